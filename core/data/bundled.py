@@ -1,0 +1,32 @@
+"""The datasets that come with the application."""
+
+import zipfile
+from importlib.resources import files
+
+from core import archive
+from core.data.dataset import Dataset
+from core.frozen import replace
+
+TITLES = {
+    "iris": "Iris flowers",
+    "penguins": "Palmer penguins",
+    "votes": "Congressional votes",
+    "mnist": "MNIST digits",
+    "handwriting": "Handwriting",
+    "spam": "SpamAssassin",
+}
+
+
+def load_bundled(name: str) -> Dataset:
+    if name != "handwriting":
+        return _stored(name)
+    scanned, redrawn = _stored("mnist"), _stored("pen-digits")
+    return replace(scanned.joined(redrawn), name=TITLES[name], credit=f"{scanned.credit}\n\n{redrawn.credit}")
+
+
+def _stored(name: str) -> Dataset:
+    with (
+        (files("resources") / "datasets" / f"{name}.zip").open("rb") as file,
+        zipfile.ZipFile(file) as bundle,
+    ):
+        return archive.unpack(bundle, archive.contents(bundle), Dataset)

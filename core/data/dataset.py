@@ -1,0 +1,130 @@
+"""Labelled items."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from core.data.items import Items, Kind, Table
+from core.frozen import Array, Frozen, replace
+
+ColumnType = Literal["number", "category", "text"]
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """What other files must look like to go through the same model."""
+
+    kind: Kind
+    label: str
+    columns: dict[str, ColumnType]
+    mail: bool = False
+
+
+class Dataset(Frozen):
+    name: str
+    items: Items
+    labels: Array
+    """int32 positions in `classes`."""
+    classes: tuple[str, ...]
+    label: str = "class"
+    """The name of the label column."""
+    text_columns: tuple[str, ...] = ()
+    """The columns that were joined into each text."""
+    warnings: tuple[str, ...] = ()
+    credit: str = ""
+    standard_test: Array | None = None
+    """bool: the items of a test part that came with the data."""
+    taught: Array | None = None
+    """bool: the items that the user added with “Teach as…”."""
+
+    @classmethod
+    def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
+        """From each item's class name."""
+        classes = sorted_classes(labels)
+        position = {label: i for i, label in enumerate(classes)}
+        codes = np.fromiter(map(position.__getitem__, labels), np.int32, len(labels))
+        return cls(name, items, codes, classes, **details)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def kind(self) -> Kind:
+        return self.items.kind
+
+    @property
+    def layout(self) -> Layout:
+        columns: dict[str, ColumnType] = dict.fromkeys(self.text_columns, "text")
+        if isinstance(self.items, Table):
+            columns = {c.name: "number" if c.categories is None else "category" for c in self.items.columns}
+        return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False))
+
+    @property
+    def noun(self) -> str:
+        """What to call one item."""
+        if isinstance(self.items, Table):
+            return "point" if list(self.layout.columns.values()) == ["number", "number"] else "row"
+        return "drawing" if self.kind == "image" else "email" if self.layout.mail else "text"
+
+    def class_counts(self) -> dict[str, int]:
+        counts = np.bincount(self.labels, minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    def with_classes(self, classes: Iterable[str]) -> "Dataset":
+        """The same items, with these classes known as well."""
+        merged = sorted_classes([*self.classes, *classes])
+        moved = np.array([merged.index(name) for name in self.classes], np.int32)
+        return replace(self, classes=merged, labels=moved[self.labels])
+
+    def take(self, rows: Array) -> "Dataset":
+        return replace(
+            self,
+            items=self.items.take(rows),
+            labels=self.labels[rows],
+            standard_test=None if self.standard_test is None else self.standard_test[rows],
+            taught=None if self.taught is None else self.taught[rows],
+        )
+
+    def joined(self, other: "Dataset") -> "Dataset":
+        """With the other's items, which are of the same kind, after its own."""
+        first, second = self.with_classes(other.classes), other.with_classes(self.classes)
+
+        def flags(ours: Array | None, theirs: Array | None) -> Array | None:
+            if ours is None and theirs is None:
+                return None
+            pairs = ((ours, len(self)), (theirs, len(other)))
+            return np.concatenate([np.zeros(size, bool) if flag is None else flag for flag, size in pairs])
+
+        return replace(
+            first,
+            items=self.items.joined(other.items),  # type: ignore[arg-type]
+            labels=np.concatenate([first.labels, second.labels]),
+            standard_test=flags(self.standard_test, other.standard_test),
+            taught=flags(self.taught, other.taught),
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for datasets with the same items and labels."""
+        digest = hashlib.sha256()
+
+        def absorb(array: Any) -> None:
+            for part in (
+                (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr)
+            ):
+                digest.update(np.ascontiguousarray(part))
+
+        digest.update(msgspec.json.encode((self.items, self.labels, self.classes), enc_hook=absorb))
+        return digest.hexdigest()
+
+
+def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
+    """By value if all are numbers, so that −1 comes before +1 and 9 before 10; otherwise as text."""
+    distinct = sorted(set(names))
+    if all(re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", name) for name in distinct):
+        distinct.sort(key=float)
+    return tuple(distinct)

@@ -1,0 +1,185 @@
+"""The three kinds of item: rows of a table, texts and pictures."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any, ClassVar, Literal, Self
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from core.frozen import Array, Frozen, Matrix, replace
+
+Kind = Literal["table", "text", "image"]
+
+
+class Column(Frozen):
+    name: str
+    values: Array
+    """float64, with NaN for a gap. In a category column, positions in `categories`."""
+    categories: tuple[str, ...] | None = None
+    """None in a number column."""
+    declared: bool = False
+    """The categories were listed beforehand, so each one counts even if no training row has it."""
+
+    def cell(self, row: int) -> float | str | None:
+        value = float(self.values[row])
+        if np.isnan(value):
+            return None
+        return value if self.categories is None else self.categories[int(value)]
+
+    def coded(self, categories: tuple[str, ...]) -> Array:
+        """Positions in another list of categories; NaN for a gap or a category that it lacks."""
+        position = {category: i for i, category in enumerate(categories)}
+        codes = np.array([*(position.get(own, np.nan) for own in self.categories or ()), np.nan], float)
+        return codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
+
+    def joined(self, other: "Column") -> Self:
+        if self.categories is None:
+            return replace(self, values=np.concatenate([self.values, other.values]))
+        categories = tuple(dict.fromkeys(self.categories + (other.categories or ())))
+        values = np.concatenate([self.values, other.coded(categories)])
+        return replace(self, values=values, categories=categories)
+
+
+class Table(Frozen, tag="table"):
+    kind: ClassVar[Kind] = "table"
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def take(self, rows: Array) -> "Table":
+        return Table(tuple(replace(column, values=column.values[rows]) for column in self.columns))
+
+    def joined(self, other: "Table") -> "Table":
+        return Table(tuple(column.joined(other[column.name]) for column in self.columns))
+
+
+class Message(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An email, or any text, which then has only a body."""
+
+    body: str
+    subject: str = ""
+    sender: str = ""
+    recipients: str = ""
+
+
+class Texts(Frozen, tag="text"):
+    """Built by `core.features.measure.measure`, which counts each message once."""
+
+    kind: ClassVar[Kind] = "text"
+    vocabulary: tuple[str, ...]
+    counts: Matrix
+    """CSR, int32: messages × vocabulary."""
+    cues: Array
+    """float32: messages × the cues that need no training."""
+    senders: tuple[str, ...]
+    """A lower-case address, an anonymous number, or empty."""
+    messages: tuple[Message | None, ...]
+    """None where only the counts are kept."""
+    mail: bool = False
+
+    def __len__(self) -> int:
+        return len(self.messages)
+
+    def bag(self, row: int) -> dict[str, int]:
+        span = slice(*self.counts.indptr[row : row + 2])
+        words = (self.vocabulary[word] for word in self.counts.indices[span])
+        return dict(zip(words, self.counts.data[span].tolist(), strict=True))
+
+    def take(self, rows: Array) -> "Texts":
+        return replace(
+            self,
+            counts=self.counts[rows],
+            cues=self.cues[rows],
+            senders=tuple(self.senders[row] for row in rows.tolist()),
+            messages=tuple(self.messages[row] for row in rows.tolist()),
+        )
+
+    def joined(self, other: "Texts") -> "Texts":
+        position = {word: i for i, word in enumerate(self.vocabulary)}
+        moved = np.array([position.setdefault(word, len(position)) for word in other.vocabulary], np.int32)
+        blocks = [
+            sparse.csr_array((counts.data, words, counts.indptr), (counts.shape[0], len(position)))
+            for counts, words in (
+                (self.counts, self.counts.indices),
+                (other.counts, moved[other.counts.indices]),
+            )
+        ]
+        return replace(
+            self,
+            vocabulary=tuple(position),
+            counts=sparse.vstack(blocks, format="csr"),
+            cues=np.concatenate([self.cues, other.cues]),
+            senders=self.senders + other.senders,
+            messages=self.messages + other.messages,
+        )
+
+    def identities(self) -> list[Hashable]:
+        """Equal for messages with the same words, which no model here can tell apart."""
+        words, counts, ends = self.counts.indices, self.counts.data, self.counts.indptr.tolist()
+        return [(words[a:b].tobytes(), counts[a:b].tobytes()) for a, b in zip(ends, ends[1:], strict=False)]
+
+
+class Images(Frozen, tag="image"):
+    """Pictures of any sizes, laid end to end. 0 is paper and 255 is ink."""
+
+    kind: ClassVar[Kind] = "image"
+    pixels: Array
+    """uint8, flat."""
+    shapes: Array
+    """int32: each picture's height and width."""
+
+    @classmethod
+    def of(cls, pictures: Array | list[Array]) -> "Images":
+        """From a uint8 stack (pictures × height × width), or a list of 2-D uint8 arrays."""
+        if isinstance(pictures, np.ndarray):
+            return cls(
+                pictures.reshape(-1), np.tile(np.array(pictures.shape[1:], np.int32), (len(pictures), 1))
+            )
+        flat = np.concatenate([np.zeros(0, np.uint8), *(picture.ravel() for picture in pictures)])
+        return cls(flat, np.array([picture.shape for picture in pictures], np.int32).reshape(-1, 2))
+
+    def __len__(self) -> int:
+        return len(self.shapes)
+
+    def __getitem__(self, row: int) -> Array:
+        return self.pixels[self._starts[row] : self._starts[row + 1]].reshape(self.shapes[row])
+
+    @cached_property
+    def _starts(self) -> Array:
+        return np.concatenate([[0], np.cumsum(self.shapes.prod(axis=1, dtype=np.int64))])
+
+    @cached_property
+    def stack(self) -> Array | None:
+        """All pictures as one 3-D array, if they have one size."""
+        if len(self) and (self.shapes == self.shapes[0]).all():
+            return self.pixels.reshape(len(self), *self.shapes[0])
+        return None
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """Normalised forms of these pictures, which several features share."""
+        return {}
+
+    def take(self, rows: Array) -> "Images":
+        return Images.of([self[row] for row in rows.tolist()] if self.stack is None else self.stack[rows])
+
+    def joined(self, other: "Images") -> "Images":
+        return Images(
+            np.concatenate([self.pixels, other.pixels]), np.concatenate([self.shapes, other.shapes])
+        )
+
+    def identities(self) -> list[Hashable]:
+        return [self[row].tobytes() for row in range(len(self))]
+
+
+Items = Table | Texts | Images

@@ -1,0 +1,79 @@
+"""Train fits parameters, validation picks settings, and test is looked at last."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from core.data.dataset import Dataset
+from core.data.items import Table
+from core.frozen import Array, Frozen
+
+Shares = tuple[float, float, float]
+
+
+class Part(IntEnum):
+    TRAIN = 0
+    VALIDATION = 1
+    TEST = 2
+
+
+class Split(Frozen):
+    parts: Array
+    """int8: each item's Part."""
+
+    def rows(self, part: Part) -> Array:
+        return np.flatnonzero(self.parts == part)
+
+    def sizes(self) -> tuple[int, int, int]:
+        train, validation, test = np.bincount(self.parts, minlength=3).tolist()
+        return train, validation, test
+
+
+def split(dataset: Dataset, shares: Shares, seed: int) -> Split:
+    """Stratified and seeded. A standard test part is kept, and taught items always train."""
+    parts = np.full(len(dataset), -1, np.int8)
+    if dataset.standard_test is not None:
+        parts[dataset.standard_test] = Part.TEST
+        shares = (shares[0], shares[1], 0)
+    groups = twin_groups(dataset)
+    parts[np.isin(groups, groups[parts == Part.TEST])] = Part.TEST
+    if dataset.taught is not None:
+        parts[dataset.taught] = Part.TRAIN
+    free = np.flatnonzero(parts < 0)
+    parts[free] = deal(dataset.labels[free], groups[free], shares, seed)
+    return Split(parts)
+
+
+def twin_groups(dataset: Dataset) -> Array:
+    """One number per item, shared by identical texts or pictures, which must not straddle two parts."""
+    if isinstance(dataset.items, Table):
+        return np.arange(len(dataset))
+    first: dict[object, int] = {}
+    return np.array(
+        [first.setdefault(key, row) for row, key in enumerate(dataset.items.identities())], np.intp
+    )
+
+
+def deal(labels: Array, groups: Array, shares: tuple[float, ...], seed: int) -> Array:
+    """Each item's pile: every class is shuffled and cut in these shares, with groups kept whole."""
+    _, leaders, membership, sizes = np.unique(
+        groups, return_index=True, return_inverse=True, return_counts=True
+    )
+    shuffled = np.random.default_rng(seed).permutation(len(leaders))
+    fractions = np.array(shares) / sum(shares)
+    piles = np.zeros(len(leaders), np.int8)
+    owed = np.zeros(len(shares))
+    for label in np.unique(labels):
+        members = shuffled[labels[leaders[shuffled]] == label]
+        total = int(sizes[members].sum())
+        quota = np.floor(fractions * total + 1e-9)
+        quota[0] = max(quota[0], 1)  # even a class of one is trained on
+        # What rounding withholds from a pile in one class is made up in the next.
+        owed += fractions * total - quota
+        for _ in range(total - int(quota.sum())):
+            pile = np.argmax(np.where(fractions > 0, owed, -np.inf))
+            quota[pile] += 1
+            owed[pile] -= 1
+        starts = np.cumsum(sizes[members]) - sizes[members]
+        piles[members] = np.searchsorted(np.cumsum(quota), starts, side="right")
+    return piles[membership]

@@ -1,0 +1,80 @@
+"""What every named group of features (`counts`, `strokes`, `columns`…) provides."""
+
+from abc import abstractmethod
+from enum import IntEnum
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from core.data.items import Kind, Message
+from core.frozen import Array, Frozen, Matrix
+from core.settings import Setting, Settings
+
+
+class FeatureType(IntEnum):
+    BINARY = 0
+    COUNT = 1
+    """Never negative, and adds up over an item: counts, and weighted counts such as TF-IDF."""
+    REAL = 2
+    CATEGORY = 3
+
+
+class Schema(Frozen):
+    """What each column of a feature matrix means."""
+
+    names: tuple[str, ...]
+    types: Array
+    """int8 FeatureType values."""
+    levels: dict[int, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it)
+    """For each CATEGORY feature, the names of its values 0, 1, 2…"""
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+class Span(NamedTuple):
+    """A stretch of a message, in code points of the text as typed."""
+
+    field: Literal["sender", "recipients", "subject", "body"]
+    start: int
+    stop: int
+
+
+class Group(Frozen, tag_field="group"):
+    """Fitted on the training items, and saved with the model. A subclass is tagged with its name."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    help: ClassVar[str]
+    kind: ClassVar[Kind]
+    settings: ClassVar[tuple[Setting, ...]] = ()
+    extra: ClassVar[bool] = False
+    """Usually added to another group, so the window offers it as a tick box."""
+    mixed_units: ClassVar[bool] = False
+    """Its numbers have unrelated scales, so the `standardize` setting applies to them."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, items: Any, settings: Settings) -> Self:
+        """From the training items alone, of which there may be none."""
+
+    @abstractmethod
+    def schema(self) -> Schema: ...
+
+    @abstractmethod
+    def transform(self, items: Any) -> Matrix:
+        """float64 with NaN for gaps from tables, float32 from pictures, float64 CSR from texts."""
+
+    def transform_training(self, items: Any) -> Matrix:
+        """For the very items that were fitted on, where an item must not be its own evidence."""
+        return self.transform(items)
+
+    def spans(self, message: Message) -> dict[int, list[Span]]:
+        """Where in the message each feature lies, by its position in this group."""
+        return {}
+
+    def unseen(self, message: Message) -> list[Span]:
+        """The stretches that are ignored because training never saw them."""
+        return []
+
+    def pixel_shares(self, item: Any) -> Array | None:
+        """Features × 256, for one picture: each row sums to 1, or to 0 if no pixel produced the feature."""
+        return None

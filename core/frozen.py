@@ -1,0 +1,49 @@
+"""Immutable values with read-only arrays: safe to hand to another thread, and to save."""
+
+from abc import ABC, ABCMeta
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+if TYPE_CHECKING:
+    Array: TypeAlias = np.ndarray[Any, Any]
+    Matrix: TypeAlias = Any
+else:
+    Array = np.ndarray
+
+    class Matrix(ABC):  # noqa: B024 (a saved field can name only one class, so both kinds register here)
+        """One row per item: a dense array, or a CSR array for text."""
+
+    Matrix.register(np.ndarray)
+    Matrix.register(sparse.csr_array)
+
+
+class _Meta(msgspec.StructMeta, ABCMeta):
+    pass
+
+
+class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
+    """Takes ownership of the arrays that it is given."""
+
+    def __post_init__(self) -> None:
+        for value in msgspec.structs.astuple(self):
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+            elif isinstance(value, sparse.csr_array):
+                value.sum_duplicates()  # scipy would otherwise sort in place, later
+                for part in (value.data, value.indices, value.indptr):
+                    part.flags.writeable = False
+
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+def replace(value: S, /, **changes: Any) -> S:
+    return msgspec.structs.replace(value, **changes)
+
+
+def dense(matrix: Matrix) -> Array:
+    array: Array = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    return array

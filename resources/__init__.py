@@ -1,0 +1,1 @@
+"""Bundled datasets, samples, lessons and icons, read through importlib.resources."""
