@@ -1,0 +1,58 @@
+"""A trained experiment: what is saved, and what the commands work on."""
+
+import msgspec
+
+from core.classifier import Classifier
+from core.data.bundled import TITLES, load_bundled
+from core.data.dataset import Dataset
+from core.data.generated import GENERATORS
+from core.data.split import Split, split
+from core.frozen import Frozen
+from core.models.model import Model
+from core.preparation import Setup, prepare
+from core.recipe import Recipe
+from core.training import fit
+
+BUILT_IN = {name: generator.title for name, generator in GENERATORS.items()} | TITLES
+
+
+class Looks(msgspec.Struct, frozen=True):
+    """How often the sealed test part has been opened."""
+
+    count: int = 0
+    first_recipe: Recipe | None = None
+
+
+class Experiment(Frozen):
+    dataset: Dataset
+    split: Split
+    recipe: Recipe
+    """With every setting written out, so that no later change of a default can alter it."""
+    classifier: Classifier
+    """At the playhead."""
+    note: str = ""
+    looks: Looks = Looks()
+
+    @classmethod
+    def of(cls, setup: Setup, model: Model) -> "Experiment":
+        return cls(
+            setup.dataset, setup.split, setup.recipe.with_settings(setup.settings), setup.classifier(model)
+        )
+
+
+def built_in(recipe: Recipe) -> Dataset:
+    """The bundled or generated set that the recipe names."""
+    if recipe.data not in GENERATORS:
+        return load_bundled(recipe.data)
+    settings = {s.name: s.check(recipe.settings.get(s.name, s.default)) for s in recipe.data_settings()}
+    return GENERATORS[recipe.data].make(settings, recipe.seed)
+
+
+def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
+    recipe = recipe.completed(dataset.kind)
+    return prepare(dataset, split(dataset, recipe.split, recipe.seed), recipe)
+
+
+def train(dataset: Dataset, recipe: Recipe | None = None) -> Experiment:
+    setup = set_up(dataset, recipe or Recipe())
+    return Experiment.of(setup, fit(setup))

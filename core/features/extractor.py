@@ -1,0 +1,120 @@
+"""From items to the matrix that a model reads, and from a feature back to its place in the item."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from core.data.items import Images, Items, Message
+from core.features.forms import Conversions, Narrow
+from core.features.group import Group, Schema, Span
+from core.features.image import IMAGE_GROUPS
+from core.features.table import TABLE_GROUPS
+from core.features.text import TEXT_GROUPS
+from core.frozen import Array, Frozen, Matrix
+from core.settings import Setting
+
+GROUPS: dict[str, type[Group]] = {group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS)}
+
+if TYPE_CHECKING:
+    AnyGroup: TypeAlias = Group
+else:
+    AnyGroup = reduce(or_, GROUPS.values())
+
+STANDARDIZE = Setting(
+    "standardize", "Standardise", True,
+    "Shifts and scales each number to mean 0 and deviation 1 on train, so that units do not matter.",
+)  # fmt: skip
+
+
+def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
+    if len(blocks) == 1:
+        return blocks[0]
+    if all(isinstance(block, np.ndarray) for block in blocks):
+        return np.hstack(blocks)
+    return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
+
+
+class Extractor(Frozen):
+    """Fitted on train. The groups measure an item, and the conversions give the model's form."""
+
+    groups: tuple[AnyGroup, ...]
+    conversions: Conversions = ()
+
+    def measure(self, items: Items) -> Matrix:
+        return side_by_side([group.transform(items) for group in self.groups])
+
+    def convert(self, x: Matrix) -> Matrix:
+        for conversion in self.conversions:
+            x = conversion.apply(x)
+        return x
+
+    def transform(self, items: Items) -> Matrix:
+        return self.convert(self.measure(items))
+
+    @cached_property
+    def _schemas(self) -> list[Schema]:
+        return [group.schema() for group in self.groups]
+
+    def _placed(self) -> Iterator[tuple[int, Group, Schema]]:
+        start = 0
+        for group, schema in zip(self.groups, self._schemas, strict=True):
+            yield start, group, schema
+            start += len(schema)
+
+    @cached_property
+    def measured(self) -> Schema:
+        if len(self.groups) == 1:
+            return self._schemas[0]
+        return Schema(
+            tuple(name for schema in self._schemas for name in schema.names),
+            np.concatenate([schema.types for schema in self._schemas]),
+            {start + j: levels for start, _, schema in self._placed() for j, levels in schema.levels.items()},
+        )
+
+    @cached_property
+    def schema(self) -> Schema:
+        """The features as the model gets them."""
+        return reduce(lambda schema, conversion: conversion.describe(schema), self.conversions, self.measured)
+
+    @cached_property
+    def origins(self) -> Array:
+        """For each of the model's features, the measured feature that it comes from."""
+        origins = np.arange(len(self.measured))
+        for conversion in self.conversions:
+            if (step := conversion.origins()) is not None:
+                origins = origins[step]
+        return origins
+
+    @cached_property
+    def owners(self) -> Array:
+        """For each measured feature, its group's position in `groups`."""
+        return np.repeat(np.arange(len(self.groups)), [len(schema) for schema in self._schemas])
+
+    @property
+    def narrowing(self) -> str:
+        """Says so, if the model could not use every feature."""
+        kept = len(np.unique(self.origins))
+        if kept < len(self.measured) and any(isinstance(step, Narrow) for step in self.conversions):
+            return f"This model uses only the {kept:,} most telling of {len(self.measured):,} features."
+        return ""
+
+    def spans(self, message: Message, features: Array) -> tuple[tuple[Span, ...], ...]:
+        """Where each of these features lies in the message; −1 stands for no feature."""
+        found = {start + j: s for start, group, _ in self._placed() for j, s in group.spans(message).items()}
+        origins = np.append(self.origins, -1)[features]
+        return tuple(tuple(found.get(origin, ())) for origin in origins.tolist())
+
+    def unseen(self, message: Message) -> tuple[Span, ...]:
+        return tuple(dict.fromkeys(span for group in self.groups for span in group.unseen(message)))
+
+    def pixel_shares(self, item: Images, features: Array) -> Array:
+        """How each of these features is shared among the 256 pixels; −1 stands for no feature."""
+        shares = np.zeros((len(self.measured) + 1, 256))
+        for start, group, schema in self._placed():
+            if (own := group.pixel_shares(item)) is not None:
+                shares[start : start + len(schema)] = own
+        return np.asarray(shares[np.append(self.origins, -1)[features]])

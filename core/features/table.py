@@ -1,0 +1,108 @@
+"""Features of a table's rows."""
+
+from itertools import combinations_with_replacement
+from typing import Self
+
+import numpy as np
+
+from core.data.items import Column, Table
+from core.errors import InputError
+from core.features.group import FeatureType, Group, Schema
+from core.frozen import Array
+from core.settings import Settings
+
+MOST_CATEGORIES = 500
+MOST_PRODUCT_COLUMNS = 50
+
+
+def _chosen(items: Table, settings: Settings) -> list[Column]:
+    wanted = settings.get("columns")
+    return [column for column in items.columns if not wanted or column.name in wanted]
+
+
+def _find(items: Table, name: str, categorical: bool) -> Column:
+    try:
+        column = items[name]
+    except KeyError:
+        raise InputError(f"The column “{name}” is missing.") from None
+    if (column.categories is not None) != categorical and not np.isnan(column.values).all():
+        raise InputError(f"The column “{name}” must hold {'categories' if categorical else 'numbers'}.")
+    return column
+
+
+def _trained_categories(column: Column) -> tuple[str, ...]:
+    """A category that only validation or test has must not change |X| in Laplace's formula."""
+    categories = column.categories or ()
+    if column.declared:
+        return categories
+    codes, counts = np.unique(column.values[~np.isnan(column.values)].astype(int), return_counts=True)
+    ranked = sorted(zip(-counts, (categories[code] for code in codes), strict=True))
+    return tuple(sorted(name for _, name in ranked[:MOST_CATEGORIES]))
+
+
+def _is_binary(values: Array) -> bool:
+    zeros, ones = values == 0, values == 1
+    return bool(zeros.any() and ones.any() and (zeros | ones | np.isnan(values)).all())
+
+
+class Columns(Group, tag="columns"):
+    name = "columns"
+    title = "Columns"
+    help = "Each column of the table is a feature."
+    kind = "table"
+    mixed_units = True
+
+    columns: Schema
+
+    @classmethod
+    def fit(cls, items: Table, settings: Settings) -> Self:
+        columns = _chosen(items, settings)
+        levels = {j: _trained_categories(c) for j, c in enumerate(columns) if c.categories is not None}
+        types = np.full(len(columns), FeatureType.REAL, np.int8)
+        types[[j for j, column in enumerate(columns) if _is_binary(column.values)]] = FeatureType.BINARY
+        types[list(levels)] = FeatureType.CATEGORY
+        return cls(Schema(tuple(column.name for column in columns), types, levels))
+
+    def schema(self) -> Schema:
+        return self.columns
+
+    def transform(self, items: Table) -> Array:
+        x = np.empty((len(items), len(self.columns)))
+        for j, name in enumerate(self.columns.names):
+            levels = self.columns.levels.get(j)
+            column = _find(items, name, levels is not None)
+            x[:, j] = column.values if levels is None else column.coded(levels)
+        return x
+
+
+class Products(Group, tag="products"):
+    name = "products"
+    title = "Squares and products"
+    help = "Adds each number column’s square and each pair’s product, so that a linear model can bend."
+    kind = "table"
+    extra = True
+    mixed_units = True
+
+    pairs: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def fit(cls, items: Table, settings: Settings) -> Self:
+        names = [column.name for column in _chosen(items, settings) if column.categories is None]
+        if len(names) > MOST_PRODUCT_COLUMNS:
+            raise InputError(
+                f"Products take at most {MOST_PRODUCT_COLUMNS} number columns, and this table has {len(names):,}."
+            )
+        return cls(tuple(combinations_with_replacement(names, 2)))
+
+    def schema(self) -> Schema:
+        names = tuple(f"{a}²" if a == b else f"{a} × {b}" for a, b in self.pairs)
+        return Schema(names, np.full(len(names), FeatureType.REAL, np.int8))
+
+    def transform(self, items: Table) -> Array:
+        x = np.empty((len(items), len(self.pairs)))
+        for j, (a, b) in enumerate(self.pairs):
+            x[:, j] = _find(items, a, False).values * _find(items, b, False).values
+        return x
+
+
+TABLE_GROUPS = (Columns, Products)

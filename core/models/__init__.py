@@ -1,0 +1,32 @@
+"""The models, one to a file."""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, TypeAlias
+
+from core.models.bandit import Bandit
+from core.models.baseline import Baseline
+from core.models.bayes_net import BayesNet
+from core.models.knn import NearestNeighbours
+from core.models.logistic import Logistic
+from core.models.model import Model
+from core.models.naive_bayes import NaiveBayes
+from core.models.perceptron import Perceptron
+from core.models.tree import Tree
+
+_ALL: tuple[type[Model], ...] = (
+    Baseline,
+    NaiveBayes,
+    BayesNet,
+    Perceptron,
+    Logistic,
+    NearestNeighbours,
+    Tree,
+    Bandit,
+)
+MODELS = {model.name: model for model in _ALL}
+
+if TYPE_CHECKING:
+    AnyModel: TypeAlias = Model
+else:
+    AnyModel = reduce(or_, _ALL)

@@ -1,0 +1,63 @@
+"""The training part as a model meets it."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from core.features.group import Schema
+from core.frozen import Array, Frozen, Matrix
+
+
+class Examples(Frozen):
+    x: Matrix
+    y: Array
+    classes: tuple[str, ...]
+    schema: Schema
+    seed: int = 0
+    shuffle: bool = False
+    noun: str = "example"
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """For what a model derives from the examples alone, and needs at every step."""
+        return {}
+
+    def order(self, pass_: int = 0) -> Array:
+        """From (seed, pass) alone, so that any step can be replayed."""
+        return _order(len(self), (self.seed, 2, pass_) if self.shuffle else None)
+
+    def at(self, step: int) -> int:
+        """The example that comes next after `step` have been seen."""
+        pass_, place = divmod(step, len(self))
+        return int(self.order(pass_)[place])
+
+    def stretches(self, start: int, stop: int) -> Iterator[tuple[int, Array]]:
+        """The examples from one step up to another, pass by pass, each stretch with its first step."""
+        while start < stop:
+            pass_, place = divmod(start, len(self))
+            stretch = self.order(pass_)[place : place + stop - start]
+            yield start, stretch
+            start += len(stretch)
+
+    def row(self, example: int) -> tuple[Any, Array]:
+        return entries(self.x, example)
+
+
+def entries(x: Matrix, row: int) -> tuple[Any, Array]:
+    """An index of a row's features and their values: all of them, or a sparse row's stored ones."""
+    if isinstance(x, np.ndarray):
+        return slice(0, x.shape[1]), x[row].astype(float, copy=False)
+    span = slice(x.indptr[row], x.indptr[row + 1])
+    return x.indices[span], x.data[span]
+
+
+@lru_cache(maxsize=8)
+def _order(size: int, seed: tuple[int, ...] | None) -> Array:
+    order = np.arange(size) if seed is None else np.random.default_rng(seed).permutation(size)
+    order.flags.writeable = False
+    return order

@@ -1,0 +1,221 @@
+"""A decision tree, grown best split first by information gain."""
+
+from typing import Self
+
+import numpy as np
+
+from core.features.forms import Need
+from core.features.group import FeatureType, Schema
+from core.frozen import Array, Matrix, replace
+from core.models.examples import Examples
+from core.models.model import Given, Model, Plan, Situation, Terms, Verdicts, own_settings, shares
+from core.models.story import Story
+from core.progress import report
+from core.settings import Setting, Settings, Value
+from core.wording import counted, number
+
+DEPTH = Setting(
+    "depth", "Depth", 8, "The most tests on any path from the root to a leaf.", 1, 100,
+    stops=(1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30),
+)  # fmt: skip
+LEAF_SIZE = Setting(
+    "leaf-size", "Leaf size", 1, "The fewest training examples that a leaf may hold.", 1, 1_000_000,
+    stops=(1, 2, 3, 5, 10, 20, 50, 100),
+)  # fmt: skip
+MOST_SPLITS = 5000
+
+
+def best_split(x: Array, y: Array, leaf_size: int) -> tuple[float, int, float]:
+    """The entropy removed (in nats, summed over the examples), the feature and the threshold; −1 if none.
+
+    N · entropy = N log N − Σ c log c. Moving one example to the left changes one class's c on each
+    side, so a running sum gives every threshold's gain, whatever the number of classes.
+    """
+    n, counts = len(y), np.bincount(y)
+    best = (-1.0, -1, 0.0)
+    if n < 2 * leaf_size or counts.max(initial=0) == n:
+        return best
+    c_log_c = np.arange(n + 1) * np.log(np.maximum(np.arange(n + 1), 1))
+    moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
+    staying = np.repeat(counts, counts) - moved
+    change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
+    sides = (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
+    allowed = slice(leaf_size - 1, n - leaf_size)
+    varying = np.flatnonzero(x.min(axis=0) < x.max(axis=0))
+    labels = y.astype(np.uint8 if len(counts) < 256 else np.uint16)  # narrow integers sort in linear time
+    width = max(1, 100_000 // n)
+    for start in range(0, len(varying), width):
+        report("Growing the tree")
+        features = varying[start : start + width]
+        columns = np.ascontiguousarray(x[:, features].T)
+        order = columns.argsort(axis=1)
+        offsets = np.arange(len(features))[:, None] * n
+        values = columns.take(order + offsets)
+        gains = np.empty(columns.shape)
+        gains.ravel()[labels.take(order).argsort(axis=1, kind="stable") + offsets] = change
+        gains = np.where(values[:, 1:] > values[:, :-1], (gains.cumsum(axis=1) + sides)[:, :-1], -1)[
+            :, allowed
+        ]
+        top = gains.max()
+        if top > max(best[0] + 1e-9 * n, -0.5):
+            j, i = divmod(int((gains > top - 1e-9 * n).argmax()), gains.shape[1])
+            low, high = (float(value) for value in values[j, i + leaf_size - 1 : i + leaf_size + 1])
+            middle = (low + high) / 2
+            best = (max(float(top), 0.0), int(features[j]), middle if middle < high else low)
+    return best
+
+
+class Tree(Model, tag="tree"):
+    """Split s makes nodes 2s − 1 and 2s. A leaf already knows its best split, made or not."""
+
+    name = "tree"
+    title = "Decision tree"
+    help = "Asks one question about a feature at a time, choosing those that tell most about the class."
+    declared = (DEPTH, LEAF_SIZE)
+
+    counts: Array
+    """Nodes × classes."""
+    feature: Array
+    threshold: Array
+    gain: Array
+    depth: Array
+    left: Array
+    """The child for values up to the threshold, with the other child next to it; −1 in a leaf."""
+
+    @classmethod
+    def need(cls, settings: Settings) -> Need:
+        return Need("numbers", widest=500)
+
+    @classmethod
+    def suggest(cls, situation: Situation) -> dict[str, Value]:
+        return {} if situation.kind == "table" else {"depth": 12 if situation.kind == "image" else 20}
+
+    @classmethod
+    def formula(cls, settings: Settings, classes: int) -> str:
+        return "P(y | x) = share of y in the leaf"
+
+    @classmethod
+    def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
+        own = own_settings(cls, settings)
+        gain, feature, threshold = best_split(examples.x, examples.y, int(own["leaf-size"]))
+        counts = np.bincount(examples.y, minlength=len(examples.classes))
+        root = (np.array([value]) for value in (counts, feature, threshold, gain, 0, -1))
+        return cls(*root, settings=own, finished=gain < 0)
+
+    def plan(self, examples: Examples) -> Plan:
+        most = min(
+            2 ** int(self.number("depth")), len(examples) // int(self.number("leaf-size")), MOST_SPLITS + 1
+        )
+        return Plan(max(most - 1, 0), "split", open_ended=True)
+
+    def learn(self, examples: Examples, until: int) -> Self:
+        model, leaves = self, self.leaves(examples.x)
+        while model.step < until and not model.finished:
+            model = model._split(examples, leaves)
+        return model
+
+    def _split(self, examples: Examples, leaves: Array) -> Self:
+        """Makes the best waiting split, and moves its examples down in `leaves`."""
+        node, first = self._best_leaf(), len(self.left)
+        rows = np.flatnonzero(leaves == node)
+        leaves[rows] = first + (examples.x[rows, self.feature[node]] > self.threshold[node])
+        depth, children = self.depth[node] + 1, []
+        for own in (rows[leaves[rows] == first], rows[leaves[rows] > first]):
+            y, deeper = examples.y[own], depth < self.number("depth")
+            gain, feature, threshold = (
+                best_split(examples.x[own], y, int(self.number("leaf-size"))) if deeper else (-1, -1, 0)
+            )
+            children.append(
+                (np.bincount(y, minlength=self.counts.shape[1]), feature, threshold, gain, depth, -1)
+            )
+        fields = (self.counts, self.feature, self.threshold, self.gain, self.depth, self.left)
+        *grown, left = (
+            np.concatenate([old, new]) for old, new in zip(fields, zip(*children, strict=True), strict=True)
+        )
+        left[node] = first
+        finished = not (grown[3][left < 0] >= 0).any()
+        return type(self)(*grown, left, settings=self.settings, step=self.step + 1, finished=finished)  # type: ignore[call-arg]
+
+    def _best_leaf(self) -> int:
+        return int(np.where(self.left < 0, self.gain, -1).argmax())
+
+    def rewound(self, step: int) -> Self:
+        nodes = 2 * step + 1
+        kept = {
+            name: getattr(self, name)[:nodes] for name in ("counts", "feature", "threshold", "gain", "depth")
+        }
+        left = np.where(self.left[:nodes] < nodes, self.left[:nodes], -1)
+        return replace(self, **kept, left=left, step=step, finished=self.finished and step == self.step)
+
+    def upcoming(self, examples: Examples) -> Array:
+        return np.zeros(0, int)
+
+    def leaves(self, x: Array) -> Array:
+        nodes, moving = np.zeros(len(x), np.intp), np.arange(len(x))
+        for _ in range(self.depth.max()):
+            moving = moving[self.left[nodes[moving]] >= 0]
+            here = nodes[moving]
+            nodes[moving] = self.left[here] + (x[moving, self.feature[here]] > self.threshold[here])
+        return nodes
+
+    def path(self, x: Array) -> list[int]:
+        """The nodes from the root to the leaf, for a matrix of one row."""
+        path = [0]
+        while (child := int(self.left[path[-1]])) > path[-1]:
+            path.append(child + int(x[0, self.feature[path[-1]]] > self.threshold[path[-1]]))
+        return path
+
+    def judge(self, x: Matrix) -> Verdicts:
+        leaves = self.leaves(x)
+        scores = shares(self.counts)[leaves]
+        return Verdicts(scores, self.counts.argmax(axis=1)[leaves], scores)
+
+    def test(self, node: int, above: bool, schema: Schema) -> str:
+        """A node's question, as one of its two answers."""
+        feature = self.feature[node]
+        if schema.types[feature] == FeatureType.BINARY:
+            return f"{schema.names[feature]}: {'yes' if above else 'no'}"
+        return f"{schema.names[feature]} {'>' if above else '≤'} {number(self.threshold[node], 4)}"
+
+    def terms(self, x: Matrix, schema: Schema) -> Terms:
+        path = self.path(x)
+        along, features = shares(self.counts[path]), self.feature[path[:-1]]
+        names = tuple(
+            self.test(node, path[i + 1] > self.left[node], schema) for i, node in enumerate(path[:-1])
+        )
+        values = tuple(x[0, features].tolist())
+        note = f"The leaf holds {counted(int(self.counts[path[-1]].sum()), 'training example')}."
+        return Terms(
+            "class shares",
+            along[0],
+            names,
+            np.diff(along, axis=0),
+            features,
+            values,
+            "share",
+            along[1:],
+            along[0],
+            None,
+            (note,),
+        )
+
+    def narrate(self, examples: Examples, after: Self) -> Story:
+        node = self._best_leaf()
+        size, below, above = (int(counts.sum()) for counts in (self.counts[node], *after.counts[-2:]))
+        p = shares(self.counts[node])
+        entropy, gain = -float(p @ np.log(np.where(p > 0, p, 1))), self.gain[node] / size
+        return Story(
+            (
+                (
+                    f"Split {after.step:,}, at depth {self.depth[node]}: {self.test(node, False, examples.schema)}",
+                ),
+                (f"It parts {counted(size, examples.noun)} into {below:,} and {above:,}.",),
+            ),
+            "gain = H(before) − H(after)",
+            (f"{number(entropy)} − {number(round(entropy - gain, 9))} = {number(gain)} nats",),
+        )
+
+    def outcome(self, examples: Examples) -> str:
+        if ((self.counts[self.left < 0] > 0).sum(axis=1) <= 1).all():
+            return f"Converged: every leaf is pure after {counted(self.step, 'split')}."
+        return f"Finished after {counted(self.step, 'split')}: no mixed leaf can be split within the limits."

@@ -1,0 +1,45 @@
+"""Numbers as people read them, the same in the window, the terminal and the report."""
+
+import math
+from collections.abc import Iterable
+
+
+def percent(share: float | None) -> str:
+    """Never 0% or 100% unless it is exactly that."""
+    if share is None or math.isnan(share):
+        return "undefined"
+    if share in (0, 1):
+        return f"{share:.0%}"
+    return "< 0.1%" if share < 0.0005 else "> 99.9%" if share >= 0.9995 else f"{share:.1%}"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """To this many significant digits, but whole numbers in full."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    large = 10**digits - 0.5 <= abs(value) < 1e9
+    return (f"{value:,.0f}" if large else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def probability(value: float, digits: int = 3) -> str:
+    """Like `number`, but never rounded up to 1."""
+    text = number(value, digits)
+    return f"> 0.{'9' * digits}" if text == "1" and value < 1 else text
+
+
+def signed(value: float, decimals: int = 2) -> str:
+    """With its sign, and in fixed decimals so that a column lines up."""
+    if math.isfinite(value) and abs(value) < 1e6:
+        return f"{value + 0.0:+,.{decimals}f}".replace("-", "−")
+    return ("+" if value > 0 else "") + number(value)
+
+
+def vector(values: Iterable[float]) -> str:
+    return f"[{', '.join(number(round(value, 9)) for value in values)}]"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
