@@ -19,7 +19,7 @@ SHUFFLE = Setting(
     "shuffle", "Shuffle each pass", True, "Takes the examples in a seeded random order, not the file’s."
 )
 TAUGHT_WEIGHT = Setting(
-    "taught-weight", "Taught examples count", 30, "How many ordinary examples each taught example counts for.",
+    "taught-weight", "Taught examples count", 30, "How many ordinary examples each taught one counts for.",
     1, 1000, stops=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500),
 )  # fmt: skip
 CUTOFF = Setting(

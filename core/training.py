@@ -70,7 +70,7 @@ def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snap
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """A run as far as it has been trained. Any earlier step comes back bit for bit, by replay from a keyframe."""
+    """A run as far as it is trained. Any earlier step comes back bit for bit, by replay from a keyframe."""
 
     setup: Setup
     plan: Plan
@@ -161,7 +161,7 @@ class Timeline:
 
 
 def _marks(plan: Plan, count: int) -> tuple[int, ...]:
-    """Every step if that is affordable; otherwise evenly spaced, and closer at the start, where most happens."""
+    """Every step if that is affordable; otherwise closer together at the start, where most happens."""
     if plan.steps <= count:
         return tuple(range(plan.steps + 1))
     early = np.geomspace(1, plan.steps, count if plan.open_ended else count // 3)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, ClassVar, Literal, Self
 
 import msgspec
@@ -126,7 +127,7 @@ class Texts(Frozen, tag="text"):
     def identities(self) -> list[Hashable]:
         """Equal for messages with the same words, which no model here can tell apart."""
         words, counts, ends = self.counts.indices, self.counts.data, self.counts.indptr.tolist()
-        return [(words[a:b].tobytes(), counts[a:b].tobytes()) for a, b in zip(ends, ends[1:], strict=False)]
+        return [(words[a:b].tobytes(), counts[a:b].tobytes()) for a, b in pairwise(ends)]
 
 
 class Images(Frozen, tag="image"):

@@ -45,7 +45,7 @@ class Conversion(Frozen, tag_field="conversion"):
 
 
 class Narrow(Conversion, tag="narrow"):
-    """Keeps the features that tell the classes apart best, by the share of variance that the class explains."""
+    """Keeps the features whose variance the class explains best."""
 
     kept: Array
 
@@ -86,8 +86,8 @@ class OneHot(Conversion, tag="one-hot"):
         source, level = np.array([(j, v) for j, own in enumerate(levels) for v in own], int).reshape(-1, 2).T
         if rows * len(source) > MOST_CELLS:
             raise InputError(
-                f"One feature per category makes {len(source):,} features for {rows:,} rows, past the limit of "
-                f"{MOST_CELLS:,} cells. Leave out the columns with many categories, or use Naive Bayes."
+                f"One feature per category makes {len(source):,} features for {rows:,} rows, past the limit "
+                f"of {MOST_CELLS:,} cells. Leave out the columns with many categories, or use Naive Bayes."
             )
         return cls(source, level)
 

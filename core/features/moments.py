@@ -6,7 +6,7 @@ from core.frozen import Array, Matrix
 
 
 def moments(x: Matrix) -> tuple[Array, Array]:
-    """Each column's mean and standard deviation, gaps left out. A constant column's deviation is exactly 0."""
+    """Each column's mean and standard deviation, gaps left out. A constant's deviation is exactly 0."""
     rows, width = x.shape
     if rows == 0:
         return np.zeros(width), np.zeros(width)

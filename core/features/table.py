@@ -90,7 +90,7 @@ class Products(Group, tag="products"):
         names = [column.name for column in _chosen(items, settings) if column.categories is None]
         if len(names) > MOST_PRODUCT_COLUMNS:
             raise InputError(
-                f"Products take at most {MOST_PRODUCT_COLUMNS} number columns, and this table has {len(names):,}."
+                f"Products take at most {MOST_PRODUCT_COLUMNS} number columns, not {len(names):,}."
             )
         return cls(tuple(combinations_with_replacement(names, 2)))
 

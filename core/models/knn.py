@@ -22,7 +22,8 @@ NEIGHBOURS = Setting(
     stops=(1, 2, 3, 4, 5, 7, 9, 11, 15, 21, 31, 51),
 )  # fmt: skip
 DISTANCE = Setting(
-    "distance", "Distance", "euclidean", "Euclidean is the straight line; cosine is the angle, whatever the length.",
+    "distance", "Distance", "euclidean",
+    "Euclidean is the straight line; cosine is the angle, whatever the length.",
     choices=("euclidean", "cosine"),
 )  # fmt: skip
 
@@ -74,8 +75,9 @@ class NearestNeighbours(Model, tag="knn"):
     def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
         if len(examples) > MOST_EXAMPLES and len(examples.schema) > _FEW_FEATURES:
             raise InputError(
-                f"With more than {_FEW_FEATURES} features, k nearest neighbours takes at most {MOST_EXAMPLES:,} "
-                f"training examples, and there are {len(examples):,}. Train on a smaller share, or choose another model."
+                f"With more than {_FEW_FEATURES} features, k nearest neighbours takes at most "
+                f"{MOST_EXAMPLES:,} training examples, and there are {len(examples):,}. "
+                "Train on a smaller share, or choose another model."
             )
         own, order = own_settings(cls, settings), examples.order()
         x = _unit(examples.x[order]) if own["distance"] == "cosine" else examples.x[order]

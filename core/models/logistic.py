@@ -45,8 +45,8 @@ SOLVER = Setting(
     choices=("gradient", "lbfgs"),
 )  # fmt: skip
 PENALTY = Setting(
-    "penalty", "Weight penalty", 1.0, "λ in log-likelihood − λ/2 · |w|²; more keeps the weights small.", 0, 1e9,
-    stops=(0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000),
+    "penalty", "Weight penalty", 1.0, "λ in log-likelihood − λ/2 · |w|²; more keeps the weights small.",
+    0, 1e9, stops=(0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000),
 )  # fmt: skip
 RATE = Setting(
     "rate", "Learning rate", 1.0, "α, the size of each gradient step.", 1e-9, 1000,

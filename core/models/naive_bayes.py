@@ -39,8 +39,9 @@ LIKELIHOOD = Setting(
     choices=("auto", "multinomial", "bernoulli", "categorical", "gaussian"),
 )  # fmt: skip
 FLOOR = Setting(
-    "variance-floor", "Variance floor", 1e-6, "The least variance of a bell curve, as a share of its feature’s.",
-    1e-9, 1, stops=(1e-6, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1), when=("likelihood", ("auto", "gaussian")),
+    "variance-floor", "Variance floor", 1e-6,
+    "The least variance of a bell curve, as a share of its feature’s.", 1e-9, 1,
+    stops=(1e-6, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1), when=("likelihood", ("auto", "gaussian")),
 )  # fmt: skip
 BINS = Setting(
     "bins", "Bins", 5, "How many bins of equal frequency a number with many values is cut into.", 2, 32,
@@ -175,7 +176,8 @@ class NaiveBayes(Model, tag="naive-bayes"):
             ClassName(name),
             ".",
         )
-        grown = f"That class’s count grows from {number(self.class_counts[label])} to {number(after.class_counts[label])}"
+        count = self.class_counts[label]
+        grown = f"That class’s count grows from {number(count)} to {number(count + 1)}"
         if not self.likelihoods:
             return Story((opening, (f"{grown}.",)))
         was, now = max(

@@ -147,8 +147,8 @@ class Perceptron(Linear, tag="perceptron"):
             return Story(sentences, rule, changes=self.changes(after, moves[0][0], examples.schema))
         f = self.written(np.append(dense(x)[0], 1))
         lines = [
-            f"{vector(self.written(self.weights[row]))} {'+' if amount > 0 else '−'} {vector(abs(amount) * f)}"
-            f" = {vector(self.written(after.weights[row]))}"
+            f"{vector(self.written(self.weights[row]))} {'+' if amount > 0 else '−'} "
+            f"{vector(abs(amount) * f)} = {vector(self.written(after.weights[row]))}"
             for row, amount in moves
         ]
         return Story(sentences, rule, tuple(lines))

@@ -202,13 +202,11 @@ class Tree(Model, tag="tree"):
     def narrate(self, examples: Examples, after: Self) -> Story:
         node = self._best_leaf()
         size, below, above = (int(counts.sum()) for counts in (self.counts[node], *after.counts[-2:]))
-        p = shares(self.counts[node])
+        p, question = shares(self.counts[node]), self.test(node, False, examples.schema)
         entropy, gain = -float(p @ np.log(np.where(p > 0, p, 1))), self.gain[node] / size
         return Story(
             (
-                (
-                    f"Split {after.step:,}, at depth {self.depth[node]}: {self.test(node, False, examples.schema)}",
-                ),
+                (f"Split {after.step:,}, at depth {self.depth[node]}: {question}",),
                 (f"It parts {counted(size, examples.noun)} into {below:,} and {above:,}.",),
             ),
             "gain = H(before) − H(after)",
