@@ -1,12 +1,14 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
 import msgspec
+import numpy as np
 
 from core.classifier import Classifier
 from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
-from core.data.split import Split, split
+from core.data.items import Items
+from core.data.split import Part, Split, split
 from core.frozen import Frozen
 from core.models.model import Model
 from core.preparation import Setup, prepare
@@ -32,6 +34,27 @@ class Experiment(Frozen):
     """At the playhead."""
     note: str = ""
     looks: Looks = Looks()
+    page: str = ""
+    """The page that the window showed."""
+    probe: Items | None = None
+    """The input on the Try page."""
+    trained_on: tuple[int, ...] | None = None
+    """Only in an exported model, whose dataset is empty: how many items of each class it learnt from."""
+
+    @property
+    def exported(self) -> bool:
+        return self.trained_on is not None
+
+    @property
+    def training_counts(self) -> tuple[int, ...]:
+        """By class."""
+        labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
+        return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
+
+    @property
+    def majority(self) -> int:
+        """The baseline's answer."""
+        return int(np.argmax(self.training_counts))
 
     @classmethod
     def of(cls, setup: Setup, model: Model) -> "Experiment":
