@@ -1,0 +1,38 @@
+"""Counts each message's words and cues once, so that any text feature can be had without reading it again."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+from scipy import sparse
+
+from core.data.items import Message, Texts
+from core.features.cues import addresses, cue_values
+from core.features.words import wording, words
+from core.frozen import Matrix
+from core.progress import report
+
+
+def measure(messages: Sequence[Message], mail: bool = False, sender_known: bool = False) -> Texts:
+    """`sender_known` vouches for every sender, whatever training says."""
+    vocabulary, counts = tally((words(wording(message)) for message in messages), len(messages))
+    cues = cue_values(messages, vocabulary, counts, sender_known)
+    senders = tuple(next(iter(addresses(message.sender)), "") for message in messages)
+    return Texts(vocabulary, counts, cues, senders, tuple(messages), mail)
+
+
+def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
+    """The distinct terms in order of appearance, and the documents × terms matrix of their counts."""
+    position: defaultdict[str, int] = defaultdict(count().__next__)
+    columns, counts, ends = array("i"), array("i"), array("i", [0])
+    for row, terms in enumerate(documents):
+        if row % 200 == 199:
+            report("Counting words", row / total)
+        bag = Counter(terms)
+        columns.fromlist(list(map(position.__getitem__, bag)))
+        counts.fromlist(list(bag.values()))
+        ends.append(len(columns))
+    parts = tuple(np.array(part, np.int32) for part in (counts, columns, ends))
+    return tuple(position), sparse.csr_array(parts, (total, len(position)))
