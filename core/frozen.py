@@ -1,7 +1,7 @@
 """Immutable values with read-only arrays: safe to hand to another thread, and to save."""
 
 from abc import ABC, ABCMeta
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, dataclass_transform
 
 import msgspec
 import numpy as np
@@ -24,6 +24,7 @@ class _Meta(msgspec.StructMeta, ABCMeta):
     pass
 
 
+@dataclass_transform(frozen_default=True, eq_default=False)
 class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
     """Takes ownership of the arrays that it is given."""
 

@@ -116,7 +116,7 @@ class Dataset(Frozen):
             for part in (
                 (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr)
             ):
-                digest.update(np.ascontiguousarray(part))
+                digest.update(np.ascontiguousarray(part).data)
 
         digest.update(msgspec.json.encode((self.items, self.labels, self.classes), enc_hook=absorb))
         return digest.hexdigest()

@@ -32,7 +32,7 @@ def _blobs(labels: Array, classes: int, random: np.random.Generator) -> Array:
 
 def _moons(labels: Array, classes: int, random: np.random.Generator) -> Array:
     arc = 2 * np.exp(1j * random.uniform(0, np.pi, len(labels))) - (1 + 0.5j)
-    return np.where(labels == 0, arc, -arc)
+    return np.asarray(np.where(labels == 0, arc, -arc))
 
 
 def _circles(labels: Array, classes: int, random: np.random.Generator) -> Array:
