@@ -1,5 +1,6 @@
 """Hand-made signs of spam, each with its value and its place in the message."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -160,6 +161,11 @@ def cue_values(
     return np.array(list(rows()), np.float32).reshape(len(messages), len(CUES))
 
 
+def _digest(sender: str) -> str:
+    """Stands for an address, so that a shared model does not list its owner's correspondents."""
+    return hashlib.sha256(sender.encode()).hexdigest()[:16]
+
+
 class Cues(Group, tag="cues"):
     name = "cues"
     title = "Spam cues"
@@ -177,7 +183,9 @@ class Cues(Group, tag="cues"):
     @classmethod
     def fit(cls, items: Texts, settings: Settings) -> Self:
         listed = addresses(" ".join(settings.get("known-senders", ())))
-        return cls(items.mail, tuple(listed), dict(Counter(filter(None, items.senders))))
+        return cls(
+            items.mail, tuple(map(_digest, listed)), dict(Counter(map(_digest, filter(None, items.senders))))
+        )
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -197,7 +205,7 @@ class Cues(Group, tag="cues"):
     def _values(self, items: Texts, own: int) -> Matrix:
         """A sender is known by its other messages, so a training message does not count its own."""
         values, listed = items.cues.astype(float), set(self.listed)
-        known = [sender in listed or self.sent.get(sender, 0) > own for sender in items.senders]
+        known = [sender in listed or self.sent.get(sender, 0) > own for sender in map(_digest, items.senders)]
         values[:, -1] = np.maximum(values[:, -1], known)
         return sparse.csr_array(values[:, : len(self.cues)])
 

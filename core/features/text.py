@@ -19,7 +19,8 @@ from core.settings import Setting, Settings
 
 MIN_DOCUMENTS = Setting(
     "min-documents", "Fewest texts per word", 1,
-    "Leaves out any word that fewer training texts than this hold.", 1, 10_000, stops=(1, 2, 3, 5, 10, 20, 50, 100),
+    "Leaves out any word that fewer training texts than this hold.", 1, 10_000,
+    stops=(1, 2, 3, 5, 10, 20, 50, 100),
 )  # fmt: skip
 DAMP = Setting(
     "damp",
