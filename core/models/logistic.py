@@ -62,7 +62,7 @@ ADAPTIVE = Setting(
     when=_GRADIENT,
 )  # fmt: skip
 
-_PENALTIES = {"tf-idf": 0.003, "frequency": 0.0001, "strokes": 0.1, "columns": 0.3}
+_PENALTIES = {"tf-idf": 0.003, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
 _LARGEST_SHIFT = 10.0
 """An adaptive step changes no activation in its batch by more than this."""
 
