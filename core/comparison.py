@@ -1,0 +1,125 @@
+"""Every suitable model on one split, each at the best of a few recipes, ranked on validation."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from core.classifier import Classifier
+from core.data.items import Kind
+from core.errors import InputError
+from core.features.extractor import GROUPS
+from core.frozen import replace
+from core.metrics import wilson
+from core.models import MODELS
+from core.models.model import Given
+from core.preparation import Setup, prepare
+from core.recipe import Recipe
+from core.settings import Value
+from core.training import fit
+from core.trials import accuracy, require_validation, stage
+
+Candidate = tuple[str, dict[str, Value]]
+"""Feature groups, separated by commas, and settings."""
+
+
+def _each(features: str, setting: str, *values: Value, **fixed: Value) -> list[Candidate]:
+    return [(features, {setting: value, **fixed}) for value in values]
+
+
+# Where validation cannot tell two apart the earlier wins, so what usually does better stands first.
+_CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
+    "table": {
+        "logistic": [("columns", {}), *_each("columns", "penalty", 3.0, 30.0), ("columns,products", {})],
+        "naive-bayes": [("columns", {}), ("columns", {"k": 0.1})],
+        "bayes-net": [("columns", {})],
+        "knn": _each("columns", "neighbours", 5, 15, 1),
+        "tree": _each("columns", "depth", 4, 8, 20),
+        "perceptron": [("columns", {"averaged": True})],
+    },
+    "image": {
+        "logistic": [("strokes", {}), ("pixels", {})],
+        "knn": [("strokes", {}), ("pixels", {"neighbours": 1})],
+        "perceptron": [("strokes", {"averaged": True})],
+        "naive-bayes": [("strokes", {}), ("on-off", {})],
+    },
+    "text": {
+        "logistic": [("tf-idf", {}), ("presence", {})],
+        "naive-bayes": [*_each("counts", "k", 1.0, 0.1), *_each("presence", "k", 1.0, 0.1), ("letters", {})],
+        "perceptron": [("tf-idf", {"averaged": True})],
+        "knn": _each("tf-idf", "neighbours", 5, 15),
+    },
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    recipe: Recipe
+    """Its model, features and settings are what `--model`, `--features` and `--set` take."""
+    train: float
+    validation: float
+    interval: tuple[float, float]
+    seconds: float
+    """To train, once the features are measured."""
+
+
+@dataclass(frozen=True)
+class Unsuitable:
+    model: str
+    reason: str
+
+
+def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuitable]:
+    """One result for each model, the baseline included. The setup's own recipe is among those tried."""
+    require_validation(setup)
+    kind = setup.dataset.kind
+    plan = {
+        name: candidates(setup.recipe, kind, name, same_features) for name in (*_CANDIDATES[kind], *MODELS)
+    }
+    measured = {setup.recipe.features: setup}
+    for done, (name, recipes) in enumerate(plan.items()):
+        with stage(f"Trying {MODELS[name].title}", done, len(plan)):
+            result = _best_of(recipes, setup, measured)
+        yield result
+
+
+def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
+    """Best first. A model that only ties with the baseline stands below it."""
+    rows = (result for result in results if isinstance(result, Row))
+    return sorted(rows, key=lambda row: (-row.validation, row.recipe.model != "baseline"))
+
+
+def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = False) -> list[Recipe]:
+    """Extra feature groups that are switched on stay on."""
+    extras = tuple(name for name in present.features if GROUPS[name].extra)
+    usual = Recipe().completed(kind).features
+    # A threshold, or parameters set by hand, belong to the model that they were chosen for.
+    settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
+    plain = replace(present, settings=settings, given=Given())
+    recipes = [present] if present.model == model else []
+    for groups, chosen in _CANDIDATES[kind].get(model, [(",".join(usual), {})]):
+        features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
+        recipe = plain.changed(model=model, features=features).with_settings(chosen)
+        recipes += [] if recipe in recipes else [recipe]
+    return recipes
+
+
+def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Row | Unsuitable:
+    leader: tuple[float, float, Setup, Classifier] | None = None
+    reason = ""
+    for recipe in recipes:
+        try:
+            own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
+            measured.setdefault(recipe.features, own)
+            began = time.perf_counter()
+            classifier = own.classifier(fit(own))
+        except InputError as error:
+            reason = reason or str(error)
+            continue
+        seconds, validation = time.perf_counter() - began, accuracy(classifier, own.validation)
+        if leader is None or validation > leader[0]:
+            leader = validation, seconds, own, classifier
+    if leader is None:
+        return Unsuitable(recipes[0].model, reason)
+    validation, seconds, own, classifier = leader
+    interval = wilson(validation, len(own.validation))
+    return Row(own.recipe, accuracy(classifier, own.train), validation, interval, seconds)
