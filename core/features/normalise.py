@@ -25,9 +25,9 @@ _BOX = _FINE - 2 * MARGIN
 _CHUNK = 100_000  # pixels at a time, which stay in the processor's cache
 _PAPER = 0.1  # of a picture's darkest ink; anything fainter is the grain of the paper
 _MAX_SLANT = 0.5  # about 27°, so that "/" does not become "|"
-_REACH = 1.9  # standard deviations of the ink from the centre to the edge of the box
-_STRETCH = 0.6  # how far a narrow glyph goes towards a square, from 0 to 1
-_MAX_STRETCH = 1.6  # so that "-" and "1" stay lines
+_REACH = 1.75  # standard deviations of the ink from the centre to the edge of the box
+_STRETCH = 0.75  # how far a narrow glyph goes towards a square, from 0 to 1
+_MAX_STRETCH = 2.0  # so that "-" and "1" stay lines
 
 
 def grids(images: Images, centre: bool) -> Array:

@@ -6,8 +6,8 @@ from core.frozen import Array
 
 MARGIN = 2
 """The pixels of paper needed on each side of a picture, and the most that a stroke's edge moves."""
-_WIDTH = 3.4  # pixels
-_GAIN = 1.0
+_WIDTH = 3.6  # pixels
+_GAIN = 1.4  # a thin line is darkest only where it crosses itself, and the rest must become full ink too
 
 
 def even_pen(stack: Array) -> Array:
