@@ -180,7 +180,8 @@ class Images(Frozen, tag="image"):
         )
 
     def identities(self) -> list[Hashable]:
-        return [self[row].tobytes() for row in range(len(self))]
+        ends, pixels = self._starts.tolist(), self.pixels.data
+        return [pixels[start:stop].tobytes() for start, stop in zip(ends, ends[1:], strict=False)]
 
 
 Items = Table | Texts | Images
