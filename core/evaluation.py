@@ -78,8 +78,7 @@ class Evaluation:
 
 
 def _majority(experiment: Experiment) -> str:
-    labels = experiment.dataset.labels[experiment.split.rows(Part.TRAIN)]
-    return experiment.dataset.classes[int(np.bincount(labels, minlength=1).argmax())]
+    return experiment.dataset.classes[experiment.majority]
 
 
 def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation:
