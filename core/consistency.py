@@ -1,4 +1,4 @@
-"""Whether an opened experiment's parts fit each other, so that a bad file fails at once and not on some page."""
+"""Whether an opened experiment's parts fit each other, so that a bad file is refused at once."""
 
 import numpy as np
 from scipy import sparse

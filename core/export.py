@@ -6,7 +6,9 @@ from core.data.dataset import Dataset
 from core.data.items import Items, Table, Texts
 from core.data.split import Split
 from core.experiment import Experiment
+from core.features.cues import Cues
 from core.features.extractor import Extractor
+from core.features.text import Bag
 from core.frozen import replace
 from core.models.knn import NearestNeighbours
 from core.models.logistic import Logistic
@@ -26,7 +28,7 @@ def without_items(experiment: Experiment) -> Experiment:
     return Experiment(
         empty,
         Split(np.zeros(0, np.int8)),
-        experiment.recipe,
+        replace(experiment.recipe, known_senders=()),
         replace(classifier, model=_without_workings(classifier.model)),
         experiment.note,
         trained_on=experiment.training_counts,
@@ -66,20 +68,21 @@ def _without_workings(model: Model) -> Model:
 
 def remains(experiment: Experiment) -> list[str]:
     """What an export of this experiment still tells of the data, the most revealing first."""
-    data, recipe, classifier = experiment.dataset, experiment.recipe, experiment.classifier
+    data, classifier = experiment.dataset, experiment.classifier
     found = []
     if isinstance(classifier.model, NearestNeighbours):
         found.append(
             f"The features and class of {counted(classifier.model.step, 'training ' + data.noun)}: "
-            "k nearest neighbours cannot work without its examples. Choose another model to keep them private."
+            "k nearest neighbours needs its examples. Choose another model to keep them private."
         )
-    if data.kind == "text" and set(recipe.features) - {"cues"}:
+    groups = classifier.extractor.groups
+    if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
         found.append(
-            f"The training vocabulary, in {counted(len(classifier.extractor.measured), 'feature')}, with what "
-            "the model learnt about each. It can include names and numbers."
+            f"The training vocabulary ({counted(len(vocabulary), 'term')}), with what the model learnt about "
+            "each. It can include names, numbers and parts of addresses."
         )
-    if "cues" in recipe.features or recipe.known_senders:
-        found.append("The addresses of known senders.")
+    if any(isinstance(group, Cues) and (group.sent or group.listed) for group in groups):
+        found.append("A hash of each known sender’s address, against which a guessed address can be checked.")
     if data.layout.columns:
         categories = ", and the categories seen in training" if classifier.extractor.measured.levels else ""
         found.append(f"The names of the columns{categories}.")

@@ -35,7 +35,7 @@ def save(experiment: Experiment, path: str | Path) -> None:
 
 
 def export_model(experiment: Experiment, path: str | Path) -> list[str]:
-    """Saves the model without the items that it learnt from, and returns what the file still tells of them."""
+    """Saves the model without the items that it learnt from, and returns what the file still reveals."""
     model = without_items(experiment)
     save(model, path)
     return remains(model)
