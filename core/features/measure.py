@@ -1,7 +1,7 @@
 """Counts each message's words and cues once, so that any text feature can be had without reading it again."""
 
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from core.data.items import Message, Texts
-from core.features.cues import addresses, cue_values
+from core.features.cues import cue_values
+from core.features.signs import addresses
 from core.features.words import wording, words
 from core.frozen import Matrix
 from core.progress import report
@@ -26,13 +27,14 @@ def measure(messages: Sequence[Message], mail: bool = False, sender_known: bool 
 def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
     """The distinct terms in order of appearance, and the documents × terms matrix of their counts."""
     position: defaultdict[str, int] = defaultdict(count().__next__)
-    columns, counts, ends = array("i"), array("i"), array("i", [0])
+    columns, ends = array("i"), array("i", [0])
     for row, terms in enumerate(documents):
         if row % 200 == 199:
             report("Counting words", row / total)
-        bag = Counter(terms)
-        columns.fromlist(list(map(position.__getitem__, bag)))
-        counts.fromlist(list(bag.values()))
+        columns.fromlist(list(map(position.__getitem__, terms)))
         ends.append(len(columns))
-    parts = tuple(np.array(part, np.int32) for part in (counts, columns, ends))
-    return tuple(position), sparse.csr_array(parts, (total, len(position)))
+    parts = np.ones(len(columns), np.int32), np.frombuffer(columns, np.int32), np.frombuffer(ends, np.int32)
+    # Turning the matrix over brings each term's repeats together, far faster than sorting the rows.
+    by_term = sparse.csr_array(parts, (total, len(position))).tocsc()
+    by_term.sum_duplicates()
+    return tuple(position), by_term.tocsr()

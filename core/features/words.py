@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache, lru_cache
 from typing import Literal
 
 from core.data.items import Message
@@ -13,22 +14,8 @@ WORDED: tuple[Literal["subject", "body"], ...] = ("subject", "body")
 _WORD = re.compile(r"[$!]|[^ $!]+")
 
 
-class _Blanking(dict[int, int]):
-    """A table for `str.translate` that turns whatever is no part of a word into a space."""
-
-    def __missing__(self, code: int) -> int:
-        character = chr(code)
-        # Accents and vowel signs belong to their letter, but the marks that style an emoji do not.
-        accent = unicodedata.category(character) in ("Mn", "Mc") and not 0xFE00 <= code <= 0xFE0F
-        self[code] = code if character.isalnum() or accent or character in "$!" else ord(" ")
-        return self[code]
-
-
-_BLANKING = _Blanking()
-
-
 def words(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFC", text.translate(_BLANKING).lower())
+    plain = unicodedata.normalize("NFC", _blanked(text).lower())
     return plain.replace("$", " $ ").replace("!", " ! ").split()
 
 
@@ -36,11 +23,35 @@ def wording(message: Message) -> str:
     return f"{message.subject}\n{message.body}" if message.subject else message.body
 
 
-def placed_words(message: Message) -> list[tuple[str, Span]]:
+@lru_cache(maxsize=1)  # every view of one explanation asks for the same message
+def placed_words(message: Message) -> tuple[tuple[str, Span], ...]:
     """Each word in reading order, with its place in the text as typed: lower-casing can change a length."""
     placed: list[tuple[str, Span]] = []
     for field in WORDED:
         text = getattr(message, field)
-        spans = [Span(field, *match.span()) for match in _WORD.finditer(text.translate(_BLANKING))]
+        spans = [Span(field, *match.span()) for match in _WORD.finditer(_blanked(text))]
         placed += zip(words(text), spans, strict=True)
-    return placed
+    return tuple(placed)
+
+
+@cache
+def _separates(character: str) -> bool:
+    """Accents and vowel signs belong to their letter, but the marks that style an emoji do not."""
+    accent = unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
+    return not (character.isalnum() or accent or character in "$!")
+
+
+_ASCII = bytes(range(128))
+_BLANKING = bytes(32 if code < 128 and _separates(chr(code)) else code for code in range(256))
+
+
+def beyond_ascii(text: str) -> str:
+    return "" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII).decode()
+
+
+def _blanked(text: str) -> str:
+    """With a space for each separator. Bytes translate some twenty times faster than a str that is not ASCII."""
+    blanked = text.encode(errors="replace").translate(_BLANKING).decode()
+    for separator in filter(_separates, set(beyond_ascii(text))):
+        blanked = blanked.replace(separator, " ")
+    return blanked
