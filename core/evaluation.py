@@ -10,12 +10,13 @@ from core.classifier import Classifier
 from core.data.dataset import Dataset
 from core.data.split import Part
 from core.errors import InputError
-from core.experiment import Experiment
+from core.experiment import Experiment, Looks
 from core.explanation import difference
 from core.frozen import Array
 from core.metrics import Metrics, listed
 from core.models.model import Verdicts, log
 from core.preparation import Sample, Setup
+from core.recipe import Recipe
 from core.wording import counted
 
 
@@ -59,8 +60,10 @@ class Evaluation:
         Probabilities would do, but that Naive Bayes rounds most of them to the same 0 or 1.
         """
         scores, probabilities = self.verdicts.scores, self.verdicts.probabilities
-        rivals = log(scores) if probabilities is scores else scores.astype(float)
-        own = rivals[np.arange(len(self)), label]
+        own = scores[np.arange(len(self)), label]
+        if probabilities is scores:  # shares of a vote or of a leaf, where equal shares must tie exactly
+            return difference(log(own), log(1 - own))
+        rivals = scores.astype(float)
         rivals[np.arange(len(self)), label] = -np.inf
         return difference(own, (np.maximum if probabilities is None else np.logaddexp).reduce(rivals, axis=1))
 
@@ -102,6 +105,16 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     dataset = other.with_classes(classifier.classes)
     evaluation = Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment))
     return replace(evaluation, notes=(f"Counted as mistakes: {strangers}.",) if strangers else ())
+
+
+def looks_note(looks: Looks, recipe: Recipe) -> str:
+    """How far a test figure for this recipe, with every setting written out, can be trusted."""
+    if not looks.count:
+        return "The test part has never been opened."
+    opened = f"The test part has been opened {'once' if looks.count == 1 else f'{looks.count:,} times'}."
+    if looks.first_recipe in (None, recipe):
+        return opened
+    return f"{opened} The recipe has changed since the first look, so its figure may now flatter the model."
 
 
 def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
