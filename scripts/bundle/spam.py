@@ -1,4 +1,4 @@
-"""The SpamAssassin corpus as counts: its senders keep the copyright in the text, which holds personal details."""
+"""The SpamAssassin corpus as counts: the text is its senders’ own, and holds personal details."""
 
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from core.readers.message import parse_message
 
 FEWEST_MESSAGES = 3
 CREDIT = (
-    "The Apache SpamAssassin public corpus of mail from 2002, labelled by its maintainers. The senders keep the "
-    "copyright, so each message is only its word counts, its cue values and a number for its sender. Repeated "
-    "and empty bodies were dropped, and so was every word found in fewer than three messages."
+    "The Apache SpamAssassin public corpus of mail from 2002, labelled by its maintainers. The senders "
+    "keep the copyright, so each message is only its word counts, its cue values and a number for its "
+    "sender. Repeated and empty bodies were dropped, and so was every word found in fewer than three "
+    "messages."
 )
 
 

@@ -14,8 +14,8 @@ from core.data.items import Column, Table
 CREDITS = {
     "iris": "Fisher’s iris measurements (doi:10.24432/C56C76), CC BY 4.0, as corrected in scikit-learn. "
     "The columns were renamed.",
-    "penguins": "Palmer Station penguins, measured by Gorman, Williams and Fraser and published by Horst, Hill "
-    "and Gorman, CC0. The columns were renamed, and the year was left out.",
+    "penguins": "Palmer Station penguins, measured by Gorman, Williams and Fraser and published by Horst, "
+    "Hill and Gorman, CC0. The columns were renamed, and the year was left out.",
     "votes": "Votes in the United States House of Representatives in 1984, compiled by Schlimmer "
     "(doi:10.24432/C5C01P), CC BY 4.0. The columns were renamed, and “y” and “n” were spelt out.",
 }
