@@ -1,4 +1,4 @@
-"""Changes to a dataset's items and classes. Each gives a new dataset, and moves no other item between parts."""
+"""Changes to a dataset’s items and classes. None moves another item between parts."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,170 @@
+"""Parameters typed in by hand: which can be set, and whether what was typed holds together."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from core.errors import InputError
+from core.features.group import FeatureType
+from core.frozen import replace
+from core.models import MODELS
+from core.models.bandit import Bandit
+from core.models.linear import Linear
+from core.models.model import BIAS, Given
+from core.models.naive_bayes import NaiveBayes
+from core.parameters.tables import as_typed
+from core.preparation import Setup
+from core.wording import number
+
+_TOLERANCE = 1e-6
+
+
+class Slot(NamedTuple):
+    """A row of parameters, with one for each class."""
+
+    kind: Literal["prior", "categorical", "multinomial", "bernoulli", "gaussian", "weight"]
+    feature: str = ""
+    value: str = "1"
+
+    @property
+    def title(self) -> str:
+        if self.kind == "gaussian":
+            return f"{self.value} of {self.feature}"
+        if self.kind == "weight":
+            return "bias" if self.feature == BIAS else self.feature
+        outcome = self.feature if self.kind == "multinomial" else f"{self.feature} = {self.value}"
+        return "P(class)" if self.kind == "prior" else f"P({outcome} | class)"
+
+
+Entries = Mapping[tuple[Slot, str], float]
+"""By slot and class. What is left out is counted from the data, or is a weight of 0."""
+
+
+def settable(model: str) -> bool:
+    return issubclass(MODELS[model], Linear | NaiveBayes)
+
+
+def owners(setup: Setup) -> tuple[str, ...]:
+    """The classes that have parameters: two classes share one weight vector, the second's."""
+    model, classes = MODELS[setup.recipe.model], setup.dataset.classes
+    shared = len(classes) == 2 and issubclass(model, Linear) and model is not Bandit
+    return classes[1:] if shared else classes
+
+
+def slots(setup: Setup, new_words: Sequence[str] = ()) -> list[Slot]:
+    schema = setup.extractor.schema
+    words = [word for word in new_words if word not in schema.names]
+    if issubclass(MODELS[setup.recipe.model], Linear):
+        names = ([BIAS] if setup.settings["bias"] else []) + [*schema.names, *words]
+        return [Slot("weight", name) for name in names]
+    word_type = FeatureType.BINARY if setup.recipe.features[0] == "presence" else FeatureType.COUNT
+    types = [*schema.types.tolist(), *[word_type] * len(words)]
+    found = [Slot("prior")]
+    for j, (name, own) in enumerate(zip([*schema.names, *words], types, strict=True)):
+        kind = setup.settings["likelihood"]
+        if j in schema.levels or kind == "categorical":
+            found += [Slot("categorical", name, v) for v in schema.levels.get(j, ("absent", "present"))]
+        elif kind == "gaussian" or (kind == "auto" and own == FeatureType.REAL):
+            found += [Slot("gaussian", name, "mean"), Slot("gaussian", name, "variance")]
+        elif kind == "bernoulli" or (kind == "auto" and own == FeatureType.BINARY):
+            found.append(Slot("bernoulli", name))
+        else:
+            found.append(Slot("multinomial", name))
+    return found
+
+
+def entries(given: Given, rows: Sequence[Slot], classes: Sequence[str]) -> dict[tuple[Slot, str], float]:
+    def look_up(slot: Slot, label: str) -> float | None:
+        if slot.kind == "weight":
+            return given.weights.get(label, {}).get(slot.feature)
+        own = given.prior if slot.kind == "prior" else given.tables.get(slot.feature, {}).get(slot.value, {})
+        return own.get(label)
+
+    found = (((slot, label), look_up(slot, label)) for slot in rows for label in classes)
+    return {place: value for place, value in found if value is not None}
+
+
+def parse(typed: str) -> float:
+    """From 0.4, 0,4, 2/5 or 40%."""
+    text = typed.replace("−", "-").replace(",", ".").replace(" ", "")
+    try:
+        above, slash, below = text.removesuffix("%").partition("/")
+        value = as_typed(float(above)) / (as_typed(float(below)) if slash else 1)
+        return float(value / (100 if text.endswith("%") else 1))
+    except (ValueError, ZeroDivisionError, OverflowError):
+        raise InputError(f"“{typed}” is not a number. Type a decimal, a fraction or a percentage.") from None
+
+
+def written(value: float) -> str:
+    """As it would be typed."""
+    short = number(value, 9).replace(",", "")
+    exact = as_typed(value)
+    return short if parse(short) == value or exact.denominator > 10**6 else str(exact)
+
+
+def checked(typed: Entries, rows: Sequence[Slot], classes: Sequence[str], earlier: Given) -> Given:
+    """A distribution with one blank gets the remainder there. The other kind of model's entries are kept."""
+    complete = dict(typed)
+    for name, places in _distributions(rows, classes):
+        blanks = [place for place in places if place not in typed]
+        rest = 1 - sum((as_typed(typed[place]) for place in places if place in typed), Fraction(0))
+        if len(blanks) == 1 < len(places):
+            if rest < 0:
+                raise InputError(f"{name} must sum to 1, but is already {number(float(1 - rest), 7)}.")
+            complete[blanks[0]] = float(rest)
+    _check(complete, rows, classes)
+    given = Given({}, {}, {})
+    for (slot, label), value in complete.items():
+        if slot.kind == "weight":
+            given.weights.setdefault(label, {})[slot.feature] = value
+        elif slot.kind == "prior":
+            given.prior[label] = value
+        else:
+            given.tables.setdefault(slot.feature, {}).setdefault(slot.value, {})[label] = value
+    if rows and rows[0].kind == "prior":
+        return replace(given, weights=earlier.weights)
+    return replace(earlier, weights=given.weights)
+
+
+def problem(setup: Setup) -> str:
+    """What no longer holds, after the classes, the features or the likelihood changed under set values."""
+    given = setup.recipe.given
+    if setup.recipe.model != NaiveBayes.name or not (given.prior or given.tables):
+        return ""
+    rows, classes = slots(setup), owners(setup)
+    try:
+        _check(entries(given, rows, classes), rows, classes)
+    except InputError as error:
+        return f"The parameters set by hand no longer fit. {error}"
+    return ""
+
+
+def _check(typed: Entries, rows: Sequence[Slot], classes: Sequence[str]) -> None:
+    for (slot, label), value in typed.items():
+        place = f"{slot.title} for “{label}” is {number(value, 7)}"
+        if slot.kind not in ("weight", "gaussian") and not 0 <= value <= 1:
+            raise InputError(f"{place}, but a probability lies between 0 and 1.")
+        if slot.kind == "gaussian" and slot.value == "variance" and value <= 0:
+            raise InputError(f"The {place}, but must be above 0.")
+    for name, places in _distributions(rows, classes):
+        values = [typed[place] for place in places if place in typed]
+        if values and len(values) < len(places):
+            raise InputError(f"{name} has {len(values):,} of its {len(places):,} entries. Set all, or none.")
+        if values and abs(math.fsum(values) - 1) > _TOLERANCE:
+            raise InputError(f"{name} must sum to 1, but sums to {number(math.fsum(values), 7)}.")
+
+
+def _distributions(
+    rows: Sequence[Slot], classes: Sequence[str]
+) -> Iterator[tuple[str, list[tuple[Slot, str]]]]:
+    """Each set of entries that must sum to 1, with its name."""
+    tables: dict[str, list[Slot]] = {}
+    for slot in rows:
+        if slot.kind == "prior":
+            yield "The prior", [(slot, label) for label in classes]
+        elif slot.kind in ("categorical", "multinomial"):
+            tables.setdefault(slot.feature if slot.kind == "categorical" else "word", []).append(slot)
+    for feature, own in tables.items():
+        for label in classes:
+            yield f"P({feature} | {label})", [(slot, label) for slot in own]

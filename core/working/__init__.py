@@ -1,0 +1,35 @@
+"""The whole arithmetic of one prediction, step by step."""
+
+from core.data.items import Items
+from core.explanation import Explanation
+from core.frame import Frame
+from core.models.bayes_net import BayesNet
+from core.models.linear import Linear
+from core.models.naive_bayes import NaiveBayes
+from core.parameters.by_hand import problem
+from core.working import bayes, linear
+from core.working.sheet import Section, chance, fixed, short
+
+
+def working(frame: Frame, item: Items, notation: bayes.Notation = "products") -> list[Section]:
+    """The notation matters only to models that multiply probabilities."""
+    classifier, model = frame.classifier, frame.model
+    x = classifier.features(item)
+    explanation = classifier.explain_features(x)
+    if isinstance(model, NaiveBayes | BayesNet):
+        warning = [Section("Warning", notes=[found])] if (found := problem(frame.setup)) else []
+        return warning + bayes.working(classifier, model, x, explanation, notation)
+    if isinstance(model, Linear):
+        return linear.working(frame, model, x, explanation)
+    return [_shares(explanation)]
+
+
+def _shares(explanation: Explanation) -> Section:
+    """For a tree, neighbours or the baseline, whose terms add up to the class shares themselves."""
+    terms = explanation.terms
+    rows = [(terms.base_name, "", *map(fixed, terms.base))]
+    for name, value, scores in zip(terms.names, terms.values, terms.scores, strict=True):
+        rows.append((name, short(value) if isinstance(value, float) else value or "", *map(fixed, scores)))
+    rows.append(("P(class | x)", "", *map(chance, explanation.scores)))
+    header = ("term", "value" if terms.examples is None else "distance", *explanation.classes)
+    return Section("Class shares", header, rows, [(f"verdict: {explanation.verdict}",)], explanation.notes)
