@@ -31,11 +31,11 @@ class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
     def __post_init__(self) -> None:
         for value in msgspec.structs.astuple(self):
             if isinstance(value, np.ndarray):
-                value.flags.writeable = False
-            elif isinstance(value, sparse.csr_array):
+                value.setflags(write=False)
+            elif type(value) is sparse.csr_array:
                 value.sum_duplicates()  # scipy would otherwise sort in place, later
                 for part in (value.data, value.indices, value.indptr):
-                    part.flags.writeable = False
+                    part.setflags(write=False)
 
 
 S = TypeVar("S", bound=msgspec.Struct)

@@ -99,7 +99,8 @@ def prepare(dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | Non
     need, labels = MODELS[recipe.model].need(settings), dataset.labels[rows[0]]
     plain = measured.extractor
     mixed = np.array([group.mixed_units for group in plain.groups])[plain.owners]
-    numeric = np.isin(plain.measured.types, (FeatureType.REAL, FeatureType.COUNT))
+    types = plain.measured.types
+    numeric = (types == FeatureType.REAL.value) | (types == FeatureType.COUNT.value)
     standardised = mixed & numeric & bool(need.comparable and settings["standardize"])
     conversions, x = fit_conversions(
         measured.matrices[0], labels, plain.measured, need, standardised, dataset.kind == "table"

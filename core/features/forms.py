@@ -61,8 +61,9 @@ class Narrow(Conversion, tag="narrow"):
         return cls(np.sort(np.argsort(-explained, kind="stable")[:widest]))
 
     def apply(self, x: Matrix) -> Array:
-        kept = x[:, self.kept]
-        return kept if isinstance(kept, np.ndarray) else dense(kept.astype(np.float32))
+        if isinstance(x, np.ndarray):
+            return x.take(self.kept, axis=1)
+        return dense(x[:, self.kept].astype(np.float32))
 
     def describe(self, schema: Schema) -> Schema:
         kept = self.kept.tolist()
@@ -92,9 +93,9 @@ class OneHot(Conversion, tag="one-hot"):
         return cls(source, level)
 
     def apply(self, x: Array) -> Array:
-        wide = x[:, self.source]
+        wide = x.take(self.source, axis=1)
         np.copyto(wide, wide == self.level, where=(self.level >= 0) & ~np.isnan(wide))
-        return np.ascontiguousarray(wide)
+        return wide
 
     def describe(self, schema: Schema) -> Schema:
         names = tuple(

@@ -1,8 +1,16 @@
-"""Means and spreads of a feature matrix's columns."""
+"""Means, spreads and sums of a feature matrix's columns."""
+
+from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from core.frozen import Array, Matrix
+
+LARGEST = 1e100
+LEAST_SPREAD = 1e-40
+"""Within these, no square of a feature overflows, standardised or not."""
+_CACHED_CELLS = 32_000
 
 
 def moments(x: Matrix) -> tuple[Array, Array]:
@@ -13,23 +21,60 @@ def moments(x: Matrix) -> tuple[Array, Array]:
     if isinstance(x, np.ndarray):
         mean, variance = _dense_moments(x)
     else:
-        mean = np.bincount(x.indices, x.data, width) / rows
-        absent = rows - np.bincount(x.indices, minlength=width)
-        variance = (np.bincount(x.indices, (x.data - mean[x.indices]) ** 2, width) + absent * mean**2) / rows
+        columns = x.indices.astype(np.intp)
+        mean = np.bincount(columns, x.data, width) / rows
+        absent = rows - np.bincount(columns, minlength=width)
+        variance = (np.bincount(columns, (x.data - mean[columns]) ** 2, width) + absent * mean**2) / rows
     deviation = np.sqrt(variance)
-    return mean, np.where(deviation > 1e-11 * np.abs(mean), deviation, 0)
+    return mean, np.where(deviation > np.maximum(1e-11 * np.abs(mean), LEAST_SPREAD), deviation, 0)
 
 
 def _dense_moments(x: Array) -> tuple[Array, Array]:
-    blocks = np.array_split(x, 1 + x.size // 200_000)
-    seen = np.maximum(sum((~np.isnan(block)).sum(axis=0) for block in blocks), 1)
-    mean = sum(np.nansum(block, axis=0, dtype=float) for block in blocks) / seen
-    return mean, sum(np.nansum((block - mean) ** 2, axis=0) for block in blocks) / seen
+    # Measured from a typical value, so that the mean square and the squared mean do not cancel.
+    centre = np.fmax.reduce(x[:: 1 + len(x) // 8], axis=0).astype(float)
+    unknown = np.isnan(centre)
+    centre[unknown] = np.nan_to_num(np.fmax.reduce(x[:, unknown], axis=0))
+    seen, total, squares = powers(x, centre)
+    offset = total / np.maximum(seen, 1)
+    return centre + offset, np.maximum(squares / np.maximum(seen, 1) - offset**2, 0)
+
+
+def powers(x: Array, centre: Array) -> Array:
+    """Σ 1, Σ (x − centre) and Σ (x − centre)² for each column, gaps left out."""
+    sums = np.zeros((3, x.shape[1]))
+    for block in row_blocks(x):
+        offsets, ones = block.astype(float), np.ones(len(block))
+        offsets -= centre
+        total = ones @ offsets
+        if np.isnan(total.sum()):
+            gaps = np.isnan(offsets)
+            offsets[gaps] = 0
+            sums[0] -= ones @ gaps
+            total = ones @ offsets
+        offsets *= offsets
+        sums[1] += total
+        sums[2] += ones @ offsets
+    sums[0] += len(x)
+    return sums
+
+
+def row_blocks(x: Array) -> Iterator[Array]:
+    """Each small enough to stay in the processor's cache."""
+    size = max(1, _CACHED_CELLS // max(x.shape[1], 1))
+    return (x[start : start + size] for start in range(0, len(x), size))
 
 
 def sum_by_class(x: Matrix, y: Array, classes: int) -> Array:
-    """Classes × features, by one matrix product."""
-    if not isinstance(x, np.ndarray):
-        cells = np.repeat(y.astype(np.intp) * x.shape[1], np.diff(x.indptr)) + x.indices
-        return np.bincount(cells, x.data, classes * x.shape[1]).reshape(classes, -1).astype(float, copy=False)
-    return np.asarray((np.arange(classes)[:, None] == y).astype(float) @ x)
+    """Classes × features. Quickest if the rows come class by class."""
+    if isinstance(x, np.ndarray):
+        # Single precision adds whole numbers exactly up to 2²⁴.
+        exact = np.float32 if x.dtype == bool and len(x) < 2**24 else float
+        return np.asarray(
+            (np.arange(classes)[:, None] == y).astype(exact) @ x.astype(exact, copy=False), float
+        )
+    if (y[1:] < y[:-1]).any():
+        order = y.argsort(kind="stable")
+        x, y = x[order], y[order]
+    # A class's rows, taken as one row with repeated columns, add up when it is made dense.
+    ends = x.indptr[y.searchsorted(np.arange(classes + 1))]
+    return np.asarray(sparse.csr_array((x.data, x.indices, ends), (classes, x.shape[1])).toarray(), float)

@@ -8,6 +8,7 @@ import numpy as np
 from core.data.items import Column, Table
 from core.errors import InputError
 from core.features.group import FeatureType, Group, Schema
+from core.features.moments import LARGEST
 from core.frozen import Array
 from core.settings import Settings
 
@@ -28,6 +29,16 @@ def _find(items: Table, name: str, categorical: bool) -> Column:
     if (column.categories is not None) != categorical and not np.isnan(column.values).all():
         raise InputError(f"The column “{name}” must hold {'categories' if categorical else 'numbers'}.")
     return column
+
+
+def _checked(x: Array, schema: Schema) -> Array:
+    if max(np.fmax.reduce(x, None, initial=0), -np.fmin.reduce(x, None, initial=0)) > LARGEST:
+        row, j = np.argwhere(np.abs(x) > LARGEST)[0]
+        raise InputError(
+            f"“{schema.names[j]}” reaches {x[row, j]:.3g}, and a feature must lie within ±{LARGEST:g}. "
+            "Give it in larger units, or leave it out."
+        )
+    return x
 
 
 def _trained_categories(column: Column) -> tuple[str, ...]:
@@ -72,7 +83,7 @@ class Columns(Group, tag="columns"):
             levels = self.columns.levels.get(j)
             column = _find(items, name, levels is not None)
             x[:, j] = column.values if levels is None else column.coded(levels)
-        return x
+        return _checked(x, self.columns)
 
 
 class Products(Group, tag="products"):
@@ -101,8 +112,9 @@ class Products(Group, tag="products"):
     def transform(self, items: Table) -> Array:
         x = np.empty((len(items), len(self.pairs)))
         for j, (a, b) in enumerate(self.pairs):
-            x[:, j] = _find(items, a, False).values * _find(items, b, False).values
-        return x
+            with np.errstate(over="ignore"):
+                x[:, j] = _find(items, a, False).values * _find(items, b, False).values
+        return _checked(x, self.schema())
 
 
 TABLE_GROUPS = (Columns, Products)

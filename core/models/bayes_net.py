@@ -18,8 +18,8 @@ from core.models.model import (
     Verdicts,
     log,
     own_settings,
+    posterior,
     shares,
-    softmax,
 )
 from core.models.naive_bayes import BINS, SMOOTH_PRIOR, K, described, gap_notes
 from core.models.story import Story
@@ -161,7 +161,7 @@ class BayesNet(Model, tag="bayes-net"):
         log_joint = np.zeros((len(x), 1)) + log(self.prior)
         for logs, cells in zip(self._logs, self._cells(x), strict=True):
             log_joint += logs.take(cells, axis=0)
-        return Verdicts(log_joint, log_joint.argmax(axis=1), softmax(log_joint))
+        return posterior(log_joint)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         used, cells = np.flatnonzero(~np.isnan(x[0])), self._cells(x)

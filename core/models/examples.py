@@ -44,6 +44,13 @@ class Examples(Frozen):
             yield start, stretch
             start += len(stretch)
 
+    def by_class(self, examples: Array) -> tuple[Matrix, Array]:
+        """These examples' features and labels, class by class."""
+        if len(examples) == len(self) and (self.y[1:] >= self.y[:-1]).all():
+            return self.x, self.y
+        examples = examples[self.y[examples].argsort(kind="stable")]
+        return self.x[examples], self.y[examples]
+
     def row(self, example: int) -> tuple[Any, Array]:
         return entries(self.x, example)
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from core.features.group import Schema
-from core.features.moments import sum_by_class
+from core.features.moments import powers, sum_by_class
 from core.frozen import Array, Frozen, Matrix, dense
 from core.models.examples import entries
 from core.models.model import log, shares
@@ -39,11 +39,14 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
     def select(self, x: Matrix) -> Matrix:
         if len(self.features) == x.shape[1]:
             return x
+        if isinstance(x, np.ndarray):
+            return x.take(self.features, axis=1)
         own = x[:, self.features]
         return dense(own) if len(self.features) <= 16 else own  # so that each cue has a row of its own
 
     @abstractmethod
-    def count(self, x: Matrix, y: Array) -> Array: ...
+    def count(self, x: Matrix, y: Array) -> Array:
+        """Of examples that come class by class."""
 
     @abstractmethod
     def estimate(self) -> Array: ...
@@ -80,7 +83,7 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
 
 def _without_gaps(x: Matrix) -> tuple[Matrix, Array | None]:
     """Zeros in the gaps and, if there were any, which cells had a value."""
-    if not isinstance(x, np.ndarray) or not np.isnan(x.sum()):
+    if not isinstance(x, np.ndarray) or not np.isnan(x.max(initial=0)):
         return x, None
     seen = ~np.isnan(x)
     return np.where(seen, x, 0), seen
@@ -243,8 +246,12 @@ class Gaussian(Likelihood, tag="gaussian"):
         return z, None
 
     def count(self, x: Matrix, y: Array) -> Array:
-        z, seen = self._standard(x)
-        return np.stack([self._observations(seen, y), self._sum(z, y), self._sum(z * z, y)])
+        if not isinstance(x, np.ndarray):
+            z, _ = self._standard(x)
+            return np.stack([self._observations(None, y), self._sum(z, y), self._sum(z * z, y)])
+        by_class = np.split(x, y.searchsorted(np.arange(1, self.counts.shape[1])))
+        sums = np.stack([powers(own, self.shift) for own in by_class], axis=1)
+        return np.asarray(sums / self.spread ** np.arange(3)[:, None, None])
 
     def estimate(self) -> Array:
         """The means, then the variances. A class with no example yet gets the whole training part's."""

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from core.features.moments import LARGEST
 from core.frozen import Array, Matrix, replace
 from core.models import lbfgs
 from core.models.examples import Examples
@@ -145,7 +146,7 @@ class Logistic(Linear, tag="logistic"):
         x = examples.x[batch]
         _, gradient = self._objective(examples, x, examples.y[batch])(weights)
         if not self.settings["adaptive"]:
-            return np.clip(weights + self.number("rate") * gradient, -1e150, 1e150) - weights
+            return np.clip(weights + self.number("rate") * gradient, -LARGEST, LARGEST) - weights
         precondition = self._preconditioner(examples)
         size = min(self.number("batch"), len(examples))
         # A small batch in many dimensions is mostly noise, and a pass's short last batch counts for less.

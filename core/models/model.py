@@ -182,26 +182,35 @@ def own_settings(model: type[Model], settings: Settings) -> dict[str, Value]:
 
 def softmax(scores: Array) -> Array:
     """Exactly 0 or 1 only where a score of −∞ makes it so, and uniform if every class is impossible."""
-    by_class = np.ascontiguousarray(scores.T)  # numpy reduces along a short last axis slowly
-    best = by_class.max(axis=0)
-    possible = by_class > -np.inf
-    if possible.all():
-        odds = np.exp(np.maximum(by_class - best, -700))
-        return np.asarray(np.minimum(odds / odds.sum(axis=0), _ALMOST_ONE if len(odds) > 1 else 1).T)
-    hopeless = best == -np.inf
-    odds = np.exp(np.maximum(by_class - np.where(hopeless, 0, best), -700)) * (possible | hopeless)
-    return np.asarray(
-        np.minimum(odds / odds.sum(axis=0), np.where(possible.sum(axis=0) > 1, _ALMOST_ONE, 1)).T
-    )
+    odds = scores.T.copy()  # numpy reduces along a short last axis slowly
+    best = np.maximum.reduce(odds)
+    if len(odds) > 1 and np.minimum.reduce(odds, None, initial=0) > -np.inf:
+        odds -= best
+        np.exp(np.maximum(odds, -700.0, out=odds), out=odds)
+        odds /= np.add.reduce(odds)
+        return np.asarray(np.minimum(odds, _ALMOST_ONE, out=odds).T)
+    possible, hopeless = odds > -np.inf, best == -np.inf
+    odds = np.exp(np.maximum(odds - np.where(hopeless, 0, best), -700)) * (possible | hopeless)
+    most = np.where(possible.sum(axis=0) > 1, _ALMOST_ONE, 1)
+    return np.asarray(np.minimum(odds / odds.sum(axis=0), most).T)
 
 
 _ALMOST_ONE = np.nextafter(1.0, 0.0)
+
+
+def posterior(log_joint: Array) -> Verdicts:
+    """Bayes' rule. Joints that differ only by rounding are tied, and a tie goes to the first class."""
+    probabilities = softmax(log_joint)
+    best = probabilities.T >= np.maximum.reduce(probabilities.T) * (1 - 1e-10)
+    return Verdicts(log_joint, best.argmax(axis=0), probabilities)
 
 
 def shares(counts: Array, k: float = 0) -> Array:
     """Laplace's (count + k) / (N + k·|X|) along the last axis; uniform where that is 0/0."""
     smoothed = counts + float(k)
     total = smoothed.sum(axis=-1, keepdims=True)
+    if total.all():
+        return np.asarray(smoothed / total)
     uniform = np.full(smoothed.shape, 1 / max(smoothed.shape[-1], 1))
     return np.asarray(np.divide(smoothed, total, out=uniform, where=total > 0))
 

@@ -21,8 +21,8 @@ from core.models.model import (
     Verdicts,
     log,
     own_settings,
+    posterior,
     shares,
-    softmax,
 )
 from core.models.story import Change, ClassName, Story, largest_changes
 from core.settings import Setting, Settings, Value
@@ -49,7 +49,13 @@ BINS = Setting(
 )  # fmt: skip
 
 _NEEDS = {"multinomial": Need("counts"), "bernoulli": Need("binary")}
-_BLOCK = 2048
+_SUITS = {
+    "multinomial": int(FeatureType.COUNT),
+    "bernoulli": int(FeatureType.BINARY),
+    "categorical": int(FeatureType.CATEGORY),
+    "gaussian": int(FeatureType.REAL),
+}
+_BLOCK = 4096
 """Sums of fractions depend on how they are grouped, so examples are always counted in the same blocks."""
 
 
@@ -81,13 +87,13 @@ class NaiveBayes(Model, tag="naive-bayes"):
         log_joint = np.zeros((x.shape[0], 1)) + log(self.prior)
         for likelihood in self.likelihoods:
             log_joint += likelihood.log_likelihood(likelihood.select(x))
-        return Verdicts(log_joint, log_joint.argmax(axis=1), softmax(log_joint))
+        return posterior(log_joint)
 
     def learn(self, examples: Examples, until: int) -> Self:
         order, counts, settled = examples.order(), self.settled, self.settled
         for start in range(self.step - self.step % _BLOCK, until, _BLOCK):
             block = order[start : min(start + _BLOCK, until)]
-            x, y = examples.x[block], examples.y[block]
+            x, y = examples.by_class(block)
             counts = tuple(
                 so_far + p.count(p.select(x), y) for p, so_far in zip(self.likelihoods, settled, strict=True)
             )
@@ -222,20 +228,20 @@ def gap_notes(row: Array, schema: Schema) -> list[str]:
 
 def _blank_likelihoods(examples: Examples, settings: Settings, given: Given) -> Iterator[AnyLikelihood]:
     schema, classes, k = examples.schema, len(examples.classes), settings["k"]
-    kinds = np.array(["bernoulli", "multinomial", "gaussian", "categorical"])[schema.types]
+    kinds = schema.types
     if settings["likelihood"] != "auto":
-        kinds[schema.types != FeatureType.CATEGORY] = settings["likelihood"]
-    if len(own := np.flatnonzero(kinds == "multinomial")):
+        kinds = np.where(kinds == FeatureType.CATEGORY, kinds, _SUITS[settings["likelihood"]])
+    if len(own := np.flatnonzero(kinds == _SUITS["multinomial"])):
         yield Multinomial(features=own, counts=np.zeros((1, classes, len(own))), k=k)
-    if len(own := np.flatnonzero(kinds == "bernoulli")):
+    if len(own := np.flatnonzero(kinds == _SUITS["bernoulli"])):
         yield Bernoulli(features=own, counts=np.zeros((2, classes, len(own))), k=k)
-    if len(own := np.flatnonzero(kinds == "categorical")):
+    if len(own := np.flatnonzero(kinds == _SUITS["categorical"])):
         offsets = np.cumsum([0, *(len(schema.levels[j]) for j in own.tolist())])
         yield Categorical(offsets, features=own, counts=np.zeros((1, classes, offsets[-1])), k=k)
-    if (kinds == "gaussian").any():
+    if (real := kinds == _SUITS["gaussian"]).any():
         mean, spread = moments(examples.x)
         spread[(spread == 0) & np.array([name in given.tables for name in schema.names])] = 1
-        if len(own := np.flatnonzero((kinds == "gaussian") & (spread > 0))):  # a constant tells nothing
+        if len(own := np.flatnonzero(real & (spread > 0))):  # a constant tells nothing
             shift = mean[own] * isinstance(examples.x, np.ndarray)
             counts = np.zeros((3, classes, len(own)))
             yield Gaussian(shift, spread[own], settings["variance-floor"], features=own, counts=counts, k=k)

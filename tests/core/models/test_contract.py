@@ -1,0 +1,144 @@
+"""What every model promises, on every kind of data. A new model is tested here by being in MODELS."""
+
+from functools import cache
+
+import msgspec
+import numpy as np
+import pytest
+
+from core.data.split import Part
+from core.experiment import Experiment, set_up
+from core.features.extractor import GROUPS
+from core.frame import diagnosis, frame_at
+from core.frozen import dense, replace
+from core.models import MODELS
+from core.preparation import prepare
+from core.recipe import Recipe
+from core.storage import open_saved, save
+from core.training import Timeline, fit
+from tests.datasets import SMALL
+
+VARIANTS = {
+    "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
+    + [{"k": 0}],
+    "perceptron": [{"averaged": True}, {"mira": True, "bias": False}],
+    "logistic": [{"solver": "lbfgs"}, {"solver": "gradient", "passes": 5, "batch": 8}],
+    "knn": [{"distance": "euclidean"}, {"distance": "cosine"}],
+}
+
+
+def cases():
+    """Every model with two and three classes, with its other algorithms, and on every feature at once."""
+    for kind in SMALL:
+        features = tuple(name for name, group in GROUPS.items() if group.kind == kind)
+        for model in MODELS:
+            yield kind, 2, model, (), ()
+            yield kind, 3, model, (), ()
+            yield kind, 3, model, features, ()
+            for settings in VARIANTS.get(model, []):
+                yield kind, 2 if kind == "text" else 3, model, (), tuple(settings.items())
+
+
+@cache
+def dataset_of(kind, classes, seed=0):
+    return SMALL[kind](60, classes, seed)
+
+
+def state(value):
+    """Every saved field, with arrays as bytes, so that equal means bit for bit."""
+
+    def exact(array):
+        array = np.asarray(array) if isinstance(array, np.generic) else dense(array)
+        return array.dtype.str, array.shape, array.tobytes()
+
+    return msgspec.to_builtins(value, enc_hook=exact)
+
+
+def name_of(case):
+    kind, classes, model, features, settings = case
+    return "-".join(
+        [kind, str(classes), model, *["all"][: len(features)], *(f"{n}={v}" for n, v in settings)]
+    )
+
+
+@pytest.fixture(scope="module", params=list(cases()), ids=name_of)
+def timeline(request):
+    kind, classes, model, features, settings = request.param
+    recipe = Recipe(model=model, features=features, settings=dict(settings))
+    begun = Timeline.begin(set_up(dataset_of(kind, classes), recipe), budget=200_000)
+    return begun.advanced(begun.plan.steps)
+
+
+def some_steps(timeline):
+    last = timeline.last_step
+    return sorted({0, min(1, last), last // 3, max(last - 1, 0), last})
+
+
+def test_it_learns(timeline):
+    assert timeline.complete
+    if timeline.latest.name != "baseline":
+        assert timeline.snapshots[-1].accuracy[0] > timeline.baseline + 0.15
+
+
+def test_terms_add_up_to_the_scores_of_a_batch(timeline):
+    setup = timeline.setup
+    items = setup.measurements.items[1]
+    for step in some_steps(timeline)[::2]:
+        classifier = setup.classifier(timeline.model_at(step))
+        verdicts = classifier.predict(items)
+        for row in (0, len(items) - 1):
+            explanation = classifier.explain(items, row)
+            terms = explanation.terms
+            total = terms.base + terms.scores.sum(axis=0)
+            np.testing.assert_allclose(total, explanation.scores, rtol=1e-6, atol=1e-9, equal_nan=False)
+            np.testing.assert_allclose(explanation.scores, verdicts.scores[row], rtol=1e-4, atol=1e-4)
+            assert explanation.label == verdicts.labels[row]
+            assert len(terms.names) == len(terms.values) == len(terms.features) == len(terms.factors)
+        if verdicts.probabilities is not None:
+            np.testing.assert_allclose(verdicts.probabilities.sum(axis=1), 1)
+
+
+def test_replay_equals_a_straight_run(timeline):
+    for step in some_steps(timeline):
+        straight = state(fit(timeline.setup, step))
+        assert state(timeline.model_at(step)) == straight
+        frame = frame_at(timeline, step)
+        assert state(frame.model) == straight
+        assert frame.step == step
+        assert not step or all("".join(sentence) for sentence in frame.story.sentences)
+
+
+def test_it_finds_the_next_mistake_and_says_how_training_ended(timeline):
+    examples = timeline.setup.examples
+    start = timeline.model_at(timeline.last_step // 3)
+    found = min(start.next_mistake(examples), timeline.last_step)
+    assert found > start.step or start.step == timeline.last_step
+    if found < timeline.last_step:
+        assert timeline.model_at(found - 1).errs_next(examples)
+    assert "nan" not in diagnosis(timeline).split()
+
+
+def test_input_is_untouched(timeline):
+    setup = timeline.setup
+    fresh = SMALL[setup.dataset.kind](60, len(setup.dataset.classes))
+    assert state(setup.dataset) == state(fresh)
+    assert state(setup.examples) == state(set_up(fresh, setup.recipe).examples)
+
+
+def test_saving_round_trips(timeline, tmp_path):
+    setup, halfway = timeline.setup, timeline.model_at(timeline.last_step // 2)
+    save(Experiment.of(setup, halfway), tmp_path / "saved.perceptory")
+    loaded, items = open_saved(tmp_path / "saved.perceptory").classifier, setup.measurements.items[1]
+    assert state(loaded) == state(setup.classifier(halfway))
+    assert state(loaded.predict(items)) == state(setup.classifier(halfway).predict(items))
+    assert state(loaded.model.learn(setup.examples, timeline.last_step)) == state(timeline.latest)
+
+
+def test_nothing_is_fitted_on_validation_or_test(timeline):
+    setup = timeline.setup
+    dataset = setup.dataset
+    others = dataset_of(dataset.kind, len(dataset.classes), seed=1)
+    others = replace(others, labels=np.roll(others.labels, 1))
+    rows = np.arange(len(dataset)) + len(dataset) * (setup.split.parts != Part.TRAIN)
+    swapped = prepare(dataset.joined(others).take(rows), setup.split, setup.recipe)
+    assert state(swapped.classifier(fit(swapped))) == state(setup.classifier(timeline.latest))
