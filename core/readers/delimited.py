@@ -1,0 +1,163 @@
+"""CSV, TSV and other text with a separator."""
+
+import csv
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from core import limits
+from core.errors import InputError
+from core.readers.grid import Grid, Record
+from core.readers.header import find_table
+from core.readers.reading import Findings, quoted
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
+
+Lines = Callable[[], Iterator[str]]
+"""Gives a text's lines, from the top each time."""
+
+_SAMPLE = 65_536
+_HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+
+
+def read_delimited(lines: Lines, findings: Findings) -> Grid:
+    findings.format = "Delimited text"
+    return find_table(split_rows(lines, findings), findings)
+
+
+def split_rows(lines: Lines, findings: Findings) -> Iterator[Record]:
+    csv.field_size_limit(limits.LINE_LENGTH.most)
+    findings.offer("separator")
+    sample = _sample(lines())
+    hint = _HINT.fullmatch(sample[0]) if sample else None
+    separator = _chosen(findings.given.separator) or (hint[1] if hint else _detect(sample))
+    findings.settle("separator", separator, SEPARATORS.get(separator))
+    if separator == " ":
+        records = _words(lines())
+    else:
+        records = _cells(lines(), separator, *_quoting(lines, sample, separator))
+    return islice(records, 1 if hint else 0, None)
+
+
+def _chosen(separator: str | None) -> str | None:
+    by_name = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "space": " "}
+    separator = by_name.get(separator or "", separator)
+    if separator and (len(separator) != 1 or separator in "\r\n\"'\\"):
+        raise InputError(f"{quoted(separator)} cannot be the separator. Give one character, such as “;”.")
+    return separator
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    sample, size = [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE and len(sample) > 10:
+            break
+    return sample
+
+
+def _detect(sample: list[str]) -> str:
+    """Of the separators that cut the rows most evenly, the one that leaves the most plausible cells."""
+    evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
+    spaces = evenness.pop(" ")
+    best = max(evenness.values())
+    if best < 0.5:
+        return " " if spaces > 0.7 else max(evenness, key=evenness.__getitem__) if best else "\t"
+    likely = [mark for mark, share in evenness.items() if share == best]
+    if len(likely) == 1 or "\t" in likely:  # a tab in every line is no accident
+        return "\t" if "\t" in likely else likely[0]
+    return _dialect(sample, likely)[0] or likely[-1]
+
+
+def _dialect(sample: list[str], separators: list[str]) -> tuple[str, str, str]:
+    import clevercsv
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            found = clevercsv.Detector().detect("".join(sample)[:_SAMPLE], delimiters=separators)
+        except clevercsv.Error:
+            found = None
+    return (found.delimiter, found.quotechar, found.escapechar) if found else ("", "", "")
+
+
+def _evenness(sample: list[str], separator: str) -> float:
+    """The largest share of the rows that have one width, above 1, with or without quoting."""
+    if separator == " ":
+        ways = [[cells for _, cells in _words(sample)]]
+    else:
+        ways = [list(csv.reader(sample, delimiter=separator, skipinitialspace=True))]
+        ways.append([line.split(separator) for line in sample])
+    shares = [0.0]
+    for rows in ways:
+        widths = [len(cells) for cells in rows if "".join(cells).strip()]
+        shares += [count / len(widths) for width, count in Counter(widths).items() if width > 1]
+    return max(shares)
+
+
+def _quoting(lines: Lines, sample: list[str], separator: str) -> tuple[str | None, str | None]:
+    """The quote and escape characters. Spreadsheets quote their cells, while other files hold bare quotes."""
+    text = "".join(sample)
+    if '\\"' in text or re.search(rf"(^|{re.escape(separator)})'", text, re.MULTILINE):
+        _, quote, escape = _dialect(sample, [separator])
+        if quote and (escape == "\\" or quote == "'") and _is_sound(lines, separator, quote, escape or None):
+            return quote, escape or None
+    # Where every line is a whole row as it stands, a quote that joins lines or never closes is only a quote.
+    if any('"' in line for line in lines()) and not _is_sound(lines, separator, '"', None):
+        widths = Counter(line.count(separator) for line in lines() if line.strip())
+        [(usual, count)] = widths.most_common(1)
+        if (usual or len(widths) == 1) and count >= 0.98 * widths.total() - min(widths[0], 2 * (usual > 1)):
+            return None, None
+    return '"', None
+
+
+def _is_sound(lines: Lines, separator: str, quote: str, escape: str | None) -> bool:
+    """Whether each quote closes properly, and none swallows lines that look like rows."""
+    try:
+        for _, cells in _cells(lines(), separator, quote, escape):
+            for position, cell in enumerate(cells):
+                if "\n" in cell or "\r" in cell:
+                    first, *middle, last = [piece.count(separator) for piece in re.split(r"\r\n?|\n", cell)]
+                    whole = {first + position, *middle, last + len(cells) - 1 - position}
+                    if whole == {len(cells) - 1}:
+                        return False
+    except _Misquoted:
+        return False
+    return True
+
+
+class _Misquoted(InputError):
+    pass
+
+
+def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str | None) -> Iterator[Record]:
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar=quote,
+        escapechar=escape,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise _Misquoted(
+            f"Line {line} opens a quote that is not closed at the end of its cell. "
+            "Close it, and double any quote inside it."
+        ) from None
+
+
+def _words(lines: Iterable[str]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if '"' in line:
+            yield number, [bare or inner.replace('""', '"') for inner, bare in _WORD.findall(line)]
+        else:
+            yield number, line.split()

@@ -1,0 +1,46 @@
+"""Bytes to text."""
+
+import io
+from collections.abc import Iterator
+
+from core import limits
+from core.errors import InputError
+from core.progress import report
+from core.readers.reading import Findings, quoted
+
+
+def detect(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        data, max_bytes=max(len(data), 1), prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
+    )["encoding"]
+    if encoding is None:
+        raise InputError("It is not text, nor any other kind of data that can be opened.")
+    return encoding
+
+
+def settle_encoding(data: bytes, findings: Findings) -> str:
+    encoding = findings.given.encoding or detect(data)
+    findings.settle("encoding", encoding)
+    return encoding
+
+
+def lines(data: bytes, encoding: str, activity: str = "Reading") -> Iterator[str]:
+    """With their ends, and split at line ends only, which `splitlines` does not keep to."""
+    source = io.BytesIO(data)
+    try:
+        stream = io.TextIOWrapper(source, encoding, newline="")
+        yield stream.readline().removeprefix("\ufeff")
+        while block := stream.readlines(200_000):
+            limits.LINE_LENGTH.check(len(block[-1]))
+            report(activity, source.tell() / len(data))
+            yield from block
+    except LookupError:
+        raise InputError(f"{quoted(encoding)} is not the name of a text encoding.") from None
+    except UnicodeError:
+        raise InputError(f"It is not written in {encoding}. Choose another encoding.") from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    return "".join(lines(data, encoding or detect(data)))

@@ -1,0 +1,106 @@
+"""Which reader a path goes to. What a file holds counts for more than its name."""
+
+import re
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from core import limits
+from core.errors import InputError
+from core.readers import encoding, idx, picture, workbook
+from core.readers.arff import read_arff
+from core.readers.delimited import Lines, read_delimited
+from core.readers.folder import read_folder, read_pictures
+from core.readers.grid import Grid, gather
+from core.readers.layout import Entry
+from core.readers.libsvm import looks_like_libsvm, read_libsvm
+from core.readers.mail import read_mail
+from core.readers.mbox import looks_like_mail
+from core.readers.reading import Collection, Findings
+from core.readers.records import read_json
+from core.readers.source import File, contents, is_archive, on_disk
+
+_FOREIGN = {
+    b"%PDF-": "a PDF document",
+    b"PAR1": "a Parquet file",
+    b"SQLite format": "a database",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"Rar!\x1a": "a RAR archive",
+    b"version https://git-lfs": "a Git LFS pointer to the real file",
+}
+_MARKUP = re.compile(r"<(!doctype|html|head|body|table|meta|\?xml)\b", re.IGNORECASE)
+_JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
+
+
+def load(path: Path, findings: Findings) -> Grid | Collection:
+    source = path if path.is_dir() else on_disk(path)
+    if isinstance(source, File):
+        head = source.head()
+        if idx.dimensions(head):
+            return _read_idx(source, path.parent, findings)
+        if source.suffix in workbook.SUFFIXES or workbook.looks_like_workbook(head) or not is_archive(head):
+            return _read_file(source, findings)
+    with contents(source) as files:
+        found = read_folder(files, findings)
+        return _read_file(found, findings) if isinstance(found, File) else found
+
+
+def _read_idx(file: File, folder: Path, findings: Findings) -> Collection:
+    beside = [on_disk(path) for path in sorted(folder.iterdir()) if path.is_file()]
+    if idx.dimensions(file.head()) == 1:  # the labels were chosen, which comes to the same
+        file = idx.partner(file, beside) or file
+    return idx.read_idx([file], beside, findings)
+
+
+def _read_file(file: File, findings: Findings) -> Grid | Collection:
+    head = file.head()
+    if not head:
+        raise InputError("It is empty.")
+    for magic, what in _FOREIGN.items():
+        if head.startswith(magic):
+            raise InputError(f"It is {what}, which cannot be opened here.")
+    if head.startswith(b"PK\x03") or workbook.looks_like_workbook(head):
+        return workbook.read_workbook(file.read(), findings)
+    if file.suffix in picture.SUFFIXES or head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        return read_pictures([Entry(file)], findings)
+    if file.suffix in (".eml", ".mbox") or (file.suffix not in (".csv", ".tsv") and looks_like_mail(head)):
+        return read_mail([Entry(file)], findings)
+    return _read_text(file.read(), file.suffix, findings)
+
+
+def _read_text(data: bytes, suffix: str, findings: Findings) -> Grid:
+    lines = partial(encoding.lines, data, encoding.settle_encoding(data, findings))
+    opening = list(islice((line.strip() for line in lines() if line.strip()), 20))
+    start = "".join(line[:200] for line in opening)
+    if _MARKUP.match(start):
+        what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
+        raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
+    first = next((line for line in map(str.strip, lines()) if line and line[0] != "%"), "")
+    if suffix == ".arff" or first.lower().startswith("@relation"):
+        return read_arff(lines(), findings)
+    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in (".csv", ".tsv") and _JSON.match(start)):
+        limits.PARSED_SIZE.check(len(data))
+        return read_json("".join(lines()).replace("\r\n", "\n").replace("\r", "\n"), findings)
+    if suffix in (".libsvm", ".svm") or (not findings.given.separator and looks_like_libsvm(opening)):
+        return read_libsvm(lines, findings)
+    if (
+        findings.for_text
+        and suffix != ".csv"
+        and not findings.given.separator
+        and _is_prose(opening, findings)
+    ):
+        return _text_per_line(lines, findings)
+    return read_delimited(lines, findings)
+
+
+def _is_prose(opening: list[str], findings: Findings) -> bool:
+    """Commas and spaces in sentences are no separators, unless the first line names the model's columns."""
+    names = {name.strip(' "').casefold() for name in re.split(r"[,;|\t]", "".join(opening[:1]))}
+    named = any(column.casefold() in names for column in findings.expected or ())
+    return not named and not all("\t" in line for line in opening)
+
+
+def _text_per_line(lines: Lines, findings: Findings) -> Grid:
+    findings.format = "A text per line"
+    records = ((number, [line.strip()]) for number, line in enumerate(lines(), 1) if line.strip())
+    return gather(["text"], records, findings)

@@ -1,0 +1,42 @@
+"""What people call their columns."""
+
+import re
+
+# The likeliest first.
+_LABELS = (
+    ("label", "class", "target", "labels", "classes"),
+    ("outcome", "sentiment", "species", "diagnosis", "survived", "spam", "is spam", "churn", "digit"),
+    ("category", "language", "variety", "y"),
+)
+_TEXTS = {
+    *("text", "message", "body", "content", "review", "sentence", "tweet", "sms", "email", "document"),
+    *("subject", "comment", "paragraph", "headline"),
+}
+_IDS = {"id", "uuid", "guid", "index", "idx", "row", "rowid", "rownames", "no", "nr", "#", "key", "unnamed 0"}
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def label_rank(name: str) -> int | None:
+    """0 for the names that most surely mean the label; None for a name that does not suggest it."""
+    words = _words(name)
+    for rank, names in enumerate(_LABELS):
+        if words in names:
+            return rank
+    return 1 if words.rpartition(" ")[2] in ("label", "sentiment", "target") else None
+
+
+def names_text(name: str) -> bool:
+    return _words(name).rpartition(" ")[2] in _TEXTS
+
+
+def names_id(name: str) -> bool:
+    words = _words(name)
+    return words in _IDS or words.endswith(" id") or words.startswith("id ") or words == "row number"
+
+
+def is_usual(name: str) -> bool:
+    """Whether this cell is much more likely to name a column than to be a value."""
+    return _words(name) in (*_LABELS[0], "text", "message", "sentiment", "category", "id")

@@ -1,0 +1,42 @@
+"""What the user can say about a file. Whatever is left out is guessed."""
+
+from typing import Literal
+
+import msgspec
+
+Role = Literal["number", "category", "text", "ignore"]
+DecimalMark = Literal[".", ","]
+ClassSource = Literal["folder", "file", "gmail"]
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A column is given by its name, or by its number from 1."""
+
+    label: str | None = None
+    text: tuple[str, ...] = ()
+    """The columns that are joined into each text."""
+    columns: dict[str, Role] = {}
+    encoding: str | None = None
+    separator: str | None = None
+    """One character. A space stands for any run of spaces and tabs."""
+    decimal: DecimalMark | None = None
+    header: int | None = None
+    """The line that names the columns, from 1; 0 if none does."""
+    sheet: str | None = None
+    """A sheet of a workbook, by name or number."""
+    file: str | None = None
+    """One of several tables in a folder or an archive."""
+    skip_ragged: bool = False
+    """Skip and list the rows that have too few or too many cells, instead of refusing the file."""
+    pixels: bool | None = None
+    """Whether each row is a square picture."""
+    merge: bool = True
+    """Merge labels, and categories, that differ only in case or spaces."""
+    rename: dict[str, str] = {}
+    """New names for classes. Classes with one name become one; an empty name leaves the class out."""
+    class_from: ClassSource | None = None
+    gmail_labels: tuple[str, ...] = ()
+    """With one, the class is whether a message has it. With more, it is the first of them that it has."""
+
+
+GUESS = Options()

@@ -1,0 +1,222 @@
+"""The files behind a path: itself, or those in a folder or an archive. Nothing is unpacked to disk."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from core import limits
+from core.errors import InputError
+from core.progress import report
+
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
+}
+_PACKED = (".gz", ".bz2", ".xz")
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2")
+_LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile)
+_CHUNK = 4_000_000
+
+
+@dataclass(frozen=True)
+class File:
+    parts: tuple[str, ...]
+    """Its path within what was opened."""
+    size: int
+    opener: Callable[[], IO[bytes]]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def name(self) -> str:
+        """Without the ending of its compression."""
+        name = self.parts[-1]
+        return name.rpartition(".")[0] if name.lower().endswith(_PACKED) else name
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return self.name[: len(self.name) - len(self.suffix)]
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with _explained(), self.opener() as raw:
+            start = raw.read(8)
+            raw.seek(0)
+            unpack = next((way for magic, way in _COMPRESSIONS.items() if start.startswith(magic)), None)
+            yield unpack(raw) if unpack else raw
+
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(4096)
+
+    def chunks(self, limit: limits.Limit) -> Iterator[bytes]:
+        size = 0
+        with self.open() as stream:
+            while chunk := stream.read(min(_CHUNK, max(self.size, size, 4096))):
+                size += len(chunk)
+                limit.check(size)
+                yield chunk
+
+    def read(self, limit: limits.Limit = limits.UNPACKED_SIZE) -> bytes:
+        limits.FILE_SIZE.check(self.size)
+        limit.check(self.size)
+        whole = io.BytesIO()
+        for chunk in self.chunks(limit):
+            if whole.write(chunk) == _CHUNK:
+                report("Opening")
+        return whole.getvalue()
+
+
+def on_disk(path: Path) -> File:
+    with _explained():
+        size = path.stat().st_size
+    if not path.is_file():
+        raise InputError("It is not an ordinary file.")
+    return File((_printable(path.name),), size, partial(open, path, "rb"))
+
+
+def is_archive(head: bytes) -> bool:
+    return head.startswith((b"PK\x03\x04", b"PK\x05\x06")) or head[257:262] == b"ustar"
+
+
+@contextmanager
+def contents(source: Path | File) -> Iterator[list[File]]:
+    """The files of a folder or an archive, and of the archives directly in it, in order of their names."""
+    with ExitStack() as stack:
+        unpacker = _Unpacker(stack)
+        with _explained():
+            outer = list(_walk(source) if isinstance(source, Path) else unpacker.members(source, ()))
+            files = []
+            for file in filter(_matters, outer):
+                if file.suffix in _ARCHIVES and is_archive(file.head()):
+                    files += unpacker.inner(file)
+                else:
+                    files.append(file)
+        yield sorted(files, key=lambda file: file.parts)
+
+
+class _Unpacker:
+    """Counts what is unpacked, across all archives."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack, self._size, self._files = stack, 0, 0
+
+    def inner(self, archive: File) -> list[File]:
+        files = list(filter(_matters, self.members(archive, archive.parts[:-1])))
+        if any(
+            len(file.parts) == len(archive.parts) for file in files
+        ):  # loose files take the archive's name
+            folder = (*archive.parts[:-1], archive.stem)
+            return [File(folder + file.parts[len(folder) - 1 :], file.size, file.opener) for file in files]
+        return files
+
+    def members(self, archive: File, folder: tuple[str, ...]) -> Iterator[File]:
+        zipped = archive.head().startswith(b"PK")
+        stream = self._stack.enter_context(archive.open())
+        for name, size, opener in self._zip(stream) if zipped else self._tar(stream):
+            parts = [
+                part for part in _printable(name).replace("\\", "/").split("/") if part not in ("", ".", "..")
+            ]
+            if parts:
+                yield File((*folder, *parts), size, opener)
+
+    def _count(self, size: int) -> None:
+        self._size, self._files = self._size + size, self._files + 1
+        limits.UNPACKED_SIZE.check(self._size)
+        limits.FILES.check(self._files)
+        report("Unpacking")
+
+    def _zip(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
+        archive = self._stack.enter_context(zipfile.ZipFile(stream))
+        for member in archive.infolist():
+            self._count(member.file_size)
+            if member.flag_bits & 1:
+                raise InputError("It is locked with a password. Unpack it first.")
+            if not member.filename.endswith(("/", "\\")):
+                yield member.filename, member.file_size, partial(archive.open, member)
+
+    def _tar(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
+        # Members are read as they come, since going back in a compressed stream starts it over.
+        with tarfile.open(fileobj=stream, mode="r:") as archive:
+            for member in archive:
+                self._count(member.size)
+                if member.isfile() and (data := archive.extractfile(member)):
+                    yield member.name, member.size, partial(io.BytesIO, data.read())
+            stream.seek(archive.offset)
+        # tarfile takes a cut or damaged header for the end, and a checksum is tested only on reaching it.
+        if stream.read(512) != bytes(512):
+            raise EOFError
+        stream.read(_CHUNK)
+
+
+def _walk(root: Path) -> Iterator[File]:
+    seen, count = set(), 0
+    for folder, folders, names in os.walk(root, onerror=_raise, followlinks=True):
+        report("Listing files")
+        if (real := os.path.realpath(folder)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(
+            n for n in folders if n[0] != "." or os.path.isdir(os.path.join(folder, n, "cur"))
+        )
+        count += len(names)
+        limits.FILES.check(count)
+        parts = tuple(map(_printable, Path(folder).relative_to(root).parts))
+        for name in names:
+            path = os.path.join(folder, name)
+            size = os.path.getsize(path) if os.path.isfile(path) else None
+            opener = _no_file if size is None else partial(open, path, "rb")
+            yield File((*parts, _printable(name)), size or 0, opener)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _no_file() -> IO[bytes]:
+    raise InputError("It is not an ordinary file.")
+
+
+def _matters(file: File) -> bool:
+    """Hidden files do not, but a Maildir's folders start with a dot too."""
+    after = (*file.parts[1:], "")
+    hidden = any(
+        a.startswith(".") and b not in ("cur", "new") for a, b in zip(file.parts, after, strict=True)
+    )
+    return not hidden and _LITTER.isdisjoint(file.parts)
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, NotImplementedError, UnicodeDecodeError):
+        raise InputError("It is damaged or cut short, or packed in an unusual way.") from None
+    except FileNotFoundError:
+        raise InputError("There is no such file.") from None
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror or 'it is damaged'}.") from None
