@@ -14,7 +14,7 @@ from core.wording import counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<![\s,'\"}}])%)*+")
+_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<=[^\s,'\"}}])%)*+")
 _VALUE = re.compile(rf"\s*+({_QUOTED}|[^,\t]*+)[ ]*+(?:\t\s*+,?|,|$)")
 _ENTRY = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
 _WEIGHT = re.compile(r",\s*\{\s*([0-9.]+)\s*\}$")
@@ -174,7 +174,7 @@ def _sparse(line: str, attributes: list[_Attribute], absent: list[str]) -> list[
         entry = _ENTRY.match(entries, position)
         if not entry or (index := int(entry[1])) >= len(cells) or index in seen:
             raise InputError(
-                f"{quoted(entries[position:])} should start with a new index below {len(cells)} and its value."
+                f"{quoted(entries[position:])} should be a new index below {len(cells)}, and a value."
             )
         cells[index] = attributes[index].cell(entry[2].strip())
         seen.add(index)

@@ -22,7 +22,7 @@ def detect(data: bytes) -> str:
 
 def settle_encoding(data: bytes, findings: Findings) -> str:
     encoding = findings.given.encoding or detect(data)
-    findings.settle("encoding", encoding)
+    findings.settle("encoding", encoding, "ASCII" if data.isascii() and encoding == "Windows-1252" else None)
     return encoding
 
 

@@ -24,7 +24,8 @@ from core.wording import counted
 _SAMPLE = 300
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})([ T]\d\d?:.*)?",
+    rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
+    r"([ T]\d\d?:.*)?",
     re.IGNORECASE,
 )
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -147,8 +148,8 @@ class Field:
         values, strays = self._parsed
         if len(strays):
             self._findings.warn(
-                f"{quoted(self.name)} is read as numbers, with a gap for {counted(len(strays), 'other value')}, "
-                f"such as {self.cite(strays[0])}."
+                f"{quoted(self.name)} is read as numbers, with a gap for "
+                f"{counted(len(strays), 'other value')}, such as {self.cite(strays[0])}."
             )
         if self.is_date and len(strays) < len(values):
             self._findings.warn(f"The dates in {quoted(self.name)} are read as days since 1970.")

@@ -46,7 +46,7 @@ def read_folder(files: list[File], findings: Findings) -> Collection | File:
     )
     by_lines = findings.given.class_from == "file" and sort == "text"
     if not by_lines and (
-        counts["table"] > counts[sort] or (not sorted_texts and not _loose_texts(of, findings))
+        counts[sort] < min(counts["table"], 10) or (not sorted_texts and not _loose_texts(of, findings))
     ):
         return _one_table(of("table") or of("text"), findings)
     if not counts[sort]:

@@ -25,7 +25,8 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def _grammar(point: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+|[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}"
+    lakhs = "[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}|" if point == "." else ""
+    grouped = rf"{lakhs}[1-9][0-9]{{0,2}}(?:[{group} '’][0-9]{{3}})+"
     return re.compile(rf"[+-]?(?:(?:{grouped}|[0-9]+)(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:e[+-]?[0-9]+)?")
 
 

@@ -69,8 +69,8 @@ def _check_label(label: Field, findings: Findings) -> None:
         return
     if label.is_continuous:
         problem = (
-            f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} different "
-            "values. A classifier predicts classes, not amounts, so choose another column as the label"
+            f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} "
+            "different values. A classifier predicts classes, not amounts, so choose another label"
         )
         declared = label.grid.roles.get(label.name) == "number" and findings.given.label is None
         if declared or label.distinct > limits.CLASSES.most:
