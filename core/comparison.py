@@ -43,7 +43,7 @@ _CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
         "naive-bayes": [("strokes", {}), ("on-off", {})],
     },
     "text": {
-        "logistic": [("tf-idf", {}), ("presence", {})],
+        "logistic": [("tf-idf", {}), ("tf-idf", {"unit-length": True}), ("presence", {})],
         "naive-bayes": [*_each("counts", "k", 1.0, 0.1), *_each("presence", "k", 1.0, 0.1), ("letters", {})],
         "perceptron": [("tf-idf", {"averaged": True})],
         "knn": _each("tf-idf", "neighbours", 5, 15),

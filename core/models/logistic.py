@@ -83,6 +83,9 @@ class Logistic(Linear, tag="logistic"):
             "solver": "gradient" if by_batches else "lbfgs",
             "penalty": _PENALTIES.get(situation.features[0], PENALTY.default),
         }
+        if situation.features[0] == "tf-idf" and not situation.chosen.get("unit-length"):
+            # Plain TF-IDF validates better on mail. Its values are smaller, so it needs larger weights.
+            suggested |= {"unit-length": False, "penalty": 0.0001}
         if situation.chosen.get("solver", suggested["solver"]) == "gradient":
             rows = max(situation.rows, 1)
             batch = 32 if rows <= 5000 else 64 if rows <= 30_000 else 256 if rows <= 200_000 else 1024
