@@ -92,6 +92,11 @@ def cue_values(
     return values
 
 
+def vouched(item: Texts) -> bool:
+    """The first message was measured with its sender marked as known."""
+    return bool(item.cues[0, -1])
+
+
 def _digest(sender: str) -> str:
     """Stands for an address, so that a shared model does not list its owner's correspondents."""
     return hashlib.sha256(sender.encode()).hexdigest()[:16]

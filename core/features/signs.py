@@ -115,10 +115,16 @@ def disguised(text: str, with_digits: bool = True) -> list[Stretch]:
             tail = _CHUNK_END.match(text, at)
             head = tail and _CHUNK_START.search(text[at - 20 : at] if at >= 20 else f" {text[:at]}")
             if head and tail:
-                word = (head[1] + tail[1]).lower().replace("$", "0").replace("@", "0")
-                if SPELT_WITH_DIGITS.fullmatch(word):
+                if _is_disguise(head[1] + tail[1]):
                     found.add((at - len(head[1]), tail.end(1)))
     return sorted(found)
+
+
+def _is_disguise(word: str) -> bool:
+    """Product names, such as “Shop4Less” and “mp3s”, are spelt that way in earnest."""
+    if "mp3" in word.lower() or not (word[1:].islower() or word.isupper()):
+        return False
+    return bool(SPELT_WITH_DIGITS.fullmatch(word.lower().replace("$", "0").replace("@", "0")))
 
 
 def greeting(body: str, recipients: str) -> list[Stretch]:
