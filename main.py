@@ -1,0 +1,18 @@
+"""Opens the window, or hands a command to the command line. Only the window imports Qt."""
+
+import sys
+
+
+def main() -> int:
+    from core import cli
+
+    arguments = sys.argv[1:]
+    if len(arguments) > 1 or any(word in cli.COMMANDS or word.startswith("-") for word in arguments):
+        return cli.run(arguments)
+    from gui.launch import launch
+
+    return launch(arguments[0] if arguments else None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -7,7 +7,7 @@ from core.classifier import Classifier
 from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
-from core.data.items import Items
+from core.data.items import Items, Kind
 from core.data.split import Part, Split, split
 from core.frozen import Frozen
 from core.models.model import Model
@@ -16,6 +16,8 @@ from core.recipe import Recipe
 from core.training import fit
 
 BUILT_IN = {name: generator.title for name, generator in GENERATORS.items()} | TITLES
+BUILT_IN_KINDS: dict[str, Kind] = dict.fromkeys(BUILT_IN, "table")
+BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text"}
 
 
 class Looks(msgspec.Struct, frozen=True):

@@ -1,0 +1,54 @@
+"""A training run's curves, as series of numbers over its steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.frozen import Array
+from core.training import Snapshot, Timeline
+
+ACCURACY, LOG_LIKELIHOOD, MISTAKES, REWARD = (
+    "Accuracy",
+    "Log-likelihood",
+    "Mistakes per pass",
+    "Average reward",
+)
+Series = tuple[Array, Array]
+"""Steps, and the values at them."""
+
+
+def measures(timeline: Timeline) -> list[str]:
+    """Those that this model has."""
+    model = timeline.latest
+    return [
+        ACCURACY,
+        *[LOG_LIKELIHOOD] * (not np.isnan(timeline.snapshots[-1].log_likelihood[0])),
+        *[MISTAKES] * hasattr(model, "mistakes"),
+        *[REWARD] * (timeline.snapshots[-1].reward is not None),
+    ]
+
+
+def of_snapshots(snapshots: Sequence[Snapshot], measure: str) -> dict[str, Series]:
+    steps = np.array([taken.step for taken in snapshots], float)
+    if measure == REWARD:
+        curves = {"reward": np.array([taken.reward for taken in snapshots], float)}
+    else:
+        pairs = [taken.accuracy if measure == ACCURACY else taken.log_likelihood for taken in snapshots]
+        curves = dict(zip(("train", "validation"), np.array(pairs, float).T, strict=True))
+    known = {name: np.isfinite(values) for name, values in curves.items()}
+    return {
+        name: (steps[known[name]], values[known[name]])
+        for name, values in curves.items()
+        if known[name].any()
+    }
+
+
+def series(timeline: Timeline, measure: str) -> dict[str, Series]:
+    if measure != MISTAKES:
+        return of_snapshots(timeline.snapshots, measure)
+    # A pass's count stands as a level across the pass; the last may be unfinished.
+    counts = np.array(getattr(timeline.latest, "mistakes", ()), float)
+    edges = np.minimum(np.arange(len(counts) + 1) * timeline.plan.per_pass, timeline.latest.step)
+    return (
+        {"mistakes": (np.repeat(edges, 2)[1:-1].astype(float), np.repeat(counts, 2))} if len(counts) else {}
+    )

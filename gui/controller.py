@@ -1,0 +1,302 @@
+"""One tab's experiment. The only mutable state: pages read it, ask it for changes, and follow its signals."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from core import frozen, opening
+from core.data.dataset import Dataset
+from core.data.editing import appended, class_name
+from core.data.items import Items, Kind
+from core.data.split import Split
+from core.errors import InputError
+from core.experiment import BUILT_IN_KINDS, Experiment, Looks
+from core.frame import Frame
+from core.models import MODELS
+from core.preparation import prepare
+from core.recipe import Recipe
+from core.settings import Value
+from core.training import Snapshot
+from gui.history import History
+from gui.lanes import Lane
+from gui.legend import Legend
+from gui.player import Player
+from gui.problems import describe
+from gui.work import Work
+
+MOST_PINS = 5
+_EXPORTED = "An exported model has no training items, so it cannot be changed or trained again."
+
+
+@dataclass(frozen=True)
+class Pin:
+    title: str
+    snapshots: tuple[Snapshot, ...]
+
+
+class Controller(QObject):
+    work_changed = Signal()
+    """The recipe, the dataset or the split."""
+    frame_changed = Signal()
+    probe_changed = Signal()
+    probe_loaded = Signal()
+    """The probe was set from outside the Try page, which should now show it."""
+    record_changed = Signal()
+    """The looks, the pins, the note, or whether there is unsaved work."""
+    activity_changed = Signal()
+    page_requested = Signal(str)
+    told = Signal(str, str)
+    """A level (info, warning or error) and a message for the tab's banner; empty to take it down."""
+
+    def __init__(self, source: Work | Experiment, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes: dict[QObject, list[Lane]] = {}
+        self._loading = self.lane(self)
+        self._looks: dict[str, Looks] = {}
+        self._saved = source if isinstance(source, Experiment) else None
+        self.history, self.legend = History(self), Legend()
+        self.player = Player(self, partial(self.lane, self))
+        self.player.frame_changed.connect(self.frame_changed)
+        self.player.changed.connect(self.activity_changed)
+        self.player.failed.connect(self.complain)
+        self.probe: Items | None = None
+        """The one item being tried."""
+        self.note, self.page = "", ""
+        self.pins: tuple[Pin, ...] = ()
+        self.revision = self.saved_revision = 0
+        """Counts the changes that the user would be sorry to lose."""
+        if isinstance(source, Experiment):
+            self.probe, self.note, self.page = source.probe, source.note, source.page
+            self._looks[source.dataset.name] = source.looks
+            source = Work(source.recipe, source.dataset, source.split, edited=True)
+        self._work = replace(source, recipe=source.recipe.completed(source.kind))
+        self.exported = self._saved if self._saved and self._saved.exported else None
+        self.started = False
+        self.legend.learn(self.dataset.classes if self.dataset is not None else ())
+
+    def start(self) -> None:
+        """Loads and trains, the first time that it is called."""
+        if not self.started:
+            self.started = True
+            if self._saved:
+                self.player.start(partial(opening.from_saved, self._saved), play=False)
+            else:
+                self._adopt(self._work, watch=True)
+
+    def close(self) -> None:
+        for lane in self.lanes:
+            lane.close()
+        self.player.hold()
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._work.recipe
+
+    @property
+    def kind(self) -> Kind:
+        return self._work.kind
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """None, like `split`, while either is being made."""
+        return self._work.dataset if self._work.split else None
+
+    @property
+    def split(self) -> Split | None:
+        return self._work.split
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        """The value of every setting."""
+        return self.recipe.resolved(self.kind, self.split.sizes()[0] if self.split else 0)
+
+    @property
+    def frame(self) -> Frame | None:
+        """The model at the playhead. After a change it is the old one until the new is ready, so a result
+        must take its dataset, classes and settings from `frame.setup`."""
+        return self.player.frame
+
+    @property
+    def looks(self) -> Looks:
+        return Looks() if self.dataset is None else self._looks.get(self.dataset.name, Looks())
+
+    @property
+    def modified(self) -> bool:
+        return self.revision != self.saved_revision
+
+    def experiment(self) -> Experiment | None:
+        """What Save writes; None while no model stands for the present recipe."""
+        if not self.frame or self.player.stale:
+            return self._saved if not self.started else None
+        made = self.exported or frozen.replace(
+            Experiment.of(self.frame.setup, self.frame.model), classifier=self.frame.classifier
+        )
+        return frozen.replace(made, note=self.note, looks=self.looks, page=self.page, probe=self.probe)
+
+    def set_recipe(self, recipe: Recipe, label: str = "Change the recipe", gesture: Hashable = None) -> None:
+        try:
+            kind = self.kind if recipe.data == self.recipe.data else BUILT_IN_KINDS[recipe.data]
+            recipe = recipe.completed(kind)
+        except InputError as error:
+            self.complain(error)
+            self.work_changed.emit()  # so that the form goes back to what is in force
+            return
+        if recipe != self.recipe:
+            # A new kind of run is worth watching; after a nudge to a slow one, the result matters more.
+            new_run = (recipe.data, recipe.model) != (self.recipe.data, self.recipe.model)
+            slow = self.dataset is None or self.dataset.noun == "point"
+            nudged = frozen.replace(
+                recipe, settings={**recipe.settings, "cutoff": 0}
+            ) == self.recipe.with_settings({"cutoff": 0})
+            watch = new_run or self.player.playing or not (slow or nudged)
+            self._change(self._work.under(recipe), label, gesture, watch)
+
+    def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
+        self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
+
+    def edit(
+        self,
+        dataset: Dataset,
+        split: Split,
+        label: str,
+        gesture: Hashable = None,
+        recipe: Recipe | None = None,
+    ) -> None:
+        """Successive edits with one `gesture`, as in a drag, are undone together."""
+        work = Work((recipe or self.recipe).completed(dataset.kind), dataset, split, edited=True)
+        self._change(work, label, gesture, watch=False)
+
+    def teach(self, item: Items, name: str) -> None:
+        """Adds an item to the training part, under an existing or a new class."""
+        if self.dataset is not None and self.split:
+            lesson = Dataset.of("", item, [class_name(name)] * len(item), taught=np.ones(len(item), bool))
+            self.edit(*appended(self.dataset, self.split, lesson), f"Teach as “{name}”")
+
+    def _change(self, work: Work, label: str, gesture: Hashable, watch: bool) -> None:
+        if self.exported:
+            self.work_changed.emit()
+            self.tell(_EXPORTED)
+            return
+        before = self._work
+        self._replace(work, watch, patient=gesture is not None and work.dataset is not before.dataset)
+        self.history.record(label, partial(self._replace, before), partial(self._replace, work), gesture)
+
+    def _replace(self, work: Work, watch: bool = False, patient: bool = False) -> None:
+        # Trying recipes on a bundled set is play; the user's own data, edits and tables are work.
+        if work.edited or self._work.edited or not work.recipe.data or work.recipe.given:
+            self.touch()
+        if (work.recipe.data, work.kind) != (self.recipe.data, self.kind):
+            self.player.clear()
+            self.legend.learn(())
+            if work.kind != self.kind or work.kind == "table":
+                self.set_probe(None)
+        self.tell("")
+        self._adopt(work, watch, patient)
+
+    def _adopt(self, work: Work, watch: bool, patient: bool = False) -> None:
+        self._work, self.started, dataset, split = work, True, work.dataset, work.split
+        if dataset is None or not split:
+            self.player.hold()
+            self._loading.ask(work.made, partial(self._adopt, watch=watch), self._not_loaded)
+        else:
+            self._loading.cancel()
+            self.legend.learn(dataset.classes)
+            earlier = self.frame.setup if self.frame else None
+            begin = opening.from_start if watch else opening.from_end
+            if dataset.classes:
+                self.player.start(
+                    lambda: begin(prepare(dataset, split, work.recipe, earlier)), watch, patient
+                )
+            else:
+                self.player.clear()
+        self.work_changed.emit()
+
+    def _not_loaded(self, error: Exception) -> None:
+        self.player.clear()
+        self.complain(error)
+
+    def retrain(self) -> None:
+        """After a cancelled run."""
+        self.tell("")
+        self._adopt(self._work, watch=True)
+
+    def set_probe(self, item: Items | None) -> None:
+        self.probe = item
+        self.probe_changed.emit()
+
+    def try_item(self, item: Items) -> None:
+        """Opens one item on the Try page."""
+        self.set_probe(item)
+        self.probe_loaded.emit()
+        self.page_requested.emit("Try")
+
+    def open_test(self) -> None:
+        """Counts a look at the sealed test part."""
+        if self.dataset is not None:
+            first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
+            self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
+            self.touch() if self.modified or not self.recipe.data else self.record_changed.emit()
+
+    def pin(self, title: str = "", snapshots: tuple[Snapshot, ...] = ()) -> None:
+        """Keeps a run's curves, by default the present run's, behind those of the next."""
+        if snapshots := snapshots or (self.player.timeline.snapshots if self.player.timeline else ()):
+            self.pins = (*self.pins, Pin(title or MODELS[self.recipe.model].title, snapshots))[-MOST_PINS:]
+            self.record_changed.emit()
+
+    def unpin(self) -> None:
+        self.pins = ()
+        self.record_changed.emit()
+
+    def set_note(self, note: str) -> None:
+        if note != self.note:
+            self.note = note
+            self.touch()
+
+    def touch(self) -> None:
+        """There is now something unsaved."""
+        self.revision += 1
+        self.record_changed.emit()
+
+    def mark_saved(self, revision: int) -> None:
+        self.saved_revision = revision
+        self.record_changed.emit()
+
+    def lane(self, owner: QObject, failed: Callable[[Exception], None] | None = None) -> Lane:
+        """Its work counts towards `busy`, its progress shows in the tab, and its errors in the banner."""
+        if owner not in self._lanes and owner is not self:
+            owner.destroyed.connect(partial(self._lanes.pop, owner, None))
+        lane = Lane(owner, failed or self.complain, self.activity_changed.emit)
+        self._lanes.setdefault(owner, []).append(lane)
+        return lane
+
+    def release(self, owner: QObject) -> None:
+        """Ends the work of a widget that is going away, and of all its children."""
+        for each in (owner, *owner.findChildren(QObject)):
+            for lane in self._lanes.pop(each, ()):
+                lane.close()
+        self.activity_changed.emit()
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return [lane for lanes in self._lanes.values() for lane in lanes]
+
+    @property
+    def busy(self) -> bool:
+        return self.player.playing or any(lane.busy for lane in self.lanes)
+
+    def cancel(self) -> None:
+        """Stops whatever is taking long."""
+        if self.player.stale:
+            self._loading.cancel()
+            self.player.clear()
+            self.tell("Training was cancelled. Press Play to start it again.")
+        self.player.pause()
+
+    def tell(self, message: str, level: str = "info") -> None:
+        self.told.emit(level, message)
+
+    def complain(self, error: Exception) -> None:
+        self.tell(describe(error), "error")

@@ -1,0 +1,106 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from gui import preferences
+from gui.starters import BLANKS, EXAMPLES
+from gui.strip.transport import MOVES, SPEED_MOVES, Move
+from gui.tab import PAGES, Tab
+from gui.widgets.basics import literal
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+Keys = QKeySequence.StandardKey
+
+
+def add_action(menu: QMenu, text: str, run: Callable[[], object], *shortcuts: str | Keys) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: run())
+    keys = [QKeySequence.keyBindings(s) if isinstance(s, Keys) else [QKeySequence(s)] for s in shortcuts]
+    action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
+    return action
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.file, self.edit, self.view, self.train, self.lessons, self.help = (
+            window.menuBar().addMenu(title)
+            for title in ("&File", "&Edit", "&View", "&Train", "&Lessons", "&Help")
+        )
+        self.new = self.file.addMenu("&New")
+        self._fill_file()
+        self._fill_edit()
+        self._fill_view()
+        for move in (*MOVES.values(), *SPEED_MOVES):
+            title = "Play or pause" if move is MOVES["play"] else move.title
+            add_action(self.train, title, self._on_tab(partial(self._move, move)), move.shortcut)
+
+    def _on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
+        return lambda: (tab := self._window.current) and run(tab)
+
+    @staticmethod
+    def _move(move: Move, tab: Tab) -> None:
+        move.run(tab.controller)
+
+    def _fill_file(self) -> None:
+        for starter in BLANKS:
+            keys = [Keys.New] if starter is BLANKS[0] else []
+            add_action(
+                self.new, f"Empty {starter.title.lower()}", partial(self._window.start, starter), *keys
+            )
+        self.new.addSeparator()
+        for starter in EXAMPLES:
+            add_action(self.new, starter.title, partial(self._window.start, starter))
+        self.file.addSeparator()
+        add_action(self.file, "&Close tab", self._on_tab(self._window.close_tab), "Ctrl+W")
+        add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _fill_edit(self) -> None:
+        undo = add_action(
+            self.edit, "&Undo", self._on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
+        )
+        redo = add_action(
+            self.edit, "&Redo", self._on_tab(lambda tab: tab.controller.history.redo()), Keys.Redo, "Ctrl+Y"
+        )
+
+        def describe(shown: bool) -> None:
+            history = self._window.current.controller.history if self._window.current else None
+            stacks = (history.done, history.undone) if history else ([], [])
+            for action, verb, stack in zip((undo, redo), ("&Undo", "&Redo"), stacks, strict=True):
+                action.setText(f"{verb}: {literal(stack[-1].label)}" if stack and shown else verb)
+                action.setEnabled(bool(stack) or not shown)
+
+        self.edit.aboutToShow.connect(partial(describe, True))
+        self.edit.aboutToHide.connect(partial(describe, False))
+        self.edit.addSeparator()
+        add_action(self.edit, "&Note", self._on_tab(Tab.toggle_note), "Ctrl+Shift+N")
+
+    def _fill_view(self) -> None:
+        for place, page in enumerate(PAGES, 1):
+            add_action(self.view, page, self._on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}")
+        self.view.addSeparator()
+        themes = QActionGroup(self.view)
+        for name in preferences.THEMES:
+            action = themes.addAction(
+                add_action(self.view, f"{name} theme", partial(preferences.set_theme, name))
+            )
+            action.setCheckable(True)
+            action.setChecked(name == preferences.theme_name())
+        self.view.addSeparator()
+        add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
+        add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
+        add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
+
+    @staticmethod
+    def _resize_text(notches: int) -> None:
+        preferences.set_text_size(preferences.text_size() + notches)
+
+    def _toggle_full_screen(self) -> None:
+        self._window.showNormal() if self._window.isFullScreen() else self._window.showFullScreen()

@@ -1,0 +1,1 @@
+"""The pages of a tab. They know the controller, and never each other."""

@@ -1,0 +1,125 @@
+"""The dataset and its split."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from core.experiment import BUILT_IN, BUILT_IN_KINDS
+from core.frozen import replace
+from core.recipe import Recipe
+from core.wording import counted
+from gui import theme
+from gui.controller import Controller
+from gui.sidebar.card import RecipeCard
+from gui.widgets.basics import Choice, button, column, label, name, row, tooltip
+
+
+class SplitBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes = (0, 0, 0)
+        self.setFixedHeight(8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            left = 0.0
+            for size, token in zip(self.sizes, ("faint", "accent", "border"), strict=True):
+                if size:
+                    width = (self.width() + 2) * size / sum(self.sizes)
+                    painter.setBrush(theme.colour(token))
+                    painter.drawRoundedRect(QRectF(left, 0, max(width - 2, 1), self.height()), 3, 3)
+                    left += width
+
+
+class DataCard(RecipeCard):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "1 · Data")
+        self._choice = Choice("Dataset", "The labelled items to learn from. File ▸ Open adds your own.")
+        self._choice.setObjectName("dataset")
+        self._choice.chosen.connect(self._choose)
+        self._size, self._bar, self._parts = (
+            label(role="muted", wrap=True),
+            SplitBar(),
+            label(role="muted", wrap=True),
+        )
+        self._shares = self._field("split", "Percentages for train, validation and test, such as 60/20/20.")
+        self._seed = self._field("seed", "Decides the split, the order of examples and any generated points.")
+        self._seed.setMaximumWidth(theme.pixels(48))
+        self._more = QWidget(visible=False)
+        self._more.setLayout(
+            column(row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6), self.form)
+        )
+        self._toggle = button(
+            "Adjust ▸", self._fold, "The split’s shares, the seed, and a generated set’s size.", "flat"
+        )
+        self._toggle.setObjectName("adjust")
+        self.header.addWidget(self._toggle)
+        for widget in (self._choice, self._size, self._bar, self._parts, self._more):
+            self.body.addWidget(widget)
+        controller.record_changed.connect(self.refresh)
+        self.refresh()
+
+    def _field(self, key: str, tip: str) -> QLineEdit:
+        field = QLineEdit(objectName=key, alignment=Qt.AlignmentFlag.AlignCenter)
+        name(field, key.capitalize(), tip)
+        field.editingFinished.connect(self._resplit)
+        return field
+
+    def _fold(self) -> None:
+        self._more.setHidden(not self._more.isHidden())
+        self._toggle.setText("Adjust ▸" if self._more.isHidden() else "Adjust ▾")
+
+    def refresh(self) -> None:
+        controller, recipe = self.controller, self.controller.recipe
+        dataset, split = controller.dataset, controller.split
+        if recipe.data or dataset is not None:
+            own = [("", dataset.name)] if dataset is not None and not recipe.data else []
+            self._choice.offer([*own, *BUILT_IN.items()], recipe.data)
+        self._shares.setText("/".join(f"{share:g}" for share in recipe.split))
+        self._seed.setText(str(recipe.seed))
+        self.form.show_settings(recipe.data_settings(), controller.settings)
+        if dataset is None or not split:
+            self._size.setText("Loading…")
+            return
+        train, validation, test = self._bar.sizes = split.sizes()
+        self._bar.update()
+        self._size.setToolTip(tooltip(dataset.credit))
+        classes = counted(len(dataset.classes), "class")
+        if controller.exported:
+            self._size.setText(f"An exported model · {classes}")
+            self._parts.setText(
+                f"Trained on {counted(sum(controller.exported.training_counts), dataset.noun)}"
+            )
+            return
+        seal = f"opened {counted(looks, 'time')}" if (looks := controller.looks.count) else "sealed"
+        self._size.setText(f"{counted(len(dataset), dataset.noun)} · {classes}")
+        self._parts.setText(
+            f"{train:,} train · {validation:,} validation" + (f"\n{test:,} test, {seal}" * bool(test))
+        )
+
+    def _choose(self, data: str) -> None:
+        recipe = self.controller.recipe
+        fresh = Recipe(data=data, seed=recipe.seed)
+        if BUILT_IN_KINDS[data] == self.controller.kind and not recipe.textbook:
+            # The same model on other data is the usual comparison.
+            kept = recipe.changed(data=data)
+            fresh = replace(
+                fresh, model=kept.model, features=kept.features, settings=kept.settings, split=kept.split
+            )
+        self.controller.set_recipe(fresh, f"Load {BUILT_IN[data]}")
+
+    def _resplit(self) -> None:
+        if not (self._shares.isModified() or self._seed.isModified()):
+            return
+        try:
+            shares = tuple(float(share) for share in self._shares.text().replace("%", "").split("/"))
+            seed = int(self._seed.text())
+        except ValueError:
+            self.controller.tell("Type the split as in 60/20/20, and the seed as a whole number.", "error")
+        else:
+            self.controller.set_recipe(
+                replace(self.controller.recipe, split=shares, seed=seed), "Change the split"
+            )
+        self.refresh()

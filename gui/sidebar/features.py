@@ -1,0 +1,79 @@
+"""Which features are measured, and how."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from core.features.extractor import GROUPS, STANDARDIZE
+from core.frozen import replace
+from core.models import MODELS
+from core.wording import counted
+from gui.controller import Controller
+from gui.sidebar.card import RecipeCard
+from gui.widgets.basics import Choice, button, column, empty, label, literal, name, tooltip
+
+
+class FeaturesCard(RecipeCard):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "2 · Features")
+        self._choice = Choice("Features")
+        self._choice.setObjectName("features")
+        self._choice.chosen.connect(self._choose)
+        self._extras: dict[str, QCheckBox] = {}
+        self._boxes, self._count = column(), label(role="muted", wrap=True)
+        self._all_columns = button("Use all columns", self._widen, "Trains on every column again.")
+        self.body.addWidget(self._choice)
+        self.body.addLayout(self._boxes)
+        for widget in (self.form, self._count, self._all_columns):
+            self.body.addWidget(widget)
+        controller.frame_changed.connect(self._describe)
+        self.refresh()
+
+    def refresh(self) -> None:
+        recipe, settings = self.controller.recipe, self.controller.settings
+        groups = [group for group in GROUPS.values() if group.kind == self.controller.kind]
+        extras = [group.name for group in groups if group.extra]
+        main = tuple(key for key in recipe.features if key not in extras) or recipe.features
+        options = [((group.name,), f"Only {group.name}" if group.extra else group.title) for group in groups]
+        if len(main) > 1:
+            options.append((main, " + ".join(main)))
+        self._choice.offer(options, main)
+        self._choice.setToolTip(tooltip(GROUPS[main[0]].help))
+        if extras != list(self._extras):
+            empty(self._boxes)
+            self._extras = {key: self._box(key) for key in extras}
+        for key, box in self._extras.items():
+            box.setChecked(key in recipe.features)
+            box.setEnabled(key not in main)
+        mixed = any(GROUPS[key].mixed_units for key in recipe.features)
+        standardises = mixed and MODELS[recipe.model].need(settings).comparable
+        self.form.show_settings([*recipe.feature_settings(), *[STANDARDIZE] * standardises], settings)
+        self._all_columns.setVisible(bool(recipe.columns))
+        self._describe()
+
+    def _box(self, key: str) -> QCheckBox:
+        box = QCheckBox(literal(GROUPS[key].title), objectName=key)
+        name(box, GROUPS[key].title, GROUPS[key].help)
+        box.clicked.connect(self._choose)
+        self._boxes.addWidget(box)
+        return box
+
+    def _describe(self) -> None:
+        text = "…" if self.controller.player.stale else "No features yet"
+        if frame := self.controller.frame:
+            extractor, setup = frame.classifier.extractor, frame.setup
+            text = counted(len(extractor.schema), "feature") + " and a bias" * bool(
+                setup.settings.get("bias")
+            )
+            if setup.recipe.columns:
+                text += f", from {' and '.join(setup.recipe.columns)} only"
+            text = extractor.narrowing or text
+        self._count.setText(text)
+
+    def _choose(self) -> None:
+        main = self._choice.key()
+        assert isinstance(main, tuple)
+        extras = [key for key, box in self._extras.items() if box.isChecked() and box.isEnabled()]
+        features = tuple(dict.fromkeys([*main, *extras]))
+        self.controller.set_recipe(self.controller.recipe.changed(features=features), "Change the features")
+
+    def _widen(self) -> None:
+        self.controller.set_recipe(replace(self.controller.recipe, columns=()), "Use all columns")

@@ -1,0 +1,39 @@
+"""The model and its settings."""
+
+from core.models import MODELS
+from core.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
+from gui.controller import Controller
+from gui.sidebar.card import RecipeCard
+from gui.widgets.basics import Choice, button, tooltip
+from gui.widgets.formula import Formula
+
+
+class ModelCard(RecipeCard):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "3 · Model")
+        self._choice, self._formula = Choice("Model"), Formula()
+        self._choice.setObjectName("model")
+        self._choice.chosen.connect(self._choose)
+        self._tune = button(
+            "Tune on validation", lambda: controller.page_requested.emit("Tune"), "Opens the Tune page."
+        )
+        for widget in (self._choice, self._formula, self.form, self._tune):
+            self.body.addWidget(widget)
+        self.body.addStretch()
+        self.refresh()
+
+    def refresh(self) -> None:
+        controller, dataset = self.controller, self.controller.dataset
+        model, values = MODELS[controller.recipe.model], controller.settings
+        self._choice.offer([(key, each.title) for key, each in MODELS.items()], model.name)
+        self._choice.setToolTip(tooltip(model.help))
+        self._formula.set(model.formula(values, 2 if dataset is None else len(dataset.classes)))
+        taught = dataset is not None and dataset.taught is not None and bool(dataset.taught.any())
+        in_passes = "passes" in values and values.get("solver") != "lbfgs"
+        moved = bool(values["cutoff"])
+        shown = [*model.declared, *[SHUFFLE] * in_passes, *[TAUGHT_WEIGHT] * taught, *[CUTOFF] * moved]
+        self.form.show_settings(shown, values)
+        self._tune.setVisible(any(setting.stops for setting in model.declared))
+
+    def _choose(self, model: str) -> None:
+        self.controller.set_recipe(self.controller.recipe.changed(model=model), f"Use {MODELS[model].title}")

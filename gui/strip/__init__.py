@@ -1,0 +1,50 @@
+"""The training strip: the transport, the curves that are the timeline, and the present step written out."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from gui import theme
+from gui.controller import Controller
+from gui.strip.curves import Curves
+from gui.strip.remarks import Remarks
+from gui.strip.step import StepCard
+from gui.strip.transport import Transport
+from gui.widgets.basics import GAP, Card, row
+
+_INTERVAL = 60
+"""Milliseconds between redraws while playing. Nobody reads faster, and the page above needs the time."""
+
+
+class Strip(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._player = controller.player
+        self.transport, self.curves = Transport(controller), Curves(controller)
+        self.remarks, self.step = Remarks(controller), StepCard(controller)
+        self.transport.measure.chosen.connect(self.refresh)
+        timeline = Card("", self.transport, (self.curves, 1), self.remarks, spacing=2)
+        timeline.body.setContentsMargins(14, 10, 14, 6)
+        self.setLayout(row((timeline, 1), self.step, spacing=GAP))
+        self._timer = QTimer(self, singleShot=True, interval=_INTERVAL)
+        self._timer.timeout.connect(self.refresh)
+        for signal in (controller.player.changed, controller.record_changed, theme.events().changed):
+            signal.connect(self._changed)
+        self.refresh()
+
+    def fit(self, width: int, height: int) -> None:
+        """To a tab of this size."""
+        self.setFixedHeight(max(round(height * 0.255), theme.pixels(150) + 30))
+        self.step.setFixedWidth(round(width * 0.24))
+
+    def _changed(self) -> None:
+        if not self._player.playing:
+            self._timer.stop()
+            self.refresh()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def refresh(self) -> None:
+        self.transport.refresh()
+        self.curves.refresh(str(self.transport.measure.key()))
+        self.remarks.refresh()
+        self.step.refresh()

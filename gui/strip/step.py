@@ -1,0 +1,53 @@
+"""“This step”: the latest update, written out with its real numbers."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+
+from core.models.story import ClassName, Story
+from core.wording import number
+from gui.controller import Controller
+from gui.widgets.basics import Card, label
+from gui.widgets.formula import Formula
+
+
+class StepCard(Card):
+    def __init__(self, controller: Controller) -> None:
+        self.sentences, self.formula = label(wrap=True), Formula(size=13)
+        super().__init__("This step", self.sentences, (self.formula, 100), None, spacing=5)
+        self._controller = controller
+        self.sentences.setObjectName("this-step")
+        self.sentences.setTextFormat(Qt.TextFormat.RichText)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+
+    def refresh(self) -> None:
+        frame = self._controller.frame
+        story = frame.story if frame and frame.story else Story(((self._instead(),),))
+        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in story.sentences))
+        changes = [
+            f"{name[:40]}: {number(before)} → {number(after)}" for name, before, after in story.changes
+        ]
+        if len(story.lines) == 1:
+            self.formula.set(
+                story.rule, story.lines[0].replace(" = ", "\n= ", len(story.lines[0]) > 30).split("\n")
+            )
+        else:
+            self.formula.set(story.rule, story.lines or changes)
+
+    def _instead(self) -> str:
+        controller = self._controller
+        if controller.exported:
+            return "The steps that trained this model were not exported with it."
+        if controller.frame and controller.frame.step:
+            return "Replaying the run…"
+        if not controller.frame:
+            return "Getting ready…" if controller.player.stale else "There is no run yet."
+        if controller.player.at_end:
+            return "There is nothing to train on, so the model stays as it starts."
+        return "Nothing has been learnt yet. Press Step or Play."
+
+    def _marked(self, part: str) -> str:
+        if not isinstance(part, ClassName):
+            return html.escape(part)
+        return f"<b style='color: {self._controller.legend.colour(part).name()}'>{html.escape(part[:40])}</b>"

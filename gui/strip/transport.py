@@ -1,0 +1,112 @@
+"""Start, back, play, step, next mistake and end, with the speed and the choice of curve."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core import progression
+from gui import theme
+from gui.controller import Controller
+from gui.player import AUTO, FLAT_OUT
+from gui.widgets.basics import Choice, button, row
+
+SPEEDS = (
+    {AUTO: "Auto speed"} | {n: f"{n:,} a second" for n in (1, 3, 10, 30, 100, 1000)} | {FLAT_OUT: "Flat out"}
+)
+
+
+class Move(NamedTuple):
+    title: str
+    shortcut: str
+    tip: str
+    run: Callable[[Controller], None]
+
+
+def _play_or_pause(controller: Controller) -> None:
+    player = controller.player
+    if player.playing:
+        player.pause()
+    elif player.frame:
+        player.play()
+    elif not player.stale:
+        controller.retrain()
+
+
+def _change_speed(notches: int, controller: Controller) -> None:
+    speeds = list(SPEEDS)
+    place = speeds.index(controller.player.speed) + notches
+    controller.player.set_speed(speeds[min(max(place, 1), len(speeds) - 1)])
+
+
+MOVES = {
+    "start": Move("Start", "Shift+F6", "Goes back to before any training", lambda c: c.player.seek(0)),
+    "back": Move("Back", "F6", "Goes back one step", lambda c: c.player.seek(c.player.step - 1)),
+    "play": Move("Play", "F5", "Plays or pauses training", _play_or_pause),
+    "step": Move("Step", "F7", "Trains one step", lambda c: c.player.seek(c.player.step + 1)),
+    "mistake": Move(
+        "Next mistake",
+        "F8",
+        "Trains on to the next example that it gets wrong",
+        lambda c: c.player.next_mistake(),
+    ),
+    "end": Move("End", "Shift+F7", "Goes to the end of training", lambda c: c.player.seek(2**62)),
+}
+SPEED_MOVES = (
+    Move("Slower", "Ctrl+[", "", partial(_change_speed, -1)),
+    Move("Faster", "Ctrl+]", "", partial(_change_speed, 1)),
+)
+
+
+class Transport(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._compact = controller, False
+        self._look: object = None
+        self.buttons = {
+            key: button(move.title, partial(move.run, controller), f"{move.tip} ({move.shortcut}).")
+            for key, move in MOVES.items()
+        }
+        for key, each in self.buttons.items():
+            each.setObjectName(key)
+        self.buttons["play"].setProperty("role", "primary")
+        self.speed = Choice(
+            "Speed", "Steps a second. Auto is slow enough to follow on points, else flat out.", 6
+        )
+        self.measure = Choice("Curves", "What the curves show.", 8)
+        self.speed.setObjectName("speed")
+        self.measure.setObjectName("measure")
+        self.speed.chosen.connect(controller.player.set_speed)
+        self.setLayout(row(*self.buttons.values(), self.speed, None, self.measure, spacing=5))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._compact = self.width() < theme.pixels(740)
+        self.refresh()
+
+    def refresh(self) -> None:
+        player = self._controller.player
+        self.speed.offer(list(SPEEDS.items()), player.speed)
+        if player.timeline or not self.measure.count():
+            offered = progression.measures(player.timeline) if player.timeline else [progression.ACCURACY]
+            self.measure.offer([(measure, measure) for measure in offered])
+        # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
+        for key, each in self.buttons.items():
+            each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))
+        if (look := (player.playing, self._compact, theme.tokens, theme.scale)) != self._look:
+            self._look = look
+            self._dress(player.playing)
+
+    def _dress(self, playing: bool) -> None:
+        for key in ("start", "back", "step", "end"):
+            self.buttons[key].setIcon(theme.icon(key))
+            self.buttons[key].setText("" if self._compact else MOVES[key].title)
+        play = self.buttons["play"]
+        play.setIcon(theme.icon("pause" if playing else "play", "on_accent"))
+        play.setText("Pause" if playing else "Play")
+        play.setAccessibleName(play.text())
+        play.setFixedWidth(theme.pixels(42) + 38)
+        for each in self.buttons.values():
+            each.setFixedHeight(self.speed.sizeHint().height())

@@ -1,0 +1,118 @@
+"""One experiment: the recipe on the left, a page in the middle, the training strip below."""
+
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import Property, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+
+from core.experiment import Experiment
+from gui import theme
+from gui.activity import Activity, Veil
+from gui.controller import Controller
+from gui.note import NoteCard
+from gui.page import Page
+from gui.sidebar import sidebar
+from gui.strip import Strip
+from gui.widgets.banner import Banner
+from gui.widgets.basics import GAP, Segments, button, column, row, scrolling
+from gui.work import Work
+
+PAGES = {
+    "Try": "Give the model an input, and see its verdict and arithmetic.",
+    "Boundary": "The regions that the model gives to each class.",
+    "Model": "What the model has learnt: its tables, weights or tree.",
+    "Evaluate": "Confusion matrix, metrics, mistakes, comparison and the sealed test.",
+    "Tune": "A setting against training and validation accuracy.",
+    "Data": "The items, the classes and the features.",
+}
+_TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
+
+
+class Tab(QWidget):
+    """Its widgets are built, and it trains, when it is first shown; each page likewise."""
+
+    def __init__(self, source: Work | Experiment, title: str, page: str = "") -> None:
+        super().__init__(objectName="tab")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.controller = Controller(source, self)
+        self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), "Try")
+        self.title = title
+        self.path: Path | None = None
+        """Where Save writes."""
+        self.banner = Banner()
+        self.banner.setParent(self)
+        self.pages: dict[str, Page] = {}
+        self._areas: dict[str, QScrollArea] = {}
+        self._kind = self.controller.kind
+        self.controller.told.connect(lambda level, message: self.banner.tell(message, level))
+
+    busy = Property(bool, lambda self: self.controller.busy)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.controller.page]
+
+    def build(self) -> None:
+        if self.layout():
+            return
+        controller = self.controller
+        self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
+        self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(controller)
+        self._note_button = button(
+            "Note", self.toggle_note, "Shows the note that is saved with this tab.", "flat"
+        )
+        top = row(self.navigation, None, Activity(controller), self._note_button)
+        middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
+        self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
+        self.note.setVisible(bool(controller.note))
+        Veil(controller, self._stack), Veil(controller, self.strip.curves)
+        self.navigation.chosen.connect(self.show_page)
+        controller.page_requested.connect(self.show_page)
+        controller.work_changed.connect(self._follow_kind)
+        theme.events().changed.connect(self._fit)
+        self._fit()
+        self.show_page(controller.page)
+        controller.start()
+
+    def show_page(self, name: str) -> None:
+        self.navigation.select(name)
+        if name not in self.pages:
+            kind = _TRY[self.controller.kind] if name == "Try" else name
+            self.pages[name] = getattr(import_module(f"gui.pages.{kind.lower()}"), f"{kind}Page")(
+                self.controller
+            )
+            self._areas[name] = scrolling(row(self.pages[name]))
+            self._stack.addWidget(self._areas[name])
+        self.controller.page = name
+        self._stack.setCurrentWidget(self._areas[name])
+
+    def toggle_note(self) -> None:
+        self.note.setHidden(not self.note.isHidden())
+        if not self.note.isHidden():
+            self.note.text.setFocus()
+
+    def _follow_kind(self) -> None:
+        """A page is built for one kind of data."""
+        if self._kind != self.controller.kind:
+            self._kind = self.controller.kind
+            for name, area in self._areas.items():
+                self.pages[name].retire()
+                self._stack.removeWidget(area)
+                area.setParent(None)
+                area.deleteLater()
+            self.pages, self._areas = {}, {}
+            self.show_page(self.controller.page)
+
+    def _fit(self) -> None:
+        self._sidebar.setFixedWidth(theme.pixels(264))
+        self.note.setFixedHeight(max(round(self.height() * 0.15), theme.pixels(96)))
+        self.strip.fit(self.width(), self.height())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.build()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.layout():
+            self._fit()

@@ -1,0 +1,135 @@
+"""Light and dark, from one set of colour tokens."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Tokens:
+    window: str
+    card: str
+    well: str
+    """Behind formulas, and the empty part of a bar."""
+    line: str
+    border: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    on_accent: str
+    accent_wash: str
+    warning: str
+    warning_wash: str
+    error: str
+    error_wash: str
+    classes: tuple[str, ...]
+
+
+LIGHT = Tokens(
+    window="#f2f4f8", card="#ffffff", well="#f4f5f9", line="#e1e4eb", border="#cdd2dc",
+    text="#1d2330", muted="#5d6779", faint="#8d95a5",
+    accent="#4b4fd8", on_accent="#ffffff", accent_wash="#e9eafc",
+    warning="#7a5200", warning_wash="#fff4d6", error="#a3261c", error_wash="#fdeae8",
+    classes=("#2f7ed8", "#e8710a", "#109d70", "#b5479b", "#a98500",
+             "#169bbd", "#c73a3a", "#7a5cd6", "#668a14", "#66748a"),
+)  # fmt: skip
+DARK = Tokens(
+    window="#14161d", card="#1e212b", well="#282c39", line="#2f3442", border="#434a5c",
+    text="#e8eaf0", muted="#a3abbd", faint="#778096",
+    accent="#8b8fff", on_accent="#12132b", accent_wash="#30335a",
+    warning="#f2ce7a", warning_wash="#3a3019", error="#ffaaa0", error_wash="#442426",
+    classes=("#5ea5f5", "#ff9838", "#34c99a", "#e27ac8", "#dcbc3c",
+             "#55cbe8", "#f26f6f", "#a98ff7", "#9cc445", "#9aa8be"),
+)  # fmt: skip
+MARKERS = ("o", "t1", "s", "d", "t", "p", "+", "star", "x", "h")
+"""In pyqtgraph's names."""
+_SIZES = {"tiny": 11, "small": 12, "base": 13, "large": 18, "huge": 30}  # pixels
+
+
+class _Events(QObject):
+    changed = Signal()
+
+
+events = cache(_Events)
+tokens = LIGHT
+scale = 1.0
+"""Of all text; larger for a projector."""
+
+
+def apply(dark: bool, text_scale: float = 1.0) -> None:
+    global tokens, scale
+    tokens, scale = DARK if dark else LIGHT, text_scale
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if not application.styleSheet():
+        application.setStyle("Fusion")  # the native styles ignore a palette
+    application.setPalette(_palette())
+    application.setFont(font())
+    sizes = {name: pixels(size) for name, size in _SIZES.items()}
+    sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
+    icons = str(files("resources") / "icons").replace("\\", "/")
+    application.setStyleSheet(sheet.substitute(asdict(tokens), icons=icons, **sizes))
+    events().changed.emit()
+
+
+def pixels(size: float) -> int:
+    """A length that grows with the text."""
+    return round(size * scale)
+
+
+def font(size: float = _SIZES["base"], bold: bool = False) -> QFont:
+    """The system font, with aligned numerals."""
+    chosen = QApplication.font()
+    chosen.setPixelSize(pixels(size))
+    chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    chosen.setFeature(QFont.Tag("tnum"), 1)
+    return chosen
+
+
+def colour(token: str, opacity: float = 1) -> QColor:
+    return faded(QColor(getattr(tokens, token)), opacity)
+
+
+def faded(base: QColor, opacity: float) -> QColor:
+    copy = QColor(base)
+    copy.setAlphaF(opacity)
+    return copy
+
+
+def class_colour(slot: int) -> QColor:
+    if slot < len(tokens.classes):
+        return QColor(tokens.classes[slot])
+    return QColor.fromHslF(slot * 0.618 % 1, 0.55, 0.65 if tokens is DARK else 0.42)
+
+
+def icon(name: str, token: str = "text") -> QIcon:
+    drawing = (files("resources") / "icons" / f"{name}.svg").read_text("utf-8")
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing.replace("currentColor", getattr(tokens, token)).encode()).render(painter)
+    return QIcon(pixmap)
+
+
+def _palette() -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(colour("card"), colour("window"))
+    for token, roles in {
+        "card": (role.Base, role.Button, role.ToolTipBase),
+        "well": (role.AlternateBase,),
+        "text": (role.Text, role.WindowText, role.ButtonText, role.ToolTipText, role.HighlightedText),
+        "faint": (role.PlaceholderText,),
+        "accent": (role.Link, role.Accent),
+        "accent_wash": (role.Highlight,),
+    }.items():
+        for each in roles:
+            palette.setColor(each, colour(token))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colour("faint"))
+    return palette

@@ -1,0 +1,52 @@
+"""The card in which a prediction shows its arithmetic."""
+
+from core.explanation import Explanation
+from core.ledger import Ledger
+from gui.controller import Controller
+from gui.widgets.basics import Card, Elided, button
+from gui.widgets.formula import Formula
+from gui.widgets.ledger import LedgerView
+
+
+class ArithmeticCard(Card):
+    def __init__(self, controller: Controller, conclusion: bool = True) -> None:
+        """`conclusion` adds the step from the total to the probability."""
+        self.table, self.conclusion, self.notes = (
+            LedgerView(controller.legend),
+            Formula(size=14),
+            Elided(role="muted"),
+        )
+        super().__init__("The arithmetic", (self.table, 1), self.conclusion, self.notes, spacing=4)
+        self._controller, self._concludes = controller, conclusion
+        self.table.setObjectName("arithmetic")
+        self.in_full = button(
+            "In full…", self._open, "Every step, to read or to copy as Markdown or LaTeX.", "flat"
+        )
+        self.header.addWidget(self.in_full)
+        self.show_explanation(None)
+
+    def show_explanation(
+        self,
+        explanation: Explanation | None,
+        pair: tuple[int, int] | None = None,
+        noun: str = "feature",
+        hint: str = "",
+    ) -> None:
+        """`pair` is one class and the other that it stands against; `noun` is what a term is about."""
+        ledger = None
+        if explanation:
+            ledger = Ledger(explanation, *pair, noun) if pair else Ledger.of(explanation, noun)
+        self.table.hint = hint
+        self.table.set(ledger)
+        against = " · {} against {}".format(*ledger.names) if ledger and len(set(ledger.names)) == 2 else ""
+        self.heading.setText(f"THE ARITHMETIC{against}")
+        self.conclusion.set("", [ledger.conclusion] if ledger else [])
+        self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
+        self.notes.setText(" ".join(explanation.notes) if explanation else "")
+        self.notes.setVisible(bool(self.notes.text()))
+        self.in_full.setEnabled(bool(explanation) and self._controller.probe is not None)
+
+    def _open(self) -> None:
+        from gui.widgets.working import WorkingDialog
+
+        WorkingDialog(self._controller, self).show()

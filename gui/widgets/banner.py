@@ -1,0 +1,31 @@
+"""A message that appears where its cause arose."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from gui.problems import describe
+from gui.widgets.basics import button, label, restyle, row
+
+_LONGEST = 700  # characters
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        line = row((self.message, 1), button("Dismiss", self.hide, role="flat"))
+        line.setContentsMargins(12, 6, 6, 6)
+        self.setLayout(line)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def tell(self, message: str, level: str = "info") -> None:
+        """The level is info, warning or error. An empty message takes the banner down."""
+        self.message.setText(message if len(message) <= _LONGEST else message[:_LONGEST] + "…")
+        self.setAccessibleName(message)
+        restyle(self, "level", level)
+        self.setVisible(bool(message))
+
+    def complain(self, error: BaseException) -> None:
+        self.tell(describe(error), "error")

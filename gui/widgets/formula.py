@@ -1,0 +1,79 @@
+"""Formulas, in the notation of `Story.rule`: `_` and `^` lower and raise the next character or {group}."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPaintEvent, QPalette, QTextDocument
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui import theme
+
+_PADDING = 7
+
+
+def markup(formula: str) -> str:
+    def script(match: re.Match[str]) -> str:
+        tag = "sub" if match[1] == "_" else "sup"
+        return f"<{tag}>{match[2] or match[3]}</{tag}>"
+
+    return re.sub(r"([_^])(?:\{([^}]*)\}|(&\w+;|.))", script, html.escape(formula, quote=False))
+
+
+class Formula(QWidget):
+    """Centred in a well, and shrunk where it would not fit. `lines` below the rule are plain text."""
+
+    def __init__(self, rule: str = "", lines: Sequence[str] = (), size: float = 15) -> None:
+        super().__init__()
+        self._size, self._document = size, QTextDocument(self, documentMargin=0)
+        self._content: tuple[str, ...] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.set(rule, lines)
+        theme.events().changed.connect(self._lay_out)
+
+    def set(self, rule: str, lines: Sequence[str] = ()) -> None:
+        if (rule, *lines) != self._content:
+            self._content = (rule, *lines)
+            self.setAccessibleName(self.text())
+            self._lay_out()
+
+    def text(self) -> str:
+        return "\n".join(filter(None, self._content))
+
+    def _lay_out(self) -> None:
+        font = QFont(["STIX Two Text", "Cambria", "Georgia", "DejaVu Serif", "serif"], italic=True)
+        font.setPixelSize(theme.pixels(self._size))
+        rule, *lines = self._content
+        before = self.sizeHint().height()
+        self._document.setDefaultFont(font)
+        rows = "<br>".join(filter(None, [markup(rule), *map(html.escape, lines)]))
+        self._document.setHtml(f"<div align='center' style='white-space: pre'>{rows}</div>")
+        self._document.setTextWidth(-1)
+        self._document.setTextWidth(self._document.idealWidth())
+        if self.sizeHint().height() != before:
+            self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return self._document.size().toSize() + QSize(2 * _PADDING, 2 * _PADDING)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self.sizeHint().height(), theme.pixels(30)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.text():
+            return
+        size, room = self._document.size(), QRectF(self.rect())
+        shrink = min(1, (room.width() - 2 * _PADDING) / size.width(), (room.height() - 4) / size.height())
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, theme.colour("text"))  # type: ignore[attr-defined]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("well"))
+            painter.drawRoundedRect(room, 6, 6)
+            painter.translate(room.center())
+            painter.scale(shrink, shrink)
+            painter.translate(-size.width() / 2, -size.height() / 2)
+            self._document.documentLayout().draw(painter, context)

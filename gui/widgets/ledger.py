@@ -1,0 +1,213 @@
+"""The arithmetic table. It is painted by hand, since it changes with every key, pen move and step."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from core.ledger import BASE, Ledger
+from gui import theme
+from gui.legend import Legend
+from gui.widgets.basics import tooltip
+from gui.widgets.saving import Rows, saves_as_csv
+
+REST = -2
+"""In place of a term's position: the row that sums those not listed."""
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+class LedgerView(QAbstractScrollArea):
+    """Lists the strongest terms that fit and sums the rest in one row, which opens to list them all."""
+
+    term_selected = Signal(int)
+
+    def __init__(self, legend: Legend) -> None:
+        super().__init__()
+        self.ledger: Ledger | None = None
+        self.selected: int | None = None
+        self.hint = ""
+        self.details: Callable[[int], str] | None = None
+        """A term's tooltip."""
+        self._legend, self._expanded = legend, False
+        self._ranked: list[int] = []
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.setAccessibleName("The arithmetic")
+        saves_as_csv(self, "Arithmetic", self._contents)
+
+    def set(self, ledger: Ledger | None) -> None:
+        old, self.ledger, self._ranked = self.ledger, ledger, ledger.ranked() if ledger else []
+        if not (old and ledger and old.explanation.terms.names == ledger.explanation.terms.names):
+            self.selected = None
+        self._changed()
+
+    def select(self, term: int | None) -> None:
+        """Brings its row into sight."""
+        self.selected = term
+        if term in (rows := self.rows()):
+            bar, place = self.verticalScrollBar(), rows.index(term)
+            bar.setValue(min(max(bar.value(), place - self._room + 1), place))
+        self._changed()
+
+    def rows(self) -> list[int]:
+        if not self.ledger:
+            return []
+        base = [BASE] if self.ledger.explanation.terms.factor != "vote" or not self._ranked else []
+        if len(base) + len(self._ranked) <= self._room:
+            return base + (sorted(self._ranked) if len(self._ranked) <= 8 else self._ranked)
+        if self._expanded:
+            return [REST, *base, *self._ranked]
+        listed = self._ranked[: max(self._room - len(base) - 1, 0)]
+        if self.selected is not None and self.selected >= 0 and self.selected not in listed:
+            listed[-1:] = [self.selected]
+        return [*base, *listed, REST]
+
+    def texts(self) -> list[list[str]]:
+        """The headers, the rows in sight and the total, as they read."""
+        if not self.ledger:
+            return []
+        headers = self.ledger.headers()
+        total = [self.ledger.total_name, *[""] * (len(headers) - 2), self.ledger.signed(self.ledger.total)]
+        return [headers, *(self._cells(self.ledger, term) for term in self._in_sight()), total]
+
+    @property
+    def _pitch(self) -> int:
+        return theme.pixels(24 if self.height() > theme.pixels(230) else 21)
+
+    @property
+    def _room(self) -> int:
+        """For rows, between the headers and the total."""
+        return max(self.height() // self._pitch - 2, 2)
+
+    def _in_sight(self) -> list[int]:
+        return self.rows()[self.verticalScrollBar().value() :][: self._room]
+
+    def _cells(self, ledger: Ledger, term: int) -> list[str]:
+        if term != REST:
+            return ledger.cells(term)
+        listed, blanks = [each for each in self.rows() if each >= 0], [""] * (len(ledger.headers()) - 2)
+        if self._expanded:
+            return ["Only the strongest ▴", *blanks, ""]
+        others = len(self._ranked) - len(listed)
+        return [f"{others:,} other {ledger.headers()[0]}s ▸", *blanks, ledger.signed(ledger.rest(listed))]
+
+    def _contents(self) -> Rows:
+        if not (ledger := self.ledger):
+            return []
+        rows = [[*ledger.cells(term)[:-1], ledger.adds[term]] for term in (BASE, *self._ranked)]
+        return [ledger.headers(), *rows, [*self.texts()[-1][:-1], ledger.total]]
+
+    def _changed(self) -> None:
+        self.verticalScrollBar().setRange(0, max(len(self.rows()) - self._room, 0))
+        self.verticalScrollBar().setPageStep(self._room)
+        self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, theme.pixels(21) * 7)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, theme.pixels(21) * 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            if self.ledger:
+                self._paint(painter, self.ledger)
+            else:
+                painter.setPen(theme.colour("muted"))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
+                )
+
+    def _paint(self, painter: QPainter, ledger: Ledger) -> None:
+        texts, terms, pitch, width = self.texts(), self._in_sight(), self._pitch, self.viewport().width()
+        widths, bars = self._columns(texts, width)
+        sizes = np.abs(ledger.adds[terms and [term for term in terms if term != REST]])
+        largest = sizes[np.isfinite(sizes)].max(initial=0) or 1
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for place, cells in enumerate(texts):
+            term = terms[place - 1] if 0 < place <= len(terms) else None
+            line = QRectF(0, place * pitch, width, pitch)
+            if term is not None and term == self.selected:
+                painter.fillRect(line, theme.colour("accent_wash"))
+            quiet = place == 0 or term == REST
+            painter.setFont(theme.font(12 if quiet else 13, bold=place == len(texts) - 1))
+            painter.setPen(theme.colour("muted" if quiet else "text"))
+            self._paint_cells(painter, line, cells, widths)
+            if bars and term is not None and term != REST and (adds := ledger.adds[term]):
+                length = float(np.clip(adds / largest, -1, 1)) * (bars / 2 - 6)
+                bar = QRectF(width - bars / 2 + 4, line.center().y() - 5, length, 10).normalized()
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(self._legend.colour(ledger.names[int(adds < 0)]))
+                painter.drawRoundedRect(bar, 3, 3)
+        for place, token in ((1, "line"), (len(texts) - 1, "text")):
+            painter.fillRect(QRectF(0, place * pitch - 1, width, 1), theme.colour(token))
+
+    def _columns(self, texts: list[list[str]], width: int) -> tuple[list[float], int]:
+        """The widths of the columns, and of the bars if there is room for them."""
+        advance = QFontMetrics(theme.font(bold=True)).horizontalAdvance
+        least = [max(advance(cells[j][:16]) for cells in texts[1:]) + 9 for j in range(1, len(texts[0]))]
+        names = min(max(advance(cells[0][:40]) for cells in texts[:-2] or texts), theme.pixels(190))
+        wanted = [max(own, advance(title[:18]) + 2) for own, title in zip(least, texts[0][1:], strict=True)]
+        squeeze = float(
+            np.clip((width - min(names, 90) - sum(least)) / max(sum(wanted) - sum(least), 1), 0, 1)
+        )
+        figures = [own + squeeze * (more - own) for own, more in zip(least, wanted, strict=True)]
+        spare = width - names - sum(figures)
+        bars = min(int(spare), theme.pixels(120)) if spare > 50 else 0
+        padding = min(max(spare - bars, 0) / (len(figures) + 1), 22)
+        return [
+            width - bars - sum(figures) - padding * len(figures),
+            *(own + padding for own in figures),
+        ], bars
+
+    @staticmethod
+    def _paint_cells(painter: QPainter, line: QRectF, cells: list[str], widths: list[float]) -> None:
+        left = 0.0
+        for j, (text, width) in enumerate(zip(cells, widths, strict=True)):
+            room = sum(widths[:-1]) if j == 0 and not any(cells[1:-1]) else width
+            shown = painter.fontMetrics().elidedText(text[:200], Qt.TextElideMode.ElideRight, int(room) - 3)
+            painter.drawText(QRectF(left, line.y(), room, line.height()), _RIGHT if j else _LEFT, shown)
+            left += width
+
+    def _term_at(self, y: float) -> int | None:
+        terms, place = self._in_sight(), int(y // self._pitch) - 1
+        return terms[place] if 0 <= place < len(terms) else None
+
+    def _choose(self, term: int | None) -> None:
+        self.select(term)
+        if term is not None and term >= 0:
+            self.term_selected.emit(term)
+
+    def _toggle(self) -> None:
+        self._expanded, self.selected = not self._expanded, None
+        self._changed()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        term = self._term_at(event.position().y())
+        self._toggle() if term == REST else self._choose(term)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        move = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if move and (rows := self.rows()):
+            place = rows.index(self.selected) + move if self.selected in rows else 0
+            self._choose(rows[min(max(place, 0), len(rows) - 1)])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            self._toggle()
+        else:
+            super().keyPressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._changed()
+        if isinstance(event, QHelpEvent) and self.ledger:
+            term, text = self._term_at(event.pos().y()), ""
+            if term is not None and term != REST:
+                pairs = zip(self.ledger.headers(), self.ledger.cells(term), strict=True)
+                text = "\n".join(f"{header}: {cell}" for header, cell in pairs if cell)
+                text = self.details(term) if self.details and term >= 0 else text
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            return True
+        return super().viewportEvent(event)

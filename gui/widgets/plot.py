@@ -1,0 +1,73 @@
+"""A pyqtgraph plot in the application's colours."""
+
+import html
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPaintEvent, QPen
+
+from gui import theme
+from gui.widgets.saving import saves_as_picture
+
+
+def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
+    """From a colour, or the name of a token."""
+    made = QPen(theme.colour(colour) if isinstance(colour, str) else colour, width)
+    made.setCosmetic(True)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setDashPattern([4, 3])
+    return made
+
+
+class Plot(pg.PlotWidget):
+    """The mouse does not move it, and its range is to be set by hand: auto-range doubles a frame's cost."""
+
+    def __init__(self, title: str, x: str = "", y: str = "") -> None:
+        pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", segmentedLineMode="on")
+        super().__init__(background=None, enableMenu=False)
+        self._titles = {"bottom": x, "left": y}
+        self.setAccessibleName(title)
+        self.setStyleSheet("QGraphicsView { background: transparent; }")
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.disableAutoRange()
+        self.getPlotItem().layout.setContentsMargins(0, 8, 10, 0)
+        self.setMinimumSize(80, 60)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        saves_as_picture(self, title)
+        theme.events().changed.connect(self.restyle)
+        self.restyle()
+
+    def sizeHint(self) -> QSize:
+        return QSize(260, 140)
+
+    def title_axes(self, x: str, y: str) -> None:
+        """Plain text, which may be the user's."""
+        if self._titles != (titles := {"bottom": x, "left": y}):
+            self._titles = titles
+            self.restyle()
+
+    def ticks(self, side: str, ticks: list[tuple[float, str]] | None) -> None:
+        """On the left or the bottom; None leaves them to pyqtgraph."""
+        self.getAxis(side).setTicks(None if ticks is None else [ticks, []])
+
+    def restyle(self) -> None:
+        for side, title in self._titles.items():
+            axis: Any = self.getAxis(side)
+            axis.setPen(pen("line", 1))
+            axis.setTextPen(theme.colour("muted"))
+            axis.setStyle(
+                tickFont=theme.font(11), tickLength=0, tickTextOffset=5, maxTickLevel=0, tickAlpha=255
+            )
+            axis.enableAutoSIPrefix(False)
+            style = {"color": theme.tokens.muted, "font-size": f"{theme.pixels(11)}px"}
+            axis.setLabel(html.escape(title), **style)
+            axis.showLabel(bool(title))
+        self.getAxis("left").setGrid(255)
+        self.getAxis("left").setZValue(-1000)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.scene():  # pyqtgraph drops the scene when the plot closes
+            super().paintEvent(event)

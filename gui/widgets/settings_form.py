@@ -1,0 +1,93 @@
+"""A form made from declared settings."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
+
+from core.settings import Setting, Settings, Value
+from gui import theme
+from gui.widgets.basics import Choice, Elided, column, empty, literal, name, row
+
+_TITLES = {"lbfgs": "L-BFGS"}
+
+
+class Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the sidebar must not change what passes under the pointer
+
+
+class Field(QWidget):
+    """One setting's control. The control that holds the value is named after the setting."""
+
+    changed = Signal(str, object)
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.setting = setting
+        self._control: QCheckBox | Choice | QLineEdit
+        self._slider = Slider(Qt.Orientation.Horizontal, self, maximum=len(setting.stops) - 1, pageStep=1)
+        self._slider.setVisible(bool(setting.stops))
+        if isinstance(setting.default, bool):
+            self._control = QCheckBox(literal(setting.label))
+            self._control.clicked.connect(self._emit)
+            self.setLayout(row(self._control))
+        elif isinstance(setting.default, str):
+            self._control = Choice(setting.label, characters=9)
+            self._control.chosen.connect(self._emit)
+            self.setLayout(row((Elided(setting.label), 1), self._control))
+        else:
+            self._control = self._number()
+            self.setLayout(column(row((Elided(setting.label), 1), self._control), self._slider, spacing=0))
+        self._control.setObjectName(setting.name)
+        for widget in (self, self._control, self._slider):
+            name(widget, setting.label, setting.help)
+
+    def _number(self) -> QLineEdit:
+        typed = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        typed.setProperty("role", "value")
+        typed.setFixedWidth(theme.pixels(72))
+        typed.editingFinished.connect(lambda: typed.isModified() and self._emit(typed.text()))
+        self._slider.valueChanged.connect(lambda place: self._emit(self.setting.stops[place]))
+        return typed
+
+    def _emit(self, value: Value) -> None:
+        self.changed.emit(self.setting.name, value)
+
+    def show_value(self, value: Value) -> None:
+        if isinstance(self._control, QCheckBox):
+            self._control.setChecked(bool(value))
+        elif isinstance(self._control, Choice):
+            self._control.offer(
+                [(key, _TITLES.get(key, key.capitalize())) for key in self.setting.choices], value
+            )
+        else:
+            self._control.setText(f"{value:.10g}")
+            if stops := self.setting.stops:
+                self._slider.blockSignals(True)
+                self._slider.setValue(min(range(len(stops)), key=lambda i: abs(stops[i] - float(value))))
+                self._slider.blockSignals(False)
+
+
+class SettingsForm(QWidget):
+    changed = Signal(str, object)
+    """A setting's name, and its new value or the text typed for it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._fields: dict[Setting, Field] = {}
+        self._column = column(spacing=7)
+        self.setLayout(self._column)
+
+    def show_settings(self, settings: Sequence[Setting], values: Settings) -> None:
+        if list(settings) != list(self._fields):
+            empty(self._column)
+            self._fields = {setting: Field(setting) for setting in settings}
+            for field in self._fields.values():
+                field.changed.connect(self.changed)
+                self._column.addWidget(field)
+        for setting, field in self._fields.items():
+            field.show_value(values[setting.name])
+            field.setVisible(setting.applies(values))
+        self.setVisible(bool(settings))

@@ -1,0 +1,176 @@
+"""A table that asks only for the cells in sight, so that a million rows cost nothing."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView
+
+from gui import theme
+from gui.widgets.basics import tooltip
+from gui.widgets.saving import Rows, saves_as_csv
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+ROOT = QModelIndex()
+_WIDEST = 420  # pixels, of a column that does not stretch
+_SAMPLED_ROWS, _SIZED_COLUMNS = 30, 60
+
+
+class Cell(NamedTuple):
+    text: str
+    value: object = None
+    """For CSV, where that differs from the text."""
+    colour: QColor | None = None
+    tip: str = ""
+    bold: bool = False
+    background: QColor | None = None
+    picture: QPixmap | None = None
+
+
+CellAt = Callable[[int, int], Cell | str]
+
+
+class Cells(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.headers: Sequence[str] = ()
+        self.header_tips: Sequence[str] = ()
+        self.rows = 0
+        self.cell: CellAt = lambda row, column: ""
+        self.numeric: Collection[int] = ()
+
+    def at(self, row: int, column: int) -> Cell:
+        found = self.cell(row, column)
+        return Cell(found) if isinstance(found, str) else found
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headers)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
+            return str(section + 1) if role == Role.DisplayRole else None
+        if role == Role.ToolTipRole:
+            return tooltip((self.header_tips or self.headers)[section])
+        if role == Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self.headers[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        read = _BY_ROLE.get(role)
+        return read(self.at(index.row(), index.column())) if read and index.isValid() else None
+
+    def _alignment(self, column: int) -> Align:
+        return Align.AlignVCenter | (Align.AlignRight if column in self.numeric else Align.AlignLeft)
+
+
+_BY_ROLE: dict[int, Callable[[Cell], Any]] = {
+    Role.DisplayRole: lambda cell: cell.text[:500],
+    Role.ToolTipRole: lambda cell: tooltip(cell.tip or (cell.text[:500] if len(cell.text) > 16 else "")),
+    Role.ForegroundRole: lambda cell: cell.colour,
+    Role.BackgroundRole: lambda cell: cell.background,
+    Role.DecorationRole: lambda cell: cell.picture,
+    Role.FontRole: lambda cell: theme.font(bold=True) if cell.bold else None,
+}
+
+
+class Table(QTableView):
+    """`cell` must read only frozen values: when the table is saved, it is called on a lane."""
+
+    row_selected = Signal(int)
+    row_activated = Signal(int)
+    """By a click, or by Enter."""
+
+    def __init__(self, title: str, row_height: int = 24, model: type[Cells] = Cells) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.cells, self._stretch, self._row_height = model(self), 0, row_height
+        self._widths: list[int] = []
+        self.setModel(self.cells)
+        self.setAccessibleName(title)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(16)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.selectionModel().currentRowChanged.connect(self._moved)
+        self.clicked.connect(self._activated)
+        self.activated.connect(self._activated)
+        saves_as_csv(self, title, self._contents)
+
+    def show_cells(
+        self,
+        headers: Sequence[str],
+        rows: int,
+        cell: CellAt,
+        numeric: Collection[int] = (),
+        stretch: int = 0,
+        header_tips: Sequence[str] = (),
+    ) -> None:
+        """`numeric` columns align right, and the `stretch` column takes the spare width. If the shape is
+        as before, the selection and the scroll position stay."""
+        cells = self.cells
+        reshaped = (list(headers), rows) != (list(cells.headers), cells.rows)
+        if reshaped:
+            cells.beginResetModel()
+        cells.headers, cells.rows, cells.cell = headers, rows, cell
+        cells.numeric, cells.header_tips, self._stretch = numeric, header_tips, stretch
+        if reshaped:
+            cells.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(theme.pixels(self._row_height))
+        needed = [self._needed(column) for column in range(min(len(headers), _SIZED_COLUMNS))]
+        self._widths = needed if reshaped else list(map(max, needed, self._widths))
+        self._fit()
+        self.viewport().update()
+
+    def show_rows(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], **layout: Any) -> None:
+        self.show_cells(headers, len(rows), lambda row, column: rows[row][column], **layout)
+
+    def texts(self) -> list[list[str]]:
+        cells = self.cells
+        return [[cells.at(i, j).text for j in range(len(cells.headers))] for i in range(cells.rows)]
+
+    def _contents(self) -> Rows:
+        headers, rows, cell = self.cells.headers, self.cells.rows, self.cells.cell
+
+        def value(found: Cell | str) -> object:
+            return found if isinstance(found, str) else found.text if found.value is None else found.value
+
+        return (
+            headers if i < 0 else [value(cell(i, j)) for j in range(len(headers))] for i in range(-1, rows)
+        )
+
+    def _needed(self, column: int) -> int:
+        width = self.fontMetrics().horizontalAdvance
+        sample = [self.cells.at(row, column) for row in range(min(self.cells.rows, _SAMPLED_ROWS))]
+        widths = (
+            width(cell.text[:80]) * (1.08 if cell.bold else 1) + (theme.pixels(34) if cell.picture else 0)
+            for cell in sample
+        )
+        return min(int(max([width(self.cells.headers[column][:40]), *widths])) + 18, _WIDEST)
+
+    def _fit(self) -> None:
+        widths = list(self._widths)
+        if 0 <= self._stretch < len(widths):
+            spare = self.viewport().width() - sum(widths)
+            widths[self._stretch] = max(widths[self._stretch] + spare, min(widths[self._stretch], 110))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _moved(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.row_selected.emit(index.row())
+
+    def _activated(self, index: QModelIndex) -> None:
+        self.row_activated.emit(index.row())

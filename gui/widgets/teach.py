@@ -1,0 +1,39 @@
+"""The “Teach as” menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
+
+from core.data.items import Items
+from gui.controller import Controller
+from gui.widgets.basics import literal, menu_button
+
+
+def ask_class_name(parent: QWidget) -> str:
+    """Empty if the user gives none."""
+    name, accepted = QInputDialog.getText(parent, "New class", "Name of the class:")
+    return name.strip() if accepted else ""
+
+
+def teach_button(controller: Controller, item: Callable[[], Items | None]) -> QPushButton:
+    """`item` gives the input as it now stands."""
+
+    def teach(name: str) -> None:
+        if name and (taught := item()) is not None:
+            controller.teach(taught, name)
+
+    def fill(menu: QMenu) -> None:
+        if controller.dataset is None or item() is None:
+            menu.addAction("Draw or type something first").setEnabled(False)
+            return
+        for name in controller.dataset.classes:
+            menu.addAction(literal(name), partial(teach, name))
+        menu.addSeparator()
+        menu.addAction("A new class…", lambda: teach(ask_class_name(made)))
+
+    made = menu_button(
+        "Teach as", fill, "Adds this input to the training part, under the class that you pick."
+    )
+    made.setObjectName("teach")
+    return made

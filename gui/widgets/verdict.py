@@ -1,0 +1,120 @@
+"""The predicted class, with a bar for each class's probability or score."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.explanation import Explanation
+from core.wording import percent, signed
+from gui import theme
+from gui.legend import Legend
+from gui.widgets.basics import Card, Elided, row
+
+Bar = tuple[str, float, str, QColor, bool]
+"""The class, the bar's share of its track, the figure, the colour, and whether it is the verdict."""
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+class Bars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars: list[Bar] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+
+    def set(self, bars: list[Bar]) -> None:
+        resized, self.bars = len(bars) != len(self.bars), bars
+        self.setAccessibleName(", ".join(f"{name} {figure}" for name, _, figure, _, _ in bars))
+        if resized:
+            self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(150, theme.pixels(18) * len(self.bars))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(110, theme.pixels(12) * len(self.bars))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.bars:
+            return
+        pitch = self.height() / len(self.bars)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=True))
+            metrics = painter.fontMetrics()
+            names = min(max(metrics.horizontalAdvance(bar[0]) for bar in self.bars) + 2, self.width() // 3)
+            figures = max(metrics.horizontalAdvance(bar[2]) for bar in (*self.bars, ("", 0, "> 99.9%")))
+            for place, (name, share, figure, colour, verdict) in enumerate(self.bars):
+                line = QRectF(0, place * pitch, self.width(), pitch)
+                painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=verdict))
+                painter.setPen(theme.colour("text" if verdict else "muted"))
+                painter.drawText(line, _LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names))
+                painter.drawText(line, _RIGHT, figure)
+                track = line.adjusted(names + 8, pitch * 0.22, -figures - 6, -pitch * 0.22)
+                painter.setPen(Qt.PenStyle.NoPen)
+                for brush, width in ((theme.colour("well"), track.width()), (colour, share * track.width())):
+                    painter.setBrush(brush)
+                    painter.drawRoundedRect(QRectF(track.x(), track.y(), width, track.height()), 3, 3)
+
+
+class Name(Elided):
+    """Drawn by hand, since restyling a label for each new colour is slow."""
+
+    colour = QColor()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance(self.text()) + 2, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(self.colour)
+            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), _LEFT, shown)
+
+
+class VerdictCard(Card):
+    def __init__(
+        self, legend: Legend, title: str = "Verdict", most_bars: int = 10, key: str = "verdict"
+    ) -> None:
+        """With more classes than `most_bars`, the likeliest are shown. `key` names the class's label."""
+        self.name, self.figure, self.hint, self.bars = (
+            Name(role="verdict"),
+            Elided(role="large"),
+            Elided(role="muted"),
+            Bars(),
+        )
+        super().__init__(
+            title, row(self.name, (self.figure, 1), (self.hint, 1), spacing=10), self.bars, spacing=4
+        )
+        self._legend, self._most_bars = legend, most_bars
+        self.name.setObjectName(key)
+        self.name.setAccessibleName("Verdict")
+        self.show_explanation(None)
+
+    def show_explanation(self, explanation: Explanation | None, hint: str = "") -> None:
+        """`hint` says what to do when there is none."""
+        self.name.setText(explanation.verdict if explanation else "")
+        self.hint.setText("" if explanation else hint)
+        self.hint.setVisible(not explanation)
+        self.figure.setVisible(bool(explanation))
+        if not explanation:
+            self.figure.setText("")
+            self.bars.set([(name, 0, "", colour, False) for name, _, _, colour, _ in self.bars.bars])
+            return
+        self.name.colour = self._legend.colour(explanation.verdict)
+        self.name.update()
+        scores, probabilities, classes = explanation.scores, explanation.probabilities, explanation.classes
+        if probabilities is None:
+            shares, figures = (scores - scores.min()) / (np.ptp(scores) or 1), [signed(z) for z in scores]
+            binary = len(classes) == 2 and scores[0] == 0
+            self.figure.setText(f"z = {figures[1 if binary else explanation.label]}")
+        else:
+            shares, figures = probabilities, [percent(p) for p in probabilities]
+            self.figure.setText(figures[explanation.label])
+        shown = np.argsort(-scores, kind="stable")[: self._most_bars].tolist()
+        self.bars.set([
+            (classes[i], float(shares[i]), figures[i], self._legend.colour(classes[i]), i == explanation.label)
+            for i in (sorted(shown) if len(shown) == len(classes) else shown)
+        ] if probabilities is not None or len(classes) > 2 else [])  # fmt: skip

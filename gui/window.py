@@ -1,0 +1,112 @@
+"""The main window: a row of tabs, each one experiment."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
+
+from core.experiment import Experiment
+from gui import preferences, theme
+from gui.lanes import Lane, join_closed
+from gui.menus import Menus
+from gui.starters import EXAMPLES, Starter
+from gui.tab import Tab
+from gui.widgets.banner import Banner
+from gui.widgets.basics import column, label, literal, menu_button, tooltip
+from gui.work import Work
+
+
+class Window(QMainWindow):
+    tab_added = Signal(object)
+    tab_closed = Signal(object)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(windowTitle="Perceptory")
+        self.setWindowIcon(theme.icon("app"))
+        self.may_close: Callable[[list[Tab]], bool] = lambda tabs: True
+        """Asked before these tabs go."""
+        self.banner = Banner()
+        self.experiments = QTabWidget(objectName="experiments", movable=True, tabsClosable=True)
+        self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.experiments.tabBar().setAccessibleName("Experiments")
+        self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
+        self._nothing = label("No experiment is open. Choose File ▸ New, File ▸ Open or a lesson.", "empty")
+        self._lanes: list[Lane] = []
+        central = QWidget()
+        central.setLayout(column(self.banner, (self.experiments, 1), (self._nothing, 1), spacing=0))
+        self.setCentralWidget(central)
+        self.menus = Menus(self)
+        self.experiments.setCornerWidget(
+            menu_button("New tab", self._fill_new, "Opens another experiment.", "flat")
+        )
+        for starter in EXAMPLES:
+            self.add_tab(starter.work(), starter.title, starter.page, show=False)
+        geometry = preferences.stored().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+
+    @property
+    def tabs(self) -> list[Tab]:
+        widgets = map(self.experiments.widget, range(self.experiments.count()))
+        return [widget for widget in widgets if isinstance(widget, Tab)]
+
+    @property
+    def current(self) -> Tab | None:
+        widget = self.experiments.currentWidget()
+        return widget if isinstance(widget, Tab) else None
+
+    def lane(self) -> Lane:
+        """For work that belongs to no tab. Its errors go to the window's banner."""
+        self._lanes.append(Lane(self, self.banner.complain))
+        return self._lanes[-1]
+
+    def start(self, starter: Starter) -> Tab:
+        return self.add_tab(starter.work(), starter.title, starter.page)
+
+    def add_tab(self, source: Work | Experiment, title: str, page: str = "", show: bool = True) -> Tab:
+        tab = Tab(source, title, page)
+        self.experiments.addTab(tab, "")
+        tab.controller.record_changed.connect(self.retitle)
+        self.retitle()
+        if show:
+            self.experiments.setCurrentWidget(tab)
+        self.tab_added.emit(tab)
+        return tab
+
+    def close_tab(self, tab: Tab) -> None:
+        if self.may_close([tab]):
+            self.discard(tab)
+
+    def discard(self, tab: Tab) -> None:
+        """Closes a tab without asking."""
+        if tab in self.tabs:
+            tab.controller.close()
+            self.experiments.removeTab(self.experiments.indexOf(tab))
+            self.tab_closed.emit(tab)
+            tab.deleteLater()
+            self.retitle()
+
+    def retitle(self) -> None:
+        for index, tab in enumerate(self.tabs):
+            short = tab.title if len(tab.title) <= 28 else tab.title[:27] + "…"
+            self.experiments.setTabText(index, literal(short) + " •" * tab.controller.modified)
+            self.experiments.setTabToolTip(index, tooltip(str(tab.path or tab.title)))
+        self.experiments.setVisible(bool(self.tabs))
+        self._nothing.setVisible(not self.tabs)
+
+    def _fill_new(self, menu: QMenu) -> None:
+        menu.addActions(self.menus.new.actions())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_close(self.tabs):
+            event.ignore()
+            return
+        preferences.stored().setValue("geometry", self.saveGeometry())
+        for tab in self.tabs:
+            tab.controller.close()
+        for lane in self._lanes:
+            lane.close()
+        self.closed.emit()
+        join_closed()

@@ -1,0 +1,16 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+
+from tests.gui.user import User
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch):
+    """Someone at a real window with real threads, which starts with no tab and remembers nothing."""
+    monkeypatch.setattr("PySide6.QtCore.QStandardPaths.writableLocation", lambda _: str(tmp_path / "home"))
+    someone = User(qtbot)
+    yield someone
+    someone.leave()
