@@ -1,0 +1,40 @@
+"""Perceptory without its window. Only the names here are public; docs/api.md describes them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.api import evaluate, explain, from_items, load, predict, train
+    from core.data.dataset import Dataset
+    from core.experiment import Experiment
+    from core.storage import export_model, open_saved, save
+
+__all__ = [
+    "Dataset",
+    "Experiment",
+    "InputError",
+    "evaluate",
+    "explain",
+    "export_model",
+    "from_items",
+    "load",
+    "open_saved",
+    "predict",
+    "save",
+    "train",
+]
+
+if not TYPE_CHECKING:  # the type checker would take any misspelt name for one of these
+
+    def __getattr__(name):
+        """On first use, since importing any module of `core` runs this file."""
+        if name not in __all__:
+            raise AttributeError(f"module 'core' has no attribute {name!r}")
+        return getattr(import_module("core.storage" if name in _STORAGE else "core.api"), name)
+
+    _STORAGE = ("export_model", "open_saved", "save")
+
+    def __dir__():
+        return __all__

@@ -32,7 +32,7 @@ def test_a_cancelled_write_leaves_nothing(tmp_path):
 def test_a_bad_place_is_named(tmp_path, attempt):
     with pytest.raises(InputError, match="could not be written: its folder does not exist"):
         attempt(tmp_path / "nowhere" / "work.txt")
-    with pytest.raises(InputError, match="could not be written: (it is a folder|permission denied)"):
+    with pytest.raises(InputError, match=r"could not be written: (it is a folder|permission denied)"):
         attempt(tmp_path)
     assert not list(tmp_path.iterdir())
 

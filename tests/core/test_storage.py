@@ -107,7 +107,7 @@ def test_a_cancelled_save_keeps_the_earlier_file(path):
 
 def test_what_could_not_be_opened_is_not_saved(path, monkeypatch):
     monkeypatch.setattr(storage, "MOST_BYTES", 1000)
-    with pytest.raises(InputError, match="was not written.*past the limit"):
+    with pytest.raises(InputError, match=r"was not written.*past the limit"):
         save(experiment("baseline"), path)
     assert not path.exists()
 

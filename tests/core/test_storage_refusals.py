@@ -72,7 +72,7 @@ def test_a_foreign_file(path, data, cause):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(InputError, match="gone.perceptory could not be opened: no such file"):
+    with pytest.raises(InputError, match=r"gone.perceptory could not be opened: no such file"):
         open_saved(tmp_path / "gone.perceptory")
 
 
@@ -99,7 +99,7 @@ def test_a_wrong_part_is_named(path, changes, cause):
 @pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_JSON_BYTES"])
 def test_an_oversized_file_is_refused_unread(path, monkeypatch, limit):
     monkeypatch.setattr(storage, limit, 1_000_000)
-    with pytest.raises(InputError, match="too large to open: .* to 3 MB, past the limit of 1 MB"):
+    with pytest.raises(InputError, match=r"too large to open: .* to 3 MB, past the limit of 1 MB"):
         open_saved(rezipped(path, TABLE, {"contents.json": bytes(3_000_000)}))
 
 

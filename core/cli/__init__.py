@@ -1,0 +1,53 @@
+"""The command line. Importing this is cheap, so that the window does not pay for it."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from core.errors import InputError
+
+COMMANDS = ("inspect", "train", "evaluate", "predict", "explain", "tune", "compare", "report")
+
+
+def run(argv: Sequence[str]) -> int:
+    """The exit status: 0 for success, 1 for bad input, 2 for a misused option, 130 after Ctrl+C."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a legacy code page lacks “−” and most alphabets
+    try:
+        _dispatch(argv)
+        sys.stdout.flush()
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except InputError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough memory for this. Try fewer features, or a smaller training share.")
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes standard output once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 141 if isinstance(error, BrokenPipeError) else _fail(str(error))
+    return 0
+
+
+def _dispatch(argv: Sequence[str]) -> None:
+    from core.cli.arguments import parse
+
+    arguments = parse(argv)
+
+    from core.cli import commands
+    from core.cli.terminal import progress_shown, show
+
+    with progress_shown():
+        answer = getattr(commands, arguments.command)(arguments)
+    show(answer, arguments.json)
+
+
+def _fail(message: str) -> int:
+    from core.cli.terminal import tell
+
+    tell(f"perceptory: {message}")
+    return 1

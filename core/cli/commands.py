@@ -1,0 +1,189 @@
+"""One function for each command."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+import msgspec
+
+from core import comparison, evaluation, tuning
+from core.atomic import write_text
+from core.batch import Predictions
+from core.cli import loading, views
+from core.cli.terminal import Answer, table, tell
+from core.data.split import Part
+from core.errors import InputError
+from core.experiment import Experiment, built_in
+from core.export import remains
+from core.frozen import replace
+from core.preparation import Setup, prepare
+from core.recipe import Recipe
+from core.report import report as page
+from core.sources import labelled_for
+from core.storage import export_model, is_saved, open_saved, save
+from core.training import fit
+from core.wording import counted, percent
+
+
+def inspect(arguments: Namespace) -> Answer:
+    if is_saved(arguments.data):
+        return _inspect_saved(open_saved(arguments.data))
+    found = None if loading.bundled(arguments) else loading.reading(arguments)
+    dataset = found.dataset if found else built_in(Recipe(data=arguments.data))
+    guesses, skipped = (found.guesses, found.skipped if arguments.skipped else ()) if found else ({}, ())
+
+    def lines() -> Iterator[str]:
+        yield from views.dataset_lines(dataset)
+        if guesses:
+            yield f"\n{loading.guess_line(guesses)}"
+        if skipped:
+            yield ""
+            yield from table(("skipped", "why", "class"), map(msgspec.structs.astuple, skipped), (0, 1, 2))
+
+    if arguments.json:
+        loading.announce(guesses, as_json=True)
+    extra = {"skipped": msgspec.to_builtins(skipped)} if arguments.skipped else {}
+    return Answer(lambda: views.dataset_value(dataset) | extra, lines)
+
+
+def _inspect_saved(saved: Experiment) -> Answer:
+    def lines() -> Iterator[str]:
+        yield f"{views.recipe_line(saved.recipe)}\n"
+        if saved.exported:
+            yield f"An exported model of {saved.dataset.name}. It holds:"
+            yield from (f"- {part}" for part in remains(saved))
+        else:
+            yield from views.dataset_lines(saved.dataset)
+            yield f"\n{evaluation.looks_note(saved.looks, saved.recipe)}"
+        if saved.note:
+            yield f"\nNote: {saved.note}"
+
+    recipe = saved.recipe
+    about = {"model": recipe.model, "features": recipe.features, "settings": recipe.settings}
+    return Answer(lambda: views.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
+
+
+def train(arguments: Namespace) -> Answer:
+    loading.check_out(arguments, saving=True)
+    setup = loading.setup(arguments)
+    experiment = Experiment.of(setup, fit(setup))
+    parts = {
+        name: evaluation.evaluate_sample(setup, experiment.classifier, sample)
+        for name, sample in (("train", setup.train), ("validation", setup.validation))
+    }
+    saved = _keep(experiment, arguments)
+
+    def lines() -> Iterator[str]:
+        yield views.recipe_line(experiment.recipe)
+        model = experiment.classifier.model
+        yield from filter(None, (setup.extractor.narrowing, model.outcome(setup.examples)))
+        yield ""
+        yield from views.accuracy_lines(parts)
+        yield from views.remarks(parts["validation"].warnings)
+        yield from ("", *saved)
+
+    return Answer(lambda: {name: views.evaluation_value(part) for name, part in parts.items()}, lines)
+
+
+def _keep(experiment: Experiment, arguments: Namespace) -> list[str]:
+    experiment = replace(experiment, note=arguments.note)
+    if not arguments.without_items:
+        save(experiment, arguments.out)
+        return [f"Saved {arguments.out}."]
+    notice = [f"- {part}" for part in export_model(experiment, arguments.out)]
+    notice.insert(0, f"Exported {arguments.out} without its items. It still holds:")
+    if arguments.json:
+        tell("\n".join(notice))
+    return notice
+
+
+def evaluate(arguments: Namespace) -> Answer:
+    if arguments.test and arguments.data:
+        raise InputError("Give either DATA or --test: each chooses what the model is scored on.")
+    experiment = open_saved(arguments.file)
+    if arguments.data:
+        loading.bundled(arguments)
+        other = labelled_for(experiment, arguments.data, loading.options(arguments))
+        loading.warn(other.warnings)
+        name, found = other.name, evaluation.evaluate_other(experiment, other)
+    else:
+        name = "test" if arguments.test else "validation"
+        found = evaluation.evaluate(experiment, Part[name.upper()])
+        if not len(found):
+            lack = "is an exported model, with no items" if experiment.exported else f"has no {name} items"
+            raise InputError(f"{arguments.file} {lack}. Give labelled DATA to score it on.")
+
+    def lines() -> Iterator[str]:
+        yield from (*views.accuracy_lines({name: found}), "", *views.class_lines(found.metrics))
+        yield from views.remarks(found.warnings)
+
+    return Answer(lambda: views.evaluation_value(found), lines)
+
+
+def predict(arguments: Namespace) -> Answer:
+    loading.check_out(arguments, saving=False)
+    experiment = open_saved(arguments.file)
+    predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
+    if arguments.out:
+        predictions.write_csv(arguments.out, arguments.reasons)
+
+    def lines() -> Iterator[str]:
+        if arguments.out:
+            yield f"Wrote {arguments.out}: {predictions.summary()}."
+        else:
+            yield from views.prediction_lines(predictions, arguments.reasons)
+
+    return Answer(lambda: views.predictions_value(predictions), lines)
+
+
+def explain(arguments: Namespace) -> Answer:
+    experiment = open_saved(arguments.file)
+    items = loading.inputs(experiment, arguments).items
+    if not 1 <= arguments.item <= len(items):
+        raise InputError(f"There is no item {arguments.item}: the input has {counted(len(items), 'item')}.")
+    explanation = experiment.classifier.explain(items, arguments.item - 1)
+    noun = "word" if items.kind == "text" else "feature"
+    return Answer(
+        lambda: views.explanation_value(explanation),
+        lambda: views.explanation_lines(explanation, noun, arguments.terms),
+    )
+
+
+def tune(arguments: Namespace) -> Answer:
+    loading.check_out(arguments, saving=True)
+    setup, name = loading.setup(arguments), arguments.over
+    trials = list(tuning.sweep(setup, name, arguments.values, arguments.folds))
+    best = tuning.best(trials, setup.settings[name])
+    saved = (
+        _keep(_retrained(setup, setup.recipe.with_settings({name: best.value})), arguments)
+        if arguments.out
+        else []
+    )
+
+    def lines() -> Iterator[str]:
+        yield from views.trial_lines(name, trials, best)
+        on = f"{arguments.folds} folds" if arguments.folds else "validation"
+        yield f"\nBest on {on}: --set {name}={views.typed(best.value)}, with {percent(best.validation)}."
+        yield from saved
+
+    figures = [{"value": t.value, "train": t.train, "validation": t.validation} for t in trials]
+    return Answer(lambda: {"setting": name, "best": best.value, "trials": figures}, lines)
+
+
+def _retrained(setup: Setup, recipe: Recipe) -> Experiment:
+    setup = prepare(setup.dataset, setup.split, recipe, setup)
+    return Experiment.of(setup, fit(setup))
+
+
+def compare(arguments: Namespace) -> Answer:
+    results = list(comparison.compare(loading.setup(arguments), same_features=bool(arguments.features)))
+    loading.warn(
+        tuple(f"{r.model} was left out. {r.reason}" for r in results if isinstance(r, comparison.Unsuitable))
+    )
+    ranking = comparison.ranked(results)
+    return Answer(lambda: [views.row_value(row) for row in ranking], lambda: views.ranking_lines(ranking))
+
+
+def report(arguments: Namespace) -> Answer:
+    loading.check_out(arguments, saving=False)
+    write_text(arguments.out, page(open_saved(arguments.file)))
+    return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])

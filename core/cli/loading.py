@@ -1,0 +1,127 @@
+"""From a command's arguments to its data, its recipe and its place to write."""
+
+import os
+import sys
+from argparse import Namespace
+
+from core.atomic import check_writable
+from core.cli.terminal import tell
+from core.data.dataset import Dataset
+from core.data.items import Message
+from core.errors import InputError
+from core.evaluation import with_test_part
+from core.experiment import BUILT_IN, Experiment, built_in, set_up
+from core.features.measure import measure
+from core.frozen import replace
+from core.preparation import Setup
+from core.readers import Inputs, Options, Reading, Role, read
+from core.readers.options import GUESS
+from core.recipe import Recipe
+from core.sources import check_data_path, inputs_for, is_bundled, labelled_like
+from core.storage import SUFFIX, is_saved
+
+
+def options(arguments: Namespace) -> Options:
+    roles: tuple[Role, ...] = ("number", "category", "ignore")
+    return Options(
+        label=arguments.label,
+        text=tuple(arguments.text),
+        columns={column: role for role in roles for column in getattr(arguments, role)},
+        encoding=arguments.encoding,
+        separator=arguments.separator,
+        decimal=arguments.decimal,
+        header=arguments.header,
+        sheet=arguments.sheet,
+        file=arguments.member,
+        skip_ragged=arguments.skip_ragged,
+        pixels=arguments.pixels,
+        merge=not arguments.no_merge,
+        rename=dict(arguments.rename),
+        class_from=arguments.class_from,
+        gmail_labels=tuple(arguments.gmail_label),
+    )
+
+
+def bundled(arguments: Namespace) -> bool:
+    """Whether DATA names a bundled set, which is already read and takes no options for that."""
+    name = arguments.data
+    if not is_bundled(name):
+        if name in BUILT_IN:
+            tell(f"Reading {os.path.abspath(name)}, and not the bundled set of that name.")
+        return False
+    if options(arguments) != GUESS:
+        tell(f"Warning: {name} is a bundled set, so the options for reading a file do not apply to it.")
+    return True
+
+
+def reading(arguments: Namespace) -> Reading:
+    check_data_path(arguments.data)
+    return read(arguments.data, options(arguments))
+
+
+def guess_line(guesses: dict[str, str]) -> str:
+    return "Guessed " + "; ".join(f"{name.replace('_', '-')}: {words}" for name, words in guesses.items())
+
+
+def warn(warnings: tuple[str, ...]) -> None:
+    for warning in warnings:
+        tell(f"Warning: {warning}")
+
+
+def setup(arguments: Namespace) -> Setup:
+    recipe = Recipe(
+        model=arguments.model,
+        features=tuple(arguments.features),
+        settings=dict(arguments.set),
+        split=arguments.split,
+        seed=arguments.seed,
+        data=arguments.data if bundled(arguments) else "",
+        known_senders=tuple(arguments.known_sender),
+        textbook=arguments.textbook,
+    )
+    dataset = built_in(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
+    if arguments.test_data:
+        test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
+        told, dataset = len(dataset.warnings), with_test_part(dataset, test)
+        warn(test.warnings + dataset.warnings[told:])
+    return set_up(dataset, recipe)
+
+
+def _announced(found: Reading, as_json: bool) -> Dataset:
+    """Before any training, since a wrong guess may be why it fails."""
+    announce(found.guesses, as_json)
+    warn(found.warnings)
+    return found.dataset
+
+
+def announce(guesses: dict[str, str], as_json: bool) -> None:
+    if chosen := {name: guesses[name] for name in ("label", "text", "class_from") if name in guesses}:
+        tell(guess_line(chosen), sys.stderr if as_json else sys.stdout)
+
+
+def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
+    typed = arguments.message is not None or arguments.subject or arguments.sender or arguments.recipients
+    if bool(typed) == (arguments.input is not None):
+        raise InputError("Give either INPUT, which is a file or a folder, or --message.")
+    if not typed:
+        found = inputs_for(experiment, arguments.input, options(arguments))
+        warn(found.warnings)
+        return found
+    layout = experiment.classifier.layout
+    if layout.kind != "text":
+        raise InputError(f"{arguments.file} reads {layout.kind} data, so it needs INPUT and not --message.")
+    message = Message(arguments.message or "", arguments.subject, arguments.sender, arguments.recipients)
+    return Inputs(measure([message], layout.mail), None, {"text": [message.body]})
+
+
+def check_out(arguments: Namespace, saving: bool) -> None:
+    """Before the work, and so that a slip of the hand replaces neither data nor a saved experiment."""
+    out = arguments.out
+    if out is None:
+        return
+    sources = (getattr(arguments, name, None) for name in ("data", "test_data", "file", "input"))
+    if os.path.exists(out) and any(s and os.path.exists(s) and os.path.samefile(s, out) for s in sources):
+        raise InputError(f"{out} is read by this command, so --out must be another file.")
+    if saving != is_saved(out):
+        raise InputError(f"--out {out} must {'' if saving else 'not '}end in {SUFFIX}.")
+    check_writable(out)

@@ -1,0 +1,102 @@
+"""Results on standard output; remarks and progress on standard error."""
+
+import json
+import math
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TextIO
+
+from core.progress import watching
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_REDRAW = 0.15  # seconds
+
+
+class Answer(NamedTuple):
+    """A command's result, for programs and for people. Only the one that is wanted gets made."""
+
+    value: Callable[[], object]
+    lines: Callable[[], Iterable[str]]
+
+
+def show(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(_strict(answer.value()), allow_nan=False))
+    else:
+        sys.stdout.writelines(_inert(line) + "\n" for line in answer.lines())
+
+
+def tell(remark: str, stream: TextIO | None = None) -> None:
+    """At once, on standard error unless told otherwise, and over any progress bar."""
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    print(_inert(remark), file=stream or sys.stderr, flush=True)
+
+
+def _inert(text: str) -> str:
+    """A file's text must not steer the terminal."""
+    return _CONTROL.sub("�", text)
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no −∞ or NaN."""
+    if isinstance(value, dict):
+        return {key: _strict(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(part) for part in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], words: Sequence[int] = (0,)
+) -> Iterator[str]:
+    """Aligned lines, never cut or wrapped. Columns in `words` stand left, and figures right."""
+    from rich.cells import cell_len
+
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        padded = (
+            cell + gap if j in words else gap + cell
+            for j, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        )
+        yield "  ".join(padded).rstrip()
+
+
+@contextmanager
+def progress_shown() -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    bar = Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    drawn = time.monotonic()
+
+    def draw(activity: str, fraction: float | None) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn > _REDRAW:
+            drawn = time.monotonic()
+            for task in bar.task_ids:  # a task cannot go back to having no total
+                bar.remove_task(task)
+            bar.add_task(
+                _inert(activity),
+                total=None if fraction is None else 100,
+                completed=int(100 * (fraction or 0)),
+            )
+
+    with bar, watching(draw):
+        yield
