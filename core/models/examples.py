@@ -1,13 +1,17 @@
 """The training part as a model meets it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
+from scipy import sparse
 
 from core.features.group import Schema
 from core.frozen import Array, Frozen, Matrix
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class Examples(Frozen):
@@ -23,9 +27,15 @@ class Examples(Frozen):
         return len(self.y)
 
     @cached_property
-    def memo(self) -> dict[Hashable, Any]:
-        """For what a model derives from the examples alone, and needs at every step."""
+    def _memo(self) -> dict[Hashable, Any]:
         return {}
+
+    def derived(self, derive: Callable[["Examples", *Ts], T], *arguments: *Ts) -> T:
+        """Remembers what a model works out from the examples alone, and needs at every step."""
+        if (derive, arguments) not in self._memo:
+            self._memo[derive, arguments] = derive(self, *arguments)
+        found: T = self._memo[derive, arguments]
+        return found
 
     def order(self, pass_: int = 0) -> Array:
         """From (seed, pass) alone, so that any step can be replayed."""
@@ -61,6 +71,17 @@ def entries(x: Matrix, row: int) -> tuple[Any, Array]:
         return slice(0, x.shape[1]), x[row].astype(float, copy=False)
     span = slice(x.indptr[row], x.indptr[row + 1])
     return x.indices[span], x.data[span]
+
+
+def squared_lengths(x: Matrix) -> Array:
+    if isinstance(x, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->i", x, x))
+    return np.asarray(squares(x) @ np.ones(x.shape[1]))
+
+
+def squares(x: Matrix) -> Matrix:
+    """Of a sparse matrix's entries."""
+    return sparse.csr_array((x.data * x.data, x.indices, x.indptr), x.shape)
 
 
 @lru_cache(maxsize=8)

@@ -137,7 +137,7 @@ class Logistic(Linear, tag="logistic"):
         return partial(objective, x=x, y=y, binary=self.binary, decay=decay, bias=bool(self.settings["bias"]))
 
     def _preconditioner(self, examples: Examples) -> Preconditioner:
-        return Preconditioner.of(examples, self.number("penalty"), bool(self.settings["bias"]))
+        return examples.derived(Preconditioner.fit, self.number("penalty"), bool(self.settings["bias"]))
 
     def _batch(self, examples: Examples, step: int) -> Array:
         size = int(self.number("batch"))

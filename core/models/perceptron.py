@@ -1,41 +1,66 @@
 """The perceptron: on a mistake, move the weights towards the example."""
 
-from collections.abc import Iterator
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.frozen import Array, Matrix, dense, replace
 from core.models import mira
 from core.models.examples import Examples
-from core.models.linear import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, activations, add, initial_weights
+from core.models.linear import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, initial_weights
 from core.models.model import Given, Plan, Situation, Verdicts, own_settings
+from core.models.screening import sweep
 from core.models.separable import separable
 from core.models.story import ClassName, Story
 from core.settings import Setting, Settings, Value
 from core.wording import counted, number, signed, vector
 
 
+class Rule(NamedTuple):
+    binary: bool
+    zero_positive: bool
+    cap: float | None
+    """MIRA's C; None for the plain perceptron."""
+
+    def apply(self, w: Array, f: Array, truth: int) -> tuple[int, float] | None:
+        """Changes `w` on a mistake, and then returns the wrong guess and the size of the step."""
+        if self.binary:
+            z = w[0].dot(f)
+            guess = 1 if z > 0 or (z == 0 and self.zero_positive) else 0
+        else:
+            z = w.dot(f)
+            guess = int(z.argmax())
+        if guess == truth:
+            return None
+        if self.cap is None:
+            correct(w, f, truth, guess)
+            return guess, 1.0
+        margin = -abs(z) if self.binary else z[truth] - z[guess]
+        tau = mira.step_size(float(margin), float(f.dot(f)), 1 if self.binary else 2, self.cap)
+        correct(w, tau * f, truth, guess)
+        return guess, tau
+
+    @classmethod
+    def of(cls, examples: Examples, settings: Settings) -> "Rule":
+        cap = settings["cap"] if settings["mira"] else None
+        return cls(len(examples.classes) == 2, settings["zero-positive"], cap)
+
+
+def correct(w: Array, f: Array, truth: int, guess: int) -> None:
+    if len(w) == 1:
+        w += f if truth else -f  # w ← w + y*·f(x)
+    else:  # add f(x) to the true class, and subtract it from the guess
+        right, wrong = w[truth], w[guess]
+        right += f
+        wrong -= f
+
+
 def update(weights: Array, examples: Examples, example: int, settings: Settings) -> list[tuple[int, float]]:
-    """The rule. Changes `weights`, and returns each vector that moved with its multiple of f(x)."""
-    features, f = examples.row(example)
-    truth, bias = int(examples.y[example]), settings["bias"]
-    z = weights[:, features] @ f + weights[:, -1]
-    if len(examples.classes) == 2:
-        guess = int(z[0] > 0 or (z[0] == 0 and settings["zero-positive"]))
-        moves = [(0, 1.0 if truth else -1.0)]  # w ← w + y*·f(x)
-    else:
-        guess = int(z.argmax())
-        moves = [(truth, 1.0), (guess, -1.0)]  # add f(x) to the true class, subtract it from the guess
-    if guess == truth:
-        return []
-    if settings["mira"]:
-        margin = sum(sign * z[row] for row, sign in moves)
-        tau = mira.step_size(margin, f @ f + bias, len(moves), settings["cap"])
-        moves = [(row, sign * tau) for row, sign in moves]
-    for row, amount in moves:
-        add(weights[row], features, f, bias, amount)
-    return moves
+    """The rule on one example. Changes `weights`, and returns each vector that moved with its multiple of f(x)."""
+    truth = int(examples.y[example])
+    for _, guess, tau in _run(weights, None, examples, 0, np.array([example]), settings):
+        return [(0, tau if truth else -tau)] if len(weights) == 1 else [(truth, tau), (guess, -tau)]
+    return []
 
 
 AVERAGED = Setting(
@@ -50,6 +75,7 @@ ZERO_POSITIVE = Setting(
     True,
     "With two classes, whether an activation of 0 means the second.",
 )
+_STRIDE = 1000
 
 
 class Perceptron(Linear, tag="perceptron"):
@@ -80,7 +106,7 @@ class Perceptron(Linear, tag="perceptron"):
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(
-            int(self.number("passes")) * len(examples), "example", per_pass=len(examples), stride=1000
+            int(self.number("passes")) * len(examples), "example", per_pass=len(examples), stride=_STRIDE
         )
 
     def learn(self, examples: Examples, until: int) -> Self:
@@ -89,12 +115,7 @@ class Perceptron(Linear, tag="perceptron"):
         for start, stretch in examples.stretches(step, step if finished else until):
             if start % len(examples) == 0:
                 mistakes.append(0)
-            for place, moves in _mistakes(weights, examples, stretch, self.settings):
-                mistakes[-1] += 1
-                for row, amount in moves if lag is not None else ():
-                    add(
-                        lag[row], *examples.row(stretch[place]), self.number("bias"), (start + place) * amount
-                    )  # type: ignore[index]
+            mistakes[-1] += len(_run(weights, lag, examples, start, stretch, self.settings))
             step = start + len(stretch)
             # After a clean pass nothing can change, except that an average goes on settling.
             if finished := step % len(examples) == 0 and mistakes[-1] == 0 and lag is None:
@@ -115,9 +136,10 @@ class Perceptron(Linear, tag="perceptron"):
 
     def next_mistake(self, examples: Examples) -> int:
         last = self.plan(examples).steps
-        for start, stretch in examples.stretches(self.step, min(last, self.step + 2 * len(examples))):
-            for place, _ in _mistakes(self.weights.copy(), examples, stretch, self.settings):
-                return start + place + 1
+        for step in range(self.step, end := min(last, self.step + 2 * len(examples)), _STRIDE):
+            for start, stretch in examples.stretches(step, min(step + _STRIDE, end)):
+                for seen, _, _ in _run(self.weights.copy(), None, examples, start, stretch, self.settings):
+                    return seen + 1
         return last
 
     def narrate(self, examples: Examples, after: Self) -> Story:
@@ -165,42 +187,25 @@ class Perceptron(Linear, tag="perceptron"):
         return f"Not converged: {last}." + (" More passes would get there." if possible else "")
 
 
-_SHORT_RUN = 6
-_LONGEST_BLOCK = 512
+def _run(
+    weights: Array, lag: Array | None, examples: Examples, start: int, stretch: Array, settings: Settings
+) -> list[tuple[int, int, float]]:
+    """Trains in place. For each mistake: how many examples came before it, the guess and the step's size."""
+    rule, mistakes = Rule.of(examples, settings), []
 
+    def visit(place: int, columns: Array | None, f: Array, truth: int) -> tuple[int, float] | None:
+        w = weights if columns is None else weights.take(columns, axis=1)
+        if mistake := rule.apply(w, f, truth):
+            guess, tau = mistake
+            mistakes.append((start + place, guess, tau))
+            if columns is not None:
+                weights[:, columns] = w
+            if lag is not None:
+                behind = lag if columns is None else lag.take(columns, axis=1)
+                correct(behind, (start + place) * tau * f, truth, guess)
+                if columns is not None:
+                    lag[:, columns] = behind
+        return mistake
 
-def _mistakes(
-    weights: Array, examples: Examples, stretch: Array, settings: Settings
-) -> Iterator[tuple[int, list[tuple[int, float]]]]:
-    """Calls `update` on each example, but skips those that a block product shows to be clearly right.
-
-    Anything close is left to `update` itself, so the weights are the plain loop's, bit for bit.
-    """
-    skips = isinstance(examples.x, np.ndarray)  # slicing a sparse matrix costs more than it saves
-    order = stretch.tolist()
-    place, last_mistake, usual_run = 0, -1, 0.0
-    while place < len(order):
-        run = max(usual_run, place - last_mistake)
-        if skips and run > _SHORT_RUN:
-            block = stretch[place : place + min(int(2 * run), _LONGEST_BLOCK)]
-            clear = _clearly_right(weights, examples.x[block], examples.y[block], len(examples.classes) == 2)
-            first = int(clear.argmin())
-            if clear[first]:
-                place += len(block)
-                continue
-            place += first
-        if moves := update(weights, examples, order[place], settings):
-            usual_run += 0.2 * (place - last_mistake - usual_run)
-            last_mistake = place
-            yield place, moves
-        place += 1
-
-
-def _clearly_right(weights: Array, x: Array, y: Array, binary: bool) -> Array:
-    z = activations(x, weights)
-    rounding = 1e-12 * (np.abs(weights).sum() * (1 + float(np.abs(x).max(initial=0))))
-    if binary:
-        return np.asarray(np.where(y == 1, z[:, 0], -z[:, 0]) > rounding)
-    rows = np.arange(len(y))
-    z[rows, y] -= rounding + 1e-300
-    return np.asarray(z.argmax(axis=1) == y)
+    sweep(weights, examples, stretch, settings["bias"], rule.cap or 1, visit)
+    return mistakes

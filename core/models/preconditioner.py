@@ -24,15 +24,7 @@ class Preconditioner(Frozen):
     bias: bool
 
     @classmethod
-    def of(cls, examples: Examples, penalty: float, bias: bool) -> "Preconditioner":
-        key = (cls, penalty, bias)
-        if key not in examples.memo:
-            examples.memo[key] = cls._fit(examples, penalty, bias)
-        found: Preconditioner = examples.memo[key]
-        return found
-
-    @classmethod
-    def _fit(cls, examples: Examples, penalty: float, bias: bool) -> "Preconditioner":
+    def fit(cls, examples: Examples, penalty: float, bias: bool) -> "Preconditioner":
         x = examples.x
         mean, deviation = moments(x)
         if not bias:  # without a bias to absorb it, the mean is part of each feature's size
