@@ -8,7 +8,7 @@ import numpy as np
 from core import frozen
 from core.classifier import Classifier
 from core.data.dataset import Dataset
-from core.data.split import Part
+from core.data.split import Part, twin_groups
 from core.errors import InputError
 from core.experiment import Experiment, Looks
 from core.explanation import difference
@@ -71,6 +71,11 @@ class Evaluation:
     def confidence(self) -> Array:
         return self.lead(self.verdicts.labels)
 
+    def worked_out(self) -> "Evaluation":
+        """With its slow figures cached, for a reader that must not wait."""
+        _ = self.metrics, self.confidence
+        return self
+
     def listing(self, cell: tuple[int, int] | None = None) -> Array:
         """Positions of a (true, predicted) cell’s items, or of all mistakes, the most confident first."""
         if cell is None:
@@ -126,12 +131,16 @@ def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
     unknown, strangers = _strangers(dataset.classes, other)
     if dataset.standard_test is not None:
         dataset = dataset.take(np.flatnonzero(~dataset.standard_test))
-    # A new class would give the model another output, and the test part must change nothing that is fitted.
-    known = other.take(np.flatnonzero(~unknown))
-    test = Dataset.of(other.name, known.items, [other.classes[label] for label in known.labels.tolist()])
+    twins = twin_groups(dataset.joined(other))[len(dataset) :] < len(dataset)
+    # A new class or a twin would alter what is fitted, which the test part must never do.
+    kept = other.take(np.flatnonzero(~unknown & ~twins))
+    if not len(kept):
+        raise InputError(f"Every item of {other.name} is already in this data, so it would test nothing.")
+    test = Dataset.of(other.name, kept.items, [other.classes[label] for label in kept.labels.tolist()])
     joined = dataset.joined(frozen.replace(test, standard_test=np.ones(len(test), bool)))
-    left_out = (f"Left out of the test part: {strangers}.",) if strangers else ()
-    return frozen.replace(joined, warnings=(*dataset.warnings, *left_out))
+    copies = f"{counted(int(twins.sum()), 'item')} that this data already had" if twins.any() else ""
+    notes = [*other.warnings, *(f"Left out of the test part: {why}." for why in (strangers, copies) if why)]
+    return frozen.replace(joined, warnings=(*dataset.warnings, *notes))
 
 
 def _strangers(classes: tuple[str, ...], other: Dataset) -> tuple[Array, str]:

@@ -18,13 +18,14 @@ from core.models import MODELS
 from core.models.naive_bayes import NaiveBayes
 from core.preparation import Setup, prepare
 from core.recipe import Recipe
-from core.settings import Setting, Value
+from core.settings import Setting, Settings, Value
 from core.training import fit
 from core.trials import accuracy, folds, on_rows, require_validation, scored, stage
 
 _MOST_EXAMPLES_SEEN = 300_000
 """A sweep of passes stops where one run would see more examples than this."""
 _MOST_COLUMNS = 40
+LEARNING_POINTS = 10
 
 
 class Trial(NamedTuple):
@@ -35,23 +36,22 @@ class Trial(NamedTuple):
     """How many items the validation accuracy is of."""
 
 
-def sweepable(setup: Setup) -> list[Setting]:
-    """The settings that have an effect under this recipe, numbers first."""
-    model = MODELS[setup.recipe.model]
-    scaled = model.need(setup.settings).comparable and any(g.mixed_units for g in setup.extractor.groups)
-    own = (*model.declared, *setup.recipe.feature_settings(), *([STANDARDIZE] if scaled else []))
-    usable = (s for s in own if s.applies(setup.settings) and values(setup, s))
-    return sorted(usable, key=lambda setting: not setting.stops)
+def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
+    """The settings that have an effect under this recipe, with the likeliest to matter first."""
+    model = MODELS[recipe.model]
+    scaled = model.need(settings).comparable and any(GROUPS[name].mixed_units for name in recipe.features)
+    own = (*model.declared, *recipe.feature_settings(), *([STANDARDIZE] if scaled else []))
+    usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
+    return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))
 
 
-def values(setup: Setup, setting: Setting) -> list[Value]:
+def values(setting: Setting, present: Value, training_rows: int) -> list[Value]:
     """A sensible range, which includes the present value."""
-    present = setup.settings[setting.name]
     if isinstance(setting.default, bool):
         return [False, True]
     if not setting.stops:
         return list(setting.choices)
-    rows = max(len(setup.train), 1)
+    rows = max(training_rows, 1)
     most = {"passes": max(_MOST_EXAMPLES_SEEN / rows, 10), "neighbours": rows}.get(setting.name, np.inf)
     return sorted({present, *(setting.check(stop) for stop in setting.stops if stop <= most)}, key=float)
 
@@ -61,7 +61,9 @@ def sweep(
 ) -> Iterator[Trial]:
     """On validation or, given a number of folds, by cross-validation. Impossible values are skipped."""
     setting = _swept(setup, name)
-    tried = values(setup, setting) if over is None else [setting.check(value) for value in over]
+    tried = [
+        setting.check(value) for value in over or values(setting, setup.settings[name], len(setup.train))
+    ]
     setups = [setup]
     if fold_count:
         with stage("Fitting each fold’s features", 0, 1):
@@ -74,7 +76,7 @@ def sweep(
 
 
 def _swept(setup: Setup, name: str) -> Setting:
-    offered = {setting.name: setting for setting in sweepable(setup)}
+    offered = {setting.name: setting for setting in sweepable(setup.recipe, setup.settings)}
     if name in offered:
         return offered[name]
     recipe = setup.recipe
@@ -142,7 +144,7 @@ def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
         yield trial
 
 
-def learning_curve(setup: Setup, points: int = 10) -> Iterator[Trial]:
+def learning_curve(setup: Setup) -> Iterator[Trial]:
     """On ever more of the training part, in its class shares. A trial's value is the number of items."""
     require_validation(setup)
     rows, labels = setup.train.rows, setup.train.y
@@ -153,7 +155,7 @@ def learning_curve(setup: Setup, points: int = 10) -> Iterator[Trial]:
         turns[members] = ratio(np.arange(len(members)), len(members))
     queue = rows[np.argsort(turns, kind="stable")]
     fewest = min(max(2 * len(setup.dataset.classes), len(rows) // 200), len(rows))
-    sizes = np.unique(np.geomspace(fewest, len(rows), points).round().astype(int)).tolist()
+    sizes = np.unique(np.geomspace(fewest, len(rows), LEARNING_POINTS).round().astype(int)).tolist()
     for done, size in enumerate(sizes):
         with stage(f"Training on {size:,} of {len(rows):,}", done, len(sizes)):
             figures = scored(on_rows(setup, queue[:size], setup.validation.rows))
@@ -170,6 +172,10 @@ class Contribution(NamedTuple):
     without_it: float
     other: Recipe | None
     """The recipe that drops it if it is used, and adds it if not. None if nothing would be left."""
+
+    @property
+    def gain(self) -> float:
+        return self.with_it - self.without_it
 
 
 def contributions(setup: Setup) -> Iterator[Contribution]:
@@ -202,5 +208,6 @@ def _changes(setup: Setup) -> Iterator[tuple[str, bool, Recipe | None]]:
         names = [column.name for column in items.columns]
         chosen = set(recipe.columns or names)
         for name in names:
-            kept = tuple(other for other in names if other in chosen ^ {name})
-            yield f"Column “{name}”", name in chosen, replace(recipe, columns=kept) if kept else None
+            kept = tuple(each for each in names if each in chosen ^ {name})
+            other = replace(recipe, columns=() if len(kept) == len(names) else kept)
+            yield f"Column “{name}”", name in chosen, other if kept else None

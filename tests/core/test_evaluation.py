@@ -82,6 +82,15 @@ def test_a_separate_test_part_adds_no_word_and_no_class():
     assert "Left out of the test part: 1 item" in dataset.warnings[-1]
 
 
+def test_a_separate_test_part_takes_nothing_from_training():
+    dataset = small_texts()
+    with pytest.raises(InputError, match="already in this data"):
+        with_test_part(dataset, dataset)
+    joined = with_test_part(dataset, dataset.take(np.arange(5)).joined(texts(["spam"], ["zorblat"])))
+    assert train(joined).split.rows(Part.TEST).tolist() == [90]
+    assert "5 items that this data already had" in joined.warnings[-1]
+
+
 def test_looks_are_counted_and_a_changed_recipe_is_named():
     first, later = Recipe(model="knn"), Recipe(model="tree")
     assert "never" in looks_note(Looks(), first)

@@ -64,9 +64,10 @@ def test_the_fast_sweep_gives_the_same_in_blocks(monkeypatch):
 def test_every_offered_setting_sweeps_to_what_applying_it_gives(kind, model):
     dataset, recipe = mislabelled(SMALL[kind](30)), Recipe(model=model)
     setup = set_up(dataset, recipe)
-    for setting in tuning.sweepable(setup):
-        assert setup.settings[setting.name] in tuning.values(setup, setting)
-        (trial,) = tuning.sweep(setup, setting.name, tuning.values(setup, setting)[:1])
+    for setting in tuning.sweepable(setup.recipe, setup.settings):
+        values = tuning.values(setting, setup.settings[setting.name], len(setup.train))
+        assert setup.settings[setting.name] in values
+        (trial,) = tuning.sweep(setup, setting.name, values[:1])
         assert trial[1:3] == trained_afresh(dataset, recipe.with_settings({setting.name: trial.value}))
 
 
@@ -79,7 +80,7 @@ def test_an_impossible_value_is_skipped():
 @pytest.mark.parametrize(
     ("recipe", "name", "message"),
     [
-        (Recipe(), "depth", "Choose from: passes, penalty"),
+        (Recipe(), "depth", "Choose from: penalty, passes"),
         (Recipe(), "rate", "only when solver is gradient"),
         (Recipe(split=(80, 0, 20)), "penalty", "validation part is empty"),
     ],
@@ -126,7 +127,7 @@ def test_the_learning_curve_ends_at_the_whole_training_part():
 def test_contributions_find_the_features_that_matter():
     x = np.random.default_rng(0).normal(size=(300, 3))
     setup = set_up(matrix(x, x[:, 0] * x[:, 1] > 0), Recipe(features=("columns", "products")))
-    gains = {found.name: found.with_it - found.without_it for found in tuning.contributions(setup)}
+    gains = {found.name: found.gain for found in tuning.contributions(setup)}
     assert min(gains["Squares and products"], gains["Column “x0”"], gains["Column “x1”"]) > 0.25
     assert max(abs(gains["Columns"]), abs(gains["Column “x2”"])) < 0.1
 

@@ -1,0 +1,100 @@
+"""The items behind a cell of the confusion matrix."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtWidgets import QListView, QStackedLayout
+
+from core.data.items import Images
+from core.evaluation import Evaluation
+from core.frozen import Array
+from core.wording import counted, percent, signed
+from gui import theme
+from gui.controller import Controller
+from gui.widgets.basics import Card, Elided, button, label, name
+from gui.widgets.items import summary, thumbnail
+from gui.widgets.table import Cell, Table
+
+_SIDE = 36  # pixels, of a thumbnail
+
+
+class Listing(Card):
+    def __init__(self, controller: Controller) -> None:
+        self.caption, self.table = Elided(role="muted"), Table("Items")
+        self.gallery = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
+        self.gallery.setModel(self.table.cells)
+        self.gallery.setMovement(QListView.Movement.Static)
+        self.gallery.setResizeMode(QListView.ResizeMode.Adjust)
+        self.gallery.setLayoutMode(QListView.LayoutMode.Batched)
+        self.gallery.setStyleSheet("QListView { border: none; } QListView::item { padding: 0; }")
+        name(self.gallery, "Drawings")
+        self.nothing, self._views = label(role="empty"), QStackedLayout()
+        for view in (self.table, self.gallery, self.nothing):
+            self._views.addWidget(view)
+        super().__init__("Mistakes", self.caption, (self._views, 1), spacing=4)
+        self.back = button("All mistakes", tip="Lists the mistakes of every cell again.", role="flat")
+        self.header.addWidget(self.back)
+        self._controller = controller
+        self._evaluation: Evaluation | None = None
+        self._listed: Array = np.zeros(0, int)
+        self.table.row_activated.connect(self._open)
+        self.gallery.clicked.connect(self._open_picture)
+        self.gallery.activated.connect(self._open_picture)
+
+    def show_items(self, evaluation: Evaluation, cell: tuple[int, int] | None) -> None:
+        self._evaluation, self._listed = evaluation, evaluation.listing(cell)
+        classes, count = evaluation.dataset.classes, len(self._listed)
+        self.heading.setText(f"“{classes[cell[0]]}” CALLED “{classes[cell[1]]}”" if cell else "MISTAKES")
+        self.back.setVisible(cell is not None)
+        self.caption.setText(
+            f"{counted(count, evaluation.dataset.noun)}, most confident first" if count else ""
+        )
+        self.nothing.setText("No item falls in this cell." if cell else "No mistakes.")
+        pictures = isinstance(evaluation.dataset.items, Images)
+        self._views.setCurrentWidget(self.nothing if not count else self.gallery if pictures else self.table)
+        self._fill(evaluation, self._listed, mixed=cell is None)
+
+    def _fill(self, evaluation: Evaluation, listed: Array, mixed: bool) -> None:
+        items, classes, verdicts = evaluation.dataset.items, evaluation.dataset.classes, evaluation.verdicts
+        legend, side = self._controller.legend, theme.pixels(_SIDE)
+
+        def cell(row: int, column: int) -> Cell:
+            at = listed[row]
+            item, true, said = (
+                evaluation.rows[at],
+                classes[evaluation.truth[at]],
+                classes[evaluation.predicted[at]],
+            )
+            if verdicts.probabilities is None:
+                value = float(evaluation.confidence[at])
+                sure = signed(value, 1)
+            else:
+                value = float(verdicts.probabilities[at, verdicts.labels[at]])
+                sure = percent(value)
+            tip = f"True class “{true}”, predicted “{said}” ({sure}). Click to open it in Try."
+            if column:
+                right = column == 1 + mixed
+                return (
+                    Cell(sure, value, tip=tip) if right else Cell(said, colour=legend.colour(said), tip=tip)
+                )
+            if isinstance(items, Images):
+                return Cell(
+                    f"{true} → {said}" if mixed else sure, tip=tip, picture=thumbnail(items[item], side)
+                )
+            text = summary(items, item)
+            return Cell(text, tip=f"{text}\n{tip}")
+
+        sureness = "lead" if verdicts.probabilities is None else "sure"
+        headers = (evaluation.dataset.noun, *(["called"] if mixed else []), sureness)
+        self.gallery.setIconSize(QSize(side, side))
+        self.gallery.setGridSize(QSize(side + theme.pixels(22), side + theme.pixels(26)))
+        self.gallery.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.show_cells(headers, len(listed), cell, numeric={len(headers) - 1})
+        self.gallery.doItemsLayout()
+
+    def _open_picture(self, index: QModelIndex) -> None:
+        self._open(index.row())
+
+    def _open(self, row: int) -> None:
+        if self._evaluation:
+            rows = self._evaluation.rows[self._listed[[row]]]
+            self._controller.try_item(self._evaluation.dataset.items.take(rows))

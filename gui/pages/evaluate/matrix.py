@@ -1,0 +1,111 @@
+"""The confusion matrix: a table whose cells are tinted tiles, and can be chosen."""
+
+import math
+
+from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from core.metrics import Metrics, ratio
+from core.wording import percent
+from gui import theme
+from gui.legend import Legend
+from gui.widgets.plot import pen
+from gui.widgets.saving import saves_as_picture
+from gui.widgets.table import Align, Cell, Cells, Index, Table
+
+_SMALLEST, _LARGEST = (27, 19), (150, 110)  # a tile's width and height, in pixels
+
+
+class _Centred(Cells):
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        return Align.AlignCenter if column else Align.AlignRight | Align.AlignVCenter
+
+
+class _Tiles(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cells, area = index.model(), QRectF(option.rect).adjusted(1, 1, -1, -1)
+        assert isinstance(cells, Cells)
+        cell, chosen = cells.at(index.row(), index.column()), option.state & QStyle.StateFlag.State_Selected
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen("text", 2) if chosen else Qt.PenStyle.NoPen)
+        painter.setBrush(cell.background or Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(area, 4, 4)
+        roomy = index.column() and area.height() > theme.pixels(50) and area.width() > theme.pixels(64)
+        painter.setFont(theme.font(18 if roomy else 11 if area.width() < theme.pixels(40) else 12, cell.bold))
+        painter.setPen(cell.colour or theme.colour("text"))
+        if index.column():
+            painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextDontClip, cell.text)
+        else:
+            area.adjust(0, 0, -5, 0)
+            text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(area.width()))
+            painter.drawText(area, Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+        painter.restore()
+
+
+class Matrix(Table):
+    """Its first column names the true classes."""
+
+    cell_chosen = Signal(int, int)
+    """True and predicted."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title, model=_Centred)
+        self.setItemDelegate(_Tiles(self))
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.horizontalHeader().setMinimumSectionSize(8)
+        self.horizontalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 2px 0; }")
+        self.verticalHeader().setMinimumSectionSize(8)
+        self.selectionModel().selectionChanged.connect(self._selected)
+        saves_as_picture(self, title)
+
+    def show_metrics(self, metrics: Metrics, shares: bool, legend: Legend) -> None:
+        classes, colours = metrics.classes, [legend.colour(name) for name in metrics.classes]
+
+        def cell(true: int, column: int) -> Cell:
+            if not column:
+                return Cell(classes[true], colour=colours[true], tip=classes[true], bold=True)
+            count, right = int(metrics.confusion[true, column - 1]), true == column - 1
+            share = float(ratio(count, metrics.support[true]))
+            tint = theme.colour("accent" if right else "error", 0.1 + 0.35 * math.sqrt(share if count else 0))
+            return Cell(
+                _short(share, len(classes)) if shares else f"{count:,}" if len(classes) < 6 else str(count),
+                (None if math.isnan(share) else share) if shares else count,
+                colour=None if count else theme.colour("faint"),
+                tip=f"{count:,} of “{classes[true]}” ({percent(share)}) called “{classes[column - 1]}”",
+                bold=right,
+                background=tint if count else theme.colour("well"),
+            )
+
+        self.show_cells(("", *classes), len(classes), cell)
+
+    def _fit(self) -> None:
+        size, room = self.cells.rows, self.maximumViewportSize()
+        if not size:
+            return
+        longest = max(self.fontMetrics().horizontalAdvance(name[:40]) for name in self.cells.headers)
+        names = min(longest + 12, room.width() // 4)
+        width, height = (
+            min(max(spare // size, theme.pixels(least)), theme.pixels(most))
+            for spare, least, most in zip(
+                (room.width() - names, room.height()), _SMALLEST, _LARGEST, strict=True
+            )
+        )
+        self.verticalHeader().setDefaultSectionSize(min(height, width))
+        self.horizontalHeader().setDefaultSectionSize(width)
+        self.setColumnWidth(0, names)
+
+    def _selected(self) -> None:
+        index = next(iter(self.selectedIndexes()), QModelIndex())
+        if index.column() > 0:
+            self.cell_chosen.emit(index.row(), index.column() - 1)
+
+
+def _short(share: float, classes: int) -> str:
+    """Small tiles have room only for whole percentages."""
+    if math.isnan(share):
+        return "–"
+    if classes < 6 or share in (0, 1):
+        return percent(share)
+    return "<1%" if share < 0.005 else ">99" if share >= 0.995 else f"{share:.0%}"

@@ -1,0 +1,121 @@
+"""The page's four views, under the accuracy and the baseline."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from core.curves import Calibration, Ranking, calibration, ranking
+from core.data.split import Part
+from core.evaluation import Evaluation, evaluate_sample
+from core.frame import Frame
+from core.metrics import FORMULAS, span
+from core.wording import percent
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.evaluate.compare import Comparison
+from gui.pages.evaluate.curves import Curves
+from gui.pages.evaluate.results import Results
+from gui.pages.evaluate.sealed import SealedTest
+from gui.widgets.basics import Card, Choice, Elided, Segments, column, label, name, row
+
+_VIEWS = {
+    "Confusion": "Which classes are taken for which, and the items behind each mistake.",
+    "Curves": "ROC, precision–recall and calibration, with a threshold to drag.",
+    "Compare": "Trains every suitable model on this split, and ranks them on validation.",
+    "Test": "The sealed test part. It opens only when you ask.",
+}
+
+
+class _Found(NamedTuple):
+    evaluation: Evaluation
+    curves: tuple[int, Ranking, Calibration | None] | None
+
+
+def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
+    sample = frame.setup.train if part == Part.TRAIN else frame.setup.validation
+    evaluation = evaluate_sample(frame.setup, frame.classifier, sample).worked_out()
+    if positive is None:
+        return _Found(evaluation, None)
+    return _Found(evaluation, (positive, ranking(evaluation, positive), calibration(evaluation)))
+
+
+class Headline(QWidget):
+    """An accuracy, never without its interval and the baseline."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.accuracy, self.interval, self.baseline = label(role="large"), Elided(role="muted"), label()
+        self.setLayout(row(self.accuracy, self.interval, self.baseline, spacing=10))
+        for figure, title in ((self.accuracy, "Accuracy"), (self.baseline, "Baseline")):
+            name(figure, title, f"{title}: {FORMULAS[title]}")
+
+    def show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self.setVisible(bool(evaluation))
+        if evaluation:
+            metrics = evaluation.metrics
+            self.accuracy.setText(f"{percent(metrics.accuracy)} right")
+            self.interval.setText(f"of {metrics.rows:,} · 95% interval {span(metrics.interval)}")
+            name(self.interval, "95% interval", FORMULAS["95% interval"])
+            self.baseline.setText(f"baseline {percent(metrics.baseline)}")
+
+
+class EvaluatePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._lane, self._asked = self.lane(), object()
+        self.views, self.headline = Segments(_VIEWS), Headline()
+        self.part = Choice("Part", "The items that the figures are of.", 9)
+        self.part.offer([(Part.VALIDATION, "Validation"), (Part.TRAIN, "Train")])
+        self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
+        self.comparison, self.test = Comparison(controller), SealedTest(controller)
+        self.notice = label(role="empty")
+        self._notice_card, self._stack = Card("", (self.notice, 1)), QStackedLayout()
+        for view in (self._notice_card, self.results, self.curves, self.comparison, self.test):
+            self._stack.addWidget(view)
+        self.setLayout(column(row(self.views, None, self.headline, self.part, spacing=12), (self._stack, 1)))
+        self.headline.hide()
+        self.views.chosen.connect(self._view_chosen)
+        self.follow(self.part.chosen, self.curves.positive.chosen, self.test.changed)
+
+    def _view_chosen(self, view: str) -> None:
+        if view == "Compare" and not (self.comparison.results or self.comparison.running):
+            self.comparison.run()
+        self.invalidate()
+
+    def refresh(self) -> None:
+        view, frame = self.views.current(), self.controller.frame
+        self.part.setVisible(view in ("Confusion", "Curves"))
+        if view in ("Compare", "Test"):
+            self._lane.cancel()
+            self._stack.setCurrentWidget(self.test if view == "Test" else self.comparison)
+            self.headline.show_evaluation(self.test.evaluation if view == "Test" else None)
+        elif self.controller.exported:
+            self._tell("An exported model holds no items. Under Test, choose a labelled file to score it on.")
+        elif not frame:
+            self._tell("The figures appear here once a model has been trained.")
+        else:
+            positive = self.curves.label_among(frame.classifier.classes) if view == "Curves" else None
+            asked, self._asked = self._asked, (frame.setup, self.part.key(), positive)
+            work = partial(_assess, frame, self.part.key(), positive)
+            self._lane.ask(work, self._show, patient=asked == self._asked)
+
+    def _show(self, found: _Found) -> None:
+        evaluation = found.evaluation
+        if not len(evaluation):
+            self._tell(
+                "This part has no items. Give it a share of the split in the sidebar, or choose the other."
+            )
+            return
+        self.headline.show_evaluation(evaluation)
+        self._stack.setCurrentWidget(self.curves if found.curves else self.results)
+        if found.curves:
+            self.curves.show_curves(evaluation, *found.curves)
+        else:
+            self.results.show_evaluation(evaluation)
+
+    def _tell(self, notice: str) -> None:
+        self._lane.cancel()
+        self.notice.setText(notice)
+        self.headline.show_evaluation(None)
+        self._stack.setCurrentWidget(self._notice_card)

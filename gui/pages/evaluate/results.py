@@ -1,0 +1,103 @@
+"""One part's confusion matrix, with the items behind it and the figures that follow from it."""
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from core.evaluation import Evaluation
+from core.metrics import FORMULAS, Metrics
+from core.wording import percent
+from gui.controller import Controller
+from gui.pages.evaluate.listing import Listing
+from gui.pages.evaluate.matrix import Matrix
+from gui.widgets.basics import GAP, Card, Elided, label, name, row
+from gui.widgets.table import Cell, Table
+
+_OUTCOMES = ("TP", "TN", "FP", "FN", "False-positive rate")
+_COLUMNS = ("Precision", "Recall", "F1")
+
+
+class Figures(Card):
+    def __init__(self, controller: Controller) -> None:
+        self._legend = controller.legend
+        self.table, self.warnings = Table("Metrics by class", 21), label(role="warning", wrap=True)
+        self.positive, self.outcomes = (
+            Elided(role="muted"),
+            {title: label(role="strong") for title in _OUTCOMES},
+        )
+        self._binary = QWidget()
+        grid = QGridLayout(self._binary, verticalSpacing=2)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(self.positive, 0, 0, 1, -1)
+        for place, (title, figure) in enumerate(self.outcomes.items()):
+            for line, each in enumerate((label(title.replace("False-positive", "FP"), "muted"), figure), 1):
+                name(each, title, f"{title}: {FORMULAS[title]}")
+                grid.addWidget(each, line, place)
+        super().__init__("By class", (self.table, 1), self._binary, self.warnings)
+
+    def show_metrics(self, metrics: Metrics, warnings: tuple[str, ...]) -> None:
+        def cells(shares: tuple[float, ...], bold: bool = False) -> list[Cell]:
+            return [
+                Cell(percent(share), share if share == share else None, tip=FORMULAS[title], bold=bold)
+                for title, share in zip(_COLUMNS, map(float, shares), strict=True)
+            ]
+
+        by_class = zip(metrics.classes, metrics.precision, metrics.recall, metrics.f1, strict=True)
+        rows = [[Cell("macro", tip=FORMULAS["Macro average"], bold=True), *cells(metrics.macro, bold=True)]]
+        rows += [
+            [Cell(each, colour=self._legend.colour(each)), *cells(tuple(own))] for each, *own in by_class
+        ]
+        tips = ("Each class against all the others.", *(FORMULAS[title] for title in _COLUMNS))
+        self.table.show_rows(
+            ("class", "precision", "recall", "F1"), rows, numeric={1, 2, 3}, header_tips=tips
+        )
+        self.warnings.setText("\n".join(warnings))
+        self.warnings.setVisible(bool(warnings))
+        self._binary.setVisible(len(metrics.classes) == 2)
+        if len(metrics.classes) == 2:
+            outcomes = metrics.outcomes()
+            self.positive.setText(f"With “{metrics.classes[1]}” as the positive class")
+            texts = (*(f"{count:,}" for count in outcomes), percent(outcomes.false_positive_rate))
+            for figure, text in zip(self.outcomes.values(), texts, strict=True):
+                figure.setText(text)
+
+
+class Results(QWidget):
+    def __init__(self, controller: Controller, title: str) -> None:
+        super().__init__()
+        self._controller = controller
+        self._evaluation: Evaluation | None = None
+        self._cell: tuple[int, int] | None = None
+        self.matrix, self.listing, self.figures = Matrix(title), Listing(controller), Figures(controller)
+        self.shares = QCheckBox("Shares")
+        name(self.shares, "Shares", "Shows each cell as a share of its true class, instead of a count.")
+        axes = Elided("Rows are true classes; columns are predicted", "muted")
+        card = Card("Confusion", axes, (self.matrix, 1), spacing=4)
+        card.header.addWidget(self.shares)
+        self._cards = row(card, self.listing, (self.figures, 30), spacing=GAP)
+        self.setLayout(self._cards)
+        self.shares.toggled.connect(self._draw)
+        self.matrix.cell_chosen.connect(self._choose)
+        self.listing.back.clicked.connect(self._list_mistakes)
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        classes = evaluation.dataset.classes
+        if self._evaluation is not None and self._evaluation.dataset.classes != classes:
+            self._cell = None
+        self._evaluation = evaluation
+        self._cards.setStretch(0, 30 if len(classes) < 5 else 40)
+        self._cards.setStretch(1, 40 if len(classes) < 5 else 30)
+        self._draw()
+
+    def _choose(self, true: int, predicted: int) -> None:
+        self._cell = true, predicted
+        self._draw()
+
+    def _list_mistakes(self) -> None:
+        self._cell = None
+        self.matrix.clearSelection()
+        self._draw()
+
+    def _draw(self) -> None:
+        if (evaluation := self._evaluation) is not None:
+            self.matrix.show_metrics(evaluation.metrics, self.shares.isChecked(), self._controller.legend)
+            self.listing.show_items(evaluation, self._cell)
+            self.figures.show_metrics(evaluation.metrics, evaluation.warnings)

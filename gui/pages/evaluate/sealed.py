@@ -1,0 +1,143 @@
+"""The test part, which opens only on a click, and closes again whenever the model changes."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QStackedLayout
+
+from core.data.dataset import Dataset
+from core.data.split import Part, Split, split
+from core.evaluation import Evaluation, evaluate, evaluate_other, looks_note, with_test_part
+from core.experiment import Experiment
+from core.recipe import Recipe
+from core.sources import labelled_for, labelled_like
+from core.wording import counted
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.evaluate.results import Results
+from gui.widgets.banner import Banner
+from gui.widgets.basics import Card, button, column, label, menu_button, name, restyle, row
+
+_ADVICE = (
+    "Choose the model and its settings on validation, and open the test part last. "
+    "Each look is counted, since choosing by it would make it a second validation part."
+)
+
+
+def _scored(experiment: Experiment, path: str) -> Evaluation:
+    found = (
+        evaluate_other(experiment, labelled_for(experiment, path))
+        if path
+        else evaluate(experiment, Part.TEST)
+    )
+    return found.worked_out()
+
+
+def _with_file(dataset: Dataset, recipe: Recipe, path: str) -> tuple[Dataset, Split]:
+    joined = with_test_part(dataset, labelled_like(dataset, path))
+    return joined, split(joined, recipe.split, recipe.seed)
+
+
+class SealedTest(Page):
+    changed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.evaluation: Evaluation | None = None
+        """While it is open."""
+        self._lane, self.banner = self.lane(), Banner()
+        self.title, self.advice = label(role="large"), label(role="muted", wrap=True)
+        self.looks, self.looks_when_open = label(wrap=True), label(wrap=True)
+        self.open = button(
+            "Open the test part", self._open, "Scores the model on it, and counts a look.", "primary"
+        )
+        self.other = menu_button(
+            "Use other data", self._offer_sources, "A labelled file or folder, to test on."
+        )
+        self.progress = QProgressBar(textVisible=False, maximum=0, maximumWidth=120)
+        name(self.progress, "Progress")
+        self.cancel = button("Cancel", self._lane.cancel, role="flat")
+        for text in (self.title, self.advice, self.looks):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        actions = row(None, self.open, self.other, self.progress, self.cancel, None)
+        words = row(None, (column(self.title, self.advice, self.looks, spacing=10), 2), None)
+        self.results, self._stack = Results(controller, "Test confusion matrix"), QStackedLayout()
+        self._stack.addWidget(Card("", None, words, actions, None, spacing=18))
+        self._stack.addWidget(self.results)
+        self.setLayout(column(self.banner, (self._stack, 1), self.looks_when_open, spacing=6))
+        controller.frame_changed.connect(self._follow_model)
+        controller.work_changed.connect(self._seal)
+        controller.activity_changed.connect(self._show_activity)
+        self.follow(controller.record_changed, self.changed)
+
+    def refresh(self) -> None:
+        controller = self.controller
+        dataset, size = controller.dataset, controller.split.sizes()[2] if controller.split else 0
+        if controller.exported:
+            self.title.setText("An exported model holds no test part")
+            self.advice.setText("Choose a labelled file or folder to score it on.")
+        elif dataset is not None and size:
+            self.title.setText(f"{counted(size, dataset.noun)}, sealed")
+            self.advice.setText(_ADVICE)
+        else:
+            self.title.setText("There is no test part")
+            self.advice.setText("Give it a share of the split in the sidebar, or use a separate file.")
+        recipe = controller.recipe.with_settings(controller.settings)
+        for text in (self.looks, self.looks_when_open):
+            text.setText(looks_note(controller.looks, recipe) if size else "")
+            restyle(text, "role", "muted" if controller.looks.first_recipe in (None, recipe) else "warning")
+        self.looks_when_open.setVisible(bool(self.evaluation and size))
+        self.open.setVisible(bool(size))
+        self._stack.setCurrentIndex(bool(self.evaluation))
+        if self.evaluation:
+            self.results.show_evaluation(self.evaluation)
+        self._show_activity()
+
+    def _show_activity(self) -> None:
+        busy, controller = self._lane.busy, self.controller
+        self.progress.setVisible(busy)
+        self.cancel.setVisible(busy)
+        self.open.setEnabled(not busy and controller.frame is not None and not controller.player.stale)
+        self.other.setEnabled(not busy and bool(controller.exported or controller.dataset))
+
+    def _open(self, path: str = "") -> None:
+        self.controller.player.pause()
+        if experiment := self.controller.experiment():
+            self.banner.tell("")
+            self._lane.ask(partial(_scored, experiment, path), self._opened, self.banner.complain)
+
+    def _opened(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        if not self.controller.exported:
+            self.controller.open_test()
+        self._follow_model()
+        self.changed.emit()
+
+    def _follow_model(self) -> None:
+        frame = self.controller.frame
+        if self.evaluation and not (frame and frame.model is self.evaluation.classifier.model):
+            self._seal()
+
+    def _seal(self) -> None:
+        self._lane.cancel()
+        self.banner.tell("")
+        self.evaluation = None
+        self.changed.emit()
+
+    def _offer_sources(self, menu: QMenu) -> None:
+        caption = "Choose labelled data to test on"
+        menu.addAction("A file…", lambda: self._use(QFileDialog.getOpenFileName(self, caption)[0]))
+        menu.addAction("A folder…", lambda: self._use(QFileDialog.getExistingDirectory(self, caption)))
+
+    def _use(self, path: str) -> None:
+        if path and self.controller.exported:
+            self._open(path)
+        elif path and (dataset := self.controller.dataset):
+            work = partial(_with_file, dataset, self.controller.recipe, path)
+            self._lane.ask(work, partial(self._adopt, len(dataset.warnings)), self.banner.complain)
+
+    def _adopt(self, earlier_warnings: int, made: tuple[Dataset, Split]) -> None:
+        self.controller.edit(*made, "Use a separate test part")
+        notes = made[0].warnings[earlier_warnings:]
+        done = "That is now the test part, and the rest is split between train and validation."
+        self.banner.tell(" ".join((done, *notes)), "warning" if notes else "info")

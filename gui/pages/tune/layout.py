@@ -1,0 +1,94 @@
+"""What the studies share: a chart on the left, and figures and a conclusion on the right."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from core.data.split import Part
+from core.metrics import ratio
+from core.settings import Value
+from core.tuning import Trial
+from core.wording import number, percent
+from gui import theme
+from gui.pages.tune.charts import TrialChart
+from gui.widgets.basics import GAP, Card, button, label, literal, row
+from gui.widgets.plot import Plot
+from gui.widgets.study import Study
+from gui.widgets.table import Cell, Table
+
+T = TypeVar("T")
+FOLDS = [(count, f"{count} folds") for count in (5, 3, 10)]
+
+
+def worded(value: Value) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return value if isinstance(value, str) else number(value, 4)
+
+
+class Charted(Study[T]):
+    invitation = ""
+    """What the page says before the first run."""
+
+    def lay_out(self, title: str, chart: Plot, *controls: QWidget, chart_share: int = 66) -> None:
+        self.table, self.note = Table(title, 22), label(wrap=True)
+        self.apply = button("Apply", self.adopt, "Changes the recipe. Undo takes it back.")
+        self.apply.hide()
+        charted = Card(title, self.banner, (chart, 1))
+        for control in (self.progress, *controls, self.button):
+            charted.header.addWidget(control)
+        figures = Card("Results", (self.table, 1), self.note, self.apply)
+        self.setLayout(row((charted, chart_share), (figures, 100 - chart_share), spacing=GAP))
+
+    def conclusion(self) -> str:
+        raise NotImplementedError
+
+    def adopt(self) -> None:
+        """What the Apply button does, in a study that has one."""
+
+    def refresh(self) -> None:
+        self.button.setEnabled(not self.obstacle())
+        if self.finished and self.results:
+            self.note.setText(self.conclusion())
+        else:
+            stopped = "Stopped before the end." if self.results else self.obstacle() or self.invitation
+            self.note.setText("Training…" if self.running else stopped)
+
+    def offer(self, action: str) -> None:
+        self.apply.setVisible(bool(action))
+        self.apply.setText(literal(action if len(action) <= 36 else action[:35] + "…"))
+        self.apply.setAccessibleName(action or "Apply")
+
+
+class Trials(Charted[Trial]):
+    chart: TrialChart
+
+    def show_trials(
+        self, heading: str, planned: Iterable[str], joined: bool = True, best: Trial | None = None
+    ) -> None:
+        trials = self.results
+        labels = [worded(trial.value) for trial in trials]
+        labels += [] if self.finished else list(planned)[len(trials) :]
+        self.chart.title_axes(heading, "accuracy")
+        self.chart.draw(trials, labels, self._baseline(), joined, best)
+        rows = [
+            [
+                Cell(text, value, theme.colour("accent") if trial is best else None, bold=trial is best)
+                for text, value in zip((name, *map(percent, trial[1:3])), trial, strict=False)
+            ]
+            for name, trial in zip(labels, trials, strict=False)
+        ]
+        self.table.show_rows((heading, "train", "validation"), rows, numeric={1, 2})
+
+    def folded(self) -> bool:
+        return False
+
+    def _baseline(self) -> float:
+        dataset, split = self.controller.dataset, self.controller.split
+        if not dataset or not split:
+            return np.nan
+        train = dataset.labels[split.parts != Part.TEST if self.folded() else split.parts == Part.TRAIN]
+        scored = train if self.folded() else dataset.labels[split.parts == Part.VALIDATION]
+        return float(ratio((scored == np.bincount(train, minlength=1).argmax()).sum(), len(scored)))

@@ -1,0 +1,36 @@
+"""The page's four studies, of which one shows at a time."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QStackedLayout
+
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.tune.studies import Amounts, Features, Folds
+from gui.pages.tune.sweep import Sweep
+from gui.widgets.basics import Segments, column, row
+from gui.widgets.study import Study
+
+_VIEWS = {
+    "Setting": "One setting against training and validation accuracy.",
+    "Cross-validation": "A steadier figure for a small set.",
+    "Learning curve": "Accuracy against the amount of training data.",
+    "Features": "Validation accuracy with and without each group of features.",
+}
+
+
+class TunePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.sweep, self.folds = Sweep(controller), Folds(controller)
+        self.amounts, self.features = Amounts(controller), Features(controller)
+        studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features)
+        self._studies = dict(zip(_VIEWS, studies, strict=True))
+        self.views, self._stack = Segments(_VIEWS), QStackedLayout()
+        for study in studies:
+            self._stack.addWidget(study)
+        self.setLayout(column(row(self.views, None), (self._stack, 1)))
+        self.follow(self.views.chosen)
+
+    def refresh(self) -> None:
+        self._stack.setCurrentWidget(self._studies[self.views.current()])

@@ -1,0 +1,117 @@
+"""Cross-validation, the learning curve, and what each feature adds."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from core import tuning
+from core.metrics import span, wilson
+from core.preparation import Setup
+from core.tuning import Contribution, Trial
+from core.wording import counted, percent, signed
+from gui.controller import Controller
+from gui.pages.tune.charts import GainChart, TrialChart
+from gui.pages.tune.layout import FOLDS, Charted, Trials
+from gui.widgets.basics import Choice
+from gui.widgets.table import Cell
+
+
+class Folds(Trials):
+    invitation = "Each fold is held out in turn, while the features and the model are fitted on the others."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Cross-validate", "Uses every item outside the test part.")
+        self.count = Choice("Folds", "How many parts the items are dealt into.")
+        self.count.offer(FOLDS)
+        self.count.chosen.connect(self.check)
+        self.chart = TrialChart("Cross-validation")
+        self.lay_out("Cross-validation", self.chart, self.count)
+
+    def question(self) -> object:
+        return self.controller.recipe, self.count.key()
+
+    def folded(self) -> bool:
+        return True
+
+    def work(self) -> Callable[[Setup], Iterable[Trial]]:
+        return partial(tuning.cross_validate, fold_count=int(str(self.count.key())))
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.show_trials("fold", (str(n + 1) for n in range(int(str(self.count.key())))), joined=False)
+
+    def conclusion(self) -> str:
+        whole = tuning.pooled(self.results)
+        interval = span(wilson(whole.validation, whole.items))
+        return f"Over all folds, {percent(whole.validation)} of {whole.items:,} are right ({interval})."
+
+
+class Amounts(Trials):
+    invitation = "Trains on more and more of the training part, to show whether more data would help."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Draw the curve", "Trains on ten amounts of the training part.")
+        self.chart = TrialChart("Learning curve")
+        self.lay_out("Learning curve", self.chart)
+
+    def work(self) -> Callable[[Setup], Iterable[Trial]]:
+        return tuning.learning_curve
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.show_trials("training items", [""] * tuning.LEARNING_POINTS)
+
+    def conclusion(self) -> str:
+        last = self.results[-1]
+        half = next(
+            (t for t in reversed(self.results) if 2 * int(t.value) <= int(last.value)), self.results[0]
+        )
+        rising = half.validation < wilson(last.validation, last.items)[0]
+        return (
+            f"From {int(half.value):,} to {counted(int(last.value), 'item')}, validation goes from "
+            f"{percent(half.validation)} to {percent(last.validation)}"
+            + (": more data is likely to help." if rising else ", which is no clear gain.")
+        )
+
+
+class Features(Charted[Contribution]):
+    invitation = "Trains with and without each group of features, and each column of a table."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Measure", "Trains once for each feature group.")
+        self.chart = GainChart("What each feature adds")
+        self.lay_out("What each feature adds", self.chart, chart_share=52)
+        self.table.row_selected.connect(self._offer)
+        self._picked: Contribution | None = None
+
+    def work(self) -> Callable[[Setup], Iterable[Contribution]]:
+        return tuning.contributions
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.chart.draw(self.results)
+        rows: list[list[Cell | str]] = [
+            [
+                each.name,
+                "yes" if each.used else "no",
+                *(Cell(percent(share), share) for share in (each.with_it, each.without_it)),
+                Cell(signed(100 * each.gain, 1), 100 * each.gain, bold=True),
+            ]
+            for each in self.results
+        ]
+        self.table.show_rows(("feature", "in use", "with", "without", "adds"), rows, numeric={2, 3, 4})
+        self._offer(self.table.currentIndex().row())
+
+    def _offer(self, position: int) -> None:
+        picked = self._picked = self.results[position] if 0 <= position < len(self.results) else None
+        self.offer(
+            f"{'Leave out' if picked.used else 'Add'} {picked.name}" if picked and picked.other else ""
+        )
+
+    def conclusion(self) -> str:
+        return (
+            "Pale bars are not in use. Without any feature, the baseline is left. Select a row to apply it."
+        )
+
+    def adopt(self) -> None:
+        if self._picked and self._picked.other:
+            self.controller.set_recipe(self._picked.other, "Change the features")

@@ -1,0 +1,95 @@
+"""One setting against training and validation accuracy."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from core import frozen, tuning
+from core.metrics import wilson
+from core.preparation import Setup
+from core.settings import Setting, Value
+from core.tuning import Trial
+from core.wording import percent
+from gui.controller import Controller
+from gui.pages.tune.charts import TrialChart
+from gui.pages.tune.layout import FOLDS, Trials, worded
+from gui.widgets.basics import Choice
+
+
+class Sweep(Trials):
+    invitation = "Press Sweep to try a range of values. The test part plays no role."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Sweep", "Trains once for each value in a sensible range.")
+        self.setting = Choice("Setting to sweep", "The setting whose values are tried.", 13)
+        self.method = Choice(
+            "Scored on", "Folds use all but the test part, which is steadier on small sets.", 9
+        )
+        self.method.offer([(0, "Validation"), *FOLDS])
+        self.chart = TrialChart("Sweep")
+        self.lay_out("Sweep", self.chart, self.setting, self.method)
+        self.setting.chosen.connect(self.check)
+        self.method.chosen.connect(self.check)
+        self.table.row_selected.connect(self._offer)
+        self._offered: dict[object, Setting] = {}
+        self._picked: Value | None = None
+        self.check()
+
+    def check(self) -> None:
+        self._offered = {
+            s.name: s for s in tuning.sweepable(self.controller.recipe, self.controller.settings)
+        }
+        self.setting.offer([(name, setting.label) for name, setting in self._offered.items()])
+        super().check()
+
+    def question(self) -> object:
+        recipe, name = self.controller.recipe, self.setting.key()
+        others = {other: value for other, value in recipe.settings.items() if other != name}
+        return frozen.replace(recipe, settings=others), name, self.method.key()
+
+    def obstacle(self) -> str:
+        return super().obstacle() or ("" if self._offered else "This model has no setting to tune.")
+
+    def folded(self) -> bool:
+        return bool(self.method.key())
+
+    def work(self) -> Callable[[Setup], Iterable[Trial]]:
+        return partial(tuning.sweep, name=str(self.setting.key()), fold_count=int(str(self.method.key())))
+
+    @property
+    def _present(self) -> Value:
+        return self.controller.settings.get(str(self.setting.key()), "")
+
+    @property
+    def _best(self) -> Trial | None:
+        return tuning.best(self.results, self._present) if self.results else None
+
+    def refresh(self) -> None:
+        super().refresh()
+        setting, split = self._offered.get(self.setting.key()), self.controller.split
+        planned = tuning.values(setting, self._present, split.sizes()[0]) if setting and split else []
+        joined = bool(setting and setting.stops)
+        self.show_trials(setting.label if setting else "", map(worded, planned), joined, self._best)
+        self._offer(self.table.currentIndex().row())
+
+    def _offer(self, position: int) -> None:
+        """The best value, unless another row is selected."""
+        trial = self.results[position] if 0 <= position < len(self.results) else self._best
+        self._picked = trial.value if trial and trial.value != self._present else None
+        self.offer("" if self._picked is None else f"Apply {self.setting.key()} = {worded(self._picked)}")
+
+    def conclusion(self) -> str:
+        best, name = tuning.best(self.results, self._present), self.setting.key()
+        if len({trial[1:3] for trial in self.results}) == 1:
+            return f"Here {name} makes no difference: every value scores {percent(best.validation)}."
+        found = f"Best: {name} = {worded(best.value)}, with {percent(best.validation)}."
+        present = next((trial for trial in self.results if trial.value == self._present), None)
+        if present is best or not present:
+            return f"{found} It is in use." if present else found
+        luck = (
+            ", which is within chance" if present.validation >= wilson(best.validation, best.items)[0] else ""
+        )
+        return f"{found} The present {worded(present.value)} has {percent(present.validation)}{luck}."
+
+    def adopt(self) -> None:
+        if self._picked is not None:
+            self.controller.set_settings({str(self.setting.key()): self._picked})

@@ -1,0 +1,100 @@
+"""Many training runs at one click, whose results are shown as they arrive."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QProgressBar
+
+from core.preparation import Setup, prepare
+from gui.controller import Controller
+from gui.page import Page
+from gui.widgets.banner import Banner
+from gui.widgets.basics import button, name
+
+T = TypeVar("T")
+
+
+class Study(Page, Generic[T]):
+    """A subclass lays out the button, the progress bar and the banner."""
+
+    def __init__(self, controller: Controller, action: str, tip: str) -> None:
+        super().__init__(controller)
+        self.results: list[T] = []
+        self.finished = False
+        self._action, self._lane, self._asked = action, self.lane(), self._conditions(None)
+        self.button = button(action, self._toggle, tip, "primary")
+        self.progress = QProgressBar(textVisible=False, maximum=1000, maximumWidth=120, maximumHeight=6)
+        name(self.progress, "Progress")
+        self.progress.hide()
+        self.banner = Banner()
+        controller.frame_changed.disconnect(self.invalidate)  # a study trains its own models
+        controller.work_changed.connect(self.check)
+        controller.activity_changed.connect(self._show_activity)
+
+    def work(self) -> Callable[[Setup], Iterable[T]]:
+        """What runs on the lane. It must not touch a widget."""
+        raise NotImplementedError
+
+    def question(self) -> object:
+        """All that the results depend on, besides the items and their split."""
+        return self.controller.recipe
+
+    def obstacle(self) -> str:
+        """Why it cannot run at present."""
+        if self.controller.exported:
+            return "An exported model holds no items to train on."
+        return "" if self.controller.dataset else "There are no items to train on yet."
+
+    @property
+    def running(self) -> bool:
+        return self._lane.busy
+
+    def run(self) -> None:
+        controller = self.controller
+        dataset, split, recipe = controller.dataset, controller.split, controller.recipe
+        if self.obstacle() or dataset is None or not split:
+            return
+        work, earlier = self.work(), controller.frame.setup if controller.frame else None
+        self._forget()
+        self._asked = self._conditions(self.question())
+        self._lane.stream(
+            lambda: work(prepare(dataset, split, recipe, earlier)),
+            self._add,
+            self._finish,
+            self.banner.complain,
+        )
+        self.invalidate()
+
+    def check(self) -> None:
+        """Drops the results if they no longer answer what is being asked."""
+        if self._asked != self._conditions(self.question()):
+            self._forget()
+        self.invalidate()
+
+    def _conditions(self, question: object) -> object:
+        return self.controller.dataset, self.controller.split, question
+
+    def _toggle(self) -> None:
+        self._lane.cancel() if self.running else self.run()
+
+    def _forget(self) -> None:
+        self.results, self.finished = [], False
+        self.banner.tell("")
+        self._lane.cancel()
+
+    def _add(self, result: T) -> None:
+        self.results.append(result)
+        self.invalidate()
+
+    def _finish(self) -> None:
+        self.finished = True
+        self.invalidate()
+
+    def _show_activity(self) -> None:
+        if self._lane.progress or not self.running:
+            self.progress.setValue(round(1000 * ((self._lane.progress or ("", 0))[1] or 0)))
+        if self.running == self.progress.isHidden():
+            self.progress.setVisible(self.running)
+            self.button.setText("Cancel" if self.running else self._action)
+            self.button.setAccessibleName(self.button.text())
+            self.invalidate()
