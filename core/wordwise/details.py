@@ -1,14 +1,17 @@
 """What there is to say about one word or term of a reading."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from core.data.items import Texts
+from core.features.cues import Cues
+from core.features.group import FeatureType
 from core.frozen import Matrix
 from core.preparation import Setup
-from core.wording import counted
+from core.wording import counted, number
 from core.wordwise.reading import Reading
 
 _MOST_TERMS = 8
@@ -64,6 +67,26 @@ def term_details(reading: Reading, term: int, usage: Usage) -> str:
     if name in reading.totals and len(reading.terms_of(position := reading.words.index(name))) == 1:
         return word_details(reading, position, usage)
     return "\n".join([name, *_factors(reading, term), _adds(reading, reading.ledger.adds[term])])
+
+
+class CueRow(NamedTuple):
+    name: str
+    value: str
+    adds: float
+    term: int | None
+
+
+def cue_rows(reading: Reading) -> list[CueRow]:
+    """Every cue, even one with no term: a count of zero adds nothing."""
+    extractor, features = reading.classifier.extractor, reading.explanation.terms.features
+    group = next(group for group in extractor.groups if isinstance(group, Cues))
+    measured = [extractor.measured.names[extractor.origins[features[term]]] for term in reading.cues]
+    rows = []
+    for cue, value in zip(group.cues, group.transform(reading.item).toarray()[0].tolist(), strict=True):
+        terms = [term for term, name in zip(reading.cues, measured, strict=True) if name == cue.name]
+        shown = ("no", "yes")[int(value)] if cue.type == FeatureType.BINARY else number(value)
+        rows.append(CueRow(cue.name, shown, float(reading.ledger.adds[terms].sum()), next(iter(terms), None)))
+    return rows
 
 
 def _factors(reading: Reading, term: int) -> list[str]:

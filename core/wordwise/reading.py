@@ -10,7 +10,7 @@ from core.data.items import Message, Texts
 from core.explanation import Explanation
 from core.features.cues import Cues
 from core.features.group import Span
-from core.features.words import placed_words
+from core.features.words import WORDED, placed_words
 from core.frozen import Array, replace
 from core.ledger import Ledger
 
@@ -112,13 +112,22 @@ class Reading:
 
     def word_at(self, field: str, offset: int) -> int | None:
         """The position of the word that holds a character."""
-        if field in ("subject", "body") and self.spans:
+        if field in WORDED and self.spans:
             wanted = offset + (len(self.message.subject) if field == "body" else 0)
             position = int(np.searchsorted(self._starts, wanted, side="right")) - 1
             span = self.spans[position]
             if span.field == field and span.start <= offset < span.stop:
                 return position
         return None
+
+    def words_within(self, field: str, start: int, stop: int) -> range:
+        """The positions of the words that start in a stretch of a field."""
+        shift = len(self.message.subject) if field == "body" else 0
+        return (
+            range(*np.searchsorted(self._starts, (start + shift, stop + shift)))
+            if field in WORDED
+            else range(0)
+        )
 
     def cues_at(self, field: str, offset: int) -> list[int]:
         return [

@@ -22,6 +22,8 @@ class Costs:
     mistakes: Array
     """Classes × cutoffs: how many items of that class get the other verdict."""
     sizes: tuple[int, ...]
+    in_odds: bool
+    """The cutoffs are log-odds, not activations."""
 
     @classmethod
     def of(cls, frame: Frame) -> "Costs | None":
@@ -39,7 +41,8 @@ class Costs:
         second[:, cutoffs == 0] = verdicts.labels[:, None] == 1  # with no threshold, the model breaks ties
         first = validation.y == 0
         mistakes = np.array([second[first].sum(axis=0), (~second[~first]).sum(axis=0)])
-        return cls(frame.classifier.classes, cutoffs, mistakes, (int(first.sum()), int((~first).sum())))
+        counts = int(first.sum()), int((~first).sum())
+        return cls(frame.classifier.classes, cutoffs, mistakes, counts, verdicts.probabilities is not None)
 
     def title(self, label: int) -> str:
         """Of the mistakes made on one class."""

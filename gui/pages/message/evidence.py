@@ -1,0 +1,157 @@
+"""The views of a verdict's evidence, one at a time."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QInputDialog, QStackedWidget, QWidget
+
+from core.features.signs import addresses
+from core.frozen import replace
+from core.ledger import Ledger
+from core.preparation import Setup
+from core.wording import number
+from core.wordwise.details import cue_rows
+from core.wordwise.reading import Reading
+from gui.controller import Controller
+from gui.pages.message.running import RunningCard
+from gui.pages.message.threshold import ThresholdView
+from gui.widgets.arithmetic import ArithmeticCard
+from gui.widgets.basics import Card, Segments, button, column, row
+from gui.widgets.items import summary
+from gui.widgets.table import Cell, Table
+
+_VIEWS = {
+    "Neighbours": "The training texts that vote on this one.",
+    "Arithmetic": "Each term of the score, or each test on a tree’s path.",
+    "Running total": "The score as it builds up, word by word.",
+    "Cues": "Each cue’s value, and what it adds.",
+    "Threshold": "How sure the model must be, and what that costs on validation.",
+}
+
+
+class Evidence(QWidget):
+    """Offers only the views that suit the model, and draws only the one in sight."""
+
+    term_chosen = Signal(int)
+    """−1 for none."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: tuple[Reading, Setup] | None = None
+        self._position: int | None = None
+        self._wanted = ""
+        self.arithmetic, self.running = ArithmeticCard(controller), RunningCard(controller.legend)
+        self.neighbours, self.cues = Table("Neighbours"), Table("Cues", row_height=22)
+        cue_card = Card("Cues", (self.cues, 1))
+        self._senders = button(
+            "Known senders…", self._list_senders, "Lists the addresses that count as known.", "flat"
+        )
+        cue_card.header.addWidget(self._senders)
+        cards = (
+            Card("Nearest neighbours · click one to try it", (self.neighbours, 1)),
+            self.arithmetic,
+            self.running,
+            cue_card,
+            ThresholdView(controller),
+        )
+        self._cards: dict[str, QWidget] = dict(zip(_VIEWS, cards, strict=True))
+        self.switch, self._stack = Segments(_VIEWS, "pill"), QStackedWidget()
+        for card in cards:
+            self._stack.addWidget(card)
+        self.setLayout(column(row(self.switch, None), (self._stack, 1), spacing=6))
+        self.switch.chosen.connect(self._choose)
+        self.arithmetic.table.term_selected.connect(self.term_chosen)
+        self.cues.row_selected.connect(self._choose_cue)
+        self.neighbours.row_activated.connect(self._try_neighbour)
+        self.show_reading(None, "")
+
+    def show_reading(self, shown: tuple[Reading, Setup] | None, hint: str = "") -> None:
+        self._shown, reading, frame = shown, shown and shown[0], self._controller.frame
+        ledger = reading.ledger if reading else None
+        self.arithmetic.show_explanation(
+            ledger and ledger.explanation, None, ledger.noun if ledger else "word", hint
+        )
+        self._draw(
+            {
+                "Neighbours": bool(reading and reading.explanation.terms.factor == "vote"),
+                "Arithmetic": True,
+                "Running total": bool(reading and reading.additive),
+                "Cues": bool(shown and "cues" in shown[1].recipe.features),
+                "Threshold": bool(frame and len(frame.classifier.classes) == 2),
+            }
+        )
+
+    def select(self, term: int | None, position: int | None) -> None:
+        self._position = position
+        self.arithmetic.table.select(term)
+        self.running.plot.point(position)
+
+    def _choose(self, title: str) -> None:
+        self._wanted = title
+        self._draw({title: not each.isHidden() for title, each in self.switch.buttons.items()})
+
+    def _draw(self, offered: dict[str, bool]) -> None:
+        for title, each in self.switch.buttons.items():
+            each.setVisible(offered[title])
+        title = next(title for title in (self._wanted, *offered) if offered.get(title))
+        self.switch.select(title)
+        self._stack.setCurrentWidget(self._cards[title])
+        if self._shown and title == "Running total":
+            self.running.show_reading(self._shown[0], self._position)
+        elif self._shown and title == "Neighbours":
+            self._show_neighbours(*self._shown)
+        elif self._shown and title == "Cues":
+            self._show_cues(self._shown[0])
+
+    def _neighbour_rows(self) -> list[int]:
+        """None of an exported model's, which has no training items."""
+        if not self._shown or not len(self._shown[1].example_rows):
+            return []
+        return list(self._shown[1].example_rows[self._shown[0].explanation.terms.examples].tolist())
+
+    def _show_neighbours(self, reading: Reading, setup: Setup) -> None:
+        terms, rows = reading.explanation.terms, self._neighbour_rows()
+        cells: list[list[Cell | str]] = []
+        for rank, distance in enumerate(terms.values):
+            name = reading.explanation.classes[int(terms.factors[rank].argmax())]
+            text = summary(setup.dataset.items, rows[rank]) if rows else "The text is not kept."
+            cells.append(
+                [
+                    Cell(name, colour=self._controller.legend.colour(name), bold=True),
+                    number(float(distance or 0)),
+                    text,
+                ]
+            )
+        self.neighbours.show_rows(["class", "distance", "text"], cells, numeric=[1], stretch=2)
+
+    def _try_neighbour(self, rank: int) -> None:
+        if self._shown and (rows := self._neighbour_rows()):
+            self._controller.try_item(self._shown[1].dataset.items.take(np.array([rows[rank]])))
+
+    def _show_cues(self, reading: Reading) -> None:
+        def adds(amount: float) -> Cell:
+            towards = reading.ledger.names[int(amount < 0)]
+            return (
+                Cell(Ledger.signed(amount), amount, self._controller.legend.colour(towards))
+                if amount
+                else Cell("–")
+            )
+
+        rows = [[cue.name, cue.value, adds(cue.adds)] for cue in cue_rows(reading)]
+        self.cues.show_rows(["cue", "value", "adds"], rows, numeric=[1, 2])
+        self._senders.setVisible(reading.classifier.layout.mail)
+
+    def _choose_cue(self, place: int) -> None:
+        if self._shown:
+            term = cue_rows(self._shown[0])[place].term
+            self.term_chosen.emit(-1 if term is None else term)
+
+    def _list_senders(self) -> None:
+        recipe = self._controller.recipe
+        typed, accepted = QInputDialog.getMultiLineText(
+            self, "Known senders", "One address on each line:", "\n".join(recipe.known_senders)
+        )
+        if accepted:
+            self._controller.set_recipe(
+                replace(recipe, known_senders=tuple(addresses(typed))), "List known senders"
+            )

@@ -1,0 +1,75 @@
+"""Under the editor: what would flip the verdict, and the key to the colours."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from core.wordwise.flip import MOST_WORDS, Flip, flip
+from core.wordwise.reading import Reading
+from gui import theme
+from gui.controller import Controller
+from gui.widgets.basics import Elided, column, ink, label, name, row, tooltip
+
+
+class Footer(QWidget):
+    struck_changed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._legend, self._lane = controller.legend, controller.lane(self)
+        self._words: tuple[str, ...] = ()
+        self.flip, self._heading = label(wrap=True), label("WHAT WOULD FLIP IT", "heading")
+        self.flip.setObjectName("flip")
+        self._strike = QCheckBox("Strike out")
+        name(self._strike, "Strike out", "Marks these words in the text, without changing it.")
+        self._strike.toggled.connect(self.struck_changed)
+        self._swatches, self._towards = [label("■"), label("■")], [Elided(role="muted"), Elided(role="muted")]
+        self._marks = Elided(role="muted")
+        key = (row(*pair, spacing=4) for pair in zip(self._swatches, self._towards, strict=True))
+        self.setLayout(
+            column(
+                row(*key, self._marks, None, spacing=12),
+                row(self._heading, None, self._strike),
+                self.flip,
+                spacing=3,
+            )
+        )
+
+    @property
+    def struck(self) -> frozenset[str]:
+        return frozenset(self._words if self._strike.isChecked() else ())
+
+    def show_reading(self, reading: Reading | None) -> None:
+        tinted = bool(reading and reading.explanation.terms.factor != "vote")
+        for swatch, towards, own in zip(
+            self._swatches, self._towards, reading.ledger.names if reading else ("", ""), strict=True
+        ):
+            ink(swatch, self._legend.colour(own).name())
+            swatch.setVisible(tinted)
+            towards.setText(f"towards {own}")
+            towards.setVisible(tinted)
+        self._marks.setText(
+            "┈ never seen in training" + ("   ∿ a cue" if reading.cues else "") if reading else ""
+        )
+        additive = bool(reading and reading.additive)
+        for each in (self._heading, self._strike, self.flip):
+            each.setVisible(additive)
+        self.flip.setFixedHeight(2 * theme.pixels(17))  # so that the editor does not jump as one types
+        if reading and additive:
+            self._lane.ask(partial(flip, reading), self._show_flip, patient=True)
+        else:
+            self._lane.cancel()
+            self._words = ()
+            self.flip.clear()
+
+    def _show_flip(self, found: Flip | None) -> None:
+        before, self._words = self.struck, found.words if found else ()
+        self.flip.setText(
+            found.sentence
+            if found
+            else f"Taking out its strongest words, up to {MOST_WORDS}, does not change the verdict."
+        )
+        self.flip.setToolTip(tooltip(", ".join(self._words)))
+        if self.struck != before:
+            self.struck_changed.emit()

@@ -1,0 +1,113 @@
+"""How a reading shows on its text: tinted words, underlined cues, and what is selected or struck out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QColor, QTextCharFormat
+
+from core.wordwise.reading import Reading
+from gui import theme
+from gui.legend import Legend
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_SHADES = 24
+_DEEPEST = 0.62
+
+
+class Look(NamedTuple):
+    """Colours are ARGB numbers, and 0 is none."""
+
+    background: int = 0
+    colour: int = 0
+    underline: int = 0
+    dotted: bool = False
+    struck: bool = False
+
+
+Run = tuple[int, int, Look]
+"""From and to, in Qt's UTF-16 units."""
+
+
+@cache
+def text_format(look: Look) -> QTextCharFormat:
+    made, style = QTextCharFormat(), QTextCharFormat.UnderlineStyle
+    if look.background:
+        made.setBackground(QColor.fromRgba(look.background))
+    if look.colour:
+        made.setForeground(QColor.fromRgba(look.colour))
+    if look.underline:
+        made.setUnderlineStyle(style.DotLine if look.dotted else style.WaveUnderline)
+        made.setUnderlineColor(QColor.fromRgba(look.underline))
+    if look.struck:
+        made.setFontStrikeOut(True)
+    return made
+
+
+class Units:
+    """Python counts an emoji as one character, and Qt as two."""
+
+    def __init__(self, text: str) -> None:
+        self._wide = [] if text.isascii() else [match.start() for match in _ASTRAL.finditer(text)]
+        self._wide_in_qt = [at + before for before, at in enumerate(self._wide)]
+
+    def to_qt(self, offset: int) -> int:
+        return offset + bisect_left(self._wide, offset)
+
+    def from_qt(self, position: int) -> int:
+        return position - bisect_left(self._wide_in_qt, position)
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    reading: Reading
+    legend: Legend
+    selected: int | None = None
+    """A term."""
+    struck: Collection[str] = field(default_factory=tuple)
+
+    def tint(self, strength: float) -> QColor:
+        """From −1 to 1."""
+        return theme.faded(self._colour(strength), _DEEPEST * abs(strength))
+
+    def _colour(self, adds: float) -> QColor:
+        return self.legend.colour(self.reading.ledger.names[int(adds < 0)])
+
+    @cached_property
+    def _shades(self) -> list[Look]:
+        """Few enough that a small change to the model leaves most of the text alone."""
+        steps = range(-_SHADES, _SHADES + 1)
+        return [Look(self.tint(step / _SHADES).rgba() if step else 0) for step in steps]
+
+    def runs(self, name: str, start: int, stop: int) -> list[Run]:
+        """For a stretch of one field, in characters of the whole field. Later runs lie over earlier ones."""
+        reading = self.reading
+        words = reading.words_within(name, start, stop)
+        shades = (np.rint(reading.tints[words.start : words.stop] * _SHADES).astype(int) + _SHADES).tolist()
+        looks, unseen = self._shades, Look(underline=theme.colour("muted").rgba(), dotted=True)
+        runs = []
+        for position, shade in zip(words, shades, strict=True):
+            look = unseen if reading.unseen[position] and shade == _SHADES else looks[shade]
+            if reading.words[position] in self.struck:
+                look = look._replace(struck=True)
+            runs.append((*reading.spans[position][1:], look))
+        for term, look in self._overlays:
+            within = (span for span in reading.places(term) if span.field == name)
+            runs += [(max(a, start), min(b, stop), look) for _, a, b in within if a < stop and b > start]
+        return runs
+
+    @cached_property
+    def _overlays(self) -> list[tuple[int, Look]]:
+        adds = self.reading.ledger.adds
+        overlays = [
+            (cue, Look(underline=self._colour(adds[cue]).rgba())) for cue in self.reading.cues if adds[cue]
+        ]
+        if self.selected is not None:
+            overlays.append(
+                (self.selected, Look(theme.colour("accent").rgba(), theme.colour("on_accent").rgba()))
+            )
+        return overlays

@@ -1,0 +1,199 @@
+"""Type a message, and see what each word adds to the verdict."""
+
+from functools import partial
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+
+from core.data.items import Message, Texts
+from core.data.samples import sample_emails
+from core.features.cues import vouched
+from core.features.measure import measure
+from core.frame import Frame
+from core.wordwise.details import Usage, term_details, word_details
+from core.wordwise.reading import Reading
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.message.editor import Editor
+from gui.pages.message.evidence import Evidence
+from gui.pages.message.footer import Footer
+from gui.pages.message.marks import Marks
+from gui.pages.message.sources import Sources
+from gui.widgets.basics import GAP, Card, button, column, menu_button, row
+from gui.widgets.teach import teach_button
+from gui.widgets.verdict import VerdictCard
+
+Draft = tuple[Message, bool, bool]
+"""The arguments of `measure`."""
+Result = tuple[Texts | None, tuple[Reading, Usage] | None]
+
+
+def _measured(source: Draft | Texts) -> Texts | None:
+    """An empty message has no verdict."""
+    if isinstance(source, Texts):
+        return source
+    message, mail, known = source
+    return measure([message], mail, known) if (message.subject + message.body).strip() else None
+
+
+def _read(source: Draft | Texts, frame: Frame | None, usage: Usage | None) -> Result:
+    item = _measured(source)
+    if item is None or not frame:
+        return item, None
+    usage = usage if usage and usage.setup is frame.setup else Usage.of(frame.setup)
+    return item, (Reading.of(frame.classifier, item), usage)
+
+
+class MessagePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.reading: Reading | None = None
+        self._usage: Usage | None = None
+        self._bag: Texts | None = None
+        """The item being tried, if it has no text for the editor to hold."""
+        self._selected: int | None = None
+        self._untouched, self._lane = True, self.lane()
+        self._sources = Sources(controller, self, self._load)
+        self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
+        self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=4), Evidence(controller)
+        self._lay_out()
+        self.setAcceptDrops(True)
+        self.editor.edited.connect(self._edited)
+        self.editor.pointed.connect(self._pointed)
+        self.footer.struck_changed.connect(self._mark)
+        self.evidence.term_chosen.connect(self._term_chosen)
+        self.evidence.running.plot.word_chosen.connect(self._word_chosen)
+        self.evidence.arithmetic.table.details = self._term_details
+        controller.probe_loaded.connect(self._load_probe)
+        self.follow(controller.work_changed)
+        self._load_probe()
+
+    def _lay_out(self) -> None:
+        samples = menu_button(
+            "Samples", self._sources.fill, "Loads a sample email, or a text from the dataset."
+        )
+        open_file = button(
+            "Open…",
+            self._sources.ask_for_file,
+            "Loads an .eml or a text file. You can also drop or paste one.",
+        )
+        clear = button("Clear", self._clear, "Empties every field.")
+        clear.setObjectName("clear")
+        teach = teach_button(self.controller, lambda: _measured(self._source()))
+        tools = row(samples, open_file, clear, None, self.editor.known, teach, spacing=6)
+        left = Card("", tools, (self.editor, 1), self.footer, spacing=6)
+        self.setLayout(row((left, 11), (column(self.verdict, (self.evidence, 1), spacing=8), 9), spacing=GAP))
+
+    @property
+    def _mail(self) -> bool:
+        dataset = self.controller.dataset
+        return self.editor.mail if dataset is None else dataset.layout.mail
+
+    def _source(self) -> Draft | Texts:
+        return (
+            (self.editor.message(), self._mail, self.editor.known.isChecked())
+            if self._bag is None
+            else self._bag
+        )
+
+    def refresh(self) -> None:
+        self.editor.set_mail(self._mail)
+        self.editor.known.setVisible(self._mail and "cues" in self.controller.recipe.features)
+        if self._untouched:
+            self._offer_sample()
+        self._lane.ask(
+            partial(_read, self._source(), self.controller.frame, self._usage), self._show, patient=True
+        )
+
+    def _offer_sample(self) -> None:
+        dataset, rows = self.controller.dataset, self._sources.examples()
+        if dataset is None and not self.controller.recipe.data:
+            return
+        self._untouched = False
+        if self._mail:
+            self.editor.load(sample_emails()[0].message)
+        elif dataset is not None and len(rows) and isinstance(dataset.items, Texts):
+            self.editor.load(dataset.items.messages[rows[0]] or Message(""))
+
+    def _load(self, message: Message) -> None:
+        self.editor.load(message)
+        self._lane.cancel()
+        self._edited()
+
+    def _clear(self) -> None:
+        self._load(Message(""))
+        self.editor.body.setFocus()
+
+    def _load_probe(self) -> None:
+        if isinstance(item := self.controller.probe, Texts):
+            self.editor.set_mail(self._mail)
+            self.editor.load(item.messages[0], vouched(item))
+            self._lane.cancel()
+            self._edited(None if item.messages[0] else item)
+
+    def _edited(self, bag: Texts | None = None) -> None:
+        self._untouched, self._bag, self._selected = False, bag, None
+        self.invalidate()
+
+    def _show(self, result: Result) -> None:
+        item, read = result
+        before, (self.reading, usage) = self.reading, read or (None, self._usage)
+        self._usage, reading = usage, self.reading
+        if item is not self.controller.probe:
+            self.controller.set_probe(item)
+        if not (before and reading and before.explanation.terms.names == reading.explanation.terms.names):
+            self._selected = None
+        waiting = (
+            "Add some labelled texts, or use Teach as." if self.controller.dataset is not None else "Loading…"
+        )
+        hint = "Type a message." if item is None else waiting
+        self.verdict.show_explanation(reading.explanation if reading else None, hint)
+        self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
+        self.footer.show_reading(reading)
+        self._select(self._selected)
+
+    def _mark(self) -> None:
+        reading, legend = self.reading, self.controller.legend
+        self.editor.mark(Marks(reading, legend, self._selected, self.footer.struck) if reading else None)
+
+    def _select(self, term: int | None, position: int | None = None) -> None:
+        self._selected = term
+        self.evidence.select(term, position)
+        self._mark()
+
+    def _pointed(self, field: str, offset: int) -> None:
+        if reading := self.reading:
+            position = reading.word_at(field, offset)
+            terms = [
+                *(() if position is None else reading.terms_of(position)),
+                *reading.cues_at(field, offset),
+            ]
+            self._select(next(iter(terms), None), position)
+
+    def _word_chosen(self, position: int) -> None:
+        if self.reading:
+            span = self.reading.spans[position]
+            self._pointed(span.field, span.start)
+            if self.reading.has_text:
+                self.editor.reveal(span)
+
+    def _term_chosen(self, term: int) -> None:
+        self._select(term if term >= 0 else None)
+        if self.reading and term >= 0 and (places := self.reading.places(term)):
+            self.editor.reveal(places[0])
+
+    def _details(self, field: str, offset: int) -> str:
+        if not (self.reading and self._usage):
+            return ""
+        position = self.reading.word_at(field, offset)
+        word = [] if position is None else [word_details(self.reading, position, self._usage)]
+        return "\n\n".join([*word, *map(self._term_details, self.reading.cues_at(field, offset))])
+
+    def _term_details(self, term: int) -> str:
+        return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Other files are left to the window, which opens them as datasets."""
+        event.setAccepted(any(url.toLocalFile().lower().endswith(".eml") for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setAccepted(self._sources.takes(event.mimeData()))
