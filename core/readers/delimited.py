@@ -11,6 +11,7 @@ from core import limits
 from core.errors import InputError
 from core.readers.grid import Grid, Record
 from core.readers.header import find_table
+from core.readers.numbers import is_number
 from core.readers.reading import Findings, quoted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
@@ -81,7 +82,7 @@ def _dialect(sample: list[str], separators: list[str]) -> tuple[str, str, str]:
             found = clevercsv.Detector().detect("".join(sample)[:_SAMPLE], delimiters=separators)
         except clevercsv.Error:
             found = None
-    return (found.delimiter, found.quotechar, found.escapechar) if found else ("", "", "")
+    return (found.delimiter or "", found.quotechar or "", found.escapechar or "") if found else ("", "", "")
 
 
 def _evenness(sample: list[str], separator: str) -> float:
@@ -103,27 +104,41 @@ def _quoting(lines: Lines, sample: list[str], separator: str) -> tuple[str | Non
     text = "".join(sample)
     if '\\"' in text or re.search(rf"(^|{re.escape(separator)})'", text, re.MULTILINE):
         _, quote, escape = _dialect(sample, [separator])
-        if quote and (escape == "\\" or quote == "'") and _is_sound(lines, separator, quote, escape or None):
+        unusual = quote and (escape == "\\" or quote == "'")
+        if unusual and _is_sound(_cells(lines(), separator, quote, escape or None), sample, separator):
             return quote, escape or None
-    # Where every line is a whole row as it stands, a quote that joins lines or never closes is only a quote.
-    if any('"' in line for line in lines()) and not _is_sound(lines, separator, '"', None):
+    if any('"' in line for line in lines()) and not _is_sound(
+        _cells(lines(), separator, '"', None), sample, separator
+    ):
+        # Where the lines are whole rows as they stand, a quote that joins them or stays open is plain text.
         widths = Counter(line.count(separator) for line in lines() if line.strip())
-        [(usual, count)] = widths.most_common(1)
-        if (usual or len(widths) == 1) and count >= 0.98 * widths.total() - min(widths[0], 2 * (usual > 1)):
+        titles = widths.pop(0, 0)
+        even = (
+            max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
+        )
+        quoted_throughout = all(line.rstrip().endswith('"') and line.startswith('"') for line in sample[:2])
+        if not widths or (even and not quoted_throughout):
             return None, None
     return '"', None
 
 
-def _is_sound(lines: Lines, separator: str, quote: str, escape: str | None) -> bool:
-    """Whether each quote closes properly, and none swallows lines that look like rows."""
+def _is_sound(records: Iterator[Record], sample: list[str], separator: str) -> bool:
+    """Whether each quote closes properly, and none swallows lines that are rows in their own right."""
+    seen = Counter(cell.strip() for line in sample for cell in line.split(separator))
+
+    def has_value(line: str) -> bool:
+        return any(
+            is_number(cell) or seen[cell] > 1 for cell in map(str.strip, line.split(separator)) if cell
+        )
+
     try:
-        for _, cells in _cells(lines(), separator, quote, escape):
-            for position, cell in enumerate(cells):
-                if "\n" in cell or "\r" in cell:
-                    first, *middle, last = [piece.count(separator) for piece in re.split(r"\r\n?|\n", cell)]
-                    whole = {first + position, *middle, last + len(cells) - 1 - position}
-                    if whole == {len(cells) - 1}:
-                        return False
+        for _, cells in records:
+            row = separator.join(cells)
+            if "\n" in row or "\r" in row:
+                pieces = [piece for piece in re.split(r"\r\n?|\n", row) if piece]
+                whole = all(piece.count(separator) == len(cells) - 1 for piece in pieces)
+                if whole and sum(map(has_value, pieces)) > 1:
+                    return False
     except _Misquoted:
         return False
     return True

@@ -16,11 +16,12 @@ def detect(data: bytes) -> str:
         data, max_bytes=max(len(data), 1), prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
     )["encoding"]
     if encoding is None:
-        raise InputError("It is not text, nor any other kind of data that can be opened.")
+        raise InputError("It is no kind of data that can be opened. If it is text, choose its encoding.")
     return encoding
 
 
 def settle_encoding(data: bytes, findings: Findings) -> str:
+    findings.offer("encoding")
     encoding = findings.given.encoding or detect(data)
     findings.settle("encoding", encoding, "ASCII" if data.isascii() and encoding == "Windows-1252" else None)
     return encoding

@@ -73,6 +73,7 @@ def _read_text(data: bytes, suffix: str, findings: Findings) -> Grid:
     opening = list(islice((line.strip() for line in lines() if line.strip()), 20))
     start = "".join(line[:200] for line in opening)
     if _MARKUP.match(start):
+        findings.resolved.pop("encoding")  # no other would help
         what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
         raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
     first = next((line for line in map(str.strip, lines()) if line and line[0] != "%"), "")

@@ -87,18 +87,22 @@ def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int
 
     def wordy(row: list[str]) -> bool:
         cells = [row[i] for i in numeric if not is_gap(row[i])]
-        return bool(cells) and 2 * sum(map(is_number, cells)) < len(cells)
+        return 2 * sum(map(is_number, cells)) < len(cells) or all(map(is_gap, row))
 
     # Group names may stand above the column names, and units below them.
     above = next((i for i, row in enumerate(rows[:20]) if not wordy(row)), 1)
     if above:
         header = max(range(above), key=lambda i: (_overlap(rows[i], wanted), len(set(_filled(rows[i])))))
-        if len(_filled(rows[min(header + 1, len(rows) - 1)])) == len(places) and len(numeric) == 1:
-            above = header + 1  # one word among numbers is too little to call a full row the units
-        return first + header, first + above
+        start = next((i for i in range(header + 1, above) if _shares_words(rows[i], rows[above:])), above)
+        return first + header, first + start
     if _overlap(rows[0], wanted) or _names_columns(rows, numeric):
         return first, first + 1
     return None, first
+
+
+def _shares_words(row: list[str], below: list[list[str]]) -> bool:
+    """A row of data with a slip in it still has a class or a category that other rows have."""
+    return any(not is_gap(cell) and any(other[i] == cell for other in below) for i, cell in enumerate(row))
 
 
 def _overlap(row: list[str], wanted: set[str]) -> int:

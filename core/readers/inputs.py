@@ -23,7 +23,7 @@ _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 
 
 def match(source: Grid | Collection, layout: Layout, known: Known, findings: Findings) -> Inputs:
-    classes = tuple(known.get(layout.label, ()))
+    classes = findings.classes
     if isinstance(source, Collection):
         if source.items.kind != layout.kind:
             raise InputError(

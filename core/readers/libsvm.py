@@ -14,7 +14,7 @@ _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]
 
 def looks_like_libsvm(lines: list[str]) -> bool:
     rows = [words[1:] for line in lines if (words := line.partition("#")[0].split())]
-    pairs = [bool(_PAIR.fullmatch(word)) for words in rows for word in words]
+    pairs = [bool(_PAIR.fullmatch(word)) for words in rows for word in words if not word.startswith("qid:")]
     return sum(pairs) > 0.7 * len(pairs)
 
 

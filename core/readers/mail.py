@@ -73,7 +73,8 @@ def _mail_of(entry: Entry) -> Iterator[tuple[_Mail, int]]:
     if is_mbox(entry.file, entry.file.head()):
         raws = split_mbox(entry.file.chunks(limits.MAILBOX_SIZE))
     else:
-        raws = iter([entry.file.read(limits.LINE_LENGTH)])
+        raw = entry.file.read(limits.LINE_LENGTH)
+        raws = iter([raw if b"\n" in raw else raw.replace(b"\r", b"\n")])
     opening = [raw for raw in (next(raws, None), next(raws, None)) if raw is not None]
     for number, raw in enumerate(chain(opening, raws), 1):
         place = entry.file.path + (f", message {number}" if opening[1:] else "")
@@ -94,10 +95,10 @@ def _classes(mails: list[_Mail], findings: Findings) -> list[str]:
     }
     sources = findings.choices["class_from"] = tuple(source for source in _SOURCES if usable[source])
     findings.choices["gmail_labels"] = tuple(tag for tag, _ in tags.most_common())
-    given = "gmail" if findings.given.gmail_labels else None
+    given: ClassSource | None = "gmail" if findings.given.gmail_labels else None
     source = findings.given.class_from or given or next(iter(sources), None)
-    if findings.expected is not None and not findings.given.class_from and not given and source != "file":
-        return folders if not tags else [""] * len(mails)
+    if findings.expected is not None and not findings.given.class_from and not given:
+        return _as_in_training(mails, folders, files if usable["file"] else [], findings.classes)
     if source is None:
         raise InputError(
             "Nothing sorts this mail into classes. Open a folder that holds one folder or one mbox file "
@@ -105,6 +106,22 @@ def _classes(mails: list[_Mail], findings: Findings) -> list[str]:
         )
     findings.settle("class_from", source, _SOURCES[source])
     return _by_tag(mails, tags, findings) if source == "gmail" else folders if source == "folder" else files
+
+
+def _as_in_training(
+    mails: list[_Mail], folders: list[str], files: list[str], classes: tuple[str, ...]
+) -> list[str]:
+    """Classes from whichever source gives the model's own."""
+    others = [name for name in classes if name.startswith("not ") and name[4:] in classes]
+    tagged = [
+        next((name for name in classes if name in mail.tags), "".join(others[:1]) if mail.tags else "")
+        for mail in mails
+    ]
+    stems = [mail.entry.file.stem for mail in mails]
+    for labels in (tagged if others else [], folders, stems, tagged):
+        if not set(labels).isdisjoint(classes):
+            return labels
+    return folders if any(folders) else files or folders
 
 
 def _by_tag(mails: list[_Mail], tags: Counter[str], findings: Findings) -> list[str]:

@@ -20,7 +20,7 @@ def _words(name: str) -> str:
 
 
 def label_rank(name: str) -> int | None:
-    """0 for the names that most surely mean the label; None for a name that does not suggest it."""
+    """From 0, for a name that surely means the label, to 2, for one that may; None for any other."""
     words = _words(name)
     for rank, names in enumerate(_LABELS):
         if words in names:

@@ -41,9 +41,10 @@ def read_inputs(
     """
     path = Path(path)
     expected = (*layout.columns, layout.label) if layout.kind != "image" else (layout.label,)
-    findings = Findings(options, expected, layout.kind == "text")
+    known = known or {}
+    findings = Findings(options, expected, layout.kind == "text", tuple(known.get(layout.label, ())))
     with _blamed(path, findings):
-        return match(load(path, findings), layout, known or {}, findings)
+        return match(load(path, findings), layout, known, findings)
 
 
 def _name(path: Path) -> str:

@@ -109,6 +109,8 @@ class Findings:
     """When reading for a trained model, the names of its columns."""
     for_text: bool = False
     """That model reads text."""
+    classes: tuple[str, ...] = ()
+    """That model's classes, if they are known."""
     format: str = ""
     resolved: dict[str, Any] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)

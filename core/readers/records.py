@@ -86,7 +86,7 @@ def _records(value: Any, findings: Findings) -> list[Any]:
 def _from_objects(rows: list[tuple[int, Any]], unit: str, findings: Findings) -> Grid:
     names: dict[str, Any] = {}
     for position, (number, row) in enumerate(rows):
-        if isinstance(row, str):
+        if type(row) is str:
             row = {"text": row}
         if not isinstance(row, dict):
             raise InputError(

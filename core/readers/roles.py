@@ -31,11 +31,18 @@ def _likeliest_label(fields: list[Field]) -> Field:
         (rank, -i) for i, field in enumerate(fields) if (rank := names.label_rank(field.name)) is not None
     ]
     for rank, i in sorted(ranked):
-        if fields[-i].sample and (rank == 0 or _could_be_label(fields[-i])):
-            return fields[-i]
+        field = fields[-i]
+        # “y” may be a coordinate, and “category” a feature, so these give way to a likely last column.
+        outcome = field.name.lower() == "y" and all(other.name.lower() != "x" for other in fields)
+        if rank == 2 and not outcome and field is not fields[-1] and _could_be_label(fields[-1]):
+            continue
+        if field.sample and (rank == 0 or _could_be_label(field)):
+            return field
     # Wide tables keep their label at one end.
     ends = fields if len(fields) <= 60 else fields[:30] + fields[-30:]
-    usable = [field for field in ends if not _is_stray(field) and not field.is_id] or fields
+    usable = [
+        field for field in ends if not _is_stray(field) and not field.is_id and field.distinct > 1
+    ] or fields
     first, last = usable[0], usable[-1]
     candidates = [field for field in usable if _could_be_label(field)]
     worded = [field for field in candidates if not field.is_numeric]

@@ -28,7 +28,7 @@ def message_from_text(text: str) -> Message:
     LINE_LENGTH.check(len(text), "The message")
     if not _TRANSFER.search(text):
         # The clipboard has already decoded the text, whatever its headers say.
-        text = re.sub(r"(?i)charset=\S+", "charset=utf-8", text)
+        text = re.sub(r"(?i);\s*charset=[^\s;]+", "; charset=utf-8", text)
     opening, _, rest = text.replace("\r\n", "\n").lstrip().partition("\n\n")
     declared = "" if "content-type:" in opening.lower() else "\nContent-Type: text/plain; charset=utf-8"
     return _checked(parse_message(f"{opening}{declared}\n\n{rest}".encode(errors="replace")))

@@ -91,7 +91,7 @@ def on_disk(path: Path) -> File:
         size = path.stat().st_size
     if not path.is_file():
         raise InputError("It is not an ordinary file.")
-    return File((_printable(path.name),), size, partial(open, path, "rb"))
+    return File((_printable(path.name),), size, partial(_bytes_of, path))
 
 
 def is_archive(head: bytes) -> bool:
@@ -185,8 +185,12 @@ def _walk(root: Path) -> Iterator[File]:
         for name in names:
             path = os.path.join(folder, name)
             size = os.path.getsize(path) if os.path.isfile(path) else None
-            opener = _no_file if size is None else partial(open, path, "rb")
+            opener = _no_file if size is None else partial(_bytes_of, path)
             yield File((*parts, _printable(name)), size or 0, opener)
+
+
+def _bytes_of(path: Path | str) -> IO[bytes]:
+    return open(path, "rb")
 
 
 def _raise(error: OSError) -> None:

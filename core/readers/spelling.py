@@ -49,7 +49,10 @@ def unify(spellings: Sequence[str], counts: Array, merge: bool, known: Iterable[
     if not merge or len(letters) > 2:
         return names
     chosen = {folded(name): name for name in known}
-    for i in np.argsort(-counts, kind="stable").tolist():
+    oddness = [
+        name.endswith(".") + (not name.isascii()) + (name.isupper() and len(name) > 3) / 2 for name in names
+    ]
+    for i in np.lexsort((np.array(oddness), -counts)).tolist():
         chosen.setdefault(folded(names[i]), names[i])
     return [name if name in known else chosen[folded(name)] for name in names]
 
