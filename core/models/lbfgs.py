@@ -5,56 +5,58 @@ from collections.abc import Callable
 import numpy as np
 
 from core.frozen import Array, Frozen
+from core.models.preconditioner import Preconditioner
 
-Objective = Callable[[Array], tuple[float, Array]]
-"""Gives the value to maximise, and its gradient."""
-
-_MEMORY = 10
-_TOLERANCE = 1e-7
+MEMORY = 10
+_FLAT_ENOUGH = 0.1
 
 
 class Search(Frozen):
     value: float
     gradient: Array
+    activations: Array
+    """Of every example, so that trying a step costs no product with the features."""
+    preconditioner: Preconditioner | None = None
+    """Where it follows the search, and is not fixed."""
     moves: tuple[Array, ...] = ()
     """The latest changes of the weights."""
     turns: tuple[Array, ...] = ()
     """How the gradient fell with each."""
-    converged: bool = False
+    curvatures: tuple[float, ...] = ()
+    """Each move · its turn."""
 
 
-def iterate(
-    objective: Objective, precondition: Callable[[Array], Array], weights: Array, search: Search
-) -> tuple[Array, Search]:
-    direction = _direction(search, precondition)
-    slope = float(np.vdot(direction, search.gradient))
-    for halvings in range(30 if slope > 0 else 0):
-        move = direction * 0.5**halvings
-        value, gradient = objective(weights + move)
-        if value >= search.value + 1e-4 * slope * 0.5**halvings:
-            break
-    else:
-        return weights, Search(search.value, search.gradient, converged=True)
-    if slope <= _TOLERANCE * max(abs(value), 1e-2):
-        return weights + move, Search(value, gradient, converged=True)
-    moves, turns, turn = search.moves, search.turns, search.gradient - gradient
-    if np.vdot(move, turn) > 1e-14 * slope:
-        moves, turns = (*moves, move)[-_MEMORY:], (*turns, turn)[-_MEMORY:]
-    return weights + move, Search(value, gradient, moves, turns)
-
-
-def _direction(search: Search, precondition: Callable[[Array], Array]) -> Array:
+def direction(search: Search, precondition: Preconditioner) -> Array:
     """The two-loop recursion: the gradient, times the inverse curvature that the latest moves imply."""
-    pairs = [(move, turn, np.vdot(move, turn)) for move, turn in zip(search.moves, search.turns, strict=True)]
-    direction, amounts = search.gradient.copy(), []
+    pairs = list(zip(search.moves, search.turns, search.curvatures, strict=True))
+    heading, amounts = search.gradient.copy(), []
     for move, turn, curvature in reversed(pairs):
-        amounts.append(np.vdot(move, direction) / curvature)
-        direction -= amounts[-1] * turn
-    direction = precondition(direction)
+        amounts.append(np.vdot(move, heading) / curvature)
+        heading -= amounts[-1] * turn
+    heading = precondition(heading)
     if not pairs:
-        return 4 * direction  # the curvature of the log-likelihood is at most a quarter
+        return 4 * heading  # the curvature of the log-likelihood is at most a quarter
     _, turn, curvature = pairs[-1]
-    direction *= curvature / np.vdot(turn, precondition(turn))
+    heading *= curvature / (np.vdot(turn, precondition(turn)) or curvature)
     for (move, turn, curvature), amount in zip(pairs, reversed(amounts), strict=True):
-        direction += (amount - np.vdot(turn, direction) / curvature) * move
-    return direction
+        heading += (amount - np.vdot(turn, heading) / curvature) * move
+    return heading
+
+
+def line_search(slope_at: Callable[[float], float], first_slope: float) -> float:
+    """How far to go to be near the top of a concave function. The last distance tried is the one returned."""
+    low, low_slope, high, high_slope, distance = 0.0, first_slope, np.inf, 0.0, 1.0
+    for _ in range(40):
+        slope = slope_at(distance)
+        if abs(slope) <= _FLAT_ENOUGH * first_slope:
+            return distance
+        if slope > 0:
+            low, low_slope = distance, slope
+        else:
+            high, high_slope = distance, slope
+        if high == np.inf:
+            distance /= max(1 - slope / first_slope, 0.1)
+        else:  # where a straight line between the two slopes crosses zero, but not too near either end
+            distance = low + (high - low) * min(max(low_slope / (low_slope - high_slope), 0.1), 0.9)
+    slope_at(low)
+    return low

@@ -2,43 +2,22 @@
 
 import dataclasses
 import math
-from functools import partial
 from typing import Self
 
 import numpy as np
 
 from core.features.moments import LARGEST
 from core.frozen import Array, Matrix, replace
-from core.models import lbfgs
 from core.models.examples import Examples
+from core.models.lbfgs import Search
 from core.models.linear import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, activations, initial_weights
 from core.models.model import Given, Plan, Situation, Verdicts, own_settings, softmax
+from core.models.objective import Objective
 from core.models.preconditioner import Preconditioner
 from core.models.story import Story
 from core.progress import report
 from core.settings import Setting, Settings, Value
 from core.wording import counted, number, vector
-
-
-def objective(
-    weights: Array, x: Matrix, y: Array, binary: bool, decay: float, bias: bool
-) -> tuple[float, Array]:
-    """The mean of log P(y | x, w), less decay/2 · |w|², and its gradient. The penalty spares the bias."""
-    w, b = weights[:, :-1], weights[:, -1:]
-    z = (x @ w.T.astype(x.dtype, copy=False)).T + b
-    z = np.vstack([np.zeros_like(z), z]) if binary else np.ascontiguousarray(z)
-    z -= z.max(axis=0)
-    odds = np.exp(z)
-    evidence = odds.sum(axis=0)
-    truth = (y, np.arange(len(y)))
-    errors = odds / -evidence
-    errors[truth] += 1  # 1[y = y*] − P(y | x)
-    errors = errors[-len(weights) :] / len(y)
-    gradient = np.empty_like(weights)
-    gradient[:, :-1] = errors.astype(x.dtype, copy=False) @ x - decay * w
-    gradient[:, -1] = errors.sum(axis=1) * bias
-    return float((z[truth].sum() - np.log(evidence).sum()) / len(y) - decay / 2 * (w * w).sum()), gradient
-
 
 _GRADIENT = ("solver", ("gradient",))
 SOLVER = Setting(
@@ -64,6 +43,7 @@ ADAPTIVE = Setting(
 )  # fmt: skip
 
 _PENALTIES = {"tf-idf": 0.003, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
+_REFIT_EVERY = 5
 _LARGEST_SHIFT = 10.0
 """An adaptive step changes no activation in its batch by more than this."""
 
@@ -74,7 +54,7 @@ class Logistic(Linear, tag="logistic"):
     help = "Finds the weights under which the training labels are most probable."
     declared = (SOLVER, dataclasses.replace(PASSES, default=200), PENALTY, RATE, BATCH, ADAPTIVE, HAS_BIAS)
 
-    search: lbfgs.Search | None = None
+    search: Search | None = None
 
     @classmethod
     def suggest(cls, situation: Situation) -> dict[str, Value]:
@@ -124,17 +104,27 @@ class Logistic(Linear, tag="logistic"):
             for step in range(self.step, until):
                 weights = weights + self._gradient_step(weights, examples, step, plan)
             return replace(self, weights=weights, step=until)
-        whole = self._objective(examples, examples.x, examples.y)
-        weights, search, step = self.weights, self.search or lbfgs.Search(*whole(self.weights)), self.step
-        while step < until and not search.converged:
+        model = self
+        while model.step < until and not model.finished:
             report("Training")
-            weights, search = lbfgs.iterate(whole, self._preconditioner(examples), weights, search)
-            step += 1
-        return replace(self, weights=weights, search=search, step=step, finished=search.converged)
+            model = model._iterated(examples)
+        return model
 
-    def _objective(self, examples: Examples, x: Matrix, y: Array) -> lbfgs.Objective:
-        decay = self.number("penalty") / len(examples)
-        return partial(objective, x=x, y=y, binary=self.binary, decay=decay, bias=bool(self.settings["bias"]))
+    def _iterated(self, examples: Examples) -> Self:
+        whole = self._objective(examples, examples.x, examples.y)
+        search = self.search or whole.begin(self.weights)
+        if not isinstance(examples.x, np.ndarray) and self.step % _REFIT_EVERY == 0:
+            curvatures = whole.curvatures(search.activations)
+            local = Preconditioner.local(examples, curvatures, self.number("penalty"), whole.bias)
+            search = replace(search, preconditioner=local)
+        precondition = search.preconditioner or self._preconditioner(examples)
+        weights, onward = whole.iterate(self.weights, search, precondition)
+        return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
+
+    def _objective(self, examples: Examples, x: Matrix, y: Array) -> Objective:
+        return Objective(
+            x, y, self.binary, self.number("penalty") / len(examples), bool(self.settings["bias"])
+        )
 
     def _preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(Preconditioner.fit, self.number("penalty"), bool(self.settings["bias"]))

@@ -6,13 +6,17 @@ Only the step changes: the weights still belong to the features as shown, and th
 import numpy as np
 
 from core.features.moments import moments
-from core.frozen import Array, Frozen
-from core.models.examples import Examples
+from core.frozen import Array, Frozen, Matrix
+from core.models.examples import Examples, squares
 
 _WIDEST_FULL = 1000
 _SAMPLE = 4000
 _TYPICAL_CURVATURE = 0.02  # p·(1 − p) near the optimum
 _SHRINKAGE = 0.05
+
+
+def _squares(examples: Examples) -> Matrix:
+    return squares(examples.x)
 
 
 class Preconditioner(Frozen):
@@ -39,6 +43,16 @@ class Preconditioner(Frozen):
         np.fill_diagonal(curvature, np.maximum(1, covariance.diagonal()))
         inverse = np.linalg.inv(curvature)
         return cls(mean, inverse / scale / scale[:, None], float((inverse * covariance).sum()), bias)
+
+    @classmethod
+    def local(cls, examples: Examples, curvatures: Array, penalty: float, bias: bool) -> "Preconditioner":
+        """For texts, from the examples that are still in doubt. Long texts soon cease to be."""
+        total = float(curvatures.sum()) + 1e-12
+        share, ridge = curvatures / total, max(penalty / total, 1e-9)
+        mean = (share @ examples.x) * bias
+        variance = np.maximum(share @ examples.derived(_squares) - mean**2, 0)
+        # Words occur together, so their own variances overstate how much their steps should differ.
+        return cls(mean, 1 / np.sqrt((variance + ridge) * ridge), 0.0, bias)
 
     def __call__(self, gradient: Array) -> Array:
         step = np.empty_like(gradient)
