@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
 
 from core.experiment import Experiment
 from gui import preferences, theme
+from gui.files import FileActions
 from gui.lanes import Lane, join_closed
 from gui.menus import Menus
 from gui.starters import EXAMPLES, Starter
@@ -25,8 +26,8 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__(windowTitle="Perceptory")
         self.setWindowIcon(theme.icon("app"))
-        self.may_close: Callable[[list[Tab]], bool] = lambda tabs: True
-        """Asked before these tabs go."""
+        self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
+        """Asked before these tabs go. It may refuse for now, and later call the function to try again."""
         self.banner = Banner()
         self.experiments = QTabWidget(objectName="experiments", movable=True, tabsClosable=True)
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -34,10 +35,11 @@ class Window(QMainWindow):
         self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
         self._nothing = label("No experiment is open. Choose File ▸ New, File ▸ Open or a lesson.", "empty")
         self._lanes: list[Lane] = []
-        central = QWidget()
-        central.setLayout(column(self.banner, (self.experiments, 1), (self._nothing, 1), spacing=0))
+        central, notices = QWidget(), column(self.banner, spacing=0)
+        central.setLayout(column(notices, (self.experiments, 1), (self._nothing, 1), spacing=0))
         self.setCentralWidget(central)
         self.menus = Menus(self)
+        self.files = FileActions(self, notices)
         self.experiments.setCornerWidget(
             menu_button("New tab", self._fill_new, "Opens another experiment.", "flat")
         )
@@ -76,7 +78,7 @@ class Window(QMainWindow):
         return tab
 
     def close_tab(self, tab: Tab) -> None:
-        if self.may_close([tab]):
+        if self.may_close([tab], lambda: self.close_tab(tab)):
             self.discard(tab)
 
     def discard(self, tab: Tab) -> None:
@@ -100,7 +102,7 @@ class Window(QMainWindow):
         menu.addActions(self.menus.new.actions())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.may_close(self.tabs):
+        if not self.may_close(self.tabs, self.close):
             event.ignore()
             return
         preferences.stored().setValue("geometry", self.saveGeometry())

@@ -117,7 +117,7 @@ class User:
         """Fails if a fault reached a banner, or if a thread outlives the window."""
         banners = [self.window.banner, *(tab.banner for tab in self.window.tabs)]
         faults = [banner.message.text() for banner in banners if "fault of its own" in banner.message.text()]
-        self.window.may_close = lambda tabs: True
+        self.window.may_close = lambda tabs, again: True
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,84 @@
+"""Asking where, and asking whether."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPushButton, QWidget
+
+from gui import preferences, theme
+from gui.widgets.basics import button, column, label, row
+
+
+class Question(QDialog):
+    """The first answer is the default, and Escape cancels. It answers by callback, and never blocks."""
+
+    def __init__(
+        self, parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Perceptory")
+        self.setAccessibleName(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        first, *others = (self._answer(name, then) for name, then in answers.items())
+        first.setProperty("role", "primary")
+        heading, body = label(title, "strong", wrap=True), label(text, wrap=True)
+        body.setFixedWidth(theme.pixels(440))
+        buttons = row(*others, None, self._answer("Cancel", lambda: None), first)
+        layout = column(heading, body, buttons, spacing=14, margin=20)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        first.setDefault(True)
+        first.setFocus()
+        self.open()
+
+    def _answer(self, name: str, then: Callable[[], object]) -> QPushButton:
+        def answer() -> None:
+            self.accept()
+            then()
+
+        made = button(name, answer)
+        made.setAutoDefault(True)  # so that Enter presses the button that has the focus
+        return made
+
+
+def choose_file(parent: QWidget, title: str, filters: str = "") -> Path | None:
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(_folder()), filters)[0])
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
+
+
+def choose_target(parent: QWidget, title: str, name: str, kind: str, then: Callable[[Path], object]) -> None:
+    """Whatever is typed gets the suffix of the suggested name, so no file of another kind is replaced."""
+    suffix = Path(name).suffix
+    safe = "".join(" " if letter in '/\\:*?"<>|' else letter for letter in name)
+    chosen = _remembered(
+        QFileDialog.getSaveFileName(parent, title, str(_folder() / safe), f"{kind} (*{suffix})")[0]
+    )
+    if not chosen:
+        return
+    path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
+    if path != chosen and os.path.exists(path):  # the file dialog asked only about the name as typed
+        Question(
+            parent,
+            f"Replace “{path.name}”?",
+            "A file of that name is there already.",
+            {"Replace": lambda: then(path)},
+        )
+    else:
+        then(path)
+
+
+def _folder() -> Path:
+    last = str(preferences.stored().value("folder", ""))
+    return Path(last) if os.path.isdir(last) else Path.home()
+
+
+def _remembered(chosen: str) -> Path | None:
+    if not chosen:
+        return None
+    preferences.stored().setValue("folder", str(Path(chosen).parent))
+    return Path(chosen)
