@@ -92,9 +92,8 @@ class Bag(Group):
         seen = columns >= 0
         ends = np.append(0, np.cumsum(seen))[counts.indptr].astype(np.int32)
         parts = counts.data[seen].astype(float), columns[seen], ends
-        matrix = sparse.csr_array(parts, (len(items), len(self.vocabulary)))
-        matrix.sort_indices()
-        return matrix
+        # Turning the matrix over and back puts each row in order, faster than sorting it.
+        return sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
 
     def spans(self, message: Message) -> dict[int, list[Span]]:
         found = defaultdict(list)

@@ -91,7 +91,7 @@ def cue_rows(reading: Reading) -> list[CueRow]:
 
 def _factors(reading: Reading, term: int) -> list[str]:
     pairs = zip(reading.ledger.headers()[1:-1], reading.ledger.cells(term)[1:-1], strict=True)
-    return [f"{header} = {cell}" for header, cell in pairs if cell]
+    return [f"{header} = {cell}" for header, cell in pairs if cell and header != "count"]
 
 
 def _adds(reading: Reading, adds: float, together: str = "") -> str:
