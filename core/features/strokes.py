@@ -37,9 +37,10 @@ class Strokes(GridGroup, tag="strokes"):
         return features
 
     def pixel_shares(self, item: Images) -> Array:
-        votes = (_edges(grids(item, self.centre)) * _POOL.T).reshape(len(_NAMES), -1).astype(float)
-        totals = votes.sum(axis=1, keepdims=True)
-        shares: Array = votes / np.where(totals > 0, totals, 1)
+        """By what each pixel's edge gave to the feature. The lack of an edge is the whole region's doing."""
+        votes = (_edges(grids(item, self.centre)) * _POOL.T).astype(float)
+        votes = np.where(votes.any(axis=2, keepdims=True), votes, _POOL.T).reshape(len(_NAMES), -1)
+        shares: Array = votes / votes.sum(axis=1, keepdims=True)
         return shares
 
 

@@ -14,8 +14,8 @@ TRAINING_IMAGES = 16_000
 _DIGITS = tuple("0123456789")
 _MNIST_CREDIT = (
     "MNIST, by LeCun, Cortes and Burges, from NIST data. Licence: CC BY-SA 3.0. "
-    f"Only the first {TRAINING_IMAGES:,} of the 60,000 training images are here, with all 10,000 test images. "
-    "The images are unchanged."
+    f"Only the first {TRAINING_IMAGES:,} of the 60,000 training images are here, with all 10,000 "
+    "test images. The images are unchanged."
 )
 _PEN_CREDIT = (
     "Pen-Based Recognition of Handwritten Digits, by Alpaydin and Alimoglu, doi:10.24432/C5MG6K. "

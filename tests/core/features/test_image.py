@@ -48,9 +48,9 @@ def test_an_edge_is_named_by_the_way_from_paper_into_ink():
 def test_a_stroke_feature_is_shared_wholly_among_the_pixels_at_the_ink():
     item = drawn("7")
     shares, values = Strokes().pixel_shares(item), Strokes().transform(item)[0]
-    assert shares.sum(axis=1) == pytest.approx((values > 0).astype(float))
+    assert shares.sum(axis=1) == pytest.approx(1)
     near_ink = ndimage.maximum_filter(grids(item, True)[0], 3) > 0
-    assert not shares[:, ~near_ink.ravel()].any()
+    assert not shares[values > 0][:, ~near_ink.ravel()].any()
 
 
 def test_shape_counts_loops_and_pieces_picture_by_picture():

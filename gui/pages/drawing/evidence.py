@@ -1,0 +1,180 @@
+"""“Why 7 and not 9”: the choice of two classes, and where in the picture the evidence lies."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.explanation import Explanation
+from core.features.normalise import SIDE
+from core.frozen import Array
+from core.ledger import Ledger
+from gui import theme
+from gui.legend import Legend
+from gui.pages.drawing.sight import Sight
+from gui.pages.drawing.tiles import Grid, Neighbours, Square
+from gui.widgets.basics import literal, menu_button, row
+
+_MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined with it
+
+
+class Key(QWidget):
+    """Which colour speaks for which class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[tuple[str, QColor]] = []
+
+    def set(self, entries: list[tuple[str, QColor]]) -> None:
+        self.entries = entries
+        self.setAccessibleName(", ".join(text for text, _ in entries))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, theme.pixels(18))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(theme.font(12))
+            painter.setPen(theme.colour("muted"))
+            left, metrics = 0, painter.fontMetrics()
+            for text, colour in self.entries:
+                painter.fillRect(left, self.height() // 2 - 4, 9, 9, colour)
+                shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() // 2 - 18)
+                painter.drawText(
+                    QRectF(left + 13, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
+                )
+                left += metrics.horizontalAdvance(shown) + 23
+
+
+class Pair(QWidget):
+    """Follows the verdict and its runner-up until the user picks a class for either side."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._classes: tuple[str, ...] = ()
+        self._picked: list[str | None] = [None, None]
+        self._buttons = [
+            menu_button(text, partial(self._fill, side), tip, "heading")
+            for side, (text, tip) in enumerate(
+                {"Why": "The class to explain.", "And not": "The class to set against it."}.items()
+            )
+        ]
+        self.setLayout(row(*self._buttons, None, spacing=0))
+
+    def of(self, explanation: Explanation | None) -> tuple[int, int] | None:
+        """The two classes for this explanation, which the buttons then name."""
+        self._classes = explanation.classes if explanation else self._classes
+        self._picked = [name if name in self._classes else None for name in self._picked]
+        pair, names = None, self._picked
+        if explanation:
+            favoured, other = (None if name is None else self._classes.index(name) for name in self._picked)
+            best, second = explanation.label, explanation.runner_up
+            favoured = favoured if favoured is not None else second if other == best else best
+            pair = (favoured, other if other is not None else second if favoured == best else best)
+            names = [self._classes[label] for label in pair]
+        for each, name in zip(self._buttons, names, strict=True):
+            short = each.fontMetrics().elidedText(name or "…", Qt.TextElideMode.ElideRight, theme.pixels(40))
+            each.setText(literal(f"{each.accessibleName().upper()} {short}"))
+        return pair
+
+    def _fill(self, side: int, menu: QMenu) -> None:
+        for name in (None, *self._classes):
+            text = ("The verdict", "Its closest rival")[side] if name is None else literal(name)
+            action = menu.addAction(text, partial(self._pick, side, name))
+            action.setCheckable(True)
+            action.setChecked(name == self._picked[side])
+
+    def _pick(self, side: int, name: str | None) -> None:
+        if name == self._picked[1 - side]:
+            self._picked[1 - side] = self._picked[side] if name is not None else None
+        self._picked[side] = name
+        self.changed.emit()
+
+
+class Evidence(Square):
+    """A map of the terms over the pixels, or the neighbours where the terms are neighbours."""
+
+    term_clicked = Signal(int)
+
+    def __init__(self, legend: Legend) -> None:
+        self.map, self.neighbours = Grid("Evidence by pixel"), Neighbours(legend)
+        super().__init__(self.map, self.neighbours, least=96)
+        self.key = Key()
+        self._legend = legend
+        self._ledger: Ledger | None = None
+        self._adds: Array = np.zeros(SIDE * SIDE)
+        self.map.describe, self.neighbours.describe = self._describe_pixel, self._describe_neighbour
+        self.map.clicked.connect(self._pixel_clicked)
+        self.neighbours.clicked.connect(self._neighbour_clicked)
+
+    def show_sight(self, sight: Sight | None, ledger: Ledger | None, selected: int | None) -> None:
+        self._ledger, neighbours = ledger, sight.neighbours if sight else ()
+        self.neighbours.show_neighbours(neighbours, selected)
+        self.neighbours.setVisible(bool(neighbours))
+        self.map.setVisible(not neighbours)
+        if not sight or not ledger:
+            self.map.show_layers()
+            self.key.set([])
+            return
+        self.key.set([(f"for {name}", self._legend.colour(name)) for name in dict.fromkeys(ledger.names)])
+        if not neighbours:
+            self._show_map(sight.grid, ledger, selected)
+
+    def _show_map(self, grid: Array, ledger: Ledger, selected: int | None) -> None:
+        adds = ledger.explanation.pixel_map(ledger.favoured, ledger.other)
+        self._adds, shares = adds.ravel(), _shares(ledger)
+        strengths = (adds / (np.abs(adds[np.isfinite(adds)]).max(initial=0) or 1)).clip(-1, 1)
+        # The root keeps the many small terms in sight beside the few large ones.
+        layers = [
+            (np.maximum(sign * strengths, 0) ** 0.75, self._legend.colour(name))
+            for sign, name in zip((1, -1), ledger.names, strict=True)
+        ]
+        tested = []
+        if ledger.ordered:
+            tested = shares[shares.any(axis=1)].argmax(axis=1).tolist()
+            layers.insert(0, (0.14 * grid, theme.colour("text")))
+        chosen = shares[selected] if selected is not None and selected >= 0 else np.zeros(1)
+        self.map.show_layers(
+            *layers,
+            outlined=tested,
+            selected=np.flatnonzero(chosen > _MAIN_SHARE * chosen.max()).tolist(),
+            hint="" if adds.any() or ledger.ordered else "No pixel counts either way.",
+        )
+
+    def _describe_pixel(self, place: int) -> str:
+        if not self._ledger:
+            return ""
+        (row, column), (favoured, other) = divmod(place, SIDE), self._ledger.names
+        with np.errstate(invalid="ignore"):  # two classes may each be ruled out
+            total = Ledger.signed(self._adds.sum())
+        return (
+            f"Row {row + 1}, column {column + 1} adds {Ledger.signed(self._adds[place])} "
+            f"for {favoured} against {other}.\nAll the pixels add {total}."
+        )
+
+    def _describe_neighbour(self, place: int) -> str:
+        if not self._ledger or place >= len(self.neighbours.neighbours):
+            return ""
+        name, distance, label, _ = self._ledger.cells(place)
+        return f"{name.capitalize()}: labelled {label}, at a distance of {distance}."
+
+    def _pixel_clicked(self, place: int) -> None:
+        """Picks the term that does the most there."""
+        if self._ledger and (shares := _shares(self._ledger)[:, place]).any():
+            sizes = np.abs(self._ledger.adds[:-1]).clip(1e-12, 1e12)
+            self.term_clicked.emit(int((shares * sizes).argmax()))
+
+    def _neighbour_clicked(self, place: int) -> None:
+        if place < len(self.neighbours.neighbours):
+            self.term_clicked.emit(place)
+
+
+def _shares(ledger: Ledger) -> Array:
+    shares = ledger.explanation.pixel_shares
+    assert shares is not None
+    return shares

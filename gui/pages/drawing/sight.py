@@ -1,0 +1,45 @@
+"""What the model makes of one drawing. Worked out on a lane."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.data.items import Images
+from core.explanation import Explanation
+from core.features.grid import OnOff, Pixels
+from core.features.normalise import SIDE
+from core.frame import Frame
+from core.frozen import Array
+from core.settings import Settings
+
+
+class Neighbour(NamedTuple):
+    picture: Array | None
+    """None in an exported model, which keeps no pictures."""
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    grid: Array
+    explanation: Explanation | None
+    neighbours: tuple[Neighbour, ...]
+
+
+def look(item: Images, settings: Settings, frame: Frame | None) -> Sight:
+    """The grid needs no model, so it previews a setting before the model has been trained with it."""
+    group = OnOff if "threshold" in settings else Pixels
+    grid = group.fit(item, settings).transform(item).reshape(SIDE, SIDE)
+    if not frame:
+        return Sight(grid, None, ())
+    explanation = frame.classifier.explain(item)
+    return Sight(grid, explanation, _neighbours(explanation, frame))
+
+
+def _neighbours(explanation: Explanation, frame: Frame) -> tuple[Neighbour, ...]:
+    terms, items, rows = explanation.terms, frame.setup.dataset.items, frame.setup.example_rows
+    if terms.examples is None or not isinstance(items, Images):
+        return ()
+    return tuple(
+        Neighbour(items[rows[example]] if len(rows) else None, explanation.classes[votes.argmax()])
+        for example, votes in zip(terms.examples, terms.factors, strict=True)
+    )
