@@ -18,7 +18,7 @@ from core.metrics import Metrics
 from core.readers import Options, read
 from core.recipe import Recipe
 from core.settings import Value
-from core.sources import Place, check_data_path, inputs_for, is_bundled, labelled_for
+from core.sources import Place, bundled_set, check_data_path, inputs_for, is_bundled, labelled_for
 
 ByClass = dict[str, float]
 
@@ -85,7 +85,7 @@ def train(
         seed=seed,
         data=str(data) if is_bundled(data) else "",
     )
-    dataset = data if isinstance(data, Dataset) else built_in(recipe) if recipe.data else load(data)
+    dataset = data if isinstance(data, Dataset) else bundled_set(recipe) if recipe.data else load(data)
     return experiment.train(dataset, recipe)
 
 

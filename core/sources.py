@@ -8,7 +8,7 @@ import numpy as np
 from core.data.dataset import Dataset
 from core.data.items import Table
 from core.errors import InputError
-from core.experiment import BUILT_IN, Experiment, built_in
+from core.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.frozen import replace
 from core.readers import Inputs, Options, read_inputs
 from core.readers.options import GUESS
@@ -22,6 +22,11 @@ Place = str | os.PathLike[str]
 def is_bundled(name: object) -> bool:
     """A file or folder of the same name comes first."""
     return isinstance(name, str) and name in BUILT_IN and not os.path.exists(name)
+
+
+def bundled_set(recipe: Recipe) -> Dataset:
+    """The recipe is checked first, since a generated set is made from its seed."""
+    return built_in(recipe.completed(BUILT_IN_KINDS[recipe.data]))
 
 
 def check_data_path(path: Place) -> None:

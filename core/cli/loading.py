@@ -10,14 +10,14 @@ from core.data.dataset import Dataset
 from core.data.items import Message
 from core.errors import InputError
 from core.evaluation import with_test_part
-from core.experiment import BUILT_IN, Experiment, built_in, set_up
+from core.experiment import BUILT_IN, Experiment, set_up
 from core.features.measure import measure
 from core.frozen import replace
 from core.preparation import Setup
 from core.readers import Inputs, Options, Reading, Role, read
 from core.readers.options import GUESS
 from core.recipe import Recipe
-from core.sources import check_data_path, inputs_for, is_bundled, labelled_like
+from core.sources import bundled_set, check_data_path, inputs_for, is_bundled, labelled_like
 from core.storage import SUFFIX, is_saved
 
 
@@ -79,7 +79,7 @@ def setup(arguments: Namespace) -> Setup:
         known_senders=tuple(arguments.known_sender),
         textbook=arguments.textbook,
     )
-    dataset = built_in(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
+    dataset = bundled_set(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
         told, dataset = len(dataset.warnings), with_test_part(dataset, test)
