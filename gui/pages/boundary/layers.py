@@ -1,0 +1,100 @@
+"""The two pictures that the view keeps between frames: the tinted regions, and the points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
+
+from core.boundary.regions import Regions
+from core.frozen import Array
+from gui import theme
+
+MOST_MARKERS = 4500
+"""Beyond this many points, each is a dot."""
+_SHADES = 32
+_TINTS = (0.04, 0.24)
+"""Of the class's colour, at no confidence and at full confidence."""
+
+
+def tinted(regions: Regions, colours: Sequence[QColor]) -> QImage:
+    paper = np.array(theme.colour("card").getRgb()[:3])  # type: ignore[index]
+    inks = np.array([colour.getRgb()[:3] for colour in colours])  # type: ignore[index]
+    mixed = paper + np.linspace(*_TINTS, _SHADES)[:, None] * (inks[:, None] - paper)
+    palette = (
+        mixed.round().astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | 0xFF000000
+    ).ravel()
+    shades = (
+        _SHADES // 2 if regions.confidence is None else (regions.confidence * (_SHADES - 1)).astype(np.int32)
+    )
+    return _image(
+        palette.take(regions.labels.astype(np.int32) * _SHADES + shades), QImage.Format.Format_RGB32
+    )
+
+
+def marker(symbol: str, colour: QColor, size: float, hollow: bool, ratio: float = 2) -> QPixmap:
+    side = int(np.ceil((size * 1.25 + 3) * ratio))
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    size *= 1 if symbol in ("o", "s") else 1.2
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.setPen(QPen(colour, 1.4 * ratio) if hollow else QPen(theme.colour("card", 0.8), 0.8 * ratio))
+        painter.setBrush(theme.colour("card") if hollow else colour)
+        painter.drawPath(QTransform.fromScale(size * ratio, size * ratio).map(Symbols[symbol]))
+    pixmap.setDevicePixelRatio(ratio)
+    return pixmap
+
+
+def dotted(
+    pixels: Array,
+    styles: Array,
+    looks: Sequence[tuple[str, QColor, bool]],
+    size: tuple[int, int],
+    ratio: float,
+) -> QImage:
+    """`styles` gives each point's position in `looks`: a symbol, a colour, and whether it is hollow."""
+    width, height = size
+    inside = (pixels > -8).all(axis=1) & (pixels < (width + 8, height + 8)).all(axis=1)
+    pixels, styles = pixels[inside], styles[inside]
+    if len(pixels) > MOST_MARKERS:
+        return _dots(pixels, styles, looks, size)
+    image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    diameter = theme.scale * (9.5 if len(pixels) <= 400 else 7.5 if len(pixels) <= 1500 else 5.5)
+    with QPainter(image) as painter:
+        markers = {i: marker(*looks[i][:2], diameter, looks[i][2], ratio) for i in np.unique(styles).tolist()}
+        corners = pixels - (next(iter(markers.values())).width() / ratio / 2 if markers else 0)
+        for (x, y), style in zip(corners.tolist(), styles.tolist(), strict=True):
+            painter.drawPixmap(QPointF(x, y), markers[style])
+    return image
+
+
+def _dots(
+    pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]], size: tuple[int, int]
+) -> QImage:
+    """Validation points are the paler."""
+    inks = np.array(
+        [(colour.lighter(135) if hollow else colour).rgb() for _, colour, hollow in looks], np.uint32
+    )
+    canvas = np.zeros((size[1] + 20, size[0] + 20), np.uint32)
+    places = (pixels + 8).astype(np.intp) @ (1, canvas.shape[1])
+    for offset in (0, 1, canvas.shape[1], canvas.shape[1] + 1):
+        canvas.ravel()[places + offset] = inks[styles]
+    return _image(canvas[9 : size[1] + 9, 9 : size[0] + 9], QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _image(words: Array, form: QImage.Format) -> QImage:
+    data = np.ascontiguousarray(words, np.uint32)
+    return QImage(data.data, data.shape[1], data.shape[0], 4 * data.shape[1], form).copy()
+
+
+def extent(regions: Regions) -> QRectF:
+    """Where its picture lies in its own window: each judged place is the middle of one picture pixel."""
+    rows, columns = regions.labels.shape
+    return QRectF(
+        -regions.spacing / 2, -regions.spacing / 2, columns * regions.spacing, rows * regions.spacing
+    )

@@ -1,0 +1,96 @@
+"""The controls above the plane."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from core.boundary.plane import number_columns
+from core.data.dataset import Dataset
+from gui.controller import Controller
+from gui.pages.boundary.layers import marker
+from gui.pages.boundary.tools import TOOLS
+from gui.widgets.basics import Choice, Segments, button, literal, menu_button, row
+from gui.widgets.teach import ask_class_name
+
+PRINCIPAL = ""
+MOST_PAINTED_CLASSES = 10
+
+
+class Toolbar(QWidget):
+    changed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._columns = controller, list[str]()
+        self.class_name = ""
+        self.tools = Segments(TOOLS)
+        self._class = menu_button("Class", self._fill_classes, "The class of the points that you add.")
+        self._class.setObjectName("class")
+        self.across = Choice("Across", "The column along the bottom, or the plane of greatest spread.", 12)
+        self.up = Choice("Up", "The column up the side.", 12)
+        self.groups = button(
+            "Groups", self.changed.emit, "Colours the points by k-means, which sees no labels."
+        )
+        self.groups.setCheckable(True)
+        self.fit = button("Fit", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans.")
+        for signal in (self.tools.chosen, self.across.chosen, self.up.chosen):
+            signal.connect(self._chosen)
+        parts = self.tools, self._class, self.across, self.up, None, self.groups, self.fit
+        self.setLayout(row(*parts, spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    @property
+    def axes(self) -> tuple[str, str] | None:
+        """None for the principal plane."""
+        return (str(self.across.key()), str(self.up.key())) if self.across.key() else None
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        paintable = dataset.noun == "point" and not self._controller.exported
+        numbers = number_columns(dataset)
+        numbers = [name for name in numbers if name in self._controller.recipe.columns] or numbers
+        if numbers != self._columns or not self.across.count():
+            self._columns, named = numbers, [(name, name) for name in numbers] * (len(numbers) > 1)
+            first = numbers[0] if 1 < len(numbers) <= 8 else PRINCIPAL
+            self.across.offer([*named, (PRINCIPAL, "Principal plane")], first)
+            self._offer_up()
+        if not paintable:
+            self.tools.select("Probe")
+        if self.class_name not in dataset.classes:
+            self.class_name = next(iter(dataset.classes), "")
+        self.tools.setVisible(paintable)
+        self._class.setVisible(paintable)
+        self.across.setVisible(not paintable)
+        self.up.setVisible(not paintable and bool(self.axes))
+        self._class.setText(literal(self.class_name[:8] or "Class"))
+        self._class.setIcon(self._icon(self.class_name))
+
+    def _offer_up(self) -> None:
+        self.up.offer([(name, name) for name in self._columns if name != self.across.key()])
+
+    def _chosen(self) -> None:
+        self._offer_up()
+        self.changed.emit()
+
+    def _icon(self, name: str) -> QIcon:
+        legend = self._controller.legend
+        return QIcon(marker(legend.marker(name), legend.colour(name), 10, hollow=False))
+
+    def _fill_classes(self, menu: QMenu) -> None:
+        classes = self._controller.dataset.classes if self._controller.dataset is not None else ()
+        for name in classes:
+            menu.addAction(self._icon(name), literal(name), partial(self._choose_class, name))
+        menu.addSeparator()
+        new = menu.addAction("A new class…", lambda: self._choose_class(ask_class_name(self)))
+        new.setEnabled(len(classes) < MOST_PAINTED_CLASSES)
+
+    def _choose_class(self, name: str) -> None:
+        dataset, split = self._controller.dataset, self._controller.split
+        if name and dataset is not None and split:
+            self.class_name = name
+            if self.tools.current() != "Spray":
+                self.tools.select("Add")
+            if name not in dataset.classes:
+                self._controller.edit(dataset.with_classes([name]), split, f"Add the class “{name}”")
+            self.changed.emit()

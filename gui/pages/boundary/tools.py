@@ -1,0 +1,87 @@
+"""Adding, spraying, moving and erasing points."""
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+
+from core.boundary import painting
+from core.data.dataset import Dataset
+from core.data.editing import removed
+from core.data.split import Split
+from core.frozen import Array
+from gui.controller import Controller
+from gui.pages.boundary.view import PlaneView
+
+TOOLS = {
+    "Probe": "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms.",
+    "Add": "Click to add a training point of the chosen class.",
+    "Spray": "Hold to spray training points of the chosen class.",
+    "Move": "Drag a point. Dragging the background pans.",
+    "Erase": "Drag over points to erase them.",
+}
+REACH = {"Add": 5, "Spray": 28, "Move": 10, "Erase": 14}
+"""In pixels."""
+
+
+class Brush(QObject):
+    """One press of a tool, with all that it goes on to do, is one step of undo."""
+
+    def __init__(self, controller: Controller, view: PlaneView) -> None:
+        super().__init__(view)
+        self.tool, self.class_name, self.axes = "Probe", "", ("", "")
+        self._controller, self._view = controller, view
+        self._gesture: object = None
+        self._at, self._held = np.zeros(2), -1
+        self._random = np.random.default_rng(0)
+        self._nozzle = QTimer(self, interval=60)
+        self._nozzle.timeout.connect(self._apply)
+        view.pressed.connect(self._press)
+        view.dragged.connect(self._drag)
+        view.released.connect(self._release)
+
+    def _press(self, pixel: Array) -> None:
+        if self.tool == "Probe" or not self._view.scatter:
+            return
+        self._gesture, self._at = object(), pixel
+        if self.tool == "Spray":
+            self._nozzle.start()
+        if self.tool != "Move":
+            self._apply()
+        elif len(near := self._view.near(pixel, REACH["Move"])):
+            self._held = int(self._view.scatter.rows[near[0]])
+        else:
+            self._view.grip(pixel)
+
+    def _drag(self, pixel: Array) -> None:
+        far = np.hypot(*(pixel - self._at)) > REACH["Spray"] / 2
+        if self._gesture and (self.tool in ("Move", "Erase") or (self.tool == "Spray" and far)):
+            self._at = pixel
+            self._apply()
+
+    def _release(self) -> None:
+        self._nozzle.stop()
+        self._gesture, self._held = None, -1
+
+    def _apply(self) -> None:
+        dataset, split = self._controller.dataset, self._controller.split
+        if dataset is None or not split or dataset.noun != "point" or not self._view.isVisible():
+            self._release()
+        elif edited := self._edited(dataset, split):
+            self._controller.edit(*edited, f"{self.tool} points", self._gesture)
+
+    def _edited(self, dataset: Dataset, split: Split) -> tuple[Dataset, Split] | None:
+        view, window = self._view, self._view.shown
+        if self.tool == "Erase":
+            near = view.near(self._at, REACH["Erase"])
+            return removed(dataset, split, view.scatter.rows[near]) if view.scatter and len(near) else None
+        spread = (
+            self._random.normal(0, REACH["Spray"] / 2, (2, 2)) if self.tool == "Spray" else np.zeros((1, 2))
+        )
+        points = painting.tidy(window.to_plane(self._at + spread), (window.across, window.down))
+        if self.tool != "Move":
+            return (
+                painting.added(dataset, split, self.axes, points, self.class_name)
+                if self.class_name
+                else None
+            )
+        held = 0 <= self._held < len(dataset)
+        return (painting.moved(dataset, self.axes, self._held, points[0]), split) if held else None
