@@ -12,6 +12,7 @@ from core.models.naive_bayes import NaiveBayes
 
 
 class Bells(NamedTuple):
+    feature: int
     means: Array
     variances: Array
     edges: Array
@@ -41,4 +42,4 @@ def bells(frame: Frame, likelihood: Gaussian, position: int) -> Bells:
     around = means[:, None] + np.sqrt(variances)[:, None] * np.linspace(-3.5, 3.5, 61)
     grid = np.unique(np.append(around, np.linspace(edges[0], edges[-1], 100) if len(known) else []))
     curves = np.exp(likelihood.log_density(grid, np.array([position])))
-    return Bells(means, variances, edges, histograms, grid, curves)
+    return Bells(int(likelihood.features[position]), means, variances, edges, histograms, grid, curves)

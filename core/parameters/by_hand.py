@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from core.errors import InputError
 from core.features.group import FeatureType
 from core.frozen import replace
+from core.limits import LARGEST_NUMBER
 from core.models import MODELS
 from core.models.bandit import Bandit
 from core.models.linear import Linear
@@ -15,8 +16,11 @@ from core.models.model import BIAS, Given
 from core.models.naive_bayes import NaiveBayes
 from core.parameters.tables import as_typed
 from core.preparation import Setup
+from core.readers.numbers import parse_number
+from core.recipe import Recipe
 from core.wording import number
 
+T = TypeVar("T")
 _TOLERANCE = 1e-6
 
 
@@ -87,13 +91,14 @@ def entries(given: Given, rows: Sequence[Slot], classes: Sequence[str]) -> dict[
 
 def parse(typed: str) -> float:
     """From 0.4, 0,4, 2/5 or 40%."""
-    text = typed.replace("−", "-").replace(",", ".").replace(" ", "")
-    try:
-        above, slash, below = text.removesuffix("%").partition("/")
-        value = as_typed(float(above)) / (as_typed(float(below)) if slash else 1)
-        return float(value / (100 if text.endswith("%") else 1))
-    except (ValueError, ZeroDivisionError, OverflowError):
-        raise InputError(f"“{typed}” is not a number. Type a decimal, a fraction or a percentage.") from None
+    parts = [parse_number(part, "," if "," in part else ".") for part in typed.split("/")]
+    above, below = (*parts, 1.0)[:2]
+    if len(parts) > 2 or above is None or not below:
+        raise InputError(f"“{typed}” is not a number. Type a decimal, a fraction or a percentage.")
+    if not math.isfinite(below) or abs(above / below) > LARGEST_NUMBER:
+        raise InputError(f"“{typed}” is not a usable number: the limit is {LARGEST_NUMBER:g} in size.")
+    # A percentage has been divided by 100, which may leave a stray last digit.
+    return float(as_typed(float(f"{above:.15g}")) / as_typed(below))
 
 
 def written(value: float) -> str:
@@ -168,3 +173,21 @@ def _distributions(
     for feature, own in tables.items():
         for label in classes:
             yield f"P({feature} | {label})", [(slot, label) for slot in own]
+
+
+def renamed(recipe: Recipe, old: str, new: str, what: Literal["class", "column"]) -> Recipe:
+    """So that what was set by hand follows a class or a column to its new name."""
+
+    def keys(named: dict[str, T], meant: str) -> dict[str, T]:
+        return {new if name == old and meant == what else name: value for name, value in named.items()}
+
+    given = recipe.given
+    tables = {
+        f: {value: keys(own, "class") for value, own in table.items()} for f, table in given.tables.items()
+    }
+    weights = {label: keys(own, "column") for label, own in given.weights.items()}
+    return replace(
+        recipe,
+        given=Given(keys(given.prior, "class"), keys(tables, "column"), keys(weights, "class")),
+        columns=tuple(keys(dict.fromkeys(recipe.columns), "column")),
+    )

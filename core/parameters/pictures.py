@@ -22,10 +22,10 @@ def pictured_group(extractor: Extractor) -> int | None:
     return None
 
 
-def pictures(extractor: Extractor, values: Array) -> Array | None:
-    """From rows × the model's features to rows × height × width; None if no feature has a place."""
-    if (position := pictured_group(extractor)) is None:
-        return None
+def pictures(extractor: Extractor, values: Array) -> Array:
+    """From rows × the model's features to rows × height × width."""
+    position = pictured_group(extractor)
+    assert position is not None
     measured = np.zeros((len(values), len(extractor.measured)))
     measured[:, extractor.origins] = values
     own = measured[:, extractor.owners == position]

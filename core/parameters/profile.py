@@ -43,8 +43,11 @@ class Profile:
         return list(zip(ranked.tolist(), shown[ranked].tolist(), strict=True))
 
 
-def profile(frame: Frame) -> Profile | None:
-    """None for a model with no number per class and feature."""
+def has_profile(model: Model) -> bool:
+    return isinstance(model, Linear | NaiveBayes | BayesNet | NearestNeighbours)
+
+
+def profile(frame: Frame) -> Profile:
     model, shape = frame.model, (len(frame.classifier.classes), len(frame.classifier.extractor.schema))
     if isinstance(model, Linear):
         return Profile("weight", model.coefficients[:, :-1])
@@ -53,11 +56,10 @@ def profile(frame: Frame) -> Profile | None:
         return Profile("probability", np.array(means).T.reshape(shape))
     if isinstance(model, NaiveBayes):
         return _naive_profile(model, shape)
-    if isinstance(model, NearestNeighbours):
-        labels = model.y[: model.step]
-        sizes = np.maximum(np.bincount(labels, minlength=shape[0]), 1)[:, None]
-        return Profile("mean", sum_by_class(model.x[: model.step], labels, shape[0]) / sizes)
-    return None
+    assert isinstance(model, NearestNeighbours)
+    labels = model.y[: model.step]
+    sizes = np.maximum(np.bincount(labels, minlength=shape[0]), 1)[:, None]
+    return Profile("mean", sum_by_class(model.x[: model.step], labels, shape[0]) / sizes)
 
 
 def _naive_profile(model: NaiveBayes, shape: tuple[int, int]) -> Profile:
@@ -81,20 +83,26 @@ def _mean_level(table: Array) -> Array:
     return np.asarray(table @ np.linspace(0, 1, table.shape[1]))
 
 
-def linear_form(model: Model, features: int) -> Array | None:
-    """Classes × (features + 1), the bias last, such that scores = weights · f(x); None if there is none."""
+def has_linear_form(model: Model) -> bool:
+    if not isinstance(model, NaiveBayes):
+        return isinstance(model, Linear)
+    # A feature that is always on would have an infinite weight and an infinite bias, which do not add up.
+    return bool(model.likelihoods) and all(
+        isinstance(p, Multinomial) or (isinstance(p, Bernoulli) and (p.table < 1).all())
+        for p in model.likelihoods
+    )
+
+
+def linear_form(model: Model, features: int) -> Array:
+    """Classes × (features + 1), the bias last, such that scores = weights · f(x)."""
     if isinstance(model, Linear):
         return model.coefficients
-    if not isinstance(model, NaiveBayes) or not model.likelihoods:
-        return None
+    assert isinstance(model, NaiveBayes)
     weights = np.zeros((len(model.prior), features + 1))
     weights[:, -1] = log(model.prior)
     for p in model.likelihoods:
-        if isinstance(p, Multinomial):
-            weights[:, p.features] = log(p.table)
-        elif isinstance(p, Bernoulli) and (p.table < 1).all():
-            weights[:, p.features] = log(p.table) - log(1 - p.table)
+        weights[:, p.features] = log(p.table)
+        if isinstance(p, Bernoulli):
+            weights[:, p.features] -= log(1 - p.table)
             weights[:, -1] += log(1 - p.table).sum(axis=1)
-        else:
-            return None
     return weights

@@ -140,7 +140,7 @@ def tables(model: NaiveBayes | BayesNet, schema: Schema, classes: tuple[str, ...
     prior = (model.prior[:, None], class_counts[:, None], class_counts.sum(), len(classes), k, by_hand)
     blocks.insert(0, _Block([Event(PRIOR, "prior")], *prior))
     arrays = (
-        np.vstack([np.broadcast_to(block[field], block.probabilities.shape).T for block in blocks])  # type: ignore[arg-type]
+        np.vstack([np.broadcast_to(block[field], block.probabilities.shape).T for block in blocks])
         for field in range(1, len(_Block._fields))
     )
     return Tables(classes, [event for block in blocks for event in block.events], *arrays)

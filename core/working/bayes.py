@@ -12,11 +12,11 @@ from core.classifier import Classifier
 from core.explanation import Explanation
 from core.frozen import Array, Matrix, dense
 from core.models.bayes_net import BayesNet
-from core.models.likelihoods import Bernoulli, Gaussian, Multinomial
+from core.models.likelihoods import Gaussian, Multinomial
 from core.models.naive_bayes import NaiveBayes
 from core.parameters.size import superscript
-from core.parameters.tables import tables
 from core.wording import number, probability
+from core.working.exact import exact_factors
 from core.working.sheet import Cell, Line, Section, chance, fixed, joined, short
 
 Notation = Literal["products", "logs", "fractions"]
@@ -24,8 +24,6 @@ Generative = NaiveBayes | BayesNet
 
 FEW_FACTORS = 12
 """A product up to this long is written out on a line."""
-_MOST_EXACT = 60
-_MOST_DIGITS = 60
 _LAPLACE = {
     "categorical": "Categorical: P(value | class) = (count + k) / (N + k × values)",
     "bernoulli": "Bernoulli: P(on | class) = (count + k) / (N + 2k), and a feature that is off counts too",
@@ -57,56 +55,10 @@ def working(
     if notation == "logs":
         return _in_logs(explanation, ["Logarithms are natural.", *notes])
     if notation == "fractions":
-        if factors := exact_factors(classifier, model, x, explanation):
+        if factors := exact_factors(classifier, dense(x)[0], explanation.terms):
             return _in_fractions(explanation, factors, notes)
         notes.insert(0, "Exact fractions need a small table of whole counts, so these are decimals.")
     return _in_products(explanation, model, notes)
-
-
-def exact_factors(
-    classifier: Classifier, model: Generative, x: Matrix, explanation: Explanation
-) -> list[list[Fraction]] | None:
-    """The prior and each term, by class; None if they are too many, or not rational."""
-    schema, terms, row = classifier.extractor.schema, explanation.terms, dense(x)[0]
-    likelihoods = model.likelihoods if isinstance(model, NaiveBayes) else ()
-    kinds = {j: type(p) for p in likelihoods for j in p.features.tolist()}
-    used = terms.features[terms.features >= 0]
-    powers = [row[j] for j in used if kinds.get(j) is Multinomial]
-    lengthy = len(used) + sum(powers) > _MOST_EXACT or (
-        len(used) < len(terms.features) and len(row) > _MOST_EXACT
-    )
-    if lengthy or any(power % 1 for power in powers) or Gaussian in {kinds.get(j) for j in used}:
-        return None
-    if len(used) < len(terms.features) and Gaussian in kinds.values():
-        return None
-    own = tables(model, schema, classifier.classes)
-    rows = {(event.feature, event.value, event.condition): i for i, event in enumerate(own.events)}
-
-    def factor(j: int, label: int) -> Fraction:
-        if kinds.get(j) is Multinomial:
-            return own.estimate(rows[j, "", ""], label).exact ** int(row[j])
-        if kinds.get(j) is Bernoulli:
-            on = own.estimate(rows[j, "1", ""], label).exact
-            return on if row[j] > 0 else 1 - on
-        condition = ""
-        if isinstance(model, BayesNet) and (parent := model.parents.get(j)) is not None:
-            if np.isnan(row[parent]):  # the plain table stands in, as it was before any link
-                plain = tables(model.rewound(1), schema, classifier.classes)
-                return plain.estimate(plain.events.index((j, schema.names[j], level(j), "")), label).exact  # type: ignore[arg-type]
-            condition = f"{schema.names[parent]} = {level(parent)}"
-        return own.estimate(rows[j, level(j), condition], label).exact
-
-    def level(j: int) -> str:
-        return schema.levels[j][int(row[j])]
-
-    absent = [j for j, kind in kinds.items() if kind is Bernoulli and j not in used and row[j] == 0]
-    labels = range(len(classifier.classes))
-    factors = [[own.estimate(0, label).exact for label in labels]]
-    for j in terms.features.tolist():
-        members = absent if j < 0 else [j]
-        factors.append([math.prod((factor(i, y) for i in members), start=Fraction(1)) for y in labels])
-    digits = max(sum(math.log10(row[label].denominator) for row in factors) for label in labels)
-    return factors if digits <= _MOST_DIGITS else None
 
 
 def _in_fractions(explanation: Explanation, factors: list[list[Fraction]], notes: list[str]) -> list[Section]:

@@ -103,7 +103,7 @@ _MATHS = {
     "×": r"\times", "·": r"\cdot", "−": "-", "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "←": r"\leftarrow",
     "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "↗": r"\nearrow", "↖": r"\nwarrow",
     "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "σ": r"\sigma", "Σ": r"\Sigma", "θ": r"\theta",
-    "τ": r"\tau", "ŷ": r"\hat{y}", "|": r"\mid", "<": "<", ">": ">", "\\": r"\backslash",
+    "τ": r"\tau", "÷": r"\div", "ŷ": r"\hat{y}", "|": r"\mid", "<": "<", ">": ">", "\\": r"\backslash",
 }  # fmt: skip
 _LATEX = str.maketrans(
     {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHS.items()}

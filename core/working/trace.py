@@ -59,7 +59,7 @@ def trace(frame: Frame, model: Perceptron) -> list[Section]:
 def _notes(frame: Frame, model: Perceptron, start: int, narrow: bool) -> list[str]:
     setup = frame.setup
     notes = [
-        f"Weights start {'as set by hand' if setup.recipe.given.weights else 'at zero'}, and examples come in "
+        f"Weights start {'as set by hand' if setup.recipe.given.weights else 'at zero'}. Examples come in "
         + ("a new seeded order each pass." if setup.examples.shuffle else "the order given."),
         *conventions(frame, model),
     ]
@@ -69,9 +69,7 @@ def _notes(frame: Frame, model: Perceptron, start: int, narrow: bool) -> list[st
     if model.settings["mira"]:
         notes.append("MIRA scales each update by the smallest step that gives margin 1, capped at C.")
     if start:
-        notes.append(
-            f"These are the last {MOST_ROWS:,} steps up to the playhead. Rewind to see earlier ones."
-        )
+        notes.append(f"These are the last {MOST_ROWS:,} steps. Rewind to see earlier ones.")
     return notes
 
 

@@ -7,12 +7,12 @@ from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, 
 
 def bayes_rule() -> Draft:
     note = """
-        There is no data here: the prior and both tables are set by hand. Open the full arithmetic. The
-        joints are 0.4 × 0.1 × 0.12 = 0.0048 for spam and 0.6 × 0.7 × 0.07 = 0.0294 for safe. Their sum,
-        the evidence, is 0.0342, so P(spam) = 0.1404.
+        There is no data here: the prior and both tables are set by hand. Open the full arithmetic. The joints
+        are 0.4 × 0.1 × 0.12 = 0.0048 for spam and 0.6 × 0.7 × 0.07 = 0.0294 for safe. Their sum, the
+        evidence, is 0.0342, so P(spam) = 0.1404.
 
-        Try: some class notes print 0.007 for 0.07 and still claim 14%. On the Model page choose Set by
-        hand, type 0.007 and 0.993, and P(spam) becomes 0.6202.
+        Try: some class notes print 0.007 for 0.07 and still claim 14%. On the Model page choose Set by hand,
+        type 0.007 and 0.993, and P(spam) becomes 0.6202.
     """
     tables = {"known sender": yes_or_no(0.1, 0.7), "has a link": yes_or_no(0.12, 0.07)}
     recipe = homework("naive-bayes", given=Given({"spam": 0.4, "safe": 0.6}, tables))
@@ -22,14 +22,15 @@ def bayes_rule() -> Draft:
 
 def counting() -> Draft:
     note = """
-        Naive Bayes learns by counting the five rows on the Data page. With k = 0 the Model page shows
-        P(FREE = 0 | safe) = 1/2, and a known sender with one FREE has P(spam) = 0.250.
+        Naive Bayes learns by counting the five rows on the Data page. With k = 0 the Model page shows P(FREE
+        = 0 | safe) = 1/2, and a known sender with one FREE has P(spam) = 0.250.
 
         Try: set k to 1, and it becomes 0.400. Smooth the prior too, and it is 0.372. Tools disagree on
         exactly these conventions, so check which your course uses.
     """
     rows = [
-        ("no", "2", "spam"), ("no", "1", "spam"), ("yes", "2", "spam"), ("yes", "0", "safe"), ("yes", "1", "safe"),
+        ("no", "2", "spam"), ("no", "1", "spam"), ("yes", "2", "spam"),
+        ("yes", "0", "safe"), ("yes", "1", "safe"),
     ]  # fmt: skip
     dataset, probe = (
         table("Counting", ("known sender", "FREE"), rows),
@@ -54,11 +55,11 @@ def maximum_likelihood() -> Draft:
 def logs() -> Draft:
     note = """
         “Zebra” has probability 0.001 in both classes, and this text says it 400 times. A computer that
-        multiplies those factors gets 0. Their log is a harmless −2763.1: open the full arithmetic and
-        choose Logs.
+        multiplies those factors gets 0. Their log is a harmless −2763.1: open the full arithmetic and choose
+        Logs.
 
-        “Prize” is 90 times likelier in spam, which adds 4.5 to the log-odds, and a log-odds of 4.5 is
-        98.9%. Try deleting zebras: nothing changes. Delete the prize, and the classes tie.
+        “Prize” is 90 times likelier in spam, which adds 4.5 to the log-odds, and a log-odds of 4.5 is 98.9%.
+        Try deleting zebras: nothing changes. Delete the prize, and the classes tie.
     """
     chances = {"zebra": (0.001, 0.001), "prize": (0.09, 0.001), "the": (0.909, 0.998)}
     tables = {word: {"1": {"spam": spam, "safe": safe}} for word, (spam, safe) in chances.items()}
@@ -71,8 +72,8 @@ def logs() -> Draft:
 def tf_idf() -> Draft:
     note = """
         Select a title to see its words. Each TF is 1/4 in the first and 1/6 in the others. The four shared
-        words have IDF = log(3/3) = 0, “vol” has 0.4055, and “2” and “3” have 1.0986. So the first vector
-        is all zeros, and the second has 0.0676 for “vol” and 0.1831 for “2”.
+        words have IDF = log(3/3) = 0, “vol” has 0.4055, and “2” and “3” have 1.0986. So the first vector is
+        all zeros, and the second has 0.0676 for “vol” and 0.1831 for “2”.
 
         Try adding a title with none of these words: “galaxy” starts to count.
     """
@@ -101,9 +102,9 @@ def softmax() -> Draft:
         Three classes have the activations z = [5, 6, −2]. The softmax raises e to each and divides by the
         sum, which gives 0.2689, 0.7309 and 0.0002.
 
-        Try f₂ = 10: it adds the same to every activation, and no probability moves. Only differences
-        matter, which is why two classes can do with one weight vector, the other being zero. That softmax
-        is the sigmoid.
+        Try f₂ = 10: it adds the same to every activation, and no probability moves. Only differences matter,
+        which is why two classes can do with one weight vector, the other being zero. That softmax is the
+        sigmoid.
     """
     weights = {label: {"f₁": z, "f₂": 1.0} for label, z in zip("ABC", (5.0, 6.0, -2.0), strict=True)}
     recipe = homework("logistic", {"bias": False}, given=Given(weights=weights))
@@ -113,9 +114,9 @@ def softmax() -> Draft:
 
 def multiclass_perceptron() -> Draft:
     note = """
-        One pass, in order, with no bias. The first row is right by luck, since a tie goes to the first
-        class. Each mistake adds f(x) to the true class and subtracts it from the guess, which ends at
-        A = [0, −1], B = [−1, 0] and C = [1, 1].
+        One pass, in order, with no bias. The first row is right by luck, since a tie goes to the first class.
+        Each mistake adds f(x) to the true class and subtracts it from the guess, which ends at A = [0, −1], B
+        = [−1, 0] and C = [1, 1].
 
         Try going back to the start and stepping through. Trace shows all three steps as one table.
     """
@@ -126,9 +127,8 @@ def multiclass_perceptron() -> Draft:
 
 def dot_product() -> Draft:
     note = """
-        The weights start at w = [3, 4], and the only example is f = [4, 3], of class −1. The full
-        arithmetic shows w · f = |w| |f| cos θ = 5 × 5 × 0.96 = 24: they point almost the same way, which
-        is a mistake.
+        The weights start at w = [3, 4], and the only example is f = [4, 3], of class −1. The full arithmetic
+        shows w · f = |w| |f| cos θ = 5 × 5 × 0.96 = 24: they point almost the same way, which is a mistake.
 
         Try one step. The update subtracts f, so this example’s activation falls by |f|² = 25, to −1.
     """
@@ -140,8 +140,8 @@ def dot_product() -> Draft:
 
 def baseline() -> Draft:
     note = """
-        66% of this mail is safe. The baseline always answers “safe”, so it scores 66% without reading a
-        word, and its spam recall is 0. An accuracy means little until it stands beside this figure.
+        66% of this mail is safe. The baseline always answers “safe”, so it scores 66% without reading a word,
+        and its spam recall is 0. An accuracy means little until it stands beside this figure.
 
         Try Naive Bayes: it scores above 85%, and catches most of the spam.
     """

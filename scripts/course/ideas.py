@@ -9,11 +9,11 @@ from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, 
 
 def three_words() -> Draft:
     note = """
-        A spam filter that knows three words, with every probability set by hand. An email with Cash and
-        Free but no Now has P(spam) = 0.8889. The missing word is evidence too: it speaks for safe.
+        A spam filter that knows three words, with every probability set by hand. An email with Cash and Free
+        but no Now has P(spam) = 0.8889. The missing word is evidence too: it speaks for safe.
 
-        Try leaving Now unobserved. Its factor drops out of both products, and P(spam) rises to 0.9231.
-        With none of the three words it falls to 0.1407.
+        Try leaving Now unobserved. Its factor drops out of both products, and P(spam) rises to 0.9231. With
+        none of the three words it falls to 0.1407.
     """
     chances = {"Cash": (0.3, 0.05), "Free": (0.6, 0.2), "Now": (0.5, 0.25)}
     tables = {word: yes_or_no(*own) for word, own in chances.items()}
@@ -33,8 +33,9 @@ def zero_counts() -> Draft:
         real ones, and the answer sinks back to the prior of one half.
     """
     labelled = [
-        ("free cash prize", "spam"), ("win free cash now", "spam"), ("claim free prize win cash prize", "spam"),
-        ("are you free for lunch", "safe"), ("bring cash for the prize draw", "safe"), ("did we win the match", "safe"),
+        ("free cash prize", "spam"), ("win free cash now", "spam"),
+        ("claim free prize win cash prize", "spam"), ("are you free for lunch", "safe"),
+        ("bring cash for the prize draw", "safe"), ("did we win the match", "safe"),
     ]  # fmt: skip
     dataset = texts("Zero counts", labelled, credit="These texts are model-written and model-labelled.")
     probe = text("win a free lunch and a free cash prize")
@@ -58,11 +59,11 @@ def independence() -> Draft:
 
 def never_settles() -> Draft:
     note = """
-        These classes overlap, so no line separates them. Play the run: the perceptron makes mistakes in
-        every pass, its line jumps after each one, and where it ends is an accident of the last few points.
+        These classes overlap, so no line separates them. Play the run: the perceptron makes mistakes in every
+        pass, its line jumps after each one, and where it ends is an accident of the last few points.
 
-        Try Average the weights. The same updates happen, but their mean comes to rest: over the last pass
-        its training accuracy stays within 2 points, where the plain line swings by more than 20.
+        Try Average the weights. The same updates happen, but their mean comes to rest: over the last pass its
+        training accuracy stays within 2 points, where the plain line swings by more than 20.
     """
     recipe = Recipe(model="perceptron", data="blobs", settings={"size": 300, "noise": 1.5, "passes": 10})
     return Draft("A perceptron that never settles", note, recipe, page="Boundary")
@@ -86,19 +87,19 @@ def xor() -> Draft:
         Opposite corners share a class. No line can part them, and the perceptron stays below 70%.
 
         Try ticking Squares and products. The product x₁ × x₂ is positive in one class and negative in the
-        other, so the same rule now converges, and that feature gets the largest weight. The boundary is
-        still straight, but in five dimensions.
+        other, so the same rule now converges, and that feature gets the largest weight. The boundary is still
+        straight, but in five dimensions.
     """
     return Draft("XOR and added features", note, Recipe(model="perceptron", data="xor"), page="Boundary")
 
 
 def overfitting() -> Draft:
     note = """
-        This tree may grow until every leaf is pure, so it reaches 100% on training by fencing in single
-        noisy points. On validation it is more than 15 points worse.
+        This tree may grow until every leaf is pure, so it reaches 100% on training by fencing in single noisy
+        points. On validation it is more than 15 points worse.
 
-        Try dragging back along the curves: validation was best within the first ten splits. Or set Depth
-        to 2, which does worse on training and better on validation.
+        Try dragging back along the curves: validation was best within the first ten splits. Or set Depth to
+        2, which does worse on training and better on validation.
     """
     recipe = Recipe(model="tree", data="moons", settings={"size": 500, "noise": 1, "depth": 30}, seed=1)
     return Draft("Overfitting", note, recipe, page="Boundary")
@@ -109,8 +110,8 @@ def instance_based() -> Draft:
         Nearest neighbours is instance-based: it fits nothing, keeps all 180 training points, and searches
         them for every answer. So it follows the spiral, at over 95% on validation.
 
-        Try logistic regression, which is model-based. It boils the points down to 3 weights and needs them
-        no more, but it can only draw a line, and stays below 80%. Compare the two on the Model page.
+        Try logistic regression, which is model-based. It boils the points down to 3 weights and needs them no
+        more, but it can only draw a line, and stays below 80%. Compare the two on the Model page.
     """
     return Draft(
         "Model-based against instance-based", note, Recipe(model="knn", data="spiral"), page="Boundary"
@@ -119,8 +120,8 @@ def instance_based() -> Draft:
 
 def generative() -> Draft:
     note = """
-        Naive Bayes is generative: it learns what each digit looks like, P(x | y). Its pictures are the
-        digits themselves, and Sample draws new ones. They are speckled because each pixel is drawn alone.
+        Naive Bayes is generative: it learns what each digit looks like, P(x | y). Its pictures are the digits
+        themselves, and Sample draws new ones. They are speckled because each pixel is drawn alone.
 
         Try logistic regression, which is discriminative: it learns only P(y | x). Its pictures show what
         tells the digits apart, and it cannot sample, but it is more accurate on validation.
@@ -132,13 +133,14 @@ def generative() -> Draft:
 
 def feedback() -> Draft:
     note = """
-        With labels: this perceptron is told the right class after every mistake, and passes 90% on validation.
+        With labels: this perceptron is told the right class after every mistake, and passes 90% on
+        validation.
 
         From reward: choose Bandit, which hears only whether its pick was right. It must explore to find the
         answer, so it makes more mistakes on the way, and its curve is the average reward.
 
-        Without labels: show the k-means groups on the Boundary page. From the positions alone they match
-        the classes for over 90% of the points, but nothing says which group is which class.
+        Without labels: show the k-means groups on the Boundary page. From the positions alone they match the
+        classes for over 90% of the points, but nothing says which group is which class.
     """
     recipe = Recipe(model="perceptron", data="blobs", settings={"classes": 3, "size": 300, "noise": 0.5})
     return Draft("With labels, without them, and from reward", note, recipe, page="Boundary")

@@ -1,0 +1,100 @@
+"""The classes with their share of each part, and what the data's source and reader had to say."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.data import editing
+from core.data.dataset import Dataset
+from core.data.split import Split
+from core.errors import InputError
+from core.parameters.by_hand import renamed
+from gui import theme
+from gui.controller import Controller
+from gui.widgets.basics import column, label, literal, menu_button, row, scrolling
+from gui.widgets.editable import EditableTable
+from gui.widgets.table import Cell
+from gui.widgets.teach import ask_class_name
+
+
+class ClassesPanel(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self.table = controller, EditableTable("Classes", 22)
+        self.table.setShowGrid(False)
+        self.heading = label("CLASSES", "heading")
+        self.warnings, self.credit = label(role="warning", wrap=True), label(role="muted", wrap=True)
+        for text in (self.warnings, self.credit):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.menu = menu_button("Class", self._offer, "Adds, renames or removes a class.", "flat")
+        about = scrolling(column(self.warnings, self.credit, None))
+        about.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        about.setAccessibleName("Warnings and credits")
+        self.setLayout(column(row(self.heading, None, self.menu), (self.table, 3), (about, 1), spacing=4))
+        self._shown: tuple[object, ...] = ()
+        self.table.typed.connect(self._rename)
+
+    def refresh(self) -> None:
+        dataset, split = self._controller.dataset, self._controller.split
+        if (shown := (dataset, split, theme.tokens, theme.scale)) == self._shown:
+            return
+        self._shown = shown
+        self.menu.setEnabled(dataset is not None and not self._controller.exported)
+        self.warnings.setText("" if dataset is None else "\n\n".join(dataset.warnings))
+        self.warnings.setVisible(bool(self.warnings.text()))
+        self.credit.setText("" if dataset is None else dataset.credit)
+        rows = self._counts(dataset, split) if dataset is not None and split else []
+        names = () if dataset is None else dataset.classes
+        self.table.cells.source = lambda i, j: names[i] if j == 0 and i < len(names) else None
+        self.table.show_rows(("class", "train", "validation", "test"), rows, numeric=(1, 2, 3))
+        self.table.setMaximumHeight(theme.pixels(22 * len(rows) + 40))
+
+    def _counts(self, dataset: Dataset, split: Split) -> list[list[Cell]]:
+        counts = np.bincount(dataset.labels * 3 + split.parts, minlength=3 * len(dataset.classes)).reshape(
+            -1, 3
+        )
+        if exported := self._controller.exported:
+            counts[:, 0] = exported.training_counts
+        names = [
+            Cell(name, colour=self._controller.legend.colour(name), bold=True) for name in dataset.classes
+        ]
+        figures = zip((*names, Cell("all")), (*counts.tolist(), counts.sum(axis=0).tolist()), strict=True)
+        return [[name, *(Cell(f"{count:,}", count) for count in own)] for name, own in figures]
+
+    def _offer(self, menu: QMenu) -> None:
+        dataset, split, place = (
+            self._controller.dataset,
+            self._controller.split,
+            self.table.currentIndex().row(),
+        )
+        if dataset is None or not split:
+            return
+
+        def add() -> None:
+            if name := ask_class_name(self):
+                self._controller.edit(dataset.with_classes([name]), split, "Add a class")
+
+        menu.addAction("Add a class…", add)
+        if 0 <= place < len(dataset.classes):
+            name = dataset.classes[place]
+            menu.addAction(
+                literal(f"Rename “{name}”"), lambda: self.table.edit(self.table.cells.index(place, 0))
+            )
+            menu.addAction(
+                "Remove it, with all its items",
+                lambda: self._controller.edit(*editing.without_class(dataset, split, name), "Remove a class"),
+            )
+
+    def _rename(self, place: int, _: int, name: str) -> None:
+        dataset, split = self._controller.dataset, self._controller.split
+        if dataset is None or not split:
+            return
+        try:
+            old, new = dataset.classes[place], editing.class_name(name)
+        except InputError as error:
+            self._controller.complain(error)
+            return
+        recipe = renamed(self._controller.recipe, old, new, "class")
+        self._controller.edit(
+            editing.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe
+        )

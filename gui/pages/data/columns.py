@@ -1,0 +1,79 @@
+"""The menu that adds, renames, retypes and removes a table's columns."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from core.data import columns, typed
+from core.data.dataset import Dataset
+from core.data.items import Table
+from core.parameters.by_hand import renamed
+from gui.pages.data.panel import ItemsPanel
+from gui.widgets.basics import literal, menu_button
+
+
+class ColumnMenu(QObject):
+    def __init__(self, panel: ItemsPanel) -> None:
+        super().__init__(panel)
+        self._panel = panel
+        self.button = menu_button("Column", self._offer, "Adds a column, or changes the selected one.")
+        panel.table.horizontalHeader().sectionDoubleClicked.connect(self._rename)
+
+    def _offer(self, menu: QMenu) -> None:
+        dataset, position = self._panel.controller.dataset, self._panel.table.currentIndex().column()
+        menu.addAction("Add a column…", self._add)
+        if (
+            dataset is None
+            or not isinstance(dataset.items, Table)
+            or not 0 <= position <= len(dataset.items.columns)
+        ):
+            return
+        name = typed.headers(dataset)[position]
+        menu.addSeparator()
+        menu.addAction(literal(f"Rename “{name}”…"), partial(self._rename, position))
+        if position == len(dataset.items.columns):
+            return
+        column = dataset.items.columns[position]
+        categories, listed = column.categories, ", ".join(column.categories or ()) if column.declared else ""
+        for title, convert, held in (
+            ("Holds numbers", columns.as_numbers, categories is None),
+            ("Holds categories", columns.as_categories, categories is not None),
+        ):
+            action = menu.addAction(
+                title, partial(self._change, "Retype a column", partial(convert, position=position))
+            )
+            action.setCheckable(True)
+            action.setChecked(held)
+            action.setEnabled(not held)
+        menu.addAction("List its values…", partial(self._declare, position, listed))
+        menu.addAction(
+            "Remove it", partial(self._change, "Remove a column", partial(columns.without_column, name=name))
+        )
+
+    def _change(self, action: str, edit: Callable[[Dataset], Dataset]) -> None:
+        self._panel.change_later(action, lambda dataset, split: (edit(dataset), split))
+
+    def _ask(self, title: str, prompt: str, text: str = "") -> str | None:
+        answer, accepted = QInputDialog.getText(self._panel, title, prompt, text=text)
+        return answer if accepted else None
+
+    def _add(self) -> None:
+        if (name := self._ask("Add a column", "Its name")) is not None:
+            self._change("Add a column", partial(columns.with_column, name=name))
+
+    def _rename(self, position: int) -> None:
+        dataset = self._panel.controller.dataset
+        names = [] if dataset is None else typed.headers(dataset)
+        if position < len(names) and (name := self._ask("Rename a column", "Its name", names[position])):
+            recipe = renamed(self._panel.controller.recipe, names[position], " ".join(name.split()), "column")
+            self._panel.change(
+                "Rename a column", lambda d, s: (columns.renamed_column(d, position, name), s), recipe
+            )
+
+    def _declare(self, position: int, listed: str) -> None:
+        prompt = "Every value, between commas. Each counts in the smoothing, even if no row has it."
+        if (text := self._ask("List the values", prompt, listed)) is not None:
+            edit = partial(columns.as_categories, position=position, declared=typed.listed(text))
+            self._change("List a column’s values", edit)

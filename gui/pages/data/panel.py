@@ -1,0 +1,138 @@
+"""What rows and drawings share: which items are in sight, and the edits that apply to any item."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.data import editing
+from core.data.dataset import Dataset
+from core.data.split import Part, Split
+from core.errors import InputError
+from core.frozen import Array
+from core.recipe import Recipe
+from core.wording import counted
+from gui import theme
+from gui.controller import Controller
+from gui.widgets.banner import Banner
+from gui.widgets.basics import Choice, column, label, literal, menu_button, row
+from gui.widgets.editable import EditableTable
+from gui.widgets.teach import ask_class_name
+
+Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
+_PARTS = {"Training only": Part.TRAIN, "Validation only": Part.VALIDATION}
+
+
+class ItemsPanel(QWidget):
+    def __init__(self, controller: Controller, row_height: int = 26) -> None:
+        super().__init__()
+        self.controller, self._lane = controller, controller.lane(self)
+        self.table, self.banner = EditableTable("Items", row_height), Banner()
+        self.notes, self.hint = label(role="muted", wrap=True), label(role="empty")
+        self.filter = Choice("Which items to show", "Shows one class or one part.", 10)
+        self.edit_button = menu_button(
+            "Item", self._offer_edits, "Tries, relabels, moves or removes the selection."
+        )
+        self.tools = QWidget()
+        self.toolbar = row(None, self.filter, self.edit_button)
+        self.tools.setLayout(self.toolbar)
+        self.setLayout(column(self.banner, (self.table, 1), (self.hint, 1), self.notes))
+        self.rows: Array = np.zeros(0, int)
+        """The dataset's rows that are listed. A test item is never among them."""
+        self._shown: tuple[object, ...] = ()
+        self.filter.chosen.connect(lambda: self.refresh())
+
+    def selected(self) -> Array:
+        """As rows of the dataset."""
+        raise NotImplementedError
+
+    def list_items(self, dataset: Dataset, split: Split) -> None:
+        raise NotImplementedError
+
+    def refresh(self, *, anew: bool = False) -> None:
+        dataset, split = self.controller.dataset, self.controller.split
+        usable = dataset is not None and not self.controller.exported
+        self.table.setVisible(usable)
+        self.tools.setVisible(usable)
+        self.hint.setVisible(not usable)
+        self.hint.setText(
+            "An exported model carries none of its items." if self.controller.exported else "Loading…"
+        )
+        if dataset is None or not split or not usable:
+            self.rows, self._shown = np.zeros(0, int), ()
+            self.notes.setText("")
+            return
+        shown = (dataset, split, self.filter.key(), theme.tokens, theme.scale)
+        if shown == self._shown and not anew:
+            return
+        parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]
+        self.filter.offer([("", "All items"), *parts, *((name, f"Class {name}") for name in dataset.classes)])
+        self._shown, wanted, key = shown, split.parts != Part.TEST, self.filter.key()
+        if isinstance(key, Part):
+            wanted &= split.parts == key
+        elif key:
+            wanted &= dataset.labels == dataset.classes.index(str(key))
+        self.rows = np.flatnonzero(wanted)
+        self.list_items(dataset, split)
+
+    def count(self, dataset: Dataset, split: Split) -> str:
+        sealed = f"; {size:,} more are sealed for the test" if (size := split.sizes()[2]) else ""
+        return f"{counted(len(self.rows), dataset.noun)}{sealed}."
+
+    def change(self, action: str, edit: Edit, recipe: Recipe | None = None) -> bool:
+        """For an edit of a few items, which takes no time."""
+        dataset, split = self.controller.dataset, self.controller.split
+        self.banner.tell("")
+        if dataset is None or not split:
+            return False
+        try:
+            self.controller.edit(*edit(dataset, split), action, recipe=recipe)
+        except InputError as error:
+            self.banner.complain(error)
+            return False
+        return True
+
+    def change_later(self, action: str, edit: Edit) -> None:
+        """For one that may be long."""
+        dataset, split = self.controller.dataset, self.controller.split
+
+        def adopt(result: tuple[Dataset, Split]) -> None:
+            if self.controller.dataset is dataset and self.controller.split is split:
+                self.change(action, lambda *_: result)
+            else:
+                self.banner.tell(f"The data changed meanwhile, so “{action}” was left undone.", "warning")
+
+        if dataset is not None and split:
+            self._lane.ask(lambda: edit(dataset, split), adopt, self.banner.complain)
+
+    def _offer_edits(self, menu: QMenu) -> None:
+        rows, dataset = self.selected(), self.controller.dataset
+        if dataset is None or not len(rows):
+            menu.addAction("Select an item first").setEnabled(False)
+            return
+        menu.addAction("Open on the Try page", lambda: self.controller.try_item(dataset.items.take(rows[:1])))
+        classes = menu.addMenu("Set the class")
+        for name in dataset.classes[:50]:
+            classes.addAction(literal(name), partial(self.relabel, name))
+        classes.addAction("New class…", lambda: self.relabel(ask_class_name(self)))
+        self.offer_more(menu, rows)
+        menu.addAction(f"Remove {counted(len(rows), dataset.noun)}", self.remove)
+
+    def offer_more(self, menu: QMenu, rows: Array) -> None:
+        """What only this kind of item can do."""
+
+    def relabel(self, name: str | None) -> None:
+        rows = self.selected()
+        if name:
+            self.change("Set the class", lambda d, s: (editing.relabelled(d, rows, [name] * len(rows)), s))
+
+    def remove(self) -> None:
+        rows = self.selected()
+
+        def without(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
+            rest, parts = editing.removed(dataset, split, rows)
+            return editing.without_emptied_classes(dataset, rest), parts
+
+        if len(rows):
+            self.change_later("Remove items", without)

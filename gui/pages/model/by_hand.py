@@ -1,0 +1,190 @@
+"""The editor for parameters set by hand, which needs no data at all."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit
+
+from core.data import columns, typed
+from core.data.blank import blank_table
+from core.data.editing import class_name
+from core.errors import InputError
+from core.features.words import words
+from core.frame import Frame
+from core.frozen import replace
+from core.models.model import Given
+from core.parameters import by_hand
+from core.parameters.by_hand import Slot
+from core.readers.paste import parse_pasted
+from gui import theme
+from gui.controller import Controller
+from gui.pages.model.view import View
+from gui.widgets.banner import Banner
+from gui.widgets.basics import GAP, Card, button, label, name, row
+from gui.widgets.editable import EditableTable
+from gui.widgets.table import Cell
+
+_TABLES = (
+    "Type a decimal, a fraction or a percentage. Each table must sum to 1, and one blank in it takes the "
+    "rest. A table left blank is counted from the data."
+)
+_WEIGHTS = "A blank weight is 0. Training goes on from these; at the start of the run they stand as typed."
+
+
+def _field(accessible: str, placeholder: str, tip: str, entered: Callable[[], None]) -> QLineEdit:
+    field = QLineEdit(placeholderText=placeholder)
+    name(field, accessible, tip)
+    field.returnPressed.connect(entered)
+    return field
+
+
+class HandView(View):
+    title, tip = "Set by hand", "Type in a prior and tables, or weights, with or without data."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.table, self.banner = EditableTable("Parameters set by hand"), Banner()
+        self.notes, self.hint = label(role="muted", wrap=True), label("Add the classes first.", "empty")
+        self.apply = button(
+            "Apply", self._guarded(self._apply), "Checks these values, and uses them.", "primary"
+        )
+        self.clear = button("Clear all", self._clear, "Leaves every parameter to the data.")
+        sheet = Card("Parameters", self.banner, (self.table, 1), (self.hint, 1), self.notes)
+        sheet.header.addWidget(self.clear)
+        sheet.header.addWidget(self.apply)
+        self.setLayout(row((sheet, 5), (self._additions(), 2), spacing=GAP))
+        self._slots: list[Slot] = []
+        self._classes: tuple[str, ...] = ()
+        self._typed: dict[tuple[Slot, str], str] = {}
+        """What has been typed since the last Apply."""
+        self._words: list[str] = []
+        self._applied: dict[tuple[Slot, str], float] = {}
+        self.table.typed.connect(lambda i, j, text: self._type(i, j, [[text]]))
+        self.table.pasted.connect(
+            lambda i, j, text: self._guarded(lambda: self._type(i, j, parse_pasted(text)))()
+        )
+        self.table.deleted.connect(self._delete)
+
+    def _additions(self) -> Card:
+        add_classes, add_feature = self._guarded(self._add_classes), self._guarded(self._add_feature)
+        self.new_classes = _field("Classes to add", "spam, safe", "Class names, between commas.", add_classes)
+        self.new_feature = _field("Feature to add", "name", "A new column, or words to know.", add_feature)
+        tip = "A category’s values, between commas. With none, the feature is a number."
+        self.new_values = _field("Its values", "yes, no (none for a number)", tip, add_feature)
+        self.add_feature = button("Add feature", add_feature)
+        self.remove = button(
+            "Remove", self._guarded(self._remove), "Removes the selected row’s column.", "flat"
+        )
+        return Card(
+            "Classes and features", row(self.new_classes, button("Add", add_classes, "Adds these classes.")),
+            self.new_feature, self.new_values, row(self.add_feature, self.remove, None), None,
+        )  # fmt: skip
+
+    def _guarded(self, action: Callable[[], None]) -> Callable[[], None]:
+        def attempt() -> None:
+            self.banner.tell("")
+            try:
+                action()
+            except InputError as error:
+                self.banner.complain(error)
+
+        return attempt
+
+    def work(self, frame: Frame) -> Callable[[], list[Slot]]:
+        if frame.setup.dataset.kind != "text" or not by_hand.settable(frame.model.name):
+            self._words = []
+        return partial(by_hand.slots, frame.setup, tuple(self._words))
+
+    def present(self, frame: Frame | None, result: list[Slot]) -> None:
+        self._slots, self._classes = result, by_hand.owners(frame.setup) if frame else ()
+        self._applied = by_hand.entries(self.controller.recipe.given, result, self._classes)
+        kind = self.controller.kind
+        self.new_feature.setPlaceholderText("words" if kind == "text" else "name")
+        for widget in (self.new_feature, self.add_feature):
+            widget.setVisible(kind != "image")
+        for widget in (self.new_values, self.remove):
+            widget.setVisible(kind == "table")
+        self.table.setVisible(bool(frame))
+        self.hint.setVisible(not frame)
+        note = _TABLES if result and result[0].kind == "prior" else _WEIGHTS
+        if frame and len(self._classes) < len(classes := frame.classifier.classes):
+            note += f" Two classes share one vector: “{classes[1]}” is +1, and “{classes[0]}” is −1."
+        self.notes.setText(note if frame else "")
+        self._show()
+
+    def _show(self) -> None:
+        slots, classes, typed_in = self._slots, self._classes, dict(self._typed)
+        texts = {place: by_hand.written(value) for place, value in self._applied.items()} | typed_in
+        wash = theme.colour("warning_wash")
+
+        def cell(i: int, j: int) -> Cell | str:
+            if not j:
+                return slots[i].title
+            place = (slots[i], classes[j - 1])
+            return Cell(texts.get(place, ""), background=wash if place in typed_in else None)
+
+        self.table.cells.source = lambda i, j: texts.get((slots[i], classes[j - 1]), "") if j else None
+        headers = ("parameter", *(name.rjust(14) for name in classes))
+        self.table.show_cells(headers, len(slots), cell, range(1, len(headers)))
+        self.apply.setEnabled(bool(typed_in))
+        self.clear.setEnabled(bool(typed_in or self.controller.recipe.given))
+
+    def _type(self, top: int, left: int, block: list[list[str]]) -> None:
+        for slot, cells in zip(self._slots[top:], block, strict=False):
+            for owner, text in zip(self._classes[max(left - 1, 0) :], cells, strict=False):
+                self._typed[slot, owner] = text.strip()
+        self._show()
+
+    def _delete(self) -> None:
+        rows, span = self.table.block()
+        self._type(rows.start, span.start, [[""] * (len(span) - (0 in span))] * len(rows))
+
+    def _apply(self) -> None:
+        entries, known, recipe = dict(self._applied), set(self._slots), self.controller.recipe
+        for (slot, owner), text in self._typed.items():
+            entries.pop((slot, owner), None)
+            if text and slot in known and owner in self._classes:
+                entries[slot, owner] = by_hand.parse(text)
+        self._use(
+            by_hand.checked(entries, self._slots, self._classes, recipe.given), "Set parameters by hand"
+        )
+
+    def _clear(self) -> None:
+        self.banner.tell("")
+        self._use(Given(), "Clear the parameters set by hand")
+
+    def _use(self, given: Given, action: str) -> None:
+        self._typed = {}
+        self._applied = by_hand.entries(given, self._slots, self._classes)
+        self.controller.set_recipe(replace(self.controller.recipe, given=given), action)
+        self._show()
+
+    def _add_classes(self) -> None:
+        dataset, split = self.controller.dataset, self.controller.split
+        names = typed.listed(self.new_classes.text()) or [class_name("")]
+        if dataset is not None and split:
+            self.controller.edit(dataset.with_classes(names), split, "Add classes")
+            self.new_classes.clear()
+
+    def _add_feature(self) -> None:
+        dataset, split, title = self.controller.dataset, self.controller.split, self.new_feature.text()
+        if self.controller.kind == "text":
+            self._words = list(dict.fromkeys([*self._words, *words(title)]))
+            self.changed.emit()
+        elif dataset is not None and split:
+            values = typed.listed(self.new_values.text())
+            wider = columns.with_column(dataset, title, values or None)
+            if values and not len(dataset) and not self._applied and dataset.layout == blank_table().layout:
+                for unused in dataset.layout.columns:  # a new table's two numbers would only be in the way
+                    wider = columns.without_column(wider, unused)
+            self.controller.edit(wider, split, "Add a column")
+        self.new_feature.clear()
+        self.new_values.clear()
+        self.new_feature.setFocus()
+
+    def _remove(self) -> None:
+        dataset, split, (rows, _) = self.controller.dataset, self.controller.split, self.table.block()
+        feature = self._slots[rows.start].feature if rows else ""
+        if dataset is None or not split or feature not in dataset.layout.columns:
+            raise InputError("First select a row of the column to remove.")
+        self.controller.edit(columns.without_column(dataset, feature), split, "Remove a column")

@@ -1,0 +1,107 @@
+"""Offers the views that suit the model and the data, and keeps the chosen one at the playhead."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QStackedLayout
+
+from core.frame import Frame
+from core.parameters import by_hand
+from core.parameters.size import summary
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.model.bells import BellsView
+from gui.pages.model.by_hand import HandView
+from gui.pages.model.network import NetworkView
+from gui.pages.model.pictures import PicturesView
+from gui.pages.model.plain import MemoryView, SharesView, TraceView
+from gui.pages.model.samples import SamplesView
+from gui.pages.model.tables import TablesView
+from gui.pages.model.tree import TreeView
+from gui.pages.model.view import View
+from gui.pages.model.weights import WeightsView, WordsView
+from gui.widgets.banner import Banner
+from gui.widgets.basics import Card, Segments, column, label, row
+
+VIEWS: tuple[type[View], ...] = (
+    PicturesView, WordsView, BellsView, TablesView, NetworkView, TreeView, WeightsView, TraceView, MemoryView,
+    SharesView, SamplesView, HandView,
+)  # fmt: skip
+
+
+class ModelPage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.switch = Segments({kind.title: kind.tip for kind in VIEWS})
+        self.summary, self.banner = label(role="muted", wrap=True), Banner()
+        self.hint = label(role="empty")
+        self.views: dict[str, View] = {}
+        """Each is made when it is first shown."""
+        self._chosen, self._problem, self._lane = "", "", self.lane()
+        self._stack = QStackedLayout()
+        self._stack.addWidget(Card("", self.hint))
+        self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), self.banner, (self._stack, 1)))
+        self.switch.chosen.connect(self._choose)
+        self.follow(controller.probe_changed, controller.work_changed)
+
+    def _choose(self, title: str) -> None:
+        self._chosen = title
+        self.invalidate()
+
+    def refresh(self) -> None:
+        frame = self.controller.frame
+        editable = by_hand.settable(self.controller.recipe.model) and not self.controller.exported
+        offered = [k for k in VIEWS if (editable if k is HandView else frame is not None and k.suits(frame))]
+        for kind in VIEWS:
+            self.switch.buttons[kind.title].setVisible(kind in offered)
+        kind = next((k for k in offered if k.title == self._chosen), offered[0] if frame else None)
+        if kind:
+            self.switch.select(kind.title)
+        else:
+            self.switch.select(VIEWS[0].title)  # which is hidden, so that none seems chosen
+        if frame and kind:
+            view = self._view(kind)
+            work = view.work(frame)
+            self._lane.ask(
+                lambda: (work(), *_about(frame)), partial(self._present, view, frame), patient=True
+            )
+        else:
+            self._without_model(kind is HandView, editable)
+
+    def _without_model(self, editing: bool, editable: bool) -> None:
+        self._lane.cancel()
+        self._tell("", "")
+        more = ", or choose Set by hand" if editable else ""
+        waiting = self.controller.dataset is None or self.controller.player.stale
+        self.hint.setText(
+            "Training…" if waiting else f"There is no model yet. Add items on the Data page{more}."
+        )
+        if editing and isinstance(view := self._view(HandView), HandView):
+            view.present(None, [])
+            self._stack.setCurrentWidget(view)
+        else:
+            self._stack.setCurrentIndex(0)
+
+    def _view(self, kind: type[View]) -> View:
+        if kind.title not in self.views:
+            view = self.views[kind.title] = kind(self.controller)
+            view.changed.connect(self.invalidate)
+            self._stack.addWidget(view)
+        return self.views[kind.title]
+
+    def _present(self, view: View, frame: Frame, outcome: tuple[Any, str, str]) -> None:
+        view.present(frame, outcome[0])
+        self._stack.setCurrentWidget(view)
+        self._tell(*outcome[1:])
+
+    def _tell(self, about: str, problem: str) -> None:
+        self.summary.setText(about)
+        if problem != self._problem:  # one that was dismissed stays dismissed
+            self._problem = problem
+            self.banner.tell(problem, "warning")
+
+
+def _about(frame: Frame) -> tuple[str, str]:
+    extractor = frame.classifier.extractor
+    size = summary(frame.model, extractor.schema, len(frame.classifier.classes))
+    return f"{size} {extractor.narrowing}".strip(), by_hand.problem(frame.setup)

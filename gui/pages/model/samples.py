@@ -1,0 +1,104 @@
+"""New digits, words or rows from a generative model, or why there can be none."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from core.frame import Frame
+from core.frozen import Array
+from core.models.bayes_net import BayesNet
+from core.models.naive_bayes import NaiveBayes
+from core.parameters import sampling
+from core.parameters.pictures import pictured_group, pictures
+from gui import theme
+from gui.controller import Controller
+from gui.pages.model.gallery import Gallery, Tile, reach, shaded
+from gui.pages.model.pictures import RINGS, shows_strokes
+from gui.pages.model.view import View
+from gui.widgets.basics import Card, button, label, row
+from gui.widgets.table import Cell, Table
+
+_COUNT = 20
+
+
+class Drawn(NamedTuple):
+    labels: Array
+    pictures: Array | None = None
+    headers: tuple[str, ...] = ()
+    rows: tuple[list[str], ...] = ()
+
+
+def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
+    model, classes, extractor = frame.model, frame.classifier.classes, frame.classifier.extractor
+    if not isinstance(model, NaiveBayes | BayesNet):
+        return None
+    random, schema = np.random.default_rng([frame.setup.recipe.seed, seed]), extractor.schema
+    labels = (
+        np.full(_COUNT, classes.index(name))
+        if name in classes
+        else sampling.draw_labels(model, _COUNT, random)
+    )
+    x = sampling.draw(model, labels, len(schema), random)
+    if pictured_group(extractor) is not None:
+        return Drawn(labels, pictures(extractor, sampling.as_shades(x, schema)))
+    if frame.setup.dataset.kind == "text":
+        return Drawn(
+            labels, None, ("words",), tuple([" ".join(sampling.as_words(own, schema, random))] for own in x)
+        )
+    return Drawn(labels, None, schema.names, tuple(sampling.as_cells(own, schema) for own in x))
+
+
+class SamplesView(View):
+    title, tip = "Sample", "Draws new items from the model, if it is generative."
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.gallery, self.table, self.refusal = Gallery("Samples"), Table("Samples"), label(role="empty")
+        self.notes, self._seed = label(role="muted", wrap=True), 0
+        self.label = self.choice(
+            "The class to draw", "Draws one class, or each item’s class from the prior.", 12
+        )
+        self.again = button("Draw again", self._redraw, "Draws twenty more.")
+        card = Card("Drawn from the model", (self.gallery, 1), (self.table, 1), (self.refusal, 1), self.notes)
+        card.header.addWidget(self.label)
+        card.header.addWidget(self.again)
+        self.setLayout(row(card))
+
+    def _redraw(self) -> None:
+        self._seed += 1
+        self.changed.emit()
+
+    def work(self, frame: Frame) -> Callable[[], Drawn | None]:
+        self.label.offer([("", "Any class"), *((name, name) for name in frame.classifier.classes)])
+        return partial(_draw, frame, self.label.key(), self._seed)
+
+    def present(self, frame: Frame, result: Drawn | None) -> None:
+        self.refusal.setText(sampling.refusal(frame.model))
+        self.refusal.setVisible(not result)
+        self.gallery.setVisible(result is not None and result.pictures is not None)
+        self.table.setVisible(result is not None and result.pictures is None)
+        for widget in (self.label, self.again, self.notes):
+            widget.setVisible(bool(result))
+        if not result:
+            return
+        names = [frame.classifier.classes[y] for y in result.labels]
+        colours, note = (
+            list(map(self.controller.legend.colour, names)),
+            "then its features from P(f | class).",
+        )
+        if result.pictures is not None:
+            full, text = reach(result.pictures), theme.colour("text")
+            images = (shaded(picture, full, text, text) for picture in result.pictures)
+            self.gallery.set(list(map(Tile, images, names, colours)))
+            note += f" {RINGS} Choose a pixel feature to draw digits." * shows_strokes(frame)
+        else:
+            labelled = zip(names, colours, result.rows, strict=True)
+            rows = [[Cell(name, colour=colour, bold=True), *cells] for name, colour, cells in labelled]
+            texts = frame.setup.dataset.kind == "text"
+            self.table.show_rows(
+                (frame.setup.dataset.label, *result.headers), rows, stretch=1 if texts else -1
+            )
+            note += " The model knows no word order, and a long text is cut short." * texts
+        self.notes.setText(f"First a class is drawn from the prior, {note}")

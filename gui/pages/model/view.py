@@ -1,0 +1,38 @@
+"""What the views of the Model page have in common."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.frame import Frame
+from gui.controller import Controller
+from gui.widgets.basics import Choice
+
+
+class View(QWidget):
+    title: ClassVar[str]
+    tip: ClassVar[str]
+    changed = Signal()
+    """The user has chosen something that takes new work."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+
+    @staticmethod
+    def suits(frame: Frame) -> bool:
+        return True
+
+    def work(self, frame: Frame) -> Callable[[], Any]:
+        """Reads the view's controls, and gives what a lane is to compute. That must touch no widget."""
+        return lambda: None
+
+    def present(self, frame: Frame, result: Any) -> None:
+        raise NotImplementedError
+
+    def choice(self, accessible: str, tip: str, characters: int = 8) -> Choice:
+        made = Choice(accessible, tip, characters)
+        made.chosen.connect(self.changed)
+        return made

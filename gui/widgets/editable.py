@@ -1,0 +1,143 @@
+"""A table to type and paste into, as in a spreadsheet."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
+
+from core.spreadsheet import csv_text
+from gui.widgets.table import Cells, Index, Role, Table
+
+Hint = QAbstractItemDelegate.EndEditHint
+Trigger = QAbstractItemView.EditTrigger
+_MOST_COPIED = 200_000  # cells; “Copy table” has no such limit
+
+
+class TypedCells(Cells):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.source: Callable[[int, int], str | None] = lambda row, column: None
+        """A cell's text for editing; None if it cannot be edited."""
+        self.row_title: Callable[[int], str] = lambda row: str(row + 1)
+        self.typed: tuple[int, int, str] | None = None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self.source(index.row(), index.column()) is not None
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return (
+            self.source(index.row(), index.column()) if role == Role.EditRole else super().data(index, role)
+        )
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.source(index.row(), index.column()):
+            self.typed = (index.row(), index.column(), value)
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole and section < self.rows:
+            return self.row_title(section)
+        return super().headerData(section, orientation, role)
+
+
+class EditableTable(Table):
+    """Changes nothing itself: its owner hears what was typed, and shows the result."""
+
+    typed = Signal(int, int, str)
+    pasted = Signal(int, int, str)
+    """The clipboard's text, to go from this cell on."""
+    deleted = Signal()
+    cells: TypedCells
+
+    def __init__(self, title: str, row_height: int = 26) -> None:
+        super().__init__(title, row_height, TypedCells)
+        self.setShowGrid(True)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.setEditTriggers(Trigger.DoubleClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
+        self._typing = False
+        """Tab moves between cells only after typing, so that it can still pass the table by."""
+
+    def block(self) -> tuple[range, range]:
+        """The selected rows and columns, or else the current cell's."""
+        spans = list(self.selectionModel().selection())  # type: ignore[call-overload]
+        if not spans:
+            here = self.currentIndex()
+            size = int(here.isValid())
+            return range(here.row(), here.row() + size), range(here.column(), here.column() + size)
+        rows = range(min(s.top() for s in spans), max(s.bottom() for s in spans) + 1)
+        return rows, range(min(s.left() for s in spans), max(s.right() for s in spans) + 1)
+
+    def go_to(self, row: int, column: int) -> None:
+        index = self.cells.index(min(row, self.cells.rows - 1), min(column, len(self.cells.headers) - 1))
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def paste(self) -> None:
+        rows, columns = self.block()
+        if text := QApplication.clipboard().text():
+            self.pasted.emit(max(rows.start, 0), max(columns.start, 0), text)
+
+    def copy(self) -> None:
+        rows, columns = self.block()
+        rows = rows[: _MOST_COPIED // max(len(columns), 1)]
+        block = [[self.cells.source(i, j) or self.cells.at(i, j).text for j in columns] for i in rows]
+        QApplication.clipboard().setText(csv_text(block, "\t"))
+
+    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+        """The owner hears only now, because its answer may reset the model under an open editor."""
+        row, column = self.currentIndex().row(), self.currentIndex().column()
+        at_foot = row == self.cells.rows - 1
+        super().closeEditor(editor, Hint.NoHint)
+        typed, self.cells.typed = self.cells.typed, None
+        if typed:
+            self.typed.emit(*typed)
+        self._typing = hint != Hint.RevertModelCache
+        if hint == Hint.SubmitModelCache and not at_foot:
+            self.go_to(row + 1, column)
+        elif hint in (Hint.EditNextItem, Hint.EditPreviousItem, Hint.SubmitModelCache):
+            self._advance(row, column, -1 if hint == Hint.EditPreviousItem else 1)
+
+    def _advance(self, row: int, column: int, step: int) -> bool:
+        """To the next cell that can be edited, in reading order."""
+        width = len(self.cells.headers)
+        start = row * width + column
+        for place in range(
+            start + step, min(max(start + step * (2 * width + 1), -1), self.cells.rows * width), step
+        ):
+            if self.cells.source(*divmod(place, width)) is not None:
+                self.go_to(*divmod(place, width))
+                return True
+        self.go_to(row, column)
+        return False
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        here = self.currentIndex()
+        if (
+            self._typing
+            and self.hasFocus()
+            and self._advance(here.row(), here.column(), 1 if forwards else -1)
+        ):
+            return True
+        return super().focusNextPrevChild(forwards)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._typing = False
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editing = self.state() == QAbstractItemView.State.EditingState
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not editing:
+            self.deleted.emit()
+        else:
+            self._typing &= event.key() != Qt.Key.Key_Escape
+            super().keyPressEvent(event)
+
+    def _activated(self, index: QModelIndex) -> None:
+        """A click only selects, here."""

@@ -1,0 +1,138 @@
+"""The full arithmetic: every step of one prediction, or a perceptron's whole trace."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QBoxLayout, QDialog, QPushButton, QTextBrowser, QWidget
+
+from core.frame import Frame
+from core.models.bayes_net import BayesNet
+from core.models.naive_bayes import NaiveBayes
+from core.models.perceptron import Perceptron
+from core.working import working
+from core.working.bayes import Notation
+from core.working.sheet import Section, Sheet, latex, markdown, plain
+from core.working.trace import trace
+from gui import theme
+from gui.controller import Controller
+from gui.problems import describe
+from gui.widgets.basics import GAP, Card, Segments, button, column, fill, label, row
+from gui.widgets.table import Table
+
+_NOTATIONS: dict[str, Notation] = {"Products": "products", "Logs": "logs", "Fractions": "fractions"}
+
+
+class SheetView(QWidget):
+    """A sheet's first table, which may be long, beside or above all the rest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet: Sheet = ()
+        self.table, self.text = Table("The arithmetic"), QTextBrowser(openLinks=False)
+        self.text.setProperty("role", "bare")
+        self.text.setAccessibleName("The steps, and the conventions that apply")
+        self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), (self.table, self.text), GAP)
+        self._box.setContentsMargins(0, 0, 0, 0)
+        self.copiers = [self._copier("Markdown", markdown), self._copier("LaTeX", latex)]
+
+    def _copier(self, language: str, write: Callable[[Sheet], str]) -> QPushButton:
+        def copy() -> None:
+            QApplication.clipboard().setText(write(self.sheet))
+
+        return button(f"Copy as {language}", copy, f"Puts every step on the clipboard, as {language}.")
+
+    def set(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        main = next((section for section in sheet if section.header), Section(""))
+        rows, columns = main.rows, range(1, len(main.header))
+        self.table.show_cells(main.header, len(rows), lambda i, j: plain(rows[i][j]), columns)
+        wide = len(main.header) > 6
+        self._box.setDirection(QBoxLayout.Direction.TopToBottom if wide else QBoxLayout.Direction.LeftToRight)
+        self._box.setStretch(0, 1)
+        self._box.setStretch(1, 1)
+        only_notes = len(sheet) == 1 and wide
+        self.text.setMaximumHeight(theme.pixels(58 + 22 * len(main.lines)) if only_notes else 2**20)
+        place = self.text.verticalScrollBar().value()
+        self.text.setHtml("".join(_html(s, s is not main, len(sheet) > 1) for s in sheet))
+        self.text.verticalScrollBar().setValue(place)
+        for copier in self.copiers:
+            copier.setEnabled(bool(sheet))
+
+
+def _html(section: Section, with_table: bool, titled: bool) -> str:
+    def quiet(text: str, size: int, more: str) -> str:
+        style = f"color: {theme.tokens.muted}; font-size: {theme.pixels(size)}px; {more}"
+        return f"<p style='{style}'>{escape(text)}</p>"
+
+    parts = [quiet(section.title.upper(), 11, "font-weight: 600; margin: 12px 0 4px")] if titled else []
+    if with_table and section.header:
+        cells = (
+            "".join(f"<td align='right' style='padding: 2px 10px'>{escape(plain(cell))}</td>" for cell in own)
+            for own in (section.header, *section.rows)
+        )
+        parts.append(f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>")
+    line = f"<p style='font-size: {theme.pixels(14)}px; margin: 3px 0'>{{}}</p>"
+    parts += [line.format(escape(plain(own))) for own in section.lines]
+    return "".join([*parts, quiet(" ".join(section.notes), 12, "margin: 3px 0") if section.notes else ""])
+
+
+class WorkingDialog(QDialog):
+    """Stays open beside the window, and follows the input and the playhead."""
+
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("The arithmetic in full")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._controller, self._lane = controller, controller.lane(self)
+        self.notation = Segments(
+            {
+                "Products": "Multiplies the probabilities, as decimals.",
+                "Logs": "Adds their logarithms, as the model itself does.",
+                "Fractions": "Multiplies exact fractions, for a small table.",
+            }
+        )
+        self.subject = Segments(
+            {
+                "This input": "The prediction for the input.",
+                "Trace": "All training so far, a row per example.",
+            }
+        )
+        self.view, self.hint = SheetView(), label(role="empty")
+        tools = row(self.notation, self.subject, None, *self.view.copiers, button("Close", self.close))
+        self.setLayout(column(tools, (Card("", (self.view, 1), (self.hint, 1)), 1), spacing=GAP, margin=GAP))
+        self.resize(theme.pixels(980), theme.pixels(560))
+        signals = (controller.frame_changed, controller.probe_changed, theme.events().changed)
+        for signal in (*signals, self.notation.chosen, self.subject.chosen):
+            signal.connect(self._refresh)
+        self.finished.connect(lambda: controller.release(self))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        frame, probe = self._controller.frame, self._controller.probe
+        model = frame.model if frame else None
+        traceable = has_trace(frame)
+        self.notation.setVisible(isinstance(model, NaiveBayes | BayesNet))
+        self.subject.setVisible(traceable)
+        if frame and isinstance(model, Perceptron) and traceable and self.subject.current() == "Trace":
+            self._lane.ask(partial(trace, frame, model), self._show, self._fail, patient=True)
+        elif frame and probe is not None:
+            notation = _NOTATIONS[self.notation.current()]
+            self._lane.ask(partial(working, frame, probe, notation), self._show, self._fail, patient=True)
+        else:
+            self._lane.cancel()
+            self._show((), "Give the Try page an input, and every step of its prediction appears here.")
+
+    def _show(self, sheet: Sheet, hint: str = "") -> None:
+        self.view.set(sheet)
+        self.hint.setText(hint)
+        self.view.setVisible(not hint)
+        self.hint.setVisible(bool(hint))
+
+    def _fail(self, error: Exception) -> None:
+        self._show((), describe(error))
+
+
+def has_trace(frame: Frame | None) -> bool:
+    return frame is not None and isinstance(frame.model, Perceptron) and len(frame.setup.examples) > 0
