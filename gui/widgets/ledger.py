@@ -23,6 +23,8 @@ class LedgerView(QAbstractScrollArea):
     """Lists the strongest terms that fit and sums the rest in one row, which opens to list them all."""
 
     term_selected = Signal(int)
+    selection_changed = Signal()
+    """Also to the base row, or to nothing."""
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
@@ -51,6 +53,7 @@ class LedgerView(QAbstractScrollArea):
             bar, place = self.verticalScrollBar(), rows.index(term)
             bar.setValue(min(max(bar.value(), place - self._room + 1), place))
         self._changed()
+        self.selection_changed.emit()
 
     def rows(self) -> list[int]:
         if not self.ledger:
@@ -182,8 +185,8 @@ class LedgerView(QAbstractScrollArea):
             self.term_selected.emit(term)
 
     def _toggle(self) -> None:
-        self._expanded, self.selected = not self._expanded, None
-        self._changed()
+        self._expanded = not self._expanded
+        self.select(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         term = self._term_at(event.position().y())
