@@ -39,7 +39,10 @@ def split_rows(lines: Lines, findings: Findings) -> Iterator[Record]:
     if separator == " ":
         records = _words(lines())
     else:
-        records = _cells(lines(), separator, *_quoting(lines, sample, separator))
+        quote, escape = _quoting(lines, sample, separator)
+        if quote is None:
+            findings.guesses["quotes"] = "kept as text"
+        records = _cells(lines(), separator, quote, escape)
     return islice(records, 1 if hint else 0, None)
 
 

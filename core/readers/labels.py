@@ -53,6 +53,8 @@ def labelled(
         raise InputError(
             f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes."
         )
+    counts = np.bincount(codes[final >= 0], minlength=len(written)).tolist()
+    findings.written_counts = dict(zip(written, counts, strict=True))
     dataset = Dataset(name, items, final, classes, labels.name, **details)
     if (final < 0).any():
         dataset = dataset.take(np.flatnonzero(final >= 0))

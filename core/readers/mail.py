@@ -15,7 +15,7 @@ from core.readers.message import gmail_labels, parse_message
 from core.readers.options import ClassSource
 from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading, listed
 
-_SOURCES: dict[ClassSource, str] = {"folder": "the folder", "file": "the file", "gmail": "Gmail labels"}
+SOURCES: dict[ClassSource, str] = {"folder": "the folder", "file": "the file", "gmail": "Gmail labels"}
 
 
 @dataclass(slots=True)
@@ -93,7 +93,7 @@ def _classes(mails: list[_Mail], findings: Findings) -> list[str]:
         "file": 1 < len(set(files)) < len(files),
         "gmail": bool(tags),
     }
-    sources = findings.choices["class_from"] = tuple(source for source in _SOURCES if usable[source])
+    sources = findings.choices["class_from"] = tuple(source for source in SOURCES if usable[source])
     findings.choices["gmail_labels"] = tuple(tag for tag, _ in tags.most_common())
     given: ClassSource | None = "gmail" if findings.given.gmail_labels else None
     source = findings.given.class_from or given or next(iter(sources), None)
@@ -104,7 +104,7 @@ def _classes(mails: list[_Mail], findings: Findings) -> list[str]:
             "Nothing sorts this mail into classes. Open a folder that holds one folder or one mbox file "
             "per class, or a Gmail export with its labels."
         )
-    findings.settle("class_from", source, _SOURCES[source])
+    findings.settle("class_from", source, SOURCES[source])
     return _by_tag(mails, tags, findings) if source == "gmail" else folders if source == "folder" else files
 
 

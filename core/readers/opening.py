@@ -28,7 +28,9 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> Reading:
         dataset = (
             tabulate(name, source, findings) if isinstance(source, Grid) else _sorted(name, source, findings)
         )
-    return Reading(dataset, findings.guesses, findings.preview(), tuple(findings.skipped))
+    return Reading(
+        dataset, findings.guesses, findings.preview(), tuple(findings.skipped), findings.written_counts
+    )
 
 
 def read_inputs(

@@ -52,6 +52,8 @@ class Reading(Frozen):
     """Each option that was guessed, with the guess in words."""
     preview: Preview
     skipped: tuple[Skipped, ...]
+    written_counts: dict[str, int]
+    """The items kept of each class, under the name that it had before any renaming."""
 
     @property
     def options(self) -> Options:
@@ -117,6 +119,7 @@ class Findings:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    written_counts: dict[str, int] = field(default_factory=dict)
     columns: Sequence[Heading] = ()
     rows: Sequence[Sequence[str]] = ()
     lines: Sequence[int] = ()
