@@ -162,6 +162,7 @@ class Canvas(QWidget):
                 self._paint_key_cursor(painter, QRectF(*(cell * at for at in self._key_cell), cell, cell))
 
     def _paint_key_cursor(self, painter: QPainter, cell: QRectF) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(theme.colour("accent"), 2))
         painter.drawEllipse(cell)
         painter.setFont(theme.font(12))

@@ -1,21 +1,17 @@
-"""“Why 7 and not 9”: the choice of two classes, and where in the picture the evidence lies."""
-
-from functools import partial
+"""Where in the picture the evidence for one class against another lies."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from core.explanation import Explanation
 from core.features.normalise import SIDE
 from core.frozen import Array
 from core.ledger import Ledger
 from gui import theme
 from gui.legend import Legend
 from gui.pages.drawing.sight import Sight
-from gui.pages.drawing.tiles import Grid, Neighbours, Square
-from gui.widgets.basics import literal, menu_button, row
+from gui.pages.drawing.tiles import Grid, Layer, Neighbours, Square
 
 _MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined with it
 
@@ -38,62 +34,18 @@ class Key(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(theme.font(12))
-            painter.setPen(theme.colour("muted"))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             left, metrics = 0, painter.fontMetrics()
-            for text, colour in self.entries:
-                painter.fillRect(left, self.height() // 2 - 4, 9, 9, colour)
+            for (text, colour), radius in zip(self.entries, (0, 5), strict=False):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour)
+                painter.drawRoundedRect(left, self.height() // 2 - 5, 10, 10, radius, radius)
+                painter.setPen(theme.colour("muted"))
                 shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() // 2 - 18)
                 painter.drawText(
-                    QRectF(left + 13, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
+                    QRectF(left + 14, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
                 )
                 left += metrics.horizontalAdvance(shown) + 23
-
-
-class Pair(QWidget):
-    """Follows the verdict and its runner-up until the user picks a class for either side."""
-
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._classes: tuple[str, ...] = ()
-        self._picked: list[str | None] = [None, None]
-        self._buttons = [
-            menu_button(text, partial(self._fill, side), tip, "heading")
-            for side, (text, tip) in enumerate(
-                {"Why": "The class to explain.", "And not": "The class to set against it."}.items()
-            )
-        ]
-        self.setLayout(row(*self._buttons, None, spacing=0))
-
-    def of(self, explanation: Explanation | None) -> tuple[int, int] | None:
-        """The two classes for this explanation, which the buttons then name."""
-        self._classes = explanation.classes if explanation else self._classes
-        self._picked = [name if name in self._classes else None for name in self._picked]
-        pair, names = None, self._picked
-        if explanation:
-            favoured, other = (None if name is None else self._classes.index(name) for name in self._picked)
-            best, second = explanation.label, explanation.runner_up
-            favoured = favoured if favoured is not None else second if other == best else best
-            pair = (favoured, other if other is not None else second if favoured == best else best)
-            names = [self._classes[label] for label in pair]
-        for each, name in zip(self._buttons, names, strict=True):
-            short = each.fontMetrics().elidedText(name or "…", Qt.TextElideMode.ElideRight, theme.pixels(40))
-            each.setText(literal(f"{each.accessibleName().upper()} {short}"))
-        return pair
-
-    def _fill(self, side: int, menu: QMenu) -> None:
-        for name in (None, *self._classes):
-            text = ("The verdict", "Its closest rival")[side] if name is None else literal(name)
-            action = menu.addAction(text, partial(self._pick, side, name))
-            action.setCheckable(True)
-            action.setChecked(name == self._picked[side])
-
-    def _pick(self, side: int, name: str | None) -> None:
-        if name == self._picked[1 - side]:
-            self._picked[1 - side] = self._picked[side] if name is not None else None
-        self._picked[side] = name
-        self.changed.emit()
 
 
 class Evidence(Square):
@@ -121,7 +73,7 @@ class Evidence(Square):
             self.map.show_layers()
             self.key.set([])
             return
-        self.key.set([(f"for {name}", self._legend.colour(name)) for name in dict.fromkeys(ledger.names)])
+        self.key.set([(f"for {name}", self._legend.colour(name)) for name in ledger.names])
         if not neighbours:
             self._show_map(sight.grid, ledger, selected)
 
@@ -131,13 +83,13 @@ class Evidence(Square):
         strengths = (adds / (np.abs(adds[np.isfinite(adds)]).max(initial=0) or 1)).clip(-1, 1)
         # The root keeps the many small terms in sight beside the few large ones.
         layers = [
-            (np.maximum(sign * strengths, 0) ** 0.75, self._legend.colour(name))
+            Layer(np.maximum(sign * strengths, 0) ** 0.6, self._legend.colour(name), dots=sign < 0)
             for sign, name in zip((1, -1), ledger.names, strict=True)
         ]
         tested = []
         if ledger.ordered:
             tested = shares[shares.any(axis=1)].argmax(axis=1).tolist()
-            layers.insert(0, (0.14 * grid, theme.colour("text")))
+            layers.insert(0, Layer(0.14 * grid, theme.colour("text")))
         chosen = shares[selected] if selected is not None and selected >= 0 else np.zeros(1)
         self.map.show_layers(
             *layers,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy
 
 from core.features.normalise import CENTRE, SIDE
 from core.wording import counted
@@ -11,18 +11,18 @@ from gui import theme
 from gui.controller import Controller
 from gui.page import Page
 from gui.pages.drawing.canvas import TOOLS, Canvas
-from gui.pages.drawing.evidence import Evidence, Pair
+from gui.pages.drawing.evidence import Evidence
 from gui.pages.drawing.pad import Pad
+from gui.pages.drawing.pair import Pair
 from gui.pages.drawing.sight import Sight, look
 from gui.pages.drawing.sources import DIGIT_SETS, Sources, holds_picture
-from gui.pages.drawing.tiles import Grid, Square
+from gui.pages.drawing.tiles import Grid, Layer, Square
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.basics import GAP, Card, Elided, Segments, button, column, menu_button, row, tooltip
-from gui.widgets.settings_form import Field
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
-_CANVAS_SHARE = 0.42  # of the page's width, at most
+_CARD_SIDES = 30  # pixels of margin and border
 
 
 class DrawingPage(Page):
@@ -35,17 +35,18 @@ class DrawingPage(Page):
         self.pair, self.evidence = Pair(), Evidence(controller.legend)
         self.verdict, self.arithmetic = VerdictCard(controller.legend), ArithmeticCard(controller, False)
         self.verdict.body.addStretch(1)
-        self._easel = self._canvas_card()
-        top = row((self._pictures_card(), 3), (self.verdict, 2), spacing=GAP)
-        self._halves = row(self._easel, column((top, 4), (self.arithmetic, 3), spacing=GAP), spacing=GAP)
+        self._easel, self._pictures = self._canvas_card(), self._pictures_card()
+        top = row((self._pictures, 5), (self.verdict, 3), spacing=GAP)
+        self._results = column(top, self.arithmetic, spacing=GAP)
+        self._halves = row(self._easel, self._results, spacing=GAP)
         self.setLayout(self._halves)
 
         self.follow(self._pad.changed)
         controller.work_changed.connect(self._show_work)
         controller.history.changed.connect(self._show_history)
         self.pair.changed.connect(self._show)
-        self.arithmetic.table.term_selected.connect(self._show)
-        self.evidence.term_clicked.connect(self._select)
+        self.arithmetic.table.selection_changed.connect(self._show)
+        self.evidence.term_clicked.connect(self.arithmetic.table.select)
         self.seen.describe = self._describe_pixel
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._sources.paste)
         self.setAcceptDrops(True)
@@ -71,23 +72,24 @@ class DrawingPage(Page):
         return card
 
     def _pictures_card(self) -> Card:
-        self._centre = Field(CENTRE)
-        self._centre.changed.connect(self._set)
+        self._treatment = Elided(role="muted")
         card, grid = Card(), QGridLayout(horizontalSpacing=GAP, verticalSpacing=6)
         columns = (
-            (Elided("WHAT IT SEES", "heading"), Square(self.seen, least=96), self._centre),
+            (Elided("WHAT IT SEES", "heading"), Square(self.seen, least=96), self._treatment),
             (self.pair, self.evidence, self.evidence.key),
         )
         for across, widgets in enumerate(columns):
             grid.setColumnStretch(across, 1)
             for down, widget in enumerate(widgets):
+                # Text that changes with the verdict must not shift the pictures.
+                widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
                 grid.addWidget(widget, down, across)
         grid.setRowStretch(1, 1)
         card.body.addLayout(grid)
         return card
 
     def refresh(self) -> None:
-        self.canvas.caption.setText(self._pad.drawing.caption or self._taught)
+        self.canvas.caption.setText(" · ".join(filter(None, (self._taught, self._pad.drawing.caption))))
         if self._pad.item is None:
             self._looking.cancel()
             self._deliver(None)
@@ -102,49 +104,44 @@ class DrawingPage(Page):
     def _show(self) -> None:
         sight, table = self._sight, self.arithmetic.table
         explanation = sight.explanation if sight else None
-        self.seen.show_layers(*([(sight.grid, theme.colour("text"))] if sight else []))
+        self.seen.show_layers(*([Layer(sight.grid, theme.colour("text"))] if sight else []))
         short, advice = self._hints()
         self.verdict.show_explanation(explanation, short)
-        self.arithmetic.show_explanation(explanation, self.pair.of(explanation), hint=advice)
+        contest = explanation if explanation and len(explanation.classes) > 1 else None
+        self.arithmetic.show_explanation(contest, self.pair.of(contest), hint=advice)
         self.evidence.show_sight(sight, table.ledger, table.selected)
 
     def _hints(self) -> tuple[str, str]:
         """For the verdict and for the arithmetic, while there is none."""
         dataset = self.controller.dataset
         if dataset is not None and not dataset.classes:
-            return "Nothing taught yet.", "Draw a symbol, and name it with Teach as. Then teach a second one."
+            return "Nothing taught yet.", "Draw a symbol, and name it with Teach as."
+        if dataset is not None and len(dataset.classes) == 1:
+            return (
+                "Draw something.",
+                "There is only one class. Clear, draw another symbol, and teach that too.",
+            )
         if self._pad.item is None:
             return "Draw something.", "Draw on the canvas, or paste or drop a picture, to see the arithmetic."
         return "No model yet.", "The arithmetic appears as soon as there is a model."
 
     def _show_work(self) -> None:
-        controller, dataset = self.controller, self.controller.dataset
+        controller = self.controller
         if controller.kind != "image":
             return
         self._settings = controller.settings
         centred = self._settings[CENTRE.name]
-        self._centre.show_value(centred)
-        subject = "DRAW A DIGIT" if controller.recipe.data in DIGIT_SETS else "DRAW"
-        self._easel.heading.setText(subject + (", ANYWHERE, ANY SIZE" if centred else ", FILLING THE MIDDLE"))
-        self._taught = ""
-        if dataset is not None and dataset.taught is not None and (count := int(dataset.taught.sum())):
-            self._taught = f"{counted(count, 'drawing')} taught"
-            if controller.split and count < controller.split.sizes()[0]:
-                weight = counted(int(self._settings["taught-weight"]), "example")
-                self._taught += f", {'each ' * (count > 1)}counting as {weight}"
+        levels = f"on above {self._settings['threshold']:g}" if "threshold" in self._settings else "16×16"
+        self._treatment.setText(f"{'Centred' if centred else 'As drawn'}, {levels}")
+        subject = "DRAW A DIGIT," if controller.recipe.data in DIGIT_SETS else "DRAW"
+        self._easel.heading.setText(subject + (" ANYWHERE, ANY SIZE" if centred else " LARGE AND CENTRED"))
+        self._taught = _taught_note(controller)
         self.invalidate()
 
     def _show_history(self) -> None:
         done = self.controller.history.done
         self._undo.setEnabled(bool(done))
         self._undo.setToolTip(tooltip(f"Undo: {done[-1].label}" if done else ""))
-
-    def _set(self, setting: str, value: bool) -> None:
-        self.controller.set_settings({setting: value})
-
-    def _select(self, term: int) -> None:
-        self.arithmetic.table.select(term)
-        self._show()
 
     def _describe_pixel(self, place: int) -> str:
         down, across = divmod(place, SIDE)
@@ -155,12 +152,14 @@ class DrawingPage(Page):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The canvas is square, so its card is as wide as the page's height allows."""
-        least, margins = self._easel.minimumSizeHint(), self._easel.body.contentsMargins()
+        """The canvas and the pictures are square, so each card gets the shape that they fill."""
+        least = self._easel.minimumSizeHint()
         side = self.height() - least.height() + self._surface.minimumHeight()
-        width = min(side + margins.left() + margins.right() + 2, round(_CANVAS_SHARE * self.width()))
-        self._halves.setStretch(0, max(width, least.width()))
-        self._halves.setStretch(1, self.width() - GAP - max(width, least.width()))
+        easel = max(min(side + _CARD_SIDES, round(0.42 * self.width())), least.width())
+        _divide(self._halves, easel, self.width())
+        tile = ((self.width() - easel - 2 * GAP) * 5 // 8 - _CARD_SIDES - GAP) // 2
+        pictures = self._pictures.minimumSizeHint().height() - self.evidence.minimumHeight() + tile
+        _divide(self._results, min(pictures, round(0.5 * self.height())), self.height())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Any other file is left to the window, which opens it as data."""
@@ -169,3 +168,19 @@ class DrawingPage(Page):
     def dropEvent(self, event: QDropEvent) -> None:
         self._sources.take(event.mimeData())
         event.acceptProposedAction()
+
+
+def _divide(box: QBoxLayout, first: int, whole: int) -> None:
+    box.setStretch(0, first)
+    box.setStretch(1, max(whole - GAP - first, 1))
+
+
+def _taught_note(controller: Controller) -> str:
+    dataset, split = controller.dataset, controller.split
+    if dataset is None or not split or dataset.taught is None or not (count := int(dataset.taught.sum())):
+        return ""
+    note = f"{counted(count, 'drawing')} taught"
+    if count == split.sizes()[0]:  # there is nothing else to outweigh
+        return note
+    weight = counted(int(controller.settings["taught-weight"]), "example")
+    return f"{note}, {'each ' if count > 1 else ''}counting as {weight}"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
@@ -19,6 +20,13 @@ from gui.widgets.items import ink_image, rgba_image
 from gui.widgets.saving import saves_as_picture
 
 _MOST_NEIGHBOURS = 16
+
+
+class Layer(NamedTuple):
+    opacities: Array
+    colour: QColor
+    dots: bool = False
+    """Round cells tell two layers apart even where their colours are close."""
 
 
 @contextmanager
@@ -88,26 +96,32 @@ class Grid(Tile):
         self.show_layers()
 
     def show_layers(
-        self,
-        *layers: tuple[Array, QColor],
-        outlined: Sequence[int] = (),
-        selected: Sequence[int] = (),
-        hint: str = "",
+        self, *layers: Layer, outlined: Sequence[int] = (), selected: Sequence[int] = (), hint: str = ""
     ) -> None:
-        """Each layer is the cells' opacities, in one colour."""
         self.layers, self.outlined, self.selected, self.hint = layers, outlined, selected, hint
         self.update()
+
+    def _paint_squares(self, painter: QPainter, layer: Layer) -> None:
+        pixels = np.empty((SIDE, SIDE, 4), np.uint8)
+        pixels[...] = layer.colour.getRgb()
+        pixels[..., 3] = 255 * layer.opacities
+        painter.drawImage(self.rect().adjusted(1, 1, -1, -1), rgba_image(pixels))
+
+    def _paint_dots(self, painter: QPainter, layer: Layer) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(layer.colour)
+        for place in np.flatnonzero(layer.opacities > 0.02).tolist():
+            painter.setOpacity(layer.opacities.flat[place])
+            painter.drawEllipse(self._box(place).adjusted(0.5, 0.5, -0.5, -0.5))
+        painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         whole = QRectF(self.rect())
         with QPainter(self) as painter, framed(painter, whole):
-            for opacities, colour in self.layers:
-                pixels = np.empty((SIDE, SIDE, 4), np.uint8)
-                pixels[..., :3], pixels[..., 3] = (
-                    (colour.red(), colour.green(), colour.blue()),
-                    255 * opacities,
-                )
-                painter.drawImage(whole.adjusted(1, 1, -1, -1), rgba_image(pixels))
+            for layer in self.layers:
+                (self._paint_dots if layer.dots else self._paint_squares)(painter, layer)
             for places, token, width in ((self.outlined, "text", 1), (self.selected, "accent", 2)):
                 painter.setPen(QPen(theme.colour(token), width))
                 for place in places:

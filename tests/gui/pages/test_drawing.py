@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 from core.data.blank import blank_drawings
 from core.data.bundled import load_bundled
 from core.data.split import Part
+from core.recipe import Recipe
 from tests.drawings import picture, placed
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -66,7 +67,7 @@ def photo(glyph):
 def drop(page, path):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(path)])
-    entered = QDragEnterEvent(QPoint(50, 50), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
+    entered = QDragEnterEvent(QPointF(50, 50), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
     QApplication.sendEvent(page, entered)
     QApplication.sendEvent(page, QDropEvent(QPointF(50, 50), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
 
@@ -118,7 +119,7 @@ def test_undo_brings_a_drawing_back_after_a_visit_to_another_kind_of_data(user):
     draw(user, "1")
     one = seen(user.tab.page)
     user.click("clear")
-    user.controller.set_recipe(type(user.controller.recipe)(data="iris"))
+    user.controller.set_recipe(Recipe(data="iris"))
     user.settle()
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
@@ -127,7 +128,7 @@ def test_undo_brings_a_drawing_back_after_a_visit_to_another_kind_of_data(user):
 
 def test_without_centring_the_model_sees_the_very_cells_that_were_painted(user):
     page = user.open(digits())
-    user.click("centre", page)
+    user.click("centre")
     user.click("Pixels")
     cell = page.canvas.width() / 16
     user.drag(page.canvas, [QPoint(round(column * cell), round(3.5 * cell)) for column in (2.5, 9.5)])
@@ -241,8 +242,11 @@ def test_a_pixel_and_its_row_select_each_other(user):
     table = page.arithmetic.table
     assert "pixel at row 9, column 9" in [row[0] for row in table.texts()]
     assert page.evidence.map.selected == [8 * 16 + 8]
-    QTest.keyClick(table, Qt.Key.Key_Up)
-    assert page.evidence.map.selected == [table.selected] != [8 * 16 + 8]
+    QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(20, 30))  # the bias, which has no place
+    assert page.evidence.map.selected == []
+    QTest.keyClick(table, Qt.Key.Key_Down)
+    ((row, column),) = (divmod(place, 16) for place in page.evidence.map.selected)
+    assert table.texts()[2][0] == f"pixel at row {row + 1}, column {column + 1}"
 
 
 def test_nearest_neighbours_are_shown_and_a_training_drawing_is_its_own_nearest(user):

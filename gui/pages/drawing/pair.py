@@ -1,0 +1,76 @@
+"""The heading “Why 7 and not 9”, in which either class can be picked."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.explanation import Explanation
+from gui import theme
+from gui.widgets.basics import literal, menu_button, row
+
+_ARROWS = 60  # pixels that the two buttons take besides their text
+
+
+class Pair(QWidget):
+    """Follows the verdict and its runner-up until the user picks a class for either side."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._classes: tuple[str, ...] = ()
+        self._picked: list[str | None] = [None, None]
+        self._names = ["…", "…"]
+        self._buttons = [
+            menu_button(text, partial(self._fill, side), tip, "heading")
+            for side, (text, tip) in enumerate(
+                {"Why": "The class to explain.", "And not": "The class to set against it."}.items()
+            )
+        ]
+        self.setLayout(row(*self._buttons, None, spacing=0))
+
+    def of(self, explanation: Explanation | None) -> tuple[int, int] | None:
+        """The two classes for this explanation, which the buttons then name."""
+        self._classes = explanation.classes if explanation else self._classes
+        self._picked = [name if name in self._classes else None for name in self._picked]
+        pair, names = None, self._picked
+        if explanation:
+            favoured, other = (None if name is None else self._classes.index(name) for name in self._picked)
+            best, second = explanation.label, explanation.runner_up
+            favoured = favoured if favoured is not None else second if other == best else best
+            pair = (favoured, other if other is not None else second if favoured == best else best)
+            names = [self._classes[label] for label in pair]
+        self._names = [name or "…" for name in names]
+        self._caption()
+        return pair
+
+    def _caption(self) -> None:
+        """Long names push out the words before they are shortened themselves."""
+        metrics, room = QFontMetrics(theme.font(11, bold=True)), self.width() - _ARROWS
+        texts = [f"WHY {self._names[0]}", f"AND NOT {self._names[1]}"]
+        if metrics.horizontalAdvance("".join(texts)) > room:
+            share = (room - metrics.horizontalAdvance("NOT ")) // 2
+            first, second = (
+                metrics.elidedText(name, Qt.TextElideMode.ElideRight, share) for name in self._names
+            )
+            texts = [first, f"NOT {second}"]
+        for each, text in zip(self._buttons, texts, strict=True):
+            each.setText(literal(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._caption()
+
+    def _fill(self, side: int, menu: QMenu) -> None:
+        for name in (None, *self._classes):
+            text = ("The verdict", "Its closest rival")[side] if name is None else literal(name)
+            action = menu.addAction(text, partial(self._pick, side, name))
+            action.setCheckable(True)
+            action.setChecked(name == self._picked[side])
+
+    def _pick(self, side: int, name: str | None) -> None:
+        if name == self._picked[1 - side]:
+            self._picked[1 - side] = self._picked[side] if name is not None else None
+        self._picked[side] = name
+        self.changed.emit()
