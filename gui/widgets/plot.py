@@ -61,6 +61,7 @@ class Plot(pg.PlotWidget):
             axis.setStyle(
                 tickFont=theme.font(11), tickLength=0, tickTextOffset=5, maxTickLevel=0, tickAlpha=255
             )
+            axis.setSIPrefixEnableRanges(((1, 0),))  # or a new title would rescale the ticks
             axis.enableAutoSIPrefix(False)
             style = {"color": theme.tokens.muted, "font-size": f"{theme.pixels(11)}px"}
             axis.setLabel(html.escape(title), **style)
