@@ -1,6 +1,6 @@
 """The sweep of k, and the winner of `compare`, beside scikit-learn.
 
-    python -m benchmarks.tuning DATA_FOLDER [WEKA_FOLDER] [--only WORD]
+    python -m benchmarks.tuning DATA_FOLDER [WEKA_FOLDER] [--only WORD] [--seeds 5]
 
 WEKA_FOLDER holds the ARFF examples that come with Weka. `--only sweep` runs just the timed part.
 """
@@ -8,6 +8,7 @@ WEKA_FOLDER holds the ARFF examples that come with Weka. `--only sweep` runs jus
 import argparse
 import time
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
@@ -36,7 +37,6 @@ from core.readers import read
 from core.recipe import Recipe
 from core.tuning import sweep
 
-SEEDS = range(5)
 KS = np.geomspace(0.001, 100, 20).tolist()
 
 
@@ -104,19 +104,21 @@ def peer_results(dataset: Dataset, split: Split) -> dict[str, tuple[float, float
     return found
 
 
-def contest(name: str, dataset: Dataset) -> None:
+def contest(name: str, dataset: Dataset, seeds: int) -> None:
     """Each side picks its winner on validation, and the winners meet on test."""
     ours, theirs, winners = [], [], []
-    for seed in SEEDS:
+    for seed in range(seeds):
         setup = set_up(dataset, Recipe(seed=seed))
         recipe = ranked(compare(setup))[0].recipe
         ours.append(evaluate(train(dataset, recipe), Part.TEST).metrics.accuracy)
         theirs.append(max(peer_results(dataset, setup.split).values(), key=lambda pair: pair[0])[1])
         winners.append(recipe.model)
-    lead = 100 * (np.mean(ours) - np.mean(theirs))
+    leads = 100 * np.subtract(ours, theirs)
+    lead, error = leads.mean(), leads.std(ddof=1) / np.sqrt(seeds)
     print(
-        f"compare, {name}: {np.mean(ours):.1%} against {np.mean(theirs):.1%}, {lead:+.1f} points; "
-        f"target −1 {'met' if lead >= -1 else 'NOT MET'}; winners {', '.join(winners)}",
+        f"compare, {name}: {np.mean(ours):.1%} against {np.mean(theirs):.1%}, "
+        f"{lead:+.1f} ± {error:.1f} points; "
+        f"target −1 {'met' if lead >= -1 else 'NOT MET'}; winners {dict(Counter(winners))}",
         flush=True,
     )
 
@@ -135,13 +137,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("weka", type=Path, nargs="?")
     parser.add_argument("--only", default="")
+    parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     if arguments.only in "sweep":
         race("USPS digits", read(arguments.data / "usps").dataset, "on-off", BernoulliNB, 10)
         race("SpamAssassin", load_bundled("spam"), "counts", MultinomialNB, 3)
     for name, path in sources(arguments.data, arguments.weka):
         if arguments.only in name:
-            contest(name, read(path).dataset)
+            contest(name, read(path).dataset, arguments.seeds)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from core.preparation import Setup, prepare
 from core.recipe import Recipe
 from core.settings import Value
 from core.training import fit
-from core.trials import accuracy, require_validation, stage
+from core.trials import accuracy, affordable, require_validation, stage
 
 Candidate = tuple[str, dict[str, Value]]
 """Feature groups, separated by commas, and settings."""
@@ -29,12 +29,16 @@ def _each(features: str, setting: str, *values: Value, **fixed: Value) -> list[C
 # Where validation cannot tell two apart the earlier wins, so what usually does better stands first.
 _CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
     "table": {
-        "logistic": [("columns", {}), *_each("columns", "penalty", 3.0, 30.0), ("columns,products", {})],
+        "logistic": [
+            ("columns", {}),
+            ("columns", {"penalty": 3.0}),
+            *_each("columns,products", "penalty", 3.0, 0.3),
+        ],
         "naive-bayes": [("columns", {}), ("columns", {"k": 0.1})],
+        "perceptron": [("columns", {"averaged": True})],
         "bayes-net": [("columns", {})],
         "knn": _each("columns", "neighbours", 5, 15, 1),
-        "tree": _each("columns", "depth", 4, 8, 20),
-        "perceptron": [("columns", {"averaged": True})],
+        "tree": _each("columns", "depth", 8, 4, 20),
     },
     "image": {
         "logistic": [("strokes", {}), ("pixels", {})],
@@ -43,8 +47,12 @@ _CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
         "naive-bayes": [("strokes", {}), ("on-off", {})],
     },
     "text": {
-        "logistic": [("tf-idf", {}), ("tf-idf", {"unit-length": True}), ("presence", {})],
-        "naive-bayes": [*_each("counts", "k", 1.0, 0.1), *_each("presence", "k", 1.0, 0.1), ("letters", {})],
+        "logistic": [("tf-idf", {"penalty": 0.3}), ("tf-idf", {})],
+        "naive-bayes": [
+            *_each("counts", "k", 1.0, 0.1),
+            ("presence", {"k": 0.5, "likelihood": "multinomial"}),
+            ("counts,letters", {"k": 0.5}),
+        ],
         "perceptron": [("tf-idf", {"averaged": True})],
         "knn": _each("tf-idf", "neighbours", 5, 15),
     },
@@ -106,7 +114,7 @@ def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = Fa
 def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Row | Unsuitable:
     leader: tuple[float, float, Setup, Classifier] | None = None
     reason = ""
-    for recipe in recipes:
+    for recipe in (recipe for recipe in recipes if affordable(setup, recipe)):
         try:
             own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
             measured.setdefault(recipe.features, own)

@@ -13,9 +13,11 @@ from core.frozen import Array
 from core.metrics import ratio
 from core.preparation import Sample, Setup, prepare
 from core.progress import report, watching
+from core.recipe import Recipe
 from core.training import fit
 
 MOST_FOLDS = 20
+_MOST_PRODUCT_CELLS = 20_000_000
 _SET_ASIDE = Part.TEST
 """The mark for any row that a trial does not use, since `prepare` never reads that part."""
 
@@ -45,6 +47,13 @@ def require_validation(setup: Setup) -> None:
             "The validation part is empty, so there is nothing to choose on. "
             "Give it a share of the split, such as 60/20/20."
         )
+
+
+def affordable(setup: Setup, recipe: Recipe) -> bool:
+    """Products grow with the square of the columns, so on a large table they are tried only if in use."""
+    added = "products" in recipe.features and "products" not in setup.recipe.features
+    numbers = list(setup.dataset.layout.columns.values()).count("number")
+    return not added or len(setup.train) * numbers**2 / 2 <= _MOST_PRODUCT_CELLS
 
 
 def on_rows(setup: Setup, train: Array, validation: Array) -> Setup:

@@ -20,7 +20,7 @@ from core.preparation import Setup, prepare
 from core.recipe import Recipe
 from core.settings import Setting, Settings, Value
 from core.training import fit
-from core.trials import accuracy, folds, on_rows, require_validation, scored, stage
+from core.trials import accuracy, affordable, folds, on_rows, require_validation, scored, stage
 
 _MOST_EXAMPLES_SEEN = 300_000
 """A sweep of passes stops where one run would see more examples than this."""
@@ -181,7 +181,7 @@ class Contribution(NamedTuple):
 def contributions(setup: Setup) -> Iterator[Contribution]:
     """Without its only group a model has the baseline’s accuracy. Impossible groups are skipped."""
     require_validation(setup)
-    changes = list(_changes(setup))
+    changes = [change for change in _changes(setup) if not change[2] or affordable(setup, change[2])]
     with stage("Training the present recipe", 0, len(changes) + 1):
         present = accuracy(setup.classifier(fit(setup)), setup.validation)
     for done, (name, used, recipe) in enumerate(changes, 1):

@@ -7,11 +7,23 @@ from PySide6.QtWidgets import QProgressBar
 
 from core.preparation import Setup, prepare
 from gui.controller import Controller
+from gui.lanes import Lane
 from gui.page import Page
 from gui.widgets.banner import Banner
-from gui.widgets.basics import button, name
+from gui.widgets.basics import button
 
 T = TypeVar("T")
+
+
+class Progress(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False, maximumWidth=120, accessibleName="Progress")
+        self.hide()
+
+    def read(self, lane: Lane) -> None:
+        fraction = lane.progress[1] if lane.progress else 0
+        self.setMaximum(0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
 
 
 class Study(Page, Generic[T]):
@@ -23,10 +35,7 @@ class Study(Page, Generic[T]):
         self.finished = False
         self._action, self._lane, self._asked = action, self.lane(), self._conditions(None)
         self.button = button(action, self._toggle, tip, "primary")
-        self.progress = QProgressBar(textVisible=False, maximum=1000, maximumWidth=120, maximumHeight=6)
-        name(self.progress, "Progress")
-        self.progress.hide()
-        self.banner = Banner()
+        self.progress, self.banner = Progress(), Banner()
         controller.frame_changed.disconnect(self.invalidate)  # a study trains its own models
         controller.work_changed.connect(self.check)
         controller.activity_changed.connect(self._show_activity)
@@ -91,8 +100,7 @@ class Study(Page, Generic[T]):
         self.invalidate()
 
     def _show_activity(self) -> None:
-        if self._lane.progress or not self.running:
-            self.progress.setValue(round(1000 * ((self._lane.progress or ("", 0))[1] or 0)))
+        self.progress.read(self._lane)
         if self.running == self.progress.isHidden():
             self.progress.setVisible(self.running)
             self.button.setText("Cancel" if self.running else self._action)

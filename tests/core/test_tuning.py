@@ -132,6 +132,14 @@ def test_contributions_find_the_features_that_matter():
     assert max(abs(gains["Columns"]), abs(gains["Column “x2”"])) < 0.1
 
 
+def test_products_are_not_tried_on_a_large_table(monkeypatch):
+    monkeypatch.setattr("core.trials._MOST_PRODUCT_CELLS", 100)
+    x = np.random.default_rng(0).normal(size=(100, 2))
+    setup = set_up(matrix(x, x[:, 0] * x[:, 1] > 0), Recipe())
+    assert {row.recipe.features for row in ranked(compare(setup))} == {("columns",)}
+    assert "Squares and products" not in [found.name for found in tuning.contributions(setup)]
+
+
 @pytest.mark.parametrize("kind", SMALL)
 def test_compare_has_a_row_for_each_model_that_trains_back_to_its_figures(kind):
     dataset = mislabelled(SMALL[kind](60))

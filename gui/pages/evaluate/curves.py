@@ -10,6 +10,7 @@ from core.curves import Calibration, Ranking
 from core.evaluation import Evaluation
 from core.frozen import Array
 from core.metrics import ratio
+from core.recipe import CUTOFF
 from core.wording import number, percent
 from gui import theme
 from gui.controller import Controller
@@ -169,4 +170,6 @@ class Curves(QWidget):
     def _commit(self) -> None:
         if self._ranking and self._binary:
             cutoff = self._ranking.cutoff(self.slider.value()) * (1 if self.positive.currentIndex() else -1)
-            self._controller.set_settings({"cutoff": cutoff + 0.0}, gesture=self.slider)
+            self._controller.set_settings(
+                {"cutoff": float(np.clip(cutoff + 0.0, CUTOFF.low, CUTOFF.high))}, gesture=self.slider
+            )

@@ -25,7 +25,7 @@ class Listing(Card):
         self.gallery.setMovement(QListView.Movement.Static)
         self.gallery.setResizeMode(QListView.ResizeMode.Adjust)
         self.gallery.setLayoutMode(QListView.LayoutMode.Batched)
-        self.gallery.setStyleSheet("QListView { border: none; } QListView::item { padding: 0; }")
+        self.gallery.setStyleSheet("QListView::item { padding: 0; }")
         name(self.gallery, "Drawings")
         self.nothing, self._views = label(role="empty"), QStackedLayout()
         for view in (self.table, self.gallery, self.nothing):
@@ -86,7 +86,7 @@ class Listing(Card):
         sureness = "lead" if verdicts.probabilities is None else "sure"
         headers = (evaluation.dataset.noun, *(["called"] if mixed else []), sureness)
         self.gallery.setIconSize(QSize(side, side))
-        self.gallery.setGridSize(QSize(side + theme.pixels(22), side + theme.pixels(26)))
+        self.gallery.setGridSize(QSize(side + theme.pixels(14), side + theme.pixels(22)))
         self.gallery.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.show_cells(headers, len(listed), cell, numeric={len(headers) - 1})
         self.gallery.doItemsLayout()

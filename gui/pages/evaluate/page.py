@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QStackedLayout, QWidget
 
 from core.curves import Calibration, Ranking, calibration, ranking
 from core.data.split import Part
@@ -17,7 +17,8 @@ from gui.pages.evaluate.compare import Comparison
 from gui.pages.evaluate.curves import Curves
 from gui.pages.evaluate.results import Results
 from gui.pages.evaluate.sealed import SealedTest
-from gui.widgets.basics import Card, Choice, Elided, Segments, column, label, name, row
+from gui.widgets.basics import Card, Choice, Elided, Segments, button, column, label, name, row
+from gui.widgets.study import Progress
 
 _VIEWS = {
     "Confusion": "Which classes are taken for which, and the items behind each mistake.",
@@ -73,8 +74,12 @@ class EvaluatePage(Page):
         self._notice_card, self._stack = Card("", (self.notice, 1)), QStackedLayout()
         for view in (self._notice_card, self.results, self.curves, self.comparison, self.test):
             self._stack.addWidget(view)
-        self.setLayout(column(row(self.views, None, self.headline, self.part, spacing=12), (self._stack, 1)))
+        self.progress, self.cancel = Progress(), button("Cancel", self._cancel, "Stops scoring.", "flat")
+        top = row(self.views, None, self.headline, self.progress, self.cancel, self.part, spacing=12)
+        self.setLayout(column(top, (self._stack, 1)))
         self.headline.hide()
+        self.cancel.hide()
+        controller.activity_changed.connect(self._show_activity)
         self.views.chosen.connect(self._view_chosen)
         self.follow(self.part.chosen, self.curves.positive.chosen, self.test.changed)
 
@@ -113,6 +118,21 @@ class EvaluatePage(Page):
             self.curves.show_curves(evaluation, *found.curves)
         else:
             self.results.show_evaluation(evaluation)
+
+    def _show_activity(self) -> None:
+        """Scoring that takes long enough to report its progress fades the figures that it will replace."""
+        slow = self._lane.progress is not None and not self.controller.player.playing
+        self.progress.read(self._lane)
+        if slow == self.progress.isHidden():
+            self.progress.setVisible(slow)
+            self.cancel.setVisible(slow)
+            for view in (self.results, self.curves):
+                view.setGraphicsEffect(QGraphicsOpacityEffect(view, opacity=0.35) if slow else None)  # type: ignore[arg-type]
+        if slow:
+            self.headline.hide()
+
+    def _cancel(self) -> None:
+        self._tell("Scoring was cancelled. Choose a view or a part to start it again.")
 
     def _tell(self, notice: str) -> None:
         self._lane.cancel()

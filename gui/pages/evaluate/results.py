@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from core.evaluation import Evaluation
 from core.metrics import FORMULAS, Metrics
 from core.wording import percent
+from gui import theme
 from gui.controller import Controller
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
@@ -49,6 +50,7 @@ class Figures(Card):
         self.table.show_rows(
             ("class", "precision", "recall", "F1"), rows, numeric={1, 2, 3}, header_tips=tips
         )
+        self.table.setMinimumWidth(theme.pixels(285))
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
         self._binary.setVisible(len(metrics.classes) == 2)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QStackedLayout
+from PySide6.QtWidgets import QFileDialog, QMenu, QStackedLayout
 
 from core.data.dataset import Dataset
 from core.data.split import Part, Split, split
@@ -16,7 +16,8 @@ from gui.controller import Controller
 from gui.page import Page
 from gui.pages.evaluate.results import Results
 from gui.widgets.banner import Banner
-from gui.widgets.basics import Card, button, column, label, menu_button, name, restyle, row
+from gui.widgets.basics import Card, button, column, label, menu_button, restyle, row
+from gui.widgets.study import Progress
 
 _ADVICE = (
     "Choose the model and its settings on validation, and open the test part last. "
@@ -54,8 +55,7 @@ class SealedTest(Page):
         self.other = menu_button(
             "Use other data", self._offer_sources, "A labelled file or folder, to test on."
         )
-        self.progress = QProgressBar(textVisible=False, maximum=0, maximumWidth=120)
-        name(self.progress, "Progress")
+        self.progress = Progress()
         self.cancel = button("Cancel", self._lane.cancel, role="flat")
         for text in (self.title, self.advice, self.looks):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -95,6 +95,7 @@ class SealedTest(Page):
 
     def _show_activity(self) -> None:
         busy, controller = self._lane.busy, self.controller
+        self.progress.read(self._lane)
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy)
         self.open.setEnabled(not busy and controller.frame is not None and not controller.player.stale)

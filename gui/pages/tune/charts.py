@@ -75,7 +75,7 @@ class TrialChart(Plot):
         spans = (
             f'<span style="color: {theme.colour(token).name()}">{text}</span>' for token, text in entries
         )
-        self.setTitle("&emsp;".join(spans), size=f"{theme.pixels(11)}px")
+        self.setTitle(("&nbsp;" * 5).join(spans), size=f"{theme.pixels(11)}px")
 
 
 class GainChart(Plot):

@@ -1,0 +1,109 @@
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from core import tuning
+from core.evaluation import evaluate
+from core.models import MODELS
+from core.progress import report
+from core.wording import percent
+from tests.datasets import SMALL, matrix, small_table
+from tests.gui.user import LEFT
+
+
+def crossed():
+    x = np.random.default_rng(0).normal(size=(300, 3))
+    return matrix(x, x[:, 0] * x[:, 1] > 0)
+
+
+def click_row(user, table, row):
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, 0)).center())
+    user.settle()
+
+
+def validation(user):
+    return percent(evaluate(user.controller.experiment()).metrics.accuracy)
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_a_sweep_takes_one_click_and_goes_with_its_model(user, kind):
+    page = user.open(SMALL[kind](30), "Tune")
+    for model in ("naive-bayes", "perceptron", "knn", "tree"):
+        user.choose("model", MODELS[model].title)
+        assert page.sweep.table.texts() == []
+        user.click(page.sweep.button)
+        assert validation(user) in [row[2] for row in page.sweep.table.texts()]
+
+
+def test_the_best_value_is_marked_and_applied_on_request(user):
+    page = user.open(crossed(), "Tune", model="tree", settings={"depth": 1})
+    user.click(page.sweep.button)
+    rows = page.sweep.table.texts()
+    (best,) = (row for place, row in enumerate(rows) if page.sweep.table.cells.at(place, 0).bold)
+    assert float(best[2].rstrip("%")) == max(float(row[2].rstrip("%")) for row in rows)
+    assert user.controller.settings["depth"] == 1
+    user.click(f"Apply depth = {best[0]}")
+    assert validation(user) == best[2]
+    assert page.sweep.table.texts() == rows
+    assert "It is in use" in user.reads(page)
+    click_row(user, page.sweep.table, 1)
+    user.click("Apply depth = 2")
+    assert validation(user) == rows[1][2]
+    user.choose("Setting to sweep", "Leaf size")
+    assert page.sweep.table.texts() == []
+
+
+def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monkeypatch):
+    def endless(setup, **_):
+        yield tuning.Trial(0.0, 1, 0.5, 18)
+        while True:
+            report("Trying", 0.25)
+            time.sleep(0.01)
+
+    page = user.open(small_table(), "Tune")
+    monkeypatch.setattr(tuning, "sweep", endless)
+    QTest.mouseClick(page.sweep.button, LEFT)
+    qtbot.waitUntil(lambda: page.sweep.progress.value() == 250)
+    assert page.sweep.table.texts() == [["0", "100%", "50.0%"]]
+    user.click("Cancel", page)
+    assert "Stopped before the end" in user.reads(page)
+    assert not page.sweep.progress.isVisible()
+
+
+def test_with_no_validation_part_folds_still_work(user):
+    page = user.open(small_table(), "Tune", split=(100, 0, 0))
+    user.click(page.sweep.button)
+    assert "validation part is empty" in user.reads(page)
+    user.choose("Scored on", "3 folds")
+    user.click(page.sweep.button)
+    assert "Best: penalty" in user.reads(page)
+    user.click("Cross-validation")
+    user.click("Cross-validate")
+    assert [row[0] for row in page.folds.table.texts()] == list("12345")
+    assert "of 90 are right" in user.reads(page)
+
+
+def test_the_learning_curve_ends_at_the_present_model(user):
+    page = user.open(crossed(), "Tune", model="knn")
+    user.click("Learning curve")
+    user.click("Draw the curve")
+    assert page.amounts.table.texts()[-1][::2] == ["180", validation(user)]
+
+
+def test_a_helpful_feature_group_can_be_added(user):
+    page = user.open(crossed(), "Tune")
+    user.click("Features", page)
+    user.click("Measure")
+    name, used, with_it, without_it, _ = page.features.table.texts()[1]
+    assert (name, used, without_it) == ("Squares and products", "no", validation(user))
+    click_row(user, page.features.table, 1)
+    user.click("Add Squares and products")
+    assert validation(user) == with_it
+
+
+def test_the_baseline_has_nothing_to_tune(user):
+    page = user.open(small_table(), "Tune", model="baseline")
+    assert "no setting to tune" in user.reads(page)
+    assert not page.sweep.button.isEnabled()
