@@ -15,10 +15,8 @@ class Activity(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(visible=False)
         self._controller = controller
-        self._text, self._bar = (
-            Elided(role="muted"),
-            QProgressBar(textVisible=False, accessibleName="Progress"),
-        )
+        self._text, self._bar = (Elided(role="muted"), QProgressBar(textVisible=False))
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(110)
         self._cancel = button("Cancel", controller.cancel, "Stops training.", "flat")
         self.setLayout(row(self._text, self._bar, self._cancel))

@@ -1,4 +1,4 @@
-"""The only file that knows about threads. A lane runs one request at a time, and answers on the GUI thread."""
+"""The only file that knows about threads. A lane runs one request at a time, off the GUI thread."""
 
 import time
 from collections.abc import Callable, Iterable

@@ -26,7 +26,7 @@ def _start_qt() -> None:
     displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, displays)):
         raise InputError(
-            f"Perceptory found no display to open its window on. Run it in a desktop session, or over ssh -X.\n{_COMMANDS}"
+            f"Perceptory found no display for its window. Run it on a desktop, or over ssh -X.\n{_COMMANDS}"
         )
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler

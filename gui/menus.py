@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QDialog, QMenu
 
+from core.experiment import Experiment
+from core.lessons import Lesson, lessons
 from gui import preferences
+from gui.help.about import About
+from gui.help.manual import Manual
+from gui.help.shortcuts import Shortcuts
 from gui.starters import BLANKS, EXAMPLES
 from gui.strip.transport import MOVES, SPEED_MOVES, Move
 from gui.tab import PAGES, Tab
@@ -27,9 +34,14 @@ def add_action(menu: QMenu, text: str, run: Callable[[], object], *shortcuts: st
     return action
 
 
+def _show(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()
+
+
 class Menus:
     def __init__(self, window: "Window") -> None:
-        self._window = window
+        self._window, self._lessons = window, window.lane()
         self.file, self.edit, self.view, self.train, self.lessons, self.help = (
             window.menuBar().addMenu(title)
             for title in ("&File", "&Edit", "&View", "&Train", "&Lessons", "&Help")
@@ -38,6 +50,10 @@ class Menus:
         self._fill_file()
         self._fill_edit()
         self._fill_view()
+        self.lessons.aboutToShow.connect(self._fill_lessons)
+        add_action(self.help, "&Manual", lambda: _show(Manual(window)), "F1")
+        add_action(self.help, "&Shortcuts", lambda: _show(Shortcuts(window.menuBar())), "Ctrl+/")
+        add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
         for move in (*MOVES.values(), *SPEED_MOVES):
             title = "Play or pause" if move is MOVES["play"] else move.title
             add_action(self.train, title, self._on_tab(partial(self._move, move)), move.shortcut)
@@ -97,6 +113,19 @@ class Menus:
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
+
+    def _fill_lessons(self) -> None:
+        if self.lessons.isEmpty():
+            for group, members in groupby(lessons(), lambda lesson: lesson.group):
+                menu = self.lessons.addMenu(literal(group))
+                for lesson in members:
+                    add_action(menu, literal(lesson.title), partial(self._open_lesson, lesson))
+
+    def _open_lesson(self, lesson: Lesson) -> None:
+        def add(saved: Experiment) -> None:
+            self._window.add_tab(saved, lesson.title)
+
+        self._lessons.ask(lesson.open, add, patient=True)
 
     @staticmethod
     def _resize_text(notches: int) -> None:

@@ -8,9 +8,9 @@ from gui.widgets.basics import Card
 
 class NoteCard(Card):
     def __init__(self, controller: Controller) -> None:
-        self.text = QPlainTextEdit(
-            controller.note, objectName="note", accessibleName="Note", tabChangesFocus=True
-        )
+        self.text = QPlainTextEdit(controller.note, tabChangesFocus=True)
+        self.text.setObjectName("note")
+        self.text.setAccessibleName("Note")
         super().__init__("Note", (self.text, 1), spacing=2)
         self.body.setContentsMargins(14, 8, 10, 6)
         self.text.document().setDocumentMargin(0)

@@ -34,7 +34,8 @@ class Tab(QWidget):
     """Its widgets are built, and it trains, when it is first shown; each page likewise."""
 
     def __init__(self, source: Work | Experiment, title: str, page: str = "") -> None:
-        super().__init__(objectName="tab")
+        super().__init__()
+        self.setObjectName("tab")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.controller = Controller(source, self)
         self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), "Try")

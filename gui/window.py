@@ -24,12 +24,14 @@ class Window(QMainWindow):
     closed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(windowTitle="Perceptory")
+        super().__init__()
+        self.setWindowTitle("Perceptory")
         self.setWindowIcon(theme.icon("app"))
         self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
         """Asked before these tabs go. It may refuse for now, and later call the function to try again."""
         self.banner = Banner()
-        self.experiments = QTabWidget(objectName="experiments", movable=True, tabsClosable=True)
+        self.experiments = QTabWidget(movable=True, tabsClosable=True)
+        self.experiments.setObjectName("experiments")
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.experiments.tabBar().setAccessibleName("Experiments")
         self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))

@@ -29,4 +29,4 @@ def moved(dataset: Dataset, axes: tuple[str, str], row: int, point: Array) -> Da
 def tidy(points: Array, pixel: tuple[float, float]) -> Array:
     """To no more decimals than a pixel can tell apart, so that the arithmetic stays short."""
     decimals = np.ceil(-np.log10(pixel) - 0.3).astype(int)
-    return np.stack([points[..., axis].round(decimals[axis]) for axis in (0, 1)], axis=-1) + 0.0
+    return np.stack([points[..., axis].round(decimals[axis]) + 0.0 for axis in (0, 1)], axis=-1)

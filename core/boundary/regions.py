@@ -1,4 +1,4 @@
-"""The class that a model gives to every place in a window. Only places near a border are looked at closely."""
+"""The class of every place in a window. Only places near a border are looked at closely."""
 
 import time
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _EVERYWHERE = 8
 """Down to this spacing the whole window is judged, so that small islands are found."""
 _LINE = 4
 """The spacing of the grid on which borders are traced."""
-_HALVINGS = 4
+_HALVINGS = 5
 _BLOCK = 4096
 
 
@@ -48,7 +48,7 @@ class Regions:
     labels: Array
     """The verdict at every `spacing` pixels."""
     confidence: Array | None
-    """On the same grid: 0 where the verdict has no more than its even share of probability, 1 where it has all."""
+    """On the same grid: 0 where the verdict has only its even share of probability, 1 where it has all."""
     borders: Array
     """Segments × 2 ends × 2, on the plane."""
 
@@ -107,7 +107,7 @@ def regions(classifier: Classifier, plane: Plane, window: Window, seconds: float
 
 def _pixels(chosen: Array, spacing: int) -> Array:
     down, across = np.divmod(np.flatnonzero(chosen), chosen.shape[1])
-    return np.column_stack([across, down]) * float(spacing)
+    return np.column_stack([across * float(spacing), down * float(spacing)])
 
 
 def _doubled(grid: Array) -> Array:

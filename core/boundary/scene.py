@@ -49,12 +49,15 @@ class Scene:
 def scene(frame: Frame, plane: Plane, window: Window, seconds: float, earlier: Scene | None = None) -> Scene:
     """In about this long. Regions are taken from the earlier scene where the model draws the same ones."""
     model, deadline = frame.model, time.perf_counter() + seconds
+    comparable = (
+        earlier
+        and not earlier.regions.rough
+        and (earlier.frame.setup, earlier.plane, earlier.regions.window) == (frame.setup, plane, window)
+    )
 
     def regions_of(other: Model) -> Regions:
-        comparable = earlier and earlier.frame.setup is frame.setup and earlier.plane is plane
-        if earlier and comparable and earlier.regions.window == window and not earlier.regions.rough:
-            if _same(earlier.frame.model, other):
-                return earlier.regions
+        if earlier and comparable and _same(earlier.frame.model, other):
+            return earlier.regions
         left = max(deadline - time.perf_counter(), seconds / 3)
         return regions(replace(frame.classifier, model=other), plane, window, left)
 

@@ -62,7 +62,8 @@ class DataCard(RecipeCard):
         self.refresh()
 
     def _field(self, key: str, tip: str) -> QLineEdit:
-        field = QLineEdit(objectName=key, alignment=Qt.AlignmentFlag.AlignCenter)
+        field = QLineEdit(alignment=Qt.AlignmentFlag.AlignCenter)
+        field.setObjectName(key)
         name(field, key.capitalize(), tip)
         field.editingFinished.connect(self._resplit)
         return field

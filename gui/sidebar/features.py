@@ -32,7 +32,9 @@ class FeaturesCard(RecipeCard):
         groups = [group for group in GROUPS.values() if group.kind == self.controller.kind]
         extras = [group.name for group in groups if group.extra]
         main = tuple(key for key in recipe.features if key not in extras) or recipe.features
-        options = [((group.name,), f"Only {group.name}" if group.extra else group.title) for group in groups]
+        options: list[tuple[object, str]] = [
+            ((group.name,), f"Only {group.name}" if group.extra else group.title) for group in groups
+        ]
         if len(main) > 1:
             options.append((main, " + ".join(main)))
         self._choice.offer(options, main)
@@ -50,7 +52,8 @@ class FeaturesCard(RecipeCard):
         self._describe()
 
     def _box(self, key: str) -> QCheckBox:
-        box = QCheckBox(literal(GROUPS[key].title), objectName=key)
+        box = QCheckBox(literal(GROUPS[key].title))
+        box.setObjectName(key)
         name(box, GROUPS[key].title, GROUPS[key].help)
         box.clicked.connect(self._choose)
         self._boxes.addWidget(box)

@@ -1,6 +1,7 @@
 """The model and its settings."""
 
 from core.models import MODELS
+from core.models.naive_bayes import FLOOR
 from core.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.controller import Controller
 from gui.sidebar.card import RecipeCard
@@ -32,6 +33,9 @@ class ModelCard(RecipeCard):
         in_passes = "passes" in values and values.get("solver") != "lbfgs"
         moved = bool(values["cutoff"])
         shown = [*model.declared, *[SHUFFLE] * in_passes, *[TAUGHT_WEIGHT] * taught, *[CUTOFF] * moved]
+        wordy = controller.kind == "text" and "cues" not in controller.recipe.features
+        if wordy and values.get("likelihood") == "auto":
+            shown.remove(FLOOR)  # words get no bell curves
         self.form.show_settings(shown, values)
         self._tune.setVisible(any(setting.stops for setting in model.declared))
 

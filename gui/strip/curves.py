@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from core import progression
+from core.frozen import Array
 from core.progression import LOG_LIKELIHOOD, MISTAKES, Series
 from core.training import Timeline
 from core.wording import counted, number, percent
@@ -90,13 +91,13 @@ class Curves(Plot):
             symbol="d", size=11, brush=theme.colour("accent"), pen=pen("card", 1),
         )  # fmt: skip
         self._playhead.setPen(pen("text", 1.3))
-        self._scale(measure, [values for _, values, _ in lines])
+        self._scale(measure, [_settled(steps, values) for steps, values, _ in lines])
         self.ticks("bottom", [])
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
         self.getPlotItem().layout.setContentsMargins(0, 9, theme.pixels(122), 0)
 
-    def _scale(self, measure: str, curves: list[Any]) -> None:
+    def _scale(self, measure: str, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])
         if measure == MISTAKES:
             low, high = 0.0, 2.0 * math.ceil(values.max(initial=1) / 2)
@@ -171,6 +172,11 @@ class Curves(Plot):
             self._player.seek(self._player.step + leap * math.ceil(self._span / 10))
         else:
             event.ignore()
+
+
+def _settled(steps: Array, values: Array) -> Array:
+    """Without the first few steps, whose wild values would flatten the rest of the curve."""
+    return np.asarray(values[steps >= 0.03 * steps[-1] - 10])
 
 
 def _span(timeline: Timeline) -> int:

@@ -5,16 +5,23 @@ import html
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.models.story import ClassName, Story
+from core.models.story import Change, ClassName, Story
 from core.wording import number
 from gui.controller import Controller
 from gui.widgets.basics import Card, label
 from gui.widgets.formula import Formula
 
 
+def _written(change: Change) -> str:
+    """With as many digits as it takes to see a difference."""
+    name, before, after = change
+    digits = next((n for n in range(3, 7) if number(before, n) != number(after, n)), 7)
+    return f"{name[:40]}: {number(before, digits)} → {number(after, digits)}"
+
+
 class StepCard(Card):
     def __init__(self, controller: Controller) -> None:
-        self.sentences, self.formula = label(wrap=True), Formula(size=13)
+        self.sentences, self.formula = label(wrap=True), Formula(size=14)
         super().__init__("This step", self.sentences, (self.formula, 100), None, spacing=5)
         self._controller = controller
         self.sentences.setObjectName("this-step")
@@ -25,9 +32,7 @@ class StepCard(Card):
         frame = self._controller.frame
         story = frame.story if frame and frame.story else Story(((self._instead(),),))
         self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in story.sentences))
-        changes = [
-            f"{name[:40]}: {number(before)} → {number(after)}" for name, before, after in story.changes
-        ]
+        changes = [_written(change) for change in story.changes]
         if len(story.lines) == 1:
             self.formula.set(
                 story.rule, story.lines[0].replace(" = ", "\n= ", len(story.lines[0]) > 30).split("\n")

@@ -207,9 +207,11 @@ def empty(layout: QLayout) -> None:
 
 def scrolling(layout: QLayout) -> QScrollArea:
     """For what may be taller than its place."""
-    content = QWidget(objectName="scrolled")
+    content = QWidget()
+    content.setObjectName("scrolled")
     content.setLayout(layout)
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
 

@@ -67,7 +67,7 @@ class Formula(QWidget):
         size, room = self._document.size(), QRectF(self.rect())
         shrink = min(1, (room.width() - 2 * _PADDING) / size.width(), (room.height() - 4) / size.height())
         context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, theme.colour("text"))  # type: ignore[attr-defined]
+        context.palette.setColor(QPalette.ColorRole.Text, theme.colour("text"))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

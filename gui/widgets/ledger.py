@@ -101,7 +101,7 @@ class LedgerView(QAbstractScrollArea):
         if not (ledger := self.ledger):
             return []
         rows = [[*ledger.cells(term)[:-1], ledger.adds[term]] for term in (BASE, *self._ranked)]
-        return [ledger.headers(), *rows, [*self.texts()[-1][:-1], ledger.total]]
+        return [[*ledger.headers()], *rows, [*self.texts()[-1][:-1], ledger.total]]
 
     def _changed(self) -> None:
         self.verticalScrollBar().setRange(0, max(len(self.rows()) - self._room, 0))
@@ -150,21 +150,22 @@ class LedgerView(QAbstractScrollArea):
 
     def _columns(self, texts: list[list[str]], width: int) -> tuple[list[float], int]:
         """The widths of the columns, and of the bars if there is room for them."""
-        advance = QFontMetrics(theme.font(bold=True)).horizontalAdvance
-        least = [max(advance(cells[j][:16]) for cells in texts[1:]) + 9 for j in range(1, len(texts[0]))]
-        names = min(max(advance(cells[0][:40]) for cells in texts[:-2] or texts), theme.pixels(190))
-        wanted = [max(own, advance(title[:18]) + 2) for own, title in zip(least, texts[0][1:], strict=True)]
-        squeeze = float(
-            np.clip((width - min(names, 90) - sum(least)) / max(sum(wanted) - sum(least), 1), 0, 1)
-        )
+        advance = QFontMetrics(theme.font()).horizontalAdvance
+        least = [max(advance(cells[j][:12]) for cells in texts[1:]) + 12 for j in range(1, len(texts[0]))]
+        least[-1] += 4  # the total is bold
+        wanted = [max(own, advance(title[:18]) + 4) for own, title in zip(least, texts[0][1:], strict=True)]
+        named = [cells[0] for cells in texts if any(cells[1:-1])] or [texts[0][0]]
+        names = min(max(advance(name[:50]) for name in named) + 6, theme.pixels(220))
+        needed = min(names, theme.pixels(110))
+        if needed + min(sum(wanted), sum(least) + 30) > width and len(least) > 3:
+            least[1:3] = wanted[1:3] = 0, 0  # the two factors give way; the row's tooltip has them
+        squeeze = float(np.clip((width - needed - sum(least)) / max(sum(wanted) - sum(least), 1), 0, 1))
         figures = [own + squeeze * (more - own) for own, more in zip(least, wanted, strict=True)]
         spare = width - names - sum(figures)
         bars = min(int(spare), theme.pixels(120)) if spare > 50 else 0
         padding = min(max(spare - bars, 0) / (len(figures) + 1), 22)
-        return [
-            width - bars - sum(figures) - padding * len(figures),
-            *(own + padding for own in figures),
-        ], bars
+        figures = [own and own + padding for own in figures]
+        return [width - bars - sum(figures), *figures], bars
 
     @staticmethod
     def _paint_cells(painter: QPainter, line: QRectF, cells: list[str], widths: list[float]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QImage, QKeySequence, QPainter, QPaintDevice
+from PySide6.QtGui import QAction, QImage, QKeySequence, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 

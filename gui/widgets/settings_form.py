@@ -27,7 +27,9 @@ class Field(QWidget):
         super().__init__()
         self.setting = setting
         self._control: QCheckBox | Choice | QLineEdit
-        self._slider = Slider(Qt.Orientation.Horizontal, self, maximum=len(setting.stops) - 1, pageStep=1)
+        self._slider = Slider(Qt.Orientation.Horizontal, self)
+        self._slider.setMaximum(len(setting.stops) - 1)
+        self._slider.setPageStep(1)
         self._slider.setVisible(bool(setting.stops))
         if isinstance(setting.default, bool):
             self._control = QCheckBox(literal(setting.label))
@@ -48,7 +50,7 @@ class Field(QWidget):
         typed = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         typed.setProperty("role", "value")
         typed.setFixedWidth(theme.pixels(72))
-        typed.editingFinished.connect(lambda: typed.isModified() and self._emit(typed.text()))
+        typed.editingFinished.connect(lambda: self._emit(typed.text()) if typed.isModified() else None)
         self._slider.valueChanged.connect(lambda place: self._emit(self.setting.stops[place]))
         return typed
 

@@ -12,7 +12,8 @@ from gui.widgets.basics import tooltip
 from gui.widgets.saving import Rows, saves_as_csv
 
 Index = QModelIndex | QPersistentModelIndex
-Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+Role = Qt.ItemDataRole
+Align = Qt.AlignmentFlag
 ROOT = QModelIndex()
 _WIDEST = 420  # pixels, of a column that does not stretch
 _SAMPLED_ROWS, _SIZED_COLUMNS = 30, 60
@@ -88,7 +89,8 @@ class Table(QTableView):
     """By a click, or by Enter."""
 
     def __init__(self, title: str, row_height: int = 24, model: type[Cells] = Cells) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.cells, self._stretch, self._row_height = model(self), 0, row_height
         self._widths: list[int] = []
         self.setModel(self.cells)

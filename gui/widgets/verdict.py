@@ -45,7 +45,7 @@ class Bars(QWidget):
             painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=True))
             metrics = painter.fontMetrics()
             names = min(max(metrics.horizontalAdvance(bar[0]) for bar in self.bars) + 2, self.width() // 3)
-            figures = max(metrics.horizontalAdvance(bar[2]) for bar in (*self.bars, ("", 0, "> 99.9%")))
+            figures = max(map(metrics.horizontalAdvance, ["> 99.9%", *(bar[2] for bar in self.bars)]))
             for place, (name, share, figure, colour, verdict) in enumerate(self.bars):
                 line = QRectF(0, place * pitch, self.width(), pitch)
                 painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=verdict))
@@ -114,7 +114,11 @@ class VerdictCard(Card):
             shares, figures = probabilities, [percent(p) for p in probabilities]
             self.figure.setText(figures[explanation.label])
         shown = np.argsort(-scores, kind="stable")[: self._most_bars].tolist()
-        self.bars.set([
-            (classes[i], float(shares[i]), figures[i], self._legend.colour(classes[i]), i == explanation.label)
-            for i in (sorted(shown) if len(shown) == len(classes) else shown)
-        ] if probabilities is not None or len(classes) > 2 else [])  # fmt: skip
+        if len(shown) == len(classes):
+            shown.sort()
+        if probabilities is None and len(classes) == 2:
+            shown = []  # z says it all
+        colour, verdict = self._legend.colour, explanation.label
+        self.bars.set(
+            [(classes[i], float(shares[i]), figures[i], colour(classes[i]), i == verdict) for i in shown]
+        )

@@ -11,7 +11,7 @@ from core.wording import number
 from gui import theme
 from gui.legend import Legend
 from gui.pages.boundary.overlays import stroke
-from gui.widgets.basics import Card, Elided
+from gui.widgets.basics import Elided, column, tooltip
 from gui.widgets.saving import saves_as_picture
 
 _REACH = 7.0
@@ -20,9 +20,10 @@ _REACH = 7.0
 
 class Curve(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="From score to decision")
+        super().__init__()
+        self.setAccessibleName("From score to decision")
         self.z, self.smooth, self.colour = 0.0, False, QColor()
-        self.setMinimumHeight(theme.pixels(44))
+        self.setMinimumHeight(theme.pixels(48))
         saves_as_picture(self, "Decision")
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,11 +60,11 @@ class Curve(QWidget):
             painter.drawEllipse(place(z, rise(z)), 6, 6)
 
 
-class DecisionCard(Card):
+class Decision(QWidget):
     def __init__(self, legend: Legend) -> None:
         self.curve, self.angle = Curve(), Elided(role="muted")
-        super().__init__("From score to decision", (self.curve, 1), self.angle, spacing=2)
-        self.body.setContentsMargins(14, 10, 14, 8)
+        super().__init__()
+        self.setLayout(column((self.curve, 1), self.angle, spacing=2))
         self._legend = legend
         self.angle.setObjectName("angle")
 
@@ -78,7 +79,9 @@ class DecisionCard(Card):
         self.curve.colour = self._legend.colour(explanation.verdict)
         self.curve.update()
         several = len(explanation.classes) > 2
-        self.heading.setText("z = THE BEST SCORE − THE NEXT" if several else "FROM SCORE TO DECISION")
+        self.curve.setToolTip(
+            tooltip("z is the best score less the next." if several else "From z to the decision.")
+        )
         self.angle.setVisible(explanation.terms.factor == "weight")
         self.angle.setText(
             f"|w| |f| cos θ = {number(angle.weights)} × {number(angle.features)} × cos {angle.degrees:.0f}°"

@@ -66,7 +66,10 @@ def dotted(
     image.fill(0)
     diameter = theme.scale * (9.5 if len(pixels) <= 400 else 7.5 if len(pixels) <= 1500 else 5.5)
     with QPainter(image) as painter:
-        markers = {i: marker(*looks[i][:2], diameter, looks[i][2], ratio) for i in np.unique(styles).tolist()}
+        markers = {
+            i: marker(looks[i][0], looks[i][1], diameter, looks[i][2], ratio)
+            for i in np.unique(styles).tolist()
+        }
         corners = pixels - (next(iter(markers.values())).width() / ratio / 2 if markers else 0)
         for (x, y), style in zip(corners.tolist(), styles.tolist(), strict=True):
             painter.drawPixmap(QPointF(x, y), markers[style])

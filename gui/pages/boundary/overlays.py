@@ -67,7 +67,7 @@ def ellipses(painter: QPainter, scene: Scene, window: Window, colour: Callable[[
 
 
 def arrows(painter: QPainter, scene: Scene, window: Window, colour: Callable[[int], QColor]) -> None:
-    """Square to the boundary on the screen. Two classes' arrow stands on it; several start from the origin."""
+    """Square to the boundary on the screen. One arrow stands on it; several start from the origin."""
     middle, reach = np.array([window.width, window.height]) / 2, min(window.width, window.height) / 4.5
     slopes = [arrow.weights * (window.across, -window.down) for arrow in scene.arrows]
     longest = max((math.hypot(*slope) for slope in slopes), default=0)

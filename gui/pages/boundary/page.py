@@ -16,7 +16,7 @@ from core.frozen import Array, replace
 from gui import theme
 from gui.controller import Controller
 from gui.page import Page
-from gui.pages.boundary.decision import DecisionCard
+from gui.pages.boundary.decision import Decision
 from gui.pages.boundary.hover import HoverCard
 from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
@@ -40,14 +40,15 @@ class BoundaryPage(Page):
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
         self.arithmetic, self.decision = (
             ArithmeticCard(controller, conclusion=False),
-            DecisionCard(controller.legend),
+            Decision(controller.legend),
         )
         self._brush, self._hover = Brush(controller, self.view), HoverCard(self.view)
         plane = Card(
             "", self.toolbar, (self.view, 1), self.key, row((self.caption, 1), self._narrow), spacing=5
         )
         plane.body.setContentsMargins(14, 12, 14, 8)
-        side = column(self.verdict, (self.arithmetic, 3), (self.decision, 2), spacing=GAP)
+        self.verdict.body.addWidget(self.decision, 1)
+        side = self._side = column(self.verdict, (self.arithmetic, 3), spacing=GAP)
         self.setLayout(row((plane, 1), side, spacing=GAP))
         self.decision.hide()
 
@@ -193,7 +194,7 @@ class BoundaryPage(Page):
 
     def _item_at(self, pixel: Array | None) -> int | None:
         """Its position in the scatter."""
-        near = self.view.near(pixel, _SNAP) if pixel is not None and self._ready() else ()
+        near = self.view.near(pixel, _SNAP) if pixel is not None and self._ready() else NOWHERE
         return int(near[0]) if len(near) and not self.controller.player.stale else None
 
     def _show_hovered(self, pixel: Array | None) -> None:
@@ -258,7 +259,8 @@ class BoundaryPage(Page):
         )
         self.arithmetic.in_full.setEnabled(self.arithmetic.in_full.isEnabled() and bool(self.toolbar.axes))
         self.decision.show_reading(reading)
+        self._side.setStretch(0, 0 if self.decision.isHidden() else 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for card in (self.verdict, self.arithmetic, self.decision):
+        for card in (self.verdict, self.arithmetic):
             card.setFixedWidth(max(round(self.width() * 0.31), theme.pixels(310)))

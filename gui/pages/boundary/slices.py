@@ -73,11 +73,12 @@ class Slice:
                 f"Colours: {counted(self.groups.count, 'group')} that k-means found without labels. "
                 f"They match the classes (the shapes) for {percent(self.groups.agreement)} of the points."
             )
-        caveat = "so a point may lie in another class’s region and still be judged right."
+        caveat = "so a point’s region may not be its verdict."
         if isinstance(self.plane, PrincipalPlane):
             share = percent(self.plane.explained)
             return f"This is only a slice: it holds {share} of the spread, {caveat}"
         if self.others:
             values = "typical values" if self.request.probe is None else "the Try page’s values"
-            return f"This is only a slice, with {counted(self.others, 'other column')} held at {values}, {caveat}"
+            held = counted(self.others, "other column")
+            return f"This is only a slice, with {held} held at {values}, {caveat}"
         return ""

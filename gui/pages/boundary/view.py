@@ -51,7 +51,8 @@ class PlaneView(QWidget):
     window_changed = Signal()
 
     def __init__(self, legend: Legend) -> None:
-        super().__init__(objectName="plane", mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setObjectName("plane")
         self.shown = Window(-4, 3, 0.01, 0.01, 800, 600)
         self.scene: Scene | None = None
         self.scatter: Scatter | None = None
@@ -109,7 +110,8 @@ class PlaneView(QWidget):
         if spans.max() < 3 * spans.min():  # like units get one scale, so that angles and distances are true
             pixel[:] = pixel.max()
         self._fitted = pixel[0]
-        self._set_window(Window(*(centre + pixel * size * (-0.5, 0.5)), *pixel, self.width(), self.height()))
+        left, top = centre + pixel * size * (-0.5, 0.5)
+        self._set_window(Window(left, top, pixel[0], pixel[1], self.width(), self.height()))
 
     def _set_window(self, window: Window) -> None:
         self.shown, self._points = window, None
@@ -280,7 +282,8 @@ class PlaneView(QWidget):
             spokes = np.stack([np.broadcast_to(at, neighbours.shape), neighbours], axis=1)
             overlays.segments(painter, spokes, overlays.stroke("accent", 1.2))
             overlays.rings(painter, neighbours, 8, overlays.stroke("accent", 1.4))
-            overlays.cross(painter, at)
+            if not np.array_equal(self.probe, self.current):  # the ring marks it already
+                overlays.cross(painter, at)
         if self.reach and self._pointer is not None:
             overlays.rings(
                 painter, self._pointer[None], self.reach / theme.scale, overlays.stroke("muted", 1)

@@ -1,0 +1,1 @@
+"""The Help menu's windows: the manual, the shortcuts and About."""

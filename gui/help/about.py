@@ -1,0 +1,30 @@
+"""The version, and the credits for the bundled data."""
+
+from importlib.resources import files
+
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from gui import theme
+from gui.help.manual import reader
+from gui.problems import log_file
+from gui.widgets.basics import GAP, column, label, row
+
+
+class About(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        from importlib.metadata import version
+
+        super().__init__(parent)
+        self.setWindowTitle("About Perceptory")
+        logo, self.credits = QLabel(pixmap=theme.icon("app").pixmap(56)), reader("Data credits")
+        self.credits.setMarkdown((files("resources") / "datasets" / "README.md").read_text("utf-8"))
+        heading = column(
+            label(f"Perceptory {version('perceptory')}", "large"),
+            label("Every prediction shows its arithmetic, and every training run can be rewound.", wrap=True),
+            label(f"It never uses the network. Faults are logged in {log_file()}.", "muted", wrap=True),
+            spacing=3,
+        )
+        self.setLayout(
+            column(row(logo, (heading, 1), spacing=GAP), (self.credits, 1), spacing=GAP, margin=GAP)
+        )
+        self.resize(820, 620)
