@@ -93,7 +93,8 @@ def _classes(mails: list[_Mail], findings: Findings) -> list[str]:
         "file": 1 < len(set(files)) < len(files),
         "gmail": bool(tags),
     }
-    sources = findings.choices["class_from"] = tuple(source for source in SOURCES if usable[source])
+    sources: list[ClassSource] = [source for source in SOURCES if usable[source]]
+    findings.choices["class_from"] = tuple(sources)
     findings.choices["gmail_labels"] = tuple(tag for tag, _ in tags.most_common())
     given: ClassSource | None = "gmail" if findings.given.gmail_labels else None
     source = findings.given.class_from or given or next(iter(sources), None)

@@ -57,7 +57,8 @@ def _likeliest_label(fields: list[Field]) -> Field:
 def _could_be_label(field: Field) -> bool:
     if field.is_prose or field.is_date or field.is_continuous or 2 * field.filled < len(field.cells):
         return False
-    return 2 <= field.distinct <= min(limits.CLASSES.most, max(3, 0.7 * field.filled))
+    few = 3 if field.is_numeric else max(3, min(12, field.filled - 1))
+    return 2 <= field.distinct <= min(limits.CLASSES.most, max(few, 0.7 * field.filled))
 
 
 def _is_stray(field: Field) -> bool:

@@ -1,4 +1,4 @@
-"""Each class with its count and its skipped items. A class can be renamed, merged with another, or left out."""
+"""Each class with its items and skipped items. It can be renamed, merged with another, or left out."""
 
 from typing import Any
 

@@ -17,12 +17,11 @@ _PICTURES, _SIDE = 60, 44
 class ContentsCard(Card):
     def __init__(self) -> None:
         self.rows, self.skipped = RowsTable(), Table("Skipped items")
-        self.pictures = QListWidget(
-            viewMode=QListWidget.ViewMode.IconMode,
-            movement=QListWidget.Movement.Static,
-            resizeMode=QListWidget.ResizeMode.Adjust,
-            accessibleName="Pictures as read",
-        )
+        self.pictures = QListWidget()
+        self.pictures.setViewMode(QListWidget.ViewMode.IconMode)
+        self.pictures.setMovement(QListWidget.Movement.Static)
+        self.pictures.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.pictures.setAccessibleName("Pictures as read")
         self._stack = QStackedWidget()
         self._views: dict[str, QWidget] = {
             "Pictures": self.pictures,

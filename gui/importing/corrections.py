@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.frozen import replace
-from core.readers import Options, Preview
+from core.readers import Options, Preview, Role
 
 _COLUMNS: dict[str, Any] = {"label": None, "columns": {}, "pixels": None, "rename": {}}
 _TEXT: dict[str, Any] = {"encoding": None, "separator": None, "decimal": None}
@@ -29,7 +29,7 @@ def corrected(options: Options, option: str, value: Any) -> Options:
 def with_role(options: Options, preview: Preview, column: str, role: Any) -> Options:
     if role == "label":
         return corrected(options, "label", column)
-    roles = {name: own for name, own in options.columns.items() if own != "text"}
+    roles: dict[str, Role] = {name: own for name, own in options.columns.items() if own != "text"}
     if role in ("text", "ignore"):  # the other text columns stay so, whether they were guessed or chosen
         roles |= {heading.name: "text" for heading in preview.columns if heading.role == "text"}
     roles[column] = role

@@ -57,10 +57,8 @@ class ImportDialog(QDialog):
         right = column((self.contents, 3), (self._findings, 2), spacing=GAP)
         self._body.setLayout(row(options, (right, 1), spacing=GAP))
 
-        self._activity, self._bar = (
-            label(role="muted"),
-            QProgressBar(textVisible=False, accessibleName="Progress"),
-        )
+        self._activity, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(theme.pixels(160))
         self._open = button("Open", self.accept, "Start an experiment on this data.", "primary")
         self._open.setDefault(True)

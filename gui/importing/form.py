@@ -58,7 +58,9 @@ class OptionsForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._header = QSpinBox(maximum=100_000, specialValueText="None", keyboardTracking=False)
+        self._header = QSpinBox(maximum=100_000)
+        self._header.setSpecialValueText("None")
+        self._header.setKeyboardTracking(False)
         self._header.valueChanged.connect(partial(self._chosen, "header"))
         self._tags = QListWidget()
         self._tags.setFixedHeight(theme.pixels(190))
