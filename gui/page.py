@@ -46,3 +46,7 @@ class Page(QWidget):
         if self._outdated:
             self._outdated = False
             self.refresh()
+
+    def hasHeightForWidth(self) -> bool:
+        """Or wrapped labels would make the tab scroll to a page's preferred height, when less will do."""
+        return False
