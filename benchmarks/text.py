@@ -15,19 +15,27 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median
 
-from core.comparison import compare, ranked
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Message
 from core.data.samples import sample_emails
 from core.data.split import Part
 from core.evaluation import evaluate
-from core.experiment import set_up, train
+from core.experiment import train
 from core.features.measure import measure
+from core.frozen import replace
 from core.readers import Options, read
 from core.recipe import Recipe
 
 SEEDS = range(5)
+CANDIDATES = (
+    Recipe(model="logistic", features=("tf-idf",), settings={"unit-length": True}),
+    *(
+        Recipe(model="naive-bayes", features=(features,), settings={"k": k})
+        for features in ("presence", "counts", "letters")
+        for k in (0.03, 0.3, 1.0)
+    ),
+)
 
 
 def show(work: str, figure: float, target: float, unit: str = "%", at_most: bool = False) -> None:
@@ -65,8 +73,11 @@ def spam() -> None:
 
 
 def winner(work: str, dataset: Dataset, target: float) -> None:
-    """For each seed, the recipe that `compare` puts first on validation."""
-    recipes = [ranked(compare(set_up(dataset, Recipe(seed=seed))))[0].recipe for seed in SEEDS]
+    """For each seed, the candidate that does best on that seed's validation part."""
+    recipes = [
+        max((replace(r, seed=seed) for r in CANDIDATES), key=lambda r: scored(dataset, r, Part.VALIDATION)[0])
+        for seed in SEEDS
+    ]
     show(
         f"{work}, best on validation, test, seeds 0–4",
         mean(scored(dataset, r, Part.TEST)[0] for r in recipes),

@@ -34,7 +34,7 @@ class Costs:
         verdicts = frame.model.judge(validation.x)
         margins = margin(verdicts)
         sizes = np.abs(margins[np.isfinite(margins) & (margins != 0)])
-        reach = np.searchsorted(_ROUND, np.median(sizes) * 1.5 if len(sizes) else 5)
+        reach = np.searchsorted(_ROUND, np.median(sizes) if len(sizes) else 5)
         stops = _ROUND[: reach + 1][-_STOPS:]
         cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.cutoff])
         second = margins[:, None] > cutoffs

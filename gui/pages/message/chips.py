@@ -48,9 +48,16 @@ class Chips(QListView):
             bag, totals = reading.item.bag(0), reading.totals
             first = {word: position for position, word in reversed(list(enumerate(reading.words)))}
             words = sorted(totals, key=lambda word: -abs(totals[word]))
+            # A few strong words must not wash out all the rest.
+            full = min(abs(totals[words[len(words) // 20]]), 1e300) if words else 0
             self.chips = [
-                Chip(word, reading.spans[at].start, reading.tints[at], reading.unseen[at])
-                for word, at in zip(words, map(first.__getitem__, words), strict=True)
+                Chip(
+                    word,
+                    reading.spans[first[word]].start,
+                    max(-1, min(totals[word] / (full or 1), 1)),
+                    reading.unseen[first[word]],
+                )
+                for word in words
             ]
             self._texts.setStringList(
                 [word[:30] + (f" ×{bag[word]}" if bag.get(word, 1) > 1 else "") for word in words]

@@ -40,18 +40,11 @@ class Editor(QWidget):
             "Vouches for this sender. One who sent a training message is always known.",
         )
         self._titles: list[QLabel] = [label(title, "muted") for title in headers.values()]
-        self._rules = [QFrame(), QFrame()]
-        sender, recipients, subject = (self.fields[key] for key in headers)
+        self._rules = [QFrame() for _ in headers]
         self._headers = QWidget()
-        self._headers.setLayout(
-            column(
-                row(self._titles[0], (sender, 1), self._titles[1], (recipients, 1)),
-                self._rules[0],
-                row(self._titles[2], (subject, 1)),
-                self._rules[1],
-                spacing=3,
-            )
-        )
+        lines = zip(self._titles, headers, self._rules, strict=True)
+        parts = (column(row(title, (self.fields[key], 1)), rule, spacing=1) for title, key, rule in lines)
+        self._headers.setLayout(column(*parts, spacing=1))
         self.chips, self._why = Chips(), label(_WHY_CHIPS, "muted", wrap=True)
         self.setLayout(column(self._headers, (self.body, 1), self._why, (self.chips, 1), spacing=6))
         self.mail, self._bag, self._loading = True, False, False
@@ -113,7 +106,7 @@ class Editor(QWidget):
         self._why.setVisible(self._bag)
 
     def _restyle(self) -> None:
-        for title in self._titles[::2]:
+        for title in self._titles:
             title.setFixedWidth(theme.pixels(52))
         for rule in self._rules:
             rule.setFixedHeight(1)

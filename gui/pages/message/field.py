@@ -21,10 +21,12 @@ from gui.pages.message.marks import Marks, Run, Units, text_format
 from gui.widgets.basics import tooltip
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
+_MARGIN = 300
+"""Characters: more than a line holds."""
 
 
 class Highlighter(QSyntaxHighlighter):
-    """Remembers each paragraph's runs, so that an edited one keeps its colours until the new reading arrives."""
+    """Remembers each paragraph's runs, so that an edit keeps its colours until the new reading arrives."""
 
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
@@ -58,8 +60,8 @@ class Highlighter(QSyntaxHighlighter):
 
 def _carried(runs: list[Run], old: str, new: str) -> list[Run]:
     """The runs on either side of an edit."""
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = len(commonprefix([old, new]))  # noqa: RUF071 (characters are meant)
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # noqa: RUF071
     units = Units(old).to_qt
     before, after, shift = units(head), units(len(old) - tail), Units(new).to_qt(len(new)) - units(len(old))
     return [
@@ -70,7 +72,7 @@ def _carried(runs: list[Run], old: str, new: str) -> list[Run]:
 
 
 class Field(QPlainTextEdit):
-    """Only the paragraphs in sight are painted, so a long text costs no more than a short one."""
+    """Only the words in sight are tinted, since Qt lays out a paragraph afresh for each change of colour."""
 
     pointed = Signal(str, int)
     """The field's name and a character, which was clicked or reached with the arrow keys."""
@@ -85,7 +87,8 @@ class Field(QPlainTextEdit):
         self.setProperty("role", "bare")
         self.setAccessibleName(title)
         self.document().setDocumentMargin(2)
-        self.verticalScrollBar().valueChanged.connect(self._paint)
+        for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
+            bar.valueChanged.connect(self._paint, Qt.ConnectionType.QueuedConnection)  # not in mid-layout
         theme.events().changed.connect(self.restyle)
         self.restyle()
 
@@ -113,17 +116,21 @@ class Field(QPlainTextEdit):
         marks, text = self._marks, self.toPlainText()
         if marks and getattr(marks.reading.message, self.name) != text:
             return  # a newer reading is on its way
-        units, block = Units(text), self.firstVisibleBlock()
-        for _ in range(self.viewport().height() // self.fontMetrics().height() + 2):
-            if not block.isValid():
-                break
-            origin = block.position()
-            start, stop = units.from_qt(origin), units.from_qt(origin + block.length() - 1)
-            runs = marks.runs(self.name, start, stop) if marks else []
-            self._highlighter.paint(
-                block, [(units.to_qt(a) - origin, units.to_qt(b) - origin, look) for a, b, look in runs]
-            )
+        units, (first, last) = Units(text), self._in_sight()
+        block = self.document().findBlock(first)
+        while block.isValid() and (origin := block.position()) <= last:
+            start, stop = max(origin, first), min(origin + block.length() - 1, last)
+            runs = marks.runs(self.name, units.from_qt(start), units.from_qt(stop)) if marks else []
+            self._highlighter.paint(block, units.moved(runs, origin))
             block = block.next()
+
+    def _in_sight(self) -> tuple[int, int]:
+        """Rounded outwards, so that a little scrolling or typing changes nothing."""
+        area = self.viewport().rect()
+        first, last = (
+            self.cursorForPosition(corner).position() for corner in (area.topLeft(), area.bottomRight())
+        )
+        return max(first // _MARGIN - 1, 0) * _MARGIN, (last // _MARGIN + 2) * _MARGIN
 
     def _character_at(self, point: QPoint) -> int:
         """−1 over empty space. Qt gives the nearest gap, which may be before the character or after it."""

@@ -58,6 +58,10 @@ class Units:
     def to_qt(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
 
+    def moved(self, runs: list[Run], origin: int) -> list[Run]:
+        """From characters of the whole text to Qt's positions in the paragraph that starts at `origin`."""
+        return [(self.to_qt(start) - origin, self.to_qt(stop) - origin, look) for start, stop, look in runs]
+
     def from_qt(self, position: int) -> int:
         return position - bisect_left(self._wide_in_qt, position)
 

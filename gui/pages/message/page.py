@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 
 from core.data.items import Message, Texts
 from core.data.samples import sample_emails
@@ -11,6 +11,7 @@ from core.features.measure import measure
 from core.frame import Frame
 from core.wordwise.details import Usage, term_details, word_details
 from core.wordwise.reading import Reading
+from gui import theme
 from gui.controller import Controller
 from gui.page import Page
 from gui.pages.message.editor import Editor
@@ -54,7 +55,7 @@ class MessagePage(Page):
         self._untouched, self._lane = True, self.lane()
         self._sources = Sources(controller, self, self._load)
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
-        self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=4), Evidence(controller)
+        self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), Evidence(controller)
         self._lay_out()
         self.setAcceptDrops(True)
         self.editor.edited.connect(self._edited)
@@ -149,6 +150,7 @@ class MessagePage(Page):
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
         self.footer.show_reading(reading)
+        self._fit()
         self._select(self._selected)
 
     def _mark(self) -> None:
@@ -190,6 +192,17 @@ class MessagePage(Page):
 
     def _term_details(self, term: int) -> str:
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
+
+    def hasHeightForWidth(self) -> bool:
+        """Or its wrapped labels would make the tab scroll to its preferred height, when less will do."""
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """With two classes the bars only repeat the figure, so they give way to the arithmetic."""
+        self.verdict.bars.setVisible(self.height() > theme.pixels(460) or len(self.verdict.bars.bars) > 2)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Other files are left to the window, which opens them as datasets."""

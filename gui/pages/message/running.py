@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
+from core.frozen import Array
 from core.wordwise.reading import Reading
 from gui import theme
 from gui.legend import Legend
@@ -52,7 +53,7 @@ class RunningTotal(Plot):
         self.setRange(xRange=(0, max(x[-1], 1)), yRange=(low, high), padding=0.02)
         self._name_leaps(reading, totals)
 
-    def _name_leaps(self, reading: Reading, totals: np.ndarray) -> None:
+    def _name_leaps(self, reading: Reading, totals: Array) -> None:
         """The strongest word in each stretch, so that the names keep apart."""
         stretches = np.array_split(np.arange(len(reading.words)), 2 * _NAMED - 1)
         for item, stretch in zip(self._names, stretches[::2], strict=True):
@@ -75,7 +76,7 @@ class RunningTotal(Plot):
             self.word_chosen.emit(min(max(position, 0), len(self._reading.words) - 1))
 
     def _position_at(self, point: QPoint) -> int:
-        return int(round(self.getViewBox().mapSceneToView(self.mapToScene(point)).x())) - 1
+        return round(float(self.getViewBox().mapSceneToView(self.mapToScene(point)).x())) - 1
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._choose(self._position_at(event.position().toPoint()))
@@ -90,8 +91,8 @@ class RunningTotal(Plot):
         if isinstance(event, QHelpEvent) and (reading := self._reading):
             position, signed = self._position_at(event.pos()), reading.ledger.signed
             if 0 <= position < len(reading.words):
-                total = signed(reading.running_total[position + 1])
-                text = f"“{reading.words[position][:60]}” adds {signed(reading.adds[position])}, which makes {total}"
+                adds, total = signed(reading.adds[position]), signed(reading.running_total[position + 1])
+                text = f"“{reading.words[position][:60]}” adds {adds}, which makes {total}"
                 QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return bool(super().viewportEvent(event))
@@ -111,7 +112,8 @@ class RunningCard(Card):
             " and the terms outside words give" if others else " gives"
         )
         order = "" if reading.has_text else " The word order is not kept."
+        start, total = ledger.signed(reading.start), ledger.signed(ledger.total)
         self.summary.setText(
-            f"{opening} {ledger.signed(reading.start)}, and the words take it to {ledger.signed(ledger.total)}. "
+            f"{opening} {start}, and the words take it to {total}. "
             f"Above the line is {ledger.names[0][:40]}.{order}"
         )

@@ -69,7 +69,9 @@ class ThresholdView(Page):
         self.plot.ticks(
             "bottom", [(stop, number(costs.cutoffs[stop])) for stop in stops[even % 4 :: 4].tolist()]
         )
-        self.plot.setRange(xRange=(0, stops[-1]), yRange=(0, max(costs.mistakes.max(), 1)), padding=0.03)
+        # The extremes would flatten the part where a choice is made.
+        highest = min(costs.mistakes.max(), max(4 * costs.mistakes[:, even].sum(), 10))
+        self.plot.setRange(xRange=(0, stops[-1]), yRange=(0, max(highest, 1)), padding=0.03)
         self.slider.blockSignals(True)
         self.slider.setRange(0, int(stops[-1]))
         self.slider.setValue(int(np.abs(costs.cutoffs - float(self.controller.settings["cutoff"])).argmin()))
