@@ -75,7 +75,9 @@ class Curves(QWidget):
         self.calibration = SharePlot("Calibration", "probability claimed", "share right")
         self.area, self.average, self.readout = Elided(role="muted"), Elided(role="muted"), Elided()
         self.verdict = label(role="muted", wrap=True)
-        self.positive = Choice("Positive class", "The class that the curves try to find among the others.")
+        self.positive = Choice(
+            "Positive class", "The class that the curves try to find among the others.", 13
+        )
         self.slider = QSlider(Qt.Orientation.Horizontal, invertedAppearance=True, invertedControls=True)
         name(self.slider, "Decision threshold", "A higher threshold calls fewer items positive.")
         self.reset = button(

@@ -10,16 +10,17 @@ from core.frozen import Array
 from core.wording import counted, percent, signed
 from gui import theme
 from gui.controller import Controller
+from gui.pages.evaluate.snug import SnugTable
 from gui.widgets.basics import Card, Elided, button, label, name
 from gui.widgets.items import summary, thumbnail
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell
 
 _SIDE = 36  # pixels, of a thumbnail
 
 
 class Listing(Card):
     def __init__(self, controller: Controller) -> None:
-        self.caption, self.table = Elided(role="muted"), Table("Items")
+        self.caption, self.table = Elided(role="muted"), SnugTable("Items")
         self.gallery = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
         self.gallery.setModel(self.table.cells)
         self.gallery.setMovement(QListView.Movement.Static)

@@ -1,6 +1,7 @@
 """The confusion matrix: a table whose cells are tinted tiles, and can be chosen."""
 
 import math
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
@@ -12,14 +13,28 @@ from gui import theme
 from gui.legend import Legend
 from gui.widgets.plot import pen
 from gui.widgets.saving import saves_as_picture
-from gui.widgets.table import Align, Cell, Cells, Index, Table
+from gui.widgets.table import Align, Cell, Cells, Index, Role, Table
 
-_SMALLEST, _LARGEST = (27, 19), (150, 110)  # a tile's width and height, in pixels
+_SMALLEST, _LARGEST = (15, 12), (150, 110)  # a tile's width and height, in pixels
+_CROWDED = 12
+"""With more classes than this, they are numbered, and zeros are left blank."""
 
 
 class _Centred(Cells):
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         return Align.AlignCenter if column else Align.AlignRight | Align.AlignVCenter
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole and self.rows > _CROWDED:
+            return str(section or "")
+        return super().headerData(section, orientation, role)
+
+
+def _type_size(area: QRectF, figure: bool) -> int:
+    width, height = area.width() / theme.scale, area.height() / theme.scale
+    if figure and height > 50 and width > 64:
+        return 18
+    return 9 if min(width - 8, height) < 14 else 11 if width < 40 else 12
 
 
 class _Tiles(QStyledItemDelegate):
@@ -32,13 +47,16 @@ class _Tiles(QStyledItemDelegate):
         painter.setPen(pen("text", 2) if chosen else Qt.PenStyle.NoPen)
         painter.setBrush(cell.background or Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(area, 4, 4)
-        roomy = index.column() and area.height() > theme.pixels(50) and area.width() > theme.pixels(64)
-        painter.setFont(theme.font(18 if roomy else 11 if area.width() < theme.pixels(40) else 12, cell.bold))
+        painter.setFont(theme.font(_type_size(area, index.column() > 0), cell.bold))
         painter.setPen(cell.colour or theme.colour("text"))
         if index.column():
-            painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextDontClip, cell.text)
+            blank = cells.rows > _CROWDED and not cell.value
+            painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextDontClip, "" if blank else cell.text)
         else:
-            area.adjust(0, 0, -5, 0)
+            area.adjust(0, -3, -5, 3)
+            if cells.rows > _CROWDED:
+                painter.drawText(area, Align.AlignRight | Align.AlignVCenter, str(index.row() + 1))
+                area.adjust(0, 0, -theme.pixels(17), 0)
             text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(area.width()))
             painter.drawText(area, Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
@@ -55,7 +73,6 @@ class Matrix(Table):
         self.setItemDelegate(_Tiles(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.horizontalHeader().setMinimumSectionSize(8)
-        self.horizontalHeader().setStyleSheet("QHeaderView::section { border: none; padding: 2px 0; }")
         self.verticalHeader().setMinimumSectionSize(8)
         self.selectionModel().selectionChanged.connect(self._selected)
         saves_as_picture(self, title)
@@ -78,6 +95,12 @@ class Matrix(Table):
                 background=tint if count else theme.colour("well"),
             )
 
+        size = theme.pixels(10 if len(classes) > _CROWDED else 12)
+        sheet = f"QHeaderView::section {{ border: none; padding: 2px 0; font-size: {size}px; }}"
+        if sheet != self.horizontalHeader().styleSheet():
+            self.horizontalHeader().setStyleSheet(sheet)
+            elision = Qt.TextElideMode.ElideNone if len(classes) > _CROWDED else Qt.TextElideMode.ElideRight
+            self.horizontalHeader().setTextElideMode(elision)
         self.show_cells(("", *classes), len(classes), cell)
 
     def _fit(self) -> None:
@@ -85,7 +108,7 @@ class Matrix(Table):
         if not size:
             return
         longest = max(self.fontMetrics().horizontalAdvance(name[:40]) for name in self.cells.headers)
-        names = min(longest + 12, room.width() // 4)
+        names = min(longest + (12 if size <= _CROWDED else 30), room.width() // 4)
         width, height = (
             min(max(spare // size, theme.pixels(least)), theme.pixels(most))
             for spare, least, most in zip(
@@ -106,6 +129,6 @@ def _short(share: float, classes: int) -> str:
     """Small tiles have room only for whole percentages."""
     if math.isnan(share):
         return "–"
-    if classes < 6 or share in (0, 1):
+    if classes < 6:
         return percent(share)
-    return "<1%" if share < 0.005 else ">99" if share >= 0.995 else f"{share:.0%}"
+    return "<1" if 0 < share <= 0.005 else ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"

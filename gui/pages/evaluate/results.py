@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from core.evaluation import Evaluation
 from core.metrics import FORMULAS, Metrics
 from core.wording import percent
-from gui import theme
 from gui.controller import Controller
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
+from gui.pages.evaluate.snug import SnugTable
 from gui.widgets.basics import GAP, Card, Elided, label, name, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell
 
 _OUTCOMES = ("TP", "TN", "FP", "FN", "False-positive rate")
 _COLUMNS = ("Precision", "Recall", "F1")
@@ -19,7 +19,7 @@ _COLUMNS = ("Precision", "Recall", "F1")
 class Figures(Card):
     def __init__(self, controller: Controller) -> None:
         self._legend = controller.legend
-        self.table, self.warnings = Table("Metrics by class", 21), label(role="warning", wrap=True)
+        self.table, self.warnings = SnugTable("Metrics by class", 21), label(role="warning", wrap=True)
         self.positive, self.outcomes = (
             Elided(role="muted"),
             {title: label(role="strong") for title in _OUTCOMES},
@@ -44,13 +44,13 @@ class Figures(Card):
         by_class = zip(metrics.classes, metrics.precision, metrics.recall, metrics.f1, strict=True)
         rows = [[Cell("macro", tip=FORMULAS["Macro average"], bold=True), *cells(metrics.macro, bold=True)]]
         rows += [
-            [Cell(each, colour=self._legend.colour(each)), *cells(tuple(own))] for each, *own in by_class
+            [Cell(each, colour=self._legend.colour(each), tip=each), *cells(tuple(own))]
+            for each, *own in by_class
         ]
         tips = ("Each class against all the others.", *(FORMULAS[title] for title in _COLUMNS))
         self.table.show_rows(
             ("class", "precision", "recall", "F1"), rows, numeric={1, 2, 3}, header_tips=tips
         )
-        self.table.setMinimumWidth(theme.pixels(285))
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
         self._binary.setVisible(len(metrics.classes) == 2)
@@ -69,12 +69,12 @@ class Results(QWidget):
         self._evaluation: Evaluation | None = None
         self._cell: tuple[int, int] | None = None
         self.matrix, self.listing, self.figures = Matrix(title), Listing(controller), Figures(controller)
-        self.shares = QCheckBox("Shares")
+        self.shares = QCheckBox("Shares, %")
         name(self.shares, "Shares", "Shows each cell as a share of its true class, instead of a count.")
-        axes = Elided("Rows are true classes; columns are predicted", "muted")
+        axes = Elided("Rows: true class · Columns: predicted", "muted")
         card = Card("Confusion", axes, (self.matrix, 1), spacing=4)
         card.header.addWidget(self.shares)
-        self._cards = row(card, self.listing, (self.figures, 30), spacing=GAP)
+        self._cards = row(card, self.listing, self.figures, spacing=GAP)
         self.setLayout(self._cards)
         self.shares.toggled.connect(self._draw)
         self.matrix.cell_chosen.connect(self._choose)
@@ -85,8 +85,9 @@ class Results(QWidget):
         if self._evaluation is not None and self._evaluation.dataset.classes != classes:
             self._cell = None
         self._evaluation = evaluation
-        self._cards.setStretch(0, 30 if len(classes) < 5 else 40)
-        self._cards.setStretch(1, 40 if len(classes) < 5 else 30)
+        widths = (29, 37, 34) if len(classes) < 5 else (39, 31, 30) if len(classes) < 13 else (43, 25, 32)
+        for card, width in enumerate(widths):
+            self._cards.setStretch(card, width)
         self._draw()
 
     def _choose(self, true: int, predicted: int) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 
 from core.metrics import wilson
 from core.tuning import Contribution, Trial
@@ -12,7 +14,7 @@ from core.wording import percent
 from gui import theme
 from gui.widgets.plot import Plot, pen
 
-_MOST_TICKS, _MOST_BARS = 11, 12
+_MOST_TICKS, _MOST_BARS = 14, 12
 
 
 def _round_ticks(low: float, high: float) -> list[float]:
@@ -81,7 +83,6 @@ class TrialChart(Plot):
 class GainChart(Plot):
     def __init__(self, title: str) -> None:
         super().__init__(title, x="points of validation accuracy that it adds")
-        self.getAxis("left").setGrid(False)
 
     def draw(self, found: Sequence[Contribution]) -> None:
         """The largest effects, for better or worse."""
@@ -95,7 +96,8 @@ class GainChart(Plot):
             bars = {"x0": 0, "x1": gains, "y": np.arange(len(shown)), "height": 0.6}
             self.addItem(pg.BarGraphItem(**bars, brushes=brushes, pen=pg.mkPen(None)))
         self.addItem(pg.InfiniteLine(0, pen=pen("border", 1)))
-        names = (each.name if len(each.name) <= 30 else each.name[:29] + "…" for each in shown)
+        elided = QFontMetrics(theme.font(11)).elidedText
+        names = (elided(each.name, Qt.TextElideMode.ElideRight, theme.pixels(160)) for each in shown)
         self.ticks("left", list(enumerate(names)))
         self.getAxis("left").setWidth(theme.pixels(175))
         self.setXRange(min([*gains, -1]), max([*gains, 1]), padding=0.05)
