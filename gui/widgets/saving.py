@@ -76,7 +76,8 @@ def _save(widget: QWidget, title: str, suffix: str, prepare: Callable[[], Callab
 def _draw(widget: QWidget, device: QPaintDevice) -> None:
     with QPainter(device) as painter:
         painter.fillRect(widget.rect(), theme.colour("card"))
-        widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        # A graphics view has a `render` of its own, with other arguments.
+        QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
 
 def _image(widget: QWidget) -> QImage:

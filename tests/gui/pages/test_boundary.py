@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from core.data.split import Part
+from core.wording import signed
+from gui.starters import BLANKS
+
+
+def at(view, x, y):
+    return QPoint(*view.shown.to_pixels(np.array([x, y])).round().astype(int).tolist())
+
+
+def test_the_probe_shows_the_arithmetic_where_it_is_put(user):
+    page = user.open("blobs", "Boundary", model="perceptron")
+    user.drag(page.view, [at(page.view, 0, 0), at(page.view, 2, 1)])
+    (point,), weights = page.view.probe, user.controller.frame.model.weights[0]
+    assert point == pytest.approx([2, 1], abs=0.03)
+    assert page.arithmetic.table.texts()[-1][-1] == signed(weights @ [*point, 1])
+    assert user.find("probe-verdict").text() == "B"
+    assert "cos" in user.find("angle").text()
+    assert user.go("Try").fields["x₁"].text() == f"{point[0]:g}"
+
+
+def test_regions_are_tinted_in_their_class_s_colour(user):
+    view = user.open("blobs", "Boundary", model="logistic").view
+    picture = view.grab().toImage()
+    blue, orange = (picture.pixelColor(at(view, *point)) for point in ((-3, -1), (3.6, 1)))
+    assert blue.blue() > blue.red() + 20
+    assert orange.red() > orange.blue() + 20
+
+
+def test_painting_edits_the_training_part_and_undo_takes_it_back(user):
+    view = user.open("blobs", "Boundary", model="knn", settings={"neighbours": 1}).view
+    original, parts = user.controller.dataset, user.controller.split.parts
+    corner = user.controller.frame.setup.train.x[:1] * 0 + (3.5, 2)
+
+    def verdict():
+        return view.scene.frame.classifier.judge(corner).labels[0]
+
+    assert verdict() == 1
+    user.click("Add")
+    user.drag(view, [at(view, 3.5, 2)])
+    assert user.controller.split.parts.tolist() == [*parts, Part.TRAIN]
+    assert verdict() == 0
+    user.click("Move")
+    user.drag(view, [at(view, 3.5, 2), at(view, 0, 2), at(view, -3, -1)])
+    assert view.scatter.points[-1] == pytest.approx([-3, -1], abs=0.03)
+    assert verdict() == 1
+    user.click("Erase")
+    user.drag(view, [at(view, -3, -1)])
+    assert len(user.controller.dataset) == len(original)
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert user.controller.dataset is original
+
+
+def test_the_model_follows_during_a_drag(user):
+    view = user.open("blobs", "Boundary", model="naive-bayes").view
+    user.click("Move")
+    start = view.scatter.points[~view.scatter.validation][0]
+    before = view.scene.regions.borders
+    QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=at(view, *start))
+    QTest.mouseMove(view, at(view, -3, 2))
+    user.settle()
+    assert not np.array_equal(view.scene.regions.borders, before)
+    QTest.mouseRelease(view, Qt.MouseButton.LeftButton)
+
+
+def test_a_blank_sheet_is_sprayed_with_the_keyboard_alone(user):
+    user.window.start(next(starter for starter in BLANKS if starter.page == "Boundary"))
+    user.settle()
+    view = user.find("plane")
+    assert "Add or Spray" in view.message
+    QTest.keyClick(user.find("Spray"), Qt.Key.Key_Space)
+    for key in (Qt.Key.Key_Left, Qt.Key.Key_Space, Qt.Key.Key_Up, Qt.Key.Key_Space):
+        QTest.keyClick(view, key)
+    user.settle()
+    assert user.controller.dataset.class_counts() == {"A": 4, "B": 0}
+    assert not view.message
+
+
+def test_zoom_keeps_the_place_under_the_pointer_and_fit_returns(user):
+    view = user.open("moons", "Boundary").view
+    home, pointer = view.shown, QPointF(at(view, 1, 1))
+    nothing = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(view, QWheelEvent(pointer, pointer, QPoint(), QPoint(0, 360), *nothing))
+    user.settle()
+    assert view.shown.across < home.across / 1.5
+    assert (QPointF(at(view, 1, 1)) - pointer).manhattanLength() <= 2
+    assert view.scene.regions.window == view.shown
+    user.click("Fit")
+    assert view.shown == home
+
+
+def test_a_wider_table_is_called_a_slice_and_can_be_trained_on_two_columns(user):
+    page = user.open("iris", "Boundary")
+    assert "only a slice, with 2 other columns" in user.reads()
+    names = list(user.controller.dataset.layout.columns)
+    user.choose("Across", names[2])
+    user.choose("Up", names[3])
+    user.click("Train on these two")
+    assert user.controller.frame.classifier.extractor.schema.names == tuple(names[2:])
+    assert "slice" not in user.reads()
+    assert page.view.titles == tuple(names[2:])
+    user.click("Use all columns")
+    assert "only a slice" in user.reads()
+
+
+def test_hovering_on_the_principal_plane_shows_the_item(user):
+    view = user.open("votes", "Boundary").view
+    place = view.scatter.points[:, 1].argmax()
+    QTest.mouseMove(view, at(view, *view.scatter.points[place]) + QPoint(1, 0))
+    assert user.find("hover").title.text().startswith(view.scatter.classes[view.scatter.labels[place]])
+    assert "only a slice" in user.reads()
+
+
+def test_groups_are_found_without_labels(user):
+    view = user.open("blobs", "Boundary", settings={"noise": 0.2, "classes": 3}).view
+    user.click("Groups")
+    assert len(set(zip(view.groups, view.scatter.labels, strict=True))) == 3
+    assert "3 groups that k-means found" in user.reads()
+    user.click("Groups")
+    assert view.groups is None

@@ -1,0 +1,61 @@
+import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from core.data.dataset import Dataset
+from core.data.items import Column, Table
+
+SHAPES = Dataset.of(
+    "Shapes",
+    Table(
+        (Column("size", np.array([1.0, 2, 8, 9])), Column("<i>", np.array([0.0, 0, 1, 1]), ("R&D", "=1+1")))
+    ),
+    ["<b>", "<b>", "big", "big"],
+)
+
+
+def test_the_form_gives_a_verdict_and_arithmetic_that_adds_up(user):
+    page = user.open(SHAPES, model="logistic", split=(100, 0, 0))
+    user.click("clear")
+    assert user.find("verdict").text() == ""
+    user.enter("size", "1,5")
+    user.choose("<i>", "R&D")
+    assert user.find("verdict").text() == "<b>"
+    _, *rows, total = page.arithmetic.table.texts()
+    adds = [float(cells[-1].replace("−", "-")) for cells in (*rows, total)]
+    assert abs(sum(adds[:-1]) - adds[-1]) < 0.03
+    user.enter("size", "12")
+    user.choose("<i>", "=1+1")
+    assert user.find("verdict").text() == "big"
+
+
+def test_an_unobserved_column_is_left_out_of_the_product(user):
+    page = user.open(SHAPES, model="naive-bayes", split=(100, 0, 0))
+    user.enter("size", "")
+    user.choose("<i>", "=1+1")
+    assert [cells[0] for cells in page.arithmetic.table.texts()[1:]] == ["prior", "<i>", "log-odds"]
+    assert page.verdict.figure.text() == "75.0%"
+
+
+def test_text_in_a_number_field_is_named_and_leaves_no_verdict(user):
+    user.open(SHAPES, split=(100, 0, 0))
+    user.enter("size", "tall")
+    assert "“size” takes a number" in user.reads()
+    assert user.find("verdict").text() == ""
+
+
+def test_a_table_copies_as_inert_csv_and_a_plot_saves_as_a_picture(user, qtbot, tmp_path, monkeypatch):
+    user.open(SHAPES, model="naive-bayes", split=(100, 0, 0))
+    user.choose("<i>", "=1+1")
+
+    def pick(widget, text):
+        next(action for action in user.find(widget).actions() if action.text() == text).trigger()
+
+    pick("arithmetic", "Copy as CSV")
+    qtbot.waitUntil(lambda: "<i>,'=1+1," in QApplication.clipboard().text())
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "curves"), ""))
+    pick("curves", "Save as PNG…")
+    pick("curves", "Save as SVG…")
+    qtbot.waitUntil(lambda: (tmp_path / "curves.png").exists() and (tmp_path / "curves.svg").exists())
+    assert QImage(tmp_path / "curves.png").width() == 2 * user.find("curves").width()
+    assert "Drag along the curves" in (tmp_path / "curves.svg").read_text("utf-8")

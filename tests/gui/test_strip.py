@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from core.experiment import set_up
+from core.training import fit
+from core.wording import percent
+
+
+def straight(user, step):
+    return fit(set_up(user.controller.dataset, user.controller.recipe), step)
+
+
+def place(curves, step):
+    return curves.mapFromScene(curves.getViewBox().mapViewToScene(QPointF(step, 0.9)))
+
+
+def test_the_buttons_and_their_shortcuts_move_the_playhead(user):
+    user.open("moons", "Boundary", model="perceptron")
+    last = user.controller.frame.step
+    for act, name, step in [
+        (user.click, "back", last - 1),
+        (user.click, "start", 0),
+        (user.click, "step", 1),
+        (user.press, "F7", 2),
+        (user.press, "F6", 1),
+        (user.click, "end", last),
+        (user.press, "Shift+F6", 0),
+        (user.press, "F5", last),
+    ]:
+        act(name)
+        assert user.controller.frame.step == step
+        assert np.array_equal(user.controller.frame.model.weights, straight(user, step).weights)
+
+
+def test_next_mistake_stops_at_the_next_update_and_writes_it_out(user):
+    user.open("blobs", "Boundary", model="perceptron")
+    user.click("start")
+    user.click("mistake")
+    first = user.controller.frame.step
+    user.click("mistake")
+    second = user.controller.frame.step
+    assert np.array_equal(straight(user, first).weights, straight(user, second - 1).weights)
+    assert "A mistake" in user.find("this-step").text()
+    x1, x2, bias = straight(user, second).weights[0]
+    assert f"= [{bias:g}, {x1:.3g}, {x2:.3g}]".replace("-", "−") in user.tab.strip.step.formula.text()
+
+
+def test_dragging_along_the_curves_rewinds_the_verdict_and_the_figures(user):
+    page = user.open("iris", model="naive-bayes")
+    curves, at_end = user.find("curves"), page.arithmetic.table.texts()
+    user.drag(curves.viewport(), [place(curves, step) for step in (80, 50, 7)])
+    frame = user.controller.frame
+    assert frame.step == 7
+    assert page.arithmetic.table.texts() != at_end
+    right = straight(user, 7).judge(frame.setup.validation.x).labels == frame.setup.validation.y
+    assert f"validation {percent(right.mean())}" in curves.accessibleDescription()
+
+
+def test_pause_stops_a_slow_run_where_it_is(user, qtbot):
+    user.open("blobs", "Boundary", model="perceptron")
+    user.choose("speed", "30 a second")
+    user.find("play").click()
+    qtbot.waitUntil(lambda: 2 < user.controller.frame.step < 400, timeout=20_000)
+    assert user.tab.property("busy")
+    user.click("Pause")
+    assert not user.tab.property("busy")
+    assert 2 < user.controller.frame.step < 480
+
+
+def test_one_click_uses_the_best_validation_step(user):
+    user.open("moons", "Boundary", model="perceptron")
+    validation = user.controller.frame.setup.validation
+    user.click("best")
+    accuracies = [
+        (user.controller.player.timeline.model_at(step).judge(validation.x).labels == validation.y).mean()
+        for step in range(601)
+    ]
+    assert accuracies[user.controller.frame.step] == max(accuracies) > accuracies[-1]
+
+
+@pytest.mark.parametrize(
+    ("data", "recipe", "words"),
+    [
+        ("blobs", {"model": "perceptron", "settings": {"noise": 0.2}}, "Converged"),
+        ("xor", {"model": "perceptron"}, "Cannot converge"),
+        ("moons", {"model": "knn", "settings": {"noise": 1.5, "neighbours": 1}}, "Overfitting"),
+    ],
+)
+def test_the_note_says_how_the_run_turned_out(user, data, recipe, words):
+    user.open(data, "Boundary", **recipe)
+    assert words in user.find("diagnosis").text()
+
+
+def test_each_model_offers_the_curves_that_it_has(user):
+    user.open("moons", "Boundary", model="perceptron")
+    user.choose("measure", "Mistakes per pass")
+    assert user.find("curves").series["mistakes"][1][::2].tolist() == list(
+        user.controller.frame.model.mistakes
+    )
+    user.choose("model", "Logistic regression")
+    user.choose("measure", "Log-likelihood")
+    train = user.find("curves").series["train"][1]
+    assert train[0] == pytest.approx(np.log(0.5))
+    assert train[-1] > train[0]
