@@ -29,6 +29,7 @@ from core.recipe import Recipe
 
 SEEDS = range(5)
 CANDIDATES = (
+    Recipe(model="naive-bayes", features=("letters",), settings={"k": 0.1, "likelihood": "bernoulli"}),
     Recipe(model="logistic", features=("tf-idf",), settings={"unit-length": True}),
     *(
         Recipe(model="naive-bayes", features=(features,), settings={"k": k})
@@ -118,14 +119,16 @@ def latency() -> None:
     for layout, size in (("in paragraphs", 50), ("as one paragraph", 2000)):
         body.setPlainText("\n\n".join(" ".join(words[at : at + size]) for at in range(0, 2000, size)) + " ")
         body.moveCursor(QTextCursor.MoveOperation.End)
-        taken = []
+        taken, worked = [], []
         for key in "please claim your free prize before the meeting on tuesday " * 2:
             wait(lambda: not tab.controller.busy)
-            before, start = page.reading, time.perf_counter()
+            before, start, used = page.reading, time.perf_counter(), time.process_time()
             QTest.keyClicks(body, key)
             wait(lambda before=before: page.reading is not before)
             taken.append(time.perf_counter() - start)
+            worked.append(time.process_time() - used)
         show(f"A key in 2,000 words {layout}, median", 1000 * median(taken), 25, " ms", at_most=True)
+        print(f"  processor time: {1000 * median(worked):.1f} ms")
     window.close()
 
 

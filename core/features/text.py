@@ -166,9 +166,7 @@ class TfIdf(Bag, tag="tf-idf"):
 
 
 def triples(word: str) -> list[str]:
-    """One for each letter, with its neighbours; `_` stands for the edge of the word. Numbers have none."""
-    if word in "$!" or any(map(str.isdigit, word)):
-        return []
+    """One for each letter, with its neighbours; `_` stands for the edge of the word."""
     padded = f"_{word}_"
     return [padded[i : i + 3] for i in range(len(word))]
 
