@@ -1,6 +1,6 @@
 """The drawing surface: mouse, touch, tablet and keyboard all make the same strokes."""
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QFocusEvent,
     QImage,
@@ -159,7 +159,7 @@ class Canvas(QWidget):
             ink = self._sheet.ink(self._pad.drawing, round(self.width() * self.devicePixelRatioF()))
             painter.drawImage(whole, _tinted(ink))
             if self._key_cell:
-                self._paint_key_cursor(painter, QRectF(*(cell * at for at in self._key_cell), cell, cell))
+                self._paint_key_cursor(painter, QRectF(QPointF(*self._key_cell) * cell, QSizeF(cell, cell)))
 
     def _paint_key_cursor(self, painter: QPainter, cell: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -73,7 +73,9 @@ class DrawingPage(Page):
 
     def _pictures_card(self) -> Card:
         self._treatment = Elided(role="muted")
-        card, grid = Card(), QGridLayout(horizontalSpacing=GAP, verticalSpacing=6)
+        card, grid = Card(), QGridLayout()
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(6)
         columns = (
             (Elided("WHAT IT SEES", "heading"), Square(self.seen, least=96), self._treatment),
             (self.pair, self.evidence, self.evidence.key),

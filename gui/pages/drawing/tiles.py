@@ -103,7 +103,7 @@ class Grid(Tile):
 
     def _paint_squares(self, painter: QPainter, layer: Layer) -> None:
         pixels = np.empty((SIDE, SIDE, 4), np.uint8)
-        pixels[...] = layer.colour.getRgb()
+        pixels[..., :3] = layer.colour.red(), layer.colour.green(), layer.colour.blue()
         pixels[..., 3] = 255 * layer.opacities
         painter.drawImage(self.rect().adjusted(1, 1, -1, -1), rgba_image(pixels))
 
