@@ -181,7 +181,7 @@ class Images(Frozen, tag="image"):
 
     def identities(self) -> list[Hashable]:
         ends, pixels = self._starts.tolist(), self.pixels.data
-        return [pixels[start:stop].tobytes() for start, stop in zip(ends, ends[1:], strict=False)]
+        return [pixels[start:stop].tobytes() for start, stop in pairwise(ends)]
 
 
 Items = Table | Texts | Images

@@ -1,10 +1,9 @@
 """k nearest neighbours: remember every example, and let the closest ones vote."""
 
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from core.errors import InputError
 from core.features.forms import Need
@@ -12,8 +11,8 @@ from core.features.group import Schema
 from core.frozen import Array, Matrix, dense, replace
 from core.models.examples import Examples
 from core.models.model import Given, Model, Plan, Situation, Terms, Verdicts, own_settings, shares
+from core.models.neighbours import FEW_FEATURES, Finder, finder, suits_a_tree, unit
 from core.models.story import ClassName, Story
-from core.progress import report
 from core.settings import Setting, Settings, Value
 from core.wording import counted
 
@@ -28,8 +27,6 @@ DISTANCE = Setting(
 )  # fmt: skip
 
 MOST_EXAMPLES = 100_000
-_FEW_FEATURES = 8
-"""Up to here a k-d tree finds neighbours quickly, however many examples there are."""
 
 
 class NearestNeighbours(Model, tag="knn"):
@@ -45,7 +42,7 @@ class NearestNeighbours(Model, tag="knn"):
     classes: int
 
     def judge(self, x: Matrix) -> Verdicts:
-        labels = self.y[self.nearest(x)[0]]
+        labels = self.y[self._neighbours(x)]
         rows = np.arange(len(labels))[:, None]
         cells = (labels + rows * self.classes).ravel()
         votes = np.bincount(cells, minlength=len(labels) * self.classes).reshape(-1, self.classes)
@@ -73,18 +70,18 @@ class NearestNeighbours(Model, tag="knn"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
-        if len(examples) > MOST_EXAMPLES and len(examples.schema) > _FEW_FEATURES:
+        if len(examples) > MOST_EXAMPLES and len(examples.schema) > FEW_FEATURES:
             raise InputError(
-                f"With more than {_FEW_FEATURES} features, k nearest neighbours takes at most "
+                f"With more than {FEW_FEATURES} features, k nearest neighbours takes at most "
                 f"{MOST_EXAMPLES:,} training examples, and there are {len(examples):,}. "
                 "Train on a smaller share, or choose another model."
             )
         own, order = own_settings(cls, settings), examples.order()
-        x = _unit(examples.x[order]) if own["distance"] == "cosine" else examples.x[order]
+        x = unit(examples.x[order]) if own["distance"] == "cosine" else examples.x[order]
         return cls(x, examples.y[order], order, len(examples.classes), settings=own)
 
     def plan(self, examples: Examples) -> Plan:
-        cost = 60 if self._by_tree else 20 + len(examples) / (4 * self.classes)
+        cost = 60 if suits_a_tree(self.x, self._cosine) else 20 + len(examples) / (4 * self.classes)
         return Plan(len(examples), examples.noun, per_pass=len(examples), scoring_cost=cost)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
@@ -104,66 +101,26 @@ class NearestNeighbours(Model, tag="knn"):
         name = ClassName(examples.classes[self.y[self.step]])
         opening = (f"{examples.noun.capitalize()} {after.step:,} of {len(examples):,} is ", name, ".")
         kept = (f"Nothing is fitted: it is stored, which makes {counted(after.step, 'example')} in memory.",)
-        cosine = self.settings["distance"] == "cosine"
-        return Story((opening, kept), "d(a, b) = 1 − cos θ" if cosine else "d(a, b) = |f(a) − f(b)|")
+        return Story((opening, kept), "d(a, b) = 1 − cos θ" if self._cosine else "d(a, b) = |f(a) − f(b)|")
 
     @property
-    def _by_tree(self) -> bool:
-        small = isinstance(self.x, np.ndarray) and 0 < self.x.shape[1] <= _FEW_FEATURES
-        return small and self.settings["distance"] == "euclidean"
+    def _cosine(self) -> bool:
+        return self.settings["distance"] == "cosine"
 
     @cached_property
-    def _tree(self) -> Any:
-        from scipy.spatial import KDTree
+    def _finder(self) -> Finder:
+        return finder(self.x if self.step == len(self.y) else self.x[: self.step], self._cosine)
 
-        return KDTree(self.x[: self.step], balanced_tree=False)
-
-    @cached_property
-    def _memory(self) -> tuple[Matrix, Array]:
-        """The remembered examples as columns, and half their squared lengths."""
-        x = self.x[: self.step]
-        if isinstance(x, np.ndarray):
-            return x.T, np.einsum("ij,ij->i", x, x) / 2
-        return x.T.tocsr(), (x * x).sum(axis=1) / 2
+    def _neighbours(self, x: Matrix) -> Array:
+        if not self.step:
+            return np.zeros((x.shape[0], 0), np.intp)
+        return self._finder(unit(x) if self._cosine else x, min(int(self.number("neighbours")), self.step))
 
     def nearest(self, x: Matrix) -> tuple[Array, Array]:
         """Items × k: the neighbours, nearest first, and their distances."""
-        k, cosine = min(int(self.number("neighbours")), self.step), self.settings["distance"] == "cosine"
-        found, distances = np.zeros((x.shape[0], k), np.intp), np.zeros((x.shape[0], k))
-        size = 20_000 if self._by_tree else max(1, 1_000_000 // max(self.step, 1))
-        for start in range(0, x.shape[0] if k else 0, size):
-            report("Finding neighbours", start / x.shape[0])
-            rows = slice(start, start + size)
-            if self._by_tree:
-                distances[rows], found[rows] = self._tree.query(x[rows], range(1, k + 1))
-            else:
-                found[rows], distances[rows] = self._scan(_unit(x[rows]) if cosine else x[rows], k, cosine)
-        return found, distances
-
-    def _scan(self, x: Matrix, k: int, cosine: bool) -> tuple[Array, Array]:
-        """|a − b|² = |a|² − 2 (a · b − |b|²/2), so one matrix product ranks every example."""
-        memory, half_lengths = self._memory
-        closeness = dense(x @ memory)
-        if not cosine:
-            closeness -= half_lengths
-        if closeness.dtype == np.float64:
-            # Equal distances must tie exactly, or rounding would pick other neighbours in a batch than alone.
-            grain = 2.0 ** (np.frexp(float(half_lengths.max()))[1] + 12)
-            closeness += grain
-            closeness -= grain
-        rows, found, best = np.arange(len(closeness)), [], []
-        for _ in range(k):
-            found.append(closeness.argmax(axis=1))
-            best.append(closeness[rows, found[-1]])
-            closeness[rows, found[-1]] = -np.inf
-        apart = 1 - np.array(best) if cosine else (x * x).sum(axis=1) - 2 * np.array(best)
-        apart = np.maximum(apart, 0)
-        return np.array(found).T, (apart if cosine else np.sqrt(apart)).T
-
-
-def _unit(x: Matrix) -> Matrix:
-    lengths = np.sqrt((x * x).sum(axis=1))
-    lengths[lengths == 0] = 1
-    if isinstance(x, np.ndarray):
-        return x / lengths[:, None]
-    return sparse.csr_array((x.data / np.repeat(lengths, np.diff(x.indptr)), x.indices, x.indptr), x.shape)
+        found, items = self._neighbours(x), unit(x) if self._cosine else x
+        distances = np.zeros(found.shape)
+        for row, own in enumerate(found):
+            stored, item = dense(self.x[own]).astype(float), dense(items[row : row + 1])[0]
+            distances[row] = 1 - stored @ item if self._cosine else np.linalg.norm(stored - item, axis=1)
+        return found, np.maximum(distances, 0)

@@ -46,17 +46,20 @@ def direction(search: Search, precondition: Preconditioner) -> Array:
 def line_search(slope_at: Callable[[float], float], first_slope: float) -> float:
     """How far to go to be near the top of a concave function. The last distance tried is the one returned."""
     low, low_slope, high, high_slope, distance = 0.0, first_slope, np.inf, 0.0, 1.0
-    for _ in range(40):
+    rising = None
+    for _ in range(60):
         slope = slope_at(distance)
         if abs(slope) <= _FLAT_ENOUGH * first_slope:
             return distance
-        if slope > 0:
-            low, low_slope = distance, slope
+        # An end that stays put counts for less each time (the Illinois rule), so a flat slope cannot stall.
+        fade, rising = 0.5 if (slope > 0) == rising else 1, slope > 0
+        if rising:
+            low, low_slope, high_slope = distance, slope, high_slope * fade
         else:
-            high, high_slope = distance, slope
+            high, high_slope, low_slope = distance, slope, low_slope * fade
         if high == np.inf:
             distance /= max(1 - slope / first_slope, 0.1)
         else:  # where a straight line between the two slopes crosses zero, but not too near either end
-            distance = low + (high - low) * min(max(low_slope / (low_slope - high_slope), 0.1), 0.9)
+            distance = low + (high - low) * min(max(low_slope / (low_slope - high_slope), 0.05), 0.95)
     slope_at(low)
     return low

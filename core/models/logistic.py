@@ -13,7 +13,7 @@ from core.models.lbfgs import Search
 from core.models.linear import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, activations, initial_weights
 from core.models.model import Given, Plan, Situation, Verdicts, own_settings, softmax
 from core.models.objective import Objective
-from core.models.preconditioner import Preconditioner
+from core.models.preconditioner import Preconditioner, local, overall
 from core.models.story import Story
 from core.progress import report
 from core.settings import Setting, Settings, Value
@@ -43,7 +43,8 @@ ADAPTIVE = Setting(
 )  # fmt: skip
 
 _PENALTIES = {"tf-idf": 0.003, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
-_REFIT_EVERY = 5
+_REFITS = (4, 12, 28, 60, 124)
+"""The iterations at which L-BFGS measures the curvature again."""
 _LARGEST_SHIFT = 10.0
 """An adaptive step changes no activation in its batch by more than this."""
 
@@ -71,6 +72,7 @@ class Logistic(Linear, tag="logistic"):
             batch = 32 if rows <= 5000 else 64 if rows <= 30_000 else 256 if rows <= 200_000 else 1024
             passes = (200 if situation.generated else 1000) * batch / rows
             suggested |= {"batch": batch, "passes": int(min(max(passes, 5), 100))}
+            suggested["rate"] = 0.1 if situation.textbook else 1.0 if by_batches else 2.0
         return suggested
 
     @classmethod
@@ -113,10 +115,10 @@ class Logistic(Linear, tag="logistic"):
     def _iterated(self, examples: Examples) -> Self:
         whole = self._objective(examples, examples.x, examples.y)
         search = self.search or whole.begin(self.weights)
-        if not isinstance(examples.x, np.ndarray) and self.step % _REFIT_EVERY == 0:
+        if self.step in _REFITS or not (self.step or isinstance(examples.x, np.ndarray)):
             curvatures = whole.curvatures(search.activations)
-            local = Preconditioner.local(examples, curvatures, self.number("penalty"), whole.bias)
-            search = replace(search, preconditioner=local)
+            refitted = local(examples, curvatures, self.number("penalty"), whole.bias)
+            search = replace(search, preconditioner=refitted)
         precondition = search.preconditioner or self._preconditioner(examples)
         weights, onward = whole.iterate(self.weights, search, precondition)
         return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
@@ -127,7 +129,7 @@ class Logistic(Linear, tag="logistic"):
         )
 
     def _preconditioner(self, examples: Examples) -> Preconditioner:
-        return examples.derived(Preconditioner.fit, self.number("penalty"), bool(self.settings["bias"]))
+        return examples.derived(overall, self.number("penalty"), bool(self.settings["bias"]))
 
     def _batch(self, examples: Examples, step: int) -> Array:
         size = int(self.number("batch"))
@@ -189,7 +191,9 @@ class Logistic(Linear, tag="logistic"):
             return "Cannot converge: the classes are separable, so with no penalty the weights grow for ever."
         if self.finished:
             return f"Converged: at the optimum after {counted(self.step, 'iteration')}."
-        _, gradient = self._objective(examples, examples.x, examples.y)(self.weights)
+        value, gradient = self._objective(examples, examples.x, examples.y)(self.weights)
+        if self.by_batches and value < -1.1 * math.log(len(examples.classes)):
+            return "Not converged: the weights do worse than all zeros would. Try a smaller learning rate."
         if np.vdot(gradient, self._preconditioner(examples)(gradient)) < 1e-3:
             return "Converged: the log-likelihood has levelled off."
         return "Not converged: more passes would still raise the log-likelihood."

@@ -201,7 +201,8 @@ _ALMOST_ONE = np.nextafter(1.0, 0.0)
 def posterior(log_joint: Array) -> Verdicts:
     """Bayes' rule. Joints that differ only by rounding are tied, and a tie goes to the first class."""
     probabilities = softmax(log_joint)
-    best = probabilities.T >= np.maximum.reduce(probabilities.T) * (1 - 1e-10)
+    by_class = probabilities.T
+    best = by_class >= np.maximum.reduce(by_class) * (1 - 1e-10)
     return Verdicts(log_joint, best.argmax(axis=0), probabilities)
 
 

@@ -56,7 +56,7 @@ def correct(w: Array, f: Array, truth: int, guess: int) -> None:
 
 
 def update(weights: Array, examples: Examples, example: int, settings: Settings) -> list[tuple[int, float]]:
-    """The rule on one example. Changes `weights`, and returns each vector that moved with its multiple of f(x)."""
+    """Changes `weights` by one example, and returns each vector that moved with its multiple of f(x)."""
     truth = int(examples.y[example])
     for _, guess, tau in _run(weights, None, examples, 0, np.array([example]), settings):
         return [(0, tau if truth else -tau)] if len(weights) == 1 else [(truth, tau), (guess, -tau)]

@@ -101,7 +101,7 @@ def _doubt(weights: Array, examples: Examples, travel: float) -> float:
     """More than rounding can change any activation, while the weights move by up to `travel` × f(x)."""
     longest, precision = examples.derived(_extent)
     greatest = (float(np.vdot(weights, weights)) ** 0.5 + travel * longest) * longest
-    return 2 * (weights.shape[1] + _BLOCK) * precision * greatest + 1e-30
+    return float(2 * (weights.shape[1] + _BLOCK) * precision * greatest) + 1e-30
 
 
 def _extent(examples: Examples) -> tuple[float, float]:

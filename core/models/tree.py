@@ -1,6 +1,6 @@
 """A decision tree, grown best split first by information gain."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from core.features.group import FeatureType, Schema
 from core.frozen import Array, Matrix, replace
 from core.models.examples import Examples
 from core.models.model import Given, Model, Plan, Situation, Terms, Verdicts, own_settings, shares
+from core.models.splits import NO_SPLIT, best_split
 from core.models.story import Story
-from core.progress import report
 from core.settings import Setting, Settings, Value
 from core.wording import counted, number
 
@@ -23,46 +23,6 @@ LEAF_SIZE = Setting(
     stops=(1, 2, 3, 5, 10, 20, 50, 100),
 )  # fmt: skip
 MOST_SPLITS = 5000
-
-
-def best_split(x: Array, y: Array, leaf_size: int) -> tuple[float, int, float]:
-    """The entropy removed (in nats, summed over the examples), the feature and the threshold; −1 if none.
-
-    N · entropy = N log N − Σ c log c. Moving one example to the left changes one class's c on each
-    side, so a running sum gives every threshold's gain, whatever the number of classes.
-    """
-    n, counts = len(y), np.bincount(y)
-    best = (-1.0, -1, 0.0)
-    if n < 2 * leaf_size or counts.max(initial=0) == n:
-        return best
-    c_log_c = np.arange(n + 1) * np.log(np.maximum(np.arange(n + 1), 1))
-    moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
-    staying = np.repeat(counts, counts) - moved
-    change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
-    sides = (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
-    allowed = slice(leaf_size - 1, n - leaf_size)
-    varying = np.flatnonzero(x.min(axis=0) < x.max(axis=0))
-    labels = y.astype(np.uint8 if len(counts) < 256 else np.uint16)  # narrow integers sort in linear time
-    width = max(1, 100_000 // n)
-    for start in range(0, len(varying), width):
-        report("Growing the tree")
-        features = varying[start : start + width]
-        columns = np.ascontiguousarray(x[:, features].T)
-        order = columns.argsort(axis=1)
-        offsets = np.arange(len(features))[:, None] * n
-        values = columns.take(order + offsets)
-        gains = np.empty(columns.shape)
-        gains.ravel()[labels.take(order).argsort(axis=1, kind="stable") + offsets] = change
-        gains = np.where(values[:, 1:] > values[:, :-1], (gains.cumsum(axis=1) + sides)[:, :-1], -1)[
-            :, allowed
-        ]
-        top = gains.max()
-        if top > max(best[0] + 1e-9 * n, -0.5):
-            j, i = divmod(int((gains > top - 1e-9 * n).argmax()), gains.shape[1])
-            low, high = (float(value) for value in values[j, i + leaf_size - 1 : i + leaf_size + 1])
-            middle = (low + high) / 2
-            best = (max(float(top), 0.0), int(features[j]), middle if middle < high else low)
-    return best
 
 
 class Tree(Model, tag="tree"):
@@ -97,10 +57,8 @@ class Tree(Model, tag="tree"):
     @classmethod
     def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
         own = own_settings(cls, settings)
-        gain, feature, threshold = best_split(examples.x, examples.y, int(own["leaf-size"]))
-        counts = np.bincount(examples.y, minlength=len(examples.classes))
-        root = (np.array([value]) for value in (counts, feature, threshold, gain, 0, -1))
-        return cls(*root, settings=own, finished=gain < 0)
+        root = _leaves(examples, [np.arange(len(examples))], 0, own)
+        return cls(**root, settings=own, finished=bool(root["gain"][0] < 0))
 
     def plan(self, examples: Examples) -> Plan:
         most = min(
@@ -118,23 +76,13 @@ class Tree(Model, tag="tree"):
         """Makes the best waiting split, and moves its examples down in `leaves`."""
         node, first = self._best_leaf(), len(self.left)
         rows = np.flatnonzero(leaves == node)
-        leaves[rows] = first + (examples.x[rows, self.feature[node]] > self.threshold[node])
-        depth, children = self.depth[node] + 1, []
-        for own in (rows[leaves[rows] == first], rows[leaves[rows] > first]):
-            y, deeper = examples.y[own], depth < self.number("depth")
-            gain, feature, threshold = (
-                best_split(examples.x[own], y, int(self.number("leaf-size"))) if deeper else (-1, -1, 0)
-            )
-            children.append(
-                (np.bincount(y, minlength=self.counts.shape[1]), feature, threshold, gain, depth, -1)
-            )
-        fields = (self.counts, self.feature, self.threshold, self.gain, self.depth, self.left)
-        *grown, left = (
-            np.concatenate([old, new]) for old, new in zip(fields, zip(*children, strict=True), strict=True)
-        )
-        left[node] = first
-        finished = not (grown[3][left < 0] >= 0).any()
-        return type(self)(*grown, left, settings=self.settings, step=self.step + 1, finished=finished)  # type: ignore[call-arg]
+        above = examples.x[rows, self.feature[node]] > self.threshold[node]
+        leaves[rows] = first + above
+        children = _leaves(examples, [rows[~above], rows[above]], self.depth[node] + 1, self.settings)
+        grown = {name: np.concatenate([getattr(self, name), new]) for name, new in children.items()}
+        grown["left"][node] = first
+        finished = not (grown["gain"][grown["left"] < 0] >= 0).any()
+        return replace(self, **grown, step=self.step + 1, finished=finished)
 
     def _best_leaf(self) -> int:
         return int(np.where(self.left < 0, self.gain, -1).argmax())
@@ -186,18 +134,9 @@ class Tree(Model, tag="tree"):
         values = tuple(x[0, features].tolist())
         note = f"The leaf holds {counted(int(self.counts[path[-1]].sum()), 'training example')}."
         return Terms(
-            "class shares",
-            along[0],
-            names,
-            np.diff(along, axis=0),
-            features,
-            values,
-            "share",
-            along[1:],
-            along[0],
-            None,
-            (note,),
-        )
+            "class shares", along[0], names, np.diff(along, axis=0), features, values,
+            "share", along[1:], along[0], notes=(note,),
+        )  # fmt: skip
 
     def narrate(self, examples: Examples, after: Self) -> Story:
         node = self._best_leaf()
@@ -217,3 +156,19 @@ class Tree(Model, tag="tree"):
         if ((self.counts[self.left < 0] > 0).sum(axis=1) <= 1).all():
             return f"Converged: every leaf is pure after {counted(self.step, 'split')}."
         return f"Finished after {counted(self.step, 'split')}: no mixed leaf can be split within the limits."
+
+
+def _leaves(examples: Examples, members: list[Array], depth: int, settings: Settings) -> dict[str, Any]:
+    """The tree's arrays for new leaves that hold these examples."""
+    growing = depth < settings["depth"]
+    splits = [best_split(examples, rows, settings["leaf-size"]) if growing else NO_SPLIT for rows in members]
+    return {
+        "counts": np.array(
+            [np.bincount(examples.y[rows], minlength=len(examples.classes)) for rows in members]
+        ),
+        "feature": np.array([split.feature for split in splits]),
+        "threshold": np.array([split.threshold for split in splits]),
+        "gain": np.array([split.gain for split in splits]),
+        "depth": np.full(len(members), depth),
+        "left": np.full(len(members), -1),
+    }

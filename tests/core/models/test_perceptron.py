@@ -15,7 +15,7 @@ from tests.datasets import homework, matrix, small_pictures, small_texts, table
 
 
 def plain_loop(examples, passes, bias=True, zero_positive=True, mira=False, cap=1.0):
-    """The lecture's algorithm in plain Python: the weights after each example, and whether it was a mistake."""
+    """The lecture's algorithm in plain Python: the weights after each example, and whether it erred."""
     x, binary = dense(examples.x).tolist(), len(examples.classes) == 2
     w = [[0.0] * (len(x[0]) + 1) for _ in range(1 if binary else len(examples.classes))]
     for example in (example for pass_ in range(passes) for example in examples.order(pass_)):
