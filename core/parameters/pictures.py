@@ -1,16 +1,21 @@
 """A number per feature, drawn where that feature lies in the picture."""
 
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from core.data.items import Images
 from core.features.extractor import Extractor
-from core.features.grid import OnOff, Pixels
-from core.features.normalise import SIDE
+from core.features.grid import GridGroup, OnOff, Pixels
+from core.features.normalise import SIDE, grids
 from core.features.strokes import ARROWS, CELLS, Strokes
 from core.frozen import Array
+from core.preparation import Setup
 
 _CELL = 15  # pixels across one region of stroke directions
+_PATTERN_PICTURES = 4000
+_covariances: WeakKeyDictionary[Setup, Array] = WeakKeyDictionary()
 
 
 def pictured_group(extractor: Extractor) -> int | None:
@@ -44,3 +49,18 @@ def _edge_map() -> Array:
     regions = np.kron(np.arange(CELLS**2).reshape(CELLS, CELLS), np.ones((_CELL, _CELL), int))
     features = np.tile(upstream.argmax(axis=0), (CELLS, CELLS)) * CELLS**2 + regions
     return np.where(np.tile(on_ring, (CELLS, CELLS)), features, -1)
+
+
+def patterns(setup: Setup, weights: Array) -> Array:
+    """For each weight vector, how each pixel's ink goes with its score over the training pictures.
+
+    Weights on edges make no picture by themselves. This covariance shows the digit that they respond to.
+    """
+    if setup not in _covariances:
+        group, items = setup.extractor.groups[0], setup.measurements.items[0]
+        assert isinstance(group, GridGroup) and isinstance(items, Images)
+        some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)
+        ink = grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)
+        count = max(len(ink), 1)
+        _covariances[setup] = setup.train.x[some].T @ (ink - ink.sum(axis=0) / count) / count
+    return np.asarray(weights @ _covariances[setup]).reshape(-1, SIDE, SIDE)

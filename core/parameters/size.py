@@ -48,7 +48,7 @@ def summary(model: Model, schema: Schema, classes: int) -> str:
         own, joint = size(model, schema)
         written = f"{joint:,}" if joint < 10**12 else f"about 10{superscript(round(math.log10(joint)))}"
         unbounded = ((schema.types == FeatureType.COUNT) | (schema.types == FeatureType.REAL)).any()
-        caveat = ", even with two values a feature" if unbounded else ""
+        caveat = ", even at two values per number" if unbounded else ""
         return f"{counted(own, 'free parameter')}. The full joint table would need {written}{caveat}."
     if isinstance(model, Linear):
         vectors, width = len(model.predicting_weights()), len(schema) + bool(model.settings["bias"])

@@ -55,10 +55,11 @@ class Estimate:
         if self.by_hand:
             return "set by hand"
         count, total, k = (number(value, 6) for value in (self.count, self.total, self.k))
-        written = f"({count} + {k}) / ({total} + {k} × {self.outcomes:,})" if self.k else f"{count} / {total}"
+        written = f"({count} + {k}) / ({total} + {k} × {self.outcomes:,})" if self.k else f"{count}/{total}"
         if not self.total and not self.k:
             return f"{written}, taken as {self.exact}"
-        return f"{written} = {self.exact}" if self.exact.denominator < 10**8 else written
+        reducible = self.exact.denominator < 10**8 and str(self.exact) != written
+        return f"{written} = {self.exact}" if reducible else written
 
     @property
     def likelihood_formula(self) -> str:

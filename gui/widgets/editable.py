@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
 
 from core.spreadsheet import csv_text
@@ -21,6 +21,7 @@ class TypedCells(Cells):
         self.source: Callable[[int, int], str | None] = lambda row, column: None
         """A cell's text for editing; None if it cannot be edited."""
         self.row_title: Callable[[int], str] = lambda row: str(row + 1)
+        self.row_mark: Callable[[int], QPixmap | None] = lambda row: None
         self.typed: tuple[int, int, str] | None = None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -38,8 +39,10 @@ class TypedCells(Cells):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole and section < self.rows:
-            return self.row_title(section)
+        if orientation == Qt.Orientation.Vertical and section < self.rows:
+            if role == Role.DisplayRole:
+                return self.row_title(section)
+            return self.row_mark(section) if role == Role.DecorationRole else None
         return super().headerData(section, orientation, role)
 
 

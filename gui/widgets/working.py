@@ -33,7 +33,7 @@ class SheetView(QWidget):
         self.table, self.text = Table("The arithmetic"), QTextBrowser(openLinks=False)
         self.text.setProperty("role", "bare")
         self.text.setAccessibleName("The steps, and the conventions that apply")
-        self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), (self.table, self.text), GAP)
+        self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), (self.table, self.text), 2 * GAP)
         self._box.setContentsMargins(0, 0, 0, 0)
         self.copiers = [self._copier("Markdown", markdown), self._copier("LaTeX", latex)]
 
@@ -47,11 +47,15 @@ class SheetView(QWidget):
         self.sheet = sheet
         main = next((section for section in sheet if section.header), Section(""))
         rows, columns = main.rows, range(1, len(main.header))
-        self.table.show_cells(main.header, len(rows), lambda i, j: plain(rows[i][j]), columns)
         wide = len(main.header) > 6
+        self.table.horizontalHeader().setMinimumSectionSize(theme.pixels(64) * wide)
+        self.table.setMaximumHeight(theme.pixels(24 * len(rows) + 44) if wide and len(sheet) > 1 else 2**20)
+        self.table.show_cells(
+            main.header, len(rows), lambda i, j: plain(rows[i][j]), columns, -1 if wide else 0
+        )
         self._box.setDirection(QBoxLayout.Direction.TopToBottom if wide else QBoxLayout.Direction.LeftToRight)
-        self._box.setStretch(0, 1)
-        self._box.setStretch(1, 1)
+        self._box.setStretch(0, 4)
+        self._box.setStretch(1, 5)
         only_notes = len(sheet) == 1 and wide
         self.text.setMaximumHeight(theme.pixels(58 + 22 * len(main.lines)) if only_notes else 2**20)
         place = self.text.verticalScrollBar().value()
@@ -73,7 +77,7 @@ def _html(section: Section, with_table: bool, titled: bool) -> str:
             for own in (section.header, *section.rows)
         )
         parts.append(f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>")
-    line = f"<p style='font-size: {theme.pixels(14)}px; margin: 3px 0'>{{}}</p>"
+    line = f"<p style='font-size: {theme.pixels(15)}px; margin: 5px 0'>{{}}</p>"
     parts += [line.format(escape(plain(own))) for own in section.lines]
     return "".join([*parts, quiet(" ".join(section.notes), 12, "margin: 3px 0") if section.notes else ""])
 

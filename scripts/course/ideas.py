@@ -139,7 +139,7 @@ def feedback() -> Draft:
         From reward: choose Bandit, which hears only whether its pick was right. It must explore to find the
         answer, so it makes more mistakes on the way, and its curve is the average reward.
 
-        Without labels: show the k-means groups on the Boundary page. From the positions alone they match the
+        Without labels: switch on Groups. From the positions alone, k-means finds groups that match the
         classes for over 90% of the points, but nothing says which group is which class.
     """
     recipe = Recipe(model="perceptron", data="blobs", settings={"classes": 3, "size": 300, "noise": 0.5})

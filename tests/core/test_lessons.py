@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from core.boundary.groups import find_groups
 from core.data.editing import appended
 from core.data.split import Part
 from core.evaluation import evaluate
@@ -245,11 +246,8 @@ def test_generative():
 
 
 def test_feedback():
-    from sklearn.cluster import KMeans
-
     lesson = claims("feedback", "passes 90%", "more mistakes", "over 90% of the points")
     bandit, train_part = tried(lesson, model="bandit"), set_up(lesson.dataset, lesson.recipe).train
     assert accuracy(lesson) > 0.9
     assert sum(bandit.classifier.model.mistakes) > sum(lesson.classifier.model.mistakes)
-    groups = KMeans(3, n_init=3, random_state=0).fit_predict(train_part.x)
-    assert sum(np.bincount(train_part.y[groups == g]).max() for g in range(3)) > 0.9 * len(groups)
+    assert find_groups(train_part.x, np.ones(len(train_part), bool), train_part.y, 3).agreement > 0.9

@@ -40,6 +40,9 @@ class MatrixPanel(QWidget):
             return
         schema, train, wanted = setup.extractor.schema, setup.train, self.search.text().strip().lower()
         matching = [j for j, own in enumerate(schema.names) if wanted in own.lower()]
+        if len(matching) > _MOST_COLUMNS and not isinstance(train.x, np.ndarray):
+            holders = np.bincount(train.x.indices, minlength=len(schema))
+            matching = np.array(matching)[np.argsort(-holders[matching], kind="stable")].tolist()
         features, colours, faint = matching[:_MOST_COLUMNS], self._colours, theme.colour("faint")
 
         def cell(i: int, j: int) -> Cell | str:
@@ -62,5 +65,5 @@ class MatrixPanel(QWidget):
         if len(setup.validation):
             notes.append("Training comes first, then validation.")
         if len(matching) > len(features):
-            notes.append(f"These are the first {len(features):,}: search for the others.")
+            notes.append(f"Only {len(features):,} are shown: search for the others.")
         self.notes.setText(" ".join(notes))

@@ -38,10 +38,10 @@ class DataPage(Page):
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("Words")
-        right.setFixedWidth(theme.pixels(340 if controller.kind == "text" else 290))
+        right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 290))
         self.setLayout(row((left, 1), right, spacing=GAP))
         self.follow(controller.work_changed, self.main.chosen, self.side.chosen)
-        self.items.table.selectionModel().currentChanged.connect(self._show_words)
+        self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
     def refresh(self) -> None:
         features = self.main.current() == "Features"

@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu
 
 from core.data import editing, typed
 from core.data.dataset import Dataset
-from core.data.items import Table
+from core.data.items import Table, Texts
 from core.data.split import Part, Split
 from core.frozen import Array
 from gui import theme
@@ -19,6 +20,12 @@ from gui.widgets.items import summary
 from gui.widgets.table import Cell
 
 _LONGEST_LINE = 2000  # characters; a longer text, or one of several lines, is edited in a window
+
+
+def _swatch(colour: QColor) -> QPixmap:
+    swatch = QPixmap(4, theme.pixels(14))
+    swatch.fill(colour)
+    return swatch
 
 
 class RowsPanel(ItemsPanel):
@@ -75,6 +82,8 @@ class RowsPanel(ItemsPanel):
         here = self.table.currentIndex().row(), self.table.currentIndex().column()
         scrolled = self.table.verticalScrollBar().value()
         self.table.cells.source = source
+        marks = list(map(_swatch, colours))  # the class is the last column, which may be out of sight
+        self.table.cells.row_mark = lambda i: marks[dataset.labels[rows[i]]] if i < len(rows) else None
         self.table.cells.row_title = lambda i: f"{rows[i] + 1:,}" if i < len(rows) else "new"
         self.table.show_cells(
             [*headers, *["part"] * bool(split.sizes()[1] or dataset.taught is not None)],
@@ -83,8 +92,13 @@ class RowsPanel(ItemsPanel):
             {j for j, column in enumerate(columns) if column.categories is None},
             stretch=last if columns else last - 1,
         )
+        counts_only = isinstance(items := dataset.items, Texts) and len(items) > 0 and not any(items.messages)
+        for j in range(last - 1 if isinstance(items, Texts) else 0):
+            self.table.setColumnHidden(j, counts_only)
+        if counts_only:
+            self.table.horizontalHeader().setSectionResizeMode(last - 1, QHeaderView.ResizeMode.Stretch)
         if not self.table.currentIndex().isValid():
-            self.table.go_to(max(here[0], 0), max(here[1], 0))
+            self.table.go_to(max(here[0], 0), max(here[1], last - 1 if counts_only else 0))
             self.table.verticalScrollBar().setValue(scrolled)
         how = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
         self.notes.setText(f"{self.count(dataset, split)} {how}" if len(dataset) else how)

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from core.preparation import Setup
 from core.working.sheet import fixed
@@ -48,6 +48,7 @@ class WordsPanel(QWidget):
             return [word.word, str(word.times), Cell(f"{word.times}/{length}", word.tf), *figures]
 
         self.table.show_rows(_HEADERS, list(map(cells, words)), numeric=range(1, 5))
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         notes = [
             f"TF = count / known words. IDF = log({len(setup.train):,} training texts / those with the word)."
         ]

@@ -59,7 +59,7 @@ class BellsView(View):
         )
         self.plot.setRange(xRange=(result.grid[0], result.grid[-1]), yRange=(0, 1.05 * top), padding=0)
         self.plot.title_axes(names[result.feature], "density")
-        rows = [
+        rows: list[list[Cell | str]] = [
             [
                 Cell(name, colour=colour, bold=True),
                 *(number(value, 5) for value in (mean, variance, variance**0.5)),

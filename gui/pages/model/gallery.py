@@ -32,7 +32,7 @@ def reach(values: Array) -> float:
 def shaded(values: Array, full: float, above: QColor, below: QColor) -> QImage:
     pixels = np.empty((*values.shape, 4), np.uint8)
     pixels[...] = np.where((values >= 0)[..., None], above.getRgb(), below.getRgb())  # type: ignore[call-overload]
-    pixels[..., 3] = np.minimum(np.abs(values) / full, 1) * 255
+    pixels[..., 3] = np.minimum(np.abs(values) / full, 1) * pixels[..., 3]
     return rgba_image(pixels)
 
 

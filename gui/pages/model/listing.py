@@ -84,7 +84,8 @@ class Listing(Card):
         def cell(row: int, column: int) -> str:
             return write(values[order[row], column - 1], column - 1) if column else names[order[row]]
 
-        self.table.show_cells(self._headers, len(order), cell, range(1, len(self._headers)))
+        numeric = range(1, len(self._headers))
+        self.table.show_cells(self._headers, len(order), cell, numeric, stretch=0 if len(numeric) < 5 else -1)
         self._keep_place()
 
     def _keep_place(self) -> None:

@@ -40,10 +40,10 @@ class NetworkView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.diagram = Diagram("The network", (92, 140), (62, 110), below=0.5)
+        self.diagram = Diagram("The network", (90, 140), (62, 110), below=0.5)
         self.table, self.notes = Table("The selected node’s table"), label(role="muted", wrap=True)
         self.card = Card("Table", (self.table, 1))
-        self.setLayout(row((Card("", (self.diagram.area, 1), self.notes), 3), (self.card, 2), spacing=GAP))
+        self.setLayout(row((Card("", (self.diagram.area, 1), self.notes), 5), (self.card, 3), spacing=GAP))
         self.diagram.selected.connect(self.changed)
 
     def work(self, frame: Frame) -> Callable[[], tuple[list[int], Tables]]:

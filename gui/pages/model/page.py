@@ -52,8 +52,8 @@ class ModelPage(Page):
         frame = self.controller.frame
         editable = by_hand.settable(self.controller.recipe.model) and not self.controller.exported
         offered = [k for k in VIEWS if (editable if k is HandView else frame is not None and k.suits(frame))]
-        for kind in VIEWS:
-            self.switch.buttons[kind.title].setVisible(kind in offered)
+        for each in VIEWS:
+            self.switch.buttons[each.title].setVisible(each in offered)
         kind = next((k for k in offered if k.title == self._chosen), offered[0] if frame else None)
         if kind:
             self.switch.select(kind.title)
@@ -63,7 +63,10 @@ class ModelPage(Page):
             view = self._view(kind)
             work = view.work(frame)
             self._lane.ask(
-                lambda: (work(), *_about(frame)), partial(self._present, view, frame), patient=True
+                lambda: (work(), *_about(frame)),
+                partial(self._present, view, frame),
+                self._fail,
+                patient=True,
             )
         else:
             self._without_model(kind is HandView, editable)
@@ -93,6 +96,11 @@ class ModelPage(Page):
         view.present(frame, outcome[0])
         self._stack.setCurrentWidget(view)
         self._tell(*outcome[1:])
+
+    def _fail(self, error: Exception) -> None:
+        self.hint.setText("This view could not be drawn.")
+        self._stack.setCurrentIndex(0)
+        self.controller.complain(error)
 
     def _tell(self, about: str, problem: str) -> None:
         self.summary.setText(about)

@@ -4,23 +4,34 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtWidgets import QCheckBox
 
 from core.features.strokes import Strokes
 from core.frame import Frame
 from core.frozen import Array
-from core.parameters.pictures import pictured_group, pictures
+from core.models.linear import Linear
+from core.parameters.pictures import patterns, pictured_group, pictures
 from core.parameters.profile import has_profile, profile
 from core.wording import number
 from gui import theme
 from gui.controller import Controller
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, Elided, ink, label, row
+from gui.widgets.basics import GAP, Card, Elided, ink, label, name, row
 
-_TITLES = {
-    "probability": ("Each class’s probabilities", "Odds ratio"),
-    "weight": ("Each class’s weights", "Difference in weight"),
-    "mean": ("Each class’s means", "Difference in mean"),
+_WORDING = {
+    "probability": ("Each class’s probabilities", "Odds ratio", "The strongest shade is {}."),
+    "mean": ("Each class’s means", "Difference in mean", "The strongest shade is {}."),
+    "weight": (
+        "Each class’s weights",
+        "Difference in weight",
+        "Colour speaks for the class and grey against it, fullest at ±{}.",
+    ),
+    "pattern": (
+        "What each class’s weights respond to",
+        "The difference",
+        "The weights are on edges. Colour marks the pixels whose ink goes with a high score in training.",
+    ),
 }
 RINGS = "Each ring is one region, and each side of it an edge that faces that way, with the ink inside."
 
@@ -44,10 +55,17 @@ class PicturesView(View):
         super().__init__(controller)
         self.gallery, self.map = Gallery("Each class’s picture"), Gallery("One class against another")
         self.pair = [
-            self.choice(name, "The two classes that the map compares.", 2) for name in ("Class", "Against")
+            self.choice(title, "The two classes that the map compares.", 2) for title in ("Class", "Against")
         ]
         self.notes, self.keys = label(role="muted", wrap=True), [Elided(role="muted"), Elided(role="muted")]
         self.left = Card("Classes", (self.gallery, 1), self.notes)
+        self.on_pixels = QCheckBox("On pixels")
+        name(
+            self.on_pixels, "On pixels", "Shows each pixel’s covariance with the score, not the raw weights."
+        )
+        self.on_pixels.setChecked(True)
+        self.on_pixels.toggled.connect(self.changed)
+        self.left.header.addWidget(self.on_pixels)
         choices = row((self.pair[0], 1), label("against", "muted"), (self.pair[1], 1))
         self.right = Card("Map", choices, (self.map, 1), *self.keys, spacing=5)
         self.setLayout(row((self.left, 5), (self.right, 2), spacing=GAP))
@@ -62,37 +80,35 @@ class PicturesView(View):
             choice.offer([(name, name) for name in classes], None if choice.key() in classes else default)
         first, second = (choice.currentIndex() for choice in self.pair)
 
+        indirect = shows_strokes(frame) and isinstance(frame.model, Linear) and len(frame.setup.train) > 0
+        self.on_pixels.setVisible(indirect)
+        as_patterns = indirect and self.on_pixels.isChecked()
+
         def draw() -> Pictured:
             own = profile(frame)
-            drawn = pictures(extractor, np.vstack([own.values, own.contrast(first, second)]))
-            return Pictured(own.kind, drawn[:-1], (first, second), drawn[-1])
+            values = np.vstack([own.values, own.contrast(first, second)])
+            drawn = patterns(frame.setup, values) if as_patterns else pictures(extractor, values)
+            return Pictured("pattern" if as_patterns else own.kind, drawn[:-1], (first, second), drawn[-1])
 
         return draw
 
     def present(self, frame: Frame, result: Pictured) -> None:
-        classes, weights = frame.classifier.classes, result.kind == "weight"
+        classes, signed = frame.classifier.classes, result.kind in ("weight", "pattern")
         colours, text = [self.controller.legend.colour(name) for name in classes], theme.colour("text")
-        full = reach(result.classes) if weights else float(result.classes.max(initial=0)) or 1.0
+        full = reach(result.classes) if signed else float(result.classes.max(initial=0)) or 1.0
         tiles = [
-            Tile(shaded(picture, full, colour if weights else text, theme.colour("faint")), name, colour)
+            Tile(shaded(picture, full, colour if signed else text, theme.colour("faint", 0.5)), name, colour)
             for picture, name, colour in zip(result.classes, classes, colours, strict=True)
         ]
-        self.gallery.set(tiles[1:] if weights and len(classes) == 2 else tiles)
-        scale = f"Colour speaks for the class and grey against it, up to ±{number(full, 2)}."
-        notes = [
-            scale if weights else f"The strongest shade is {number(full, 2)}.",
-            RINGS * shows_strokes(frame),
-        ]
-        self.notes.setText(" ".join(notes).strip())
-        for card, title in zip((self.left, self.right), _TITLES[result.kind], strict=True):
-            card.heading.setText(title.upper())
+        self.gallery.set(tiles[1:] if signed and len(classes) == 2 else tiles)
+        left, right, note = _WORDING[result.kind]
+        self.left.heading.setText(left.upper())
+        self.right.heading.setText(right.upper())
+        rings = f" {RINGS}" if shows_strokes(frame) and result.kind != "pattern" else ""
+        self.notes.setText(note.format(number(full, 2)) + rings)
         full = reach(result.contrast)
         self.map.set([Tile(shaded(result.contrast, full, *(colours[y] for y in result.pair)))])
-        amount = (
-            f"{number(np.exp(full), 2)} times likelier"
-            if result.kind == "probability"
-            else f"+{number(full, 2)}"
-        )
+        amount = f"{number(np.exp(full), 2)}× likelier" if result.kind == "probability" else number(full, 2)
         for key, y in zip(self.keys, result.pair, strict=True):
-            key.setText(f"■ for {classes[y]}, up to {amount}")
+            key.setText(f"■ for {classes[y]}, fullest at {amount}")
             ink(key, colours[y].name())

@@ -90,7 +90,7 @@ class SharesView(View):
     def present(self, frame: Frame, result: None) -> None:
         assert isinstance(frame.model, Baseline)
         classes, counts = frame.classifier.classes, frame.model.counts
-        rows = [
+        rows: list[list[Cell | str]] = [
             [
                 Cell(name, colour=self.controller.legend.colour(name), bold=True),
                 f"{count:,.0f}",

@@ -95,7 +95,9 @@ class SamplesView(View):
             note += f" {RINGS} Choose a pixel feature to draw digits." * shows_strokes(frame)
         else:
             labelled = zip(names, colours, result.rows, strict=True)
-            rows = [[Cell(name, colour=colour, bold=True), *cells] for name, colour, cells in labelled]
+            rows = [
+                [Cell(name, colour=colour, bold=True), *map(Cell, cells)] for name, colour, cells in labelled
+            ]
             texts = frame.setup.dataset.kind == "text"
             self.table.show_rows(
                 (frame.setup.dataset.label, *result.headers), rows, stretch=1 if texts else -1

@@ -1,9 +1,10 @@
 """A model as weights, and a text model's most telling words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QHeaderView
 
 from core.explanation import difference
 from core.frame import Frame
@@ -14,12 +15,14 @@ from core.wording import number
 from core.working.linear import conventions
 from gui import theme
 from gui.controller import Controller
+from gui.pages.model.bars import Bars
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
-from gui.widgets.basics import Card, label, row
+from gui.widgets.basics import GAP, Card, label, row
 from gui.widgets.table import Cell, Table
 
 Telling = list[list[tuple[int, float]]]
+_Mode = QHeaderView.ResizeMode
 _WORDS = 200
 _MEASURES = {
     "probability": (
@@ -41,8 +44,11 @@ class WeightsView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing = Listing("Weights")
-        self.setLayout(row(self.listing))
+        self.listing, self.bars = Listing("Weights"), Bars("The largest weights")
+        self.chart = Card("Largest", (self.bars, 1))
+        self.setLayout(row((self.listing, 3), (self.chart, 2), spacing=GAP))
+        self._shown: tuple[Sequence[str], Sequence[str], Array] = ((), (), np.zeros((0, 0)))
+        self.listing.selected.connect(self._draw_bars)
 
     @staticmethod
     def suits(frame: Frame) -> bool:
@@ -62,10 +68,22 @@ class WeightsView(View):
             weights = np.column_stack([weights, difference(weights[:, 1], weights[:, 0])])
         if not model.settings.get("bias", True):
             names, weights = names[1:], weights[1:]
+        self._shown = (classes, names, weights)
         self.listing.set(("feature", *headers), names, weights, lambda value, _: number(round(value, 12), 4))
         self.listing.notes.setText(
             " ".join(conventions(frame, model)) if isinstance(model, Linear) else _BAYES_AS_WEIGHTS
         )
+
+    def _draw_bars(self) -> None:
+        """With two classes, the one vector that decides; with more, the selected class's."""
+        (classes, names, weights), colour = self._shown, self.controller.legend.colour
+        if len(classes) == 2:
+            self.chart.heading.setText(f"LARGEST · {classes[1]} against {classes[0]}")
+            self.bars.set(names, weights[:, -1], *map(colour, classes))
+        elif classes:
+            y = min((self.listing.place() or (0, 0))[1], len(classes) - 1)
+            self.chart.heading.setText(f"LARGEST · {classes[y]}")
+            self.bars.set(names, weights[:, y], theme.colour("faint"), colour(classes[y]))
 
 
 class WordsView(View):
@@ -98,12 +116,15 @@ class WordsView(View):
                 return ""
             feature, strength = ranked[y][rank]
             if part:
-                return Cell(number(strength), strength)
+                return Cell(f"{number(strength)}   ", strength)
             return Cell(names[feature], background=theme.faded(colours[y], 0.06 + 0.3 / (1 + rank / 4)))
 
-        headers = [
-            title for name in classes for title in (name.ljust(32 if len(classes) < 5 else 0), measure)
-        ]
+        headers = [title for name in classes for title in (name, f"{measure}   ")]
         rows = max(map(len, ranked))
         self.table.show_cells(headers, rows, cell, range(1, len(headers), 2), stretch=-1)
+        for column in range(len(headers)):
+            spread = len(classes) <= 4 and column % 2 == 0
+            self.table.horizontalHeader().setSectionResizeMode(
+                column, _Mode.Stretch if spread else _Mode.Fixed
+            )
         self.notes.setText(note if rows else "No word speaks for any class yet.")

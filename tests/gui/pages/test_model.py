@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from core.experiment import train
+from core.export import without_items
+from core.lessons import lessons
+from core.models import MODELS
+from core.recipe import Recipe
+from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table
+from tests.gui.homework import choose, click_cell
+
+LEFT = Qt.MouseButton.LeftButton
+OWN_VIEW = {
+    "baseline": "Class shares", "naive-bayes": "Tables", "bayes-net": "Network", "perceptron": "Trace",
+    "logistic": "Weights", "knn": "Memory", "tree": "Tree", "bandit": "Weights",
+}  # fmt: skip
+
+
+def tour(user, page):
+    """Paints every view on offer, and gives their titles."""
+    offered = [title for title, button in page.switch.buttons.items() if button.isVisible()]
+    for title in offered:
+        user.click(page.switch.buttons[title])
+        assert page.views[title].isVisible(), user.reads()
+        page.grab()
+    assert not user.tab.banner.isVisible(), user.reads()
+    return offered
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
+    page = user.open(SMALL[kind](30), "Model")
+    for model in MODELS:
+        user.controller.set_recipe(user.controller.recipe.changed(model=model))
+        user.settle()
+        assert {OWN_VIEW[model], "Sample"} <= set(tour(user, page))
+        user.controller.player.seek(0)
+        user.settle()
+        assert OWN_VIEW[model] in tour(user, page)
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "bayes-net", "perceptron", "tree"])
+def test_an_exported_model_can_be_looked_into(user, model):
+    page = user.open(without_items(train(small_table(), Recipe(model=model))), "Model")
+    assert "Set by hand" not in tour(user, page)
+    user.go("Data")
+    assert "carries none of its items" in user.reads()
+
+
+def test_every_lesson_opens_on_its_page_with_its_note(user):
+    for lesson in lessons():
+        saved = lesson.open()
+        page = user.open(saved, saved.page)
+        assert user.find("note").toPlainText() == saved.note
+        if saved.page == "Try":
+            assert user.find("verdict", page).text() == saved.classifier.explain(saved.probe).verdict
+        assert not user.tab.banner.isVisible()
+        user.window.discard(user.tab)
+
+
+def test_tables_are_searched_and_sorted_and_follow_the_playhead(user):
+    dataset = table("AAAB", colour=["red", "red", "blue", "blue"], size=["<b>", "s", "s", "s"])
+    page = user.open(dataset, "Model", model="naive-bayes", textbook=True, split=(100, 0, 0))
+    view = page.views["Tables"]
+    assert "5 free parameters. The full joint table would need 7." in user.reads()
+    user.enter("Search the probabilities", "COL")
+    assert [row[1] for row in view.listing.table.texts()] == ["0.4", "0.6"]
+    header = view.listing.table.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(1) + 15, 8))
+    assert view.listing.table.texts()[0] == ["P(colour = red | class)", "0.6", "0.3333"]
+    click_cell(user, view.listing.table, 0, 1)
+    assert "(2 + 1) / (3 + 1 × 2) = 3/5" in user.reads()
+    user.controller.player.seek(1)
+    user.settle()
+    assert "(1 + 1) / (1 + 1 × 2) = 2/3" in user.reads()
+    user.enter("Search the probabilities", "nothing")
+    assert "No row matches" in user.reads()
+
+
+def test_the_network_shows_links_and_the_selected_table(user):
+    dataset = table("AABBAB", f="uvuvuv", g="uvuvuv")
+    page = user.open(dataset, "Model", model="bayes-net", split=(100, 0, 0))
+    user.click("Network")
+    view = page.views["Network"]
+    assert [(edge.parent, edge.child) for edge in view.diagram.edges] == [(-1, 0), (-1, 1), (0, 1)]
+    QTest.mouseClick(view.diagram, LEFT, pos=view.diagram.box(1).center().toPoint())
+    user.settle()
+    assert view.table.texts()[0] == ["u | f = u", "0.75", "0.667"]
+    user.press("Left")
+    assert view.table.texts() == [["u", "0.6", "0.4"], ["v", "0.4", "0.6"]]
+
+
+def test_the_tree_lights_the_inputs_path_and_folds(user):
+    page = user.open(table("AABBCC", f=[1, 2, 3, 4, 5, 6]), "Model", model="tree", split=(100, 0, 0))
+    diagram = page.views["Tree"].diagram
+    for value, lit in ((1, ["f", "A"]), (4, ["f", "f", "B"])):
+        user.controller.set_probe(rows(f=[value]))
+        user.settle()
+        assert [node.text for node in diagram.nodes.values() if node.lit] == lit
+    QTest.mouseClick(diagram, LEFT, pos=diagram.box(2).center().toPoint())
+    user.settle()
+    assert [node.detail for node in diagram.nodes.values()] == ["≤ 2.5? · 6", "2 of 2", "≤ 4.5? · 4 ▸"]
+
+
+def test_pictures_compare_any_two_classes(user):
+    page = user.open(small_pictures(), "Model", model="naive-bayes", features=("on-off",))
+    view = page.views["Pictures"]
+    assert [tile.caption for tile in view.gallery.tiles] == ["0", "1", "7"]
+    user.choose("Class", "7", page)
+    middle = view.map.tiles[0].image.pixelColor(8, 6)  # on the bar of every “1”
+    assert (middle.rgb(), middle.alpha() > 100) == (user.controller.legend.colour("1").rgb(), True)
+
+
+def test_telling_words_and_samples_are_of_their_class(user):
+    page = user.open(small_texts(), "Model", settings={"k": 0.01})
+    spam = {"free", "cash", "winner", "prize", "offer", "click", "now", "urgent", "bonus", "claim"}
+    assert {row[2] for row in page.views["Words"].table.texts()[:5]} <= spam
+    user.click("Sample")
+    user.choose("The class to draw", "spam")
+    drawn = page.views["Sample"].table.texts()
+    assert np.mean([word in spam for _, text in drawn for word in text.split()]) > 0.3
+    user.click("Draw again")
+    assert page.views["Sample"].table.texts() != drawn
+    choose(user, "Model", "Logistic regression")
+    assert "is discriminative" in user.reads()
+
+
+def test_bell_curves_follow_the_selected_feature(user):
+    view = user.open(small_table(), "Model", model="naive-bayes").views["Bell curves"]
+    click_cell(user, view.listing.table, 1, 0)
+    train_part = user.controller.frame.setup.train
+    expected = np.nanmean(train_part.x[train_part.y == 0, 1])
+    assert float(view.figures.texts()[0][1]) == pytest.approx(expected, rel=1e-4)
+    assert view.plot.getAxis("left").autoSIPrefixScale == 1
