@@ -10,7 +10,9 @@ from core.data.items import Images
 from core.frozen import Array
 from scripts.bundle.redraw import redraw
 
-TRAINING_IMAGES = 16_000
+# More would add little accuracy, and every one is measured before the Digits tab gives its first verdict.
+TRAINING_IMAGES = 12_000
+PEN_DIGITS = 4_000
 _DIGITS = tuple("0123456789")
 _MNIST_CREDIT = (
     "MNIST, by LeCun, Cortes and Burges, from NIST data. Licence: CC BY-SA 3.0. "
@@ -19,8 +21,8 @@ _MNIST_CREDIT = (
 )
 _PEN_CREDIT = (
     "Pen-Based Recognition of Handwritten Digits, by Alpaydin and Alimoglu, doi:10.24432/C5MG6K. "
-    "Licence: CC BY 4.0. These pictures are reconstructions: each is redrawn through the eight recorded "
-    "points of a digit, with its width and its pen lifts estimated."
+    f"Licence: CC BY 4.0. These pictures are reconstructions of {PEN_DIGITS:,} digits chosen at random: each "
+    "is redrawn through the eight recorded points of a digit, with its width and its pen lifts estimated."
 )
 
 
@@ -45,7 +47,8 @@ def _mnist(folder: Path) -> Dataset:
 
 
 def _pen_digits(path: Path) -> Dataset:
-    rows = np.loadtxt(path, delimiter=",", skiprows=1)
-    labels, random = rows[:, -1].astype(np.int32), np.random.default_rng(0)
+    random = np.random.default_rng(0)
+    rows = random.choice(np.loadtxt(path, delimiter=",", skiprows=1), PEN_DIGITS, replace=False)
+    labels = rows[:, -1].astype(np.int32)
     pictures = [redraw(row[:-1].reshape(8, 2), int(row[-1]), random) for row in rows]
     return Dataset("Pen digits", Images.of(np.stack(pictures)), labels, _DIGITS, "digit", credit=_PEN_CREDIT)

@@ -21,7 +21,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 @cache
 def digits():
     whole = load_bundled("handwriting")
-    return whole.take(np.arange(0, len(whole), 16))
+    return whole.take(np.arange(0, len(whole), 12))
 
 
 def points(page, glyph, **place):
