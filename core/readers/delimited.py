@@ -37,7 +37,7 @@ def split_rows(lines: Lines, findings: Findings) -> Iterator[Record]:
     separator = _chosen(findings.given.separator) or (hint[1] if hint else _detect(sample))
     findings.settle("separator", separator, SEPARATORS.get(separator))
     if separator == " ":
-        records = _words(lines())
+        records = _labelled_lines(lines()) if _starts_with_labels(sample) else _words(lines())
     else:
         quote, escape = _quoting(lines, sample, separator)
         if quote is None:
@@ -57,7 +57,7 @@ def _chosen(separator: str | None) -> str | None:
 def _sample(lines: Iterator[str]) -> list[str]:
     sample, size = [], 0
     for line in lines:
-        sample.append(line)
+        sample.append(line[:1_000_000])
         size += len(line)
         if size > _SAMPLE and len(sample) > 10:
             break
@@ -69,6 +69,10 @@ def _detect(sample: list[str]) -> str:
     evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
     spaces = evenness.pop(" ")
     best = max(evenness.values())
+    if spaces == 1 > best == evenness["\t"] > 0:  # columns lined up with extra tabs
+        return " "
+    if best < 0.7 and _starts_with_labels(sample):
+        return " "
     if best < 0.5:
         return " " if spaces > 0.7 else max(evenness, key=evenness.__getitem__) if best else "\t"
     likely = [mark for mark, share in evenness.items() if share == best]
@@ -171,6 +175,20 @@ def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str 
             f"Line {line} opens a quote that is not closed at the end of its cell. "
             "Close it, and double any quote inside it."
         ) from None
+
+
+def _starts_with_labels(sample: list[str]) -> bool:
+    """Whether each line is one of a few words, and then a text of any length."""
+    rows = [words for line in sample if (words := line.split())]
+    few = 2 <= len({words[0] for words in rows}) <= len(rows) / 3
+    worded = sum(not is_number(words[-1]) for words in rows) > len(rows) / 2
+    return few and worded and _evenness(sample, " ") <= 0.7 and not any("\t" in line for line in sample)
+
+
+def _labelled_lines(lines: Iterable[str]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        label, _, text = line.strip().partition(" ")
+        yield number, [label.removeprefix("__label__"), text]
 
 
 def _words(lines: Iterable[str]) -> Iterator[Record]:

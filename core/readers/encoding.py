@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from core import limits
 from core.errors import InputError
@@ -27,21 +28,31 @@ def settle_encoding(data: bytes, findings: Findings) -> str:
     return encoding
 
 
-def lines(data: bytes, encoding: str, activity: str = "Reading") -> Iterator[str]:
+def lines(data: bytes, encoding: str) -> Iterator[str]:
     """With their ends, and split at line ends only, which `splitlines` does not keep to."""
     source = io.BytesIO(data)
-    try:
+    with _explained(encoding):
         stream = io.TextIOWrapper(source, encoding, newline="")
-        yield stream.readline().removeprefix("\ufeff")
-        while block := stream.readlines(200_000):
+        block = [stream.readline().removeprefix("\ufeff")]
+        while block:
             limits.LINE_LENGTH.check(len(block[-1]))
-            report(activity, source.tell() / len(data))
             yield from block
+            report("Reading", source.tell() / max(len(data), 1))
+            block = stream.readlines(200_000)
+
+
+def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:
+    """With any line end as a line feed."""
+    encoding = encoding or detect(data)
+    with _explained(encoding):
+        return io.TextIOWrapper(io.BytesIO(data), encoding, errors).read().removeprefix("\ufeff")
+
+
+@contextmanager
+def _explained(encoding: str) -> Iterator[None]:
+    try:
+        yield
     except LookupError:
         raise InputError(f"{quoted(encoding)} is not the name of a text encoding.") from None
     except UnicodeError:
         raise InputError(f"It is not written in {encoding}. Choose another encoding.") from None
-
-
-def decode(data: bytes, encoding: str | None = None) -> str:
-    return "".join(lines(data, encoding or detect(data)))

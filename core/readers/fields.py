@@ -25,7 +25,7 @@ _SAMPLE = 300
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
-    r"([ T]\d\d?:.*)?",
+    r"([ T]\d\d?:.*)?|(mon|tue|wed|thu|fri|sat|sun),? .{5,12} \d\d:\d\d.{0,20}",
     re.IGNORECASE,
 )
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -123,6 +123,15 @@ class Field:
     @cached_property
     def counts_rows(self) -> bool:
         return len(self.cells) > 2 and self.is_numeric and bool((np.diff(self.numbers) == 1).all())
+
+    @property
+    def may_be_id(self) -> bool:
+        """Row numbers, or a first column of long whole numbers that hardly repeat."""
+        if len(self.cells) < 20 or not self.is_numeric:
+            return False
+        if self.name == self.grid.names[0] and ((self.numbers >= 1000) & (self.numbers % 1 == 0)).all():
+            return self.distinct > 0.9 * len(self.cells) and (self.grid.headless or self.counts_rows)
+        return self.counts_rows
 
     @cached_property
     def is_id(self) -> bool:

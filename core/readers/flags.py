@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.data.dataset import Dataset
-from core.data.items import Column, Table
+from core.data.items import Column, Table, Texts
 from core.frozen import Array
 from core.progress import report
 from core.readers.reading import Findings, listed, quoted
@@ -16,7 +16,9 @@ def flag(dataset: Dataset, findings: Findings) -> None:
     report("Checking the data")
     _flag_repeats(dataset, findings)
     if rare := [name for name, count in dataset.class_counts().items() if count == 1]:
-        findings.warn(f"Only one {dataset.noun} has the class {listed(rare)}.")
+        findings.warn(f"There is only one {dataset.noun} of {'each of ' if rare[1:] else ''}{listed(rare)}.")
+    if isinstance(dataset.items, Texts) and (blank := int((np.diff(dataset.items.counts.indptr) == 0).sum())):
+        findings.warn(f"Found {counted(blank, dataset.noun)} with no words.")
     if not isinstance(dataset.items, Table):
         return
     columns = dataset.items.columns

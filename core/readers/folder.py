@@ -41,13 +41,12 @@ def read_folder(files: list[File], findings: Findings) -> Collection | File:
     candidates: tuple[Sort, ...] = ("picture", "mail", "text")
     sort = max(candidates, key=counts.__getitem__)
     entries = arranged(files, of(sort))
-    sorted_texts = (
-        sort != "text" or len({e.folder for e, s in zip(entries, sorts, strict=True) if s == sort}) > 1
-    )
+    folders = {entry.folder for entry, own in zip(entries, sorts, strict=True) if own == sort}
     by_lines = findings.given.class_from == "file" and sort == "text"
-    if not by_lines and (
-        counts[sort] < min(counts["table"], 10) or (not sorted_texts and not _loose_texts(of, findings))
-    ):
+    # Text files with no class folders are tables, unless they await a text model's verdict.
+    awaited = findings.for_text and not counts["table"] and findings.given.file is None
+    tabular = counts[sort] < min(counts["table"], 10) or (sort == "text" and len(folders) < 2 and not awaited)
+    if tabular and not by_lines:
         return _one_table(of("table") or of("text"), findings)
     if not counts[sort]:
         raise InputError("It holds no table, text, mail or picture.")
@@ -60,11 +59,6 @@ def read_folder(files: list[File], findings: Findings) -> Collection | File:
     if sort == "mail":
         return read_mail(chosen, findings)
     return read_pictures(chosen, findings) if sort == "picture" else read_texts(chosen, findings, by_lines)
-
-
-def _loose_texts(of: Callable[[Sort], list[File]], findings: Findings) -> bool:
-    """Whether text files with no class folders are each an item, as they are when they await a verdict."""
-    return findings.for_text and not of("table") and findings.given.file is None
 
 
 def _sort(file: File) -> Sort:
@@ -129,7 +123,6 @@ def read_texts(entries: Sequence[Entry], findings: Findings, by_lines: bool = Fa
     findings.offer("encoding")
     found: list[tuple[Entry, str, str, str]] = []
     for entry, text in _each(entries, lambda data: decode(data, findings.given.encoding), findings):
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
         if by_lines:
             label = entry.file.stem if len({e.file.stem for e in entries[:2]}) > 1 else entry.file.suffix[1:]
             lines = enumerate(map(tidy, text.split("\n")), 1)

@@ -28,7 +28,8 @@ _FOREIGN = {
     b"Rar!\x1a": "a RAR archive",
     b"version https://git-lfs": "a Git LFS pointer to the real file",
 }
-_MARKUP = re.compile(r"<(!doctype|html|head|body|table|meta|\?xml)\b", re.IGNORECASE)
+_DOS_END = b"\x1a"
+_MARKUP = re.compile(r"<(!doctype|html|head|body|meta|\?xml)\b|<table\b[^\t\n]*(\n|$)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
 
 
@@ -65,24 +66,27 @@ def _read_file(file: File, findings: Findings) -> Grid | Collection:
         return read_pictures([Entry(file)], findings)
     if file.suffix in (".eml", ".mbox") or (file.suffix not in (".csv", ".tsv") and looks_like_mail(head)):
         return read_mail([Entry(file)], findings)
-    return _read_text(file.read(), file.suffix, findings)
+    return _read_text(file.read().removesuffix(_DOS_END), file.suffix, findings)
 
 
 def _read_text(data: bytes, suffix: str, findings: Findings) -> Grid:
-    lines = partial(encoding.lines, data, encoding.settle_encoding(data, findings))
-    opening = list(islice((line.strip() for line in lines() if line.strip()), 20))
-    start = "".join(line[:200] for line in opening)
+    code = encoding.settle_encoding(data, findings)
+    start = encoding.decode(data[:4000], code, "ignore").lstrip()
+    delimited = suffix in (".csv", ".tsv")
     if _MARKUP.match(start):
         findings.resolved.pop("encoding")  # no other would help
         what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
         raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
-    first = next((line for line in map(str.strip, lines()) if line and line[0] != "%"), "")
-    if suffix == ".arff" or first.lower().startswith("@relation"):
-        return read_arff(lines(), findings)
-    if suffix in (".json", ".jsonl", ".ndjson") or (suffix not in (".csv", ".tsv") and _JSON.match(start)):
+    if suffix in (".json", ".jsonl", ".ndjson") or (not delimited and _JSON.match(start)):
         limits.PARSED_SIZE.check(len(data))
-        return read_json("".join(lines()).replace("\r\n", "\n").replace("\r", "\n"), findings)
-    if suffix in (".libsvm", ".svm") or (not findings.given.separator and looks_like_libsvm(opening)):
+        return read_json(encoding.decode(data, code), findings)
+    lines = partial(encoding.lines, data, code)
+    opening = list(islice((line[:5000].strip() for line in lines() if line.strip()[:1] not in ("", "%")), 20))
+    if suffix == ".arff" or "".join(opening[:1]).lower().startswith("@relation"):
+        return read_arff(lines(), findings)
+    if suffix in (".libsvm", ".svm") or (
+        not delimited and not findings.given.separator and looks_like_libsvm(opening)
+    ):
         return read_libsvm(lines, findings)
     if (
         findings.for_text

@@ -15,7 +15,7 @@ from core.readers.spelling import folded, tidy
 Record = tuple[int, list[str]]
 """A row's line number and its cells."""
 
-_BLOCK = 100_000  # cells
+_BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
 
 
 @dataclass

@@ -34,6 +34,10 @@ def find_table(records: Iterable[Record], findings: Findings, unit: str = "line"
 
     header, start = _guess(head, findings.expected or ()) if given is None else _given(head, given, unit)
     line, names = (0, []) if header is None else head[header]
+    if names and names[0].startswith("#"):
+        names = _uncommented(names, _commonest(len(cells) for _, cells in head[start:]))
+        if not names:
+            header, line = None, 0
     findings.settle("header", line, f"{unit} {line}" if line else "none")
     for position, (number, cells) in enumerate(head[:start]):
         if position != header:
@@ -44,6 +48,13 @@ def find_table(records: Iterable[Record], findings: Findings, unit: str = "line"
     names = _widened(names, [cells for _, cells in head[start:]])
     body = _without_footer(chain(head[start:], rows), names, findings, unit)
     return gather(names, _fitted(body, names, findings, unit), findings, unit)
+
+
+def _uncommented(names: list[str], width: int) -> list[str]:
+    """NumPy writes its header as a comment. One of another width than the rows is only a comment."""
+    if names[0] == "#" and len(names) == width + 1:
+        return names[1:]
+    return [names[0].removeprefix("# "), *names[1:]] if len(names) == width else []
 
 
 def _filled(cells: Sequence[str]) -> list[str]:
@@ -68,7 +79,12 @@ def _first_wide(head: list[Record]) -> int:
     """Titles and notes fill fewer cells than the table does, or a blank line sets them apart."""
     filled = [len(_filled(cells)) for _, cells in head]
     usual, width = _commonest(filled[len(head) // 3 :]), _commonest(len(cells) for _, cells in head)
-    first = next(i for i, count in enumerate(filled) if count >= min(usual, 2) and 2 * count >= usual)
+
+    def is_wide(cells: list[str], count: int) -> bool:
+        gappy = len(cells) == width and bool(cells[-1].strip()) and any(map(is_number, cells))
+        return count >= min(usual, 2) and (2 * count >= usual or gappy)
+
+    first = next(i for i, count in enumerate(filled) if is_wide(head[i][1], count))
     for i in range(first + 1, min(len(head) - 1, first + 12)):
         narrower = max(filled[first:i]) < filled[i] or all(len(cells) != width for _, cells in head[first:i])
         if head[i][0] > head[i - 1][0] + 1 and narrower and not any(map(is_number, head[i][1])):
@@ -197,6 +213,7 @@ def _fitted(rows: Iterable[Record], names: list[str], findings: Findings, unit: 
                 raise InputError(
                     f"{unit.title()} {line} has {counted(len(cells), 'cell')}, but the table has "
                     f"{counted(width, 'column')}: {quoted(' | '.join(cells))}. "
-                    "Check the separator and the header, mend the line, or choose to skip such rows."
+                    "Check the separator and the header, put quotes round a cell that holds the separator, "
+                    "or choose to skip such rows."
                 )
             findings.skip(f"{unit} {line}", "too few or too many cells")

@@ -7,13 +7,14 @@ from core import limits
 from core.errors import InputError
 from core.readers.delimited import Lines
 from core.readers.grid import Grid, Record, gather
+from core.readers.numbers import is_number
 from core.readers.reading import Findings, quoted
 
 _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)")
 
 
 def looks_like_libsvm(lines: list[str]) -> bool:
-    rows = [words[1:] for line in lines if (words := line.partition("#")[0].split())]
+    rows = [words[1:] for line in lines if (words := line.partition("#")[0].split()) and is_number(words[0])]
     pairs = [bool(_PAIR.fullmatch(word)) for words in rows for word in words if not word.startswith("qid:")]
     return sum(pairs) > 0.7 * len(pairs)
 

@@ -135,7 +135,9 @@ def _likely_texts(fields: list[Field], given: dict[str, Role]) -> list[str]:
     others = [field for field in fields if field not in prose]
     if not prose or any(field.name in given for field in others):
         lone = fields[0] if len(fields) == 1 and not given else None
-        varied = lone and not lone.is_numeric and lone.words > 1 and lone.distinct > 0.7 * lone.filled
+        varied = (
+            lone and not lone.is_numeric and (lone.words >= 3 or lone.distinct > max(20, 0.7 * lone.filled))
+        )
         return [lone.name] if lone and varied and lone.name not in lone.grid.categories else []
     main = [
         field

@@ -11,7 +11,7 @@ from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
 from core.readers.labels import label_column, labelled
 from core.readers.options import Role
-from core.readers.reading import Findings, Heading, quoted
+from core.readers.reading import Findings, Heading, listed, quoted
 from core.readers.roles import choose_label, choose_roles, require_features
 from core.readers.spelling import tidy
 
@@ -54,13 +54,18 @@ def _table(fields: list[Field], roles: dict[str, Role], findings: Findings) -> T
     for field in fields:
         if roles[field.name] == "number":
             columns.append(field.as_numbers())
-            if len(field.cells) >= 20 and field.counts_rows:
-                findings.warn(f"{quoted(field.name)} counts the rows, like an ID. If it is one, ignore it.")
+            if field.may_be_id:
+                findings.warn(f"{quoted(field.name)} looks like an ID. If it is one, ignore it.")
         elif roles[field.name] == "category":
             limits.CATEGORIES.check(field.distinct, f"The column {quoted(field.name)}")
             columns.append(field.as_categories())
             if field.name not in field.grid.roles and (word := field.word_among_numbers()):
                 findings.warn(f"{quoted(field.name)} is read as categories, since it has {word}.")
+    # R writes every gap as NA, but among words it may as well be North America.
+    if any("NA" in field.sample for field in fields if roles[field.name] == "number") and (
+        worded := [column.name for column in columns if "NA" in (column.categories or ())]
+    ):
+        findings.warn(f"“NA” is a gap among numbers, but a category of its own in {listed(worded)}.")
     return Table(tuple(columns))
 
 

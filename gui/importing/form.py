@@ -63,6 +63,7 @@ class OptionsForm(QWidget):
         self._header.setKeyboardTracking(False)
         self._header.valueChanged.connect(partial(self._chosen, "header"))
         self._tags = QListWidget()
+        self._tags.setSpacing(2)
         self._tags.setFixedHeight(theme.pixels(190))
         self._tags.itemChanged.connect(self._ticked)
         self._choices: dict[str, Choice] = {}

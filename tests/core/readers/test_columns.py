@@ -109,9 +109,11 @@ def test_flags(opened):
         "code",
         "late",
     ]
-    assert warned(reading, "“n” counts the rows")
+    assert warned(reading, "“n” looks like an ID")
     assert warned(opened("x,k\n1,a\n1,b\n2,a\n2,a\n3,b\n"), "2 rows repeat", "1 with another label")
     assert warned(opened(table("x,price", OTHERS, AMOUNTS)), "“price” looks continuous")
+    assert warned(opened(table("text,label", ["", *SENTENCES[1:]], KINDS)), "1 text with no words")
+    assert warned(opened("x,sex,k\nNA,NA,a\n1,male,b\n2,male,a\n"), "a category of its own in “sex”")
     assert not opened(table("x,z,label", AMOUNTS, COLOURS, KINDS)).warnings
 
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
+from core.limits import Limit
 from core.readers import Correctable, parse_pasted, read, type_column
 from tests.core.readers.samples import bodies, cells, labels, warned
 
@@ -45,6 +46,9 @@ SAVED_AGAIN = {
     "trailing commas": HEADER + ROWS.replace("\n", ",\n"),
     "row numbers": HEADER + "".join(f"{n},{line}\n" for n, line in enumerate(ROWS.split(), 1)),
     "joined files": CLEAN.replace("4,1310", HEADER + "4,1310"),
+    "numpy": "# " + CLEAN.replace(",", " "),
+    "lined up with tabs": CLEAN.replace(",", "\t").replace("4\t", "4\t\t"),
+    "dos": CLEAN + "\x1a",
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -82,6 +86,26 @@ def test_whether_there_is_a_header(opened, content, header):
 def test_a_first_row_with_words_for_numbers_is_still_data(opened):
     reading = opened("x,y,kind\nlow,high,a\n3,4,b\n5,6,a\n7,8,b\n9,1,a\n")
     assert len(reading.dataset) == 5
+
+
+def test_lines_that_start_with_their_label(opened):
+    texts = [
+        "see you",
+        "win a prize, now",
+        "at noon then",
+        "free",
+        "the keys are on the shelf",
+        "call us today",
+    ]
+    lines = (f"__label__{('ham', 'spam')[n % 2]} {text}\n" for n, text in enumerate(texts))
+    dataset = opened("".join(lines), "train.txt").dataset
+    assert (bodies(dataset.items), dataset.classes) == (texts, ("ham", "spam"))
+
+
+def test_an_endless_line_is_refused(opened, monkeypatch):
+    monkeypatch.setattr("core.limits.LINE_LENGTH", Limit(100, "letters"))
+    with pytest.raises(InputError, match="more than 100 letters"):
+        opened("0" * 101)
 
 
 def test_every_guess_can_be_overruled(opened):
