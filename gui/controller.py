@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from core import frozen, opening
 from core.data.dataset import Dataset
 from core.data.editing import appended, class_name
-from core.data.items import Items, Kind
+from core.data.items import Images, Items, Kind
 from core.data.split import Split
 from core.errors import InputError
 from core.experiment import BUILT_IN_KINDS, Experiment, Looks
@@ -66,6 +66,7 @@ class Controller(QObject):
         """The one item being tried."""
         self.note, self.page = "", ""
         self.pins: tuple[Pin, ...] = ()
+        self._has_file = False
         self.revision = self.saved_revision = 0
         """Counts the changes that the user would be sorry to lose."""
         if isinstance(source, Experiment):
@@ -182,11 +183,15 @@ class Controller(QObject):
             return
         before = self._work
         self._replace(work, watch, patient=gesture is not None and work.dataset is not before.dataset)
-        self.history.record(label, partial(self._replace, before), partial(self._replace, work), gesture)
+        # Teaching or deleting one picture copies them all.
+        old, new = (None if each.dataset is None else each.dataset.items for each in (before, work))
+        size = old.pixels.nbytes if isinstance(old, Images) and old is not new else 0
+        undo, redo = partial(self._replace, before), partial(self._replace, work)
+        self.history.record(label, undo, redo, gesture, size)
 
     def _replace(self, work: Work, watch: bool = False, patient: bool = False) -> None:
         # Trying recipes on a bundled set is play; the user's own data, edits and tables are work.
-        if work.edited or self._work.edited or not work.recipe.data or work.recipe.given:
+        if self._has_file or work.edited or self._work.edited or not work.recipe.data or work.recipe.given:
             self.touch()
         if (work.recipe.data, work.kind) != (self.recipe.data, self.kind):
             self.player.clear()
@@ -238,7 +243,8 @@ class Controller(QObject):
         if self.dataset is not None:
             first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
             self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
-            self.touch() if self.modified or not self.recipe.data else self.record_changed.emit()
+            kept = self._has_file or self.modified or not self.recipe.data
+            self.touch() if kept else self.record_changed.emit()
 
     def pin(self, title: str = "", snapshots: tuple[Snapshot, ...] = ()) -> None:
         """Keeps a run's curves, by default the present run's, behind those of the next."""
@@ -261,7 +267,7 @@ class Controller(QObject):
         self.record_changed.emit()
 
     def mark_saved(self, revision: int) -> None:
-        self.saved_revision = revision
+        self.saved_revision, self._has_file = revision, True
         self.record_changed.emit()
 
     def lane(self, owner: QObject, failed: Callable[[Exception], None] | None = None) -> Lane:
