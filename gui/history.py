@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 DEPTH = 100
+MEMORY_BUDGET = 300_000_000
+"""Bytes kept only for undo. Past it the oldest steps are forgotten, though never the latest."""
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Action:
     undo: Callable[[], None]
     redo: Callable[[], None]
     gesture: Hashable | None
+    size: int = 0
 
 
 class History(QObject):
@@ -25,13 +28,20 @@ class History(QObject):
         self.undone: list[Action] = []
 
     def record(
-        self, label: str, undo: Callable[[], None], redo: Callable[[], None], gesture: Hashable | None = None
+        self,
+        label: str,
+        undo: Callable[[], None],
+        redo: Callable[[], None],
+        gesture: Hashable | None = None,
+        size: int = 0,
     ) -> None:
         """Something that has just been done. Successive actions of one gesture are undone together."""
         if gesture is not None and self.done and self.done[-1].gesture == gesture:
             self.done[-1] = replace(self.done[-1], redo=redo)
         else:
-            self.done = [*self.done[1 - DEPTH :], Action(label, undo, redo, gesture)]
+            self.done = [*self.done[1 - DEPTH :], Action(label, undo, redo, gesture, size)]
+            while len(self.done) > 1 and sum(action.size for action in self.done) > MEMORY_BUDGET:
+                del self.done[0]
         self.undone.clear()
         self.changed.emit()
 

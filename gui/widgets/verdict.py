@@ -89,6 +89,8 @@ class VerdictCard(Card):
             title, row(self.name, (self.figure, 1), (self.hint, 1), spacing=10), self.bars, spacing=4
         )
         self._legend, self._most_bars = legend, most_bars
+        # A long class name gives way, and the figure stays whole.
+        self.figure.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         self.name.setObjectName(key)
         self.name.setAccessibleName("Verdict")
         self.show_explanation(None)

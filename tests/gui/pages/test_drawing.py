@@ -300,3 +300,13 @@ def test_symbols_are_taught_from_nothing(user, monkeypatch):
     for glyph in "=+Δ":
         draw(user, glyph, size=0.35, corner=(0.55, 0.1), slant=0.1)
         assert verdict(user) == f"<b>&{glyph}"
+
+
+def test_undo_keeps_only_as_many_copies_of_the_pictures_as_its_budget_allows(user, monkeypatch):
+    user.open(digits(), model="baseline")
+    monkeypatch.setattr("gui.history.MEMORY_BUDGET", 2.5 * digits().items.pixels.nbytes)
+    for digit in "123":
+        pick(user, "teach", digit)
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert len(user.controller.dataset) == len(digits()) + 1
