@@ -7,7 +7,7 @@ import numpy as np
 from core.evaluation import Evaluation
 from core.frozen import Array
 from core.metrics import ratio
-from core.wording import percent
+from core.wording import counted, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,7 @@ class Ranking:
 
 def ranking(evaluation: Evaluation, label: int = 1) -> Ranking:
     """One of the classifier's classes against the rest."""
-    positive = evaluation.dataset.classes.index(evaluation.classifier.classes[label])
-    return Ranking.of(evaluation.truth == positive, evaluation.lead(label))
+    return Ranking.of(evaluation.truth == evaluation.positions[label], evaluation.lead(label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +99,10 @@ class Calibration:
         noise = 2 * np.sqrt(max(claimed * (1 - claimed), 1 / items) / items)
         verdict = "Overconfident" if claimed > right else "Underconfident"
         opening = f"{verdict}: on" if abs(claimed - right) > noise else "On"
+        expected = counted(round(items * (1 - claimed)), "mistake")
         return (
-            f"{opening} average it is {percent(claimed)} sure of its answer, and {percent(right)} are right."
+            f"{opening} average it is {percent(claimed)} sure, so it expects {expected}. "
+            f"It makes {round(items * (1 - right)):,}."
         )
 
 
@@ -110,5 +111,7 @@ def calibration(evaluation: Evaluation) -> Calibration | None:
     verdicts = evaluation.verdicts
     if verdicts.probabilities is None or not len(evaluation):
         return None
-    sure = verdicts.probabilities[np.arange(len(evaluation)), verdicts.labels]
-    return Calibration.of(evaluation.truth == evaluation.predicted, sure)
+    # A threshold changes verdicts and no probability, so it must not change this either.
+    labels = verdicts.probabilities.argmax(axis=1) if evaluation.classifier.cutoff else verdicts.labels
+    sure = verdicts.probabilities[np.arange(len(evaluation)), labels]
+    return Calibration.of(evaluation.truth == evaluation.positions[labels], sure)

@@ -40,10 +40,14 @@ class Evaluation:
         return np.asarray(self.dataset.labels[self.rows])
 
     @cached_property
+    def positions(self) -> Array:
+        """Where each of the classifier's classes stands among the dataset's."""
+        return np.array([self.dataset.classes.index(name) for name in self.classifier.classes])
+
+    @cached_property
     def predicted(self) -> Array:
         """Like `truth`, in the dataset's classes."""
-        positions = np.array([self.dataset.classes.index(name) for name in self.classifier.classes])
-        return np.asarray(positions[self.verdicts.labels])
+        return np.asarray(self.positions[self.verdicts.labels])
 
     @cached_property
     def metrics(self) -> Metrics:

@@ -47,10 +47,15 @@ def test_a_cell_lists_its_items_with_the_most_confident_first():
 
 @pytest.mark.parametrize("model", ["logistic", "perceptron", "naive-bayes", "tree", "knn"])
 def test_a_cutoff_taken_from_the_curve_gives_that_point(model):
-    curve = ranking(evaluate(train(noisy(), Recipe(model=model, settings={}))))
+    curve = ranking(evaluate(train(noisy(), Recipe(model=model))))
     cutoff = curve.cutoff(len(curve.tp) // 4) or 0.1
     outcomes = evaluate(train(noisy(), Recipe(model=model, settings={"cutoff": cutoff}))).metrics.outcomes()
     assert (outcomes.tp, outcomes.fp) == (curve.tp[curve.point(cutoff)], curve.fp[curve.point(cutoff)])
+
+
+def test_a_cutoff_leaves_calibration_alone():
+    plain, moved = (calibration(evaluate(train(noisy(), Recipe(settings={"cutoff": c})))) for c in (0, 2))
+    assert plain.observed.tolist() == moved.observed.tolist()
 
 
 def test_other_items_are_matched_by_class_name():

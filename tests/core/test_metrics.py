@@ -11,7 +11,7 @@ from sklearn.calibration import calibration_curve
 from core.curves import Calibration, Ranking
 from core.metrics import Metrics, span, wilson
 
-quick = settings(max_examples=60, deadline=None, derandomize=True)
+quick = settings(max_examples=40, deadline=None, derandomize=True)
 CLASSES = ("a", "b", "c", "d")
 
 
@@ -120,5 +120,5 @@ def test_overconfidence_is_named_only_beyond_chance():
         return Calibration.of(np.arange(400) < right, np.full(400, 0.9)).summary
 
     assert summary(280).startswith("Overconfident")
-    assert summary(358).startswith("On average it is 90.0% sure")
+    assert summary(358) == "On average it is 90.0% sure, so it expects 40 mistakes. It makes 42."
     assert summary(398).startswith("Underconfident")

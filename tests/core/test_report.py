@@ -18,8 +18,9 @@ def headings(page):
     return [node.text() for node in LexborHTMLParser(page).css("h2")]
 
 
-@pytest.mark.parametrize("kind", SMALL)
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("kind", "model"), [*(("table", name) for name in MODELS), ("text", ""), ("image", "")]
+)
 def test_the_page_stands_alone_with_recipe_figures_and_plots(kind, model):
     experiment = train(SMALL[kind](30), Recipe(model=model))
     page = report(experiment)

@@ -78,7 +78,9 @@ class Curves(QWidget):
         self.positive = Choice(
             "Positive class", "The class that the curves try to find among the others.", 13
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal, invertedAppearance=True, invertedControls=True)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setInvertedAppearance(True)  # later points have lower thresholds
+        self.slider.setInvertedControls(True)
         name(self.slider, "Decision threshold", "A higher threshold calls fewer items positive.")
         self.reset = button(
             "Reset", lambda: controller.set_settings({"cutoff": 0.0}), "Back to a threshold of 0."

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from core.evaluation import Evaluation
 from core.metrics import FORMULAS, Metrics
 from core.wording import percent
+from gui import theme
 from gui.controller import Controller
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
@@ -25,14 +26,15 @@ class Figures(Card):
             {title: label(role="strong") for title in _OUTCOMES},
         )
         self._binary = QWidget()
-        grid = QGridLayout(self._binary, verticalSpacing=2)
+        grid = QGridLayout(self._binary)
+        grid.setVerticalSpacing(2)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self.positive, 0, 0, 1, -1)
         for place, (title, figure) in enumerate(self.outcomes.items()):
             for line, each in enumerate((label(title.replace("False-positive", "FP"), "muted"), figure), 1):
                 name(each, title, f"{title}: {FORMULAS[title]}")
                 grid.addWidget(each, line, place)
-        super().__init__("By class", (self.table, 1), self._binary, self.warnings)
+        super().__init__("By class", (self.table, 1000), self._binary, self.warnings, None)
 
     def show_metrics(self, metrics: Metrics, warnings: tuple[str, ...]) -> None:
         def cells(shares: tuple[float, ...], bold: bool = False) -> list[Cell]:
@@ -51,6 +53,7 @@ class Figures(Card):
         self.table.show_rows(
             ("class", "precision", "recall", "F1"), rows, numeric={1, 2, 3}, header_tips=tips
         )
+        self.table.setMaximumHeight(max(theme.pixels(21 * len(rows) + 36), self.table.minimumHeight()))
         self.warnings.setText("\n".join(warnings))
         self.warnings.setVisible(bool(warnings))
         self._binary.setVisible(len(metrics.classes) == 2)

@@ -66,7 +66,9 @@ class TrialChart(Plot):
     def _frame(self, labels: Sequence[str], low: float, high: float) -> None:
         ticks = _round_ticks(min(low, high - 0.01), high)
         self.ticks("left", [(tick, f"{100 * tick:.4g}%") for tick in ticks])
-        self.ticks("bottom", list(enumerate(labels))[:: len(labels) // (_MOST_TICKS + 1) + 1])
+        self.ticks(
+            "bottom", [(at, labels[at]) for at in range(0, len(labels), len(labels) // _MOST_TICKS + 1)]
+        )
         self.setXRange(-0.6, max(len(labels), 1) - 0.4, padding=0)
         self.setYRange(ticks[0], ticks[-1], padding=0.06)
 

@@ -121,6 +121,16 @@ def test_slow_scoring_shows_progress_and_can_be_cancelled(user, qtbot, monkeypat
     assert "Scoring was cancelled" in user.reads(page)
 
 
+def test_every_view_fits_a_small_window_even_with_warnings(user):
+    page = user.open(
+        matrix(np.arange(100.0)[:, None], ["rare"] * 10 + ["usual"] * 90), "Evaluate", model="baseline"
+    )
+    assert "accuracy flatters" in user.reads(page)
+    for step in ("Confusion", "Curves", "Compare", "Test", "Open the test part"):
+        user.click(step)
+        assert page.visibleRegion().boundingRect() == page.rect()
+
+
 def test_an_empty_validation_part_says_what_to_do(user):
     page = user.open(small_table(), "Evaluate", split=(100, 0, 0))
     assert "Give it a share" in user.reads(page)
