@@ -1,5 +1,6 @@
 """The items or the feature matrix, beside the classes or one text's words."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout
 
 from gui import theme
@@ -55,6 +56,11 @@ class DataPage(Page):
             frame.setup if frame and features and not self.controller.exported else None, self.controller
         )
         self._show_words()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not len(self.items.rows):
+            self.items.table.setFocus()  # so that a new table can be typed into at once
 
     def _show_words(self) -> None:
         if self.side.current() == "Words":

@@ -104,7 +104,7 @@ class ItemsPanel(QWidget):
                 self.banner.tell(f"The data changed meanwhile, so “{action}” was left undone.", "warning")
 
         if dataset is not None and split:
-            self._lane.ask(lambda: edit(dataset, split), adopt, self.banner.complain)
+            self._lane.ask(lambda: edit(dataset, split), adopt, self.banner.complain, patient=True)
 
     def _offer_edits(self, menu: QMenu) -> None:
         rows, dataset = self.selected(), self.controller.dataset

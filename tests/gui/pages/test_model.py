@@ -33,7 +33,9 @@ def tour(user, page):
 def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
     page = user.open(SMALL[kind](30), "Model")
     for model in MODELS:
-        user.controller.set_recipe(user.controller.recipe.changed(model=model))
+        # A network over every pixel takes seconds to play through.
+        features = ("shape",) if (kind, model) == ("image", "bayes-net") else ()
+        user.controller.set_recipe(Recipe(model=model, features=features))
         user.settle()
         assert {OWN_VIEW[model], "Sample"} <= set(tour(user, page))
         user.controller.player.seek(0)
