@@ -1,0 +1,273 @@
+"""A seeded random user. It acts on whatever is in sight, in the middle of whatever is running."""
+
+import contextlib
+import logging
+import random
+import sys
+from collections import Counter, deque
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from core.data.dataset import Dataset
+from core.data.items import Images
+from core.recipe import Recipe
+from gui.player import FLAT_OUT
+from gui.problems import log
+from gui.work import Work
+from tests import datasets
+from tests.gui.user import LEFT
+
+ODD = [
+    "<b>",
+    "R&D",
+    "=1+1",
+    "",
+    " ",
+    "0",
+    "1",
+    "2",
+    "0.5",
+    "-3",
+    "1e50",
+    "nan",
+    "60/40/0",
+    "😀 free $5!",
+    "שלום",
+]
+KEYS = [
+    getattr(Qt.Key, f"Key_{name}")
+    for name in ("Up", "Down", "Left", "Right", "Space", "Return", "Delete", "End")
+]
+MOST_TABS = 4
+SMALL_ONLY = {"size", "passes", "neighbours"}
+"""Fields in which a large number would only ask for a long wait."""
+
+
+def awkward_datasets():
+    odd, noise = ["<b>", "R&D", "=1+1"], np.random.default_rng(0).normal(size=(400, 3))
+    return [
+        datasets.table(["only"] * 6, a=[1, 2, 3, 4, 5, 6], b=[2, 1, 2, 1, 2, 1]),
+        datasets.table(["one"], a=[1], b=["x"]),
+        datasets.table("abababab", a=[3] * 8, b=[0] * 8),
+        datasets.table("ababab", a=[1e50, -1e50, 1e-50, 0, None, 3], b=[None] * 6),
+        datasets.table(odd * 4, **{"<i>": odd * 4, "a&b": list(range(12)), "=c": [1, 0] * 6}),
+        datasets.matrix(noise, np.arange(400) % 200),
+        datasets.texts(odd * 2, ["", " ", "<b>bold</b> &amp;", "😀 é", "", "free free"]),
+        datasets.texts(["a", "b"], ["", ""]),
+        Dataset.of("blank pictures", Images.of(np.zeros((6, 8, 8), np.uint8)), odd * 2),
+        datasets.small_table(),
+        datasets.small_texts(classes=3),
+        datasets.small_pictures(),
+    ]
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.chance, self.folder = user, random.Random(seed), folder
+        self.datasets, self.faults, self.done, self.trail = (
+            awkward_datasets(),
+            [],
+            Counter(),
+            deque(maxlen=12),
+        )
+        (folder / "rows.csv").write_text(
+            "a,b,class\n" + "".join(f"{i},{i % 3},{'xy'[i % 2]}\n" for i in range(30))
+        )
+        (folder / "broken.csv").write_text('a,b\n1,"2\n3\n4,5,6,7\n')
+        (folder / "broken.perceptory").write_bytes(b"PK\3\4 cut short")
+        (folder / "mail.eml").write_text("From: a@example.com\nSubject: FREE\n\nClaim it now!\n")
+
+    @contextlib.contextmanager
+    def answering(self):
+        """Stands in for the system's file dialogs, and collects every exception and logged fault."""
+        pick = self.chance.choice
+
+        def existing(*_, **__):
+            return str(pick(sorted(path for path in self.folder.iterdir() if path.is_file()))), ""
+
+        def new(_, __, proposed, *___):
+            return str(self.folder / f"{pick('abc')}.{proposed.rpartition('.')[2]}"), ""
+
+        def text(*_, **__):
+            return pick(ODD), True
+
+        handler = logging.Handler()
+        handler.emit = lambda record: self._fault(record.exc_info[1])
+        log.addHandler(handler)
+        with (
+            mock.patch.multiple(
+                QFileDialog, getOpenFileName=existing, getSaveFileName=new, getExistingDirectory=lambda *_: ""
+            ),
+            mock.patch.multiple(QInputDialog, getText=text, getMultiLineText=text),
+            mock.patch.object(sys, "excepthook", lambda _, error, __: self._fault(error)),
+        ):
+            yield
+        log.removeHandler(handler)
+
+    def _fault(self, error):
+        error.add_note("after: " + "; ".join(self.trail))
+        self.faults.append(error)
+
+    def run(self, actions):
+        moves = {self.touch: 60, self.page: 12, self.menu: 12, self.switch: 4, self.add: 2, self.check: 3}
+        with self.answering():
+            for _ in range(actions):
+                (move,) = self.chance.choices(list(moves), list(moves.values()))
+                dialogs = [
+                    w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()
+                ]
+                move = self.add if not self.user.tab else move
+                self.done[move.__name__] += 1
+                self.in_dialog(dialogs[-1]) if dialogs else move()
+                QTest.qWait(self.chance.choice([0, 0, 0, 1, 5, 20]))
+                QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.check()
+
+    def in_dialog(self, dialog):
+        dialog.reject() if self.chance.random() < 0.2 else self.touch(dialog)
+
+    def page(self):
+        name = self.chance.choice(list(self.user.tab.navigation.buttons))
+        self.trail.append(name)
+        QTest.mouseClick(self.user.tab.navigation.buttons[name], LEFT)
+
+    def switch(self):
+        bar = self.user.window.findChild(QTabBar)
+        QTest.mouseClick(
+            bar, LEFT, pos=bar.tabRect(self.chance.randrange(bar.count())).topLeft() + QPoint(9, 9)
+        )
+        if bar.count() > MOST_TABS:
+            self.user.window.discard(self.user.tab)
+
+    def add(self):
+        place = self.chance.randrange(len(self.datasets))
+        self.trail.append(f"dataset {place}")
+        self.user.window.add_tab(Work(Recipe(), self.datasets[place]), self.chance.choice(ODD))
+
+    def menu(self):
+        menus = self.user.window.menus
+        self.pick_from(
+            self.chance.choices(
+                [menus.file, menus.edit, menus.train, menus.lessons, menus.view, menus.help],
+                [30, 25, 35, 6, 3, 1],
+            )[0]
+        )
+
+    def pick_from(self, menu):
+        menu.aboutToShow.emit()
+        skipped = ("Quit", "Full screen")
+        offered = [
+            a
+            for a in menu.actions()
+            if a.isEnabled() and a.text() and a.text().replace("&", "") not in skipped
+        ]
+        menu.aboutToHide.emit()
+        if offered:
+            action = self.chance.choice(offered)
+            self.trail.append(action.text())
+            self.pick_from(action.menu()) if action.menu() else action.trigger()
+
+    def touch(self, within=None):
+        tab = self.user.tab
+        within = within or self.chance.choice([tab, tab.page, tab.page, tab.page])
+        widgets = [
+            w
+            for w in within.findChildren(QWidget)
+            if w.isVisible() and w.isEnabled() and not isinstance(w, QMenu)
+            and (w.focusPolicy() != Qt.FocusPolicy.NoFocus or isinstance(w, QAbstractButton))
+        ]  # fmt: skip
+        surfaces = ("canvas", "plane", "editor", "curves", "model")
+        if widgets:
+            (widget,) = self.chance.choices(
+                widgets, [4 if w.objectName() in surfaces else 1 for w in widgets]
+            )
+            self.trail.append(f"{type(widget).__name__} {widget.objectName() or widget.accessibleName()}")
+            self.use(widget)
+
+    def use(self, widget):
+        pick = self.chance.choice
+        if getattr(widget, "menu", lambda: None)():
+            self.pick_from(widget.menu())
+        elif isinstance(widget, QAbstractButton):
+            QTest.keyClick(widget, Qt.Key.Key_Space)
+        elif isinstance(widget, QComboBox):
+            widget.setCurrentIndex(self.chance.randrange(max(widget.count(), 1)))
+            self.trail.append(widget.currentText() if isValid(widget) else "")
+        elif isinstance(widget, QSlider):
+            QTest.keyClick(widget, pick([Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home]))
+        elif isinstance(widget, QLineEdit | QPlainTextEdit | QTextEdit):
+            self.type(widget, pick(["3", "20", "x"] if widget.objectName() in SMALL_ONLY else ODD))
+        elif widget.actions() and self.chance.random() < 0.05:
+            pick(widget.actions()).trigger()
+        elif self.chance.random() < 0.3:
+            QTest.keyClick(widget, pick(KEYS))
+        else:
+            self.scribble(widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget)
+
+    def type(self, widget, text):
+        self.trail.append(repr(text))
+        widget.setFocus()
+        if self.chance.random() < 0.7 or widget.objectName() in SMALL_ONLY:
+            widget.selectAll()
+        QApplication.clipboard().setText(text)
+        QTest.keyClick(widget, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        if isValid(widget):
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+
+    def scribble(self, surface):
+        spots = [
+            QPoint(
+                self.chance.randint(1, max(surface.width(), 1)),
+                self.chance.randint(1, max(surface.height(), 1)),
+            )
+            for _ in range(self.chance.choice([1, 1, 3, 6]))
+        ]
+        QTest.mousePress(surface, LEFT, pos=spots[0])
+        for spot in spots[1:]:
+            QApplication.processEvents()
+            if isValid(surface):
+                QTest.mouseMove(surface, spot)
+        if isValid(surface):
+            QTest.mouseRelease(surface, LEFT, pos=spots[-1])
+
+    def check(self):
+        """Once all work is done, what is on screen must come from the recipe, the data and the input."""
+        for tab in self.user.window.tabs:
+            tab.controller.player.set_speed(FLAT_OUT)
+        self.user.settle()
+        if not (tab := self.user.tab):
+            return
+        controller, frame = tab.controller, tab.controller.frame
+        try:
+            assert not controller.player.stale
+            if frame:
+                assert frame.setup.dataset is controller.dataset
+                assert frame.setup.recipe == controller.recipe
+            if controller.page == "Boundary":
+                drawn = tab.page.view.scene
+                assert (drawn and drawn.frame.classifier) is (frame and frame.classifier)
+            if controller.page == "Try" and (shown := tab.page.findChild(QLabel, "verdict").text()):
+                assert shown == frame.classifier.explain(controller.probe).verdict
+        except Exception as error:
+            self._fault(error)
