@@ -1,16 +1,19 @@
 """Every file is written here: whole, or not at all."""
 
 import errno
+import glob
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from core.errors import InputError
 
+_ABANDONED_AFTER = 3600  # seconds
 _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.ENOENT: "its folder does not exist",
@@ -38,6 +41,7 @@ def replacing(path: str | Path) -> Iterator[IO[bytes]]:
             os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+        _sweep(target)
 
 
 def write_bytes(path: str | Path, data: bytes) -> None:
@@ -65,6 +69,14 @@ def _draft(target: Path) -> Path:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")
     return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+
+
+def _sweep(target: Path) -> None:
+    """A kill leaves its draft behind, hidden and perhaps large. A fresh one may be another writer's."""
+    with suppress(OSError):
+        for draft in target.parent.glob(f".{glob.escape(target.name[:40])}.{'[0-9a-f]' * 8}.partial"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
 
 
 @contextmanager

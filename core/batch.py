@@ -78,7 +78,8 @@ class Predictions:
             return name
         if isinstance(self.inputs.items, Table) and feature >= 0:
             return self._cell(int(self.classifier.extractor.origins[feature]), row)
-        return f"{name} = {value}" if isinstance(value, str) else name
+        own, bar, given = name.partition(" | ")  # in a network, a term's name goes on to its parent
+        return f"{own} = {value}{bar}{given}" if isinstance(value, str) else name
 
     def _cell(self, column: int, row: int) -> str:
         """As it stands in the input, and not as standardised or one-hot."""

@@ -95,7 +95,7 @@ def _announced(found: Reading, as_json: bool) -> Dataset:
 
 
 def announce(guesses: dict[str, str], as_json: bool) -> None:
-    if chosen := {name: guesses[name] for name in ("label", "text", "class_from") if name in guesses}:
+    if chosen := {name: words for name, words in guesses.items() if name in ("label", "text", "class_from")}:
         tell(guess_line(chosen), sys.stderr if as_json else sys.stdout)
 
 

@@ -59,7 +59,7 @@ class FileActions(QObject):
         self._add(menu, "Repor&t…", self._saver.report)
         menu.addActions(closing)  # adding them again moves them to the end
 
-    def _add(self, menu: QMenu, text: str, run: Callable[[Tab], None], *shortcuts: str) -> None:
+    def _add(self, menu: QMenu, text: str, run: Callable[[Tab], object], *shortcuts: str) -> None:
         self._for_tabs.append(
             add_action(menu, text, lambda: (tab := self._window.current) and run(tab), *shortcuts)
         )

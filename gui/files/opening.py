@@ -59,8 +59,9 @@ class Opener(QObject):
             self._jobs.run(("open", path), path.name, partial(open_saved, path), show, window.banner.complain)
 
     def _show_saved(self, path: Path, saved: Experiment) -> None:
-        self._window.add_tab(saved, path.stem).path = path
-        self._window.retitle()
+        tab = self._window.add_tab(saved, path.stem)
+        tab.path = path
+        tab.controller.mark_saved(tab.controller.revision)
         recent.add(path)
 
     def _preview(self) -> None:

@@ -66,3 +66,14 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     write_text(pipe, "through")
     assert (os.read(reader, 100), pipe.is_fifo()) == (b"through", True)
     os.close(reader)
+
+
+def test_only_abandoned_drafts_of_the_same_file_are_swept(tmp_path):
+    names = (".[a].txt.0123abcd.partial", ".b.txt.0123abcd.partial", ".[a].txt.4567abcd.partial")
+    abandoned, unrelated, fresh = drafts = [tmp_path / name for name in names]
+    for draft in drafts:
+        draft.touch()
+    for draft in (abandoned, unrelated):
+        os.utime(draft, (0, 0))
+    write_text(tmp_path / "[a].txt", "text")
+    assert set(tmp_path.glob(".*")) == {unrelated, fresh}

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QPlainTextEdit
@@ -79,7 +79,7 @@ class Clerk:
         data, ways = QMimeData(), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
         data.setUrls([place if isinstance(place, QUrl) else QUrl.fromLocalFile(place) for place in places])
         for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPoint(5, 5), ways, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+            event = kind(QPointF(5, 5), ways, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
             QApplication.sendEvent(self.window.windowHandle(), event)
         self.settle()
         return event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction

@@ -59,6 +59,17 @@ def test_a_saved_tab_comes_back_as_it_was(user, clerk, path):
     assert "!" in open_saved(path).note
 
 
+def test_once_a_bundled_set_is_saved_its_recipe_and_looks_are_work(user, clerk, path):
+    user.open("iris", "Model")
+    clerk.choose("Save", path)
+    for change in (lambda: user.controller.set_settings({"penalty": 7}), user.controller.open_test):
+        change()
+        assert clerk.titles == ["work •"]
+        clerk.menu("Save")
+    saved = open_saved(path)
+    assert (saved.recipe.settings["penalty"], saved.looks.count, clerk.titles) == (7, 1, ["work"])
+
+
 def test_a_name_without_its_suffix_asks_before_replacing(user, clerk, path):
     user.open("iris", "Model")
     path.write_text("earlier")
