@@ -33,7 +33,7 @@ def find_picture(grid: Grid, fields: dict[str, Field], findings: Findings) -> li
     ]
     spare = 0 if label or grid.label or findings.expected is not None else 1
     side = math.isqrt(max(len(free) - spare, 0))
-    if not strokes and (side < 4 or len(free) - side**2 > 3):
+    if not strokes and (side < (2 if wanted else 8) or len(free) - side**2 > 3):
         if wanted:
             raise InputError(
                 f"Its {len(free) - spare:,} columns beside the label do not make a square picture."

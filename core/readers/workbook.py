@@ -39,7 +39,9 @@ def read_workbook(data: bytes, findings: Findings) -> Grid:
     except (InputError, Cancelled, KeyboardInterrupt):
         raise
     except BaseException:  # a panic in calamine is not an Exception
-        raise InputError("It is not a workbook that can be read, or it is damaged.") from None
+        raise InputError(
+            f"It is damaged, is not a workbook, or has a sheet of more than {limits.CELLS}."
+        ) from None
     limits.check_table(sheet.height, sheet.width)
     grid = find_table(_rows(sheet), findings, "row")
     grid.decimal = "."

@@ -89,7 +89,7 @@ class ImportDialog(QDialog):
         self._options, self.reading = options, None
         self._open.setEnabled(False)
         self._reset.setEnabled(options != Options())
-        self.summary.setText("Reading…")
+        self.summary.setText("Nothing trains until you choose Open.")
         self.banner.tell("")
         self.lane.ask(partial(read, self.path, options), self._succeeded)
 
@@ -136,7 +136,7 @@ class ImportDialog(QDialog):
         if rest := len(warnings[_MOST_WARNINGS:]):
             self._warnings.addWidget(label(f"And {rest:,} more.", "muted"))
         if self.reading and not warnings:
-            self._warnings.addWidget(label("Nothing was skipped, merged or left out.", "muted", wrap=True))
+            self._warnings.addWidget(label("Nothing stands out.", "muted", wrap=True))
         self._warnings.addStretch(1)
 
     def _grow(self) -> None:

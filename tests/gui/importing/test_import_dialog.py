@@ -76,7 +76,7 @@ def test_it_shows_what_was_understood_and_opens_it(importing):
     assert shown == ["Semicolon", "Comma, as in 1,5", "grade"]
     assert "6 points · 2 classes" in at.reads()
     assert at.find("First rows").texts()[0] == ["3,5", "120,25", "good"]
-    QTest.keyClick(at.dialog, Key.Key_Return)
+    at.click("Open")
     assert at.dialog.result() == QDialog.DialogCode.Accepted
     assert cells(at.dataset.items)["mass"][0] == 120.25
 
