@@ -78,9 +78,10 @@ def money(text: str, in_words: bool = True) -> list[Stretch]:
         start, stop = unit.span()
         if unit[0][-1].isdigit():
             ends[start] = stop
-        elif amount := _AMOUNT_BEFORE.search(text, max(start - 30, 0), start):
-            if amount.start() - 1 not in ends:  # “$5 dollars” is one amount
-                ends[amount.start()] = stop
+            continue
+        amount = _AMOUNT_BEFORE.search(text, max(start - 30, 0), start)
+        if amount and amount.start() - 1 not in ends:  # “$5 dollars” is one amount
+            ends[amount.start()] = stop
     return list(ends.items())
 
 
@@ -92,7 +93,7 @@ def links(text: str) -> list[Link]:
 def suspicious(text: str, found: list[Link]) -> Iterator[Stretch]:
     """Links to a numeric host, and links whose text names another site: `bank.example <https://other.example>`."""
     for start, stop, host in found:
-        if start and text[start - 1] == "<" or text[start - 2 : start] == "](":
+        if text.endswith(("<", "]("), 0, start):
             before = text[max(start - 200, 0) : start - 1].removesuffix(" ")
             shown = before.rpartition(" ")[2].rpartition("\n")[2]
             if (named := _NAMED_HOST.fullmatch(shown.lower())) and _site(named[1]) != _site(host.lower()):
@@ -114,9 +115,8 @@ def disguised(text: str, with_digits: bool = True) -> list[Stretch]:
             at = hit.start()
             tail = _CHUNK_END.match(text, at)
             head = tail and _CHUNK_START.search(text[at - 20 : at] if at >= 20 else f" {text[:at]}")
-            if head and tail:
-                if _is_disguise(head[1] + tail[1]):
-                    found.add((at - len(head[1]), tail.end(1)))
+            if head and tail and _is_disguise(head[1] + tail[1]):
+                found.add((at - len(head[1]), tail.end(1)))
     return sorted(found)
 
 

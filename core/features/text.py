@@ -13,7 +13,7 @@ from core.data.items import Message, Texts
 from core.features.cues import Cues
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.measure import tally
-from core.features.words import placed_words, words
+from core.features.words import occurrences, placed_words, words
 from core.frozen import Array, Matrix
 from core.settings import Setting, Settings
 
@@ -96,14 +96,12 @@ class Bag(Group):
         return sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
 
     def spans(self, message: Message) -> dict[int, list[Span]]:
-        found = defaultdict(list)
-        for word, span in placed_words(message):
-            if (j := self.positions.get(word)) is not None:
-                found[j].append(span)
-        return found
+        known = self.positions
+        return {known[word]: spans for word, spans in occurrences(message).items() if word in known}
 
     def unseen(self, message: Message) -> list[Span]:
-        return [span for word, span in placed_words(message) if word not in self.positions]
+        known = self.positions
+        return [span for word, spans in occurrences(message).items() if word not in known for span in spans]
 
 
 class Counts(Bag, tag="counts"):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import repeat
 from typing import Literal
@@ -36,6 +37,15 @@ def placed_words(message: Message) -> tuple[tuple[str, Span], ...]:
     return tuple(placed)
 
 
+@lru_cache(maxsize=1)
+def occurrences(message: Message) -> dict[str, list[Span]]:
+    """Each distinct word's places."""
+    found = defaultdict(list)
+    for word, span in placed_words(message):
+        found[word].append(span)
+    return dict(found)
+
+
 @cache
 def _separates(character: str) -> bool:
     """Accents and vowel signs belong to their letter, but the marks that style an emoji do not."""
@@ -52,7 +62,7 @@ def beyond_ascii(text: str) -> str:
 
 
 def _blanked(text: str) -> str:
-    """With a space for each separator. Bytes translate some twenty times faster than a str that is not ASCII."""
+    """With a space for each separator. Bytes translate far faster than a str that is not ASCII."""
     blanked = text.encode(errors="replace").translate(_BLANKING).decode()
     for separator in filter(_separates, set(beyond_ascii(text))):
         blanked = blanked.replace(separator, " ")

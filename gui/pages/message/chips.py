@@ -27,7 +27,8 @@ class Chips(QListView):
     pointed = Signal(str, int)
 
     def __init__(self) -> None:
-        super().__init__(objectName="chips")
+        super().__init__()
+        self.setObjectName("chips")
         self.details: Callable[[str, int], str] = lambda name, offset: ""
         self.marks: Marks | None = None
         self.chips: list[Chip] = []

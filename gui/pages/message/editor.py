@@ -33,7 +33,8 @@ class Editor(QWidget):
             key: HeaderField(key, title, "", takes) for key, title in headers.items()
         }
         self.fields["body"] = self.body
-        self.known = QCheckBox("Sender known", objectName="sender-known")
+        self.known = QCheckBox("Sender known")
+        self.known.setObjectName("sender-known")
         name(
             self.known,
             "Sender known",
@@ -49,7 +50,8 @@ class Editor(QWidget):
         self.setLayout(column(self._headers, (self.body, 1), self._why, (self.chips, 1), spacing=6))
         self.mail, self._bag, self._loading = True, False, False
         self._last = self._state()
-        for each in (*self.fields.values(), self.chips):
+        views: list[Field | Chips] = [*self.fields.values(), self.chips]
+        for each in views:
             each.details = details
             each.pointed.connect(self.pointed)
         for field in self.fields.values():
@@ -104,6 +106,7 @@ class Editor(QWidget):
         self.body.setVisible(not self._bag)
         self.chips.setVisible(self._bag)
         self._why.setVisible(self._bag)
+        self.known.setEnabled(not self._bag)
 
     def _restyle(self) -> None:
         for title in self._titles:

@@ -69,7 +69,7 @@ class Evidence(QWidget):
         self._shown, reading, frame = shown, shown and shown[0], self._controller.frame
         ledger = reading.ledger if reading else None
         self.arithmetic.show_explanation(
-            ledger and ledger.explanation, None, ledger.noun if ledger else "word", hint
+            ledger.explanation if ledger else None, None, ledger.noun if ledger else "word", hint
         )
         self._draw(
             {
@@ -137,7 +137,7 @@ class Evidence(QWidget):
                 else Cell("–")
             )
 
-        rows = [[cue.name, cue.value, adds(cue.adds)] for cue in cue_rows(reading)]
+        rows: list[list[Cell | str]] = [[cue.name, cue.value, adds(cue.adds)] for cue in cue_rows(reading)]
         self.cues.show_rows(["cue", "value", "adds"], rows, numeric=[1, 2])
         self._senders.setVisible(reading.classifier.layout.mail)
 

@@ -21,7 +21,7 @@ from gui.pages.message.marks import Marks, Run, Units, text_format
 from gui.widgets.basics import tooltip
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
-_MARGIN = 300
+_MARGIN = 160
 """Characters: more than a line holds."""
 
 

@@ -25,7 +25,9 @@ class ThresholdView(Page):
         for item in (self._line, *self._curves):
             self.plot.addItem(item)
         self.lines = [Elided(), Elided()]
-        self.slider = QSlider(Qt.Orientation.Horizontal, objectName="threshold", pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setObjectName("threshold")
+        self.slider.setPageStep(1)
         name(self.slider, "Decision threshold", "How far the second class must lead to be the verdict.")
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._end_gesture)

@@ -18,18 +18,30 @@ def value(name, message):
     ("name", "body", "found"),
     [
         ("count of FREE", "FREE, free, FREEDOM, CAREFREE and FREE!", ["FREE", "FREE"]),
-        ("money amounts", "$1,000.50, 20 € or 3 million dollars; $ sign", ["$1,000.50", "20 €", "3 million dollars"]),
+        (
+            "money amounts",
+            "$1,000.50, 20 € or 3 million dollars; $ sign",
+            ["$1,000.50", "20 €", "3 million dollars"],
+        ),
         ("money amounts", "$5 dollars and 7EUR, but no euros", ["$5", "7EUR"]),
-        ("number of links", "HTTPS://a.example/x (http://www.b.example) www.c.example", ["HTTPS://a.example/x", "http://www.b.example", "www.c.example"]),
+        (
+            "number of links",
+            "HTTPS://a.example/x (http://www.b.example) www.c.example",
+            ["HTTPS://a.example/x", "http://www.b.example", "www.c.example"],
+        ),
         ("suspicious links", "http://192.0.2.1/a http://3com.example", ["http://192.0.2.1/a"]),
         ("suspicious links", "http://bank.example@192.0.2.1", ["http://bank.example@192.0.2.1"]),
-        ("suspicious links", "at bank.example <https://evil.example/x>", ["bank.example <https://evil.example/x"]),
+        (
+            "suspicious links",
+            "at bank.example <https://evil.example/x>",
+            ["bank.example <https://evil.example/x"],
+        ),
         ("suspicious links", "[bank.example](https://evil.example)", ["[bank.example](https://evil.example"]),
         ("suspicious links", "www.example.com <https://my.example.com> here <https://b.example>", []),
         ("disguised spellings", "v1agra, ca$h, M0NEY and fr33!", ["v1agra", "ca$h", "M0NEY", "fr33"]),
         ("disguised spellings", "mp3s 1st win32 Shop4Less me@example.com http://a.example/x1yz", []),
     ],
-)  # fmt: skip
+)
 def test_counted_cues_and_their_places(name, body, found):
     places = CUES[NAMES.index(name)].places(Message(body))
     assert sorted(body[start:stop] for _, start, stop in places) == sorted(found)

@@ -9,8 +9,11 @@ from core.data.blank import blank_texts
 from core.data.dataset import Dataset
 from core.data.items import Message
 from core.data.samples import sample_emails
+from core.experiment import train
+from core.export import without_items
 from core.features.measure import measure
 from core.models import MODELS
+from core.recipe import Recipe
 from gui import theme
 
 LEFT, ALL = Qt.MouseButton.LeftButton, (100, 0, 0)
@@ -296,3 +299,25 @@ def test_every_view_of_every_model_fits_the_smallest_window(user):
                 user.click(view)
                 assert verdict(user) in SAMPLES.classes
                 assert (area.verticalScrollBar().maximum(), area.horizontalScrollBar().maximum()) == (0, 0)
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "knn"])
+def test_an_exported_model_explains_with_no_training_texts(user, model):
+    user.open(without_items(train(TINY, Recipe(model=model, split=ALL))))
+    write(user, "cash")
+    details = hover(user.find("editor"), over(user.find("editor"), "cash"))
+    assert verdict(user) == "spam"
+    assert "“cash”" in details
+    assert "In training" not in details
+
+
+@pytest.mark.parametrize(
+    ("data", "text", "expected"),
+    [(TINY, "cash lunch", "safe"), (TINY, "...", "safe"), (dataset(only="cash"), "cash", "only")],
+)
+def test_impossible_classes_no_words_and_one_class(user, data, text, expected):
+    user.open(data, split=ALL, settings={"k": 0})
+    write(user, text)
+    user.click("Running total")
+    assert verdict(user) == expected
+    assert np.isfinite(user.tab.page.evidence.running.plot.curve.yData).all()
