@@ -74,7 +74,9 @@ class Curves(Plot):
                 lines.insert(
                     0, (steps * self._span / max(steps[-1], 1), values, pen(theme.colour("warning", 0.5)))
                 )
-        if timeline and measure == progression.ACCURACY and np.isfinite(timeline.baseline):
+        lowest = min((_settled(steps, values).min() for steps, values, _ in lines), default=0)
+        # A baseline far below would flatten the curves, and its figure stands beside them anyway.
+        if timeline and measure == progression.ACCURACY and timeline.baseline > lowest - 0.5:
             lines.insert(
                 0, (np.array([0, self._span]), np.full(2, timeline.baseline), pen("faint", 1, dashed=True))
             )

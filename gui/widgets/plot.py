@@ -15,7 +15,7 @@ def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
     """From a colour, or the name of a token."""
     made = QPen(theme.colour(colour) if isinstance(colour, str) else colour, width)
     made.setCosmetic(True)
-    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)  # curves are drawn as segments, whose caps would bead them
     if dashed:
         made.setDashPattern([4, 3])
     return made

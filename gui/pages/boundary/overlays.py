@@ -19,7 +19,7 @@ _FAR = 1e5  # pixels; Qt is slow to stroke what reaches much further
 
 def stroke(colour: QColor | str, width: float) -> QPen:
     made = QPen(theme.colour(colour) if isinstance(colour, str) else colour, width * theme.scale)
-    made.setCapStyle(Qt.PenCapStyle.RoundCap)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)  # caps would overlap, and bead a line made of segments
     return made
 
 

@@ -29,6 +29,7 @@ from gui.widgets.verdict import VerdictCard
 _QUICK, _THOROUGH = 0.05, 4.0
 """Seconds for a scene: while things move, and once they rest."""
 _SNAP = 8  # pixels
+_PLACED, _FOLLOWING = "Verdict at the probe", "Verdict on this step’s example"
 
 
 class BoundaryPage(Page):
@@ -231,26 +232,27 @@ class BoundaryPage(Page):
         (frame, made), spot, probe = ready, self._spot, self.controller.probe
         classifier, items = frame.classifier, frame.setup.dataset.items
         if made.request.axes and isinstance(probe, Table) and same_columns(probe, items):
-            title, at = "at the probe", np.array([[probe[axis].values[0] for axis in made.request.axes]])
+            title, at = _PLACED, np.array([[probe[axis].values[0] for axis in made.request.axes]])
             features = partial(classifier.features, probe)
         elif isinstance(spot, np.ndarray) or not len(made.scatter.rows):
-            title, at = "at the probe", np.zeros((1, 2)) if not isinstance(spot, np.ndarray) else spot[None]
+            title, at = _PLACED, np.zeros((1, 2)) if not isinstance(spot, np.ndarray) else spot[None]
             features = partial(made.plane.features, classifier, at)
         else:
             stepped = spot is None and frame.rows is not None and len(frame.rows) == 1
             chosen = made.scatter.rows[:1] if spot is None or spot >= len(items) else np.array([spot])
             rows = frame.rows if stepped and frame.rows is not None else chosen
-            title = "on this step’s example" if stepped else "at the probe"
+            title = _FOLLOWING if stepped else _PLACED
             at = made.scatter.of_rows(rows)
             features = partial(classifier.features, items.take(rows))
         self._probing.ask(
-            lambda: read(frame, features()), partial(self._show_reading, at, f"Verdict {title}"), patient=True
+            lambda: read(frame, features()), partial(self._show_reading, at, title), patient=True
         )
 
     def _show_reading(self, at: Array, title: str, reading: Reading | None) -> None:
         explanation, scatter = reading.explanation if reading else None, self.view.scatter
         self.view.probe = at[np.isfinite(at).all(axis=1)]
         self.view.neighbours = scatter.of_rows(reading.neighbours) if reading and scatter else NOWHERE
+        self.view.following = title == _FOLLOWING
         self.view.update()
         self.verdict.heading.setText(title.upper())
         self.verdict.show_explanation(explanation, "No model yet")

@@ -59,6 +59,8 @@ class PlaneView(QWidget):
         self.titles, self.message = ("", ""), ""
         self.probe, self.current, self.neighbours = NOWHERE, NOWHERE, NOWHERE
         """Points of the plane."""
+        self.following = False
+        """The probe is on this step's example, which the ring marks already."""
         self.reach = 0
         """The radius of the tool in hand, in pixels."""
         self.groups: Array | None = None
@@ -282,7 +284,7 @@ class PlaneView(QWidget):
             spokes = np.stack([np.broadcast_to(at, neighbours.shape), neighbours], axis=1)
             overlays.segments(painter, spokes, overlays.stroke("accent", 1.2))
             overlays.rings(painter, neighbours, 8, overlays.stroke("accent", 1.4))
-            if not np.array_equal(self.probe, self.current):  # the ring marks it already
+            if not self.following:
                 overlays.cross(painter, at)
         if self.reach and self._pointer is not None:
             overlays.rings(
