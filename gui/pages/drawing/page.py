@@ -15,7 +15,7 @@ from gui.pages.drawing.evidence import Evidence
 from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.pair import Pair
 from gui.pages.drawing.sight import Sight, look
-from gui.pages.drawing.sources import DIGIT_SETS, Sources, holds_picture
+from gui.pages.drawing.sources import Sources, holds_picture
 from gui.pages.drawing.tiles import Grid, Layer, Square
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.basics import GAP, Card, Elided, Segments, button, column, menu_button, row, tooltip
@@ -135,8 +135,7 @@ class DrawingPage(Page):
         centred = self._settings[CENTRE.name]
         levels = f"on above {self._settings['threshold']:g}" if "threshold" in self._settings else "16×16"
         self._treatment.setText(f"{'Centred' if centred else 'As drawn'}, {levels}")
-        subject = "DRAW A DIGIT," if controller.recipe.data in DIGIT_SETS else "DRAW"
-        self._easel.heading.setText(subject + (" ANYWHERE, ANY SIZE" if centred else " LARGE AND CENTRED"))
+        self._easel.heading.setText("DRAW ANYWHERE, ANY SIZE" if centred else "DRAW LARGE AND CENTRED")
         self._taught = _taught_note(controller)
         self.invalidate()
 

@@ -10,7 +10,7 @@ from core.explanation import Explanation
 from gui import theme
 from gui.widgets.basics import literal, menu_button, row
 
-_ARROWS = 60  # pixels that the two buttons take besides their text
+_ARROWS = 56  # pixels that the two buttons take besides their text
 
 
 class Pair(QWidget):
@@ -50,6 +50,8 @@ class Pair(QWidget):
         """Long names push out the words before they are shortened themselves."""
         metrics, room = QFontMetrics(theme.font(11, bold=True)), self.width() - _ARROWS
         texts = [f"WHY {self._names[0]}", f"AND NOT {self._names[1]}"]
+        if metrics.horizontalAdvance("".join(texts)) > room:
+            texts[1] = f"NOT {self._names[1]}"
         if metrics.horizontalAdvance("".join(texts)) > room:
             share = (room - metrics.horizontalAdvance("NOT ")) // 2
             first, second = (

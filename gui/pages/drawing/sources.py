@@ -18,8 +18,8 @@ from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.sheet import Drawing, Stroke
 from gui.widgets.basics import literal
 
-DIGIT_SETS = ("mnist", "handwriting")
-_SAMPLE = "A sample. Draw to replace it."
+_DIGIT_SETS = ("mnist", "handwriting")
+_SAMPLE = "A sample. Draw your own to replace it."
 _SEVEN = Stroke(
     ((0.36, 0.25), (0.47, 0.232), (0.68, 0.22), (0.645, 0.33), (0.585, 0.47), (0.545, 0.6), (0.52, 0.72))
 )
@@ -103,7 +103,7 @@ class Sources(QObject):
         dataset = self._controller.dataset
         if self._pad.used or self._controller.kind != "image":
             return
-        if self._controller.recipe.data in DIGIT_SETS:
+        if self._controller.recipe.data in _DIGIT_SETS:
             self._pad.put(Drawing(strokes=(_SEVEN,), sample=True, caption=_SAMPLE))
         elif dataset is not None and isinstance(dataset.items, Images) and len(rows := self._unsealed()):
             self._pad.put(Drawing(dataset.items[int(rows[0])], sample=True, caption=_SAMPLE))

@@ -227,7 +227,8 @@ def test_the_map_explains_any_two_classes_and_adds_up_to_the_table(user):
     pick(user, "Why", "2")
     assert page.evidence.key.accessibleName() == "for 2, for 7"
     pick(user, "And not", "5")
-    assert (user.find("Why").text(), user.find("And not").text()) == ("WHY 2", "AND NOT 5")
+    assert user.find("Why").text() == "WHY 2"
+    assert user.find("And not").text().endswith("NOT 5")
     scores = user.controller.frame.classifier.predict(user.controller.probe).scores[0]
     _, bias, *_, total = (row[-1].replace("−", "-") for row in page.arithmetic.table.texts())
     pixels = page.evidence.map.describe(0).split()[-1].rstrip(".").replace("−", "-")
