@@ -109,7 +109,7 @@ class Tab(QWidget):
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
         self.note.setFixedHeight(max(round(self.height() * 0.15), theme.pixels(96)))
-        self.strip.fit(self.width(), self.height())
+        self.strip.fit(self.height())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.build()

@@ -12,6 +12,7 @@ from core.data.split import Part, Split
 from core.frozen import Array, Matrix, replace
 
 MOST_POINTS = 100_000
+_TYPICAL_OF = 2000  # rows
 
 
 class Plane(Protocol):
@@ -66,7 +67,7 @@ def typical_row(table: Table) -> Table:
     """Each number's median, and each category column's most common value."""
 
     def typical(values: Array, categorical: bool) -> Array:
-        known = values[:: 1 + len(values) // MOST_POINTS]
+        known = values[:: 1 + len(values) // _TYPICAL_OF]
         known = known[~np.isnan(known)]
         if not len(known):
             return np.array([np.nan])

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from core.boundary.plane import open_rows, same_columns
+from core.boundary.plane import open_rows, same_columns, typical_row
 from core.data.items import Column, Table
 from core.data.split import Part
 from core.errors import InputError
@@ -67,7 +67,7 @@ class RowPage(Page):
             self._example.setEnabled(len(dataset) > 0)
             self._lay_out()
             if probe is None and not self._sampled and len(dataset):
-                self._load_example()
+                self._load_typical()
                 return
         row_ = (
             probe
@@ -164,6 +164,13 @@ class RowPage(Page):
         self._sampled, self._shown = True, item
         self._fill()
         self.controller.set_probe(item)
+
+    def _load_typical(self) -> None:
+        """The first input, which also puts the Boundary page's slice through the middle of the data."""
+        if self._table is not None and self.controller.split:
+            rows = self.controller.split.rows(Part.TRAIN)
+            self._load(typical_row(self._table.take(rows[:: 1 + len(rows) // 2000])))
+            self.remark.setText("A typical row: the training part’s medians and commonest categories.")
 
     def _load_example(self) -> None:
         dataset, split = self.controller.dataset, self.controller.split

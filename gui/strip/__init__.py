@@ -1,6 +1,7 @@
 """The training strip: the transport, the curves that are the timeline, and the present step written out."""
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
@@ -9,7 +10,7 @@ from gui.strip.curves import Curves
 from gui.strip.remarks import Remarks
 from gui.strip.step import StepCard
 from gui.strip.transport import Transport
-from gui.widgets.basics import GAP, Card, row
+from gui.widgets.basics import GAP, Card, row, side_width
 
 _INTERVAL = 60
 """Milliseconds between redraws while playing. Nobody reads faster, and the page above needs the time."""
@@ -31,10 +32,12 @@ class Strip(QWidget):
             signal.connect(self._changed)
         self.refresh()
 
-    def fit(self, width: int, height: int) -> None:
-        """To a tab of this size."""
+    def fit(self, height: int) -> None:
+        """To a tab of this height."""
         self.setFixedHeight(max(round(height * 0.255), theme.pixels(150) + 30))
-        self.step.setFixedWidth(round(width * 0.24))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.step.setFixedWidth(side_width(self.width()))
 
     def _changed(self) -> None:
         if not self._player.playing:

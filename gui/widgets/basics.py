@@ -23,11 +23,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui import theme
+
 GAP = 12
 """Between cards."""
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """With a stretch factor, if in a pair. None is empty space that stretches."""
 Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def side_width(page_width: int) -> int:
+    """Of the cards at the right, so that the page's and the strip's line up."""
+    return max(round(page_width * 0.31), theme.pixels(310))
 
 
 def tooltip(text: str) -> str:

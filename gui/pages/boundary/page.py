@@ -23,7 +23,7 @@ from gui.pages.boundary.toolbar import Toolbar
 from gui.pages.boundary.tools import REACH, Brush
 from gui.pages.boundary.view import NOWHERE, PlaneView
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.basics import GAP, Card, Elided, button, column, label, row
+from gui.widgets.basics import GAP, Card, Elided, button, column, label, row, side_width
 from gui.widgets.verdict import VerdictCard
 
 _QUICK, _THOROUGH = 0.05, 4.0
@@ -265,4 +265,4 @@ class BoundaryPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for card in (self.verdict, self.arithmetic):
-            card.setFixedWidth(max(round(self.width() * 0.31), theme.pixels(310)))
+            card.setFixedWidth(side_width(self.width()))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from core.boundary.plane import number_columns
 from core.data.dataset import Dataset
 from gui.controller import Controller
+from gui.pages.boundary.key import ClassKey
 from gui.pages.boundary.layers import marker
 from gui.pages.boundary.tools import TOOLS
 from gui.widgets.basics import Choice, Segments, button, literal, menu_button, row
@@ -28,16 +29,17 @@ class Toolbar(QWidget):
         self.tools = Segments(TOOLS)
         self._class = menu_button("Class", self._fill_classes, "The class of the points that you add.")
         self._class.setObjectName("class")
-        self.across = Choice("Across", "The column along the bottom, or the plane of greatest spread.", 12)
-        self.up = Choice("Up", "The column up the side.", 12)
+        self.across = Choice("Across", "The column along the bottom, or the plane of greatest spread.", 10)
+        self.up = Choice("Up", "The column up the side.", 10)
         self.groups = button(
             "Groups", self.changed.emit, "Colours the points by k-means, which sees no labels."
         )
         self.groups.setCheckable(True)
         self.fit = button("Fit", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans.")
+        self._key = ClassKey(controller.legend)
         for signal in (self.tools.chosen, self.across.chosen, self.up.chosen):
             signal.connect(self._chosen)
-        parts = self.tools, self._class, self.across, self.up, None, self.groups, self.fit
+        parts = self.tools, self._class, self.across, self.up, (self._key, 1), self.groups, self.fit
         self.setLayout(row(*parts, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -59,6 +61,7 @@ class Toolbar(QWidget):
             self.tools.select("Probe")
         if self.class_name not in dataset.classes:
             self.class_name = next(iter(dataset.classes), "")
+        self._key.show_classes(() if paintable else dataset.classes)
         self.tools.setVisible(paintable)
         self._class.setVisible(paintable)
         self.across.setVisible(not paintable)
