@@ -17,6 +17,7 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", "
 LONGEST_SIDE = 256
 """Larger pictures are reduced, which still leaves far more detail than any feature uses."""
 
+_SMALLEST_PHOTO = 64  # pixels a side
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 
 
@@ -74,5 +75,17 @@ def _inked(grey: Array) -> Array:
     ink = grey - np.median(border(grey))
     if -ink.min() > ink.max():
         ink = -ink
+    if min(ink.shape) >= _SMALLEST_PHOTO and np.ptp(border(ink)):
+        ink = _evenly_lit(ink)
     scaled: Array = np.rint(ink.clip(0) * (255 / (ink.max() or 1))).astype(np.uint8)
     return scaled
+
+
+def _evenly_lit(ink: Array) -> Array:
+    """A shadow is much broader than a stroke, and fainter than a solid shape."""
+    from scipy import ndimage
+
+    broad = ndimage.grey_opening(ink, max(ink.shape) // 5)
+    flat = ink - np.where(broad < 0.6 * ink.max(), broad, 0)
+    lit: Array = flat - np.median(border(flat))
+    return lit

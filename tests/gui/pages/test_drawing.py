@@ -58,9 +58,9 @@ def pick(user, button, *titles):
 
 
 def photo(glyph):
-    """Dark ink on grey paper, as a PNG file's bytes."""
-    file = io.BytesIO()
-    Image.fromarray(np.pad(220 - picture(glyph) // 4 * 3, ((0, 0), (60, 5)), "edge")).save(file, "PNG")
+    """Dark ink on grey paper that is in shadow on one side, as a PNG file's bytes."""
+    file, paper = io.BytesIO(), np.pad(220 - picture(glyph) // 4 * 3, ((0, 0), (60, 5)), "edge")
+    Image.fromarray((paper * np.linspace(0.65, 1, paper.shape[1])).astype(np.uint8)).save(file, "PNG")
     return file.getvalue()
 
 
