@@ -3,10 +3,14 @@
 import numpy as np
 from scipy import sparse
 
+from core.classifier import Classifier
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Table, Texts
 from core.experiment import Experiment
+from core.features.text import TfIdf
 from core.frozen import Array, replace
+from core.models.knn import NearestNeighbours
+from core.models.tree import Tree
 
 
 def check(experiment: Experiment) -> None:
@@ -24,9 +28,31 @@ def check(experiment: Experiment) -> None:
     if experiment.probe is not None:
         _require(experiment.probe.kind == dataset.kind, "the Try input is of another kind than the data")
         _check_items(experiment.probe)
+    _check_lookups(classifier)
     with np.errstate(all="ignore"):
         explanation = classifier.explain_features(classifier.features(_blank(dataset.items)))
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
+
+
+def _check_lookups(classifier: Classifier) -> None:
+    """One trial reads all of most models, but only a few entries of these tables."""
+    model, classes = classifier.model, len(classifier.classes)
+    for group in classifier.extractor.groups:
+        if isinstance(group, TfIdf):
+            _require(group.idf.shape == (len(group.vocabulary),), "the IDF does not fit the vocabulary")
+    if isinstance(model, NearestNeighbours):
+        rows = model.x.shape[0]
+        _require(_positions(model.y, rows, classes) and len(model.order) == rows, "the neighbours are broken")
+    if isinstance(model, Tree):
+        nodes, inner = len(model.counts), np.flatnonzero(model.left >= 0)
+        whole = model.left.shape == model.threshold.shape == model.feature.shape == (nodes,)
+        _require(
+            whole
+            and (model.left[inner] > inner).all()  # or a walk down it would never end
+            and _positions(model.left[inner], len(inner), nodes - 1)
+            and _positions(model.feature[inner], len(inner), len(classifier.extractor.schema)),
+            "the tree is broken",
+        )
 
 
 def _check_dataset(dataset: Dataset) -> None:

@@ -146,3 +146,12 @@ def test_altered_contents_are_refused_or_still_predict(path, source, data):
     container[key] = data.draw(st.sampled_from([None, -1, 10**12, "", "arrays/1.npy", [], {}, True]))
     found = outcome(rezipped(path, source, {"contents.json": json.dumps(tree)}))
     assert found is None or all(len(scores) in (2, 3) for scores in found[1])
+
+
+@pytest.mark.parametrize("name", ["knn", "tree", "logistic-table", "naive-bayes-text"])
+def test_a_shortened_array_is_refused_or_still_predicts(path, name):
+    source = FOLDER / f"{name}.perceptory"
+    arrays = {entry: np.load(io.BytesIO(data)) for entry, data in entries(source).items() if "npy" in entry}
+    found = [outcome(rezipped(path, source, {entry: npy(array[:-1])})) for entry, array in arrays.items()]
+    assert None in found
+    assert all(result in (None, outcome(source)) for result in found)
