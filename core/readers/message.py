@@ -67,6 +67,8 @@ def _parsed(raw: bytes) -> "PyLazyMail":
     from fast_mail_parser import ParseError, parse_email
 
     raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
+    if b"\n" not in raw:  # the line ends of old Macs
+        raw = raw.replace(b"\r", b"\n")
     if raw.startswith(b"From "):  # the line that divides an mbox
         raw = raw.partition(b"\n")[2]
     try:

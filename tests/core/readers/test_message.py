@@ -24,7 +24,8 @@ def written(**encoding):
 @pytest.mark.parametrize("opening", [b"", codecs.BOM_UTF8, b"\n", b"From a@example.com Mon Jan  6 2025\n"])
 def test_every_way_of_saving_gives_one_message(charset, cte, opening):
     raw = opening + bytes(written(charset=charset, cte=cte))
-    assert parse_message(raw) == parse_message(raw.replace(b"\n", b"\r\n")) == EXPECTED
+    for end in (b"\n", b"\r\n", b"\r"):
+        assert parse_message(raw.replace(b"\n", end)) == EXPECTED
 
 
 def test_html_is_read_only_if_the_plain_part_is_blank():
