@@ -8,11 +8,12 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
 
 from core.spreadsheet import csv_text
+from gui import theme
+from gui.lanes import Lane
 from gui.widgets.table import Cells, Index, Role, Table
 
 Hint = QAbstractItemDelegate.EndEditHint
 Trigger = QAbstractItemView.EditTrigger
-_MOST_COPIED = 200_000  # cells; “Copy table” has no such limit
 
 
 class TypedCells(Cells):
@@ -57,10 +58,16 @@ class EditableTable(Table):
 
     def __init__(self, title: str, row_height: int = 26) -> None:
         super().__init__(title, row_height, TypedCells)
+        self.least_width = 0
+        """Of a column, so that there is room to type."""
+        self._lane = Lane(self)
         self.setShowGrid(True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         self.setEditTriggers(Trigger.DoubleClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # To paint itself, a header would ask about every cell of a selected column.
+            header.setSelectionModel(QItemSelectionModel(self.cells, self))
         self._typing = False
         """Tab moves between cells only after typing, so that it can still pass the table by."""
 
@@ -85,9 +92,13 @@ class EditableTable(Table):
 
     def copy(self) -> None:
         rows, columns = self.block()
-        rows = rows[: _MOST_COPIED // max(len(columns), 1)]
-        block = [[self.cells.source(i, j) or self.cells.at(i, j).text for j in columns] for i in rows]
-        QApplication.clipboard().setText(csv_text(block, "\t"))
+        source, shown = self.cells.source, self.cells.cell
+
+        def text(i: int, j: int) -> str:
+            return source(i, j) or (cell if isinstance(cell := shown(i, j), str) else cell.text)
+
+        block = ([text(i, j) for j in columns] for i in rows)
+        self._lane.ask(lambda: csv_text(block, "\t"), QApplication.clipboard().setText)
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         """The owner hears only now, because its answer may reset the model under an open editor."""
@@ -144,3 +155,6 @@ class EditableTable(Table):
 
     def _activated(self, index: QModelIndex) -> None:
         """A click only selects, here."""
+
+    def _needed(self, column: int) -> int:
+        return max(super()._needed(column), theme.pixels(self.least_width))

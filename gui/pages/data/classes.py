@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QHeaderView, QMenu, QWidget
 
 from core.data import editing
 from core.data.dataset import Dataset
@@ -47,6 +47,7 @@ class ClassesPanel(QWidget):
         names = () if dataset is None else dataset.classes
         self.table.cells.source = lambda i, j: names[i] if j == 0 and i < len(names) else None
         self.table.show_rows(("class", "train", "validation", "test"), rows, numeric=(1, 2, 3))
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.setMaximumHeight(theme.pixels(22 * len(rows) + 40))
 
     def _counts(self, dataset: Dataset, split: Split) -> list[list[Cell]]:

@@ -63,7 +63,7 @@ class ItemsPanel(QWidget):
             self.rows, self._shown = np.zeros(0, int), ()
             self.notes.setText("")
             return
-        shown = (dataset, split, self.filter.key(), theme.tokens, theme.scale)
+        shown = (dataset, split, self.controller.recipe.model, self.filter.key(), theme.tokens, theme.scale)
         if shown == self._shown and not anew:
             return
         parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]

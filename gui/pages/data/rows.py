@@ -4,28 +4,21 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu
 
 from core.data import editing, typed
 from core.data.dataset import Dataset
-from core.data.items import Table, Texts
-from core.data.split import Part, Split
+from core.data.items import Texts
+from core.data.split import Split
 from core.frozen import Array
-from gui import theme
+from core.models.naive_bayes import NaiveBayes
 from gui.controller import Controller
 from gui.pages.data.columns import ColumnMenu
 from gui.pages.data.panel import ItemsPanel
-from gui.widgets.items import summary
-from gui.widgets.table import Cell
+from gui.pages.data.sheet import Sheet
 
-_LONGEST_LINE = 2000  # characters; a longer text, or one of several lines, is edited in a window
-
-
-def _swatch(colour: QColor) -> QPixmap:
-    swatch = QPixmap(4, theme.pixels(14))
-    swatch.fill(colour)
-    return swatch
+_HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
+_BELLS = "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
 
 
 class RowsPanel(ItemsPanel):
@@ -53,55 +46,36 @@ class RowsPanel(ItemsPanel):
                 j: text for j, text in self._draft.items() if j < len(self._headers) - 1 < len(headers)
             }
             self._headers = headers
-        rows, draft, last = self.rows, dict(self._draft), len(headers) - 1
-        colours, faint = (
-            [self.controller.legend.colour(name) for name in dataset.classes],
-            theme.colour("faint"),
+        sheet, table = Sheet(dataset, split, self.rows, self._draft, self.controller.legend), self.table
+        here = table.currentIndex().row(), table.currentIndex().column()
+        scrolled, texts = table.verticalScrollBar().value(), dataset.kind == "text"
+        table.cells.source, table.cells.row_title, table.cells.row_mark = (
+            sheet.source,
+            sheet.title,
+            sheet.mark,
         )
-
-        def source(i: int, j: int) -> str | None:
-            if j > last:
-                return None
-            text = draft.get(j, "") if i == len(rows) else typed.cell(dataset, rows[i], j)
-            return None if text is None or "\n" in text or len(text) > _LONGEST_LINE else text
-
-        def cell(i: int, j: int) -> Cell | str:
-            if i == len(rows):
-                return Cell(draft.get(j, ""), value="")
-            if j > last:
-                taught = dataset.taught is not None and dataset.taught[rows[i]]
-                return Cell("taught" if taught else Part(split.parts[rows[i]]).name.lower(), colour=faint)
-            if (text := typed.cell(dataset, rows[i], j)) is None:
-                words = summary(dataset.items, rows[i]) if j == last - 1 else ""
-                return Cell(words, colour=theme.colour("muted"), tip="Only this text’s word counts are kept.")
-            if j == last:
-                return Cell(text, colour=colours[dataset.labels[rows[i]]], bold=True)
-            return Cell(" ".join(text[:500].split()), value=text)
-
-        columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
-        here = self.table.currentIndex().row(), self.table.currentIndex().column()
-        scrolled = self.table.verticalScrollBar().value()
-        self.table.cells.source = source
-        marks = list(map(_swatch, colours))  # the class is the last column, which may be out of sight
-        self.table.cells.row_mark = lambda i: marks[dataset.labels[rows[i]]] if i < len(rows) else None
-        self.table.cells.row_title = lambda i: f"{rows[i] + 1:,}" if i < len(rows) else "new"
-        self.table.show_cells(
-            [*headers, *["part"] * bool(split.sizes()[1] or dataset.taught is not None)],
-            len(rows) + 1,
-            cell,
-            {j for j, column in enumerate(columns) if column.categories is None},
-            stretch=last if columns else last - 1,
+        table.least_width = 110 if len(headers) <= 4 and not texts else 0
+        table.show_cells(
+            sheet.headers, len(self.rows) + 1, sheet.cell, sheet.numeric, sheet.label_column - texts
         )
-        counts_only = isinstance(items := dataset.items, Texts) and len(items) > 0 and not any(items.messages)
-        for j in range(last - 1 if isinstance(items, Texts) else 0):
-            self.table.setColumnHidden(j, counts_only)
-        if counts_only:
-            self.table.horizontalHeader().setSectionResizeMode(last - 1, QHeaderView.ResizeMode.Stretch)
-        if not self.table.currentIndex().isValid():
-            self.table.go_to(max(here[0], 0), max(here[1], last - 1 if counts_only else 0))
-            self.table.verticalScrollBar().setValue(scrolled)
-        how = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
-        self.notes.setText(f"{self.count(dataset, split)} {how}" if len(dataset) else how)
+        first = self._arrange_texts(dataset.items, sheet) if isinstance(dataset.items, Texts) else 0
+        if not table.currentIndex().isValid():
+            table.go_to(max(here[0], 0), max(here[1], first))
+            table.verticalScrollBar().setValue(scrolled)
+        recipe = self.controller.recipe
+        bells = sheet.numeric and recipe.textbook and recipe.model == NaiveBayes.name
+        notes = (self.count(dataset, split), _HOW, *[_BELLS] * bool(bells)) if len(dataset) else (_HOW,)
+        self.notes.setText(" ".join(notes))
+
+    def _arrange_texts(self, texts: Texts, sheet: Sheet) -> int:
+        """Hides the sender and the subject where only counts are kept, and gives the first column shown."""
+        body, modes = sheet.label_column - 1, QHeaderView.ResizeMode
+        first = body if len(texts) and not any(texts.messages) else 0
+        for j in range(len(sheet.headers)):
+            self.table.setColumnHidden(j, j < first)
+            mode = modes.Stretch if first and j == body else modes.Interactive
+            self.table.horizontalHeader().setSectionResizeMode(j, mode)
+        return first
 
     def _type(self, i: int, j: int, text: str) -> None:
         if i < len(self.rows):

@@ -53,6 +53,7 @@ class HandView(View):
         sheet.header.addWidget(self.clear)
         sheet.header.addWidget(self.apply)
         self.setLayout(row((sheet, 5), (self._additions(), 2), spacing=GAP))
+        self.table.least_width = 96
         self._slots: list[Slot] = []
         self._classes: tuple[str, ...] = ()
         self._typed: dict[tuple[Slot, str], str] = {}
@@ -124,7 +125,7 @@ class HandView(View):
             return Cell(texts.get(place, ""), background=wash if place in typed_in else None)
 
         self.table.cells.source = lambda i, j: texts.get((slots[i], classes[j - 1]), "") if j else None
-        headers = ("parameter", *(name.rjust(14) for name in classes))
+        headers = ("parameter", *classes)
         self.table.show_cells(headers, len(slots), cell, range(1, len(headers)))
         self.apply.setEnabled(bool(typed_in))
         self.clear.setEnabled(bool(typed_in or self.controller.recipe.given))

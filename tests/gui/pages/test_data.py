@@ -58,7 +58,7 @@ def test_rows_are_copied_moved_emptied_and_removed(user):
     click_cell(user, items, 2, 0)
     click_cell(user, items, 2, 2, SHIFT)
     user.press("Ctrl+C")
-    assert QApplication.clipboard().text().strip() == "5\t6\tC"
+    user.qtbot.waitUntil(lambda: QApplication.clipboard().text().strip() == "5\t6\tC")
     user.press("Del")
     assert user.controller.frame.classifier.classes == ("A", "B")
 
