@@ -75,7 +75,7 @@ def test_counting(user):
 
 
 def test_maximum_likelihood(user):
-    type_cells(user, new(user, "table").items.table, 0, 0, "a\t\tspam\nb\t\tspam\nc\t\tsafe\n")
+    type_cells(user, new(user, "table").items.table, 0, 2, "spam\n\t\tspam\n\t\tsafe\n")
     view = user.go("Model").views["Tables"]
     click_cell(user, view.listing.table, 0, 2)
     assert view.estimate.formula.text() == "L(θ) = θ^{2} (1 − θ)^{1}"

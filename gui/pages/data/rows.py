@@ -85,7 +85,7 @@ class RowsPanel(ItemsPanel):
             return
         draft = self._draft | {j: text}
         cells = [draft.get(column, "") for column in range(len(self._headers))]
-        if cells[-1].strip() and any(cells[:-1]):
+        if cells[-1].strip():
             self._draft = {}
             if self.change("Add an item", partial(typed.written, rows=self.rows[:0], left=0, block=[cells])):
                 return
