@@ -255,7 +255,7 @@ def main() -> None:
         labels = ["spam" if "spam" in raw.classes[label] else "safe" for label in raw.labels]
         raw = Dataset.of("spam", raw.items, labels)
     print(
-        f"{'Processor time, median':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}{'target':<14}validation accuracy"
+        f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}{'target':<14}validation accuracy"
     )
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         for race in chain(model_races(usps, load_bundled("spam")), text_races(raw, Path(folder))):

@@ -19,6 +19,7 @@ MEMORY_BUDGET = 150_000_000
 CURVE_ITEMS = (2000, 5000)
 """Until the last step, curves are measured on at most this many training and validation items."""
 _MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
+_LAST_MEASURING_BUDGET = 2e10  # past it, as for k-NN on much data, even the last keeps to the training sample
 
 
 def _steps(setup: Setup, model: Model, stops: list[int]) -> Iterator[Model]:
@@ -88,10 +89,8 @@ class Timeline:
         model = setup.untrained()
         plan = model.plan(setup.examples)
         samples = (setup.train.thinned(CURVE_ITEMS[0]), setup.validation.thinned(CURVE_ITEMS[1]))
-        cost = sum(sample.x.size + 40 * len(sample) for sample in samples) * max(
-            len(setup.dataset.classes), 8
-        )
-        marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / (1 + cost * plan.scoring_cost), 12, 1000)))
+        cost = 1 + sum(_cost(setup, plan, sample) for sample in samples)
+        marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, 1000)))
         first = snapshot(setup, model, samples)
         return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, budget)
 
@@ -144,7 +143,8 @@ class Timeline:
 
     def measure(self, model: Model) -> Snapshot:
         final = self.complete and model.step == self.latest.step
-        whole = (self.setup.train, self.setup.validation)
+        affordable = _cost(self.setup, self.plan, self.setup.train) < _LAST_MEASURING_BUDGET
+        whole = (self.setup.train if affordable else self.samples[0], self.setup.validation)
         return self.recorded(model.step) or snapshot(self.setup, model, whole if final else self.samples)
 
     @property
@@ -158,6 +158,11 @@ class Timeline:
     def baseline(self) -> float:
         labels = self.setup.validation.y if len(self.setup.validation) else self.setup.train.y
         return float((labels == self.setup.majority).mean()) if len(labels) else np.nan
+
+
+def _cost(setup: Setup, plan: Plan, sample: Sample) -> float:
+    """About how many multiplications it takes to score the sample."""
+    return float((sample.x.size + 40 * len(sample)) * max(len(setup.dataset.classes), 8) * plan.scoring_cost)
 
 
 def _marks(plan: Plan, count: int) -> tuple[int, ...]:

@@ -13,11 +13,11 @@ from core.settings import Setting, Settings
 
 SIZE = Setting(
     "size", "Points", 200, "How many points to generate.", 10, 1_000_000,
-    stops=(20, 50, 100, 160, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000),
+    stops=(20, 50, 100, 140, 200, 300, 500, 1000, 2000, 5000, 10_000, 100_000),
 )  # fmt: skip
 NOISE = Setting(
     "noise", "Noise", 0.15, "The standard deviation of the scatter added to each point.", 0, 10,
-    stops=(0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1, 1.5, 2),
+    stops=(0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.85, 1, 1.5, 2),
 )  # fmt: skip
 CLASSES = Setting("classes", "Classes", 2, "How many classes to generate.", 2, 10, stops=tuple(range(2, 11)))
 
@@ -68,7 +68,8 @@ class Generator:
 
 
 GENERATORS = {
-    "blobs": Generator("Blobs", _blobs, (replace(SIZE, default=160), replace(NOISE, default=0.7), CLASSES)),
+    # At seed 0 a perceptron corrects itself over three passes of these blobs, and then converges.
+    "blobs": Generator("Blobs", _blobs, (replace(SIZE, default=140), replace(NOISE, default=0.55), CLASSES)),
     "moons": Generator("Moons", _moons, (SIZE, replace(NOISE, default=0.3))),
     "circles": Generator("Circles", _circles, (SIZE, replace(NOISE, default=0.2), CLASSES)),
     "xor": Generator("XOR", _xor, (SIZE, NOISE)),

@@ -113,7 +113,7 @@ class BayesNet(Model, tag="bayes-net"):
         return cls(class_counts, tuple(counts), tuple(links), strengths, settings=own_settings(cls, settings))
 
     def plan(self, examples: Examples) -> Plan:
-        return Plan(len(self.links) + 1 if len(examples) else 0, "step", scoring_cost=20)
+        return Plan(len(self.links) + 1 if len(examples) else 0, "step", scoring_cost=3)
 
     def learn(self, examples: Examples, until: int) -> Self:
         return replace(self, step=until)

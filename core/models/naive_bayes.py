@@ -139,7 +139,7 @@ class NaiveBayes(Model, tag="naive-bayes"):
 
     def plan(self, examples: Examples) -> Plan:
         slow = any(isinstance(p, Categorical | Gaussian) for p in self.likelihoods)
-        return Plan(len(examples), examples.noun, len(examples), _BLOCK, scoring_cost=6 if slow else 2)
+        return Plan(len(examples), examples.noun, len(examples), _BLOCK, scoring_cost=2.5 if slow else 1.5)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         classes, row = len(self.prior), dense(x)[0]

@@ -1,5 +1,6 @@
 """A decision tree, grown best split first by information gain."""
 
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -67,10 +68,17 @@ class Tree(Model, tag="tree"):
         return Plan(max(most - 1, 0), "split", open_ended=True)
 
     def learn(self, examples: Examples, until: int) -> Self:
-        model, leaves = self, self.leaves(examples.x)
+        known = self._sorted.get(examples)
+        model, leaves = self, (self.leaves(examples.x) if known is None else known).astype(np.int32)
         while model.step < until and not model.finished:
             model = model._split(examples, leaves)
+        model._sorted[examples] = leaves
         return model
+
+    @cached_property
+    def _sorted(self) -> dict[Examples, Array]:
+        """Each example's leaf, kept from learning so that the next step need not find it again."""
+        return {}
 
     def _split(self, examples: Examples, leaves: Array) -> Self:
         """Makes the best waiting split, and moves its examples down in `leaves`."""
