@@ -61,11 +61,11 @@ def test_pause_stops_a_slow_run_where_it_is(user, qtbot):
     user.open("blobs", "Boundary", model="perceptron")
     user.choose("speed", "30 a second")
     user.find("play").click()
-    qtbot.waitUntil(lambda: 2 < user.controller.frame.step < 400, timeout=20_000)
+    qtbot.waitUntil(lambda: 2 < user.controller.frame.step < 250, timeout=20_000)
     assert user.tab.property("busy")
     user.click("Pause")
     assert not user.tab.property("busy")
-    assert 2 < user.controller.frame.step < 480
+    assert 2 < user.controller.frame.step < 300
 
 
 def test_one_click_uses_the_best_validation_step(user):
