@@ -1,9 +1,8 @@
 """Counts each message's words and cues once, so that any text feature can be had without reading it again."""
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
@@ -27,13 +26,17 @@ def measure(messages: Sequence[Message], mail: bool = False, sender_known: bool 
 def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
     """The distinct terms in order of appearance, and the documents × terms matrix of their counts."""
     position: defaultdict[str, int] = defaultdict(count().__next__)
-    columns, ends = array("i"), array("i", [0])
-    for row, terms in enumerate(documents):
-        if row % 200 == 199:
-            report("Counting words", row / total)
-        columns.fromlist(list(map(position.__getitem__, terms)))
-        ends.append(len(columns))
-    parts = np.ones(len(columns), np.int32), np.frombuffer(columns, np.int32), np.frombuffer(ends, np.int32)
+    lengths = [0]
+
+    def watched() -> Iterator[list[str]]:
+        for row, terms in enumerate(documents):
+            if row % 200 == 199:
+                report("Counting words", row / total)
+            lengths.append(len(terms))
+            yield terms
+
+    columns = np.fromiter(map(position.__getitem__, chain.from_iterable(watched())), np.int32)
+    parts = np.ones(len(columns), np.int32), columns, np.cumsum(lengths, dtype=np.int32)
     # Turning the matrix over brings each term's repeats together, far faster than sorting the rows.
     by_term = sparse.csr_array(parts, (total, len(position))).tocsc()
     by_term.sum_duplicates()

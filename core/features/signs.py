@@ -14,8 +14,7 @@ Stretch = tuple[int, int]
 _ADDRESS = re.compile(r"[\w.+'=%-]{1,64}@[\w-]+(?:\.[\w-]+)*")
 _FREE = re.compile(r"FREE(?<!\wFREE)\b")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-_NOT_UPPER = bytes(code for code in range(256) if not 65 <= code <= 90)
-_NOT_LETTER = bytes(code for code in _NOT_UPPER if not 97 <= code <= 122)
+_CASES = bytes(ord("A" if 65 <= code <= 90 else "a" if 97 <= code <= 122 else " ") for code in range(256))
 
 _AMOUNT = r"\d(?:[\d,.]{0,20}\d)?"
 _PRICES = {sign: re.compile(rf"{re.escape(sign)}(?: ?{_AMOUNT})?") for sign in "$£€¥₹"}
@@ -65,9 +64,10 @@ def shouted(text: str) -> list[Stretch]:
 
 
 def share_of_capitals(text: str) -> float:
-    plain, other = text.encode(errors="replace").translate(None, _NOT_LETTER), beyond_ascii(text)
-    capitals = len(plain.translate(None, _NOT_UPPER)) + sum(map(str.isupper, other))
-    return capitals / max(len(plain) + sum(map(str.isalpha, other)), 1)
+    cases, other = text.encode(errors="replace").translate(_CASES), beyond_ascii(text)
+    capitals = cases.count(b"A")
+    letters = capitals + cases.count(b"a") + sum(map(str.isalpha, other))
+    return (capitals + sum(map(str.isupper, other))) / max(letters, 1)
 
 
 def money(text: str, in_words: bool = True) -> list[Stretch]:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSlider, QWidget
 
 from core.wording import number, percent
 from core.wordwise.threshold import Costs
@@ -35,7 +35,7 @@ class ThresholdView(Page):
             "Reset", lambda: controller.set_settings({"cutoff": 0.0}), "Back to even odds.", "flat"
         )
         self._empty = label("The cost is counted on the validation part, and this split has none.", "empty")
-        self._parts = (self.plot, self.slider, self.rule, *self.lines)
+        self._parts: tuple[QWidget, ...] = (self.plot, self.slider, self.rule, *self.lines)
         card = Card(
             "The threshold’s cost on validation",
             *self.lines,
