@@ -73,7 +73,8 @@ def usps(data: Path) -> None:
 
 
 def scans(data: Path) -> None:
-    """Collections of which the Digits tab's model has seen nothing."""
+    """The model is trained on neither. The 8×8 digits and the USPS training part helped to choose the
+    normaliser's constants, so only the USPS test part is wholly unseen."""
     experiment, postal, coarse = train(load_bundled("handwriting")), usps_part(data, "test"), load_digits()
     at_least("handwriting model on USPS test", accuracy_on(experiment, postal.items, postal.labels), 0.92)
     pictures = Images.of((coarse.images * 255 / 16).astype(np.uint8))
