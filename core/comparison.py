@@ -47,7 +47,11 @@ _CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
         "naive-bayes": [("strokes", {}), ("on-off", {})],
     },
     "text": {
-        "logistic": [("tf-idf", {"penalty": 0.3}), ("tf-idf", {})],
+        "logistic": [
+            ("tf-idf", {"penalty": 0.3}),
+            ("tf-idf", {}),
+            ("tf-idf", {"unit-length": True}),
+        ],
         "naive-bayes": [
             *_each("counts", "k", 1.0, 0.1),
             ("presence", {"k": 0.5, "likelihood": "multinomial"}),

@@ -193,10 +193,6 @@ class MessagePage(Page):
     def _term_details(self, term: int) -> str:
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
 
-    def hasHeightForWidth(self) -> bool:
-        """Or its wrapped labels would make the tab scroll to its preferred height, when less will do."""
-        return False
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
