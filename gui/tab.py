@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Property, Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from core.experiment import Experiment
@@ -111,8 +111,10 @@ class Tab(QWidget):
         self.note.setFixedHeight(max(round(self.height() * 0.15), theme.pixels(96)))
         self.strip.fit(self.height())
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.build()
+    def setVisible(self, visible: bool) -> None:
+        if visible:
+            self.build()
+        super().setVisible(visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.layout():

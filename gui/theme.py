@@ -106,7 +106,8 @@ def faded(base: QColor, opacity: float) -> QColor:
 def class_colour(slot: int) -> QColor:
     if slot < len(tokens.classes):
         return QColor(tokens.classes[slot])
-    return QColor.fromHslF(slot * 0.618 % 1, 0.55, 0.65 if tokens is DARK else 0.42)
+    # Lighter or darker than all of those, with hues a golden angle apart.
+    return QColor.fromHslF((0.93 + (slot - 10) * 0.618) % 1, 0.65, 0.8 if tokens is DARK else 0.3)
 
 
 def icon(name: str, token: str = "text") -> QIcon:

@@ -63,7 +63,7 @@ class RowPage(Page):
     def refresh(self) -> None:
         dataset, probe, frame = self.controller.dataset, self.controller.probe, self.controller.frame
         if dataset is not None and isinstance(dataset.items, Table) and dataset.items is not self._table:
-            self._table = dataset.items
+            self._table, self._shown = dataset.items, None
             self._example.setEnabled(len(dataset) > 0)
             self._lay_out()
             if probe is None and not self._sampled and len(dataset):

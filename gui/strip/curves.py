@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 
 from core import progression
 from core.frozen import Array
@@ -97,7 +97,11 @@ class Curves(Plot):
         self.ticks("bottom", [])
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
-        self.getPlotItem().layout.setContentsMargins(0, 9, theme.pixels(122), 0)
+        self.getPlotItem().layout.setContentsMargins(0, 9, self._readout_width(), 0)
+
+    @staticmethod
+    def _readout_width() -> int:
+        return QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%") + 10
 
     def _scale(self, measure: str, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])

@@ -83,7 +83,7 @@ class Transport(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._compact = self.width() < theme.pixels(740)
+        self._compact = self.width() < self.fontMetrics().horizontalAdvance("m") * 68
         self.refresh()
 
     def refresh(self) -> None:
