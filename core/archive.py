@@ -11,8 +11,8 @@ from typing import IO, Any, TypeVar
 
 import msgspec
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array
 from core.progress import report
 

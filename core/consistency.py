@@ -1,8 +1,8 @@
 """Whether an opened experiment's parts fit each other, so that a bad file is refused at once."""
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.classifier import Classifier
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Table, Texts

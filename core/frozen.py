@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, dataclass_transform
 
 import msgspec
 import numpy as np
-from scipy import sparse
 
 if TYPE_CHECKING:
     Array: TypeAlias = np.ndarray[Any, Any]
@@ -13,11 +12,12 @@ if TYPE_CHECKING:
 else:
     Array = np.ndarray
 
-    class Matrix(ABC):  # noqa: B024 (a saved field can name only one class, so both kinds register here)
+    class Matrix(ABC):  # noqa: B024 (a saved field can name only one class, so this stands for both)
         """One row per item: a dense array, or a CSR array for text."""
 
-    Matrix.register(np.ndarray)
-    Matrix.register(sparse.csr_array)
+        @classmethod
+        def __subclasshook__(cls, kind):
+            return kind.__name__ in ("ndarray", "csr_array")
 
 
 class _Meta(msgspec.StructMeta, ABCMeta):
@@ -32,7 +32,7 @@ class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
         for value in msgspec.structs.astuple(self):
             if isinstance(value, np.ndarray):
                 value.setflags(write=False)
-            elif type(value) is sparse.csr_array:
+            elif type(value).__name__ == "csr_array":
                 value.sum_duplicates()  # scipy would otherwise sort in place, later
                 for part in (value.data, value.indices, value.indptr):
                     part.setflags(write=False)

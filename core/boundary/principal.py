@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.boundary.plane import Scatter
 from core.classifier import Classifier
 from core.features.forms import OneHot

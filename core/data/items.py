@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal, Self
 
 import msgspec
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array, Frozen, Matrix, replace
 
 Kind = Literal["table", "text", "image"]

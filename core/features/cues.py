@@ -7,8 +7,8 @@ from itertools import filterfalse
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.data.items import Message, Texts
 from core.features import signs
 from core.features.group import FeatureType, Group, Schema, Span

@@ -6,8 +6,8 @@ from operator import or_
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.data.items import Images, Items, Message
 from core.features.forms import Conversions, Narrow
 from core.features.group import Group, Schema, Span

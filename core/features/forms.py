@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.errors import InputError
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments, sum_by_class

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.data.items import Message, Texts
 from core.features.cues import cue_values
 from core.features.signs import addresses

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array, Matrix
 
 LARGEST = 1e100

@@ -7,8 +7,8 @@ from itertools import repeat
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.data.items import Message, Texts
 from core.features.cues import Cues
 from core.features.group import FeatureType, Group, Schema, Span

@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.features.group import Schema
 from core.frozen import Array, Frozen, Matrix
 

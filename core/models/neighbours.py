@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array, Matrix, dense
 from core.models.examples import squared_lengths
 from core.progress import report

@@ -7,8 +7,8 @@ plain loop's, bit for bit.
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array, Matrix
 from core.models.examples import Examples, squared_lengths
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.frozen import Array, Matrix
 from core.models.examples import Examples
 from core.progress import report

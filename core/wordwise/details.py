@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from core import sparse
 from core.data.items import Texts
 from core.features.cues import Cues
 from core.features.group import FeatureType
