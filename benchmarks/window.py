@@ -70,12 +70,15 @@ class Paints(QObject):
 
 
 def first_paint():
+    """With bytecode cached, as it is in any installation."""
+    installed = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
     def seconds(code):
         with tempfile.TemporaryDirectory() as home:
             start = time.perf_counter()
             subprocess.run(
                 [sys.executable, "-c", FIRST_PAINT + code],
-                env=os.environ | {"XDG_DATA_HOME": home},
+                env=installed | {"XDG_DATA_HOME": home},
                 check=True,
             )
             return time.perf_counter() - start

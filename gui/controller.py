@@ -291,7 +291,7 @@ class Controller(QObject):
 
     @property
     def busy(self) -> bool:
-        return self.player.playing or any(lane.busy for lane in self.lanes)
+        return self.player.busy or any(lane.busy for lane in self.lanes)
 
     def cancel(self) -> None:
         """Stops whatever is taking long."""

@@ -17,6 +17,8 @@ AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
 _QUICK_REPLAY = 1.5
+_BREATH = 120
+"""Milliseconds in which the page draws a finished model, before its curves are rebuilt behind it."""
 
 
 class Player(QObject):
@@ -41,7 +43,9 @@ class Player(QObject):
         self._goal: int | None = None
         self._position, self._clock, self._generation = 0.0, 0.0, 0
         self._ticker = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._breather = QTimer(self, interval=_BREATH, singleShot=True)
         self._ticker.timeout.connect(self._pump)
+        self._breather.timeout.connect(self._breathed)
 
     @property
     def step(self) -> int:
@@ -51,6 +55,11 @@ class Player(QObject):
     @property
     def at_end(self) -> bool:
         return not self.timeline or self.step >= self.timeline.last_step
+
+    @property
+    def busy(self) -> bool:
+        """Even between requests."""
+        return self.playing or self._breather.isActive()
 
     def hold(self) -> None:
         """Stops all work on a run that is about to be replaced."""
@@ -115,8 +124,14 @@ class Player(QObject):
     def _opened(self, generation: int, play: bool, opening: Opening) -> None:
         self.stale = generation != self._generation
         self._adopt(*opening)
+        if opening[1].step:
+            self._breather.start()
         self._show(opening[1])
         self.play() if play and not self.at_end else self._pump()
+
+    def _breathed(self) -> None:
+        self._pump()
+        self.changed.emit()
 
     def _adopt(self, timeline: Timeline | None, frame: Frame | None) -> None:
         self.timeline, self.frame, self.figures, self.diagnosis = timeline, frame, None, ""
@@ -134,6 +149,8 @@ class Player(QObject):
         if goal is not None:
             self._training.ask(partial(_advance, timeline, goal), partial(self._advanced, goal), self._fail)
         elif timeline.latest.step < frame.step and not timeline.complete:
+            if self._breather.isActive():
+                return
             self._training.ask(partial(_catch_up, timeline, frame), partial(self._advanced, -1), self._fail)
         elif not self.playing and not (self.figures and self.figures.step == frame.step):
             self._measuring.ask(partial(timeline.measure, frame.model), self._measured, patient=True)
