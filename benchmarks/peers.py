@@ -2,8 +2,8 @@
 
     python -m benchmarks.peers DATA_FOLDER [MAIL_FOLDER] [--only WORD]
 
-DATA_FOLDER holds `usps/`. MAIL_FOLDER is the SpamAssassin corpus, which the two rows on raw text need,
-since the bundled set has only counts; without it they use DATA_FOLDER's SMS messages.
+DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`. MAIL_FOLDER is the SpamAssassin corpus, for the two rows that
+start from its text, since the bundled set has only counts.
 """
 
 import argparse
@@ -38,8 +38,9 @@ from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Message
 from core.experiment import set_up
-from core.features.measure import measure
+from core.features.measure import measure, tally
 from core.features.text import Counts
+from core.features.words import words
 from core.frozen import replace
 from core.preparation import Setup, prepare
 from core.readers import read
@@ -150,16 +151,24 @@ def one_item(work: str, target: float, setup: Setup, peer: Any) -> Race:
     )
 
 
-def counting(name: str, bodies: list[str]) -> Race:
+def counting(name: str, bodies: list[str]) -> Iterator[Race]:
     def ours() -> Any:
         texts = measure([Message(body) for body in bodies])
         return Counts.fit(texts, {}).transform(texts)
 
     def quality(ours: Any, theirs: Any) -> str:
-        return f"{ours.shape[1]:,} v {theirs.shape[1]:,} words; ours measures the cues too"
+        return f"{ours.shape[1]:,} v {theirs.shape[1]:,} words"
 
-    return Race(
-        f"Text to counts: {name}", 1.5, ours, lambda: CountVectorizer().fit_transform(bodies), quality
+    def theirs() -> Any:
+        return CountVectorizer().fit_transform(bodies)
+
+    yield Race(f"Text to counts, with the cues: {name}", 1.5, ours, theirs, quality)
+    yield Race(
+        "Text to counts, the words alone",
+        None,
+        lambda: tally(map(words, bodies), len(bodies))[1],
+        theirs,
+        quality,
     )
 
 
@@ -183,8 +192,11 @@ def whole_process(name: str, bodies: list[str], labels: list[str], folder: Path)
         csv.writer(file).writerows([("text", "label"), *zip(bodies, labels, strict=True)])
 
     def python(*arguments: object) -> Any:
-        one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        return json.loads(subprocess.check_output([sys.executable, *map(str, arguments)], env=one_thread))
+        # Both sides keep their bytecode after the first run, as an installed program does.
+        cached = {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+        env = os.environ | cached | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        command = [sys.executable, *map(str, arguments)]
+        return json.loads(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
 
     return Race(
         f"Read a CSV, train, evaluate: {name}",
@@ -232,13 +244,13 @@ def model_races(usps: Dataset, spam: Dataset) -> Iterator[Race]:
     yield one_item("One digit", 10, setup_of(usps, "strokes", "logistic"), LogisticRegression())
     tree = DecisionTreeClassifier(random_state=0)
     yield fitting("Tree, grown in full: USPS", 1, digits("tree", depth=100), tree)
-    words = setup_of(spam, "counts", "tree", depth=100)
-    yield fitting("Tree, 500 words, grown in full: spam", 1, words, tree)
+    narrowed = setup_of(spam, "counts", "tree", depth=100)
+    yield fitting("Tree, 500 words, grown in full: spam", 1, narrowed, tree)
 
 
 def text_races(dataset: Dataset, folder: Path) -> Iterator[Race]:
     bodies = [f"{message.subject}\n{message.body}" for message in dataset.items.messages]
-    yield counting(dataset.name, bodies)
+    yield from counting(dataset.name, bodies)
     yield whole_process(dataset.name, bodies, [dataset.classes[label] for label in dataset.labels], folder)
 
 
@@ -250,15 +262,15 @@ def main() -> None:
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     usps = read(arguments.data / "usps" / "train-images-idx3-ubyte.gz").dataset
-    raw = read(arguments.mail or arguments.data / "sms-spam.tsv.gz").dataset
+    raw = [replace(read(arguments.data / "sms-spam.tsv.gz").dataset, name="SMS")]
     if arguments.mail:  # the corpus has several folders of each class
-        labels = ["spam" if "spam" in raw.classes[label] else "safe" for label in raw.labels]
-        raw = Dataset.of("spam", raw.items, labels)
-    print(
-        f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}{'target':<14}validation accuracy"
-    )
+        mail = read(arguments.mail).dataset
+        labels = ["spam" if "spam" in mail.classes[label] else "safe" for label in mail.labels]
+        raw.append(Dataset.of("spam", mail.items, labels))
+    print(f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}{'target':<14}validation accuracy")
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        for race in chain(model_races(usps, load_bundled("spam")), text_races(raw, Path(folder))):
+        on_texts = (text_races(dataset, Path(folder)) for dataset in raw)
+        for race in chain(model_races(usps, load_bundled("spam")), *on_texts):
             if arguments.only.lower() in race.work.lower():
                 run(race)
 

@@ -116,7 +116,13 @@ class BayesNet(Model, tag="bayes-net"):
         return Plan(len(self.links) + 1 if len(examples) else 0, "step", scoring_cost=3)
 
     def learn(self, examples: Examples, until: int) -> Self:
-        return replace(self, step=until)
+        return self.rewound(until)
+
+    def rewound(self, step: int) -> Self:
+        model = replace(self, step=step)
+        if step and self.step:  # a link only changes which row of a table is read
+            vars(model).update(tables=self.tables, _lookup=self._lookup)
+        return model
 
     def upcoming(self, examples: Examples) -> Array:
         return np.zeros(0, int)
@@ -144,28 +150,29 @@ class BayesNet(Model, tag="bayes-net"):
             tables.append(table)
         return tuple(tables)
 
-    def _cells(self, x: Array) -> list[Array]:
-        """For each feature, each item's place in its flattened table."""
-        codes = _codes(x, np.array([counts.shape[2] - 1 for counts in self.counts], int))
-        return [
-            (codes[self.parents[j]] if j in self.parents else counts.shape[1] - 1) * counts.shape[2]
-            + codes[j]
-            for j, counts in enumerate(self.counts)
-        ]
-
     @cached_property
-    def _logs(self) -> list[Array]:
-        return [np.ascontiguousarray(log(table).reshape(len(table), -1).T) for table in self.tables]
+    def _lookup(self) -> tuple[Array, Array]:
+        """The logs of all tables, end to end as cells × classes, and each table's rows and columns."""
+        classes = len(self.class_counts)
+        flat = np.hstack([np.ones((classes, 0)), *(table.reshape(classes, -1) for table in self.tables)])
+        shapes = np.array([table.shape[1:] for table in self.tables], np.int32).reshape(-1, 2)
+        return log(flat).T.copy(), shapes.T[:, :, None]
+
+    def _terms(self, x: Array) -> Array:
+        """Features × items × classes: log P(f | y, parent), and 0 for a gap."""
+        logs, (rows, columns) = self._lookup
+        codes, starts = _codes(x, columns[:, 0] - 1), np.cumsum(rows * columns, axis=0) - rows * columns
+        row = np.repeat(rows - 1, len(x), axis=1)
+        row[list(self.parents)] = codes[list(self.parents.values())]
+        return np.asarray(logs.take(starts + row * columns + codes, axis=0))
 
     def judge(self, x: Matrix) -> Verdicts:
-        log_joint = np.zeros((len(x), 1)) + log(self.prior)
-        for logs, cells in zip(self._logs, self._cells(x), strict=True):
-            log_joint += logs.take(cells, axis=0)
-        return posterior(log_joint)
+        blocks = np.array_split(x, 1 + x.size * len(self.prior) // 300_000)
+        return posterior(log(self.prior) + np.vstack([self._terms(block).sum(axis=0) for block in blocks]))
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        used, cells = np.flatnonzero(~np.isnan(x[0])), self._cells(x)
-        logs = np.array([self._logs[j][cells[j][0]] for j in used]).reshape(len(used), len(self.prior))
+        used = np.flatnonzero(~np.isnan(x[0]))
+        logs = self._terms(x)[used, 0]
         names, values = described(used, x[0], schema)
         value_of = dict(zip(used.tolist(), values, strict=True))
         names = tuple(
@@ -176,18 +183,9 @@ class BayesNet(Model, tag="bayes-net"):
         )
         notes = tuple(gap_notes(x[0], schema))
         return Terms(
-            "prior",
-            log(self.prior),
-            names,
-            logs,
-            used,
-            values,
-            "probability",
-            np.exp(logs),
-            self.prior,
-            None,
-            notes,
-        )
+            "prior", log(self.prior), names, logs, used, values,
+            "probability", np.exp(logs), self.prior, notes=notes,
+        )  # fmt: skip
 
     def narrate(self, examples: Examples, after: Self) -> Story:
         if not self.step:
@@ -209,4 +207,4 @@ class BayesNet(Model, tag="bayes-net"):
 
 def _codes(x: Array, sizes: Array) -> Array:
     """Features × items, with a gap as one past the last value."""
-    return np.ascontiguousarray(np.where(np.isnan(x), sizes.astype(np.float32), x).T, np.intp)
+    return np.ascontiguousarray(np.where(np.isnan(x), sizes.astype(np.float32), x).T, np.int32)

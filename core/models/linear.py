@@ -64,9 +64,17 @@ class Linear(Model):
         weights = self.predicting_weights()
         return np.vstack([np.zeros_like(weights), weights]) if self.binary else weights
 
+    @cached_property
+    def _columns(self) -> tuple[Array, Array]:
+        """The coefficients as a product takes them quickest."""
+        return self.coefficients[:, :-1].T.copy(), self.coefficients[None, :, -1].copy()
+
     def scores(self, x: Matrix) -> Array:
         if not self.binary:
-            return activations(x, self.coefficients)
+            weights, bias = self._columns
+            scores: Array = x.dot(weights)
+            scores += bias
+            return scores
         scores = np.zeros((x.shape[0], 2))
         scores[:, 1] = x @ self.coefficients[1, :-1] + self.coefficients[1, -1]
         return scores

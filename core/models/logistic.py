@@ -11,7 +11,7 @@ from core.frozen import Array, Matrix, replace
 from core.models.examples import Examples
 from core.models.lbfgs import Search
 from core.models.linear import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, activations, initial_weights
-from core.models.model import Given, Plan, Situation, Verdicts, own_settings, softmax
+from core.models.model import Given, Plan, Situation, Verdicts, finite_softmax, own_settings
 from core.models.objective import Objective
 from core.models.preconditioner import Preconditioner, local, overall
 from core.models.story import Story
@@ -154,7 +154,7 @@ class Logistic(Linear, tag="logistic"):
 
     def judge(self, x: Matrix) -> Verdicts:
         scores = self.scores(x)
-        return Verdicts(scores, scores.argmax(axis=1), softmax(scores))
+        return Verdicts(scores, scores.argmax(axis=1), finite_softmax(scores))
 
     def narrate(self, examples: Examples, after: Self) -> Story:
         if self.by_batches:

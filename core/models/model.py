@@ -182,20 +182,24 @@ def own_settings(model: type[Model], settings: Settings) -> dict[str, Value]:
 
 def softmax(scores: Array) -> Array:
     """Exactly 0 or 1 only where a score of −∞ makes it so, and uniform if every class is impossible."""
+    if scores.min(initial=0) > -np.inf:
+        return finite_softmax(scores)
+    possible, best = scores > -np.inf, scores.max(axis=1, keepdims=True)
+    hopeless = best == -np.inf
+    odds = np.exp(np.maximum(scores - np.where(hopeless, 0, best), _LEAST_LOG)) * (possible | hopeless)
+    most = np.where(possible.sum(axis=1, keepdims=True) > 1, _ALMOST_ONE, 1)
+    return np.asarray(np.minimum(odds / odds.sum(axis=1, keepdims=True), most))
+
+
+def finite_softmax(scores: Array) -> Array:
     odds = scores.T.copy()  # numpy reduces along a short last axis slowly
-    best = np.maximum.reduce(odds)
-    if len(odds) > 1 and np.minimum.reduce(odds, None, initial=0) > -np.inf:
-        odds -= best
-        np.exp(np.maximum(odds, -700.0, out=odds), out=odds)
-        odds /= np.add.reduce(odds)
-        return np.asarray(np.minimum(odds, _ALMOST_ONE, out=odds).T)
-    possible, hopeless = odds > -np.inf, best == -np.inf
-    odds = np.exp(np.maximum(odds - np.where(hopeless, 0, best), -700)) * (possible | hopeless)
-    most = np.where(possible.sum(axis=0) > 1, _ALMOST_ONE, 1)
-    return np.asarray(np.minimum(odds / odds.sum(axis=0), most).T)
+    odds -= np.maximum.reduce(odds)
+    np.exp(np.maximum(odds, _LEAST_LOG, out=odds), out=odds)
+    odds /= np.add.reduce(odds)
+    return (np.minimum(odds, _ALMOST_ONE, out=odds) if len(odds) > 1 else odds).T
 
 
-_ALMOST_ONE = np.nextafter(1.0, 0.0)
+_LEAST_LOG, _ALMOST_ONE = np.array(-700.0), np.array(np.nextafter(1.0, 0.0))
 
 
 def posterior(log_joint: Array) -> Verdicts:

@@ -161,18 +161,9 @@ class NaiveBayes(Model, tag="naive-bayes"):
             scores, table = np.vstack([scores, sum(absent)]), np.vstack([table, np.full(classes, np.nan)])
         notes += gap_notes(row, schema)
         return Terms(
-            "prior",
-            log(self.prior),
-            names,
-            scores,
-            used,
-            values,
-            "probability",
-            table,
-            self.prior,
-            None,
-            tuple(notes),
-        )
+            "prior", log(self.prior), names, scores, used, values,
+            "probability", table, self.prior, notes=tuple(notes),
+        )  # fmt: skip
 
     def narrate(self, examples: Examples, after: Self) -> Story:
         label = examples.y[examples.at(self.step)]
