@@ -1,7 +1,5 @@
 """Matching a file to what a trained model expects."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from core.data.dataset import Layout
@@ -12,12 +10,10 @@ from core.readers import pixels
 from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
 from core.readers.labels import label_column
-from core.readers.reading import Collection, Findings, Inputs, listed, quoted
+from core.readers.reading import Collection, Findings, Inputs, Known, listed, quoted
 from core.readers.spelling import unify
 from core.readers.tabular import joined_texts
 from core.wording import counted
-
-Known = Mapping[str, Sequence[str]]
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 

@@ -1,32 +1,33 @@
-"""A path in, and a dataset or a model's inputs out."""
+"""A path in, and a dataset or a model's inputs out.
+
+Importing any one reader runs this file, so the others are imported only when a path is read.
+"""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.data.dataset import Dataset, Layout
+from core.data.dataset import Layout
 from core.errors import InputError
 from core.limits import TooLarge
-from core.readers.cells import Cells
-from core.readers.fields import Field
-from core.readers.formats import load
-from core.readers.grid import Grid
-from core.readers.inputs import Known, match
-from core.readers.labels import labelled
 from core.readers.options import GUESS, Options
-from core.readers.reading import PREVIEW_ROWS, Collection, Correctable, Findings, Heading, Inputs, Reading
-from core.readers.tabular import tabulate
+from core.readers.reading import Collection, Correctable, Findings, Inputs, Known, Reading
 
 
 def read(path: str | os.PathLike[str], options: Options = GUESS) -> Reading:
     """Labelled data from a file, a folder or an archive. Raises InputError, or Correctable with a preview."""
+    from core.readers.formats import load
+    from core.readers.tabular import classified, tabulate
+
     path, findings = Path(path), Findings(options)
     with _blamed(path, findings):
         source = load(path, findings)
         name = _name(path)
         dataset = (
-            tabulate(name, source, findings) if isinstance(source, Grid) else _sorted(name, source, findings)
+            classified(name, source, findings)
+            if isinstance(source, Collection)
+            else tabulate(name, source, findings)
         )
     return Reading(
         dataset, findings.guesses, findings.preview(), tuple(findings.skipped), findings.written_counts
@@ -41,6 +42,9 @@ def read_inputs(
     `known` gives the model's categories for each column, and its classes under the label's name, so that
     “Red” is taken for its “red”, and what it has never seen is pointed out.
     """
+    from core.readers.formats import load
+    from core.readers.inputs import match
+
     path = Path(path)
     expected = (*layout.columns, layout.label) if layout.kind != "image" else (layout.label,)
     known = known or {}
@@ -66,26 +70,3 @@ def _blamed(path: Path, findings: Findings) -> Iterator[None]:
         raise InputError(f"{_name(path)}: It cannot be read: {error.strerror}.") from None
     except MemoryError:
         raise TooLarge(f"{_name(path)}: There is not enough memory to open it.") from None
-
-
-def _sorted(name: str, collection: Collection, findings: Findings) -> Dataset:
-    shown = {"class": collection.labels, **collection.columns}
-    # Files come class by class, so the first few would all be alike.
-    rows = range(0, len(collection.labels), -(-len(collection.labels) // PREVIEW_ROWS))
-    findings.columns = [Heading(column) for column in shown]
-    findings.rows = [[cells[row][:300] for cells in shown.values()] for row in rows]
-    findings.lines = [row + 1 for row in rows]
-    if not any(collection.labels):
-        raise InputError(
-            "Nothing gives its items a class. To train, open a folder that holds one folder per class. "
-            "To label it with a trained model, use Predict."
-        )
-    findings.offer("merge")
-    cells = Cells(collection.labels)
-    classes = Field(
-        Grid(["class"], [cells], range(len(cells)), set()), "class", cells, findings
-    ).as_categories()
-    places = next(iter(collection.columns.values()))
-    return labelled(
-        name, collection.items, classes, places.__getitem__, findings, standard_test=collection.standard_test
-    )

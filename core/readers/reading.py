@@ -1,7 +1,7 @@
 """What comes back from a file: the data, and an account of how it was understood."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -15,6 +15,8 @@ from core.readers.options import Options, Role
 from core.wording import counted
 
 PREVIEW_ROWS = 100
+
+Known = Mapping[str, Sequence[str]]
 
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):

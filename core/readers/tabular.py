@@ -1,4 +1,4 @@
-"""From a grid to a dataset of rows, texts or pictures."""
+"""From a grid, or a collection of files, to a dataset of rows, texts or pictures."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,12 @@ from core.data.dataset import Dataset
 from core.data.items import Items, Message, Table, Texts
 from core.errors import InputError
 from core.readers import pixels
+from core.readers.cells import Cells
 from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
 from core.readers.labels import label_column, labelled
 from core.readers.options import Role
-from core.readers.reading import Findings, Heading, listed, quoted
+from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading, listed, quoted
 from core.readers.roles import choose_label, choose_roles, require_features
 from core.readers.spelling import tidy
 
@@ -40,6 +41,29 @@ def tabulate(name: str, grid: Grid, findings: Findings) -> Dataset:
     else:
         items = _table(others, roles, findings)
     return labelled(name, items, label_column(label), grid.place, findings, text_columns=texts)
+
+
+def classified(name: str, collection: Collection, findings: Findings) -> Dataset:
+    shown = {"class": collection.labels, **collection.columns}
+    # Files come class by class, so the first few would all be alike.
+    rows = range(0, len(collection.labels), -(-len(collection.labels) // PREVIEW_ROWS))
+    findings.columns = [Heading(column) for column in shown]
+    findings.rows = [[cells[row][:300] for cells in shown.values()] for row in rows]
+    findings.lines = [row + 1 for row in rows]
+    if not any(collection.labels):
+        raise InputError(
+            "Nothing gives its items a class. To train, open a folder that holds one folder per class. "
+            "To label it with a trained model, use Predict."
+        )
+    findings.offer("merge")
+    cells = Cells(collection.labels)
+    classes = Field(
+        Grid(["class"], [cells], range(len(cells)), set()), "class", cells, findings
+    ).as_categories()
+    places = next(iter(collection.columns.values()))
+    return labelled(
+        name, collection.items, classes, places.__getitem__, findings, standard_test=collection.standard_test
+    )
 
 
 def joined_texts(fields: Sequence[Field]) -> Texts:

@@ -135,7 +135,7 @@ def _from_image(image: QImage) -> Drawing:
 
 
 def _from_bytes(data: bytes, name: str) -> Drawing:
-    from core.readers import read_picture
+    from core.readers.picture import read_picture
 
     try:
         picture = read_picture(data)

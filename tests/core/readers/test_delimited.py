@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.limits import Limit
-from core.readers import Correctable, parse_pasted, read, type_column
+from core.readers import Correctable, read
+from core.readers.paste import parse_pasted, type_column
 from tests.core.readers.samples import bodies, cells, labels, warned
 
 HEADER = "width,mass,colour,grade\n"

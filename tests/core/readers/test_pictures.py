@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from core.errors import InputError
-from core.readers import read, read_picture
+from core.readers import read
+from core.readers.picture import read_picture
 from tests.core.readers.samples import encoded, glyph, idx, labels
 
 INK = glyph()
