@@ -42,7 +42,7 @@ ADAPTIVE = Setting(
     when=_GRADIENT,
 )  # fmt: skip
 
-_PENALTIES = {"tf-idf": 0.003, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
+_PENALTIES = {"tf-idf": 0.001, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
 _REFITS = (4, 12, 28, 60, 124)
 """The iterations at which L-BFGS measures the curvature again."""
 _LARGEST_SHIFT = 10.0

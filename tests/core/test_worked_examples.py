@@ -1,4 +1,4 @@
-"""The ten worked examples of docs/models.md, with the values that a hand calculation gives."""
+"""The textbook's ten worked examples, with the values that a hand calculation gives."""
 
 import numpy as np
 import pytest
