@@ -81,7 +81,7 @@ class Texts(Frozen, tag="text"):
     counts: Matrix
     """CSR, int32: messages × vocabulary."""
     cues: Array
-    """float32: messages × the cues that need no training."""
+    """float32: messages × cues, with NaN for those that `core.features.cues` can still find in the text."""
     senders: tuple[str, ...]
     """A lower-case address, an anonymous number, or empty."""
     messages: tuple[Message | None, ...]
@@ -90,6 +90,11 @@ class Texts(Frozen, tag="text"):
 
     def __len__(self) -> int:
         return len(self.messages)
+
+    @cached_property
+    def memo(self) -> dict[str, Array]:
+        """What has since been found in these texts."""
+        return {}
 
     def bag(self, row: int) -> dict[str, int]:
         span = slice(*self.counts.indptr[row : row + 2])

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Iterable
+from itertools import filterfalse, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,26 +58,31 @@ CUES = (
 """In the order of the columns of `Texts.cues`, which saved files hold."""
 
 
-def cue_values(
-    messages: Sequence[Message], vocabulary: tuple[str, ...], counts: Matrix, sender_known: bool
-) -> Array:
-    """Messages × cues. The word counts say which messages are worth the two slow searches."""
+def cue_values(items: Texts) -> Array:
+    """Messages × cues. Looking for them takes half as long as counting words, so it waits until here."""
+    if "cues" not in items.memo:
+        items.memo["cues"] = _looked_for(items) if np.isnan(items.cues).any() else items.cues
+    return items.memo["cues"]
 
-    def holding(wanted: set[str]) -> list[int]:
-        return list(
-            (counts @ np.fromiter(map(wanted.__contains__, vocabulary), bool, len(vocabulary))).tolist()
-        )
 
-    mixed = list(filterfalse(str.isdigit, filterfalse(str.isalpha, vocabulary)))
-    with_digits = holding(set(filter(signs.SPELT_WITH_DIGITS.fullmatch, mixed)))
-    priced = holding({*signs.CURRENCIES, *(word for word in mixed if word.endswith(signs.CURRENCIES))})
-    values = np.empty((len(messages), len(CUES)), np.float32)
+def _looked_for(items: Texts) -> Array:
+    """The word counts say which messages are worth the two slow searches."""
+    vocabulary, counts, messages = items.vocabulary, items.counts, items.messages
+    mixed = [word for word in filterfalse(str.isalpha, vocabulary) if not word.isdigit()]
+    marks = dict.fromkeys(filter(signs.SPELT_WITH_DIGITS.fullmatch, mixed), 1)
+    for word in (*signs.CURRENCIES, *(word for word in mixed if word.endswith(signs.CURRENCIES))):
+        marks[word] = marks.get(word, 0) | 2
+    marked = np.fromiter(map(marks.get, vocabulary, repeat(0)), np.int32, len(vocabulary))
+    with_digits, priced = ((counts @ (marked & bit)).tolist() for bit in (1, 2))
+    values = items.cues.copy()
     for row, message in enumerate(messages):
         if row % 200 == 199:
             report("Looking for cues", row / len(messages))
+        if message is None:
+            continue
         text = wording(message)
         links = signs.links(text)
-        values[row] = (
+        values[row, :-1] = (
             len(signs.free(text)),
             signs.share_of_capitals(text),
             len(signs.money(text, bool(priced[row]))),
@@ -87,7 +92,6 @@ def cue_values(
             message.subject.isupper(),
             len(signs.addresses(message.recipients)),
             len(signs.greeting(message.body, message.recipients)),
-            sender_known,
         )
     return values
 
@@ -140,7 +144,7 @@ class Cues(Group, tag="cues"):
 
     def _values(self, items: Texts, own: int) -> Matrix:
         """A sender is known by its other messages, so a training message does not count its own."""
-        values, listed = items.cues.astype(float), set(self.listed)
+        values, listed = cue_values(items).astype(float), set(self.listed)
         known = [sender in listed or self.sent.get(sender, 0) > own for sender in map(_digest, items.senders)]
         values[:, -1] = np.maximum(values[:, -1], known)
         return sparse.csr_array(values[:, : len(self.cues)])

@@ -1,4 +1,4 @@
-"""Counts each message's words and cues once, so that any text feature can be had without reading it again."""
+"""Counts each message's words once, so that any word feature can be had without reading it again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from core import sparse
 from core.data.items import Message, Texts
-from core.features.cues import cue_values
+from core.features.cues import CUES
 from core.features.signs import addresses
 from core.features.words import wording, words
 from core.frozen import Matrix
@@ -18,7 +18,8 @@ from core.progress import report
 def measure(messages: Sequence[Message], mail: bool = False, sender_known: bool = False) -> Texts:
     """`sender_known` vouches for every sender, whatever training says."""
     vocabulary, counts = tally((words(wording(message)) for message in messages), len(messages))
-    cues = cue_values(messages, vocabulary, counts, sender_known)
+    cues = np.full((len(messages), len(CUES)), np.nan, np.float32)
+    cues[:, -1] = sender_known
     senders = tuple(next(iter(addresses(message.sender)), "") for message in messages)
     return Texts(vocabulary, counts, cues, senders, tuple(messages), mail)
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from core.features.words import beyond_ascii, words
 
 Stretch = tuple[int, int]
@@ -14,7 +16,8 @@ Stretch = tuple[int, int]
 _ADDRESS = re.compile(r"[\w.+'=%-]{1,64}@[\w-]+(?:\.[\w-]+)*")
 _FREE = re.compile(r"FREE(?<!\wFREE)\b")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
-_CASES = bytes(ord("A" if 65 <= code <= 90 else "a" if 97 <= code <= 122 else " ") for code in range(256))
+_SMALL, _CAPITAL = 1, 2
+_CASES = bytes(_CAPITAL if 65 <= code <= 90 else _SMALL * (97 <= code <= 122) for code in range(256))
 
 _AMOUNT = r"\d(?:[\d,.]{0,20}\d)?"
 _PRICES = {sign: re.compile(rf"{re.escape(sign)}(?: ?{_AMOUNT})?") for sign in "$£€¥₹"}
@@ -65,8 +68,8 @@ def shouted(text: str) -> list[Stretch]:
 
 def share_of_capitals(text: str) -> float:
     cases, other = text.encode(errors="replace").translate(_CASES), beyond_ascii(text)
-    capitals = cases.count(b"A")
-    letters = capitals + cases.count(b"a") + sum(map(str.isalpha, other))
+    capitals = cases.count(_CAPITAL)
+    letters = int(np.count_nonzero(np.frombuffer(cases, np.uint8))) + sum(map(str.isalpha, other))
     return (capitals + sum(map(str.isupper, other))) / max(letters, 1)
 
 

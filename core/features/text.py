@@ -90,7 +90,7 @@ class Bag(Group):
             counts.indices
         ]
         seen = columns >= 0
-        ends = np.append(0, np.cumsum(seen))[counts.indptr].astype(np.int32)
+        ends = counts.indptr - np.flatnonzero(~seen).searchsorted(counts.indptr).astype(np.int32)
         parts = counts.data[seen].astype(float), columns[seen], ends
         # Turning the matrix over and back puts each row in order, faster than sorting it.
         return sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()

@@ -17,7 +17,8 @@ _WORD = re.compile(r"[$!]|[^ $!]+")
 
 
 def words(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFC", _blanked(text).lower())
+    blanked = _blanked(text)
+    plain = blanked if blanked.isascii() else unicodedata.normalize("NFC", blanked.lower())
     return plain.replace("$", " $ ").replace("!", " ! ").split()
 
 
@@ -54,7 +55,7 @@ def _separates(character: str) -> bool:
 
 
 _ASCII = bytes(range(128))
-_BLANKING = bytes(32 if code < 128 and _separates(chr(code)) else code for code in range(256))
+_BLANKING = bytes(32 if code < 128 and _separates(chr(code)) else code for code in range(256)).lower()
 
 
 def beyond_ascii(text: str) -> str:
@@ -62,7 +63,7 @@ def beyond_ascii(text: str) -> str:
 
 
 def _blanked(text: str) -> str:
-    """With a space for each separator. Bytes translate far faster than a str that is not ASCII."""
+    """With a space for each separator, and A to Z lower-cased. Bytes translate far faster than a str."""
     blanked = text.encode(errors="replace").translate(_BLANKING).decode()
     for separator in filter(_separates, set(beyond_ascii(text))):
         blanked = blanked.replace(separator, " ")

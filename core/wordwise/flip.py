@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.items import Message, Texts
-from core.features.cues import vouched
+from core.features.cues import cue_values, vouched
 from core.features.measure import measure
 from core.features.words import WORDED
 from core.frozen import Array, replace
@@ -86,4 +86,4 @@ def _measured(reading: Reading, messages: list[Message]) -> Texts:
     texts = measure(messages, item.mail, vouched(item))
     if reading.has_text:
         return texts
-    return replace(texts, cues=item.cues.repeat(len(texts), axis=0), senders=item.senders * len(texts))
+    return replace(texts, cues=cue_values(item).repeat(len(texts), axis=0), senders=item.senders * len(texts))

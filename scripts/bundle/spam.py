@@ -8,6 +8,7 @@ from core.data.bundled import TITLES
 from core.data.dataset import Dataset
 from core.data.items import Message, Texts
 from core.errors import InputError
+from core.features.cues import cue_values
 from core.features.measure import measure
 from core.features.words import words
 from core.readers.message import parse_message
@@ -48,4 +49,6 @@ def _anonymous(texts: Texts) -> Texts:
     numbers = {"": ""}
     senders = tuple(numbers.setdefault(sender, str(len(numbers))) for sender in texts.senders)
     vocabulary = tuple(texts.vocabulary[j] for j in kept)
-    return Texts(vocabulary, texts.counts[:, kept], texts.cues, senders, (None,) * len(texts), mail=True)
+    return Texts(
+        vocabulary, texts.counts[:, kept], cue_values(texts), senders, (None,) * len(texts), mail=True
+    )

@@ -4,14 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.data.items import Message
-from core.features.cues import CUES, Cues
+from core.features.cues import CUES, Cues, cue_values
 from core.features.measure import measure
 
 NAMES = [cue.name for cue in CUES]
 
 
 def value(name, message):
-    return measure([message], mail=True).cues[0, NAMES.index(name)]
+    return cue_values(measure([message], mail=True))[0, NAMES.index(name)]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from core.data.dataset import Dataset
 from core.data.items import Message
 from core.data.samples import sample_emails
 from core.experiment import set_up
+from core.features.cues import cue_values
 from core.features.measure import measure
 from core.frame import Frame
 from core.frozen import replace
@@ -109,7 +110,10 @@ def test_the_flip_by_hand():
 
 def test_a_message_kept_as_counts_reads_as_its_text_does():
     classifier, item = trained("naive-bayes", "counts cues").classifier, measure([PROBE], True)
-    text, bag = Reading.of(classifier, item), Reading.of(classifier, replace(item, messages=(None,)))
+    text, bag = (
+        Reading.of(classifier, item),
+        Reading.of(classifier, replace(item, messages=(None,), cues=cue_values(item))),
+    )
     assert bag.totals == pytest.approx(text.totals)
     assert bag.start == pytest.approx(text.start)
 
