@@ -29,6 +29,9 @@ from core.recipe import Recipe
 
 SEEDS = range(5)
 CANDIDATES = (
+    Recipe(
+        model="naive-bayes", features=("presence", "letters"), settings={"k": 0.1, "likelihood": "bernoulli"}
+    ),
     Recipe(model="naive-bayes", features=("letters",), settings={"k": 0.1, "likelihood": "bernoulli"}),
     Recipe(model="logistic", features=("tf-idf",), settings={"unit-length": True}),
     *(
@@ -84,7 +87,7 @@ def winner(work: str, dataset: Dataset, target: float) -> None:
         mean(scored(dataset, r, Part.TEST)[0] for r in recipes),
         target,
     )
-    print(" ", dict(Counter(f"{r.model} on {r.features[0]} {r.settings}" for r in recipes)))
+    print(" ", dict(Counter(f"{r.model} on {','.join(r.features)} {r.settings}" for r in recipes)))
     usual = mean(scored(dataset, Recipe(seed=seed), Part.TEST)[0] for seed in SEEDS)
     print(f"  with the default recipe: {usual:.2f}%")
 

@@ -56,6 +56,7 @@ _CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
             *_each("counts", "k", 1.0, 0.1),
             ("presence", {"k": 0.5, "likelihood": "multinomial"}),
             ("counts,letters", {"k": 0.5}),
+            ("presence,letters", {"k": 0.1, "likelihood": "bernoulli"}),
         ],
         "perceptron": [("tf-idf", {"averaged": True})],
         "knn": _each("tf-idf", "neighbours", 5, 15),
