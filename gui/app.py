@@ -1,6 +1,8 @@
 """What the window needs of its process."""
 
+import ctypes
 import gc
+import platform
 import sys
 from functools import cache
 from types import TracebackType
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from gui import preferences
 from gui.window import Window
 
+_M_ARENA_MAX = -8
 _windows: list[Window] = []
 
 
@@ -43,6 +46,9 @@ def _prepare_process() -> None:
     threadpool_limits(1)
     # Pure-Python work on a lane would otherwise hold the interpreter for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
+    if platform.libc_ver()[0] == "glibc":
+        # Each lane would otherwise get a heap of its own, and keep the most that it ever needed.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # Collection on a worker would free Qt objects there, which crashes.
     gc.disable()
     timer = QTimer(QApplication.instance(), interval=1000)
