@@ -59,6 +59,7 @@ class Tab(QWidget):
         if self.layout():
             return
         controller = self.controller
+        controller.start()  # first, so that the data loads while the widgets are built
         self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
         self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(controller)
         self._note_button = button(
@@ -75,7 +76,6 @@ class Tab(QWidget):
         theme.events().changed.connect(self._fit)
         self._fit()
         self.show_page(controller.page)
-        controller.start()
 
     def show_page(self, name: str) -> None:
         self.navigation.select(name)

@@ -1,7 +1,7 @@
 """The training strip: the transport, the curves that are the timeline, and the present step written out."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
@@ -13,7 +13,7 @@ from gui.strip.transport import Transport
 from gui.widgets.basics import GAP, Card, row, side_width
 
 _INTERVAL = 60
-"""Milliseconds between redraws while playing. Nobody reads faster, and the page above needs the time."""
+"""Milliseconds between redraws while a run moves. Nobody reads faster, and the page above needs the time."""
 
 
 class Strip(QWidget):
@@ -39,8 +39,13 @@ class Strip(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.step.setFixedWidth(side_width(self.width()))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
     def _changed(self) -> None:
-        if not self._player.playing:
+        if not self.isVisible():
+            return
+        if not (self._player.busy or self._player.stale):
             self._timer.stop()
             self.refresh()
         elif not self._timer.isActive():
