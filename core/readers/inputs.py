@@ -36,9 +36,8 @@ def match(source: Grid | Collection, layout: Layout, known: Known, findings: Fin
     if isinstance(items, Texts):
         items = replace(items, mail=layout.mail)
     renamed = tuple(findings.given.rename.get(label, label) for label in labels)
-    return Inputs(
-        items, renamed if any(renamed) else None, columns, findings.all_warnings(), tuple(findings.skipped)
-    )
+    account = findings.all_warnings(), tuple(findings.skipped), findings.preview()
+    return Inputs(items, renamed if any(renamed) else None, columns, *account)
 
 
 def _names(column: Column) -> list[str]:

@@ -79,6 +79,8 @@ class Inputs(Frozen):
     """The input's own columns as written, or its file names: one cell per item."""
     warnings: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    preview: Preview | None = None
+    """How the file was read, if they came from one."""
 
     def __len__(self) -> int:
         return len(self.items)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QMenu
 
+from core.readers import Correctable
 from gui.files import recent
 from gui.files.closing import Doorkeeper
 from gui.files.dialogs import choose_file, choose_folder
@@ -20,7 +21,6 @@ from gui.menus import add_action
 from gui.tab import Tab
 
 if TYPE_CHECKING:
-    from gui.files.predicting import Labelled
     from gui.window import Window
 
 
@@ -69,19 +69,17 @@ class FileActions(QObject):
             action.setEnabled(self._window.current is not None)
 
     def _predict(self, choose: Callable[["Window", str], Path | None], tab: Tab) -> None:
-        from gui.files.predicting import labelled
+        from gui.files.predicting import Labelled, VerdictsDialog, labelled
 
-        if (experiment := trained(tab)) and (source := choose(self._window, "Choose what to label")):
-            work, show = partial(labelled, experiment, source), partial(self._show_verdicts, tab)
-            self.jobs.run(
-                ("predict", tab, source), source.name, work, show, partial(self._saver.complain, tab)
-            )
+        if not (experiment := trained(tab)) or not (source := choose(self._window, "Choose what to label")):
+            return
 
-    def _show_verdicts(self, tab: Tab, found: "Labelled") -> None:
-        from gui.files.predicting import VerdictsDialog
+        def show(found: Labelled | Correctable) -> None:
+            if tab in self._window.tabs:
+                self._window.experiments.setCurrentWidget(tab)
+                dialog = VerdictsDialog(tab, experiment, source, self._saver)
+                dialog.show_outcome(found)
+                dialog.open()
 
-        if tab in self._window.tabs:
-            self._window.experiments.setCurrentWidget(tab)
-            VerdictsDialog(
-                tab, found, partial(self._saver.write_out, tab, found.predictions.write_csv)
-            ).open()
+        work, failed = partial(labelled, experiment, source), partial(self._saver.complain, tab)
+        self.jobs.run(("predict", tab, source), source.name, work, show, failed)

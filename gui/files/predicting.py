@@ -1,6 +1,6 @@
 """A whole file or folder, labelled by the model at the playhead."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +11,20 @@ from PySide6.QtWidgets import QDialog
 from core.batch import Predictions
 from core.experiment import Experiment
 from core.progress import report
+from core.readers import Correctable, Options
+from core.readers.options import GUESS
 from core.sources import inputs_for
 from core.wording import percent, signed
 from gui import theme
 from gui.files.dialogs import choose_target
 from gui.files.opening import same_file
+from gui.files.saving import Saver
+from gui.importing.corrections import corrected
+from gui.importing.form import OptionsForm
+from gui.lanes import Lane
 from gui.tab import Tab
 from gui.widgets.banner import Banner
-from gui.widgets.basics import GAP, Elided, button, column, label, row
+from gui.widgets.basics import GAP, Card, Elided, button, column, label, row, scrolling
 from gui.widgets.table import Cell, Table
 
 SHOWN = 500
@@ -26,39 +32,89 @@ SHOWN = 500
 
 
 class Labelled(NamedTuple):
-    source: Path
     predictions: Predictions
     summary: str
     reasons: list[str]
 
 
-def labelled(experiment: Experiment, source: Path) -> Labelled:
-    predictions = Predictions.of(experiment.classifier, inputs_for(experiment, source))
+def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> Labelled | Correctable:
+    try:
+        predictions = Predictions.of(experiment.classifier, inputs_for(experiment, source, options))
+    except Correctable as refusal:
+        return refusal
     reasons, shown = [], min(len(predictions), SHOWN)
     for item in range(shown):
         report("Finding reasons", item / shown)
         reasons.append("; ".join(predictions.reasons(item)))
-    return Labelled(source, predictions, predictions.summary(), reasons)
+    return Labelled(predictions, predictions.summary(), reasons)
 
 
 class VerdictsDialog(QDialog):
-    def __init__(self, tab: Tab, found: Labelled, write: Callable[[Path], None]) -> None:
+    """The file is read and labelled again on each correction."""
+
+    def __init__(self, tab: Tab, experiment: Experiment, source: Path, saver: Saver) -> None:
         super().__init__(tab)
-        self._tab, self._found, self._write = tab, found, write
-        self.setWindowTitle(f"Verdicts for {found.source.name}")
+        self._tab, self._experiment, self._source, self._saver = tab, experiment, source, saver
+        self._options = GUESS
+        self.setWindowTitle(f"Verdicts for {source.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.banner, self.table = Banner(), Table("Verdicts")
+        self.banner, self.table, self.form = Banner(), Table("Verdicts"), OptionsForm()
+        self._summary, self._remark = label(role="strong", wrap=True), Elided(role="muted")
+        self._read_as = Card("Read as", (scrolling(column(self.form)), 1))
+        self._read_as.setFixedWidth(theme.pixels(230))
         self._try = button("Open in Try", self._open_in_try, "Shows the chosen item’s arithmetic.")
-        save = button("Save as CSV…", self._save, "Writes every item, with each class’s figure.", "primary")
-        cut = f"The first {SHOWN:,} are shown. The CSV holds them all." * (len(found.predictions) > SHOWN)
-        buttons = row(self._try, (Elided(cut, "muted"), 1), button("Close", self.reject), save)
-        summary = label(f"{found.summary}.", "strong", wrap=True)
-        self.setLayout(column(summary, self.banner, (self.table, 1), buttons, spacing=GAP, margin=16))
+        self._keep = button(
+            "Save as CSV…", self._save, "Writes every item, with each class’s figure.", "primary"
+        )
+        body = row(self._read_as, (self.table, 1), spacing=GAP)
+        buttons = row(self._try, (self._remark, 1), button("Close", self.reject), self._keep)
+        self.setLayout(column(self._summary, self.banner, (body, 1), buttons, spacing=GAP, margin=16))
+        self.lane = Lane(self, self._failed, self._show_progress)
+        self.form.changed.connect(self._correct)
+        self.table.doubleClicked.connect(self._open_in_try)
+        self._keep.setDefault(True)
+        self.resize(QSize(theme.pixels(1160), theme.pixels(600)).boundedTo(tab.window().size() * 0.92))
+
+    def done(self, result: int) -> None:
+        self.lane.close()
+        super().done(result)
+
+    def show_outcome(self, found: Labelled | Correctable) -> None:
+        preview = found.preview if isinstance(found, Correctable) else found.predictions.inputs.preview
+        assert preview
+        self._read_as.setVisible(bool(preview.adjustable))
+        self.form.show_options(preview, self._options)
+        if isinstance(found, Correctable):
+            self._failed(found)
+            return
+        self._found = found
+        self._summary.setText(f"{found.summary}.")
+        self._remark.setText(
+            f"The first {SHOWN:,} are shown. The CSV holds them all." * (len(found.predictions) > SHOWN)
+        )
         self.banner.tell("\n".join(found.predictions.inputs.warnings), "warning")
         self._fill()
-        self.table.doubleClicked.connect(self._open_in_try)
-        save.setDefault(True)
-        self.resize(QSize(theme.pixels(1040), theme.pixels(560)).boundedTo(tab.window().size() * 0.92))
+        self._offer(True)
+
+    def _failed(self, error: Exception) -> None:
+        self._summary.setText("It cannot be labelled like this.")
+        self._remark.setText("")
+        self.banner.complain(error)
+        self.table.show_cells([], 0, lambda item, place: "")
+        self._offer(False)
+
+    def _offer(self, ready: bool) -> None:
+        for control in (self.table, self._try, self._keep):
+            control.setEnabled(ready)
+
+    def _correct(self, option: str, value: object) -> None:
+        self._options = corrected(self._options, option, value)
+        self._offer(False)
+        self.lane.ask(partial(labelled, self._experiment, self._source, self._options), self.show_outcome)
+
+    def _show_progress(self) -> None:
+        if self.lane.busy and self.lane.progress:
+            self._remark.setText(f"{self.lane.progress[0]}…")
 
     def _fill(self) -> None:
         predictions, reasons = self._found.predictions, self._found.reasons
@@ -87,13 +143,11 @@ class VerdictsDialog(QDialog):
         self.accept()
 
     def _save(self) -> None:
-        choose_target(
-            self, "Save the verdicts", f"{self._found.source.stem} verdicts.csv", "CSV", self._chosen
-        )
+        choose_target(self, "Save the verdicts", f"{self._source.stem} verdicts.csv", "CSV", self._chosen)
 
     def _chosen(self, path: Path) -> None:
-        if same_file(self._found.source, path):
+        if same_file(self._source, path):
             self.banner.tell(f"{path.name} is the file that was labelled. Choose another name.", "error")
         else:
             self.accept()
-            self._write(path)
+            self._saver.write_out(self._tab, self._found.predictions.write_csv, path)

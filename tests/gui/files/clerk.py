@@ -71,7 +71,7 @@ class Clerk:
     def write_note(self, text):
         if self.user.tab.note.isHidden():
             self.user.click("Note")
-        QTest.keyClicks(self.user.tab.note.findChild(QPlainTextEdit), text)
+        QTest.keyClicks(self.user.tab.note.text, text)
         self.settle()
 
     def drop(self, *places):

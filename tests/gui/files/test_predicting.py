@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.core.readers.samples import ods
 from tests.datasets import small_texts, table
 
 
@@ -38,7 +39,22 @@ def test_the_input_is_never_replaced(clerk, rows):
 def test_a_missing_column_is_named(clerk, rows):
     rows.write_text("site,remark\np,none\n")
     clerk.choose("Predict a file", rows)
-    assert "“mass”" in clerk.reads and not clerk.dialog
+    assert "“mass”" in clerk.reads and not clerk.dialog.table.texts()
+
+
+def test_the_sheet_can_be_chosen(user, clerk, rows):
+    header = ["site", "mass"]
+    book = rows.with_suffix(".ods")
+    book.write_bytes(
+        ods({"Costs": [["site", "rent"], ["p", 1]], "May": [header, ["p", 1]], "June": [header, ["r", 9]]})
+    )
+    clerk.choose("Predict a file", book)
+    dialog = clerk.dialog
+    for sheet, verdicts in (("June", ["b"]), ("Costs", []), ("May", ["a"])):
+        user.choose("Sheet", sheet, dialog)
+        user.qtbot.waitUntil(lambda: not dialog.lane.busy)
+        assert [row[0] for row in dialog.table.texts()] == verdicts
+        assert user.find("Save as CSV…", dialog).isEnabled() == bool(verdicts)
 
 
 def test_an_item_of_a_folder_opens_in_try(user, clerk, tmp_path):
