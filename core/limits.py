@@ -38,6 +38,7 @@ FILES = Limit(1_000_000, "files")
 ROWS = Limit(5_000_000, "rows")
 COLUMNS = Limit(20_000, "columns")
 CELLS = Limit(100_000_000, "cells")
+SHEET_CELLS = Limit(20_000_000, "cells")  # a sheet is laid out whole, its empty cells too
 CLASSES = Limit(1_000, "classes")
 CATEGORIES = Limit(10_000, "categories")
 PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)

@@ -105,7 +105,9 @@ def _saved(parser: Parser) -> None:
 
 def _inputs(parser: Parser) -> None:
     _saved(parser)
-    parser.add_argument("input", metavar="INPUT", nargs="?", help="a file or a folder of items")
+    parser.add_argument(
+        "input", metavar="INPUT", nargs="?", help="a file or a folder of items, or a bundled set"
+    )
     add = parser.add_argument_group("a typed message, in place of INPUT").add_argument
     add("--message", metavar="TEXT", help="its body")
     add("--subject", metavar="TEXT", default="", help="its subject")
@@ -147,6 +149,7 @@ def _reading(parser: Parser) -> None:
             add(f"--{role}", metavar="COL", action="append", default=[], help=f"{effect}; repeats")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or mac-roman")
     add("--separator", metavar="C", type=_separator, help="one character, or tab or space")
+    add("--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells, or are text")
     add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
     add("--header", metavar="LINE", type=_count, help="the line that names the columns; 0 if none does")
     add("--sheet", metavar="NAME", help="a sheet of a workbook, by name or number")

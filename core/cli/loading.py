@@ -17,7 +17,7 @@ from core.preparation import Setup
 from core.readers import Inputs, Options, Reading, Role, read
 from core.readers.options import GUESS
 from core.recipe import Recipe
-from core.sources import bundled_set, check_data_path, inputs_for, is_bundled, labelled_like
+from core.sources import bundled_set, check_data_path, inputs_for, is_bundled, labelled_for, labelled_like
 from core.storage import SUFFIX, is_saved
 
 
@@ -29,6 +29,7 @@ def options(arguments: Namespace) -> Options:
         columns={column: role for role in roles for column in getattr(arguments, role)},
         encoding=arguments.encoding,
         separator=arguments.separator,
+        quotes=arguments.quotes,
         decimal=arguments.decimal,
         header=arguments.header,
         sheet=arguments.sheet,
@@ -103,6 +104,8 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
     typed = arguments.message is not None or arguments.subject or arguments.sender or arguments.recipients
     if bool(typed) == (arguments.input is not None):
         raise InputError("Give either INPUT, which is a file or a folder, or --message.")
+    if is_bundled(arguments.input):
+        return Inputs(labelled_for(experiment, arguments.input).items, None, {})
     if not typed:
         found = inputs_for(experiment, arguments.input, options(arguments))
         warn(found.warnings)

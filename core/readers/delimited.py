@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from core import limits
@@ -39,10 +40,7 @@ def split_rows(lines: Lines, findings: Findings) -> Iterator[Record]:
     if separator == " ":
         records = _labelled_lines(lines()) if _starts_with_labels(sample) else _words(lines())
     else:
-        quote, escape = _quoting(lines, sample, separator)
-        if quote is None:
-            findings.guesses["quotes"] = "kept as text"
-        records = _cells(lines(), separator, quote, escape)
+        records = _cells(lines(), separator, *_quoting(lines, sample, separator, findings))
     return islice(records, 1 if hint else 0, None)
 
 
@@ -106,31 +104,57 @@ def _evenness(sample: list[str], separator: str) -> float:
     return max(shares)
 
 
-def _quoting(lines: Lines, sample: list[str], separator: str) -> tuple[str | None, str | None]:
+def _quoting(
+    lines: Lines, sample: list[str], separator: str, findings: Findings
+) -> tuple[str | None, str | None]:
     """The quote and escape characters. Spreadsheets quote their cells, while other files hold bare quotes."""
-    text = "".join(sample)
+    wanted, text = findings.given.quotes, "".join(sample)
+    if wanted is False:
+        findings.offer("quotes")
+        return None, None
     if '\\"' in text or re.search(rf"(^|{re.escape(separator)})'", text, re.MULTILINE):
         _, quote, escape = _dialect(sample, [separator])
-        unusual = quote and (escape == "\\" or quote == "'")
-        if unusual and _is_sound(_cells(lines(), separator, quote, escape or None), sample, separator):
-            return quote, escape or None
-    if any('"' in line for line in lines()) and not _is_sound(
-        _cells(lines(), separator, '"', None), sample, separator
-    ):
-        # Where the lines are whole rows as they stand, a quote that joins them or stays open is plain text.
-        widths = Counter(line.count(separator) for line in lines() if line.strip())
-        titles = widths.pop(0, 0)
-        even = (
-            max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
-        )
-        quoted_throughout = all(line.rstrip().endswith('"') and line.startswith('"') for line in sample[:2])
-        if not widths or (even and not quoted_throughout):
+        if quote and (escape == "\\" or quote == "'"):
+            with suppress(_Misquoted):
+                if not _joining_line(_cells(lines(), separator, quote, escape or None), sample, separator):
+                    findings.resolved["quotes"] = True
+                    return quote, escape or None
+    if any('"' in line for line in lines()):
+        if not wanted and _quotes_are_bare(lines, sample, separator, findings):
+            findings.settle("quotes", False, "kept as text")
             return None, None
+        findings.resolved["quotes"] = True
     return '"', None
 
 
-def _is_sound(records: Iterator[Record], sample: list[str], separator: str) -> bool:
-    """Whether each quote closes properly, and none swallows lines that are rows in their own right."""
+def _quotes_are_bare(lines: Lines, sample: list[str], separator: str, findings: Findings) -> bool:
+    try:
+        line = _joining_line(_cells(lines(), separator, '"', None), sample, separator)
+    except _Misquoted:
+        return _lines_are_rows(lines, sample, separator)
+    if not line or not _lines_are_rows(lines, sample, separator):
+        return False
+    # Both readings are possible. Text cannot stand between commas without quoting, but between tabs it can.
+    bare = separator not in ",;"
+    reading, other = ("separate rows", "on") if bare else ("one row", "off")
+    findings.warn(
+        f"A quote in line {line} is closed on a later line, and each of those lines looks like a row. "
+        f"They are read as {reading}. If that is wrong, turn quotes {other}."
+    )
+    return bare
+
+
+def _lines_are_rows(lines: Lines, sample: list[str], separator: str) -> bool:
+    """Whether the lines are of one width as they stand."""
+    widths = Counter(line.count(separator) for line in lines() if line.strip())
+    titles = widths.pop(0, 0)
+    even = max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
+    quoted_throughout = all(line.rstrip().endswith('"') and line.startswith('"') for line in sample[:2])
+    return not widths or (even and not quoted_throughout)
+
+
+def _joining_line(records: Iterator[Record], sample: list[str], separator: str) -> int | None:
+    """The first whose quote swallows lines that could be rows in their own right. Every record is read."""
     seen = Counter(cell.strip() for line in sample for cell in line.split(separator))
 
     def has_value(line: str) -> bool:
@@ -138,17 +162,15 @@ def _is_sound(records: Iterator[Record], sample: list[str], separator: str) -> b
             is_number(cell) or seen[cell] > 1 for cell in map(str.strip, line.split(separator)) if cell
         )
 
-    try:
-        for _, cells in records:
-            row = separator.join(cells)
-            if "\n" in row or "\r" in row:
-                pieces = [piece for piece in re.split(r"\r\n?|\n", row) if piece]
-                whole = all(piece.count(separator) == len(cells) - 1 for piece in pieces)
-                if whole and sum(map(has_value, pieces)) > 1:
-                    return False
-    except _Misquoted:
-        return False
-    return True
+    first = None
+    for line, cells in records:
+        row = separator.join(cells)
+        if first is None and ("\n" in row or "\r" in row):
+            pieces = [piece for piece in re.split(r"\r\n?|\n", row) if piece]
+            whole = all(piece.count(separator) == len(cells) - 1 for piece in pieces)
+            if whole and sum(map(has_value, pieces)) > 1:
+                first = line
+    return first
 
 
 class _Misquoted(InputError):
@@ -173,7 +195,7 @@ def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str 
     except csv.Error:
         raise _Misquoted(
             f"Line {line} opens a quote that is not closed at the end of its cell. "
-            "Close it, and double any quote inside it."
+            "Close it and double any quote inside it, or turn quotes off."
         ) from None
 
 

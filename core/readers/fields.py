@@ -117,7 +117,9 @@ class Field:
             return False
         variety = len(set(self.sample)) / len(self.sample)
         if names.names_text(self.name):
-            return self.words >= 2 or variety > 0.5
+            return self.words >= 2 or (
+                variety > 0.5 and "@" not in self.sample[0]
+            )  # “email” may be addresses
         return (self.words >= 2.5 and variety > 0.5) or (self.words >= 5 and len(set(self.sample)) > 20)
 
     @cached_property
@@ -222,8 +224,12 @@ def _settle_decimal(fields: list[Field], findings: Findings) -> DecimalMark:
         # Semicolons are what spreadsheets use where the comma is taken.
         semicolons = findings.resolved.get("separator") == ";"
         decimal = "," if "," in doubtful and semicolons else "."
-        if "," in doubtful or (doubtful and semicolons):
-            value = doubtful.replace(",", "." if decimal == "," else "")
-            findings.warn(f"{quoted(doubtful)} is read as {value}. If that is wrong, set the decimal mark.")
+        # 1.250 beside 980 may be thousands, while a column of fractions gives them all their decimals.
+        beside_whole = any(
+            doubtful in field.sample and any(map(str.isdecimal, field.sample)) for field in fields
+        )
+        if "," in doubtful or (doubtful and semicolons) or beside_whole:
+            way = "having decimals" if decimal in doubtful else re.sub("[.,]", "", doubtful)
+            findings.warn(f"{quoted(doubtful)} is read as {way}. If that is wrong, set the decimal mark.")
     findings.settle("decimal", decimal, "point" if decimal == "." else "comma")
     return decimal

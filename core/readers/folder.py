@@ -38,6 +38,8 @@ def read_folder(files: list[File], findings: Findings) -> Collection | File:
     if pictures := [file for file in of("idx") if idx.dimensions(file.head()) > 1]:
         return idx.read_idx(pictures, of("idx"), findings)
     counts = Counter(sorts)
+    # An mbox is many messages, and so outweighs the settings and pictures that are exported beside it.
+    counts["mail"] += len(files) * any(file.suffix == ".mbox" for file in files)
     candidates: tuple[Sort, ...] = ("picture", "mail", "text")
     sort = max(candidates, key=counts.__getitem__)
     entries = arranged(files, of(sort))

@@ -5,8 +5,23 @@ import re
 # The likeliest first.
 _LABELS = (
     ("label", "class", "target", "labels", "classes"),
-    ("outcome", "sentiment", "species", "diagnosis", "survived", "spam", "is spam", "churn", "digit"),
-    ("category", "language", "variety", "y"),
+    (
+        "outcome",
+        "sentiment",
+        "species",
+        "diagnosis",
+        "survived",
+        "spam",
+        "is spam",
+        "churn",
+        "digit",
+        "churned",
+        "attrition",
+        "exited",
+        "fraud",
+        "is fraud",
+    ),
+    ("category", "language", "variety", "y", "rating", "stars"),
 )
 _TEXTS = {
     *("text", "message", "body", "content", "review", "sentence", "tweet", "sms", "email", "document"),

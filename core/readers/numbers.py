@@ -18,8 +18,11 @@ GAPS = frozenset(("", "?"))
 _NUMBER_GAPS = GAPS | {
     *("na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *("#nv", "#n/d", "#n/b", "#wert!", "#valeur!", "#valor!", "#¡valor!", "#valore!", "#¡div/0!", "#bezug!"),
 }
-_CURRENCY = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[$€£¥₹]$")
+_SIGN = r"(?:(?:us|r|c|ca|a|au|nz|hk|mx)?\$|[€£¥₹₩₽₺₪฿])"
+_CODE = r"(?:usd|eur|gbp|chf|cad|aud|jpy|inr|sek|nok|dkk|pln|kr\.?|zł|kč)"
+_CURRENCY = re.compile(rf"^([+(-]?)(?:{_SIGN} *|{_CODE} +)|(?: *{_SIGN}| +{_CODE})(?=\)?$)")
 _PLAIN = {mark: f"0123456789eE+- {mark}{BREAK}".encode() for mark in ".,"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -46,12 +49,15 @@ def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
     text = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-").replace("–", "-")
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return np.inf
+    text, money = _CURRENCY.subn(r"\1", text, count=1)
+    if money and text == "-":  # an accountant's zero
+        return 0.0
     if text[:1] == "(" and text[-1] == ")":
         text = "-" + text[1:-1]
     elif text[-1:] == "-":
         text = "-" + text[:-1]
     divisor = 100 if text.endswith("%") else 1
-    text = _CURRENCY.sub(r"\1", text.removesuffix("%").rstrip(), count=1)
+    text = text.removesuffix("%").rstrip()
     if not _GRAMMARS[decimal].fullmatch(text):
         return None
     return float(text.translate(_TO_PYTHON[decimal])) / divisor

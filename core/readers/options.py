@@ -19,6 +19,8 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     encoding: str | None = None
     separator: str | None = None
     """One character. A space stands for any run of spaces and tabs."""
+    quotes: bool | None = None
+    """Whether quotes enclose cells, as a spreadsheet writes them, or are plain text."""
     decimal: DecimalMark | None = None
     header: int | None = None
     """The line that names the columns, from 1; 0 if none does."""

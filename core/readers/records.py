@@ -64,14 +64,11 @@ def _records(value: Any, findings: Findings) -> list[Any]:
     parts = list(value.values())
     if isinstance(names := value.get("columns"), list) and isinstance(rows := value.get("data"), list):
         return [names, *rows]
-    tables = [
-        key for key, part in value.items() if isinstance(part, list) and part and isinstance(part[0], dict)
-    ]
-    if tables:
-        key = max(tables, key=lambda name: len(value[name]))
-        if tables[1:]:
+    if tables := dict(_record_lists(value)):
+        key = max(tables, key=lambda name: len(tables[name]))
+        if len(tables) > 1:
             findings.warn(f"It holds several lists of records. Only the longest, {quoted(key)}, is read.")
-        return list(value[key])
+        return tables[key]
     if all(isinstance(part, list) for part in parts):
         if len(set(map(len, parts))) > 1:
             raise InputError("Its lists differ in length, so they are not the columns of a table.")
@@ -81,6 +78,17 @@ def _records(value: Any, findings: Findings) -> list[Any]:
             return parts  # records under their keys
         return [{name: column.get(key) for name, column in value.items()} for key in parts[0]]
     return [value]
+
+
+def _record_lists(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """A web service may wrap them, as in “result.records”."""
+    # Several objects and nothing else are themselves the records, under their keys.
+    wrapper = len(value) == 1 or not all(isinstance(part, dict) for part in value.values())
+    for key, part in value.items():
+        if isinstance(part, list) and part and isinstance(part[0], dict):
+            yield prefix + key, part
+        elif isinstance(part, dict) and wrapper:
+            yield from _record_lists(part, f"{prefix}{key}.")
 
 
 def _from_objects(rows: list[tuple[int, Any]], unit: str, findings: Findings) -> Grid:

@@ -18,6 +18,8 @@ def choose_label(grid: Grid, fields: dict[str, Field], findings: Findings) -> Fi
     findings.offer("label", "columns")
     if findings.given.label is not None:
         name = grid.find(findings.given.label)
+        if name in map(grid.find, findings.given.text):
+            raise InputError(f"{quoted(name)} cannot be both the label and the text.")
     else:
         taken = given_roles(grid, findings)
         free = [field for field in fields.values() if taken.get(field.name) not in ("text", "ignore")]

@@ -29,6 +29,7 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2")
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile)
 _CHUNK = 4_000_000
+_UNIX, _UTF8_NAME = 3, 0x800  # in a zip member's header
 
 
 @dataclass(frozen=True)
@@ -151,8 +152,11 @@ class _Unpacker:
             self._count(member.file_size)
             if member.flag_bits & 1:
                 raise InputError("It is locked with a password. Unpack it first.")
-            if not member.filename.endswith(("/", "\\")):
-                yield member.filename, member.file_size, partial(archive.open, member)
+            name = member.filename
+            if member.create_system == _UNIX and not member.flag_bits & _UTF8_NAME:
+                name = name.encode("cp437").decode(errors="replace")  # a Mac writes UTF-8 without saying so
+            if not name.endswith(("/", "\\")):
+                yield name, member.file_size, partial(archive.open, member)
 
     def _tar(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
         # Members are read as they come, since going back in a compressed stream starts it over.

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import TYPE_CHECKING
+from xml.parsers import expat
 
 from core import limits
 from core.errors import InputError
@@ -39,9 +40,7 @@ def read_workbook(data: bytes, findings: Findings) -> Grid:
     except (InputError, Cancelled, KeyboardInterrupt):
         raise
     except BaseException:  # a panic in calamine is not an Exception
-        raise InputError(
-            f"It is damaged, is not a workbook, or has a sheet of more than {limits.CELLS}."
-        ) from None
+        raise InputError("It is damaged, or is not a workbook.") from None
     limits.check_table(sheet.height, sheet.width)
     grid = find_table(_rows(sheet), findings, "row")
     grid.decimal = "."
@@ -53,16 +52,48 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         limits.PARSED_SIZE.check(sum(part.file_size for part in book.infolist()))
         for name in book.namelist():
-            if "worksheets/" not in name or not name.endswith(".xml"):
-                continue
-            height = width = 0
-            with book.open(name) as sheet:
-                while chunk := sheet.read(2_000_000):
-                    report("Opening")
-                    cells = _FILLED_CELL.findall(chunk)
-                    height = max(height, max((int(row) for _, row in cells), default=0))
-                    width = max([width, *map(_column_number, {letters for letters, _ in cells})])
-            limits.CELLS.check(height * width, "One of its sheets")
+            if name == "content.xml":
+                _check_ods(_chunks(book, name))
+            elif "worksheets/" in name and name.endswith(".xml"):
+                _check_xlsx(_chunks(book, name))
+
+
+def _chunks(book: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    with book.open(name) as part:
+        while chunk := part.read(2_000_000):
+            report("Opening")
+            yield chunk
+
+
+def _check_xlsx(chunks: Iterator[bytes]) -> None:
+    height = width = 0
+    for chunk in chunks:
+        cells = _FILLED_CELL.findall(chunk)
+        height = max(height, max((int(row) for _, row in cells), default=0))
+        width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+        limits.SHEET_CELLS.check(height * width, "One of its sheets")
+
+
+def _check_ods(chunks: Iterator[bytes]) -> None:
+    """A row or a cell may stand for many, and all the sheets are laid out at once."""
+    earlier = height = width = row = column = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal earlier, height, width, row, column
+        if tag == "table:table":
+            earlier, height, width, row = earlier + height * width, 0, 0, 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes or "table:formula" in attributes:
+                height, width = row, max(width, column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    for chunk in chunks:
+        parser.Parse(chunk)
+        limits.SHEET_CELLS.check(earlier + height * width)
 
 
 def _column_number(letters: bytes) -> int:

@@ -6,13 +6,14 @@ from core.frozen import replace
 from core.readers import Options, Preview, Role
 
 _COLUMNS: dict[str, Any] = {"label": None, "columns": {}, "pixels": None, "rename": {}}
-_TEXT: dict[str, Any] = {"encoding": None, "separator": None, "decimal": None}
+_TEXT: dict[str, Any] = {"encoding": None, "separator": None, "quotes": None, "decimal": None}
 # The choices that name something which may no longer be there.
 _OUTDATED: dict[str, dict[str, Any]] = {
     "file": _COLUMNS | _TEXT | {"sheet": None, "header": None, "class_from": None},
     "sheet": _COLUMNS | {"header": None},
     "encoding": _COLUMNS,
     "separator": _COLUMNS,
+    "quotes": _COLUMNS,
     "header": _COLUMNS,
     "label": {"rename": {}},
     "merge": {"rename": {}},

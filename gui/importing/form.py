@@ -46,6 +46,7 @@ _FIELDS = {
     "gmail_labels": ("Gmail labels", "With one ticked, the class is whether a message has it."),
 }
 _SWITCHES = {
+    "quotes": ("Quotes enclose cells", "Turn this off if quotation marks are only part of the text."),
     "pixels": ("Each row is a picture", "Read the columns as the pixels of a square picture."),
     "merge": ("Merge similar spellings", "Treat names that differ only in case or spaces as one."),
     "skip_ragged": ("Skip uneven rows", "Skip and list the rows that have too few or too many cells."),

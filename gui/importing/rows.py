@@ -89,9 +89,9 @@ class RowsTable(Table):
         self.updateGeometries()
         headings.viewport().update()
 
-    def _needed(self, column: int) -> int:
+    def needed_width(self, column: int) -> int:
         title = QFontMetrics(theme.font(bold=True)).horizontalAdvance(self.cells.headers[column][:40]) + 18
-        return max(super()._needed(column), title, theme.pixels(100))
+        return max(super().needed_width(column), title, theme.pixels(100))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._headings.choosable and event.key() in (

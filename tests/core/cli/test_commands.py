@@ -139,3 +139,9 @@ def test_report_writes_one_page(shell):
     shell.text("train iris --out m.perceptory --note '<b>Week 3'")
     shell.text("report m.perceptory --out page.html")
     assert "&lt;b&gt;Week 3" in Path("page.html").read_text("utf-8")
+
+
+def test_a_bundled_set_can_be_labelled(shell):
+    shell.text("train iris --out iris.perceptory")
+    verdicts = shell.json("predict iris.perceptory iris")
+    assert (len(verdicts), verdicts[0]["label"]) == (150, "setosa")

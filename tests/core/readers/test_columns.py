@@ -128,3 +128,8 @@ def test_repeated_column_names(opened):
     reading = opened("x,x,label\n1,2,a\n3,4,b\n")
     assert cells(reading.dataset.items) == {"x": [1, 3], "x (2)": [2, 4]}
     assert warned(reading, "also named")
+
+
+def test_a_column_of_addresses_is_not_the_text_to_classify(opened):
+    rows = "".join(f"buyer{n}@example.com,{n % 7},{n % 2}\n" for n in range(30))
+    assert opened(f"Email,orders,label\n{rows}").dataset.layout.columns == {"orders": "number"}

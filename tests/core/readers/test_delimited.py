@@ -33,6 +33,7 @@ SAVED_AGAIN = {
     "thousands spaces": GERMAN.replace("1200", "1\xa0200"),
     "thousands commas": CLEAN.replace("1200.25", '"1,200.25"').replace("1310", '"1,310"'),
     "accounts": CLEAN.replace("-2.75", "(2.75)").replace("1310", "$1310"),
+    "money": CLEAN.replace("-2.75", " $ (2.75)").replace("1310", "R$ 1310").replace("980.5", "980.5 CHF"),
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.split()),
     "single quotes": CLEAN.replace("red", "'red'").replace("blue", "'blue'"),
     "separator line": "sep=;\n" + GERMAN,
@@ -164,6 +165,7 @@ def test_a_ragged_row_is_refused_or_skipped_on_request(opened):
         (CLEAN.replace("980.5", "inf"), {}, "“inf” in line 3"),
         (CLEAN.replace("980.5", "1e51"), {}, "“1e51” in line 3"),
         (CLEAN, {"label": "taste"}, "no column “taste”"),
+        (CLEAN, {"label": "1", "text": ("1",)}, "both the label and the text"),
         (CLEAN, {"encoding": "klingon"}, "not the name of a text encoding"),
         (CLEAN.replace("red", "réd"), {"encoding": "ascii"}, "not written in ascii"),
         (CLEAN, {"separator": "::"}, "cannot be the separator"),
@@ -214,3 +216,21 @@ def test_typing_a_column():
     assert type_column("x", ["2", "10"], "category").categories == ("2", "10")
     with pytest.raises(InputError, match="“1_000” in row 2"):
         type_column("x", ["1", "1_000"], "number")
+
+
+@pytest.mark.parametrize(("separator", "guess"), [(",", True), ("\t", False)])
+def test_a_quoted_cell_whose_lines_look_like_rows_is_reported_and_can_be_read_either_way(
+    opened, separator, guess
+):
+    content = 'text,label\nvery good,1\n"so so,0\nnot bad",1\nvery poor,0\n'.replace(",", separator)
+    reading = opened(content)
+    assert reading.options.quotes is guess and warned(reading, "A quote in line 3")
+    assert bodies(opened(content, quotes=True).dataset.items)[1] == f"so so{separator}0\nnot bad"
+    assert bodies(opened(content, quotes=False).dataset.items)[1:3] == ['"so so', 'not bad"']
+
+
+def test_points_that_may_mark_thousands_are_reported(opened):
+    content = "sold\tlabel\n1.250\ta\n980\tb\n"
+    assert warned(opened(content), "“1.250” is read as having decimals")
+    assert cells(opened(content, decimal=",").dataset.items) == {"sold": [1250, 980]}
+    assert not warned(opened(content.replace("980", "9.800")), "decimal mark")

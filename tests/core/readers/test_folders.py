@@ -1,6 +1,8 @@
 """Folders, archives and mail."""
 
 import gzip
+import io
+import zipfile
 
 import pytest
 
@@ -184,3 +186,21 @@ def test_reading_reports_progress_and_can_be_cancelled(opened):
     with watching(watcher), pytest.raises(Cancelled):
         opened("x,k\n" + "1.5,a\n2.5,b\n" * 100_000)
     assert fractions[-1] < 1
+
+
+def test_a_takeout_archive_is_its_mailbox_and_not_its_settings(opened):
+    mail = mbox(*(email("Hello", more=f"X-Gmail-Labels: {tag}\n") for tag in ("Spam", "Inbox")))
+    settings = {f"Takeout/Mail/User Settings/{name}.json": "{}" for name in ("Filters", "Signatures")}
+    reading = opened(zipped({"Takeout/Mail/All mail.mbox": mail} | settings), "takeout.zip")
+    assert (labels(reading.dataset), len(reading.skipped)) == (["Spam", "not Spam"], 2)
+
+
+def test_names_in_a_zip_from_a_mac_keep_their_accents(opened):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in ("caf__/1.txt", "tea/1.txt"):
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3
+            archive.writestr(member, "a cup")
+    unflagged = packed.getvalue().replace(b"caf__", "café".encode())
+    assert opened(unflagged, "drinks.zip").dataset.classes == ("café", "tea")

@@ -1,5 +1,6 @@
 """ARFF, LIBSVM, JSON and workbooks."""
 
+import io
 import json
 import zipfile
 
@@ -92,6 +93,7 @@ RECORDS = [{"x": 1.5, "ok": True, "kind": "a"}, {"kind": "b", "x": None, "ok": F
         json.dumps(RECORDS, indent=2),
         "\n".join(map(json.dumps, RECORDS)),
         json.dumps({"version": 2, "rows": RECORDS}),
+        json.dumps({"success": True, "result": {"total": 2, "records": RECORDS}}),
         json.dumps({name: [record[name] for record in RECORDS] for name in RECORDS[0]}),
         json.dumps({name: dict(enumerate(record[name] for record in RECORDS)) for name in RECORDS[0]}),
         json.dumps({"columns": ["x", "ok", "kind"], "data": [[1.5, True, "a"], [None, False, "b"]]}),
@@ -147,5 +149,21 @@ def test_a_sheet_with_one_far_cell_is_refused_before_it_is_laid_out(opened):
     with zipfile.ZipFile(CASES / "title-row.xlsx") as book:
         parts = {name: book.read(name) for name in book.namelist()}
     far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
-    with pytest.raises(InputError, match="100,000,000 cells"):
+    with pytest.raises(InputError, match="20,000,000 cells"):
         opened(zipped({name: part.replace(b"</sheetData>", far) for name, part in parts.items()}), "far.xlsx")
+
+
+def test_repeated_ods_cells_count_only_if_they_are_filled(opened):
+    with zipfile.ZipFile(io.BytesIO(ods({"Trial": [["x", "kind"], [1, "a"], [2, "b"]]}))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+
+    def ending_in(cell):
+        rest = (
+            '<table:table-row table:number-rows-repeated="1000000">'
+            f'<table:table-cell table:number-columns-repeated="30" {cell}/></table:table-row></table:table>'
+        )
+        return zipped({name: part.replace("</table:table>", rest) for name, part in parts.items()})
+
+    assert len(opened(ending_in(""), "trial.ods").dataset) == 2
+    with pytest.raises(InputError, match="20,000,000 cells"):
+        opened(ending_in('office:value-type="float" office:value="1"'), "trial.ods")
