@@ -60,6 +60,8 @@ class Controller(QObject):
         self.history, self.legend = History(self), Legend()
         self.player = Player(self, partial(self.lane, self))
         self.player.frame_changed.connect(self.frame_changed)
+        self.player.frame_changed.connect(self._warn)
+        self._warned: object = None
         self.player.changed.connect(self.activity_changed)
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
@@ -67,6 +69,7 @@ class Controller(QObject):
         self.note, self.page = "", ""
         self.pins: tuple[Pin, ...] = ()
         self._has_file = False
+        self._opened: Split | None = None
         self.revision = self.saved_revision = 0
         """Counts the changes that the user would be sorry to lose."""
         if isinstance(source, Experiment):
@@ -125,6 +128,11 @@ class Controller(QObject):
         return Looks() if self.dataset is None else self._looks.get(self.dataset.name, Looks())
 
     @property
+    def test_is_open(self) -> bool:
+        """These very test items have been looked at. An edit or a new split seals them again."""
+        return self._opened is not None and self._opened is self.split
+
+    @property
     def modified(self) -> bool:
         return self.revision != self.saved_revision
 
@@ -146,13 +154,7 @@ class Controller(QObject):
             self.work_changed.emit()  # so that the form goes back to what is in force
             return
         if recipe != self.recipe:
-            # A new kind of run is worth watching; after a nudge to a slow one, the result matters more.
-            new_run = (recipe.data, recipe.model) != (self.recipe.data, self.recipe.model)
-            slow = self.dataset is None or self.dataset.noun == "point"
-            nudged = frozen.replace(
-                recipe, settings={**recipe.settings, "cutoff": 0}
-            ) == self.recipe.with_settings({"cutoff": 0})
-            watch = new_run or self.player.playing or not (slow or nudged)
+            watch = self.player.playing or self._work.worth_watching(recipe)
             self._change(self._work.under(recipe), label, gesture, watch)
 
     def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
@@ -202,6 +204,7 @@ class Controller(QObject):
         self._adopt(work, watch, patient)
 
     def _adopt(self, work: Work, watch: bool, patient: bool = False) -> None:
+        self._opened = self._opened if work.dataset is self._work.dataset else None
         self._work, self.started, dataset, split = work, True, work.dataset, work.split
         if dataset is None or not split:
             self.player.hold()
@@ -218,6 +221,12 @@ class Controller(QObject):
             else:
                 self.player.clear()
         self.work_changed.emit()
+
+    def _warn(self) -> None:
+        setup = self.frame.setup if self.frame and not self.exported and not self.player.stale else None
+        if setup and setup is not self._warned and setup.by_hand[1]:
+            self._warned = setup
+            self.tell(setup.by_hand[1], "warning")
 
     def _not_loaded(self, error: Exception) -> None:
         self.player.clear()
@@ -241,6 +250,7 @@ class Controller(QObject):
     def open_test(self) -> None:
         """Counts a look at the sealed test part."""
         if self.dataset is not None:
+            self._opened = self.split
             first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
             self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
             kept = self._has_file or self.modified or not self.recipe.data

@@ -108,7 +108,6 @@ class Tab(QWidget):
 
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
-        self.note.setFixedHeight(max(round(self.height() * 0.15), theme.pixels(96)))
         self.strip.fit(self.height())
 
     def setVisible(self, visible: bool) -> None:

@@ -38,3 +38,10 @@ class Work:
             return Work(recipe)
         resplit = reseeded or recipe.split != old.split
         return replace(self, recipe=recipe, split=None if resplit else self.split)
+
+    def worth_watching(self, recipe: Recipe) -> bool:
+        """Whether its run should play from the start. After a nudge to a slow one, the end matters more."""
+        if (recipe.data, recipe.model) != (self.recipe.data, self.recipe.model):
+            return True
+        same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})
+        return not same_run and self.dataset is not None and self.dataset.noun != "point"
