@@ -60,8 +60,9 @@ def _without_extras(fields: list[Field], size: int) -> list[Field]:
 
 def _unlike_pixel(field: Field, inward: list[Field]) -> tuple[bool, bool, float]:
     """A corner is mostly paper, like its neighbour, while a label takes a few whole values evenly."""
-    if not field.is_numeric or names.label_rank(field.name) is not None or names.names_id(field.name):
-        return True, True, 1
+    named = names.label_rank(field.name) is not None or names.names_id(field.name)
+    if named or not field.is_numeric:
+        return True, named, 1
     values = field.numbers
     commonest = np.unique_counts(values).counts.max() / len(values)
     differs = float((values != inward[0].numbers).mean())

@@ -11,7 +11,7 @@ from core.progress import report
 from core.readers.cells import BREAK, Cells
 from core.readers.numbers import GAPS
 
-_WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])\.0+(?:e\+0+)?", re.IGNORECASE)
+_WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])(?:\.0+)?(?:e\+0+)?", re.IGNORECASE)
 
 
 def tidy(cell: str) -> str:
