@@ -21,7 +21,9 @@ Lines = Callable[[], Iterator[str]]
 """Gives a text's lines, from the top each time."""
 
 _SAMPLE = 65_536
+_TITLES = 100  # lines that may stand round a table
 _HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_ENCLOSED = re.compile(r'\s*"[^"]*"\s*')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -119,12 +121,26 @@ def _quoting(
                 if not _joining_line(_cells(lines(), separator, quote, escape or None), sample, separator):
                     findings.resolved["quotes"] = True
                     return quote, escape or None
-    if any('"' in line for line in lines()):
+    if _has_quotes(lines(), separator):
         if not wanted and _quotes_are_bare(lines, sample, separator, findings):
             findings.settle("quotes", False, "kept as text")
             return None, None
         findings.resolved["quotes"] = True
     return '"', None
+
+
+def _has_quotes(lines: Iterator[str], separator: str) -> bool:
+    """Until the first quote each line is a row, so too large a table is refused here, unparsed."""
+    rows, cells = -_TITLES, 0
+    while block := list(islice(lines, 1000)):
+        text = "".join(block)
+        if '"' in text:
+            return True
+        rows += len(block) - sum(map(str.isspace, block))
+        cells += text.count(separator)
+        limits.ROWS.check(rows)
+        limits.CELLS.check(cells)
+    return False
 
 
 def _quotes_are_bare(lines: Lines, sample: list[str], separator: str, findings: Findings) -> bool:
@@ -145,12 +161,12 @@ def _quotes_are_bare(lines: Lines, sample: list[str], separator: str, findings: 
 
 
 def _lines_are_rows(lines: Lines, sample: list[str], separator: str) -> bool:
-    """Whether the lines are of one width as they stand."""
+    """Whether the lines are of one width as they stand, and most have no neatly quoted cell."""
     widths = Counter(line.count(separator) for line in lines() if line.strip())
     titles = widths.pop(0, 0)
     even = max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
-    quoted_throughout = all(line.rstrip().endswith('"') and line.startswith('"') for line in sample[:2])
-    return not widths or (even and not quoted_throughout)
+    enclosed = sum(any(map(_ENCLOSED.fullmatch, line.split(separator))) for line in sample)
+    return not widths or (even and 2 * enclosed <= len(sample))
 
 
 def _joining_line(records: Iterator[Record], sample: list[str], separator: str) -> int | None:

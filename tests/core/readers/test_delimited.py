@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core import limits
 from core.errors import InputError
 from core.limits import Limit
 from core.readers import Correctable, read
@@ -162,6 +163,7 @@ def test_a_ragged_row_is_refused_or_skipped_on_request(opened):
         ("x,k\n1,a\n2,a\n", {"label": "k"}, "only one class"),
         (CLEAN + "1,2,re", {}, "Line 6 has 3 cells"),
         ('text,k\n"one, two",a\n"three, four,b\nfive,a\n', {}, "Line 3 opens a quote"),
+        ('k,text\na,"one two"\nb,"three four"\na,"five six"\nb,"cut sh', {}, "Line 5 opens a quote"),
         (CLEAN.replace("980.5", "inf"), {}, "“inf” in line 3"),
         (CLEAN.replace("980.5", "1e51"), {}, "“1e51” in line 3"),
         (CLEAN, {"label": "taste"}, "no column “taste”"),
@@ -234,3 +236,10 @@ def test_points_that_may_mark_thousands_are_reported(opened):
     assert warned(opened(content), "“1.250” is read as having decimals")
     assert cells(opened(content, decimal=",").dataset.items) == {"sold": [1250, 980]}
     assert not warned(opened(content.replace("980", "9.800")), "decimal mark")
+
+
+def test_too_many_rows_are_refused_before_any_is_parsed(opened, monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", limits.Limit(1000, "rows"))
+    assert len(opened(HEADER + ROWS.replace("\n", "\n\n") * 250).dataset) == 1000
+    with pytest.raises(InputError, match="more than 1,000 rows"):
+        opened(CLEAN + "1,2,ragged\n" + ROWS * 500)
