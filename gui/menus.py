@@ -112,6 +112,7 @@ class Menus:
         self.view.addSeparator()
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
+        add_action(self.view, "Show or hide the &recipe", self._on_tab(Tab.toggle_recipe), "F9")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 
     def _fill_lessons(self) -> None:

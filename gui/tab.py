@@ -46,7 +46,7 @@ class Tab(QWidget):
         self.banner.setParent(self)
         self.pages: dict[str, Page] = {}
         self._areas: dict[str, QScrollArea] = {}
-        self._kind = self.controller.kind
+        self._kind, self._cramped = self.controller.kind, False
         self.controller.told.connect(lambda level, message: self.banner.tell(message, level))
 
     busy = Property(bool, lambda self: self.controller.busy)
@@ -65,7 +65,10 @@ class Tab(QWidget):
         self._note_button = button(
             "Note", self.toggle_note, "Shows the note that is saved with this tab.", "flat"
         )
-        top = row(self.navigation, None, Activity(controller), self._note_button)
+        self._recipe_button = button(
+            "Recipe", self.toggle_recipe, "Shows or hides the data, features and model (F9).", "flat"
+        )
+        top = row(self._recipe_button, self.navigation, None, Activity(controller), self._note_button)
         middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
         self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
         self.note.setVisible(bool(controller.note))
@@ -94,6 +97,10 @@ class Tab(QWidget):
         if not self.note.isHidden():
             self.note.text.setFocus()
 
+    def toggle_recipe(self) -> None:
+        self._sidebar.setHidden(not self._sidebar.isHidden())
+        self._recipe_button.setVisible(self._cramped or self._sidebar.isHidden())
+
     def _follow_kind(self) -> None:
         """A page is built for one kind of data."""
         if self._kind != self.controller.kind:
@@ -108,6 +115,12 @@ class Tab(QWidget):
 
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
+        # With large text on a small screen, the page needs the recipe's room.
+        cramped = theme.scale > 1 and self.window().width() < theme.pixels(1100)
+        if cramped != self._cramped:
+            self._cramped = cramped
+            self._sidebar.setHidden(cramped)
+        self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
         self.strip.fit(self.height())
 
     def setVisible(self, visible: bool) -> None:

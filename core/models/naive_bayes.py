@@ -122,7 +122,10 @@ class NaiveBayes(Model, tag="naive-bayes"):
     @classmethod
     def suggest(cls, situation: Situation) -> dict[str, Value]:
         # Many pixels and words never occur in some class, and would veto it with a narrow bell curve.
-        return {} if situation.kind == "table" else {"variance-floor": 0.2}
+        suited: dict[str, Value] = {} if situation.kind == "table" else {"variance-floor": 0.2}
+        if situation.kind == "image":  # a class is one average picture, which only a heavy lesson moves
+            suited["taught-weight"] = max(30, situation.rows // 100)
+        return suited
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
@@ -152,7 +155,7 @@ class NaiveBayes(Model, tag="naive-bayes"):
             probabilities.append(factors.probabilities)
             absent += [] if factors.absent is None else [factors.absent]
             if isinstance(likelihood, Multinomial):
-                notes.append("The multinomial coefficient is the same for every class, so it is left out.")
+                notes.append("The multinomial coefficient cancels, so it is left out.")
         order = np.argsort(np.concatenate(features), kind="stable")
         used, scores, table = (np.concatenate(parts)[order] for parts in (features, logs, probabilities))
         names, values = described(used, row, schema)

@@ -153,7 +153,7 @@ class Tree(Model, tag="tree"):
         entropy, gain = -float(p @ np.log(np.where(p > 0, p, 1))), self.gain[node] / size
         return Story(
             (
-                (f"Split {after.step:,}, at depth {self.depth[node]}: {question}",),
+                (f"Split {after.step:,}, at depth {self.depth[node]}: {question}.",),
                 (f"It parts {counted(size, examples.noun)} into {below:,} and {above:,}.",),
             ),
             "gain = H(before) − H(after)",

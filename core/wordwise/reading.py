@@ -123,6 +123,7 @@ class Reading:
     def words_within(self, field: str, start: int, stop: int) -> range:
         """The positions of the words that start in a stretch of a field."""
         shift = len(self.message.subject) if field == "body" else 0
+        stop = min(stop, len(getattr(self.message, field)))
         return (
             range(*np.searchsorted(self._starts, (start + shift, stop + shift)))
             if field in WORDED

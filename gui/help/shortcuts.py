@@ -14,6 +14,9 @@ _ELSEWHERE = (
     ("Boundary", "Move the cursor; use the tool", "Arrows; Space"),
     ("Boundary", "Zoom; pan; fit", "+, −; Shift+arrows; Home"),
     ("Boundary", "Open the item under the cursor in Try", "Enter, or double click"),
+    ("Canvas", "Move the pen; put it down or lift it", "Arrows; Space"),
+    ("Canvas", "Paste a picture", "Ctrl+V"),
+    ("Message", "Describe the word at the caret", "Ctrl+I"),
     ("Arithmetic", "Choose a row; list every term", "Up, Down; Enter"),
 )
 

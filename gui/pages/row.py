@@ -56,7 +56,7 @@ class RowPage(Page):
             ArithmeticCard(controller),
         )
         self.setLayout(
-            row((form, 1), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 1), spacing=GAP)
+            row((form, 2), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 3), spacing=GAP)
         )
         self.follow(controller.work_changed, controller.probe_changed)
 
@@ -107,8 +107,8 @@ class RowPage(Page):
         for place, each in enumerate(matching[:MOST_FIELDS]):
             self._grid.addWidget(Elided(each.name), place, 0)
             self._grid.addWidget(self._field(each), place, 1)
-        self._grid.setColumnStretch(0, 2)
-        self._grid.setColumnStretch(1, 3)
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnStretch(1, 1)
         if len(matching) > MOST_FIELDS:
             more = f"Search to reach {counted(len(matching) - MOST_FIELDS, 'more column')}."
             self._grid.addWidget(label(more, "muted"), MOST_FIELDS, 0, 1, 2)

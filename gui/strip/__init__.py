@@ -1,6 +1,5 @@
 """The training strip: the transport, the curves that are the timeline, and the present step written out."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,45 +10,32 @@ from gui.strip.remarks import Remarks
 from gui.strip.step import StepCard
 from gui.strip.transport import Transport
 from gui.widgets.basics import GAP, Card, row, side_width
-
-_INTERVAL = 60
-"""Milliseconds between redraws while a run moves. Nobody reads faster, and the page above needs the time."""
+from gui.widgets.pacing import Pacer
 
 
 class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._player = controller.player
         self.transport, self.curves = Transport(controller), Curves(controller)
         self.remarks, self.step = Remarks(controller), StepCard(controller)
         self.transport.measure.chosen.connect(self.refresh)
         timeline = Card("", self.transport, (self.curves, 1), self.remarks, spacing=2)
         timeline.body.setContentsMargins(14, 10, 14, 6)
         self.setLayout(row((timeline, 1), self.step, spacing=GAP))
-        self._timer = QTimer(self, singleShot=True, interval=_INTERVAL)
-        self._timer.timeout.connect(self.refresh)
+        self._pacer = Pacer(controller.player, self.refresh, self)
         for signal in (controller.player.changed, controller.record_changed, theme.events().changed):
-            signal.connect(self._changed)
+            signal.connect(self._pacer.ask)
         self.refresh()
 
     def fit(self, height: int) -> None:
         """To a tab of this height."""
-        self.setFixedHeight(max(round(height * 0.255), theme.pixels(150) + 30))
+        self.setFixedHeight(max(round(height * 0.255), theme.pixels(60) + 120))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.step.setFixedWidth(side_width(self.width()))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-
-    def _changed(self) -> None:
-        if not self.isVisible():
-            return
-        if not (self._player.busy or self._player.stale):
-            self._timer.stop()
-            self.refresh()
-        elif not self._timer.isActive():
-            self._timer.start()
 
     def refresh(self) -> None:
         self.transport.refresh()

@@ -151,10 +151,10 @@ class Curves(Plot):
             step, middle = self._player.frame.step, Qt.AlignmentFlag.AlignVCenter
             known = timeline.complete or not timeline.plan.open_ended
             of = f" of {timeline.last_step:,}" if known else ""
-            painter.drawText(below, middle | Qt.AlignmentFlag.AlignLeft, "Drag along the curves to rewind")
-            painter.drawText(
-                below, middle | Qt.AlignmentFlag.AlignRight, f"{timeline.plan.unit} {step:,}{of}"
-            )
+            where, hint = f"{timeline.plan.unit} {step:,}{of}", "Drag along the curves to rewind"
+            painter.drawText(below, middle | Qt.AlignmentFlag.AlignRight, where)
+            if painter.fontMetrics().horizontalAdvance(f"{hint}   {where}") < below.width():
+                painter.drawText(below, middle | Qt.AlignmentFlag.AlignLeft, hint)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

@@ -11,7 +11,7 @@ from core import progression
 from gui import theme
 from gui.controller import Controller
 from gui.player import AUTO, FLAT_OUT
-from gui.widgets.basics import Choice, button, row
+from gui.widgets.basics import Choice, button, restyle, row
 
 SPEEDS = (
     {AUTO: "Auto speed"} | {n: f"{n:,} a second" for n in (1, 3, 10, 30, 100, 1000)} | {FLAT_OUT: "Flat out"}
@@ -63,7 +63,7 @@ SPEED_MOVES = (
 class Transport(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._compact = controller, False
+        self._controller = controller
         self._look: object = None
         self.buttons = {
             key: button(move.title, partial(move.run, controller), f"{move.tip} ({move.shortcut}).")
@@ -79,11 +79,11 @@ class Transport(QWidget):
         self.speed.setObjectName("speed")
         self.measure.setObjectName("measure")
         self.speed.chosen.connect(controller.player.set_speed)
-        self.setLayout(row(*self.buttons.values(), self.speed, None, self.measure, spacing=5))
+        self._row = row(*self.buttons.values(), self.speed, None, self.measure, spacing=5)
+        self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._compact = self.width() < self.fontMetrics().horizontalAdvance("m") * 68
         self.refresh()
 
     def refresh(self) -> None:
@@ -95,18 +95,26 @@ class Transport(QWidget):
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))
-        if (look := (player.playing, self._compact, theme.tokens, theme.scale)) != self._look:
+        if (look := (player.playing, self.width(), theme.tokens, theme.scale)) != self._look:
             self._look = look
-            self._dress(player.playing)
+            for brevity in range(4):
+                self._dress(player.playing, brevity)
+                if self._row.sizeHint().width() <= self.width():
+                    break
 
-    def _dress(self, playing: bool) -> None:
+    def _dress(self, playing: bool, brevity: int) -> None:
+        """The tighter the room, the fewer the words. Last goes the speed, which the Train menu also sets."""
         for key in ("start", "back", "step", "end"):
             self.buttons[key].setIcon(theme.icon(key))
-            self.buttons[key].setText("" if self._compact else MOVES[key].title)
-        play = self.buttons["play"]
-        play.setIcon(theme.icon("pause" if playing else "play", "on_accent"))
-        play.setText("Pause" if playing else "Play")
-        play.setAccessibleName(play.text())
-        play.setFixedWidth(theme.pixels(42) + 38)
+            self.buttons[key].setText("" if brevity else MOVES[key].title)
+        self.buttons["mistake"].setText("Mistake" if brevity > 1 else MOVES["mistake"].title)
+        play, title = self.buttons["play"], "Pause" if playing else "Play"
+        play.setIcon(theme.icon(title.lower(), "on_accent"))
+        play.setText("" if brevity > 1 else title)
+        play.setAccessibleName(title)
+        play.setFixedWidth(38 + (0 if brevity > 1 else theme.pixels(42)))
+        self.speed.setVisible(brevity < 3)
         for each in self.buttons.values():
+            restyle(each, "tight", bool(brevity))
             each.setFixedHeight(self.speed.sizeHint().height())
+        self._row.invalidate()

@@ -1,5 +1,10 @@
 """The card in which a prediction shows its arithmetic."""
 
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+
+from core.data.items import Items
 from core.explanation import Explanation
 from core.ledger import Ledger
 from gui.controller import Controller
@@ -9,6 +14,8 @@ from gui.widgets.ledger import LedgerView
 
 
 class ArithmeticCard(Card):
+    shown = Signal()
+
     def __init__(self, controller: Controller, conclusion: bool = True) -> None:
         """`conclusion` adds the step from the total to the probability."""
         self.table, self.conclusion, self.notes = (
@@ -18,6 +25,8 @@ class ArithmeticCard(Card):
         )
         super().__init__("The arithmetic", (self.table, 1), self.conclusion, self.notes, spacing=4)
         self._controller, self._concludes = controller, conclusion
+        self.item: Callable[[], Items | None] = lambda: controller.probe
+        """What “In full…” works out."""
         self.table.setObjectName("arithmetic")
         self.in_full = button(
             "In full…", self._open, "Every step, to read or to copy as Markdown or LaTeX.", "flat"
@@ -44,7 +53,8 @@ class ArithmeticCard(Card):
         self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
         self.notes.setText(" ".join(explanation.notes) if explanation else "")
         self.notes.setVisible(bool(self.notes.text()))
-        self.in_full.setEnabled(bool(explanation) and self._controller.probe is not None)
+        self.in_full.setEnabled(bool(explanation) and self.item() is not None)
+        self.shown.emit()
 
     def _open(self) -> None:
         from gui.widgets.working import WorkingDialog

@@ -34,7 +34,7 @@ Box = TypeVar("Box", bound=QBoxLayout)
 
 def side_width(page_width: int) -> int:
     """Of the cards at the right, so that the page's and the strip's line up."""
-    return max(round(page_width * 0.31), theme.pixels(310))
+    return max(round(page_width * 0.31), min(theme.pixels(310), round(page_width * 0.36)))
 
 
 def tooltip(text: str) -> str:

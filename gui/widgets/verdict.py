@@ -34,19 +34,22 @@ class Bars(QWidget):
         return QSize(150, theme.pixels(18) * len(self.bars))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(110, theme.pixels(12) * len(self.bars))
+        return QSize(110, theme.pixels(12) * min(len(self.bars), 4))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.bars:
             return
-        pitch = self.height() / len(self.bars)
+        # Where there is no room for them all, the shortest give way.
+        longest = sorted(self.bars, key=lambda bar: -bar[1])[: max(self.height() // theme.pixels(12), 1)]
+        bars = [bar for bar in self.bars if bar in longest]
+        pitch = self.height() / len(bars)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=True))
             metrics = painter.fontMetrics()
             names = min(max(metrics.horizontalAdvance(bar[0]) for bar in self.bars) + 2, self.width() // 3)
             figures = max(map(metrics.horizontalAdvance, ["> 99.9%", *(bar[2] for bar in self.bars)]))
-            for place, (name, share, figure, colour, verdict) in enumerate(self.bars):
+            for place, (name, share, figure, colour, verdict) in enumerate(bars):
                 line = QRectF(0, place * pitch, self.width(), pitch)
                 painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=verdict))
                 painter.setPen(theme.colour("text" if verdict else "muted"))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF
 from core.experiment import set_up
 from core.training import fit
 from core.wording import percent
+from gui import preferences, theme
 
 
 def straight(user, step):
@@ -103,3 +104,22 @@ def test_each_model_offers_the_curves_that_it_has(user):
     train = user.find("curves").series["train"][1]
     assert train[0] == pytest.approx(np.log(0.5))
     assert train[-1] > train[0]
+
+
+@pytest.mark.parametrize("scale", preferences.TEXT_SCALES)
+def test_the_transport_fits_at_every_text_size_with_the_recipe_shown_or_folded(user, scale):
+    user.open("blobs", "Boundary", model="perceptron")
+    theme.apply(False, scale)
+    try:
+        shown = []
+        for _ in range(2):
+            user.settle()
+            transport = user.tab.strip.transport
+            controls = [each for each in transport.buttons.values() if each.objectName() != "play"]
+            assert all(each.width() >= each.sizeHint().width() for each in controls)
+            assert transport.rect().contains(transport.measure.geometry())
+            shown.append("3 · MODEL" in user.reads())
+            user.press("F9")
+        assert shown == [scale < 1.3, scale >= 1.3]
+    finally:
+        theme.apply(False)

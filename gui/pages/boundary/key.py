@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QWidget
 from gui import theme
 from gui.legend import Legend
 from gui.pages.boundary.layers import marker
+from gui.widgets.basics import tooltip
 
 
 class ClassKey(QWidget):
-    """As many classes as fit."""
+    """As many classes as fit on two lines."""
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
@@ -20,24 +21,31 @@ class ClassKey(QWidget):
     def show_classes(self, classes: tuple[str, ...]) -> None:
         self.classes = classes
         self.setAccessibleName(", ".join(classes[:20]))
+        self.setToolTip(tooltip(self.accessibleName()))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setFont(theme.font(12))
             painter.setPen(theme.colour("muted"))
-            metrics, left = painter.fontMetrics(), 8.0
-            baseline = (self.height() + metrics.ascent() - metrics.descent()) / 2
+            metrics, side = painter.fontMetrics(), theme.pixels(14)
+            places, left, line = [], 8, 0
             for name in self.classes:
-                text, side = name[:16], theme.pixels(15)
-                if left + side + metrics.horizontalAdvance(text) + 10 > self.width():
-                    painter.drawText(QPointF(left, baseline), "…")
+                width = side + metrics.horizontalAdvance(name[:16])
+                if places and not line and left + width > self.width():
+                    left, line = 8, 1
+                places.append((name, left, line))
+                left += width + 8
+                if left > self.width() + 8:
+                    break
+            for name, left, place in places:
+                middle = self.height() * (place + 0.5) / (line + 1)
+                baseline = middle + (metrics.ascent() - metrics.descent()) / 2
+                if left + side + metrics.horizontalAdvance(name[:16]) > self.width():
+                    painter.drawText(QPointF(min(left, self.width() - side), baseline), "…")
                     break
                 sign = marker(
                     self._legend.marker(name), self._legend.colour(name), theme.pixels(9), hollow=False
                 )
-                painter.drawPixmap(
-                    QPointF(left, (self.height() - sign.deviceIndependentSize().height()) / 2), sign
-                )
-                painter.drawText(QPointF(left + side, baseline), text)
-                left += side + metrics.horizontalAdvance(text) + 7
+                painter.drawPixmap(QPointF(left, middle - sign.deviceIndependentSize().height() / 2), sign)
+                painter.drawText(QPointF(left + side, baseline), name[:16])

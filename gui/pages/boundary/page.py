@@ -3,14 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QResizeEvent
 
 from core.boundary.painting import tidy
 from core.boundary.plane import ColumnPlane, Scatter, number_columns, on_columns, same_columns
 from core.boundary.probe import Reading, read
 from core.boundary.scene import Scene, scene
-from core.data.items import Table
+from core.data.items import Items, Table
 from core.frame import Frame
 from core.frozen import Array, replace
 from gui import theme
@@ -24,6 +24,7 @@ from gui.pages.boundary.tools import REACH, Brush
 from gui.pages.boundary.view import NOWHERE, PlaneView
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.basics import GAP, Card, Elided, button, column, label, row, side_width
+from gui.widgets.pacing import Pacer
 from gui.widgets.verdict import VerdictCard
 
 _QUICK, _THOROUGH = 0.05, 4.0
@@ -60,8 +61,7 @@ class BoundaryPage(Page):
         self._placed: object = None
         self._spot: Array | int | None = None
         """The probe on the principal plane: a point, or the row of an item."""
-        self._later = QTimer(self, singleShot=True, interval=80)
-        self._later.timeout.connect(self._read_probe)
+        self._pacer = Pacer(controller.player, self._read_probe, self)
         self.follow(controller.work_changed, controller.probe_changed, self.toolbar.changed)
         theme.events().changed.connect(self.view.redraw)
         self.toolbar.fit.clicked.connect(self.view.fit)
@@ -83,10 +83,7 @@ class BoundaryPage(Page):
             self._request = request
             self._slicing.ask(partial(Slice.of, request), self._sliced, patient=bool(axes))
         self._draw()
-        if not self.controller.player.playing:
-            self._read_probe()
-        elif not self._later.isActive():  # nobody reads the arithmetic at sixty frames a second
-            self._later.start()
+        self._pacer.ask()
 
     def _follow_data(self) -> None:
         """Points on two columns come straight from the dataset, so that they keep up with a drag."""
@@ -136,7 +133,7 @@ class BoundaryPage(Page):
         if self.controller.dataset is None or not self.toolbar.axes:
             self._placed = None
             self.view.show_scatter(None)
-        self._show_reading(NOWHERE, "Verdict", None)
+        self._show_reading(NOWHERE, "Verdict", None, None)
         self._describe()
 
     def _sliced(self, made: Slice) -> None:
@@ -231,24 +228,31 @@ class BoundaryPage(Page):
             return
         (frame, made), spot, probe = ready, self._spot, self.controller.probe
         classifier, items = frame.classifier, frame.setup.dataset.items
+        item: Items | None
         if made.request.axes and isinstance(probe, Table) and same_columns(probe, items):
             title, at = _PLACED, np.array([[probe[axis].values[0] for axis in made.request.axes]])
-            features = partial(classifier.features, probe)
+            item = probe
         elif isinstance(spot, np.ndarray) or not len(made.scatter.rows):
             title, at = _PLACED, np.zeros((1, 2)) if not isinstance(spot, np.ndarray) else spot[None]
-            features = partial(made.plane.features, classifier, at)
+            item = made.plane.items(at) if isinstance(made.plane, ColumnPlane) else None
         else:
             stepped = spot is None and frame.rows is not None and len(frame.rows) == 1
             chosen = made.scatter.rows[:1] if spot is None or spot >= len(items) else np.array([spot])
             rows = frame.rows if stepped and frame.rows is not None else chosen
             title = _FOLLOWING if stepped else _PLACED
             at = made.scatter.of_rows(rows)
-            features = partial(classifier.features, items.take(rows))
-        self._probing.ask(
-            lambda: read(frame, features()), partial(self._show_reading, at, title), patient=True
-        )
+            item = items.take(rows)
 
-    def _show_reading(self, at: Array, title: str, reading: Reading | None) -> None:
+        def work() -> Reading:
+            return read(
+                frame, made.plane.features(classifier, at) if item is None else classifier.features(item)
+            )
+
+        self._probing.ask(work, partial(self._show_reading, at, title, item), patient=True)
+
+    def _show_reading(self, at: Array, title: str, item: Items | None, reading: Reading | None) -> None:
+        """Between the items of a principal plane there are features, but no item."""
+        self.arithmetic.item = lambda: item
         explanation, scatter = reading.explanation if reading else None, self.view.scatter
         self.view.probe = at[np.isfinite(at).all(axis=1)]
         self.view.neighbours = scatter.of_rows(reading.neighbours) if reading and scatter else NOWHERE
@@ -259,7 +263,6 @@ class BoundaryPage(Page):
         self.arithmetic.show_explanation(
             explanation, noun="word" if self.controller.kind == "text" else "feature"
         )
-        self.arithmetic.in_full.setEnabled(self.arithmetic.in_full.isEnabled() and bool(self.toolbar.axes))
         self.decision.show_reading(reading)
         self._side.setStretch(0, 0 if self.decision.isHidden() else 2)
 

@@ -1,6 +1,6 @@
 """The drawing surface: mouse, touch, tablet and keyboard all make the same strokes."""
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QFocusEvent,
     QImage,
@@ -108,6 +108,10 @@ class Canvas(QWidget):
         self._follow(event)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            # Qt merges the moves that arrive during a repaint, which cuts the corners off a quick stroke.
+            merging = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
+            QCoreApplication.setAttribute(merging, event.type() == QEvent.Type.Leave)
         if event.type() not in _TOUCHES or not isinstance(event, QTouchEvent):
             return super().event(event)
         if event.pointingDevice().type() == QPointingDevice.DeviceType.TouchPad:

@@ -19,7 +19,7 @@ from gui.pages.drawing.sheet import Drawing, Stroke
 from gui.widgets.basics import literal
 
 _DIGIT_SETS = ("mnist", "handwriting")
-_SAMPLE = "A sample. Draw your own to replace it."
+_SAMPLE = "A sample. Draw your own."
 _SEVEN = Stroke(
     ((0.36, 0.25), (0.47, 0.232), (0.68, 0.22), (0.645, 0.33), (0.585, 0.47), (0.545, 0.6), (0.52, 0.72))
 )

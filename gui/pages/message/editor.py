@@ -49,7 +49,6 @@ class Editor(QWidget):
         self.chips, self._why = Chips(), label(_WHY_CHIPS, "muted", wrap=True)
         self.setLayout(column(self._headers, (self.body, 1), self._why, (self.chips, 1), spacing=6))
         self.mail, self._bag, self._loading = True, False, False
-        self._last = self._state()
         views: list[Field | Chips] = [*self.fields.values(), self.chips]
         for each in views:
             each.details = details
@@ -74,7 +73,7 @@ class Editor(QWidget):
             for key, field in self.fields.items():
                 field.set_text(getattr(message, key))
         self.known.setChecked(known)
-        self._loading, self._last = False, self._state()
+        self._loading = False
         self._arrange()
 
     def set_mail(self, mail: bool) -> None:
@@ -92,13 +91,8 @@ class Editor(QWidget):
     def reveal(self, span: Span) -> None:
         self.fields[span.field].reveal(span.start)
 
-    def _state(self) -> tuple[Message, bool]:
-        return self.message(), self.known.isChecked()
-
     def _changed(self) -> None:
-        """Qt also calls a change of colours a change of text."""
-        if not self._loading and (state := self._state()) != self._last:
-            self._last = state
+        if not self._loading:
             self.edited.emit()
 
     def _arrange(self) -> None:

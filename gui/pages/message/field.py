@@ -1,23 +1,23 @@
 """One field of the editor, whose words take the colour of what they add."""
 
 from collections.abc import Callable
-from os.path import commonprefix
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
-    QSyntaxHighlighter,
-    QTextBlock,
     QTextCursor,
-    QTextDocument,
+    QTransform,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
 from gui import theme
-from gui.pages.message.marks import Marks, Run, Units, text_format
+from gui.pages.message import tinting
+from gui.pages.message.marks import Marks, Run, Units
 from gui.widgets.basics import tooltip
 
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -25,54 +25,8 @@ _MARGIN = 160
 """Characters: more than a line holds."""
 
 
-class Highlighter(QSyntaxHighlighter):
-    """Remembers each paragraph's runs, so that an edit keeps its colours until the new reading arrives."""
-
-    def __init__(self, document: QTextDocument) -> None:
-        super().__init__(document)
-        self._known: dict[int, tuple[str, list[Run]]] = {}
-        self._paragraphs = 0
-
-    def paint(self, block: QTextBlock, runs: list[Run]) -> None:
-        if self._paragraphs != self.document().blockCount():  # their numbers have moved
-            self._known, self._paragraphs = {}, self.document().blockCount()
-        if self._known.get(block.blockNumber()) != (wanted := (block.text(), runs)):
-            self._known[block.blockNumber()] = wanted
-            self.rehighlightBlock(block)
-
-    def highlightBlock(self, text: str) -> None:
-        number = self.currentBlock().blockNumber()
-        known, runs = self._known.get(number, ("", []))
-        if known != text:
-            runs = _carried(runs, known, text)
-            self._known[number] = text, runs
-        covered = 0
-        for start, stop, look in runs:
-            if start >= covered:
-                self.setFormat(start, stop - start, text_format(look))
-                covered = stop
-                continue
-            for position in range(start, stop):  # a cue's underline must leave the tint beneath it
-                merged = self.format(position)
-                merged.merge(text_format(look))
-                self.setFormat(position, 1, merged)
-
-
-def _carried(runs: list[Run], old: str, new: str) -> list[Run]:
-    """The runs on either side of an edit."""
-    head = len(commonprefix([old, new]))  # noqa: RUF071 (characters are meant)
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # noqa: RUF071
-    units = Units(old).to_qt
-    before, after, shift = units(head), units(len(old) - tail), Units(new).to_qt(len(new)) - units(len(old))
-    return [
-        (start, stop, look) if stop <= before else (start + shift, stop + shift, look)
-        for start, stop, look in runs
-        if stop <= before or start >= after
-    ]
-
-
 class Field(QPlainTextEdit):
-    """Only the words in sight are tinted, since Qt lays out a paragraph afresh for each change of colour."""
+    """Only the words in sight are tinted, so a long text costs little more than a short one."""
 
     pointed = Signal(str, int)
     """The field's name and a character, which was clicked or reached with the arrow keys."""
@@ -83,12 +37,13 @@ class Field(QPlainTextEdit):
         self.name, self._takes = name, takes
         self.details: Callable[[str, int], str] = lambda name, offset: ""
         self._marks: Marks | None = None
-        self._highlighter = Highlighter(self.document())
+        self.runs: list[Run] = []
+        self.document().contentsChange.connect(self._carry)
         self.setProperty("role", "bare")
         self.setAccessibleName(title)
         self.document().setDocumentMargin(2)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
-            bar.valueChanged.connect(self._paint, Qt.ConnectionType.QueuedConnection)  # not in mid-layout
+            bar.valueChanged.connect(self._mark_in_sight, Qt.ConnectionType.QueuedConnection)  # after layout
         theme.events().changed.connect(self.restyle)
         self.restyle()
 
@@ -105,32 +60,52 @@ class Field(QPlainTextEdit):
 
     def mark(self, marks: Marks | None) -> None:
         self._marks = marks
-        self._paint()
+        self._mark_in_sight()
 
     def reveal(self, offset: int) -> None:
         cursor = self.textCursor()
         cursor.setPosition(min(Units(self.toPlainText()).to_qt(offset), self.document().characterCount() - 1))
         self.setTextCursor(cursor)
 
-    def _paint(self) -> None:
+    def _mark_in_sight(self) -> None:
         marks, text = self._marks, self.toPlainText()
         if marks and getattr(marks.reading.message, self.name) != text:
             return  # a newer reading is on its way
-        units, (first, last) = Units(text), self._in_sight()
-        block = self.document().findBlock(first)
-        while block.isValid() and (origin := block.position()) <= last:
-            start, stop = max(origin, first), min(origin + block.length() - 1, last)
-            runs = marks.runs(self.name, units.from_qt(start), units.from_qt(stop)) if marks else []
-            self._highlighter.paint(block, units.moved(runs, origin))
-            block = block.next()
+        units, area = Units(text), self.viewport().rect()
+        first, last = (self.cursorForPosition(at).position() for at in (area.topLeft(), area.bottomRight()))
+        # Rounded outwards, so that a little scrolling or typing changes nothing.
+        first, last = max(first // _MARGIN - 1, 0) * _MARGIN, (last // _MARGIN + 2) * _MARGIN
+        start, stop = units.from_qt(first), units.from_qt(last)
+        before, self.runs = self.runs, units.moved(marks.runs(self.name, start, stop)) if marks else []
+        # A key seldom changes more than one line's marks.
+        if changed := set(before) ^ set(self.runs):
+            top = self._line_at(min(run[0] for run in changed)).top()
+            bottom = self._line_at(max(run[1] for run in changed)).bottom()
+            self.viewport().update(0, top - 2, area.width(), bottom - top + 4)
 
-    def _in_sight(self) -> tuple[int, int]:
-        """Rounded outwards, so that a little scrolling or typing changes nothing."""
-        area = self.viewport().rect()
-        first, last = (
-            self.cursorForPosition(corner).position() for corner in (area.topLeft(), area.bottomRight())
-        )
-        return max(first // _MARGIN - 1, 0) * _MARGIN, (last // _MARGIN + 2) * _MARGIN
+    def _line_at(self, position: int) -> QRect:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(min(position, self.document().characterCount() - 1))
+        return self.cursorRect(cursor)
+
+    def _carry(self, position: int, removed: int, added: int) -> None:
+        self.runs = tinting.carried(self.runs, position, removed, added)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        block, area = self.firstVisibleBlock(), event.rect()
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            while self.runs and block.isValid():
+                corner = self.blockBoundingGeometry(block).topLeft() + self.contentOffset()
+                top, bottom, layout = area.top() - corner.y(), area.bottom() - corner.y(), block.layout()
+                if bottom < 0:
+                    break
+                painter.setTransform(QTransform.fromTranslate(corner.x(), corner.y()))
+                for line in map(layout.lineAt, range(layout.lineCount())):
+                    if top - line.height() < line.y() <= bottom:
+                        tinting.paint(painter, line, block.position(), self.runs)
+                block = block.next()
+        super().paintEvent(event)
 
     def _character_at(self, point: QPoint) -> int:
         """−1 over empty space. Qt gives the nearest gap, which may be before the character or after it."""
@@ -174,7 +149,7 @@ class Field(QPlainTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._paint()
+        self._mark_in_sight()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasUrls() or super().canInsertFromMimeData(source)

@@ -57,7 +57,7 @@ class Footer(QWidget):
             towards.setText(f"towards {own}")
             towards.setVisible(tinted)
         self._marks.setText(
-            "┈ never seen in training" + ("   ∿ a cue" if reading.cues else "") if reading else ""
+            "┈ never seen in training" + ("   ▁ a cue" if reading.cues else "") if reading else ""
         )
         additive = bool(reading and reading.additive)
         for each in (self._heading, self._strike, self.flip):

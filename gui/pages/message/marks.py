@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QColor, QTextCharFormat
+from PySide6.QtGui import QColor
 
 from core.wordwise.reading import Reading
 from gui import theme
@@ -23,29 +23,14 @@ class Look(NamedTuple):
     """Colours are ARGB numbers, and 0 is none."""
 
     background: int = 0
-    colour: int = 0
+    outline: int = 0
     underline: int = 0
     dotted: bool = False
-    struck: bool = False
+    strike: int = 0
 
 
 Run = tuple[int, int, Look]
 """From and to, in Qt's UTF-16 units."""
-
-
-@cache
-def text_format(look: Look) -> QTextCharFormat:
-    made, style = QTextCharFormat(), QTextCharFormat.UnderlineStyle
-    if look.background:
-        made.setBackground(QColor.fromRgba(look.background))
-    if look.colour:
-        made.setForeground(QColor.fromRgba(look.colour))
-    if look.underline:
-        made.setUnderlineStyle(style.DotLine if look.dotted else style.WaveUnderline)
-        made.setUnderlineColor(QColor.fromRgba(look.underline))
-    if look.struck:
-        made.setFontStrikeOut(True)
-    return made
 
 
 class Units:
@@ -58,9 +43,9 @@ class Units:
     def to_qt(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
 
-    def moved(self, runs: list[Run], origin: int) -> list[Run]:
-        """From characters of the whole text to Qt's positions in the paragraph that starts at `origin`."""
-        return [(self.to_qt(start) - origin, self.to_qt(stop) - origin, look) for start, stop, look in runs]
+    def moved(self, runs: list[Run]) -> list[Run]:
+        """From characters to Qt's positions."""
+        return [(self.to_qt(a), self.to_qt(b), look) for a, b, look in runs] if self._wide else runs
 
     def from_qt(self, position: int) -> int:
         return position - bisect_left(self._wide_in_qt, position)
@@ -83,7 +68,6 @@ class Marks:
 
     @cached_property
     def _shades(self) -> list[Look]:
-        """Few enough that a small change to the model leaves most of the text alone."""
         steps = range(-_SHADES, _SHADES + 1)
         return [Look(self.tint(step / _SHADES).rgba() if step else 0) for step in steps]
 
@@ -97,7 +81,7 @@ class Marks:
         for position, shade in zip(words, shades, strict=True):
             look = unseen if reading.unseen[position] and shade == _SHADES else looks[shade]
             if reading.words[position] in self.struck:
-                look = look._replace(struck=True)
+                look = look._replace(strike=theme.colour("text").rgba())
             runs.append((*reading.spans[position][1:], look))
         for term, look in self._overlays:
             within = (span for span in reading.places(term) if span.field == name)
@@ -111,7 +95,5 @@ class Marks:
             (cue, Look(underline=self._colour(adds[cue]).rgba())) for cue in self.reading.cues if adds[cue]
         ]
         if self.selected is not None:
-            overlays.append(
-                (self.selected, Look(theme.colour("accent").rgba(), theme.colour("on_accent").rgba()))
-            )
+            overlays.append((self.selected, Look(outline=theme.colour("accent").rgba())))
         return overlays

@@ -5,9 +5,14 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.data.dataset import Dataset
+from core.data.samples import sample_emails
 from core.data.split import Part
+from core.features.measure import measure
 from core.wording import signed
+from core.working import working
 from gui.starters import BLANKS
+from gui.widgets.working import WorkingDialog
 
 
 def at(view, x, y):
@@ -116,6 +121,39 @@ def test_hovering_on_the_principal_plane_shows_the_item(user):
     QTest.mouseMove(view, at(view, *view.scatter.points[place]) + QPoint(1, 0))
     assert user.find("hover").title.text().startswith(view.scatter.classes[view.scatter.labels[place]])
     assert "only a slice" in user.reads()
+
+
+def test_a_text_on_the_principal_plane_is_shown_explained_and_opened(user):
+    texts = measure([sample.message for sample in sample_emails()], True)
+    page = user.open(Dataset.of("Mail", texts, [sample.group for sample in sample_emails()]), "Boundary")
+    view = page.view
+    place = view.scatter.points[:, 0].argmax()
+    item, spot = texts.take(view.scatter.rows[[place]]), at(view, *view.scatter.points[place])
+    QTest.mouseMove(view, spot + QPoint(1, 0))
+    assert item.messages[0].subject[:12] in user.find("hover").text.text()
+
+    user.drag(view, [QPoint(3, view.height() // 2)])
+    assert not user.find("In full…").isEnabled()  # no text lies here
+    user.drag(view, [spot])
+    explanation = user.controller.frame.classifier.explain(item)
+    assert user.find("probe-verdict").text() == explanation.verdict
+    assert set(page.arithmetic.table.ledger.explanation.terms.names) <= set(item.bag(0))
+    assert user.find("In full…").isEnabled()
+
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=spot)
+    user.settle()
+    assert user.find("editor").toPlainText() == item.messages[0].body
+
+
+def test_the_full_arithmetic_follows_each_step_s_example_until_the_probe_is_placed(user):
+    page = user.open("blobs", "Boundary", model="perceptron")
+    user.click("In full…")
+    dialog = page.findChild(WorkingDialog)
+    for _ in range(2):
+        user.click("back")
+        frame = user.controller.frame
+        assert dialog.view.sheet == working(frame, frame.setup.dataset.items.take(frame.rows))
+    assert user.controller.probe is None
 
 
 def test_groups_are_found_without_labels(user):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHelpEvent, QTextCursor
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QHelpEvent, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QInputDialog, QScrollArea, QToolTip
 
@@ -44,24 +44,22 @@ def paste(user, text):
     user.press("Ctrl+V")
 
 
-def formats(field):
-    """Each formatted stretch of the first paragraph, as Qt itself cuts the text."""
-    found = {}
-    for each in field.document().firstBlock().layout().formats():
-        cursor = QTextCursor(field.document())
-        cursor.setPosition(each.start)
-        cursor.setPosition(each.start + each.length, QTextCursor.MoveMode.KeepAnchor)
-        found[cursor.selectedText()] = type(each.format)(each.format)
-    return found
+def looks(field):
+    """The marked stretches of the first paragraph, as Qt itself cuts the text."""
+    for start, stop, look in field.runs:
+        if stop < field.document().firstBlock().length():
+            cursor = QTextCursor(field.document())
+            cursor.setPosition(start)
+            cursor.setPosition(stop, QTextCursor.MoveMode.KeepAnchor)
+            yield cursor.selectedText(), look
+
+
+def marked(field, mark):
+    return [text for text, look in looks(field) if getattr(look, mark)]
 
 
 def tints(field):
-    brushes = {text: look.background() for text, look in formats(field).items()}
-    return {
-        text: brush.color().name()
-        for text, brush in brushes.items()
-        if brush.style() != Qt.BrushStyle.NoBrush
-    }
+    return {text: QColor.fromRgba(look.background).name() for text, look in looks(field) if look.background}
 
 
 def over(field, word):
@@ -97,6 +95,8 @@ def test_the_email_tab_from_its_sample_to_a_bundled_message(user):
     assert (verdict(user), user.find("editor").toPlainText()) == ("spam", sample_emails()[0].message.body)
     pick(user, "Samples", "Everyday", "Lunch plans")
     assert (verdict(user), user.find("Subject").toPlainText()) == ("safe", "Lunch on Thursday?")
+    assert [text for text, _ in looks(user.find("Subject"))] == ["Lunch", "on", "Thursday"]
+    assert len(user.find("Subject").runs) == 3
 
     pick(user, "Samples", "spam")
     chips, bag = user.find("chips"), user.controller.probe.bag(0)
@@ -122,7 +122,7 @@ def test_colours_belong_to_classes_and_follow_the_typing(user):
         editor, legend = user.find("editor"), user.controller.legend
         assert verdict(user) == expected
         assert tints(editor) == {word: legend.colour(name).name() for word, name in colours.items()}
-        assert formats(editor)["zzz"].underlineStyle().name == "DotLine"
+        assert marked(editor, "dotted") == ["zzz"]
     _, *rows, total = user.find("arithmetic").texts()
     figures = [float(row[-1].replace("−", "-")) for row in (*rows, total)]
     assert sum(figures[:-1]) == pytest.approx(figures[-1], abs=0.02)
@@ -141,6 +141,20 @@ def test_spans_stay_right_after_emoji_accents_and_right_to_left_text(user):
     editor.moveCursor(QTextCursor.MoveOperation.Start)
     QTest.keyClicks(editor, "ab ")  # before any new reading can arrive
     assert set(tints(editor)) == {"cafe\u0301", "שלום", "lunch"}
+
+
+@pytest.mark.parametrize("text", ["🎉 lunch שלום zzz ", "שלום 🎉 lunch zzz "])
+def test_a_tint_lies_behind_its_own_word_in_either_direction(user, text):
+    user.open(TINY, split=ALL)
+    paste(user, text * 12)
+    editor = user.find("editor")
+    picture, cursor = editor.viewport().grab().toImage(), editor.textCursor()
+    assert len(editor.runs) == 36
+    for start, stop, look in editor.runs:
+        for within in (start + 1, stop - 1):
+            cursor.setPosition(within)
+            behind = picture.pixelColor(editor.cursorRect(cursor).topLeft() + QPoint(0, 1))
+            assert (behind.name() != theme.tokens.card) == bool(look.background)
 
 
 def test_a_long_text_is_tinted_wherever_it_is_scrolled_to(user):
@@ -164,7 +178,7 @@ def test_words_and_rows_select_each_other(user):
     QTest.mouseClick(editor.viewport(), LEFT, pos=over(editor, "cash"))
     assert page.reading.explanation.terms.names[table.selected] == "cash"
     QTest.keyClick(table, Qt.Key.Key_Down)
-    assert [text for text, colour in tints(editor).items() if colour == theme.tokens.accent] == ["lunch"]
+    assert marked(editor, "outline") == ["lunch"]
     QTest.mouseClick(editor.viewport(), LEFT, pos=editor.viewport().rect().bottomRight() - QPoint(5, 5))
     assert table.selected is None
 
@@ -177,10 +191,9 @@ def test_the_running_total_and_what_would_flip_it(user):
     assert page.evidence.running.plot.curve.yData == pytest.approx(np.cumsum([0, cash, cash, lunch]))
     assert user.find("flip").text() == "Without “cash” it would be safe (74.1%)."
     user.click("Strike out")
-    struck = {text: look.fontStrikeOut() for text, look in formats(user.find("editor")).items()}
-    assert struck == {"cash": True, "lunch": False}
+    assert set(marked(user.find("editor"), "strike")) == {"cash"}
     QTest.keyClick(page.evidence.running.plot, Qt.Key.Key_Right)
-    assert tints(user.find("editor"))["cash"] == theme.tokens.accent
+    assert set(marked(user.find("editor"), "outline")) == {"cash"}
 
 
 def test_an_email_can_be_pasted_dropped_or_opened(user, tmp_path, monkeypatch):
@@ -217,7 +230,7 @@ def test_cues_have_rows_places_and_a_switch(user, monkeypatch):
 
     editor = user.find("editor")
     assert (cue("money amounts"), cue("sender known")) == ("1", "no")
-    assert formats(editor)["$5"].underlineStyle().name == "WaveUnderline"
+    assert any(text == "$5" and look.underline and not look.dotted for text, look in looks(editor))
     for expected in ("yes", "no"):
         user.click("sender-known")
         assert cue("sender known") == expected

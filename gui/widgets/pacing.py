@@ -1,0 +1,30 @@
+"""Keeps text that follows a run to a pace at which it can be read."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from gui.player import Player
+
+_INTERVAL = 60  # milliseconds
+
+
+class Pacer(QObject):
+    """Runs `show` at once, unless steps are coming faster than anyone reads; never late when play stops."""
+
+    def __init__(self, player: Player, show: Callable[[], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._player, self._show, self._owed = player, show, False
+        self._timer = QTimer(self, singleShot=True, interval=_INTERVAL)
+        self._timer.timeout.connect(self._pay)
+        player.changed.connect(self._pay)
+
+    def ask(self) -> None:
+        self._owed = True
+        self._pay()
+
+    def _pay(self) -> None:
+        if self._owed and not (self._player.playing and self._timer.isActive()):
+            self._owed = False
+            self._timer.start()
+            self._show()
