@@ -44,7 +44,14 @@ def wilson(share: float, items: int) -> tuple[float, float]:
 
 
 def span(interval: tuple[float, float]) -> str:
-    return "undefined" if math.isnan(interval[0]) else f"{percent(interval[0])} to {percent(interval[1])}"
+    """With as many decimals as it takes for neither end to be rounded to 0% or 100%."""
+    if math.isnan(interval[0]):
+        return "undefined"
+    for decimals in range(1, 9):
+        ends = [f"{end:.{decimals}%}" if 0 < end < 1 else percent(end) for end in interval]
+        if all(0 < float(text[:-1]) < 100 or end in (0, 1) for text, end in zip(ends, interval, strict=True)):
+            break
+    return " to ".join(ends)
 
 
 def macro(by_class: Array) -> float:

@@ -1,6 +1,7 @@
 """Everything that training needs, made from a dataset and a recipe. The test part is never touched."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from core.features.group import FeatureType
 from core.frozen import Array, Matrix
 from core.models import MODELS
 from core.models.examples import Examples
-from core.models.model import BIAS, Model
+from core.models.model import BIAS, Given, Model
 from core.progress import report
 from core.recipe import Recipe
 from core.settings import Settings, Value
@@ -67,7 +68,17 @@ class Setup:
     """Each example's row in the dataset."""
 
     def untrained(self) -> Model:
-        return MODELS[self.recipe.model].start(self.examples, self.settings, self.recipe.given)
+        return MODELS[self.recipe.model].start(self.examples, self.settings, self.by_hand[0])
+
+    @cached_property
+    def by_hand(self) -> tuple[Given, str]:
+        """The parameters set by hand that are in force, and a warning if some are not."""
+        given = self.recipe.given
+        if self.recipe.model != "naive-bayes" or not (given.prior or given.tables):
+            return given, ""
+        from core.parameters.by_hand import fitting
+
+        return fitting(self)
 
     def classifier(self, model: Model) -> Classifier:
         return Classifier(

@@ -14,7 +14,7 @@ from core.models import MODELS
 from core.preparation import prepare
 from core.svg import Line, plot
 from core.training import Timeline
-from core.wording import counted, number, percent
+from core.wording import counted, percent, probability
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #f3f4f8; --card: #fff; --ink: #1d2230; --quiet: #5c6478;
@@ -158,10 +158,10 @@ def _curves(evaluation: Evaluation, part: str) -> Iterator[str]:
         about = f"with “{classes[1]}” as positive"
         lines = [Line(part, curve.false_positive_rate, curve.recall, "main"), _diagonal("chance")]
         yield _figure(
-            plot(lines, "false-positive rate", "recall"), f"ROC, {about}: area {number(curve.area, 4)}."
+            plot(lines, "false-positive rate", "recall"), f"ROC, {about}: area {probability(curve.area, 4)}."
         )
         lines = [Line(part, curve.recall, curve.precision, "main")]
-        caption = f"Precision–recall, {about}: average precision {number(curve.average_precision, 4)}."
+        caption = f"Precision–recall, {about}: average precision {probability(curve.average_precision, 4)}."
         yield _figure(plot(lines, "recall", "precision"), caption)
     if bins := calibration(evaluation):
         lines = [Line(part, bins.claimed, bins.observed, "main dots"), _diagonal("calibrated")]

@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.features.measure import measure
 from core.frozen import Array, replace
 from core.readers.header import find_table
-from core.readers.names import label_rank
+from core.readers.names import label_rank, names_id
 from core.readers.numbers import GAPS, is_number
 from core.readers.options import GUESS
 from core.readers.paste import parse_pasted, type_column
@@ -23,6 +23,7 @@ Block = Sequence[Sequence[str]]
 UNLABELLED = "unlabelled"
 """The class of rows that were pasted without one."""
 _MAIL_FIELDS = {"from": "sender", "subject": "subject", "text": "body"}
+_ROW_TITLES = ("day", "example", "instance", "sample", "doc", "docid", "document")
 
 
 def headers(dataset: Dataset) -> list[str]:
@@ -144,6 +145,9 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     """The class is the column so named; or else the last of a table, or the shortest beside texts."""
     grid = find_table(enumerate(block, 1), Findings(GUESS), "row")
     columns = {name: list(cells) for name, cells in zip(grid.names, grid.columns, strict=True)}
+    if len(columns) > 2 and _numbers_the_rows(first := grid.names[0], columns[first]):
+        del columns[first]
+        dataset = replace(dataset, warnings=(f"“{first}” only numbers the rows, so it was left out.",))
     ranked = sorted((rank, name) for name in columns if (rank := label_rank(name)) == 0)
     if isinstance(dataset.items, Texts):
         label = (
@@ -158,4 +162,12 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     limits.CLASSES.check(len(set(names)), f"The label “{label}”")
     items = Table(tuple(type_column(name, cells) for name, cells in columns.items()))
     whole = Dataset.of(dataset.name, items, names, label=dataset.label if label in grid.unnamed else label)
-    return whole, Split(np.full(len(whole), Part.TRAIN, np.int8))
+    return replace(whole, warnings=dataset.warnings), Split(np.full(len(whole), Part.TRAIN, np.int8))
+
+
+def _numbers_the_rows(name: str, cells: list[str]) -> bool:
+    """As D1, D2, D3 do. A bare 1, 2, 3 may be a feature, unless its heading says otherwise."""
+    prefix = cells[0].strip().removesuffix("1")
+    counts = [cell.strip() for cell in cells] == [f"{prefix}{n}" for n in range(1, len(cells) + 1)]
+    named = prefix[:1].isalpha() or names_id(name) or name.lower() in _ROW_TITLES
+    return len(cells) > 2 and counts and named

@@ -118,46 +118,55 @@ def checked(typed: Entries, rows: Sequence[Slot], classes: Sequence[str], earlie
             if rest < 0:
                 raise InputError(f"{name} must sum to 1, but is already {number(float(1 - rest), 7)}.")
             complete[blanks[0]] = float(rest)
-    _check(complete, rows, classes)
-    given = Given({}, {}, {})
     for (slot, label), value in complete.items():
+        place = f"{slot.title} for “{label}” is {number(value, 7)}"
+        if slot.kind not in ("weight", "gaussian") and not 0 <= value <= 1:
+            raise InputError(f"{place}, but a probability lies between 0 and 1.")
+        if slot.kind == "gaussian" and slot.value == "variance" and value <= 0:
+            raise InputError(f"The {place}, but must be above 0.")
+    for fault, _ in _faults(complete, rows, classes):
+        raise InputError(fault)
+    given = _given(complete)
+    if rows and rows[0].kind == "prior":
+        return replace(given, weights=earlier.weights)
+    return replace(earlier, weights=given.weights)
+
+
+def fitting(setup: Setup) -> tuple[Given, str]:
+    """The recipe's values, less any table that new classes, values or words have broken; and a warning."""
+    rows, classes = slots(setup), owners(setup)
+    typed = entries(setup.recipe.given, rows, classes)
+    if not (faults := list(_faults(typed, rows, classes))):
+        return setup.recipe.given, ""
+    broken = {place for _, places in faults for place in places}
+    return _given({place: value for place, value in typed.items() if place not in broken}), (
+        "What was set by hand no longer fits in full, so some of it is counted from the data instead. "
+        f"{faults[0][0]} Mend it under Model ▸ Set by hand."
+    )
+
+
+def _given(typed: Entries) -> Given:
+    given = Given({}, {}, {})
+    for (slot, label), value in typed.items():
         if slot.kind == "weight":
             given.weights.setdefault(label, {})[slot.feature] = value
         elif slot.kind == "prior":
             given.prior[label] = value
         else:
             given.tables.setdefault(slot.feature, {}).setdefault(slot.value, {})[label] = value
-    if rows and rows[0].kind == "prior":
-        return replace(given, weights=earlier.weights)
-    return replace(earlier, weights=given.weights)
+    return given
 
 
-def problem(setup: Setup) -> str:
-    """What no longer holds, after the classes, the features or the likelihood changed under set values."""
-    given = setup.recipe.given
-    if setup.recipe.model != NaiveBayes.name or not (given.prior or given.tables):
-        return ""
-    rows, classes = slots(setup), owners(setup)
-    try:
-        _check(entries(given, rows, classes), rows, classes)
-    except InputError as error:
-        return f"The parameters set by hand no longer fit. {error}"
-    return ""
-
-
-def _check(typed: Entries, rows: Sequence[Slot], classes: Sequence[str]) -> None:
-    for (slot, label), value in typed.items():
-        place = f"{slot.title} for “{label}” is {number(value, 7)}"
-        if slot.kind not in ("weight", "gaussian") and not 0 <= value <= 1:
-            raise InputError(f"{place}, but a probability lies between 0 and 1.")
-        if slot.kind == "gaussian" and slot.value == "variance" and value <= 0:
-            raise InputError(f"The {place}, but must be above 0.")
+def _faults(
+    typed: Entries, rows: Sequence[Slot], classes: Sequence[str]
+) -> Iterator[tuple[str, list[tuple[Slot, str]]]]:
+    """Each distribution that is incomplete or does not sum to 1: what is wrong, and its entries."""
     for name, places in _distributions(rows, classes):
         values = [typed[place] for place in places if place in typed]
         if values and len(values) < len(places):
-            raise InputError(f"{name} has {len(values):,} of its {len(places):,} entries. Set all, or none.")
-        if values and abs(math.fsum(values) - 1) > _TOLERANCE:
-            raise InputError(f"{name} must sum to 1, but sums to {number(math.fsum(values), 7)}.")
+            yield f"{name} has {len(values):,} of its {len(places):,} entries, but needs all or none.", places
+        elif values and abs(math.fsum(values) - 1) > _TOLERANCE:
+            yield f"{name} must sum to 1, but sums to {number(math.fsum(values), 7)}.", places
 
 
 def _distributions(

@@ -1,12 +1,12 @@
 """The whole arithmetic of one prediction, step by step."""
 
-from core.data.items import Items
+from core.data.items import Items, Texts
 from core.explanation import Explanation
 from core.frame import Frame
+from core.metrics import listed
 from core.models.bayes_net import BayesNet
 from core.models.linear import Linear
 from core.models.naive_bayes import NaiveBayes
-from core.parameters.by_hand import problem
 from core.working import bayes, linear
 from core.working.sheet import Section, chance, fixed, short
 
@@ -17,11 +17,19 @@ def working(frame: Frame, item: Items, notation: bayes.Notation = "products") ->
     x = classifier.features(item)
     explanation = classifier.explain_features(x)
     if isinstance(model, NaiveBayes | BayesNet):
-        warning = [Section("Warning", notes=[found])] if (found := problem(frame.setup)) else []
-        return warning + bayes.working(classifier, model, x, explanation, notation)
+        warning = [Section("Warning", notes=[found])] if (found := frame.setup.by_hand[1]) else []
+        return warning + bayes.working(classifier, model, x, explanation, notation) + _ignored(frame, item)
     if isinstance(model, Linear):
-        return linear.working(frame, model, x, explanation)
+        return linear.working(frame, model, x, explanation) + _ignored(frame, item)
     return [_shares(explanation)]
+
+
+def _ignored(frame: Frame, item: Items) -> list[Section]:
+    if not isinstance(item, Texts) or frame.setup.recipe.features[0] in ("letters", "cues"):
+        return []
+    known = set(frame.classifier.extractor.measured.names)
+    unknown = [word for word in item.bag(0) if word not in known]
+    return [Section("Ignored", notes=[f"Not in the training vocabulary: {listed(unknown)}."])] * bool(unknown)
 
 
 def _shares(explanation: Explanation) -> Section:
@@ -32,4 +40,5 @@ def _shares(explanation: Explanation) -> Section:
         rows.append((name, short(value) if isinstance(value, float) else value or "", *map(fixed, scores)))
     rows.append(("P(class | x)", "", *map(chance, explanation.scores)))
     header = ("term", "value" if terms.examples is None else "distance", *explanation.classes)
-    return Section("Class shares", header, rows, [(f"verdict: {explanation.verdict}",)], explanation.notes)
+    lines = [(f"verdict: {explanation.verdict}",)]
+    return Section("Class shares", header, rows, lines, explanation.notes, {len(rows) - 1})

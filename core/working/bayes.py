@@ -17,7 +17,7 @@ from core.models.naive_bayes import NaiveBayes
 from core.parameters.size import superscript
 from core.wording import number, probability
 from core.working.exact import exact_factors
-from core.working.sheet import Cell, Line, Section, chance, fixed, joined, short
+from core.working.sheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
 
 Notation = Literal["products", "logs", "fractions"]
 Generative = NaiveBayes | BayesNet
@@ -65,7 +65,7 @@ def _in_fractions(explanation: Explanation, factors: list[list[Fraction]], notes
     joints = [math.prod(column, start=Fraction(1)) for column in zip(*factors, strict=True)]
     evidence = sum(joints, Fraction(0))
     posteriors = [
-        (joint, " ÷ ", evidence, " = ", joint / evidence, f" = {chance(float(joint / evidence))}")
+        (joint, " ÷ ", evidence, " = ", joint / evidence, _as_decimal(joint / evidence))
         for joint in (joints if evidence else ())
     ]
     return [
@@ -73,6 +73,12 @@ def _in_fractions(explanation: Explanation, factors: list[list[Fraction]], notes
         Section("Evidence", lines=[("evidence = ", *joined(joints, " + "), " = ", evidence)]),
         _posteriors(explanation, posteriors),
     ]
+
+
+def _as_decimal(share: Fraction) -> str:
+    if share in (0, 1):
+        return ""
+    return f" {text}" if (text := chance(float(share))).startswith(">") else f" = {text}"
 
 
 def _in_products(explanation: Explanation, model: Generative, notes: list[str]) -> list[Section]:
@@ -140,16 +146,22 @@ def _joints(
     lines = [
         (
             f"{name} of {label} = ",
-            *joined([row[y] for row in factors], operator),
+            *_chained([row[y] for row in factors], operator),
             " = ",
             *joined([joints[y]], ""),
         )
         for y, label in enumerate(classes)
         if len(factors) <= FEW_FACTORS
     ]
-    return Section(
-        f"{name.capitalize()}s", ("factor", "value", *classes), [*rows, (name, "", *joints)], lines, notes
-    )
+    header = ("factor", "value", *classes)
+    return Section(f"{name.capitalize()}s", header, [*rows, (name, "", *joints)], lines, notes, {len(rows)})
+
+
+def _chained(factors: list[Cell], operator: str) -> list[Part]:
+    """A negative log is subtracted, as it would be on paper."""
+    if operator != " + ":
+        return joined(factors, operator)
+    return [" + ".join(map(plain, factors)).replace("+ −", "− ")]
 
 
 def _posteriors(explanation: Explanation, sums: Sequence[Line]) -> Section:

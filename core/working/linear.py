@@ -17,7 +17,10 @@ def conventions(frame: Frame, model: Linear) -> list[str]:
     classes, settings = frame.classifier.classes, model.settings
     notes = ["The bias is the weight of a feature fixed at 1." if settings["bias"] else "There is no bias."]
     if model.binary:
-        notes.append(f"“{classes[1]}”, the second class in sorted order, is +1, and “{classes[0]}” is −1.")
+        if classes != ("-1", "+1"):
+            notes.append(
+                f"“{classes[1]}”, the second class in sorted order, is +1, and “{classes[0]}” is −1."
+            )
         notes.append(f"z = 0 predicts {'+1' if settings.get('zero-positive') else '−1'}.")
     else:
         notes.append("The highest activation wins, and a tie goes to the first class.")
@@ -62,7 +65,8 @@ def _dot_products(frame: Frame, model: Linear, explanation: Explanation, owners:
         for y, own in zip(owners, suffixes, strict=True)
         if 0 < len(entries) <= FEW_FACTORS
     ]  # fmt: skip
-    return Section("Dot product", header, rows, lines, [*conventions(frame, model), *explanation.notes])
+    notes = [*conventions(frame, model), *explanation.notes]
+    return Section("Dot product", header, rows, lines, notes, {len(entries)})
 
 
 def _step(explanation: Explanation, binary: bool) -> Section:
@@ -106,6 +110,6 @@ def _angle(w: Array, f: Array) -> list[Section]:
     if not all(lengths):
         return []
     z = float(w @ f)
-    product = f"{fixed(lengths[0])} × {fixed(lengths[1])} × {fixed(z / math.prod(lengths))}"
+    product = " × ".join(operand(round(factor, 4) or factor) for factor in (*lengths, z / math.prod(lengths)))
     lines = [(f"w · f = |w| |f| cos θ = {product} = {short(z)}",), (f"|f|² = {short(float(f @ f))}",)]
     return [Section("As lengths and an angle", lines=lines)]

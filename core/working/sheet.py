@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -23,6 +23,8 @@ class Section:
     """Equations, below the table."""
     notes: Sequence[str] = ()
     """The conventions that apply here."""
+    stressed: Collection[int] = ()
+    """The rows that matter most: a total, or a mistake."""
 
 
 Sheet = Sequence[Section]
@@ -84,7 +86,10 @@ def latex(sheet: Sheet) -> str:
             "{}" + " & ".join(map(text, row)) + r" \\" for row in (section.header, *section.rows)
         )
         opening = rf"\begin{{tabular}}{{l{'r' * (len(section.header) - 1)}}}"
-        return "\n".join([opening, header, r"\hline", *rows, r"\end{tabular}"])
+        return "\n\n".join(
+            "\n".join([r"\noindent" + opening, header, r"\hline", *rows[top : top + _PAGE], r"\end{tabular}"])
+            for top in range(0, max(len(rows), 1), _PAGE)
+        )
 
     return _document(sheet, lambda title: rf"\subsection*{{{text(title)}}}", table, text)
 
@@ -99,11 +104,16 @@ def _document(
     return "\n\n".join(blocks) + "\n"
 
 
-_MATHS = {
+_PAGE = 40  # rows, since a tabular cannot break across pages
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma "
+    "sigma tau upsilon phi chi psi omega"
+)
+_MATHS = {chr(code): "\\" + name for code, name in enumerate(_GREEK.split(), ord("α"))} | {
     "×": r"\times", "·": r"\cdot", "−": "-", "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "←": r"\leftarrow",
     "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "↗": r"\nearrow", "↖": r"\nwarrow",
-    "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "σ": r"\sigma", "Σ": r"\Sigma", "θ": r"\theta",
-    "τ": r"\tau", "÷": r"\div", "ŷ": r"\hat{y}", "|": r"\mid", "<": "<", ">": ">", "\\": r"\backslash",
+    "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "Σ": r"\Sigma", "Δ": r"\Delta", "≠": r"\ne",
+    "÷": r"\div", "ŷ": r"\hat{y}", "|": "|", "<": "<", ">": ">", "\\": r"\backslash",
 }  # fmt: skip
 _LATEX = str.maketrans(
     {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHS.items()}

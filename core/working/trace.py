@@ -53,7 +53,8 @@ def trace(frame: Frame, model: Perceptron) -> list[Section]:
     lines = [
         (f"mean {name} = {_vector(model.written(w))}",) for name, w in zip(vectors, averaged, strict=False)
     ]
-    return [Section("Perceptron trace", header, rows, lines, _notes(frame, model, start, narrow))]
+    updated = {i for i, row in enumerate(rows) if i and row[header.index("update")] != "none"}
+    return [Section("Perceptron trace", header, rows, lines, _notes(frame, model, start, narrow), updated)]
 
 
 def _notes(frame: Frame, model: Perceptron, start: int, narrow: bool) -> list[str]:
@@ -78,4 +79,6 @@ def _move(vector: str, amount: float) -> str:
 
 
 def _vector(values: Array) -> str:
-    return f"[{', '.join(map(short, values))}]"
+    return (
+        f"[{', '.join(short(round(value, 4) if abs(value) > 0.01 else value) for value in values.tolist())}]"
+    )

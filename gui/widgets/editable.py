@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
 
@@ -153,8 +153,5 @@ class EditableTable(Table):
             self._typing &= event.key() != Qt.Key.Key_Escape
             super().keyPressEvent(event)
 
-    def _activated(self, index: QModelIndex) -> None:
-        """A click only selects, here."""
-
-    def _needed(self, column: int) -> int:
-        return max(super()._needed(column), theme.pixels(self.least_width))
+    def needed_width(self, column: int) -> int:
+        return max(super().needed_width(column), theme.pixels(self.least_width))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from gui import theme
@@ -58,16 +58,16 @@ class Cells(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tooltip((self.header_tips or self.headers)[section])
         if role == Role.TextAlignmentRole:
-            return self._alignment(section)
+            return self.alignment(section)
         return self.headers[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
-            return self._alignment(index.column())
+            return self.alignment(index.column())
         read = _BY_ROLE.get(role)
         return read(self.at(index.row(), index.column())) if read and index.isValid() else None
 
-    def _alignment(self, column: int) -> Align:
+    def alignment(self, column: int) -> Align:
         return Align.AlignVCenter | (Align.AlignRight if column in self.numeric else Align.AlignLeft)
 
 
@@ -127,9 +127,9 @@ class Table(QTableView):
         if reshaped:
             cells.endResetModel()
         self.verticalHeader().setDefaultSectionSize(theme.pixels(self._row_height))
-        needed = [self._needed(column) for column in range(min(len(headers), _SIZED_COLUMNS))]
+        needed = [self.needed_width(column) for column in range(min(len(headers), _SIZED_COLUMNS))]
         self._widths = needed if reshaped else list(map(max, needed, self._widths))
-        self._fit()
+        self.fit_columns(list(self._widths))
         self.viewport().update()
 
     def show_rows(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], **layout: Any) -> None:
@@ -149,26 +149,31 @@ class Table(QTableView):
             headers if i < 0 else [value(cell(i, j)) for j in range(len(headers))] for i in range(-1, rows)
         )
 
-    def _needed(self, column: int) -> int:
-        width = self.fontMetrics().horizontalAdvance
-        sample = [self.cells.at(row, column) for row in range(min(self.cells.rows, _SAMPLED_ROWS))]
+    def needed_width(self, column: int) -> int:
+        width, bold = (
+            self.fontMetrics().horizontalAdvance,
+            QFontMetrics(theme.font(bold=True)).horizontalAdvance,
+        )
+        rows = range(self.cells.rows)
+        sample = [self.cells.at(row, column) for row in {*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS // 3 :]}]
         widths = (
-            width(cell.text[:80]) * (1.08 if cell.bold else 1) + (theme.pixels(34) if cell.picture else 0)
+            (bold if cell.bold else width)(cell.text[:80]) + (theme.pixels(34) if cell.picture else 0)
             for cell in sample
         )
-        return min(int(max([width(self.cells.headers[column][:40]), *widths])) + 18, _WIDEST)
+        return min(max([width(self.cells.headers[column][:40]), *widths]) + 18, theme.pixels(_WIDEST))
 
-    def _fit(self) -> None:
-        widths = list(self._widths)
-        if 0 <= self._stretch < len(widths):
-            spare = self.viewport().width() - sum(widths)
-            widths[self._stretch] = max(widths[self._stretch] + spare, min(widths[self._stretch], 110))
-        for column, width in enumerate(widths):
+    def fit_columns(self, needed: list[int]) -> None:
+        """The stretching column gives way too, unless the table would have to scroll all the same."""
+        if 0 <= self._stretch < len(needed):
+            own = needed[self._stretch]
+            left = self.viewport().width() - sum(needed) + own
+            needed[self._stretch] = left if left >= min(own, 110) else min(own, max(self.width() // 3, 110))
+        for column, width in enumerate(needed):
             self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        self.fit_columns(list(self._widths))
 
     def _moved(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -18,8 +18,9 @@ from core.working.trace import trace
 from gui import theme
 from gui.controller import Controller
 from gui.problems import describe
+from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.basics import GAP, Card, Segments, button, column, fill, label, row
-from gui.widgets.table import Table
+from gui.widgets.table import Cell, Table
 
 _NOTATIONS: dict[str, Notation] = {"Products": "products", "Logs": "logs", "Fractions": "fractions"}
 
@@ -50,9 +51,13 @@ class SheetView(QWidget):
         wide = len(main.header) > 6
         self.table.horizontalHeader().setMinimumSectionSize(theme.pixels(64) * wide)
         self.table.setMaximumHeight(theme.pixels(24 * len(rows) + 44) if wide and len(sheet) > 1 else 2**20)
-        self.table.show_cells(
-            main.header, len(rows), lambda i, j: plain(rows[i][j]), columns, -1 if wide else 0
-        )
+        wash = theme.colour("well")
+
+        def cell(i: int, j: int) -> Cell:
+            stressed = i in main.stressed
+            return Cell(plain(rows[i][j]), bold=stressed, background=wash if stressed else None)
+
+        self.table.show_cells(main.header, len(rows), cell, columns, -1 if wide else 0)
         self._box.setDirection(QBoxLayout.Direction.TopToBottom if wide else QBoxLayout.Direction.LeftToRight)
         self._box.setStretch(0, 4)
         self._box.setStretch(1, 5)
@@ -85,8 +90,9 @@ def _html(section: Section, with_table: bool, titled: bool) -> str:
 class WorkingDialog(QDialog):
     """Stays open beside the window, and follows the input and the playhead."""
 
-    def __init__(self, controller: Controller, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self, controller: Controller, card: ArithmeticCard) -> None:
+        super().__init__(card)
+        self._card = card
         self.setWindowTitle("The arithmetic in full")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._controller, self._lane = controller, controller.lane(self)
@@ -107,14 +113,14 @@ class WorkingDialog(QDialog):
         tools = row(self.notation, self.subject, None, *self.view.copiers, button("Close", self.close))
         self.setLayout(column(tools, (Card("", (self.view, 1), (self.hint, 1)), 1), spacing=GAP, margin=GAP))
         self.resize(theme.pixels(980), theme.pixels(560))
-        signals = (controller.frame_changed, controller.probe_changed, theme.events().changed)
+        signals = (controller.frame_changed, controller.probe_changed, card.shown, theme.events().changed)
         for signal in (*signals, self.notation.chosen, self.subject.chosen):
             signal.connect(self._refresh)
         self.finished.connect(lambda: controller.release(self))
         self._refresh()
 
     def _refresh(self) -> None:
-        frame, probe = self._controller.frame, self._controller.probe
+        frame, probe = self._controller.frame, self._card.item()
         model = frame.model if frame else None
         traceable = has_trace(frame)
         self.notation.setVisible(isinstance(model, NaiveBayes | BayesNet))
@@ -126,7 +132,7 @@ class WorkingDialog(QDialog):
             self._lane.ask(partial(working, frame, probe, notation), self._show, self._fail, patient=True)
         else:
             self._lane.cancel()
-            self._show((), "Give the Try page an input, and every step of its prediction appears here.")
+            self._show((), "Give an input or pick an item, and every step of its prediction appears here.")
 
     def _show(self, sheet: Sheet, hint: str = "") -> None:
         self.view.set(sheet)

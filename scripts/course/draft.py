@@ -31,7 +31,7 @@ class Draft:
 
     def experiment(self) -> Experiment:
         setup = set_up(built_in(self.recipe) if self.dataset is None else self.dataset, self.recipe)
-        note = "\n\n".join(" ".join(paragraph.split()) for paragraph in cleandoc(self.note).split("\n\n"))
+        note = "\n".join(" ".join(paragraph.split()) for paragraph in cleandoc(self.note).split("\n\n"))
         return replace(
             Experiment.of(setup, fit(setup, self.step)), note=note, page=self.page, probe=self.probe
         )

@@ -7,7 +7,7 @@ from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, 
 
 def bayes_rule() -> Draft:
     note = """
-        There is no data here: the prior and both tables are set by hand. Open the full arithmetic. The joints
+        There is no data here: the prior and both tables are set by hand. In full… shows it all: the joints
         are 0.4 × 0.1 × 0.12 = 0.0048 for spam and 0.6 × 0.7 × 0.07 = 0.0294 for safe. Their sum, the
         evidence, is 0.0342, so P(spam) = 0.1404.
 
@@ -42,7 +42,7 @@ def counting() -> Draft:
 def maximum_likelihood() -> Draft:
     note = """
         Two emails are spam and one is safe. If each is spam with probability θ, that sample has the
-        likelihood L(θ) = θ²(1 − θ). Select the prior of spam: the curve peaks at 2/3, the plain share.
+        likelihood L(θ) = θ²(1 − θ). Select P(class) under spam: the curve peaks at 2/3, the plain share.
 
         The prior is smoothed here, so k = 1 gives 3/5. Try k = 100: the estimate is 102/203, and the three
         emails hardly matter any more.
@@ -55,7 +55,7 @@ def maximum_likelihood() -> Draft:
 def logs() -> Draft:
     note = """
         “Zebra” has probability 0.001 in both classes, and this text says it 400 times. A computer that
-        multiplies those factors gets 0. Their log is a harmless −2763.1: open the full arithmetic and choose
+        multiplies those factors gets 0. Their log is a harmless −2763.1: choose In full… and then
         Logs.
 
         “Prize” is 90 times likelier in spam, which adds 4.5 to the log-odds, and a log-odds of 4.5 is 98.9%.
@@ -100,7 +100,7 @@ def sigmoid() -> Draft:
 def softmax() -> Draft:
     note = """
         Three classes have the activations z = [5, 6, −2]. The softmax raises e to each and divides by the
-        sum, which gives 0.2689, 0.7309 and 0.0002.
+        sum, which gives 0.2689, 0.7309 and 0.0002. In full… shows each step.
 
         Try f₂ = 10: it adds the same to every activation, and no probability moves. Only differences matter,
         which is why two classes can do with one weight vector, the other being zero. That softmax is the
@@ -127,7 +127,7 @@ def multiclass_perceptron() -> Draft:
 
 def dot_product() -> Draft:
     note = """
-        The weights start at w = [3, 4], and the only example is f = [4, 3], of class −1. The full arithmetic
+        The weights start at w = [3, 4], and the only example is f = [4, 3], of class −1. In full…
         shows w · f = |w| |f| cos θ = 5 × 5 × 0.96 = 24: they point almost the same way, which is a mistake.
 
         Try one step. The update subtracts f, so this example’s activation falls by |f|² = 25, to −1.

@@ -84,7 +84,7 @@ def many_lines() -> Draft:
 
 def xor() -> Draft:
     note = """
-        Opposite corners share a class. No line can part them, and the perceptron stays below 70%.
+        Opposite corners share a class. No line can part them, and the perceptron ends below 70%.
 
         Try ticking Squares and products. The product x₁ × x₂ is positive in one class and negative in the
         other, so the same rule now converges, and that feature gets the largest weight. The boundary is still

@@ -13,7 +13,7 @@ from core.experiment import set_up, train
 from core.frame import Frame, frame_at
 from core.frozen import replace
 from core.lessons import lessons
-from core.parameters import by_hand, sampling
+from core.parameters import sampling
 from core.parameters.size import summary
 from core.parameters.tables import tables
 from core.preparation import prepare
@@ -77,7 +77,7 @@ def test_each_lesson_has_its_own_test_and_retrains_to_what_was_saved(name):
     again = setup.classifier(fit(setup, lesson.classifier.model.step))
     items = lesson.probe or lesson.dataset.items
     assert again.predict(items).scores == pytest.approx(lesson.classifier.predict(items).scores)
-    assert not by_hand.problem(setup)
+    assert not setup.by_hand[1]
 
 
 def test_bayes_rule():
@@ -147,7 +147,7 @@ def test_multiclass_perceptron():
 
 def test_dot_product():
     lesson = claims("dot-product", "5 × 5 × 0.96 = 24", "25, to −1")
-    assert "5.0000 × 5.0000 × 0.9600 = 24" in written(lesson)
+    assert "5 × 5 × 0.96 = 24" in written(lesson)
     assert frame_at(run(lesson), 1).classifier.predict(lesson.probe).scores[0, 1] == -1
 
 

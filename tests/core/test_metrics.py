@@ -122,3 +122,9 @@ def test_overconfidence_is_named_only_beyond_chance():
     assert summary(280).startswith("Overconfident")
     assert summary(358) == "On average it is 90.0% sure, so it expects 40 mistakes. It makes 42."
     assert summary(398).startswith("Underconfident")
+
+
+def test_an_interval_near_certainty_keeps_both_its_ends():
+    assert span((0.99961, 0.99994)) == "99.96% to 99.99%"
+    assert span((0.99996, 1.0)) == "99.996% to 100%"
+    assert span((0.0, 0.123)) == "0% to 12.3%"

@@ -41,7 +41,7 @@ class DataPage(Page):
             self.side.select("Words")
         right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 290))
         self.setLayout(row((left, 1), right, spacing=GAP))
-        self.follow(controller.work_changed, self.main.chosen, self.side.chosen)
+        self.follow(controller.work_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
     def refresh(self) -> None:

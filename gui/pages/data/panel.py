@@ -39,7 +39,7 @@ class ItemsPanel(QWidget):
         self.tools.setLayout(self.toolbar)
         self.setLayout(column(self.banner, (self.table, 1), (self.hint, 1), self.notes))
         self.rows: Array = np.zeros(0, int)
-        """The dataset's rows that are listed. A test item is never among them."""
+        """The dataset's rows that are listed. Test items are among them only once the test is opened."""
         self._shown: tuple[object, ...] = ()
         self.filter.chosen.connect(lambda: self.refresh())
 
@@ -63,12 +63,14 @@ class ItemsPanel(QWidget):
             self.rows, self._shown = np.zeros(0, int), ()
             self.notes.setText("")
             return
-        shown = (dataset, split, self.controller.recipe.model, self.filter.key(), theme.tokens, theme.scale)
+        opened, model = self.controller.test_is_open, self.controller.recipe.model
+        shown = (dataset, split, opened, model, self.filter.key(), theme.tokens, theme.scale)
         if shown == self._shown and not anew:
             return
         parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]
+        parts += [(Part.TEST, "Test only")] * opened
         self.filter.offer([("", "All items"), *parts, *((name, f"Class {name}") for name in dataset.classes)])
-        self._shown, wanted, key = shown, split.parts != Part.TEST, self.filter.key()
+        self._shown, wanted, key = shown, (split.parts != Part.TEST) | opened, self.filter.key()
         if isinstance(key, Part):
             wanted &= split.parts == key
         elif key:
@@ -77,8 +79,11 @@ class ItemsPanel(QWidget):
         self.list_items(dataset, split)
 
     def count(self, dataset: Dataset, split: Split) -> str:
-        sealed = f"; {size:,} more are sealed for the test" if (size := split.sizes()[2]) else ""
-        return f"{counted(len(self.rows), dataset.noun)}{sealed}."
+        size, opened = split.sizes()[2], self.controller.test_is_open
+        sealed = (
+            "; an edit seals the test part again" if opened else f"; {size:,} more are sealed for the test"
+        )
+        return f"{counted(len(self.rows), dataset.noun)}{sealed if size else ''}."
 
     def change(self, action: str, edit: Edit, recipe: Recipe | None = None) -> bool:
         """For an edit of a few items, which takes no time."""

@@ -26,7 +26,7 @@ class Sheet:
         self._marks = list(map(_swatch, self._colours))
         self.headers = typed.headers(dataset)
         self.label_column = len(self.headers) - 1
-        if split.sizes()[1] or dataset.taught is not None:
+        if any(split.sizes()[1:]) or dataset.taught is not None:
             self.headers.append("part")
         columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
         self.numeric = {j for j, column in enumerate(columns) if column.categories is None}

@@ -4,17 +4,17 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from core.curves import Calibration, Ranking
 from core.evaluation import Evaluation
 from core.frozen import Array
 from core.metrics import ratio
 from core.recipe import CUTOFF
-from core.wording import number, percent
+from core.wording import number, percent, probability
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import GAP, Card, Choice, Elided, button, label, name, row
+from gui.widgets.basics import GAP, Card, Choice, Elided, button, column, label, name, row
 from gui.widgets.plot import Plot, pen
 
 _MOST_POINTS = 1500
@@ -86,11 +86,12 @@ class Curves(QWidget):
             "Reset", lambda: controller.set_settings({"cutoff": 0.0}), "Back to a threshold of 0."
         )
         controls = row(label("Positive"), self.positive, label("Threshold"), (self.slider, 1), self.reset)
-        plots = row((self.roc, 1), (self.precision, 1))
-        ranked = Card("ROC", (plots, 1), controls, self.readout, spacing=6)
-        ranked.header.setStretch(0, 0)
-        for part, stretch in ((self.area, 5), (label("PRECISION–RECALL", "heading"), 0), (self.average, 4)):
-            ranked.header.addWidget(part, stretch)
+        halves = (("ROC", self.area, self.roc), ("PRECISION–RECALL", self.average, self.precision))
+        plots = row()
+        for title, figure, plot in halves:
+            figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            plots.addLayout(column(row(label(title, "heading"), (figure, 1)), (plot, 1), spacing=6), 1)
+        ranked = Card("", (plots, 1), controls, self.readout, spacing=6)
         calibrated = Card("Calibration", (self.calibration, 1), self.verdict, spacing=6)
         self.setLayout(row((ranked, 2), (calibrated, 1), spacing=GAP))
         for plot in (self.roc, self.precision):
@@ -116,8 +117,8 @@ class Curves(QWidget):
         )
         self.slider.setEnabled(curve.defined)
         self.reset.setEnabled(bool(evaluation.classifier.cutoff))
-        self.area.setText(f"area {number(curve.area, 4)}")
-        self.average.setText(f"average precision {number(curve.average_precision, 4)}")
+        self.area.setText(f"area {probability(curve.area, 4)}")
+        self.average.setText(f"average precision {probability(curve.average_precision, 4)}")
         if not curve.defined:
             for plot in (self.roc, self.precision):
                 plot.draw(np.zeros(0), np.zeros(0))
@@ -135,7 +136,10 @@ class Curves(QWidget):
             self.slider.blockSignals(False)
             outcomes = evaluation.metrics.outcomes(label)
             self._mark(
-                curve, outcomes.tp, outcomes.fp, f"At {number(cutoff)}" if self._binary else "As it decides"
+                curve,
+                outcomes.tp,
+                outcomes.fp,
+                f"At a threshold of {number(cutoff)}" if self._binary else "As it decides",
             )
 
     def _show_calibration(self, bins: Calibration | None) -> None:
@@ -165,7 +169,9 @@ class Curves(QWidget):
         if curve := self._ranking:
             cutoff = curve.cutoff(point)
             opening = (
-                f"At {number(cutoff)}" if self._binary else f"If it alone had a threshold of {number(cutoff)}"
+                f"At a threshold of {number(cutoff)}"
+                if self._binary
+                else f"If it alone had a threshold of {number(cutoff)}"
             )
             self._mark(curve, curve.tp[curve.point(cutoff)], curve.fp[curve.point(cutoff)], opening)
             if not self.slider.isSliderDown():

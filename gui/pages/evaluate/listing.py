@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QListView, QStackedLayout
 
-from core.data.items import Images
+from core.data.items import Images, Table
 from core.evaluation import Evaluation
 from core.frozen import Array
-from core.wording import counted, percent, signed
+from core.wording import counted, number, percent, signed
 from gui import theme
 from gui.controller import Controller
 from gui.pages.evaluate.snug import SnugTable
@@ -16,6 +16,13 @@ from gui.widgets.items import summary, thumbnail
 from gui.widgets.table import Cell
 
 _SIDE = 36  # pixels, of a thumbnail
+
+
+def _values(items: Table, row: int) -> str:
+    """Without the columns' names, which would fill so narrow a card."""
+    cells = (column.cell(row) for column in items.columns[:12])
+    values = ("?" if cell is None else cell if isinstance(cell, str) else number(cell, 4) for cell in cells)
+    return f"{row + 1}: {' · '.join(values)}"
 
 
 class Listing(Card):
@@ -82,7 +89,7 @@ class Listing(Card):
                     f"{true} → {said}" if mixed else sure, tip=tip, picture=thumbnail(items[item], side)
                 )
             text = summary(items, item)
-            return Cell(text, tip=f"{text}\n{tip}")
+            return Cell(_values(items, item) if isinstance(items, Table) else text, tip=f"{text}\n{tip}")
 
         sureness = "lead" if verdicts.probabilities is None else "sure"
         headers = (evaluation.dataset.noun, *(["called"] if mixed else []), sureness)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.metrics import Metrics, ratio
@@ -15,17 +15,20 @@ from gui.widgets.plot import pen
 from gui.widgets.saving import saves_as_picture
 from gui.widgets.table import Align, Cell, Cells, Index, Role, Table
 
-_SMALLEST, _LARGEST = (15, 12), (150, 110)  # a tile's width and height, in pixels
+_NARROWEST, _LOWEST = 15, 12  # pixels, of a tile
 _CROWDED = 12
-"""With more classes than this, they are numbered, and zeros are left blank."""
+"""With more classes than this, the type is smaller and zeros are left blank."""
 
 
 class _Centred(Cells):
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+    numbered = False
+    """Where the names are too long to head their columns."""
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
         return Align.AlignCenter if column else Align.AlignRight | Align.AlignVCenter
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole and self.rows > _CROWDED:
+        if role == Role.DisplayRole and self.numbered:
             return str(section or "")
         return super().headerData(section, orientation, role)
 
@@ -33,14 +36,14 @@ class _Centred(Cells):
 def _type_size(area: QRectF, figure: bool) -> int:
     width, height = area.width() / theme.scale, area.height() / theme.scale
     if figure and height > 50 and width > 64:
-        return 18
+        return 30 if min(width, height) > 150 else 18
     return 9 if min(width - 8, height) < 14 else 11 if width < 40 else 12
 
 
 class _Tiles(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cells, area = index.model(), QRectF(option.rect).adjusted(1, 1, -1, -1)
-        assert isinstance(cells, Cells)
+        assert isinstance(cells, _Centred)
         cell, chosen = cells.at(index.row(), index.column()), option.state & QStyle.StateFlag.State_Selected
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -54,9 +57,9 @@ class _Tiles(QStyledItemDelegate):
             painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextDontClip, "" if blank else cell.text)
         else:
             area.adjust(0, -3, -5, 3)
-            if cells.rows > _CROWDED:
+            if cells.numbered:
                 painter.drawText(area, Align.AlignRight | Align.AlignVCenter, str(index.row() + 1))
-                area.adjust(0, 0, -theme.pixels(17), 0)
+                area.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(f"  {cells.rows}"), 0)
             text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(area.width()))
             painter.drawText(area, Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
@@ -67,12 +70,14 @@ class Matrix(Table):
 
     cell_chosen = Signal(int, int)
     """True and predicted."""
+    cells: _Centred
 
     def __init__(self, title: str) -> None:
         super().__init__(title, model=_Centred)
         self.setItemDelegate(_Tiles(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.horizontalHeader().setMinimumSectionSize(8)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.verticalHeader().setMinimumSectionSize(8)
         self.selectionModel().selectionChanged.connect(self._selected)
         saves_as_picture(self, title)
@@ -99,25 +104,27 @@ class Matrix(Table):
         sheet = f"QHeaderView::section {{ border: none; padding: 2px 0; font-size: {size}px; }}"
         if sheet != self.horizontalHeader().styleSheet():
             self.horizontalHeader().setStyleSheet(sheet)
-            elision = Qt.TextElideMode.ElideNone if len(classes) > _CROWDED else Qt.TextElideMode.ElideRight
-            self.horizontalHeader().setTextElideMode(elision)
         self.show_cells(("", *classes), len(classes), cell)
 
-    def _fit(self) -> None:
+    def fit_columns(self, needed: list[int]) -> None:
         size, room = self.cells.rows, self.maximumViewportSize()
         if not size:
             return
-        longest = max(self.fontMetrics().horizontalAdvance(name[:40]) for name in self.cells.headers)
-        names = min(longest + (12 if size <= _CROWDED else 30), room.width() // 4)
-        width, height = (
-            min(max(spare // size, theme.pixels(least)), theme.pixels(most))
-            for spare, least, most in zip(
-                (room.width() - names, room.height()), _SMALLEST, _LARGEST, strict=True
-            )
-        )
-        self.verticalHeader().setDefaultSectionSize(min(height, width))
+
+        def longest(bold: bool) -> int:
+            metrics = QFontMetrics(theme.font(12 if size <= _CROWDED else 10, bold))
+            return max(metrics.horizontalAdvance(name[:40]) for name in self.cells.headers)
+
+        names = longest(bold=True) + 10
+        self.cells.numbered = names + size * (longest(bold=False) + 3) > room.width()
+        if self.cells.numbered:
+            names = min(names + theme.pixels(24), room.width() // (2 if size < 6 else 3))
+        width = max((room.width() - names) // size, theme.pixels(_NARROWEST))
+        height = max(room.height() // size, theme.pixels(_LOWEST))
+        self.verticalHeader().setDefaultSectionSize(min(height, width * 4 // 3))
         self.horizontalHeader().setDefaultSectionSize(width)
         self.setColumnWidth(0, names)
+        self.horizontalHeader().viewport().update()
 
     def _selected(self) -> None:
         index = next(iter(self.selectedIndexes()), QModelIndex())

@@ -67,7 +67,6 @@ class EvaluatePage(Page):
         self._lane, self._asked = self.lane(), object()
         self.views, self.headline = Segments(_VIEWS), Headline()
         self.part = Choice("Part", "The items that the figures are of.", 9)
-        self.part.offer([(Part.VALIDATION, "Validation"), (Part.TRAIN, "Train")])
         self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
         self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
@@ -90,7 +89,9 @@ class EvaluatePage(Page):
 
     def refresh(self) -> None:
         view, frame = self.views.current(), self.controller.frame
-        self.part.setVisible(view in ("Confusion", "Curves"))
+        if frame:
+            self._offer_parts(bool(len(frame.setup.validation)))
+        self.part.setVisible(frame is not None and view in ("Confusion", "Curves"))
         if view in ("Compare", "Test"):
             self._lane.cancel()
             self._stack.setCurrentWidget(self.test if view == "Test" else self.comparison)
@@ -105,12 +106,16 @@ class EvaluatePage(Page):
             work = partial(_assess, frame, self.part.key(), positive)
             self._lane.ask(work, self._show, patient=asked == self._asked)
 
+    def _offer_parts(self, validated: bool) -> None:
+        """Validation comes first wherever there is any."""
+        parts = [(Part.VALIDATION, "Validation")] * validated + [(Part.TRAIN, "Train")]
+        if len(parts) != self.part.count():
+            self.part.offer(parts, parts[0][0])
+
     def _show(self, found: _Found) -> None:
         evaluation = found.evaluation
         if not len(evaluation):
-            self._tell(
-                "This part has no items. Give it a share of the split in the sidebar, or choose the other."
-            )
+            self._tell("There are no items to score the model on. Add some on the Data page.")
             return
         self.headline.show_evaluation(evaluation)
         self._stack.setCurrentWidget(self.curves if found.curves else self.results)

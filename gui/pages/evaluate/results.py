@@ -10,7 +10,7 @@ from gui.controller import Controller
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
 from gui.pages.evaluate.snug import SnugTable
-from gui.widgets.basics import GAP, Card, Elided, label, name, row
+from gui.widgets.basics import GAP, Card, Elided, column, label, name, row
 from gui.widgets.table import Cell
 
 _OUTCOMES = ("TP", "TN", "FP", "FN", "False-positive rate")
@@ -20,7 +20,7 @@ _COLUMNS = ("Precision", "Recall", "F1")
 class Figures(Card):
     def __init__(self, controller: Controller) -> None:
         self._legend = controller.legend
-        self.table, self.warnings = SnugTable("Metrics by class", 21), label(role="warning", wrap=True)
+        self.table = SnugTable("Metrics by class", 21)
         self.positive, self.outcomes = (
             Elided(role="muted"),
             {title: label(role="strong") for title in _OUTCOMES},
@@ -34,9 +34,9 @@ class Figures(Card):
             for line, each in enumerate((label(title.replace("False-positive", "FP"), "muted"), figure), 1):
                 name(each, title, f"{title}: {FORMULAS[title]}")
                 grid.addWidget(each, line, place)
-        super().__init__("By class", (self.table, 1000), self._binary, self.warnings, None)
+        super().__init__("By class", (self.table, 1000), self._binary, None)
 
-    def show_metrics(self, metrics: Metrics, warnings: tuple[str, ...]) -> None:
+    def show_metrics(self, metrics: Metrics) -> None:
         def cells(shares: tuple[float, ...], bold: bool = False) -> list[Cell]:
             return [
                 Cell(percent(share), share if share == share else None, tip=FORMULAS[title], bold=bold)
@@ -54,8 +54,6 @@ class Figures(Card):
             ("class", "precision", "recall", "F1"), rows, numeric={1, 2, 3}, header_tips=tips
         )
         self.table.setMaximumHeight(max(theme.pixels(21 * len(rows) + 36), self.table.minimumHeight()))
-        self.warnings.setText("\n".join(warnings))
-        self.warnings.setVisible(bool(warnings))
         self._binary.setVisible(len(metrics.classes) == 2)
         if len(metrics.classes) == 2:
             outcomes = metrics.outcomes()
@@ -78,7 +76,8 @@ class Results(QWidget):
         card = Card("Confusion", axes, (self.matrix, 1), spacing=4)
         card.header.addWidget(self.shares)
         self._cards = row(card, self.listing, self.figures, spacing=GAP)
-        self.setLayout(self._cards)
+        self.warnings = label(role="warning", wrap=True)
+        self.setLayout(column((self._cards, 1), self.warnings, spacing=6))
         self.shares.toggled.connect(self._draw)
         self.matrix.cell_chosen.connect(self._choose)
         self.listing.back.clicked.connect(self._list_mistakes)
@@ -88,7 +87,7 @@ class Results(QWidget):
         if self._evaluation is not None and self._evaluation.dataset.classes != classes:
             self._cell = None
         self._evaluation = evaluation
-        widths = (29, 37, 34) if len(classes) < 5 else (39, 31, 30) if len(classes) < 13 else (43, 25, 32)
+        widths = (33, 35, 32) if len(classes) < 5 else (38, 31, 31) if len(classes) < 13 else (43, 25, 32)
         for card, width in enumerate(widths):
             self._cards.setStretch(card, width)
         self._draw()
@@ -106,4 +105,6 @@ class Results(QWidget):
         if (evaluation := self._evaluation) is not None:
             self.matrix.show_metrics(evaluation.metrics, self.shares.isChecked(), self._controller.legend)
             self.listing.show_items(evaluation, self._cell)
-            self.figures.show_metrics(evaluation.metrics, evaluation.warnings)
+            self.figures.show_metrics(evaluation.metrics)
+            self.warnings.setText(" ".join(evaluation.warnings))
+            self.warnings.setVisible(bool(evaluation.warnings))

@@ -11,12 +11,12 @@ class SnugTable(Table):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(4 * row_height + 8)
 
-    def _fit(self) -> None:
-        """The first column takes what the others leave, and other names get at most a third of the width."""
+    def fit_columns(self, needed: list[int]) -> None:
+        """The first column takes what the others leave. If that is too little, figures lose their margins."""
         room = self.viewport().width()
         widths = [
-            width if column in self.cells.numeric else min(width, room // 3)
-            for column, width in enumerate(self._widths)
+            width - 8 * (sum(needed) > room) if column in self.cells.numeric else min(width, room // 3)
+            for column, width in enumerate(needed)
         ][1:]
         for column, width in enumerate([max(room - sum(widths), 40), *widths]):
             self.setColumnWidth(column, width)

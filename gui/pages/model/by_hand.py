@@ -52,7 +52,7 @@ class HandView(View):
         sheet = Card("Parameters", self.banner, (self.table, 1), (self.hint, 1), self.notes)
         sheet.header.addWidget(self.clear)
         sheet.header.addWidget(self.apply)
-        self.setLayout(row((sheet, 5), (self._additions(), 2), spacing=GAP))
+        self.setLayout(row((sheet, 7), (self._additions(), 3), spacing=GAP))
         self.table.least_width = 96
         self._slots: list[Slot] = []
         self._classes: tuple[str, ...] = ()
@@ -68,17 +68,22 @@ class HandView(View):
 
     def _additions(self) -> Card:
         add_classes, add_feature = self._guarded(self._add_classes), self._guarded(self._add_feature)
-        self.new_classes = _field("Classes to add", "spam, safe", "Class names, between commas.", add_classes)
+        self.new_classes = _field(
+            "Classes to add", "names, such as spam, safe", "Class names, between commas.", add_classes
+        )
         self.new_feature = _field("Feature to add", "name", "A new column, or words to know.", add_feature)
         tip = "A category’s values, between commas. With none, the feature is a number."
-        self.new_values = _field("Its values", "yes, no (none for a number)", tip, add_feature)
-        self.add_feature = button("Add feature", add_feature)
+        self.new_values = _field("Its values", "values, or none for a number", tip, add_feature)
+        self._feature_heading = label("NEW FEATURE", "heading")
+        self._feature_heading.setContentsMargins(0, 8, 0, 0)
+        self.add_feature = button("Add feature", add_feature, "Gives it rows in the sheet.")
         self.remove = button(
             "Remove", self._guarded(self._remove), "Removes the selected row’s column.", "flat"
         )
         return Card(
-            "Classes and features", row(self.new_classes, button("Add", add_classes, "Adds these classes.")),
-            self.new_feature, self.new_values, row(self.add_feature, self.remove, None), None,
+            "New classes", row(self.new_classes, button("Add", add_classes, "Adds these classes.")),
+            self._feature_heading, self.new_feature, self.new_values, row(self.add_feature, self.remove, None),
+            None,
         )  # fmt: skip
 
     def _guarded(self, action: Callable[[], None]) -> Callable[[], None]:
@@ -100,8 +105,8 @@ class HandView(View):
         self._slots, self._classes = result, by_hand.owners(frame.setup) if frame else ()
         self._applied = by_hand.entries(self.controller.recipe.given, result, self._classes)
         kind = self.controller.kind
-        self.new_feature.setPlaceholderText("words" if kind == "text" else "name")
-        for widget in (self.new_feature, self.add_feature):
+        self.new_feature.setPlaceholderText("words, such as cash free" if kind == "text" else "name")
+        for widget in (self._feature_heading, self.new_feature, self.add_feature):
             widget.setVisible(kind != "image")
         for widget in (self.new_values, self.remove):
             widget.setVisible(kind == "table")
@@ -109,7 +114,7 @@ class HandView(View):
         self.hint.setVisible(not frame)
         note = _TABLES if result and result[0].kind == "prior" else _WEIGHTS
         if frame and len(self._classes) < len(classes := frame.classifier.classes):
-            note += f" Two classes share one vector: “{classes[1]}” is +1, and “{classes[0]}” is −1."
+            note += f" Two classes share one vector, and a positive z speaks for “{classes[1]}”."
         self.notes.setText(note if frame else "")
         self._show()
 

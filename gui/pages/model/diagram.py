@@ -157,7 +157,10 @@ class Diagram(QWidget):
         inner = box.adjusted(4, 3, -4, -8 if node.shares else -3)
         lines = [(node.text, "text"), *[(node.detail, "muted")] * bool(node.detail)]
         for place, (text, token) in enumerate(lines):
-            painter.setFont(theme.font(11 if place else 12, bold=not place))
+            for size in range(11 if place else 12, 8, -1):  # smaller type before an ellipsis
+                painter.setFont(theme.font(size, bold=not place))
+                if painter.fontMetrics().horizontalAdvance(text) < inner.width() - 1:
+                    break
             painter.setPen(theme.colour(token))
             height = inner.height() / len(lines)
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(inner.width()))

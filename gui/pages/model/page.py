@@ -20,7 +20,6 @@ from gui.pages.model.tables import TablesView
 from gui.pages.model.tree import TreeView
 from gui.pages.model.view import View
 from gui.pages.model.weights import WeightsView, WordsView
-from gui.widgets.banner import Banner
 from gui.widgets.basics import Card, Segments, column, label, row
 
 VIEWS: tuple[type[View], ...] = (
@@ -33,14 +32,13 @@ class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.switch = Segments({kind.title: kind.tip for kind in VIEWS})
-        self.summary, self.banner = label(role="muted", wrap=True), Banner()
-        self.hint = label(role="empty")
+        self.summary, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
-        self._chosen, self._problem, self._lane = "", "", self.lane()
+        self._chosen, self._lane = "", self.lane()
         self._stack = QStackedLayout()
         self._stack.addWidget(Card("", self.hint))
-        self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), self.banner, (self._stack, 1)))
+        self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
         self.follow(controller.probe_changed, controller.work_changed)
 
@@ -63,7 +61,7 @@ class ModelPage(Page):
             view = self._view(kind)
             work = view.work(frame)
             self._lane.ask(
-                lambda: (work(), *_about(frame)),
+                lambda: (work(), _about(frame)),
                 partial(self._present, view, frame),
                 self._fail,
                 patient=True,
@@ -73,7 +71,7 @@ class ModelPage(Page):
 
     def _without_model(self, editing: bool, editable: bool) -> None:
         self._lane.cancel()
-        self._tell("", "")
+        self.summary.setText("")
         more = ", or choose Set by hand" if editable else ""
         waiting = self.controller.dataset is None or self.controller.player.stale
         self.hint.setText(
@@ -92,24 +90,18 @@ class ModelPage(Page):
             self._stack.addWidget(view)
         return self.views[kind.title]
 
-    def _present(self, view: View, frame: Frame, outcome: tuple[Any, str, str]) -> None:
+    def _present(self, view: View, frame: Frame, outcome: tuple[Any, str]) -> None:
         view.present(frame, outcome[0])
         self._stack.setCurrentWidget(view)
-        self._tell(*outcome[1:])
+        self.summary.setText(outcome[1])
 
     def _fail(self, error: Exception) -> None:
         self.hint.setText("This view could not be drawn.")
         self._stack.setCurrentIndex(0)
         self.controller.complain(error)
 
-    def _tell(self, about: str, problem: str) -> None:
-        self.summary.setText(about)
-        if problem != self._problem:  # one that was dismissed stays dismissed
-            self._problem = problem
-            self.banner.tell(problem, "warning")
 
-
-def _about(frame: Frame) -> tuple[str, str]:
+def _about(frame: Frame) -> str:
     extractor = frame.classifier.extractor
     size = summary(frame.model, extractor.schema, len(frame.classifier.classes))
-    return f"{size} {extractor.narrowing}".strip(), by_hand.problem(frame.setup)
+    return f"{size} {extractor.narrowing}".strip()

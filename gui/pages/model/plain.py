@@ -72,7 +72,8 @@ class MemoryView(View):
                 return Cell(summary(items, row), picture=pictures(row))
             return Cell(dataset.classes[y], colour=colours[y], bold=True) if column else f"{row + 1:,}"
 
-        self.table.show_cells(("row", dataset.label, dataset.noun), len(rows), cell, stretch=2)
+        content = "values" if dataset.kind == "table" else dataset.noun
+        self.table.show_cells(("row", dataset.label, content), len(rows), cell, stretch=2)
 
 
 class SharesView(View):

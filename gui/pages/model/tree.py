@@ -82,7 +82,9 @@ class TreeView(View):
             if result
             else "Give the Try page an input to light its path."
         )
-        self.notes.setText(f"{lit} Each bar shows a node’s classes. Click a test to open or fold it.")
+        self.notes.setText(
+            f"{lit} A node shows how many items reach it, and their classes. Click a test to open or fold it."
+        )
         if result != self._path:
             self._path = result
             QTimer.singleShot(0, self, self._reveal)  # once the diagram has its new size
@@ -99,8 +101,8 @@ class TreeView(View):
         if tree.left[node] < 0:
             return Node(node, 0, depth, classes[counts.argmax()], f"{counts.max():,} of {size:,}", bar)
         name = frame.classifier.extractor.schema.names[tree.feature[node]]
-        test = "" if _is_switch(frame, tree, node) else f"≤ {number(tree.threshold[node], 4)}? · "
-        amount = f"{size:,}" if test else counted(size, frame.setup.dataset.noun)
+        test = "" if _is_switch(frame, tree, node) else f"≤ {number(tree.threshold[node], 4)}? "
+        amount = f"({size:,})" if test else counted(size, frame.setup.dataset.noun)
         return Node(
             node, 0, depth, name if test else f"{name}?", f"{test}{amount}{'' if opened else ' ▸'}", bar
         )

@@ -74,7 +74,9 @@ class TrialChart(Plot):
 
     def _key(self, baseline: float, ringed: bool) -> None:
         entries = [("muted", "● train"), ("accent", "● validation, with its 95% interval")]
-        entries += [("muted", f"- - baseline {percent(baseline)}".replace("<", "&lt;"))]
+        entries += [("muted", f"- - baseline {percent(baseline)}".replace("<", "&lt;"))] * (
+            not math.isnan(baseline)
+        )
         entries += [("text", "◯ best")] if ringed else []
         spans = (
             f'<span style="color: {theme.colour(token).name()}">{text}</span>' for token, text in entries

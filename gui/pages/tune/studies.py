@@ -94,7 +94,7 @@ class Features(Charted[Contribution]):
                 each.name,
                 "yes" if each.used else "no",
                 *(Cell(percent(share), share) for share in (each.with_it, each.without_it)),
-                Cell(signed(100 * each.gain, 1), 100 * each.gain, bold=True),
+                Cell(signed(100 * each.gain, 1) if each.gain else "0", 100 * each.gain, bold=True),
             ]
             for each in self.results
         ]

@@ -24,7 +24,6 @@ class Sweep(Trials):
         self.method = Choice(
             "Scored on", "Folds use all but the test part, which is steadier on small sets.", 9
         )
-        self.method.offer([(0, "Validation"), *FOLDS])
         self.chart = TrialChart("Sweep")
         self.lay_out("Sweep", self.chart, self.setting, self.method)
         self.setting.chosen.connect(self.check)
@@ -39,6 +38,9 @@ class Sweep(Trials):
             s.name: s for s in tuning.sweepable(self.controller.recipe, self.controller.settings)
         }
         self.setting.offer([(name, setting.label) for name, setting in self._offered.items()])
+        split = self.controller.split
+        if split or not self.method.count():
+            self.method.offer([*[(0, "Validation")] * (not split or split.sizes()[1] > 0), *FOLDS])
         super().check()
 
     def question(self) -> object:

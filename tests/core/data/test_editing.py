@@ -113,3 +113,13 @@ def test_columns_are_added_renamed_retyped_and_removed():
         columns.with_column(dataset, "class")
     with pytest.raises(InputError, match="not a number"):
         columns.as_numbers(table("AB", f=["1", "many"]), 0)
+
+
+@pytest.mark.parametrize(
+    ("title", "prefix", "kept"),
+    [("Day", "D", False), ("#", "", False), ("x1", "", True), ("size", "0.", True)],
+)
+def test_a_pasted_column_that_only_numbers_the_rows_is_left_out(title, prefix, kept):
+    text = f"{title}\twind\tplay\n{prefix}1\tweak\tno\n{prefix}2\tstrong\tno\n{prefix}3\tweak\tyes"
+    dataset, _ = typed.pasted(*parted(blank_table()), NO_ROWS, 0, text)
+    assert (title in typed.headers(dataset), not dataset.warnings) == (kept, kept)

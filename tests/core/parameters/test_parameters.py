@@ -162,11 +162,12 @@ def test_numbers_are_read_as_people_type_them():
             by_hand.parse(text)
 
 
-def test_a_table_that_the_data_has_outgrown_is_reported():
+def test_a_table_that_the_data_has_outgrown_is_reported_and_counted_instead():
     given = Given(tables={"f": {"u": {"A": 0.5}, "v": {"A": 0.5}}})
     recipe = replace(homework("naive-bayes"), given=given)
-    assert not by_hand.problem(set_up(table("AB", f="uv"), recipe))
-    assert "2 of its 3 entries" in by_hand.problem(set_up(table("ABB", f="uvw"), recipe))
+    assert set_up(table("AB", f="uv"), recipe).by_hand == (given, "")
+    in_force, warning = set_up(table("ABB", f="uvw"), recipe).by_hand
+    assert (in_force, "2 of its 3 entries" in warning) == (Given(), True)
 
 
 def test_set_values_follow_a_renamed_class_or_column():

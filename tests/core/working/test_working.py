@@ -143,7 +143,7 @@ def test_the_trace_is_the_plain_loop(names, bias, zero_positive, mira):
         for row, (guess, weights, _) in zip(section.rows[1:], expected, strict=True):
             assert row[section.header.index("ŷ")] == guess
             shown = [numbers(cell) for cell in row[-len(weights) :]]
-            assert shown == pytest.approx(weights.astype(float), rel=1e-5, abs=1e-9)
+            assert shown == pytest.approx(weights.astype(float), abs=5.01e-5)  # four decimals
         mean = np.mean([weights.astype(float) for _, weights, _ in expected], axis=0)
         assert [numbers(line[0].split(" = ")[1]) for line in section.lines] == pytest.approx(mean, abs=1e-4)
 
@@ -181,3 +181,14 @@ def test_nothing_is_rounded_to_certainty():
     assert [chance(p) for p in (0, 1e-9, 0.99999, 1)] == ["0.0000", "1e−09", "> 0.9999", "1.0000"]
     assert fixed(-math.inf) == "−∞"
     assert [from_log(400 * math.log(0.001)), from_log(-math.inf)] == ["1·10⁻¹²⁰⁰", "0"]
+
+
+def test_latex_spells_greek_and_breaks_a_long_table_into_pages():
+    written = latex([Section("ω", ("α", "σ"), [("1", "2")] * 41)])
+    assert written.count(r"\ensuremath{\alpha} & \ensuremath{\sigma}") == 2
+    assert r"\omega" in written
+
+
+def test_words_that_training_never_saw_are_named_as_ignored():
+    frame = trained(texts(["spam", "safe"], ["free cash", "lunch"]), homework("naive-bayes"))
+    assert "Not in the training vocabulary: “zebra”." in markdown(working(frame, messages("free zebra")))

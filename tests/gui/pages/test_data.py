@@ -106,3 +106,23 @@ def test_a_drawing_is_relabelled_and_removed(user):
     click_cell(user, page.items.table, 0, 1)
     pick(user, "Item", "Remove 1 drawing")
     assert (len(user.controller.dataset), user.controller.dataset.classes) == (29, ("0", "1", "7"))
+
+
+def test_opened_test_items_are_listed_until_the_items_or_the_split_change(user):
+    items = user.open(table("AB" * 10, id=range(100, 120)), "Data").items.table
+
+    def listed():
+        return [row[2] for row in items.texts()].count("test")
+
+    for change in (
+        lambda: user.controller.set_recipe(replace(user.controller.recipe, seed=7)),
+        lambda: type_cells(user, items, 0, 0, "5\n"),
+    ):
+        user.go("Evaluate")
+        user.click("Test")
+        user.click("Open the test part")
+        user.go("Data")
+        assert listed() == 4
+        change()
+        user.settle()
+        assert listed() == 0

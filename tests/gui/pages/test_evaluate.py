@@ -10,11 +10,12 @@ from core.data.split import Part
 from core.evaluation import evaluate
 from core.experiment import train
 from core.export import without_items
+from core.frozen import replace
 from core.models import MODELS
 from core.progress import report
 from core.wording import percent
 from gui.player import FLAT_OUT
-from tests.datasets import SMALL, matrix, small_table
+from tests.datasets import SMALL, matrix, small_table, table
 from tests.gui.user import LEFT, User
 
 
@@ -131,9 +132,13 @@ def test_every_view_fits_a_small_window_even_with_warnings(user):
         assert page.visibleRegion().boundingRect() == page.rect()
 
 
-def test_an_empty_validation_part_says_what_to_do(user):
+def test_an_empty_validation_part_gives_way_to_train(user):
     page = user.open(small_table(), "Evaluate", split=(100, 0, 0))
-    assert "Give it a share" in user.reads(page)
+    assert (page.part.currentText(), "of 90" in user.reads(page)) == ("Train", True)
+    user.controller.set_recipe(replace(user.controller.recipe, split=(80, 20, 0)))
+    user.settle()
+    assert (page.part.currentText(), "of 18" in user.reads(page)) == ("Validation", True)
+    user.press("Ctrl+Z")
     user.click("Compare")
     assert "validation part is empty" in user.reads(page)
     user.click("Test")
@@ -222,3 +227,11 @@ def test_compare_ranks_adopts_and_pins(user):
     user.click("Adjust ▸")
     user.enter("seed", "1")
     assert table.texts() == []
+
+
+@pytest.mark.parametrize(("stem", "heading"), [("kind ", "kind A"), ("a very long name for class ", "1")])
+def test_columns_are_numbered_where_their_names_have_no_room(user, stem, heading):
+    page = user.open(table([stem + letter for letter in "ABC" * 10], f=range(30)), "Evaluate")
+    tiles = page.results.matrix
+    assert tiles.cells.headerData(1, Qt.Orientation.Horizontal) == heading
+    assert 0 <= tiles.viewport().width() - tiles.horizontalHeader().length() < 3

@@ -7,6 +7,7 @@ from core.experiment import train
 from core.export import without_items
 from core.lessons import lessons
 from core.models import MODELS
+from core.models.model import Given
 from core.recipe import Recipe
 from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table
 from tests.gui.homework import choose, click_cell
@@ -103,7 +104,7 @@ def test_the_tree_lights_the_inputs_path_and_folds(user):
         assert [node.text for node in diagram.nodes.values() if node.lit] == lit
     QTest.mouseClick(diagram, LEFT, pos=diagram.box(2).center().toPoint())
     user.settle()
-    assert [node.detail for node in diagram.nodes.values()] == ["≤ 2.5? · 6", "2 of 2", "≤ 4.5? · 4 ▸"]
+    assert [node.detail for node in diagram.nodes.values()] == ["≤ 2.5? (6)", "2 of 2", "≤ 4.5? (4) ▸"]
 
 
 def test_pictures_compare_any_two_classes(user):
@@ -136,3 +137,20 @@ def test_bell_curves_follow_the_selected_feature(user):
     expected = np.nanmean(train_part.x[train_part.y == 0, 1])
     assert float(view.figures.texts()[0][1]) == pytest.approx(expected, rel=1e-4)
     assert view.plot.getAxis("left").autoSIPrefixScale == 1
+
+
+def test_a_prior_that_a_new_class_breaks_is_set_aside_with_a_warning_on_any_page(user):
+    user.open(
+        table("AABB", f="uvuv"),
+        "Try",
+        model="naive-bayes",
+        split=(100, 0, 0),
+        given=Given({"A": 0.9, "B": 0.1}),
+    )
+    assert user.controller.frame.model.prior.tolist() == [0.9, 0.1]
+    user.controller.teach(user.controller.dataset.items.take(np.array([0])), "C")
+    user.settle()
+    assert "The prior has 2 of its 3 entries" in user.reads()
+    assert user.controller.frame.model.prior.min() > 0
+    user.press("Ctrl+Z")
+    assert "The prior has" not in user.reads()

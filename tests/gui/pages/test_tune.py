@@ -74,9 +74,7 @@ def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monk
 
 def test_with_no_validation_part_folds_still_work(user):
     page = user.open(small_table(), "Tune", split=(100, 0, 0))
-    user.click(page.sweep.button)
-    assert "validation part is empty" in user.reads(page)
-    user.choose("Scored on", "3 folds")
+    assert page.sweep.method.currentText() == "5 folds"
     user.click(page.sweep.button)
     assert "Best: penalty" in user.reads(page)
     user.click("Cross-validation")
