@@ -73,7 +73,9 @@ class Opener(QObject):
             path = self._waiting.pop(0)
             if accepted and dialog.reading:
                 dataset = dialog.reading.dataset
-                self._window.add_tab(Work(Recipe(), dataset), dataset.name)
+                tab = self._window.add_tab(Work(Recipe(), dataset), dataset.name)
+                if dialog.corrected:  # opening the file again would not bring the corrections back
+                    tab.controller.touch()
                 recent.add(path)
             dialog.deleteLater()
             if self._waiting:

@@ -66,6 +66,10 @@ class ImportDialog(QDialog):
         title = column(Elided(self.path.name, "large"), self.summary, spacing=2)
         self.setLayout(column(title, self.banner, (self._body, 1000), None, foot, spacing=GAP, margin=16))
 
+    @property
+    def corrected(self) -> bool:
+        return self._options != Options()
+
     def accept(self) -> None:
         if self.reading:
             super().accept()
@@ -88,7 +92,7 @@ class ImportDialog(QDialog):
     def _read(self, options: Options) -> None:
         self._options, self.reading = options, None
         self._open.setEnabled(False)
-        self._reset.setEnabled(options != Options())
+        self._reset.setEnabled(self.corrected)
         self.summary.setText("Nothing trains until you choose Open.")
         self.banner.tell("")
         self.lane.ask(partial(read, self.path, options), self._succeeded)

@@ -30,6 +30,16 @@ def test_data_goes_through_the_preview(user, clerk, tmp_path):
     accept_preview(clerk)
     assert (clerk.titles, recent.paths()) == (["seeds.csv"], [path])
     assert user.controller.frame.classifier.classes == ("good", "poor")
+    assert not user.controller.modified
+
+
+def test_corrections_in_the_preview_are_unsaved_work(user, clerk, tmp_path):
+    (path := tmp_path / "seeds.csv").write_text("soil,grade\nclay,poor\nsand,poor\nsand,good\nsand,good\n")
+    clerk.choose("Open…", path)
+    user.qtbot.waitUntil(lambda: bool(clerk.dialog.reading))
+    user.choose("Label", "soil", clerk.dialog)
+    accept_preview(clerk)
+    assert user.controller.dataset.label == "soil" and user.controller.modified
 
 
 def test_a_folder_of_classes(user, clerk, tmp_path):
