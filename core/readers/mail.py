@@ -73,8 +73,7 @@ def _mail_of(entry: Entry) -> Iterator[tuple[_Mail, int]]:
     if is_mbox(entry.file, entry.file.head()):
         raws = split_mbox(entry.file.chunks(limits.MAILBOX_SIZE))
     else:
-        raw = entry.file.read(limits.LINE_LENGTH)
-        raws = iter([raw if b"\n" in raw else raw.replace(b"\r", b"\n")])
+        raws = iter([entry.file.read(limits.LINE_LENGTH)])
     opening = [raw for raw in (next(raws, None), next(raws, None)) if raw is not None]
     for number, raw in enumerate(chain(opening, raws), 1):
         place = entry.file.path + (f", message {number}" if opening[1:] else "")
