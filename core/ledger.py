@@ -49,6 +49,11 @@ class Ledger:
         """The terms are a path or a ranking, and their order means something."""
         return self.explanation.terms.factor in ("share", "vote")
 
+    @property
+    def base(self) -> list[int]:
+        """The row of the bias or the prior, if there is one."""
+        return [BASE] if self.explanation.terms.base_name else []
+
     def ranked(self) -> list[int]:
         """The terms, strongest first."""
         sizes = np.abs(self.adds[:-1])

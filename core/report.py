@@ -91,10 +91,18 @@ def _recipe(experiment: Experiment) -> Iterator[str]:
         ("Steps trained", f"{experiment.classifier.model.step:,}"),
     ]
     facts += [("Set by hand", "some of the model’s parameters")] if recipe.given else []
+    used = {
+        "standardize": any(GROUPS[name].mixed_units for name in recipe.features)
+        and MODELS[recipe.model].need(experiment.classifier.model.settings).comparable,
+        "taught-weight": experiment.exported or dataset.taught is not None,
+        "cutoff": len(dataset.classes) == 2,
+    }
     facts += [
         (setting.label, f"{setting.name}={str(recipe.settings[setting.name]).lower()}")
         for setting in recipe.declared()
-        if setting.name in recipe.settings and setting.applies(recipe.settings)
+        if setting.name in recipe.settings
+        and setting.applies(recipe.settings)
+        and used.get(setting.name, True)
     ]
     yield _table(facts, style="facts")
     yield from (_paragraph(warning, "warning") for warning in dataset.warnings)

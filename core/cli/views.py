@@ -9,7 +9,7 @@ from core.data.dataset import Dataset
 from core.evaluation import Evaluation
 from core.explanation import Explanation
 from core.frozen import Array
-from core.ledger import BASE, Ledger
+from core.ledger import Ledger
 from core.metrics import Metrics, span
 from core.recipe import Recipe
 from core.settings import Value
@@ -176,7 +176,7 @@ def explanation_lines(explanation: Explanation, noun: str, most: int) -> Iterato
     yield "\nWhat adds for “{}” against “{}”:\n".format(*ledger.names)
     ranked, header = ledger.ranked(), ledger.headers()
     shown, gap = ranked[:most], [""] * (len(header) - 2)
-    rows = [ledger.cells(term) for term in (BASE, *shown)]
+    rows = [ledger.cells(term) for term in (*ledger.base, *shown)]
     if rest := len(ranked) - len(shown):
         rows.append([counted(rest, "other term"), *gap, ledger.signed(ledger.rest(shown))])
     yield from table(header, [*rows, [ledger.total_name, *gap, ledger.signed(ledger.total)]])

@@ -85,7 +85,8 @@ class Linear(Model):
         weights, bias = self.coefficients[:, features].T, self.coefficients[:, -1]
         names = tuple(schema.names[j] for j in features.tolist())
         scores = values[:, None] * weights + 0.0
-        return Terms("bias", bias, names, scores, features, tuple(values.tolist()), "weight", weights, bias)
+        base = "bias" if self.settings["bias"] else ""
+        return Terms(base, bias, names, scores, features, tuple(values.tolist()), "weight", weights, bias)
 
     def written(self, vector: Array) -> Array:
         """As the textbook writes it: the bias first, if there is one."""

@@ -73,6 +73,7 @@ class Terms(Frozen):
     """One item's arithmetic: base + the terms' scores = the item's scores."""
 
     base_name: str
+    """Empty if the model has no such term."""
     base: Array
     names: tuple[str, ...]
     scores: Array

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from core.atomic import write_text
 from core.experiment import Experiment
 from core.export import remains
+from core.frozen import replace
 from core.storage import SUFFIX, export_model, save
 from gui.files import recent
 from gui.files.dialogs import Question, choose_target
@@ -96,9 +97,13 @@ class Saver:
             self._run(tab, path, partial(export_model, experiment, path), lambda _: self.tell(tab, message))
 
     def report(self, tab: Tab) -> None:
+        def write(experiment: Experiment, path: Path) -> None:
+            if experiment.looks.count and experiment.looks.first_recipe != experiment.recipe:
+                tab.controller.open_test()  # the page gives this new recipe's test figures
+            self.write_out(tab, partial(_write_report, replace(experiment, looks=tab.controller.looks)), path)
+
         if experiment := trained(tab):
-            write = partial(self.write_out, tab, partial(_write_report, experiment))
-            choose_target(self._window, "Report", f"{stem(tab)}.html", "Web page", write)
+            choose_target(self._window, "Report", f"{stem(tab)}.html", "Web page", partial(write, experiment))
 
     def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path) -> None:
         self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}."))

@@ -36,9 +36,9 @@ class FeaturesCard(RecipeCard):
             ((group.name,), f"Only {group.name}" if group.extra else group.title) for group in groups
         ]
         if len(main) > 1:
-            options.append((main, " + ".join(main)))
+            options.append((main, " + ".join(GROUPS[key].title for key in main)))
         self._choice.offer(options, main)
-        self._choice.setToolTip(tooltip(GROUPS[main[0]].help))
+        self._choice.setToolTip(tooltip("\n".join(GROUPS[key].help for key in main)))
         if extras != list(self._extras):
             empty(self._boxes)
             self._extras = {key: self._box(key) for key in extras}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from core.ledger import BASE, Ledger
+from core.ledger import Ledger
 from gui import theme
 from gui.legend import Legend
 from gui.widgets.basics import tooltip
@@ -58,7 +58,7 @@ class LedgerView(QAbstractScrollArea):
     def rows(self) -> list[int]:
         if not self.ledger:
             return []
-        base = [BASE] if self.ledger.explanation.terms.factor != "vote" or not self._ranked else []
+        base = self.ledger.base if self.ledger.explanation.terms.factor != "vote" or not self._ranked else []
         if len(base) + len(self._ranked) <= self._room:
             return base + (sorted(self._ranked) if len(self._ranked) <= 8 else self._ranked)
         if self._expanded:
@@ -100,7 +100,7 @@ class LedgerView(QAbstractScrollArea):
     def _contents(self) -> Rows:
         if not (ledger := self.ledger):
             return []
-        rows = [[*ledger.cells(term)[:-1], ledger.adds[term]] for term in (BASE, *self._ranked)]
+        rows = [[*ledger.cells(term)[:-1], ledger.adds[term]] for term in (*ledger.base, *self._ranked)]
         return [[*ledger.headers()], *rows, [*self.texts()[-1][:-1], ledger.total]]
 
     def _changed(self) -> None:

@@ -160,7 +160,8 @@ class Table(QTableView):
             (bold if cell.bold else width)(cell.text[:80]) + (theme.pixels(34) if cell.picture else 0)
             for cell in sample
         )
-        return min(max([width(self.cells.headers[column][:40]), *widths]) + 18, theme.pixels(_WIDEST))
+        heading = width(self.cells.headers[column][: 18 if column in self.cells.numeric else 40])
+        return min(max([heading, *widths]) + 18, theme.pixels(_WIDEST))
 
     def fit_columns(self, needed: list[int]) -> None:
         """The stretching column gives way too, unless the table would have to scroll all the same."""

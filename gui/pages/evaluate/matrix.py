@@ -60,7 +60,9 @@ class _Tiles(QStyledItemDelegate):
             if cells.numbered:
                 painter.drawText(area, Align.AlignRight | Align.AlignVCenter, str(index.row() + 1))
                 area.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(f"  {cells.rows}"), 0)
-            text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, int(area.width()))
+            text = painter.fontMetrics().elidedText(
+                cell.text, Qt.TextElideMode.ElideMiddle, int(area.width())
+            )
             painter.drawText(area, Align.AlignRight | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         painter.restore()
 
@@ -118,7 +120,8 @@ class Matrix(Table):
         names = longest(bold=True) + 10
         self.cells.numbered = names + size * (longest(bold=False) + 3) > room.width()
         if self.cells.numbered:
-            names = min(names + theme.pixels(24), room.width() // (2 if size < 6 else 3))
+            left = room.width() - size * theme.pixels(_NARROWEST if size > _CROWDED else 40)
+            names = min(names + theme.pixels(24), room.width() // 2, max(left, room.width() // 4))
         width = max((room.width() - names) // size, theme.pixels(_NARROWEST))
         height = max(room.height() // size, theme.pixels(_LOWEST))
         self.verticalHeader().setDefaultSectionSize(min(height, width * 4 // 3))

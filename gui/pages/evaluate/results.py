@@ -1,5 +1,6 @@
 """One part's confusion matrix, with the items behind it and the figures that follow from it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from core.evaluation import Evaluation
@@ -21,6 +22,7 @@ class Figures(Card):
     def __init__(self, controller: Controller) -> None:
         self._legend = controller.legend
         self.table = SnugTable("Metrics by class", 21)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # long names often start alike
         self.positive, self.outcomes = (
             Elided(role="muted"),
             {title: label(role="strong") for title in _OUTCOMES},

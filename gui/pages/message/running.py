@@ -108,7 +108,7 @@ class RunningCard(Card):
         self.plot.draw(reading)
         self.plot.point(position)
         others = len(ledger.adds) - 1 > len(np.unique(reading.terms))
-        opening = f"The {reading.explanation.terms.base_name}" + (
+        opening = f"The {reading.explanation.terms.base_name or 'start'}" + (
             " and the terms outside words give" if others else " gives"
         )
         order = "" if reading.has_text else " The word order is not kept."

@@ -80,11 +80,9 @@ class HandView(View):
         self.remove = button(
             "Remove", self._guarded(self._remove), "Removes the selected row’s column.", "flat"
         )
-        return Card(
-            "New classes", row(self.new_classes, button("Add", add_classes, "Adds these classes.")),
-            self._feature_heading, self.new_feature, self.new_values, row(self.add_feature, self.remove, None),
-            None,
-        )  # fmt: skip
+        classes = row(self.new_classes, button("Add", add_classes, "Adds these classes."))
+        feature = (self._feature_heading, self.new_feature, self.new_values)
+        return Card("New classes", classes, *feature, row(self.add_feature, self.remove, None), None)
 
     def _guarded(self, action: Callable[[], None]) -> Callable[[], None]:
         def attempt() -> None:

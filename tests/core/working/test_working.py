@@ -10,6 +10,7 @@ import pytest
 
 from core.experiment import set_up
 from core.frame import Frame
+from core.ledger import Ledger
 from core.models import MODELS
 from core.recipe import Recipe
 from core.training import fit
@@ -192,3 +193,9 @@ def test_latex_spells_greek_and_breaks_a_long_table_into_pages():
 def test_words_that_training_never_saw_are_named_as_ignored():
     frame = trained(texts(["spam", "safe"], ["free cash", "lunch"]), homework("naive-bayes"))
     assert "Not in the training vocabulary: “zebra”." in markdown(working(frame, messages("free zebra")))
+
+
+def test_a_model_without_a_bias_has_no_row_for_one():
+    for bias in (False, True):
+        frame = trained(table("AB", f=[1, -1]), homework("perceptron", bias=bias))
+        assert len(Ledger.of(frame.classifier.explain(rows(f=[2]))).base) == bias

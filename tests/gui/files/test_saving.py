@@ -185,3 +185,14 @@ def test_the_report(user, clerk, tmp_path):
     user.open("iris", "Model")
     clerk.choose("Report", tmp_path / "page")
     assert "Iris flowers" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_a_report_of_another_recipes_test_figures_counts_as_a_look(user, clerk, tmp_path):
+    user.open("iris", "Model")
+    user.controller.open_test()
+    clerk.choose("Report", tmp_path / "first")
+    assert "opened once" in (tmp_path / "first.html").read_text("utf-8")
+    user.controller.set_settings({"penalty": 10})
+    user.settle()
+    clerk.choose("Report", tmp_path / "second")
+    assert "opened 2 times" in (tmp_path / "second.html").read_text("utf-8")
