@@ -48,5 +48,7 @@ class Setting:
         whole = isinstance(self.default, int)
         if not (math.isfinite(number) and self.low <= number <= self.high) or (whole and number % 1):
             kind = "a whole number" if whole else "a number"
-            raise InputError(f"{self.name} must be {kind} from {self.low:,} to {self.high:,}, not “{value}”.")
+            raise InputError(
+                f"{self.name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not “{value}”."
+            )
         return int(number) if whole else number

@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 
 from core import limits
 from core.errors import InputError
@@ -24,6 +24,7 @@ _SAMPLE = 65_536
 _TITLES = 100  # lines that may stand round a table
 _HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _ENCLOSED = re.compile(r'\s*"[^"]*"\s*')
+_LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -110,11 +111,11 @@ def _quoting(
     lines: Lines, sample: list[str], separator: str, findings: Findings
 ) -> tuple[str | None, str | None]:
     """The quote and escape characters. Spreadsheets quote their cells, while other files hold bare quotes."""
-    wanted, text = findings.given.quotes, "".join(sample)
+    wanted = findings.given.quotes
     if wanted is False:
         findings.offer("quotes")
         return None, None
-    if '\\"' in text or re.search(rf"(^|{re.escape(separator)})'", text, re.MULTILINE):
+    if _may_quote_otherwise(lines, sample, separator):
         _, quote, escape = _dialect(sample, [separator])
         if quote and (escape == "\\" or quote == "'"):
             with suppress(_Misquoted):
@@ -127,6 +128,15 @@ def _quoting(
             return None, None
         findings.resolved["quotes"] = True
     return '"', None
+
+
+def _may_quote_otherwise(lines: Lines, sample: list[str], separator: str) -> bool:
+    """With apostrophes or backslashes. Most files can be spared the half second that clevercsv takes."""
+    try:
+        records = takewhile(lambda record: record[0] <= len(sample), _cells(lines(), separator, '"', None))
+        return any(cell.startswith("'") for _, cells in records for cell in cells)
+    except _Misquoted:
+        return any('\\"' in line or f"{separator}'" in f"{separator}{line}" for line in sample)
 
 
 def _has_quotes(lines: Iterator[str], separator: str) -> bool:
@@ -182,9 +192,8 @@ def _joining_line(records: Iterator[Record], sample: list[str], separator: str) 
     for line, cells in records:
         row = separator.join(cells)
         if first is None and ("\n" in row or "\r" in row):
-            pieces = [piece for piece in re.split(r"\r\n?|\n", row) if piece]
-            whole = all(piece.count(separator) == len(cells) - 1 for piece in pieces)
-            if whole and sum(map(has_value, pieces)) > 1:
+            whole = all(piece[0].count(separator) == len(cells) - 1 for piece in _LINE.finditer(row))
+            if whole and sum(map(has_value, _LINE.findall(row))) > 1:
                 first = line
     return first
 
