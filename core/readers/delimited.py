@@ -193,7 +193,7 @@ def _joining_line(records: Iterator[Record], sample: list[str], separator: str) 
         row = separator.join(cells)
         if first is None and ("\n" in row or "\r" in row):
             whole = all(piece[0].count(separator) == len(cells) - 1 for piece in _LINE.finditer(row))
-            if whole and sum(map(has_value, _LINE.findall(row))) > 1:
+            if whole and len(pieces := _LINE.findall(row)) > 1 and sum(map(has_value, pieces)) > 1:
                 first = line
     return first
 
