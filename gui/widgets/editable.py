@@ -30,9 +30,9 @@ class TypedCells(Cells):
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        return (
-            self.source(index.row(), index.column()) if role == Role.EditRole else super().data(index, role)
-        )
+        if role == Role.EditRole:
+            return self.source(index.row(), index.column())
+        return _spaced(super().data(index, role), role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if value != self.source(index.row(), index.column()):
@@ -44,7 +44,12 @@ class TypedCells(Cells):
             if role == Role.DisplayRole:
                 return self.row_title(section)
             return self.row_mark(section) if role == Role.DecorationRole else None
-        return super().headerData(section, orientation, role)
+        return _spaced(super().headerData(section, orientation, role), role)
+
+
+def _spaced(value: Any, role: int) -> Any:
+    """Or a number would run into the word beside it. A style sheet's padding would drop the cells' tints."""
+    return f" {value} " if role == Role.DisplayRole and value else value
 
 
 class EditableTable(Table):
@@ -154,4 +159,4 @@ class EditableTable(Table):
             super().keyPressEvent(event)
 
     def needed_width(self, column: int) -> int:
-        return max(super().needed_width(column), theme.pixels(self.least_width))
+        return max(super().needed_width(column) + 4, theme.pixels(self.least_width))

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen
 
 from gui import theme
 from gui.widgets.saving import saves_as_picture
@@ -13,6 +13,7 @@ from gui.widgets.saving import saves_as_picture
 
 def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
     """From a colour, or the name of a token."""
+    width *= QGuiApplication.primaryScreen().devicePixelRatio()  # a cosmetic pen counts device pixels
     made = QPen(theme.colour(colour) if isinstance(colour, str) else colour, width)
     made.setCosmetic(True)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)  # curves are drawn as segments, whose caps would bead them
