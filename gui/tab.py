@@ -17,6 +17,7 @@ from gui.sidebar import sidebar
 from gui.strip import Strip
 from gui.widgets.banner import Banner
 from gui.widgets.basics import GAP, Segments, button, column, row, scrolling
+from gui.widgets.focus import order_as_laid_out
 from gui.work import Work
 
 PAGES = {
@@ -122,6 +123,10 @@ class Tab(QWidget):
             self._sidebar.setHidden(cramped)
         self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
         self.strip.fit(self.height())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_as_laid_out(self)
+        return super().focusNextPrevChild(forwards)
 
     def setVisible(self, visible: bool) -> None:
         if visible:

@@ -5,7 +5,7 @@ from importlib.resources import files
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from gui import theme
-from gui.help.manual import reader
+from gui.help.reader import Reader
 from gui.problems import log_file
 from gui.widgets.basics import GAP, column, label, row
 
@@ -16,8 +16,8 @@ class About(QDialog):
 
         super().__init__(parent)
         self.setWindowTitle("About Perceptory")
-        logo, self.credits = QLabel(pixmap=theme.icon("app").pixmap(56)), reader("Data credits")
-        self.credits.setMarkdown((files("resources") / "datasets" / "README.md").read_text("utf-8"))
+        logo, self.credits = QLabel(pixmap=theme.icon("app").pixmap(56)), Reader("Data credits")
+        self.credits.show_markdown((files("resources") / "datasets" / "README.md").read_text("utf-8"))
         heading = column(
             label(f"Perceptory {version('perceptory')}", "large"),
             label("Every prediction shows its arithmetic, and every training run can be rewound.", wrap=True),

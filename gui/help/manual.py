@@ -4,9 +4,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gui import theme
+from gui.help.reader import Reader
 from gui.widgets.basics import GAP, row
 
 CHAPTERS = (
@@ -30,19 +31,11 @@ def folder() -> Path:
     return resources / "docs" if (resources / "docs").is_dir() else resources.parent / "docs"
 
 
-def reader(accessible: str) -> QTextBrowser:
-    """It follows links between local pages only."""
-    browser = QTextBrowser(openLinks=False)
-    browser.setAccessibleName(accessible)
-    browser.document().setDocumentMargin(18)
-    return browser
-
-
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Perceptory manual")
-        self.chapters, self.text = (QListWidget(), reader("Manual"))
+        self.chapters, self.text = QListWidget(), Reader("Manual")
         self.chapters.setAccessibleName("Chapters")
         self._paths = [folder() / f"{name}.md" for name in CHAPTERS]
         self.chapters.addItems(
@@ -60,7 +53,7 @@ class Manual(QDialog):
     def _show(self, path: Path) -> None:
         """Without the pictures, since the real window is just behind."""
         lines = path.read_text("utf-8").split("\n")
-        self.text.setMarkdown("\n".join(line for line in lines if not line.startswith("![")))
+        self.text.show_markdown("\n".join(line for line in lines if not line.startswith("![")))
 
     def _follow(self, link: QUrl) -> None:
         path = folder() / link.fileName()

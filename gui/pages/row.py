@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.boundary.plane import open_rows, same_columns, typical_row
@@ -34,6 +35,7 @@ class RowPage(Page):
         self._table: Table | None = None
         self._shown: Table | None = None
         self._faults: dict[str, str] = {}
+        self._known: dict[str, list[str]] = {}
         self._sampled, self._random, self._explaining = False, np.random.default_rng(0), self.lane()
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(12)
@@ -89,6 +91,7 @@ class RowPage(Page):
 
     def _show(self, frame: Frame | None, explanation: Explanation | None) -> None:
         self.verdict.show_explanation(explanation, "Fill in the form" if frame else "No model yet")
+        self.verdict.fit(self.height())
         self.arithmetic.show_explanation(
             explanation, hint="Each column’s part in the verdict will be listed here."
         )
@@ -97,6 +100,9 @@ class RowPage(Page):
         if frame and neighbours is not None and len(frame.setup.example_rows):
             rows, items = frame.setup.example_rows[neighbours], frame.setup.dataset.items
             self.arithmetic.table.details = lambda term: summary(items, rows[term])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.verdict.fit(self.height())
 
     def _lay_out(self) -> None:
         columns = self._table.columns if self._table is not None else ()
@@ -123,8 +129,17 @@ class RowPage(Page):
         else:
             field = Choice(of.name)
             field.chosen.connect(partial(self._chosen, of.name))
+            self._known[of.name] = self._open_values(of)[:MOST_CHOICES]
         self.fields[of.name] = field
         return field
+
+    def _open_values(self, of: Column) -> list[str]:
+        """A value that only test rows hold stays sealed with them."""
+        categories, split = of.categories or (), self.controller.split
+        if of.declared or not split or not split.sizes()[2]:
+            return list(categories)
+        codes = of.values[split.parts != Part.TEST]
+        return [categories[i] for i in np.flatnonzero(np.bincount(codes[~np.isnan(codes)].astype(int)))]
 
     def _fill(self) -> None:
         self._faults = {}
@@ -133,9 +148,8 @@ class RowPage(Page):
             cell = None if self._shown is None else self._shown[name].cell(0)
             if isinstance(field, QLineEdit):
                 field.setText("" if cell is None else f"{cell:.12g}")
-            elif self._table is not None:
-                known = (self._table[name].categories or ())[:MOST_CHOICES]
-                offered = dict.fromkeys([*known, *[str(cell)] * (cell is not None)])
+            else:
+                offered = dict.fromkeys([*self._known[name], *[str(cell)] * (cell is not None)])
                 field.offer([("", f"({UNOBSERVED})"), *((value, value) for value in offered)], cell or "")
 
     def _typed(self, name: str, text: str) -> None:

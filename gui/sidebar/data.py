@@ -24,6 +24,8 @@ class SplitBar(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("well"))
+            painter.drawRoundedRect(self.rect(), 3, 3)
             left = 0.0
             for size, token in zip(self.sizes, ("faint", "accent", "border"), strict=True):
                 if size:

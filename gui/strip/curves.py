@@ -147,7 +147,7 @@ class Curves(Plot):
         painter.setFont(theme.font(11))
         painter.setPen(theme.colour("accent" if self.hasFocus() else "muted"))
         below = QRectF(box.left(), box.bottom(), box.width(), theme.pixels(17))
-        if timeline and self._player.frame:
+        if timeline and timeline.last_step and self._player.frame:
             step, middle = self._player.frame.step, Qt.AlignmentFlag.AlignVCenter
             known = timeline.complete or not timeline.plan.open_ended
             of = f" of {timeline.last_step:,}" if known else ""

@@ -1,6 +1,8 @@
 """“This step”: the latest update, written out with its real numbers."""
 
 import html
+import re
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
@@ -10,6 +12,8 @@ from core.wording import number
 from gui.controller import Controller
 from gui.widgets.basics import Card, label
 from gui.widgets.formula import Formula
+
+_JOINT = re.compile(r"(?<=\]) (?=[+−] )|(?<=:) (?=\S+ → )| (?== )")
 
 
 def _written(change: Change) -> str:
@@ -32,13 +36,13 @@ class StepCard(Card):
         frame = self._controller.frame
         story = frame.story if frame and frame.story else Story(((self._instead(),),))
         self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in story.sentences))
-        changes = [_written(change) for change in story.changes]
-        if len(story.lines) == 1:
-            self.formula.set(
-                story.rule, story.lines[0].replace(" = ", "\n= ", len(story.lines[0]) > 30).split("\n")
-            )
-        else:
-            self.formula.set(story.rule, story.lines or changes)
+        self.formula.set(story.rule, self._fitted(story.lines or [_written(each) for each in story.changes]))
+
+    def _fitted(self, lines: Sequence[str]) -> Sequence[str]:
+        """One line, broken at its joints, reads better than several shrunk."""
+        if max(map(self.fontMetrics().horizontalAdvance, lines), default=0) < self.width() - 50:
+            return lines
+        return _JOINT.split(lines[0]) if len(lines) == 1 or "→" in lines[0] else lines
 
     def _instead(self) -> str:
         controller = self._controller

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core import progression
@@ -73,9 +73,9 @@ class Transport(QWidget):
             each.setObjectName(key)
         self.buttons["play"].setProperty("role", "primary")
         self.speed = Choice(
-            "Speed", "Steps a second. Auto is slow enough to follow on points, else flat out.", 6
+            "Speed", "Steps a second. Auto is slow enough to follow on points, else flat out."
         )
-        self.measure = Choice("Curves", "What the curves show.", 8)
+        self.measure = Choice("Curves", "What the curves show.")
         self.speed.setObjectName("speed")
         self.measure.setObjectName("measure")
         self.speed.chosen.connect(controller.player.set_speed)
@@ -95,8 +95,11 @@ class Transport(QWidget):
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))
-        if (look := (player.playing, self.width(), theme.tokens, theme.scale)) != self._look:
+        titles = {box: box.currentText() for box in (self.speed, self.measure)}
+        if (look := (player.playing, titles, self.width(), theme.tokens, theme.scale)) != self._look:
             self._look = look
+            for box, title in titles.items():
+                box.setFixedWidth(QFontMetrics(theme.font()).horizontalAdvance(title) + 46)
             for brevity in range(4):
                 self._dress(player.playing, brevity)
                 if self._row.sizeHint().width() <= self.width():

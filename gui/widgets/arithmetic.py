@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 
 from core.data.items import Items
 from core.explanation import Explanation
@@ -47,14 +48,24 @@ class ArithmeticCard(Card):
             ledger = Ledger(explanation, *pair, noun) if pair else Ledger.of(explanation, noun)
         self.table.hint = hint
         self.table.set(ledger)
-        against = " · {} against {}".format(*ledger.names) if ledger and len(set(ledger.names)) == 2 else ""
-        self.heading.setText(f"THE ARITHMETIC{against}")
+        self._entitle()
         self.conclusion.set("", [ledger.conclusion] if ledger else [])
         self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
         self.notes.setText(" ".join(explanation.notes) if explanation else "")
         self.notes.setVisible(bool(self.notes.text()))
         self.in_full.setEnabled(bool(explanation) and self.item() is not None)
         self.shown.emit()
+
+    def _entitle(self) -> None:
+        """In a narrow card, the classes matter more than the title."""
+        ledger = self.table.ledger
+        against = "{} against {}".format(*ledger.names) if ledger and len(set(ledger.names)) == 2 else ""
+        whole = " · ".join(filter(None, ("THE ARITHMETIC", against)))
+        fits = self.heading.fontMetrics().horizontalAdvance(whole) <= self.heading.width()
+        self.heading.setText(whole if fits or not against else against)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._entitle()
 
     def _open(self) -> None:
         from gui.widgets.working import WorkingDialog

@@ -171,7 +171,10 @@ class Segments(QWidget):
         self.select(next(iter(tips)))
 
     def select(self, title: str) -> None:
+        """Tab stops at the button that is on, and the arrow keys reach the others."""
         self.buttons[title].setChecked(True)
+        for each in self.buttons.values():
+            each.setFocusPolicy(Qt.FocusPolicy.StrongFocus if each.isChecked() else Qt.FocusPolicy.ClickFocus)
 
     def current(self) -> str:
         return next(title for title, each in self.buttons.items() if each.isChecked())

@@ -63,7 +63,7 @@ class Bars(QWidget):
 
 
 class Name(Elided):
-    """Drawn by hand, since restyling a label for each new colour is slow."""
+    """Drawn by hand, since restyling a label for each new colour is slow. It shrinks before it is cut."""
 
     colour = QColor()
 
@@ -73,7 +73,10 @@ class Name(Elided):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(self.colour)
-            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            font, share = self.font(), self.width() / self.sizeHint().width()
+            font.setPixelSize(int(font.pixelSize() * (1 if share >= 1 else max(0.95 * share, 0.5))))
+            painter.setFont(font)
+            shown = painter.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), _LEFT, shown)
 
 
@@ -97,6 +100,10 @@ class VerdictCard(Card):
         self.name.setObjectName(key)
         self.name.setAccessibleName("Verdict")
         self.show_explanation(None)
+
+    def fit(self, page_height: int) -> None:
+        """With two classes the bars only repeat the figure, so on a low page they give way."""
+        self.bars.setVisible(page_height > theme.pixels(460) or len(self.bars.bars) > 2)
 
     def show_explanation(self, explanation: Explanation | None, hint: str = "") -> None:
         """`hint` says what to do when there is none."""

@@ -123,3 +123,15 @@ def test_the_transport_fits_at_every_text_size_with_the_recipe_shown_or_folded(u
         assert shown == [scale < 1.3, scale >= 1.3]
     finally:
         theme.apply(False)
+
+
+def test_the_tab_key_goes_from_the_recipe_through_the_page_to_the_strip(user):
+    user.open("blobs", "Boundary")
+    user.choose("model", "Perceptron")
+    user.find("model").setFocus()
+    visited = []
+    for _ in range(25):
+        user.press("Tab")
+        visited.append(user.window.focusWidget().accessibleName())
+    wanted = ["Passes", "Bias", "Tune on validation", "Boundary", "The plane", "In full…", "Start"]
+    assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted

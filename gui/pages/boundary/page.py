@@ -110,7 +110,9 @@ class BoundaryPage(Page):
         self.view.reach = REACH.get(brush.tool, 0)
         self.view.titles = toolbar.axes or ("first component", "second component")
         empty = not len(dataset) and not controller.exported and dataset.noun == "point"
-        self.view.message = "Choose Add or Spray, and click here." if empty else ""
+        self.view.message = (
+            "Click here with Add or Spray. The menu beside them picks the class." if empty else ""
+        )
         self._hover.hide()
         if toolbar.axes and not toolbar.groups.isChecked():
             self._show_scatter(on_columns(dataset, split, toolbar.axes))

@@ -59,6 +59,8 @@ class Toolbar(QWidget):
             self._offer_up()
         if not paintable:
             self.tools.select("Probe")
+        elif not len(dataset) and not self.class_name:  # a new sheet has nothing to probe
+            self.tools.select("Add")
         if self.class_name not in dataset.classes:
             self.class_name = next(iter(dataset.classes), "")
         self._key.show_classes(() if paintable else dataset.classes)

@@ -226,8 +226,9 @@ class PlaneView(QWidget):
             self._paint_marks(painter, scene)
             overlays.axes(painter, self.shown, self.titles)
             painter.setFont(theme.font())
+            above_probe = self.rect().adjusted(0, 0, 0, -self.height() // 3)
             painter.drawText(
-                self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
+                above_probe, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
             )
             self._round_corners(painter)
 

@@ -36,12 +36,14 @@ class Key(QWidget):
             painter.setFont(theme.font(12))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             left, metrics = 0, painter.fontMetrics()
+            tight = any(metrics.horizontalAdvance(text) > self.width() // 2 - 18 for text, _ in self.entries)
             for (text, colour), radius in zip(self.entries, (0, 5), strict=False):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour)
                 painter.drawRoundedRect(left, self.height() // 2 - 5, 10, 10, radius, radius)
                 painter.setPen(theme.colour("muted"))
-                shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() // 2 - 18)
+                brief = text.removeprefix("for ") if tight else text
+                shown = metrics.elidedText(brief, Qt.TextElideMode.ElideRight, self.width() // 2 - 18)
                 painter.drawText(
                     QRectF(left + 14, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
                 )

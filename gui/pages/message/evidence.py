@@ -118,11 +118,11 @@ class Evidence(QWidget):
             cells.append(
                 [
                     Cell(name, colour=self._controller.legend.colour(name), bold=True),
-                    number(float(distance or 0)),
                     text,
+                    number(float(distance or 0)),
                 ]
             )
-        self.neighbours.show_rows(["class", "distance", "text"], cells, numeric=[1], stretch=2)
+        self.neighbours.show_rows(["class", "text", "distance"], cells, numeric=[2], stretch=1)
 
     def _try_neighbour(self, rank: int) -> None:
         if self._shown and (rows := self._neighbour_rows()):

@@ -40,6 +40,7 @@ class Field(QPlainTextEdit):
         self.runs: list[Run] = []
         self.document().contentsChange.connect(self._carry)
         self.setProperty("role", "bare")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(title)
         self.document().setDocumentMargin(2)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
@@ -170,7 +171,6 @@ class HeaderField(Field):
         super().restyle()
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(theme.pixels(19) + 6)
         self.setMinimumWidth(60)
 

@@ -11,7 +11,6 @@ from core.features.measure import measure
 from core.frame import Frame
 from core.wordwise.details import Usage, term_details, word_details
 from core.wordwise.reading import Reading
-from gui import theme
 from gui.controller import Controller
 from gui.page import Page
 from gui.pages.message.editor import Editor
@@ -150,7 +149,7 @@ class MessagePage(Page):
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
         self.footer.show_reading(reading)
-        self._fit()
+        self.verdict.fit(self.height())
         self._select(self._selected)
 
     def _mark(self) -> None:
@@ -194,11 +193,7 @@ class MessagePage(Page):
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        """With two classes the bars only repeat the figure, so they give way to the arithmetic."""
-        self.verdict.bars.setVisible(self.height() > theme.pixels(460) or len(self.verdict.bars.bars) > 2)
+        self.verdict.fit(self.height())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Other files are left to the window, which opens them as datasets."""

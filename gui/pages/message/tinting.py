@@ -49,7 +49,7 @@ def _paint_lines(painter: QPainter, box: QRectF, look: Look) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box, 3, 3)
     if look.underline:
-        width, style = (1, Qt.PenStyle.DotLine) if look.dotted else (2, Qt.PenStyle.SolidLine)
+        width, style = (1.5, Qt.PenStyle.DotLine) if look.dotted else (2, Qt.PenStyle.SolidLine)
         painter.setPen(QPen(_brush(look.underline), width, style))
         painter.drawLine(across.translated(0, box.bottom() - 1))
     if look.strike:

@@ -156,6 +156,13 @@ def test_the_full_arithmetic_follows_each_step_s_example_until_the_probe_is_plac
     assert user.controller.probe is None
 
 
+def test_a_new_sheet_takes_a_point_at_the_first_click(user):
+    user.window.start(BLANKS[2])
+    user.settle()
+    user.drag(user.tab.page.view, [QPoint(60, 60)])
+    assert len(user.controller.dataset) == 1
+
+
 def test_groups_are_found_without_labels(user):
     view = user.open("blobs", "Boundary", settings={"noise": 0.2, "classes": 3}).view
     user.click("Groups")

@@ -293,7 +293,7 @@ def test_neighbours_and_a_trees_path(user):
     page = user.open(TINY, split=ALL, model="knn", settings={"neighbours": 1})
     write(user, "lunch")
     table = page.evidence.neighbours
-    assert [(row[0], row[2]) for row in table.texts()] == [("safe", "lunch now")]
+    assert [(row[0], row[1]) for row in table.texts()] == [("safe", "lunch now")]
     QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(10, 10))
     user.settle()
     assert user.find("editor").toPlainText() == "lunch now"
