@@ -121,7 +121,7 @@ def _moments(profile: Array) -> tuple[Array, Array]:
     """The mean and standard deviation of the ink along one axis."""
     positions = _positions(profile.shape[1])
     shares = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-6)
-    mean = shares @ positions
+    mean = np.vecdot(shares, positions)
     variance = np.vecdot(shares, (positions - mean[:, None]) ** 2)
     return mean, np.sqrt(variance + 1 / 12)  # a pixel is a square, not a point
 
@@ -144,7 +144,7 @@ def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
 def _sheared(ink: Array, shifts: Array) -> Array:
     """Each row moved left by its shift, on a sheet wide enough to hold them all."""
     count, height, width = ink.shape
-    room = int(np.abs(shifts).max()) + 1
+    room = int(_MAX_SLANT * height) + 1  # the same in any batch, or rounding would depend on the others
     padded = np.zeros((count * height, width + 4 * room + 1), np.float32)
     padded[:, 2 * room : 2 * room + width] = ink.reshape(-1, width)
     whole = np.floor(shifts).ravel()
@@ -170,7 +170,7 @@ def _cuts(profile: Array, centre: Array, half: Array) -> Array:
     """
     start, stop = _extent(profile)
     before, after = np.maximum(centre - half - start, 0), np.maximum(stop - centre - half, 0)
-    cuts: Array = np.stack([centre, half, before, after], axis=1) @ _CUTS
+    cuts: Array = np.vecdot(np.stack([centre, half, before, after], axis=1)[:, None], _CUTS.T)
     return cuts
 
 
