@@ -59,3 +59,10 @@ def test_a_table_copies_as_inert_csv_and_a_plot_saves_as_a_picture(user, qtbot, 
     qtbot.waitUntil(lambda: (tmp_path / "curves.png").exists() and (tmp_path / "curves.svg").exists())
     assert QImage(tmp_path / "curves.png").width() == 2 * user.find("curves").width()
     assert "Drag along the curves" in (tmp_path / "curves.svg").read_text("utf-8")
+
+
+def test_a_value_that_only_test_rows_hold_is_not_offered(user):
+    sealed = np.arange(20) >= 16
+    items = Table((Column("site", sealed * 1.0, ("open", "sealed")),))
+    box = user.open(Dataset.of("Sites", items, ["A", "B"] * 10, standard_test=sealed)).fields["site"]
+    assert [box.itemText(i) for i in range(box.count())] == ["(unobserved)", "open"]
