@@ -23,7 +23,7 @@ class Schema(Frozen):
     names: tuple[str, ...]
     types: Array
     """int8 FeatureType values."""
-    levels: dict[int, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it)
+    levels: dict[int, tuple[str, ...]] = {}
     """For each CATEGORY feature, the names of its values 0, 1, 2…"""
 
     def __len__(self) -> int:
