@@ -1,13 +1,33 @@
-"""The Tab key follows the layout. Qt's own order is that of creation, and pages and settings come late."""
+"""Where the keyboard's focus goes next, and where it is."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+
+
+class FocusRing(QFrame):
+    """For a widget that is painted by hand, while the Tab key has put the focus there."""
+
+    def __init__(self, owner: QWidget) -> None:
+        super().__init__(owner)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        owner.installEventFilter(self)
+
+    def eventFilter(self, owner: QObject, event: QEvent) -> bool:
+        if isinstance(owner, QWidget) and event.type() == QEvent.Type.Resize:
+            self.setGeometry(owner.rect())
+        elif isinstance(event, QFocusEvent):
+            tabbed = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+            self.setVisible(event.gotFocus() and tabbed)
+        return False
 
 
 def order_as_laid_out(root: QWidget) -> None:
+    """Qt's own order is that of creation, and pages and settings come late."""
     for first, second in pairwise(_stops(root)):
         QWidget.setTabOrder(first, second)
 

@@ -11,6 +11,7 @@ from core.ledger import Ledger
 from gui import theme
 from gui.legend import Legend
 from gui.widgets.basics import tooltip
+from gui.widgets.focus import FocusRing
 from gui.widgets.saving import Rows, saves_as_csv
 
 REST = -2
@@ -38,6 +39,7 @@ class LedgerView(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.setAccessibleName("The arithmetic")
+        FocusRing(self)
         saves_as_csv(self, "Arithmetic", self._contents)
 
     def set(self, ledger: Ledger | None) -> None:

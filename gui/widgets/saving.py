@@ -12,6 +12,7 @@ from core.atomic import replacing
 from core.spreadsheet import csv_text
 from gui import theme
 from gui.lanes import Lane
+from gui.widgets.focus import FocusRing
 
 Rows = Iterable[Iterable[object]]
 _SHARPNESS = 2
@@ -47,6 +48,7 @@ def _add(widget: QWidget, text: str, action: Callable[[], object]) -> QAction:
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     if widget.focusPolicy() == Qt.FocusPolicy.NoFocus:
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the menu key reaches it
+        FocusRing(widget)
     return made
 
 

@@ -135,3 +135,14 @@ def test_the_tab_key_goes_from_the_recipe_through_the_page_to_the_strip(user):
         visited.append(user.window.focusWidget().accessibleName())
     wanted = ["Passes", "Bias", "Tune on validation", "Boundary", "The plane", "In full…", "Start"]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted
+
+
+def test_the_focus_shows_wherever_the_tab_key_puts_it(user):
+    user.open("blobs", "Boundary", model="perceptron")
+    user.find("model").setFocus()
+    user.press("Tab")
+    for _ in range(25):
+        focused = user.window.focusWidget()
+        with_focus = focused.grab().toImage()
+        user.press("Tab")
+        assert focused.grab().toImage() != with_focus, focused.accessibleName()

@@ -29,7 +29,7 @@ class ClassKey(QWidget):
             painter.setFont(theme.font(12))
             painter.setPen(theme.colour("muted"))
             metrics, side = painter.fontMetrics(), theme.pixels(14)
-            places, left, line = [], 8, 0
+            places, left, line = list[tuple[str, int, int]](), 8, 0
             for name in self.classes:
                 width = side + metrics.horizontalAdvance(name[:16])
                 if places and not line and left + width > self.width():
