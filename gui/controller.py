@@ -78,6 +78,8 @@ class Controller(QObject):
             source = Work(source.recipe, source.dataset, source.split, edited=True)
         self._work = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
+        self.own = None if source.recipe.data else self._work
+        """The user's own data as it last stood, which stays on offer while a bundled set is tried."""
         self.started = False
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
 
@@ -157,6 +159,10 @@ class Controller(QObject):
             watch = self.player.playing or self._work.worth_watching(recipe)
             self._change(self._work.under(recipe), label, gesture, watch)
 
+    def return_to_own(self) -> None:
+        if self.own:
+            self._change(self.own, "Return to my data", None, watch=True)
+
     def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
 
@@ -206,6 +212,7 @@ class Controller(QObject):
     def _adopt(self, work: Work, watch: bool, patient: bool = False) -> None:
         self._opened = self._opened if work.dataset is self._work.dataset else None
         self._work, self.started, dataset, split = work, True, work.dataset, work.split
+        self.own = self.own if work.recipe.data else work
         if dataset is None or not split:
             self.player.hold()
             self._loading.ask(work.made, partial(self._adopt, watch=watch), self._not_loaded)

@@ -77,9 +77,8 @@ class DataCard(RecipeCard):
     def refresh(self) -> None:
         controller, recipe = self.controller, self.controller.recipe
         dataset, split = controller.dataset, controller.split
-        if recipe.data or dataset is not None:
-            own = [("", dataset.name)] if dataset is not None and not recipe.data else []
-            self._choice.offer([*own, *BUILT_IN.items()], recipe.data)
+        own = controller.own.dataset if controller.own else None
+        self._choice.offer([*([] if own is None else [("", own.name)]), *BUILT_IN.items()], recipe.data)
         self._shares.setText("/".join(f"{share:g}" for share in recipe.split))
         self._seed.setText(str(recipe.seed))
         self.form.show_settings(recipe.data_settings(), controller.settings)
@@ -103,6 +102,9 @@ class DataCard(RecipeCard):
         )
 
     def _choose(self, data: str) -> None:
+        if not data:
+            self.controller.return_to_own()
+            return
         recipe = self.controller.recipe
         fresh = Recipe(data=data, seed=recipe.seed)
         if BUILT_IN_KINDS[data] == self.controller.kind and not recipe.textbook:

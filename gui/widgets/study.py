@@ -17,7 +17,9 @@ T = TypeVar("T")
 
 class Progress(QProgressBar):
     def __init__(self) -> None:
-        super().__init__(textVisible=False, maximumWidth=120, accessibleName="Progress")
+        super().__init__(textVisible=False)
+        self.setMaximumWidth(120)
+        self.setAccessibleName("Progress")
         self.hide()
 
     def read(self, lane: Lane) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.data.split import Part
 from core.experiment import built_in, train
+from tests.datasets import small_texts
 
 
 def test_dataset_features_model_and_settings_each_retrain(user):
@@ -68,6 +69,15 @@ def test_another_kind_of_data_gets_its_own_pages(user):
     assert user.find("verdict").text() in ("safe", "spam")
     user.press("Ctrl+Z")
     assert user.find("Example")
+
+
+def test_the_user_s_own_data_stays_on_offer_beside_the_bundled_sets(user):
+    own = small_texts()
+    user.open(own, model="perceptron")
+    user.choose("dataset", "Iris flowers")
+    user.choose("dataset", own.name)
+    assert user.controller.frame.setup.dataset is own
+    assert user.find("model").currentText() == "Perceptron"
 
 
 def test_two_hundred_rapid_changes_leave_exactly_the_last_one_s_result(user):
