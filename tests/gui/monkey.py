@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QPushButton,
     QSlider,
     QTabBar,
     QTextEdit,
@@ -207,7 +208,7 @@ class Monkey:
 
     def use(self, widget):
         pick = self.chance.choice
-        if getattr(widget, "menu", lambda: None)():
+        if isinstance(widget, QPushButton) and widget.menu():
             self.pick_from(widget.menu())
         elif isinstance(widget, QAbstractButton):
             QTest.keyClick(widget, Qt.Key.Key_Space)

@@ -38,6 +38,7 @@ class Field(QPlainTextEdit):
         self.details: Callable[[str, int], str] = lambda name, offset: ""
         self._marks: Marks | None = None
         self.runs: list[Run] = []
+        self._tints = tinting.Tints()
         self.document().contentsChange.connect(self._carry)
         self.setProperty("role", "bare")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -95,16 +96,14 @@ class Field(QPlainTextEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         block, area = self.firstVisibleBlock(), event.rect()
         with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             while self.runs and block.isValid():
                 corner = self.blockBoundingGeometry(block).topLeft() + self.contentOffset()
-                top, bottom, layout = area.top() - corner.y(), area.bottom() - corner.y(), block.layout()
-                if bottom < 0:
+                if corner.y() > area.bottom():
                     break
                 painter.setTransform(QTransform.fromTranslate(corner.x(), corner.y()))
-                for line in map(layout.lineAt, range(layout.lineCount())):
-                    if top - line.height() < line.y() <= bottom:
-                        tinting.paint(painter, line, block.position(), self.runs)
+                self._tints.paint(
+                    painter, block, area.top() - corner.y(), area.bottom() - corner.y(), self.runs
+                )
                 block = block.next()
         super().paintEvent(event)
 

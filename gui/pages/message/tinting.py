@@ -1,11 +1,15 @@
 """Paints marks behind a field's text. As formats, each change would make Qt lay out a whole paragraph."""
 
+from bisect import bisect_right
+from collections.abc import Hashable, Sequence
 from functools import cache
 
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTextLine
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPicture, QTextBlock, QTextLine
 
-from gui.pages.message.marks import Look, Run
+from gui.pages.message.marks import Look, Run, Units
+
+_MOST_PICTURES = 300
 
 
 def carried(runs: list[Run], position: int, removed: int, added: int) -> list[Run]:
@@ -18,15 +22,44 @@ def carried(runs: list[Run], position: int, removed: int, added: int) -> list[Ru
     ]
 
 
-def paint(painter: QPainter, line: QTextLine, origin: int, runs: list[Run]) -> None:
-    """One line of the paragraph that starts at `origin`."""
-    first, top, height = line.textStart() + origin, line.y() + 0.5, line.height() - 1
-    last = first + line.textLength()
+class Tints:
+    """Keeps each line's marks as a picture: a key repaints its whole paragraph, but changes few lines."""
+
+    def __init__(self) -> None:
+        self._pictures: dict[Hashable, QPicture] = {}
+
+    def paint(self, painter: QPainter, block: QTextBlock, top: float, bottom: float, runs: list[Run]) -> None:
+        """The lines of a paragraph that lie between two heights in it."""
+        layout, text = block.layout(), block.text()
+        lines, units = range(layout.lineCount()), Units(text)
+        first, last = (bisect_right(lines, y, key=lambda i: layout.lineAt(i).y()) for y in (top, bottom))
+        for line in map(layout.lineAt, lines[max(first - 1, 0) : last]):
+            start, stop = line.textStart(), line.textStart() + line.textLength()
+            own = text[units.from_qt(start) : units.from_qt(stop)]
+            self._paint_line(painter, line, own, block.position() + start, runs)
+
+    def _paint_line(self, painter: QPainter, line: QTextLine, text: str, first: int, runs: list[Run]) -> None:
+        last = first + line.textLength()
+        own = tuple([(a - first, b - first, look) for a, b, look in runs if a < last and b > first])
+        key = (text, own, line.naturalTextRect().x(), line.height())
+        if key not in self._pictures:
+            if len(self._pictures) > _MOST_PICTURES:
+                self._pictures.clear()
+            self._pictures[key] = QPicture()
+            with QPainter(self._pictures[key]) as recorder:
+                _paint_marks(recorder, line, own)
+        painter.drawPicture(QPointF(0, line.y()), self._pictures[key])
+
+
+def _paint_marks(painter: QPainter, line: QTextLine, runs: Sequence[Run]) -> None:
+    """`runs` count from the line's start."""
+    top, height = 0.5, line.height() - 1
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    for start, stop, look in [run for run in runs if run[0] < last and run[1] > first]:
+    for start, stop, look in runs:
         # From the glyphs, since the caret has two places where the direction of writing changes.
-        inked = QRectF()
-        for glyphs in line.glyphRuns(max(start, first) - origin, min(stop, last) - max(start, first)):
+        inked, start, stop = QRectF(), max(start, 0), min(stop, line.textLength())
+        for glyphs in line.glyphRuns(line.textStart() + start, stop - start):
             inked |= glyphs.boundingRect()
         box = QRectF(inked.x() - 1, top, inked.width() + 2, height)
         if look.background:
