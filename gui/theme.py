@@ -86,8 +86,14 @@ def pixels(size: float) -> int:
 
 def font(size: float = _SIZES["base"], bold: bool = False) -> QFont:
     """The system font, with aligned numerals."""
+    return QFont(_font(pixels(size), bold))
+
+
+@cache
+def _font(size: int, bold: bool) -> QFont:
+    """Copies share the font engine, which is slow to look up."""
     chosen = QApplication.font()
-    chosen.setPixelSize(pixels(size))
+    chosen.setPixelSize(size)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     chosen.setFeature(QFont.Tag("tnum"), 1)
     return chosen

@@ -1,19 +1,18 @@
 """What a word is: a run of letters and digits, lower-cased, or one `$` or `!`."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import repeat
 from typing import Literal
 
+import numpy as np
+
 from core.data.items import Message
 from core.features.group import Span
 
 WORDED: tuple[Literal["subject", "body"], ...] = ("subject", "body")
 """The fields whose words count. Addresses would give the label away."""
-
-_WORD = re.compile(r"[$!]|[^ $!]+")
 
 
 def words(text: str) -> list[str]:
@@ -32,7 +31,11 @@ def placed_words(message: Message) -> tuple[tuple[str, Span], ...]:
     placed: list[tuple[str, Span]] = []
     for field in WORDED:
         text = getattr(message, field)
-        ends = ((field, match.start(), match.end()) for match in _WORD.finditer(_blanked(text)))
+        codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
+        inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
+        joined = inked[:-1] & inked[1:] & ~(alone[:-1] | alone[1:])
+        starts, stops = (np.flatnonzero(side & ~joined).tolist() for side in (inked[1:], inked[:-1]))
+        ends = zip(repeat(field), starts, stops)
         spans = map(tuple.__new__, repeat(Span), ends)  # three times as fast as calling Span
         placed += zip(words(text), spans, strict=True)
     return tuple(placed)

@@ -45,7 +45,12 @@ class Units:
 
     def moved(self, runs: list[Run]) -> list[Run]:
         """From characters to Qt's positions."""
-        return [(self.to_qt(a), self.to_qt(b), look) for a, b, look in runs] if self._wide else runs
+        wide = self._wide
+        return (
+            [(a + bisect_left(wide, a), b + bisect_left(wide, b), look) for a, b, look in runs]
+            if wide
+            else runs
+        )
 
     def from_qt(self, position: int) -> int:
         return position - bisect_left(self._wide_in_qt, position)
@@ -77,12 +82,13 @@ class Marks:
         words = reading.words_within(name, start, stop)
         shades = (np.rint(reading.tints[words.start : words.stop] * _SHADES).astype(int) + _SHADES).tolist()
         looks, unseen = self._shades, Look(underline=theme.colour("muted").rgba(), dotted=True)
-        runs = []
-        for position, shade in zip(words, shades, strict=True):
-            look = unseen if reading.unseen[position] and shade == _SHADES else looks[shade]
-            if reading.words[position] in self.struck:
-                look = look._replace(strike=theme.colour("text").rgba())
-            runs.append((*reading.spans[position][1:], look))
+        own, runs = slice(words.start, words.stop), []
+        each = zip(reading.words[own], reading.spans[own], reading.unseen[own].tolist(), shades, strict=True)
+        for word, (_, a, b), new, shade in each:
+            look = unseen if new and shade == _SHADES else looks[shade]
+            runs.append(
+                (a, b, look._replace(strike=theme.colour("text").rgba()) if word in self.struck else look)
+            )
         for term, look in self._overlays:
             within = (span for span in reading.places(term) if span.field == name)
             runs += [(max(a, start), min(b, stop), look) for _, a, b in within if a < stop and b > start]
