@@ -50,12 +50,10 @@ def diagnosis(timeline: Timeline) -> str:
         # A gap within what the validation part's size can explain is not evidence of anything.
         noise = float(np.sqrt(max(validation * (1 - validation), 1 / items) / items))
         if best.accuracy[1] - validation > max(noise, 0.01) and train > best.accuracy[0]:
-            notes.append(
-                f"Overfitting: training accuracy went on rising while validation fell from "
-                f"{percent(best.accuracy[1])} to {percent(validation)}."
-            )
+            fall = f"from {percent(best.accuracy[1])} to {percent(validation)}"
+            notes.insert(0, f"Overfitting: training rose while validation fell {fall}.")
         elif train - validation > max(2 * noise, 0.05):
-            notes.append(
-                f"Overfitting: {percent(train)} on training, but only {percent(validation)} on validation."
+            notes.insert(
+                0, f"Overfitting: {percent(train)} on training, but only {percent(validation)} on validation."
             )
     return " ".join(note for note in notes if note)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _USUAL_HEADERS = {"from", "to", "subject", "date", "received", "message-id", "content-type"}
 _BLOCKS = "br, p, div, li, tr, td, th, h1, h2, h3, h4, h5, h6, hr, table, blockquote, pre, center, option"
+_CLOSING_TAG = re.compile(r"</(?:html|body|font|td|p|div|a)>", re.IGNORECASE)
+_SITE = re.compile(r"https?://[^/\s>]+", re.IGNORECASE)
 _BREAK = "\u2029"
 
 
@@ -23,6 +25,8 @@ def parse_message(raw: bytes) -> Message:
     if _USUAL_HEADERS.isdisjoint(headers):
         raise InputError("It is not an email: it has no From, To or Subject line.")
     body = "\n".join(mail.text_plain).strip() or "\n".join(map(html_text, mail.text_html))
+    if mail.text_plain and len(_CLOSING_TAG.findall(body)) >= 3:  # bulk mail often sends HTML as plain text
+        body = html_text(body)
     return Message(
         body.replace("\r\n", "\n").strip(),
         mail.subject.strip(),
@@ -47,15 +51,15 @@ def gmail_labels(raw: bytes) -> tuple[str, ...]:
 
 
 def html_text(html: str) -> str:
-    """The words that a reader would see, with each link's target after its text, in angle brackets."""
+    """The words that a reader would see, with the site that each link leads to after it, in angle brackets."""
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
     page.strip_tags(["script", "style", "title"])
     for link in page.css("a[href]"):
         target = (link.attributes["href"] or "").strip()
-        if target.lower().startswith(("http://", "https://")) and target != link.text().strip():
-            link.insert_after(f" <{target}> ")
+        if (site := _SITE.match(target)) and target != link.text().strip():
+            link.insert_after(f" <{site[0]}> ")
     for block in page.css(_BLOCKS):
         block.insert_before(_BREAK)
         block.insert_after(_BREAK)

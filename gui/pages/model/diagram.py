@@ -163,7 +163,7 @@ class Diagram(QWidget):
                     break
             painter.setPen(theme.colour(token))
             height = inner.height() / len(lines)
-            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(inner.width()))
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(inner.width()))
             painter.drawText(
                 QRectF(inner.left(), inner.top() + place * height, inner.width(), height), _CENTRED, text
             )

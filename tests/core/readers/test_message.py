@@ -82,3 +82,11 @@ def test_files_for_the_editor(tmp_path):
     for name, cause in (("long.txt", "limit"), ("gone.eml", "No such file")):
         with pytest.raises(InputError, match=f"{name}: .*{cause}"):
             message_from_file(tmp_path / name)
+
+
+def test_html_sent_as_plain_text_is_read_as_html_with_only_each_link_s_site():
+    html = (
+        b'<html><body><font face="arial"><a href="http://b.example/click?id=7">Win</a></font></body></html>'
+    )
+    assert parse_message(b"Subject: a\n\n" + html).body == "Win <http://b.example>"
+    assert parse_message(b"Subject: a\n\nEnd it with </p>.").body == "End it with </p>."
