@@ -1,24 +1,27 @@
 """The functions that `core` offers to Python programs. docs/api.md describes them."""
 
+import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from core import evaluation, experiment
+from core import evaluation
 from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.split import Part, Shares
 from core.errors import InputError
-from core.experiment import Experiment, built_in
-from core.frozen import Array
+from core.experiment import Experiment, built_in, set_up
+from core.explanation import by_class
 from core.in_memory import items_from
+from core.limits import CLASSES
 from core.metrics import Metrics
 from core.readers import Options, read
 from core.recipe import Recipe
 from core.settings import Value
 from core.sources import Place, bundled_set, check_data_path, inputs_for, is_bundled, labelled_for
+from core.training import fit
 
 ByClass = dict[str, float]
 
@@ -47,8 +50,10 @@ def load(source: Place, **options: Any) -> Dataset:
         if options:
             raise InputError(f"{source} is a bundled set, which takes no options for reading.")
         return built_in(Recipe(data=str(source)))
-    for name in options.keys() - set(Options.__struct_fields__):
-        raise InputError(f"“{name}” is not an option. They are: {', '.join(Options.__struct_fields__)}.")
+    if unknown := options.keys() - set(Options.__struct_fields__):
+        raise InputError(
+            f"“{min(unknown)}” is not an option. They are: {', '.join(Options.__struct_fields__)}."
+        )
     if isinstance(options.get("text"), str):
         options["text"] = [options["text"]]
     try:
@@ -61,10 +66,17 @@ def load(source: Place, **options: Any) -> Dataset:
 
 def from_items(items: Iterable[Any], labels: Iterable[object]) -> Dataset:
     """From rows as dictionaries or sequences, from strings, or from pictures as 2-D arrays."""
-    made, names = items_from(items), [str(label) for label in labels]
+    made, names = items_from(items), [_class_name(label, place) for place, label in enumerate(labels, 1)]
     if len(made) != len(names):
         raise InputError(f"There are {len(made):,} items, but {len(names):,} labels.")
+    CLASSES.check(len(set(names)), "The data")
     return Dataset.of("data", made, names)
+
+
+def _class_name(label: object, place: int) -> str:
+    if label is None or label != label or not str(label).strip():
+        raise InputError(f"Item {place:,} has no label.")
+    return str(label)
 
 
 def train(
@@ -77,62 +89,74 @@ def train(
     seed: int = 0,
 ) -> Experiment:
     """Whatever is left out takes the default that suits the data."""
+    try:  # into the types that a saved file holds, from NumPy's for instance
+        train_share, validation_share, test_share = map(float, split)
+        seed = int(operator.index(seed))
+    except (TypeError, ValueError):
+        raise InputError("The split must be three numbers, and the seed a whole number.") from None
     recipe = Recipe(
         model=model,
-        features=tuple(features.split(",") if isinstance(features, str) else features),
+        features=tuple(features.replace(",", " ").split() if isinstance(features, str) else features),
         settings=dict(settings or {}),
-        split=split,
+        split=(train_share, validation_share, test_share),
         seed=seed,
         data=str(data) if is_bundled(data) else "",
     )
     dataset = data if isinstance(data, Dataset) else bundled_set(recipe) if recipe.data else load(data)
-    return experiment.train(dataset, recipe)
+    setup = set_up(dataset, recipe)
+    return Experiment.of(setup, fit(setup))
 
 
 def evaluate(
-    trained: Experiment, data: Dataset | Place | None = None, *, part: str = "validation"
+    experiment: Experiment, data: Dataset | Place | None = None, *, part: str = "validation"
 ) -> Metrics:
     """On all of other labelled data, or else on one part of the experiment's own."""
     if data is not None:
-        other = data if isinstance(data, Dataset) else labelled_for(trained, data)
-        return evaluation.evaluate_other(trained, other).metrics
+        other = data if isinstance(data, Dataset) else labelled_for(experiment, data)
+        return evaluation.evaluate_other(experiment, other).metrics
+    if experiment.exported:
+        raise InputError("An exported model has no items. Give labelled data to score it on.")
     if part.upper() not in Part.__members__:
         raise InputError(f"The part is train, validation or test, not “{part}”.")
-    return evaluation.evaluate(trained, Part[part.upper()]).metrics
+    return evaluation.evaluate(experiment, Part[part.upper()]).metrics
 
 
-def predict(trained: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:
-    """For a file, a folder, or a list of items as `from_items` takes them."""
-    classes, verdicts = trained.classifier.classes, trained.classifier.predict(_items(trained, items))
+def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:
+    """For a file, a folder, a bundled set, or a list of items as `from_items` takes them."""
+    classes, verdicts = (
+        experiment.classifier.classes,
+        experiment.classifier.predict(_items(experiment, items)),
+    )
     chances = verdicts.probabilities
     return [
         Prediction(
             classes[label],
-            _named(classes, verdicts.scores[row]),
-            None if chances is None else _named(classes, chances[row]),
+            by_class(classes, verdicts.scores[row]),
+            None if chances is None else by_class(classes, chances[row]),
         )
         for row, label in enumerate(verdicts.labels.tolist())
     ]
 
 
-def explain(trained: Experiment, item: Any) -> Arithmetic:
+def explain(experiment: Experiment, item: Any) -> Arithmetic:
     """For one item in memory: a row, a string or a picture."""
-    found = trained.classifier.explain(_items(trained, [item]))
+    found = experiment.classifier.explain(_items(experiment, [item]))
     classes, terms, chances = found.classes, found.terms, found.probabilities
     return Arithmetic(
         found.verdict,
-        _named(classes, found.scores),
-        None if chances is None else _named(classes, chances),
-        _named(classes, terms.base),
-        [Term(name, _named(classes, scores)) for name, scores in zip(terms.names, terms.scores, strict=True)],
+        by_class(classes, found.scores),
+        None if chances is None else by_class(classes, chances),
+        by_class(classes, terms.base),
+        [
+            Term(name, by_class(classes, scores))
+            for name, scores in zip(terms.names, terms.scores, strict=True)
+        ],
     )
 
 
-def _items(trained: Experiment, items: Place | Iterable[Any]) -> Items:
+def _items(experiment: Experiment, items: Place | Iterable[Any]) -> Items:
+    if isinstance(items, str) and is_bundled(items):
+        return load(items).items
     if isinstance(items, str | os.PathLike):
-        return inputs_for(trained, items).items
-    return items_from(items, trained.classifier.layout)
-
-
-def _named(classes: Sequence[str], figures: Array) -> ByClass:
-    return dict(zip(classes, figures.tolist(), strict=True))
+        return inputs_for(experiment, items).items
+    return items_from(items, experiment.classifier.layout)

@@ -84,7 +84,7 @@ class Predictions:
     def _cell(self, column: int, row: int) -> str:
         """As it stands in the input, and not as standardised or one-hot."""
         schema, value = self.classifier.extractor.measured, float(self._measured[row, column])
-        if value != value:
+        if np.isnan(value):
             return f"{schema.names[column]} unknown"
         levels = schema.levels.get(column)
         return f"{schema.names[column]} = {f'{value:.7g}' if levels is None else levels[int(value)]}"
@@ -100,7 +100,7 @@ class Predictions:
         added = [
             "verdict",
             *(f"{figure}({name})" for name in self.classifier.classes),
-            *["reasons"][:reasons],
+            *(["reasons"] if reasons else []),
         ]
         yield [*self.inputs.columns, *_apart(added, list(self.inputs.columns))]
         for row, cells in enumerate(zip(*self.inputs.columns.values(), self.labels, strict=True)):

@@ -112,7 +112,8 @@ def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = Fa
     for groups, chosen in _CANDIDATES[kind].get(model, [(",".join(usual), {})]):
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
-        recipes += [] if recipe in recipes else [recipe]
+        if recipe not in recipes:
+            recipes.append(recipe)
     return recipes
 
 

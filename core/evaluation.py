@@ -13,11 +13,11 @@ from core.errors import InputError
 from core.experiment import Experiment, Looks
 from core.explanation import difference
 from core.frozen import Array
-from core.metrics import Metrics, listed
+from core.metrics import Metrics
 from core.models.model import Verdicts, log
 from core.preparation import Sample, Setup
 from core.recipe import Recipe
-from core.wording import counted
+from core.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,11 +150,11 @@ def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
 def _strangers(classes: tuple[str, ...], other: Dataset) -> tuple[Array, str]:
     """Which of the other's items have none of these classes, and some words about them."""
     unknown = ~np.array([name in classes for name in other.classes], bool)[other.labels]
-    names = listed([other.classes[label] for label in np.unique(other.labels[unknown])])
+    names = listed([other.classes[label] for label in np.unique(other.labels[unknown])], 5)
     if len(other) and unknown.all():
         raise InputError(
             f"The classes in {other.name} ({names}) are none of those that the model learnt "
-            f"({listed(list(classes))})."
+            f"({listed(classes)})."
         )
     words = f"{counted(int(unknown.sum()), 'item')} whose class training never had ({names})"
     return unknown, words if names else ""

@@ -1,5 +1,7 @@
 """One prediction's arithmetic, as data. Word colours, pixel maps and the table are views of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.features.group import Span
@@ -67,3 +69,7 @@ def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> li
     if (scores == -np.inf).all():
         notes.insert(0, "Every class is impossible, so the verdict is only the first class. Raise k above 0.")
     return notes
+
+
+def by_class(classes: Sequence[str], figures: Array) -> dict[str, float]:
+    return dict(zip(classes, figures.tolist(), strict=True))

@@ -48,3 +48,8 @@ def replace(value: S, /, **changes: Any) -> S:
 def dense(matrix: Matrix) -> Array:
     array: Array = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     return array
+
+
+def with_values(matrix: Matrix, values: Array) -> Matrix:
+    """A sparse matrix with other values in the same places."""
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -81,14 +81,9 @@ class Ledger:
         else:
             write = percent if terms.factor == "share" else probability
             shown = ["" if np.isnan(factor) else write(factor) for factor in pair]
-        text = (
-            ""
-            if value is None
-            else value
-            if isinstance(value, str)
-            else number(value, 4 if abs(value) >= 10 else 3)
-        )
-        return [name, text, *shown, self.signed(self.adds[term])]
+        if value is not None and not isinstance(value, str):
+            value = number(value, 4 if abs(value) >= 10 else 3)
+        return [name, value or "", *shown, self.signed(self.adds[term])]
 
     def rest(self, shown: list[int]) -> float:
         """What all the other terms add."""

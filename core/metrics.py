@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.frozen import Array
-from core.wording import counted, percent
+from core.wording import counted, listed, percent
 
 _Z = 1.959963984540054  # 95% of a bell curve lies within this many deviations
 
@@ -158,13 +158,5 @@ class Metrics:
 
     def _never_predicted(self) -> str:
         missed = np.flatnonzero(np.isnan(self.precision) & (self.support > 0))
-        if not len(missed):
-            return ""
-        return (
-            f"Never predicted, so left out of macro precision: {listed([self.classes[c] for c in missed])}."
-        )
-
-
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return ", ".join(f"“{name}”" for name in names[:5]) + more
+        names = [self.classes[label] for label in missed]
+        return f"Never predicted, so left out of macro precision: {listed(names, 5)}." if names else ""

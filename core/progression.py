@@ -7,25 +7,24 @@ import numpy as np
 from core.frozen import Array
 from core.training import Snapshot, Timeline
 
-ACCURACY, LOG_LIKELIHOOD, MISTAKES, REWARD = (
-    "Accuracy",
-    "Log-likelihood",
-    "Mistakes per pass",
-    "Average reward",
-)
+ACCURACY = "Accuracy"
+LOG_LIKELIHOOD = "Log-likelihood"
+MISTAKES = "Mistakes per pass"
+REWARD = "Average reward"
 Series = tuple[Array, Array]
 """Steps, and the values at them."""
 
 
 def measures(timeline: Timeline) -> list[str]:
     """Those that this model has."""
-    model = timeline.latest
-    return [
-        ACCURACY,
-        *[LOG_LIKELIHOOD] * (not np.isnan(timeline.snapshots[-1].log_likelihood[0])),
-        *[MISTAKES] * hasattr(model, "mistakes"),
-        *[REWARD] * (timeline.snapshots[-1].reward is not None),
-    ]
+    last = timeline.snapshots[-1]
+    has = {
+        ACCURACY: True,
+        LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
+        MISTAKES: hasattr(timeline.latest, "mistakes"),
+        REWARD: last.reward is not None,
+    }
+    return [measure for measure in has if has[measure]]
 
 
 def of_snapshots(snapshots: Sequence[Snapshot], measure: str) -> dict[str, Series]:

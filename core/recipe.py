@@ -13,7 +13,7 @@ from core.features.extractor import GROUPS, STANDARDIZE
 from core.frozen import replace
 from core.models import MODELS
 from core.models.model import Given, Situation
-from core.settings import Setting, Value
+from core.settings import Setting, Settings, Value
 
 SHUFFLE = Setting(
     "shuffle", "Shuffle each pass", True, "Takes the examples in a seeded random order, not the file’s."
@@ -39,6 +39,7 @@ _TEXTBOOK: dict[str, Value] = {
     "unit-length": False,
     "min-documents": 1,
     "adaptive": False,
+    "taught-weight": 1,
 }
 
 
@@ -67,9 +68,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         )
         recipe._check(kind)
         declared = {setting.name: setting for setting in recipe.declared()}
-        for name in self.settings.keys() - declared.keys():
+        if unknown := self.settings.keys() - declared.keys():
             raise InputError(
-                f"“{name}” is not a setting of {recipe.model} on {', '.join(recipe.features)}. "
+                f"“{min(unknown)}” is not a setting of {recipe.model} on {', '.join(recipe.features)}. "
                 f"Its settings are: {', '.join(declared)}."
             )
         return replace(
@@ -103,6 +104,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def feature_settings(self) -> tuple[Setting, ...]:
         return tuple(dict.fromkeys(setting for name in self.features for setting in GROUPS[name].settings))
 
+    def can_standardise(self, settings: Settings) -> bool:
+        """Whether the `standardize` setting has an effect."""
+        mixed = any(GROUPS[name].mixed_units for name in self.features)
+        return mixed and MODELS[self.model].need(settings).comparable
+
     def declared(self) -> tuple[Setting, ...]:
         """Every setting that this recipe accepts."""
         own = (*self.data_settings(), *self.feature_settings(), STANDARDIZE, *MODELS[self.model].declared)
@@ -115,7 +121,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
         suited = {"standardize": not generated} | MODELS[self.model].suggest(situation)
         if self.textbook:
-            suited |= _TEXTBOOK | {"taught-weight": 1}
+            suited |= _TEXTBOOK
         return tuple(dataclasses.replace(s, default=suited.get(s.name, s.default)) for s in self.declared())
 
     def resolved(self, kind: Kind, training_rows: int) -> dict[str, Value]:

@@ -92,8 +92,7 @@ def _recipe(experiment: Experiment) -> Iterator[str]:
     ]
     facts += [("Set by hand", "some of the model’s parameters")] if recipe.given else []
     used = {
-        "standardize": any(GROUPS[name].mixed_units for name in recipe.features)
-        and MODELS[recipe.model].need(experiment.classifier.model.settings).comparable,
+        "standardize": recipe.can_standardise(experiment.classifier.model.settings),
         "taught-weight": experiment.exported or dataset.taught is not None,
         "cutoff": len(dataset.classes) == 2,
     }

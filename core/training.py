@@ -36,7 +36,7 @@ def fit(setup: Setup, until: int | None = None) -> Model:
     model = setup.untrained()
     plan = model.plan(setup.examples)
     last = plan.steps if until is None else min(until, plan.steps)
-    leap = max(20 * plan.stride, 1) if plan.stride else max(last, 1)
+    leap = 20 * plan.stride if plan.stride else max(last, 1)
     for model in _steps(setup, model, [*range(leap, last, leap), last] if last else []):  # noqa: B020
         report("Training", None if plan.open_ended else model.step / last)
     return model

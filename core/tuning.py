@@ -39,7 +39,7 @@ class Trial(NamedTuple):
 def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
     """The settings that have an effect under this recipe, with the likeliest to matter first."""
     model = MODELS[recipe.model]
-    scaled = model.need(settings).comparable and any(GROUPS[name].mixed_units for name in recipe.features)
+    scaled = recipe.can_standardise(settings)
     own = (*model.declared, *recipe.feature_settings(), *([STANDARDIZE] if scaled else []))
     usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
     return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))

@@ -1,4 +1,4 @@
-"""Numbers as people read them, the same in the window, the terminal and the report."""
+"""Numbers and names as people read them, the same in the window, the terminal and the report."""
 
 import math
 from collections.abc import Iterable
@@ -43,3 +43,23 @@ def vector(values: Iterable[float]) -> str:
 def counted(count: int, noun: str) -> str:
     plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    """The user's text, short and printable enough for a message."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[:61])
+    return f"“{clipped(text, 60)}”"
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    names = list(names)
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + rest

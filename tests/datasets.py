@@ -1,7 +1,9 @@
 """Small datasets for tests, built in memory. The texts are model-written."""
 
+import hashlib
 from collections.abc import Sequence
 
+import msgspec
 import numpy as np
 
 from core.data.dataset import Dataset
@@ -103,3 +105,15 @@ def homework(model: str, features: Sequence[str] = (), **settings: bool | float 
     """The textbook's forms, on every row in the order given. `smooth_prior` stands for `smooth-prior`."""
     named = {name.replace("_", "-"): value for name, value in settings.items()}
     return Recipe(model=model, features=tuple(features), settings=named, split=(100, 0, 0), textbook=True)
+
+
+def fingerprint(dataset):
+    """Equal for datasets with the same items and labels."""
+    digest = hashlib.sha256()
+
+    def absorb(array):
+        for part in (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr):
+            digest.update(np.ascontiguousarray(part).data)
+
+    digest.update(msgspec.json.encode((dataset.items, dataset.labels, dataset.classes), enc_hook=absorb))
+    return digest.hexdigest()

@@ -67,8 +67,9 @@ def scene(frame: Frame, plane: Plane, window: Window, seconds: float, earlier: S
     )
     if ghost is not None and np.array_equal(ghost, own.borders):
         ghost = None
-    averaged = isinstance(model, Perceptron) and model.lag is not None
-    raw = regions_of(model.unaveraged()).borders if isinstance(model, Perceptron) and averaged else None
+    raw = None
+    if isinstance(model, Perceptron) and model.lag is not None:
+        raw = regions_of(model.unaveraged()).borders
     return Scene(
         frame, plane, own, ghost, raw, arrows(frame.classifier, plane), ellipses(frame.classifier, plane)
     )

@@ -84,7 +84,7 @@ def setup(arguments: Namespace) -> Setup:
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
         told, dataset = len(dataset.warnings), with_test_part(dataset, test)
-        warn(test.warnings + dataset.warnings[told:])
+        warn(dataset.warnings[told:])
     return set_up(dataset, recipe)
 
 

@@ -7,14 +7,14 @@ from core.cli.terminal import table
 from core.comparison import Row
 from core.data.dataset import Dataset
 from core.evaluation import Evaluation
-from core.explanation import Explanation
+from core.explanation import Explanation, by_class
 from core.frozen import Array
 from core.ledger import Ledger
 from core.metrics import Metrics, span
 from core.recipe import Recipe
 from core.settings import Value
 from core.tuning import Trial
-from core.wording import counted, percent
+from core.wording import clipped, counted, percent
 
 _WIDEST_CONFUSION = 20  # classes
 _CELL = 50  # characters
@@ -107,10 +107,6 @@ def class_lines(metrics: Metrics) -> Iterator[str]:
         yield from table(("true \\ predicted", *metrics.classes), ((name, *row) for name, row in counts))
 
 
-def by_class(classes: Sequence[str], figures: Array) -> dict[str, float]:
-    return dict(zip(classes, figures.tolist(), strict=True))
-
-
 def verdict_value(
     classes: Sequence[str], label: str, scores: Array, chances: Array | None
 ) -> dict[str, object]:
@@ -135,7 +131,7 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
     rows = (
         (
             row + 1,
-            "" if names is None else _clipped(names[row]),
+            "" if names is None else clipped(names[row], _CELL),
             label,
             "" if chances is None else percent(chances[row, labels[row]]),
             "; ".join(predictions.reasons(row, reasons)) if reasons else "",
@@ -149,10 +145,6 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
         "" if chances is None else "probability",
     )
     return table((*header, "reasons" if reasons else ""), rows, words=(1, 2, 4))
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _CELL else text[: _CELL - 1] + "…"
 
 
 def explanation_value(explanation: Explanation) -> dict[str, object]:

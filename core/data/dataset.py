@@ -1,9 +1,7 @@
 """Labelled items."""
 
-import hashlib
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -76,9 +74,15 @@ class Dataset(Frozen):
 
     def with_classes(self, classes: Iterable[str]) -> "Dataset":
         """The same items, with these classes known as well."""
-        merged = sorted_classes([*self.classes, *classes])
-        moved = np.array([merged.index(name) for name in self.classes], np.int32)
-        return replace(self, classes=merged, labels=moved[self.labels])
+        return self.reclassed({name: name for name in (*self.classes, *classes)})
+
+    def reclassed(self, names: Mapping[str, str]) -> "Dataset":
+        """`names` gives the new name of every class that stays or is added."""
+        classes = sorted_classes(names.values())
+        moved = np.array(
+            [classes.index(names[old]) if old in names else -1 for old in self.classes], np.int32
+        )
+        return replace(self, classes=classes, labels=moved[self.labels])
 
     def take(self, rows: Array) -> "Dataset":
         return replace(
@@ -106,20 +110,6 @@ class Dataset(Frozen):
             standard_test=flags(self.standard_test, other.standard_test),
             taught=flags(self.taught, other.taught),
         )
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Equal for datasets with the same items and labels."""
-        digest = hashlib.sha256()
-
-        def absorb(array: Any) -> None:
-            for part in (
-                (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr)
-            ):
-                digest.update(np.ascontiguousarray(part).data)
-
-        digest.update(msgspec.json.encode((self.items, self.labels, self.classes), enc_hook=absorb))
-        return digest.hexdigest()
 
 
 def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:

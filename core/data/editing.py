@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data.dataset import Dataset, sorted_classes
+from core.data.dataset import Dataset
 from core.data.split import Part, Split
 from core.errors import InputError
 from core.frozen import Array, replace
@@ -51,22 +51,15 @@ def without_emptied_classes(before: Dataset, after: Dataset) -> Dataset:
     """So that a mistyped class, once corrected, does not linger. One that never had items stays."""
     had = before.class_counts()
     kept = [name for name, count in after.class_counts().items() if count or not had.get(name)]
-    return _reclassed(after, {name: name for name in kept})
+    return after.reclassed({name: name for name in kept})
 
 
 def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:
     """Renaming a class to another's name merges the two."""
-    return _reclassed(dataset, {name: name for name in dataset.classes} | {old: class_name(new)})
+    return dataset.reclassed({name: name for name in dataset.classes} | {old: class_name(new)})
 
 
 def without_class(dataset: Dataset, split: Split, name: str) -> tuple[Dataset, Split]:
     """Without a class and all of its items."""
     dataset, split = removed(dataset, split, np.flatnonzero(dataset.labels == dataset.classes.index(name)))
-    return _reclassed(dataset, {other: other for other in dataset.classes if other != name}), split
-
-
-def _reclassed(dataset: Dataset, names: dict[str, str]) -> Dataset:
-    """`names` gives the new name of every class that stays."""
-    classes = sorted_classes(names.values())
-    moved = np.array([classes.index(names[old]) if old in names else -1 for old in dataset.classes], np.int32)
-    return replace(dataset, classes=classes, labels=moved[dataset.labels])
+    return dataset.reclassed({other: other for other in dataset.classes if other != name}), split

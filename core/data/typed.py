@@ -51,7 +51,7 @@ def as_text(value: float | str | None) -> str:
     return f"{value:.15g}" if isinstance(value, float) else value or ""
 
 
-def listed(text: str) -> list[str]:
+def names_in(text: str) -> list[str]:
     """Distinct names, from between commas."""
     return list(dict.fromkeys(filter(None, map(_name, text.split(",")))))
 
@@ -148,16 +148,14 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     if len(columns) > 2 and _numbers_the_rows(first := grid.names[0], columns[first]):
         del columns[first]
         dataset = replace(dataset, warnings=(f"“{first}” only numbers the rows, so it was left out.",))
-    ranked = sorted((rank, name) for name in columns if (rank := label_rank(name)) == 0)
+    named = min((name for name in columns if label_rank(name) == 0), default=None)
     if isinstance(dataset.items, Texts):
-        label = (
-            ranked[0][1] if ranked else min(reversed(columns), key=lambda n: sum(map(len, set(columns[n]))))
-        )
+        label = named or min(reversed(columns), key=lambda name: sum(map(len, set(columns[name]))))
         labels = columns.pop(label)
         bodies = [" ".join(parts) for parts in zip(*columns.values(), strict=True)]
         left = len(headers(dataset)) - 2
         return written(dataset, split, np.zeros(0, int), left, list(zip(bodies, labels, strict=True)))
-    label = ranked[0][1] if ranked else grid.names[-1]
+    label = named or grid.names[-1]
     names = [_name(cell) or UNLABELLED for cell in columns.pop(label)]
     limits.CLASSES.check(len(set(names)), f"The label “{label}”")
     items = Table(tuple(type_column(name, cells) for name, cells in columns.items()))

@@ -7,11 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from core import sparse
 from core.errors import InputError
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments, sum_by_class
-from core.frozen import Array, Frozen, Matrix, dense, replace
+from core.frozen import Array, Frozen, Matrix, dense, replace, with_values
 from core.wording import number
 
 MOST_CELLS = 400_000_000
@@ -125,7 +124,7 @@ class Rescale(Conversion, tag="rescale"):
 
     def apply(self, x: Matrix) -> Matrix:
         if not isinstance(x, np.ndarray):
-            return sparse.csr_array((x.data / self.scale[x.indices], x.indices, x.indptr), x.shape)
+            return with_values(x, x.data / self.scale[x.indices])
         scaled = np.where(np.isnan(x), self.fill.astype(x.dtype), x)
         scaled -= self.shift
         scaled /= self.scale
@@ -145,13 +144,13 @@ class Binarise(Conversion, tag="binarise"):
         if isinstance(x, np.ndarray):
             return np.where(np.isnan(x), x, x > self.thresholds)
         on = (x.data > self.thresholds[x.indices]).astype(float)
-        return sparse.csr_array((on, x.indices, x.indptr), x.shape)
+        return with_values(x, on)
 
     def describe(self, schema: Schema) -> Schema:
         names = list(schema.names)
         for j in np.flatnonzero(schema.types == FeatureType.REAL):
             names[j] += f" > {number(self.thresholds[j])}"
-        return Schema(tuple(names), np.full(len(names), FeatureType.BINARY, np.int8))
+        return Schema.uniform(tuple(names), FeatureType.BINARY)
 
 
 class Bin(Conversion, tag="bin"):

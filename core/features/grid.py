@@ -33,17 +33,13 @@ class GridGroup(Group):
         return cls(**{setting.name: settings.get(setting.name, setting.default) for setting in cls.settings})
 
 
-def uniform_schema(names: tuple[str, ...], kind: FeatureType) -> Schema:
-    return Schema(names, np.full(len(names), kind, np.int8))
-
-
 class Pixels(GridGroup, tag="pixels"):
     name = "pixels"
     title = "Grey pixels"
     help = "The grey level of each pixel of the 16×16 grid, from 0 for paper to 1 for ink."
 
     def schema(self) -> Schema:
-        return uniform_schema(_PIXELS, FeatureType.REAL)
+        return Schema.uniform(_PIXELS, FeatureType.REAL)
 
     def transform(self, items: Images) -> Array:
         return grids(items, self.centre).reshape(-1, SIDE * SIDE)
@@ -60,7 +56,7 @@ class OnOff(GridGroup, tag="on-off"):
     threshold: float = 0.5
 
     def schema(self) -> Schema:
-        return uniform_schema(_PIXELS, FeatureType.BINARY)
+        return Schema.uniform(_PIXELS, FeatureType.BINARY)
 
     def transform(self, items: Images) -> Array:
         return (grids(items, self.centre) > self.threshold).reshape(-1, SIDE * SIDE).astype(np.float32)

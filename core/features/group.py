@@ -4,6 +4,8 @@ from abc import abstractmethod
 from enum import IntEnum
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
+import numpy as np
+
 from core.data.items import Kind, Message
 from core.frozen import Array, Frozen, Matrix
 from core.settings import Setting, Settings
@@ -25,6 +27,10 @@ class Schema(Frozen):
     """int8 FeatureType values."""
     levels: dict[int, tuple[str, ...]] = {}
     """For each CATEGORY feature, the names of its values 0, 1, 2…"""
+
+    @classmethod
+    def uniform(cls, names: tuple[str, ...], kind: FeatureType) -> "Schema":
+        return cls(names, np.full(len(names), kind, np.int8))
 
     def __len__(self) -> int:
         return len(self.names)

@@ -22,7 +22,7 @@ def even_pen(stack: Array) -> Array:
             if len(rows):
                 before = ink[rows]
                 ink[rows] = before + (change(before, side) - before) * np.minimum(amount[rows, None], 1)
-    return ink.reshape(stack.shape)
+    return np.reshape(ink, stack.shape)
 
 
 def _pen_width(ink: Array, side: int) -> Array:

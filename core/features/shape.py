@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.data.items import Images
-from core.features.grid import GridGroup, uniform_schema
+from core.features.grid import GridGroup
 from core.features.group import FeatureType, Schema
 from core.features.normalise import SIDE, aspect_ratios, grids
 from core.frozen import Array
@@ -33,7 +33,7 @@ class Shape(GridGroup, tag="shape"):
     mixed_units = True
 
     def schema(self) -> Schema:
-        return uniform_schema(_NAMES, FeatureType.REAL)
+        return Schema.uniform(_NAMES, FeatureType.REAL)
 
     def transform(self, items: Images) -> Array:
         stack, ratios = grids(items, self.centre), aspect_ratios(items)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.data.items import Images
-from core.features.grid import GridGroup, uniform_schema
+from core.features.grid import GridGroup
 from core.features.group import FeatureType, Schema
 from core.features.normalise import SIDE, grids
 from core.frozen import Array
@@ -26,7 +26,7 @@ class Strokes(GridGroup, tag="strokes"):
     help = f"How much of the ink's edge faces each of eight directions, in each of {CELLS}×{CELLS} regions."
 
     def schema(self) -> Schema:
-        return uniform_schema(_NAMES, FeatureType.REAL)
+        return Schema.uniform(_NAMES, FeatureType.REAL)
 
     def transform(self, items: Images) -> Array:
         stack = grids(items, self.centre)

@@ -107,7 +107,7 @@ class Products(Group, tag="products"):
 
     def schema(self) -> Schema:
         names = tuple(f"{a}²" if a == b else f"{a} × {b}" for a, b in self.pairs)
-        return Schema(names, np.full(len(names), FeatureType.REAL, np.int8))
+        return Schema.uniform(names, FeatureType.REAL)
 
     def transform(self, items: Table) -> Array:
         x = np.empty((len(items), len(self.pairs)))

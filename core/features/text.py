@@ -14,7 +14,7 @@ from core.features.cues import Cues
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.measure import tally
 from core.features.words import occurrences, placed_words, words
-from core.frozen import Array, Matrix
+from core.frozen import Array, Matrix, with_values
 from core.settings import Setting, Settings
 
 MIN_DOCUMENTS = Setting(
@@ -36,13 +36,9 @@ UNIT_LENGTH = Setting(
 )
 
 
-def _with_values(matrix: Matrix, values: Array) -> Matrix:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
-
-
 def _divided(matrix: Matrix, by_row: Array) -> Matrix:
     """A row of zeros stays one."""
-    return _with_values(
+    return with_values(
         matrix, matrix.data / np.repeat(np.where(by_row > 0, by_row, 1), np.diff(matrix.indptr))
     )
 
@@ -81,14 +77,13 @@ class Bag(Group):
         return {term: j for j, term in enumerate(self.vocabulary)}
 
     def schema(self) -> Schema:
-        return Schema(self.vocabulary, np.full(len(self.vocabulary), self.feature_type, np.int8))
+        return Schema.uniform(self.vocabulary, self.feature_type)
 
     def counts(self, items: Texts) -> Matrix:
         """Texts × this vocabulary."""
         terms, counts = self._terms(items)
-        columns = np.fromiter(map(self.positions.get, terms, repeat(-1)), np.int32, len(terms))[
-            counts.indices
-        ]
+        moved = np.fromiter(map(self.positions.get, terms, repeat(-1)), np.int32, len(terms))
+        columns = moved[counts.indices]
         seen = columns >= 0
         ends = counts.indptr - np.flatnonzero(~seen).searchsorted(counts.indptr).astype(np.int32)
         parts = counts.data[seen].astype(float), columns[seen], ends
@@ -156,9 +151,9 @@ class TfIdf(Bag, tag="tf-idf"):
     def transform(self, items: Texts) -> Matrix:
         counts = self.counts(items)
         if self.damp:
-            counts = _with_values(counts, 1 + np.log(counts.data))
+            counts = with_values(counts, 1 + np.log(counts.data))
         tf = _divided(counts, counts.sum(axis=1))
-        x = _with_values(tf, tf.data * self.idf[tf.indices])
+        x = with_values(tf, tf.data * self.idf[tf.indices])
         x.eliminate_zeros()
         return _divided(x, np.sqrt(x.power(2).sum(axis=1))) if self.unit_length else x
 

@@ -8,7 +8,7 @@ from core.features.group import Schema
 from core.frozen import Array, Matrix, replace
 from core.models.examples import Examples
 from core.models.model import Given, Model, Plan, Terms, Verdicts, shares
-from core.models.story import Change, ClassName, Story
+from core.models.story import Change, ClassName, Story, introduction
 from core.settings import Settings
 
 
@@ -50,11 +50,7 @@ class Baseline(Model, tag="baseline"):
         name = examples.classes[label]
         return Story(
             (
-                (
-                    f"{examples.noun.capitalize()} {after.step:,} of {len(examples):,} is ",
-                    ClassName(name),
-                    ".",
-                ),
+                introduction(examples, self.step),
                 ("The most common class so far is ", ClassName(examples.classes[after.counts.argmax()]), "."),
             ),
             "count(y*) ← count(y*) + 1",

@@ -6,9 +6,8 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 
-from core import sparse
 from core.features.group import Schema
-from core.frozen import Array, Frozen, Matrix
+from core.frozen import Array, Frozen, Matrix, with_values
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -81,7 +80,7 @@ def squared_lengths(x: Matrix) -> Array:
 
 def squares(x: Matrix) -> Matrix:
     """Of a sparse matrix's entries."""
-    return sparse.csr_array((x.data * x.data, x.indices, x.indptr), x.shape)
+    return with_values(x, x.data * x.data)
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,7 @@ from core.frozen import Array, Matrix, dense, replace
 from core.models.examples import Examples
 from core.models.model import Given, Model, Plan, Situation, Terms, Verdicts, own_settings, shares
 from core.models.neighbours import FEW_FEATURES, Finder, finder, suits_a_tree, unit
-from core.models.story import ClassName, Story
+from core.models.story import Story, introduction
 from core.settings import Setting, Settings, Value
 from core.wording import counted
 
@@ -98,8 +98,7 @@ class NearestNeighbours(Model, tag="knn"):
         )  # fmt: skip
 
     def narrate(self, examples: Examples, after: Self) -> Story:
-        name = ClassName(examples.classes[self.y[self.step]])
-        opening = (f"{examples.noun.capitalize()} {after.step:,} of {len(examples):,} is ", name, ".")
+        opening = introduction(examples, self.step)
         kept = (f"Nothing is fitted: it is stored, which makes {counted(after.step, 'example')} in memory.",)
         return Story((opening, kept), "d(a, b) = 1 − cos θ" if self._cosine else "d(a, b) = |f(a) − f(b)|")
 

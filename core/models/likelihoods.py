@@ -204,11 +204,16 @@ class Categorical(Likelihood, tag="categorical"):
         flat = self._cells(x) + y[:, None] * (cells + 1)
         return np.bincount(flat.ravel(), minlength=classes * (cells + 1)).reshape(1, classes, -1)[..., :-1]
 
-    def estimate(self) -> Array:
+    def denominators(self) -> tuple[Array, Array]:
+        """For each cell, its feature's N by class, and its |X|."""
         sizes = np.diff(self.offsets)
         running = np.pad(self.counts[0].cumsum(axis=1), ((0, 0), (1, 0)))
-        total = np.repeat(np.diff(running[:, self.offsets]) + self.k * sizes, sizes, axis=1)
-        uniform = np.ones(total.shape) / np.repeat(sizes, sizes)
+        return np.repeat(np.diff(running[:, self.offsets]), sizes, axis=1), np.repeat(sizes, sizes)
+
+    def estimate(self) -> Array:
+        seen, outcomes = self.denominators()
+        total = seen + self.k * outcomes
+        uniform = np.ones(total.shape) / outcomes
         return np.asarray(np.divide(self.counts[0] + self.k, total, out=uniform, where=total > 0))
 
     def cells(self, schema: Schema) -> list[tuple[str, str]]:

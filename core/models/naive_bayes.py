@@ -1,5 +1,6 @@
 """Naive Bayes: joint = P(y) · Π P(f | y), and posterior = joint / evidence. Learning is counting."""
 
+import dataclasses
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
@@ -24,7 +25,7 @@ from core.models.model import (
     posterior,
     shares,
 )
-from core.models.story import Change, ClassName, Story, largest_changes
+from core.models.story import Change, Story, introduction, largest_changes
 from core.settings import Setting, Settings, Value
 from core.wording import number
 
@@ -68,7 +69,7 @@ class NaiveBayes(Model, tag="naive-bayes"):
         K,
         SMOOTH_PRIOR,
         FLOOR,
-        Setting(**{**vars(BINS), "when": ("likelihood", ("categorical",))}),
+        dataclasses.replace(BINS, when=("likelihood", ("categorical",))),
     )
 
     class_counts: Array
@@ -153,7 +154,8 @@ class NaiveBayes(Model, tag="naive-bayes"):
             features.append(likelihood.features[factors.features])
             logs.append(factors.logs)
             probabilities.append(factors.probabilities)
-            absent += [] if factors.absent is None else [factors.absent]
+            if factors.absent is not None:
+                absent.append(factors.absent)
             if isinstance(likelihood, Multinomial):
                 notes.append("The multinomial coefficient cancels, so it is left out.")
         order = np.argsort(np.concatenate(features), kind="stable")
@@ -170,12 +172,7 @@ class NaiveBayes(Model, tag="naive-bayes"):
 
     def narrate(self, examples: Examples, after: Self) -> Story:
         label = examples.y[examples.at(self.step)]
-        name = examples.classes[label]
-        opening = (
-            f"{examples.noun.capitalize()} {after.step:,} of {len(examples):,} is ",
-            ClassName(name),
-            ".",
-        )
+        opening = introduction(examples, self.step)
         count = self.class_counts[label]
         grown = f"That class’s count grows from {number(count)} to {number(count + 1)}"
         if not self.likelihoods:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import sparse
-from core.frozen import Array, Matrix, dense
+from core.frozen import Array, Matrix, dense, with_values
 from core.models.examples import squared_lengths
 from core.progress import report
 
@@ -27,7 +27,7 @@ def unit(x: Matrix) -> Matrix:
     lengths[lengths == 0] = 1
     if isinstance(x, np.ndarray):
         return x / lengths[:, None]
-    return sparse.csr_array((x.data / np.repeat(lengths, np.diff(x.indptr)), x.indices, x.indptr), x.shape)
+    return with_values(x, x.data / np.repeat(lengths, np.diff(x.indptr)))
 
 
 def suits_a_tree(x: Matrix, cosine: bool) -> bool:

@@ -16,7 +16,19 @@ from core.settings import Setting, Settings, Value
 from core.wording import counted, number, signed, vector
 
 
+def correct(w: Array, f: Array, truth: int, guess: int) -> None:
+    """The update after a mistake. `w` has a row per class, or one for two classes, where y* is ±1."""
+    if len(w) == 1:
+        w += f if truth else -f  # w ← w + y*·f(x)
+    else:  # add f(x) to the true class, and subtract it from the guess
+        right, wrong = w[truth], w[guess]
+        right += f
+        wrong -= f
+
+
 class Rule(NamedTuple):
+    """Guess from z = w · f(x), and correct the weights if the guess is wrong."""
+
     binary: bool
     zero_positive: bool
     cap: float | None
@@ -44,23 +56,6 @@ class Rule(NamedTuple):
     def of(cls, examples: Examples, settings: Settings) -> "Rule":
         cap = settings["cap"] if settings["mira"] else None
         return cls(len(examples.classes) == 2, settings["zero-positive"], cap)
-
-
-def correct(w: Array, f: Array, truth: int, guess: int) -> None:
-    if len(w) == 1:
-        w += f if truth else -f  # w ← w + y*·f(x)
-    else:  # add f(x) to the true class, and subtract it from the guess
-        right, wrong = w[truth], w[guess]
-        right += f
-        wrong -= f
-
-
-def update(weights: Array, examples: Examples, example: int, settings: Settings) -> list[tuple[int, float]]:
-    """Changes `weights` by one example, and returns each vector that moved with its multiple of f(x)."""
-    truth = int(examples.y[example])
-    for _, guess, tau in _run(weights, None, examples, 0, np.array([example]), settings):
-        return [(0, tau if truth else -tau)] if len(weights) == 1 else [(truth, tau), (guess, -tau)]
-    return []
 
 
 AVERAGED = Setting(
@@ -185,6 +180,14 @@ class Perceptron(Linear, tag="perceptron"):
         if possible is False:
             return f"Cannot converge: no straight boundary separates the training classes, and {last}."
         return f"Not converged: {last}." + (" More passes would get there." if possible else "")
+
+
+def update(weights: Array, examples: Examples, example: int, settings: Settings) -> list[tuple[int, float]]:
+    """Changes `weights` by one example, and returns each vector that moved with its multiple of f(x)."""
+    truth = int(examples.y[example])
+    for _, guess, tau in _run(weights, None, examples, 0, np.array([example]), settings):
+        return [(0, tau if truth else -tau)] if len(weights) == 1 else [(truth, tau), (guess, -tau)]
+    return []
 
 
 def _run(

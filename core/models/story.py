@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.frozen import Array, Frozen
+from core.models.examples import Examples
 
 
 class ClassName(str):
@@ -35,3 +36,9 @@ def largest_changes(names: tuple[str, ...], before: Array, after: Array, most: i
     changed = np.flatnonzero(moved)
     largest = changed[np.argsort(-moved[changed], kind="stable")[:most]]
     return tuple(Change(names[j], float(before[j]), float(after[j])) for j in largest)
+
+
+def introduction(examples: Examples, step: int) -> Sentence:
+    """Names the example that comes next after `step` have been seen, and its class."""
+    name = ClassName(examples.classes[examples.y[examples.at(step)]])
+    return f"{examples.noun.capitalize()} {step + 1:,} of {len(examples):,} is ", name, "."

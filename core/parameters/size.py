@@ -11,7 +11,7 @@ from core.models.linear import Linear
 from core.models.model import Model
 from core.models.naive_bayes import NaiveBayes
 from core.models.tree import Tree
-from core.wording import counted
+from core.wording import counted, superscript
 
 
 class Size(NamedTuple):
@@ -61,7 +61,3 @@ def summary(model: Model, schema: Schema, classes: int) -> str:
             f"No parameters: it keeps {counted(model.step, 'example')} of {counted(len(schema), 'feature')}."
         )
     return f"{counted(classes - 1, 'free parameter')}: the share of each class."
-
-
-def superscript(power: int) -> str:
-    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))

@@ -153,10 +153,7 @@ def _likelihood_block(likelihood: Likelihood, schema: Schema) -> _Block:
     outcomes: Array | int
     if isinstance(likelihood, Categorical):
         events = [Event(j, schema.names[j], level) for j in features for level in schema.levels[j]]
-        sizes = np.diff(likelihood.offsets)
-        running = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0)))
-        totals = np.repeat(np.diff(running[:, likelihood.offsets]), sizes, axis=1)
-        outcomes = np.repeat(sizes, sizes)
+        totals, outcomes = likelihood.denominators()
     elif isinstance(likelihood, Bernoulli):
         events = [Event(j, schema.names[j], "1") for j in features]
         totals, outcomes = likelihood.counts[1], 2

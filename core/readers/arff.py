@@ -9,8 +9,8 @@ from core import limits
 from core.errors import InputError
 from core.readers.grid import Grid, Record, gather
 from core.readers.options import Role
-from core.readers.reading import Findings, listed, quoted
-from core.wording import counted
+from core.readers.reading import Findings
+from core.wording import counted, listed, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

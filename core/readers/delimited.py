@@ -13,7 +13,8 @@ from core.errors import InputError
 from core.readers.grid import Grid, Record
 from core.readers.header import find_table
 from core.readers.numbers import is_number
-from core.readers.reading import Findings, quoted
+from core.readers.reading import Findings
+from core.wording import quoted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from core import limits
 from core.errors import InputError
 from core.progress import report
-from core.readers.reading import Findings, quoted
+from core.readers.reading import Findings
+from core.wording import quoted
 
 
 def detect(data: bytes) -> str:

@@ -17,9 +17,9 @@ from core.readers.cells import BREAK, Cells
 from core.readers.grid import Grid
 from core.readers.numbers import GAPS, decimal_mark, is_gap, is_number, parse_column
 from core.readers.options import DecimalMark
-from core.readers.reading import Findings, listed, quoted
+from core.readers.reading import Findings
 from core.readers.spelling import coded, unify
-from core.wording import counted
+from core.wording import counted, listed, quoted
 
 _SAMPLE = 300
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -117,9 +117,8 @@ class Field:
             return False
         variety = len(set(self.sample)) / len(self.sample)
         if names.names_text(self.name):
-            return self.words >= 2 or (
-                variety > 0.5 and "@" not in self.sample[0]
-            )  # “email” may be addresses
+            addresses = "@" in self.sample[0]  # as a column named “email” may hold
+            return self.words >= 2 or (variety > 0.5 and not addresses)
         return (self.words >= 2.5 and variety > 0.5) or (self.words >= 5 and len(set(self.sample)) > 20)
 
     @cached_property

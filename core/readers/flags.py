@@ -6,8 +6,8 @@ from core.data.dataset import Dataset
 from core.data.items import Column, Table, Texts
 from core.frozen import Array
 from core.progress import report
-from core.readers.reading import Findings, listed, quoted
-from core.wording import counted
+from core.readers.reading import Findings
+from core.wording import counted, listed, quoted
 
 _SAMPLE = 5_000
 

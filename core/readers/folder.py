@@ -13,9 +13,10 @@ from core.readers.encoding import decode
 from core.readers.layout import Entry, arranged, standard_test
 from core.readers.mail import read_mail
 from core.readers.mbox import looks_like_mail
-from core.readers.reading import Collection, Findings, listed, quoted
+from core.readers.reading import Collection, Findings
 from core.readers.source import File
 from core.readers.spelling import tidy
+from core.wording import listed, quoted
 
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")

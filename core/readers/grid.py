@@ -9,8 +9,9 @@ from core import limits
 from core.errors import InputError
 from core.readers.cells import Cells
 from core.readers.options import DecimalMark, Role
-from core.readers.reading import PREVIEW_ROWS, Findings, Heading, listed, quoted
+from core.readers.reading import PREVIEW_ROWS, Findings, Heading
 from core.readers.spelling import folded, tidy
+from core.wording import listed, quoted
 
 Record = tuple[int, list[str]]
 """A row's line number and its cells."""

@@ -10,9 +10,9 @@ from core.errors import InputError
 from core.readers.grid import Grid, Record, gather
 from core.readers.names import is_usual
 from core.readers.numbers import is_gap, is_number
-from core.readers.reading import Findings, Heading, quoted
+from core.readers.reading import Findings, Heading
 from core.readers.spelling import folded
-from core.wording import counted
+from core.wording import counted, quoted
 
 _SAMPLE = 200
 _LOOKED_AT = 60  # columns, from each end

@@ -10,10 +10,10 @@ from core.readers import pixels
 from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
 from core.readers.labels import label_column
-from core.readers.reading import Collection, Findings, Inputs, Known, listed, quoted
+from core.readers.reading import Collection, Findings, Inputs, Known
 from core.readers.spelling import unify
 from core.readers.tabular import joined_texts
-from core.wording import counted
+from core.wording import counted, listed, quoted
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 
@@ -123,12 +123,12 @@ def _text_fields(
     if findings.given.text:
         return [fields[grid.find(column)] for column in findings.given.text]
     found = [grid.named(column) for column in layout.columns]
-    if found and None not in found and all(own and own not in grid.unnamed for own in found):
+    if found and all(own and own not in grid.unnamed for own in found):
         return [fields[own] for own in found if own]
     others = [field for field in fields.values() if field.name != label and not field.is_numeric]
-    prose = [field for field in others if field.is_prose] or sorted(others, key=lambda field: field.words)[
-        -1:
-    ]
+    prose = [field for field in others if field.is_prose]
+    if not prose:
+        prose = sorted(others, key=lambda field: field.words)[-1:]
     # A name that is missing is an error, unless there is only one text that it could have meant.
     named = [column for column in layout.columns if not column.startswith("column ")]
     if not prose or (

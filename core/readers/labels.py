@@ -13,7 +13,8 @@ from core.frozen import Array, replace
 from core.readers.fields import Field
 from core.readers.flags import flag
 from core.readers.numbers import is_gap
-from core.readers.reading import Findings, listed, quoted
+from core.readers.reading import Findings
+from core.wording import listed, quoted
 
 
 def label_column(field: Field, known: tuple[str, ...] = ()) -> Column:

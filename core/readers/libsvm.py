@@ -8,7 +8,8 @@ from core.errors import InputError
 from core.readers.delimited import Lines
 from core.readers.grid import Grid, Record, gather
 from core.readers.numbers import is_number
-from core.readers.reading import Findings, quoted
+from core.readers.reading import Findings
+from core.wording import quoted
 
 _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)")
 

@@ -13,7 +13,8 @@ from core.readers.layout import Entry, standard_test
 from core.readers.mbox import is_mbox, split_mbox
 from core.readers.message import gmail_labels, parse_message
 from core.readers.options import ClassSource
-from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading, listed
+from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading
+from core.wording import listed
 
 SOURCES: dict[ClassSource, str] = {"folder": "the folder", "file": "the file", "gmail": "Gmail labels"}
 

@@ -12,7 +12,8 @@ from core.readers.fields import fields_of
 from core.readers.grid import Grid
 from core.readers.numbers import is_number
 from core.readers.options import GUESS, Options
-from core.readers.reading import Findings, quoted
+from core.readers.reading import Findings
+from core.wording import quoted
 
 
 def parse_pasted(text: str) -> list[list[str]]:

@@ -15,8 +15,9 @@ from core.readers.fields import Field
 from core.readers.grid import Grid
 from core.readers.options import Role
 from core.readers.picture import border
-from core.readers.reading import Findings, listed, quoted
+from core.readers.reading import Findings
 from core.readers.roles import given_roles
+from core.wording import listed, quoted
 
 _USUAL = (256, 784)
 _SHEET, _PEN = 112, 9  # for strokes, which are drawn at twice the size that is kept

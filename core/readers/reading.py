@@ -12,7 +12,7 @@ from core.data.items import Items
 from core.errors import InputError
 from core.frozen import Array, Frozen, replace
 from core.readers.options import Options, Role
-from core.wording import counted
+from core.wording import counted, quoted
 
 PREVIEW_ROWS = 100
 
@@ -166,18 +166,6 @@ class Findings:
 def by_class(skipped: Iterable[Skipped]) -> dict[str, int]:
     """Items of no known class are counted under ""."""
     return dict(Counter(item.label for item in skipped))
-
-
-def quoted(text: str) -> str:
-    """The user's text, short and printable enough for a message."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text[:61])
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + rest
 
 
 def _summary(alike: list[Skipped]) -> str:

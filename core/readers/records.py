@@ -10,7 +10,8 @@ from core.errors import InputError
 from core.progress import report
 from core.readers.grid import Grid, gather
 from core.readers.header import find_table
-from core.readers.reading import Findings, quoted
+from core.readers.reading import Findings
+from core.wording import quoted
 
 _BETWEEN = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")

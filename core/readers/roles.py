@@ -6,7 +6,8 @@ from core.readers import names
 from core.readers.fields import Field
 from core.readers.grid import Grid
 from core.readers.options import Role
-from core.readers.reading import Findings, listed, quoted
+from core.readers.reading import Findings
+from core.wording import listed, quoted
 
 
 def given_roles(grid: Grid, findings: Findings) -> dict[str, Role]:
@@ -108,18 +109,15 @@ def require_features(roles: dict[str, Role]) -> None:
 
 
 def _unusable(field: Field) -> str | None:
+    an_id = "an ID, which says nothing about new items"
     if field.grid.roles.get(field.name) in ("number", "category"):
-        return (
-            "an ID, which says nothing about new items"
-            if names.names_id(field.name) and field.is_id
-            else None
-        )
+        return an_id if names.names_id(field.name) and field.is_id else None
     if not field.sample:
         return "empty"
     if _is_stray(field):
         return "no name, and mostly empty"
     if field.is_id:
-        return "an ID, which says nothing about new items"
+        return an_id
     if field.is_date:
         return "dates"
     if not field.is_numeric and not field.is_prose and field.distinct > limits.CATEGORIES.most // 10:

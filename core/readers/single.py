@@ -40,7 +40,7 @@ def message_from_file(path: Path) -> Message:
         raw = path.read_bytes()
         if path.suffix.lower() == ".eml" or is_email(raw[:100_000].decode(errors="replace")):
             return _checked(parse_message(raw))
-        return _checked(Message(decode(raw).replace("\r\n", "\n")))
+        return _checked(Message(decode(raw)))
     except OSError as error:
         raise InputError(f"{path.name}: {error.strerror}.") from None
     except InputError as error:

@@ -12,9 +12,10 @@ from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
 from core.readers.labels import label_column, labelled
 from core.readers.options import Role
-from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading, listed, quoted
+from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading
 from core.readers.roles import choose_label, choose_roles, require_features
 from core.readers.spelling import tidy
+from core.wording import listed, quoted
 
 
 def tabulate(name: str, grid: Grid, findings: Findings) -> Dataset:

@@ -13,7 +13,8 @@ from core.errors import InputError
 from core.progress import Cancelled, report
 from core.readers.grid import Grid, Record
 from core.readers.header import find_table
-from core.readers.reading import Findings, listed, quoted
+from core.readers.reading import Findings
+from core.wording import listed, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

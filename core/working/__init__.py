@@ -3,10 +3,10 @@
 from core.data.items import Items, Texts
 from core.explanation import Explanation
 from core.frame import Frame
-from core.metrics import listed
 from core.models.bayes_net import BayesNet
 from core.models.linear import Linear
 from core.models.naive_bayes import NaiveBayes
+from core.wording import listed
 from core.working import bayes, linear
 from core.working.sheet import Section, chance, fixed, short
 
@@ -29,7 +29,9 @@ def _ignored(frame: Frame, item: Items) -> list[Section]:
         return []
     known = set(frame.classifier.extractor.measured.names)
     unknown = [word for word in item.bag(0) if word not in known]
-    return [Section("Ignored", notes=[f"Not in the training vocabulary: {listed(unknown)}."])] * bool(unknown)
+    if not unknown:
+        return []
+    return [Section("Ignored", notes=[f"Not in the training vocabulary: {listed(unknown)}."])]
 
 
 def _shares(explanation: Explanation) -> Section:

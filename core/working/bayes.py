@@ -14,8 +14,7 @@ from core.frozen import Array, Matrix, dense
 from core.models.bayes_net import BayesNet
 from core.models.likelihoods import Gaussian, Multinomial
 from core.models.naive_bayes import NaiveBayes
-from core.parameters.size import superscript
-from core.wording import number, probability
+from core.wording import number, probability, superscript
 from core.working.exact import exact_factors
 from core.working.sheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
 

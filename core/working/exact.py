@@ -37,7 +37,9 @@ def exact_factors(classifier: Classifier, item: Array, terms: Terms) -> list[lis
     parents = model.parents if isinstance(model, BayesNet) else {}
 
     def value(j: int) -> str:
-        return schema.levels[j][int(item[j])] if j in schema.levels else "1" * (kinds[j] == "bernoulli")
+        if j in schema.levels:
+            return schema.levels[j][int(item[j])]
+        return "1" if kinds[j] == "bernoulli" else ""
 
     def factor(j: int, label: int) -> Fraction:
         linked = j in parents and not np.isnan(item[parents[j]])

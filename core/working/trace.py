@@ -28,7 +28,7 @@ def trace(frame: Frame, model: Perceptron) -> list[Section]:
     def state() -> list[str]:
         return [_vector(model.written(row)) for row in weights] if narrow else []
 
-    header = ["step", "pass", "row", *["f(x)"] * narrow, "z", "ŷ", "y*", "update", *vectors]
+    header = ["step", "pass", "row", *(["f(x)"] if narrow else []), "z", "ŷ", "y*", "update", *vectors]
     rows = [["start", *[""] * (len(header) - len(vectors) - 1), *state()]]
     for step in range(start, model.step):
         example = examples.at(step)

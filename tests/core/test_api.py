@@ -1,4 +1,6 @@
 import doctest
+import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +56,11 @@ def test_a_stack_is_pictures():
         (lambda _: core.from_items(["a", "b"], [1]), "2 items, but 1 labels"),
         (lambda _: core.from_items(["a", 2], [1, 2]), "Item 2 must be a string"),
         (lambda _: core.from_items([np.full((2, 2), 0.5)], [1]), "whole numbers from 0"),
+        (lambda _: core.from_items(["a", "b"], [1, None]), "Item 2 has no label"),
+        (lambda _: core.from_items(["a", "b"], [np.nan, 1]), "Item 1 has no label"),
+        (lambda _: core.from_items(["a"] * 1001, range(1001)), "1,000 classes"),
+        (lambda _: core.train("blobs", seed=1.5), "seed a whole number"),
+        (lambda _: core.train("blobs", split=(80, 20)), "three numbers"),
         (lambda _: core.load("data.csv", lable="y"), "“lable” is not an option"),
         (lambda _: core.load("data.csv", decimal=";"), "decimal"),
         (lambda _: core.load("iris", label="1"), "bundled"),
@@ -68,3 +75,24 @@ def test_bad_input_names_its_cause(call, cause):
     trained = core.train("blobs")
     with pytest.raises(core.InputError, match=cause):
         call(trained)
+
+
+def test_parameters_have_the_names_in_the_manual():
+    documented = dict(re.findall(r"`(\w+)\(([^`]+)\)`", MANUAL.read_text("utf-8")))
+    for name in filter(str.islower, core.__all__):
+        promised = re.findall(r"\w+", re.sub(r"=[^,]+", "", documented[name]))
+        assert list(inspect.signature(getattr(core, name)).parameters) == promised
+
+
+def test_a_recipe_given_in_numpy_values_opens_again(tmp_path):
+    experiment = core.train("iris", split=np.array([80, 20, 0]), seed=np.int64(3))
+    core.save(experiment, tmp_path / "iris.perceptory")
+    opened = core.open_saved(tmp_path / "iris.perceptory")
+    assert core.evaluate(opened).rows == 30
+    assert core.predict(opened, "iris") == core.predict(experiment, "iris")
+
+
+def test_an_exported_model_has_no_part_to_be_scored_on(tmp_path):
+    core.export_model(core.train("iris"), tmp_path / "iris.perceptory")
+    with pytest.raises(core.InputError, match="no items"):
+        core.evaluate(core.open_saved(tmp_path / "iris.perceptory"))

@@ -19,7 +19,7 @@ from core.recipe import Recipe
 from core.storage import FORMAT, open_saved, save
 from core.training import fit
 from tests.core.formats.record import RECIPES, experiment
-from tests.datasets import small_table, texts
+from tests.datasets import fingerprint, small_table, texts
 
 FORMATS = Path(__file__).parent / "formats"
 ROOT = Path(__file__).parents[2]
@@ -42,7 +42,7 @@ def test_an_experiment_comes_back_whole(name, path):
     saved = experiment(name)
     save(saved, path)
     opened = open_saved(path)
-    assert opened.dataset.fingerprint == saved.dataset.fingerprint
+    assert fingerprint(opened.dataset) == fingerprint(saved.dataset)
     assert np.array_equal(opened.split.parts, saved.split.parts)
     assert (opened.recipe, opened.note, opened.looks, opened.page) == (
         saved.recipe,

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from core import storage
 from core.errors import InputError
 from core.storage import FORMAT, open_saved
+from tests.datasets import fingerprint
 
 FOLDER = Path(__file__).parent / "formats" / str(FORMAT)
 FILES = st.sampled_from(sorted(FOLDER.glob("*.perceptory")))
@@ -53,7 +54,7 @@ def outcome(path):
     except InputError as error:
         assert path.name in str(error)
         return None
-    return opened.dataset.fingerprint, opened.classifier.predict(opened.dataset.items).scores.tolist()
+    return fingerprint(opened.dataset), opened.classifier.predict(opened.dataset.items).scores.tolist()
 
 
 @pytest.mark.parametrize(

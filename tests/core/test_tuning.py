@@ -16,7 +16,7 @@ from core.preparation import prepare
 from core.progress import Cancelled, watching
 from core.recipe import Recipe
 from core.trials import folds
-from tests.datasets import SMALL, matrix, small_table, small_texts, table
+from tests.datasets import SMALL, fingerprint, matrix, small_table, small_texts, table
 
 
 def mislabelled(dataset):
@@ -168,7 +168,7 @@ def test_changing_the_test_rows_changes_no_tuned_value_and_no_ranking(kind):
     swapped, sealed = np.arange(60), setup.split.rows(Part.TEST)
     swapped[sealed] = 60 + np.arange(len(sealed))
     changed = dataset.joined(SMALL[kind](60, seed=9)).take(swapped)
-    assert changed.fingerprint != dataset.fingerprint
+    assert fingerprint(changed) != fingerprint(dataset)
 
     def findings(setup):
         studies = (

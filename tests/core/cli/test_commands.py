@@ -54,6 +54,12 @@ def test_a_separate_file_can_be_the_test_part(shell):
     assert shell.json("evaluate m.perceptory --test")["confusion"] == [[1, 0], [1, 1]]
 
 
+def test_a_warning_about_the_test_file_is_given_once(shell):
+    Path("later.csv").write_text("grade,soil,width\ngood,sand,5.1\npoor,peat,1.3\n")
+    shell.text(f"{SEEDS} --test-data later.csv")
+    assert shell.err.count("“peat”") == 1
+
+
 @pytest.mark.parametrize(
     ("settings", "spam"), [("k=0", 0.25), ("k=1", 0.4), ("k=1 --set smooth-prior=true", 0.372)]
 )

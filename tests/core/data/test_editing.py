@@ -5,7 +5,7 @@ from core.data import columns, editing, typed
 from core.data.blank import blank_table, blank_texts
 from core.data.split import Part, split
 from core.errors import InputError
-from tests.datasets import SMALL, small_table, table, texts
+from tests.datasets import SMALL, fingerprint, small_table, table, texts
 
 NO_ROWS = np.zeros(0, int)
 
@@ -25,7 +25,7 @@ def sheet(dataset):
 @pytest.mark.parametrize("kind", SMALL)
 def test_no_edit_moves_another_item(kind):
     dataset, parts = parted(SMALL[kind](20))
-    before = dataset.fingerprint, parts.parts.tolist()
+    before = fingerprint(dataset), parts.parts.tolist()
     longer, grown = editing.appended(dataset, parts, SMALL[kind](4, seed=1))
     assert grown.parts.tolist() == before[1] + [Part.TRAIN] * 4
     shorter, shrunk = editing.removed(longer, grown, range(20, 24))

@@ -3,9 +3,11 @@ import pytest
 from scipy import ndimage
 
 from core.data.items import Images
-from core.features.image import IMAGE_GROUPS, OnOff, Pixels, Shape, Strokes
+from core.features.extractor import IMAGE_GROUPS
+from core.features.grid import OnOff, Pixels
 from core.features.normalise import grids
-from core.features.strokes import ARROWS, CELLS, _edges
+from core.features.shape import Shape
+from core.features.strokes import ARROWS, CELLS, Strokes, _edges
 from tests.drawings import picture
 
 

@@ -7,6 +7,7 @@ from core.errors import InputError
 from core.readers import Options, read
 from core.readers.picture import read_picture
 from tests.core.readers.samples import CASES, bodies, cells
+from tests.datasets import fingerprint
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,7 @@ def test_guessed_told_and_resolved_options_agree(name, label, classes, columns):
     assert list(reading.dataset.layout.columns.values()) == columns
     assert not reading.skipped
     for options in (Options(label=label), reading.options):
-        assert read(CASES / name, options).dataset.fingerprint == reading.dataset.fingerprint
+        assert fingerprint(read(CASES / name, options).dataset) == fingerprint(reading.dataset)
 
 
 def items(name):

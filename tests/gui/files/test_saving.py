@@ -8,7 +8,7 @@ from core.data.split import Part
 from core.errors import InputError
 from core.progress import report
 from core.storage import open_saved, save
-from tests.datasets import messages, small_table, small_texts, table
+from tests.datasets import fingerprint, messages, small_table, small_texts, table
 from tests.gui.user import LEFT
 
 
@@ -86,7 +86,7 @@ def test_data_is_saved_even_if_its_recipe_cannot_be_trained(user, clerk, path):
     user.open(data, "Model", model="naive-bayes", settings={"likelihood": "multinomial"})
     clerk.choose("Save", path)
     assert "saved with the baseline" in clerk.reads
-    assert open_saved(path).dataset.fingerprint == data.fingerprint
+    assert fingerprint(open_saved(path).dataset) == fingerprint(data)
 
 
 def test_a_cancelled_save_keeps_the_work_unsaved(user, clerk, path, slow_disk, qtbot):
