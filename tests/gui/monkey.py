@@ -254,9 +254,10 @@ class Monkey:
 
     def check(self):
         """Once all work is done, what is on screen must come from the recipe, the data and the input."""
-        for tab in self.user.window.tabs:
-            tab.controller.player.set_speed(FLAT_OUT)
-        self.user.settle()
+        while busy := [tab for tab in self.user.window.tabs if tab.property("busy")]:
+            for tab in busy:  # a file or a lesson may add another meanwhile
+                tab.controller.player.set_speed(FLAT_OUT)
+            self.user.settle()
         if not (tab := self.user.tab):
             return
         controller, frame = tab.controller, tab.controller.frame
