@@ -2,25 +2,25 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import Elided, button, row
-
-PATIENCE = 250  # milliseconds
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided
+from gui.widgets.layout import row
+from gui.widgets.progress import NOTICED_AFTER, ProgressBar
 
 
 class Activity(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(visible=False)
         self._controller = controller
-        self._text, self._bar = (Elided(role="muted"), QProgressBar(textVisible=False))
-        self._bar.setAccessibleName("Progress")
+        self._text, self._bar = (Elided(role="muted"), ProgressBar())
         self._bar.setFixedWidth(110)
         self._cancel = button("Cancel", controller.cancel, "Stops training.", "flat")
         self.setLayout(row(self._text, self._bar, self._cancel))
-        self._timer = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._timer = QTimer(self, singleShot=True, interval=NOTICED_AFTER)
         self._timer.timeout.connect(self._refresh)
         controller.activity_changed.connect(self._changed)
 
@@ -39,8 +39,7 @@ class Activity(QWidget):
         reports = [lane.progress for lane in self._controller.lanes if lane.progress]
         activity, fraction = reports[0] if reports else ("Training", None)
         self._text.setText(f"{activity}…")
-        self._bar.setRange(0, 0 if fraction is None else 100)
-        self._bar.setValue(round(100 * (fraction or 0)))
+        self._bar.show_fraction(fraction)
 
 
 class Veil(QWidget):
@@ -49,7 +48,7 @@ class Veil(QWidget):
     def __init__(self, controller: Controller, covered: QWidget) -> None:
         super().__init__(covered, visible=False)
         self._player, self._covered = controller.player, covered
-        self._timer = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._timer = QTimer(self, singleShot=True, interval=NOTICED_AFTER)
         self._timer.timeout.connect(self._cover)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         controller.player.changed.connect(self._changed)

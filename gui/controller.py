@@ -1,6 +1,6 @@
 """One tab's experiment. The only mutable state: pages read it, ask it for changes, and follow its signals."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -21,7 +21,7 @@ from core.recipe import Recipe
 from core.settings import Value
 from core.training import Snapshot
 from gui.history import History
-from gui.lanes import Lane
+from gui.lanes import Lane, Lanes
 from gui.legend import Legend
 from gui.player import Player
 from gui.problems import describe
@@ -49,11 +49,11 @@ class Controller(QObject):
     activity_changed = Signal()
     page_requested = Signal(str)
     told = Signal(str, str)
-    """A level (info, warning or error) and a message for the tab's banner; empty to take it down."""
+    """A message for the tab's banner, or none to take it down, and a level: info, warning or error."""
 
     def __init__(self, source: Work | Experiment, parent: QObject) -> None:
         super().__init__(parent)
-        self._lanes: dict[QObject, list[Lane]] = {}
+        self.lanes = Lanes(self.complain, self.activity_changed.emit)
         self._loading = self.lane(self)
         self._looks: dict[str, Looks] = {}
         self._saved = source if isinstance(source, Experiment) else None
@@ -93,8 +93,7 @@ class Controller(QObject):
                 self._adopt(self._work, watch=True)
 
     def close(self) -> None:
-        for lane in self.lanes:
-            lane.close()
+        self.lanes.close()
         self.player.hold()
 
     @property
@@ -260,13 +259,15 @@ class Controller(QObject):
             self._opened = self.split
             first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
             self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
-            kept = self._has_file or self.modified or not self.recipe.data
-            self.touch() if kept else self.record_changed.emit()
+            if self._has_file or self.modified or not self.recipe.data:
+                self.touch()
+            else:
+                self.record_changed.emit()
 
-    def pin(self, title: str = "", snapshots: tuple[Snapshot, ...] = ()) -> None:
-        """Keeps a run's curves, by default the present run's, behind those of the next."""
-        if snapshots := snapshots or (self.player.timeline.snapshots if self.player.timeline else ()):
-            self.pins = (*self.pins, Pin(title or MODELS[self.recipe.model].title, snapshots))[-MOST_PINS:]
+    def pin(self) -> None:
+        """Keeps the present run's curves behind those of the next."""
+        if timeline := self.player.timeline:
+            self.pins = (*self.pins, Pin(MODELS[self.recipe.model].title, timeline.snapshots))[-MOST_PINS:]
             self.record_changed.emit()
 
     def unpin(self) -> None:
@@ -287,24 +288,9 @@ class Controller(QObject):
         self.saved_revision, self._has_file = revision, True
         self.record_changed.emit()
 
-    def lane(self, owner: QObject, failed: Callable[[Exception], None] | None = None) -> Lane:
+    def lane(self, owner: QObject) -> Lane:
         """Its work counts towards `busy`, its progress shows in the tab, and its errors in the banner."""
-        if owner not in self._lanes and owner is not self:
-            owner.destroyed.connect(partial(self._lanes.pop, owner, None))
-        lane = Lane(owner, failed or self.complain, self.activity_changed.emit)
-        self._lanes.setdefault(owner, []).append(lane)
-        return lane
-
-    def release(self, owner: QObject) -> None:
-        """Ends the work of a widget that is going away, and of all its children."""
-        for each in (owner, *owner.findChildren(QObject)):
-            for lane in self._lanes.pop(each, ()):
-                lane.close()
-        self.activity_changed.emit()
-
-    @property
-    def lanes(self) -> list[Lane]:
-        return [lane for lanes in self._lanes.values() for lane in lanes]
+        return self.lanes.add(owner)
 
     @property
     def busy(self) -> bool:
@@ -319,7 +305,7 @@ class Controller(QObject):
         self.player.pause()
 
     def tell(self, message: str, level: str = "info") -> None:
-        self.told.emit(level, message)
+        self.told.emit(message, level)
 
     def complain(self, error: Exception) -> None:
         self.tell(describe(error), "error")

@@ -56,6 +56,3 @@ class History(QObject):
             self.done.append(self.undone.pop())
             self.done[-1].redo()
             self.changed.emit()
-
-    def clear(self) -> None:
-        self.done, self.undone = [], []

@@ -1,13 +1,13 @@
 """The only file that knows about threads. A lane runs one request at a time, off the GUI thread."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.progress import Cancelled, watching
 
@@ -37,6 +37,7 @@ class _Request:
     deliver: Callable[[Any], None]
     done: Callable[[], None] | None
     failed: Failure
+    delay: int = 0
     cancelled: bool = False
     last_report: float = 0
 
@@ -71,10 +72,12 @@ class Lane:
         failed: Failure | None = None,
         *,
         patient: bool = False,
+        delay: int = 0,
     ) -> None:
         """Cancels every earlier request. A patient one lets the running request finish and be delivered
-        first, so that a steady flow of them, as in a drag, still gives answers."""
-        self._queue(_Request(lambda: [work()], deliver, None, failed or self._failed), patient)
+        first, so that a steady flow of them, as in a drag, still gives answers. The lane is
+        busy during the `delay`, in milliseconds, after which the work starts."""
+        self._queue(_Request(lambda: [work()], deliver, None, failed or self._failed, delay), patient)
 
     def stream(
         self,
@@ -112,9 +115,16 @@ class Lane:
         if self._waiting and not self._running:
             self._running, self._waiting = self._waiting, None
             self._running.last_report = time.monotonic()
+            if self._running.delay:
+                QTimer.singleShot(self._running.delay, _relay(), self._start)
+            else:
+                self._start()
+        self._changed()
+
+    def _start(self) -> None:
+        if not self._closed:
             _working.add(self)
             self._executor.submit(self._run)
-        self._changed()
 
     def _run(self) -> None:
         """The worker's side. It lets go of the request first, so that no Qt object is ever freed here."""
@@ -167,6 +177,35 @@ class Lane:
                     request.done()
         finally:
             self._next()
+
+
+class Lanes:
+    """The lanes of one tab or window, each kept with the object that owns it."""
+
+    def __init__(self, failed: Failure, changed: Callable[[], None] = lambda: None) -> None:
+        self._failed, self._changed = failed, changed
+        self._owned: dict[QObject, list[Lane]] = {}
+
+    def __iter__(self) -> Iterator[Lane]:
+        return iter([lane for lanes in self._owned.values() for lane in lanes])
+
+    def add(self, owner: QObject) -> Lane:
+        if owner not in self._owned:
+            owner.destroyed.connect(partial(self._owned.pop, owner, None))
+        lane = Lane(owner, self._failed, self._changed)
+        self._owned.setdefault(owner, []).append(lane)
+        return lane
+
+    def release(self, owner: QObject) -> None:
+        """Ends the work of a widget that is going away, and of all its children."""
+        for each in (owner, *owner.findChildren(QObject)):
+            for lane in self._owned.pop(each, ()):
+                lane.close()
+        self._changed()
+
+    def close(self) -> None:
+        for lane in self:
+            lane.close()
 
 
 def join_closed() -> None:

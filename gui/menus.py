@@ -18,7 +18,7 @@ from gui.help.shortcuts import Shortcuts
 from gui.starters import BLANKS, EXAMPLES
 from gui.strip.transport import MOVES, SPEED_MOVES, Move
 from gui.tab import PAGES, Tab
-from gui.widgets.basics import literal
+from gui.widgets.labels import literal
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -56,9 +56,9 @@ class Menus:
         add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
         for move in (*MOVES.values(), *SPEED_MOVES):
             title = "Play or pause" if move is MOVES["play"] else move.title
-            add_action(self.train, title, self._on_tab(partial(self._move, move)), move.shortcut)
+            add_action(self.train, title, self.on_tab(partial(self._move, move)), move.shortcut)
 
-    def _on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
+    def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
         return lambda: (tab := self._window.current) and run(tab)
 
     @staticmethod
@@ -75,15 +75,15 @@ class Menus:
         for starter in EXAMPLES:
             add_action(self.new, starter.title, partial(self._window.start, starter))
         self.file.addSeparator()
-        add_action(self.file, "&Close tab", self._on_tab(self._window.close_tab), "Ctrl+W")
+        add_action(self.file, "&Close tab", self.on_tab(self._window.close_tab), "Ctrl+W")
         add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_edit(self) -> None:
         undo = add_action(
-            self.edit, "&Undo", self._on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
+            self.edit, "&Undo", self.on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
         )
         redo = add_action(
-            self.edit, "&Redo", self._on_tab(lambda tab: tab.controller.history.redo()), Keys.Redo, "Ctrl+Y"
+            self.edit, "&Redo", self.on_tab(lambda tab: tab.controller.history.redo()), Keys.Redo, "Ctrl+Y"
         )
 
         def describe(shown: bool) -> None:
@@ -96,11 +96,11 @@ class Menus:
         self.edit.aboutToShow.connect(partial(describe, True))
         self.edit.aboutToHide.connect(partial(describe, False))
         self.edit.addSeparator()
-        add_action(self.edit, "&Note", self._on_tab(Tab.toggle_note), "Ctrl+Shift+N")
+        add_action(self.edit, "&Note", self.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
 
     def _fill_view(self) -> None:
         for place, page in enumerate(PAGES, 1):
-            add_action(self.view, page, self._on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}")
+            add_action(self.view, page, self.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}")
         self.view.addSeparator()
         themes = QActionGroup(self.view)
         for name in preferences.THEMES:
@@ -112,7 +112,7 @@ class Menus:
         self.view.addSeparator()
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
-        add_action(self.view, "Show or hide the &recipe", self._on_tab(Tab.toggle_recipe), "F9")
+        add_action(self.view, "Show or hide the &recipe", self.on_tab(Tab.toggle_recipe), "F9")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 
     def _fill_lessons(self) -> None:
@@ -133,4 +133,7 @@ class Menus:
         preferences.set_text_size(preferences.text_size() + notches)
 
     def _toggle_full_screen(self) -> None:
-        self._window.showNormal() if self._window.isFullScreen() else self._window.showFullScreen()
+        if self._window.isFullScreen():
+            self._window.showNormal()
+        else:
+            self._window.showFullScreen()

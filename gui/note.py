@@ -6,7 +6,8 @@ from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtWidgets import QTextEdit
 
 from gui.controller import Controller
-from gui.widgets.basics import Card, label, row
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, row
 
 _MOST_LINES = 7
 

@@ -37,7 +37,7 @@ class Page(QWidget):
     def retire(self) -> None:
         """The tab now holds another kind of data, of which this page must hear nothing."""
         self.hide()
-        self.controller.release(self)
+        self.controller.lanes.release(self)
         for each in (self, *self.findChildren(QObject)):
             self.controller.disconnect(each)
 

@@ -113,7 +113,10 @@ class Player(QObject):
 
     def _set_playing(self, playing: bool) -> None:
         self.playing = playing
-        self._ticker.start() if playing else self._ticker.stop()
+        if playing:
+            self._ticker.start()
+        else:
+            self._ticker.stop()
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
@@ -127,7 +130,10 @@ class Player(QObject):
         if opening[1].step:
             self._breather.start()
         self._show(opening[1])
-        self.play() if play and not self.at_end else self._pump()
+        if play and not self.at_end:
+            self.play()
+        else:
+            self._pump()
 
     def _breathed(self) -> None:
         self._pump()
@@ -178,7 +184,10 @@ class Player(QObject):
             self._goal = None
         if timeline.complete and not was_complete:
             self._diagnosing.ask(partial(diagnosis, timeline), self._diagnosed)
-        self.changed.emit() if frame is self.frame else self._show(frame)
+        if frame is self.frame:
+            self.changed.emit()
+        else:
+            self._show(frame)
         if not self.playing or self.at_end or goal == timeline.last_step:
             self._pump()
 

@@ -16,8 +16,9 @@ from gui.page import Page
 from gui.sidebar import sidebar
 from gui.strip import Strip
 from gui.widgets.banner import Banner
-from gui.widgets.basics import GAP, Segments, button, column, row, scrolling
+from gui.widgets.controls import Segments, button
 from gui.widgets.focus import order_as_laid_out
+from gui.widgets.layout import GAP, column, row, scrolling
 from gui.work import Work
 
 PAGES = {
@@ -48,7 +49,7 @@ class Tab(QWidget):
         self.pages: dict[str, Page] = {}
         self._areas: dict[str, QScrollArea] = {}
         self._kind, self._cramped = self.controller.kind, False
-        self.controller.told.connect(lambda level, message: self.banner.tell(message, level))
+        self.controller.told.connect(self.banner.tell)
 
     busy = Property(bool, lambda self: self.controller.busy)
 
@@ -73,7 +74,8 @@ class Tab(QWidget):
         middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
         self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
         self.note.setVisible(bool(controller.note))
-        Veil(controller, self._stack), Veil(controller, self.strip.curves)
+        for covered in (self._stack, self.strip.curves):
+            Veil(controller, covered)
         self.navigation.chosen.connect(self.show_page)
         controller.page_requested.connect(self.show_page)
         controller.work_changed.connect(self._follow_kind)
@@ -85,9 +87,8 @@ class Tab(QWidget):
         self.navigation.select(name)
         if name not in self.pages:
             kind = _TRY[self.controller.kind] if name == "Try" else name
-            self.pages[name] = getattr(import_module(f"gui.pages.{kind.lower()}"), f"{kind}Page")(
-                self.controller
-            )
+            module = import_module(f"gui.pages.{kind.lower()}")  # late, for a quick start
+            self.pages[name] = getattr(module, f"{kind}Page")(self.controller)
             self._areas[name] = scrolling(row(self.pages[name]))
             self._stack.addWidget(self._areas[name])
         self.controller.page = name

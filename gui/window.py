@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
 from core.experiment import Experiment
 from gui import preferences, theme
 from gui.files import FileActions
-from gui.lanes import Lane, join_closed
+from gui.lanes import Lane, Lanes, join_closed
 from gui.menus import Menus
 from gui.starters import EXAMPLES, Starter
 from gui.tab import Tab
 from gui.widgets.banner import Banner
-from gui.widgets.basics import column, label, literal, menu_button, tooltip
+from gui.widgets.controls import menu_button
+from gui.widgets.labels import label, literal, tooltip
+from gui.widgets.layout import column
 from gui.work import Work
 
 
@@ -36,7 +38,7 @@ class Window(QMainWindow):
         self.experiments.tabBar().setAccessibleName("Experiments")
         self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
         self._nothing = label("No experiment is open. Choose File ▸ New, File ▸ Open or a lesson.", "empty")
-        self._lanes: list[Lane] = []
+        self._lanes = Lanes(self.banner.complain)
         central, notices = QWidget(), column(self.banner, spacing=0)
         central.setLayout(column(notices, (self.experiments, 1), (self._nothing, 1), spacing=0))
         self.setCentralWidget(central)
@@ -64,8 +66,7 @@ class Window(QMainWindow):
 
     def lane(self) -> Lane:
         """For work that belongs to no tab. Its errors go to the window's banner."""
-        self._lanes.append(Lane(self, self.banner.complain))
-        return self._lanes[-1]
+        return self._lanes.add(self)
 
     def start(self, starter: Starter) -> Tab:
         return self.add_tab(starter.work(), starter.title, starter.page)
@@ -95,8 +96,8 @@ class Window(QMainWindow):
 
     def retitle(self) -> None:
         for index, tab in enumerate(self.tabs):
-            short = tab.title if len(tab.title) <= 28 else tab.title[:27] + "…"
-            self.experiments.setTabText(index, literal(short) + " •" * tab.controller.modified)
+            unsaved = " •" if tab.controller.modified else ""
+            self.experiments.setTabText(index, literal(tab.title, 28) + unsaved)
             self.experiments.setTabToolTip(index, tooltip(str(tab.path or tab.title)))
             bar = self.experiments.tabBar()
             for side in (QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide):
@@ -115,7 +116,6 @@ class Window(QMainWindow):
         preferences.stored().setValue("geometry", self.saveGeometry())
         for tab in self.tabs:
             tab.controller.close()
-        for lane in self._lanes:
-            lane.close()
+        self._lanes.close()
         self.closed.emit()
         join_closed()

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QBoxLayout, QMenu
 from core.readers import Correctable
 from gui.files import recent
 from gui.files.closing import Doorkeeper
-from gui.files.dialogs import choose_file, choose_folder
 from gui.files.jobs import Jobs
 from gui.files.opening import Opener
 from gui.files.recovery import Recovery
 from gui.files.saving import Saver, trained
 from gui.menus import add_action
 from gui.tab import Tab
+from gui.widgets.dialogs import choose_file, choose_folder
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -60,9 +60,7 @@ class FileActions(QObject):
         menu.addActions(closing)  # adding them again moves them to the end
 
     def _add(self, menu: QMenu, text: str, run: Callable[[Tab], object], *shortcuts: str) -> None:
-        self._for_tabs.append(
-            add_action(menu, text, lambda: (tab := self._window.current) and run(tab), *shortcuts)
-        )
+        self._for_tabs.append(add_action(menu, text, self._window.menus.on_tab(run), *shortcuts))
 
     def _enable(self) -> None:
         for action in self._for_tabs:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from gui.files.dialogs import Question
 from gui.files.jobs import Jobs
 from gui.files.saving import Saver
 from gui.tab import Tab
+from gui.widgets.dialogs import Question
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -4,14 +4,16 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.lanes import Failure, Lane
-from gui.widgets.basics import GAP, Elided, button, column, row
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided
+from gui.widgets.layout import GAP, column, row
+from gui.widgets.progress import NOTICED_AFTER, ProgressBar
 
 T = TypeVar("T")
-_NOTICED_AFTER = 250  # milliseconds
 
 
 class _Job(QWidget):
@@ -19,22 +21,20 @@ class _Job(QWidget):
         super().__init__()
         self.writes = writes
         self.lane = Lane(self, changed=self._show_progress)
-        self._bar, self._activity = QProgressBar(textVisible=False, maximum=0), Elided(role="muted")
-        self._bar.setAccessibleName(title)
+        self._bar, self._activity = ProgressBar(title), Elided(role="muted")
         self._bar.setFixedWidth(theme.pixels(200))
         line = row(Elided(title), (self._activity, 1), self._bar, button("Cancel", cancel), spacing=GAP)
         line.setContentsMargins(GAP, 4, GAP, 4)
         self.setLayout(line)
         self.hide()
-        self.reveal = QTimer(self, singleShot=True, interval=_NOTICED_AFTER)
+        self.reveal = QTimer(self, singleShot=True, interval=NOTICED_AFTER)
         self.reveal.timeout.connect(self.show)
         self.reveal.start()
 
     def _show_progress(self) -> None:
         activity, fraction = self.lane.progress or ("", None)
         self._activity.setText(activity)
-        self._bar.setMaximum(0 if fraction is None else 1000)
-        self._bar.setValue(round(1000 * (fraction or 0)))
+        self._bar.show_fraction(fraction)
 
 
 class Jobs(QWidget):

@@ -12,8 +12,8 @@ from core.experiment import BUILT_IN, Experiment
 from core.recipe import Recipe
 from core.storage import SUFFIX, is_saved, open_saved
 from gui.files import recent
-from gui.files.dialogs import choose_file, choose_folder
 from gui.files.jobs import Jobs
+from gui.widgets.dialogs import choose_file, choose_folder
 from gui.work import Work
 
 if TYPE_CHECKING:

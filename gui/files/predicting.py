@@ -16,7 +16,6 @@ from core.readers.options import GUESS
 from core.sources import inputs_for
 from core.wording import percent, signed
 from gui import theme
-from gui.files.dialogs import choose_target
 from gui.files.opening import same_file
 from gui.files.saving import Saver
 from gui.importing.corrections import corrected
@@ -24,7 +23,10 @@ from gui.importing.form import OptionsForm
 from gui.lanes import Lane
 from gui.tab import Tab
 from gui.widgets.banner import Banner
-from gui.widgets.basics import GAP, Card, Elided, button, column, label, row, scrolling
+from gui.widgets.controls import button
+from gui.widgets.dialogs import choose_target
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.table import Cell, Table
 
 SHOWN = 500
@@ -89,9 +91,8 @@ class VerdictsDialog(QDialog):
             return
         self._found = found
         self._summary.setText(f"{found.summary}.")
-        self._remark.setText(
-            f"The first {SHOWN:,} are shown. The CSV holds them all." * (len(found.predictions) > SHOWN)
-        )
+        cut = len(found.predictions) > SHOWN
+        self._remark.setText(f"The first {SHOWN:,} are shown. The CSV holds them all." if cut else "")
         self.banner.tell("\n".join(found.predictions.inputs.warnings), "warning")
         self._fill()
         self._offer(True)

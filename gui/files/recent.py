@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from gui import preferences
 from gui.menus import add_action
-from gui.widgets.basics import literal, tooltip
+from gui.widgets.labels import literal, tooltip
 
 MOST = 10
 
@@ -37,6 +37,5 @@ def fill(menu: QMenu, open_path: Callable[[Path], None]) -> None:
         text = f"&{place % 10}  {literal(f'{path.name} ({path.parent.name})')}"
         add_action(menu, text, partial(open_path, path)).setToolTip(tooltip(str(path)))
     menu.addSeparator()
-    add_action(menu, "&Clear the list" if recent else "Nothing yet", partial(_keep, [])).setEnabled(
-        bool(recent)
-    )
+    clear = add_action(menu, "&Clear the list" if recent else "Nothing yet", partial(_keep, []))
+    clear.setEnabled(bool(recent))

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QBoxLayout
 
 from core.errors import InputError
 from core.experiment import Experiment
-from core.metrics import listed
 from core.storage import open_saved
-from gui.files.dialogs import Question
+from core.wording import listed
 from gui.files.jobs import Jobs
 from gui.files.keeping import keepsake
 from gui.files.shelf import Copy, Shelf
@@ -19,7 +18,8 @@ from gui.lanes import join_closed
 from gui.problems import describe
 from gui.tab import Tab
 from gui.widgets.banner import Banner
-from gui.widgets.basics import button
+from gui.widgets.controls import button
+from gui.widgets.dialogs import Question
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -11,12 +11,12 @@ from core.export import remains
 from core.frozen import replace
 from core.storage import SUFFIX, export_model, save
 from gui.files import recent
-from gui.files.dialogs import Question, choose_target
 from gui.files.jobs import Jobs
 from gui.files.keeping import keepsake
 from gui.files.opening import same_file
 from gui.problems import describe
 from gui.tab import Tab
+from gui.widgets.dialogs import Question, choose_target
 
 if TYPE_CHECKING:
     from gui.window import Window
@@ -37,7 +37,10 @@ class Saver:
         self._window, self._jobs = window, jobs
 
     def save(self, tab: Tab, then: Callable[[], None] = lambda: None) -> None:
-        self._write(tab, then, tab.path) if tab.path else self.save_as(tab, then)
+        if tab.path:
+            self._write(tab, then, tab.path)
+        else:
+            self.save_as(tab, then)
 
     def save_as(self, tab: Tab, then: Callable[[], None] = lambda: None) -> None:
         write = partial(self._write, tab, then)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 from gui import theme
 from gui.help.reader import Reader
 from gui.problems import log_file
-from gui.widgets.basics import GAP, column, label, row
+from gui.widgets.labels import label
+from gui.widgets.layout import GAP, column, row
 
 
 class About(QDialog):

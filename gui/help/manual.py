@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gui import theme
 from gui.help.reader import Reader
-from gui.widgets.basics import GAP, row
+from gui.widgets.layout import GAP, row
 
 CHAPTERS = (
     "tour",

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMenuBar
 
-from gui.widgets.basics import GAP, Card, row
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Table
 
 _ELSEWHERE = (

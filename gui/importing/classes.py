@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 
 from core.readers import Preview, Reading
 from gui import theme
+from gui.widgets.keys import ENTER
 from gui.widgets.table import Cell, Cells, Index, Role, Table
 
 _NEW_NAME = 1  # the column that can be edited
@@ -69,7 +70,7 @@ class ClassesTable(Table):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2, Qt.Key.Key_Space):
+        if event.key() in (*ENTER, Qt.Key.Key_F2, Qt.Key.Key_Space):
             if self.state() != Table.State.EditingState:
                 self._edit(self.currentIndex())
         else:

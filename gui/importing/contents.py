@@ -7,8 +7,9 @@ from core.data.items import Images
 from core.readers import Preview, Reading
 from gui import theme
 from gui.importing.rows import RowsTable
-from gui.widgets.basics import Card, Segments
+from gui.widgets.controls import Segments
 from gui.widgets.items import thumbnail
+from gui.widgets.layout import Card
 from gui.widgets.table import Table
 
 _PICTURES, _SIDE = 60, 44
@@ -52,12 +53,12 @@ class ContentsCard(Card):
 
         self.skipped.show_cells(("where", "class", "why"), len(skipped), cell, stretch=2)
         self._show_pictures(reading)
-        offered = {"Pictures": self.pictures.count() > 0, "Rows": True, "Skipped": bool(skipped)}
-        for title, button in self._tabs.buttons.items():
-            button.setVisible(offered[title] and sum(offered.values()) > 1)
+        filled = {"Pictures": self.pictures.count() > 0, "Rows": True, "Skipped": bool(skipped)}
+        offered = [title for title in filled if filled[title]]
+        self._tabs.offer(offered if len(offered) > 1 else ())
         self._tabs.buttons["Skipped"].setText(f"Skipped ({len(skipped):,})")
-        stays = self._shown_before and offered[self._tabs.current()]
-        self._turn_to(self._tabs.current() if stays else "Pictures" if offered["Pictures"] else "Rows")
+        stays = self._shown_before and self._tabs.current() in offered
+        self._turn_to(self._tabs.current() if stays else offered[0])
         self._shown_before = True
 
     def _turn_to(self, title: str) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from core.frozen import replace
 from core.readers import Correctable, Options, Preview, Reading, read
@@ -15,7 +15,10 @@ from gui.importing.corrections import corrected, with_role
 from gui.importing.form import OptionsForm
 from gui.lanes import Lane
 from gui.widgets.banner import Banner
-from gui.widgets.basics import GAP, Card, Elided, button, column, empty, label, row, scrolling
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
+from gui.widgets.progress import ProgressBar
 
 _MOST_WARNINGS = 40
 
@@ -57,8 +60,7 @@ class ImportDialog(QDialog):
         right = column((self.contents, 3), (self._findings, 2), spacing=GAP)
         self._body.setLayout(row(options, (right, 1), spacing=GAP))
 
-        self._activity, self._bar = label(role="muted"), QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._activity, self._bar = label(role="muted"), ProgressBar()
         self._bar.setFixedWidth(theme.pixels(160))
         self._open = button("Open", self.accept, "Start an experiment on this data.", "primary")
         self._open.setDefault(True)
@@ -100,8 +102,7 @@ class ImportDialog(QDialog):
     def _show_progress(self) -> None:
         activity, fraction = self.lane.progress or ("", None)
         self._bar.setVisible(self.lane.busy)
-        self._bar.setRange(0, 0 if fraction is None else 100)
-        self._bar.setValue(round(100 * (fraction or 0)))
+        self._bar.show_fraction(fraction)
         self._activity.setText(f"{activity}…" if activity else "")
         for outdated in (self.contents, self._findings):  # only once the wait is long enough to be noticed
             outdated.setEnabled(not self.lane.progress)

@@ -9,7 +9,9 @@ from core.readers import Options, Preview
 from core.readers.delimited import SEPARATORS
 from core.readers.mail import SOURCES
 from gui import theme
-from gui.widgets.basics import Choice, column, label, name, row
+from gui.widgets.controls import Choice
+from gui.widgets.labels import label, name
+from gui.widgets.layout import column, row
 
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QHeaderView, QMenu
 
 from core.readers import Heading, Preview
 from gui import theme
+from gui.widgets.keys import ENTER
+from gui.widgets.painting import elided
 from gui.widgets.table import Align, Cell, Table
 
 _ROLES = {"label": "Label", "number": "Number", "category": "Category", "text": "Text", "ignore": "Ignored"}
@@ -34,7 +36,7 @@ class _Headings(QHeaderView):
         painter.setFont(theme.font(bold=True))
         painter.setPen(theme.colour("muted" if heading.role == "ignore" else "text"))
         top = QRect(rect.left() + _INSET, rect.top(), rect.width() - 2 * _INSET, line)
-        title = painter.fontMetrics().elidedText(heading.name, Qt.TextElideMode.ElideRight, top.width())
+        title = elided(painter.fontMetrics(), heading.name, top.width())
         painter.drawText(top, Align.AlignVCenter, title)
         if self.choosable:
             self._paint_role(painter, QRectF(top.translated(-2, line - 1)), heading, section == self.current)
@@ -94,11 +96,7 @@ class RowsTable(Table):
         return max(super().needed_width(column), title, theme.pixels(100))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._headings.choosable and event.key() in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-            Qt.Key.Key_Space,
-        ):
+        if self._headings.choosable and event.key() in (*ENTER, Qt.Key.Key_Space):
             self._offer_roles(max(self.currentIndex().column(), 0))
         else:
             super().keyPressEvent(event)

@@ -18,14 +18,17 @@ from core.wording import counted, number
 from gui.controller import Controller
 from gui.page import Page
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.basics import GAP, Card, Choice, Elided, button, column, empty, label, row, scrolling
+from gui.widgets.controls import Choice, button
 from gui.widgets.items import summary
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
 MOST_FIELDS = 60
 MOST_CHOICES = 1000
 UNOBSERVED = "unobserved"
+_HOW = "Leave a field empty to leave that column unobserved."
 
 
 class RowPage(Page):
@@ -53,10 +56,8 @@ class RowPage(Page):
             self._example, clear, self._search, None, teach_button(controller, lambda: self._shown), spacing=5
         )
         form = Card("", tools, (scrolling(column(self._grid, None)), 1), self.problem, self.remark)
-        self.verdict, self.arithmetic = (
-            VerdictCard(controller.legend, most_bars=4),
-            ArithmeticCard(controller),
-        )
+        self.verdict = VerdictCard(controller.legend, most_bars=4)
+        self.arithmetic = ArithmeticCard(controller)
         self.setLayout(
             row((form, 2), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 3), spacing=GAP)
         )
@@ -143,13 +144,14 @@ class RowPage(Page):
 
     def _fill(self) -> None:
         self._faults = {}
-        self.remark.setText("Leave a field empty to leave that column unobserved.")
+        self.remark.setText(_HOW)
         for name, field in self.fields.items():
             cell = None if self._shown is None else self._shown[name].cell(0)
             if isinstance(field, QLineEdit):
                 field.setText("" if cell is None else f"{cell:.12g}")
             else:
-                offered = dict.fromkeys([*self._known[name], *[str(cell)] * (cell is not None)])
+                own = [] if cell is None else [str(cell)]
+                offered = dict.fromkeys(self._known[name] + own)
                 field.offer([("", f"({UNOBSERVED})"), *((value, value) for value in offered)], cell or "")
 
     def _typed(self, name: str, text: str) -> None:
@@ -171,7 +173,7 @@ class RowPage(Page):
         before = blank if self._shown is None else self._shown.columns
         columns = tuple(changed if each.name == changed.name else each for each in before)
         self._shown = Table(columns) if any(each.cell(0) is not None for each in columns) else None
-        self.remark.setText("Leave a field empty to leave that column unobserved.")
+        self.remark.setText(_HOW)
         self.controller.set_probe(self._shown)
 
     def _load(self, item: Table | None) -> None:

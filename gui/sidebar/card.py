@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 
 from core.settings import Value
 from gui.controller import Controller
-from gui.widgets.basics import Card
+from gui.widgets.layout import Card
 from gui.widgets.settings_form import SettingsForm
 
 

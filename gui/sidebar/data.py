@@ -11,7 +11,9 @@ from core.wording import counted
 from gui import theme
 from gui.controller import Controller
 from gui.sidebar.card import RecipeCard
-from gui.widgets.basics import Choice, button, column, label, name, row, tooltip
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import label, name, tooltip
+from gui.widgets.layout import column, row
 
 
 class SplitBar(QWidget):
@@ -41,11 +43,9 @@ class DataCard(RecipeCard):
         self._choice = Choice("Dataset", "The labelled items to learn from. File ▸ Open adds your own.")
         self._choice.setObjectName("dataset")
         self._choice.chosen.connect(self._choose)
-        self._size, self._bar, self._parts = (
-            label(role="muted", wrap=True),
-            SplitBar(),
-            label(role="muted", wrap=True),
-        )
+        self._size = label(role="muted", wrap=True)
+        self._bar = SplitBar()
+        self._parts = label(role="muted", wrap=True)
         self._shares = self._field("split", "Percentages for train, validation and test, such as 60/20/20.")
         self._seed = self._field("seed", "Decides the split, the order of examples and any generated points.")
         self._seed.setMaximumWidth(theme.pixels(48))
@@ -97,9 +97,8 @@ class DataCard(RecipeCard):
             return
         seal = f"opened {counted(looks, 'time')}" if (looks := controller.looks.count) else "sealed"
         self._size.setText(f"{counted(len(dataset), dataset.noun)} · {classes}")
-        self._parts.setText(
-            f"{train:,} train · {validation:,} validation" + (f"\n{test:,} test, {seal}" * bool(test))
-        )
+        tested = f"\n{test:,} test, {seal}" if test else ""
+        self._parts.setText(f"{train:,} train · {validation:,} validation{tested}")
 
     def _choose(self, data: str) -> None:
         if not data:

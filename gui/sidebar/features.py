@@ -8,7 +8,9 @@ from core.models import MODELS
 from core.wording import counted
 from gui.controller import Controller
 from gui.sidebar.card import RecipeCard
-from gui.widgets.basics import Choice, button, column, empty, label, literal, name, tooltip
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import label, literal, name, tooltip
+from gui.widgets.layout import column, empty
 
 
 class FeaturesCard(RecipeCard):
@@ -46,8 +48,10 @@ class FeaturesCard(RecipeCard):
             box.setChecked(key in recipe.features)
             box.setEnabled(key not in main)
         mixed = any(GROUPS[key].mixed_units for key in recipe.features)
-        standardises = mixed and MODELS[recipe.model].need(settings).comparable
-        self.form.show_settings([*recipe.feature_settings(), *[STANDARDIZE] * standardises], settings)
+        shown = list(recipe.feature_settings())
+        if mixed and MODELS[recipe.model].need(settings).comparable:
+            shown.append(STANDARDIZE)
+        self.form.show_settings(shown, settings)
         self._all_columns.setVisible(bool(recipe.columns))
         self._describe()
 
@@ -63,9 +67,9 @@ class FeaturesCard(RecipeCard):
         text = "…" if self.controller.player.stale else "No features yet"
         if frame := self.controller.frame:
             extractor, setup = frame.classifier.extractor, frame.setup
-            text = counted(len(extractor.schema), "feature") + " and a bias" * bool(
-                setup.settings.get("bias")
-            )
+            text = counted(len(extractor.schema), "feature")
+            if setup.settings.get("bias"):
+                text += " and a bias"
             if setup.recipe.columns:
                 text += f", from {' and '.join(setup.recipe.columns)} only"
             text = extractor.narrowing or text

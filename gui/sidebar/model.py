@@ -5,8 +5,9 @@ from core.models.naive_bayes import FLOOR
 from core.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.controller import Controller
 from gui.sidebar.card import RecipeCard
-from gui.widgets.basics import Choice, button, tooltip
+from gui.widgets.controls import Choice, button
 from gui.widgets.formula import Formula
+from gui.widgets.labels import tooltip
 
 
 class ModelCard(RecipeCard):
@@ -31,8 +32,8 @@ class ModelCard(RecipeCard):
         self._formula.set(model.formula(values, 2 if dataset is None else len(dataset.classes)))
         taught = dataset is not None and dataset.taught is not None and bool(dataset.taught.any())
         in_passes = "passes" in values and values.get("solver") != "lbfgs"
-        moved = bool(values["cutoff"])
-        shown = [*model.declared, *[SHUFFLE] * in_passes, *[TAUGHT_WEIGHT] * taught, *[CUTOFF] * moved]
+        bearing = {SHUFFLE: in_passes, TAUGHT_WEIGHT: taught, CUTOFF: bool(values["cutoff"])}
+        shown = [*model.declared, *(setting for setting, bears in bearing.items() if bears)]
         wordy = controller.kind == "text" and "cues" not in controller.recipe.features
         if wordy and values.get("likelihood") == "auto":
             shown.remove(FLOOR)  # words get no bell curves

@@ -9,7 +9,7 @@ from gui.strip.curves import Curves
 from gui.strip.remarks import Remarks
 from gui.strip.step import StepCard
 from gui.strip.transport import Transport
-from gui.widgets.basics import GAP, Card, row, side_width
+from gui.widgets.layout import GAP, Card, row, side_width
 from gui.widgets.pacing import Pacer
 
 

@@ -1,6 +1,7 @@
 """The curves of a run. Dragging along them moves the playhead."""
 
 import math
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from core.wording import counted, number, percent
 from gui import theme
 from gui.controller import Controller
 from gui.strip.transport import MOVES
-from gui.widgets.basics import name
+from gui.widgets.labels import name
 from gui.widgets.plot import Plot, pen
 
 _TOKENS = {"train": "faint", "validation": "accent", "mistakes": "accent", "reward": "accent"}
@@ -83,7 +84,7 @@ class Curves(Plot):
         while len(self._lines) < len(lines):
             self._lines.append(pg.PlotCurveItem())
             self.addItem(self._lines[-1])
-        for item, line in zip(self._lines, [*lines, *[None] * len(self._lines)], strict=False):
+        for item, line in zip_longest(self._lines, lines):
             item.setVisible(line is not None)
             if line:
                 item.setData(line[0], line[1], pen=line[2])

@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.wording import percent
 from gui.controller import Controller
-from gui.widgets.basics import button, label, row, tooltip
+from gui.widgets.controls import button
+from gui.widgets.labels import label, tooltip
+from gui.widgets.layout import row
 
 
 class Remarks(QWidget):

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QSizePolicy
 from core.models.story import Change, ClassName, Story
 from core.wording import number
 from gui.controller import Controller
-from gui.widgets.basics import Card, label
 from gui.widgets.formula import Formula
+from gui.widgets.labels import label
+from gui.widgets.layout import Card
 
 _JOINT = re.compile(r"(?<=\]) (?=[+−] )|(?<=:) (?=\S+ → )| (?== )")
 

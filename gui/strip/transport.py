@@ -11,7 +11,9 @@ from core import progression
 from gui import theme
 from gui.controller import Controller
 from gui.player import AUTO, FLAT_OUT
-from gui.widgets.basics import Choice, button, restyle, row
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import restyle
+from gui.widgets.layout import row
 
 SPEEDS = (
     {AUTO: "Auto speed"} | {n: f"{n:,} a second" for n in (1, 3, 10, 30, 100, 1000)} | {FLAT_OUT: "Flat out"}

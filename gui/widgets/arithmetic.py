@@ -9,8 +9,10 @@ from core.data.items import Items
 from core.explanation import Explanation
 from core.ledger import Ledger
 from gui.controller import Controller
-from gui.widgets.basics import Card, Elided, button
+from gui.widgets.controls import button
 from gui.widgets.formula import Formula
+from gui.widgets.labels import Elided
+from gui.widgets.layout import Card
 from gui.widgets.ledger import LedgerView
 
 
@@ -19,11 +21,9 @@ class ArithmeticCard(Card):
 
     def __init__(self, controller: Controller, conclusion: bool = True) -> None:
         """`conclusion` adds the step from the total to the probability."""
-        self.table, self.conclusion, self.notes = (
-            LedgerView(controller.legend),
-            Formula(size=14),
-            Elided(role="muted"),
-        )
+        self.table = LedgerView(controller.legend)
+        self.conclusion = Formula(size=14)
+        self.notes = Elided(role="muted")
         super().__init__("The arithmetic", (self.table, 1), self.conclusion, self.notes, spacing=4)
         self._controller, self._concludes = controller, conclusion
         self.item: Callable[[], Items | None] = lambda: controller.probe

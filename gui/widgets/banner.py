@@ -3,8 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from core.wording import clipped
 from gui.problems import describe
-from gui.widgets.basics import button, label, restyle, row
+from gui.widgets.controls import button
+from gui.widgets.labels import label, restyle
+from gui.widgets.layout import row
 
 _LONGEST = 700  # characters
 
@@ -22,7 +25,7 @@ class Banner(QFrame):
 
     def tell(self, message: str, level: str = "info") -> None:
         """The level is info, warning or error. An empty message takes the banner down."""
-        self.message.setText(message if len(message) <= _LONGEST else message[:_LONGEST] + "…")
+        self.message.setText(clipped(message, _LONGEST))
         self.setAccessibleName(message)
         restyle(self, "level", level)
         self.setVisible(bool(message))

@@ -6,8 +6,10 @@ from PySide6.QtGui import QImage, QPixmap
 
 from core.data.items import Items, Table, Texts
 from core.frozen import Array
-from core.wording import number
+from core.wording import clipped, number
 from gui import theme
+
+_LENGTH = 160  # characters, of a summary
 
 
 def rgba_image(pixels: Array) -> QImage:
@@ -32,20 +34,24 @@ def thumbnail(picture: Array, side: int = 28) -> QPixmap:
     return QPixmap.fromImage(scaled)
 
 
-def summary(items: Items, row: int, length: int = 160) -> str:
+def first_cells(table: Table, row: int) -> dict[str, str]:
+    """As they read, by their columns' names."""
+    cells = {column.name: column.cell(row) for column in table.columns[:12]}
+    return {
+        name: "?" if cell is None else cell if isinstance(cell, str) else number(cell, 4)
+        for name, cell in cells.items()
+    }
+
+
+def summary(items: Items, row: int) -> str:
     """A row's cells, a message's start, or the most frequent words where only counts are kept."""
     if isinstance(items, Table):
-        cells = ((column.name, column.cell(row)) for column in items.columns[:12])
-        text = ", ".join(
-            f"{name} {'?' if cell is None else cell if isinstance(cell, str) else number(cell, 4)}"
-            for name, cell in cells
-        )
+        text = ", ".join(f"{name} {value}" for name, value in first_cells(items, row).items())
     elif not isinstance(items, Texts):
         text = f"drawing {row + 1:,}"
     elif message := items.messages[row]:
-        text = " · ".join(filter(None, (message.subject, message.body[: 4 * length])))
+        text = " · ".join(filter(None, (message.subject, message.body[: 4 * _LENGTH])))
     else:
         bag = items.bag(row)
-        text = " ".join(sorted(bag, key=lambda word: (len(word) < 5, -bag[word]))[: length // 5])
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
+        text = " ".join(sorted(bag, key=lambda word: (len(word) < 5, -bag[word]))[: _LENGTH // 5])
+    return clipped(" ".join(text.split()), _LENGTH)

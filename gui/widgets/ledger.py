@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from core.ledger import Ledger
 from gui import theme
 from gui.legend import Legend
-from gui.widgets.basics import tooltip
 from gui.widgets.focus import FocusRing
+from gui.widgets.keys import ENTER
+from gui.widgets.labels import tooltip
+from gui.widgets.painting import LEFT, RIGHT, elided
 from gui.widgets.saving import Rows, saves_as_csv
 
 REST = -2
 """In place of a term's position: the row that sums those not listed."""
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
-_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
 class LedgerView(QAbstractScrollArea):
@@ -129,7 +129,7 @@ class LedgerView(QAbstractScrollArea):
     def _paint(self, painter: QPainter, ledger: Ledger) -> None:
         texts, terms, pitch, width = self.texts(), self._in_sight(), self._pitch, self.viewport().width()
         widths, bars = self._columns(texts, width)
-        sizes = np.abs(ledger.adds[terms and [term for term in terms if term != REST]])
+        sizes = np.abs(ledger.adds[[term for term in terms if term != REST]])
         largest = sizes[np.isfinite(sizes)].max(initial=0) or 1
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, cells in enumerate(texts):
@@ -174,8 +174,8 @@ class LedgerView(QAbstractScrollArea):
         left = 0.0
         for j, (text, width) in enumerate(zip(cells, widths, strict=True)):
             room = sum(widths[:-1]) if j == 0 and not any(cells[1:-1]) else width
-            shown = painter.fontMetrics().elidedText(text[:200], Qt.TextElideMode.ElideRight, int(room) - 3)
-            painter.drawText(QRectF(left, line.y(), room, line.height()), _RIGHT if j else _LEFT, shown)
+            shown = elided(painter.fontMetrics(), text[:200], int(room) - 3)
+            painter.drawText(QRectF(left, line.y(), room, line.height()), RIGHT if j else LEFT, shown)
             left += width
 
     def _term_at(self, y: float) -> int | None:
@@ -193,14 +193,17 @@ class LedgerView(QAbstractScrollArea):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         term = self._term_at(event.position().y())
-        self._toggle() if term == REST else self._choose(term)
+        if term == REST:
+            self._toggle()
+        else:
+            self._choose(term)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         move = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
         if move and (rows := self.rows()):
             place = rows.index(self.selected) + move if self.selected in rows else 0
             self._choose(rows[min(max(place, 0), len(rows) - 1)])
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+        elif event.key() in (*ENTER, Qt.Key.Key_Space):
             self._toggle()
         else:
             super().keyPressEvent(event)

@@ -1,27 +1,31 @@
 """The context menus by which any plot saves as PNG or SVG, and any table copies or saves as CSV."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QBuffer, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QImage, QKeySequence, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.atomic import replacing
 from core.spreadsheet import csv_text
 from gui import theme
 from gui.lanes import Lane
+from gui.widgets.dialogs import choose_target
 from gui.widgets.focus import FocusRing
 
+T = TypeVar("T")
 Rows = Iterable[Iterable[object]]
 _SHARPNESS = 2
 
 
 def saves_as_picture(widget: QWidget, title: str) -> None:
     _add(widget, "Copy picture", lambda: QApplication.clipboard().setImage(_image(widget)))
-    _add(widget, "Save as PNG…", lambda: _save(widget, title, "png", lambda: _ready(_png(widget))))
-    _add(widget, "Save as SVG…", lambda: _save(widget, title, "svg", lambda: _ready(_svg(widget))))
+    _add(widget, "Save as PNG…", partial(_save_picture, widget, title, "png", _png))
+    _add(widget, "Save as SVG…", partial(_save_picture, widget, title, "svg", _svg))
 
 
 def saves_as_csv(widget: QWidget, title: str, rows: Callable[[], Rows]) -> None:
@@ -29,16 +33,17 @@ def saves_as_csv(widget: QWidget, title: str, rows: Callable[[], Rows]) -> None:
 
     def copy(delimiter: str) -> None:
         table = rows()
-        _lane(widget).ask(lambda: csv_text(table, delimiter), QApplication.clipboard().setText)
+        _in_background(widget, lambda: csv_text(table, delimiter), QApplication.clipboard().setText)
 
-    def content() -> Callable[[], bytes]:
+    def save() -> None:
         table = rows()
-        return lambda: csv_text(table).encode("utf-8-sig")  # without the mark, Excel misreads UTF-8
+        # Without the mark, Excel misreads UTF-8.
+        _save(widget, title, "csv", lambda: csv_text(table).encode("utf-8-sig"))
 
     for_cells = _add(widget, "Copy table", lambda: copy("\t"))
     for_cells.setShortcut(QKeySequence("Ctrl+Shift+C"))
     _add(widget, "Copy as CSV", lambda: copy(","))
-    _add(widget, "Save as CSV…", lambda: _save(widget, title, "csv", content))
+    _add(widget, "Save as CSV…", save)
 
 
 def _add(widget: QWidget, text: str, action: Callable[[], object]) -> QAction:
@@ -52,27 +57,26 @@ def _add(widget: QWidget, text: str, action: Callable[[], object]) -> QAction:
     return made
 
 
-def _lane(widget: QWidget) -> Lane:
-    """An error reaches the window's banner by way of the exception hook."""
-    return Lane(widget)
+def _in_background(widget: QWidget, work: Callable[[], T], deliver: Callable[[T], None]) -> None:
+    """On a lane of its own, which then ends. An error reaches the window's banner by the exception hook."""
+    lane = Lane(widget)
+    lane.stream(lambda: [work()], deliver, done=lane.close)
 
 
-def _ready(data: bytes) -> Callable[[], bytes]:
-    return lambda: data
+def _save_picture(widget: QWidget, title: str, suffix: str, draw: Callable[[QWidget], bytes]) -> None:
+    picture = draw(widget)
+    _save(widget, title, suffix, lambda: picture)
 
 
-def _save(widget: QWidget, title: str, suffix: str, prepare: Callable[[], Callable[[], bytes]]) -> None:
-    content = prepare()
-    chosen, _ = QFileDialog.getSaveFileName(
-        widget, "Save", f"{title}.{suffix}", f"{suffix.upper()} (*.{suffix})"
-    )
-
-    def write() -> None:
-        with replacing(chosen if Path(chosen).suffix else f"{chosen}.{suffix}") as file:
+def _save(widget: QWidget, title: str, suffix: str, content: Callable[[], bytes]) -> None:
+    def write(path: Path) -> None:
+        with replacing(path) as file:
             file.write(content())
 
-    if chosen:
-        _lane(widget).ask(write, lambda _: None)
+    def chosen(path: Path) -> None:
+        _in_background(widget, partial(write, path), lambda _: None)
+
+    choose_target(widget, "Save", f"{title}.{suffix}", suffix.upper(), chosen)
 
 
 def _draw(widget: QWidget, device: QPaintDevice) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
 
 from core.settings import Setting, Settings, Value
 from gui import theme
-from gui.widgets.basics import Choice, Elided, column, empty, literal, name, row
+from gui.widgets.controls import Choice
+from gui.widgets.labels import Elided, literal, name
+from gui.widgets.layout import column, empty, row
 
 _TITLES = {"lbfgs": "L-BFGS"}
 

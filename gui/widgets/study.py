@@ -3,29 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtWidgets import QProgressBar
-
 from core.preparation import Setup, prepare
 from gui.controller import Controller
-from gui.lanes import Lane
 from gui.page import Page
 from gui.widgets.banner import Banner
-from gui.widgets.basics import button
+from gui.widgets.controls import button
+from gui.widgets.progress import Progress
 
 T = TypeVar("T")
-
-
-class Progress(QProgressBar):
-    def __init__(self) -> None:
-        super().__init__(textVisible=False)
-        self.setMaximumWidth(120)
-        self.setAccessibleName("Progress")
-        self.hide()
-
-    def read(self, lane: Lane) -> None:
-        fraction = lane.progress[1] if lane.progress else 0
-        self.setMaximum(0 if fraction is None else 1000)
-        self.setValue(round(1000 * (fraction or 0)))
 
 
 class Study(Page, Generic[T]):
@@ -86,7 +71,10 @@ class Study(Page, Generic[T]):
         return self.controller.dataset, self.controller.split, question
 
     def _toggle(self) -> None:
-        self._lane.cancel() if self.running else self.run()
+        if self.running:
+            self._lane.cancel()
+        else:
+            self.run()
 
     def _forget(self) -> None:
         self.results, self.finished = [], False

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from gui import theme
-from gui.widgets.basics import tooltip
+from gui.widgets.labels import tooltip
 from gui.widgets.saving import Rows, saves_as_csv
 
 Index = QModelIndex | QPersistentModelIndex
@@ -150,10 +150,8 @@ class Table(QTableView):
         )
 
     def needed_width(self, column: int) -> int:
-        width, bold = (
-            self.fontMetrics().horizontalAdvance,
-            QFontMetrics(theme.font(bold=True)).horizontalAdvance,
-        )
+        width = self.fontMetrics().horizontalAdvance
+        bold = QFontMetrics(theme.font(bold=True)).horizontalAdvance
         rows = range(self.cells.rows)
         sample = [self.cells.at(row, column) for row in {*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS // 3 :]}]
         widths = (

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from core.data.items import Items
 from gui.controller import Controller
-from gui.widgets.basics import literal, menu_button
+from gui.widgets.controls import menu_button
+from gui.widgets.labels import literal
 
 
 def ask_class_name(parent: QWidget) -> str:

@@ -9,12 +9,12 @@ from core.explanation import Explanation
 from core.wording import percent, signed
 from gui import theme
 from gui.legend import Legend
-from gui.widgets.basics import Card, Elided, row
+from gui.widgets.labels import Elided
+from gui.widgets.layout import Card, row
+from gui.widgets.painting import LEFT, RIGHT, elided
 
 Bar = tuple[str, float, str, QColor, bool]
 """The class, the bar's share of its track, the figure, the colour, and whether it is the verdict."""
-_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
-_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
 class Bars(QWidget):
@@ -53,8 +53,8 @@ class Bars(QWidget):
                 line = QRectF(0, place * pitch, self.width(), pitch)
                 painter.setFont(theme.font(min(12, pitch / theme.scale - 2), bold=verdict))
                 painter.setPen(theme.colour("text" if verdict else "muted"))
-                painter.drawText(line, _LEFT, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names))
-                painter.drawText(line, _RIGHT, figure)
+                painter.drawText(line, LEFT, elided(metrics, name, names))
+                painter.drawText(line, RIGHT, figure)
                 track = line.adjusted(names + 8, pitch * 0.22, -figures - 6, -pitch * 0.22)
                 painter.setPen(Qt.PenStyle.NoPen)
                 for brush, width in ((theme.colour("well"), track.width()), (colour, share * track.width())):
@@ -76,23 +76,19 @@ class Name(Elided):
             font, share = self.font(), self.width() / self.sizeHint().width()
             font.setPixelSize(int(font.pixelSize() * (1 if share >= 1 else max(0.95 * share, 0.5))))
             painter.setFont(font)
-            shown = painter.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), _LEFT, shown)
+            shown = elided(painter.fontMetrics(), self.text(), self.width())
+            painter.drawText(self.rect(), LEFT, shown)
 
 
 class VerdictCard(Card):
-    def __init__(
-        self, legend: Legend, title: str = "Verdict", most_bars: int = 10, key: str = "verdict"
-    ) -> None:
+    def __init__(self, legend: Legend, most_bars: int = 10, key: str = "verdict") -> None:
         """With more classes than `most_bars`, the likeliest are shown. `key` names the class's label."""
-        self.name, self.figure, self.hint, self.bars = (
-            Name(role="verdict"),
-            Elided(role="large"),
-            Elided(role="muted"),
-            Bars(),
-        )
+        self.name = Name(role="verdict")
+        self.figure = Elided(role="large")
+        self.hint = Elided(role="muted")
+        self.bars = Bars()
         super().__init__(
-            title, row(self.name, (self.figure, 1), (self.hint, 1), spacing=10), self.bars, spacing=4
+            "Verdict", row(self.name, (self.figure, 1), (self.hint, 1), spacing=10), self.bars, spacing=4
         )
         self._legend, self._most_bars = legend, most_bars
         # A long class name gives way, and the figure stays whole.

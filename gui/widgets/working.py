@@ -19,7 +19,9 @@ from gui import theme
 from gui.controller import Controller
 from gui.problems import describe
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.basics import GAP, Card, Segments, button, column, fill, label, row
+from gui.widgets.controls import Segments, button
+from gui.widgets.labels import label
+from gui.widgets.layout import GAP, Card, column, fill, row
 from gui.widgets.table import Cell, Table
 
 _NOTATIONS: dict[str, Notation] = {"Products": "products", "Logs": "logs", "Fractions": "fractions"}
@@ -49,7 +51,7 @@ class SheetView(QWidget):
         main = next((section for section in sheet if section.header), Section(""))
         rows, columns = main.rows, range(1, len(main.header))
         wide = len(main.header) > 6
-        self.table.horizontalHeader().setMinimumSectionSize(theme.pixels(64) * wide)
+        self.table.horizontalHeader().setMinimumSectionSize(theme.pixels(64) if wide else 0)
         self.table.setMaximumHeight(theme.pixels(24 * len(rows) + 44) if wide and len(sheet) > 1 else 2**20)
         wash = theme.colour("well")
 
@@ -116,7 +118,7 @@ class WorkingDialog(QDialog):
         signals = (controller.frame_changed, controller.probe_changed, card.shown, theme.events().changed)
         for signal in (*signals, self.notation.chosen, self.subject.chosen):
             signal.connect(self._refresh)
-        self.finished.connect(lambda: controller.release(self))
+        self.finished.connect(lambda: controller.lanes.release(self))
         self._refresh()
 
     def _refresh(self) -> None:

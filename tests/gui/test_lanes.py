@@ -58,3 +58,11 @@ def test_a_stream_delivers_what_came_before_its_error(qtbot, lane):
     lane.stream(results, heard.append, lambda: heard.append("done"), lambda error: heard.append(str(error)))
     qtbot.waitUntil(lambda: not lane.busy)
     assert heard == [1, 2, "broken"]
+
+
+def test_a_delayed_request_keeps_the_lane_busy_until_it_is_delivered(qtbot, lane):
+    delivered = []
+    lane.ask(lambda: "late", delivered.append, delay=10)
+    assert lane.busy
+    qtbot.waitUntil(lambda: not lane.busy)
+    assert delivered == ["late"]

@@ -11,7 +11,8 @@ from core.wording import number
 from gui import theme
 from gui.legend import Legend
 from gui.pages.boundary.overlays import stroke
-from gui.widgets.basics import Elided, column, tooltip
+from gui.widgets.labels import Elided, tooltip
+from gui.widgets.layout import column
 from gui.widgets.saving import saves_as_picture
 
 _REACH = 7.0

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 from core.data.dataset import Dataset
 from core.data.items import Images
 from gui import theme
-from gui.widgets.basics import Card, Elided, label, row
 from gui.widgets.items import summary, thumbnail
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import Card, row
 
 
 class HoverCard(Card):

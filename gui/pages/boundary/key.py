@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from gui import theme
 from gui.legend import Legend
 from gui.pages.boundary.layers import marker
-from gui.widgets.basics import tooltip
+from gui.widgets.labels import tooltip
 
 
 class ClassKey(QWidget):

@@ -45,10 +45,8 @@ class Slice:
             train = setup.measurements.items[0]
             assert isinstance(train, Table)
             through = probe if isinstance(probe, Table) and same_columns(probe, train) else typical_row(train)
-            plane, scatter = (
-                ColumnPlane(request.axes, through),
-                on_columns(setup.dataset, setup.split, request.axes),
-            )
+            plane = ColumnPlane(request.axes, through)
+            scatter = on_columns(setup.dataset, setup.split, request.axes)
             spread = (
                 scatter.points.std(axis=0) if len(scatter.points) and setup.settings["standardize"] else 1
             )

@@ -12,7 +12,9 @@ from gui.controller import Controller
 from gui.pages.boundary.key import ClassKey
 from gui.pages.boundary.layers import marker
 from gui.pages.boundary.tools import TOOLS
-from gui.widgets.basics import Choice, Segments, button, literal, menu_button, row
+from gui.widgets.controls import Choice, Segments, button, menu_button
+from gui.widgets.labels import literal
+from gui.widgets.layout import row
 from gui.widgets.teach import ask_class_name
 
 PRINCIPAL = ""

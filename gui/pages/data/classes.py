@@ -11,8 +11,10 @@ from core.errors import InputError
 from core.parameters.by_hand import renamed
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import column, label, literal, menu_button, row, scrolling
+from gui.widgets.controls import menu_button
 from gui.widgets.editable import EditableTable
+from gui.widgets.labels import label, literal
+from gui.widgets.layout import column, row, scrolling
 from gui.widgets.table import Cell
 from gui.widgets.teach import ask_class_name
 
@@ -47,7 +49,9 @@ class ClassesPanel(QWidget):
         names = () if dataset is None else dataset.classes
         self.table.cells.source = lambda i, j: names[i] if j == 0 and i < len(names) else None
         self.table.show_rows(("class", "train", "validation", "test"), rows, numeric=(1, 2, 3))
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header = self.table.horizontalHeader()
+        header.setMinimumSectionSize(theme.pixels(54))  # or large counts would squeeze the names away
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.setMaximumHeight(theme.pixels(22 * len(rows) + 40))
 
     def _counts(self, dataset: Dataset, split: Split) -> list[list[Cell]]:
@@ -63,11 +67,9 @@ class ClassesPanel(QWidget):
         return [[name, *(Cell(f"{count:,}", count) for count in own)] for name, own in figures]
 
     def _offer(self, menu: QMenu) -> None:
-        dataset, split, place = (
-            self._controller.dataset,
-            self._controller.split,
-            self.table.currentIndex().row(),
-        )
+        dataset = self._controller.dataset
+        split = self._controller.split
+        place = self.table.currentIndex().row()
         if dataset is None or not split:
             return
 

@@ -11,7 +11,8 @@ from core.data.dataset import Dataset
 from core.data.items import Table
 from core.parameters.by_hand import renamed
 from gui.pages.data.panel import ItemsPanel
-from gui.widgets.basics import literal, menu_button
+from gui.widgets.controls import menu_button
+from gui.widgets.labels import literal
 
 
 class ColumnMenu(QObject):
@@ -75,5 +76,5 @@ class ColumnMenu(QObject):
     def _declare(self, position: int, listed: str) -> None:
         prompt = "Every value, between commas. Each counts in the smoothing, even if no row has it."
         if (text := self._ask("List the values", prompt, listed)) is not None:
-            edit = partial(columns.as_categories, position=position, declared=typed.listed(text))
+            edit = partial(columns.as_categories, position=position, declared=typed.names_in(text))
             self._change("List a column’s values", edit)

@@ -8,7 +8,8 @@ from core.preparation import Setup
 from core.wording import counted, number
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import column, label, name, row
+from gui.widgets.labels import label, name
+from gui.widgets.layout import column, row
 from gui.widgets.table import Cell, Table
 
 _MOST_COLUMNS = 2000

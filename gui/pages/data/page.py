@@ -11,7 +11,8 @@ from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
 from gui.pages.data.rows import RowsPanel
 from gui.pages.data.words import WordsPanel
-from gui.widgets.basics import GAP, Card, Segments, row
+from gui.widgets.controls import Segments
+from gui.widgets.layout import GAP, Card, row
 
 
 class DataPage(Page):
@@ -39,7 +40,7 @@ class DataPage(Page):
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("Words")
-        right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 290))
+        right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 320))
         self.setLayout(row((left, 1), right, spacing=GAP))
         self.follow(controller.work_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)

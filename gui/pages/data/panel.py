@@ -16,8 +16,10 @@ from core.wording import counted
 from gui import theme
 from gui.controller import Controller
 from gui.widgets.banner import Banner
-from gui.widgets.basics import Choice, column, label, literal, menu_button, row
+from gui.widgets.controls import Choice, menu_button
 from gui.widgets.editable import EditableTable
+from gui.widgets.labels import label, literal
+from gui.widgets.layout import column, row
 from gui.widgets.teach import ask_class_name
 
 Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
@@ -68,9 +70,11 @@ class ItemsPanel(QWidget):
         if shown == self._shown and not anew:
             return
         parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]
-        parts += [(Part.TEST, "Test only")] * opened
+        if opened:
+            parts.append((Part.TEST, "Test only"))
         self.filter.offer([("", "All items"), *parts, *((name, f"Class {name}") for name in dataset.classes)])
-        self._shown, wanted, key = shown, (split.parts != Part.TEST) | opened, self.filter.key()
+        self._shown = shown
+        wanted, key = (split.parts != Part.TEST) | opened, self.filter.key()
         if isinstance(key, Part):
             wanted &= split.parts == key
         elif key:

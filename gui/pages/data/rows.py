@@ -49,22 +49,20 @@ class RowsPanel(ItemsPanel):
         sheet, table = Sheet(dataset, split, self.rows, self._draft, self.controller.legend), self.table
         here = table.currentIndex().row(), table.currentIndex().column()
         scrolled, texts = table.verticalScrollBar().value(), dataset.kind == "text"
-        table.cells.source, table.cells.row_title, table.cells.row_mark = (
-            sheet.source,
-            sheet.title,
-            sheet.mark,
-        )
+        table.cells.source = sheet.source
+        table.cells.row_title = sheet.title
+        table.cells.row_mark = sheet.mark
         table.least_width = 110 if len(headers) <= 4 and not texts else 0
-        table.show_cells(
-            sheet.headers, len(self.rows) + 1, sheet.cell, sheet.numeric, sheet.label_column - texts
-        )
+        widest = sheet.label_column - 1 if texts else sheet.label_column
+        table.show_cells(sheet.headers, len(self.rows) + 1, sheet.cell, sheet.numeric, widest)
         first = self._arrange_texts(dataset.items, sheet) if isinstance(dataset.items, Texts) else 0
         if not table.currentIndex().isValid():
             table.go_to(max(here[0], 0), max(here[1], first))
             table.verticalScrollBar().setValue(scrolled)
         recipe = self.controller.recipe
-        bells = sheet.numeric and recipe.textbook and recipe.model == NaiveBayes.name
-        notes = (self.count(dataset, split), _HOW, *[_BELLS] * bool(bells)) if len(dataset) else (_HOW,)
+        notes = [self.count(dataset, split), _HOW] if len(dataset) else [_HOW]
+        if len(dataset) and sheet.numeric and recipe.textbook and recipe.model == NaiveBayes.name:
+            notes.append(_BELLS)
         self.notes.setText(" ".join(notes))
 
     def _arrange_texts(self, texts: Texts, sheet: Sheet) -> int:

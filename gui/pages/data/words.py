@@ -10,7 +10,8 @@ from core.working.sheet import fixed
 from core.working.words import Word, word_table
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import column, label
+from gui.widgets.labels import label
+from gui.widgets.layout import column
 from gui.widgets.table import Cell, Table
 
 _HEADERS = ("word", "count", "TF", "IDF", "TF-IDF")

@@ -21,18 +21,14 @@ from gui import theme
 from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.sheet import Drawing, Point, Sheet, Stroke
 from gui.pages.drawing.tiles import framed
-from gui.widgets.basics import Elided, column
+from gui.widgets.keys import ARROWS
+from gui.widgets.labels import Elided
+from gui.widgets.layout import column
 
 TOOLS = {
     "Pen": "Draws a smooth line. The right button erases.",
     "Pixels": "Paints the 16×16 cells directly.",
     "Erase": "Rubs out ink, or whole cells after Pixels.",
-}
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
 }
 _TOUCHES = (QEvent.Type.TouchBegin, QEvent.Type.TouchUpdate, QEvent.Type.TouchEnd, QEvent.Type.TouchCancel)
 
@@ -127,13 +123,13 @@ class Canvas(QWidget):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Space and event.key() not in _ARROWS:
+        if event.key() != Qt.Key.Key_Space and event.key() not in ARROWS:
             super().keyPressEvent(event)
             return
-        (column, row), (right, down) = self._key_cell or (SIDE // 2,) * 2, _ARROWS.get(event.key(), (0, 0))
+        (column, row), (right, down) = self._key_cell or (SIDE // 2,) * 2, ARROWS.get(event.key(), (0, 0))
         self._key_cell = (min(max(column + right, 0), SIDE - 1), min(max(row + down, 0), SIDE - 1))
         point = ((self._key_cell[0] + 0.5) / SIDE, (self._key_cell[1] + 0.5) / SIDE)
-        if event.key() in _ARROWS:
+        if event.key() in ARROWS:
             self._move(point)
         elif not self._down:
             self._press(point)

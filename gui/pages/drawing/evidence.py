@@ -12,6 +12,7 @@ from gui import theme
 from gui.legend import Legend
 from gui.pages.drawing.sight import Sight
 from gui.pages.drawing.tiles import Grid, Layer, Neighbours, Square
+from gui.widgets.painting import elided
 
 _MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined with it
 
@@ -43,7 +44,7 @@ class Key(QWidget):
                 painter.drawRoundedRect(left, self.height() // 2 - 5, 10, 10, radius, radius)
                 painter.setPen(theme.colour("muted"))
                 brief = text.removeprefix("for ") if tight else text
-                shown = metrics.elidedText(brief, Qt.TextElideMode.ElideRight, self.width() // 2 - 18)
+                shown = elided(metrics, brief, self.width() // 2 - 18)
                 painter.drawText(
                     QRectF(left + 14, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
                 )

@@ -18,7 +18,9 @@ from gui.pages.drawing.sight import Sight, look
 from gui.pages.drawing.sources import Sources, holds_picture
 from gui.pages.drawing.tiles import Grid, Layer, Square
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.basics import GAP, Card, Elided, Segments, button, column, menu_button, row, tooltip
+from gui.widgets.controls import Segments, button, menu_button
+from gui.widgets.labels import Elided, tooltip
+from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 

@@ -2,13 +2,16 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.explanation import Explanation
 from gui import theme
-from gui.widgets.basics import literal, menu_button, row
+from gui.widgets.controls import menu_button
+from gui.widgets.labels import literal
+from gui.widgets.layout import row
+from gui.widgets.painting import elided
 
 _ARROWS = 56  # pixels that the two buttons take besides their text
 
@@ -24,10 +27,8 @@ class Pair(QWidget):
         self._picked: list[str | None] = [None, None]
         self._names = ["…", "…"]
         self._buttons = [
-            menu_button(text, partial(self._fill, side), tip, "heading")
-            for side, (text, tip) in enumerate(
-                {"Why": "The class to explain.", "And not": "The class to set against it."}.items()
-            )
+            menu_button("Why", partial(self._fill, 0), "The class to explain.", "heading"),
+            menu_button("And not", partial(self._fill, 1), "The class to set against it.", "heading"),
         ]
         self.setLayout(row(*self._buttons, None, spacing=0))
 
@@ -39,8 +40,11 @@ class Pair(QWidget):
         if explanation:
             favoured, other = (None if name is None else self._classes.index(name) for name in self._picked)
             best, second = explanation.label, explanation.runner_up
-            favoured = favoured if favoured is not None else second if other == best else best
-            pair = (favoured, other if other is not None else second if favoured == best else best)
+            if favoured is None:
+                favoured = second if other == best else best
+            if other is None:
+                other = second if favoured == best else best
+            pair = (favoured, other)
             names = [self._classes[label] for label in pair]
         self._names = [name or "…" for name in names]
         self._caption()
@@ -54,9 +58,7 @@ class Pair(QWidget):
             texts[1] = f"NOT {self._names[1]}"
         if metrics.horizontalAdvance("".join(texts)) > room:
             share = (room - metrics.horizontalAdvance("NOT ")) // 2
-            first, second = (
-                metrics.elidedText(name, Qt.TextElideMode.ElideRight, share) for name in self._names
-            )
+            first, second = (elided(metrics, name, share) for name in self._names)
             texts = [first, f"NOT {second}"]
         for each, text in zip(self._buttons, texts, strict=True):
             each.setText(literal(text))

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QBuffer, QMimeData, QObject
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from core import limits
 from core.data.items import Images
@@ -16,7 +16,8 @@ from core.frozen import Array
 from gui.controller import Controller
 from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.sheet import Drawing, Stroke
-from gui.widgets.basics import literal
+from gui.widgets.dialogs import choose_file
+from gui.widgets.labels import literal
 
 _DIGIT_SETS = ("mnist", "handwriting")
 _SAMPLE = "A sample. Draw your own."
@@ -73,11 +74,8 @@ class Sources(QObject):
         from core.readers.picture import SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
-        chosen, _ = QFileDialog.getOpenFileName(
-            self._page, "Open a picture", "", f"Pictures ({patterns});;All files (*)"
-        )
-        if chosen:
-            self._reading.ask(partial(_from_file, Path(chosen)), self._arrived)
+        if path := choose_file(self._page, "Open a picture", f"Pictures ({patterns});;All files (*)"):
+            self._reading.ask(partial(_from_file, path), self._arrived)
 
     def _arrived(self, drawing: Drawing) -> None:
         self._controller.tell("")

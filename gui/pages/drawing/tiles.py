@@ -15,8 +15,9 @@ from core.frozen import Array
 from gui import theme
 from gui.legend import Legend
 from gui.pages.drawing.sight import Neighbour
-from gui.widgets.basics import tooltip
 from gui.widgets.items import ink_image, rgba_image
+from gui.widgets.labels import tooltip
+from gui.widgets.painting import elided
 from gui.widgets.saving import saves_as_picture
 
 _MOST_NEIGHBOURS = 16
@@ -167,7 +168,5 @@ class Neighbours(Tile):
                     )
                     fitted.moveCenter(box.center())
                     painter.drawImage(fitted, image)
-                shown = painter.fontMetrics().elidedText(
-                    name, Qt.TextElideMode.ElideRight, int(box.width()) - 6
-                )
+                shown = elided(painter.fontMetrics(), name, int(box.width()) - 6)
                 painter.drawText(box.adjusted(4, 1, 0, 0), shown)

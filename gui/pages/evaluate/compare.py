@@ -15,7 +15,9 @@ from core.recipe import Recipe
 from core.wording import percent
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import Card, button, column, label
+from gui.widgets.controls import button
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, column
 from gui.widgets.plot import pen
 from gui.widgets.study import Study
 from gui.widgets.table import Cell, Index, Table
@@ -103,7 +105,7 @@ class Comparison(Study[Row | Unsuitable]):
     def _cells(self, row: Row) -> list[Cell | str]:
         used, title = row.recipe == self.controller.recipe, MODELS[row.recipe.model].title
         return [
-            Cell(title + " · in use" * used, title, theme.colour("accent") if used else None, bold=used),
+            Cell(f"{title} · in use", title, theme.colour("accent"), bold=True) if used else title,
             Cell(_described(row.recipe), colour=theme.colour("muted")),
             Cell(percent(row.train), row.train),
             Cell(percent(row.validation), row.validation, bold=True),

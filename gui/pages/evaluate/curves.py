@@ -14,7 +14,9 @@ from core.recipe import CUTOFF
 from core.wording import number, percent, probability
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import GAP, Card, Choice, Elided, button, column, label, name, row
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import Elided, label, name
+from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.plot import Plot, pen
 
 _MOST_POINTS = 1500
@@ -111,10 +113,8 @@ class Curves(QWidget):
         self, evaluation: Evaluation, label: int, curve: Ranking, bins: Calibration | None
     ) -> None:
         self._show_calibration(bins)
-        self._ranking, self._binary = (
-            curve if curve.defined else None,
-            len(evaluation.classifier.classes) == 2,
-        )
+        self._ranking = curve if curve.defined else None
+        self._binary = len(evaluation.classifier.classes) == 2
         self.slider.setEnabled(curve.defined)
         self.reset.setEnabled(bool(evaluation.classifier.cutoff))
         self.area.setText(f"area {probability(curve.area, 4)}")

@@ -2,17 +2,19 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QListView, QStackedLayout
+from PySide6.QtWidgets import QListView
 
 from core.data.items import Images, Table
 from core.evaluation import Evaluation
 from core.frozen import Array
-from core.wording import counted, number, percent, signed
+from core.wording import counted, percent, signed
 from gui import theme
 from gui.controller import Controller
 from gui.pages.evaluate.snug import SnugTable
-from gui.widgets.basics import Card, Elided, button, label, name
-from gui.widgets.items import summary, thumbnail
+from gui.widgets.controls import button
+from gui.widgets.items import first_cells, summary, thumbnail
+from gui.widgets.labels import Elided, label, name
+from gui.widgets.layout import Card, stack
 from gui.widgets.table import Cell
 
 _SIDE = 36  # pixels, of a thumbnail
@@ -20,9 +22,7 @@ _SIDE = 36  # pixels, of a thumbnail
 
 def _values(items: Table, row: int) -> str:
     """Without the columns' names, which would fill so narrow a card."""
-    cells = (column.cell(row) for column in items.columns[:12])
-    values = ("?" if cell is None else cell if isinstance(cell, str) else number(cell, 4) for cell in cells)
-    return f"{row + 1}: {' · '.join(values)}"
+    return f"{row + 1}: {' · '.join(first_cells(items, row).values())}"
 
 
 class Listing(Card):
@@ -35,9 +35,8 @@ class Listing(Card):
         self.gallery.setLayoutMode(QListView.LayoutMode.Batched)
         self.gallery.setStyleSheet("QListView::item { padding: 0; }")
         name(self.gallery, "Drawings")
-        self.nothing, self._views = label(role="empty"), QStackedLayout()
-        for view in (self.table, self.gallery, self.nothing):
-            self._views.addWidget(view)
+        self.nothing = label(role="empty")
+        self._views = stack(self.table, self.gallery, self.nothing)
         super().__init__("Mistakes", self.caption, (self._views, 1), spacing=4)
         self.back = button("All mistakes", tip="Lists the mistakes of every cell again.", role="flat")
         self.header.addWidget(self.back)
@@ -67,11 +66,9 @@ class Listing(Card):
 
         def cell(row: int, column: int) -> Cell:
             at = listed[row]
-            item, true, said = (
-                evaluation.rows[at],
-                classes[evaluation.truth[at]],
-                classes[evaluation.predicted[at]],
-            )
+            item = evaluation.rows[at]
+            true = classes[evaluation.truth[at]]
+            said = classes[evaluation.predicted[at]]
             if verdicts.probabilities is None:
                 value = float(evaluation.confidence[at])
                 sure = signed(value, 1)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QStackedLayout, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from core.curves import Calibration, Ranking, calibration, ranking
 from core.data.split import Part
@@ -17,8 +17,10 @@ from gui.pages.evaluate.compare import Comparison
 from gui.pages.evaluate.curves import Curves
 from gui.pages.evaluate.results import Results
 from gui.pages.evaluate.sealed import SealedTest
-from gui.widgets.basics import Card, Choice, Elided, Segments, button, column, label, name, row
-from gui.widgets.study import Progress
+from gui.widgets.controls import Choice, Segments, button
+from gui.widgets.labels import Elided, label, name
+from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.progress import Progress
 
 _VIEWS = {
     "Confusion": "Which classes are taken for which, and the items behind each mistake.",
@@ -70,9 +72,8 @@ class EvaluatePage(Page):
         self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
         self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
-        self._notice_card, self._stack = Card("", (self.notice, 1)), QStackedLayout()
-        for view in (self._notice_card, self.results, self.curves, self.comparison, self.test):
-            self._stack.addWidget(view)
+        self._notice_card = Card("", (self.notice, 1))
+        self._stack = stack(self._notice_card, self.results, self.curves, self.comparison, self.test)
         self.progress, self.cancel = Progress(), button("Cancel", self._cancel, "Stops scoring.", "flat")
         top = row(self.views, None, self.headline, self.progress, self.cancel, self.part, spacing=12)
         self.setLayout(column(top, (self._stack, 1)))
@@ -108,7 +109,8 @@ class EvaluatePage(Page):
 
     def _offer_parts(self, validated: bool) -> None:
         """Validation comes first wherever there is any."""
-        parts = [(Part.VALIDATION, "Validation")] * validated + [(Part.TRAIN, "Train")]
+        parts = [(Part.VALIDATION, "Validation")] if validated else []
+        parts.append((Part.TRAIN, "Train"))
         if len(parts) != self.part.count():
             self.part.offer(parts, parts[0][0])
 

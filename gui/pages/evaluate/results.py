@@ -1,5 +1,7 @@
 """One part's confusion matrix, with the items behind it and the figures that follow from it."""
 
+import math
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -11,7 +13,8 @@ from gui.controller import Controller
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
 from gui.pages.evaluate.snug import SnugTable
-from gui.widgets.basics import GAP, Card, Elided, column, label, name, row
+from gui.widgets.labels import Elided, label, name
+from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.table import Cell
 
 _OUTCOMES = ("TP", "TN", "FP", "FN", "False-positive rate")
@@ -23,10 +26,8 @@ class Figures(Card):
         self._legend = controller.legend
         self.table = SnugTable("Metrics by class", 21)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # long names often start alike
-        self.positive, self.outcomes = (
-            Elided(role="muted"),
-            {title: label(role="strong") for title in _OUTCOMES},
-        )
+        self.positive = Elided(role="muted")
+        self.outcomes = {title: label(role="strong") for title in _OUTCOMES}
         self._binary = QWidget()
         grid = QGridLayout(self._binary)
         grid.setVerticalSpacing(2)
@@ -41,7 +42,7 @@ class Figures(Card):
     def show_metrics(self, metrics: Metrics) -> None:
         def cells(shares: tuple[float, ...], bold: bool = False) -> list[Cell]:
             return [
-                Cell(percent(share), share if share == share else None, tip=FORMULAS[title], bold=bold)
+                Cell(percent(share), None if math.isnan(share) else share, tip=FORMULAS[title], bold=bold)
                 for title, share in zip(_COLUMNS, map(float, shares), strict=True)
             ]
 

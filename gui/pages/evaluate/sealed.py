@@ -1,9 +1,10 @@
 """The test part, which opens only on a click, and closes again whenever the model changes."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QStackedLayout
+from PySide6.QtWidgets import QMenu
 
 from core.data.dataset import Dataset
 from core.data.split import Part, Split, split
@@ -16,8 +17,11 @@ from gui.controller import Controller
 from gui.page import Page
 from gui.pages.evaluate.results import Results
 from gui.widgets.banner import Banner
-from gui.widgets.basics import Card, button, column, label, menu_button, restyle, row
-from gui.widgets.study import Progress
+from gui.widgets.controls import button, menu_button
+from gui.widgets.dialogs import choose_file, choose_folder
+from gui.widgets.labels import label, restyle
+from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.progress import Progress
 
 _ADVICE = (
     "Choose the model and its settings on validation, and open the test part last. "
@@ -25,7 +29,7 @@ _ADVICE = (
 )
 
 
-def _scored(experiment: Experiment, path: str) -> Evaluation:
+def _scored(experiment: Experiment, path: Path | None) -> Evaluation:
     found = (
         evaluate_other(experiment, labelled_for(experiment, path))
         if path
@@ -34,7 +38,7 @@ def _scored(experiment: Experiment, path: str) -> Evaluation:
     return found.worked_out()
 
 
-def _with_file(dataset: Dataset, recipe: Recipe, path: str) -> tuple[Dataset, Split]:
+def _with_file(dataset: Dataset, recipe: Recipe, path: Path) -> tuple[Dataset, Split]:
     joined = with_test_part(dataset, labelled_like(dataset, path))
     return joined, split(joined, recipe.split, recipe.seed)
 
@@ -61,9 +65,8 @@ class SealedTest(Page):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(None, self.open, self.other, self.progress, self.cancel, None)
         words = row(None, (column(self.title, self.advice, self.looks, spacing=10), 2), None)
-        self.results, self._stack = Results(controller, "Test confusion matrix"), QStackedLayout()
-        self._stack.addWidget(Card("", None, words, actions, None, spacing=18))
-        self._stack.addWidget(self.results)
+        self.results = Results(controller, "Test confusion matrix")
+        self._stack = stack(Card("", None, words, actions, None, spacing=18), self.results)
         self.setLayout(column(self.banner, (self._stack, 1), self.looks_when_open, spacing=6))
         controller.frame_changed.connect(self._follow_model)
         controller.work_changed.connect(self._seal)
@@ -101,7 +104,7 @@ class SealedTest(Page):
         self.open.setEnabled(not busy and controller.frame is not None and not controller.player.stale)
         self.other.setEnabled(not busy and bool(controller.exported or controller.dataset))
 
-    def _open(self, path: str = "") -> None:
+    def _open(self, path: Path | None = None) -> None:
         self.controller.player.pause()
         if experiment := self.controller.experiment():
             self.banner.tell("")
@@ -127,10 +130,10 @@ class SealedTest(Page):
 
     def _offer_sources(self, menu: QMenu) -> None:
         caption = "Choose labelled data to test on"
-        menu.addAction("A file…", lambda: self._use(QFileDialog.getOpenFileName(self, caption)[0]))
-        menu.addAction("A folder…", lambda: self._use(QFileDialog.getExistingDirectory(self, caption)))
+        menu.addAction("A file…", lambda: self._use(choose_file(self, caption)))
+        menu.addAction("A folder…", lambda: self._use(choose_folder(self, caption)))
 
-    def _use(self, path: str) -> None:
+    def _use(self, path: Path | None) -> None:
         if path and self.controller.exported:
             self._open(path)
         elif path and (dataset := self.controller.dataset):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 
 from gui import theme
 from gui.pages.message.marks import Marks
-from gui.widgets.basics import tooltip
+from gui.widgets.labels import tooltip
 from gui.widgets.table import Index
 
 
@@ -92,11 +92,9 @@ class _ChipPainter(QStyledItemDelegate):
         return QSize(self._view.fontMetrics().horizontalAdvance(index.data()) + 16, theme.pixels(23))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        chip, marks, current = (
-            self._view.chips[index.row()],
-            self._view.marks,
-            index == self._view.currentIndex(),
-        )
+        chip = self._view.chips[index.row()]
+        marks = self._view.marks
+        current = index == self._view.currentIndex()
         assert marks
         area, font = QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), self._view.font()
         font.setStrikeOut(chip.word in marks.struck)

@@ -11,7 +11,8 @@ from gui import theme
 from gui.pages.message.chips import Chips
 from gui.pages.message.field import Field, HeaderField
 from gui.pages.message.marks import Marks
-from gui.widgets.basics import column, label, name, row
+from gui.widgets.labels import label, name
+from gui.widgets.layout import column, row
 
 _WHY_CHIPS = (
     "This message is bundled as word counts only: its sender owns the text, which may be personal. "

@@ -15,8 +15,9 @@ from gui.controller import Controller
 from gui.pages.message.running import RunningCard
 from gui.pages.message.threshold import ThresholdView
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.basics import Card, Segments, button, column, row
+from gui.widgets.controls import Segments, button
 from gui.widgets.items import summary
+from gui.widgets.layout import Card, column, row
 from gui.widgets.table import Cell, Table
 
 _VIEWS = {
@@ -71,15 +72,15 @@ class Evidence(QWidget):
         self.arithmetic.show_explanation(
             ledger.explanation if ledger else None, None, ledger.noun if ledger else "word", hint
         )
-        self._draw(
-            {
-                "Neighbours": bool(reading and reading.explanation.terms.factor == "vote"),
-                "Arithmetic": True,
-                "Running total": bool(reading and reading.additive),
-                "Cues": bool(shown and "cues" in shown[1].recipe.features),
-                "Threshold": bool(frame and len(frame.classifier.classes) == 2),
-            }
-        )
+        suits = {
+            "Neighbours": bool(reading and reading.explanation.terms.factor == "vote"),
+            "Arithmetic": True,
+            "Running total": bool(reading and reading.additive),
+            "Cues": bool(shown and "cues" in shown[1].recipe.features),
+            "Threshold": bool(frame and len(frame.classifier.classes) == 2),
+        }
+        self.switch.offer([title for title in suits if suits[title]])
+        self._draw()
 
     def select(self, term: int | None, position: int | None) -> None:
         self._position = position
@@ -88,12 +89,11 @@ class Evidence(QWidget):
 
     def _choose(self, title: str) -> None:
         self._wanted = title
-        self._draw({title: not each.isHidden() for title, each in self.switch.buttons.items()})
+        self._draw()
 
-    def _draw(self, offered: dict[str, bool]) -> None:
-        for title, each in self.switch.buttons.items():
-            each.setVisible(offered[title])
-        title = next(title for title in (self._wanted, *offered) if offered.get(title))
+    def _draw(self) -> None:
+        offered = self.switch.offered()
+        title = self._wanted if self._wanted in offered else offered[0]
         self.switch.select(title)
         self._stack.setCurrentWidget(self._cards[title])
         if self._shown and title == "Running total":

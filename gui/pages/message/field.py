@@ -18,9 +18,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 from gui import theme
 from gui.pages.message import tinting
 from gui.pages.message.marks import Marks, Run, Units
-from gui.widgets.basics import tooltip
+from gui.widgets.keys import ARROWS, ENTER
+from gui.widgets.labels import tooltip
 
-_ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End)
+_CARET_KEYS = (*ARROWS, Qt.Key.Key_Home, Qt.Key.Key_End)
 _MARGIN = 160
 """Characters: more than a line holds."""
 
@@ -144,7 +145,7 @@ class Field(QPlainTextEdit):
             QToolTip.showText(below, tooltip(self.details(self.name, self._at_caret())), self)
             return
         super().keyPressEvent(event)
-        if event.key() in _ARROWS:
+        if event.key() in _CARET_KEYS:
             self.pointed.emit(self.name, -1 if self.textCursor().hasSelection() else self._at_caret())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -180,7 +181,7 @@ class HeaderField(Field):
         return " ".join(text.splitlines())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.focusNextChild()
         else:
             super().keyPressEvent(event)

@@ -1,6 +1,5 @@
 """Under the editor: what would flip the verdict, and the key to the colours."""
 
-import time
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -10,13 +9,11 @@ from core.wordwise.flip import MOST_WORDS, Flip, flip
 from core.wordwise.reading import Reading
 from gui import theme
 from gui.controller import Controller
-from gui.widgets.basics import Elided, column, ink, label, name, row, tooltip
+from gui.widgets.labels import Elided, ink, label, name, tooltip
+from gui.widgets.layout import column, row
 
-
-def _flip_after_painting(reading: Reading) -> Flip | None:
-    """Python work on a lane would slow the window just as it paints the verdict."""
-    time.sleep(0.03)
-    return flip(reading)
+_PAINTING = 30
+"""Milliseconds to wait: Python work on a lane would slow the window just as it paints the verdict."""
 
 
 class Footer(QWidget):
@@ -64,7 +61,7 @@ class Footer(QWidget):
             each.setVisible(additive)
         self.flip.setFixedHeight(2 * theme.pixels(17))  # so that the editor does not jump as one types
         if reading and additive:
-            self._lane.ask(partial(_flip_after_painting, reading), self._show_flip, patient=True)
+            self._lane.ask(partial(flip, reading), self._show_flip, patient=True, delay=_PAINTING)
         else:
             self._lane.cancel()
             self._words = ()

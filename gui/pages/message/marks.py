@@ -45,12 +45,7 @@ class Units:
 
     def moved(self, runs: list[Run]) -> list[Run]:
         """From characters to Qt's positions."""
-        wide = self._wide
-        return (
-            [(a + bisect_left(wide, a), b + bisect_left(wide, b), look) for a, b, look in runs]
-            if wide
-            else runs
-        )
+        return [(self.to_qt(a), self.to_qt(b), look) for a, b, look in runs] if self._wide else runs
 
     def from_qt(self, position: int) -> int:
         return position - bisect_left(self._wide_in_qt, position)

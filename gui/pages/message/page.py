@@ -18,7 +18,8 @@ from gui.pages.message.evidence import Evidence
 from gui.pages.message.footer import Footer
 from gui.pages.message.marks import Marks
 from gui.pages.message.sources import Sources
-from gui.widgets.basics import GAP, Card, button, column, menu_button, row
+from gui.widgets.controls import button, menu_button
+from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
@@ -136,8 +137,9 @@ class MessagePage(Page):
 
     def _show(self, result: Result) -> None:
         item, read = result
-        before, (self.reading, usage) = self.reading, read or (None, self._usage)
-        self._usage, reading = usage, self.reading
+        before = self.reading
+        self.reading, self._usage = read or (None, self._usage)
+        reading = self.reading
         if item is not self.controller.probe:
             self.controller.set_probe(item)
         if not (before and reading and before.explanation.terms.names == reading.explanation.terms.names):

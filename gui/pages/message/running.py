@@ -10,7 +10,8 @@ from core.frozen import Array
 from core.wordwise.reading import Reading
 from gui import theme
 from gui.legend import Legend
-from gui.widgets.basics import Card, label, tooltip
+from gui.widgets.labels import label, tooltip
+from gui.widgets.layout import Card
 from gui.widgets.plot import Plot, pen
 
 _MOST_POINTS = 600

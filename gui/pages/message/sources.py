@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.data.items import Message
 from core.data.samples import sample_emails
@@ -15,7 +15,8 @@ from core.data.split import Part
 from core.frozen import Array
 from core.readers.single import EDITOR_LENGTH, is_email, message_from_file, message_from_text
 from gui.controller import Controller
-from gui.widgets.basics import literal
+from gui.widgets.dialogs import choose_file
+from gui.widgets.labels import literal
 
 _MOST_CLASSES = 30
 
@@ -60,8 +61,8 @@ class Sources:
 
     def ask_for_file(self) -> None:
         kinds = "Messages (*.eml *.txt);;All files (*)"
-        if chosen := QFileDialog.getOpenFileName(self._owner, "Open a message", "", kinds)[0]:
-            self._open(Path(chosen))
+        if path := choose_file(self._owner, "Open a message", kinds):
+            self._open(path)
 
     def takes(self, data: QMimeData) -> bool:
         """Deals with a file, a whole email or too long a text, and leaves any other text to the field."""

@@ -11,7 +11,9 @@ from core.wording import number, percent
 from core.wordwise.threshold import Costs
 from gui.controller import Controller
 from gui.page import Page
-from gui.widgets.basics import Card, Elided, button, column, ink, label, name, row
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided, ink, label, name
+from gui.widgets.layout import Card, column, row
 from gui.widgets.plot import Plot, pen
 
 

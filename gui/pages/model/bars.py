@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from core.frozen import Array
 from core.wording import number
 from gui import theme
+from gui.widgets.painting import RIGHT, elided
 from gui.widgets.saving import saves_as_picture
 
 _MOST = 40
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Bars(QWidget):
@@ -50,9 +50,9 @@ class Bars(QWidget):
             for place, ((name, value), length) in enumerate(zip(bars, lengths, strict=True)):
                 top = place * height
                 painter.setPen(theme.colour("text"))
-                short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, named)
-                painter.drawText(QRectF(0, top, named, height), _RIGHT, short)
-                painter.drawText(QRectF(0, top, self.width(), height), _RIGHT, number(round(value, 12)))
+                short = elided(metrics, name, named)
+                painter.drawText(QRectF(0, top, named, height), RIGHT, short)
+                painter.drawText(QRectF(0, top, self.width(), height), RIGHT, number(round(value, 12)))
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self._colours[value > 0])
                 bar = QRectF(zero, top + height * 0.25, length * unit, height * 0.5)

@@ -10,7 +10,7 @@ from gui import theme
 from gui.controller import Controller
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, row
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
 from gui.widgets.table import Cell, Table
 

@@ -20,8 +20,10 @@ from gui import theme
 from gui.controller import Controller
 from gui.pages.model.view import View
 from gui.widgets.banner import Banner
-from gui.widgets.basics import GAP, Card, button, label, name, row
+from gui.widgets.controls import button
 from gui.widgets.editable import EditableTable
+from gui.widgets.labels import label, name
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Cell
 
 _TABLES = (
@@ -61,9 +63,7 @@ class HandView(View):
         self._words: list[str] = []
         self._applied: dict[tuple[Slot, str], float] = {}
         self.table.typed.connect(lambda i, j, text: self._type(i, j, [[text]]))
-        self.table.pasted.connect(
-            lambda i, j, text: self._guarded(lambda: self._type(i, j, parse_pasted(text)))()
-        )
+        self.table.pasted.connect(self._paste)
         self.table.deleted.connect(self._delete)
 
     def _additions(self) -> Card:
@@ -139,9 +139,14 @@ class HandView(View):
                 self._typed[slot, owner] = text.strip()
         self._show()
 
+    def _paste(self, top: int, left: int, text: str) -> None:
+        paste = self._guarded(lambda: self._type(top, left, parse_pasted(text)))
+        paste()
+
     def _delete(self) -> None:
         rows, span = self.table.block()
-        self._type(rows.start, span.start, [[""] * (len(span) - (0 in span))] * len(rows))
+        blanks = ["" for place in span if place]  # the first column holds the names
+        self._type(rows.start, span.start, [blanks] * len(rows))
 
     def _apply(self) -> None:
         entries, known, recipe = dict(self._applied), set(self._slots), self.controller.recipe
@@ -165,7 +170,7 @@ class HandView(View):
 
     def _add_classes(self) -> None:
         dataset, split = self.controller.dataset, self.controller.split
-        names = typed.listed(self.new_classes.text()) or [class_name("")]
+        names = typed.names_in(self.new_classes.text()) or [class_name("")]
         if dataset is not None and split:
             self.controller.edit(dataset.with_classes(names), split, "Add classes")
             self.new_classes.clear()
@@ -176,7 +181,7 @@ class HandView(View):
             self._words = list(dict.fromkeys([*self._words, *words(title)]))
             self.changed.emit()
         elif dataset is not None and split:
-            values = typed.listed(self.new_values.text())
+            values = typed.names_in(self.new_values.text())
             wider = columns.with_column(dataset, title, values or None)
             if values and not len(dataset) and not self._applied and dataset.layout == blank_table().layout:
                 for unused in dataset.layout.columns:  # a new table's two numbers would only be in the way

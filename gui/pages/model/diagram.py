@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui import theme
-from gui.widgets.basics import tooltip
+from gui.widgets.keys import ARROWS, ENTER
+from gui.widgets.labels import tooltip
 from gui.widgets.saving import saves_as_picture
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
@@ -102,11 +103,10 @@ class Diagram(QWidget):
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
         keys, pressed = list(self.nodes), Qt.Key(event.key())
-        if self.current is not None and pressed in steps:
-            self.select(keys[(keys.index(self.current) + steps[pressed]) % len(keys)])
-        elif self.current is not None and pressed in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.current is not None and pressed in ARROWS:
+            self.select(keys[(keys.index(self.current) + sum(ARROWS[pressed])) % len(keys)])
+        elif self.current is not None and pressed in ENTER:
             self.activated.emit(self.current)
         else:
             super().keyPressEvent(event)
@@ -147,15 +147,15 @@ class Diagram(QWidget):
         painter.drawText(end + QPointF(side, -3), edge.text)
 
     def _draw_node(self, painter: QPainter, node: Node, box: QRectF) -> None:
-        marked = node.lit or (node.key == self.current and self.hasFocus())
         focused = node.key == self.current and self.hasFocus()
-        painter.setPen(
-            QPen(theme.colour("text" if focused else "accent" if marked else "border"), 1 + marked / 2)
-        )
+        outline = "text" if focused else "accent" if node.lit else "border"
+        painter.setPen(QPen(theme.colour(outline), 1.5 if focused or node.lit else 1))
         painter.setBrush(theme.colour("accent_wash" if node.lit else "well"))
         painter.drawRoundedRect(box, 7, 7)
         inner = box.adjusted(4, 3, -4, -8 if node.shares else -3)
-        lines = [(node.text, "text"), *[(node.detail, "muted")] * bool(node.detail)]
+        lines = [(node.text, "text")]
+        if node.detail:
+            lines.append((node.detail, "muted"))
         for place, (text, token) in enumerate(lines):
             for size in range(11 if place else 12, 8, -1):  # smaller type before an ellipsis
                 painter.setFont(theme.font(size, bold=not place))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from core.frozen import Array
 from gui import theme
 from gui.widgets.items import rgba_image
+from gui.widgets.painting import elided
 from gui.widgets.saving import saves_as_picture
 
 _GAP = 8
@@ -72,7 +73,7 @@ class Gallery(QWidget):
                 painter.setPen(theme.colour("line"))
                 painter.drawRect(square)
                 painter.setPen(tile.colour or theme.colour("text"))
-                text = painter.fontMetrics().elidedText(tile.caption, Qt.TextElideMode.ElideRight, side)
+                text = elided(painter.fontMetrics(), tile.caption, side)
                 painter.drawText(
                     QRectF(square.left(), top, side, caption), Qt.AlignmentFlag.AlignCenter, text
                 )

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu
 
 from core.frozen import Array
 from gui import theme
-from gui.widgets.basics import Card, label, literal, menu_button, name
+from gui.widgets.controls import menu_button
+from gui.widgets.labels import label, literal, name
+from gui.widgets.layout import Card
 from gui.widgets.table import Table
 
 
@@ -60,12 +62,10 @@ class Listing(Card):
             menu.addAction(literal(f"By {title}"), partial(self.sort_by, column))
 
     def _arrange(self) -> None:
-        names, values, write, wanted = (
-            self._names,
-            self._values,
-            self._write,
-            self.search.text().strip().lower(),
-        )
+        names = self._names
+        values = self._values
+        write = self._write
+        wanted = self.search.text().strip().lower()
         order = np.flatnonzero([wanted in own.lower() for own in names]) if wanted else np.arange(len(names))
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(self._sort is not None)

@@ -15,7 +15,8 @@ from gui.controller import Controller
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.tables import is_generative, tables_of
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, label, row
+from gui.widgets.labels import label
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Table
 
 _MOST_UNLINKED = 40

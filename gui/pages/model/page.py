@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QStackedLayout
-
 from core.frame import Frame
 from core.parameters import by_hand
 from core.parameters.size import summary
@@ -20,7 +18,9 @@ from gui.pages.model.tables import TablesView
 from gui.pages.model.tree import TreeView
 from gui.pages.model.view import View
 from gui.pages.model.weights import WeightsView, WordsView
-from gui.widgets.basics import Card, Segments, column, label, row
+from gui.widgets.controls import Segments
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, column, row, stack
 
 VIEWS: tuple[type[View], ...] = (
     PicturesView, WordsView, BellsView, TablesView, NetworkView, TreeView, WeightsView, TraceView, MemoryView,
@@ -36,8 +36,7 @@ class ModelPage(Page):
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
         self._chosen, self._lane = "", self.lane()
-        self._stack = QStackedLayout()
-        self._stack.addWidget(Card("", self.hint))
+        self._stack = stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
         self.follow(controller.probe_changed, controller.work_changed)
@@ -50,13 +49,11 @@ class ModelPage(Page):
         frame = self.controller.frame
         editable = by_hand.settable(self.controller.recipe.model) and not self.controller.exported
         offered = [k for k in VIEWS if (editable if k is HandView else frame is not None and k.suits(frame))]
-        for each in VIEWS:
-            self.switch.buttons[each.title].setVisible(each in offered)
+        self.switch.offer([each.title for each in offered])
         kind = next((k for k in offered if k.title == self._chosen), offered[0] if frame else None)
-        if kind:
-            self.switch.select(kind.title)
-        else:
-            self.switch.select(VIEWS[0].title)  # which is hidden, so that none seems chosen
+        self.switch.select(
+            (kind or VIEWS[0]).title
+        )  # with no model the first is hidden, so none seems chosen
         if frame and kind:
             view = self._view(kind)
             work = view.work(frame)
@@ -97,6 +94,7 @@ class ModelPage(Page):
 
     def _fail(self, error: Exception) -> None:
         self.hint.setText("This view could not be drawn.")
+        self.summary.setText("")
         self._stack.setCurrentIndex(0)
         self.controller.complain(error)
 

@@ -17,7 +17,8 @@ from gui import theme
 from gui.controller import Controller
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, Elided, ink, label, name, row
+from gui.widgets.labels import Elided, ink, label, name
+from gui.widgets.layout import GAP, Card, row
 
 _WORDING = {
     "probability": ("Each class’s probabilities", "Odds ratio", "The strongest shade is {}."),

@@ -14,8 +14,9 @@ from core.working.sheet import Sheet
 from core.working.trace import trace
 from gui.controller import Controller
 from gui.pages.model.view import View
-from gui.widgets.basics import Card, label, row
 from gui.widgets.items import summary, thumbnail
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table
 from gui.widgets.working import SheetView, has_trace
 

@@ -17,7 +17,9 @@ from gui.controller import Controller
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.pictures import RINGS, shows_strokes
 from gui.pages.model.view import View
-from gui.widgets.basics import Card, button, label, row
+from gui.widgets.controls import button
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table
 
 _COUNT = 20
@@ -84,15 +86,14 @@ class SamplesView(View):
         if not result:
             return
         names = [frame.classifier.classes[y] for y in result.labels]
-        colours, note = (
-            list(map(self.controller.legend.colour, names)),
-            "then its features from P(f | class).",
-        )
+        colours = list(map(self.controller.legend.colour, names))
+        note = "then its features from P(f | class)."
         if result.pictures is not None:
             full, text = reach(result.pictures), theme.colour("text")
             images = (shaded(picture, full, text, text) for picture in result.pictures)
             self.gallery.set(list(map(Tile, images, names, colours)))
-            note += f" {RINGS} Choose a pixel feature to draw digits." * shows_strokes(frame)
+            if shows_strokes(frame):
+                note += f" {RINGS} Choose a pixel feature to draw digits."
         else:
             labelled = zip(names, colours, result.rows, strict=True)
             rows = [
@@ -102,5 +103,6 @@ class SamplesView(View):
             self.table.show_rows(
                 (frame.setup.dataset.label, *result.headers), rows, stretch=1 if texts else -1
             )
-            note += " The model knows no word order, and a long text is cut short." * texts
+            if texts:
+                note += " The model knows no word order, and a long text is cut short."
         self.notes.setText(f"First a class is drawn from the prior, {note}")

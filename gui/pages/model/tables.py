@@ -15,8 +15,9 @@ from gui import theme
 from gui.controller import Controller
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, Elided, ink, label, row
 from gui.widgets.formula import Formula
+from gui.widgets.labels import Elided, ink, label
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
 
 

@@ -13,7 +13,8 @@ from core.wording import counted, number
 from gui.controller import Controller
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.view import View
-from gui.widgets.basics import Card, label, row
+from gui.widgets.labels import label
+from gui.widgets.layout import Card, row
 
 _OPEN_SPLITS = 6
 """The earliest splits, which gain the most, start out open."""
@@ -24,10 +25,8 @@ class TreeView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.diagram, self.notes = (
-            Diagram("The decision tree", (124, 190), (62, 84)),
-            label(role="muted", wrap=True),
-        )
+        self.diagram = Diagram("The decision tree", (124, 190), (62, 84))
+        self.notes = label(role="muted", wrap=True)
         self.setLayout(row(Card("", (self.diagram.area, 1), self.notes)))
         self._toggled: set[int] = set()
         self._setup: object = None

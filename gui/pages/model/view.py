@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.frame import Frame
 from gui.controller import Controller
-from gui.widgets.basics import Choice
+from gui.widgets.controls import Choice
 
 
 class View(QWidget):

@@ -18,7 +18,8 @@ from gui.controller import Controller
 from gui.pages.model.bars import Bars
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
-from gui.widgets.basics import GAP, Card, label, row
+from gui.widgets.labels import label
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Cell, Table
 
 Telling = list[list[tuple[int, float]]]

@@ -1,17 +1,18 @@
 """Training and validation accuracy from trial to trial, and what each feature adds."""
 
+import html
 import math
 from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from core.metrics import wilson
 from core.tuning import Contribution, Trial
 from core.wording import percent
 from gui import theme
+from gui.widgets.painting import elided
 from gui.widgets.plot import Plot, pen
 
 _MOST_TICKS, _MOST_BARS = 14, 12
@@ -39,11 +40,9 @@ class TrialChart(Plot):
     ) -> None:
         """`labels` has one entry for each trial, including those still to come."""
         self.clear()
-        x, train, validation = (
-            np.arange(len(trials)),
-            [t.train for t in trials],
-            [t.validation for t in trials],
-        )
+        x = np.arange(len(trials))
+        train = [t.train for t in trials]
+        validation = [t.validation for t in trials]
         lows, highs = np.array([wilson(t.validation, t.items) for t in trials]).reshape(-1, 2).T
         if trials:
             spread = {"top": highs - validation, "bottom": validation - lows}
@@ -74,10 +73,10 @@ class TrialChart(Plot):
 
     def _key(self, baseline: float, ringed: bool) -> None:
         entries = [("muted", "● train"), ("accent", "● validation, with its 95% interval")]
-        entries += [("muted", f"- - baseline {percent(baseline)}".replace("<", "&lt;"))] * (
-            not math.isnan(baseline)
-        )
-        entries += [("text", "◯ best")] if ringed else []
+        if not math.isnan(baseline):
+            entries.append(("muted", html.escape(f"- - baseline {percent(baseline)}")))
+        if ringed:
+            entries.append(("text", "◯ best"))
         spans = (
             f'<span style="color: {theme.colour(token).name()}">{text}</span>' for token, text in entries
         )
@@ -100,8 +99,8 @@ class GainChart(Plot):
             bars = {"x0": 0, "x1": gains, "y": np.arange(len(shown)), "height": 0.6}
             self.addItem(pg.BarGraphItem(**bars, brushes=brushes, pen=pg.mkPen(None)))
         self.addItem(pg.InfiniteLine(0, pen=pen("border", 1)))
-        elided = QFontMetrics(theme.font(11)).elidedText
-        names = (elided(each.name, Qt.TextElideMode.ElideRight, theme.pixels(160)) for each in shown)
+        metrics = QFontMetrics(theme.font(11))
+        names = (elided(metrics, each.name, theme.pixels(160)) for each in shown)
         self.ticks("left", list(enumerate(names)))
         self.getAxis("left").setWidth(theme.pixels(175))
         self.setXRange(min([*gains, -1]), max([*gains, 1]), padding=0.05)

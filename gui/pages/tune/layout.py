@@ -13,7 +13,9 @@ from core.tuning import Trial
 from core.wording import number, percent
 from gui import theme
 from gui.pages.tune.charts import TrialChart
-from gui.widgets.basics import GAP, Card, button, label, literal, row
+from gui.widgets.controls import button
+from gui.widgets.labels import label, literal
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot
 from gui.widgets.study import Study
 from gui.widgets.table import Cell, Table
@@ -58,7 +60,7 @@ class Charted(Study[T]):
 
     def offer(self, action: str) -> None:
         self.apply.setVisible(bool(action))
-        self.apply.setText(literal(action if len(action) <= 36 else action[:35] + "…"))
+        self.apply.setText(literal(action, 36))
         self.apply.setAccessibleName(action or "Apply")
 
 

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QStackedLayout
-
 from gui.controller import Controller
 from gui.page import Page
 from gui.pages.tune.studies import Amounts, Features, Folds
 from gui.pages.tune.sweep import Sweep
-from gui.widgets.basics import Segments, column, row
+from gui.widgets.controls import Segments
+from gui.widgets.layout import column, row, stack
 from gui.widgets.study import Study
 
 _VIEWS = {
@@ -26,9 +25,7 @@ class TunePage(Page):
         self.amounts, self.features = Amounts(controller), Features(controller)
         studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features)
         self._studies = dict(zip(_VIEWS, studies, strict=True))
-        self.views, self._stack = Segments(_VIEWS), QStackedLayout()
-        for study in studies:
-            self._stack.addWidget(study)
+        self.views, self._stack = Segments(_VIEWS), stack(*studies)
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
         self.follow(self.views.chosen)
 

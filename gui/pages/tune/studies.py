@@ -11,7 +11,7 @@ from core.wording import counted, percent, signed
 from gui.controller import Controller
 from gui.pages.tune.charts import GainChart, TrialChart
 from gui.pages.tune.layout import FOLDS, Charted, Trials
-from gui.widgets.basics import Choice
+from gui.widgets.controls import Choice
 from gui.widgets.table import Cell
 
 

@@ -12,7 +12,7 @@ from core.wording import percent
 from gui.controller import Controller
 from gui.pages.tune.charts import TrialChart
 from gui.pages.tune.layout import FOLDS, Trials, worded
-from gui.widgets.basics import Choice
+from gui.widgets.controls import Choice
 
 
 class Sweep(Trials):
@@ -40,7 +40,8 @@ class Sweep(Trials):
         self.setting.offer([(name, setting.label) for name, setting in self._offered.items()])
         split = self.controller.split
         if split or not self.method.count():
-            self.method.offer([*[(0, "Validation")] * (not split or split.sizes()[1] > 0), *FOLDS])
+            validated = not split or split.sizes()[1] > 0
+            self.method.offer([(0, "Validation"), *FOLDS] if validated else FOLDS)
         super().check()
 
     def question(self) -> object:

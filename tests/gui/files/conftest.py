@@ -5,5 +5,5 @@ from tests.gui.files.clerk import Clerk
 
 @pytest.fixture
 def clerk(user, monkeypatch):
-    monkeypatch.setattr("gui.files.jobs._NOTICED_AFTER", 0)
+    monkeypatch.setattr("gui.files.jobs.NOTICED_AFTER", 0)
     return Clerk(user)

@@ -191,7 +191,7 @@ def test_a_long_read_shows_progress_and_is_cancelled(user, monkeypatch):
     monkeypatch.setattr("gui.importing.dialog.read", endless)
     dialog = ImportDialog("big.csv", user.window)
     dialog.open()
-    user.qtbot.waitUntil(lambda: user.find("Progress", dialog).value() == 40)
+    user.qtbot.waitUntil(lambda: user.find("Progress", dialog).value() == 400)
     assert not user.find("Open", dialog).isEnabled()
     user.click("Cancel", dialog)
     assert stopped.wait(20)

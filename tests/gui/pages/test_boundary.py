@@ -24,7 +24,7 @@ def test_the_probe_shows_the_arithmetic_where_it_is_put(user):
     user.drag(page.view, [at(page.view, 0, 0), at(page.view, 2, 1)])
     (point,), weights = page.view.probe, user.controller.frame.model.weights[0]
     assert point == pytest.approx([2, 1], abs=0.03)
-    assert page.arithmetic.table.texts()[-1][-1] == signed(weights @ [*point, 1])
+    assert page.probe.arithmetic.table.texts()[-1][-1] == signed(weights @ [*point, 1])
     assert user.find("probe-verdict").text() == "B"
     assert "cos" in user.find("angle").text()
     assert user.go("Try").fields["x₁"].text() == f"{point[0]:g}"
@@ -137,7 +137,7 @@ def test_a_text_on_the_principal_plane_is_shown_explained_and_opened(user):
     user.drag(view, [spot])
     explanation = user.controller.frame.classifier.explain(item)
     assert user.find("probe-verdict").text() == explanation.verdict
-    assert set(page.arithmetic.table.ledger.explanation.terms.names) <= set(item.bag(0))
+    assert set(page.probe.arithmetic.table.ledger.explanation.terms.names) <= set(item.bag(0))
     assert user.find("In full…").isEnabled()
 
     QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=spot)

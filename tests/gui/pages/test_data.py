@@ -126,3 +126,9 @@ def test_opened_test_items_are_listed_until_the_items_or_the_split_change(user):
         change()
         user.settle()
         assert listed() == 0
+
+
+def test_large_counts_leave_room_for_the_first_heading(user):
+    counts = user.open(table("AB" * 10_000, id=range(20_000)), "Data", model="baseline").classes.table
+    assert counts.columnWidth(0) > counts.fontMetrics().horizontalAdvance(" class ") + 8
+    assert counts.horizontalScrollBar().maximum() == 0

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -66,3 +68,16 @@ def test_a_value_that_only_test_rows_hold_is_not_offered(user):
     items = Table((Column("site", sealed * 1.0, ("open", "sealed")),))
     box = user.open(Dataset.of("Sites", items, ["A", "B"] * 10, standard_test=sealed)).fields["site"]
     assert [box.itemText(i) for i in range(box.count())] == ["(unobserved)", "open"]
+
+
+def test_a_saved_plot_replaces_no_file_unasked_and_leaves_no_thread(user, tmp_path, monkeypatch, qtbot):
+    user.open(SHAPES, model="naive-bayes", split=(100, 0, 0))
+    earlier, threads = tmp_path / "curves.png", set(threading.enumerate())
+    earlier.write_bytes(b"mine")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "curves"), ""))
+    next(action for action in user.find("curves").actions() if action.text() == "Save as PNG…").trigger()
+    question = user.find("Replace “curves.png”?")
+    assert earlier.read_bytes() == b"mine"
+    user.click("Replace", question)
+    qtbot.waitUntil(lambda: earlier.read_bytes().startswith(b"\x89PNG"))
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)

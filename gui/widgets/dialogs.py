@@ -8,7 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPushButton, QWidget
 
 from gui import preferences, theme
-from gui.widgets.basics import button, column, label, row
+from gui.widgets.controls import button
+from gui.widgets.labels import label
+from gui.widgets.layout import column, row
 
 
 class Question(QDialog):

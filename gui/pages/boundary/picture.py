@@ -1,0 +1,155 @@
+"""The picture of the plane: regions, points, and the marks over them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from core.boundary.plane import Scatter
+from core.boundary.regions import Window
+from core.boundary.scene import Scene
+from core.frozen import Array
+from gui import theme
+from gui.legend import Legend
+from gui.pages.boundary import layers, overlays
+
+NOWHERE = np.zeros((0, 2))
+
+
+class PlanePicture(QWidget):
+    def __init__(self, legend: Legend) -> None:
+        super().__init__()
+        self.shown = Window(-4, 3, 0.01, 0.01, 800, 600)
+        self.scene: Scene | None = None
+        self.scatter: Scatter | None = None
+        self.groups: Array | None = None
+        self.titles, self.message = ("", ""), ""
+        self.probe, self.current, self.neighbours = NOWHERE, NOWHERE, NOWHERE
+        """Points of the plane."""
+        self.following = False
+        """The probe is on this step's example, which the ring marks already."""
+        self.pointer: Array | None = None
+        self.reach = 0
+        """The radius of the tool in hand, in pixels."""
+        self._legend = legend
+        self._tint: QImage | None = None
+        self._points: QImage | None = None
+
+    def show_window(self, window: Window) -> None:
+        self.shown, self._points = window, None
+        self.update()
+
+    def show_scene(self, scene: Scene | None) -> None:
+        if not (scene and self.scene and scene.regions is self.scene.regions):
+            self._tint = None
+        self.scene = scene
+        self.update()
+
+    def show_scatter(self, scatter: Scatter | None, groups: Array | None = None) -> None:
+        self.scatter, self.groups = scatter, groups
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._tint = self._points = None
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("well"))
+            scene = self.scene if self.groups is None else None
+            if scene:
+                self._paint_regions(painter, scene)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            many = self.scatter and len(self.scatter.points) > layers.MOST_MARKERS
+            if scene and not many:
+                overlays.borders(painter, scene, self.shown)
+            if self.scatter:
+                painter.drawImage(0, 0, self._points or self._draw_points(self.scatter))
+            if scene and many:
+                overlays.borders(painter, scene, self.shown)
+            self._paint_marks(painter, scene)
+            overlays.axes(painter, self.shown, self.titles)
+            painter.setFont(theme.font())
+            above_probe = self.rect().adjusted(0, 0, 0, -self.height() // 3)
+            painter.drawText(
+                above_probe, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.message
+            )
+            self._round_corners(painter)
+
+    def _colours(self, classes: Sequence[str]) -> list[QColor]:
+        return [self._legend.colour(name) for name in classes]
+
+    def _paint_regions(self, painter: QPainter, scene: Scene) -> None:
+        """Where they belong, even if the view has moved since they were judged."""
+        self._tint = self._tint or layers.tinted(scene.regions, self._colours(scene.frame.classifier.classes))
+        box = layers.extent(scene.regions)
+        corners = np.array([[box.left(), box.top()], [box.right(), box.bottom()]])
+        first, last = self.shown.to_pixels(scene.regions.window.to_plane(corners)).tolist()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scene.regions.rough)
+        painter.drawImage(QRectF(QPointF(*first), QPointF(*last)), self._tint)
+
+    def _draw_points(self, scatter: Scatter) -> QImage:
+        """A marker is always the class's. Its colour is the class's too, or else the group's."""
+        shades = 1 if self.groups is None else int(self.groups.max(initial=0)) + 1
+        looks = [
+            (
+                self._legend.marker(name),
+                colour if self.groups is None else theme.class_colour(9 - group),
+                hollow,
+            )
+            for name, colour in zip(scatter.classes, self._colours(scatter.classes), strict=True)
+            for group in range(shades)
+            for hollow in (False, True)
+        ]
+        styles = (
+            2 * (scatter.labels * shades + (0 if self.groups is None else self.groups)) + scatter.validation
+        )
+        pixels, size = self.shown.to_pixels(scatter.points), (self.width(), self.height())
+        self._points = layers.dotted(pixels, styles, looks, size, self.devicePixelRatioF())
+        return self._points
+
+    def _paint_marks(self, painter: QPainter, scene: Scene | None) -> None:
+        window = self.shown
+        if scene:
+            colour = self._colours(scene.frame.classifier.classes).__getitem__
+            overlays.ellipses(painter, scene, window, colour)
+            overlays.arrows(painter, scene, window, colour)
+            current = window.to_pixels(self.current[:64])
+            if len(current) == 1:
+                overlays.rings(painter, current, 12, overlays.stroke("text", 1.8))
+            else:
+                overlays.rings(painter, current, 7, overlays.stroke("muted", 1))
+        for at in window.to_pixels(self.probe):
+            neighbours = window.to_pixels(self.neighbours)
+            spokes = np.stack([np.broadcast_to(at, neighbours.shape), neighbours], axis=1)
+            overlays.segments(painter, spokes, overlays.stroke("accent", 1.2))
+            overlays.rings(painter, neighbours, 8, overlays.stroke("accent", 1.4))
+            if not self.following:
+                overlays.cross(painter, at)
+        if self.reach and self.pointer is not None:
+            overlays.rings(painter, self.pointer[None], self.reach / theme.scale, overlays.stroke("muted", 1))
+
+    def _round_corners(self, painter: QPainter) -> None:
+        """Clipping to a rounded rectangle would slow all the other drawing."""
+        width, height = self.width(), self.height()
+        corner = QPainterPath()
+        corner.lineTo(8, 0)
+        corner.quadTo(0, 0, 0, 8)
+        for x, y in ((0, 0), (width, 0), (0, height), (width, height)):
+            painter.save()
+            painter.translate(x, y)
+            painter.scale(-1 if x else 1, -1 if y else 1)
+            painter.fillPath(corner, theme.colour("card"))
+            painter.restore()
+        if self.hasFocus() and self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+            painter.setPen(overlays.stroke("accent", 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)

@@ -1,0 +1,133 @@
+"""The probe: where it is on the plane, and the verdict and the arithmetic there."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QPoint
+
+from core.boundary.painting import tidy
+from core.boundary.plane import ColumnPlane, same_columns
+from core.boundary.probe import Reading, read
+from core.data.items import Items, Table
+from core.frame import Frame
+from core.frozen import Array
+from gui.controller import Controller
+from gui.page import Page
+from gui.pages.boundary.decision import Decision
+from gui.pages.boundary.hover import HoverCard
+from gui.pages.boundary.picture import NOWHERE
+from gui.pages.boundary.slices import Slice
+from gui.pages.boundary.view import PlaneView
+from gui.widgets.arithmetic import ArithmeticCard
+from gui.widgets.layout import GAP, column
+from gui.widgets.pacing import Pacer
+from gui.widgets.verdict import VerdictCard
+
+_SNAP = 8  # pixels
+_PLACED, _FOLLOWING = "Verdict at the probe", "Verdict on this step’s example"
+Ready = Callable[[], tuple[Frame, Slice] | None]
+"""Gives the frame and its slice, unless either is still being made."""
+
+
+class Probe(QObject):
+    def __init__(self, controller: Controller, view: PlaneView, ready: Ready, page: Page) -> None:
+        super().__init__(page)
+        self._controller, self._view, self._ready = controller, view, ready
+        self._lane, self._hover, self._in_hand = page.lane(), HoverCard(view), True
+        self.spot: Array | int | None = None
+        """On the principal plane: a point, or the row of an item."""
+        self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
+        self.arithmetic = ArithmeticCard(controller, conclusion=False)
+        self.decision = Decision(controller.legend)
+        self.verdict.body.addWidget(self.decision, 1)
+        self.decision.hide()
+        self.cards = column(self.verdict, (self.arithmetic, 3), spacing=GAP)
+        self.pacer = Pacer(controller.player, self.read, self)
+        view.hovered.connect(self._show_hovered)
+        view.opened.connect(self._open_item)
+        for signal in (view.pressed, view.dragged, view.nudged):
+            signal.connect(self._move)
+
+    def take_up(self, in_hand: bool) -> None:
+        """While another tool is in hand, the probe stays put and nothing is pointed out."""
+        self._in_hand = in_hand
+        self._hover.hide()
+
+    def blank(self) -> None:
+        self._lane.cancel()
+        self._show_reading(NOWHERE, "Verdict", None, None)
+
+    def _item_at(self, pixel: Array | None) -> int | None:
+        """Its position in the scatter."""
+        near = self._view.near(pixel, _SNAP) if pixel is not None and self._ready() else NOWHERE
+        return int(near[0]) if len(near) and not self._controller.player.stale else None
+
+    def _show_hovered(self, pixel: Array | None) -> None:
+        place, scatter, dataset = self._item_at(pixel), self._view.scatter, self._controller.dataset
+        if place is None or pixel is None or not scatter or dataset is None or not self._in_hand:
+            self._hover.hide()
+        else:
+            at = QPoint(*pixel.astype(int).tolist())
+            self._hover.show_item(dataset, scatter.rows[place], scatter.validation[place], at)
+
+    def _open_item(self, pixel: Array) -> None:
+        place, scatter, dataset = self._item_at(pixel), self._view.scatter, self._controller.dataset
+        if place is not None and scatter and dataset is not None and self._in_hand:
+            self._controller.try_item(dataset.items.take(scatter.rows[[place]]))
+
+    def _move(self, pixel: Array) -> None:
+        ready, window = self._ready(), self._view.shown
+        if not ready or not self._in_hand:
+            return
+        self._hover.hide()
+        point, plane = tidy(window.to_plane(pixel), (window.across, window.down)), ready[1].plane
+        if isinstance(plane, ColumnPlane):
+            self._controller.set_probe(plane.items(point[None]))
+            self._controller.probe_loaded.emit()
+        else:
+            place = self._item_at(pixel)
+            self.spot = point if place is None else int(ready[1].scatter.rows[place])
+            self.read()
+
+    def read(self) -> None:
+        if not (ready := self._ready()):
+            return
+        frame, made = ready
+        title, at, item = self._place(frame, made)
+
+        def work() -> Reading:
+            classifier = frame.classifier
+            x = made.plane.features(classifier, at) if item is None else classifier.features(item)
+            return read(frame, x)
+
+        self._lane.ask(work, partial(self._show_reading, at, title, item), patient=True)
+
+    def _place(self, frame: Frame, made: Slice) -> tuple[str, Array, Items | None]:
+        """A title, the point, and the item there. Until it is placed, it follows each step's example."""
+        spot, tried, items = self.spot, self._controller.probe, frame.setup.dataset.items
+        if made.request.axes and isinstance(tried, Table) and same_columns(tried, items):
+            return _PLACED, np.array([[tried[axis].values[0] for axis in made.request.axes]]), tried
+        if isinstance(spot, np.ndarray) or not len(made.scatter.rows):
+            at = spot[None] if isinstance(spot, np.ndarray) else np.zeros((1, 2))
+            return _PLACED, at, made.plane.items(at) if isinstance(made.plane, ColumnPlane) else None
+        if spot is None and frame.rows is not None and len(frame.rows) == 1:
+            return _FOLLOWING, made.scatter.of_rows(frame.rows), items.take(frame.rows)
+        rows = made.scatter.rows[:1] if spot is None or spot >= len(items) else np.array([spot])
+        return _PLACED, made.scatter.of_rows(rows), items.take(rows)
+
+    def _show_reading(self, at: Array, title: str, item: Items | None, reading: Reading | None) -> None:
+        """Between the items of a principal plane there are features, but no item."""
+        self.arithmetic.item = lambda: item
+        explanation, scatter = reading.explanation if reading else None, self._view.scatter
+        self._view.probe = at[np.isfinite(at).all(axis=1)]
+        self._view.neighbours = scatter.of_rows(reading.neighbours) if reading and scatter else NOWHERE
+        self._view.following = title == _FOLLOWING
+        self._view.update()
+        self.verdict.heading.setText(title.upper())
+        self.verdict.show_explanation(explanation, "No model yet")
+        self.arithmetic.show_explanation(
+            explanation, noun="word" if self._controller.kind == "text" else "feature"
+        )
+        self.decision.show_reading(reading)
+        self.cards.setStretch(0, 0 if self.decision.isHidden() else 2)

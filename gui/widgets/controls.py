@@ -1,0 +1,111 @@
+"""Buttons and choices, each with an accessible name."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from gui.widgets.labels import literal, name
+from gui.widgets.layout import row
+
+
+def button(
+    text: str, action: Callable[[], object] | None = None, tip: str = "", role: str = ""
+) -> QPushButton:
+    """Roles: primary, flat."""
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setProperty("role", role)
+    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    name(made, text, tip)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "", role: str = "") -> QPushButton:
+    """`fill` adds the menu's actions each time that it opens."""
+    made = button(text, tip=tip, role=role)
+    made.setProperty("menu", True)
+    menu = QMenu(made)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    made.setMenu(menu)
+    return made
+
+
+class Choice(QComboBox):
+    """A combo box of keys with titles. `chosen` is for the user's choices only."""
+
+    chosen = Signal(object)
+
+    def __init__(self, accessible: str, tip: str = "", characters: int = 8) -> None:
+        super().__init__(minimumContentsLength=characters, maxVisibleItems=20)
+        self.setView(QListView())
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        name(self, accessible, tip)
+        self._options: list[tuple[object, str]] = []
+        self._filling = False
+        self.currentIndexChanged.connect(self._moved)
+
+    def offer(self, options: Sequence[tuple[object, str]], current: object = None) -> None:
+        """With no `current`, the present choice stays if it is still offered."""
+        current, self._filling = self.key() if current is None else current, True
+        if list(options) != self._options:
+            self._options = list(options)
+            self.clear()
+            self.addItems([title for _, title in options])
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        keys = [key for key, _ in options]
+        self.setCurrentIndex(keys.index(current) if current in keys else 0)
+        self._filling = False
+
+    def key(self) -> object:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def _moved(self) -> None:
+        if not self._filling:
+            self.chosen.emit(self.key())
+
+
+class Segments(QWidget):
+    """A row of buttons of which one is on. `chosen` is for the user's choices only."""
+
+    chosen = Signal(str)
+
+    def __init__(self, tips: dict[str, str], role: str = "") -> None:
+        super().__init__()
+        self.buttons = {title: button(title, tip=tip, role=role) for title, tip in tips.items()}
+        group = QButtonGroup(self)
+        for title, each in self.buttons.items():
+            each.setCheckable(True)
+            each.clicked.connect(lambda _=False, title=title: self.chosen.emit(title))
+            group.addButton(each)
+        self.setLayout(row(*self.buttons.values(), spacing=4))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.select(next(iter(tips)))
+
+    def select(self, title: str) -> None:
+        """Tab stops at the button that is on, and the arrow keys reach the others."""
+        self.buttons[title].setChecked(True)
+        for each in self.buttons.values():
+            each.setFocusPolicy(Qt.FocusPolicy.StrongFocus if each.isChecked() else Qt.FocusPolicy.ClickFocus)
+
+    def offer(self, titles: Collection[str]) -> None:
+        """The other buttons are hidden."""
+        for title, each in self.buttons.items():
+            each.setVisible(title in titles)
+
+    def offered(self) -> list[str]:
+        return [title for title, each in self.buttons.items() if not each.isHidden()]
+
+    def current(self) -> str:
+        return next(title for title, each in self.buttons.items() if each.isChecked())

@@ -1,0 +1,97 @@
+"""Rows, columns, stacks and cards."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui import theme
+from gui.widgets.labels import Elided
+
+GAP = 12
+"""Between cards."""
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""With a stretch factor, if in a pair. None is empty space that stretches."""
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def side_width(page_width: int) -> int:
+    """Of the cards at the right, so that the page's and the strip's line up."""
+    return max(round(page_width * 0.31), min(theme.pixels(310), round(page_width * 0.36)))
+
+
+def fill(box: Box, parts: Sequence[Part], spacing: int) -> Box:
+    box.setSpacing(spacing)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box
+
+
+def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    box = fill(QHBoxLayout(), parts, spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    return box
+
+
+def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
+    box = fill(QVBoxLayout(), parts, spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    return box
+
+
+def stack(*views: QWidget) -> QStackedLayout:
+    """Shows one at a time."""
+    made = QStackedLayout()
+    for view in views:
+        made.addWidget(view)
+    return made
+
+
+def empty(layout: QLayout) -> None:
+    """Deletes all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty(inner)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """For what may be taller than its place."""
+    content = QWidget()
+    content.setObjectName("scrolled")
+    content.setLayout(layout)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class Card(QFrame):
+    """A heading, which shares the `header` row with any controls added to it, above a column of parts."""
+
+    def __init__(self, title: str = "", *parts: Part, spacing: int = 8) -> None:
+        super().__init__()
+        self.heading = Elided(title.upper(), "heading")
+        self.header = row((self.heading, 1))
+        self.body = column(*([self.header] if title else []), *parts, spacing=spacing)
+        self.body.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(self.body)
+        self.setAccessibleName(title)

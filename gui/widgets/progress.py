@@ -1,0 +1,31 @@
+"""How far a lane's work has come."""
+
+from PySide6.QtWidgets import QProgressBar
+
+from gui.lanes import Lane
+
+NOTICED_AFTER = 250
+"""Milliseconds. Shorter work shows no sign of itself."""
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self, accessible: str = "Progress") -> None:
+        super().__init__(textVisible=False, maximum=0)
+        self.setAccessibleName(accessible)
+
+    def show_fraction(self, fraction: float | None) -> None:
+        """None is work of unknown length."""
+        self.setMaximum(0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
+
+
+class Progress(ProgressBar):
+    """Beside a page's controls. It starts hidden, and empty until the lane reports."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMaximumWidth(120)
+        self.hide()
+
+    def read(self, lane: Lane) -> None:
+        self.show_fraction(lane.progress[1] if lane.progress else 0)
