@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
 
 from core.experiment import Experiment
 from gui import preferences, theme
@@ -47,7 +47,6 @@ class Window(QMainWindow):
         self.experiments.setCornerWidget(
             menu_button("New tab", self._fill_new, "Opens another experiment.", "flat")
         )
-        self.experiments.currentChanged.connect(self.retitle)
         for starter in EXAMPLES:
             self.add_tab(starter.work(), starter.title, starter.page, show=False)
         geometry = preferences.stored().value("geometry")
@@ -99,10 +98,6 @@ class Window(QMainWindow):
             unsaved = " •" if tab.controller.modified else ""
             self.experiments.setTabText(index, literal(tab.title, 28) + unsaved)
             self.experiments.setTabToolTip(index, tooltip(str(tab.path or tab.title)))
-            bar = self.experiments.tabBar()
-            for side in (QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide):
-                if cross := bar.tabButton(index, side):
-                    cross.setVisible(tab is self.current)
         self.experiments.setVisible(bool(self.tabs))
         self._nothing.setVisible(not self.tabs)
 

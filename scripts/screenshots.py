@@ -23,9 +23,7 @@ def picture(user):
 
 
 def keep(user, name):
-    picture(user).quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        FOLDER / f"{name}.png", optimize=True
-    )
+    picture(user).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def animate(user):

@@ -183,5 +183,7 @@ def from_log(log: float) -> str:
     """exp(log) to four digits, however far beyond a float's range it lies."""
     if log == -math.inf or -11 < log < 20:
         return probability(math.exp(log), 4)
+    if abs(log) > 1e9:  # the digits before the power would be only rounding
+        return f"exp({number(log, 4)})"
     power = math.floor(log / math.log(10) + 1e-5)
     return f"{number(math.exp(log - power * math.log(10)), 4)}·10{superscript(power)}"

@@ -94,4 +94,7 @@ class Card(QFrame):
         self.body = column(*([self.header] if title else []), *parts, spacing=spacing)
         self.body.setContentsMargins(14, 12, 14, 12)
         self.setLayout(self.body)
+        if not title:
+            self.heading.setParent(self)  # or it would outlive the card
+            self.heading.hide()
         self.setAccessibleName(title)

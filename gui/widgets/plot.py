@@ -33,6 +33,8 @@ class Plot(pg.PlotWidget):
         self.setStyleSheet("QGraphicsView { background: transparent; }")
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        unused = self.getPlotItem().ctrlMenu
+        unused.setParent(self, unused.windowFlags())  # or it would outlive the plot
         self.disableAutoRange()
         self.getPlotItem().layout.setContentsMargins(0, 8, 10, 3)
         self.setMinimumSize(80, 60)

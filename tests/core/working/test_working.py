@@ -182,6 +182,7 @@ def test_nothing_is_rounded_to_certainty():
     assert [chance(p) for p in (0, 1e-9, 0.99999, 1)] == ["0.0000", "1e−09", "> 0.9999", "1.0000"]
     assert fixed(-math.inf) == "−∞"
     assert [from_log(400 * math.log(0.001)), from_log(-math.inf)] == ["1·10⁻¹²⁰⁰", "0"]
+    assert from_log(-3e50) == "exp(−3e+50)"
 
 
 def test_latex_spells_greek_and_breaks_a_long_table_into_pages():
