@@ -162,9 +162,9 @@ def counting(name: str, bodies: list[str]) -> Iterator[Race]:
     def theirs() -> Any:
         return CountVectorizer().fit_transform(bodies)
 
-    yield Race(f"Text to counts, with the cues: {name}", 1.5, ours, theirs, quality)
+    yield Race(f"Text to counts: {name}", 1.5, ours, theirs, quality)
     yield Race(
-        "Text to counts, the words alone",
+        "Text to counts, without the vocabulary",
         None,
         lambda: tally(map(words, bodies), len(bodies))[1],
         theirs,

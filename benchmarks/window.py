@@ -90,7 +90,9 @@ def first_paint():
 
 
 def three_tabs(user):
+    """As someone who watches the first run, and moves on a second later."""
     user.settle()
+    user.qtbot.wait(1000)
     for index in (1, 2):
         ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))

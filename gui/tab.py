@@ -33,7 +33,7 @@ _TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
 
 
 class Tab(QWidget):
-    """Its widgets are built, and it trains, when it is first shown; each page likewise."""
+    """It trains when it is first shown. Its widgets are built by then, and each page when first shown."""
 
     def __init__(self, source: Work | Experiment, title: str, page: str = "") -> None:
         super().__init__()
@@ -61,7 +61,6 @@ class Tab(QWidget):
         if self.layout():
             return
         controller = self.controller
-        controller.start()  # first, so that the data loads while the widgets are built
         self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
         self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(controller)
         self._note_button = button(
@@ -132,6 +131,7 @@ class Tab(QWidget):
     def setVisible(self, visible: bool) -> None:
         if visible:
             self.build()
+            self.controller.start()
         super().setVisible(visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
 
@@ -49,6 +49,9 @@ class Window(QMainWindow):
         )
         for starter in EXAMPLES:
             self.add_tab(starter.work(), starter.title, starter.page, show=False)
+        self._builder = QTimer(self, interval=150)
+        self._builder.timeout.connect(self._build_ahead)
+        self._builder.start()
         geometry = preferences.stored().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
@@ -96,13 +99,23 @@ class Window(QMainWindow):
     def retitle(self) -> None:
         for index, tab in enumerate(self.tabs):
             unsaved = " •" if tab.controller.modified else ""
-            self.experiments.setTabText(index, literal(tab.title, 28) + unsaved)
+            # Setting even the same text would repaint the whole tab, at every move of a drag.
+            if (text := literal(tab.title, 28) + unsaved) != self.experiments.tabText(index):
+                self.experiments.setTabText(index, text)
             self.experiments.setTabToolTip(index, tooltip(str(tab.path or tab.title)))
         self.experiments.setVisible(bool(self.tabs))
         self._nothing.setVisible(not self.tabs)
 
     def _fill_new(self, menu: QMenu) -> None:
         menu.addActions(self.menus.new.actions())
+
+    def _build_ahead(self) -> None:
+        """In a quiet moment, so that the first switch to a tab is quick."""
+        unbuilt = [tab for tab in self.tabs if not tab.layout()]
+        if not unbuilt or not self.isVisible():
+            self._builder.stop()
+        elif not any(tab.controller.busy for tab in self.tabs):
+            unbuilt[0].build()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_close(self.tabs, self.close):

@@ -10,6 +10,7 @@ import numpy as np
 from core.boundary.plane import Plane
 from core.classifier import Classifier
 from core.frozen import Array
+from core.models.linear import Linear
 from core.progress import report
 
 COARSEST, FINEST = 32, 2
@@ -89,10 +90,11 @@ def regions(classifier: Classifier, plane: Plane, window: Window, seconds: float
     started = time.perf_counter()
     labels, confidence = (a.reshape(shape) for a in judge(_pixels(np.ones(shape, bool), spacing)))
     pace = (time.perf_counter() - started) / labels.size
-    borders = None
+    # A linear model's regions are smooth, so fewer places will do.
+    borders, finest_whole = None, 2 * _EVERYWHERE if isinstance(classifier.model, Linear) else _EVERYWHERE
     while spacing > FINEST:
         left = deadline - time.perf_counter()
-        everywhere = spacing > _EVERYWHERE and 6 * labels.size * pace < left
+        everywhere = spacing > finest_whole and 6 * labels.size * pace < left
         unsure = _unsure(labels, everywhere)
         if 2 * pace * np.count_nonzero(unsure) > left:
             break

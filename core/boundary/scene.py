@@ -46,7 +46,14 @@ class Scene:
     ellipses: tuple[Ellipse, ...]
 
 
-def scene(frame: Frame, plane: Plane, window: Window, seconds: float, earlier: Scene | None = None) -> Scene:
+def scene(
+    frame: Frame,
+    plane: Plane,
+    window: Window,
+    seconds: float,
+    earlier: Scene | None = None,
+    playing: bool = False,
+) -> Scene:
     """In about this long. Regions are taken from the earlier scene where the model draws the same ones."""
     model, deadline = frame.model, time.perf_counter() + seconds
     comparable = (
@@ -61,7 +68,12 @@ def scene(frame: Frame, plane: Plane, window: Window, seconds: float, earlier: S
         left = max(deadline - time.perf_counter(), seconds / 3)
         return regions(replace(frame.classifier, model=other), plane, window, left)
 
-    own, previous = regions_of(model), frame.previous
+    own = regions_of(model)
+    # When steps come faster than scenes, a ghost would only flicker.
+    hurried = (
+        playing and earlier and earlier.frame.setup is frame.setup and frame.step > earlier.frame.step + 1
+    )
+    previous = None if hurried else frame.previous
     ghost = (
         regions_of(previous).borders if previous and previous.step and not _same(previous, model) else None
     )

@@ -22,7 +22,7 @@ class Strip(QWidget):
         timeline = Card("", self.transport, (self.curves, 1), self.remarks, spacing=2)
         timeline.body.setContentsMargins(14, 10, 14, 6)
         self.setLayout(row((timeline, 1), self.step, spacing=GAP))
-        self._pacer = Pacer(controller.player, self.refresh, self)
+        self._pacer = Pacer(controller.player, self._refresh_in_sight, self)
         for signal in (controller.player.changed, controller.record_changed, theme.events().changed):
             signal.connect(self._pacer.ask)
         self.refresh()
@@ -36,6 +36,10 @@ class Strip(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def _refresh_in_sight(self) -> None:
+        if self.isVisible():
+            self.refresh()
 
     def refresh(self) -> None:
         self.transport.refresh()

@@ -96,13 +96,13 @@ class Curves(Plot):
         self._playhead.setPen(pen("text", 1.3))
         self._scale(measure, [_settled(steps, values) for steps, values, _ in lines])
         self.ticks("bottom", [])
+
+    def restyle(self) -> None:
+        super().restyle()
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
-        self.getPlotItem().layout.setContentsMargins(0, 9, self._readout_width(), 0)
-
-    @staticmethod
-    def _readout_width() -> int:
-        return QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%") + 10
+        readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")
+        self.getPlotItem().layout.setContentsMargins(0, 9, readout + 10, 0)
 
     def _scale(self, measure: str, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])

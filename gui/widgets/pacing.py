@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from gui.player import Player
 
-_INTERVAL = 60  # milliseconds
+_INTERVAL = 120  # milliseconds
 
 
 class Pacer(QObject):
@@ -24,7 +24,8 @@ class Pacer(QObject):
         self._pay()
 
     def _pay(self) -> None:
-        if self._owed and not (self._player.playing and self._timer.isActive()):
+        moving = self._player.busy or self._player.stale
+        if self._owed and not (moving and self._timer.isActive()):
             self._owed = False
             self._timer.start()
             self._show()

@@ -29,6 +29,7 @@ class Plot(pg.PlotWidget):
         pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", segmentedLineMode="on")
         super().__init__(background=None, enableMenu=False)
         self._titles = {"bottom": x, "left": y}
+        self._ticks: dict[str, list[tuple[float, str]] | None] = {}
         self.setAccessibleName(title)
         self.setStyleSheet("QGraphicsView { background: transparent; }")
         self.setMouseEnabled(False, False)
@@ -55,7 +56,9 @@ class Plot(pg.PlotWidget):
 
     def ticks(self, side: str, ticks: list[tuple[float, str]] | None) -> None:
         """On the left or the bottom; None leaves them to pyqtgraph."""
-        self.getAxis(side).setTicks(None if ticks is None else [ticks, []])
+        if self._ticks.get(side) != ticks:  # an axis is slow to lay out again
+            self._ticks[side] = ticks
+            self.getAxis(side).setTicks(None if ticks is None else [ticks, []])
 
     def restyle(self) -> None:
         for side, title in self._titles.items():

@@ -21,7 +21,7 @@ from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, row, side_width
 
-_QUICK, _THOROUGH = 0.05, 4.0
+_QUICK, _THOROUGH = 0.025, 4.0
 """Seconds for a scene: while things move, and once they rest."""
 
 
@@ -43,6 +43,7 @@ class BoundaryPage(Page):
         self._request: Request | None = None
         self._slice: Slice | None = None
         self._subject: object = None
+        self._asked: object = None
         self._placed: object = None
         self.follow(controller.work_changed, controller.probe_changed, self.toolbar.changed)
         theme.events().changed.connect(self.view.redraw)
@@ -61,7 +62,8 @@ class BoundaryPage(Page):
             self._request = request
             self._slicing.ask(partial(Slice.of, request), self._sliced, patient=bool(axes))
         self._draw()
-        self.probe.pacer.ask()
+        if not (self._drawing.busy or self._slicing.busy or self.controller.player.stale):
+            self.probe.pacer.ask()  # otherwise it follows the scene, which matters more
 
     def _follow_data(self) -> None:
         """Points on two columns come straight from the dataset, so that they keep up with a drag."""
@@ -121,7 +123,6 @@ class BoundaryPage(Page):
             if current and (made.groups or self.view.groups is not None or not made.request.axes):
                 self._show_scatter(made.scatter, made.groups.members if made.groups else None)
             self._draw()
-            self.probe.read()
 
     def _ready(self) -> tuple[Frame, Slice] | None:
         frame, made = self.controller.frame, self._slice
@@ -131,12 +132,24 @@ class BoundaryPage(Page):
     def _draw(self) -> None:
         if ready := self._ready():
             frame, made = ready
+            if (asked := (frame, made, self.view.shown)) == self._asked and self.view.scene:
+                return
+            self._asked = asked
             self._polishing.cancel()
-            work = partial(scene, frame, made.plane, self.view.shown, _QUICK, self.view.scene)
+            work = partial(
+                scene,
+                frame,
+                made.plane,
+                self.view.shown,
+                _QUICK,
+                self.view.scene,
+                self.controller.player.playing,
+            )
             self._drawing.ask(work, self._drawn, patient=True)
 
     def _drawn(self, drawn: Scene) -> None:
         self._show_scene(drawn)
+        self.probe.pacer.ask()
         if drawn.regions.rough and not self._drawing.busy:
             work = partial(scene, drawn.frame, drawn.plane, drawn.regions.window, _THOROUGH)
             self._polishing.ask(work, self._show_scene)

@@ -27,6 +27,7 @@ NOWHERE = np.zeros((0, 2))
 class PlanePicture(QWidget):
     def __init__(self, legend: Legend) -> None:
         super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.shown = Window(-4, 3, 0.01, 0.01, 800, 600)
         self.scene: Scene | None = None
         self.scatter: Scatter | None = None
