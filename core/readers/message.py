@@ -51,7 +51,7 @@ def gmail_labels(raw: bytes) -> tuple[str, ...]:
 
 
 def html_text(html: str) -> str:
-    """The words that a reader would see, with the site that each link leads to after it, in angle brackets."""
+    """The words that a reader would see, with each link's site after its text, in angle brackets."""
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
