@@ -45,10 +45,12 @@ class BoundaryPage(Page):
         self._subject: object = None
         self._asked: object = None
         self._placed: object = None
+        self._playing = False
         self.follow(controller.work_changed, controller.probe_changed, self.toolbar.changed)
         theme.events().changed.connect(self.view.redraw)
         self.toolbar.fit.clicked.connect(self.view.fit)
         self.view.window_changed.connect(self._draw)
+        controller.player.changed.connect(self._follow_pause)
 
     def refresh(self) -> None:
         frame = self.controller.frame
@@ -132,20 +134,19 @@ class BoundaryPage(Page):
     def _draw(self) -> None:
         if ready := self._ready():
             frame, made = ready
-            if (asked := (frame, made, self.view.shown)) == self._asked and self.view.scene:
+            self._playing = self.controller.player.playing
+            if (asked := (frame, made, self.view.shown, self._playing)) == self._asked and self.view.scene:
                 return
             self._asked = asked
             self._polishing.cancel()
-            work = partial(
-                scene,
-                frame,
-                made.plane,
-                self.view.shown,
-                _QUICK,
-                self.view.scene,
-                self.controller.player.playing,
-            )
+            work = partial(scene, frame, made.plane, self.view.shown, _QUICK, self.view.scene, self._playing)
             self._drawing.ask(work, self._drawn, patient=True)
+
+    def _follow_pause(self) -> None:
+        """Fast play leaves the ghost out."""
+        if self._playing and not self.controller.player.playing:
+            self._playing = False
+            self.invalidate()
 
     def _drawn(self, drawn: Scene) -> None:
         self._show_scene(drawn)

@@ -30,6 +30,18 @@ def test_the_probe_shows_the_arithmetic_where_it_is_put(user):
     assert user.go("Try").fields["x₁"].text() == f"{point[0]:g}"
 
 
+def test_the_ghost_comes_back_when_fast_play_is_paused(user):
+    view = user.open(
+        "moons", "Boundary", model="logistic", settings={"solver": "gradient", "passes": 1000}
+    ).view
+    user.click("start")
+    user.controller.player.set_speed(1000)
+    QTest.mouseClick(user.find("play"), Qt.MouseButton.LeftButton)
+    user.qtbot.waitUntil(lambda: view.scene.frame.step > 2 and view.scene.ghost is None)
+    user.click("play")
+    assert view.scene.ghost is not None
+
+
 def test_regions_are_tinted_in_their_class_s_colour(user):
     view = user.open("blobs", "Boundary", model="logistic").view
     picture = view.grab().toImage()
