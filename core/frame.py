@@ -31,11 +31,11 @@ class Frame:
         return self.model.step
 
 
-def frame_at(timeline: Timeline, step: int) -> Frame:
+def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame:
     setup, step = timeline.setup, min(step, timeline.latest.step)
     if step == 0:
         return Frame(setup, setup.classifier(timeline.model_at(0)))
-    previous = timeline.model_at(step - 1)
+    previous = timeline.model_at(step - 1, known)
     replayed = timeline.plan.stride > 1 and step < timeline.latest.step
     model = previous.learn(setup.examples, step) if replayed else timeline.model_at(step)
     rows = setup.example_rows[previous.upcoming(setup.examples)]

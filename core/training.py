@@ -129,13 +129,16 @@ class Timeline:
             timeline = replace(timeline, keyframes=keyframes, stride=stride)
         return timeline
 
-    def model_at(self, step: int) -> Model:
+    def model_at(self, step: int, known: Model | None = None) -> Model:
+        """`known` is another model of this run, from which the replay may be shorter."""
         if step >= self.latest.step:
             return self.latest
         if not self.stride:
             return self.latest.rewound(step)
-        keyframe = self.keyframes[step // self.stride]
-        return keyframe if keyframe.step == step else keyframe.learn(self.setup.examples, step)
+        start = self.keyframes[step // self.stride]
+        if known and start.step < known.step <= step:
+            start = known
+        return start if start.step == step else start.learn(self.setup.examples, step)
 
     def recorded(self, step: int) -> Snapshot | None:
         found = self.snapshots[bisect_right(self.snapshots, step, key=lambda taken: taken.step) - 1]

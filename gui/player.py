@@ -1,4 +1,4 @@
-"""The playhead of one tab. It pulls training from a lane, a few hundredths of a second at a time."""
+"""The playhead of one tab. It pulls training from a lane, a fraction of a second at a time."""
 
 import math
 import time
@@ -15,6 +15,8 @@ from gui.lanes import Lane
 
 AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
+_LONG_SLICE = 0.12
+"""For a run that is flat out with no boundary to animate: showing a frame costs as much as a short slice."""
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
 _QUICK_REPLAY = 1.5
 _BREATH = 120
@@ -98,6 +100,8 @@ class Player(QObject):
 
     def seek(self, step: int) -> None:
         if self.timeline and not self.stale:
+            if self.playing:
+                self._training.cancel()
             self._goal = min(max(step, 0), self.timeline.last_step)
             self._set_playing(False)
             self._pump()
@@ -153,7 +157,9 @@ class Player(QObject):
             self._set_playing(False)
         goal = self._paced(timeline, frame.step) if self._goal is None and self.playing else self._goal
         if goal is not None:
-            self._training.ask(partial(_advance, timeline, goal), partial(self._advanced, goal), self._fail)
+            hurried = self._goal is None and timeline.setup.dataset.noun != "point"
+            work = partial(_advance, timeline, frame, goal, _LONG_SLICE if hurried else _SLICE)
+            self._training.ask(work, partial(self._advanced, goal), self._fail)
         elif timeline.latest.step < frame.step and not timeline.complete:
             if self._breather.isActive():
                 return
@@ -210,9 +216,9 @@ class Player(QObject):
         self.changed.emit()
 
 
-def _advance(timeline: Timeline, goal: int) -> tuple[Timeline, Frame]:
-    timeline = timeline.advanced(goal, _SLICE)
-    return timeline, frame_at(timeline, goal)
+def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tuple[Timeline, Frame]:
+    timeline = timeline.advanced(goal, seconds)
+    return timeline, frame_at(timeline, goal, frame.previous)  # its own model may have come from a file
 
 
 def _catch_up(timeline: Timeline, frame: Frame) -> tuple[Timeline, Frame]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from core.experiment import Experiment
 from gui import preferences, theme
@@ -17,6 +17,7 @@ from gui.widgets.banner import Banner
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import label, literal, tooltip
 from gui.widgets.layout import column
+from gui.widgets.tabs import Tabs
 from gui.work import Work
 
 
@@ -32,7 +33,7 @@ class Window(QMainWindow):
         self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
         """Asked before these tabs go. It may refuse for now, and later call the function to try again."""
         self.banner = Banner()
-        self.experiments = QTabWidget(movable=True, tabsClosable=True)
+        self.experiments = Tabs(movable=True, tabsClosable=True)
         self.experiments.setObjectName("experiments")
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.experiments.tabBar().setAccessibleName("Experiments")

@@ -1,7 +1,9 @@
 """An explanation laid over the words of its text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -29,6 +31,8 @@ class Reading:
     ledger: Ledger
     words: tuple[str, ...]
     spans: tuple[Span, ...]
+    starts: Array
+    """Where each word starts, with the body straight after the subject."""
     holders: Array
     """With `terms`: pairs of a word's position and a term that lies in that word."""
     terms: Array
@@ -40,15 +44,15 @@ class Reading:
         message = item.messages[0] or Message(" ".join(f"{word} " * n for word, n in item.bag(0).items()))
         explanation = classifier.explain(replace(item, messages=(message,)))
         placed = placed_words(message)
-        words, spans = tuple(word for word, _ in placed), tuple(span for _, span in placed)
+        words, spans = zip(*placed, strict=True) if placed else ((), ())
         cues = _cue_terms(classifier, explanation)
         worded = [() if term in cues else own for term, own in enumerate(explanation.spans)]
-        starts = _offsets(message, [span for own in worded for span in own])
-        holders = np.searchsorted(_offsets(message, list(spans)), starts, side="right") - 1
+        starts, places = _offsets(message, spans), _offsets(message, chain.from_iterable(worded))
+        holders = np.searchsorted(starts, places, side="right") - 1
         terms = np.repeat(np.arange(len(worded)), [len(own) for own in worded])
         only_words = not cues and all(group.name != "letters" for group in classifier.extractor.groups)
         ledger = Ledger.of(explanation, "word" if only_words else "feature")
-        return cls(classifier, item, message, ledger, words, spans, holders, terms, cues)
+        return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
 
     @property
     def explanation(self) -> Explanation:
@@ -114,7 +118,7 @@ class Reading:
         """The position of the word that holds a character."""
         if field in WORDED and self.spans:
             wanted = offset + (len(self.message.subject) if field == "body" else 0)
-            position = int(np.searchsorted(self._starts, wanted, side="right")) - 1
+            position = int(np.searchsorted(self.starts, wanted, side="right")) - 1
             span = self.spans[position]
             if span.field == field and span.start <= offset < span.stop:
                 return position
@@ -125,7 +129,7 @@ class Reading:
         shift = len(self.message.subject) if field == "body" else 0
         stop = min(stop, len(getattr(self.message, field)))
         return (
-            range(*np.searchsorted(self._starts, (start + shift, stop + shift)))
+            range(*np.searchsorted(self.starts, (start + shift, stop + shift)))
             if field in WORDED
             else range(0)
         )
@@ -137,13 +141,8 @@ class Reading:
             if any(span.field == field and span.start <= offset < span.stop for span in self.places(term))
         ]
 
-    @cached_property
-    def _starts(self) -> Array:
-        return _offsets(self.message, list(self.spans))
 
-
-def _offsets(message: Message, spans: list[Span]) -> Array:
-    """Where each span starts, with the body straight after the subject."""
+def _offsets(message: Message, spans: Iterable[Span]) -> Array:
     subject = len(message.subject)
     return np.array([start + subject if field == "body" else start for field, start, _ in spans], np.intp)
 

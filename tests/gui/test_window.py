@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QDialog, QTabWidget
 
 from gui import preferences, theme
@@ -22,6 +23,24 @@ def run(code, tmp_path, **environment):
     kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
     kept |= {"XDG_DATA_HOME": str(tmp_path), **environment}
     return subprocess.run([sys.executable, "-c", code], env=kept, capture_output=True, text=True, timeout=200)
+
+
+def test_a_step_does_not_repaint_the_sidebar(user):
+    painted = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            painted.extend([watched] * (event.type() == QEvent.Type.Paint))
+            return False
+
+    user.open("moons", "Boundary", model="logistic")
+    user.click("back")
+    model, step = user.find("model"), user.find("this-step")
+    for each in (model, step):
+        each.installEventFilter(Watcher(each))
+    user.click("back")
+    assert step in painted
+    assert model not in painted
 
 
 def test_three_tabs_each_train_when_first_shown(user, qtbot):

@@ -104,6 +104,8 @@ def test_replay_equals_a_straight_run(timeline):
         assert state(timeline.model_at(step)) == straight
         frame = frame_at(timeline, step)
         assert state(frame.model) == straight
+        for known in (max(step - 3, 0), step + 3):
+            assert state(frame_at(timeline, step, timeline.model_at(known)).model) == straight
         assert frame.step == step
         assert not step or all("".join(sentence) for sentence in frame.story.sentences)
 

@@ -1,0 +1,19 @@
+"""A row of tabs that does not repaint everything whenever a label inside it changes."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QTabWidget
+
+
+class Tabs(QTabWidget):
+    """Each change of text sends a layout request up to here, which QTabWidget answers by repainting all."""
+
+    _sizes: object = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            corner = self.cornerWidget()
+            sizes = (self.minimumSizeHint(), self.tabBar().sizeHint(), corner and corner.sizeHint())
+            if sizes == self._sizes:
+                return True
+            self._sizes = sizes
+        return super().event(event)
