@@ -55,7 +55,16 @@ class Window(QMainWindow):
         self._builder.start()
         geometry = preferences.stored().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            self.resize(self._first_size(QSize(0, 0)))
+            QTimer.singleShot(200, self, self._make_room_for_frame)
+
+    def _first_size(self, frame: QSize) -> QSize:
+        return (self.screen().availableSize() - frame).boundedTo(QSize(1440, 900))
+
+    def _make_room_for_frame(self) -> None:
+        """The title bar's size is known only once the window is up."""
+        if self.size() == self._first_size(QSize(0, 0)):
+            self.resize(self._first_size(self.frameSize() - self.size()))
 
     @property
     def tabs(self) -> list[Tab]:
