@@ -1,5 +1,6 @@
 """What a word is: a run of letters and digits, lower-cased, or one `$` or `!`."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
@@ -13,6 +14,7 @@ from core.features.group import Span
 
 WORDED: tuple[Literal["subject", "body"], ...] = ("subject", "body")
 """The fields whose words count. Addresses would give the label away."""
+_STRETCH = re.compile(r".{1,1500}[^ \n]*", re.DOTALL)
 
 
 def words(text: str) -> list[str]:
@@ -30,15 +32,20 @@ def placed_words(message: Message) -> tuple[tuple[str, Span], ...]:
     """Each word in reading order, with its place in the text as typed: lower-casing can change a length."""
     placed: list[tuple[str, Span]] = []
     for field in WORDED:
-        text = getattr(message, field)
-        codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
-        inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
-        joined = inked[:-1] & inked[1:] & ~(alone[:-1] | alone[1:])
-        starts, stops = (np.flatnonzero(side & ~joined).tolist() for side in (inked[1:], inked[:-1]))
-        ends = zip(repeat(field), starts, stops)
-        spans = map(tuple.__new__, repeat(Span), ends)  # three times as fast as calling Span
-        placed += zip(words(text), spans, strict=True)
+        for stretch in _STRETCH.finditer(getattr(message, field)):
+            placed += _placed(field, stretch.start(), stretch[0])
     return tuple(placed)
+
+
+@lru_cache(maxsize=64)  # typing leaves every stretch before the caret as it was
+def _placed(field: str, offset: int, text: str) -> tuple[tuple[str, Span], ...]:
+    codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
+    inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
+    joined = inked[:-1] & inked[1:] & ~(alone[:-1] | alone[1:])
+    starts, stops = ((offset + np.flatnonzero(side & ~joined)).tolist() for side in (inked[1:], inked[:-1]))
+    ends = zip(repeat(field), starts, stops)
+    spans = map(tuple.__new__, repeat(Span), ends)  # three times as fast as calling Span
+    return tuple(zip(words(text), spans, strict=True))
 
 
 @lru_cache(maxsize=1)

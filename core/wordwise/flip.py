@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core import sparse
 from core.data.items import Message, Texts
 from core.features.cues import cue_values, vouched
 from core.features.measure import measure
 from core.features.words import WORDED
-from core.frozen import Array, replace
+from core.frozen import Array, Matrix, dense, replace
 from core.progress import report
 from core.wording import counted, percent
 from core.wordwise.reading import Reading
@@ -46,13 +47,16 @@ def flip(reading: Reading) -> Flip | None:
     support = {word: side * adds for word, adds in reading.totals.items() if side * adds > 0}
     # One word must stay, since an empty text has no verdict.
     ranked = sorted(support, key=lambda word: -support[word])[: min(MOST_WORDS, len(reading.totals) - 1)]
-    ranks = _ranks(reading, ranked)
+    turns = {word: turn for turn, word in enumerate(ranked)}
+    ranks = _ranks(reading, turns)
+    whole = measure([reading.message], reading.item.mail, vouched(reading.item))
+    counts, word_turns = dense(whole.counts), np.array([turns.get(w, len(turns)) for w in whole.vocabulary])
     for done in range(0, len(ranked), _AT_ONCE):
         report("Looking for words that would flip it")
         sizes = range(done + 1, min(done + _AT_ONCE, len(ranked)) + 1)
-        verdicts = reading.classifier.predict(
-            _measured(reading, [_without(reading.message, ranks, n) for n in sizes])
-        )
+        left = sparse.csr_array(counts * (word_turns >= np.array(sizes)[:, None]))
+        messages = tuple(_without(reading.message, ranks, n) for n in sizes)
+        verdicts = reading.classifier.predict(_variants(reading, whole, left, messages))
         for row in np.flatnonzero(verdicts.labels != label):
             flipped = int(verdicts.labels[row])
             chance = None if verdicts.probabilities is None else float(verdicts.probabilities[row, flipped])
@@ -60,11 +64,10 @@ def flip(reading: Reading) -> Flip | None:
     return None
 
 
-def _ranks(reading: Reading, ranked: list[str]) -> dict[str, Array]:
+def _ranks(reading: Reading, turns: dict[str, int]) -> dict[str, Array]:
     """For each character of each field, its word's turn to be removed."""
-    turns = {word: turn for turn, word in enumerate(ranked)}
     ranks: dict[str, Array] = {
-        f: np.full(len(getattr(reading.message, f)), len(ranked), np.int8) for f in WORDED
+        f: np.full(len(getattr(reading.message, f)), len(turns), np.int8) for f in WORDED
     }
     for word, (field, start, stop) in zip(reading.words, reading.spans, strict=True):
         if word in turns:
@@ -81,9 +84,8 @@ def _without(message: Message, ranks: dict[str, Array], removed: int) -> Message
     return replace(message, **{field: blanked(field) for field in WORDED})
 
 
-def _measured(reading: Reading, messages: list[Message]) -> Texts:
-    item = reading.item
-    texts = measure(messages, item.mail, vouched(item))
-    if reading.has_text:
-        return texts
-    return replace(texts, cues=cue_values(item).repeat(len(texts), axis=0), senders=item.senders * len(texts))
+def _variants(reading: Reading, whole: Texts, counts: Matrix, messages: tuple[Message, ...]) -> Texts:
+    """The cues are looked for afresh, unless the item has no text to find them in."""
+    cues = (whole.cues if reading.has_text else cue_values(reading.item)).repeat(len(messages), axis=0)
+    senders = reading.item.senders * len(messages)
+    return replace(whole, counts=counts, cues=cues, senders=senders, messages=messages)

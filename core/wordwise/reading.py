@@ -103,8 +103,9 @@ class Reading:
     @cached_property
     def unseen(self) -> Array:
         """By word: training never saw it."""
-        unseen = set(self.explanation.unseen)
-        return np.array([span in unseen for span in self.spans], bool)
+        unseen = np.zeros(len(self.words), bool)
+        unseen[self.starts.searchsorted(_offsets(self.message, self.explanation.unseen))] = True
+        return unseen
 
     def terms_of(self, position: int) -> list[int]:
         """The terms that lie in a word, strongest first."""

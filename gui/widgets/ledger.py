@@ -171,11 +171,12 @@ class LedgerView(QAbstractScrollArea):
 
     @staticmethod
     def _paint_cells(painter: QPainter, line: QRectF, cells: list[str], widths: list[float]) -> None:
-        left = 0.0
+        left, metrics = 0.0, painter.fontMetrics()
         for j, (text, width) in enumerate(zip(cells, widths, strict=True)):
             room = sum(widths[:-1]) if j == 0 and not any(cells[1:-1]) else width
-            shown = elided(painter.fontMetrics(), text[:200], int(room) - 3)
-            painter.drawText(QRectF(left, line.y(), room, line.height()), RIGHT if j else LEFT, shown)
+            if text and room:
+                shown = elided(metrics, text[:200], int(room) - 3)
+                painter.drawText(QRectF(left, line.y(), room, line.height()), RIGHT if j else LEFT, shown)
             left += width
 
     def _term_at(self, y: float) -> int | None:

@@ -98,13 +98,14 @@ class Field(QPlainTextEdit):
         block, area = self.firstVisibleBlock(), event.rect()
         with QPainter(self.viewport()) as painter:
             while self.runs and block.isValid():
-                corner = self.blockBoundingGeometry(block).topLeft() + self.contentOffset()
-                if corner.y() > area.bottom():
+                box = self.blockBoundingGeometry(block).translated(self.contentOffset())
+                if box.y() > area.bottom():
                     break
-                painter.setTransform(QTransform.fromTranslate(corner.x(), corner.y()))
-                self._tints.paint(
-                    painter, block, area.top() - corner.y(), area.bottom() - corner.y(), self.runs
-                )
+                if box.bottom() >= area.top() and block.length() > 1:
+                    painter.setTransform(QTransform.fromTranslate(box.x(), box.y()))
+                    self._tints.paint(
+                        painter, block, area.top() - box.y(), area.bottom() - box.y(), self.runs
+                    )
                 block = block.next()
         super().paintEvent(event)
 

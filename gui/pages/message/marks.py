@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +51,18 @@ class Units:
         return position - bisect_left(self._wide_in_qt, position)
 
 
+def _tint(colour: QColor, strength: float) -> QColor:
+    return theme.faded(colour, _DEEPEST * abs(strength))
+
+
+@cache
+def _shades(against: int, towards: int) -> list[Look]:
+    return [
+        Look(_tint(QColor(against if step < 0 else towards), step / _SHADES).rgba() if step else 0)
+        for step in range(-_SHADES, _SHADES + 1)
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Marks:
     reading: Reading
@@ -61,22 +73,18 @@ class Marks:
 
     def tint(self, strength: float) -> QColor:
         """From −1 to 1."""
-        return theme.faded(self._colour(strength), _DEEPEST * abs(strength))
+        return _tint(self._colour(strength), strength)
 
     def _colour(self, adds: float) -> QColor:
         return self.legend.colour(self.reading.ledger.names[int(adds < 0)])
-
-    @cached_property
-    def _shades(self) -> list[Look]:
-        steps = range(-_SHADES, _SHADES + 1)
-        return [Look(self.tint(step / _SHADES).rgba() if step else 0) for step in steps]
 
     def runs(self, name: str, start: int, stop: int) -> list[Run]:
         """For a stretch of one field, in characters of the whole field. Later runs lie over earlier ones."""
         reading = self.reading
         words = reading.words_within(name, start, stop)
         shades = (np.rint(reading.tints[words.start : words.stop] * _SHADES).astype(int) + _SHADES).tolist()
-        looks, unseen = self._shades, Look(underline=theme.colour("muted").rgba(), dotted=True)
+        looks = _shades(self._colour(-1).rgb(), self._colour(1).rgb())
+        unseen = Look(underline=theme.colour("muted").rgba(), dotted=True)
         own, runs = slice(words.start, words.stop), []
         each = zip(reading.words[own], reading.spans[own], reading.unseen[own].tolist(), shades, strict=True)
         for word, (_, a, b), new, shade in each:

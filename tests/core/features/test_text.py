@@ -48,6 +48,16 @@ def test_each_span_holds_its_word_as_typed(subject, body):
     assert sum(measure([message]).bag(0).values()) == len(placed)
 
 
+@pytest.mark.parametrize("joint", [" ", "\n", ",", "\t🎉"])
+def test_spans_stay_right_as_a_long_text_is_typed_into(joint):
+    typed = [f"w{i}é" for i in range(1500)]
+    for place in (1500, 700, 0):
+        typed.insert(place, "more")
+        body = joint.join(typed)
+        placed = placed_words(Message(body))
+        assert [word for word, _ in placed] == [body[span.start : span.stop] for _, span in placed] == typed
+
+
 @pytest.mark.parametrize("fewest", [1, 2])
 @pytest.mark.parametrize("group", [Counts, Presence, Frequency])
 def test_bags_match_scikit_learn(group, fewest):
