@@ -28,7 +28,7 @@ def test_metrics_agree_with_scikit_learn(pairs):
     assert (ours.confusion == oracle.confusion_matrix(truth, predicted, labels=range(4))).all()
     assert ours.accuracy == pytest.approx(oracle.accuracy_score(truth, predicted))
     assert ours.baseline == pytest.approx(oracle.accuracy_score(truth, [0] * len(truth)))
-    by_class = oracle.precision_recall_fscore_support(truth, predicted, **options)
+    by_class = oracle.precision_recall_fscore_support(truth, predicted, average=None, **options)
     np.testing.assert_allclose((ours.precision, ours.recall, ours.f1, ours.support), by_class)
     macro = oracle.precision_recall_fscore_support(truth, predicted, average="macro", **options)
     np.testing.assert_allclose(ours.macro, macro[:3])
@@ -111,7 +111,8 @@ def test_calibration_agrees_with_scikit_learn(pairs):
     happened, probabilities = map(np.array, zip(*pairs, strict=True))
     ours = Calibration.of(happened, probabilities)
     np.testing.assert_allclose(
-        (ours.observed, ours.claimed), calibration_curve(happened, probabilities, n_bins=10, pos_label=True)
+        (ours.observed, ours.claimed),
+        calibration_curve(happened, probabilities, n_bins=10, pos_label=True, strategy="uniform"),
     )
 
 
