@@ -37,7 +37,7 @@ def placed_words(message: Message) -> tuple[tuple[str, Span], ...]:
     return tuple(placed)
 
 
-@lru_cache(maxsize=64)  # typing leaves every stretch before the caret as it was
+@lru_cache(maxsize=16)  # typing leaves every stretch before the caret as it was
 def _placed(field: str, offset: int, text: str) -> tuple[tuple[str, Span], ...]:
     codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
     inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))

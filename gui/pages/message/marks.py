@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,7 @@ def _tint(colour: QColor, strength: float) -> QColor:
     return theme.faded(colour, _DEEPEST * abs(strength))
 
 
-@cache
+@lru_cache(maxsize=8)
 def _shades(against: int, towards: int) -> list[Look]:
     return [
         Look(_tint(QColor(against if step < 0 else towards), step / _SHADES).rgba() if step else 0)
