@@ -46,6 +46,7 @@ class BoundaryPage(Page):
         self._asked: object = None
         self._placed: object = None
         self._playing = False
+        """When the latest scene was asked for."""
         self.follow(controller.work_changed, controller.probe_changed, self.toolbar.changed)
         theme.events().changed.connect(self.view.redraw)
         self.toolbar.fit.clicked.connect(self.view.fit)
@@ -134,10 +135,9 @@ class BoundaryPage(Page):
     def _draw(self) -> None:
         if ready := self._ready():
             frame, made = ready
-            self._playing = self.controller.player.playing
-            if (asked := (frame, made, self.view.shown, self._playing)) == self._asked and self.view.scene:
+            if (asked := (frame, made, self.view.shown)) == self._asked and self.view.scene:
                 return
-            self._asked = asked
+            self._asked, self._playing = asked, self.controller.player.playing
             self._polishing.cancel()
             work = partial(scene, frame, made.plane, self.view.shown, _QUICK, self.view.scene, self._playing)
             self._drawing.ask(work, self._drawn, patient=True)
@@ -145,7 +145,7 @@ class BoundaryPage(Page):
     def _follow_pause(self) -> None:
         """Fast play leaves the ghost out."""
         if self._playing and not self.controller.player.playing:
-            self._playing = False
+            self._asked, self._playing = None, False
             self.invalidate()
 
     def _drawn(self, drawn: Scene) -> None:
