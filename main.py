@@ -9,7 +9,7 @@ def main() -> int:
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(word in cli.COMMANDS or word.startswith("-") for word in arguments):
         return cli.run(arguments)
-    from gui.launch import launch
+    from gui.shell.launch import launch
 
     return launch(arguments[0] if arguments else None)
 

@@ -21,12 +21,12 @@ from benchmarks.text import show
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
-from core.evaluation import evaluate
-from core.experiment import built_in, set_up, train
-from core.frame import diagnosis, frame_at
+from core.evaluation.scoring import evaluate
 from core.models import MODELS
-from core.recipe import Recipe
-from core.training import Timeline
+from core.training.experiment import built_in, set_up, train
+from core.training.frame import diagnosis, frame_at
+from core.training.recipe import Recipe
+from core.training.timeline import Timeline
 
 bundled = cache(load_bundled)
 at_most = partial(show, at_most=True)

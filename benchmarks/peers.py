@@ -33,20 +33,20 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from core.classifier import Classifier
+from core.base.formatting import percent
+from core.base.frozen import replace
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Message
-from core.experiment import set_up
-from core.features.measure import measure, tally
-from core.features.text import Counts
-from core.features.words import words
-from core.frozen import replace
-from core.preparation import Setup, prepare
+from core.features.text.bags import Counts
+from core.features.text.counting import measure, tally
+from core.features.text.words import words
 from core.readers import read
-from core.recipe import Recipe
-from core.training import fit
-from core.wording import percent
+from core.training.classifier import Classifier
+from core.training.experiment import set_up
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 ROUNDS = 7
 
@@ -90,7 +90,7 @@ def trained(setup: Setup, until: int | None = None) -> Classifier:
     """What follows a choice of model in the app: checks, conversions, training, and a first verdict."""
     fresh = prepare(setup.dataset, setup.split, setup.recipe, setup)
     classifier = fresh.classifier(fit(fresh, until))
-    classifier.judge(fresh.train.x[:1])
+    classifier.predict_features(fresh.train.x[:1])
     return classifier
 
 
@@ -100,7 +100,9 @@ def accuracies(setup: Setup, ours: np.ndarray, theirs: np.ndarray) -> str:
 
 def fitting(work: str, target: float | None, setup: Setup, peer: Any, until: int | None = None) -> Race:
     def quality(ours: Classifier, theirs: Any) -> str:
-        return accuracies(setup, ours.judge(setup.validation.x).labels, theirs.predict(setup.validation.x))
+        return accuracies(
+            setup, ours.predict_features(setup.validation.x).labels, theirs.predict(setup.validation.x)
+        )
 
     def theirs() -> Any:
         return clone(peer).fit(setup.train.x, setup.train.y)
@@ -136,7 +138,7 @@ def neighbours(name: str, setup: Setup) -> Race:
     return Race(
         f"k-NN, fit and predict: {name}",
         2,
-        lambda: trained(setup).judge(x).labels,
+        lambda: trained(setup).predict(x).labels,
         lambda: clone(peer).fit(setup.train.x, setup.train.y).predict(x),
         partial(accuracies, setup),
     )
@@ -147,7 +149,7 @@ def one_item(work: str, target: float, setup: Setup, peer: Any) -> Race:
     ours, theirs = race.ours(), race.theirs()
     quality = race.quality(ours, theirs)
     return Race(
-        work, target, partial(ours.judge, x), partial(theirs.predict_proba, x), lambda *_: quality, 300
+        work, target, partial(ours.predict, x), partial(theirs.predict_proba, x), lambda *_: quality, 300
     )
 
 

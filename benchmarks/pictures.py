@@ -22,18 +22,18 @@ from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_limits
 
 import gui
+from core.base.frozen import Array
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
-from core.data.editing import appended
 from core.data.items import Images
 from core.data.split import Part
-from core.evaluation import evaluate
-from core.experiment import Experiment, train
-from core.frozen import Array
-from core.preparation import prepare
+from core.editing.changes import appended
+from core.evaluation.scoring import evaluate
 from core.readers import read
-from core.recipe import Recipe
-from core.training import fit
+from core.training.experiment import Experiment, train
+from core.training.preparation import prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 LEFT = Qt.MouseButton.LeftButton
 TAUGHT = 20
@@ -97,7 +97,7 @@ def teaching(_: Path) -> None:
         while not now[place] and count < 4:
             taught = appended(*taught, Dataset.of("", item, [name], taught=np.ones(1, bool)))
             setup = prepare(*taught, Recipe())
-            now, count = fit(setup).judge(setup.validation.x).labels == setup.validation.y, count + 1
+            now, count = fit(setup).predict(setup.validation.x).labels == setup.validation.y, count + 1
         needed.append(count)
         losses.append(100 * (np.delete(right, place).mean() - np.delete(now, place).mean()))
     show(

@@ -22,10 +22,10 @@ from pathlib import Path
 
 import numpy as np
 
-from core.experiment import train
 from core.readers import read
 from core.readers.idx import parse_idx
 from core.readers.source import on_disk
+from core.training.experiment import train
 
 MOST_GROWTH = 15  # for ten times the items
 

@@ -15,17 +15,17 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median
 
+from core.base.frozen import replace
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Message
-from core.data.samples import sample_emails
 from core.data.split import Part
-from core.evaluation import evaluate
-from core.experiment import train
-from core.features.measure import measure
-from core.frozen import replace
+from core.evaluation.scoring import evaluate
+from core.features.text.counting import measure
 from core.readers import Options, read
-from core.recipe import Recipe
+from core.readers.samples import sample_emails
+from core.training.experiment import train
+from core.training.recipe import Recipe
 
 SEEDS = range(5)
 CANDIDATES = (
@@ -100,14 +100,14 @@ def latency() -> None:
     from PySide6.QtWidgets import QApplication
 
     import gui
-    from gui.work import Work
+    from gui.state.choices import Choices
 
     application = QApplication([])
     window = gui.open_window()
     window.resize(1440, 900)
     for tab in reversed(window.tabs):
         window.discard(tab)
-    window.add_tab(Work(Recipe(data="spam")), "Email", "Try")
+    window.add_tab(Choices(Recipe(data="spam")), "Email", "Try")
     tab = window.current
 
     def wait(until) -> None:

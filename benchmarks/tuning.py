@@ -26,16 +26,16 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
-from core.comparison import compare, ranked
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Images, Texts
 from core.data.split import Part, Split
-from core.evaluation import evaluate
-from core.experiment import set_up, train
+from core.evaluation.scoring import evaluate
 from core.readers import read
-from core.recipe import Recipe
-from core.tuning import sweep
+from core.selection.comparison import compare, ranked
+from core.selection.tuning import sweep
+from core.training.experiment import set_up, train
+from core.training.recipe import Recipe
 
 KS = np.geomspace(0.001, 100, 20).tolist()
 

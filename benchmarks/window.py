@@ -14,9 +14,9 @@ from PySide6.QtTest import QTest
 
 from benchmarks.desk import resident_megabytes, seated
 from core.models import MODELS
-from core.recipe import Recipe
-from gui.player import FLAT_OUT
-from gui.work import Work
+from core.training.recipe import Recipe
+from gui.state.choices import Choices
+from gui.state.player import FLAT_OUT
 
 FIRST_PAINT = """
 import os
@@ -121,7 +121,7 @@ def playing(user):
     for size, target in ((1000, 50), (100_000, 30)):
         for model, passes in (("perceptron", 20), ("logistic", 100)):
             recipe = Recipe(data="moons", model=model, settings={"size": size, "passes": passes})
-            user.window.add_tab(Work(recipe), "Points", "Boundary").controller.player.set_speed(100)
+            user.window.add_tab(Choices(recipe), "Points", "Boundary").controller.player.set_speed(100)
             paints = Paints(user.find("plane"))
             user.qtbot.wait(1500)
             paints.times.clear()

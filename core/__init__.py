@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from core.errors import InputError
+from core.base.errors import InputError
 
 if TYPE_CHECKING:
     from core.api import evaluate, explain, from_items, load, predict, train
     from core.data.dataset import Dataset
-    from core.experiment import Experiment
-    from core.storage import export_model, open_saved, save
+    from core.files.storage import export_model, open_saved, save
+    from core.training.experiment import Experiment
 
 __all__ = [
     "Dataset",
@@ -32,7 +32,7 @@ if not TYPE_CHECKING:  # the type checker would take any misspelt name for one o
         """On first use, since importing any module of `core` runs this file."""
         if name not in __all__:
             raise AttributeError(f"module 'core' has no attribute {name!r}")
-        return getattr(import_module("core.storage" if name in _STORAGE else "core.api"), name)
+        return getattr(import_module("core.files.storage" if name in _STORAGE else "core.api"), name)
 
     _STORAGE = ("export_model", "open_saved", "save")
 

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from core import evaluation
+from core.base.errors import InputError
+from core.base.limits import CLASSES
+from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.split import Part, Shares
-from core.errors import InputError
-from core.experiment import Experiment, built_in, set_up
-from core.explanation import by_class
-from core.in_memory import items_from
-from core.limits import CLASSES
-from core.metrics import Metrics
+from core.evaluation import scoring
+from core.evaluation.metrics import Metrics
+from core.files.lookup import Place, bundled_set, check_data_path, inputs_for, is_bundled, labelled_for
 from core.readers import Options, read
-from core.recipe import Recipe
-from core.settings import Value
-from core.sources import Place, bundled_set, check_data_path, inputs_for, is_bundled, labelled_for
-from core.training import fit
+from core.readers.in_memory import items_from
+from core.training.experiment import Experiment, built_in, set_up
+from core.training.explanation import by_class
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 ByClass = dict[str, float]
 
@@ -113,12 +113,12 @@ def evaluate(
     """On all of other labelled data, or else on one part of the experiment's own."""
     if data is not None:
         other = data if isinstance(data, Dataset) else labelled_for(experiment, data)
-        return evaluation.evaluate_other(experiment, other).metrics
+        return scoring.evaluate_other(experiment, other).metrics
     if experiment.exported:
         raise InputError("An exported model has no items. Give labelled data to score it on.")
     if part.upper() not in Part.__members__:
         raise InputError(f"The part is train, validation or test, not “{part}”.")
-    return evaluation.evaluate(experiment, Part[part.upper()]).metrics
+    return scoring.evaluate(experiment, Part[part.upper()]).metrics
 
 
 def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:

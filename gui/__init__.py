@@ -10,6 +10,6 @@ __all__ = ["open_window"]
 
 def open_window() -> "QMainWindow":
     """Shows and returns the main window, under an existing QApplication."""
-    from gui import app
+    from gui.shell import app
 
     return app.open_window()

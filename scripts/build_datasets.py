@@ -6,7 +6,7 @@ python -m scripts.build_datasets SOURCES [digits] [spam] [tables]
 import argparse
 from pathlib import Path
 
-from core import archive
+from core.base import archive
 from scripts.bundle import digits, spam, tables
 
 BUILDERS = {"digits": digits.build, "spam": spam.build, "tables": tables.build}

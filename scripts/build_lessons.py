@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from core.lessons import INDEX, Lesson
-from core.storage import SUFFIX, save
+from core.files.lessons import INDEX, Lesson
+from core.files.storage import SUFFIX, save
 from scripts.course.examples import EXAMPLES
 from scripts.course.ideas import BAYES, LINES, WAYS
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.desk import seated
-from gui import theme
-from gui.player import FLAT_OUT
+from gui.base import theme
+from gui.state.player import FLAT_OUT
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.data.dataset import Dataset
 from core.data.items import Column, Images, Message, Table, Texts
-from core.features.measure import measure
-from core.recipe import Recipe
+from core.features.text.counting import measure
+from core.training.recipe import Recipe
 
 Cells = Sequence[float | str | None] | np.ndarray
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from core.errors import InputError
+from core.base.errors import InputError
 
 COMMANDS = ("inspect", "train", "evaluate", "predict", "explain", "tune", "compare", "report")
 

@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Sequence
 from typing import get_args
 
-from core.experiment import BUILT_IN
 from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.readers.options import ClassSource, Role
+from core.training.experiment import BUILT_IN
 
 Parser = argparse.ArgumentParser
 _DATA = f"a file, a folder, or a bundled set: {', '.join(BUILT_IN)}"

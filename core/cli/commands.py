@@ -5,23 +5,24 @@ from collections.abc import Iterator
 
 import msgspec
 
-from core import comparison, evaluation, tuning
-from core.atomic import write_text
-from core.batch import Predictions
-from core.cli import loading, views
+from core.base.errors import InputError
+from core.base.formatting import counted, percent
+from core.base.frozen import replace
+from core.cli import loading, printing
 from core.cli.terminal import Answer, table, tell
 from core.data.split import Part
-from core.errors import InputError
-from core.experiment import Experiment, built_in
-from core.export import remains
-from core.frozen import replace
-from core.preparation import Setup, prepare
-from core.recipe import Recipe
-from core.report import report as page
-from core.sources import labelled_for
-from core.storage import export_model, is_saved, open_saved, save
-from core.training import fit
-from core.wording import counted, percent
+from core.evaluation import scoring
+from core.files.atomic import write_text
+from core.files.lookup import labelled_for
+from core.files.predictions import Predictions
+from core.files.report import report as page
+from core.files.sharing import remains
+from core.files.storage import export_model, is_saved, open_saved, save
+from core.selection import comparison, tuning
+from core.training.experiment import Experiment, built_in
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 
 def inspect(arguments: Namespace) -> Answer:
@@ -32,7 +33,7 @@ def inspect(arguments: Namespace) -> Answer:
     guesses, skipped = (found.guesses, found.skipped if arguments.skipped else ()) if found else ({}, ())
 
     def lines() -> Iterator[str]:
-        yield from views.dataset_lines(dataset)
+        yield from printing.dataset_lines(dataset)
         if guesses:
             yield f"\n{loading.guess_line(guesses)}"
         if skipped:
@@ -42,24 +43,24 @@ def inspect(arguments: Namespace) -> Answer:
     if arguments.json:
         loading.announce(guesses, as_json=True)
     extra = {"skipped": msgspec.to_builtins(skipped)} if arguments.skipped else {}
-    return Answer(lambda: views.dataset_value(dataset) | extra, lines)
+    return Answer(lambda: printing.dataset_value(dataset) | extra, lines)
 
 
 def _inspect_saved(saved: Experiment) -> Answer:
     def lines() -> Iterator[str]:
-        yield f"{views.recipe_line(saved.recipe)}\n"
+        yield f"{printing.recipe_line(saved.recipe)}\n"
         if saved.exported:
             yield f"An exported model of {saved.dataset.name}. It holds:"
             yield from (f"- {part}" for part in remains(saved))
         else:
-            yield from views.dataset_lines(saved.dataset)
-            yield f"\n{evaluation.looks_note(saved.looks, saved.recipe)}"
+            yield from printing.dataset_lines(saved.dataset)
+            yield f"\n{scoring.looks_note(saved.looks, saved.recipe)}"
         if saved.note:
             yield f"\nNote: {saved.note}"
 
     recipe = saved.recipe
     about = {"model": recipe.model, "features": recipe.features, "settings": recipe.settings}
-    return Answer(lambda: views.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
+    return Answer(lambda: printing.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
 
 
 def train(arguments: Namespace) -> Answer:
@@ -67,21 +68,21 @@ def train(arguments: Namespace) -> Answer:
     setup = loading.setup(arguments)
     experiment = Experiment.of(setup, fit(setup))
     parts = {
-        name: evaluation.evaluate_sample(setup, experiment.classifier, sample)
+        name: scoring.evaluate_sample(setup, experiment.classifier, sample)
         for name, sample in (("train", setup.train), ("validation", setup.validation))
     }
     saved = _keep(experiment, arguments)
 
     def lines() -> Iterator[str]:
-        yield views.recipe_line(experiment.recipe)
+        yield printing.recipe_line(experiment.recipe)
         model = experiment.classifier.model
         yield from filter(None, (setup.extractor.narrowing, model.outcome(setup.examples)))
         yield ""
-        yield from views.accuracy_lines(parts)
-        yield from views.remarks(parts["validation"].warnings)
+        yield from printing.accuracy_lines(parts)
+        yield from printing.remarks(parts["validation"].warnings)
         yield from ("", *saved)
 
-    return Answer(lambda: {name: views.evaluation_value(part) for name, part in parts.items()}, lines)
+    return Answer(lambda: {name: printing.evaluation_value(part) for name, part in parts.items()}, lines)
 
 
 def _keep(experiment: Experiment, arguments: Namespace) -> list[str]:
@@ -104,19 +105,19 @@ def evaluate(arguments: Namespace) -> Answer:
         loading.bundled(arguments)
         other = labelled_for(experiment, arguments.data, loading.options(arguments))
         loading.warn(other.warnings)
-        name, found = other.name, evaluation.evaluate_other(experiment, other)
+        name, found = other.name, scoring.evaluate_other(experiment, other)
     else:
         name = "test" if arguments.test else "validation"
-        found = evaluation.evaluate(experiment, Part[name.upper()])
+        found = scoring.evaluate(experiment, Part[name.upper()])
         if not len(found):
             lack = "is an exported model, with no items" if experiment.exported else f"has no {name} items"
             raise InputError(f"{arguments.file} {lack}. Give labelled DATA to score it on.")
 
     def lines() -> Iterator[str]:
-        yield from (*views.accuracy_lines({name: found}), "", *views.class_lines(found.metrics))
-        yield from views.remarks(found.warnings)
+        yield from (*printing.accuracy_lines({name: found}), "", *printing.class_lines(found.metrics))
+        yield from printing.remarks(found.warnings)
 
-    return Answer(lambda: views.evaluation_value(found), lines)
+    return Answer(lambda: printing.evaluation_value(found), lines)
 
 
 def predict(arguments: Namespace) -> Answer:
@@ -130,9 +131,9 @@ def predict(arguments: Namespace) -> Answer:
         if arguments.out:
             yield f"Wrote {arguments.out}: {predictions.summary()}."
         else:
-            yield from views.prediction_lines(predictions, arguments.reasons)
+            yield from printing.prediction_lines(predictions, arguments.reasons)
 
-    return Answer(lambda: views.predictions_value(predictions), lines)
+    return Answer(lambda: printing.predictions_value(predictions), lines)
 
 
 def explain(arguments: Namespace) -> Answer:
@@ -143,8 +144,8 @@ def explain(arguments: Namespace) -> Answer:
     explanation = experiment.classifier.explain(items, arguments.item - 1)
     noun = "word" if items.kind == "text" else "feature"
     return Answer(
-        lambda: views.explanation_value(explanation),
-        lambda: views.explanation_lines(explanation, noun, arguments.terms),
+        lambda: printing.explanation_value(explanation),
+        lambda: printing.explanation_lines(explanation, noun, arguments.terms),
     )
 
 
@@ -160,9 +161,9 @@ def tune(arguments: Namespace) -> Answer:
     )
 
     def lines() -> Iterator[str]:
-        yield from views.trial_lines(name, trials, best)
+        yield from printing.trial_lines(name, trials, best)
         on = f"{arguments.folds} folds" if arguments.folds else "validation"
-        yield f"\nBest on {on}: --set {name}={views.typed(best.value)}, with {percent(best.validation)}."
+        yield f"\nBest on {on}: --set {name}={printing.typed(best.value)}, with {percent(best.validation)}."
         yield from saved
 
     figures = [{"value": t.value, "train": t.train, "validation": t.validation} for t in trials]
@@ -180,7 +181,9 @@ def compare(arguments: Namespace) -> Answer:
         tuple(f"{r.model} was left out. {r.reason}" for r in results if isinstance(r, comparison.Unsuitable))
     )
     ranking = comparison.ranked(results)
-    return Answer(lambda: [views.row_value(row) for row in ranking], lambda: views.ranking_lines(ranking))
+    return Answer(
+        lambda: [printing.row_value(row) for row in ranking], lambda: printing.ranking_lines(ranking)
+    )
 
 
 def report(arguments: Namespace) -> Answer:

@@ -4,21 +4,28 @@ import os
 import sys
 from argparse import Namespace
 
-from core.atomic import check_writable
+from core.base.errors import InputError
+from core.base.frozen import replace
 from core.cli.terminal import tell
 from core.data.dataset import Dataset
 from core.data.items import Message
-from core.errors import InputError
-from core.evaluation import with_test_part
-from core.experiment import BUILT_IN, Experiment, set_up
-from core.features.measure import measure
-from core.frozen import replace
-from core.preparation import Setup
+from core.evaluation.scoring import with_test_part
+from core.features.text.counting import measure
+from core.files.atomic import check_writable
+from core.files.lookup import (
+    bundled_set,
+    check_data_path,
+    inputs_for,
+    is_bundled,
+    labelled_for,
+    labelled_like,
+)
+from core.files.storage import SUFFIX, is_saved
 from core.readers import Inputs, Options, Reading, Role, read
 from core.readers.options import GUESS
-from core.recipe import Recipe
-from core.sources import bundled_set, check_data_path, inputs_for, is_bundled, labelled_for, labelled_like
-from core.storage import SUFFIX, is_saved
+from core.training.experiment import BUILT_IN, Experiment, set_up
+from core.training.preparation import Setup
+from core.training.recipe import Recipe
 
 
 def options(arguments: Namespace) -> Options:

@@ -3,9 +3,9 @@
 import zipfile
 from importlib.resources import files
 
-from core import archive
+from core.base import archive
+from core.base.frozen import replace
 from core.data.dataset import Dataset
-from core.frozen import replace
 
 TITLES = {
     "iris": "Iris flowers",

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
+from core.base.frozen import Array, Frozen, replace
 from core.data.items import Items, Kind, Table
-from core.frozen import Array, Frozen, replace
 
 ColumnType = Literal["number", "category", "text"]
 

@@ -6,10 +6,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from core.base.frozen import Array
+from core.base.settings import Setting, Settings
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
-from core.frozen import Array
-from core.settings import Setting, Settings
 
 SIZE = Setting(
     "size", "Points", 200, "How many points to generate.", 10, 1_000_000,

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal, Self
 import msgspec
 import numpy as np
 
-from core import sparse
-from core.frozen import Array, Frozen, Matrix, replace
+from core.base import sparse
+from core.base.frozen import Array, Frozen, Matrix, replace
 
 Kind = Literal["table", "text", "image"]
 

@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from core.base.frozen import Array, Frozen
 from core.data.dataset import Dataset
 from core.data.items import Table
-from core.frozen import Array, Frozen
 
 Shares = tuple[float, float, float]
 
@@ -55,25 +55,25 @@ def twin_groups(dataset: Dataset) -> Array:
 
 
 def deal(labels: Array, groups: Array, shares: tuple[float, ...], seed: int) -> Array:
-    """Each item's pile: every class is shuffled and cut in these shares, with groups kept whole."""
+    """Each item's part: every class is shuffled and cut in these shares, with groups kept whole."""
     _, leaders, membership, sizes = np.unique(
         groups, return_index=True, return_inverse=True, return_counts=True
     )
     shuffled = np.random.default_rng(seed).permutation(len(leaders))
     fractions = np.array(shares) / sum(shares)
-    piles = np.zeros(len(leaders), np.int8)
+    parts = np.zeros(len(leaders), np.int8)
     owed = np.zeros(len(shares))
     for label in np.unique(labels):
         members = shuffled[labels[leaders[shuffled]] == label]
         total = int(sizes[members].sum())
         quota = np.floor(fractions * total + 1e-9)
         quota[0] = max(quota[0], 1)  # even a class of one is trained on
-        # What rounding withholds from a pile in one class is made up in the next.
+        # What rounding withholds from a part in one class is made up in the next.
         owed += fractions * total - quota
         for _ in range(total - int(quota.sum())):
-            pile = np.argmax(np.where(fractions > 0, owed, -np.inf))
-            quota[pile] += 1
-            owed[pile] -= 1
+            part = np.argmax(np.where(fractions > 0, owed, -np.inf))
+            quota[part] += 1
+            owed[part] -= 1
         starts = np.cumsum(sizes[members]) - sizes[members]
-        piles[members] = np.searchsorted(np.cumsum(quota), starts, side="right")
-    return piles[membership]
+        parts[members] = np.searchsorted(np.cumsum(quota), starts, side="right")
+    return parts[membership]

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from core import sparse
+from core.base import sparse
+from core.base.frozen import Array, Frozen, Matrix
+from core.base.settings import Setting
 from core.data.items import Images, Items, Message
-from core.features.forms import Conversions, Narrow
-from core.features.grid import OnOff, Pixels
+from core.features.conversions import Conversions, Narrow
 from core.features.group import Group, Schema, Span
-from core.features.shape import Shape
-from core.features.strokes import Strokes
+from core.features.image.grid import OnOff, Pixels
+from core.features.image.shape import Shape
+from core.features.image.strokes import Strokes
 from core.features.table import TABLE_GROUPS
-from core.features.text import TEXT_GROUPS
-from core.frozen import Array, Frozen, Matrix
-from core.settings import Setting
+from core.features.text.bags import TEXT_GROUPS
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
 GROUPS: dict[str, type[Group]] = {group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS)}

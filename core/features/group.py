@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
+from core.base.frozen import Array, Frozen, Matrix
+from core.base.settings import Setting, Settings
 from core.data.items import Kind, Message
-from core.frozen import Array, Frozen, Matrix
-from core.settings import Setting, Settings
 
 
 class FeatureType(IntEnum):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core import sparse
-from core.frozen import Array, Matrix
+from core.base import sparse
+from core.base.frozen import Array, Matrix
 
 LARGEST = 1e100
 LEAST_SPREAD = 1e-40

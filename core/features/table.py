@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from core.base.errors import InputError
+from core.base.frozen import Array
+from core.base.settings import Settings
 from core.data.items import Column, Table
-from core.errors import InputError
 from core.features.group import FeatureType, Group, Schema
 from core.features.moments import LARGEST
-from core.frozen import Array
-from core.settings import Settings
 
 MOST_CATEGORIES = 500
 MOST_PRODUCT_COLUMNS = 50

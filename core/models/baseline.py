@@ -4,12 +4,12 @@ from typing import Self
 
 import numpy as np
 
+from core.base.frozen import Array, Matrix, replace
+from core.base.settings import Settings
 from core.features.group import Schema
-from core.frozen import Array, Matrix, replace
 from core.models.examples import Examples
-from core.models.model import Given, Model, Plan, Terms, Verdicts, shares
-from core.models.story import Change, ClassName, Story, introduction
-from core.settings import Settings
+from core.models.model import HandSet, Model, Plan, Terms, Verdicts, shares
+from core.models.step import Change, ClassName, Step, introduction
 
 
 class Baseline(Model, tag="baseline"):
@@ -24,7 +24,7 @@ class Baseline(Model, tag="baseline"):
         return "ŷ = argmax_y count(y)"
 
     @classmethod
-    def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
         return cls(np.zeros(len(examples.classes)))
 
     def plan(self, examples: Examples) -> Plan:
@@ -34,7 +34,7 @@ class Baseline(Model, tag="baseline"):
         labels = examples.y[examples.order()[self.step : until]]
         return replace(self, counts=self.counts + np.bincount(labels, minlength=len(self.counts)), step=until)
 
-    def judge(self, x: Matrix) -> Verdicts:
+    def predict(self, x: Matrix) -> Verdicts:
         scores = np.tile(shares(self.counts), (x.shape[0], 1))
         return Verdicts(scores, np.full(x.shape[0], self.counts.argmax()), scores)
 
@@ -45,10 +45,10 @@ class Baseline(Model, tag="baseline"):
             "class shares", prior, (), nothing, np.zeros(0, int), (), "share", nothing, prior, notes=(note,)
         )
 
-    def narrate(self, examples: Examples, after: Self) -> Story:
+    def narrate(self, examples: Examples, after: Self) -> Step:
         label = examples.y[examples.at(self.step)]
         name = examples.classes[label]
-        return Story(
+        return Step(
             (
                 introduction(examples, self.step),
                 ("The most common class so far is ", ClassName(examples.classes[after.counts.argmax()]), "."),

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 
+from core.base.frozen import Array, Frozen, Matrix, with_values
 from core.features.group import Schema
-from core.frozen import Array, Frozen, Matrix, with_values
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

@@ -7,19 +7,19 @@ from typing import ClassVar, Literal, NamedTuple, Self
 import msgspec
 import numpy as np
 
+from core.base.frozen import Array, Frozen, Matrix
+from core.base.progress import report
+from core.base.settings import Setting, Settings, Value
 from core.data.items import Kind
-from core.features.forms import Need
+from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.frozen import Array, Frozen, Matrix
 from core.models.examples import Examples
-from core.models.story import Story
-from core.progress import report
-from core.settings import Setting, Settings, Value
+from core.models.step import Step
 
 BIAS = "(bias)"
 
 
-class Given(msgspec.Struct, frozen=True, omit_defaults=True):
+class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
     """Parameters set by hand. Names that the data lacks are passed over."""
 
     prior: dict[str, float] = {}
@@ -33,7 +33,7 @@ class Given(msgspec.Struct, frozen=True, omit_defaults=True):
         return bool(self.prior or self.tables or self.weights)
 
 
-class Situation(NamedTuple):
+class DataTraits(NamedTuple):
     """What default settings may depend on."""
 
     kind: Kind
@@ -105,22 +105,22 @@ class Model(Frozen, tag_field="model", kw_only=True):
     """No further step would change anything."""
 
     @classmethod
-    def need(cls, settings: Settings) -> Need:
-        return Need("measured")
+    def input_form(cls, settings: Settings) -> InputForm:
+        return InputForm("measured")
 
     @classmethod
-    def suggest(cls, situation: Situation) -> dict[str, Value]:
+    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         """Defaults that suit this data better than the declared ones."""
         return {}
 
     @classmethod
     @abstractmethod
     def formula(cls, settings: Settings, classes: int) -> str:
-        """How it predicts, in the notation of `Story.rule`."""
+        """How it predicts, in the notation of `Step.rule`."""
 
     @classmethod
     @abstractmethod
-    def start(cls, examples: Examples, settings: Settings, given: Given) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
         """The model at step 0."""
 
     @abstractmethod
@@ -135,14 +135,14 @@ class Model(Frozen, tag_field="model", kw_only=True):
         return msgspec.structs.replace(self, step=step)
 
     @abstractmethod
-    def judge(self, x: Matrix) -> Verdicts: ...
+    def predict(self, x: Matrix) -> Verdicts: ...
 
     @abstractmethod
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         """For a matrix of one row."""
 
     @abstractmethod
-    def narrate(self, examples: Examples, after: Self) -> Story:
+    def narrate(self, examples: Examples, after: Self) -> Step:
         """The step from this model to the next."""
 
     def upcoming(self, examples: Examples) -> Array:
@@ -152,7 +152,7 @@ class Model(Frozen, tag_field="model", kw_only=True):
     def errs_next(self, examples: Examples) -> bool:
         looked_at = self.upcoming(examples)
         return not len(looked_at) or bool(
-            (self.judge(examples.x[looked_at]).labels != examples.y[looked_at]).any()
+            (self.predict(examples.x[looked_at]).labels != examples.y[looked_at]).any()
         )
 
     def next_mistake(self, examples: Examples) -> int:

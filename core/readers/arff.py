@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import counted, listed, quoted
 from core.readers.grid import Grid, Record, gather
 from core.readers.options import Role
 from core.readers.reading import Findings
-from core.wording import counted, listed, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import quoted
 from core.readers.grid import Grid, Record
 from core.readers.header import find_table
 from core.readers.numbers import is_number
 from core.readers.reading import Findings
-from core.wording import quoted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 

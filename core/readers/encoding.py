@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core import limits
-from core.errors import InputError
-from core.progress import report
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import quoted
+from core.base.progress import report
 from core.readers.reading import Findings
-from core.wording import quoted
 
 
 def detect(data: bytes) -> str:

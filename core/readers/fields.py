@@ -7,11 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import counted, listed, quoted
+from core.base.frozen import Array
 from core.data.dataset import sorted_classes
 from core.data.items import Column
-from core.errors import InputError
-from core.frozen import Array
 from core.readers import names
 from core.readers.cells import BREAK, Cells
 from core.readers.grid import Grid
@@ -19,7 +20,6 @@ from core.readers.numbers import GAPS, decimal_mark, is_gap, is_number, parse_co
 from core.readers.options import DecimalMark
 from core.readers.reading import Findings
 from core.readers.spelling import coded, unify
-from core.wording import counted, listed, quoted
 
 _SAMPLE = 300
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"

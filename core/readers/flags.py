@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from core.base.formatting import counted, listed, quoted
+from core.base.frozen import Array
+from core.base.progress import report
 from core.data.dataset import Dataset
 from core.data.items import Column, Table, Texts
-from core.frozen import Array
-from core.progress import report
 from core.readers.reading import Findings
-from core.wording import counted, listed, quoted
 
 _SAMPLE = 5_000
 

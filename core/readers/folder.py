@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.progress import report
 from core.data.items import Images, Message
-from core.errors import InputError
-from core.progress import report
 from core.readers import idx, picture, workbook
 from core.readers.encoding import decode
 from core.readers.layout import Entry, arranged, standard_test
@@ -16,7 +17,6 @@ from core.readers.mbox import looks_like_mail
 from core.readers.reading import Collection, Findings
 from core.readers.source import File
 from core.readers.spelling import tidy
-from core.wording import listed, quoted
 
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")
@@ -120,7 +120,7 @@ def read_pictures(entries: Sequence[Entry], findings: Findings) -> Collection:
 
 def read_texts(entries: Sequence[Entry], findings: Findings, by_lines: bool = False) -> Collection:
     """A text per file, with its folder as the class; or a text per line, with its file as the class."""
-    from core.features.measure import measure
+    from core.features.text.counting import measure
 
     findings.format = "Texts"
     findings.offer("encoding")

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
 from core.readers import encoding, idx, picture, workbook
 from core.readers.arff import read_arff
 from core.readers.delimited import Lines, read_delimited

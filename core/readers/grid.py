@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
 from core.readers.cells import Cells
 from core.readers.options import DecimalMark, Role
 from core.readers.reading import PREVIEW_ROWS, Findings, Heading
 from core.readers.spelling import folded, tidy
-from core.wording import listed, quoted
 
 Record = tuple[int, list[str]]
 """A row's line number and its cells."""

@@ -5,14 +5,14 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import counted, quoted
 from core.readers.grid import Grid, Record, gather
 from core.readers.names import is_usual
 from core.readers.numbers import is_gap, is_number
 from core.readers.reading import Findings, Heading
 from core.readers.spelling import folded
-from core.wording import counted, quoted
 
 _SAMPLE = 200
 _LOOKED_AT = 60  # columns, from each end

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import quoted
+from core.base.frozen import Array
 from core.data.items import Images
-from core.errors import InputError
-from core.frozen import Array
 from core.readers.pixels import as_ink
 from core.readers.reading import Collection, Findings
 from core.readers.source import File
-from core.wording import quoted
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _TEST = re.compile(r"t10k|test", re.IGNORECASE)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from core.base.errors import InputError
+from core.base.formatting import counted, listed, quoted
+from core.base.frozen import replace
 from core.data.dataset import Layout
 from core.data.items import Column, Items, Table, Texts
-from core.errors import InputError
-from core.frozen import replace
 from core.readers import pixels
 from core.readers.fields import Field, fields_of
 from core.readers.grid import Grid
@@ -13,7 +14,6 @@ from core.readers.labels import label_column
 from core.readers.reading import Collection, Findings, Inputs, Known
 from core.readers.spelling import unify
 from core.readers.tabular import joined_texts
-from core.wording import counted, listed, quoted
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 

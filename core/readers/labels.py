@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array, replace
 from core.data.dataset import Dataset, sorted_classes
 from core.data.items import Column, Items
-from core.errors import InputError
-from core.frozen import Array, replace
 from core.readers.fields import Field
 from core.readers.flags import flag
 from core.readers.numbers import is_gap
 from core.readers.reading import Findings
-from core.wording import listed, quoted
 
 
 def label_column(field: Field, known: tuple[str, ...] = ()) -> Column:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.frozen import Array
+from core.base.frozen import Array
 from core.readers.source import File
 
 _PARTS = {"train", "training", "val", "valid", "validation", "dev", "test", "testing"}

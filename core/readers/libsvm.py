@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import quoted
 from core.readers.delimited import Lines
 from core.readers.grid import Grid, Record, gather
 from core.readers.numbers import is_number
 from core.readers.reading import Findings
-from core.wording import quoted
 
 _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)")
 

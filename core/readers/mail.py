@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed
+from core.base.progress import report
 from core.data.items import Message
-from core.errors import InputError
-from core.progress import report
 from core.readers.layout import Entry, standard_test
 from core.readers.mbox import is_mbox, split_mbox
 from core.readers.message import gmail_labels, parse_message
 from core.readers.options import ClassSource
 from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading
-from core.wording import listed
 
 SOURCES: dict[ClassSource, str] = {"folder": "the folder", "file": "the file", "gmail": "Gmail labels"}
 
@@ -29,7 +29,7 @@ class _Mail:
 
 
 def read_mail(entries: Sequence[Entry], findings: Findings) -> Collection:
-    from core.features.measure import measure
+    from core.features.text.counting import measure
 
     findings.format = "Mail"
     mails = list(_all_mail(entries))

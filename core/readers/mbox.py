@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 
-from core import limits
+from core.base import limits
 from core.readers.source import File
 
 # Not every writer escapes a body line that starts with “From ”, so a divider needs a time and a header next.

@@ -5,8 +5,8 @@ import csv
 import re
 from typing import TYPE_CHECKING
 
+from core.base.errors import InputError
 from core.data.items import Message
-from core.errors import InputError
 
 if TYPE_CHECKING:
     from fast_mail_parser import PyLazyMail

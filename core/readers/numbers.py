@@ -8,8 +8,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from core.frozen import Array
-from core.progress import report
+from core.base.frozen import Array
+from core.base.progress import report
 from core.readers.cells import BREAK, Cells
 from core.readers.options import DecimalMark
 

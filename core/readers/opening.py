@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from core.base.errors import InputError
+from core.base.limits import TooLarge
 from core.data.dataset import Layout
-from core.errors import InputError
-from core.limits import TooLarge
 from core.readers.options import GUESS, Options
 from core.readers.reading import Collection, Correctable, Findings, Inputs, Known, Reading
 

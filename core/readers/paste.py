@@ -4,8 +4,9 @@ import io
 from collections.abc import Sequence
 from typing import Literal
 
+from core.base.errors import InputError
+from core.base.formatting import quoted
 from core.data.items import Column
-from core.errors import InputError
 from core.readers.cells import Cells
 from core.readers.delimited import split_rows
 from core.readers.fields import fields_of
@@ -13,7 +14,6 @@ from core.readers.grid import Grid
 from core.readers.numbers import is_number
 from core.readers.options import GUESS, Options
 from core.readers.reading import Findings
-from core.wording import quoted
 
 
 def parse_pasted(text: str) -> list[list[str]]:

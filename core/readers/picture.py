@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core import limits
-from core.errors import InputError
-from core.frozen import Array
+from core.base import limits
+from core.base.errors import InputError
+from core.base.frozen import Array
 
 if TYPE_CHECKING:
     from PIL.Image import Image

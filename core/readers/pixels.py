@@ -6,10 +6,11 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array
+from core.base.progress import report
 from core.data.items import Images
-from core.errors import InputError
-from core.frozen import Array
-from core.progress import report
 from core.readers import names
 from core.readers.fields import Field
 from core.readers.grid import Grid
@@ -17,7 +18,6 @@ from core.readers.options import Role
 from core.readers.picture import border
 from core.readers.reading import Findings
 from core.readers.roles import given_roles
-from core.wording import listed, quoted
 
 _USUAL = (256, 784)
 _SHEET, _PEN = 112, 9  # for strokes, which are drawn at twice the size that is kept

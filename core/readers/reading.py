@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import msgspec
 
+from core.base.errors import InputError
+from core.base.formatting import counted, quoted
+from core.base.frozen import Array, Frozen, replace
 from core.data.dataset import Dataset
 from core.data.items import Items
-from core.errors import InputError
-from core.frozen import Array, Frozen, replace
 from core.readers.options import Options, Role
-from core.wording import counted, quoted
 
 PREVIEW_ROWS = 100
 

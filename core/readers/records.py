@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from core import limits
-from core.errors import InputError
-from core.progress import report
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import quoted
+from core.base.progress import report
 from core.readers.grid import Grid, gather
 from core.readers.header import find_table
 from core.readers.reading import Findings
-from core.wording import quoted
 
 _BETWEEN = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -1,13 +1,13 @@
 """Which column is the label, which hold text, and which are left out."""
 
-from core import limits
-from core.errors import InputError
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
 from core.readers import names
 from core.readers.fields import Field
 from core.readers.grid import Grid
 from core.readers.options import Role
 from core.readers.reading import Findings
-from core.wording import listed, quoted
 
 
 def given_roles(grid: Grid, findings: Findings) -> dict[str, Role]:

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from core.base.errors import InputError
+from core.base.limits import LINE_LENGTH, Limit
 from core.data.items import Message
-from core.errors import InputError
-from core.limits import LINE_LENGTH, Limit
 from core.readers.encoding import decode
 from core.readers.message import parse_message
 

@@ -15,9 +15,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from core import limits
-from core.errors import InputError
-from core.progress import report
+from core.base import limits
+from core.base.errors import InputError
+from core.base.progress import report
 
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from core.frozen import Array
-from core.progress import report
+from core.base.frozen import Array
+from core.base.progress import report
 from core.readers.cells import BREAK, Cells
 from core.readers.numbers import GAPS
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from core import limits
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
 from core.data.dataset import Dataset
 from core.data.items import Items, Message, Table, Texts
-from core.errors import InputError
 from core.readers import pixels
 from core.readers.cells import Cells
 from core.readers.fields import Field, fields_of
@@ -15,7 +16,6 @@ from core.readers.options import Role
 from core.readers.reading import PREVIEW_ROWS, Collection, Findings, Heading
 from core.readers.roles import choose_label, choose_roles, require_features
 from core.readers.spelling import tidy
-from core.wording import listed, quoted
 
 
 def tabulate(name: str, grid: Grid, findings: Findings) -> Dataset:
@@ -68,7 +68,7 @@ def classified(name: str, collection: Collection, findings: Findings) -> Dataset
 
 
 def joined_texts(fields: Sequence[Field]) -> Texts:
-    from core.features.measure import measure
+    from core.features.text.counting import measure
 
     rows = zip(*(field.cells for field in fields), strict=True)
     return measure([Message("\n".join(filter(None, map(tidy, row)))) for row in rows])

@@ -8,13 +8,13 @@ from datetime import datetime, time
 from typing import TYPE_CHECKING
 from xml.parsers import expat
 
-from core import limits
-from core.errors import InputError
-from core.progress import Cancelled, report
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.progress import Cancelled, report
 from core.readers.grid import Grid, Record
 from core.readers.header import find_table
 from core.readers.reading import Findings
-from core.wording import listed, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

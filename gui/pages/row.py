@@ -6,22 +6,22 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from core.boundary.plane import open_rows, same_columns, typical_row
+from core.base.errors import InputError
+from core.base.formatting import counted, number
+from core.base.frozen import replace
 from core.data.items import Column, Table
 from core.data.split import Part
-from core.errors import InputError
-from core.explanation import Explanation
-from core.frame import Frame
-from core.frozen import replace
 from core.readers.paste import type_column
-from core.wording import counted, number
-from gui.controller import Controller
-from gui.page import Page
+from core.training.explanation import Explanation
+from core.training.frame import Frame
+from core.views.boundary.plane import open_rows, same_columns, typical_row
+from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Choice, button
 from gui.widgets.items import summary
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
+from gui.widgets.page import Page
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
@@ -61,7 +61,7 @@ class RowPage(Page):
         self.setLayout(
             row((form, 2), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 3), spacing=GAP)
         )
-        self.follow(controller.work_changed, controller.probe_changed)
+        self.follow(controller.choices_changed, controller.probe_changed)
 
     def refresh(self) -> None:
         dataset, probe, frame = self.controller.dataset, self.controller.probe, self.controller.frame

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
-from gui.controller import Controller
 from gui.sidebar.data import DataCard
 from gui.sidebar.features import FeaturesCard
 from gui.sidebar.model import ModelCard
+from gui.state.controller import Controller
 from gui.widgets.layout import GAP, column, scrolling
 
 

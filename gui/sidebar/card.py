@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QApplication, QSlider
 
-from core.settings import Value
-from gui.controller import Controller
+from core.base.settings import Value
+from gui.state.controller import Controller
 from gui.widgets.layout import Card
 from gui.widgets.settings_form import SettingsForm
 
@@ -13,7 +13,7 @@ class RecipeCard(Card):
         super().__init__(title, spacing=7)
         self.controller, self.form = controller, SettingsForm()
         self.form.changed.connect(self._set)
-        controller.work_changed.connect(self.refresh)
+        controller.choices_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         raise NotImplementedError

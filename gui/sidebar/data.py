@@ -4,13 +4,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.experiment import BUILT_IN, BUILT_IN_KINDS
-from core.frozen import replace
-from core.recipe import Recipe
-from core.wording import counted
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.training.experiment import BUILT_IN, BUILT_IN_KINDS
+from core.training.recipe import Recipe
+from gui.base import theme
 from gui.sidebar.card import RecipeCard
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import label, name, tooltip
 from gui.widgets.layout import column, row

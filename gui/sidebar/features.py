@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QCheckBox
 
+from core.base.formatting import counted
+from core.base.frozen import replace
 from core.features.extractor import GROUPS, STANDARDIZE
-from core.frozen import replace
 from core.models import MODELS
-from core.wording import counted
-from gui.controller import Controller
 from gui.sidebar.card import RecipeCard
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import label, literal, name, tooltip
 from gui.widgets.layout import column, empty
@@ -49,7 +49,7 @@ class FeaturesCard(RecipeCard):
             box.setEnabled(key not in main)
         mixed = any(GROUPS[key].mixed_units for key in recipe.features)
         shown = list(recipe.feature_settings())
-        if mixed and MODELS[recipe.model].need(settings).comparable:
+        if mixed and MODELS[recipe.model].input_form(settings).comparable:
             shown.append(STANDARDIZE)
         self.form.show_settings(shown, settings)
         self._all_columns.setVisible(bool(recipe.columns))

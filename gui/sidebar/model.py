@@ -1,10 +1,10 @@
 """The model and its settings."""
 
 from core.models import MODELS
-from core.models.naive_bayes import FLOOR
-from core.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
-from gui.controller import Controller
+from core.models.bayes.naive_bayes import FLOOR
+from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.sidebar.card import RecipeCard
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.formula import Formula
 from gui.widgets.labels import tooltip

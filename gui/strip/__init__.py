@@ -3,10 +3,10 @@
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from gui import theme
-from gui.controller import Controller
-from gui.strip.curves import Curves
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.strip.remarks import Remarks
+from gui.strip.run_plot import RunPlot
 from gui.strip.step import StepCard
 from gui.strip.transport import Transport
 from gui.widgets.layout import GAP, Card, row, side_width
@@ -16,7 +16,7 @@ from gui.widgets.pacing import Pacer
 class Strip(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.transport, self.curves = Transport(controller), Curves(controller)
+        self.transport, self.curves = Transport(controller), RunPlot(controller)
         self.remarks, self.step = Remarks(controller), StepCard(controller)
         self.transport.measure.chosen.connect(self.refresh)
         timeline = Card("", self.transport, (self.curves, 1), self.remarks, spacing=2)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.wording import percent
-from gui.controller import Controller
+from core.base.formatting import percent
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import label, tooltip
 from gui.widgets.layout import row

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.models.story import Change, ClassName, Story
-from core.wording import number
-from gui.controller import Controller
+from core.base.formatting import number
+from core.models.step import Change, ClassName, Step
+from gui.state.controller import Controller
 from gui.widgets.formula import Formula
 from gui.widgets.labels import label
 from gui.widgets.layout import Card
@@ -35,9 +35,11 @@ class StepCard(Card):
 
     def refresh(self) -> None:
         frame = self._controller.frame
-        story = frame.story if frame and frame.story else Story(((self._instead(),),))
-        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in story.sentences))
-        self.formula.set(story.rule, self._fitted(story.lines or [_written(each) for each in story.changes]))
+        last_step = frame.last_step if frame and frame.last_step else Step(((self._instead(),),))
+        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in last_step.sentences))
+        self.formula.set(
+            last_step.rule, self._fitted(last_step.lines or [_written(each) for each in last_step.changes])
+        )
 
     def _fitted(self, lines: Sequence[str]) -> Sequence[str]:
         """One line, broken at its joints, reads better than several shrunk."""

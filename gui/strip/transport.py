@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core import progression
-from gui import theme
-from gui.controller import Controller
-from gui.player import AUTO, FLAT_OUT
+from core.training import curves
+from gui.base import theme
+from gui.state.controller import Controller
+from gui.state.player import AUTO, FLAT_OUT
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import restyle
 from gui.widgets.layout import row
@@ -92,7 +92,7 @@ class Transport(QWidget):
         player = self._controller.player
         self.speed.offer(list(SPEEDS.items()), player.speed)
         if player.timeline or not self.measure.count():
-            offered = progression.measures(player.timeline) if player.timeline else [progression.ACCURACY]
+            offered = curves.measures(player.timeline) if player.timeline else [curves.ACCURACY]
             self.measure.offer([(measure, measure) for measure in offered])
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from core.data.items import Items
-from core.explanation import Explanation
-from core.ledger import Ledger
-from gui.controller import Controller
+from core.training.explanation import Explanation
+from core.views.ledger import Ledger
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided

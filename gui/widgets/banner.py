@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from core.wording import clipped
-from gui.problems import describe
+from core.base.formatting import clipped
+from gui.base.problems import describe
 from gui.widgets.controls import button
 from gui.widgets.labels import label, restyle
 from gui.widgets.layout import row

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPushButton, QWidget
 
-from gui import preferences, theme
+from gui.base import preferences, theme
 from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import column, row

@@ -7,9 +7,9 @@ from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
 
-from core.spreadsheet import csv_text
-from gui import theme
-from gui.lanes import Lane
+from core.files.spreadsheet import csv_text
+from gui.base import theme
+from gui.state.lanes import Lane
 from gui.widgets.table import Cells, Index, Role, Table
 
 Hint = QAbstractItemDelegate.EndEditHint

@@ -1,4 +1,4 @@
-"""Formulas, in the notation of `Story.rule`: `_` and `^` lower and raise the next character or {group}."""
+"""Formulas, in the notation of `Step.rule`: `_` and `^` lower and raise the next character or {group}."""
 
 import html
 import re
@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPaintEvent, QPalette, QTextDocument
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui import theme
+from gui.base import theme
 
 _PADDING = 7
 

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 
+from core.base.formatting import clipped, number
+from core.base.frozen import Array
 from core.data.items import Items, Table, Texts
-from core.frozen import Array
-from core.wording import clipped, number
-from gui import theme
+from gui.base import theme
 
 _LENGTH = 160  # characters, of a summary
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.wording import clipped
+from core.base.formatting import clipped
 from gui.widgets.painting import elided
 
 

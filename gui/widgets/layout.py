@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import theme
+from gui.base import theme
 from gui.widgets.labels import Elided
 
 GAP = 12

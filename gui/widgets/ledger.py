@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from core.ledger import Ledger
-from gui import theme
-from gui.legend import Legend
+from core.views.ledger import Ledger
+from gui.base import theme
+from gui.state.legend import Legend
 from gui.widgets.focus import FocusRing
 from gui.widgets.keys import ENTER
 from gui.widgets.labels import tooltip

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from gui.player import Player
+from gui.state.player import Player
 
 _INTERVAL = 120  # milliseconds
 

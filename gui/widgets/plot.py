@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen
 
-from gui import theme
+from gui.base import theme
 from gui.widgets.saving import saves_as_picture
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar
 
-from gui.lanes import Lane
+from gui.state.lanes import Lane
 
 NOTICED_AFTER = 250
 """Milliseconds. Shorter work shows no sign of itself."""

@@ -10,10 +10,10 @@ from PySide6.QtGui import QAction, QImage, QKeySequence, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.atomic import replacing
-from core.spreadsheet import csv_text
-from gui import theme
-from gui.lanes import Lane
+from core.files.atomic import replacing
+from core.files.spreadsheet import csv_text
+from gui.base import theme
+from gui.state.lanes import Lane
 from gui.widgets.dialogs import choose_target
 from gui.widgets.focus import FocusRing
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
 
-from core.settings import Setting, Settings, Value
-from gui import theme
+from core.base.settings import Setting, Settings, Value
+from gui.base import theme
 from gui.widgets.controls import Choice
 from gui.widgets.labels import Elided, literal, name
 from gui.widgets.layout import column, empty, row

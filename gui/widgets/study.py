@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from core.preparation import Setup, prepare
-from gui.controller import Controller
-from gui.page import Page
+from core.training.preparation import Setup, prepare
+from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
+from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class Study(Page, Generic[T]):
         self.button = button(action, self._toggle, tip, "primary")
         self.progress, self.banner = Progress(), Banner()
         controller.frame_changed.disconnect(self.invalidate)  # a study trains its own models
-        controller.work_changed.connect(self.check)
+        controller.choices_changed.connect(self.check)
         controller.activity_changed.connect(self._show_activity)
 
     def work(self) -> Callable[[Setup], Iterable[T]]:

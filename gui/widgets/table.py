@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from gui import theme
+from gui.base import theme
 from gui.widgets.labels import tooltip
 from gui.widgets.saving import Rows, saves_as_csv
 

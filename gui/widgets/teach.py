@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from core.data.items import Items
-from gui.controller import Controller
+from gui.state.controller import Controller
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.explanation import Explanation
-from core.wording import percent, signed
-from gui import theme
-from gui.legend import Legend
+from core.base.formatting import percent, signed
+from core.training.explanation import Explanation
+from gui.base import theme
+from gui.state.legend import Legend
 from gui.widgets.labels import Elided
 from gui.widgets.layout import Card, row
 from gui.widgets.painting import LEFT, RIGHT, elided

@@ -7,17 +7,17 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QBoxLayout, QDialog, QPushButton, QTextBrowser, QWidget
 
-from core.frame import Frame
-from core.models.bayes_net import BayesNet
-from core.models.naive_bayes import NaiveBayes
-from core.models.perceptron import Perceptron
-from core.working import working
-from core.working.bayes import Notation
-from core.working.sheet import Section, Sheet, latex, markdown, plain
-from core.working.trace import trace
-from gui import theme
-from gui.controller import Controller
-from gui.problems import describe
+from core.base.worksheet import Section, Worksheet, latex, markdown, plain
+from core.models.bayes.bayes_net import BayesNet
+from core.models.bayes.naive_bayes import NaiveBayes
+from core.models.linear.perceptron import Perceptron
+from core.training.frame import Frame
+from core.views.working import working
+from core.views.working.bayes import Notation
+from core.views.working.trace import trace
+from gui.base import theme
+from gui.base.problems import describe
+from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button
 from gui.widgets.labels import label
@@ -32,7 +32,7 @@ class SheetView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.sheet: Sheet = ()
+        self.sheet: Worksheet = ()
         self.table, self.text = Table("The arithmetic"), QTextBrowser(openLinks=False)
         self.text.setProperty("role", "bare")
         self.text.setAccessibleName("The steps, and the conventions that apply")
@@ -40,13 +40,13 @@ class SheetView(QWidget):
         self._box.setContentsMargins(0, 0, 0, 0)
         self.copiers = [self._copier("Markdown", markdown), self._copier("LaTeX", latex)]
 
-    def _copier(self, language: str, write: Callable[[Sheet], str]) -> QPushButton:
+    def _copier(self, language: str, write: Callable[[Worksheet], str]) -> QPushButton:
         def copy() -> None:
             QApplication.clipboard().setText(write(self.sheet))
 
         return button(f"Copy as {language}", copy, f"Puts every step on the clipboard, as {language}.")
 
-    def set(self, sheet: Sheet) -> None:
+    def set(self, sheet: Worksheet) -> None:
         self.sheet = sheet
         main = next((section for section in sheet if section.header), Section(""))
         rows, columns = main.rows, range(1, len(main.header))
@@ -136,7 +136,7 @@ class WorkingDialog(QDialog):
             self._lane.cancel()
             self._show((), "Give an input or pick an item, and every step of its prediction appears here.")
 
-    def _show(self, sheet: Sheet, hint: str = "") -> None:
+    def _show(self, sheet: Worksheet, hint: str = "") -> None:
         self.view.set(sheet)
         self.hint.setText(hint)
         self.view.setVisible(not hint)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.items import Images
-from core.frozen import Array
 from scripts.bundle.redraw import redraw
 
 # More would add little accuracy, and every one is measured before the Digits tab gives its first verdict.

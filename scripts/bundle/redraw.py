@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.interpolate import CubicHermiteSpline
 
-from core.frozen import Array
+from core.base.frozen import Array
 
 SIDE = 28
 _BOX = 20  # as in MNIST

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.errors import InputError
 from core.data.bundled import TITLES
 from core.data.dataset import Dataset
 from core.data.items import Message, Texts
-from core.errors import InputError
-from core.features.cues import cue_values
-from core.features.measure import measure
-from core.features.words import words
+from core.features.text.counting import measure
+from core.features.text.cues import cue_values
+from core.features.text.words import words
 from core.readers.message import parse_message
 
 FEWEST_MESSAGES = 3

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from core.base.frozen import replace
+from core.base.settings import Value
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Message, Table, Texts
-from core.experiment import Experiment, built_in, set_up
-from core.features.measure import measure
-from core.frozen import replace
-from core.recipe import Recipe
-from core.settings import Value
-from core.training import fit
+from core.features.text.counting import measure
+from core.training.experiment import Experiment, built_in, set_up
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The ten worked examples."""
 
-from core.models.model import BIAS, Given
-from core.recipe import Recipe
+from core.models.model import BIAS, HandSet
+from core.training.recipe import Recipe
 from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, text, texts, yes_or_no
 
 
@@ -15,7 +15,7 @@ def bayes_rule() -> Draft:
         type 0.007 and 0.993, and P(spam) becomes 0.6202.
     """
     tables = {"known sender": yes_or_no(0.1, 0.7), "has a link": yes_or_no(0.12, 0.07)}
-    recipe = homework("naive-bayes", given=Given({"spam": 0.4, "safe": 0.6}, tables))
+    recipe = homework("naive-bayes", hand_set=HandSet({"spam": 0.4, "safe": 0.6}, tables))
     dataset = no_rows("Bayes’ rule", ("safe", "spam"), dict.fromkeys(tables, ("yes", "no")))
     return Draft("1 · Bayes’ rule", note, recipe, dataset, probe=row(dict.fromkeys(tables, "yes")))
 
@@ -63,7 +63,7 @@ def logs() -> Draft:
     """
     chances = {"zebra": (0.001, 0.001), "prize": (0.09, 0.001), "the": (0.909, 0.998)}
     tables = {word: {"1": {"spam": spam, "safe": safe}} for word, (spam, safe) in chances.items()}
-    recipe = homework("naive-bayes", given=Given({"spam": 0.5, "safe": 0.5}, tables))
+    recipe = homework("naive-bayes", hand_set=HandSet({"spam": 0.5, "safe": 0.5}, tables))
     return Draft(
         "4 · Logs", note, recipe, texts("Logs", (), ("safe", "spam")), probe=text("prize" + " zebra" * 400)
     )
@@ -92,7 +92,7 @@ def sigmoid() -> Draft:
 
         Try f₁ = 0.75: then z = 0, the point lies on the boundary, and both classes get 0.5.
     """
-    recipe = homework("logistic", given=Given(weights={"+1": {BIAS: -3, "f₁": 4, "f₂": 2}}))
+    recipe = homework("logistic", hand_set=HandSet(weights={"+1": {BIAS: -3, "f₁": 4, "f₂": 2}}))
     dataset = no_rows("Sigmoid", ("-1", "+1"), {"f₁": None, "f₂": None})
     return Draft("6 · Sigmoid", note, recipe, dataset, probe=row({"f₁": 2, "f₂": 0}))
 
@@ -107,7 +107,7 @@ def softmax() -> Draft:
         sigmoid.
     """
     weights = {label: {"f₁": z, "f₂": 1.0} for label, z in zip("ABC", (5.0, 6.0, -2.0), strict=True)}
-    recipe = homework("logistic", {"bias": False}, given=Given(weights=weights))
+    recipe = homework("logistic", {"bias": False}, hand_set=HandSet(weights=weights))
     dataset = no_rows("Softmax", "ABC", {"f₁": None, "f₂": None})
     return Draft("7 · Softmax", note, recipe, dataset, probe=row({"f₁": 1, "f₂": 0}))
 
@@ -132,9 +132,9 @@ def dot_product() -> Draft:
 
         Try one step. The update subtracts f, so this example’s activation falls by |f|² = 25, to −1.
     """
-    given = Given(weights={"+1": {"f₁": 3, "f₂": 4}})
+    hand_set = HandSet(weights={"+1": {"f₁": 3, "f₂": 4}})
     dataset = table("Dot product", ("f₁", "f₂"), [(4, 3, "-1")]).with_classes(["+1"])
-    recipe = homework("perceptron", {"passes": 1, "bias": False}, given=given)
+    recipe = homework("perceptron", {"passes": 1, "bias": False}, hand_set=hand_set)
     return Draft("9 · Dot product", note, recipe, dataset, probe=row({"f₁": 4, "f₂": 3}), step=0)
 
 

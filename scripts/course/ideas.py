@@ -1,9 +1,9 @@
 """Lessons on one idea each."""
 
-from core.experiment import built_in
-from core.frozen import replace
-from core.models.model import Given
-from core.recipe import Recipe
+from core.base.frozen import replace
+from core.models.model import HandSet
+from core.training.experiment import built_in
+from core.training.recipe import Recipe
 from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, text, texts, yes_or_no
 
 
@@ -17,7 +17,7 @@ def three_words() -> Draft:
     """
     chances = {"Cash": (0.3, 0.05), "Free": (0.6, 0.2), "Now": (0.5, 0.25)}
     tables = {word: yes_or_no(*own) for word, own in chances.items()}
-    recipe = homework("naive-bayes", given=Given({"spam": 0.4, "safe": 0.6}, tables))
+    recipe = homework("naive-bayes", hand_set=HandSet({"spam": 0.4, "safe": 0.6}, tables))
     dataset = no_rows("Three words", ("safe", "spam"), dict.fromkeys(tables, ("yes", "no")))
     return Draft(
         "Spam from three words", note, recipe, dataset, probe=row({"Cash": "yes", "Free": "yes", "Now": "no"})

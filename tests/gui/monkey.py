@@ -32,10 +32,10 @@ from shiboken6 import isValid
 
 from core.data.dataset import Dataset
 from core.data.items import Images
-from core.recipe import Recipe
-from gui.player import FLAT_OUT
-from gui.problems import log
-from gui.work import Work
+from core.training.recipe import Recipe
+from gui.base.problems import log
+from gui.state.choices import Choices
+from gui.state.player import FLAT_OUT
 from tests import datasets
 from tests.gui.user import LEFT
 
@@ -164,7 +164,7 @@ class Monkey:
     def add(self):
         place = self.chance.randrange(len(self.datasets))
         self.trail.append(f"dataset {place}")
-        self.user.window.add_tab(Work(Recipe(), self.datasets[place]), self.chance.choice(ODD))
+        self.user.window.add_tab(Choices(Recipe(), self.datasets[place]), self.chance.choice(ODD))
 
     def menu(self):
         menus = self.user.window.menus

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.data.split import Part
-from core.experiment import built_in, train
+from core.training.experiment import built_in, train
 from tests.datasets import small_texts
 
 

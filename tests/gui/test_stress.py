@@ -1,7 +1,7 @@
 import pytest
 
 from core.models import MODELS
-from gui.tab import PAGES
+from gui.shell.tab import PAGES
 from tests.gui.monkey import Monkey, awkward_datasets
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from core.experiment import set_up
-from core.training import fit
-from core.wording import percent
-from gui import preferences, theme
+from core.base.formatting import percent
+from core.training.experiment import set_up
+from core.training.timeline import fit
+from gui.base import preferences, theme
 
 
 def straight(user, step):
@@ -54,7 +54,7 @@ def test_dragging_along_the_curves_rewinds_the_verdict_and_the_figures(user):
     frame = user.controller.frame
     assert frame.step == 7
     assert page.arithmetic.table.texts() != at_end
-    right = straight(user, 7).judge(frame.setup.validation.x).labels == frame.setup.validation.y
+    right = straight(user, 7).predict(frame.setup.validation.x).labels == frame.setup.validation.y
     assert f"validation {percent(right.mean())}" in curves.accessibleDescription()
 
 
@@ -74,7 +74,7 @@ def test_one_click_uses_the_best_validation_step(user):
     validation = user.controller.frame.setup.validation
     user.click("best")
     accuracies = [
-        (user.controller.player.timeline.model_at(step).judge(validation.x).labels == validation.y).mean()
+        (user.controller.player.timeline.model_at(step).predict(validation.x).labels == validation.y).mean()
         for step in range(601)
     ]
     assert accuracies[user.controller.frame.step] == max(accuracies) > accuracies[-1]

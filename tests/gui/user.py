@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QWidget
 
 import gui
-from core.experiment import Experiment
-from core.recipe import Recipe
-from gui.player import FLAT_OUT
-from gui.work import Work
+from core.training.experiment import Experiment
+from core.training.recipe import Recipe
+from gui.state.choices import Choices
+from gui.state.player import FLAT_OUT
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -36,9 +36,9 @@ class User:
     def open(self, source, page="Try", **recipe):
         """A tab on a bundled set's name, a Dataset or an Experiment, trained to the end. Gives its page."""
         if isinstance(source, str):
-            source = Work(Recipe(data=source, **recipe))
+            source = Choices(Recipe(data=source, **recipe))
         elif not isinstance(source, Experiment):
-            source = Work(Recipe(**recipe), source)
+            source = Choices(Recipe(**recipe), source)
         self.window.add_tab(source, "Test", page)
         self.controller.player.set_speed(FLAT_OUT)
         self.settle()

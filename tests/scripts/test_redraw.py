@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.data.items import Images
-from core.features.shape import Shape
+from core.features.image.shape import Shape
 from scripts.bundle.redraw import redraw, strokes_of
 
 LIFTED = {

@@ -5,12 +5,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.boundary.probe import Reading
-from core.ledger import Ledger
-from core.wording import number
-from gui import theme
-from gui.legend import Legend
+from core.base.formatting import number
+from core.views.boundary.probe import Probed
+from core.views.ledger import Ledger
+from gui.base import theme
 from gui.pages.boundary.overlays import stroke
+from gui.state.legend import Legend
 from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import column
 from gui.widgets.saving import saves_as_picture
@@ -69,7 +69,7 @@ class Decision(QWidget):
         self._legend = legend
         self.angle.setObjectName("angle")
 
-    def show_reading(self, reading: Reading | None) -> None:
+    def show_reading(self, reading: Probed | None) -> None:
         """Hidden for a model that counts votes or shares, which has no such curve."""
         ledger = Ledger.of(reading.explanation) if reading else None
         self.setVisible(bool(ledger and not ledger.ordered and len(ledger.explanation.classes) > 1))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from core.data.dataset import Dataset
 from core.data.items import Images
-from gui import theme
+from gui.base import theme
 from gui.widgets.items import summary, thumbnail
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import Card, row

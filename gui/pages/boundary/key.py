@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gui import theme
-from gui.legend import Legend
+from gui.base import theme
 from gui.pages.boundary.layers import marker
+from gui.state.legend import Legend
 from gui.widgets.labels import tooltip
 
 

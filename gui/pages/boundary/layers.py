@@ -7,9 +7,9 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
 
-from core.boundary.regions import Regions
-from core.frozen import Array
-from gui import theme
+from core.base.frozen import Array
+from core.views.boundary.regions import Regions
+from gui.base import theme
 
 MOST_MARKERS = 4500
 """Beyond this many points, each is a dot."""

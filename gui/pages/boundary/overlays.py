@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
-from core.boundary.regions import Window
-from core.boundary.scene import Scene
-from core.frozen import Array
-from core.wording import number
-from gui import theme
+from core.base.formatting import number
+from core.base.frozen import Array
+from core.views.boundary.regions import Window
+from core.views.boundary.scene import Scene
+from gui.base import theme
 from gui.widgets.painting import elided
 
 _DASH = 7  # pixels

@@ -4,22 +4,22 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
-from core.boundary.plane import Scatter, number_columns, on_columns
-from core.boundary.scene import Scene, scene
-from core.frame import Frame
-from core.frozen import Array, replace
-from gui import theme
-from gui.controller import Controller
-from gui.page import Page
+from core.base.frozen import Array, replace
+from core.training.frame import Frame
+from core.views.boundary.plane import Scatter, number_columns, on_columns
+from core.views.boundary.scene import Scene, scene
+from gui.base import theme
 from gui.pages.boundary.picture import NOWHERE
 from gui.pages.boundary.probe import Probe
 from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
 from gui.pages.boundary.tools import REACH, Brush
 from gui.pages.boundary.view import PlaneView
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, row, side_width
+from gui.widgets.page import Page
 
 _QUICK, _THOROUGH = 0.025, 4.0
 """Seconds for a scene: while things move, and once they rest."""
@@ -47,7 +47,7 @@ class BoundaryPage(Page):
         self._placed: object = None
         self._playing = False
         """When the latest scene was asked for."""
-        self.follow(controller.work_changed, controller.probe_changed, self.toolbar.changed)
+        self.follow(controller.choices_changed, controller.probe_changed, self.toolbar.changed)
         theme.events().changed.connect(self.view.redraw)
         self.toolbar.fit.clicked.connect(self.view.fit)
         self.view.window_changed.connect(self._draw)

@@ -13,13 +13,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from core.boundary.plane import Scatter
-from core.boundary.regions import Window
-from core.boundary.scene import Scene
-from core.frozen import Array
-from gui import theme
-from gui.legend import Legend
+from core.base.frozen import Array
+from core.views.boundary.plane import Scatter
+from core.views.boundary.regions import Window
+from core.views.boundary.scene import Scene
+from gui.base import theme
 from gui.pages.boundary import layers, overlays
+from gui.state.legend import Legend
 
 NOWHERE = np.zeros((0, 2))
 

@@ -6,22 +6,22 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, QPoint
 
-from core.boundary.painting import tidy
-from core.boundary.plane import ColumnPlane, same_columns
-from core.boundary.probe import Reading, read
+from core.base.frozen import Array
 from core.data.items import Items, Table
-from core.frame import Frame
-from core.frozen import Array
-from gui.controller import Controller
-from gui.page import Page
+from core.editing.painting import tidy
+from core.training.frame import Frame
+from core.views.boundary.plane import ColumnPlane, same_columns
+from core.views.boundary.probe import Probed, read
 from gui.pages.boundary.decision import Decision
 from gui.pages.boundary.hover import HoverCard
 from gui.pages.boundary.picture import NOWHERE
 from gui.pages.boundary.slices import Slice
 from gui.pages.boundary.view import PlaneView
+from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.layout import GAP, column
 from gui.widgets.pacing import Pacer
+from gui.widgets.page import Page
 from gui.widgets.verdict import VerdictCard
 
 _SNAP = 8  # pixels
@@ -96,7 +96,7 @@ class Probe(QObject):
         frame, made = ready
         title, at, item = self._place(frame, made)
 
-        def work() -> Reading:
+        def work() -> Probed:
             classifier = frame.classifier
             x = made.plane.features(classifier, at) if item is None else classifier.features(item)
             return read(frame, x)
@@ -116,7 +116,7 @@ class Probe(QObject):
         rows = made.scatter.rows[:1] if spot is None or spot >= len(items) else np.array([spot])
         return _PLACED, made.scatter.of_rows(rows), items.take(rows)
 
-    def _show_reading(self, at: Array, title: str, item: Items | None, reading: Reading | None) -> None:
+    def _show_reading(self, at: Array, title: str, item: Items | None, reading: Probed | None) -> None:
         """Between the items of a principal plane there are features, but no item."""
         self.arithmetic.item = lambda: item
         explanation, scatter = reading.explanation if reading else None, self._view.scatter

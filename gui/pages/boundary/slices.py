@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.boundary.groups import Groups, find_groups
-from core.boundary.plane import ColumnPlane, Plane, Scatter, on_columns, same_columns, typical_row
-from core.boundary.principal import PrincipalPlane, project
+from core.base.formatting import counted, percent
 from core.data.items import Items, Table
-from core.preparation import Setup
-from core.wording import counted, percent
+from core.training.preparation import Setup
+from core.views.boundary.groups import Groups, find_groups
+from core.views.boundary.plane import ColumnPlane, Plane, Scatter, on_columns, same_columns, typical_row
+from core.views.boundary.principal import PrincipalPlane, project
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from core.boundary.plane import number_columns
 from core.data.dataset import Dataset
-from gui.controller import Controller
+from core.views.boundary.plane import number_columns
 from gui.pages.boundary.key import ClassKey
 from gui.pages.boundary.layers import marker
 from gui.pages.boundary.tools import TOOLS
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Segments, button, menu_button
 from gui.widgets.labels import literal
 from gui.widgets.layout import row

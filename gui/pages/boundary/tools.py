@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
-from core.boundary import painting
+from core.base.frozen import Array
 from core.data.dataset import Dataset
-from core.data.editing import removed
 from core.data.split import Split
-from core.frozen import Array
-from gui.controller import Controller
+from core.editing import painting
+from core.editing.changes import removed
 from gui.pages.boundary.view import PlaneView
+from gui.state.controller import Controller
 
 TOOLS = {
     "Probe": "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms.",

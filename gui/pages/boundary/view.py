@@ -11,10 +11,10 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
-from core.boundary.regions import Window
-from core.frozen import Array
-from gui.legend import Legend
+from core.base.frozen import Array
+from core.views.boundary.regions import Window
 from gui.pages.boundary.picture import NOWHERE, PlanePicture
+from gui.state.legend import Legend
 from gui.widgets.keys import ARROWS, ENTER
 from gui.widgets.saving import saves_as_picture
 

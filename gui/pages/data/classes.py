@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QWidget
 
-from core.data import editing
+from core.base.errors import InputError
 from core.data.dataset import Dataset
 from core.data.split import Split
-from core.errors import InputError
-from core.parameters.by_hand import renamed
-from gui import theme
-from gui.controller import Controller
+from core.editing import changes
+from core.views.parameters.by_hand import renamed
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.controls import menu_button
 from gui.widgets.editable import EditableTable
 from gui.widgets.labels import label, literal
@@ -85,7 +85,7 @@ class ClassesPanel(QWidget):
             )
             menu.addAction(
                 "Remove it, with all its items",
-                lambda: self._controller.edit(*editing.without_class(dataset, split, name), "Remove a class"),
+                lambda: self._controller.edit(*changes.without_class(dataset, split, name), "Remove a class"),
             )
 
     def _rename(self, place: int, _: int, name: str) -> None:
@@ -93,11 +93,11 @@ class ClassesPanel(QWidget):
         if dataset is None or not split:
             return
         try:
-            old, new = dataset.classes[place], editing.class_name(name)
+            old, new = dataset.classes[place], changes.class_name(name)
         except InputError as error:
             self._controller.complain(error)
             return
         recipe = renamed(self._controller.recipe, old, new, "class")
         self._controller.edit(
-            editing.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe
+            changes.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe
         )

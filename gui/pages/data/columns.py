@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from core.data import columns, typed
 from core.data.dataset import Dataset
 from core.data.items import Table
-from core.parameters.by_hand import renamed
+from core.editing import columns, typed
+from core.views.parameters.by_hand import renamed
 from gui.pages.data.panel import ItemsPanel
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal

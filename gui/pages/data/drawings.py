@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from core.data import editing
+from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.items import Images
 from core.data.split import Part, Split
-from core.frozen import Array
-from gui import theme
-from gui.controller import Controller
+from core.editing import changes
+from gui.base import theme
 from gui.pages.data.panel import ItemsPanel
+from gui.state.controller import Controller
 from gui.widgets.items import thumbnail
 from gui.widgets.table import Cell
 
@@ -70,7 +70,7 @@ class DrawingsPanel(ItemsPanel):
     def _type(self, i: int, j: int, name: str) -> None:
         rows = self.rows[[i * self._across + j]]
         self.change(
-            "Set the class", lambda dataset, split: (editing.relabelled(dataset, rows, [name]), split)
+            "Set the class", lambda dataset, split: (changes.relabelled(dataset, rows, [name]), split)
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.preparation import Setup
-from core.wording import counted, number
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import counted, number
+from core.training.preparation import Setup
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
 from gui.widgets.table import Cell, Table

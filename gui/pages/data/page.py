@@ -3,16 +3,16 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout
 
-from gui import theme
-from gui.controller import Controller
-from gui.page import Page
+from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
 from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
 from gui.pages.data.rows import RowsPanel
 from gui.pages.data.words import WordsPanel
+from gui.state.controller import Controller
 from gui.widgets.controls import Segments
 from gui.widgets.layout import GAP, Card, row
+from gui.widgets.page import Page
 
 
 class DataPage(Page):
@@ -42,7 +42,7 @@ class DataPage(Page):
             self.side.select("Words")
         right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 320))
         self.setLayout(row((left, 1), right, spacing=GAP))
-        self.follow(controller.work_changed, controller.record_changed, self.main.chosen, self.side.chosen)
+        self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
     def refresh(self) -> None:

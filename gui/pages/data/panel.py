@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.data import editing
+from core.base.errors import InputError
+from core.base.formatting import counted
+from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.split import Part, Split
-from core.errors import InputError
-from core.frozen import Array
-from core.recipe import Recipe
-from core.wording import counted
-from gui import theme
-from gui.controller import Controller
+from core.editing import changes
+from core.training.recipe import Recipe
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, menu_button
 from gui.widgets.editable import EditableTable
@@ -134,14 +134,14 @@ class ItemsPanel(QWidget):
     def relabel(self, name: str | None) -> None:
         rows = self.selected()
         if name:
-            self.change("Set the class", lambda d, s: (editing.relabelled(d, rows, [name] * len(rows)), s))
+            self.change("Set the class", lambda d, s: (changes.relabelled(d, rows, [name] * len(rows)), s))
 
     def remove(self) -> None:
         rows = self.selected()
 
         def without(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
-            rest, parts = editing.removed(dataset, split, rows)
-            return editing.without_emptied_classes(dataset, rest), parts
+            rest, parts = changes.removed(dataset, split, rows)
+            return changes.without_emptied_classes(dataset, rest), parts
 
         if len(rows):
             self.change_later("Remove items", without)

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu
 
-from core.data import editing, typed
+from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.items import Texts
 from core.data.split import Split
-from core.frozen import Array
-from core.models.naive_bayes import NaiveBayes
-from gui.controller import Controller
+from core.editing import changes, typed
+from core.models.bayes.naive_bayes import NaiveBayes
 from gui.pages.data.columns import ColumnMenu
+from gui.pages.data.item_cells import ItemCells
 from gui.pages.data.panel import ItemsPanel
-from gui.pages.data.sheet import Sheet
+from gui.state.controller import Controller
 
 _HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
 _BELLS = "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
@@ -46,7 +46,7 @@ class RowsPanel(ItemsPanel):
                 j: text for j, text in self._draft.items() if j < len(self._headers) - 1 < len(headers)
             }
             self._headers = headers
-        sheet, table = Sheet(dataset, split, self.rows, self._draft, self.controller.legend), self.table
+        sheet, table = ItemCells(dataset, split, self.rows, self._draft, self.controller.legend), self.table
         here = table.currentIndex().row(), table.currentIndex().column()
         scrolled, texts = table.verticalScrollBar().value(), dataset.kind == "text"
         table.cells.source = sheet.source
@@ -65,7 +65,7 @@ class RowsPanel(ItemsPanel):
             notes.append(_BELLS)
         self.notes.setText(" ".join(notes))
 
-    def _arrange_texts(self, texts: Texts, sheet: Sheet) -> int:
+    def _arrange_texts(self, texts: Texts, sheet: ItemCells) -> int:
         """Hides the sender and the subject where only counts are kept, and gives the first column shown."""
         body, modes = sheet.label_column - 1, QHeaderView.ResizeMode
         first = body if len(texts) and not any(texts.messages) else 0
@@ -123,7 +123,7 @@ class RowsPanel(ItemsPanel):
 
     def _move(self, place: int, other: int) -> None:
         column = self.table.currentIndex().column()
-        self.change("Move an item", partial(editing.swapped, first=self.rows[place], second=self.rows[other]))
+        self.change("Move an item", partial(changes.swapped, first=self.rows[place], second=self.rows[other]))
         self.table.go_to(other, column)
 
     def _open(self, index: QModelIndex) -> None:

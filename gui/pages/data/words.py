@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from core.preparation import Setup
-from core.working.sheet import fixed
-from core.working.words import Word, word_table
-from gui import theme
-from gui.controller import Controller
+from core.base.worksheet import fixed
+from core.training.preparation import Setup
+from core.views.working.words import Word, word_table
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.labels import label
 from gui.widgets.layout import column
 from gui.widgets.table import Cell, Table

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from core.features.normalise import SIDE
-from gui import theme
+from core.features.image.normalise import SIDE
+from gui.base import theme
 from gui.pages.drawing.pad import Pad
-from gui.pages.drawing.sheet import Drawing, Point, Sheet, Stroke
+from gui.pages.drawing.sketch import Drawing, Point, Sheet, Stroke
 from gui.pages.drawing.tiles import framed
 from gui.widgets.keys import ARROWS
 from gui.widgets.labels import Elided

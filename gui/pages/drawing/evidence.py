@@ -5,13 +5,13 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.features.normalise import SIDE
-from core.frozen import Array
-from core.ledger import Ledger
-from gui import theme
-from gui.legend import Legend
+from core.base.frozen import Array
+from core.features.image.normalise import SIDE
+from core.views.ledger import Ledger
+from gui.base import theme
 from gui.pages.drawing.sight import Sight
 from gui.pages.drawing.tiles import Grid, Layer, Neighbours, Square
+from gui.state.legend import Legend
 from gui.widgets.painting import elided
 
 _MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined with it

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from core.data.items import Images
-from gui.controller import Controller
-from gui.pages.drawing.sheet import Drawing, Sheet
+from gui.pages.drawing.sketch import Drawing, Sheet
+from gui.state.controller import Controller
 
 
 class Pad(QObject):

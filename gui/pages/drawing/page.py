@@ -5,22 +5,22 @@ from functools import partial
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy
 
-from core.features.normalise import CENTRE, SIDE
-from core.wording import counted
-from gui import theme
-from gui.controller import Controller
-from gui.page import Page
+from core.base.formatting import counted
+from core.features.image.normalise import CENTRE, SIDE
+from gui.base import theme
 from gui.pages.drawing.canvas import TOOLS, Canvas
 from gui.pages.drawing.evidence import Evidence
+from gui.pages.drawing.load_menu import LoadMenu, holds_picture
 from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.pair import Pair
 from gui.pages.drawing.sight import Sight, look
-from gui.pages.drawing.sources import Sources, holds_picture
 from gui.pages.drawing.tiles import Grid, Layer, Square
+from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button, menu_button
 from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.page import Page
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
@@ -31,7 +31,7 @@ class DrawingPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._pad = controller.findChild(Pad) or Pad(controller)
-        self._sources, self._looking = Sources(controller, self._pad, self), self.lane()
+        self._sources, self._looking = LoadMenu(controller, self._pad, self), self.lane()
         self._sight: Sight | None = None
         self.canvas, self.seen = Canvas(self._pad), Grid("What it sees")
         self.pair, self.evidence = Pair(), Evidence(controller.legend)
@@ -44,7 +44,7 @@ class DrawingPage(Page):
         self.setLayout(self._halves)
 
         self.follow(self._pad.changed)
-        controller.work_changed.connect(self._show_work)
+        controller.choices_changed.connect(self._show_work)
         controller.history.changed.connect(self._show_history)
         self.pair.changed.connect(self._show)
         self.arithmetic.table.selection_changed.connect(self._show)

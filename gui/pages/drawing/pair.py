@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.explanation import Explanation
-from gui import theme
+from core.training.explanation import Explanation
+from gui.base import theme
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal
 from gui.widgets.layout import row

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.base.frozen import Array
+from core.base.settings import Settings
 from core.data.items import Images
-from core.explanation import Explanation
-from core.features.grid import OnOff, Pixels
-from core.features.normalise import SIDE
-from core.frame import Frame
-from core.frozen import Array
-from core.settings import Settings
+from core.features.image.grid import OnOff, Pixels
+from core.features.image.normalise import SIDE
+from core.training.explanation import Explanation
+from core.training.frame import Frame
 
 
 class Neighbour(NamedTuple):

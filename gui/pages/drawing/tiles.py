@@ -10,11 +10,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from core.features.normalise import SIDE
-from core.frozen import Array
-from gui import theme
-from gui.legend import Legend
+from core.base.frozen import Array
+from core.features.image.normalise import SIDE
+from gui.base import theme
 from gui.pages.drawing.sight import Neighbour
+from gui.state.legend import Legend
 from gui.widgets.items import ink_image, rgba_image
 from gui.widgets.labels import tooltip
 from gui.widgets.painting import elided

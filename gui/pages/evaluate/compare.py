@@ -6,15 +6,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from core.comparison import Row, Unsuitable, compare, ranked
+from core.base.formatting import percent
+from core.evaluation.metrics import FORMULAS, span
 from core.features.extractor import GROUPS
-from core.metrics import FORMULAS, span
 from core.models import MODELS
-from core.preparation import Setup
-from core.recipe import Recipe
-from core.wording import percent
-from gui import theme
-from gui.controller import Controller
+from core.selection.comparison import Row, Unsuitable, compare, ranked
+from core.training.preparation import Setup
+from core.training.recipe import Recipe
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtWidgets import QListView
 
+from core.base.formatting import counted, percent, signed
+from core.base.frozen import Array
 from core.data.items import Images, Table
-from core.evaluation import Evaluation
-from core.frozen import Array
-from core.wording import counted, percent, signed
-from gui import theme
-from gui.controller import Controller
+from core.evaluation.scoring import Evaluation
+from gui.base import theme
 from gui.pages.evaluate.snug import SnugTable
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.items import first_cells, summary, thumbnail
 from gui.widgets.labels import Elided, label, name

@@ -7,10 +7,10 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.metrics import Metrics, ratio
-from core.wording import percent
-from gui import theme
-from gui.legend import Legend
+from core.base.formatting import percent
+from core.evaluation.metrics import Metrics, ratio
+from gui.base import theme
+from gui.state.legend import Legend
 from gui.widgets.plot import pen
 from gui.widgets.saving import saves_as_picture
 from gui.widgets.table import Align, Cell, Cells, Index, Role, Table

@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
-from core.curves import Calibration, Ranking, calibration, ranking
+from core.base.formatting import percent
 from core.data.split import Part
-from core.evaluation import Evaluation, evaluate_sample
-from core.frame import Frame
-from core.metrics import FORMULAS, span
-from core.wording import percent
-from gui.controller import Controller
-from gui.page import Page
+from core.evaluation.metrics import FORMULAS, span
+from core.evaluation.ranking import Calibration, Ranking, calibration, ranking
+from core.evaluation.scoring import Evaluation, evaluate_sample
+from core.training.frame import Frame
 from gui.pages.evaluate.compare import Comparison
-from gui.pages.evaluate.curves import Curves
 from gui.pages.evaluate.results import Results
+from gui.pages.evaluate.roc import Curves
 from gui.pages.evaluate.sealed import SealedTest
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Segments, button
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
 _VIEWS = {

@@ -5,14 +5,14 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from core.evaluation import Evaluation
-from core.metrics import FORMULAS, Metrics
-from core.wording import percent
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import percent
+from core.evaluation.metrics import FORMULAS, Metrics
+from core.evaluation.scoring import Evaluation
+from gui.base import theme
 from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
 from gui.pages.evaluate.snug import SnugTable
+from gui.state.controller import Controller
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.table import Cell

@@ -6,21 +6,21 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu
 
+from core.base.formatting import counted
 from core.data.dataset import Dataset
 from core.data.split import Part, Split, split
-from core.evaluation import Evaluation, evaluate, evaluate_other, looks_note, with_test_part
-from core.experiment import Experiment
-from core.recipe import Recipe
-from core.sources import labelled_for, labelled_like
-from core.wording import counted
-from gui.controller import Controller
-from gui.page import Page
+from core.evaluation.scoring import Evaluation, evaluate, evaluate_other, looks_note, with_test_part
+from core.files.lookup import labelled_for, labelled_like
+from core.training.experiment import Experiment
+from core.training.recipe import Recipe
 from gui.pages.evaluate.results import Results
+from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button, menu_button
 from gui.widgets.dialogs import choose_file, choose_folder
 from gui.widgets.labels import label, restyle
 from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
 _ADVICE = (
@@ -69,7 +69,7 @@ class SealedTest(Page):
         self._stack = stack(Card("", None, words, actions, None, spacing=18), self.results)
         self.setLayout(column(self.banner, (self._stack, 1), self.looks_when_open, spacing=6))
         controller.frame_changed.connect(self._follow_model)
-        controller.work_changed.connect(self._seal)
+        controller.choices_changed.connect(self._seal)
         controller.activity_changed.connect(self._show_activity)
         self.follow(controller.record_changed, self.changed)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QRectF, QSize, QStringListModel,
 from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from gui import theme
+from gui.base import theme
 from gui.pages.message.marks import Marks
 from gui.widgets.labels import tooltip
 from gui.widgets.table import Index

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QWidget
 
 from core.data.items import Message
 from core.features.group import Span
-from gui import theme
+from gui.base import theme
 from gui.pages.message.chips import Chips
 from gui.pages.message.field import Field, HeaderField
 from gui.pages.message.marks import Marks

@@ -4,16 +4,16 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QStackedWidget, QWidget
 
-from core.features.signs import addresses
-from core.frozen import replace
-from core.ledger import Ledger
-from core.preparation import Setup
-from core.wording import number
-from core.wordwise.details import cue_rows
-from core.wordwise.reading import Reading
-from gui.controller import Controller
+from core.base.formatting import number
+from core.base.frozen import replace
+from core.features.text.signs import addresses
+from core.training.preparation import Setup
+from core.views.ledger import Ledger
+from core.views.text.details import cue_rows
+from core.views.text.evidence import WordEvidence
 from gui.pages.message.running import RunningCard
 from gui.pages.message.threshold import ThresholdView
+from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button
 from gui.widgets.items import summary
@@ -38,7 +38,7 @@ class Evidence(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._shown: tuple[Reading, Setup] | None = None
+        self._shown: tuple[WordEvidence, Setup] | None = None
         self._position: int | None = None
         self._wanted = ""
         self.arithmetic, self.running = ArithmeticCard(controller), RunningCard(controller.legend)
@@ -66,7 +66,7 @@ class Evidence(QWidget):
         self.neighbours.row_activated.connect(self._try_neighbour)
         self.show_reading(None, "")
 
-    def show_reading(self, shown: tuple[Reading, Setup] | None, hint: str = "") -> None:
+    def show_reading(self, shown: tuple[WordEvidence, Setup] | None, hint: str = "") -> None:
         self._shown, reading, frame = shown, shown and shown[0], self._controller.frame
         ledger = reading.ledger if reading else None
         self.arithmetic.show_explanation(
@@ -109,7 +109,7 @@ class Evidence(QWidget):
             return []
         return list(self._shown[1].example_rows[self._shown[0].explanation.terms.examples].tolist())
 
-    def _show_neighbours(self, reading: Reading, setup: Setup) -> None:
+    def _show_neighbours(self, reading: WordEvidence, setup: Setup) -> None:
         terms, rows = reading.explanation.terms, self._neighbour_rows()
         cells: list[list[Cell | str]] = []
         for rank, distance in enumerate(terms.values):
@@ -128,7 +128,7 @@ class Evidence(QWidget):
         if self._shown and (rows := self._neighbour_rows()):
             self._controller.try_item(self._shown[1].dataset.items.take(np.array([rows[rank]])))
 
-    def _show_cues(self, reading: Reading) -> None:
+    def _show_cues(self, reading: WordEvidence) -> None:
         def adds(amount: float) -> Cell:
             towards = reading.ledger.names[int(amount < 0)]
             return (

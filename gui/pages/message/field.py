@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
-from gui import theme
+from gui.base import theme
 from gui.pages.message import tinting
 from gui.pages.message.marks import Marks, Run, Units
 from gui.widgets.keys import ARROWS, ENTER

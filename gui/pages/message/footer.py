@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core.wordwise.flip import MOST_WORDS, Flip, flip
-from core.wordwise.reading import Reading
-from gui import theme
-from gui.controller import Controller
+from core.views.text.evidence import WordEvidence
+from core.views.text.flip import MOST_WORDS, Flip, flip
+from gui.base import theme
+from gui.state.controller import Controller
 from gui.widgets.labels import Elided, ink, label, name, tooltip
 from gui.widgets.layout import column, row
 
@@ -44,7 +44,7 @@ class Footer(QWidget):
     def struck(self) -> frozenset[str]:
         return frozenset(self._words if self._strike.isChecked() else ())
 
-    def show_reading(self, reading: Reading | None) -> None:
+    def show_reading(self, reading: WordEvidence | None) -> None:
         tinted = bool(reading and reading.explanation.terms.factor != "vote")
         for swatch, towards, own in zip(
             self._swatches, self._towards, reading.ledger.names if reading else ("", ""), strict=True

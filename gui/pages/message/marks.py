@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QColor
 
-from core.wordwise.reading import Reading
-from gui import theme
-from gui.legend import Legend
+from core.views.text.evidence import WordEvidence
+from gui.base import theme
+from gui.state.legend import Legend
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SHADES = 24
@@ -65,7 +65,7 @@ def _shades(against: int, towards: int) -> list[Look]:
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    reading: Reading
+    reading: WordEvidence
     legend: Legend
     selected: int | None = None
     """A term."""

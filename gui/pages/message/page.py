@@ -5,27 +5,27 @@ from functools import partial
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 
 from core.data.items import Message, Texts
-from core.data.samples import sample_emails
-from core.features.cues import vouched
-from core.features.measure import measure
-from core.frame import Frame
-from core.wordwise.details import Usage, term_details, word_details
-from core.wordwise.reading import Reading
-from gui.controller import Controller
-from gui.page import Page
+from core.features.text.counting import measure
+from core.features.text.cues import vouched
+from core.readers.samples import sample_emails
+from core.training.frame import Frame
+from core.views.text.details import Usage, term_details, word_details
+from core.views.text.evidence import WordEvidence
 from gui.pages.message.editor import Editor
 from gui.pages.message.evidence import Evidence
 from gui.pages.message.footer import Footer
 from gui.pages.message.marks import Marks
-from gui.pages.message.sources import Sources
+from gui.pages.message.open_menu import OpenMenu
+from gui.state.controller import Controller
 from gui.widgets.controls import button, menu_button
 from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.page import Page
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
 Draft = tuple[Message, bool, bool]
 """The arguments of `measure`."""
-Result = tuple[Texts | None, tuple[Reading, Usage] | None]
+Result = tuple[Texts | None, tuple[WordEvidence, Usage] | None]
 
 
 def _measured(source: Draft | Texts) -> Texts | None:
@@ -41,19 +41,19 @@ def _read(source: Draft | Texts, frame: Frame | None, usage: Usage | None) -> Re
     if item is None or not frame:
         return item, None
     usage = usage if usage and usage.setup is frame.setup else Usage.of(frame.setup)
-    return item, (Reading.of(frame.classifier, item), usage)
+    return item, (WordEvidence.of(frame.classifier, item), usage)
 
 
 class MessagePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.reading: Reading | None = None
+        self.reading: WordEvidence | None = None
         self._usage: Usage | None = None
         self._bag: Texts | None = None
         """The item being tried, if it has no text for the editor to hold."""
         self._selected: int | None = None
         self._untouched, self._lane = True, self.lane()
-        self._sources = Sources(controller, self, self._load)
+        self._sources = OpenMenu(controller, self, self._load)
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
         self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), Evidence(controller)
         self._lay_out()
@@ -65,7 +65,7 @@ class MessagePage(Page):
         self.evidence.running.plot.word_chosen.connect(self._word_chosen)
         self.evidence.arithmetic.table.details = self._term_details
         controller.probe_loaded.connect(self._load_probe)
-        self.follow(controller.work_changed)
+        self.follow(controller.choices_changed)
         self._load_probe()
 
     def _lay_out(self) -> None:

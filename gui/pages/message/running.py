@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from core.frozen import Array
-from core.wordwise.reading import Reading
-from gui import theme
-from gui.legend import Legend
+from core.base.frozen import Array
+from core.views.text.evidence import WordEvidence
+from gui.base import theme
+from gui.state.legend import Legend
 from gui.widgets.labels import label, tooltip
 from gui.widgets.layout import Card
 from gui.widgets.plot import Plot, pen
@@ -24,7 +24,7 @@ class RunningTotal(Plot):
     def __init__(self, legend: Legend) -> None:
         super().__init__("Running total", "words read")
         self._legend, self._position = legend, -1
-        self._reading: Reading | None = None
+        self._reading: WordEvidence | None = None
         self.curve = pg.PlotCurveItem()
         self._fills = [pg.PlotCurveItem(pen=None), pg.PlotCurveItem(pen=None)]
         self._threshold, self._cursor = pg.InfiniteLine(0, angle=0), pg.InfiniteLine(0, angle=90)
@@ -32,7 +32,7 @@ class RunningTotal(Plot):
         for item in (*self._fills, self._threshold, self._cursor, self.curve, *self._names):
             self.addItem(item)
 
-    def draw(self, reading: Reading) -> None:
+    def draw(self, reading: WordEvidence) -> None:
         self._reading, totals = reading, reading.running_total
         level = reading.classifier.cutoff if len(reading.classifier.classes) == 2 else 0.0
         finite = np.append(totals[np.isfinite(totals)], level)
@@ -54,7 +54,7 @@ class RunningTotal(Plot):
         self.setRange(xRange=(0, max(x[-1], 1)), yRange=(low, high), padding=0.02)
         self._name_leaps(reading, totals)
 
-    def _name_leaps(self, reading: Reading, totals: Array) -> None:
+    def _name_leaps(self, reading: WordEvidence, totals: Array) -> None:
         """The strongest word in each stretch, so that the names keep apart."""
         stretches = np.array_split(np.arange(len(reading.words)), 2 * _NAMED - 1)
         for item, stretch in zip(self._names, stretches[::2], strict=True):
@@ -104,7 +104,7 @@ class RunningCard(Card):
         self.plot, self.summary = RunningTotal(legend), label(role="muted", wrap=True)
         super().__init__("The score, word by word", (self.plot, 1), self.summary, spacing=4)
 
-    def show_reading(self, reading: Reading, position: int | None) -> None:
+    def show_reading(self, reading: WordEvidence, position: int | None) -> None:
         ledger = reading.ledger
         self.plot.draw(reading)
         self.plot.point(position)

@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from core.wording import number, percent
-from core.wordwise.threshold import Costs
-from gui.controller import Controller
-from gui.page import Page
+from core.base.formatting import number, percent
+from core.evaluation.threshold import Costs
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import Elided, ink, label, name
 from gui.widgets.layout import Card, column, row
+from gui.widgets.page import Page
 from gui.widgets.plot import Plot, pen
 
 

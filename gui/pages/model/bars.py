@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.frozen import Array
-from core.wording import number
-from gui import theme
+from core.base.formatting import number
+from core.base.frozen import Array
+from gui.base import theme
 from gui.widgets.painting import RIGHT, elided
 from gui.widgets.saving import saves_as_picture
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.frame import Frame
-from core.parameters.bells import Bells, bells, gaussian
-from core.wording import number
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import number
+from core.training.frame import Frame
+from core.views.parameters.bells import Bells, bells, gaussian
+from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
 from gui.widgets.table import Cell, Table

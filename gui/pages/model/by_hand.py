@@ -5,20 +5,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
-from core.data import columns, typed
-from core.data.blank import blank_table
-from core.data.editing import class_name
-from core.errors import InputError
-from core.features.words import words
-from core.frame import Frame
-from core.frozen import replace
-from core.models.model import Given
-from core.parameters import by_hand
-from core.parameters.by_hand import Slot
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.editing import columns, typed
+from core.editing.blank import blank_table
+from core.editing.changes import class_name
+from core.features.text.words import words
+from core.models.model import HandSet
 from core.readers.paste import parse_pasted
-from gui import theme
-from gui.controller import Controller
+from core.training.frame import Frame
+from core.views.parameters import by_hand
+from core.views.parameters.by_hand import Slot
+from gui.base import theme
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.editable import EditableTable
@@ -101,7 +101,7 @@ class HandView(View):
 
     def present(self, frame: Frame | None, result: list[Slot]) -> None:
         self._slots, self._classes = result, by_hand.owners(frame.setup) if frame else ()
-        self._applied = by_hand.entries(self.controller.recipe.given, result, self._classes)
+        self._applied = by_hand.entries(self.controller.recipe.hand_set, result, self._classes)
         kind = self.controller.kind
         self.new_feature.setPlaceholderText("words, such as cash free" if kind == "text" else "name")
         for widget in (self._feature_heading, self.new_feature, self.add_feature):
@@ -131,7 +131,7 @@ class HandView(View):
         headers = ("parameter", *classes)
         self.table.show_cells(headers, len(slots), cell, range(1, len(headers)))
         self.apply.setEnabled(bool(typed_in))
-        self.clear.setEnabled(bool(typed_in or self.controller.recipe.given))
+        self.clear.setEnabled(bool(typed_in or self.controller.recipe.hand_set))
 
     def _type(self, top: int, left: int, block: list[list[str]]) -> None:
         for slot, cells in zip(self._slots[top:], block, strict=False):
@@ -155,17 +155,17 @@ class HandView(View):
             if text and slot in known and owner in self._classes:
                 entries[slot, owner] = by_hand.parse(text)
         self._use(
-            by_hand.checked(entries, self._slots, self._classes, recipe.given), "Set parameters by hand"
+            by_hand.checked(entries, self._slots, self._classes, recipe.hand_set), "Set parameters by hand"
         )
 
     def _clear(self) -> None:
         self.banner.tell("")
-        self._use(Given(), "Clear the parameters set by hand")
+        self._use(HandSet(), "Clear the parameters set by hand")
 
-    def _use(self, given: Given, action: str) -> None:
+    def _use(self, hand_set: HandSet, action: str) -> None:
         self._typed = {}
-        self._applied = by_hand.entries(given, self._slots, self._classes)
-        self.controller.set_recipe(replace(self.controller.recipe, given=given), action)
+        self._applied = by_hand.entries(hand_set, self._slots, self._classes)
+        self.controller.set_recipe(replace(self.controller.recipe, hand_set=hand_set), action)
         self._show()
 
     def _add_classes(self) -> None:

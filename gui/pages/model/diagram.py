@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui import theme
+from gui.base import theme
 from gui.widgets.keys import ARROWS, ENTER
 from gui.widgets.labels import tooltip
 from gui.widgets.saving import saves_as_picture

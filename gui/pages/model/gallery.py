@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.frozen import Array
-from gui import theme
+from core.base.frozen import Array
+from gui.base import theme
 from gui.widgets.items import rgba_image
 from gui.widgets.painting import elided
 from gui.widgets.saving import saves_as_picture

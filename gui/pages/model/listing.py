@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu
 
-from core.frozen import Array
-from gui import theme
+from core.base.frozen import Array
+from gui.base import theme
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import label, literal, name
 from gui.widgets.layout import Card

@@ -5,16 +5,16 @@ from textwrap import wrap
 
 import numpy as np
 
-from core.frame import Frame
-from core.models.bayes_net import BayesNet
-from core.parameters.bells import gaussian
-from core.parameters.profile import profile
-from core.parameters.tables import PRIOR, Tables
-from core.wording import counted, number, probability
-from gui.controller import Controller
+from core.base.formatting import counted, number, probability
+from core.models.bayes.bayes_net import BayesNet
+from core.training.frame import Frame
+from core.views.parameters.bells import gaussian
+from core.views.parameters.profile import profile
+from core.views.parameters.tables import PRIOR, Tables
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.tables import is_generative, tables_of
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Table

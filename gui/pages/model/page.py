@@ -3,11 +3,9 @@
 from functools import partial
 from typing import Any
 
-from core.frame import Frame
-from core.parameters import by_hand
-from core.parameters.size import summary
-from gui.controller import Controller
-from gui.page import Page
+from core.training.frame import Frame
+from core.views.parameters import by_hand
+from core.views.parameters.size import summary
 from gui.pages.model.bells import BellsView
 from gui.pages.model.by_hand import HandView
 from gui.pages.model.network import NetworkView
@@ -18,9 +16,11 @@ from gui.pages.model.tables import TablesView
 from gui.pages.model.tree import TreeView
 from gui.pages.model.view import View
 from gui.pages.model.weights import WeightsView, WordsView
+from gui.state.controller import Controller
 from gui.widgets.controls import Segments
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
     PicturesView, WordsView, BellsView, TablesView, NetworkView, TreeView, WeightsView, TraceView, MemoryView,
@@ -39,7 +39,7 @@ class ModelPage(Page):
         self._stack = stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
-        self.follow(controller.probe_changed, controller.work_changed)
+        self.follow(controller.probe_changed, controller.choices_changed)
 
     def _choose(self, title: str) -> None:
         self._chosen = title

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from core.features.strokes import Strokes
-from core.frame import Frame
-from core.frozen import Array
-from core.models.linear import Linear
-from core.parameters.pictures import patterns, pictured_group, pictures
-from core.parameters.profile import has_profile, profile
-from core.wording import number
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import number
+from core.base.frozen import Array
+from core.features.image.strokes import Strokes
+from core.models.linear.weights import Linear
+from core.training.frame import Frame
+from core.views.parameters.pictures import patterns, pictured_group, pictures
+from core.views.parameters.profile import has_profile, profile
+from gui.base import theme
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.labels import Elided, ink, label, name
 from gui.widgets.layout import GAP, Card, row
 

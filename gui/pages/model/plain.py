@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import cache, partial
 
+from core.base.formatting import percent
+from core.base.worksheet import Worksheet
 from core.data.items import Images
-from core.frame import Frame
 from core.models.baseline import Baseline
-from core.models.knn import NearestNeighbours
+from core.models.linear.perceptron import Perceptron
 from core.models.model import shares
-from core.models.perceptron import Perceptron
-from core.wording import percent
-from core.working.sheet import Sheet
-from core.working.trace import trace
-from gui.controller import Controller
+from core.models.neighbours.knn import NearestNeighbours
+from core.training.frame import Frame
+from core.views.working.trace import trace
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.items import summary, thumbnail
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
@@ -35,11 +35,11 @@ class TraceView(View):
         self.setLayout(row(card))
         self._step = -1
 
-    def work(self, frame: Frame) -> Callable[[], Sheet]:
+    def work(self, frame: Frame) -> Callable[[], Worksheet]:
         assert isinstance(frame.model, Perceptron)
         return partial(trace, frame, frame.model)
 
-    def present(self, frame: Frame, result: Sheet) -> None:
+    def present(self, frame: Frame, result: Worksheet) -> None:
         self.sheet.set(result)
         if frame.step != self._step:
             self._step = frame.step

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.frame import Frame
-from core.frozen import Array
-from core.models.bayes_net import BayesNet
-from core.models.naive_bayes import NaiveBayes
-from core.parameters import sampling
-from core.parameters.pictures import pictured_group, pictures
-from gui import theme
-from gui.controller import Controller
+from core.base.frozen import Array
+from core.models.bayes.bayes_net import BayesNet
+from core.models.bayes.naive_bayes import NaiveBayes
+from core.training.frame import Frame
+from core.views.parameters import sampling
+from core.views.parameters.pictures import pictured_group, pictures
+from gui.base import theme
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.pictures import RINGS, shows_strokes
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row

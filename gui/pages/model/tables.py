@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 
-from core.frame import Frame
-from core.models.bayes_net import BayesNet
-from core.models.naive_bayes import NaiveBayes
-from core.parameters.tables import Estimate, Tables, tables
-from core.wording import number, probability
-from core.working.bayes import conventions
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import number, probability
+from core.models.bayes.bayes_net import BayesNet
+from core.models.bayes.naive_bayes import NaiveBayes
+from core.training.frame import Frame
+from core.views.parameters.tables import Estimate, Tables, tables
+from core.views.working.bayes import conventions
+from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided, ink, label
 from gui.widgets.layout import GAP, Card, row

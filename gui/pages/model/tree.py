@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 
-from core.errors import InputError
+from core.base.errors import InputError
+from core.base.formatting import counted, number
 from core.features.group import FeatureType
-from core.frame import Frame
 from core.models.model import shares
-from core.models.tree import Tree
-from core.wording import counted, number
-from gui.controller import Controller
+from core.models.trees.tree import Tree
+from core.training.frame import Frame
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
 

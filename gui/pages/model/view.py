@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.frame import Frame
-from gui.controller import Controller
+from core.training.frame import Frame
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 
 

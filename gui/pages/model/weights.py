@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
 
-from core.explanation import difference
-from core.frame import Frame
-from core.frozen import Array
-from core.models.linear import Linear
-from core.parameters.profile import has_linear_form, has_profile, linear_form, profile
-from core.wording import number
-from core.working.linear import conventions
-from gui import theme
-from gui.controller import Controller
+from core.base.formatting import number
+from core.base.frozen import Array
+from core.models.linear.weights import Linear
+from core.training.explanation import difference
+from core.training.frame import Frame
+from core.views.parameters.profile import has_linear_form, has_profile, linear_form, profile
+from core.views.working.linear import conventions
+from gui.base import theme
 from gui.pages.model.bars import Bars
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
+from gui.state.controller import Controller
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Cell, Table

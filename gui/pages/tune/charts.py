@@ -8,10 +8,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetrics
 
-from core.metrics import wilson
-from core.tuning import Contribution, Trial
-from core.wording import percent
-from gui import theme
+from core.base.formatting import percent
+from core.evaluation.metrics import wilson
+from core.selection.tuning import Contribution, Trial
+from gui.base import theme
 from gui.widgets.painting import elided
 from gui.widgets.plot import Plot, pen
 

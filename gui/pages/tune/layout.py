@@ -6,12 +6,12 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from core.base.formatting import number, percent
+from core.base.settings import Value
 from core.data.split import Part
-from core.metrics import ratio
-from core.settings import Value
-from core.tuning import Trial
-from core.wording import number, percent
-from gui import theme
+from core.evaluation.metrics import ratio
+from core.selection.tuning import Trial
+from gui.base import theme
 from gui.pages.tune.charts import TrialChart
 from gui.widgets.controls import button
 from gui.widgets.labels import label, literal

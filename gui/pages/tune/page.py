@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from gui.controller import Controller
-from gui.page import Page
 from gui.pages.tune.studies import Amounts, Features, Folds
 from gui.pages.tune.sweep import Sweep
+from gui.state.controller import Controller
 from gui.widgets.controls import Segments
 from gui.widgets.layout import column, row, stack
+from gui.widgets.page import Page
 from gui.widgets.study import Study
 
 _VIEWS = {

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from core import tuning
-from core.metrics import span, wilson
-from core.preparation import Setup
-from core.tuning import Contribution, Trial
-from core.wording import counted, percent, signed
-from gui.controller import Controller
+from core.base.formatting import counted, percent, signed
+from core.evaluation.metrics import span, wilson
+from core.selection import tuning
+from core.selection.tuning import Contribution, Trial
+from core.training.preparation import Setup
 from gui.pages.tune.charts import GainChart, TrialChart
 from gui.pages.tune.layout import FOLDS, Charted, Trials
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.table import Cell
 

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from core import frozen, tuning
-from core.metrics import wilson
-from core.preparation import Setup
-from core.settings import Setting, Value
-from core.tuning import Trial
-from core.wording import percent
-from gui.controller import Controller
+from core.base import frozen
+from core.base.formatting import percent
+from core.base.settings import Setting, Value
+from core.evaluation.metrics import wilson
+from core.selection import tuning
+from core.selection.tuning import Trial
+from core.training.preparation import Setup
 from gui.pages.tune.charts import TrialChart
 from gui.pages.tune.layout import FOLDS, Trials, worded
+from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 
 
@@ -88,10 +89,10 @@ class Sweep(Trials):
         present = next((trial for trial in self.results if trial.value == self._present), None)
         if present is best or not present:
             return f"{found} It is in use." if present else found
-        luck = (
+        uniform = (
             ", which is within chance" if present.validation >= wilson(best.validation, best.items)[0] else ""
         )
-        return f"{found} The present {worded(present.value)} has {percent(present.validation)}{luck}."
+        return f"{found} The present {worded(present.value)} has {percent(present.validation)}{uniform}."
 
     def adopt(self) -> None:
         if self._picked is not None:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from core.files.storage import open_saved
 from core.models import MODELS
-from core.storage import open_saved
 
 SEEDS = "train seeds.csv --ignore id --split 100/0/0 --out m.perceptory"
 MAIL = "train mail.csv --text text --split 100/0/0 --out m.perceptory"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from core.base.progress import report
 from core.cli import COMMANDS, terminal
-from core.progress import report
 
 MAIN = Path(__file__).parents[3] / "main.py"
 

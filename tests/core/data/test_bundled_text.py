@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from core.data.bundled import load_bundled
-from core.data.samples import sample_emails
-from core.experiment import set_up
-from core.features.cues import CUES
-from core.features.measure import measure
-from core.features.signs import addresses
-from core.features.words import words
-from core.recipe import Recipe
-from core.training import fit
+from core.features.text.counting import measure
+from core.features.text.cues import CUES
+from core.features.text.signs import addresses
+from core.features.text.words import words
+from core.readers.samples import sample_emails
+from core.training.experiment import set_up
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_spam_holds_counts_and_nothing_personal():
 def test_the_default_recipe_sorts_validation_and_the_plain_samples():
     setup = set_up(load_bundled("spam"), Recipe())
     classifier = setup.classifier(fit(setup))
-    assert (classifier.judge(setup.validation.x).labels == setup.validation.y).mean() >= 0.97
+    assert (classifier.predict_features(setup.validation.x).labels == setup.validation.y).mean() >= 0.97
     plain = [sample for sample in sample_emails() if sample.group != "Hard cases"]
     verdicts = classifier.predict(measure([sample.message for sample in plain], mail=True))
     assert verdicts.labels.tolist() == [sample.group == "Spam" for sample in plain]

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from core.data.generated import GENERATORS
-from core.experiment import built_in, set_up
-from core.recipe import Recipe
-from core.training import fit
+from core.training.experiment import built_in, set_up
+from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 
 def accuracy(recipe):
     setup = set_up(built_in(recipe), recipe)
-    return (fit(setup).judge(setup.validation.x).labels == setup.validation.y).mean()
+    return (fit(setup).predict(setup.validation.x).labels == setup.validation.y).mean()
 
 
 @pytest.mark.parametrize("name", GENERATORS)

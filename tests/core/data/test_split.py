@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from core.base.frozen import replace
 from core.data.split import Part, split
-from core.frozen import replace
 from tests.datasets import small_pictures, small_table, small_texts, table
 
 

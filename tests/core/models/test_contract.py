@@ -6,16 +6,16 @@ import msgspec
 import numpy as np
 import pytest
 
+from core.base.frozen import dense, replace
 from core.data.split import Part
-from core.experiment import Experiment, set_up
 from core.features.extractor import GROUPS
-from core.frame import diagnosis, frame_at
-from core.frozen import dense, replace
+from core.files.storage import open_saved, save
 from core.models import MODELS
-from core.preparation import prepare
-from core.recipe import Recipe
-from core.storage import open_saved, save
-from core.training import Timeline, fit
+from core.training.experiment import Experiment, set_up
+from core.training.frame import diagnosis, frame_at
+from core.training.preparation import prepare
+from core.training.recipe import Recipe
+from core.training.timeline import Timeline, fit
 from tests.datasets import SMALL
 
 VARIANTS = {
@@ -107,7 +107,7 @@ def test_replay_equals_a_straight_run(timeline):
         for known in (max(step - 3, 0), step + 3):
             assert state(frame_at(timeline, step, timeline.model_at(known)).model) == straight
         assert frame.step == step
-        assert not step or all("".join(sentence) for sentence in frame.story.sentences)
+        assert not step or all("".join(sentence) for sentence in frame.last_step.sentences)
 
 
 def test_it_finds_the_next_mistake_and_says_how_training_ended(timeline):

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
+from core.base.errors import InputError
+from core.base.frozen import replace
 from core.data.dataset import Dataset
 from core.data.items import Images
-from core.errors import InputError
-from core.experiment import set_up
-from core.frame import diagnosis, frame_at
-from core.frozen import replace
 from core.models import MODELS
-from core.recipe import Recipe
-from core.training import Timeline
+from core.training.experiment import set_up
+from core.training.frame import diagnosis, frame_at
+from core.training.recipe import Recipe
+from core.training.timeline import Timeline
 from tests.datasets import matrix, small_pictures, small_table, small_texts, table, texts
 
 RANDOM = np.random.default_rng(0)

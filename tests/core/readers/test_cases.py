@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.errors import InputError
+from core.base.errors import InputError
 from core.readers import Options, read
 from core.readers.picture import read_picture
 from tests.core.readers.samples import CASES, bodies, cells

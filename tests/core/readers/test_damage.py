@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.base.errors import InputError
 from core.data.dataset import Layout
-from core.errors import InputError
 from core.readers import read, read_inputs
 from tests.core.readers.samples import CASES, email, encoded, glyph, idx, ods, tarred, zipped
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import limits
-from core.errors import InputError
-from core.limits import Limit
+from core.base import limits
+from core.base.errors import InputError
+from core.base.limits import Limit
 from core.readers import Correctable, read
 from core.readers.paste import parse_pasted, type_column
 from tests.core.readers.samples import bodies, cells, labels, warned
@@ -106,7 +106,7 @@ def test_lines_that_start_with_their_label(opened):
 
 
 def test_an_endless_line_is_refused(opened, monkeypatch):
-    monkeypatch.setattr("core.limits.LINE_LENGTH", Limit(100, "letters"))
+    monkeypatch.setattr("core.base.limits.LINE_LENGTH", Limit(100, "letters"))
     with pytest.raises(InputError, match="more than 100 letters"):
         opened("0" * 101)
 

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from core import limits
-from core.errors import InputError
-from core.progress import Cancelled, watching
+from core.base import limits
+from core.base.errors import InputError
+from core.base.progress import Cancelled, watching
 from core.readers import Correctable, Options, read
 from core.readers.mbox import split_mbox
 from tests.core.readers.samples import (

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from core.errors import InputError
+from core.base.errors import InputError
 from core.readers import Correctable
 from tests.core.readers.samples import CASES, bodies, cells, labels, ods, warned, zipped
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from core.base.errors import InputError
 from core.data.dataset import Layout
-from core.errors import InputError
 from core.readers import read, read_inputs
 from tests.core.readers.samples import CASES, bodies, cells, email, encoded, glyph, idx, mbox, warned
 

@@ -3,8 +3,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from core.base.errors import InputError
 from core.data.items import Message
-from core.errors import InputError
 from core.readers.message import gmail_labels, html_text, parse_message
 from core.readers.single import EDITOR_LENGTH, is_email, message_from_file, message_from_text
 

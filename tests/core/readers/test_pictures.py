@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.errors import InputError
+from core.base.errors import InputError
 from core.readers import read
 from core.readers.picture import read_picture
 from tests.core.readers.samples import encoded, glyph, idx, labels

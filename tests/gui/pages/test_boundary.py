@@ -5,13 +5,13 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.base.formatting import signed
 from core.data.dataset import Dataset
-from core.data.samples import sample_emails
 from core.data.split import Part
-from core.features.measure import measure
-from core.wording import signed
-from core.working import working
-from gui.starters import BLANKS
+from core.features.text.counting import measure
+from core.readers.samples import sample_emails
+from core.views.working import working
+from gui.shell.starters import BLANKS
 from gui.widgets.working import WorkingDialog
 
 
@@ -56,7 +56,7 @@ def test_painting_edits_the_training_part_and_undo_takes_it_back(user):
     corner = user.controller.frame.setup.train.x[:1] * 0 + (3.5, 2)
 
     def verdict():
-        return view.scene.frame.classifier.judge(corner).labels[0]
+        return view.scene.frame.classifier.predict_features(corner).labels[0]
 
     assert verdict() == 1
     user.click("Add")

@@ -2,8 +2,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from core.base.frozen import replace
 from core.data.split import Part
-from core.frozen import replace
 from tests.datasets import small_pictures, small_table, small_texts, table
 from tests.gui.homework import click_cell, new, paste, pick, type_cells
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QPointingDevice, 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
-from core.data.blank import blank_drawings
 from core.data.bundled import load_bundled
 from core.data.split import Part
-from core.recipe import Recipe
+from core.editing.blank import blank_drawings
+from core.training.recipe import Recipe
 from tests.drawings import picture, placed
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -305,7 +305,7 @@ def test_symbols_are_taught_from_nothing(user, monkeypatch):
 
 def test_undo_keeps_only_as_many_copies_of_the_pictures_as_its_budget_allows(user, monkeypatch):
     user.open(digits(), model="baseline")
-    monkeypatch.setattr("gui.history.MEMORY_BUDGET", 2.5 * digits().items.pixels.nbytes)
+    monkeypatch.setattr("gui.state.history.MEMORY_BUDGET", 2.5 * digits().items.pixels.nbytes)
     for digit in "123":
         pick(user, "teach", digit)
     for _ in range(3):

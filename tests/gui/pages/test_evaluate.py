@@ -6,15 +6,15 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from core.base.formatting import percent
+from core.base.frozen import replace
+from core.base.progress import report
 from core.data.split import Part
-from core.evaluation import evaluate
-from core.experiment import train
-from core.export import without_items
-from core.frozen import replace
+from core.evaluation.scoring import evaluate
+from core.files.sharing import without_items
 from core.models import MODELS
-from core.progress import report
-from core.wording import percent
-from gui.player import FLAT_OUT
+from core.training.experiment import train
+from gui.state.player import FLAT_OUT
 from tests.datasets import SMALL, matrix, small_table, table
 from tests.gui.user import LEFT, User
 

@@ -5,16 +5,16 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QHelpEvent, QText
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QInputDialog, QScrollArea, QToolTip
 
-from core.data.blank import blank_texts
 from core.data.dataset import Dataset
 from core.data.items import Message
-from core.data.samples import sample_emails
-from core.experiment import train
-from core.export import without_items
-from core.features.measure import measure
+from core.editing.blank import blank_texts
+from core.features.text.counting import measure
+from core.files.sharing import without_items
 from core.models import MODELS
-from core.recipe import Recipe
-from gui import theme
+from core.readers.samples import sample_emails
+from core.training.experiment import train
+from core.training.recipe import Recipe
+from gui.base import theme
 
 LEFT, ALL = Qt.MouseButton.LeftButton, (100, 0, 0)
 EML = "From: shop@example.com\nTo: you@example.com\nSubject: =?utf-8?q?Caf=C3=A9?=\n\ncash cash\n"
@@ -248,7 +248,10 @@ def test_the_threshold_changes_the_verdict_and_shows_its_cost(user):
         QTest.keyClick(user.find("threshold"), key)
         user.settle()
         frame = user.controller.frame
-        y, labels = frame.setup.validation.y, frame.classifier.judge(frame.setup.validation.x).labels
+        y, labels = (
+            frame.setup.validation.y,
+            frame.classifier.predict_features(frame.setup.validation.x).labels,
+        )
         assert verdict(user) == expected
         assert f"Good mail lost: {(labels > y).sum()} of {(y == 0).sum()}" in user.reads()
         assert f"Spam let through: {(labels < y).sum()} of {(y == 1).sum()}" in user.reads()

@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from core.experiment import train
-from core.export import without_items
-from core.lessons import lessons
+from core.files.lessons import lessons
+from core.files.sharing import without_items
 from core.models import MODELS
-from core.models.model import Given
-from core.recipe import Recipe
+from core.models.model import HandSet
+from core.training.experiment import train
+from core.training.recipe import Recipe
 from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table
 from tests.gui.homework import choose, click_cell
 
@@ -145,7 +145,7 @@ def test_a_prior_that_a_new_class_breaks_is_set_aside_with_a_warning_on_any_page
         "Try",
         model="naive-bayes",
         split=(100, 0, 0),
-        given=Given({"A": 0.9, "B": 0.1}),
+        hand_set=HandSet({"A": 0.9, "B": 0.1}),
     )
     assert user.controller.frame.model.prior.tolist() == [0.9, 0.1]
     user.controller.teach(user.controller.dataset.items.take(np.array([0])), "C")

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from core import tuning
-from core.evaluation import evaluate
+from core.base.formatting import percent
+from core.base.progress import report
+from core.evaluation.scoring import evaluate
 from core.models import MODELS
-from core.progress import report
-from core.wording import percent
+from core.selection import tuning
 from tests.datasets import SMALL, matrix, small_table
 from tests.gui.user import LEFT
 

@@ -1,0 +1,1 @@
+"""What knows nothing of classifiers: immutable values, settings, limits, progress and formatting."""

@@ -1,0 +1,53 @@
+"""How much can be opened. Each limit is checked before the memory for it is taken."""
+
+from dataclasses import dataclass
+
+from core.base.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+    scale: int = 1
+    """How many of what is counted make one unit."""
+
+    def __str__(self) -> str:
+        return f"{self.most // self.scale:,} {self.unit}"
+
+    def check(self, amount: int, subject: str = "It") -> None:
+        if amount > self.most:
+            raise self.refusal(subject)
+
+    def refusal(self, subject: str = "It") -> "TooLarge":
+        return TooLarge(f"{subject} has more than {self}, which is the limit.")
+
+
+class TooLarge(InputError):
+    """Past a limit."""
+
+
+_GB, _MB = 10**9, 10**6
+
+FILE_SIZE = Limit(2 * _GB, "GB", _GB)
+MAILBOX_SIZE = Limit(20 * _GB, "GB", _GB)  # read a message at a time, and attachments are not kept
+UNPACKED_SIZE = Limit(2 * _GB, "GB when unpacked", _GB)
+PARSED_SIZE = Limit(500 * _MB, "MB of JSON or sheets", _MB)  # parsed whole, at many times their size
+LINE_LENGTH = Limit(100 * _MB, "MB in one line or message", _MB)
+FILES = Limit(1_000_000, "files")
+ROWS = Limit(5_000_000, "rows")
+COLUMNS = Limit(20_000, "columns")
+CELLS = Limit(100_000_000, "cells")
+SHEET_CELLS = Limit(20_000_000, "cells")  # a sheet is laid out whole, its empty cells too
+CLASSES = Limit(1_000, "classes")
+CATEGORIES = Limit(10_000, "categories")
+PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)
+
+LARGEST_NUMBER = 1e50
+"""So that squares of products of columns stay finite."""
+
+
+def check_table(rows: int, columns: int) -> None:
+    ROWS.check(rows)
+    COLUMNS.check(columns)
+    CELLS.check(rows * columns)

@@ -1,0 +1,137 @@
+"""A calculation written out, as plain data that copies as Markdown or LaTeX."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from core.base.formatting import number
+
+Part = str | Fraction
+Line = Sequence[Part]
+"""Text with exact fractions in it."""
+Cell = Part | Line
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    lines: Sequence[Line] = ()
+    """Equations, below the table."""
+    notes: Sequence[str] = ()
+    """The conventions that apply here."""
+    stressed: Collection[int] = ()
+    """The rows that matter most: a total, or a mistake."""
+
+
+Worksheet = Sequence[Section]
+
+
+def fixed(value: float) -> str:
+    """To four decimals, as a student would round it, but never to a 0 that it is not."""
+    if not math.isfinite(value) or 0 < abs(value) < 0.00005 or abs(value) >= 1e9:
+        return number(value, 4)
+    return f"{value + 0.0:.4f}".replace("-", "−")
+
+
+def chance(value: float) -> str:
+    return "> 0.9999" if 0.99995 <= value < 1 else fixed(value)
+
+
+def short(value: float) -> str:
+    """With no needless zeros, and no thousands separator to confuse a vector."""
+    return number(float(value) if abs(value) > 1e-12 else 0.0, 6).replace(",", "")
+
+
+def operand(value: float) -> str:
+    return f"({short(value)})" if value < -1e-12 else short(value)
+
+
+def joined(parts: Sequence[Cell], separator: str) -> list[Part]:
+    return [piece for part in parts for piece in (separator, *_parts(part))][1:]
+
+
+def _parts(cell: Cell) -> Line:
+    return (cell,) if isinstance(cell, str | Fraction) else cell
+
+
+def plain(cell: Cell) -> str:
+    return "".join(map(str, _parts(cell)))
+
+
+def markdown(sheet: Worksheet) -> str:
+    def text(cell: Cell) -> str:
+        return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(plain(cell).split()))
+
+    def table(section: Section) -> str:
+        rule = [":--", *["--:"] * (len(section.header) - 1)]
+        rows = [map(text, section.header), rule, *(map(text, row) for row in section.rows)]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    return _document(sheet, lambda title: f"### {text(title)}", table, text)
+
+
+def latex(sheet: Worksheet) -> str:
+    """A fragment that needs no package."""
+
+    def text(cell: Cell) -> str:
+        return "".join(map(_latex_part, _parts(cell)))
+
+    def table(section: Section) -> str:
+        # The empty group keeps a row that starts with [ or * from being read as an option of the last \\.
+        header, *rows = (
+            "{}" + " & ".join(map(text, row)) + r" \\" for row in (section.header, *section.rows)
+        )
+        opening = rf"\begin{{tabular}}{{l{'r' * (len(section.header) - 1)}}}"
+        return "\n\n".join(
+            "\n".join([r"\noindent" + opening, header, r"\hline", *rows[top : top + _PAGE], r"\end{tabular}"])
+            for top in range(0, max(len(rows), 1), _PAGE)
+        )
+
+    return _document(sheet, lambda title: rf"\subsection*{{{text(title)}}}", table, text)
+
+
+def _document(
+    sheet: Worksheet,
+    heading: Callable[[str], str],
+    table: Callable[[Section], str],
+    text: Callable[[Cell], str],
+) -> str:
+    blocks = []
+    for section in sheet:
+        blocks += [heading(section.title), *([table(section)] if section.header else [])]
+        blocks += [*map(text, section.lines), *map(text, section.notes)]
+    return "\n\n".join(blocks) + "\n"
+
+
+_PAGE = 40  # rows, since a tabular cannot break across pages
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma "
+    "sigma tau upsilon phi chi psi omega"
+)
+_MATHS = {chr(code): "\\" + name for code, name in enumerate(_GREEK.split(), ord("α"))} | {
+    "×": r"\times", "·": r"\cdot", "−": "-", "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "←": r"\leftarrow",
+    "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "↗": r"\nearrow", "↖": r"\nwarrow",
+    "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "Σ": r"\Sigma", "Δ": r"\Delta", "≠": r"\ne",
+    "÷": r"\div", "ŷ": r"\hat{y}", "|": "|", "<": "<", ">": ">", "\\": r"\backslash",
+}  # fmt: skip
+_LATEX = str.maketrans(
+    {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHS.items()}
+    | {symbol: "\\" + symbol for symbol in "#$%&_{}"}
+    | {"^": r"\^{}", "~": r"\~{}", "“": "``", "”": "''", "’": "'", "…": r"\ldots{}", "\n": " "}
+)
+_SCRIPTS = {"^": "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "_": "₋₀₁₂₃₄₅₆₇₈₉"}
+
+
+def _latex_part(part: Part) -> str:
+    if isinstance(part, Fraction):
+        return str(part) if part.denominator == 1 else rf"$\frac{{{part.numerator}}}{{{part.denominator}}}$"
+    text = part.translate(_LATEX)
+    for mark, digits in _SCRIPTS.items():
+        for run in sorted(set(re.findall(f"[{digits}]+", text)), key=len, reverse=True):
+            level = run.translate(str.maketrans(digits, "-0123456789"))
+            text = text.replace(run, rf"\ensuremath{{{mark}{{{level}}}}}")
+    return text

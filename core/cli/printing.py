@@ -1,0 +1,211 @@
+"""How each result is given: as the values behind `--json`, and as lines for people."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from core.base.formatting import clipped, counted, percent
+from core.base.frozen import Array
+from core.base.settings import Value
+from core.cli.terminal import table
+from core.data.dataset import Dataset
+from core.evaluation.metrics import Metrics, span
+from core.evaluation.scoring import Evaluation
+from core.files.predictions import Predictions
+from core.selection.comparison import Row
+from core.selection.tuning import Trial
+from core.training.explanation import Explanation, by_class
+from core.training.recipe import Recipe
+from core.views.ledger import Ledger
+
+_WIDEST_CONFUSION = 20  # classes
+_CELL = 50  # characters
+
+
+def dataset_value(dataset: Dataset) -> dict[str, object]:
+    return {
+        "kind": dataset.kind,
+        "rows": len(dataset),
+        "classes": dataset.class_counts(),
+        "columns": dataset.layout.columns,
+        "warnings": dataset.warnings,
+    }
+
+
+def dataset_lines(dataset: Dataset) -> Iterator[str]:
+    yield f"{dataset.name}: {dataset.kind} data, {counted(len(dataset), dataset.noun)}"
+    yield ""
+    counts = dataset.class_counts().items()
+    yield from table(
+        (dataset.label, "items", "share"), ((c, f"{n:,}", percent(n / len(dataset))) for c, n in counts)
+    )
+    if columns := dataset.layout.columns:
+        yield ""
+        yield from table(("column", "type"), columns.items(), words=(0, 1))
+    if dataset.credit:
+        yield f"\n{dataset.credit}"
+    yield from remarks(dataset.warnings)
+
+
+def remarks(warnings: Sequence[str]) -> Iterator[str]:
+    if warnings:
+        yield ""
+    yield from (f"Warning: {warning}" for warning in warnings)
+
+
+def typed(value: Value) -> str:
+    """As `--set` takes it."""
+    return str(value).lower().removesuffix(".0")
+
+
+def _settings(settings: Mapping[str, Value]) -> str:
+    return " ".join(f"{name}={typed(value)}" for name, value in settings.items())
+
+
+def recipe_line(recipe: Recipe) -> str:
+    """With the settings that have an effect."""
+    used = {s.name: recipe.settings[s.name] for s in recipe.declared() if s.applies(recipe.settings)}
+    shown = {
+        name: value for name, value in used.items() if name != "taught-weight" and (name != "cutoff" or value)
+    }
+    return f"{recipe.model} on {', '.join(recipe.features)}: {_settings(shown)}"
+
+
+def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
+    if not len(evaluation):
+        return None
+    metrics = evaluation.metrics
+    return {
+        "rows": metrics.rows,
+        "accuracy": metrics.accuracy,
+        "baseline": metrics.baseline,
+        "classes": metrics.classes,
+        "confusion": metrics.confusion.tolist(),
+        "interval": metrics.interval,
+        **{name: by_class(metrics.classes, getattr(metrics, name)) for name in ("precision", "recall", "f1")},
+        "warnings": evaluation.warnings,
+    }
+
+
+def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
+    figures = ((name, evaluation.metrics) for name, evaluation in parts.items() if len(evaluation))
+    rows = (
+        (name, f"{m.rows:,}", percent(m.accuracy), span(m.interval), percent(m.baseline))
+        for name, m in figures
+    )
+    return table(("", "items", "accuracy", "95% interval", "baseline"), rows)
+
+
+def class_lines(metrics: Metrics) -> Iterator[str]:
+    figures = zip(
+        metrics.classes, metrics.support, metrics.precision, metrics.recall, metrics.f1, strict=True
+    )
+    rows = [(name, f"{size:,}", *map(percent, shares)) for name, size, *shares in figures]
+    rows.append(("macro average", "", *map(percent, metrics.macro)))
+    yield from table(("class", "items", "precision", "recall", "F1"), rows)
+    if len(metrics.classes) <= _WIDEST_CONFUSION:
+        yield ""
+        counts = zip(metrics.classes, metrics.confusion.tolist(), strict=True)
+        yield from table(("true \\ predicted", *metrics.classes), ((name, *row) for name, row in counts))
+
+
+def verdict_value(
+    classes: Sequence[str], label: str, scores: Array, chances: Array | None
+) -> dict[str, object]:
+    probabilities = None if chances is None else by_class(classes, chances)
+    return {"label": label, "scores": by_class(classes, scores), "probabilities": probabilities}
+
+
+def predictions_value(predictions: Predictions) -> list[dict[str, object]]:
+    classes, scores = predictions.classifier.classes, predictions.verdicts.scores
+    chances = predictions.verdicts.probabilities
+    return [
+        verdict_value(classes, label, scores[row], None if chances is None else chances[row])
+        for row, label in enumerate(predictions.labels)
+    ]
+
+
+def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
+    chances, labels = predictions.verdicts.probabilities, predictions.verdicts.labels
+    columns = predictions.inputs.columns
+    # A table's first cell does not tell its rows apart, but a file's name or a text's opening does.
+    names = next(iter(columns.values()), None) if predictions.inputs.items.kind != "table" else None
+    rows = (
+        (
+            row + 1,
+            "" if names is None else clipped(names[row], _CELL),
+            label,
+            "" if chances is None else percent(chances[row, labels[row]]),
+            "; ".join(predictions.reasons(row, reasons)) if reasons else "",
+        )
+        for row, label in enumerate(predictions.labels)
+    )
+    header = (
+        "item",
+        "" if names is None else next(iter(columns)),
+        "verdict",
+        "" if chances is None else "probability",
+    )
+    return table((*header, "reasons" if reasons else ""), rows, words=(1, 2, 4))
+
+
+def explanation_value(explanation: Explanation) -> dict[str, object]:
+    classes, terms = explanation.classes, explanation.terms
+    named = zip(terms.names, terms.values, terms.scores, strict=True)
+    return {
+        **verdict_value(classes, explanation.verdict, explanation.scores, explanation.probabilities),
+        "base": by_class(classes, terms.base),
+        "terms": [
+            {"name": name, "value": value, "scores": by_class(classes, adds)} for name, value, adds in named
+        ],
+        "notes": explanation.notes,
+    }
+
+
+def explanation_lines(explanation: Explanation, noun: str, most: int) -> Iterator[str]:
+    ledger, chances = Ledger.of(explanation, noun), explanation.probabilities
+    yield f"Verdict: {explanation.verdict}" + (
+        "" if chances is None else f" ({percent(chances[explanation.label])})"
+    )
+    yield "\nWhat adds for “{}” against “{}”:\n".format(*ledger.names)
+    ranked, header = ledger.ranked(), ledger.headers()
+    shown, gap = ranked[:most], [""] * (len(header) - 2)
+    rows = [ledger.cells(term) for term in (*ledger.base, *shown)]
+    if rest := len(ranked) - len(shown):
+        rows.append([counted(rest, "other term"), *gap, ledger.signed(ledger.rest(shown))])
+    yield from table(header, [*rows, [ledger.total_name, *gap, ledger.signed(ledger.total)]])
+    if closing := [line for line in (ledger.conclusion, *explanation.notes) if line]:
+        yield from ("", *closing)
+
+
+def trial_lines(setting: str, trials: Iterable[Trial], best: Trial) -> Iterator[str]:
+    rows = (
+        (typed(t.value), percent(t.train), percent(t.validation), "best" if t is best else "") for t in trials
+    )
+    return table((setting, "train", "validation", ""), rows)
+
+
+def row_value(row: Row) -> dict[str, object]:
+    return {
+        "model": row.recipe.model,
+        "features": row.recipe.features,
+        "settings": row.recipe.settings,
+        "train": row.train,
+        "validation": row.validation,
+        "interval": row.interval,
+    }
+
+
+def ranking_lines(ranking: Iterable[Row]) -> Iterator[str]:
+    rows = (
+        (
+            row.recipe.model,
+            percent(row.validation),
+            span(row.interval),
+            percent(row.train),
+            f"{row.seconds:.2f}",
+            ",".join(row.recipe.features),
+            _settings(row.recipe.settings),
+        )
+        for row in ranking
+    )
+    header = "model", "validation", "95% interval", "train", "seconds", "features", "settings"
+    return table(header, rows, words=(0, 5, 6))

@@ -1,0 +1,1 @@
+"""The user's changes to a dataset: its cells, columns, rows, classes and points."""

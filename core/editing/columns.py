@@ -1,0 +1,72 @@
+"""Changes to a table's columns: adding, removing, renaming, and what each holds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.data.dataset import Dataset, sorted_classes
+from core.data.items import Column, Table
+from core.editing.typed import as_text, headers
+from core.readers.paste import type_column
+
+
+def _columns(dataset: Dataset) -> tuple[Column, ...]:
+    assert isinstance(dataset.items, Table)
+    return dataset.items.columns
+
+
+def _swapped(dataset: Dataset, old: str, new: Column) -> Dataset:
+    return replace(dataset, items=Table(tuple(new if c.name == old else c for c in _columns(dataset))))
+
+
+def _free_name(dataset: Dataset, typed: str) -> str:
+    if not (name := " ".join(typed.split())):
+        raise InputError("A column needs a name.")
+    if name in headers(dataset):
+        raise InputError(f"There is already a column “{name}”.")
+    return name
+
+
+def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None) -> Dataset:
+    """An empty column: of numbers, or of categories with these values declared."""
+    gaps = np.full(len(dataset), np.nan)
+    column = Column(_free_name(dataset, name), gaps, None if values is None else tuple(values), bool(values))
+    return replace(dataset, items=Table((*_columns(dataset), column)))
+
+
+def without_column(dataset: Dataset, name: str) -> Dataset:
+    if len(_columns(dataset)) == 1:
+        raise InputError("A table needs at least one column. Add another first.")
+    return replace(dataset, items=Table(tuple(c for c in _columns(dataset) if c.name != name)))
+
+
+def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
+    old = headers(dataset)[position]
+    new = old if name.strip() == old else _free_name(dataset, name)
+    if position == len(headers(dataset)) - 1:
+        return replace(dataset, label=new)
+    return _swapped(dataset, old, replace(_columns(dataset)[position], name=new))
+
+
+def as_numbers(dataset: Dataset, position: int) -> Dataset:
+    column = _columns(dataset)[position]
+    if column.categories is None:
+        return dataset
+    cells = [as_text(column.cell(row)) for row in range(len(dataset))]
+    numbers = type_column(column.name, cells, "number") if cells else Column(column.name, column.values)
+    return _swapped(dataset, column.name, numbers)
+
+
+def as_categories(dataset: Dataset, position: int, declared: Sequence[str] = ()) -> Dataset:
+    """Declared values count in Laplace's |X| even if no row has them."""
+    column = _columns(dataset)[position]
+    distinct, codes = np.unique(column.values[known := ~np.isnan(column.values)], return_inverse=True)
+    limits.CATEGORIES.check(len(distinct), f"“{column.name}”")
+    used = [as_text(v) if column.categories is None else column.categories[int(v)] for v in distinct.tolist()]
+    categories = tuple(dict.fromkeys([*declared, *sorted_classes(used)]))
+    values = np.full(len(dataset), np.nan)
+    values[known] = np.array([categories.index(name) for name in used], float)[codes]
+    return _swapped(dataset, column.name, Column(column.name, values, categories, bool(declared)))

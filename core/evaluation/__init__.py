@@ -1,0 +1,1 @@
+"""Predictions beside the truth, and the figures that follow."""

@@ -1,0 +1,162 @@
+"""Everything that follows from a confusion matrix. A 0/0 is NaN, which is worded as “undefined”."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.base.formatting import counted, listed, percent
+from core.base.frozen import Array
+
+_Z = 1.959963984540054  # 95% of a bell curve lies within this many deviations
+
+FORMULAS = {
+    "Accuracy": "right answers / all items",
+    "95% interval": "Wilson: (p + z²/2n ± z √(p(1 − p)/n + z²/4n²)) / (1 + z²/n), with z = 1.96",
+    "Baseline": "the accuracy of always answering with the most common training class",
+    "Precision": "TP / (TP + FP): of the items given this class, the share that belong to it",
+    "Recall": "TP / (TP + FN): of the items that belong to this class, the share given it",
+    "F1": "2 TP / (2 TP + FP + FN): the harmonic mean of precision and recall",
+    "Macro average": "the plain mean over the classes for which the figure is defined",
+    "TP": "true positives: positive items that were called positive",
+    "TN": "true negatives: negative items that were called negative",
+    "FP": "false positives: negative items that were called positive",
+    "FN": "false negatives: positive items that were called negative",
+    "False-positive rate": "FP / (FP + TN): the share of negative items that were called positive",
+}
+
+
+def ratio(above: Any, below: Any) -> Array:
+    shape = np.broadcast_shapes(np.shape(above), np.shape(below))
+    return np.asarray(np.divide(above, below, out=np.full(shape, np.nan), where=np.asarray(below) != 0))
+
+
+def wilson(share: float, items: int) -> tuple[float, float]:
+    """The 95% interval around a share of this many items."""
+    if not items:
+        return math.nan, math.nan
+    centre = share + _Z**2 / (2 * items)
+    reach = _Z * math.sqrt(share * (1 - share) / items + _Z**2 / (4 * items**2))
+    scale = 1 + _Z**2 / items
+    return (0.0 if share == 0 else (centre - reach) / scale, 1.0 if share == 1 else (centre + reach) / scale)
+
+
+def span(interval: tuple[float, float]) -> str:
+    """With as many decimals as it takes for neither end to be rounded to 0% or 100%."""
+    if math.isnan(interval[0]):
+        return "undefined"
+    for decimals in range(1, 9):
+        ends = [f"{end:.{decimals}%}" if 0 < end < 1 else percent(end) for end in interval]
+        if all(0 < float(text[:-1]) < 100 or end in (0, 1) for text, end in zip(ends, interval, strict=True)):
+            break
+    return " to ".join(ends)
+
+
+def macro(by_class: Array) -> float:
+    return float(ratio(np.nansum(by_class), np.count_nonzero(~np.isnan(by_class))))
+
+
+class Outcomes(NamedTuple):
+    """One class, called positive, against the rest."""
+
+    tp: int
+    tn: int
+    fp: int
+    fn: int
+
+    @property
+    def false_positive_rate(self) -> float:
+        return float(ratio(self.fp, self.fp + self.tn))
+
+
+@dataclass(frozen=True, eq=False)
+class Metrics:
+    classes: tuple[str, ...]
+    confusion: Array
+    """Rows are true classes, and columns are predicted."""
+    majority: int
+    """The baseline's answer."""
+
+    @classmethod
+    def of(cls, classes: tuple[str, ...], truth: Array, predicted: Array, majority: int) -> "Metrics":
+        size = len(classes)
+        cells = np.bincount(truth.astype(np.intp) * size + predicted, minlength=size * size)
+        return cls(classes, cells.reshape(size, size), majority)
+
+    @cached_property
+    def support(self) -> Array:
+        """How many items each class has."""
+        return np.asarray(self.confusion.sum(axis=1))
+
+    @property
+    def rows(self) -> int:
+        return int(self.support.sum())
+
+    @property
+    def mistakes(self) -> int:
+        return self.rows - int(self.confusion.trace())
+
+    @property
+    def accuracy(self) -> float:
+        return float(ratio(self.confusion.trace(), self.rows))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson(self.accuracy, self.rows)
+
+    @property
+    def baseline(self) -> float:
+        return float(ratio(self.support[self.majority], self.rows))
+
+    @cached_property
+    def precision(self) -> Array:
+        return ratio(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @cached_property
+    def recall(self) -> Array:
+        return ratio(self.confusion.diagonal(), self.support)
+
+    @cached_property
+    def f1(self) -> Array:
+        return ratio(2 * self.confusion.diagonal(), self.confusion.sum(axis=0) + self.support)
+
+    @property
+    def macro(self) -> tuple[float, float, float]:
+        """Precision, recall and F1."""
+        return macro(self.precision), macro(self.recall), macro(self.f1)
+
+    def outcomes(self, positive: int = 1) -> Outcomes:
+        tp = int(self.confusion[positive, positive])
+        fp, fn = int(self.confusion[:, positive].sum()) - tp, int(self.support[positive]) - tp
+        return Outcomes(tp, self.rows - tp - fp - fn, fp, fn)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        notes = (self._against_baseline(), self._imbalance(), self._never_predicted()) if self.rows else ()
+        return tuple(note for note in notes if note)
+
+    def _against_baseline(self) -> str:
+        always = f"always answering “{self.classes[self.majority]}”, which scores {percent(self.baseline)}"
+        if self.accuracy <= self.baseline:
+            return f"The model is no better than {always}."
+        if self.interval[0] <= self.baseline:
+            return f"With only {counted(self.rows, 'item')}, the model is not clearly better than {always}."
+        return ""
+
+    def _imbalance(self) -> str:
+        present = np.flatnonzero(self.support)
+        worst = present[self.recall[present].argmin()]
+        rare = self.support[worst] * 1.5 <= self.support.max()
+        if not rare or self.accuracy - macro(self.recall) < 0.05:
+            return ""
+        return (
+            f"The classes are unequal in size, so accuracy flatters: it is {percent(self.accuracy)}, "
+            f"but the recall of “{self.classes[worst]}” is {percent(self.recall[worst])}."
+        )
+
+    def _never_predicted(self) -> str:
+        missed = np.flatnonzero(np.isnan(self.precision) & (self.support > 0))
+        names = [self.classes[label] for label in missed]
+        return f"Never predicted, so left out of macro precision: {listed(names, 5)}." if names else ""

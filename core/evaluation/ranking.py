@@ -1,0 +1,117 @@
+"""ROC, precision–recall and calibration: how good the scores are, whatever the threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.formatting import counted, percent
+from core.base.frozen import Array
+from core.evaluation.metrics import ratio
+from core.evaluation.scoring import Evaluation
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Point i calls an item positive if its score is among the i highest distinct scores."""
+
+    scores: Array
+    """Distinct and falling: one fewer than there are points."""
+    tp: Array
+    fp: Array
+
+    @classmethod
+    def of(cls, positive: Array, scores: Array) -> "Ranking":
+        distinct, places = np.unique(-scores, return_inverse=True)
+        tp, fp = (
+            np.bincount(places[side] + 1, minlength=len(distinct) + 1) for side in (positive, ~positive)
+        )
+        return cls(-distinct, tp.cumsum(), fp.cumsum())
+
+    @property
+    def defined(self) -> bool:
+        """There are items on both sides."""
+        return bool(self.tp[-1] and self.fp[-1])
+
+    @property
+    def recall(self) -> Array:
+        return ratio(self.tp, self.tp[-1])
+
+    @property
+    def false_positive_rate(self) -> Array:
+        return ratio(self.fp, self.fp[-1])
+
+    @property
+    def precision(self) -> Array:
+        return ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def area(self) -> float:
+        """Under the ROC curve."""
+        return float(np.trapezoid(self.recall, self.false_positive_rate)) if self.defined else np.nan
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recall) @ self.precision[1:]) if self.tp[-1] else np.nan
+
+    def point(self, cutoff: float) -> int:
+        """Where a threshold that scores must exceed falls on the curves."""
+        return int(np.count_nonzero(self.scores > cutoff))
+
+    def cutoff(self, point: int) -> float:
+        """A short number between the scores on either side of a point, or of the nearest finite one."""
+        finite = self.scores[np.isfinite(self.scores)]
+        if not len(finite):
+            return 0.0
+        edges = np.concatenate([[finite[0] + 2], finite, [finite[-1] - 2]])
+        place = int(np.clip(point - (self.scores[0] == np.inf), 0, len(finite)))
+        high, low = edges[place : place + 2].tolist()
+        if low < 0 < high:
+            return 0.0
+        roundings = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+        return next((short for short in roundings if low < short < high), float(low))
+
+
+def ranking(evaluation: Evaluation, label: int = 1) -> Ranking:
+    """One of the classifier's classes against the rest."""
+    return Ranking.of(evaluation.truth == evaluation.positions[label], evaluation.lead(label))
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """For each tenth of the probability scale that has items: what was claimed, and what came true."""
+
+    claimed: Array
+    observed: Array
+    sizes: Array
+
+    @classmethod
+    def of(cls, happened: Array, probabilities: Array, bins: int = 10) -> "Calibration":
+        places = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
+        sizes, claimed, observed = (np.bincount(places, w, bins) for w in (None, probabilities, happened))
+        used = sizes > 0
+        return cls(claimed[used] / sizes[used], observed[used] / sizes[used], sizes[used])
+
+    @property
+    def summary(self) -> str:
+        """For the calibration of a model's own answers."""
+        items = self.sizes.sum()
+        claimed, right = float(self.claimed @ self.sizes / items), float(self.observed @ self.sizes / items)
+        noise = 2 * np.sqrt(max(claimed * (1 - claimed), 1 / items) / items)
+        verdict = "Overconfident" if claimed > right else "Underconfident"
+        opening = f"{verdict}: on" if abs(claimed - right) > noise else "On"
+        expected = counted(round(items * (1 - claimed)), "mistake")
+        return (
+            f"{opening} average it is {percent(claimed)} sure, so it expects {expected}. "
+            f"It makes {round(items * (1 - right)):,}."
+        )
+
+
+def calibration(evaluation: Evaluation) -> Calibration | None:
+    """How sure the model is of its answers, against how often they are right. None without probabilities."""
+    verdicts = evaluation.verdicts
+    if verdicts.probabilities is None or not len(evaluation):
+        return None
+    # A threshold changes verdicts and no probability, so it must not change this either.
+    labels = verdicts.probabilities.argmax(axis=1) if evaluation.classifier.cutoff else verdicts.labels
+    sure = verdicts.probabilities[np.arange(len(evaluation)), labels]
+    return Calibration.of(evaluation.truth == evaluation.positions[labels], sure)

@@ -1,0 +1,160 @@
+"""A classifier's verdicts on labelled items, beside the truth."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from core.base import frozen
+from core.base.errors import InputError
+from core.base.formatting import counted, listed
+from core.base.frozen import Array
+from core.data.dataset import Dataset
+from core.data.split import Part, twin_groups
+from core.evaluation.metrics import Metrics
+from core.models.model import Verdicts, log
+from core.training.classifier import Classifier
+from core.training.experiment import Experiment, Looks
+from core.training.explanation import difference
+from core.training.preparation import Sample, Setup
+from core.training.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    dataset: Dataset
+    """Its classes include all of the classifier's."""
+    rows: Array
+    classifier: Classifier
+    verdicts: Verdicts
+    """In the classifier's classes."""
+    majority: str
+    """The most common training class."""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def truth(self) -> Array:
+        return np.asarray(self.dataset.labels[self.rows])
+
+    @cached_property
+    def positions(self) -> Array:
+        """Where each of the classifier's classes stands among the dataset's."""
+        return np.array([self.dataset.classes.index(name) for name in self.classifier.classes])
+
+    @cached_property
+    def predicted(self) -> Array:
+        """Like `truth`, in the dataset's classes."""
+        return np.asarray(self.positions[self.verdicts.labels])
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        classes = self.dataset.classes
+        return Metrics.of(classes, self.truth, self.predicted, classes.index(self.majority))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.notes + self.metrics.warnings
+
+    def lead(self, label: int | Array) -> Array:
+        """By how much one of the classifier's classes beats its rivals: in log-odds, or else in activation.
+
+        Probabilities would do, but that Naive Bayes rounds most of them to the same 0 or 1.
+        """
+        scores, probabilities = self.verdicts.scores, self.verdicts.probabilities
+        own = scores[np.arange(len(self)), label]
+        if probabilities is scores:  # shares of a vote or of a leaf, where equal shares must tie exactly
+            return difference(log(own), log(1 - own))
+        rivals = scores.astype(float)
+        rivals[np.arange(len(self)), label] = -np.inf
+        return difference(own, (np.maximum if probabilities is None else np.logaddexp).reduce(rivals, axis=1))
+
+    @cached_property
+    def confidence(self) -> Array:
+        return self.lead(self.verdicts.labels)
+
+    def worked_out(self) -> "Evaluation":
+        """With its slow figures cached, for a reader that must not wait."""
+        _ = self.metrics, self.confidence
+        return self
+
+    def listing(self, cell: tuple[int, int] | None = None) -> Array:
+        """Positions of a (true, predicted) cell’s items, or of all mistakes, the most confident first."""
+        if cell is None:
+            chosen = np.flatnonzero(self.truth != self.predicted)
+        else:
+            chosen = np.flatnonzero((self.truth == cell[0]) & (self.predicted == cell[1]))
+        return chosen[np.argsort(-self.confidence[chosen], kind="stable")]
+
+
+def _majority(experiment: Experiment) -> str:
+    return experiment.dataset.classes[experiment.majority]
+
+
+def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation:
+    """On one part of the experiment's own data. An empty part has no rows, and undefined figures."""
+    dataset, rows, classifier = experiment.dataset, experiment.split.rows(part), experiment.classifier
+    verdicts = classifier.predict(dataset.items.take(rows))
+    return Evaluation(dataset, rows, classifier, verdicts, _majority(experiment))
+
+
+def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Evaluation:
+    """As `evaluate`, from features that are already measured."""
+    majority = setup.dataset.classes[setup.majority]
+    return Evaluation(setup.dataset, sample.rows, classifier, classifier.predict_features(sample.x), majority)
+
+
+def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
+    """On all of other labelled items. A class that training never had is always got wrong."""
+    classifier = experiment.classifier
+    verdicts = classifier.predict(other.items)
+    _, strangers = _strangers(classifier.classes, other)
+    dataset = other.with_classes(classifier.classes)
+    evaluation = Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment))
+    return replace(evaluation, notes=(f"Counted as mistakes: {strangers}.",) if strangers else ())
+
+
+def looks_note(looks: Looks, recipe: Recipe) -> str:
+    """How far a test figure for this recipe, with every setting written out, can be trusted."""
+    if not looks.count:
+        return "The test part has never been opened."
+    opened = f"The test part has been opened {'once' if looks.count == 1 else f'{looks.count:,} times'}."
+    if looks.first_recipe in (None, recipe):
+        return opened
+    return f"{opened} The recipe has changed since the first look, so its figure may now flatter the model."
+
+
+def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
+    """With the other's items as its standard test part, in place of any that it had."""
+    if other.kind != dataset.kind:
+        raise InputError(
+            f"{other.name} holds {other.kind} data, but this experiment reads {dataset.kind} data."
+        )
+    unknown, strangers = _strangers(dataset.classes, other)
+    if dataset.standard_test is not None:
+        dataset = dataset.take(np.flatnonzero(~dataset.standard_test))
+    twins = twin_groups(dataset.joined(other))[len(dataset) :] < len(dataset)
+    # A new class or a twin would alter what is fitted, which the test part must never do.
+    kept = other.take(np.flatnonzero(~unknown & ~twins))
+    if not len(kept):
+        raise InputError(f"Every item of {other.name} is already in this data, so it would test nothing.")
+    test = Dataset.of(other.name, kept.items, [other.classes[label] for label in kept.labels.tolist()])
+    joined = dataset.joined(frozen.replace(test, standard_test=np.ones(len(test), bool)))
+    copies = f"{counted(int(twins.sum()), 'item')} that this data already had" if twins.any() else ""
+    notes = [*other.warnings, *(f"Left out of the test part: {why}." for why in (strangers, copies) if why)]
+    return frozen.replace(joined, warnings=(*dataset.warnings, *notes))
+
+
+def _strangers(classes: tuple[str, ...], other: Dataset) -> tuple[Array, str]:
+    """Which of the other's items have none of these classes, and some words about them."""
+    unknown = ~np.array([name in classes for name in other.classes], bool)[other.labels]
+    names = listed([other.classes[label] for label in np.unique(other.labels[unknown])], 5)
+    if len(other) and unknown.all():
+        raise InputError(
+            f"The classes in {other.name} ({names}) are none of those that the model learnt "
+            f"({listed(classes)})."
+        )
+    words = f"{counted(int(unknown.sum()), 'item')} whose class training never had ({names})"
+    return unknown, words if names else ""

@@ -1,0 +1,186 @@
+"""One way from any picture to the 16×16 grid, for training data, canvas and files alike."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from core.base.frozen import Array
+from core.base.progress import report
+from core.base.settings import Setting
+from core.data.items import Images
+from core.features.image.pen import MARGIN, even_pen
+
+SIDE = 16
+CENTRE = Setting(
+    "centre",
+    "Centre and straighten",
+    True,
+    "Crop, scale, straighten and centre each picture, and even out the width of its pen. "
+    "Without this, a small or off-centre drawing looks nothing like the training pictures.",
+)
+
+_FINE = 2 * SIDE  # the pen is evened out at twice the final resolution
+_BOX = _FINE - 2 * MARGIN
+_CHUNK = 100_000  # pixels at a time, which stay in the processor's cache
+_PAPER = 0.1  # of a picture's darkest ink; anything fainter is the grain of the paper
+_MAX_SLANT = 0.5  # about 27°, so that "/" does not become "|"
+_REACH = 1.75  # standard deviations of the ink from the centre to the edge of the box
+_STRETCH = 0.75  # how far a narrow glyph goes towards a square, from 0 to 1
+_MAX_STRETCH = 2.0  # so that "-" and "1" stay lines
+
+
+def grids(images: Images, centre: bool) -> Array:
+    """Pictures × 16 × 16, float32 and read-only, from 0 for paper to 1 for ink."""
+    key = ("grids", centre)
+    if key not in images.memo:
+        images.memo[key] = _each(images, _centred if centre else _shrunk, (SIDE, SIDE))
+    result: Array = images.memo[key]
+    return result
+
+
+def aspect_ratios(images: Images) -> Array:
+    """Width over height of the box round each picture's ink, as drawn; 0 for a blank picture."""
+    if "aspect ratios" not in images.memo:
+        images.memo["aspect ratios"] = _each(images, _aspect_ratio, ())
+    result: Array = images.memo["aspect ratios"]
+    return result
+
+
+def _each(images: Images, step: Callable[[Array], Array], shape: tuple[int, ...]) -> Array:
+    result = np.zeros((len(images), *shape), np.float32)
+    done = 0
+    for rows, stack in _chunks(images):
+        report("Preparing the pictures", done / len(images))
+        if stack.size:
+            result[rows] = step(stack)
+        done += len(rows)
+    result.flags.writeable = False
+    return result
+
+
+def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
+    """Small stacks of pictures of one size, with their rows."""
+    sizes = images.shapes[:, 0].astype(np.int64) << 32 | images.shapes[:, 1]
+    for size in np.unique(sizes):
+        alike = np.flatnonzero(sizes == size)
+        count = max(1, _CHUNK // int(np.maximum(images.shapes[alike[0]], _FINE).prod()))
+        for start in range(0, len(alike), count):
+            rows = alike[start : start + count]
+            yield (
+                rows,
+                np.stack([images[row] for row in rows]) if images.stack is None else images.stack[rows],
+            )
+
+
+def _shrunk(stack: Array) -> Array:
+    """Each picture as drawn, in the middle of a square sheet."""
+    _, height, width = stack.shape
+    steps = np.linspace(-0.5, 0.5, SIDE + 1, dtype=np.float32) * max(height, width)
+    down, across = _resampler(height / 2 + steps, height), _resampler(width / 2 + steps, width)
+    grid: Array = np.clip(down @ stack.astype(np.float32) @ across.T / 255, 0, 1)
+    return grid
+
+
+def _centred(stack: Array) -> Array:
+    ink = _ink(stack)
+    count, height, width = ink.shape
+    rows = ink @ np.ones(width, np.float32)
+    middle, tall = _moments(rows)
+    slant = _slant(ink, rows, middle, tall)
+
+    upright = _sheared(ink, slant[:, None] * (_positions(height) - middle[:, None]))
+    columns = np.ones(height, np.float32) @ upright
+    centre, wide = _moments(columns)
+
+    down = _resampler(_cuts(rows, middle, _spread(tall, wide)), height)
+    across = _resampler(_cuts(columns, centre, _spread(wide, tall)), upright.shape[2])
+    fine = np.zeros((count, _FINE, _FINE), np.float32)
+    fine[:, MARGIN:-MARGIN, MARGIN:-MARGIN] = down @ upright @ across.transpose(0, 2, 1)
+    grid: Array = np.clip(_HALVE @ even_pen(fine) @ _HALVE.T, 0, 1)
+    return grid
+
+
+def _aspect_ratio(stack: Array) -> Array:
+    ink = _ink(stack)
+    (top, bottom), (left, right) = _extent(ink.sum(axis=2)), _extent(ink.sum(axis=1))
+    return np.where(ink.any(axis=(1, 2)), (right - left) / (bottom - top), 0)
+
+
+def _ink(stack: Array) -> Array:
+    ink = stack.astype(np.float32)
+    ink -= _PAPER * ink.max(axis=(1, 2), keepdims=True)
+    return np.maximum(ink, 0, out=ink)
+
+
+def _positions(size: int) -> Array:
+    return np.arange(size, dtype=np.float32) + 0.5
+
+
+def _moments(profile: Array) -> tuple[Array, Array]:
+    """The mean and standard deviation of the ink along one axis."""
+    positions = _positions(profile.shape[1])
+    shares = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-6)
+    mean = np.vecdot(shares, positions)
+    variance = np.vecdot(shares, (positions - mean[:, None]) ** 2)
+    return mean, np.sqrt(variance + 1 / 12)  # a pixel is a square, not a point
+
+
+def _extent(profile: Array) -> tuple[Array, Array]:
+    """Where the ink starts and stops along one axis."""
+    inked = profile > 0
+    start, stop = inked.argmax(axis=1), profile.shape[1] - inked[:, ::-1].argmax(axis=1)
+    return start.astype(np.float32), stop.astype(np.float32)
+
+
+def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
+    """The slope of the regression of the ink's x on its y."""
+    _, height, width = ink.shape
+    covariance = np.vecdot(ink @ (_positions(width) - width / 2), _positions(height) - middle[:, None])
+    slant: Array = covariance / np.maximum(rows.sum(axis=1), 1e-6) / tall**2
+    return slant.clip(-_MAX_SLANT, _MAX_SLANT)
+
+
+def _sheared(ink: Array, shifts: Array) -> Array:
+    """Each row moved left by its shift, on a sheet wide enough to hold them all."""
+    count, height, width = ink.shape
+    room = int(_MAX_SLANT * height) + 1  # the same in any batch, or rounding would depend on the others
+    padded = np.zeros((count * height, width + 4 * room + 1), np.float32)
+    padded[:, 2 * room : 2 * room + width] = ink.reshape(-1, width)
+    whole = np.floor(shifts).ravel()
+    windows = sliding_window_view(padded, width + 2 * room + 1, axis=1)
+    moved = windows[np.arange(len(padded)), whole.astype(np.intp) + room]
+    flat = moved.ravel()  # each row starts and ends with paper, so they can be blended end to end
+    flat[:-1] += np.diff(flat) * np.repeat(shifts.ravel() - whole, moved.shape[1])[:-1]
+    return flat.reshape(count, height, -1)
+
+
+def _spread(own: Array, other: Array) -> Array:
+    """Half the length that is to fill the box along one axis."""
+    longer = np.maximum(own, other)
+    half: Array = _REACH * longer / np.minimum((longer / own) ** _STRETCH, _MAX_STRETCH)
+    return half
+
+
+def _cuts(profile: Array, centre: Array, half: Array) -> Array:
+    """Where the borders of the box's cells fall in the picture, along one axis.
+
+    They are evenly spaced round the centre of the ink. The outer cells widen to take in any ink beyond,
+    such as the foot of a 7.
+    """
+    start, stop = _extent(profile)
+    before, after = np.maximum(centre - half - start, 0), np.maximum(stop - centre - half, 0)
+    cuts: Array = np.vecdot(np.stack([centre, half, before, after], axis=1)[:, None], _CUTS.T)
+    return cuts
+
+
+def _resampler(cuts: Array, size: int) -> Array:
+    """Cells × pixels: the weights that average the pixels between each cut and the next."""
+    covered = (cuts[..., None] - np.arange(size, dtype=np.float32)).clip(0, 1)
+    weights: Array = np.diff(covered, axis=-2) / np.diff(cuts)[..., None]
+    return weights
+
+
+_STEPS = np.linspace(-1, 1, _BOX + 1, dtype=np.float32)
+_CUTS = np.stack([np.ones_like(_STEPS), _STEPS, np.minimum(_STEPS, 0) ** 3, np.maximum(_STEPS, 0) ** 3])
+_HALVE = _resampler(np.arange(0, _FINE + 1, 2, dtype=np.float32), _FINE)

@@ -1,0 +1,89 @@
+"""Every file is written here: whole, or not at all."""
+
+import errno
+import glob
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from core.base.errors import InputError
+
+_ABANDONED_AFTER = 3600  # seconds
+_CAUSES = {
+    errno.ENOSPC: "the disk is full",
+    errno.ENOENT: "its folder does not exist",
+    errno.EISDIR: "it is a folder",
+}
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[IO[bytes]]:
+    """A draft that takes the path's place only once it is complete and on the disk."""
+    with _explained(path):
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as stream:  # a pipe or a device must be written to, not replaced
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        draft = _draft(target)
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+        _sweep(target)
+
+
+def write_bytes(path: str | Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+def write_text(path: str | Path, text: str, encoding: str = "utf-8") -> None:
+    write_bytes(path, text.encode(encoding, "replace"))
+
+
+def check_writable(path: str | Path) -> None:
+    """Fails now as `replacing` would later, so that long work is not spent on a mistyped folder."""
+    with _explained(path):
+        if os.path.isdir(path):
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if os.path.isfile(path) or not os.path.exists(path):
+            draft = _draft(Path(os.path.realpath(path)))
+            draft.touch(exist_ok=False)
+            draft.unlink()
+
+
+def _draft(target: Path) -> Path:
+    # Renaming asks only for the folder's permission, and would pass over a file that was made read-only.
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+
+
+def _sweep(target: Path) -> None:
+    """A kill leaves its draft behind, hidden and perhaps large. A fresh one may be another writer's."""
+    with suppress(OSError):
+        for draft in target.parent.glob(f".{glob.escape(target.name[:40])}.{'[0-9a-f]' * 8}.partial"):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
+                draft.unlink()
+
+
+@contextmanager
+def _explained(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()
+        kept = " The earlier file is unchanged." if os.path.isfile(path) else ""
+        raise InputError(f"{path} could not be written: {cause}.{kept}") from error

@@ -1,0 +1,108 @@
+"""Whether an opened experiment's parts fit each other, so that a bad file is refused at once."""
+
+import numpy as np
+
+from core.base import sparse
+from core.base.frozen import Array, replace
+from core.data.dataset import Dataset
+from core.data.items import Images, Items, Table, Texts
+from core.features.text.bags import TfIdf
+from core.models.neighbours.knn import NearestNeighbours
+from core.models.trees.tree import Tree
+from core.training.classifier import Classifier
+from core.training.experiment import Experiment
+
+
+def check(experiment: Experiment) -> None:
+    """Raises ValueError, or whatever the model raises on its first prediction."""
+    dataset, classifier = experiment.dataset, experiment.classifier
+    _check_dataset(dataset)
+    _require(_positions(experiment.split.parts, len(dataset), 3), "the split does not fit the items")
+    experiment.recipe.completed(dataset.kind)
+    _require(
+        (classifier.classes, classifier.layout.kind) == (dataset.classes, dataset.kind)
+        and classifier.model.name == experiment.recipe.model
+        and len(experiment.training_counts) == len(dataset.classes),
+        "the model does not fit the data or the recipe",
+    )
+    if experiment.probe is not None:
+        _require(experiment.probe.kind == dataset.kind, "the Try input is of another kind than the data")
+        _check_items(experiment.probe)
+    _check_lookups(classifier)
+    with np.errstate(all="ignore"):
+        explanation = classifier.explain_features(classifier.features(_blank(dataset.items)))
+    _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
+
+
+def _check_lookups(classifier: Classifier) -> None:
+    """One trial reads all of most models, but only a few entries of these tables."""
+    model, classes = classifier.model, len(classifier.classes)
+    for group in classifier.extractor.groups:
+        if isinstance(group, TfIdf):
+            _require(group.idf.shape == (len(group.vocabulary),), "the IDF does not fit the vocabulary")
+    if isinstance(model, NearestNeighbours):
+        rows = model.x.shape[0]
+        _require(_positions(model.y, rows, classes) and len(model.order) == rows, "the neighbours are broken")
+    if isinstance(model, Tree):
+        nodes, inner = len(model.counts), np.flatnonzero(model.left >= 0)
+        whole = model.left.shape == model.threshold.shape == model.feature.shape == (nodes,)
+        _require(
+            whole
+            and (model.left[inner] > inner).all()  # or a walk down it would never end
+            and _positions(model.left[inner], len(inner), nodes - 1)
+            and _positions(model.feature[inner], len(inner), len(classifier.extractor.schema)),
+            "the tree is broken",
+        )
+
+
+def _check_dataset(dataset: Dataset) -> None:
+    _check_items(dataset.items)
+    rows = len(dataset.items)
+    _require(_positions(dataset.labels, rows, len(dataset.classes)), "the labels do not fit the items")
+    for flags in (dataset.taught, dataset.standard_test):
+        _require(
+            flags is None or (flags.shape, flags.dtype) == ((rows,), bool), "the marks do not fit the items"
+        )
+
+
+def _check_items(items: Items) -> None:
+    rows = len(items)
+    if isinstance(items, Table):
+        for column in items.columns:
+            known = column.values[~np.isnan(column.values)] if column.categories is not None else np.zeros(0)
+            coded = _positions(known.astype(np.intp), len(known), len(column.categories or ()))
+            _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
+    elif isinstance(items, Texts):
+        counted = isinstance(items.counts, sparse.csr_array) and items.cues.ndim == 2
+        sizes = (*items.counts.shape, len(items.cues), len(items.senders))
+        _require(counted and sizes == (rows, len(items.vocabulary), rows, rows), "the word counts are broken")
+    else:
+        sized = (
+            items.shapes.shape == (rows, 2) and items.shapes.dtype.kind in "iu" and (items.shapes > 0).all()
+        )
+        filled = items.pixels.shape == (items.shapes.prod(axis=1, dtype=np.int64).sum(),)
+        _require(sized and filled and items.pixels.dtype == np.uint8, "the pictures do not fit their sizes")
+
+
+def _blank(items: Items) -> Items:
+    """One item of the same shape with nothing in it: a trial that touches no test item."""
+    if isinstance(items, Table):
+        return Table(tuple(replace(column, values=np.full(1, np.nan)) for column in items.columns))
+    if isinstance(items, Texts):
+        cues = np.zeros((1, items.cues.shape[1]), np.float32)
+        return Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (None,), items.mail)
+    return Images.of(np.zeros((1, 16, 16), np.uint8))
+
+
+def _positions(values: Array, count: int, bound: int) -> bool:
+    """Whether these are `count` whole numbers from 0 up to, but not including, the bound."""
+    return (
+        values.shape == (count,)
+        and values.dtype.kind in "iu"
+        and bool(((values >= 0) & (values < bound)).all())
+    )
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise ValueError(complaint)

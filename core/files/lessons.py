@@ -1,0 +1,26 @@
+"""The lessons that come with the application. Each is an ordinary saved experiment with a note."""
+
+from importlib.resources import as_file, files
+
+import msgspec
+
+from core.files.storage import SUFFIX, open_saved
+from core.training.experiment import Experiment
+
+INDEX = "index.json"
+
+
+class Lesson(msgspec.Struct, frozen=True):
+    name: str
+    """Of its file."""
+    group: str
+    title: str
+
+    def open(self) -> Experiment:
+        with as_file(files("resources") / "lessons" / f"{self.name}{SUFFIX}") as path:
+            return open_saved(path)
+
+
+def lessons() -> list[Lesson]:
+    """In the order of the menu."""
+    return msgspec.json.decode((files("resources") / "lessons" / INDEX).read_bytes(), type=list[Lesson])

@@ -1,0 +1,92 @@
+"""A model that can be shared without the items that it learnt from."""
+
+import numpy as np
+
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.data.dataset import Dataset
+from core.data.items import Items, Table, Texts
+from core.data.split import Split
+from core.features.extractor import Extractor
+from core.features.text.bags import Bag
+from core.features.text.cues import Cues
+from core.models.bayes.naive_bayes import NaiveBayes
+from core.models.linear.logistic import Logistic
+from core.models.model import Model
+from core.models.neighbours.knn import NearestNeighbours
+from core.training.experiment import Experiment
+
+_NO_ROWS = np.zeros(0, np.intp)
+
+
+def without_items(experiment: Experiment) -> Experiment:
+    data, classifier = experiment.dataset, experiment.classifier
+    items = _emptied(data.items, classifier.extractor)
+    empty = Dataset(
+        data.name, items, data.labels[:0], data.classes, data.label, data.text_columns, credit=data.credit
+    )
+    return Experiment(
+        empty,
+        Split(np.zeros(0, np.int8)),
+        replace(experiment.recipe, known_senders=()),
+        replace(classifier, model=_without_workings(classifier.model)),
+        experiment.note,
+        trained_on=experiment.training_counts,
+    )
+
+
+def _emptied(items: Items, extractor: Extractor) -> Items:
+    """Words and categories that only validation or test items had go with the items."""
+    items = items.take(_NO_ROWS)
+    if isinstance(items, Texts):
+        return replace(items, vocabulary=(), counts=items.counts[:, :0])
+    if isinstance(items, Table):
+        trained = {extractor.measured.names[j]: levels for j, levels in extractor.measured.levels.items()}
+        return Table(
+            tuple(
+                column
+                if column.categories is None
+                else replace(column, categories=trained.get(column.name, ()))
+                for column in items.columns
+            )
+        )
+    return items
+
+
+def _without_workings(model: Model) -> Model:
+    """What only further training needs can give single items away."""
+    if isinstance(model, NaiveBayes):
+        return replace(model, settled=tuple(likelihood.counts for likelihood in model.likelihoods))
+    if isinstance(model, Logistic):
+        return replace(model, search=None)
+    if isinstance(model, NearestNeighbours):
+        return replace(
+            model, x=model.x[: model.step], y=model.y[: model.step], order=model.order[: model.step]
+        )
+    return model
+
+
+def remains(experiment: Experiment) -> list[str]:
+    """What an export of this experiment still tells of the data, the most revealing first."""
+    data, classifier = experiment.dataset, experiment.classifier
+    found = []
+    if isinstance(classifier.model, NearestNeighbours):
+        found.append(
+            f"The features and class of {counted(classifier.model.step, 'training ' + data.noun)}: "
+            "k nearest neighbours needs its examples. Choose another model to keep them private."
+        )
+    groups = classifier.extractor.groups
+    if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
+        found.append(
+            f"The training vocabulary ({counted(len(vocabulary), 'term')}), with what the model learnt about "
+            "each. It can include names, numbers and parts of addresses."
+        )
+    if any(isinstance(group, Cues) and (group.sent or group.listed) for group in groups):
+        found.append("A hash of each known sender’s address, against which a guessed address can be checked.")
+    if data.layout.columns:
+        categories = ", and the categories seen in training" if classifier.extractor.measured.levels else ""
+        found.append(f"The names of the columns{categories}.")
+    found.append("The recipe, the fitted numbers, the data’s name, and each class’s name and size.")
+    if experiment.note:
+        found.append("The experiment’s note.")
+    return found

@@ -1,0 +1,107 @@
+"""The saved file: one experiment or exported model, under a format number. docs/format.md describes it."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from core.base import archive
+from core.base.errors import InputError
+from core.files.atomic import replacing
+from core.files.consistency import check
+from core.files.migrations import migrate
+from core.files.sharing import remains, without_items
+from core.training.experiment import Experiment
+
+SUFFIX = ".perceptory"
+FORMAT = 2
+HEADER = "perceptory.json"
+MOST_BYTES = 4_000_000_000
+"""Unpacked, in all."""
+MOST_JSON_BYTES = 1_000_000_000
+_MOST_HEADER_BYTES = 100_000
+
+
+def is_saved(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
+def save(experiment: Experiment, path: str | Path) -> None:
+    """Whatever goes wrong, a file already at the path stays whole."""
+    with replacing(path) as file:
+        entries = archive.pack(file, experiment, 1, {HEADER: json.dumps({"format": FORMAT}).encode()})
+        _check_size(entries, f"{path} was not written, as it could not be opened again")
+
+
+def export_model(experiment: Experiment, path: str | Path) -> list[str]:
+    """Saves the model without the items that it learnt from, and returns what the file still reveals."""
+    model = without_items(experiment)
+    save(model, path)
+    return remains(model)
+
+
+def open_saved(path: str | Path) -> Experiment:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 (only opening fails for a cause other than damage)
+    except OSError as error:
+        raise InputError(f"{path} could not be opened: {(error.strerror or str(error)).lower()}.") from error
+    with file:
+        _check_signature(file, path)
+        with _as_damage(path, "it is cut short, or its list of parts is broken"):
+            zipped = zipfile.ZipFile(file)
+        version = _format(zipped, path)
+        _check_size(zipped.infolist(), f"{path} is too large to open")
+        with _as_damage(path):
+            experiment = archive.unpack(zipped, migrate(archive.contents(zipped), version), Experiment)
+            check(experiment)
+    return experiment
+
+
+def _check_signature(file: IO[bytes], path: str | Path) -> None:
+    with _as_damage(path):
+        start = file.read(2)
+    if not start:
+        raise InputError(f"{path} is empty, so it is not a saved Perceptory file.")
+    if start != b"PK":
+        raise InputError(f"{path} is not a saved Perceptory file. Those are zip archives ending in {SUFFIX}.")
+
+
+def _format(zipped: zipfile.ZipFile, path: str | Path) -> int:
+    if HEADER not in zipped.namelist() or zipped.getinfo(HEADER).file_size > _MOST_HEADER_BYTES:
+        raise InputError(f"{path} is a zip archive, but not a saved Perceptory file.")
+    with _as_damage(path, "its format number is unreadable"):
+        version = archive.contents(zipped, HEADER)["format"]
+        if type(version) is not int or version < 1:
+            raise ValueError(version)
+    if version > FORMAT:
+        raise InputError(
+            f"{path} was saved by a newer Perceptory, in format {version}. This one reads up to format "
+            f"{FORMAT}: update it to open the file."
+        )
+    return version
+
+
+def _check_size(entries: list[zipfile.ZipInfo], refusal: str) -> None:
+    texts = [entry for entry in entries if entry.filename == archive.CONTENTS]
+    for what, parts, most in (
+        ("it unpacks", entries, MOST_BYTES),
+        ("its text unpacks", texts, MOST_JSON_BYTES),
+    ):
+        if (size := sum(entry.file_size for entry in parts)) > most:
+            raise InputError(
+                f"{refusal}: {what} to {size / 1e6:,.0f} MB, past the limit of {most / 1e6:,.0f} MB."
+            )
+
+
+@contextmanager
+def _as_damage(path: str | Path, cause: str = "") -> Iterator[None]:
+    """zipfile, json, numpy and scipy each fail in many ways of their own on a broken file."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(f"{path} is too large to open in the memory that is free.") from None
+    except Exception as error:
+        detail = cause or str(error).strip("\"'.")[:200] or "it ends too soon"
+        raise InputError(f"{path} is damaged and cannot be opened: {detail}.") from error

@@ -1,0 +1,1 @@
+"""Generative models: Naive Bayes and the Bayesian network."""

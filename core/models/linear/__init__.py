@@ -1,0 +1,1 @@
+"""Models whose score is a dot product: the perceptron, the bandit and logistic regression."""

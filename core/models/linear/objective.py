@@ -1,0 +1,94 @@
+"""What logistic regression maximises, and one L-BFGS iteration towards its top."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix
+from core.models.linear import lbfgs
+from core.models.linear.lbfgs import Search
+from core.models.linear.preconditioner import Preconditioner
+
+_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The mean of log P(y | x, w), less decay/2 · |w|². The penalty spares the bias.
+
+    Activations here are weight vectors × examples, since numpy reduces along a short last axis slowly.
+    """
+
+    x: Matrix
+    y: Array
+    binary: bool
+    decay: float
+    bias: bool
+
+    def activations(self, weights: Array) -> Array:
+        z = self.x @ weights[:, :-1].T.astype(self.x.dtype, copy=False)
+        return np.asarray(np.add(z.T, weights[:, -1:], order="C"))
+
+    def likelihood(self, z: Array) -> tuple[float, Array]:
+        """The mean of log P(y* | x), and each error 1[y = y*] − P(y | x)."""
+        z = np.vstack([np.zeros_like(z), z]) if self.binary else z
+        z = z - z.max(axis=0)
+        truth = self.y.astype(np.intp) * len(self.y) + np.arange(len(self.y))
+        log_odds = z.take(truth).sum()
+        errors = np.exp(np.maximum(z, -60, out=z), out=z)  # smaller odds would be slow denormals in float32
+        evidence = errors.sum(axis=0)
+        errors /= -evidence
+        errors.ravel()[truth] += 1
+        return float(log_odds - np.log(evidence).sum()) / len(self.y), errors[int(self.binary) :]
+
+    def penalised(self, weights: Array, likelihood: float, errors: Array) -> tuple[float, Array]:
+        w, gradient = weights[:, :-1], np.empty_like(weights)
+        gradient[:, :-1] = (errors / len(self.y)).astype(self.x.dtype, copy=False) @ self.x - self.decay * w
+        gradient[:, -1] = errors.mean(axis=1) * self.bias
+        return likelihood - self.decay / 2 * float(np.vdot(w, w)), gradient
+
+    def __call__(self, weights: Array) -> tuple[float, Array]:
+        """The value and its gradient."""
+        return self.penalised(weights, *self.likelihood(self.activations(weights)))
+
+    def begin(self, weights: Array) -> Search:
+        z = self.activations(weights)
+        return Search(*self.penalised(weights, *self.likelihood(z)), z)
+
+    def curvatures(self, z: Array) -> Array:
+        """Each example's p·(1 − p), averaged over the weight vectors."""
+        errors = np.abs(self.likelihood(z)[1])
+        return np.asarray((errors * (1 - errors)).mean(axis=0))
+
+    def iterate(
+        self, weights: Array, search: Search, precondition: Preconditioner
+    ) -> tuple[Array, Search | None]:
+        """The next weights, and the search from there unless they are the optimum."""
+        heading = lbfgs.direction(search, precondition)
+        first_slope = float(np.vdot(heading, search.gradient))
+        if not first_slope > 0:
+            return weights, None
+        shift, w, d = self.activations(heading), weights[:, :-1], heading[:, :-1]
+        along, length = float(np.vdot(w, d)), float(np.vdot(d, d))
+        z, likelihood, errors = search.activations, 0.0, shift
+
+        def slope_at(distance: float) -> float:
+            nonlocal z, likelihood, errors
+            z = search.activations + distance * shift
+            likelihood, errors = self.likelihood(z)
+            return float(np.vdot(errors, shift)) / len(self.y) - self.decay * (along + distance * length)
+
+        distance = lbfgs.line_search(slope_at, first_slope)
+        move = distance * heading
+        value, gradient = self.penalised(moved := weights + move, likelihood, errors)
+        turn = search.gradient - gradient
+        curvature = float(np.vdot(move, turn))
+        if curvature <= 0 or distance * first_slope <= _TOLERANCE * max(abs(value), 1e-2):
+            return moved, None
+        kept = slice(-lbfgs.MEMORY, None)
+        history = (
+            (*search.moves, move)[kept],
+            (*search.turns, turn)[kept],
+            (*search.curvatures, curvature)[kept],
+        )
+        return moved, Search(value, gradient, z, search.preconditioner, *history)

@@ -1,0 +1,92 @@
+"""Makes a gradient step independent of the features' units, offsets and overlaps.
+
+Only the step changes: the weights still belong to the features as shown, and the optimum is the same.
+"""
+
+import numpy as np
+
+from core.base.frozen import Array, Frozen, Matrix
+from core.features.moments import moments
+from core.models.examples import Examples, squares
+
+_WIDEST_FULL = 1000
+_SAMPLE = 3000
+_TYPICAL_CURVATURE = 0.02  # p·(1 − p) near the optimum
+_SHRINKAGE = 0.05
+_RARE = 20
+"""Words whose variance is under this many times the mean all get about the same step."""
+
+
+class Preconditioner(Frozen):
+    mean: Array
+    inverse: Array
+    """Of the features' covariance, with the penalty's share: a matrix, or its diagonal for many features."""
+    dimensions: float
+    """The mean squared length of an example, as the step sees it."""
+    bias: bool
+
+    def __call__(self, gradient: Array) -> Array:
+        step = np.empty_like(gradient)
+        centred = gradient[:, :-1] - gradient[:, -1:] * self.mean
+        step[:, :-1] = centred @ self.inverse if self.inverse.ndim == 2 else centred * self.inverse
+        step[:, -1] = gradient[:, -1] - step[:, :-1] @ self.mean if self.bias else 0
+        return step
+
+
+def overall(examples: Examples, penalty: float, bias: bool) -> Preconditioner:
+    """From all the examples alike."""
+    x = examples.x
+    mean, deviation = moments(x)
+    if not bias:  # without a bias to absorb it, the mean is part of each feature's size
+        mean, deviation = np.zeros_like(mean), np.hypot(mean, deviation)
+    scale = _scale(deviation**2, penalty / (len(examples) * _TYPICAL_CURVATURE))
+    if not isinstance(x, np.ndarray) or x.shape[1] > _WIDEST_FULL:
+        return Preconditioner(mean, scale**-2.0, float(((deviation / scale) ** 2).sum()), bias)
+    sample = x[:: 1 + len(x) // _SAMPLE]
+    return _whitening(mean, (sample - mean) / len(sample) ** 0.5, scale, bias)
+
+
+def local(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> Preconditioner:
+    """From the examples that are still in doubt, which alone bend the log-likelihood."""
+    x, total = examples.x, float(curvatures.sum()) + 1e-12
+    if not isinstance(x, np.ndarray):
+        share = curvatures / total
+        mean = (share @ x) * bias
+        variance = np.maximum(share @ examples.derived(_squares) - mean**2, 0)
+        # Words occur together, so their own variances overstate how much their steps should differ.
+        ridge = max(penalty / total, _RARE * variance.sum() / max(len(variance), 1), 1e-12)
+        return Preconditioner(mean, 1 / np.sqrt((variance + ridge) * ridge), 0.0, bias)
+    if x.shape[1] > _WIDEST_FULL:
+        return examples.derived(overall, penalty, bias)
+    # Evenly spaced draws in proportion to the curvature.
+    draws = np.cumsum(curvatures).searchsorted((np.arange(_SAMPLE) + 0.5) / _SAMPLE * total)
+    rows, times = np.unique(np.minimum(draws, len(x) - 1), return_counts=True)
+    share = times / _SAMPLE
+    mean = (share @ x[rows]) * bias
+    centred = (x[rows] - mean) * np.sqrt(share)[:, None]
+    # A feature that is constant among these few examples still varies among the others.
+    variance = np.einsum("ij,ij->j", centred, centred) + 1e-3 * examples.derived(_variances)
+    return _whitening(mean, centred, _scale(variance, penalty / total / len(examples.classes) ** 0.5), bias)
+
+
+def _scale(variance: Array, ridge: float) -> Array:
+    scale = np.sqrt(variance + ridge)
+    return np.where(scale > 1e-50, scale, np.inf)
+
+
+def _whitening(mean: Array, centred: Array, scale: Array, bias: bool) -> Preconditioner:
+    """`centred` is weighted so that its product with itself is the covariance."""
+    standard = centred / scale
+    covariance = standard.T @ standard
+    curvature = (1 - _SHRINKAGE) * covariance
+    np.fill_diagonal(curvature, np.maximum(1, covariance.diagonal()))
+    inverse = np.linalg.inv(curvature)
+    return Preconditioner(mean, inverse / scale / scale[:, None], float((inverse * covariance).sum()), bias)
+
+
+def _squares(examples: Examples) -> Matrix:
+    return squares(examples.x)
+
+
+def _variances(examples: Examples) -> Array:
+    return np.asarray(moments(examples.x)[1] ** 2)

@@ -1,0 +1,119 @@
+"""The test with the greatest information gain: N · entropy = N log N − Σ c log c, before less after."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base import sparse
+from core.base.frozen import Array, Matrix
+from core.base.progress import report
+from core.models.examples import Examples
+
+_TIE = 1e-9
+"""Gains within this much per example are equal, and the first feature and lowest threshold win."""
+
+
+class Split(NamedTuple):
+    gain: float
+    """The entropy removed, in nats, summed over the examples."""
+    feature: int
+    threshold: float
+
+
+NO_SPLIT = Split(-1.0, -1, 0.0)
+
+
+def best_split(examples: Examples, rows: Array, leaf_size: int) -> Split:
+    y = examples.y[rows]
+    counts = np.bincount(y, minlength=len(examples.classes))
+    if len(rows) < 2 * leaf_size or counts.max() == len(rows):
+        return NO_SPLIT
+    report("Growing the tree")
+    if tally := examples.derived(_tally):
+        return _by_counting(tally, rows, counts, leaf_size)
+    return _by_sorting(examples.x if len(rows) == len(examples) else examples.x[rows], y, counts, leaf_size)
+
+
+def _c_log_c(most: int) -> Array:
+    c = np.arange(most + 1.0)
+    return np.asarray(c * np.log(np.maximum(c, 1)))
+
+
+def _between(low: float, high: float) -> float:
+    middle = (float(low) + float(high)) / 2
+    return middle if middle < float(high) else float(low)
+
+
+def _by_sorting(x: Array, y: Array, counts: Array, leaf_size: int) -> Split:
+    """Moving an example to the left changes one class's c on each side, so a running sum gives all gains."""
+    n, best, c_log_c = len(y), NO_SPLIT, _c_log_c(len(y))
+    moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
+    staying = np.repeat(counts, counts) - moved
+    change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
+    sides = (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
+    varying = np.flatnonzero(x.min(axis=0) < x.max(axis=0))
+    labels = y.astype(np.min_scalar_type(len(counts)))  # narrow integers sort in linear time
+    width = max(1, 50_000 // n)
+    for start in range(0, len(varying), width):
+        report("Growing the tree")
+        features = varying[start : start + width]
+        columns = np.ascontiguousarray(x[:, features].T)
+        order, offsets = columns.argsort(axis=1), np.arange(len(features))[:, None] * n
+        values, gains = columns.take(order + offsets), np.empty(columns.shape)
+        gains.ravel()[labels.take(order).argsort(axis=1, kind="stable") + offsets] = change
+        gains = np.where(values[:, 1:] > values[:, :-1], (gains.cumsum(axis=1) + sides)[:, :-1], -1)
+        gains = gains[:, leaf_size - 1 : n - leaf_size]
+        if (top := float(gains.max())) > max(best.gain + _TIE * n, -0.5):
+            j, i = divmod(int((gains > top - _TIE * n).argmax()), n + 1 - 2 * leaf_size)
+            threshold = _between(values[j, i + leaf_size - 1], values[j, i + leaf_size])
+            best = Split(max(top, 0.0), int(features[j]), threshold)
+    return best
+
+
+class _Tally(NamedTuple):
+    """For features that are mostly 0 and otherwise small whole numbers. A bin is a feature with a value."""
+
+    cells: Matrix
+    """For each example, the bins that it falls in, as bin × classes + its class. Zeros are left out."""
+    feature: Array
+    value: Array
+    """Of each bin. A feature's values come in falling order."""
+
+
+def _tally(examples: Examples) -> _Tally | None:
+    x, classes = examples.x, len(examples.classes)
+    if not x.size or x.min() < 0 or x.max() > 10_000 or np.count_nonzero(present := x != 0) > x.size / 3:
+        return None
+    places = np.flatnonzero(present)
+    values, (rows, features) = x.take(places), np.divmod(places, x.shape[1])
+    if (values != np.floor(values)).any():
+        return None
+    span = int(values.max(initial=0)) + 1
+    keys = features * span + (span - 1 - values.astype(np.intp))
+    used = np.bincount(keys, minlength=x.shape[1] * span) > 0
+    feature, falling = np.divmod(np.flatnonzero(used), span)
+    cells = (np.cumsum(used) - 1)[keys] * classes + examples.y[rows]
+    parts = np.ones(len(cells), bool), cells, rows.searchsorted(np.arange(len(x) + 1))
+    return _Tally(sparse.csr_array(parts, (len(x), len(feature) * classes)), feature, span - 1 - falling)
+
+
+def _by_counting(tally: _Tally, rows: Array, counts: Array, leaf_size: int) -> Split:
+    """Looks only at the values that are not 0, such as the words that each text holds."""
+    n, c_log_c = len(rows), _c_log_c(len(rows))
+    table = np.bincount(tally.cells[rows].indices, minlength=tally.cells.shape[1]).reshape(-1, len(counts))
+    bins = np.flatnonzero(table @ np.ones(len(counts), table.dtype))
+    features, table = tally.feature[bins], table.take(bins, axis=0).T.copy()
+    running = table.cumsum(axis=1)
+    above = running - (running - table).take(features.searchsorted(features), axis=1)
+    size = above.sum(axis=0)
+    gains = (
+        (c_log_c[above] + c_log_c[counts[:, None] - above]).sum(axis=0) - c_log_c[size] - c_log_c[n - size]
+    )
+    gains = np.where(np.minimum(size, n - size) >= leaf_size, gains + c_log_c[n] - c_log_c[counts].sum(), -1)
+    if (top := float(gains.max(initial=-1))) < -0.5:
+        return NO_SPLIT
+    tied = np.flatnonzero(gains > top - _TIE * n)
+    chosen = tied[features[tied] == features[tied[0]]][-1]
+    last = chosen + 1 == len(bins) or features[chosen + 1] != features[chosen]
+    threshold = _between(0 if last else tally.value[bins[chosen + 1]], tally.value[bins[chosen]])
+    return Split(max(top, 0.0), int(features[chosen]), threshold)

@@ -1,0 +1,139 @@
+"""Every suitable model on one split, each at the best of a few recipes, ranked on validation."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.base.settings import Value
+from core.data.items import Kind
+from core.evaluation.metrics import wilson
+from core.features.extractor import GROUPS
+from core.models import MODELS
+from core.models.model import HandSet
+from core.selection.trials import accuracy, affordable, require_validation, stage
+from core.training.classifier import Classifier
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+
+Candidate = tuple[str, dict[str, Value]]
+"""Feature groups, separated by commas, and settings."""
+
+
+def _each(features: str, setting: str, *values: Value, **fixed: Value) -> list[Candidate]:
+    return [(features, {setting: value, **fixed}) for value in values]
+
+
+# Where validation cannot tell two apart the earlier wins, so what usually does better stands first.
+_CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
+    "table": {
+        "logistic": [
+            ("columns", {}),
+            ("columns", {"penalty": 3.0}),
+            *_each("columns,products", "penalty", 3.0, 0.3),
+        ],
+        "naive-bayes": [("columns", {}), ("columns", {"k": 0.1})],
+        "perceptron": [("columns", {"averaged": True})],
+        "bayes-net": [("columns", {})],
+        "knn": _each("columns", "neighbours", 5, 15, 1),
+        "tree": _each("columns", "depth", 8, 4, 20),
+    },
+    "image": {
+        "logistic": [("strokes", {}), ("pixels", {})],
+        "knn": [("strokes", {}), ("pixels", {"neighbours": 1})],
+        "perceptron": [("strokes", {"averaged": True})],
+        "naive-bayes": [("strokes", {}), ("on-off", {})],
+    },
+    "text": {
+        "logistic": [
+            ("tf-idf", {"penalty": 0.3}),
+            ("tf-idf", {}),
+            ("tf-idf", {"unit-length": True}),
+        ],
+        "naive-bayes": [
+            *_each("counts", "k", 1.0, 0.1),
+            ("presence", {"k": 0.5, "likelihood": "multinomial"}),
+            ("counts,letters", {"k": 0.5}),
+            ("presence,letters", {"k": 0.1, "likelihood": "bernoulli"}),
+        ],
+        "perceptron": [("tf-idf", {"averaged": True})],
+        "knn": _each("tf-idf", "neighbours", 5, 15),
+    },
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    recipe: Recipe
+    """Its model, features and settings are what `--model`, `--features` and `--set` take."""
+    train: float
+    validation: float
+    interval: tuple[float, float]
+    seconds: float
+    """To train, once the features are measured."""
+
+
+@dataclass(frozen=True)
+class Unsuitable:
+    model: str
+    reason: str
+
+
+def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuitable]:
+    """One result for each model, the baseline included. The setup's own recipe is among those tried."""
+    require_validation(setup)
+    kind = setup.dataset.kind
+    plan = {
+        name: candidates(setup.recipe, kind, name, same_features) for name in (*_CANDIDATES[kind], *MODELS)
+    }
+    measured = {setup.recipe.features: setup}
+    for done, (name, recipes) in enumerate(plan.items()):
+        with stage(f"Trying {MODELS[name].title}", done, len(plan)):
+            result = _best_of(recipes, setup, measured)
+        yield result
+
+
+def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
+    """Best first. A model that only ties with the baseline stands below it."""
+    rows = (result for result in results if isinstance(result, Row))
+    return sorted(rows, key=lambda row: (-row.validation, row.recipe.model != "baseline"))
+
+
+def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = False) -> list[Recipe]:
+    """Extra feature groups that are switched on stay on."""
+    extras = tuple(name for name in present.features if GROUPS[name].extra)
+    usual = Recipe().completed(kind).features
+    # A threshold, or parameters set by hand, belong to the model that they were chosen for.
+    settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
+    plain = replace(present, settings=settings, hand_set=HandSet())
+    recipes = [present] if present.model == model else []
+    for groups, chosen in _CANDIDATES[kind].get(model, [(",".join(usual), {})]):
+        features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
+        recipe = plain.changed(model=model, features=features).with_settings(chosen)
+        if recipe not in recipes:
+            recipes.append(recipe)
+    return recipes
+
+
+def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Row | Unsuitable:
+    leader: tuple[float, float, Setup, Classifier] | None = None
+    reason = ""
+    for recipe in (recipe for recipe in recipes if affordable(setup, recipe)):
+        try:
+            own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
+            measured.setdefault(recipe.features, own)
+            began = time.perf_counter()
+            classifier = own.classifier(fit(own))
+        except InputError as error:
+            reason = reason or str(error)
+            continue
+        seconds, validation = time.perf_counter() - began, accuracy(classifier, own.validation)
+        if leader is None or validation > leader[0]:
+            leader = validation, seconds, own, classifier
+    if leader is None:
+        return Unsuitable(recipes[0].model, reason)
+    validation, seconds, own, classifier = leader
+    interval = wilson(validation, len(own.validation))
+    return Row(own.recipe, accuracy(classifier, own.train), validation, interval, seconds)

@@ -1,0 +1,80 @@
+"""Fitting on train and scoring on validation, once or fold by fold. The test part is never read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import Array
+from core.base.progress import report, watching
+from core.data.split import Part, Split, deal, twin_groups
+from core.evaluation.metrics import ratio
+from core.training.classifier import Classifier
+from core.training.preparation import Sample, Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+
+MOST_FOLDS = 20
+_MOST_PRODUCT_CELLS = 20_000_000
+_SET_ASIDE = Part.TEST
+"""The mark for any row that a trial does not use, since `prepare` never reads that part."""
+
+
+@contextmanager
+def stage(activity: str, done: float, total: float) -> Iterator[None]:
+    """One of several jobs. Whatever it reports is passed on as the progress of the whole."""
+    outer = copy_context()
+    report(activity, done / total)
+    with watching(lambda _activity, _fraction: outer.run(report, activity, done / total)):
+        yield
+
+
+def accuracy(classifier: Classifier, sample: Sample) -> float:
+    return float(
+        ratio(np.count_nonzero(classifier.predict_features(sample.x).labels == sample.y), len(sample))
+    )
+
+
+def scored(setup: Setup) -> tuple[float, float]:
+    """Trains to the end, and gives the training and the validation accuracy."""
+    classifier = setup.classifier(fit(setup))
+    return accuracy(classifier, setup.train), accuracy(classifier, setup.validation)
+
+
+def require_validation(setup: Setup) -> None:
+    if not len(setup.validation):
+        raise InputError(
+            "The validation part is empty, so there is nothing to choose on. "
+            "Give it a share of the split, such as 60/20/20."
+        )
+
+
+def affordable(setup: Setup, recipe: Recipe) -> bool:
+    """Products grow with the square of the columns, so on a large table they are tried only if in use."""
+    added = "products" in recipe.features and "products" not in setup.recipe.features
+    numbers = list(setup.dataset.layout.columns.values()).count("number")
+    return not added or len(setup.train) * numbers**2 / 2 <= _MOST_PRODUCT_CELLS
+
+
+def on_rows(setup: Setup, train: Array, validation: Array) -> Setup:
+    """The same recipe, with its features fitted afresh on these training rows."""
+    parts = np.full(len(setup.dataset), _SET_ASIDE, np.int8)
+    parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
+    return prepare(setup.dataset, Split(parts), setup.recipe)
+
+
+def folds(setup: Setup, count: int) -> Sequence[tuple[Array, Array]]:
+    """Training and held-out rows: stratified, seeded, with twins together. Taught items always train."""
+    if not 2 <= count <= MOST_FOLDS:
+        raise InputError(f"Cross-validation takes from 2 to {MOST_FOLDS} folds, not {count}.")
+    rows = np.flatnonzero(setup.split.parts != Part.TEST)
+    dataset = setup.dataset.take(rows)
+    free = np.arange(len(rows)) if dataset.taught is None else np.flatnonzero(~dataset.taught)
+    assigned = np.full(len(rows), -1)
+    assigned[free] = deal(dataset.labels[free], twin_groups(dataset)[free], (1,) * count, setup.recipe.seed)
+    used = np.unique(assigned[free])
+    if len(used) < 2:
+        raise InputError("There are too few items outside the test part to cross-validate.")
+    return [(rows[assigned != fold], rows[assigned == fold]) for fold in used]

@@ -1,0 +1,213 @@
+"""Studies of one recipe: a setting swept, folds, the amount of data, and each feature group.
+
+Each gives its results one by one, so that they can be drawn as they arrive.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.base.settings import Setting, Settings, Value
+from core.data.items import Table
+from core.evaluation.metrics import ratio
+from core.features.extractor import GROUPS, STANDARDIZE
+from core.models import MODELS
+from core.models.bayes.naive_bayes import NaiveBayes
+from core.selection import smoothing
+from core.selection.trials import accuracy, affordable, folds, on_rows, require_validation, scored, stage
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+
+_MOST_EXAMPLES_SEEN = 300_000
+"""A sweep of passes stops where one run would see more examples than this."""
+_MOST_COLUMNS = 40
+LEARNING_POINTS = 10
+
+
+class Trial(NamedTuple):
+    value: Value
+    train: float
+    validation: float
+    items: int
+    """How many items the validation accuracy is of."""
+
+
+def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
+    """The settings that have an effect under this recipe, with the likeliest to matter first."""
+    model = MODELS[recipe.model]
+    scaled = recipe.can_standardise(settings)
+    own = (*model.declared, *recipe.feature_settings(), *([STANDARDIZE] if scaled else []))
+    usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
+    return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))
+
+
+def values(setting: Setting, present: Value, training_rows: int) -> list[Value]:
+    """A sensible range, which includes the present value."""
+    if isinstance(setting.default, bool):
+        return [False, True]
+    if not setting.stops:
+        return list(setting.choices)
+    rows = max(training_rows, 1)
+    most = {"passes": max(_MOST_EXAMPLES_SEEN / rows, 10), "neighbours": rows}.get(setting.name, np.inf)
+    return sorted({present, *(setting.check(stop) for stop in setting.stops if stop <= most)}, key=float)
+
+
+def sweep(
+    setup: Setup, name: str, over: Sequence[Value] | None = None, fold_count: int = 0
+) -> Iterator[Trial]:
+    """On validation or, given a number of folds, by cross-validation. Impossible values are skipped."""
+    setting = _swept(setup, name)
+    tried = [
+        setting.check(value) for value in over or values(setting, setup.settings[name], len(setup.train))
+    ]
+    setups = [setup]
+    if fold_count:
+        with stage("Fitting each fold’s features", 0, 1):
+            setups = [on_rows(setup, *fold) for fold in folds(setup, fold_count)]
+    require_validation(setups[0])
+    runs = [(_smoothings if name == "k" else _refits)(each, name, tried) for each in setups]
+    for trials in zip(*runs, strict=True):
+        if all(trials):
+            yield pooled([trial for trial in trials if trial])
+
+
+def _swept(setup: Setup, name: str) -> Setting:
+    offered = {setting.name: setting for setting in sweepable(setup.recipe, setup.settings)}
+    if name in offered:
+        return offered[name]
+    recipe = setup.recipe
+    for setting in recipe.declared():
+        if setting.name == name and setting.when and not setting.applies(setup.settings):
+            other, needed = setting.when
+            needs = " or ".join(str(value).lower() for value in needed)
+            raise InputError(f"{name} has an effect only when {other} is {needs}.")
+    advice = f"Choose from: {', '.join(offered)}." if offered else "It has nothing to tune."
+    raise InputError(f"“{name}” cannot be swept for {recipe.model} on {', '.join(recipe.features)}. {advice}")
+
+
+def _refits(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial | None]:
+    for done, value in enumerate(tried):
+        try:
+            with stage(f"Trying {name} = {str(value).lower()}", done, len(tried)):
+                setup = prepare(setup.dataset, setup.split, setup.recipe.with_settings({name: value}), setup)
+                trial: Trial | None = Trial(value, *scored(setup), len(setup.validation))
+        except InputError:  # such as a multinomial likelihood for negative numbers
+            trial = None
+        yield trial
+
+
+def _smoothings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial | None]:
+    model, samples = fit(setup), (setup.train, setup.validation)
+    if not isinstance(model, NaiveBayes):
+        yield from _refits(setup, name, tried)
+        return
+    ks = [float(value) for value in tried]
+    plain = [] if setup.recipe.hand_set or setup.settings["cutoff"] else [k for k in ks if k > 0]
+    found = (
+        dict(zip(plain, smoothing.accuracies(model, plain, samples).tolist(), strict=True)) if plain else {}
+    )
+    for done, k in enumerate(ks):
+        if k not in found:
+            with stage(f"Trying k = {k}", done, len(ks)):
+                classifier = setup.classifier(model.smoothed(k))
+                found[k] = [accuracy(classifier, sample) for sample in samples]
+        yield Trial(k, found[k][0], found[k][1], len(setup.validation))
+
+
+def pooled(trials: Sequence[Trial]) -> Trial:
+    """Folds as one: the mean training accuracy, and the share of all held-out items that were right."""
+    items = sum(trial.items for trial in trials)
+    right = sum(round(trial.validation * trial.items) for trial in trials)
+    return Trial(trials[0].value, float(np.mean([trial.train for trial in trials])), right / items, items)
+
+
+def best(trials: Iterable[Trial], present: Value | None = None) -> Trial:
+    """The highest on validation. A tie goes to the present value, or else to the middle one."""
+    trials = list(trials)
+    if not trials:
+        raise InputError("None of these values can be used with this data.")
+    top = max(trial.validation for trial in trials)
+    tied = [trial for trial in trials if trial.validation == top]
+    return next((trial for trial in tied if trial.value == present), tied[(len(tied) - 1) // 2])
+
+
+def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
+    """Over all but the test part. A trial's value is the fold's number."""
+    dealt = folds(setup, fold_count)
+    for done, (train, held_out) in enumerate(dealt):
+        with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
+            trial = Trial(done + 1, *scored(on_rows(setup, train, held_out)), len(held_out))
+        yield trial
+
+
+def learning_curve(setup: Setup) -> Iterator[Trial]:
+    """On ever more of the training part, in its class shares. A trial's value is the number of items."""
+    require_validation(setup)
+    rows, labels = setup.train.rows, setup.train.y
+    shuffled = np.random.default_rng(setup.recipe.seed).permutation(len(rows))
+    turns = np.zeros(len(rows))
+    for label in np.unique(labels):
+        members = shuffled[labels[shuffled] == label]
+        turns[members] = ratio(np.arange(len(members)), len(members))
+    queue = rows[np.argsort(turns, kind="stable")]
+    fewest = min(max(2 * len(setup.dataset.classes), len(rows) // 200), len(rows))
+    sizes = np.unique(np.geomspace(fewest, len(rows), LEARNING_POINTS).round().astype(int)).tolist()
+    for done, size in enumerate(sizes):
+        with stage(f"Training on {size:,} of {len(rows):,}", done, len(sizes)):
+            figures = scored(on_rows(setup, queue[:size], setup.validation.rows))
+        yield Trial(size, *figures, len(setup.validation))
+
+
+class Contribution(NamedTuple):
+    """Validation accuracy with and without one feature group, or one column of a table."""
+
+    name: str
+    used: bool
+    """By the present recipe."""
+    with_it: float
+    without_it: float
+    other: Recipe | None
+    """The recipe that drops it if it is used, and adds it if not. None if nothing would be left."""
+
+    @property
+    def gain(self) -> float:
+        return self.with_it - self.without_it
+
+
+def contributions(setup: Setup) -> Iterator[Contribution]:
+    """Without its only group a model has the baseline’s accuracy. Impossible groups are skipped."""
+    require_validation(setup)
+    changes = [change for change in _changes(setup) if not change[2] or affordable(setup, change[2])]
+    with stage("Training the present recipe", 0, len(changes) + 1):
+        present = accuracy(setup.classifier(fit(setup)), setup.validation)
+    for done, (name, used, recipe) in enumerate(changes, 1):
+        changed = float((setup.validation.y == setup.majority).mean())
+        if recipe:
+            try:
+                with stage(f"{'Without' if used else 'With'} {name}", done, len(changes) + 1):
+                    other = prepare(setup.dataset, setup.split, recipe, setup)
+                    changed = accuracy(other.classifier(fit(other)), other.validation)
+            except InputError:
+                continue
+        yield Contribution(name, used, *((present, changed) if used else (changed, present)), recipe)
+
+
+def _changes(setup: Setup) -> Iterator[tuple[str, bool, Recipe | None]]:
+    recipe, items = setup.recipe, setup.dataset.items
+    for name, group in GROUPS.items():
+        if name in recipe.features:
+            rest = tuple(other for other in recipe.features if other != name)
+            yield group.title, True, recipe.changed(features=rest) if rest else None
+        elif group.kind == items.kind:
+            yield group.title, False, recipe.changed(features=(*recipe.features, name))
+    if isinstance(items, Table) and 1 < len(items.columns) <= _MOST_COLUMNS:
+        names = [column.name for column in items.columns]
+        chosen = set(recipe.columns or names)
+        for name in names:
+            kept = tuple(each for each in names if each in chosen ^ {name})
+            other = replace(recipe, columns=() if len(kept) == len(names) else kept)
+            yield f"Column “{name}”", name in chosen, other if kept else None

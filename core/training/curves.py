@@ -1,0 +1,53 @@
+"""A training run's curves, as series of numbers over its steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.training.timeline import Snapshot, Timeline
+
+ACCURACY = "Accuracy"
+LOG_LIKELIHOOD = "Log-likelihood"
+MISTAKES = "Mistakes per pass"
+REWARD = "Average reward"
+Series = tuple[Array, Array]
+"""Steps, and the values at them."""
+
+
+def measures(timeline: Timeline) -> list[str]:
+    """Those that this model has."""
+    last = timeline.snapshots[-1]
+    has = {
+        ACCURACY: True,
+        LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
+        MISTAKES: hasattr(timeline.latest, "mistakes"),
+        REWARD: last.reward is not None,
+    }
+    return [measure for measure in has if has[measure]]
+
+
+def of_snapshots(snapshots: Sequence[Snapshot], measure: str) -> dict[str, Series]:
+    steps = np.array([taken.step for taken in snapshots], float)
+    if measure == REWARD:
+        curves = {"reward": np.array([taken.reward for taken in snapshots], float)}
+    else:
+        pairs = [taken.accuracy if measure == ACCURACY else taken.log_likelihood for taken in snapshots]
+        curves = dict(zip(("train", "validation"), np.array(pairs, float).T, strict=True))
+    known = {name: np.isfinite(values) for name, values in curves.items()}
+    return {
+        name: (steps[known[name]], values[known[name]])
+        for name, values in curves.items()
+        if known[name].any()
+    }
+
+
+def series(timeline: Timeline, measure: str) -> dict[str, Series]:
+    if measure != MISTAKES:
+        return of_snapshots(timeline.snapshots, measure)
+    # A pass's count stands as a level across the pass; the last may be unfinished.
+    counts = np.array(getattr(timeline.latest, "mistakes", ()), float)
+    edges = np.minimum(np.arange(len(counts) + 1) * timeline.plan.per_pass, timeline.latest.step)
+    return (
+        {"mistakes": (np.repeat(edges, 2)[1:-1].astype(float), np.repeat(counts, 2))} if len(counts) else {}
+    )

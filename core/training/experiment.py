@@ -1,0 +1,83 @@
+"""A trained experiment: what is saved, and what the commands work on."""
+
+import msgspec
+import numpy as np
+
+from core.base.frozen import Frozen
+from core.data.bundled import TITLES, load_bundled
+from core.data.dataset import Dataset
+from core.data.generated import GENERATORS
+from core.data.items import Items, Kind
+from core.data.split import Part, Split, split
+from core.models.model import Model
+from core.training.classifier import Classifier
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+
+BUILT_IN = {name: generator.title for name, generator in GENERATORS.items()} | TITLES
+BUILT_IN_KINDS: dict[str, Kind] = dict.fromkeys(BUILT_IN, "table")
+BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text"}
+
+
+class Looks(msgspec.Struct, frozen=True):
+    """How often the sealed test part has been opened."""
+
+    count: int = 0
+    first_recipe: Recipe | None = None
+
+
+class Experiment(Frozen):
+    dataset: Dataset
+    split: Split
+    recipe: Recipe
+    """With every setting written out, so that no later change of a default can alter it."""
+    classifier: Classifier
+    """At the playhead."""
+    note: str = ""
+    looks: Looks = Looks()
+    page: str = ""
+    """The page that the window showed."""
+    probe: Items | None = None
+    """The input on the Try page."""
+    trained_on: tuple[int, ...] | None = None
+    """Only in an exported model, whose dataset is empty: how many items of each class it learnt from."""
+
+    @property
+    def exported(self) -> bool:
+        return self.trained_on is not None
+
+    @property
+    def training_counts(self) -> tuple[int, ...]:
+        """By class."""
+        labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
+        return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
+
+    @property
+    def majority(self) -> int:
+        """The baseline's answer."""
+        return int(np.argmax(self.training_counts))
+
+    @classmethod
+    def of(cls, setup: Setup, model: Model) -> "Experiment":
+        return cls(
+            setup.dataset, setup.split, setup.recipe.with_settings(setup.settings), setup.classifier(model)
+        )
+
+
+def built_in(recipe: Recipe) -> Dataset:
+    """The bundled or generated set that the recipe names."""
+    if recipe.data not in GENERATORS:
+        return load_bundled(recipe.data)
+    settings = {s.name: s.check(recipe.settings.get(s.name, s.default)) for s in recipe.data_settings()}
+    return GENERATORS[recipe.data].make(settings, recipe.seed)
+
+
+def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
+    recipe = recipe.completed(dataset.kind)
+    return prepare(dataset, split(dataset, recipe.split, recipe.seed), recipe)
+
+
+def train(dataset: Dataset, recipe: Recipe | None = None) -> Experiment:
+    setup = set_up(dataset, recipe or Recipe())
+    return Experiment.of(setup, fit(setup))

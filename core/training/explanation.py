@@ -1,0 +1,75 @@
+"""One prediction's arithmetic, as data. Word colours, pixel maps and the table are views of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.base.frozen import Array, Frozen
+from core.features.group import Span
+from core.models.model import Terms
+
+
+class Explanation(Frozen):
+    """terms.base + terms.scores.sum(axis=0) = scores."""
+
+    classes: tuple[str, ...]
+    label: int
+    scores: Array
+    probabilities: Array | None
+    terms: Terms
+    notes: tuple[str, ...] = ()
+    spans: tuple[tuple[Span, ...], ...] = ()
+    """For a text: where each term lies in it."""
+    unseen: tuple[Span, ...] = ()
+    pixel_shares: Array | None = None
+    """For a picture: terms × 256."""
+
+    @property
+    def verdict(self) -> str:
+        return self.classes[self.label]
+
+    @property
+    def runner_up(self) -> int:
+        """The best of the other classes; the verdict itself if there is no other."""
+        ranked = np.argsort(-self.scores, kind="stable").tolist()
+        return int(next((other for other in ranked if other != self.label), self.label))
+
+    def margins(self, favoured: int, other: int) -> Array:
+        """What each term adds for one class against another."""
+        return difference(self.terms.scores[:, favoured], self.terms.scores[:, other])
+
+    def pixel_map(self, favoured: int, other: int) -> Array:
+        """16×16, adding up to the margins of the terms that have a place in the picture."""
+        margins = self.margins(favoured, other)
+        finite = np.isfinite(margins)
+        shares = np.zeros((len(margins), 256)) if self.pixel_shares is None else self.pixel_shares
+        total = margins[finite] @ shares[finite]
+        vetoes = np.sign(margins[~finite]) @ (shares[~finite] > 0)
+        return np.where(vetoes != 0, np.copysign(np.inf, vetoes), total).reshape(16, 16)
+
+
+def difference(a: Array, b: Array) -> Array:
+    """a − b, where two impossibilities cancel."""
+    return np.asarray(np.subtract(a, b, out=np.zeros(np.shape(a)), where=a != b))
+
+
+def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> list[str]:
+    """Names what ruled out each class whose probability is exactly 0."""
+    notes = []
+    for label in np.flatnonzero(scores == -np.inf)[:3]:
+        vetoes = np.flatnonzero(terms.scores[:, label] == -np.inf)
+        if len(vetoes):
+            name, value = terms.names[vetoes[0]], terms.values[vetoes[0]]
+            cause = f"“{name} = {value}”" if isinstance(value, str) else f"“{name}”"
+            notes.append(
+                f"“{classes[label]}” is ruled out by {cause}, which has probability 0 in that class."
+            )
+        else:
+            notes.append(f"“{classes[label]}” is ruled out by its prior of 0.")
+    if (scores == -np.inf).all():
+        notes.insert(0, "Every class is impossible, so the verdict is only the first class. Raise k above 0.")
+    return notes
+
+
+def by_class(classes: Sequence[str], figures: Array) -> dict[str, float]:
+    return dict(zip(classes, figures.tolist(), strict=True))

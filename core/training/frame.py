@@ -1,0 +1,59 @@
+"""What every page shows: the model at one step of a run, and the step that led to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.formatting import percent
+from core.base.frozen import Array
+from core.models.model import Model
+from core.models.step import Step
+from core.training.classifier import Classifier
+from core.training.preparation import Setup
+from core.training.timeline import Timeline
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    setup: Setup
+    classifier: Classifier
+    previous: Model | None = None
+    last_step: Step | None = None
+    rows: Array | None = None
+    """The dataset's rows that this step looked at."""
+
+    @property
+    def model(self) -> Model:
+        return self.classifier.model
+
+    @property
+    def step(self) -> int:
+        return self.model.step
+
+
+def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame:
+    setup, step = timeline.setup, min(step, timeline.latest.step)
+    if step == 0:
+        return Frame(setup, setup.classifier(timeline.model_at(0)))
+    previous = timeline.model_at(step - 1, known)
+    replayed = timeline.plan.stride > 1 and step < timeline.latest.step
+    model = previous.learn(setup.examples, step) if replayed else timeline.model_at(step)
+    rows = setup.example_rows[previous.upcoming(setup.examples)]
+    return Frame(setup, setup.classifier(model), previous, previous.narrate(setup.examples, model), rows)
+
+
+def diagnosis(timeline: Timeline) -> str:
+    """A plain note on a complete run: converged, cannot converge, overfitting."""
+    notes = [timeline.latest.outcome(timeline.setup.examples)]
+    if best := timeline.best:
+        (train, validation), items = timeline.snapshots[-1].accuracy, len(timeline.setup.validation)
+        # A gap within what the validation part's size can explain is not evidence of anything.
+        noise = float(np.sqrt(max(validation * (1 - validation), 1 / items) / items))
+        if best.accuracy[1] - validation > max(noise, 0.01) and train > best.accuracy[0]:
+            fall = f"from {percent(best.accuracy[1])} to {percent(validation)}"
+            notes.insert(0, f"Overfitting: training rose while validation fell {fall}.")
+        elif train - validation > max(2 * noise, 0.05):
+            notes.insert(
+                0, f"Overfitting: {percent(train)} on training, but only {percent(validation)} on validation."
+            )
+    return " ".join(note for note in notes if note)

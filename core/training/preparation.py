@@ -1,0 +1,162 @@
+"""Everything that training needs, made from a dataset and a recipe. The test part is never touched."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import Array, Matrix
+from core.base.progress import report
+from core.base.settings import Settings, Value
+from core.data.dataset import Dataset
+from core.data.items import Items
+from core.data.split import Part, Split
+from core.features.conversions import fit_conversions
+from core.features.extractor import GROUPS, Extractor, side_by_side
+from core.features.group import FeatureType
+from core.models import MODELS
+from core.models.examples import Examples
+from core.models.model import BIAS, HandSet, Model
+from core.training.classifier import Classifier
+from core.training.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some of a dataset's items, as features."""
+
+    rows: Array
+    x: Matrix
+    y: Array
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def thinned(self, most: int) -> "Sample":
+        if len(self) <= most:
+            return self
+        kept = np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
+        return Sample(self.rows[kept], self.x[kept], self.y[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    """The slow half of a setup, which outlives a change of model."""
+
+    items: tuple[Items, Items]
+    """Train and validation."""
+    key: object
+    extractor: Extractor
+    matrices: tuple[Matrix, Matrix]
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    dataset: Dataset
+    split: Split
+    recipe: Recipe
+    settings: dict[str, Value]
+    """Every setting's value."""
+    measurements: Measurements
+    extractor: Extractor
+    train: Sample
+    validation: Sample
+    examples: Examples
+    """The training part, with each taught item repeated by its weight."""
+    example_rows: Array
+    """Each example's row in the dataset."""
+
+    def untrained(self) -> Model:
+        return MODELS[self.recipe.model].start(self.examples, self.settings, self.by_hand[0])
+
+    @cached_property
+    def by_hand(self) -> tuple[HandSet, str]:
+        """The parameters set by hand that are in force, and a warning if some are not."""
+        hand_set = self.recipe.hand_set
+        if self.recipe.model != "naive-bayes" or not (hand_set.prior or hand_set.tables):
+            return hand_set, ""
+        from core.views.parameters.by_hand import fitting
+
+        return fitting(self)
+
+    def classifier(self, model: Model) -> Classifier:
+        return Classifier(
+            self.dataset.layout, self.dataset.classes, self.extractor, model, float(self.settings["cutoff"])
+        )
+
+    @property
+    def majority(self) -> int:
+        """The baseline's answer."""
+        return int(np.bincount(self.train.y, minlength=1).argmax())
+
+
+def prepare(dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | None = None) -> Setup:
+    """Reuses what it can from an earlier setup."""
+    if not dataset.classes:
+        raise InputError("There is nothing to learn from yet. Add some labelled items.")
+    recipe = recipe.completed(dataset.kind)
+    rows = (split.rows(Part.TRAIN), split.rows(Part.VALIDATION))
+    settings = recipe.resolved(dataset.kind, len(rows[0]))
+    same_items = (
+        earlier
+        and earlier.dataset.items is dataset.items
+        and np.array_equal(earlier.split.parts, split.parts)
+    )
+    measured = _measure(
+        dataset, rows, recipe, settings, earlier.measurements if earlier and same_items else None
+    )
+
+    input_form, labels = MODELS[recipe.model].input_form(settings), dataset.labels[rows[0]]
+    plain = measured.extractor
+    mixed = np.array([group.mixed_units for group in plain.groups])[plain.owners]
+    types = plain.measured.types
+    numeric = (types == FeatureType.REAL.value) | (types == FeatureType.COUNT.value)
+    standardised = mixed & numeric & bool(input_form.comparable and settings["standardize"])
+    conversions, x = fit_conversions(
+        measured.matrices[0], labels, plain.measured, input_form, standardised, dataset.kind == "table"
+    )
+    extractor = Extractor(plain.groups, conversions)
+    train = Sample(rows[0], x, labels)
+    validation = Sample(rows[1], extractor.convert(measured.matrices[1]), dataset.labels[rows[1]])
+
+    example_rows = rows[0]
+    if dataset.taught is not None and (taught := dataset.taught[rows[0]]).any():
+        weight = 1 if taught.all() else int(settings["taught-weight"])  # there is nothing else to outweigh
+        repeated = np.repeat(np.arange(len(labels)), np.where(taught, weight, 1))
+        x, labels, example_rows = x[repeated], labels[repeated], rows[0][repeated]
+    examples = Examples(
+        x, labels, dataset.classes, extractor.schema, recipe.seed, bool(settings["shuffle"]), dataset.noun
+    )
+    return Setup(
+        dataset, split, recipe, settings, measured, extractor, train, validation, examples, example_rows
+    )
+
+
+def _measure(
+    dataset: Dataset,
+    rows: tuple[Array, Array],
+    recipe: Recipe,
+    settings: Settings,
+    earlier: Measurements | None,
+) -> Measurements:
+    hand_set = {
+        *recipe.hand_set.tables,
+        *(name for weights in recipe.hand_set.weights.values() for name in weights),
+    }
+    own = {setting.name: settings[setting.name] for setting in recipe.feature_settings()}
+    own |= {
+        "columns": recipe.columns,
+        "known-senders": recipe.known_senders,
+        "words": sorted(hand_set - {BIAS}),
+    }
+    key = (recipe.features, own)
+    if earlier and earlier.key == key:
+        return earlier
+    report("Measuring features")
+    train, validation = (
+        earlier.items if earlier else (dataset.items.take(rows[0]), dataset.items.take(rows[1]))
+    )
+    extractor = Extractor(tuple(GROUPS[name].fit(train, own) for name in recipe.features))
+    x = side_by_side([group.transform_training(train) for group in extractor.groups])
+    return Measurements((train, validation), key, extractor, (x, extractor.measure(validation)))

@@ -1,0 +1,196 @@
+"""The only training loop, and the timeline that lets a run be rewound."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import inf
+
+import msgspec
+import numpy as np
+
+from core.base.frozen import Array
+from core.base.progress import report
+from core.models.model import Model, Plan
+from core.training.preparation import Sample, Setup
+
+MEMORY_BUDGET = 150_000_000
+"""Bytes of keyframes in one timeline. Past it, every other keyframe is dropped."""
+CURVE_ITEMS = (2000, 5000)
+"""Until the last step, curves are measured on at most this many training and validation items."""
+_MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
+_LAST_MEASURING_BUDGET = 2e10  # past it, as for k-NN on much data, even the last keeps to the training sample
+
+
+def _steps(setup: Setup, model: Model, stops: list[int]) -> Iterator[Model]:
+    """The model at each of these steps, until it finishes."""
+    for stop in stops:
+        if model.finished:
+            return
+        model = model.learn(setup.examples, stop)
+        yield model
+
+
+def fit(setup: Setup, until: int | None = None) -> Model:
+    """Straight to the end, or to a step, with no curves."""
+    model = setup.untrained()
+    plan = model.plan(setup.examples)
+    last = plan.steps if until is None else min(until, plan.steps)
+    leap = 20 * plan.stride if plan.stride else max(last, 1)
+    for model in _steps(setup, model, [*range(leap, last, leap), last] if last else []):  # noqa: B020
+        report("Training", None if plan.open_ended else model.step / last)
+    return model
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The curves at one step. Pairs are train and validation, with NaN for a figure that does not exist."""
+
+    step: int
+    accuracy: tuple[float, float]
+    log_likelihood: tuple[float, float]
+    """The mean of log P(true class)."""
+    reward: float | None
+
+
+def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snapshot:
+    def figures(sample: Sample) -> tuple[float, float]:
+        if not len(sample):
+            return np.nan, np.nan
+        verdicts = setup.classifier(model).predict_features(sample.x)
+        accuracy = float(np.count_nonzero(verdicts.labels == sample.y) / len(sample))
+        if verdicts.probabilities is None:
+            return accuracy, np.nan
+        # One confident mistake would make the mean −∞, and leave nothing to draw.
+        truth = np.maximum(verdicts.probabilities[np.arange(len(sample)), sample.y], 1e-15)
+        return accuracy, float(np.log(truth).mean())
+
+    train, validation = map(figures, samples)
+    return Snapshot(model.step, (train[0], validation[0]), (train[1], validation[1]), model.reward())
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """A run as far as it is trained. Any earlier step comes back bit for bit, by replay from a keyframe."""
+
+    setup: Setup
+    plan: Plan
+    samples: tuple[Sample, Sample]
+    marks: tuple[int, ...]
+    """The steps at which snapshots are taken."""
+    latest: Model
+    snapshots: tuple[Snapshot, ...]
+    keyframes: tuple[Model, ...]
+    stride: int
+    budget: int = MEMORY_BUDGET
+
+    @classmethod
+    def begin(cls, setup: Setup, budget: int = MEMORY_BUDGET) -> "Timeline":
+        model = setup.untrained()
+        plan = model.plan(setup.examples)
+        samples = (setup.train.thinned(CURVE_ITEMS[0]), setup.validation.thinned(CURVE_ITEMS[1]))
+        cost = 1 + sum(_cost(setup, plan, sample) for sample in samples)
+        marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, 1000)))
+        first = snapshot(setup, model, samples)
+        return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, budget)
+
+    @property
+    def complete(self) -> bool:
+        return self.latest.finished or self.latest.step >= self.plan.steps
+
+    @property
+    def last_step(self) -> int:
+        """As far as is known: a run may finish early."""
+        return self.latest.step if self.complete else self.plan.steps
+
+    def advanced(self, until: int, seconds: float = inf) -> "Timeline":
+        """Trained on up to a step, or for about this long."""
+        timeline, deadline = self, time.perf_counter() + seconds
+        while timeline.latest.step < until and not timeline.complete:
+            report("Training", None if self.plan.open_ended else timeline.latest.step / self.plan.steps)
+            timeline = timeline._one_leg(until)
+            if time.perf_counter() > deadline:
+                break
+        return timeline
+
+    def _one_leg(self, until: int) -> "Timeline":
+        """On to the next mark or keyframe."""
+        step = self.latest.step
+        mark = self.marks[bisect_right(self.marks, step)]
+        keyframe = step - step % self.stride + self.stride if self.stride else mark
+        (model,) = _steps(self.setup, self.latest, [min(until, mark, keyframe)])
+        timeline = replace(self, latest=model)
+        if model.step == mark or timeline.complete:
+            timeline = replace(timeline, snapshots=(*self.snapshots, timeline.measure(model)))
+        if self.stride and model.step == keyframe:
+            keyframes, stride = (*self.keyframes, model), self.stride
+            if len(keyframes) > 2 and len(keyframes) * _bytes(model, self.keyframes[-1]) > self.budget:
+                keyframes, stride = keyframes[::2], 2 * stride
+            timeline = replace(timeline, keyframes=keyframes, stride=stride)
+        return timeline
+
+    def model_at(self, step: int, known: Model | None = None) -> Model:
+        """`known` is another model of this run, from which the replay may be shorter."""
+        if step >= self.latest.step:
+            return self.latest
+        if not self.stride:
+            return self.latest.rewound(step)
+        start = self.keyframes[step // self.stride]
+        if known and start.step < known.step <= step:
+            start = known
+        return start if start.step == step else start.learn(self.setup.examples, step)
+
+    def recorded(self, step: int) -> Snapshot | None:
+        found = self.snapshots[bisect_right(self.snapshots, step, key=lambda taken: taken.step) - 1]
+        return found if found.step == step else None
+
+    def measure(self, model: Model) -> Snapshot:
+        final = self.complete and model.step == self.latest.step
+        affordable = _cost(self.setup, self.plan, self.setup.train) < _LAST_MEASURING_BUDGET
+        whole = (self.setup.train if affordable else self.samples[0], self.setup.validation)
+        return self.recorded(model.step) or snapshot(self.setup, model, whole if final else self.samples)
+
+    @property
+    def best(self) -> Snapshot | None:
+        """The step with the highest validation accuracy; the latest, if several tie."""
+        if not len(self.setup.validation):
+            return None
+        return max(reversed(self.snapshots), key=lambda taken: taken.accuracy[1])
+
+    @property
+    def baseline(self) -> float:
+        labels = self.setup.validation.y if len(self.setup.validation) else self.setup.train.y
+        return float((labels == self.setup.majority).mean()) if len(labels) else np.nan
+
+
+def _cost(setup: Setup, plan: Plan, sample: Sample) -> float:
+    """About how many multiplications it takes to score the sample."""
+    return float((sample.x.size + 40 * len(sample)) * max(len(setup.dataset.classes), 8) * plan.scoring_cost)
+
+
+def _marks(plan: Plan, count: int) -> tuple[int, ...]:
+    """Every step if that is affordable; otherwise closer together at the start, where most happens."""
+    if plan.steps <= count:
+        return tuple(range(plan.steps + 1))
+    early = np.geomspace(1, plan.steps, count if plan.open_ended else count // 3)
+    even = np.linspace(0, plan.steps, 2 if plan.open_ended else count - count // 3)
+    return tuple(np.unique(np.concatenate([early, even]).round().astype(int)).tolist())
+
+
+def _bytes(model: Model, neighbour: Model) -> int:
+    """What a keyframe adds to the one before it, with which it may share arrays."""
+    shared = {id(array) for array in _arrays(neighbour)}
+    return (
+        sum({id(array): array.nbytes for array in _arrays(model) if id(array) not in shared}.values()) + 1000
+    )
+
+
+def _arrays(value: object) -> Iterator[Array]:
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, msgspec.Struct):
+        for part in (*msgspec.structs.astuple(value), *getattr(value, "__dict__", {}).values()):
+            yield from _arrays(part)
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from _arrays(part)

@@ -1,0 +1,102 @@
+"""A two-dimensional slice through the data: two of a table's columns, or the principal plane."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix, replace
+from core.data.dataset import Dataset
+from core.data.items import Items, Table
+from core.data.split import Part, Split
+from core.training.classifier import Classifier
+
+MOST_POINTS = 100_000
+_TYPICAL_OF = 2000  # rows
+
+
+class Plane(Protocol):
+    def features(self, classifier: Classifier, points: Array) -> Matrix:
+        """What the model reads at each of these places."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Training and validation items on a plane. Test items never are."""
+
+    points: Array
+    rows: Array
+    """In the dataset, ascending."""
+    labels: Array
+    validation: Array
+    classes: tuple[str, ...]
+    hidden: int = 0
+    """Items left out for a gap, or for being too many."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, split: Split, rows: Array, points: Array) -> "Scatter":
+        known = np.isfinite(points).all(axis=1)
+        rows, hidden = rows[known], sum(split.sizes()[:2]) - int(known.sum())
+        validation = split.parts[rows] == Part.VALIDATION
+        return cls(points[known], rows, dataset.labels[rows], validation, dataset.classes, hidden)
+
+    def of_rows(self, rows: Array) -> Array:
+        """The points of those rows that are shown."""
+        if not len(self.rows):
+            return self.points
+        places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+        return np.asarray(self.points[places[self.rows[places] == rows]])
+
+
+def open_rows(split: Split, most: int = MOST_POINTS) -> Array:
+    rows = np.flatnonzero(split.parts != Part.TEST)
+    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def number_columns(dataset: Dataset) -> list[str]:
+    return [name for name, kind in dataset.layout.columns.items() if kind == "number"]
+
+
+def on_columns(dataset: Dataset, split: Split, axes: tuple[str, str]) -> Scatter:
+    table, rows = dataset.items, open_rows(split)
+    assert isinstance(table, Table)
+    return Scatter.of(dataset, split, rows, np.column_stack([table[name].values[rows] for name in axes]))
+
+
+def typical_row(table: Table) -> Table:
+    """Each number's median, and each category column's most common value."""
+
+    def typical(values: Array, categorical: bool) -> Array:
+        known = values[:: 1 + len(values) // _TYPICAL_OF]
+        known = known[~np.isnan(known)]
+        if not len(known):
+            return np.array([np.nan])
+        return np.array([np.bincount(known.astype(int)).argmax() if categorical else np.median(known)], float)
+
+    return Table(tuple(replace(c, values=typical(c.values, c.categories is not None)) for c in table.columns))
+
+
+def same_columns(item: Items | None, table: Items) -> bool:
+    def shape(of: Table) -> list[tuple[str, bool]]:
+        return sorted((column.name, column.categories is None) for column in of.columns)
+
+    return isinstance(item, Table) and isinstance(table, Table) and shape(item) == shape(table)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnPlane:
+    axes: tuple[str, str]
+    through: Table
+    """One row, at whose values the other columns are held."""
+
+    def items(self, points: Array) -> Table:
+        along = dict(zip(self.axes, np.ascontiguousarray(points.T), strict=True))
+        return Table(
+            tuple(
+                replace(c, values=along[c.name] if c.name in along else np.repeat(c.values, len(points)))
+                for c in self.through.columns
+            )
+        )
+
+    def features(self, classifier: Classifier, points: Array) -> Matrix:
+        return classifier.features(self.items(points))

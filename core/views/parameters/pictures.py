@@ -1,0 +1,66 @@
+"""A number per feature, drawn where that feature lies in the picture."""
+
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.data.items import Images
+from core.features.extractor import Extractor
+from core.features.image.grid import GridGroup, OnOff, Pixels
+from core.features.image.normalise import SIDE, grids
+from core.features.image.strokes import ARROWS, CELLS, Strokes
+from core.training.preparation import Setup
+
+_CELL = 15  # pixels across one region of stroke directions
+_PATTERN_PICTURES = 4000
+_covariances: WeakKeyDictionary[Setup, Array] = WeakKeyDictionary()
+
+
+def pictured_group(extractor: Extractor) -> int | None:
+    """The position of the group whose features have places; pixels are preferred to strokes."""
+    for kinds in ((Pixels, OnOff), (Strokes,)):
+        for position, group in enumerate(extractor.groups):
+            if isinstance(group, kinds):
+                return position
+    return None
+
+
+def pictures(extractor: Extractor, values: Array) -> Array:
+    """From rows × the model's features to rows × height × width."""
+    position = pictured_group(extractor)
+    assert position is not None
+    measured = np.zeros((len(values), len(extractor.measured)))
+    measured[:, extractor.origins] = values
+    own = measured[:, extractor.owners == position]
+    if isinstance(extractor.groups[position], Strokes):
+        return np.pad(own, ((0, 0), (0, 1)))[:, _edge_map()]
+    return own.reshape(-1, SIDE, SIDE)
+
+
+@cache
+def _edge_map() -> Array:
+    """Each pixel's feature, or −1. A region is a ring of eight edges, as if its middle were ink."""
+    down, across = np.indices((_CELL, _CELL)) - _CELL // 2
+    angles = np.arange(len(ARROWS))[:, None, None] * 2 * np.pi / len(ARROWS)
+    upstream = down * np.sin(angles) - across * np.cos(angles)  # how far against each arrow a pixel lies
+    on_ring = (upstream.max(axis=0) > 2.5) & (upstream.max(axis=0) < 6.5)
+    regions = np.kron(np.arange(CELLS**2).reshape(CELLS, CELLS), np.ones((_CELL, _CELL), int))
+    features = np.tile(upstream.argmax(axis=0), (CELLS, CELLS)) * CELLS**2 + regions
+    return np.where(np.tile(on_ring, (CELLS, CELLS)), features, -1)
+
+
+def patterns(setup: Setup, weights: Array) -> Array:
+    """For each weight vector, how each pixel's ink goes with its score over the training pictures.
+
+    Weights on edges make no picture by themselves. This covariance shows the digit that they respond to.
+    """
+    if setup not in _covariances:
+        group, items = setup.extractor.groups[0], setup.measurements.items[0]
+        assert isinstance(group, GridGroup) and isinstance(items, Images)
+        some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)
+        ink = grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)
+        count = max(len(ink), 1)
+        _covariances[setup] = setup.train.x[some].T @ (ink - ink.sum(axis=0) / count) / count
+    return np.asarray(weights @ _covariances[setup]).reshape(-1, SIDE, SIDE)

@@ -1,0 +1,177 @@
+"""A generative model's probabilities, each with the counts behind it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import xlog1py, xlogy
+
+from core.base.formatting import number
+from core.base.frozen import Array
+from core.features.group import Schema
+from core.models.bayes.bayes_net import BayesNet
+from core.models.bayes.likelihoods import Bernoulli, Categorical, Gaussian, Likelihood
+from core.models.bayes.naive_bayes import NaiveBayes
+
+PRIOR = -1
+"""The feature of the prior's row."""
+
+
+def as_typed(value: float) -> Fraction:
+    """The short fraction that a float stands for: 1/10 for 0.1, and 1/3 for 0.333…"""
+    short = Fraction(value).limit_denominator(10**6)
+    return short if float(short) == value else Fraction(repr(float(value)))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One probability: (count + k) / (total + k · outcomes), unless it was set by hand."""
+
+    name: str
+    value: float
+    count: float
+    total: float
+    outcomes: int
+    k: float
+    by_hand: bool
+
+    @property
+    def exact(self) -> Fraction:
+        if self.by_hand:
+            return as_typed(self.value)
+        count, total, k = map(as_typed, (self.count, self.total, self.k))
+        whole = total + k * self.outcomes
+        return (count + k) / whole if whole else Fraction(1, self.outcomes)
+
+    @property
+    def most_likely(self) -> float:
+        """The maximum-likelihood estimate; NaN with nothing counted."""
+        return self.count / self.total if self.total else np.nan
+
+    @property
+    def fraction(self) -> str:
+        """With the numbers put in, and then reduced."""
+        if self.by_hand:
+            return "set by hand"
+        count, total, k = (number(value, 6) for value in (self.count, self.total, self.k))
+        written = f"({count} + {k}) / ({total} + {k} × {self.outcomes:,})" if self.k else f"{count}/{total}"
+        if not self.total and not self.k:
+            return f"{written}, taken as {self.exact}"
+        reducible = self.exact.denominator < 10**8 and str(self.exact) != written
+        return f"{written} = {self.exact}" if reducible else written
+
+    @property
+    def likelihood_formula(self) -> str:
+        heads, tails = number(self.count, 6), number(self.total - self.count, 6)
+        return f"L(θ) = θ^{{{heads}}} (1 − θ)^{{{tails}}}"
+
+    def likelihood(self, theta: Array) -> Array:
+        """L(θ) as a share of its peak, since L itself underflows for any real amount of data."""
+        peak, rest = np.nan_to_num(self.most_likely), max(self.total - self.count, 0)
+        logs = xlogy(self.count, theta) + xlog1py(rest, -theta)
+        return np.asarray(np.exp(logs - xlogy(self.count, peak) - xlog1py(rest, -peak)))
+
+    def span(self) -> tuple[float, float]:
+        """The stretch of θ that holds the curve's bump and both estimates."""
+        if self.total <= 30:
+            return 0.0, 1.0
+        peak = self.most_likely
+        reach = 4 * np.sqrt(peak * (1 - peak) / self.total) + 4 / self.total
+        return max(min(peak - reach, self.value * 0.9), 0), min(max(peak + reach, self.value * 1.1), 1)
+
+
+class Event(NamedTuple):
+    """What one row of the tables gives the probability of."""
+
+    feature: int
+    name: str
+    value: str = ""
+    condition: str = ""
+    """The other parent's value, in a Bayesian network."""
+
+    def written(self, label: str) -> str:
+        if self.feature == PRIOR:
+            return f"P({label})"
+        outcome = f"{self.name} = {self.value}" if self.value else self.name
+        return f"P({outcome} | {label}{', ' + self.condition if self.condition else ''})"
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Every table, one below the other, the prior first. The arrays are events × classes."""
+
+    classes: tuple[str, ...]
+    events: list[Event]
+    probabilities: Array
+    counts: Array
+    totals: Array
+    outcomes: Array
+    k: Array
+    by_hand: Array
+
+    def estimate(self, row: int, label: int) -> Estimate:
+        arrays = (self.probabilities, self.counts, self.totals, self.outcomes, self.k, self.by_hand)
+        name = self.events[row].written(self.classes[label])
+        return Estimate(name, *(array[row, label].item() for array in arrays))
+
+
+class _Block(NamedTuple):
+    """Some rows of the tables. The rest broadcast to `probabilities`, which is classes × events."""
+
+    events: list[Event]
+    probabilities: Array
+    counts: Array
+    totals: Array | float
+    outcomes: Array | int
+    k: float
+    by_hand: Array | bool = False
+
+
+def tables(model: NaiveBayes | BayesNet, schema: Schema, classes: tuple[str, ...]) -> Tables:
+    """Bell curves are no tables, and are left out."""
+    if isinstance(model, NaiveBayes):
+        counted = [p for p in model.likelihoods if not isinstance(p, Gaussian)]
+        blocks = [_likelihood_block(likelihood, schema) for likelihood in counted]
+        class_counts, by_hand = model.class_counts, model.hand_set_prior is not None
+    else:
+        blocks = [_linked_block(model, j, schema) for j in range(len(schema))]
+        class_counts, by_hand = model.class_counts * (model.step > 0), False
+    k = model.number("k") if model.settings["smooth-prior"] else 0.0
+    prior = (model.prior[:, None], class_counts[:, None], class_counts.sum(), len(classes), k, by_hand)
+    blocks.insert(0, _Block([Event(PRIOR, "prior")], *prior))
+    arrays = (
+        np.vstack([np.broadcast_to(block[field], block.probabilities.shape).T for block in blocks])
+        for field in range(1, len(_Block._fields))
+    )
+    return Tables(classes, [event for block in blocks for event in block.events], *arrays)
+
+
+def _likelihood_block(likelihood: Likelihood, schema: Schema) -> _Block:
+    counts, features = likelihood.counts[0], likelihood.features.tolist()
+    by_hand = False if likelihood.hand_set is None else ~np.isnan(likelihood.hand_set)
+    outcomes: Array | int
+    if isinstance(likelihood, Categorical):
+        events = [Event(j, schema.names[j], level) for j in features for level in schema.levels[j]]
+        totals, outcomes = likelihood.denominators()
+    elif isinstance(likelihood, Bernoulli):
+        events = [Event(j, schema.names[j], "1") for j in features]
+        totals, outcomes = likelihood.counts[1], 2
+    else:
+        events = [Event(j, schema.names[j]) for j in features]
+        totals, outcomes = counts.sum(axis=1, keepdims=True), len(features)
+    return _Block(events, likelihood.table, counts, totals, outcomes, likelihood.k, by_hand)
+
+
+def _linked_block(model: BayesNet, feature: int, schema: Schema) -> _Block:
+    counts, table = model.counts[feature][:, :, :-1] * (model.step > 0), model.tables[feature][:, :, :-1]
+    if (parent := model.parents.get(feature)) is None:
+        conditions, counts, table = [""], counts.sum(axis=1, keepdims=True), table[:, -1:]
+    else:
+        conditions = [f"{schema.names[parent]} = {level}" for level in schema.levels[parent]]
+        counts, table = counts[:, :-1], table[:, :-1]
+    levels, name = schema.levels[feature], schema.names[feature]
+    events = [Event(feature, name, level, condition) for condition in conditions for level in levels]
+    totals = np.broadcast_to(counts.sum(axis=2, keepdims=True), counts.shape)
+    table, counts, totals = (array.reshape(len(array), len(events)) for array in (table, counts, totals))
+    return _Block(events, table, counts, totals, len(levels), model.number("k"))

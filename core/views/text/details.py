@@ -1,0 +1,101 @@
+"""What there is to say about one word or term of a reading."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base import sparse
+from core.base.formatting import counted, number
+from core.base.frozen import Matrix
+from core.data.items import Texts
+from core.features.group import FeatureType
+from core.features.text.cues import Cues
+from core.training.preparation import Setup
+from core.views.text.evidence import WordEvidence
+
+_MOST_TERMS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """How often each class uses each word in the training part, where a taught text counts by its weight."""
+
+    setup: Setup
+    positions: dict[str, int]
+    counts: Matrix
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Usage":
+        texts, rows = setup.dataset.items, setup.example_rows
+        assert isinstance(texts, Texts)
+        shape = len(setup.dataset.classes), len(texts)
+        members = sparse.csr_array((np.ones(len(rows), np.int32), (setup.dataset.labels[rows], rows)), shape)
+        return cls(setup, {word: j for j, word in enumerate(texts.vocabulary)}, members @ texts.counts)
+
+    def count(self, word: str, label: int) -> int:
+        return int(self.counts[label, self.positions[word]]) if word in self.positions else 0
+
+
+def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
+    """Its counts, its probabilities or weight, and what it adds."""
+    ledger, word, terms = evidence.ledger, evidence.words[position], evidence.terms_of(position)
+    times = evidence.words.count(word)
+    lines = [f"“{word[:60]}”: {counted(times, 'time')} here"]
+    if evidence.unseen[position] and not terms:
+        return f"{lines[0]}\nIt is not among the words kept from training, so it is ignored."
+    if usage.counts.nnz:
+        pair = zip(ledger.names, (ledger.favoured, ledger.other), strict=True)
+        lines.append(
+            "In training: "
+            + ", ".join(f"{usage.count(word, i):,} in {name}" for name, i in dict(pair).items())
+        )
+    if not terms:
+        return "\n".join([*lines, "It has no term of its own in this verdict."])
+    if len(terms) == 1:
+        lines += _factors(evidence, terms[0])
+    else:
+        lines += [
+            f"{ledger.cells(term)[0]}: {', '.join(_factors(evidence, term))}" for term in terms[:_MOST_TERMS]
+        ]
+    together = f" each time, {ledger.signed(evidence.totals[word])} in all" if times > 1 else ""
+    return "\n".join([*lines, _adds(evidence, evidence.adds[position], together)])
+
+
+def term_details(evidence: WordEvidence, term: int, usage: Usage) -> str:
+    name = evidence.explanation.terms.names[term]
+    if name in evidence.totals and len(evidence.terms_of(position := evidence.words.index(name))) == 1:
+        return word_details(evidence, position, usage)
+    return "\n".join([name, *_factors(evidence, term), _adds(evidence, evidence.ledger.adds[term])])
+
+
+class CueRow(NamedTuple):
+    name: str
+    value: str
+    adds: float
+    term: int | None
+
+
+def cue_rows(evidence: WordEvidence) -> list[CueRow]:
+    """Every cue, even one with no term: a count of zero adds nothing."""
+    extractor, features = evidence.classifier.extractor, evidence.explanation.terms.features
+    group = next(group for group in extractor.groups if isinstance(group, Cues))
+    measured = [extractor.measured.names[extractor.origins[features[term]]] for term in evidence.cues]
+    rows = []
+    for cue, value in zip(group.cues, group.transform(evidence.item).toarray()[0].tolist(), strict=True):
+        terms = [term for term, name in zip(evidence.cues, measured, strict=True) if name == cue.name]
+        shown = ("no", "yes")[int(value)] if cue.type == FeatureType.BINARY else number(value)
+        rows.append(
+            CueRow(cue.name, shown, float(evidence.ledger.adds[terms].sum()), next(iter(terms), None))
+        )
+    return rows
+
+
+def _factors(evidence: WordEvidence, term: int) -> list[str]:
+    pairs = zip(evidence.ledger.headers()[1:-1], evidence.ledger.cells(term)[1:-1], strict=True)
+    return [f"{header} = {cell}" for header, cell in pairs if cell and header != "count"]
+
+
+def _adds(evidence: WordEvidence, adds: float, together: str = "") -> str:
+    towards = f", towards {evidence.ledger.names[int(adds < 0)]}" if adds else ""
+    return f"Adds {evidence.ledger.signed(adds)}{together}{towards}"

@@ -1,0 +1,161 @@
+"""An explanation laid over the words of its text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from core.base.frozen import Array, replace
+from core.data.items import Message, Texts
+from core.features.group import Span
+from core.features.text.cues import Cues
+from core.features.text.words import WORDED, placed_words
+from core.training.classifier import Classifier
+from core.training.explanation import Explanation
+from core.views.ledger import Ledger
+
+_FULL_TINT = 3.0
+"""The least log-odds that earns the deepest tint, so that a text of mild words looks mild."""
+
+
+@dataclass(frozen=True, eq=False)
+class WordEvidence:
+    """`start` + the sum of `adds` = the ledger's total."""
+
+    classifier: Classifier
+    item: Texts
+    message: Message
+    """For an item that keeps only counts: its words, each as often as it occurs."""
+    ledger: Ledger
+    words: tuple[str, ...]
+    spans: tuple[Span, ...]
+    starts: Array
+    """Where each word starts, with the body straight after the subject."""
+    holders: Array
+    """With `terms`: pairs of a word's position and a term that lies in that word."""
+    terms: Array
+    cues: tuple[int, ...]
+    """The terms that are cues."""
+
+    @classmethod
+    def of(cls, classifier: Classifier, item: Texts) -> "WordEvidence":
+        message = item.messages[0] or Message(" ".join(f"{word} " * n for word, n in item.bag(0).items()))
+        explanation = classifier.explain(replace(item, messages=(message,)))
+        placed = placed_words(message)
+        words, spans = zip(*placed, strict=True) if placed else ((), ())
+        cues = _cue_terms(classifier, explanation)
+        worded = [() if term in cues else own for term, own in enumerate(explanation.spans)]
+        starts, places = _offsets(message, spans), _offsets(message, chain.from_iterable(worded))
+        holders = np.searchsorted(starts, places, side="right") - 1
+        terms = np.repeat(np.arange(len(worded)), [len(own) for own in worded])
+        only_words = not cues and all(group.name != "letters" for group in classifier.extractor.groups)
+        ledger = Ledger.of(explanation, "word" if only_words else "feature")
+        return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
+
+    @property
+    def explanation(self) -> Explanation:
+        return self.ledger.explanation
+
+    @property
+    def has_text(self) -> bool:
+        return self.item.messages[0] is not None
+
+    @property
+    def additive(self) -> bool:
+        """The score is a sum over words, unlike a vote of neighbours or a path through a tree."""
+        return not self.ledger.ordered
+
+    @cached_property
+    def adds(self) -> Array:
+        """By word. A term is shared equally among the places where it lies."""
+        shares = self.ledger.adds[self.terms] / np.bincount(self.terms)[self.terms]
+        return _settled(np.bincount(self.holders, shares, len(self.words)))
+
+    @cached_property
+    def totals(self) -> dict[str, float]:
+        """What all the occurrences of each word add."""
+        totals = dict.fromkeys(self.words, 0.0)
+        for word, adds in zip(self.words, self.adds.tolist(), strict=True):
+            totals[word] += adds
+        return totals
+
+    @property
+    def start(self) -> float:
+        """The prior or bias, with the cues and the absent words."""
+        with np.errstate(invalid="ignore"):
+            return float(_settled(np.delete(self.ledger.adds, self.terms).sum()))
+
+    @property
+    def running_total(self) -> Array:
+        """Before any word, and then after each."""
+        with np.errstate(invalid="ignore"):
+            return _settled(np.cumsum(np.append(self.start, self.adds)))
+
+    @cached_property
+    def tints(self) -> Array:
+        """By word, from −1 for the ledger's other class to 1 for its favoured one."""
+        largest = np.abs(self.adds[np.isfinite(self.adds)]).max(initial=0)
+        least = _FULL_TINT if self.explanation.terms.factor == "probability" else 0
+        return np.asarray(np.clip(self.adds / (max(largest, least) or 1), -1, 1))
+
+    @cached_property
+    def unseen(self) -> Array:
+        """By word: training never saw it."""
+        unseen = np.zeros(len(self.words), bool)
+        unseen[self.starts.searchsorted(_offsets(self.message, self.explanation.unseen))] = True
+        return unseen
+
+    def terms_of(self, position: int) -> list[int]:
+        """The terms that lie in a word, strongest first."""
+        own = np.unique(self.terms[self.holders == position])
+        return list(own[np.argsort(-np.abs(self.ledger.adds[own]), kind="stable")].tolist())
+
+    def places(self, term: int) -> tuple[Span, ...]:
+        return self.explanation.spans[term] if self.has_text else ()
+
+    def word_at(self, field: str, offset: int) -> int | None:
+        """The position of the word that holds a character."""
+        if field in WORDED and self.spans:
+            wanted = offset + (len(self.message.subject) if field == "body" else 0)
+            position = int(np.searchsorted(self.starts, wanted, side="right")) - 1
+            span = self.spans[position]
+            if span.field == field and span.start <= offset < span.stop:
+                return position
+        return None
+
+    def words_within(self, field: str, start: int, stop: int) -> range:
+        """The positions of the words that start in a stretch of a field."""
+        shift = len(self.message.subject) if field == "body" else 0
+        stop = min(stop, len(getattr(self.message, field)))
+        return (
+            range(*np.searchsorted(self.starts, (start + shift, stop + shift)))
+            if field in WORDED
+            else range(0)
+        )
+
+    def cues_at(self, field: str, offset: int) -> list[int]:
+        return [
+            term
+            for term in self.cues
+            if any(span.field == field and span.start <= offset < span.stop for span in self.places(term))
+        ]
+
+
+def _offsets(message: Message, spans: Iterable[Span]) -> Array:
+    subject = len(message.subject)
+    return np.array([start + subject if field == "body" else start for field, start, _ in spans], np.intp)
+
+
+def _cue_terms(classifier: Classifier, explanation: Explanation) -> tuple[int, ...]:
+    extractor = classifier.extractor
+    is_cue = np.array([isinstance(group, Cues) for group in extractor.groups])
+    features = explanation.terms.features
+    terms = np.flatnonzero(features >= 0)
+    return tuple(terms[is_cue[extractor.owners[extractor.origins[features[terms]]]]].tolist())
+
+
+def _settled(sums: Array) -> Array:
+    """With k = 0 both classes can be ruled out, and two impossibilities cancel."""
+    return np.where(np.isnan(sums), 0.0, sums)

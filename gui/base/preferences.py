@@ -1,0 +1,40 @@
+"""What the application remembers between runs."""
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QGuiApplication
+
+from gui.base import theme
+from gui.base.problems import data_folder
+
+THEMES = ("System", "Light", "Dark")
+TEXT_SCALES = (1.0, 1.15, 1.3, 1.5)
+
+
+def stored() -> QSettings:
+    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def theme_name() -> str:
+    name = str(stored().value("theme"))
+    return name if name in THEMES else THEMES[0]
+
+
+def text_size() -> int:
+    """A position in TEXT_SCALES."""
+    size = str(stored().value("text-size"))
+    return min(int(size), len(TEXT_SCALES) - 1) if size.isdecimal() else 0
+
+
+def set_theme(name: str) -> None:
+    stored().setValue("theme", name)
+    apply()
+
+
+def set_text_size(size: int) -> None:
+    stored().setValue("text-size", min(max(size, 0), len(TEXT_SCALES) - 1))
+    apply()
+
+
+def apply() -> None:
+    system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme.apply({"Light": False, "Dark": True}.get(theme_name(), system), TEXT_SCALES[text_size()])

@@ -1,5 +1,0 @@
-"""The File menu: opening, saving, exporting, predicting, and recovery after a crash."""
-
-from gui.files.actions import FileActions
-
-__all__ = ["FileActions"]

@@ -1,0 +1,1 @@
+"""The application around the tabs: the window, its menus, files, importing and help."""

@@ -1,0 +1,83 @@
+"""The File menu's entries, and the parts that serve them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QMenu
+
+from core.readers import Correctable
+from gui.shell.files import recent
+from gui.shell.files.closing import Doorkeeper
+from gui.shell.files.jobs import Jobs
+from gui.shell.files.opening import Opener
+from gui.shell.files.recovery import Recovery
+from gui.shell.files.saving import Saver, trained
+from gui.shell.menus import add_action
+from gui.shell.tab import Tab
+from gui.widgets.dialogs import choose_file, choose_folder
+
+if TYPE_CHECKING:
+    from gui.shell.window import Window
+
+
+class FileActions(QObject):
+    def __init__(self, window: "Window", notices: QBoxLayout) -> None:
+        super().__init__(window)
+        self._window, self.jobs = window, Jobs()
+        self._opener, self._saver = Opener(window, self.jobs), Saver(window, self.jobs)
+        self.recovery = Recovery(window, self.jobs)
+        self._for_tabs: list[QAction] = []
+        notices.addWidget(self.recovery)
+        notices.addWidget(self.jobs)
+        window.may_close = Doorkeeper(window, self.jobs, self._saver).may_close
+        window.closed.connect(self.jobs.stop)
+        window.experiments.currentChanged.connect(self._enable)
+        self._fill(window.menus.file)
+        self.recovery.offer()
+
+    def open(self, path: str | Path) -> None:
+        """A saved file, a data file or folder, or a bundled set's name."""
+        self._opener.open(path)
+
+    def _fill(self, menu: QMenu) -> None:
+        closing = menu.actions()[1:]
+        add_action(menu, "&Open…", self._opener.choose_file, "Ctrl+O")
+        add_action(menu, "Open &folder…", self._opener.choose_folder, "Ctrl+Shift+O")
+        earlier = menu.addMenu("Open &recent")
+        earlier.aboutToShow.connect(partial(recent.fill, earlier, self.open))
+        menu.addSeparator()
+        self._add(menu, "&Save", self._saver.save, "Ctrl+S")
+        self._add(menu, "Save &as…", self._saver.save_as, "Ctrl+Shift+S")
+        self._add(menu, "&Export model…", self._saver.export)
+        menu.addSeparator()
+        self._add(menu, "&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
+        self._add(menu, "Predict a fol&der…", partial(self._predict, choose_folder))
+        self._add(menu, "Repor&t…", self._saver.report)
+        menu.addActions(closing)  # adding them again moves them to the end
+
+    def _add(self, menu: QMenu, text: str, run: Callable[[Tab], object], *shortcuts: str) -> None:
+        self._for_tabs.append(add_action(menu, text, self._window.menus.on_tab(run), *shortcuts))
+
+    def _enable(self) -> None:
+        for action in self._for_tabs:
+            action.setEnabled(self._window.current is not None)
+
+    def _predict(self, choose: Callable[["Window", str], Path | None], tab: Tab) -> None:
+        from gui.shell.files.predicting import Labelled, VerdictsDialog, labelled
+
+        if not (experiment := trained(tab)) or not (source := choose(self._window, "Choose what to label")):
+            return
+
+        def show(found: Labelled | Correctable) -> None:
+            if tab in self._window.tabs:
+                self._window.experiments.setCurrentWidget(tab)
+                dialog = VerdictsDialog(tab, experiment, source, self._saver)
+                dialog.show_outcome(found)
+                dialog.open()
+
+        work, failed = partial(labelled, experiment, source), partial(self._saver.complain, tab)
+        self.jobs.run(("predict", tab, source), source.name, work, show, failed)

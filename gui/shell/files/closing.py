@@ -1,0 +1,63 @@
+"""Before a tab or the window closes: asking about unsaved work, and letting files finish."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from gui.shell.files.jobs import Jobs
+from gui.shell.files.saving import Saver
+from gui.shell.tab import Tab
+from gui.widgets.dialogs import Question
+
+if TYPE_CHECKING:
+    from gui.shell.window import Window
+
+Close = Callable[[], object]
+
+
+class Doorkeeper(QObject):
+    """It refuses a close that needs an answer, and makes the close again once every answer is in."""
+
+    def __init__(self, window: "Window", jobs: Jobs, saver: Saver) -> None:
+        super().__init__(window)
+        self._window, self._jobs, self._saver = window, jobs, saver
+        self._given_up: list[Tab] = []
+        self._postponed: Close | None = None
+        jobs.ended.connect(self._job_ended)
+
+    def may_close(self, tabs: list[Tab], close: Close) -> bool:
+        again = partial(self._again, close, self._given_up)
+        if self._jobs.writing:
+            self._postponed = again
+            return False
+        unsaved = [tab for tab in tabs if tab.controller.modified and tab not in self._given_up]
+        if unsaved and not any(question.isVisible() for question in self._window.findChildren(Question)):
+            tab = unsaved[0]
+            self._window.experiments.setCurrentWidget(tab)
+            answers = {
+                "Save": partial(self._saver.save, tab, again),
+                "Don’t save": partial(self._again, close, [*self._given_up, tab]),
+            }
+            Question(
+                self._window, f"Save the changes to “{tab.title}”?", "They will be lost otherwise.", answers
+            )
+        return not unsaved
+
+    def _again(self, close: Close, given_up: list[Tab]) -> None:
+        """“Don’t save” holds only for this close: after a Cancel, the next one asks afresh."""
+
+        def attempt() -> None:
+            self._given_up = given_up
+            close()
+            self._given_up = []
+
+        QTimer.singleShot(0, self, attempt)
+
+    def _job_ended(self, succeeded: bool) -> None:
+        if not succeeded:
+            self._postponed = None  # the user must see what went wrong
+        if self._postponed and not self._jobs.writing:
+            close, self._postponed = self._postponed, None
+            close()

@@ -1,0 +1,90 @@
+"""Reading and writing in the background, each with a line of progress and a Cancel button."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.base import theme
+from gui.state.lanes import Failure, Lane
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided
+from gui.widgets.layout import GAP, column, row
+from gui.widgets.progress import NOTICED_AFTER, ProgressBar
+
+T = TypeVar("T")
+
+
+class _Job(QWidget):
+    def __init__(self, title: str, writes: bool, cancel: Callable[[], None]) -> None:
+        super().__init__()
+        self.writes = writes
+        self.lane = Lane(self, changed=self._show_progress)
+        self._bar, self._activity = ProgressBar(title), Elided(role="muted")
+        self._bar.setFixedWidth(theme.pixels(200))
+        line = row(Elided(title), (self._activity, 1), self._bar, button("Cancel", cancel), spacing=GAP)
+        line.setContentsMargins(GAP, 4, GAP, 4)
+        self.setLayout(line)
+        self.hide()
+        self.reveal = QTimer(self, singleShot=True, interval=NOTICED_AFTER)
+        self.reveal.timeout.connect(self.show)
+        self.reveal.start()
+
+    def _show_progress(self) -> None:
+        activity, fraction = self.lane.progress or ("", None)
+        self._activity.setText(activity)
+        self._bar.show_fraction(fraction)
+
+
+class Jobs(QWidget):
+    """They belong to the window, so that a file is still written if its tab closes first."""
+
+    ended = Signal(bool)
+    """Whether the job succeeded."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._jobs: dict[Hashable, _Job] = {}
+        self._lines = column(spacing=0)
+        self.setLayout(self._lines)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def writing(self) -> bool:
+        return any(job.writes for job in self._jobs.values())
+
+    def run(
+        self,
+        key: Hashable,
+        title: str,
+        work: Callable[[], T],
+        deliver: Callable[[T], object],
+        failed: Failure,
+        writes: bool = False,
+    ) -> None:
+        """A job takes over from one with the same key, so an earlier save never lands after a later one."""
+        if key not in self._jobs:
+            self._jobs[key] = _Job(title, writes, lambda: self._end(key, False))
+            self._lines.addWidget(self._jobs[key])
+        self._jobs[key].lane.ask(
+            work,
+            lambda result: self._end(key, True, lambda: deliver(result)),
+            lambda error: self._end(key, False, lambda: failed(error)),
+        )
+
+    def stop(self) -> None:
+        for key in list(self._jobs):
+            self._end(key, False)
+
+    def _end(self, key: Hashable, succeeded: bool, conclude: Callable[[], object] = lambda: None) -> None:
+        job = self._jobs.pop(key)
+        job.lane.close()
+        job.reveal.stop()
+        job.hide()
+        job.deleteLater()
+        conclude()
+        self.ended.emit(succeeded)

@@ -1,0 +1,5 @@
+"""The import preview."""
+
+from gui.shell.importing.dialog import ImportDialog
+
+__all__ = ["ImportDialog"]

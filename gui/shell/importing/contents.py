@@ -1,0 +1,77 @@
+"""The card that shows what is in the file: its first rows, its pictures, and what was skipped."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from core.data.items import Images
+from core.readers import Preview, Reading
+from gui.base import theme
+from gui.shell.importing.rows import RowsTable
+from gui.widgets.controls import Segments
+from gui.widgets.items import thumbnail
+from gui.widgets.layout import Card
+from gui.widgets.table import Table
+
+_PICTURES, _SIDE = 60, 44
+
+
+class ContentsCard(Card):
+    def __init__(self) -> None:
+        self.rows, self.skipped = RowsTable(), Table("Skipped items")
+        self.pictures = QListWidget()
+        self.pictures.setViewMode(QListWidget.ViewMode.IconMode)
+        self.pictures.setMovement(QListWidget.Movement.Static)
+        self.pictures.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.pictures.setAccessibleName("Pictures as read")
+        self._stack = QStackedWidget()
+        self._views: dict[str, QWidget] = {
+            "Pictures": self.pictures,
+            "Rows": self.rows,
+            "Skipped": self.skipped,
+        }
+        for view in self._views.values():
+            self._stack.addWidget(view)
+        super().__init__("Contents", (self._stack, 1))
+        self._tabs = Segments(
+            {
+                "Pictures": "Some of the pictures, as the model will get them.",
+                "Rows": "Some of the rows, as they stand in the file.",
+                "Skipped": "Every item that was left out, and why.",
+            },
+            "pill",
+        )
+        self._tabs.chosen.connect(self._turn_to)
+        self.header.addWidget(self._tabs)
+        self._shown_before = False
+
+    def show_contents(self, preview: Preview, reading: Reading | None) -> None:
+        self.rows.show_preview(preview)
+        skipped = reading.skipped if reading else ()
+
+        def cell(row: int, column: int) -> str:
+            return (skipped[row].where, skipped[row].label, skipped[row].reason)[column]
+
+        self.skipped.show_cells(("where", "class", "why"), len(skipped), cell, stretch=2)
+        self._show_pictures(reading)
+        filled = {"Pictures": self.pictures.count() > 0, "Rows": True, "Skipped": bool(skipped)}
+        offered = [title for title in filled if filled[title]]
+        self._tabs.offer(offered if len(offered) > 1 else ())
+        self._tabs.buttons["Skipped"].setText(f"Skipped ({len(skipped):,})")
+        stays = self._shown_before and self._tabs.current() in offered
+        self._turn_to(self._tabs.current() if stays else offered[0])
+        self._shown_before = True
+
+    def _turn_to(self, title: str) -> None:
+        self._tabs.select(title)
+        self._stack.setCurrentWidget(self._views[title])
+
+    def _show_pictures(self, reading: Reading | None) -> None:
+        self.pictures.clear()
+        if not reading or not isinstance(images := reading.dataset.items, Images):
+            return
+        dataset, side = reading.dataset, theme.pixels(_SIDE)
+        self.pictures.setIconSize(QSize(side, side))
+        self.pictures.setGridSize(QSize(side + 22, side + theme.pixels(30)))
+        for row in range(0, len(dataset), -(-len(dataset) // _PICTURES)):
+            name = dataset.classes[dataset.labels[row]]
+            self.pictures.addItem(QListWidgetItem(thumbnail(images[row], side), name))

@@ -1,0 +1,39 @@
+"""What one correction does to the others. Only the user's own choices are kept, so the rest stays guessed."""
+
+from typing import Any
+
+from core.base.frozen import replace
+from core.readers import Options, Preview, Role
+
+_COLUMNS: dict[str, Any] = {"label": None, "columns": {}, "pixels": None, "rename": {}}
+_TEXT: dict[str, Any] = {"encoding": None, "separator": None, "quotes": None, "decimal": None}
+# The choices that name something which may no longer be there.
+_OUTDATED: dict[str, dict[str, Any]] = {
+    "file": _COLUMNS | _TEXT | {"sheet": None, "header": None, "class_from": None},
+    "sheet": _COLUMNS | {"header": None},
+    "encoding": _COLUMNS,
+    "separator": _COLUMNS,
+    "quotes": _COLUMNS,
+    "header": _COLUMNS,
+    "label": {"rename": {}},
+    "merge": {"rename": {}},
+    "class_from": {"gmail_labels": (), "rename": {}},
+    "gmail_labels": {"rename": {}},
+}
+
+
+def corrected(options: Options, option: str, value: Any) -> Options:
+    options = replace(options, **_OUTDATED.get(option, {}), **{option: value})
+    return replace(options, columns={n: role for n, role in options.columns.items() if n != options.label})
+
+
+def with_role(options: Options, preview: Preview, column: str, role: Any) -> Options:
+    if role == "label":
+        return corrected(options, "label", column)
+    roles: dict[str, Role] = {name: own for name, own in options.columns.items() if own != "text"}
+    if role in ("text", "ignore"):  # the other text columns stay so, whether they were guessed or chosen
+        roles |= {heading.name: "text" for heading in preview.columns if heading.role == "text"}
+    roles[column] = role
+    if column != preview.options.label:
+        return replace(options, columns=roles, label=preview.options.label)
+    return corrected(replace(options, columns=roles), "label", None)

@@ -1,0 +1,173 @@
+"""Shows what was understood of a file before anything trains, and reads it again on each correction."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.readers import Correctable, Options, Preview, Reading, read
+from gui.base import theme
+from gui.shell.importing.classes import ClassesTable
+from gui.shell.importing.contents import ContentsCard
+from gui.shell.importing.corrections import corrected, with_role
+from gui.shell.importing.form import OptionsForm
+from gui.state.lanes import Lane
+from gui.widgets.banner import Banner
+from gui.widgets.controls import button
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
+from gui.widgets.progress import ProgressBar
+
+_MOST_WARNINGS = 40
+
+
+class ImportDialog(QDialog):
+    def __init__(self, path: Path | str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.path = Path(path)
+        self.reading: Reading | None = None
+        """What the options now shown gave; None while reading, and after a failure."""
+        self._options = Options()
+        self._preview: Preview | None = None
+        self.setWindowTitle(f"Open {self.path.name}")
+        self._build()
+        self.lane = Lane(self, self._failed, self._show_progress)
+        self.resize(theme.pixels(560), theme.pixels(170))
+        self._read(self._options)
+
+    def _build(self) -> None:
+        self.summary, self.banner = Elided(role="muted"), Banner()
+        self.form, self.contents, self.classes = OptionsForm(), ContentsCard(), ClassesTable()
+        self.form.changed.connect(self._correct)
+        self.contents.rows.role_chosen.connect(self._set_role)
+        self.classes.renamed.connect(self._rename)
+        self._reset = button(
+            "Guess again", partial(self._read, Options()), "Forget every correction.", "flat"
+        )
+        options = Card("Read as", (scrolling(column(self.form)), 1))
+        options.header.addWidget(self._reset)
+        options.setFixedWidth(theme.pixels(250))
+        self._warnings = column(spacing=7)
+        notes = scrolling(self._warnings)
+        notes.setAccessibleName("Worth a look")
+        notes.setFocusPolicy(self.classes.focusPolicy())
+        self._classes_card, self._notes_card = Card("Classes", self.classes), Card("Worth a look", notes)
+        self._findings = QWidget()
+        self._findings.setLayout(row((self._classes_card, 4), (self._notes_card, 5), spacing=GAP))
+        self._body = QWidget(visible=False)
+        right = column((self.contents, 3), (self._findings, 2), spacing=GAP)
+        self._body.setLayout(row(options, (right, 1), spacing=GAP))
+
+        self._activity, self._bar = label(role="muted"), ProgressBar()
+        self._bar.setFixedWidth(theme.pixels(160))
+        self._open = button("Open", self.accept, "Start an experiment on this data.", "primary")
+        self._open.setDefault(True)
+        foot = row(self._bar, self._activity, None, button("Cancel", self.reject), self._open)
+        title = column(Elided(self.path.name, "large"), self.summary, spacing=2)
+        self.setLayout(column(title, self.banner, (self._body, 1000), None, foot, spacing=GAP, margin=16))
+
+    @property
+    def corrected(self) -> bool:
+        return self._options != Options()
+
+    def accept(self) -> None:
+        if self.reading:
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self.lane.close()
+        super().done(result)
+
+    def _correct(self, option: str, value: object) -> None:
+        self._read(corrected(self._options, option, value))
+
+    def _set_role(self, name: str, role: str) -> None:
+        if self._preview:
+            self._read(with_role(self._options, self._preview, name, role))
+
+    def _rename(self, written: str, name: str) -> None:
+        names = self._options.rename | {written: name}
+        self._read(replace(self._options, rename={old: new for old, new in names.items() if old != new}))
+
+    def _read(self, options: Options) -> None:
+        self._options, self.reading = options, None
+        self._open.setEnabled(False)
+        self._reset.setEnabled(self.corrected)
+        self.summary.setText("Nothing trains until you choose Open.")
+        self.banner.tell("")
+        self.lane.ask(partial(read, self.path, options), self._succeeded)
+
+    def _show_progress(self) -> None:
+        activity, fraction = self.lane.progress or ("", None)
+        self._bar.setVisible(self.lane.busy)
+        self._bar.show_fraction(fraction)
+        self._activity.setText(f"{activity}…" if activity else "")
+        for outdated in (self.contents, self._findings):  # only once the wait is long enough to be noticed
+            outdated.setEnabled(not self.lane.progress)
+
+    def _succeeded(self, reading: Reading) -> None:
+        self.reading, first = reading, self._preview is None
+        self.summary.setText(_summary(reading))
+        self._show(reading.preview)
+        self._open.setEnabled(True)
+        if first:
+            self._open.setFocus()
+
+    def _failed(self, error: Exception) -> None:
+        self.summary.setText(
+            "It cannot be opened" + (" like this." if isinstance(error, Correctable) else ".")
+        )
+        self.banner.complain(error)
+        if isinstance(error, Correctable):
+            self._show(error.preview)
+        elif self._preview:  # the options stay, so that the last correction can be taken back
+            self._show(replace(self._preview, options=self._options, columns=(), rows=()))
+
+    def _show(self, preview: Preview) -> None:
+        if self._preview is None:
+            self._body.show()
+            self._grow()
+        self._preview = preview
+        self.form.show_options(preview, self._options)
+        self.contents.show_contents(preview, self.reading)
+        self.classes.show_classes(preview, self.reading)
+        self._findings.setVisible(bool(self.reading or self._options.rename))
+        empty(self._warnings)
+        warnings = self.reading.warnings if self.reading else ()
+        for warning in warnings[:_MOST_WARNINGS]:
+            self._warnings.addWidget(label(warning, "warning", wrap=True))
+        if rest := len(warnings[_MOST_WARNINGS:]):
+            self._warnings.addWidget(label(f"And {rest:,} more.", "muted"))
+        if self.reading and not warnings:
+            self._warnings.addWidget(label("Nothing stands out.", "muted", wrap=True))
+        self._warnings.addStretch(1)
+
+    def _grow(self) -> None:
+        """From the size of a progress note to that of the preview, about the same centre."""
+        room, frame = self.screen().availableGeometry().adjusted(12, 36, -12, -12), self.geometry()
+        centre = frame.center()
+        frame.setWidth(min(theme.pixels(1100), room.width()))
+        frame.setHeight(min(theme.pixels(660), room.height()))
+        frame.moveCenter(centre)
+        frame.moveLeft(max(room.left(), min(frame.left(), room.right() - frame.width())))
+        frame.moveTop(max(room.top(), min(frame.top(), room.bottom() - frame.height())))
+        self.setGeometry(frame)
+
+
+def _summary(reading: Reading) -> str:
+    dataset = reading.dataset
+    parts = [
+        reading.preview.format,
+        counted(len(dataset), dataset.noun),
+        counted(len(dataset.classes), "class"),
+    ]
+    if dataset.kind == "table":
+        parts.append(f"{counted(len(dataset.layout.columns), 'column')} to learn from")
+    if dataset.standard_test is not None:
+        parts.append(f"{int(dataset.standard_test.sum()):,} in its own test part")
+    parts += [
+        f"{key} {reading.guesses[key]}" for key in ("grey scale", "ink", "quotes") if key in reading.guesses
+    ]
+    return " · ".join(parts)

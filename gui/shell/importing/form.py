@@ -1,0 +1,148 @@
+"""The options that bear on a file, each showing the value in force."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QSpinBox, QWidget
+
+from core.readers import Options, Preview
+from core.readers.delimited import SEPARATORS
+from core.readers.mail import SOURCES
+from gui.base import theme
+from gui.widgets.controls import Choice
+from gui.widgets.labels import label, name
+from gui.widgets.layout import column, row
+
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "iso-8859-15": "Western (ISO 8859-15)",
+    "cp850": "Western (DOS)",
+    "windows-1250": "Central European (Windows)",
+    "iso-8859-2": "Central European (ISO)",
+    "windows-1251": "Cyrillic (Windows)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "cp874": "Thai",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp932": "Japanese (Shift JIS)",
+    "euc-jp": "Japanese (EUC)",
+    "cp949": "Korean",
+}
+_FIELDS = {
+    "file": ("File", "Which of the tables in this folder or archive to read."),
+    "sheet": ("Sheet", "Which sheet of the workbook to read."),
+    "encoding": ("Encoding", "Try another if accents or symbols look wrong."),
+    "separator": ("Separator", "What stands between one cell and the next."),
+    "decimal": ("Decimal mark", "Whether one and a half is written 1.5 or 1,5."),
+    "header": ("Header line", "The line that names the columns; whatever is above it is not data."),
+    "label": ("Label", "The column that holds the class to predict."),
+    "class_from": ("Class from", "What says which class an item belongs to."),
+    "gmail_labels": ("Gmail labels", "With one ticked, the class is whether a message has it."),
+}
+_SWITCHES = {
+    "quotes": ("Quotes enclose cells", "Turn this off if quotation marks are only part of the text."),
+    "pixels": ("Each row is a picture", "Read the columns as the pixels of a square picture."),
+    "merge": ("Merge similar spellings", "Treat names that differ only in case or spaces as one."),
+    "skip_ragged": ("Skip uneven rows", "Skip and list the rows that have too few or too many cells."),
+}
+
+
+class OptionsForm(QWidget):
+    changed = Signal(str, object)
+    """An option's name, and the user's value for it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._header = QSpinBox(maximum=100_000)
+        self._header.setSpecialValueText("None")
+        self._header.setKeyboardTracking(False)
+        self._header.valueChanged.connect(partial(self._chosen, "header"))
+        self._tags = QListWidget()
+        self._tags.setSpacing(2)
+        self._tags.setFixedHeight(theme.pixels(190))
+        self._tags.itemChanged.connect(self._ticked)
+        self._choices: dict[str, Choice] = {}
+        self._marks: dict[str, QLabel] = {}
+        self._switches = {option: QCheckBox(title) for option, (title, _) in _SWITCHES.items()}
+        self._parts = {option: self._field(option) for option in _FIELDS} | self._switches
+        for option, switch in self._switches.items():
+            name(switch, *_SWITCHES[option])
+            switch.clicked.connect(lambda on, option=option: self._chosen(option, on))
+        self.setLayout(column(*self._parts.values(), None, spacing=10))
+        self._tag_names: tuple[str, ...] = ()
+        self._filling = False
+
+    def _field(self, option: str) -> QWidget:
+        control: QWidget | None = {"header": self._header, "gmail_labels": self._tags}.get(option)
+        if control is None:
+            control = self._choices[option] = Choice(*_FIELDS[option])
+            control.chosen.connect(partial(self._chosen, option))
+        name(control, *_FIELDS[option])
+        self._marks[option] = label(role="muted")
+        field = QWidget()
+        field.setLayout(column(row(label(_FIELDS[option][0]), None, self._marks[option]), control, spacing=3))
+        return field
+
+    def show_options(self, preview: Preview, given: Options) -> None:
+        self._filling, options = True, preview.options
+        for option, part in self._parts.items():
+            part.setVisible(option in preview.adjustable)
+        for option, mark in self._marks.items():
+            guessed = getattr(given, option) in (None, ()) and getattr(options, option) not in (None, ())
+            mark.setText("guessed" if guessed else "")
+        for option, choice in self._choices.items():
+            if option in preview.adjustable:
+                self._offer(choice, _offers(option, preview), getattr(options, option), option == "encoding")
+        for option, switch in self._switches.items():
+            switch.setChecked(bool(getattr(options, option)))
+        self._header.setValue(options.header or 0)
+        self._show_tags(preview.choices.get("gmail_labels", ()), options.gmail_labels)
+        self._filling = False
+
+    def _offer(self, choice: Choice, offers: dict[str, str], current: str | None, any_case: bool) -> None:
+        key = (current.lower() if any_case else current) if current else ""
+        choice.offer(list((offers if key in offers else {key: current or "Automatic"} | offers).items()), key)
+
+    def _show_tags(self, tags: tuple[str, ...], ticked: tuple[str, ...]) -> None:
+        if tags != self._tag_names:
+            self._tag_names = tags
+            self._tags.clear()
+            self._tags.addItems(tags)
+        for position, tag in enumerate(tags):
+            state = Qt.CheckState.Checked if tag in ticked else Qt.CheckState.Unchecked
+            self._tags.item(position).setCheckState(state)
+
+    def _ticked(self, _: QListWidgetItem) -> None:
+        if not self._filling:
+            states = (self._tags.item(position).checkState() for position in range(self._tags.count()))
+            pairs = zip(self._tag_names, states, strict=True)
+            self._chosen("gmail_labels", tuple(tag for tag, state in pairs if state == Qt.CheckState.Checked))
+
+    def _chosen(self, option: str, value: object) -> None:
+        if not self._filling:
+            self.changed.emit(option, None if value == "" else value)
+
+
+def _offers(option: str, preview: Preview) -> dict[str, str]:
+    """Each value with its title."""
+    match option:
+        case "encoding":
+            return _ENCODINGS
+        case "separator":
+            return {mark: title.capitalize() for mark, title in SEPARATORS.items()} | {":": "Colon"}
+        case "decimal":
+            return {".": "Point, as in 1.5", ",": "Comma, as in 1,5"}
+        case "label":
+            return {heading.name: heading.name for heading in preview.columns}
+        case "class_from":
+            offered = preview.choices.get(option, ())
+            return {key: title[0].upper() + title[1:] for key, title in SOURCES.items() if key in offered}
+    return {choice: choice for choice in preview.choices.get(option, ())}

@@ -1,0 +1,139 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QDialog, QMenu
+
+from core.files.lessons import Lesson, lessons
+from core.training.experiment import Experiment
+from gui.base import preferences
+from gui.shell.help.about import About
+from gui.shell.help.manual import Manual
+from gui.shell.help.shortcuts import Shortcuts
+from gui.shell.starters import BLANKS, EXAMPLES
+from gui.shell.tab import PAGES, Tab
+from gui.strip.transport import MOVES, SPEED_MOVES, Move
+from gui.widgets.labels import literal
+
+if TYPE_CHECKING:
+    from gui.shell.window import Window
+
+Keys = QKeySequence.StandardKey
+
+
+def add_action(menu: QMenu, text: str, run: Callable[[], object], *shortcuts: str | Keys) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: run())
+    keys = [QKeySequence.keyBindings(s) if isinstance(s, Keys) else [QKeySequence(s)] for s in shortcuts]
+    action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
+    return action
+
+
+def _show(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._lessons = window, window.lane()
+        self.file, self.edit, self.view, self.train, self.lessons, self.help = (
+            window.menuBar().addMenu(title)
+            for title in ("&File", "&Edit", "&View", "&Train", "&Lessons", "&Help")
+        )
+        self.new = self.file.addMenu("&New")
+        self._fill_file()
+        self._fill_edit()
+        self._fill_view()
+        self.lessons.aboutToShow.connect(self._fill_lessons)
+        add_action(self.help, "&Manual", lambda: _show(Manual(window)), "F1")
+        add_action(self.help, "&Shortcuts", lambda: _show(Shortcuts(window.menuBar())), "Ctrl+/")
+        add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
+        for move in (*MOVES.values(), *SPEED_MOVES):
+            title = "Play or pause" if move is MOVES["play"] else move.title
+            add_action(self.train, title, self.on_tab(partial(self._move, move)), move.shortcut)
+
+    def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
+        return lambda: (tab := self._window.current) and run(tab)
+
+    @staticmethod
+    def _move(move: Move, tab: Tab) -> None:
+        move.run(tab.controller)
+
+    def _fill_file(self) -> None:
+        for starter in BLANKS:
+            keys = [Keys.New] if starter is BLANKS[0] else []
+            add_action(
+                self.new, f"Empty {starter.title.lower()}", partial(self._window.start, starter), *keys
+            )
+        self.new.addSeparator()
+        for starter in EXAMPLES:
+            add_action(self.new, starter.title, partial(self._window.start, starter))
+        self.file.addSeparator()
+        add_action(self.file, "&Close tab", self.on_tab(self._window.close_tab), "Ctrl+W")
+        add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _fill_edit(self) -> None:
+        undo = add_action(
+            self.edit, "&Undo", self.on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
+        )
+        redo = add_action(
+            self.edit, "&Redo", self.on_tab(lambda tab: tab.controller.history.redo()), Keys.Redo, "Ctrl+Y"
+        )
+
+        def describe(shown: bool) -> None:
+            history = self._window.current.controller.history if self._window.current else None
+            stacks = (history.done, history.undone) if history else ([], [])
+            for action, verb, stack in zip((undo, redo), ("&Undo", "&Redo"), stacks, strict=True):
+                action.setText(f"{verb}: {literal(stack[-1].label)}" if stack and shown else verb)
+                action.setEnabled(bool(stack) or not shown)
+
+        self.edit.aboutToShow.connect(partial(describe, True))
+        self.edit.aboutToHide.connect(partial(describe, False))
+        self.edit.addSeparator()
+        add_action(self.edit, "&Note", self.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
+
+    def _fill_view(self) -> None:
+        for place, page in enumerate(PAGES, 1):
+            add_action(self.view, page, self.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}")
+        self.view.addSeparator()
+        themes = QActionGroup(self.view)
+        for name in preferences.THEMES:
+            action = themes.addAction(
+                add_action(self.view, f"{name} theme", partial(preferences.set_theme, name))
+            )
+            action.setCheckable(True)
+            action.setChecked(name == preferences.theme_name())
+        self.view.addSeparator()
+        add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
+        add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
+        add_action(self.view, "Show or hide the &recipe", self.on_tab(Tab.toggle_recipe), "F9")
+        add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
+
+    def _fill_lessons(self) -> None:
+        if self.lessons.isEmpty():
+            for group, members in groupby(lessons(), lambda lesson: lesson.group):
+                menu = self.lessons.addMenu(literal(group))
+                for lesson in members:
+                    add_action(menu, literal(lesson.title), partial(self._open_lesson, lesson))
+
+    def _open_lesson(self, lesson: Lesson) -> None:
+        def add(saved: Experiment) -> None:
+            self._window.add_tab(saved, lesson.title)
+
+        self._lessons.ask(lesson.open, add, patient=True)
+
+    @staticmethod
+    def _resize_text(notches: int) -> None:
+        preferences.set_text_size(preferences.text_size() + notches)
+
+    def _toggle_full_screen(self) -> None:
+        if self._window.isFullScreen():
+            self._window.showNormal()
+        else:
+            self._window.showFullScreen()

@@ -1,0 +1,35 @@
+"""The tabs that can be opened with no file."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from core.base.frozen import replace
+from core.data.dataset import Dataset
+from core.editing import blank
+from core.training.recipe import Recipe
+from gui.state.choices import Choices
+
+_HOMEWORK = Recipe(textbook=True, split=(100, 0, 0), model="naive-bayes")
+
+
+class Starter(NamedTuple):
+    title: str
+    page: str
+    recipe: Recipe
+    dataset: Callable[[], Dataset] | None = None
+
+    def work(self) -> Choices:
+        return Choices(self.recipe, self.dataset()).made() if self.dataset else Choices(self.recipe)
+
+
+EXAMPLES = (
+    Starter("Points", "Boundary", Recipe(data="blobs", model="perceptron")),
+    Starter("Digits", "Try", Recipe(data="handwriting")),
+    Starter("Email", "Try", Recipe(data="spam")),
+)
+BLANKS = (
+    Starter("Table", "Data", _HOMEWORK, blank.blank_table),
+    Starter("Texts", "Data", _HOMEWORK, blank.blank_texts),
+    Starter("Sheet of points", "Boundary", replace(_HOMEWORK, model="perceptron"), blank.blank_sheet),
+    Starter("Drawings", "Try", Recipe(split=(100, 0, 0)), blank.blank_drawings),
+)

@@ -1,0 +1,139 @@
+"""One experiment: the recipe on the left, a page in the middle, the training strip below."""
+
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import Property, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+
+from core.training.experiment import Experiment
+from gui.base import theme
+from gui.shell.activity import Activity, Veil
+from gui.shell.note import NoteCard
+from gui.sidebar import sidebar
+from gui.state.choices import Choices
+from gui.state.controller import Controller
+from gui.strip import Strip
+from gui.widgets.banner import Banner
+from gui.widgets.controls import Segments, button
+from gui.widgets.focus import order_as_laid_out
+from gui.widgets.layout import GAP, column, row, scrolling
+from gui.widgets.page import Page
+
+PAGES = {
+    "Try": "Give the model an input, and see its verdict and arithmetic.",
+    "Boundary": "The regions that the model gives to each class.",
+    "Model": "What the model has learnt: its tables, weights or tree.",
+    "Evaluate": "Confusion matrix, metrics, mistakes, comparison and the sealed test.",
+    "Tune": "A setting against training and validation accuracy.",
+    "Data": "The items, the classes and the features.",
+}
+_TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
+
+
+class Tab(QWidget):
+    """It trains when it is first shown. Its widgets are built by then, and each page when first shown."""
+
+    def __init__(self, source: Choices | Experiment, title: str, page: str = "") -> None:
+        super().__init__()
+        self.setObjectName("tab")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.controller = Controller(source, self)
+        self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), "Try")
+        self.title = title
+        self.path: Path | None = None
+        """Where Save writes."""
+        self.banner = Banner()
+        self.banner.setParent(self)
+        self.pages: dict[str, Page] = {}
+        self._areas: dict[str, QScrollArea] = {}
+        self._kind, self._cramped = self.controller.kind, False
+        self.controller.told.connect(self.banner.tell)
+
+    busy = Property(bool, lambda self: self.controller.busy)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.controller.page]
+
+    def build(self) -> None:
+        if self.layout():
+            return
+        controller = self.controller
+        self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
+        self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(controller)
+        self._note_button = button(
+            "Note", self.toggle_note, "Shows the note that is saved with this tab.", "flat"
+        )
+        self._recipe_button = button(
+            "Recipe", self.toggle_recipe, "Shows or hides the data, features and model (F9).", "flat"
+        )
+        top = row(self._recipe_button, self.navigation, None, Activity(controller), self._note_button)
+        middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
+        self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
+        self.note.setVisible(bool(controller.note))
+        for covered in (self._stack, self.strip.curves):
+            Veil(controller, covered)
+        self.navigation.chosen.connect(self.show_page)
+        controller.page_requested.connect(self.show_page)
+        controller.choices_changed.connect(self._follow_kind)
+        theme.events().changed.connect(self._fit)
+        self._fit()
+        self.show_page(controller.page)
+
+    def show_page(self, name: str) -> None:
+        self.navigation.select(name)
+        if name not in self.pages:
+            kind = _TRY[self.controller.kind] if name == "Try" else name
+            module = import_module(f"gui.pages.{kind.lower()}")  # late, for a quick start
+            self.pages[name] = getattr(module, f"{kind}Page")(self.controller)
+            self._areas[name] = scrolling(row(self.pages[name]))
+            self._stack.addWidget(self._areas[name])
+        self.controller.page = name
+        self._stack.setCurrentWidget(self._areas[name])
+
+    def toggle_note(self) -> None:
+        self.note.setHidden(not self.note.isHidden())
+        if not self.note.isHidden():
+            self.note.text.setFocus()
+
+    def toggle_recipe(self) -> None:
+        self._sidebar.setHidden(not self._sidebar.isHidden())
+        self._recipe_button.setVisible(self._cramped or self._sidebar.isHidden())
+
+    def _follow_kind(self) -> None:
+        """A page is built for one kind of data."""
+        if self._kind != self.controller.kind:
+            self._kind = self.controller.kind
+            for name, area in self._areas.items():
+                self.pages[name].retire()
+                self._stack.removeWidget(area)
+                area.setParent(None)
+                area.deleteLater()
+            self.pages, self._areas = {}, {}
+            self.show_page(self.controller.page)
+
+    def _fit(self) -> None:
+        self._sidebar.setFixedWidth(theme.pixels(264))
+        # With large text on a small screen, the page needs the recipe's room.
+        cramped = theme.scale > 1 and self.window().width() < theme.pixels(1100)
+        if cramped != self._cramped:
+            self._cramped = cramped
+            self._sidebar.setHidden(cramped)
+        self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
+        self.strip.fit(self.height())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_as_laid_out(self)
+        return super().focusNextPrevChild(forwards)
+
+    def setVisible(self, visible: bool) -> None:
+        if visible:
+            self.build()
+            self.controller.start()
+        super().setVisible(visible)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.layout():
+            self._fit()

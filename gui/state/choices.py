@@ -1,0 +1,47 @@
+"""What the user has decided in one tab: the part of its state that undo brings back."""
+
+from dataclasses import dataclass, replace
+
+from core.data.dataset import Dataset
+from core.data.items import Kind
+from core.data.split import Split, split
+from core.training.experiment import BUILT_IN_KINDS, built_in
+from core.training.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """A dataset or split that is None has yet to be made from the recipe."""
+
+    recipe: Recipe
+    dataset: Dataset | None = None
+    split: Split | None = None
+    edited: bool = False
+    """The items are no longer just what the recipe would generate."""
+
+    @property
+    def kind(self) -> Kind:
+        return BUILT_IN_KINDS[self.recipe.data] if self.dataset is None else self.dataset.kind
+
+    def made(self) -> "Choices":
+        dataset = built_in(self.recipe) if self.dataset is None else self.dataset
+        parts = self.split or split(dataset, self.recipe.split, self.recipe.seed)
+        return replace(self, dataset=dataset, split=parts)
+
+    def under(self, recipe: Recipe) -> "Choices":
+        """Keeps the dataset and the split, unless the new recipe makes them differently."""
+        old = self.recipe
+        generator = [setting.name for setting in recipe.data_settings()]
+        reshaped = any(recipe.settings.get(name) != old.settings.get(name) for name in generator)
+        reseeded = recipe.seed != old.seed
+        if recipe.data != old.data or reshaped or (generator and reseeded and not self.edited):
+            return Choices(recipe)
+        resplit = reseeded or recipe.split != old.split
+        return replace(self, recipe=recipe, split=None if resplit else self.split)
+
+    def worth_watching(self, recipe: Recipe) -> bool:
+        """Whether its run should play from the start. After a nudge to a slow one, the end matters more."""
+        if (recipe.data, recipe.model) != (self.recipe.data, self.recipe.model):
+            return True
+        same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})
+        return not same_run and self.dataset is not None and self.dataset.noun != "point"

@@ -1,0 +1,215 @@
+"""The only file that knows about threads. A lane runs one request at a time, off the GUI thread."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.base.progress import Cancelled, watching
+
+T = TypeVar("T")
+Failure = Callable[[Exception], None]
+_PROGRESS_INTERVAL = 0.1  # seconds
+
+
+class _Relay(QObject):
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def _call(self, call: Callable[[], None]) -> None:
+        call()
+
+
+_relay = cache(_Relay)
+_working: set["Lane"] = set()
+
+
+@dataclass(eq=False)
+class _Request:
+    results: Callable[[], Iterable[Any]]
+    deliver: Callable[[Any], None]
+    done: Callable[[], None] | None
+    failed: Failure
+    delay: int = 0
+    cancelled: bool = False
+    last_report: float = 0
+
+
+def _raise(error: Exception) -> None:
+    raise error
+
+
+class Lane:
+    """Ends with its owner. `changed` hears of every change to `busy` and `progress`."""
+
+    def __init__(
+        self, owner: QObject, failed: Failure = _raise, changed: Callable[[], None] = lambda: None
+    ) -> None:
+        self.progress: tuple[str, float | None] | None = None
+        """The activity and the fraction done, once the work has taken long enough to be noticed."""
+        self._failed, self._changed, self._closed = failed, changed, False
+        self._running: _Request | None = None
+        self._waiting: _Request | None = None
+        self._executor = ThreadPoolExecutor(1, "lane")
+        self._post = _relay().posted.emit
+        owner.destroyed.connect(lambda: self.close())
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or (self._running and not self._running.cancelled))
+
+    def ask(
+        self,
+        work: Callable[[], T],
+        deliver: Callable[[T], None],
+        failed: Failure | None = None,
+        *,
+        patient: bool = False,
+        delay: int = 0,
+    ) -> None:
+        """Cancels every earlier request. A patient one lets the running request finish and be delivered
+        first, so that a steady flow of them, as in a drag, still gives answers. The lane is
+        busy during the `delay`, in milliseconds, after which the work starts."""
+        self._queue(_Request(lambda: [work()], deliver, None, failed or self._failed, delay), patient)
+
+    def stream(
+        self,
+        work: Callable[[], Iterable[T]],
+        deliver: Callable[[T], None],
+        done: Callable[[], None] | None = None,
+        failed: Failure | None = None,
+    ) -> None:
+        """Delivers each result as it comes."""
+        self._queue(_Request(work, deliver, done, failed or self._failed), patient=False)
+
+    def cancel(self) -> None:
+        self._forget()
+        self._changed()
+
+    def close(self) -> None:
+        self._closed, self._failed, self._changed = True, _raise, lambda: None
+        self._forget()
+        self._executor.shutdown(wait=False)
+
+    def _forget(self) -> None:
+        self._waiting = self.progress = None
+        if self._running:
+            self._running.cancelled = True
+
+    def _queue(self, request: _Request, patient: bool) -> None:
+        if self._closed:
+            return
+        if not patient:
+            self._forget()
+        self._waiting = request
+        self._next()
+
+    def _next(self) -> None:
+        if self._waiting and not self._running:
+            self._running, self._waiting = self._waiting, None
+            self._running.last_report = time.monotonic()
+            if self._running.delay:
+                QTimer.singleShot(self._running.delay, _relay(), self._start)
+            else:
+                self._start()
+        self._changed()
+
+    def _start(self) -> None:
+        if not self._closed:
+            _working.add(self)
+            self._executor.submit(self._run)
+
+    def _run(self) -> None:
+        """The worker's side. It lets go of the request first, so that no Qt object is ever freed here."""
+        self._post(partial(self._finish, self._attempt()))
+
+    def _attempt(self) -> tuple[list[Any], Exception | None]:
+        request = self._running
+        assert request
+        try:
+            with watching(partial(self._watch, request)):
+                results = request.results()
+                if isinstance(results, list):
+                    return results, None
+                for result in results:
+                    self._watch(request, "", None)
+                    self._post(partial(self._deliver, result))
+        except Cancelled:
+            pass
+        except Exception as error:
+            return [], error
+        return [], None
+
+    def _watch(self, request: _Request, activity: str, fraction: float | None) -> None:
+        if request.cancelled:
+            raise Cancelled
+        if activity and (now := time.monotonic()) - request.last_report > _PROGRESS_INTERVAL:
+            request.last_report = now
+            self._post(partial(self._progressed, activity, fraction))
+
+    def _progressed(self, activity: str, fraction: float | None) -> None:
+        if self._running and not self._running.cancelled:
+            self.progress = (activity, fraction)
+            self._changed()
+
+    def _deliver(self, result: Any) -> None:
+        if self._running and not self._running.cancelled:
+            self._running.deliver(result)
+
+    def _finish(self, outcome: tuple[list[Any], Exception | None]) -> None:
+        request, self._running, self.progress = self._running, None, None
+        _working.discard(self)
+        results, error = outcome
+        try:
+            if request and not request.cancelled:
+                for result in results:
+                    request.deliver(result)
+                if error:
+                    request.failed(error)
+                elif request.done:
+                    request.done()
+        finally:
+            self._next()
+
+
+class Lanes:
+    """The lanes of one tab or window, each kept with the object that owns it."""
+
+    def __init__(self, failed: Failure, changed: Callable[[], None] = lambda: None) -> None:
+        self._failed, self._changed = failed, changed
+        self._owned: dict[QObject, list[Lane]] = {}
+
+    def __iter__(self) -> Iterator[Lane]:
+        return iter([lane for lanes in self._owned.values() for lane in lanes])
+
+    def add(self, owner: QObject) -> Lane:
+        if owner not in self._owned:
+            owner.destroyed.connect(partial(self._owned.pop, owner, None))
+        lane = Lane(owner, self._failed, self._changed)
+        self._owned.setdefault(owner, []).append(lane)
+        return lane
+
+    def release(self, owner: QObject) -> None:
+        """Ends the work of a widget that is going away, and of all its children."""
+        for each in (owner, *owner.findChildren(QObject)):
+            for lane in self._owned.pop(each, ()):
+                lane.close()
+        self._changed()
+
+    def close(self) -> None:
+        for lane in self:
+            lane.close()
+
+
+def join_closed() -> None:
+    """Waits for cancelled work to notice: Qt aborts if the application ends before its threads."""
+    for lane in list(_working):
+        if lane._closed:
+            lane._executor.shutdown()

@@ -1,0 +1,26 @@
+"""A class has one colour and one marker everywhere in its tab, even as other classes come and go."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QColor
+
+from gui.base import theme
+
+
+class Legend:
+    def __init__(self) -> None:
+        self._slots: dict[str, int] = {}
+
+    def learn(self, classes: Iterable[str]) -> None:
+        """These are now all the classes."""
+        names = list(classes)
+        self._slots = {name: self._slots[name] for name in names if name in self._slots}
+        taken = set(self._slots.values())
+        free = (slot for slot in range(len(names)) if slot not in taken)
+        self._slots |= zip([name for name in names if name not in self._slots], free, strict=False)
+
+    def colour(self, name: str) -> QColor:
+        return theme.class_colour(self._slots[name]) if name in self._slots else theme.colour("faint")
+
+    def marker(self, name: str) -> str:
+        return theme.MARKERS[self._slots.get(name, 0) % len(theme.MARKERS)]

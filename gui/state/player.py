@@ -1,0 +1,229 @@
+"""The playhead of one tab. It pulls training from a lane, a fraction of a second at a time."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from core.training.frame import Frame, diagnosis, frame_at
+from core.training.starting import Opening
+from core.training.timeline import Snapshot, Timeline
+from gui.state.lanes import Lane
+
+AUTO, FLAT_OUT = 0.0, math.inf
+_SLICE = 0.04  # seconds of training in one request
+_LONG_SLICE = 0.12
+"""For a run that is flat out with no boundary to animate: showing a frame costs as much as a short slice."""
+_SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
+_QUICK_REPLAY = 1.5
+_REDRAW_PAUSE = 120
+"""Milliseconds in which the page draws a finished model, before its curves are rebuilt behind it."""
+
+
+class Player(QObject):
+    frame_changed = Signal()
+    changed = Signal()
+    """Anything else that the training strip shows."""
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject, lane: Callable[[], Lane]) -> None:
+        super().__init__(parent)
+        self.timeline: Timeline | None = None
+        self.frame: Frame | None = None
+        self.stale = False
+        """The frame is from before the latest change, and its successor is being trained."""
+        self.figures: Snapshot | None = None
+        """At the playhead once it rests; until then, at the last snapshot before it."""
+        self.diagnosis = ""
+        self.playing = False
+        self.speed = AUTO
+        """Steps a second."""
+        self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
+        self._goal: int | None = None
+        self._position, self._clock, self._generation = 0.0, 0.0, 0
+        self._ticker = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._redraw_pause = QTimer(self, interval=_REDRAW_PAUSE, singleShot=True)
+        self._ticker.timeout.connect(self._pump)
+        self._redraw_pause.timeout.connect(self._redrawn)
+
+    @property
+    def step(self) -> int:
+        """Where the playhead is, or is going."""
+        return self._goal if self._goal is not None else self.frame.step if self.frame else 0
+
+    @property
+    def at_end(self) -> bool:
+        return not self.timeline or self.step >= self.timeline.last_step
+
+    @property
+    def busy(self) -> bool:
+        """Even between requests."""
+        return self.playing or self._redraw_pause.isActive()
+
+    def hold(self) -> None:
+        """Stops all work on a run that is about to be replaced."""
+        self.stale, self._goal = True, None
+        self._training.cancel()
+        self._set_playing(False)
+
+    def clear(self) -> None:
+        self.hold()
+        self._adopt(None, None)
+        self.stale = False
+        self._show(None)
+
+    def start(self, opening: Callable[[], Opening], play: bool, patient: bool = False) -> None:
+        self.stale, self._goal = True, None
+        self._generation += 1
+        self._training.ask(
+            opening, partial(self._opened, self._generation, play), self._fail, patient=patient
+        )
+        self._set_playing(False)
+
+    def play(self) -> None:
+        if self.timeline and not self.stale:
+            if self.at_end:
+                self._goal = 0
+            self._position, self._clock = self.step, time.monotonic()
+            self._set_playing(True)
+            self._pump()
+
+    def pause(self) -> None:
+        if not self.stale:
+            self._goal = None
+            self._training.cancel()
+            self._set_playing(False)
+            self._pump()
+
+    def seek(self, step: int) -> None:
+        if self.timeline and not self.stale:
+            if self.playing:
+                self._training.cancel()
+            self._goal = min(max(step, 0), self.timeline.last_step)
+            self._set_playing(False)
+            self._pump()
+
+    def next_mistake(self) -> None:
+        if self.timeline and self.frame and not self.stale:
+            self.pause()
+            self._training.ask(partial(self.frame.model.next_mistake, self.frame.setup.examples), self.seek)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._position = speed, self.step
+        self.changed.emit()
+
+    def _set_playing(self, playing: bool) -> None:
+        self.playing = playing
+        if playing:
+            self._ticker.start()
+        else:
+            self._ticker.stop()
+        self.changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        if not self._training.busy:  # otherwise a later change is waiting, and may mend it
+            self.clear()
+            self.failed.emit(error)
+
+    def _opened(self, generation: int, play: bool, opening: Opening) -> None:
+        self.stale = generation != self._generation
+        self._adopt(*opening)
+        if opening[1].step:
+            self._redraw_pause.start()
+        self._show(opening[1])
+        if play and not self.at_end:
+            self.play()
+        else:
+            self._pump()
+
+    def _redrawn(self) -> None:
+        self._pump()
+        self.changed.emit()
+
+    def _adopt(self, timeline: Timeline | None, frame: Frame | None) -> None:
+        self.timeline, self.frame, self.figures, self.diagnosis = timeline, frame, None, ""
+        self._measuring.cancel()
+        self._diagnosing.cancel()
+
+    def _pump(self) -> None:
+        """Asks for whatever is needed next."""
+        timeline, frame = self.timeline, self.frame
+        if self._training.busy or self.stale or not timeline or not frame:
+            return
+        if self._goal is None and self.playing and self.at_end:
+            self._set_playing(False)
+        goal = self._paced(timeline, frame.step) if self._goal is None and self.playing else self._goal
+        if goal is not None:
+            hurried = self._goal is None and timeline.setup.dataset.noun != "point"
+            work = partial(_advance, timeline, frame, goal, _LONG_SLICE if hurried else _SLICE)
+            self._training.ask(work, partial(self._advanced, goal), self._fail)
+        elif timeline.latest.step < frame.step and not timeline.complete:
+            if self._redraw_pause.isActive():
+                return
+            self._training.ask(partial(_catch_up, timeline, frame), partial(self._advanced, -1), self._fail)
+        elif not self.playing and not (self.figures and self.figures.step == frame.step):
+            self._measuring.ask(partial(timeline.measure, frame.model), self._measured, patient=True)
+
+    def _paced(self, timeline: Timeline, step: int) -> int | None:
+        rate, now = self.speed, time.monotonic()
+        if rate == AUTO and timeline.setup.dataset.noun == "point":
+            # Most happens in the first steps, so the pace starts slow and grows.
+            growth = 0.5 if timeline.plan.open_ended else math.log1p(timeline.last_step / 8) / _SLOW_RUN
+            rate = 4 + growth * step
+        elif rate in (AUTO, FLAT_OUT):
+            if step >= timeline.latest.step:
+                self._position, self._clock = step, now
+                return timeline.last_step
+            rate = timeline.latest.step / _QUICK_REPLAY
+        # Time that training could not keep up with is not owed.
+        self._position = min(self._position + rate * (now - self._clock), step + 1 + rate / 4)
+        self._clock = now
+        return int(self._position) if self._position >= step + 1 else None
+
+    def _advanced(self, goal: int, result: tuple[Timeline, Frame]) -> None:
+        (timeline, frame), was_complete = result, self.timeline and self.timeline.complete
+        self.timeline = timeline
+        if self._goal == goal and (frame.step == goal or timeline.complete):
+            self._goal = None
+        if timeline.complete and not was_complete:
+            self._diagnosing.ask(partial(diagnosis, timeline), self._diagnosed)
+        if frame is self.frame:
+            self.changed.emit()
+        else:
+            self._show(frame)
+        if not self.playing or self.at_end or goal == timeline.last_step:
+            self._pump()
+
+    def _show(self, frame: Frame | None) -> None:
+        self.frame = frame
+        if frame and self.timeline and frame.step <= self.timeline.latest.step:
+            self._measuring.cancel()
+            self.figures = next(
+                taken for taken in reversed(self.timeline.snapshots) if taken.step <= frame.step
+            )
+        self.frame_changed.emit()
+        self.changed.emit()
+
+    def _measured(self, figures: Snapshot) -> None:
+        self.figures = figures
+        self.changed.emit()
+
+    def _diagnosed(self, note: str) -> None:
+        self.diagnosis = note
+        self.changed.emit()
+
+
+def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tuple[Timeline, Frame]:
+    timeline = timeline.advanced(goal, seconds)
+    return timeline, frame_at(timeline, goal, frame.previous)  # its own model may have come from a file
+
+
+def _catch_up(timeline: Timeline, frame: Frame) -> tuple[Timeline, Frame]:
+    """The frame keeps its own model, which may have come from a file, and gains its story."""
+    timeline = timeline.advanced(frame.step, _SLICE)
+    if timeline.latest.step < frame.step:
+        return timeline, frame
+    return timeline, replace(frame_at(timeline, frame.step), classifier=frame.classifier)

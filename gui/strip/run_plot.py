@@ -1,0 +1,193 @@
+"""The curves of a run. Dragging along them moves the playhead."""
+
+import math
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+from core.base.formatting import counted, number, percent
+from core.base.frozen import Array
+from core.training import curves
+from core.training.curves import LOG_LIKELIHOOD, MISTAKES, Series
+from core.training.timeline import Timeline
+from gui.base import theme
+from gui.state.controller import Controller
+from gui.strip.transport import MOVES
+from gui.widgets.labels import name
+from gui.widgets.plot import Plot, pen
+
+_TOKENS = {"train": "faint", "validation": "accent", "mistakes": "accent", "reward": "accent"}
+_KEYS = {
+    Qt.Key.Key_Home: "start", Qt.Key.Key_Left: "back", Qt.Key.Key_Space: "play",
+    Qt.Key.Key_Right: "step", Qt.Key.Key_End: "end",
+}  # fmt: skip
+
+
+class RunPlot(Plot):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__("Training curves")
+        self._controller, self._player = controller, controller.player
+        self.readout: list[tuple[str, str]] = []
+        """The lines beside the curves, each with its colour token."""
+        self.series: dict[str, Series] = {}
+        self._drawn: object = None
+        self._span = 1
+        self._lines: list[Any] = []
+        self._playhead = pg.InfiniteLine(0)
+        self._marks = pg.ScatterPlotItem()
+        for item in (self._playhead, self._marks):
+            item.setZValue(10)
+            self.addItem(item)
+        self.setObjectName("curves")
+        name(
+            self, "Training curves", "Drag along the curves, or use the arrow keys, to move through training."
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+
+    def refresh(self, measure: str) -> None:
+        timeline, pins = self._player.timeline, self._controller.pins
+        drawn = (timeline, measure, pins, theme.tokens, theme.scale)
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._draw(timeline, measure)
+        step = self._player.frame.step if self._player.frame else 0
+        self._playhead.setVisible(bool(timeline))
+        self._playhead.setValue(min(step, self._span))
+        self.readout = self._readout(timeline, measure) if timeline else []
+        self.setAccessibleDescription(", ".join(text for text, _ in self.readout))
+        self.viewport().update()
+
+    def _draw(self, timeline: Timeline | None, measure: str) -> None:
+        self.series = curves.series(timeline, measure) if timeline else {}
+        self._span = _span(timeline) if timeline else 1
+        lines = [
+            (*curve, pen(_TOKENS[key], 1.3 if key == "train" else 2)) for key, curve in self.series.items()
+        ]
+        for pin in self._controller.pins if measure != MISTAKES else ():
+            for steps, values in list(curves.of_snapshots(pin.snapshots, measure).values())[-1:]:
+                # Models count steps differently, so each run is stretched over the whole width.
+                lines.insert(
+                    0, (steps * self._span / max(steps[-1], 1), values, pen(theme.colour("warning", 0.5)))
+                )
+        lowest = min((_settled(steps, values).min() for steps, values, _ in lines), default=0)
+        # A baseline far below would flatten the curves, and its figure stands beside them anyway.
+        if timeline and measure == curves.ACCURACY and timeline.baseline > lowest - 0.5:
+            lines.insert(
+                0, (np.array([0, self._span]), np.full(2, timeline.baseline), pen("faint", 1, dashed=True))
+            )
+        while len(self._lines) < len(lines):
+            self._lines.append(pg.PlotCurveItem())
+            self.addItem(self._lines[-1])
+        for item, line in zip_longest(self._lines, lines):
+            item.setVisible(line is not None)
+            if line:
+                item.setData(line[0], line[1], pen=line[2])
+        best = timeline.best if timeline and measure == curves.ACCURACY else None
+        self._marks.setData(
+            [best.step] if best else [], [best.accuracy[1]] if best else [],
+            symbol="d", size=11, brush=theme.colour("accent"), pen=pen("card", 1),
+        )  # fmt: skip
+        self._playhead.setPen(pen("text", 1.3))
+        self._scale(measure, [_settled(steps, values) for steps, values, _ in lines])
+        self.ticks("bottom", [])
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.getAxis("bottom").setHeight(theme.pixels(17))
+        self.getAxis("left").setWidth(theme.pixels(40))
+        readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")
+        self.getPlotItem().layout.setContentsMargins(0, 9, readout + 10, 0)
+
+    def _scale(self, measure: str, curves: list[Array]) -> None:
+        values = np.concatenate([np.zeros(0), *curves])
+        if measure == MISTAKES:
+            low, high = 0.0, 2.0 * math.ceil(values.max(initial=1) / 2)
+        elif measure == LOG_LIKELIHOOD:
+            low, high = math.floor(2 * values.min(initial=-0.5)) / 2, 0.0
+        else:
+            low, high = min(math.floor(5 * values.min(initial=1) - 0.05) / 5, 0.8) if len(values) else 0, 1.0
+            low = max(low, 0)
+        write = number if measure in (MISTAKES, LOG_LIKELIHOOD) else "{:.0%}".format
+        self.ticks("left", [(at, write(at)) for at in (low, (low + high) / 2, high)])
+        slack, overhang = 0.09 * (high - low), 0.008 * self._span
+        self.setRange(
+            xRange=(-overhang, self._span + overhang), yRange=(low - slack, high + slack), padding=0
+        )
+
+    def _readout(self, timeline: Timeline, measure: str) -> list[tuple[str, str]]:
+        figures = self._player.figures
+        if measure == MISTAKES:
+            counts = getattr(self._player.frame and self._player.frame.model, "mistakes", ())
+            return (
+                [(f"pass {len(counts):,}", "muted"), (counted(counts[-1], "mistake"), "accent")]
+                if counts
+                else []
+            )
+        write = number if measure == LOG_LIKELIHOOD else percent
+        now = curves.of_snapshots([figures], measure) if figures else {}
+        lines = [
+            (f"{key} {write(values[0])}", "muted" if key == "train" else "accent")
+            for key, (_, values) in now.items()
+        ]
+        if measure == curves.ACCURACY and np.isfinite(timeline.baseline):
+            lines.append((f"baseline {percent(timeline.baseline)}", "faint"))
+        return lines
+
+    def drawForeground(self, painter: QPainter, area: QRectF) -> None:
+        timeline, box = self._player.timeline, self.getViewBox().sceneBoundingRect()
+        painter.setFont(theme.font(12, bold=True))
+        for place, (text, token) in enumerate(self.readout):
+            painter.setPen(theme.colour(token))
+            painter.drawText(int(box.right()) + 8, int(box.top()) + theme.pixels(10 + 18 * place), text)
+        painter.setFont(theme.font(11))
+        painter.setPen(theme.colour("accent" if self.hasFocus() else "muted"))
+        below = QRectF(box.left(), box.bottom(), box.width(), theme.pixels(17))
+        if timeline and timeline.last_step and self._player.frame:
+            step, middle = self._player.frame.step, Qt.AlignmentFlag.AlignVCenter
+            known = timeline.complete or not timeline.plan.open_ended
+            of = f" of {timeline.last_step:,}" if known else ""
+            where, hint = f"{timeline.plan.unit} {step:,}{of}", "Drag along the curves to rewind"
+            painter.drawText(below, middle | Qt.AlignmentFlag.AlignRight, where)
+            if painter.fontMetrics().horizontalAdvance(f"{hint}   {where}") < below.width():
+                painter.drawText(below, middle | Qt.AlignmentFlag.AlignLeft, hint)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            at = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            self._player.seek(round(at))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._player.seek(self._player.step - int(np.sign(event.angleDelta().y())))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        leap = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key()))
+        if move := _KEYS.get(Qt.Key(event.key())):
+            MOVES[move].run(self._controller)
+        elif leap:
+            self._player.seek(self._player.step + leap * math.ceil(self._span / 10))
+        else:
+            event.ignore()
+
+
+def _settled(steps: Array, values: Array) -> Array:
+    """Without the first few steps, whose wild values would flatten the rest of the curve."""
+    return np.asarray(values[steps >= 0.03 * steps[-1] - 10])
+
+
+def _span(timeline: Timeline) -> int:
+    """A run of unknown length gets room as it grows."""
+    if timeline.complete or not timeline.plan.open_ended:
+        return max(timeline.last_step, 1)
+    return min(timeline.plan.steps, max(16, 1 << timeline.latest.step.bit_length()))

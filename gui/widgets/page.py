@@ -1,0 +1,52 @@
+"""What every page has in common."""
+
+from PySide6.QtCore import QObject, SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.base import theme
+from gui.state.controller import Controller
+from gui.state.lanes import Lane
+
+
+class Page(QWidget):
+    """Follows the playhead and the theme, but does no work while it is out of sight."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self._outdated = True
+        self.follow(controller.frame_changed, theme.events().changed)
+
+    def refresh(self) -> None:
+        """Brings the page up to date. There may be no frame, and no dataset."""
+        raise NotImplementedError
+
+    def follow(self, *signals: SignalInstance) -> None:
+        for signal in signals:
+            signal.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        self._outdated = not self.isVisible()
+        if not self._outdated:
+            self.refresh()
+
+    def lane(self) -> Lane:
+        return self.controller.lane(self)
+
+    def retire(self) -> None:
+        """The tab now holds another kind of data, of which this page must hear nothing."""
+        self.hide()
+        self.controller.lanes.release(self)
+        for each in (self, *self.findChildren(QObject)):
+            self.controller.disconnect(each)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._outdated:
+            self._outdated = False
+            self.refresh()
+
+    def hasHeightForWidth(self) -> bool:
+        """Or wrapped labels would make the tab scroll to a page's preferred height, when less will do."""
+        return False

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from sklearn import metrics as oracle
+
+from core.base.errors import InputError
+from core.data.split import Part
+from core.evaluation.ranking import calibration, ranking
+from core.evaluation.scoring import evaluate, evaluate_other, looks_note, with_test_part
+from core.models import MODELS
+from core.training.experiment import Looks, train
+from core.training.recipe import Recipe
+from tests.datasets import SMALL, matrix, small_table, small_texts, texts
+
+
+def noisy(classes=2):
+    random, y = np.random.default_rng(0), np.arange(300) % classes
+    return matrix(random.normal(size=(300, 3)) + 0.7 * y[:, None], y)
+
+
+@pytest.mark.parametrize("kind", SMALL)
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_is_evaluated_on_every_kind_even_with_no_validation(kind, model):
+    experiment = train(SMALL[kind](45), Recipe(model=model, split=(70, 0, 30)))
+    empty, test = evaluate(experiment), evaluate(experiment, Part.TEST)
+    assert (len(empty), len(empty.listing()), calibration(empty)) == (0, 0, None)
+    assert np.isnan([empty.metrics.accuracy, ranking(empty).area]).all()
+    assert test.metrics.rows == experiment.split.sizes()[2]
+    assert len(test.listing()) == test.metrics.mistakes
+    assert 0 <= ranking(test).area <= 1
+
+
+@pytest.mark.parametrize("model", ["logistic", "naive-bayes", "knn"])
+def test_one_class_against_the_rest_ranks_as_its_probability_does(model):
+    found = evaluate(train(noisy(3), Recipe(model=model)))
+    for label in range(3):
+        expected = oracle.roc_auc_score(found.truth == label, found.verdicts.probabilities[:, label])
+        assert ranking(found, label).area == pytest.approx(expected)
+
+
+def test_a_cell_lists_its_items_with_the_most_confident_first():
+    found = evaluate(train(noisy()))
+    listed = found.listing((0, 1))
+    assert len(listed) == found.metrics.confusion[0, 1] > 2
+    assert set(found.dataset.labels[found.rows[listed]]) == {0}
+    assert (np.diff(found.verdicts.probabilities[listed, 1]) <= 0).all()
+
+
+@pytest.mark.parametrize("model", ["logistic", "perceptron", "naive-bayes", "tree", "knn"])
+def test_a_cutoff_taken_from_the_curve_gives_that_point(model):
+    curve = ranking(evaluate(train(noisy(), Recipe(model=model))))
+    cutoff = curve.cutoff(len(curve.tp) // 4) or 0.1
+    outcomes = evaluate(train(noisy(), Recipe(model=model, settings={"cutoff": cutoff}))).metrics.outcomes()
+    assert (outcomes.tp, outcomes.fp) == (curve.tp[curve.point(cutoff)], curve.fp[curve.point(cutoff)])
+
+
+def test_a_cutoff_leaves_calibration_alone():
+    plain, moved = (calibration(evaluate(train(noisy(), Recipe(settings={"cutoff": c})))) for c in (0, 2))
+    assert plain.observed.tolist() == moved.observed.tolist()
+
+
+def test_other_items_are_matched_by_class_name():
+    experiment = train(small_texts())
+    other = texts(["spam", "advert", "spam"], ["free cash", "claim prize", "meeting agenda"])
+    found = evaluate_other(experiment, other)
+    assert found.metrics.classes == ("advert", "safe", "spam")
+    assert found.metrics.confusion.tolist() == [[0, 0, 1], [0, 0, 0], [0, 1, 1]]
+    assert "1 item whose class training never had (“advert”)" in found.warnings[0]
+
+
+def test_other_items_of_the_wrong_kind_or_classes_are_refused():
+    experiment = train(small_texts())
+    with pytest.raises(InputError, match="none of those that the model learnt"):
+        evaluate_other(experiment, texts(["0", "1"], ["free", "lunch"]))
+    with pytest.raises(InputError, match="reads text data"):
+        evaluate_other(experiment, small_table())
+    with pytest.raises(InputError, match="reads text data"):
+        with_test_part(experiment.dataset, small_table())
+
+
+def test_a_separate_test_part_adds_no_word_and_no_class():
+    other = texts(["spam", "safe", "advert"], ["free zorblat", "lunch zorblat", "sale"])
+    dataset = with_test_part(with_test_part(small_texts(), small_texts(10, seed=5)), other)
+    experiment = train(dataset)
+    assert (len(dataset), dataset.classes, experiment.split.sizes()[2]) == (92, ("safe", "spam"), 2)
+    assert "zorblat" not in experiment.classifier.extractor.schema.names
+    assert evaluate(experiment, Part.TEST).metrics.accuracy == 1
+    assert "Left out of the test part: 1 item" in dataset.warnings[-1]
+
+
+def test_a_separate_test_part_takes_nothing_from_training():
+    dataset = small_texts()
+    with pytest.raises(InputError, match="already in this data"):
+        with_test_part(dataset, dataset)
+    joined = with_test_part(dataset, dataset.take(np.arange(5)).joined(texts(["spam"], ["zorblat"])))
+    assert train(joined).split.rows(Part.TEST).tolist() == [90]
+    assert "5 items that this data already had" in joined.warnings[-1]
+
+
+def test_looks_are_counted_and_a_changed_recipe_is_named():
+    first, later = Recipe(model="knn"), Recipe(model="tree")
+    assert "never" in looks_note(Looks(), first)
+    assert looks_note(Looks(1, first), first) == "The test part has been opened once."
+    assert "3 times. The recipe has changed" in looks_note(Looks(3, first), later)

@@ -1,0 +1,60 @@
+"""Records the present format: `python -m tests.core.files.formats.record [NAME...]`.
+
+The files of a released format never change.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from core.base.frozen import replace
+from core.data.items import Message
+from core.features.text.counting import measure
+from core.files.storage import FORMAT, export_model, save
+from core.training.experiment import Experiment, Looks, train
+from core.training.recipe import Recipe
+from tests.datasets import SMALL
+
+# Between them, these hold every model, feature group and conversion.
+RECIPES = {
+    "baseline": ("table", Recipe(model="baseline")),
+    "naive-bayes-table": ("table", Recipe(model="naive-bayes")),
+    "naive-bayes-text": ("text", Recipe(features=("counts", "presence", "cues"))),
+    "naive-bayes-binary": ("table", Recipe(model="naive-bayes", settings={"likelihood": "bernoulli"})),
+    "bayes-net": ("table", Recipe(model="bayes-net")),
+    "perceptron": (
+        "image",
+        Recipe(model="perceptron", features=("on-off", "pixels"), settings={"averaged": True}),
+    ),
+    "logistic-table": ("table", Recipe(features=("columns", "products"))),
+    "logistic-image": ("image", Recipe(features=("strokes", "shape"))),
+    "knn": ("text", Recipe(model="knn", features=("tf-idf",))),
+    "tree": ("text", Recipe(model="tree", features=("frequency", "letters"))),
+    "bandit": ("table", Recipe(model="bandit")),
+}
+
+
+def experiment(name: str) -> Experiment:
+    kind, recipe = RECIPES[name]
+    dataset = SMALL[kind](30)
+    probe = measure([Message("free lunch", "prize")]) if kind == "text" else dataset.items.take(np.array([1]))
+    return replace(train(dataset, recipe), note="Week 3", looks=Looks(2, recipe), page="Try", probe=probe)
+
+
+def record(folder: Path, names: list[str]) -> None:
+    folder.mkdir(exist_ok=True)
+    listing = folder / "scores.json"
+    scores = json.loads(listing.read_text()) if names else {}
+    for name in names or RECIPES:
+        saved = experiment(name)
+        save(saved, folder / f"{name}.perceptory")
+        scores[name] = saved.classifier.predict(saved.probe).scores[0].tolist()
+    if not names or "naive-bayes-text" in names:
+        export_model(experiment("naive-bayes-text"), folder / "exported.perceptory")
+    listing.write_text(json.dumps(scores, indent=1, sort_keys=True) + "\n")
+
+
+if __name__ == "__main__":
+    record(Path(__file__).parent / str(FORMAT), sys.argv[1:])

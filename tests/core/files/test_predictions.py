@@ -1,0 +1,54 @@
+import csv
+import math
+
+import pytest
+
+from core.files.predictions import Predictions
+from core.models import MODELS
+from core.readers import Inputs
+from core.training.experiment import train
+from core.training.recipe import Recipe
+from tests.datasets import SMALL, homework, messages, rows, table, texts
+
+
+def predicted(experiment, items, **columns):
+    return Predictions.of(experiment.classifier, Inputs(items, None, columns))
+
+
+def test_reasons_are_the_words_that_add_most_for_the_verdict():
+    experiment = train(
+        texts(["spam", "safe"], ["free free free cash", "lunch at noon ok"]), homework("naive-bayes")
+    )
+    found = predicted(experiment, messages("cash lunch free unheard", "lunch"))
+    assert found.labels == ["spam", "safe"]
+    assert found.reasons(0) == [f"free (+{math.log(4):.3g})", f"cash (+{math.log(2):.3g})"]
+    assert (found.reasons(0, most=1), found.reasons(1)) == (["free (+1.39)"], ["lunch (+0.693)"])
+
+
+def test_a_column_is_one_reason_in_the_units_of_the_input():
+    data = table("aaabbb", mass=[3000, 3100, 3200, 5000, 5100, 5200], site=[*"ppqqrr"])
+    found = predicted(train(data, Recipe(split=(100, 0, 0))), rows(mass=[5150, 3000], site=["r", "new"]))
+    assert [reason.split(" (")[0] for reason in found.reasons(0)] == ["mass = 5150", "site = r"]
+    assert not any("site =" in reason for reason in found.reasons(1))
+
+
+@pytest.mark.parametrize("kind", SMALL)
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_fills_the_sheet(kind, model, tmp_path):
+    data = SMALL[kind](30)
+    experiment = train(data, Recipe(model=model))
+    found = predicted(experiment, data.items, name=[f"é {row}" for row in range(30)])
+    found.write_csv(tmp_path / "out.csv")
+    header, *lines = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
+    figure = "score" if model in ("perceptron", "bandit") else "P"
+    assert header == ["\ufeffname", "verdict", *(f"{figure}({name})" for name in data.classes), "reasons"]
+    assert [line[1] for line in lines] == [
+        experiment.classifier.explain(data.items, i).verdict for i in range(30)
+    ]
+    assert any(line[-1] for line in lines) == (model != "baseline")
+
+
+def test_added_columns_never_take_the_name_of_an_input_column():
+    found = predicted(train(table("ab", x=[0, 5])), rows(x=[5]), verdict=["old"])
+    header, line = found.rows(reasons=0)
+    assert (header, line[:2]) == (["verdict", "new verdict", "new P(a)", "new P(b)"], ["old", "b"])

@@ -1,0 +1,64 @@
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from core.base.formatting import percent
+from core.base.frozen import replace
+from core.data.split import Part
+from core.evaluation.scoring import evaluate
+from core.files.report import report
+from core.models import MODELS
+from core.training.experiment import Looks, train
+from core.training.recipe import Recipe
+from tests.datasets import SMALL, small_table, small_texts, table
+
+
+def headings(page):
+    return [node.text() for node in LexborHTMLParser(page).css("h2")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "model"), [*(("table", name) for name in MODELS), ("text", ""), ("image", "")]
+)
+def test_the_page_stands_alone_with_recipe_figures_and_plots(kind, model):
+    experiment = train(SMALL[kind](30), Recipe(model=model))
+    page = report(experiment)
+    assert headings(page) == ["Recipe", "Accuracy", "Validation", "Curves"]
+    assert f"<th>Validation</th><td>6</td><td>{percent(evaluate(experiment).metrics.accuracy)}" in page
+    assert LexborHTMLParser(page).css("svg polyline.main")
+    assert not re.search(r"src=|href=|url\(|@import|<script|\bnan\b", page)
+
+
+def test_two_classes_get_roc_and_precision_recall():
+    captions = [node.text() for node in LexborHTMLParser(report(train(small_texts()))).css("figcaption")]
+    assert [re.split("[ ,.]", text)[0] for text in captions] == [
+        "Accuracy", "ROC", "Precision–recall", "Calibration",
+    ]  # fmt: skip
+
+
+def test_the_test_part_shows_only_once_opened_and_never_in_a_plot():
+    experiment = train(small_table())
+    labels = experiment.dataset.labels.copy()
+    sealed = experiment.split.rows(Part.TEST)
+    labels[sealed] = labels[sealed][::-1]
+    changed = replace(experiment, dataset=replace(experiment.dataset, labels=labels))
+    assert report(changed) == report(experiment)
+    first, second = (report(replace(each, looks=Looks(2, Recipe()))) for each in (experiment, changed))
+    assert first != second
+    assert re.findall("<svg.*</svg>", first) == re.findall("<svg.*</svg>", second)
+    assert headings(first)[-1] == "Test"
+    assert "opened 2 times. The recipe has changed" in first
+
+
+def test_with_no_validation_part_the_training_part_is_shown():
+    assert headings(report(train(small_table(), Recipe(split=(100, 0, 0)))))[2] == "Train"
+
+
+def test_users_text_stays_text():
+    marked = '<b>"x" & y'
+    dataset = table([marked, "<s>"] * 10, **{marked: range(20)})
+    dataset = replace(dataset, name=marked, credit=marked, warnings=(marked,))
+    page = LexborHTMLParser(report(replace(train(dataset, Recipe(columns=(marked,))), note=marked)))
+    assert not page.css("b, s")
+    assert marked in page.css_first("h1").text()

@@ -1,0 +1,71 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.core.readers.samples import ods
+from tests.datasets import small_texts, table
+
+
+@pytest.fixture
+def rows(user, tmp_path):
+    user.open(table("aaabbb", mass=[1, 2, 3, 7, 8, 9], site=[*"ppqqrr"]), "Model", split=(100, 0, 0))
+    (path := tmp_path / "new.csv").write_text("remark,site,mass\n<b>first,p,1\n=2+2,elsewhere,9\n")
+    return path
+
+
+def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path, monkeypatch):
+    monkeypatch.setattr("gui.shell.files.predicting.SHOWN", 1)
+    clerk.choose("Predict a file", rows)
+    ((verdict, _, reasons, *cells),) = clerk.dialog.table.texts()
+    assert (verdict, cells) == ("a", ["<b>first", "p", "1"]) and reasons.startswith("mass = 1 (+")
+    assert all(part in user.reads(clerk.dialog) for part in ("2 items", "“elsewhere”", "holds them all"))
+    with clerk.choosing(tmp_path / "out.csv"):
+        clerk.answer("Save as CSV…")
+    written = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert [(row["remark"], row["verdict"]) for row in written] == [("<b>first", "a"), ("'=2+2", "b")]
+
+
+def test_the_input_is_never_replaced(clerk, rows):
+    before = rows.read_text()
+    clerk.choose("Predict a file", rows)
+    with clerk.choosing(rows.with_suffix("")):
+        clerk.answer("Save as CSV…")
+    clerk.answer("Replace")
+    assert "Choose another name" in clerk.reads and rows.read_text() == before
+
+
+def test_a_missing_column_is_named(clerk, rows):
+    rows.write_text("site,remark\np,none\n")
+    clerk.choose("Predict a file", rows)
+    assert "“mass”" in clerk.reads and not clerk.dialog.table.texts()
+
+
+def test_the_sheet_can_be_chosen(user, clerk, rows):
+    header = ["site", "mass"]
+    book = rows.with_suffix(".ods")
+    book.write_bytes(
+        ods({"Costs": [["site", "rent"], ["p", 1]], "May": [header, ["p", 1]], "June": [header, ["r", 9]]})
+    )
+    clerk.choose("Predict a file", book)
+    dialog = clerk.dialog
+    for sheet, verdicts in (("June", ["b"]), ("Costs", []), ("May", ["a"])):
+        user.choose("Sheet", sheet, dialog)
+        user.qtbot.waitUntil(lambda: not dialog.lane.busy)
+        assert [row[0] for row in dialog.table.texts()] == verdicts
+        assert user.find("Save as CSV…", dialog).isEnabled() == bool(verdicts)
+
+
+def test_an_item_of_a_folder_opens_in_try(user, clerk, tmp_path):
+    user.open(small_texts(), "Model")
+    (folder := tmp_path / "inbox").mkdir()
+    (folder / "1.txt").write_text("agenda for the meeting")
+    (folder / "2.txt").write_text("claim your cash prize")
+    clerk.choose("Predict a folder", folder)
+    QTest.keyClick(clerk.dialog.table, Qt.Key.Key_Down)
+    clerk.answer("Open in Try")
+    assert (user.find("editor").toPlainText(), user.find("verdict").text()) == (
+        "claim your cash prize",
+        "spam",
+    )

@@ -1,0 +1,139 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QDialog, QTabWidget
+
+from gui.base import preferences, theme
+from gui.shell.help.manual import CHAPTERS
+from gui.state.player import FLAT_OUT
+from tests.gui.user import User
+
+
+def choose(menu, *titles):
+    for title in titles:
+        menu.aboutToShow.emit()
+        action = next(action for action in menu.actions() if action.text().replace("&", "").startswith(title))
+        menu = action.menu() or action.trigger()
+
+
+def run(code, tmp_path, **environment):
+    kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
+    kept |= {"XDG_DATA_HOME": str(tmp_path), **environment}
+    return subprocess.run([sys.executable, "-c", code], env=kept, capture_output=True, text=True, timeout=200)
+
+
+def test_a_step_does_not_repaint_the_sidebar(user):
+    painted = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            painted.extend([watched] * (event.type() == QEvent.Type.Paint))
+            return False
+
+    user.open("moons", "Boundary", model="logistic")
+    user.click("back")
+    model, step = user.find("model"), user.find("this-step")
+    for each in (model, step):
+        each.installEventFilter(Watcher(each))
+    user.click("back")
+    assert step in painted
+    assert model not in painted
+
+
+def test_three_tabs_each_train_when_first_shown(user, qtbot):
+    user.leave()
+    user.__init__(qtbot, keep_tabs=True)
+    tabs = user.window.findChild(QTabWidget, "experiments")
+    assert [tabs.tabText(i) for i in range(tabs.count())] == ["Points", "Digits", "Email"]
+    user.controller.player.set_speed(FLAT_OUT)
+    user.settle()
+    assert user.find("plane").scene.frame.model.name == "perceptron"
+    assert user.window.tabs[1].controller.frame is None
+    for part in ("canvas", "editor"):
+        tabs.setCurrentIndex(tabs.currentIndex() + 1)
+        assert user.find(part)
+        assert user.tab.property("busy")
+        user.settle()
+        assert user.find("verdict").text() in user.controller.dataset.classes
+        assert user.controller.player.figures.accuracy[1] >= 0.97
+        user.click("clear")
+        assert user.find("verdict").text() == ""
+
+
+def test_theme_text_size_and_geometry_are_remembered(user, qtbot):
+    choose(user.window.menus.view, "Dark")
+    user.press("Ctrl+=")
+    user.window.resize(700, 500)
+    user.leave()
+    theme.apply(dark=False)
+    User.__init__(user, qtbot)
+    assert (theme.tokens, theme.scale) == (theme.DARK, preferences.TEXT_SCALES[1])
+    assert preferences.stored().contains("geometry")
+
+
+def test_a_lesson_opens_in_a_tab_with_its_note(user, qtbot):
+    user.window.menus.lessons.aboutToShow.emit()
+    first = user.window.menus.lessons.actions()[0].menu().actions()[0]
+    first.trigger()
+    qtbot.waitUntil(lambda: bool(user.window.tabs))
+    user.settle()
+    assert user.tab.title == first.text()
+    assert len(user.find("note").toPlainText()) > 50
+    assert not user.controller.modified
+
+
+def test_help_has_the_manual_the_shortcuts_and_the_credits(user):
+    for title in ("Manual", "Shortcuts", "About"):
+        choose(user.window.menus.help, title)
+    manual, shortcuts, about = user.window.findChildren(QDialog)
+    assert manual.chapters.count() == len(CHAPTERS)
+    assert "Boundary" in manual.text.toPlainText()
+    assert ["Train", "Next mistake", "F8"] in shortcuts.table.texts()
+    assert "CC BY-SA 3.0" in about.credits.toPlainText()
+
+
+def test_a_fault_reaches_a_banner_and_the_log_and_closing_in_training_exits_cleanly(tmp_path):
+    code = """
+import main
+from PySide6.QtCore import QTimer
+from gui.shell import app
+
+def act():
+    window = app._windows[0]
+    window.experiments.setCurrentIndex(1)
+    QTimer.singleShot(0, lambda: 1 / 0)
+    QTimer.singleShot(100, lambda: (print(window.banner.message.text()), window.close()))
+
+opened = app.open_window
+app.open_window = lambda: (opened(), QTimer.singleShot(0, act))[0]
+raise SystemExit(main.main())
+"""
+    ended = run(code, tmp_path, QT_QPA_PLATFORM="offscreen")
+    assert ended.returncode == 0
+    assert "Traceback" not in ended.stderr
+    log = ended.stdout.strip().removesuffix(".").partition("The details are in ")[2]
+    with open(log, encoding="utf-8") as file:
+        assert "ZeroDivisionError" in file.read()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    ("prelude", "environment", "advice"),
+    [
+        ("", {}, "found no display"),
+        ("", {"QT_QPA_PLATFORM": "missing"}, "apt install"),
+        (
+            "import sys; sys.modules['PySide6.QtWidgets'] = None",
+            {"QT_QPA_PLATFORM": "offscreen"},
+            "apt install",
+        ),
+    ],
+)
+def test_without_a_display_or_a_library_it_says_what_to_do(tmp_path, prelude, environment, advice):
+    ended = run(f"{prelude}\nimport main; raise SystemExit(main.main())", tmp_path, **environment)
+    assert ended.returncode == 1
+    assert advice in ended.stderr
+    assert "Traceback" not in ended.stderr
