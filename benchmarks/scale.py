@@ -23,8 +23,8 @@ from pathlib import Path
 import numpy as np
 
 from core.readers import read
-from core.readers.idx import parse_idx
-from core.readers.source import on_disk
+from core.readers.formats.file_tree import on_disk
+from core.readers.formats.idx import parse_idx
 from core.training.experiment import train
 
 MOST_GROWTH = 15  # for ten times the items

@@ -21,7 +21,7 @@ from core.files.lookup import (
     labelled_like,
 )
 from core.files.storage import SUFFIX, is_saved
-from core.readers import Inputs, Options, Reading, Role, read
+from core.readers import Inputs, LoadResult, Options, Role, read
 from core.readers.options import GUESS
 from core.training.experiment import BUILT_IN, Experiment, set_up
 from core.training.preparation import Setup
@@ -62,7 +62,7 @@ def bundled(arguments: Namespace) -> bool:
     return True
 
 
-def reading(arguments: Namespace) -> Reading:
+def reading(arguments: Namespace) -> LoadResult:
     check_data_path(arguments.data)
     return read(arguments.data, options(arguments))
 
@@ -95,7 +95,7 @@ def setup(arguments: Namespace) -> Setup:
     return set_up(dataset, recipe)
 
 
-def _announced(found: Reading, as_json: bool) -> Dataset:
+def _announced(found: LoadResult, as_json: bool) -> Dataset:
     """Before any training, since a wrong guess may be why it fails."""
     announce(found.guesses, as_json)
     warn(found.warnings)

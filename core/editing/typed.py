@@ -12,12 +12,12 @@ from core.data.items import Column, Message, Table, Texts
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.features.text.counting import measure
-from core.readers.header import find_table
-from core.readers.names import label_rank, names_id
+from core.readers.column_names import label_rank, names_id
+from core.readers.formats.header import find_table
+from core.readers.log import ReadLog
 from core.readers.numbers import GAPS, is_number
 from core.readers.options import GUESS
 from core.readers.paste import parse_pasted, type_column
-from core.readers.reading import Findings
 
 Block = Sequence[Sequence[str]]
 UNLABELLED = "unlabelled"
@@ -143,7 +143,7 @@ def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) ->
 
 def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[Dataset, Split]:
     """The class is the column so named; or else the last of a table, or the shortest beside texts."""
-    grid = find_table(enumerate(block, 1), Findings(GUESS), "row")
+    grid = find_table(enumerate(block, 1), ReadLog(GUESS), "row")
     columns = {name: list(cells) for name, cells in zip(grid.names, grid.columns, strict=True)}
     if len(columns) > 2 and _numbers_the_rows(first := grid.names[0], columns[first]):
         del columns[first]

@@ -17,7 +17,7 @@ from core.data.items import Table
 from core.files.atomic import replacing
 from core.files.spreadsheet import csv_text
 from core.models.model import Verdicts
-from core.readers.reading import Inputs
+from core.readers.results import Inputs
 from core.training.classifier import Classifier
 from core.training.explanation import Explanation
 

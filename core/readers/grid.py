@@ -9,8 +9,9 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.readers.cells import Cells
+from core.readers.log import ReadLog
 from core.readers.options import DecimalMark, Role
-from core.readers.reading import PREVIEW_ROWS, Findings, Heading
+from core.readers.results import PREVIEW_ROWS, Heading
 from core.readers.spelling import folded, tidy
 
 Record = tuple[int, list[str]]
@@ -61,16 +62,16 @@ class Grid:
         raise InputError(f"There is no column {quoted(column)}. The columns are {listed(self.names, 12)}.")
 
 
-def gather(header: Sequence[str], records: Iterable[Record], findings: Findings, unit: str = "line") -> Grid:
+def gather(header: Sequence[str], records: Iterable[Record], log: ReadLog, unit: str = "line") -> Grid:
     """From rows that are all as wide as the header."""
     limits.COLUMNS.check(len(header))
-    names, unnamed = _names(header, findings)
+    names, unnamed = _names(header, log)
     columns, lines = [Cells() for _ in names], array("q")
     for block in _blocks(iter(records), max(200, _BLOCK // max(len(names), 1))):
         numbers, rows = zip(*block, strict=True)
         if not lines:
-            findings.columns = [Heading(name) for name in names]
-            findings.rows, findings.lines = rows[:PREVIEW_ROWS], numbers[:PREVIEW_ROWS]
+            log.columns = [Heading(name) for name in names]
+            log.rows, log.lines = rows[:PREVIEW_ROWS], numbers[:PREVIEW_ROWS]
         lines.extend(numbers)
         limits.check_table(len(lines), len(names))
         for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
@@ -85,7 +86,7 @@ def _blocks(records: Iterator[Record], size: int) -> Iterator[list[Record]]:
         yield block
 
 
-def _names(header: Sequence[str], findings: Findings) -> tuple[list[str], set[str]]:
+def _names(header: Sequence[str], log: ReadLog) -> tuple[list[str], set[str]]:
     names: dict[str, None] = {}
     unnamed = set()
     for position, cell in enumerate(header, 1):
@@ -96,8 +97,6 @@ def _names(header: Sequence[str], findings: Findings) -> tuple[list[str], set[st
         if not written:
             unnamed.add(name)
         elif name != written:
-            findings.warn(
-                f"Column {position} is also named {quoted(written)}, so it is called {quoted(name)}."
-            )
+            log.warn(f"Column {position} is also named {quoted(written)}, so it is called {quoted(name)}.")
         names[name] = None
     return list(names), unnamed

@@ -8,12 +8,12 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.data.items import Column
 from core.readers.cells import Cells
-from core.readers.delimited import split_rows
-from core.readers.fields import fields_of
+from core.readers.formats.delimited import split_rows
 from core.readers.grid import Grid
+from core.readers.log import ReadLog
 from core.readers.numbers import is_number
 from core.readers.options import GUESS, Options
-from core.readers.reading import Findings
+from core.readers.tables.fields import fields_of
 
 
 def parse_pasted(text: str) -> list[list[str]]:
@@ -25,7 +25,7 @@ def parse_pasted(text: str) -> list[list[str]]:
         is_number(line.split()[0]) for line in lines[1:] or lines
     )
     options = Options(separator="\t") if "\t" in text or commas or spaces else GUESS
-    records = split_rows(lambda: io.StringIO(text, newline=""), Findings(options))
+    records = split_rows(lambda: io.StringIO(text, newline=""), ReadLog(options))
     rows = [[cell.strip() for cell in cells] for _, cells in records if "".join(cells).strip()]
     width = max(map(len, rows), default=0)
     return [row + [""] * (width - len(row)) for row in rows]
@@ -34,7 +34,7 @@ def parse_pasted(text: str) -> list[list[str]]:
 def type_column(name: str, cells: Sequence[str], kind: Literal["number", "category"] | None = None) -> Column:
     """Numbers if every cell is a number or a gap, and categories otherwise, unless `kind` says which."""
     grid = Grid([name], [Cells(cells)], range(1, len(cells) + 1), set(), "row")
-    field = fields_of(grid, Findings(GUESS))[name]
+    field = fields_of(grid, ReadLog(GUESS))[name]
     if kind == "category" or (kind is None and not field.is_numeric):
         return field.as_categories()
     if len(field.strays):

@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from core.data.items import Message
-from core.readers.message import parse_message
+from core.readers.formats.eml import parse_message
 
 
 class SampleEmail(NamedTuple):

@@ -11,7 +11,7 @@ from core.data.items import Message, Texts
 from core.features.text.counting import measure
 from core.features.text.cues import cue_values
 from core.features.text.words import words
-from core.readers.message import parse_message
+from core.readers.formats.eml import parse_message
 
 FEWEST_MESSAGES = 3
 CREDIT = (

@@ -71,7 +71,7 @@ class LoadMenu(QObject):
             self._reading.ask(partial(_from_image, QImage(content.imageData())), self._arrived)
 
     def _open(self) -> None:
-        from core.readers.picture import SUFFIXES
+        from core.readers.formats.picture import SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
         if path := choose_file(self._page, "Open a picture", f"Pictures ({patterns});;All files (*)"):
@@ -112,7 +112,7 @@ def holds_picture(content: QMimeData) -> bool:
 
 
 def _picture_file(content: QMimeData) -> Path | None:
-    from core.readers.picture import SUFFIXES
+    from core.readers.formats.picture import SUFFIXES
 
     paths = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
     return next((path for path in paths if path.suffix.lower() in SUFFIXES), None)
@@ -133,7 +133,7 @@ def _from_image(image: QImage) -> Drawing:
 
 
 def _from_bytes(data: bytes, name: str) -> Drawing:
-    from core.readers.picture import read_picture
+    from core.readers.formats.picture import read_picture
 
     try:
         picture = read_picture(data)

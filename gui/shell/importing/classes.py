@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from core.readers import Preview, Reading
+from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.widgets.keys import ENTER
 from gui.widgets.table import Cell, Cells, Index, Role, Table
@@ -46,7 +46,7 @@ class ClassesTable(Table):
         self.clicked.connect(self._edit)
         self.setAccessibleDescription("Press Enter to rename the current class.")
 
-    def show_classes(self, preview: Preview, reading: Reading | None) -> None:
+    def show_classes(self, preview: Preview, reading: LoadResult | None) -> None:
         self._written = preview.choices.get("rename", ())[:2000]
         self._model.classes = len(self._written)
         counts = reading.written_counts if reading else {}

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from core.data.items import Images
-from core.readers import Preview, Reading
+from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.shell.importing.rows import RowsTable
 from gui.widgets.controls import Segments
@@ -44,7 +44,7 @@ class ContentsCard(Card):
         self.header.addWidget(self._tabs)
         self._shown_before = False
 
-    def show_contents(self, preview: Preview, reading: Reading | None) -> None:
+    def show_contents(self, preview: Preview, reading: LoadResult | None) -> None:
         self.rows.show_preview(preview)
         skipped = reading.skipped if reading else ()
 
@@ -65,7 +65,7 @@ class ContentsCard(Card):
         self._tabs.select(title)
         self._stack.setCurrentWidget(self._views[title])
 
-    def _show_pictures(self, reading: Reading | None) -> None:
+    def _show_pictures(self, reading: LoadResult | None) -> None:
         self.pictures.clear()
         if not reading or not isinstance(images := reading.dataset.items, Images):
             return

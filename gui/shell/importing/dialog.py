@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.formatting import counted
 from core.base.frozen import replace
-from core.readers import Correctable, Options, Preview, Reading, read
+from core.readers import Correctable, LoadResult, Options, Preview, read
 from gui.base import theme
 from gui.shell.importing.classes import ClassesTable
 from gui.shell.importing.contents import ContentsCard
@@ -27,7 +27,7 @@ class ImportDialog(QDialog):
     def __init__(self, path: Path | str, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.path = Path(path)
-        self.reading: Reading | None = None
+        self.reading: LoadResult | None = None
         """What the options now shown gave; None while reading, and after a failure."""
         self._options = Options()
         self._preview: Preview | None = None
@@ -107,7 +107,7 @@ class ImportDialog(QDialog):
         for outdated in (self.contents, self._findings):  # only once the wait is long enough to be noticed
             outdated.setEnabled(not self.lane.progress)
 
-    def _succeeded(self, reading: Reading) -> None:
+    def _succeeded(self, reading: LoadResult) -> None:
         self.reading, first = reading, self._preview is None
         self.summary.setText(_summary(reading))
         self._show(reading.preview)
@@ -156,7 +156,7 @@ class ImportDialog(QDialog):
         self.setGeometry(frame)
 
 
-def _summary(reading: Reading) -> str:
+def _summary(reading: LoadResult) -> str:
     dataset = reading.dataset
     parts = [
         reading.preview.format,

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from core.readers import Options, Preview
-from core.readers.delimited import SEPARATORS
-from core.readers.mail import SOURCES
+from core.readers.formats.delimited import SEPARATORS
+from core.readers.formats.mail import SOURCES
 from gui.base import theme
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name

@@ -5,7 +5,7 @@ import pytest
 
 from core.base.errors import InputError
 from core.readers import Options, read
-from core.readers.picture import read_picture
+from core.readers.formats.picture import read_picture
 from tests.core.readers.samples import CASES, bodies, cells
 from tests.datasets import fingerprint
 

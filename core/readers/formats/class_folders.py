@@ -1,0 +1,61 @@
+"""What the arrangement of a folder says about its files: their classes, and which are for testing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.readers.formats.file_tree import File
+
+_PARTS = {"train", "training", "val", "valid", "validation", "dev", "test", "testing"}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    file: File
+    folder: str = ""
+    """The folder that gives its class; empty for a loose file."""
+    test: bool = False
+
+
+def arranged(files: Sequence[File], items: Sequence[File]) -> list[Entry]:
+    """The class is the first folder in which the items' paths differ, past any “train” and “test”."""
+    # A class may well be called “new”, but not in the company of “cur”, or of names like a Maildir's.
+    maildir = any(file.parts[-2:-1] == ("cur",) or _delivered(file) for file in items)
+    paths = [_folders(file, maildir) for file in items]
+    depth = 0
+    while len(tops := {path[depth : depth + 1] for path in paths} - {()}) == 1:
+        if maildir and any(len(path) == depth for path in paths):
+            break  # an inbox, with one folder in it
+        depth += 1
+    parted = bool(tops) and all(_part(top[0]) in _PARTS for top in tops)
+    parted = parted and any(len(path) > depth + 1 for path in paths)
+
+    def entry(file: File) -> Entry:
+        path = _folders(file, maildir)[depth:]
+        if parted:
+            return Entry(file, "".join(path[1:2]), bool(path) and _part(path[0]).startswith("test"))
+        return Entry(file, path[0] if path else "Inbox" if tops and maildir else "")
+
+    return list(map(entry, files))
+
+
+def _delivered(file: File) -> bool:
+    return file.parts[-2:-1] == ("new",) and file.name[:1].isdigit() and file.name.count(".") >= 2
+
+
+def standard_test(entries: Sequence[Entry]) -> Array | None:
+    tests = np.array([entry.test for entry in entries], bool)
+    return tests if tests.any() and not tests.all() else None
+
+
+def _folders(file: File, maildir: bool) -> tuple[str, ...]:
+    folders = file.parts[:-1]
+    if maildir and folders[-1:] in (("cur",), ("new",), ("tmp",)):
+        folders = folders[:-1]
+    return tuple(folder.removeprefix(".").removesuffix(".mbox") for folder in folders)
+
+
+def _part(folder: str) -> str:
+    return folder.lower().replace("_", "-").rpartition("-")[2]

@@ -1,0 +1,107 @@
+"""Which reader a path goes to. What a file holds counts for more than its name."""
+
+import re
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from core.base import limits
+from core.base.errors import InputError
+from core.readers.formats import encoding, idx, picture, workbook
+from core.readers.formats.arff import read_arff
+from core.readers.formats.class_folders import Entry
+from core.readers.formats.delimited import Lines, read_delimited
+from core.readers.formats.file_tree import File, contents, is_archive, on_disk
+from core.readers.formats.folder import read_folder, read_pictures
+from core.readers.formats.json_records import read_json
+from core.readers.formats.libsvm import looks_like_libsvm, read_libsvm
+from core.readers.formats.mail import read_mail
+from core.readers.formats.mbox import looks_like_mail
+from core.readers.grid import Grid, gather
+from core.readers.log import ReadLog
+from core.readers.results import Collection
+
+_FOREIGN = {
+    b"%PDF-": "a PDF document",
+    b"PAR1": "a Parquet file",
+    b"SQLite format": "a database",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"Rar!\x1a": "a RAR archive",
+    b"version https://git-lfs": "a Git LFS pointer to the real file",
+}
+_DOS_END = b"\x1a"
+_MARKUP = re.compile(r"<(!doctype|html|head|body|meta|\?xml)\b|<table\b[^\t\n]*(\n|$)", re.IGNORECASE)
+_JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
+
+
+def load(path: Path, log: ReadLog) -> Grid | Collection:
+    source = path if path.is_dir() else on_disk(path)
+    if isinstance(source, File):
+        head = source.head()
+        if idx.dimensions(head):
+            return _read_idx(source, path.parent, log)
+        if source.suffix in workbook.SUFFIXES or workbook.looks_like_workbook(head) or not is_archive(head):
+            return _read_file(source, log)
+    with contents(source) as files:
+        found = read_folder(files, log)
+        return _read_file(found, log) if isinstance(found, File) else found
+
+
+def _read_idx(file: File, folder: Path, log: ReadLog) -> Collection:
+    beside = [on_disk(path) for path in sorted(folder.iterdir()) if path.is_file()]
+    if idx.dimensions(file.head()) == 1:  # the labels were chosen, which comes to the same
+        file = idx.partner(file, beside) or file
+    return idx.read_idx([file], beside, log)
+
+
+def _read_file(file: File, log: ReadLog) -> Grid | Collection:
+    head = file.head()
+    if not head:
+        raise InputError("It is empty.")
+    for magic, what in _FOREIGN.items():
+        if head.startswith(magic):
+            raise InputError(f"It is {what}, which cannot be opened here.")
+    if head.startswith(b"PK\x03") or workbook.looks_like_workbook(head):
+        return workbook.read_workbook(file.read(), log)
+    if file.suffix in picture.SUFFIXES or head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        return read_pictures([Entry(file)], log)
+    if file.suffix in (".eml", ".mbox") or (file.suffix not in (".csv", ".tsv") and looks_like_mail(head)):
+        return read_mail([Entry(file)], log)
+    return _read_text(file.read().removesuffix(_DOS_END), file.suffix, log)
+
+
+def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
+    code = encoding.settle_encoding(data, log)
+    start = encoding.decode(data[:4000], code, "ignore").lstrip()
+    delimited = suffix in (".csv", ".tsv")
+    if _MARKUP.match(start):
+        log.in_force.pop("encoding")  # no other would help
+        what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
+        raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
+    if suffix in (".json", ".jsonl", ".ndjson") or (not delimited and _JSON.match(start)):
+        limits.PARSED_SIZE.check(len(data))
+        return read_json(encoding.decode(data, code), log)
+    lines = partial(encoding.lines, data, code)
+    opening = list(islice((line[:5000].strip() for line in lines() if line.strip()[:1] not in ("", "%")), 20))
+    if suffix == ".arff" or "".join(opening[:1]).lower().startswith("@relation"):
+        return read_arff(lines(), log)
+    if suffix in (".libsvm", ".svm") or (
+        not delimited and not log.options.separator and looks_like_libsvm(opening)
+    ):
+        return read_libsvm(lines, log)
+    if log.for_text and suffix != ".csv" and not log.options.separator and _is_prose(opening, log):
+        return _text_per_line(lines, log)
+    return read_delimited(lines, log)
+
+
+def _is_prose(opening: list[str], log: ReadLog) -> bool:
+    """Commas and spaces in sentences are no separators, unless the first line names the model's columns."""
+    names = {name.strip(' "').casefold() for name in re.split(r"[,;|\t]", "".join(opening[:1]))}
+    named = any(column.casefold() in names for column in log.model_columns or ())
+    return not named and not all("\t" in line for line in opening)
+
+
+def _text_per_line(lines: Lines, log: ReadLog) -> Grid:
+    log.format = "A text per line"
+    records = ((number, [line.strip()]) for number, line in enumerate(lines(), 1) if line.strip())
+    return gather(["text"], records, log)

@@ -1,0 +1,214 @@
+"""Finding the table among the rows of a file or a sheet: its header, and what lies above and below it."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import counted, quoted
+from core.readers.column_names import is_usual
+from core.readers.grid import Grid, Record, gather
+from core.readers.log import ReadLog
+from core.readers.numbers import is_gap, is_number
+from core.readers.results import Heading
+from core.readers.spelling import folded
+
+_SAMPLE = 200
+_LOOKED_AT = 60  # columns, from each end
+_FOOTER = 5  # rows
+_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?", re.IGNORECASE)
+
+
+def find_table(records: Iterable[Record], log: ReadLog, unit: str = "line") -> Grid:
+    given = log.options.header
+    rows = (record for record in records if record[1] and (record[1][0].strip() or _filled(record[1])))
+    head = list(islice(rows, _SAMPLE + max(given or 0, 0)))
+    if not head:
+        raise InputError("It is empty.")
+    widest = max(len(cells) for _, cells in head)
+    limits.COLUMNS.check(widest)
+    log.mark_adjustable("header")
+    log.lines, log.rows = [line for line, _ in head], [cells for _, cells in head]
+    log.columns = [Heading(f"column {i + 1}") for i in range(widest)]
+
+    header, start = _guess(head, log.model_columns or ()) if given is None else _given(head, given, unit)
+    line, names = (0, []) if header is None else head[header]
+    if names and names[0].startswith("#"):
+        names = _uncommented(names, _commonest(len(cells) for _, cells in head[start:]))
+        if not names:
+            header, line = None, 0
+    log.decide("header", line, f"{unit} {line}" if line else "none")
+    for position, (number, cells) in enumerate(head[:start]):
+        if position != header:
+            side = "above the table" if header is None or position < header else "below the header"
+            log.warn(f"{unit.title()} {number}, {side}, is not data: {quoted(' '.join(_filled(cells)))}.")
+    names = _widened(names, [cells for _, cells in head[start:]])
+    body = _without_footer(chain(head[start:], rows), names, log, unit)
+    return gather(names, _fitted(body, names, log, unit), log, unit)
+
+
+def _uncommented(names: list[str], width: int) -> list[str]:
+    """NumPy writes its header as a comment. One of another width than the rows is only a comment."""
+    if names[0] == "#" and len(names) == width + 1:
+        return names[1:]
+    return [names[0].removeprefix("# "), *names[1:]] if len(names) == width else []
+
+
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def _commonest(values: Iterable[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value), default=0)
+
+
+def _given(head: list[Record], line: int, unit: str) -> tuple[int | None, int]:
+    if line == 0:
+        return None, _first_wide(head)
+    for position, (number, _) in enumerate(head):
+        if number == line:
+            return position, position + 1
+    raise InputError(f"{unit.title()} {line} is empty, so it cannot be the header.")
+
+
+def _first_wide(head: list[Record]) -> int:
+    """Titles and notes fill fewer cells than the table does, or a blank line sets them apart."""
+    filled = [len(_filled(cells)) for _, cells in head]
+    usual, width = _commonest(filled[len(head) // 3 :]), _commonest(len(cells) for _, cells in head)
+
+    def is_wide(cells: list[str], count: int) -> bool:
+        gappy = len(cells) == width and bool(cells[-1].strip()) and any(map(is_number, cells))
+        return count >= min(usual, 2) and (2 * count >= usual or gappy)
+
+    first = next(i for i, count in enumerate(filled) if is_wide(head[i][1], count))
+    for i in range(first + 1, min(len(head) - 1, first + 12)):
+        narrower = max(filled[first:i]) < filled[i] or all(len(cells) != width for _, cells in head[first:i])
+        if head[i][0] > head[i - 1][0] + 1 and narrower and not any(map(is_number, head[i][1])):
+            return i
+    return first
+
+
+def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int]:
+    """The positions of the header, if there is one, and of the first row of data."""
+    first = _first_wide(head)
+    width = _commonest(len(cells) for _, cells in head[first:])
+    places = sorted({*range(width)[:_LOOKED_AT], *range(width)[-_LOOKED_AT:]})
+    rows = [[cells[i] if i < len(cells) else "" for i in places] for _, cells in head[first:]]
+    wanted = set(map(folded, expected))
+    numeric = [i for i, cells in enumerate(zip(*rows[1:], strict=True)) if _mostly_numbers(cells)]
+
+    def wordy(row: list[str]) -> bool:
+        cells = [row[i] for i in numeric if not is_gap(row[i])]
+        return 2 * sum(map(is_number, cells)) < len(cells) or all(map(is_gap, row))
+
+    # Group names may stand above the column names, and units below them.
+    above = next((i for i, row in enumerate(rows[:20]) if not wordy(row)), 1)
+    if above:
+        header = max(range(above), key=lambda i: (_overlap(rows[i], wanted), len(set(_filled(rows[i])))))
+        start = next((i for i in range(header + 1, above) if _shares_words(rows[i], rows[above:])), above)
+        return first + header, first + start
+    if _overlap(rows[0], wanted) or _names_columns(rows, numeric):
+        return first, first + 1
+    return None, first
+
+
+def _shares_words(row: list[str], below: list[list[str]]) -> bool:
+    """A row of data with a slip in it still has a class or a category that other rows have."""
+    return any(not is_gap(cell) and any(other[i] == cell for other in below) for i, cell in enumerate(row))
+
+
+def _overlap(row: list[str], wanted: set[str]) -> int:
+    return sum(folded(cell) in wanted and not is_number(cell) for cell in row) if wanted else 0
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    values = [cell for cell in cells[:40] if not is_gap(cell)]
+    return bool(values) and 2 * sum(map(is_number, values)) > len(values)
+
+
+def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
+    """Whether a first row that has no words above numbers is a header all the same."""
+    top, columns = rows[0], list(zip(*rows[1:], strict=True))
+    if not columns:
+        return not any(map(is_number, top))
+    recurs = [folded(cell) in set(map(folded, column)) for cell, column in zip(top, columns, strict=True)]
+    words = [i for i in range(len(top)) if i not in numeric and top[i].strip()]
+    if any(is_usual(top[i]) and not recurs[i] for i in words):
+        return True
+    if numbers := [top[i].strip() for i in numeric if not is_gap(top[i])]:
+        return _counts_up(numbers, columns[numeric[0]]) and not any(recurs[i] for i in words)
+    repetitive = [i for i in words if len(set(columns[i])) <= 0.7 * len(columns[i])]
+    if any(len(top[i].split()) > 6 for i in words) and any(recurs):
+        return False
+    return 2 * sum(recurs[i] for i in repetitive or words) < len(repetitive or words)
+
+
+def _counts_up(names: list[str], below: Sequence[str]) -> bool:
+    """Columns named 0, 1, 2… or after years."""
+    if not all(name.isdecimal() and len(name) < 5 for name in names):
+        return False
+    numbers = list(map(int, names[:_LOOKED_AT]))
+    if len(numbers) < 2 or any(b != a + 1 for a, b in pairwise(numbers)):
+        return False
+    unlike = not all(cell.strip().isdecimal() for cell in below if not is_gap(cell))
+    return numbers[0] >= 1900 or (numbers[0] <= 1 and (unlike or len(numbers) > 4))
+
+
+def _widened(names: list[str], rows: list[list[str]]) -> list[str]:
+    width = _commonest(map(len, rows))
+    if names and width == len(names) + 1 and all(row[-1].strip() for row in rows):
+        firsts = [row[0].strip() for row in rows]
+        if firsts == [str(i + 1) for i in range(len(rows))]:
+            return ["", *names]  # R leaves its column of row numbers out of the header
+    if names and any(_filled(row[len(names) :]) for row in rows):
+        return names  # nothing says which cells lack a name, so these rows are ragged
+    return names + [""] * (width - len(names))
+
+
+def _without_footer(rows: Iterator[Record], names: list[str], log: ReadLog, unit: str) -> Iterator[Record]:
+    held = deque(islice(rows, _FOOTER + 1))
+    for record in rows:
+        yield held.popleft()
+        held.append(record)
+    while len(held) > 1 and _is_footer(held[-1][1], [cells for _, cells in held][:-1], len(names)):
+        line, cells = held.pop()
+        log.warn(f"{unit.title()} {line}, below the table, is not data: {quoted(' '.join(_filled(cells)))}.")
+    yield from held
+
+
+def _is_footer(cells: list[str], before: list[list[str]], width: int) -> bool:
+    filled = _filled(cells)
+    if _TOTAL.fullmatch(filled[0].strip()) and not any(filled[0] in row for row in before):
+        return width > 1 and all(map(is_number, filled[1:]))
+    return (
+        len(cells) == 1 < width
+        and not is_number(cells[0])
+        and (width > 2 or cells[0].startswith(("```", "#")))
+    )
+
+
+def _fitted(rows: Iterable[Record], names: list[str], log: ReadLog, unit: str) -> Iterator[Record]:
+    width = len(names)
+    needed = max((i + 1 for i, name in enumerate(names) if name.strip()), default=width)
+    for record in rows:
+        line, cells = record
+        if len(cells) == width:
+            if cells == names:
+                log.skip(f"{unit} {line}", "a repeat of the header")
+            else:
+                yield record
+        elif len(cells) >= needed and not _filled(cells[width:]):
+            yield line, (cells + [""] * width)[:width]
+        else:
+            log.mark_adjustable("skip_ragged")
+            if not log.options.skip_ragged:
+                raise InputError(
+                    f"{unit.title()} {line} has {counted(len(cells), 'cell')}, but the table has "
+                    f"{counted(width, 'column')}: {quoted(' | '.join(cells))}. "
+                    "Check the separator and the header, put quotes round a cell that holds the separator, "
+                    "or choose to skip such rows."
+                )
+            log.skip(f"{unit} {line}", "too few or too many cells")

@@ -1,0 +1,108 @@
+"""Picture files, and the one convention for all pictures: 0 is paper and 255 is ink."""
+
+import io
+import warnings
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.frozen import Array
+from core.readers.log import ReadLog
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"}
+LONGEST_SIDE = 256
+"""Larger pictures are reduced, which still leaves far more detail than any feature uses."""
+
+_SMALLEST_PHOTO = 64  # pixels a side
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+
+
+def read_picture(data: bytes) -> Array:
+    """A 2-D uint8 array, the same whether the ink was dark, light or on nothing."""
+    from PIL import Image, ImageOps
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+            limits.PICTURE_SIZE.check(picture.width * picture.height)
+            picture.draft(None, (2 * LONGEST_SIDE, 2 * LONGEST_SIDE))
+            grey = _grey(ImageOps.exif_transpose(picture))
+    except Image.DecompressionBombError:
+        raise limits.PICTURE_SIZE.refusal() from None
+    except InputError:
+        raise
+    except Exception:  # Pillow's decoders raise many kinds
+        raise InputError("It is not a picture that can be read, or it is damaged.") from None
+    return _inked(grey)
+
+
+def as_ink(stack: Array, log: ReadLog) -> Array:
+    """A stack on any scale of grey as bytes, with paper at 0."""
+    low, high = float(stack.min()), float(stack.max())
+    if stack.dtype != np.uint8 or (low, high) != (0, 255):
+        stack = stack.astype(np.float32)
+        stack -= low
+        stack *= 255 / ((high - low) or 1)
+        stack = np.rint(stack, out=stack).astype(np.uint8)
+        if (low, high) != (0, 255):
+            log.guesses["grey scale"] = f"{low:g} to {high:g}"
+    if np.median(_border(stack[:1000])) > 200:
+        log.guesses["ink"] = "dark on light"
+        stack = 255 - stack
+    return np.ascontiguousarray(stack)
+
+
+def _border(pictures: Array) -> Array:
+    """The outermost pixels of one picture, or of each in a stack."""
+    edges = pictures[..., 0, :], pictures[..., -1, :], pictures[..., :, 0], pictures[..., :, -1]
+    return np.concatenate(edges, axis=-1)
+
+
+def _grey(picture: "Image") -> Array:
+    if picture.mode.startswith(("I", "F")):  # converting these to bytes would clip them
+        picture = picture.convert("F")
+    elif picture.has_transparency_data:
+        picture = _on_paper(picture.convert("RGBA").convert("LA"))
+    else:
+        picture = picture.convert("L")
+    factor = -(-max(picture.size) // LONGEST_SIDE)
+    return np.nan_to_num(np.asarray(picture.reduce(factor), np.float64), posinf=0, neginf=0)
+
+
+def _on_paper(picture: "Image") -> "Image":
+    """Bare strokes get the paper that shows them best. A sheet with clear corners is filled out."""
+    from PIL import Image
+
+    grey, alpha = picture.split()
+    shades = np.cumsum(grey.histogram(alpha))
+    usual = int(np.searchsorted(shades, shades[-1] / 2))
+    one_colour = shades[min(usual + 32, 255)] - (shades[usual - 33] if usual > 32 else 0) > 0.98 * shades[-1]
+    bare = one_colour or 2 * shades[-1] < picture.width * picture.height
+    paper = (255 if usual < 128 else 0) if bare else usual
+    return Image.composite(grey, Image.new("L", picture.size, paper), alpha)
+
+
+def _inked(grey: Array) -> Array:
+    """The paper is what lies along the edges, and the ink is what differs most from it."""
+    ink = grey - np.median(_border(grey))
+    if -ink.min() > ink.max():
+        ink = -ink
+    if min(ink.shape) >= _SMALLEST_PHOTO and np.ptp(_border(ink)):
+        ink = _evenly_lit(ink)
+    scaled: Array = np.rint(ink.clip(0) * (255 / (ink.max() or 1))).astype(np.uint8)
+    return scaled
+
+
+def _evenly_lit(ink: Array) -> Array:
+    """A shadow is much broader than a stroke, and fainter than a solid shape."""
+    from scipy import ndimage
+
+    broad = ndimage.grey_opening(ink, max(ink.shape) // 5)
+    flat = ink - np.where(broad < 0.6 * ink.max(), broad, 0)
+    lit: Array = flat - np.median(_border(flat))
+    return lit

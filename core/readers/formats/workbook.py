@@ -1,0 +1,151 @@
+"""Spreadsheets: xlsx, xls and ods."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, time
+from typing import TYPE_CHECKING
+from xml.parsers import expat
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.progress import Cancelled, report
+from core.readers.formats.header import find_table
+from core.readers.grid import Grid, Record
+from core.readers.log import ReadLog
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_FILLED_CELL = re.compile(rb'c [^>]*?r="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
+
+
+def looks_like_workbook(head: bytes) -> bool:
+    zipped = head.startswith(b"PK") and (b"opendocument.spreadsheet" in head[:200] or b"xl/" in head[:4096])
+    return zipped or head.startswith(b"\xd0\xcf\x11\xe0")
+
+
+def read_workbook(data: bytes, log: ReadLog) -> Grid:
+    from python_calamine import CalamineWorkbook, PasswordError
+
+    log.format = "Workbook"
+    try:
+        if data.startswith(b"PK"):
+            _check_size(data)
+        sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), log)
+    except PasswordError:
+        raise InputError("It is locked with a password. Save a copy without one.") from None
+    except (InputError, Cancelled, KeyboardInterrupt):
+        raise
+    except BaseException:  # a panic in calamine is not an Exception
+        raise InputError("It is damaged, or is not a workbook.") from None
+    limits.check_table(sheet.height, sheet.width)
+    grid = find_table(_rows(sheet), log, "row")
+    grid.decimal = "."
+    return grid
+
+
+def _check_size(data: bytes) -> None:
+    """calamine lays out the whole rectangle round a sheet's cells, however few of them are filled."""
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        limits.PARSED_SIZE.check(sum(part.file_size for part in book.infolist()))
+        for name in book.namelist():
+            if name == "content.xml":
+                _check_ods(_chunks(book, name))
+            elif "worksheets/" in name and name.endswith(".xml"):
+                _check_xlsx(_chunks(book, name))
+
+
+def _chunks(book: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    with book.open(name) as part:
+        while chunk := part.read(2_000_000):
+            report("Opening")
+            yield chunk
+
+
+def _check_xlsx(chunks: Iterator[bytes]) -> None:
+    height = width = 0
+    for chunk in chunks:
+        cells = _FILLED_CELL.findall(chunk)
+        height = max(height, max((int(row) for _, row in cells), default=0))
+        width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+        limits.SHEET_CELLS.check(height * width, "One of its sheets")
+
+
+def _check_ods(chunks: Iterator[bytes]) -> None:
+    """A row or a cell may stand for many, and all the sheets are laid out at once."""
+    earlier = height = width = row = column = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal earlier, height, width, row, column
+        if tag == "table:table":
+            earlier, height, width, row = earlier + height * width, 0, 0, 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes or "table:formula" in attributes:
+                height, width = row, max(width, column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    for chunk in chunks:
+        parser.Parse(chunk)
+        limits.SHEET_CELLS.check(earlier + height * width)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = log.choices["sheet"] = tuple(sheet.name for sheet in sheets)
+    log.mark_adjustable("sheet")
+    if (name := log.options.sheet) is not None:
+        numbered = {str(number): own for number, own in enumerate(names, 1)}
+        found = (
+            name
+            if name in names
+            else ({own.casefold(): own for own in names} | numbered).get(name.casefold())
+        )
+        if found is None:
+            raise InputError(f"There is no sheet {quoted(name)}. The sheets are {listed(names, 12)}.")
+        chosen = book.get_sheet_by_name(found)
+    else:
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        loaded = [book.get_sheet_by_name(own) for own in visible or names]
+        # The first that is more than a cover note.
+        most = max(sheet.height * sheet.width for sheet in loaded)
+        chosen = next(
+            (sheet for sheet in loaded if sheet.width > 1 and 5 * sheet.height * sheet.width >= most),
+            loaded[0],
+        )
+        if others := [sheet.name for sheet in loaded if sheet.height and sheet is not chosen]:
+            log.warn(f"Only the sheet {quoted(chosen.name)} is read, and not {listed(others)}.")
+    log.decide("sheet", chosen.name)
+    return chosen
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[Record]:
+    if not sheet.height:
+        return
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if number % 1000 == 0:
+            report("Reading", number / (sheet.total_height + 1))
+        yield number, list(map(_cell, row))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)

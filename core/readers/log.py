@@ -1,0 +1,74 @@
+"""The record that the readers keep of their guesses, their warnings and the items that they skip."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.base.formatting import counted, quoted
+from core.base.frozen import replace
+from core.readers.options import Options
+from core.readers.results import PREVIEW_ROWS, Heading, Preview, Skipped, by_class
+
+
+@dataclass
+class ReadLog:
+    """The account that the readers keep as they go."""
+
+    options: Options
+    model_columns: tuple[str, ...] | None = None
+    """When reading for a trained model, the names of its columns."""
+    for_text: bool = False
+    """That model reads text."""
+    classes: tuple[str, ...] = ()
+    """That model's classes, if they are known."""
+    format: str = ""
+    in_force: dict[str, Any] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    written_counts: dict[str, int] = field(default_factory=dict)
+    columns: Sequence[Heading] = ()
+    rows: Sequence[Sequence[str]] = ()
+    lines: Sequence[int] = ()
+
+    def mark_adjustable(self, *names: str) -> None:
+        """Notes that these options bear on the file."""
+        for option in names:
+            self.in_force.setdefault(option, getattr(self.options, option))
+
+    def decide(self, option: str, value: object, words: str | None = None) -> None:
+        """Notes the value in force, which is a guess unless it was given."""
+        self.in_force[option] = value
+        if getattr(self.options, option) in (None, ()):
+            self.guesses[option] = words or str(value)
+
+    def warn(self, warning: str) -> None:
+        self.warnings.append(warning)
+
+    def skip(self, where: str, reason: str, label: str = "") -> None:
+        self.skipped.append(Skipped(where, reason, label))
+
+    def all_warnings(self) -> tuple[str, ...]:
+        reasons: dict[str, list[Skipped]] = {}
+        for item in self.skipped:
+            reasons.setdefault(item.reason, []).append(item)
+        return (*map(_summary, reasons.values()), *dict.fromkeys(self.warnings))
+
+    def preview(self) -> Preview:
+        return Preview(
+            self.format,
+            replace(self.options, **self.in_force),
+            frozenset(self.in_force),
+            self.choices,
+            tuple(self.columns),
+            tuple(map(tuple, self.rows[:PREVIEW_ROWS])),
+            tuple(self.lines[:PREVIEW_ROWS]),
+        )
+
+
+def _summary(alike: list[Skipped]) -> str:
+    where = alike[0].where + (f" and {len(alike) - 1:,} more" if alike[1:] else "")
+    classes = [f"{count:,} of {quoted(name)}" for name, count in by_class(alike).items() if name]
+    details = "; ".join(filter(None, (where, ", ".join(classes[:10]) + (", …" if classes[10:] else ""))))
+    return f"Skipped {counted(len(alike), 'item')}: {alike[0].reason} ({details})."

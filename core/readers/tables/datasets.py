@@ -1,0 +1,109 @@
+"""From a grid, or a collection of files, to a dataset of rows, texts or pictures."""
+
+from collections.abc import Sequence
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.data.dataset import Dataset
+from core.data.items import Items, Message, Table, Texts
+from core.readers.cells import Cells
+from core.readers.grid import Grid
+from core.readers.log import ReadLog
+from core.readers.options import Role
+from core.readers.results import PREVIEW_ROWS, Collection, Heading
+from core.readers.spelling import tidy
+from core.readers.tables import pixels
+from core.readers.tables.fields import Field, fields_of
+from core.readers.tables.labels import label_column, labelled
+from core.readers.tables.roles import choose_label, choose_roles, require_features
+
+
+def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
+    if len(grid.names) < 2:
+        raise InputError("It has only one column, but a label and something to learn from take two.")
+    fields = fields_of(grid, log)
+    log.mark_adjustable("merge")
+    picture = pixels.find_picture(grid, fields, log)
+    label = choose_label(grid, {n: f for n, f in fields.items() if f not in picture}, log)
+    others = [field for field in fields.values() if field is not label]
+    log.columns = [Heading(field.name, "label" if field is label else None) for field in fields.values()]
+    roles = pixels.roles(others, picture, log) if picture else choose_roles(others, log)
+    log.columns = [Heading(column, roles.get(column, "label")) for column in grid.names]
+    log.in_force["columns"] = roles
+    _check_label(label, log)
+    require_features(roles)
+
+    texts = tuple(column for column, role in roles.items() if role == "text" and not picture)
+    items: Items
+    if picture:
+        items = pixels.pictures(picture, log)
+    elif texts:
+        items = joined_texts([fields[column] for column in texts])
+    else:
+        items = _table(others, roles, log)
+    return labelled(name, items, label_column(label), grid.place, log, text_columns=texts)
+
+
+def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
+    shown = {"class": collection.labels, **collection.columns}
+    # Files come class by class, so the first few would all be alike.
+    rows = range(0, len(collection.labels), -(-len(collection.labels) // PREVIEW_ROWS))
+    log.columns = [Heading(column) for column in shown]
+    log.rows = [[cells[row][:300] for cells in shown.values()] for row in rows]
+    log.lines = [row + 1 for row in rows]
+    if not any(collection.labels):
+        raise InputError(
+            "Nothing gives its items a class. To train, open a folder that holds one folder per class. "
+            "To label it with a trained model, use Predict."
+        )
+    log.mark_adjustable("merge")
+    cells = Cells(collection.labels)
+    classes = Field(Grid(["class"], [cells], range(len(cells)), set()), "class", cells, log).as_categories()
+    places = next(iter(collection.columns.values()))
+    return labelled(
+        name, collection.items, classes, places.__getitem__, log, standard_test=collection.standard_test
+    )
+
+
+def joined_texts(fields: Sequence[Field]) -> Texts:
+    from core.features.text.counting import measure
+
+    rows = zip(*(field.cells for field in fields), strict=True)
+    return measure([Message("\n".join(filter(None, map(tidy, row)))) for row in rows])
+
+
+def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
+    columns = []
+    for field in fields:
+        if roles[field.name] == "number":
+            columns.append(field.as_numbers())
+            if field.may_be_id:
+                log.warn(f"{quoted(field.name)} looks like an ID. If it is one, ignore it.")
+        elif roles[field.name] == "category":
+            limits.CATEGORIES.check(field.distinct, f"The column {quoted(field.name)}")
+            columns.append(field.as_categories())
+            if field.name not in field.grid.roles and (word := field.word_among_numbers()):
+                log.warn(f"{quoted(field.name)} is read as categories, since it has {word}.")
+    # R writes every gap as NA, but among words it may as well be North America.
+    if any("NA" in field.sample for field in fields if roles[field.name] == "number") and (
+        worded := [column.name for column in columns if "NA" in (column.categories or ())]
+    ):
+        log.warn(f"“NA” is a gap among numbers, but a category of its own in {listed(worded)}.")
+    return Table(tuple(columns))
+
+
+def _check_label(label: Field, log: ReadLog) -> None:
+    if label.name in label.grid.categories:
+        return
+    if label.is_continuous:
+        problem = (
+            f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} "
+            "different values. A classifier predicts classes, not amounts, so choose another label"
+        )
+        declared = label.grid.roles.get(label.name) == "number" and log.options.label is None
+        if declared or label.distinct > limits.CLASSES.most:
+            raise InputError(f"{problem}.")
+        log.warn(f"{problem}, unless each value is a class.")
+    elif not label.is_numeric and label.distinct > 10 * limits.CLASSES.most:  # too many for merging to help
+        limits.CLASSES.check(label.distinct, f"The label {quoted(label.name)}")

@@ -1,0 +1,63 @@
+"""From the labels as written to a dataset's classes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from core.base import limits
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array, replace
+from core.data.dataset import Dataset, sorted_classes
+from core.data.items import Column, Items
+from core.readers.log import ReadLog
+from core.readers.numbers import is_gap
+from core.readers.tables.checks import flag
+from core.readers.tables.fields import Field
+
+
+def label_column(field: Field, known: tuple[str, ...] = ()) -> Column:
+    column = field.as_categories(known)
+    if field.is_numeric and not column.declared:  # among numbers, “NA” is no class
+        classes = tuple(name for name in column.categories or () if name in known or not is_gap(name))
+        return replace(column, values=column.coded(classes), categories=classes)
+    return column
+
+
+def labelled(
+    name: str, items: Items, labels: Column, place: Callable[[int], str], log: ReadLog, **details: Any
+) -> Dataset:
+    """The items that have a class. The rest are listed as skipped."""
+    log.mark_adjustable("rename")
+    written = log.choices["rename"] = labels.categories or ()
+    rename = log.options.rename
+    if unknown := set(rename) - set(written):
+        raise InputError(
+            f"There is no class {listed(sorted(unknown))}. The classes are {listed(written, 12)}."
+        )
+    renamed = [rename.get(label, label).strip() for label in written]
+    codes = np.nan_to_num(labels.values, nan=-1).astype(np.intp)
+    classes = sorted_classes(filter(None, (renamed[code] for code in np.unique(codes[codes >= 0]))))
+    limits.CLASSES.check(len(classes), f"The label {quoted(labels.name)}")
+    if unused := [label for label in renamed if label and label not in classes]:
+        log.warn(f"No item has the declared class {listed(unused)}.")
+    position = {label: i for i, label in enumerate(classes)}
+    final: Array = np.array([*(position.get(label, -1) for label in renamed), -1], np.int32)[codes]
+    for row in np.flatnonzero(final < 0).tolist():
+        if codes[row] < 0:
+            log.skip(place(row), "no label")
+        else:
+            log.skip(place(row), "its class is left out", written[codes[row]])
+    if len(classes) < 2:
+        found = f"only one class, {quoted(classes[0])}" if classes else "no values"
+        raise InputError(
+            f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes."
+        )
+    counts = np.bincount(codes[final >= 0], minlength=len(written)).tolist()
+    log.written_counts = dict(zip(written, counts, strict=True))
+    dataset = Dataset(name, items, final, classes, labels.name, **details)
+    if (final < 0).any():
+        dataset = dataset.take(np.flatnonzero(final >= 0))
+    flag(dataset, log)
+    return replace(dataset, warnings=log.all_warnings())
