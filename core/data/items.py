@@ -10,6 +10,8 @@ import numpy as np
 
 from core.base import sparse
 from core.base.frozen import Array, Frozen, Matrix, replace
+from core.data.tally import tally
+from core.data.tokenisers import FIRST, Tokeniser, tokens
 
 Kind = Literal["table", "text", "image"]
 
@@ -72,27 +74,34 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     sender: str = ""
     recipients: str = ""
 
+    @property
+    def text(self) -> str:
+        """The subject and the body, whose words count alike."""
+        return f"{self.subject}\n{self.body}" if self.subject else self.body
+
 
 class Texts(Frozen, tag="text"):
-    """Built by `core.features.measure.measure`, which counts each message once."""
+    """Messages with their word counts. `core.features.text.counting.measure` builds them."""
 
     kind: ClassVar[Kind] = "text"
     vocabulary: tuple[str, ...]
     counts: Matrix
     """CSR, int32: messages × vocabulary."""
     cues: Array
-    """float32: messages × cues, with NaN for those that `core.features.cues` can still find in the text."""
+    """float32: messages × cues, with NaN for those that can still be looked for in the text."""
     senders: tuple[str, ...]
     """A lower-case address, an anonymous number, or empty."""
     messages: tuple[Message | None, ...]
     """None where only the counts are kept."""
     mail: bool = False
+    tokeniser: Tokeniser = FIRST
+    """The tokeniser that made the counts. A file that names none was counted by the first."""
 
     def __len__(self) -> int:
         return len(self.messages)
 
     @cached_property
-    def memo(self) -> dict[str, Array]:
+    def memo(self) -> dict[Hashable, Any]:
         """What has since been found in these texts."""
         return {}
 
@@ -100,6 +109,34 @@ class Texts(Frozen, tag="text"):
         span = slice(*self.counts.indptr[row : row + 2])
         words = (self.vocabulary[word] for word in self.counts.indices[span])
         return dict(zip(words, self.counts.data[span].tolist(), strict=True))
+
+    def readable(self, row: int) -> Message:
+        """The message or, where only its counts are kept, its words, each as often as it occurs."""
+        return self.messages[row] or Message(" ".join(f"{word} " * n for word, n in self.bag(row).items()))
+
+    def recounted(self, tokeniser: Tokeniser) -> "Texts":
+        """The same messages as that tokeniser counts them."""
+        if tokeniser == self.tokeniser:
+            return self
+        if tokeniser not in self.memo:
+            # The tokenisers agree on ASCII, so only the other messages are read again.
+            beyond = self.counts @ np.array([not word.isascii() for word in self.vocabulary], np.int32)
+            rows = np.flatnonzero(
+                [not m.text.isascii() if m else n > 0 for m, n in zip(self.messages, beyond, strict=True)]
+            )
+            documents = (tokens(self.readable(row).text, tokeniser) for row in rows.tolist())
+            vocabulary, counts = tally(documents, len(rows))
+            marked = replace(self, tokeniser=tokeniser)
+            fresh = replace(marked.take(rows), vocabulary=vocabulary, counts=counts)
+            self.memo[tokeniser] = marked.overwritten(rows, fresh)
+        recounted: Texts = self.memo[tokeniser]
+        return recounted
+
+    def overwritten(self, rows: Array, other: "Texts") -> "Texts":
+        """The same texts, with the other's in place of these rows."""
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(rows))
+        return self.joined(other).take(order)
 
     def take(self, rows: Array) -> "Texts":
         return replace(
@@ -111,6 +148,8 @@ class Texts(Frozen, tag="text"):
         )
 
     def joined(self, other: "Texts") -> "Texts":
+        """These texts and then the other's, all counted by the tokeniser of these."""
+        other = other.recounted(self.tokeniser)
         position = {word: i for i, word in enumerate(self.vocabulary)}
         moved = np.array([position.setdefault(word, len(position)) for word in other.vocabulary], np.int32)
         blocks = [
@@ -130,7 +169,7 @@ class Texts(Frozen, tag="text"):
         )
 
     def identities(self) -> list[Hashable]:
-        """Equal for messages with the same words, which no model here can tell apart."""
+        """One key for each message. Messages with the same words, in any order, have equal keys."""
         words, counts, ends = self.counts.indices, self.counts.data, self.counts.indptr.tolist()
         return [(words[a:b].tobytes(), counts[a:b].tobytes()) for a, b in pairwise(ends)]
 
