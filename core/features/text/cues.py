@@ -62,7 +62,7 @@ def cue_values(items: Texts) -> Array:
     """Messages × cues. Looking for them takes half as long as counting words, so it waits until here."""
     if "cues" not in items.memo:
         items.memo["cues"] = _looked_for(items) if np.isnan(items.cues).any() else items.cues
-    return items.memo["cues"]
+    return np.asarray(items.memo["cues"])
 
 
 def _looked_for(items: Texts) -> Array:
