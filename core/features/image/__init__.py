@@ -1,1 +1,1 @@
-"""Features of a picture."""
+"""These modules turn a picture into features."""

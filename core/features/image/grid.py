@@ -1,4 +1,4 @@
-"""The feature groups that read the 16×16 grid cell by cell, and what all picture groups share."""
+"""These feature groups read the 16×16 grid cell by cell. All picture groups share their base class."""
 
 from typing import ClassVar, Self
 
@@ -22,7 +22,7 @@ _PIXELS = tuple(f"pixel at row {row + 1}, column {column + 1}" for row, column i
 
 
 class GridGroup(Group):
-    """Learns nothing from the training pictures: its fields are its settings."""
+    """A picture group learns nothing from the training pictures: its fields are its settings."""
 
     kind: ClassVar[Kind] = "image"
     settings: ClassVar[tuple[Setting, ...]] = (CENTRE,)

@@ -1,4 +1,4 @@
-"""One way from any picture to the 16×16 grid, for training data, canvas and files alike."""
+"""Brings any picture to the 16×16 grid, in one way for training data, the canvas and files."""
 
 from collections.abc import Callable, Iterator
 
@@ -31,7 +31,7 @@ _MAX_STRETCH = 2.0  # so that "-" and "1" stay lines
 
 
 def grids(images: Images, centre: bool) -> Array:
-    """Pictures × 16 × 16, float32 and read-only, from 0 for paper to 1 for ink."""
+    """Gives a read-only float32 array of pictures × 16 × 16, from 0 for paper to 1 for ink."""
     key = ("grids", centre)
     if key not in images.memo:
         images.memo[key] = _each(images, _centred if centre else _shrunk, (SIDE, SIDE))
@@ -40,7 +40,7 @@ def grids(images: Images, centre: bool) -> Array:
 
 
 def aspect_ratios(images: Images) -> Array:
-    """Width over height of the box round each picture's ink, as drawn; 0 for a blank picture."""
+    """Gives the width over the height of the box round each picture's ink as drawn, or 0 if it is blank."""
     if "aspect ratios" not in images.memo:
         images.memo["aspect ratios"] = _each(images, _aspect_ratio, ())
     result: Array = images.memo["aspect ratios"]
@@ -60,7 +60,7 @@ def _each(images: Images, step: Callable[[Array], Array], shape: tuple[int, ...]
 
 
 def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
-    """Small stacks of pictures of one size, with their rows."""
+    """Yields small stacks of pictures of one size, each with its rows in `images`."""
     sizes = images.shapes[:, 0].astype(np.int64) << 32 | images.shapes[:, 1]
     for size in np.unique(sizes):
         alike = np.flatnonzero(sizes == size)
@@ -74,7 +74,7 @@ def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
 
 
 def _shrunk(stack: Array) -> Array:
-    """Each picture as drawn, in the middle of a square sheet."""
+    """Scales each picture to the grid as it was drawn, in the middle of a square sheet."""
     _, height, width = stack.shape
     steps = np.linspace(-0.5, 0.5, SIDE + 1, dtype=np.float32) * max(height, width)
     down, across = _resampler(height / 2 + steps, height), _resampler(width / 2 + steps, width)
@@ -118,7 +118,7 @@ def _positions(size: int) -> Array:
 
 
 def _moments(profile: Array) -> tuple[Array, Array]:
-    """The mean and standard deviation of the ink along one axis."""
+    """Gives the mean and standard deviation of the ink's position along one axis."""
     positions = _positions(profile.shape[1])
     shares = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-6)
     mean = np.vecdot(shares, positions)
@@ -127,14 +127,14 @@ def _moments(profile: Array) -> tuple[Array, Array]:
 
 
 def _extent(profile: Array) -> tuple[Array, Array]:
-    """Where the ink starts and stops along one axis."""
+    """Finds where the ink starts and stops along one axis."""
     inked = profile > 0
     start, stop = inked.argmax(axis=1), profile.shape[1] - inked[:, ::-1].argmax(axis=1)
     return start.astype(np.float32), stop.astype(np.float32)
 
 
 def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
-    """The slope of the regression of the ink's x on its y."""
+    """Measures slant as the slope of the regression of the ink's x on its y."""
     _, height, width = ink.shape
     covariance = np.vecdot(ink @ (_positions(width) - width / 2), _positions(height) - middle[:, None])
     slant: Array = covariance / np.maximum(rows.sum(axis=1), 1e-6) / tall**2
@@ -142,7 +142,7 @@ def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
 
 
 def _sheared(ink: Array, shifts: Array) -> Array:
-    """Each row moved left by its shift, on a sheet wide enough to hold them all."""
+    """Moves each row of pixels left by its shift, on a sheet wide enough to hold them all."""
     count, height, width = ink.shape
     room = int(_MAX_SLANT * height) + 1  # the same in any batch, or rounding would depend on the others
     padded = np.zeros((count * height, width + 4 * room + 1), np.float32)
@@ -156,14 +156,14 @@ def _sheared(ink: Array, shifts: Array) -> Array:
 
 
 def _spread(own: Array, other: Array) -> Array:
-    """Half the length that is to fill the box along one axis."""
+    """Gives half the length that is to fill the box along one axis, from the ink's two deviations."""
     longer = np.maximum(own, other)
     half: Array = _REACH * longer / np.minimum((longer / own) ** _STRETCH, _MAX_STRETCH)
     return half
 
 
 def _cuts(profile: Array, centre: Array, half: Array) -> Array:
-    """Where the borders of the box's cells fall in the picture, along one axis.
+    """Finds where the borders of the box's cells fall in the picture, along one axis.
 
     They are evenly spaced round the centre of the ink. The outer cells widen to take in any ink beyond,
     such as the foot of a 7.
@@ -175,7 +175,7 @@ def _cuts(profile: Array, centre: Array, half: Array) -> Array:
 
 
 def _resampler(cuts: Array, size: int) -> Array:
-    """Cells × pixels: the weights that average the pixels between each cut and the next."""
+    """Gives the cells × pixels weights that average the pixels between each cut and the next."""
     covered = (cuts[..., None] - np.arange(size, dtype=np.float32)).clip(0, 1)
     weights: Array = np.diff(covered, axis=-2) / np.diff(cuts)[..., None]
     return weights

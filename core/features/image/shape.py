@@ -1,4 +1,4 @@
-"""A few measurements of a drawing as a whole."""
+"""Takes a few measurements of a drawing as a whole."""
 
 import numpy as np
 

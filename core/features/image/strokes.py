@@ -1,4 +1,4 @@
-"""Histograms of edge direction over a coarse grid of overlapping cells."""
+"""Makes histograms of edge direction over a coarse grid of overlapping cells."""
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class Strokes(GridGroup, tag="strokes"):
         return features
 
     def pixel_shares(self, item: Images) -> Array:
-        """By what each pixel's edge gave to the feature. The lack of an edge is the whole region's doing."""
+        """A pixel's share is what its edge gave to the feature. Without edges, the whole region shares it."""
         votes = (_edges(grids(item, self.centre)) * _POOL.T).astype(float)
         votes = np.where(votes.any(axis=2, keepdims=True), votes, _POOL.T).reshape(len(_NAMES), -1)
         shares: Array = votes / votes.sum(axis=1, keepdims=True)
@@ -45,14 +45,14 @@ class Strokes(GridGroup, tag="strokes"):
 
 
 def _histograms(stack: Array) -> Array:
-    """The square root keeps one strong edge from drowning the faint ones."""
+    """Pools the edges into cells. The square root keeps one strong edge from drowning the faint ones."""
     pooled = (_edges(stack) @ _POOL).transpose(1, 0, 2).reshape(len(stack), -1)
     histograms: Array = np.sqrt(pooled)
     return histograms
 
 
 def _edges(stack: Array) -> Array:
-    """Directions × grids × pixels: each Sobel gradient, as a sum of the two directions on either side of it.
+    """Splits each Sobel gradient between the two directions beside it, giving directions × grids × pixels.
 
     The part along one direction is √2 times the lesser of the projections on its two neighbours, if positive.
     """
@@ -63,7 +63,7 @@ def _edges(stack: Array) -> Array:
 
 
 def _pool(blur: float = 0.5, inset: float = 1.8) -> Array:
-    """Pixels × cells: bell-shaped weights, so that an edge fades from one cell into the next."""
+    """Gives bell-shaped pixels × cells weights, so that an edge fades from one cell into the next."""
     centres, spacing = np.linspace(inset, SIDE - inset, CELLS, retstep=True)
     distances = (np.arange(SIDE)[:, None] + 0.5 - centres) / (blur * spacing)
     weights = np.where(np.abs(distances) < 3, np.exp(-(distances**2) / 2), 0)
