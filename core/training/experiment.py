@@ -33,7 +33,7 @@ class Experiment(Frozen):
     recipe: Recipe
     """With every setting written out, so that no later change of a default can alter it."""
     classifier: Classifier
-    """At the playhead."""
+    """It holds the finished model, or the one at the step that the user chose."""
     note: str = ""
     looks: Looks = Looks()
     page: str = ""
@@ -42,6 +42,10 @@ class Experiment(Frozen):
     """The input on the Try page."""
     trained_on: tuple[int, ...] | None = None
     """Only in an exported model, whose dataset is empty: how many items of each class it learnt from."""
+    pending: Recipe | None = None
+    """The user's recipe, if it had no model when this was saved. The baseline then stands in for it."""
+    new_row: dict[int, str] = {}
+    """The cells typed so far, by column, of a new item that has no class yet."""
 
     @property
     def exported(self) -> bool:

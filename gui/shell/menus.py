@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -17,11 +16,9 @@ from gui.shell.help.manual import Manual
 from gui.shell.help.shortcuts import Shortcuts
 from gui.shell.starters import BLANKS, EXAMPLES
 from gui.shell.tab import PAGES, Tab
+from gui.shell.workspace import Workspace
 from gui.strip.transport import MOVES, SPEED_MOVES, Move
 from gui.widgets.labels import literal
-
-if TYPE_CHECKING:
-    from gui.shell.window import Window
 
 Keys = QKeySequence.StandardKey
 
@@ -40,7 +37,7 @@ def _show(dialog: QDialog) -> None:
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Workspace) -> None:
         self._window, self._lessons = window, window.lane()
         self.file, self.edit, self.view, self.train, self.lessons, self.help = (
             window.menuBar().addMenu(title)
@@ -56,10 +53,7 @@ class Menus:
         add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
         for move in (*MOVES.values(), *SPEED_MOVES):
             title = "Play or pause" if move is MOVES["play"] else move.title
-            add_action(self.train, title, self.on_tab(partial(self._move, move)), move.shortcut)
-
-    def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
-        return lambda: (tab := self._window.current) and run(tab)
+            add_action(self.train, title, self._window.on_tab(partial(self._move, move)), move.shortcut)
 
     @staticmethod
     def _move(move: Move, tab: Tab) -> None:
@@ -75,15 +69,19 @@ class Menus:
         for starter in EXAMPLES:
             add_action(self.new, starter.title, partial(self._window.start, starter))
         self.file.addSeparator()
-        add_action(self.file, "&Close tab", self.on_tab(self._window.close_tab), "Ctrl+W")
+        add_action(self.file, "&Close tab", self._window.on_tab(self._window.close_tab), "Ctrl+W")
         add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_edit(self) -> None:
         undo = add_action(
-            self.edit, "&Undo", self.on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
+            self.edit, "&Undo", self._window.on_tab(lambda tab: tab.controller.history.undo()), Keys.Undo
         )
         redo = add_action(
-            self.edit, "&Redo", self.on_tab(lambda tab: tab.controller.history.redo()), Keys.Redo, "Ctrl+Y"
+            self.edit,
+            "&Redo",
+            self._window.on_tab(lambda tab: tab.controller.history.redo()),
+            Keys.Redo,
+            "Ctrl+Y",
         )
 
         def describe(shown: bool) -> None:
@@ -96,11 +94,13 @@ class Menus:
         self.edit.aboutToShow.connect(partial(describe, True))
         self.edit.aboutToHide.connect(partial(describe, False))
         self.edit.addSeparator()
-        add_action(self.edit, "&Note", self.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
+        add_action(self.edit, "&Note", self._window.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
 
     def _fill_view(self) -> None:
         for place, page in enumerate(PAGES, 1):
-            add_action(self.view, page, self.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}")
+            add_action(
+                self.view, page, self._window.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}"
+            )
         self.view.addSeparator()
         themes = QActionGroup(self.view)
         for name in preferences.THEMES:
@@ -112,7 +112,7 @@ class Menus:
         self.view.addSeparator()
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
-        add_action(self.view, "Show or hide the &recipe", self.on_tab(Tab.toggle_recipe), "F9")
+        add_action(self.view, "Show or hide the &recipe", self._window.on_tab(Tab.toggle_recipe), "F9")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 
     def _fill_lessons(self) -> None:

@@ -1,11 +1,10 @@
 """One experiment: the recipe on the left, a page in the middle, the training strip below."""
 
 from importlib import import_module
-from pathlib import Path
 
 from PySide6.QtCore import Property, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
 from core.training.experiment import Experiment
 from gui.base import theme
@@ -17,6 +16,7 @@ from gui.state.controller import Controller
 from gui.strip import Strip
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Segments, button
+from gui.widgets.editable import EditableTable
 from gui.widgets.focus import order_as_laid_out
 from gui.widgets.layout import GAP, column, row, scrolling
 from gui.widgets.page import Page
@@ -39,11 +39,9 @@ class Tab(QWidget):
         super().__init__()
         self.setObjectName("tab")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.controller = Controller(source, self)
+        self.controller = Controller(source, title, self)
         self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), "Try")
-        self.title = title
-        self.path: Path | None = None
-        """Where Save writes."""
+        self.document = self.controller.document
         self.banner = Banner()
         self.banner.setParent(self)
         self.pages: dict[str, Page] = {}
@@ -92,6 +90,14 @@ class Tab(QWidget):
             self._stack.addWidget(self._areas[name])
         self.controller.page = name
         self._stack.setCurrentWidget(self._areas[name])
+
+    def finish_typing(self) -> None:
+        """Takes what is being typed in any cell or field, as Enter would, before a save or a close."""
+        for table in self.findChildren(EditableTable):
+            table.finish_typing()
+        for field in self.findChildren(QLineEdit):
+            if field.isVisible() and field.isModified():
+                field.editingFinished.emit()
 
     def toggle_note(self) -> None:
         self.note.setHidden(not self.note.isHidden())

@@ -77,11 +77,15 @@ class DataCard(RecipeCard):
     def refresh(self) -> None:
         controller, recipe = self.controller, self.controller.recipe
         dataset, split = controller.dataset, controller.split
-        own = controller.own.dataset if controller.own else None
-        self._choice.offer([*([] if own is None else [("", own.name)]), *BUILT_IN.items()], recipe.data)
+        choices = controller.choices
+        own = []
+        if choices.own and choices.dataset is not None:
+            own = [("", choices.dataset.name + (", edited" if recipe.data else ""))]
+        self._choice.offer([*own, *BUILT_IN.items()], "" if own else recipe.data)
         self._shares.setText("/".join(f"{share:g}" for share in recipe.split))
         self._seed.setText(str(recipe.seed))
-        self.form.show_settings(recipe.data_settings(), controller.settings)
+        # Another size or noise would generate new points in place of the edited ones.
+        self.form.show_settings(() if own else recipe.data_settings(), controller.settings)
         if dataset is None or not split:
             self._size.setText("Loading…")
             return
@@ -101,9 +105,6 @@ class DataCard(RecipeCard):
         self._parts.setText(f"{train:,} train · {validation:,} validation{tested}")
 
     def _choose(self, data: str) -> None:
-        if not data:
-            self.controller.return_to_own()
-            return
         recipe = self.controller.recipe
         fresh = Recipe(data=data, seed=recipe.seed)
         if BUILT_IN_KINDS[data] == self.controller.kind and not recipe.textbook:
@@ -112,7 +113,7 @@ class DataCard(RecipeCard):
             fresh = replace(
                 fresh, model=kept.model, features=kept.features, settings=kept.settings, split=kept.split
             )
-        self.controller.set_recipe(fresh, f"Load {BUILT_IN[data]}")
+        self.controller.set_recipe(fresh)
 
     def _resplit(self) -> None:
         if not (self._shares.isModified() or self._seed.isModified()):

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from core.data.dataset import Dataset
+from core.data.identity import fingerprints
 from core.data.items import Kind
 from core.data.split import Split, split
-from core.training.experiment import BUILT_IN_KINDS, built_in
+from core.training.experiment import BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe
 
 
@@ -17,11 +18,31 @@ class Choices:
     dataset: Dataset | None = None
     split: Split | None = None
     edited: bool = False
-    """The items are no longer just what the recipe would generate."""
+    """The items are no longer just those that the recipe would load or generate."""
+    opened: bool = False
+    """The items came from a saved file, so another seed splits them anew and does not generate others."""
+
+    @classmethod
+    def of(cls, saved: Experiment) -> "Choices":
+        recipe, dataset = saved.pending or saved.recipe, saved.dataset
+        generated = bool(recipe.data_settings()) and not saved.exported
+        edited = generated and _contents(dataset) != _contents(built_in(recipe))
+        return cls(recipe, dataset, saved.split, edited, opened=True)
 
     @property
     def kind(self) -> Kind:
         return BUILT_IN_KINDS[self.recipe.data] if self.dataset is None else self.dataset.kind
+
+    @property
+    def own(self) -> bool:
+        """The items are the user's, so the recipe could not bring them back."""
+        return self.edited or not self.recipe.data
+
+    @property
+    def data(self) -> tuple[Dataset, Split]:
+        """The dataset and its split, which `made` supplies."""
+        assert self.dataset is not None and self.split
+        return self.dataset, self.split
 
     def made(self) -> "Choices":
         dataset = built_in(self.recipe) if self.dataset is None else self.dataset
@@ -31,17 +52,21 @@ class Choices:
     def under(self, recipe: Recipe) -> "Choices":
         """Keeps the dataset and the split, unless the new recipe makes them differently."""
         old = self.recipe
-        generator = [setting.name for setting in recipe.data_settings()]
+        generator = [setting.name for setting in recipe.data_settings() if not self.edited]
         reshaped = any(recipe.settings.get(name) != old.settings.get(name) for name in generator)
         reseeded = recipe.seed != old.seed
-        if recipe.data != old.data or reshaped or (generator and reseeded and not self.edited):
+        if reshaped or (generator and reseeded and not self.opened):
             return Choices(recipe)
         resplit = reseeded or recipe.split != old.split
         return replace(self, recipe=recipe, split=None if resplit else self.split)
 
     def worth_watching(self, recipe: Recipe) -> bool:
         """Whether its run should play from the start. After a nudge to a slow one, the end matters more."""
-        if (recipe.data, recipe.model) != (self.recipe.data, self.recipe.model):
+        if recipe.model != self.recipe.model:
             return True
         same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})
         return not same_run and self.dataset is not None and self.dataset.noun != "point"
+
+
+def _contents(dataset: Dataset) -> object:
+    return fingerprints(dataset.items).tobytes(), dataset.labels.tobytes(), dataset.classes, dataset.layout

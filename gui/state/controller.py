@@ -16,13 +16,15 @@ from core.data.split import Split
 from core.editing.changes import appended, class_name
 from core.models import MODELS
 from core.training import starting
-from core.training.experiment import BUILT_IN_KINDS, Experiment, Looks
+from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, Looks
 from core.training.frame import Frame
 from core.training.preparation import prepare
 from core.training.recipe import Recipe
 from core.training.timeline import Snapshot
 from gui.base.problems import describe
+from gui.state.capture import Capture
 from gui.state.choices import Choices
+from gui.state.document import Document
 from gui.state.history import History
 from gui.state.lanes import Lane, Lanes
 from gui.state.legend import Legend
@@ -40,25 +42,28 @@ class Pin:
 
 class Controller(QObject):
     choices_changed = Signal()
-    """The recipe, the dataset or the split."""
+    """The recipe, the dataset or the split has changed."""
     frame_changed = Signal()
     probe_changed = Signal()
     probe_loaded = Signal()
     """The probe was set from outside the Try page, which should now show it."""
     record_changed = Signal()
-    """The looks, the pins, the note, or whether there is unsaved work."""
+    """The looks at the test part, or the pins, have changed."""
     activity_changed = Signal()
     page_requested = Signal(str)
+    tab_requested = Signal(object, str)
+    """These choices should open in a new tab, under this title."""
     told = Signal(str, str)
-    """A message for the tab's banner, or none to take it down, and a level: info, warning or error."""
+    """It carries a message for the tab's banner, or none to take it down, and info, warning or error."""
 
-    def __init__(self, source: Choices | Experiment, parent: QObject) -> None:
+    def __init__(self, source: Choices | Experiment, title: str, parent: QObject) -> None:
         super().__init__(parent)
         self.lanes = Lanes(self.complain, self.activity_changed.emit)
         self._loading = self.lane(self)
         self._looks: dict[str, Looks] = {}
         self._saved = source if isinstance(source, Experiment) else None
-        self.history, self.legend = History(self), Legend()
+        self.document, self.history, self.legend = Document(title, self), History(self), Legend()
+        self.document.changed.connect(self._protect_file)
         self.player = Player(self, partial(self.lane, self))
         self.player.frame_changed.connect(self.frame_changed)
         self.player.frame_changed.connect(self._warn)
@@ -66,29 +71,31 @@ class Controller(QObject):
         self.player.changed.connect(self.activity_changed)
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
-        """The one item being tried."""
+        """This is the one item being tried."""
         self.note, self.page = "", ""
+        self.new_row: dict[int, str] = {}
+        """It holds the cells typed for a new item, until that has a class."""
         self.pins: tuple[Pin, ...] = ()
-        self._has_file = False
         self._opened: Split | None = None
-        self.revision = self.saved_revision = 0
-        """Counts the changes that the user would be sorry to lose."""
         if isinstance(source, Experiment):
-            self.probe, self.note, self.page = source.probe, source.note, source.page
+            self.probe, self.note, self.page, self.new_row = (
+                source.probe,
+                source.note,
+                source.page,
+                source.new_row,
+            )
             self._looks[source.dataset.name] = source.looks
-            source = Choices(source.recipe, source.dataset, source.split, edited=True)
+            source = Choices.of(source)
         self._choices = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
-        self.own = None if source.recipe.data else self._choices
-        """The user's own data as it last stood, which stays on offer while a bundled set is tried."""
-        self.started = False
+        self.started = self._cancelled = False
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
 
     def start(self) -> None:
         """Loads and trains, the first time that it is called."""
         if not self.started:
             self.started = True
-            if self._saved:
+            if self._saved and not self._saved.pending:
                 self.player.start(partial(starting.from_saved, self._saved), play=False)
             else:
                 self._adopt(self._choices, watch=True)
@@ -96,6 +103,10 @@ class Controller(QObject):
     def close(self) -> None:
         self.lanes.close()
         self.player.hold()
+
+    @property
+    def choices(self) -> Choices:
+        return self._choices
 
     @property
     def recipe(self) -> Recipe:
@@ -107,7 +118,7 @@ class Controller(QObject):
 
     @property
     def dataset(self) -> Dataset | None:
-        """None, like `split`, while either is being made."""
+        """It is None, like `split`, while either is being made."""
         return self._choices.dataset if self._choices.split else None
 
     @property
@@ -116,7 +127,7 @@ class Controller(QObject):
 
     @property
     def settings(self) -> dict[str, Value]:
-        """The value of every setting."""
+        """Gives the value of every setting, whether chosen or by default."""
         return self.recipe.resolved(self.kind, self.split.sizes()[0] if self.split else 0)
 
     @property
@@ -134,18 +145,23 @@ class Controller(QObject):
         """These very test items have been looked at. An edit or a new split seals them again."""
         return self._opened is not None and self._opened is self.split
 
-    @property
-    def modified(self) -> bool:
-        return self.revision != self.saved_revision
+    def capture(self) -> Capture:
+        """Gives the tab as it is now, with the finished model unless the user put the playhead elsewhere."""
+        ready, step = self.exported, 0 if self._cancelled else self.player.chosen_step
+        if not ready and (frame := self.player.chosen_frame()):
+            ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
+        elif self._saved and not self._saved.pending and not self.frame:
+            ready, step = self._saved, None  # the file's own model stands until its frame arrives
+        record = {name: getattr(self, name) for name in ("note", "looks", "page", "probe", "new_row")}
+        return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
 
     def experiment(self) -> Experiment | None:
-        """What Save writes; None while no model stands for the present recipe."""
+        """Gives the experiment with the model on screen, or None while that is not the present recipe's."""
         if not self.frame or self.player.stale:
-            return self._saved if not self.started else None
-        made = self.exported or frozen.replace(
+            return None
+        return self.exported or frozen.replace(
             Experiment.of(self.frame.setup, self.frame.model), classifier=self.frame.classifier
         )
-        return frozen.replace(made, note=self.note, looks=self.looks, page=self.page, probe=self.probe)
 
     def set_recipe(self, recipe: Recipe, label: str = "Change the recipe", gesture: Hashable = None) -> None:
         try:
@@ -155,13 +171,20 @@ class Controller(QObject):
             self.complain(error)
             self.choices_changed.emit()  # so that the form goes back to what is in force
             return
-        if recipe != self.recipe:
+        if recipe.data != self.recipe.data:
+            self._load(recipe)
+        elif recipe != self.recipe:
             watch = self.player.playing or self._choices.worth_watching(recipe)
             self._change(self._choices.under(recipe), label, gesture, watch)
 
-    def return_to_own(self) -> None:
-        if self.own:
-            self._change(self.own, "Return to my data", None, watch=True)
+    def _load(self, recipe: Recipe) -> None:
+        """Loads the recipe's bundled set. It gets a new tab, if this one holds the user's data or a file."""
+        choices, title = Choices(recipe), BUILT_IN[recipe.data]
+        if self._choices.own or self.document.stored:
+            self.choices_changed.emit()  # so that the Dataset box goes back to this tab's data
+            self.tab_requested.emit(choices, title)
+        else:
+            self._change(choices, f"Load {title}", None, watch=True)
 
     def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
@@ -195,21 +218,22 @@ class Controller(QObject):
         old, new = (None if each.dataset is None else each.dataset.items for each in (before, choices))
         size = old.pixels.nbytes if isinstance(old, Images) and old is not new else 0
         undo, redo = partial(self._replace, before), partial(self._replace, choices)
-        self.history.record(label, undo, redo, gesture, size)
+        self.history.record(label, undo, redo, gesture, size, choices.recipe.data != before.recipe.data)
 
     def _replace(self, choices: Choices, watch: bool = False, patient: bool = False) -> None:
         # Trying recipes on a bundled set is play; the user's own data, edits and tables are work.
         if (
-            self._has_file
-            or choices.edited
-            or self._choices.edited
-            or not choices.recipe.data
+            self.document.modified
+            or self.document.stored
+            or choices.own
+            or self._choices.own
             or choices.recipe.hand_set
         ):
-            self.touch()
+            self.document.touch()
         if (choices.recipe.data, choices.kind) != (self.recipe.data, self.kind):
             self.player.clear()
             self.legend.learn(())
+            self.new_row = {}
             if choices.kind != self.kind or choices.kind == "table":
                 self.set_probe(None)
         self.tell("")
@@ -218,7 +242,7 @@ class Controller(QObject):
     def _adopt(self, choices: Choices, watch: bool, patient: bool = False) -> None:
         self._opened = self._opened if choices.dataset is self._choices.dataset else None
         self._choices, self.started, dataset, split = choices, True, choices.dataset, choices.split
-        self.own = self.own if choices.recipe.data else choices
+        self._saved, self._cancelled = None, False
         if dataset is None or not split:
             self.player.hold()
             self._loading.ask(choices.made, partial(self._adopt, watch=watch), self._not_loaded)
@@ -246,7 +270,7 @@ class Controller(QObject):
         self.complain(error)
 
     def retrain(self) -> None:
-        """After a cancelled run."""
+        """Starts a run that was cancelled again."""
         self.tell("")
         self._adopt(self._choices, watch=True)
 
@@ -266,10 +290,8 @@ class Controller(QObject):
             self._opened = self.split
             first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
             self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
-            if self._has_file or self.modified or not self.recipe.data:
-                self.touch()
-            else:
-                self.record_changed.emit()
+            self.document.touch()
+            self.record_changed.emit()
 
     def pin(self) -> None:
         """Keeps the present run's curves behind those of the next."""
@@ -284,19 +306,20 @@ class Controller(QObject):
     def set_note(self, note: str) -> None:
         if note != self.note:
             self.note = note
-            self.touch()
+            self.document.touch()
 
-    def touch(self) -> None:
-        """There is now something unsaved."""
-        self.revision += 1
-        self.record_changed.emit()
+    def set_new_row(self, cells: dict[int, str]) -> None:
+        cells = {column: text for column, text in cells.items() if text}
+        if cells != self.new_row:
+            self.new_row = cells
+            self.document.touch()
 
-    def mark_saved(self, revision: int) -> None:
-        self.saved_revision, self._has_file = revision, True
-        self.record_changed.emit()
+    def _protect_file(self) -> None:
+        if self.document.stored:
+            self.history.stay_with_data()
 
     def lane(self, owner: QObject) -> Lane:
-        """Its work counts towards `busy`, its progress shows in the tab, and its errors in the banner."""
+        """Gives a lane whose work counts towards `busy`, and whose progress and errors show in the tab."""
         return self.lanes.add(owner)
 
     @property
@@ -307,6 +330,7 @@ class Controller(QObject):
         """Stops whatever is taking long."""
         if self.player.stale:
             self._loading.cancel()
+            self._cancelled = True
             self.player.clear()
             self.tell("Training was cancelled. Press Play to start it again.")
         self.player.pause()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 DEPTH = 100
 MEMORY_BUDGET = 300_000_000
-"""Bytes kept only for undo. Past it the oldest steps are forgotten, though never the latest."""
+"""Past this many bytes kept only for undo, the oldest steps are forgotten, though never the latest."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Action:
     redo: Callable[[], None]
     gesture: Hashable | None
     size: int = 0
+    swaps_data: bool = False
+    """It put one bundled set in another's place."""
 
 
 class History(QObject):
@@ -34,16 +36,25 @@ class History(QObject):
         redo: Callable[[], None],
         gesture: Hashable | None = None,
         size: int = 0,
+        swaps_data: bool = False,
     ) -> None:
-        """Something that has just been done. Successive actions of one gesture are undone together."""
+        """Records what has just been done. Successive actions of one gesture are undone together."""
         if gesture is not None and self.done and self.done[-1].gesture == gesture:
             self.done[-1] = replace(self.done[-1], redo=redo)
         else:
-            self.done = [*self.done[1 - DEPTH :], Action(label, undo, redo, gesture, size)]
+            self.done = [*self.done[1 - DEPTH :], Action(label, undo, redo, gesture, size, swaps_data)]
             while len(self.done) > 1 and sum(action.size for action in self.done) > MEMORY_BUDGET:
                 del self.done[0]
         self.undone.clear()
         self.changed.emit()
+
+    def stay_with_data(self) -> None:
+        """Forgets the steps that lead to other data, which must not take the place of what is in a file."""
+        for stack in (self.done, self.undone):
+            swaps = [place for place, action in enumerate(stack) if action.swaps_data]
+            if swaps:
+                del stack[: swaps[-1] + 1]
+                self.changed.emit()
 
     def undo(self) -> None:
         if self.done:

@@ -16,17 +16,17 @@ from gui.state.lanes import Lane
 AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
 _LONG_SLICE = 0.12
-"""For a run that is flat out with no boundary to animate: showing a frame costs as much as a short slice."""
+"""A flat-out run with no boundary to animate takes these, since showing a frame costs a short slice."""
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
 _QUICK_REPLAY = 1.5
 _REDRAW_PAUSE = 120
-"""Milliseconds in which the page draws a finished model, before its curves are rebuilt behind it."""
+"""The page has this many milliseconds to draw a finished model, before its curves are rebuilt behind it."""
 
 
 class Player(QObject):
     frame_changed = Signal()
     changed = Signal()
-    """Anything else that the training strip shows."""
+    """Anything else that the training strip shows has changed."""
     failed = Signal(object)
 
     def __init__(self, parent: QObject, lane: Callable[[], Lane]) -> None:
@@ -36,11 +36,13 @@ class Player(QObject):
         self.stale = False
         """The frame is from before the latest change, and its successor is being trained."""
         self.figures: Snapshot | None = None
-        """At the playhead once it rests; until then, at the last snapshot before it."""
+        """They are the playhead's once it rests, and until then those of the last snapshot before it."""
         self.diagnosis = ""
         self.playing = False
         self.speed = AUTO
-        """Steps a second."""
+        """It is given in steps a second."""
+        self._parked = False
+        """The user, or a saved file, put the playhead where it is."""
         self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
         self._goal: int | None = None
         self._position, self._clock, self._generation = 0.0, 0.0, 0
@@ -51,7 +53,7 @@ class Player(QObject):
 
     @property
     def step(self) -> int:
-        """Where the playhead is, or is going."""
+        """The step at which the playhead is, or to which it is going."""
         return self._goal if self._goal is not None else self.frame.step if self.frame else 0
 
     @property
@@ -59,8 +61,28 @@ class Player(QObject):
         return not self.timeline or self.step >= self.timeline.last_step
 
     @property
+    def chosen_step(self) -> int | None:
+        """The step short of the end at which the user put the playhead, if they did."""
+        finished = self.frame and self.frame.step == self.step and self.frame.model.finished
+        return self.step if self._parked and not (self.stale or self.at_end or finished) else None
+
+    def chosen_frame(self) -> Frame | None:
+        """The frame of the chosen step, or else of the finished model, if it is trained already."""
+        frame, timeline = self.frame, self.timeline
+        if self.stale or not frame or not timeline:
+            return None if self.stale else frame
+        wanted = self.chosen_step
+        if frame.step == wanted or (
+            wanted is None and (frame.model.finished or frame.step >= timeline.last_step)
+        ):
+            return frame
+        if wanted is None and timeline.complete:
+            return Frame(timeline.setup, timeline.setup.classifier(timeline.latest))
+        return None
+
+    @property
     def busy(self) -> bool:
-        """Even between requests."""
+        """A run that plays is busy even between two requests to its lane."""
         return self.playing or self._redraw_pause.isActive()
 
     def hold(self) -> None:
@@ -78,6 +100,7 @@ class Player(QObject):
     def start(self, opening: Callable[[], Opening], play: bool, patient: bool = False) -> None:
         self.stale, self._goal = True, None
         self._generation += 1
+        self._parked = not play
         self._training.ask(
             opening, partial(self._opened, self._generation, play), self._fail, patient=patient
         )
@@ -87,13 +110,13 @@ class Player(QObject):
         if self.timeline and not self.stale:
             if self.at_end:
                 self._goal = 0
-            self._position, self._clock = self.step, time.monotonic()
+            self._position, self._clock, self._parked = self.step, time.monotonic(), False
             self._set_playing(True)
             self._pump()
 
     def pause(self) -> None:
         if not self.stale:
-            self._goal = None
+            self._goal, self._parked = None, True
             self._training.cancel()
             self._set_playing(False)
             self._pump()
@@ -102,7 +125,7 @@ class Player(QObject):
         if self.timeline and not self.stale:
             if self.playing:
                 self._training.cancel()
-            self._goal = min(max(step, 0), self.timeline.last_step)
+            self._goal, self._parked = min(max(step, 0), self.timeline.last_step), True
             self._set_playing(False)
             self._pump()
 
@@ -178,7 +201,7 @@ class Player(QObject):
                 self._position, self._clock = step, now
                 return timeline.last_step
             rate = timeline.latest.step / _QUICK_REPLAY
-        # Time that training could not keep up with is not owed.
+        # If training falls behind the clock, playback slows down, and does not leap ahead later to catch up.
         self._position = min(self._position + rate * (now - self._clock), step + 1 + rate / 4)
         self._clock = now
         return int(self._position) if self._position >= step + 1 else None

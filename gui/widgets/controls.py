@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QSlider,
     QWidget,
 )
 
@@ -20,7 +22,7 @@ from gui.widgets.layout import row
 def button(
     text: str, action: Callable[[], object] | None = None, tip: str = "", role: str = ""
 ) -> QPushButton:
-    """Roles: primary, flat."""
+    """The role is primary, flat or empty."""
     made = QPushButton(literal(text), autoDefault=False)
     made.setProperty("role", role)
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -74,6 +76,22 @@ class Choice(QComboBox):
     def _moved(self) -> None:
         if not self._filling:
             self.chosen.emit(self.key())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change what passes under the pointer
+
+
+class Slider(QSlider):
+    """The wheel moves it only while it has the focus, so that scrolling past it changes nothing."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class Segments(QWidget):

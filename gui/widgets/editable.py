@@ -105,6 +105,12 @@ class EditableTable(Table):
         block = ([text(i, j) for j in columns] for i in rows)
         self._lane.ask(lambda: csv_text(block, "\t"), QApplication.clipboard().setText)
 
+    def finish_typing(self) -> None:
+        """Takes the text of a cell that is being edited, and stays on that cell."""
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, Hint.NoHint)
+
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         """The owner hears only now, because its answer may reset the model under an open editor."""
         row, column = self.currentIndex().row(), self.currentIndex().column()

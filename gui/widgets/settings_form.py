@@ -3,21 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.base.settings import Setting, Settings, Value
 from gui.base import theme
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, Slider
 from gui.widgets.labels import Elided, literal, name
 from gui.widgets.layout import column, empty, row
 
 _TITLES = {"lbfgs": "L-BFGS"}
-
-
-class Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the sidebar must not change what passes under the pointer
 
 
 class Field(QWidget):
@@ -29,7 +23,7 @@ class Field(QWidget):
         super().__init__()
         self.setting = setting
         self._control: QCheckBox | Choice | QLineEdit
-        self._slider = Slider(Qt.Orientation.Horizontal, self)
+        self._slider = Slider(self)
         self._slider.setMaximum(len(setting.stops) - 1)
         self._slider.setPageStep(1)
         self._slider.setVisible(bool(setting.stops))

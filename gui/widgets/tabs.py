@@ -1,6 +1,6 @@
 """A row of tabs that does not repaint everything whenever a label inside it changes."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QTabWidget
 
 
@@ -8,6 +8,14 @@ class Tabs(QTabWidget):
     """Each change of text sends a layout request up to here, which QTabWidget answers by repainting all."""
 
     _sizes: object = None
+
+    def __init__(self) -> None:
+        super().__init__(movable=True, tabsClosable=True)
+        self.tabBar().installEventFilter(self)
+
+    def eventFilter(self, bar: QObject, event: QEvent) -> bool:
+        """A stray turn of the wheel would bring up another tab, which the next Ctrl+W would close."""
+        return event.type() == QEvent.Type.Wheel
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -71,13 +71,15 @@ def test_another_kind_of_data_gets_its_own_pages(user):
     assert user.find("Example")
 
 
-def test_the_user_s_own_data_stays_on_offer_beside_the_bundled_sets(user):
+def test_a_bundled_set_opens_beside_the_user_s_own_data(user):
     own = small_texts()
     user.open(own, model="perceptron")
+    first = user.tab
     user.choose("dataset", "Iris flowers")
-    user.choose("dataset", own.name)
-    assert user.controller.frame.setup.dataset is own
-    assert user.find("model").currentText() == "Perceptron"
+    assert (user.window.tabs[0], user.controller.dataset.name) == (first, "Iris flowers")
+    user.window.experiments.setCurrentWidget(first)
+    assert user.controller.dataset.items is own.items
+    assert (user.find("dataset").currentText(), user.find("model").currentText()) == (own.name, "Perceptron")
 
 
 def test_two_hundred_rapid_changes_leave_exactly_the_last_one_s_result(user):

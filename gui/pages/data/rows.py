@@ -24,8 +24,6 @@ _BELLS = "To count a number’s values instead of fitting a bell curve, choose C
 class RowsPanel(ItemsPanel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._draft: dict[int, str] = {}
-        """The new item's cells, until it has a class."""
         self._headers: list[str] = []
         self.table.verticalHeader().show()
         self.table.typed.connect(self._type)
@@ -41,12 +39,12 @@ class RowsPanel(ItemsPanel):
         return self.rows[max(rows.start, 0) : max(rows.stop, 0)]
 
     def list_items(self, dataset: Dataset, split: Split) -> None:
-        if (headers := typed.headers(dataset)) != self._headers:
-            self._draft = {
-                j: text for j, text in self._draft.items() if j < len(self._headers) - 1 < len(headers)
-            }
-            self._headers = headers
-        sheet, table = ItemCells(dataset, split, self.rows, self._draft, self.controller.legend), self.table
+        headers, draft = typed.headers(dataset), self.controller.new_row
+        if self._headers and headers != self._headers:
+            draft = {j: text for j, text in draft.items() if j < len(self._headers) - 1 < len(headers)}
+            self.controller.set_new_row(draft)
+        self._headers = headers
+        sheet, table = ItemCells(dataset, split, self.rows, draft, self.controller.legend), self.table
         here = table.currentIndex().row(), table.currentIndex().column()
         scrolled, texts = table.verticalScrollBar().value(), dataset.kind == "text"
         table.cells.source = sheet.source
@@ -81,13 +79,13 @@ class RowsPanel(ItemsPanel):
                 "Edit a cell", partial(typed.written, rows=self.rows[i : i + 1], left=j, block=[[text]])
             )
             return
-        draft = self._draft | {j: text}
+        draft = self.controller.new_row | {j: text}
         cells = [draft.get(column, "") for column in range(len(self._headers))]
         if cells[-1].strip():
-            self._draft = {}
+            self.controller.set_new_row({})
             if self.change("Add an item", partial(typed.written, rows=self.rows[:0], left=0, block=[cells])):
                 return
-        self._draft = draft
+        self.controller.set_new_row(draft)
         self.refresh(anew=True)
 
     def _paste(self, i: int, j: int, text: str) -> None:
@@ -104,7 +102,9 @@ class RowsPanel(ItemsPanel):
         """Whole rows go; otherwise the cells are emptied, but a class stays."""
         (rows, columns), selected = self.table.block(), self.selected()
         if len(self.rows) in rows:
-            self._draft = {j: text for j, text in self._draft.items() if j not in columns}
+            self.controller.set_new_row(
+                {j: text for j, text in self.controller.new_row.items() if j not in columns}
+            )
             self.refresh(anew=True)
         if columns.start == 0 and columns.stop >= len(self._headers):
             self.remove()

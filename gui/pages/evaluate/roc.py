@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.base.formatting import number, percent, probability
 from core.base.frozen import Array
@@ -14,7 +14,7 @@ from core.evaluation.scoring import Evaluation
 from core.training.recipe import CUTOFF
 from gui.base import theme
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, button
+from gui.widgets.controls import Choice, Slider, button
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.plot import Plot, pen
@@ -80,7 +80,7 @@ class Curves(QWidget):
         self.positive = Choice(
             "Positive class", "The class that the curves try to find among the others.", 13
         )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setInvertedAppearance(True)  # later points have lower thresholds
         self.slider.setInvertedControls(True)
         name(self.slider, "Decision threshold", "A higher threshold calls fewer items positive.")

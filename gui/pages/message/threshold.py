@@ -4,13 +4,12 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import number, percent
 from core.evaluation.threshold import Costs
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import Slider, button
 from gui.widgets.labels import Elided, ink, label, name
 from gui.widgets.layout import Card, column, row
 from gui.widgets.page import Page
@@ -27,7 +26,7 @@ class ThresholdView(Page):
         for item in (self._line, *self._curves):
             self.plot.addItem(item)
         self.lines = [Elided(), Elided()]
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
         self.slider.setObjectName("threshold")
         self.slider.setPageStep(1)
         name(self.slider, "Decision threshold", "How far the second class must lead to be the verdict.")

@@ -3,44 +3,42 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout, QMenu
+from PySide6.QtWidgets import QMenu
 
 from core.readers import Correctable
+from core.training.experiment import Experiment
 from gui.shell.files import recent
-from gui.shell.files.closing import Doorkeeper
+from gui.shell.files.closing import CloseGuard
 from gui.shell.files.jobs import Jobs
 from gui.shell.files.opening import Opener
 from gui.shell.files.recovery import Recovery
-from gui.shell.files.saving import Saver, trained
+from gui.shell.files.saving import Saver
 from gui.shell.menus import add_action
 from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
 from gui.widgets.dialogs import choose_file, choose_folder
-
-if TYPE_CHECKING:
-    from gui.shell.window import Window
 
 
 class FileActions(QObject):
-    def __init__(self, window: "Window", notices: QBoxLayout) -> None:
+    def __init__(self, window: Workspace, menu: QMenu) -> None:
         super().__init__(window)
         self._window, self.jobs = window, Jobs()
         self._opener, self._saver = Opener(window, self.jobs), Saver(window, self.jobs)
         self.recovery = Recovery(window, self.jobs)
         self._for_tabs: list[QAction] = []
-        notices.addWidget(self.recovery)
-        notices.addWidget(self.jobs)
-        window.may_close = Doorkeeper(window, self.jobs, self._saver).may_close
+        window.notices.addWidget(self.recovery)
+        window.notices.addWidget(self.jobs)
+        window.may_close = CloseGuard(window, self.jobs, self._saver).may_close
         window.closed.connect(self.jobs.stop)
         window.experiments.currentChanged.connect(self._enable)
-        self._fill(window.menus.file)
+        self._fill(menu)
         self.recovery.offer()
 
     def open(self, path: str | Path) -> None:
-        """A saved file, a data file or folder, or a bundled set's name."""
+        """Opens a saved file, a data file or folder, or the bundled set of that name."""
         self._opener.open(path)
 
     def _fill(self, menu: QMenu) -> None:
@@ -60,24 +58,27 @@ class FileActions(QObject):
         menu.addActions(closing)  # adding them again moves them to the end
 
     def _add(self, menu: QMenu, text: str, run: Callable[[Tab], object], *shortcuts: str) -> None:
-        self._for_tabs.append(add_action(menu, text, self._window.menus.on_tab(run), *shortcuts))
+        self._for_tabs.append(add_action(menu, text, self._window.on_tab(run), *shortcuts))
 
     def _enable(self) -> None:
         for action in self._for_tabs:
             action.setEnabled(self._window.current is not None)
 
-    def _predict(self, choose: Callable[["Window", str], Path | None], tab: Tab) -> None:
+    def _predict(self, choose: Callable[[Workspace, str], Path | None], tab: Tab) -> None:
         from gui.shell.files.predicting import Labelled, VerdictsDialog, labelled
 
-        if not (experiment := trained(tab)) or not (source := choose(self._window, "Choose what to label")):
+        if not (source := choose(self._window, "Choose what to label")):
             return
 
-        def show(found: Labelled | Correctable) -> None:
-            if tab in self._window.tabs:
-                self._window.experiments.setCurrentWidget(tab)
-                dialog = VerdictsDialog(tab, experiment, source, self._saver)
-                dialog.show_outcome(found)
-                dialog.open()
+        def label(experiment: Experiment, step_note: str) -> None:
+            def show(found: Labelled | Correctable) -> None:
+                if tab in self._window.tabs:
+                    self._window.experiments.setCurrentWidget(tab)
+                    dialog = VerdictsDialog(tab, experiment, source, self._saver, step_note)
+                    dialog.show_outcome(found)
+                    dialog.open()
 
-        work, failed = partial(labelled, experiment, source), partial(self._saver.complain, tab)
-        self.jobs.run(("predict", tab, source), source.name, work, show, failed)
+            work, failed = partial(labelled, experiment, source), partial(self._saver.complain, tab)
+            self.jobs.run(("predict", tab, source), source.name, work, show, failed)
+
+        self._saver.with_model(tab, label)

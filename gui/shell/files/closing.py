@@ -1,26 +1,23 @@
-"""Before a tab or the window closes: asking about unsaved work, and letting files finish."""
+"""Before a tab or the window closes, this asks about unsaved work and lets files finish."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
 from gui.shell.files.jobs import Jobs
-from gui.shell.files.saving import Saver
+from gui.shell.files.saving import Saver, conflict_note
 from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
 from gui.widgets.dialogs import Question
-
-if TYPE_CHECKING:
-    from gui.shell.window import Window
 
 Close = Callable[[], object]
 
 
-class Doorkeeper(QObject):
+class CloseGuard(QObject):
     """It refuses a close that needs an answer, and makes the close again once every answer is in."""
 
-    def __init__(self, window: "Window", jobs: Jobs, saver: Saver) -> None:
+    def __init__(self, window: Workspace, jobs: Jobs, saver: Saver) -> None:
         super().__init__(window)
         self._window, self._jobs, self._saver = window, jobs, saver
         self._given_up: list[Tab] = []
@@ -32,7 +29,10 @@ class Doorkeeper(QObject):
         if self._jobs.writing:
             self._postponed = again
             return False
-        unsaved = [tab for tab in tabs if tab.controller.modified and tab not in self._given_up]
+        for tab in tabs:
+            tab.finish_typing()
+            tab.document.check_disk()
+        unsaved = [tab for tab in tabs if tab.document.modified and tab not in self._given_up]
         if unsaved and not any(question.isVisible() for question in self._window.findChildren(Question)):
             tab = unsaved[0]
             self._window.experiments.setCurrentWidget(tab)
@@ -40,9 +40,7 @@ class Doorkeeper(QObject):
                 "Save": partial(self._saver.save, tab, again),
                 "Don’t save": partial(self._again, close, [*self._given_up, tab]),
             }
-            Question(
-                self._window, f"Save the changes to “{tab.title}”?", "They will be lost otherwise.", answers
-            )
+            Question(self._window, f"Save the changes to “{tab.document.title}”?", _at_stake(tab), answers)
         return not unsaved
 
     def _again(self, close: Close, given_up: list[Tab]) -> None:
@@ -61,3 +59,9 @@ class Doorkeeper(QObject):
         if self._postponed and not self._jobs.writing:
             close, self._postponed = self._postponed, None
             close()
+
+
+def _at_stake(tab: Tab) -> str:
+    if tab.document.conflict:
+        return f"{conflict_note(tab.document)} What this tab shows will be lost otherwise."
+    return "They will be lost otherwise."

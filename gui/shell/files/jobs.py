@@ -20,6 +20,7 @@ class _Job(QWidget):
     def __init__(self, title: str, writes: bool, cancel: Callable[[], None]) -> None:
         super().__init__()
         self.writes = writes
+        self.followers: list[Callable[[], object]] = []
         self.lane = Lane(self, changed=self._show_progress)
         self._bar, self._activity = ProgressBar(title), Elided(role="muted")
         self._bar.setFixedWidth(theme.pixels(200))
@@ -38,10 +39,10 @@ class _Job(QWidget):
 
 
 class Jobs(QWidget):
-    """They belong to the window, so that a file is still written if its tab closes first."""
+    """Jobs belong to the window, so that a file is still written if its tab closes first."""
 
     ended = Signal(bool)
-    """Whether the job succeeded."""
+    """It carries whether the job succeeded."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,6 +58,16 @@ class Jobs(QWidget):
     def writing(self) -> bool:
         return any(job.writes for job in self._jobs.values())
 
+    def has(self, key: Hashable) -> bool:
+        return key in self._jobs
+
+    def after(self, key: Hashable, follow: Callable[[], object]) -> None:
+        """Calls `follow` as soon as no job has this key."""
+        if self.has(key):
+            self._jobs[key].followers.append(follow)
+        else:
+            follow()
+
     def run(
         self,
         key: Hashable,
@@ -66,7 +77,7 @@ class Jobs(QWidget):
         failed: Failure,
         writes: bool = False,
     ) -> None:
-        """A job takes over from one with the same key, so an earlier save never lands after a later one."""
+        """A job takes over from one with the same key, so an earlier write never lands after a later one."""
         if key not in self._jobs:
             self._jobs[key] = _Job(title, writes, lambda: self._end(key, False))
             self._lines.addWidget(self._jobs[key])
@@ -77,7 +88,8 @@ class Jobs(QWidget):
         )
 
     def stop(self) -> None:
-        for key in list(self._jobs):
+        for key, job in list(self._jobs.items()):
+            job.followers.clear()
             self._end(key, False)
 
     def _end(self, key: Hashable, succeeded: bool, conclude: Callable[[], object] = lambda: None) -> None:
@@ -87,4 +99,6 @@ class Jobs(QWidget):
         job.hide()
         job.deleteLater()
         conclude()
+        for follow in job.followers:
+            self.after(key, follow)
         self.ended.emit(succeeded)

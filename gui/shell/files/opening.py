@@ -3,7 +3,6 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
@@ -13,21 +12,22 @@ from core.training.experiment import BUILT_IN, Experiment
 from core.training.recipe import Recipe
 from gui.shell.files import recent
 from gui.shell.files.jobs import Jobs
+from gui.shell.files.saving import conflict_note
+from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
 from gui.state.choices import Choices
-from gui.widgets.dialogs import choose_file, choose_folder
-
-if TYPE_CHECKING:
-    from gui.shell.window import Window
+from gui.state.document import Stamp
+from gui.widgets.dialogs import Question, choose_file, choose_folder
 
 _FILTERS = f"Data and saved experiments (*);;Saved experiments (*{SUFFIX})"
 
 
 class Opener(QObject):
-    def __init__(self, window: "Window", jobs: Jobs) -> None:
+    def __init__(self, window: Workspace, jobs: Jobs) -> None:
         super().__init__(window)
         self._window, self._jobs = window, jobs
         self._waiting: list[Path] = []
-        """Data files, the first of which is in the import preview."""
+        """These data files wait their turn. The first is in the import preview."""
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -52,17 +52,37 @@ class Opener(QObject):
             self._waiting.append(path)
             if len(self._waiting) == 1:
                 self._preview()
-        elif tab := next((tab for tab in window.tabs if same_file(tab.path, path)), None):
+        elif tab := self._tab_at(path):
             window.experiments.setCurrentWidget(tab)
+            if not self._jobs.writing and tab.document.check_disk():
+                self._ask_reload(tab, path)
         else:
-            show = partial(self._show_saved, path)
-            self._jobs.run(("open", path), path.name, partial(open_saved, path), show, window.banner.complain)
+            self._read(path)
 
-    def _show_saved(self, path: Path, saved: Experiment) -> None:
-        tab = self._window.add_tab(saved, path.stem)
-        tab.path = path
-        tab.controller.mark_saved(tab.controller.revision)
-        recent.add(path)
+    def _tab_at(self, path: Path) -> Tab | None:
+        return next((tab for tab in self._window.tabs if tab.document.is_at(path)), None)
+
+    def _ask_reload(self, tab: Tab, path: Path) -> None:
+        text = f"{conflict_note(tab.document)} Reloading gives up what this tab shows."
+        answers = {"Open both": partial(self._read, path), "Reload": partial(self._read, path, tab)}
+        Question(self._window, f"“{tab.document.title}” has changed on the disk", text, answers)
+
+    def _read(self, path: Path, replaced: Tab | None = None) -> None:
+        # The stamp is taken first, so that a change during the reading counts as one after it.
+        stamp, revision = Stamp.of(path), replaced and replaced.document.revision
+
+        def show(saved: Experiment) -> None:
+            if replaced and replaced.document.revision == revision:
+                self._window.discard(replaced)
+            if older := self._tab_at(path):
+                older.document.mark_unsaved()
+            document = self._window.add_tab(saved, path.stem).document
+            document.mark_stored(path, stamp, document.revision)
+            recent.add(path)
+
+        self._jobs.run(
+            ("open", path), path.name, partial(open_saved, path), show, self._window.banner.complain
+        )
 
     def _preview(self) -> None:
         from gui.shell.importing import ImportDialog
@@ -75,7 +95,7 @@ class Opener(QObject):
                 dataset = dialog.reading.dataset
                 tab = self._window.add_tab(Choices(Recipe(), dataset), dataset.name)
                 if dialog.corrected:  # opening the file again would not bring the corrections back
-                    tab.controller.touch()
+                    tab.document.touch()
                 recent.add(path)
             dialog.deleteLater()
             if self._waiting:
@@ -96,7 +116,3 @@ class Opener(QObject):
             for path in paths:
                 QTimer.singleShot(0, self, partial(self.open, path))  # once the drag's source is let go
         return True
-
-
-def same_file(one: Path | None, other: Path) -> bool:
-    return one is not None and os.path.realpath(one) == os.path.realpath(other)

@@ -1,4 +1,4 @@
-"""A whole file or folder, labelled by the model at the playhead."""
+"""A whole file or folder, labelled by a tab's model."""
 
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from core.readers import Correctable, Options
 from core.readers.options import GUESS
 from core.training.experiment import Experiment
 from gui.base import theme
-from gui.shell.files.opening import same_file
 from gui.shell.files.saving import Saver
 from gui.shell.importing.corrections import corrected
 from gui.shell.importing.form import OptionsForm
@@ -30,7 +29,7 @@ from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.table import Cell, Table
 
 SHOWN = 500
-"""Items in the window. Their reasons are found beforehand, since that takes the model."""
+"""The window lists this many items. Their reasons are found beforehand, since that takes the model."""
 
 
 class Labelled(NamedTuple):
@@ -54,10 +53,10 @@ def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> 
 class VerdictsDialog(QDialog):
     """The file is read and labelled again on each correction."""
 
-    def __init__(self, tab: Tab, experiment: Experiment, source: Path, saver: Saver) -> None:
+    def __init__(self, tab: Tab, experiment: Experiment, source: Path, saver: Saver, step_note: str) -> None:
         super().__init__(tab)
         self._tab, self._experiment, self._source, self._saver = tab, experiment, source, saver
-        self._options = GUESS
+        self._options, self._step_note = GUESS, step_note
         self.setWindowTitle(f"Verdicts for {source.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.banner, self.table, self.form = Banner(), Table("Verdicts"), OptionsForm()
@@ -90,7 +89,7 @@ class VerdictsDialog(QDialog):
             self._failed(found)
             return
         self._found = found
-        self._summary.setText(f"{found.summary}.")
+        self._summary.setText(f"{found.summary}. {self._step_note}".strip())
         cut = len(found.predictions) > SHOWN
         self._remark.setText(f"The first {SHOWN:,} are shown. The CSV holds them all." if cut else "")
         self.banner.tell("\n".join(found.predictions.inputs.warnings), "warning")
@@ -147,8 +146,8 @@ class VerdictsDialog(QDialog):
         choose_target(self, "Save the verdicts", f"{self._source.stem} verdicts.csv", "CSV", self._chosen)
 
     def _chosen(self, path: Path) -> None:
-        if same_file(self._source, path):
+        if self._source.resolve() == path.resolve():
             self.banner.tell(f"{path.name} is the file that was labelled. Choose another name.", "error")
         else:
             self.accept()
-            self._saver.write_out(self._tab, self._found.predictions.write_csv, path)
+            self._saver.write_out(self._tab, self._found.predictions.write_csv, path, self._step_note)

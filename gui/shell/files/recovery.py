@@ -2,7 +2,7 @@
 
 import time
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout
@@ -12,37 +12,38 @@ from core.base.formatting import listed
 from core.files.storage import open_saved
 from core.training.experiment import Experiment
 from gui.base.problems import describe
+from gui.shell.files.copies import Copy, CopyFolder
 from gui.shell.files.jobs import Jobs
-from gui.shell.files.keeping import keepsake
-from gui.shell.files.shelf import Copy, Shelf
 from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
 from gui.state.lanes import join_closed
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.dialogs import Question
 
-if TYPE_CHECKING:
-    from gui.shell.window import Window
-
 DELAY = 1500  # milliseconds from a change to its copy
-_REST = 10
-"""After a copy, the wait is at least this many times as long, so that large data does not hog the machine."""
+_REST = 3
+"""After a copy, the next waits this many times as long as it took, so large data leaves time for work."""
+_DISK_CHECK = 2000  # milliseconds between looks at the tabs' files
 
 
 class Recovery(Banner):
-    """In sight only while it has something to offer."""
+    """The banner is in sight only while it has something to offer."""
 
-    def __init__(self, window: "Window", jobs: Jobs) -> None:
+    def __init__(self, window: Workspace, jobs: Jobs) -> None:
         super().__init__()
         self._window, self._jobs, self._lane = window, jobs, window.lane()
-        self._shelves = Shelf.abandoned()
-        self._own: Shelf | None = None
-        self._offered = [copy for shelf in self._shelves for copy in shelf.copies()]
+        self._folders = CopyFolder.abandoned()
+        self._own: CopyFolder | None = None
+        self._offered = [copy for folder in self._folders for copy in folder.copies()]
         self._copies: dict[Tab, Copy] = {}
         self._revisions: dict[Tab, int] = {}
-        """What each copy holds."""
-        self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=DELAY)
+        """Each tab's copy holds this revision of its document."""
+        self._warned, self._rested_at = False, 0.0
+        self._disk_timer = QTimer(self, interval=_DISK_CHECK)
+        self._disk_timer.timeout.connect(self._check_disk)
+        self._disk_timer.start()
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._copy_next)
         line = cast(QBoxLayout, self.layout())
         line.insertWidget(1, button("Restore", self._restore, "Opens each in a tab.", "primary"))
@@ -65,10 +66,9 @@ class Recovery(Banner):
         """The copy stays where it is, and serves this tab until the work is saved or given up."""
         self._offered.remove(copy)
         tab = self._window.add_tab(saved, copy.title)
-        if all(other.path != copy.origin for other in self._window.tabs):
-            tab.path = copy.origin
-        tab.controller.touch()
-        self._copies[tab], self._revisions[tab] = copy, tab.controller.revision
+        taken = copy.origin and any(other.document.is_at(copy.origin) for other in self._window.tabs)
+        tab.document.mark_unsaved(None if taken else copy.origin, copy.stamp)
+        self._copies[tab], self._revisions[tab] = copy, tab.document.revision
 
     def _ask_discard(self) -> None:
         titles = listed([copy.title for copy in self._offered])
@@ -85,57 +85,70 @@ class Recovery(Banner):
         self.hide()
 
     def _watch(self, tab: Tab) -> None:
-        tab.controller.record_changed.connect(self._changed)
+        tab.document.changed.connect(self._changed)
+
+    def _check_disk(self) -> None:
+        """A tab whose file has changed or vanished may hold the only copy of its data."""
+        if not self._jobs.writing:
+            for tab in self._window.tabs:
+                tab.document.check_disk()
 
     def _changed(self) -> None:
         if not self._lane.busy:
             for tab in [tab for tab in self._copies if tab not in self._unsaved()]:
                 self._copies.pop(tab).delete()
-                self._revisions.pop(tab, None)
+            self._revisions = {tab: held for tab, held in self._revisions.items() if tab in self._unsaved()}
             if self._behind() and not self._timer.isActive():
-                self._timer.start()
+                self._timer.start(max(DELAY, round(1000 * (self._rested_at - time.monotonic()))))
 
     def _unsaved(self) -> list[Tab]:
-        return [tab for tab in self._window.tabs if tab.controller.modified]
+        return [tab for tab in self._window.tabs if tab.document.modified]
 
     def _behind(self) -> list[Tab]:
-        return [tab for tab in self._unsaved() if self._revisions.get(tab) != tab.controller.revision]
+        return [tab for tab in self._unsaved() if self._revisions.get(tab) != tab.document.revision]
 
     def _copy_next(self) -> None:
-        # A tab that is retraining is left for the next round, or it would be trained twice.
-        if tab := next((tab for tab in self._behind() if not tab.controller.player.stale), None):
-            self._revisions[tab] = tab.controller.revision
-            if tab.controller.dataset is not None and tab.controller.dataset.classes:
+        # The tab that has waited longest goes first, so that steady edits in one cannot starve another.
+        if behind := self._behind():
+            waited = list(self._revisions)
+            tab = min(behind, key=lambda tab: waited.index(tab) if tab in waited else -1)
+            self._revisions.pop(tab, None)
+            self._revisions[tab] = tab.document.revision
+            if (dataset := tab.controller.choices.dataset) is None or dataset.classes:
                 self._copy(tab)
         self._changed()
 
     def _copy(self, tab: Tab) -> None:
         try:
-            self._own = self._own or Shelf.new()
+            self._own = self._own or CopyFolder.new()
         except OSError as error:
             self._not_copied(InputError(f"{error.filename} could not be made: {error.strerror}."))
             return
+        document = tab.document
         file = self._copies[tab].file if tab in self._copies else self._own.free_place()
-        copy = self._copies[tab] = Copy(file, tab.title, tab.path)
-        make, began = keepsake(tab.controller), time.monotonic()
+        copy = self._copies[tab] = Copy(file, document.title, document.path, document.stamp)
+        make, began = tab.controller.capture().to_recover, time.monotonic()
         self._lane.ask(lambda: copy.write(make()), lambda _: self._copied(began), self._not_copied)
 
     def _copied(self, began: float) -> None:
         self._warned = False
-        self._timer.setInterval(max(DELAY, round(1000 * _REST * (time.monotonic() - began))))
+        now = time.monotonic()
+        self._rested_at = now + _REST * (now - began)
         self._changed()
 
     def _not_copied(self, error: Exception) -> None:
         if not self._warned:
             self._warned = True
             self._window.banner.tell(f"Unsaved work would not survive a crash. {describe(error)}", "warning")
+        self._changed()
 
     def _leave(self) -> None:
         """By now, each tab was saved or given up."""
         self._timer.stop()
+        self._disk_timer.stop()
         join_closed()
         for copy in self._copies.values():
             copy.delete()
-        for shelf in filter(None, (self._own, *self._shelves)):
-            shelf.release()
-        self._copies, self._shelves, self._own = {}, [], None
+        for folder in filter(None, (self._own, *self._folders)):
+            folder.release()
+        self._copies, self._folders, self._own = {}, [], None

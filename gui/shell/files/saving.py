@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from core.base.frozen import replace
+from core.base.errors import InputError
 from core.files.atomic import write_text
 from core.files.sharing import remains
 from core.files.storage import SUFFIX, export_model, save
@@ -13,103 +13,143 @@ from core.training.experiment import Experiment
 from gui.base.problems import describe
 from gui.shell.files import recent
 from gui.shell.files.jobs import Jobs
-from gui.shell.files.keeping import keepsake
-from gui.shell.files.opening import same_file
 from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
+from gui.state.document import Document, Stamp
 from gui.widgets.dialogs import Question, choose_target
 
-if TYPE_CHECKING:
-    from gui.shell.window import Window
-
 T = TypeVar("T")
+Then = Callable[[], None]
+_UNTRAINABLE = "The data is saved with the baseline, as this recipe cannot be trained."
 
 
-def trained(tab: Tab) -> Experiment | None:
-    """The model at the playhead, or else a banner."""
-    experiment = tab.controller.experiment()
-    if not experiment:
-        tab.banner.tell("This needs a model, and none is trained for the present recipe yet.", "warning")
-    return experiment
+def conflict_note(document: Document) -> str:
+    """A sentence on what happened to the file of a document that has a conflict."""
+    assert document.path
+    what = "was moved or deleted" if document.conflict == "vanished" else "was changed by something else"
+    return f"{document.path.name} {what} after this tab last read or saved it."
 
 
 class Saver:
-    def __init__(self, window: "Window", jobs: Jobs) -> None:
+    def __init__(self, window: Workspace, jobs: Jobs) -> None:
         self._window, self._jobs = window, jobs
 
-    def save(self, tab: Tab, then: Callable[[], None] = lambda: None) -> None:
-        if tab.path:
-            self._write(tab, then, tab.path)
-        else:
+    def save(self, tab: Tab, then: Then = lambda: None) -> None:
+        """`then` is called once the file is written."""
+        document = tab.document
+        tab.finish_typing()
+        if not document.path:
             self.save_as(tab, then)
+        elif self._jobs.has(document.path):  # until that save ends, nobody knows what the disk holds
+            self._when_free(tab, document.path, partial(self.save, tab, then))
+        elif conflict := document.check_disk():
+            replace, elsewhere = (
+                partial(self._replace, tab, then, document.path),
+                partial(self.save_as, tab, then),
+            )
+            if conflict == "vanished":
+                advice, answers = "", {"Save it again": replace, "Save as…": elsewhere}
+            else:
+                advice, answers = (
+                    " Replacing it loses those changes.",
+                    {"Save as…": elsewhere, "Replace": replace},
+                )
+            title = f"“{document.title}” has {conflict} on the disk"
+            Question(self._window, title, conflict_note(document) + advice, answers)
+        else:
+            self._write(tab, then, document.path, document.stamp)
 
-    def save_as(self, tab: Tab, then: Callable[[], None] = lambda: None) -> None:
-        write = partial(self._write, tab, then)
-        choose_target(self._window, "Save as", stem(tab) + SUFFIX, "Saved experiment", write)
+    def save_as(self, tab: Tab, then: Then = lambda: None) -> None:
+        tab.finish_typing()
+        write = partial(self._replace, tab, then)
+        choose_target(self._window, "Save as", _stem(tab) + SUFFIX, "Saved experiment", write)
 
-    def _write(self, tab: Tab, then: Callable[[], None], path: Path) -> None:
-        controller = tab.controller
-        make, revision, model = keepsake(controller), controller.revision, controller.recipe.model
+    def _replace(self, tab: Tab, then: Then, path: Path) -> None:
+        """Writes over whatever is at the path now, to which the user has agreed."""
+        self._when_free(tab, path, lambda: self._write(tab, then, path, Stamp.of(path)))
 
-        def work() -> bool:
-            experiment = make()
+    def _when_free(self, tab: Tab, path: Path, write: Then) -> None:
+        self._jobs.after(path, lambda: write() if tab in self._window.tabs else None)
+
+    def _write(self, tab: Tab, then: Then, path: Path, expected: Stamp | None) -> None:
+        document = tab.document
+        capture, revision = tab.controller.capture(), document.revision
+
+        def work() -> tuple[str, Stamp | None, bool]:
+            experiment = capture.to_save()
+            if Stamp.of(path) not in (expected, None):
+                raise InputError(f"{path} could not be written: something else has just changed it.")
             save(experiment, path)
-            return experiment.recipe.model == model
+            return capture.step_note(experiment), Stamp.of(path), bool(experiment.pending)
 
-        def done(with_model: bool) -> None:
+        def done(written: tuple[str, Stamp | None, bool]) -> None:
+            step_note, stamp, untrainable = written
             recent.add(path)
             if tab in self._window.tabs:
-                if not with_model:
-                    self.tell(
-                        tab,
-                        "The data is saved with the baseline, as this recipe cannot be trained.",
-                        "warning",
-                    )
-                elif tab.path != path:
-                    self.tell(tab, f"Saved {path}.")
-                elif "could not be written" in tab.banner.message.text():
+                if untrainable:
+                    self.tell(tab, _UNTRAINABLE, "warning")
+                elif step_note or document.path != path:
+                    self.tell(tab, f"Saved {path}. {step_note}")
+                elif tab.banner.message.text().startswith((f"Saved {path}", f"{path} could not be written")):
                     self.tell(tab, "")
-                self._rehome(tab, path)
-                controller.mark_saved(revision)
+                for other in self._window.tabs:
+                    if other is not tab and other.document.is_at(path):
+                        other.document.mark_unsaved()
+                document.mark_stored(path, stamp, revision)
             then()
 
         self._run(tab, path, work, done)
 
-    def _rehome(self, tab: Tab, path: Path) -> None:
-        for other in self._window.tabs:
-            if other is not tab and same_file(other.path, path):
-                other.path = None  # its file is gone, so it is unsaved work again
-                other.controller.touch()
-        tab.path, tab.title = path, path.stem
+    def with_model(self, tab: Tab, use: Callable[[Experiment, str], object]) -> None:
+        """Calls `use` with the tab's experiment and the note on its step, once the model is trained."""
+        tab.finish_typing()
+        capture = tab.controller.capture()
+
+        def deliver(experiment: Experiment) -> None:
+            if tab in self._window.tabs:
+                use(experiment, capture.step_note(experiment))
+
+        if capture.ready:
+            deliver(capture.trained())
+        else:
+            self._jobs.run(
+                ("finish", tab), tab.document.title, capture.trained, deliver, partial(self.complain, tab)
+            )
 
     def export(self, tab: Tab) -> None:
-        if experiment := trained(tab):
+        def ask(experiment: Experiment, step_note: str) -> None:
             notice = "\n\n".join(f"•  {part}" for part in remains(experiment))
-            write = partial(self._export, tab, experiment)
-            name = f"{stem(tab)} model{SUFFIX}"
+            write = partial(self._export, tab, experiment, step_note)
+            name = f"{_stem(tab)} model{SUFFIX}"
             choose = partial(choose_target, self._window, "Export model", name, "Exported model", write)
             text = f"The {experiment.dataset.noun}s are left out. The file will still hold:\n\n{notice}"
+            text = f"{text}\n\n{step_note}".strip()
             Question(self._window, "Export the model for sharing", text, {"Export…": choose})
 
-    def _export(self, tab: Tab, experiment: Experiment, path: Path) -> None:
-        if any(same_file(other.path, path) for other in self._window.tabs):
+        self.with_model(tab, ask)
+
+    def _export(self, tab: Tab, experiment: Experiment, step_note: str, path: Path) -> None:
+        if self._jobs.has(path) or any(other.document.is_at(path) for other in self._window.tabs):
             self.tell(
                 tab, f"{path.name} holds an open experiment. Export the model under another name.", "error"
             )
         else:
-            message = f"Exported {path}. It predicts and explains, but cannot be trained again."
+            message = f"Exported {path}. It predicts and explains, but cannot be trained again. {step_note}"
             self._run(tab, path, partial(export_model, experiment, path), lambda _: self.tell(tab, message))
 
     def report(self, tab: Tab) -> None:
-        def write(experiment: Experiment, path: Path) -> None:
+        def write(path: Path, experiment: Experiment, step_note: str) -> None:
             if experiment.looks.count and experiment.looks.first_recipe != experiment.recipe:
                 tab.controller.open_test()  # the page gives this new recipe's test figures
-            self.write_out(tab, partial(_write_report, replace(experiment, looks=tab.controller.looks)), path)
+            self.write_out(tab, partial(_write_report, experiment), path, step_note)
 
-        if experiment := trained(tab):
-            choose_target(self._window, "Report", f"{stem(tab)}.html", "Web page", partial(write, experiment))
+        def chosen(path: Path) -> None:
+            self.with_model(tab, partial(write, path))
 
-    def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path) -> None:
-        self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}."))
+        choose_target(self._window, "Report", f"{_stem(tab)}.html", "Web page", chosen)
+
+    def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path, note: str = "") -> None:
+        self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}. {note}"))
 
     def _run(self, tab: Tab, path: Path, work: Callable[[], T], done: Callable[[T], None]) -> None:
         self._jobs.run(path, path.name, work, done, partial(self.complain, tab), writes=True)
@@ -118,8 +158,8 @@ class Saver:
         self.tell(tab, describe(error), "error")
 
     def tell(self, tab: Tab, message: str, level: str = "info") -> None:
-        """In the tab if it is in sight, so that no failure goes unseen."""
-        (tab if tab is self._window.current else self._window).banner.tell(message, level)
+        """Tells it in the tab if that is in sight, or else above, so that no failure goes unseen."""
+        (tab if tab is self._window.current else self._window).banner.tell(message.strip(), level)
 
 
 def _write_report(experiment: Experiment, path: Path) -> None:
@@ -128,6 +168,7 @@ def _write_report(experiment: Experiment, path: Path) -> None:
     write_text(path, report(experiment))
 
 
-def stem(tab: Tab) -> str:
-    """The start of a suggested file name: a data file's title loses its suffix."""
-    return tab.title if tab.path else Path(tab.title.replace("/", " ")).stem
+def _stem(tab: Tab) -> str:
+    """Gives the start of a suggested file name, in which a data file's title loses its suffix."""
+    document = tab.document
+    return document.title if document.path else Path(document.title.replace("/", " ")).stem

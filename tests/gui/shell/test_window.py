@@ -80,9 +80,9 @@ def test_a_lesson_opens_in_a_tab_with_its_note(user, qtbot):
     first.trigger()
     qtbot.waitUntil(lambda: bool(user.window.tabs))
     user.settle()
-    assert user.tab.title == first.text()
+    assert user.tab.document.title == first.text()
     assert len(user.find("note").toPlainText()) > 50
-    assert not user.controller.modified
+    assert not user.tab.document.modified
 
 
 def test_help_has_the_manual_the_shortcuts_and_the_credits(user):

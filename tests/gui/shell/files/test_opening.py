@@ -30,7 +30,7 @@ def test_data_goes_through_the_preview(user, clerk, tmp_path):
     accept_preview(clerk)
     assert (clerk.titles, recent.paths()) == (["seeds.csv"], [path])
     assert user.controller.frame.classifier.classes == ("good", "poor")
-    assert not user.controller.modified
+    assert not user.tab.document.modified
 
 
 def test_corrections_in_the_preview_are_unsaved_work(user, clerk, tmp_path):
@@ -39,7 +39,7 @@ def test_corrections_in_the_preview_are_unsaved_work(user, clerk, tmp_path):
     user.qtbot.waitUntil(lambda: bool(clerk.dialog.reading))
     user.choose("Label", "soil", clerk.dialog)
     accept_preview(clerk)
-    assert user.controller.dataset.label == "soil" and user.controller.modified
+    assert user.controller.dataset.label == "soil" and user.tab.document.modified
 
 
 def test_a_folder_of_classes(user, clerk, tmp_path):
@@ -58,7 +58,7 @@ def test_dropped_files_open_in_turn(user, clerk, saved, tmp_path):
     assert clerk.drop(saved, *tables)
     accept_preview(clerk)
     accept_preview(clerk)
-    assert [tab.title for tab in user.window.tabs] == [saved.stem, "a.csv", "b.csv"]
+    assert [tab.document.title for tab in user.window.tabs] == [saved.stem, "a.csv", "b.csv"]
 
 
 def test_a_dropped_link_is_declined(clerk):
@@ -69,7 +69,7 @@ def test_an_open_file_is_shown_and_not_opened_twice(user, clerk, saved):
     clerk.choose("Open…", saved)
     user.window.files.open("iris")
     clerk.menu("Open recent", "1")
-    assert (len(clerk.titles), user.tab.path) == (2, saved)
+    assert (len(clerk.titles), user.tab.document.path) == (2, saved)
 
 
 def test_a_damaged_file_leaves_everything_as_it_was(user, clerk, saved):

@@ -162,7 +162,7 @@ def test_an_export_says_what_remains_and_works_in_the_window(user, clerk, path):
     assert "training vocabulary" in user.reads(clerk.dialog)
     with clerk.choosing(path):
         clerk.answer("Export…")
-    assert user.tab.path is None
+    assert user.tab.document.path is None
     clerk.choose("Open…", path)
     user.go("Try")
     user.click("clear")

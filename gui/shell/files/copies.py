@@ -1,4 +1,4 @@
-"""One window's folder of autosaved tabs. Its lock tells a running window from one that was killed."""
+"""One window's folder of recovery copies. Its lock tells a running window from one that was killed."""
 
 import json
 import secrets
@@ -13,23 +13,28 @@ from core.files.atomic import write_text
 from core.files.storage import SUFFIX, save
 from core.training.experiment import Experiment
 from gui.base.problems import data_folder
+from gui.state.document import Stamp
 
 
 class Copy(NamedTuple):
     file: Path
     title: str
     origin: Path | None
-    """Where the tab had last been saved."""
+    stamp: Stamp | None
+    """The tab was last saved in `origin`, and left this version there."""
 
     @classmethod
     def at(cls, file: Path) -> "Copy":
         with suppress(OSError, ValueError, TypeError):
-            title, origin = json.loads(file.with_suffix(".json").read_bytes())
-            return cls(file, str(title), Path(origin) if origin else None)
-        return cls(file, "Recovered", None)
+            title, origin, *stamp = json.loads(file.with_suffix(".json").read_bytes())
+            return cls(file, str(title), Path(origin) if origin else None, Stamp(*stamp) if stamp else None)
+        return cls(file, "Recovered", None, None)
 
     def write(self, experiment: Experiment) -> None:
-        write_text(self.file.with_suffix(".json"), json.dumps([self.title, str(self.origin or "")]))
+        write_text(
+            self.file.with_suffix(".json"),
+            json.dumps([self.title, str(self.origin or ""), *(self.stamp or ())]),
+        )
         save(experiment, self.file)
 
     def delete(self) -> None:
@@ -38,25 +43,25 @@ class Copy(NamedTuple):
                 part.unlink()
 
 
-class Shelf:
+class CopyFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # a lock lapses when its process dies, and never by age
 
     @classmethod
-    def new(cls) -> "Shelf":
+    def new(cls) -> "CopyFolder":
         _root().mkdir(mode=0o700, exist_ok=True)  # it may come to hold a mailbox
-        shelf = cls(_root() / secrets.token_hex(8))
-        shelf._lock.tryLock(0)  # before the folder exists, so that no other window ever sees it unlocked
-        shelf.folder.mkdir()
-        return shelf
+        made = cls(_root() / secrets.token_hex(8))
+        made._lock.tryLock(0)  # before the folder exists, so that no other window ever sees it unlocked
+        made.folder.mkdir()
+        return made
 
     @classmethod
-    def abandoned(cls) -> list["Shelf"]:
-        """Each is now locked, so that only one window offers it."""
-        shelves = (cls(folder) for folder in sorted(_root().glob("*/")))
-        return [shelf for shelf in shelves if shelf._lock.tryLock(0)]
+    def abandoned(cls) -> list["CopyFolder"]:
+        """Gives the folders of killed windows. Each is now locked, so that only one window offers it."""
+        folders = (cls(folder) for folder in sorted(_root().glob("*/")))
+        return [each for each in folders if each._lock.tryLock(0)]
 
     def copies(self) -> list[Copy]:
         return [Copy.at(file) for file in sorted(self.folder.glob(f"*{SUFFIX}"))]
@@ -65,7 +70,7 @@ class Shelf:
         return self.folder / f"{secrets.token_hex(8)}{SUFFIX}"
 
     def release(self) -> None:
-        """Whatever is still on it is offered at the next start."""
+        """Whatever is still in it is offered at the next start."""
         if not self.copies():
             shutil.rmtree(self.folder, ignore_errors=True)
         self._lock.unlock()

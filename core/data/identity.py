@@ -1,0 +1,91 @@
+"""When two items are the same one. The seal and the warning about repeated items both go by this."""
+
+import hashlib
+from collections.abc import Iterable
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.data.items import Column, Items, Table, Texts
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, whose multiples spread evenly
+
+
+def fingerprints(items: Items) -> Array:
+    """One uint64 for each item, made from its contents alone, so that it is the same in any dataset."""
+    memo = vars(items)
+    if "_fingerprints" not in memo:
+        memo["_fingerprints"] = _fingerprints(items)
+    return np.asarray(memo["_fingerprints"])
+
+
+def _fingerprints(items: Items) -> Array:
+    if isinstance(items, Table):
+        found = np.zeros(len(items), np.uint64)
+        for column in items.columns:
+            found = _mixed(found ^ _cells(column))
+        return found
+    if isinstance(items, Texts):
+        counts = items.counts
+        used = np.flatnonzero(np.bincount(counts.indices))
+        words = np.zeros(len(items.vocabulary), np.uint64)
+        words[used] = _digests(_encoded(items.vocabulary[word]) for word in used.tolist())
+        # A sum takes no notice of the vocabulary's order, which differs between datasets.
+        totals = np.zeros(len(counts.data) + 1, np.uint64)
+        np.cumsum(words[counts.indices] * counts.data.astype(np.uint64), out=totals[1:])
+        return np.asarray(np.diff(totals[counts.indptr]))
+    return _digests(items[row].tobytes() for row in range(len(items)))
+
+
+def among(items: Items, others: Items) -> Array:
+    """Says of each item whether the others hold it too. Tables are compared on the columns of both."""
+    if isinstance(items, Table) and isinstance(others, Table):
+        shared = {column.name for column in others.columns}
+        names = [column.name for column in items.columns if column.name in shared]
+        if not names:
+            return np.zeros(len(items), bool)
+        items, others = (Table(tuple(table[name] for name in names)) for table in (items, others))
+    return contained(fingerprints(items), fingerprints(others))
+
+
+def contained(numbers: Array, others: Array) -> Array:
+    """Does what `np.isin` does, several times faster on a million fingerprints."""
+    if not len(others):
+        return np.zeros(len(numbers), bool)
+    ordered = np.sort(others)
+    return np.asarray(ordered[np.searchsorted(ordered, numbers) % len(ordered)] == numbers)
+
+
+def first_ids(items: Items) -> Array:
+    """Fingerprints in which equal items differ too, by how many of their kind come before them."""
+    prints = fingerprints(items)
+    order = np.argsort(prints, kind="stable")
+    earlier = np.empty(len(prints), np.uint64)
+    earlier[order] = np.arange(len(prints)) - np.searchsorted(prints[order], prints[order])
+    return np.asarray(prints + earlier * _ODD)
+
+
+def _cells(column: Column) -> Array:
+    gap = np.isnan(column.values)
+    if column.categories is None:
+        known = (column.values + 0.0).view(np.uint64)  # adding zero turns −0 into 0
+    else:
+        names = _digests(map(_encoded, (*column.categories, "")))
+        known = names[np.where(gap, -1, column.values).astype(np.intp)]
+    return np.where(gap, _ODD, known)
+
+
+def _mixed(numbers: Array) -> Array:
+    """Lets every bit of a number bear on all the others, so that near values get unrelated results."""
+    for _ in range(2):
+        numbers ^= numbers >> np.uint64(32)
+        numbers *= _ODD
+    return numbers
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _digests(values: Iterable[bytes]) -> Array:
+    return np.frombuffer(b"".join(hashlib.blake2b(value, digest_size=8).digest() for value in values), "<u8")

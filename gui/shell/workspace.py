@@ -1,0 +1,108 @@
+"""A row of tabs, each one experiment. The menus and the files act on it, and it knows neither."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from core.training.experiment import Experiment
+from gui.shell.starters import Starter
+from gui.shell.tab import Tab
+from gui.state.choices import Choices
+from gui.state.lanes import Lane, Lanes, join_closed
+from gui.widgets.banner import Banner
+from gui.widgets.labels import label, literal, tooltip
+from gui.widgets.layout import column
+from gui.widgets.tabs import Tabs
+
+
+class Workspace(QMainWindow):
+    tab_added = Signal(object)
+    tab_closed = Signal(object)
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
+        """It is asked before tabs go. It may refuse for now, and later call the function to try again."""
+        self.banner = Banner()
+        self.experiments = Tabs()
+        self.experiments.setObjectName("experiments")
+        self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.experiments.tabBar().setAccessibleName("Experiments")
+        self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
+        self._nothing = label("No experiment is open. Choose File ▸ New, File ▸ Open or a lesson.", "empty")
+        self._lanes = Lanes(self.banner.complain)
+        self.notices = column(self.banner, spacing=0)
+        """What is added here stands above the tabs."""
+        central = QWidget()
+        central.setLayout(column(self.notices, (self.experiments, 1), (self._nothing, 1), spacing=0))
+        self.setCentralWidget(central)
+
+    @property
+    def tabs(self) -> list[Tab]:
+        widgets = map(self.experiments.widget, range(self.experiments.count()))
+        return [widget for widget in widgets if isinstance(widget, Tab)]
+
+    @property
+    def current(self) -> Tab | None:
+        widget = self.experiments.currentWidget()
+        return widget if isinstance(widget, Tab) else None
+
+    def lane(self) -> Lane:
+        """Gives a lane for work that belongs to no tab. Its errors go to the window's banner."""
+        return self._lanes.add(self)
+
+    def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
+        """Gives a command that acts on the tab in sight, if there is one."""
+        return lambda: (tab := self.current) and run(tab)
+
+    def start(self, starter: Starter) -> Tab:
+        return self.add_tab(starter.work(), starter.title, starter.page)
+
+    def add_tab(self, source: Choices | Experiment, title: str, page: str = "", show: bool = True) -> Tab:
+        tab = Tab(source, title, page)
+        self.experiments.addTab(tab, "")
+        tab.document.changed.connect(self.retitle)
+        tab.controller.tab_requested.connect(
+            lambda choices, name: self.add_tab(choices, name, tab.controller.page)
+        )
+        self.retitle()
+        if show:
+            self.experiments.setCurrentWidget(tab)
+        self.tab_added.emit(tab)
+        return tab
+
+    def close_tab(self, tab: Tab) -> None:
+        if self.may_close([tab], lambda: self.close_tab(tab)):
+            self.discard(tab)
+
+    def discard(self, tab: Tab) -> None:
+        """Closes a tab without asking."""
+        if tab in self.tabs:
+            tab.controller.close()
+            self.experiments.removeTab(self.experiments.indexOf(tab))
+            self.tab_closed.emit(tab)
+            tab.deleteLater()
+            self.retitle()
+
+    def retitle(self) -> None:
+        for index, tab in enumerate(self.tabs):
+            unsaved = " •" if tab.document.modified else ""
+            # Setting even the same text would repaint the whole tab, at every move of a drag.
+            if (text := literal(tab.document.title, 28) + unsaved) != self.experiments.tabText(index):
+                self.experiments.setTabText(index, text)
+            self.experiments.setTabToolTip(index, tooltip(str(tab.document.path or tab.document.title)))
+        self.experiments.setVisible(bool(self.tabs))
+        self._nothing.setVisible(not self.tabs)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_close(self.tabs, self.close):
+            event.ignore()
+            return
+        for tab in self.tabs:
+            tab.controller.close()
+        self._lanes.close()
+        self.closed.emit()
+        join_closed()

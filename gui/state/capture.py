@@ -1,0 +1,65 @@
+"""A tab at one moment, from which a lane can make the experiment to save, export, report on or apply."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.data.split import Part, Split
+from core.models.baseline import Baseline
+from core.training.experiment import Experiment
+from core.training.preparation import Setup, prepare
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+from gui.state.choices import Choices
+
+
+@dataclass(frozen=True, eq=False)
+class Capture:
+    choices: Choices
+    record: dict[str, Any]
+    """The experiment's fields that training does not decide, such as the note."""
+    step: int | None
+    """The step at which the user put the playhead. With None, the finished model is wanted."""
+    ready: Experiment | None
+    """The experiment at that step, if its model is already trained."""
+    earlier: Setup | None
+    """A setup whose measured features may be reused."""
+
+    def trained(self) -> Experiment:
+        """Trains the model if need be, which may take long or fail."""
+        if self.ready:
+            return replace(self.ready, **self.record)
+        setup = prepare(*self.choices.made().data, self.choices.recipe, self.earlier)
+        return replace(Experiment.of(setup, fit(setup, self.step)), **self.record)
+
+    def to_save(self) -> Experiment:
+        """A recipe that cannot be trained must not cost the user their data, so the baseline stands in."""
+        try:
+            return self.trained()
+        except (InputError, MemoryError):
+            return self._with_baseline(quickly=False)
+
+    def to_recover(self) -> Experiment:
+        """Trains nothing, so that a recovery copy never waits for a slow model."""
+        return self.trained() if self.ready else self._with_baseline(quickly=True)
+
+    def _with_baseline(self, quickly: bool) -> Experiment:
+        (dataset, split), wanted = self.choices.made().data, self.choices.recipe
+        if not dataset.classes:
+            raise InputError("There is nothing to save yet. Add a labelled item first.")
+        recipe = Recipe(model=Baseline.name, split=wanted.split, seed=wanted.seed, data=wanted.data)
+        # Measuring features can be as slow as training, and the baseline reads none of them.
+        rows = split.rows(Part.TRAIN)[: 1 if quickly else None]
+        setup = prepare(dataset.take(rows), Split(np.full(len(rows), Part.TRAIN, np.int8)), recipe)
+        made = Experiment.of(setup, fit(setup, 0 if quickly else None))
+        return replace(made, dataset=dataset, split=split, pending=wanted, **self.record)
+
+    def step_note(self, experiment: Experiment) -> str:
+        """A sentence that names the step, unless the experiment holds the finished model."""
+        model = experiment.classifier.model
+        if self.step is None or model.finished or experiment.pending:
+            return ""
+        return f"It uses the model at step {model.step:,}, where the playhead is, and not the finished one."
