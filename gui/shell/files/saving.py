@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.base.errors import InputError
+from core.base.frozen import replace
 from core.files.atomic import write_text
 from core.files.sharing import remains
 from core.files.storage import SUFFIX, export_model, save
@@ -43,16 +44,16 @@ class Saver:
         elif self._jobs.has(document.path):  # until that save ends, nobody knows what the disk holds
             self._when_free(tab, document.path, partial(self.save, tab, then))
         elif conflict := document.check_disk():
-            replace, elsewhere = (
+            again, elsewhere = (
                 partial(self._replace, tab, then, document.path),
                 partial(self.save_as, tab, then),
             )
             if conflict == "vanished":
-                advice, answers = "", {"Save it again": replace, "Save as…": elsewhere}
+                advice, answers = "", {"Save it again": again, "Save as…": elsewhere}
             else:
                 advice, answers = (
                     " Replacing it loses those changes.",
-                    {"Save as…": elsewhere, "Replace": replace},
+                    {"Save as…": elsewhere, "Replace": again},
                 )
             title = f"“{document.title}” has {conflict} on the disk"
             Question(self._window, title, conflict_note(document) + advice, answers)
@@ -141,6 +142,7 @@ class Saver:
         def write(path: Path, experiment: Experiment, step_note: str) -> None:
             if experiment.looks.count and experiment.looks.first_recipe != experiment.recipe:
                 tab.controller.open_test()  # the page gives this new recipe's test figures
+            experiment = replace(experiment, looks=tab.controller.looks)
             self.write_out(tab, partial(_write_report, experiment), path, step_note)
 
         def chosen(path: Path) -> None:
