@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from core.base.errors import InputError
+from core.base.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
     from core.api import evaluate, explain, from_items, load, predict, train
@@ -15,6 +15,7 @@ __all__ = [
     "Dataset",
     "Experiment",
     "InputError",
+    "InputWarning",
     "evaluate",
     "explain",
     "export_model",

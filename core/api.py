@@ -2,22 +2,24 @@
 
 import operator
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from core.base.errors import InputError
-from core.base.limits import CLASSES
+from core.base.errors import InputError, InputWarning
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
-from core.files.lookup import Place, bundled_set, check_data_path, inputs_for, is_bundled, labelled_for
-from core.readers import Options, read
-from core.readers.in_memory import items_from
+from core.files.lookup import Place, bundled_set, check_data_path, expected_of, is_bundled, labelled_for
+from core.readers import Options, read, read_inputs
+from core.readers.formats.frames import frame_columns
+from core.readers.in_memory import dataset_from, inputs_from
+from core.readers.tables.novelty import novelties_by_row
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.explanation import by_class
 from core.training.recipe import Recipe
@@ -30,6 +32,8 @@ class Prediction(msgspec.Struct, frozen=True):
     label: str
     scores: ByClass
     probabilities: ByClass | None
+    warnings: tuple[str, ...]
+    """Each names a value of this item that is far outside the training range, or an unseen category."""
 
 
 class Term(NamedTuple):
@@ -65,18 +69,8 @@ def load(source: Place, **options: Any) -> Dataset:
 
 
 def from_items(items: Iterable[Any], labels: Iterable[object]) -> Dataset:
-    """From rows as dictionaries or sequences, from strings, or from pictures as 2-D arrays."""
-    made, names = items_from(items), [_class_name(label, place) for place, label in enumerate(labels, 1)]
-    if len(made) != len(names):
-        raise InputError(f"There are {len(made):,} items, but {len(names):,} labels.")
-    CLASSES.check(len(set(names)), "The data")
-    return Dataset.of("data", made, names)
-
-
-def _class_name(label: object, place: int) -> str:
-    if label is None or label != label or not str(label).strip():
-        raise InputError(f"Item {place:,} has no label.")
-    return str(label)
+    """Makes data from a DataFrame, from rows, from strings, or from pictures as 2-D arrays."""
+    return dataset_from(items, labels)
 
 
 def train(
@@ -112,7 +106,8 @@ def evaluate(
 ) -> Metrics:
     """On all of other labelled data, or else on one part of the experiment's own."""
     if data is not None:
-        other = data if isinstance(data, Dataset) else labelled_for(experiment, data)
+        other = labelled_for(experiment, data)
+        _warn(other.warnings, 3)
         return scoring.evaluate_other(experiment, other).metrics
     if experiment.exported:
         raise InputError("An exported model has no items. Give labelled data to score it on.")
@@ -123,16 +118,15 @@ def evaluate(
 
 def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:
     """For a file, a folder, a bundled set, or a list of items as `from_items` takes them."""
-    classes, verdicts = (
-        experiment.classifier.classes,
-        experiment.classifier.predict(_items(experiment, items)),
-    )
+    made, novel = _items(experiment, items)
+    classes, verdicts = experiment.classifier.classes, experiment.classifier.predict(made)
     chances = verdicts.probabilities
     return [
         Prediction(
             classes[label],
             by_class(classes, verdicts.scores[row]),
             None if chances is None else by_class(classes, chances[row]),
+            tuple(novel.get(row, ())),
         )
         for row, label in enumerate(verdicts.labels.tolist())
     ]
@@ -140,12 +134,16 @@ def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Predic
 
 def explain(experiment: Experiment, item: Any) -> Arithmetic:
     """For one item in memory: a row, a string or a picture."""
-    found = experiment.classifier.explain(_items(experiment, [item]))
+    made, novel = _items(experiment, [item] if frame_columns(item) is None else item)
+    if len(made) != 1:
+        raise InputError(f"One item is explained at a time, but the DataFrame has {len(made):,} rows.")
+    found = experiment.classifier.explain(made)
     classes, terms, chances = found.classes, found.terms, found.probabilities
     return Arithmetic(
         found.verdict,
         by_class(classes, found.scores),
         None if chances is None else by_class(classes, chances),
+        tuple(novel.get(0, ())),
         by_class(classes, terms.base),
         [
             Term(name, by_class(classes, scores))
@@ -154,9 +152,20 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     )
 
 
-def _items(experiment: Experiment, items: Place | Iterable[Any]) -> Items:
+def _items(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
+    """Returns the items as the model reads them, and the warnings of each."""
+    expected = expected_of(experiment)
     if isinstance(items, str) and is_bundled(items):
-        return load(items).items
+        return load(items).items, {}
     if isinstance(items, str | os.PathLike):
-        return inputs_for(experiment, items).items
-    return items_from(items, experiment.classifier.layout)
+        check_data_path(items)
+        inputs = read_inputs(items, expected)
+    else:
+        inputs = inputs_from(items, expected)
+    _warn(inputs.cautions, 4)
+    return inputs.items, novelties_by_row(inputs.items, expected)
+
+
+def _warn(messages: Iterable[str], depth: int) -> None:
+    for message in messages:
+        warnings.warn(message, InputWarning, stacklevel=depth)

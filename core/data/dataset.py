@@ -13,6 +13,19 @@ from core.data.items import Items, Kind, Table
 ColumnType = Literal["number", "category", "text"]
 
 
+class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How the training data was written. Every later input is read by the same conventions."""
+
+    decimal: Literal[".", ","] | None = None
+    """The mark is None if no cell called for one."""
+    units: dict[str, str] = {}
+    """A number column's cells may end in “%”, or in a unit such as “kg”."""
+    rename: dict[str, str] = {}
+    """These classes were given new names. An empty name leaves the class out."""
+    merge: bool = True
+    """Whether names that differ only in case or spaces are one class or category."""
+
+
 class Layout(msgspec.Struct, frozen=True):
     """What other files must look like to go through the same model."""
 
@@ -20,6 +33,7 @@ class Layout(msgspec.Struct, frozen=True):
     label: str
     columns: dict[str, ColumnType]
     mail: bool = False
+    conventions: Conventions = Conventions()
 
 
 class Dataset(Frozen):
@@ -38,6 +52,7 @@ class Dataset(Frozen):
     """bool: the items of a test part that came with the data."""
     taught: Array | None = None
     """bool: the items that the user added with “Teach as…”."""
+    conventions: Conventions = Conventions()
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
@@ -59,7 +74,7 @@ class Dataset(Frozen):
         columns: dict[str, ColumnType] = dict.fromkeys(self.text_columns, "text")
         if isinstance(self.items, Table):
             columns = {c.name: "number" if c.categories is None else "category" for c in self.items.columns}
-        return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False))
+        return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
 
     @property
     def noun(self) -> str:

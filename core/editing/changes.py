@@ -56,7 +56,12 @@ def without_emptied_classes(before: Dataset, after: Dataset) -> Dataset:
 
 def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:
     """Renaming a class to another's name merges the two."""
-    return dataset.reclassed({name: name for name in dataset.classes} | {old: class_name(new)})
+    new = class_name(new)
+    # Later files will still use the old name.
+    earlier = {written: new if name == old else name for written, name in dataset.conventions.rename.items()}
+    rename = {written: name for written, name in ({old: new} | earlier).items() if written != name}
+    dataset = replace(dataset, conventions=replace(dataset.conventions, rename=rename))
+    return dataset.reclassed({name: name for name in dataset.classes} | {old: new})
 
 
 def without_class(dataset: Dataset, split: Split, name: str) -> tuple[Dataset, Split]:

@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.frozen import replace
 from core.data.dataset import Dataset, sorted_classes
 from core.data.items import Column, Table
-from core.editing.typed import as_text, headers
+from core.editing.typed import UNLABELLED, as_text, headers
 from core.readers.paste import type_column
 
 
@@ -31,7 +31,7 @@ def _free_name(dataset: Dataset, typed: str) -> str:
 
 
 def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None) -> Dataset:
-    """An empty column: of numbers, or of categories with these values declared."""
+    """Adds an empty column: of numbers, or of categories with these values declared."""
     gaps = np.full(len(dataset), np.nan)
     column = Column(_free_name(dataset, name), gaps, None if values is None else tuple(values), bool(values))
     return replace(dataset, items=Table((*_columns(dataset), column)))
@@ -48,7 +48,28 @@ def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
     new = old if name.strip() == old else _free_name(dataset, name)
     if position == len(headers(dataset)) - 1:
         return replace(dataset, label=new)
+    units = {new if name == old else name: unit for name, unit in dataset.conventions.units.items()}
+    dataset = replace(dataset, conventions=replace(dataset.conventions, units=units))
     return _swapped(dataset, old, replace(_columns(dataset)[position], name=new))
+
+
+def as_label(dataset: Dataset, position: int) -> Dataset:
+    """Makes a column the class, and puts the old class in its place as a column."""
+    column = _columns(as_categories(dataset, position))[position]
+    limits.CLASSES.check(len(column.categories or ()), f"“{column.name}”")
+    names = ["" if name == UNLABELLED else name for name in dataset.classes]
+    old = type_column(dataset.label, [names[label] for label in dataset.labels.tolist()])
+    labels = Dataset.of(
+        "", dataset.items, [as_text(column.cell(i)) or UNLABELLED for i in range(len(dataset))]
+    )
+    return replace(
+        _swapped(dataset, column.name, old),
+        labels=labels.labels,
+        classes=labels.classes,
+        label=column.name,
+        warnings=(),
+        conventions=replace(dataset.conventions, rename={}),
+    )
 
 
 def as_numbers(dataset: Dataset, position: int) -> Dataset:

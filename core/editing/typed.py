@@ -13,11 +13,19 @@ from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.features.text.counting import measure
 from core.readers.column_names import label_rank, names_id
+from core.readers.formats.delimited import is_markdown
 from core.readers.formats.header import find_table
 from core.readers.log import ReadLog
-from core.readers.numbers import GAPS, is_number
-from core.readers.options import GUESS
-from core.readers.paste import parse_pasted, type_column
+from core.readers.numbers import is_gap, is_number
+from core.readers.options import GUESS, Options
+from core.readers.paste import as_typed, parse_pasted, type_column, type_labels, type_like
+from core.readers.results import Expected
+from core.readers.spelling import tidy, unify
+from core.readers.tables.checks import flag_leaks
+from core.readers.tables.datasets import conventions_of
+from core.readers.tables.fields import fields_of
+from core.readers.tables.labels import label_column
+from core.readers.tables.roles import choose_label
 
 Block = Sequence[Sequence[str]]
 UNLABELLED = "unlabelled"
@@ -37,11 +45,17 @@ def _fields(texts: Texts) -> dict[str, str]:
     return _MAIL_FIELDS if texts.mail else {"text": "body"}
 
 
-def cell(dataset: Dataset, row: int, column: int) -> str | None:
-    """As it would be typed; None for a text of which only the word counts are kept."""
+def cell(dataset: Dataset, row: int, column: int, digits: int = 15) -> str | None:
+    """Returns a cell as it would be typed, or None for a text of which only the word counts are kept."""
     items = dataset.items
     if isinstance(items, Table) and column < len(items.columns):
-        return as_text(items.columns[column].cell(row))
+        own = items.columns[column]
+        value = own.cell(row)
+        return (
+            as_typed(own.name, value, dataset.conventions, digits)
+            if isinstance(value, float)
+            else value or ""
+        )
     if isinstance(items, Texts) and column < len(fields := list(_fields(items).values())):
         return str(getattr(message, fields[column])) if (message := items.messages[row]) else None
     return dataset.classes[int(dataset.labels[row])]
@@ -52,13 +66,9 @@ def as_text(value: float | str | None) -> str:
 
 
 def names_in(text: str) -> list[str]:
-    """Distinct names, from between commas."""
-    return list(dict.fromkeys(filter(None, map(_name, text.split(",")))))
-
-
-def _name(text: str) -> str:
-    """A real minus sign would make a second class of −1."""
-    return text.strip().replace("−", "-") if is_number(text) else text.strip()
+    """Lists the different names between commas."""
+    names = text.split(",")
+    return list(dict.fromkeys(filter(None, unify(names, np.ones(len(names)), merge=False))))
 
 
 def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block) -> tuple[Dataset, Split]:
@@ -69,17 +79,22 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
             f"That is {len(block[0]):,} columns wide, but there is room for only {width - left:,}. "
             "Add columns first, or paste into a new table."
         )
+    expected = Expected.like(dataset)
     if new := len(block) - over:
         limits.check_table(len(dataset) + new, width)
         dataset, split = appended(dataset, split, _blank_items(dataset, new))
     rows = np.concatenate([rows[:over], np.arange(len(dataset) - new, len(dataset))]).astype(np.intp)
     cells = dict(enumerate(zip(*block, strict=True), left))
     if (labels := cells.pop(width - 1, None)) is not None:
-        names = [_name(label) or (UNLABELLED if i >= over else "") for i, label in enumerate(labels)]
+        names = [
+            name or (UNLABELLED if i >= over else "") for i, name in enumerate(type_labels(labels, expected))
+        ]
         dataset = relabelled(dataset, rows, names)
         limits.CLASSES.check(len(dataset.classes), "The data")
     if isinstance(items := dataset.items, Table):
-        columns = (_with_cells(c, rows, cells[j]) if j in cells else c for j, c in enumerate(items.columns))
+        columns = (
+            _with_cells(c, rows, cells[j], expected) if j in cells else c for j, c in enumerate(items.columns)
+        )
         dataset = replace(dataset, items=Table(tuple(columns)))
     elif isinstance(items, Texts) and cells:
         dataset = replace(dataset, items=_with_texts(items, rows, cells))
@@ -95,25 +110,28 @@ def _blank_items(dataset: Dataset, count: int) -> Dataset:
     return Dataset.of("", measure([Message("")] * count, items.mail), [UNLABELLED] * count)
 
 
-def _with_cells(column: Column, rows: Array, cells: Sequence[str]) -> Column:
+def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Expected) -> Column:
     values = column.values.copy()
     values[rows] = np.nan
-    if column.categories is None:
-        if (typed := type_column(column.name, cells)).categories is None or all(
-            c.strip() in GAPS for c in cells
-        ):
-            values[rows] = typed.values
-            return replace(column, values=values)
-        if not np.isnan(values).all():
-            word = next(cell for cell in cells if cell.strip() not in GAPS and not is_number(cell))
+    typed = type_column(column.name, cells)
+    # An empty column takes the type of what is typed into it.
+    if column.categories is not None or typed.categories is None or not np.isnan(values).all():
+        try:
+            typed = type_like(column.name, cells, expected)
+        except InputError:
+            if not (word := next((c for c in cells if not is_gap(c) and not is_number(c)), "")):
+                raise
             raise InputError(
                 f"“{word}” is not a number, and “{column.name}” holds numbers. "
                 "To keep words in it, choose Column ▸ Holds categories."
-            )
-    names = [_name(cell) for cell in cells]
-    categories = tuple(dict.fromkeys([*(column.categories or ()), *(n for n in names if n not in GAPS)]))
-    position = {category: i for i, category in enumerate(categories)}
-    values[rows] = [np.nan if name in GAPS else position[name] for name in names]
+            ) from None
+    if column.categories is None and np.isnan(typed.values).all():
+        return replace(column, values=values)
+    if typed.categories is None:
+        values[rows] = typed.values
+        return replace(column, values=values)
+    categories = tuple(dict.fromkeys((*(column.categories or ()), *typed.categories)))
+    values[rows] = typed.coded(categories)
     return replace(column, values=values, categories=categories)
 
 
@@ -129,9 +147,13 @@ def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) ->
 
 
 def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) -> tuple[Dataset, Split]:
-    """Like `written`, from the clipboard. A new table takes its columns from what is pasted."""
+    """Writes the clipboard's cells as `written` does. A new table takes its columns from what is pasted."""
     prose = isinstance(dataset.items, Texts) and "\t" not in text  # its commas separate nothing
-    block = [[line.strip()] for line in text.split("\n") if line.strip()] if prose else parse_pasted(text)
+    prose = prose and not is_markdown(text.splitlines())
+    width = len(headers(dataset)) - left if dataset.classes else None
+    block = (
+        [[tidy(line)] for line in text.split("\n") if line.strip()] if prose else parse_pasted(text, width)
+    )
     if not block:
         raise InputError("The clipboard holds no cells.")
     if not dataset.classes and not left and len(block[0]) > 1 and dataset.kind != "image":
@@ -143,8 +165,10 @@ def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) ->
 
 def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[Dataset, Split]:
     """The class is the column so named; or else the last of a table, or the shortest beside texts."""
-    grid = find_table(enumerate(block, 1), ReadLog(GUESS), "row")
-    columns = {name: list(cells) for name, cells in zip(grid.names, grid.columns, strict=True)}
+    log = ReadLog(GUESS)
+    grid = find_table(enumerate(block, 1), log, "row")
+    fields = fields_of(grid, log)
+    columns = {name: list(field.cells) for name, field in fields.items()}
     if len(columns) > 2 and _numbers_the_rows(first := grid.names[0], columns[first]):
         del columns[first]
         dataset = replace(dataset, warnings=(f"“{first}” only numbers the rows, so it was left out.",))
@@ -156,15 +180,30 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         left = len(headers(dataset)) - 2
         return written(dataset, split, np.zeros(0, int), left, list(zip(bodies, labels, strict=True)))
     label = named or grid.names[-1]
-    names = [_name(cell) or UNLABELLED for cell in columns.pop(label)]
-    limits.CLASSES.check(len(set(names)), f"The label “{label}”")
-    items = Table(tuple(type_column(name, cells) for name, cells in columns.items()))
-    whole = Dataset.of(dataset.name, items, names, label=dataset.label if label in grid.unnamed else label)
-    return replace(whole, warnings=dataset.warnings), Split(np.full(len(whole), Part.TRAIN, np.int8))
+    if not named and fields[label].is_continuous:
+        label = choose_label(grid, {name: fields[name] for name in columns}, log).name
+    own = [fields[name] for name in columns if name != label]
+    classes = label_column(fields[label])
+    if len(classes.categories or ()) < 2:  # AA, Aa and aa are three classes, and not one
+        log.options = Options(merge=False)
+        classes = label_column(fields[label])
+    limits.CLASSES.check(len(classes.categories or ()), f"The label “{label}”")
+    whole = Dataset.of(
+        dataset.name,
+        Table(
+            tuple(field.as_numbers() if field.is_wholly_numeric else field.as_categories() for field in own)
+        ),
+        [as_text(classes.cell(row)) or UNLABELLED for row in range(len(grid))],
+        label=dataset.label if label in grid.unnamed else label,
+        conventions=conventions_of([field for field in own if field.is_wholly_numeric], log),
+    )
+    flag_leaks(whole, log)
+    warnings = (*dataset.warnings, *log.all_warnings())
+    return replace(whole, warnings=warnings), Split(np.full(len(whole), Part.TRAIN, np.int8))
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:
-    """As D1, D2, D3 do. A bare 1, 2, 3 may be a feature, unless its heading says otherwise."""
+    """D1, D2, D3 only number the rows. A bare 1, 2, 3 may be a feature, unless its heading says otherwise."""
     prefix = cells[0].strip().removesuffix("1")
     counts = [cell.strip() for cell in cells] == [f"{prefix}{n}" for n in range(1, len(cells) + 1)]
     named = prefix[:1].isalpha() or names_id(name) or name.lower() in _ROW_TITLES

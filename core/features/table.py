@@ -1,5 +1,6 @@
 """Features of a table's rows."""
 
+from collections.abc import Iterable
 from itertools import combinations_with_replacement
 from typing import Self
 
@@ -56,6 +57,16 @@ def _is_binary(values: Array) -> bool:
     return bool(zeros.any() and ones.any() and (zeros | ones | np.isnan(values)).all())
 
 
+def number_ranges(columns: Iterable[Column]) -> dict[str, tuple[float, float]]:
+    """Returns the least and the greatest value of each number column that has any."""
+    ranges = {
+        column.name: (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
+        for column in columns
+        if column.categories is None and len(column.values)
+    }
+    return {name: span for name, span in ranges.items() if not np.isnan(span[0])}
+
+
 class Columns(Group, tag="columns"):
     name = "columns"
     title = "Columns"
@@ -64,6 +75,8 @@ class Columns(Group, tag="columns"):
     mixed_units = True
 
     columns: Schema
+    ranges: dict[str, tuple[float, float]] = {}
+    """The training part's ranges are kept so that a value far outside them can be pointed out."""
 
     @classmethod
     def fit(cls, items: Table, settings: Settings) -> Self:
@@ -72,7 +85,7 @@ class Columns(Group, tag="columns"):
         types = np.full(len(columns), FeatureType.REAL, np.int8)
         types[[j for j, column in enumerate(columns) if _is_binary(column.values)]] = FeatureType.BINARY
         types[list(levels)] = FeatureType.CATEGORY
-        return cls(Schema(tuple(column.name for column in columns), types, levels))
+        return cls(Schema(tuple(column.name for column in columns), types, levels), number_ranges(columns))
 
     def schema(self) -> Schema:
         return self.columns

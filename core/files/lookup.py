@@ -1,6 +1,8 @@
 """Where data comes from when it is named: a bundled set, or a file read to suit an existing experiment."""
 
+import dataclasses
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +12,13 @@ from core.base.formatting import counted
 from core.base.frozen import replace
 from core.data.dataset import Dataset
 from core.data.items import Table
+from core.data.split import Part
+from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
-from core.readers import Inputs, Options, read_inputs
+from core.readers import Expected, Inputs, Options, read_inputs
+from core.readers.in_memory import inputs_like
 from core.readers.options import GUESS
+from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe
 
@@ -36,32 +42,45 @@ def check_data_path(path: Place) -> None:
         raise InputError(f"There is no file or bundled set “{path}”. The sets are: {', '.join(BUILT_IN)}.")
 
 
-def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) -> Inputs:
-    """Only the columns that the model uses are needed, and a category that it never saw is pointed out."""
-    check_data_path(path)
-    classifier, used = experiment.classifier, experiment.recipe.columns
+def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
+    """Says what a model needs of an input. If `used` names any columns, the others are not needed."""
     layout, schema = classifier.layout, classifier.extractor.measured
     if used and layout.kind == "table":
         layout = replace(
             layout, columns={name: kind for name, kind in layout.columns.items() if name in used}
         )
-    known = {schema.names[j]: levels for j, levels in schema.levels.items()}
-    return read_inputs(path, layout, options, known | {layout.label: classifier.classes})
+    categories = {schema.names[j]: levels for j, levels in schema.levels.items()}
+    groups = [group for group in classifier.extractor.groups if isinstance(group, Columns)]
+    return Expected(layout, classifier.classes, categories, groups[0].ranges if groups else {})
 
 
-def labelled_for(experiment: Experiment, source: Place, options: Options = GUESS) -> Dataset:
-    """Other data to score a model on."""
+def expected_of(experiment: Experiment) -> Expected:
+    """A model from a format 1 file has no ranges of its own, so they are taken from its training part."""
+    expected, items = expected_by(experiment.classifier, experiment.recipe.columns), experiment.dataset.items
+    if expected.ranges or not isinstance(items, Table) or "number" not in expected.layout.columns.values():
+        return expected
+    trained = items.take(experiment.split.rows(Part.TRAIN))
+    return dataclasses.replace(expected, ranges=number_ranges(trained.columns))
+
+
+def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) -> Inputs:
+    check_data_path(path)
+    return read_inputs(path, expected_of(experiment), options)
+
+
+def labelled_for(experiment: Experiment, source: Place | Dataset, options: Options = GUESS) -> Dataset:
+    """Returns other data to score a model on, typed as its training data was."""
+    if isinstance(source, Dataset):
+        return _labelled(inputs_like(source, expected_of(experiment)), source.name, experiment.dataset)
     if is_bundled(source):
         return built_in(Recipe(data=str(source)))
     return _labelled(inputs_for(experiment, source, options), source, experiment.dataset)
 
 
 def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Dataset:
-    """More data with this one's columns, such as a separate test part."""
+    """Reads more data with this one's columns, such as a separate test part."""
     check_data_path(path)
-    columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
-    known = {c.name: c.categories for c in columns if c.categories} | {dataset.label: dataset.classes}
-    return _labelled(read_inputs(path, dataset.layout, options, known), path, dataset)
+    return _labelled(read_inputs(path, Expected.like(dataset), options), path, dataset)
 
 
 def _labelled(inputs: Inputs, path: Place, like: Dataset) -> Dataset:
@@ -73,7 +92,5 @@ def _labelled(inputs: Inputs, path: Place, like: Dataset) -> Dataset:
         )
     kept = np.flatnonzero([bool(label) for label in inputs.labels])
     left_out = len(inputs) - len(kept)
-    warnings = (
-        (*inputs.warnings, f"Skipped {counted(left_out, 'item')}: no class.") if left_out else inputs.warnings
-    )
+    warnings = (*inputs.warnings, *([f"Skipped {counted(left_out, 'item')}: no class."] if left_out else []))
     return Dataset.of(name, inputs.items.take(kept), list(filter(None, inputs.labels)), warnings=warnings)

@@ -8,6 +8,7 @@ from core.data.dataset import Dataset
 from core.data.items import Items, Table, Texts
 from core.data.split import Split
 from core.features.extractor import Extractor
+from core.features.table import Columns
 from core.features.text.bags import Bag
 from core.features.text.cues import Cues
 from core.models.bayes.naive_bayes import NaiveBayes
@@ -23,7 +24,14 @@ def without_items(experiment: Experiment) -> Experiment:
     data, classifier = experiment.dataset, experiment.classifier
     items = _emptied(data.items, classifier.extractor)
     empty = Dataset(
-        data.name, items, data.labels[:0], data.classes, data.label, data.text_columns, credit=data.credit
+        data.name,
+        items,
+        data.labels[:0],
+        data.classes,
+        data.label,
+        data.text_columns,
+        credit=data.credit,
+        conventions=data.conventions,
     )
     return Experiment(
         empty,
@@ -86,6 +94,10 @@ def remains(experiment: Experiment) -> list[str]:
     if data.layout.columns:
         categories = ", and the categories seen in training" if classifier.extractor.measured.levels else ""
         found.append(f"The names of the columns{categories}.")
+    if any(isinstance(group, Columns) and group.ranges for group in groups):
+        found.append("The least and the greatest training value of each number column.")
+    if data.conventions.rename:
+        found.append("The names that classes had before they were renamed or left out.")
     found.append("The recipe, the fitted numbers, the data’s name, and each class’s name and size.")
     if experiment.note:
         found.append("The experiment’s note.")

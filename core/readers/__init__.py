@@ -2,10 +2,11 @@
 
 from core.readers.options import Options, Role
 from core.readers.paths import read, read_inputs
-from core.readers.results import Correctable, Heading, Inputs, LoadResult, Preview
+from core.readers.results import Correctable, Expected, Heading, Inputs, LoadResult, Preview
 
 __all__ = [
     "Correctable",
+    "Expected",
     "Heading",
     "Inputs",
     "LoadResult",

@@ -1,43 +1,122 @@
-"""A column of cells as they were written."""
+"""One column's cells, before anything is decided about what they mean."""
 
-from bisect import bisect_right
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from decimal import Decimal
+from itertools import chain, compress
+from numbers import Integral, Real
 from typing import Any
 
-BREAK = "\0"
+import numpy as np
+from arro3 import core as arrow
+
+from core.base.frozen import Array
+
+STRING, FLOAT = arrow.DataType.string(), arrow.DataType.float64()
+_CODED = arrow.DataType.dictionary(arrow.DataType.int32(), STRING)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+NUMBER_TYPES = (Real, Decimal)
+
+
+class Number(str):
+    """A cell that its source stores as a number, so that no decimal mark or unit applies to it."""
+
+    __slots__ = ()
+
+
+def as_cell(value: Any) -> str:
+    """Returns a value from a workbook, a DataFrame or Python as a cell. Any missing value is empty."""
+    if isinstance(value, str):
+        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if (
+        value is None
+        or type(value).__name__ in ("NAType", "MaskedConstant")
+        or (not isinstance(value, np.ndarray) and value != value)
+    ):
+        return ""
+    if isinstance(value, bool) or not isinstance(value, NUMBER_TYPES):
+        return str(value)
+    return Number(value if isinstance(value, Integral) else repr(float(value)).removesuffix(".0"))
 
 
 class Cells(Sequence[str]):
-    """Kept as a few long strings, since a string per cell would take ten times the memory."""
+    """Cells in Arrow arrays, since a Python string for each would take five times the memory."""
 
     def __init__(self, cells: Sequence[str] = ()) -> None:
-        self.blocks: list[str] = []
-        self._ends = [0]
-        self._opened: tuple[int, list[str]] = (-1, [])
+        self.chunks: list[arrow.Array] = []
+        self.stored: dict[int, Array] = {}
+        """For each chunk that holds any `Number`, a mask of those cells."""
         self.extend(cells)
 
     def extend(self, cells: Sequence[str]) -> None:
-        if not cells:
-            return
-        block = BREAK.join(cells)
-        if block.count(BREAK) >= len(cells):
-            block = BREAK.join(cell.replace(BREAK, "") for cell in cells)
-        self.blocks.append(block)
-        self._ends.append(self._ends[-1] + len(cells))
+        if Number in map(type, cells):
+            self.stored[len(self.chunks)] = np.array([type(cell) is Number for cell in cells])
+        if cells:
+            self.chunks.append(arrow.Array(cells, STRING))
 
     def __len__(self) -> int:
-        return self._ends[-1]
+        return sum(map(len, self.chunks))
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(BREAK) for block in self.blocks)
+        return chain.from_iterable(map(_strings, self.chunks))
 
     def __getitem__(self, row: Any) -> Any:
-        if isinstance(row, slice):
-            return [self[each] for each in range(len(self))[row]]
-        row = range(len(self))[row]
-        block = bisect_right(self._ends, row) - 1
-        opened = self._opened
-        if opened[0] != block:
-            opened = self._opened = (block, self.blocks[block].split(BREAK))
-        return opened[1][row - self._ends[block]]
+        for chunk in self.chunks:
+            if row < len(chunk):
+                return chunk[int(row)].as_py()
+            row -= len(chunk)
+        raise IndexError(row)
+
+    def written(self) -> Iterator[str]:
+        """Yields the cells that are text in their source."""
+        for position, chunk in enumerate(self.chunks):
+            cells = _strings(chunk)
+            yield from compress(cells, ~self.stored[position]) if position in self.stored else cells
+
+    def coded(self) -> tuple[list[str], Array]:
+        """Returns the different cells in order of appearance, and each cell's position among them."""
+        whole = arrow.ChunkedArray(self.chunks or [arrow.Array([], STRING)]).combine_chunks()
+        codes = whole.cast(_CODED)
+        return distinct_cells(codes), arrow.dictionary_indices(codes).to_numpy()
+
+
+def distinct_cells(chunk: arrow.Array) -> list[str]:
+    return [cell or "" for cell in arrow.dictionary_dictionary(chunk.cast(_CODED)).to_pylist()]
+
+
+def _strings(chunk: arrow.Array) -> Iterator[str]:
+    """Converts a few cells at a time, since most guesses look only at the first."""
+    for start in range(0, len(chunk), 500):
+        yield from chunk.slice(start, min(500, len(chunk) - start)).to_pylist()
+
+
+class NumberCells(Cells):
+    """A column that its source stores wholly as numbers, with NaN for a gap. It is never parsed."""
+
+    def __init__(self, values: Array) -> None:
+        super().__init__()
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(as_cell, self.values)
+
+    def __getitem__(self, row: Any) -> Any:
+        return as_cell(self.values[row])
+
+    def coded(self) -> tuple[list[str], Array]:
+        distinct, codes = np.unique(self.values, return_inverse=True)
+        return list(map(as_cell, distinct)), codes
+
+
+def cells_of(values: Sequence[Any] | Array) -> Cells:
+    """Returns a column of Python or NumPy values as cells."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
+        return NumberCells(np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values)
+    if set(map(type, values)) <= {float, np.float64, type(None)}:
+        return NumberCells(np.array(values, float))
+    return Cells(list(map(as_cell, values)))

@@ -2,7 +2,7 @@
 
 import re
 
-# The likeliest first.
+# The likeliest names come first.
 _LABELS = (
     ("label", "class", "target", "labels", "classes"),
     (
@@ -35,7 +35,7 @@ def _words(name: str) -> str:
 
 
 def label_rank(name: str) -> int | None:
-    """From 0, for a name that surely means the label, to 2, for one that may; None for any other."""
+    """Ranks a name from 0, for one that surely means the label, to 2, for one that may. Others get None."""
     words = _words(name)
     for rank, names in enumerate(_LABELS):
         if words in names:
@@ -53,5 +53,5 @@ def names_id(name: str) -> bool:
 
 
 def is_usual(name: str) -> bool:
-    """Whether this cell is much more likely to name a column than to be a value."""
+    """Says whether this cell is much more likely to name a column than to be a value."""
     return _words(name) in (*_LABELS[0], "text", "message", "sentiment", "category", "id")

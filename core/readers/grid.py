@@ -3,19 +3,47 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice
+from typing import Any
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
-from core.readers.cells import Cells
+from core.readers.cells import Cells, distinct_cells
 from core.readers.log import ReadLog
 from core.readers.options import DecimalMark, Role
 from core.readers.results import PREVIEW_ROWS, Heading
 from core.readers.spelling import folded, tidy
 
 Record = tuple[int, list[str]]
-"""A row's line number and its cells."""
+"""A row is its line number and its cells."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Many rows of one width, on successive lines, which the compiled reader has split into columns."""
+
+    lines: range
+    columns: list[Any]
+
+    def may_hold(self, *rows: Sequence[str]) -> bool:
+        """Says whether any of these rows may be in the batch. A column without its cell rules a row out."""
+        for j in reversed(range(len(self.columns))):
+            cells = set(map(str.strip, distinct_cells(self.columns[j])))
+            if not (rows := tuple(row for row in rows if row[j].strip() in cells)):
+                return False
+        return True
+
+
+def unbatched(records: Iterable[Record | Batch]) -> Iterator[Record]:
+    for record in records:
+        if isinstance(record, Batch):
+            rows = zip(*(column.to_pylist() for column in record.columns), strict=True)
+            yield from zip(record.lines, map(list, rows), strict=True)
+        else:
+            yield record
+
 
 _BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
 
@@ -26,15 +54,15 @@ class Grid:
     columns: list[Cells]
     lines: Sequence[int]
     unnamed: set[str]
-    """The columns that have no name in the file, and are called “column 3”."""
+    """These columns have no name in the file, and are called “column 3”."""
     unit: str = "line"
     decimal: DecimalMark | None = None
-    """Set where the format fixes it."""
+    """The mark is set only where the format fixes it."""
     label: str | None = None
-    """Set where the format has a place for it."""
+    """The label's column is set only where the format declares it."""
     roles: dict[str, Role] = field(default_factory=dict)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """These two are what the file declares."""
+    """The roles and the categories are those that the file declares."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -47,14 +75,19 @@ class Grid:
         return f"{self.unit} {self.lines[row]}"
 
     def named(self, name: str) -> str | None:
-        """The column with this name, or else the only one that differs from it in case or spaces."""
-        if name in self.names:
-            return name
-        alike = [own for own in self.names if folded(own) == folded(name)]
-        return alike[0] if len(alike) == 1 else None
+        """Returns the column with this name, or else the only one that differs from it in case or spaces."""
+        alike = self._by_folded_name.get(folded(name), [])
+        return name if name in alike else alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for name in self.names:
+            groups.setdefault(folded(name), []).append(name)
+        return groups
 
     def find(self, column: str) -> str:
-        """By name, or by number from 1."""
+        """Finds a column by its name, or by its number from 1."""
         if name := self.named(column):
             return name
         if column.isdecimal() and 1 <= int(column) <= len(self.names):
@@ -62,28 +95,47 @@ class Grid:
         raise InputError(f"There is no column {quoted(column)}. The columns are {listed(self.names, 12)}.")
 
 
-def gather(header: Sequence[str], records: Iterable[Record], log: ReadLog, unit: str = "line") -> Grid:
-    """From rows that are all as wide as the header."""
+def gather(
+    header: Sequence[str], records: Iterable[Record | Batch], log: ReadLog, unit: str = "line"
+) -> Grid:
+    """Makes a grid from rows that are all as wide as the header."""
     limits.COLUMNS.check(len(header))
     names, unnamed = _names(header, log)
     columns, lines = [Cells() for _ in names], array("q")
-    for block in _blocks(iter(records), max(200, _BLOCK // max(len(names), 1))):
-        numbers, rows = zip(*block, strict=True)
-        if not lines:
-            log.columns = [Heading(name) for name in names]
-            log.rows, log.lines = rows[:PREVIEW_ROWS], numbers[:PREVIEW_ROWS]
-        lines.extend(numbers)
+    for block in _blocks(records, max(200, _BLOCK // max(len(names), 1))):
+        if isinstance(block, Batch):
+            lines.extend(block.lines)
+            for column, chunk in zip(columns, block.columns, strict=True):
+                column.chunks.append(chunk)
+        else:
+            numbers, rows = zip(*block, strict=True)
+            if not lines:
+                log.columns = [Heading(name) for name in names]
+                log.rows, log.lines = rows[:PREVIEW_ROWS], numbers[:PREVIEW_ROWS]
+            lines.extend(numbers)
+            for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+                column.extend(cells)
         limits.check_table(len(lines), len(names))
-        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
-            column.extend(cells)
     if not lines or not names:
         raise InputError("It has no rows of data.")
     return Grid(names, columns, lines, unnamed, unit)
 
 
-def _blocks(records: Iterator[Record], size: int) -> Iterator[list[Record]]:
-    while block := list(islice(records, size)):
-        yield block
+def gather_columns(header: Sequence[str], columns: list[Cells], log: ReadLog) -> Grid:
+    """Makes a grid from a source that is stored by columns."""
+    names, unnamed = _names(header, log)
+    log.columns, log.lines = [Heading(name) for name in names], range(1, len(columns[0]) + 1)
+    log.rows = list(islice(zip(*columns, strict=True), PREVIEW_ROWS))
+    return Grid(names, columns, log.lines, unnamed, "row")
+
+
+def _blocks(records: Iterable[Any], size: int) -> Iterator[list[Record] | Batch]:
+    for kind, run in groupby(records, type):
+        if kind is Batch:
+            yield from run
+        else:
+            while block := list(islice(run, size)):
+                yield block
 
 
 def _names(header: Sequence[str], log: ReadLog) -> tuple[list[str], set[str]]:

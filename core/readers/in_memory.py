@@ -1,84 +1,190 @@
-"""Python's own values as items: rows, strings and arrays."""
+"""Python's own values as items. Rows and DataFrames become cells, and are typed as a file's are."""
 
-from collections.abc import Iterable, Mapping
-from numbers import Real
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from core.base import limits
 from core.base.errors import InputError
-from core.base.frozen import Array
-from core.base.limits import LARGEST_NUMBER
-from core.data.dataset import Layout
-from core.data.items import Column, Images, Items, Kind, Message, Table
+from core.base.frozen import Array, replace
+from core.data.dataset import Dataset
+from core.data.items import Images, Items, Kind, Message, Table
 from core.features.text.counting import measure
+from core.readers.cells import NUMBER_TYPES, as_cell, cells_of
+from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
+from core.readers.grid import Grid
+from core.readers.log import ReadLog
+from core.readers.options import GUESS, Options
+from core.readers.results import Collection, Expected, Inputs
+from core.readers.tables.checks import flag_leaks
+from core.readers.tables.fields import fields_of
+from core.readers.tables.matching import match
 
 _FORMS = {"table": "a dictionary or a sequence of cells", "text": "a string", "image": "a 2-D array"}
 
+Columns = dict[str, Any]
+"""Each column's values are a list or a NumPy array."""
 
-def items_from(values: Iterable[Any], layout: Layout | None = None) -> Items:
-    """With a layout, the items must suit it. Without one, the first item decides."""
-    values = list(values)
-    if not values and not layout:
+
+def dataset_from(values: Any, labels: Any) -> Dataset:
+    """Makes training data. Its columns are all kept, and strings stay categories as they are spelt."""
+    log = ReadLog(Options(merge=False))
+    source = _source(values, None)
+    if isinstance(source, dict):
+        source = {name: np.array(own, float) if _holds_flags(own) else own for name, own in source.items()}
+        fields = fields_of(_grid(source), log).values()
+        items: Items = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in fields))
+    else:
+        items = source
+    names = _class_names(labels)
+    if not len(items):
         raise InputError("There are no items.")
-    kind = layout.kind if layout else _kind(values[0]) or "table"
+    if len(items) != len(names):
+        raise InputError(f"There are {len(items):,} items, but {len(names):,} labels.")
+    limits.CLASSES.check(len(set(names)), "The data")
+    dataset = Dataset.of("data", items, names)
+    flag_leaks(dataset, log)
+    return replace(dataset, warnings=log.all_warnings())
+
+
+def inputs_from(values: Any, expected: Expected) -> Inputs:
+    """Makes items for a trained model. A word in a number column is refused."""
+    source = _source(values, expected)
+    log = ReadLog(GUESS, expected, strict=True)
+    return match(_grid(source) if isinstance(source, dict) else Collection(source, [], {}), log)
+
+
+def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
+    """Types a dataset again for a model, since it was made without what training knew."""
+    labels = np.array(dataset.classes, object)[dataset.labels].tolist()
+    # A dataset whose classes were renamed when it was read is not renamed a second time.
+    options = (
+        Options(rename={name: name for name in dataset.classes}) if dataset.conventions.rename else GUESS
+    )
+    log = ReadLog(options, expected, strict=True)
+    if not isinstance(dataset.items, Table) or expected.layout.kind != "table":
+        return match(Collection(dataset.items, labels, {}), log)
+    columns = {
+        c.name: c.values if c.categories is None else [c.cell(row) for row in range(len(dataset))]
+        for c in dataset.items.columns
+    }
+    grid = _grid(columns | {dataset.label if dataset.label not in columns else "": labels})
+    grid.label = grid.names[-1]
+    return match(grid, log)
+
+
+def _source(values: Any, expected: Expected | None) -> Columns | Items:
+    """A model says which kind of item it needs. Without one, the first item decides."""
+    kind = expected.layout.kind if expected else None
+    if (columns := frame_columns(values)) is not None:
+        return columns
+    if isinstance(values, Mapping) and all(_dimensions(own) == 1 for own in values.values()):
+        return {str(name): own if isinstance(own, np.ndarray) else list(own) for name, own in values.items()}
+    if isinstance(values, np.ndarray) and values.ndim == 2 and kind in (None, "table"):
+        return dict(zip(_positions(values.shape[1], expected), values.T, strict=True))
+    if isinstance(values, Mapping) or (
+        kind == "table" and is_series(values) and _kind(next(iter(values), ())) != kind
+    ):
+        values = [values]
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError("The items must be a list or a DataFrame.")
+    values = listed_values(values)
+    if not values and not expected:
+        raise InputError("There are no items.")
+    if kind is None or (values and named_cells(values[0]) is not None):
+        kind = _kind(values[0]) or "table"
     for position, value in enumerate(values, 1):
         if _kind(value) != kind:
             raise InputError(f"Item {position:,} must be {_FORMS[kind]}.")
     if kind == "text":
-        return measure([Message(str(body)) for body in values], bool(layout and layout.mail))
-    return Images.of(list(map(_picture, values))) if kind == "image" else _table(values, layout)
+        return measure(
+            [Message(as_cell(str(body))) for body in values], bool(expected and expected.layout.mail)
+        )
+    return Images.of(list(map(_picture, values))) if kind == "image" else _from_rows(values, expected)
 
 
-def _kind(value: object) -> Kind | None:
+def _dimensions(value: Any) -> int:
+    if isinstance(value, list | tuple):
+        return 1 + (_dimensions(value[0]) if value else 0)
+    return 1 if is_series(value) else int(np.ndim(value))
+
+
+def _kind(value: Any) -> Kind | None:
     if isinstance(value, str):
         return "text"
-    if isinstance(value, Mapping):
-        return "table"
     kinds: dict[int, Kind] = {1: "table", 2: "image"}
-    return kinds.get(value.ndim if isinstance(value, np.ndarray) else np.array(value, object).ndim)
+    return "table" if named_cells(value) is not None else kinds.get(_dimensions(value))
 
 
 def _picture(value: Any) -> Array:
-    grey = np.asarray(value)
+    try:
+        grey = np.asarray(value)
+    except ValueError:
+        raise InputError("A picture's rows must all have one length.") from None
     if not grey.size or grey.dtype.kind not in "iu" or grey.min() < 0 or grey.max() > 255:
         raise InputError("A picture must hold whole numbers from 0, for paper, to 255, for ink.")
     return grey.astype(np.uint8)
 
 
-def _table(values: list[Any], layout: Layout | None) -> Table:
-    named = [value for value in values if isinstance(value, Mapping)]
-    if layout:
-        names = list(layout.columns)
-    elif named:
-        names = list(dict.fromkeys(str(name) for row in named for name in row))
-    else:
-        names = [f"column {j + 1}" for j in range(len(values[0]))]
-    rows = [_by_name(value, names, position) for position, value in enumerate(values, 1)]
-    for name in names:
-        if rows and not any(name in row for row in rows):
-            raise InputError(f"The column “{name}” is missing.")
-    return Table(tuple(_column(name, [row.get(name) for row in rows], layout) for name in names))
+def _from_rows(values: list[Any], expected: Expected | None) -> Columns:
+    wanted = list(expected.layout.columns) if expected else []
+    rows = [named_cells(value, wanted) for value in values]
+    names = dict.fromkeys(name for row in rows for name in row or ())
+    if not values or any(row is None for row in rows):
+        order = wanted or list(names) or _positions(len(values[0]), None)
+        names |= dict.fromkeys(order)
+        for position, value in enumerate(values):
+            if rows[position] is None:
+                _check_width(len(value), len(order), position + 1)
+                rows[position] = dict(zip(order, value, strict=True))
+    return {name: [row.get(name) if row else None for row in rows] for name in names}
 
 
-def _by_name(row: Any, names: list[str], position: int) -> dict[str, Any]:
-    if isinstance(row, Mapping):
-        return {str(name): cell for name, cell in row.items()}
-    if len(row) != len(names):
-        raise InputError(f"Item {position:,} has {len(row):,} cells, but there are {len(names):,} columns.")
-    return dict(zip(names, row, strict=True))
+def _positions(width: int, expected: Expected | None) -> list[str]:
+    """Names the cells of a row that has no names of its own."""
+    if expected is None:
+        return [f"column {j + 1}" for j in range(width)]
+    _check_width(width, len(expected.layout.columns), 1)
+    return list(expected.layout.columns)
 
 
-def _column(name: str, cells: list[Any], layout: Layout | None) -> Column:
-    """None and NaN are gaps."""
-    cells = [None if cell != cell else cell for cell in cells]
-    words = [cell for cell in cells if cell is not None and not isinstance(cell, Real | np.bool_)]
-    if layout.columns[name] == "category" if layout else words:
-        categories = tuple(sorted({str(cell) for cell in cells if cell is not None}))
-        position = {category: code for code, category in enumerate(categories)}
-        return Column(
-            name, np.array([None if c is None else position[str(c)] for c in cells], float), categories
-        )
-    if wrong := words or [cell for cell in cells if cell is not None and abs(float(cell)) > LARGEST_NUMBER]:
-        raise InputError(f"The column “{name}” must hold numbers up to {LARGEST_NUMBER:g}, not {wrong[0]!r}.")
-    return Column(name, np.array(cells, float))
+def _check_width(cells: int, columns: int, item: int) -> None:
+    if cells != columns:
+        raise InputError(f"Item {item:,} has {cells:,} cells, but there are {columns:,} columns.")
+
+
+def _grid(columns: Columns) -> Grid:
+    sizes = set(map(len, columns.values()))
+    if len(sizes) != 1:
+        raise InputError("The columns differ in length." if sizes else "The items have no columns.")
+    # A DataFrame made from an array calls its columns 0, 1, 2…
+    nameless = set(columns) if list(columns) == list(map(str, range(len(columns)))) else set()
+    cells = [cells_of(values) for values in columns.values()]
+    return Grid(list(columns), cells, range(1, sizes.pop() + 1), nameless, "item")
+
+
+def _holds_flags(values: Sequence[Any]) -> bool:
+    """True and False are the numbers 1 and 0 when a model is trained on values in memory."""
+    kinds = set(map(type, values)) if getattr(values, "dtype", np.dtype(object)).kind in "bO" else set()
+    return not kinds.isdisjoint((bool, np.bool_)) and all(
+        isinstance(value, (*NUMBER_TYPES, np.bool_)) or value is None for value in values
+    )
+
+
+def _class_names(labels: Any) -> list[str]:
+    if (columns := frame_columns(labels)) is not None:
+        labels = zip(*columns.values(), strict=True)
+    values = listed_values(labels)
+    for place, value in enumerate(values, 1):
+        if not isinstance(value, str | int) and _dimensions(
+            value
+        ):  # a column vector has a list for each label
+            if len(value) != 1:
+                raise InputError(f"Item {place:,} has {len(value):,} labels, but an item has one class.")
+            values[place - 1] = value[0]
+    cells = list(map(as_cell, values))
+    if blank := next((place for place, cell in enumerate(cells, 1) if not cell.strip()), 0):
+        raise InputError(f"Item {blank:,} has no label.")
+    # Beside a whole number, 1.0 is the class “1”. Labels that are all floats are named as Python prints them.
+    return list(map(str, values if all(isinstance(v, float | np.floating) for v in values) else cells))

@@ -6,21 +6,21 @@ from typing import Any
 
 from core.base.formatting import counted, quoted
 from core.base.frozen import replace
+from core.data.dataset import Conventions
 from core.readers.options import Options
-from core.readers.results import PREVIEW_ROWS, Heading, Preview, Skipped, by_class
+from core.readers.results import PREVIEW_ROWS, Expected, Heading, Preview, Skipped, by_class
 
 
 @dataclass
 class ReadLog:
-    """The account that the readers keep as they go."""
+    """One log is passed to every step that reads an input."""
 
     options: Options
-    model_columns: tuple[str, ...] | None = None
-    """When reading for a trained model, the names of its columns."""
-    for_text: bool = False
-    """That model reads text."""
-    classes: tuple[str, ...] = ()
-    """That model's classes, if they are known."""
+    """The user gave these options, and the rest are guessed."""
+    expected: Expected | None = None
+    """It is set when the input is read for a trained model."""
+    strict: bool = False
+    """A word in a number column is refused, where a file would get a gap and a warning."""
     format: str = ""
     in_force: dict[str, Any] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
@@ -31,6 +31,33 @@ class ReadLog:
     columns: Sequence[Heading] = ()
     rows: Sequence[Sequence[str]] = ()
     lines: Sequence[int] = ()
+
+    @property
+    def conventions(self) -> Conventions:
+        """An option that is given again replaces what training saved."""
+        saved = self.expected.layout.conventions if self.expected else Conventions()
+        options = self.options
+        return Conventions(
+            options.decimal or saved.decimal,
+            saved.units,
+            options.rename or saved.rename,
+            options.merge and saved.merge,
+        )
+
+    @property
+    def for_text(self) -> bool:
+        return self.expected is not None and self.expected.layout.kind == "text"
+
+    @property
+    def model_columns(self) -> tuple[str, ...]:
+        return (*self.expected.layout.columns, self.expected.layout.label) if self.expected else ()
+
+    @property
+    def model_classes(self) -> tuple[str, ...]:
+        """The model's classes may also be written by the names that they had before renaming."""
+        return (
+            tuple(dict.fromkeys((*self.expected.classes, *self.conventions.rename))) if self.expected else ()
+        )
 
     def mark_adjustable(self, *names: str) -> None:
         """Notes that these options bear on the file."""

@@ -5,16 +5,18 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
+from arro3 import core as arrow
 
 from core.base.frozen import Array
 from core.base.progress import report
-from core.readers.cells import BREAK, Cells
+from core.readers.cells import FLOAT, STRING, Cells, NumberCells
 from core.readers.options import DecimalMark
 
 GAPS = frozenset(("", "?"))
-"""A gap in any column."""
+"""These cells are gaps in any column."""
 _NUMBER_GAPS = GAPS | {
     *("na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
@@ -22,8 +24,9 @@ _NUMBER_GAPS = GAPS | {
 }
 _SIGN = r"(?:(?:us|r|c|ca|a|au|nz|hk|mx)?\$|[€£¥₹₩₽₺₪฿])"
 _CODE = r"(?:usd|eur|gbp|chf|cad|aud|jpy|inr|sek|nok|dkk|pln|kr\.?|zł|kč)"
-_CURRENCY = re.compile(rf"^([+(-]?)(?:{_SIGN} *|{_CODE} +)|(?: *{_SIGN}| +{_CODE})(?=\)?$)")
-_PLAIN = {mark: f"0123456789eE+- {mark}{BREAK}".encode() for mark in ".,"}
+_CURRENCY = re.compile(rf"^([+(-]?) *(?:{_SIGN} *|{_CODE} +)|(?: *{_SIGN}| +{_CODE})(?=\)?$)")
+_GUARD = re.compile(r"'+(?=\s*[=+@-])")
+_UNIT = re.compile(r"[^a-z]*\d ?((?:[^\W\d]|°)[\w/°.]{0,11})", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -37,16 +40,27 @@ _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 
 
+def unguarded(cell: str) -> str:
+    """Removes the apostrophe that we, and spreadsheets, put before text that looks like a formula."""
+    return cell[guard.end() :] if cell[:1] == "'" and (guard := _GUARD.match(cell)) else cell
+
+
 def is_gap(cell: str) -> bool:
-    """Whether this would be a gap among numbers. Among words, “NA” and “None” are words."""
-    return cell.strip().lower() in _NUMBER_GAPS
+    """Says whether this would be a gap among numbers. Among words, “NA” and “None” are words."""
+    return unguarded(cell).strip().lower() in _NUMBER_GAPS
+
+
+def unit_of(cell: str) -> str:
+    """Returns the unit after a number, as in “15.9 kmpl”, or an empty string."""
+    found = _UNIT.fullmatch(cell) if len(cell) < 40 else None
+    return found[1] if found and not is_number(cell) and is_number(cell.removesuffix(found[1])) else ""
 
 
 def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
-    """None if it is not a number. Stricter than `float`, which takes “1_000” and “nan”."""
+    """Returns None if it is not a number. This is stricter than `float`, which takes “1_000” and “nan”."""
     if len(cell) > 400:
         return None
-    text = unicodedata.normalize("NFKC", cell).strip().lower().replace("−", "-").replace("–", "-")
+    text = unicodedata.normalize("NFKC", unguarded(cell)).strip().lower().replace("−", "-").replace("–", "-")
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return np.inf
     text, money = _CURRENCY.subn(r"\1", text, count=1)
@@ -68,7 +82,7 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
-    """The mark that more of these cells need; None if they read either way, as “1,234” does."""
+    """Returns the mark that more of these cells need, or None if they read either way, as “1,234” does."""
     lead = sum(
         (parse_number(cell, ".") is not None) - (parse_number(cell, ",") is not None)
         for cell in cells
@@ -77,47 +91,60 @@ def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     return None if lead == 0 else "." if lead > 0 else ","
 
 
-def parse_column(cells: Cells, decimal: DecimalMark, dates: bool = False) -> tuple[Array, Array]:
-    """The values, with NaN for all but numbers, and the rows that hold neither a number nor a gap."""
-    value_of = cache(partial(_value, decimal=decimal, dates=dates))
-    parts = [np.zeros(0)]
-    for block in cells.blocks:
+class Parsed(NamedTuple):
+    values: Array
+    """Every cell that is not a number has NaN."""
+    strays: Array
+    """These rows hold neither a number nor a gap."""
+    percents: Array
+    """These rows end in a percent sign."""
+
+
+def parse_column(cells: Cells, decimal: DecimalMark, unit: str = "", dates: bool = False) -> Parsed:
+    """Arrow converts the plain numbers, and only the other cells are parsed one by one."""
+    if isinstance(cells, NumberCells):
+        return Parsed(cells.values.astype(float), np.zeros(0, np.intp), np.zeros(0, np.intp))
+    value_of = cache(partial(_value, decimal=decimal, unit=unit.lower().strip("%"), dates=dates))
+    column, start, percents = np.empty(len(cells)), 0, list[int]()
+    for position, chunk in enumerate(cells.chunks):
         report("Reading numbers")
-        values = _plain(block, decimal)
-        if values is None:
-            values = np.array(list(map(value_of, block.split(BREAK))))
+        values = column[start : start + len(chunk)]
+        values[:] = _floats(chunk if decimal == "." else _with_points(chunk))
+        if decimal != "." and position in cells.stored:
+            values[cells.stored[position]] = _floats(chunk)[cells.stored[position]]
+        if len(rest := np.flatnonzero(~np.isfinite(values))):
+            texts = chunk.take(rest).to_pylist()
+            values[rest] = list(map(value_of, texts))
+            percents += (start + row for row, text in zip(rest.tolist(), texts, strict=True) if "%" in text)
             value_of.cache_clear()
-        parts.append(values)
-    column = np.concatenate(parts)
+        start += len(chunk)
     strays = np.flatnonzero(np.isnan(column) & np.signbit(column))
     column[strays] = np.nan
-    return column, strays
+    return Parsed(column, strays, np.array(percents, np.intp))
 
 
-def _plain(block: str, decimal: DecimalMark) -> Array | None:
-    """The fast path, for a block with only digits, signs and the decimal mark."""
-    if not block.isascii() or block.encode().translate(None, _PLAIN[decimal]):
-        return None
-    try:
-        return np.array([cell or "nan" for cell in block.replace(",", ".").split(BREAK)], float)
-    except ValueError:
-        return None
+def _floats(chunk: arrow.Array) -> Array:
+    floats = chunk.cast(FLOAT)
+    return np.array(floats.to_pylist(), float) if floats.null_count else floats.to_numpy()
 
 
-def _value(cell: str, decimal: DecimalMark, dates: bool) -> float:
-    """NaN for a gap, and NaN with its sign set for anything else that is no number."""
-    if cell.replace(decimal, "", 1).removeprefix("-").isdigit() and cell.isascii():
-        return float(cell.replace(",", "."))
+def _with_points(chunk: arrow.Array) -> arrow.Array:
+    """A cell that has a point already is blanked, since its point marks thousands."""
+    return arrow.Array(["" if "." in cell else cell.replace(",", ".") for cell in chunk.to_pylist()], STRING)
+
+
+def _value(cell: str, decimal: DecimalMark, unit: str, dates: bool) -> float:
+    """Returns NaN for a gap, and NaN with its sign set for anything else that is no number."""
     if is_gap(cell):
         return np.nan
-    value = parse_number(cell, decimal)
+    value = parse_number(cell.strip().lower().removesuffix(unit), decimal)
     if value is None and dates:
         value = _days(cell.strip())
     return -np.nan if value is None else value
 
 
 def _days(cell: str) -> float | None:
-    """An ISO date as days since 1970."""
+    """Reads an ISO date as days since 1970."""
     try:
         moment = datetime.fromisoformat(cell if _ISO_DATE.match(cell) else "")
     except ValueError:

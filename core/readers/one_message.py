@@ -17,7 +17,7 @@ _TRANSFER = re.compile(
 
 
 def is_email(text: str) -> bool:
-    """It opens with header lines, among them From or Subject, and then a blank line."""
+    """An email opens with header lines, among them From or Subject, and then a blank line."""
     head = _HEAD.match(text[:100_000])
     return bool(head and re.search(r"^(?:from|subject):", head[1], re.IGNORECASE | re.MULTILINE))
 

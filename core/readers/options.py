@@ -14,28 +14,28 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     label: str | None = None
     text: tuple[str, ...] = ()
-    """The columns that are joined into each text."""
+    """These columns are joined into each text."""
     columns: dict[str, Role] = {}
     encoding: str | None = None
     separator: str | None = None
-    """One character. A space stands for any run of spaces and tabs."""
+    """The separator is one character. A space stands for any run of spaces and tabs."""
     quotes: bool | None = None
-    """Whether quotes enclose cells, as a spreadsheet writes them, or are plain text."""
+    """Quotes either enclose cells, as a spreadsheet writes them, or are plain text."""
     decimal: DecimalMark | None = None
     header: int | None = None
-    """The line that names the columns, from 1; 0 if none does."""
+    """This line, counted from 1, names the columns. It is 0 if none does."""
     sheet: str | None = None
-    """A sheet of a workbook, by name or number."""
+    """A workbook's sheet is given by its name or its number."""
     file: str | None = None
-    """One of several tables in a folder or an archive."""
+    """This chooses one of several tables in a folder or an archive."""
     skip_ragged: bool = False
     """Skip and list the rows that have too few or too many cells, instead of refusing the file."""
     pixels: bool | None = None
-    """Whether each row is a square picture."""
+    """Each row may be read as a square picture."""
     merge: bool = True
     """Merge labels, and categories, that differ only in case or spaces."""
     rename: dict[str, str] = {}
-    """New names for classes. Classes with one name become one; an empty name leaves the class out."""
+    """Classes that are given one name become one, and an empty name leaves the class out."""
     class_from: ClassSource | None = None
     gmail_labels: tuple[str, ...] = ()
     """With one, the class is whether a message has it. With more, it is the first of them that it has."""

@@ -1,44 +1,77 @@
-"""Cells that are pasted or typed, read by the same rules as a file's."""
+"""Cells that are pasted or typed. They pass through the same typing step as a file's."""
 
 import io
+import re
 from collections.abc import Sequence
 from typing import Literal
 
-from core.base.errors import InputError
-from core.base.formatting import quoted
+from core.data.dataset import Conventions
 from core.data.items import Column
 from core.readers.cells import Cells
-from core.readers.formats.delimited import split_rows
-from core.readers.grid import Grid
+from core.readers.formats.delimited import split_text
 from core.readers.log import ReadLog
 from core.readers.numbers import is_number
 from core.readers.options import GUESS, Options
-from core.readers.tables.fields import fields_of
+from core.readers.results import Expected
+from core.readers.spelling import tidy
+from core.readers.tables.fields import lone_field
+from core.readers.tables.labels import model_labels
+from core.readers.tables.matching import model_column
 
 
-def parse_pasted(text: str) -> list[list[str]]:
-    """Rows of one width, from a spreadsheet's clipboard or from delimited text. Empty rows are left out."""
-    # A single column of a spreadsheet has no tabs, and its decimal commas and spaces are not separators.
-    lines = [line for line in io.StringIO(text, newline="") if line.strip()]
-    commas = all(is_number(line) for line in lines[len(lines) > 1 :])
-    spaces = not any(mark in text for mark in ",;|") and not all(
-        is_number(line.split()[0]) for line in lines[1:] or lines
-    )
-    options = Options(separator="\t") if "\t" in text or commas or spaces else GUESS
-    records = split_rows(lambda: io.StringIO(text, newline=""), ReadLog(options))
-    rows = [[cell.strip() for cell in cells] for _, cells in records if "".join(cells).strip()]
-    width = max(map(len, rows), default=0)
-    return [row + [""] * (width - len(row)) for row in rows]
+def parse_pasted(text: str, width: int | None = 0) -> list[list[str]]:
+    """Splits the clipboard's text into rows of one width, and leaves out empty rows.
+
+    Spaces between words separate cells only if that gives rows of this `width`, or of any if it is None.
+    """
+    lines = [line.strip() for line in io.StringIO(text, newline="") if line.strip()]
+    rows = _lined_up(lines, width) if not re.search(r"[\t;|]|(?<!\d),|,(?!\d)", text) else None
+    if rows is None:
+        # A single column of a spreadsheet has no tabs, and its decimal commas and spaces are not separators.
+        commas = all(is_number(line) for line in lines[len(lines) > 1 :])
+        words = not re.search("[,;|]", text) and not all(is_number(s.split()[0]) for s in lines[1:] or lines)
+        options = Options(separator="\t") if "\t" in text or commas or words else GUESS
+        rows = [cells for _, cells in split_text(text, ReadLog(options))]
+    rows = [list(map(tidy, cells)) for cells in rows if "".join(cells).strip()]
+    widest = max(map(len, rows), default=0)
+    return [row + [""] * (widest - len(row)) for row in rows]
+
+
+def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:
+    """Wide gaps are tried first, so that a cell may hold a space of its own."""
+    lines = [line for line in lines if not re.fullmatch(r"[-=+ ]{3,}", line)]
+    for gap in (" {2,}", " +") if '"' not in "".join(lines) else ():
+        rows = [re.split(gap, line) for line in lines]
+        if len(rows) > 2 and len(rows[0]) + 1 == len(rows[1]) and all(row[0].isdecimal() for row in rows[1:]):
+            rows = [rows[0], *(row[1:] for row in rows[1:])]  # pandas and R print row numbers with no heading
+        widths = set(map(len, rows))
+        if len(widths) == 1 and min(widths) > 1 and width in (None, *widths):
+            return rows
+    return None
 
 
 def type_column(name: str, cells: Sequence[str], kind: Literal["number", "category"] | None = None) -> Column:
-    """Numbers if every cell is a number or a gap, and categories otherwise, unless `kind` says which."""
-    grid = Grid([name], [Cells(cells)], range(1, len(cells) + 1), set(), "row")
-    field = fields_of(grid, ReadLog(GUESS))[name]
-    if kind == "category" or (kind is None and not field.is_numeric):
-        return field.as_categories()
-    if len(field.strays):
-        if kind is None:
-            return field.as_categories()
-        raise InputError(f"{quoted(name)} has {field.cite(field.strays[0])}, which is not a number.")
-    return field.as_numbers()
+    """Types a new column. Unless `kind` is given, it holds numbers if each cell is a number or a gap."""
+    field = lone_field(name, Cells(cells), ReadLog(GUESS, strict=True))
+    numeric = kind == "number" or (kind is None and field.is_wholly_numeric)
+    return field.as_numbers() if numeric else field.as_categories()
+
+
+def type_like(name: str, cells: Sequence[str], expected: Expected) -> Column:
+    """Types more cells of an existing column. A word in a number column is refused."""
+    log = ReadLog(GUESS, expected, strict=True)
+    return model_column(lone_field(name, Cells(cells), log), name, log)
+
+
+def type_labels(cells: Sequence[str], expected: Expected) -> list[str]:
+    """Names the class of each cell as the dataset spells it. A gap gives an empty name."""
+    # The sheet shows the classes after any renaming, so a name that is typed there is taken at its word.
+    log = ReadLog(Options(rename={name: name for name in expected.classes}), expected)
+    return model_labels(lone_field(expected.layout.label, Cells(cells), log), log)
+
+
+def as_typed(name: str, value: float, conventions: Conventions, digits: int = 15) -> str:
+    """Writes a number as its column was written, so that typing or pasting it gives it back."""
+    unit = conventions.units.get(name, "")
+    text = f"{value * 100:.{digits}g}%" if unit == "%" else f"{value:.{digits}g} {unit}".strip()
+    return text.replace(".", conventions.decimal or ".", "." in text.partition(" ")[0])

@@ -1,4 +1,4 @@
-"""A path in, and a dataset or a model's inputs out.
+"""Reads a file, a folder or an archive as a dataset, or as a model's inputs.
 
 Importing any one reader runs this file, so the others are imported only when a path is read.
 """
@@ -10,14 +10,13 @@ from pathlib import Path
 
 from core.base.errors import InputError
 from core.base.limits import TooLarge
-from core.data.dataset import Layout
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Collection, Correctable, Inputs, Known, LoadResult
+from core.readers.results import Collection, Correctable, Expected, Inputs, LoadResult
 
 
 def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
-    """Labelled data from a file, a folder or an archive. Raises InputError, or Correctable with a preview."""
+    """Reads labelled data. Raises InputError, or Correctable if other options may do."""
     from core.readers.formats.detect import load
     from core.readers.tables.datasets import classified, tabulate
 
@@ -31,23 +30,14 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
     return LoadResult(dataset, log.guesses, log.preview(), tuple(log.skipped), log.written_counts)
 
 
-def read_inputs(
-    path: str | os.PathLike[str], layout: Layout, options: Options = GUESS, known: Known | None = None
-) -> Inputs:
-    """Items for a model with this layout.
-
-    `known` gives the model's categories for each column, and its classes under the label's name, so that
-    “Red” is taken for its “red”, and what it has never seen is pointed out.
-    """
+def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:
+    """Reads items for a trained model, by the conventions of its training data."""
     from core.readers.formats.detect import load
     from core.readers.tables.matching import match
 
-    path = Path(path)
-    expected = (*layout.columns, layout.label) if layout.kind != "image" else (layout.label,)
-    known = known or {}
-    log = ReadLog(options, expected, layout.kind == "text", tuple(known.get(layout.label, ())))
+    path, log = Path(path), ReadLog(options, expected)
     with _blamed(path, log):
-        return match(load(path, log), layout, known, log)
+        return match(load(path, log), log)
 
 
 def _name(path: Path) -> str:

@@ -1,60 +1,79 @@
-"""What comes back from a file: the data, and an account of how it was understood."""
+"""What a reader is told of a trained model, and what it gives back: the data, and how it was understood."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
 from core.base.errors import InputError
 from core.base.frozen import Array, Frozen
-from core.data.dataset import Dataset
-from core.data.items import Items
+from core.data.dataset import Dataset, Layout
+from core.data.items import Items, Table
+from core.features.table import number_ranges
 from core.readers.options import Options, Role
 
 PREVIEW_ROWS = 100
 
-Known = Mapping[str, Sequence[str]]
+
+@dataclass(frozen=True)
+class Expected:
+    """What training knew, which every later input is read to suit."""
+
+    layout: Layout
+    classes: tuple[str, ...] = ()
+    categories: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """The least and the greatest value of each number column."""
+
+    @classmethod
+    def like(cls, dataset: Dataset) -> "Expected":
+        """Describes more items for this dataset, such as pasted rows or a separate test part."""
+        columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
+        categories = {column.name: column.categories for column in columns if column.categories}
+        return cls(dataset.layout, dataset.classes, categories, number_ranges(columns))
 
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):
     where: str
-    """A line, or a file's name."""
+    """This is a line, or a file's name."""
     reason: str
     label: str = ""
-    """Its class, if that is known."""
+    """The item's class is given if it is known."""
 
 
 class Heading(msgspec.Struct, frozen=True):
     name: str
     role: Role | Literal["label"] | None = None
-    """None where there is nothing to choose."""
+    """The role is None where there is nothing to choose."""
 
 
 class Preview(msgspec.Struct, frozen=True):
     format: str
     options: Options
-    """With the guesses filled in."""
+    """The options in force include the guesses."""
     adjustable: frozenset[str]
-    """The options that bear on this file."""
+    """These are the names of the options that bear on this file."""
     choices: dict[str, tuple[str, ...]]
-    """What the file offers for `sheet`, `file`, `class_from`, `gmail_labels` and `rename`."""
+    """The file offers these values for `sheet`, `file`, `class_from`, `gmail_labels` and `rename`."""
     columns: tuple[Heading, ...]
     rows: tuple[tuple[str, ...], ...]
-    """The first rows, as they stand in the file."""
+    """The first rows are kept as they stand in the file."""
     lines: tuple[int, ...]
-    """Where each of those rows is."""
+    """Each of those rows starts on this line."""
 
 
 class LoadResult(Frozen):
+    """Labelled data, with an account of how its file was read."""
+
     dataset: Dataset
     guesses: dict[str, str]
-    """Each option that was guessed, with the guess in words."""
+    """For each option that was guessed, this gives the guess in words."""
     preview: Preview
     skipped: tuple[Skipped, ...]
     written_counts: dict[str, int]
-    """The items kept of each class, under the name that it had before any renaming."""
+    """The kept items are counted by class, under the names that they had before any renaming."""
 
     @property
     def options(self) -> Options:
@@ -73,16 +92,23 @@ class Inputs(Frozen):
 
     items: Items
     labels: tuple[str, ...] | None
-    """Each item's class, or "" for an item without one; None if the file has no classes."""
+    """An item without a class has "". The whole is None if the input has no classes."""
     columns: dict[str, Sequence[str]]
-    """The input's own columns as written, or its file names: one cell per item."""
-    warnings: tuple[str, ...] = ()
+    """These are the input's own columns as written, or its file names, with one cell per item."""
+    cautions: tuple[str, ...] = ()
+    """Each tells of something that may make a verdict wrong."""
+    remarks: tuple[str, ...] = ()
+    """Each tells of something harmless, such as a column that the model does not use."""
     skipped: tuple[Skipped, ...] = ()
     preview: Preview | None = None
-    """How the file was read, if they came from one."""
+    """Items that did not come from a file have no preview."""
 
     def __len__(self) -> int:
         return len(self.items)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.cautions + self.remarks
 
 
 class Correctable(InputError):
@@ -95,16 +121,16 @@ class Correctable(InputError):
 
 @dataclass
 class Collection:
-    """Items that do not come from a table."""
+    """Items that do not come from a table, such as a folder's pictures or a mailbox's messages."""
 
     items: Items
     labels: list[str]
-    """Empty for an item with no class."""
+    """An item with no class has an empty label."""
     columns: dict[str, Sequence[str]]
-    """What tells the items apart. The first column says where each is."""
+    """These columns tell the items apart, and the first says where each is."""
     standard_test: Array | None = None
 
 
 def by_class(skipped: Iterable[Skipped]) -> dict[str, int]:
-    """Items of no known class are counted under ""."""
+    """Counts skipped items by class. Those of no known class are counted under ""."""
     return dict(Counter(item.label for item in skipped))

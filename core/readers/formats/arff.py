@@ -14,10 +14,12 @@ from core.readers.options import Role
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<=[^\s,'\"}}])%)*+")
+_BEFORE_COMMENT = re.compile(
+    rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<=[^\s,'\"}}])%(?=[^\s]|\s*[,}}])|(?<=\d)%)*+"
+)
 _VALUE = re.compile(rf"\s*+({_QUOTED}|[^,\t]*+)[ ]*+(?:\t\s*+,?|,|$)")
 _ENTRY = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
-_WEIGHT = re.compile(r",\s*\{\s*([0-9.]+)\s*\}$")
+_WEIGHT = re.compile(r",\s*\{\s*([0-9.]+([eE][+-]?[0-9]+)?)\s*\}$")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _JAVA_DATE = {
@@ -35,6 +37,8 @@ _JAVA_DATE = {
     "h": "%I",
     "mm": "%M",
     "ss": "%S",
+    "S": "%f",
+    "SS": "%f",
     "SSS": "%f",
     "a": "%p",
     "Z": "%z",
@@ -51,15 +55,15 @@ class _Attribute:
     role: Role
     values: dict[str, None] | None = None
     date: str | None = None
-    """Its pattern, as Java writes them."""
+    """A date attribute has a pattern, as Java writes them."""
 
     @property
     def absent(self) -> str:
-        """What a sparse row means by leaving it out."""
+        """A sparse row means this value by leaving the attribute out."""
         return next(iter(self.values)) if self.values else "" if self.role == "text" else "0"
 
     def cell(self, token: str) -> str:
-        if token == "?":
+        if token == "?" or (token == "NaN" and self.role == "number"):
             return ""
         value = _unquoted(token)
         if self.values is not None and value not in self.values:
@@ -121,7 +125,9 @@ def _declarations(statements: Iterator[tuple[int, str]]) -> list[_Attribute]:
 
 def _attribute(name: str, kind: str, line: int) -> _Attribute:
     if kind.startswith("{") and kind.endswith("}"):
-        values = dict.fromkeys(filter(None, map(_unquoted, _values(kind[1:-1]))))
+        tokens = _values(kind[1:-1])
+        tokens = _spaced_values(tokens[0]) if len(tokens) == 1 else tokens
+        values = dict.fromkeys(filter(None, map(_unquoted, tokens)))
         if values:
             return _Attribute(name, "category", values)
     word, *pattern = kind.split(maxsplit=1) or [""]
@@ -158,7 +164,7 @@ def _rows(
 def _dense(line: str, attributes: list[_Attribute]) -> list[str]:
     tokens = _values(line)
     if len(tokens) == 1 < len(attributes):
-        tokens = re.findall(rf"{_QUOTED}|\S+", line)
+        tokens = _spaced_values(line)
     if len(tokens) != len(attributes):
         raise InputError(
             f"{quoted(line)} has {counted(len(tokens), 'value')} for {counted(len(attributes), 'attribute')}."
@@ -190,6 +196,10 @@ def _values(text: str) -> list[str]:
     while tokens and not tokens[-1]:
         tokens.pop()
     return tokens
+
+
+def _spaced_values(text: str) -> list[str]:
+    return re.findall(rf"{_QUOTED}|\S+", text)
 
 
 def _unquoted(token: str) -> str:

@@ -15,7 +15,7 @@ _PARTS = {"train", "training", "val", "valid", "validation", "dev", "test", "tes
 class Entry:
     file: File
     folder: str = ""
-    """The folder that gives its class; empty for a loose file."""
+    """This folder gives the file's class. A loose file has none."""
     test: bool = False
 
 

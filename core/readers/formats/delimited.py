@@ -1,50 +1,70 @@
 """CSV, TSV and other text with a separator."""
 
 import csv
+import io
 import re
 import warnings
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
+
+from arro3 import core as arrow
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
+from core.readers.cells import STRING
+from core.readers.formats.encoding import Text, lines
 from core.readers.formats.header import find_table
-from core.readers.grid import Grid, Record
+from core.readers.grid import Batch, Grid, Record, unbatched
 from core.readers.log import ReadLog
-from core.readers.numbers import is_number
+from core.readers.numbers import is_number, unguarded
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 
-Lines = Callable[[], Iterator[str]]
-"""Gives a text's lines, from the top each time."""
-
 _SAMPLE = 65_536
-_TITLES = 100  # lines that may stand round a table
+_HEAD = 300  # rows in which the header is looked for, which the compiled reader is never given
+_MARKDOWN_RULE = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*")
 _HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _ENCLOSED = re.compile(r'\s*"[^"]*"\s*')
 _LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
-def read_delimited(lines: Lines, log: ReadLog) -> Grid:
+def read_delimited(text: Text, log: ReadLog) -> Grid:
     log.format = "Delimited text"
-    return find_table(split_rows(lines, log), log)
+    return find_table(_split(text, log), log)
 
 
-def split_rows(lines: Lines, log: ReadLog) -> Iterator[Record]:
+def split_text(text: str, log: ReadLog) -> Iterator[Record]:
+    """Splits a text that is in memory, such as the clipboard's, into rows."""
+    return unbatched(_split(lambda: iter([text]), log))
+
+
+def is_markdown(opening: list[str]) -> bool:
+    """A Markdown table has a rule of dashes and bars under its header."""
+    return any(
+        "|" in above and _MARKDOWN_RULE.fullmatch(line[:5000]) for above, line in pairwise(opening[:12])
+    )
+
+
+def _split(text: Text, log: ReadLog) -> Iterator[Record | Batch]:
     csv.field_size_limit(limits.LINE_LENGTH.most)
     log.mark_adjustable("separator")
-    sample = _sample(lines())
+    sample = _sample(lines(text))
     hint = _HINT.fullmatch(sample[0]) if sample else None
-    separator = _chosen(log.options.separator) or (hint[1] if hint else _detect(sample))
+    markdown = is_markdown(sample)
+    separator = _chosen(log.options.separator) or (hint[1] if hint else "|" if markdown else _detect(sample))
     log.decide("separator", separator, SEPARATORS.get(separator))
+    records: Iterator[Record | Batch]
     if separator == " ":
-        records = _labelled_lines(lines()) if _starts_with_labels(sample) else _words(lines())
+        records = labelled_lines(lines(text)) if _starts_with_labels(sample) else _words(lines(text))
+    elif separator == "|" and markdown:
+        records = _markdown_rows(lines(text))
     else:
-        records = _cells(lines(), separator, *_quoting(lines, sample, separator, log))
+        head = _HEAD + max(log.options.header or 0, 0)
+        records = _cells(text, separator, *_quoting(text, sample, separator, log), head)
     return islice(records, 1 if hint else 0, None)
 
 
@@ -67,7 +87,7 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 
 def _detect(sample: list[str]) -> str:
-    """Of the separators that cut the rows most evenly, the one that leaves the most plausible cells."""
+    """Chooses a separator that cuts the rows evenly. clevercsv settles a tie."""
     evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
     spaces = evenness.pop(" ")
     best = max(evenness.values())
@@ -95,7 +115,7 @@ def _dialect(sample: list[str], separators: list[str]) -> tuple[str, str, str]:
 
 
 def _evenness(sample: list[str], separator: str) -> float:
-    """The largest share of the rows that have one width, above 1, with or without quoting."""
+    """Returns the largest share of the rows that have one width, above 1, with or without quoting."""
     if separator == " ":
         ways = [[cells for _, cells in _words(sample)]]
     else:
@@ -108,56 +128,44 @@ def _evenness(sample: list[str], separator: str) -> float:
     return max(shares)
 
 
-def _quoting(lines: Lines, sample: list[str], separator: str, log: ReadLog) -> tuple[str | None, str | None]:
-    """The quote and escape characters. Spreadsheets quote their cells, while other files hold bare quotes."""
+def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tuple[str | None, str | None]:
+    """Chooses the quote and escape characters. Spreadsheets quote cells, but other files hold bare quotes."""
     wanted = log.options.quotes
     if wanted is False:
         log.mark_adjustable("quotes")
         return None, None
-    if _may_quote_otherwise(lines, sample, separator):
+    if _may_quote_otherwise(text, sample, separator):
         _, quote, escape = _dialect(sample, [separator])
         if quote and (escape == "\\" or quote == "'"):
             with suppress(_Misquoted):
-                if not _joining_line(_cells(lines(), separator, quote, escape or None), sample, separator):
+                if not _joining_line(_cells(text, separator, quote, escape or None), sample, separator):
                     log.in_force["quotes"] = True
                     return quote, escape or None
-    if _has_quotes(lines(), separator):
-        if not wanted and _quotes_are_bare(lines, sample, separator, log):
+    if any('"' in block for block in text()):
+        if not wanted and _quotes_are_bare(text, sample, separator, log):
             log.decide("quotes", False, "kept as text")
             return None, None
         log.in_force["quotes"] = True
     return '"', None
 
 
-def _may_quote_otherwise(lines: Lines, sample: list[str], separator: str) -> bool:
-    """With apostrophes or backslashes. Most files can be spared the half second that clevercsv takes."""
+def _may_quote_otherwise(text: Text, sample: list[str], separator: str) -> bool:
+    """Looks for apostrophes as quotes, or backslashes, so that most files are spared the slow clevercsv."""
     try:
-        records = takewhile(lambda record: record[0] <= len(sample), _cells(lines(), separator, '"', None))
-        return any(cell.startswith("'") for _, cells in records for cell in cells)
+        records = takewhile(
+            lambda record: record[0] <= len(sample), unbatched(_cells(text, separator, '"', None))
+        )
+        return any(unguarded(cell).startswith("'") for _, cells in records for cell in cells)
     except _Misquoted:
         return any('\\"' in line or f"{separator}'" in f"{separator}{line}" for line in sample)
 
 
-def _has_quotes(lines: Iterator[str], separator: str) -> bool:
-    """Until the first quote each line is a row, so too large a table is refused here, unparsed."""
-    rows, cells = -_TITLES, 0
-    while block := list(islice(lines, 1000)):
-        text = "".join(block)
-        if '"' in text:
-            return True
-        rows += len(block) - sum(map(str.isspace, block))
-        cells += text.count(separator)
-        limits.ROWS.check(rows)
-        limits.CELLS.check(cells)
-    return False
-
-
-def _quotes_are_bare(lines: Lines, sample: list[str], separator: str, log: ReadLog) -> bool:
+def _quotes_are_bare(text: Text, sample: list[str], separator: str, log: ReadLog) -> bool:
     try:
-        line = _joining_line(_cells(lines(), separator, '"', None), sample, separator)
+        line = _joining_line(_cells(text, separator, '"', None), sample, separator)
     except _Misquoted:
-        return _lines_are_rows(lines, sample, separator)
-    if not line or not _lines_are_rows(lines, sample, separator):
+        return _lines_are_rows(text, sample, separator)
+    if not line or not _lines_are_rows(text, sample, separator):
         return False
     # Both readings are possible. Text cannot stand between commas without quoting, but between tabs it can.
     bare = separator not in ",;"
@@ -169,17 +177,17 @@ def _quotes_are_bare(lines: Lines, sample: list[str], separator: str, log: ReadL
     return bare
 
 
-def _lines_are_rows(lines: Lines, sample: list[str], separator: str) -> bool:
-    """Whether the lines are of one width as they stand, and most have no neatly quoted cell."""
-    widths = Counter(line.count(separator) for line in lines() if line.strip())
+def _lines_are_rows(text: Text, sample: list[str], separator: str) -> bool:
+    """Says whether the lines are of one width as they stand, and most have no neatly quoted cell."""
+    widths = Counter(line.count(separator) for line in lines(text) if line.strip())
     titles = widths.pop(0, 0)
     even = max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
     enclosed = sum(any(map(_ENCLOSED.fullmatch, line.split(separator))) for line in sample)
     return not widths or (even and 2 * enclosed <= len(sample))
 
 
-def _joining_line(records: Iterator[Record], sample: list[str], separator: str) -> int | None:
-    """The first whose quote swallows lines that could be rows in their own right. Every record is read."""
+def _joining_line(records: Iterator[Record | Batch], sample: list[str], separator: str) -> int | None:
+    """Finds the first line whose quote swallows lines that could be rows. Every record is read."""
     seen = Counter(cell.strip() for line in sample for cell in line.split(separator))
 
     def has_value(line: str) -> bool:
@@ -188,7 +196,7 @@ def _joining_line(records: Iterator[Record], sample: list[str], separator: str) 
         )
 
     first = None
-    for line, cells in records:
+    for line, cells in (record for record in records if not isinstance(record, Batch)):
         row = separator.join(cells)
         if first is None and ("\n" in row or "\r" in row):
             whole = all(piece[0].count(separator) == len(cells) - 1 for piece in _LINE.finditer(row))
@@ -201,9 +209,27 @@ class _Misquoted(InputError):
     pass
 
 
-def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str | None) -> Iterator[Record]:
+def _cells(
+    text: Text, separator: str, quote: str | None, escape: str | None, head: int = _HEAD
+) -> Iterator[Record | Batch]:
+    """Python's `csv` reads both ends of the text, where titles and totals stand, and any untidy block."""
+    blocks = text()
+    ahead = deque(islice(blocks, 3))
+    line, fed, batched, width = 1, 0, 0, 0
+
+    def take() -> str:
+        ahead.extend(islice(blocks, 1))
+        return ahead.popleft()
+
+    def feed() -> Iterator[list[str]]:
+        nonlocal fed
+        while ahead:
+            block = io.StringIO(take(), newline="").readlines()
+            fed += len(block)
+            yield block
+
     reader = csv.reader(
-        lines,
+        chain.from_iterable(feed()),
         delimiter=separator,
         quotechar=quote,
         escapechar=escape,
@@ -211,11 +237,18 @@ def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str 
         skipinitialspace=True,
         strict=True,
     )
-    line = 1
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = batched + reader.line_num + 1
+            if head > 0 and "".join(cells).strip():
+                head, width = head - 1, len(cells)
+            while reader.line_num == fed and not head and len(ahead) > 2 and not escape:
+                if not (batch := _batch(ahead[0], line, width, separator, quote)):
+                    break
+                take()
+                yield batch
+                line, batched = batch.lines.stop, batched + len(batch.lines)
     except csv.Error:
         raise _Misquoted(
             f"Line {line} opens a quote that is not closed at the end of its cell. "
@@ -223,15 +256,47 @@ def _cells(lines: Iterable[str], separator: str, quote: str | None, escape: str 
         ) from None
 
 
+def _batch(block: str, line: int, width: int, separator: str, quote: str | None) -> Batch | None:
+    """Splits a block with the compiled reader, if every line of it is a full row with neat quotes."""
+    from arro3.io import read_csv
+
+    if width < 2 or not separator.isascii() or quote == "'" or "\0" in block:
+        return None
+    if quote and quote in block:
+        edge = re.escape(separator) + "\r\n"
+        if not re.fullmatch(rf'(?:[^"]*+(?<![^{edge}])(?:"[^"\r\n]*+")++(?![^{edge}]))*+[^"]*+', block):
+            return None
+    elif " " in block:
+        block = re.sub(f"{re.escape(separator)} +", separator, block)
+    schema = arrow.Schema([arrow.Field(str(j), STRING) for j in range(width)])
+    count = block.count("\n")
+    try:
+        stream = io.BytesIO(block.encode())
+        (rows,) = read_csv(
+            stream, schema, has_header=False, batch_size=count + 1, delimiter=separator, quote=quote or "\0"
+        )
+    except Exception:  # a row has another width, and `csv` will say which
+        return None
+    return Batch(range(line, line + count), rows.columns) if rows.num_rows == count else None
+
+
+def _markdown_rows(lines: Iterable[str]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if not _MARKDOWN_RULE.fullmatch(line[:5000]):
+            cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
+            plain = (re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()) for cell in cells)
+            yield number, [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in plain]
+
+
 def _starts_with_labels(sample: list[str]) -> bool:
-    """Whether each line is one of a few words, and then a text of any length."""
+    """Says whether each line is one of a few words, and then a text of any length."""
     rows = [words for line in sample if (words := line.split())]
     few = 2 <= len({words[0] for words in rows}) <= len(rows) / 3
     worded = sum(not is_number(words[-1]) for words in rows) > len(rows) / 2
     return few and worded and _evenness(sample, " ") <= 0.7 and not any("\t" in line for line in sample)
 
 
-def _labelled_lines(lines: Iterable[str]) -> Iterator[Record]:
+def labelled_lines(lines: Iterable[str]) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         label, _, text = line.strip().partition(" ")
         yield number, [label.removeprefix("__label__"), text]

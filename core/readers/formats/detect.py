@@ -1,4 +1,4 @@
-"""Which reader a path goes to. What a file holds counts for more than its name."""
+"""Chooses the reader for a path. What a file holds counts for more than its name."""
 
 import re
 from functools import partial
@@ -10,9 +10,11 @@ from core.base.errors import InputError
 from core.readers.formats import encoding, idx, picture, workbook
 from core.readers.formats.arff import read_arff
 from core.readers.formats.class_folders import Entry
-from core.readers.formats.delimited import Lines, read_delimited
+from core.readers.formats.delimited import labelled_lines, read_delimited
+from core.readers.formats.encoding import Text, lines
 from core.readers.formats.file_tree import File, contents, is_archive, on_disk
 from core.readers.formats.folder import read_folder, read_pictures
+from core.readers.formats.frames import read_parquet
 from core.readers.formats.json_records import read_json
 from core.readers.formats.libsvm import looks_like_libsvm, read_libsvm
 from core.readers.formats.mail import read_mail
@@ -20,16 +22,22 @@ from core.readers.formats.mbox import looks_like_mail
 from core.readers.grid import Grid, gather
 from core.readers.log import ReadLog
 from core.readers.results import Collection
+from core.readers.spelling import folded
 
 _FOREIGN = {
     b"%PDF-": "a PDF document",
-    b"PAR1": "a Parquet file",
+    b"$FL2": "an SPSS file",
+    b"$FL3": "an SPSS file",
+    b"<stata_dta>": "a Stata file",
     b"SQLite format": "a database",
     b"7z\xbc\xaf": "a 7z archive",
     b"Rar!\x1a": "a RAR archive",
     b"version https://git-lfs": "a Git LFS pointer to the real file",
 }
+_FOREIGN_SUFFIXES = {".sav": "an SPSS file", ".por": "an SPSS file", ".dta": "a Stata file"}
+_TITLES = 100  # lines that may stand round a table
 _DOS_END = b"\x1a"
+_BLANK_LINE = re.compile(r"\n[ \t\r,;|]*(?=\n)")
 _MARKUP = re.compile(r"<(!doctype|html|head|body|meta|\?xml)\b|<table\b[^\t\n]*(\n|$)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
 
@@ -42,7 +50,7 @@ def load(path: Path, log: ReadLog) -> Grid | Collection:
             return _read_idx(source, path.parent, log)
         if source.suffix in workbook.SUFFIXES or workbook.looks_like_workbook(head) or not is_archive(head):
             return _read_file(source, log)
-    with contents(source) as files:
+    with contents(source, log) as files:
         found = read_folder(files, log)
         return _read_file(found, log) if isinstance(found, File) else found
 
@@ -58,9 +66,14 @@ def _read_file(file: File, log: ReadLog) -> Grid | Collection:
     head = file.head()
     if not head:
         raise InputError("It is empty.")
-    for magic, what in _FOREIGN.items():
-        if head.startswith(magic):
-            raise InputError(f"It is {what}, which cannot be opened here.")
+    foreign = next((what for magic, what in _FOREIGN.items() if head.startswith(magic)), None)
+    if not foreign and (b"\0" in head or b"SPSS" in head):  # older files of theirs open with no fixed bytes
+        foreign = _FOREIGN_SUFFIXES.get(file.suffix)
+    if foreign:
+        remedy = " Export it as CSV or xlsx." if foreign in _FOREIGN_SUFFIXES.values() else ""
+        raise InputError(f"It is {foreign}, which cannot be opened here.{remedy}")
+    if head.startswith(b"PAR1") and b"\0" in head:
+        return read_parquet(file.read(), log)
     if head.startswith(b"PK\x03") or workbook.looks_like_workbook(head):
         return workbook.read_workbook(file.read(), log)
     if file.suffix in picture.SUFFIXES or head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
@@ -80,28 +93,51 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
         raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
     if suffix in (".json", ".jsonl", ".ndjson") or (not delimited and _JSON.match(start)):
         limits.PARSED_SIZE.check(len(data))
+        limits.ROWS.check(data.count(b"\n{"))
         return read_json(encoding.decode(data, code), log)
-    lines = partial(encoding.lines, data, code)
-    opening = list(islice((line[:5000].strip() for line in lines() if line.strip()[:1] not in ("", "%")), 20))
+    text = partial(encoding.blocks, data, code)
+    if data.count(b"\n") > limits.ROWS.most:
+        _check_size(text)
+    opening = list(
+        islice((line[:5000].strip() for line in lines(text) if line.strip()[:1] not in ("", "%")), 20)
+    )
     if suffix == ".arff" or "".join(opening[:1]).lower().startswith("@relation"):
-        return read_arff(lines(), log)
-    if suffix in (".libsvm", ".svm") or (
-        not delimited and not log.options.separator and looks_like_libsvm(opening)
-    ):
-        return read_libsvm(lines, log)
+        return read_arff(lines(text), log)
+    guessing = not delimited and not log.options.separator
+    if suffix in (".libsvm", ".svm") or (guessing and looks_like_libsvm(opening)):
+        return read_libsvm(text, log)
     if log.for_text and suffix != ".csv" and not log.options.separator and _is_prose(opening, log):
-        return _text_per_line(lines, log)
-    return read_delimited(lines, log)
+        rows = ((number, [line.strip()]) for number, line in enumerate(lines(text), 1) if line.strip())
+        if _opens_with_classes(opening, log):
+            log.format = "A label and a text per line"
+            return gather(["", ""], (row for row in labelled_lines(lines(text)) if any(row[1])), log)
+        log.format = "A text per line"
+        return gather(["text"], rows, log)
+    return read_delimited(text, log)
+
+
+def _check_size(text: Text) -> None:
+    """Counts the line ends outside quotes, so that too large a table is refused before any is parsed."""
+    rows, quoted = -_TITLES, 0
+    for block in text():
+        pieces = block.split('"')
+        outside = "x".join(pieces[quoted::2])
+        quoted = (quoted + len(pieces) - 1) % 2
+        rows += outside.count("\n") - len(_BLANK_LINE.findall(outside))
+        limits.ROWS.check(rows)
+
+
+def _opens_with_classes(opening: list[str], log: ReadLog) -> bool:
+    """A text may well start with a class's name, so the model must have been trained on lines like these."""
+    firsts, classes = [line.partition(" ")[0] for line in opening], set(map(folded, log.model_classes))
+    if all(first.startswith("__label__") for first in firsts):
+        return True
+    known = sum(folded(first) in classes for first in firsts)
+    return log.model_columns == ("column 2", "column 1") and len(firsts) > 2 and known > 0.8 * len(firsts)
 
 
 def _is_prose(opening: list[str], log: ReadLog) -> bool:
     """Commas and spaces in sentences are no separators, unless the first line names the model's columns."""
     names = {name.strip(' "').casefold() for name in re.split(r"[,;|\t]", "".join(opening[:1]))}
-    named = any(column.casefold() in names for column in log.model_columns or ())
+    named = any(column.casefold() in names for column in log.model_columns)
     return not named and not all("\t" in line for line in opening)
-
-
-def _text_per_line(lines: Lines, log: ReadLog) -> Grid:
-    log.format = "A text per line"
-    records = ((number, [line.strip()]) for number, line in enumerate(lines(), 1) if line.strip())
-    return gather(["text"], records, log)

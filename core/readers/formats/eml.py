@@ -2,56 +2,80 @@
 
 import codecs
 import csv
+import email.message
+import email.policy
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import suppress
 
 from core.base.errors import InputError
 from core.data.items import Message
-
-if TYPE_CHECKING:
-    from fast_mail_parser import PyLazyMail
+from core.readers.formats.encoding import decode
 
 _USUAL_HEADERS = {"from", "to", "subject", "date", "received", "message-id", "content-type"}
-_BLOCKS = "br, p, div, li, tr, td, th, h1, h2, h3, h4, h5, h6, hr, table, blockquote, pre, center, option"
+_BLOCKS = (
+    "br, p, div, li, tr, td, th, h1, h2, h3, h4, h5, h6, hr, table, blockquote, pre, center, option, dt, dd, "
+    "section, article, aside, header, footer, main, nav, address, figure, figcaption, caption, summary"
+)
 _CLOSING_TAG = re.compile(r"</(?:html|body|font|td|p|div|a)>", re.IGNORECASE)
 _SITE = re.compile(r"https?://[^/\s>]+", re.IGNORECASE)
 _BREAK = "\u2029"
+# Mail programs name a small character set and write its Windows superset.
+_SUPERSETS = {"iso-8859-1": "cp1252", "iso-8859-9": "cp1254", "gb2312": "gb18030", "gbk": "gb18030"}
+_SUPERSETS |= {"shift_jis": "cp932", "euc-kr": "cp949", "ks_c_5601-1987": "cp949", "us-ascii": ""}
+_MOZILLA_DELETED = 0x8
+
+
+class Email:
+    """A message as Python's `email` package parses it. Bytes that are no email raise InputError."""
+
+    def __init__(self, raw: bytes) -> None:
+        try:
+            self._root = email.message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
+        except RecursionError:
+            raise InputError("It cannot be read as an email: its parts are nested too deeply.") from None
+
+    def message(self) -> Message:
+        if _USUAL_HEADERS.isdisjoint(map(str.lower, self._root)):
+            raise InputError("It is not an email: it has no From, To or Subject line.")
+        return Message(
+            "\n".join(_texts(self._root)).strip(),
+            "".join(self._header("subject")[:1]),
+            "".join(self._header("from")[:1]),
+            ", ".join([*self._header("to"), *self._header("cc")]),
+        )
+
+    @property
+    def gmail_labels(self) -> tuple[str, ...]:
+        """Google Takeout writes a message's labels into its head."""
+        rows = csv.reader(
+            (" ".join(line.split()) for line in self._header("x-gmail-labels")), skipinitialspace=True
+        )
+        return tuple(label.strip() for row in rows for label in row if label.strip())
+
+    @property
+    def is_deleted(self) -> bool:
+        """Thunderbird only marks a message that is deleted or moved, until the folder is compacted."""
+        status = "".join(self._header("x-mozilla-status")[:1])
+        return bool(re.fullmatch("[0-9a-fA-F]{4}", status) and int(status, 16) & _MOZILLA_DELETED)
+
+    def _header(self, name: str) -> list[str]:
+        values = (value for own, value in self._root.raw_items() if own.lower() == name)
+        unfolded = (re.sub(r"[\r\n]+\s*", " ", value).encode("ascii", "surrogateescape") for value in values)
+        texts = (_decoded(value, "") for value in unfolded)
+        # The standard parser takes quadratic time over a long run of encoded words.
+        return [
+            str(email.policy.default.header_factory("subject", t[:20_000]) if "=?" in t else t).strip()
+            for t in texts
+        ]
 
 
 def parse_message(raw: bytes) -> Message:
-    """Raises InputError if the bytes are not an email."""
-    mail = _parsed(raw)
-    headers = {name.lower(): values for name, values in mail.headers.items()}
-    if _USUAL_HEADERS.isdisjoint(headers):
-        raise InputError("It is not an email: it has no From, To or Subject line.")
-    body = "\n".join(mail.text_plain).strip() or "\n".join(map(html_text, mail.text_html))
-    if mail.text_plain and len(_CLOSING_TAG.findall(body)) >= 3:  # bulk mail often sends HTML as plain text
-        body = html_text(body)
-    return Message(
-        body.replace("\r\n", "\n").strip(),
-        mail.subject.strip(),
-        ", ".join(headers.get("from", ())[:1]),
-        ", ".join([*headers.get("to", ()), *headers.get("cc", ())]),
-    )
-
-
-def gmail_labels(raw: bytes) -> tuple[str, ...]:
-    """The labels that Google Takeout writes into a message's head."""
-    head = re.split(rb"\n\r?\n", raw, maxsplit=1)[0]
-    if b"x-gmail-labels" not in head.lower():
-        return ()
-    lists = [
-        v
-        for name, values in _parsed(head).headers.items()
-        if name.lower() == "x-gmail-labels"
-        for v in values
-    ]
-    rows = csv.reader((" ".join(labels.split()) for labels in lists), skipinitialspace=True)
-    return tuple(label.strip() for row in rows for label in row if label.strip())
+    return Email(raw).message()
 
 
 def html_text(html: str) -> str:
-    """The words that a reader would see, with each link's site after its text, in angle brackets."""
+    """Returns the words that a reader would see, with each link's site after its text, in angle brackets."""
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
@@ -67,15 +91,37 @@ def html_text(html: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _parsed(raw: bytes) -> "PyLazyMail":
-    from fast_mail_parser import ParseError, parse_email
+def _texts(part: email.message.Message) -> Iterator[str]:
+    """Yields the text that a mail program would show. Of alternatives, plain text is preferred."""
+    payload = part.get_payload()
+    if part.get_content_disposition() == "attachment":
+        return
+    if isinstance(payload, list):
+        children = [child for child in payload if isinstance(child, email.message.Message)]
+        if part.get_content_subtype() == "alternative":
+            children.sort(key=lambda child: child.get_content_type() != "text/plain")
+            yield next(filter(str.strip, ("\n".join(_texts(child)) for child in children)), "")
+        else:
+            yield from (text for child in children for text in _texts(child) if text.strip())
+    elif part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart":
+        data = part.get_payload(decode=True)
+        assert isinstance(data, bytes)
+        text = _decoded(data, part.get_content_charset("").partition("(")[0].strip())
+        if str(part.get_param("format")).lower() == "flowed":  # a space at a line's end says that it goes on
+            text = re.sub(
+                r"(?<!^--) \n", "" if str(part.get_param("delsp")).lower() == "yes" else " ", text, flags=re.M
+            )
+        # Bulk mail often sends HTML as plain text.
+        yield (
+            html_text(text)
+            if part.get_content_subtype() == "html" or len(_CLOSING_TAG.findall(text)) >= 3
+            else text
+        )
 
-    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
-    if b"\n" not in raw:  # the line ends of old Macs
-        raw = raw.replace(b"\r", b"\n")
-    if raw.startswith(b"From "):  # the line that divides an mbox
-        raw = raw.partition(b"\n")[2]
-    try:
-        return parse_email(raw, mode="lazy")
-    except ParseError as error:
-        raise InputError(f"It cannot be read as an email: {error}.") from None
+
+def _decoded(data: bytes, charset: str) -> str:
+    """A character set that is undeclared or unknown is detected."""
+    for encoding in (_SUPERSETS.get(charset, charset) or ("ascii" if data.isascii() else None), None):
+        with suppress(ValueError):
+            return decode(data, encoding, "replace")
+    return decode(data, "cp1252", "replace")

@@ -1,14 +1,20 @@
-"""Bytes to text."""
+"""Turns bytes into text, in an encoding that chardet detects or the user gives."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.progress import report
 from core.readers.log import ReadLog
+
+Text = Callable[[], Iterator[str]]
+"""Each call gives a text from the top, in runs of whole lines."""
+
+BLOCK = 1_000_000  # characters
 
 
 def detect(data: bytes) -> str:
@@ -29,21 +35,26 @@ def settle_encoding(data: bytes, log: ReadLog) -> str:
     return encoding
 
 
-def lines(data: bytes, encoding: str) -> Iterator[str]:
-    """With their ends, and split at line ends only, which `splitlines` does not keep to."""
+def blocks(data: bytes, encoding: str) -> Iterator[str]:
+    """Yields the text in runs of whole lines. The first is short, since guesses look only at that."""
     source = io.BytesIO(data)
     with _explained(encoding):
-        stream = io.TextIOWrapper(source, encoding, newline="")
-        block = [stream.readline().removeprefix("\ufeff")]
-        while block:
-            limits.LINE_LENGTH.check(len(block[-1]))
-            yield from block
-            report("Reading", source.tell() / max(len(data), 1))
-            block = stream.readlines(200_000)
+        stream, size = io.TextIOWrapper(source, encoding, newline=""), BLOCK // 16
+        while block := stream.read(size):
+            rest = stream.readline()
+            limits.LINE_LENGTH.check(len(block) - block.rfind("\n") + len(rest))
+            yield (block if size == BLOCK else block.removeprefix("\ufeff")) + rest
+            report("Reading", source.tell() / len(data))
+            size = BLOCK
+
+
+def lines(text: Text) -> Iterator[str]:
+    """Yields lines with their ends. Unlike `splitlines`, it splits only at real line ends."""
+    return chain.from_iterable(io.StringIO(block, newline="") for block in text())
 
 
 def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:
-    """With any line end as a line feed."""
+    """Returns the whole text, with every line end as a line feed."""
     encoding = encoding or detect(data)
     with _explained(encoding):
         return io.TextIOWrapper(io.BytesIO(data), encoding, errors).read().removeprefix("\ufeff")

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import zipfile
 import zlib
@@ -17,7 +18,9 @@ from typing import IO, Any
 
 from core.base import limits
 from core.base.errors import InputError
+from core.base.formatting import quoted
 from core.base.progress import report
+from core.readers.log import ReadLog
 
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -26,16 +29,18 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _PACKED = (".gz", ".bz2", ".xz")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2")
+_DOS_PAGES = ["cp850", "cp852", "cp866", "cp737", "cp857", "cp862", "cp932", "cp949", "gb18030", "big5"]
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile)
 _CHUNK = 4_000_000
-_UNIX, _UTF8_NAME = 3, 0x800  # in a zip member's header
+_UTF8_NAME = 0x800  # a flag in a zip member's header
+_UNICODE_PATH = re.compile(rb"up(..)\x01....(.*)", re.DOTALL)  # an extra field there, with its length first
 
 
 @dataclass(frozen=True)
 class File:
     parts: tuple[str, ...]
-    """Its path within what was opened."""
+    """These are the parts of its path within what was opened."""
     size: int
     opener: Callable[[], IO[bytes]]
 
@@ -45,7 +50,7 @@ class File:
 
     @property
     def name(self) -> str:
-        """Without the ending of its compression."""
+        """Returns the name without the ending of its compression."""
         name = self.parts[-1]
         return name.rpartition(".")[0] if name.lower().endswith(_PACKED) else name
 
@@ -100,10 +105,10 @@ def is_archive(head: bytes) -> bool:
 
 
 @contextmanager
-def contents(source: Path | File) -> Iterator[list[File]]:
-    """The files of a folder or an archive, and of the archives directly in it, in order of their names."""
+def contents(source: Path | File, log: ReadLog) -> Iterator[list[File]]:
+    """Lists the files of a folder or an archive, and of the archives directly in it, by name."""
     with ExitStack() as stack:
-        unpacker = _Unpacker(stack)
+        unpacker = _Unpacker(stack, log)
         with _explained():
             outer = list(_walk(source) if isinstance(source, Path) else unpacker.members(source, ()))
             files = []
@@ -118,8 +123,8 @@ def contents(source: Path | File) -> Iterator[list[File]]:
 class _Unpacker:
     """Counts what is unpacked, across all archives."""
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack, self._size, self._files = stack, 0, 0
+    def __init__(self, stack: ExitStack, log: ReadLog) -> None:
+        self._stack, self._log, self._size, self._files = stack, log, 0, 0
 
     def inner(self, archive: File) -> list[File]:
         files = list(filter(_matters, self.members(archive, archive.parts[:-1])))
@@ -148,13 +153,10 @@ class _Unpacker:
 
     def _zip(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
         archive = self._stack.enter_context(zipfile.ZipFile(stream))
-        for member in archive.infolist():
+        for member, name in zip(archive.infolist(), _zip_names(archive.infolist(), self._log), strict=True):
             self._count(member.file_size)
             if member.flag_bits & 1:
                 raise InputError("It is locked with a password. Unpack it first.")
-            name = member.filename
-            if member.create_system == _UNIX and not member.flag_bits & _UTF8_NAME:
-                name = name.encode("cp437").decode(errors="replace")  # a Mac writes UTF-8 without saying so
             if not name.endswith(("/", "\\")):
                 yield name, member.file_size, partial(archive.open, member)
 
@@ -170,6 +172,34 @@ class _Unpacker:
         if stream.read(512) != bytes(512):
             raise EOFError
         stream.read(_CHUNK)
+
+
+def _zip_names(members: list[zipfile.ZipInfo], log: ReadLog) -> list[str]:
+    """A Mac writes names in UTF-8 without saying so, and Windows in the DOS code page of its language."""
+
+    def name(member: zipfile.ZipInfo) -> str | bytes:
+        if member.flag_bits & _UTF8_NAME:
+            return member.filename
+        field = _UNICODE_PATH.search(member.extra)
+        raw = (
+            field[2][: int.from_bytes(field[1], "little") - 5]
+            if field
+            else member.orig_filename.encode("cp437")
+        )
+        return text if (text := raw.decode(errors="replace")).encode() == raw else raw
+
+    names, encoding = list(map(name, members)), "cp437"
+    unknown = [own for own in names if isinstance(own, bytes)]
+    if re.search("[^\0-\x7fÀ-ÿ]", b"".join(unknown).decode(encoding)):  # Western names read as letters
+        import chardet
+
+        words = b" ".join(re.findall(rb"[^/]*[\x80-\xff][^/]*", b"/".join(unknown)))
+        encoding = chardet.detect(words, include_encodings=_DOS_PAGES)["encoding"] or encoding
+        log.warn(
+            f"The archive does not say how its names are encoded, so they are read as {encoding}, as in "
+            f"{quoted(unknown[0].decode(encoding, 'replace'))}. If that is wrong, unpack it first."
+        )
+    return [own if isinstance(own, str) else own.decode(encoding, "replace") for own in names]
 
 
 def _walk(root: Path) -> Iterator[File]:
@@ -206,7 +236,7 @@ def _no_file() -> IO[bytes]:
 
 
 def _matters(file: File) -> bool:
-    """Hidden files do not, but a Maildir's folders start with a dot too."""
+    """Hidden files do not matter, but a Maildir's folders start with a dot too."""
     after = (*file.parts[1:], "")
     hidden = any(
         a.startswith(".") and b not in ("cur", "new") for a, b in zip(file.parts, after, strict=True)

@@ -22,13 +22,25 @@ from core.readers.spelling import tidy
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")
 
-_TABLES = {".csv", ".tsv", ".tab", ".data", ".arff", ".libsvm", ".svm", ".json", ".jsonl", *workbook.SUFFIXES}
+_TABLES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".data",
+    ".arff",
+    ".libsvm",
+    ".svm",
+    ".json",
+    ".jsonl",
+    ".parquet",
+    *workbook.SUFFIXES,
+}
 _NOTES = ("readme", "license", "licence", "index", "citation")
 _NOUNS = {"picture": "a picture", "mail": "an email", "text": "a text"}
 
 
 def read_folder(files: list[File], log: ReadLog) -> Collection | File:
-    """The items of the folder, or the one table in it that is to be read."""
+    """Returns the items of the folder, or the one table in it that is to be read."""
     sorts = []
     for position, file in enumerate(files):
         report("Looking at the files", position / len(files))
@@ -120,7 +132,7 @@ def read_pictures(entries: Sequence[Entry], log: ReadLog) -> Collection:
 
 
 def read_texts(entries: Sequence[Entry], log: ReadLog, by_lines: bool = False) -> Collection:
-    """A text per file, with its folder as the class; or a text per line, with its file as the class."""
+    """Reads a text per file, with its folder as the class, or a text per line, with its file as the class."""
     from core.features.text.counting import measure
 
     log.format = "Texts"

@@ -1,4 +1,4 @@
-"""Finding the table among the rows of a file or a sheet: its header, and what lies above and below it."""
+"""Finds the table among the rows of a file or a sheet: its header, and what lies above and below it."""
 
 import re
 from collections import Counter, deque
@@ -9,22 +9,28 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
 from core.readers.column_names import is_usual
-from core.readers.grid import Grid, Record, gather
+from core.readers.grid import Batch, Grid, Record, gather, unbatched
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap, is_number
+from core.readers.options import Role
 from core.readers.results import Heading
 from core.readers.spelling import folded
 
 _SAMPLE = 200
 _LOOKED_AT = 60  # columns, from each end
 _FOOTER = 5  # rows
+_ORANGE_TYPES: dict[str, Role] = {"c": "number", "continuous": "number", "t": "number", "time": "number"}
+_ORANGE_TYPES |= {"d": "category", "discrete": "category", "s": "text", "string": "text", "text": "text"}
+_ORANGE_FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?", re.IGNORECASE)
 
 
-def find_table(records: Iterable[Record], log: ReadLog, unit: str = "line") -> Grid:
+def find_table(records: Iterable[Record | Batch], log: ReadLog, unit: str = "line") -> Grid:
     given = log.options.header
-    rows = (record for record in records if record[1] and (record[1][0].strip() or _filled(record[1])))
-    head = list(islice(rows, _SAMPLE + max(given or 0, 0)))
+    rows = (
+        row for row in records if isinstance(row, Batch) or (row[1] and row[1][0].strip()) or _filled(row[1])
+    )
+    head = list(unbatched(islice(rows, _SAMPLE + max(given or 0, 0))))
     if not head:
         raise InputError("It is empty.")
     widest = max(len(cells) for _, cells in head)
@@ -33,7 +39,12 @@ def find_table(records: Iterable[Record], log: ReadLog, unit: str = "line") -> G
     log.lines, log.rows = [line for line, _ in head], [cells for _, cells in head]
     log.columns = [Heading(f"column {i + 1}") for i in range(widest)]
 
-    header, start = _guess(head, log.model_columns or ()) if given is None else _given(head, given, unit)
+    header, start = _guess(head, log.model_columns) if given is None else _given(head, given, unit)
+    roles, label = _orange_header(head[:3])
+    if given in (None, head[0][0]) and (below := 2 if label is not None else _survey_header(head[:4])):
+        header, start = 0, below + 1
+    else:
+        roles, label = {}, None
     line, names = (0, []) if header is None else head[header]
     if names and names[0].startswith("#"):
         names = _uncommented(names, _commonest(len(cells) for _, cells in head[start:]))
@@ -41,12 +52,44 @@ def find_table(records: Iterable[Record], log: ReadLog, unit: str = "line") -> G
             header, line = None, 0
     log.decide("header", line, f"{unit} {line}" if line else "none")
     for position, (number, cells) in enumerate(head[:start]):
-        if position != header:
+        if position != header and not roles:
             side = "above the table" if header is None or position < header else "below the header"
             log.warn(f"{unit.title()} {number}, {side}, is not data: {quoted(' '.join(_filled(cells)))}.")
     names = _widened(names, [cells for _, cells in head[start:]])
     body = _without_footer(chain(head[start:], rows), names, log, unit)
-    return gather(names, _fitted(body, names, log, unit), log, unit)
+    grid = gather(names, _fitted(body, names, log, unit), log, unit)
+    if label is not None and len(grid.names) >= len(head[1][1]):
+        grid.roles, grid.label = {grid.names[j]: role for j, role in roles.items()}, grid.names[label]
+    return grid
+
+
+def _orange_header(head: list[Record]) -> tuple[dict[int, Role], int | None]:
+    """Orange puts types and flags in two rows under the names. Returns the roles and the label's place."""
+    if len(head) < 3:
+        return {}, None
+    types, flags = head[1][1], [next(iter(cell.split()), "") for cell in head[2][1]]
+    label = next((j for j, flag in enumerate(flags) if flag in ("class", "c")), None)
+    listed = [
+        kind in _ORANGE_TYPES or " " in kind or not kind for kind in types
+    ]  # a type may list its values
+    # A row of data could hold “c” or “m”, but hardly under nothing but types.
+    if (
+        label is None
+        or len(flags) > len(types)
+        or not all(listed)
+        or not _ORANGE_FLAGS.issuperset(flags)
+        or all(flags)
+    ):
+        return {}, None
+    roles = {j: _ORANGE_TYPES.get(kind, "category") for j, kind in enumerate(types) if kind}
+    texts = [j for j, role in roles.items() if role == "text"]
+    unused = [j for j, flag in enumerate(flags) if flag and j != label and (j not in texts or len(types) > 2)]
+    return roles | dict.fromkeys(unused, "ignore"), label
+
+
+def _survey_header(head: list[Record]) -> int:
+    """Qualtrics puts its questions and their IDs under the names. Returns the position of the IDs, or 0."""
+    return next((i for i, (_, cells) in enumerate(head) if cells[0].startswith('{"ImportId"')), 0)
 
 
 def _uncommented(names: list[str], width: int) -> list[str]:
@@ -85,6 +128,9 @@ def _first_wide(head: list[Record]) -> int:
 
     first = next(i for i, count in enumerate(filled) if is_wide(head[i][1], count))
     for i in range(first + 1, min(len(head) - 1, first + 12)):
+        names = len(head[i][1]) == width == filled[i] and not any(map(is_number, head[i][1]))
+        if names and all(len(cells) < width - 1 for _, cells in head[:i]):
+            return i
         narrower = max(filled[first:i]) < filled[i] or all(len(cells) != width for _, cells in head[first:i])
         if head[i][0] > head[i - 1][0] + 1 and narrower and not any(map(is_number, head[i][1])):
             return i
@@ -92,7 +138,7 @@ def _first_wide(head: list[Record]) -> int:
 
 
 def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int]:
-    """The positions of the header, if there is one, and of the first row of data."""
+    """Returns the positions of the header, if there is one, and of the first row of data."""
     first = _first_wide(head)
     width = _commonest(len(cells) for _, cells in head[first:])
     places = sorted({*range(width)[:_LOOKED_AT], *range(width)[-_LOOKED_AT:]})
@@ -130,7 +176,7 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
 
 
 def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a first row that has no words above numbers is a header all the same."""
+    """Says whether a first row that has no words above numbers is a header all the same."""
     top, columns = rows[0], list(zip(*rows[1:], strict=True))
     if not columns:
         return not any(map(is_number, top))
@@ -147,7 +193,7 @@ def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
 
 
 def _counts_up(names: list[str], below: Sequence[str]) -> bool:
-    """Columns named 0, 1, 2… or after years."""
+    """Columns may be named 0, 1, 2… or after years."""
     if not all(name.isdecimal() and len(name) < 5 for name in names):
         return False
     numbers = list(map(int, names[:_LOOKED_AT]))
@@ -168,11 +214,14 @@ def _widened(names: list[str], rows: list[list[str]]) -> list[str]:
     return names + [""] * (width - len(names))
 
 
-def _without_footer(rows: Iterator[Record], names: list[str], log: ReadLog, unit: str) -> Iterator[Record]:
-    held = deque(islice(rows, _FOOTER + 1))
+def _without_footer(
+    rows: Iterator[Record | Batch], names: list[str], log: ReadLog, unit: str
+) -> Iterator[Record | Batch]:
+    last = deque(islice(rows, _FOOTER + 1))
     for record in rows:
-        yield held.popleft()
-        held.append(record)
+        yield last.popleft()
+        last.append(record)
+    held = list(unbatched(last))
     while len(held) > 1 and _is_footer(held[-1][1], [cells for _, cells in held][:-1], len(names)):
         line, cells = held.pop()
         log.warn(f"{unit.title()} {line}, below the table, is not data: {quoted(' '.join(_filled(cells)))}.")
@@ -190,10 +239,18 @@ def _is_footer(cells: list[str], before: list[list[str]], width: int) -> bool:
     )
 
 
-def _fitted(rows: Iterable[Record], names: list[str], log: ReadLog, unit: str) -> Iterator[Record]:
+def _fitted(
+    rows: Iterable[Record | Batch], names: list[str], log: ReadLog, unit: str
+) -> Iterator[Record | Batch]:
     width = len(names)
     needed = max((i + 1 for i, name in enumerate(names) if name.strip()), default=width)
     for record in rows:
+        if isinstance(record, Batch):
+            if len(record.columns) == width and not record.may_hold(names, [""] * width):
+                yield record
+            else:
+                yield from _fitted((row for row in unbatched([record]) if _filled(row[1])), names, log, unit)
+            continue
         line, cells = record
         if len(cells) == width:
             if cells == names:

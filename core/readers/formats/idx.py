@@ -21,7 +21,7 @@ _TEST = re.compile(r"t10k|test", re.IGNORECASE)
 
 
 def dimensions(head: bytes) -> int:
-    """3 for pictures, 1 for labels, and 0 if this is not IDX."""
+    """Returns 3 for pictures, 1 for labels, and 0 if this is not IDX."""
     return head[3] if len(head) >= 4 and head[:2] == b"\0\0" and head[2] in _TYPES and head[3] <= 4 else 0
 
 
@@ -47,7 +47,7 @@ def parse_idx(data: bytes) -> Array:
 
 
 def partner(file: File, beside: Sequence[File]) -> File | None:
-    """The labels of these pictures, or the pictures of these labels."""
+    """Finds the labels of these pictures, or the pictures of these labels."""
     ours = _key(file)
     return next((other for other in beside if _key(other) == (ours[0], not ours[1])), None)
 
@@ -89,7 +89,7 @@ def _values(file: File, allowed: tuple[int, ...], what: str) -> Array:
 def _labels(pictures: File, beside: Sequence[File], count: int, log: ReadLog) -> list[str]:
     file = partner(pictures, beside)
     if file is None:
-        if log.model_columns is None:
+        if log.expected is None:
             raise InputError(
                 f"No labels lie beside {quoted(pictures.name)}. Their file has the same name, "
                 "with “labels” for “images” and “idx1” for “idx3”."

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: records, rows or columns."""
+"""Reads JSON and JSON Lines that hold records, rows or columns."""
 
 import json
 import re
@@ -9,12 +9,13 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.progress import report
+from core.readers.cells import NUMBER_TYPES, Number, as_cell
+from core.readers.column_names import is_usual
 from core.readers.formats.header import find_table
 from core.readers.grid import Grid, gather
 from core.readers.log import ReadLog
 
 _BETWEEN = re.compile(r"\s*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_json(text: str, log: ReadLog) -> Grid:
@@ -27,16 +28,15 @@ def read_json(text: str, log: ReadLog) -> Grid:
         if rows and all(isinstance(row, list) for _, row in rows):
             grid = find_table(((number, list(map(_cell, row))) for number, row in rows), log, unit)
         else:
-            grid = _from_objects(rows, unit, log)
+            grid = from_objects(rows, unit, log)
     except RecursionError:
         raise InputError("Its values are nested too deeply to be a table.") from None
-    grid.decimal = "."
     return grid
 
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
     # Numbers stay as they were written, like the cells of any other table.
-    decoder = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number, strict=False)
+    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number, strict=False)
     line, start, end = 1, 0, 0
     while (space := _BETWEEN.match(text, end)) and space.end() < len(text):
         line += text.count("\n", start, space.end())
@@ -51,10 +51,6 @@ def _documents(text: str) -> Iterator[tuple[int, Any]]:
                 f"Line {error.lineno} is not valid JSON near {quoted(near)}: {error.msg.removesuffix(' at')}."
             ) from None
         yield line, value
-
-
-class _Number(str):
-    __slots__ = ()
 
 
 def _records(value: Any, log: ReadLog) -> list[Any]:
@@ -75,14 +71,26 @@ def _records(value: Any, log: ReadLog) -> list[Any]:
             raise InputError("Its lists differ in length, so they are not the columns of a table.")
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if all(isinstance(part, dict) for part in parts):
-        if not all(key.isdecimal() for key in parts[0]):
+        if not _by_columns(parts):
             return parts  # records under their keys
         return [{name: column.get(key) for name, column in value.items()} for key in parts[0]]
     return [value]
 
 
+def _by_columns(parts: list[dict[str, Any]]) -> bool:
+    """pandas writes an object for each column. A column has one type of value, but a record mixes them."""
+    if all(key.isdecimal() for key in parts[0]):
+        return True
+    types = [{type(value) for value in part.values() if value is not None} for part in parts]
+    if any(part.keys() != parts[0].keys() or len(own) > 1 for part, own in zip(parts, types, strict=True)):
+        return False
+    return len(set().union(*types)) > 1 or (
+        len(parts[0]) > 2 * len(parts) and not any(map(is_usual, parts[0]))
+    )
+
+
 def _record_lists(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """A web service may wrap them, as in “result.records”."""
+    """Finds the lists of records. A web service may wrap them, as in “result.records”."""
     # Several objects and nothing else are themselves the records, under their keys.
     wrapper = len(value) == 1 or not all(isinstance(part, dict) for part in value.values())
     for key, part in value.items():
@@ -92,7 +100,7 @@ def _record_lists(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield from _record_lists(part, f"{prefix}{key}.")
 
 
-def _from_objects(rows: list[tuple[int, Any]], unit: str, log: ReadLog) -> Grid:
+def from_objects(rows: list[tuple[int, Any]], unit: str, log: ReadLog) -> Grid:
     names: dict[str, Any] = {}
     for position, (number, row) in enumerate(rows):
         if type(row) is str:
@@ -114,7 +122,13 @@ def _from_objects(rows: list[tuple[int, Any]], unit: str, log: ReadLog) -> Grid:
 def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     """A nested record, or a list of numbers, becomes columns such as “size.width” and “pixels.12”."""
     for key, value in record.items():
-        if isinstance(value, list) and len(value) > 1 and all(isinstance(part, _Number) for part in value):
+        if (
+            isinstance(value, list)
+            and len(value) > 1
+            and all(
+                isinstance(part, (Number, *NUMBER_TYPES)) and not isinstance(part, bool) for part in value
+            )
+        ):
             value = {str(position): part for position, part in enumerate(value, 1)}
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
@@ -123,8 +137,6 @@ def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]
 
 
 def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
     if isinstance(value, list):
         return f"[{', '.join(map(_cell, value))}]"
-    return "" if value is None else json.dumps(value)
+    return json.dumps(value, default=str) if isinstance(value, bool | dict) else as_cell(value)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
-from core.readers.formats.delimited import Lines
+from core.readers.formats.encoding import Text, lines
 from core.readers.grid import Grid, Record, gather
 from core.readers.log import ReadLog
 from core.readers.numbers import is_number
@@ -14,26 +14,28 @@ from core.readers.numbers import is_number
 _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)")
 
 
-def looks_like_libsvm(lines: list[str]) -> bool:
-    rows = [words[1:] for line in lines if (words := line.partition("#")[0].split()) and is_number(words[0])]
+def looks_like_libsvm(opening: list[str]) -> bool:
+    rows = [
+        words[1:] for line in opening if (words := line.partition("#")[0].split()) and is_number(words[0])
+    ]
     pairs = [bool(_PAIR.fullmatch(word)) for words in rows for word in words if not word.startswith("qid:")]
     return sum(pairs) > 0.7 * len(pairs)
 
 
-def read_libsvm(lines: Lines, log: ReadLog) -> Grid:
+def read_libsvm(text: Text, log: ReadLog) -> Grid:
     log.format = "LIBSVM"
     # A model's columns are there even if this file happens never to mention them.
-    known = [name.removeprefix("feature ") for name in log.model_columns or ()]
+    known = [name.removeprefix("feature ") for name in log.model_columns]
     indices = {int(index) for index in known if index.isdecimal() and len(index) < 13}
     rows = 0
-    for _, _, pairs in _parsed(lines):
+    for _, _, pairs in _parsed(text):
         rows += 1
         indices.update(pairs)
     span = range(0 if 0 in indices else 1, max(indices, default=0) + 1)
     limits.check_table(rows, len(span) + 1)
 
     def records() -> Iterator[Record]:
-        for number, label, pairs in _parsed(lines):
+        for number, label, pairs in _parsed(text):
             cells = [label] + ["0"] * len(span)
             for index, value in pairs.items():
                 cells[1 + index - span.start] = value
@@ -44,8 +46,8 @@ def read_libsvm(lines: Lines, log: ReadLog) -> Grid:
     return grid
 
 
-def _parsed(lines: Lines) -> Iterator[tuple[int, str, dict[int, str]]]:
-    for number, line in enumerate(lines(), 1):
+def _parsed(text: Text) -> Iterator[tuple[int, str, dict[int, str]]]:
+    for number, line in enumerate(lines(text), 1):
         words = line.partition("#")[0].split()
         if not words:
             continue

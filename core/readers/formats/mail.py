@@ -11,7 +11,7 @@ from core.base.formatting import listed
 from core.base.progress import report
 from core.data.items import Message
 from core.readers.formats.class_folders import Entry, standard_test
-from core.readers.formats.eml import gmail_labels, parse_message
+from core.readers.formats.eml import Email
 from core.readers.formats.mbox import is_mbox, split_mbox
 from core.readers.log import ReadLog
 from core.readers.options import ClassSource
@@ -80,9 +80,14 @@ def _mail_of(entry: Entry) -> Iterator[tuple[_Mail, int]]:
     for number, raw in enumerate(chain(opening, raws), 1):
         place = entry.file.path + (f", message {number}" if opening[1:] else "")
         try:
-            yield _Mail(entry, place, gmail_labels(raw), parse_message(raw)), len(raw)
+            email = Email(raw)
+            if email.is_deleted:
+                mail = _Mail(entry, place, (), None, "marked as deleted")
+            else:
+                mail = _Mail(entry, place, email.gmail_labels, email.message())
         except InputError:
-            yield _Mail(entry, place, (), None, "not an email that can be read"), len(raw)
+            mail = _Mail(entry, place, (), None, "not an email that can be read")
+        yield mail, len(raw)
 
 
 def _classes(mails: list[_Mail], log: ReadLog) -> list[str]:
@@ -99,8 +104,8 @@ def _classes(mails: list[_Mail], log: ReadLog) -> list[str]:
     log.choices["gmail_labels"] = tuple(tag for tag, _ in tags.most_common())
     given: ClassSource | None = "gmail" if log.options.gmail_labels else None
     source = log.options.class_from or given or next(iter(sources), None)
-    if log.model_columns is not None and not log.options.class_from and not given:
-        return _as_in_training(mails, folders, files if usable["file"] else [], log.classes)
+    if log.expected and not log.options.class_from and not given:
+        return _as_in_training(mails, folders, files if usable["file"] else [], log.model_classes)
     if source is None:
         raise InputError(
             "Nothing sorts this mail into classes. Open a folder that holds one folder or one mbox file "
@@ -113,7 +118,7 @@ def _classes(mails: list[_Mail], log: ReadLog) -> list[str]:
 def _as_in_training(
     mails: list[_Mail], folders: list[str], files: list[str], classes: tuple[str, ...]
 ) -> list[str]:
-    """Classes from whichever source gives the model's own."""
+    """Takes the classes from whichever source gives the model's own."""
     others = [name for name in classes if name.startswith("not ") and name[4:] in classes]
     tagged = [
         next((name for name in classes if name in mail.tags), "".join(others[:1]) if mail.tags else "")
@@ -131,7 +136,7 @@ def _by_tag(mails: list[_Mail], tags: Counter[str], log: ReadLog) -> list[str]:
     spelled = {tag.casefold(): tag for tag in tags}
     wanted = log.options.gmail_labels or (("Spam",) if "spam" in spelled else ())
     missing = [tag for tag in wanted if tag.casefold() not in spelled]
-    if not wanted or (missing and log.model_columns is None):
+    if not wanted or (missing and log.expected is None):
         problem = (
             f"No message has the Gmail label {listed(missing)}"
             if missing

@@ -29,7 +29,7 @@ def is_mbox(file: File, head: bytes) -> bool:
 
 
 def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Each message with its dividing line. Only one is held at a time, so a mailbox may outgrow memory."""
+    """Yields each message with its dividing line. One is held at a time, so a mailbox may be huge."""
     held = b""
     for chunk in chunks:
         start, searched = 0, max(len(held) - 1000, 0)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"}
+SUFFIXES |= {".pnm", ".jfif", ".jpe"}
 LONGEST_SIDE = 256
 """Larger pictures are reduced, which still leaves far more detail than any feature uses."""
 
@@ -23,7 +24,7 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 
 
 def read_picture(data: bytes) -> Array:
-    """A 2-D uint8 array, the same whether the ink was dark, light or on nothing."""
+    """Returns a 2-D uint8 array, the same whether the ink was dark, light or on nothing."""
     from PIL import Image, ImageOps
 
     try:
@@ -42,7 +43,7 @@ def read_picture(data: bytes) -> Array:
 
 
 def as_ink(stack: Array, log: ReadLog) -> Array:
-    """A stack on any scale of grey as bytes, with paper at 0."""
+    """Turns a stack on any scale of grey into bytes, with paper at 0."""
     low, high = float(stack.min()), float(stack.max())
     if stack.dtype != np.uint8 or (low, high) != (0, 255):
         stack = stack.astype(np.float32)
@@ -58,7 +59,7 @@ def as_ink(stack: Array, log: ReadLog) -> Array:
 
 
 def _border(pictures: Array) -> Array:
-    """The outermost pixels of one picture, or of each in a stack."""
+    """Returns the outermost pixels of one picture, or of each in a stack."""
     edges = pictures[..., 0, :], pictures[..., -1, :], pictures[..., :, 0], pictures[..., :, -1]
     return np.concatenate(edges, axis=-1)
 
@@ -89,13 +90,37 @@ def _on_paper(picture: "Image") -> "Image":
 
 def _inked(grey: Array) -> Array:
     """The paper is what lies along the edges, and the ink is what differs most from it."""
-    ink = grey - np.median(_border(grey))
+    photo = min(grey.shape) >= _SMALLEST_PHOTO and np.ptp(_border(grey)) > 0
+    ink = _without_desk(grey - _lighting(grey)) if photo else grey - np.median(_border(grey))
     if -ink.min() > ink.max():
         ink = -ink
-    if min(ink.shape) >= _SMALLEST_PHOTO and np.ptp(_border(ink)):
+    if photo:
         ink = _evenly_lit(ink)
     scaled: Array = np.rint(ink.clip(0) * (255 / (ink.max() or 1))).astype(np.uint8)
     return scaled
+
+
+def _lighting(grey: Array) -> Array:
+    """Fits a plane to the edges, since light fades across a page. What lies far from it has little weight."""
+    planes = np.stack([np.ones(grey.shape), *np.indices(grey.shape)])
+    places, shades = _border(planes).T, _border(grey)
+    errors = shades - np.median(shades)
+    for _ in range(20):
+        weights = 1 / np.hypot(errors, np.median(np.abs(errors)) + 1e-3 * np.ptp(shades))
+        slopes = np.linalg.lstsq(places * weights[:, None], shades * weights)[0]
+        errors = shades - places @ slopes
+    return np.tensordot(slopes, planes, 1)
+
+
+def _without_desk(ink: Array) -> Array:
+    """What runs along most of a side is the desk under the page, provided that something else is drawn."""
+    from scipy import ndimage
+
+    parts, _ = ndimage.label(np.abs(ink) > 0.25 * np.abs(ink).max())
+    sides = (parts[0], parts[-1], parts[:, 0], parts[:, -1])
+    along = [part for side in sides for part in np.flatnonzero(np.bincount(side) > len(side) / 2) if part]
+    rest = np.where(ndimage.binary_dilation(np.isin(parts, along), iterations=4), 0, ink)
+    return rest if np.abs(rest).max() > 0.25 * np.abs(ink).max() else ink
 
 
 def _evenly_lit(ink: Array) -> Array:

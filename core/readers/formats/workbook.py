@@ -12,6 +12,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.progress import Cancelled, report
+from core.readers.cells import as_cell
 from core.readers.formats.header import find_table
 from core.readers.grid import Grid, Record
 from core.readers.log import ReadLog
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_LOCKED = "It is locked with a password. Save a copy without one."
 _FILLED_CELL = re.compile(rb'c [^>]*?r="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
 
 
@@ -32,20 +34,21 @@ def read_workbook(data: bytes, log: ReadLog) -> Grid:
     from python_calamine import CalamineWorkbook, PasswordError
 
     log.format = "Workbook"
+    # calamine notices a password only in a file that it opens by its path.
+    if not data.startswith(b"PK") and "EncryptedPackage".encode("utf-16-le") in data:
+        raise InputError(_LOCKED)
     try:
         if data.startswith(b"PK"):
             _check_size(data)
         sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), log)
     except PasswordError:
-        raise InputError("It is locked with a password. Save a copy without one.") from None
+        raise InputError(_LOCKED) from None
     except (InputError, Cancelled, KeyboardInterrupt):
         raise
     except BaseException:  # a panic in calamine is not an Exception
         raise InputError("It is damaged, or is not a workbook.") from None
     limits.check_table(sheet.height, sheet.width)
-    grid = find_table(_rows(sheet), log, "row")
-    grid.decimal = "."
-    return grid
+    return find_table(_rows(sheet), log, "row")
 
 
 def _check_size(data: bytes) -> None:
@@ -120,7 +123,7 @@ def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
     else:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         loaded = [book.get_sheet_by_name(own) for own in visible or names]
-        # The first that is more than a cover note.
+        # The first sheet that is more than a cover note is chosen.
         most = max(sheet.height * sheet.width for sheet in loaded)
         chosen = next(
             (sheet for sheet in loaded if sheet.width > 1 and 5 * sheet.height * sheet.width >= most),
@@ -133,19 +136,27 @@ def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Record]:
-    if not sheet.height:
+    """A cell that is merged over several rows gives its value to each of them."""
+    if not sheet.start:
         return
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        if number % 1000 == 0:
-            report("Reading", number / (sheet.total_height + 1))
-        yield number, list(map(_cell, row))
+    merged: dict[int, dict[int, int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        merged.setdefault(top, {})[left - sheet.start[1]] = bottom
+    carried: dict[int, tuple[int, str]] = {}
+    for index, row in enumerate(sheet.iter_rows()):
+        if index % 1000 == 0:
+            report("Reading", index / (sheet.total_height + 1))
+        cells = list(map(_cell, row))
+        carried = {j: pair for j, pair in carried.items() if pair[0] >= index}
+        for j, (_, value) in carried.items() if any(cells) else ():
+            cells[j] = cells[j] or value
+        carried |= {
+            j: (bottom, cells[j]) for j, bottom in merged.get(index, {}).items() if 0 <= j < len(cells)
+        }
+        yield index + 1, cells
 
 
 def _cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return str(value)
+    return as_cell(value.date() if isinstance(value, datetime) and value.time() == time() else value)

@@ -1,4 +1,4 @@
-"""What is worth a second look before training."""
+"""Warns of what is worth a second look before training: repeats, gaps, rare classes and leaks."""
 
 import numpy as np
 
@@ -25,29 +25,71 @@ def flag(dataset: Dataset, log: ReadLog) -> None:
     gaps = {column.name: count for column in columns if (count := int(np.isnan(column.values).sum()))}
     if gaps:
         log.warn(f"Found {counted(sum(gaps.values()), 'gap')}, in {listed(gaps)}.")
-    rows = np.random.default_rng(0).permutation(len(dataset))[:_SAMPLE]
-    for column in columns:
+    flag_leaks(dataset, log)
+
+
+def flag_leaks(dataset: Dataset, log: ReadLog) -> None:
+    """Warns of columns that would score well here, but say nothing about a new item."""
+    rows = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
+    labels = dataset.labels[rows]
+    for column in dataset.items.columns if isinstance(dataset.items, Table) else ():
         report("Checking the data")
-        if _gives_away(column, rows, dataset.labels[rows]):
-            log.warn(
-                f"{quoted(column.name)} alone gives the label away. "
-                "Ignore it if it would not be known for a new item."
-            )
+        name, values = quoted(column.name), column.values[rows]
+        if _numbers_the_rows(column):
+            log.warn(f"{name} looks like an ID, since it rises with every row. If it is one, ignore it.")
+        if (only := _only_class(labels, ~np.isnan(values))) is not None:
+            leak = f"is filled only for the class {quoted(dataset.classes[only])}"
+        elif (only := _only_class(labels, np.isnan(values), whole=True)) is not None:
+            leak = f"is empty only for the class {quoted(dataset.classes[only])}"
+        else:
+            leak = _copy_of_label(values, labels, column.categories is None)
+        if leak:
+            log.warn(f"{name} {leak}. Ignore it if it would not be known for a new item.")
 
 
-def _gives_away(column: Column, rows: Array, labels: Array) -> bool:
-    values = column.values[rows]
+def _numbers_the_rows(column: Column) -> bool:
+    values = column.values
+    if column.categories is not None or len(values) < 20 or (values[:20] % 1 != 0).any():
+        return False
+    return bool((np.diff(values) > 0).all())
+
+
+def _only_class(labels: Array, marked: Array, whole: bool = False) -> int | None:
+    """Returns the one class that has all the marked items, unless chance could easily have done that."""
+    classes = np.unique(labels[marked])
+    if len(classes) != 1:
+        return None
+    share = (labels == classes[0]).mean()
+    return int(classes[0]) if share ** marked.sum() < 1e-4 and marked.mean() >= 0.9 * share * whole else None
+
+
+def _copy_of_label(values: Array, labels: Array, ordered: bool) -> str:
+    """Says how nearly the column alone tells the label, if it is near enough to be suspect."""
     known = ~np.isnan(values)
     values, labels = values[known], labels[known]
-    classes = np.unique_counts(labels).counts
-    if len(values) < max(12, len(rows) / 2) or len(classes) < 2 or classes.max() > len(values) - 3:
-        return False
-    order = np.argsort(values)
-    same_value, new_label = np.diff(values[order]) == 0, np.diff(labels[order]) != 0
-    if (same_value & new_label).any():
-        return False
-    repeats = same_value.mean() >= 0.75
-    return bool(repeats or (column.categories is None and new_label.sum() < len(classes) <= len(values) / 4))
+    sizes = np.bincount(labels, minlength=1)
+    count, classes = len(values), np.count_nonzero(sizes)
+    if count < max(12, len(known) / 2) or classes < 2 or sizes.max() > count - 3:
+        return ""
+    distinct, codes = np.unique(values, return_inverse=True)
+    if len(distinct) <= count / 4:  # each value stands for its commonest class
+        pairs, together = np.unique_counts(codes * len(sizes) + labels)
+        right = int(
+            np.maximum.reduceat(together, np.searchsorted(pairs, np.arange(len(distinct)) * len(sizes))).sum()
+        )
+        enough = 0.94 if len(distinct) <= classes + 1 else 0.98
+    elif ordered and classes <= count / 4:  # each class takes a stretch of the sorted values
+        ranked = labels[np.lexsort((np.arange(count), values))]
+        order = np.argsort(np.bincount(ranked, np.arange(count)) / np.maximum(sizes, 1))
+        right, enough = int((ranked == np.repeat(order, sizes[order])).sum()), 0.98
+    else:
+        return ""
+    if right == count:
+        return "alone gives the label away"
+    # Beside a rare class, always answering the common one is nearly right too.
+    if right >= enough * count and count - right <= (count - sizes.max()) / 4:
+        return "is a near copy of the label, and nearly gives it away"
+    return ""
 
 
 def _flag_repeats(dataset: Dataset, log: ReadLog) -> None:

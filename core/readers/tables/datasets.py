@@ -1,11 +1,12 @@
-"""From a grid, or a collection of files, to a dataset of rows, texts or pictures."""
+"""The one place where a grid, or a collection of files, becomes a dataset of rows, texts or pictures."""
 
 from collections.abc import Sequence
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
-from core.data.dataset import Dataset
+from core.base.frozen import replace
+from core.data.dataset import Conventions, Dataset
 from core.data.items import Items, Message, Table, Texts
 from core.readers.cells import Cells
 from core.readers.grid import Grid
@@ -14,9 +15,9 @@ from core.readers.options import Role
 from core.readers.results import PREVIEW_ROWS, Collection, Heading
 from core.readers.spelling import tidy
 from core.readers.tables import pixels
-from core.readers.tables.fields import Field, fields_of
+from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_field
 from core.readers.tables.labels import label_column, labelled
-from core.readers.tables.roles import choose_label, choose_roles, require_features
+from core.readers.tables.roles import choose_label, choose_roles, holds_codes, require_features
 
 
 def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
@@ -42,7 +43,16 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
         items = joined_texts([fields[column] for column in texts])
     else:
         items = _table(others, roles, log)
-    return labelled(name, items, label_column(label), grid.place, log, text_columns=texts)
+    conventions = conventions_of([] if picture else [f for f in others if roles[f.name] == "number"], log)
+    return labelled(
+        name, items, label_column(label), grid.place, log, text_columns=texts, conventions=conventions
+    )
+
+
+def conventions_of(numbers: list[Field], log: ReadLog) -> Conventions:
+    """Records what typing decided for these number columns, so that later inputs are read alike."""
+    units = {field.name: field.ending for field in numbers if field.ending}
+    return replace(log.conventions, decimal=log.options.decimal or decimal_in_use(numbers), units=units)
 
 
 def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
@@ -58,8 +68,7 @@ def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
             "To label it with a trained model, use Predict."
         )
     log.mark_adjustable("merge")
-    cells = Cells(collection.labels)
-    classes = Field(Grid(["class"], [cells], range(len(cells)), set()), "class", cells, log).as_categories()
+    classes = lone_field("class", Cells(collection.labels), log).as_categories()
     places = next(iter(collection.columns.values()))
     return labelled(
         name, collection.items, classes, places.__getitem__, log, standard_test=collection.standard_test
@@ -80,11 +89,17 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
             columns.append(field.as_numbers())
             if field.may_be_id:
                 log.warn(f"{quoted(field.name)} looks like an ID. If it is one, ignore it.")
+            if field.unit:
+                log.warn(f"{quoted(field.name)} is read as numbers in {quoted(field.unit)}.")
+            if field.code_length > 2:
+                log.warn(f"{quoted(field.name)} has leading zeros. If it holds codes, make it a category.")
         elif roles[field.name] == "category":
             limits.CATEGORIES.check(field.distinct, f"The column {quoted(field.name)}")
             columns.append(field.as_categories())
             if field.name not in field.grid.roles and (word := field.word_among_numbers()):
                 log.warn(f"{quoted(field.name)} is read as categories, since it has {word}.")
+            if holds_codes(field) and field.name not in log.options.columns:
+                log.warn(f"{quoted(field.name)} is read as categories, since its numbers have leading zeros.")
     # R writes every gap as NA, but among words it may as well be North America.
     if any("NA" in field.sample for field in fields if roles[field.name] == "number") and (
         worded := [column.name for column in columns if "NA" in (column.categories or ())]

@@ -25,10 +25,21 @@ def label_column(field: Field, known: tuple[str, ...] = ()) -> Column:
     return column
 
 
+def model_labels(field: Field, log: ReadLog) -> list[str]:
+    """Names each item's class as the model does. An item without one gets an empty name."""
+    column, rename = label_column(field, log.model_classes), log.conventions.rename
+    if not log.options.rename and log.expected:
+        # A name that was given up in training may since have been given to a new class.
+        taken = set(log.expected.classes) - set(rename.values())
+        rename = {old: new for old, new in rename.items() if old not in taken}
+    names = [*(rename.get(name, name).strip() for name in column.categories or ()), ""]
+    return [names[code] for code in np.nan_to_num(column.values, nan=-1).astype(int).tolist()]
+
+
 def labelled(
     name: str, items: Items, labels: Column, place: Callable[[int], str], log: ReadLog, **details: Any
 ) -> Dataset:
-    """The items that have a class. The rest are listed as skipped."""
+    """Makes a dataset of the items that have a class. The rest are listed as skipped."""
     log.mark_adjustable("rename")
     written = log.choices["rename"] = labels.categories or ()
     rename = log.options.rename
@@ -51,12 +62,14 @@ def labelled(
             log.skip(place(row), "its class is left out", written[codes[row]])
     if len(classes) < 2:
         found = f"only one class, {quoted(classes[0])}" if classes else "no values"
+        merged = next((w for w in log.warnings if w.startswith(f"In {quoted(labels.name)}, spellings")), "")
+        remedy = f" {merged} To keep them apart, turn merging off (--no-merge)." if merged else ""
         raise InputError(
-            f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes."
+            f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes.{remedy}"
         )
     counts = np.bincount(codes[final >= 0], minlength=len(written)).tolist()
     log.written_counts = dict(zip(written, counts, strict=True))
-    dataset = Dataset(name, items, final, classes, labels.name, **details)
+    dataset = Dataset(name, items, final, classes, labels.name, **{"conventions": log.conventions, **details})
     if (final < 0).any():
         dataset = dataset.take(np.flatnonzero(final >= 0))
     flag(dataset, log)

@@ -1,52 +1,63 @@
-"""Matching a file to what a trained model expects."""
-
-import numpy as np
+"""Types an input to suit a trained model, whether it came from a file or from memory."""
 
 from core.base.errors import InputError
-from core.base.formatting import counted, listed, quoted
+from core.base.formatting import counted, listed
 from core.base.frozen import replace
 from core.data.dataset import Layout
 from core.data.items import Column, Items, Table, Texts
+from core.readers.cells import Cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
-from core.readers.results import Collection, Inputs, Known
-from core.readers.spelling import unify
+from core.readers.results import Collection, Inputs
 from core.readers.tables import pixels
 from core.readers.tables.datasets import joined_texts
-from core.readers.tables.fields import Field, fields_of
-from core.readers.tables.labels import label_column
+from core.readers.tables.fields import Field, fields_of, lone_field
+from core.readers.tables.labels import model_labels
+from core.readers.tables.novelty import novelties
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 
 
-def match(source: Grid | Collection, layout: Layout, known: Known, log: ReadLog) -> Inputs:
-    classes = log.classes
+def match(source: Grid | Collection, log: ReadLog) -> Inputs:
+    """Types an input as the training data was typed, and points out what training never had."""
+    assert log.expected
+    layout, unused = log.expected.layout, list[str]()
+    label: Field | None
     if isinstance(source, Collection):
         if source.items.kind != layout.kind:
             raise InputError(
                 f"It holds {_KINDS[source.items.kind]}, but the model reads {_KINDS[layout.kind]}."
             )
-        items, columns = source.items, source.columns
-        distinct = list(dict.fromkeys(source.labels))
-        spelled = dict(zip(distinct, unify(distinct, np.ones(len(distinct)), True, classes), strict=True))
-        labels = [spelled[label] for label in source.labels]
+        items, columns, label = source.items, source.columns, lone_field("class", Cells(source.labels), log)
     else:
-        items, label = _from_grid(source, layout, known, log)
+        items, label, unused = _from_grid(source, layout, log)
         columns = dict(zip(source.names, source.columns, strict=True))
-        labels = _names(label_column(label, classes)) if label else []
     if isinstance(items, Texts):
         items = replace(items, mail=layout.mail)
-    renamed = tuple(log.options.rename.get(label, label) for label in labels)
-    account = log.all_warnings(), tuple(log.skipped), log.preview()
-    return Inputs(items, renamed if any(renamed) else None, columns, *account)
+    labels = tuple(model_labels(label, log)) if label else ()
+    return Inputs(
+        items,
+        labels if any(labels) else None,
+        columns,
+        cautions=(*log.all_warnings(), *novelties(items, log.expected)),
+        remarks=(f"The model does not use {listed(unused)}.",) if unused else (),
+        skipped=tuple(log.skipped),
+        preview=log.preview(),
+    )
 
 
-def _names(column: Column) -> list[str]:
-    names = [*(column.categories or ()), ""]
-    return [names[code] for code in np.nan_to_num(column.values, nan=-1).astype(int).tolist()]
+def model_column(field: Field, name: str, log: ReadLog) -> Column:
+    """Types a field as the model's column of this name was typed."""
+    assert log.expected
+    if log.expected.layout.columns[name] == "number":
+        column = field.as_numbers(log.conventions.units.get(name, ""), log.expected.ranges.get(name))
+    else:
+        column = field.as_categories(log.expected.categories.get(name, ()))
+    return replace(column, name=name)
 
 
-def _from_grid(grid: Grid, layout: Layout, known: Known, log: ReadLog) -> tuple[Items, Field | None]:
+def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field | None, list[str]]:
+    """Returns the items, the label's column if there is one, and the columns that are not used."""
     fields = fields_of(grid, log)
     given = log.options.label
     name = grid.find(given) if given else grid.label or (None if grid.headless else grid.named(layout.label))
@@ -64,11 +75,7 @@ def _from_grid(grid: Grid, layout: Layout, known: Known, log: ReadLog) -> tuple[
         items = joined_texts(used)
     else:
         used = [fields[own] for own in _table_columns(grid, layout, log)]
-        items = Table(
-            tuple(
-                _column(f, column, layout, known, log) for f, column in zip(used, layout.columns, strict=True)
-            )
-        )
+        items = Table(tuple(model_column(f, own, log) for f, own in zip(used, layout.columns, strict=True)))
     rest = [own for own, field in fields.items() if field not in used and field.sample]
     if (
         name is None
@@ -78,13 +85,11 @@ def _from_grid(grid: Grid, layout: Layout, known: Known, log: ReadLog) -> tuple[
         name = rest[0]
     if name is None and grid.headless and layout.label in rest:
         name = layout.label
-    if extra := [own for own in rest if own != name]:
-        log.warn(f"The model does not use {listed(extra)}.")
-    return items, fields[name] if name else None
+    return items, fields[name] if name else None, [own for own in rest if own != name]
 
 
 def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
-    """The file's column for each of the model's."""
+    """Finds the input's column for each of the model's."""
     wanted = list(layout.columns)
     found = [grid.named(column) for column in wanted]
     nameless_model = all(column.startswith("column ") for column in wanted)
@@ -100,21 +105,9 @@ def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
             if grid.headless
             else f"It has {listed(grid.names, 12)}"
         )
-        raise InputError(
-            f"The model needs the column{'s' if missing[1:] else ''} {listed(missing, 12)}. {has}."
-        )
+        subject = f"columns {listed(missing, 12)} are" if missing[1:] else f"column {listed(missing)} is"
+        raise InputError(f"The {subject} missing, which the model needs. {has}.")
     return [own for own in found if own]
-
-
-def _column(field: Field, name: str, layout: Layout, known: Known, log: ReadLog) -> Column:
-    if layout.columns[name] == "number":
-        return replace(field.as_numbers(), name=name)
-    column = field.as_categories(known.get(name, ()))
-    if name in known and (
-        unseen := [own for own in dict.fromkeys(_names(column)) if own and own not in known[name]]
-    ):
-        log.warn(f"In {quoted(name)}, the model has not seen {listed(unseen)}, and takes it as a gap.")
-    return replace(column, name=name)
 
 
 def _text_fields(

@@ -24,7 +24,7 @@ _SHEET, _PEN = 112, 9  # for strokes, which are drawn at twice the size that is 
 
 
 def find_picture(grid: Grid, fields: dict[str, Field], log: ReadLog) -> list[Field]:
-    """The columns that make up the picture; none if the rows are not pictures."""
+    """Returns the columns that make up the picture, or none if the rows are not pictures."""
     wanted = log.options.pixels
     given = given_roles(grid, log)
     label = log.options.label and grid.find(log.options.label)
@@ -32,7 +32,7 @@ def find_picture(grid: Grid, fields: dict[str, Field], log: ReadLog) -> list[Fie
     strokes = [
         field for field in free if field.name.lower() == "strokes" and field.cells[0].startswith("[[[")
     ]
-    spare = 0 if label or grid.label or log.model_columns is not None else 1
+    spare = 0 if label or grid.label or log.expected else 1
     side = math.isqrt(max(len(free) - spare, 0))
     if not strokes and (side < (2 if wanted else 8) or len(free) - side**2 > 3):
         if wanted:
@@ -42,7 +42,7 @@ def find_picture(grid: Grid, fields: dict[str, Field], log: ReadLog) -> list[Fie
         return []
     picture = strokes or _without_extras(free, side**2)
     if wanted is None:
-        wanted = bool(strokes) or log.model_columns is not None or (side**2 in _USUAL and _is_grey(picture))
+        wanted = bool(strokes or log.expected) or (side**2 in _USUAL and _is_grey(picture))
     log.mark_adjustable("pixels")
     if not wanted:
         log.in_force["pixels"] = False
@@ -71,7 +71,7 @@ def _unlike_pixel(field: Field, inward: list[Field]) -> tuple[bool, bool, float]
 
 
 def _is_grey(fields: list[Field]) -> bool:
-    """Numbers on one scale: that of grey levels, or one with much paper at an end."""
+    """Grey levels are numbers on one scale: a usual one, or one with much paper at an end."""
     if not all(field.is_numeric for field in fields):
         return False
     values = np.array([field.numbers[:200] for field in fields])

@@ -67,7 +67,7 @@ def _could_be_label(field: Field) -> bool:
 
 
 def _is_stray(field: Field) -> bool:
-    """An empty column, or a nameless one into which a few cells have spilled."""
+    """A stray column is empty, or is a nameless one into which a few cells have spilled."""
     if not field.sample:
         return True
     nameless = field.name in field.grid.unnamed or field.name.startswith("Unnamed: ")
@@ -75,7 +75,7 @@ def _is_stray(field: Field) -> bool:
 
 
 def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
-    """For the columns other than the label."""
+    """Chooses a role for each column other than the label."""
     grid = fields[0].grid
     given = given_roles(grid, log)
     left_out = {
@@ -98,11 +98,16 @@ def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
         elif field.name not in given and _is_text(field):
             left_out[field.name] = "free text, which can be chosen as the text to classify"
         else:
-            typed: Role = "number" if field.is_numeric else "category"
+            typed: Role = "number" if field.is_numeric and not holds_codes(field) else "category"
             roles[field.name] = given.get(field.name) or grid.roles.get(field.name) or typed
     for reason in dict.fromkeys(left_out.values()):
         log.warn(f"Left out {listed(name for name in left_out if left_out[name] == reason)}: {reason}.")
     return roles
+
+
+def holds_codes(field: Field) -> bool:
+    """Postcodes such as 01730 are categories. Shorter numbers with a leading zero may be months or times."""
+    return field.code_length >= 5 and field.distinct <= limits.CATEGORIES.most // 10
 
 
 def require_features(roles: dict[str, Role]) -> None:
@@ -112,6 +117,8 @@ def require_features(roles: dict[str, Role]) -> None:
 
 def _unusable(field: Field) -> str | None:
     an_id = "an ID, which says nothing about new items"
+    if field.grid.roles.get(field.name) == "ignore":
+        return "the file says so"
     if field.grid.roles.get(field.name) in ("number", "category"):
         return an_id if column_names.names_id(field.name) and field.is_id else None
     if not field.sample:
@@ -132,7 +139,7 @@ def _is_text(field: Field) -> bool:
 
 
 def _likely_texts(fields: list[Field], given: dict[str, Role]) -> list[str]:
-    """The columns of prose, unless they are only names or remarks beside the real features."""
+    """Chooses the columns of prose, unless they are only names or remarks beside the real features."""
     prose = [field for field in fields if field.name not in given and _is_text(field)]
     others = [field for field in fields if field not in prose]
     if not prose or any(field.name in given for field in others):

@@ -50,6 +50,10 @@ class ColumnMenu(QObject):
             action.setEnabled(not held)
         menu.addAction("List its values…", partial(self._declare, position, listed))
         menu.addAction(
+            "Make it the class",
+            partial(self._change, "Change the class column", partial(columns.as_label, position=position)),
+        )
+        menu.addAction(
             "Remove it", partial(self._change, "Remove a column", partial(columns.without_column, name=name))
         )
 

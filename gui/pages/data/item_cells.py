@@ -57,8 +57,8 @@ class ItemCells:
             return Cell(words, colour=theme.colour("muted"), tip="Only this text’s word counts are kept.")
         if j == self.label_column:
             return Cell(text, colour=self._colours[dataset.labels[row]], bold=True)
-        if j in self.numeric and "." in text:
-            return Cell(f"{float(text):.8g}", value=text)
+        if j in self.numeric and not text.isdecimal():
+            return Cell(typed.cell(dataset, row, j, digits=8) or "", value=text)
         return Cell(" ".join(text[:500].split()), value=text)
 
 

@@ -74,12 +74,16 @@ WEATHER = [["outlook", "heat", "play"], ["sunny", "30.5", "no"], ["rain", "18", 
         "outlook\theat\tplay\nsunny\t30.5\tno\nrain\t18\tyes\nrain\t\tyes",
         "outlook\theat\tplay\r\nsunny \t30,5\tno\r\nrain\t18\tyes\r\nrain\t\tyes\r\n\r\n",
         "outlook,heat,play\nsunny,30.5,no\nrain,18,yes\nrain,?,yes\n",
+        "outlook heat play\nsunny 30.5 no\nrain 18 yes\nrain ? yes\n",
+        "  outlook  heat play\n0   sunny  30.5   no\n1    rain  18.0  yes\n2    rain   NaN  yes\n",
+        "| outlook | heat | **play** |\n|:--|--:|---|\n|sunny|30.5|no|\n|rain|18|yes|\n|rain| |yes|",
     ],
 )
 def test_a_new_table_takes_its_columns_from_a_paste(text):
     dataset, parts = typed.pasted(*parted(blank_table()), NO_ROWS, 0, text)
-    assert sheet(dataset) == WEATHER
-    assert sheet(typed.pasted(dataset, parts, NO_ROWS, 0, text)[0]) == WEATHER + WEATHER[1:]
+    shown = [[cell.replace(".", ",") if "30,5" in text else cell for cell in row] for row in WEATHER]
+    assert (sheet(dataset), dataset.items["heat"].cell(0)) == (shown, 30.5)
+    assert sheet(typed.pasted(dataset, parts, NO_ROWS, 0, text)[0]) == shown + shown[1:]
 
 
 def test_a_paste_goes_over_the_listed_rows_and_then_adds_more():

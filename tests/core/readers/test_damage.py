@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from core.base.errors import InputError
 from core.data.dataset import Layout
-from core.readers import read, read_inputs
+from core.readers import Expected, read, read_inputs
 from tests.core.readers.samples import CASES, email, encoded, glyph, idx, ods, tarred, zipped
 
 FOLDER = {"a/1.eml": email("one"), "b/2.eml": email("two")}
@@ -65,5 +65,5 @@ def test_damage_never_crashes_a_reader(tmp_path_factory, name, edits, cut, layou
     else:
         assert len(dataset.items) == len(dataset) == sum(dataset.class_counts().values())
     with contextlib.suppress(InputError):
-        inputs = read_inputs(folder / name, layout)
+        inputs = read_inputs(folder / name, Expected(layout))
         assert {len(column) for column in inputs.columns.values()} == {len(inputs)}

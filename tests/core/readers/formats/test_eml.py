@@ -5,7 +5,7 @@ import pytest
 
 from core.base.errors import InputError
 from core.data.items import Message
-from core.readers.formats.eml import gmail_labels, html_text, parse_message
+from core.readers.formats.eml import Email, html_text, parse_message
 from core.readers.one_message import EDITOR_LENGTH, is_email, message_from_file, message_from_text
 
 EXPECTED = Message("Grüße aus Köln\nzwei", "Café 🎉", "shop@example.com", "a@example.com, b@example.com")
@@ -60,7 +60,7 @@ def test_other_bytes_are_refused(raw):
     ],
 )
 def test_gmail_labels(head, labels):
-    assert gmail_labels(head + b"\r\n\r\nX-Gmail-Labels: Body") == labels
+    assert Email(head + b"\r\n\r\nX-Gmail-Labels: Body").gmail_labels == labels
 
 
 @pytest.mark.parametrize("cte", ["8bit", "base64"])

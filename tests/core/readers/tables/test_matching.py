@@ -5,13 +5,18 @@ import pytest
 
 from core.base.errors import InputError
 from core.data.dataset import Layout
-from core.readers import read, read_inputs
+from core.readers import Expected, read
+from core.readers import read_inputs as read_expected
 from tests.core.readers.samples import CASES, bodies, cells, email, encoded, glyph, idx, mbox, warned
 
 TABLE = Layout("table", "kind", {"size": "number", "rooms": "category"})
 TEXT = Layout("text", "label", {"text": "text"})
 MAIL = Layout("text", "class", {}, mail=True)
 IMAGE = Layout("image", "class", {})
+
+
+def read_inputs(path, layout, classes=(), **categories):
+    return read_expected(path, Expected(layout, classes, categories))
 
 
 def test_columns_are_matched_by_name_and_keep_the_models_types(write):
@@ -28,13 +33,13 @@ def test_columns_are_matched_by_name_and_keep_the_models_types(write):
 
 def test_labels_and_categories_take_the_models_spelling(write):
     path = write("new.csv", "size,rooms,kind\n1,FEW,Flat\n2,vast,\n")
-    inputs = read_inputs(path, TABLE, known={"rooms": ("few", "many"), "kind": ("flat", "house")})
+    inputs = read_inputs(path, TABLE, ("flat", "house"), rooms=("few", "many"))
     assert (cells(inputs.items)["rooms"], inputs.labels) == (["few", "vast"], ("flat", ""))
     assert warned(inputs, "has not seen “vast”")
 
 
 def test_a_missing_column_is_named(write):
-    with pytest.raises(InputError, match="needs the column “rooms”"):
+    with pytest.raises(InputError, match="column “rooms” is missing"):
         read_inputs(write("new.csv", "size,kind\n1,flat\n"), TABLE)
 
 
@@ -90,7 +95,7 @@ def test_folders_give_file_names_and_any_classes(write):
 
 
 def test_gmail_labels_follow_the_models_classes():
-    inputs = read_inputs(CASES / "takeout.mbox", MAIL, known={"class": ("Unread", "not Unread")})
+    inputs = read_inputs(CASES / "takeout.mbox", MAIL, ("Unread", "not Unread"))
     assert inputs.labels == ("not Unread", "Unread", "not Unread", "not Unread", "Unread")
 
 

@@ -1,0 +1,65 @@
+"""What a model meets in an input that it never met in training: unseen categories, and far values."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.base.formatting import listed, number, quoted
+from core.base.frozen import Array
+from core.data.items import Column, Items, Table
+from core.readers.results import Expected
+
+
+def far_outside(values: Array, span: tuple[float, float]) -> Array:
+    """Marks the values that lie beyond a range by more than its own width."""
+    low, high = span
+    width = high - low
+    # A value in too large a unit, such as 5.2 for 5,200, stays near the range on that measure.
+    shrunk = (values > 0) & (values < low / 20) & (low > width / 100)
+    return np.asarray((values < low - width) | (values > high + width) | shrunk)
+
+
+def novelties(items: Items, expected: Expected) -> list[str]:
+    """Returns one warning for each column that holds something new."""
+    return [_warning(column, rows, expected) for column, rows in _novel_rows(items, expected)]
+
+
+def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
+    """Returns the warnings of each row that has any."""
+    found = defaultdict(list)
+    for column, rows in _novel_rows(items, expected):
+        _, first, kinds = np.unique(column.values[rows], return_index=True, return_inverse=True)
+        warnings = [_warning(column, rows[i : i + 1], expected) for i in first]
+        for row, kind in zip(rows.tolist(), kinds.tolist(), strict=True):
+            found[row].append(warnings[kind])
+    return found
+
+
+def _novel_rows(items: Items, expected: Expected) -> Iterator[tuple[Column, Array]]:
+    for column in items.columns if isinstance(items, Table) else ():
+        if column.categories is not None and column.name in expected.categories:
+            novel = np.isnan(column.coded(tuple(expected.categories[column.name]))) & ~np.isnan(column.values)
+        elif column.categories is None and column.name in expected.ranges:
+            novel = far_outside(column.values, expected.ranges[column.name])
+        else:
+            continue
+        if novel.any():
+            yield column, np.flatnonzero(novel)
+
+
+def _warning(column: Column, rows: Array, expected: Expected) -> str:
+    where = f"In {quoted(column.name)},"
+    if column.categories is not None:
+        unseen = [column.categories[int(code)] for code in np.unique(column.values[rows])]
+        taken = "them as gaps" if unseen[1:] else "it as a gap"
+        return f"{where} the model has not seen {listed(unseen)}, and takes {taken}."
+    scale, sign = (100, "%") if expected.layout.conventions.units.get(column.name) == "%" else (1, "")
+    first, low, high = (
+        number(value * scale, 6) + sign for value in (column.values[rows[0]], *expected.ranges[column.name])
+    )
+    values = f"{first} and {len(rows) - 1:,} more are" if len(rows) > 1 else f"{first} is"
+    return (
+        f"{where} {values} far outside the training range, {low} to {high}. "
+        "Check the unit and the decimal mark."
+    )
