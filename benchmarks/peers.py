@@ -38,9 +38,10 @@ from core.base.frozen import replace
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Message
+from core.data.tally import tally
+from core.data.tokenisers import LATEST, tokens
 from core.features.text.bags import Counts
-from core.features.text.counting import measure, tally
-from core.features.text.words import words
+from core.features.text.counting import measure
 from core.readers import read
 from core.training.classifier import Classifier
 from core.training.experiment import set_up
@@ -168,7 +169,7 @@ def counting(name: str, bodies: list[str]) -> Iterator[Race]:
     yield Race(
         "Text to counts, without the vocabulary",
         None,
-        lambda: tally(map(words, bodies), len(bodies))[1],
+        lambda: tally((tokens(body, LATEST) for body in bodies), len(bodies))[1],
         theirs,
         quality,
     )

@@ -12,7 +12,7 @@ from core.base.progress import report
 
 
 def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
-    """The distinct terms in order of appearance, and the documents × terms matrix of their counts."""
+    """Gives the distinct terms in order of appearance, and the documents × terms matrix of their counts."""
     position: defaultdict[str, int] = defaultdict(count().__next__)
     lengths = [0]
 

@@ -1,4 +1,4 @@
-"""What a word is. Counts and models name the tokeniser that made them, so a released one never changes.
+"""Defines what a word is. Counts and models name the tokeniser that made them, so none may change.
 
 Tokeniser 1 takes runs of letters and digits in lower case, and each `$` and `!`. Tokeniser 2 does the same
 with ASCII. Beyond it, it folds the ways to encode a word into one, takes each emoji as a word, and cuts
@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 Tokeniser = Literal[1, 2]
 FIRST: Tokeniser = 1
 LATEST: Tokeniser = 2
-
-Placed = tuple[str, int, int]
-"""A token, and where it starts and stops in the text as typed."""
 
 # U+0640, the tatweel, only stretches an Arabic word.
 _INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\u0640]"
@@ -47,16 +44,19 @@ _IN_A_WORD = rf"[\p{{Alphabetic}}\p{{N}}{_UNSPACED}{_ATTACHED}{_SIGN}{_PICTURE}]
 
 
 def words(text: str, tokeniser: Tokeniser) -> list[str]:
-    """The words in reading order. In a script without spaces, each letter is one."""
-    if tokeniser == FIRST or _is_plain(text):
+    """Lists the words in reading order. In a script without spaces, each letter is one."""
+    if text.isascii():
+        lowered = text.encode().translate(_BLANKING).decode()
+    elif tokeniser == FIRST or _is_plain(text):
         blanked = _blanked(text)
         lowered = blanked if blanked.isascii() else unicodedata.normalize("NFC", blanked.lower())
-        return lowered.replace("$", " $ ").replace("!", " ! ").split()
-    return list(map(_folded, _compiled(_WORD).findall(text)))
+    else:
+        return list(map(_folded, _compiled(_WORD).findall(text)))
+    return lowered.replace("$", " $ ").replace("!", " ! ").split()
 
 
 def places(text: str, tokeniser: Tokeniser) -> tuple[list[int], list[int]]:
-    """Where each of `words` starts, and where each stops. No two overlap."""
+    """Finds where each of `words` starts, and where each stops. No two overlap."""
     if tokeniser == FIRST or _is_plain(text):
         codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
         inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
@@ -66,15 +66,15 @@ def places(text: str, tokeniser: Tokeniser) -> tuple[list[int], list[int]]:
     return [match.start() for match in found], [match.end() for match in found]
 
 
-def letter_pairs(text: str, tokeniser: Tokeniser) -> Iterator[Placed]:
-    """Each two letters that touch in a script without spaces. They stand in for its unmarked words."""
-    if tokeniser != FIRST and not text.isascii() and is_unspaced(beyond_ascii(text), tokeniser):
+def letter_pairs(text: str, tokeniser: Tokeniser) -> Iterator[tuple[str, int, int]]:
+    """Yields each two letters that touch in a script without spaces, with their start and stop."""
+    if is_unspaced(beyond_ascii(text), tokeniser):
         for match in _compiled(_LETTER_PAIR).finditer(text):
             yield _folded(match[1]) + _folded(match[2]), match.start(), match.end(2)
 
 
 def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
-    """Everything that is counted: the words, and then the letter pairs."""
+    """Lists everything that is counted: the words, and then the letter pairs."""
     found = words(text, tokeniser)
     if not text.isascii():
         found += [pair for pair, _, _ in letter_pairs(text, tokeniser)]
@@ -82,18 +82,18 @@ def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
 
 
 def is_unspaced(text: str, tokeniser: Tokeniser) -> bool:
-    """Whether the text holds a script that this tokeniser cuts into letters."""
+    """Tells whether the text holds a script that this tokeniser cuts into letters."""
     return tokeniser != FIRST and not text.isascii() and bool(_compiled(_UNSPACED).search(text))
 
 
 def _is_plain(text: str) -> bool:
-    """Whether all that lies beyond ASCII is punctuation, so that the faster tokeniser 1 will do."""
+    """Tells whether all that lies beyond ASCII is punctuation, so that the faster tokeniser 1 will do."""
     return text.isascii() or not _compiled(_IN_A_WORD).search(beyond_ascii(text))
 
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str) -> str:
-    """The one spelling that stands for every case, width and encoding of a word."""
+    """Gives the one spelling that stands for every case, width and encoding of a word."""
     if _compiled(_EMOJI).match(word):
         return word.replace("\ufe0f", "").replace("\ufe0e", "")
     folded = unicodedata.normalize("NFKD", _compiled(_INVISIBLE).sub("", word)).casefold()

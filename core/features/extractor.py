@@ -1,7 +1,8 @@
 """From items to the matrix that a model reads, and from a feature back to its place in the item."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
+from itertools import filterfalse
 from operator import or_
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -11,13 +12,15 @@ from core.base import sparse
 from core.base.frozen import Array, Frozen, Matrix
 from core.base.settings import Setting
 from core.data.items import Images, Items, Message
+from core.data.tokenisers import LATEST, Tokeniser
 from core.features.conversions import Conversions, Narrow
 from core.features.group import Group, Schema, Span
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
 from core.features.table import TABLE_GROUPS
-from core.features.text.bags import TEXT_GROUPS
+from core.features.text.bags import TEXT_GROUPS, Bag
+from core.features.text.words import placed_words
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
 GROUPS: dict[str, type[Group]] = {group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS)}
@@ -111,8 +114,27 @@ class Extractor(Frozen):
         origins = np.append(self.origins, -1)[features]
         return tuple(tuple(found.get(origin, ())) for origin in origins.tolist())
 
+    @cached_property
+    def _bags(self) -> list[Bag]:
+        return [group for group in self.groups if isinstance(group, Bag)]
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        """The tokeniser that cuts every text for this model."""
+        return self._bags[0].tokeniser if self._bags else LATEST
+
+    def unseen_words(self, words: Iterable[str]) -> list[str]:
+        """Lists, once each, the words that are ignored because training never saw them."""
+        unseen = list(dict.fromkeys(words)) if self._bags else []
+        for bag in self._bags:
+            unseen = list(filterfalse(bag.knows, unseen))
+        return unseen
+
     def unseen(self, message: Message) -> tuple[Span, ...]:
-        return tuple(dict.fromkeys(span for group in self.groups for span in group.unseen(message)))
+        """Where the ignored words lie."""
+        placed = placed_words(message, self.tokeniser)
+        unseen = set(self.unseen_words(dict(placed)))
+        return tuple(span for word, span in placed if word in unseen)
 
     def pixel_shares(self, item: Images, features: Array) -> Array:
         """How each of these features is shared among the 256 pixels; −1 stands for no feature."""

@@ -77,10 +77,6 @@ class Group(Frozen, tag_field="group"):
         """Where in the message each feature lies, by its position in this group."""
         return {}
 
-    def unseen(self, message: Message) -> list[Span]:
-        """The stretches that are ignored because training never saw them."""
-        return []
-
     def pixel_shares(self, item: Any) -> Array | None:
         """Features × 256, for one picture: each row sums to 1, or to 0 if no pixel produced the feature."""
         return None

@@ -5,7 +5,7 @@ import numpy as np
 from core.base import sparse
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Table, Texts
+from core.data.items import Images, Items, Message, Table, Texts
 from core.features.text.bags import TfIdf
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.trees.tree import Tree
@@ -90,7 +90,7 @@ def _blank(items: Items) -> Items:
         return Table(tuple(replace(column, values=np.full(1, np.nan)) for column in items.columns))
     if isinstance(items, Texts):
         cues = np.zeros((1, items.cues.shape[1]), np.float32)
-        return Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (None,), items.mail)
+        return Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (Message(""),), items.mail)
     return Images.of(np.zeros((1, 16, 16), np.uint8))
 
 

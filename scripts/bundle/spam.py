@@ -8,9 +8,9 @@ from core.base.errors import InputError
 from core.data.bundled import TITLES
 from core.data.dataset import Dataset
 from core.data.items import Message, Texts
+from core.data.tokenisers import FIRST, words
 from core.features.text.counting import measure
 from core.features.text.cues import cue_values
-from core.features.text.words import words
 from core.readers.formats.eml import parse_message
 
 FEWEST_MESSAGES = 3
@@ -24,7 +24,7 @@ CREDIT = (
 
 def build(sources: Path) -> dict[str, Dataset]:
     messages, labels = zip(*read_corpus(sources / "spamassassin"), strict=True)
-    texts = _anonymous(measure(messages, mail=True))
+    texts = _anonymous(measure(messages, mail=True, tokeniser=FIRST))
     return {"spam": Dataset.of(TITLES["spam"], texts, labels, credit=CREDIT)}
 
 
@@ -36,7 +36,7 @@ def read_corpus(folder: Path) -> list[tuple[Message, str]]:
             message = parse_message(path.read_bytes())
         except InputError:
             continue
-        if body := " ".join(words(message.body)):
+        if body := " ".join(words(message.body, FIRST)):
             distinct.setdefault(body, (message, "spam" if path.parent.name.startswith("spam") else "safe"))
     return list(distinct.values())
 

@@ -1,1 +1,1 @@
-"""Features of a text."""
+"""These modules turn a text into features."""

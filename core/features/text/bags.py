@@ -1,21 +1,23 @@
-"""Features of a text's words: counts, presence, frequency, TF-IDF and letter triples."""
+"""Makes features of a text's words: counts, presence, frequency, TF-IDF, letter triples and word pairs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import ClassVar, Self
 
 import numpy as np
 
 from core.base import sparse
+from core.base.errors import InputError
 from core.base.frozen import Array, Matrix, with_values
 from core.base.settings import Setting, Settings
 from core.data.items import Message, Texts
+from core.data.tally import tally
+from core.data.tokenisers import FIRST, Tokeniser, tokens, words
 from core.features.group import FeatureType, Group, Schema, Span
-from core.features.text.counting import tally
 from core.features.text.cues import Cues
-from core.features.text.words import occurrences, placed_words, words
+from core.features.text.words import WORDED, placed_tokens, placed_words
 
 MIN_DOCUMENTS = Setting(
     "min-documents", "Fewest texts per word", 1,
@@ -37,39 +39,55 @@ UNIT_LENGTH = Setting(
 
 
 def _divided(matrix: Matrix, by_row: Array) -> Matrix:
-    """A row of zeros stays one."""
+    """Divides each row by its own number. A row of zeros stays as it is."""
     return with_values(
         matrix, matrix.data / np.repeat(np.where(by_row > 0, by_row, 1), np.diff(matrix.indptr))
     )
 
 
 def _documents(counts: Matrix) -> Array:
-    """How many texts hold each term."""
+    """Counts the texts that hold each term."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
-class Bag(Group):
-    """Features that forget the order of the words. A term that training never saw is ignored."""
+class Bag(Group, kw_only=True):
+    """A bag counts a text's terms wherever they stand. A term that training never saw is ignored."""
 
     kind = "text"
     settings: ClassVar[tuple[Setting, ...]] = (MIN_DOCUMENTS,)
     feature_type: ClassVar[FeatureType] = FeatureType.COUNT
 
     vocabulary: tuple[str, ...]
+    tokeniser: Tokeniser = FIRST
+    """The training texts were counted by this tokeniser, and so is every later input."""
 
     @classmethod
     def fit(cls, items: Texts, settings: Settings) -> Self:
-        return cls(cls._vocabulary(items, settings))
+        return cls(vocabulary=cls._vocabulary(items, settings), tokeniser=items.tokeniser)
 
     @classmethod
     def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
+        """Gives the distinct terms, and the texts × terms matrix of their counts."""
         return items.vocabulary, items.counts
+
+    @classmethod
+    def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
+        """Picks the names of hand-set parameters that join the vocabulary, whether or not a text has them."""
+        return (name for name in names if name in tokens(name, tokeniser))
+
+    def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
+        """Gives each occurrence of a term in the message, with its place."""
+        return placed_tokens(message, self.tokeniser)
+
+    def knows(self, word: str) -> bool:
+        """Tells whether the word can add to any of these features."""
+        return word in self.positions
 
     @classmethod
     def _vocabulary(cls, items: Texts, settings: Settings) -> tuple[str, ...]:
         terms, counts = cls._terms(items)
         common = np.flatnonzero(_documents(counts) >= settings.get(MIN_DOCUMENTS.name, 1))
-        named = (word for word in settings.get("words", ()) if words(word) == [word])
+        named = cls._named(settings.get("words", ()), items.tokeniser)
         return tuple(sorted({*map(terms.__getitem__, common.tolist()), *named}))
 
     @cached_property
@@ -80,8 +98,8 @@ class Bag(Group):
         return Schema.uniform(self.vocabulary, self.feature_type)
 
     def counts(self, items: Texts) -> Matrix:
-        """Texts × this vocabulary."""
-        terms, counts = self._terms(items)
+        """Gives the counts of this vocabulary's terms, with a row for each text."""
+        terms, counts = self._terms(items.recounted(self.tokeniser))
         moved = np.fromiter(map(self.positions.get, terms, repeat(-1)), np.int32, len(terms))
         columns = moved[counts.indices]
         seen = columns >= 0
@@ -90,22 +108,21 @@ class Bag(Group):
         # Turning the matrix over and back puts each row in order, faster than sorting it.
         return sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
 
-    def spans(self, message: Message) -> dict[int, list[Span]]:
-        known = self.positions
-        return {known[word]: spans for word, spans in occurrences(message).items() if word in known}
+    def transform(self, items: Texts) -> Matrix:
+        return self.counts(items)
 
-    def unseen(self, message: Message) -> list[Span]:
-        known = self.positions
-        return [span for word, spans in occurrences(message).items() if word not in known for span in spans]
+    def spans(self, message: Message) -> dict[int, list[Span]]:
+        known, found = self.positions, defaultdict(list)
+        for term, span in self._placed(message):
+            if term in known:
+                found[known[term]].append(span)
+        return found
 
 
 class Counts(Bag, tag="counts"):
     name = "counts"
     title = "Word counts"
     help = "How often each word occurs."
-
-    def transform(self, items: Texts) -> Matrix:
-        return self.counts(items)
 
 
 class Presence(Bag, tag="presence"):
@@ -146,7 +163,7 @@ class TfIdf(Bag, tag="tf-idf"):
         # A word that only a hand-set parameter names is treated as being in one text.
         idf = np.log(max(len(items), 1) / np.maximum(_documents(counter.counts(items)), 1))
         damp, unit_length = (bool(settings.get(s.name, s.default)) for s in (DAMP, UNIT_LENGTH))
-        return cls(counter.vocabulary, idf, damp, unit_length)
+        return cls(idf, damp, unit_length, vocabulary=counter.vocabulary, tokeniser=counter.tokeniser)
 
     def transform(self, items: Texts) -> Matrix:
         counts = self.counts(items)
@@ -159,7 +176,7 @@ class TfIdf(Bag, tag="tf-idf"):
 
 
 def triples(word: str) -> list[str]:
-    """One for each letter, with its neighbours; `_` stands for the edge of the word."""
+    """Gives each letter with its two neighbours. `_` stands for the edge of the word."""
     padded = f"_{word}_"
     return [padded[i : i + 3] for i in range(len(word))]
 
@@ -175,23 +192,56 @@ class Letters(Bag, tag="letters"):
         terms, spelling = tally((triples(items.vocabulary[j]) for j in used.tolist()), len(used))
         return terms, items.counts[:, used] @ spelling
 
-    def transform(self, items: Texts) -> Matrix:
-        return self.counts(items)
-
-    def spans(self, message: Message) -> dict[int, list[Span]]:
-        """A triple lies at its middle letter, so that each letter has one colour."""
-        found = defaultdict(list)
-        for word, span in placed_words(message):
+    def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
+        """A triple lies at its middle letter, or over the whole word if folding changed the word's length."""
+        for word, span in placed_tokens(message, self.tokeniser):
             as_typed = span.stop - span.start == len(word)
             for i, triple in enumerate(triples(word), span.start):
-                if (j := self.positions.get(triple)) is not None:
-                    found[j].append(Span(span.field, i, i + 1) if as_typed else span)
-        return found
+                yield triple, Span(span.field, i, i + 1) if as_typed else span
 
-    def unseen(self, message: Message) -> list[Span]:
-        return [
-            span for word, span in placed_words(message) if self.positions.keys().isdisjoint(triples(word))
-        ]
+    def knows(self, word: str) -> bool:
+        return not self.positions.keys().isdisjoint(triples(word))
 
 
-TEXT_GROUPS = (Counts, Presence, Frequency, TfIdf, Letters, Cues)
+def _pairs(message: Message, tokeniser: Tokeniser) -> list[str]:
+    return [" ".join(two) for field in WORDED for two in pairwise(words(getattr(message, field), tokeniser))]
+
+
+class Pairs(Bag, tag="pairs"):
+    name = "pairs"
+    title = "Word pairs"
+    help = "How often each two words stand side by side, which tells “not good” from “good”."
+    extra = True
+
+    @classmethod
+    def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
+        if "pairs" not in items.memo:
+            messages = [message for message in items.messages if message]
+            if len(messages) < len(items):
+                raise InputError(
+                    "Word pairs need the order of the words, but this data keeps only their counts. "
+                    "Leave out the “pairs” features, or use data that has its texts."
+                )
+            items.memo["pairs"] = tally((_pairs(each, items.tokeniser) for each in messages), len(items))
+        terms, counts = items.memo["pairs"]
+        return terms, counts
+
+    @classmethod
+    def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
+        """A name of two words may be a cue's, such as “sender known”, so none becomes a pair."""
+        return ()
+
+    def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
+        for (first, start), (second, end) in pairwise(placed_words(message, self.tokeniser)):
+            if start.field == end.field:
+                yield f"{first} {second}", Span(start.field, start.start, end.stop)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(" ".join(self.vocabulary).split(" "))
+
+    def knows(self, word: str) -> bool:
+        return word in self._words
+
+
+TEXT_GROUPS = (Counts, Presence, Frequency, TfIdf, Letters, Pairs, Cues)

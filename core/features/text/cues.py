@@ -1,4 +1,4 @@
-"""Hand-made signs of spam as features, each with its value and its place in the message."""
+"""Makes features of the hand-made signs of spam, each with its value and its place in the message."""
 
 import hashlib
 from collections import Counter
@@ -13,9 +13,10 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.base.settings import Settings
 from core.data.items import Message, Texts
+from core.data.tokenisers import FIRST
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.text import signs
-from core.features.text.words import WORDED, full_text
+from core.features.text.words import WORDED
 
 
 class Cue(NamedTuple):
@@ -55,18 +56,22 @@ CUES = (
     ),
     Cue("sender known", FeatureType.BINARY, lambda m: [Span("sender", 0, len(m.sender))]),
 )
-"""In the order of the columns of `Texts.cues`, which saved files hold."""
+"""The cues stand in the order of the columns of `Texts.cues`, which saved files hold."""
 
 
 def cue_values(items: Texts) -> Array:
-    """Messages × cues. Looking for them takes half as long as counting words, so it waits until here."""
+    """Gives the messages × cues matrix. The search is slow, so it waits until a recipe needs it."""
     if "cues" not in items.memo:
         items.memo["cues"] = _looked_for(items) if np.isnan(items.cues).any() else items.cues
     return np.asarray(items.memo["cues"])
 
 
 def _looked_for(items: Texts) -> Array:
-    """The word counts say which messages are worth the two slow searches."""
+    """The word counts say which messages are worth the two slow searches.
+
+    They are always the first tokeniser's counts, so that a message has the same cues for every model.
+    """
+    items = items.recounted(FIRST)
     vocabulary, counts, messages = items.vocabulary, items.counts, items.messages
     mixed = [word for word in filterfalse(str.isalpha, vocabulary) if not word.isdigit()]
     marks = dict.fromkeys(filter(signs.SPELT_WITH_DIGITS.fullmatch, mixed), 1)
@@ -80,7 +85,7 @@ def _looked_for(items: Texts) -> Array:
             report("Looking for cues", row / len(messages))
         if message is None:
             continue
-        text = full_text(message)
+        text = message.text
         links = signs.links(text)
         values[row, :-1] = (
             len(signs.free(text)),
@@ -97,12 +102,12 @@ def _looked_for(items: Texts) -> Array:
 
 
 def vouched(item: Texts) -> bool:
-    """The first message was measured with its sender marked as known."""
+    """Tells whether the first message was measured with its sender marked as known."""
     return bool(item.cues[0, -1])
 
 
 def _digest(sender: str) -> str:
-    """Stands for an address, so that a shared model does not list its owner's correspondents."""
+    """A hash stands for each address, so that a shared model does not list its owner's correspondents."""
     return hashlib.sha256(sender.encode()).hexdigest()[:16]
 
 
@@ -116,9 +121,9 @@ class Cues(Group, tag="cues"):
 
     mail: bool
     listed: tuple[str, ...]
-    """The senders that the user lists as known."""
+    """These are the hashes of the senders that the user lists as known."""
     sent: dict[str, int]
-    """How many training messages each sender sent."""
+    """This counts the training messages of each sender, by hash."""
 
     @classmethod
     def fit(cls, items: Texts, settings: Settings) -> Self:

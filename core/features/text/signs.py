@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.features.text.words import beyond_ascii, words
+from core.data.tokenisers import FIRST, beyond_ascii, words
 
 Stretch = tuple[int, int]
 
@@ -54,7 +54,7 @@ class Link(NamedTuple):
 
 
 def addresses(field: str) -> list[str]:
-    """The distinct addresses in a From or To field, lower-cased."""
+    """Lists the distinct addresses in a From or To field, in lower case."""
     return list(dict.fromkeys(_ADDRESS.findall(field.lower()))) if "@" in field else []
 
 
@@ -74,7 +74,7 @@ def share_of_capitals(text: str) -> float:
 
 
 def money(text: str, in_words: bool = True) -> list[Stretch]:
-    """“$5” and “5 €”, and with `in_words`, “5 dollars”."""
+    """Finds amounts such as “$5” and “5 €”, and with `in_words` also “5 dollars”."""
     units = [match for sign, price in _PRICES.items() if sign in text for match in price.finditer(text)]
     ends: dict[int, int] = {}
     for unit in [*units, *(_CURRENCY.finditer(text) if in_words else ())]:
@@ -94,7 +94,7 @@ def links(text: str) -> list[Link]:
 
 
 def suspicious(text: str, found: list[Link]) -> Iterator[Stretch]:
-    """Links to a numeric host, and links whose text names another site: `bank.example <https://other.example>`."""
+    """Finds links to a numeric host, and those whose text names another site: `a.example <https://b.example>`."""
     for start, stop, host in found:
         if text.endswith(("<", "]("), 0, start):
             before = text[max(start - 200, 0) : start - 1].removesuffix(" ")
@@ -111,7 +111,7 @@ def _site(host: str) -> list[str]:
 
 
 def disguised(text: str, with_digits: bool = True) -> list[Stretch]:
-    """“ca$h” and “vi@gra”, and with `with_digits`, “v1agra”. They stand alone, unlike the codes in a link."""
+    """Finds “ca$h”, and with `with_digits` also “v1agra”. They must stand alone, unlike codes in a link."""
     found = set()
     for pattern in [*_INNER_SYMBOLS, _INNER_DIGIT] if with_digits else _INNER_SYMBOLS:
         for hit in pattern.finditer(text):
@@ -131,11 +131,12 @@ def _is_disguise(word: str) -> bool:
 
 
 def greeting(body: str, recipients: str) -> list[Stretch]:
-    """The recipient's name, if the body opens with it."""
+    """Finds the recipient's name, if the body opens with it."""
     match = _GREETING.match(body) if recipients else None
     # “Dear someone@example.com” is what a program writes when it has no name.
     if not match or "@" in match[0]:
         return []
-    names = words(re.sub(r"@[\w.-]+", " ", recipients))
+    names = words(re.sub(r"@[\w.-]+", " ", recipients), FIRST)
     part = 1 if match[1] else 2
-    return [match.span(part)] if any(len(word) > 1 and word in names for word in words(match[part])) else []
+    named = any(len(word) > 1 and word in names for word in words(match[part], FIRST))
+    return [match.span(part)] if named else []

@@ -52,14 +52,15 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
         )
     if not terms:
         return "\n".join([*lines, "It has no term of its own in this verdict."])
-    if len(terms) == 1:
+    if len(terms) == 1 and evidence.explanation.terms.names[terms[0]] == word:
         lines += _factors(evidence, terms[0])
     else:
         lines += [
             f"{ledger.cells(term)[0]}: {', '.join(_factors(evidence, term))}" for term in terms[:_MOST_TERMS]
         ]
-    together = f" each time, {ledger.signed(evidence.totals[word])} in all" if times > 1 else ""
-    return "\n".join([*lines, _adds(evidence, evidence.adds[position], together)])
+    alike = np.allclose(evidence.adds[np.array(evidence.words, object) == word], evidence.adds[position])
+    together = f" {'each time' if alike else 'here'}, {ledger.signed(evidence.totals[word])} in all"
+    return "\n".join([*lines, _adds(evidence, evidence.adds[position], together * (times > 1))])
 
 
 def term_details(evidence: WordEvidence, term: int, usage: Usage) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.data.items import Message, Texts
 from core.features.group import Span
+from core.features.text.bags import Letters, Pairs
 from core.features.text.cues import Cues
 from core.features.text.words import WORDED, placed_words
 from core.training.classifier import Classifier
@@ -41,16 +42,20 @@ class WordEvidence:
 
     @classmethod
     def of(cls, classifier: Classifier, item: Texts) -> "WordEvidence":
-        message = item.messages[0] or Message(" ".join(f"{word} " * n for word, n in item.bag(0).items()))
+        message = item.readable(0)
         explanation = classifier.explain(replace(item, messages=(message,)))
-        placed = placed_words(message)
+        placed = placed_words(message, classifier.extractor.tokeniser)
         words, spans = zip(*placed, strict=True) if placed else ((), ())
         cues = _cue_terms(classifier, explanation)
         worded = [() if term in cues else own for term, own in enumerate(explanation.spans)]
-        starts, places = _offsets(message, spans), _offsets(message, chain.from_iterable(worded))
-        holders = np.searchsorted(starts, places, side="right") - 1
+        starts, places = _offsets(message, spans), list(chain.from_iterable(worded))
+        begins = _offsets(message, places)
+        ends = begins + np.array([stop - start for _, start, stop in places], np.intp)
+        first, last = starts.searchsorted(begins, side="right") - 1, starts.searchsorted(ends) - 1
         terms = np.repeat(np.arange(len(worded)), [len(own) for own in worded])
-        only_words = not cues and all(group.name != "letters" for group in classifier.extractor.groups)
+        # A pair lies over two words, and each of them holds it.
+        holders, terms = np.append(first, last[last > first]), np.append(terms, terms[last > first])
+        only_words = not cues and not any(isinstance(g, Letters | Pairs) for g in classifier.extractor.groups)
         ledger = Ledger.of(explanation, "word" if only_words else "feature")
         return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
 
@@ -69,7 +74,7 @@ class WordEvidence:
 
     @cached_property
     def adds(self) -> Array:
-        """By word. A term is shared equally among the places where it lies."""
+        """By word. A term is shared equally among the words in which it lies."""
         shares = self.ledger.adds[self.terms] / np.bincount(self.terms)[self.terms]
         return _settled(np.bincount(self.holders, shares, len(self.words)))
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base import sparse
 from core.base.formatting import counted, percent
-from core.base.frozen import Array, Matrix, dense, replace
+from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.items import Message, Texts
 from core.features.text.counting import measure
@@ -40,7 +39,7 @@ class Flip:
 def flip(evidence: WordEvidence) -> Flip | None:
     """Takes out the words that favour the verdict, strongest first, and scores what is left each time.
 
-    Subtracting their terms would not do: a removal also changes the other frequencies, and the cues.
+    Subtracting their terms would not do, since a removal also changes the frequencies, pairs and cues.
     """
     label = evidence.explanation.label
     side = 1 if label == evidence.ledger.favoured else -1
@@ -49,14 +48,11 @@ def flip(evidence: WordEvidence) -> Flip | None:
     ranked = sorted(support, key=lambda word: -support[word])[: min(MOST_WORDS, len(evidence.totals) - 1)]
     turns = {word: turn for turn, word in enumerate(ranked)}
     ranks = _ranks(evidence, turns)
-    whole = measure([evidence.message], evidence.item.mail, vouched(evidence.item))
-    counts, word_turns = dense(whole.counts), np.array([turns.get(w, len(turns)) for w in whole.vocabulary])
     for done in range(0, len(ranked), _AT_ONCE):
         report("Looking for words that would flip it")
         sizes = range(done + 1, min(done + _AT_ONCE, len(ranked)) + 1)
-        left = sparse.csr_array(counts * (word_turns >= np.array(sizes)[:, None]))
         messages = tuple(_without(evidence.message, ranks, n) for n in sizes)
-        verdicts = evidence.classifier.predict(_variants(evidence, whole, left, messages))
+        verdicts = evidence.classifier.predict(_variants(evidence, messages))
         for row in np.flatnonzero(verdicts.labels != label):
             flipped = int(verdicts.labels[row])
             chance = None if verdicts.probabilities is None else float(verdicts.probabilities[row, flipped])
@@ -84,8 +80,9 @@ def _without(message: Message, ranks: dict[str, Array], removed: int) -> Message
     return replace(message, **{field: blanked(field) for field in WORDED})
 
 
-def _variants(evidence: WordEvidence, whole: Texts, counts: Matrix, messages: tuple[Message, ...]) -> Texts:
+def _variants(evidence: WordEvidence, messages: tuple[Message, ...]) -> Texts:
     """The cues are looked for afresh, unless the item has no text to find them in."""
-    cues = (whole.cues if evidence.has_text else cue_values(evidence.item)).repeat(len(messages), axis=0)
-    senders = evidence.item.senders * len(messages)
-    return replace(whole, counts=counts, cues=cues, senders=senders, messages=messages)
+    item = evidence.item
+    fresh = measure(messages, item.mail, vouched(item), evidence.classifier.extractor.tokeniser)
+    cues = fresh.cues if evidence.has_text else cue_values(item).repeat(len(messages), axis=0)
+    return replace(fresh, cues=cues, senders=item.senders * len(messages))

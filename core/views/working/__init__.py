@@ -2,6 +2,7 @@
 
 from core.base.formatting import listed
 from core.base.worksheet import Section, chance, fixed, short
+from core.data import tokenisers
 from core.data.items import Items, Texts
 from core.models.bayes.bayes_net import BayesNet
 from core.models.bayes.naive_bayes import NaiveBayes
@@ -25,10 +26,10 @@ def working(frame: Frame, item: Items, notation: bayes.Notation = "products") ->
 
 
 def _ignored(frame: Frame, item: Items) -> list[Section]:
-    if not isinstance(item, Texts) or frame.setup.recipe.features[0] in ("letters", "cues"):
+    if not isinstance(item, Texts):
         return []
-    known = set(frame.classifier.extractor.measured.names)
-    unknown = [word for word in item.bag(0) if word not in known]
+    extractor = frame.classifier.extractor
+    unknown = extractor.unseen_words(tokenisers.words(item.readable(0).text, extractor.tokeniser))
     if not unknown:
         return []
     return [Section("Ignored", notes=[f"Not in the training vocabulary: {listed(unknown)}."])]

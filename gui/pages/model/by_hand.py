@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.tokenisers import LATEST, words
 from core.editing import columns, typed
 from core.editing.blank import blank_table
 from core.editing.changes import class_name
-from core.features.text.words import words
 from core.models.model import HandSet
 from core.readers.paste import parse_pasted
 from core.training.frame import Frame
@@ -178,7 +178,8 @@ class HandView(View):
     def _add_feature(self) -> None:
         dataset, split, title = self.controller.dataset, self.controller.split, self.new_feature.text()
         if self.controller.kind == "text":
-            self._words = list(dict.fromkeys([*self._words, *words(title)]))
+            tokeniser = frame.classifier.extractor.tokeniser if (frame := self.controller.frame) else LATEST
+            self._words = list(dict.fromkeys([*self._words, *words(title, tokeniser)]))
             self.changed.emit()
         elif dataset is not None and split:
             values = typed.names_in(self.new_values.text())

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from core.data.bundled import load_bundled
+from core.data.tokenisers import words
 from core.features.text.counting import measure
 from core.features.text.cues import CUES
 from core.features.text.signs import addresses
-from core.features.text.words import words
 from core.readers.samples import sample_emails
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
@@ -32,7 +32,7 @@ def test_spam_holds_counts_and_nothing_personal():
     assert set(texts.messages) == {None}
     assert all(sender.isdigit() for sender in filter(None, texts.senders))
     assert np.bincount(texts.counts.indices).min() >= 3
-    assert words(" ".join(texts.vocabulary)) == list(texts.vocabulary)
+    assert words(" ".join(texts.vocabulary), texts.tokeniser) == list(texts.vocabulary)
     assert texts.cues.shape[1] == len(CUES)
 
 

@@ -149,9 +149,9 @@ def test_a_tint_lies_behind_its_own_word_in_either_direction(user, text):
     paste(user, text * 12)
     editor = user.find("editor")
     picture, cursor = editor.viewport().grab().toImage(), editor.textCursor()
-    assert len(editor.runs) == 36
+    assert len(editor.runs) == 48
     for start, stop, look in editor.runs:
-        for within in (start + 1, stop - 1):
+        for within in (start + 1, stop - 1) if stop - start > 2 else ():  # no caret stands inside an emoji
             cursor.setPosition(within)
             behind = picture.pixelColor(editor.cursorRect(cursor).topLeft() + QPoint(0, 1))
             assert (behind.name() != theme.tokens.card) == bool(look.background)

@@ -1,4 +1,4 @@
-import unicodedata
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -8,9 +8,11 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from core.data.items import Message
-from core.features.text.bags import TEXT_GROUPS, Counts, Frequency, Letters, Presence, TfIdf
+from core.data.tokenisers import FIRST, LATEST, tokens
+from core.features.extractor import Extractor
+from core.features.text.bags import TEXT_GROUPS, Counts, Frequency, Letters, Pairs, Presence, TfIdf
 from core.features.text.counting import measure
-from core.features.text.words import placed_words, words
+from core.features.text.words import placed_tokens, placed_words
 from core.readers.samples import sample_emails
 
 BODIES = [sample.message.body for sample in sample_emails()]
@@ -22,39 +24,23 @@ def texts(*bodies):
     return measure([Message(body) for body in bodies])
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Win $5, NOW!!", "win $ 5 now ! !"),
-        ("a_b it's x-1", "a b it s x 1"),
-        ("caf\u00e9 cafe\u0301 CAFÉ", "café café café"),
-        ("hi🎉there ❤️ 1️⃣", "hi there 1"),
-        ("नमस्ते दुनिया", "नमस्ते दुनिया"),
-        ("שלום, עולם", "שלום עולם"),
-        ("a\u00a0b\u2028c\x00d\ud800e", "a b c d e"),
-    ],
-)
-def test_words(text, expected):
-    assert words(text) == expected.split()
-
-
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text(), st.text("İßΣé\u0301🎉$! aא\n"))
-def test_each_span_holds_its_word_as_typed(subject, body):
+@given(st.text(), st.text("İßΣé\u0301🎉$! aא\n好ｶﾞ\u00ad"), st.sampled_from([FIRST, LATEST]))
+def test_each_counted_token_has_a_span_that_holds_it(subject, body, tokeniser):
     message = Message(body, subject)
-    placed = placed_words(message)
+    placed = placed_tokens(message, tokeniser)
     for word, (field, start, stop) in placed:
-        assert unicodedata.normalize("NFC", getattr(message, field)[start:stop].lower()) == word
-    assert sum(measure([message]).bag(0).values()) == len(placed)
+        assert tokens(getattr(message, field)[start:stop], tokeniser)[-1] == word
+    assert measure([message], tokeniser=tokeniser).bag(0) == Counter(word for word, _ in placed)
 
 
-@pytest.mark.parametrize("joint", [" ", "\n", ",", "\t🎉"])
+@pytest.mark.parametrize("joint", [" ", "\n", ",", "\t𝄞"])
 def test_spans_stay_right_as_a_long_text_is_typed_into(joint):
     typed = [f"w{i}é" for i in range(1500)]
     for place in (1500, 700, 0):
         typed.insert(place, "more")
         body = joint.join(typed)
-        placed = placed_words(Message(body))
+        placed = placed_words(Message(body), LATEST)
         assert [word for word, _ in placed] == [body[span.start : span.stop] for _, span in placed] == typed
 
 
@@ -100,11 +86,36 @@ def test_letter_triples_match_scikit_learn():
     assert ours == dict(zip(names, oracle.transform(["das ist a theist"]).toarray()[0], strict=True))
 
 
-@pytest.mark.parametrize("group", [Counts, Letters, TfIdf])
+@pytest.mark.parametrize("group", [Counts, Letters, TfIdf, Pairs])
 def test_words_outside_the_training_rows_are_unseen(group):
     fitted = group.fit(texts("red fox", "zzz").take(np.array([0])), {})
     assert not fitted.transform(texts("zzz")).nnz
-    assert fitted.unseen(Message("🦊 fox zzz")) == [("body", 6, 9)]
+    assert Extractor((fitted,)).unseen(Message("🦊 fox zzz")) == (("body", 0, 1), ("body", 6, 9))
+
+
+@pytest.mark.parametrize("fewest", [1, 2])
+def test_pairs_match_scikit_learn(fewest):
+    oracle = CountVectorizer(token_pattern=PATTERN, ngram_range=(2, 2), min_df=fewest).fit(TRAIN)
+    fitted = Pairs.fit(texts(*TRAIN), {"min-documents": fewest})
+    assert list(fitted.vocabulary) == list(oracle.get_feature_names_out())
+    np.testing.assert_array_equal(
+        fitted.transform(texts(*UNSEEN)).toarray(), oracle.transform(UNSEEN).toarray()
+    )
+
+
+def test_a_pair_lies_over_both_words_and_within_one_field():
+    fitted, message = Pairs.fit(texts("so not good"), {}), Message("Not, good not good", "so")
+    assert fitted.vocabulary == ("not good", "so not")
+    assert fitted.spans(message) == {0: [("body", 0, 9), ("body", 10, 18)]}
+    assert fitted.transform(measure([message])).toarray().tolist() == [[2, 0]]
+
+
+@pytest.mark.parametrize("group", [Counts, Letters, Pairs])
+def test_every_count_has_a_place_in_any_script(group):
+    message = Message("很好吃好吃 ﬁne 👍🏽👍🏽 ดีมาก Straße", "好吃！")
+    fitted = group.fit(measure([message]), {})
+    counts = fitted.transform(measure([message])).toarray()[0]
+    assert {j: len(spans) for j, spans in fitted.spans(message).items()} == dict(enumerate(counts))
 
 
 def test_words_of_hand_set_parameters_are_kept():

@@ -32,6 +32,7 @@ RECIPES = {
     "logistic-image": ("image", Recipe(features=("strokes", "shape"))),
     "knn": ("text", Recipe(model="knn", features=("tf-idf",))),
     "tree": ("text", Recipe(model="tree", features=("frequency", "letters"))),
+    "pairs": ("text", Recipe(features=("counts", "pairs"))),
     "bandit": ("table", Recipe(model="bandit")),
 }
 

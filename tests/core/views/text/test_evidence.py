@@ -41,13 +41,15 @@ def by_hand(text, **settings):
     return WordEvidence.of(setup.classifier(fit(setup)), measure([Message(text)])), Usage.of(setup)
 
 
-@pytest.mark.parametrize("features", ["counts", "presence", "tf-idf cues", "letters counts", "cues"])
+@pytest.mark.parametrize(
+    "features", ["counts", "presence", "tf-idf cues", "letters counts", "counts pairs", "cues"]
+)
 @pytest.mark.parametrize("model", MODELS)
 def test_the_running_total_ends_at_the_score(model, features):
     classifier, item = trained(model, features).classifier, measure([PROBE], True)
     evidence, (safe, spam) = WordEvidence.of(classifier, item), classifier.predict(item).scores[0]
     assert evidence.running_total[-1] == pytest.approx(spam - safe, abs=1e-5)
-    assert len(evidence.running_total) == len(evidence.words) + 1 == 17
+    assert len(evidence.running_total) == len(evidence.words) + 1 == 18
 
 
 def test_each_word_adds_its_log_odds():
@@ -73,6 +75,40 @@ def test_each_word_adds_its_log_odds():
     assert "ignored" in word_details(evidence, 1, usage)
 
 
+def read(texts, text, features):
+    dataset = Dataset.of("", measure(list(map(Message, texts))), ["bad", "good"])
+    setup = set_up(dataset, Recipe(split=(100, 0, 0), features=features))
+    evidence = WordEvidence.of(setup.classifier(fit(setup)), measure([Message(text)]))
+    return (
+        evidence,
+        dict(zip(evidence.explanation.terms.names, evidence.ledger.adds, strict=False)),
+        Usage.of(setup),
+    )
+
+
+def test_a_pair_is_shared_between_its_two_words():
+    evidence, adds, usage = read(["not good", "very good food"], "not good, zzz good", ("counts", "pairs"))
+    half, good = adds["not good"] / 2, adds["good"] / 2
+    assert half < 0
+    assert evidence.adds == pytest.approx([adds["not"] + half, good + half, 0, good])
+    assert evidence.unseen.tolist() == [False, False, True, False]
+    details = word_details(evidence, 1, usage)
+    assert "\nnot good: value = 1, P(" in details and " here, " in details
+
+
+def test_a_word_that_is_in_no_pair_is_not_unseen():
+    evidence, _, _ = read(["awful", "very good"], "awful", ("counts", "pairs"))
+    assert evidence.unseen.tolist() == [False]
+
+
+def test_letters_without_spaces_share_their_pair_and_can_flip_it():
+    evidence, adds, _ = read(["难吃", "好看"], "难吃好", ("counts",))
+    half = adds["难吃"] / 2
+    assert evidence.adds == pytest.approx([adds["难"] + half, adds["吃"] + half, adds["好"]])
+    found = flip(evidence)
+    assert (found.words, found.verdict) == (("难", "吃"), "good")
+
+
 def test_impossible_classes_give_no_nan():
     evidence, _ = by_hand("cash lunch now", k=0)
     assert evidence.tints[:2].tolist() == [1, -1]
@@ -81,7 +117,7 @@ def test_impossible_classes_give_no_nan():
 
 def without(message, removed):
     def strip(text):
-        return re.sub(r"[^\W_]+|[$!]", lambda word: " " if word[0].lower() in removed else word[0], text)
+        return re.sub(r"[^\W_]+|[$!🎉]", lambda word: " " if word[0].lower() in removed else word[0], text)
 
     return measure([replace(message, body=strip(message.body), subject=strip(message.subject))], True)
 
@@ -93,6 +129,7 @@ def without(message, removed):
         ("logistic", "tf-idf"),
         ("perceptron", "presence"),
         ("naive-bayes", "letters cues"),
+        ("naive-bayes", "counts pairs"),
     ],
 )
 def test_a_flip_flips_and_needs_its_last_word(model, features):
