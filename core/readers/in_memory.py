@@ -11,7 +11,7 @@ from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Kind, Message, Table
 from core.features.text.counting import measure
-from core.readers.cells import NUMBER_TYPES, as_cell, cells_of
+from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -32,7 +32,7 @@ def dataset_from(values: Any, labels: Any) -> Dataset:
     log = ReadLog(Options(merge=False))
     source = _source(values, None)
     if isinstance(source, dict):
-        source = {name: np.array(own, float) if _holds_flags(own) else own for name, own in source.items()}
+        source = {name: _flags_as_numbers(own) for name, own in source.items()}
         fields = fields_of(_grid(source), log).values()
         items: Items = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in fields))
     else:
@@ -164,12 +164,12 @@ def _grid(columns: Columns) -> Grid:
     return Grid(list(columns), cells, range(1, sizes.pop() + 1), nameless, "item")
 
 
-def _holds_flags(values: Sequence[Any]) -> bool:
+def _flags_as_numbers(values: Sequence[Any]) -> Sequence[Any]:
     """True and False are the numbers 1 and 0 when a model is trained on values in memory."""
     kinds = set(map(type, values)) if getattr(values, "dtype", np.dtype(object)).kind in "bO" else set()
-    return not kinds.isdisjoint((bool, np.bool_)) and all(
-        isinstance(value, (*NUMBER_TYPES, np.bool_)) or value is None for value in values
-    )
+    if kinds.isdisjoint((bool, np.bool_)) or any(issubclass(kind, str | bytes) for kind in kinds):
+        return values
+    return [int(value) if isinstance(value, bool | np.bool_) else value for value in values]
 
 
 def _class_names(labels: Any) -> list[str]:

@@ -132,7 +132,8 @@ def _first_wide(head: list[Record]) -> int:
         if names and all(len(cells) < width - 1 for _, cells in head[:i]):
             return i
         narrower = max(filled[first:i]) < filled[i] or all(len(cells) != width for _, cells in head[first:i])
-        if head[i][0] > head[i - 1][0] + 1 and narrower and not any(map(is_number, head[i][1])):
+        apart = head[i][0] > head[i - 1][0] + 1 and filled[i] >= min(usual, 2)
+        if apart and narrower and not any(map(is_number, head[i][1])):
             return i
     return first
 
