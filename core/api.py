@@ -68,9 +68,9 @@ def load(source: Place, **options: Any) -> Dataset:
     return read(source, checked).dataset
 
 
-def from_items(items: Iterable[Any], labels: Iterable[object]) -> Dataset:
+def from_items(items: Iterable[Any], labels: Iterable[object], *, unlabelled: bool = False) -> Dataset:
     """Makes data from a DataFrame, from rows, from strings, or from pictures as 2-D arrays."""
-    return dataset_from(items, labels)
+    return dataset_from(items, labels, unlabelled)
 
 
 def train(

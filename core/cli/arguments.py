@@ -46,7 +46,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def _inspect(parser: Parser) -> str:
     parser.add_argument("data", metavar="DATA", help=f"{_DATA}; or a saved file")
-    parser.add_argument("--skipped", action="store_true", help="list every item that was skipped")
+    parser.add_argument("--skipped", action="store_true", help="list each item that is skipped or unlabelled")
     _reading(parser)
     return "DATA"
 

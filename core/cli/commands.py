@@ -18,6 +18,7 @@ from core.files.predictions import Predictions
 from core.files.report import report as page
 from core.files.sharing import remains
 from core.files.storage import export_model, is_saved, open_saved, save
+from core.readers.results import Skipped
 from core.selection import comparison, tuning
 from core.training.experiment import Experiment, built_in
 from core.training.preparation import Setup, prepare
@@ -30,7 +31,9 @@ def inspect(arguments: Namespace) -> Answer:
         return _inspect_saved(open_saved(arguments.data))
     found = None if loading.bundled(arguments) else loading.reading(arguments)
     dataset = found.dataset if found else built_in(Recipe(data=arguments.data))
-    guesses, skipped = (found.guesses, found.skipped if arguments.skipped else ()) if found else ({}, ())
+    guesses, skipped = found.guesses if found else {}, list[Skipped]()
+    if found and arguments.skipped:
+        skipped = [*found.skipped, *(Skipped(where, "no label") for where in found.unlabelled)]
 
     def lines() -> Iterator[str]:
         yield from printing.dataset_lines(dataset)

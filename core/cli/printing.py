@@ -24,6 +24,7 @@ def dataset_value(dataset: Dataset) -> dict[str, object]:
     return {
         "kind": dataset.kind,
         "rows": len(dataset),
+        "unlabelled": len(dataset.unlabelled),
         "classes": dataset.class_counts(),
         "columns": dataset.layout.columns,
         "warnings": dataset.warnings,
@@ -31,11 +32,13 @@ def dataset_value(dataset: Dataset) -> dict[str, object]:
 
 
 def dataset_lines(dataset: Dataset) -> Iterator[str]:
-    yield f"{dataset.name}: {dataset.kind} data, {counted(len(dataset), dataset.noun)}"
+    waiting = f", and {len(dataset.unlabelled):,} unlabelled" if dataset.unlabelled else ""
+    yield f"{dataset.name}: {dataset.kind} data, {counted(len(dataset), dataset.noun)}{waiting}"
     yield ""
     counts = dataset.class_counts().items()
     yield from table(
-        (dataset.label, "items", "share"), ((c, f"{n:,}", percent(n / len(dataset))) for c, n in counts)
+        (dataset.label, "items", "share"),
+        ((c, f"{n:,}", percent(n / (len(dataset) or 1))) for c, n in counts),
     )
     if columns := dataset.layout.columns:
         yield ""

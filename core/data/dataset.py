@@ -1,4 +1,4 @@
-"""Labelled items."""
+"""Labelled items, and those that await a label."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +11,8 @@ from core.base.frozen import Array, Frozen, replace
 from core.data.items import Items, Kind, Table
 
 ColumnType = Literal["number", "category", "text"]
+NO_CLASS = ""
+"""Unlabelled items have this class while they stand among the others, as in a sheet that is being edited."""
 
 
 class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -36,6 +38,17 @@ class Layout(msgspec.Struct, frozen=True):
     conventions: Conventions = Conventions()
 
 
+class Unlabelled(Frozen):
+    """Items that have no class yet. They belong to no part of the split, and nothing is fitted on them."""
+
+    items: Items = Table(())
+    places: Array = np.zeros(0, np.intp)
+    """Each item's place among the source's rows of data, from 0."""
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+
 class Dataset(Frozen):
     name: str
     items: Items
@@ -53,6 +66,9 @@ class Dataset(Frozen):
     taught: Array | None = None
     """bool: the items that the user added with “Teach as…”."""
     conventions: Conventions = Conventions()
+    unlabelled: Unlabelled = Unlabelled()
+    places: Array | None = None
+    """Each labelled item's place among the source's rows of data, unless those are simply 0, 1, 2…"""
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
@@ -83,6 +99,11 @@ class Dataset(Frozen):
             return "point" if list(self.layout.columns.values()) == ["number", "number"] else "row"
         return "drawing" if self.kind == "image" else "email" if self.layout.mail else "text"
 
+    @property
+    def known_places(self) -> Array:
+        """The places, in rising order. An item that was added later has one after all of the source's."""
+        return np.arange(len(self)) if self.places is None else self.places
+
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
@@ -104,13 +125,26 @@ class Dataset(Frozen):
             self,
             items=self.items.take(rows),
             labels=self.labels[rows],
+            places=np.sort(self.known_places[rows]),
             standard_test=None if self.standard_test is None else self.standard_test[rows],
             taught=None if self.taught is None else self.taught[rows],
         )
 
+    def without_blank_class(self) -> "Dataset":
+        """Gives the dataset with the items of NO_CLASS as its unlabelled ones."""
+        if NO_CLASS not in self.classes:
+            return self
+        blank = self.labels == self.classes.index(NO_CLASS)
+        rows = np.flatnonzero(blank)
+        unlabelled = Unlabelled(self.items.take(rows), self.known_places[rows]) if len(rows) else Unlabelled()
+        labelled = replace(self.take(np.flatnonzero(~blank)), unlabelled=unlabelled)
+        return labelled.reclassed({name: name for name in self.classes if name})
+
     def joined(self, other: "Dataset") -> "Dataset":
         """With the other's items, which are of the same kind, after its own."""
         first, second = self.with_classes(other.classes), other.with_classes(self.classes)
+
+        end = max(self.known_places.max(initial=-1), self.unlabelled.places.max(initial=-1)) + 1
 
         def flags(ours: Array | None, theirs: Array | None) -> Array | None:
             if ours is None and theirs is None:
@@ -122,6 +156,7 @@ class Dataset(Frozen):
             first,
             items=self.items.joined(other.items),  # type: ignore[arg-type]
             labels=np.concatenate([first.labels, second.labels]),
+            places=np.append(self.known_places, end + np.arange(len(other))),
             standard_test=flags(self.standard_test, other.standard_test),
             taught=flags(self.taught, other.taught),
         )

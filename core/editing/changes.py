@@ -33,7 +33,7 @@ def swapped(dataset: Dataset, split: Split, first: int, second: int) -> tuple[Da
 
 def relabelled(dataset: Dataset, rows: Rows, names: Sequence[str]) -> Dataset:
     """With a class name for each of these rows. A class that this empties is forgotten."""
-    names = [class_name(name) for name in names]
+    names = [name.strip() for name in names]
     wider = dataset.with_classes(names)
     position = {name: i for i, name in enumerate(wider.classes)}
     labels = wider.labels.copy()

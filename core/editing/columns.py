@@ -1,6 +1,6 @@
 """Changes to a table's columns: adding, removing, renaming, and what each holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -8,14 +8,26 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.data.dataset import Dataset, sorted_classes
-from core.data.items import Column, Table
-from core.editing.typed import UNLABELLED, as_text, headers
+from core.data.items import Column, Items, Table
+from core.editing.typed import as_text, headers
 from core.readers.paste import type_column
 
 
 def _columns(dataset: Dataset) -> tuple[Column, ...]:
     assert isinstance(dataset.items, Table)
     return dataset.items.columns
+
+
+def _reshaped(dataset: Dataset, change: Callable[[Table], Iterable[Column]]) -> Dataset:
+    """Changes the columns of the labelled and the unlabelled items alike."""
+
+    def changed(items: Items) -> Items:
+        assert isinstance(items, Table)
+        return Table(tuple(change(items)))
+
+    waiting = dataset.unlabelled
+    waiting = replace(waiting, items=changed(waiting.items)) if waiting else waiting
+    return replace(dataset, items=changed(dataset.items), unlabelled=waiting)
 
 
 def _swapped(dataset: Dataset, old: str, new: Column) -> Dataset:
@@ -34,13 +46,13 @@ def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None
     """Adds an empty column: of numbers, or of categories with these values declared."""
     gaps = np.full(len(dataset), np.nan)
     column = Column(_free_name(dataset, name), gaps, None if values is None else tuple(values), bool(values))
-    return replace(dataset, items=Table((*_columns(dataset), column)))
+    return _reshaped(dataset, lambda t: (*t.columns, replace(column, values=np.full(len(t), np.nan))))
 
 
 def without_column(dataset: Dataset, name: str) -> Dataset:
     if len(_columns(dataset)) == 1:
         raise InputError("A table needs at least one column. Add another first.")
-    return replace(dataset, items=Table(tuple(c for c in _columns(dataset) if c.name != name)))
+    return _reshaped(dataset, lambda table: (c for c in table.columns if c.name != name))
 
 
 def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
@@ -57,11 +69,8 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
     """Makes a column the class, and puts the old class in its place as a column."""
     column = _columns(as_categories(dataset, position))[position]
     limits.CLASSES.check(len(column.categories or ()), f"“{column.name}”")
-    names = ["" if name == UNLABELLED else name for name in dataset.classes]
-    old = type_column(dataset.label, [names[label] for label in dataset.labels.tolist()])
-    labels = Dataset.of(
-        "", dataset.items, [as_text(column.cell(i)) or UNLABELLED for i in range(len(dataset))]
-    )
+    old = type_column(dataset.label, [dataset.classes[label] for label in dataset.labels.tolist()])
+    labels = Dataset.of("", dataset.items, [as_text(column.cell(i)) for i in range(len(dataset))])
     return replace(
         _swapped(dataset, column.name, old),
         labels=labels.labels,

@@ -7,7 +7,7 @@ import numpy as np
 from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Column, Message, Table, Texts
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
@@ -28,8 +28,6 @@ from core.readers.tables.labels import label_column
 from core.readers.tables.roles import choose_label
 
 Block = Sequence[Sequence[str]]
-UNLABELLED = "unlabelled"
-"""The class of rows that were pasted without one."""
 _MAIL_FIELDS = {"from": "sender", "subject": "subject", "text": "body"}
 _ROW_TITLES = ("day", "example", "instance", "sample", "doc", "docid", "document")
 
@@ -86,11 +84,8 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
     rows = np.concatenate([rows[:over], np.arange(len(dataset) - new, len(dataset))]).astype(np.intp)
     cells = dict(enumerate(zip(*block, strict=True), left))
     if (labels := cells.pop(width - 1, None)) is not None:
-        names = [
-            name or (UNLABELLED if i >= over else "") for i, name in enumerate(type_labels(labels, expected))
-        ]
-        dataset = relabelled(dataset, rows, names)
-        limits.CLASSES.check(len(dataset.classes), "The data")
+        dataset = relabelled(dataset, rows, type_labels(labels, expected))
+        limits.CLASSES.check(sum(map(bool, dataset.classes)), "The data")
     if isinstance(items := dataset.items, Table):
         columns = (
             _with_cells(c, rows, cells[j], expected) if j in cells else c for j, c in enumerate(items.columns)
@@ -104,10 +99,10 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
 def _blank_items(dataset: Dataset, count: int) -> Dataset:
     if isinstance(items := dataset.items, Table):
         columns = tuple(replace(column, values=np.full(count, np.nan)) for column in items.columns)
-        return Dataset.of("", Table(columns), [UNLABELLED] * count)
+        return Dataset.of("", Table(columns), [NO_CLASS] * count)
     if not isinstance(items, Texts):
         raise InputError("A new drawing is added on the Try page, with Teach as.")
-    return Dataset.of("", measure([Message("")] * count, items.mail), [UNLABELLED] * count)
+    return Dataset.of("", measure([Message("")] * count, items.mail), [NO_CLASS] * count)
 
 
 def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Expected) -> Column:
@@ -141,9 +136,7 @@ def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) ->
         replace(texts.messages[row] or Message(""), **{fields[j]: own[i] for j, own in cells.items()})
         for i, row in enumerate(rows.tolist())
     ]
-    order = np.arange(len(texts))
-    order[rows] = len(texts) + np.arange(len(rows))
-    return texts.joined(measure(messages, texts.mail)).take(order)
+    return texts.overwritten(rows, measure(messages, texts.mail, tokeniser=texts.tokeniser))
 
 
 def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) -> tuple[Dataset, Split]:
@@ -193,7 +186,7 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         Table(
             tuple(field.as_numbers() if field.is_wholly_numeric else field.as_categories() for field in own)
         ),
-        [as_text(classes.cell(row)) or UNLABELLED for row in range(len(grid))],
+        [as_text(classes.cell(row)) for row in range(len(grid))],
         label=dataset.label if label in grid.unnamed else label,
         conventions=conventions_of([field for field in own if field.is_wholly_numeric], log),
     )

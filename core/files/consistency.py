@@ -59,6 +59,13 @@ def _check_dataset(dataset: Dataset) -> None:
     _check_items(dataset.items)
     rows = len(dataset.items)
     _require(_positions(dataset.labels, rows, len(dataset.classes)), "the labels do not fit the items")
+    waiting = dataset.unlabelled
+    for places, count in ((dataset.known_places, rows), (waiting.places, len(waiting.items))):
+        _require(_positions(places, count, 2**62), "the places do not fit the items")
+    if waiting:
+        _check_items(waiting.items)
+        alike = replace(dataset, items=waiting.items).layout == dataset.layout
+        _require(alike, "the unlabelled items are unlike the others")
     for flags in (dataset.taught, dataset.standard_test):
         _require(
             flags is None or (flags.shape, flags.dtype) == ((rows,), bool), "the marks do not fit the items"

@@ -27,7 +27,7 @@ Columns = dict[str, Any]
 """Each column's values are a list or a NumPy array."""
 
 
-def dataset_from(values: Any, labels: Any) -> Dataset:
+def dataset_from(values: Any, labels: Any, unlabelled: bool = False) -> Dataset:
     """Makes training data. Its columns are all kept, and strings stay categories as they are spelt."""
     log = ReadLog(Options(merge=False))
     source = _source(values, None)
@@ -38,12 +38,15 @@ def dataset_from(values: Any, labels: Any) -> Dataset:
     else:
         items = source
     names = _class_names(labels)
+    if "" in names and not (unlabelled and any(names)):
+        remedy = "" if unlabelled else " To keep such items apart, give unlabelled=True."
+        raise InputError(f"Item {names.index('') + 1:,} has no label.{remedy}")
     if not len(items):
         raise InputError("There are no items.")
     if len(items) != len(names):
         raise InputError(f"There are {len(items):,} items, but {len(names):,} labels.")
-    limits.CLASSES.check(len(set(names)), "The data")
-    dataset = Dataset.of("data", items, names)
+    limits.CLASSES.check(len(set(names) - {""}), "The data")
+    dataset = Dataset.of("data", items, names).without_blank_class()
     flag_leaks(dataset, log)
     return replace(dataset, warnings=log.all_warnings())
 
@@ -184,7 +187,7 @@ def _class_names(labels: Any) -> list[str]:
                 raise InputError(f"Item {place:,} has {len(value):,} labels, but an item has one class.")
             values[place - 1] = value[0]
     cells = list(map(as_cell, values))
-    if blank := next((place for place, cell in enumerate(cells, 1) if not cell.strip()), 0):
-        raise InputError(f"Item {blank:,} has no label.")
+    given = [value for value, cell in zip(values, cells, strict=True) if cell.strip()]
     # Beside a whole number, 1.0 is the class “1”. Labels that are all floats are named as Python prints them.
-    return list(map(str, values if all(isinstance(v, float | np.floating) for v in values) else cells))
+    names = values if all(isinstance(value, float | np.floating) for value in given) else cells
+    return [str(name) if cell.strip() else "" for name, cell in zip(names, cells, strict=True)]

@@ -27,6 +27,7 @@ class ReadLog:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    unlabelled: Sequence[str] = ()
     written_counts: dict[str, int] = field(default_factory=dict)
     columns: Sequence[Heading] = ()
     rows: Sequence[Sequence[str]] = ()

@@ -27,7 +27,9 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
         dataset = (
             classified(name, source, log) if isinstance(source, Collection) else tabulate(name, source, log)
         )
-    return LoadResult(dataset, log.guesses, log.preview(), tuple(log.skipped), log.written_counts)
+    return LoadResult(
+        dataset, log.guesses, log.preview(), tuple(log.skipped), log.written_counts, log.unlabelled
+    )
 
 
 def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:

@@ -74,6 +74,8 @@ class LoadResult(Frozen):
     skipped: tuple[Skipped, ...]
     written_counts: dict[str, int]
     """The kept items are counted by class, under the names that they had before any renaming."""
+    unlabelled: Sequence[str] = ()
+    """Each says where an item with no label stands."""
 
     @property
     def options(self) -> Options:

@@ -102,7 +102,8 @@ class DataCard(RecipeCard):
         seal = f"opened {counted(looks, 'time')}" if (looks := controller.looks.count) else "sealed"
         self._size.setText(f"{counted(len(dataset), dataset.noun)} · {classes}")
         tested = f"\n{test:,} test, {seal}" if test else ""
-        self._parts.setText(f"{train:,} train · {validation:,} validation{tested}")
+        waiting = f"\n{len(dataset.unlabelled):,} unlabelled" if dataset.unlabelled else ""
+        self._parts.setText(f"{train:,} train · {validation:,} validation{tested}{waiting}")
 
     def _choose(self, data: str) -> None:
         recipe = self.controller.recipe

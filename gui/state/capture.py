@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.dataset import NO_CLASS
 from core.data.split import Part, Split
 from core.models.baseline import Baseline
 from core.training.experiment import Experiment
@@ -48,6 +49,8 @@ class Capture:
 
     def _with_baseline(self, quickly: bool) -> Experiment:
         (dataset, split), wanted = self.choices.made().data, self.choices.recipe
+        if not dataset.classes and dataset.unlabelled:  # a model needs a class, and opening drops this one
+            dataset = dataset.with_classes([NO_CLASS])
         if not dataset.classes:
             raise InputError("There is nothing to save yet. Add a labelled item first.")
         recipe = Recipe(model=Baseline.name, split=wanted.split, seed=wanted.seed, data=wanted.data)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.identity import fingerprints
 from core.data.items import Kind
 from core.data.split import Split, split
@@ -25,6 +25,8 @@ class Choices:
     @classmethod
     def of(cls, saved: Experiment) -> "Choices":
         recipe, dataset = saved.pending or saved.recipe, saved.dataset
+        if dataset.classes == (NO_CLASS,):
+            dataset = dataset.reclassed({})
         generated = bool(recipe.data_settings()) and not saved.exported
         edited = generated and _contents(dataset) != _contents(built_in(recipe))
         return cls(recipe, dataset, saved.split, edited, opened=True)

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.base import limits
 from core.base.errors import InputError
-from core.base.formatting import listed, quoted
+from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, replace
-from core.data.dataset import Dataset, sorted_classes
+from core.data.dataset import NO_CLASS, Dataset, sorted_classes
 from core.data.items import Column, Items
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap
@@ -39,7 +39,7 @@ def model_labels(field: Field, log: ReadLog) -> list[str]:
 def labelled(
     name: str, items: Items, labels: Column, place: Callable[[int], str], log: ReadLog, **details: Any
 ) -> Dataset:
-    """Makes a dataset of the items that have a class. The rest are listed as skipped."""
+    """Makes a dataset. Items with no label are kept apart, and a class that is left out is skipped."""
     log.mark_adjustable("rename")
     written = log.choices["rename"] = labels.categories or ()
     rename = log.options.rename
@@ -54,12 +54,9 @@ def labelled(
     if unused := [label for label in renamed if label and label not in classes]:
         log.warn(f"No item has the declared class {listed(unused)}.")
     position = {label: i for i, label in enumerate(classes)}
-    final: Array = np.array([*(position.get(label, -1) for label in renamed), -1], np.int32)[codes]
+    final: Array = np.array([*(position.get(label, -1) for label in renamed), len(classes)], np.int32)[codes]
     for row in np.flatnonzero(final < 0).tolist():
-        if codes[row] < 0:
-            log.skip(place(row), "no label")
-        else:
-            log.skip(place(row), "its class is left out", written[codes[row]])
+        log.skip(place(row), "its class is left out", written[codes[row]])
     if len(classes) < 2:
         found = f"only one class, {quoted(classes[0])}" if classes else "no values"
         merged = next((w for w in log.warnings if w.startswith(f"In {quoted(labels.name)}, spellings")), "")
@@ -67,10 +64,16 @@ def labelled(
         raise InputError(
             f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes.{remedy}"
         )
-    counts = np.bincount(codes[final >= 0], minlength=len(written)).tolist()
+    counts = np.bincount(codes[(final >= 0) & (codes >= 0)], minlength=len(written)).tolist()
     log.written_counts = dict(zip(written, counts, strict=True))
     dataset = Dataset(name, items, final, classes, labels.name, **{"conventions": log.conventions, **details})
     if (final < 0).any():
         dataset = dataset.take(np.flatnonzero(final >= 0))
+    if (codes < 0).any():
+        dataset = replace(dataset, classes=(*classes, NO_CLASS)).without_blank_class()
+    log.unlabelled = list(map(place, dataset.unlabelled.places.tolist()))
+    if count := len(log.unlabelled):
+        where = log.unlabelled[0] + (f" and {count - 1:,} more" if count > 1 else "")
+        log.warn(f"Found {counted(count, dataset.noun)} with no label ({where}), kept apart from the split.")
     flag(dataset, log)
     return replace(dataset, warnings=log.all_warnings())

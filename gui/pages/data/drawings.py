@@ -11,6 +11,7 @@ from core.data.dataset import Dataset
 from core.data.items import Images
 from core.data.split import Part, Split
 from core.editing import changes
+from core.editing.unlabelled import labelled_rows
 from gui.base import theme
 from gui.pages.data.panel import ItemsPanel
 from gui.state.controller import Controller
@@ -45,6 +46,8 @@ class DrawingsPanel(ItemsPanel):
         across = self._across = max(1, (self.width() - 12) // (theme.pixels(_SIDE + 2) + longest + 22))
         colours = [self.controller.legend.colour(name) for name in dataset.classes]
 
+        labelled = labelled_rows(dataset)
+
         def source(i: int, j: int) -> str | None:
             place = i * across + j
             return dataset.classes[dataset.labels[rows[place]]] if place < len(rows) else None
@@ -54,9 +57,10 @@ class DrawingsPanel(ItemsPanel):
             if (name := source(i, j)) is None:
                 return ""
             row = int(rows[i * across + j])
-            tip = f"Drawing {row + 1:,}: {name}, in {Part(split.parts[row]).name.lower()}"
+            part = Part(split.parts[row]).name.lower()
+            tip = f"Drawing {labelled[row] + 1:,}: {name}, in {part}" if name else "It has no class yet."
             picture = thumbnail(pictures[row], theme.pixels(_SIDE))
-            return Cell(name, colour=colours[dataset.labels[row]], tip=tip, bold=True, picture=picture)
+            return Cell(name or "?", colour=colours[dataset.labels[row]], tip=tip, bold=True, picture=picture)
 
         self.table.cells.source = source
         self.table.show_cells([""] * across, -(-len(rows) // across), cell, stretch=-1)

@@ -3,10 +3,11 @@
 from PySide6.QtGui import QColor, QPixmap
 
 from core.base.frozen import Array
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Table
 from core.data.split import Part, Split
 from core.editing import typed
+from core.editing.unlabelled import labelled_rows
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.items import summary
@@ -24,15 +25,19 @@ class ItemCells:
         self._dataset, self._split, self._rows, self._draft = dataset, split, rows, dict(draft)
         self._colours = [legend.colour(name) for name in dataset.classes]
         self._marks = list(map(_swatch, self._colours))
+        self._labelled = labelled_rows(dataset)
         self.headers = typed.headers(dataset)
         self.label_column = len(self.headers) - 1
-        if any(split.sizes()[1:]) or dataset.taught is not None:
+        if any(split.sizes()[1:]) or dataset.taught is not None or NO_CLASS in dataset.classes:
             self.headers.append("part")
         columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
         self.numeric = {j for j, column in enumerate(columns) if column.categories is None}
 
     def title(self, i: int) -> str:
-        return f"{self._rows[i] + 1:,}" if i < len(self._rows) else "new"
+        """Only labelled items are numbered, as every other page numbers them."""
+        if i == len(self._rows):
+            return "new"
+        return f"{row + 1:,}" if (row := self._labelled[self._rows[i]]) >= 0 else "?"
 
     def mark(self, i: int) -> QPixmap | None:
         """The class's colour, since its column is the last and may be out of sight."""
@@ -50,7 +55,7 @@ class ItemCells:
         dataset, row = self._dataset, int(self._rows[i])
         if j > self.label_column:
             taught = dataset.taught is not None and dataset.taught[row]
-            part = Part(self._split.parts[row]).name.lower()
+            part = Part(self._split.parts[row]).name.lower() if self._labelled[row] >= 0 else "unlabelled"
             return Cell("taught" if taught else part, colour=theme.colour("faint"))
         if (text := typed.cell(dataset, row, j)) is None:
             words = summary(dataset.items, row) if j == self.label_column - 1 else ""

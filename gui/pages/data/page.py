@@ -66,4 +66,4 @@ class DataPage(Page):
     def _show_words(self) -> None:
         if self.side.current() == "Words":
             selected = self.items.selected()
-            self.words.follow(int(selected[0]) if len(selected) else None)
+            self.words.follow(self.items.labelled_row(selected[0]) if len(selected) else None)

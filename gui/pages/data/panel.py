@@ -1,6 +1,5 @@
 """What rows and drawings share: which items are in sight, and the edits that apply to any item."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,9 +8,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.split import Part, Split
-from core.editing import changes
+from core.editing import changes, unlabelled
+from core.editing.unlabelled import Edit
 from core.training.recipe import Recipe
 from gui.base import theme
 from gui.state.controller import Controller
@@ -22,7 +22,6 @@ from gui.widgets.labels import label, literal
 from gui.widgets.layout import column, row
 from gui.widgets.teach import ask_class_name
 
-Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
 _PARTS = {"Training only": Part.TRAIN, "Validation only": Part.VALIDATION}
 
 
@@ -43,7 +42,20 @@ class ItemsPanel(QWidget):
         self.rows: Array = np.zeros(0, int)
         """The dataset's rows that are listed. Test items are among them only once the test is opened."""
         self._shown: tuple[object, ...] = ()
+        self._sheet: tuple[object, tuple[Dataset, Split]] | None = None
         self.filter.chosen.connect(lambda: self.refresh())
+
+    def sheet(self) -> tuple[Dataset, Split]:
+        """Gives the labelled and the unlabelled items together. All rows here are rows of this sheet."""
+        dataset, split = data = self.controller.dataset, self.controller.split
+        assert dataset is not None and split
+        if not self._sheet or self._sheet[0] != data:
+            self._sheet = data, unlabelled.together(dataset, split)
+        return self._sheet[1]
+
+    def labelled_row(self, row: int) -> int | None:
+        found = int(unlabelled.labelled_rows(self.sheet()[0])[row])
+        return None if found < 0 else found
 
     def selected(self) -> Array:
         """As rows of the dataset."""
@@ -72,13 +84,16 @@ class ItemsPanel(QWidget):
         parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]
         if opened:
             parts.append((Part.TEST, "Test only"))
-        self.filter.offer([("", "All items"), *parts, *((name, f"Class {name}") for name in dataset.classes)])
+        classes = [((name,), f"Class {name}") for name in dataset.classes]
+        waiting = [((NO_CLASS,), "Unlabelled only")] if dataset.unlabelled else []
+        self.filter.offer([("", "All items"), *parts, *waiting, *classes])
         self._shown = shown
+        dataset, split = self.sheet()
         wanted, key = (split.parts != Part.TEST) | opened, self.filter.key()
         if isinstance(key, Part):
-            wanted &= split.parts == key
-        elif key:
-            wanted &= dataset.labels == dataset.classes.index(str(key))
+            wanted &= (split.parts == key) & (unlabelled.labelled_rows(dataset) >= 0)
+        elif isinstance(key, tuple):
+            wanted &= dataset.labels == dataset.classes.index(key[0])
         self.rows = np.flatnonzero(wanted)
         self.list_items(dataset, split)
 
@@ -87,7 +102,9 @@ class ItemsPanel(QWidget):
         sealed = (
             "; an edit seals the test part again" if opened else f"; {size:,} more are sealed for the test"
         )
-        return f"{counted(len(self.rows), dataset.noun)}{sealed if size else ''}."
+        blank = np.count_nonzero(unlabelled.labelled_rows(dataset)[self.rows] < 0)
+        waiting = f", {blank:,} of them unlabelled" if blank else ""
+        return f"{counted(len(self.rows), dataset.noun)}{waiting}{sealed if size else ''}."
 
     def change(self, action: str, edit: Edit, recipe: Recipe | None = None) -> bool:
         """For an edit of a few items, which takes no time."""
@@ -96,7 +113,7 @@ class ItemsPanel(QWidget):
         if dataset is None or not split:
             return False
         try:
-            self.controller.edit(*edit(dataset, split), action, recipe=recipe)
+            self.controller.edit(*unlabelled.apart(*edit(*self.sheet())), action, recipe=recipe)
         except InputError as error:
             self.banner.complain(error)
             return False
@@ -113,27 +130,37 @@ class ItemsPanel(QWidget):
                 self.banner.tell(f"The data changed meanwhile, so “{action}” was left undone.", "warning")
 
         if dataset is not None and split:
-            self._lane.ask(lambda: edit(dataset, split), adopt, self.banner.complain, patient=True)
+            self._lane.ask(
+                partial(unlabelled.edited, dataset, split, edit), adopt, self.banner.complain, patient=True
+            )
 
     def _offer_edits(self, menu: QMenu) -> None:
         rows, dataset = self.selected(), self.controller.dataset
         if dataset is None or not len(rows):
             menu.addAction("Select an item first").setEnabled(False)
             return
-        menu.addAction("Open on the Try page", lambda: self.controller.try_item(dataset.items.take(rows[:1])))
+        menu.addAction("Open on the Try page", partial(self._try, int(rows[0])))
         classes = menu.addMenu("Set the class")
         for name in dataset.classes[:50]:
             classes.addAction(literal(name), partial(self.relabel, name))
-        classes.addAction("New class…", lambda: self.relabel(ask_class_name(self)))
+        classes.addAction("New class…", lambda: self.relabel(ask_class_name(self) or None))
+        classes.addAction("No class", partial(self.relabel, NO_CLASS))
         self.offer_more(menu, rows)
         menu.addAction(f"Remove {counted(len(rows), dataset.noun)}", self.remove)
+
+    def _try(self, row: int) -> None:
+        dataset, own = self.controller.dataset, self.labelled_row(row)
+        if dataset is None or own is None:
+            self.controller.try_item(self.sheet()[0].items.take(np.array([row])))
+        else:
+            self.controller.try_item(dataset.items.take(np.array([own])))
 
     def offer_more(self, menu: QMenu, rows: Array) -> None:
         """What only this kind of item can do."""
 
     def relabel(self, name: str | None) -> None:
         rows = self.selected()
-        if name:
+        if name is not None:
             self.change("Set the class", lambda d, s: (changes.relabelled(d, rows, [name] * len(rows)), s))
 
     def remove(self) -> None:

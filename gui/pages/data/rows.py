@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu
 
 from core.base.frozen import Array
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Texts
 from core.data.split import Split
 from core.editing import changes, typed
@@ -18,6 +18,7 @@ from gui.pages.data.panel import ItemsPanel
 from gui.state.controller import Controller
 
 _HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
+_LABELLING = "Type a class beside an unlabelled item, and it joins the training part."
 _BELLS = "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
 
 
@@ -58,7 +59,8 @@ class RowsPanel(ItemsPanel):
             table.go_to(max(here[0], 0), max(here[1], first))
             table.verticalScrollBar().setValue(scrolled)
         recipe = self.controller.recipe
-        notes = [self.count(dataset, split), _HOW] if len(dataset) else [_HOW]
+        how = _LABELLING if NO_CLASS in dataset.classes else _HOW
+        notes = [self.count(dataset, split), how] if len(dataset) else [how]
         if len(dataset) and sheet.numeric and recipe.textbook and recipe.model == NaiveBayes.name:
             notes.append(_BELLS)
         self.notes.setText(" ".join(notes))
@@ -132,8 +134,7 @@ class RowsPanel(ItemsPanel):
             self._edit_text(int(self.rows[i]), j)
 
     def _edit_text(self, row: int, column: int) -> None:
-        dataset = self.controller.dataset
-        if dataset is None or (before := typed.cell(dataset, row, column)) is None:
+        if (before := typed.cell(self.sheet()[0], row, column)) is None:
             self.banner.tell("Only this text’s word counts are kept, so there is no text to edit.")
             return
         text, accepted = QInputDialog.getMultiLineText(self, "Edit the text", "Text", before)

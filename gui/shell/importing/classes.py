@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from core.data.dataset import NO_CLASS
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.widgets.keys import ENTER
@@ -16,7 +17,7 @@ _NEW_NAME = 1  # the column that can be edited
 class _Renamable(Cells):
     renamed = Signal(int, str)
     classes = 0
-    """The rows after these count skipped items of no class."""
+    """The rows after these count the items of no class."""
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.column() == _NEW_NAME and index.row() < self.classes
@@ -49,7 +50,7 @@ class ClassesTable(Table):
     def show_classes(self, preview: Preview, reading: LoadResult | None) -> None:
         self._written = preview.choices.get("rename", ())[:2000]
         self._model.classes = len(self._written)
-        counts = reading.written_counts if reading else {}
+        counts = reading.written_counts | {NO_CLASS: len(reading.dataset.unlabelled)} if reading else {}
         skipped = reading.skipped_by_class() if reading else {}
 
         def line(written: str, called: Cell) -> list[Cell | str]:
@@ -64,7 +65,8 @@ class ClassesTable(Table):
             )
 
         rows = [line(written, called(written)) for written in self._written]
-        rows += [line(written, Cell("")) for written in skipped if written not in self._written][:100]
+        others = dict.fromkeys([NO_CLASS] if counts.get(NO_CLASS) else []) | skipped
+        rows += [line(written, Cell("")) for written in others if written not in self._written][:100]
         self.show_rows(
             ("in the file", "call it", "items", "skipped"), rows, numeric=(2, 3), stretch=_NEW_NAME
         )

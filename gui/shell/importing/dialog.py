@@ -163,6 +163,8 @@ def _summary(reading: LoadResult) -> str:
         counted(len(dataset), dataset.noun),
         counted(len(dataset.classes), "class"),
     ]
+    if dataset.unlabelled:
+        parts.append(f"{len(dataset.unlabelled):,} unlabelled")
     if dataset.kind == "table":
         parts.append(f"{counted(len(dataset.layout.columns), 'column')} to learn from")
     if dataset.standard_test is not None:

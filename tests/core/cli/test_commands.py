@@ -14,6 +14,7 @@ def test_inspect_says_what_was_read_and_what_was_guessed(shell):
     found = shell.json("inspect seeds.csv --ignore id")
     assert found == {
         "kind": "table",
+        "unlabelled": 0,
         "rows": 10,
         "classes": {"good": 4, "poor": 6},
         "columns": {"width": "number", "soil": "category"},

@@ -56,7 +56,6 @@ def test_an_empty_column_takes_the_type_of_what_is_typed():
     ("left", "block", "complaint"),
     [
         (0, [["tall"]], "“tall” is not a number"),
-        (4, [[" "]], "needs a name"),
         (3, [["1", "a", "b"]], "room for only 2"),
     ],
 )
@@ -88,7 +87,7 @@ def test_a_new_table_takes_its_columns_from_a_paste(text):
 
 def test_a_paste_goes_over_the_listed_rows_and_then_adds_more():
     dataset, parts = typed.pasted(*parted(table("ABA", f=[1, 2, 3])), np.array([0, 2]), 0, "7\n8\n9")
-    assert sheet(dataset)[1:] == [["7", "A"], ["2", "B"], ["8", "A"], ["9", typed.UNLABELLED]]
+    assert sheet(dataset)[1:] == [["7", "A"], ["2", "B"], ["8", "A"], ["9", ""]]
     assert parts.parts[3] == Part.TRAIN
 
 
@@ -99,7 +98,7 @@ def test_texts_are_pasted_with_or_without_their_classes_and_counted_afresh():
     dataset, _ = typed.pasted(dataset, parts, np.array([2]), 0, "tea, tea, cake\r\nwell, then")
     assert (dataset.items.bag(2), sheet(dataset)[4]) == (
         {"tea": 2, "cake": 1},
-        ["well, then", typed.UNLABELLED],
+        ["well, then", ""],
     )
     assert dataset.items.bag(1) == texts("a", ["lunch at noon"]).items.bag(0)
 

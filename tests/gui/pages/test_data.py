@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QApplication
 
 from core.base.frozen import replace
 from core.data.split import Part
+from core.editing import changes
+from core.files.storage import open_saved, save
 from tests.datasets import small_pictures, small_table, small_texts, table
 from tests.gui.homework import click_cell, new, paste, pick, type_cells
 
@@ -132,3 +134,40 @@ def test_large_counts_leave_room_for_the_first_heading(user):
     counts = user.open(table("AB" * 10_000, id=range(20_000)), "Data", model="baseline").classes.table
     assert counts.columnWidth(0) > counts.fontMetrics().horizontalAdvance(" class ") + 8
     assert counts.horizontalScrollBar().maximum() == 0
+
+
+def test_unlabelled_rows_are_listed_in_place_and_join_training_with_a_class(user):
+    dataset = table(["A", "", "B", "", "A", "B"], f=range(6)).without_blank_class()
+    items = user.open(dataset, "Data", split=(100, 0, 0)).items.table
+    assert items.texts()[:3] == [["0", "A", "train"], ["1", "", "unlabelled"], ["2", "B", "train"]]
+    assert "6 rows, 2 of them unlabelled" in user.reads()
+    user.choose("Which items to show", "Unlabelled only")
+    type_cells(user, items, 1, 0, "30\n")
+    type_cells(user, items, 0, 1, "B\n")
+    assert items.texts()[:-1] == [["30", "", "unlabelled"]]
+    assert user.controller.frame.setup.train.y.tolist() == [0, 1, 1, 0, 1]
+    user.choose("Which items to show", "All items")
+    click_cell(user, items, 0, 0)
+    pick(user, "Item", "No class")
+    assert user.controller.dataset.unlabelled.items["f"].values.tolist() == [0, 30]
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert len(user.controller.frame.setup.train) == 4
+
+
+def test_an_unlabelled_drawing_takes_a_class(user):
+    pictures = small_pictures(9)
+    dataset = changes.relabelled(pictures, [1], [""]).without_blank_class()
+    items = user.open(dataset, "Data", split=(100, 0, 0), model="baseline").items.table
+    assert items.texts()[0][:3] == ["0", "?", "7"]
+    type_cells(user, items, 0, 1, "1\n")
+    assert user.controller.dataset.labels.tolist() == pictures.labels.tolist()
+
+
+def test_pasted_texts_without_a_class_are_saved_unlabelled(user, tmp_path):
+    items = new(user, "texts").items.table
+    paste(user, items, 0, 0, "first text\nsecond text")
+    save(user.controller.capture().to_save(), tmp_path / "texts.perceptory")
+    items = user.open(open_saved(tmp_path / "texts.perceptory"), "Data").items.table
+    assert items.texts()[:-1] == [["first text", "", "unlabelled"], ["second text", "", "unlabelled"]]
+    assert user.controller.dataset.classes == ()

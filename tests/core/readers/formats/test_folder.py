@@ -65,8 +65,8 @@ def test_what_is_skipped_is_counted_by_class(folder):
     assert {item.where: item.label for item in reading.skipped} == {
         "a/cut.png": "a",
         "b/notes.txt": "b",
-        "loose.png": "",
     }
+    assert len(reading.dataset.unlabelled) == 1
     assert warned(reading, "Skipped 1 item", "damaged", "1 of “a”")
 
 
@@ -131,7 +131,7 @@ def test_archives_in_a_folder_and_classes_renamed(folder):
 def test_gmail_labels():
     reading = read(CASES / "takeout.mbox", Options(gmail_labels=("bills, paid", "Reçus", "Spam")))
     assert labels(reading.dataset) == ["Spam", "Reçus", "Bills, paid", "Spam"]
-    assert [item.where for item in reading.skipped] == ["takeout.mbox, message 1"]
+    assert warned(reading, "no label (takeout.mbox, message 1)")
     with pytest.raises(Correctable, match="No message has the Gmail label “Travel”") as refusal:
         read(CASES / "takeout.mbox", Options(gmail_labels=("Travel",)))
     assert refusal.value.preview.choices["gmail_labels"][0] == "Inbox"

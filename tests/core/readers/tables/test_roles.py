@@ -88,13 +88,10 @@ def test_labels_are_merged_renamed_and_left_out_in_the_open(opened):
     reading = opened(content)
     assert labels(reading.dataset) == ["spam", "spam", "spam", "ham", "junk"]
     assert warned(reading, "“Spam ”", "merged")
-    assert [(item.where, item.reason) for item in reading.skipped] == [
-        ("line 6", "no label"),
-        ("line 8", "no label"),
-    ]
+    assert reading.dataset.unlabelled.places.tolist() == [4, 6]
     assert "Spam" in opened(content, merge=False).dataset.classes
     assert opened(content, rename={"junk": "spam"}).dataset.class_counts() == {"ham": 1, "spam": 4}
-    assert opened(content, rename={"spam": ""}).skipped_by_class() == {"spam": 3, "": 2}
+    assert opened(content, rename={"spam": ""}).skipped_by_class() == {"spam": 3}
 
 
 def test_letters_keep_their_case_and_numbers_lose_their_point(opened):

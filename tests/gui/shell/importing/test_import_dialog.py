@@ -89,10 +89,13 @@ def test_flags_and_skipped_items(importing):
         ["<b>bird</b>", "<b>bird</b>", "1", ""],
         ["cat", "cat", "3", ""],
         ["dog", "dog", "1", ""],
-        ["no class", "", "", "1"],
+        ["no class", "", "1", ""],
     ]
+    assert "1 point with no label (line 6)" in at.reads()
+    at.dialog.classes.renamed.emit("dog", "")
+    at.settle()
     at.click("Skipped (1)")
-    assert at.find("Skipped items").texts() == [["line 6", "", "no label"]]
+    assert [row[1:] for row in at.find("Skipped items").texts()] == [["dog", "its class is left out"]]
     at.click("Merge similar spellings")
     assert "Cat" in at.dataset.classes
 

@@ -1,0 +1,40 @@
+"""Lets an edit treat labelled and unlabelled items as one sheet, where an empty class means none."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.base.frozen import Array, replace
+from core.data.dataset import NO_CLASS, Dataset, Unlabelled
+from core.data.split import Split
+from core.editing.changes import appended
+
+Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
+
+
+def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
+    """Gives all the items in the source's order. An unlabelled one will train once it has a class."""
+    if not (waiting := dataset.unlabelled):
+        return dataset, split
+    whole, split = appended(dataset, split, Dataset.of("", waiting.items, [NO_CLASS] * len(waiting)))
+    places = np.append(dataset.known_places, waiting.places)
+    order = np.argsort(places, kind="stable")
+    return replace(whole, unlabelled=Unlabelled(), places=places).take(order), Split(split.parts[order])
+
+
+def apart(whole: Dataset, split: Split) -> tuple[Dataset, Split]:
+    """Undoes `together`, by setting aside the items that have no class."""
+    if NO_CLASS not in whole.classes:
+        return whole, split
+    return whole.without_blank_class(), Split(split.parts[labelled_rows(whole) >= 0])
+
+
+def edited(dataset: Dataset, split: Split, edit: Edit) -> tuple[Dataset, Split]:
+    """Makes an edit whose rows count the unlabelled items too, and which may give or take away a class."""
+    return apart(*edit(*together(dataset, split)))
+
+
+def labelled_rows(whole: Dataset) -> Array:
+    """Gives the row that each item of the sheet has among the labelled ones, or −1."""
+    labelled = np.array([bool(name) for name in whole.classes], bool)[whole.labels]
+    return np.where(labelled, np.cumsum(labelled) - 1, -1)
