@@ -93,7 +93,7 @@ def test_flags_and_skipped_items(importing):
     ]
     assert "1 point with no label (line 6)" in at.reads()
     at.dialog.classes.renamed.emit("dog", "")
-    at.settle()
+    at.user.qtbot.waitUntil(lambda: not at.dialog.lane.busy)
     at.click("Skipped (1)")
     assert [row[1:] for row in at.find("Skipped items").texts()] == [["dog", "its class is left out"]]
     at.click("Merge similar spellings")
