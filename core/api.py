@@ -15,13 +15,20 @@ from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
-from core.files.lookup import Place, bundled_set, check_data_path, expected_of, is_bundled, labelled_for
+from core.files.lookup import (
+    Place,
+    bundled_set,
+    check_data_path,
+    expected_of,
+    is_bundled,
+    labelled_for,
+)
+from core.models.explanation import by_class
 from core.readers import Options, read, read_inputs
 from core.readers.formats.frames import frame_columns
-from core.readers.in_memory import dataset_from, inputs_from
+from core.readers.in_memory import class_names, dataset_from, inputs_from
 from core.readers.tables.novelty import novelties_by_row
 from core.training.experiment import Experiment, built_in, set_up
-from core.training.explanation import by_class
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 
@@ -81,6 +88,7 @@ def train(
     settings: Mapping[str, Value] | None = None,
     split: Shares = (60, 20, 20),
     seed: int = 0,
+    positive: object = None,
 ) -> Experiment:
     """Whatever is left out takes the default that suits the data."""
     try:  # into the types that a saved file holds, from NumPy's for instance
@@ -94,6 +102,7 @@ def train(
         settings=dict(settings or {}),
         split=(train_share, validation_share, test_share),
         seed=seed,
+        positive="" if positive is None else class_names([positive])[0],
         data=str(data) if is_bundled(data) else "",
     )
     dataset = data if isinstance(data, Dataset) else bundled_set(recipe) if recipe.data else load(data)

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array
+from core.base.frozen import Array, Tagged
 from core.base.progress import report
 
 T = TypeVar("T")
@@ -76,7 +76,9 @@ def unpack(archive: zipfile.ZipFile, tree: Any, kind: type[T]) -> T:
     def array(entry: str) -> Array:
         return _array(_read(archive, entry))
 
-    def fetch(_: type, reference: Any) -> Any:
+    def fetch(wanted: type, reference: Any) -> Any:
+        if issubclass(wanted, Tagged):
+            return msgspec.convert(reference, wanted.member(reference), dec_hook=fetch, str_keys=True)
         if isinstance(reference, str):
             return array(reference)
         matrix = sparse.csr_array(tuple(array(reference[key]) for key in _CSR), tuple(reference["shape"]))

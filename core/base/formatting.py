@@ -36,8 +36,18 @@ def signed(value: float, decimals: int = 2) -> str:
     return ("+" if value > 0 else "") + number(value)
 
 
-def vector(values: Iterable[float]) -> str:
-    return f"[{', '.join(number(round(value, 9)) for value in values)}]"
+def addend(value: float) -> str:
+    """Like `signed`, but a small amount is never rounded to nothing."""
+    return signed(value) if not 0 < abs(value) < 0.005 else ("+" if value > 0 else "") + number(value, 1)
+
+
+def bound(limit: float, value: float, digits: int = 4) -> str:
+    """A limit, with as many digits as it takes for the value to lie on its true side of what is written."""
+    for shown in range(digits, 18):
+        text = number(limit, shown)
+        if (value > float(text.replace("−", "-").replace(",", ""))) == (value > limit):
+            break
+    return text
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 """Immutable values with read-only arrays: safe to hand to another thread, and to save."""
 
-from abc import ABC, ABCMeta
+from abc import ABC, ABCMeta, abstractmethod
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, dataclass_transform
 
 import msgspec
@@ -18,6 +18,14 @@ else:
         @classmethod
         def __subclasshook__(cls, kind):
             return kind.__name__ in ("ndarray", "csr_array")
+
+
+class Tagged(ABC):
+    """Stands in a saved field for a family of structs, whose member is looked up when a file is opened."""
+
+    @classmethod
+    @abstractmethod
+    def member(cls, fields: dict[str, Any]) -> type: ...
 
 
 class _Meta(msgspec.StructMeta, ABCMeta):
@@ -48,6 +56,12 @@ def replace(value: S, /, **changes: Any) -> S:
 def dense(matrix: Matrix) -> Array:
     array: Array = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     return array
+
+
+def are_positions(values: Array, count: int, bound: int) -> bool:
+    """Whether these are `count` whole numbers from 0 up to, but not including, the bound."""
+    whole = values.shape == (count,) and values.dtype.kind in "iu"
+    return whole and bool(((values >= 0) & (values < bound)).all())
 
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:

@@ -30,6 +30,12 @@ class Section:
 Worksheet = Sequence[Section]
 
 
+def as_typed(value: float) -> Fraction:
+    """The short fraction that a float stands for: 1/10 for 0.1, and 1/3 for 0.333…"""
+    simple = Fraction(value).limit_denominator(10**6)
+    return simple if float(simple) == value else Fraction(repr(float(value)))
+
+
 def fixed(value: float) -> str:
     """To four decimals, as a student would round it, but never to a 0 that it is not."""
     if not math.isfinite(value) or 0 < abs(value) < 0.00005 or abs(value) >= 1e9:

@@ -131,6 +131,7 @@ def _recipe(parser: Parser) -> None:
     add("--set", metavar="NAME=VALUE", type=_pair, action="append", default=[], help="a setting; repeats")
     add("--split", metavar="60/20/20", type=_shares, default=(60, 20, 20), help="train/validation/test")
     add("--seed", metavar="N", type=int, default=0, help="for the split and the order of examples (0)")
+    add("--positive", metavar="CLASS", default="", help="which of two classes is +1")
     add("--test-data", metavar="PATH", help="a separate file as the test part")
     add("--textbook", action="store_true", help="start from the raw textbook forms, as homework does")
     add("--known-sender", metavar="ADDRESS", action="append", default=[], help="for the cues; repeats")

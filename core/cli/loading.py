@@ -86,6 +86,7 @@ def setup(arguments: Namespace) -> Setup:
         data=arguments.data if bundled(arguments) else "",
         known_senders=tuple(arguments.known_sender),
         textbook=arguments.textbook,
+        positive=arguments.positive,
     )
     dataset = bundled_set(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
     if arguments.test_data:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from core.base.formatting import clipped, counted, percent
+from core.base.formatting import addend, clipped, counted, percent
 from core.base.frozen import Array
 from core.base.settings import Value
 from core.cli.terminal import table
@@ -10,9 +10,9 @@ from core.data.dataset import Dataset
 from core.evaluation.metrics import Metrics, span
 from core.evaluation.scoring import Evaluation
 from core.files.predictions import Predictions
+from core.models.explanation import Explanation, by_class
 from core.selection.comparison import Row
 from core.selection.tuning import Trial
-from core.training.explanation import Explanation, by_class
 from core.training.recipe import Recipe
 from core.views.ledger import Ledger
 
@@ -173,8 +173,8 @@ def explanation_lines(explanation: Explanation, noun: str, most: int) -> Iterato
     shown, gap = ranked[:most], [""] * (len(header) - 2)
     rows = [ledger.cells(term) for term in (*ledger.base, *shown)]
     if rest := len(ranked) - len(shown):
-        rows.append([counted(rest, "other term"), *gap, ledger.signed(ledger.rest(shown))])
-    yield from table(header, [*rows, [ledger.total_name, *gap, ledger.signed(ledger.total)]])
+        rows.append([counted(rest, "other term"), *gap, addend(ledger.rest(shown))])
+    yield from table(header, [*rows, [ledger.total_name, *gap, addend(ledger.total)]])
     if closing := [line for line in (ledger.conclusion, *explanation.notes) if line]:
         yield from ("", *closing)
 

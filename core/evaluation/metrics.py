@@ -78,12 +78,16 @@ class Metrics:
     """Rows are true classes, and columns are predicted."""
     majority: int
     """The baseline's answer."""
+    positive: int = 1
+    """With two classes, this one is +1."""
 
     @classmethod
-    def of(cls, classes: tuple[str, ...], truth: Array, predicted: Array, majority: int) -> "Metrics":
+    def of(
+        cls, classes: tuple[str, ...], truth: Array, predicted: Array, majority: int, positive: int = 1
+    ) -> "Metrics":
         size = len(classes)
         cells = np.bincount(truth.astype(np.intp) * size + predicted, minlength=size * size)
-        return cls(classes, cells.reshape(size, size), majority)
+        return cls(classes, cells.reshape(size, size), majority, positive)
 
     @cached_property
     def support(self) -> Array:
@@ -127,7 +131,8 @@ class Metrics:
         """Precision, recall and F1."""
         return macro(self.precision), macro(self.recall), macro(self.f1)
 
-    def outcomes(self, positive: int = 1) -> Outcomes:
+    def outcomes(self, positive: int | None = None) -> Outcomes:
+        positive = self.positive if positive is None else positive
         tp = int(self.confusion[positive, positive])
         fp, fn = int(self.confusion[:, positive].sum()) - tp, int(self.support[positive]) - tp
         return Outcomes(tp, self.rows - tp - fp - fn, fp, fn)

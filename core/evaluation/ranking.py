@@ -71,9 +71,10 @@ class Ranking:
         return next((short for short in roundings if low < short < high), float(low))
 
 
-def ranking(evaluation: Evaluation, label: int = 1) -> Ranking:
-    """One of the classifier's classes against the rest."""
-    return Ranking.of(evaluation.truth == evaluation.positions[label], evaluation.lead(label))
+def ranking(evaluation: Evaluation, label: int | None = None) -> Ranking:
+    """One of the classifier's classes, or else its positive one, against the rest."""
+    label = evaluation.classifier.positive if label is None else label
+    return Ranking.of(evaluation.truth == evaluation.positions[label], evaluation.verdicts.lead(label))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +112,5 @@ def calibration(evaluation: Evaluation) -> Calibration | None:
     verdicts = evaluation.verdicts
     if verdicts.probabilities is None or not len(evaluation):
         return None
-    # A threshold changes verdicts and no probability, so it must not change this either.
-    labels = verdicts.probabilities.argmax(axis=1) if evaluation.classifier.cutoff else verdicts.labels
-    sure = verdicts.probabilities[np.arange(len(evaluation)), labels]
-    return Calibration.of(evaluation.truth == evaluation.positions[labels], sure)
+    sure = verdicts.probabilities[np.arange(len(evaluation)), verdicts.labels]
+    return Calibration.of(evaluation.truth == evaluation.predicted, sure)

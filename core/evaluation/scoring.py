@@ -12,10 +12,9 @@ from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.split import Part, twin_groups
 from core.evaluation.metrics import Metrics
-from core.models.model import Verdicts, log
+from core.models.scores import Verdicts
 from core.training.classifier import Classifier
 from core.training.experiment import Experiment, Looks
-from core.training.explanation import difference
 from core.training.preparation import Sample, Setup
 from core.training.recipe import Recipe
 
@@ -52,28 +51,16 @@ class Evaluation:
     @cached_property
     def metrics(self) -> Metrics:
         classes = self.dataset.classes
-        return Metrics.of(classes, self.truth, self.predicted, classes.index(self.majority))
+        majority, positive = classes.index(self.majority), int(self.positions[self.classifier.positive])
+        return Metrics.of(classes, self.truth, self.predicted, majority, positive)
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return self.notes + self.metrics.warnings
 
-    def lead(self, label: int | Array) -> Array:
-        """By how much one of the classifier's classes beats its rivals: in log-odds, or else in activation.
-
-        Probabilities would do, but that Naive Bayes rounds most of them to the same 0 or 1.
-        """
-        scores, probabilities = self.verdicts.scores, self.verdicts.probabilities
-        own = scores[np.arange(len(self)), label]
-        if probabilities is scores:  # shares of a vote or of a leaf, where equal shares must tie exactly
-            return difference(log(own), log(1 - own))
-        rivals = scores.astype(float)
-        rivals[np.arange(len(self)), label] = -np.inf
-        return difference(own, (np.maximum if probabilities is None else np.logaddexp).reduce(rivals, axis=1))
-
     @cached_property
     def confidence(self) -> Array:
-        return self.lead(self.verdicts.labels)
+        return self.verdicts.lead(self.verdicts.labels)
 
     def worked_out(self) -> "Evaluation":
         """With its slow figures cached, for a reader that must not wait."""

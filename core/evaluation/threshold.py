@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.formatting import percent
 from core.base.frozen import Array
-from core.training.classifier import margin
+from core.models.scores import sides
 from core.training.frame import Frame
 
 _ROUND = np.array([float(f"{digits}e{power}") for power in range(-4, 9) for digits in (1, 1.5, 2, 3, 5, 7)])
@@ -17,6 +17,7 @@ _STOPS = 14
 @dataclass(frozen=True, eq=False)
 class Costs:
     classes: tuple[str, ...]
+    positive: int
     cutoffs: Array
     """Rising round numbers that span the validation scores, with 0 and the threshold in force."""
     mistakes: Array
@@ -31,18 +32,19 @@ class Costs:
         validation = frame.setup.validation
         if len(frame.classifier.classes) != 2 or not len(validation):
             return None
-        verdicts = frame.model.predict(validation.x)
-        margins = margin(verdicts)
+        verdicts, positive = frame.model.predict(validation.x), frame.classifier.positive
+        margins = verdicts.lead(positive)
         sizes = np.abs(margins[np.isfinite(margins) & (margins != 0)])
         reach = np.searchsorted(_ROUND, np.median(sizes) if len(sizes) else 5)
         stops = _ROUND[: reach + 1][-_STOPS:]
         cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.cutoff])
-        second = margins[:, None] > cutoffs
-        second[:, cutoffs == 0] = verdicts.labels[:, None] == 1  # with no threshold, the model breaks ties
-        first = validation.y == 0
-        mistakes = np.array([second[first].sum(axis=0), (~second[~first]).sum(axis=0)])
-        counts = int(first.sum()), int((~first).sum())
-        return cls(frame.classifier.classes, cutoffs, mistakes, counts, verdicts.probabilities is not None)
+        labels = sides(margins[:, None] > cutoffs, positive)
+        labels[:, cutoffs == 0] = verdicts.labels[:, None]  # with no threshold, the model breaks ties
+        mistakes = np.array([(labels[validation.y == y] != y).sum(axis=0) for y in (0, 1)])
+        counts = tuple(np.bincount(validation.y, minlength=2).tolist())
+        return cls(
+            frame.classifier.classes, positive, cutoffs, mistakes, counts, verdicts.kind.has_probabilities
+        )
 
     def title(self, label: int) -> str:
         """Of the mistakes made on one class."""

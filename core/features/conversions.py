@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import number
+from core.base.formatting import bound, number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace, with_values
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments, sum_by_class
@@ -27,6 +27,8 @@ class InputForm:
     """The model adds unlike features together, so it cares whether they are standardised."""
     widest: int | None = None
     """The most features that it can use. Such a model gets a dense matrix."""
+    keeps_gaps: bool = False
+    """The model deals with gaps in its numbers, so they are not filled with the training mean."""
     bins: int = 5
     most_levels: int = 500
 
@@ -37,6 +39,10 @@ class Conversion(Frozen, tag_field="conversion"):
 
     def describe(self, schema: Schema) -> Schema:
         return schema
+
+    def describe_beside(self, schema: Schema, row: Array) -> Schema:
+        """As `describe`, but no limit is rounded so far that this row would seem to lie on its other side."""
+        return self.describe(schema)
 
     def origins(self) -> Array | None:
         """For each feature that comes out, the one that went in; None if they correspond one to one."""
@@ -67,7 +73,8 @@ class Narrow(Conversion, tag="narrow"):
     def describe(self, schema: Schema) -> Schema:
         kept = self.kept.tolist()
         levels = {new: schema.levels[old] for new, old in enumerate(kept) if old in schema.levels}
-        return Schema(tuple(schema.names[j] for j in kept), schema.types[self.kept], levels)
+        indicators = {new: schema.indicators[old] for new, old in enumerate(kept) if old in schema.indicators}
+        return Schema(tuple(schema.names[j] for j in kept), schema.types[self.kept], levels, indicators)
 
     def origins(self) -> Array:
         return self.kept
@@ -97,13 +104,13 @@ class OneHot(Conversion, tag="one-hot"):
         return wide
 
     def describe(self, schema: Schema) -> Schema:
-        names = tuple(
-            schema.names[j] if level < 0 else f"{schema.names[j]} = {schema.levels[j][level]}"
-            for j, level in zip(self.source.tolist(), self.level.tolist(), strict=True)
-        )
-        return Schema(
-            names, np.where(self.level < 0, schema.types[self.source], FeatureType.BINARY).astype(np.int8)
-        )
+        pairs = list(enumerate(zip(self.source.tolist(), self.level.tolist(), strict=True)))
+        indicators = {
+            new: (schema.names[j], schema.levels[j][level]) for new, (j, level) in pairs if level >= 0
+        }
+        names = tuple(" = ".join(indicators.get(new, (schema.names[j],))) for new, (j, _) in pairs)
+        types = np.where(self.level < 0, schema.types[self.source], FeatureType.BINARY).astype(np.int8)
+        return Schema(names, types, {}, indicators)
 
     def origins(self) -> Array:
         return self.source
@@ -147,10 +154,13 @@ class Binarise(Conversion, tag="binarise"):
         return with_values(x, on)
 
     def describe(self, schema: Schema) -> Schema:
+        return self.describe_beside(schema, np.full(len(schema), np.nan))
+
+    def describe_beside(self, schema: Schema, row: Array) -> Schema:
         names = list(schema.names)
         for j in np.flatnonzero(schema.types == FeatureType.REAL):
-            names[j] += f" > {number(self.thresholds[j])}"
-        return Schema.uniform(tuple(names), FeatureType.BINARY)
+            names[j] += f" > {bound(self.thresholds[j], row[j], 3)}"
+        return replace(Schema.uniform(tuple(names), FeatureType.BINARY), indicators=schema.indicators)
 
 
 class Bin(Conversion, tag="bin"):
@@ -196,17 +206,20 @@ class Bin(Conversion, tag="bin"):
         return codes
 
     def describe(self, schema: Schema) -> Schema:
-        levels = {j: self._level_names(schema, j) for j in range(len(schema))}
+        return self.describe_beside(schema, np.full(len(schema), np.nan))
+
+    def describe_beside(self, schema: Schema, row: Array) -> Schema:
+        levels = {j: self._level_names(schema, j, row[j]) for j in range(len(schema))}
         return replace(schema, types=np.full(len(schema), FeatureType.CATEGORY, np.int8), levels=levels)
 
-    def _level_names(self, schema: Schema, j: int) -> tuple[str, ...]:
+    def _level_names(self, schema: Schema, j: int, value: float) -> tuple[str, ...]:
         if j in schema.levels:
             return tuple(schema.levels[j][int(code)] for code in self.points[j])
         if self.exact[j]:
             return tuple(number(value, 9) for value in self.points[j])
         if schema.types[j] == FeatureType.COUNT:
             return "absent", "present"
-        edges = [number(edge, 4) for edge in self.points[j]]
+        edges = [bound(edge, value) for edge in self.points[j]]
         return f"≤ {edges[0]}", *(f"{low} to {high}" for low, high in pairwise(edges)), f"> {edges[-1]}"
 
 
@@ -229,7 +242,9 @@ def fit_conversions(
         add(OneHot.fit(x.shape[0], schema))
     if input_form.widest and (x.shape[1] > input_form.widest or not isinstance(x, np.ndarray)):
         add(Narrow.fit(x, y, input_form.widest))
-    if input_form.form in ("numbers", "counts") and (gaps or standardised.any()):
+    if input_form.form in ("numbers", "counts") and (
+        (gaps and not input_form.keeps_gaps) or standardised.any()
+    ):
         add(Rescale.fit(x, standardised))
     if input_form.form == "binary" and (schema.types != FeatureType.BINARY).any():
         add(Binarise.fit(x, schema))

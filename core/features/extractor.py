@@ -13,7 +13,7 @@ from core.base.frozen import Array, Frozen, Matrix
 from core.base.settings import Setting
 from core.data.items import Images, Items, Message
 from core.data.tokenisers import LATEST, Tokeniser
-from core.features.conversions import Conversions, Narrow
+from core.features.conversions import Bin, Binarise, Conversions, Narrow, Rescale
 from core.features.group import Group, Schema, Span
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.shape import Shape
@@ -85,6 +85,24 @@ class Extractor(Frozen):
     def schema(self) -> Schema:
         """The features as the model gets them."""
         return reduce(lambda schema, conversion: conversion.describe(schema), self.conversions, self.measured)
+
+    def schema_beside(self, measured: Array) -> Schema:
+        """As `schema`, with the limits in its names written finely enough to be true of this table row."""
+        if not any(isinstance(step, Bin | Binarise) for step in self.conversions):
+            return self.schema
+        schema, row = self.measured, measured[None]
+        for conversion in self.conversions:
+            schema, row = conversion.describe_beside(schema, row[0]), conversion.apply(row)
+        return schema
+
+    @property
+    def fills_gaps(self) -> bool:
+        return any(isinstance(step, Rescale) for step in self.conversions)
+
+    @property
+    def standardises(self) -> bool:
+        rescales = (step for step in self.conversions if isinstance(step, Rescale))
+        return any(step.shift.any() or (step.scale != 1).any() for step in rescales)
 
     @cached_property
     def origins(self) -> Array:

@@ -27,6 +27,8 @@ class Schema(Frozen):
     """int8 FeatureType values."""
     levels: dict[int, tuple[str, ...]] = {}
     """For each CATEGORY feature, the names of its values 0, 1, 2…"""
+    indicators: dict[int, tuple[str, str]] = {}
+    """For each feature that is on for one value of a category column: that column and that value."""
 
     @classmethod
     def uniform(cls, names: tuple[str, ...], kind: FeatureType) -> "Schema":
@@ -34,6 +36,10 @@ class Schema(Frozen):
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def column(self, feature: int) -> str:
+        """The name under which a gap in this feature is known to the user."""
+        return self.indicators[feature][0] if feature in self.indicators else self.names[feature]
 
 
 class Span(NamedTuple):

@@ -3,12 +3,10 @@
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, replace
+from core.base.frozen import are_positions, replace
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Message, Table, Texts
 from core.features.text.bags import TfIdf
-from core.models.neighbours.knn import NearestNeighbours
-from core.models.trees.tree import Tree
 from core.training.classifier import Classifier
 from core.training.experiment import Experiment
 
@@ -17,10 +15,11 @@ def check(experiment: Experiment) -> None:
     """Raises ValueError, or whatever the model raises on its first prediction."""
     dataset, classifier = experiment.dataset, experiment.classifier
     _check_dataset(dataset)
-    _require(_positions(experiment.split.parts, len(dataset), 3), "the split does not fit the items")
+    _require(are_positions(experiment.split.parts, len(dataset), 3), "the split does not fit the items")
     experiment.recipe.completed(dataset.kind)
     _require(
         (classifier.classes, classifier.layout.kind) == (dataset.classes, dataset.kind)
+        and classifier.layout.columns == dataset.layout.columns
         and classifier.model.name == experiment.recipe.model
         and len(experiment.training_counts) == len(dataset.classes),
         "the model does not fit the data or the recipe",
@@ -35,33 +34,24 @@ def check(experiment: Experiment) -> None:
 
 
 def _check_lookups(classifier: Classifier) -> None:
-    """One trial reads all of most models, but only a few entries of these tables."""
-    model, classes = classifier.model, len(classifier.classes)
+    """One trial prediction reads only a few entries of these tables."""
     for group in classifier.extractor.groups:
         if isinstance(group, TfIdf):
             _require(group.idf.shape == (len(group.vocabulary),), "the IDF does not fit the vocabulary")
-    if isinstance(model, NearestNeighbours):
-        rows = model.x.shape[0]
-        _require(_positions(model.y, rows, classes) and len(model.order) == rows, "the neighbours are broken")
-    if isinstance(model, Tree):
-        nodes, inner = len(model.counts), np.flatnonzero(model.left >= 0)
-        whole = model.left.shape == model.threshold.shape == model.feature.shape == (nodes,)
-        _require(
-            whole
-            and (model.left[inner] > inner).all()  # or a walk down it would never end
-            and _positions(model.left[inner], len(inner), nodes - 1)
-            and _positions(model.feature[inner], len(inner), len(classifier.extractor.schema)),
-            "the tree is broken",
-        )
+    model, classes = classifier.model, len(classifier.classes)
+    sound = 0 <= model.positive < max(classes, 2) and model.is_sound(
+        len(classifier.extractor.schema), classes
+    )
+    _require(sound, "the model’s parts do not fit each other")
 
 
 def _check_dataset(dataset: Dataset) -> None:
     _check_items(dataset.items)
     rows = len(dataset.items)
-    _require(_positions(dataset.labels, rows, len(dataset.classes)), "the labels do not fit the items")
+    _require(are_positions(dataset.labels, rows, len(dataset.classes)), "the labels do not fit the items")
     waiting = dataset.unlabelled
     for places, count in ((dataset.known_places, rows), (waiting.places, len(waiting.items))):
-        _require(_positions(places, count, 2**62), "the places do not fit the items")
+        _require(are_positions(places, count, 2**62), "the places do not fit the items")
     if waiting:
         _check_items(waiting.items)
         alike = replace(dataset, items=waiting.items).layout == dataset.layout
@@ -77,7 +67,7 @@ def _check_items(items: Items) -> None:
     if isinstance(items, Table):
         for column in items.columns:
             known = column.values[~np.isnan(column.values)] if column.categories is not None else np.zeros(0)
-            coded = _positions(known.astype(np.intp), len(known), len(column.categories or ()))
+            coded = are_positions(known.astype(np.intp), len(known), len(column.categories or ()))
             _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
     elif isinstance(items, Texts):
         counted = isinstance(items.counts, sparse.csr_array) and items.cues.ndim == 2
@@ -99,15 +89,6 @@ def _blank(items: Items) -> Items:
         cues = np.zeros((1, items.cues.shape[1]), np.float32)
         return Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (Message(""),), items.mail)
     return Images.of(np.zeros((1, 16, 16), np.uint8))
-
-
-def _positions(values: Array, count: int, bound: int) -> bool:
-    """Whether these are `count` whole numbers from 0 up to, but not including, the bound."""
-    return (
-        values.shape == (count,)
-        and values.dtype.kind in "iu"
-        and bool(((values >= 0) & (values < bound)).all())
-    )
 
 
 def _require(condition: object, complaint: str) -> None:

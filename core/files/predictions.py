@@ -11,15 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from core.base.formatting import counted
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Matrix
 from core.base.progress import report
 from core.data.items import Table
 from core.files.atomic import replacing
 from core.files.spreadsheet import csv_text
-from core.models.model import Verdicts
+from core.models.scores import Verdicts
 from core.readers.results import Inputs
 from core.training.classifier import Classifier
-from core.training.explanation import Explanation
 
 REASONS = 3
 
@@ -28,14 +27,16 @@ REASONS = 3
 class Predictions:
     classifier: Classifier
     inputs: Inputs
+    measured: Matrix
     x: Matrix
     verdicts: Verdicts
 
     @classmethod
     def of(cls, classifier: Classifier, inputs: Inputs) -> "Predictions":
         report("Measuring features")
-        x = classifier.features(inputs.items)
-        return cls(classifier, inputs, x, classifier.predict_features(x))
+        measured = classifier.measure(inputs.items)
+        x = classifier.extractor.convert(measured)
+        return cls(classifier, inputs, measured, x, classifier.predict_features(x))
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -54,44 +55,17 @@ class Predictions:
 
     def reasons(self, row: int, most: int = REASONS) -> list[str]:
         """What adds most for the verdict against the runner-up."""
-        x, verdicts = self.x[row : row + 1], self.verdicts
-        terms = self.classifier.model.terms(x, self.classifier.extractor.schema)
-        explanation = Explanation(
-            self.classifier.classes, int(verdicts.labels[row]), verdicts.scores[row], None, terms
-        )
+        terms = self.classifier.terms(self.inputs.items, row, self.measured, self.x)
+        explanation = self.classifier.explained(self.verdicts, row, terms)
         margins = explanation.margins(explanation.label, explanation.runner_up)
         # Columns are few, and the terms of one column must be added before any is passed over.
         is_table = isinstance(self.inputs.items, Table)
         strongest = range(len(margins)) if is_table else np.argsort(-margins, kind="stable")[:most].tolist()
         adds: defaultdict[str, float] = defaultdict(float)
         for term in strongest:
-            adds[self._describe(explanation, term, row)] += float(margins[term])
+            adds[terms.reason(term)] += float(margins[term])
         ranked = sorted((pair for pair in adds.items() if pair[1] > 0), key=lambda pair: -pair[1])
         return [f"{name} ({add:+.3g})" for name, add in ranked[:most]]
-
-    def _describe(self, explanation: Explanation, term: int, row: int) -> str:
-        terms = explanation.terms
-        name, value, feature = terms.names[term], terms.values[term], int(terms.features[term])
-        if terms.factor == "vote":
-            return f"{name} at distance {float(value or 0):.3g}"
-        if terms.factor == "share":
-            return name
-        if isinstance(self.inputs.items, Table) and feature >= 0:
-            return self._cell(int(self.classifier.extractor.origins[feature]), row)
-        own, bar, given = name.partition(" | ")  # in a network, a term's name goes on to its parent
-        return f"{own} = {value}{bar}{given}" if isinstance(value, str) else name
-
-    def _cell(self, column: int, row: int) -> str:
-        """As it stands in the input, and not as standardised or one-hot."""
-        schema, value = self.classifier.extractor.measured, float(self._measured[row, column])
-        if np.isnan(value):
-            return f"{schema.names[column]} unknown"
-        levels = schema.levels.get(column)
-        return f"{schema.names[column]} = {f'{value:.7g}' if levels is None else levels[int(value)]}"
-
-    @cached_property
-    def _measured(self) -> Array:
-        return np.asarray(self.classifier.extractor.measure(self.inputs.items))
 
     def rows(self, reasons: int = REASONS) -> Iterator[Sequence[object]]:
         """The header first. A model without probabilities gives its scores."""

@@ -13,7 +13,6 @@ from core.features.extractor import GROUPS
 from core.files.svg import Line, plot
 from core.models import MODELS
 from core.training.experiment import Experiment
-from core.training.preparation import prepare
 from core.training.timeline import Timeline
 
 _STYLE = """
@@ -90,6 +89,8 @@ def _recipe(experiment: Experiment) -> Iterator[str]:
         ("Model", MODELS[recipe.model].title),
         ("Steps trained", f"{experiment.classifier.model.step:,}"),
     ]
+    if len(dataset.classes) == 2:
+        facts.append(("Positive class", dataset.classes[experiment.classifier.positive]))
     facts += [("Set by hand", "some of the model’s parameters")] if recipe.hand_set else []
     used = {
         "standardize": recipe.can_standardise(experiment.classifier.model.settings),
@@ -121,7 +122,7 @@ def _details(metrics: Metrics) -> Iterator[str]:
     if len(metrics.classes) == 2:
         outcomes = metrics.outcomes()
         row = (
-            metrics.classes[1],
+            metrics.classes[metrics.positive],
             *(f"{count:,}" for count in outcomes),
             percent(outcomes.false_positive_rate),
         )
@@ -145,7 +146,7 @@ def _training(experiment: Experiment) -> Iterator[str]:
     step = experiment.classifier.model.step
     if not step:
         return
-    setup = prepare(experiment.dataset, experiment.split, experiment.recipe)
+    setup = experiment.setup()
     timeline = Timeline.begin(setup).advanced(step)
     snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
     steps, (train, validation) = (
@@ -162,7 +163,7 @@ def _training(experiment: Experiment) -> Iterator[str]:
 def _curves(evaluation: Evaluation, part: str) -> Iterator[str]:
     classes = evaluation.classifier.classes
     if len(classes) == 2 and (curve := ranking(evaluation)).defined:
-        about = f"with “{classes[1]}” as positive"
+        about = f"with “{classes[evaluation.classifier.positive]}” as positive"
         lines = [Line(part, curve.false_positive_rate, curve.recall, "main"), _diagonal("chance")]
         yield _figure(
             plot(lines, "false-positive rate", "recall"), f"ROC, {about}: area {probability(curve.area, 4)}."

@@ -11,10 +11,6 @@ from core.features.extractor import Extractor
 from core.features.table import Columns
 from core.features.text.bags import Bag
 from core.features.text.cues import Cues
-from core.models.bayes.naive_bayes import NaiveBayes
-from core.models.linear.logistic import Logistic
-from core.models.model import Model
-from core.models.neighbours.knn import NearestNeighbours
 from core.training.experiment import Experiment
 
 _NO_ROWS = np.zeros(0, np.intp)
@@ -37,7 +33,7 @@ def without_items(experiment: Experiment) -> Experiment:
         empty,
         Split(np.zeros(0, np.int8)),
         replace(experiment.recipe, known_senders=()),
-        replace(classifier, model=_without_workings(classifier.model)),
+        replace(classifier, model=classifier.model.for_export()),
         experiment.note,
         trained_on=experiment.training_counts,
     )
@@ -61,28 +57,10 @@ def _emptied(items: Items, extractor: Extractor) -> Items:
     return items
 
 
-def _without_workings(model: Model) -> Model:
-    """What only further training needs can give single items away."""
-    if isinstance(model, NaiveBayes):
-        return replace(model, settled=tuple(likelihood.counts for likelihood in model.likelihoods))
-    if isinstance(model, Logistic):
-        return replace(model, search=None)
-    if isinstance(model, NearestNeighbours):
-        return replace(
-            model, x=model.x[: model.step], y=model.y[: model.step], order=model.order[: model.step]
-        )
-    return model
-
-
 def remains(experiment: Experiment) -> list[str]:
     """What an export of this experiment still tells of the data, the most revealing first."""
     data, classifier = experiment.dataset, experiment.classifier
-    found = []
-    if isinstance(classifier.model, NearestNeighbours):
-        found.append(
-            f"The features and class of {counted(classifier.model.step, 'training ' + data.noun)}: "
-            "k nearest neighbours needs its examples. Choose another model to keep them private."
-        )
+    found = classifier.model.reveals(data.noun)
     groups = classifier.extractor.groups
     if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
         found.append(

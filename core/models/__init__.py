@@ -1,9 +1,8 @@
-"""The models, one to a file."""
+"""The models. `model.py` is their interface, and a new one needs only a line in `_ALL`."""
 
-from functools import reduce
-from operator import or_
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from core.base.frozen import Tagged
 from core.models.baseline import Baseline
 from core.models.bayes.bayes_net import BayesNet
 from core.models.bayes.naive_bayes import NaiveBayes
@@ -29,4 +28,12 @@ MODELS = {model.name: model for model in _ALL}
 if TYPE_CHECKING:
     AnyModel: TypeAlias = Model
 else:
-    AnyModel = reduce(or_, _ALL)
+
+    class AnyModel(Tagged):
+        """A saved field that holds whichever of MODELS its tag names."""
+
+        @classmethod
+        def member(cls, fields: dict[str, Any]) -> type:
+            return MODELS[fields["model"]]
+
+    AnyModel.register(Model)

@@ -1,21 +1,36 @@
-"""Always answers with the most common training class."""
+"""The baseline: always answer with the most common training class."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
+from core.base.formatting import counted, number, percent
 from core.base.frozen import Array, Matrix, replace
 from core.base.settings import Settings
+from core.base.worksheet import Section
 from core.features.group import Schema
+from core.models.displays import Display, Written
 from core.models.examples import Examples
-from core.models.model import HandSet, Model, Plan, Terms, Verdicts, shares
-from core.models.step import Change, ClassName, Step, introduction
+from core.models.expression import Quantity
+from core.models.hand_set import HandSet
+from core.models.model import Context, Model, Plan
+from core.models.scores import ScoreKind, Verdicts, shares
+from core.models.step import ClassName, Step, Update, example_weight, introduction
+from core.models.terms import Terms, Tests
+
+
+def most_common(counts: Array) -> int:
+    """ŷ = argmax count(y). A tie goes to the first class."""
+    return int(counts.argmax())
 
 
 class Baseline(Model, tag="baseline"):
     name = "baseline"
     title = "Baseline"
     help = "Ignores the item and answers with the most common training class."
+    score_kind = ScoreKind.SHARE
+    ignores_items = True
+    why_no_samples = "knows only how common each class is, and nothing about the items"
 
     counts: Array
 
@@ -25,34 +40,63 @@ class Baseline(Model, tag="baseline"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        return cls(np.zeros(len(examples.classes)))
+        return cls(np.zeros(len(examples.classes)), **cls.common(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(len(examples), examples.noun, per_pass=len(examples), stride=100_000)
 
     def learn(self, examples: Examples, until: int) -> Self:
-        labels = examples.y[examples.order()[self.step : until]]
-        return replace(self, counts=self.counts + np.bincount(labels, minlength=len(self.counts)), step=until)
+        return replace(self, counts=examples.tallied(self.counts, self.step, until), step=until)
+
+    def upcoming(self, examples: Examples) -> Array:
+        return np.array([examples.at(self.step)])
+
+    def parameters(self) -> dict[str, Array]:
+        return {"counts": self.counts}
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        example = examples.at(self.step)
+        label, leader = examples.y[example], ClassName(examples.classes[most_common(after.counts)])
+        count = Quantity("count(y*)", self.counts[label])
+        return Step(
+            sentences=(introduction(examples, self.step), ("The most common class so far is ", leader, ".")),
+            updates=(
+                Update(
+                    "counts", label, count, count + example_weight(examples, example), after.counts[label]
+                ),
+            ),
+        )
 
     def predict(self, x: Matrix) -> Verdicts:
         scores = np.tile(shares(self.counts), (x.shape[0], 1))
-        return Verdicts(scores, np.full(x.shape[0], self.counts.argmax()), scores)
+        return self.verdicts(scores, np.full(x.shape[0], most_common(self.counts)))
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        prior, nothing = shares(self.counts), np.zeros((0, len(self.counts)))
-        note = "The baseline never looks at the item."
+        prior = shares(self.counts)
         return Terms(
-            "class shares", prior, (), nothing, np.zeros(0, int), (), "share", nothing, prior, notes=(note,)
+            style=Tests(),
+            base_name="class shares",
+            base=prior,
+            base_factors=prior,
+            names=(),
+            values=(),
+            scores=np.zeros((0, len(prior))),
+            features=np.zeros(0, int),
+            notes=("The baseline never looks at the item.",),
         )
 
-    def narrate(self, examples: Examples, after: Self) -> Step:
-        label = examples.y[examples.at(self.step)]
-        name = examples.classes[label]
-        return Step(
-            (
-                introduction(examples, self.step),
-                ("The most common class so far is ", ClassName(examples.classes[after.counts.argmax()]), "."),
-            ),
-            "count(y*) ← count(y*) + 1",
-            changes=(Change(name, self.counts[label], after.counts[label]),),
-        )
+    def summary(self, schema: Schema, classes: int) -> str:
+        return f"{counted(classes - 1, 'free parameter')}: the share of each class."
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        def table() -> Written:
+            classes = context.examples.classes
+            figures = zip(classes, self.counts.tolist(), shares(self.counts).tolist(), strict=True)
+            rows = [(name, number(count, 6), percent(share)) for name, count, share in figures]
+            note = f"Whatever the item, the most common class is “{classes[most_common(self.counts)]}”."
+            return Written(
+                "Class shares", [Section("Class shares", ("class", "count", "share"), rows, (), [note])]
+            )
+
+        tip = "How often each class has been seen, which is all that the baseline knows."
+        return [Display("Class shares", tip, Written, table)]

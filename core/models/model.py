@@ -1,8 +1,9 @@
-"""What every model provides. A new model is one file, and one line in `core/models/__init__.py`."""
+"""What every model provides. A model answers for itself: no other code asks which one it holds."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import msgspec
 import numpy as np
@@ -10,27 +11,20 @@ import numpy as np
 from core.base.frozen import Array, Frozen, Matrix
 from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
+from core.base.worksheet import Section
 from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
+from core.models.displays import Curve, Display, Geometry
 from core.models.examples import Examples
+from core.models.explanation import Explanation
+from core.models.hand_set import HandSet, Slots
+from core.models.scores import ScoreKind, Verdicts
 from core.models.step import Step
+from core.models.terms import Terms
+from core.models.working import decision, sum_of_terms
 
-BIAS = "(bias)"
-
-
-class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Parameters set by hand. Names that the data lacks are passed over."""
-
-    prior: dict[str, float] = {}
-    """By class."""
-    tables: dict[str, dict[str, dict[str, float]]] = {}
-    """By feature, value and class. They stand in for what Naive Bayes would count."""
-    weights: dict[str, dict[str, float]] = {}
-    """By class and feature, or BIAS; with two classes, under the second. Training starts from them."""
-
-    def __bool__(self) -> bool:
-        return bool(self.prior or self.tables or self.weights)
+DISCRIMINATIVE = "is discriminative: it learns which class an item has, not what a class’s items look like"
 
 
 class DataTraits(NamedTuple):
@@ -39,9 +33,10 @@ class DataTraits(NamedTuple):
     kind: Kind
     features: tuple[str, ...]
     rows: int
-    """In the training part."""
+    """This is the size of the training part."""
     generated: bool
     textbook: bool
+    homework: bool
     chosen: Settings
 
 
@@ -51,58 +46,72 @@ class Plan:
 
     steps: int
     unit: str
-    """What one step is."""
+    """It says what one step is."""
     per_pass: int = 0
-    """Steps in one pass over the examples; 0 if the model does not work in passes."""
+    """The steps in one pass over the examples, or 0 if the model does not work in passes."""
     stride: int = 0
-    """How many steps replay in a few milliseconds; 0 if the model goes back by itself, through `rewound`."""
+    """How many steps replay in a few milliseconds, or 0 if the model goes back by itself, with `rewound`."""
     open_ended: bool = False
     """`steps` is only a bound, and the run usually finishes well before."""
     scoring_cost: float = 1
-    """Relative to a linear model's."""
+    """It is relative to a linear model's."""
 
 
-class Verdicts(Frozen):
-    scores: Array
-    """Items × classes."""
-    labels: Array
-    probabilities: Array | None
+Candidate = tuple[str, dict[str, Value]]
+"""Feature groups, separated by commas, and settings."""
 
 
-class Terms(Frozen):
-    """One item's arithmetic: base + the terms' scores = the item's scores."""
+class Shortlist(NamedTuple):
+    """The recipes at which Compare tries a model. Of two that validate alike, the earlier wins."""
 
-    base_name: str
-    """Empty if the model has no such term."""
-    base: Array
-    names: tuple[str, ...]
-    scores: Array
-    """Terms × classes."""
-    features: Array
-    """Each term's feature, or −1."""
-    values: tuple[float | str | None, ...]
-    factor: Literal["weight", "probability", "share", "vote"]
-    """What `factors` hold, which also tells what the scores are: activations, log joints or class shares."""
-    factors: Array
-    """Terms × classes; NaN where a term has none."""
-    base_factors: Array
-    examples: Array | None = None
-    """Each term's training example, where terms are neighbours."""
-    notes: tuple[str, ...] = ()
+    candidates: Sequence[Candidate] = ()
+    """With none, the model is tried at its defaults."""
+    rank: int = 99
+    """Models that usually do better on this kind of data have a lower rank, and are tried first."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a model needs to know of its experiment in order to show itself."""
+
+    examples: Examples
+    """An exported model has none, but still has their classes and schema."""
+    standardised: bool
+    untrained: Callable[[], "Model"]
+    """It gives the model at step 0."""
 
 
 class Model(Frozen, tag_field="model", kw_only=True):
-    """Immutable: learning returns the next model. A subclass is tagged with its name."""
+    """Immutable: learning returns the next model. A subclass is tagged with its name.
+
+    The abstract methods are all that a model needs. Every default is true of any model, or shows nothing.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
     help: ClassVar[str]
+    score_kind: ClassVar[ScoreKind]
     declared: ClassVar[tuple[Setting, ...]] = ()
+    retunable: ClassVar[tuple[str, ...]] = ()
+    """These settings can be changed without training again, by `retuned`."""
+    notations: ClassVar[dict[str, str]] = {}
+    """If its working can be written in several ways, these are their titles, each with a tip."""
+    settable: ClassVar[bool] = False
+    """Its parameters can be typed in, as `slots` lays them out."""
+    ignores_items: ClassVar[bool] = False
+    number_note: ClassVar[str] = ""
+    """It tells a student how the model reads a column of numbers, if that could surprise."""
+    why_no_samples: ClassVar[str] = "cannot draw items"
+    """It completes “This model …”, unless the model overrides `sample`."""
 
     settings: dict[str, Value] = {}
+    positive: int = 1
+    """With two classes, this one is +1."""
     step: int = 0
     finished: bool = False
     """No further step would change anything."""
+
+    # Before training.
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
@@ -114,14 +123,46 @@ class Model(Frozen, tag_field="model", kw_only=True):
         return {}
 
     @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        return Shortlist()
+
+    @classmethod
+    def offered(cls, settings: Settings, real_numbers: bool) -> tuple[Setting, ...]:
+        """The declared settings that are worth showing, given whether any feature may be a real number."""
+        return cls.declared
+
+    @classmethod
+    def order_matters(cls, settings: Settings) -> bool:
+        """Whether shuffling the examples changes the trained model."""
+        return False
+
+    @classmethod
     @abstractmethod
     def formula(cls, settings: Settings, classes: int) -> str:
-        """How it predicts, in the notation of `Step.rule`."""
+        """How it predicts, in the notation of `core.models.expression`."""
+
+    @classmethod
+    def slots(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Slots:
+        """What can be set by hand, filled in with what has been."""
+        return Slots()
+
+    @classmethod
+    def usable(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> tuple[HandSet, str]:
+        """The values set by hand that still fit the data, and a warning if some do not."""
+        return hand_set, ""
+
+    # Training.
 
     @classmethod
     @abstractmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        """The model at step 0."""
+        """The model at step 0. It is given `common(examples, settings)` as keywords."""
+
+    @classmethod
+    def common(cls, examples: Examples, settings: Settings) -> dict[str, Any]:
+        """The fields that every model starts with."""
+        own = {setting.name: settings.get(setting.name, setting.default) for setting in cls.declared}
+        return {"settings": own, "positive": examples.positive}
 
     @abstractmethod
     def plan(self, examples: Examples) -> Plan: ...
@@ -131,23 +172,20 @@ class Model(Frozen, tag_field="model", kw_only=True):
         """The model at a later step, or where it finishes. Stopping on the way must change no bit."""
 
     def rewound(self, step: int) -> Self:
-        """The model at an earlier step. Only for plans with no stride."""
+        """The model at an earlier step. It is called only for plans with no stride."""
         return msgspec.structs.replace(self, step=step)
 
     @abstractmethod
-    def predict(self, x: Matrix) -> Verdicts: ...
+    def parameters(self) -> dict[str, Array]:
+        """Everything learnt that bears on a prediction, under the names that a step's updates use."""
 
     @abstractmethod
-    def terms(self, x: Matrix, schema: Schema) -> Terms:
-        """For a matrix of one row."""
-
-    @abstractmethod
-    def narrate(self, examples: Examples, after: Self) -> Step:
+    def describe_step(self, examples: Examples, after: Self) -> Step:
         """The step from this model to the next."""
 
     def upcoming(self, examples: Examples) -> Array:
-        """The examples that the next step looks at; none if it looks at all of them."""
-        return np.array([examples.at(self.step)])
+        """The examples that the next step looks at, or none if it looks at all of them."""
+        return np.zeros(0, int)
 
     def errs_next(self, examples: Examples) -> bool:
         looked_at = self.upcoming(examples)
@@ -165,62 +203,81 @@ class Model(Frozen, tag_field="model", kw_only=True):
             model = model.learn(examples, model.step + 1)
         return model.step
 
-    def reward(self) -> float | None:
-        """The average so far, for a model that learns from reward."""
+    def mistakes_by_pass(self) -> tuple[int, ...] | None:
+        """A model that learns from its mistakes counts them in each pass that it has begun."""
         return None
+
+    def curves(self) -> dict[Curve, float]:
+        """The present values of its own curves, besides accuracy and log-likelihood."""
+        return {}
 
     def outcome(self, examples: Examples) -> str:
         """At the end of training: whether it converged, or why not."""
         return ""
 
+    def retuned(self, name: str, value: Value) -> Self:
+        """What training would have given under another value of a `retunable` setting."""
+        return msgspec.structs.replace(self, settings={**self.settings, name: value})
+
+    def retuned_accuracies(
+        self, name: str, values: Sequence[Value], samples: Sequence[tuple[Matrix, Array]]
+    ) -> dict[Value, list[float]]:
+        """The accuracy on each sample, for those values that can be scored faster together than in turn."""
+        return {}
+
+    # Predicting.
+
+    @abstractmethod
+    def predict(self, x: Matrix) -> Verdicts:
+        """It computes the scores, and hands them to `verdicts`."""
+
+    def verdicts(self, scores: Array, labels: Array | None = None) -> Verdicts:
+        return Verdicts.of(self.score_kind, scores, self.positive, labels)
+
+    @abstractmethod
+    def terms(self, x: Matrix, schema: Schema) -> Terms:
+        """The arithmetic for a matrix of one row."""
+
+    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
+        """That row's prediction, written out in full."""
+        return [sum_of_terms(explanation), decision(explanation)]
+
+    # Showing itself.
+
+    @abstractmethod
+    def summary(self, schema: Schema, classes: int) -> str:
+        """A sentence on its size."""
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        """Its views on the Model page. Listing them must be quick."""
+        return []
+
+    def geometry(self, examples: Examples) -> Geometry:
+        return Geometry()
+
+    def companion(self) -> Self | None:
+        """A second model whose borders are drawn faintly, such as the weights behind an average."""
+        return None
+
+    def sample(
+        self, features: int, label: int | None, count: int, random: np.random.Generator
+    ) -> tuple[Array, Array] | None:
+        """A generative model draws labels, unless one is given, and items. An unused feature is NaN."""
+        return None
+
+    # In a file.
+
+    def for_export(self) -> Self:
+        """Without whatever only further training needs, which can give single items away."""
+        return self
+
+    def reveals(self, noun: str) -> list[str]:
+        """What an export tells of single training items, beyond the fitted numbers."""
+        return []
+
+    def is_sound(self, features: int, classes: int) -> bool:
+        """For a model from a file: whether those parts hold together that one trial prediction may miss."""
+        return True
+
     def number(self, setting: str) -> float:
         return float(self.settings[setting])
-
-
-def own_settings(model: type[Model], settings: Settings) -> dict[str, Value]:
-    return {setting.name: settings.get(setting.name, setting.default) for setting in model.declared}
-
-
-def softmax(scores: Array) -> Array:
-    """Exactly 0 or 1 only where a score of −∞ makes it so, and uniform if every class is impossible."""
-    if scores.min(initial=0) > -np.inf:
-        return finite_softmax(scores)
-    possible, best = scores > -np.inf, scores.max(axis=1, keepdims=True)
-    hopeless = best == -np.inf
-    odds = np.exp(np.maximum(scores - np.where(hopeless, 0, best), _LEAST_LOG)) * (possible | hopeless)
-    most = np.where(possible.sum(axis=1, keepdims=True) > 1, _ALMOST_ONE, 1)
-    return np.asarray(np.minimum(odds / odds.sum(axis=1, keepdims=True), most))
-
-
-def finite_softmax(scores: Array) -> Array:
-    odds = scores.T.copy()  # numpy reduces along a short last axis slowly
-    odds -= np.maximum.reduce(odds)
-    np.exp(np.maximum(odds, _LEAST_LOG, out=odds), out=odds)
-    odds /= np.add.reduce(odds)
-    return (np.minimum(odds, _ALMOST_ONE, out=odds) if len(odds) > 1 else odds).T
-
-
-_LEAST_LOG, _ALMOST_ONE = np.array(-700.0), np.array(np.nextafter(1.0, 0.0))
-
-
-def posterior(log_joint: Array) -> Verdicts:
-    """Bayes' rule. Joints that differ only by rounding are tied, and a tie goes to the first class."""
-    probabilities = softmax(log_joint)
-    by_class = probabilities.T
-    best = by_class >= np.maximum.reduce(by_class) * (1 - 1e-10)
-    return Verdicts(log_joint, best.argmax(axis=0), probabilities)
-
-
-def shares(counts: Array, k: float = 0) -> Array:
-    """Laplace's (count + k) / (N + k·|X|) along the last axis; uniform where that is 0/0."""
-    smoothed = counts + float(k)
-    total = smoothed.sum(axis=-1, keepdims=True)
-    if total.all():
-        return np.asarray(smoothed / total)
-    uniform = np.full(smoothed.shape, 1 / max(smoothed.shape[-1], 1))
-    return np.asarray(np.divide(smoothed, total, out=uniform, where=total > 0))
-
-
-def log(probabilities: Array) -> Array:
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(probabilities))

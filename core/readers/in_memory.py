@@ -37,7 +37,7 @@ def dataset_from(values: Any, labels: Any, unlabelled: bool = False) -> Dataset:
         items: Items = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in fields))
     else:
         items = source
-    names = _class_names(labels)
+    names = class_names(labels)
     if "" in names and not (unlabelled and any(names)):
         remedy = "" if unlabelled else " To keep such items apart, give unlabelled=True."
         raise InputError(f"Item {names.index('') + 1:,} has no label.{remedy}")
@@ -175,7 +175,7 @@ def _flags_as_numbers(values: Sequence[Any]) -> Sequence[Any]:
     return [int(value) if isinstance(value, bool | np.bool_) else value for value in values]
 
 
-def _class_names(labels: Any) -> list[str]:
+def class_names(labels: Any) -> list[str]:
     if (columns := frame_columns(labels)) is not None:
         labels = zip(*columns.values(), strict=True)
     values = listed_values(labels)

@@ -6,62 +6,16 @@ from dataclasses import dataclass
 
 from core.base.errors import InputError
 from core.base.frozen import replace
-from core.base.settings import Value
 from core.data.items import Kind
 from core.evaluation.metrics import wilson
 from core.features.extractor import GROUPS
 from core.models import MODELS
-from core.models.model import HandSet
+from core.models.hand_set import HandSet
 from core.selection.trials import accuracy, affordable, require_validation, stage
 from core.training.classifier import Classifier
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
-
-Candidate = tuple[str, dict[str, Value]]
-"""Feature groups, separated by commas, and settings."""
-
-
-def _each(features: str, setting: str, *values: Value, **fixed: Value) -> list[Candidate]:
-    return [(features, {setting: value, **fixed}) for value in values]
-
-
-# Where validation cannot tell two apart the earlier wins, so what usually does better stands first.
-_CANDIDATES: dict[Kind, dict[str, list[Candidate]]] = {
-    "table": {
-        "logistic": [
-            ("columns", {}),
-            ("columns", {"penalty": 3.0}),
-            *_each("columns,products", "penalty", 3.0, 0.3),
-        ],
-        "naive-bayes": [("columns", {}), ("columns", {"k": 0.1})],
-        "perceptron": [("columns", {"averaged": True})],
-        "bayes-net": [("columns", {})],
-        "knn": _each("columns", "neighbours", 5, 15, 1),
-        "tree": _each("columns", "depth", 8, 4, 20),
-    },
-    "image": {
-        "logistic": [("strokes", {}), ("pixels", {})],
-        "knn": [("strokes", {}), ("pixels", {"neighbours": 1})],
-        "perceptron": [("strokes", {"averaged": True})],
-        "naive-bayes": [("strokes", {}), ("on-off", {})],
-    },
-    "text": {
-        "logistic": [
-            ("tf-idf", {"penalty": 0.3}),
-            ("tf-idf", {}),
-            ("tf-idf", {"unit-length": True}),
-        ],
-        "naive-bayes": [
-            *_each("counts", "k", 1.0, 0.1),
-            ("presence", {"k": 0.5, "likelihood": "multinomial"}),
-            ("counts,letters", {"k": 0.5}),
-            ("presence,letters", {"k": 0.1, "likelihood": "bernoulli"}),
-        ],
-        "perceptron": [("tf-idf", {"averaged": True})],
-        "knn": _each("tf-idf", "neighbours", 5, 15),
-    },
-}
 
 
 @dataclass(frozen=True)
@@ -72,7 +26,11 @@ class Row:
     validation: float
     interval: tuple[float, float]
     seconds: float
-    """To train, once the features are measured."""
+    """This is the time to train, once the features are measured."""
+
+    @property
+    def is_baseline(self) -> bool:
+        return MODELS[self.recipe.model].ignores_items
 
 
 @dataclass(frozen=True)
@@ -85,9 +43,8 @@ def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuita
     """One result for each model, the baseline included. The setup's own recipe is among those tried."""
     require_validation(setup)
     kind = setup.dataset.kind
-    plan = {
-        name: candidates(setup.recipe, kind, name, same_features) for name in (*_CANDIDATES[kind], *MODELS)
-    }
+    in_order = sorted(MODELS, key=lambda name: MODELS[name].shortlist(kind).rank)
+    plan = {name: candidates(setup.recipe, kind, name, same_features) for name in in_order}
     measured = {setup.recipe.features: setup}
     for done, (name, recipes) in enumerate(plan.items()):
         with stage(f"Trying {MODELS[name].title}", done, len(plan)):
@@ -98,7 +55,7 @@ def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuita
 def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
     """Best first. A model that only ties with the baseline stands below it."""
     rows = (result for result in results if isinstance(result, Row))
-    return sorted(rows, key=lambda row: (-row.validation, row.recipe.model != "baseline"))
+    return sorted(rows, key=lambda row: (-row.validation, not row.is_baseline))
 
 
 def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = False) -> list[Recipe]:
@@ -109,7 +66,7 @@ def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = Fa
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
     recipes = [present] if present.model == model else []
-    for groups, chosen in _CANDIDATES[kind].get(model, [(",".join(usual), {})]):
+    for groups, chosen in MODELS[model].shortlist(kind).candidates or [(",".join(usual), {})]:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
         if recipe not in recipes:

@@ -15,8 +15,6 @@ from core.data.items import Table
 from core.evaluation.metrics import ratio
 from core.features.extractor import GROUPS, STANDARDIZE
 from core.models import MODELS
-from core.models.bayes.naive_bayes import NaiveBayes
-from core.selection import smoothing
 from core.selection.trials import accuracy, affordable, folds, on_rows, require_validation, scored, stage
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
@@ -69,7 +67,9 @@ def sweep(
         with stage("Fitting each fold’s features", 0, 1):
             setups = [on_rows(setup, *fold) for fold in folds(setup, fold_count)]
     require_validation(setups[0])
-    runs = [(_smoothings if name == "k" else _refits)(each, name, tried) for each in setups]
+    runs = [
+        (_retunings if name in setup.model_class.retunable else _refits)(each, name, tried) for each in setups
+    ]
     for trials in zip(*runs, strict=True):
         if all(trials):
             yield pooled([trial for trial in trials if trial])
@@ -100,22 +100,17 @@ def _refits(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial |
         yield trial
 
 
-def _smoothings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial | None]:
+def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial | None]:
+    """For a setting that the model can change after training once."""
     model, samples = fit(setup), (setup.train, setup.validation)
-    if not isinstance(model, NaiveBayes):
-        yield from _refits(setup, name, tried)
-        return
-    ks = [float(value) for value in tried]
-    plain = [] if setup.recipe.hand_set or setup.settings["cutoff"] else [k for k in ks if k > 0]
-    found = (
-        dict(zip(plain, smoothing.accuracies(model, plain, samples).tolist(), strict=True)) if plain else {}
-    )
-    for done, k in enumerate(ks):
-        if k not in found:
-            with stage(f"Trying k = {k}", done, len(ks)):
-                classifier = setup.classifier(model.smoothed(k))
-                found[k] = [accuracy(classifier, sample) for sample in samples]
-        yield Trial(k, found[k][0], found[k][1], len(setup.validation))
+    pairs = [(sample.x, sample.y) for sample in samples]
+    found = {} if setup.settings["cutoff"] else model.retuned_accuracies(name, tried, pairs)
+    for done, value in enumerate(tried):
+        if value not in found:
+            with stage(f"Trying {name} = {value}", done, len(tried)):
+                classifier = setup.classifier(model.retuned(name, value))
+                found[value] = [accuracy(classifier, sample) for sample in samples]
+        yield Trial(value, found[value][0], found[value][1], len(setup.validation))
 
 
 def pooled(trials: Sequence[Trial]) -> Trial:

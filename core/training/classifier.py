@@ -4,21 +4,15 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import number
-from core.base.frozen import Array, Frozen, Matrix, replace
+from core.base.frozen import Frozen, Matrix, replace
 from core.data.dataset import Layout
-from core.data.items import Images, Items, Texts
+from core.data.items import Images, Items, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
-from core.models.model import Verdicts, log
-from core.training.explanation import Explanation, difference, impossibilities
-
-
-def margin(verdicts: Verdicts) -> Array:
-    """With two classes, the second's log-odds, or its activation if there are no probabilities."""
-    scores = verdicts.scores
-    if verdicts.probabilities is scores:  # the scores are class shares, not logarithms
-        scores = log(scores)
-    return difference(scores[:, 1], scores[:, 0])
+from core.models.explanation import Explanation, impossibilities
+from core.models.scores import Verdicts, sides
+from core.models.terms import Terms
+from core.training.claims import in_own_values
 
 
 class Classifier(Frozen):
@@ -28,24 +22,42 @@ class Classifier(Frozen):
     model: AnyModel
     cutoff: float = 0.0
 
+    @property
+    def positive(self) -> int:
+        """With two classes, this one is +1. The threshold and the curves are about it."""
+        return self.model.positive
+
+    @property
+    def threshold(self) -> float:
+        """The cutoff in force, since one applies only between two classes."""
+        return self.cutoff if len(self.classes) == 2 else 0.0
+
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""
-        verdicts = self.model.predict(x)
-        if self.cutoff and len(self.classes) == 2:
-            return replace(verdicts, labels=(margin(verdicts) > self.cutoff).astype(np.intp))
-        return verdicts
+        return self.decided(self.model.predict(x))
 
-    def features(self, items: Items) -> Matrix:
+    def decided(self, verdicts: Verdicts) -> Verdicts:
+        """The model's own verdicts, under the threshold."""
+        if not self.threshold:
+            return verdicts
+        return replace(verdicts, labels=sides(verdicts.lead(self.positive) > self.threshold, self.positive))
+
+    def measure(self, items: Items) -> Matrix:
         if items.kind != self.layout.kind:
             raise InputError(f"This model reads {self.layout.kind} data, but the input is {items.kind} data.")
-        return self.extractor.transform(items)
+        return self.extractor.measure(items)
+
+    def features(self, items: Items) -> Matrix:
+        return self.extractor.convert(self.measure(items))
 
     def predict(self, items: Items) -> Verdicts:
         return self.predict_features(self.features(items))
 
     def explain(self, items: Items, row: int = 0) -> Explanation:
         item = items if len(items) == 1 else items.take(np.array([row]))
-        explanation = self.explain_features(self.features(item))
+        measured = self.measure(item)
+        x = self.extractor.convert(measured)
+        explanation = self.explained(self.predict_features(x), 0, self.terms(item, 0, measured, x))
         features = explanation.terms.features
         if isinstance(item, Images):
             return replace(explanation, pixel_shares=self.extractor.pixel_shares(item, features))
@@ -58,14 +70,31 @@ class Classifier(Frozen):
         return explanation
 
     def explain_features(self, x: Matrix) -> Explanation:
-        """For one row of features, without the terms' places in the item."""
-        verdicts, terms = self.predict_features(x), self.model.terms(x, self.extractor.schema)
-        notes = [*impossibilities(self.classes, verdicts.scores[0], terms), *terms.notes]
-        if self.cutoff and len(self.classes) == 2:
+        """For one row of features that belongs to no item, such as a point on a plane."""
+        return self.explained(self.predict_features(x), 0, self.model.terms(x, self.extractor.schema))
+
+    def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:
+        """For one of some items, from the features of them all, before and after conversion."""
+        if not isinstance(items, Table):
+            return self.model.terms(x[row : row + 1], self.extractor.schema)
+        terms = self.model.terms(x[row : row + 1], self.extractor.schema_beside(measured[row]))
+        return in_own_values(terms, self.extractor, items, row, measured[row])
+
+    def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
+        notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]
+        if self.threshold:
+            name = self.classes[self.positive]
             notes.append(
-                f"The decision threshold asks “{self.classes[1]}” to lead by more than {number(self.cutoff)}."
+                f"The decision threshold asks “{name}” to lead by more than {number(self.threshold)}."
             )
-        probabilities = None if verdicts.probabilities is None else verdicts.probabilities[0]
         return Explanation(
-            self.classes, int(verdicts.labels[0]), verdicts.scores[0], probabilities, terms, tuple(notes)
+            classes=self.classes,
+            label=int(verdicts.labels[row]),
+            scores=verdicts.scores[row],
+            probabilities=None if verdicts.probabilities is None else verdicts.probabilities[row],
+            kind=verdicts.kind,
+            terms=terms,
+            positive=self.positive,
+            cutoff=self.threshold,
+            notes=tuple(notes),
         )

@@ -5,32 +5,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.base.frozen import Array
+from core.models.displays import Curve
 from core.training.timeline import Snapshot, Timeline
 
-ACCURACY = "Accuracy"
-LOG_LIKELIHOOD = "Log-likelihood"
-MISTAKES = "Mistakes per pass"
-REWARD = "Average reward"
+ACCURACY = Curve("Accuracy", "accuracy", is_share=True)
+LOG_LIKELIHOOD = Curve("Log-likelihood", "log-likelihood", is_share=False)
+MISTAKES = Curve("Mistakes per pass", "mistakes", is_share=False)
+
 Series = tuple[Array, Array]
 """Steps, and the values at them."""
 
 
-def measures(timeline: Timeline) -> list[str]:
+def measures(timeline: Timeline) -> list[Curve]:
     """Those that this model has."""
     last = timeline.snapshots[-1]
     has = {
         ACCURACY: True,
         LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
-        MISTAKES: hasattr(timeline.latest, "mistakes"),
-        REWARD: last.reward is not None,
+        MISTAKES: timeline.latest.mistakes_by_pass() is not None,
     }
-    return [measure for measure in has if has[measure]]
+    return [*(measure for measure in has if has[measure]), *last.own]
 
 
-def of_snapshots(snapshots: Sequence[Snapshot], measure: str) -> dict[str, Series]:
+def of_snapshots(snapshots: Sequence[Snapshot], measure: Curve) -> dict[str, Series]:
     steps = np.array([taken.step for taken in snapshots], float)
-    if measure == REWARD:
-        curves = {"reward": np.array([taken.reward for taken in snapshots], float)}
+    if measure not in (ACCURACY, LOG_LIKELIHOOD):
+        curves = {measure.label: np.array([taken.own.get(measure, np.nan) for taken in snapshots])}
     else:
         pairs = [taken.accuracy if measure == ACCURACY else taken.log_likelihood for taken in snapshots]
         curves = dict(zip(("train", "validation"), np.array(pairs, float).T, strict=True))
@@ -42,11 +42,11 @@ def of_snapshots(snapshots: Sequence[Snapshot], measure: str) -> dict[str, Serie
     }
 
 
-def series(timeline: Timeline, measure: str) -> dict[str, Series]:
+def series(timeline: Timeline, measure: Curve) -> dict[str, Series]:
     if measure != MISTAKES:
         return of_snapshots(timeline.snapshots, measure)
     # A pass's count stands as a level across the pass; the last may be unfinished.
-    counts = np.array(getattr(timeline.latest, "mistakes", ()), float)
+    counts = np.array(timeline.latest.mistakes_by_pass() or (), float)
     edges = np.minimum(np.arange(len(counts) + 1) * timeline.plan.per_pass, timeline.latest.step)
     return (
         {"mistakes": (np.repeat(edges, 2)[1:-1].astype(float), np.repeat(counts, 2))} if len(counts) else {}

@@ -46,6 +46,8 @@ class Experiment(Frozen):
     """The user's recipe, if it had no model when this was saved. The baseline then stands in for it."""
     new_row: dict[int, str] = {}
     """The cells typed so far, by column, of a new item that has no class yet."""
+    format_1_rules: bool = False
+    """It was trained by the release that wrote format 1, whose rules its replay must follow."""
 
     @property
     def exported(self) -> bool:
@@ -64,9 +66,12 @@ class Experiment(Frozen):
 
     @classmethod
     def of(cls, setup: Setup, model: Model) -> "Experiment":
-        return cls(
-            setup.dataset, setup.split, setup.recipe.with_settings(setup.settings), setup.classifier(model)
-        )
+        recipe, classifier = setup.recipe.with_settings(setup.settings), setup.classifier(model)
+        return cls(setup.dataset, setup.split, recipe, classifier, format_1_rules=setup.format_1_rules)
+
+    def setup(self) -> Setup:
+        """The setup from which training arrives at this experiment's model."""
+        return prepare(self.dataset, self.split, self.recipe, format_1_rules=self.format_1_rules)
 
 
 def built_in(recipe: Recipe) -> Dataset:
@@ -79,6 +84,7 @@ def built_in(recipe: Recipe) -> Dataset:
 
 def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
     recipe = recipe.completed(dataset.kind)
+    recipe.check_positive(dataset.classes)
     return prepare(dataset, split(dataset, recipe.split, recipe.seed), recipe)
 
 

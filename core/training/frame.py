@@ -20,7 +20,7 @@ class Frame:
     previous: Model | None = None
     last_step: Step | None = None
     rows: Array | None = None
-    """The dataset's rows that this step looked at."""
+    """These are the dataset's rows that this step looked at."""
 
     @property
     def model(self) -> Model:
@@ -39,7 +39,9 @@ def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame
     replayed = timeline.plan.stride > 1 and step < timeline.latest.step
     model = previous.learn(setup.examples, step) if replayed else timeline.model_at(step)
     rows = setup.example_rows[previous.upcoming(setup.examples)]
-    return Frame(setup, setup.classifier(model), previous, previous.narrate(setup.examples, model), rows)
+    described = previous.describe_step(setup.examples, model)
+    _ = described.brief  # it is worked out here, so that the window need not wait for it
+    return Frame(setup, setup.classifier(model), previous, described, rows)
 
 
 def diagnosis(timeline: Timeline) -> str:

@@ -1,6 +1,6 @@
 """Everything that training needs, made from a dataset and a recipe. The test part is never touched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,10 +14,11 @@ from core.data.items import Items
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
-from core.features.group import FeatureType
+from core.features.group import FeatureType, Schema
 from core.models import MODELS
 from core.models.examples import Examples
-from core.models.model import BIAS, HandSet, Model
+from core.models.hand_set import BIAS, HandSet
+from core.models.model import Context, Model
 from core.training.classifier import Classifier
 from core.training.recipe import Recipe
 
@@ -45,7 +46,7 @@ class Measurements:
     """The slow half of a setup, which outlives a change of model."""
 
     items: tuple[Items, Items]
-    """Train and validation."""
+    """They are those of the training part and of the validation part."""
     key: object
     extractor: Extractor
     matrices: tuple[Matrix, Matrix]
@@ -57,28 +58,35 @@ class Setup:
     split: Split
     recipe: Recipe
     settings: dict[str, Value]
-    """Every setting's value."""
+    """Every setting is here, with its value."""
     measurements: Measurements
     extractor: Extractor
     train: Sample
     validation: Sample
     examples: Examples
-    """The training part, with each taught item repeated by its weight."""
-    example_rows: Array
-    """Each example's row in the dataset."""
+    format_1_rules: bool = False
+    """This is the replay of a format 1 file, which repeats its taught items and fills every gap."""
+
+    @property
+    def example_rows(self) -> Array:
+        """Each example's row in the dataset."""
+        return self.train.rows if self.examples.rows is None else self.examples.rows
+
+    @property
+    def model_class(self) -> type[Model]:
+        return MODELS[self.recipe.model]
 
     def untrained(self) -> Model:
-        return MODELS[self.recipe.model].start(self.examples, self.settings, self.by_hand[0])
+        return self.model_class.start(self.examples, self.settings, self.by_hand[0])
 
     @cached_property
     def by_hand(self) -> tuple[HandSet, str]:
         """The parameters set by hand that are in force, and a warning if some are not."""
-        hand_set = self.recipe.hand_set
-        if self.recipe.model != "naive-bayes" or not (hand_set.prior or hand_set.tables):
-            return hand_set, ""
-        from core.views.parameters.by_hand import fitting
+        return self.model_class.usable(self.examples, self.settings, self.recipe.hand_set)
 
-        return fitting(self)
+    @property
+    def context(self) -> Context:
+        return Context(self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:
         return Classifier(
@@ -91,7 +99,9 @@ class Setup:
         return int(np.bincount(self.train.y, minlength=1).argmax())
 
 
-def prepare(dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | None = None) -> Setup:
+def prepare(
+    dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | None = None, format_1_rules: bool = False
+) -> Setup:
     """Reuses what it can from an earlier setup."""
     if not dataset.classes:
         raise InputError("There is nothing to learn from yet. Add some labelled items.")
@@ -108,6 +118,8 @@ def prepare(dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | Non
     )
 
     input_form, labels = MODELS[recipe.model].input_form(settings), dataset.labels[rows[0]]
+    if format_1_rules:
+        input_form = replace(input_form, keeps_gaps=False)
     plain = measured.extractor
     mixed = np.array([group.mixed_units for group in plain.groups])[plain.owners]
     types = plain.measured.types
@@ -120,16 +132,40 @@ def prepare(dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | Non
     train = Sample(rows[0], x, labels)
     validation = Sample(rows[1], extractor.convert(measured.matrices[1]), dataset.labels[rows[1]])
 
-    example_rows = rows[0]
-    if dataset.taught is not None and (taught := dataset.taught[rows[0]]).any():
-        weight = 1 if taught.all() else int(settings["taught-weight"])  # there is nothing else to outweigh
-        repeated = np.repeat(np.arange(len(labels)), np.where(taught, weight, 1))
-        x, labels, example_rows = x[repeated], labels[repeated], rows[0][repeated]
-    examples = Examples(
-        x, labels, dataset.classes, extractor.schema, recipe.seed, bool(settings["shuffle"]), dataset.noun
-    )
+    examples = examples_of(train, dataset, extractor.schema, recipe, settings, format_1_rules)
     return Setup(
-        dataset, split, recipe, settings, measured, extractor, train, validation, examples, example_rows
+        dataset, split, recipe, settings, measured, extractor, train, validation, examples, format_1_rules
+    )
+
+
+def examples_of(
+    train: Sample,
+    dataset: Dataset,
+    schema: Schema,
+    recipe: Recipe,
+    settings: Settings,
+    repeated: bool = False,
+) -> Examples:
+    """A taught item weighs more than the others. In format 1 it was `repeated` that many times instead."""
+    weights = None
+    taught = np.zeros(0, bool) if dataset.taught is None else dataset.taught[train.rows]
+    # If every item is taught, there is nothing for them to outweigh.
+    if taught.any() and not taught.all() and settings["taught-weight"] != 1:
+        weights = np.where(taught, float(settings["taught-weight"]), 1.0)
+        if repeated:
+            kept, weights = np.repeat(np.arange(len(train)), weights.astype(int)), None
+            train = Sample(train.rows[kept], train.x[kept], train.y[kept])
+    return Examples(
+        x=train.x,
+        y=train.y,
+        classes=dataset.classes,
+        schema=schema,
+        seed=recipe.seed,
+        shuffle=bool(settings["shuffle"]),
+        noun=dataset.noun,
+        weights=weights,
+        positive=recipe.positive_class(dataset.classes),
+        rows=train.rows,
     )
 
 

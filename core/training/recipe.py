@@ -6,6 +6,7 @@ import math
 import msgspec
 
 from core.base.errors import InputError
+from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.base.settings import Setting, Settings, Value
 from core.data.generated import GENERATORS
@@ -13,7 +14,8 @@ from core.data.items import Kind
 from core.data.split import Shares
 from core.features.extractor import GROUPS, STANDARDIZE
 from core.models import MODELS
-from core.models.model import DataTraits, HandSet
+from core.models.hand_set import HandSet
+from core.models.model import DataTraits
 
 SHUFFLE = Setting(
     "shuffle", "Shuffle each pass", True, "Takes the examples in a seeded random order, not the file’s."
@@ -24,7 +26,7 @@ TAUGHT_WEIGHT = Setting(
 )  # fmt: skip
 CUTOFF = Setting(
     "cutoff", "Decision threshold", 0.0,
-    "With two classes, the log-odds or activation that the second class must exceed.", -1e9, 1e9,
+    "With two classes, the log-odds or activation that the positive class must exceed.", -1e9, 1e9,
 )  # fmt: skip
 
 _DEFAULTS: dict[Kind, tuple[str, str]] = {
@@ -54,10 +56,14 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     data: str = ""
     """The name of the bundled or generated set, if it is one."""
     columns: tuple[str, ...] = ()
-    """Trains on only these columns of a table."""
+    """If any are named, only these columns of a table are used."""
     known_senders: tuple[str, ...] = ()
     textbook: bool = False
     """Defaults are the raw textbook forms, not whatever classifies best."""
+    homework: bool = False
+    """As on the window's homework tabs, the defaults also leave out the penalty."""
+    positive: str = ""
+    """Of two classes, this one is +1. If it is empty, `positive_class` takes the usual one."""
     hand_set: HandSet = msgspec.field(default=HandSet(), name="given")
 
     def completed(self, kind: Kind) -> "Recipe":
@@ -117,7 +123,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
         generated = self.data in GENERATORS
-        traits = DataTraits(kind, self.features, training_rows, generated, self.textbook, self.settings)
+        traits = DataTraits(
+            kind, self.features, training_rows, generated, self.textbook, self.homework, self.settings
+        )
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
         suited = {"standardize": not generated} | MODELS[self.model].suggest(traits)
         if self.textbook:
@@ -127,6 +135,33 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def resolved(self, kind: Kind, training_rows: int) -> dict[str, Value]:
         """The value of every setting."""
         return {s.name: self.settings.get(s.name, s.default) for s in self.defaults(kind, training_rows)}
+
+    def positive_class(self, classes: tuple[str, ...]) -> int:
+        """The one chosen, or else the second, except that a plus is positive against a minus."""
+        if len(classes) != 2:
+            return min(1, len(classes) - 1)
+        if self.positive in classes:
+            return classes.index(self.positive)
+        first, second = (name.replace("−", "-").lower() for name in classes)
+        return 0 if (first, second) in (("+", "-"), ("+ve", "-ve")) else 1
+
+    def check_positive(self, classes: tuple[str, ...]) -> None:
+        if self.positive and len(classes) != 2:
+            raise InputError(f"A positive class is one of two, but this data has {len(classes):,} classes.")
+        if self.positive and self.positive not in classes:
+            raise InputError(f"There is no class {quoted(self.positive)}. The classes are {listed(classes)}.")
+
+    def with_positive(self, name: str, classes: tuple[str, ...]) -> "Recipe":
+        """A threshold is the positive class's, so it changes sign with that class and keeps its verdicts."""
+        changed = replace(self, positive=name)
+        return (
+            changed.mirrored() if changed.positive_class(classes) != self.positive_class(classes) else changed
+        )
+
+    def mirrored(self) -> "Recipe":
+        """With the threshold as the other of two classes would state it."""
+        cutoff = float(self.settings.get("cutoff", 0))
+        return self.with_settings({"cutoff": -cutoff}) if cutoff else self
 
     def with_settings(self, settings: dict[str, Value]) -> "Recipe":
         return replace(self, settings={**self.settings, **settings})

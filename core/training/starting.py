@@ -3,30 +3,29 @@
 import numpy as np
 
 from core.data.split import Part
-from core.models.examples import Examples
 from core.training.experiment import Experiment
 from core.training.frame import Frame, frame_at
-from core.training.preparation import Measurements, Sample, Setup, prepare
+from core.training.preparation import Measurements, Sample, Setup, examples_of
 from core.training.timeline import Timeline, fit
 
-Opening = tuple[Timeline | None, Frame]
+Start = tuple[Timeline | None, Frame]
 """The frame may lie ahead of the timeline, which can then catch up. An exported model has no timeline."""
 
 
-def from_start(setup: Setup) -> Opening:
+def from_start(setup: Setup) -> Start:
     timeline = Timeline.begin(setup)
     return timeline, frame_at(timeline, 0)
 
 
-def from_end(setup: Setup) -> Opening:
+def from_end(setup: Setup) -> Start:
     return Timeline.begin(setup), Frame(setup, setup.classifier(fit(setup)))
 
 
-def from_saved(saved: Experiment) -> Opening:
+def from_saved(saved: Experiment) -> Start:
     """The frame holds the saved model itself, so its predictions are the saved ones."""
     if saved.exported:
         return None, Frame(_without_training(saved), saved.classifier)
-    setup = prepare(saved.dataset, saved.split, saved.recipe)
+    setup = saved.setup()
     return Timeline.begin(setup), Frame(setup, saved.classifier)
 
 
@@ -34,15 +33,15 @@ def _without_training(saved: Experiment) -> Setup:
     dataset, extractor = saved.dataset, saved.classifier.extractor
     rows, measured = saved.split.rows(Part.TRAIN), extractor.measure(dataset.items)
     nothing = Sample(rows, extractor.convert(measured), np.zeros(0, np.int32))
+    settings = saved.recipe.resolved(dataset.kind, sum(saved.training_counts))
     return Setup(
         dataset=dataset,
         split=saved.split,
         recipe=saved.recipe,
-        settings=saved.recipe.resolved(dataset.kind, sum(saved.training_counts)),
+        settings=settings,
         measurements=Measurements((dataset.items, dataset.items), None, extractor, (measured, measured)),
         extractor=extractor,
         train=nothing,
         validation=nothing,
-        examples=Examples(nothing.x, nothing.y, dataset.classes, extractor.schema, noun=dataset.noun),
-        example_rows=rows,
+        examples=examples_of(nothing, dataset, extractor.schema, saved.recipe, settings),
     )

@@ -11,6 +11,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.base.progress import report
+from core.models.displays import Curve
 from core.models.model import Model, Plan
 from core.training.preparation import Sample, Setup
 
@@ -50,7 +51,8 @@ class Snapshot:
     accuracy: tuple[float, float]
     log_likelihood: tuple[float, float]
     """The mean of log P(true class)."""
-    reward: float | None
+    own: dict[Curve, float]
+    """These are the values of the model's own curves."""
 
 
 def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snapshot:
@@ -66,7 +68,7 @@ def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snap
         return accuracy, float(np.log(truth).mean())
 
     train, validation = map(figures, samples)
-    return Snapshot(model.step, (train[0], validation[0]), (train[1], validation[1]), model.reward())
+    return Snapshot(model.step, (train[0], validation[0]), (train[1], validation[1]), model.curves())
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.formatting import number, percent, probability, signed
+from core.base.formatting import addend, number, percent, signed
 from core.base.frozen import Array
-from core.training.explanation import Explanation, difference
+from core.models.explanation import Explanation
+from core.models.scores import ScoreKind, difference
+from core.models.terms import TermValue
 
 BASE = -1
 """In place of a term's position: the bias or the prior."""
@@ -22,9 +24,9 @@ class Ledger:
 
     @classmethod
     def of(cls, explanation: Explanation, noun: str = "feature") -> "Ledger":
-        """Two classes always stand second against first, so that signs do not flip with the verdict."""
+        """Two classes always stand positive against negative, so that signs do not flip with the verdict."""
         if len(explanation.classes) == 2:
-            return cls(explanation, 1, 0, noun)
+            return cls(explanation, explanation.positive, 1 - explanation.positive, noun)
         return cls(explanation, explanation.label, explanation.runner_up, noun)
 
     @property
@@ -47,7 +49,7 @@ class Ledger:
     @property
     def ordered(self) -> bool:
         """The terms are a path or a ranking, and their order means something."""
-        return self.explanation.terms.factor in ("share", "vote")
+        return not self.explanation.terms.style.per_feature
 
     @property
     def base(self) -> list[int]:
@@ -60,55 +62,61 @@ class Ledger:
         return list(range(len(sizes))) if self.ordered else np.argsort(-sizes, kind="stable").tolist()
 
     def headers(self) -> list[str]:
-        a, b = self.names
-        symbol, value = ("w", "count") if self.noun == "word" else ("f", "value")
-        return {
-            "weight": [self.noun, "value", "weight"],
-            "probability": [self.noun, value, f"P({symbol} | {a})", f"P({symbol} | {b})"],
-            "share": ["test", "value", a, b],
-            "vote": ["neighbour", "distance", "class"],
-        }[self.explanation.terms.factor] + ["adds"]
+        terms = self.explanation.terms
+        own = terms.style.headers(self.noun, self.names)
+        return [*own, *([] if terms.example_labels is None else ["class"]), "adds"]
 
     def cells(self, term: int) -> list[str]:
-        terms = self.explanation.terms
-        name, value = (terms.base_name, None) if term == BASE else (terms.names[term], terms.values[term])
-        factors = terms.base_factors if term == BASE else terms.factors[term]
-        pair = factors[[self.favoured, self.other]].tolist()
-        if terms.factor == "weight":
-            value, shown = 1 if term == BASE else value, [self.signed(pair[0] - pair[1])]
-        elif terms.factor == "vote":
-            shown = ["" if term == BASE else self.explanation.classes[int(factors.argmax())]]
-        else:
-            write = percent if terms.factor == "share" else probability
-            shown = ["" if np.isnan(factor) else write(factor) for factor in pair]
-        if value is not None and not isinstance(value, str):
-            value = number(value, 4 if abs(value) >= 10 else 3)
-        return [name, value or "", *shown, self.signed(self.adds[term])]
+        terms, style = self.explanation.terms, self.explanation.terms.style
+        name, value = (
+            (terms.base_name, style.base_value) if term == BASE else (terms.names[term], terms.values[term])
+        )
+        factors = (
+            terms.base_factors if term == BASE else None if terms.factors is None else terms.factors[term]
+        )
+        shown = [] if factors is None else style.factor_cells(factors[self.favoured], factors[self.other])
+        if terms.example_labels is not None:
+            shown.append("" if term == BASE else self.explanation.classes[terms.example_labels[term]])
+        return [name, self._value(term, value), *shown, addend(self.adds[term])]
+
+    def _value(self, term: int, value: TermValue) -> str:
+        """A row's own number stands first, where the model reads it standardised or filled in."""
+        cells = self.explanation.terms.cells
+        cell = cells[term] if cells and term != BASE else None
+        if isinstance(cell, float) and isinstance(value, float) and cell != value:
+            return f"{number(cell, 6)} → {_written(value)}"
+        return _written(value)
 
     def rest(self, shown: list[int]) -> float:
         """What all the other terms add."""
         with np.errstate(invalid="ignore"):  # two classes may each be ruled out
             return float(np.delete(self.adds[:-1], shown).sum())
 
-    @staticmethod
-    def signed(value: float) -> str:
-        return signed(value) if not 0 < abs(value) < 0.005 else ("+" if value > 0 else "") + number(value, 1)
-
     @property
     def total_name(self) -> str:
-        a, b = self.names
-        if self.explanation.terms.factor == "probability":
+        explanation, (a, b) = self.explanation, self.names
+        if explanation.kind is ScoreKind.LOG_JOINT:
             return "log-odds"
-        if self.explanation.terms.factor == "weight" and len(self.explanation.classes) == 2:
-            return "z = w · f(x)" if self.favoured else "−z"
-        return f"{'share' if self.ordered else 'score'} of {a} − {b}"
+        if explanation.kind is ScoreKind.SHARE:
+            return f"share of {a} − {b}"
+        if len(explanation.classes) == 2:
+            return explanation.terms.style.two_class_total if self.favoured == explanation.positive else "−z"
+        return f"score of {a} − {b}"
 
     @property
     def conclusion(self) -> str:
         """From the total to a probability, where that takes one step."""
-        probabilities = self.explanation.probabilities
-        if probabilities is None or self.ordered or len(probabilities) != 2 or not np.isfinite(self.total):
+        probabilities, in_odds = self.explanation.probabilities, self.explanation.kind.logarithmic
+        if probabilities is None or not in_odds or len(probabilities) != 2 or not np.isfinite(self.total):
             return ""
         chance = percent(probabilities[self.favoured])
         equals = "" if chance[0] in "<>" else "= "
         return f"P({self.names[0]}) = σ({signed(self.total).lstrip('+')}) {equals}{chance}"
+
+
+def _written(value: TermValue) -> str:
+    return (
+        value or ""
+        if value is None or isinstance(value, str)
+        else number(value, 4 if abs(value) >= 10 else 3)
+    )

@@ -11,8 +11,8 @@ from core.base.formatting import counted, number
 from core.base.frozen import replace
 from core.data.items import Column, Table
 from core.data.split import Part
+from core.models.explanation import Explanation
 from core.readers.paste import type_column
-from core.training.explanation import Explanation
 from core.training.frame import Frame
 from core.views.boundary.plane import open_rows, same_columns, typical_row
 from gui.state.controller import Controller

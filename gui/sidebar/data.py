@@ -49,12 +49,24 @@ class DataCard(RecipeCard):
         self._shares = self._field("split", "Percentages for train, validation and test, such as 60/20/20.")
         self._seed = self._field("seed", "Decides the split, the order of examples and any generated points.")
         self._seed.setMaximumWidth(theme.pixels(48))
+        self._positive = Choice("Positive class", "Which of the two classes is +1, and scores z.", 4)
+        self._positive.setObjectName("positive")
+        self._positive.chosen.connect(self._choose_positive)
+        self._sides = QWidget()
+        self._sides.setLayout(row(label("Positive class"), (self._positive, 1), spacing=6))
         self._more = QWidget(visible=False)
         self._more.setLayout(
-            column(row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6), self.form)
+            column(
+                row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6),
+                self._sides,
+                self.form,
+            )
         )
         self._toggle = button(
-            "Adjust ▸", self._fold, "The split’s shares, the seed, and a generated set’s size.", "flat"
+            "Adjust ▸",
+            self._fold,
+            "The split, the seed, the positive class and a generated set’s size.",
+            "flat",
         )
         self._toggle.setObjectName("adjust")
         self.header.addWidget(self._toggle)
@@ -89,6 +101,10 @@ class DataCard(RecipeCard):
         if dataset is None or not split:
             self._size.setText("Loading…")
             return
+        self._sides.setVisible(len(dataset.classes) == 2)
+        if len(dataset.classes) == 2:
+            positive = dataset.classes[recipe.positive_class(dataset.classes)]
+            self._positive.offer([(each, each) for each in dataset.classes], positive)
         train, validation, test = self._bar.sizes = split.sizes()
         self._bar.update()
         self._size.setToolTip(tooltip(dataset.credit))
@@ -115,6 +131,11 @@ class DataCard(RecipeCard):
                 fresh, model=kept.model, features=kept.features, settings=kept.settings, split=kept.split
             )
         self.controller.set_recipe(fresh)
+
+    def _choose_positive(self, chosen: str) -> None:
+        if (dataset := self.controller.dataset) is not None:
+            recipe = self.controller.recipe.with_positive(chosen, dataset.classes)
+            self.controller.set_recipe(recipe, "Choose the positive class")
 
     def _resplit(self) -> None:
         if not (self._shares.isModified() or self._seed.isModified()):

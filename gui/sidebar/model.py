@@ -1,7 +1,6 @@
 """The model and its settings."""
 
 from core.models import MODELS
-from core.models.bayes.naive_bayes import FLOOR
 from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.sidebar.card import RecipeCard
 from gui.state.controller import Controller
@@ -31,12 +30,13 @@ class ModelCard(RecipeCard):
         self._choice.setToolTip(tooltip(model.help))
         self._formula.set(model.formula(values, 2 if dataset is None else len(dataset.classes)))
         taught = dataset is not None and dataset.taught is not None and bool(dataset.taught.any())
-        in_passes = "passes" in values and values.get("solver") != "lbfgs"
-        bearing = {SHUFFLE: in_passes, TAUGHT_WEIGHT: taught, CUTOFF: bool(values["cutoff"])}
-        shown = [*model.declared, *(setting for setting, bears in bearing.items() if bears)]
-        wordy = controller.kind == "text" and "cues" not in controller.recipe.features
-        if wordy and values.get("likelihood") == "auto":
-            shown.remove(FLOOR)  # words get no bell curves
+        bearing = {
+            SHUFFLE: model.order_matters(values),
+            TAUGHT_WEIGHT: taught,
+            CUTOFF: bool(values["cutoff"]),
+        }
+        real_numbers = controller.kind != "text" or "cues" in controller.recipe.features
+        shown = [*model.offered(values, real_numbers), *(each for each, bears in bearing.items() if bears)]
         self.form.show_settings(shown, values)
         self._tune.setVisible(any(setting.stops for setting in model.declared))
 

@@ -9,7 +9,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.training.frame import Frame, diagnosis, frame_at
-from core.training.starting import Opening
+from core.training.starting import Start
 from core.training.timeline import Snapshot, Timeline
 from gui.state.lanes import Lane
 
@@ -97,7 +97,7 @@ class Player(QObject):
         self.stale = False
         self._show(None)
 
-    def start(self, opening: Callable[[], Opening], play: bool, patient: bool = False) -> None:
+    def start(self, opening: Callable[[], Start], play: bool, patient: bool = False) -> None:
         self.stale, self._goal = True, None
         self._generation += 1
         self._parked = not play
@@ -151,7 +151,7 @@ class Player(QObject):
             self.clear()
             self.failed.emit(error)
 
-    def _opened(self, generation: int, play: bool, opening: Opening) -> None:
+    def _opened(self, generation: int, play: bool, opening: Start) -> None:
         self.stale = generation != self._generation
         self._adopt(*opening)
         if opening[1].step:

@@ -43,6 +43,6 @@ class Strip(QWidget):
 
     def refresh(self) -> None:
         self.transport.refresh()
-        self.curves.refresh(str(self.transport.measure.key()))
+        self.curves.refresh(self.transport.curve)
         self.remarks.refresh()
         self.step.refresh()

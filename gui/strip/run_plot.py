@@ -11,8 +11,9 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheel
 
 from core.base.formatting import counted, number, percent
 from core.base.frozen import Array
+from core.models.displays import Curve
 from core.training import curves
-from core.training.curves import LOG_LIKELIHOOD, MISTAKES, Series
+from core.training.curves import MISTAKES, Series
 from core.training.timeline import Timeline
 from gui.base import theme
 from gui.state.controller import Controller
@@ -20,7 +21,6 @@ from gui.strip.transport import MOVES
 from gui.widgets.labels import name
 from gui.widgets.plot import Plot, pen
 
-_TOKENS = {"train": "faint", "validation": "accent", "mistakes": "accent", "reward": "accent"}
 _KEYS = {
     Qt.Key.Key_Home: "start", Qt.Key.Key_Left: "back", Qt.Key.Key_Space: "play",
     Qt.Key.Key_Right: "step", Qt.Key.Key_End: "end",
@@ -50,7 +50,7 @@ class RunPlot(Plot):
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
 
-    def refresh(self, measure: str) -> None:
+    def refresh(self, measure: Curve) -> None:
         timeline, pins = self._player.timeline, self._controller.pins
         drawn = (timeline, measure, pins, theme.tokens, theme.scale)
         if drawn != self._drawn:
@@ -63,11 +63,12 @@ class RunPlot(Plot):
         self.setAccessibleDescription(", ".join(text for text, _ in self.readout))
         self.viewport().update()
 
-    def _draw(self, timeline: Timeline | None, measure: str) -> None:
+    def _draw(self, timeline: Timeline | None, measure: Curve) -> None:
         self.series = curves.series(timeline, measure) if timeline else {}
         self._span = _span(timeline) if timeline else 1
         lines = [
-            (*curve, pen(_TOKENS[key], 1.3 if key == "train" else 2)) for key, curve in self.series.items()
+            (*curve, pen("faint", 1.3) if key == "train" else pen("accent", 2))
+            for key, curve in self.series.items()
         ]
         for pin in self._controller.pins if measure != MISTAKES else ():
             for steps, values in list(curves.of_snapshots(pin.snapshots, measure).values())[-1:]:
@@ -104,32 +105,33 @@ class RunPlot(Plot):
         readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")
         self.getPlotItem().layout.setContentsMargins(0, 9, readout + 10, 0)
 
-    def _scale(self, measure: str, curves: list[Array]) -> None:
+    def _scale(self, measure: Curve, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])
-        if measure == MISTAKES:
-            low, high = 0.0, 2.0 * math.ceil(values.max(initial=1) / 2)
-        elif measure == LOG_LIKELIHOOD:
-            low, high = math.floor(2 * values.min(initial=-0.5)) / 2, 0.0
-        else:
+        if measure.is_share:
             low, high = min(math.floor(5 * values.min(initial=1) - 0.05) / 5, 0.8) if len(values) else 0, 1.0
             low = max(low, 0)
-        write = number if measure in (MISTAKES, LOG_LIKELIHOOD) else "{:.0%}".format
+        elif measure == MISTAKES:
+            low, high = 0.0, 2.0 * math.ceil(values.max(initial=1) / 2)
+        else:
+            low, high = math.floor(2 * values.min(initial=0)) / 2, math.ceil(2 * values.max(initial=0)) / 2
+            low = min(low, high - 0.5)
+        write = "{:.0%}".format if measure.is_share else number
         self.ticks("left", [(at, write(at)) for at in (low, (low + high) / 2, high)])
         slack, overhang = 0.09 * (high - low), 0.008 * self._span
         self.setRange(
             xRange=(-overhang, self._span + overhang), yRange=(low - slack, high + slack), padding=0
         )
 
-    def _readout(self, timeline: Timeline, measure: str) -> list[tuple[str, str]]:
+    def _readout(self, timeline: Timeline, measure: Curve) -> list[tuple[str, str]]:
         figures = self._player.figures
         if measure == MISTAKES:
-            counts = getattr(self._player.frame and self._player.frame.model, "mistakes", ())
+            counts = self._player.frame.model.mistakes_by_pass() if self._player.frame else ()
             return (
                 [(f"pass {len(counts):,}", "muted"), (counted(counts[-1], "mistake"), "accent")]
                 if counts
                 else []
             )
-        write = number if measure == LOG_LIKELIHOOD else percent
+        write = percent if measure.is_share else number
         now = curves.of_snapshots([figures], measure) if figures else {}
         lines = [
             (f"{key} {write(values[0])}", "muted" if key == "train" else "accent")
@@ -169,7 +171,10 @@ class RunPlot(Plot):
         event.accept()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._player.seek(self._player.step - int(np.sign(event.angleDelta().y())))
+        if self.hasFocus():
+            self._player.seek(self._player.step - int(np.sign(event.angleDelta().y())))
+        else:
+            event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         leap = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}.get(Qt.Key(event.key()))

@@ -7,39 +7,48 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.base.formatting import number
-from core.models.step import Change, ClassName, Step
+from core.models.step import ClassName, Step
 from gui.state.controller import Controller
-from gui.widgets.formula import Formula
+from gui.widgets.controls import button
+from gui.widgets.formula import Formula, markup
 from gui.widgets.labels import label
-from gui.widgets.layout import Card
+from gui.widgets.layout import Card, column, scrolling
 
 _JOINT = re.compile(r"(?<=\]) (?=[+−] )|(?<=:) (?=\S+ → )| (?== )")
-
-
-def _written(change: Change) -> str:
-    """With as many digits as it takes to see a difference."""
-    name, before, after = change
-    digits = next((n for n in range(3, 7) if number(before, n) != number(after, n)), 7)
-    return f"{name[:40]}: {number(before, digits)} → {number(after, digits)}"
 
 
 class StepCard(Card):
     def __init__(self, controller: Controller) -> None:
         self.sentences, self.formula = label(wrap=True), Formula(size=14)
-        super().__init__("This step", self.sentences, (self.formula, 100), None, spacing=5)
+        self.working = label(role="muted", wrap=True)
+        self.formula.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._area = scrolling(column(self.sentences, self.formula, self.working, None, spacing=4))
+        super().__init__("This step", (self._area, 1), spacing=3)
         self._controller = controller
+        self.in_full = button(
+            "In full…", self._open, "Every number of this step, to read or to copy.", "flat"
+        )
+        self.in_full.setObjectName("step-in-full")
+        self.header.addWidget(self.in_full)
         self.sentences.setObjectName("this-step")
-        self.sentences.setTextFormat(Qt.TextFormat.RichText)
+        for text in (self.sentences, self.working):
+            text.setTextFormat(Qt.TextFormat.RichText)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
 
     def refresh(self) -> None:
         frame = self._controller.frame
-        last_step = frame.last_step if frame and frame.last_step else Step(((self._instead(),),))
-        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in last_step.sentences))
-        self.formula.set(
-            last_step.rule, self._fitted(last_step.lines or [_written(each) for each in last_step.changes])
-        )
+        step = frame.last_step if frame and frame.last_step else Step(sentences=((self._instead(),),))
+        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in step.sentences))
+        self.formula.set(step.brief.rule, self._fitted(step.brief.lines))
+        self.formula.setVisible(bool(self.formula.text()))
+        self.working.setText("<br>".join(map(markup, step.brief.working)))
+        self.working.setVisible(bool(step.brief.working))
+        self.in_full.setEnabled(bool(frame and frame.last_step))
+
+    def _open(self) -> None:
+        from gui.widgets.working import THIS_STEP, WorkingDialog
+
+        WorkingDialog(self._controller, self, lambda: self._controller.probe, THIS_STEP).show()
 
     def _fitted(self, lines: Sequence[str]) -> Sequence[str]:
         """One line, broken at its joints, reads better than several shrunk."""

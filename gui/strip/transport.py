@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.models.displays import Curve
 from core.training import curves
 from gui.base import theme
 from gui.state.controller import Controller
@@ -85,6 +86,11 @@ class Transport(QWidget):
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    @property
+    def curve(self) -> Curve:
+        chosen = self.measure.key()
+        return chosen if isinstance(chosen, Curve) else curves.ACCURACY
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
@@ -93,7 +99,7 @@ class Transport(QWidget):
         self.speed.offer(list(SPEEDS.items()), player.speed)
         if player.timeline or not self.measure.count():
             offered = curves.measures(player.timeline) if player.timeline else [curves.ACCURACY]
-            self.measure.offer([(measure, measure) for measure in offered])
+            self.measure.offer([(measure, measure.title) for measure in offered])
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))

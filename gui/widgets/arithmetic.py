@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from core.data.items import Items
-from core.training.explanation import Explanation
+from core.models.explanation import Explanation
 from core.views.ledger import Ledger
 from gui.state.controller import Controller
 from gui.widgets.controls import button
@@ -70,4 +70,6 @@ class ArithmeticCard(Card):
     def _open(self) -> None:
         from gui.widgets.working import WorkingDialog
 
-        WorkingDialog(self._controller, self).show()
+        dialog = WorkingDialog(self._controller, self, lambda: self.item())
+        self.shown.connect(dialog.refresh)
+        dialog.show()

@@ -1,6 +1,6 @@
 """Buttons and choices, each with an accessible name."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
@@ -99,23 +99,39 @@ class Segments(QWidget):
 
     chosen = Signal(str)
 
-    def __init__(self, tips: dict[str, str], role: str = "") -> None:
+    def __init__(self, tips: Mapping[str, str], role: str = "") -> None:
         super().__init__()
-        self.buttons = {title: button(title, tip=tip, role=role) for title, tip in tips.items()}
-        group = QButtonGroup(self)
-        for title, each in self.buttons.items():
-            each.setCheckable(True)
-            each.clicked.connect(lambda _=False, title=title: self.chosen.emit(title))
-            group.addButton(each)
-        self.setLayout(row(*self.buttons.values(), spacing=4))
+        self.buttons: dict[str, QPushButton] = {}
+        self._role, self._group, self._row = role, QButtonGroup(self), row(spacing=4)
+        self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.select(next(iter(tips)))
+        self.set(tips)
+
+    def set(self, tips: Mapping[str, str]) -> None:
+        """Offers these titles, in this order. The one that is on stays on, if it is among them."""
+        if list(tips) == self.offered():
+            return
+        for title, tip in tips.items():
+            if title not in self.buttons:
+                made = self.buttons[title] = button(title, tip=tip, role=self._role)
+                made.setCheckable(True)
+                made.clicked.connect(lambda _=False, title=title: self.chosen.emit(title))
+                self._group.addButton(made)
+            self.buttons[title] = self.buttons.pop(title)
+            self._row.addWidget(self.buttons[title])
+        self.offer(tips)
+        if tips:
+            self.select(self.current() if self.current() in tips else next(iter(tips)))
 
     def select(self, title: str) -> None:
-        """Tab stops at the button that is on, and the arrow keys reach the others."""
-        self.buttons[title].setChecked(True)
-        for each in self.buttons.values():
-            each.setFocusPolicy(Qt.FocusPolicy.StrongFocus if each.isChecked() else Qt.FocusPolicy.ClickFocus)
+        """Tab stops at the button that is on, and the arrow keys reach the others. With "", none is on."""
+        self._group.setExclusive(False)
+        for own, each in self.buttons.items():
+            each.setChecked(own == title)
+            each.setFocusPolicy(
+                Qt.FocusPolicy.StrongFocus if title in (own, "") else Qt.FocusPolicy.ClickFocus
+            )
+        self._group.setExclusive(True)
 
     def offer(self, titles: Collection[str]) -> None:
         """The other buttons are hidden."""
@@ -126,4 +142,4 @@ class Segments(QWidget):
         return [title for title, each in self.buttons.items() if not each.isHidden()]
 
     def current(self) -> str:
-        return next(title for title, each in self.buttons.items() if each.isChecked())
+        return next((title for title, each in self.buttons.items() if each.isChecked()), "")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
+from core.base.formatting import addend
 from core.views.ledger import Ledger
 from gui.base import theme
 from gui.state.legend import Legend
@@ -60,7 +61,7 @@ class LedgerView(QAbstractScrollArea):
     def rows(self) -> list[int]:
         if not self.ledger:
             return []
-        base = self.ledger.base if self.ledger.explanation.terms.factor != "vote" or not self._ranked else []
+        base = self.ledger.base
         if len(base) + len(self._ranked) <= self._room:
             return base + (sorted(self._ranked) if len(self._ranked) <= 8 else self._ranked)
         if self._expanded:
@@ -75,7 +76,7 @@ class LedgerView(QAbstractScrollArea):
         if not self.ledger:
             return []
         headers = self.ledger.headers()
-        total = [self.ledger.total_name, *[""] * (len(headers) - 2), self.ledger.signed(self.ledger.total)]
+        total = [self.ledger.total_name, *[""] * (len(headers) - 2), addend(self.ledger.total)]
         return [headers, *(self._cells(self.ledger, term) for term in self._in_sight()), total]
 
     @property
@@ -97,7 +98,7 @@ class LedgerView(QAbstractScrollArea):
         if self._expanded:
             return ["Only the strongest ▴", *blanks, ""]
         others = len(self._ranked) - len(listed)
-        return [f"{others:,} other {ledger.headers()[0]}s ▸", *blanks, ledger.signed(ledger.rest(listed))]
+        return [f"{others:,} other {ledger.headers()[0]}s ▸", *blanks, addend(ledger.rest(listed))]
 
     def _contents(self) -> Rows:
         if not (ledger := self.ledger):

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.base.formatting import percent, signed
-from core.training.explanation import Explanation
+from core.models.explanation import Explanation
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.labels import Elided
@@ -116,8 +116,8 @@ class VerdictCard(Card):
         scores, probabilities, classes = explanation.scores, explanation.probabilities, explanation.classes
         if probabilities is None:
             shares, figures = (scores - scores.min()) / (np.ptp(scores) or 1), [signed(z) for z in scores]
-            binary = len(classes) == 2 and scores[0] == 0
-            self.figure.setText(f"z = {figures[1 if binary else explanation.label]}")
+            z = explanation.margin if len(classes) == 2 else scores[explanation.label]
+            self.figure.setText(f"z = {signed(z)}")
         else:
             shares, figures = probabilities, [percent(p) for p in probabilities]
             self.figure.setText(figures[explanation.label])

@@ -38,7 +38,9 @@ class Draft:
 
 
 def homework(model: str, settings: dict[str, Value] | None = None, **more: Any) -> Recipe:
-    return Recipe(model=model, settings=settings or {}, split=(100, 0, 0), textbook=True, **more)
+    return Recipe(
+        model=model, settings=settings or {}, split=(100, 0, 0), textbook=True, homework=True, **more
+    )
 
 
 def table(name: str, header: Sequence[str], rows: Sequence[Sequence[float | str]]) -> Dataset:

@@ -1,6 +1,6 @@
 """The ten worked examples."""
 
-from core.models.model import BIAS, HandSet
+from core.models.hand_set import BIAS, HandSet
 from core.training.recipe import Recipe
 from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, text, texts, yes_or_no
 

@@ -1,7 +1,7 @@
 """Lessons on one idea each."""
 
 from core.base.frozen import replace
-from core.models.model import HandSet
+from core.models.hand_set import HandSet
 from core.training.experiment import built_in
 from core.training.recipe import Recipe
 from scripts.course.draft import Draft, excerpt, homework, no_rows, row, table, text, texts, yes_or_no

@@ -42,7 +42,7 @@ def test_next_mistake_stops_at_the_next_update_and_writes_it_out(user):
     user.click("mistake")
     second = user.controller.frame.step
     assert np.array_equal(straight(user, first).weights, straight(user, second - 1).weights)
-    assert "A mistake" in user.find("this-step").text()
+    assert "a mistake" in user.find("this-step").text()
     x1, x2, bias = straight(user, second).weights[0]
     assert f"= [{bias:g}, {x1:.3g}, {x2:.3g}]".replace("-", "−") in user.tab.strip.step.formula.text()
 

@@ -1,56 +1,62 @@
 """Tree-augmented Naive Bayes: each feature depends on the class, and on at most one other feature."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
-from core.base.formatting import counted, number
-from core.base.frozen import Array, Matrix, replace
+from core.base.formatting import counted
+from core.base.frozen import Array, Matrix, dense, replace
 from core.base.progress import report
 from core.base.settings import Settings, Value
+from core.base.worksheet import Section
+from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.models.bayes.naive_bayes import BINS, SMOOTH_PRIOR, K, described, gap_notes
+from core.models.bayes.fractions import exact_factors
+from core.models.bayes.generative import BINS, LAPLACE, SMOOTH_PRIOR, Generative, K, described, gap_notes
+from core.models.bayes.likelihoods import choose, mean_level
+from core.models.bayes.tables import Block, Tables, linked_block
+from core.models.bayes.working import bayes_rule
+from core.models.displays import Graph, Profile
 from core.models.examples import Examples
-from core.models.model import (
-    DataTraits,
-    HandSet,
-    Model,
-    Plan,
-    Terms,
-    Verdicts,
-    log,
-    own_settings,
-    posterior,
-    shares,
-)
-from core.models.step import Step
+from core.models.explanation import Explanation
+from core.models.expression import Quantity, opaque
+from core.models.hand_set import HandSet
+from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.scores import Verdicts, log, shares, x_log_x
+from core.models.step import APPENDED, Step, Update
+from core.models.terms import Likelihoods, Terms
 
 
-def conditional_information(codes: Array, y: Array, sizes: Array) -> Array:
-    """I(f_i; f_j | y) for every pair of features, over the rows that have both."""
+def information(joint: Array) -> float:
+    """I(a; b | y) = Σ P(y, a, b) log [P(a, b | y) / (P(a | y) P(b | y))], from counts by y, a and b."""
+    p = joint / max(joint.sum(), 1e-300)
+    p_ya, p_yb = p.sum(axis=2, keepdims=True), p.sum(axis=1, keepdims=True)
+    p_y, seen = p_ya.sum(axis=1, keepdims=True), p > 0
+    return float(p[seen] @ np.log((p * p_y)[seen] / (p_ya * p_yb)[seen]))
+
+
+def conditional_information(codes: Array, y: Array, sizes: Array, weights: Array | None = None) -> Array:
+    """`information` for every pair of features at once, each over the rows that have both."""
     starts = np.cumsum(sizes) - sizes
     owner = np.repeat(np.arange(len(sizes)), sizes)
     level = np.arange(len(owner)) - starts[owner]
 
-    def x_log_x(counts: Array) -> Array:
-        return np.asarray(counts * np.log(np.maximum(counts, 1)))
-
-    information, rows = np.zeros((2, len(sizes), len(sizes)))
+    total, rows = np.zeros((2, len(sizes), len(sizes)))
     for label in np.unique(y):
         report("Linking features")
-        own, joint = codes[y == label], np.zeros((len(owner), len(owner)))
+        own, joint = np.flatnonzero(y == label), np.zeros((len(owner), len(owner)))
         for block in np.array_split(own, 1 + len(own) // 4096):
-            one_hot = (block[:, owner] == level).astype(np.float32)
-            joint += one_hot.T @ one_hot
+            one_hot = (codes[block][:, owner] == level).astype(np.float32)
+            joint += one_hot.T @ (one_hot if weights is None else one_hot * weights[block, None])
         margins = np.add.reduceat(joint, starts, axis=0)
         totals = np.add.reduceat(margins, starts, axis=1)
         single = np.add.reduceat(x_log_x(margins), starts, axis=1)
         paired = np.add.reduceat(np.add.reduceat(x_log_x(joint), starts, axis=0), starts, axis=1)
-        information += paired - single - single.T + x_log_x(totals)
+        total += paired - single - single.T + x_log_x(totals)
         rows += totals
-    return np.asarray(np.maximum(information, 0) / np.maximum(rows, 1))
+    return np.asarray(np.maximum(total, 0) / np.where(rows > 0, rows, 1))
 
 
 def spanning_tree(weights: Array) -> list[tuple[int, int]]:
@@ -66,7 +72,7 @@ def spanning_tree(weights: Array) -> list[tuple[int, int]]:
     return links
 
 
-class BayesNet(Model, tag="bayes-net"):
+class BayesNet(Generative, tag="bayes-net"):
     """Step 1 counts, which gives Naive Bayes. Each later step adds the strongest link that keeps a tree."""
 
     name = "bayes-net"
@@ -89,6 +95,10 @@ class BayesNet(Model, tag="bayes-net"):
         return {"bins": 3} if traits.kind == "image" else {}
 
     @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        return Shortlist(rank=4) if kind == "table" else Shortlist()
+
+    @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
         return "P(y) ∏ P(f_i | y, parent_i)"
 
@@ -96,21 +106,21 @@ class BayesNet(Model, tag="bayes-net"):
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
         sizes = np.array([len(examples.schema.levels[j]) for j in range(len(examples.schema))], int)
         codes, classes = _codes(examples.x, sizes), len(examples.classes)
-        information = (
-            conditional_information(examples.x, examples.y, np.maximum(sizes, 1))
+        pairs = (
+            conditional_information(examples.x, examples.y, np.maximum(sizes, 1), examples.weights)
             if len(sizes)
             else np.zeros((0, 0))
         )
-        links = spanning_tree(np.round(information, 12))
+        links = spanning_tree(np.round(pairs, 12))
         parents, counts = {child: parent for parent, child in links}, []
         for j, size in enumerate(sizes):
             parent_size, parent_codes = (sizes[parents[j]], codes[parents[j]]) if j in parents else (0, 0)
             shape = (classes, parent_size + 1, size + 1)
             cells = (examples.y.astype(np.intp) * shape[1] + parent_codes) * shape[2] + codes[j]
-            counts.append(np.bincount(cells, minlength=int(np.prod(shape))).reshape(shape))
-        strengths = tuple(float(information[link]) for link in links)
-        class_counts = np.bincount(examples.y, minlength=classes)
-        return cls(class_counts, tuple(counts), tuple(links), strengths, settings=own_settings(cls, settings))
+            counts.append(np.bincount(cells, examples.weights, int(np.prod(shape))).reshape(shape))
+        strengths = tuple(float(pairs[link]) for link in links)
+        class_counts = np.bincount(examples.y, examples.weights, classes)
+        return cls(class_counts, tuple(counts), tuple(links), strengths, **cls.common(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(len(self.links) + 1 if len(examples) else 0, "step", scoring_cost=3)
@@ -124,9 +134,6 @@ class BayesNet(Model, tag="bayes-net"):
             vars(model).update(tables=self.tables, _lookup=self._lookup)
         return model
 
-    def upcoming(self, examples: Examples) -> Array:
-        return np.zeros(0, int)
-
     @cached_property
     def parents(self) -> dict[int, int]:
         """The links made so far, by child."""
@@ -134,9 +141,7 @@ class BayesNet(Model, tag="bayes-net"):
 
     @cached_property
     def prior(self) -> Array:
-        return shares(
-            self.class_counts * (self.step > 0), self.number("k") if self.settings["smooth-prior"] else 0
-        )
+        return shares(self.class_counts * (self.step > 0), self.prior_k)
 
     @cached_property
     def tables(self) -> tuple[Array, ...]:
@@ -168,7 +173,9 @@ class BayesNet(Model, tag="bayes-net"):
 
     def predict(self, x: Matrix) -> Verdicts:
         blocks = np.array_split(x, 1 + x.size * len(self.prior) // 300_000)
-        return posterior(log(self.prior) + np.vstack([self._terms(block).sum(axis=0) for block in blocks]))
+        return self.verdicts(
+            log(self.prior) + np.vstack([self._terms(block).sum(axis=0) for block in blocks])
+        )
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         used = np.flatnonzero(~np.isnan(x[0]))
@@ -181,28 +188,94 @@ class BayesNet(Model, tag="bayes-net"):
             else name
             for j, name in zip(used.tolist(), names, strict=True)
         )
-        notes = tuple(gap_notes(x[0], schema))
         return Terms(
-            "prior", log(self.prior), names, logs, used, values,
-            "probability", np.exp(logs), self.prior, notes=notes,
-        )  # fmt: skip
+            style=Likelihoods(),
+            base_name="prior",
+            base=log(self.prior),
+            base_factors=self.prior,
+            names=names,
+            values=values,
+            scores=logs,
+            features=used,
+            factors=np.exp(logs),
+            notes=tuple(gap_notes(x[0], schema)),
+        )
 
-    def narrate(self, examples: Examples, after: Self) -> Step:
+    def parameters(self) -> dict[str, Array]:
+        """All counts are taken in the first step, and those of the classes stand for the rest."""
+        strengths = np.array(self.strengths[: max(self.step - 1, 0)])
+        return {"classes": self.class_counts * float(self.step > 0), "links": strengths}
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
         if not self.step:
-            opening = f"Counts all {counted(len(examples), examples.noun)}."
+            count = Quantity("count(y)", np.zeros(len(self.class_counts)))
+            rule = opaque("Σ 1[y* = y]", lambda: np.bincount(examples.y, examples.weights, len(count.value)))
+            opening = f"Counts all {counted(len(examples), examples.noun)}, by class and by value."
             return Step(
-                ((opening,), ("With no links yet, this is Naive Bayes.",)),
-                "P(f | y) = (count + k) / (N + k |X|)",
+                sentences=((opening,), ("With no links yet, this is Naive Bayes.",)),
+                updates=(
+                    Update("classes", ..., count, rule, self.class_counts, examples.classes.__getitem__),
+                ),
+                tables=lambda: [Section("From counts to probabilities", notes=self.conventions())],
             )
-        parent, child = (examples.schema.names[j] for j in self.links[self.step - 1])
+        link = self.links[self.step - 1]
+        parent, child = (examples.schema.names[j] for j in link)
+        joint = Quantity("P(y, a, b)", self.counts[link[1]][:, :-1, :-1], meaning="taken from their counts")
+        rule = opaque("Σ %s log(P(a, b | y) / (P(a | y) P(b | y)))", information, joint)
+        strength = Quantity("I(a ; b | y)", self.strengths[self.step - 1], rule, "in nats")
         return Step(
-            (
+            sentences=(
                 (f"Link {self.step} of {len(self.links)}: “{child}” now depends on “{parent}”.",),
                 ("It is the strongest link that keeps a tree.",),
             ),
-            "I(f_i ; f_j | y)",
-            (f"= {number(self.strengths[self.step - 1])} nats",),
+            working=(strength,),
+            updates=(Update("links", APPENDED, Quantity("strength", 0.0), strength, strength.value),),
         )
+
+    def conventions(self) -> list[str]:
+        within = "within each value of the feature’s parent"
+        return [f"{LAPLACE['categorical']}, {within}; {self.smoothing_note}.", self.prior_note]
+
+    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
+        def tables() -> list[Tables]:
+            # With its parent unobserved, a feature uses the table that it had before any link.
+            return [stage.all_tables(context) for stage in (self, self.rewound(min(self.step, 1)))]
+
+        item = context.examples.schema, dense(x)[0], explanation.terms
+        exact = partial(exact_factors, tables, {}, self.parents, *item)
+        return bayes_rule(explanation, notation, self.conventions(), exact, ())
+
+    def blocks(self, schema: Schema) -> list[Block]:
+        begun, k = self.step > 0, self.number("k")
+        linked = (
+            linked_block(counts[:, :, :-1] * begun, table[:, :, :-1], j, self.parents.get(j), schema, k)
+            for j, (counts, table) in enumerate(zip(self.counts, self.tables, strict=True))
+        )
+        return [self.prior_block(self.class_counts * begun), *linked]
+
+    def free_entries(self, schema: Schema) -> int:
+        rows = {child: len(schema.levels[parent]) for child, parent in self.parents.items()}
+        return sum(max(len(levels) - 1, 0) * rows.get(j, 1) for j, levels in schema.levels.items())
+
+    def draw(self, labels: Array, features: int, random: np.random.Generator) -> Array:
+        """Links were chosen from the root outwards, so their order puts every parent before its child."""
+        x, parents = np.full((len(labels), features), np.nan), self.parents
+        for j in (*(root for root in range(features) if root not in parents), *parents):
+            condition = np.nan_to_num(x[:, parents[j]], nan=-1).astype(int) if j in parents else -1
+            x[:, j] = choose(self.tables[j][labels, condition, :-1], random)
+        return x
+
+    def profile(self, features: int) -> Profile:
+        means = [mean_level(table[:, -1, :-1]) for table in self.tables]
+        return Profile("probability", np.array(means).T.reshape(len(self.prior), features))
+
+    def graph(self, context: Context) -> Graph:
+        # Each subtree stands together, so that arcs stay short and nodes stay put as links are added.
+        order = [0][: len(self.counts)]
+        for parent, child in self.links:
+            order.insert(order.index(parent) + 1, child)
+        note = f"A feature depends on the class and at most one other: {counted(len(self.parents), 'link')}."
+        return Graph(order, self.parents, self.table_of(context), note)
 
 
 def _codes(x: Array, sizes: Array) -> Array:

@@ -1,9 +1,9 @@
 """Naive Bayes: joint = P(y) · Π P(f | y), and posterior = joint / evidence. Learning is counting."""
 
 import dataclasses
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Self
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -11,30 +11,40 @@ import numpy as np
 from core.base.formatting import number
 from core.base.frozen import Array, Matrix, dense, replace
 from core.base.settings import Setting, Settings, Value
+from core.base.worksheet import Section
+from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments
-from core.models.bayes.likelihoods import AnyLikelihood, Bernoulli, Categorical, Gaussian, Multinomial
+from core.models.bayes.discrete import Bernoulli, Categorical, Multinomial
+from core.models.bayes.fractions import exact_factors
+from core.models.bayes.gaussian import Gaussian
+from core.models.bayes.generative import BINS, LAPLACE, SMOOTH_PRIOR, Generative, K, described, gap_notes
+from core.models.bayes.likelihoods import Counted
+from core.models.bayes.naive_displays import as_weights, is_linear, mixed_profile, star
+from core.models.bayes.smoothing import accuracies
+from core.models.bayes.table_slots import table_slots, unbroken
+from core.models.bayes.tables import Block, likelihood_block
+from core.models.bayes.working import bayes_rule
+from core.models.displays import Display, Gaussians, Geometry, Graph, Profile, weights_display
 from core.models.examples import Examples
-from core.models.model import (
-    DataTraits,
-    HandSet,
-    Model,
-    Plan,
-    Terms,
-    Verdicts,
-    log,
-    own_settings,
-    posterior,
-    shares,
-)
-from core.models.step import Change, Step, introduction, largest_changes
+from core.models.explanation import Explanation
+from core.models.expression import Quantity
+from core.models.hand_set import HandSet, Slots
+from core.models.model import Candidate, Context, DataTraits, Plan, Shortlist
+from core.models.scores import Verdicts, log, shares
+from core.models.step import Step, Update, example_weight, introduction
+from core.models.terms import Likelihoods, Terms
 
-K = Setting(
-    "k", "Smoothing k", 1.0, "Laplace smoothing: pretends to have seen every value k more times.", 0, 1e9,
-    stops=(0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 20, 50, 100, 1000),
-)  # fmt: skip
-SMOOTH_PRIOR = Setting("smooth-prior", "Smooth the prior too", False, "Adds k to each class’s count as well.")
+
+def posterior(prior: Array, likelihoods: Array) -> Array:
+    """Bayes' rule, from P(y) and a row of P(f | y) for each feature. The model does the same in logs."""
+    joint = prior * likelihoods.prod(axis=0)
+    evidence = joint.sum()
+    return np.asarray(joint / evidence)
+
+
+AnyLikelihood = Multinomial | Bernoulli | Categorical | Gaussian
 LIKELIHOOD = Setting(
     "likelihood", "Likelihood", "auto",
     "Auto takes multinomial for counts, Bernoulli for on/off, categorical for categories, else Gaussian.",
@@ -45,11 +55,6 @@ FLOOR = Setting(
     "The least variance of a bell curve, as a share of its feature’s.", 1e-9, 1,
     stops=(1e-6, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1), when=("likelihood", ("auto", "gaussian")),
 )  # fmt: skip
-BINS = Setting(
-    "bins", "Bins", 5, "How many bins of equal frequency a number with many values is cut into.", 2, 32,
-    stops=(2, 3, 4, 5, 6, 8, 10, 16),
-)  # fmt: skip
-
 _INPUT_FORMS = {"multinomial": InputForm("counts"), "bernoulli": InputForm("binary")}
 _SUITS = {
     "multinomial": int(FeatureType.COUNT),
@@ -57,14 +62,30 @@ _SUITS = {
     "categorical": int(FeatureType.CATEGORY),
     "gaussian": int(FeatureType.REAL),
 }
+_CANDIDATES: dict[Kind, list[Candidate]] = {
+    "table": [("columns", {}), ("columns", {"k": 0.1})],
+    "image": [("strokes", {}), ("on-off", {})],
+    "text": [
+        ("counts", {"k": 1.0}),
+        ("counts", {"k": 0.1}),
+        ("presence", {"k": 0.5, "likelihood": "multinomial"}),
+        ("counts,letters", {"k": 0.5}),
+        ("presence,letters", {"k": 0.1, "likelihood": "bernoulli"}),
+    ],
+}
 _BLOCK = 4096
 """Sums of fractions depend on how they are grouped, so examples are always counted in the same blocks."""
 
 
-class NaiveBayes(Model, tag="naive-bayes"):
+class NaiveBayes(Generative, tag="naive-bayes"):
     name = "naive-bayes"
     title = "Naive Bayes"
     help = "Counts how often each feature occurs in each class, and multiplies the evidence."
+    retunable = ("k",)
+    settable = True
+    number_note = (
+        "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
+    )
     declared = (
         LIKELIHOOD,
         K,
@@ -83,37 +104,46 @@ class NaiveBayes(Model, tag="naive-bayes"):
     def prior(self) -> Array:
         if self.hand_set_prior is not None:
             return self.hand_set_prior
-        return shares(self.class_counts, self.number("k") if self.settings["smooth-prior"] else 0)
+        return shares(self.class_counts, self.prior_k)
 
     def predict(self, x: Matrix) -> Verdicts:
         log_joint = np.zeros((x.shape[0], 1)) + log(self.prior)
         for likelihood in self.likelihoods:
             log_joint += likelihood.log_likelihood(likelihood.select(x))
-        return posterior(log_joint)
+        return self.verdicts(log_joint)
 
     def learn(self, examples: Examples, until: int) -> Self:
         order, counts, settled = examples.order(), self.settled, self.settled
         for start in range(self.step - self.step % _BLOCK, until, _BLOCK):
             block = order[start : min(start + _BLOCK, until)]
-            x, y = examples.by_class(block)
+            x, y, weights = examples.by_class(block)
             counts = tuple(
-                so_far + p.count(p.select(x), y) for p, so_far in zip(self.likelihoods, settled, strict=True)
+                so_far + p.count(p.select(x), y, weights)
+                for p, so_far in zip(self.likelihoods, settled, strict=True)
             )
             if len(block) == _BLOCK:
                 settled = counts
         return replace(
             self,
-            class_counts=self.class_counts
-            + np.bincount(examples.y[order[self.step : until]], minlength=len(self.prior)),
+            class_counts=examples.tallied(self.class_counts, self.step, until),
             likelihoods=tuple(replace(p, counts=c) for p, c in zip(self.likelihoods, counts, strict=True)),
             settled=settled,
             step=until,
         )
 
-    def smoothed(self, k: float) -> Self:
+    def retuned(self, name: str, value: Value) -> Self:
         """The same counts under another k."""
-        likelihoods = tuple(replace(likelihood, k=float(k)) for likelihood in self.likelihoods)
-        return replace(self, likelihoods=likelihoods, settings={**self.settings, "k": float(k)})
+        likelihoods = tuple(replace(likelihood, k=float(value)) for likelihood in self.likelihoods)
+        return replace(self, likelihoods=likelihoods, settings={**self.settings, "k": float(value)})
+
+    def retuned_accuracies(
+        self, name: str, values: Sequence[Value], samples: Sequence[tuple[Matrix, Array]]
+    ) -> dict[Value, list[float]]:
+        ks = [float(k) for k in values if k]
+        if not ks or self.hand_set_prior is not None or any(p.hand_set is not None for p in self.likelihoods):
+            return {}
+        priors = np.array([self.retuned(name, k).prior for k in ks])
+        return dict(zip(ks, accuracies(self.likelihoods, priors, ks, samples).tolist(), strict=True))
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
@@ -130,23 +160,44 @@ class NaiveBayes(Model, tag="naive-bayes"):
         return suited
 
     @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1)
+
+    @classmethod
+    def offered(cls, settings: Settings, real_numbers: bool) -> tuple[Setting, ...]:
+        idle = not real_numbers and settings["likelihood"] == "auto"
+        return tuple(setting for setting in cls.declared if not (idle and setting is FLOOR))
+
+    @classmethod
+    def slots(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Slots:
+        return table_slots(examples, settings["likelihood"], hand_set)
+
+    @classmethod
+    def usable(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> tuple[HandSet, str]:
+        if not (hand_set.prior or hand_set.tables):
+            return hand_set, ""
+        return unbroken(cls.slots(examples, settings, hand_set), hand_set)
+
+    @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
         return "P(y | x) ∝ P(y) ∏ P(f_i | y)"
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        own, classes = own_settings(cls, settings), examples.classes
+        common, classes = cls.common(examples, settings), examples.classes
         likelihoods = tuple(
-            _with_hand_set(p, examples, hand_set) for p in _blank_likelihoods(examples, own, hand_set)
+            _with_hand_set(p, examples, hand_set)
+            for p in _blank_likelihoods(examples, common["settings"], hand_set)
         )
         prior = np.array([hand_set.prior.get(name, 0.0) for name in classes]) if hand_set.prior else None
-        return cls(
-            np.zeros(len(classes)), likelihoods, tuple(p.counts for p in likelihoods), prior, settings=own
-        )
+        return cls(np.zeros(len(classes)), likelihoods, tuple(p.counts for p in likelihoods), prior, **common)
 
     def plan(self, examples: Examples) -> Plan:
         slow = any(isinstance(p, Categorical | Gaussian) for p in self.likelihoods)
         return Plan(len(examples), examples.noun, len(examples), _BLOCK, scoring_cost=2.5 if slow else 1.5)
+
+    def upcoming(self, examples: Examples) -> Array:
+        return np.array([examples.at(self.step)])
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         classes, row = len(self.prior), dense(x)[0]
@@ -169,55 +220,99 @@ class NaiveBayes(Model, tag="naive-bayes"):
             scores, table = np.vstack([scores, sum(absent)]), np.vstack([table, np.full(classes, np.nan)])
         notes += gap_notes(row, schema)
         return Terms(
-            "prior", log(self.prior), names, scores, used, values,
-            "probability", table, self.prior, notes=tuple(notes),
-        )  # fmt: skip
-
-    def narrate(self, examples: Examples, after: Self) -> Step:
-        label = examples.y[examples.at(self.step)]
-        opening = introduction(examples, self.step)
-        count = self.class_counts[label]
-        grown = f"That class’s count grows from {number(count)} to {number(count + 1)}"
-        if not self.likelihoods:
-            return Step((opening, (f"{grown}.",)))
-        was, now = max(
-            zip(self.likelihoods, after.likelihoods, strict=True), key=lambda pair: len(pair[0].features)
+            style=Likelihoods(densities=self._gaussian is not None),
+            base_name="prior",
+            base=log(self.prior),
+            base_factors=self.prior,
+            names=names,
+            values=values,
+            scores=scores,
+            features=used,
+            factors=table,
+            notes=tuple(notes),
         )
-        names = tuple(examples.schema.names[j] for j in was.features.tolist())
-        changes: tuple[Change, ...]
-        if isinstance(was, Gaussian) and isinstance(now, Gaussian):
-            changes = largest_changes(
-                tuple(f"mean of {n}" for n in names), was.means[label], now.means[label]
-            )
-            return Step(
-                (opening, (f"{grown}, and its bell curves move.",)),
-                "μ = Σ f / N,   σ² = Σ (f − μ)² / N",
-                changes=changes,
-            )
-        if isinstance(was, Categorical):
-            names = tuple(f"{feature} = {value}" for feature, value in was.cells(examples.schema))
-        changes = largest_changes(names, was.counts[0, label], now.counts[0, label])
-        size = {"multinomial": "k |V|", "bernoulli": "2k", "categorical": "k |X|"}[was.name]
+
+    def parameters(self) -> dict[str, Array]:
+        own = {name: value for p in self.likelihoods for name, value in p.parameters().items()}
+        return {"classes": self.class_counts, **own}
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        example = examples.at(self.step)
+        label, weight = int(examples.y[example]), example_weight(examples, example)
+        counted = Counted(examples.x[example : example + 1], label, weight, examples.schema)
+        pairs = sorted(
+            zip(self.likelihoods, after.likelihoods, strict=True), key=lambda p: -len(p[0].features)
+        )
+        updates = [update for was, now in pairs for update in was.updates(now, counted)]
+        count = Quantity("count(y*)", self.class_counts[label])
+        updates.append(Update("classes", label, count, count + weight, after.class_counts[label]))
+        grown = f"That class’s count grows from {number(count.value)} to {number(after.class_counts[label])}."
         return Step(
-            (opening, (f"{grown}, and its features’ counts with it.",)),
-            f"P(f | y) = (count + k) / (N + {size})",
-            changes=changes,
+            sentences=(introduction(examples, self.step), (grown,)),
+            updates=tuple(update for update in updates if np.size(update.result)),
+            tables=lambda: [Section("From counts to probabilities", notes=self.conventions())],
         )
 
+    @property
+    def _gaussian(self) -> Gaussian | None:
+        return next((p for p in self.likelihoods if isinstance(p, Gaussian)), None)
 
-def described(
-    features: Array, row: Array, schema: Schema
-) -> tuple[tuple[str, ...], tuple[float | str | None, ...]]:
-    """The names and the values of these features in one row."""
-    pairs = list(zip(features.tolist(), row[features].tolist(), strict=True))
-    values = (schema.levels[j][int(value)] if j in schema.levels else value for j, value in pairs)
-    return tuple(schema.names[j] for j, _ in pairs), tuple(values)
+    def conventions(self) -> list[str]:
+        counted = [p for p in self.likelihoods if p.hand_set is None or np.isnan(p.hand_set).any()]
+        notes = [f"{LAPLACE[p.name]}; {self.smoothing_note}." for p in counted if p.name in LAPLACE]
+        if self._gaussian:
+            notes.append("Gaussian: a density, which may exceed 1. A counted variance is divided by n.")
+        if any(p.hand_set is not None and not np.isnan(p.hand_set).all() for p in self.likelihoods):
+            notes.append("Entries set by hand are used as typed, with no smoothing.")
+        return [*notes, self.prior_note if self.hand_set_prior is None else "The prior is set by hand."]
 
+    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
+        kinds = {j: p.name for p in self.likelihoods for j in p.features.tolist()}
+        item = context.examples.schema, dense(x)[0], explanation.terms
+        exact = partial(exact_factors, lambda: [self.all_tables(context)], kinds, {}, *item)
+        repeated = {j for j, kind in kinds.items() if kind == Multinomial.name}
+        return bayes_rule(explanation, notation, self.conventions(), exact, repeated)
 
-def gap_notes(row: Array, schema: Schema) -> list[str]:
-    names = [schema.names[j] for j in np.flatnonzero(np.isnan(row))]
-    listed = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
-    return [f"Left out, being missing or never seen in training: {listed}."] if names else []
+    def blocks(self, schema: Schema) -> list[Block]:
+        prior = self.prior_block(self.class_counts, self.hand_set_prior is not None)
+        return [prior, *(likelihood_block(p, schema) for p in self.likelihoods if p is not self._gaussian)]
+
+    def free_entries(self, schema: Schema) -> int:
+        return sum(likelihood.free_entries for likelihood in self.likelihoods)
+
+    def draw(self, labels: Array, features: int, random: np.random.Generator) -> Array:
+        x = np.full((len(labels), features), np.nan)
+        for likelihood in self.likelihoods:
+            x[:, likelihood.features] = likelihood.draw(labels, self.class_counts, random)
+        return x
+
+    def profile(self, features: int) -> Profile:
+        return mixed_profile(self.likelihoods, (len(self.prior), features))
+
+    def graph(self, context: Context) -> Graph:
+        profile = partial(self.profile, len(context.examples.schema))
+        return star(context.examples, profile, self.table_of(context), self._gaussian)
+
+    def geometry(self, examples: Examples) -> Geometry:
+        if not (own := self._gaussian):
+            return Geometry()
+        note = "A variance is divided by n, and a constant feature is left out."
+        counted = examples.order()[: self.step]
+        return Geometry(
+            gaussians=Gaussians(own.features, own.means, own.variances, self.prior, counted, note)
+        )
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        found = super().displays(context)
+        if gaussians := self.geometry(context.examples).gaussians:
+            tip = "Each number’s bell curve in each class, over the examples counted so far."
+            found.insert(1, Display("Bell curves", tip, Gaussians, lambda: gaussians))
+        if is_linear(self.likelihoods):
+            found.append(weights_display(partial(as_weights, self.likelihoods, self.prior, context.examples)))
+        return found
+
+    def for_export(self) -> Self:
+        return replace(self, settled=tuple(likelihood.counts for likelihood in self.likelihoods))
 
 
 def _blank_likelihoods(examples: Examples, settings: Settings, hand_set: HandSet) -> Iterator[AnyLikelihood]:

@@ -5,13 +5,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from core.base.formatting import number
-from core.base.frozen import Array, Matrix, replace
+from core.base.frozen import Array, dense, replace
 from core.base.settings import Setting, Settings, Value
+from core.models.displays import Curve
 from core.models.examples import Examples
-from core.models.linear.weights import HAS_BIAS, PASSES, Linear, add, initial_weights
-from core.models.model import DataTraits, HandSet, Plan, Verdicts, own_settings
-from core.models.step import ClassName, Step
+from core.models.expression import Expression, Quantity, constant
+from core.models.hand_set import HandSet
+from core.models.linear.weights import HAS_BIAS, PASSES, Linear, add
+from core.models.model import DataTraits, Plan
+from core.models.scores import ScoreKind
+from core.models.step import ClassName, Step, Update, example_weight
 
 EXPLORE = Setting(
     "explore", "Exploration γ", 0.2, "How often it picks a class at random instead of its best guess.", 0, 1,
@@ -23,32 +26,39 @@ class Round(NamedTuple):
     guess: int
     pick: int
     chance: float
-    """With which the policy makes that pick."""
+    """This is the probability with which the policy makes that pick."""
     rewarded: bool
 
 
-def play(weights: Array, row: tuple[Any, Array], truth: int, uniform: float, settings: Settings) -> Round:
-    """The rule. `uniform` is uniform from 0 to 1; the truth is used for the reward alone."""
+def play(
+    weights: Array, row: tuple[Any, Array], truth: int, uniform: float, settings: Settings, weight: float = 1
+) -> Round:
+    """The rule. `uniform` is a random draw from 0 to 1, and the truth is used for the reward alone."""
     features, f = row
     gamma, classes = settings["explore"], len(weights)
     guess = int((weights[:, features] @ f + weights[:, -1]).argmax())
     pick = min(int(uniform / gamma * classes), classes - 1) if uniform < gamma else guess
     chance = (1 - gamma) * (pick == guess) + gamma / classes
     rewarded = pick == truth
-    add(weights[guess], features, f, settings["bias"], -1)
+    add(weights[guess], features, f, settings["bias"], -weight)
     if rewarded:
-        add(weights[pick], features, f, settings["bias"], 1 / chance)
+        add(weights[pick], features, f, settings["bias"], weight / chance)
     return Round(guess, pick, chance, rewarded)
+
+
+REWARD = Curve("Average reward", "reward", is_share=True)
 
 
 class Bandit(Linear, tag="bandit"):
     name = "bandit"
     title = "Bandit (reward only)"
     help = "Picks a class, sometimes at random, and hears only whether the pick was right."
+    score_kind = ScoreKind.ACTIVATION
     declared = (PASSES, EXPLORE, HAS_BIAS)
+    vector_per_class = True
 
     mistakes: tuple[int, ...] = ()
-    """Unrewarded picks in each pass begun."""
+    """These are the unrewarded picks in each pass begun."""
 
     @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
@@ -62,9 +72,8 @@ class Bandit(Linear, tag="bandit"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        own = own_settings(cls, settings)
-        weights = initial_weights(examples, hand_set, bool(own["bias"]), one_per_class=True)
-        return cls(weights, len(examples.classes) == 2, settings=own)
+        weights = cls.initial_weights(examples, settings, hand_set)
+        return cls(weights, len(examples.classes) == 2, **cls.common(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(int(self.number("passes")) * len(examples), "round", per_pass=len(examples), stride=500)
@@ -72,7 +81,8 @@ class Bandit(Linear, tag="bandit"):
     def _round(self, weights: Array, examples: Examples, step: int, example: int) -> Round:
         pass_, place = divmod(step, len(examples))
         uniform = float(_uniform_draws(examples.seed, pass_, len(examples))[place])
-        return play(weights, examples.row(example), int(examples.y[example]), uniform, self.settings)
+        truth = int(examples.y[example])
+        return play(weights, examples.row(example), truth, uniform, self.settings, examples.weight(example))
 
     def learn(self, examples: Examples, until: int) -> Self:
         weights, mistakes = self.weights.copy(), list(self.mistakes)
@@ -83,33 +93,46 @@ class Bandit(Linear, tag="bandit"):
                 mistakes[-1] += not self._round(weights, examples, step, example).rewarded
         return replace(self, weights=weights, mistakes=tuple(mistakes), step=until)
 
+    def upcoming(self, examples: Examples) -> Array:
+        return np.array([examples.at(self.step)])
+
     def errs_next(self, examples: Examples) -> bool:
         return not self._round(self.weights.copy(), examples, self.step, examples.at(self.step)).rewarded
 
-    def reward(self) -> float:
-        return 1 - sum(self.mistakes) / self.step if self.step else 0.0
+    def mistakes_by_pass(self) -> tuple[int, ...]:
+        return self.mistakes
+
+    def curves(self) -> dict[Curve, float]:
+        return {REWARD: 1 - sum(self.mistakes) / self.step if self.step else 0.0}
 
     def predicting_weights(self) -> Array:
-        return self.weights[1:] - self.weights[:1] if self.binary else self.weights
+        if not self.binary:
+            return self.weights
+        return np.asarray(self.weights[[self.positive]] - self.weights[[1 - self.positive]])
 
-    def predict(self, x: Matrix) -> Verdicts:
-        scores = self.scores(x)
-        return Verdicts(scores, scores.argmax(axis=1), None)
-
-    def narrate(self, examples: Examples, after: Self) -> Step:
-        guess, pick, chance, rewarded = self._round(
-            self.weights.copy(), examples, self.step, examples.at(self.step)
-        )
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        example = examples.at(self.step)
+        guess, pick, chance, rewarded = self._round(self.weights.copy(), examples, self.step, example)
+        f: Expression = Quantity("f(x)", self.written(np.append(dense(examples.x[[example]])[0], 1)))
+        if examples.weight(example) != 1:
+            f = example_weight(examples, example) * f
+        gamma = Quantity("γ", self.number("explore"), meaning="how often it explores")
+        random_pick = gamma / Quantity("K", len(self.weights), meaning="the number of classes")
+        p = Quantity("P(pick)", chance, constant(1) - gamma + random_pick if pick == guess else random_pick)
+        names, updates = self.written_names(examples.schema), []
+        for row in dict.fromkeys((pick, guess) if rewarded else (guess,)):
+            rule: Expression
+            rule = w = Quantity("w_ŷ" if row == guess else "w_{pick}", self.written(self.weights[row]))
+            rule = rule - f if row == guess else rule
+            rule = rule + f / p if rewarded and row == pick else rule
+            place, result = (row, self.written_order), self.written(after.weights[row])
+            updates.append(Update("weights", place, w, rule, result, names.__getitem__))
         how = "picks its best guess, " if pick == guess else "explores, and picks "
-        heard = (
-            f"Reward 1: the pick gains f(x) / {number(chance)}, and the guess loses f(x)."
-            if rewarded
-            else "Reward 0: the guess loses f(x), and the true class stays unknown."
-        )
+        heard = "Reward 1." if rewarded else "Reward 0, so the true class stays unknown."
         return Step(
-            ((f"Round {after.step:,} {how}", ClassName(examples.classes[pick]), "."), (heard,)),
-            "w_{pick} += r f(x) / P(pick),   w_ŷ −= f(x)",
-            changes=self.changes(after, pick if rewarded else guess, examples.schema),
+            sentences=((f"Round {after.step:,} {how}", ClassName(examples.classes[pick]), "."), (heard,)),
+            working=(p,) if rewarded else (),
+            updates=tuple(updates),
         )
 
 

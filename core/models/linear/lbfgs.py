@@ -15,9 +15,9 @@ class Search(Frozen):
     value: float
     gradient: Array
     activations: Array
-    """Of every example, so that trying a step costs no product with the features."""
+    """They are kept for every example, so that trying a step costs no product with the features."""
     preconditioner: Preconditioner | None = None
-    """Where it follows the search, and is not fixed."""
+    """It is kept only where it is refitted as the search goes on."""
     moves: tuple[Array, ...] = ()
     """The latest changes of the weights."""
     turns: tuple[Array, ...] = ()

@@ -1,50 +1,42 @@
 """Logistic regression: climb the log-likelihood of the labels."""
 
-import dataclasses
 import math
 from typing import Self
 
 import numpy as np
 
-from core.base.formatting import counted, number, vector
-from core.base.frozen import Array, Matrix, replace
+from core.base.formatting import counted
+from core.base.frozen import Array, replace
 from core.base.progress import report
-from core.base.settings import Setting, Settings, Value
+from core.base.settings import Settings, Value
+from core.data.items import Kind
 from core.features.moments import LARGEST
 from core.models.examples import Examples
-from core.models.linear.lbfgs import Search
+from core.models.expression import Quantity, call, constant
+from core.models.hand_set import HandSet
+from core.models.linear.gradient_step import AdaptiveFactors, Gradient, adaptive_rate
+from core.models.linear.lbfgs import Search, direction
+from core.models.linear.logistic_settings import CANDIDATES, DECLARED, suited
 from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner, local, overall
-from core.models.linear.weights import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, activations, initial_weights
-from core.models.model import DataTraits, HandSet, Plan, Verdicts, finite_softmax, own_settings
+from core.models.linear.weights import Linear, activations
+from core.models.model import DataTraits, Plan, Shortlist
+from core.models.scores import ScoreKind, sigmoid
 from core.models.step import Step
 
-_GRADIENT = ("solver", ("gradient",))
-SOLVER = Setting(
-    "solver", "Solver", "lbfgs", "Gradient takes a small step on each batch; L-BFGS goes to the optimum.",
-    choices=("gradient", "lbfgs"),
-)  # fmt: skip
-PENALTY = Setting(
-    "penalty", "Weight penalty", 1.0, "λ in log-likelihood − λ/2 · |w|²; more keeps the weights small.",
-    0, 1e9, stops=(0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000),
-)  # fmt: skip
-RATE = Setting(
-    "rate", "Learning rate", 1.0, "α, the size of each gradient step.", 1e-9, 1000,
-    stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10), when=_GRADIENT,
-)  # fmt: skip
-BATCH = Setting(
-    "batch", "Batch size", 32, "How many examples each gradient step averages over.", 1, 10_000_000,
-    stops=(1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096), when=_GRADIENT,
-)  # fmt: skip
-ADAPTIVE = Setting(
-    "adaptive", "Adapt the steps", True,
-    "Fits each step to the features’ spread and shrinks it over time; off is the textbook’s plain step.",
-    when=_GRADIENT,
-)  # fmt: skip
 
-_PENALTIES = {"tf-idf": 0.001, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
+def gradient(w: Array, f: Array, y: Array, decay: float = 0) -> Array:
+    """The rule for two classes, of which `Objective` is the fast and general form. A step is w ← w + α g.
+
+    `f` has a row per example, ending in the bias's 1, and y* is 1 or 0. The penalty spares the bias.
+    """
+    z = f @ w
+    error = y - sigmoid(z)
+    return np.asarray(error @ f / len(y) - decay * np.append(w[:-1], 0))
+
+
 _REFITS = (4, 12, 28, 60, 124)
-"""The iterations at which L-BFGS measures the curvature again."""
+"""These are the iterations at which L-BFGS measures the curvature again."""
 _LARGEST_SHIFT = 10.0
 """An adaptive step changes no activation in its batch by more than this."""
 
@@ -53,27 +45,22 @@ class Logistic(Linear, tag="logistic"):
     name = "logistic"
     title = "Logistic regression"
     help = "Finds the weights under which the training labels are most probable."
-    declared = (SOLVER, dataclasses.replace(PASSES, default=200), PENALTY, RATE, BATCH, ADAPTIVE, HAS_BIAS)
+    score_kind = ScoreKind.LOG_ODDS
+    declared = DECLARED
 
     search: Search | None = None
 
     @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        by_batches = traits.kind == "image" or traits.generated or traits.textbook
-        suggested: dict[str, Value] = {
-            "solver": "gradient" if by_batches else "lbfgs",
-            "penalty": _PENALTIES.get(traits.features[0], PENALTY.default),
-        }
-        if traits.features[0] == "tf-idf" and not traits.chosen.get("unit-length"):
-            # Plain TF-IDF validates better on mail. Its values are smaller, so it needs larger weights.
-            suggested |= {"unit-length": False, "penalty": 0.0001}
-        if traits.chosen.get("solver", suggested["solver"]) == "gradient":
-            rows = max(traits.rows, 1)
-            batch = 32 if rows <= 5000 else 64 if rows <= 30_000 else 256 if rows <= 200_000 else 1024
-            passes = (200 if traits.generated else 1000) * batch / rows
-            suggested |= {"batch": batch, "passes": int(min(max(passes, 5), 100))}
-            suggested["rate"] = 0.1 if traits.textbook else 1.0 if by_batches else 2.0
-        return suggested
+        return suited(traits)
+
+    @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        return Shortlist(CANDIDATES[kind], rank=0)
+
+    @classmethod
+    def order_matters(cls, settings: Settings) -> bool:
+        return bool(settings["solver"] == "gradient")
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
@@ -81,10 +68,8 @@ class Logistic(Linear, tag="logistic"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        own = own_settings(cls, settings)
-        return cls(
-            initial_weights(examples, hand_set, bool(own["bias"])), len(examples.classes) == 2, settings=own
-        )
+        weights = cls.initial_weights(examples, settings, hand_set)
+        return cls(weights, len(examples.classes) == 2, **cls.common(examples, settings))
 
     @property
     def by_batches(self) -> bool:
@@ -104,7 +89,7 @@ class Logistic(Linear, tag="logistic"):
         if self.by_batches:
             weights, plan = self.weights, self.plan(examples)
             for step in range(self.step, until):
-                weights = weights + self._gradient_step(weights, examples, step, plan)
+                weights = weights + self._move(weights, examples, step, plan)[0]
             return replace(self, weights=weights, step=until)
         model = self
         while model.step < until and not model.finished:
@@ -112,21 +97,28 @@ class Logistic(Linear, tag="logistic"):
             model = model._iterated(examples)
         return model
 
-    def _iterated(self, examples: Examples) -> Self:
-        whole = self._objective(examples, examples.x, examples.y)
+    def _search(self, examples: Examples, whole: Objective) -> tuple[Search, Preconditioner]:
+        """Where the next L-BFGS iteration starts from."""
         search = self.search or whole.begin(self.weights)
         if self.step in _REFITS or not (self.step or isinstance(examples.x, np.ndarray)):
             curvatures = whole.curvatures(search.activations)
             refitted = local(examples, curvatures, self.number("penalty"), whole.bias)
             search = replace(search, preconditioner=refitted)
-        precondition = search.preconditioner or self._preconditioner(examples)
-        weights, onward = whole.iterate(self.weights, search, precondition)
+        return search, search.preconditioner or self._preconditioner(examples)
+
+    def _iterated(self, examples: Examples) -> Self:
+        whole = self._objective(examples)
+        weights, onward = whole.iterate(self.weights, *self._search(examples, whole))
         return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
 
-    def _objective(self, examples: Examples, x: Matrix, y: Array) -> Objective:
-        return Objective(
-            x, y, self.binary, self.number("penalty") / len(examples), bool(self.settings["bias"])
-        )
+    def _objective(self, examples: Examples, batch: Array | None = None) -> Objective:
+        """On a batch of the examples, or on all of them."""
+        x, y, weights = examples.x, examples.positive_second.y, examples.weights
+        if batch is not None:
+            x, y, weights = x[batch], y[batch], examples.weights_of(batch)
+        relative = None if weights is None else weights * (len(examples) / examples.total_weight)
+        decay = self.number("penalty") / examples.total_weight
+        return Objective(x, y, self.binary, decay, bool(self.settings["bias"]), relative)
 
     def _preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(overall, self.number("penalty"), bool(self.settings["bias"]))
@@ -136,53 +128,69 @@ class Logistic(Linear, tag="logistic"):
         pass_, place = divmod(step, math.ceil(len(examples) / size))
         return examples.order(pass_)[place * size : (place + 1) * size]
 
-    def _gradient_step(self, weights: Array, examples: Examples, step: int, plan: Plan) -> Array:
-        batch = self._batch(examples, step)
-        x = examples.x[batch]
-        _, gradient = self._objective(examples, x, examples.y[batch])(weights)
+    def _move(
+        self, weights: Array, examples: Examples, step: int, plan: Plan
+    ) -> tuple[Array, AdaptiveFactors | None]:
+        """What one batch adds to the weights."""
+        objective = self._objective(examples, self._batch(examples, step))
+        _, slope = objective(weights)
         if not self.settings["adaptive"]:
-            return np.clip(weights + self.number("rate") * gradient, -LARGEST, LARGEST) - weights
+            return np.clip(weights + self.number("rate") * slope, -LARGEST, LARGEST) - weights, None
         precondition = self._preconditioner(examples)
-        size = min(self.number("batch"), len(examples))
+        size, taken = min(self.number("batch"), len(examples)), len(objective.y)
         # A small batch in many dimensions is mostly noise, and a pass's short last batch counts for less.
-        rate = 4 * self.number("rate") / (1 + precondition.dimensions / (4 * size)) * len(batch) / size
-        move = rate * (1 - step / plan.steps) * precondition(gradient)
-        return np.asarray(move / max(1, np.abs(activations(x, move)).max() / _LARGEST_SHIFT))
+        noise, decay = 1 + precondition.dimensions / (4 * size), 1 - step / plan.steps
+        move = 4 * self.number("rate") / noise * taken / size * decay * precondition(slope)
+        clip = max(1, np.abs(activations(objective.x, move)).max() / _LARGEST_SHIFT)
+        return move / clip, AdaptiveFactors(taken / size / noise, decay, clip)
 
     def upcoming(self, examples: Examples) -> Array:
         return self._batch(examples, self.step) if self.by_batches else np.zeros(0, int)
 
-    def predict(self, x: Matrix) -> Verdicts:
-        scores = self.scores(x)
-        return Verdicts(scores, scores.argmax(axis=1), finite_softmax(scores))
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        describe = self._describe_batch if self.by_batches else self._describe_iteration
+        return describe(examples, after)
 
-    def narrate(self, examples: Examples, after: Self) -> Step:
-        if self.by_batches:
-            batch = self.upcoming(examples)
-            climb = self._objective(examples, examples.x[batch], examples.y[batch])
-            where = f"Pass {self.step // self.plan(examples).per_pass + 1} of {self.settings['passes']}"
-            opening = f"{where}, a batch of {counted(len(batch), examples.noun)}."
-            was, now = climb(self.weights)[0], climb(after.weights)[0]
-            rule = (
-                "w ← w + α (y* − σ(z)) f(x)" if self.binary else "w_y ← w_y + α (1[y = y*] − P(y | x)) f(x)"
-            )
-        else:
-            opening = f"Iteration {after.step}, over all {counted(len(examples), examples.noun)}."
-            whole = self._objective(examples, examples.x, examples.y)
-            was, now = (m.search.value if m.search else whole(m.weights)[0] for m in (self, after))
-            rule = "w ← w + H^{−1} ∇ log L"
-        sentences = (
-            (opening,),
-            (f"Their mean log-likelihood, less the penalty: {number(was)} → {number(now)}.",),
+    def _describe_batch(self, examples: Examples, after: Self) -> Step:
+        batch, plan = self.upcoming(examples), self.plan(examples)
+        objective = self._objective(examples, batch)
+        shown, start = (
+            Gradient(self, examples.positive_second, batch, objective),
+            objective.begin(self.weights),
         )
-        move = after.weights - self.weights
-        if self.binary and len(examples.schema) < FEW_WEIGHTS:
-            before, step, result = (vector(self.written(w[0])) for w in (self.weights, move, after.weights))
-            return Step(sentences, rule, (f"{before} + {step} = {result}",))
-        row = int(np.abs(move).max(axis=1).argmax())
-        owner = "" if self.binary else f"{examples.classes[row]}: "
-        changes = self.changes(after, row, examples.schema)
-        return Step(sentences, rule, changes=tuple(c._replace(name=owner + c.name) for c in changes))
+        working = shown.worked_out(start.activations, start.gradient)
+        where = f"Pass {self.step // plan.per_pass + 1} of {self.settings['passes']}"
+        opening = f"{where}, a batch of {counted(len(batch), examples.noun)}."
+        if factors := self._move(self.weights, examples, self.step, plan)[1]:
+            precondition = self._preconditioner(examples)
+            meaning = "the gradient, corrected by a matrix M for the features’ means and covariance"
+            d = shown.direction("M %s", precondition, working[-1], meaning)
+            eta = adaptive_rate(self.number("rate"), factors)
+            return shown.step(opening, (*working, d, eta), shown.w + eta * d, after, precondition)
+        rule = shown.w + Quantity("α", self.number("rate"), meaning="the learning rate") * working[-1]
+        if np.abs(rule.evaluate()).max(initial=0) > LARGEST:
+            rule = call("clip", lambda w, most: np.clip(w, -most, most), rule, constant(LARGEST))
+        return shown.step(opening, working, rule, after)
+
+    def _describe_iteration(self, examples: Examples, after: Self) -> Step:
+        whole = self._objective(examples)
+        search, precondition = self._search(examples, whole)
+        shown = Gradient(self, examples.positive_second, None, whole)
+        working = shown.worked_out(search.activations, search.gradient)
+
+        def turned(slope: Array) -> Array:
+            return direction(replace(search, gradient=slope), precondition)
+
+        meaning = "the gradient, times the inverse curvature that L-BFGS estimates from its latest moves"
+        d = shown.direction("H^{−1} %s", turned, working[-1], meaning)
+        move = shown.shown(after.weights - self.weights)
+        distance = float(np.vdot(move, d.value) / (np.vdot(d.value, d.value) or 1))
+        t = Quantity("t", distance, meaning="how far along d the line search found the top")
+        opening = f"Iteration {after.step}, over all {counted(len(examples), examples.noun)}."
+        return shown.step(opening, (*working, d, t), shown.w + t * d, after)
+
+    def for_export(self) -> Self:
+        return replace(self, search=None)
 
     def outcome(self, examples: Examples) -> str:
         if not self.step:
@@ -191,9 +199,9 @@ class Logistic(Linear, tag="logistic"):
             return "Cannot converge: the classes are separable, so with no penalty the weights grow for ever."
         if self.finished:
             return f"Converged: at the optimum after {counted(self.step, 'iteration')}."
-        value, gradient = self._objective(examples, examples.x, examples.y)(self.weights)
+        value, slope = self._objective(examples)(self.weights)
         if self.by_batches and value < -1.1 * math.log(len(examples.classes)):
             return "Not converged: the weights do worse than all zeros would. Try a smaller learning rate."
-        if np.vdot(gradient, self._preconditioner(examples)(gradient)) < 1e-3:
+        if np.vdot(slope, self._preconditioner(examples)(slope)) < 1e-3:
             return "Converged: the log-likelihood has levelled off."
         return "Not converged: more passes would still raise the log-likelihood."

@@ -24,22 +24,36 @@ class Objective:
     binary: bool
     decay: float
     bias: bool
+    weights: Array | None = None
+    """They are the examples' weights, over the mean weight of the whole training part."""
+
+    def weighted(self, by_example: Array) -> Array:
+        return by_example if self.weights is None else by_example * self.weights
 
     def activations(self, weights: Array) -> Array:
         z = self.x @ weights[:, :-1].T.astype(self.x.dtype, copy=False)
         return np.asarray(np.add(z.T, weights[:, -1:], order="C"))
 
-    def likelihood(self, z: Array) -> tuple[float, Array]:
-        """The mean of log P(y* | x), and each error 1[y = y*] − P(y | x)."""
+    def _per_example(self, z: Array) -> tuple[Array, Array, Array]:
+        """The true class's activation less the largest, the log of the evidence, and the errors."""
         z = np.vstack([np.zeros_like(z), z]) if self.binary else z
         z = z - z.max(axis=0)
         truth = self.y.astype(np.intp) * len(self.y) + np.arange(len(self.y))
-        log_odds = z.take(truth).sum()
-        errors = np.exp(np.maximum(z, -60, out=z), out=z)  # smaller odds would be slow denormals in float32
-        evidence = errors.sum(axis=0)
-        errors /= -evidence
+        own = z.take(truth)
+        odds = np.exp(np.maximum(z, -60, out=z), out=z)  # smaller odds would be slow denormals in float32
+        evidence = odds.sum(axis=0)
+        errors = np.divide(odds, -evidence, out=odds)  # this is −P(y | x), to which the true class adds 1
         errors.ravel()[truth] += 1
-        return float(log_odds - np.log(evidence).sum()) / len(self.y), errors[int(self.binary) :]
+        return own, np.log(evidence), errors[int(self.binary) :]
+
+    def errors(self, z: Array) -> Array:
+        """1[y = y*] − P(y | x), for each weight vector and example."""
+        return self._per_example(z)[2]
+
+    def likelihood(self, z: Array) -> tuple[float, Array]:
+        """The mean of log P(y* | x), and the errors, both with each example counted by its weight."""
+        own, log_evidence, errors = map(self.weighted, self._per_example(z))
+        return float(own.sum() - log_evidence.sum()) / len(self.y), errors
 
     def penalised(self, weights: Array, likelihood: float, errors: Array) -> tuple[float, Array]:
         w, gradient = weights[:, :-1], np.empty_like(weights)
@@ -57,8 +71,8 @@ class Objective:
 
     def curvatures(self, z: Array) -> Array:
         """Each example's p·(1 − p), averaged over the weight vectors."""
-        errors = np.abs(self.likelihood(z)[1])
-        return np.asarray((errors * (1 - errors)).mean(axis=0))
+        errors = np.abs(self.errors(z))
+        return self.weighted((errors * (1 - errors)).mean(axis=0))
 
     def iterate(
         self, weights: Array, search: Search, precondition: Preconditioner

@@ -1,19 +1,24 @@
 """The perceptron: on a mistake, move the weights towards the example."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from core.base.formatting import counted, number, signed, vector
+from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, dense, replace
 from core.base.settings import Setting, Settings, Value
+from core.data.items import Kind
+from core.models.displays import Display, Written
 from core.models.examples import Examples
+from core.models.hand_set import HandSet
 from core.models.linear import mira
 from core.models.linear.screening import sweep
 from core.models.linear.separable import separable
-from core.models.linear.weights import FEW_WEIGHTS, HAS_BIAS, PASSES, Linear, initial_weights
-from core.models.model import DataTraits, HandSet, Plan, Verdicts, own_settings
-from core.models.step import ClassName, Step
+from core.models.linear.trace import Visit, described_visit, trace
+from core.models.linear.weights import HAS_BIAS, PASSES, Linear
+from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.scores import ScoreKind, Verdicts, sides
+from core.models.step import Step
 
 
 def correct(w: Array, f: Array, truth: int, guess: int) -> None:
@@ -32,10 +37,13 @@ class Rule(NamedTuple):
     binary: bool
     zero_positive: bool
     cap: float | None
-    """MIRA's C; None for the plain perceptron."""
+    """This is MIRA's C, and None for the plain perceptron."""
 
-    def apply(self, w: Array, f: Array, truth: int) -> tuple[int, float] | None:
-        """Changes `w` on a mistake, and then returns the wrong guess and the size of the step."""
+    def apply(self, w: Array, f: Array, truth: int, weight: float = 1) -> tuple[int, float] | None:
+        """Changes `w` on a mistake, and then returns the wrong guess and the size of the step.
+
+        An example's weight scales its step, or under MIRA its cap.
+        """
         if self.binary:
             z = w[0].dot(f)
             guess = 1 if z > 0 or (z == 0 and self.zero_positive) else 0
@@ -45,10 +53,10 @@ class Rule(NamedTuple):
         if guess == truth:
             return None
         if self.cap is None:
-            correct(w, f, truth, guess)
-            return guess, 1.0
+            correct(w, f if weight == 1 else weight * f, truth, guess)
+            return guess, weight
         margin = -abs(z) if self.binary else z[truth] - z[guess]
-        tau = mira.step_size(float(margin), float(f.dot(f)), 1 if self.binary else 2, self.cap)
+        tau = mira.step_size(float(margin), float(f.dot(f)), 1 if self.binary else 2, weight * self.cap)
         correct(w, tau * f, truth, guess)
         return guess, tau
 
@@ -68,7 +76,7 @@ ZERO_POSITIVE = Setting(
     "zero-positive",
     "z = 0 predicts +1",
     True,
-    "With two classes, whether an activation of 0 means the second.",
+    "With two classes, whether an activation of 0 means the positive one.",
 )
 _STRIDE = 1000
 
@@ -77,16 +85,22 @@ class Perceptron(Linear, tag="perceptron"):
     name = "perceptron"
     title = "Perceptron"
     help = "Adds an example to its weights whenever it gets that example wrong."
+    score_kind = ScoreKind.ACTIVATION
     declared = (PASSES, AVERAGED, HAS_BIAS, mira.MIRA, mira.CAP, ZERO_POSITIVE)
 
     lag: Array | None
     """Σ (examples seen before an update) × the update. The average is weights − lag / step."""
     mistakes: tuple[int, ...] = ()
-    """In each pass begun."""
+    """They are counted in each pass begun."""
 
     @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         return {"passes": 5} if traits.generated or traits.rows > 100_000 else {}
+
+    @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
+        return Shortlist([(features, {"averaged": True})], rank=3)
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
@@ -94,10 +108,9 @@ class Perceptron(Linear, tag="perceptron"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        own = own_settings(cls, settings)
-        weights = initial_weights(examples, hand_set, bool(own["bias"]))
-        lag = np.zeros_like(weights) if own["averaged"] else None
-        return cls(weights, len(examples.classes) == 2, lag, settings=own)
+        weights = cls.initial_weights(examples, settings, hand_set)
+        lag = np.zeros_like(weights) if settings["averaged"] else None
+        return cls(weights, len(examples.classes) == 2, lag, **cls.common(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(
@@ -120,14 +133,23 @@ class Perceptron(Linear, tag="perceptron"):
     def predicting_weights(self) -> Array:
         return self.weights if self.lag is None or not self.step else self.weights - self.lag / self.step
 
-    def unaveraged(self) -> Self:
-        return replace(self, lag=None)
+    def parameters(self) -> dict[str, Array]:
+        return {"weights": self.weights} | ({} if self.lag is None else {"mean": self.predicting_weights()})
 
     def predict(self, x: Matrix) -> Verdicts:
         scores = self.scores(x)
         if self.binary and self.settings["zero-positive"]:
-            return Verdicts(scores, (scores[:, 1] >= 0).astype(np.intp), None)
-        return Verdicts(scores, scores.argmax(axis=1), None)
+            return self.verdicts(scores, sides(scores[:, self.positive] >= 0, self.positive))
+        return self.verdicts(scores)
+
+    def upcoming(self, examples: Examples) -> Array:
+        return np.array([examples.at(self.step)])
+
+    def errs_next(self, examples: Examples) -> bool:
+        return self._visit(self.weights.copy(), examples, self.step).size is not None
+
+    def mistakes_by_pass(self) -> tuple[int, ...]:
+        return self.mistakes
 
     def next_mistake(self, examples: Examples) -> int:
         last = self.plan(examples).steps
@@ -137,38 +159,28 @@ class Perceptron(Linear, tag="perceptron"):
                     return seen + 1
         return last
 
-    def narrate(self, examples: Examples, after: Self) -> Step:
-        example, names = examples.at(self.step), examples.classes
-        x = examples.x[example : example + 1]
-        seen = self.unaveraged().predict(x)
-        guess, truth = seen.labels[0], examples.y[example]
-        z = signed(seen.scores[0, 1 if self.binary else guess])
-        pass_, place = divmod(self.step, len(examples))
-        opening = (
-            f"Pass {pass_ + 1}, example {place + 1:,} is ",
-            ClassName(names[truth]),
-            f"; z = {z} said ",
-        )
-        opening_sentence = (*opening, ClassName(names[guess]), ".")
-        moves = update(self.weights.copy(), examples, example, self.settings)
-        few = len(examples.schema) < FEW_WEIGHTS
-        if not moves:
-            kept = (f"w = {vector(self.written(self.weights[0 if self.binary else truth]))}",) if few else ()
-            return Step((opening_sentence, ("Right, so the weights stay as they are.",)), "w ← w", kept)
-        tau = "τ " if self.settings["mira"] else ""
-        rule = f"w ← w + {tau}y* f(x)" if self.binary else f"w_{{y*}} += {tau}f(x),   w_ŷ −= {tau}f(x)"
-        verb = "add" if moves[0][1] > 0 else "subtract"
-        size = f", times τ = {number(abs(moves[0][1]))}" if tau else ""
-        sentences = (opening_sentence, (f"A mistake, so {verb} its features{size}.",))
-        if not few:
-            return Step(sentences, rule, changes=self.changes(after, moves[0][0], examples.schema))
-        f = self.written(np.append(dense(x)[0], 1))
-        lines = [
-            f"{vector(self.written(self.weights[row]))} {'+' if amount > 0 else '−'} "
-            f"{vector(abs(amount) * f)} = {vector(self.written(after.weights[row]))}"
-            for row, amount in moves
-        ]
-        return Step(sentences, rule, tuple(lines))
+    def _visit(self, weights: Array, examples: Examples, step: int) -> Visit:
+        """Changes `weights` by the example of one step, and tells what happened."""
+        example, examples = examples.at(step), examples.positive_second
+        f = np.append(dense(examples.x[example : example + 1])[0], self.number("bias"))
+        z, truth = weights @ f, int(examples.y[example])
+        mistakes = _run(weights, None, examples, 0, np.array([example]), self.settings)
+        guess, size = mistakes[0][1:] if mistakes else (truth, None)
+        return Visit(example, f, z, truth, guess, size)
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        visit = self._visit(self.weights.copy(), examples, self.step)
+        return described_visit(self, after, examples.positive_second, visit)
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        def traced() -> Written:
+            return Written("A row per example", trace(self, context, self._visit), grows=True)
+
+        own = Display("Trace", "Training up to the playhead, a row per example.", Written, traced)
+        return [*super().displays(context), *([own] if len(context.examples) else [])]
+
+    def companion(self) -> Self | None:
+        return None if self.lag is None else replace(self, lag=None)
 
     def outcome(self, examples: Examples) -> str:
         if not self.mistakes:
@@ -182,23 +194,16 @@ class Perceptron(Linear, tag="perceptron"):
         return f"Not converged: {last}." + (" More passes would get there." if possible else "")
 
 
-def update(weights: Array, examples: Examples, example: int, settings: Settings) -> list[tuple[int, float]]:
-    """Changes `weights` by one example, and returns each vector that moved with its multiple of f(x)."""
-    truth = int(examples.y[example])
-    for _, guess, tau in _run(weights, None, examples, 0, np.array([example]), settings):
-        return [(0, tau if truth else -tau)] if len(weights) == 1 else [(truth, tau), (guess, -tau)]
-    return []
-
-
 def _run(
     weights: Array, lag: Array | None, examples: Examples, start: int, stretch: Array, settings: Settings
 ) -> list[tuple[int, int, float]]:
     """Trains in place. For each mistake: how many examples came before it, the guess and the step's size."""
-    rule, mistakes = Rule.of(examples, settings), []
+    examples, mistakes = examples.positive_second, []
+    rule, scales = Rule.of(examples, settings), examples.weights_of(stretch)
 
     def visit(place: int, columns: Array | None, f: Array, truth: int) -> tuple[int, float] | None:
         w = weights if columns is None else weights.take(columns, axis=1)
-        if mistake := rule.apply(w, f, truth):
+        if mistake := rule.apply(w, f, truth, 1.0 if scales is None else scales.item(place)):
             guess, tau = mistake
             mistakes.append((start + place, guess, tau))
             if columns is not None:
@@ -210,5 +215,6 @@ def _run(
                     lag[:, columns] = behind
         return mistake
 
-    sweep(weights, examples, stretch, settings["bias"], rule.cap or 1, visit)
+    longest = (rule.cap or 1) * (1 if scales is None else scales.max(initial=1))
+    sweep(weights, examples, stretch, settings["bias"], longest, visit)
     return mistakes

@@ -14,12 +14,14 @@ FEW_FEATURES = 8
 """Up to here a k-d tree finds neighbours quickly, however many examples there are."""
 _FEW_EXAMPLES = 64
 """A k-d tree orders equal distances in its own way, so tables small enough to work by hand are scanned."""
+_TIED = 1e-12
+"""Two distances are equal if they differ by less than this share."""
 _COMMON_WORDS = 128
 _TEXTS = 16  # whose rare words are looked up at a time
 _CELLS = 1_000_000  # items × examples, ranked at a time
 
 Finder = Callable[[Matrix, int], Array]
-"""Gives items × k positions, nearest first."""
+"""It gives items × k positions, nearest first."""
 
 
 def unit(x: Matrix) -> Matrix:
@@ -58,35 +60,70 @@ def _tree(stored: Array) -> Finder:
 
 
 def _scan(stored: Matrix, cosine: bool) -> Finder:
-    """|a − b|² = |a|² − 2 (a · b − |b|²/2), so one matrix product ranks every example."""
-    precise = stored.dtype == np.float64
-    # A table's numbers may lie far from zero, where their squares would drown their differences.
-    origin = stored[0] if precise and isinstance(stored, np.ndarray) and not cosine else None
+    """|a − b|² = |a|² − 2 (a · b − |b|²/2), so one matrix product ranks every example.
+
+    That form can lose a small difference between large squares. So each closeness is taken as the top of its
+    margin of error, and wherever margins overlap, the distances themselves are worked out.
+    """
+    exact, precise = stored, stored.dtype == np.float64
+    # A table's numbers may lie far from zero, where every margin would be wide.
+    shifted = precise and isinstance(stored, np.ndarray) and not cosine
+    origin = np.median(stored[:: 1 + len(stored) // 101], axis=0) if shifted else None
     stored = stored if origin is None else stored - origin
     products = (lambda x: x @ stored.T) if isinstance(stored, np.ndarray) else _sparse_products(stored)
-    halves = squared_lengths(stored) / 2
-    grain = 2.0 ** (np.frexp(float(halves.max()))[1] + 12)
+    lengths = squared_lengths(stored)
+    error = _TIED if precise else float(np.finfo(stored.dtype).eps) * (8 + stored.shape[1] ** 0.5)
+    offsets = None if cosine else lengths * (0.5 - error)
 
     def search(x: Matrix, k: int) -> Array:
-        closeness, found = products(x if origin is None else x - origin), []
-        for part in np.array_split(closeness, 1 + closeness.nbytes // 500_000):  # each stays in the cache
-            if not cosine:
-                part -= halves
-            if precise:  # equal distances must tie exactly, or rounding would choose between them
-                part += grain
-            found.append(_largest(part, k))
-        return np.concatenate(found)
+        moved = x if origin is None else x - origin
+        closeness, own_lengths = products(moved), squared_lengths(moved)
+        found, size = np.empty((len(closeness), k), np.intp), max(500_000 // closeness[0].nbytes, 1)
+        for start in range(0, len(found), size):  # each part stays in the cache
+            part = closeness[start : start + size]
+            if offsets is not None:
+                part -= offsets
+            nearest, upper = _largest(part, min(k + 1, part.shape[1]))
+            lower = upper - 2 * error * (lengths[nearest] + own_lengths[start : start + size, None] + cosine)
+            found[start : start + size] = nearest[:, :k]
+            if len(doubtful := np.flatnonzero((lower[:, :-1] <= upper[:, 1:]).any(axis=1))):
+                part[np.arange(len(part))[:, None], nearest] = upper
+                rows, rivals = np.nonzero(part[doubtful] >= lower[doubtful, :k].min(axis=1, keepdims=True))
+                items = doubtful[rows]
+                gaps = (
+                    1 - part[items, rivals] if cosine else _squared_distances(x, start + items, exact, rivals)
+                )
+                found[start + doubtful] = _nearest_rivals(rows, rivals, gaps, k, floor=cosine)
+        return found
 
     return search
 
 
-def _largest(closeness: Array, k: int) -> Array:
-    """Of equals, the earlier comes first."""
+def _largest(closeness: Array, k: int) -> tuple[Array, Array]:
+    """The positions of each row's k largest values, and those values, which are left as −∞."""
     rows, found = np.arange(len(closeness)), np.empty((len(closeness), k), np.intp)
+    values = np.empty(found.shape, closeness.dtype)
     for rank in range(k):
-        found[:, rank] = closeness.argmax(axis=1)
-        closeness[rows, found[:, rank]] = -np.inf
-    return found
+        found[:, rank] = best = closeness.argmax(axis=1)
+        values[:, rank] = closeness[rows, best]
+        closeness[rows, best] = -np.inf
+    return found, values
+
+
+def _squared_distances(x: Matrix, items: Array, stored: Matrix, examples: Array) -> Array:
+    pieces = np.array_split(np.arange(len(items)), 1 + len(items) // 4096)
+    return np.concatenate(
+        [squared_lengths(x[items[own]].astype(float) - stored[examples[own]]) for own in pieces]
+    )
+
+
+def _nearest_rivals(rows: Array, rivals: Array, distances: Array, k: int, floor: float) -> Array:
+    """The k nearest for each row. Of distances that differ only by rounding, the earlier example wins."""
+    order = np.lexsort((distances, rows))
+    rivals, distances = rivals[order], distances[order]
+    apart = (np.diff(distances) > _TIED * (floor + distances[1:])) | (np.diff(rows) > 0)
+    rivals = rivals[np.lexsort((rivals, np.append(0, np.cumsum(apart))))]
+    return np.asarray(rivals[rows.searchsorted(np.arange(rows[-1] + 1))[:, None] + np.arange(k)])
 
 
 def _sparse_products(stored: Matrix) -> Callable[[Matrix], Array]:

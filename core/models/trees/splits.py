@@ -1,5 +1,6 @@
-"""The test with the greatest information gain: N · entropy = N log N − Σ c log c, before less after."""
+"""Finding the test that tells most about the class."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,21 @@ from core.base import sparse
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.models.examples import Examples
+from core.models.scores import x_log_x
 
 _TIE = 1e-9
 """Gains within this much per example are equal, and the first feature and lowest threshold win."""
+NO_GAPS = -1
 
 
 class Split(NamedTuple):
     gain: float
-    """The entropy removed, in nats, summed over the examples."""
+    """This is the entropy removed, in nats, summed over the examples."""
     feature: int
     threshold: float
+    """It is infinite if the test only parts the gaps from the values."""
+    gap_side: int = NO_GAPS
+    """Gaps go below the threshold for 0, and above it for 1."""
 
 
 NO_SPLIT = Split(-1.0, -1, 0.0)
@@ -29,45 +35,88 @@ def best_split(examples: Examples, rows: Array, leaf_size: int) -> Split:
     if len(rows) < 2 * leaf_size or counts.max() == len(rows):
         return NO_SPLIT
     report("Growing the tree")
-    if tally := examples.derived(_tally):
+    if examples.weights is None and (tally := examples.derived(_tally)):
         return _by_counting(tally, rows, counts, leaf_size)
-    return _by_sorting(examples.x if len(rows) == len(examples) else examples.x[rows], y, counts, leaf_size)
+    x = examples.x if len(rows) == len(examples) else examples.x[rows]
+    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
 
 
 def _c_log_c(most: int) -> Array:
-    c = np.arange(most + 1.0)
-    return np.asarray(c * np.log(np.maximum(c, 1)))
+    return x_log_x(np.arange(most + 1.0))
 
 
 def _between(low: float, high: float) -> float:
+    if high == np.inf:
+        return np.inf
     middle = (float(low) + float(high)) / 2
     return middle if middle < float(high) else float(low)
 
 
-def _by_sorting(x: Array, y: Array, counts: Array, leaf_size: int) -> Split:
-    """Moving an example to the left changes one class's c on each side, so a running sum gives all gains."""
-    n, best, c_log_c = len(y), NO_SPLIT, _c_log_c(len(y))
+def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> Split:
+    """A feature with gaps is tried twice: with its gaps above every value, and with them below."""
+    n, best = len(y), NO_SPLIT
+    tie = _TIE * (n if weights is None else weights.sum())
+    low, high = x.min(axis=0), x.max(axis=0)
+    gappy = np.isnan(low)
+    tried = np.repeat(np.arange(x.shape[1]), np.where(gappy, 2, low < high))
+    second = np.append(False, tried[1:] == tried[:-1])[: len(tried)]
+    gap_sides = np.where(gappy[tried], 1 - second, NO_GAPS)
+    running_gains = _counted_gains(y, counts) if weights is None else _weighted_gains(y, weights, counts)
+    width = max(1, 50_000 // n)
+    for start in range(0, len(tried), width):
+        report("Growing the tree")
+        features, sides = tried[start : start + width], gap_sides[start : start + width]
+        columns = np.ascontiguousarray(x[:, features].T)
+        if gappy[features].any():
+            np.copyto(columns, np.where(sides == 1, np.inf, -np.inf)[:, None], where=np.isnan(columns))
+        order = columns.argsort(axis=1)
+        values = np.take_along_axis(columns, order, axis=1)
+        gains = np.where(values[:, 1:] > values[:, :-1], running_gains(order)[:, :-1], -1)
+        gains = gains[:, leaf_size - 1 : n - leaf_size]
+        if (top := float(gains.max())) > max(best.gain + tie, -0.5):
+            j, i = divmod(int((gains > top - tie).argmax()), n + 1 - 2 * leaf_size)
+            threshold = _between(values[j, i + leaf_size - 1], values[j, i + leaf_size])
+            best = Split(max(top, 0.0), int(features[j]), threshold, int(sides[j]))
+    return best
+
+
+def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
+    """For each order of the examples, the gain of moving the first 1, 2, 3… of them below the threshold.
+
+    Moving an example changes one class's count on each side, so a running sum gives all the gains.
+    """
+    n, c_log_c = len(y), _c_log_c(len(y))
     moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
     staying = np.repeat(counts, counts) - moved
     change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
     sides = (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
-    varying = np.flatnonzero(x.min(axis=0) < x.max(axis=0))
     labels = y.astype(np.min_scalar_type(len(counts)))  # narrow integers sort in linear time
-    width = max(1, 50_000 // n)
-    for start in range(0, len(varying), width):
-        report("Growing the tree")
-        features = varying[start : start + width]
-        columns = np.ascontiguousarray(x[:, features].T)
-        order, offsets = columns.argsort(axis=1), np.arange(len(features))[:, None] * n
-        values, gains = columns.take(order + offsets), np.empty(columns.shape)
-        gains.ravel()[labels.take(order).argsort(axis=1, kind="stable") + offsets] = change
-        gains = np.where(values[:, 1:] > values[:, :-1], (gains.cumsum(axis=1) + sides)[:, :-1], -1)
-        gains = gains[:, leaf_size - 1 : n - leaf_size]
-        if (top := float(gains.max())) > max(best.gain + _TIE * n, -0.5):
-            j, i = divmod(int((gains > top - _TIE * n).argmax()), n + 1 - 2 * leaf_size)
-            threshold = _between(values[j, i + leaf_size - 1], values[j, i + leaf_size])
-            best = Split(max(top, 0.0), int(features[j]), threshold)
-    return best
+
+    def running(order: Array) -> Array:
+        changes, offsets = np.empty(order.shape), np.arange(len(order))[:, None] * n
+        changes.ravel()[labels.take(order).argsort(axis=1, kind="stable") + offsets] = change
+        return np.asarray(changes.cumsum(axis=1) + sides)
+
+    return running
+
+
+def _weighted_gains(y: Array, weights: Array, counts: Array) -> Callable[[Array], Array]:
+    """As `_counted_gains`, where the change that an example makes depends on the weights moved before it."""
+    totals, labels = np.bincount(y, weights, len(counts)), y.astype(np.min_scalar_type(len(counts)))
+    earlier_classes, own_class = np.repeat(np.cumsum(totals) - totals, counts), np.repeat(totals, counts)
+    whole = totals.sum()
+
+    def running(order: Array) -> Array:
+        by_class, in_order = labels.take(order).argsort(axis=1, kind="stable"), weights.take(order)
+        own = np.take_along_axis(in_order, by_class, axis=1)
+        below = own.cumsum(axis=1) - earlier_classes
+        above, changes = own_class - below, np.empty(order.shape)
+        change = x_log_x(below) - x_log_x(below - own) + x_log_x(above) - x_log_x(above + own)
+        np.put_along_axis(changes, by_class, change, axis=1)
+        moved = in_order.cumsum(axis=1)
+        return np.asarray(changes.cumsum(axis=1) + x_log_x(whole) - x_log_x(moved) - x_log_x(whole - moved))
+
+    return running
 
 
 class _Tally(NamedTuple):

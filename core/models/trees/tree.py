@@ -1,19 +1,39 @@
 """A decision tree, grown best split first by information gain."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
 from core.base.formatting import counted, number
-from core.base.frozen import Array, Matrix, replace
+from core.base.frozen import Array, Matrix, are_positions, replace
 from core.base.settings import Setting, Settings, Value
+from core.data.items import Kind
 from core.features.conversions import InputForm
-from core.features.group import FeatureType, Schema
+from core.features.group import Schema
+from core.models.displays import Branch, Display, TreeDiagram, TreeNode
 from core.models.examples import Examples
-from core.models.model import DataTraits, HandSet, Model, Plan, Terms, Verdicts, own_settings, shares
-from core.models.step import Step
-from core.models.trees.splits import NO_SPLIT, best_split
+from core.models.expression import Expression, Quantity, call, defined
+from core.models.hand_set import HandSet
+from core.models.model import DISCRIMINATIVE, Candidate, Context, DataTraits, Model, Plan, Shortlist
+from core.models.scores import ScoreKind, Verdicts, shares
+from core.models.step import APPENDED, Step, Update
+from core.models.terms import Terms, Tests
+from core.models.trees.questions import Question
+from core.models.trees.splits import NO_GAPS, NO_SPLIT, best_split
+
+
+def entropy(counts: Array) -> float:
+    """H = −Σ p log p, over the classes' shares."""
+    p = counts[counts > 0] / counts.sum()
+    return float(-p @ np.log(p)) + 0.0
+
+
+def gain(*children: Array) -> float:
+    """The entropy that a test removes, from its branches' class counts. `best_split` finds the largest."""
+    parent = np.sum(children, axis=0)
+    return entropy(parent) - sum(float(child.sum() / parent.sum()) * entropy(child) for child in children)
+
 
 DEPTH = Setting(
     "depth", "Depth", 8, "The most tests on any path from the root to a leaf.", 1, 100,
@@ -24,6 +44,8 @@ LEAF_SIZE = Setting(
     stops=(1, 2, 3, 5, 10, 20, 50, 100),
 )  # fmt: skip
 MOST_SPLITS = 5000
+_OPEN_SPLITS = 6
+"""The earliest splits, which gain the most, start out open in the diagram."""
 
 
 class Tree(Model, tag="tree"):
@@ -32,24 +54,33 @@ class Tree(Model, tag="tree"):
     name = "tree"
     title = "Decision tree"
     help = "Asks one question about a feature at a time, choosing those that tell most about the class."
+    score_kind = ScoreKind.SHARE
     declared = (DEPTH, LEAF_SIZE)
+    why_no_samples = DISCRIMINATIVE
 
     counts: Array
-    """Nodes × classes."""
+    """Nodes × classes. Where examples carry weights, these are sums of weights."""
     feature: Array
     threshold: Array
     gain: Array
     depth: Array
     left: Array
     """The child for values up to the threshold, with the other child next to it; −1 in a leaf."""
+    gap_side: Array | None = None
+    """The side that each test learnt for gaps, as in `Split`. It is None in a tree of format 1."""
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
-        return InputForm("numbers", widest=500)
+        return InputForm("numbers", widest=500, keeps_gaps=True)
 
     @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         return {} if traits.kind == "table" else {"depth": 12 if traits.kind == "image" else 20}
+
+    @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        depths: list[Candidate] = [("columns", {"depth": depth}) for depth in (8, 4, 20)]
+        return Shortlist(depths, rank=6) if kind == "table" else Shortlist()
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
@@ -57,9 +88,9 @@ class Tree(Model, tag="tree"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        own = own_settings(cls, settings)
-        root = _leaves(examples, [np.arange(len(examples))], 0, own)
-        return cls(**root, settings=own, finished=bool(root["gain"][0] < 0))
+        common = cls.common(examples, settings)
+        root = _leaves(examples, [np.arange(len(examples))], 0, common["settings"])
+        return cls(**root, **common, finished=bool(root["gain"][0] < 0))
 
     def plan(self, examples: Examples) -> Plan:
         most = min(
@@ -84,10 +115,10 @@ class Tree(Model, tag="tree"):
         """Makes the best waiting split, and moves its examples down in `leaves`."""
         node, first = self._best_leaf(), len(self.left)
         rows = np.flatnonzero(leaves == node)
-        above = examples.x[rows, self.feature[node]] > self.threshold[node]
+        above = self._goes_above(examples.x[rows, self.feature[node]], node, self._gap_sides[node] == 1)
         leaves[rows] = first + above
         children = _leaves(examples, [rows[~above], rows[above]], self.depth[node] + 1, self.settings)
-        grown = {name: np.concatenate([getattr(self, name), new]) for name, new in children.items()}
+        grown = {name: np.concatenate([self._by_node[name], new]) for name, new in children.items()}
         grown["left"][node] = first
         finished = not (grown["gain"][grown["left"] < 0] >= 0).any()
         return replace(self, **grown, step=self.step + 1, finished=finished)
@@ -97,73 +128,146 @@ class Tree(Model, tag="tree"):
 
     def rewound(self, step: int) -> Self:
         nodes = 2 * step + 1
-        kept = {
-            name: getattr(self, name)[:nodes] for name in ("counts", "feature", "threshold", "gain", "depth")
-        }
-        left = np.where(self.left[:nodes] < nodes, self.left[:nodes], -1)
-        return replace(self, **kept, left=left, step=step, finished=self.finished and step == self.step)
+        kept = {name: values[:nodes] for name, values in self._by_node.items()}
+        kept["left"] = np.where(kept["left"] < nodes, kept["left"], -1)
+        return replace(self, **kept, step=step, finished=self.finished and step == self.step)
 
-    def upcoming(self, examples: Examples) -> Array:
-        return np.zeros(0, int)
+    @property
+    def _by_node(self) -> dict[str, Array]:
+        names = ("counts", "feature", "threshold", "gain", "depth", "left")
+        return {name: getattr(self, name) for name in names} | {"gap_side": self._gap_sides}
+
+    @property
+    def _gap_sides(self) -> Array:
+        return np.full(len(self.left), NO_GAPS, np.int8) if self.gap_side is None else self.gap_side
+
+    @cached_property
+    def _gaps_above(self) -> Array:
+        """A test that met no gap in training sends one the way that most of its examples went."""
+        sizes = self.counts.sum(axis=1)
+        larger_above = sizes[np.minimum(self.left + 1, len(sizes) - 1)] > sizes[self.left]
+        return np.asarray(np.where(self._gap_sides == NO_GAPS, larger_above, self._gap_sides == 1))
+
+    def _goes_above(self, values: Array, nodes: Array | int, gaps_above: Array) -> Array:
+        return np.asarray((values > self.threshold[nodes]) | (np.isnan(values) & gaps_above))
 
     def leaves(self, x: Array) -> Array:
         nodes, moving = np.zeros(len(x), np.intp), np.arange(len(x))
         for _ in range(self.depth.max()):
             moving = moving[self.left[nodes[moving]] >= 0]
             here = nodes[moving]
-            nodes[moving] = self.left[here] + (x[moving, self.feature[here]] > self.threshold[here])
+            above = self._goes_above(x[moving, self.feature[here]], here, self._gaps_above[here])
+            nodes[moving] = self.left[here] + above
         return nodes
 
     def path(self, x: Array) -> list[int]:
         """The nodes from the root to the leaf, for a matrix of one row."""
         path = [0]
-        while (child := int(self.left[path[-1]])) > path[-1]:
-            path.append(child + int(x[0, self.feature[path[-1]]] > self.threshold[path[-1]]))
+        while (child := int(self.left[node := path[-1]])) > node:
+            path.append(child + int(self._goes_above(x[0, self.feature[node]], node, self._gaps_above[node])))
         return path
 
     def predict(self, x: Matrix) -> Verdicts:
         leaves = self.leaves(x)
-        scores = shares(self.counts)[leaves]
-        return Verdicts(scores, self.counts.argmax(axis=1)[leaves], scores)
+        return self.verdicts(shares(self.counts)[leaves], self.counts.argmax(axis=1)[leaves])
 
-    def test(self, node: int, above: bool, schema: Schema) -> str:
-        """A node's question, as one of its two answers."""
-        feature = self.feature[node]
-        if schema.types[feature] == FeatureType.BINARY:
-            return f"{schema.names[feature]}: {'yes' if above else 'no'}"
-        return f"{schema.names[feature]} {'>' if above else '≤'} {number(self.threshold[node], 4)}"
+    def _question(self, node: int, schema: Schema) -> Question:
+        return Question(schema, int(self.feature[node]), float(self.threshold[node]))
+
+    def _size(self, node: int, noun: str) -> str:
+        size = self.counts[node].sum()
+        return counted(int(size), noun) if self.counts.dtype.kind == "i" else f"a weight of {number(size, 4)}"
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        path = self.path(x)
-        along, features = shares(self.counts[path]), self.feature[path[:-1]]
-        names = tuple(
-            self.test(node, path[i + 1] > self.left[node], schema) for i, node in enumerate(path[:-1])
-        )
-        values = tuple(x[0, features].tolist())
-        note = f"The leaf holds {counted(int(self.counts[path[-1]].sum()), 'training example')}."
+        *tests, leaf = path = self.path(x)
+        along, values = shares(self.counts[path]), x[0, self.feature[tests]].tolist()
         return Terms(
-            "class shares", along[0], names, np.diff(along, axis=0), features, values,
-            "share", along[1:], along[0], notes=(note,),
-        )  # fmt: skip
+            style=Tests(),
+            base_name="class shares",
+            base=along[0],
+            base_factors=along[0],
+            names=tuple(self._question(n, schema).said_of(v) for n, v in zip(tests, values, strict=True)),
+            values=tuple(None if np.isnan(value) else value for value in values),
+            scores=np.diff(along, axis=0),
+            features=self.feature[tests],
+            factors=along[1:],
+            notes=(f"The leaf holds {self._size(leaf, 'training example')}.",),
+        )
 
-    def narrate(self, examples: Examples, after: Self) -> Step:
+    def parameters(self) -> dict[str, Array]:
+        return {"counts": self.counts}
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
         node = self._best_leaf()
-        size, below, above = (int(counts.sum()) for counts in (self.counts[node], *after.counts[-2:]))
-        p, question = shares(self.counts[node]), self.test(node, False, examples.schema)
-        entropy, gain = -float(p @ np.log(np.where(p > 0, p, 1))), self.gain[node] / size
+        question = self._question(node, examples.schema)
+        answers, asked = question.answers(), " ".join(filter(None, question.asked()))
+        parent = Quantity("counts", self.counts[node], meaning="the examples of each class before the split")
+        first, second = (
+            Quantity(f"counts_{{{answer}}}", counts)
+            for answer, counts in zip(answers, after.counts[-2:], strict=True)
+        )
+        n = Quantity("n", parent.value.sum())
+        entropies = [defined("H", call("entropy", entropy, parent), "−Σ p log p over the shares, in nats")]
+        rule: Expression = entropies[0]
+        for answer, child in zip(answers, (first, second), strict=True):
+            entropies.append(defined(f"H_{{{answer}}}", call("entropy", entropy, child)))
+            rule -= Quantity(f"n_{{{answer}}}", child.value.sum()) / n * entropies[-1]
+        parts = " and ".join(number(child.value.sum(), 4) for child in (first, second))
+        side = self._gap_sides[node]
+        gaps = "" if side == NO_GAPS or np.isinf(question.threshold) else f" Gaps go with “{answers[side]}”."
         return Step(
-            (
-                (f"Split {after.step:,}, at depth {self.depth[node]}: {question}.",),
-                (f"It parts {counted(size, examples.noun)} into {below:,} and {above:,}.",),
+            sentences=(
+                (f"Split {after.step:,}, at depth {self.depth[node]}: {asked}?",),
+                (f"It parts {self._size(node, examples.noun)} into {parts}.{gaps}",),
             ),
-            "gain = H(before) − H(after)",
-            (f"{number(entropy)} − {number(round(entropy - gain, 9))} = {number(gain)} nats",),
+            working=(first, second, *entropies, Quantity("gain", self.gain[node] / n.value, rule)),
+            updates=(
+                Update(
+                    "counts", APPENDED, Quantity(first.symbol, 0 * first.value), parent - second, first.value
+                ),
+                Update("counts", APPENDED, Quantity(second.symbol, 0 * first.value), second, second.value),
+            ),
         )
 
     def outcome(self, examples: Examples) -> str:
         if ((self.counts[self.left < 0] > 0).sum(axis=1) <= 1).all():
             return f"Converged: every leaf is pure after {counted(self.step, 'split')}."
         return f"Finished after {counted(self.step, 'split')}: no mixed leaf can be split within the limits."
+
+    def summary(self, schema: Schema, classes: int) -> str:
+        leaves = f"{self.step + 1:,} {'leaves' if self.step else 'leaf'}"
+        return f"{counted(self.step, 'test')} and {leaves}, to a depth of {self.depth.max()}."
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        tip = "The tests from the root to each leaf, with the path of the Try page’s input."
+        note = "A node shows how many items reach it, and their classes."
+        diagram = TreeDiagram(partial(self._node, context.examples), self.path, note)
+        return [Display("Tree", tip, TreeDiagram, lambda: diagram)]
+
+    def _node(self, examples: Examples, node: int) -> TreeNode:
+        counts, child = self.counts[node], int(self.left[node])
+        size = number(counts.sum(), 4)
+        if child < 0:
+            return TreeNode(
+                examples.classes[counts.argmax()], f"{number(counts.max(), 4)} of {size}", shares(counts)
+            )
+        question = self._question(node, examples.schema)
+        (name, test), answers = question.asked(), list(question.answers())
+        if self._gap_sides[node] != NO_GAPS and np.isfinite(question.threshold):
+            answers[self._gap_sides[node]] += ", or missing"
+        title, detail = (name, f"{test}? ({size})") if test else (f"{name}?", self._size(node, examples.noun))
+        branches = [Branch(answer, child + side) for side, answer in enumerate(answers)]
+        return TreeNode(title, detail, shares(counts), branches, open_at_first=child < 2 * _OPEN_SPLITS)
+
+    def is_sound(self, features: int, classes: int) -> bool:
+        nodes, inner = len(self.counts), np.flatnonzero(self.left >= 0)
+        return (
+            all(len(values) == nodes for values in self._by_node.values())
+            and bool((self.left[inner] > inner).all())  # or a walk down the tree would never end
+            and are_positions(self.left[inner], len(inner), nodes - 1)
+            and are_positions(self.feature[inner], len(inner), features)
+            and are_positions(self._gap_sides + 1, nodes, 3)
+        )
 
 
 def _leaves(examples: Examples, members: list[Array], depth: int, settings: Settings) -> dict[str, Any]:
@@ -172,11 +276,15 @@ def _leaves(examples: Examples, members: list[Array], depth: int, settings: Sett
     splits = [best_split(examples, rows, settings["leaf-size"]) if growing else NO_SPLIT for rows in members]
     return {
         "counts": np.array(
-            [np.bincount(examples.y[rows], minlength=len(examples.classes)) for rows in members]
+            [
+                np.bincount(examples.y[rows], examples.weights_of(rows), len(examples.classes))
+                for rows in members
+            ]
         ),
         "feature": np.array([split.feature for split in splits]),
         "threshold": np.array([split.threshold for split in splits]),
         "gain": np.array([split.gain for split in splits]),
+        "gap_side": np.array([split.gap_side for split in splits], np.int8),
         "depth": np.full(len(members), depth),
         "left": np.full(len(members), -1),
     }

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array, Matrix, dense
-from core.models.linear.weights import Linear
-from core.training.classifier import Classifier
-from core.training.explanation import Explanation
+from core.data.items import Items, Table
+from core.models.displays import WeightVectors
+from core.models.explanation import Explanation
 from core.training.frame import Frame
 
 
@@ -18,6 +18,7 @@ class Angle(NamedTuple):
     weights: float
     features: float
     degrees: float
+    """It is NaN if either vector is all zeros."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,23 +26,24 @@ class Probed:
     explanation: Explanation
     angle: Angle | None
     neighbours: Array
-    """Rows of the dataset."""
+    """These are rows of the dataset."""
 
 
-def read(frame: Frame, x: Matrix) -> Probed:
-    explanation = frame.classifier.explain_features(x)
+def read(frame: Frame, x: Matrix, item: Items | None = None) -> Probed:
+    """`item` is the one whose features these are, if there is one."""
+    explanation = (
+        frame.classifier.explain(item) if isinstance(item, Table) else frame.classifier.explain_features(x)
+    )
     examples, rows = explanation.terms.examples, frame.setup.example_rows
     neighbours = rows[examples] if examples is not None and len(rows) else np.zeros(0, np.intp)
-    return Probed(explanation, angle(frame.classifier, x, explanation.label), neighbours)
+    vectors = frame.model.geometry(frame.setup.examples).vectors
+    return Probed(explanation, angle(vectors, x, explanation.label) if vectors else None, neighbours)
 
 
-def angle(classifier: Classifier, x: Matrix, label: int) -> Angle | None:
+def angle(vectors: WeightVectors, x: Matrix, label: int) -> Angle:
     """To the one weight vector of two classes, or else to the verdict's."""
-    model = classifier.model
-    if not isinstance(model, Linear):
-        return None
-    w, f = model.coefficients[1 if model.binary else label], np.append(dense(x)[0], model.number("bias"))
+    w = vectors.by_class[label if vectors.shared is None else vectors.shared]
+    f = np.append(dense(x)[0], vectors.bias)
     lengths = float(np.linalg.norm(w)), float(np.linalg.norm(f))
-    if not all(lengths):
-        return None
-    return Angle(*lengths, float(np.degrees(np.arccos(np.clip((w / lengths[0]) @ (f / lengths[1]), -1, 1)))))
+    cosine = np.clip((w / lengths[0]) @ (f / lengths[1]), -1, 1) if all(lengths) else np.nan
+    return Angle(*lengths, float(np.degrees(np.arccos(cosine))))

@@ -9,14 +9,13 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.base.progress import report
-from core.models.linear.weights import Linear
 from core.training.classifier import Classifier
 from core.views.boundary.plane import Plane
 
 COARSEST, FINEST = 32, 2
-"""Pixels between the places that are judged."""
+"""Pixels between the places that are classified."""
 _EVERYWHERE = 8
-"""Down to this spacing the whole window is judged, so that small islands are found."""
+"""Down to this spacing the whole window is classified, so that small islands are found."""
 _LINE = 4
 """The spacing of the grid on which borders are traced."""
 _HALVINGS = 5
@@ -83,15 +82,16 @@ class _Sampler:
         return _BLOCK * 2 if len(self.classifier.extractor.schema) <= 16 else 256
 
 
-def regions(classifier: Classifier, plane: Plane, window: Window, seconds: float = inf) -> Regions:
-    """As fine as can be made in about this long."""
+def regions(
+    classifier: Classifier, plane: Plane, window: Window, seconds: float = inf, smooth: bool = False
+) -> Regions:
+    """As fine as can be made in about this long. Smooth regions have no islands, so fewer places will do."""
     sample, spacing, deadline = _Sampler(classifier, plane, window), COARSEST, time.perf_counter() + seconds
     shape = (-(-window.height // spacing) + 1, -(-window.width // spacing) + 1)
     started = time.perf_counter()
     labels, confidence = (a.reshape(shape) for a in sample(_pixels(np.ones(shape, bool), spacing)))
     pace = (time.perf_counter() - started) / labels.size
-    # A linear model's regions are smooth, so fewer places will do.
-    borders, finest_whole = None, 2 * _EVERYWHERE if isinstance(classifier.model, Linear) else _EVERYWHERE
+    borders, finest_whole = None, 2 * _EVERYWHERE if smooth else _EVERYWHERE
     while spacing > FINEST:
         left = deadline - time.perf_counter()
         everywhere = spacing > finest_whole and 6 * labels.size * pace < left

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base import sparse
-from core.base.formatting import counted, number
+from core.base.formatting import addend, counted, number
 from core.base.frozen import Matrix
 from core.data.items import Texts
 from core.features.group import FeatureType
@@ -30,11 +30,12 @@ class Usage:
         texts, rows = setup.dataset.items, setup.example_rows
         assert isinstance(texts, Texts)
         shape = len(setup.dataset.classes), len(texts)
-        members = sparse.csr_array((np.ones(len(rows), np.int32), (setup.dataset.labels[rows], rows)), shape)
+        weights = np.ones(len(rows)) if setup.examples.weights is None else setup.examples.weights
+        members = sparse.csr_array((weights, (setup.dataset.labels[rows], rows)), shape)
         return cls(setup, {word: j for j, word in enumerate(texts.vocabulary)}, members @ texts.counts)
 
     def count(self, word: str, label: int) -> int:
-        return int(self.counts[label, self.positions[word]]) if word in self.positions else 0
+        return round(self.counts[label, self.positions[word]]) if word in self.positions else 0
 
 
 def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
@@ -59,7 +60,7 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
             f"{ledger.cells(term)[0]}: {', '.join(_factors(evidence, term))}" for term in terms[:_MOST_TERMS]
         ]
     alike = np.allclose(evidence.adds[np.array(evidence.words, object) == word], evidence.adds[position])
-    together = f" {'each time' if alike else 'here'}, {ledger.signed(evidence.totals[word])} in all"
+    together = f" {'each time' if alike else 'here'}, {addend(evidence.totals[word])} in all"
     return "\n".join([*lines, _adds(evidence, evidence.adds[position], together * (times > 1))])
 
 
@@ -99,4 +100,4 @@ def _factors(evidence: WordEvidence, term: int) -> list[str]:
 
 def _adds(evidence: WordEvidence, adds: float, together: str = "") -> str:
     towards = f", towards {evidence.ledger.names[int(adds < 0)]}" if adds else ""
-    return f"Adds {evidence.ledger.signed(adds)}{together}{towards}"
+    return f"Adds {addend(adds)}{together}{towards}"

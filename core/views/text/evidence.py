@@ -13,8 +13,9 @@ from core.features.group import Span
 from core.features.text.bags import Letters, Pairs
 from core.features.text.cues import Cues
 from core.features.text.words import WORDED, placed_words
+from core.models.explanation import Explanation
+from core.models.scores import ScoreKind
 from core.training.classifier import Classifier
-from core.training.explanation import Explanation
 from core.views.ledger import Ledger
 
 _FULL_TINT = 3.0
@@ -102,7 +103,7 @@ class WordEvidence:
     def tints(self) -> Array:
         """By word, from −1 for the ledger's other class to 1 for its favoured one."""
         largest = np.abs(self.adds[np.isfinite(self.adds)]).max(initial=0)
-        least = _FULL_TINT if self.explanation.terms.factor == "probability" else 0
+        least = _FULL_TINT if self.explanation.kind is ScoreKind.LOG_JOINT else 0
         return np.asarray(np.clip(self.adds / (max(largest, least) or 1), -1, 1))
 
     @cached_property

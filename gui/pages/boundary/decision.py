@@ -1,13 +1,13 @@
 """From score to decision: the probe's place on the step or the sigmoid, and its angle to w."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import number
+from core.models.scores import ScoreKind, sigmoid
 from core.views.boundary.probe import Probed
-from core.views.ledger import Ledger
 from gui.base import theme
 from gui.pages.boundary.overlays import stroke
 from gui.state.legend import Legend
@@ -23,7 +23,9 @@ class Curve(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("From score to decision")
-        self.z, self.smooth, self.colour = 0.0, False, QColor()
+        self.z, self.cutoff, self.smooth, self.colour = 0.0, 0.0, False, QColor()
+        self.said_yes = True
+        """On a step, a z of exactly the threshold may fall on either side."""
         self.setMinimumHeight(theme.pixels(48))
         saves_as_picture(self, "Decision")
 
@@ -35,30 +37,34 @@ class Curve(QWidget):
                 box.center().x() + z / _REACH * box.width() / 2, box.bottom() - rise * box.height()
             )
 
-        def rise(z: float) -> float:
-            return float(1 / (1 + np.exp(-z)) if self.smooth else z >= 0)
-
-        zs = np.linspace(-_REACH, _REACH, 41).tolist() if self.smooth else [-_REACH, -1e-9, 0, _REACH]
+        z, edge = np.clip([self.z, self.cutoff], -_REACH, _REACH).tolist()
+        if self.smooth:
+            zs = np.linspace(-_REACH, _REACH, 41)
+            curve, height = (
+                list(zip(zs.tolist(), sigmoid(zs).tolist(), strict=True)),
+                float(sigmoid(np.array(z))),
+            )
+        else:
+            curve, height = [(-_REACH, 0), (edge, 0), (edge, 1), (_REACH, 1)], self.said_yes
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(stroke("line", 1))
             painter.drawLine(box.bottomLeft(), box.bottomRight())
-            painter.drawLine(place(0, 0), place(0, 1))
+            painter.drawLine(place(edge, 0), place(edge, 1))
             painter.setPen(stroke("text", 1.6))
-            painter.drawPolyline([place(z, rise(z)) for z in zs])
+            painter.drawPolyline([place(*point) for point in curve])
             painter.setFont(theme.font(11))
             painter.setPen(theme.colour("muted"))
+            mark = f"z = {number(self.cutoff)}"
+            width = painter.fontMetrics().horizontalAdvance(mark)
             painter.drawText(
-                self.rect().adjusted(theme.pixels(14), 0, 0, 0),
-                Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter,
-                "z = 0",
+                QPointF(min(place(edge, 0).x() - width / 2, self.width() - width), self.height() - 3), mark
             )
-            for height, text in enumerate(("0", "1") if self.smooth else ("−1", "+1")):
-                painter.drawText(QPointF(0, place(0, height).y() + 4), text)
+            for level, text in enumerate(("0", "1") if self.smooth else ("−1", "+1")):
+                painter.drawText(QPointF(0, place(0, level).y() + 4), text)
             painter.setPen(stroke("card", 1.5))
             painter.setBrush(self.colour)
-            z = float(np.clip(self.z, -_REACH, _REACH))
-            painter.drawEllipse(place(z, rise(z)), 6, 6)
+            painter.drawEllipse(place(z, height), 6, 6)
 
 
 class Decision(QWidget):
@@ -70,22 +76,21 @@ class Decision(QWidget):
         self.angle.setObjectName("angle")
 
     def show_reading(self, reading: Probed | None) -> None:
-        """Hidden for a model that counts votes or shares, which has no such curve."""
-        ledger = Ledger.of(reading.explanation) if reading else None
-        self.setVisible(bool(ledger and not ledger.ordered and len(ledger.explanation.classes) > 1))
-        if not (reading and ledger):
+        """It is hidden for a model whose scores are shares, which has no such curve."""
+        if not reading or reading.explanation.kind is ScoreKind.SHARE or len(reading.explanation.classes) < 2:
+            self.hide()
             return
-        explanation, angle = reading.explanation, reading.angle
-        self.curve.z, self.curve.smooth = ledger.total, explanation.probabilities is not None
-        self.curve.colour = self._legend.colour(explanation.verdict)
-        self.curve.update()
-        several = len(explanation.classes) > 2
-        self.curve.setToolTip(
-            tooltip("z is the best score less the next." if several else "From z to the decision.")
-        )
-        self.angle.setVisible(explanation.terms.factor == "weight")
-        self.angle.setText(
-            f"|w| |f| cos θ = {number(angle.weights)} × {number(angle.features)} × cos {angle.degrees:.0f}°"
-            if angle
-            else "A vector of zeros has no angle."
-        )
+        self.show()
+        explanation, angle, curve = reading.explanation, reading.angle, self.curve
+        subject = explanation.positive if len(explanation.classes) == 2 else explanation.label
+        curve.z, curve.cutoff = explanation.lead(subject), explanation.cutoff
+        curve.smooth, curve.said_yes = explanation.kind.has_probabilities, explanation.label == subject
+        curve.colour = self._legend.colour(explanation.verdict)
+        curve.update()
+        measure = "log-odds against the rest" if curve.smooth else "lead over the next class"
+        curve.setToolTip(tooltip(f"z is “{explanation.classes[subject]}”’s {measure}."))
+        self.angle.setVisible(angle is not None)
+        if angle:
+            product = f"{number(angle.weights)} × {number(angle.features)} × cos {angle.degrees:.0f}°"
+            zeros = np.isnan(angle.degrees)
+            self.angle.setText("A vector of zeros has no angle." if zeros else f"|w| |f| cos θ = {product}")

@@ -25,7 +25,7 @@ from gui.widgets.page import Page
 from gui.widgets.verdict import VerdictCard
 
 _SNAP = 8  # pixels
-_PLACED, _FOLLOWING = "Verdict at the probe", "Verdict on this step’s example"
+_PLACED, _FOLLOWING = "Verdict at the probe", "This step’s example, after the step"
 Ready = Callable[[], tuple[Frame, Slice] | None]
 """Gives the frame and its slice, unless either is still being made."""
 
@@ -99,7 +99,7 @@ class Probe(QObject):
         def work() -> Probed:
             classifier = frame.classifier
             x = made.plane.features(classifier, at) if item is None else classifier.features(item)
-            return read(frame, x)
+            return read(frame, x, item)
 
         self._lane.ask(work, partial(self._show_reading, at, title, item), patient=True)
 

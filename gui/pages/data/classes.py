@@ -8,7 +8,7 @@ from core.base.errors import InputError
 from core.data.dataset import Dataset
 from core.data.split import Split
 from core.editing import changes
-from core.views.parameters.by_hand import renamed
+from core.views.parameters.by_hand import with_class_renamed
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import menu_button
@@ -97,7 +97,7 @@ class ClassesPanel(QWidget):
         except InputError as error:
             self._controller.complain(error)
             return
-        recipe = renamed(self._controller.recipe, old, new, "class")
+        recipe = with_class_renamed(self._controller.recipe, dataset, old, new)
         self._controller.edit(
             changes.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe
         )

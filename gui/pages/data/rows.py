@@ -11,7 +11,7 @@ from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Texts
 from core.data.split import Split
 from core.editing import changes, typed
-from core.models.bayes.naive_bayes import NaiveBayes
+from core.models import MODELS
 from gui.pages.data.columns import ColumnMenu
 from gui.pages.data.item_cells import ItemCells
 from gui.pages.data.panel import ItemsPanel
@@ -19,7 +19,6 @@ from gui.state.controller import Controller
 
 _HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
 _LABELLING = "Type a class beside an unlabelled item, and it joins the training part."
-_BELLS = "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
 
 
 class RowsPanel(ItemsPanel):
@@ -61,9 +60,9 @@ class RowsPanel(ItemsPanel):
         recipe = self.controller.recipe
         how = _LABELLING if NO_CLASS in dataset.classes else _HOW
         notes = [self.count(dataset, split), how] if len(dataset) else [how]
-        if len(dataset) and sheet.numeric and recipe.textbook and recipe.model == NaiveBayes.name:
-            notes.append(_BELLS)
-        self.notes.setText(" ".join(notes))
+        if len(dataset) and sheet.numeric and recipe.textbook:
+            notes.append(MODELS[recipe.model].number_note)
+        self.notes.setText(" ".join(filter(None, notes)))
 
     def _arrange_texts(self, texts: Texts, sheet: ItemCells) -> int:
         """Hides the sender and the subject where only counts are kept, and gives the first column shown."""

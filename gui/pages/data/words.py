@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from core.base.worksheet import fixed
 from core.training.preparation import Setup
-from core.views.working.words import Word, word_table
+from core.views.text.word_table import Word, word_table
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.labels import label

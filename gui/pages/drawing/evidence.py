@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from core.base.formatting import addend
 from core.base.frozen import Array
 from core.features.image.normalise import SIDE
 from core.views.ledger import Ledger
@@ -106,9 +107,9 @@ class Evidence(Square):
             return ""
         (row, column), (favoured, other) = divmod(place, SIDE), self._ledger.names
         with np.errstate(invalid="ignore"):  # two classes may each be ruled out
-            total = Ledger.signed(self._adds.sum())
+            total = addend(self._adds.sum())
         return (
-            f"Row {row + 1}, column {column + 1} adds {Ledger.signed(self._adds[place])} "
+            f"Row {row + 1}, column {column + 1} adds {addend(self._adds[place])} "
             f"for {favoured} against {other}.\nAll the pixels add {total}."
         )
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.training.explanation import Explanation
+from core.models.explanation import Explanation
 from gui.base import theme
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal

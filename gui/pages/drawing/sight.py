@@ -8,7 +8,7 @@ from core.base.settings import Settings
 from core.data.items import Images
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.normalise import SIDE
-from core.training.explanation import Explanation
+from core.models.explanation import Explanation
 from core.training.frame import Frame
 
 
@@ -37,9 +37,9 @@ def look(item: Images, settings: Settings, frame: Frame | None) -> Sight:
 
 def _neighbours(explanation: Explanation, frame: Frame) -> tuple[Neighbour, ...]:
     terms, items, rows = explanation.terms, frame.setup.dataset.items, frame.setup.example_rows
-    if terms.examples is None or not isinstance(items, Images):
+    if terms.examples is None or terms.example_labels is None or not isinstance(items, Images):
         return ()
     return tuple(
-        Neighbour(items[rows[example]] if len(rows) else None, explanation.classes[votes.argmax()])
-        for example, votes in zip(terms.examples, terms.factors, strict=True)
+        Neighbour(items[rows[example]] if len(rows) else None, explanation.classes[label])
+        for example, label in zip(terms.examples, terms.example_labels, strict=True)
     )

@@ -41,14 +41,14 @@ class _Bars(QStyledItemDelegate):
         super().paint(painter, option, index)
         area, row = QRectF(option.rect).adjusted(14, 0, -8, 0), self.rows[index.row()]
         # A baseline far below the rest would squeeze their bars into one spot.
-        scaled = [each for each in self.rows if each.recipe.model != "baseline"] or self.rows
+        scaled = [each for each in self.rows if not each.is_baseline] or self.rows
         low, high = min(each.interval[0] for each in scaled), max(each.interval[1] for each in self.rows)
         if row.validation >= low:
             left, middle, right = (
                 QPointF(area.left() + area.width() * max(share - low, 0) / (high - low), area.center().y())
                 for share in (row.interval[0], row.validation, row.interval[1])
             )
-            colour = theme.colour("faint" if row.recipe.model == "baseline" else "accent")
+            colour = theme.colour("faint" if row.is_baseline else "accent")
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(colour, 2))
@@ -120,7 +120,7 @@ class Comparison(Study[Row | Unsuitable]):
 
 
 def _described(recipe: Recipe) -> str:
-    if recipe.model == "baseline":
+    if MODELS[recipe.model].ignores_items:
         return "the most common class"
     own = (setting.name for setting in MODELS[recipe.model].declared if setting.name in recipe.settings)
     settings = (f"{name} = {str(recipe.settings[name]).lower().removesuffix('.0')}" for name in own)

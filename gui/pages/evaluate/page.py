@@ -102,7 +102,7 @@ class EvaluatePage(Page):
         elif not frame:
             self._tell("The figures appear here once a model has been trained.")
         else:
-            positive = self.curves.label_among(frame.classifier.classes) if view == "Curves" else None
+            positive = self.curves.label_among(frame.classifier) if view == "Curves" else None
             asked, self._asked = self._asked, (frame.setup, self.part.key(), positive)
             work = partial(_assess, frame, self.part.key(), positive)
             self._lane.ask(work, self._show, patient=asked == self._asked)

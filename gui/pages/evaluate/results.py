@@ -60,7 +60,7 @@ class Figures(Card):
         self._binary.setVisible(len(metrics.classes) == 2)
         if len(metrics.classes) == 2:
             outcomes = metrics.outcomes()
-            self.positive.setText(f"With “{metrics.classes[1]}” as the positive class")
+            self.positive.setText(f"With “{metrics.classes[metrics.positive]}” as the positive class")
             texts = (*(f"{count:,}" for count in outcomes), percent(outcomes.false_positive_rate))
             for figure, text in zip(self.outcomes.values(), texts, strict=True):
                 figure.setText(text)

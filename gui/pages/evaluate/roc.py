@@ -11,6 +11,7 @@ from core.base.frozen import Array
 from core.evaluation.metrics import ratio
 from core.evaluation.ranking import Calibration, Ranking
 from core.evaluation.scoring import Evaluation
+from core.training.classifier import Classifier
 from core.training.recipe import CUTOFF
 from gui.base import theme
 from gui.state.controller import Controller
@@ -72,6 +73,7 @@ class Curves(QWidget):
         super().__init__()
         self._controller, self._binary = controller, False
         self._ranking: Ranking | None = None
+        self._usual, self._sign = "", 1
         self.roc = ThresholdPlot("ROC curve", "false-positive rate", "recall")
         self.precision = ThresholdPlot("Precision–recall curve", "recall", "precision")
         self.calibration = SharePlot("Calibration", "probability claimed", "share right")
@@ -103,9 +105,11 @@ class Curves(QWidget):
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._commit)
 
-    def label_among(self, classes: tuple[str, ...]) -> int:
-        """Offers these classes, and gives the position of the one that is chosen."""
-        kept = self.positive.key() if self.positive.key() in classes else classes[min(1, len(classes) - 1)]
+    def label_among(self, classifier: Classifier) -> int:
+        """Offers its classes, and gives the position of the one that is chosen."""
+        classes, usual = classifier.classes, classifier.classes[classifier.positive]
+        kept = self.positive.key() if self.positive.key() in classes and usual == self._usual else usual
+        self._usual = usual
         self.positive.offer([(each, each) for each in classes], kept)
         return self.positive.currentIndex()
 
@@ -115,6 +119,7 @@ class Curves(QWidget):
         self._show_calibration(bins)
         self._ranking = curve if curve.defined else None
         self._binary = len(evaluation.classifier.classes) == 2
+        self._sign = 1 if label == evaluation.classifier.positive else -1
         self.slider.setEnabled(curve.defined)
         self.reset.setEnabled(bool(evaluation.classifier.cutoff))
         self.area.setText(f"area {probability(curve.area, 4)}")
@@ -128,7 +133,7 @@ class Curves(QWidget):
         self.roc.draw(curve.false_positive_rate, curve.recall)
         self.precision.draw(curve.recall, curve.precision, (curve.precision[-1],) * 2)
         if not self.slider.isSliderDown():
-            cutoff = evaluation.classifier.cutoff * (1 if label else -1) if self._binary else 0
+            cutoff = evaluation.classifier.cutoff * self._sign if self._binary else 0
             self.slider.blockSignals(True)
             self.slider.setRange(0, len(curve.scores))
             self.slider.setPageStep(max(len(curve.scores) // 20, 1))
@@ -179,7 +184,7 @@ class Curves(QWidget):
 
     def _commit(self) -> None:
         if self._ranking and self._binary:
-            cutoff = self._ranking.cutoff(self.slider.value()) * (1 if self.positive.currentIndex() else -1)
+            cutoff = self._ranking.cutoff(self.slider.value()) * self._sign
             self._controller.set_settings(
                 {"cutoff": float(np.clip(cutoff + 0.0, CUTOFF.low, CUTOFF.high))}, gesture=self.slider
             )

@@ -4,11 +4,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QStackedWidget, QWidget
 
-from core.base.formatting import number
+from core.base.formatting import addend, number
 from core.base.frozen import replace
 from core.features.text.signs import addresses
 from core.training.preparation import Setup
-from core.views.ledger import Ledger
 from core.views.text.details import cue_rows
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.running import RunningCard
@@ -73,7 +72,7 @@ class Evidence(QWidget):
             ledger.explanation if ledger else None, None, ledger.noun if ledger else "word", hint
         )
         suits = {
-            "Neighbours": bool(reading and reading.explanation.terms.factor == "vote"),
+            "Neighbours": bool(reading and reading.explanation.terms.examples is not None),
             "Arithmetic": True,
             "Running total": bool(reading and reading.additive),
             "Cues": bool(shown and "cues" in shown[1].recipe.features),
@@ -112,8 +111,9 @@ class Evidence(QWidget):
     def _show_neighbours(self, reading: WordEvidence, setup: Setup) -> None:
         terms, rows = reading.explanation.terms, self._neighbour_rows()
         cells: list[list[Cell | str]] = []
+        assert terms.example_labels is not None
         for rank, distance in enumerate(terms.values):
-            name = reading.explanation.classes[int(terms.factors[rank].argmax())]
+            name = reading.explanation.classes[terms.example_labels[rank]]
             text = summary(setup.dataset.items, rows[rank]) if rows else "The text is not kept."
             cells.append(
                 [
@@ -122,7 +122,9 @@ class Evidence(QWidget):
                     number(float(distance or 0)),
                 ]
             )
-        self.neighbours.show_rows(["class", "text", "distance"], cells, numeric=[2], stretch=1)
+        self.neighbours.show_rows(
+            ["class", "text", reading.ledger.headers()[1]], cells, numeric=[2], stretch=1
+        )
 
     def _try_neighbour(self, rank: int) -> None:
         if self._shown and (rows := self._neighbour_rows()):
@@ -132,9 +134,7 @@ class Evidence(QWidget):
         def adds(amount: float) -> Cell:
             towards = reading.ledger.names[int(amount < 0)]
             return (
-                Cell(Ledger.signed(amount), amount, self._controller.legend.colour(towards))
-                if amount
-                else Cell("–")
+                Cell(addend(amount), amount, self._controller.legend.colour(towards)) if amount else Cell("–")
             )
 
         rows: list[list[Cell | str]] = [[cue.name, cue.value, adds(cue.adds)] for cue in cue_rows(reading)]

@@ -45,7 +45,7 @@ class Footer(QWidget):
         return frozenset(self._words if self._strike.isChecked() else ())
 
     def show_reading(self, reading: WordEvidence | None) -> None:
-        tinted = bool(reading and reading.explanation.terms.factor != "vote")
+        tinted = bool(reading and reading.explanation.terms.examples is None)
         for swatch, towards, own in zip(
             self._swatches, self._towards, reading.ledger.names if reading else ("", ""), strict=True
         ):

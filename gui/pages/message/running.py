@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
+from core.base.formatting import addend
 from core.base.frozen import Array
 from core.views.text.evidence import WordEvidence
 from gui.base import theme
@@ -90,9 +91,9 @@ class RunningTotal(Plot):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (reading := self._reading):
-            position, signed = self._position_at(event.pos()), reading.ledger.signed
+            position = self._position_at(event.pos())
             if 0 <= position < len(reading.words):
-                adds, total = signed(reading.adds[position]), signed(reading.running_total[position + 1])
+                adds, total = addend(reading.adds[position]), addend(reading.running_total[position + 1])
                 text = f"“{reading.words[position][:60]}” adds {adds}, which makes {total}"
                 QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
@@ -113,7 +114,7 @@ class RunningCard(Card):
             " and the terms outside words give" if others else " gives"
         )
         order = "" if reading.has_text else " The word order is not kept."
-        start, total = ledger.signed(reading.start), ledger.signed(ledger.total)
+        start, total = addend(reading.start), addend(ledger.total)
         self.summary.setText(
             f"{opening} {start}, and the words take it to {total}. "
             f"Above the line is {ledger.names[0][:40]}.{order}"

@@ -29,7 +29,7 @@ class ThresholdView(Page):
         self.slider = Slider()
         self.slider.setObjectName("threshold")
         self.slider.setPageStep(1)
-        name(self.slider, "Decision threshold", "How far the second class must lead to be the verdict.")
+        name(self.slider, "Decision threshold", "How far the positive class must lead to be the verdict.")
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._end_gesture)
         reset = button(
@@ -85,12 +85,12 @@ class ThresholdView(Page):
         self._line.setPos(stop)
         for own, line in enumerate(self.lines):
             line.setText(costs.cost(own, stop))
-        cutoff, second = float(costs.cutoffs[stop]), costs.classes[1]
+        cutoff, positive = float(costs.cutoffs[stop]), costs.classes[costs.positive]
         if costs.in_odds:
             chance = percent(float(np.clip((1 + np.tanh(cutoff / 2)) / 2, 1e-9, 1 - 1e-9)))
-            self.rule.setText(f"Say {second} above log-odds of {number(cutoff)} (probability {chance})")
+            self.rule.setText(f"Say {positive} above log-odds of {number(cutoff)} (probability {chance})")
         else:
-            self.rule.setText(f"Say {second} above z = {number(cutoff)}")
+            self.rule.setText(f"Say {positive} above z = {number(cutoff)}")
 
     def _moved(self, stop: int) -> None:
         if self._costs:

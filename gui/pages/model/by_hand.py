@@ -11,11 +11,10 @@ from core.data.tokenisers import LATEST, words
 from core.editing import columns, typed
 from core.editing.blank import blank_table
 from core.editing.changes import class_name
-from core.models.model import HandSet
+from core.models.hand_set import HandSet, Slot, Slots, slots_of
 from core.readers.paste import parse_pasted
 from core.training.frame import Frame
 from core.views.parameters import by_hand
-from core.views.parameters.by_hand import Slot
 from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
@@ -25,12 +24,6 @@ from gui.widgets.editable import EditableTable
 from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Cell
-
-_TABLES = (
-    "Type a decimal, a fraction or a percentage. Each table must sum to 1, and one blank in it takes the "
-    "rest. A table left blank is counted from the data."
-)
-_WEIGHTS = "A blank weight is 0. Training goes on from these; at the start of the run they stand as typed."
 
 
 def _field(accessible: str, placeholder: str, tip: str, entered: Callable[[], None]) -> QLineEdit:
@@ -56,12 +49,10 @@ class HandView(View):
         sheet.header.addWidget(self.apply)
         self.setLayout(row((sheet, 7), (self._additions(), 3), spacing=GAP))
         self.table.least_width = 96
-        self._slots: list[Slot] = []
-        self._classes: tuple[str, ...] = ()
+        self._sheet = Slots()
         self._typed: dict[tuple[Slot, str], str] = {}
         """What has been typed since the last Apply."""
         self._words: list[str] = []
-        self._applied: dict[tuple[Slot, str], float] = {}
         self.table.typed.connect(lambda i, j, text: self._type(i, j, [[text]]))
         self.table.pasted.connect(self._paste)
         self.table.deleted.connect(self._delete)
@@ -94,14 +85,13 @@ class HandView(View):
 
         return attempt
 
-    def work(self, frame: Frame) -> Callable[[], list[Slot]]:
-        if frame.setup.dataset.kind != "text" or not by_hand.settable(frame.model.name):
+    def work(self, frame: Frame, make: object) -> Callable[[], Slots]:
+        if frame.setup.dataset.kind != "text" or not frame.model.settable:
             self._words = []
-        return partial(by_hand.slots, frame.setup, tuple(self._words))
+        return partial(by_hand.slots, frame.setup, self.controller.recipe.hand_set, tuple(self._words))
 
-    def present(self, frame: Frame | None, result: list[Slot]) -> None:
-        self._slots, self._classes = result, by_hand.owners(frame.setup) if frame else ()
-        self._applied = by_hand.entries(self.controller.recipe.hand_set, result, self._classes)
+    def present(self, frame: Frame | None, result: Slots) -> None:
+        self._sheet = result
         kind = self.controller.kind
         self.new_feature.setPlaceholderText("words, such as cash free" if kind == "text" else "name")
         for widget in (self._feature_heading, self.new_feature, self.add_feature):
@@ -110,15 +100,12 @@ class HandView(View):
             widget.setVisible(kind == "table")
         self.table.setVisible(bool(frame))
         self.hint.setVisible(not frame)
-        note = _TABLES if result and result[0].kind == "prior" else _WEIGHTS
-        if frame and len(self._classes) < len(classes := frame.classifier.classes):
-            note += f" Two classes share one vector, and a positive z speaks for “{classes[1]}”."
-        self.notes.setText(note if frame else "")
+        self.notes.setText(result.note)
         self._show()
 
     def _show(self) -> None:
-        slots, classes, typed_in = self._slots, self._classes, dict(self._typed)
-        texts = {place: by_hand.written(value) for place, value in self._applied.items()} | typed_in
+        slots, classes, typed_in = self._sheet.rows, self._sheet.owners, dict(self._typed)
+        texts = {place: by_hand.written(value) for place, value in self._sheet.entries.items()} | typed_in
         wash = theme.colour("warning_wash")
 
         def cell(i: int, j: int) -> Cell | str:
@@ -134,8 +121,8 @@ class HandView(View):
         self.clear.setEnabled(bool(typed_in or self.controller.recipe.hand_set))
 
     def _type(self, top: int, left: int, block: list[list[str]]) -> None:
-        for slot, cells in zip(self._slots[top:], block, strict=False):
-            for owner, text in zip(self._classes[max(left - 1, 0) :], cells, strict=False):
+        for slot, cells in zip(self._sheet.rows[top:], block, strict=False):
+            for owner, text in zip(self._sheet.owners[max(left - 1, 0) :], cells, strict=False):
                 self._typed[slot, owner] = text.strip()
         self._show()
 
@@ -149,14 +136,12 @@ class HandView(View):
         self._type(rows.start, span.start, [blanks] * len(rows))
 
     def _apply(self) -> None:
-        entries, known, recipe = dict(self._applied), set(self._slots), self.controller.recipe
+        entries, known, recipe = dict(self._sheet.entries), set(self._sheet.rows), self.controller.recipe
         for (slot, owner), text in self._typed.items():
             entries.pop((slot, owner), None)
-            if text and slot in known and owner in self._classes:
+            if text and slot in known and owner in self._sheet.owners:
                 entries[slot, owner] = by_hand.parse(text)
-        self._use(
-            by_hand.checked(entries, self._slots, self._classes, recipe.hand_set), "Set parameters by hand"
-        )
+        self._use(by_hand.checked(entries, self._sheet, recipe.hand_set), "Set parameters by hand")
 
     def _clear(self) -> None:
         self.banner.tell("")
@@ -164,7 +149,7 @@ class HandView(View):
 
     def _use(self, hand_set: HandSet, action: str) -> None:
         self._typed = {}
-        self._applied = by_hand.entries(hand_set, self._slots, self._classes)
+        self._sheet = slots_of(hand_set, self._sheet.rows, self._sheet.owners, self._sheet.note)
         self.controller.set_recipe(replace(self.controller.recipe, hand_set=hand_set), action)
         self._show()
 
@@ -184,7 +169,12 @@ class HandView(View):
         elif dataset is not None and split:
             values = typed.names_in(self.new_values.text())
             wider = columns.with_column(dataset, title, values or None)
-            if values and not len(dataset) and not self._applied and dataset.layout == blank_table().layout:
+            if (
+                values
+                and not len(dataset)
+                and not self._sheet.entries
+                and dataset.layout == blank_table().layout
+            ):
                 for unused in dataset.layout.columns:  # a new table's two numbers would only be in the way
                     wider = columns.without_column(wider, unused)
             self.controller.edit(wider, split, "Add a column")
@@ -194,7 +184,7 @@ class HandView(View):
 
     def _remove(self) -> None:
         dataset, split, (rows, _) = self.controller.dataset, self.controller.split, self.table.block()
-        feature = self._slots[rows.start].feature if rows else ""
+        feature = self._sheet.rows[rows.start].feature if rows else ""
         if dataset is None or not split or feature not in dataset.layout.columns:
             raise InputError("First select a row of the column to remove.")
         self.controller.edit(columns.without_column(dataset, feature), split, "Remove a column")

@@ -1,16 +1,17 @@
 """Offers the views that suit the model and the data, and keeps the chosen one at the playhead."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from core.models import MODELS
+from core.models.hand_set import Slots
 from core.training.frame import Frame
-from core.views.parameters import by_hand
-from core.views.parameters.size import summary
 from gui.pages.model.bells import BellsView
 from gui.pages.model.by_hand import HandView
-from gui.pages.model.network import NetworkView
+from gui.pages.model.graph import GraphView
 from gui.pages.model.pictures import PicturesView
-from gui.pages.model.plain import MemoryView, SharesView, TraceView
+from gui.pages.model.plain import MemoryView, WrittenView
 from gui.pages.model.samples import SamplesView
 from gui.pages.model.tables import TablesView
 from gui.pages.model.tree import TreeView
@@ -23,19 +24,39 @@ from gui.widgets.layout import Card, column, row, stack
 from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
-    PicturesView, WordsView, BellsView, TablesView, NetworkView, TreeView, WeightsView, TraceView, MemoryView,
-    SharesView, SamplesView, HandView,
+    PicturesView, WordsView, BellsView, TablesView, GraphView, TreeView, WeightsView, WrittenView, MemoryView,
 )  # fmt: skip
+
+
+class Offer(NamedTuple):
+    tip: str
+    view: type[View]
+    make: Callable[[], Any] = lambda: None
+
+
+def _offers(frame: Frame) -> tuple[dict[str, Offer], str]:
+    """The model's displays that suit the data, by title, and a sentence on its size."""
+    offers = {
+        display.title or view.title: Offer(display.tip or view.tip, view, display.make)
+        for display in frame.model.displays(frame.setup.context)
+        for view in VIEWS
+        if view.shows is display.kind and view.suits(frame)
+    }
+    extractor = frame.classifier.extractor
+    size = frame.model.summary(extractor.schema, len(frame.classifier.classes))
+    return offers | {
+        SamplesView.title: Offer(SamplesView.tip, SamplesView)
+    }, f"{size} {extractor.narrowing}".strip()
 
 
 class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.switch = Segments({kind.title: kind.tip for kind in VIEWS})
+        self.switch = Segments({})
         self.summary, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
-        self._chosen, self._lane = "", self.lane()
+        self._chosen, self._listing, self._lane = "", self.lane(), self.lane()
         self._stack = stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
@@ -46,60 +67,56 @@ class ModelPage(Page):
         self.invalidate()
 
     def refresh(self) -> None:
-        frame = self.controller.frame
-        editable = by_hand.settable(self.controller.recipe.model) and not self.controller.exported
-        offered = [k for k in VIEWS if (editable if k is HandView else frame is not None and k.suits(frame))]
-        self.switch.offer([each.title for each in offered])
-        kind = next((k for k in offered if k.title == self._chosen), offered[0] if frame else None)
-        self.switch.select(
-            (kind or VIEWS[0]).title
-        )  # with no model the first is hidden, so none seems chosen
-        if frame and kind:
-            view = self._view(kind)
-            work = view.work(frame)
-            self._lane.ask(
-                lambda: (work(), _about(frame)),
-                partial(self._present, view, frame),
-                self._fail,
-                patient=True,
-            )
+        if frame := self.controller.frame:
+            self._listing.ask(partial(_offers, frame), partial(self._offer, frame), self._fail, patient=True)
         else:
-            self._without_model(kind is HandView, editable)
+            self._without_model()
 
-    def _without_model(self, editing: bool, editable: bool) -> None:
+    def _by_hand(self) -> dict[str, Offer]:
+        editable = MODELS[self.controller.recipe.model].settable and not self.controller.exported
+        return {HandView.title: Offer(HandView.tip, HandView)} if editable else {}
+
+    def _offer(self, frame: Frame, found: tuple[dict[str, Offer], str]) -> None:
+        offers, summary = found[0] | self._by_hand(), found[1]
+        self.switch.set({title: offer.tip for title, offer in offers.items()})
+        title = self._chosen if self._chosen in offers else next(iter(offers))
+        self.switch.select(title)
+        view = self._view(title, offers[title].view)
+        present = partial(self._present, view, frame, summary)
+        self._lane.ask(view.work(frame, offers[title].make), present, self._fail, patient=True)
+
+    def _without_model(self) -> None:
+        self._listing.cancel()
         self._lane.cancel()
+        offers = self._by_hand()
+        self.switch.set({title: offer.tip for title, offer in offers.items()})
+        self.switch.select(self._chosen if self._chosen in offers else "")
         self.summary.setText("")
-        more = ", or choose Set by hand" if editable else ""
+        more = ", or choose Set by hand" if offers else ""
         waiting = self.controller.dataset is None or self.controller.player.stale
         self.hint.setText(
             "Training…" if waiting else f"There is no model yet. Add items on the Data page{more}."
         )
-        if editing and isinstance(view := self._view(HandView), HandView):
-            view.present(None, [])
+        if self._chosen in offers and isinstance(view := self._view(self._chosen, HandView), HandView):
+            view.present(None, Slots())
             self._stack.setCurrentWidget(view)
         else:
             self._stack.setCurrentIndex(0)
 
-    def _view(self, kind: type[View]) -> View:
-        if kind.title not in self.views:
-            view = self.views[kind.title] = kind(self.controller)
+    def _view(self, title: str, kind: type[View]) -> View:
+        if not isinstance(self.views.get(title), kind):
+            view = self.views[title] = kind(self.controller)
             view.changed.connect(self.invalidate)
             self._stack.addWidget(view)
-        return self.views[kind.title]
+        return self.views[title]
 
-    def _present(self, view: View, frame: Frame, outcome: tuple[Any, str]) -> None:
-        view.present(frame, outcome[0])
+    def _present(self, view: View, frame: Frame, summary: str, result: Any) -> None:
+        view.present(frame, result)
         self._stack.setCurrentWidget(view)
-        self.summary.setText(outcome[1])
+        self.summary.setText(summary)
 
     def _fail(self, error: Exception) -> None:
         self.hint.setText("This view could not be drawn.")
         self.summary.setText("")
         self._stack.setCurrentIndex(0)
         self.controller.complain(error)
-
-
-def _about(frame: Frame) -> str:
-    extractor = frame.classifier.extractor
-    size = summary(frame.model, extractor.schema, len(frame.classifier.classes))
-    return f"{size} {extractor.narrowing}".strip()

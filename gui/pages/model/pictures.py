@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QCheckBox
 from core.base.formatting import number
 from core.base.frozen import Array
 from core.features.image.strokes import Strokes
-from core.models.linear.weights import Linear
+from core.models.displays import Profile
 from core.training.frame import Frame
 from core.views.parameters.pictures import patterns, pictured_group, pictures
-from core.views.parameters.profile import has_profile, profile
 from gui.base import theme
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.view import View
@@ -49,7 +48,13 @@ def shows_strokes(frame: Frame) -> bool:
     return position is not None and isinstance(frame.classifier.extractor.groups[position], Strokes)
 
 
+def _has_patterns(frame: Frame, kind: str) -> bool:
+    """Weights on strokes make no picture by themselves, but what they respond to does."""
+    return kind in ("weight", "pattern") and shows_strokes(frame) and len(frame.setup.train) > 0
+
+
 class PicturesView(View):
+    shows = Profile
     title, tip = "Pictures", "What each class looks like to the model, and what tells two classes apart."
 
     def __init__(self, controller: Controller) -> None:
@@ -73,20 +78,18 @@ class PicturesView(View):
 
     @staticmethod
     def suits(frame: Frame) -> bool:
-        return pictured_group(frame.classifier.extractor) is not None and has_profile(frame.model)
+        return pictured_group(frame.classifier.extractor) is not None
 
-    def work(self, frame: Frame) -> Callable[[], Pictured]:
+    def work(self, frame: Frame, make: Callable[[], Profile]) -> Callable[[], Pictured]:
         classes, extractor = frame.classifier.classes, frame.classifier.extractor
         for choice, default in zip(self.pair, (classes[0], classes[:2][-1]), strict=True):
             choice.offer([(name, name) for name in classes], None if choice.key() in classes else default)
         first, second = (choice.currentIndex() for choice in self.pair)
-
-        indirect = shows_strokes(frame) and isinstance(frame.model, Linear) and len(frame.setup.train) > 0
-        self.on_pixels.setVisible(indirect)
-        as_patterns = indirect and self.on_pixels.isChecked()
+        on_pixels = self.on_pixels.isChecked()
 
         def draw() -> Pictured:
-            own = profile(frame)
+            own = make()
+            as_patterns = on_pixels and _has_patterns(frame, own.kind)
             values = np.vstack([own.values, own.contrast(first, second)])
             drawn = patterns(frame.setup, values) if as_patterns else pictures(extractor, values)
             return Pictured("pattern" if as_patterns else own.kind, drawn[:-1], (first, second), drawn[-1])
@@ -101,7 +104,8 @@ class PicturesView(View):
             Tile(shaded(picture, full, colour if signed else text, theme.colour("faint", 0.5)), name, colour)
             for picture, name, colour in zip(result.classes, classes, colours, strict=True)
         ]
-        self.gallery.set(tiles[1:] if signed and len(classes) == 2 else tiles)
+        self.on_pixels.setVisible(_has_patterns(frame, result.kind))
+        self.gallery.set([tiles[frame.classifier.positive]] if signed and len(classes) == 2 else tiles)
         left, right, note = _WORDING[result.kind]
         self.left.heading.setText(left.upper())
         self.right.heading.setText(right.upper())

@@ -1,67 +1,53 @@
-"""The views that are one table each: a perceptron's trace, the stored neighbours, the baseline's shares."""
+"""The views that are one table each: what a model writes out, and the examples that it stores."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
-from core.base.formatting import percent
-from core.base.worksheet import Worksheet
 from core.data.items import Images
-from core.models.baseline import Baseline
-from core.models.linear.perceptron import Perceptron
-from core.models.model import shares
-from core.models.neighbours.knn import NearestNeighbours
+from core.models.displays import StoredExamples, Written
 from core.training.frame import Frame
-from core.views.working.trace import trace
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.items import summary, thumbnail
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table
-from gui.widgets.working import SheetView, has_trace
+from gui.widgets.worksheet import SheetView
 
 
-class TraceView(View):
-    title, tip = "Trace", "Training up to the playhead, a row per example."
-    suits = staticmethod(has_trace)
+class WrittenView(View):
+    shows = Written
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.sheet = SheetView()
-        card = Card("A row per example", (self.sheet, 1), spacing=4)
+        self.card = Card(" ", (self.sheet, 1), spacing=4)
         for copier in self.sheet.copiers:
             copier.setProperty("role", "flat")
-            card.header.addWidget(copier)
-        self.setLayout(row(card))
+            self.card.header.addWidget(copier)
+        self.setLayout(row(self.card))
         self._step = -1
 
-    def work(self, frame: Frame) -> Callable[[], Worksheet]:
-        assert isinstance(frame.model, Perceptron)
-        return partial(trace, frame, frame.model)
-
-    def present(self, frame: Frame, result: Worksheet) -> None:
-        self.sheet.set(result)
-        if frame.step != self._step:
+    def present(self, frame: Frame, result: Written) -> None:
+        self.card.heading.setText(result.heading.upper())
+        self.sheet.set(result.sections)
+        if result.grows and frame.step != self._step:
             self._step = frame.step
             self.sheet.table.scrollToBottom()
 
 
 class MemoryView(View):
-    title, tip = "Memory", "The examples stored so far, which are the whole model."
+    shows = StoredExamples
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.table = Table("The stored examples", 30)
-        note = label("Nothing is fitted. A tied vote goes to the nearer neighbour.", "muted", wrap=True)
-        self.setLayout(row(Card("The stored examples, latest first", (self.table, 1), note)))
+        self.table, self.notes = Table("The stored examples", 30), label(role="muted", wrap=True)
+        self.card = Card(" ", (self.table, 1), self.notes)
+        self.setLayout(row(self.card))
 
-    @staticmethod
-    def suits(frame: Frame) -> bool:
-        return isinstance(frame.model, NearestNeighbours) and len(frame.setup.examples) > 0
-
-    def present(self, frame: Frame, result: None) -> None:
-        assert isinstance(frame.model, NearestNeighbours)
-        dataset, rows = frame.setup.dataset, frame.setup.example_rows[frame.model.order[: frame.step]][::-1]
+    def present(self, frame: Frame, result: StoredExamples) -> None:
+        self.card.heading.setText(result.heading.upper())
+        self.notes.setText(result.note)
+        dataset, rows = frame.setup.dataset, frame.setup.example_rows[result.examples]
         items, colours = dataset.items, [self.controller.legend.colour(name) for name in dataset.classes]
         pictures = (
             cache(lambda row: thumbnail(items[row], 26)) if isinstance(items, Images) else lambda row: None
@@ -75,30 +61,3 @@ class MemoryView(View):
 
         content = "values" if dataset.kind == "table" else dataset.noun
         self.table.show_cells(("row", dataset.label, content), len(rows), cell, stretch=2)
-
-
-class SharesView(View):
-    title, tip = "Class shares", "How often each class has been seen, which is all that the baseline knows."
-
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.table, self.notes = Table("Class shares"), label(role="muted", wrap=True)
-        self.setLayout(row(Card("Class shares", (self.table, 1), self.notes)))
-
-    @staticmethod
-    def suits(frame: Frame) -> bool:
-        return isinstance(frame.model, Baseline)
-
-    def present(self, frame: Frame, result: None) -> None:
-        assert isinstance(frame.model, Baseline)
-        classes, counts = frame.classifier.classes, frame.model.counts
-        rows: list[list[Cell | str]] = [
-            [
-                Cell(name, colour=self.controller.legend.colour(name), bold=True),
-                f"{count:,.0f}",
-                percent(share),
-            ]
-            for name, count, share in zip(classes, counts, shares(counts), strict=True)
-        ]
-        self.table.show_rows(("class", "count", "share"), rows, numeric=(1, 2), stretch=-1)
-        self.notes.setText(f"Whatever the item, the baseline answers “{classes[counts.argmax()]}”.")

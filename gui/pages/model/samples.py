@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.bayes.bayes_net import BayesNet
-from core.models.bayes.naive_bayes import NaiveBayes
 from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
@@ -34,15 +32,11 @@ class Drawn(NamedTuple):
 
 def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
     model, classes, extractor = frame.model, frame.classifier.classes, frame.classifier.extractor
-    if not isinstance(model, NaiveBayes | BayesNet):
-        return None
     random, schema = np.random.default_rng([frame.setup.recipe.seed, seed]), extractor.schema
-    labels = (
-        np.full(_COUNT, classes.index(name))
-        if name in classes
-        else sampling.draw_labels(model, _COUNT, random)
-    )
-    x = sampling.draw(model, labels, len(schema), random)
+    drawn = model.sample(len(schema), classes.index(name) if name in classes else None, _COUNT, random)
+    if drawn is None:
+        return None
+    labels, x = drawn
     if pictured_group(extractor) is not None:
         return Drawn(labels, pictures(extractor, sampling.as_shades(x, schema)))
     if frame.setup.dataset.kind == "text":
@@ -72,7 +66,7 @@ class SamplesView(View):
         self._seed += 1
         self.changed.emit()
 
-    def work(self, frame: Frame) -> Callable[[], Drawn | None]:
+    def work(self, frame: Frame, make: object) -> Callable[[], Drawn | None]:
         self.label.offer([("", "Any class"), *((name, name) for name in frame.classifier.classes)])
         return partial(_draw, frame, self.label.key(), self._seed)
 

@@ -6,11 +6,8 @@ import numpy as np
 import pyqtgraph as pg
 
 from core.base.formatting import number, probability
-from core.models.bayes.bayes_net import BayesNet
-from core.models.bayes.naive_bayes import NaiveBayes
+from core.models.bayes.tables import Estimate, Tables
 from core.training.frame import Frame
-from core.views.parameters.tables import Estimate, Tables, tables
-from core.views.working.bayes import conventions
 from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
@@ -19,15 +16,6 @@ from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided, ink, label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
-
-
-def is_generative(frame: Frame) -> bool:
-    return isinstance(frame.model, NaiveBayes | BayesNet)
-
-
-def tables_of(frame: Frame) -> Tables:
-    assert isinstance(frame.model, NaiveBayes | BayesNet)
-    return tables(frame.model, frame.classifier.extractor.schema, frame.classifier.classes)
 
 
 class EstimateCard(Card):
@@ -91,8 +79,7 @@ class EstimateCard(Card):
 
 
 class TablesView(View):
-    title, tip = "Tables", "The prior and every probability, with the counts behind each."
-    suits = staticmethod(is_generative)
+    shows = Tables
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -101,15 +88,14 @@ class TablesView(View):
         self._tables: Tables | None = None
         self.listing.selected.connect(self._select)
 
-    def work(self, frame: Frame) -> Callable[[], tuple[Tables, list[str]]]:
-        return lambda: (own := tables_of(frame), [event.written("class") for event in own.events])
+    def work(self, frame: Frame, make: Callable[[], Tables]) -> Callable[[], tuple[Tables, list[str]]]:
+        return lambda: (own := make(), [event.written("class") for event in own.events])
 
     def present(self, frame: Frame, result: tuple[Tables, list[str]]) -> None:
-        assert isinstance(frame.model, NaiveBayes | BayesNet)
         self._tables, names = result
         headers = ("probability", *self._tables.classes)
         self.listing.set(headers, names, self._tables.probabilities, lambda value, _: probability(value, 4))
-        self.listing.notes.setText(" ".join(conventions(frame.model)))
+        self.listing.notes.setText(self._tables.note)
 
     def _select(self) -> None:
         place = self.listing.place()

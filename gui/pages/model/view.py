@@ -12,8 +12,12 @@ from gui.widgets.controls import Choice
 
 
 class View(QWidget):
-    title: ClassVar[str]
-    tip: ClassVar[str]
+    """Draws one kind of display, whichever model it comes from."""
+
+    shows: ClassVar[type]
+    title: ClassVar[str] = ""
+    """The title and the tip stand in for those of a display that has none."""
+    tip: ClassVar[str] = ""
     changed = Signal()
     """The user has chosen something that takes new work."""
 
@@ -23,11 +27,12 @@ class View(QWidget):
 
     @staticmethod
     def suits(frame: Frame) -> bool:
+        """Whether this kind of data can be drawn this way."""
         return True
 
-    def work(self, frame: Frame) -> Callable[[], Any]:
+    def work(self, frame: Frame, make: Callable[[], Any]) -> Callable[[], Any]:
         """Reads the view's controls, and gives what a lane is to compute. That must touch no widget."""
-        return lambda: None
+        return make
 
     def present(self, frame: Frame, result: Any) -> None:
         raise NotImplementedError

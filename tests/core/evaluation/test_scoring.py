@@ -53,9 +53,10 @@ def test_a_cutoff_taken_from_the_curve_gives_that_point(model):
     assert (outcomes.tp, outcomes.fp) == (curve.tp[curve.point(cutoff)], curve.fp[curve.point(cutoff)])
 
 
-def test_a_cutoff_leaves_calibration_alone():
-    plain, moved = (calibration(evaluate(train(noisy(), Recipe(settings={"cutoff": c})))) for c in (0, 2))
-    assert plain.observed.tolist() == moved.observed.tolist()
+@pytest.mark.parametrize("cutoff", [0, -2, 2])
+def test_calibration_counts_the_mistakes_of_the_matrix_under_a_threshold(cutoff):
+    found = evaluate(train(noisy(), Recipe(settings={"cutoff": cutoff})))
+    assert calibration(found).summary.endswith(f"It makes {found.metrics.mistakes}.")
 
 
 def test_other_items_are_matched_by_class_name():

@@ -17,12 +17,10 @@ from core.training.preparation import prepare
 from core.training.timeline import Timeline, fit
 from core.views.boundary.groups import find_groups
 from core.views.parameters import sampling
-from core.views.parameters.size import summary
-from core.views.parameters.tables import tables
+from core.views.text.word_table import word_table
 from core.views.working import working
-from core.views.working.trace import trace
-from core.views.working.words import word_table
 from tests.datasets import messages, rows, texts
+from tests.frames import displayed
 
 LESSONS = {lesson.name: lesson for lesson in lessons()}
 
@@ -65,7 +63,7 @@ def accuracy(lesson, part=Part.VALIDATION):
 
 
 def estimates(lesson):
-    own = tables(lesson.classifier.model, lesson.classifier.extractor.schema, lesson.dataset.classes)
+    own = displayed(frame(lesson), "Tables")
     found = (own.estimate(*place) for place in np.ndindex(own.probabilities.shape))
     return {estimate.name: estimate for estimate in found}
 
@@ -108,8 +106,8 @@ def test_maximum_likelihood():
 def test_logs():
     lesson = claims("logs", "−2763.1", "4.5", "98.9%")
     assert "underflows to 0" in written(lesson)
-    assert "| zebra | 400 | −2763.1021 | −2763.1021 |" in written(lesson, "logs")
-    assert "= 4.4998" in written(lesson, "logs")
+    assert "| zebra | 400 | −2763.1021 | −2763.1021 |" in written(lesson, "Logs")
+    assert "= 4.4998" in written(lesson, "Logs")
     assert round(chance(lesson, "spam"), 3) == round(chance(lesson, "spam", messages("prize")), 3) == 0.989
     assert chance(lesson, "spam", messages("zebra " * 400)) == 0.5
 
@@ -140,7 +138,7 @@ def test_softmax():
 
 def test_multiclass_perceptron():
     lesson = claims("multiclass-perceptron", "A = [0, −1], B = [−1, 0] and C = [1, 1]")
-    (section,) = trace(frame(lesson), lesson.classifier.model)
+    (section,) = displayed(frame(lesson), "Trace").sections
     assert section.rows[1][-4] == "none"
     assert section.rows[-1][-3:] == ["[0, −1]", "[−1, 0]", "[1, 1]"]
 
@@ -231,7 +229,7 @@ def test_instance_based():
     line = tried(lesson, model="logistic")
     assert accuracy(lesson) > 0.95
     assert accuracy(line) < 0.8
-    kept, fitted = (summary(e.classifier.model, e.classifier.extractor.schema, 2) for e in (lesson, line))
+    kept, fitted = (e.classifier.model.summary(e.classifier.extractor.schema, 2) for e in (lesson, line))
     assert "keeps 180 examples" in kept
     assert fitted.startswith("3 weights")
 
@@ -239,7 +237,7 @@ def test_instance_based():
 def test_generative():
     lesson = claims("generative", "Sample draws new ones", "cannot sample", "more accurate")
     line, labels = tried(lesson, model="logistic"), np.arange(100) % 10
-    drawn = sampling.draw(lesson.classifier.model, labels, 256, np.random.default_rng(0))
+    drawn = lesson.classifier.model.draw(labels, 256, np.random.default_rng(0))
     assert (line.classifier.predict_features(drawn).labels == labels).mean() > 0.9
     assert "discriminative" in sampling.refusal(line.classifier.model)
     assert accuracy(line) > accuracy(lesson)

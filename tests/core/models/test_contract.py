@@ -16,13 +16,20 @@ from core.training.frame import diagnosis, frame_at
 from core.training.preparation import prepare
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline, fit
+from tests.core.models import contract
+from tests.core.models.contract import some_steps
 from tests.datasets import SMALL
+from tests.toy import Centres
 
 VARIANTS = {
     "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
     + [{"k": 0}],
     "perceptron": [{"averaged": True}, {"mira": True, "bias": False}],
-    "logistic": [{"solver": "lbfgs"}, {"solver": "gradient", "passes": 5, "batch": 8}],
+    "logistic": [
+        {"solver": "lbfgs"},
+        {"solver": "gradient", "passes": 5, "batch": 8},
+        {"solver": "gradient", "passes": 5, "batch": 1, "adaptive": False, "rate": 0.1, "penalty": 0.3},
+    ],
     "knn": [{"distance": "euclidean"}, {"distance": "cosine"}],
 }
 
@@ -31,12 +38,13 @@ def cases():
     """Every model with two and three classes, with its other algorithms, and on every feature at once."""
     for kind in SMALL:
         features = tuple(name for name, group in GROUPS.items() if group.kind == kind)
-        for model in MODELS:
+        for model in (*MODELS, Centres.name):
             yield kind, 2, model, (), ()
             yield kind, 3, model, (), ()
             yield kind, 3, model, features, ()
             for settings in VARIANTS.get(model, []):
-                yield kind, 2 if kind == "text" else 3, model, (), tuple(settings.items())
+                for classes in {"table": (2, 3), "text": (2,), "image": (3,)}[kind]:
+                    yield kind, classes, model, (), tuple(settings.items())
 
 
 @cache
@@ -61,22 +69,29 @@ def name_of(case):
     )
 
 
-@pytest.fixture(scope="module", params=list(cases()), ids=name_of)
-def timeline(request):
-    kind, classes, model, features, settings = request.param
-    recipe = Recipe(model=model, features=features, settings=dict(settings))
-    begun = Timeline.begin(set_up(dataset_of(kind, classes), recipe), budget=200_000)
+@pytest.fixture(scope="module", autouse=True)
+def with_toy():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(MODELS, Centres.name, Centres)
+        yield
+
+
+def finished(dataset, recipe):
+    begun = Timeline.begin(set_up(dataset, recipe), budget=200_000)
     return begun.advanced(begun.plan.steps)
 
 
-def some_steps(timeline):
-    last = timeline.last_step
-    return sorted({0, min(1, last), last // 3, max(last - 1, 0), last})
+@pytest.fixture(scope="module", params=list(cases()), ids=name_of)
+def timeline(request):
+    kind, classes, model, features, settings = request.param
+    return finished(
+        dataset_of(kind, classes), Recipe(model=model, features=features, settings=dict(settings))
+    )
 
 
 def test_it_learns(timeline):
     assert timeline.complete
-    if timeline.latest.name != "baseline":
+    if not timeline.latest.ignores_items:
         assert timeline.snapshots[-1].accuracy[0] > timeline.baseline + 0.15
 
 
@@ -93,9 +108,27 @@ def test_terms_add_up_to_the_scores_of_a_batch(timeline):
             np.testing.assert_allclose(total, explanation.scores, rtol=1e-6, atol=1e-9, equal_nan=False)
             np.testing.assert_allclose(explanation.scores, verdicts.scores[row], rtol=1e-4, atol=1e-4)
             assert explanation.label == verdicts.labels[row]
-            assert len(terms.names) == len(terms.values) == len(terms.features) == len(terms.factors)
-        if verdicts.probabilities is not None:
-            np.testing.assert_allclose(verdicts.probabilities.sum(axis=1), 1)
+            assert len(terms.names) == len(terms.values) == len(terms.features) == len(terms.scores)
+
+
+def test_what_is_shown_is_what_was_computed(timeline):
+    contract.check_steps(timeline)
+    contract.check_probabilities(timeline)
+    contract.check_export(timeline)
+    if timeline.setup.dataset.kind == "table":
+        model = timeline.latest
+        names_no_columns = model.ignores_items or model.reveals("item")
+        assert contract.check_reasons(timeline) or names_no_columns
+    if len(timeline.setup.dataset.classes) == 2:
+        contract.check_positive_class(timeline)
+
+
+def test_examples_carry_weights(timeline):
+    contract.check_weights(timeline)
+    dataset, recipe = timeline.setup.dataset, timeline.setup.recipe
+    taught = replace(dataset, taught=np.arange(len(dataset)) % 4 > 0)
+    turned = replace(recipe, positive=dataset.classes[0] if len(dataset.classes) == 2 else "")
+    contract.check_steps(finished(taught, turned.with_settings({"taught-weight": 3})))
 
 
 def test_replay_equals_a_straight_run(timeline):

@@ -7,7 +7,8 @@ from pytest import approx
 from core.base.frozen import dense, replace
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
-from core.models.model import BIAS, HandSet, softmax
+from core.models.hand_set import BIAS, HandSet
+from core.models.scores import softmax
 from core.training.experiment import set_up, train
 from core.training.timeline import fit
 from tests.datasets import homework, messages, rows, table, texts

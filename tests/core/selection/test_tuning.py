@@ -10,8 +10,9 @@ from core.base.progress import Cancelled, watching
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.models import MODELS
+from core.models.bayes import smoothing
 from core.models.neighbours import knn
-from core.selection import smoothing, tuning
+from core.selection import tuning
 from core.selection.comparison import Unsuitable, compare, ranked
 from core.selection.trials import folds
 from core.training.experiment import set_up, train

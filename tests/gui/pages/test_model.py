@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from core.files.lessons import lessons
 from core.files.sharing import without_items
 from core.models import MODELS
-from core.models.model import HandSet
+from core.models.hand_set import HandSet
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table

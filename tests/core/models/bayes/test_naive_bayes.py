@@ -131,7 +131,7 @@ def test_units_and_constants_change_no_prediction():
 def test_another_k_needs_no_recount():
     first, second = (set_up(small_texts(), homework("naive-bayes", k=k)) for k in (1, 0.05))
     x = first.train.x
-    assert fit(first).smoothed(0.05).predict(x).scores.tolist() == fit(second).predict(x).scores.tolist()
+    assert fit(first).retuned("k", 0.05).predict(x).scores.tolist() == fit(second).predict(x).scores.tolist()
 
 
 def test_negative_counts_are_refused_by_name():

@@ -5,23 +5,13 @@ from scipy import stats
 from core.base.errors import InputError
 from core.base.frozen import dense, replace
 from core.features.image.strokes import ARROWS
-from core.models.model import BIAS, HandSet
+from core.models.hand_set import BIAS, HandSet, Slot, Slots
 from core.training.experiment import set_up
-from core.training.frame import Frame
-from core.training.timeline import fit
-from core.views.parameters import by_hand, sampling
-from core.views.parameters.bells import bells, gaussian
-from core.views.parameters.by_hand import Slot
+from core.views.parameters import by_hand
+from core.views.parameters.densities import densities
 from core.views.parameters.pictures import pictures
-from core.views.parameters.profile import has_linear_form, linear_form, profile
-from core.views.parameters.size import size
-from core.views.parameters.tables import tables
 from tests.datasets import SMALL, homework, small_pictures, small_table, small_texts, table, texts
-
-
-def trained(dataset, recipe, step=None):
-    setup = set_up(dataset, recipe)
-    return Frame(setup, setup.classifier(fit(setup, step)))
+from tests.frames import displayed, trained
 
 
 def schema(frame):
@@ -34,20 +24,20 @@ def schema(frame):
 def test_every_probability_is_its_own_fraction(likelihood, kind, step):
     settings = {"k": 0.5, "smooth_prior": True} | ({"likelihood": likelihood} if likelihood else {})
     frame = trained(SMALL[kind](12), homework("naive-bayes" if likelihood else "bayes-net", **settings), step)
-    own = tables(frame.model, schema(frame), frame.classifier.classes)
+    own = displayed(frame, "Tables")
     assert (own.counts + own.k) / (own.totals + own.k * own.outcomes) == pytest.approx(own.probabilities)
     assert float(own.estimate(-1, 0).exact) == pytest.approx(own.probabilities[-1, 0])
 
 
 def test_an_estimate_shows_its_count_and_its_fraction():
     frame = trained(table("ssshh", free=["2", "1", "2", "0", "1"]), homework("naive-bayes"))
-    estimate = tables(frame.model, schema(frame), ("h", "s")).estimate(3, 1)
+    estimate = displayed(frame, "Tables").estimate(3, 1)
     assert (estimate.name, estimate.fraction) == ("P(free = 2 | s)", "(2 + 1) / (3 + 1 × 3) = 1/2")
 
 
 def test_the_likelihood_of_a_large_count_does_not_underflow():
     frame = trained(table("a" * 1500 + "b" * 3000, f=["u"] * 4500), homework("naive-bayes"))
-    estimate = tables(frame.model, schema(frame), ("a", "b")).estimate(0, 0)
+    estimate = displayed(frame, "Tables").estimate(0, 0)
     theta = np.linspace(*estimate.span(), 9)
     expected = stats.binom.pmf(1500, 4500, theta) / stats.binom.pmf(1500, 4500, 1 / 3)
     assert estimate.likelihood(theta) == pytest.approx(expected)
@@ -57,27 +47,28 @@ def test_the_likelihood_of_a_large_count_does_not_underflow():
 def test_parameters_are_counted_beside_the_joint_table():
     dataset = table("AAABBB", f=list("uvwuvw"), g=list("uvuvuu"), h=list("uuvvuv"))
     naive, linked = (trained(dataset, homework(model)) for model in ("naive-bayes", "bayes-net"))
-    assert size(naive.model, schema(naive)) == (1 + 2 * (2 + 1 + 1), 2 * 3 * 2 * 2 - 1)
+    assert naive.model.summary(schema(naive), 2) == (
+        f"{1 + 2 * (2 + 1 + 1)} free parameters. The full joint table would need {2 * 3 * 2 * 2 - 1}."
+    )
     values = {child: (3, 2, 2)[parent] for child, parent in linked.model.parents.items()}
-    assert size(linked.model, schema(linked)).own == 1 + 2 * (2 + values[1] + values[2])
+    assert linked.model.summary(schema(linked), 2).startswith(f"{1 + 2 * (2 + values[1] + values[2])} free")
 
 
 @pytest.mark.parametrize("features", ["counts", "presence"])
 def test_naive_bayes_in_linear_form_gives_the_same_scores(features):
     frame = trained(small_texts(classes=3), homework("naive-bayes", [features]))
-    weights, x = linear_form(frame.model, len(schema(frame))), frame.setup.train.x
-    assert has_linear_form(frame.model)
-    assert dense(x) @ weights[:, :-1].T + weights[:, -1] == pytest.approx(frame.model.predict(x).scores)
-    assert not has_linear_form(trained(small_table(), homework("naive-bayes")).model)
+    weights, x = displayed(frame, "Weights").values, frame.setup.train.x
+    assert dense(x) @ weights[1:] + weights[0] == pytest.approx(frame.model.predict(x).scores)
+    assert displayed(trained(small_table(), homework("naive-bayes")), "Weights") is None
 
 
 def test_telling_words_are_ranked_by_odds_ratio():
     dataset = texts(["spam", "safe"], ["cash cash cash now the", "lunch lunch the the now"])
     frame = trained(dataset, homework("naive-bayes"))
-    words = [[(schema(frame).names[j], r) for j, r in profile(frame).telling(y, 5)] for y in (0, 1)]
+    words = [[(schema(frame).names[j], r) for j, r in displayed(frame, "").telling(y, 5)] for y in (0, 1)]
     assert words[0] == [("lunch", pytest.approx(3)), ("the", pytest.approx(1.5))]
     assert words[1] == [("cash", pytest.approx(4))]
-    assert profile(trained(dataset, homework("naive-bayes", k=0))).telling(1, 1)[0][1] == np.inf
+    assert displayed(trained(dataset, homework("naive-bayes", k=0)), "").telling(1, 1)[0][1] == np.inf
 
 
 def test_pictures_put_each_feature_in_its_place():
@@ -85,7 +76,7 @@ def test_pictures_put_each_feature_in_its_place():
         small_pictures(), homework("naive-bayes", ["on-off", "shape"], k=0, likelihood="bernoulli")
     )
     bars = frame.setup.train.x[frame.setup.train.y == 1, :256].mean(axis=0).reshape(16, 16)
-    assert pictures(frame.classifier.extractor, profile(frame).values)[1] == pytest.approx(bars)
+    assert pictures(frame.classifier.extractor, displayed(frame, "").values)[1] == pytest.approx(bars)
 
     frame = trained(small_pictures(9), homework("perceptron", ["strokes"]))
     one = np.array([[name == f"edge {ARROWS[2]} at row 1, column 6" for name in schema(frame).names]])
@@ -96,7 +87,10 @@ def test_pictures_put_each_feature_in_its_place():
 
 def test_bell_curves_lie_over_the_examples_counted_so_far():
     frame = trained(small_table(), homework("naive-bayes"), 30)
-    found, seen = bells(frame, gaussian(frame.model), 0), frame.setup.train.x[1:30:3, 0]
+    found, seen = (
+        densities(displayed(frame, "Bell curves"), frame.setup.examples, 0),
+        frame.setup.train.x[1:30:3, 0],
+    )
     assert found.curves[1] == pytest.approx(stats.norm.pdf(found.grid, seen.mean(), seen.std()))
     assert found.histograms[1] == pytest.approx(np.histogram(seen, found.edges, density=True)[0])
 
@@ -107,8 +101,7 @@ def test_samples_follow_the_models_joint(model):
     f = uniform.integers(0, 2, 40)
     columns = {"f": f, "g": f ^ (uniform.random(40) < 0.1), "h": uniform.integers(0, 3, 40)}
     frame = trained(table("AAAB" * 10, **{n: list(map(str, c)) for n, c in columns.items()}), homework(model))
-    labels = sampling.draw_labels(frame.model, 40_000, uniform)
-    drawn = np.column_stack([labels, sampling.draw(frame.model, labels, 3, uniform)])
+    drawn = np.column_stack(frame.model.sample(3, None, 40_000, uniform))
     cells, counts = np.unique(drawn, axis=0, return_counts=True)
     joints = np.exp(frame.model.predict(cells[:, 1:]).scores[np.arange(len(cells)), cells[:, 0].astype(int)])
     assert counts / 40_000 == pytest.approx(joints, abs=0.006)
@@ -117,10 +110,10 @@ def test_samples_follow_the_models_joint(model):
 def test_sampled_numbers_and_words_have_the_models_means():
     uniform, labels = np.random.default_rng(0), np.ones(4000, int)
     frame = trained(small_table(), homework("naive-bayes"))
-    lengths, real = sampling.draw(frame.model, labels, 4, uniform)[:, 0], frame.setup.train.x[1::3, 0]
+    lengths, real = frame.model.draw(labels, 4, uniform)[:, 0], frame.setup.train.x[1::3, 0]
     assert (lengths.mean(), lengths.std()) == pytest.approx((real.mean(), real.std()), abs=0.1)
     frame = trained(texts("ab", ["x", "y y y z"]), homework("naive-bayes", k=0))
-    assert sampling.draw(frame.model, labels, 3, uniform).mean(axis=0) == pytest.approx([0, 3, 1], abs=0.05)
+    assert frame.model.draw(labels, 3, uniform).mean(axis=0) == pytest.approx([0, 3, 1], abs=0.05)
 
 
 ROWS = [
@@ -131,7 +124,9 @@ ROWS = [
 
 
 def checked(*typed):
-    return by_hand.checked({(ROWS[i], label): value for i, label, value in typed}, ROWS, "AB", HandSet())
+    return by_hand.checked(
+        {(ROWS[i], label): value for i, label, value in typed}, Slots(ROWS, "AB"), HandSet()
+    )
 
 
 def test_one_blank_takes_the_remainder_exactly():

@@ -6,17 +6,22 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen
 from core.features.group import Span
-from core.models.model import Terms
+from core.models.scores import ScoreKind, Verdicts, difference
+from core.models.terms import Terms
 
 
-class Explanation(Frozen):
+class Explanation(Frozen, kw_only=True):
     """terms.base + terms.scores.sum(axis=0) = scores."""
 
     classes: tuple[str, ...]
     label: int
     scores: Array
     probabilities: Array | None
+    kind: ScoreKind
     terms: Terms
+    positive: int = 1
+    cutoff: float = 0.0
+    """With two classes, the positive one must lead by more than this."""
     notes: tuple[str, ...] = ()
     spans: tuple[tuple[Span, ...], ...] = ()
     """For a text: where each term lies in it."""
@@ -27,6 +32,15 @@ class Explanation(Frozen):
     @property
     def verdict(self) -> str:
         return self.classes[self.label]
+
+    @property
+    def margin(self) -> float:
+        """The positive class's log-odds or activation, which the threshold applies to."""
+        return self.lead(self.positive)
+
+    def lead(self, label: int) -> float:
+        """By how much a class beats its rivals, in log-odds or in activation."""
+        return float(Verdicts(self.kind, self.scores[None], np.zeros(1), None).lead(label)[0])
 
     @property
     def runner_up(self) -> int:
@@ -48,19 +62,13 @@ class Explanation(Frozen):
         return np.where(vetoes != 0, np.copysign(np.inf, vetoes), total).reshape(16, 16)
 
 
-def difference(a: Array, b: Array) -> Array:
-    """a − b, where two impossibilities cancel."""
-    return np.asarray(np.subtract(a, b, out=np.zeros(np.shape(a)), where=a != b))
-
-
 def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> list[str]:
     """Names what ruled out each class whose probability is exactly 0."""
     notes = []
     for label in np.flatnonzero(scores == -np.inf)[:3]:
         vetoes = np.flatnonzero(terms.scores[:, label] == -np.inf)
         if len(vetoes):
-            name, value = terms.names[vetoes[0]], terms.values[vetoes[0]]
-            cause = f"“{name} = {value}”" if isinstance(value, str) else f"“{name}”"
+            cause = f"“{terms.style.reason(terms.names[vetoes[0]], terms.values[vetoes[0]])}”"
             notes.append(
                 f"“{classes[label]}” is ruled out by {cause}, which has probability 0 in that class."
             )

@@ -1,27 +1,19 @@
 """A generative model's probabilities, each with the counts behind it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlog1py, xlogy
 
-from core.base.formatting import number
+from core.base.formatting import number, probability
 from core.base.frozen import Array
+from core.base.worksheet import Section, as_typed
 from core.features.group import Schema
-from core.models.bayes.bayes_net import BayesNet
-from core.models.bayes.likelihoods import Bernoulli, Categorical, Gaussian, Likelihood
-from core.models.bayes.naive_bayes import NaiveBayes
-
-PRIOR = -1
-"""The feature of the prior's row."""
-
-
-def as_typed(value: float) -> Fraction:
-    """The short fraction that a float stands for: 1/10 for 0.1, and 1/3 for 0.333…"""
-    short = Fraction(value).limit_denominator(10**6)
-    return short if float(short) == value else Fraction(repr(float(value)))
+from core.models.bayes.discrete import Bernoulli, Categorical
+from core.models.bayes.likelihoods import Likelihood
+from core.models.displays import CLASS_NODE
 
 
 @dataclass(frozen=True)
@@ -68,6 +60,8 @@ class Estimate:
 
     def likelihood(self, theta: Array) -> Array:
         """L(θ) as a share of its peak, since L itself underflows for any real amount of data."""
+        from scipy.special import xlog1py, xlogy
+
         peak, rest = np.nan_to_num(self.most_likely), max(self.total - self.count, 0)
         logs = xlogy(self.count, theta) + xlog1py(rest, -theta)
         return np.asarray(np.exp(logs - xlogy(self.count, peak) - xlog1py(rest, -peak)))
@@ -88,10 +82,10 @@ class Event(NamedTuple):
     name: str
     value: str = ""
     condition: str = ""
-    """The other parent's value, in a Bayesian network."""
+    """In a Bayesian network, this is the value of the feature's other parent."""
 
     def written(self, label: str) -> str:
-        if self.feature == PRIOR:
+        if self.feature == CLASS_NODE:
             return f"P({label})"
         outcome = f"{self.name} = {self.value}" if self.value else self.name
         return f"P({outcome} | {label}{', ' + self.condition if self.condition else ''})"
@@ -102,6 +96,7 @@ class Tables:
     """Every table, one below the other, the prior first. The arrays are events × classes."""
 
     classes: tuple[str, ...]
+    note: str
     events: list[Event]
     probabilities: Array
     counts: Array
@@ -110,13 +105,21 @@ class Tables:
     k: Array
     by_hand: Array
 
+    def of_feature(self, feature: int, title: str) -> Section:
+        rows = [
+            (" | ".join(filter(None, (event.value or event.name, event.condition))), *map(probability, own))
+            for event, own in zip(self.events, self.probabilities, strict=True)
+            if event.feature == feature
+        ]
+        return Section(title, ("value", *self.classes), rows)
+
     def estimate(self, row: int, label: int) -> Estimate:
         arrays = (self.probabilities, self.counts, self.totals, self.outcomes, self.k, self.by_hand)
         name = self.events[row].written(self.classes[label])
         return Estimate(name, *(array[row, label].item() for array in arrays))
 
 
-class _Block(NamedTuple):
+class Block(NamedTuple):
     """Some rows of the tables. The rest broadcast to `probabilities`, which is classes × events."""
 
     events: list[Event]
@@ -128,26 +131,15 @@ class _Block(NamedTuple):
     by_hand: Array | bool = False
 
 
-def tables(model: NaiveBayes | BayesNet, schema: Schema, classes: tuple[str, ...]) -> Tables:
-    """Bell curves are no tables, and are left out."""
-    if isinstance(model, NaiveBayes):
-        counted = [p for p in model.likelihoods if not isinstance(p, Gaussian)]
-        blocks = [_likelihood_block(likelihood, schema) for likelihood in counted]
-        class_counts, by_hand = model.class_counts, model.hand_set_prior is not None
-    else:
-        blocks = [_linked_block(model, j, schema) for j in range(len(schema))]
-        class_counts, by_hand = model.class_counts * (model.step > 0), False
-    k = model.number("k") if model.settings["smooth-prior"] else 0.0
-    prior = (model.prior[:, None], class_counts[:, None], class_counts.sum(), len(classes), k, by_hand)
-    blocks.insert(0, _Block([Event(PRIOR, "prior")], *prior))
+def stacked(blocks: Sequence[Block], classes: tuple[str, ...], note: str) -> Tables:
     arrays = (
         np.vstack([np.broadcast_to(block[field], block.probabilities.shape).T for block in blocks])
-        for field in range(1, len(_Block._fields))
+        for field in range(1, len(Block._fields))
     )
-    return Tables(classes, [event for block in blocks for event in block.events], *arrays)
+    return Tables(classes, note, [event for block in blocks for event in block.events], *arrays)
 
 
-def _likelihood_block(likelihood: Likelihood, schema: Schema) -> _Block:
+def likelihood_block(likelihood: Likelihood, schema: Schema) -> Block:
     counts, features = likelihood.counts[0], likelihood.features.tolist()
     by_hand = False if likelihood.hand_set is None else ~np.isnan(likelihood.hand_set)
     outcomes: Array | int
@@ -160,12 +152,14 @@ def _likelihood_block(likelihood: Likelihood, schema: Schema) -> _Block:
     else:
         events = [Event(j, schema.names[j]) for j in features]
         totals, outcomes = counts.sum(axis=1, keepdims=True), len(features)
-    return _Block(events, likelihood.table, counts, totals, outcomes, likelihood.k, by_hand)
+    return Block(events, likelihood.table, counts, totals, outcomes, likelihood.k, by_hand)
 
 
-def _linked_block(model: BayesNet, feature: int, schema: Schema) -> _Block:
-    counts, table = model.counts[feature][:, :, :-1] * (model.step > 0), model.tables[feature][:, :, :-1]
-    if (parent := model.parents.get(feature)) is None:
+def linked_block(
+    counts: Array, table: Array, feature: int, parent: int | None, schema: Schema, k: float
+) -> Block:
+    """A Bayesian network's counts and table are classes × the parent's values and a gap × its own."""
+    if parent is None:
         conditions, counts, table = [""], counts.sum(axis=1, keepdims=True), table[:, -1:]
     else:
         conditions = [f"{schema.names[parent]} = {level}" for level in schema.levels[parent]]
@@ -174,4 +168,4 @@ def _linked_block(model: BayesNet, feature: int, schema: Schema) -> _Block:
     events = [Event(feature, name, level, condition) for condition in conditions for level in levels]
     totals = np.broadcast_to(counts.sum(axis=2, keepdims=True), counts.shape)
     table, counts, totals = (array.reshape(len(array), len(events)) for array in (table, counts, totals))
-    return _Block(events, table, counts, totals, len(levels), model.number("k"))
+    return Block(events, table, counts, totals, len(levels), k)

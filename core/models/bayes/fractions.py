@@ -1,27 +1,32 @@
 """A small generative model's factors as exact fractions."""
 
 import math
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.bayes.bayes_net import BayesNet
-from core.models.bayes.naive_bayes import NaiveBayes
-from core.models.model import Terms
-from core.training.classifier import Classifier
-from core.views.parameters.tables import tables
+from core.features.group import Schema
+from core.models.bayes.tables import Tables
+from core.models.terms import Terms
 
 _MOST_FACTORS = 60
 _MOST_DIGITS = 60
 
 
-def exact_factors(classifier: Classifier, item: Array, terms: Terms) -> list[list[Fraction]] | None:
-    """The prior and then each term, by class; None if they are too many, or not rational."""
-    model, schema, labels = classifier.model, classifier.extractor.schema, range(len(classifier.classes))
-    assert isinstance(model, NaiveBayes | BayesNet)
-    likelihoods = model.likelihoods if isinstance(model, NaiveBayes) else ()
-    kinds = {j: p.name for p in likelihoods for j in p.features.tolist()}
+def exact_factors(
+    made: Callable[[], Sequence[Tables]],
+    kinds: dict[int, str],
+    parents: dict[int, int],
+    schema: Schema,
+    item: Array,
+    terms: Terms,
+) -> list[list[Fraction]] | None:
+    """The prior and then each term, by class, or None if they are too many or not rational.
+
+    `kinds` names each feature's likelihood under Naive Bayes, and `made` gives the tables to look in.
+    """
     named = set(terms.features.tolist())
     absent = [j for j, kind in kinds.items() if -1 in named and j not in named and kind != "multinomial"]
     groups = [absent if j < 0 else [j] for j in terms.features.tolist()]
@@ -30,11 +35,9 @@ def exact_factors(classifier: Classifier, item: Array, terms: Terms) -> list[lis
     if irrational or sum(powers.values()) > _MOST_FACTORS:
         return None
 
-    # With its parent unobserved, a network's feature uses the table that it had before any link.
-    stages = (model, model.rewound(min(model.step, 1))) if isinstance(model, BayesNet) else (model,)
-    made = [tables(stage, schema, classifier.classes) for stage in stages]
-    places = {(e.feature, e.value, e.condition): (own, i) for own in made for i, e in enumerate(own.events)}
-    parents = model.parents if isinstance(model, BayesNet) else {}
+    tables = made()
+    labels = range(len(tables[0].classes))
+    places = {(e.feature, e.value, e.condition): (own, i) for own in tables for i, e in enumerate(own.events)}
 
     def value(j: int) -> str:
         if j in schema.levels:
@@ -47,7 +50,7 @@ def exact_factors(classifier: Classifier, item: Array, terms: Terms) -> list[lis
         p = own.estimate(row, label).exact
         return 1 - p if kinds.get(j) == "bernoulli" and not item[j] > 0 else p ** int(powers[j])
 
-    factors = [[made[0].estimate(0, label).exact for label in labels]]
+    factors = [[tables[0].estimate(0, label).exact for label in labels]]
     factors += [[math.prod((factor(j, y) for j in own), start=Fraction(1)) for y in labels] for own in groups]
     digits = max(sum(math.log10(row[label].denominator) for row in factors) for label in labels)
     return factors if digits <= _MOST_DIGITS else None

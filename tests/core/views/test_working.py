@@ -10,20 +10,13 @@ import pytest
 
 from core.base.worksheet import Section, chance, fixed, latex, markdown, plain
 from core.models import MODELS
-from core.training.experiment import set_up
-from core.training.frame import Frame
+from core.models.linear.trace import MOST_ROWS
+from core.models.working import from_log
 from core.training.recipe import Recipe
-from core.training.timeline import fit
 from core.views.ledger import Ledger
 from core.views.working import working
-from core.views.working.bayes import from_log
-from core.views.working.trace import MOST_ROWS, trace
 from tests.datasets import SMALL, homework, messages, rows, table, texts
-
-
-def trained(dataset, recipe):
-    setup = set_up(dataset, recipe)
-    return Frame(setup, setup.classifier(fit(setup)))
+from tests.frames import displayed, trained
 
 
 def laplace(count, total, k, values):
@@ -31,7 +24,7 @@ def laplace(count, total, k, values):
 
 
 def exact_joints(frame, item):
-    return list(working(frame, item, "fractions")[0].rows[-1][2:])
+    return list(working(frame, item, "Fractions")[0].rows[-1][2:])
 
 
 @pytest.mark.parametrize("smooth_prior", [False, True])
@@ -57,7 +50,7 @@ def test_naive_bayes_on_tables_agrees_with_fractions(k, smooth_prior):
         item = rows(**{name: [value] for name, value in asked.items()})
         assert exact_joints(frame, item) == joints
         assert np.exp(frame.classifier.predict(item).scores[0]) == pytest.approx(list(map(float, joints)))
-        for notation in ("products", "logs", "fractions"):
+        for notation in ("Products", "Logs", "Fractions"):
             posteriors = working(frame, item, notation)[-1]
             if not sum(joints):
                 assert "no posterior" in posteriors.notes[0]
@@ -136,7 +129,7 @@ def test_the_trace_is_the_plain_loop(names, bias, zero_positive, mira):
             "perceptron", bias=bias, zero_positive=zero_positive, mira=mira, passes=2, averaged=True
         )
         frame = trained(table(labels, f=[p[0] for p in points], g=[p[1] for p in points]), recipe)
-        (section,) = trace(frame, frame.model)
+        (section,) = displayed(frame, "Trace").sections
         expected = list(plain_loop(points, labels, bias, zero_positive, mira, 2))
         # After a fractional step, a tie in exact arithmetic is no tie in floating point.
         if mira and any(z == [0] or len(set(z)) < len(z) for *_, z in expected[len(names) :]):
@@ -151,7 +144,7 @@ def test_the_trace_is_the_plain_loop(names, bias, zero_positive, mira):
 
 def test_a_long_trace_ends_at_the_playhead():
     frame = trained(table("ABBA" * 100, f=[1, 1, 2, 2] * 100), homework("perceptron", passes=3))
-    (section,) = trace(frame, frame.model)
+    (section,) = displayed(frame, "Trace").sections
     assert [len(section.rows), section.rows[1][0], section.rows[-1][0]] == [MOST_ROWS + 1, "201", "1200"]
     assert numbers(section.rows[-1][-1]) == frame.model.written(frame.model.weights[0]).tolist()
 
@@ -161,7 +154,7 @@ def test_a_long_trace_ends_at_the_playhead():
 def test_every_model_is_worked_to_its_verdict(model, kind):
     dataset = SMALL[kind](30)
     frame, item = trained(dataset, Recipe(model=model)), dataset.items.take(np.array([7]))
-    for notation in ("products", "logs", "fractions"):
+    for notation in ("Products", "Logs", "Fractions"):
         sheet = working(frame, item, notation)
         assert f"verdict: {frame.classifier.explain(item).verdict}\n" in markdown(sheet)
         assert all(len(row) == len(section.header) for section in sheet for row in section.rows)

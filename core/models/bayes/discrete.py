@@ -1,0 +1,203 @@
+"""The likelihoods that are tables of probabilities: multinomial, Bernoulli and categorical."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix
+from core.features.group import Schema
+from core.models.bayes.likelihoods import (
+    Counted,
+    Factors,
+    Likelihood,
+    choose,
+    finite,
+    mean_level,
+    observed,
+    sum_observed,
+    sum_of_others,
+    without_gaps,
+)
+from core.models.expression import Quantity
+from core.models.scores import log, shares
+from core.models.step import Update
+
+_USUAL_LENGTH = 10  # words in a drawn text, when nothing has been counted
+
+
+class Multinomial(Likelihood, tag="multinomial"):
+    """One word distribution per class: P(w | y) = (count + k) / (N + k·|V|)."""
+
+    name = "multinomial"
+
+    def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
+        return self._sum(x, y, weights)[None]
+
+    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+        return [self._added(after, counted, "count(f, y*)", *observed(self.select(counted.x)))]
+
+    def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
+        # A multinomial says nothing about length, so each class takes the mean length of its examples.
+        means = self.counts[0].sum(axis=1) / np.maximum(class_counts, 1)
+        lengths = np.where(means >= 1.5, np.minimum(means, 1e9).round(), _USUAL_LENGTH).astype(int)
+        return np.asarray(random.multinomial(lengths[labels], shares(self.table[labels])))
+
+    @property
+    def free_entries(self) -> int:
+        return len(self.features) - 1
+
+    def estimate(self) -> Array:
+        return shares(self.counts[0], self.k)
+
+    @cached_property
+    def logs(self) -> Array:
+        return log(self.table)
+
+    @cached_property
+    def _weights(self) -> Array:
+        return np.ascontiguousarray((self.logs if self.table.all() else finite(self.logs)).T)
+
+    def log_likelihood(self, x: Matrix) -> Array:
+        scores = np.asarray(x @ self._weights)
+        if not self.k or self.hand_set is not None:
+            scores[x @ (self.table == 0).T.astype(float) > 0] = -np.inf
+        return scores
+
+    def factors(self, x: Matrix) -> Factors:
+        features, counts = observed(x)
+        features, counts = features[counts != 0], counts[counts != 0]
+        logs = self.logs[:, features].T
+        return Factors(
+            features,
+            counts[:, None] * np.where(counts[:, None] > 0, logs, finite(logs)),
+            self.table[:, features].T,
+        )
+
+
+class Bernoulli(Likelihood, tag="bernoulli"):
+    """Each feature is on or off, and being off is evidence too: P(on | y) = (count + k) / (N + 2k)."""
+
+    name = "bernoulli"
+
+    def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
+        on, seen = self._on(x)
+        return np.stack([self._sum(on, y, weights), self._observations(seen, y, weights)])
+
+    def parameters(self) -> dict[str, Array]:
+        return {self.name: self.counts[0], "observed": self.counts[1]}
+
+    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+        x = self.select(counted.x)
+        features, values = observed(x)
+        known = features if isinstance(x, np.ndarray) else np.arange(len(self.features))
+        place, name = (counted.label, known), self._namer(known, counted, "N of ")
+        total = Quantity("N(f)", self.counts[1][place], meaning="the examples of this class with no gap in f")
+        return [
+            self._added(after, counted, "count(on, y*)", features, (values > 0).astype(float)),
+            Update("observed", place, total, total + counted.weight, after.counts[1][place], name),
+        ]
+
+    def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
+        return np.asarray(random.random((len(labels), len(self.features))) < self.table[labels])
+
+    @staticmethod
+    def _on(x: Matrix) -> tuple[Matrix, Array | None]:
+        x, seen = without_gaps(x)
+        return (x > 0 if isinstance(x, np.ndarray) else x), seen
+
+    def estimate(self) -> Array:
+        on, total = self.counts[0] + self.k, self.counts[1] + 2 * self.k
+        return np.asarray(np.divide(on, total, out=np.full(on.shape, 0.5), where=total > 0))
+
+    @cached_property
+    def logs(self) -> tuple[Array, Array]:
+        return log(self.table), log(1 - self.table)
+
+    def log_likelihood(self, x: Matrix) -> Array:
+        on, seen = self._on(x)
+
+        def total(if_on: Array, if_off: Array) -> Array:
+            return np.asarray(on @ (if_on - if_off).T + sum_observed(if_off, seen))
+
+        if self.k and self.hand_set is None:
+            return total(*self.logs)
+        scores = total(*map(finite, self.logs))
+        scores[total(*(np.isinf(logs).astype(float) for logs in self.logs)) > 0] = -np.inf
+        return scores
+
+    def factors(self, x: Matrix) -> Factors:
+        features, values = observed(x)
+        on = self.table[:, features].T
+        probabilities = np.where(values[:, None] > 0, on, 1 - on)
+        return Factors(features, log(probabilities), probabilities, sum_of_others(self.logs[1], features, x))
+
+
+class Categorical(Likelihood, tag="categorical"):
+    """One table per feature: P(f = v | y) = (count + k) / (N + k·|X|)."""
+
+    name = "categorical"
+
+    offsets: Array
+    """Where each feature's values begin among the cells, and where the last one's end."""
+
+    def _cells(self, x: Array) -> Array:
+        """A gap goes to a spare cell after the last."""
+        return np.where(np.isnan(x), self.offsets[-1], x + self.offsets[:-1]).astype(np.intp)
+
+    def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
+        _, classes, cells = self.counts.shape
+        flat = self._cells(x) + y[:, None] * (cells + 1)
+        each = None if weights is None else np.repeat(weights, x.shape[1])
+        return np.bincount(flat.ravel(), each, classes * (cells + 1)).reshape(1, classes, -1)[..., :-1]
+
+    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+        x = self.select(counted.x)
+        cells = self._cells(x)[0, observed(x)[0]]
+        place, name = (counted.label, cells), self._namer(cells, counted)
+        count = Quantity("count(v, y*)", self.counts[0][place], meaning="the count of each feature’s value")
+        return [Update(self.name, place, count, count + counted.weight, after.counts[0][place], name)]
+
+    def _cell_name(self, cell: int, schema: Schema) -> str:
+        position = int(self.offsets.searchsorted(cell, side="right")) - 1
+        feature = self.features.item(position)
+        return f"{schema.names[feature]} = {schema.levels[feature][cell - self.offsets[position]]}"
+
+    def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
+        tables = np.split(self.table[labels], self.offsets[1:-1], axis=1)
+        return np.column_stack([choose(table, random) for table in tables])
+
+    @property
+    def free_entries(self) -> int:
+        return max(int(self.offsets[-1]) - len(self.features), 0)
+
+    @property
+    def profile(self) -> Array:
+        return np.array([mean_level(own) for own in np.split(self.table, self.offsets[1:-1], axis=1)]).T
+
+    def denominators(self) -> tuple[Array, Array]:
+        """For each cell, its feature's N by class, and its |X|."""
+        sizes = np.diff(self.offsets)
+        running = np.pad(self.counts[0].cumsum(axis=1), ((0, 0), (1, 0)))
+        return np.repeat(np.diff(running[:, self.offsets]), sizes, axis=1), np.repeat(sizes, sizes)
+
+    def estimate(self) -> Array:
+        seen, outcomes = self.denominators()
+        total = seen + self.k * outcomes
+        uniform = np.ones(total.shape) / outcomes
+        return np.asarray(np.divide(self.counts[0] + self.k, total, out=uniform, where=total > 0))
+
+    def cells(self, schema: Schema) -> list[tuple[str, str]]:
+        return [(schema.names[j], level) for j in self.features.tolist() for level in schema.levels[j]]
+
+    @cached_property
+    def logs(self) -> Array:
+        return np.pad(log(self.table), ((0, 0), (0, 1)))
+
+    def log_likelihood(self, x: Matrix) -> Array:
+        cells = self._cells(x)
+        return np.stack([logs[cells].sum(axis=1) for logs in self.logs], axis=1)
+
+    def factors(self, x: Matrix) -> Factors:
+        features, _ = observed(x)
+        cells = self._cells(x)[0, features]
+        return Factors(features, self.logs[:, cells].T, self.table[:, cells].T)

@@ -1,0 +1,122 @@
+"""The likelihood of a measured number: a normal distribution for each class."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix, dense
+from core.features.group import Schema
+from core.features.moments import powers
+from core.models.bayes.likelihoods import (
+    Counted,
+    Factors,
+    Likelihood,
+    observed,
+    sum_observed,
+    sum_of_others,
+    without_gaps,
+)
+from core.models.expression import Expression, Quantity
+from core.models.step import Update
+
+
+class Gaussian(Likelihood, tag="gaussian"):
+    """A normal distribution per class and feature, with the variance divided by n."""
+
+    name = "gaussian"
+
+    shift: Array
+    spread: Array
+    """Counts are kept in units of each feature's own spread, so a change of units changes no prediction."""
+    floor: float
+
+    def _standard(self, x: Matrix) -> tuple[Matrix, Array | None]:
+        if isinstance(x, np.ndarray):
+            return without_gaps((x - self.shift) / self.spread)
+        z = x.copy()
+        z.data = x.data / self.spread[x.indices]
+        return z, None
+
+    def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
+        if weights is not None or not isinstance(x, np.ndarray):
+            z, seen = self._standard(x)
+            linear, squared = self._sum(z, y, weights), self._sum(z * z, y, weights)
+            return np.stack([self._observations(seen, y, weights), linear, squared])
+        by_class = np.split(x, y.searchsorted(np.arange(1, self.counts.shape[1])))
+        sums = np.stack([powers(own, self.shift) for own in by_class], axis=1)
+        return np.asarray(sums / self.spread ** np.arange(3)[:, None, None])
+
+    @cached_property
+    def _moments(self) -> tuple[Array, Array]:
+        """The means, and the variances before the floor, both in units of the spread."""
+        n, total, squares = self.counts
+        mean = total / np.where(n > 0, n, 1)
+        variance = squares / np.where(n > 0, n, 1) - mean**2
+        return mean, np.where(variance > 1e-14 * mean**2, variance, 0)  # anything less is only rounding
+
+    def parameters(self) -> dict[str, Array]:
+        mean, variance = self._moments
+        return {"means": mean * self.spread + self.shift, "variances": variance * self.spread**2}
+
+    def estimate(self) -> Array:
+        """The means, then the variances. A class with no example yet gets the whole training part's."""
+        mean, variance = self._moments
+        floored = np.where(self.counts[0] > 0, np.maximum(variance, self.floor), 1)
+        return np.hstack([mean * self.spread + self.shift, floored * self.spread**2])
+
+    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+        values = dense(self.select(counted.x))[0].astype(float)
+        known = np.flatnonzero(~np.isnan(values))
+        place, old, new = (counted.label, known), self.parameters(), after.parameters()
+        f = Quantity("f(x)", values[known])
+        n = Quantity("N", after.counts[0][place], meaning="the examples of this class so far, gaps aside")
+        mean = Quantity("μ", old["means"][place], meaning="the mean, before this step")
+        moved = Quantity("μ′", new["means"][place], meaning="the mean, after this step")
+        variance = Quantity(
+            "σ²", old["variances"][place], meaning="the variance, before its floor is applied"
+        )
+
+        def update(name: str, target: Quantity, change: Expression) -> Update:
+            rule, namer = target + counted.times(change) / n, self._namer(known, counted, f"{name} of ")
+            return Update(f"{name}s", place, target, rule, new[f"{name}s"][place], namer)
+
+        return [
+            update("mean", mean, f - mean),
+            update("variance", variance, (f - mean) * (f - moved) - variance),
+        ]
+
+    @property
+    def profile(self) -> Array:
+        return self.means
+
+    def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
+        return np.asarray(random.normal(self.means[labels], np.sqrt(self.variances[labels])))
+
+    def cells(self, schema: Schema) -> list[tuple[str, str]]:
+        return [(schema.names[j], value) for value in ("mean", "variance") for j in self.features.tolist()]
+
+    @property
+    def means(self) -> Array:
+        return self.table[:, : len(self.features)]
+
+    @property
+    def variances(self) -> Array:
+        return self.table[:, len(self.features) :]
+
+    def log_density(self, values: Array | float, features: Array | slice = slice(None)) -> Array:
+        variance = self.variances[:, features]
+        return np.asarray(
+            -0.5 * (np.log(2 * np.pi * variance) + (values - self.means[:, features]) ** 2 / variance)
+        )
+
+    def log_likelihood(self, x: Matrix) -> Array:
+        z, seen = self._standard(x)
+        mean, precision = (self.means - self.shift) / self.spread, self.spread**2 / self.variances
+        squared = z @ (mean * precision).T - 0.5 * ((z * z) @ precision.T)
+        return np.asarray(squared + sum_observed(self.log_density(self.shift), seen))
+
+    def factors(self, x: Matrix) -> Factors:
+        features, values = observed(x)
+        logs = self.log_density(values, features).T
+        absent = None if isinstance(x, np.ndarray) else sum_of_others(self.log_density(0.0), features, x)
+        return Factors(features, logs, np.exp(logs), absent)

@@ -1,0 +1,163 @@
+"""The kinds of data in which a model shows itself. Pages draw these, and never ask which model made them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix
+from core.base.worksheet import Section
+from core.models.scores import difference, log
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Display(Generic[T]):
+    """One view of a model's parameters. Its data is made only when it is shown, and off the GUI thread."""
+
+    title: str
+    tip: str
+    kind: type[T]
+    make: Callable[[], T]
+
+
+class Written(NamedTuple):
+    """Tables and equations, written out."""
+
+    heading: str
+    sections: Sequence[Section]
+    grows: bool = False
+    """Each step adds a row at the bottom, so a view should follow the end."""
+
+
+class Weights(NamedTuple):
+    """Named numbers, with a column for each weight vector."""
+
+    names: Sequence[str]
+    headers: Sequence[str]
+    values: Array
+    sides: Sequence[tuple[int | None, int]]
+    """For each column, the class that a negative weight speaks for, if any, and that of a positive one."""
+    note: str
+
+
+def weights_display(make: Callable[[], Weights]) -> Display[Weights]:
+    return Display(
+        "Weights", "The weight of every feature, by which the score is a dot product.", Weights, make
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """One number for each class and feature, from which class pictures and telling words are made."""
+
+    kind: Literal["probability", "weight", "mean"]
+    values: Array
+    """Classes × features."""
+
+    def contrast(self, favoured: int, other: int) -> Array:
+        """Above 0 where a feature speaks for the favoured class: a log odds ratio, or else a difference."""
+        return self._against(self.values[favoured], self.values[other])
+
+    def _against(self, ours: Array, theirs: Array) -> Array:
+        return difference(log(ours), log(theirs)) if self.kind == "probability" else ours - theirs
+
+    def telling(self, label: int, most: int) -> list[tuple[int, float]]:
+        """The features that speak most for a class against the mean of the others, with how much."""
+        if len(self.values) < 2:
+            return []
+        ours = self.values[label]
+        strength = self._against(ours, np.delete(self.values, label, axis=0).mean(axis=0))
+        ranked = np.lexsort((-ours, -strength))[:most]  # among infinite ratios, the commoner word first
+        ranked = ranked[strength[ranked] > 1e-12]
+        shown = np.exp(np.minimum(strength, 700)) if self.kind == "probability" else strength
+        shown = np.where(np.isinf(strength), strength, shown)
+        return list(zip(ranked.tolist(), shown[ranked].tolist(), strict=True))
+
+
+def profile_display(make: Callable[[], Profile]) -> Display[Profile]:
+    """It has no title, since the page shows it as pictures or as words, whichever suits the data."""
+    return Display("", "", Profile, make)
+
+
+class Gaussians(NamedTuple):
+    """A normal distribution for each class and some of the features."""
+
+    features: Array
+    means: Array
+    variances: Array
+    """Like `means`, it is classes × these features."""
+    prior: Array
+    counted: Array
+    """These are the positions of the examples that the estimates come from."""
+    note: str = ""
+
+
+CLASS_NODE = -1
+"""In place of a feature, this stands for the class in a graph."""
+
+
+class Graph(NamedTuple):
+    """Features that each depend on the class, and perhaps on another feature."""
+
+    features: Sequence[int]
+    """They stand in the order in which they are drawn."""
+    parents: dict[int, int]
+    table: Callable[[int], Section]
+    """It gives one feature's table, or the prior for CLASS_NODE."""
+    note: str
+
+
+class Branch(NamedTuple):
+    answer: str
+    child: int
+
+
+class TreeNode(NamedTuple):
+    title: str
+    detail: str
+    shares: Array
+    """They fill a bar with the classes' colours."""
+    branches: Sequence[Branch] = ()
+    open_at_first: bool = False
+
+
+class TreeDiagram(NamedTuple):
+    node: Callable[[int], TreeNode]
+    """The root is node 0."""
+    path: Callable[[Matrix], list[int]]
+    """It gives the nodes that one row of features passes through."""
+    note: str
+
+
+class StoredExamples(NamedTuple):
+    heading: str
+    examples: Array
+    """These are positions among the training examples."""
+    note: str
+
+
+class WeightVectors(NamedTuple):
+    """The score of each class is its vector · f(x), with the bias last."""
+
+    by_class: Array
+    bias: bool
+    shared: int | None
+    """Where two classes share one vector, this is the class that owns it."""
+
+
+class Geometry(NamedTuple):
+    """What the Boundary page can draw of a model besides its regions."""
+
+    vectors: WeightVectors | None = None
+    gaussians: Gaussians | None = None
+
+
+class Curve(NamedTuple):
+    """A figure of a model's own, which the training strip can plot over the steps."""
+
+    title: str
+    label: str
+    is_share: bool

@@ -1,0 +1,196 @@
+"""A step of logistic regression, written out: from z and σ(z) to the errors, the gradient and the move."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.base.formatting import number, probability
+from core.base.frozen import Array, dense
+from core.base.worksheet import Section, short
+from core.models.examples import Examples
+from core.models.expression import (
+    LONGEST_VECTOR,
+    Expression,
+    Quantity,
+    call,
+    constant,
+    defined,
+    opaque,
+    sigma,
+    written,
+)
+from core.models.linear.objective import Objective
+from core.models.linear.preconditioner import Preconditioner
+from core.models.linear.weights import Linear
+from core.models.scores import softmax
+from core.models.step import ClassName, Sentence, Step, Update
+
+_MOST_ROWS = 200
+
+
+class AdaptiveFactors(NamedTuple):
+    """What scales an adaptive step, besides the learning rate."""
+
+    damping: float
+    decay: float
+    clip: float
+
+
+class Gradient:
+    """The quantities that lead to the gradient on some examples. Vectors have the bias first."""
+
+    def __init__(self, model: Linear, examples: Examples, rows: Array | None, objective: Objective) -> None:
+        """`rows` are a batch's positions among the examples, or None for all of them."""
+        self._model, self._examples, self._rows, self._objective = model, examples, rows, objective
+        self.w = Quantity("w", self.shown(model.weights))
+
+    def shown(self, matrix: Array) -> Array:
+        """Weights, or a move of them, as they are written: one vector for two classes."""
+        return self._model.written(matrix[0] if self._model.binary else matrix)
+
+    def stored(self, shown: Array) -> Array:
+        """The inverse of `shown`."""
+        matrix = np.zeros_like(self._model.weights)
+        matrix[:, self._model.written_order] = shown
+        return matrix
+
+    def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
+        """z, the probabilities, the errors and the gradient, from the values that training computed."""
+        objective, binary = self._objective, self._model.binary
+        errors = objective.errors(z)
+        truth = (np.arange(len(self._examples.classes))[:, None] == objective.y)[int(binary) :].astype(float)
+        dots = opaque("%s · f(x)", lambda w: self._per_example(objective.activations(self.stored(w))), self.w)
+        activation = Quantity("z", self._per_example(z), dots, "the activation")
+        target = Quantity("y*", self._per_example(truth), meaning=self._meaning_of_target())
+        if binary:
+            chance = Quantity("σ(z)", self._per_example(truth - errors), sigma(activation))
+        else:
+            link = call("softmax", lambda z: softmax(np.atleast_2d(z)).reshape(np.shape(z)), activation)
+            chance = Quantity("P", self._per_example(truth - errors), link, "each class’s probability")
+        error = Quantity("error", self._per_example(errors), target - chance)
+        return (
+            activation,
+            chance,
+            error,
+            Quantity("g", self.shown(gradient), self._rule(error), "the gradient"),
+        )
+
+    def _per_example(self, values: Array) -> Any:
+        """From weight vectors × examples, with no axis that has only one entry."""
+        return np.squeeze(values.T)[()]
+
+    def _meaning_of_target(self) -> str:
+        if self._model.binary:
+            return f"1 for “{self._examples.classes[1]}” and 0 for “{self._examples.classes[0]}”"
+        return "1 for the example’s own class and 0 for the others"
+
+    def _rule(self, error: Quantity) -> Expression:
+        objective, size = self._objective, len(self._objective.y)
+
+        def total(errors: Array) -> Array:
+            by_vector = objective.weighted(np.reshape(errors, (size, -1)).T)
+            return self.shown(np.column_stack([by_vector @ objective.x, by_vector.sum(axis=1)]))
+
+        mean: Expression
+        if objective.weights is None and size == 1 and self._model.binary:
+            mean = error * Quantity("f(x)", self._model.written(np.append(dense(objective.x)[0], 1)))
+        else:
+            template = "Σ %s f(x)" if objective.weights is None else "Σ c %s f(x)"
+            mean = opaque(template, total, error) / Quantity(
+                "n", size, meaning="the number of examples summed"
+            )
+        if not objective.decay:
+            return mean
+        spared = self._model.weights.copy()
+        spared[:, -1] = 0
+        penalty = Quantity("λ", self._model.number("penalty"), meaning="the weight penalty")
+        whole = Quantity("N", self._examples.total_weight, meaning="the number of training examples")
+        return mean - penalty / whole * Quantity("w′", self.shown(spared), meaning="w with its bias set to 0")
+
+    def first_example(self, z: Quantity, chance: Quantity, error: Quantity) -> Sentence:
+        """Where a batch is too long to write out, this gives the numbers of one example."""
+        if written(z.value, 3) is not None:
+            return ()
+        first, label = (0, 0), self._objective.y[0]
+        if not self._model.binary:
+            first = (0, label)
+        size = len(self._objective.y)
+        values = [np.reshape(each.value, (size, -1))[first] for each in (z, chance, error)]
+        name = ClassName(self._examples.classes[label])
+        figures = f"z = {number(values[0])}, {chance.symbol} = {probability(values[1])}"
+        return "The first is ", name, f", with {figures} and error {number(values[2])}."
+
+    def tables(self, z: Quantity, chance: Quantity, error: Quantity) -> list[Section]:
+        """A row for each example."""
+        objective, examples, size = self._objective, self._examples, len(self._objective.y)
+        figures = [np.reshape(each.value, (size, -1)) for each in (z, chance, error)]
+        narrow, rows = len(examples.schema) < LONGEST_VECTOR, []
+        for i in range(min(size, _MOST_ROWS)):
+            label = int(objective.y[i])
+            own = 0 if self._model.binary else label
+            f = self._model.written(np.append(dense(objective.x[i : i + 1])[0], 1)) if narrow else None
+            rows.append(
+                [
+                    str(examples.row_number(i if self._rows is None else self._rows[i])),
+                    examples.classes[label],
+                    *([] if f is None else [written(f, 5) or ""]),
+                    *([] if objective.weights is None else [short(objective.weights[i])]),
+                    *(written(each[i, 0] if self._model.binary else each[i], 4) or short(each[i, own])
+                      for each in figures),
+                ]
+            )  # fmt: skip
+        extras = [*(["f(x)"] if narrow else []), *([] if objective.weights is None else ["c"])]
+        notes = [f"These are the first {len(rows)} of {size:,}."] if size > len(rows) else []
+        if len(examples.classes) > LONGEST_VECTOR:
+            notes.append("Each figure is that of the example’s own class.")
+        if objective.weights is not None:
+            notes.append(
+                "c is an example’s weight, over the mean weight. N counts examples by their weights."
+            )
+        return [Section("Examples", ("row", "class", *extras, "z", chance.symbol, "error"), rows, (), notes)]
+
+    def step(
+        self,
+        opening: str,
+        working: tuple[Quantity, ...],
+        rule: Expression,
+        after: Linear,
+        preconditioner: Preconditioner | None = None,
+    ) -> Step:
+        """`working` begins with what `worked_out` gave."""
+        names = self._model.written_names(self._examples.schema)
+        width = len(names)
+
+        def entry_name(entry: int) -> str:
+            owner = "" if self._model.binary else f"{self._examples.classes[entry // width]}: "
+            return owner + names[entry % width]
+
+        def tables() -> list[Section]:
+            matrix = self._matrix(preconditioner, names) if preconditioner and width <= LONGEST_VECTOR else []
+            return [*self.tables(*working[:3]), *matrix]
+
+        place = (0 if self._model.binary else slice(None), self._model.written_order)
+        update = Update("weights", place, self.w, rule, self.shown(after.weights), entry_name)
+        sentences = tuple(filter(None, ((opening,), self.first_example(*working[:3]))))
+        return Step(sentences=sentences, working=working, updates=(update,), tables=tables)
+
+    def _matrix(self, preconditioner: Preconditioner, names: tuple[str, ...]) -> list[Section]:
+        order = self._model.written_order
+        matrix = preconditioner(np.eye(self._model.weights.shape[1]))[order][:, order].T
+        rows = [(name, *map(short, row)) for name, row in zip(names, matrix, strict=True)]
+        return [Section("The matrix M", ("", *names), rows)]
+
+    def direction(self, template: str, turn: Callable[[Array], Array], g: Quantity, meaning: str) -> Quantity:
+        """The gradient, turned by a matrix that is applied without being written."""
+        return defined("d", opaque(template, lambda shown: self.shown(turn(self.stored(shown))), g), meaning)
+
+
+def adaptive_rate(rate: float, factors: AdaptiveFactors) -> Quantity:
+    alpha = Quantity("α", rate, meaning="the learning rate")
+    noise = Quantity("κ", factors.damping, meaning="less than 1 where a small batch is mostly noise")
+    decay = Quantity("δ", factors.decay, meaning="the share of the run that is left")
+    rule = constant(4) * alpha * noise * decay
+    if factors.clip > 1:
+        rule = rule / Quantity("s", factors.clip, meaning="what keeps any z from moving by more than 10")
+    return defined("η", rule, "the size of this step")

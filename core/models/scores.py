@@ -1,0 +1,126 @@
+"""What a model's scores mean, and the probabilities and verdicts that follow from them."""
+
+from enum import Enum
+
+import numpy as np
+
+from core.base.frozen import Array, Frozen
+
+
+class ScoreKind(Enum):
+    """Every model declares one. Probabilities are derived from it, so no model can mislabel them."""
+
+    ACTIVATION = "activation"
+    """The highest wins, and there are no probabilities."""
+    LOG_ODDS = "log-odds"
+    """The probabilities are the softmax of the scores."""
+    LOG_JOINT = "log joint"
+    """The score is log P(x, y), and the probabilities follow by Bayes' rule."""
+    SHARE = "share"
+    """The scores are the probabilities themselves, such as the shares of a vote."""
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self is not ScoreKind.ACTIVATION
+
+    @property
+    def logarithmic(self) -> bool:
+        """Whether the difference of two scores is their classes' log-odds."""
+        return self in (ScoreKind.LOG_ODDS, ScoreKind.LOG_JOINT)
+
+
+class Verdicts(Frozen):
+    kind: ScoreKind
+    scores: Array
+    """Items × classes."""
+    labels: Array
+    probabilities: Array | None
+
+    @classmethod
+    def of(cls, kind: ScoreKind, scores: Array, positive: int, labels: Array | None = None) -> "Verdicts":
+        """Unless labels are given, the highest score wins, and a tie goes to the first class.
+
+        Between two classes, a tie of activations or log-odds goes to the negative one instead.
+        """
+        if kind is ScoreKind.LOG_JOINT:
+            probabilities = softmax(scores)
+            if labels is None:  # joints that differ only by rounding are tied
+                by_class = probabilities.T
+                labels = (by_class >= np.maximum.reduce(by_class) * (1 - 1e-10)).argmax(axis=0)
+            return cls(kind, scores, labels, probabilities)
+        if labels is None and kind is not ScoreKind.SHARE and scores.shape[1] == 2:
+            labels = sides(scores[:, positive] > scores[:, 1 - positive], positive)
+        labels = scores.argmax(axis=1) if labels is None else labels
+        if kind is ScoreKind.LOG_ODDS:
+            return cls(kind, scores, labels, finite_softmax(scores))
+        return cls(kind, scores, labels, scores if kind is ScoreKind.SHARE else None)
+
+    def lead(self, label: int | Array) -> Array:
+        """By how much a class beats its rivals: in log-odds, or in activation if there are no probabilities.
+
+        Probabilities would not do, since Naive Bayes rounds most of them to the same 0 or 1.
+        """
+        items = np.arange(len(self.scores))
+        own = self.scores[items, label]
+        if self.kind is ScoreKind.SHARE:
+            return difference(log(own), log(1 - own))
+        rivals = self.scores.astype(float)
+        rivals[items, label] = -np.inf
+        return difference(own, (np.logaddexp if self.kind.logarithmic else np.maximum).reduce(rivals.T))
+
+
+def sides(is_positive: Array, positive: int) -> Array:
+    """The labels of two classes, from whether each item is the positive one."""
+    return (is_positive if positive else ~is_positive).astype(np.intp)
+
+
+def softmax(scores: Array) -> Array:
+    """Exactly 0 or 1 only where a score of −∞ makes it so, and uniform if every class is impossible."""
+    if scores.min(initial=0) > -np.inf:
+        return finite_softmax(scores)
+    possible, best = scores > -np.inf, scores.max(axis=1, keepdims=True)
+    hopeless = best == -np.inf
+    odds = np.exp(np.maximum(scores - np.where(hopeless, 0, best), _LEAST_LOG)) * (possible | hopeless)
+    most = np.where(possible.sum(axis=1, keepdims=True) > 1, _ALMOST_ONE, 1)
+    return np.asarray(np.minimum(odds / odds.sum(axis=1, keepdims=True), most))
+
+
+def finite_softmax(scores: Array) -> Array:
+    odds = scores.T.copy()  # numpy reduces along a short last axis slowly
+    odds -= np.maximum.reduce(odds)
+    np.exp(np.maximum(odds, _LEAST_LOG, out=odds), out=odds)
+    odds /= np.add.reduce(odds)
+    return (np.minimum(odds, _ALMOST_ONE, out=odds) if len(odds) > 1 else odds).T
+
+
+_LEAST_LOG, _ALMOST_ONE = np.array(-700.0), np.array(np.nextafter(1.0, 0.0))
+
+
+def sigmoid(z: Array) -> Array:
+    """σ(z) = 1 / (1 + exp(−z)), in a form that cannot overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, -z)))
+
+
+def shares(counts: Array, k: float = 0) -> Array:
+    """Laplace's (count + k) / (N + k·|X|) along the last axis; uniform where that is 0/0."""
+    smoothed = counts + float(k)
+    total = smoothed.sum(axis=-1, keepdims=True)
+    if total.all():
+        return np.asarray(smoothed / total)
+    uniform = np.full(smoothed.shape, 1 / max(smoothed.shape[-1], 1))
+    return np.asarray(np.divide(smoothed, total, out=uniform, where=total > 0))
+
+
+def log(probabilities: Array) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(probabilities))
+
+
+def x_log_x(amounts: Array) -> Array:
+    """The building block of entropy, which is 0 at 0."""
+    return np.asarray(amounts * np.log(np.maximum(amounts, 1e-300)))
+
+
+def difference(a: Array, b: Array) -> Array:
+    """a − b, where two impossibilities cancel."""
+    return np.asarray(np.subtract(a, b, out=np.zeros(np.shape(a)), where=a != b))

@@ -1,0 +1,44 @@
+"""Restates a row's terms in the row's own values, so that every reason is true of the row as it was given."""
+
+import numpy as np
+
+from core.base.formatting import listed
+from core.base.frozen import Array, replace
+from core.data.items import Table
+from core.features.extractor import Extractor
+from core.features.group import Schema
+from core.models.terms import Terms, TermValue
+
+
+def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, measured: Array) -> Terms:
+    """`measured` is the row's features before any conversion, where a gap is still NaN."""
+    schema, features = extractor.measured, terms.features.tolist()
+    origins = np.append(extractor.origins, -1)[terms.features].tolist()
+    own = {j: _cell_and_claim(schema, j, table, row, measured.item(j)) for j in set(origins) - {-1}}
+    names, cells, claims = list(terms.names), list(terms.values), []
+    for term, j in enumerate(origins):
+        if j < 0:
+            claims.append(terms.reason(term))
+            continue
+        cells[term], claim = own[j]
+        if np.isnan(measured[j]):
+            _, level = extractor.schema.indicators.get(features[term], ("", ""))
+            names[term] = f"{claim} (the share of {level})" if level and terms.style.per_feature else claim
+        claims.append(claim if terms.style.per_feature or np.isnan(measured[j]) else names[term])
+    filled = [schema.names[j] for j in np.flatnonzero(np.isnan(measured))] if extractor.fills_gaps else []
+    notes = [f"Missing or unknown, so taken as the training mean: {listed(filled)}."] if filled else []
+    return replace(
+        terms, names=tuple(names), cells=tuple(cells), claims=tuple(claims), notes=(*terms.notes, *notes)
+    )
+
+
+def _cell_and_claim(
+    schema: Schema, feature: int, table: Table, row: int, value: float
+) -> tuple[TermValue, str]:
+    name = schema.names[feature]
+    cell = table[name].cell(row) if feature in schema.levels else None if np.isnan(value) else value
+    if cell is None:
+        return "missing", f"{name} is missing"
+    if np.isnan(value):
+        return cell, f"{name} = {cell}, which the model does not know"
+    return cell, f"{name} = {cell if isinstance(cell, str) else f'{cell:.7g}'}"

@@ -1,0 +1,122 @@
+"""What the window says of a step or a verdict, worked out again from what it displays."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QDialog
+
+from core.base.formatting import number, percent, signed
+from core.base.frozen import replace
+from core.base.worksheet import markdown
+from core.files.report import report
+from core.files.storage import export_model, open_saved, save
+from core.models.scores import sigmoid
+from gui.shell.starters import BLANKS
+from gui.state.choices import Choices
+from tests.datasets import SMALL, rows, table
+from tests.gui.pages.test_model import tour
+
+
+def in_full(user, button):
+    user.click(button)
+    (dialog,) = (each for each in user.tab.findChildren(QDialog) if each.isVisible())
+    text = markdown(dialog.view.sheet)
+    dialog.close()
+    return text
+
+
+def vector(text):
+    return np.array(text.replace("−", "-").split(", "), float)
+
+
+def test_a_homework_step_of_logistic_regression_is_the_textbooks(user):
+    recipe = replace(BLANKS[0].recipe, model="logistic", settings={"batch": 1})
+    user.window.add_tab(Choices(recipe, table("ABB", a=[1, 3, 2], b=[1, 2, 4])), "Homework", "Boundary")
+    user.settle()
+    for move in ("start", "step", "step"):
+        user.click(move)
+    w, f = 0.1 * -0.5 * np.ones(3), np.array([1, 3, 2])
+    z = w @ f
+    g = (1 - sigmoid(z)) * f
+    card = user.tab.strip.step
+    rule, *worked = card.formula.text().split("\n")
+    assert rule == "w ← w + α g"
+    assert vector(re.findall(r"\[(.*?)\]", " ".join(worked))[-1]) == pytest.approx(w + 0.1 * g, rel=5e-3)
+    lines = html.unescape(card.working.text()).split("<br>")
+    assert [line.split(" = ")[0] for line in lines] == ["z", "σ(z)", "error", "g"]
+    assert [line.split(" = ")[-1] for line in lines[:3]] == list(map(number, (z, sigmoid(z), 1 - sigmoid(z))))
+    assert vector(lines[3].split("[")[-1][:-1]) == pytest.approx(g, rel=5e-3)
+    assert "λ" not in in_full(user, "step-in-full")
+
+
+def test_an_examples_activation_is_labelled_as_before_or_after_its_update(user):
+    page = user.open("blobs", "Boundary", model="perceptron")
+    for move in ("start", "mistake", "mistake", "mistake"):
+        user.click(move)
+    frame = user.controller.frame
+    x = frame.setup.train.x[np.flatnonzero(frame.setup.train.rows == frame.rows[0])]
+    before, after = (model.predict(x).scores[0, 1] for model in (frame.previous, frame.model))
+    assert f"Before the update, z = {signed(before).lstrip('+')}" in user.find("this-step").text().replace(
+        "= +", "= "
+    )
+    assert f"AFTER THE STEP\n{user.find('probe-verdict').text()}\nz = {signed(after)}" in user.reads(page)
+
+
+def test_the_positive_class_is_chosen_in_the_sidebar(user):
+    user.open("blobs", "Evaluate", model="logistic", settings={"cutoff": 1})
+    items, before = user.controller.dataset.items, user.controller.frame.classifier
+    assert "With “B” as the positive class" in user.reads()
+    user.click("adjust")
+    user.choose("positive", "A")
+    after = user.controller.frame.classifier
+    assert "With “A” as the positive class" in user.reads()
+    assert after.predict(items).labels.tolist() == before.predict(items).labels.tolist()
+
+
+def test_a_tree_names_a_gap_as_a_gap(user):
+    dataset = table("AABB" * 5, cabin=["C124", "C124", None, None] * 5)
+    user.open(dataset, model="tree")
+    user.controller.try_item(rows(cabin=["x", None]).take(np.array([1])))
+    user.settle()
+    assert user.find("verdict").text() == "B"
+    assert [cells[0] for cells in user.find("arithmetic").texts()[2:-1]] == ["cabin is missing"]
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_a_model_that_the_window_has_never_heard_of_is_shown_rightly(toy, user, kind, tmp_path):
+    dataset = SMALL[kind](30, 2)
+    user.open(dataset)
+    user.choose("model", toy.title)
+    item, frame = dataset.items.take(np.array([3])), user.controller.frame
+    user.controller.try_item(item)
+    user.settle()
+    x = frame.classifier.features(item)
+    adds = frame.model.by_feature(x)[0, :, 1]
+    chance = float(sigmoid(adds.sum()))
+    assert user.find("verdict").text() == dataset.classes[int(chance > 0.5)]
+    assert percent(max(chance, 1 - chance)) in user.reads()
+    if kind != "image":
+        header, *_, total = user.find("arithmetic").texts()
+        assert (header[1:], total[0], total[-1]) == (["value", "adds"], "z", signed(adds.sum()))
+    assert f"σ({number(adds.sum(), 6).replace(',', '')})" in in_full(user, "In full…")
+    assert "sum ← sum + 1 f(x)" in in_full(user, "step-in-full")
+    user.choose("measure", "Spread of the centres")
+    assert user.tab.strip.curves.readout[0][0] == f"spread {number(frame.model.centres.std(axis=0).sum())}"
+
+    page = user.go("Model")
+    assert tour(user, page) == ["Centres", "Sample"]
+    assert f"{frame.model.sums.size:,} coordinates of 2 centres." in user.reads()
+    assert "This model cannot draw items." in user.reads()
+    for title in user.tab.navigation.offered():
+        user.go(title).grab()
+        assert not user.tab.banner.isVisible(), user.reads()
+
+    experiment = user.controller.capture().trained()
+    assert toy.title in report(experiment)
+    save(experiment, tmp_path / "whole.perceptory")
+    assert export_model(experiment, tmp_path / "shared.perceptory")[0].startswith("The mean of each class")
+    for name in ("whole", "shared"):
+        opened = open_saved(tmp_path / f"{name}.perceptory")
+        assert opened.classifier.predict(item).probabilities[0, 1] == pytest.approx(chance)
