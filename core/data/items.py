@@ -59,6 +59,21 @@ class Table(Frozen, tag="table"):
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    @property
+    def table(self) -> "Table":
+        """Every kind of item has a table of its columns, which may have none."""
+        return self
+
+    def with_table(self, table: "Table") -> "Table":
+        return table
+
+    def gaps(self, rows: int) -> "Table":
+        """The same columns, with so many rows of gaps."""
+        return Table(tuple(replace(column, values=np.full(rows, np.nan)) for column in self.columns))
+
     def take(self, rows: Array) -> "Table":
         return Table(tuple(replace(column, values=column.values[rows]) for column in self.columns))
 

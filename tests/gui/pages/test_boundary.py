@@ -27,7 +27,7 @@ def test_the_probe_shows_the_arithmetic_where_it_is_put(user):
     assert page.probe.arithmetic.table.texts()[-1][-1] == signed(weights @ [*point, 1])
     assert user.find("probe-verdict").text() == "B"
     assert "cos" in user.find("angle").text()
-    assert user.go("Try").fields["x₁"].text() == f"{point[0]:g}"
+    assert user.go("Try").form.fields["x₁"].text() == f"{point[0]:g}"
 
 
 def test_the_ghost_comes_back_when_fast_play_is_paused(user):

@@ -1,0 +1,147 @@
+"""A form for one row: a field for each number, and a list for each category."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from core.base.errors import InputError
+from core.base.formatting import counted, number
+from core.data.dataset import Conventions
+from core.data.items import Column, Table
+from core.data.split import Part
+from core.files.lookup import expected_by
+from core.readers.paste import as_typed, type_column, type_like
+from core.readers.results import Expected
+from core.readers.tables.novelty import novelties
+from gui.state.controller import Controller
+from gui.widgets.controls import Choice
+from gui.widgets.labels import Elided, label
+from gui.widgets.layout import empty
+
+MOST_FIELDS = 60
+MOST_CHOICES = 1000
+UNOBSERVED = "unobserved"
+
+
+class RowForm(QWidget):
+    """Its owner finds a place for `search` and `problem`, which stay in sight while the fields scroll."""
+
+    edited = Signal()
+
+    def __init__(self, controller: Controller, across: int = 1) -> None:
+        super().__init__()
+        self._controller, self._across = controller, across
+        self.fields: dict[str, QLineEdit | Choice] = {}
+        self.table = Table(())
+        """The form has a field for each of these columns."""
+        self.row: Table | None = None
+        """It is None while every field is empty."""
+        self.faults: dict[str, str] = {}
+        self._known: dict[str, list[str]] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(12)
+        self._grid.setVerticalSpacing(6)
+        self.search = QLineEdit(placeholderText="Find a column")
+        self.search.hide()
+        self.search.setAccessibleName("Find a column")
+        self.search.textChanged.connect(self._lay_out)
+        self.problem = label(role="warning", wrap=True)
+        self.problem.hide()
+
+    def offer(self, table: Table) -> None:
+        """Lays out empty fields for a dataset's columns."""
+        self.table, self.row = table, None
+        self._lay_out()
+
+    def load(self, row: Table | None) -> None:
+        """Fills the fields. This is not an edit."""
+        self.row, self.faults = row, {}
+        dataset = self._controller.dataset
+        conventions = Conventions() if dataset is None else dataset.conventions
+        for name, field in self.fields.items():
+            cell = row[name].cell(0) if row is not None and name in row else None
+            if isinstance(field, QLineEdit):
+                field.setText("" if cell is None else as_typed(name, float(cell), conventions, 12))
+            else:
+                offered = dict.fromkeys(self._known[name] + ([] if cell is None else [str(cell)]))
+                field.offer([("", f"({UNOBSERVED})"), *((value, value) for value in offered)], cell or "")
+        self.show_problems()
+
+    def show_problems(self) -> None:
+        """Names what cannot be read, or else what the model never met in training."""
+        expected, problems = self._expected(), list(self.faults.values())
+        if not problems and expected and self.row is not None:
+            problems = novelties(self.row, expected)
+        self.problem.setText(" ".join(problems[:3]))
+        self.problem.setVisible(bool(problems))
+
+    def _expected(self) -> Expected | None:
+        frame = self._controller.frame
+        return expected_by(frame.classifier) if frame else None
+
+    def _lay_out(self) -> None:
+        columns, wanted = self.table.columns, self.search.text().casefold()
+        matching = [column for column in columns if wanted in column.name.casefold()]
+        self.search.setVisible(len(columns) > 12 or bool(wanted))
+        empty(self._grid)
+        self.fields = {}
+        for place, each in enumerate(matching[:MOST_FIELDS]):
+            line, side = divmod(place, self._across)
+            self._grid.addWidget(Elided(each.name), line, 2 * side)
+            self._grid.addWidget(self._field(each), line, 2 * side + 1)
+        for j in range(2 * self._across):
+            self._grid.setColumnStretch(j, 2 + j % 2 * (self._across > 1))
+        if len(matching) > MOST_FIELDS:
+            more = f"Search to reach {counted(len(matching) - MOST_FIELDS, 'more column')}."
+            self._grid.addWidget(label(more, "muted"), MOST_FIELDS, 0, 1, 2 * self._across)
+        self.load(self.row)
+
+    def _field(self, of: Column) -> QWidget:
+        field: QLineEdit | Choice
+        if of.categories is None:
+            field = QLineEdit(placeholderText=UNOBSERVED)
+            field.setAccessibleName(of.name)
+            field.textEdited.connect(partial(self._typed, of.name))
+        else:
+            field = Choice(of.name)
+            field.chosen.connect(partial(self._chosen, of.name))
+            self._known[of.name] = self._open_values(of)[:MOST_CHOICES]
+        self.fields[of.name] = field
+        return field
+
+    def _open_values(self, of: Column) -> list[str]:
+        """A value that only test rows hold stays sealed with them."""
+        categories, split = of.categories or (), self._controller.split
+        if of.declared or not split or not split.sizes()[2]:
+            return list(categories)
+        codes = of.values[split.parts != Part.TEST]
+        return [categories[i] for i in np.flatnonzero(np.bincount(codes[~np.isnan(codes)].astype(int)))]
+
+    def _typed(self, name: str, text: str) -> None:
+        """A number is read as the model's training data was written."""
+        expected, cells = self._expected(), [text.replace("−", "-")]
+        try:
+            if expected and expected.layout.columns.get(name) == "number":
+                typed = type_like(name, cells, expected)
+            else:
+                typed = type_column(name, cells, "number")
+        except InputError:
+            self.faults[name] = f"“{name}” takes a number, such as {number(-2.5)}."
+            self.show_problems()
+            self.edited.emit()
+        else:
+            self.faults.pop(name, None)
+            self._set(typed)
+
+    def _chosen(self, name: str, value: str) -> None:
+        self._set(Column(name, np.array([0 if value else np.nan]), (value,) if value else ()))
+
+    def _set(self, changed: Column) -> None:
+        before = self.table.gaps(1) if self.row is None else self.row
+        columns = tuple(changed if each.name == changed.name else each for each in before.columns)
+        self.row = Table(columns) if any(each.cell(0) is not None for each in columns) else None
+        self.show_problems()
+        self.edited.emit()
