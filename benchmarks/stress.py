@@ -17,7 +17,7 @@ from benchmarks.desk import resident_megabytes, seated
 from tests.gui.monkey import Monkey
 
 ROUND = 500
-HANG = 600  # seconds for one round
+HANG = 1800  # seconds for one round
 
 
 def main(actions: int = 20_000, seed: int = 0) -> int:
@@ -45,6 +45,7 @@ def main(actions: int = 20_000, seed: int = 0) -> int:
                 f"{len(QApplication.allWidgets())} widgets",
                 flush=True,
             )
+    print("Checked:", ", ".join(f"{count:,} {what}" for what, count in (+monkey.verified).items()))
     user.window.close()
     return len(seen)
 

@@ -11,7 +11,7 @@ from core.base.frozen import replace
 from core.cli import loading, printing
 from core.cli.terminal import Answer, table, tell
 from core.data.split import Part
-from core.evaluation import scoring
+from core.evaluation import looks, scoring
 from core.files.atomic import write_text
 from core.files.lookup import labelled_for
 from core.files.predictions import Predictions
@@ -57,7 +57,8 @@ def _inspect_saved(saved: Experiment) -> Answer:
             yield from (f"- {part}" for part in remains(saved))
         else:
             yield from printing.dataset_lines(saved.dataset)
-            yield f"\n{scoring.looks_note(saved.looks, saved.recipe)}"
+            if note := looks.exposure(saved).note:
+                yield f"\n{note} {looks.WINDOW_ONLY}"
         if saved.note:
             yield f"\nNote: {saved.note}"
 
@@ -67,7 +68,7 @@ def _inspect_saved(saved: Experiment) -> Answer:
 
 
 def train(arguments: Namespace) -> Answer:
-    loading.check_out(arguments, saving=True)
+    loading.check_out(arguments)
     setup = loading.setup(arguments)
     experiment = Experiment.of(setup, fit(setup))
     parts = {
@@ -115,17 +116,19 @@ def evaluate(arguments: Namespace) -> Answer:
         if not len(found):
             lack = "is an exported model, with no items" if experiment.exported else f"has no {name} items"
             raise InputError(f"{arguments.file} {lack}. Give labelled DATA to score it on.")
+    sealed = {"looks": looks.note_outside_window(experiment)} if arguments.test else {}
 
     def lines() -> Iterator[str]:
         yield from (*printing.accuracy_lines({name: found}), "", *printing.class_lines(found.metrics))
         yield from printing.remarks(found.warnings)
+        yield from (f"\n{note}" for note in sealed.values())
 
-    return Answer(lambda: printing.evaluation_value(found), lines)
+    return Answer(lambda: (printing.evaluation_value(found) or {}) | sealed, lines)
 
 
 def predict(arguments: Namespace) -> Answer:
-    loading.check_out(arguments, saving=False)
     experiment = open_saved(arguments.file)
+    loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
     if arguments.out:
         predictions.write_csv(arguments.out, arguments.reasons)
@@ -153,7 +156,7 @@ def explain(arguments: Namespace) -> Answer:
 
 
 def tune(arguments: Namespace) -> Answer:
-    loading.check_out(arguments, saving=True)
+    loading.check_out(arguments)
     setup, name = loading.setup(arguments), arguments.over
     trials = list(tuning.sweep(setup, name, arguments.values, arguments.folds))
     best = tuning.best(trials, setup.settings[name])
@@ -190,6 +193,7 @@ def compare(arguments: Namespace) -> Answer:
 
 
 def report(arguments: Namespace) -> Answer:
-    loading.check_out(arguments, saving=False)
-    write_text(arguments.out, page(open_saved(arguments.file)))
+    experiment = open_saved(arguments.file)
+    loading.check_out(arguments, experiment, (".html", ".htm"))
+    write_text(arguments.out, page(experiment))
     return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])

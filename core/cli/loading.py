@@ -20,6 +20,7 @@ from core.files.lookup import (
     labelled_for,
     labelled_like,
 )
+from core.files.overwriting import belongs_to, check_extension, check_not_source, sourced
 from core.files.storage import SUFFIX, is_saved
 from core.readers import Inputs, LoadResult, Options, Role, read
 from core.readers.options import GUESS
@@ -88,10 +89,14 @@ def setup(arguments: Namespace) -> Setup:
         textbook=arguments.textbook,
         positive=arguments.positive,
     )
-    dataset = bundled_set(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
+    dataset = (
+        bundled_set(recipe)
+        if recipe.data
+        else sourced(_announced(reading(arguments), arguments.json), arguments.data)
+    )
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
-        told, dataset = len(dataset.warnings), with_test_part(dataset, test)
+        told, dataset = len(dataset.warnings), sourced(with_test_part(dataset, test), arguments.test_data)
         warn(dataset.warnings[told:])
     return set_up(dataset, recipe)
 
@@ -125,14 +130,18 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
     return Inputs(measure([message], layout.mail), None, {"text": [message.body]})
 
 
-def check_out(arguments: Namespace, saving: bool) -> None:
-    """Before the work, and so that a slip of the hand replaces neither data nor a saved experiment."""
+def check_out(arguments: Namespace, read: Experiment | None = None, extensions: tuple[str, ...] = ()) -> None:
+    """Refuses, before the work, an output that would replace data. With no extensions, it is a saved file."""
     out = arguments.out
     if out is None:
         return
     sources = (getattr(arguments, name, None) for name in ("data", "test_data", "file", "input"))
-    if os.path.exists(out) and any(s and os.path.exists(s) and os.path.samefile(s, out) for s in sources):
+    if any(source and belongs_to(out, source) for source in sources):
         raise InputError(f"{out} is read by this command, so --out must be another file.")
-    if saving != is_saved(out):
-        raise InputError(f"--out {out} must {'' if saving else 'not '}end in {SUFFIX}.")
+    if read:
+        check_not_source(out, read.dataset)
+    if extensions:
+        check_extension(out, extensions)
+    elif not is_saved(out):
+        raise InputError(f"--out {out} must end in {SUFFIX}.")
     check_writable(out)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
 
 from core.base.frozen import Array, Frozen, replace
+from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, Table
 
 ColumnType = Literal["number", "category", "text"]
@@ -69,6 +71,10 @@ class Dataset(Frozen):
     unlabelled: Unlabelled = Unlabelled()
     places: Array | None = None
     """Each labelled item's place among the source's rows of data, unless those are simply 0, 1, 2…"""
+    ids: Array | None = None
+    """uint64: a number for each item, which follows it through edits. The window gives these."""
+    sources: tuple[str, ...] = ()
+    """The items were read from these files or folders, which no output may replace."""
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
@@ -104,6 +110,15 @@ class Dataset(Frozen):
         """The places, in rising order. An item that was added later has one after all of the source's."""
         return np.arange(len(self)) if self.places is None else self.places
 
+    @cached_property
+    def known_ids(self) -> Array:
+        """The ids, or those that the items would be given."""
+        return first_ids(self.items) if self.ids is None else self.ids
+
+    def identified(self) -> "Dataset":
+        """Gives the dataset with ids, so that its items can be told apart after any edit."""
+        return replace(self, ids=self.known_ids) if self.ids is None else self
+
     def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
@@ -128,6 +143,7 @@ class Dataset(Frozen):
             places=np.sort(self.known_places[rows]),
             standard_test=None if self.standard_test is None else self.standard_test[rows],
             taught=None if self.taught is None else self.taught[rows],
+            ids=None if self.ids is None else self.ids[rows],
         )
 
     def without_blank_class(self) -> "Dataset":
@@ -159,6 +175,7 @@ class Dataset(Frozen):
             places=np.append(self.known_places, end + np.arange(len(other))),
             standard_test=flags(self.standard_test, other.standard_test),
             taught=flags(self.taught, other.taught),
+            ids=None if self.ids is None else joined_ids(self.ids, other.known_ids),
         )
 
 

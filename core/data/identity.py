@@ -50,10 +50,7 @@ def among(items: Items, others: Items) -> Array:
 
 def contained(numbers: Array, others: Array) -> Array:
     """Does what `np.isin` does, several times faster on a million fingerprints."""
-    if not len(others):
-        return np.zeros(len(numbers), bool)
-    ordered = np.sort(others)
-    return np.asarray(ordered[np.searchsorted(ordered, numbers) % len(ordered)] == numbers)
+    return _found(numbers, np.sort(others))
 
 
 def first_ids(items: Items) -> Array:
@@ -63,6 +60,20 @@ def first_ids(items: Items) -> Array:
     earlier = np.empty(len(prints), np.uint64)
     earlier[order] = np.arange(len(prints)) - np.searchsorted(prints[order], prints[order])
     return np.asarray(prints + earlier * _ODD)
+
+
+def joined_ids(ids: Array, added: Array) -> Array:
+    """Gives both lists as one. An added id that is taken becomes another, and the same one each time."""
+    added, ordered = added.copy(), np.sort(ids)
+    while (taken := _found(added, ordered)).any():
+        added[taken] = _mixed(added[taken] + _ODD)
+    return np.concatenate([ids, added])
+
+
+def _found(numbers: Array, ordered: Array) -> Array:
+    if not len(ordered):
+        return np.zeros(len(numbers), bool)
+    return np.asarray(ordered[np.searchsorted(ordered, numbers) % len(ordered)] == numbers)
 
 
 def _cells(column: Column) -> Array:

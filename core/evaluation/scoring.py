@@ -1,6 +1,6 @@
 """A classifier's verdicts on labelled items, beside the truth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,13 +10,13 @@ from core.base.errors import InputError
 from core.base.formatting import counted, listed
 from core.base.frozen import Array
 from core.data.dataset import Dataset
-from core.data.split import Part, twin_groups
+from core.data.identity import among, contained, fingerprints
+from core.data.split import Part, Split, twin_groups
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
 from core.training.classifier import Classifier
-from core.training.experiment import Experiment, Looks
+from core.training.experiment import Experiment
 from core.training.preparation import Sample, Setup
-from core.training.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +84,16 @@ def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation
     """On one part of the experiment's own data. An empty part has no rows, and undefined figures."""
     dataset, rows, classifier = experiment.dataset, experiment.split.rows(part), experiment.classifier
     verdicts = classifier.predict(dataset.items.take(rows))
-    return Evaluation(dataset, rows, classifier, verdicts, _majority(experiment))
+    notes = _repeats_in_part(dataset, experiment.split, rows)
+    return Evaluation(dataset, rows, classifier, verdicts, _majority(experiment), notes)
 
 
 def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Evaluation:
     """As `evaluate`, from features that are already measured."""
     majority = setup.dataset.classes[setup.majority]
-    return Evaluation(setup.dataset, sample.rows, classifier, classifier.predict_features(sample.x), majority)
+    verdicts = classifier.predict_features(sample.x)
+    notes = _repeats_in_part(setup.dataset, setup.split, sample.rows)
+    return Evaluation(setup.dataset, sample.rows, classifier, verdicts, majority, notes)
 
 
 def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
@@ -99,18 +102,26 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     verdicts = classifier.predict(other.items)
     _, strangers = _strangers(classifier.classes, other)
     dataset = other.with_classes(classifier.classes)
-    evaluation = Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment))
-    return replace(evaluation, notes=(f"Counted as mistakes: {strangers}.",) if strangers else ())
+    own = experiment.dataset
+    repeated = among(other.items, own.items.take(experiment.split.rows(Part.TRAIN)))
+    notes = (*([f"Counted as mistakes: {strangers}."] if strangers else []), *_repeats(repeated, own.noun))
+    return Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment), notes)
 
 
-def looks_note(looks: Looks, recipe: Recipe) -> str:
-    """How far a test figure for this recipe, with every setting written out, can be trusted."""
-    if not looks.count:
-        return "The test part has never been opened."
-    opened = f"The test part has been opened {'once' if looks.count == 1 else f'{looks.count:,} times'}."
-    if looks.first_recipe in (None, recipe):
-        return opened
-    return f"{opened} The recipe has changed since the first look, so its figure may now flatter the model."
+def _repeats_in_part(dataset: Dataset, split: Split, rows: Array) -> tuple[str, ...]:
+    if not len(rows) or split.parts[rows[0]] == Part.TRAIN:
+        return ()
+    prints = fingerprints(dataset.items)
+    return _repeats(contained(prints[rows], prints[split.rows(Part.TRAIN)]), dataset.noun)
+
+
+def _repeats(repeated: Array, noun: str) -> tuple[str, ...]:
+    """Warns of scored items that equal a training item, whatever their classes."""
+    if not (count := int(repeated.sum())):
+        return ()
+    which = f"{count:,} of these {counted(len(repeated), noun)}" if len(repeated) > 1 else f"This {noun}"
+    verb, them = ("stands", "it") if count == 1 else ("stand", "them")
+    return (f"{which} also {verb} in the training part, so the model has seen {them} before.",)
 
 
 def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:

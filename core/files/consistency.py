@@ -17,6 +17,10 @@ def check(experiment: Experiment) -> None:
     _check_dataset(dataset)
     _require(are_positions(experiment.split.parts, len(dataset), 3), "the split does not fit the items")
     experiment.recipe.completed(dataset.kind)
+    if experiment.pending:
+        experiment.pending.completed(dataset.kind)
+    for ids in (experiment.seal.seen, *(look.items for look in experiment.seal.looks)):
+        _require((ids.ndim, ids.dtype) == (1, np.uint64), "the record of seen items is broken")
     _require(
         (classifier.classes, classifier.layout.kind) == (dataset.classes, dataset.kind)
         and classifier.layout.columns == dataset.layout.columns
@@ -56,6 +60,8 @@ def _check_dataset(dataset: Dataset) -> None:
         _check_items(waiting.items)
         alike = replace(dataset, items=waiting.items).layout == dataset.layout
         _require(alike, "the unlabelled items are unlike the others")
+    ids = dataset.ids
+    _require(ids is None or (ids.shape, ids.dtype) == ((rows,), np.uint64), "the ids do not fit the items")
     for flags in (dataset.taught, dataset.standard_test):
         _require(
             flags is None or (flags.shape, flags.dtype) == ((rows,), bool), "the marks do not fit the items"

@@ -10,6 +10,7 @@ Contents = dict[str, Any]
 def migrate(contents: Contents, version: int) -> Contents:
     """A field that is new in a format needs an entry here only if its default would change an older file."""
     if version < 2:
+        _seal_from_looks(contents)
         _keep_format_1_training(contents)
     return contents
 
@@ -21,7 +22,17 @@ def _keep_format_1_training(contents: Contents) -> None:
     if len(classes) != 2:
         return
     if Recipe().positive_class(classes) != 1:
-        for each in filter(None, (recipe, contents.get("looks", {}).get("first_recipe"))):
-            each["positive"] = classes[1]
+        recipe["positive"] = classes[1]
     if recipe["model"] in ("perceptron", "logistic"):
         recipe.get("given", {}).get("weights", {}).pop(classes[0], None)
+
+
+def _seal_from_looks(contents: Contents) -> None:
+    """Format 1 counted looks, but recorded neither their items and models nor other splits."""
+    looks = contents.pop("looks", {})
+    # Only the window saves a page, and only there could anything have gone unrecorded.
+    if looks.get("count") or contents.get("page"):
+        contents["seal"] = {
+            "unrecorded_looks": looks.get("count", 0),
+            "unrecorded_change": looks.get("first_recipe") not in (None, contents["recipe"]),
+        }

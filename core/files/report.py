@@ -6,9 +6,10 @@ from html import escape
 
 from core.base.formatting import counted, percent, probability
 from core.data.split import Part
+from core.evaluation.looks import exposure, note_outside_window
 from core.evaluation.metrics import FORMULAS, Metrics, span
 from core.evaluation.ranking import calibration, ranking
-from core.evaluation.scoring import Evaluation, evaluate, looks_note
+from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
 from core.files.svg import Line, plot
 from core.models import MODELS
@@ -40,16 +41,17 @@ _MOST_CLASSES = 40
 """A wider confusion matrix cannot be read on a page."""
 
 
-def report(experiment: Experiment) -> str:
-    """The test part appears only if it has been opened, and never in a plot."""
+def report(experiment: Experiment, counted_look: bool = False) -> str:
+    """The test part appears only if it has been opened, and never in a plot. The window counts that look."""
     title = escape(f"{experiment.classifier.model.title} on {experiment.dataset.name}")
     sections = [_section("Recipe", _recipe(experiment))]
     if experiment.exported:
         sections.append(_paragraph("This is an exported model, which holds no data to be scored on."))
     else:
-        sections += _results(experiment)
+        sections += _results(experiment, counted_look)
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="generator" content="Perceptory">\n'
         f'<meta name="viewport" content="width=device-width">\n<title>{title}</title>\n'
         f"<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{_paragraph(experiment.note)}"
         f"{''.join(sections)}{_paragraph(experiment.dataset.credit, 'quiet')}"
@@ -57,23 +59,26 @@ def report(experiment: Experiment) -> str:
     )
 
 
-def _results(experiment: Experiment) -> Iterator[str]:
-    parts = [part for part in Part if part != Part.TEST or experiment.looks.count]
+def _results(experiment: Experiment, counted_look: bool) -> Iterator[str]:
+    seen = exposure(experiment)
+    parts = [part for part in Part if part != Part.TEST or seen.times]
     found = {part: evaluation for part in parts if len(evaluation := evaluate(experiment, part))}
     rows = [
         (part.name.capitalize(), f"{m.rows:,}", percent(m.accuracy), span(m.interval), percent(m.baseline))
         for part, m in ((part, evaluation.metrics) for part, evaluation in found.items())
     ]
-    sealed = looks_note(experiment.looks, experiment.recipe) if experiment.split.sizes()[2] else ""
+    sealed = seen.note if counted_look or not seen.size else note_outside_window(experiment)
     headings = ("Part", "Items", "Accuracy", "95% interval", "Baseline")
-    yield _section("Accuracy", [_table(rows, headings), _paragraph(sealed, "quiet")])
+    yield _section(
+        "Accuracy", [_table(rows, headings), _paragraph(sealed, "warning" if seen.doubtful else "quiet")]
+    )
     if found:
         part = Part.VALIDATION if Part.VALIDATION in found else min(found)
         if part != Part.TEST:
-            yield _section(part.name.capitalize(), _details(found[part].metrics))
+            yield _section(part.name.capitalize(), _details(found[part]))
             yield _section("Curves", [*_training(experiment), *_curves(found[part], part.name.lower())])
     if Part.TEST in found:
-        yield _section("Test", _details(found[Part.TEST].metrics))
+        yield _section("Test", _details(found[Part.TEST]))
 
 
 def _recipe(experiment: Experiment) -> Iterator[str]:
@@ -108,8 +113,9 @@ def _recipe(experiment: Experiment) -> Iterator[str]:
     yield from (_paragraph(warning, "warning") for warning in dataset.warnings)
 
 
-def _details(metrics: Metrics) -> Iterator[str]:
-    yield from (_paragraph(warning, "warning") for warning in metrics.warnings)
+def _details(evaluation: Evaluation) -> Iterator[str]:
+    metrics = evaluation.metrics
+    yield from (_paragraph(warning, "warning") for warning in evaluation.warnings)
     if len(metrics.classes) <= _MOST_CLASSES:
         yield "<h3>Confusion matrix: rows are true classes, and columns are predicted</h3>"
         yield _confusion(metrics)

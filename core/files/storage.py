@@ -12,6 +12,7 @@ from core.base.errors import InputError
 from core.files.atomic import replacing
 from core.files.consistency import check
 from core.files.migrations import migrate
+from core.files.overwriting import check_not_source
 from core.files.sharing import remains, without_items
 from core.training.experiment import Experiment
 
@@ -30,6 +31,7 @@ def is_saved(path: str | Path) -> bool:
 
 def save(experiment: Experiment, path: str | Path) -> None:
     """Whatever goes wrong, a file already at the path stays whole."""
+    check_not_source(path, experiment.dataset)
     with replacing(path) as file:
         entries = archive.pack(file, experiment, 1, {HEADER: json.dumps({"format": FORMAT}).encode()})
         _check_size(entries, f"{path} was not written, as it could not be opened again")
@@ -37,6 +39,7 @@ def save(experiment: Experiment, path: str | Path) -> None:
 
 def export_model(experiment: Experiment, path: str | Path) -> list[str]:
     """Saves the model without the items that it learnt from, and returns what the file still reveals."""
+    check_not_source(path, experiment.dataset)
     model = without_items(experiment)
     save(model, path)
     return remains(model)

@@ -1,6 +1,5 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
-import msgspec
 import numpy as np
 
 from core.base.frozen import Frozen
@@ -8,6 +7,7 @@ from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import Items, Kind
+from core.data.seal import Seal
 from core.data.split import Part, Split, split
 from core.models.model import Model
 from core.training.classifier import Classifier
@@ -20,13 +20,6 @@ BUILT_IN_KINDS: dict[str, Kind] = dict.fromkeys(BUILT_IN, "table")
 BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text"}
 
 
-class Looks(msgspec.Struct, frozen=True):
-    """How often the sealed test part has been opened."""
-
-    count: int = 0
-    first_recipe: Recipe | None = None
-
-
 class Experiment(Frozen):
     dataset: Dataset
     split: Split
@@ -35,7 +28,7 @@ class Experiment(Frozen):
     classifier: Classifier
     """It holds the finished model, or the one at the step that the user chose."""
     note: str = ""
-    looks: Looks = Looks()
+    seal: Seal = Seal()
     page: str = ""
     """The page that the window showed."""
     probe: Items | None = None
@@ -55,7 +48,7 @@ class Experiment(Frozen):
 
     @property
     def training_counts(self) -> tuple[int, ...]:
-        """By class."""
+        """The number of training items in each class."""
         labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
         return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
 

@@ -20,7 +20,7 @@ def theme_name() -> str:
 
 
 def text_size() -> int:
-    """A position in TEXT_SCALES."""
+    """Gives a position in TEXT_SCALES."""
     size = str(stored().value("text-size"))
     return min(int(size), len(TEXT_SCALES) - 1) if size.isdecimal() else 0
 

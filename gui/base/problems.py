@@ -13,7 +13,7 @@ log = logging.getLogger("perceptory")
 
 
 def data_folder() -> Path:
-    """For the log, and for work that a killed run left unsaved."""
+    """Gives the folder that holds the preferences, the log and the recovery copies."""
     root = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     folder = Path(root) / "Perceptory"
     folder.mkdir(parents=True, exist_ok=True)
@@ -30,7 +30,7 @@ def log_file() -> Path:
 
 
 def describe(error: BaseException) -> str:
-    """A sentence for a banner. A fault of our own is also logged."""
+    """Gives a sentence for a banner. A fault of our own is also logged."""
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):

@@ -16,7 +16,7 @@ class Tokens:
     window: str
     card: str
     well: str
-    """Behind formulas, and the empty part of a bar."""
+    """This colour lies behind formulas, and fills the empty part of a bar."""
     line: str
     border: str
     text: str
@@ -49,7 +49,7 @@ DARK = Tokens(
              "#55cbe8", "#f26f6f", "#a98ff7", "#9cc445", "#9aa8be"),
 )  # fmt: skip
 MARKERS = ("o", "t1", "s", "d", "t", "p", "+", "star", "x", "h")
-"""In pyqtgraph's names."""
+"""These are pyqtgraph's names for the symbols."""
 _SIZES = {"tiny": 11, "small": 12, "base": 13, "large": 18, "huge": 30}  # pixels
 
 
@@ -60,7 +60,7 @@ class _Events(QObject):
 events = cache(_Events)
 tokens = LIGHT
 scale = 1.0
-"""Of all text; larger for a projector."""
+"""All text is scaled by this, so that it can be made larger for a projector."""
 
 
 def apply(dark: bool, text_scale: float = 1.0) -> None:
@@ -80,12 +80,12 @@ def apply(dark: bool, text_scale: float = 1.0) -> None:
 
 
 def pixels(size: float) -> int:
-    """A length that grows with the text."""
+    """Scales a length, so that it grows with the text."""
     return round(size * scale)
 
 
 def font(size: float = _SIZES["base"], bold: bool = False) -> QFont:
-    """The system font, with aligned numerals."""
+    """Gives the system font, with aligned numerals."""
     return QFont(_font(pixels(size), bold))
 
 

@@ -57,7 +57,7 @@ def _prepare_process() -> None:
 
 
 def _collect() -> None:
-    """The collector's own schedule, kept on the GUI thread."""
+    """Follows the garbage collector's own schedule, but on the GUI thread."""
     for generation, (count, threshold) in enumerate(zip(gc.get_count(), (700, 5, 5), strict=True)):
         if count <= threshold:
             break
@@ -65,7 +65,7 @@ def _collect() -> None:
 
 
 def _to_banner(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Qt only prints an exception that a slot raises."""
+    """Shows an exception that a slot raised, which Qt would only print."""
     if isinstance(error, KeyboardInterrupt):
         QApplication.closeAllWindows()
     elif _windows:

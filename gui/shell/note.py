@@ -13,7 +13,7 @@ _MOST_LINES = 7
 
 
 class NoteCard(Card):
-    """As tall as its text, so that the page keeps the rest."""
+    """The card is as tall as its text, so that the page keeps the rest."""
 
     def __init__(self, controller: Controller) -> None:
         self.text = QTextEdit(acceptRichText=False, tabChangesFocus=True)

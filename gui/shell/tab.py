@@ -10,6 +10,7 @@ from core.training.experiment import Experiment
 from gui.base import theme
 from gui.shell.activity import Activity, Veil
 from gui.shell.note import NoteCard
+from gui.shell.opened_item import OpenedItem
 from gui.sidebar import sidebar
 from gui.state.choices import Choices
 from gui.state.controller import Controller
@@ -67,7 +68,10 @@ class Tab(QWidget):
         self._recipe_button = button(
             "Recipe", self.toggle_recipe, "Shows or hides the data, features and model (F9).", "flat"
         )
-        top = row(self._recipe_button, self.navigation, None, Activity(controller), self._note_button)
+        self._opened = OpenedItem(controller)
+        top = row(
+            self._recipe_button, self.navigation, (self._opened, 1), Activity(controller), self._note_button
+        )
         middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
         self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
         self.note.setVisible(bool(controller.note))
@@ -89,6 +93,7 @@ class Tab(QWidget):
             self._areas[name] = scrolling(row(self.pages[name]))
             self._stack.addWidget(self._areas[name])
         self.controller.page = name
+        self._opened.refresh()
         self._stack.setCurrentWidget(self._areas[name])
 
     def finish_typing(self) -> None:
@@ -109,7 +114,7 @@ class Tab(QWidget):
         self._recipe_button.setVisible(self._cramped or self._sidebar.isHidden())
 
     def _follow_kind(self) -> None:
-        """A page is built for one kind of data."""
+        """Rebuilds the pages for another kind of data, since each is built for one kind."""
         if self._kind != self.controller.kind:
             self._kind = self.controller.kind
             for name, area in self._areas.items():

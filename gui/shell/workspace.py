@@ -1,11 +1,13 @@
 """A row of tabs, each one experiment. The menus and the files act on it, and it knows neither."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from core.files.overwriting import check_not_source
 from core.training.experiment import Experiment
 from gui.shell.starters import Starter
 from gui.shell.tab import Tab
@@ -57,6 +59,12 @@ class Workspace(QMainWindow):
     def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
         """Gives a command that acts on the tab in sight, if there is one."""
         return lambda: (tab := self.current) and run(tab)
+
+    def check_target(self, path: Path) -> None:
+        """No table, picture or report may replace the file that an open tab's data was read from."""
+        for tab in self.tabs:
+            if (dataset := tab.controller.choices.dataset) is not None:
+                check_not_source(path, dataset)
 
     def start(self, starter: Starter) -> Tab:
         return self.add_tab(starter.work(), starter.title, starter.page)

@@ -115,9 +115,9 @@ class DataCard(RecipeCard):
                 f"Trained on {counted(sum(controller.exported.training_counts), dataset.noun)}"
             )
             return
-        seal = f"opened {counted(looks, 'time')}" if (looks := controller.looks.count) else "sealed"
         self._size.setText(f"{counted(len(dataset), dataset.noun)} · {classes}")
-        tested = f"\n{test:,} test, {seal}" if test else ""
+        tested = f"\n{test:,} test, {controller.sealing.exposure.brief}" if test else ""
+        self._parts.setToolTip(tooltip(controller.sealing.exposure.note))
         waiting = f"\n{len(dataset.unlabelled):,} unlabelled" if dataset.unlabelled else ""
         self._parts.setText(f"{train:,} train · {validation:,} validation{tested}{waiting}")
 

@@ -61,7 +61,7 @@ class Capture:
         return replace(made, dataset=dataset, split=split, pending=wanted, **self.record)
 
     def step_note(self, experiment: Experiment) -> str:
-        """A sentence that names the step, unless the experiment holds the finished model."""
+        """Gives a sentence that names the step, unless the experiment holds the finished model."""
         model = experiment.classifier.model
         if self.step is None or model.finished or experiment.pending:
             return ""

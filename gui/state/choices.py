@@ -42,14 +42,14 @@ class Choices:
 
     @property
     def data(self) -> tuple[Dataset, Split]:
-        """The dataset and its split, which `made` supplies."""
+        """Gives the dataset and its split, which `made` supplies."""
         assert self.dataset is not None and self.split
         return self.dataset, self.split
 
     def made(self) -> "Choices":
         dataset = built_in(self.recipe) if self.dataset is None else self.dataset
         parts = self.split or split(dataset, self.recipe.split, self.recipe.seed)
-        return replace(self, dataset=dataset, split=parts)
+        return replace(self, dataset=dataset.identified(), split=parts)
 
     def under(self, recipe: Recipe) -> "Choices":
         """Keeps the dataset and the split, unless the new recipe makes them differently."""
@@ -63,7 +63,7 @@ class Choices:
         return replace(self, recipe=recipe, split=None if resplit else self.split)
 
     def worth_watching(self, recipe: Recipe) -> bool:
-        """Whether its run should play from the start. After a nudge to a slow one, the end matters more."""
+        """Says whether its run should play from the start. After a nudge, a slow run goes to its end."""
         if recipe.model != self.recipe.model:
             return True
         same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})

@@ -11,12 +11,13 @@ from core.base import frozen
 from core.base.errors import InputError
 from core.base.settings import Value
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Kind
-from core.data.split import Split
-from core.editing.changes import appended, class_name
+from core.data.identity import among
+from core.data.items import Images, Items, Kind, Texts
+from core.data.seal import Seal
+from core.data.split import Part, Split
 from core.models import MODELS
 from core.training import starting
-from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, Looks
+from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment
 from core.training.frame import Frame
 from core.training.preparation import prepare
 from core.training.recipe import Recipe
@@ -29,6 +30,7 @@ from gui.state.history import History
 from gui.state.lanes import Lane, Lanes
 from gui.state.legend import Legend
 from gui.state.player import Player
+from gui.state.sealing import SealKeeper
 
 MOST_PINS = 5
 _EXPORTED = "An exported model has no training items, so it cannot be changed or trained again."
@@ -60,10 +62,13 @@ class Controller(QObject):
         super().__init__(parent)
         self.lanes = Lanes(self.complain, self.activity_changed.emit)
         self._loading = self.lane(self)
-        self._looks: dict[str, Looks] = {}
+        if isinstance(source, Experiment):
+            source = frozen.replace(source, dataset=source.dataset.identified())
         self._saved = source if isinstance(source, Experiment) else None
         self.document, self.history, self.legend = Document(title, self), History(self), Legend()
         self.document.changed.connect(self._protect_file)
+        self.sealing = SealKeeper(self._saved.seal if self._saved else Seal(), self.document)
+        self.sealing.changed.connect(self.record_changed)
         self.player = Player(self, partial(self.lane, self))
         self.player.frame_changed.connect(self.frame_changed)
         self.player.frame_changed.connect(self._warn)
@@ -76,7 +81,7 @@ class Controller(QObject):
         self.new_row: dict[int, str] = {}
         """It holds the cells typed for a new item, until that has a class."""
         self.pins: tuple[Pin, ...] = ()
-        self._opened: Split | None = None
+        self._opened: np.uint64 | None = None
         if isinstance(source, Experiment):
             self.probe, self.note, self.page, self.new_row = (
                 source.probe,
@@ -84,11 +89,12 @@ class Controller(QObject):
                 source.page,
                 source.new_row,
             )
-            self._looks[source.dataset.name] = source.looks
             source = Choices.of(source)
         self._choices = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
         self.started = self._cancelled = False
+        if self.split:
+            self.sealing.follow(*self._choices.data)
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
 
     def start(self) -> None:
@@ -136,15 +142,6 @@ class Controller(QObject):
         must take its dataset, classes and settings from `frame.setup`."""
         return self.player.frame
 
-    @property
-    def looks(self) -> Looks:
-        return Looks() if self.dataset is None else self._looks.get(self.dataset.name, Looks())
-
-    @property
-    def test_is_open(self) -> bool:
-        """These very test items have been looked at. An edit or a new split seals them again."""
-        return self._opened is not None and self._opened is self.split
-
     def capture(self) -> Capture:
         """Gives the tab as it is now, with the finished model unless the user put the playhead elsewhere."""
         ready, step = self.exported, 0 if self._cancelled else self.player.chosen_step
@@ -152,7 +149,8 @@ class Controller(QObject):
             ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
         elif self._saved and not self._saved.pending and not self.frame:
             ready, step = self._saved, None  # the file's own model stands until its frame arrives
-        record = {name: getattr(self, name) for name in ("note", "looks", "page", "probe", "new_row")}
+        record = {name: getattr(self, name) for name in ("note", "page", "probe", "new_row")}
+        record["seal"] = self.sealing.seal
         return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
 
     def experiment(self) -> Experiment | None:
@@ -198,14 +196,10 @@ class Controller(QObject):
         recipe: Recipe | None = None,
     ) -> None:
         """Successive edits with one `gesture`, as in a drag, are undone together."""
-        choices = Choices((recipe or self.recipe).completed(dataset.kind), dataset, split, edited=True)
+        choices = Choices(
+            (recipe or self.recipe).completed(dataset.kind), dataset.identified(), split, edited=True
+        )
         self._change(choices, label, gesture, watch=False)
-
-    def teach(self, item: Items, name: str) -> None:
-        """Adds an item to the training part, under an existing or a new class."""
-        if self.dataset is not None and self.split:
-            lesson = Dataset.of("", item, [class_name(name)] * len(item), taught=np.ones(len(item), bool))
-            self.edit(*appended(self.dataset, self.split, lesson), f"Teach as “{name}”")
 
     def _change(self, choices: Choices, label: str, gesture: Hashable, watch: bool) -> None:
         if self.exported:
@@ -240,7 +234,6 @@ class Controller(QObject):
         self._adopt(choices, watch, patient)
 
     def _adopt(self, choices: Choices, watch: bool, patient: bool = False) -> None:
-        self._opened = self._opened if choices.dataset is self._choices.dataset else None
         self._choices, self.started, dataset, split = choices, True, choices.dataset, choices.split
         self._saved, self._cancelled = None, False
         if dataset is None or not split:
@@ -248,6 +241,7 @@ class Controller(QObject):
             self._loading.ask(choices.made, partial(self._adopt, watch=watch), self._not_loaded)
         else:
             self._loading.cancel()
+            self.sealing.follow(dataset, split)
             self.legend.learn(dataset.classes)
             earlier = self.frame.setup if self.frame else None
             begin = starting.from_start if watch else starting.from_end
@@ -284,14 +278,27 @@ class Controller(QObject):
         self.probe_loaded.emit()
         self.page_requested.emit("Try")
 
-    def open_test(self) -> None:
-        """Counts a look at the sealed test part."""
-        if self.dataset is not None:
-            self._opened = self.split
-            first = self.looks.first_recipe or self.recipe.with_settings(self.settings)
-            self._looks[self.dataset.name] = Looks(self.looks.count + 1, first)
-            self.document.touch()
-            self.record_changed.emit()
+    def open_item(self, dataset: Dataset, row: int) -> None:
+        """Opens one of the data's own items on the Try page, which then shows its label."""
+        self.mark_opened(dataset, row)
+        self.try_item(dataset.items.take(np.array([row])))
+
+    def mark_opened(self, dataset: Dataset, row: int) -> None:
+        """Records which item the probe is taken from, since a table may hold equal rows."""
+        self._opened = None if dataset.ids is None else dataset.ids[row]
+        self.probe_changed.emit()
+
+    def row_of(self, item: Items) -> int | None:
+        """Finds the item in the data: the opened one if it is unchanged, or else the same text."""
+        dataset, split = self.dataset, self.split
+        if dataset is None or not split or item.kind != dataset.kind:
+            return None
+        rows = [] if self._opened is None else np.flatnonzero(dataset.known_ids == self._opened).tolist()
+        rows = [row for row in rows if among(item, dataset.items.take(np.array([row])))[0]]
+        if not rows and isinstance(item, Texts) and isinstance(dataset.items, Texts) and item.messages[0]:
+            rows = [row for row, message in enumerate(dataset.items.messages) if message == item.messages[0]]
+        # A sealed item's label stays sealed, even if its text is typed.
+        return next((row for row in rows if self.sealing.is_open or split.parts[row] != Part.TEST), None)
 
     def pin(self) -> None:
         """Keeps the present run's curves behind those of the next."""

@@ -42,12 +42,12 @@ class Document(QObject):
         """The tab has been in a file, or came back from a recovery copy, so any change to it is work."""
         self.revision = 0
         """Counts the changes that the user would be sorry to lose."""
-        self._saved_revision = 0
+        self.saved_revision = 0
 
     @property
     def modified(self) -> bool:
         """Closing the tab now would lose something, as far as the last `check_disk` found."""
-        return self.revision != self._saved_revision or bool(self.conflict)
+        return self.revision != self.saved_revision or bool(self.conflict)
 
     def is_at(self, path: Path) -> bool:
         return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
@@ -68,7 +68,7 @@ class Document(QObject):
 
     def mark_stored(self, path: Path, stamp: Stamp | None, revision: int) -> None:
         """Records that this version of the file holds that revision of the tab."""
-        self.title, self._saved_revision = path.stem, revision
+        self.title, self.saved_revision = path.stem, revision
         self._place(path, stamp)
 
     def mark_unsaved(self, path: Path | None = None, stamp: Stamp | None = None) -> None:

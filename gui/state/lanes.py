@@ -47,13 +47,13 @@ def _raise(error: Exception) -> None:
 
 
 class Lane:
-    """Ends with its owner. `changed` hears of every change to `busy` and `progress`."""
+    """A lane ends with its owner. `changed` hears of every change to `busy` and `progress`."""
 
     def __init__(
         self, owner: QObject, failed: Failure = _raise, changed: Callable[[], None] = lambda: None
     ) -> None:
         self.progress: tuple[str, float | None] | None = None
-        """The activity and the fraction done, once the work has taken long enough to be noticed."""
+        """It holds the activity and the fraction done, once the work has taken long enough to be noticed."""
         self._failed, self._changed, self._closed = failed, changed, False
         self._running: _Request | None = None
         self._waiting: _Request | None = None
@@ -127,7 +127,7 @@ class Lane:
             self._executor.submit(self._run)
 
     def _run(self) -> None:
-        """The worker's side. It lets go of the request first, so that no Qt object is ever freed here."""
+        """Runs on the worker. It lets go of the request first, so that no Qt object is ever freed here."""
         self._post(partial(self._finish, self._attempt()))
 
     def _attempt(self) -> tuple[list[Any], Exception | None]:

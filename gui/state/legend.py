@@ -12,7 +12,7 @@ class Legend:
         self._slots: dict[str, int] = {}
 
     def learn(self, classes: Iterable[str]) -> None:
-        """These are now all the classes."""
+        """Gives each new class a free colour, and frees those of classes that are not listed."""
         names = list(classes)
         self._slots = {name: self._slots[name] for name in names if name in self._slots}
         taken = set(self._slots.values())

@@ -20,7 +20,7 @@ _LONG_SLICE = 0.12
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
 _QUICK_REPLAY = 1.5
 _REDRAW_PAUSE = 120
-"""The page has this many milliseconds to draw a finished model, before its curves are rebuilt behind it."""
+"""The page has this many milliseconds to draw a finished model, before its curves are rebuilt."""
 
 
 class Player(QObject):
@@ -245,7 +245,7 @@ def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tup
 
 
 def _catch_up(timeline: Timeline, frame: Frame) -> tuple[Timeline, Frame]:
-    """The frame keeps its own model, which may have come from a file, and gains its story."""
+    """Trains up to the frame, which keeps its own model (perhaps a saved one) and gains its last step."""
     timeline = timeline.advanced(frame.step, _SLICE)
     if timeline.latest.step < frame.step:
         return timeline, frame

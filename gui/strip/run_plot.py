@@ -20,6 +20,7 @@ from gui.state.controller import Controller
 from gui.strip.transport import MOVES
 from gui.widgets.labels import name
 from gui.widgets.plot import Plot, pen
+from gui.widgets.wheel import WheelGuard
 
 _KEYS = {
     Qt.Key.Key_Home: "start", Qt.Key.Key_Left: "back", Qt.Key.Key_Space: "play",
@@ -46,7 +47,7 @@ class RunPlot(Plot):
         name(
             self, "Training curves", "Drag along the curves, or use the arrow keys, to move through training."
         )
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        WheelGuard(self)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
 

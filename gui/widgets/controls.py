@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import row
+from gui.widgets.wheel import WheelGuard
 
 
 def button(
@@ -86,12 +87,7 @@ class Slider(QSlider):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
+        WheelGuard(self)
 
 
 class Segments(QWidget):

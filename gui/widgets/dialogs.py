@@ -2,15 +2,26 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QPushButton, QWidget
 
+from core.base.errors import InputError
 from gui.base import preferences, theme
 from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import column, row
+
+
+@runtime_checkable
+class GuardsFiles(Protocol):
+    """A window that knows of files which nothing saved from inside it may replace."""
+
+    def check_target(self, path: Path) -> None:
+        """Raises InputError if the path is such a file."""
 
 
 class Question(QDialog):
@@ -63,6 +74,12 @@ def choose_target(parent: QWidget, title: str, name: str, kind: str, then: Calla
     if not chosen:
         return
     path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
+    try:
+        _check_target(parent, path)
+    except InputError as refusal:
+        again = partial(choose_target, parent, title, name, kind, then)
+        Question(parent, f"“{path.name}” cannot be replaced", str(refusal), {"Choose another…": again})
+        return
     if path != chosen and os.path.exists(path):  # the file dialog asked only about the name as typed
         Question(
             parent,
@@ -72,6 +89,13 @@ def choose_target(parent: QWidget, title: str, name: str, kind: str, then: Calla
         )
     else:
         then(path)
+
+
+def _check_target(widget: QWidget | None, path: Path) -> None:
+    while widget:
+        if isinstance(widget, GuardsFiles):
+            widget.check_target(path)
+        widget = widget.parentWidget()
 
 
 def _folder() -> Path:

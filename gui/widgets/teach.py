@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from core.data.items import Items
 from gui.state.controller import Controller
+from gui.state.teaching import Teacher
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal
 
 
 def ask_class_name(parent: QWidget) -> str:
-    """Empty if the user gives none."""
+    """Gives an empty name if the user types none."""
     name, accepted = QInputDialog.getText(parent, "New class", "Name of the class:")
     return name.strip() if accepted else ""
 
@@ -22,7 +23,7 @@ def teach_button(controller: Controller, item: Callable[[], Items | None]) -> QP
 
     def teach(name: str) -> None:
         if name and (taught := item()) is not None:
-            controller.teach(taught, name)
+            Teacher.of(controller).teach(taught, name)
 
     def fill(menu: QMenu) -> None:
         if controller.dataset is None or item() is None:
@@ -34,7 +35,7 @@ def teach_button(controller: Controller, item: Callable[[], Items | None]) -> QP
         menu.addAction("A new class…", lambda: teach(ask_class_name(made)))
 
     made = menu_button(
-        "Teach as", fill, "Adds this input to the training part, under the class that you pick."
+        "Teach as", fill, "Adds this input to the training part, or corrects its label if the data holds it."
     )
     made.setObjectName("teach")
     return made

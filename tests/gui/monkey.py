@@ -4,7 +4,9 @@ import contextlib
 import logging
 import random
 import sys
+import time
 from collections import Counter, deque
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -32,11 +34,18 @@ from shiboken6 import isValid
 
 from core.data.dataset import Dataset
 from core.data.items import Images
+from core.editing import typed
+from core.files.storage import open_saved, save
+from core.training.experiment import train
+from core.training.preparation import prepare
 from core.training.recipe import Recipe
+from core.training.timeline import fit
 from gui.base.problems import log
 from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
 from tests import datasets
+from tests.datasets import fingerprint
+from tests.gui.records import Records
 from tests.gui.user import LEFT
 
 ODD = [
@@ -61,6 +70,10 @@ KEYS = [
     for name in ("Up", "Down", "Left", "Right", "Space", "Return", "Delete", "End")
 ]
 MOST_TABS = 4
+WHEELED = (QComboBox, QSlider, QTabBar)
+SAVING_ANSWERS = ("Replace", "Save it again", "Save as…")
+COPY_DELAY = 200  # milliseconds
+PATIENCE = 300  # seconds, after which a wait counts as a hang even on a busy machine
 SMALL_ONLY = {"size", "passes", "neighbours"}
 """Fields in which a large number would only ask for a long wait."""
 
@@ -92,6 +105,7 @@ class Monkey:
             Counter(),
             deque(maxlen=12),
         )
+        self.records, self.verified = Records(user.window), Counter()
         (folder / "rows.csv").write_text(
             "a,b,class\n" + "".join(f"{i},{i % 3},{'xy'[i % 2]}\n" for i in range(30))
         )
@@ -121,6 +135,8 @@ class Monkey:
                 QFileDialog, getOpenFileName=existing, getSaveFileName=new, getExistingDirectory=lambda *_: ""
             ),
             mock.patch.multiple(QInputDialog, getText=text, getMultiLineText=text),
+            mock.patch.multiple("gui.shell.files.recovery", DELAY=COPY_DELAY),
+            self.records.kept(),
             mock.patch.object(sys, "excepthook", lambda _, error, __: self._fault(error)),
         ):
             yield
@@ -132,18 +148,162 @@ class Monkey:
 
     def run(self, actions):
         moves = {self.touch: 60, self.page: 12, self.menu: 12, self.switch: 4, self.add: 2, self.check: 3}
+        moves |= {self.wheel: 6, self.type_and_save: 1, self.save_in_playback: 1, self.save: 1, self.close: 1}
+        moves |= {self.meddle: 1, self.crash: 1}
         with self.answering():
             for _ in range(actions):
                 (move,) = self.chance.choices(list(moves), list(moves.values()))
-                dialogs = [
-                    w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()
-                ]
+                dialogs = self.dialogs()
                 move = self.add if not self.user.tab else move
                 self.done[move.__name__] += 1
-                self.in_dialog(dialogs[-1]) if dialogs else move()
+                try:
+                    self.in_dialog(dialogs[-1]) if dialogs else move()
+                except AssertionError as error:
+                    self._fault(error)
                 QTest.qWait(self.chance.choice([0, 0, 0, 1, 5, 20]))
                 QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.check()
+
+    def dialogs(self):
+        return [w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog) and w.isVisible()]
+
+    def wheel(self):
+        """Turns the wheel over a control that lacks the focus, which must change nothing."""
+        tab = self.user.tab
+        controls = [
+            w for w in self.user.window.findChildren(QWidget)
+            if w.isVisible() and not w.hasFocus() and (isinstance(w, WHEELED) or w.objectName() == "curves")
+        ]  # fmt: skip
+        widget = self.chance.choice(controls)
+        self.trail.append(f"wheel over {widget.objectName() or widget.accessibleName()}")
+
+        def state():
+            value = widget.value() if isinstance(widget, QSlider) else getattr(widget, "currentIndex", int)()
+            return self.user.tab, tab.controller.choices, tab.controller.player.chosen_step, value
+
+        before = state()
+        self.user.wheel(widget, self.chance.choice([-1, 1]))
+        assert state() == before
+
+    def finish_files(self, answers):
+        """Waits for every file, and gives any question the first of these answers that it offers."""
+        for _ in range(6):
+            self.wait_for(lambda: not self.user.window.files.jobs.busy, "a file was never finished")
+            QTest.qWait(1)
+            if not (dialogs := self.dialogs()) and not self.user.window.files.jobs.busy:
+                return
+            for dialog in dialogs:
+                buttons = {each.text(): each for each in dialog.findChildren(QPushButton)}
+                answer = next((buttons[name] for name in answers if name in buttons), None)
+                answer.click() if answer else dialog.reject()
+
+    def wait_for(self, condition, complaint, pause=5):
+        deadline = time.monotonic() + PATIENCE
+        while not (found := condition()):
+            assert time.monotonic() < deadline, complaint
+            QTest.qWait(pause)
+        return found
+
+    def shortcut(self, title):
+        self.trail.append(title)
+        next(a for a in self.user.window.menus.file.actions() if a.text().replace("&", "") == title).trigger()
+
+    def save(self):
+        """Gives the saved experiment, or None if the tab had nothing to save or changed meanwhile."""
+        tab = self.user.tab
+        tab.banner.tell("")
+        self.shortcut("Save")
+        revision, record = tab.document.revision, self.records[tab]
+        self.finish_files(self.chance.sample(SAVING_ANSWERS, len(SAVING_ANSWERS)))
+        dataset = tab.controller.choices.dataset
+        if (
+            tab not in self.user.window.tabs
+            or tab.document.revision != revision
+            or not (dataset is None or dataset.classes)
+        ):
+            return None
+        assert not tab.document.modified, tab.banner.message.text()
+        assert record.data is None or record.is_in(tab.document.path)
+        self.verified["saves"] += record.data is not None
+        return open_saved(tab.document.path)
+
+    def type_and_save(self):
+        """Types into the sheet's first cell, and saves without pressing Enter."""
+        tab = self.user.tab
+        QTest.mouseClick(tab.navigation.buttons["Data"], LEFT)
+        QTest.mouseClick(tab.page.main.buttons["Items"], LEFT)
+        sheet, rows = tab.page.items.table, tab.page.items.rows
+        if (
+            tab.controller.kind == "image"
+            or not len(rows)
+            or sheet.cells.source(0, 0) is None
+            or tab.controller.busy
+        ):
+            return
+        text = str(self.chance.randrange(10**5, 10**6))
+        self.trail.append(f"typing {text}")
+        tab.finish_typing()
+        sheet.go_to(0, 0)
+        sheet.edit(sheet.currentIndex())
+        editor, row = sheet.indexWidget(sheet.currentIndex()), int(tab.page.items.rows[0])
+        editor.selectAll()
+        QTest.keyClicks(editor, text)
+        if saved := self.save():
+            assert typed.cell(saved.dataset, row, 0) == text
+            self.verified["typed cells"] += 1
+
+    def save_in_playback(self):
+        controller = self.user.tab.controller
+        if not controller.player.timeline or controller.player.stale or len(controller.dataset) > 1000:
+            return
+        self.user.tab.finish_typing()
+        controller.player.set_speed(1)
+        controller.player.seek(0)
+        controller.player.play()
+        if (saved := self.save()) and not saved.pending:
+            assert saved.classifier.model.step == fit(prepare(saved.dataset, saved.split, saved.recipe)).step
+            self.verified["finished models"] += 1
+        controller.player.set_speed(FLAT_OUT)
+
+    def close(self):
+        """Closes the tab, and saves if it is asked to."""
+        self.finish_files(())
+        tab = self.user.tab
+        record, document = self.records[tab], tab.document
+        self.shortcut("Close tab")
+        places = [(document.path, document.stored)]
+        if tab in self.user.window.tabs:
+            document.changed.connect(lambda: places.append((document.path, document.stored)))
+        self.finish_files(("Save", *SAVING_ANSWERS))
+        if tab not in self.user.window.tabs and record.data is not None:
+            path, stored = places[-1]
+            assert record.is_in(path) if stored else fingerprint(record.data) == fingerprint(record.imported)
+            self.verified["closes"] += 1
+
+    def meddle(self):
+        """Replaces or deletes the tab's file, as another program might. Save must then ask first."""
+        self.finish_files(())
+        if not (path := self.user.tab.document.path):
+            return
+        self.trail.append(f"meddling with {path.name}")
+        if self.chance.random() < 0.5:
+            path.unlink(missing_ok=True)
+        else:
+            save(train(datasets.small_table(seed=self.chance.randrange(100))), path)
+        theirs = path.exists() and path.read_bytes()
+        if self.chance.random() < 0.5:
+            self.shortcut("Save")
+            assert self.dialogs()
+            self.finish_files(())
+            assert theirs == (path.exists() and path.read_bytes())
+            self.verified["questions"] += 1
+
+    def crash(self):
+        """Looks at what a kill would leave on the disk, a moment from now and whatever is training."""
+        self.trail.append("crash")
+        for tab in self.user.window.tabs:
+            where = self.wait_for(partial(self.records.survivor, tab), "a crash would lose data", COPY_DELAY)
+            self.verified[f"crashes, with the data in its {where}"] += where != "nothing to keep"
 
     def in_dialog(self, dialog):
         dialog.reject() if self.chance.random() < 0.2 else self.touch(dialog)
@@ -158,7 +318,7 @@ class Monkey:
         QTest.mouseClick(
             bar, LEFT, pos=bar.tabRect(self.chance.randrange(bar.count())).topLeft() + QPoint(9, 9)
         )
-        if bar.count() > MOST_TABS:
+        for _ in range(bar.count() - MOST_TABS):
             self.user.window.discard(self.user.tab)
 
     def add(self):
@@ -233,7 +393,7 @@ class Monkey:
             widget.selectAll()
         QApplication.clipboard().setText(text)
         QTest.keyClick(widget, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
-        if isValid(widget):
+        if isValid(widget) and self.chance.random() < 0.7:
             QTest.keyClick(widget, Qt.Key.Key_Return)
 
     def scribble(self, surface):

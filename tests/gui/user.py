@@ -3,9 +3,20 @@
 import gc
 import threading
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
 
 import gui
 from core.training.experiment import Experiment
@@ -14,6 +25,12 @@ from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
 
 LEFT = Qt.MouseButton.LeftButton
+_VALUES = {
+    QComboBox: QComboBox.currentIndex,
+    QSlider: QSlider.value,
+    QAbstractSpinBox: QAbstractSpinBox.text,
+    QTabBar: QTabBar.currentIndex,
+}
 
 
 class User:
@@ -108,6 +125,32 @@ class User:
             QTest.mouseMove(widget, point)
         QTest.mouseRelease(widget, LEFT, pos=points[-1])
         self.settle()
+
+    def wheel(self, widget, notches=-1):
+        """Turns the wheel over a widget, without giving it the focus."""
+        target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        middle, keys = QPointF(target.rect().center()), Qt.KeyboardModifier.NoModifier
+        place = (middle, target.mapToGlobal(middle), QPoint(), QPoint(0, 120 * notches))
+        QApplication.sendEvent(
+            target, QWheelEvent(*place, Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False)
+        )
+
+    def wheel_everywhere(self, within):
+        """Turns the wheel over all that is in sight, with no focus. Gives the controls that changed."""
+        controls = [w for kind in _VALUES for w in within.findChildren(kind)]
+
+        def values():
+            return [value(w) for w in controls for kind, value in _VALUES.items() if isinstance(w, kind)]
+
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+        before = values()
+        for widget in filter(QWidget.isVisible, within.findChildren(QWidget)):
+            for notches in (-1, 1):
+                self.wheel(widget, notches)
+                if (now := values()) != before:
+                    return [w for w, old, new in zip(controls, before, now, strict=True) if old != new]
+        return []
 
     def reads(self, within=None):
         """The text of every label in sight."""

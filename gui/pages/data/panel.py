@@ -40,7 +40,7 @@ class ItemsPanel(QWidget):
         self.tools.setLayout(self.toolbar)
         self.setLayout(column(self.banner, (self.table, 1), (self.hint, 1), self.notes))
         self.rows: Array = np.zeros(0, int)
-        """The dataset's rows that are listed. Test items are among them only once the test is opened."""
+        """These rows of the dataset are listed. Test items are among them only once the test is opened."""
         self._shown: tuple[object, ...] = ()
         self._sheet: tuple[object, tuple[Dataset, Split]] | None = None
         self.filter.chosen.connect(lambda: self.refresh())
@@ -58,7 +58,7 @@ class ItemsPanel(QWidget):
         return None if found < 0 else found
 
     def selected(self) -> Array:
-        """As rows of the dataset."""
+        """Gives the selected items, as rows of the dataset."""
         raise NotImplementedError
 
     def list_items(self, dataset: Dataset, split: Split) -> None:
@@ -77,7 +77,7 @@ class ItemsPanel(QWidget):
             self.rows, self._shown = np.zeros(0, int), ()
             self.notes.setText("")
             return
-        opened, model = self.controller.test_is_open, self.controller.recipe.model
+        opened, model = self.controller.sealing.is_open, self.controller.recipe.model
         shown = (dataset, split, opened, model, self.filter.key(), theme.tokens, theme.scale)
         if shown == self._shown and not anew:
             return
@@ -98,7 +98,7 @@ class ItemsPanel(QWidget):
         self.list_items(dataset, split)
 
     def count(self, dataset: Dataset, split: Split) -> str:
-        size, opened = split.sizes()[2], self.controller.test_is_open
+        size, opened = split.sizes()[2], self.controller.sealing.is_open
         sealed = (
             "; an edit seals the test part again" if opened else f"; {size:,} more are sealed for the test"
         )
@@ -107,7 +107,7 @@ class ItemsPanel(QWidget):
         return f"{counted(len(self.rows), dataset.noun)}{waiting}{sealed if size else ''}."
 
     def change(self, action: str, edit: Edit, recipe: Recipe | None = None) -> bool:
-        """For an edit of a few items, which takes no time."""
+        """Makes an edit of a few items at once, and says whether it was accepted."""
         dataset, split = self.controller.dataset, self.controller.split
         self.banner.tell("")
         if dataset is None or not split:
@@ -120,7 +120,7 @@ class ItemsPanel(QWidget):
         return True
 
     def change_later(self, action: str, edit: Edit) -> None:
-        """For one that may be long."""
+        """Makes an edit that may take long, on a lane."""
         dataset, split = self.controller.dataset, self.controller.split
 
         def adopt(result: tuple[Dataset, Split]) -> None:
@@ -153,10 +153,10 @@ class ItemsPanel(QWidget):
         if dataset is None or own is None:
             self.controller.try_item(self.sheet()[0].items.take(np.array([row])))
         else:
-            self.controller.try_item(dataset.items.take(np.array([own])))
+            self.controller.open_item(dataset, own)
 
     def offer_more(self, menu: QMenu, rows: Array) -> None:
-        """What only this kind of item can do."""
+        """Adds the actions that only this kind of item has."""
 
     def relabel(self, name: str | None) -> None:
         rows = self.selected()

@@ -89,6 +89,7 @@ class LoadMenu(QObject):
         dataset, split, row = self._controller.dataset, self._controller.split, int(self._random.choice(rows))
         if dataset is not None and split and isinstance(dataset.items, Images):
             part, name = Part(split.parts[row]).name.lower(), dataset.classes[dataset.labels[row]]
+            self._controller.mark_opened(dataset, row)
             self._arrived(
                 Drawing(dataset.items[row], caption=f"Drawing {row + 1:,} ({part}), labelled {name}")
             )
@@ -104,6 +105,7 @@ class LoadMenu(QObject):
         if self._controller.recipe.data in _DIGIT_SETS:
             self._pad.put(Drawing(strokes=(_SEVEN,), sample=True, caption=_SAMPLE))
         elif dataset is not None and isinstance(dataset.items, Images) and len(rows := self._unsealed()):
+            self._controller.mark_opened(dataset, int(rows[0]))
             self._pad.put(Drawing(dataset.items[int(rows[0])], sample=True, caption=_SAMPLE))
 
 

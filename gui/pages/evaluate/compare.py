@@ -116,7 +116,17 @@ class Comparison(Study[Row | Unsuitable]):
 
     def _adopt(self, position: int) -> None:
         recipe = self._bars.rows[position].recipe
-        self.controller.set_recipe(recipe, f"Adopt {MODELS[recipe.model].title}")
+        controller, before = self.controller, self.controller.recipe
+        threshold = controller.settings["cutoff"]
+        controller.set_recipe(recipe, f"Adopt {MODELS[recipe.model].title}")
+        dropped = {
+            "the decision threshold": threshold and not controller.settings["cutoff"],
+            "the parameters set by hand": before.hand_set and not recipe.hand_set,
+        }
+        if lost := " and ".join(what for what, gone in dropped.items() if gone):
+            controller.tell(
+                f"Adopting this row dropped {lost}, which it was scored without. Undo goes back.", "warning"
+            )
 
 
 def _described(recipe: Recipe) -> str:

@@ -101,5 +101,6 @@ class Listing(Card):
 
     def _open(self, row: int) -> None:
         if self._evaluation:
-            rows = self._evaluation.rows[self._listed[[row]]]
-            self._controller.try_item(self._evaluation.dataset.items.take(rows))
+            self._controller.open_item(
+                self._evaluation.dataset, int(self._evaluation.rows[self._listed[row]])
+            )

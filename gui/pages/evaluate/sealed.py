@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QMenu
 
 from core.base.formatting import counted
 from core.data.dataset import Dataset
+from core.data.seal import Look
 from core.data.split import Part, Split, split
-from core.evaluation.scoring import Evaluation, evaluate, evaluate_other, looks_note, with_test_part
+from core.evaluation.looks import look_at
+from core.evaluation.scoring import Evaluation, evaluate, evaluate_other, with_test_part
 from core.files.lookup import labelled_for, labelled_like
+from core.files.overwriting import sourced
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 from gui.pages.evaluate.results import Results
@@ -27,19 +30,17 @@ _ADVICE = (
     "Choose the model and its settings on validation, and open the test part last. "
     "Each look is counted, since choosing by it would make it a second validation part."
 )
+_UNCOUNTED = "An exported model has no test part, so looks at other data are not counted."
 
 
-def _scored(experiment: Experiment, path: Path | None) -> Evaluation:
-    found = (
-        evaluate_other(experiment, labelled_for(experiment, path))
-        if path
-        else evaluate(experiment, Part.TEST)
-    )
-    return found.worked_out()
+def _scored(experiment: Experiment, path: Path | None) -> tuple[Evaluation, Look | None]:
+    if path:
+        return evaluate_other(experiment, labelled_for(experiment, path)).worked_out(), None
+    return evaluate(experiment, Part.TEST).worked_out(), look_at(experiment)
 
 
 def _with_file(dataset: Dataset, recipe: Recipe, path: Path) -> tuple[Dataset, Split]:
-    joined = with_test_part(dataset, labelled_like(dataset, path))
+    joined = sourced(with_test_part(dataset, labelled_like(dataset, path)), path)
     return joined, split(joined, recipe.split, recipe.seed)
 
 
@@ -49,7 +50,9 @@ class SealedTest(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.evaluation: Evaluation | None = None
-        """While it is open."""
+        """It is there only while the test part is open."""
+        self._awaited = False
+        """The user asked for a look, and the playhead has yet to arrive."""
         self._lane, self.banner = self.lane(), Banner()
         self.title, self.advice = label(role="large"), label(role="muted", wrap=True)
         self.looks, self.looks_when_open = label(wrap=True), label(wrap=True)
@@ -74,22 +77,21 @@ class SealedTest(Page):
         self.follow(controller.record_changed, self.changed)
 
     def refresh(self) -> None:
-        controller = self.controller
+        controller, seen = self.controller, self.controller.sealing.exposure
         dataset, size = controller.dataset, controller.split.sizes()[2] if controller.split else 0
         if controller.exported:
             self.title.setText("An exported model holds no test part")
             self.advice.setText("Choose a labelled file or folder to score it on.")
         elif dataset is not None and size:
-            self.title.setText(f"{counted(size, dataset.noun)}, sealed")
+            self.title.setText(f"{counted(size, dataset.noun)}, {seen.brief}")
             self.advice.setText(_ADVICE)
         else:
             self.title.setText("There is no test part")
             self.advice.setText("Give it a share of the split in the sidebar, or use a separate file.")
-        recipe = controller.recipe.with_settings(controller.settings)
         for text in (self.looks, self.looks_when_open):
-            text.setText(looks_note(controller.looks, recipe) if size else "")
-            restyle(text, "role", "muted" if controller.looks.first_recipe in (None, recipe) else "warning")
-        self.looks_when_open.setVisible(bool(self.evaluation and size))
+            text.setText(_UNCOUNTED if controller.exported and self.evaluation else seen.note)
+            restyle(text, "role", "warning" if seen.doubtful else "muted")
+        self.looks_when_open.setVisible(bool(self.evaluation))
         self.open.setVisible(bool(size))
         self._stack.setCurrentIndex(bool(self.evaluation))
         if self.evaluation:
@@ -105,27 +107,34 @@ class SealedTest(Page):
         self.other.setEnabled(not busy and bool(controller.exported or controller.dataset))
 
     def _open(self, path: Path | None = None) -> None:
-        self.controller.player.pause()
-        if experiment := self.controller.experiment():
+        """A run that is still playing goes to its end first, so that no look is spent on half a model."""
+        player = self.controller.player
+        if player.playing:
+            player.seek(2**62)
+        self._awaited = player.frame is not None and player.frame.step != player.step
+        if not self._awaited and (experiment := self.controller.experiment()):
             self.banner.tell("")
             self._lane.ask(partial(_scored, experiment, path), self._opened, self.banner.complain)
 
-    def _opened(self, evaluation: Evaluation) -> None:
-        self.evaluation = evaluation
-        if not self.controller.exported:
-            self.controller.open_test()
-        self._follow_model()
-        self.changed.emit()
+    def _opened(self, scored: tuple[Evaluation, Look | None]) -> None:
+        (evaluation, look), frame = scored, self.controller.frame
+        if frame and frame.model is evaluation.classifier.model:  # otherwise the playhead has moved on
+            self.evaluation = evaluation
+            if look:
+                self.controller.sealing.count(look, opens=True)
+            self.changed.emit()
 
     def _follow_model(self) -> None:
         frame = self.controller.frame
-        if self.evaluation and not (frame and frame.model is self.evaluation.classifier.model):
+        if self._awaited and not self.controller.player.playing:
+            self._open()
+        elif self.evaluation and not (frame and frame.model is self.evaluation.classifier.model):
             self._seal()
 
     def _seal(self) -> None:
         self._lane.cancel()
         self.banner.tell("")
-        self.evaluation = None
+        self.evaluation, self._awaited = None, False
         self.changed.emit()
 
     def _offer_sources(self, menu: QMenu) -> None:

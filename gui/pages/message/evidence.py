@@ -1,6 +1,5 @@
 """The views of a verdict's evidence, one at a time."""
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QStackedWidget, QWidget
 
@@ -128,7 +127,7 @@ class Evidence(QWidget):
 
     def _try_neighbour(self, rank: int) -> None:
         if self._shown and (rows := self._neighbour_rows()):
-            self._controller.try_item(self._shown[1].dataset.items.take(np.array([rows[rank]])))
+            self._controller.open_item(self._shown[1].dataset, int(rows[rank]))
 
     def _show_cues(self, reading: WordEvidence) -> None:
         def adds(amount: float) -> Cell:

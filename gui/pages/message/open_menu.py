@@ -57,7 +57,7 @@ class OpenMenu:
 
     def _example(self, rows: Array) -> None:
         if (dataset := self._controller.dataset) is not None:
-            self._controller.try_item(dataset.items.take(np.array([random.choice(rows.tolist())])))
+            self._controller.open_item(dataset, random.choice(rows.tolist()))
 
     def ask_for_file(self) -> None:
         kinds = "Messages (*.eml *.txt);;All files (*)"

@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 
+from core.base.frozen import replace
+from core.files.overwriting import sourced
 from core.files.storage import SUFFIX, is_saved, open_saved
 from core.training.experiment import BUILT_IN, Experiment
 from core.training.recipe import Recipe
@@ -20,6 +22,12 @@ from gui.state.document import Stamp
 from gui.widgets.dialogs import Question, choose_file, choose_folder
 
 _FILTERS = f"Data and saved experiments (*);;Saved experiments (*{SUFFIX})"
+
+
+def read_for_tab(path: Path) -> Experiment:
+    """Opens a saved file and gives its items their ids, which on much data is too slow for the GUI thread."""
+    saved = open_saved(path)
+    return replace(saved, dataset=saved.dataset.identified())
 
 
 class Opener(QObject):
@@ -81,7 +89,7 @@ class Opener(QObject):
             recent.add(path)
 
         self._jobs.run(
-            ("open", path), path.name, partial(open_saved, path), show, self._window.banner.complain
+            ("open", path), path.name, partial(read_for_tab, path), show, self._window.banner.complain
         )
 
     def _preview(self) -> None:
@@ -92,7 +100,7 @@ class Opener(QObject):
         def finished(accepted: int) -> None:
             path = self._waiting.pop(0)
             if accepted and dialog.reading:
-                dataset = dialog.reading.dataset
+                dataset = sourced(dialog.reading.dataset, path)
                 tab = self._window.add_tab(Choices(Recipe(), dataset), dataset.name)
                 if dialog.corrected:  # opening the file again would not bring the corrections back
                     tab.document.touch()

@@ -9,8 +9,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog
 
 from core.base.formatting import percent, signed
+from core.base.frozen import Array
 from core.base.progress import report
+from core.data.identity import among
 from core.files.lookup import inputs_for
+from core.files.overwriting import belongs_to
 from core.files.predictions import Predictions
 from core.readers import Correctable, Options
 from core.readers.options import GUESS
@@ -36,6 +39,8 @@ class Labelled(NamedTuple):
     predictions: Predictions
     summary: str
     reasons: list[str]
+    own: Array
+    """The ids of the experiment's own items that the file holds too, and so brings into sight."""
 
 
 def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> Labelled | Correctable:
@@ -47,7 +52,9 @@ def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> 
     for item in range(shown):
         report("Finding reasons", item / shown)
         reasons.append("; ".join(predictions.reasons(item)))
-    return Labelled(predictions, predictions.summary(), reasons)
+    dataset = experiment.dataset
+    own = dataset.known_ids[among(dataset.items, predictions.inputs.items)]
+    return Labelled(predictions, predictions.summary(), reasons, own)
 
 
 class VerdictsDialog(QDialog):
@@ -89,6 +96,7 @@ class VerdictsDialog(QDialog):
             self._failed(found)
             return
         self._found = found
+        self._tab.controller.sealing.show(found.own)
         self._summary.setText(f"{found.summary}. {self._step_note}".strip())
         cut = len(found.predictions) > SHOWN
         self._remark.setText(f"The first {SHOWN:,} are shown. The CSV holds them all." if cut else "")
@@ -146,7 +154,7 @@ class VerdictsDialog(QDialog):
         choose_target(self, "Save the verdicts", f"{self._source.stem} verdicts.csv", "CSV", self._chosen)
 
     def _chosen(self, path: Path) -> None:
-        if self._source.resolve() == path.resolve():
+        if belongs_to(path, self._source):
             self.banner.tell(f"{path.name} is the file that was labelled. Choose another name.", "error")
         else:
             self.accept()

@@ -143,7 +143,7 @@ class Recovery(Banner):
         self._changed()
 
     def _leave(self) -> None:
-        """By now, each tab was saved or given up."""
+        """Deletes the copies as the window closes, by when each tab was saved or given up."""
         self._timer.stop()
         self._disk_timer.stop()
         join_closed()

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.seal import Look
+from core.evaluation.looks import Exposure, look_at
 from core.files.atomic import write_text
 from core.files.sharing import remains
 from core.files.storage import SUFFIX, export_model, save
@@ -25,7 +27,7 @@ _UNTRAINABLE = "The data is saved with the baseline, as this recipe cannot be tr
 
 
 def conflict_note(document: Document) -> str:
-    """A sentence on what happened to the file of a document that has a conflict."""
+    """Says what happened to the file of a document that has a conflict."""
     assert document.path
     what = "was moved or deleted" if document.conflict == "vanished" else "was changed by something else"
     return f"{document.path.name} {what} after this tab last read or saved it."
@@ -107,15 +109,23 @@ class Saver:
         capture = tab.controller.capture()
 
         def deliver(experiment: Experiment) -> None:
-            if tab in self._window.tabs:
-                use(experiment, capture.step_note(experiment))
+            use(experiment, capture.step_note(experiment))
 
         if capture.ready:
             deliver(capture.trained())
         else:
-            self._jobs.run(
-                ("finish", tab), tab.document.title, capture.trained, deliver, partial(self.complain, tab)
-            )
+            self._run_for(tab, tab.document.title, capture.trained, deliver)
+
+    def _run_for(self, tab: Tab, title: str, work: Callable[[], T], use: Callable[[T], None]) -> None:
+        """Prepares something to write. It counts as writing, so that the tab's close waits for it."""
+        self._jobs.run(
+            object(),
+            title,
+            work,
+            lambda made: use(made) if tab in self._window.tabs else None,
+            partial(self.complain, tab),
+            writes=True,
+        )
 
     def export(self, tab: Tab) -> None:
         def ask(experiment: Experiment, step_note: str) -> None:
@@ -139,14 +149,24 @@ class Saver:
             self._run(tab, path, partial(export_model, experiment, path), lambda _: self.tell(tab, message))
 
     def report(self, tab: Tab) -> None:
-        def write(path: Path, experiment: Experiment, step_note: str) -> None:
-            if experiment.looks.count and experiment.looks.first_recipe != experiment.recipe:
-                tab.controller.open_test()  # the page gives this new recipe's test figures
-            experiment = replace(experiment, looks=tab.controller.looks)
-            self.write_out(tab, partial(_write_report, experiment), path, step_note)
+        sealing = tab.controller.sealing
+
+        def write(path: Path, experiment: Experiment, step_note: str, look: Look) -> None:
+            # The page gives a test figure once the test part has been opened. A new figure is a new look.
+            seen = Exposure.of(sealing.seal, experiment.dataset, experiment.split)
+            if seen.times and not any(map(look.repeats, seen.looks)):
+                sealing.count(look)
+            self.write_out(
+                tab, partial(_write_report, replace(experiment, seal=sealing.seal)), path, step_note
+            )
+
+        def describe_look(path: Path, experiment: Experiment, step_note: str) -> None:
+            self._run_for(
+                tab, path.name, partial(look_at, experiment), partial(write, path, experiment, step_note)
+            )
 
         def chosen(path: Path) -> None:
-            self.with_model(tab, partial(write, path))
+            self.with_model(tab, partial(describe_look, path))
 
         choose_target(self._window, "Report", f"{_stem(tab)}.html", "Web page", chosen)
 
@@ -167,7 +187,7 @@ class Saver:
 def _write_report(experiment: Experiment, path: Path) -> None:
     from core.files.report import report
 
-    write_text(path, report(experiment))
+    write_text(path, report(experiment, counted_look=True))
 
 
 def _stem(tab: Tab) -> str:

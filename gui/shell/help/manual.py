@@ -51,7 +51,7 @@ class Manual(QDialog):
         self.chapters.setCurrentRow(0)
 
     def _show(self, path: Path) -> None:
-        """Without the pictures, since the real window is just behind."""
+        """The pictures are left out, since the real window is just behind."""
         lines = path.read_text("utf-8").split("\n")
         self.text.show_markdown("\n".join(line for line in lines if not line.startswith("![")))
 

@@ -12,6 +12,7 @@ from gui.base import theme
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
+from gui.widgets.wheel import WheelGuard
 
 _ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -62,6 +63,7 @@ class OptionsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._header = QSpinBox(maximum=100_000)
+        WheelGuard(self._header)
         self._header.setSpecialValueText("None")
         self._header.setKeyboardTracking(False)
         self._header.valueChanged.connect(partial(self._chosen, "header"))

@@ -5,9 +5,9 @@ from sklearn import metrics as oracle
 from core.base.errors import InputError
 from core.data.split import Part
 from core.evaluation.ranking import calibration, ranking
-from core.evaluation.scoring import evaluate, evaluate_other, looks_note, with_test_part
+from core.evaluation.scoring import evaluate, evaluate_other, with_test_part
 from core.models import MODELS
-from core.training.experiment import Looks, train
+from core.training.experiment import train
 from core.training.recipe import Recipe
 from tests.datasets import SMALL, matrix, small_table, small_texts, texts
 
@@ -95,10 +95,3 @@ def test_a_separate_test_part_takes_nothing_from_training():
     joined = with_test_part(dataset, dataset.take(np.arange(5)).joined(texts(["spam"], ["zorblat"])))
     assert train(joined).split.rows(Part.TEST).tolist() == [90]
     assert "5 items that this data already had" in joined.warnings[-1]
-
-
-def test_looks_are_counted_and_a_changed_recipe_is_named():
-    first, later = Recipe(model="knn"), Recipe(model="tree")
-    assert "never" in looks_note(Looks(), first)
-    assert looks_note(Looks(1, first), first) == "The test part has been opened once."
-    assert "3 times. The recipe has changed" in looks_note(Looks(3, first), later)

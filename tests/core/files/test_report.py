@@ -5,11 +5,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from core.base.formatting import percent
 from core.base.frozen import replace
+from core.data.seal import Seal
 from core.data.split import Part
+from core.evaluation.looks import look_at
 from core.evaluation.scoring import evaluate
 from core.files.report import report
 from core.models import MODELS
-from core.training.experiment import Looks, train
+from core.training.experiment import train
 from core.training.recipe import Recipe
 from tests.datasets import SMALL, small_table, small_texts, table
 
@@ -44,11 +46,12 @@ def test_the_test_part_shows_only_once_opened_and_never_in_a_plot():
     labels[sealed] = labels[sealed][::-1]
     changed = replace(experiment, dataset=replace(experiment.dataset, labels=labels))
     assert report(changed) == report(experiment)
-    first, second = (report(replace(each, looks=Looks(2, Recipe()))) for each in (experiment, changed))
+    seal = Seal().after(look_at(experiment)).after(look_at(train(small_table(), Recipe(model="tree"))))
+    first, second = (report(replace(each, seal=seal)) for each in (experiment, changed))
     assert first != second
     assert re.findall("<svg.*</svg>", first) == re.findall("<svg.*</svg>", second)
     assert headings(first)[-1] == "Test"
-    assert "opened 2 times. The recipe has changed" in first
+    assert "opened 2 times, under 2 different models" in first
 
 
 def test_with_no_validation_part_the_training_part_is_shown():

@@ -11,6 +11,7 @@ import pytest
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.base.progress import Cancelled, watching
+from core.evaluation.looks import exposure
 from core.features.extractor import GROUPS
 from core.files import storage
 from core.files.storage import FORMAT, open_saved, save
@@ -44,10 +45,10 @@ def test_an_experiment_comes_back_whole(name, path):
     opened = open_saved(path)
     assert fingerprint(opened.dataset) == fingerprint(saved.dataset)
     assert np.array_equal(opened.split.parts, saved.split.parts)
-    assert (opened.recipe, opened.note, opened.looks, opened.page) == (
+    assert (opened.recipe, opened.note, exposure(opened).note, opened.page) == (
         saved.recipe,
         "Week 3",
-        saved.looks,
+        exposure(saved).note,
         "Try",
     )
     for ours, theirs in ((opened.dataset.items, saved.dataset.items), (opened.probe, saved.probe)):

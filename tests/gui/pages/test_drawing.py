@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from core.data.bundled import load_bundled
+from core.data.items import Images
 from core.data.split import Part
 from core.editing.blank import blank_drawings
 from core.training.recipe import Recipe
@@ -285,7 +286,7 @@ def test_one_lesson_changes_the_verdict_shows_its_weight_and_can_be_undone(user)
     untaught, accuracy = verdict(user), user.controller.player.figures.accuracy[1]
     pick(user, "teach", "2")
     assert verdict(user) == "2" != untaught
-    assert page.canvas.caption.text() == "1 drawing taught, counting as 30 examples"
+    assert page.canvas.caption.text() == "1 drawing taught, counting as 10 examples"
     assert user.controller.player.figures.accuracy[1] > accuracy - 0.015
     user.press("Ctrl+Z")
     assert (verdict(user), page.canvas.caption.text()) == (untaught, "")
@@ -306,8 +307,9 @@ def test_symbols_are_taught_from_nothing(user, monkeypatch):
 def test_undo_keeps_only_as_many_copies_of_the_pictures_as_its_budget_allows(user, monkeypatch):
     user.open(digits(), model="baseline")
     monkeypatch.setattr("gui.state.history.MEMORY_BUDGET", 2.5 * digits().items.pixels.nbytes)
-    for digit in "123":
-        pick(user, "teach", digit)
+    for digit in (1, 2, 3):
+        user.controller.set_probe(Images.of(np.full((1, 28, 28), digit, np.uint8)))
+        pick(user, "teach", str(digit))
     for _ in range(3):
         user.press("Ctrl+Z")
     assert len(user.controller.dataset) == len(digits()) + 1

@@ -172,8 +172,8 @@ def test_the_test_part_opens_only_on_a_click_and_each_look_is_counted(user):
     assert "right" not in user.reads(page)
     user.click("Open the test part")
     assert counts(page.test.results) == metrics(user, Part.TEST).confusion.tolist()
-    assert "opened once." in user.reads(page)
-    assert "changed" not in user.reads(page)
+    assert "opened once, under one model." in user.reads(page)
+    assert "flatter" not in user.reads(page)
     user.click("Curves")
     assert page.curves.slider.maximum() == 60
     assert f"{percent(metrics(user).accuracy)} right" in user.reads(page)
@@ -181,7 +181,7 @@ def test_the_test_part_opens_only_on_a_click_and_each_look_is_counted(user):
     user.choose("model", "Naive Bayes")
     assert not page.test.results.isVisible()
     user.click("Open the test part")
-    assert "opened 2 times. The recipe has changed" in user.reads(page)
+    assert "opened 2 times, under 2 different models. Its figure may therefore flatter" in user.reads(page)
     user.click("Start")
     assert not page.test.results.isVisible()
 
@@ -202,7 +202,7 @@ def test_a_separate_file_becomes_the_test_part(user, monkeypatch, tmp_path):
     user.click("Open the test part")
     assert counts(page.test.results) == [[1, 0], [1, 1]]
     user.press("Ctrl+Z")
-    assert "60 rows, sealed" in user.reads(page)
+    assert "60 rows, 60 seen" in user.reads(page)  # they stood in train and validation meanwhile
 
 
 def test_an_exported_model_is_scored_on_a_file(user, monkeypatch, tmp_path):
@@ -227,6 +227,14 @@ def test_compare_ranks_adopts_and_pins(user):
     user.click("Adjust ▸")
     user.enter("seed", "1")
     assert table.texts() == []
+
+
+def test_adopting_a_row_says_that_the_threshold_is_dropped(user):
+    page = user.open(overlapping(), "Evaluate", settings={"cutoff": 1.5})
+    user.click("Compare")
+    table = page.comparison.table
+    click_cell(user, table, [row[0] for row in table.texts()].index(MODELS["tree"].title))
+    assert user.controller.settings["cutoff"] == 0 and "dropped the decision threshold" in user.reads()
 
 
 @pytest.mark.parametrize(("stem", "heading"), [("kind ", "kind A"), ("a very long name for class ", "1")])

@@ -9,6 +9,7 @@ from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.training.experiment import train
 from core.training.recipe import Recipe
+from gui.state.teaching import Teacher
 from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table
 from tests.gui.homework import choose, click_cell
 
@@ -148,7 +149,7 @@ def test_a_prior_that_a_new_class_breaks_is_set_aside_with_a_warning_on_any_page
         hand_set=HandSet({"A": 0.9, "B": 0.1}),
     )
     assert user.controller.frame.model.prior.tolist() == [0.9, 0.1]
-    user.controller.teach(user.controller.dataset.items.take(np.array([0])), "C")
+    Teacher.of(user.controller).teach(user.controller.dataset.items.take(np.array([0])), "C")
     user.settle()
     assert "The prior has 2 of its 3 entries" in user.reads()
     assert user.controller.frame.model.prior.min() > 0

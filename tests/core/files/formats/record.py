@@ -11,9 +11,11 @@ import numpy as np
 
 from core.base.frozen import replace
 from core.data.items import Message
+from core.data.seal import Seal
+from core.evaluation.looks import look_at
 from core.features.text.counting import measure
 from core.files.storage import FORMAT, export_model, save
-from core.training.experiment import Experiment, Looks, train
+from core.training.experiment import Experiment, train
 from core.training.recipe import Recipe
 from tests.datasets import SMALL
 
@@ -41,7 +43,9 @@ def experiment(name: str) -> Experiment:
     kind, recipe = RECIPES[name]
     dataset = SMALL[kind](30)
     probe = measure([Message("free lunch", "prize")]) if kind == "text" else dataset.items.take(np.array([1]))
-    return replace(train(dataset, recipe), note="Week 3", looks=Looks(2, recipe), page="Try", probe=probe)
+    trained = train(dataset.identified(), recipe)
+    seal = Seal().showing(trained.dataset.ids[:5]).after(look_at(trained))
+    return replace(trained, note="Week 3", seal=seal, page="Try", probe=probe)
 
 
 def record(folder: Path, names: list[str]) -> None:

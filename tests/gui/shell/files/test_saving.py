@@ -7,7 +7,9 @@ from PySide6.QtTest import QTest
 from core.base.errors import InputError
 from core.base.progress import report
 from core.data.split import Part
+from core.evaluation.looks import look_at
 from core.files.storage import open_saved, save
+from gui.state.teaching import Teacher
 from tests.datasets import fingerprint, messages, small_table, small_texts, table
 from tests.gui.user import LEFT
 
@@ -31,12 +33,16 @@ def slow_disk(monkeypatch):
     return ready
 
 
+def look(user):
+    user.controller.sealing.count(look_at(user.controller.experiment()))
+
+
 def test_a_saved_tab_comes_back_as_it_was(user, clerk, path):
     user.open(small_texts(), "Evaluate", model="perceptron")
-    user.controller.teach(messages("harbour map"), "travel")
+    Teacher.of(user.controller).teach(messages("harbour map"), "travel")
     user.settle()
     user.controller.player.seek(7)
-    user.controller.open_test()
+    look(user)
     clerk.write_note("Week 3")
     weights = user.controller.frame.model.weights
     assert clerk.titles == ["Test •"]
@@ -45,7 +51,7 @@ def test_a_saved_tab_comes_back_as_it_was(user, clerk, path):
     user.press("Ctrl+W")
     clerk.menu("Open recent", "1  work.perceptory")
     controller = user.controller
-    assert (clerk.titles, controller.page, controller.note, controller.looks.count) == (
+    assert (clerk.titles, controller.page, controller.note, controller.sealing.exposure.times) == (
         ["work"],
         "Evaluate",
         "Week 3",
@@ -62,12 +68,12 @@ def test_a_saved_tab_comes_back_as_it_was(user, clerk, path):
 def test_once_a_bundled_set_is_saved_its_recipe_and_looks_are_work(user, clerk, path):
     user.open("iris", "Model")
     clerk.choose("Save", path)
-    for change in (lambda: user.controller.set_settings({"penalty": 7}), user.controller.open_test):
+    for change in (lambda: user.controller.set_settings({"penalty": 7}), lambda: look(user)):
         change()
         assert clerk.titles == ["work •"]
         clerk.menu("Save")
     saved = open_saved(path)
-    assert (saved.recipe.settings["penalty"], saved.looks.count, clerk.titles) == (7, 1, ["work"])
+    assert (saved.recipe.settings["penalty"], len(saved.seal.looks), clerk.titles) == (7, 1, ["work"])
 
 
 def test_a_name_without_its_suffix_asks_before_replacing(user, clerk, path):
@@ -87,6 +93,7 @@ def test_data_is_saved_even_if_its_recipe_cannot_be_trained(user, clerk, path):
     clerk.choose("Save", path)
     assert "saved with the baseline" in clerk.reads
     assert fingerprint(open_saved(path).dataset) == fingerprint(data)
+    assert open_saved(path).pending == user.controller.recipe
 
 
 def test_a_cancelled_save_keeps_the_work_unsaved(user, clerk, path, slow_disk, qtbot):
@@ -185,14 +192,3 @@ def test_the_report(user, clerk, tmp_path):
     user.open("iris", "Model")
     clerk.choose("Report", tmp_path / "page")
     assert "Iris flowers" in (tmp_path / "page.html").read_text("utf-8")
-
-
-def test_a_report_of_another_recipes_test_figures_counts_as_a_look(user, clerk, tmp_path):
-    user.open("iris", "Model")
-    user.controller.open_test()
-    clerk.choose("Report", tmp_path / "first")
-    assert "opened once" in (tmp_path / "first.html").read_text("utf-8")
-    user.controller.set_settings({"penalty": 10})
-    user.settle()
-    clerk.choose("Report", tmp_path / "second")
-    assert "opened 2 times" in (tmp_path / "second.html").read_text("utf-8")

@@ -1,0 +1,93 @@
+"""This carries out “Teach as”, and tells the user what it did to validation accuracy."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from core.base.errors import InputError
+from core.base.formatting import percent
+from core.base.frozen import Array
+from core.data.items import Items
+from core.data.split import Part
+from core.editing import teaching
+from core.editing.changes import class_name
+from core.evaluation.scoring import evaluate
+from core.training.recipe import TAUGHT_WEIGHT
+from gui.state.capture import Capture
+from gui.state.controller import Controller
+
+
+class Teacher(QObject):
+    """It belongs to the controller, so that it can still report on a lesson after the page has changed."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller, self._lane = controller, controller.lane(self)
+        self._waiting: tuple[Capture, str] | None = None
+        """It holds the tab before the last lesson and what was done, until the new model is trained."""
+        controller.choices_changed.connect(self._drop)
+        controller.frame_changed.connect(self._measure)
+
+    @classmethod
+    def of(cls, controller: Controller) -> "Teacher":
+        return controller.findChild(cls) or cls(controller)
+
+    def teach(self, item: Items, name: str) -> None:
+        controller = self._controller
+        dataset, split, recipe = controller.dataset, controller.split, controller.recipe
+        if dataset is None or not split:
+            return
+        before, row = controller.capture(), controller.row_of(item)
+        try:
+            lesson = teaching.taught(dataset, split, item, class_name(name), row)
+        except InputError as error:
+            controller.tell(str(error))
+            return
+        if _any_taught(lesson.dataset.taught) and not _any_taught(dataset.taught):
+            usual = int(controller.settings[TAUGHT_WEIGHT.name])
+            if (light := teaching.light_weight(dataset, split)) < usual:
+                recipe = recipe.with_settings({TAUGHT_WEIGHT.name: light})
+        controller.edit(lesson.dataset, lesson.split, f"Teach as “{name}”", recipe=recipe)
+        if not controller.exported:
+            controller.mark_opened(lesson.dataset, lesson.row)
+            if lesson.split.sizes()[1]:
+                self._waiting = (
+                    before if before.step is None else replace(before, step=None, ready=None),
+                    lesson.done,
+                )
+            if lesson.split.sizes()[1] or row is not None:
+                controller.tell(lesson.done)
+
+    def _drop(self) -> None:
+        self._waiting = None
+        self._lane.cancel()
+
+    def _measure(self) -> None:
+        if self._waiting and (after := self._controller.capture()).ready:
+            (before, done), self._waiting = self._waiting, None
+            self._lane.ask(
+                partial(_effect, before, after), lambda effect: self._controller.tell(f"{done} {effect}")
+            )
+
+
+def _any_taught(marks: Array | None) -> bool:
+    return marks is not None and bool(marks.any())
+
+
+def _effect(before: Capture, after: Capture) -> str:
+    def score(capture: Capture) -> tuple[int, int]:
+        found = evaluate(capture.trained(), Part.VALIDATION)
+        return int((found.truth == found.predicted).sum()), len(found)
+
+    def words(right: int, size: int) -> str:
+        return f"{percent(right / size)} ({right:,} of {size:,})"
+
+    new = score(after)
+    try:
+        old = score(before)
+    except InputError:  # the recipe could not be trained before this lesson
+        return f"Validation accuracy is {words(*new)}."
+    if old == new:
+        return f"Validation accuracy stays at {words(*new)}."
+    return f"Validation accuracy went from {words(*old)} to {words(*new)}."

@@ -1,0 +1,97 @@
+"""The random user's own record of its data, against which it checks files and recovery copies."""
+
+from contextlib import contextmanager
+from unittest import mock
+
+from core.base.errors import InputError
+from core.files.storage import open_saved
+from core.training.experiment import built_in
+from gui.base.problems import data_folder
+from gui.state.controller import Controller
+from gui.state.history import History
+from tests.datasets import fingerprint
+
+
+class Record:
+    """One tab's data. Only an edit, an undo or a redo changes it, whatever else the tab goes through."""
+
+    def __init__(self, controller):
+        dataset, recipe = controller.choices.dataset, controller.recipe
+        self.data = self.imported = None
+        """It is None while the tab holds only a bundled set, which the user would not miss."""
+        if dataset is not None and not controller.exported:
+            made = recipe.data_settings() and fingerprint(built_in(recipe)) == fingerprint(dataset)
+            if not recipe.data or (recipe.data_settings() and not made):
+                self.data = self.imported = dataset
+        self.versions = {}
+        """It holds what the record was at each state that undo can bring back."""
+
+    def edited(self, before, after):
+        self.versions.setdefault(fingerprint(before), self.data is not None)
+        self.versions[fingerprint(after)], self.data = True, after
+
+    def stepped(self, before, after):
+        if after is None or before is None or (now := fingerprint(after)) == fingerprint(before):
+            return
+        assert self.data is None or now in self.versions, "undo brought data that was never the user's"
+        self.data = after if self.versions.get(now) else None
+
+    def is_in(self, path):
+        try:
+            return fingerprint(open_saved(path).dataset) == fingerprint(self.data)
+        except InputError:
+            return False
+
+
+class Records:
+    def __init__(self, window):
+        self._window, self._records = window, {}
+        for tab in window.tabs:
+            self._begin(tab)
+        window.tab_added.connect(self._begin)
+        window.tab_closed.connect(lambda tab: self._records.pop(tab.controller))
+
+    def _begin(self, tab):
+        self._records[tab.controller] = Record(tab.controller)
+
+    def __getitem__(self, tab):
+        return self._records[tab.controller]
+
+    @contextmanager
+    def kept(self):
+        edit = Controller.edit
+
+        def editing(controller, dataset, *others, **named):
+            before = controller.choices.dataset
+            if not controller.exported and controller in self._records:
+                self._records[controller].edited(before, dataset)
+            edit(controller, dataset, *others, **named)
+
+        def watched(step):
+            def stepping(history):
+                controller = history.parent()
+                before = controller.choices.dataset
+                step(history)
+                self._records[controller].stepped(before, controller.choices.dataset)
+
+            return stepping
+
+        with (
+            mock.patch.object(Controller, "edit", editing),
+            mock.patch.multiple(History, undo=watched(History.undo), redo=watched(History.redo)),
+        ):
+            yield
+
+    def survivor(self, tab):
+        """Says where the tab's data would be found after a crash now, if anywhere."""
+        record, path = self[tab], tab.document.path
+        if record.data is None or not record.data.classes:
+            return "nothing to keep"
+        if path and record.is_in(path):
+            return "file"
+        if any(map(record.is_in, data_folder().glob("recovery/*/*.perceptory"))):
+            return "copy"
+        untouched = not tab.document.stored and fingerprint(record.data) == fingerprint(
+            record.imported or record.data
+        )
+        return "source" if untouched and record.imported is not None else None
