@@ -14,6 +14,7 @@ from core.data.items import Images
 from core.data.split import Part
 from core.editing.blank import blank_drawings
 from core.training.recipe import Recipe
+from gui.state.teaching import Teacher
 from tests.drawings import picture, placed
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -308,8 +309,8 @@ def test_undo_keeps_only_as_many_copies_of_the_pictures_as_its_budget_allows(use
     user.open(digits(), model="baseline")
     monkeypatch.setattr("gui.state.history.MEMORY_BUDGET", 2.5 * digits().items.pixels.nbytes)
     for digit in (1, 2, 3):
-        user.controller.set_probe(Images.of(np.full((1, 28, 28), digit, np.uint8)))
-        pick(user, "teach", str(digit))
+        drawing = Images.of(np.full((1, 28, 28), digit, np.uint8))
+        Teacher.of(user.controller).teach(drawing, str(digit))
     for _ in range(3):
         user.press("Ctrl+Z")
     assert len(user.controller.dataset) == len(digits()) + 1
