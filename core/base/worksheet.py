@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from core.base.bidi import inert, isolated
 from core.base.formatting import number
 
 Part = str | Fraction
@@ -70,7 +71,7 @@ def plain(cell: Cell) -> str:
 
 def markdown(sheet: Worksheet) -> str:
     def text(cell: Cell) -> str:
-        return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", " ".join(plain(cell).split()))
+        return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", isolated(" ".join(plain(cell).split())))
 
     def table(section: Section) -> str:
         rule = [":--", *["--:"] * (len(section.header) - 1)]
@@ -135,7 +136,7 @@ _SCRIPTS = {"^": "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "_": "₋₀₁₂₃₄₅�
 def _latex_part(part: Part) -> str:
     if isinstance(part, Fraction):
         return str(part) if part.denominator == 1 else rf"$\frac{{{part.numerator}}}{{{part.denominator}}}$"
-    text = part.translate(_LATEX)
+    text = inert(part).translate(_LATEX)
     for mark, digits in _SCRIPTS.items():
         for run in sorted(set(re.findall(f"[{digits}]+", text)), key=len, reverse=True):
             level = run.translate(str.maketrans(digits, "-0123456789"))

@@ -2,16 +2,15 @@
 
 import json
 import math
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TextIO
 
+from core.base.bidi import isolated
 from core.base.progress import watching
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _REDRAW = 0.15  # seconds
 
 
@@ -26,19 +25,14 @@ def show(answer: Answer, as_json: bool) -> None:
     if as_json:
         print(json.dumps(_strict(answer.value()), allow_nan=False))
     else:
-        sys.stdout.writelines(_inert(line) + "\n" for line in answer.lines())
+        sys.stdout.writelines(isolated(line) + "\n" for line in answer.lines())
 
 
 def tell(remark: str, stream: TextIO | None = None) -> None:
     """At once, on standard error unless told otherwise, and over any progress bar."""
     if sys.stderr.isatty():
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-    print(_inert(remark), file=stream or sys.stderr, flush=True)
-
-
-def _inert(text: str) -> str:
-    """A file's text must not steer the terminal."""
-    return _CONTROL.sub("�", text)
+    print(isolated(remark), file=stream or sys.stderr, flush=True)
 
 
 def _strict(value: Any) -> Any:
@@ -93,7 +87,7 @@ def progress_shown() -> Iterator[None]:
             for task in bar.task_ids:  # a task cannot go back to having no total
                 bar.remove_task(task)
             bar.add_task(
-                _inert(activity),
+                isolated(activity),
                 total=None if fraction is None else 100,
                 completed=int(100 * (fraction or 0)),
             )

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from core.base.bidi import isolated
 from core.base.formatting import counted
 from core.base.frozen import Matrix
 from core.base.progress import report
@@ -65,7 +66,7 @@ class Predictions:
         for term in strongest:
             adds[terms.reason(term)] += float(margins[term])
         ranked = sorted((pair for pair in adds.items() if pair[1] > 0), key=lambda pair: -pair[1])
-        return [f"{name} ({add:+.3g})" for name, add in ranked[:most]]
+        return [isolated(f"{name} ({add:+.3g})") for name, add in ranked[:most]]
 
     def rows(self, reasons: int = REASONS) -> Iterator[Sequence[object]]:
         """The header first. A model without probabilities gives its scores."""

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from html import escape
 
+from core.base.bidi import escaped
 from core.base.formatting import counted, percent, probability
 from core.data.split import Part
 from core.evaluation.looks import exposure, note_outside_window
@@ -43,7 +43,7 @@ _MOST_CLASSES = 40
 
 def report(experiment: Experiment, counted_look: bool = False) -> str:
     """The test part appears only if it has been opened, and never in a plot. The window counts that look."""
-    title = escape(f"{experiment.classifier.model.title} on {experiment.dataset.name}")
+    title = escaped(f"{experiment.classifier.model.title} on {experiment.dataset.name}")
     sections = [_section("Recipe", _recipe(experiment))]
     if experiment.exported:
         sections.append(_paragraph("This is an exported model, which holds no data to be scored on."))
@@ -143,7 +143,7 @@ def _confusion(metrics: Metrics) -> str:
         colour = "right" if true == predicted else "wrong"
         return f'<td style="background: rgb(var(--{colour}) / {tint:.2f})">{count:,}</td>'
 
-    names, each = [f"<th>{escape(name)}</th>" for name in metrics.classes], range(len(metrics.classes))
+    names, each = [f"<th>{escaped(name)}</th>" for name in metrics.classes], range(len(metrics.classes))
     body = "".join(f"<tr>{names[true]}{''.join(cell(true, p) for p in each)}</tr>\n" for true in each)
     return f"<table><thead><tr><th></th>{''.join(names)}</tr></thead>\n{body}</table>"
 
@@ -187,7 +187,7 @@ def _diagonal(name: str) -> Line:
 
 
 def _figure(picture: str, caption: str) -> str:
-    return f"<figure>{picture}<figcaption>{escape(caption)}</figcaption></figure>\n"
+    return f"<figure>{picture}<figcaption>{escaped(caption)}</figcaption></figure>\n"
 
 
 def _section(title: str, parts: Iterable[str]) -> str:
@@ -195,13 +195,13 @@ def _section(title: str, parts: Iterable[str]) -> str:
 
 
 def _paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>\n' if text else ""
+    return f'<p class="{style}">{escaped(text)}</p>\n' if text else ""
 
 
 def _table(rows: Iterable[Sequence[str]], headings: Sequence[str] = (), style: str = "") -> str:
-    head = "".join(f'<th title="{escape(FORMULAS.get(name, ""))}">{name}</th>' for name in headings)
+    head = "".join(f'<th title="{escaped(FORMULAS.get(name, ""))}">{name}</th>' for name in headings)
     body = "".join(
-        f"<tr><th>{escape(name)}</th>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>\n"
+        f"<tr><th>{escaped(name)}</th>{''.join(f'<td>{escaped(cell)}</td>' for cell in cells)}</tr>\n"
         for name, *cells in rows
     )
     return f'<table class="{style}"><thead><tr>{head}</tr></thead>\n{body}</table>\n'

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from html import escape
 from typing import NamedTuple
 
 import numpy as np
 
+from core.base.bidi import escaped
 from core.base.frozen import Array
 
 _WIDTH, _HEIGHT = 400, 300
@@ -48,9 +48,9 @@ def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = N
         parts += [f'<path class="{line.style}" d="M{key} 12h16"/>', _text(key + 21, 16, line.name, "start")]
     parts.append(_text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
     parts.append(f'<g transform="rotate(-90)">{_text(-(_TOP + _BOTTOM) / 2, 12, y_label)}</g>')
-    name = escape(f"{y_label} against {x_label}")
+    name = escaped(f"{y_label} against {x_label}")
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{name}">{"".join(parts)}</svg>'
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escaped(text)}</text>'

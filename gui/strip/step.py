@@ -1,12 +1,12 @@
 """“This step”: the latest update, written out with its real numbers."""
 
-import html
 import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
+from core.base.bidi import escaped
 from core.models.step import ClassName, Step
 from gui.state.controller import Controller
 from gui.widgets.controls import button
@@ -70,5 +70,5 @@ class StepCard(Card):
 
     def _marked(self, part: str) -> str:
         if not isinstance(part, ClassName):
-            return html.escape(part)
-        return f"<b style='color: {self._controller.legend.colour(part).name()}'>{html.escape(part[:40])}</b>"
+            return escaped(part)
+        return f"<b style='color: {self._controller.legend.colour(part).name()}'>{escaped(part[:40])}</b>"

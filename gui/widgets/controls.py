@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.base.bidi import isolated
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import row
 from gui.widgets.wheel import WheelGuard
@@ -65,7 +66,7 @@ class Choice(QComboBox):
         if list(options) != self._options:
             self._options = list(options)
             self.clear()
-            self.addItems([title for _, title in options])
+            self.addItems([isolated(title) for _, title in options])
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
         keys = [key for key, _ in options]
         self.setCurrentIndex(keys.index(current) if current in keys else 0)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPaintEvent, QPalette, QTextDocument
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.base.bidi import escaped
 from gui.base import theme
 
 _PADDING = 7
@@ -47,7 +48,7 @@ class Formula(QWidget):
         rule, *lines = self._content
         before = self.sizeHint().height()
         self._document.setDefaultFont(font)
-        rows = "<br>".join(filter(None, [markup(rule), *map(html.escape, lines)]))
+        rows = "<br>".join(filter(None, [markup(rule), *map(escaped, lines)]))
         self._document.setHtml(f"<div align='center' style='white-space: pre'>{rows}</div>")
         self._document.setTextWidth(-1)
         self._document.setTextWidth(self._document.idealWidth())

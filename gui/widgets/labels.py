@@ -1,7 +1,5 @@
 """Labels and tooltips in which users' text stays text."""
 
-import html
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -9,18 +7,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.base.bidi import escaped, isolated
 from core.base.formatting import clipped
 from gui.widgets.painting import elided
 
 
 def tooltip(text: str) -> str:
     """Qt would otherwise guess that some text is markup."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{escaped(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def literal(text: str, length: int = 60) -> str:
     """For a button, a menu or a tab, where a lone & would vanish and a tab would start a shortcut."""
-    return clipped(" ".join(text.split()), length).replace("&", "&&")
+    return isolated(clipped(" ".join(text.split()), length)).replace("&", "&&")
 
 
 def name(widget: QWidget, accessible: str, tip: str = "") -> None:
@@ -37,9 +36,14 @@ def restyle(widget: QWidget, key: str, value: object) -> None:
             each.style().polish(each)
 
 
+class _Label(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(isolated(text))
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """Roles: heading, muted, strong, large, warning, and empty for what an empty page says."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap or role == "empty")
+    made = _Label(isolated(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap or role == "empty")
     made.setProperty("role", role)
     if made.wordWrap():
         made.setMinimumWidth(40)  # or one long word would widen its card

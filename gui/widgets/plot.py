@@ -1,12 +1,12 @@
 """A pyqtgraph plot in the application's colours."""
 
-import html
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen
 
+from core.base.bidi import escaped
 from gui.base import theme
 from gui.widgets.saving import saves_as_picture
 
@@ -71,7 +71,7 @@ class Plot(pg.PlotWidget):
             axis.setSIPrefixEnableRanges(((1, 0),))  # or a new title would rescale the ticks
             axis.enableAutoSIPrefix(False)
             style = {"color": theme.tokens.muted, "font-size": f"{theme.pixels(11)}px"}
-            axis.setLabel(html.escape(title), **style)
+            axis.setLabel(escaped(title), **style)
             axis.showLabel(bool(title))
         self.getAxis("left").setGrid(255)
         self.getAxis("left").setZValue(-1000)

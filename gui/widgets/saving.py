@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QImage, QKeySequence, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.base.bidi import isolated
 from core.files.atomic import replacing
 from core.files.spreadsheet import csv_text
 from gui.base import theme
@@ -106,4 +107,5 @@ def _svg(widget: QWidget) -> bytes:
     drawing.setViewBox(widget.rect())
     drawing.setResolution(widget.logicalDpiX())
     _draw(widget, drawing)
-    return bytes(buffer.data().data())
+    # Qt writes a label's control characters as they are, which XML forbids.
+    return isolated(bytes(buffer.data().data()).decode()).encode()

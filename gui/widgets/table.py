@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from core.base.bidi import isolated
 from gui.base import theme
 from gui.widgets.labels import tooltip
 from gui.widgets.saving import Rows, saves_as_csv
@@ -59,7 +60,7 @@ class Cells(QAbstractTableModel):
             return tooltip((self.header_tips or self.headers)[section])
         if role == Role.TextAlignmentRole:
             return self.alignment(section)
-        return self.headers[section] if role == Role.DisplayRole else None
+        return isolated(self.headers[section]) if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
@@ -72,7 +73,7 @@ class Cells(QAbstractTableModel):
 
 
 _BY_ROLE: dict[int, Callable[[Cell], Any]] = {
-    Role.DisplayRole: lambda cell: cell.text[:500],
+    Role.DisplayRole: lambda cell: isolated(cell.text[:500]),
     Role.ToolTipRole: lambda cell: tooltip(cell.tip or (cell.text[:500] if len(cell.text) > 16 else "")),
     Role.ForegroundRole: lambda cell: cell.colour,
     Role.BackgroundRole: lambda cell: cell.background,

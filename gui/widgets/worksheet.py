@@ -1,10 +1,10 @@
 """A worksheet on screen, with the buttons that copy it."""
 
 from collections.abc import Callable
-from html import escape
 
 from PySide6.QtWidgets import QApplication, QBoxLayout, QPushButton, QTextBrowser, QWidget
 
+from core.base.bidi import escaped
 from core.base.worksheet import Section, Worksheet, latex, markdown, plain
 from gui.base import theme
 from gui.widgets.controls import button
@@ -61,15 +61,17 @@ class SheetView(QWidget):
 def _html(section: Section, with_table: bool, titled: bool) -> str:
     def quiet(text: str, size: int, more: str) -> str:
         style = f"color: {theme.tokens.muted}; font-size: {theme.pixels(size)}px; {more}"
-        return f"<p style='{style}'>{escape(text)}</p>"
+        return f"<p style='{style}'>{escaped(text)}</p>"
 
     parts = [quiet(section.title.upper(), 11, "font-weight: 600; margin: 12px 0 4px")] if titled else []
     if with_table and section.header:
         cells = (
-            "".join(f"<td align='right' style='padding: 2px 10px'>{escape(plain(cell))}</td>" for cell in own)
+            "".join(
+                f"<td align='right' style='padding: 2px 10px'>{escaped(plain(cell))}</td>" for cell in own
+            )
             for own in (section.header, *section.rows)
         )
         parts.append(f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>")
     line = f"<p style='font-size: {theme.pixels(15)}px; margin: 5px 0'>{{}}</p>"
-    parts += [line.format(escape(plain(own))) for own in section.lines]
+    parts += [line.format(escaped(plain(own))) for own in section.lines]
     return "".join([*parts, quiet(" ".join(section.notes), 12, "margin: 3px 0") if section.notes else ""])
