@@ -3,7 +3,7 @@
     python -m benchmarks.text DATA_FOLDER [--only accuracy | latency]
 
 DATA_FOLDER holds `sms-spam.tsv.gz` and `languages.csv.gz`. `everyday.csv` is model-written and
-model-labelled; its `check` half played no part in any choice. Text to counts is timed in `benchmarks.peers`.
+model-labelled; its `check` half played no part in any choice.
 """
 
 import argparse
