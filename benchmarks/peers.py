@@ -4,7 +4,8 @@ Our side is only ever the public API or a command. Each side splits the items, m
 
     python -m benchmarks.peers DATA_FOLDER [MAIL_FOLDER] [--only WORD]
 
-DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`. MAIL_FOLDER is the SpamAssassin corpus, as a second set of texts.
+DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`.
+MAIL_FOLDER is the SpamAssassin corpus, as a second set of texts.
 """
 
 import argparse

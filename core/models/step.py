@@ -5,7 +5,7 @@ the next model.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -86,7 +86,7 @@ class Step:
             *rest, last = working
             rule = f"{last.symbol} = {last.definition.symbols()}" if last.definition else last.symbol
             line = equation(last, 3).removeprefix(f"{rule} = ")
-            return Brief(rule, [line], [equation(each, 3, worked=False) for each in rest])
+            return Brief(rule, [line], _equations(rest, 3, worked=False))
         updates = updates or list(self.updates)
         alike = [update for update in updates if update.parameter == updates[0].parameter]
         others = [
@@ -96,22 +96,24 @@ class Step:
         return Brief(
             ",   ".join(update.symbols() for update in alike),
             [line for update in alike for line in update.lines(3, 3 // len(alike) or 1)],
-            [*(equation(each, 3, worked=False) for each in working), *others],
+            [*_equations(working, 3, worked=False), *others],
         )
 
     def worksheet(self) -> list[Section]:
         said = " ".join("".join(sentence) for sentence in self.sentences)
-        working = [(_flat(equation(each, 5)),) for each in self.working]
+        working = [(_flat(line),) for line in _equations(self.working, 5, worked=True)]
         updates = [
             (line,) for update in self.updates for line in (_flat(update.symbols()), *update.lines(5, 12))
         ]
         meanings = {each.symbol: each.meaning for each in self.quantities() if each.meaning}
         key = [f"{_flat(symbol)} is {meaning}." for symbol, meaning in meanings.items()]
+        tables = self.tables()
         sections = [
-            *self.tables(),
+            *tables[:1],
             Section("This step", notes=[said]),
             Section("Working", lines=working),
             Section("Update", lines=updates),
+            *tables[1:],
             Section("Symbols", notes=key),
         ]
         return [section for section in sections if section.header or section.lines or section.notes]
@@ -133,6 +135,11 @@ def equation(quantity: Quantity, digits: int, worked: bool = True) -> str:
     steps = formula.numbers(digits) if formula and worked and value else None
     parts = (quantity.symbol, formula and formula.symbols(), steps, value)
     return " = ".join(dict.fromkeys(part for part in parts if part))
+
+
+def _equations(quantities: Sequence[Quantity], digits: int, worked: bool) -> list[str]:
+    """A quantity of which only the symbol could be written is left out."""
+    return [line for each in quantities if (line := equation(each, digits, worked)) != each.symbol]
 
 
 def introduction(examples: Examples, step: int) -> Sentence:

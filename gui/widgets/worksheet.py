@@ -63,6 +63,8 @@ def _html(section: Section, with_table: bool, titled: bool) -> str:
         style = f"color: {theme.tokens.muted}; font-size: {theme.pixels(size)}px; {more}"
         return f"<p style='{style}'>{escaped(text)}</p>"
 
+    if not (section.lines or section.notes or (with_table and section.header)):
+        return ""
     parts = [quiet(section.title.upper(), 11, "font-weight: 600; margin: 12px 0 4px")] if titled else []
     if with_table and section.header:
         cells = (
