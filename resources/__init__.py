@@ -1,1 +1,1 @@
-"""Bundled datasets, samples, lessons and icons, read through importlib.resources."""
+"""Bundled datasets, samples, lessons, icons and templates, read through importlib.resources."""

@@ -1,4 +1,4 @@
-"""Line plots as inline SVG, for the report."""
+"""Line plots, laid out as the elements of an SVG picture for a template to write."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.base.bidi import escaped
 from core.base.frozen import Array
 
 _WIDTH, _HEIGHT = 400, 300
@@ -22,7 +21,20 @@ class Line(NamedTuple):
     """Classes in the page's style sheet. With “dots”, every point is marked."""
 
 
-def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = None, low: float = 0) -> str:
+class Mark(NamedTuple):
+    tag: str
+    attributes: dict[str, str | float]
+    text: str = ""
+
+
+class Plot(NamedTuple):
+    name: str
+    marks: Sequence[Mark]
+    width: int = _WIDTH
+    height: int = _HEIGHT
+
+
+def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = None, low: float = 0) -> Plot:
     """Upward runs a share, from `low` to 1. Across runs a share too, or a count up to `last`."""
 
     def place(x: float, y: float) -> tuple[float, float]:
@@ -33,7 +45,7 @@ def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = N
     for share in np.linspace(low, 1, 6).tolist():
         y = place(0, share)[1]
         parts += [
-            f'<path class="grid" d="M{_LEFT} {y}H{_RIGHT}"/>',
+            Mark("path", {"class": "grid", "d": f"M{_LEFT} {y}H{_RIGHT}"}),
             _text(_LEFT - 6, y + 4, f"{share:.0%}", "end"),
         ]
     for tick in np.unique(np.linspace(0, last, 5).round()) if last else np.linspace(0, 1, 6):
@@ -41,16 +53,16 @@ def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = N
     for position, line in enumerate(lines):
         points = [place(x, y) for x, y in zip(line.x, line.y, strict=True) if not math.isnan(x + y)]
         points = points[: -1 : len(points) // _MOST_POINTS + 1] + points[-1:]
-        parts.append(f'<polyline class="{line.style}" points="{" ".join(f"{x},{y}" for x, y in points)}"/>')
+        style = {"class": line.style}
+        parts.append(Mark("polyline", {**style, "points": " ".join(f"{x},{y}" for x, y in points)}))
         if "dots" in line.style:
-            parts += [f'<circle class="{line.style}" cx="{x}" cy="{y}" r="3"/>' for x, y in points]
+            parts += [Mark("circle", {**style, "cx": x, "cy": y, "r": 3}) for x, y in points]
         key = _LEFT + 108 * position
-        parts += [f'<path class="{line.style}" d="M{key} 12h16"/>', _text(key + 21, 16, line.name, "start")]
+        parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), _text(key + 21, 16, line.name, "start")]
     parts.append(_text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
-    parts.append(f'<g transform="rotate(-90)">{_text(-(_TOP + _BOTTOM) / 2, 12, y_label)}</g>')
-    name = escaped(f"{y_label} against {x_label}")
-    return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{name}">{"".join(parts)}</svg>'
+    parts.append(_text(-(_TOP + _BOTTOM) / 2, 12, y_label, transform="rotate(-90)"))
+    return Plot(f"{y_label} against {x_label}", parts)
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escaped(text)}</text>'
+def _text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Mark:
+    return Mark("text", {"x": x, "y": y, "text-anchor": anchor, **more}, text)

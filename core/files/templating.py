@@ -1,0 +1,38 @@
+"""Fills in the templates of `resources/templates`. Every value is escaped, so users' text stays text."""
+
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from core.base.bidi import isolated
+from core.base.formatting import percent, probability
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(template: str, **values: object) -> str:
+    """A whole page extends `page.html`, which has the style sheet, and takes its macros from `parts.html`."""
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FunctionLoader(lambda name: (files("resources") / "templates" / name).read_text("utf-8")),
+        autoescape=True,
+        finalize=_fenced,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
+    return environment
+
+
+def _fenced(value: object) -> object:
+    """Markup, such as a macro's output, has been through here already."""
+    return isolated(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
