@@ -127,7 +127,7 @@ def evaluate(
 
 def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:
     """For a file, a folder, a bundled set, or a list of items as `from_items` takes them."""
-    made, novel = _items(experiment, items)
+    made, novel = items_for(experiment, items)
     classes, verdicts = experiment.classifier.classes, experiment.classifier.predict(made)
     chances = verdicts.probabilities
     return [
@@ -143,7 +143,7 @@ def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Predic
 
 def explain(experiment: Experiment, item: Any) -> Arithmetic:
     """For one item in memory: a row, a string or a picture."""
-    made, novel = _items(experiment, [item] if frame_columns(item) is None else item)
+    made, novel = items_for(experiment, [item] if frame_columns(item) is None else item)
     if len(made) != 1:
         raise InputError(f"One item is explained at a time, but the DataFrame has {len(made):,} rows.")
     found = experiment.classifier.explain(made)
@@ -161,7 +161,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     )
 
 
-def _items(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
+def items_for(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
     """Returns the items as the model reads them, and the warnings of each."""
     expected = expected_of(experiment)
     if isinstance(items, str) and is_bundled(items):
