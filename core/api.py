@@ -22,6 +22,7 @@ from core.files.lookup import (
     expected_of,
     is_bundled,
     labelled_for,
+    read_for,
 )
 from core.models.explanation import by_class
 from core.readers import Options, read, read_inputs
@@ -75,9 +76,14 @@ def load(source: Place, **options: Any) -> Dataset:
     return read(source, checked).dataset
 
 
-def from_items(items: Iterable[Any], labels: Iterable[object], *, unlabelled: bool = False) -> Dataset:
-    """Makes data from a DataFrame, from rows, from strings, or from pictures as 2-D arrays."""
-    return dataset_from(items, labels, unlabelled)
+def from_items(
+    items: Iterable[Any], labels: Iterable[object], *, text: Sequence[str] = (), unlabelled: bool = False
+) -> Dataset:
+    """Makes data from a DataFrame, from rows, from strings, or from pictures as 2-D arrays.
+
+    `text` names the columns that hold text. With `unlabelled`, items with no label are kept apart.
+    """
+    return dataset_from(items, labels, [text] if isinstance(text, str) else text, unlabelled)
 
 
 def train(
@@ -105,8 +111,9 @@ def train(
         positive="" if positive is None else class_names([positive])[0],
         data=str(data) if is_bundled(data) else "",
     )
-    dataset = data if isinstance(data, Dataset) else bundled_set(recipe) if recipe.data else load(data)
-    setup = set_up(dataset, recipe)
+    if not isinstance(data, Dataset):
+        data = bundled_set(recipe) if recipe.data else read_for(data, recipe.features).dataset
+    setup = set_up(data, recipe)
     return Experiment.of(setup, fit(setup))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
+from core.base.frozen import replace
 from core.data.dataset import Dataset
 from core.data.items import Column, Images, Message, Table, Texts
 from core.features.text.counting import measure
@@ -77,6 +78,22 @@ def small_texts(size: int = 90, classes: int = 2, seed: int = 0) -> Dataset:
         for label in labels
     ]
     return texts(labels, bodies)
+
+
+def small_tickets(size: int = 90, classes: int = 3, seed: int = 0) -> Dataset:
+    """Texts beside columns. Only the columns tell “travel” from “safe”."""
+    columns = small_table(size, classes, seed)
+    pool = small_texts(2 * size, 2, seed).items
+    words = pool.take(2 * np.arange(size) + (columns.labels == 1))
+    labels = [list(_TOPICS)[label] for label in columns.labels]
+    return Dataset.of("tickets", words.with_table(columns.items), labels, text_columns=("body",))
+
+
+def many_categories(size: int = 90, classes: int = 3, seed: int = 0) -> Dataset:
+    """The small table, with a column of so many categories that its one-hot matrix is mostly zeros."""
+    dataset = small_table(size, classes, seed)
+    shops = column("shop", [None if row % 19 == 3 else f"shop {row % 42}" for row in range(size)])
+    return replace(dataset, name="categories", items=Table((*dataset.items.columns, shops)))
 
 
 def small_pictures(size: int = 90, classes: int = 3, seed: int = 0) -> Dataset:

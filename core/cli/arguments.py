@@ -113,6 +113,8 @@ def _inputs(parser: Parser) -> None:
     add("--subject", metavar="TEXT", default="", help="its subject")
     add("--sender", metavar="ADDRESS", default="", help="who sent it")
     add("--recipients", metavar="ADDRESSES", default="", help="who got it")
+    add("--cell", metavar="COL=VALUE", type=_pair, action="append", default=[],
+        help="a column beside the text, if the model reads any; repeats")  # fmt: skip
     _reading(parser)
 
 

@@ -148,7 +148,7 @@ def explain(arguments: Namespace) -> Answer:
     if not 1 <= arguments.item <= len(items):
         raise InputError(f"There is no item {arguments.item}: the input has {counted(len(items), 'item')}.")
     explanation = experiment.classifier.explain(items, arguments.item - 1)
-    noun = "word" if items.kind == "text" else "feature"
+    noun = "word" if items.kind == "text" and not items.table.columns else "feature"
     return Answer(
         lambda: printing.explanation_value(explanation),
         lambda: printing.explanation_lines(explanation, noun, arguments.terms),

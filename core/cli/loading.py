@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 
 from core.base.errors import InputError
+from core.base.formatting import listed
 from core.base.frozen import replace
 from core.cli.terminal import tell
 from core.data.dataset import Dataset
@@ -14,15 +15,17 @@ from core.features.text.counting import measure
 from core.files.atomic import check_writable
 from core.files.lookup import (
     bundled_set,
-    check_data_path,
+    expected_of,
     inputs_for,
     is_bundled,
     labelled_for,
     labelled_like,
+    read_for,
 )
 from core.files.overwriting import belongs_to, check_extension, check_not_source, sourced
 from core.files.storage import SUFFIX, is_saved
-from core.readers import Inputs, LoadResult, Options, Role, read
+from core.readers import Inputs, LoadResult, Options, Role
+from core.readers.in_memory import inputs_from
 from core.readers.options import GUESS
 from core.training.experiment import BUILT_IN, Experiment, set_up
 from core.training.preparation import Setup
@@ -64,8 +67,7 @@ def bundled(arguments: Namespace) -> bool:
 
 
 def reading(arguments: Namespace) -> LoadResult:
-    check_data_path(arguments.data)
-    return read(arguments.data, options(arguments))
+    return read_for(arguments.data, getattr(arguments, "features", ()), options(arguments))
 
 
 def guess_line(guesses: dict[str, str]) -> str:
@@ -96,7 +98,8 @@ def setup(arguments: Namespace) -> Setup:
     )
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
-        told, dataset = len(dataset.warnings), sourced(with_test_part(dataset, test), arguments.test_data)
+        told = len(dataset.warnings)
+        dataset = sourced(with_test_part(dataset, test, recipe.reads_columns), arguments.test_data)
         warn(dataset.warnings[told:])
     return set_up(dataset, recipe)
 
@@ -115,6 +118,8 @@ def announce(guesses: dict[str, str], as_json: bool) -> None:
 
 def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
     typed = arguments.message is not None or arguments.subject or arguments.sender or arguments.recipients
+    if arguments.cell and not typed:
+        raise InputError("--cell goes with --message. INPUT has cells of its own.")
     if bool(typed) == (arguments.input is not None):
         raise InputError("Give either INPUT, which is a file or a folder, or --message.")
     if is_bundled(arguments.input):
@@ -127,7 +132,18 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
     if layout.kind != "text":
         raise InputError(f"{arguments.file} reads {layout.kind} data, so it needs INPUT and not --message.")
     message = Message(arguments.message or "", arguments.subject, arguments.sender, arguments.recipients)
-    return Inputs(measure([message], layout.mail), None, {"text": [message.body]})
+    expected, cells = expected_of(experiment), dict(arguments.cell)
+    wanted = expected.layout.table_columns
+    if unknown := [name for name in cells if name not in wanted]:
+        own = f"Its columns are {listed(wanted, 12)}." if wanted else "It reads the text alone."
+        raise InputError(f"The model has no column {listed(unknown)}. {own}")
+    if not wanted:
+        return Inputs(measure([message], layout.mail), None, {"text": [message.body]})
+    row = dict.fromkeys(expected.layout.columns, "") | {layout.text_columns[0]: message.text} | cells
+    found = inputs_from([row], expected)
+    gaps = [name for name in wanted if name not in cells]
+    warn((*found.warnings, *([f"No --cell gives {listed(gaps, 12)}, so each is a gap."] if gaps else [])))
+    return found
 
 
 def check_out(arguments: Namespace, read: Experiment | None = None, extensions: tuple[str, ...] = ()) -> None:

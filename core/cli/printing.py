@@ -21,12 +21,15 @@ _CELL = 50  # characters
 
 
 def dataset_value(dataset: Dataset) -> dict[str, object]:
+    columns = dataset.layout.columns
+    beside = dataset.layout.table_columns if dataset.kind == "text" else []
     return {
         "kind": dataset.kind,
         "rows": len(dataset),
         "unlabelled": len(dataset.unlabelled),
         "classes": dataset.class_counts(),
-        "columns": dataset.layout.columns,
+        "columns": {name: kind for name, kind in columns.items() if name not in beside},
+        **({"beside": {name: columns[name] for name in beside}} if beside else {}),
         "warnings": dataset.warnings,
     }
 
@@ -117,37 +120,30 @@ def verdict_value(
     return {"label": label, "scores": by_class(classes, scores), "probabilities": probabilities}
 
 
-def predictions_value(predictions: Predictions) -> list[dict[str, object]]:
-    classes, scores = predictions.classifier.classes, predictions.verdicts.scores
-    chances = predictions.verdicts.probabilities
-    return [
-        verdict_value(classes, label, scores[row], None if chances is None else chances[row])
-        for row, label in enumerate(predictions.labels)
-    ]
+def predictions_value(predictions: Predictions) -> Iterator[dict[str, object]]:
+    for block, row in predictions.each():
+        chances = block.figures[row] if predictions.has_probabilities else None
+        yield verdict_value(block.classifier.classes, block.labels[row], block.verdicts.scores[row], chances)
 
 
 def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
-    chances, labels = predictions.verdicts.probabilities, predictions.verdicts.labels
-    columns = predictions.inputs.columns
+    columns, likely = predictions.inputs.columns, predictions.has_probabilities
     # A table's first cell does not tell its rows apart, but a file's name or a text's opening does.
-    names = next(iter(columns.values()), None) if predictions.inputs.items.kind != "table" else None
+    titles = predictions.classifier.layout.text_columns if predictions.inputs.items.table.columns else columns
+    title = next((name for name in titles if name in columns), "")
+    names = columns.get(title, [""] * len(predictions))
     rows = (
         (
-            row + 1,
-            "" if names is None else clipped(names[row], _CELL),
-            label,
-            "" if chances is None else percent(chances[row, labels[row]]),
-            "; ".join(predictions.reasons(row, reasons)) if reasons else "",
+            number,
+            clipped(name, _CELL),
+            block.labels[row],
+            percent(block.figures[row, block.verdicts.labels[row]]) if likely else "",
+            "; ".join(block.reasons(row, reasons)) if reasons else "",
         )
-        for row, label in enumerate(predictions.labels)
+        for number, (name, (block, row)) in enumerate(zip(names, predictions.each(), strict=True), 1)
     )
-    header = (
-        "item",
-        "" if names is None else next(iter(columns)),
-        "verdict",
-        "" if chances is None else "probability",
-    )
-    return table((*header, "reasons" if reasons else ""), rows, words=(1, 2, 4))
+    header = "item", title, "verdict", "probability" if likely else "", "reasons" if reasons else ""
+    return table(header, rows, words=(1, 2, 4))
 
 
 def explanation_value(explanation: Explanation) -> dict[str, object]:

@@ -6,12 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, NamedTuple, TextIO
 
 from core.base.bidi import isolated
 from core.base.progress import watching
 
 _REDRAW = 0.15  # seconds
+_ALIGNED = 20_000  # lines of a table at a time
 
 
 class Answer(NamedTuple):
@@ -22,10 +24,18 @@ class Answer(NamedTuple):
 
 
 def show(answer: Answer, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(_strict(answer.value()), allow_nan=False))
-    else:
+    if not as_json:
         sys.stdout.writelines(isolated(line) + "\n" for line in answer.lines())
+    elif isinstance(value := answer.value(), Iterator):  # a long list is written as it is made
+        sys.stdout.write("[")
+        sys.stdout.writelines(", " * bool(place) + _json(part) for place, part in enumerate(value))
+        print("]")
+    else:
+        print(_json(value))
+
+
+def _json(value: object) -> str:
+    return json.dumps(_strict(value), allow_nan=False)
 
 
 def tell(remark: str, stream: TextIO | None = None) -> None:
@@ -50,15 +60,16 @@ def table(
     """Aligned lines, never cut or wrapped. Columns in `words` stand left, and figures right."""
     from rich.cells import cell_len
 
-    cells = [[" ".join(str(cell).split()) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (
-            cell + gap if j in words else gap + cell
-            for j, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        yield "  ".join(padded).rstrip()
+    lines, widths = chain([header], rows), [0] * len(header)
+    while cells := [[" ".join(str(cell).split()) for cell in row] for row in islice(lines, _ALIGNED)]:
+        widths = [max(width, *map(cell_len, column)) for width, *column in zip(widths, *cells, strict=True)]
+        for row in cells:
+            gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+            padded = (
+                cell + gap if j in words else gap + cell
+                for j, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+            )
+            yield "  ".join(padded).rstrip()
 
 
 @contextmanager

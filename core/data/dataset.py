@@ -39,6 +39,15 @@ class Layout(msgspec.Struct, frozen=True):
     mail: bool = False
     conventions: Conventions = Conventions()
 
+    @property
+    def text_columns(self) -> list[str]:
+        return [name for name, kind in self.columns.items() if kind == "text"]
+
+    @property
+    def table_columns(self) -> list[str]:
+        """The columns of numbers and of categories, whether or not they stand beside a text."""
+        return [name for name, kind in self.columns.items() if kind != "text"]
+
 
 class Unlabelled(Frozen):
     """Items that have no class yet. They belong to no part of the split, and nothing is fitted on them."""
@@ -94,8 +103,9 @@ class Dataset(Frozen):
     @property
     def layout(self) -> Layout:
         columns: dict[str, ColumnType] = dict.fromkeys(self.text_columns, "text")
-        if isinstance(self.items, Table):
-            columns = {c.name: "number" if c.categories is None else "category" for c in self.items.columns}
+        columns |= {
+            c.name: "number" if c.categories is None else "category" for c in self.items.table.columns
+        }
         return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
 
     @property

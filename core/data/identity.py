@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from core.base.frozen import Array
-from core.data.items import Column, Items, Table, Texts
+from core.data.items import Column, Images, Items, Table, Texts
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, whose multiples spread evenly
 
@@ -33,19 +33,24 @@ def _fingerprints(items: Items) -> Array:
         # A sum takes no notice of the vocabulary's order, which differs between datasets.
         totals = np.zeros(len(counts.data) + 1, np.uint64)
         np.cumsum(words[counts.indices] * counts.data.astype(np.uint64), out=totals[1:])
-        return np.asarray(np.diff(totals[counts.indptr]))
+        found = np.diff(totals[counts.indptr])
+        return np.asarray(found ^ fingerprints(items.table) if items.table.columns else found)
     return _digests(items[row].tobytes() for row in range(len(items)))
 
 
 def among(items: Items, others: Items) -> Array:
-    """Says of each item whether the others hold it too. Tables are compared on the columns of both."""
-    if isinstance(items, Table) and isinstance(others, Table):
-        shared = {column.name for column in others.columns}
-        names = [column.name for column in items.columns if column.name in shared]
-        if not names:
+    """Says of each item whether the others hold it too. Only the columns that both have are compared."""
+    if not isinstance(items, Images) and not isinstance(others, Images):
+        names = [column.name for column in items.table.columns if column.name in others.table]
+        if not names and isinstance(items, Table):
             return np.zeros(len(items), bool)
-        items, others = (Table(tuple(table[name] for name in names)) for table in (items, others))
+        items, others = (_narrowed(each, names) for each in (items, others))
     return contained(fingerprints(items), fingerprints(others))
+
+
+def _narrowed(items: Table | Texts, names: list[str]) -> Items:
+    whole = names == [column.name for column in items.table.columns]
+    return items if whole else items.with_table(Table(tuple(items.table[name] for name in names)))
 
 
 def contained(numbers: Array, others: Array) -> Array:

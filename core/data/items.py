@@ -74,6 +74,10 @@ class Table(Frozen, tag="table"):
         """The same columns, with so many rows of gaps."""
         return Table(tuple(replace(column, values=np.full(rows, np.nan)) for column in self.columns))
 
+    def filled_from(self, other: "Table") -> "Table":
+        """These columns, but each is the other's if it has one of that name."""
+        return Table(tuple(other._by_name.get(column.name, column) for column in self.columns))
+
     def take(self, rows: Array) -> "Table":
         return Table(tuple(replace(column, values=column.values[rows]) for column in self.columns))
 
@@ -111,6 +115,8 @@ class Texts(Frozen, tag="text"):
     mail: bool = False
     tokeniser: Tokeniser = FIRST
     """The tokeniser that made the counts. A file that names none was counted by the first."""
+    table: Table = Table(())
+    """These columns stand beside the texts, with a row for each."""
 
     def __len__(self) -> int:
         return len(self.messages)
@@ -119,6 +125,9 @@ class Texts(Frozen, tag="text"):
     def memo(self) -> dict[Hashable, Any]:
         """What has since been found in these texts."""
         return {}
+
+    def with_table(self, table: Table) -> "Texts":
+        return replace(self, table=table)
 
     def bag(self, row: int) -> dict[str, int]:
         span = slice(*self.counts.indptr[row : row + 2])
@@ -158,13 +167,15 @@ class Texts(Frozen, tag="text"):
             self,
             counts=self.counts[rows],
             cues=self.cues[rows],
+            table=self.table.take(rows),
             senders=tuple(self.senders[row] for row in rows.tolist()),
             messages=tuple(self.messages[row] for row in rows.tolist()),
         )
 
     def joined(self, other: "Texts") -> "Texts":
-        """These texts and then the other's, all counted by the tokeniser of these."""
+        """These texts and then the other's, with the tokeniser and the columns of these."""
         other = other.recounted(self.tokeniser)
+        cells = self.table.gaps(len(other)).filled_from(other.table)
         position = {word: i for i, word in enumerate(self.vocabulary)}
         moved = np.array([position.setdefault(word, len(position)) for word in other.vocabulary], np.int32)
         blocks = [
@@ -179,6 +190,7 @@ class Texts(Frozen, tag="text"):
             vocabulary=tuple(position),
             counts=sparse.vstack(blocks, format="csr"),
             cues=np.concatenate([self.cues, other.cues]),
+            table=self.table.joined(cells),
             senders=self.senders + other.senders,
             messages=self.messages + other.messages,
         )
@@ -193,6 +205,7 @@ class Images(Frozen, tag="image"):
     """Pictures of any sizes, laid end to end. 0 is paper and 255 is ink."""
 
     kind: ClassVar[Kind] = "image"
+    table: ClassVar[Table] = Table(())
     pixels: Array
     """uint8, flat."""
     shapes: Array

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen
 from core.data.dataset import Dataset
+from core.data.identity import fingerprints
 from core.data.items import Table
 
 Shares = tuple[float, float, float]
@@ -29,13 +30,13 @@ class Split(Frozen):
         return train, validation, test
 
 
-def split(dataset: Dataset, shares: Shares, seed: int) -> Split:
+def split(dataset: Dataset, shares: Shares, seed: int, by_columns: bool = False) -> Split:
     """Stratified and seeded. A standard test part is kept, and taught items always train."""
     parts = np.full(len(dataset), -1, np.int8)
     if dataset.standard_test is not None:
         parts[dataset.standard_test] = Part.TEST
         shares = (shares[0], shares[1], 0)
-    groups = twin_groups(dataset)
+    groups = twin_groups(dataset, by_columns)
     parts[np.isin(groups, groups[parts == Part.TEST])] = Part.TEST
     if dataset.taught is not None:
         parts[dataset.taught] = Part.TRAIN
@@ -44,14 +45,17 @@ def split(dataset: Dataset, shares: Shares, seed: int) -> Split:
     return Split(parts)
 
 
-def twin_groups(dataset: Dataset) -> Array:
-    """One number per item, shared by identical texts or pictures, which must not straddle two parts."""
-    if isinstance(dataset.items, Table):
+def twin_groups(dataset: Dataset, by_columns: bool = False) -> Array:
+    """One number per item, shared by identical texts or pictures, which must not straddle two parts.
+
+    To a model that reads the columns beside them, equal texts are twins only if those are equal too.
+    """
+    items = dataset.items
+    if isinstance(items, Table):
         return np.arange(len(dataset))
+    keys = fingerprints(items).tolist() if by_columns and items.table.columns else items.identities()
     first: dict[object, int] = {}
-    return np.array(
-        [first.setdefault(key, row) for row, key in enumerate(dataset.items.identities())], np.intp
-    )
+    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], np.intp)
 
 
 def deal(labels: Array, groups: Array, shares: tuple[float, ...], seed: int) -> Array:

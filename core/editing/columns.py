@@ -8,22 +8,23 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.data.dataset import Dataset, sorted_classes
-from core.data.items import Column, Items, Table
-from core.editing.typed import as_text, headers
+from core.data.items import Column, Images, Items, Table, Texts
+from core.editing.typed import as_text, column_at, headers
 from core.readers.paste import type_column
 
 
-def _columns(dataset: Dataset) -> tuple[Column, ...]:
-    assert isinstance(dataset.items, Table)
-    return dataset.items.columns
+def _at(dataset: Dataset, position: int) -> Column:
+    column = column_at(dataset, position)
+    assert column
+    return column
 
 
-def _reshaped(dataset: Dataset, change: Callable[[Table], Iterable[Column]]) -> Dataset:
+def _reshaped(dataset: Dataset, change: Callable[[Table | Texts], Iterable[Column]]) -> Dataset:
     """Changes the columns of the labelled and the unlabelled items alike."""
 
     def changed(items: Items) -> Items:
-        assert isinstance(items, Table)
-        return Table(tuple(change(items)))
+        assert not isinstance(items, Images)
+        return items.with_table(Table(tuple(change(items))))
 
     waiting = dataset.unlabelled
     waiting = replace(waiting, items=changed(waiting.items)) if waiting else waiting
@@ -31,28 +32,31 @@ def _reshaped(dataset: Dataset, change: Callable[[Table], Iterable[Column]]) -> 
 
 
 def _swapped(dataset: Dataset, old: str, new: Column) -> Dataset:
-    return replace(dataset, items=Table(tuple(new if c.name == old else c for c in _columns(dataset))))
+    """The new column has a cell for every item, so any unlabelled ones must stand among the others."""
+    assert not dataset.unlabelled
+    return _reshaped(dataset, lambda items: (new if c.name == old else c for c in items.table.columns))
 
 
 def _free_name(dataset: Dataset, typed: str) -> str:
     if not (name := " ".join(typed.split())):
         raise InputError("A column needs a name.")
-    if name in headers(dataset):
+    if name in (*headers(dataset), *dataset.text_columns):
         raise InputError(f"There is already a column “{name}”.")
     return name
 
 
 def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None) -> Dataset:
     """Adds an empty column: of numbers, or of categories with these values declared."""
-    gaps = np.full(len(dataset), np.nan)
-    column = Column(_free_name(dataset, name), gaps, None if values is None else tuple(values), bool(values))
-    return _reshaped(dataset, lambda t: (*t.columns, replace(column, values=np.full(len(t), np.nan))))
+    column = Column(
+        _free_name(dataset, name), np.zeros(0), None if values is None else tuple(values), bool(values)
+    )
+    return _reshaped(dataset, lambda items: items.table.columns + Table((column,)).gaps(len(items)).columns)
 
 
 def without_column(dataset: Dataset, name: str) -> Dataset:
-    if len(_columns(dataset)) == 1:
+    if isinstance(dataset.items, Table) and len(dataset.items.columns) == 1:
         raise InputError("A table needs at least one column. Add another first.")
-    return _reshaped(dataset, lambda table: (c for c in table.columns if c.name != name))
+    return _reshaped(dataset, lambda items: (c for c in items.table.columns if c.name != name))
 
 
 def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
@@ -62,12 +66,12 @@ def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
         return replace(dataset, label=new)
     units = {new if name == old else name: unit for name, unit in dataset.conventions.units.items()}
     dataset = replace(dataset, conventions=replace(dataset.conventions, units=units))
-    return _swapped(dataset, old, replace(_columns(dataset)[position], name=new))
+    return _swapped(dataset, old, replace(_at(dataset, position), name=new))
 
 
 def as_label(dataset: Dataset, position: int) -> Dataset:
     """Makes a column the class, and puts the old class in its place as a column."""
-    column = _columns(as_categories(dataset, position))[position]
+    column = _at(as_categories(dataset, position), position)
     limits.CLASSES.check(len(column.categories or ()), f"“{column.name}”")
     old = type_column(dataset.label, [dataset.classes[label] for label in dataset.labels.tolist()])
     labels = Dataset.of("", dataset.items, [as_text(column.cell(i)) for i in range(len(dataset))])
@@ -82,7 +86,7 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
 
 
 def as_numbers(dataset: Dataset, position: int) -> Dataset:
-    column = _columns(dataset)[position]
+    column = _at(dataset, position)
     if column.categories is None:
         return dataset
     cells = [as_text(column.cell(row)) for row in range(len(dataset))]
@@ -92,7 +96,7 @@ def as_numbers(dataset: Dataset, position: int) -> Dataset:
 
 def as_categories(dataset: Dataset, position: int, declared: Sequence[str] = ()) -> Dataset:
     """Declared values count in Laplace's |X| even if no row has them."""
-    column = _columns(dataset)[position]
+    column = _at(dataset, position)
     distinct, codes = np.unique(column.values[known := ~np.isnan(column.values)], return_inverse=True)
     limits.CATEGORIES.check(len(distinct), f"“{column.name}”")
     used = [as_text(v) if column.categories is None else column.categories[int(v)] for v in distinct.tolist()]

@@ -8,9 +8,11 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.frozen import replace
 from core.data.dataset import Dataset
+from core.data.identity import among
 from core.data.items import Items
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
+from core.editing.unlabelled import apart, together
 
 _SHARE_OF_TRAINING = 100
 _SHARE_OF_CLASS = 10
@@ -27,6 +29,12 @@ class Taught(NamedTuple):
 
 def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | None) -> Taught:
     """`row` is where the dataset already holds the item, if it does. No item is ever copied."""
+    waiting = dataset.unlabelled
+    if row is None and waiting and len(places := waiting.places[among(waiting.items, item)]):
+        whole, split = together(dataset, split)
+        dataset, split = apart(relabelled(whole, whole.known_places.searchsorted(places[:1]), [name]), split)
+        found = taught(dataset, split, item, name, int(dataset.known_places.searchsorted(places[0])))
+        return found._replace(done=f"The unlabelled {dataset.noun} is now taught as {quoted(name)}.")
     if row is None:
         lesson = Dataset.of("", item, [name], taught=np.ones(1, bool))
         return Taught(*appended(dataset, split, lesson), len(dataset), f"Taught as {quoted(name)}.")

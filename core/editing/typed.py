@@ -8,7 +8,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import NO_CLASS, Dataset
-from core.data.items import Column, Message, Table, Texts
+from core.data.items import Column, Images, Items, Message, Table, Texts
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.features.text.counting import measure
@@ -33,28 +33,33 @@ _ROW_TITLES = ("day", "example", "instance", "sample", "doc", "docid", "document
 
 
 def headers(dataset: Dataset) -> list[str]:
-    items = dataset.items
-    if isinstance(items, Table):
-        return [*(column.name for column in items.columns), dataset.label]
-    return [*(_fields(items) if isinstance(items, Texts) else ()), dataset.label]
+    return [*text_fields(dataset.items), *(c.name for c in dataset.items.table.columns), dataset.label]
 
 
-def _fields(texts: Texts) -> dict[str, str]:
-    return _MAIL_FIELDS if texts.mail else {"text": "body"}
+def text_fields(items: Items) -> dict[str, str]:
+    """Gives the sheet's columns of text, which come first, each with its field of a message."""
+    if not isinstance(items, Texts):
+        return {}
+    return _MAIL_FIELDS if items.mail else {"text": "body"}
+
+
+def column_at(dataset: Dataset, position: int) -> Column | None:
+    """Gives the column of numbers or categories at a position of the sheet, if one stands there."""
+    columns, place = dataset.items.table.columns, position - len(text_fields(dataset.items))
+    return columns[place] if 0 <= place < len(columns) else None
 
 
 def cell(dataset: Dataset, row: int, column: int, digits: int = 15) -> str | None:
     """Returns a cell as it would be typed, or None for a text of which only the word counts are kept."""
     items = dataset.items
-    if isinstance(items, Table) and column < len(items.columns):
-        own = items.columns[column]
+    if own := column_at(dataset, column):
         value = own.cell(row)
         return (
             as_typed(own.name, value, dataset.conventions, digits)
             if isinstance(value, float)
             else value or ""
         )
-    if isinstance(items, Texts) and column < len(fields := list(_fields(items).values())):
+    if isinstance(items, Texts) and column < len(fields := list(text_fields(items).values())):
         return str(getattr(message, fields[column])) if (message := items.messages[row]) else None
     return dataset.classes[int(dataset.labels[row])]
 
@@ -86,20 +91,23 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
     if (labels := cells.pop(width - 1, None)) is not None:
         dataset = relabelled(dataset, rows, type_labels(labels, expected))
         limits.CLASSES.check(sum(map(bool, dataset.classes)), "The data")
-    if isinstance(items := dataset.items, Table):
-        columns = (
-            _with_cells(c, rows, cells[j], expected) if j in cells else c for j, c in enumerate(items.columns)
+    items, first = dataset.items, len(text_fields(dataset.items))
+    if not isinstance(items, Images) and cells:
+        table = Table(
+            tuple(
+                _with_cells(column, rows, cells[j], expected) if j in cells else column
+                for j, column in enumerate(items.table.columns, first)
+            )
         )
-        dataset = replace(dataset, items=Table(tuple(columns)))
-    elif isinstance(items, Texts) and cells:
-        dataset = replace(dataset, items=_with_texts(items, rows, cells))
+        if isinstance(items, Texts) and (worded := {j: own for j, own in cells.items() if j < first}):
+            items = _with_texts(items, rows, worded)
+        dataset = replace(dataset, items=items.with_table(table))
     return dataset, split
 
 
 def _blank_items(dataset: Dataset, count: int) -> Dataset:
     if isinstance(items := dataset.items, Table):
-        columns = tuple(replace(column, values=np.full(count, np.nan)) for column in items.columns)
-        return Dataset.of("", Table(columns), [NO_CLASS] * count)
+        return Dataset.of("", items.gaps(count), [NO_CLASS] * count)
     if not isinstance(items, Texts):
         raise InputError("A new drawing is added on the Try page, with Teach as.")
     return Dataset.of("", measure([Message("")] * count, items.mail), [NO_CLASS] * count)
@@ -131,7 +139,7 @@ def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Exp
 
 
 def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) -> Texts:
-    fields = list(_fields(texts).values())
+    fields = list(text_fields(texts).values())
     messages = [
         replace(texts.messages[row] or Message(""), **{fields[j]: own[i] for j, own in cells.items()})
         for i, row in enumerate(rows.tolist())
@@ -141,7 +149,8 @@ def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) ->
 
 def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) -> tuple[Dataset, Split]:
     """Writes the clipboard's cells as `written` does. A new table takes its columns from what is pasted."""
-    prose = isinstance(dataset.items, Texts) and "\t" not in text  # its commas separate nothing
+    # The commas of a text separate nothing.
+    prose = isinstance(dataset.items, Texts) and "\t" not in text
     prose = prose and not is_markdown(text.splitlines())
     width = len(headers(dataset)) - left if dataset.classes else None
     block = (

@@ -11,6 +11,7 @@ from core.base.formatting import counted, listed
 from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.identity import among, contained, fingerprints
+from core.data.items import Table, Texts
 from core.data.split import Part, Split, twin_groups
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
@@ -84,7 +85,7 @@ def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation
     """On one part of the experiment's own data. An empty part has no rows, and undefined figures."""
     dataset, rows, classifier = experiment.dataset, experiment.split.rows(part), experiment.classifier
     verdicts = classifier.predict(dataset.items.take(rows))
-    notes = _repeats_in_part(dataset, experiment.split, rows)
+    notes = _repeats_in_part(dataset, experiment.split, rows, classifier)
     return Evaluation(dataset, rows, classifier, verdicts, _majority(experiment), notes)
 
 
@@ -92,7 +93,7 @@ def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Eva
     """As `evaluate`, from features that are already measured."""
     majority = setup.dataset.classes[setup.majority]
     verdicts = classifier.predict_features(sample.x)
-    notes = _repeats_in_part(setup.dataset, setup.split, sample.rows)
+    notes = _repeats_in_part(setup.dataset, setup.split, sample.rows, classifier)
     return Evaluation(setup.dataset, sample.rows, classifier, verdicts, majority, notes)
 
 
@@ -108,10 +109,12 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     return Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment), notes)
 
 
-def _repeats_in_part(dataset: Dataset, split: Split, rows: Array) -> tuple[str, ...]:
+def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Classifier) -> tuple[str, ...]:
     if not len(rows) or split.parts[rows[0]] == Part.TRAIN:
         return ()
-    prints = fingerprints(dataset.items)
+    items = dataset.items
+    unread = isinstance(items, Texts) and items.table.columns and not classifier.extractor.cells.any()
+    prints = fingerprints(frozen.replace(items, table=Table(())) if unread else items)
     return _repeats(contained(prints[rows], prints[split.rows(Part.TRAIN)]), dataset.noun)
 
 
@@ -124,7 +127,7 @@ def _repeats(repeated: Array, noun: str) -> tuple[str, ...]:
     return (f"{which} also {verb} in the training part, so the model has seen {them} before.",)
 
 
-def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
+def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -> Dataset:
     """With the other's items as its standard test part, in place of any that it had."""
     if other.kind != dataset.kind:
         raise InputError(
@@ -133,7 +136,7 @@ def with_test_part(dataset: Dataset, other: Dataset) -> Dataset:
     unknown, strangers = _strangers(dataset.classes, other)
     if dataset.standard_test is not None:
         dataset = dataset.take(np.flatnonzero(~dataset.standard_test))
-    twins = twin_groups(dataset.joined(other))[len(dataset) :] < len(dataset)
+    twins = twin_groups(dataset.joined(other), by_columns)[len(dataset) :] < len(dataset)
     # A new class or a twin would alter what is fitted, which the test part must never do.
     kept = other.take(np.flatnonzero(~unknown & ~twins))
     if not len(kept):

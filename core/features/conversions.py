@@ -7,13 +7,18 @@ from typing import Literal
 
 import numpy as np
 
+from core.base import sparse
+from core.base.entries import gaps_in, stored
 from core.base.errors import InputError
 from core.base.formatting import bound, number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace, with_values
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments, sum_by_class
 
-MOST_CELLS = 400_000_000
+SPARSE_FROM = 10_000_000
+"""With more cells than this, a one-hot matrix is kept sparse if at most a third of it is filled."""
+MOST_SPREAD = 20_000_000
+"""Gaps may take up this many entries of a sparse one-hot matrix. Each takes one for every category."""
 
 
 @dataclass(frozen=True)
@@ -50,25 +55,16 @@ class Conversion(Frozen, tag_field="conversion"):
 
 
 class Narrow(Conversion, tag="narrow"):
-    """Keeps the features whose variance the class explains best."""
+    """Keeps some of the features, as a dense matrix."""
 
     kept: Array
-
-    @classmethod
-    def fit(cls, x: Matrix, y: Array, widest: int) -> "Narrow":
-        if x.shape[1] <= widest or not len(y):
-            return cls(np.arange(min(x.shape[1], widest)))
-        x = np.nan_to_num(x) if isinstance(x, np.ndarray) else (x != 0).astype(float)
-        mean, deviation = moments(x)
-        sizes = np.bincount(y)[:, None]
-        between = ((sum_by_class(x, y, len(sizes)) - sizes * mean) ** 2 / np.maximum(sizes, 1)).sum(axis=0)
-        explained = np.divide(between, deviation**2, out=np.zeros_like(between), where=deviation > 0)
-        return cls(np.sort(np.argsort(-explained, kind="stable")[:widest]))
+    precise: bool = False
+    """Numbers stand among the words, so single precision would not do."""
 
     def apply(self, x: Matrix) -> Array:
         if isinstance(x, np.ndarray):
             return x.take(self.kept, axis=1)
-        return dense(x[:, self.kept].astype(np.float32))
+        return dense(x[:, self.kept].astype(float if self.precise else np.float32))
 
     def describe(self, schema: Schema) -> Schema:
         kept = self.kept.tolist()
@@ -80,28 +76,78 @@ class Narrow(Conversion, tag="narrow"):
         return self.kept
 
 
+def most_telling(x: Matrix, y: Array, widest: int, cells: Array, certain: Array) -> Array:
+    """Chooses the features whose variance the class explains best, after those that are `certain`.
+
+    A word counts by its presence, and any of the `cells` of a table by its value.
+    """
+    if x.shape[1] <= widest or not len(y):
+        return np.arange(min(x.shape[1], widest))
+    if isinstance(x, np.ndarray):
+        x = np.nan_to_num(x)
+    else:
+        x = with_values(x, np.where(cells[x.indices], np.nan_to_num(x.data), x.data != 0))
+    mean, deviation = moments(x)
+    sizes = np.bincount(y)[:, None]
+    between = ((sum_by_class(x, y, len(sizes)) - sizes * mean) ** 2 / np.maximum(sizes, 1)).sum(axis=0)
+    explained = np.divide(between, deviation**2, out=np.zeros_like(between), where=deviation > 0)
+    return np.sort(np.lexsort((-explained, ~certain))[:widest])
+
+
 class OneHot(Conversion, tag="one-hot"):
     """One on/off feature per category. A gap, or a category that training never saw, stays a gap."""
 
     source: Array
     level: Array
     """−1 for a feature that passes through."""
+    sparse: bool = False
+    spreads_gaps: bool = True
+    """Otherwise a gap only leaves all of its column's features off."""
 
     @classmethod
-    def fit(cls, rows: int, schema: Schema) -> "OneHot":
-        levels = [range(len(schema.levels[j])) if j in schema.levels else [-1] for j in range(len(schema))]
-        source, level = np.array([(j, v) for j, own in enumerate(levels) for v in own], int).reshape(-1, 2).T
-        if rows * len(source) > MOST_CELLS:
-            raise InputError(
-                f"One feature per category makes {len(source):,} features for {rows:,} rows, past the limit "
-                f"of {MOST_CELLS:,} cells. Leave out the columns with many categories, or use Naive Bayes."
-            )
-        return cls(source, level)
+    def of(cls, schema: Schema) -> "OneHot":
+        sizes = np.ones(len(schema), int)
+        sizes[list(schema.levels)] = list(map(len, schema.levels.values()))
+        source = np.repeat(np.arange(len(schema)), sizes)
+        level = np.arange(len(source)) - (np.cumsum(sizes) - sizes)[source]
+        return cls(source, np.where(schema.types[source] == FeatureType.CATEGORY, level, -1))
 
-    def apply(self, x: Array) -> Array:
+    @classmethod
+    def fit(cls, x: Matrix, schema: Schema) -> "OneHot":
+        plain, categories = cls.of(schema), list(schema.levels)
+        cells = x.shape[0] * len(plain.source)
+        if isinstance(x, np.ndarray) and cells <= SPARSE_FROM:
+            return plain
+        gaps = np.isnan(dense(x[:, categories])).sum(axis=0)
+        spread = int(gaps @ [len(schema.levels[j]) for j in categories])
+        entries = x.size + (spread if spread <= MOST_SPREAD else 0)
+        if isinstance(x, np.ndarray) and 3 * entries > cells:
+            return plain
+        return replace(plain, sparse=True, spreads_gaps=spread <= MOST_SPREAD)
+
+    def apply(self, x: Matrix) -> Matrix:
+        if self.sparse:
+            return self._apply_sparse(stored(x))
         wide = x.take(self.source, axis=1)
         np.copyto(wide, wide == self.level, where=(self.level >= 0) & ~np.isnan(wide))
         return wide
+
+    def _apply_sparse(self, x: Matrix) -> Matrix:
+        sizes = np.bincount(self.source, minlength=x.shape[1])
+        passes = np.bincount(self.source, self.level < 0, x.shape[1]) > 0
+        coded = ~passes[x.indices]
+        gaps = coded & np.isnan(x.data)
+        coded &= ~gaps
+        columns = (np.cumsum(sizes) - sizes).astype(x.indices.dtype)[x.indices]
+        columns[coded] += x.data[coded].astype(columns.dtype)
+        values, ends = np.where(coded, 1.0, x.data), x.indptr
+        if gaps.any():
+            times = np.where(gaps, sizes[x.indices] * self.spreads_gaps, 1)
+            starts = np.append(0, np.cumsum(times)).astype(ends.dtype)
+            values, columns = np.repeat(values, times), np.repeat(columns - starts[:-1], times)
+            columns += np.arange(len(columns), dtype=columns.dtype)
+            ends = starts[ends]
+        return sparse.csr_array((values, columns, ends), (x.shape[0], len(self.source)))
 
     def describe(self, schema: Schema) -> Schema:
         pairs = list(enumerate(zip(self.source.tolist(), self.level.tolist(), strict=True)))
@@ -124,14 +170,18 @@ class Rescale(Conversion, tag="rescale"):
     scale: Array
 
     @classmethod
-    def fit(cls, x: Matrix, standardised: Array) -> "Rescale":
+    def fit(cls, x: Matrix, standardised: Array, cells: Array) -> "Rescale":
         mean, deviation = moments(x)
-        centred = standardised & isinstance(x, np.ndarray)  # centring would fill a sparse matrix
+        # A sparse matrix stores every one of a table's numbers, but centring anything else would fill it.
+        centred = standardised & (cells | isinstance(x, np.ndarray))
         return cls(mean, np.where(centred, mean, 0), np.where(standardised & (deviation > 0), deviation, 1))
 
     def apply(self, x: Matrix) -> Matrix:
         if not isinstance(x, np.ndarray):
-            return with_values(x, x.data / self.scale[x.indices])
+            values = x.data if (gaps := gaps_in(x)) is None else np.where(gaps, self.fill[x.indices], x.data)
+            if self.shift.any() or (self.scale != 1).any():
+                values = (values - self.shift[x.indices]) / self.scale[x.indices]
+            return with_values(x, values)
         scaled = np.where(np.isnan(x), self.fill.astype(x.dtype), x)
         scaled -= self.shift
         scaled /= self.scale
@@ -150,8 +200,7 @@ class Binarise(Conversion, tag="binarise"):
     def apply(self, x: Matrix) -> Matrix:
         if isinstance(x, np.ndarray):
             return np.where(np.isnan(x), x, x > self.thresholds)
-        on = (x.data > self.thresholds[x.indices]).astype(float)
-        return with_values(x, on)
+        return with_values(x, np.where(np.isnan(x.data), x.data, x.data > self.thresholds[x.indices]))
 
     def describe(self, schema: Schema) -> Schema:
         return self.describe_beside(schema, np.full(len(schema), np.nan))
@@ -227,32 +276,53 @@ Conversions = tuple[Narrow | OneHot | Rescale | Binarise | Bin, ...]
 
 
 def fit_conversions(
-    x: Matrix, y: Array, schema: Schema, input_form: InputForm, standardised: Array, gaps: bool
+    x: Matrix, y: Array, schema: Schema, input_form: InputForm, standardised: Array, cells: Array
 ) -> tuple[Conversions, Matrix]:
-    """The conversions that meet the need, and `x` after them. `standardised` marks measured features."""
+    """Gives the conversions that make the input form, and `x` after them.
+
+    `standardised` marks measured features, and `cells` those that come from a table and so may have gaps.
+    """
     conversions: Conversions = ()
 
     def add(conversion: Narrow | OneHot | Rescale | Binarise | Bin) -> None:
-        nonlocal conversions, x, schema, standardised
+        nonlocal conversions, x, schema, standardised, cells
         conversions, x, schema = (*conversions, conversion), conversion.apply(x), conversion.describe(schema)
         if (origins := conversion.origins()) is not None:
-            standardised = standardised[origins]
+            standardised, cells = standardised[origins], cells[origins]
 
-    if schema.levels and input_form.form in ("numbers", "counts", "binary"):
-        add(OneHot.fit(x.shape[0], schema))
-    if input_form.widest and (x.shape[1] > input_form.widest or not isinstance(x, np.ndarray)):
-        add(Narrow.fit(x, y, input_form.widest))
+    one_hot = bool(schema.levels) and input_form.form in ("numbers", "counts", "binary")
+    if input_form.widest:
+        for conversion in _narrowing(x, y, schema, input_form.widest, cells, one_hot):
+            add(conversion)
+    elif one_hot:
+        add(OneHot.fit(x, schema))
     if input_form.form in ("numbers", "counts") and (
-        (gaps and not input_form.keeps_gaps) or standardised.any()
+        (cells.any() and not input_form.keeps_gaps) or standardised.any()
     ):
-        add(Rescale.fit(x, standardised))
+        add(Rescale.fit(x, standardised, cells))
     if input_form.form == "binary" and (schema.types != FeatureType.BINARY).any():
         add(Binarise.fit(x, schema))
     if input_form.form == "levels":
         add(Bin.fit(x, schema, input_form))
-    if input_form.form == "counts" and isinstance(x, np.ndarray) and (negative := (x < 0).any(axis=0)).any():
+    if input_form.form == "counts" and len(negative := (x < 0).nonzero()[1]):
         raise InputError(
-            f"A multinomial likelihood needs counts, but “{schema.names[negative.argmax()]}” has negative "
+            f"A multinomial likelihood needs counts, but “{schema.names[negative.min()]}” has negative "
             "values. Choose the auto or gaussian likelihood."
         )
     return conversions, x
+
+
+def _narrowing(x: Matrix, y: Array, schema: Schema, widest: int, cells: Array, one_hot: bool) -> Conversions:
+    """Leads to a dense matrix of the most telling features, without ever making all of them dense."""
+    wide = OneHot.of(schema if one_hot else replace(schema, types=np.zeros(len(schema)), levels={}))
+    is_dense = isinstance(x, np.ndarray)
+    if is_dense and len(wide.source) <= widest:
+        return (wide,) if one_hot else ()
+    if one_hot:
+        x = replace(wide, sparse=True, spreads_gaps=False).apply(x)
+    # Beside thousands of words, a column would be lost for not rising or falling with the class.
+    certain = cells[wide.source] & (wide.level < 0) & (not is_dense)
+    kept = most_telling(x, y, widest, cells[wide.source], certain)
+    sources, source = np.unique(wide.source[kept], return_inverse=True)
+    narrow = Narrow(sources, precise=bool(cells.any()))
+    return (narrow, OneHot(source, wide.level[kept])) if one_hot else (narrow,)

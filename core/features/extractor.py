@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import filterfalse
+from itertools import compress, filterfalse
 from operator import or_
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, Frozen, Matrix
+from core.base.entries import stored
+from core.base.frozen import Array, Frozen, Matrix, dense
 from core.base.settings import Setting
 from core.data.items import Images, Items, Message
 from core.data.tokenisers import LATEST, Tokeniser
-from core.features.conversions import Bin, Binarise, Conversions, Narrow, Rescale
-from core.features.group import Group, Schema, Span
+from core.features.conversions import Bin, Binarise, Conversions, Narrow, OneHot, Rescale
+from core.features.group import FeatureType, Group, Schema, Span
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
@@ -24,6 +25,9 @@ from core.features.text.words import placed_words
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
 GROUPS: dict[str, type[Group]] = {group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS)}
+
+_MOST_RENAMED = 5000
+"""Naming more features than this afresh would be too slow for each row."""
 
 if TYPE_CHECKING:
     AnyGroup: TypeAlias = Group
@@ -36,12 +40,18 @@ STANDARDIZE = Setting(
 )  # fmt: skip
 
 
+def groups_for(items: Items) -> list[type[Group]]:
+    """Lists the groups that can measure these items. A text also takes those of the columns beside it."""
+    kinds = [items.kind, *(["table"] if items.kind != "table" and items.table.columns else [])]
+    return [group for kind in kinds for group in GROUPS.values() if group.kind == kind]
+
+
 def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
     if len(blocks) == 1:
         return blocks[0]
     if all(isinstance(block, np.ndarray) for block in blocks):
         return np.hstack(blocks)
-    return sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
+    return sparse.hstack(list(map(stored, blocks)), format="csr")
 
 
 class Extractor(Frozen):
@@ -75,8 +85,15 @@ class Extractor(Frozen):
     def measured(self) -> Schema:
         if len(self.groups) == 1:
             return self._schemas[0]
+        names = [name for schema in self._schemas for name in schema.names]
+        if self.cells.any():  # a word goes in quotes if a column has its name
+            columns = set(compress(names, self.cells))
+            names = [
+                f"“{n}”" if n in columns and not cell else n
+                for n, cell in zip(names, self.cells, strict=True)
+            ]
         return Schema(
-            tuple(name for schema in self._schemas for name in schema.names),
+            tuple(names),
             np.concatenate([schema.types for schema in self._schemas]),
             {start + j: levels for start, _, schema in self._placed() for j, levels in schema.levels.items()},
         )
@@ -88,16 +105,21 @@ class Extractor(Frozen):
 
     def schema_beside(self, measured: Array) -> Schema:
         """As `schema`, with the limits in its names written finely enough to be true of this table row."""
-        if not any(isinstance(step, Bin | Binarise) for step in self.conversions):
+        if len(self.schema) > _MOST_RENAMED or not any(
+            isinstance(s, Bin | Binarise) for s in self.conversions
+        ):
             return self.schema
         schema, row = self.measured, measured[None]
         for conversion in self.conversions:
-            schema, row = conversion.describe_beside(schema, row[0]), conversion.apply(row)
+            schema, row = conversion.describe_beside(schema, row[0]), dense(conversion.apply(row))
         return schema
 
-    @property
-    def fills_gaps(self) -> bool:
-        return any(isinstance(step, Rescale) for step in self.conversions)
+    @cached_property
+    def filled(self) -> Array:
+        """Marks the measured features in which a gap is taken as the training mean."""
+        fills = any(isinstance(step, Rescale) for step in self.conversions)
+        spread = all(step.spreads_gaps for step in self.conversions if isinstance(step, OneHot))
+        return np.asarray(fills & (spread | (self.measured.types != FeatureType.CATEGORY)))
 
     @property
     def standardises(self) -> bool:
@@ -117,6 +139,18 @@ class Extractor(Frozen):
     def owners(self) -> Array:
         """For each measured feature, its group's position in `groups`."""
         return np.repeat(np.arange(len(self.groups)), [len(schema) for schema in self._schemas])
+
+    @cached_property
+    def cells(self) -> Array:
+        """Marks the measured features that come from a table's columns."""
+        return np.array([group.kind == "table" for group in self.groups])[self.owners]
+
+    @cached_property
+    def dense_width(self) -> int:
+        """The most numbers that an item's features can take up, words aside."""
+        if any(isinstance(step, Narrow) for step in self.conversions) or not self._bags:
+            return len(self.schema) if self._bags else max(len(self.schema), len(self.measured))
+        return int(self.cells[self.origins].sum())
 
     @property
     def narrowing(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.base import sparse
+from core.base.entries import gaps_in, only
 from core.base.frozen import Array, Matrix
 
 LARGEST = 1e100
@@ -21,10 +22,13 @@ def moments(x: Matrix) -> tuple[Array, Array]:
     if isinstance(x, np.ndarray):
         mean, variance = _dense_moments(x)
     else:
-        columns = x.indices.astype(np.intp)
-        mean = np.bincount(columns, x.data, width) / rows
-        absent = rows - np.bincount(columns, minlength=width)
-        variance = (np.bincount(columns, (x.data - mean[columns]) ** 2, width) + absent * mean**2) / rows
+        seen = np.full(width, rows)
+        if (gaps := gaps_in(x)) is not None:
+            seen, x = seen - np.bincount(x.indices[gaps], minlength=width), only(x, ~gaps)
+        columns, some = x.indices.astype(np.intp), np.maximum(seen, 1)
+        mean = np.bincount(columns, x.data, width) / some
+        absent = seen - np.bincount(columns, minlength=width)
+        variance = (np.bincount(columns, (x.data - mean[columns]) ** 2, width) + absent * mean**2) / some
     deviation = np.sqrt(variance)
     return mean, np.where(deviation > np.maximum(1e-11 * np.abs(mean), LEAST_SPREAD), deviation, 0)
 

@@ -1,4 +1,4 @@
-"""Features of a table's rows."""
+"""Features of a table's rows, or of the columns beside a text."""
 
 from collections.abc import Iterable
 from itertools import combinations_with_replacement
@@ -9,7 +9,7 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.base.settings import Settings
-from core.data.items import Column, Table
+from core.data.items import Column, Items
 from core.features.group import FeatureType, Group, Schema
 from core.features.moments import LARGEST
 
@@ -17,14 +17,14 @@ MOST_CATEGORIES = 500
 MOST_PRODUCT_COLUMNS = 50
 
 
-def _chosen(items: Table, settings: Settings) -> list[Column]:
+def _chosen(items: Items, settings: Settings) -> list[Column]:
     wanted = settings.get("columns")
-    return [column for column in items.columns if not wanted or column.name in wanted]
+    return [column for column in items.table.columns if not wanted or column.name in wanted]
 
 
-def _find(items: Table, name: str, categorical: bool) -> Column:
+def _find(items: Items, name: str, categorical: bool) -> Column:
     try:
-        column = items[name]
+        column = items.table[name]
     except KeyError:
         raise InputError(f"The column “{name}” is missing.") from None
     if (column.categories is not None) != categorical and not np.isnan(column.values).all():
@@ -79,7 +79,7 @@ class Columns(Group, tag="columns"):
     """The training part's ranges are kept so that a value far outside them can be pointed out."""
 
     @classmethod
-    def fit(cls, items: Table, settings: Settings) -> Self:
+    def fit(cls, items: Items, settings: Settings) -> Self:
         columns = _chosen(items, settings)
         levels = {j: _trained_categories(c) for j, c in enumerate(columns) if c.categories is not None}
         types = np.full(len(columns), FeatureType.REAL, np.int8)
@@ -90,7 +90,7 @@ class Columns(Group, tag="columns"):
     def schema(self) -> Schema:
         return self.columns
 
-    def transform(self, items: Table) -> Array:
+    def transform(self, items: Items) -> Array:
         x = np.empty((len(items), len(self.columns)))
         for j, name in enumerate(self.columns.names):
             levels = self.columns.levels.get(j)
@@ -110,7 +110,7 @@ class Products(Group, tag="products"):
     pairs: tuple[tuple[str, str], ...]
 
     @classmethod
-    def fit(cls, items: Table, settings: Settings) -> Self:
+    def fit(cls, items: Items, settings: Settings) -> Self:
         names = [column.name for column in _chosen(items, settings) if column.categories is None]
         if len(names) > MOST_PRODUCT_COLUMNS:
             raise InputError(
@@ -122,7 +122,7 @@ class Products(Group, tag="products"):
         names = tuple(f"{a}²" if a == b else f"{a} × {b}" for a, b in self.pairs)
         return Schema.uniform(names, FeatureType.REAL)
 
-    def transform(self, items: Table) -> Array:
+    def transform(self, items: Items) -> Array:
         x = np.empty((len(items), len(self.pairs)))
         for j, (a, b) in enumerate(self.pairs):
             with np.errstate(over="ignore"):

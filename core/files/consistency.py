@@ -70,16 +70,15 @@ def _check_dataset(dataset: Dataset) -> None:
 
 def _check_items(items: Items) -> None:
     rows = len(items)
-    if isinstance(items, Table):
-        for column in items.columns:
-            known = column.values[~np.isnan(column.values)] if column.categories is not None else np.zeros(0)
-            coded = are_positions(known.astype(np.intp), len(known), len(column.categories or ()))
-            _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
-    elif isinstance(items, Texts):
+    for column in items.table.columns:
+        known = column.values[~np.isnan(column.values)] if column.categories is not None else np.zeros(0)
+        coded = are_positions(known.astype(np.intp), len(known), len(column.categories or ()))
+        _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
+    if isinstance(items, Texts):
         counted = isinstance(items.counts, sparse.csr_array) and items.cues.ndim == 2
         sizes = (*items.counts.shape, len(items.cues), len(items.senders))
         _require(counted and sizes == (rows, len(items.vocabulary), rows, rows), "the word counts are broken")
-    else:
+    elif isinstance(items, Images):
         sized = (
             items.shapes.shape == (rows, 2) and items.shapes.dtype.kind in "iu" and (items.shapes > 0).all()
         )
@@ -90,10 +89,11 @@ def _check_items(items: Items) -> None:
 def _blank(items: Items) -> Items:
     """One item of the same shape with nothing in it: a trial that touches no test item."""
     if isinstance(items, Table):
-        return Table(tuple(replace(column, values=np.full(1, np.nan)) for column in items.columns))
+        return items.gaps(1)
     if isinstance(items, Texts):
         cues = np.zeros((1, items.cues.shape[1]), np.float32)
-        return Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (Message(""),), items.mail)
+        blank = Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (Message(""),), items.mail)
+        return blank.with_table(items.table.gaps(1))
     return Images.of(np.zeros((1, 16, 16), np.uint8))
 
 

@@ -13,9 +13,10 @@ from core.base.frozen import replace
 from core.data.dataset import Dataset
 from core.data.items import Table
 from core.data.split import Part
+from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
-from core.readers import Expected, Inputs, Options, read_inputs
+from core.readers import Expected, Inputs, LoadResult, Options, read, read_inputs
 from core.readers.in_memory import inputs_like
 from core.readers.options import GUESS
 from core.training.classifier import Classifier
@@ -42,13 +43,27 @@ def check_data_path(path: Place) -> None:
         raise InputError(f"There is no file or bundled set “{path}”. The sets are: {', '.join(BUILT_IN)}.")
 
 
+def read_for(path: Place, features: Collection[str], options: Options = GUESS) -> LoadResult:
+    """Reads training data. If the features are of words, a table's free text is not left out."""
+    check_data_path(path)
+    found = read(path, options)
+    wordy = any(name in GROUPS and GROUPS[name].kind == "text" for name in features)
+    if wordy and found.dataset.kind == "table":
+        free = tuple(name for name in found.preview.choices.get("text", ()) if name not in options.columns)
+        if free:
+            found = read(path, replace(options, text=free, label=found.options.label))
+            return replace(
+                found, guesses=found.guesses | {"label": found.dataset.label, "text": ", ".join(free)}
+            )
+    return found
+
+
 def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
     """Says what a model needs of an input. If `used` names any columns, the others are not needed."""
     layout, schema = classifier.layout, classifier.extractor.measured
-    if used and layout.kind == "table":
-        layout = replace(
-            layout, columns={name: kind for name, kind in layout.columns.items() if name in used}
-        )
+    reads_columns = any(group.kind == "table" for group in classifier.extractor.groups)
+    needed = {*layout.text_columns, *((used or layout.columns) if reads_columns else ())}
+    layout = replace(layout, columns={name: kind for name, kind in layout.columns.items() if name in needed})
     categories = {schema.names[j]: levels for j, levels in schema.levels.items()}
     groups = [group for group in classifier.extractor.groups if isinstance(group, Columns)]
     return Expected(layout, classifier.classes, categories, groups[0].ranges if groups else {})

@@ -5,7 +5,7 @@ import numpy as np
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.data.dataset import Dataset
-from core.data.items import Items, Table, Texts
+from core.data.items import Images, Items, Table, Texts
 from core.data.split import Split
 from core.features.extractor import Extractor
 from core.features.table import Columns
@@ -19,6 +19,7 @@ _NO_ROWS = np.zeros(0, np.intp)
 def without_items(experiment: Experiment) -> Experiment:
     data, classifier = experiment.dataset, experiment.classifier
     items = _emptied(data.items, classifier.extractor)
+    units = {name: unit for name, unit in data.conventions.units.items() if name in items.table}
     empty = Dataset(
         data.name,
         items,
@@ -27,34 +28,31 @@ def without_items(experiment: Experiment) -> Experiment:
         data.label,
         data.text_columns,
         credit=data.credit,
-        conventions=data.conventions,
+        conventions=replace(data.conventions, units=units),
     )
     return Experiment(
         empty,
         Split(np.zeros(0, np.int8)),
         replace(experiment.recipe, known_senders=()),
-        replace(classifier, model=classifier.model.for_export()),
+        replace(classifier, layout=empty.layout, model=classifier.model.for_export()),
         experiment.note,
         trained_on=experiment.training_counts,
     )
 
 
 def _emptied(items: Items, extractor: Extractor) -> Items:
-    """Words and categories that only validation or test items had go with the items."""
+    """Words and categories that training never had go with the items, as do unread columns."""
     items = items.take(_NO_ROWS)
+    if isinstance(items, Images):
+        return items
     if isinstance(items, Texts):
-        return replace(items, vocabulary=(), counts=items.counts[:, :0])
-    if isinstance(items, Table):
-        trained = {extractor.measured.names[j]: levels for j, levels in extractor.measured.levels.items()}
-        return Table(
-            tuple(
-                column
-                if column.categories is None
-                else replace(column, categories=trained.get(column.name, ()))
-                for column in items.columns
-            )
-        )
-    return items
+        items = replace(items, vocabulary=(), counts=items.counts[:, :0])
+    trained = {extractor.measured.names[j]: levels for j, levels in extractor.measured.levels.items()}
+    columns = (
+        column if column.categories is None else replace(column, categories=trained.get(column.name, ()))
+        for column in (items.table.columns if extractor.cells.any() else ())
+    )
+    return items.with_table(Table(tuple(columns)))
 
 
 def remains(experiment: Experiment) -> list[str]:

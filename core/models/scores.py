@@ -1,5 +1,6 @@
 """What a model's scores mean, and the probabilities and verdicts that follow from them."""
 
+from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
@@ -54,6 +55,14 @@ class Verdicts(Frozen):
         if kind is ScoreKind.LOG_ODDS:
             return cls(kind, scores, labels, finite_softmax(scores))
         return cls(kind, scores, labels, scores if kind is ScoreKind.SHARE else None)
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Verdicts"]) -> "Verdicts":
+        if len(blocks) == 1:
+            return blocks[0]
+        scores, labels = np.vstack([b.scores for b in blocks]), np.concatenate([b.labels for b in blocks])
+        chances = [block.probabilities for block in blocks if block.probabilities is not None]
+        return cls(blocks[0].kind, scores, labels, np.vstack(chances) if chances else None)
 
     def lead(self, label: int | Array) -> Array:
         """By how much a class beats its rivals: in log-odds, or in activation if there are no probabilities.

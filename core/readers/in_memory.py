@@ -9,7 +9,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Kind, Message, Table
+from core.data.items import Images, Items, Kind, Message, Table, Texts
 from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
@@ -18,6 +18,7 @@ from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.results import Collection, Expected, Inputs
 from core.readers.tables.checks import flag_leaks
+from core.readers.tables.datasets import joined_texts
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match
 
@@ -27,14 +28,19 @@ Columns = dict[str, Any]
 """Each column's values are a list or a NumPy array."""
 
 
-def dataset_from(values: Any, labels: Any, unlabelled: bool = False) -> Dataset:
+def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled: bool = False) -> Dataset:
     """Makes training data. Its columns are all kept, and strings stay categories as they are spelt."""
     log = ReadLog(Options(merge=False))
     source = _source(values, None)
     if isinstance(source, dict):
         source = {name: _flags_as_numbers(own) for name, own in source.items()}
-        fields = fields_of(_grid(source), log).values()
-        items: Items = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in fields))
+        fields = fields_of(grid := _grid(source), log)
+        text = tuple(dict.fromkeys(map(grid.find, text)))
+        others = (field for name, field in fields.items() if name not in text)
+        table = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in others))
+        items: Items = joined_texts([fields[name] for name in text]).with_table(table) if text else table
+    elif text:
+        raise InputError("Only rows and DataFrames have columns that can be named as the text.")
     else:
         items = source
     names = class_names(labels)
@@ -46,7 +52,7 @@ def dataset_from(values: Any, labels: Any, unlabelled: bool = False) -> Dataset:
     if len(items) != len(names):
         raise InputError(f"There are {len(items):,} items, but {len(names):,} labels.")
     limits.CLASSES.check(len(set(names) - {""}), "The data")
-    dataset = Dataset.of("data", items, names).without_blank_class()
+    dataset = Dataset.of("data", items, names, text_columns=tuple(text)).without_blank_class()
     flag_leaks(dataset, log)
     return replace(dataset, warnings=log.all_warnings())
 
@@ -66,12 +72,17 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
         Options(rename={name: name for name in dataset.classes}) if dataset.conventions.rename else GUESS
     )
     log = ReadLog(options, expected, strict=True)
-    if not isinstance(dataset.items, Table) or expected.layout.kind != "table":
-        return match(Collection(dataset.items, labels, {}), log)
-    columns = {
+    items, layout = dataset.items, expected.layout
+    if items.kind != layout.kind or not (items.table.columns and layout.table_columns):
+        return match(Collection(items, labels, {}), log)
+    columns: Columns = {
         c.name: c.values if c.categories is None else [c.cell(row) for row in range(len(dataset))]
-        for c in dataset.items.columns
+        for c in items.table.columns
     }
+    if isinstance(items, Texts):
+        first, *rest = layout.text_columns
+        columns |= {first: [items.readable(row).text for row in range(len(items))]}
+        columns |= dict.fromkeys(rest, [""] * len(items))
     grid = _grid(columns | {dataset.label if dataset.label not in columns else "": labels})
     grid.label = grid.names[-1]
     return match(grid, log)

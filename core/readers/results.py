@@ -10,7 +10,7 @@ import msgspec
 from core.base.errors import InputError
 from core.base.frozen import Array, Frozen
 from core.data.dataset import Dataset, Layout
-from core.data.items import Items, Table
+from core.data.items import Items
 from core.features.table import number_ranges
 from core.readers.options import Options, Role
 
@@ -26,13 +26,15 @@ class Expected:
     categories: Mapping[str, Sequence[str]] = field(default_factory=dict)
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """The least and the greatest value of each number column."""
+    needs_columns: bool = True
+    """Unless a model reads them, the columns beside a text may be missing from a file."""
 
     @classmethod
     def like(cls, dataset: Dataset) -> "Expected":
         """Describes more items for this dataset, such as pasted rows or a separate test part."""
-        columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
+        columns = dataset.items.table.columns
         categories = {column.name: column.categories for column in columns if column.categories}
-        return cls(dataset.layout, dataset.classes, categories, number_ranges(columns))
+        return cls(dataset.layout, dataset.classes, categories, number_ranges(columns), needs_columns=False)
 
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):
@@ -56,7 +58,7 @@ class Preview(msgspec.Struct, frozen=True):
     adjustable: frozenset[str]
     """These are the names of the options that bear on this file."""
     choices: dict[str, tuple[str, ...]]
-    """The file offers these values for `sheet`, `file`, `class_from`, `gmail_labels` and `rename`."""
+    """The file offers these values for `sheet`, `file`, `class_from`, `gmail_labels`, `text` and `rename`."""
     columns: tuple[Heading, ...]
     rows: tuple[tuple[str, ...], ...]
     """The first rows are kept as they stand in the file."""

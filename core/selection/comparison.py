@@ -60,7 +60,7 @@ def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
 
 def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = False) -> list[Recipe]:
     """Extra feature groups that are switched on stay on."""
-    extras = tuple(name for name in present.features if GROUPS[name].extra)
+    extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
     usual = Recipe().completed(kind).features
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}

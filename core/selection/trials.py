@@ -73,7 +73,8 @@ def folds(setup: Setup, count: int) -> Sequence[tuple[Array, Array]]:
     dataset = setup.dataset.take(rows)
     free = np.arange(len(rows)) if dataset.taught is None else np.flatnonzero(~dataset.taught)
     assigned = np.full(len(rows), -1)
-    assigned[free] = deal(dataset.labels[free], twin_groups(dataset)[free], (1,) * count, setup.recipe.seed)
+    twins = twin_groups(dataset, setup.recipe.reads_columns)
+    assigned[free] = deal(dataset.labels[free], twins[free], (1,) * count, setup.recipe.seed)
     used = np.unique(assigned[free])
     if len(used) < 2:
         raise InputError("There are too few items outside the test part to cross-validate.")

@@ -11,9 +11,8 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.base.settings import Setting, Settings, Value
-from core.data.items import Table
 from core.evaluation.metrics import ratio
-from core.features.extractor import GROUPS, STANDARDIZE
+from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.models import MODELS
 from core.selection.trials import accuracy, affordable, folds, on_rows, require_validation, scored, stage
 from core.training.preparation import Setup, prepare
@@ -197,10 +196,10 @@ def _changes(setup: Setup) -> Iterator[tuple[str, bool, Recipe | None]]:
         if name in recipe.features:
             rest = tuple(other for other in recipe.features if other != name)
             yield group.title, True, recipe.changed(features=rest) if rest else None
-        elif group.kind == items.kind:
+        elif group in groups_for(items):
             yield group.title, False, recipe.changed(features=(*recipe.features, name))
-    if isinstance(items, Table) and 1 < len(items.columns) <= _MOST_COLUMNS:
-        names = [column.name for column in items.columns]
+    if recipe.reads_columns and 1 < len(items.table.columns) <= _MOST_COLUMNS:
+        names = [column.name for column in items.table.columns]
         chosen = set(recipe.columns or names)
         for name in names:
             kept = tuple(each for each in names if each in chosen ^ {name})

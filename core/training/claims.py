@@ -13,7 +13,9 @@ from core.models.terms import Terms, TermValue
 def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, measured: Array) -> Terms:
     """`measured` is the row's features before any conversion, where a gap is still NaN."""
     schema, features = extractor.measured, terms.features.tolist()
-    origins = np.append(extractor.origins, -1)[terms.features].tolist()
+    origins = np.append(np.where(extractor.cells[extractor.origins], extractor.origins, -1), -1)[
+        terms.features
+    ].tolist()
     own = {j: _cell_and_claim(schema, j, table, row, measured.item(j)) for j in set(origins) - {-1}}
     names, cells, claims = list(terms.names), list(terms.values), []
     for term, j in enumerate(origins):
@@ -25,7 +27,7 @@ def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, me
             _, level = extractor.schema.indicators.get(features[term], ("", ""))
             names[term] = f"{claim} (the share of {level})" if level and terms.style.per_feature else claim
         claims.append(claim if terms.style.per_feature or np.isnan(measured[j]) else names[term])
-    filled = [schema.names[j] for j in np.flatnonzero(np.isnan(measured))] if extractor.fills_gaps else []
+    filled = [schema.names[j] for j in np.flatnonzero(np.isnan(measured) & extractor.filled)]
     notes = [f"Missing or unknown, so taken as the training mean: {listed(filled)}."] if filled else []
     return replace(
         terms, names=tuple(names), cells=tuple(cells), claims=tuple(claims), notes=(*terms.notes, *notes)

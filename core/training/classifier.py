@@ -1,18 +1,23 @@
 """A model together with its preprocessing: items in, verdicts and explanations out."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import number
-from core.base.frozen import Frozen, Matrix, replace
+from core.base.frozen import Frozen, Matrix, dense, replace
+from core.base.progress import report
 from core.data.dataset import Layout
-from core.data.items import Images, Items, Table, Texts
+from core.data.items import Images, Items, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.explanation import Explanation, impossibilities
 from core.models.scores import Verdicts, sides
 from core.models.terms import Terms
 from core.training.claims import in_own_values
+
+BLOCK_CELLS = 4_000_000
 
 
 class Classifier(Frozen):
@@ -50,8 +55,24 @@ class Classifier(Frozen):
     def features(self, items: Items) -> Matrix:
         return self.extractor.convert(self.measure(items))
 
+    @property
+    def block_size(self) -> int:
+        """So many items at a time keep their features and their scores within a few tens of megabytes."""
+        width = max(self.extractor.dense_width, 4 * len(self.classes))
+        return int(np.clip(BLOCK_CELLS // width, 16, 20_000))
+
+    def block(self, items: Items, start: int) -> Items:
+        stop = min(start + self.block_size, len(items))
+        return items if stop - start == len(items) else items.take(np.arange(start, stop))
+
+    def predict_blocks(self, items: Items) -> Iterator[Verdicts]:
+        for start in range(0, max(len(items), 1), self.block_size):
+            if start:
+                report("Predicting", start / len(items))
+            yield self.predict_features(self.features(self.block(items, start)))
+
     def predict(self, items: Items) -> Verdicts:
-        return self.predict_features(self.features(items))
+        return Verdicts.joined(list(self.predict_blocks(items)))
 
     def explain(self, items: Items, row: int = 0) -> Explanation:
         item = items if len(items) == 1 else items.take(np.array([row]))
@@ -75,10 +96,11 @@ class Classifier(Frozen):
 
     def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:
         """For one of some items, from the features of them all, before and after conversion."""
-        if not isinstance(items, Table):
+        if not self.extractor.cells.any():
             return self.model.terms(x[row : row + 1], self.extractor.schema)
-        terms = self.model.terms(x[row : row + 1], self.extractor.schema_beside(measured[row]))
-        return in_own_values(terms, self.extractor, items, row, measured[row])
+        own = dense(measured[row : row + 1])[0]
+        terms = self.model.terms(x[row : row + 1], self.extractor.schema_beside(own))
+        return in_own_values(terms, self.extractor, items.table, row, own)
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
         notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]

@@ -78,7 +78,7 @@ def built_in(recipe: Recipe) -> Dataset:
 def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
     recipe = recipe.completed(dataset.kind)
     recipe.check_positive(dataset.classes)
-    return prepare(dataset, split(dataset, recipe.split, recipe.seed), recipe)
+    return prepare(dataset, split(dataset, recipe.split, recipe.seed, recipe.reads_columns), recipe)
 
 
 def train(dataset: Dataset, recipe: Recipe | None = None) -> Experiment:

@@ -106,6 +106,11 @@ def prepare(
     if not dataset.classes:
         raise InputError("There is nothing to learn from yet. Add some labelled items.")
     recipe = recipe.completed(dataset.kind)
+    if recipe.reads_columns and not dataset.items.table.columns:
+        raise InputError(
+            f"{dataset.name} has no columns beside its text. "
+            "Leave “columns” and “products” out of the features."
+        )
     rows = (split.rows(Part.TRAIN), split.rows(Part.VALIDATION))
     settings = recipe.resolved(dataset.kind, len(rows[0]))
     same_items = (
@@ -126,7 +131,7 @@ def prepare(
     numeric = (types == FeatureType.REAL.value) | (types == FeatureType.COUNT.value)
     standardised = mixed & numeric & bool(input_form.comparable and settings["standardize"])
     conversions, x = fit_conversions(
-        measured.matrices[0], labels, plain.measured, input_form, standardised, dataset.kind == "table"
+        measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells
     )
     extractor = Extractor(plain.groups, conversions)
     train = Sample(rows[0], x, labels)
@@ -184,7 +189,7 @@ def _measure(
     own |= {
         "columns": recipe.columns,
         "known-senders": recipe.known_senders,
-        "words": sorted(hand_set - {BIAS}),
+        "words": sorted(hand_set - {BIAS, *(dataset.layout.table_columns if recipe.reads_columns else ())}),
     }
     key = (recipe.features, own)
     if earlier and earlier.key == key:

@@ -34,6 +34,11 @@ _DEFAULTS: dict[Kind, tuple[str, str]] = {
     "image": ("strokes", "logistic"),
     "text": ("counts", "naive-bayes"),
 }
+_MEASURABLE: dict[Kind, tuple[Kind, ...]] = {
+    "table": ("table",),
+    "image": ("image",),
+    "text": ("text", "table"),
+}
 _TEXTBOOK: dict[str, Value] = {
     "shuffle": False,
     "standardize": False,
@@ -86,11 +91,13 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def _check(self, kind: Kind) -> None:
         if self.model not in MODELS:
             raise InputError(f"There is no model “{self.model}”. The models are: {', '.join(MODELS)}.")
-        suitable = [name for name, group in GROUPS.items() if group.kind == kind]
+        suitable = [name for name, group in GROUPS.items() if group.kind in _MEASURABLE[kind]]
         for name in self.features:
             if name not in suitable:
+                wordy = kind == "table" and name in GROUPS and GROUPS[name].kind == "text"
                 raise InputError(
                     f"“{name}” is not a feature of {kind} data. Choose from: {', '.join(suitable)}."
+                    + (" To count a column’s words, read it as the text." if wordy else "")
                 )
         if (
             len(self.split) != 3
@@ -103,6 +110,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             )
         if not 0 <= self.seed < 2**63:
             raise InputError(f"The seed must be a whole number from 0 to {2**63 - 1}, not {self.seed}.")
+
+    @property
+    def reads_columns(self) -> bool:
+        return any(name in GROUPS and GROUPS[name].kind == "table" for name in self.features)
 
     def data_settings(self) -> tuple[Setting, ...]:
         return GENERATORS[self.data].settings if self.data in GENERATORS else ()

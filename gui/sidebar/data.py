@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.base.formatting import counted
 from core.base.frozen import replace
+from core.features.extractor import GROUPS
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS
 from core.training.recipe import Recipe
 from gui.base import theme
@@ -126,7 +127,9 @@ class DataCard(RecipeCard):
         fresh = Recipe(data=data, seed=recipe.seed)
         if BUILT_IN_KINDS[data] == self.controller.kind and not recipe.textbook:
             # The same model on other data is the usual comparison.
-            kept = recipe.changed(data=data)
+            kind = BUILT_IN_KINDS[data]  # no bundled text has columns beside it
+            features = tuple(name for name in recipe.features if GROUPS[name].kind == kind)
+            kept = recipe.changed(data=data, features=features)
             fresh = replace(
                 fresh, model=kept.model, features=kept.features, settings=kept.settings, split=kept.split
             )

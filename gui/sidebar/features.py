@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from core.base.formatting import counted
 from core.base.frozen import replace
-from core.features.extractor import GROUPS, STANDARDIZE
+from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.models import MODELS
 from gui.sidebar.card import RecipeCard
 from gui.state.controller import Controller
@@ -31,11 +31,14 @@ class FeaturesCard(RecipeCard):
 
     def refresh(self) -> None:
         recipe, settings = self.controller.recipe, self.controller.settings
-        groups = [group for group in GROUPS.values() if group.kind == self.controller.kind]
-        extras = [group.name for group in groups if group.extra]
+        kind, dataset = self.controller.kind, self.controller.choices.dataset
+        usable = () if dataset is None else groups_for(dataset.items)
+        groups = [g for g in GROUPS.values() if g.kind == kind or g in usable or g.name in recipe.features]
+        groups.sort(key=lambda group: group.kind != kind)
+        extras = [group.name for group in groups if group.extra or group.kind != kind]
         main = tuple(key for key in recipe.features if key not in extras) or recipe.features
         options: list[tuple[object, str]] = [
-            ((group.name,), f"Only {group.name}" if group.extra else group.title) for group in groups
+            ((group.name,), f"Only {group.name}" if group.name in extras else group.title) for group in groups
         ]
         if len(main) > 1:
             options.append((main, " + ".join(GROUPS[key].title for key in main)))

@@ -1,5 +1,6 @@
 """The model and its settings."""
 
+from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.sidebar.card import RecipeCard
@@ -35,7 +36,9 @@ class ModelCard(RecipeCard):
             TAUGHT_WEIGHT: taught,
             CUTOFF: bool(values["cutoff"]),
         }
-        real_numbers = controller.kind != "text" or "cues" in controller.recipe.features
+        real_numbers = controller.kind != "text" or any(
+            GROUPS[name].mixed_units for name in controller.recipe.features
+        )
         shown = [*model.offered(values, real_numbers), *(each for each, bears in bearing.items() if bears)]
         self.form.show_settings(shown, values)
         self._tune.setVisible(any(setting.stops for setting in model.declared))

@@ -48,7 +48,7 @@ class Choices:
 
     def made(self) -> "Choices":
         dataset = built_in(self.recipe) if self.dataset is None else self.dataset
-        parts = self.split or split(dataset, self.recipe.split, self.recipe.seed)
+        parts = self.split or split(dataset, self.recipe.split, self.recipe.seed, self.recipe.reads_columns)
         return replace(self, dataset=dataset.identified(), split=parts)
 
     def under(self, recipe: Recipe) -> "Choices":

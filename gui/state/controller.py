@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -297,6 +298,8 @@ class Controller(QObject):
         rows = [row for row in rows if among(item, dataset.items.take(np.array([row])))[0]]
         if not rows and isinstance(item, Texts) and isinstance(dataset.items, Texts) and item.messages[0]:
             rows = [row for row, message in enumerate(dataset.items.messages) if message == item.messages[0]]
+            if self.recipe.reads_columns:
+                rows = list(compress(rows, among(dataset.items.take(np.array(rows, np.intp)), item)))
         # A sealed item's label stays sealed, even if its text is typed.
         return next((row for row in rows if self.sealing.is_open or split.parts[row] != Part.TEST), None)
 

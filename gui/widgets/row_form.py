@@ -78,6 +78,12 @@ class RowForm(QWidget):
         self.problem.setText(" ".join(problems[:3]))
         self.problem.setVisible(bool(problems))
 
+    def height_of(self, most_lines: int) -> int:
+        """Gives the height of the fields, or of so many lines of them if there are more."""
+        lines = min(-(-len(self.fields) // self._across), most_lines)
+        tallest = max((field.sizeHint().height() for field in self.fields.values()), default=0)
+        return lines * (tallest + self._grid.verticalSpacing())
+
     def _expected(self) -> Expected | None:
         frame = self._controller.frame
         return expected_by(frame.classifier) if frame else None

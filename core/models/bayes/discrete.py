@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Array, Matrix, dense, with_values
 from core.features.group import Schema
 from core.models.bayes.likelihoods import (
     Counted,
     Factors,
     Likelihood,
+    Seen,
     choose,
     finite,
     mean_level,
@@ -89,7 +90,7 @@ class Bernoulli(Likelihood, tag="bernoulli"):
     def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
         x = self.select(counted.x)
         features, values = observed(x)
-        known = features if isinstance(x, np.ndarray) else np.arange(len(self.features))
+        known = np.flatnonzero(~np.isnan(dense(x)[0]))
         place, name = (counted.label, known), self._namer(known, counted, "N of ")
         total = Quantity("N(f)", self.counts[1][place], meaning="the examples of this class with no gap in f")
         return [
@@ -101,9 +102,9 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         return np.asarray(random.random((len(labels), len(self.features))) < self.table[labels])
 
     @staticmethod
-    def _on(x: Matrix) -> tuple[Matrix, Array | None]:
+    def _on(x: Matrix) -> tuple[Matrix, Seen]:
         x, seen = without_gaps(x)
-        return (x > 0 if isinstance(x, np.ndarray) else x), seen
+        return (x > 0 if isinstance(x, np.ndarray) else with_values(x, 1.0 * (x.data > 0))), seen
 
     def estimate(self) -> Array:
         on, total = self.counts[0] + self.k, self.counts[1] + 2 * self.k
@@ -129,7 +130,7 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         features, values = observed(x)
         on = self.table[:, features].T
         probabilities = np.where(values[:, None] > 0, on, 1 - on)
-        return Factors(features, log(probabilities), probabilities, sum_of_others(self.logs[1], features, x))
+        return Factors(features, log(probabilities), probabilities, sum_of_others(self.logs[1], x))
 
 
 class Categorical(Likelihood, tag="categorical"):
@@ -139,6 +140,9 @@ class Categorical(Likelihood, tag="categorical"):
 
     offsets: Array
     """Where each feature's values begin among the cells, and where the last one's end."""
+
+    def select(self, x: Matrix) -> Array:
+        return dense(super().select(x))
 
     def _cells(self, x: Array) -> Array:
         """A gap goes to a spare cell after the last."""

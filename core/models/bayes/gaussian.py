@@ -4,13 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.frozen import Array, Matrix, dense
+from core.base.frozen import Array, Matrix, dense, with_values
 from core.features.group import Schema
 from core.features.moments import powers
 from core.models.bayes.likelihoods import (
     Counted,
     Factors,
     Likelihood,
+    Seen,
     observed,
     sum_observed,
     sum_of_others,
@@ -30,12 +31,10 @@ class Gaussian(Likelihood, tag="gaussian"):
     """Counts are kept in units of each feature's own spread, so a change of units changes no prediction."""
     floor: float
 
-    def _standard(self, x: Matrix) -> tuple[Matrix, Array | None]:
+    def _standard(self, x: Matrix) -> tuple[Matrix, Seen]:
         if isinstance(x, np.ndarray):
             return without_gaps((x - self.shift) / self.spread)
-        z = x.copy()
-        z.data = x.data / self.spread[x.indices]
-        return z, None
+        return without_gaps(with_values(x, x.data / self.spread[x.indices]))
 
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         if weights is not None or not isinstance(x, np.ndarray):
@@ -118,5 +117,5 @@ class Gaussian(Likelihood, tag="gaussian"):
     def factors(self, x: Matrix) -> Factors:
         features, values = observed(x)
         logs = self.log_density(values, features).T
-        absent = None if isinstance(x, np.ndarray) else sum_of_others(self.log_density(0.0), features, x)
+        absent = None if isinstance(x, np.ndarray) else sum_of_others(self.log_density(0.0), x)
         return Factors(features, logs, np.exp(logs), absent)

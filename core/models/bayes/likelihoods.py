@@ -8,7 +8,8 @@ from typing import ClassVar, NamedTuple
 import msgspec
 import numpy as np
 
-from core.base.frozen import Array, Frozen, Matrix, dense
+from core.base.entries import gaps_in, only
+from core.base.frozen import Array, Frozen, Matrix, dense, with_values
 from core.features.group import Schema
 from core.features.moments import sum_by_class
 from core.models.examples import entries, scaled_rows
@@ -26,6 +27,14 @@ class Factors(NamedTuple):
     probabilities: Array
     absent: Array | None = None
     """By class: what all the features that a sparse item lacks add together."""
+
+
+class AllBut(NamedTuple):
+    gaps: Matrix
+
+
+Seen = Array | AllBut | None
+"""The cells that have a value: marked in a dense matrix, all but a sparse one's gaps, or simply all."""
 
 
 class Counted(NamedTuple):
@@ -89,11 +98,12 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
     def _sum(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         return sum_by_class(x if weights is None else scaled_rows(x, weights), y, self.counts.shape[1])
 
-    def _observations(self, seen: Array | None, y: Array, weights: Array | None) -> Array:
+    def _observations(self, seen: Seen, y: Array, weights: Array | None) -> Array:
         """Classes × features: how many examples have a value."""
-        if seen is not None:
+        if isinstance(seen, np.ndarray):
             return self._sum(seen, y, weights)
-        return np.repeat(np.bincount(y, weights, self.counts.shape[1])[:, None], len(self.features), axis=1)
+        every = np.repeat(np.bincount(y, weights, self.counts.shape[1])[:, None], len(self.features), axis=1)
+        return every if seen is None else every - self._sum(seen.gaps, y, weights)
 
     def parameters(self) -> dict[str, Array]:
         """What counting changes. The table follows from it."""
@@ -145,16 +155,21 @@ def mean_level(table: Array) -> Array:
     return np.asarray(table @ np.linspace(0, 1, table.shape[1]))
 
 
-def without_gaps(x: Matrix) -> tuple[Matrix, Array | None]:
-    """Zeros in the gaps and, if there were any, which cells had a value."""
-    if not isinstance(x, np.ndarray) or not np.isnan(x.max(initial=0)):
+def without_gaps(x: Matrix) -> tuple[Matrix, Seen]:
+    """Zeros in the gaps, and which cells had a value."""
+    if not isinstance(x, np.ndarray):
+        gaps = gaps_in(x)
+        return (x, None) if gaps is None else (only(x, ~gaps), AllBut(only(with_values(x, 1.0 * gaps), gaps)))
+    if not np.isnan(x.max(initial=0)):
         return x, None
     seen = ~np.isnan(x)
     return np.where(seen, x, 0), seen
 
 
-def sum_observed(terms: Array, seen: Array | None) -> Array:
+def sum_observed(terms: Array, seen: Seen) -> Array:
     """The sum of a term per class and feature, over the features that have a value."""
+    if isinstance(seen, AllBut):
+        return np.asarray(terms.sum(axis=1) - seen.gaps @ terms.T)
     return np.asarray(terms.sum(axis=1) if seen is None else seen @ terms.T)
 
 
@@ -164,11 +179,12 @@ def finite(logs: Array) -> Array:
 
 def observed(x: Matrix) -> tuple[Array, Array]:
     index, values = entries(x, 0)
-    known = ~np.isnan(values) if isinstance(x, np.ndarray) else values != 0
+    known = ~np.isnan(values)
     return np.arange(x.shape[1])[index][known], values[known]
 
 
-def sum_of_others(terms: Array, features: Array, x: Matrix) -> Array | None:
+def sum_of_others(terms: Array, x: Matrix) -> Array | None:
+    """What the features that a sparse row does not store add together."""
     if isinstance(x, np.ndarray):
         return None
-    return np.asarray(np.delete(terms, features, axis=1).sum(axis=1))
+    return np.asarray(np.delete(terms, x.indices, axis=1).sum(axis=1))

@@ -216,7 +216,11 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         used, scores, table = (np.concatenate(parts)[order] for parts in (features, logs, probabilities))
         names, values = described(used, row, schema)
         if absent:
-            used, names, values = np.append(used, -1), (*names, "absent words"), (*values, None)
+            used, names, values = (
+                np.append(used, -1),
+                (*names, "absent features" if schema.indicators else "absent words"),
+                (*values, None),
+            )
             scores, table = np.vstack([scores, sum(absent)]), np.vstack([table, np.full(classes, np.nan)])
         notes += gap_notes(row, schema)
         return Terms(

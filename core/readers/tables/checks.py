@@ -19,9 +19,7 @@ def flag(dataset: Dataset, log: ReadLog) -> None:
         log.warn(f"There is only one {dataset.noun} of {'each of ' if rare[1:] else ''}{listed(rare)}.")
     if isinstance(dataset.items, Texts) and (blank := int((np.diff(dataset.items.counts.indptr) == 0).sum())):
         log.warn(f"Found {counted(blank, dataset.noun)} with no words.")
-    if not isinstance(dataset.items, Table):
-        return
-    columns = dataset.items.columns
+    columns = dataset.items.table.columns
     gaps = {column.name: count for column in columns if (count := int(np.isnan(column.values).sum()))}
     if gaps:
         log.warn(f"Found {counted(sum(gaps.values()), 'gap')}, in {listed(gaps)}.")
@@ -32,7 +30,7 @@ def flag_leaks(dataset: Dataset, log: ReadLog) -> None:
     """Warns of columns that would score well here, but say nothing about a new item."""
     rows = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
     labels = dataset.labels[rows]
-    for column in dataset.items.columns if isinstance(dataset.items, Table) else ():
+    for column in dataset.items.table.columns:
         report("Checking the data")
         name, values = quoted(column.name), column.values[rows]
         if _numbers_the_rows(column):

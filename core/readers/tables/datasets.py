@@ -7,7 +7,7 @@ from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.data.dataset import Conventions, Dataset
-from core.data.items import Items, Message, Table, Texts
+from core.data.items import Column, Items, Message, Table, Texts
 from core.readers.cells import Cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -30,8 +30,7 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
     others = [field for field in fields.values() if field is not label]
     log.columns = [Heading(field.name, "label" if field is label else None) for field in fields.values()]
     roles = pixels.roles(others, picture, log) if picture else choose_roles(others, log)
-    log.columns = [Heading(column, roles.get(column, "label")) for column in grid.names]
-    log.in_force["columns"] = roles
+    _show_roles(grid, roles, log)
     _check_label(label, log)
     require_features(roles)
 
@@ -40,13 +39,19 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
     if picture:
         items = pixels.pictures(picture, log)
     elif texts:
-        items = joined_texts([fields[column] for column in texts])
+        items = joined_texts([fields[column] for column in texts]).with_table(_beside(others, roles, log))
     else:
         items = _table(others, roles, log)
+    _show_roles(grid, roles, log)
     conventions = conventions_of([] if picture else [f for f in others if roles[f.name] == "number"], log)
     return labelled(
         name, items, label_column(label), grid.place, log, text_columns=texts, conventions=conventions
     )
+
+
+def _show_roles(grid: Grid, roles: dict[str, Role], log: ReadLog) -> None:
+    log.columns = [Heading(column, roles.get(column, "label")) for column in grid.names]
+    log.in_force["columns"] = roles
 
 
 def conventions_of(numbers: list[Field], log: ReadLog) -> Conventions:
@@ -105,6 +110,22 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
         worded := [column.name for column in columns if "NA" in (column.categories or ())]
     ):
         log.warn(f"“NA” is a gap among numbers, but a category of its own in {listed(worded)}.")
+    return Table(tuple(columns))
+
+
+def _beside(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
+    """A column beside a text may never be used, so one that cannot be typed is only left out."""
+    columns: list[Column] = []
+    for field in fields:
+        try:
+            columns += _table([field], roles, log).columns
+        except InputError as error:
+            roles[field.name] = "ignore"
+            log.warn(f"Left out {quoted(field.name)}. {error}")
+    if names := [column.name for column in columns]:
+        log.warn(
+            f"Kept {listed(names)} beside the text. A model reads them only with the features “columns”."
+        )
     return Table(tuple(columns))
 
 

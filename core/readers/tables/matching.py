@@ -1,5 +1,7 @@
 """Types an input to suit a trained model, whether it came from a file or from memory."""
 
+import numpy as np
+
 from core.base.errors import InputError
 from core.base.formatting import counted, listed
 from core.base.frozen import replace
@@ -33,7 +35,7 @@ def match(source: Grid | Collection, log: ReadLog) -> Inputs:
         items, label, unused = _from_grid(source, layout, log)
         columns = dict(zip(source.names, source.columns, strict=True))
     if isinstance(items, Texts):
-        items = replace(items, mail=layout.mail)
+        items = replace(items, mail=layout.mail, table=_completed(items, log))
     labels = tuple(model_labels(label, log)) if label else ()
     return Inputs(
         items,
@@ -72,7 +74,9 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
         items = pixels.pictures(used, log)
     elif layout.kind == "text":
         used = _text_fields(grid, fields, layout, name, log)
-        items = joined_texts(used)
+        beside = {own: fields[found] for own, found in _columns_beside(grid, layout, used, name, log).items()}
+        items = joined_texts(used).with_table(Table(tuple(model_column(beside[n], n, log) for n in beside)))
+        used += beside.values()
     else:
         used = [fields[own] for own in _table_columns(grid, layout, log)]
         items = Table(tuple(model_column(f, own, log) for f, own in zip(used, layout.columns, strict=True)))
@@ -99,7 +103,35 @@ def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
         if len(names) == len(wanted) or (len(names) == len(wanted) + 1 and layout.label != "column 1"):
             log.warn(f"The columns are taken in order, as {listed(wanted)}.")
             return names[: len(wanted)]
-    if missing := [column for column, own in zip(wanted, found, strict=True) if own is None]:
+    _require_columns([column for column, own in zip(wanted, found, strict=True) if own is None], grid)
+    return [own for own in found if own]
+
+
+def _columns_beside(
+    grid: Grid, layout: Layout, texts: list[Field], label: str | None, log: ReadLog
+) -> dict[str, str]:
+    """Finds the input's column for each of those beside the model's text, unless it holds texts alone."""
+    assert log.expected
+    if set(grid.names) <= {label, *(field.name for field in texts)}:
+        return {}
+    found = {column: own for column in layout.table_columns if (own := grid.named(column))}
+    if log.expected.needs_columns:
+        _require_columns([column for column in layout.table_columns if column not in found], grid)
+    return found
+
+
+def _completed(texts: Texts, log: ReadLog) -> Table:
+    """Gives the columns beside the texts, with gaps for those that the input lacks."""
+    assert log.expected
+    layout, gaps = log.expected.layout, np.full(len(texts), np.nan)
+    if missing := [name for name in layout.table_columns if name not in texts.table]:
+        log.warn(f"No {listed(missing, 12)} stands beside the text, so each is taken as a gap.")
+    blank = (Column(n, gaps, None if layout.columns[n] == "number" else ()) for n in layout.table_columns)
+    return Table(tuple(blank)).filled_from(texts.table)
+
+
+def _require_columns(missing: list[str], grid: Grid) -> None:
+    if missing:
         has = (
             f"It has no header, and {counted(len(grid.names), 'column')}"
             if grid.headless
@@ -107,7 +139,6 @@ def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
         )
         subject = f"columns {listed(missing, 12)} are" if missing[1:] else f"column {listed(missing)} is"
         raise InputError(f"The {subject} missing, which the model needs. {has}.")
-    return [own for own in found if own]
 
 
 def _text_fields(
@@ -115,21 +146,23 @@ def _text_fields(
 ) -> list[Field]:
     if log.options.text:
         return [fields[grid.find(column)] for column in log.options.text]
-    found = [grid.named(column) for column in layout.columns]
+    wanted = layout.text_columns
+    found = [grid.named(column) for column in wanted]
     if found and all(own and own not in grid.unnamed for own in found):
         return [fields[own] for own in found if own]
-    others = [field for field in fields.values() if field.name != label and not field.is_numeric]
+    taken = {label, *map(grid.named, layout.table_columns)}
+    others = [field for field in fields.values() if field.name not in taken and not field.is_numeric]
     prose = [field for field in others if field.is_prose]
     if not prose:
         prose = sorted(others, key=lambda field: field.words)[-1:]
     # A name that is missing is an error, unless there is only one text that it could have meant.
-    named = [column for column in layout.columns if not column.startswith("column ")]
+    named = [column for column in wanted if not column.startswith("column ")]
     if not prose or (
         named and len(fields) > 1 and (len(named) > 1 or len(prose) > 1 or not prose[0].is_prose)
     ):
-        missing = [column for column, own in zip(layout.columns, found, strict=True) if own is None]
+        missing = [column for column, own in zip(wanted, found, strict=True) if own is None]
         needs = f"the column {listed(missing)}" if missing else "a column of text"
         raise InputError(f"The model needs {needs}. It has {listed(grid.names, 12)}.")
-    if len(fields) > 1 and [field.name for field in prose] != list(layout.columns):
+    if len(fields) > 1 and [field.name for field in prose] != wanted:
         log.warn(f"The text is taken from {listed(field.name for field in prose)}.")
     return prose

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.formatting import listed, number, quoted
 from core.base.frozen import Array
-from core.data.items import Column, Items, Table
+from core.data.items import Column, Items
 from core.readers.results import Expected
 
 
@@ -37,7 +37,7 @@ def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
 
 
 def _novel_rows(items: Items, expected: Expected) -> Iterator[tuple[Column, Array]]:
-    for column in items.columns if isinstance(items, Table) else ():
+    for column in items.table.columns:
         if column.categories is not None and column.name in expected.categories:
             novel = np.isnan(column.coded(tuple(expected.categories[column.name]))) & ~np.isnan(column.values)
         elif column.categories is None and column.name in expected.ranges:

@@ -89,12 +89,11 @@ def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
     )
     if texts:
         log.decide("text", tuple(texts), ", ".join(texts))
+    log.choices["text"] = tuple(f.name for f in fields if f.name in texts or _is_text(f))
     roles: dict[str, Role] = dict.fromkeys((field.name for field in fields), "ignore")
     for field in usable:
         if field.name in texts:
             roles[field.name] = "text"
-        elif texts:
-            left_out[field.name] = "a text model reads only the text columns"
         elif field.name not in given and _is_text(field):
             left_out[field.name] = "free text, which can be chosen as the text to classify"
         else:

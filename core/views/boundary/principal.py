@@ -1,13 +1,14 @@
 """The plane along which the training items spread most. It is found without labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.base import sparse
 from core.base.frozen import Array, Matrix, dense
 from core.base.progress import report
-from core.features.conversions import OneHot
+from core.features.conversions import Narrow, OneHot
+from core.features.extractor import side_by_side
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments
 from core.models import MODELS
@@ -47,7 +48,7 @@ class Space:
             return cls(
                 schema, None, kept, np.zeros(0), weights, float(np.median(lengths)) if len(lengths) else 1
             )
-        one_hot = OneHot.fit(len(x), schema) if schema.levels else None
+        one_hot = OneHot.of(schema) if schema.levels else None
         mean, deviation = moments(one_hot.apply(x) if one_hot else x)
         types = (one_hot.describe(schema) if one_hot else schema).types
         scaled = standardise & (deviation > 0) & (types != FeatureType.BINARY)
@@ -86,8 +87,34 @@ class Space:
 
 
 @dataclass(frozen=True, eq=False)
+class MixedSpace:
+    """Words and columns, each in a space of its own. All the columns together weigh as much as the text."""
+
+    words: Space
+    columns: Space
+    cells: Array
+    """It marks the features that are columns."""
+
+    @classmethod
+    def fit(cls, x: Matrix, schema: Schema, cells: Array) -> "MixedSpace":
+        words, columns = Narrow(np.flatnonzero(~cells)), Narrow(np.flatnonzero(cells), precise=True)
+        table = Space.fit(columns.apply(x), columns.describe(schema), True)
+        table = replace(table, weights=table.weights / len(columns.kept) ** 0.5)
+        return cls(Space.fit(x[:, words.kept], words.describe(schema), False), table, cells)
+
+    def coordinates(self, x: Matrix) -> Array:
+        cells = dense(x[:, self.cells])
+        return np.hstack([self.words.coordinates(x[:, ~self.cells]), self.columns.coordinates(cells)])
+
+    def measured(self, coordinates: Array, whole: bool) -> Matrix:
+        words, columns = np.hsplit(coordinates, [len(self.words.kept)])
+        x = side_by_side([self.words.measured(words, whole), self.columns.measured(columns, whole)])
+        return x[:, np.argsort(self.cells, kind="stable").argsort()]
+
+
+@dataclass(frozen=True, eq=False)
 class PrincipalPlane:
-    space: Space
+    space: Space | MixedSpace
     mean: Array
     components: Array
     """2 × dimensions."""
@@ -120,7 +147,12 @@ def project(setup: Setup) -> Projection:
         for sample, most in zip((setup.train, setup.validation), MOST_ITEMS, strict=True)
     ]
     train, validation = (x[pick] for x, pick in zip(setup.measurements.matrices, picks, strict=True))
-    space = Space.fit(train, schema, any(group.mixed_units for group in setup.extractor.groups))
+    cells = setup.extractor.cells
+    space: Space | MixedSpace
+    if cells.any() and not isinstance(train, np.ndarray):
+        space = MixedSpace.fit(train, schema, cells)
+    else:
+        space = Space.fit(train, schema, any(group.mixed_units for group in setup.extractor.groups))
     coordinates = np.vstack([space.coordinates(train), space.coordinates(validation)])
     mean, components, explained = principal_components(coordinates[: len(picks[0])])
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.data.items import Message, Texts
 from core.features.group import Span
-from core.features.text.bags import Letters, Pairs
+from core.features.text.bags import Bag, Letters, Pairs
 from core.features.text.cues import Cues
 from core.features.text.words import WORDED, placed_words
 from core.models.explanation import Explanation
@@ -56,7 +56,8 @@ class WordEvidence:
         terms = np.repeat(np.arange(len(worded)), [len(own) for own in worded])
         # A pair lies over two words, and each of them holds it.
         holders, terms = np.append(first, last[last > first]), np.append(terms, terms[last > first])
-        only_words = not cues and not any(isinstance(g, Letters | Pairs) for g in classifier.extractor.groups)
+        groups = classifier.extractor.groups
+        only_words = all(isinstance(g, Bag) and not isinstance(g, Letters | Pairs) for g in groups)
         ledger = Ledger.of(explanation, "word" if only_words else "feature")
         return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
 
@@ -89,7 +90,7 @@ class WordEvidence:
 
     @property
     def start(self) -> float:
-        """The prior or bias, with the cues and the absent words."""
+        """The prior or bias, with the cues, the columns and the absent words."""
         with np.errstate(invalid="ignore"):
             return float(_settled(np.delete(self.ledger.adds, self.terms).sum()))
 

@@ -85,4 +85,5 @@ def _variants(evidence: WordEvidence, messages: tuple[Message, ...]) -> Texts:
     item = evidence.item
     fresh = measure(messages, item.mail, vouched(item), evidence.classifier.extractor.tokeniser)
     cues = fresh.cues if evidence.has_text else cue_values(item).repeat(len(messages), axis=0)
-    return replace(fresh, cues=cues, senders=item.senders * len(messages))
+    cells = item.table.take(np.zeros(len(messages), np.intp))
+    return replace(fresh, cues=cues, senders=item.senders * len(messages), table=cells)

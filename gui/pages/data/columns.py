@@ -7,12 +7,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from core.data.dataset import Dataset
-from core.data.items import Table
 from core.editing import columns, typed
 from core.views.parameters.by_hand import renamed
 from gui.pages.data.panel import ItemsPanel
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal
+
+
+def _renamable(dataset: Dataset) -> range:
+    return range(len(typed.text_fields(dataset.items)), len(typed.headers(dataset)))
 
 
 class ColumnMenu(QObject):
@@ -25,18 +28,13 @@ class ColumnMenu(QObject):
     def _offer(self, menu: QMenu) -> None:
         dataset, position = self._panel.controller.dataset, self._panel.table.currentIndex().column()
         menu.addAction("Add a column…", self._add)
-        if (
-            dataset is None
-            or not isinstance(dataset.items, Table)
-            or not 0 <= position <= len(dataset.items.columns)
-        ):
+        if dataset is None or position not in _renamable(dataset):
             return
         name = typed.headers(dataset)[position]
         menu.addSeparator()
         menu.addAction(literal(f"Rename “{name}”…"), partial(self._rename, position))
-        if position == len(dataset.items.columns):
+        if not (column := typed.column_at(dataset, position)):
             return
-        column = dataset.items.columns[position]
         categories, listed = column.categories, ", ".join(column.categories or ()) if column.declared else ""
         for title, convert, held in (
             ("Holds numbers", columns.as_numbers, categories is None),
@@ -70,8 +68,10 @@ class ColumnMenu(QObject):
 
     def _rename(self, position: int) -> None:
         dataset = self._panel.controller.dataset
-        names = [] if dataset is None else typed.headers(dataset)
-        if position < len(names) and (name := self._ask("Rename a column", "Its name", names[position])):
+        if dataset is None or position not in _renamable(dataset):
+            return
+        names = typed.headers(dataset)
+        if name := self._ask("Rename a column", "Its name", names[position]):
             recipe = renamed(self._panel.controller.recipe, names[position], " ".join(name.split()), "column")
             self._panel.change(
                 "Rename a column", lambda d, s: (columns.renamed_column(d, position, name), s), recipe

@@ -4,7 +4,6 @@ from PySide6.QtGui import QColor, QPixmap
 
 from core.base.frozen import Array
 from core.data.dataset import NO_CLASS, Dataset
-from core.data.items import Table
 from core.data.split import Part, Split
 from core.editing import typed
 from core.editing.unlabelled import labelled_rows
@@ -30,8 +29,9 @@ class ItemCells:
         self.label_column = len(self.headers) - 1
         if any(split.sizes()[1:]) or dataset.taught is not None or NO_CLASS in dataset.classes:
             self.headers.append("part")
-        columns = dataset.items.columns if isinstance(dataset.items, Table) else ()
-        self.numeric = {j for j, column in enumerate(columns) if column.categories is None}
+        self.body_column = len(typed.text_fields(dataset.items)) - 1
+        columns = enumerate(dataset.items.table.columns, self.body_column + 1)
+        self.numeric = {j for j, column in columns if column.categories is None}
 
     def title(self, i: int) -> str:
         """Only labelled items are numbered, as every other page numbers them."""
@@ -58,7 +58,7 @@ class ItemCells:
             part = Part(self._split.parts[row]).name.lower() if self._labelled[row] >= 0 else "unlabelled"
             return Cell("taught" if taught else part, colour=theme.colour("faint"))
         if (text := typed.cell(dataset, row, j)) is None:
-            words = summary(dataset.items, row) if j == self.label_column - 1 else ""
+            words = summary(dataset.items, row) if j == self.body_column else ""
             return Cell(words, colour=theme.colour("muted"), tip="Only this text’s word counts are kept.")
         if j == self.label_column:
             return Cell(text, colour=self._colours[dataset.labels[row]], bold=True)

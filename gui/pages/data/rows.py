@@ -30,9 +30,8 @@ class RowsPanel(ItemsPanel):
         self.table.pasted.connect(self._paste)
         self.table.deleted.connect(self._delete)
         self.table.doubleClicked.connect(self._open)
-        if controller.kind == "table":
-            self.columns = ColumnMenu(self)
-            self.toolbar.addWidget(self.columns.button)
+        self.columns = ColumnMenu(self)
+        self.toolbar.addWidget(self.columns.button)
 
     def selected(self) -> Array:
         rows = self.table.block()[0]
@@ -51,7 +50,8 @@ class RowsPanel(ItemsPanel):
         table.cells.row_title = sheet.title
         table.cells.row_mark = sheet.mark
         table.least_width = 110 if len(headers) <= 4 and not texts else 0
-        widest = sheet.label_column - 1 if texts else sheet.label_column
+        self.columns.button.setVisible(bool(dataset.items.table.columns))
+        widest = sheet.body_column if texts else sheet.label_column
         table.show_cells(sheet.headers, len(self.rows) + 1, sheet.cell, sheet.numeric, widest)
         first = self._arrange_texts(dataset.items, sheet) if isinstance(dataset.items, Texts) else 0
         if not table.currentIndex().isValid():
@@ -66,7 +66,7 @@ class RowsPanel(ItemsPanel):
 
     def _arrange_texts(self, texts: Texts, sheet: ItemCells) -> int:
         """Hides the sender and the subject where only counts are kept, and gives the first column shown."""
-        body, modes = sheet.label_column - 1, QHeaderView.ResizeMode
+        body, modes = sheet.body_column, QHeaderView.ResizeMode
         first = body if len(texts) and not any(texts.messages) else 0
         for j in range(len(sheet.headers)):
             self.table.setColumnHidden(j, j < first)
@@ -118,7 +118,8 @@ class RowsPanel(ItemsPanel):
     def offer_more(self, menu: QMenu, rows: Array) -> None:
         place = self.table.block()[0].start
         if self.controller.kind == "text":
-            menu.addAction("Edit the text…", partial(self._edit_text, int(rows[0]), len(self._headers) - 2))
+            body = len(typed.text_fields(self.sheet()[0].items)) - 1
+            menu.addAction("Edit the text…", partial(self._edit_text, int(rows[0]), body))
         for title, other in (("Move up", place - 1), ("Move down", place + 1)):
             menu.addAction(title, partial(self._move, place, other)).setEnabled(0 <= other < len(self.rows))
 

@@ -40,8 +40,8 @@ def _scored(experiment: Experiment, path: Path | None) -> tuple[Evaluation, Look
 
 
 def _with_file(dataset: Dataset, recipe: Recipe, path: Path) -> tuple[Dataset, Split]:
-    joined = sourced(with_test_part(dataset, labelled_like(dataset, path)), path)
-    return joined, split(joined, recipe.split, recipe.seed)
+    joined = sourced(with_test_part(dataset, labelled_like(dataset, path), recipe.reads_columns), path)
+    return joined, split(joined, recipe.split, recipe.seed, recipe.reads_columns)
 
 
 class SealedTest(Page):

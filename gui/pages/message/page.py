@@ -3,12 +3,14 @@
 from functools import partial
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from core.data.items import Message, Texts
+from core.data.items import Message, Table, Texts
 from core.features.text.counting import measure
 from core.features.text.cues import vouched
 from core.readers.samples import sample_emails
 from core.training.frame import Frame
+from core.views.boundary.plane import same_columns
 from core.views.text.details import Usage, term_details, word_details
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.editor import Editor
@@ -18,22 +20,25 @@ from gui.pages.message.marks import Marks
 from gui.pages.message.open_menu import OpenMenu
 from gui.state.controller import Controller
 from gui.widgets.controls import button, menu_button
-from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
+from gui.widgets.row_form import RowForm
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
-Draft = tuple[Message, bool, bool]
-"""The arguments of `measure`."""
+Draft = tuple[Message, bool, bool, Table]
+"""The arguments of `measure`, and the cells beside the text."""
+_FORM_LINES = 4
 Result = tuple[Texts | None, tuple[WordEvidence, Usage] | None]
 
 
 def _measured(source: Draft | Texts) -> Texts | None:
-    """An empty message has no verdict."""
+    """An empty message has no verdict, unless some cell beside it is filled."""
     if isinstance(source, Texts):
         return source
-    message, mail, known = source
-    return measure([message], mail, known) if (message.subject + message.body).strip() else None
+    message, mail, known, cells = source
+    filled = (message.subject + message.body).strip() or any(c.cell(0) is not None for c in cells.columns)
+    return measure([message], mail, known).with_table(cells) if filled else None
 
 
 def _read(source: Draft | Texts, frame: Frame | None, usage: Usage | None) -> Result:
@@ -56,9 +61,11 @@ class MessagePage(Page):
         self._sources = OpenMenu(controller, self, self._load)
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
         self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), Evidence(controller)
+        self.form = RowForm(controller, across=2)
         self._lay_out()
         self.setAcceptDrops(True)
-        self.editor.edited.connect(self._edited)
+        self.editor.edited.connect(self._typed)
+        self.form.edited.connect(self._edited)
         self.editor.pointed.connect(self._pointed)
         self.footer.struck_changed.connect(self._mark)
         self.evidence.term_chosen.connect(self._term_chosen)
@@ -81,7 +88,9 @@ class MessagePage(Page):
         clear.setObjectName("clear")
         teach = teach_button(self.controller, lambda: _measured(self._source()))
         tools = row(samples, open_file, clear, None, self.editor.known, teach, spacing=6)
-        left = Card("", tools, (self.editor, 1), self.footer, spacing=6)
+        self._fields, self._beside = scrolling(column(self.form, None)), QWidget()
+        self._beside.setLayout(column(self.form.search, self._fields, self.form.problem, spacing=6))
+        left = Card("", tools, self._beside, (self.editor, 1), self.footer, spacing=6)
         self.setLayout(row((left, 11), (column(self.verdict, (self.evidence, 1), spacing=8), 9), spacing=GAP))
 
     @property
@@ -90,20 +99,39 @@ class MessagePage(Page):
         return self.editor.mail if dataset is None else dataset.layout.mail
 
     def _source(self) -> Draft | Texts:
-        return (
-            (self.editor.message(), self._mail, self.editor.known.isChecked())
-            if self._bag is None
-            else self._bag
-        )
+        if self._bag is not None:
+            return self._bag
+        cells = self.form.table.gaps(1) if self.form.row is None else self.form.row
+        return self.editor.message(), self._mail, self.editor.known.isChecked(), cells
 
     def refresh(self) -> None:
         self.editor.set_mail(self._mail)
         self.editor.known.setVisible(self._mail and "cues" in self.controller.recipe.features)
+        self._offer_form()
         if self._untouched:
             self._offer_sample()
-        self._lane.ask(
-            partial(_read, self._source(), self.controller.frame, self._usage), self._show, patient=True
-        )
+        frame = self.controller.frame
+        if frame and (self.form.faults or not same_columns(self.form.table, frame.setup.dataset.items.table)):
+            frame = None
+        self._lane.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
+
+    def _offer_form(self) -> None:
+        """The form shows only while the recipe reads the columns."""
+        dataset, form = self.controller.dataset, self.form
+        if dataset is not None and dataset.items.table is not form.table:
+            before = form.row
+            form.offer(dataset.items.table)
+            self._load_cells(before)
+        shown = self.controller.recipe.reads_columns and bool(form.table.columns)
+        self._beside.setVisible(shown)
+        if shown:
+            form.show_problems()
+            self._fields.setFixedHeight(form.height_of(_FORM_LINES))
+        elif form.faults:
+            form.load(form.row)
+
+    def _load_cells(self, cells: Table | None) -> None:
+        self.form.load(cells if same_columns(cells, self.form.table) else None)
 
     def _offer_sample(self) -> None:
         dataset, rows = self.controller.dataset, self._sources.examples()
@@ -114,13 +142,15 @@ class MessagePage(Page):
             self.editor.load(sample_emails()[0].message)
         elif dataset is not None and len(rows) and isinstance(dataset.items, Texts):
             self.editor.load(dataset.items.messages[rows[0]] or Message(""))
+            self._load_cells(dataset.items.table.take(rows[:1]))
 
     def _load(self, message: Message) -> None:
         self.editor.load(message)
         self._lane.cancel()
-        self._edited()
+        self._typed()
 
     def _clear(self) -> None:
+        self.form.load(None)
         self._load(Message(""))
         self.editor.body.setFocus()
 
@@ -128,8 +158,16 @@ class MessagePage(Page):
         if isinstance(item := self.controller.probe, Texts):
             self.editor.set_mail(self._mail)
             self.editor.load(item.messages[0], vouched(item))
+            self._offer_form()
+            self._load_cells(item.table)
             self._lane.cancel()
             self._edited(None if item.messages[0] else item)
+
+    def _typed(self) -> None:
+        """Cells that are out of sight belonged to the text as it was."""
+        if self._beside.isHidden() and self.form.row is not None:
+            self.form.load(None)
+        self._edited()
 
     def _edited(self, bag: Texts | None = None) -> None:
         self._untouched, self._bag, self._selected = False, bag, None
@@ -147,7 +185,7 @@ class MessagePage(Page):
         waiting = (
             "Add some labelled texts, or use Teach as." if self.controller.dataset is not None else "Loading…"
         )
-        hint = "Type a message." if item is None else waiting
+        hint = "Correct the form." if self.form.faults else "Type a message." if item is None else waiting
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
         self.footer.show_reading(reading)

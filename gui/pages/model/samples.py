@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
+from core.features.conversions import Narrow
 from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
@@ -39,11 +40,13 @@ def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
     labels, x = drawn
     if pictured_group(extractor) is not None:
         return Drawn(labels, pictures(extractor, sampling.as_shades(x, schema)))
-    if frame.setup.dataset.kind == "text":
-        return Drawn(
-            labels, None, ("words",), tuple([" ".join(sampling.as_words(own, schema, random))] for own in x)
-        )
-    return Drawn(labels, None, schema.names, tuple(sampling.as_cells(own, schema) for own in x))
+    cells = extractor.cells[extractor.origins]
+    if cells.all():
+        return Drawn(labels, None, schema.names, tuple(sampling.as_cells(own, schema) for own in x))
+    columns = Narrow(np.flatnonzero(cells)).describe(schema)
+    texts = (" ".join(sampling.as_words(own * ~cells, schema, random)) for own in x)
+    rows = tuple([text, *sampling.as_cells(own[cells], columns)] for text, own in zip(texts, x, strict=True))
+    return Drawn(labels, None, ("words", *columns.names), rows)
 
 
 class SamplesView(View):
@@ -93,7 +96,7 @@ class SamplesView(View):
             rows = [
                 [Cell(name, colour=colour, bold=True), *map(Cell, cells)] for name, colour, cells in labelled
             ]
-            texts = frame.setup.dataset.kind == "text"
+            texts = not frame.classifier.extractor.cells.all()
             self.table.show_rows(
                 (frame.setup.dataset.label, *result.headers), rows, stretch=1 if texts else -1
             )

@@ -101,7 +101,7 @@ class Opener(QObject):
             path = self._waiting.pop(0)
             if accepted and dialog.reading:
                 dataset = sourced(dialog.reading.dataset, path)
-                tab = self._window.add_tab(Choices(Recipe(), dataset), dataset.name)
+                tab = self._window.add_tab(Choices(dialog.recipe, dataset), dataset.name)
                 if dialog.corrected:  # opening the file again would not bring the corrections back
                     tab.document.touch()
                 recent.add(path)

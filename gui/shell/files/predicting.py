@@ -1,6 +1,7 @@
 """A whole file or folder, labelled by a tab's model."""
 
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ SHOWN = 500
 class Labelled(NamedTuple):
     predictions: Predictions
     summary: str
-    reasons: list[str]
+    first: list[tuple[str, str, str]]
+    """The first items each have their verdict, its figure and its reasons."""
     own: Array
     """The ids of the experiment's own items that the file holds too, and so brings into sight."""
 
@@ -48,13 +50,14 @@ def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> 
         predictions = Predictions.of(experiment.classifier, inputs_for(experiment, source, options))
     except Correctable as refusal:
         return refusal
-    reasons, shown = [], min(len(predictions), SHOWN)
-    for item in range(shown):
-        report("Finding reasons", item / shown)
-        reasons.append("; ".join(predictions.reasons(item)))
+    first, written = list[tuple[str, str, str]](), percent if predictions.has_probabilities else signed
+    for block, item in islice(predictions.each(), SHOWN):
+        report("Finding reasons", len(first) / min(len(predictions), SHOWN))
+        figure = written(block.figures[item, block.verdicts.labels[item]])
+        first.append((block.labels[item], figure, "; ".join(block.reasons(item))))
     dataset = experiment.dataset
     own = dataset.known_ids[among(dataset.items, predictions.inputs.items)]
-    return Labelled(predictions, predictions.summary(), reasons, own)
+    return Labelled(predictions, predictions.summary(), first, own)
 
 
 class VerdictsDialog(QDialog):
@@ -125,23 +128,18 @@ class VerdictsDialog(QDialog):
             self._remark.setText(f"{self.lane.progress[0]}…")
 
     def _fill(self) -> None:
-        predictions, reasons = self._found.predictions, self._found.reasons
-        verdicts, columns = predictions.verdicts, predictions.inputs.columns
-        colours = {name: self._tab.controller.legend.colour(name) for name in set(predictions.labels[:SHOWN])}
-        chances, cells = verdicts.probabilities, list(columns.values())
+        predictions, first = self._found.predictions, self._found.first
+        columns, cells = predictions.inputs.columns, list(predictions.inputs.columns.values())
+        colours = {name: self._tab.controller.legend.colour(name) for name, _, _ in first}
 
         def cell(item: int, place: int) -> Cell | str:
-            name, code = predictions.labels[item], verdicts.labels[item]
             if place == 0:
-                return Cell(name, colour=colours[name], bold=True)
-            if place == 1:
-                return (
-                    signed(verdicts.scores[item, code]) if chances is None else percent(chances[item, code])
-                )
-            return reasons[item] if place == 2 else " ".join(cells[place - 3][item][:500].split())
+                return Cell(first[item][0], colour=colours[first[item][0]], bold=True)
+            return first[item][place] if place < 3 else " ".join(cells[place - 3][item][:500].split())
 
-        headers = ["verdict", "score" if chances is None else "probability", "strongest reasons", *columns]
-        self.table.show_cells(headers, len(reasons), cell, numeric={1}, stretch=-1)
+        figure = "probability" if predictions.has_probabilities else "score"
+        headers = ["verdict", figure, "strongest reasons", *columns]
+        self.table.show_cells(headers, len(first), cell, numeric={1}, stretch=-1)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.selectRow(0)
 

@@ -30,10 +30,26 @@ def corrected(options: Options, option: str, value: Any) -> Options:
 def with_role(options: Options, preview: Preview, column: str, role: Any) -> Options:
     if role == "label":
         return corrected(options, "label", column)
-    roles: dict[str, Role] = {name: own for name, own in options.columns.items() if own != "text"}
-    if role in ("text", "ignore"):  # the other text columns stay so, whether they were guessed or chosen
-        roles |= {heading.name: "text" for heading in preview.columns if heading.role == "text"}
+    # The other text columns stay so, whether they were guessed or chosen.
+    roles: dict[str, Role] = options.columns | dict.fromkeys(_texts(preview), "text")
     roles[column] = role
     if column != preview.options.label:
         return replace(options, columns=roles, label=preview.options.label)
     return corrected(replace(options, columns=roles), "label", None)
+
+
+def with_text(options: Options, preview: Preview, used: bool) -> Options:
+    """Reads the file's free text as the text to classify, or leaves it out."""
+    names = (_texts(preview) if used else []) or preview.choices.get("text", ())
+    roles: dict[str, Role] = dict.fromkeys(names, "text" if used else "ignore")
+    return replace(options, columns=options.columns | roles, label=preview.options.label)
+
+
+def has_both(preview: Preview) -> bool:
+    """Says whether the file has both free text and other columns to learn from."""
+    others = any(heading.role in ("number", "category") for heading in preview.columns)
+    return others and bool(preview.choices.get("text"))
+
+
+def _texts(preview: Preview) -> list[str]:
+    return [heading.name for heading in preview.columns if heading.role == "text"]

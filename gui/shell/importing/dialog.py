@@ -8,19 +8,21 @@ from PySide6.QtWidgets import QDialog, QWidget
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.readers import Correctable, LoadResult, Options, Preview, read
+from core.training.recipe import Recipe
 from gui.base import theme
 from gui.shell.importing.classes import ClassesTable
 from gui.shell.importing.contents import ContentsCard
-from gui.shell.importing.corrections import corrected, with_role
+from gui.shell.importing.corrections import corrected, has_both, with_role, with_text
 from gui.shell.importing.form import OptionsForm
 from gui.state.lanes import Lane
 from gui.widgets.banner import Banner
-from gui.widgets.controls import button
+from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
 from gui.widgets.progress import ProgressBar
 
 _MOST_WARNINGS = 40
+_USES = {"text": "The text", "both": "The text and the columns", "columns": "The columns"}
 
 
 class ImportDialog(QDialog):
@@ -31,6 +33,8 @@ class ImportDialog(QDialog):
         """What the options now shown gave; None while reading, and after a failure."""
         self._options = Options()
         self._preview: Preview | None = None
+        self._both = False
+        """The model is to read the columns beside the text as well."""
         self.setWindowTitle(f"Open {self.path.name}")
         self._build()
         self.lane = Lane(self, self._failed, self._show_progress)
@@ -43,10 +47,12 @@ class ImportDialog(QDialog):
         self.form.changed.connect(self._correct)
         self.contents.rows.role_chosen.connect(self._set_role)
         self.classes.renamed.connect(self._rename)
-        self._reset = button(
-            "Guess again", partial(self._read, Options()), "Forget every correction.", "flat"
-        )
-        options = Card("Read as", (scrolling(column(self.form)), 1))
+        self._reset = button("Guess again", self._guess, "Forget every correction.", "flat")
+        self.use = Choice("Learn from", "This file has free text beside other columns.")
+        self.use.chosen.connect(self._set_use)
+        self._uses = QWidget()
+        self._uses.setLayout(column(label("Learn from"), self.use, spacing=3))
+        options = Card("Read as", (scrolling(column(self._uses, (self.form, 1), spacing=10)), 1))
         options.header.addWidget(self._reset)
         options.setFixedWidth(theme.pixels(250))
         self._warnings = column(spacing=7)
@@ -72,6 +78,13 @@ class ImportDialog(QDialog):
     def corrected(self) -> bool:
         return self._options != Options()
 
+    @property
+    def recipe(self) -> Recipe:
+        """The recipe with which the data opens."""
+        if self.use.key() == "both" and self._preview and has_both(self._preview):
+            return Recipe(features=(*Recipe().completed("text").features, "columns"))
+        return Recipe()
+
     def accept(self) -> None:
         if self.reading:
             super().accept()
@@ -85,7 +98,17 @@ class ImportDialog(QDialog):
 
     def _set_role(self, name: str, role: str) -> None:
         if self._preview:
+            self._both |= role in ("number", "category")
             self._read(with_role(self._options, self._preview, name, role))
+
+    def _set_use(self, use: str) -> None:
+        if self._preview:
+            self._both = use == "both"
+            self._read(with_text(self._options, self._preview, use != "columns"))
+
+    def _guess(self) -> None:
+        self._both = False
+        self._read(Options())
 
     def _rename(self, written: str, name: str) -> None:
         names = self._options.rename | {written: name}
@@ -130,6 +153,9 @@ class ImportDialog(QDialog):
             self._body.show()
             self._grow()
         self._preview = preview
+        worded = any(heading.role == "text" for heading in preview.columns)
+        self.use.offer(list(_USES.items()), "columns" if not worded else "both" if self._both else "text")
+        self._uses.setVisible(has_both(preview))
         self.form.show_options(preview, self._options)
         self.contents.show_contents(preview, self.reading)
         self.classes.show_classes(preview, self.reading)

@@ -3,9 +3,12 @@ import math
 
 import pytest
 
+from core.features.extractor import Extractor
+from core.files import predictions
 from core.files.predictions import Predictions
 from core.models import MODELS
 from core.readers import Inputs
+from core.training import classifier
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from tests.datasets import SMALL, homework, messages, rows, table, texts
@@ -19,7 +22,7 @@ def test_reasons_are_the_words_that_add_most_for_the_verdict():
     experiment = train(
         texts(["spam", "safe"], ["free free free cash", "lunch at noon ok"]), homework("naive-bayes")
     )
-    found = predicted(experiment, messages("cash lunch free unheard", "lunch"))
+    (found,) = predicted(experiment, messages("cash lunch free unheard", "lunch")).blocks()
     assert found.labels == ["spam", "safe"]
     assert found.reasons(0) == [f"free (+{math.log(4):.3g})", f"cash (+{math.log(2):.3g})"]
     assert (found.reasons(0, most=1), found.reasons(1)) == (["free (+1.39)"], ["lunch (+0.693)"])
@@ -28,6 +31,7 @@ def test_reasons_are_the_words_that_add_most_for_the_verdict():
 def test_a_column_is_one_reason_in_the_units_of_the_input():
     data = table("aaabbb", mass=[3000, 3100, 3200, 5000, 5100, 5200], site=[*"ppqqrr"])
     found = predicted(train(data, Recipe(split=(100, 0, 0))), rows(mass=[5150, 3000], site=["r", "new"]))
+    (found,) = found.blocks()
     assert [reason.split(" (")[0] for reason in found.reasons(0)] == ["mass = 5150", "site = r"]
     assert not any("site =" in reason for reason in found.reasons(1))
 
@@ -46,6 +50,23 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
         experiment.classifier.explain(data.items, i).verdict for i in range(30)
     ]
     assert any(line[-1] for line in lines) == (model != "baseline")
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind, monkeypatch):
+    data = SMALL[kind](50)
+    experiment, names = train(data), list(map(str, range(50)))
+    whole = list(predicted(experiment, data.items, name=names).rows())
+    sizes, measure = [], Extractor.measure
+    monkeypatch.setattr(
+        Extractor, "measure", lambda self, items: sizes.append(len(items)) or measure(self, items)
+    )
+    monkeypatch.setattr(classifier, "BLOCK_CELLS", 1)
+    monkeypatch.setattr(predictions, "_KEPT_SCORES", 1)
+    found = predicted(experiment, data.items, name=names)
+    for ours, theirs in zip(found.rows(), whole, strict=True):
+        assert ours == pytest.approx(theirs, abs=1e-5)
+    assert (set(sizes), len(found.kept), found.counts.total()) == ({16, 2}, 1, 50)
 
 
 def test_added_columns_never_take_the_name_of_an_input_column():

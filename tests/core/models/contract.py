@@ -7,13 +7,11 @@ import msgspec
 import numpy as np
 
 from core.base.frozen import dense, replace
-from core.data.items import Table
-from core.files.predictions import Predictions
+from core.files.predictions import Block
 from core.files.sharing import without_items
 from core.models.expression import Quantity
 from core.models.scores import ScoreKind
 from core.models.step import APPENDED
-from core.readers.results import Inputs
 from core.training.experiment import Experiment
 from core.training.frame import frame_at
 from core.training.preparation import prepare
@@ -104,12 +102,11 @@ def holds(claim, table, row):
 
 def check_reasons(timeline):
     """Every term and every reason is true of the raw row, gaps included. It gives the number checked."""
-    classifier, table = timeline.setup.classifier(timeline.latest), timeline.setup.dataset.items
-    assert isinstance(table, Table)
-    predictions, checked = Predictions.of(classifier, Inputs(table, None, {})), 0
+    classifier, items = timeline.setup.classifier(timeline.latest), timeline.setup.dataset.items
+    table, predictions, checked = items.table, Block(classifier, items, classifier.predict(items)), 0
     gaps = np.isnan([column.values for column in table.columns]).any(axis=0)
     for row in [*np.flatnonzero(gaps), 0, 1, 2]:
-        terms = classifier.explain(table, row).terms
+        terms = classifier.explain(items, row).terms
         reasons = [reason.rpartition(" (")[0] for reason in predictions.reasons(row, 100)]
         claims = [*map(terms.reason, range(len(terms.names))), *reasons]
         for claim in [*claims, *([] if terms.style.per_feature else terms.names)]:

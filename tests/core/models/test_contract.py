@@ -8,6 +8,7 @@ import pytest
 
 from core.base.frozen import dense, replace
 from core.data.split import Part
+from core.features import conversions
 from core.features.extractor import GROUPS
 from core.files.storage import open_saved, save
 from core.models import MODELS
@@ -18,9 +19,10 @@ from core.training.recipe import Recipe
 from core.training.timeline import Timeline, fit
 from tests.core.models import contract
 from tests.core.models.contract import some_steps
-from tests.datasets import SMALL
+from tests.datasets import SMALL, many_categories, small_tickets
 from tests.toy import Centres
 
+MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories}
 VARIANTS = {
     "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
     + [{"k": 0}],
@@ -45,11 +47,21 @@ def cases():
             for settings in VARIANTS.get(model, []):
                 for classes in {"table": (2, 3), "text": (2,), "image": (3,)}[kind]:
                     yield kind, classes, model, (), tuple(settings.items())
+    # A sparse matrix may also hold a table's numbers and gaps.
+    for kind, features in (("tickets", ("presence", "columns")), ("categories", ())):
+        for model in MODELS:
+            yield kind, 2, model, features, ()
+        for likelihood in ("multinomial", "bernoulli", "categorical", "gaussian"):
+            yield kind, 3, "naive-bayes", features, (("likelihood", likelihood),)
 
 
 @cache
 def dataset_of(kind, classes, seed=0):
-    return SMALL[kind](60, classes, seed)
+    return MAKERS[kind](60, classes, seed)
+
+
+def kind_of(dataset):
+    return dataset.name if dataset.name in MAKERS else dataset.kind
 
 
 def state(value):
@@ -73,6 +85,7 @@ def name_of(case):
 def with_toy():
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(MODELS, Centres.name, Centres)
+        patch.setattr(conversions, "SPARSE_FROM", 0)
         yield
 
 
@@ -115,7 +128,7 @@ def test_what_is_shown_is_what_was_computed(timeline):
     contract.check_steps(timeline)
     contract.check_probabilities(timeline)
     contract.check_export(timeline)
-    if timeline.setup.dataset.kind == "table":
+    if timeline.setup.recipe.reads_columns:
         model = timeline.latest
         names_no_columns = model.ignores_items or model.reveals("item")
         assert contract.check_reasons(timeline) or names_no_columns
@@ -155,7 +168,7 @@ def test_it_finds_the_next_mistake_and_says_how_training_ended(timeline):
 
 def test_input_is_untouched(timeline):
     setup = timeline.setup
-    fresh = SMALL[setup.dataset.kind](60, len(setup.dataset.classes))
+    fresh = MAKERS[kind_of(setup.dataset)](60, len(setup.dataset.classes))
     assert state(setup.dataset) == state(fresh)
     assert state(setup.examples) == state(set_up(fresh, setup.recipe).examples)
 
@@ -172,7 +185,7 @@ def test_saving_round_trips(timeline, tmp_path):
 def test_nothing_is_fitted_on_validation_or_test(timeline):
     setup = timeline.setup
     dataset = setup.dataset
-    others = dataset_of(dataset.kind, len(dataset.classes), seed=1)
+    others = dataset_of(kind_of(dataset), len(dataset.classes), seed=1)
     others = replace(others, labels=np.roll(others.labels, 1))
     rows = np.arange(len(dataset)) + len(dataset) * (setup.split.parts != Part.TRAIN)
     swapped = prepare(dataset.joined(others).take(rows), setup.split, setup.recipe)

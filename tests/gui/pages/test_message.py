@@ -137,7 +137,7 @@ def test_spans_stay_right_after_emoji_accents_and_right_to_left_text(user):
     editor = user.find("editor")
     assert set(tints(editor)) == {"cafe\u0301", "שלום", "lunch"}
     assert "“lunch”" in hover(editor, over(editor, "lunch"))
-    assert "“שלום”" in hover(editor, over(editor, "שלום"))
+    assert "“\u2068שלום\u2069”" in hover(editor, over(editor, "שלום"))
     editor.moveCursor(QTextCursor.MoveOperation.Start)
     QTest.keyClicks(editor, "ab ")  # before any new reading can arrive
     assert set(tints(editor)) == {"cafe\u0301", "שלום", "lunch"}

@@ -1,0 +1,27 @@
+"""Work on the stored entries of a sparse matrix."""
+
+import numpy as np
+
+from core.base import sparse
+from core.base.frozen import Array, Matrix
+
+
+def stored(x: Matrix) -> Matrix:
+    """Gives a sparse matrix that stores every cell of a dense one, zeros and gaps included."""
+    if not isinstance(x, np.ndarray):
+        return x
+    rows, width = x.shape
+    index = np.int32 if x.size < 2**31 else np.int64
+    columns, ends = np.tile(np.arange(width, dtype=index), rows), np.arange(rows + 1, dtype=index) * width
+    return sparse.csr_array((x.ravel(), columns, ends), x.shape)
+
+
+def only(x: Matrix, kept: Array) -> Matrix:
+    """Gives the matrix with just the marked entries."""
+    ends = np.append(0, np.cumsum(kept)).astype(x.indptr.dtype)[x.indptr]
+    return sparse.csr_array((x.data[kept], x.indices[kept], ends), x.shape)
+
+
+def gaps_in(x: Matrix) -> Array | None:
+    """Marks the entries that are NaN, if there are any."""
+    return np.isnan(x.data) if np.isnan(x.data.sum()) else None
