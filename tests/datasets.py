@@ -125,12 +125,16 @@ def homework(model: str, features: Sequence[str] = (), **settings: bool | float 
 
 
 def fingerprint(dataset):
-    """Equal for datasets with the same items and labels."""
+    """Equal for datasets with the same items, labelled or not, and the same labels."""
     digest = hashlib.sha256()
 
     def absorb(array):
         for part in (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr):
             digest.update(np.ascontiguousarray(part).data)
 
-    digest.update(msgspec.json.encode((dataset.items, dataset.labels, dataset.classes), enc_hook=absorb))
+    digest.update(
+        msgspec.json.encode(
+            (dataset.items, dataset.labels, dataset.classes, dataset.unlabelled.items), enc_hook=absorb
+        )
+    )
     return digest.hexdigest()

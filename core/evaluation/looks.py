@@ -7,14 +7,17 @@ import msgspec
 import numpy as np
 
 from core.base.formatting import counted
+from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.identity import contained, fingerprints
+from core.data.items import Texts
 from core.data.seal import Look, Seal
 from core.data.split import Part, Split
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 
 WINDOW_ONLY = "Only looks in the window are counted."
+_SCORED = 32  # training items
 
 
 @dataclass(frozen=True)
@@ -98,17 +101,24 @@ def exposure(experiment: Experiment) -> Exposure:
 
 def look_at(experiment: Experiment) -> Look:
     """Describes the look that showing this experiment's test figure would be."""
-    dataset, split = experiment.dataset, experiment.split
-    prints, train, test = fingerprints(dataset.items), split.rows(Part.TRAIN), split.rows(Part.TEST)
+    dataset, split, classifier = experiment.dataset, experiment.split, experiment.classifier
+    train, test = split.rows(Part.TRAIN), split.rows(Part.TEST)
     # Training is deterministic, so equal examples, recipes and steps give equal models.
     # The round trip gives each number the type that it has in a saved file.
     recipe = msgspec.convert(msgspec.to_builtins(experiment.recipe.completed(dataset.kind)), Recipe)
-    how = ascii((msgspec.to_builtins(recipe, order="sorted"), experiment.classifier.model.step)).encode()
+    how = ascii((msgspec.to_builtins(recipe, order="sorted"), classifier.model.step)).encode()
     taught = np.zeros(0, np.intp) if dataset.taught is None else np.flatnonzero(dataset.taught[train])
-    model = _digest(how, prints[train].tobytes(), dataset.labels[train].tobytes(), taught.tobytes())
-    return Look(
-        dataset.known_ids[test], model, _digest(prints[test].tobytes(), dataset.labels[test].tobytes())
-    )
+    # A few scores catch whatever else bears on the model, such as a class or a category that no item has.
+    scores = classifier.predict(dataset.items.take(train[:_SCORED])).scores.astype(np.float32)
+    model = _digest(how, _contents(dataset, train), taught.tobytes(), scores.tobytes())
+    return Look(dataset.known_ids[test], model, _digest(_contents(dataset, test)))
+
+
+def _contents(dataset: Dataset, rows: Array) -> bytes:
+    """A text's fingerprint leaves out its sender and the order of its words, which a model may read."""
+    items = dataset.items
+    messages = [items.messages[row] for row in rows.tolist()] if isinstance(items, Texts) else []
+    return fingerprints(items)[rows].tobytes() + dataset.labels[rows].tobytes() + ascii(messages).encode()
 
 
 def note_outside_window(experiment: Experiment) -> str:

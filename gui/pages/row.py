@@ -106,6 +106,7 @@ class RowPage(Page):
         held_out = split.rows(Part.VALIDATION)
         if len(rows := held_out if len(held_out) else open_rows(split)):
             chosen = self._random.choice(rows, 1)
+            self.controller.mark_opened(dataset, int(chosen[0]))
             self._load(self.form.table.take(chosen))
             part = "validation" if len(held_out) else "training"
             self.remark.setText(

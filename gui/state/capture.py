@@ -33,7 +33,7 @@ class Capture:
         """Trains the model if need be, which may take long or fail."""
         if self.ready:
             return replace(self.ready, **self.record)
-        setup = prepare(*self.choices.made().data, self.choices.recipe, self.earlier)
+        setup = self.choices.setup(self.earlier)
         return replace(Experiment.of(setup, fit(setup, self.step)), **self.record)
 
     def to_save(self) -> Experiment:
@@ -49,10 +49,8 @@ class Capture:
 
     def _with_baseline(self, quickly: bool) -> Experiment:
         (dataset, split), wanted = self.choices.made().data, self.choices.recipe
-        if not dataset.classes and dataset.unlabelled:  # a model needs a class, and opening drops this one
+        if not dataset.classes:  # a model needs a class, and opening drops this one
             dataset = dataset.with_classes([NO_CLASS])
-        if not dataset.classes:
-            raise InputError("There is nothing to save yet. Add a labelled item first.")
         recipe = Recipe(model=Baseline.name, split=wanted.split, seed=wanted.seed, data=wanted.data)
         # Measuring features can be as slow as training, and the baseline reads none of them.
         rows = split.rows(Part.TRAIN)[: 1 if quickly else None]

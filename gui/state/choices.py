@@ -7,6 +7,7 @@ from core.data.identity import fingerprints
 from core.data.items import Kind
 from core.data.split import Split, split
 from core.training.experiment import BUILT_IN_KINDS, Experiment, built_in
+from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 
 
@@ -21,6 +22,8 @@ class Choices:
     """The items are no longer just those that the recipe would load or generate."""
     opened: bool = False
     """The items came from a saved file, so another seed splits them anew and does not generate others."""
+    format_1_rules: bool = False
+    """These are a format 1 file's own choices, which train as they did when it was saved."""
 
     @classmethod
     def of(cls, saved: Experiment) -> "Choices":
@@ -29,7 +32,7 @@ class Choices:
             dataset = dataset.reclassed({})
         generated = bool(recipe.data_settings()) and not saved.exported
         edited = generated and _contents(dataset) != _contents(built_in(recipe))
-        return cls(recipe, dataset, saved.split, edited, opened=True)
+        return cls(recipe, dataset, saved.split, edited, opened=True, format_1_rules=saved.format_1_rules)
 
     @property
     def kind(self) -> Kind:
@@ -51,6 +54,10 @@ class Choices:
         parts = self.split or split(dataset, self.recipe.split, self.recipe.seed, self.recipe.reads_columns)
         return replace(self, dataset=dataset.identified(), split=parts)
 
+    def setup(self, earlier: Setup | None) -> Setup:
+        """Prepares for training, and reuses what it can from an earlier setup."""
+        return prepare(*self.made().data, self.recipe, earlier, self.format_1_rules)
+
     def under(self, recipe: Recipe) -> "Choices":
         """Keeps the dataset and the split, unless the new recipe makes them differently."""
         old = self.recipe
@@ -60,7 +67,7 @@ class Choices:
         if reshaped or (generator and reseeded and not self.opened):
             return Choices(recipe)
         resplit = reseeded or recipe.split != old.split
-        return replace(self, recipe=recipe, split=None if resplit else self.split)
+        return replace(self, recipe=recipe, split=None if resplit else self.split, format_1_rules=False)
 
     def worth_watching(self, recipe: Recipe) -> bool:
         """Says whether its run should play from the start. After a nudge, a slow run goes to its end."""

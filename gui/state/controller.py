@@ -20,7 +20,6 @@ from core.models import MODELS
 from core.training import starting
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment
 from core.training.frame import Frame
-from core.training.preparation import prepare
 from core.training.recipe import Recipe
 from core.training.timeline import Snapshot
 from gui.base.problems import describe
@@ -247,9 +246,7 @@ class Controller(QObject):
             earlier = self.frame.setup if self.frame else None
             begin = starting.from_start if watch else starting.from_end
             if dataset.classes:
-                self.player.start(
-                    lambda: begin(prepare(dataset, split, choices.recipe, earlier)), watch, patient
-                )
+                self.player.start(lambda: begin(choices.setup(earlier)), watch, patient)
             else:
                 self.player.clear()
         self.choices_changed.emit()

@@ -56,7 +56,7 @@ class Teacher(QObject):
                     before if before.step is None else replace(before, step=None, ready=None),
                     lesson.done,
                 )
-            if lesson.split.sizes()[1] or row is not None:
+            if lesson.split.sizes()[1] or row is not None or dataset.unlabelled:
                 controller.tell(lesson.done)
 
     def _drop(self) -> None:

@@ -1,9 +1,10 @@
 """A table to type and paste into, as in a spreadsheet."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplication, QTableView, QWidget
 
@@ -14,6 +15,7 @@ from gui.widgets.table import Cells, Index, Role, Table
 
 Hint = QAbstractItemDelegate.EndEditHint
 Trigger = QAbstractItemView.EditTrigger
+_CELLS = "application/x-perceptory-cells"
 
 
 class TypedCells(Cells):
@@ -50,6 +52,19 @@ class TypedCells(Cells):
 def _spaced(value: Any, role: int) -> Any:
     """Or a number would run into the word beside it. A style sheet's padding would drop the cells' tints."""
     return f" {value} " if role == Role.DisplayRole and value else value
+
+
+def _to_clipboard(copied: tuple[str, bytes]) -> None:
+    content = QMimeData()
+    content.setText(copied[0])
+    content.setData(_CELLS, copied[1])
+    QApplication.clipboard().setMimeData(content)
+
+
+def copied_cells() -> list[list[str]]:
+    """Gives the clipboard's cells if one of our tables put them there, and otherwise none."""
+    content = QApplication.clipboard().mimeData()
+    return json.loads(bytes(content.data(_CELLS).data())) if content and content.hasFormat(_CELLS) else []
 
 
 class EditableTable(Table):
@@ -96,14 +111,22 @@ class EditableTable(Table):
             self.pasted.emit(max(rows.start, 0), max(columns.start, 0), text)
 
     def copy(self) -> None:
+        """Other programs get text with tabs. Our own tables also get the cells, which need no splitting."""
         rows, columns = self.block()
+        columns = range(columns.start, min(columns.stop, self.cells.data_width)) or columns
         source, shown = self.cells.source, self.cells.cell
 
         def text(i: int, j: int) -> str:
-            return source(i, j) or (cell if isinstance(cell := shown(i, j), str) else cell.text)
+            if (typed := source(i, j)) is not None:
+                return typed
+            cell = shown(i, j)
+            return cell if isinstance(cell, str) else cell.value if isinstance(cell.value, str) else cell.text
 
-        block = ([text(i, j) for j in columns] for i in rows)
-        self._lane.ask(lambda: csv_text(block, "\t"), QApplication.clipboard().setText)
+        def write() -> tuple[str, bytes]:
+            block = [[text(i, j) for j in columns] for i in rows]
+            return csv_text(block, "\t"), json.dumps(block).encode()
+
+        self._lane.ask(write, _to_clipboard)
 
     def finish_typing(self) -> None:
         """Takes the text of a cell that is being edited, and stays on that cell."""

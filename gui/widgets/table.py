@@ -1,5 +1,6 @@
 """A table that asks only for the cells in sight, so that a million rows cost nothing."""
 
+import sys
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -42,6 +43,8 @@ class Cells(QAbstractTableModel):
         self.rows = 0
         self.cell: CellAt = lambda row, column: ""
         self.numeric: Collection[int] = ()
+        self.data_width = sys.maxsize
+        """Any columns past this many are remarks, which are left out of a copy so that it reads back."""
 
     def at(self, row: int, column: int) -> Cell:
         found = self.cell(row, column)
@@ -141,7 +144,7 @@ class Table(QTableView):
         return [[cells.at(i, j).text for j in range(len(cells.headers))] for i in range(cells.rows)]
 
     def _contents(self) -> Rows:
-        headers, rows, cell = self.cells.headers, self.cells.rows, self.cells.cell
+        headers, rows, cell = self.cells.headers[: self.cells.data_width], self.cells.rows, self.cells.cell
 
         def value(found: Cell | str) -> object:
             return found if isinstance(found, str) else found.text if found.value is None else found.value

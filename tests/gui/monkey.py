@@ -91,6 +91,7 @@ def awkward_datasets():
         datasets.texts(["a", "b"], ["", ""]),
         Dataset.of("blank pictures", Images.of(np.zeros((6, 8, 8), np.uint8)), odd * 2),
         datasets.small_table(),
+        datasets.table(["a", "", "b", ""] * 5, x=range(20), y=[1, 5] * 10).without_blank_class(),
         datasets.small_texts(classes=3),
         datasets.small_pictures(),
     ]
@@ -146,10 +147,11 @@ class Monkey:
         error.add_note("after: " + "; ".join(self.trail))
         self.faults.append(error)
 
-    def run(self, actions):
+    def run(self, actions, files=1):
+        """`files` multiplies how often it saves, closes, meddles and crashes."""
         moves = {self.touch: 60, self.page: 12, self.menu: 12, self.switch: 4, self.add: 2, self.check: 3}
-        moves |= {self.wheel: 6, self.type_and_save: 1, self.save_in_playback: 1, self.save: 1, self.close: 1}
-        moves |= {self.meddle: 1, self.crash: 1}
+        risks = (self.type_and_save, self.save_in_playback, self.save, self.close, self.meddle, self.crash)
+        moves |= {self.wheel: 6} | dict.fromkeys(risks, files)
         with self.answering():
             for _ in range(actions):
                 (move,) = self.chance.choices(list(moves), list(moves.values()))
@@ -209,18 +211,13 @@ class Monkey:
         next(a for a in self.user.window.menus.file.actions() if a.text().replace("&", "") == title).trigger()
 
     def save(self):
-        """Gives the saved experiment, or None if the tab had nothing to save or changed meanwhile."""
+        """Gives the saved experiment, or None if the tab changed meanwhile."""
         tab = self.user.tab
         tab.banner.tell("")
         self.shortcut("Save")
         revision, record = tab.document.revision, self.records[tab]
         self.finish_files(self.chance.sample(SAVING_ANSWERS, len(SAVING_ANSWERS)))
-        dataset = tab.controller.choices.dataset
-        if (
-            tab not in self.user.window.tabs
-            or tab.document.revision != revision
-            or not (dataset is None or dataset.classes)
-        ):
+        if tab not in self.user.window.tabs or tab.document.revision != revision:
             return None
         assert not tab.document.modified, tab.banner.message.text()
         assert record.data is None or record.is_in(tab.document.path)
@@ -239,6 +236,8 @@ class Monkey:
             or sheet.cells.source(0, 0) is None
             or tab.controller.busy
         ):
+            return
+        if tab.controller.dataset.unlabelled:  # the sheet's rows are then not the dataset's
             return
         text = str(self.chance.randrange(10**5, 10**6))
         self.trail.append(f"typing {text}")

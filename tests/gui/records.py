@@ -7,6 +7,7 @@ from core.base.errors import InputError
 from core.files.storage import open_saved
 from core.training.experiment import built_in
 from gui.base.problems import data_folder
+from gui.state.choices import Choices
 from gui.state.controller import Controller
 from gui.state.history import History
 from tests.datasets import fingerprint
@@ -38,7 +39,7 @@ class Record:
 
     def is_in(self, path):
         try:
-            return fingerprint(open_saved(path).dataset) == fingerprint(self.data)
+            return fingerprint(Choices.of(open_saved(path)).dataset) == fingerprint(self.data)
         except InputError:
             return False
 
@@ -85,7 +86,7 @@ class Records:
     def survivor(self, tab):
         """Says where the tab's data would be found after a crash now, if anywhere."""
         record, path = self[tab], tab.document.path
-        if record.data is None or not record.data.classes:
+        if record.data is None:
             return "nothing to keep"
         if path and record.is_in(path):
             return "file"

@@ -2,17 +2,27 @@ import pytest
 
 from core.models import MODELS
 from gui.shell.tab import PAGES
+from tests.datasets import small_table
 from tests.gui.monkey import Monkey, awkward_datasets
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_random_user_meets_no_fault(user, seed, tmp_path):
-    folder = tmp_path / "files"
-    folder.mkdir()
+def roam(user, seed, tmp_path, actions, files=1):
+    (folder := tmp_path / "files").mkdir()
     monkey = Monkey(user, seed, folder)
-    monkey.run(200)
+    monkey.run(actions, files)
     if monkey.faults:
         raise monkey.faults[0]
+    return monkey
+
+
+def test_a_random_user_meets_no_fault(user, tmp_path):
+    roam(user, 0, tmp_path, 200)
+
+
+def test_a_random_user_who_lives_dangerously_loses_no_data(user, tmp_path):
+    user.open(small_table())
+    verified = roam(user, 1, tmp_path, 150, files=15).verified
+    assert {"saves", "closes", "questions"} <= set(+verified), verified
 
 
 @pytest.mark.parametrize("place", range(9))

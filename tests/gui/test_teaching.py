@@ -60,3 +60,23 @@ def test_one_lesson_does_not_swamp_a_small_set(user):
     base = user.controller.frame.classifier.explain(user.controller.probe).terms.base
     assert abs(np.exp(base[0]) - 16 / 31) < 0.01
     assert "Validation accuracy stays at 100% (10 of 10)." in user.reads()
+
+
+def test_an_unlabelled_item_is_labelled_in_place(user):
+    data = table(["a", "", "b", ""], x=[1, 2, 3, 4]).without_blank_class()
+    click_cell(user, user.open(data, "Data", split=(100, 0, 0)).items.table, 1, 0)
+    pick(user, "Item", "Open on the Try page")
+    pick(user, "teach", "b")
+    dataset = user.controller.dataset
+    assert (dataset.items["x"].values.tolist(), dataset.labels.tolist()) == ([1, 2, 3], [0, 1, 1])
+    assert (len(dataset.unlabelled), dataset.taught.tolist()) == (1, [False, True, False])
+    assert "The unlabelled row is now taught" in user.reads()
+    assert user.find("opened").text().startswith("Labelled “b”")
+
+
+def test_an_example_row_is_relabelled_and_not_copied(user):
+    user.open(overlapping())
+    user.click("Example")
+    assert user.find("opened").text().endswith("in validation")
+    pick(user, "teach", "a" if "“b”" in user.find("opened").text() else "b")
+    assert len(user.controller.dataset) == 300

@@ -74,7 +74,7 @@ class Probe(QObject):
     def _open_item(self, pixel: Array) -> None:
         place, scatter, dataset = self._item_at(pixel), self._view.scatter, self._controller.dataset
         if place is not None and scatter and dataset is not None and self._in_hand:
-            self._controller.try_item(dataset.items.take(scatter.rows[[place]]))
+            self._controller.open_item(dataset, int(scatter.rows[place]))
 
     def _move(self, pixel: Array) -> None:
         ready, window = self._ready(), self._view.shown

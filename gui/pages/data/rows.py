@@ -16,6 +16,7 @@ from gui.pages.data.columns import ColumnMenu
 from gui.pages.data.item_cells import ItemCells
 from gui.pages.data.panel import ItemsPanel
 from gui.state.controller import Controller
+from gui.widgets.editable import copied_cells
 
 _HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
 _LABELLING = "Type a class beside an unlabelled item, and it joins the training part."
@@ -46,7 +47,7 @@ class RowsPanel(ItemsPanel):
         sheet, table = ItemCells(dataset, split, self.rows, draft, self.controller.legend), self.table
         here = table.currentIndex().row(), table.currentIndex().column()
         scrolled, texts = table.verticalScrollBar().value(), dataset.kind == "text"
-        table.cells.source = sheet.source
+        table.cells.source, table.cells.data_width = sheet.source, len(headers)
         table.cells.row_title = sheet.title
         table.cells.row_mark = sheet.mark
         table.least_width = 110 if len(headers) <= 4 and not texts else 0
@@ -90,12 +91,15 @@ class RowsPanel(ItemsPanel):
         self.refresh(anew=True)
 
     def _paste(self, i: int, j: int, text: str) -> None:
-        if (
-            i == len(self.rows)
-            and not any(mark in text.strip() for mark in "\t\n")
-            and j < len(self._headers)
-        ):
-            self._type(i, j, text.strip())
+        # An empty sheet takes its columns from the text.
+        own = copied_cells() if self.controller.split and len(self.sheet()[0]) else []
+        if len(own) > 1 and len(own[0]) > 1 and not any(own[-1]):  # the row for a new item was copied too
+            own = own[:-1]
+        lone = sum(map(len, own)) == 1 if own else not any(mark in text.strip() for mark in "\t\n")
+        if lone and i == len(self.rows) and j < len(self._headers):
+            self._type(i, j, own[0][0] if own else text.strip())
+        elif own:
+            self.change_later("Paste", partial(typed.written, rows=self.rows[i:], left=j, block=own))
         else:
             self.change_later("Paste", partial(typed.pasted, rows=self.rows[i:], left=j, text=text))
 

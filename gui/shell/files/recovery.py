@@ -114,8 +114,7 @@ class Recovery(Banner):
             tab = min(behind, key=lambda tab: waited.index(tab) if tab in waited else -1)
             self._revisions.pop(tab, None)
             self._revisions[tab] = tab.document.revision
-            if (dataset := tab.controller.choices.dataset) is None or dataset.classes:
-                self._copy(tab)
+            self._copy(tab)
         self._changed()
 
     def _copy(self, tab: Tab) -> None:

@@ -8,12 +8,13 @@ import pytest
 from core.base.frozen import replace
 from core.data.identity import among, fingerprints, first_ids
 from core.data.seal import Seal
+from core.editing.columns import as_categories
 from core.evaluation.looks import exposure, look_at, note_outside_window
 from core.files.migrations import migrate
 from core.files.storage import open_saved, save
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, messages, rows, small_table
+from tests.datasets import SMALL, messages, rows, small_table, table
 
 OLD = Path(__file__).parents[1] / "files" / "formats" / "1" / "tree.perceptory"
 
@@ -56,3 +57,16 @@ def test_format_1_looks_claim_no_more_than_was_recorded():
     assert migrate(dict(contents), 1)["seal"]["unrecorded_looks"] == 0
     assert "seal" not in migrate(contents | {"page": ""}, 1)
     assert "never" not in exposure(replace(saved, seal=Seal(unrecorded_looks=0))).note
+
+
+def test_a_model_differs_by_whatever_changes_its_scores():
+    data, recipe = table("abab" * 5, k=list("uvvu") * 5), Recipe(model="naive-bayes")
+    wider = as_categories(data, 0, ["u", "v", "w"])
+    assert look_at(train(data, recipe)).model != look_at(train(wider, recipe)).model
+
+
+def test_an_item_keeps_its_id_and_an_equal_one_gets_another():
+    data = table("abab", x=[1, 2, 1, 2]).identified()
+    grown = data.joined(data).joined(data)
+    assert len(set(grown.ids.tolist())) == 12
+    assert grown.take(np.array([3, 0])).ids.tolist() == data.ids[[3, 0]].tolist()

@@ -1,5 +1,6 @@
 """The ways in which a tab and its file could part, each of which once lost work."""
 
+import dataclasses
 import threading
 
 import numpy as np
@@ -7,12 +8,17 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
+from core.base.frozen import replace
 from core.base.progress import report
+from core.data.split import split
 from core.editing import painting, typed
+from core.editing.blank import blank_table
 from core.files.storage import open_saved, save
 from core.training import starting
-from core.training.experiment import train
+from core.training.experiment import Experiment, train
+from core.training.preparation import prepare
 from core.training.recipe import Recipe
+from core.training.timeline import fit
 from gui.shell.tab import PAGES
 from tests.datasets import fingerprint, matrix, small_table, small_texts, table
 from tests.gui.homework import click_cell, type_cells
@@ -210,19 +216,39 @@ def test_a_recovery_copy_does_not_wait_for_training(user, clerk, path, tmp_path,
     assert user.controller.frame.model.name == "logistic" and user.controller.frame.step
 
 
-def test_copied_rows_paste_back_the_same(user):
-    sheet = user.open(
-        table("+-+-", x=[1, -2, 3, 4], y=["=a", "@b", "-c", "d"]), "Data", split=(100, 0, 0)
-    ).items.table
-    before = sheet.texts()[:4]
-    QApplication.clipboard().clear()
-    click_cell(user, sheet, 0, 0)
-    click_cell(user, sheet, 3, 2, QApplication.keyboardModifiers().ShiftModifier)
-    user.press("Ctrl+C")
-    user.qtbot.waitUntil(lambda: bool(QApplication.clipboard().text()))
-    click_cell(user, sheet, 4, 0)
-    user.press("Ctrl+V")
-    assert (sheet.texts()[:8], user.controller.dataset.classes) == (before * 2, ("+", "-"))
+def test_unlabelled_rows_and_a_first_row_without_its_class_are_kept(user, clerk, tmp_path, monkeypatch):
+    monkeypatch.setattr("gui.shell.files.recovery.DELAY", 1)
+    sheet = user.open(blank_table(), "Data").items.table
+    type_cells(user, sheet, 0, 0, "7\t")
+    user.qtbot.waitUntil(lambda: bool(copies(tmp_path)), timeout=30_000)
+    clerk.choose("Save", tmp_path / "work.perceptory")
+    user.press("Ctrl+W")
+    clerk.choose("Open…", tmp_path / "work.perceptory")
+    assert (user.tab.page.items.table.texts(), user.controller.dataset.classes) == ([["7", "", ""]], ())
+    user.qtbot.waitUntil(lambda: not copies(tmp_path), timeout=30_000)
+    sheet = user.open(table(["", ""], x=[1, 2]).without_blank_class(), "Data").items.table
+    type_cells(user, sheet, 0, 0, "5\n")
+    user.qtbot.waitUntil(lambda: bool(copies(tmp_path)), timeout=30_000)
+    assert open_saved(copies(tmp_path)[0]).dataset.unlabelled.items["x"].values.tolist() == [5, 2]
+
+
+def test_a_format_1_file_keeps_its_repeated_taught_rows_until_it_is_changed(user):
+    data = replace(points(), taught=np.arange(60) < 1)
+    setup = prepare(data, split(data, (60, 20, 20), 0), Recipe(model="perceptron"), format_1_rules=True)
+    user.open(Experiment.of(setup, fit(setup)))
+    size = len(setup.train)
+
+    def examples():
+        return len(user.controller.frame.setup.examples), user.controller.frame.setup.examples.total_weight
+
+    assert examples() == (size + 29, size + 29)
+    unready = dataclasses.replace(user.controller.capture(), ready=None)  # as in the middle of a replay
+    assert unready.trained().classifier.model.step == user.controller.frame.step
+    user.enter("passes", "3")
+    assert examples() == (size, size + 29)
+    user.controller.history.undo()
+    user.settle()
+    assert examples() == (size + 29, size + 29)
 
 
 def test_nothing_saved_from_the_window_replaces_the_data_s_source(user, clerk, tmp_path):
