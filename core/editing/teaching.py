@@ -14,8 +14,9 @@ from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.editing.unlabelled import apart, together
 
-_SHARE_OF_TRAINING = 100
-_SHARE_OF_CLASS = 10
+# One taught item may weigh a hundredth of the other training items and a tenth of their average class.
+# All taught items together may weigh a tenth of the others.
+_ONE_OF_TRAINING, _ONE_OF_CLASS, _ALL_OF_TRAINING = 100, 10, 10
 
 
 class Taught(NamedTuple):
@@ -56,6 +57,11 @@ def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | No
 
 
 def light_weight(dataset: Dataset, split: Split) -> int:
-    """The most that a taught item may count for: a hundredth of the training part, or a tenth of a class."""
-    share = max(_SHARE_OF_TRAINING, _SHARE_OF_CLASS * len(dataset.classes))
-    return max(split.sizes()[0] // share, 1)
+    """Gives the most that each taught item may count for without swamping the other training items."""
+    count = taught_count(dataset)
+    divisor = max(_ONE_OF_TRAINING, _ONE_OF_CLASS * len(dataset.classes), _ALL_OF_TRAINING * count)
+    return max((split.sizes()[0] - count) // divisor, 1)
+
+
+def taught_count(dataset: Dataset) -> int:
+    return 0 if dataset.taught is None else int(dataset.taught.sum())

@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject
 
 from core.base.errors import InputError
 from core.base.formatting import percent
-from core.base.frozen import Array
+from core.data.dataset import Dataset
 from core.data.items import Items
-from core.data.split import Part
+from core.data.split import Part, Split
 from core.editing import teaching
 from core.editing.changes import class_name
 from core.evaluation.scoring import evaluate
-from core.training.recipe import TAUGHT_WEIGHT
+from core.training.recipe import TAUGHT_WEIGHT, Recipe
 from gui.state.capture import Capture
 from gui.state.controller import Controller
 
@@ -44,20 +44,20 @@ class Teacher(QObject):
         except InputError as error:
             controller.tell(str(error))
             return
-        if _any_taught(lesson.dataset.taught) and not _any_taught(dataset.taught):
-            usual = int(controller.settings[TAUGHT_WEIGHT.name])
-            if (light := teaching.light_weight(dataset, split)) < usual:
-                recipe = recipe.with_settings({TAUGHT_WEIGHT.name: light})
+        done = lesson.done
+        if (count := teaching.taught_count(lesson.dataset)) > teaching.taught_count(dataset):
+            recipe = _lightened(recipe, dataset, split, lesson)
+            weight = recipe.resolved(dataset.kind, lesson.split.sizes()[0])[TAUGHT_WEIGHT.name]
+            if weight != 1 and count < lesson.split.sizes()[0]:
+                done += f" It counts as {weight:,} examples."
         controller.edit(lesson.dataset, lesson.split, f"Teach as “{name}”", recipe=recipe)
         if not controller.exported:
             controller.mark_opened(lesson.dataset, lesson.row)
             if lesson.split.sizes()[1]:
-                self._waiting = (
-                    before if before.step is None else replace(before, step=None, ready=None),
-                    lesson.done,
-                )
+                finished = before if before.step is None else replace(before, step=None, ready=None)
+                self._waiting = (finished, done)
             if lesson.split.sizes()[1] or row is not None or dataset.unlabelled:
-                controller.tell(lesson.done)
+                controller.tell(done)
 
     def _drop(self) -> None:
         self._waiting = None
@@ -71,8 +71,13 @@ class Teacher(QObject):
             )
 
 
-def _any_taught(marks: Array | None) -> bool:
-    return marks is not None and bool(marks.any())
+def _lightened(recipe: Recipe, dataset: Dataset, split: Split, lesson: teaching.Taught) -> Recipe:
+    """Lowers the weight to what the data can bear after this lesson, unless the user raised it past that."""
+    name, light = TAUGHT_WEIGHT.name, teaching.light_weight(lesson.dataset, lesson.split)
+    weight = int(recipe.resolved(dataset.kind, lesson.split.sizes()[0])[name])
+    chosen = name in recipe.settings and teaching.taught_count(dataset)
+    raised = chosen and weight > teaching.light_weight(dataset, split)
+    return recipe if raised or weight <= light else recipe.with_settings({name: light})
 
 
 def _effect(before: Capture, after: Capture) -> str:

@@ -1,9 +1,10 @@
 import numpy as np
 
 from core.base.formatting import percent
+from core.base.frozen import replace
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
-from tests.datasets import small_texts, table
+from tests.datasets import matrix, small_texts, table
 from tests.gui.homework import click_cell, pick
 from tests.gui.pages.test_evaluate import overlapping
 from tests.gui.pages.test_message import write
@@ -60,6 +61,23 @@ def test_one_lesson_does_not_swamp_a_small_set(user):
     base = user.controller.frame.classifier.explain(user.controller.probe).terms.base
     assert abs(np.exp(base[0]) - 16 / 31) < 0.01
     assert "Validation accuracy stays at 100% (10 of 10)." in user.reads()
+
+
+def test_many_lessons_do_not_swamp_a_set_unless_the_user_raises_their_weight(user):
+    y = np.arange(650) % 2
+    data = matrix(np.random.default_rng(0).normal(size=(650, 3)) + y[:, None], y)
+    user.open(replace(data, taught=np.arange(650) < 18), split=(80, 20, 0), model="naive-bayes")
+    others = user.controller.split.sizes()[0] - 18
+
+    def teach(value):
+        user.enter("x0", value)
+        pick(user, "teach", data.classes[0])
+        return user.controller.frame.setup.examples.total_weight - others
+
+    assert 19 * 3 > others / 10 >= teach("7") == 19 * 2
+    assert "It counts as 2 examples." in user.reads()
+    user.enter("taught-weight", "50")
+    assert teach("8") == 20 * 50
 
 
 def test_an_unlabelled_item_is_labelled_in_place(user):
