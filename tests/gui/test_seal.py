@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from core.data.split import Part
 from core.editing import columns
@@ -49,8 +49,10 @@ class Witness:
 
     def figure(self):
         controller = self.user.controller
+        dataset, train = controller.dataset, controller.split.rows(Part.TRAIN)
         model = (
             self.part(Part.TRAIN),
+            [] if dataset.taught is None else np.flatnonzero(dataset.taught[train]).tolist(),
             controller.settings,
             controller.recipe.seed,
             controller.recipe.split,
@@ -59,11 +61,40 @@ class Witness:
         return model, self.part(Part.TEST)
 
     def browse(self):
-        """Whatever the Data page lists has been seen, and a test item may be there only after a look."""
-        listed = {float(row[0]) for row in self.user.go("Data").items.table.texts()[:-1]}
+        self.saw({float(row[0]) for row in self.user.go("Data").items.table.texts()[:-1]})
+
+    def saw(self, listed):
+        """These items have been seen, and a test item may be among them only after a look."""
         sealed = {row[0] for row in self.part(Part.TEST)}
         assert listed & sealed <= {row[0] for _, rows in self.looks for row in rows}
         self.seen |= listed - sealed
+
+    def tour(self):
+        """Visits the other places that show items: the plane, the mistakes, an example and a copied table."""
+        user = self.user
+        scatter = user.go("Boundary").view.scatter
+        self.saw(set(user.controller.dataset.items["x0"].values[scatter.rows].tolist()))
+        results = user.go("Evaluate").results
+        user.click("Confusion")
+        for part in ("Train", "Validation"):
+            user.click(part)
+            self.saw({float(row[0].split()[1]) for row in results.listing.table.texts()})
+        user.go("Try")
+        user.click("Example")
+        self.saw({float(user.find("x0").text())})
+        QApplication.clipboard().clear()
+        next(a for a in user.go("Data").items.table.actions() if a.text() == "Copy table").trigger()
+        user.qtbot.waitUntil(lambda: bool(QApplication.clipboard().text()))
+        lines = QApplication.clipboard().text().splitlines()[1:]
+        self.saw({float(cell) for line in lines if (cell := line.split("\t")[0])})
+
+    def teach(self):
+        self.user.go("Try")
+        self.user.click("Example")
+        pick(self.user, "teach", self.chance.choice(self.user.controller.dataset.classes))
+
+    def retune(self):
+        self.user.enter("passes", self.chance.choice("123"))
 
     def split(self, shares=None):
         self.user.enter(
@@ -153,7 +184,7 @@ class Witness:
 def test_no_sequence_of_actions_shows_a_test_item_or_figure_untold(user, tmp_path, monkeypatch, seed):
     witness = Witness(user, tmp_path, monkeypatch, seed)
     moves = {"look": 4, "report": 3, "split": 1, "reseed": 1, "edit": 2, "remove": 1, "undo": 2, "rewind": 1}
-    moves |= {"drop_column": 0.5, "reopen": 0.5, "predict": 0.5}
+    moves |= {"drop_column": 0.5, "reopen": 0.5, "predict": 0.5, "tour": 1, "teach": 1, "retune": 1}
     for move in witness.chance.choices(list(moves), list(moves.values()), k=20):
         getattr(witness, move)()
         witness.browse()
