@@ -5,15 +5,16 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import IO, Any, TypeVar
 
 import msgspec
 import numpy as np
 
-from core.base import sparse
+from core.base import limits, sparse
 from core.base.frozen import Array, Tagged
+from core.base.json_outline import outline
 from core.base.progress import report
 
 T = TypeVar("T")
@@ -21,6 +22,8 @@ CONTENTS = "contents.json"
 _CSR = ("data", "indices", "indptr")
 _PIECE = 1 << 20
 """Bytes packed or unpacked between two chances to cancel."""
+_FREE_VALUES = 5_000_000  # which any file may hold, as they parse in a second or two
+_VALUES_PER_ITEM = 10  # for an email: its object, its four fields and its sender
 
 
 def pack(
@@ -32,7 +35,7 @@ def pack(
     def name(array: Any) -> Any:
         if isinstance(array, np.generic):
             return array.item()
-        if isinstance(array, sparse.csr_array):
+        if not isinstance(array, np.ndarray) and isinstance(array, sparse.csr_array):
             return {"shape": array.shape, **{key: name(getattr(array, key)) for key in _CSR}}
         return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
 
@@ -60,13 +63,29 @@ def pack(
 
 
 def _worth_packing(data: memoryview) -> bool:
-    """Long runs of measurements are slow to pack and hardly shrink."""
+    """Long runs of measurements take longer to pack than to train on, and do not even halve."""
     sample = data[len(data) // 2 :][:65_536]
-    return len(data) < _PIECE or len(zlib.compress(sample, 1)) < 0.7 * len(sample)
+    return len(data) < _PIECE or len(zlib.compress(sample, 1)) < 0.5 * len(sample)
 
 
 def contents(archive: zipfile.ZipFile, entry: str = CONTENTS) -> Any:
-    return json.loads(_read(archive, entry))
+    _check_values(archive, entry)
+    return json.loads(_read(archive, entry).decode("utf-8", "surrogatepass"))
+
+
+def _check_values(archive: zipfile.ZipFile, entry: str) -> None:
+    """Refuses JSON that packs far more values than a real file can, since each takes 60 bytes or more.
+
+    Real values are either words, which take room even when packed, or come with rows of an array.
+    """
+    info = archive.getinfo(entry)
+    arrays = sum(other.file_size for other in archive.infolist() if other.filename.endswith(".npy"))
+    left = _FREE_VALUES + 2 * info.compress_size + min(arrays // 2, _VALUES_PER_ITEM * limits.ROWS.most)
+    for marks in outline(_pieces(archive, entry)) if info.file_size > _FREE_VALUES // 3 else ():
+        # A list or an object takes three times the memory of a word, and padding counts too.
+        left -= marks.count(b",") + 3 * (marks.count(b"[") + marks.count(b"{")) + len(marks) // 16
+        if left < 0:
+            raise ValueError("it lists far more values than its items and its model can have")
 
 
 def unpack(archive: zipfile.ZipFile, tree: Any, kind: type[T]) -> T:
@@ -92,15 +111,20 @@ def unpack(archive: zipfile.ZipFile, tree: Any, kind: type[T]) -> T:
 
 
 def _read(archive: zipfile.ZipFile, entry: str) -> bytes:
-    """In pieces, because one whole read would unpack far past the size that the entry declares."""
-    info, data = archive.getinfo(entry), io.BytesIO()
+    data = io.BytesIO()
+    data.writelines(_pieces(archive, entry))
+    return data.getvalue()
+
+
+def _pieces(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
+    """One whole read would unpack far past the size that the entry declares."""
+    info = archive.getinfo(entry)
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(f"{entry} is packed by an unknown method")
     with archive.open(info) as stream:
         while piece := stream.read(_PIECE):
             report("Opening", min((info.header_offset + 1) / (archive.start_dir + 1), 1))
-            data.write(piece)
-    return data.getvalue()
+            yield piece
 
 
 def _array(data: bytes) -> Array:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from core.base.errors import InputError
 from core.base.limits import TooLarge
+from core.base.memory import release_freed_memory
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.results import Collection, Correctable, Expected, Inputs, LoadResult
@@ -27,6 +28,8 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
         dataset = (
             classified(name, source, log) if isinstance(source, Collection) else tabulate(name, source, log)
         )
+    del source
+    release_freed_memory()
     return LoadResult(
         dataset, log.guesses, log.preview(), tuple(log.skipped), log.written_counts, log.unlabelled
     )

@@ -17,6 +17,7 @@ from core.base.formatting import quoted
 from core.readers.cells import STRING
 from core.readers.formats.encoding import Text, lines
 from core.readers.formats.header import find_table
+from core.readers.formats.sizes import check_lines
 from core.readers.grid import Batch, Grid, Record, unbatched
 from core.readers.log import ReadLog
 from core.readers.numbers import is_number, unguarded
@@ -32,9 +33,9 @@ _LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
-def read_delimited(text: Text, log: ReadLog) -> Grid:
+def read_delimited(text: Text, line_count: int, log: ReadLog) -> Grid:
     log.format = "Delimited text"
-    return find_table(_split(text, log), log)
+    return find_table(_split(text, log, line_count), log)
 
 
 def split_text(text: str, log: ReadLog) -> Iterator[Record]:
@@ -49,7 +50,7 @@ def is_markdown(opening: list[str]) -> bool:
     )
 
 
-def _split(text: Text, log: ReadLog) -> Iterator[Record | Batch]:
+def _split(text: Text, log: ReadLog, line_count: int = 0) -> Iterator[Record | Batch]:
     csv.field_size_limit(limits.LINE_LENGTH.most)
     log.mark_adjustable("separator")
     sample = _sample(lines(text))
@@ -63,6 +64,10 @@ def _split(text: Text, log: ReadLog) -> Iterator[Record | Batch]:
     elif separator == "|" and markdown:
         records = _markdown_rows(lines(text))
     else:
+        widths = [
+            len(cells) for cells in csv.reader(sample[len(sample) // 2 :], delimiter=separator) if cells
+        ]
+        check_lines(text, line_count, min(widths, default=1))
         head = _HEAD + max(log.options.header or 0, 0)
         records = _cells(text, separator, *_quoting(text, sample, separator, log), head)
     return islice(records, 1 if hint else 0, None)

@@ -5,20 +5,20 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from core.base import limits
 from core.base.errors import InputError
 from core.readers.formats import encoding, idx, picture, workbook
 from core.readers.formats.arff import read_arff
 from core.readers.formats.class_folders import Entry
 from core.readers.formats.delimited import labelled_lines, read_delimited
-from core.readers.formats.encoding import Text, lines
+from core.readers.formats.encoding import lines
 from core.readers.formats.file_tree import File, contents, is_archive, on_disk
-from core.readers.formats.folder import read_folder, read_pictures
+from core.readers.formats.folder import FOREIGN_SUFFIXES, read_folder, read_pictures
 from core.readers.formats.frames import read_parquet
 from core.readers.formats.json_records import read_json
 from core.readers.formats.libsvm import looks_like_libsvm, read_libsvm
 from core.readers.formats.mail import read_mail
 from core.readers.formats.mbox import looks_like_mail
+from core.readers.formats.sizes import check_json, check_lines
 from core.readers.grid import Grid, gather
 from core.readers.log import ReadLog
 from core.readers.results import Collection
@@ -34,10 +34,7 @@ _FOREIGN = {
     b"Rar!\x1a": "a RAR archive",
     b"version https://git-lfs": "a Git LFS pointer to the real file",
 }
-_FOREIGN_SUFFIXES = {".sav": "an SPSS file", ".por": "an SPSS file", ".dta": "a Stata file"}
-_TITLES = 100  # lines that may stand round a table
 _DOS_END = b"\x1a"
-_BLANK_LINE = re.compile(r"\n[ \t\r,;|]*(?=\n)")
 _MARKUP = re.compile(r"<(!doctype|html|head|body|meta|\?xml)\b|<table\b[^\t\n]*(\n|$)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
 
@@ -68,9 +65,9 @@ def _read_file(file: File, log: ReadLog) -> Grid | Collection:
         raise InputError("It is empty.")
     foreign = next((what for magic, what in _FOREIGN.items() if head.startswith(magic)), None)
     if not foreign and (b"\0" in head or b"SPSS" in head):  # older files of theirs open with no fixed bytes
-        foreign = _FOREIGN_SUFFIXES.get(file.suffix)
+        foreign = FOREIGN_SUFFIXES.get(file.suffix)
     if foreign:
-        remedy = " Export it as CSV or xlsx." if foreign in _FOREIGN_SUFFIXES.values() else ""
+        remedy = " Export it as CSV or xlsx." if foreign in FOREIGN_SUFFIXES.values() else ""
         raise InputError(f"It is {foreign}, which cannot be opened here.{remedy}")
     if head.startswith(b"PAR1") and b"\0" in head:
         return read_parquet(file.read(), log)
@@ -92,12 +89,11 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
         what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
         raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
     if suffix in (".json", ".jsonl", ".ndjson") or (not delimited and _JSON.match(start)):
-        limits.PARSED_SIZE.check(len(data))
-        limits.ROWS.check(data.count(b"\n{"))
+        check_json(data)
         return read_json(encoding.decode(data, code), log)
     text = partial(encoding.blocks, data, code)
-    if data.count(b"\n") > limits.ROWS.most:
-        _check_size(text)
+    line_count = data.count(b"\n" if b"\n" in data else b"\r")
+    check_lines(text, line_count)
     opening = list(
         islice((line[:5000].strip() for line in lines(text) if line.strip()[:1] not in ("", "%")), 20)
     )
@@ -113,18 +109,7 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
             return gather(["", ""], (row for row in labelled_lines(lines(text)) if any(row[1])), log)
         log.format = "A text per line"
         return gather(["text"], rows, log)
-    return read_delimited(text, log)
-
-
-def _check_size(text: Text) -> None:
-    """Counts the line ends outside quotes, so that too large a table is refused before any is parsed."""
-    rows, quoted = -_TITLES, 0
-    for block in text():
-        pieces = block.split('"')
-        outside = "x".join(pieces[quoted::2])
-        quoted = (quoted + len(pieces) - 1) % 2
-        rows += outside.count("\n") - len(_BLANK_LINE.findall(outside))
-        limits.ROWS.check(rows)
+    return read_delimited(text, line_count, log)
 
 
 def _opens_with_classes(opening: list[str], log: ReadLog) -> bool:

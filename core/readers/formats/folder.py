@@ -22,18 +22,13 @@ from core.readers.spelling import tidy
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")
 
-_TABLES = {
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".data",
-    ".arff",
-    ".libsvm",
-    ".svm",
-    ".json",
-    ".jsonl",
-    ".parquet",
-    *workbook.SUFFIXES,
+_TABLES = {".csv", ".tsv", ".tab", ".data", ".arff", ".libsvm", ".svm", ".json", ".jsonl", ".parquet"}
+_TABLES |= workbook.SUFFIXES
+FOREIGN_SUFFIXES = {
+    ".sav": "an SPSS file",
+    ".zsav": "an SPSS file",
+    ".por": "an SPSS file",
+    ".dta": "a Stata file",
 }
 _NOTES = ("readme", "license", "licence", "index", "citation")
 _NOUNS = {"picture": "a picture", "mail": "an email", "text": "a text"}
@@ -62,10 +57,10 @@ def read_folder(files: list[File], log: ReadLog) -> Collection | File:
     # Text files with no class folders are tables, unless they await a text model's verdict.
     awaited = log.for_text and not counts["table"] and log.options.file is None
     tabular = counts[sort] < min(counts["table"], 10) or (sort == "text" and len(folders) < 2 and not awaited)
-    if tabular and not by_lines:
-        return _one_table(of("table") or of("text"), log)
-    if not counts[sort]:
-        raise InputError("It holds no table, text, mail or picture.")
+    if (tabular or not counts[sort]) and not by_lines:
+        return _one_table(
+            of("table") or of("text") or [f for f in files if f.suffix in FOREIGN_SUFFIXES], log
+        )
     chosen = []
     for entry, own in zip(entries, sorts, strict=True):
         if own == sort:

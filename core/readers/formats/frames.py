@@ -89,12 +89,14 @@ def read_parquet(data: bytes, log: ReadLog) -> Grid:
             records = zip(*(column.to_pylist() for column in table.columns), strict=True)
             objects = (dict(zip(table.column_names, record, strict=True)) for record in records)
             return from_objects(list(enumerate(objects, 1)), "row", log)
-        columns = list(map(_cells, table.columns))
+        # pandas writes its index last, where it would be taken for a feature. In a CSV it comes first.
+        names = ["" if _PANDAS_INDEX.fullmatch(name) else name for name in table.column_names]
+        columns = sorted(zip(names, map(_cells, table.columns), strict=True), key=lambda pair: bool(pair[0]))
     except (InputError, Cancelled, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a panic in the Parquet reader is not an Exception
         raise InputError("It is a Parquet file that is damaged or cut short.") from None
-    return gather_columns(["" if _PANDAS_INDEX.fullmatch(n) else n for n in table.column_names], columns, log)
+    return gather_columns([name for name, _ in columns], [cells for _, cells in columns], log)
 
 
 def _values(column: Any) -> Any:

@@ -29,18 +29,17 @@ def flag(dataset: Dataset, log: ReadLog) -> None:
 def flag_leaks(dataset: Dataset, log: ReadLog) -> None:
     """Warns of columns that would score well here, but say nothing about a new item."""
     rows = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
-    labels = dataset.labels[rows]
     for column in dataset.items.table.columns:
         report("Checking the data")
-        name, values = quoted(column.name), column.values[rows]
+        name, gaps = quoted(column.name), np.isnan(column.values)
         if _numbers_the_rows(column):
             log.warn(f"{name} looks like an ID, since it rises with every row. If it is one, ignore it.")
-        if (only := _only_class(labels, ~np.isnan(values))) is not None:
+        if (only := _only_class(dataset.labels, ~gaps)) is not None:
             leak = f"is filled only for the class {quoted(dataset.classes[only])}"
-        elif (only := _only_class(labels, np.isnan(values), whole=True)) is not None:
+        elif (only := _only_class(dataset.labels, gaps, whole=True)) is not None:
             leak = f"is empty only for the class {quoted(dataset.classes[only])}"
         else:
-            leak = _copy_of_label(values, labels, column.categories is None)
+            leak = _copy_of_label(column.values[rows], dataset.labels[rows], column.categories is None)
         if leak:
             log.warn(f"{name} {leak}. Ignore it if it would not be known for a new item.")
 
@@ -54,8 +53,8 @@ def _numbers_the_rows(column: Column) -> bool:
 
 def _only_class(labels: Array, marked: Array, whole: bool = False) -> int | None:
     """Returns the one class that has all the marked items, unless chance could easily have done that."""
-    classes = np.unique(labels[marked])
-    if len(classes) != 1:
+    classes = labels[marked]
+    if not len(classes) or (classes != classes[0]).any():
         return None
     share = (labels == classes[0]).mean()
     return int(classes[0]) if share ** marked.sum() < 1e-4 and marked.mean() >= 0.9 * share * whole else None

@@ -24,6 +24,7 @@ from core.readers.spelling import truth, unify
 from core.readers.tables.novelty import far_outside
 
 _SAMPLE = 300
+_OTHER: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
@@ -75,7 +76,7 @@ class Field:
         dates = not isinstance(self.cells, NumberCells) and self.is_date
         parsed = parse_column(self.cells, self.decimal, self.unit, dates)
         if len(parsed.strays) and (self.grid.decimal or not self._log.options.decimal):
-            other: DecimalMark = "," if self.decimal == "." else "."
+            other = _OTHER[self.decimal]
             if decimal_mark(self.cells[row] for row in parsed.strays[:_SAMPLE].tolist()) == other:
                 retried = parse_column(self.cells, other, self.unit)
                 if not len(retried.strays):
@@ -318,12 +319,28 @@ def _settle_decimal(fields: list[Field], log: ReadLog) -> DecimalMark:
         # Semicolons are what spreadsheets use where the comma is taken.
         semicolons = log.in_force.get("separator") == ";"
         decimal = "," if "," in doubtful and semicolons else saved or "."
+        if saved and doubtful and log.in_force.get("separator") == (";" if saved == "." else ","):
+            # The separator speaks against the mark of training, so the training ranges decide.
+            decimal = min((saved, _OTHER[saved]), key=lambda mark: _count_far(fields, mark, log))
         # 1.250 beside 980 may be thousands, while a column of fractions gives them all their decimals.
         beside_whole = any(doubtful in f.marked and any(map(str.isdecimal, f.sample)) for f in fields)
-        if doubtful and (decimal != "." or "," in doubtful or semicolons or (beside_whole and not saved)):
+        if doubtful and (
+            "," in (decimal, saved) or "," in doubtful or semicolons or (beside_whole and not saved)
+        ):
             way = "having decimals" if decimal in doubtful else re.sub("[.,]", "", doubtful)
             why = ", as in training" if decimal == saved else ""
             log.warn(f"{quoted(doubtful)} is read as {way}{why}. If that is wrong, set the decimal mark.")
     if "separator" in log.in_force or log.options.decimal or any(map(is_number, cells)):
         log.decide("decimal", decimal, "point" if decimal == "." else "comma")
     return decimal
+
+
+def _count_far(fields: list[Field], decimal: DecimalMark, log: ReadLog) -> int:
+    """Counts the cells that this mark would put far outside their column's training range."""
+    assert log.expected
+    spans = {fields[0].grid.named(name): span for name, span in log.expected.ranges.items()}
+    return sum(
+        int(far_outside(parse_column(Cells(field.marked), decimal).values, spans[field.name]).sum())
+        for field in fields
+        if field.name in spans
+    )

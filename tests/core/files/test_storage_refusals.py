@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import core
 from core.base.errors import InputError
 from core.files import storage
 from core.files.storage import FORMAT, open_saved
@@ -156,3 +157,20 @@ def test_a_shortened_array_is_refused_or_still_predicts(path, name):
     found = [outcome(rezipped(path, source, {entry: npy(array[:-1])})) for entry, array in arrays.items()]
     assert None in found
     assert all(result in (None, outcome(source)) for result in found)
+
+
+@pytest.mark.parametrize("value", [b"0,", b"[],", b'"\\"",', b" "])
+def test_a_small_file_that_packs_endless_values_is_refused_unparsed(path, monkeypatch, value):
+    monkeypatch.setattr("core.base.archive._FREE_VALUES", 10_000)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr("perceptory.json", '{"format": 1}')
+        zipped.writestr("contents.json", b"[" + value * 1_000_000 + b"not JSON")
+    with pytest.raises(InputError, match=r"damaged.*far more values"):
+        open_saved(path)
+
+
+def test_a_real_file_of_repeated_texts_packs_as_well_but_opens(path, monkeypatch):
+    monkeypatch.setattr("core.base.archive._FREE_VALUES", 1_000)
+    texts = ['\\"[{,}] win' * 9 + "\\", "[,,] lunch"] * 10_000
+    core.save(core.train(core.from_items(texts, "ab" * 10_000)), path)
+    assert len(open_saved(path).dataset) == 20_000

@@ -111,7 +111,7 @@ def verdicts(name, **options):
 
 
 def test_a_dropped_percent_sign_is_put_back():
-    with pytest.warns(core.InputWarning, match="had percent signs in training.*10 is 10%"):
+    with pytest.warns(core.InputWarning, match=r"had percent signs in training.*10 is 10%"):
         assert verdicts("percent-dropped") == ["low", "low", "high"]
 
 

@@ -113,3 +113,18 @@ def test_pictures_without_labels(write, name, content):
 def test_the_wrong_kind_of_item(write):
     with pytest.raises(InputError, match="holds pictures, but the model reads rows"):
         read_inputs(write("a.png", encoded(glyph())), TABLE)
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "value"),
+    [
+        ("x;k\n413,5;a\n4.581,5;b\n", "x,ref\n1.250,r\n", 1250),
+        ("x;k\n0,5;a\n4,25;b\n", "x,ref\n1.250,r\n", 1.25),
+        ("x,k\n413.5,a\n4581.5,b\n", "x;ref\n1,250;r\n", 1250),
+        ("x,k\n0.5,a\n4.25,b\n", "x;ref\n1,250;r\n", 1.25),
+    ],
+)
+def test_the_training_range_settles_a_mark_that_the_separator_speaks_against(write, training, new, value):
+    inputs = read_expected(write("new.csv", new), Expected.like(read(write("old.csv", training)).dataset))
+    assert cells(inputs.items) == {"x": [value]}
+    assert warned(inputs, "set the decimal mark")
