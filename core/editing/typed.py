@@ -171,6 +171,9 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     grid = find_table(enumerate(block, 1), log, "row")
     fields = fields_of(grid, log)
     columns = {name: list(field.cells) for name, field in fields.items()}
+    # A separator at the end of each line makes an empty column, which must not be taken for the class.
+    if len(kept := {n: own for n, own in columns.items() if any(own) or n not in grid.unnamed}) > 1:
+        columns = kept
     if len(columns) > 2 and _numbers_the_rows(first := grid.names[0], columns[first]):
         del columns[first]
         dataset = replace(dataset, warnings=(f"“{first}” only numbers the rows, so it was left out.",))
@@ -181,7 +184,7 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         bodies = [" ".join(parts) for parts in zip(*columns.values(), strict=True)]
         left = len(headers(dataset)) - 2
         return written(dataset, split, np.zeros(0, int), left, list(zip(bodies, labels, strict=True)))
-    label = named or grid.names[-1]
+    label = named or list(columns)[-1]
     if not named and fields[label].is_continuous:
         label = choose_label(grid, {name: fields[name] for name in columns}, log).name
     own = [fields[name] for name in columns if name != label]

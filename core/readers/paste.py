@@ -24,6 +24,7 @@ def parse_pasted(text: str, width: int | None = 0) -> list[list[str]]:
 
     Spaces between words separate cells only if that gives rows of this `width`, or of any if it is None.
     """
+    text = re.sub(r"(?m)^```\w*\s*?$", "", text)  # a chat or a web page fences a table in
     lines = [line.strip() for line in io.StringIO(text, newline="") if line.strip()]
     rows = _lined_up(lines, width) if not re.search(r"[\t;|]|(?<!\d),|,(?!\d)", text) else None
     if rows is None:
@@ -34,7 +35,10 @@ def parse_pasted(text: str, width: int | None = 0) -> list[list[str]]:
         rows = [cells for _, cells in split_text(text, ReadLog(options))]
     rows = [list(map(tidy, cells)) for cells in rows if "".join(cells).strip()]
     widest = max(map(len, rows), default=0)
-    return [row + [""] * (widest - len(row)) for row in rows]
+    # A separator at the end of every line, unlike a spreadsheet's empty cell, opens no column.
+    if "\t" not in text and widest > 2 and not any("".join(row[widest - 1 :]) for row in rows):
+        widest -= 1
+    return [(row + [""] * widest)[:widest] for row in rows]
 
 
 def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:

@@ -93,6 +93,8 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 def _detect(sample: list[str]) -> str:
     """Chooses a separator that cuts the rows evenly. clevercsv settles a tie."""
+    if _has_label_prefix(sample):
+        return " "
     evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
     spaces = evenness.pop(" ")
     best = max(evenness.values())
@@ -293,8 +295,15 @@ def _markdown_rows(lines: Iterable[str]) -> Iterator[Record]:
             yield number, [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in plain]
 
 
+def _has_label_prefix(sample: list[str]) -> bool:
+    """fastText writes “__label__”, the class and a space before each text."""
+    return all(re.match(r"__label__[^\s,;|]+ |\s*$", line) for line in sample)
+
+
 def _starts_with_labels(sample: list[str]) -> bool:
     """Says whether each line is one of a few words, and then a text of any length."""
+    if _has_label_prefix(sample):
+        return True
     rows = [words for line in sample if (words := line.split())]
     few = 2 <= len({words[0] for words in rows}) <= len(rows) / 3
     worded = sum(not is_number(words[-1]) for words in rows) > len(rows) / 2

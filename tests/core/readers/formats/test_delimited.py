@@ -3,15 +3,17 @@ import gzip
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.limits import Limit
-from core.readers import Correctable, read
+from core.readers import Correctable, Options, read
+from core.readers.formats import delimited, encoding
 from core.readers.paste import parse_pasted, type_column
 from tests.core.readers.samples import bodies, cells, labels, warned
+from tests.datasets import fingerprint
 
 HEADER = "width,mass,colour,grade\n"
 ROWS = "3.5,1200.25,red,good\n-2.75,980.5,blue,poor\n4,1310,red,good\n2.1,870.75,blue,poor\n"
@@ -243,3 +245,40 @@ def test_too_many_rows_are_refused_before_any_is_parsed(opened, monkeypatch):
     assert len(opened(HEADER + ROWS.replace("\n", "\n\n") * 250).dataset) == 1000
     with pytest.raises(InputError, match="more than 1,000 rows"):
         opened(CLEAN + "1,2,ragged\n" + ROWS * 500)
+
+
+def test_marked_labels_are_not_columns_even_if_the_texts_are_of_one_length(opened):
+    dataset = opened("__label__a fine, warm film\n__label__b dull, slow plot\n", "train.txt").dataset
+    assert (bodies(dataset.items), dataset.classes) == (["fine, warm film", "dull, slow plot"], ("a", "b"))
+
+
+UNTIDY_LINES = [
+    "",
+    ",,",
+    "x,word,k",
+    '7,"two\nlines",a',
+    '8,"say ""no""",b',
+    "9, spaced,a",
+    '1,5" nail,b',
+    "2,short",
+]
+
+
+@settings(max_examples=30, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+@given(
+    st.dictionaries(st.integers(0, 1499), st.sampled_from(UNTIDY_LINES), max_size=4),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_compiled_reader_gives_the_cells_that_csv_gives(tmp_path_factory, untidy, end):
+    lines = ["x,word,k", *(untidy.get(n, f"{n % 97}.5,w{n % 7},{'ab'[n % 2]}") for n in range(1500))]
+    path = tmp_path_factory.getbasetemp() / "blocks.csv"
+    path.write_bytes(end.join(lines).encode())
+    batches, compiled = [], delimited._batch
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoding, "BLOCK", 800)
+        patch.setattr(delimited, "_batch", lambda *block: batches.append(compiled(*block)) or batches[-1])
+        quick = read(path, Options(skip_ragged=True))
+        patch.setattr(delimited, "_batch", lambda *_: None)
+        plain = read(path, Options(skip_ragged=True))
+    assert any(batches)
+    assert (fingerprint(quick.dataset), quick.skipped) == (fingerprint(plain.dataset), plain.skipped)
