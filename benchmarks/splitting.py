@@ -80,17 +80,14 @@ def main() -> None:
             start = time.process_time()
             found = [attempt(split, above + text) or [] for text, _ in tables]
             wrong = sum(own[-len(rows) :] != rows for own, (_, rows) in zip(found, tables, strict=True))
-            print(
-                f"{form}, {name}: {wrong} of {TABLES} wrong or refused, in {time.process_time() - start:.1f} s"
-            )
+            seconds = time.process_time() - start
+            print(f"{form}, {name}: {wrong} of {TABLES} wrong or refused, in {seconds:.1f} s")
 
     letter = b"From a@example.com Mon Jan  6 10:00:00 2025\nSubject: Note\n\nHello.\n\nFrom now on, call.\n\n"
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "box").write_bytes(letter * 10)
         box = mailbox.mbox(path)
-        print(
-            f"Ten messages with a bare “From ”: ours {len(list(split_mbox([letter * 10])))}, mailbox {len(box)}"
-        )
+        print(f"Ten with a bare “From ”: ours {len(list(split_mbox([letter * 10])))}, mailbox {len(box)}")
         box.close()
 
     files = sorted(CASES.glob("*.arff"))

@@ -27,13 +27,15 @@ from core.files.lookup import (
 from core.models.explanation import by_class
 from core.readers import Options, read, read_inputs
 from core.readers.formats.frames import frame_columns
-from core.readers.in_memory import class_names, dataset_from, inputs_from
+from core.readers.in_memory import class_names, dataset_from, inputs_from, read_frame
 from core.readers.tables.novelty import novelties_by_row
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 
 ByClass = dict[str, float]
+DataFrame = Any
+"""One of pandas, polars or Arrow, none of which has to be installed."""
 
 
 class Prediction(msgspec.Struct, frozen=True):
@@ -56,8 +58,8 @@ class Arithmetic(Prediction, frozen=True):
     terms: list[Term]
 
 
-def load(source: Place, **options: Any) -> Dataset:
-    """A file, a folder or a bundled set. What was skipped or looks wrong is in its `warnings`."""
+def load(source: Place | DataFrame, **options: Any) -> Dataset:
+    """Reads a file, a folder, a bundled set or a DataFrame. What looks wrong is in its `warnings`."""
     if is_bundled(source):
         if options:
             raise InputError(f"{source} is a bundled set, which takes no options for reading.")
@@ -72,6 +74,8 @@ def load(source: Place, **options: Any) -> Dataset:
         checked = msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         raise InputError(f"An option is wrong: {error}") from None
+    if not isinstance(source, str | os.PathLike):
+        return read_frame(source, checked)
     check_data_path(source)
     return read(source, checked).dataset
 
@@ -87,7 +91,7 @@ def from_items(
 
 
 def train(
-    data: Dataset | Place,
+    data: Dataset | Place | DataFrame,
     *,
     model: str = "",
     features: Sequence[str] = (),
@@ -118,7 +122,7 @@ def train(
 
 
 def evaluate(
-    experiment: Experiment, data: Dataset | Place | None = None, *, part: str = "validation"
+    experiment: Experiment, data: Dataset | Place | DataFrame | None = None, *, part: str = "validation"
 ) -> Metrics:
     """On all of other labelled data, or else on one part of the experiment's own."""
     if data is not None:

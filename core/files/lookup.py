@@ -17,7 +17,7 @@ from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
 from core.readers import Expected, Inputs, LoadResult, Options, read, read_inputs
-from core.readers.in_memory import inputs_like
+from core.readers.in_memory import inputs_from, inputs_like
 from core.readers.options import GUESS
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
@@ -83,12 +83,14 @@ def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) ->
     return read_inputs(path, expected_of(experiment), options)
 
 
-def labelled_for(experiment: Experiment, source: Place | Dataset, options: Options = GUESS) -> Dataset:
-    """Returns other data to score a model on, typed as its training data was."""
+def labelled_for(experiment: Experiment, source: object, options: Options = GUESS) -> Dataset:
+    """Types a dataset, a path or a DataFrame as the training data was, to score the model on."""
     if isinstance(source, Dataset):
         return _labelled(inputs_like(source, expected_of(experiment)), source.name, experiment.dataset)
     if is_bundled(source):
         return built_in(Recipe(data=str(source)))
+    if not isinstance(source, str | os.PathLike):
+        return _labelled(inputs_from(source, expected_of(experiment)), "data", experiment.dataset)
     return _labelled(inputs_for(experiment, source, options), source, experiment.dataset)
 
 

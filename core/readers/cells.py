@@ -83,7 +83,7 @@ class Cells(Sequence[str]):
 
 
 def distinct_cells(chunk: arrow.Array) -> list[str]:
-    return [cell or "" for cell in arrow.dictionary_dictionary(chunk.cast(_CODED)).to_pylist()]
+    return list(arrow.dictionary_dictionary(chunk.cast(_CODED)).to_pylist())
 
 
 def _strings(chunk: arrow.Array) -> Iterator[str]:

@@ -18,7 +18,7 @@ from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.results import Collection, Expected, Inputs
 from core.readers.tables.checks import flag_leaks
-from core.readers.tables.datasets import joined_texts
+from core.readers.tables.datasets import joined_texts, tabulate
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match
 
@@ -30,7 +30,7 @@ Columns = dict[str, Any]
 
 def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled: bool = False) -> Dataset:
     """Makes training data. Its columns are all kept, and strings stay categories as they are spelt."""
-    log = ReadLog(Options(merge=False))
+    log = ReadLog(Options(merge=False), strict=True)
     source = _source(values, None)
     if isinstance(source, dict):
         source = {name: _flags_as_numbers(own) for name, own in source.items()}
@@ -55,6 +55,15 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
     dataset = Dataset.of("data", items, names, text_columns=tuple(text)).without_blank_class()
     flag_leaks(dataset, log)
     return replace(dataset, warnings=log.all_warnings())
+
+
+def read_frame(frame: Any, options: Options = GUESS) -> Dataset:
+    """Reads a DataFrame that holds its labels, with the guesses that its file would get."""
+    if (columns := frame_columns(frame)) is None:
+        raise InputError("Data is a path, a bundled set's name or a DataFrame. For lists, use from_items.")
+    if not len(grid := _grid(columns)):
+        raise InputError("There are no items.")
+    return tabulate("data", grid, ReadLog(options))
 
 
 def inputs_from(values: Any, expected: Expected) -> Inputs:
@@ -95,6 +104,10 @@ def _source(values: Any, expected: Expected | None) -> Columns | Items:
         return columns
     if isinstance(values, Mapping) and all(_dimensions(own) == 1 for own in values.values()):
         return {str(name): own if isinstance(own, np.ndarray) else list(own) for name, own in values.items()}
+    if hasattr(values, "toarray"):  # a sparse matrix
+        limits.check_table(*values.shape)
+        values = values.toarray()
+    values = np.asarray(values) if isinstance(values, np.matrix) else values
     if isinstance(values, np.ndarray) and values.ndim == 2 and kind in (None, "table"):
         return dict(zip(_positions(values.shape[1], expected), values.T, strict=True))
     if isinstance(values, Mapping) or (
@@ -172,8 +185,9 @@ def _grid(columns: Columns) -> Grid:
     sizes = set(map(len, columns.values()))
     if len(sizes) != 1:
         raise InputError("The columns differ in length." if sizes else "The items have no columns.")
-    # A DataFrame made from an array calls its columns 0, 1, 2…
-    nameless = set(columns) if list(columns) == list(map(str, range(len(columns)))) else set()
+    # A DataFrame made from an array calls its columns 0, 1, 2… in pandas, and “column_0” in polars.
+    numbered = all(name in (str(j), f"column_{j}") for j, name in enumerate(columns))
+    nameless = set(columns) if numbered else set()
     cells = [cells_of(values) for values in columns.values()]
     return Grid(list(columns), cells, range(1, sizes.pop() + 1), nameless, "item")
 

@@ -93,8 +93,9 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 def _detect(sample: list[str]) -> str:
     """Chooses a separator that cuts the rows evenly. clevercsv settles a tie."""
-    if _has_label_prefix(sample):
-        return " "
+    # Notes that a blank line sets apart from the table have no say.
+    blanks = [i for i, line in enumerate(sample[: min(12, len(sample) // 2)]) if not line.strip()]
+    sample = sample[max(blanks, default=0) :]
     evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
     spaces = evenness.pop(" ")
     best = max(evenness.values())
@@ -104,10 +105,10 @@ def _detect(sample: list[str]) -> str:
         return " "
     if best < 0.5:
         return " " if spaces > 0.7 else max(evenness, key=evenness.__getitem__) if best else "\t"
+    if evenness["\t"] >= 0.9 * best:  # a tab in nearly every line is no accident
+        return "\t"
     likely = [mark for mark, share in evenness.items() if share == best]
-    if len(likely) == 1 or "\t" in likely:  # a tab in every line is no accident
-        return "\t" if "\t" in likely else likely[0]
-    return _dialect(sample, likely)[0] or likely[-1]
+    return (likely[1:] and _dialect(sample, likely)[0]) or likely[-1]
 
 
 def _dialect(sample: list[str], separators: list[str]) -> tuple[str, str, str]:
@@ -284,7 +285,14 @@ def _batch(block: str, line: int, width: int, separator: str, quote: str | None)
         )
     except Exception:  # a row has another width, and `csv` will say which
         return None
-    return Batch(range(line, line + count), rows.columns) if rows.num_rows == count else None
+    if rows.num_rows != count:
+        return None
+    return Batch(range(line, line + count), list(map(_without_nulls, rows.columns)))
+
+
+def _without_nulls(cells: arrow.Array) -> arrow.Array:
+    """The compiled reader gives a null for an empty cell."""
+    return arrow.Array([cell or "" for cell in cells.to_pylist()], STRING) if cells.null_count else cells
 
 
 def _markdown_rows(lines: Iterable[str]) -> Iterator[Record]:
@@ -295,15 +303,8 @@ def _markdown_rows(lines: Iterable[str]) -> Iterator[Record]:
             yield number, [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in plain]
 
 
-def _has_label_prefix(sample: list[str]) -> bool:
-    """fastText writes “__label__”, the class and a space before each text."""
-    return all(re.match(r"__label__[^\s,;|]+ |\s*$", line) for line in sample)
-
-
 def _starts_with_labels(sample: list[str]) -> bool:
     """Says whether each line is one of a few words, and then a text of any length."""
-    if _has_label_prefix(sample):
-        return True
     rows = [words for line in sample if (words := line.split())]
     few = 2 <= len({words[0] for words in rows}) <= len(rows) / 3
     worded = sum(not is_number(words[-1]) for words in rows) > len(rows) / 2

@@ -36,6 +36,7 @@ _FOREIGN = {
 }
 _DOS_END = b"\x1a"
 _MARKUP = re.compile(r"<(!doctype|html|head|body|meta|\?xml)\b|<table\b[^\t\n]*(\n|$)", re.IGNORECASE)
+_FASTTEXT = re.compile(r"__label__[^\s,;|]+( |$)")
 _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*([\[{"]|$)')
 
 
@@ -102,21 +103,22 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
     guessing = not delimited and not log.options.separator
     if suffix in (".libsvm", ".svm") or (guessing and looks_like_libsvm(opening)):
         return read_libsvm(text, log)
-    if log.for_text and suffix != ".csv" and not log.options.separator and _is_prose(opening, log):
-        rows = ((number, [line.strip()]) for number, line in enumerate(lines(text), 1) if line.strip())
-        if _opens_with_classes(opening, log):
-            log.format = "A label and a text per line"
-            return gather(["", ""], (row for row in labelled_lines(lines(text)) if any(row[1])), log)
+    prose = log.for_text and suffix != ".csv" and not log.options.separator and _is_prose(opening, log)
+    marked = guessing and opening and all(map(_FASTTEXT.match, opening))
+    if marked or (prose and _opens_with_classes(opening, log)):
+        log.format = "A label and a text per line"
+        return gather(["", ""], (row for row in labelled_lines(lines(text)) if any(row[1])), log)
+    if prose:
         log.format = "A text per line"
-        return gather(["text"], rows, log)
+        return gather(
+            ["text"], ((n, [line.strip()]) for n, line in enumerate(lines(text), 1) if line.strip()), log
+        )
     return read_delimited(text, line_count, log)
 
 
 def _opens_with_classes(opening: list[str], log: ReadLog) -> bool:
     """A text may well start with a class's name, so the model must have been trained on lines like these."""
     firsts, classes = [line.partition(" ")[0] for line in opening], set(map(folded, log.model_classes))
-    if all(first.startswith("__label__") for first in firsts):
-        return True
     known = sum(folded(first) in classes for first in firsts)
     return log.model_columns == ("column 2", "column 1") and len(firsts) > 2 and known > 0.8 * len(firsts)
 

@@ -9,6 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from arro3 import core as arrow
+from scipy.sparse import csr_array
 
 import core
 from tests.core.readers.samples import cells, warned
@@ -176,3 +177,36 @@ def test_labels_of_any_type(labels, classes):
 def test_refusals(items, labels, cause):
     with pytest.raises(core.InputError, match=cause):
         core.from_items(items, labels)
+
+
+@pytest.mark.parametrize("frame", [pd.read_csv, pl.read_csv], ids=["pandas", "polars"])
+def test_a_frame_that_holds_its_labels_is_loaded_and_scored_as_its_file_is(write, frame):
+    rows = (f"{n},{n * 7 % 100}%,{'ab'[n % 3 > 0]},{'ny'[n * 7 % 100 > 40]}\n" for n in range(40))
+    path = write("data.csv", "id,usage,site,kept\n" + "".join(rows))
+    from_file, from_frame = core.load(path, label="kept"), core.load(frame(path), label="kept")
+    assert (from_frame.layout, cells(from_frame.items)) == (from_file.layout, cells(from_file.items))
+    model = core.train(frame(path))
+    assert (
+        core.evaluate(model, frame(path)).confusion.tolist() == core.evaluate(model, path).confusion.tolist()
+    )
+    with pytest.raises(core.InputError, match="use from_items"):
+        core.train([[1, 2], [3, 4]])
+
+
+@pytest.mark.filterwarnings("ignore::core.InputWarning")
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, csr_array])
+def test_columns_without_names_are_taken_in_order(make):
+    model, x = core.train("iris"), np.array([[5, 3.4, 1.5, 0.2], [6.7, 3, 5.8, 2.2]])
+    assert [prediction.label for prediction in core.predict(model, make(x))] == ["setosa", "virginica"]
+
+
+@pytest.mark.parametrize("options", [None, {}, {"rename": {"a": "b", "b": "a", "d": ""}}], ids=str)
+def test_renames_are_saved_and_applied_once(write, options):
+    path = write("data.csv", "x,k\n1,a\n4,b\n8,c\n9,c\n6,d\n")
+    renamed = core.load(path, rename={"a": "b", "b": "a", "d": ""})
+    model = core.train(renamed, model="knn", settings={"neighbours": 1}, split=(100, 0, 0))
+    core.save(model, path.with_suffix(".perceptory"))
+    other = path if options is None else core.load(path, **options)
+    with warnings.catch_warnings(action="ignore", category=core.InputWarning):
+        metrics = core.evaluate(core.open_saved(path.with_suffix(".perceptory")), other)
+    assert (metrics.rows, metrics.accuracy) == (4, 1)

@@ -42,6 +42,7 @@ SAVED_AGAIN = {
     "separator line": "sep=;\n" + GERMAN,
     "title": "Trial 4,,,\n,,,\n" + CLEAN,
     "details": "Exported,2024-05-01\nBy,the lab\n\n" + CLEAN,
+    "tabs under a note": "Made in May, 2024\n\n" + GERMAN.replace(";", "\t"),
     "comments": "# made by a script, version 2\n" + CLEAN + "# end\n",
     "group names": "Size,,Looks,\n" + CLEAN,
     "units": HEADER + "cm,g,,\n" + ROWS,
@@ -255,6 +256,8 @@ def test_marked_labels_are_not_columns_even_if_the_texts_are_of_one_length(opene
 UNTIDY_LINES = [
     "",
     ",,",
+    ",w1,a",
+    "3,,",
     "x,word,k",
     '7,"two\nlines",a',
     '8,"say ""no""",b',
