@@ -25,9 +25,9 @@ from core.files.lookup import (
     read_for,
 )
 from core.models.explanation import by_class
-from core.readers import Options, read, read_inputs
+from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
-from core.readers.in_memory import class_names, dataset_from, inputs_from, read_frame
+from core.readers.in_memory import class_names, dataset_from, inputs_from
 from core.readers.tables.novelty import novelties_by_row
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
@@ -74,10 +74,7 @@ def load(source: Place | DataFrame, **options: Any) -> Dataset:
         checked = msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         raise InputError(f"An option is wrong: {error}") from None
-    if not isinstance(source, str | os.PathLike):
-        return read_frame(source, checked)
-    check_data_path(source)
-    return read(source, checked).dataset
+    return read_for(source, (), checked).dataset
 
 
 def from_items(
@@ -183,7 +180,7 @@ def items_for(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Ite
     else:
         inputs = inputs_from(items, expected)
     _warn(inputs.cautions, 4)
-    return inputs.items, novelties_by_row(inputs.items, expected)
+    return inputs.items, novelties_by_row(inputs.items, expected) if inputs.cautions else {}
 
 
 def _warn(messages: Iterable[str], depth: int) -> None:

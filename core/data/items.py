@@ -33,6 +33,8 @@ class Column(Frozen):
 
     def coded(self, categories: tuple[str, ...]) -> Array:
         """Positions in another list of categories; NaN for a gap or a category that it lacks."""
+        if categories is self.categories:
+            return self.values
         position = {category: i for i, category in enumerate(categories)}
         codes = np.array([*(position.get(own, np.nan) for own in self.categories or ()), np.nan], float)
         return codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]

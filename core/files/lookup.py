@@ -4,6 +4,7 @@ import dataclasses
 import os
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
 from core.readers import Expected, Inputs, LoadResult, Options, read, read_inputs
-from core.readers.in_memory import inputs_from, inputs_like
+from core.readers.in_memory import inputs_from, inputs_like, read_frame
 from core.readers.options import GUESS
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
@@ -43,15 +44,17 @@ def check_data_path(path: Place) -> None:
         raise InputError(f"There is no file or bundled set “{path}”. The sets are: {', '.join(BUILT_IN)}.")
 
 
-def read_for(path: Place, features: Collection[str], options: Options = GUESS) -> LoadResult:
-    """Reads training data. If the features are of words, a table's free text is not left out."""
-    check_data_path(path)
-    found = read(path, options)
+def read_for(source: Any, features: Collection[str], options: Options = GUESS) -> LoadResult:
+    """Reads a path or a DataFrame to train on. If the features are of words, free text is not left out."""
+    if is_path := isinstance(source, str | os.PathLike):
+        check_data_path(source)
+    reader = read if is_path else read_frame
+    found = reader(source, options)
     wordy = any(name in GROUPS and GROUPS[name].kind == "text" for name in features)
     if wordy and found.dataset.kind == "table":
         free = tuple(name for name in found.preview.choices.get("text", ()) if name not in options.columns)
         if free:
-            found = read(path, replace(options, text=free, label=found.options.label))
+            found = reader(source, replace(options, text=free, label=found.options.label))
             return replace(
                 found, guesses=found.guesses | {"label": found.dataset.label, "text": ", ".join(free)}
             )
@@ -70,6 +73,13 @@ def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
 
 
 def expected_of(experiment: Experiment) -> Expected:
+    if Expected not in experiment.memo:
+        experiment.memo[Expected] = _expected_of(experiment)
+    expected: Expected = experiment.memo[Expected]
+    return expected
+
+
+def _expected_of(experiment: Experiment) -> Expected:
     """A model from a format 1 file has no ranges of its own, so they are taken from its training part."""
     expected, items = expected_by(experiment.classifier, experiment.recipe.columns), experiment.dataset.items
     if expected.ranges or not isinstance(items, Table) or "number" not in expected.layout.columns.values():
@@ -90,7 +100,8 @@ def labelled_for(experiment: Experiment, source: object, options: Options = GUES
     if is_bundled(source):
         return built_in(Recipe(data=str(source)))
     if not isinstance(source, str | os.PathLike):
-        return _labelled(inputs_from(source, expected_of(experiment)), "data", experiment.dataset)
+        inputs = inputs_from(source, expected_of(experiment), labelled=True)
+        return _labelled(inputs, "data", experiment.dataset)
     return _labelled(inputs_for(experiment, source, options), source, experiment.dataset)
 
 

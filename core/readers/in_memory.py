@@ -9,19 +9,23 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Kind, Message, Table, Texts
+from core.data.items import Column, Images, Items, Kind, Message, Table, Texts
 from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Collection, Expected, Inputs
+from core.readers.results import Collection, Expected, Inputs, LoadResult
 from core.readers.tables.checks import flag_leaks
 from core.readers.tables.datasets import joined_texts, tabulate
 from core.readers.tables.fields import fields_of
-from core.readers.tables.matching import match
+from core.readers.tables.matching import match, model_column
+from core.readers.tables.novelty import novelties
 
+_FEW = 100  # rows
+_WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int64, np.int32, np.uint8}
+"""These types need no parsing, and only the wide ones can hold a number past the limit."""
 _FORMS = {"table": "a dictionary or a sequence of cells", "text": "a string", "image": "a 2-D array"}
 
 Columns = dict[str, Any]
@@ -57,20 +61,43 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
     return replace(dataset, warnings=log.all_warnings())
 
 
-def read_frame(frame: Any, options: Options = GUESS) -> Dataset:
+def read_frame(frame: Any, options: Options = GUESS) -> LoadResult:
     """Reads a DataFrame that holds its labels, with the guesses that its file would get."""
     if (columns := frame_columns(frame)) is None:
         raise InputError("Data is a path, a bundled set's name or a DataFrame. For lists, use from_items.")
     if not len(grid := _grid(columns)):
         raise InputError("There are no items.")
-    return tabulate("data", grid, ReadLog(options))
+    log = ReadLog(options)
+    return log.result(tabulate("data", grid, log))
 
 
-def inputs_from(values: Any, expected: Expected) -> Inputs:
+def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inputs:
     """Makes items for a trained model. A word in a number column is refused."""
-    source = _source(values, expected)
+    source, layout = _source(values, expected), expected.layout
     log = ReadLog(GUESS, expected, strict=True)
-    return match(_grid(source) if isinstance(source, dict) else Collection(source, [], {}), log)
+    if not isinstance(source, dict):
+        return match(Collection(source, [], {}), log)
+    if labelled or layout.kind != "table" or layout.columns.keys() - source or _length(source) > _FEW:
+        return match(_grid(source), log)
+    # For a few rows, setting up the typing step would take most of the time.
+    typed = {name: _already_typed(name, source[name], expected) for name in layout.columns}
+    rest = {name: source[name] for name, column in typed.items() if column is None}
+    for name, field in fields_of(_grid(rest), log).items() if rest else ():
+        typed[name] = model_column(field, name, log)
+    table = Table(tuple(filter(None, typed.values())))
+    return Inputs(table, None, {}, (*log.all_warnings(), *novelties(table, expected)))
+
+
+def _already_typed(name: str, cells: Sequence[Any], expected: Expected) -> Column | None:
+    """Returns the column if the typing step would leave each of its cells as it is."""
+    if expected.layout.columns[name] == "category":
+        codes = list(map(expected.codes.get(name, {}).get, map(as_cell, cells)))
+        known = expected.categories.get(name, ())
+        return None if None in codes else Column(name, np.array(codes, float), known)
+    for cell in cells:
+        if type(cell) not in _NARROW and (type(cell) not in _WIDE or abs(cell) > limits.LARGEST_NUMBER):
+            return None
+    return None if name in expected.layout.conventions.units else Column(name, np.array(cells, float))
 
 
 def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
@@ -181,15 +208,19 @@ def _check_width(cells: int, columns: int, item: int) -> None:
         raise InputError(f"Item {item:,} has {cells:,} cells, but there are {columns:,} columns.")
 
 
-def _grid(columns: Columns) -> Grid:
+def _length(columns: Columns) -> int:
     sizes = set(map(len, columns.values()))
     if len(sizes) != 1:
         raise InputError("The columns differ in length." if sizes else "The items have no columns.")
+    return sizes.pop()
+
+
+def _grid(columns: Columns) -> Grid:
     # A DataFrame made from an array calls its columns 0, 1, 2… in pandas, and “column_0” in polars.
     numbered = all(name in (str(j), f"column_{j}") for j, name in enumerate(columns))
     nameless = set(columns) if numbered else set()
     cells = [cells_of(values) for values in columns.values()]
-    return Grid(list(columns), cells, range(1, sizes.pop() + 1), nameless, "item")
+    return Grid(list(columns), cells, range(1, _length(columns) + 1), nameless, "item")
 
 
 def _flags_as_numbers(values: Sequence[Any]) -> Sequence[Any]:

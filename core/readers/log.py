@@ -6,9 +6,9 @@ from typing import Any
 
 from core.base.formatting import counted, quoted
 from core.base.frozen import replace
-from core.data.dataset import Conventions
+from core.data.dataset import Conventions, Dataset
 from core.readers.options import Options
-from core.readers.results import PREVIEW_ROWS, Expected, Heading, Preview, Skipped, by_class
+from core.readers.results import PREVIEW_ROWS, Expected, Heading, LoadResult, Preview, Skipped, by_class
 
 
 @dataclass
@@ -82,6 +82,11 @@ class ReadLog:
         for item in self.skipped:
             reasons.setdefault(item.reason, []).append(item)
         return (*map(_summary, reasons.values()), *dict.fromkeys(self.warnings))
+
+    def result(self, dataset: Dataset) -> LoadResult:
+        return LoadResult(
+            dataset, self.guesses, self.preview(), tuple(self.skipped), self.written_counts, self.unlabelled
+        )
 
     def preview(self) -> Preview:
         return Preview(

@@ -30,9 +30,7 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
         )
     del source
     release_freed_memory()
-    return LoadResult(
-        dataset, log.guesses, log.preview(), tuple(log.skipped), log.written_counts, log.unlabelled
-    )
+    return log.result(dataset)
 
 
 def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:

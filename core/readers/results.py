@@ -1,8 +1,10 @@
 """What a reader is told of a trained model, and what it gives back: the data, and how it was understood."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import msgspec
@@ -23,11 +25,19 @@ class Expected:
 
     layout: Layout
     classes: tuple[str, ...] = ()
-    categories: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """The least and the greatest value of each number column."""
     needs_columns: bool = True
     """Unless a model reads them, the columns beside a text may be missing from a file."""
+
+    @cached_property
+    def codes(self) -> dict[str, dict[str, float]]:
+        """Gives each column's categories their positions, and an empty cell NaN."""
+        return {
+            column: {name: code for code, name in enumerate(names)} | {"": math.nan}
+            for column, names in self.categories.items()
+        }
 
     @classmethod
     def like(cls, dataset: Dataset) -> "Expected":

@@ -1,6 +1,7 @@
 """A model together with its preprocessing: items in, verdicts and explanations out."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -55,7 +56,7 @@ class Classifier(Frozen):
     def features(self, items: Items) -> Matrix:
         return self.extractor.convert(self.measure(items))
 
-    @property
+    @cached_property
     def block_size(self) -> int:
         """So many items at a time keep their features and their scores within a few tens of megabytes."""
         width = max(self.extractor.dense_width, 4 * len(self.classes))

@@ -1,5 +1,8 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from core.base.frozen import Frozen
@@ -41,6 +44,11 @@ class Experiment(Frozen):
     """The cells typed so far, by column, of a new item that has no class yet."""
     format_1_rules: bool = False
     """It was trained by the release that wrote format 1, whose rules its replay must follow."""
+
+    @cached_property
+    def memo(self) -> dict[type, Any]:
+        """What has since been worked out from this experiment is kept here, by its type."""
+        return {}
 
     @property
     def exported(self) -> bool:

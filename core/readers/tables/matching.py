@@ -30,7 +30,8 @@ def match(source: Grid | Collection, log: ReadLog) -> Inputs:
             raise InputError(
                 f"It holds {_KINDS[source.items.kind]}, but the model reads {_KINDS[layout.kind]}."
             )
-        items, columns, label = source.items, source.columns, lone_field("class", Cells(source.labels), log)
+        items, columns = source.items, source.columns
+        label = lone_field("class", Cells(source.labels), log) if source.labels else None
     else:
         items, label, unused = _from_grid(source, layout, log)
         columns = dict(zip(source.names, source.columns, strict=True))

@@ -37,11 +37,16 @@ def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
 
 
 def _novel_rows(items: Items, expected: Expected) -> Iterator[tuple[Column, Array]]:
+    lone = len(items) == 1
     for column in items.table.columns:
-        if column.categories is not None and column.name in expected.categories:
-            novel = np.isnan(column.coded(tuple(expected.categories[column.name]))) & ~np.isnan(column.values)
-        elif column.categories is None and column.name in expected.ranges:
-            novel = far_outside(column.values, expected.ranges[column.name])
+        if column.categories is not None:
+            if (known := expected.categories.get(column.name, column.categories)) is column.categories:
+                continue
+            novel = np.isnan(column.coded(known)) & ~np.isnan(column.values)
+        elif (span := expected.ranges.get(column.name)) and not (
+            lone and span[0] <= column.values[0] <= span[1]
+        ):
+            novel = far_outside(column.values, span)
         else:
             continue
         if novel.any():

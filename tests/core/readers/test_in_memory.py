@@ -179,6 +179,7 @@ def test_refusals(items, labels, cause):
         core.from_items(items, labels)
 
 
+@pytest.mark.filterwarnings("ignore:The model does not use")
 @pytest.mark.parametrize("frame", [pd.read_csv, pl.read_csv], ids=["pandas", "polars"])
 def test_a_frame_that_holds_its_labels_is_loaded_and_scored_as_its_file_is(write, frame):
     rows = (f"{n},{n * 7 % 100}%,{'ab'[n % 3 > 0]},{'ny'[n * 7 % 100 > 40]}\n" for n in range(40))

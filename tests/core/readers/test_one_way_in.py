@@ -4,6 +4,7 @@ import csv
 import json
 from functools import partial
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
@@ -12,6 +13,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import core
+from core.files.lookup import expected_of
+from core.readers.in_memory import inputs_from
 from tests.core.readers.samples import cells
 
 VALUES = {
@@ -107,3 +110,36 @@ def test_every_route_gives_the_same_predictions(tmp_path_factory, table):
     for alike in (FILES, IN_MEMORY) if "flag" in features else (datasets,):
         first, *others = (answers[name] for name in alike)
         assert others == [first] * len(others)
+
+
+ANY_CELL = st.sampled_from(
+    [
+        *(None, pd.NA, np.nan, np.inf, 10**400, True, 0, 2, 2.0, 0.25, 45, -1e7),
+        *(np.True_, np.uint8(2), np.float32(0.1)),
+        *("", "?", "2", "2.0", "1,5", "1.250", "45%", "red", "Red ", "blue", "TRUE", b"red"),
+    ]
+)
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    path = tmp_path_factory.mktemp("few") / "data.csv"
+    path.write_text("size,share,colour,label\n1.5,10%,red,a\n3,50%,2,b\n2,30%,TRUE,a\n4,20%,green,b\n")
+    return expected_of(core.train(path, model="naive-bayes", split=(100, 0, 0)))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+@given(
+    st.lists(
+        st.fixed_dictionaries(dict.fromkeys(["size", "share", "colour"], ANY_CELL)), min_size=1, max_size=2
+    )
+)
+def test_the_short_cut_for_a_few_rows_gives_what_the_whole_typing_step_gives(expected, items):
+    def outcome(whole):
+        try:
+            inputs = inputs_from(items, expected, labelled=whole)
+        except core.InputError as error:
+            return str(error)
+        return cells(inputs.items), inputs.cautions
+
+    assert outcome(False) == outcome(True)
