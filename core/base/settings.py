@@ -1,7 +1,7 @@
 """A setting is declared once; the form, `--set`, tuning and the saved file all come from that."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,8 @@ class Setting:
     """The sensible values of a number: where its slider stops, and what a sweep tries."""
     when: tuple[str, tuple[Value, ...]] | None = None
     """Another setting, and those of its values under which this one has an effect."""
+    parse: Callable[[str], str] | None = None
+    """A text with this may be typed freely, and its `choices` are only what a sweep tries."""
 
     def applies(self, settings: Settings) -> bool:
         return self.when is None or settings.get(self.when[0]) in self.when[1]
@@ -37,6 +39,8 @@ class Setting:
             if text not in ("true", "false"):
                 raise InputError(f"{self.name} must be true or false, not “{value}”.")
             return text == "true"
+        if self.parse:
+            return self.parse(text)
         if isinstance(self.default, str):
             if text not in self.choices:
                 raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not “{value}”.")

@@ -11,6 +11,7 @@ from core.models.linear.logistic import Logistic
 from core.models.linear.perceptron import Perceptron
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
+from core.models.network.network import Network
 from core.models.trees.tree import Tree
 
 _ALL: tuple[type[Model], ...] = (
@@ -19,6 +20,7 @@ _ALL: tuple[type[Model], ...] = (
     BayesNet,
     Perceptron,
     Logistic,
+    Network,
     NearestNeighbours,
     Tree,
     Bandit,

@@ -132,6 +132,33 @@ class TreeDiagram(NamedTuple):
     note: str
 
 
+class Layers(NamedTuple):
+    """Units in layers, each of which reads every unit of the layer before."""
+
+    names: Sequence[Sequence[str]]
+    """The first layer is the features."""
+    weights: Sequence[Array]
+    """Each later layer has a column for each unit: first its bias, and then a weight for each input."""
+    respond: Callable[[Matrix], list[Array]]
+    """It gives items × units for each later layer, of which the last holds probabilities."""
+    note: str
+
+
+class Landscape(NamedTuple):
+    """A loss over two weights, and the way that training takes across it."""
+
+    names: Sequence[str]
+    """They name the weights, of which the first two are the axes."""
+    steps: Array
+    path: Array
+    """It is steps × weights, and ends at the model shown."""
+    extent: Array
+    """These are the least and the greatest of the two weights over the whole run."""
+    loss: Callable[[Array], Array]
+    """It takes a row of weights for each place."""
+    note: str
+
+
 class StoredExamples(NamedTuple):
     heading: str
     examples: Array
@@ -153,6 +180,8 @@ class Geometry(NamedTuple):
 
     vectors: WeightVectors | None = None
     gaussians: Gaussians | None = None
+    support: Array | None = None
+    """A model with a margin at z = ±1 gives the positions of its support vectors among the examples."""
 
 
 class Curve(NamedTuple):

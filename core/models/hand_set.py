@@ -9,6 +9,7 @@ import msgspec
 from core.base.formatting import number
 
 BIAS = "(bias)"
+"""A name in brackets is a model's own, since no word can have one."""
 _TOLERANCE = 1e-6
 
 
@@ -32,9 +33,18 @@ class Slot(NamedTuple):
     kind: Literal["prior", "categorical", "multinomial", "bernoulli", "gaussian", "weight"]
     feature: str = ""
     value: str = "1"
+    label: str = ""
+    """It stands in for the usual title."""
+    owners: frozenset[str] | None = None
+    """If only some owners have this parameter, these are they."""
+
+    def belongs_to(self, owner: str) -> bool:
+        return self.owners is None or owner in self.owners
 
     @property
     def title(self) -> str:
+        if self.label:
+            return self.label
         if self.kind == "gaussian":
             return f"{self.value} of {self.feature}"
         if self.kind == "weight":
@@ -91,7 +101,8 @@ def slots_of(hand_set: HandSet, rows: Sequence[Slot], owners: Sequence[str], not
             return hand_set.prior.get(owner)
         return hand_set.tables.get(slot.feature, {}).get(slot.value, {}).get(owner)
 
-    found = (((slot, owner), look_up(slot, owner)) for slot in rows for owner in owners) if hand_set else ()
+    places = ((slot, owner) for owner in owners for slot in rows if slot.belongs_to(owner))
+    found = (((slot, owner), look_up(slot, owner)) for slot, owner in places) if hand_set else ()
     return Slots(rows, owners, {place: value for place, value in found if value is not None}, note)
 
 

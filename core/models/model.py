@@ -80,6 +80,10 @@ class Context:
     untrained: Callable[[], "Model"]
     """It gives the model at step 0."""
 
+    def name_of(self, example: int, otherwise: str) -> str:
+        """An example goes by its row on the Data page, unless the model was exported without its data."""
+        return f"row {self.examples.row_number(example):,}" if len(self.examples) else otherwise
+
 
 class Model(Frozen, tag_field="model", kw_only=True):
     """Immutable: learning returns the next model. A subclass is tagged with its name.

@@ -47,7 +47,7 @@ def values(setting: Setting, present: Value, training_rows: int) -> list[Value]:
     if isinstance(setting.default, bool):
         return [False, True]
     if not setting.stops:
-        return list(setting.choices)
+        return list(dict.fromkeys((*setting.choices, present)))
     rows = max(training_rows, 1)
     most = {"passes": max(_MOST_EXAMPLES_SEEN / rows, 10), "neighbours": rows}.get(setting.name, np.inf)
     return sorted({present, *(setting.check(stop) for stop in setting.stops if stop <= most)}, key=float)

@@ -17,7 +17,7 @@ from core.features.extractor import GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
 from core.models.examples import Examples
-from core.models.hand_set import BIAS, HandSet
+from core.models.hand_set import HandSet
 from core.models.model import Context, Model
 from core.training.classifier import Classifier
 from core.training.recipe import Recipe
@@ -186,10 +186,11 @@ def _measure(
         *(name for weights in recipe.hand_set.weights.values() for name in weights),
     }
     own = {setting.name: settings[setting.name] for setting in recipe.feature_settings()}
+    columns = dataset.layout.table_columns if recipe.reads_columns else ()
     own |= {
         "columns": recipe.columns,
         "known-senders": recipe.known_senders,
-        "words": sorted(hand_set - {BIAS, *(dataset.layout.table_columns if recipe.reads_columns else ())}),
+        "words": sorted(name for name in hand_set.difference(columns) if not name.startswith("(")),
     }
     key = (recipe.features, own)
     if earlier and earlier.key == key:

@@ -11,7 +11,7 @@ from gui.widgets.controls import Choice, Slider
 from gui.widgets.labels import Elided, literal, name
 from gui.widgets.layout import column, empty, row
 
-_TITLES = {"lbfgs": "L-BFGS"}
+_TITLES = {"lbfgs": "L-BFGS", "rbf": "RBF", "relu": "ReLU"}
 
 
 class Field(QWidget):
@@ -31,7 +31,7 @@ class Field(QWidget):
             self._control = QCheckBox(literal(setting.label))
             self._control.clicked.connect(self._emit)
             self.setLayout(row(self._control))
-        elif isinstance(setting.default, str):
+        elif isinstance(setting.default, str) and not setting.parse:
             self._control = Choice(setting.label, characters=9)
             self._control.chosen.connect(self._emit)
             self.setLayout(row((Elided(setting.label), 1), self._control))
@@ -61,7 +61,7 @@ class Field(QWidget):
                 [(key, _TITLES.get(key, key.capitalize())) for key in self.setting.choices], value
             )
         else:
-            self._control.setText(f"{value:.10g}")
+            self._control.setText(value if isinstance(value, str) else f"{value:.10g}")
             if stops := self.setting.stops:
                 self._slider.blockSignals(True)
                 self._slider.setValue(min(range(len(stops)), key=lambda i: abs(stops[i] - float(value))))

@@ -22,7 +22,7 @@ from core.models.step import Update
 
 
 class Gaussian(Likelihood, tag="gaussian"):
-    """A normal distribution per class and feature, with the variance divided by n."""
+    """A normal distribution per class and feature."""
 
     name = "gaussian"
 
@@ -30,6 +30,17 @@ class Gaussian(Likelihood, tag="gaussian"):
     spread: Array
     """Counts are kept in units of each feature's own spread, so a change of units changes no prediction."""
     floor: float
+    sample: bool = False
+    """A variance is divided by n − 1, and not by n."""
+
+    @property
+    def convention(self) -> str:
+        return f"A counted variance is divided by {'n − 1' if self.sample else 'n'}."
+
+    @property
+    def _divisors(self) -> Array:
+        n = self.counts[0]
+        return np.where(n > self.sample, n - self.sample, 1)
 
     def _standard(self, x: Matrix) -> tuple[Matrix, Seen]:
         if isinstance(x, np.ndarray):
@@ -51,7 +62,8 @@ class Gaussian(Likelihood, tag="gaussian"):
         n, total, squares = self.counts
         mean = total / np.where(n > 0, n, 1)
         variance = squares / np.where(n > 0, n, 1) - mean**2
-        return mean, np.where(variance > 1e-14 * mean**2, variance, 0)  # anything less is only rounding
+        variance = np.where(variance > 1e-14 * mean**2, variance, 0)  # anything less is only rounding
+        return mean, variance * n / self._divisors if self.sample else variance
 
     def parameters(self) -> dict[str, Array]:
         mean, variance = self._moments
@@ -75,13 +87,19 @@ class Gaussian(Likelihood, tag="gaussian"):
             "σ²", old["variances"][place], meaning="the variance, before its floor is applied"
         )
 
-        def update(name: str, target: Quantity, change: Expression) -> Update:
-            rule, namer = target + counted.times(change) / n, self._namer(known, counted, f"{name} of ")
+        def update(name: str, target: Quantity, rule: Expression) -> Update:
+            namer = self._namer(known, counted, f"{name} of ")
             return Update(f"{name}s", place, target, rule, new[f"{name}s"][place], namer)
 
+        spread = variance + counted.times((f - mean) * (f - moved) - variance) / n
+        if self.sample:
+            assert isinstance(after, Gaussian)
+            before = Quantity("D", self._divisors[place], meaning="N − 1 before this step, or 1 if that is 0")
+            divisor = Quantity("D′", after._divisors[place], meaning="the same, after this step")
+            spread = (before * variance + counted.times((f - mean) * (f - moved))) / divisor
         return [
-            update("mean", mean, f - mean),
-            update("variance", variance, (f - mean) * (f - moved) - variance),
+            update("mean", mean, mean + counted.times(f - mean) / n),
+            update("variance", variance, spread),
         ]
 
     @property

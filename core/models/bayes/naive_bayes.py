@@ -55,6 +55,10 @@ FLOOR = Setting(
     "The least variance of a bell curve, as a share of its feature’s.", 1e-9, 1,
     stops=(1e-6, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1), when=("likelihood", ("auto", "gaussian")),
 )  # fmt: skip
+VARIANCE = Setting(
+    "variance", "Variance", "population", "A population’s is divided by n, and a sample’s by n − 1.",
+    choices=("population", "sample"), when=FLOOR.when,
+)  # fmt: skip
 _INPUT_FORMS = {"multinomial": InputForm("counts"), "bernoulli": InputForm("binary")}
 _SUITS = {
     "multinomial": int(FeatureType.COUNT),
@@ -90,6 +94,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         LIKELIHOOD,
         K,
         SMOOTH_PRIOR,
+        VARIANCE,
         FLOOR,
         dataclasses.replace(BINS, when=("likelihood", ("categorical",))),
     )
@@ -166,7 +171,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
     @classmethod
     def offered(cls, settings: Settings, real_numbers: bool) -> tuple[Setting, ...]:
         idle = not real_numbers and settings["likelihood"] == "auto"
-        return tuple(setting for setting in cls.declared if not (idle and setting is FLOOR))
+        return tuple(setting for setting in cls.declared if not (idle and setting in (FLOOR, VARIANCE)))
 
     @classmethod
     def slots(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Slots:
@@ -265,7 +270,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         counted = [p for p in self.likelihoods if p.hand_set is None or np.isnan(p.hand_set).any()]
         notes = [f"{LAPLACE[p.name]}; {self.smoothing_note}." for p in counted if p.name in LAPLACE]
         if self._gaussian:
-            notes.append("Gaussian: a density, which may exceed 1. A counted variance is divided by n.")
+            notes.append(f"Gaussian: a density, which may exceed 1. {self._gaussian.convention}")
         if any(p.hand_set is not None and not np.isnan(p.hand_set).all() for p in self.likelihoods):
             notes.append("Entries set by hand are used as typed, with no smoothing.")
         return [*notes, self.prior_note if self.hand_set_prior is None else "The prior is set by hand."]
@@ -300,7 +305,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
     def geometry(self, examples: Examples) -> Geometry:
         if not (own := self._gaussian):
             return Geometry()
-        note = "A variance is divided by n, and a constant feature is left out."
+        note = f"{own.convention} A constant feature is left out."
         counted = examples.order()[: self.step]
         return Geometry(
             gaussians=Gaussians(own.features, own.means, own.variances, self.prior, counted, note)
@@ -337,7 +342,8 @@ def _blank_likelihoods(examples: Examples, settings: Settings, hand_set: HandSet
         if len(own := np.flatnonzero(real & (spread > 0))):  # a constant tells nothing
             shift = mean[own] * isinstance(examples.x, np.ndarray)
             counts = np.zeros((3, classes, len(own)))
-            yield Gaussian(shift, spread[own], settings["variance-floor"], features=own, counts=counts, k=k)
+            floor, sample = settings["variance-floor"], settings["variance"] == "sample"
+            yield Gaussian(shift, spread[own], floor, sample, features=own, counts=counts, k=k)
 
 
 def _with_hand_set(likelihood: AnyLikelihood, examples: Examples, hand_set: HandSet) -> AnyLikelihood:

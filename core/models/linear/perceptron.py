@@ -38,6 +38,7 @@ class Rule(NamedTuple):
     zero_positive: bool
     cap: float | None
     """This is MIRA's C, and None for the plain perceptron."""
+    rate: float = 1
 
     def apply(self, w: Array, f: Array, truth: int, weight: float = 1) -> tuple[int, float] | None:
         """Changes `w` on a mistake, and then returns the wrong guess and the size of the step.
@@ -53,8 +54,9 @@ class Rule(NamedTuple):
         if guess == truth:
             return None
         if self.cap is None:
-            correct(w, f if weight == 1 else weight * f, truth, guess)
-            return guess, weight
+            size = self.rate * weight
+            correct(w, f if size == 1 else size * f, truth, guess)
+            return guess, size
         margin = -abs(z) if self.binary else z[truth] - z[guess]
         tau = mira.step_size(float(margin), float(f.dot(f)), 1 if self.binary else 2, weight * self.cap)
         correct(w, tau * f, truth, guess)
@@ -63,9 +65,13 @@ class Rule(NamedTuple):
     @classmethod
     def of(cls, examples: Examples, settings: Settings) -> "Rule":
         cap = settings["cap"] if settings["mira"] else None
-        return cls(len(examples.classes) == 2, settings["zero-positive"], cap)
+        return cls(len(examples.classes) == 2, settings["zero-positive"], cap, settings.get("rate", 1))
 
 
+RATE = Setting(
+    "rate", "Learning rate", 1.0, "α in w ← w + α y* f(x). From zero weights, it changes only their scale.",
+    1e-9, 1000, stops=(0.01, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2), when=("mira", (False,)),
+)  # fmt: skip
 AVERAGED = Setting(
     "averaged",
     "Average the weights",
@@ -86,7 +92,7 @@ class Perceptron(Linear, tag="perceptron"):
     title = "Perceptron"
     help = "Adds an example to its weights whenever it gets that example wrong."
     score_kind = ScoreKind.ACTIVATION
-    declared = (PASSES, AVERAGED, HAS_BIAS, mira.MIRA, mira.CAP, ZERO_POSITIVE)
+    declared = (PASSES, AVERAGED, HAS_BIAS, RATE, mira.MIRA, mira.CAP, ZERO_POSITIVE)
 
     lag: Array | None
     """Σ (examples seen before an update) × the update. The average is weights − lag / step."""
@@ -215,6 +221,6 @@ def _run(
                     lag[:, columns] = behind
         return mistake
 
-    longest = (rule.cap or 1) * (1 if scales is None else scales.max(initial=1))
+    longest = (rule.cap or rule.rate) * (1 if scales is None else scales.max(initial=1))
     sweep(weights, examples, stretch, settings["bias"], longest, visit)
     return mistakes

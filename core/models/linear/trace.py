@@ -48,10 +48,13 @@ def described_visit(model: Linear, after: Linear, examples: Examples, visit: Vis
     if visit.size is not None:
         sign = Quantity("y*", 1.0 if visit.truth else -1.0, meaning="+1 for the positive class, and else −1")
         weight = example_weight(examples, visit.example)
-        size = None if weight.value == 1 else weight
+        size: Expression | None = None if weight.value == 1 else weight
         if model.settings["mira"]:
             margin = sign * activations[0] if binary else activations[visit.truth] - activations[visit.guess]
             working.append(size := _mira_step(model, visit, margin, f, size))
+        elif (rate := model.settings.get("rate", 1)) != 1:
+            alpha = Quantity("α", rate, meaning="the learning rate")
+            size = alpha * size if size else alpha
         if binary:
             rules = {0: vectors[0] + (size * sign if size else sign) * f}
         else:
@@ -78,7 +81,7 @@ def described_visit(model: Linear, after: Linear, examples: Examples, visit: Vis
 
 
 def _mira_step(
-    model: Linear, visit: Visit, margin: Expression, f: Quantity, weight: Quantity | None
+    model: Linear, visit: Visit, margin: Expression, f: Quantity, weight: Expression | None
 ) -> Quantity:
     cap = Quantity("C", model.number("cap"), meaning="the cap on a step")
     length = Quantity("|f|²", float(visit.f @ visit.f), f @ f)

@@ -9,16 +9,19 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, are_positions, dense, replace
 from core.base.settings import Setting, Settings, Value
+from core.base.worksheet import Section
 from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
 from core.features.moments import sum_by_class
 from core.models.displays import Display, Profile, StoredExamples, profile_display
 from core.models.examples import Examples
+from core.models.explanation import Explanation
 from core.models.expression import Quantity
 from core.models.hand_set import HandSet
 from core.models.model import Context, DataTraits, Model, Plan, Shortlist
 from core.models.neighbours.search import FEW_FEATURES, Finder, finder, suits_a_tree, unit
+from core.models.neighbours.working import DISTANCES, worked_vote
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import APPENDED, Step, Update, introduction
 from core.models.terms import Neighbours, Terms
@@ -37,8 +40,8 @@ NEIGHBOURS = Setting(
 )  # fmt: skip
 DISTANCE = Setting(
     "distance", "Distance", "euclidean",
-    "Euclidean is the straight line; cosine is the angle, whatever the length.",
-    choices=("euclidean", "cosine"),
+    "Euclidean is the straight line, Manhattan the sum of the differences, and cosine the angle.",
+    choices=("euclidean", "manhattan", "cosine"),
 )  # fmt: skip
 
 MOST_EXAMPLES = 100_000
@@ -138,6 +141,11 @@ class NearestNeighbours(Model, tag="knn"):
             notes=tuple(note for note, holds in notes.items() if holds),
         )
 
+    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
+        nearest, item = self._neighbours(x)[0], dense(unit(x) if self._cosine else x)[0]
+        neighbours = dense(self.x[nearest]), self._votes(nearest)
+        return worked_vote(context, explanation, DISTANCES[self._distance], item, *neighbours)
+
     def parameters(self) -> dict[str, Array]:
         return {"examples": dense(self.x[: self.step])}
 
@@ -191,12 +199,16 @@ class NearestNeighbours(Model, tag="knn"):
         return are_positions(self.y, rows, classes) and len(self.order) == rows and weighed
 
     @property
+    def _distance(self) -> str:
+        return str(self.settings["distance"])
+
+    @property
     def _cosine(self) -> bool:
-        return self.settings["distance"] == "cosine"
+        return self._distance == "cosine"
 
     @cached_property
     def _finder(self) -> Finder:
-        return finder(self.x if self.step == len(self.y) else self.x[: self.step], self._cosine)
+        return finder(self.x if self.step == len(self.y) else self.x[: self.step], self._distance)
 
     def _neighbours(self, x: Matrix) -> Array:
         if not self.step:
@@ -209,5 +221,5 @@ class NearestNeighbours(Model, tag="knn"):
         distances = np.zeros(found.shape)
         for row, own in enumerate(found):
             stored, item = dense(self.x[own]).astype(float), dense(items[row : row + 1])[0]
-            distances[row] = 1 - stored @ item if self._cosine else np.linalg.norm(stored - item, axis=1)
+            distances[row] = DISTANCES[self._distance].measure(stored, item)
         return found, np.maximum(distances, 0)

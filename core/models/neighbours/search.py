@@ -8,7 +8,7 @@ import numpy as np
 from core.base import sparse
 from core.base.frozen import Array, Matrix, dense, with_values
 from core.base.progress import report
-from core.models.examples import squared_lengths
+from core.models.examples import entries, squared_lengths
 
 FEW_FEATURES = 8
 """Up to here a k-d tree finds neighbours quickly, however many examples there are."""
@@ -36,10 +36,14 @@ def suits_a_tree(x: Matrix, cosine: bool) -> bool:
     return isinstance(x, np.ndarray) and 0 < x.shape[1] <= FEW_FEATURES and not cosine
 
 
-def finder(stored: Matrix, cosine: bool) -> Finder:
+def finder(stored: Matrix, distance: str) -> Finder:
     """For the cosine, stored examples and items alike must have unit length."""
+    cosine, manhattan = distance == "cosine", distance == "manhattan"
     by_tree = suits_a_tree(stored, cosine) and len(stored) > _FEW_EXAMPLES
-    search = _tree(stored) if by_tree else _scan(stored, cosine)
+    if by_tree:
+        search = _tree(stored, power=1 if manhattan else 2)
+    else:
+        search = _manhattan(stored) if manhattan else _scan(stored, cosine)
     size = 20_000 if by_tree else max(1, _CELLS // stored.shape[0])
 
     def find(x: Matrix, k: int) -> Array:
@@ -52,11 +56,38 @@ def finder(stored: Matrix, cosine: bool) -> Finder:
     return find
 
 
-def _tree(stored: Array) -> Finder:
+def _tree(stored: Array, power: int) -> Finder:
     from scipy.spatial import KDTree
 
     tree: Any = KDTree(stored, balanced_tree=False)
-    return lambda x, k: tree.query(x, range(1, k + 1))[1]
+    return lambda x, k: tree.query(x, range(1, k + 1), p=power)[1]
+
+
+def _manhattan(stored: Matrix) -> Finder:
+    from scipy.spatial.distance import cdist
+
+    by_word = None if isinstance(stored, np.ndarray) else stored.T.tocsr()
+    sizes = abs(stored).sum(axis=1)
+
+    def from_text(x: Matrix, row: int) -> Array:
+        """Where a word is in only one of two texts, its own size is the difference."""
+        assert by_word is not None
+        words, values = entries(x, row)
+        holders = by_word[words]
+        own = np.repeat(values, np.diff(holders.indptr))
+        saved = np.abs(own) + np.abs(holders.data) - np.abs(own - holders.data)
+        return np.asarray(sizes + np.abs(values).sum() - np.bincount(holders.indices, saved, len(sizes)))
+
+    def search(x: Matrix, k: int) -> Array:
+        if by_word is None:
+            distances = cdist(x, stored, "cityblock")
+        else:
+            distances = np.array([from_text(x, row) for row in range(x.shape[0])])
+        furthest = np.partition(distances, k - 1)[:, k - 1, None]
+        rows, rivals = np.nonzero(distances <= furthest + _TIED * np.abs(furthest))
+        return _nearest_rivals(rows, rivals, distances[rows, rivals], k, floor=0)
+
+    return search
 
 
 def _scan(stored: Matrix, cosine: bool) -> Finder:

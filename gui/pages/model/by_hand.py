@@ -106,15 +106,21 @@ class HandView(View):
     def _show(self) -> None:
         slots, classes, typed_in = self._sheet.rows, self._sheet.owners, dict(self._typed)
         texts = {place: by_hand.written(value) for place, value in self._sheet.entries.items()} | typed_in
-        wash = theme.colour("warning_wash")
+        wash, closed = theme.colour("warning_wash"), theme.colour("line")
 
         def cell(i: int, j: int) -> Cell | str:
             if not j:
                 return slots[i].title
             place = (slots[i], classes[j - 1])
+            if not slots[i].belongs_to(place[1]):
+                return Cell("", background=closed)
             return Cell(texts.get(place, ""), background=wash if place in typed_in else None)
 
-        self.table.cells.source = lambda i, j: texts.get((slots[i], classes[j - 1]), "") if j else None
+        def source(i: int, j: int) -> str | None:
+            editable = j and slots[i].belongs_to(classes[j - 1])
+            return texts.get((slots[i], classes[j - 1]), "") if editable else None
+
+        self.table.cells.source = source
         headers = ("parameter", *classes)
         self.table.show_cells(headers, len(slots), cell, range(1, len(headers)))
         self.apply.setEnabled(bool(typed_in))
@@ -123,7 +129,8 @@ class HandView(View):
     def _type(self, top: int, left: int, block: list[list[str]]) -> None:
         for slot, cells in zip(self._sheet.rows[top:], block, strict=False):
             for owner, text in zip(self._sheet.owners[max(left - 1, 0) :], cells, strict=False):
-                self._typed[slot, owner] = text.strip()
+                if slot.belongs_to(owner):
+                    self._typed[slot, owner] = text.strip()
         self._show()
 
     def _paste(self, top: int, left: int, text: str) -> None:

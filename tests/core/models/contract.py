@@ -37,6 +37,9 @@ _BY_HAND = {
     "max": np.maximum,
     "clip": lambda w, most: np.clip(w, -most, most),
     "log": np.log,
+    "tanh": np.tanh,
+    "ReLU": lambda a: max(a, 0),
+    "sign": np.sign,
     "exp": np.exp,
     "array": np.array,
 }

@@ -25,14 +25,25 @@ from tests.toy import Centres
 MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories}
 VARIANTS = {
     "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
-    + [{"k": 0}],
-    "perceptron": [{"averaged": True}, {"mira": True, "bias": False}],
+    + [{"k": 0}, {"likelihood": "gaussian", "variance": "sample"}],
+    "perceptron": [{"averaged": True, "rate": 0.1}, {"mira": True, "bias": False}],
     "logistic": [
         {"solver": "lbfgs"},
         {"solver": "gradient", "passes": 5, "batch": 8},
         {"solver": "gradient", "passes": 5, "batch": 1, "adaptive": False, "rate": 0.1, "penalty": 0.3},
     ],
-    "knn": [{"distance": "euclidean"}, {"distance": "cosine"}],
+    "knn": [{"distance": "euclidean"}, {"distance": "manhattan"}, {"distance": "cosine"}],
+    "network": [
+        {
+            "solver": "gradient",
+            "hidden": "3,2",
+            "activation": "tanh",
+            "batch": 1,
+            "passes": 8,
+            "penalty": 0.1,
+        },
+        {"solver": "gradient", "hidden": "5", "activation": "sigmoid", "rate": 1, "passes": 30},
+    ],
 }
 
 
