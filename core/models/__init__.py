@@ -9,6 +9,7 @@ from core.models.bayes.naive_bayes import NaiveBayes
 from core.models.linear.bandit import Bandit
 from core.models.linear.logistic import Logistic
 from core.models.linear.perceptron import Perceptron
+from core.models.margin.forms import AnySvm
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.network.network import Network
@@ -20,6 +21,7 @@ _ALL: tuple[type[Model], ...] = (
     BayesNet,
     Perceptron,
     Logistic,
+    AnySvm,
     Network,
     NearestNeighbours,
     Tree,
@@ -36,6 +38,6 @@ else:
 
         @classmethod
         def member(cls, fields: dict[str, Any]) -> type:
-            return MODELS[fields["model"]]
+            return MODELS[fields["model"]].variant(fields["settings"])
 
     AnyModel.register(Model)

@@ -180,7 +180,7 @@ class Geometry(NamedTuple):
 
     vectors: WeightVectors | None = None
     gaussians: Gaussians | None = None
-    support: Array | None = None
+    support: Callable[[], Array] | None = None
     """A model with a margin at z = ±1 gives the positions of its support vectors among the examples."""
 
 

@@ -64,9 +64,12 @@ class Examples(Frozen):
 
     def derived(self, derive: Callable[["Examples", *Ts], T], *arguments: *Ts) -> T:
         """Remembers what a model works out from the examples alone, and needs at every step."""
-        if (derive, arguments) not in self._memo:
-            self._memo[derive, arguments] = derive(self, *arguments)
-        found: T = self._memo[derive, arguments]
+        return self.remembered((derive, arguments), lambda: derive(self, *arguments))
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._memo:
+            self._memo[key] = make()
+        found: T = self._memo[key]
         return found
 
     def order(self, pass_: int = 0) -> Array:

@@ -118,6 +118,11 @@ class Model(Frozen, tag_field="model", kw_only=True):
     # Before training.
 
     @classmethod
+    def variant(cls, settings: Settings) -> type["Model"]:
+        """A model that takes another form under some settings gives that form's class, which has its tag."""
+        return cls
+
+    @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
         return InputForm("measured")
 

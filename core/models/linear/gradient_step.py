@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.base.formatting import number, probability
-from core.base.frozen import Array, dense
+from core.base.formatting import counted, number, probability
+from core.base.frozen import Array, dense, replace
 from core.base.worksheet import Section, short
 from core.models.examples import Examples
 from core.models.expression import (
@@ -20,6 +20,7 @@ from core.models.expression import (
     sigma,
     written,
 )
+from core.models.linear.lbfgs import Search, direction
 from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner
 from core.models.linear.weights import Linear
@@ -39,6 +40,8 @@ class AdaptiveFactors(NamedTuple):
 
 class Gradient:
     """The quantities that lead to the gradient on some examples. Vectors have the bias first."""
+
+    penalty_meaning = "the weight penalty"
 
     def __init__(self, model: Linear, examples: Examples, rows: Array | None, objective: Objective) -> None:
         """`rows` are a batch's positions among the examples, or None for all of them."""
@@ -60,8 +63,7 @@ class Gradient:
         objective, binary = self._objective, self._model.binary
         errors = objective.errors(z)
         truth = (np.arange(len(self._examples.classes))[:, None] == objective.y)[int(binary) :].astype(float)
-        dots = opaque("%s · f(x)", lambda w: self._per_example(objective.activations(self.stored(w))), self.w)
-        activation = Quantity("z", self._per_example(z), dots, "the activation")
+        activation = self.activation(z)
         target = Quantity("y*", self._per_example(truth), meaning=self._meaning_of_target())
         if binary:
             chance = Quantity("σ(z)", self._per_example(truth - errors), sigma(activation))
@@ -75,6 +77,12 @@ class Gradient:
             error,
             Quantity("g", self.shown(gradient), self._rule(error), "the gradient"),
         )
+
+    def activation(self, z: Array) -> Quantity:
+        dots = opaque(
+            "%s · f(x)", lambda w: self._per_example(self._objective.activations(self.stored(w))), self.w
+        )
+        return Quantity("z", self._per_example(z), dots, "the activation")
 
     def _per_example(self, values: Array) -> Any:
         """From weight vectors × examples, with no axis that has only one entry."""
@@ -104,7 +112,7 @@ class Gradient:
             return mean
         spared = self._model.weights.copy()
         spared[:, -1] = 0
-        penalty = Quantity("λ", self._model.number("penalty"), meaning="the weight penalty")
+        penalty = Quantity("λ", objective.penalty, meaning=self.penalty_meaning)
         whole = Quantity("N", self._examples.total_weight, meaning="the number of training examples")
         return mean - penalty / whole * Quantity("w′", self.shown(spared), meaning="w with its bias set to 0")
 
@@ -174,6 +182,21 @@ class Gradient:
         update = Update("weights", place, self.w, rule, self.shown(after.weights), entry_name)
         sentences = tuple(filter(None, ((opening,), self.first_example(*working[:3]))))
         return Step(sentences=sentences, working=working, updates=(update,), tables=tables)
+
+    def iteration(self, search: Search, precondition: Preconditioner, after: Linear) -> Step:
+        """One step of L-BFGS."""
+        working = self.worked_out(search.activations, search.gradient)
+
+        def turned(slope: Array) -> Array:
+            return direction(replace(search, gradient=slope), precondition)
+
+        meaning = "the gradient, times the inverse curvature that L-BFGS estimates from its latest moves"
+        d = self.direction("H^{−1} %s", turned, working[-1], meaning)
+        move = self.shown(after.weights - self._model.weights)
+        distance = float(np.vdot(move, d.value) / (np.vdot(d.value, d.value) or 1))
+        t = Quantity("t", distance, meaning="how far along d the line search found the top")
+        opening = f"Iteration {after.step}, over all {counted(len(self._examples), self._examples.noun)}."
+        return self.step(opening, (*working, d, t), self.w + t * d, after)
 
     def _matrix(self, preconditioner: Preconditioner, names: tuple[str, ...]) -> list[Section]:
         order = self._model.written_order

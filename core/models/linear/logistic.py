@@ -15,10 +15,11 @@ from core.models.examples import Examples
 from core.models.expression import Quantity, call, constant
 from core.models.hand_set import HandSet
 from core.models.linear.gradient_step import AdaptiveFactors, Gradient, adaptive_rate
-from core.models.linear.lbfgs import Search, direction
+from core.models.linear.landscape import Loss
+from core.models.linear.lbfgs import Search
 from core.models.linear.logistic_settings import CANDIDATES, DECLARED, suited
 from core.models.linear.objective import Objective
-from core.models.linear.preconditioner import Preconditioner, local, overall
+from core.models.linear.preconditioner import Preconditioner, overall
 from core.models.linear.weights import Linear, activations
 from core.models.model import DataTraits, Plan, Shortlist
 from core.models.scores import ScoreKind, sigmoid
@@ -35,8 +36,6 @@ def gradient(w: Array, f: Array, y: Array, decay: float = 0) -> Array:
     return np.asarray(error @ f / len(y) - decay * np.append(w[:-1], 0))
 
 
-_REFITS = (4, 12, 28, 60, 124)
-"""These are the iterations at which L-BFGS measures the curvature again."""
 _LARGEST_SHIFT = 10.0
 """An adaptive step changes no activation in its batch by more than this."""
 
@@ -97,28 +96,15 @@ class Logistic(Linear, tag="logistic"):
             model = model._iterated(examples)
         return model
 
-    def _search(self, examples: Examples, whole: Objective) -> tuple[Search, Preconditioner]:
-        """Where the next L-BFGS iteration starts from."""
-        search = self.search or whole.begin(self.weights)
-        if self.step in _REFITS or not (self.step or isinstance(examples.x, np.ndarray)):
-            curvatures = whole.curvatures(search.activations)
-            refitted = local(examples, curvatures, self.number("penalty"), whole.bias)
-            search = replace(search, preconditioner=refitted)
-        return search, search.preconditioner or self._preconditioner(examples)
-
     def _iterated(self, examples: Examples) -> Self:
         whole = self._objective(examples)
-        weights, onward = whole.iterate(self.weights, *self._search(examples, whole))
+        weights, onward = whole.iterate(
+            self.weights, *whole.resumed(examples, self.weights, self.search, self.step)
+        )
         return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
 
     def _objective(self, examples: Examples, batch: Array | None = None) -> Objective:
-        """On a batch of the examples, or on all of them."""
-        x, y, weights = examples.x, examples.positive_second.y, examples.weights
-        if batch is not None:
-            x, y, weights = x[batch], y[batch], examples.weights_of(batch)
-        relative = None if weights is None else weights * (len(examples) / examples.total_weight)
-        decay = self.number("penalty") / examples.total_weight
-        return Objective(x, y, self.binary, decay, bool(self.settings["bias"]), relative)
+        return Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
 
     def _preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(overall, self.number("penalty"), bool(self.settings["bias"]))
@@ -174,20 +160,13 @@ class Logistic(Linear, tag="logistic"):
 
     def _describe_iteration(self, examples: Examples, after: Self) -> Step:
         whole = self._objective(examples)
-        search, precondition = self._search(examples, whole)
         shown = Gradient(self, examples.positive_second, None, whole)
-        working = shown.worked_out(search.activations, search.gradient)
+        return shown.iteration(*whole.resumed(examples, self.weights, self.search, self.step), after)
 
-        def turned(slope: Array) -> Array:
-            return direction(replace(search, gradient=slope), precondition)
-
-        meaning = "the gradient, times the inverse curvature that L-BFGS estimates from its latest moves"
-        d = shown.direction("H^{−1} %s", turned, working[-1], meaning)
-        move = shown.shown(after.weights - self.weights)
-        distance = float(np.vdot(move, d.value) / (np.vdot(d.value, d.value) or 1))
-        t = Quantity("t", distance, meaning="how far along d the line search found the top")
-        opening = f"Iteration {after.step}, over all {counted(len(examples), examples.noun)}."
-        return shown.step(opening, (*working, d, t), shown.w + t * d, after)
+    def loss(self) -> Loss:
+        penalty = self.number("penalty")
+        name = "the mean of −log P(y | x)" + (", plus λ |w|² / 2N" if penalty else "")
+        return Loss(name, lambda m: np.maximum(-m, 0) + np.log1p(np.exp(-np.abs(m))), penalty)
 
     def for_export(self) -> Self:
         return replace(self, search=None)

@@ -1,15 +1,18 @@
 """What logistic regression maximises, and one L-BFGS iteration towards its top."""
 
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Array, Matrix, replace
+from core.models.examples import Examples
 from core.models.linear import lbfgs
 from core.models.linear.lbfgs import Search
-from core.models.linear.preconditioner import Preconditioner
+from core.models.linear.preconditioner import Preconditioner, local, overall
 
-_TOLERANCE = 1e-7
+_REFITS = (4, 12, 28, 60, 124)
+"""These are the iterations at which L-BFGS measures the curvature again."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,9 @@ class Objective:
     Activations here are weight vectors × examples, since numpy reduces along a short last axis slowly.
     """
 
+    tolerance: ClassVar[float] = 1e-7
+    """L-BFGS stops once an iteration gains less than this share."""
+
     x: Matrix
     y: Array
     binary: bool
@@ -26,6 +32,17 @@ class Objective:
     bias: bool
     weights: Array | None = None
     """They are the examples' weights, over the mean weight of the whole training part."""
+    penalty: float = 0
+    """This is λ, of which `decay` is each example's share."""
+
+    @classmethod
+    def on(cls, examples: Examples, batch: Array | None, penalty: float, bias: bool) -> Self:
+        """On a batch of the examples, or on all of them."""
+        x, y, weights = examples.x, examples.positive_second.y, examples.weights
+        if batch is not None:
+            x, y, weights = x[batch], y[batch], examples.weights_of(batch)
+        relative = None if weights is None else weights * (len(examples) / examples.total_weight)
+        return cls(x, y, len(examples.classes) == 2, penalty / examples.total_weight, bias, relative, penalty)
 
     def weighted(self, by_example: Array) -> Array:
         return by_example if self.weights is None else by_example * self.weights
@@ -74,6 +91,16 @@ class Objective:
         errors = np.abs(self.errors(z))
         return self.weighted((errors * (1 - errors)).mean(axis=0))
 
+    def resumed(
+        self, examples: Examples, weights: Array, search: Search | None, iteration: int
+    ) -> tuple[Search, Preconditioner]:
+        """Where an L-BFGS iteration starts from."""
+        search = search or self.begin(weights)
+        if iteration in _REFITS or not (iteration or isinstance(examples.x, np.ndarray)):
+            refitted = local(examples, self.curvatures(search.activations), self.penalty, self.bias)
+            search = replace(search, preconditioner=refitted)
+        return search, search.preconditioner or examples.derived(overall, self.penalty, self.bias)
+
     def iterate(
         self, weights: Array, search: Search, precondition: Preconditioner
     ) -> tuple[Array, Search | None]:
@@ -97,7 +124,7 @@ class Objective:
         value, gradient = self.penalised(moved := weights + move, likelihood, errors)
         turn = search.gradient - gradient
         curvature = float(np.vdot(move, turn))
-        if curvature <= 0 or distance * first_slope <= _TOLERANCE * max(abs(value), 1e-2):
+        if curvature <= 0 or distance * first_slope <= self.tolerance * max(abs(value), 1e-2):
             return moved, None
         kept = slice(-lbfgs.MEMORY, None)
         history = (

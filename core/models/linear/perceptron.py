@@ -12,6 +12,7 @@ from core.models.displays import Display, Written
 from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.linear import mira
+from core.models.linear.landscape import Loss
 from core.models.linear.screening import sweep
 from core.models.linear.separable import separable
 from core.models.linear.trace import Visit, described_visit, trace
@@ -184,6 +185,11 @@ class Perceptron(Linear, tag="perceptron"):
 
         own = Display("Trace", "Training up to the playhead, a row per example.", Written, traced)
         return [*super().displays(context), *([own] if len(context.examples) else [])]
+
+    def loss(self) -> Loss:
+        return Loss(
+            "the mean of max(0, −y z), which is 0 where no example is wrong", lambda m: np.maximum(-m, 0)
+        )
 
     def companion(self) -> Self | None:
         return None if self.lag is None else replace(self, lag=None)

@@ -14,6 +14,7 @@ from core.features.group import Schema
 from core.models.displays import (
     Display,
     Geometry,
+    Landscape,
     Profile,
     Weights,
     WeightVectors,
@@ -23,6 +24,7 @@ from core.models.displays import (
 from core.models.examples import Examples, entries
 from core.models.explanation import Explanation
 from core.models.hand_set import BIAS, HandSet, Slot, Slots, slots_of
+from core.models.linear.landscape import Loss, landscape, whole_path
 from core.models.linear.working import as_angle, dot_products
 from core.models.model import DISCRIMINATIVE, Context, Model
 from core.models.scores import Verdicts
@@ -196,8 +198,34 @@ class Linear(Model):
             headers = [f"w of {name}" for name in classes]
             return Weights(names, headers, weights, [(None, y) for y in range(len(classes))], note)
 
-        return [profile_display(lambda: Profile("weight", self.coefficients[:, :-1])), weights_display(table)]
+        profile = profile_display(lambda: Profile("weight", self.coefficients[:, :-1]))
+        return [profile, weights_display(table), *self._weight_space(context)]
+
+    def loss(self) -> Loss | None:
+        """What training lowers, for two classes."""
+        return None
+
+    def _weight_space(self, context: Context) -> list[Display[Any]]:
+        """Its two axes are the weights of two features, or one feature's weight and the bias."""
+        examples, loss = context.examples, self.loss()
+        names = [*examples.schema.names, *["bias"] * bool(self.settings["bias"])]
+        if not (loss and self.binary and len(examples) and len(examples.schema) <= 2 <= len(names)):
+            return []
+
+        def make() -> Landscape:
+            run = examples.remembered(
+                (self.name, *self.settings.items()),
+                lambda: whole_path(examples, context.untrained(), _vector),
+            )
+            return landscape(examples, loss, names, run, self.step, _vector(self))
+
+        return [Display("Weight space", "The loss over the weights, and the path so far.", Landscape, make)]
 
     def geometry(self, examples: Examples) -> Geometry:
         shared = self.positive if self.binary else None
         return Geometry(WeightVectors(self.coefficients, bool(self.settings["bias"]), shared))
+
+
+def _vector(model: Model) -> Array:
+    assert isinstance(model, Linear)
+    return np.asarray(model.weights[0])

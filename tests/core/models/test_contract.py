@@ -33,6 +33,9 @@ VARIANTS = {
         {"solver": "gradient", "passes": 5, "batch": 1, "adaptive": False, "rate": 0.1, "penalty": 0.3},
     ],
     "knn": [{"distance": "euclidean"}, {"distance": "manhattan"}, {"distance": "cosine"}],
+    "svm": [
+        {"kernel": kernel, "solver": solver} for kernel in ("linear", "rbf") for solver in ("pairs", "bulk")
+    ],
     "network": [
         {
             "solver": "gradient",

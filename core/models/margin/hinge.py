@@ -1,0 +1,80 @@
+"""The linear machine's bulk solver: L-BFGS on the weights, with the hinge's corner rounded off."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from core.base.formatting import number
+from core.base.frozen import Array
+from core.models.expression import Quantity, call, constant
+from core.models.linear.gradient_step import Gradient
+from core.models.linear.objective import Objective
+from core.models.step import Sentence
+
+ROUNDING = 0.5
+"""The hinge becomes a parabola over this stretch of y z, just inside the margin."""
+
+
+def rounded_hinge(margins: Array) -> tuple[Array, Array]:
+    """The loss at each y z, and how steeply it falls there, from 0 to 1."""
+    short_by = 1 - margins
+    pull = np.clip(short_by / ROUNDING, 0, 1)
+    short_by -= pull * (ROUNDING / 2)
+    short_by *= pull
+    return short_by, pull
+
+
+class Hinge(Objective):
+    """Its likelihood is minus the mean loss, summed over the machines."""
+
+    tolerance: ClassVar[float] = 1e-4
+
+    def signed(self, values: Array) -> Array:
+        """Machines × examples, times each example's y."""
+        if self.binary:
+            return np.asarray(values * (2 * self.y - 1))
+        turned = -values
+        turned[self.y, np.arange(len(self.y))] *= -1
+        return turned
+
+    def errors(self, z: Array) -> Array:
+        return self.signed(rounded_hinge(self.signed(z))[1])
+
+    def likelihood(self, z: Array) -> tuple[float, Array]:
+        losses, pull = rounded_hinge(self.signed(z))
+        return -float(self.weighted(losses.sum(axis=0)).sum()) / len(self.y), self.weighted(self.signed(pull))
+
+    def curvatures(self, z: Array) -> Array:
+        margins = self.signed(z)
+        bent = (margins < 1) & (margins > 1 - ROUNDING)
+        return self.weighted((bent.mean(axis=0) + 0.001) / ROUNDING)
+
+
+class HingeGradient(Gradient):
+    penalty_meaning = "1 / C"
+
+    def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
+        objective = self._objective
+        assert isinstance(objective, Hinge)
+        activation = self.activation(z)
+        y = Quantity("y", self._per_example(objective.signed(np.ones_like(z))), meaning="the side, ±1")
+        margin = Quantity("y z", self._per_example(objective.signed(z)), y * activation)
+        width = Quantity(
+            "h", ROUNDING, meaning=f"{number(ROUNDING)}, over which the hinge’s corner is rounded"
+        )
+        pull = call(
+            "max",
+            np.maximum,
+            constant(0),
+            call("min", np.minimum, constant(1), (constant(1) - margin) / width),
+        )
+        error = Quantity("error", self._per_example(objective.errors(z)), y * pull)
+        return (
+            activation,
+            margin,
+            error,
+            Quantity("g", self.shown(gradient), self._rule(error), "the gradient"),
+        )
+
+    def first_example(self, z: Quantity, chance: Quantity, error: Quantity) -> Sentence:
+        return ("The bulk solver moves the weights directly, with the hinge’s corner rounded.",)

@@ -1,0 +1,86 @@
+"""How alike two items are: their dot product, or the RBF kernel exp(−γ |a − b|²)."""
+
+from typing import Any
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix, dense
+from core.base.progress import report
+from core.features.moments import moments
+from core.models.examples import squared_lengths
+
+_CACHED_BYTES = 300_000_000
+_TILE = 96
+"""Rows are always computed this many at a time, so that no bit depends on which were wanted together."""
+_LEAST_EXPONENT = -60
+"""Anything smaller would be a subnormal number in single precision, which is slow."""
+
+
+def usual_gamma(x: Matrix) -> float:
+    """At this γ, two typical examples have a kernel of e⁻²."""
+    return 1 / (float((moments(x)[1] ** 2).sum()) or 1)
+
+
+class Kernel:
+    """The kernel between any items and these stored ones. With no γ it is the dot product."""
+
+    def __init__(self, stored: Matrix, gamma: float | None, quick: bool = False) -> None:
+        """A quick one works in single precision, wherever that loses little."""
+        self.gamma, self._origin = gamma, None
+        if gamma and isinstance(stored, np.ndarray) and len(stored):
+            # Far from zero, |a|² − 2 a·b + |b|² would lose the distance in rounding.
+            self._origin = np.median(stored[:: 1 + len(stored) // 101].astype(float), axis=0)
+        self._precision: Any = float
+        self._lengths = squared_lengths(stored := self._prepared(stored))
+        if quick and gamma and 1e-30 < gamma < 1000 / max(self._lengths.max(initial=0), 1e-20):
+            self._precision = np.float32
+        stored = stored.astype(self._precision, copy=False)
+        self._stored = stored.T if isinstance(stored, np.ndarray) else stored.T.tocsr()
+
+    def _prepared(self, x: Matrix) -> Matrix:
+        return x.astype(float, copy=False) if self._origin is None else x - self._origin
+
+    def __call__(self, x: Matrix) -> Array:
+        """Items × stored examples."""
+        x = self._prepared(x)
+        if not self.gamma:
+            return dense(x @ self._stored)
+        exponents = dense((x * (2 * self.gamma)).astype(self._precision, copy=False) @ self._stored)
+        exponents -= (self.gamma * self._lengths).astype(self._precision)
+        exponents -= (self.gamma * squared_lengths(x)).astype(self._precision)[:, None]
+        return np.exp(np.clip(exponents, _LEAST_EXPONENT, 0, out=exponents), out=exponents)
+
+
+class KernelRows:
+    """The rows of a kernel matrix that is too large to hold. Some are kept, to be used again."""
+
+    def __init__(self, x: Matrix, gamma: float) -> None:
+        self._x, self._kernel = x, Kernel(x, gamma, quick=True)
+        self._kept: dict[int, Array] = {}
+
+    def weighted_sum(self, rows: Array, weights: Array) -> Array:
+        total = np.zeros(self._x.shape[0])
+        for start in range(0, len(rows), 8 * _TILE):
+            report("Training")
+            own = slice(start, start + 8 * _TILE)
+            found = self._rows(rows[own].tolist())
+            part = np.zeros_like(found[0])
+            for row, weight in zip(found, weights[own].tolist(), strict=True):
+                part += weight * row
+            total += part
+        return total
+
+    def _rows(self, wanted: list[int]) -> list[Array]:
+        kept = self._kept
+        found = {row: own for row in wanted if (own := kept.get(row)) is not None}
+        missing = [row for row in wanted if row not in found]
+        for start in range(0, len(missing), _TILE):
+            tile = missing[start : start + _TILE]
+            made = self._kernel(self._x[np.resize(tile, _TILE)])
+            found.update(zip(tile, made, strict=False))
+            if (len(kept) + len(tile)) * made[0].nbytes < _CACHED_BYTES:
+                kept.update(zip(tile, made[: len(tile)].copy(), strict=True))
+        return [found[row] for row in wanted]
+
+    def forget(self) -> None:
+        self._kept = {}
