@@ -57,6 +57,21 @@ def small_table(size: int = 90, classes: int = 3, seed: int = 0) -> Dataset:
     return table([f"kind {label}" for label in y], length=length, mass=mass, site=site, ringed=ringed)
 
 
+def play_tennis() -> Dataset:
+    """Quinlan's fourteen days, as Mitchell's textbook gives them."""
+
+    def spelt(letters: str, *words: str) -> list[str]:
+        return [next(word for word in words if word[0] == letter) for letter in letters]
+
+    return table(
+        spelt("NNYYYNYNYYYYYN", "No", "Yes"),
+        Outlook=spelt("SSORRROSSRSOOR", "Sunny", "Overcast", "Rain"),
+        Temperature=spelt("HHHMCCCMCMMMHM", "Hot", "Mild", "Cool"),
+        Humidity=spelt("HHHHNNNHNNNHNH", "High", "Normal"),
+        Wind=spelt("WSWWWSSWWWSSWS", "Weak", "Strong"),
+    )
+
+
 _TOPICS = {
     "safe": "meeting notes agenda lunch project draft tomorrow thanks review minutes",
     "spam": "free cash winner prize offer click now urgent bonus claim",

@@ -146,6 +146,11 @@ class Extractor(Frozen):
         return np.array([group.kind == "table" for group in self.groups])[self.owners]
 
     @cached_property
+    def words(self) -> Array:
+        """Marks the measured features that count a word, or some other piece of a text."""
+        return np.array([isinstance(group, Bag) for group in self.groups])[self.owners]
+
+    @cached_property
     def dense_width(self) -> int:
         """The most numbers that an item's features can take up, words aside."""
         if any(isinstance(step, Narrow) for step in self.conversions) or not self._bags:

@@ -13,6 +13,8 @@ from core.models.margin.forms import AnySvm
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.network.network import Network
+from core.models.trees.boosting import Boosting
+from core.models.trees.forest import Forest
 from core.models.trees.tree import Tree
 
 _ALL: tuple[type[Model], ...] = (
@@ -25,6 +27,8 @@ _ALL: tuple[type[Model], ...] = (
     Network,
     NearestNeighbours,
     Tree,
+    Forest,
+    Boosting,
     Bandit,
 )
 MODELS = {model.name: model for model in _ALL}

@@ -159,6 +159,40 @@ class Landscape(NamedTuple):
     note: str
 
 
+class TreeSet(NamedTuple):
+    """Many trees, of which a view opens one at a time."""
+
+    trees: int
+    title: Callable[[int], str]
+    diagram: Callable[[int], TreeDiagram]
+
+
+class ColumnCurve(NamedTuple):
+    """What one feature adds to one class's score, as a function of its value."""
+
+    edges: Array
+    """The thresholds of a number, in order. A category has none."""
+    stretches: Sequence[str]
+    """They name the stretches before, between and after the edges, or else the categories."""
+    adds: Array
+    """It has an entry for each stretch."""
+    gap: float
+    """A missing value adds this."""
+
+
+class ColumnCurves(NamedTuple):
+    """A model whose score is a sum of one curve for each feature."""
+
+    features: Sequence[int]
+    labels: Sequence[int]
+    """These classes have a score of their own."""
+    ranges: Array
+    """Features × labels: how far each curve's highest point lies above its lowest."""
+    curve: Callable[[int, int], ColumnCurve]
+    """It takes positions in `features` and in `labels`."""
+    note: str
+
+
 class StoredExamples(NamedTuple):
     heading: str
     examples: Array
@@ -182,6 +216,8 @@ class Geometry(NamedTuple):
     gaussians: Gaussians | None = None
     support: Callable[[], Array] | None = None
     """A model with a margin at z = ±1 gives the positions of its support vectors among the examples."""
+    residuals: Callable[[], Array] | None = None
+    """For a model that learns from what is still wrong, it gives each example's 1 − P(true class)."""
 
 
 class Curve(NamedTuple):

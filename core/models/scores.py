@@ -64,6 +64,11 @@ class Verdicts(Frozen):
         chances = [block.probabilities for block in blocks if block.probabilities is not None]
         return cls(blocks[0].kind, scores, labels, np.vstack(chances) if chances else None)
 
+    def chances_of(self, labels: Array) -> Array:
+        """Each item's probability of one class, from a model that has probabilities."""
+        assert self.probabilities is not None
+        return np.asarray(self.probabilities[np.arange(len(labels)), labels])
+
     def lead(self, label: int | Array) -> Array:
         """By how much a class beats its rivals: in log-odds, or in activation if there are no probabilities.
 

@@ -18,7 +18,7 @@ from core.models.examples import Examples
 from core.models.expression import Expression, Operation, Quantity, written
 
 APPENDED = "appended"
-"""In place of an index, for an update that adds an entry to the end of a parameter."""
+"""In place of an index, for an update that adds one or more entries to the end of a parameter."""
 
 
 class ClassName(str):

@@ -1,5 +1,7 @@
 """Restates a row's terms in the row's own values, so that every reason is true of the row as it was given."""
 
+from itertools import compress
+
 import numpy as np
 
 from core.base.formatting import listed
@@ -31,6 +33,21 @@ def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, me
     notes = [f"Missing or unknown, so taken as the training mean: {listed(filled)}."] if filled else []
     return replace(
         terms, names=tuple(names), cells=tuple(cells), claims=tuple(claims), notes=(*terms.notes, *notes)
+    )
+
+
+def with_absent_words_summed(terms: Terms, extractor: Extractor) -> Terms:
+    """A tree can ask about a word that the text lacks, which must not be given as a reason by its name."""
+    words = np.append(extractor.words[extractor.origins], False)[terms.features]
+    absent = words & np.array([value == 0 for value in terms.values], bool)
+    if not terms.style.per_feature or terms.factors is not None or not absent.any():
+        return terms
+    return replace(
+        terms,
+        names=(*compress(terms.names, ~absent), "absent words"),
+        values=(*compress(terms.values, ~absent), None),
+        scores=np.vstack([terms.scores[~absent], terms.scores[absent].sum(axis=0)]),
+        features=np.append(terms.features[~absent], -1),
     )
 
 

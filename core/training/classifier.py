@@ -16,7 +16,7 @@ from core.models import AnyModel
 from core.models.explanation import Explanation, impossibilities
 from core.models.scores import Verdicts, sides
 from core.models.terms import Terms
-from core.training.claims import in_own_values
+from core.training.claims import in_own_values, with_absent_words_summed
 
 BLOCK_CELLS = 4_000_000
 
@@ -97,11 +97,12 @@ class Classifier(Frozen):
 
     def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:
         """For one of some items, from the features of them all, before and after conversion."""
-        if not self.extractor.cells.any():
-            return self.model.terms(x[row : row + 1], self.extractor.schema)
-        own = dense(measured[row : row + 1])[0]
-        terms = self.model.terms(x[row : row + 1], self.extractor.schema_beside(own))
-        return in_own_values(terms, self.extractor, items.table, row, own)
+        own = dense(measured[row : row + 1])[0] if self.extractor.cells.any() else None
+        schema = self.extractor.schema if own is None else self.extractor.schema_beside(own)
+        terms = self.model.terms(x[row : row + 1], schema)
+        if isinstance(items, Texts) and isinstance(x, np.ndarray):
+            terms = with_absent_words_summed(terms, self.extractor)
+        return terms if own is None else in_own_values(terms, self.extractor, items.table, row, own)
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
         notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]

@@ -1,1 +1,1 @@
-"""Decision trees."""
+"""Decision trees, alone and in numbers. Whatever grew a tree, it predicts and shows itself as `Nodes`."""

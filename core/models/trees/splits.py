@@ -10,8 +10,9 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.scores import x_log_x
+from core.models.trees.nodes import between
 
-_TIE = 1e-9
+TIE = 1e-9
 """Gains within this much per example are equal, and the first feature and lowest threshold win."""
 NO_GAPS = -1
 
@@ -21,9 +22,9 @@ class Split(NamedTuple):
     """This is the entropy removed, in nats, summed over the examples."""
     feature: int
     threshold: float
-    """It is infinite if the test only parts the gaps from the values."""
+    """It is infinite if the test only parts gaps from values, and NaN if each category has a branch."""
     gap_side: int = NO_GAPS
-    """Gaps go below the threshold for 0, and above it for 1."""
+    """This is the branch that gaps take: 0 below a threshold, and 1 above it."""
 
 
 NO_SPLIT = Split(-1.0, -1, 0.0)
@@ -38,24 +39,17 @@ def best_split(examples: Examples, rows: Array, leaf_size: int) -> Split:
     if examples.weights is None and (tally := examples.derived(_tally)):
         return _by_counting(tally, rows, counts, leaf_size)
     x = examples.x if len(rows) == len(examples) else examples.x[rows]
-    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
+    return by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
 
 
 def _c_log_c(most: int) -> Array:
     return x_log_x(np.arange(most + 1.0))
 
 
-def _between(low: float, high: float) -> float:
-    if high == np.inf:
-        return np.inf
-    middle = (float(low) + float(high)) / 2
-    return middle if middle < float(high) else float(low)
-
-
-def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> Split:
+def by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> Split:
     """A feature with gaps is tried twice: with its gaps above every value, and with them below."""
     n, best = len(y), NO_SPLIT
-    tie = _TIE * (n if weights is None else weights.sum())
+    tie = TIE * (n if weights is None else weights.sum())
     low, high = x.min(axis=0), x.max(axis=0)
     gappy = np.isnan(low)
     tried = np.repeat(np.arange(x.shape[1]), np.where(gappy, 2, low < high))
@@ -75,7 +69,7 @@ def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_s
         gains = gains[:, leaf_size - 1 : n - leaf_size]
         if (top := float(gains.max())) > max(best.gain + tie, -0.5):
             j, i = divmod(int((gains > top - tie).argmax()), n + 1 - 2 * leaf_size)
-            threshold = _between(values[j, i + leaf_size - 1], values[j, i + leaf_size])
+            threshold = float(between(values[j, i + leaf_size - 1], values[j, i + leaf_size]))
             best = Split(max(top, 0.0), int(features[j]), threshold, int(sides[j]))
     return best
 
@@ -161,8 +155,8 @@ def _by_counting(tally: _Tally, rows: Array, counts: Array, leaf_size: int) -> S
     gains = np.where(np.minimum(size, n - size) >= leaf_size, gains + c_log_c[n] - c_log_c[counts].sum(), -1)
     if (top := float(gains.max(initial=-1))) < -0.5:
         return NO_SPLIT
-    tied = np.flatnonzero(gains > top - _TIE * n)
+    tied = np.flatnonzero(gains > top - TIE * n)
     chosen = tied[features[tied] == features[tied[0]]][-1]
     last = chosen + 1 == len(bins) or features[chosen + 1] != features[chosen]
-    threshold = _between(0 if last else tally.value[bins[chosen + 1]], tally.value[bins[chosen]])
+    threshold = float(between(0 if last else tally.value[bins[chosen + 1]], tally.value[bins[chosen]]))
     return Split(max(top, 0.0), int(features[chosen]), threshold)

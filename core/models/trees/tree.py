@@ -5,21 +5,25 @@ from typing import Any, Self
 
 import numpy as np
 
-from core.base.formatting import counted, number
+from core.base.formatting import counted, listed, number
 from core.base.frozen import Array, Matrix, are_positions, replace
 from core.base.settings import Setting, Settings, Value
+from core.base.worksheet import Section
 from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.models.displays import Branch, Display, TreeDiagram, TreeNode
+from core.models.displays import Display, TreeDiagram, Written
 from core.models.examples import Examples
-from core.models.expression import Expression, Quantity, call, defined
 from core.models.hand_set import HandSet
 from core.models.model import DISCRIMINATIVE, Candidate, Context, DataTraits, Model, Plan, Shortlist
 from core.models.scores import ScoreKind, Verdicts, shares
-from core.models.step import APPENDED, Step, Update
+from core.models.step import Step
 from core.models.terms import Terms, Tests
-from core.models.trees.questions import Question
+from core.models.trees.diagrams import class_shares, conditions, diagram
+from core.models.trees.nodes import WIDEST, Nodes, branch
+from core.models.trees.questions import Question, as_read
+from core.models.trees.rivals import best_multiway_split, rivals
+from core.models.trees.split_step import UNITS, Unit, rival_table, worked_split
 from core.models.trees.splits import NO_GAPS, NO_SPLIT, best_split
 
 
@@ -43,19 +47,30 @@ LEAF_SIZE = Setting(
     "leaf-size", "Leaf size", 1, "The fewest training examples that a leaf may hold.", 1, 1_000_000,
     stops=(1, 2, 3, 5, 10, 20, 50, 100),
 )  # fmt: skip
+BRANCHES = Setting(
+    "branches", "Branches", "two",
+    "Whether a test on a category has two answers, or one for each of its values, as in ID3.",
+    choices=("two", "all"),
+)  # fmt: skip
+UNIT = Setting(
+    "unit", "Entropy in", "nats", "Nats use the natural logarithm, and bits base 2. The tree is the same.",
+    choices=tuple(UNITS),
+)  # fmt: skip
 MOST_SPLITS = 5000
-_OPEN_SPLITS = 6
-"""The earliest splits, which gain the most, start out open in the diagram."""
+MOST_NODES = 20_000
+_FEW_CELLS = 5000
+"""On a table up to this size, the rivals of several splits are shown together."""
 
 
 class Tree(Model, tag="tree"):
-    """Split s makes nodes 2s − 1 and 2s. A leaf already knows its best split, made or not."""
+    """Each split appends its children to the nodes. A leaf already knows its best split, made or not."""
 
     name = "tree"
     title = "Decision tree"
     help = "Asks one question about a feature at a time, choosing those that tell most about the class."
     score_kind = ScoreKind.SHARE
-    declared = (DEPTH, LEAF_SIZE)
+    declared = (DEPTH, LEAF_SIZE, BRANCHES, UNIT)
+    retunable = ("unit",)
     why_no_samples = DISCRIMINATIVE
 
     counts: Array
@@ -65,13 +80,14 @@ class Tree(Model, tag="tree"):
     gain: Array
     depth: Array
     left: Array
-    """The child for values up to the threshold, with the other child next to it; −1 in a leaf."""
+    """The first child, which the others follow; −1 in a leaf."""
     gap_side: Array | None = None
-    """The side that each test learnt for gaps, as in `Split`. It is None in a tree of format 1."""
+    """The branch that each test learnt for gaps, as in `Split`. It is None in a tree of format 1."""
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
-        return InputForm("numbers", widest=500, keeps_gaps=True)
+        form = InputForm("numbers", widest=WIDEST, keeps_gaps=True)
+        return InputForm("measured", widest=WIDEST) if settings.get("branches") == "all" else form
 
     @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
@@ -93,10 +109,10 @@ class Tree(Model, tag="tree"):
         return cls(**root, **common, finished=bool(root["gain"][0] < 0))
 
     def plan(self, examples: Examples) -> Plan:
-        most = min(
-            2 ** int(self.number("depth")), len(examples) // int(self.number("leaf-size")), MOST_SPLITS + 1
-        )
-        return Plan(max(most - 1, 0), "split", open_ended=True)
+        widest = max([2, *map(len, examples.schema.levels.values())])
+        full = (widest ** int(self.number("depth")) - 1) // (widest - 1)
+        most = min(full, len(examples) // int(self.number("leaf-size")) - 1, MOST_SPLITS)
+        return Plan(max(most, 0), "split", open_ended=True)
 
     def learn(self, examples: Examples, until: int) -> Self:
         known = self._sorted.get(examples)
@@ -114,20 +130,28 @@ class Tree(Model, tag="tree"):
     def _split(self, examples: Examples, leaves: Array) -> Self:
         """Makes the best waiting split, and moves its examples down in `leaves`."""
         node, first = self._best_leaf(), len(self.left)
-        rows = np.flatnonzero(leaves == node)
-        above = self._goes_above(examples.x[rows, self.feature[node]], node, self._gap_sides[node] == 1)
-        leaves[rows] = first + above
-        children = _leaves(examples, [rows[~above], rows[above]], self.depth[node] + 1, self.settings)
+        rows, feature = np.flatnonzero(leaves == node), self.feature[node]
+        taken = branch(examples.x[rows, feature], self.threshold[node], self._gap_sides[node])
+        leaves[rows] = first + taken
+        branches = len(examples.schema.levels[feature]) if np.isnan(self.threshold[node]) else 2
+        members = [rows[taken == each] for each in range(branches)]
+        children = _leaves(examples, members, self.depth[node] + 1, self.settings)
         grown = {name: np.concatenate([self._by_node[name], new]) for name, new in children.items()}
         grown["left"][node] = first
-        finished = not (grown["gain"][grown["left"] < 0] >= 0).any()
+        finished = first + branches > MOST_NODES or not (grown["gain"][grown["left"] < 0] >= 0).any()
         return replace(self, **grown, step=self.step + 1, finished=finished)
 
     def _best_leaf(self) -> int:
         return int(np.where(self.left < 0, self.gain, -1).argmax())
 
+    @cached_property
+    def _tests(self) -> Array:
+        """The nodes that have been split, in the order of their splits."""
+        tests = np.flatnonzero(self.left >= 0)
+        return tests[self.left[tests].argsort()]
+
     def rewound(self, step: int) -> Self:
-        nodes = 2 * step + 1
+        nodes = self.left[self._tests[step]] if step < self.step else len(self.left)
         kept = {name: values[:nodes] for name, values in self._by_node.items()}
         kept["left"] = np.where(kept["left"] < nodes, kept["left"], -1)
         return replace(self, **kept, step=step, finished=self.finished and step == self.step)
@@ -142,92 +166,96 @@ class Tree(Model, tag="tree"):
         return np.full(len(self.left), NO_GAPS, np.int8) if self.gap_side is None else self.gap_side
 
     @cached_property
-    def _gaps_above(self) -> Array:
-        """A test that met no gap in training sends one the way that most of its examples went."""
-        sizes = self.counts.sum(axis=1)
-        larger_above = sizes[np.minimum(self.left + 1, len(sizes) - 1)] > sizes[self.left]
-        return np.asarray(np.where(self._gap_sides == NO_GAPS, larger_above, self._gap_sides == 1))
-
-    def _goes_above(self, values: Array, nodes: Array | int, gaps_above: Array) -> Array:
-        return np.asarray((values > self.threshold[nodes]) | (np.isnan(values) & gaps_above))
+    def nodes(self) -> Nodes:
+        """The tree as it predicts. A branch that no example took answers as its parent would."""
+        sizes, starts = self.counts.sum(axis=1), self.left[self._tests]
+        parents = np.append(0, self._tests.repeat(np.diff(starts, append=len(sizes))))
+        largest = np.zeros(len(sizes), np.intp)
+        largest[self._tests] = np.lexsort((-sizes[1:], self.left[parents[1:]]))[starts - 1] + 1 - starts
+        met_gaps = self._gap_sides != NO_GAPS
+        return Nodes(
+            roots=np.zeros(1, np.intp),
+            first=self.left,
+            feature=self.feature,
+            threshold=self.threshold,
+            gap=np.where(met_gaps, self._gap_sides, largest),
+            met_gaps=met_gaps,
+            size=sizes,
+            value=shares(np.where(sizes[:, None] > 0, self.counts, self.counts[parents])),
+        )
 
     def leaves(self, x: Array) -> Array:
-        nodes, moving = np.zeros(len(x), np.intp), np.arange(len(x))
-        for _ in range(self.depth.max()):
-            moving = moving[self.left[nodes[moving]] >= 0]
-            here = nodes[moving]
-            above = self._goes_above(x[moving, self.feature[here]], here, self._gaps_above[here])
-            nodes[moving] = self.left[here] + above
-        return nodes
-
-    def path(self, x: Array) -> list[int]:
-        """The nodes from the root to the leaf, for a matrix of one row."""
-        path = [0]
-        while (child := int(self.left[node := path[-1]])) > node:
-            path.append(child + int(self._goes_above(x[0, self.feature[node]], node, self._gaps_above[node])))
-        return path
+        return self.nodes.all_leaves(x).ravel()
 
     def predict(self, x: Matrix) -> Verdicts:
-        leaves = self.leaves(x)
-        return self.verdicts(shares(self.counts)[leaves], self.counts.argmax(axis=1)[leaves])
-
-    def _question(self, node: int, schema: Schema) -> Question:
-        return Question(schema, int(self.feature[node]), float(self.threshold[node]))
+        return self.verdicts(self.nodes.value[self.leaves(x)])
 
     def _size(self, node: int, noun: str) -> str:
         size = self.counts[node].sum()
         return counted(int(size), noun) if self.counts.dtype.kind == "i" else f"a weight of {number(size, 4)}"
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        *tests, leaf = path = self.path(x)
-        along, values = shares(self.counts[path]), x[0, self.feature[tests]].tolist()
+        *tests, leaf = path = self.nodes.path(x)
+        along, features = self.nodes.value[path], self.feature[tests]
+        values = x[0, features].tolist()
+        note = f"The leaf holds {self._size(leaf, 'training example')}."
+        if tests and not self.counts[leaf].any():
+            note = "No training example took the last branch, so the shares are those before it."
         return Terms(
             style=Tests(),
             base_name="class shares",
             base=along[0],
             base_factors=along[0],
-            names=tuple(self._question(n, schema).said_of(v) for n, v in zip(tests, values, strict=True)),
-            values=tuple(None if np.isnan(value) else value for value in values),
+            names=tuple(
+                Question.at(self.nodes, node, schema).said_of(v)
+                for node, v in zip(tests, values, strict=True)
+            ),
+            values=tuple(map(partial(as_read, schema), features.tolist(), values)),
             scores=np.diff(along, axis=0),
-            features=self.feature[tests],
+            features=features,
             factors=along[1:],
-            notes=(f"The leaf holds {self._size(leaf, 'training example')}.",),
+            notes=(note,),
         )
 
     def parameters(self) -> dict[str, Array]:
         return {"counts": self.counts}
 
+    @property
+    def _unit(self) -> Unit:
+        return UNITS[str(self.settings.get("unit", UNIT.default))]
+
     def describe_step(self, examples: Examples, after: Self) -> Step:
-        node = self._best_leaf()
-        question = self._question(node, examples.schema)
-        answers, asked = question.answers(), " ".join(filter(None, question.asked()))
-        parent = Quantity("counts", self.counts[node], meaning="the examples of each class before the split")
-        first, second = (
-            Quantity(f"counts_{{{answer}}}", counts)
-            for answer, counts in zip(answers, after.counts[-2:], strict=True)
-        )
-        n = Quantity("n", parent.value.sum())
-        entropies = [defined("H", call("entropy", entropy, parent), "−Σ p log p over the shares, in nats")]
-        rule: Expression = entropies[0]
-        for answer, child in zip(answers, (first, second), strict=True):
-            entropies.append(defined(f"H_{{{answer}}}", call("entropy", entropy, child)))
-            rule -= Quantity(f"n_{{{answer}}}", child.value.sum()) / n * entropies[-1]
-        parts = " and ".join(number(child.value.sum(), 4) for child in (first, second))
+        node, children = self._best_leaf(), after.counts[len(self.counts) :]
+        question = Question(examples.schema, int(self.feature[node]), float(self.threshold[node]))
+        answers, asked = list(question.answers()), " ".join(filter(None, question.asked()))
+        names, sizes = answers, [number(size, 4) for size in children.sum(axis=1)]
+        parts = " and ".join(sizes)
+        if np.isnan(question.threshold):  # a symbol never holds the user's text
+            names = [str(place + 1) for place in range(len(answers))]
+            parts = f"{len(answers):,} branches, numbered in this order: {listed(answers, 8)}"
         side = self._gap_sides[node]
         gaps = "" if side == NO_GAPS or np.isinf(question.threshold) else f" Gaps go with “{answers[side]}”."
+        counts = self.counts[node]
+        working, updates = worked_split(
+            counts, children, names, self.gain[node] / counts.sum(), self._unit, entropy
+        )
         return Step(
             sentences=(
                 (f"Split {after.step:,}, at depth {self.depth[node]}: {asked}?",),
                 (f"It parts {self._size(node, examples.noun)} into {parts}.{gaps}",),
             ),
-            working=(first, second, *entropies, Quantity("gain", self.gain[node] / n.value, rule)),
-            updates=(
-                Update(
-                    "counts", APPENDED, Quantity(first.symbol, 0 * first.value), parent - second, first.value
-                ),
-                Update("counts", APPENDED, Quantity(second.symbol, 0 * first.value), second, second.value),
-            ),
+            working=working,
+            updates=updates,
+            tables=lambda: [after._rivals(examples, after.step)],
         )
+
+    def _rivals(self, examples: Examples, step: int) -> Section:
+        """What each column would have gained, in place of the split of this step."""
+        node = int(self._tests[step - 1])
+        rows = np.flatnonzero(self.rewound(step - 1).leaves(examples.x) == node)
+        title = f"Split {step:,}, of {conditions(self.nodes, examples.schema, node)}"
+        splits, counts = rivals(examples, rows, int(self.number("leaf-size"))), self.counts[node]
+        return rival_table(title, splits, examples, counts.sum(), entropy(counts), self._unit)
 
     def outcome(self, examples: Examples) -> str:
         if ((self.counts[self.left < 0] > 0).sum(axis=1) <= 1).all():
@@ -235,45 +263,53 @@ class Tree(Model, tag="tree"):
         return f"Finished after {counted(self.step, 'split')}: no mixed leaf can be split within the limits."
 
     def summary(self, schema: Schema, classes: int) -> str:
-        leaves = f"{self.step + 1:,} {'leaves' if self.step else 'leaf'}"
+        leaves = f"{len(self.left) - self.step:,} {'leaves' if self.step else 'leaf'}"
         return f"{counted(self.step, 'test')} and {leaves}, to a depth of {self.depth.max()}."
 
     def displays(self, context: Context) -> list[Display[Any]]:
-        tip = "The tests from the root to each leaf, with the path of the Try page’s input."
-        note = "A node shows how many items reach it, and their classes."
-        diagram = TreeDiagram(partial(self._node, context.examples), self.path, note)
-        return [Display("Tree", tip, TreeDiagram, lambda: diagram)]
+        examples = context.examples
 
-    def _node(self, examples: Examples, node: int) -> TreeNode:
-        counts, child = self.counts[node], int(self.left[node])
-        size = number(counts.sum(), 4)
-        if child < 0:
-            return TreeNode(
-                examples.classes[counts.argmax()], f"{number(counts.max(), 4)} of {size}", shares(counts)
+        def drawn() -> TreeDiagram:
+            note = "A node shows how many items reach it, and their classes."
+            return diagram(
+                self.nodes, examples.schema, partial(class_shares, self.nodes, examples.classes), note
             )
-        question = self._question(node, examples.schema)
-        (name, test), answers = question.asked(), list(question.answers())
-        if self._gap_sides[node] != NO_GAPS and np.isfinite(question.threshold):
-            answers[self._gap_sides[node]] += ", or missing"
-        title, detail = (name, f"{test}? ({size})") if test else (f"{name}?", self._size(node, examples.noun))
-        branches = [Branch(answer, child + side) for side, answer in enumerate(answers)]
-        return TreeNode(title, detail, shares(counts), branches, open_at_first=child < 2 * _OPEN_SPLITS)
+
+        def latest_rivals() -> Written:
+            steps = range(self.step, 0, -1)[: 8 if examples.x.size <= _FEW_CELLS else 1]
+            sections = [self._rivals(examples, step) for step in steps]
+            return Written(sections[0].title, sections)
+
+        tip = "The tests from the root to each leaf, with the path of the Try page’s input."
+        displays: list[Display[Any]] = [Display("Tree", tip, TreeDiagram, drawn)]
+        if self.step and len(examples):
+            tip = "The gain of each column that the latest split could have used."
+            displays.append(Display("Rival splits", tip, Written, latest_rivals))
+        return displays
 
     def is_sound(self, features: int, classes: int) -> bool:
         nodes, inner = len(self.counts), np.flatnonzero(self.left >= 0)
         return (
             all(len(values) == nodes for values in self._by_node.values())
+            and len(inner) == self.step
             and bool((self.left[inner] > inner).all())  # or a walk down the tree would never end
             and are_positions(self.left[inner], len(inner), nodes - 1)
             and are_positions(self.feature[inner], len(inner), features)
-            and are_positions(self._gap_sides + 1, nodes, 3)
+            and are_positions(self._gap_sides[inner] + 1, len(inner), nodes)
+            and bool(
+                (
+                    self.nodes.gap[inner] < np.where(np.isnan(self.threshold), nodes - self.left, 2)[inner]
+                ).all()
+            )
         )
 
 
 def _leaves(examples: Examples, members: list[Array], depth: int, settings: Settings) -> dict[str, Any]:
     """The tree's arrays for new leaves that hold these examples."""
     growing = depth < settings["depth"]
-    splits = [best_split(examples, rows, settings["leaf-size"]) if growing else NO_SPLIT for rows in members]
+    multiway = settings.get("branches") == "all"
+    search = best_multiway_split if multiway else best_split
+    splits = [search(examples, rows, settings["leaf-size"]) if growing else NO_SPLIT for rows in members]
     return {
         "counts": np.array(
             [
@@ -284,7 +320,7 @@ def _leaves(examples: Examples, members: list[Array], depth: int, settings: Sett
         "feature": np.array([split.feature for split in splits]),
         "threshold": np.array([split.threshold for split in splits]),
         "gain": np.array([split.gain for split in splits]),
-        "gap_side": np.array([split.gap_side for split in splits], np.int8),
+        "gap_side": np.array([split.gap_side for split in splits], np.int16 if multiway else np.int8),
         "depth": np.full(len(members), depth),
         "left": np.full(len(members), -1),
     }

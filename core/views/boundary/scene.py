@@ -14,6 +14,8 @@ from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, Plane
 from core.views.boundary.regions import Regions, Window, regions
 
+MOST_RESIDUALS, LEAST_RESIDUAL = 200, 0.1
+
 
 class Arrow(NamedTuple):
     """A weight vector as it acts on the plane: z = weights · (x, y) + bias."""
@@ -30,6 +32,14 @@ class Ellipse(NamedTuple):
     deviation: Array
 
 
+class Residuals(NamedTuple):
+    """The training items that are most wrong, in the order of their rows."""
+
+    rows: Array
+    sizes: Array
+    """Each is 1 − P(true class)."""
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     frame: Frame
@@ -41,6 +51,7 @@ class Scene:
     """These are the borders of the model's companion."""
     arrows: tuple[Arrow, ...]
     ellipses: tuple[Ellipse, ...]
+    residuals: Residuals | None = None
 
 
 def scene(
@@ -84,7 +95,15 @@ def scene(
     raw = regions_of(companion).borders if (companion := model.companion()) else None
     classifier = frame.classifier
     marks = arrows(geometry.vectors, classifier, plane), ellipses(geometry.gaussians, classifier, plane)
-    return Scene(frame, plane, own, ghost, raw, *marks)
+    wrong = most_wrong(geometry.residuals(), frame.setup.example_rows) if geometry.residuals else None
+    return Scene(frame, plane, own, ghost, raw, *marks, residuals=wrong)
+
+
+def most_wrong(sizes: Array, rows: Array) -> Residuals:
+    """Where too many tie for the last place, as before the first step, none of those is kept."""
+    least = np.partition(sizes, -MOST_RESIDUALS)[-MOST_RESIDUALS] if len(sizes) > MOST_RESIDUALS else 0
+    kept = sizes > max(least, LEAST_RESIDUAL)
+    return Residuals(rows[kept], sizes[kept])
 
 
 def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) -> tuple[Arrow, ...]:

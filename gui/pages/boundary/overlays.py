@@ -41,6 +41,16 @@ def rings(painter: QPainter, pixels: Array, radius: float, pen: QPen) -> None:
         painter.drawEllipse(QPointF(x, y), radius * theme.scale, radius * theme.scale)
 
 
+def halos(painter: QPainter, pixels: Array, sizes: Array) -> None:
+    """A halo grows and darkens with its size, which is from 0 to 1."""
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    near = (np.abs(pixels) < _FAR).all(axis=1)
+    for (x, y), size in zip(pixels[near].tolist(), sizes[near].tolist(), strict=True):
+        radius = (4 + 12 * size) * theme.scale
+        painter.setPen(QPen(theme.colour("text", 0.15 + 0.7 * size), 0))
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
 def cross(painter: QPainter, at: Array) -> None:
     arms = (
         np.array([[[5, 0], [12, 0]], [[-5, 0], [-12, 0]], [[0, 5], [0, 12]], [[0, -5], [0, -12]]])

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from core.base.frozen import Array, replace
@@ -160,6 +161,10 @@ class BoundaryPage(Page):
             scatter, rows = self.view.scatter, drawn.frame.rows
             current = drawn.frame.setup.dataset is self.controller.dataset
             self.view.current = scatter.of_rows(rows) if scatter and current and rows is not None else NOWHERE
+            self.view.wrong, self.view.residuals = NOWHERE, np.zeros(0)
+            if scatter and current and (wrong := drawn.residuals):
+                self.view.wrong = scatter.of_rows(wrong.rows)
+                self.view.residuals = wrong.sizes[np.isin(wrong.rows, scatter.rows)]
             self.view.show_scene(drawn)
             self._describe()
 
@@ -169,6 +174,7 @@ class BoundaryPage(Page):
         if drawn and self.view.groups is None:
             marks = {
                 "ring: this step": len(self.view.current) > 0,
+                "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "dashed: before it": drawn.ghost is not None,
                 "thin line: unaveraged": drawn.raw is not None,
                 "ellipses: 1σ and 2σ": bool(drawn.ellipses),

@@ -35,6 +35,8 @@ class PlanePicture(QWidget):
         self.titles, self.message = ("", ""), ""
         self.probe, self.current, self.neighbours = NOWHERE, NOWHERE, NOWHERE
         """Points of the plane."""
+        self.wrong, self.residuals = NOWHERE, np.zeros(0)
+        """These are the points that are still wrong, and by how much."""
         self.following = False
         """The probe is on this step's example, which the ring marks already."""
         self.pointer: Array | None = None
@@ -123,6 +125,7 @@ class PlanePicture(QWidget):
             colour = self._colours(scene.frame.classifier.classes).__getitem__
             overlays.ellipses(painter, scene, window, colour)
             overlays.arrows(painter, scene, window, colour)
+            overlays.halos(painter, window.to_pixels(self.wrong), self.residuals)
             current = window.to_pixels(self.current[:64])
             if len(current) == 1:
                 overlays.rings(painter, current, 12, overlays.stroke("text", 1.8))

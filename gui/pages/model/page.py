@@ -9,12 +9,13 @@ from core.models.hand_set import Slots
 from core.training.frame import Frame
 from gui.pages.model.bells import BellsView
 from gui.pages.model.by_hand import HandView
+from gui.pages.model.curves import CurvesView
 from gui.pages.model.graph import GraphView
 from gui.pages.model.pictures import PicturesView
 from gui.pages.model.plain import MemoryView, WrittenView
 from gui.pages.model.samples import SamplesView
 from gui.pages.model.tables import TablesView
-from gui.pages.model.tree import TreeView
+from gui.pages.model.tree import TreesView, TreeView
 from gui.pages.model.view import View
 from gui.pages.model.weights import WeightsView, WordsView
 from gui.state.controller import Controller
@@ -25,6 +26,7 @@ from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
     PicturesView, WordsView, BellsView, TablesView, GraphView, TreeView, WeightsView, WrittenView, MemoryView,
+    TreesView, CurvesView,
 )  # fmt: skip
 
 

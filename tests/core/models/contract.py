@@ -33,6 +33,7 @@ _BY_HAND = {
     "sigma": lambda z: 1 / (1 + np.exp(-z)),
     "softmax": lambda z: np.exp(z - z.max()) / np.exp(z - z.max()).sum(),
     "entropy": lambda counts: -sum(p * math.log(p) for p in counts / counts.sum() if p),
+    "entropy2": lambda counts: -sum(p * math.log2(p) for p in counts / counts.sum() if p),
     "min": np.minimum,
     "max": np.maximum,
     "clip": lambda w, most: np.clip(w, -most, most),
@@ -50,7 +51,7 @@ def read_and_do(text):
     for shown, python in {"×": "*", "−": "-", "·": "@", "σ": "sigma", "[": "array([", "]": "])"}.items():
         text = text.replace(shown, python)
     with np.errstate(over="ignore"):
-        return eval(text, dict(_BY_HAND))
+        return eval(text.replace("₂", "2"), dict(_BY_HAND))
 
 
 def check_expression(expression, value):
@@ -72,7 +73,7 @@ def check_steps(timeline):
             check_expression(update.rule, update.result)
             own, value = parameters[update.parameter], update.rule.evaluate()
             if update.place is APPENDED:
-                parameters[update.parameter] = np.concatenate([own, [value]])
+                parameters[update.parameter] = np.concatenate([own, np.reshape(value, (-1, *own.shape[1:]))])
             else:
                 assert_close(update.target.value, own[update.place])
                 own[update.place] = value

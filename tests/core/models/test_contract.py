@@ -48,6 +48,7 @@ VARIANTS = {
         {"solver": "gradient", "hidden": "5", "activation": "sigmoid", "rate": 1, "passes": 30},
     ],
 }
+SHORT_RUNS = {"forest": {"trees": 7}, "boosting": {"trees": 4, "depth": 2}}
 
 
 def cases():
@@ -67,6 +68,8 @@ def cases():
             yield kind, 2, model, features, ()
         for likelihood in ("multinomial", "bernoulli", "categorical", "gaussian"):
             yield kind, 3, "naive-bayes", features, (("likelihood", likelihood),)
+    yield "tickets", 3, "tree", ("presence", "columns"), (("branches", "all"),)
+    yield "table", 2, "tree", (), (("branches", "all"), ("unit", "bits"))
 
 
 @cache
@@ -111,6 +114,7 @@ def finished(dataset, recipe):
 @pytest.fixture(scope="module", params=list(cases()), ids=name_of)
 def timeline(request):
     kind, classes, model, features, settings = request.param
+    settings = SHORT_RUNS.get(model, {}) | dict(settings)
     return finished(
         dataset_of(kind, classes), Recipe(model=model, features=features, settings=dict(settings))
     )

@@ -10,7 +10,7 @@ from core.models.hand_set import HandSet
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.state.teaching import Teacher
-from tests.datasets import SMALL, rows, small_pictures, small_table, small_texts, table
+from tests.datasets import SMALL, play_tennis, rows, small_pictures, small_table, small_texts, table
 from tests.gui.homework import choose, click_cell
 
 LEFT = Qt.MouseButton.LeftButton
@@ -106,6 +106,42 @@ def test_the_tree_lights_the_inputs_path_and_folds(user):
     QTest.mouseClick(diagram, LEFT, pos=diagram.box(2).center().toPoint())
     user.settle()
     assert [node.detail for node in diagram.nodes.values()] == ["≤ 2.5? (6)", "2 of 2", "≤ 4.5? (4) ▸"]
+
+
+def test_id3_on_play_tennis(user):
+    page = user.open(play_tennis(), "Model", model="tree", split=(100, 0, 0))
+    user.choose("branches", "All")
+    user.choose("unit", "Bits")
+    diagram = page.views["Tree"].diagram
+    below = {edge.text: diagram.nodes[edge.child].text for edge in diagram.edges if edge.parent == 0}
+    assert below == {"Overcast": "Yes", "Rain": "Wind?", "Sunny": "Humidity?"}
+    user.controller.player.seek(1)
+    user.click("Rival splits")
+    gains = [(row[0], row[2]) for row in page.views["Rival splits"].sheet.table.texts()]
+    assert gains == [
+        ("Outlook", "0.2467"),
+        ("Humidity", "0.1518"),
+        ("Wind", "0.0481"),
+        ("Temperature", "0.0292"),
+    ]
+
+
+def test_a_round_of_boosting_by_hand_and_any_of_its_trees(user):
+    page = user.open(table("00111", x=[1, 2, 3, 4, 5]), "Model", model="boosting", split=(100, 0, 0))
+    for setting, value in (("trees", "3"), ("depth", "1"), ("rate", "0.5"), ("penalty", "1")):
+        user.enter(setting, value)
+    user.click("Trees")
+    view = page.views["Trees"]
+    assert view.caption.text().startswith("Round 3 of 3")
+    user.enter("tree-number", "1")
+    assert [node.text for node in view.diagram.nodes.values()] == ["x", "−0.4054", "+0.3488"]
+    user.controller.player.seek(1)
+    user.click("Curves")
+    assert page.views["Curves"].steps.texts()[:2] == [["≤ 2.5", "−0.4054"], ["> 2.5", "0.3488"]]
+    user.click("Still wrong")
+    assert [row[3] for row in page.views["Still wrong"].sheet.table.texts()] == ["0.5000"] * 2 + [
+        "0.6801"
+    ] * 3
 
 
 def test_pictures_compare_any_two_classes(user):

@@ -1,0 +1,153 @@
+"""Grows a forest's trees: several side by side, a level at a time, so that numpy gets long arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.base.progress import report
+from core.models.scores import x_log_x
+from core.models.trees.bins import GAP, Bins, Cuts
+from core.models.trees.nodes import Nodes
+
+_TIE = 1e-9
+_ENTRIES = 400_000
+"""So many pairs of a drawn example and a feature are sorted at once."""
+
+
+class Limits(NamedTuple):
+    depth: int
+    leaf_size: int
+    tried: int
+    """The number of features that a split chooses from."""
+
+
+class _Level(NamedTuple):
+    counts: Array
+    """Classes × nodes."""
+    rows: Array
+    """The examples in these nodes, each as often as it was drawn."""
+    nodes: Array
+    labels: Array
+
+    def only(self, kept: Array) -> "_Level":
+        members = np.flatnonzero(kept.take(self.nodes))
+        nodes = (kept.cumsum() - 1).take(self.nodes.take(members))
+        return _Level(self.counts[:, kept], self.rows.take(members), nodes, self.labels.take(members))
+
+
+def grow(
+    bins: Bins, y: Array, classes: int, samples: Array, limits: Limits, random: np.random.Generator
+) -> Nodes:
+    """A tree for each row of `samples`, which lists the examples that were drawn for it."""
+    c_log_c, features = x_log_x(np.arange(samples.shape[1] + 1.0)), len(bins.codes)
+    rows, width = samples.ravel(), len(samples)
+    nodes, labels = np.arange(width).repeat(samples.shape[1]), y.take(rows).astype(np.intp)
+    levels, tallies = list[Cuts](), []
+    while width:
+        counts = np.bincount(labels * width + nodes, minlength=classes * width).reshape(classes, width)
+        cuts, sizes = Cuts.none(width), counts.sum(axis=0)
+        mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
+        tallies.append(counts)
+        levels.append(cuts)
+        if len(levels) > limits.depth or not features or not mixed.any():
+            break
+        level = _Level(counts, rows, nodes, labels).only(mixed)
+        # Each node takes its own stretch of one shuffled ring of the features, and more if none of it splits.
+        ring, starts = np.tile(random.permutation(features), 2), random.integers(features, size=mixed.sum())
+        found = _best_cuts(bins, level, ring[starts + np.arange(limits.tried)[:, None]], limits, c_log_c)
+        tried = limits.tried
+        while tried < features and (stuck := found.feature < 0).any():
+            further, tried = np.arange(tried, min(3 * tried, features))[:, None], 3 * tried
+            _put(
+                found,
+                stuck,
+                _best_cuts(bins, level.only(stuck), ring[starts[stuck] + further], limits, c_log_c),
+            )
+        _put(cuts, mixed, found)
+        above, split = bins.goes_above(found, level.nodes, level.rows), found.feature >= 0
+        rows, nodes, labels = level.rows, (2 * split.cumsum() - 2).take(level.nodes) + above, level.labels
+        if not split.all():
+            going = split.take(level.nodes)
+            rows, nodes, labels = rows[going], nodes[going], labels[going]
+        width = 2 * int(np.count_nonzero(split))
+    counts = np.hstack(tallies)
+    return bins.assembled(levels, counts.sum(axis=0), (counts / counts.sum(axis=0)).T)[0]
+
+
+def _put(cuts: Cuts, where: Array, found: Cuts) -> None:
+    for own, new in zip(cuts, found, strict=True):
+        own[where] = new
+
+
+def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: Limits, c_log_c: Array) -> Cuts:
+    """`choices` has a column of features for each node. Of equal gains, the earlier choice wins."""
+    best, least = Cuts.none(choices.shape[1]), np.full(choices.shape[1], np.inf)
+    at_once = max(_ENTRIES // len(level.rows), 1)
+    for start in range(0, len(choices), at_once):
+        report("Growing trees")
+        cuts, entropy = _search(bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c)
+        better = entropy < least - _TIE
+        _put(best, better, Cuts(*(own[better] for own in cuts)))
+        least[better] = entropy[better]
+    return best
+
+
+def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: Array) -> tuple[Cuts, Array]:
+    """Each node's best cut among these choices, and the entropy that it leaves, summed over the examples.
+
+    A run is one feature at one node, and a cell is one of the run's bins that holds any example.
+    """
+    tried, width = choices.shape
+    cells, table = _tallied(bins, level, choices)
+    runs, codes = cells >> 8, cells.astype(np.uint8)
+    ends = np.append(np.flatnonzero(runs[1:] != runs[:-1]), len(cells) - 1)
+    totals, nodes = level.counts.astype(np.int32), runs // tried
+    gaps, has_gaps = table.take(ends, axis=1), codes[ends] == GAP
+    table[:, ends[:-1] + 1] -= totals.repeat(tried, axis=1)[
+        :, :-1
+    ]  # so that the sums start afresh in each run
+    below = table.cumsum(axis=1, dtype=np.int32)
+    above = totals.take(nodes, axis=1) - below
+
+    def entropy(*sides: Array) -> Array:
+        sizes = [side.sum(axis=0, dtype=np.int32) for side in sides]
+        left = sum(
+            c_log_c.take(n) - c_log_c.take(side).sum(axis=0) for n, side in zip(sizes, sides, strict=True)
+        )
+        return np.where(np.minimum(*sizes) >= leaf_size, left, np.inf)
+
+    left, gaps_below = entropy(below, above), np.zeros(len(cells), bool)
+    if has_gaps.any():
+        again = np.flatnonzero(has_gaps.take(runs) & (codes < GAP))
+        moved = gaps.take(runs[again], axis=1)
+        other = entropy(below.take(again, axis=1) + moved, above.take(again, axis=1) - moved)
+        gaps_below[again], left[again] = other < left[again] - _TIE, np.minimum(left[again], other)
+    starts = np.append(0, ends[tried - 1 : -1 : tried] + 1)
+    least = np.minimum.reduceat(left, starts)
+    tied = np.flatnonzero(left <= (least + _TIE).take(nodes))
+    best = tied[tied.searchsorted(starts)]
+    feature, following = choices[runs[best] % tried, np.arange(width)], codes.take(best + 1, mode="clip")
+    return Cuts(feature, codes[best], following, gaps_below[best], has_gaps[runs[best]]), least
+
+
+def _tallied(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
+    """The cells in order, each as run × 256 + bin, and their counts as classes × cells."""
+    (tried, width), classes = choices.shape, len(level.counts)
+    bits = (classes - 1).bit_length()
+    kind = np.int32 if (tried * width) << (8 + bits) < 2**31 else np.int64  # narrow keys sort faster
+    spots = (choices * bins.codes.shape[1]).take(level.nodes, axis=1)
+    spots += level.rows
+    keys = np.left_shift(bins.codes.take(spots), bits, dtype=kind)
+    keys += ((level.nodes * (tried << (8 + bits))) + level.labels).astype(kind)
+    keys += (np.arange(tried, dtype=kind) << (8 + bits))[:, None]
+    keys = keys.ravel()
+    keys.sort()
+    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+    distinct = keys.take(edges[:-1])
+    cells = distinct >> bits
+    fresh = np.append(True, cells[1:] != cells[:-1])
+    columns = fresh.cumsum() - 1
+    table = np.zeros((classes, columns[-1] + 1), np.int32)
+    table.ravel()[columns + (distinct & ((1 << bits) - 1)) * np.intp(table.shape[1])] = np.diff(edges)
+    return cells.compress(fresh).astype(np.intp), table

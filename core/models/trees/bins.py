@@ -1,0 +1,132 @@
+"""The examples as a forest and boosting read them: each feature's values in a few ordered bins."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.base.progress import report
+from core.models.examples import Examples
+from core.models.trees.nodes import LEAF, Nodes, between
+
+GAP = 255
+"""The last bin of every feature holds its gaps."""
+RARE = 10
+"""The class shares of a category with fewer examples than this, and than 2% of all, are mostly chance."""
+
+
+class Cuts(NamedTuple):
+    """The test at each of some nodes. One whose feature is LEAF is not split."""
+
+    feature: Array
+    below: Array
+    """The last bin on the first branch."""
+    above: Array
+    """The first bin on the second branch that holds any of the node's examples."""
+    gaps_below: Array
+    met_gaps: Array
+
+    @classmethod
+    def none(cls, count: int) -> "Cuts":
+        below, above = np.full((2, count), GAP, np.uint8)
+        return cls(np.full(count, LEAF), below, above, *np.zeros((2, count), bool))
+
+
+class Bins(NamedTuple):
+    codes: Array
+    """Features × examples."""
+    low: Array
+    high: Array
+    """Like `low`, it is features × 256: the least and the greatest value in each bin."""
+    places: dict[int, Array]
+
+    def goes_above(self, cuts: Cuts, nodes: Array, rows: Array) -> Array:
+        """Whether each of these examples takes the second branch at its node."""
+        codes = self.codes.take((np.maximum(cuts.feature, 0) * self.codes.shape[1]).take(nodes) + rows)
+        if not cuts.gaps_below.any():
+            return np.asarray(codes > cuts.below.take(nodes))
+        # Adding 1 to a byte turns the last bin into the first.
+        return np.asarray(codes + cuts.gaps_below.take(nodes) > (cuts.below + cuts.gaps_below).take(nodes))
+
+    def assembled(self, levels: list[Cuts], sizes: Array, values: Array) -> tuple[Nodes, Array]:
+        """Gives trees that were grown side by side, and the order in which their nodes now stand.
+
+        The first level holds the roots, and each other the two children of every test in the one before.
+        """
+        cuts, trees = (
+            Cuts(*map(np.concatenate, zip(*levels, strict=True))),
+            [np.arange(len(levels[0].feature))],
+        )
+        for level in levels[:-1]:
+            trees.append(trees[-1][level.feature >= 0].repeat(2))
+        is_test = cuts.feature >= 0
+        first = np.where(is_test, len(trees[0]) + 2 * is_test.cumsum() - 2, 0)
+        larger_above = sizes.take(first + 1, mode="clip") > sizes[first]
+        order = np.concatenate(trees).astype(np.uint16).argsort(kind="stable")
+        moved = np.empty(len(order), np.int32)
+        moved[order] = np.arange(len(order))
+        bounds = self.high[cuts.feature, cuts.below], self.low[cuts.feature, cuts.above]
+        by_node = {
+            "first": np.where(is_test, moved[first], LEAF),
+            "feature": cuts.feature.astype(np.int32),
+            "threshold": np.where(is_test, between(*bounds), 0),
+            "gap": (is_test & np.where(cuts.met_gaps, ~cuts.gaps_below, larger_above)).astype(np.int8),
+            "met_gaps": is_test & cuts.met_gaps,
+            "size": sizes.astype(np.int32),
+            "value": values,
+        }
+        in_order = {name: own.take(order, axis=0) for name, own in by_node.items()}
+        return Nodes(roots=moved[: len(trees[0])].copy(), places=self.places, **in_order), order
+
+
+def category_places(examples: Examples) -> dict[int, Array]:
+    """Puts each feature's categories in order, so that one threshold can part them into two sets.
+
+    With two classes they stand by their class share, and with more by their shares' first principal
+    component. Rare categories share one place, or a column of names would be learnt by heart.
+    """
+    classes, places = len(examples.classes), {}
+    for feature, levels in examples.schema.levels.items():
+        known = np.flatnonzero(~np.isnan(examples.x[:, feature]))
+        codes = examples.x[known, feature].astype(np.intp)
+        common = np.bincount(codes, minlength=len(levels)) >= max(min(RARE, len(examples) / 50), 1)
+        groups = np.where(common, common.cumsum(), 0)
+        cells = groups[codes] * classes + examples.y[known]
+        counts = np.bincount(cells, examples.weights_of(known), (common.sum() + 1) * classes)
+        counts = counts.reshape(-1, classes)
+        sizes = np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+        leanings = (counts - sizes * counts.sum(axis=0) / sizes.sum()) / sizes
+        axis = np.linalg.svd(np.sqrt(sizes) * leanings, full_matrices=False).Vh[0]
+        along = np.round(leanings @ axis * (1 if axis[examples.positive] >= 0 else -1), 9)
+        places[feature] = along.argsort(kind="stable").argsort()[groups].astype(np.int32)
+    return places
+
+
+def binned(examples: Examples, most: int) -> Bins:
+    """A feature with up to `most` values has a bin for each."""
+    places, features = examples.derived(category_places), examples.x.shape[1]
+    codes = np.full((features, len(examples)), GAP, np.uint8)
+    low, high = np.full((2, features, GAP + 1), np.inf)
+    for feature in range(features):
+        report("Putting values in bins", feature / features)
+        column = np.ascontiguousarray(examples.x[:, feature])
+        known = ~np.isnan(column)
+        if not known.any():
+            continue
+        values = places[feature][column[known].astype(np.intp)] if feature in places else column[known]
+        distinct, counts = np.unique(values, return_counts=True)
+        starts = _bin_starts(counts, most)
+        low[feature, : len(starts)] = distinct[starts]
+        high[feature, : len(starts)] = distinct[np.append(starts[1:], len(distinct)) - 1]
+        codes[feature, known] = distinct[starts[1:]].searchsorted(values, side="right")
+    return Bins(codes, low, high, places)
+
+
+def _bin_starts(counts: Array, most: int) -> Array:
+    """The bins hold about as many examples each, but a very common value uses up only one of them."""
+    if len(counts) <= most:
+        return np.arange(len(counts))
+    for _ in range(3):
+        counts = np.minimum(counts, counts.sum() / most)
+    bins = ((counts.cumsum() - counts / 2) * (most / counts.sum())).astype(np.intp)
+    return np.flatnonzero(np.diff(bins, prepend=-1))

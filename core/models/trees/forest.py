@@ -1,0 +1,213 @@
+"""A random forest: trees on bootstrap samples, with a random few features to choose from at each split."""
+
+import math
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from core.base.formatting import counted
+from core.base.frozen import Array, Matrix
+from core.base.progress import report
+from core.base.settings import Setting, Settings, Value
+from core.base.worksheet import Section
+from core.data.items import Kind
+from core.models.displays import Display, TreeDiagram, TreeSet
+from core.models.examples import Examples
+from core.models.expression import Quantity, defined, opaque
+from core.models.hand_set import HandSet
+from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.scores import ScoreKind, Verdicts, shares
+from core.models.step import APPENDED, Step, Update
+from core.models.trees.bagging import Limits, grow
+from core.models.trees.bins import GAP, binned, category_places
+from core.models.trees.diagrams import class_shares, diagram
+from core.models.trees.ensemble import Ensemble
+from core.models.trees.nodes import Nodes
+
+
+def bootstrap(weights: Array, draws: int, random: np.random.Generator) -> Array:
+    """Examples drawn with replacement, each with a chance in proportion to its weight."""
+    ends = weights.cumsum()
+    return np.asarray(ends[:-1].searchsorted(np.sort(random.random(draws)) * ends[-1], side="right"))
+
+
+def vote(leaf_shares: Array) -> Array:
+    """P(y | x) is the mean, over the trees, of y's share in the leaf that x reaches."""
+    return np.asarray(leaf_shares.sum(axis=0) / len(leaf_shares))
+
+
+TREES = Setting(
+    "trees", "Trees", 100, "How many trees vote.", 1, 5000, stops=(1, 2, 3, 5, 10, 20, 50, 100, 200, 300),
+)  # fmt: skip
+DEPTH = Setting(
+    "depth", "Depth", 20, "The most tests on any path of a tree.", 1, 200,
+    stops=(1, 2, 3, 4, 6, 8, 12, 16, 20, 30, 50),
+)  # fmt: skip
+LEAF_SIZE = Setting(
+    "leaf-size", "Leaf size", 1, "The fewest draws that a leaf may hold.", 1, 1_000_000,
+    stops=(1, 2, 3, 5, 10, 20, 50, 100),
+)  # fmt: skip
+TRIED = Setting(
+    "tried", "Features per split", 0,
+    "How many random features each split chooses from. With 0, it is the square root of their number.",
+    0, 500, stops=(0, 1, 2, 3, 5, 10, 20, 50),
+)  # fmt: skip
+MOST_DRAWS = 50_000
+_BATCHES = (25, 20, 10, 5, 4, 2, 1)
+_BATCH_DRAWS = 60_000
+"""Trees are grown side by side, in the largest batch that has at most this many draws."""
+_LISTED = 200
+
+
+class Forest(Ensemble, tag="forest"):
+    """A node's value is its class shares."""
+
+    name = "forest"
+    title = "Random forest"
+    help = "Lets many trees vote, each grown on a random sample with a random choice of features."
+    score_kind = ScoreKind.SHARE
+    declared = (TREES, DEPTH, LEAF_SIZE, TRIED)
+
+    @classmethod
+    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
+        if traits.kind == "text":
+            return {"depth": 50}
+        return {"leaf-size": 3} if traits.kind == "table" and traits.rows > 500 else {}
+
+    @classmethod
+    def shortlist(cls, kind: Kind) -> Shortlist:
+        return Shortlist(rank=3) if kind == "table" else Shortlist()
+
+    @classmethod
+    def formula(cls, settings: Settings, classes: int) -> str:
+        return "P(y | x) = mean share of y in the leaves"
+
+    @classmethod
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+        classes = len(examples.classes)
+        return cls(
+            base=shares(np.bincount(examples.y, examples.weights, classes)),
+            nodes=Nodes.none(classes, examples.derived(category_places)),
+            **cls.common(examples, settings),
+        )
+
+    def plan(self, examples: Examples) -> Plan:
+        trees = int(self.number("trees")) if len(examples) else 0
+        return Plan(trees, "tree", scoring_cost=max(20 * trees / (len(examples.schema) + 40), 1))
+
+    def learn(self, examples: Examples, until: int) -> Self:
+        """A batch depends only on its number, so it is the same wherever training stops."""
+        size = next(size for size in _BATCHES if size * min(len(examples), MOST_DRAWS) <= _BATCH_DRAWS)
+        limits, grown = self._limits(examples), []
+        latest = examples.derived(_latest_batch, limits)
+        for first in range(self.step - self.step % size, until, size):
+            report("Growing trees", first / self.number("trees"))
+            if (batch := latest.get(first)) is None:
+                samples = np.array([_sample(examples, tree) for tree in range(first, first + size)])
+                random = np.random.default_rng((examples.seed, 4, first))
+                batch = grow(
+                    examples.derived(binned, GAP), examples.y, len(self.base), samples, limits, random
+                )
+                self.check_room(len(batch), size)
+                latest.clear()
+                latest[first] = batch
+            grown.append(batch.trees(max(self.step - first, 0), until - first))
+        return self.with_trees(grown)
+
+    def _limits(self, examples: Examples) -> Limits:
+        features = len(examples.schema)
+        tried = min(int(self.number("tried")) or math.isqrt(features), features)
+        return Limits(int(self.number("depth")), int(self.number("leaf-size")), tried)
+
+    def predict(self, x: Matrix) -> Verdicts:
+        if not self.step:
+            return self.verdicts(np.tile(self.base, (len(x), 1)))
+        blocks = [vote(self.nodes.value.take(leaves, axis=0)) for leaves in self.nodes.leaves(x)]
+        return self.verdicts(np.concatenate(blocks))
+
+    @property
+    def offset(self) -> Array:
+        return 0 * self.base if self.step else self.base
+
+    def contributions(self, nodes: Array, trees: Array) -> Array:
+        return np.asarray(self.nodes.value[nodes] / max(self.step, 1))
+
+    def describe_step(self, examples: Examples, after: Self) -> Step:
+        tree, drawn = after.tree(self.step), _sample(examples, self.step)
+        seen = (
+            np.arange(len(examples)) if len(examples) <= MOST_DRAWS else np.union1d(drawn, range(MOST_DRAWS))
+        )
+        times, y = np.bincount(drawn, minlength=len(examples))[seen], examples.y[seen]
+        leaves = tree.all_leaves(examples.x[seen])[0]
+        is_leaf, classes, verdicts = tree.first < 0, len(self.base), tree.value.argmax(axis=1)[leaves]
+        tally = np.bincount(leaves * classes + y, times, len(tree) * classes).reshape(-1, classes)[is_leaf]
+        counts = Quantity("counts", tally, meaning="the draws of each class in each leaf")
+        rule = opaque("%s / Σ %s", lambda own, _: shares(own), counts, counts)
+        unseen = Quantity(
+            "unseen", np.count_nonzero(times == 0), meaning="the number of examples never drawn"
+        )
+        right = Quantity(
+            "right",
+            np.count_nonzero((verdicts == y)[times == 0]),
+            meaning="how many of those this tree gets right",
+        )
+        meaning = "this tree’s out-of-bag accuracy"
+
+        def sample() -> list[Section]:
+            rows = [
+                (
+                    f"{examples.row_number(seen[i]):,}",
+                    examples.classes[y[i]],
+                    str(times[i]),
+                    examples.classes[verdicts[i]],
+                )
+                for i in range(min(len(seen), _LISTED))
+            ]
+            notes = [f"The first {_LISTED} examples are listed."] if len(seen) > _LISTED else []
+            return [
+                Section("The sample", ("row", "class", "times drawn", "this tree says"), rows, notes=notes)
+            ]
+
+        def entry(place: int) -> str:
+            return f"leaf {place // classes + 1}, {examples.classes[place % classes]}"
+
+        different = counted(int(np.count_nonzero(times)), f"different {examples.noun}")
+        features = f"{self._limits(examples).tried} of {counted(len(examples.schema), 'feature')}"
+        return Step(
+            sentences=(
+                (f"Tree {after.step:,} grows on {counted(len(drawn), 'draw')}, of {different}.",),
+                (f"It makes {counted(len(tree) // 2, 'test')}, each chosen from {features}.",),
+            ),
+            working=(defined("accuracy", right / unseen, meaning),) if unseen.value else (),
+            updates=(
+                Update("leaves", APPENDED, Quantity("shares", 0 * tally), rule, tree.value[is_leaf], entry),
+            ),
+            tables=sample,
+        )
+
+    def outcome(self, examples: Examples) -> str:
+        return f"Finished: {counted(self.step, 'tree')} vote{'s' * (self.step == 1)}."
+
+    def displays(self, context: Context) -> list[Display[Any]]:
+        examples = context.examples
+
+        def drawn(place: int) -> TreeDiagram:
+            tree, note = self.tree(place), "A node shows how many draws reach it, and their classes."
+            return diagram(tree, examples.schema, partial(class_shares, tree, examples.classes), note)
+
+        trees = TreeSet(self.step, lambda place: f"Tree {place + 1:,} of {self.step:,}", drawn)
+        return [Display("Trees", "Any one of the trees that vote.", TreeSet, lambda: trees)]
+
+    def is_sound(self, features: int, classes: int) -> bool:
+        return self.holds_together(features, classes, classes)
+
+
+def _sample(examples: Examples, tree: int) -> Array:
+    weights = np.ones(len(examples)) if examples.weights is None else examples.weights
+    return bootstrap(weights, min(len(examples), MOST_DRAWS), np.random.default_rng((examples.seed, 3, tree)))
+
+
+def _latest_batch(examples: Examples, limits: Limits) -> dict[int, Nodes]:
+    """It keeps the trees that were grown ahead of the run, under the number of their first."""
+    return {}

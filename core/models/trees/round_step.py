@@ -1,0 +1,161 @@
+"""One round of boosting, worked out: the residuals, each leaf's Newton step, and what is still wrong."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.base.formatting import counted
+from core.base.frozen import Array
+from core.base.worksheet import Section, chance, fixed
+from core.models.examples import Examples
+from core.models.expression import Expression, Quantity
+from core.models.scores import Verdicts
+from core.models.step import APPENDED, Step, Update
+from core.models.trees.diagrams import conditions
+from core.models.trees.nodes import Nodes
+from core.models.trees.questions import Question
+
+LEAST_CURVATURE = 1e-6
+"""p(1 − p) counts as at least this, so that a step with no penalty stays finite."""
+_LISTED = 200
+_FEW_LEAVES = 2
+
+
+def _listed(misses: Array) -> tuple[Array, list[str]]:
+    """Every example in order, or else those that are most wrong, with a note that says so."""
+    if len(misses) <= _LISTED:
+        return np.arange(len(misses)), []
+    return np.argsort(-misses, kind="stable")[:_LISTED], [f"The {_LISTED} largest residuals are listed."]
+
+
+def still_wrong(examples: Examples, verdicts: Verdicts) -> Section:
+    """Each example's residual: that of the positive class if there are two, and otherwise of its own."""
+    y, two = examples.y, len(examples.classes) == 2
+    labels = np.full(len(y), examples.positive) if two else y
+    p, truth = verdicts.chances_of(labels), labels == y
+    shown, notes = _listed(np.abs(truth - p))
+    rows = [
+        (
+            f"{examples.row_number(i):,}",
+            examples.classes[y[i]],
+            str(int(truth[i])),
+            chance(p[i]),
+            fixed(truth[i] - p[i]),
+        )
+        for i in shown.tolist()
+    ]
+    wrong = verdicts.labels != y
+    whose = f"“{examples.classes[examples.positive]}”" if two else "the example’s own class"
+    notes = [f"p is the probability of {whose}. A row in bold gets the wrong verdict.", *notes]
+    title = f"Still wrong: {np.count_nonzero(wrong):,} of {counted(len(y), examples.noun)}"
+    stressed = set(np.flatnonzero(wrong[shown]).tolist())
+    return Section(title, ("row", "class", "y", "p", "residual y − p"), rows, notes=notes, stressed=stressed)
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    examples: Examples
+    number: int
+    trees: Nodes
+    labels: Array
+    """They give the class of each tree."""
+    p: Array
+    """Trees × examples: the probability of the tree's class, before the round."""
+    before: Verdicts
+    after: Verdicts
+    rate: float
+    penalty: float
+
+    @cached_property
+    def _reached(self) -> Array:
+        return self.trees.all_leaves(self.examples.x)
+
+    @cached_property
+    def _leaves(self) -> Array:
+        return np.flatnonzero(self.trees.first < 0)
+
+    @cached_property
+    def _amounts(self) -> tuple[Array, Array]:
+        """Each example's residual and curvature, for each tree."""
+        residuals = (self.examples.y == self.labels[:, None]) - self.p
+        return residuals, np.maximum(self.p * (1 - self.p), LEAST_CURVATURE)
+
+    @cached_property
+    def _sums(self) -> Array:
+        """G and H, for each leaf."""
+        weights = 1 if self.examples.weights is None else self.examples.weights
+        sums = [
+            np.bincount(self._reached.ravel(), (weights * own).ravel(), len(self.trees))
+            for own in self._amounts
+        ]
+        return np.array(sums)[:, self._leaves]
+
+    def _rule(self, residual: Array, curvature: Array) -> tuple[Quantity, Quantity, Expression]:
+        weighed = "" if self.examples.weights is None else ", each times its weight"
+        g = Quantity("G", residual, meaning=f"Σ (y − p) over a leaf’s examples{weighed}")
+        h = Quantity("H", curvature, meaning=f"Σ p(1 − p) over them{weighed}, with no term below 10⁻⁶")
+        rate = Quantity("α", self.rate, meaning="the learning rate")
+        return g, h, rate * g / (h + Quantity("λ", self.penalty, meaning="the penalty"))
+
+    def step(self) -> Step:
+        examples, values = self.examples, self.trees.value[self._leaves]
+        was, now = (np.count_nonzero(own.labels != examples.y) for own in (self.before, self.after))
+        fitted = f"{len(self.labels):,} trees" if len(self.labels) > 1 else "a tree"
+        if len(self.trees) == 3 and len(self.labels) == 1:
+            fitted = f"“{' '.join(filter(None, Question.at(self.trees, 0, examples.schema).asked()))}?”"
+        sentences = [
+            f"Round {self.number:,} fits {fitted} to the residuals y − p.",
+            f"Still wrong: {now:,} of {counted(len(examples), examples.noun)}, from {was:,}.",
+        ]
+        shown: slice | int = slice(None)
+        if len(values) > _FEW_LEAVES:
+            shown = int(np.abs(values).argmax())
+            sentences.append(f"Of {len(values):,} leaves, this one moves most:")
+        g, h, rule = self._rule(*self._sums[:, shown])
+        target, every = Quantity("v", 0 * values), self._rule(*self._sums[:, :, None])[2]
+        return Step(
+            sentences=tuple((sentence,) for sentence in sentences),
+            working=(g, h, Quantity("v", values[shown, 0], rule, "what a leaf adds to the score")),
+            updates=(Update("leaves", APPENDED, target, every, values, lambda leaf: f"leaf {leaf + 1}"),),
+            tables=lambda: [self._example_table(), self._leaf_table()],
+        )
+
+    def _example_table(self) -> Section:
+        examples, y = self.examples, self.examples.y
+        trees, places = y if len(self.labels) > 1 else 0 * y, np.arange(len(y))
+        p, residual, curvature, leaves = (
+            own[trees, places] for own in (self.p, *self._amounts, self._reached)
+        )
+        later, (shown, notes) = self.after.chances_of(self.labels[trees]), _listed(np.abs(residual))
+        rows = [
+            (
+                f"{examples.row_number(i):,}",
+                examples.classes[y[i]],
+                chance(p[i]),
+                fixed(residual[i]),
+                fixed(curvature[i]),
+                str(self._leaves.searchsorted(leaves[i]) + 1),
+                fixed(self.trees.value[leaves[i], 0]),
+                chance(later[i]),
+            )
+            for i in shown.tolist()
+        ]
+        whose = "the example’s own class" if len(self.labels) > 1 else f"“{examples.classes[self.labels[0]]}”"
+        notes = [f"p is the probability of {whose}. A row in bold still gets the wrong verdict.", *notes]
+        header = ("row", "class", "p", "y − p", "p(1 − p)", "leaf", "v", "p after")
+        wrong = set(np.flatnonzero((self.after.labels != y)[shown]).tolist())
+        return Section("Residuals", header, rows, notes=notes, stressed=wrong)
+
+    def _leaf_table(self) -> Section:
+        rows = []
+        for place, leaf in enumerate(self._leaves[:_LISTED].tolist()):
+            own = int(self.trees.roots.searchsorted(leaf, side="right")) - 1
+            path = conditions(
+                self.trees.trees(own, own + 1), self.examples.schema, leaf - self.trees.roots[own]
+            )
+            whose = f"for {self.examples.classes[self.labels[own]]}: " if len(self.labels) > 1 else ""
+            figures = *self._sums[:, place], self.trees.value[leaf, 0]
+            rows.append((str(place + 1), whose + path, *map(fixed, figures)))
+        notes = [f"The first {_LISTED} leaves are listed."] if len(self._leaves) > _LISTED else []
+        return Section("Leaves", ("leaf", "path", "G", "H", "v"), rows, notes=notes)
