@@ -38,6 +38,9 @@ class Classifier(Frozen):
         """The cutoff in force, since one applies only between two classes."""
         return self.cutoff if len(self.classes) == 2 else 0.0
 
+    def with_cutoff(self, cutoff: float) -> "Classifier":
+        return replace(self, cutoff=cutoff)
+
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""
         return self.decided(self.model.predict(x))

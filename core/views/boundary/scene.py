@@ -51,7 +51,11 @@ class Scene:
     """These are the borders of the model's companion."""
     arrows: tuple[Arrow, ...]
     ellipses: tuple[Ellipse, ...]
-    residuals: Residuals | None = None
+    residuals: Residuals | None
+    margins: Array | None
+    """These are the borders at which z is −1 or +1."""
+    support: Array | None
+    """These are the dataset's rows of the support vectors."""
 
 
 def scene(
@@ -80,15 +84,19 @@ def scene(
     def regions_of(other: Model) -> Regions:
         if earlier and comparable and same(earlier.frame.model, other):
             return earlier.regions
-        left = max(deadline - time.perf_counter(), seconds / 3)
-        return regions(replace(frame.classifier, model=other), plane, window, left, bool(geometry.vectors))
+        return traced(replace(frame.classifier, model=other), bool(geometry.vectors))
+
+    def traced(classifier: Classifier, smooth: bool, share: float = 1 / 3) -> Regions:
+        return regions(
+            classifier, plane, window, max(deadline - time.perf_counter(), seconds * share), smooth
+        )
 
     own = regions_of(model)
     # When steps come faster than scenes, a ghost would only flicker.
     hurried = (
         playing and earlier and earlier.frame.setup is frame.setup and frame.step > earlier.frame.step + 1
     )
-    previous = None if hurried else frame.previous
+    previous = None if hurried or (playing and geometry.support) else frame.previous
     ghost = regions_of(previous).borders if previous and previous.step and not same(previous, model) else None
     if ghost is not None and np.array_equal(ghost, own.borders):
         ghost = None
@@ -96,7 +104,13 @@ def scene(
     classifier = frame.classifier
     marks = arrows(geometry.vectors, classifier, plane), ellipses(geometry.gaussians, classifier, plane)
     wrong = most_wrong(geometry.residuals(), frame.setup.example_rows) if geometry.residuals else None
-    return Scene(frame, plane, own, ghost, raw, *marks, residuals=wrong)
+    margins = support = None
+    if geometry.support:
+        support = frame.setup.example_rows[geometry.support()]
+        if len(classifier.classes) == 2 and model.step:
+            sides = (traced(classifier.with_cutoff(z), True, 1 / 6).borders for z in (-1, 1))
+            margins = np.concatenate(list(sides))
+    return Scene(frame, plane, own, ghost, raw, *marks, residuals=wrong, margins=margins, support=support)
 
 
 def most_wrong(sizes: Array, rows: Array) -> Residuals:

@@ -76,6 +76,21 @@ def dotted(
     return image
 
 
+def ringed(painter: QPainter, pixels: Array, ratio: float) -> None:
+    """One ring is drawn and then stamped, since there may be thousands in a frame."""
+    radius = theme.scale * (8.5 if len(pixels) <= 150 else 6)
+    side = int(np.ceil((2 * radius + 3) * ratio))
+    ring = QPixmap(side, side)
+    ring.fill(Qt.GlobalColor.transparent)
+    with QPainter(ring) as own:
+        own.setRenderHint(QPainter.RenderHint.Antialiasing)
+        own.setPen(QPen(theme.colour("accent"), 1.4 * ratio))
+        own.drawEllipse(QPointF(side / 2, side / 2), radius * ratio, radius * ratio)
+    ring.setDevicePixelRatio(ratio)
+    for x, y in (pixels[(np.abs(pixels) < 1e5).all(axis=1)] - side / ratio / 2).tolist():
+        painter.drawPixmap(QPointF(x, y), ring)
+
+
 def _dots(
     pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]], size: tuple[int, int]
 ) -> QImage:

@@ -63,6 +63,8 @@ def cross(painter: QPainter, at: Array) -> None:
 def borders(painter: QPainter, scene: Scene, window: Window) -> None:
     if scene.raw is not None:
         segments(painter, window.to_pixels(scene.raw), stroke("accent", 1.3))
+    if scene.margins is not None:
+        segments(painter, window.to_pixels(scene.margins), stroke("muted", 1))
     if scene.ghost is not None:
         segments(painter, window.to_pixels(scene.ghost), stroke("faint", 1.3), dashed=True)
     segments(painter, window.to_pixels(scene.regions.borders), stroke("text", 1.7))

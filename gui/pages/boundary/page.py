@@ -10,6 +10,7 @@ from core.training.frame import Frame
 from core.views.boundary.plane import Scatter, number_columns, on_columns
 from core.views.boundary.scene import Scene, scene
 from gui.base import theme
+from gui.pages.boundary.layers import MOST_MARKERS
 from gui.pages.boundary.picture import NOWHERE
 from gui.pages.boundary.probe import Probe
 from gui.pages.boundary.slices import Request, Slice
@@ -165,6 +166,8 @@ class BoundaryPage(Page):
             if scatter and current and (wrong := drawn.residuals):
                 self.view.wrong = scatter.of_rows(wrong.rows)
                 self.view.residuals = wrong.sizes[np.isin(wrong.rows, scatter.rows)]
+            ringed = drawn.support if current else None
+            self.view.support = scatter.of_rows(ringed) if scatter and ringed is not None else NOWHERE
             self.view.show_scene(drawn)
             self._describe()
 
@@ -175,6 +178,8 @@ class BoundaryPage(Page):
             marks = {
                 "ring: this step": len(self.view.current) > 0,
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
+                "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
+                "thin lines: z = ±1": drawn.margins is not None,
                 "dashed: before it": drawn.ghost is not None,
                 "thin line: unaveraged": drawn.raw is not None,
                 "ellipses: 1σ and 2σ": bool(drawn.ellipses),

@@ -37,6 +37,7 @@ class PlanePicture(QWidget):
         """Points of the plane."""
         self.wrong, self.residuals = NOWHERE, np.zeros(0)
         """These are the points that are still wrong, and by how much."""
+        self.support = NOWHERE
         self.following = False
         """The probe is on this step's example, which the ring marks already."""
         self.pointer: Array | None = None
@@ -126,6 +127,8 @@ class PlanePicture(QWidget):
             overlays.ellipses(painter, scene, window, colour)
             overlays.arrows(painter, scene, window, colour)
             overlays.halos(painter, window.to_pixels(self.wrong), self.residuals)
+            if len(self.support) <= layers.MOST_MARKERS:
+                layers.ringed(painter, window.to_pixels(self.support), self.devicePixelRatioF())
             current = window.to_pixels(self.current[:64])
             if len(current) == 1:
                 overlays.rings(painter, current, 12, overlays.stroke("text", 1.8))

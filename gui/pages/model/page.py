@@ -11,12 +11,14 @@ from gui.pages.model.bells import BellsView
 from gui.pages.model.by_hand import HandView
 from gui.pages.model.curves import CurvesView
 from gui.pages.model.graph import GraphView
+from gui.pages.model.network import NetworkView
 from gui.pages.model.pictures import PicturesView
 from gui.pages.model.plain import MemoryView, WrittenView
 from gui.pages.model.samples import SamplesView
 from gui.pages.model.tables import TablesView
 from gui.pages.model.tree import TreesView, TreeView
 from gui.pages.model.view import View
+from gui.pages.model.weight_space import WeightSpaceView
 from gui.pages.model.weights import WeightsView, WordsView
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
@@ -26,7 +28,7 @@ from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
     PicturesView, WordsView, BellsView, TablesView, GraphView, TreeView, WeightsView, WrittenView, MemoryView,
-    TreesView, CurvesView,
+    TreesView, CurvesView, NetworkView, WeightSpaceView,
 )  # fmt: skip
 
 

@@ -89,7 +89,8 @@ class TreesView(TreeView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.caption, self._number, self._slider = Elided(), QSpinBox(keyboardTracking=False), Slider(self)
+        self.caption, self._number, self._slider = Elided(), QSpinBox(), Slider(self)
+        self._number.setKeyboardTracking(False)
         WheelGuard(self._number)
         self._number.setObjectName("tree-number")
         for control in (self._number, self._slider):
