@@ -8,7 +8,8 @@ from core.data.dataset import Dataset
 from core.data.items import Images, Items, Message, Table, Texts
 from core.features.text.bags import TfIdf
 from core.training.classifier import Classifier
-from core.training.experiment import Experiment
+from core.training.experiment import BUILT_IN_KINDS, Experiment
+from core.training.stop import MOST_STOPS
 
 
 def check(experiment: Experiment) -> None:
@@ -31,10 +32,31 @@ def check(experiment: Experiment) -> None:
     if experiment.probe is not None:
         _require(experiment.probe.kind == dataset.kind, "the Try input is of another kind than the data")
         _check_items(experiment.probe)
+    _check_stops(experiment)
     _check_lookups(classifier)
     with np.errstate(all="ignore"):
         explanation = classifier.explain_features(classifier.features(_blank(dataset.items)))
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
+
+
+def _check_stops(experiment: Experiment) -> None:
+    stops = experiment.stops
+    _require(len(stops) <= MOST_STOPS, f"it has more than {MOST_STOPS} stops")
+    _require(not (stops and experiment.exported), "an exported model has stops")
+    _require(0 <= experiment.stop < max(len(stops), 1), "the present stop is not among the stops")
+    for dataset in {stop.dataset for stop in stops} - {None, experiment.dataset}:
+        assert dataset is not None
+        _check_dataset(dataset)
+    for stop in stops:
+        data, split = stop.dataset, stop.split
+        _require(data is not None or (stop.recipe.data in BUILT_IN_KINDS and not split), "a stop has no data")
+        kind = BUILT_IN_KINDS[stop.recipe.data] if data is None else data.kind
+        stop.recipe.completed(kind)
+        fits = data is None or not split or are_positions(split.parts, len(data), 3)
+        _require(fits and (stop.step or 0) >= 0, "a stop’s split or step does not fit its items")
+        if stop.probe is not None:
+            _require(stop.probe.kind == kind, "a stop’s input is of another kind than its data")
+            _check_items(stop.probe)
 
 
 def _check_lookups(classifier: Classifier) -> None:

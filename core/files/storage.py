@@ -9,12 +9,14 @@ from typing import IO
 
 from core.base import archive
 from core.base.errors import InputError
+from core.base.frozen import replace
 from core.files.atomic import replacing
 from core.files.consistency import check
 from core.files.migrations import migrate
 from core.files.overwriting import check_not_source
 from core.files.sharing import remains, without_items
 from core.training.experiment import Experiment
+from core.training.stop import resolved, shared
 
 SUFFIX = ".perceptory"
 FORMAT = 2
@@ -32,6 +34,7 @@ def is_saved(path: str | Path) -> bool:
 def save(experiment: Experiment, path: str | Path) -> None:
     """Whatever goes wrong, a file already at the path stays whole."""
     check_not_source(path, experiment.dataset)
+    experiment = replace(experiment, stops=shared(experiment.stops, experiment.dataset))
     with replacing(path) as file:
         entries = archive.pack(file, experiment, 1, {HEADER: json.dumps({"format": FORMAT}).encode()})
         _check_size(entries, f"{path} was not written, as it could not be opened again")
@@ -58,6 +61,7 @@ def open_saved(path: str | Path) -> Experiment:
         _check_size(zipped.infolist(), f"{path} is too large to open")
         with _as_damage(path):
             experiment = archive.unpack(zipped, migrate(archive.contents(zipped), version), Experiment)
+            experiment = replace(experiment, stops=resolved(experiment.stops, experiment.dataset))
             check(experiment)
     return experiment
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.base.bidi import isolated
 from core.base.formatting import percent, probability
+from core.base.markup import as_html
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -29,6 +30,7 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters["marked"] = as_html
     environment.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
     return environment
 

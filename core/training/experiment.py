@@ -16,6 +16,7 @@ from core.models.model import Model
 from core.training.classifier import Classifier
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
+from core.training.stop import Stop
 from core.training.timeline import fit
 
 BUILT_IN = {name: generator.title for name, generator in GENERATORS.items()} | TITLES
@@ -44,6 +45,20 @@ class Experiment(Frozen):
     """The cells typed so far, by column, of a new item that has no class yet."""
     format_1_rules: bool = False
     """It was trained by the release that wrote format 1, whose rules its replay must follow."""
+    stops: tuple[Stop, ...] = ()
+    """They make it a lesson. `note` is then the present stop's."""
+    stop: int = 0
+    """The place of the present stop."""
+
+    @property
+    def rests_at_stop(self) -> bool:
+        """Whether the present stop holds its data and its recipe, so that leaving that stop loses nothing."""
+        if not self.stops or self.new_row:
+            return False
+        stop, recipe = self.stops[self.stop], self.pending or self.recipe
+        settings = stop.recipe.resolved(self.dataset.kind, self.split.sizes()[0])
+        same_split = stop.split is None or np.array_equal(stop.split.parts, self.split.parts)
+        return stop.data is self.dataset and same_split and recipe == stop.recipe.with_settings(settings)
 
     @cached_property
     def memo(self) -> dict[type, Any]:

@@ -17,8 +17,9 @@ def from_start(setup: Setup) -> Start:
     return timeline, frame_at(timeline, 0)
 
 
-def from_end(setup: Setup) -> Start:
-    return Timeline.begin(setup), Frame(setup, setup.classifier(fit(setup)))
+def from_end(setup: Setup, step: int | None = None) -> Start:
+    """Trains straight to the end, or else to this step."""
+    return Timeline.begin(setup), Frame(setup, setup.classifier(fit(setup, step)))
 
 
 def from_saved(saved: Experiment) -> Start:

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu
 
-from core.files.lessons import Lesson, lessons
-from core.training.experiment import Experiment
 from gui.base import preferences
 from gui.shell.help.about import About
 from gui.shell.help.manual import Manual
 from gui.shell.help.shortcuts import Shortcuts
+from gui.shell.lessons_menu import LessonsMenu
 from gui.shell.starters import BLANKS, EXAMPLES
 from gui.shell.tab import PAGES, Tab
 from gui.shell.workspace import Workspace
@@ -38,7 +36,7 @@ def _show(dialog: QDialog) -> None:
 
 class Menus:
     def __init__(self, window: Workspace) -> None:
-        self._window, self._lessons = window, window.lane()
+        self._window = window
         self.file, self.edit, self.view, self.train, self.lessons, self.help = (
             window.menuBar().addMenu(title)
             for title in ("&File", "&Edit", "&View", "&Train", "&Lessons", "&Help")
@@ -47,7 +45,7 @@ class Menus:
         self._fill_file()
         self._fill_edit()
         self._fill_view()
-        self.lessons.aboutToShow.connect(self._fill_lessons)
+        self.course = LessonsMenu(window, self.lessons)
         add_action(self.help, "&Manual", lambda: _show(Manual(window)), "F1")
         add_action(self.help, "&Shortcuts", lambda: _show(Shortcuts(window.menuBar())), "Ctrl+/")
         add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
@@ -113,20 +111,8 @@ class Menus:
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
         add_action(self.view, "Show or hide the &recipe", self._window.on_tab(Tab.toggle_recipe), "F9")
+        add_action(self.view, "Show or hide the &strip", self._window.on_tab(Tab.toggle_strip), "Shift+F9")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
-
-    def _fill_lessons(self) -> None:
-        if self.lessons.isEmpty():
-            for group, members in groupby(lessons(), lambda lesson: lesson.group):
-                menu = self.lessons.addMenu(literal(group))
-                for lesson in members:
-                    add_action(menu, literal(lesson.title), partial(self._open_lesson, lesson))
-
-    def _open_lesson(self, lesson: Lesson) -> None:
-        def add(saved: Experiment) -> None:
-            self._window.add_tab(saved, lesson.title)
-
-        self._lessons.ask(lesson.open, add, patient=True)
 
     @staticmethod
     def _resize_text(notches: int) -> None:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 from core.training.experiment import Experiment
 from gui.base import theme
 from gui.shell.activity import Activity, Veil
-from gui.shell.note import NoteCard
+from gui.shell.lessons.guide import Guide
+from gui.shell.lessons.note import NoteCard
 from gui.shell.opened_item import OpenedItem
 from gui.sidebar import sidebar
 from gui.state.choices import Choices
@@ -49,8 +50,11 @@ class Tab(QWidget):
         self._areas: dict[str, QScrollArea] = {}
         self._kind, self._cramped = self.controller.kind, False
         self.controller.told.connect(self.banner.tell)
+        self.guide = Guide(self.controller, lambda: (self.page, self.strip))
+        self.first_stop = 0 if isinstance(source, Experiment) and source.rests_at_stop else None
+        """A lesson opens at this stop. With None, the tab opens as it was saved."""
 
-    busy = Property(bool, lambda self: self.controller.busy)
+    busy = Property(bool, lambda self: self.controller.busy or self.guide.setter.busy)
 
     @property
     def page(self) -> Page:
@@ -61,7 +65,7 @@ class Tab(QWidget):
             return
         controller = self.controller
         self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
-        self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(controller)
+        self._sidebar, self.strip, self.note = sidebar(controller), Strip(controller), NoteCard(self.guide)
         self._note_button = button(
             "Note", self.toggle_note, "Shows the note that is saved with this tab.", "flat"
         )
@@ -72,17 +76,30 @@ class Tab(QWidget):
         top = row(
             self._recipe_button, self.navigation, (self._opened, 1), Activity(controller), self._note_button
         )
-        middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
-        self.setLayout(row(self._sidebar, (middle, 1), spacing=GAP, margin=GAP))
-        self.note.setVisible(bool(controller.note))
+        self._middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
+        self._whole = row(self._sidebar, (self._middle, 1), spacing=GAP, margin=GAP)
+        self.setLayout(self._whole)
+        self.note.setVisible(bool(controller.note or controller.stops.all))
         for covered in (self._stack, self.strip.curves):
             Veil(controller, covered)
         self.navigation.chosen.connect(self.show_page)
         controller.page_requested.connect(self.show_page)
         controller.choices_changed.connect(self._follow_kind)
+        controller.choices_changed.connect(self._fit)
+        self.guide.entering.connect(self._drop_pages)
+        self.guide.entered.connect(self._arrive)
         theme.events().changed.connect(self._fit)
         self._fit()
-        self.show_page(controller.page)
+        if self.first_stop is None:
+            self.show_page(controller.page)
+        else:
+            self.guide.begin(self.first_stop)
+
+    def _arrive(self, page: str) -> None:
+        self._kind = self.controller.kind
+        self.note.show()
+        self._fit()
+        self.show_page(page if page in PAGES else "Try")
 
     def show_page(self, name: str) -> None:
         self.navigation.select(name)
@@ -111,19 +128,26 @@ class Tab(QWidget):
 
     def toggle_recipe(self) -> None:
         self._sidebar.setHidden(not self._sidebar.isHidden())
-        self._recipe_button.setVisible(self._cramped or self._sidebar.isHidden())
+        self._fit()
+
+    def toggle_strip(self) -> None:
+        self.guide.strip_folded = not self.guide.strip_folded
+        self._fit()
 
     def _follow_kind(self) -> None:
         """Rebuilds the pages for another kind of data, since each is built for one kind."""
-        if self._kind != self.controller.kind:
+        if self._kind != self.controller.kind and self.pages:
             self._kind = self.controller.kind
-            for name, area in self._areas.items():
-                self.pages[name].retire()
-                self._stack.removeWidget(area)
-                area.setParent(None)
-                area.deleteLater()
-            self.pages, self._areas = {}, {}
+            self._drop_pages()
             self.show_page(self.controller.page)
+
+    def _drop_pages(self) -> None:
+        for name, area in self._areas.items():
+            self.pages[name].retire()
+            self._stack.removeWidget(area)
+            area.setParent(None)
+            area.deleteLater()
+        self.pages, self._areas = {}, {}
 
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
@@ -134,6 +158,17 @@ class Tab(QWidget):
             self._sidebar.setHidden(cramped)
         self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
         self.strip.fit(self.height())
+        choices = self.controller.choices
+        no_run = choices.recipe.hand_set and choices.dataset is not None and not len(choices.dataset)
+        self.strip.setHidden(bool(self.guide.strip_folded or no_run))
+        self._place_note(beside=self._sidebar.isHidden())
+
+    def _place_note(self, beside: bool) -> None:
+        """With the recipe away, the note takes its place, and leaves the page its whole height."""
+        if beside != self.note.beside:
+            (self._middle if beside else self._whole).removeWidget(self.note)
+            (self._whole if beside else self._middle).insertWidget(0 if beside else 2, self.note)
+        self.note.stand(beside)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_as_laid_out(self)

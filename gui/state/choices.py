@@ -9,6 +9,7 @@ from core.data.split import Split, split
 from core.training.experiment import BUILT_IN_KINDS, Experiment, built_in
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
+from core.training.stop import Stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,14 @@ class Choices:
         recipe, dataset = saved.pending or saved.recipe, saved.dataset
         if dataset.classes == (NO_CLASS,):
             dataset = dataset.reclassed({})
-        generated = bool(recipe.data_settings()) and not saved.exported
-        edited = generated and _contents(dataset) != _contents(built_in(recipe))
+        edited = not saved.exported and _edited(dataset, recipe)
         return cls(recipe, dataset, saved.split, edited, opened=True, format_1_rules=saved.format_1_rules)
+
+    @classmethod
+    def at(cls, stop: Stop) -> "Choices":
+        if stop.dataset is None:
+            return cls(stop.recipe)
+        return cls(stop.recipe, stop.dataset, stop.split, _edited(stop.dataset, stop.recipe), opened=True)
 
     @property
     def kind(self) -> Kind:
@@ -75,6 +81,10 @@ class Choices:
             return True
         same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})
         return not same_run and self.dataset is not None and self.dataset.noun != "point"
+
+
+def _edited(dataset: Dataset, recipe: Recipe) -> bool:
+    return bool(recipe.data_settings()) and _contents(dataset) != _contents(built_in(recipe))
 
 
 def _contents(dataset: Dataset) -> object:

@@ -31,6 +31,7 @@ from gui.state.lanes import Lane, Lanes
 from gui.state.legend import Legend
 from gui.state.player import Player
 from gui.state.sealing import SealKeeper
+from gui.state.stops import Stops
 
 MOST_PINS = 5
 _EXPORTED = "An exported model has no training items, so it cannot be changed or trained again."
@@ -77,18 +78,13 @@ class Controller(QObject):
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
         """This is the one item being tried."""
-        self.note, self.page = "", ""
+        self.stops, self.page = Stops(self._saved, self.document, self.history), ""
         self.new_row: dict[int, str] = {}
         """It holds the cells typed for a new item, until that has a class."""
         self.pins: tuple[Pin, ...] = ()
         self._opened: np.uint64 | None = None
         if isinstance(source, Experiment):
-            self.probe, self.note, self.page, self.new_row = (
-                source.probe,
-                source.note,
-                source.page,
-                source.new_row,
-            )
+            self.probe, self.page, self.new_row = source.probe, source.page, source.new_row
             source = Choices.of(source)
         self._choices = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
@@ -149,7 +145,7 @@ class Controller(QObject):
             ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
         elif self._saved and not self._saved.pending and not self.frame:
             ready, step = self._saved, None  # the file's own model stands until its frame arrives
-        record = {name: getattr(self, name) for name in ("note", "page", "probe", "new_row")}
+        record = {name: getattr(self, name) for name in ("page", "probe", "new_row")} | self.stops.record()
         record["seal"] = self.sealing.seal
         return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
 
@@ -233,18 +229,28 @@ class Controller(QObject):
         self.tell("")
         self._adopt(choices, watch, patient)
 
-    def _adopt(self, choices: Choices, watch: bool, patient: bool = False) -> None:
+    def enter(self, choices: Choices, step: int | None, probe: Items | None) -> None:
+        """Takes on the state of a lesson's stop, which is nothing new to save."""
+        self.player.clear()
+        if choices.dataset is not self._choices.dataset:
+            self.legend.learn(())
+            self.new_row, self.pins = {}, ()
+        self.probe, self._opened = probe, None
+        self.tell("")
+        self._adopt(replace(choices, recipe=choices.recipe.completed(choices.kind)), watch=False, step=step)
+
+    def _adopt(self, choices: Choices, watch: bool, patient: bool = False, step: int | None = None) -> None:
         self._choices, self.started, dataset, split = choices, True, choices.dataset, choices.split
         self._saved, self._cancelled = None, False
         if dataset is None or not split:
             self.player.hold()
-            self._loading.ask(choices.made, partial(self._adopt, watch=watch), self._not_loaded)
+            self._loading.ask(choices.made, partial(self._adopt, watch=watch, step=step), self._not_loaded)
         else:
             self._loading.cancel()
             self.sealing.follow(dataset, split)
             self.legend.learn(dataset.classes)
             earlier = self.frame.setup if self.frame else None
-            begin = starting.from_start if watch else starting.from_end
+            begin = starting.from_start if watch else partial(starting.from_end, step=step)
             if dataset.classes:
                 self.player.start(lambda: begin(choices.setup(earlier)), watch, patient)
             else:
@@ -310,10 +316,12 @@ class Controller(QObject):
         self.pins = ()
         self.record_changed.emit()
 
+    @property
+    def note(self) -> str:
+        return self.stops.note
+
     def set_note(self, note: str) -> None:
-        if note != self.note:
-            self.note = note
-            self.document.touch()
+        self.stops.set_note(note)
 
     def set_new_row(self, cells: dict[int, str]) -> None:
         cells = {column: text for column, text in cells.items() if text}

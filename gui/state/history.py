@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -48,6 +49,12 @@ class History(QObject):
         self.undone.clear()
         self.changed.emit()
 
+    def join(self) -> None:
+        """Makes the last two actions one, under the label of the later."""
+        *earlier, first, last = self.done
+        undo, redo = partial(_in_turn, last.undo, first.undo), partial(_in_turn, first.redo, last.redo)
+        self.done = [*earlier, replace(last, undo=undo, redo=redo)]
+
     def stay_with_data(self) -> None:
         """Forgets the steps that lead to other data, which must not take the place of what is in a file."""
         for stack in (self.done, self.undone):
@@ -67,3 +74,8 @@ class History(QObject):
             self.done.append(self.undone.pop())
             self.done[-1].redo()
             self.changed.emit()
+
+
+def _in_turn(*calls: Callable[[], None]) -> None:
+    for call in calls:
+        call()

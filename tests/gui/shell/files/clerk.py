@@ -71,6 +71,8 @@ class Clerk:
     def write_note(self, text):
         if self.user.tab.note.isHidden():
             self.user.click("Note")
+        if self.user.tab.note.text.isReadOnly():
+            self.user.click("Edit", self.user.tab.note)
         QTest.keyClicks(self.user.tab.note.text, text)
         self.settle()
 

@@ -1,0 +1,1 @@
+"""A lesson in a tab: its note, and the way through its stops."""

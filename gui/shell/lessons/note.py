@@ -1,0 +1,162 @@
+"""The note of the present stop, to read or to edit, with the way to the other stops."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QBoxLayout, QMenu, QTextEdit
+
+from core.base import markup
+from gui.base import theme
+from gui.shell.lessons.guide import Guide
+from gui.widgets.controls import button, menu_button
+from gui.widgets.labels import literal, name, restyle
+from gui.widgets.layout import GAP, Card, column, fill, row
+
+_MOST_LINES = 7
+_UNBOUNDED = 2**20  # pixels
+
+
+def fill_stop_menu(guide: Guide, menu: QMenu) -> None:
+    """Adds what can be done with the present stop."""
+    stops = guide.stops
+    for title, run, possible in (
+        ("&Return to this stop", partial(guide.go, stops.place), stops.all),
+        ("&Update this stop to the present state", guide.update, stops.all),
+        ("Move this stop &earlier", partial(stops.shift, -1), stops.place > 0),
+        ("Move this stop &later", partial(stops.shift, 1), stops.place < len(stops.all) - 1),
+        ("Re&move this stop", guide.remove, stops.all),
+    ):
+        menu.addAction(title, run).setEnabled(bool(possible))
+
+
+class NoteCard(Card):
+    """Above a page it is as tall as its text, so that the page keeps the rest. It can also stand beside."""
+
+    def __init__(self, guide: Guide) -> None:
+        self._guide, self._stops, self.beside, self._editing = guide, guide.stops, False, False
+        self._shown: object = None
+        self.text = QTextEdit(acceptRichText=False, tabChangesFocus=True)
+        self.text.setObjectName("note")
+        self.text.setAccessibleName("Note")
+        self.text.setProperty("role", "bare")
+        self.text.setPlaceholderText(f"What to look at, and what to try. You can write {markup.HELP}")
+        self.text.document().setDocumentMargin(0)
+        self.previous = button("Previous", partial(guide.move, -1))
+        self.next = button("Next", partial(guide.move, 1), role="primary")
+        self.place = menu_button("Stops", self._fill_stops, "Lists the stops, and changes this one.", "flat")
+        self.edit = button("Edit", self._toggle, markup.HELP, "flat")
+        self.add = button("Add stop", guide.add, "Adds the present state after this stop.", "flat")
+        for key, each in {"previous": self.previous, "next": self.next, "stops": self.place}.items():
+            each.setObjectName(key)
+        moves, tools = row(None, self.previous, self.next, spacing=5), row(None, spacing=0)
+        self._controls = column(moves, fill(tools, (self.place, self.edit, self.add), 0), None, spacing=3)
+        self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight), ((self.text, 1), self._controls), GAP)
+        super().__init__("", self._box)
+        self.body.setContentsMargins(14, 8, 10, 8)
+        self.text.textChanged.connect(self._typed)
+        self.text.document().documentLayout().documentSizeChanged.connect(self._fit)
+        guide.added.connect(self.start_editing)
+        guide.entered.connect(self._stop_editing)
+        for signal in (guide.stops.changed, theme.events().changed):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def stand(self, beside: bool) -> None:
+        self.beside, direction = beside, QBoxLayout.Direction
+        self._box.setDirection(direction.TopToBottom if beside else direction.LeftToRight)
+        self._controls.setDirection(direction.BottomToTop if beside else direction.TopToBottom)
+        self.setMinimumWidth(theme.pixels(220) if beside else 0)
+        self.setMaximumWidth(theme.pixels(220) if beside else _UNBOUNDED)
+        self._fit()
+
+    def start_editing(self) -> None:
+        self._editing = True
+        self.refresh()
+        self.show()
+        self.text.setFocus()
+        self.text.moveCursor(QTextCursor.MoveOperation.End)
+
+    def _stop_editing(self) -> None:
+        self._editing = False
+        self.refresh()
+
+    def _toggle(self) -> None:
+        (self._stop_editing if self._editing else self.start_editing)()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._editing:
+            self._stop_editing()
+        else:
+            event.ignore()
+
+    def _typed(self) -> None:
+        if self._editing and self._shown:
+            self._shown = (self.text.toPlainText(), True)
+            self._stops.set_note(self.text.toPlainText())
+
+    def refresh(self) -> None:
+        guide, stops = self._guide, self._stops
+        self._editing |= not stops.note and not stops.all
+        self._show_text()
+        self.edit.setText("Done" if self._editing else "Edit")
+        self.edit.setAccessibleName(self.edit.text())
+        self.edit.setVisible(bool(stops.note or stops.all))
+        self.place.setText(f"{stops.place + 1} of {len(stops.all)}")
+        self.place.setVisible(bool(stops.all))
+        for each, by, word, keys in (
+            (self.previous, -1, "Previous", "Left"),
+            (self.next, 1, "Next", "Right"),
+        ):
+            lesson = guide.beyond(by)
+            each.setText(f"{word} lesson" if lesson and by > 0 else word)
+            goal = f"the lesson “{lesson.title}”" if lesson else f"the {word.lower()} stop"
+            name(each, each.text(), f"Goes to {goal} (Alt+{keys}).")
+            each.setEnabled(guide.can_move(by))
+            each.setVisible(guide.can_move(-1) or guide.can_move(1))
+
+    def _show_text(self) -> None:
+        note = self._stops.note
+        wanted = (note, True) if self._editing else (note, theme.tokens, theme.scale)
+        if wanted != self._shown:
+            self._shown = None  # so that filling the box does not count as typing
+            self.text.setReadOnly(not self._editing)
+            restyle(self.text, "role", "" if self._editing else "bare")
+            self.text.document().setDocumentMargin(4 if self._editing else 0)
+            self.text.document().setDefaultStyleSheet(_style())
+            self.text.setHtml("" if self._editing else markup.as_html(note))
+            if self._editing:
+                self.text.setPlainText(note)
+            self._shown = wanted
+
+    def _fill_stops(self, menu: QMenu) -> None:
+        for place, stop in enumerate(self._stops.all):
+            title = literal(f"{place + 1}  {markup.first_line(stop.note) or stop.page}")
+            action = menu.addAction(title, partial(self._guide.go, place))
+            action.setCheckable(True)
+            action.setChecked(place == self._stops.place)
+        menu.addSeparator()
+        fill_stop_menu(self._guide, menu)
+
+    def _fit(self) -> None:
+        line, policy = self.text.fontMetrics().lineSpacing() + 1, Qt.ScrollBarPolicy
+        height = math.ceil(self.text.document().size().height()) + 2 * self.text.frameWidth()
+        if self.beside:
+            self.text.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded)
+            self.text.setMinimumHeight(line)
+            self.text.setMaximumHeight(_UNBOUNDED)
+            return
+        # A bar that came and went by itself would narrow the text, and so make it taller still.
+        long = height > _MOST_LINES * line
+        self.text.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOn if long else policy.ScrollBarAlwaysOff)
+        self.text.setFixedHeight(min(max(height, 3 * line), _MOST_LINES * line))
+
+
+def _style() -> str:
+    # Qt sizes a heading by its level alone, unless a keyword is given.
+    return (
+        "p, li { margin: 0 0 2px } ul { margin: 0; -qt-list-indent: 0; margin-left: 16px }"
+        f"h2, h3, h4 {{ margin: 0 0 2px; font-size: medium; font-weight: 600; color: {theme.tokens.accent} }}"
+        f"h2 {{ font-size: large }} h4 {{ color: {theme.tokens.text} }}"
+    )
