@@ -123,6 +123,7 @@ _MATHS = {chr(code): "\\" + name for code, name in enumerate(_GREEK.split(), ord
     "×": r"\times", "·": r"\cdot", "−": "-", "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "←": r"\leftarrow",
     "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "↗": r"\nearrow", "↖": r"\nwarrow",
     "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "Σ": r"\Sigma", "Δ": r"\Delta", "≠": r"\ne",
+    "√": r"\surd", "ᵢ": "_i",
     "÷": r"\div", "ŷ": r"\hat{y}", "|": "|", "<": "<", ">": ">", "\\": r"\backslash",
 }  # fmt: skip
 _LATEX = str.maketrans(

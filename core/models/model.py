@@ -132,7 +132,7 @@ class Model(Frozen, tag_field="model", kw_only=True):
         return {}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist()
 
     @classmethod

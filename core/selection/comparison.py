@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from core.base.errors import InputError
 from core.base.frozen import replace
-from core.data.items import Kind
 from core.evaluation.metrics import wilson
 from core.features.extractor import GROUPS
 from core.models import MODELS
@@ -42,9 +41,9 @@ class Unsuitable:
 def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuitable]:
     """One result for each model, the baseline included. The setup's own recipe is among those tried."""
     require_validation(setup)
-    kind = setup.dataset.kind
-    in_order = sorted(MODELS, key=lambda name: MODELS[name].shortlist(kind).rank)
-    plan = {name: candidates(setup.recipe, kind, name, same_features) for name in in_order}
+    kind, rows = setup.dataset.kind, len(setup.train)
+    in_order = sorted(MODELS, key=lambda name: MODELS[name].shortlist(kind, rows).rank)
+    plan = {name: candidates(setup, name, same_features) for name in in_order}
     measured = {setup.recipe.features: setup}
     for done, (name, recipes) in enumerate(plan.items()):
         with stage(f"Trying {MODELS[name].title}", done, len(plan)):
@@ -58,15 +57,18 @@ def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
     return sorted(rows, key=lambda row: (-row.validation, not row.is_baseline))
 
 
-def candidates(present: Recipe, kind: Kind, model: str, same_features: bool = False) -> list[Recipe]:
+def candidates(setup: Setup, model: str, same_features: bool = False) -> list[Recipe]:
     """Extra feature groups that are switched on stay on."""
+    present, kind = setup.recipe, setup.dataset.kind
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
     usual = Recipe().completed(kind).features
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
     recipes = [present] if present.model == model else []
-    for groups, chosen in MODELS[model].shortlist(kind).candidates or [(",".join(usual), {})]:
+    for groups, chosen in MODELS[model].shortlist(kind, len(setup.train)).candidates or [
+        (",".join(usual), {})
+    ]:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
         if recipe not in recipes:

@@ -76,8 +76,8 @@ class Witness:
         self.saw(set(user.controller.dataset.items["x0"].values[scatter.rows].tolist()))
         results = user.go("Evaluate").results
         user.click("Confusion")
-        for part in ("Train", "Validation"):
-            user.click(part)
+        for part in map(user.find("Part").itemText, range(user.find("Part").count())):
+            user.choose("Part", part)
             self.saw({float(row[0].split()[1]) for row in results.listing.table.texts()})
         user.go("Try")
         user.click("Example")

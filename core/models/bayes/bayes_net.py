@@ -95,7 +95,7 @@ class BayesNet(Generative, tag="bayes-net"):
         return {"bins": 3} if traits.kind == "image" else {}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist(rank=4) if kind == "table" else Shortlist()
 
     @classmethod

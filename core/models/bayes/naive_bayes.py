@@ -165,7 +165,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         return suited
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1)
 
     @classmethod

@@ -54,7 +54,7 @@ class Logistic(Linear, tag="logistic"):
         return suited(traits)
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist(CANDIDATES[kind], rank=0)
 
     @classmethod

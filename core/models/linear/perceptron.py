@@ -105,7 +105,7 @@ class Perceptron(Linear, tag="perceptron"):
         return {"passes": 5} if traits.generated or traits.rows > 100_000 else {}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
         return Shortlist([(features, {"averaged": True})], rank=3)
 

@@ -130,7 +130,7 @@ class Problem:
         """Pairs move within a block of the worst offenders, and only then are the other residuals mended."""
         rising, falling = machine.wishes()
         block = np.union1d(self._least(-rising), self._least(falling))
-        kernel = Kernel(self.x[block], self.gamma, quick=True)(self.x[block]).astype(float)
+        kernel = self._rows.among(block, block).astype(float)
         inner = Machine(machine.signed[block], machine.residuals[block], self.limits[number, block])
         halves = kernel.diagonal() / 2
         tolerance = max(0.9 * self._tolerance, inner.violation() / 10)

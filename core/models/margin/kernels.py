@@ -9,9 +9,9 @@ from core.base.progress import report
 from core.features.moments import moments
 from core.models.examples import squared_lengths
 
-_CACHED_BYTES = 300_000_000
+_CACHED_BYTES = 400_000_000
 _TILE = 96
-"""Rows are always computed this many at a time, so that no bit depends on which were wanted together."""
+"""So many rows are computed at a time."""
 _LEAST_EXPONENT = -60
 """Anything smaller would be a subnormal number in single precision, which is slow."""
 
@@ -52,17 +52,41 @@ class Kernel:
 
 
 class KernelRows:
-    """The rows of a kernel matrix that is too large to hold. Some are kept, to be used again."""
+    """The rows of an RBF kernel matrix that is too large to hold. Some are kept, to be used again.
+
+    Dense features are rounded to whole multiples of a small unit. Their squared distances are then exact, so
+    no bit depends on which rows were computed together, and a run replays whatever has been kept.
+    """
 
     def __init__(self, x: Matrix, gamma: float) -> None:
-        self._x, self._kernel = x, Kernel(x, gamma, quick=True)
-        self._kept: dict[int, Array] = {}
+        self._x, self._kept = x, dict[int, Array]()
+        if not isinstance(x, np.ndarray):
+            self._sparse = Kernel(x, gamma)
+            return
+        centred = x - x.mean(axis=0, dtype=float)
+        longest = float(squared_lengths(centred).max(initial=0)) or 1
+        # Single precision holds whole numbers up to 2²⁴, which is the square of twice this length.
+        precision, length = (np.float32, 2000) if gamma * longest < 20 else (np.float64, 2**24)
+        whole = np.rint(centred * (length / longest**0.5))
+        lengths, ones = squared_lengths(whole), np.ones(len(x))
+        self._x = np.column_stack([whole, lengths, ones]).astype(precision)
+        self._stored = np.column_stack([2 * whole, -ones, -lengths]).astype(precision).T.copy()
+        self._gamma, self._may_vanish = gamma * longest / length**2, 4 * gamma * longest > -_LEAST_EXPONENT
+
+    def among(self, rows: Array, columns: Array | slice = slice(None)) -> Array:
+        if not isinstance(self._x, np.ndarray):
+            return np.asarray(self._sparse(self._x[rows])[:, columns])
+        exponents = self._x[rows] @ self._stored[:, columns]
+        exponents *= self._gamma
+        if self._may_vanish:
+            np.maximum(exponents, _LEAST_EXPONENT, out=exponents)
+        return np.asarray(np.exp(exponents, out=exponents))
 
     def weighted_sum(self, rows: Array, weights: Array) -> Array:
         total = np.zeros(self._x.shape[0])
-        for start in range(0, len(rows), 8 * _TILE):
+        for start in range(0, len(rows), 4 * _TILE):
             report("Training")
-            own = slice(start, start + 8 * _TILE)
+            own = slice(start, start + 4 * _TILE)
             found = self._rows(rows[own].tolist())
             part = np.zeros_like(found[0])
             for row, weight in zip(found, weights[own].tolist(), strict=True):
@@ -71,15 +95,16 @@ class KernelRows:
         return total
 
     def _rows(self, wanted: list[int]) -> list[Array]:
+        """Those that were wanted longest ago give way."""
         kept = self._kept
-        found = {row: own for row in wanted if (own := kept.get(row)) is not None}
+        found = {row: own for row in wanted if (own := kept.pop(row, None)) is not None}
         missing = [row for row in wanted if row not in found]
         for start in range(0, len(missing), _TILE):
             tile = missing[start : start + _TILE]
-            made = self._kernel(self._x[np.resize(tile, _TILE)])
-            found.update(zip(tile, made, strict=False))
-            if (len(kept) + len(tile)) * made[0].nbytes < _CACHED_BYTES:
-                kept.update(zip(tile, made[: len(tile)].copy(), strict=True))
+            found.update(zip(tile, map(np.copy, self.among(np.array(tile))), strict=True))
+        kept.update(found)
+        for row in list(kept)[: -_CACHED_BYTES // found[wanted[0]].nbytes]:
+            kept.pop(row, None)
         return [found[row] for row in wanted]
 
     def forget(self) -> None:

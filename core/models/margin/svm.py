@@ -21,6 +21,8 @@ def cost(w: Array, z: Array, y: Array, c: float) -> float:
 MOST_FOR_PAIRS = 5000
 """Their kernel matrix then takes 200 MB."""
 _SMALL = 1000
+_MOST_COMPARED_BY_KERNEL = 8000
+"""The kernel's time grows with the square of the rows."""
 
 KERNEL = Setting(
     "kernel", "Kernel", "linear", "Linear draws a straight boundary; RBF bends it round the support vectors.",
@@ -73,8 +75,9 @@ class Svm(Model, tag="svm"):
         return suited | ({"c": 1000.0} if traits.homework else {})
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
-        return Shortlist(_CANDIDATES[kind], rank=2)
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
+        slow = kind == "table" and rows > _MOST_COMPARED_BY_KERNEL
+        return Shortlist(_CANDIDATES[kind][: 1 if slow else None], rank=2)
 
     @classmethod
     def order_matters(cls, settings: Settings) -> bool:

@@ -89,7 +89,7 @@ class NearestNeighbours(Model, tag="knn"):
         return by_kind.get(traits.kind, {})
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         if kind == "image":
             return Shortlist([("strokes", {}), ("pixels", {"neighbours": 1})], rank=1)
         features, ks = ("columns", (5, 15, 1)) if kind == "table" else ("tf-idf", (5, 15))

@@ -61,7 +61,7 @@ class Network(Model, tag="network"):
         return suited(traits)
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist([({"table": "columns", "image": "strokes", "text": "tf-idf"}[kind], {})], rank=4)
 
     @classmethod

@@ -106,7 +106,7 @@ def binned(examples: Examples, most: int) -> Bins:
     """A feature with up to `most` values has a bin for each."""
     places, features = examples.derived(category_places), examples.x.shape[1]
     codes = np.full((features, len(examples)), GAP, np.uint8)
-    low, high = np.full((2, features, GAP + 1), np.inf)
+    low, high = np.full((2, max(features, 1), GAP + 1), np.inf)
     for feature in range(features):
         report("Putting values in bins", feature / features)
         column = np.ascontiguousarray(examples.x[:, feature])

@@ -64,7 +64,7 @@ class Boosting(Ensemble, tag="boosting"):
         return {"penalty": 0.0} if traits.homework else {}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist(rank=2) if kind == "table" else Shortlist()
 
     @classmethod

@@ -76,7 +76,7 @@ class Forest(Ensemble, tag="forest"):
         return {"leaf-size": 3} if traits.kind == "table" and traits.rows > 500 else {}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         return Shortlist(rank=3) if kind == "table" else Shortlist()
 
     @classmethod

@@ -94,7 +94,7 @@ class Tree(Model, tag="tree"):
         return {} if traits.kind == "table" else {"depth": 12 if traits.kind == "image" else 20}
 
     @classmethod
-    def shortlist(cls, kind: Kind) -> Shortlist:
+    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         depths: list[Candidate] = [("columns", {"depth": depth}) for depth in (8, 4, 20)]
         return Shortlist(depths, rank=6) if kind == "table" else Shortlist()
 

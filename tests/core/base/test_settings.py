@@ -17,7 +17,7 @@ def test_typed_text_takes_each_settings_own_type():
 @pytest.mark.parametrize(
     ("recipe", "message"),
     [
-        (Recipe(model="forest"), "no model “forest”"),
+        (Recipe(model="oracle"), "no model “oracle”"),
         (Recipe(features=("counts",)), "not a feature of table data"),
         (Recipe(split=(50, 20, 20)), "add up to 100"),
         (Recipe(settings={"k": 1}), "“k” is not a setting of logistic"),

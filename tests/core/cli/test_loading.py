@@ -38,7 +38,7 @@ def test_a_file_comes_before_a_bundled_set_and_says_so(shell):
         ("train seeds.csv --out mail.csv", "must end in .perceptory"),
         ("train seeds.csv --out nowhere/m.perceptory", "its folder does not exist"),
         ("train m.perceptory --out n.perceptory", "is a saved experiment"),
-        ("train iris --out m.perceptory --model forest", "no model “forest”"),
+        ("train iris --out m.perceptory --model oracle", "no model “oracle”"),
         ("train iris --out m.perceptory --features counts", "not a feature of table data"),
         ("train iris --out m.perceptory --set passes=-1", "passes must be"),
         ("train iris --out m.perceptory --set passes", "equals sign"),

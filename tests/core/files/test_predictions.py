@@ -3,6 +3,7 @@ import math
 
 import pytest
 
+from core.base.frozen import replace
 from core.features.extractor import Extractor
 from core.files import predictions
 from core.files.predictions import Predictions
@@ -44,7 +45,7 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
     found = predicted(experiment, data.items, name=[f"é {row}" for row in range(30)])
     found.write_csv(tmp_path / "out.csv")
     header, *lines = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
-    figure = "score" if model in ("perceptron", "bandit") else "P"
+    figure = "score" if model in ("perceptron", "bandit", "svm") else "P"
     assert header == ["\ufeffname", "verdict", *(f"{figure}({name})" for name in data.classes), "reasons"]
     assert [line[1] for line in lines] == [
         experiment.classifier.explain(data.items, i).verdict for i in range(30)
@@ -63,7 +64,7 @@ def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind
     )
     monkeypatch.setattr(classifier, "BLOCK_CELLS", 1)
     monkeypatch.setattr(predictions, "_KEPT_SCORES", 1)
-    found = predicted(experiment, data.items, name=names)
+    found = predicted(replace(experiment, classifier=replace(experiment.classifier)), data.items, name=names)
     for ours, theirs in zip(found.rows(), whole, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-5)
     assert (set(sizes), len(found.kept), found.counts.total()) == ({16, 2}, 1, 50)

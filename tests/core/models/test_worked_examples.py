@@ -1,4 +1,4 @@
-"""The textbook's ten worked examples, with the values that a hand calculation gives."""
+"""Textbooks' worked examples, with the values that a hand calculation gives."""
 
 import numpy as np
 import pytest
@@ -137,3 +137,22 @@ def test_baseline():
     verdicts = classifier.predict(messages("spam", "safe"))
     assert verdicts.labels.tolist() == [0, 0]
     assert verdicts.probabilities[0] == approx([0.66, 0.34])
+
+
+def test_the_perceptron_of_the_berkeley_notes():
+    data = table("-+++-", a=[1, 3, 2, 3, 2], b=[1, 2, 4, 4, 3])
+    recipe = replace(homework("perceptron", passes=1), hand_set=HandSet(weights={"+": {BIAS: -1}}))
+    model = train(data, recipe).classifier.model
+    assert model.written(model.weights[0]).tolist() == [-1, 1, -1]
+
+
+def test_gaussian_naive_bayes_with_sample_variances():
+    data = table(
+        ["male"] * 4 + ["female"] * 4,
+        height=[6, 5.92, 5.58, 5.92, 5, 5.5, 5.42, 5.75],
+        weight=[180, 190, 170, 165, 100, 150, 130, 150],
+        foot=[12, 11, 12, 10, 6, 8, 7, 9],
+    )
+    classifier = train(data, homework("naive-bayes", variance="sample")).classifier
+    joints = np.exp(classifier.explain(rows(height=[6], weight=[130], foot=[8])).scores)
+    assert joints == approx([5.378e-4, 6.197e-9], rel=1e-4)

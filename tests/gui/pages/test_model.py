@@ -17,6 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 OWN_VIEW = {
     "baseline": "Class shares", "naive-bayes": "Tables", "bayes-net": "Network", "perceptron": "Trace",
     "logistic": "Weights", "knn": "Memory", "tree": "Tree", "bandit": "Weights",
+    "svm": "Support vectors", "network": "Network", "forest": "Trees", "boosting": "Trees",
 }  # fmt: skip
 
 

@@ -35,6 +35,12 @@ RECIPES = {
     "knn": ("text", Recipe(model="knn", features=("tf-idf",))),
     "tree": ("text", Recipe(model="tree", features=("frequency", "letters"))),
     "pairs": ("text", Recipe(features=("counts", "pairs"))),
+    "svm-linear": ("text", Recipe(model="svm", features=("tf-idf",))),
+    "svm-rbf": ("table", Recipe(model="svm", settings={"kernel": "rbf"})),
+    "network": ("table", Recipe(model="network", settings={"hidden": "4,3"})),
+    "forest": ("table", Recipe(model="forest", settings={"trees": 5})),
+    "boosting": ("table", Recipe(model="boosting", settings={"trees": 5})),
+    "id3": ("table", Recipe(model="tree", settings={"branches": "all"})),
     "bandit": ("table", Recipe(model="bandit")),
 }
 

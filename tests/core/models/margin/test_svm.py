@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+from core.base.errors import InputError
+from core.models.margin import dual, kernels
+from core.models.margin.hinge import Hinge
+from core.models.margin.svm import cost
+from core.training.experiment import set_up, train
+from core.training.timeline import fit
+from tests.datasets import homework, matrix, table
+
+
+def overlapping(seed, size=60, classes=2):
+    random, y = np.random.default_rng(seed), np.arange(size) % classes
+    return random.normal(size=(size, 3)) + np.eye(3)[y] * 1.5, y
+
+
+def test_the_worked_margin():
+    data = table(["-1", "-1", "+1"], a=[1, 2, 2], b=[1, 0, 3])
+    model = train(data, homework("svm", c=1000)).classifier.model
+    assert model.weights[0] == approx([0.4, 0.8, -2.2])
+    assert np.abs(model.dual.signed[0]) == approx([0.4, 0, 0.4])
+    assert 2 / np.hypot(*model.weights[0, :2]) == approx(5**0.5)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize(("seed", "c"), [(0, 0.1), (1, 1.0), (2, 30.0)])
+def test_pairs_end_at_scikit_learns_optimum(kernel, seed, c):
+    x, y = overlapping(seed)
+    model = train(matrix(x, y), homework("svm", kernel=kernel, c=c, gamma=0.4)).classifier.model
+    peer = SVC(kernel=kernel, C=c, gamma=0.4, tol=1e-9).fit(x, y)
+    assert model.finished
+    assert model.predict(x).scores[:, 1] == approx(peer.decision_function(x), abs=1e-3)
+    assert set(model.dual.support()) == set(peer.support_)
+
+
+def test_each_of_three_classes_has_its_own_machine():
+    x, y = overlapping(3, classes=3)
+    model = train(matrix(x, y), homework("svm", kernel="rbf", c=2, gamma=0.3)).classifier.model
+    for label in range(3):
+        peer = SVC(C=2, gamma=0.3, tol=1e-9).fit(x, y == label)
+        assert model.predict(x).scores[:, label] == approx(peer.decision_function(x), abs=1e-3)
+
+
+def test_the_bulk_solvers_end_near_the_optimum(monkeypatch):
+    monkeypatch.setattr(dual, "BLOCK", 32)
+    x, y = overlapping(4, 300)
+    model = train(matrix(x, y), homework("svm", kernel="rbf", gamma=0.4, solver="bulk")).classifier.model
+    assert model.predict(x).scores[:, 1] == approx(SVC(gamma=0.4).fit(x, y).decision_function(x), abs=0.06)
+    w = train(matrix(x, y), homework("svm", solver="bulk")).classifier.model.weights[0]
+    peer, sides = SVC(kernel="linear").fit(x, y), 2 * y - 1
+    assert cost(w[:-1], x @ w[:-1] + w[-1], sides, 1) < 1.05 * cost(
+        peer.coef_[0], peer.decision_function(x), sides, 1
+    )
+
+
+def test_blocks_replay_whichever_rows_were_kept(monkeypatch):
+    monkeypatch.setattr(dual, "BLOCK", 32)
+    recipe = homework("svm", kernel="rbf", solver="bulk")
+    roomy = fit(set_up(matrix(*overlapping(5, 203)), recipe))
+    monkeypatch.setattr(kernels, "_CACHED_BYTES", 5000)
+    assert (
+        fit(set_up(matrix(*overlapping(5, 203)), recipe)).dual.signed.tobytes() == roomy.dual.signed.tobytes()
+    )
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_rounded_hinges_gradient_agrees_with_finite_differences(classes):
+    examples = set_up(matrix(*overlapping(6, classes=classes)), homework("svm")).examples
+    hinge = Hinge.on(examples, None, 0.5, bias=True)
+    w = np.random.default_rng(0).normal(size=(1 if classes == 2 else 3, 4))
+    nudges = 1e-6 * np.eye(w.size).reshape(-1, *w.shape)
+    slopes = [(hinge(w + nudge)[0] - hinge(w - nudge)[0]) / 2e-6 for nudge in nudges]
+    assert hinge(w)[1].ravel() == approx(slopes, abs=1e-6)
+
+
+def test_too_many_examples_for_pairs_are_refused(monkeypatch):
+    monkeypatch.setattr(dual, "MOST_FOR_PAIRS", 50)
+    with pytest.raises(InputError, match="Choose the bulk solver"):
+        train(matrix(*overlapping(0)), homework("svm"))
