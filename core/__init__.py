@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from core.base.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from core.api import evaluate, explain, from_items, load, predict, train
+    from core.api import evaluate, explain, export, from_items, importance, load, predict, review, train
     from core.data.dataset import Dataset
     from core.files.storage import export_model, open_saved, save
     from core.training.experiment import Experiment
@@ -18,11 +18,14 @@ __all__ = [
     "InputWarning",
     "evaluate",
     "explain",
+    "export",
     "export_model",
     "from_items",
+    "importance",
     "load",
     "open_saved",
     "predict",
+    "review",
     "save",
     "train",
 ]

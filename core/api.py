@@ -15,6 +15,7 @@ from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
+from core.files.export import write_export
 from core.files.lookup import (
     Place,
     bundled_set,
@@ -29,9 +30,13 @@ from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
 from core.readers.in_memory import class_names, dataset_from, inputs_from
 from core.readers.tables.novelty import novelties_by_row
+from core.selection.importance import Importance, by_importance, importances
+from core.selection.review import findings
+from core.selection.search import AUTO, search
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
+from core.views.reasons import against_typical
 
 ByClass = dict[str, float]
 DataFrame = Any
@@ -56,6 +61,17 @@ class Arithmetic(Prediction, frozen=True):
 
     base: ByClass
     terms: list[Term]
+    typical: ByClass
+    reasons: list[Term]
+    """They add up to the scores too, from those of a typical item."""
+
+
+class Review(NamedTuple):
+    item: int
+    """This is its place among the source's rows of data, from 1."""
+    label: str | None
+    verdict: str
+    probability: float | None
 
 
 def load(source: Place | DataFrame, **options: Any) -> Dataset:
@@ -96,6 +112,9 @@ def train(
     split: Shares = (60, 20, 20),
     seed: int = 0,
     positive: object = None,
+    metric: str = "accuracy",
+    costs: Mapping[tuple[object, object], float] | None = None,
+    threshold: float | None = None,
 ) -> Experiment:
     """Whatever is left out takes the default that suits the data."""
     try:  # into the types that a saved file holds, from NumPy's for instance
@@ -104,7 +123,9 @@ def train(
     except (TypeError, ValueError):
         raise InputError("The split must be three numbers, and the seed a whole number.") from None
     recipe = Recipe(
-        model=model,
+        model="" if model == AUTO else model,
+        metric=metric,
+        **_deciding(costs or {}, threshold),
         features=tuple(features.replace(",", " ").split() if isinstance(features, str) else features),
         settings=dict(settings or {}),
         split=(train_share, validation_share, test_share),
@@ -115,7 +136,39 @@ def train(
     if not isinstance(data, Dataset):
         data = bundled_set(recipe) if recipe.data else read_for(data, recipe.features).dataset
     setup = set_up(data, recipe)
+    if model == AUTO:
+        found = search(setup, same_features=bool(features))
+        return Experiment.of(found.setup, found.classifier.model)
     return Experiment.of(setup, fit(setup))
+
+
+def _deciding(costs: Mapping[tuple[object, object], float], threshold: float | None) -> dict[str, Any]:
+    try:
+        if any(not isinstance(pair, tuple) or len(pair) != 2 for pair in costs):
+            raise ValueError
+        listed = tuple((*class_names(pair), float(cost)) for pair, cost in costs.items())
+        return {"costs": listed, "threshold": None if threshold is None else float(threshold)}
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(
+            "Give costs as {(true, predicted): number}, and the threshold as a number."
+        ) from None
+
+
+def importance(experiment: Experiment, *, metric: str | None = None) -> list[Importance]:
+    """What the metric loses on validation when each column is shuffled, the most important first."""
+    return by_importance(importances(experiment.judged_by(metric)))
+
+
+def review(
+    experiment: Experiment, *, unlabelled: int | None = None, suspect: int | None = None
+) -> list[Review]:
+    """So many of the unlabelled items most worth labelling, or of the labels most likely to be wrong."""
+    return [Review(*each[1:]) for each in findings(experiment, unlabelled, suspect)]
+
+
+def export(experiment: Experiment, path: Place, *, table: str = "items", dialect: str = "sqlite") -> None:
+    """Writes the model with its preprocessing as a Python module, or as SQL, by the name's ending."""
+    write_export(experiment, path, table, dialect)
 
 
 def evaluate(
@@ -155,6 +208,9 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     if len(made) != 1:
         raise InputError(f"One item is explained at a time, but the DataFrame has {len(made):,} rows.")
     found = experiment.classifier.explain(made)
+    reasons = (
+        against_typical(experiment.classifier, made).terms if experiment.classifier.typical else found.terms
+    )
     classes, terms, chances = found.classes, found.terms, found.probabilities
     return Arithmetic(
         found.verdict,
@@ -166,6 +222,8 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
             Term(name, by_class(classes, scores))
             for name, scores in zip(terms.names, terms.scores, strict=True)
         ],
+        by_class(classes, reasons.base),
+        [Term(reasons.reason(term), by_class(classes, scores)) for term, scores in enumerate(reasons.scores)],
     )
 
 

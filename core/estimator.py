@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from core.selection.search import AUTO
+
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
 except ModuleNotFoundError as error:
@@ -43,12 +45,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         *,
         seed: int = 0,
         positive: object = None,
+        costs: Mapping[tuple[object, object], float] | None = None,
+        threshold: float | None = None,
     ) -> None:
         self.model = model
         self.features = features
         self.settings = settings
         self.seed = seed
         self.positive = positive
+        self.costs = costs
+        self.threshold = threshold
 
     def fit(self, X: Any, y: Any) -> Self:
         """X is a DataFrame, a 2-D array, some strings, or some pictures as 2-D arrays."""
@@ -57,7 +63,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_ = np.unique(y)
         data = api.from_items(self._checked(X, reset=True), y)
-        self.experiment_ = api.train(data, split=(100, 0, 0), **self.get_params())
+        recipe = self.get_params()
+        if self.model == AUTO:
+            chosen = api.train(data, split=(75, 25, 0), **recipe).recipe
+            recipe |= {"model": chosen.model, "features": chosen.features, "settings": chosen.settings}
+        self.experiment_ = api.train(data, split=(100, 0, 0), **recipe)
         self._order = np.array([data.classes.index(name) for name in class_names(self.classes_)])
         return self
 

@@ -73,3 +73,12 @@ def listed(names: Iterable[str], most: int = 6) -> str:
     names = list(names)
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(quoted, names[:most])) + rest
+
+
+def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
+    """Evenly spaced round numbers, from the last that is at most `low` to the first that reaches `high`."""
+    power = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(
+        step for step in (power, 2 * power, 5 * power, 10 * power) if (high - low) / step <= most + 1e-9
+    )
+    return [step * n for n in range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)]

@@ -7,7 +7,10 @@ from collections.abc import Sequence
 
 from core.base.errors import InputError
 
-COMMANDS = ("inspect", "train", "evaluate", "predict", "explain", "tune", "compare", "report")
+COMMANDS = (
+    *("inspect", "train", "evaluate", "predict", "explain", "tune", "compare"),
+    *("importance", "review", "export", "report"),
+)
 
 
 def run(argv: Sequence[str]) -> int:

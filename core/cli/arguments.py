@@ -1,12 +1,14 @@
 """The commands' options, and their help."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import get_args
 
 from core.features.extractor import GROUPS
+from core.files.export import DIALECTS
 from core.models import MODELS
 from core.readers.options import ClassSource, Role
+from core.training.criteria import CRITERIA
 from core.training.experiment import BUILT_IN
 
 Parser = argparse.ArgumentParser
@@ -30,6 +32,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("explain", "show the arithmetic of one prediction", _explain),
         ("tune", "sweep one setting on validation", _tune),
         ("compare", "rank every suitable model on one split, beside the baseline", _compare),
+        ("importance", "say what the metric loses on validation when each column is shuffled", _importance),
+        ("review", "list the items most worth labelling, or the labels most likely to be wrong", _review),
+        ("export", "write a model as a Python module or as SQL, to run without Perceptory", _export),
         ("report", "write one self-contained HTML page about a saved experiment", _report),
     ):
         parser = commands.add_parser(
@@ -68,6 +73,8 @@ def _evaluate(parser: Parser) -> str:
 def _predict(parser: Parser) -> str:
     _inputs(parser)
     parser.add_argument("--out", metavar="CSV", help="write the input’s columns, verdicts and reasons here")
+    parser.add_argument("--columns", metavar="A,B", type=_names, help="the only columns to write")
+    parser.add_argument("--unsure", metavar="P", type=float, default=0, help="mark verdicts less sure than P")
     parser.add_argument("--reasons", metavar="N", type=_count, default=3, help="reasons for each item (3)")
     return "FILE INPUT"
 
@@ -91,6 +98,32 @@ def _tune(parser: Parser) -> str:
 def _compare(parser: Parser) -> str:
     _recipe(parser)
     return "DATA"
+
+
+def _importance(parser: Parser) -> str:
+    _saved(parser)
+    _metric(parser.add_argument, "the saved one")
+    return "FILE"
+
+
+def _review(parser: Parser) -> str:
+    _saved(parser)
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("--unlabelled", metavar="N", type=_count, help="the N unlabelled items most worth labelling")
+    add("--suspect", metavar="N", type=_count, help="the N labels most likely to be wrong")
+    return "FILE --unlabelled N | --suspect N"
+
+
+def _export(parser: Parser) -> str:
+    _saved(parser)
+    parser.add_argument("--out", metavar="NAME", required=True, help="it ends in .py or .sql")
+    parser.add_argument("--table", metavar="T", default="items", help="for SQL, the table to score (items)")
+    parser.add_argument("--dialect", choices=DIALECTS, default="sqlite", help="for SQL (sqlite)")
+    return "FILE --out NAME.py|NAME.sql"
+
+
+def _metric(add: Callable[..., object], default: str) -> None:
+    add("--metric", metavar="NAME", help=f"what to go by: {', '.join(CRITERIA)} ({default})")
 
 
 def _report(parser: Parser) -> str:
@@ -128,12 +161,16 @@ def _saving(parser: Parser, required: bool) -> None:
 def _recipe(parser: Parser) -> None:
     parser.add_argument("data", metavar="DATA", help=_DATA)
     add = parser.add_argument_group("the recipe").add_argument
-    add("--model", metavar="NAME", default="", help=", ".join(MODELS))
+    add("--model", metavar="NAME", default="", help=", ".join((*MODELS, "or for train, auto")))
     add("--features", metavar="A,B", type=_names, action="extend", default=[], help=", ".join(GROUPS))
     add("--set", metavar="NAME=VALUE", type=_pair, action="append", default=[], help="a setting; repeats")
     add("--split", metavar="60/20/20", type=_shares, default=(60, 20, 20), help="train/validation/test")
     add("--seed", metavar="N", type=int, default=0, help="for the split and the order of examples (0)")
     add("--positive", metavar="CLASS", default="", help="which of two classes is +1")
+    _metric(add, "accuracy")
+    add("--cost", metavar="TRUE,PREDICTED=N", action="append", default=[],
+        help="the cost of one kind of mistake, where others cost 1; repeats")  # fmt: skip
+    add("--threshold", metavar="P", type=float, help="the probability that the positive class must exceed")
     add("--test-data", metavar="PATH", help="a separate file as the test part")
     add("--textbook", action="store_true", help="start from the raw textbook forms, as homework does")
     add("--known-sender", metavar="ADDRESS", action="append", default=[], help="for the cues; repeats")

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import msgspec
 
 from core.base.errors import InputError
-from core.base.formatting import counted, percent
+from core.base.formatting import counted
 from core.base.frozen import replace
 from core.cli import loading, printing
 from core.cli.terminal import Answer, table, tell
 from core.data.split import Part
 from core.evaluation import looks, scoring
 from core.files.atomic import write_text
+from core.files.export import write_export
 from core.files.lookup import labelled_for
 from core.files.predictions import Predictions
 from core.files.report import report as page
@@ -20,10 +21,15 @@ from core.files.sharing import remains
 from core.files.storage import export_model, is_saved, open_saved, save
 from core.readers.results import Skipped
 from core.selection import comparison, tuning
+from core.selection.importance import by_importance, importances
+from core.selection.review import findings
+from core.selection.search import AUTO, search
+from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment, built_in
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
+from core.views.reasons import against_typical
 
 
 def inspect(arguments: Namespace) -> Answer:
@@ -62,15 +68,18 @@ def _inspect_saved(saved: Experiment) -> Answer:
         if saved.note:
             yield f"\nNote: {saved.note}"
 
-    recipe = saved.recipe
-    about = {"model": recipe.model, "features": recipe.features, "settings": recipe.settings}
+    about = printing.recipe_value(saved.recipe)
     return Answer(lambda: printing.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
 
 
 def train(arguments: Namespace) -> Answer:
     loading.check_out(arguments)
     setup = loading.setup(arguments)
-    experiment = Experiment.of(setup, fit(setup))
+    searched = search(setup, bool(arguments.features)) if arguments.model == AUTO else None
+    setup = searched.setup if searched else setup
+    experiment = Experiment.of(setup, searched.classifier.model if searched else fit(setup))
+    if searched and arguments.json:
+        tell(f"Chose {printing.recipe_line(experiment.recipe)}")
     parts = {
         name: scoring.evaluate_sample(setup, experiment.classifier, sample)
         for name, sample in (("train", setup.train), ("validation", setup.validation))
@@ -78,7 +87,7 @@ def train(arguments: Namespace) -> Answer:
     saved = _keep(experiment, arguments)
 
     def lines() -> Iterator[str]:
-        yield printing.recipe_line(experiment.recipe)
+        yield ("Chose " if searched else "") + printing.recipe_line(experiment.recipe)
         model = experiment.classifier.model
         yield from filter(None, (setup.extractor.narrowing, model.outcome(setup.examples)))
         yield ""
@@ -86,7 +95,10 @@ def train(arguments: Namespace) -> Answer:
         yield from printing.remarks(parts["validation"].warnings)
         yield from ("", *saved)
 
-    return Answer(lambda: {name: printing.evaluation_value(part) for name, part in parts.items()}, lines)
+    chosen = printing.recipe_value(experiment.recipe) if searched else {}
+    return Answer(
+        lambda: {name: printing.evaluation_value(part) for name, part in parts.items()} | chosen, lines
+    )
 
 
 def _keep(experiment: Experiment, arguments: Namespace) -> list[str]:
@@ -131,7 +143,7 @@ def predict(arguments: Namespace) -> Answer:
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
     if arguments.out:
-        predictions.write_csv(arguments.out, arguments.reasons)
+        predictions.write_csv(arguments.out, arguments.reasons, arguments.columns, arguments.unsure)
 
     def lines() -> Iterator[str]:
         if arguments.out:
@@ -149,9 +161,10 @@ def explain(arguments: Namespace) -> Answer:
         raise InputError(f"There is no item {arguments.item}: the input has {counted(len(items), 'item')}.")
     explanation = experiment.classifier.explain(items, arguments.item - 1)
     noun = "word" if items.kind == "text" and not items.table.columns else "feature"
+    reasons = against_typical(experiment.classifier, items, arguments.item - 1)
     return Answer(
-        lambda: printing.explanation_value(explanation),
-        lambda: printing.explanation_lines(explanation, noun, arguments.terms),
+        lambda: printing.explanation_value(explanation, reasons),
+        lambda: printing.explanation_lines(explanation, reasons, noun, arguments.terms),
     )
 
 
@@ -159,7 +172,8 @@ def tune(arguments: Namespace) -> Answer:
     loading.check_out(arguments)
     setup, name = loading.setup(arguments), arguments.over
     trials = list(tuning.sweep(setup, name, arguments.values, arguments.folds))
-    best = tuning.best(trials, setup.settings[name])
+    criterion = setup.recipe.criterion
+    best = tuning.best(trials, setup.settings[name], criterion)
     saved = (
         _keep(_retrained(setup, setup.recipe.with_settings({name: best.value})), arguments)
         if arguments.out
@@ -167,12 +181,13 @@ def tune(arguments: Namespace) -> Answer:
     )
 
     def lines() -> Iterator[str]:
-        yield from printing.trial_lines(name, trials, best)
+        yield from printing.trial_lines(name, trials, best, criterion)
         on = f"{arguments.folds} folds" if arguments.folds else "validation"
-        yield f"\nBest on {on}: --set {name}={printing.typed(best.value)}, with {percent(best.validation)}."
+        figure = criterion.write(best.validation) + ("" if criterion is ACCURACY else f" {criterion.noun}")
+        yield f"\nBest on {on}: --set {name}={printing.typed(best.value)}, with {figure}."
         yield from saved
 
-    figures = [{"value": t.value, "train": t.train, "validation": t.validation} for t in trials]
+    figures = [{"value": t.value, **printing.scores_value(t, criterion)} for t in trials]
     return Answer(lambda: {"setting": name, "best": best.value, "trials": figures}, lines)
 
 
@@ -182,14 +197,42 @@ def _retrained(setup: Setup, recipe: Recipe) -> Experiment:
 
 
 def compare(arguments: Namespace) -> Answer:
-    results = list(comparison.compare(loading.setup(arguments), same_features=bool(arguments.features)))
+    setup = loading.setup(arguments)
+    results = list(comparison.compare(setup, same_features=bool(arguments.features)))
     loading.warn(
         tuple(f"{r.model} was left out. {r.reason}" for r in results if isinstance(r, comparison.Unsuitable))
     )
     ranking = comparison.ranked(results)
     return Answer(
-        lambda: [printing.row_value(row) for row in ranking], lambda: printing.ranking_lines(ranking)
+        lambda: [printing.row_value(row) for row in ranking],
+        lambda: printing.ranking_lines(ranking, setup.recipe.criterion),
     )
+
+
+def importance(arguments: Namespace) -> Answer:
+    saved = open_saved(arguments.file).judged_by(arguments.metric)
+    found = by_importance(importances(saved))
+    return Answer(
+        lambda: [each._asdict() for each in found],
+        lambda: printing.importance_lines(found, saved.recipe.criterion),
+    )
+
+
+def review(arguments: Namespace) -> Answer:
+    saved = open_saved(arguments.file)
+    found = findings(saved, arguments.unlabelled, arguments.suspect)
+    keys = ("item", "label", "verdict", "probability")
+    return Answer(
+        lambda: [{key: getattr(each, key) for key in keys} for each in found],
+        lambda: printing.finding_lines(found, saved.dataset),
+    )
+
+
+def export(arguments: Namespace) -> Answer:
+    saved = open_saved(arguments.file)
+    loading.check_out(arguments, saved, (".py", ".sql"))
+    write_export(saved, arguments.out, arguments.table, arguments.dialect)
+    return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])
 
 
 def report(arguments: Namespace) -> Answer:

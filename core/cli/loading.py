@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from core.base.errors import InputError
-from core.base.formatting import listed
+from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.cli.terminal import tell
 from core.data.dataset import Dataset
@@ -27,9 +27,10 @@ from core.files.storage import SUFFIX, is_saved
 from core.readers import Inputs, LoadResult, Options, Role
 from core.readers.in_memory import inputs_from
 from core.readers.options import GUESS
+from core.selection.search import AUTO
 from core.training.experiment import BUILT_IN, Experiment, set_up
 from core.training.preparation import Setup
-from core.training.recipe import Recipe
+from core.training.recipe import Cost, Recipe
 
 
 def options(arguments: Namespace) -> Options:
@@ -81,7 +82,7 @@ def warn(warnings: tuple[str, ...]) -> None:
 
 def setup(arguments: Namespace) -> Setup:
     recipe = Recipe(
-        model=arguments.model,
+        model="" if arguments.command == "train" and arguments.model == AUTO else arguments.model,
         features=tuple(arguments.features),
         settings=dict(arguments.set),
         split=arguments.split,
@@ -90,6 +91,8 @@ def setup(arguments: Namespace) -> Setup:
         known_senders=tuple(arguments.known_sender),
         textbook=arguments.textbook,
         positive=arguments.positive,
+        metric=arguments.metric or "accuracy",
+        threshold=arguments.threshold,
     )
     dataset = (
         bundled_set(recipe)
@@ -101,7 +104,22 @@ def setup(arguments: Namespace) -> Setup:
         told = len(dataset.warnings)
         dataset = sourced(with_test_part(dataset, test, recipe.reads_columns), arguments.test_data)
         warn(dataset.warnings[told:])
-    return set_up(dataset, recipe)
+    return set_up(
+        dataset, replace(recipe, costs=tuple(_cost(each, dataset.classes) for each in arguments.cost))
+    )
+
+
+def _cost(typed: str, classes: tuple[str, ...]) -> Cost:
+    """A class's name may itself hold a comma or an equals sign."""
+    names, _, amount = typed.rpartition("=")
+    pairs = [(names[:at].strip(), names[at + 1 :].strip()) for at, mark in enumerate(names) if mark == ","]
+    try:
+        true, predicted = max(pairs, key=lambda pair: sum(name in classes for name in pair))
+        return true, predicted, float(amount)
+    except ValueError:
+        raise InputError(
+            f"--cost takes TRUE,PREDICTED=N, such as yes,no=5, and not {quoted(typed)}."
+        ) from None
 
 
 def _announced(found: LoadResult, as_json: bool) -> Dataset:

@@ -1,20 +1,27 @@
 """How each result is given: as the values behind `--json`, and as lines for people."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from core.base.formatting import addend, clipped, counted, percent
+from core.base.formatting import clipped, counted, percent
 from core.base.frozen import Array
 from core.base.settings import Value
 from core.cli.terminal import table
 from core.data.dataset import Dataset
-from core.evaluation.metrics import Metrics, span
+from core.evaluation.metrics import Metrics
 from core.evaluation.scoring import Evaluation
 from core.files.predictions import Predictions
 from core.models.explanation import Explanation, by_class
 from core.selection.comparison import Row
+from core.selection.importance import Importance
+from core.selection.review import Finding
+from core.selection.trials import Scores
 from core.selection.tuning import Trial
+from core.training.criteria import ACCURACY, Criterion, wilson
 from core.training.recipe import Recipe
 from core.views.ledger import Ledger
+from core.views.reasons import AgainstTypical
+from core.views.summary import summary
 
 _WIDEST_CONFUSION = 20  # classes
 _CELL = 50  # characters
@@ -68,11 +75,16 @@ def _settings(settings: Mapping[str, Value]) -> str:
 
 def recipe_line(recipe: Recipe) -> str:
     """With the settings that have an effect."""
-    used = {s.name: recipe.settings[s.name] for s in recipe.declared() if s.applies(recipe.settings)}
-    shown = {
-        name: value for name, value in used.items() if name != "taught-weight" and (name != "cutoff" or value)
-    }
-    return f"{recipe.model} on {', '.join(recipe.features)}: {_settings(shown)}"
+    idle = {"taught-weight": recipe.settings.get("taught-weight"), "cutoff": 0, "class-weight": "none"}
+    used = [s.name for s in recipe.declared() if s.name in recipe.settings and s.applies(recipe.settings)]
+    shown = {name: recipe.settings[name] for name in used if recipe.settings[name] != idle.get(name)}
+    rule = [f" --cost {true},{predicted}={typed(cost)}" for true, predicted, cost in recipe.costs]
+    rule += [] if recipe.threshold is None else [f" --threshold {recipe.threshold:g}"]
+    return f"{recipe.model} on {', '.join(recipe.features)}: {_settings(shown)}{''.join(rule)}"
+
+
+def recipe_value(recipe: Recipe) -> dict[str, object]:
+    return {"model": recipe.model, "features": recipe.features, "settings": recipe.settings}
 
 
 def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
@@ -87,17 +99,28 @@ def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
         "confusion": metrics.confusion.tolist(),
         "interval": metrics.interval,
         **{name: by_class(metrics.classes, getattr(metrics, name)) for name in ("precision", "recall", "f1")},
+        **{name: getattr(metrics, name) for name in ("balanced_accuracy", "auc", "log_loss", "cost")},
         "warnings": evaluation.warnings,
     }
 
 
 def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
-    figures = ((name, evaluation.metrics) for name, evaluation in parts.items() if len(evaluation))
-    rows = (
-        (name, f"{m.rows:,}", percent(m.accuracy), span(m.interval), percent(m.baseline))
-        for name, m in figures
-    )
-    return table(("", "items", "accuracy", "95% interval", "baseline"), rows)
+    """The chosen metric follows the accuracy, if it is another."""
+    parts = {name: part for name, part in parts.items() if len(part)}
+    for criterion in dict.fromkeys((ACCURACY, *(part.criterion for part in parts.values()))):
+        figures = {name: replace(part, criterion=criterion).chosen for name, part in parts.items()}
+        rows = (
+            (
+                name,
+                f"{len(parts[name]):,}",
+                criterion.write(value),
+                criterion.span(interval),
+                criterion.write(baseline),
+            )
+            for name, (value, interval, baseline) in figures.items()
+        )
+        yield from [""] * (criterion is not ACCURACY)
+        yield from table(("", "items", criterion.noun, "95% interval", "baseline"), rows)
 
 
 def class_lines(metrics: Metrics) -> Iterator[str]:
@@ -146,7 +169,7 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
     return table(header, rows, words=(1, 2, 4))
 
 
-def explanation_value(explanation: Explanation) -> dict[str, object]:
+def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[str, object]:
     classes, terms = explanation.classes, explanation.terms
     named = zip(terms.names, terms.values, terms.scores, strict=True)
     return {
@@ -155,56 +178,87 @@ def explanation_value(explanation: Explanation) -> dict[str, object]:
         "terms": [
             {"name": name, "value": value, "scores": by_class(classes, adds)} for name, value, adds in named
         ],
+        "typical": by_class(classes, reasons.terms.base),
+        "reasons": [
+            {"name": reasons.terms.reason(term), "scores": by_class(classes, adds)}
+            for term, adds in enumerate(reasons.terms.scores)
+        ],
         "notes": explanation.notes,
     }
 
 
-def explanation_lines(explanation: Explanation, noun: str, most: int) -> Iterator[str]:
+def explanation_lines(explanation: Explanation, reasons: Explanation, noun: str, most: int) -> Iterator[str]:
     ledger, chances = Ledger.of(explanation, noun), explanation.probabilities
     yield f"Verdict: {explanation.verdict}" + (
         "" if chances is None else f" ({percent(chances[explanation.label])})"
     )
     yield "\nWhat adds for “{}” against “{}”:\n".format(*ledger.names)
-    ranked, header = ledger.ranked(), ledger.headers()
-    shown, gap = ranked[:most], [""] * (len(header) - 2)
-    rows = [ledger.cells(term) for term in (*ledger.base, *shown)]
-    if rest := len(ranked) - len(shown):
-        rows.append([counted(rest, "other term"), *gap, addend(ledger.rest(shown))])
-    yield from table(header, [*rows, [ledger.total_name, *gap, addend(ledger.total)]])
+    yield from table(ledger.headers(), ledger.rows(most))
     if closing := [line for line in (ledger.conclusion, *explanation.notes) if line]:
         yield from ("", *closing)
+    if isinstance(reasons.terms.style, AgainstTypical):
+        yield "\nThe same, against a typical row:\n"
+        yield from table(Ledger.of(reasons).headers(), Ledger.of(reasons).rows(most))
 
 
-def trial_lines(setting: str, trials: Iterable[Trial], best: Trial) -> Iterator[str]:
+def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, criterion: Criterion) -> Iterator[str]:
     rows = (
-        (typed(t.value), percent(t.train), percent(t.validation), "best" if t is best else "") for t in trials
+        (typed(t.value), criterion.write(t.train), criterion.write(t.validation), "best" if t is best else "")
+        for t in trials
     )
     return table((setting, "train", "validation", ""), rows)
 
 
-def row_value(row: Row) -> dict[str, object]:
-    return {
-        "model": row.recipe.model,
-        "features": row.recipe.features,
-        "settings": row.recipe.settings,
-        "train": row.train,
-        "validation": row.validation,
-        "interval": row.interval,
+def scores_value(scores: Scores | Trial, criterion: Criterion) -> dict[str, object]:
+    """`train` and `validation` are accuracies, whichever metric was chosen."""
+    own = {
+        "name": criterion.name,
+        "train": scores.train,
+        "validation": scores.validation,
+        "interval": scores.interval,
     }
+    return {"train": scores.accuracy[0], "validation": scores.accuracy[1], "metric": own}
 
 
-def ranking_lines(ranking: Iterable[Row]) -> Iterator[str]:
+def row_value(row: Row) -> dict[str, object]:
+    interval = wilson(row.scores.accuracy[1], row.scores.items)
+    return recipe_value(row.recipe) | scores_value(row.scores, row.recipe.criterion) | {"interval": interval}
+
+
+def importance_lines(found: Iterable[Importance], criterion: Criterion) -> Iterator[str]:
+    change = criterion.change
+    rows = ((each.name, change(each.importance), " to ".join(map(change, each.interval))) for each in found)
+    return table(("column", criterion.worsening, "95% interval"), rows)
+
+
+def finding_lines(found: Sequence[Finding], dataset: Dataset) -> Iterator[str]:
+    rows = (
+        (
+            each.item,
+            each.label or "",
+            each.verdict,
+            "" if each.probability is None else percent(each.probability),
+            clipped(summary(dataset.items if each.label else dataset.unlabelled.items, each.row), 70),
+        )
+        for each in found
+    )
+    header = "item", "label", "verdict", "probability", ""
+    return table(header, rows, words=(1, 2, 4)) if found else iter(["There is nothing to review."])
+
+
+def ranking_lines(ranking: Sequence[Row], criterion: Criterion) -> Iterator[str]:
     rows = (
         (
             row.recipe.model,
-            percent(row.validation),
-            span(row.interval),
-            percent(row.train),
+            criterion.write(row.scores.validation),
+            criterion.span(row.scores.interval),
+            criterion.write(row.scores.train),
             f"{row.seconds:.2f}",
             ",".join(row.recipe.features),
             _settings(row.recipe.settings),
         )
         for row in ranking
     )
-    header = "model", "validation", "95% interval", "train", "seconds", "features", "settings"
+    validation = "validation" if criterion is ACCURACY else f"validation {criterion.noun}"
+    header = "model", validation, "95% interval", "train", "seconds", "features", "settings"
     return table(header, rows, words=(0, 5, 6))

@@ -14,6 +14,7 @@ from core.data.tally import tally
 from core.data.tokenisers import FIRST, Tokeniser, tokens
 
 Kind = Literal["table", "text", "image"]
+_TYPICAL_OF = 2000  # rows
 
 
 class Column(Frozen):
@@ -75,6 +76,19 @@ class Table(Frozen, tag="table"):
     def gaps(self, rows: int) -> "Table":
         """The same columns, with so many rows of gaps."""
         return Table(tuple(replace(column, values=np.full(rows, np.nan)) for column in self.columns))
+
+    def typical(self) -> "Table":
+        """One row, of each number's median and each category column's most common value."""
+
+        def middle(column: Column) -> Column:
+            known = column.values[:: 1 + len(self) // _TYPICAL_OF]
+            known = known[~np.isnan(known)]
+            if column.categories is None:
+                return Column(column.name, np.array([np.median(known) if len(known) else np.nan]))
+            common = (column.categories[np.bincount(known.astype(int)).argmax()],) if len(known) else ()
+            return Column(column.name, np.array([0 if common else np.nan], float), common)
+
+        return Table(tuple(map(middle, self.columns)))
 
     def filled_from(self, other: "Table") -> "Table":
         """These columns, but each is the other's if it has one of that name."""

@@ -40,6 +40,8 @@ _EMOJI = (
 _RUN = rf"(?:[a-zA-Z]++|(?!{_EMOJI}){_ALPHANUMERIC})(?:[a-zA-Z]++|(?!{_EMOJI}){_ALPHANUMERIC}|{_ATTACHED})*+"
 _WORD = f"{_RUN}|{_LETTER}|{_SIGN}|{_EMOJI}"
 _LETTER_PAIR = f"({_LETTER})(?=({_LETTER}))"
+PATTERNS = {"word": _WORD, "letter pair": _LETTER_PAIR, "emoji": _EMOJI, "invisible": _INVISIBLE}
+"""An exported model needs these to cut a text as tokeniser 2 does."""
 _IN_A_WORD = rf"[\p{{Alphabetic}}\p{{N}}{_UNSPACED}{_ATTACHED}{_SIGN}{_PICTURE}]"
 
 
@@ -51,7 +53,7 @@ def words(text: str, tokeniser: Tokeniser) -> list[str]:
         blanked = _blanked(text)
         lowered = blanked if blanked.isascii() else unicodedata.normalize("NFC", blanked.lower())
     else:
-        return list(map(_folded, _compiled(_WORD).findall(text)))
+        return list(map(_folded, compiled(_WORD).findall(text)))
     return lowered.replace("$", " $ ").replace("!", " ! ").split()
 
 
@@ -62,14 +64,14 @@ def places(text: str, tokeniser: Tokeniser) -> tuple[list[int], list[int]]:
         inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
         joined = inked[:-1] & inked[1:] & ~(alone[:-1] | alone[1:])
         return np.flatnonzero(inked[1:] & ~joined).tolist(), np.flatnonzero(inked[:-1] & ~joined).tolist()
-    found = list(_compiled(_WORD).finditer(text))
+    found = list(compiled(_WORD).finditer(text))
     return [match.start() for match in found], [match.end() for match in found]
 
 
 def letter_pairs(text: str, tokeniser: Tokeniser) -> Iterator[tuple[str, int, int]]:
     """Yields each two letters that touch in a script without spaces, with their start and stop."""
     if is_unspaced(beyond_ascii(text), tokeniser):
-        for match in _compiled(_LETTER_PAIR).finditer(text):
+        for match in compiled(_LETTER_PAIR).finditer(text):
             yield _folded(match[1]) + _folded(match[2]), match.start(), match.end(2)
 
 
@@ -83,27 +85,27 @@ def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
 
 def is_unspaced(text: str, tokeniser: Tokeniser) -> bool:
     """Tells whether the text holds a script that this tokeniser cuts into letters."""
-    return tokeniser != FIRST and not text.isascii() and bool(_compiled(_UNSPACED).search(text))
+    return tokeniser != FIRST and not text.isascii() and bool(compiled(_UNSPACED).search(text))
 
 
 def _is_plain(text: str) -> bool:
     """Tells whether all that lies beyond ASCII is punctuation, so that the faster tokeniser 1 will do."""
-    return text.isascii() or not _compiled(_IN_A_WORD).search(beyond_ascii(text))
+    return text.isascii() or not compiled(_IN_A_WORD).search(beyond_ascii(text))
 
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str) -> str:
     """Gives the one spelling that stands for every case, width and encoding of a word."""
-    if _compiled(_EMOJI).match(word):
+    if compiled(_EMOJI).match(word):
         return word.replace("\ufe0f", "").replace("\ufe0e", "")
-    folded = unicodedata.normalize("NFKD", _compiled(_INVISIBLE).sub("", word)).casefold()
+    folded = unicodedata.normalize("NFKD", compiled(_INVISIBLE).sub("", word)).casefold()
     # Turkish pairs I with ı and İ with i. Nothing says which language a text is in, so all four become i.
     dotted = folded.replace("ı", "i").replace("i\u0307", "i")
     return unicodedata.normalize("NFKC", dotted).replace(" ", "")
 
 
 @cache
-def _compiled(pattern: str) -> "Pattern[str]":
+def compiled(pattern: str) -> "Pattern[str]":
     import regex
 
     return regex.compile(pattern, regex.VERSION1)

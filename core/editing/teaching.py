@@ -12,7 +12,7 @@ from core.data.identity import among
 from core.data.items import Items
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
-from core.editing.unlabelled import apart, together
+from core.editing.unlabelled import labelled
 
 # One taught item may weigh a hundredth of the other training items and a tenth of their average class.
 # All taught items together may weigh a tenth of the others.
@@ -32,8 +32,7 @@ def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | No
     """`row` is where the dataset already holds the item, if it does. No item is ever copied."""
     waiting = dataset.unlabelled
     if row is None and waiting and len(places := waiting.places[among(waiting.items, item)]):
-        whole, split = together(dataset, split)
-        dataset, split = apart(relabelled(whole, whole.known_places.searchsorted(places[:1]), [name]), split)
+        dataset, split = labelled(dataset, split, int(places[0]), name)
         found = taught(dataset, split, item, name, int(dataset.known_places.searchsorted(places[0])))
         return found._replace(done=f"The unlabelled {dataset.noun} is now taught as {quoted(name)}.")
     if row is None:

@@ -7,7 +7,7 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.data.dataset import NO_CLASS, Dataset, Unlabelled
 from core.data.split import Split
-from core.editing.changes import appended
+from core.editing.changes import appended, relabelled
 
 Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
 
@@ -38,3 +38,9 @@ def labelled_rows(whole: Dataset) -> Array:
     """Gives the row that each item of the sheet has among the labelled ones, or −1."""
     labelled = np.array([bool(name) for name in whole.classes], bool)[whole.labels]
     return np.where(labelled, np.cumsum(labelled) - 1, -1)
+
+
+def labelled(dataset: Dataset, split: Split, place: int, name: str) -> tuple[Dataset, Split]:
+    """Gives a class to the unlabelled item at this place of the source, which then joins the training part."""
+    whole, split = together(dataset, split)
+    return apart(relabelled(whole, whole.known_places.searchsorted([place]), [name]), split)

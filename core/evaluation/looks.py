@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from core.base.formatting import counted
-from core.base.frozen import Array
+from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.identity import contained, fingerprints
 from core.data.items import Texts
@@ -106,7 +106,9 @@ def look_at(experiment: Experiment) -> Look:
     # Training is deterministic, so equal examples, recipes and steps give equal models.
     # The round trip gives each number the type that it has in a saved file.
     recipe = msgspec.convert(msgspec.to_builtins(experiment.recipe.completed(dataset.kind)), Recipe)
-    how = ascii((msgspec.to_builtins(recipe, order="sorted"), classifier.model.step)).encode()
+    how = ascii(
+        (msgspec.to_builtins(replace(recipe, metric=""), order="sorted"), classifier.model.step)
+    ).encode()
     taught = np.zeros(0, np.intp) if dataset.taught is None else np.flatnonzero(dataset.taught[train])
     # A few scores catch whatever else bears on the model, such as a class or a category that no item has.
     scores = classifier.predict(dataset.items.take(train[:_SCORED])).scores.astype(np.float32)

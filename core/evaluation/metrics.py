@@ -9,11 +9,10 @@ import numpy as np
 
 from core.base.formatting import counted, listed, percent
 from core.base.frozen import Array
-
-_Z = 1.959963984540054  # 95% of a bell curve lies within this many deviations
+from core.training.criteria import ACCURACY, CRITERIA, Marked, wilson
 
 FORMULAS = {
-    "Accuracy": "right answers / all items",
+    "Accuracy": ACCURACY.formula,
     "95% interval": "Wilson: (p + z²/2n ± z √(p(1 − p)/n + z²/4n²)) / (1 + z²/n), with z = 1.96",
     "Baseline": "the accuracy of always answering with the most common training class",
     "Precision": "TP / (TP + FP): of the items given this class, the share that belong to it",
@@ -31,27 +30,6 @@ FORMULAS = {
 def ratio(above: Any, below: Any) -> Array:
     shape = np.broadcast_shapes(np.shape(above), np.shape(below))
     return np.asarray(np.divide(above, below, out=np.full(shape, np.nan), where=np.asarray(below) != 0))
-
-
-def wilson(share: float, items: int) -> tuple[float, float]:
-    """The 95% interval around a share of this many items."""
-    if not items:
-        return math.nan, math.nan
-    centre = share + _Z**2 / (2 * items)
-    reach = _Z * math.sqrt(share * (1 - share) / items + _Z**2 / (4 * items**2))
-    scale = 1 + _Z**2 / items
-    return (0.0 if share == 0 else (centre - reach) / scale, 1.0 if share == 1 else (centre + reach) / scale)
-
-
-def span(interval: tuple[float, float]) -> str:
-    """With as many decimals as it takes for neither end to be rounded to 0% or 100%."""
-    if math.isnan(interval[0]):
-        return "undefined"
-    for decimals in range(1, 9):
-        ends = [f"{end:.{decimals}%}" if 0 < end < 1 else percent(end) for end in interval]
-        if all(0 < float(text[:-1]) < 100 or end in (0, 1) for text, end in zip(ends, interval, strict=True)):
-            break
-    return " to ".join(ends)
 
 
 def macro(by_class: Array) -> float:
@@ -80,6 +58,8 @@ class Metrics:
     """The baseline's answer."""
     positive: int = 1
     """With two classes, this one is +1."""
+    marked: Marked | None = None
+    """The figures that a confusion matrix cannot give come from this."""
 
     @classmethod
     def of(
@@ -114,6 +94,25 @@ class Metrics:
     def baseline(self) -> float:
         return float(ratio(self.support[self.majority], self.rows))
 
+    @property
+    def balanced_accuracy(self) -> float:
+        return macro(self.recall)
+
+    def _figure(self, name: str) -> float:
+        return CRITERIA[name](self.marked) if self.marked else math.nan
+
+    @cached_property
+    def auc(self) -> float:
+        return self._figure("auc")
+
+    @cached_property
+    def log_loss(self) -> float:
+        return self._figure("log-loss")
+
+    @cached_property
+    def cost(self) -> float:
+        return self._figure("cost")
+
     @cached_property
     def precision(self) -> Array:
         return ratio(self.confusion.diagonal(), self.confusion.sum(axis=0))
@@ -139,7 +138,7 @@ class Metrics:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        notes = (self._against_baseline(), self._imbalance(), self._never_predicted()) if self.rows else ()
+        notes = (self._against_baseline(), self._imbalance(), self.never_predicted()) if self.rows else ()
         return tuple(note for note in notes if note)
 
     def _against_baseline(self) -> str:
@@ -161,7 +160,7 @@ class Metrics:
             f"but the recall of “{self.classes[worst]}” is {percent(self.recall[worst])}."
         )
 
-    def _never_predicted(self) -> str:
+    def never_predicted(self) -> str:
         missed = np.flatnonzero(np.isnan(self.precision) & (self.support > 0))
         names = [self.classes[label] for label in missed]
         return f"Never predicted, so left out of macro precision: {listed(names, 5)}." if names else ""

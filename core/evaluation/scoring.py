@@ -1,7 +1,10 @@
 """A classifier's verdicts on labelled items, beside the truth."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +19,15 @@ from core.data.split import Part, Split, twin_groups
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
 from core.training.classifier import Classifier
+from core.training.criteria import ACCURACY, Criterion, Marked, guessed
 from core.training.experiment import Experiment
 from core.training.preparation import Sample, Setup
+
+
+class Figure(NamedTuple):
+    value: float
+    interval: tuple[float, float]
+    baseline: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +38,9 @@ class Evaluation:
     classifier: Classifier
     verdicts: Verdicts
     """In the classifier's classes."""
-    majority: str
-    """The most common training class."""
+    counts: Sequence[int]
+    """They give the training items of each class, which are all that the baseline knows."""
+    criterion: Criterion
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -50,14 +61,43 @@ class Evaluation:
         return np.asarray(self.positions[self.verdicts.labels])
 
     @cached_property
+    def marked(self) -> Marked:
+        own = np.full(len(self.dataset.classes), -1)
+        own[self.positions] = np.arange(len(self.positions))
+        return self.classifier.marked(own[self.truth], self.verdicts)
+
+    @cached_property
     def metrics(self) -> Metrics:
-        classes = self.dataset.classes
-        majority, positive = classes.index(self.majority), int(self.positions[self.classifier.positive])
-        return Metrics.of(classes, self.truth, self.predicted, majority, positive)
+        majority, positive = self.positions[[int(np.argmax(self.counts)), self.classifier.positive]].tolist()
+        found = Metrics.of(self.dataset.classes, self.truth, self.predicted, majority, positive)
+        return replace(found, marked=self.marked)
+
+    @cached_property
+    def chosen(self) -> Figure:
+        """The figure of the recipe's metric."""
+        criterion, marked = self.criterion, self.marked
+        guesses = guessed(marked.truth, self.counts, marked.positive, marked.costs)
+        baseline = self.metrics.baseline if criterion is ACCURACY else criterion(guesses)
+        return Figure(criterion(self.marked), criterion.interval(self.marked), baseline)
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.notes + self.metrics.warnings
+        if self.criterion is ACCURACY or not len(self):
+            return self.notes + self.metrics.warnings
+        return self.notes + tuple(filter(None, (self._against_baseline(), self.metrics.never_predicted())))
+
+    def _against_baseline(self) -> str:
+        criterion, (figure, interval, baseline) = self.criterion, self.chosen
+        guess = (
+            f"a guess from the classes’ shares alone, whose {criterion.noun} is {criterion.write(baseline)}"
+        )
+        if math.isnan(figure):
+            return f"The {criterion.noun} is undefined for this model on these items."
+        if criterion.merit(figure) <= criterion.merit(baseline):
+            return f"The model is no better than {guess}."
+        if not criterion.clearly_beats(interval, baseline):
+            return f"With only {counted(len(self), 'item')}, the model is not clearly better than {guess}."
+        return ""
 
     @cached_property
     def confidence(self) -> Array:
@@ -65,7 +105,7 @@ class Evaluation:
 
     def worked_out(self) -> "Evaluation":
         """With its slow figures cached, for a reader that must not wait."""
-        _ = self.metrics, self.confidence
+        _ = self.metrics, self.confidence, self.chosen
         return self
 
     def listing(self, cell: tuple[int, int] | None = None) -> Array:
@@ -77,24 +117,29 @@ class Evaluation:
         return chosen[np.argsort(-self.confidence[chosen], kind="stable")]
 
 
-def _majority(experiment: Experiment) -> str:
-    return experiment.dataset.classes[experiment.majority]
-
-
 def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation:
     """On one part of the experiment's own data. An empty part has no rows, and undefined figures."""
     dataset, rows, classifier = experiment.dataset, experiment.split.rows(part), experiment.classifier
     verdicts = classifier.predict(dataset.items.take(rows))
     notes = _repeats_in_part(dataset, experiment.split, rows, classifier)
-    return Evaluation(dataset, rows, classifier, verdicts, _majority(experiment), notes)
+    return Evaluation(
+        dataset, rows, classifier, verdicts, experiment.training_counts, experiment.recipe.criterion, notes
+    )
 
 
 def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Evaluation:
     """As `evaluate`, from features that are already measured."""
-    majority = setup.dataset.classes[setup.majority]
     verdicts = classifier.predict_features(sample.x)
     notes = _repeats_in_part(setup.dataset, setup.split, sample.rows, classifier)
-    return Evaluation(setup.dataset, sample.rows, classifier, verdicts, majority, notes)
+    return Evaluation(
+        setup.dataset,
+        sample.rows,
+        classifier,
+        verdicts,
+        setup.class_counts.tolist(),
+        setup.recipe.criterion,
+        notes,
+    )
 
 
 def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
@@ -106,7 +151,15 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     own = experiment.dataset
     repeated = among(other.items, own.items.take(experiment.split.rows(Part.TRAIN)))
     notes = (*([f"Counted as mistakes: {strangers}."] if strangers else []), *_repeats(repeated, own.noun))
-    return Evaluation(dataset, np.arange(len(other)), classifier, verdicts, _majority(experiment), notes)
+    return Evaluation(
+        dataset,
+        np.arange(len(other)),
+        classifier,
+        verdicts,
+        experiment.training_counts,
+        experiment.recipe.criterion,
+        notes,
+    )
 
 
 def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Classifier) -> tuple[str, ...]:

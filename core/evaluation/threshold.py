@@ -25,6 +25,7 @@ class Costs:
     sizes: tuple[int, ...]
     in_odds: bool
     """The cutoffs are log-odds, not activations."""
+    in_force: float
 
     @classmethod
     def of(cls, frame: Frame) -> "Costs | None":
@@ -37,13 +38,19 @@ class Costs:
         sizes = np.abs(margins[np.isfinite(margins) & (margins != 0)])
         reach = np.searchsorted(_ROUND, np.median(sizes) if len(sizes) else 5)
         stops = _ROUND[: reach + 1][-_STOPS:]
-        cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.cutoff])
+        cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.threshold])
         labels = sides(margins[:, None] > cutoffs, positive)
         labels[:, cutoffs == 0] = verdicts.labels[:, None]  # with no threshold, the model breaks ties
         mistakes = np.array([(labels[validation.y == y] != y).sum(axis=0) for y in (0, 1)])
         counts = tuple(np.bincount(validation.y, minlength=2).tolist())
         return cls(
-            frame.classifier.classes, positive, cutoffs, mistakes, counts, verdicts.kind.has_probabilities
+            frame.classifier.classes,
+            positive,
+            cutoffs,
+            mistakes,
+            counts,
+            verdicts.kind.has_probabilities,
+            frame.classifier.threshold,
         )
 
     def title(self, label: int) -> str:

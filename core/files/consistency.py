@@ -32,6 +32,12 @@ def check(experiment: Experiment) -> None:
     if experiment.probe is not None:
         _require(experiment.probe.kind == dataset.kind, "the Try input is of another kind than the data")
         _check_items(experiment.probe)
+    size = len(dataset.classes)
+    _require(classifier.costs is None or classifier.costs.shape == (size, size), "its costs do not fit")
+    if classifier.typical is not None:
+        _check_items(classifier.typical)
+        known = all(column.name in dataset.items.table for column in classifier.typical.columns)
+        _require(known and len(classifier.typical) == 1, "its typical row does not fit the columns")
     _check_stops(experiment)
     _check_lookups(classifier)
     with np.errstate(all="ignore"):

@@ -1,31 +1,28 @@
 """A verdict for every item of a file or folder, with its strongest reasons, as a spreadsheet."""
 
-import codecs
-import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 
 import numpy as np
 
 from core.base.bidi import isolated
-from core.base.formatting import counted
+from core.base.errors import InputError
+from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.data.items import Items
-from core.files.atomic import replacing
-from core.files.spreadsheet import csv_text
+from core.files.spreadsheet import write_csv
 from core.models.scores import Verdicts
 from core.readers.results import Inputs
 from core.training.classifier import Classifier
+from core.views.reasons import Credits, credits, paths_per_item, typical_terms
 
 REASONS = 3
+TYPICAL = "none beyond a typical row’s"
 _KEPT_SCORES = 2_000_000
-_UNSPOOLED = 8_000_000  # bytes of CSV that wait in memory, and not in a temporary file
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +46,43 @@ class Block:
         return self.verdicts.scores if self.verdicts.probabilities is None else self.verdicts.probabilities
 
     @cached_property
+    def sureness(self) -> Array:
+        """The probability of the likeliest class or, where there are none, the verdict's lead."""
+        chances = self.verdicts.probabilities
+        return (
+            self.verdicts.lead(self.verdicts.labels) if chances is None else np.asarray(chances.max(axis=1))
+        )
+
+    @cached_property
     def _features(self) -> tuple[Matrix, Matrix]:
         measured = self.classifier.measure(self.items)
         return measured, self.classifier.extractor.convert(measured)
 
+    @cached_property
+    def _by_typical(self) -> bool:
+        """A model that keeps its examples gives those as its reasons."""
+        own = self.classifier.typical and self.classifier.explain(self.items).terms
+        return bool(own and own.examples is None)
+
+    @cached_property
+    def _credits(self) -> Callable[[int], tuple[Items, Credits]]:
+        @lru_cache(maxsize=1)
+        def from_row(start: int) -> tuple[Items, Credits]:
+            some = items.take(np.arange(start, min(start + at_once, len(items))))
+            return some, credits(classifier, some)
+
+        classifier, items, at_once = self.classifier, self.items, self._at_once
+        return from_row
+
+    @property
+    def _at_once(self) -> int:
+        return 1 + self.classifier.block_size // paths_per_item(self.classifier)
+
     def reasons(self, row: int, most: int = REASONS) -> list[str]:
-        """What adds most for the verdict against the runner-up."""
-        terms = self.classifier.terms(self.items, row, *self._features)
+        """What adds most for the verdict against the runner-up, beyond what a typical row has."""
+        place = row % self._at_once
+        typical = self._by_typical and typical_terms(self.classifier, *self._credits(row - place), place)
+        terms = typical or self.classifier.terms(self.items, row, *self._features)
         explanation = self.classifier.explained(self.verdicts, row, terms)
         margins = explanation.margins(explanation.label, explanation.runner_up)
         # Columns are few, and the terms of one column must be added before any is passed over.
@@ -65,7 +92,9 @@ class Block:
         for term in strongest:
             adds[terms.reason(term)] += float(margins[term])
         ranked = sorted((pair for pair in adds.items() if pair[1] > 0), key=lambda pair: -pair[1])
-        return [isolated(f"{name} ({add:+.3g})") for name, add in ranked[:most]]
+        return [isolated(f"{name} ({add:+.3g})") for name, add in ranked[:most]] or [TYPICAL] * bool(
+            typical and not ranked
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,33 +145,54 @@ class Predictions:
             f"{counted(len(self), 'item')} labelled ({', '.join(named)}{', …' if len(counts) > 10 else ''})"
         )
 
-    def rows(self, reasons: int = REASONS) -> Iterator[Sequence[object]]:
-        """The header first. A model without probabilities gives its scores."""
+    def header(self, reasons: int = REASONS, unsure: float = 0) -> list[str]:
+        """The input's columns come first. A model without probabilities gives its scores."""
         figure = "P" if self.has_probabilities else "score"
-        added = [
-            "verdict",
-            *(f"{figure}({name})" for name in self.classifier.classes),
-            *(["reasons"] if reasons else []),
-        ]
-        yield [*self.inputs.columns, *_apart(added, list(self.inputs.columns))]
+        added = ["verdict", *(f"{figure}({name})" for name in self.classifier.classes)]
+        added += ["unsure"] * bool(unsure) + ["reasons"] * bool(reasons)
+        return [*self.inputs.columns, *_apart(added, list(self.inputs.columns))]
+
+    def rows(
+        self, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
+    ) -> Iterator[Sequence[object]]:
+        """The header first. A column may be chosen under another name, as `NAME=COLUMN`."""
+        if unsure and not (self.has_probabilities and 0 < unsure <= 1):
+            raise InputError(
+                "The unsure band is a probability from 0 to 1, and needs a model that gives them."
+            )
+        header = self.header(reasons, unsure)
+        chosen = [_chosen(column, header) for column in columns or header]
+        places = [place for _, place in chosen]
+        reasons *= len(header) - 1 in places
+        yield [name for name, _ in chosen]
         cells = zip(*self.inputs.columns.values(), range(len(self)), strict=True)
         for (*own, number), (block, row) in zip(cells, self.each(), strict=True):
             if number % 100 == 0:
                 report("Writing verdicts", number / len(self))
-            why = ["; ".join(block.reasons(row, reasons))] if reasons else []
-            yield [*own, block.labels[row], *block.figures[row].tolist(), *why]
+            line = [*own, block.labels[row], *block.figures[row].tolist()]
+            line += ["yes" if block.sureness[row] < unsure else "no"] if unsure else []
+            line += ["; ".join(block.reasons(row, reasons))] if reasons else []
+            yield [line[place] for place in places] if columns else line
 
-    def write_csv(self, path: str | Path, reasons: int = REASONS) -> None:
-        rows, delimiter = self.rows(reasons), "\t" if Path(path).suffix.lower() == ".tsv" else ","
-        at_once, plain = 1 + 100_000 // (len(self.inputs.columns) + len(self.classifier.classes)), True
-        with replacing(path) as file, SpooledTemporaryFile(_UNSPOOLED) as body:
-            while text := csv_text(islice(rows, at_once), delimiter):
-                plain &= text.isascii()
-                body.write(text.encode("utf-8", "replace"))
-            # Excel needs the mark to read UTF-8, while other tools take it for part of the first name.
-            file.write(b"" if plain else codecs.BOM_UTF8)
-            body.seek(0)
-            shutil.copyfileobj(body, file)
+    def write_csv(
+        self, path: str | Path, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
+    ) -> None:
+        write_csv(path, self.rows(reasons, columns, unsure))
+
+    def take(self, rows: Array) -> "Predictions":
+        """Of these items only, in this order."""
+        listed, inputs = rows.tolist(), self.inputs
+        columns = {name: [cells[row] for row in listed] for name, cells in inputs.columns.items()}
+        return Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))
+
+
+def _chosen(column: str, header: list[str]) -> tuple[str, int]:
+    name, _, source = (column, "", column) if column in header else column.partition("=")
+    if source not in header:
+        raise InputError(
+            f"There is no column {quoted(source or name)} to write. They are {listed(header, 30)}."
+        )
+    return name, header.index(source)
 
 
 def _apart(names: list[str], taken: list[str]) -> list[str]:

@@ -2,23 +2,34 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from core.base.formatting import counted, percent, probability
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import counted, number, percent, probability, quoted
 from core.data.split import Part
 from core.evaluation.looks import exposure, note_outside_window
-from core.evaluation.metrics import FORMULAS, Metrics, span
+from core.evaluation.metrics import FORMULAS, Metrics
 from core.evaluation.ranking import calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
-from core.files.svg import Line, Plot, plot
+from core.files.chart import Chart
+from core.files.svg import Line, Plot, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
+from core.selection.importance import Importance, by_importance, importances
+from core.training.criteria import ACCURACY, CRITERIA, Criterion
 from core.training.experiment import Experiment
+from core.training.preparation import Setup
 from core.training.timeline import Timeline
+from core.views.ledger import Ledger
+from core.views.reasons import against_typical
 
 _MOST_CLASSES = 40
 """A wider confusion matrix cannot be read on a page."""
+_MOST_SHUFFLED, _MOST_DRIVERS, _MOST_REASONS = 60, 15, 6
 
 
 class Table(NamedTuple):
@@ -47,6 +58,10 @@ class Results(NamedTuple):
     """This is the validation part, or the training part if there is none. The figures show it too."""
     figures: Sequence[tuple[Plot, str]]
     test: Details | None
+    drivers: Table | None
+    boundary: tuple[Plot, str] | None
+    explained: Sequence[tuple[str, Table]]
+    """Each has a sentence on the item, and its reasons."""
 
 
 def report(experiment: Experiment, counted_look: bool = False) -> str:
@@ -66,20 +81,71 @@ def _results(experiment: Experiment, counted_look: bool) -> Results:
     seen = exposure(experiment)
     parts = [part for part in Part if part != Part.TEST or seen.times]
     found = {part: evaluation for part in parts if len(evaluation := evaluate(experiment, part))}
+    criterion = experiment.recipe.criterion
     rows = [
-        (part.name.capitalize(), f"{m.rows:,}", percent(m.accuracy), span(m.interval), percent(m.baseline))
-        for part, m in ((part, evaluation.metrics) for part, evaluation in found.items())
+        (
+            part.name.capitalize(),
+            f"{len(each):,}",
+            criterion.write(value),
+            criterion.span(interval),
+            criterion.write(base),
+        )
+        for part, each in found.items()
+        for value, interval, base in [each.chosen]
     ]
+    setup, drivers = experiment.setup(), _drivers(experiment)
+    chart = Chart.of(setup, [each.name for each in drivers])
     shown = found.get(Part.VALIDATION, found.get(Part.TRAIN))
     name = "validation" if Part.VALIDATION in found else "train"
     return Results(
-        accuracy=Table("Accuracy", ("Part", "Items", "Accuracy", "95% interval", "Baseline"), rows),
+        accuracy=Table(criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows),
         sealed=seen.note if counted_look or not seen.size else note_outside_window(experiment),
         doubtful=seen.doubtful,
         unsealed=_details(name.capitalize(), shown) if shown else None,
-        figures=[*_training(experiment), *_curves(shown, name)] if shown else [],
+        figures=[*_training(experiment, setup), *_curves(shown, name)] if shown else [],
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
+        drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
+        boundary=chart and (chart.plot(chart.regions(experiment.classifier)), chart.caption),
+        explained=list(_explained(shown)) if shown else [],
     )
+
+
+def _drivers(experiment: Experiment) -> list[Importance]:
+    """There are none for pictures, for very many columns, or with no validation part."""
+    with suppress(InputError):
+        if (
+            0 < len(experiment.dataset.items.table.columns) <= _MOST_SHUFFLED
+            and experiment.recipe.reads_columns
+        ):
+            return by_importance(importances(experiment))
+    return []
+
+
+def _driver_table(drivers: list[Importance], criterion: Criterion) -> Table:
+    change = criterion.change
+    rows = [(name, change(amount), " to ".join(map(change, interval))) for name, amount, interval in drivers]
+    title = f"On validation: {criterion.worsening} when a column is shuffled"
+    return Table(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
+
+
+def _explained(evaluation: Evaluation) -> Iterator[tuple[str, Table]]:
+    """The surest right verdict for each of two classes, the closest call, and the surest mistake."""
+    dataset, order = evaluation.dataset, np.argsort(-evaluation.confidence, kind="stable")
+    right = order[(evaluation.truth == evaluation.predicted)[order]]
+    firsts = np.sort(np.unique(evaluation.truth[right], return_index=True)[1])[:2]
+    picked = dict.fromkeys(right[firsts].tolist(), "A sure verdict")
+    picked |= {int(np.abs(evaluation.confidence).argmin()): "The closest call"}
+    picked |= dict.fromkeys(evaluation.listing()[:1].tolist(), "The surest mistake")
+    for at, why in picked.items():
+        row = int(evaluation.rows[at])
+        found = against_typical(evaluation.classifier, dataset.items, row)
+        ledger = Ledger(found, found.label, found.runner_up)
+        sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
+        sentence = (
+            f"{dataset.noun.capitalize()} {row + 1:,} is {quoted(dataset.classes[evaluation.truth[at]])}, and was "
+            f"called {quoted(found.verdict)}{sure}. Its reasons are against {quoted(ledger.names[1])}."
+        )
+        yield sentence, Table(why, ledger.headers(), ledger.rows(_MOST_REASONS))
 
 
 def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
@@ -97,11 +163,18 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
     ]
     if len(dataset.classes) == 2:
         facts.append(("Positive class", dataset.classes[experiment.classifier.positive]))
+    facts += [("Judged by", recipe.criterion.title)] if recipe.criterion is not ACCURACY else []
+    facts += [
+        ("Cost", f"{quoted(true)} called {quoted(said)}: {number(c, 6)}") for true, said, c in recipe.costs
+    ]
+    if (bar := experiment.classifier.bar) is not None:
+        facts.append(("Verdict", f"positive if its probability exceeds {number(bar, 4)}"))
     facts += [("Set by hand", "some of the model’s parameters")] if recipe.hand_set else []
     used = {
         "standardize": recipe.can_standardise(experiment.classifier.model.settings),
         "taught-weight": experiment.exported or dataset.taught is not None,
-        "cutoff": len(dataset.classes) == 2,
+        "cutoff": len(dataset.classes) == 2 and not recipe.needs_probabilities,
+        "class-weight": recipe.settings.get("class-weight") != "none",
     }
     facts += [
         (setting.label, f"{setting.name}={str(recipe.settings[setting.name]).lower()}")
@@ -120,7 +193,14 @@ def _details(title: str, evaluation: Evaluation) -> Details:
         for row, support in zip(metrics.confusion.tolist(), metrics.support, strict=True)
         if len(metrics.classes) <= _MOST_CLASSES
     ]
-    return Details(title, evaluation.warnings, metrics.classes, confusion, list(_tables(metrics)))
+    return Details(
+        title, evaluation.warnings, metrics.classes, confusion, [*_tables(metrics), _every_metric(evaluation)]
+    )
+
+
+def _every_metric(evaluation: Evaluation) -> Table:
+    figures = [each.write(each(evaluation.marked)) for each in CRITERIA.values()]
+    return Table("Every metric", ("", *(each.title for each in CRITERIA.values())), [("", *figures)])
 
 
 def _tables(metrics: Metrics) -> Iterator[Table]:
@@ -141,22 +221,9 @@ def _tables(metrics: Metrics) -> Iterator[Table]:
         yield Table("Outcomes", headings, [row])
 
 
-def _training(experiment: Experiment) -> Iterator[tuple[Plot, str]]:
-    step = experiment.classifier.model.step
-    if not step:
-        return
-    setup = experiment.setup()
-    timeline = Timeline.begin(setup).advanced(step)
-    snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
-    steps, (train, validation) = (
-        [s.step for s in snapshots],
-        zip(*(s.accuracy for s in snapshots), strict=True),
-    )
-    lines = [Line("train", steps, train, ""), Line("baseline", (0, step), (timeline.baseline,) * 2, "guide")]
-    lines += [Line("validation", steps, validation, "main")] if len(setup.validation) else []
-    low = 0.5 if all(min(line.y[1:]) >= 0.5 for line in lines) else 0
-    picture = plot(lines, f"steps, of one {timeline.plan.unit} each", "accuracy", step, low)
-    yield picture, "Accuracy during training."
+def _training(experiment: Experiment, setup: Setup) -> Iterator[tuple[Plot, str]]:
+    if step := experiment.classifier.model.step:
+        yield of_run(Timeline.begin(setup).advanced(step)), f"{setup.recipe.criterion.title} during training."
 
 
 def _curves(evaluation: Evaluation, part: str) -> Iterator[tuple[Plot, str]]:

@@ -72,6 +72,8 @@ def remains(experiment: Experiment) -> list[str]:
         found.append(f"The names of the columns{categories}.")
     if any(isinstance(group, Columns) and group.ranges for group in groups):
         found.append("The least and the greatest training value of each number column.")
+    if classifier.typical:
+        found.append("A typical row: each column’s median or commonest category in training.")
     if data.conventions.rename:
         found.append("The names that classes had before they were renamed or left out.")
     found.append("The recipe, the fitted numbers, the data’s name, and each class’s name and size.")

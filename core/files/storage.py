@@ -63,7 +63,7 @@ def open_saved(path: str | Path) -> Experiment:
             experiment = archive.unpack(zipped, migrate(archive.contents(zipped), version), Experiment)
             experiment = replace(experiment, stops=resolved(experiment.stops, experiment.dataset))
             check(experiment)
-    return experiment
+    return experiment.with_typical_row() if version == 1 else experiment
 
 
 def _check_signature(file: IO[bytes], path: str | Path) -> None:

@@ -1,12 +1,14 @@
 """Line plots, laid out as the elements of an SVG picture for a template to write."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from core.base.formatting import number, round_ticks
 from core.base.frozen import Array
+from core.training.timeline import Timeline
 
 _WIDTH, _HEIGHT = 400, 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 376, 30, 256
@@ -34,22 +36,30 @@ class Plot(NamedTuple):
     height: int = _HEIGHT
 
 
-def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = None, low: float = 0) -> Plot:
-    """Upward runs a share, from `low` to 1. Across runs a share too, or a count up to `last`."""
+def plot(
+    lines: Sequence[Line],
+    x_label: str,
+    y_label: str,
+    last: int | None = None,
+    span: tuple[float, float] = (0, 1),
+    write: Callable[[float], str] = "{:.0%}".format,
+) -> Plot:
+    """Upward runs a figure within the span. Across runs a share, or a count up to `last`."""
+    low, *_, high = ticks = round_ticks(*span, 5)
 
     def place(x: float, y: float) -> tuple[float, float]:
-        across, up = x / (last or 1), (max(y, low) - low) / (1 - low)
+        across, up = x / (last or 1), (min(max(y, low), high) - low) / (high - low)
         return round(_LEFT + across * (_RIGHT - _LEFT), 1), round(_BOTTOM - up * (_BOTTOM - _TOP), 1)
 
     parts = []
-    for share in np.linspace(low, 1, 6).tolist():
+    for share in ticks:
         y = place(0, share)[1]
         parts += [
             Mark("path", {"class": "grid", "d": f"M{_LEFT} {y}H{_RIGHT}"}),
-            _text(_LEFT - 6, y + 4, f"{share:.0%}", "end"),
+            text(_LEFT - 6, y + 4, write(share), "end"),
         ]
     for tick in np.unique(np.linspace(0, last, 5).round()) if last else np.linspace(0, 1, 6):
-        parts.append(_text(place(tick, 0)[0], _BOTTOM + 16, f"{tick:,.0f}" if last else f"{tick:.0%}"))
+        parts.append(text(place(tick, 0)[0], _BOTTOM + 16, f"{tick:,.0f}" if last else f"{tick:.0%}"))
     for position, line in enumerate(lines):
         points = [place(x, y) for x, y in zip(line.x, line.y, strict=True) if not math.isnan(x + y)]
         points = points[: -1 : len(points) // _MOST_POINTS + 1] + points[-1:]
@@ -58,11 +68,29 @@ def plot(lines: Sequence[Line], x_label: str, y_label: str, last: int | None = N
         if "dots" in line.style:
             parts += [Mark("circle", {**style, "cx": x, "cy": y, "r": 3}) for x, y in points]
         key = _LEFT + 108 * position
-        parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), _text(key + 21, 16, line.name, "start")]
-    parts.append(_text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
-    parts.append(_text(-(_TOP + _BOTTOM) / 2, 12, y_label, transform="rotate(-90)"))
+        parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), text(key + 21, 16, line.name, "start")]
+    parts.append(text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
+    parts.append(text(-(_TOP + _BOTTOM) / 2, 12, y_label, transform="rotate(-90)"))
     return Plot(f"{y_label} against {x_label}", parts)
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Mark:
+def text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Mark:
     return Mark("text", {"x": x, "y": y, "text-anchor": anchor, **more}, text)
+
+
+def of_run(timeline: Timeline) -> Plot:
+    """The chosen metric at each step so far."""
+    criterion, step = timeline.setup.recipe.criterion, timeline.latest.step
+    snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
+    steps, (train, validation) = [s.step for s in snapshots], zip(*(s.chosen for s in snapshots), strict=True)
+    lines = [Line("train", steps, train, ""), Line("baseline", (0, step), (timeline.baseline,) * 2, "guide")]
+    lines += [Line("validation", steps, validation, "main")] if len(timeline.setup.validation) else []
+    settled = [y for line in lines for y in line.y[1:] if math.isfinite(y)] or [0]
+    span = (0, max(settled) or 1) if criterion.is_loss else (0.5 * (min(settled) >= 0.5), 1)
+    write = "{:.0%}".format if criterion.in_percent else number
+    return plot(lines, f"steps, of one {timeline.plan.unit} each", criterion.noun, max(step, 1), span, write)
+
+
+def across(step: int, last: int) -> float:
+    """Where a step lies in the plot of a run."""
+    return round(_LEFT + step / max(last, 1) * (_RIGHT - _LEFT), 1)

@@ -17,6 +17,11 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
+def render_code(template: str, **values: object) -> str:
+    """Nothing is escaped, so users' text must come as literals of the code's language."""
+    return _environment().overlay(autoescape=False, finalize=None).get_template(template).render(values)
+
+
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, FunctionLoader, StrictUndefined

@@ -14,6 +14,7 @@ from core.models.examples import Examples
 from core.models.expression import Quantity
 from core.models.hand_set import HandSet
 from core.models.model import Context, Model, Plan
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import ClassName, Step, Update, example_weight, introduction
 from core.models.terms import Terms, Tests
@@ -70,6 +71,9 @@ class Baseline(Model, tag="baseline"):
     def predict(self, x: Matrix) -> Verdicts:
         scores = np.tile(shares(self.counts), (x.shape[0], 1))
         return self.verdicts(scores, np.full(x.shape[0], most_common(self.counts)))
+
+    def portable(self) -> Portable:
+        return Portable(shares(self.counts))
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         prior = shares(self.counts)

@@ -22,6 +22,9 @@ class Explanation(Frozen, kw_only=True):
     positive: int = 1
     cutoff: float = 0.0
     """With two classes, the positive one must lead by more than this."""
+    bar: float | None = None
+    """Under a threshold or costs, this is the same rule as a probability."""
+    costs: Array | None = None
     notes: tuple[str, ...] = ()
     spans: tuple[tuple[Span, ...], ...] = ()
     """For a text: where each term lies in it."""

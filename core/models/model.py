@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import msgspec
 import numpy as np
 
+from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix
 from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
@@ -19,11 +20,13 @@ from core.models.displays import Curve, Display, Geometry
 from core.models.examples import Examples
 from core.models.explanation import Explanation
 from core.models.hand_set import HandSet, Slots
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts
 from core.models.step import Step
 from core.models.terms import Terms
 from core.models.working import decision, sum_of_terms
 
+KEEPS_EXAMPLES = "predicts by comparing an item with training examples that it keeps"
 DISCRIMINATIVE = "is discriminative: it learns which class an item has, not what a class’s items look like"
 
 
@@ -68,6 +71,8 @@ class Shortlist(NamedTuple):
     """With none, the model is tried at its defaults."""
     rank: int = 99
     """Models that usually do better on this kind of data have a lower rank, and are tried first."""
+    quick: int = 0
+    """The quick search tries this many of the candidates."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,8 @@ class Model(Frozen, tag_field="model", kw_only=True):
     """It tells a student how the model reads a column of numbers, if that could surprise."""
     why_no_samples: ClassVar[str] = "cannot draw items"
     """It completes “This model …”, unless the model overrides `sample`."""
+    why_no_code: ClassVar[str] = "does not give its scores as plain numbers"
+    """It completes “This model …”, unless the model overrides `portable`."""
 
     settings: dict[str, Value] = {}
     positive: int = 1
@@ -279,6 +286,10 @@ class Model(Frozen, tag_field="model", kw_only=True):
     def for_export(self) -> Self:
         """Without whatever only further training needs, which can give single items away."""
         return self
+
+    def portable(self) -> Portable:
+        """Its scores in a form that can be written as Python or as SQL."""
+        raise InputError(f"This model {self.why_no_code}, so it cannot be written as code.")
 
     def reveals(self, noun: str) -> list[str]:
         """What an export tells of single training items, beyond the fitted numbers."""

@@ -7,6 +7,9 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen
 
+TIED = 1e-10
+"""Probabilities or expected costs that differ by a smaller share than this differ only by rounding."""
+
 
 class ScoreKind(Enum):
     """Every model declares one. Probabilities are derived from it, so no model can mislabel them."""
@@ -43,18 +46,16 @@ class Verdicts(Frozen):
 
         Between two classes, a tie of activations or log-odds goes to the negative one instead.
         """
-        if kind is ScoreKind.LOG_JOINT:
-            probabilities = softmax(scores)
-            if labels is None:  # joints that differ only by rounding are tied
+        if kind is ScoreKind.LOG_JOINT or kind is ScoreKind.SHARE:
+            probabilities = scores if kind is ScoreKind.SHARE else softmax(scores)
+            if labels is None:
                 by_class = probabilities.T
-                labels = (by_class >= np.maximum.reduce(by_class) * (1 - 1e-10)).argmax(axis=0)
+                labels = (by_class >= np.maximum.reduce(by_class) * (1 - TIED)).argmax(axis=0)
             return cls(kind, scores, labels, probabilities)
-        if labels is None and kind is not ScoreKind.SHARE and scores.shape[1] == 2:
+        if labels is None and scores.shape[1] == 2:
             labels = sides(scores[:, positive] > scores[:, 1 - positive], positive)
         labels = scores.argmax(axis=1) if labels is None else labels
-        if kind is ScoreKind.LOG_ODDS:
-            return cls(kind, scores, labels, finite_softmax(scores))
-        return cls(kind, scores, labels, scores if kind is ScoreKind.SHARE else None)
+        return cls(kind, scores, labels, finite_softmax(scores) if kind is ScoreKind.LOG_ODDS else None)
 
     @classmethod
     def joined(cls, blocks: Sequence["Verdicts"]) -> "Verdicts":
@@ -63,6 +64,10 @@ class Verdicts(Frozen):
         scores, labels = np.vstack([b.scores for b in blocks]), np.concatenate([b.labels for b in blocks])
         chances = [block.probabilities for block in blocks if block.probabilities is not None]
         return cls(blocks[0].kind, scores, labels, np.vstack(chances) if chances else None)
+
+    def take(self, rows: Array) -> "Verdicts":
+        chances = None if self.probabilities is None else self.probabilities[rows]
+        return Verdicts(self.kind, self.scores[rows], self.labels[rows], chances)
 
     def chances_of(self, labels: Array) -> Array:
         """Each item's probability of one class, from a model that has probabilities."""
@@ -86,6 +91,12 @@ class Verdicts(Frozen):
 def sides(is_positive: Array, positive: int) -> Array:
     """The labels of two classes, from whether each item is the positive one."""
     return (is_positive if positive else ~is_positive).astype(np.intp)
+
+
+def least_cost(probabilities: Array, costs: Array) -> Array:
+    """Each item's class of least Σ P(true) × cost(true, verdict). A tie goes to the first class."""
+    expected = probabilities @ costs
+    return np.asarray((expected <= expected.min(axis=1, keepdims=True) * (1 + TIED)).argmax(axis=1))
 
 
 def softmax(scores: Array) -> Array:

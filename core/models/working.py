@@ -40,9 +40,24 @@ def decision(explanation: Explanation) -> Section:
 def verdict_lines(explanation: Explanation) -> list[tuple[str]]:
     """A threshold takes the place of the highest probability, so its comparison is written out."""
     verdict = (f"verdict: {explanation.verdict}",)
+    classes, chances, costs = explanation.classes, explanation.probabilities, explanation.costs
+    relation = ">" if explanation.label == explanation.positive else "≤"
+    if chances is not None and costs is not None:
+        lines = []
+        for said, name in enumerate(classes):
+            terms = [
+                f"{short(chances[y])} × {short(costs[y, said])}" for y in range(len(classes)) if y != said
+            ]
+            worked = f"{' + '.join(terms)} = " if 0 < len(terms) <= FEW_FACTORS else ""
+            lines.append(
+                (f"expected cost of saying {name} = {worked}{short(float(chances @ costs[:, said]))}",)
+            )
+        return [*lines, verdict]
+    if chances is not None and explanation.bar is not None:
+        own = f"P({classes[explanation.positive]} | x) = {short(chances[explanation.positive])}"
+        return [(f"{own} {relation} {short(explanation.bar)}, the threshold",), verdict]
     if not explanation.cutoff:
         return [verdict]
-    relation = ">" if explanation.label == explanation.positive else "≤"
     odds = f"log-odds of {explanation.classes[explanation.positive]} = {short(explanation.margin)}"
     return [(f"{odds} {relation} {short(explanation.cutoff)}, the threshold",), verdict]
 

@@ -17,14 +17,14 @@ from core.readers.options import DecimalMark
 
 GAPS = frozenset(("", "?"))
 """These cells are gaps in any column."""
-_NUMBER_GAPS = GAPS | {
+NUMBER_GAPS = GAPS | {
     *("na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *("#nv", "#n/d", "#n/b", "#wert!", "#valeur!", "#valor!", "#¡valor!", "#valore!", "#¡div/0!", "#bezug!"),
 }
 _SIGN = r"(?:(?:us|r|c|ca|a|au|nz|hk|mx)?\$|[€£¥₹₩₽₺₪฿])"
 _CODE = r"(?:usd|eur|gbp|chf|cad|aud|jpy|inr|sek|nok|dkk|pln|kr\.?|zł|kč)"
-_CURRENCY = re.compile(rf"^([+(-]?) *(?:{_SIGN} *|{_CODE} +)|(?: *{_SIGN}| +{_CODE})(?=\)?$)")
+CURRENCY = re.compile(rf"^([+(-]?) *(?:{_SIGN} *|{_CODE} +)|(?: *{_SIGN}| +{_CODE})(?=\)?$)")
 _GUARD = re.compile(r"'+(?=\s*[=+@-])")
 _UNIT = re.compile(r"[^a-z]*\d ?((?:[^\W\d]|°)[\w/°.]{0,11})", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -36,7 +36,7 @@ def _grammar(point: str, group: str) -> re.Pattern[str]:
     return re.compile(rf"[+-]?(?:(?:{grouped}|[0-9]+)(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:e[+-]?[0-9]+)?")
 
 
-_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
 
 
@@ -47,7 +47,7 @@ def unguarded(cell: str) -> str:
 
 def is_gap(cell: str) -> bool:
     """Says whether this would be a gap among numbers. Among words, “NA” and “None” are words."""
-    return unguarded(cell).strip().lower() in _NUMBER_GAPS
+    return unguarded(cell).strip().lower() in NUMBER_GAPS
 
 
 def unit_of(cell: str) -> str:
@@ -63,7 +63,7 @@ def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
     text = unicodedata.normalize("NFKC", unguarded(cell)).strip().lower().replace("−", "-").replace("–", "-")
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return np.inf
-    text, money = _CURRENCY.subn(r"\1", text, count=1)
+    text, money = CURRENCY.subn(r"\1", text, count=1)
     if money and text == "-":  # an accountant's zero
         return 0.0
     if text[:1] == "(" and text[-1] == ")":
@@ -72,7 +72,7 @@ def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
         text = "-" + text[:-1]
     divisor = 100 if text.endswith("%") else 1
     text = text.removesuffix("%").rstrip()
-    if not _GRAMMARS[decimal].fullmatch(text):
+    if not GRAMMARS[decimal].fullmatch(text):
         return None
     return float(text.translate(_TO_PYTHON[decimal])) / divisor
 

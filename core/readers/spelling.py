@@ -14,7 +14,7 @@ _WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])(?:\.0+)?(?:e\+0+)?", 
 # Spreadsheets write TRUE and FALSE in the user's language.
 _YES = ("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина")
 _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "ложь")
-_TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 def tidy(cell: str) -> str:
@@ -33,7 +33,7 @@ def folded(cell: str) -> str:
 
 def truth(cell: str) -> bool | None:
     """Reads yes and no in their usual spellings. Any other cell gives None."""
-    return _TRUTH.get(folded(_plain(cell)))
+    return TRUTH.get(folded(_plain(cell)))
 
 
 def unify(spellings: Sequence[str], counts: Array, merge: bool, known: Collection[str] = ()) -> list[str]:

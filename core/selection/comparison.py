@@ -3,14 +3,22 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.base.errors import InputError
 from core.base.frozen import replace
-from core.evaluation.metrics import wilson
 from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.models.hand_set import HandSet
-from core.selection.trials import accuracy, affordable, require_validation, stage
+from core.selection.trials import (
+    Scores,
+    affordable,
+    require_metric,
+    require_validation,
+    scores_of,
+    stage,
+    validated,
+)
 from core.training.classifier import Classifier
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
@@ -21,11 +29,13 @@ from core.training.timeline import fit
 class Row:
     recipe: Recipe
     """Its model, features and settings are what `--model`, `--features` and `--set` take."""
-    train: float
-    validation: float
-    interval: tuple[float, float]
+    scores: Scores
     seconds: float
     """This is the time to train, once the features are measured."""
+
+    @property
+    def merit(self) -> float:
+        return self.recipe.criterion.merit(self.scores.validation)
 
     @property
     def is_baseline(self) -> bool:
@@ -54,10 +64,10 @@ def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuita
 def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
     """Best first. A model that only ties with the baseline stands below it."""
     rows = (result for result in results if isinstance(result, Row))
-    return sorted(rows, key=lambda row: (-row.validation, not row.is_baseline))
+    return sorted(rows, key=lambda row: (-row.merit, not row.is_baseline))
 
 
-def candidates(setup: Setup, model: str, same_features: bool = False) -> list[Recipe]:
+def candidates(setup: Setup, model: str, same_features: bool = False, quick: bool = False) -> list[Recipe]:
     """Extra feature groups that are switched on stay on."""
     present, kind = setup.recipe, setup.dataset.kind
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
@@ -65,10 +75,10 @@ def candidates(setup: Setup, model: str, same_features: bool = False) -> list[Re
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
-    recipes = [present] if present.model == model else []
-    for groups, chosen in MODELS[model].shortlist(kind, len(setup.train)).candidates or [
-        (",".join(usual), {})
-    ]:
+    recipes = [present] if present.model == model and not quick else []
+    shortlist = MODELS[model].shortlist(kind, len(setup.train))
+    listed = shortlist.candidates or [(",".join(usual), {})]
+    for groups, chosen in listed[: shortlist.quick] if quick else listed:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
         if recipe not in recipes:
@@ -76,23 +86,35 @@ def candidates(setup: Setup, model: str, same_features: bool = False) -> list[Re
     return recipes
 
 
+class Attempt(NamedTuple):
+    merit: float
+    seconds: float
+    setup: Setup
+    classifier: Classifier
+
+    def row(self) -> Row:
+        return Row(self.setup.recipe, scores_of(self.setup, self.classifier), self.seconds)
+
+
+def attempt(recipe: Recipe, setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Attempt:
+    """`measured` keeps a setup for each choice of features, so that none is measured twice."""
+    require_metric(recipe)
+    own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
+    measured.setdefault(recipe.features, own)
+    began = time.perf_counter()
+    classifier = own.classifier(fit(own))
+    seconds = time.perf_counter() - began
+    return Attempt(recipe.criterion.merit(validated(own, classifier)), seconds, own, classifier)
+
+
 def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Row | Unsuitable:
-    leader: tuple[float, float, Setup, Classifier] | None = None
-    reason = ""
+    leader, reason = None, ""
     for recipe in (recipe for recipe in recipes if affordable(setup, recipe)):
         try:
-            own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
-            measured.setdefault(recipe.features, own)
-            began = time.perf_counter()
-            classifier = own.classifier(fit(own))
+            tried = attempt(recipe, setup, measured)
         except InputError as error:
             reason = reason or str(error)
             continue
-        seconds, validation = time.perf_counter() - began, accuracy(classifier, own.validation)
-        if leader is None or validation > leader[0]:
-            leader = validation, seconds, own, classifier
-    if leader is None:
-        return Unsuitable(recipes[0].model, reason)
-    validation, seconds, own, classifier = leader
-    interval = wilson(validation, len(own.validation))
-    return Row(own.recipe, accuracy(classifier, own.train), validation, interval, seconds)
+        if leader is None or tried.merit > leader.merit:
+            leader = tried
+    return leader.row() if leader else Unsuitable(recipes[0].model, reason)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from core.base.errors import InputError
 from core.base.frozen import Array
 from core.base.progress import report, watching
 from core.data.split import Part, Split, deal, twin_groups
-from core.evaluation.metrics import ratio
+from core.models import MODELS
 from core.training.classifier import Classifier
-from core.training.preparation import Sample, Setup, prepare
+from core.training.criteria import ACCURACY
+from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 
@@ -31,16 +33,35 @@ def stage(activity: str, done: float, total: float) -> Iterator[None]:
         yield
 
 
-def accuracy(classifier: Classifier, sample: Sample) -> float:
-    return float(
-        ratio(np.count_nonzero(classifier.predict_features(sample.x).labels == sample.y), len(sample))
-    )
+class Scores(NamedTuple):
+    """How a trained model does. `train` and `validation` are by the recipe's metric."""
+
+    train: float
+    validation: float
+    interval: tuple[float, float]
+    items: int
+    """This is the size of the validation part."""
+    accuracy: tuple[float, float]
 
 
-def scored(setup: Setup) -> tuple[float, float]:
-    """Trains to the end, and gives the training and the validation accuracy."""
-    classifier = setup.classifier(fit(setup))
-    return accuracy(classifier, setup.train), accuracy(classifier, setup.validation)
+def scores_of(setup: Setup, classifier: Classifier) -> Scores:
+    train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
+    by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
+    return Scores(by(train), by(held_out), by.interval(held_out), len(setup.validation), accuracy)
+
+
+def validated(setup: Setup, classifier: Classifier) -> float:
+    return setup.recipe.criterion(setup.validation.marked_by(classifier))
+
+
+def scored(setup: Setup) -> Scores:
+    """Trains to the end first."""
+    return scores_of(setup, setup.classifier(fit(setup)))
+
+
+def require_metric(recipe: Recipe) -> None:
+    if recipe.metric == "log-loss" and not MODELS[recipe.model].score_kind.has_probabilities:
+        raise InputError(f"Log loss needs probabilities, and {recipe.model} gives only scores.")
 
 
 def require_validation(setup: Setup) -> None:

@@ -3,6 +3,7 @@
 Each gives its results one by one, so that they can be drawn as they arrive.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,19 @@ from core.base.settings import Setting, Settings, Value
 from core.evaluation.metrics import ratio
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.models import MODELS
-from core.selection.trials import accuracy, affordable, folds, on_rows, require_validation, scored, stage
+from core.selection.trials import (
+    Scores,
+    affordable,
+    folds,
+    on_rows,
+    require_metric,
+    require_validation,
+    scored,
+    scores_of,
+    stage,
+    validated,
+)
+from core.training.criteria import ACCURACY, Criterion, wilson
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
@@ -26,11 +39,14 @@ LEARNING_POINTS = 10
 
 
 class Trial(NamedTuple):
+    """A value, followed by the fields of its `Scores`."""
+
     value: Value
     train: float
     validation: float
+    interval: tuple[float, float]
     items: int
-    """How many items the validation accuracy is of."""
+    accuracy: tuple[float, float]
 
 
 def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
@@ -57,6 +73,7 @@ def sweep(
     setup: Setup, name: str, over: Sequence[Value] | None = None, fold_count: int = 0
 ) -> Iterator[Trial]:
     """On validation or, given a number of folds, by cross-validation. Impossible values are skipped."""
+    require_metric(setup.recipe)
     setting = _swept(setup, name)
     tried = [
         setting.check(value) for value in over or values(setting, setup.settings[name], len(setup.train))
@@ -71,7 +88,7 @@ def sweep(
     ]
     for trials in zip(*runs, strict=True):
         if all(trials):
-            yield pooled([trial for trial in trials if trial])
+            yield pooled([trial for trial in trials if trial], setup.recipe.criterion)
 
 
 def _swept(setup: Setup, name: str) -> Setting:
@@ -93,7 +110,7 @@ def _refits(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial |
         try:
             with stage(f"Trying {name} = {str(value).lower()}", done, len(tried)):
                 setup = prepare(setup.dataset, setup.split, setup.recipe.with_settings({name: value}), setup)
-                trial: Trial | None = Trial(value, *scored(setup), len(setup.validation))
+                trial: Trial | None = Trial(value, *scored(setup))
         except InputError:  # such as a multinomial likelihood for negative numbers
             trial = None
         yield trial
@@ -103,44 +120,59 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     """For a setting that the model can change after training once."""
     model, samples = fit(setup), (setup.train, setup.validation)
     pairs = [(sample.x, sample.y) for sample in samples]
-    found = {} if setup.settings["cutoff"] else model.retuned_accuracies(name, tried, pairs)
+    plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
+    found, items = model.retuned_accuracies(name, tried, pairs) if plain else {}, len(setup.validation)
     for done, value in enumerate(tried):
-        if value not in found:
+        if value in found:
+            train, validation = found[value]
+            scores = Scores(train, validation, wilson(validation, items), items, (train, validation))
+        else:
             with stage(f"Trying {name} = {value}", done, len(tried)):
-                classifier = setup.classifier(model.retuned(name, value))
-                found[value] = [accuracy(classifier, sample) for sample in samples]
-        yield Trial(value, found[value][0], found[value][1], len(setup.validation))
+                scores = scores_of(setup, setup.classifier(model.retuned(name, value)))
+        yield Trial(value, *scores)
 
 
-def pooled(trials: Sequence[Trial]) -> Trial:
-    """Folds as one: the mean training accuracy, and the share of all held-out items that were right."""
+def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
+    """Folds as one: the mean training figure, and that of the held-out items, with each counted once."""
+    if len(trials) == 1:
+        return trials[0]
     items = sum(trial.items for trial in trials)
-    right = sum(round(trial.validation * trial.items) for trial in trials)
-    return Trial(trials[0].value, float(np.mean([trial.train for trial in trials])), right / items, items)
+    right = sum(round(trial.accuracy[1] * trial.items) for trial in trials) / items
+    accuracy = float(np.mean([trial.accuracy[0] for trial in trials])), right
+    defined = [trial for trial in trials if not math.isnan(trial.validation)] or trials
+    if criterion is ACCURACY:
+        return Trial(trials[0].value, *accuracy, wilson(right, items), items, accuracy)
+    shares = np.array([trial.items for trial in defined]) / sum(trial.items for trial in defined)
+    figure = float(shares @ [trial.validation for trial in defined])
+    reach = float(np.linalg.norm(shares * [np.ptp(trial.interval) / 2 for trial in defined]))
+    train = float(np.mean([trial.train for trial in defined]))
+    return Trial(trials[0].value, train, figure, criterion.around(figure, reach), items, accuracy)
 
 
-def best(trials: Iterable[Trial], present: Value | None = None) -> Trial:
-    """The highest on validation. A tie goes to the present value, or else to the middle one."""
+def best(trials: Iterable[Trial], present: Value | None = None, criterion: Criterion = ACCURACY) -> Trial:
+    """The best on validation. A tie goes to the present value, or else to the middle one."""
     trials = list(trials)
     if not trials:
         raise InputError("None of these values can be used with this data.")
-    top = max(trial.validation for trial in trials)
-    tied = [trial for trial in trials if trial.validation == top]
+    top = max(criterion.merit(trial.validation) for trial in trials)
+    tied = [trial for trial in trials if criterion.merit(trial.validation) == top]
     return next((trial for trial in tied if trial.value == present), tied[(len(tied) - 1) // 2])
 
 
 def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
     """Over all but the test part. A trial's value is the fold's number."""
+    require_metric(setup.recipe)
     dealt = folds(setup, fold_count)
     for done, (train, held_out) in enumerate(dealt):
         with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
-            trial = Trial(done + 1, *scored(on_rows(setup, train, held_out)), len(held_out))
+            trial = Trial(done + 1, *scored(on_rows(setup, train, held_out)))
         yield trial
 
 
 def learning_curve(setup: Setup) -> Iterator[Trial]:
     """On ever more of the training part, in its class shares. A trial's value is the number of items."""
     require_validation(setup)
+    require_metric(setup.recipe)
     rows, labels = setup.train.rows, setup.train.y
     shuffled = np.random.default_rng(setup.recipe.seed).permutation(len(rows))
     turns = np.zeros(len(rows))
@@ -153,11 +185,11 @@ def learning_curve(setup: Setup) -> Iterator[Trial]:
     for done, size in enumerate(sizes):
         with stage(f"Training on {size:,} of {len(rows):,}", done, len(sizes)):
             figures = scored(on_rows(setup, queue[:size], setup.validation.rows))
-        yield Trial(size, *figures, len(setup.validation))
+        yield Trial(size, *figures)
 
 
 class Contribution(NamedTuple):
-    """Validation accuracy with and without one feature group, or one column of a table."""
+    """The chosen metric on validation, with and without one feature group, or one column of a table."""
 
     name: str
     used: bool
@@ -166,28 +198,29 @@ class Contribution(NamedTuple):
     without_it: float
     other: Recipe | None
     """The recipe that drops it if it is used, and adds it if not. None if nothing would be left."""
-
-    @property
-    def gain(self) -> float:
-        return self.with_it - self.without_it
+    gain: float
+    """It is above 0 where the feature helps."""
 
 
 def contributions(setup: Setup) -> Iterator[Contribution]:
-    """Without its only group a model has the baseline’s accuracy. Impossible groups are skipped."""
+    """Without its only group a model has the baseline’s figure. Impossible groups are skipped."""
     require_validation(setup)
+    require_metric(setup.recipe)
     changes = [change for change in _changes(setup) if not change[2] or affordable(setup, change[2])]
     with stage("Training the present recipe", 0, len(changes) + 1):
-        present = accuracy(setup.classifier(fit(setup)), setup.validation)
+        present = validated(setup, setup.classifier(fit(setup)))
     for done, (name, used, recipe) in enumerate(changes, 1):
-        changed = float((setup.validation.y == setup.majority).mean())
+        changed = setup.baseline(setup.validation.y)
         if recipe:
             try:
                 with stage(f"{'Without' if used else 'With'} {name}", done, len(changes) + 1):
                     other = prepare(setup.dataset, setup.split, recipe, setup)
-                    changed = accuracy(other.classifier(fit(other)), other.validation)
+                    changed = validated(other, other.classifier(fit(other)))
             except InputError:
                 continue
-        yield Contribution(name, used, *((present, changed) if used else (changed, present)), recipe)
+        with_it, without_it = (present, changed) if used else (changed, present)
+        gain = without_it - with_it if setup.recipe.criterion.is_loss else with_it - without_it
+        yield Contribution(name, used, with_it, without_it, recipe, gain)
 
 
 def _changes(setup: Setup) -> Iterator[tuple[str, bool, Recipe | None]]:

@@ -56,8 +56,11 @@ def _cell_and_claim(
 ) -> tuple[TermValue, str]:
     name = schema.names[feature]
     cell = table[name].cell(row) if feature in schema.levels else None if np.isnan(value) else value
+    unknown = ", which the model does not know" if cell is not None and np.isnan(value) else ""
+    return "missing" if cell is None else cell, stated(name, cell) + unknown
+
+
+def stated(column: str, cell: TermValue) -> str:
     if cell is None:
-        return "missing", f"{name} is missing"
-    if np.isnan(value):
-        return cell, f"{name} = {cell}, which the model does not know"
-    return cell, f"{name} = {cell if isinstance(cell, str) else f'{cell:.7g}'}"
+        return f"{column} is missing"
+    return f"{column} = {cell if isinstance(cell, str) else f'{cell:.7g}'}"

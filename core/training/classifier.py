@@ -7,18 +7,20 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import number
-from core.base.frozen import Frozen, Matrix, dense, replace
+from core.base.frozen import Array, Frozen, Matrix, dense, replace
 from core.base.progress import report
 from core.data.dataset import Layout
-from core.data.items import Images, Items, Texts
+from core.data.items import Images, Items, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.explanation import Explanation, impossibilities
-from core.models.scores import Verdicts, sides
+from core.models.scores import Verdicts, least_cost, log, sides
 from core.models.terms import Terms
 from core.training.claims import in_own_values, with_absent_words_summed
+from core.training.criteria import Marked
 
 BLOCK_CELLS = 4_000_000
+_FAR = 1e9
 
 
 class Classifier(Frozen):
@@ -27,6 +29,12 @@ class Classifier(Frozen):
     extractor: Extractor
     model: AnyModel
     cutoff: float = 0.0
+    least_probability: float | None = None
+    """This is the recipe's threshold."""
+    costs: Array | None = None
+    """They are true × predicted classes."""
+    typical: Table | None = None
+    """It is one row, of the training part's medians and commonest categories."""
 
     @property
     def positive(self) -> int:
@@ -34,22 +42,45 @@ class Classifier(Frozen):
         return self.model.positive
 
     @property
+    def bar(self) -> float | None:
+        """The probability that the positive class of two must exceed, under a threshold or under costs."""
+        if len(self.classes) != 2:
+            return None
+        if self.costs is None:
+            return self.least_probability
+        alarm, miss = (
+            self.costs[1 - self.positive, self.positive],
+            self.costs[self.positive, 1 - self.positive],
+        )
+        return float(alarm / (alarm + miss)) if alarm + miss else 0.5
+
+    @property
     def threshold(self) -> float:
-        """The cutoff in force, since one applies only between two classes."""
+        """The lead that the positive class of two must exceed, whichever rule decides."""
+        if (bar := self.bar) is not None:
+            return float(np.clip(log(np.array(bar)) - log(np.array(1 - bar)), -_FAR, _FAR))
         return self.cutoff if len(self.classes) == 2 else 0.0
 
     def with_cutoff(self, cutoff: float) -> "Classifier":
-        return replace(self, cutoff=cutoff)
+        return replace(self, cutoff=cutoff, least_probability=None, costs=None)
+
+    def marked(self, truth: Array, verdicts: Verdicts) -> Marked:
+        return Marked(truth, verdicts, self.positive, self.costs)
 
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""
         return self.decided(self.model.predict(x))
 
     def decided(self, verdicts: Verdicts) -> Verdicts:
-        """The model's own verdicts, under the threshold."""
-        if not self.threshold:
+        """The model's own verdicts, under the cutoff, the threshold or the costs."""
+        chances, positive = verdicts.probabilities, self.positive
+        if chances is not None and (bar := self.bar) is not None:
+            return replace(verdicts, labels=sides(chances[:, positive] > bar, positive))
+        if chances is not None and self.costs is not None:
+            return replace(verdicts, labels=least_cost(chances, self.costs))
+        if not self.cutoff or len(self.classes) != 2:
             return verdicts
-        return replace(verdicts, labels=sides(verdicts.lead(self.positive) > self.threshold, self.positive))
+        return replace(verdicts, labels=sides(verdicts.lead(positive) > self.cutoff, positive))
 
     def measure(self, items: Items) -> Matrix:
         if items.kind != self.layout.kind:
@@ -109,8 +140,13 @@ class Classifier(Frozen):
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
         notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]
-        if self.threshold:
-            name = self.classes[self.positive]
+        name = self.classes[self.positive]
+        if self.bar is not None:
+            asks = "decision threshold asks" if self.costs is None else "costs ask"
+            notes.append(f"The {asks} P({name}) to exceed {number(self.bar, 4)}.")
+        elif self.costs is not None:
+            notes.append("The verdict is the class of least expected cost.")
+        elif self.threshold:
             notes.append(
                 f"The decision threshold asks “{name}” to lead by more than {number(self.threshold)}."
             )
@@ -123,5 +159,7 @@ class Classifier(Frozen):
             terms=terms,
             positive=self.positive,
             cutoff=self.threshold,
+            bar=self.bar,
+            costs=self.costs,
             notes=tuple(notes),
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.models.displays import Curve
+from core.training.criteria import Criterion
 from core.training.timeline import Snapshot, Timeline
 
 ACCURACY = Curve("Accuracy", "accuracy", is_share=True)
@@ -16,10 +17,16 @@ Series = tuple[Array, Array]
 """Steps, and the values at them."""
 
 
+def chosen(criterion: Criterion) -> Curve:
+    """The curve of a recipe's metric."""
+    return Curve(criterion.title, criterion.noun, is_share=not criterion.is_loss)
+
+
 def measures(timeline: Timeline) -> list[Curve]:
-    """Those that this model has."""
+    """Those that this model has, with the chosen metric's first."""
     last = timeline.snapshots[-1]
     has = {
+        chosen(last.criterion): last.criterion.name != "log-loss" or not np.isnan(last.chosen[0]),
         ACCURACY: True,
         LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
         MISTAKES: timeline.latest.mistakes_by_pass() is not None,
@@ -29,11 +36,14 @@ def measures(timeline: Timeline) -> list[Curve]:
 
 def of_snapshots(snapshots: Sequence[Snapshot], measure: Curve) -> dict[str, Series]:
     steps = np.array([taken.step for taken in snapshots], float)
-    if measure not in (ACCURACY, LOG_LIKELIHOOD):
-        curves = {measure.label: np.array([taken.own.get(measure, np.nan) for taken in snapshots])}
-    else:
+    if measure in (ACCURACY, LOG_LIKELIHOOD):
         pairs = [taken.accuracy if measure == ACCURACY else taken.log_likelihood for taken in snapshots]
+    else:
+        pairs = [taken.chosen for taken in snapshots if chosen(taken.criterion) == measure]
+    if pairs:
         curves = dict(zip(("train", "validation"), np.array(pairs, float).T, strict=True))
+    else:
+        curves = {measure.label: np.array([taken.own.get(measure, np.nan) for taken in snapshots])}
     known = {name: np.isfinite(values) for name, values in curves.items()}
     return {
         name: (steps[known[name]], values[known[name]])

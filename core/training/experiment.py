@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.base.frozen import Frozen
+from core.base.frozen import Frozen, replace
 from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
@@ -14,7 +14,7 @@ from core.data.seal import Seal
 from core.data.split import Part, Split, split
 from core.models.model import Model
 from core.training.classifier import Classifier
-from core.training.preparation import Setup, prepare
+from core.training.preparation import Setup, prepare, typical_row
 from core.training.recipe import Recipe
 from core.training.stop import Stop
 from core.training.timeline import fit
@@ -75,15 +75,20 @@ class Experiment(Frozen):
         labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
         return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
 
-    @property
-    def majority(self) -> int:
-        """The baseline's answer."""
-        return int(np.argmax(self.training_counts))
-
     @classmethod
     def of(cls, setup: Setup, model: Model) -> "Experiment":
         recipe, classifier = setup.recipe.with_settings(setup.settings), setup.classifier(model)
         return cls(setup.dataset, setup.split, recipe, classifier, format_1_rules=setup.format_1_rules)
+
+    def judged_by(self, metric: str | None) -> "Experiment":
+        """With None, it keeps its own metric."""
+        recipe = replace(self.recipe, metric=metric or self.recipe.metric)
+        return replace(self, recipe=recipe.completed(self.dataset.kind))
+
+    def with_typical_row(self) -> "Experiment":
+        """Format 1 saved none."""
+        typical = typical_row(self.dataset.items.table.take(self.split.rows(Part.TRAIN)), self.recipe)
+        return replace(self, classifier=replace(self.classifier, typical=typical))
 
     def setup(self) -> Setup:
         """The setup from which training arrives at this experiment's model."""
@@ -100,7 +105,7 @@ def built_in(recipe: Recipe) -> Dataset:
 
 def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
     recipe = recipe.completed(dataset.kind)
-    recipe.check_positive(dataset.classes)
+    recipe.check_classes(dataset.classes)
     return prepare(dataset, split(dataset, recipe.split, recipe.seed, recipe.reads_columns), recipe)
 
 

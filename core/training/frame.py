@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.formatting import percent
 from core.base.frozen import Array
 from core.models.model import Model
 from core.models.step import Step
 from core.training.classifier import Classifier
+from core.training.criteria import ACCURACY, Z
 from core.training.preparation import Setup
 from core.training.timeline import Timeline
 
@@ -48,14 +48,24 @@ def diagnosis(timeline: Timeline) -> str:
     """A plain note on a complete run: converged, cannot converge, overfitting."""
     notes = [timeline.latest.outcome(timeline.setup.examples)]
     if best := timeline.best:
-        (train, validation), items = timeline.snapshots[-1].accuracy, len(timeline.setup.validation)
+        setup, criterion = timeline.setup, best.criterion
+        (train, validation), items = timeline.snapshots[-1].chosen, len(setup.validation)
+        merit, write = criterion.merit, criterion.write
         # A gap within what the validation part's size can explain is not evidence of anything.
-        noise = float(np.sqrt(max(validation * (1 - validation), 1 / items) / items))
-        if best.accuracy[1] - validation > max(noise, 0.01) and train > best.accuracy[0]:
-            fall = f"from {percent(best.accuracy[1])} to {percent(validation)}"
-            notes.insert(0, f"Overfitting: training rose while validation fell {fall}.")
-        elif train - validation > max(2 * noise, 0.05):
+        if criterion is ACCURACY:
+            noise = float(np.sqrt(max(validation * (1 - validation), 1 / items) / items))
+        else:
+            low, high = criterion.interval(timeline.samples[1].marked_by(setup.classifier(timeline.latest)))
+            noise = (high - low) / (2 * Z)
+        if merit(best.chosen[1]) - merit(validation) > max(noise, 0.01) and merit(train) > merit(
+            best.chosen[0]
+        ):
+            rose, fell = ("fell", "rose") if criterion.is_loss else ("rose", "fell")
+            fall = f"from {write(best.chosen[1])} to {write(validation)}"
+            notes.insert(0, f"Overfitting: training {rose} while validation {fell} {fall}.")
+        elif merit(train) - merit(validation) > max(2 * noise, 0.05):
+            only = "" if criterion.is_loss else "only "
             notes.insert(
-                0, f"Overfitting: {percent(train)} on training, but only {percent(validation)} on validation."
+                0, f"Overfitting: {write(train)} on training, but {only}{write(validation)} on validation."
             )
     return " ".join(note for note in notes if note)

@@ -10,7 +10,7 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.base.settings import Settings, Value
 from core.data.dataset import Dataset
-from core.data.items import Items
+from core.data.items import Items, Table
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
@@ -20,7 +20,11 @@ from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import Context, Model
 from core.training.classifier import Classifier
+from core.training.criteria import Marked, guessed
 from core.training.recipe import Recipe
+
+MOST_TYPICAL_COLUMNS = 100
+"""The cost of reasons against a typical row grows with the square of the columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +37,9 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def marked_by(self, classifier: Classifier) -> Marked:
+        return classifier.marked(self.y, classifier.predict_features(self.x))
 
     def thinned(self, most: int) -> "Sample":
         if len(self) <= most:
@@ -89,14 +96,35 @@ class Setup:
         return Context(self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:
+        cutoff, threshold = float(self.settings["cutoff"]), self.recipe.threshold
+        layout, classes = self.dataset.layout, self.dataset.classes
         return Classifier(
-            self.dataset.layout, self.dataset.classes, self.extractor, model, float(self.settings["cutoff"])
+            layout, classes, self.extractor, model, cutoff, threshold, self._costs, self.typical
         )
 
-    @property
-    def majority(self) -> int:
-        """The baseline's answer."""
-        return int(np.bincount(self.train.y, minlength=1).argmax())
+    @cached_property
+    def _costs(self) -> Array | None:
+        return self.recipe.cost_matrix(self.dataset.classes)
+
+    @cached_property
+    def typical(self) -> Table | None:
+        return typical_row(self.measurements.items[0].table, self.recipe)
+
+    @cached_property
+    def class_counts(self) -> Array:
+        return np.bincount(self.train.y, minlength=len(self.dataset.classes))
+
+    def baseline(self, labels: Array) -> float:
+        """The chosen metric on items of these classes, for a model that knows only the classes' shares."""
+        return self.recipe.criterion(guessed(labels, self.class_counts, self.examples.positive, self._costs))
+
+
+def typical_row(train: Table, recipe: Recipe) -> Table | None:
+    used = Table(
+        tuple(column for column in train.columns if column.name in (recipe.columns or [column.name]))
+    )
+    wanted = len(used) and recipe.reads_columns and len(used.columns) <= MOST_TYPICAL_COLUMNS
+    return used.typical() if wanted else None
 
 
 def prepare(
@@ -160,6 +188,11 @@ def examples_of(
         if repeated:
             kept, weights = np.repeat(np.arange(len(train)), weights.astype(int)), None
             train = Sample(train.rows[kept], train.x[kept], train.y[kept])
+    if settings["class-weight"] == "balanced" and len(train):
+        counts = np.bincount(train.y)
+        weights = (
+            (1 if weights is None else weights) * len(train) / np.count_nonzero(counts) / counts[train.y]
+        )
     return Examples(
         x=train.x,
         y=train.y,

@@ -2,12 +2,14 @@
 
 import dataclasses
 import math
+from typing import Any
 
 import msgspec
+import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
-from core.base.frozen import replace
+from core.base.frozen import Array, replace
 from core.base.settings import Setting, Settings, Value
 from core.data.generated import GENERATORS
 from core.data.items import Kind
@@ -16,6 +18,7 @@ from core.features.extractor import GROUPS, STANDARDIZE
 from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.models.model import DataTraits
+from core.training.criteria import CRITERIA, Criterion
 
 SHUFFLE = Setting(
     "shuffle", "Shuffle each pass", True, "Takes the examples in a seeded random order, not the file’s."
@@ -28,6 +31,14 @@ CUTOFF = Setting(
     "cutoff", "Decision threshold", 0.0,
     "With two classes, the log-odds or activation that the positive class must exceed.", -1e9, 1e9,
 )  # fmt: skip
+CLASS_WEIGHT = Setting(
+    "class-weight", "Class weights", "none",
+    "Balanced makes an example count n / (classes × its class’s count), so that every class weighs the same.",
+    choices=("none", "balanced"),
+)  # fmt: skip
+MOST_COST = 1e9
+Cost = tuple[str, str, float]
+"""It gives a true class, the class for which that is mistaken, and what the mistake costs."""
 
 _DEFAULTS: dict[Kind, tuple[str, str]] = {
     "table": ("columns", "logistic"),
@@ -69,6 +80,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     """As on the window's homework tabs, the defaults also leave out the penalty."""
     positive: str = ""
     """Of two classes, this one is +1. If it is empty, `positive_class` takes the usual one."""
+    metric: str = "accuracy"
+    costs: tuple[Cost, ...] = ()
+    """If there are any, a verdict is the class of least expected cost. Other mistakes cost 1."""
+    threshold: float | None = None
+    """Of two classes, the positive one is the verdict if its probability exceeds this."""
     hand_set: HandSet = msgspec.field(default=HandSet(), name="given")
 
     def completed(self, kind: Kind) -> "Recipe":
@@ -84,9 +100,78 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
                 f"“{min(unknown)}” is not a setting of {recipe.model} on {', '.join(recipe.features)}. "
                 f"Its settings are: {', '.join(declared)}."
             )
-        return replace(
-            recipe, settings={name: declared[name].check(value) for name, value in self.settings.items()}
-        )
+        settings = {name: declared[name].check(value) for name, value in self.settings.items()}
+        recipe = replace(recipe, settings=settings)
+        recipe._check_deciding()
+        return recipe
+
+    def _check_deciding(self) -> None:
+        if self.metric not in CRITERIA:
+            raise InputError(f"There is no metric {quoted(self.metric)}. They are: {', '.join(CRITERIA)}.")
+        if len(self._rules()) > 1:
+            raise InputError(
+                "Costs, a threshold and a cutoff each decide the verdict. Give only one of them."
+            )
+        if self.needs_probabilities and not MODELS[self.model].score_kind.has_probabilities:
+            raise InputError(
+                f"{'Costs need' if self.costs else 'A threshold needs'} probabilities, and {self.model} "
+                "gives only scores. Choose another model, or set its cutoff."
+            )
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"The threshold must be a probability from 0 to 1, not {self.threshold:g}.")
+        for true, predicted, cost in self.costs:
+            if true == predicted:
+                raise InputError(f"A cost is that of a mistake, but {quoted(true)} is given as both classes.")
+            if not 0 <= cost <= MOST_COST:
+                raise InputError(f"A cost must be a number from 0 to {MOST_COST:,.0f}, not {cost:g}.")
+
+    @property
+    def needs_probabilities(self) -> bool:
+        return bool(self.costs) or self.threshold is not None
+
+    @property
+    def criterion(self) -> Criterion:
+        return CRITERIA[self.metric]
+
+    def deciding(
+        self, cutoff: float = 0, threshold: float | None = None, costs: tuple[Cost, ...] = ()
+    ) -> "Recipe":
+        """With one rule for the verdict in place of any other, or else with none."""
+        settings = {name: value for name, value in self.settings.items() if name != "cutoff"}
+        settings |= {"cutoff": cutoff} if cutoff else {}
+        return replace(self, settings=settings, threshold=threshold, costs=costs)
+
+    def in_place_of(self, earlier: "Recipe") -> tuple["Recipe", str]:
+        """Drops a rule for the verdict that the change has displaced, and gives a sentence that says so."""
+        was = "costs" if earlier.costs else "decision threshold"
+        if (
+            self.needs_probabilities
+            and self.model != earlier.model
+            and not MODELS[self.model].score_kind.has_probabilities
+        ):
+            return self.deciding(), f"This model gives no probabilities, so it decides without the {was}."
+        now, before = self._rules(), earlier._rules()
+        if len(now) > 1 and (fresh := {name: rule for name, rule in now.items() if name not in before}):
+            return self.deciding(**fresh), f"This now decides the verdict, in place of the {was}."
+        return self, ""
+
+    def _rules(self) -> dict[str, Any]:
+        rules = {
+            "cutoff": self.settings.get("cutoff") or None,
+            "threshold": self.threshold,
+            "costs": self.costs or None,
+        }
+        return {name: rule for name, rule in rules.items() if rule is not None}
+
+    def cost_matrix(self, classes: tuple[str, ...]) -> Array | None:
+        """True × predicted. It is None if no cost names two of these classes."""
+        known = [cost for cost in self.costs if cost[0] in classes and cost[1] in classes]
+        if not known:
+            return None
+        matrix = 1 - np.eye(len(classes))
+        for true, predicted, cost in known:
+            matrix[classes.index(true), classes.index(predicted)] = cost
+        return matrix
 
     def _check(self, kind: Kind) -> None:
         if self.model not in MODELS:
@@ -112,6 +197,15 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"The seed must be a whole number from 0 to {2**63 - 1}, not {self.seed}.")
 
     @property
+    def described(self) -> str:
+        """The features, and the model's settings that were chosen."""
+        if MODELS[self.model].ignores_items:
+            return "the most common class"
+        own = (setting.name for setting in MODELS[self.model].declared if setting.name in self.settings)
+        settings = (f"{name} = {str(self.settings[name]).lower().removesuffix('.0')}" for name in own)
+        return ", ".join((" + ".join(GROUPS[name].title for name in self.features), *settings))
+
+    @property
     def reads_columns(self) -> bool:
         return any(name in GROUPS and GROUPS[name].kind == "table" for name in self.features)
 
@@ -129,7 +223,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def declared(self) -> tuple[Setting, ...]:
         """Every setting that this recipe accepts."""
         own = (*self.data_settings(), *self.feature_settings(), STANDARDIZE, *MODELS[self.model].declared)
-        return (*own, SHUFFLE, TAUGHT_WEIGHT, CUTOFF)
+        return (*own, SHUFFLE, TAUGHT_WEIGHT, CLASS_WEIGHT, CUTOFF)
 
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
@@ -156,11 +250,13 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         first, second = (name.replace("−", "-").lower() for name in classes)
         return 0 if (first, second) in (("+", "-"), ("+ve", "-ve")) else 1
 
-    def check_positive(self, classes: tuple[str, ...]) -> None:
-        if self.positive and len(classes) != 2:
-            raise InputError(f"A positive class is one of two, but this data has {len(classes):,} classes.")
-        if self.positive and self.positive not in classes:
-            raise InputError(f"There is no class {quoted(self.positive)}. The classes are {listed(classes)}.")
+    def check_classes(self, classes: tuple[str, ...]) -> None:
+        for what, given in (("A positive class", self.positive), ("A threshold", self.threshold is not None)):
+            if given and len(classes) != 2:
+                raise InputError(f"{what} needs two classes, but this data has {len(classes):,}.")
+        for name in filter(None, (self.positive, *(name for cost in self.costs for name in cost[:2]))):
+            if name not in classes:
+                raise InputError(f"There is no class {quoted(name)}. The classes are {listed(classes)}.")
 
     def with_positive(self, name: str, classes: tuple[str, ...]) -> "Recipe":
         """A threshold is the positive class's, so it changes sign with that class and keeps its verdicts."""
@@ -171,6 +267,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     def mirrored(self) -> "Recipe":
         """With the threshold as the other of two classes would state it."""
+        if self.threshold is not None:
+            return replace(self, threshold=round(1 - self.threshold, 15))
         cutoff = float(self.settings.get("cutoff", 0))
         return self.with_settings({"cutoff": -cutoff}) if cutoff else self
 

@@ -13,6 +13,7 @@ from core.base.frozen import Array
 from core.base.progress import report
 from core.models.displays import Curve
 from core.models.model import Model, Plan
+from core.training.criteria import ACCURACY, Criterion, accuracy, log_loss
 from core.training.preparation import Sample, Setup
 
 MEMORY_BUDGET = 150_000_000
@@ -53,22 +54,23 @@ class Snapshot:
     """The mean of log P(true class)."""
     own: dict[Curve, float]
     """These are the values of the model's own curves."""
+    chosen: tuple[float, float]
+    """These are the figures of the recipe's metric."""
+    criterion: Criterion
 
 
 def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snapshot:
-    def figures(sample: Sample) -> tuple[float, float]:
-        if not len(sample):
-            return np.nan, np.nan
-        verdicts = setup.classifier(model).predict_features(sample.x)
-        accuracy = float(np.count_nonzero(verdicts.labels == sample.y) / len(sample))
-        if verdicts.probabilities is None:
-            return accuracy, np.nan
-        # One confident mistake would make the mean −∞, and leave nothing to draw.
-        truth = np.maximum(verdicts.probabilities[np.arange(len(sample)), sample.y], 1e-15)
-        return accuracy, float(np.log(truth).mean())
+    classifier, criterion = setup.classifier(model), setup.recipe.criterion
 
-    train, validation = map(figures, samples)
-    return Snapshot(model.step, (train[0], validation[0]), (train[1], validation[1]), model.curves())
+    def figures(sample: Sample) -> tuple[float, float, float]:
+        if not len(sample):
+            return np.nan, np.nan, np.nan
+        marked = sample.marked_by(classifier)
+        right = accuracy(marked)
+        return right, 0.0 - log_loss(marked), right if criterion is ACCURACY else criterion(marked)
+
+    right, likelihood, chosen = zip(*map(figures, samples), strict=True)
+    return Snapshot(model.step, right, likelihood, model.curves(), chosen, criterion)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,8 @@ class Timeline:
     snapshots: tuple[Snapshot, ...]
     keyframes: tuple[Model, ...]
     stride: int
+    baseline: float
+    """This is the chosen metric's figure for a model that knows only the classes' shares."""
     budget: int = MEMORY_BUDGET
 
     @classmethod
@@ -94,7 +98,9 @@ class Timeline:
         cost = 1 + sum(_cost(setup, plan, sample) for sample in samples)
         marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, 1000)))
         first = snapshot(setup, model, samples)
-        return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, budget)
+        labels = setup.validation.y if len(setup.validation) else setup.train.y
+        baseline = setup.baseline(labels)
+        return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, baseline, budget)
 
     @property
     def complete(self) -> bool:
@@ -154,15 +160,9 @@ class Timeline:
 
     @property
     def best(self) -> Snapshot | None:
-        """The step with the highest validation accuracy; the latest, if several tie."""
-        if not len(self.setup.validation):
-            return None
-        return max(reversed(self.snapshots), key=lambda taken: taken.accuracy[1])
-
-    @property
-    def baseline(self) -> float:
-        labels = self.setup.validation.y if len(self.setup.validation) else self.setup.train.y
-        return float((labels == self.setup.majority).mean()) if len(labels) else np.nan
+        """The step that validates best by the chosen metric; the latest, if several tie."""
+        best = max(reversed(self.snapshots), key=lambda taken: taken.criterion.merit(taken.chosen[1]))
+        return None if np.isnan(best.chosen[1]) else best
 
 
 def _cost(setup: Setup, plan: Plan, sample: Sample) -> float:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.formatting import addend, number, percent, signed
+from core.base.formatting import addend, counted, number, percent, signed
 from core.base.frozen import Array
 from core.models.explanation import Explanation
 from core.models.scores import ScoreKind, difference
@@ -78,6 +78,14 @@ class Ledger:
         if terms.example_labels is not None:
             shown.append("" if term == BASE else self.explanation.classes[terms.example_labels[term]])
         return [name, self._value(term, value), *shown, addend(self.adds[term])]
+
+    def rows(self, most: int) -> list[list[str]]:
+        """The base, the strongest terms, the rest as one, and the total."""
+        ranked, gap = self.ranked(), [""] * (len(self.headers()) - 2)
+        rows = [self.cells(term) for term in (*self.base, *ranked[:most])]
+        if len(ranked) > most:
+            rows.append([counted(len(ranked) - most, "other term"), *gap, addend(self.rest(ranked[:most]))])
+        return [*rows, [self.total_name, *gap, addend(self.total)]]
 
     def _value(self, term: int, value: TermValue) -> str:
         """A row's own number stands first, where the model reads it standardised or filled in."""

@@ -9,11 +9,12 @@ from core.data.items import Table
 from core.data.split import Part
 from core.models.explanation import Explanation
 from core.training.frame import Frame
-from core.views.boundary.plane import open_rows, same_columns, typical_row
+from core.views.boundary.plane import open_rows, same_columns
+from core.views.reasons import against_typical
+from core.views.summary import summary
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import button
-from gui.widgets.items import summary
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
@@ -22,6 +23,7 @@ from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
 _HOW = "Leave a field empty to leave that column unobserved."
+_TYPICAL = "Credits each column with what it changes from a typical row, so that a usual value is no reason."
 
 
 class RowPage(Page):
@@ -41,6 +43,9 @@ class RowPage(Page):
         form = Card("", tools, (scrolling(column(self.form, None)), 1), self.form.problem, self.remark)
         self.verdict = VerdictCard(controller.legend, most_bars=4)
         self.arithmetic = ArithmeticCard(controller)
+        self.typical = button("Against typical", self.invalidate, _TYPICAL, "flat")
+        self.typical.setCheckable(True)
+        self.arithmetic.header.insertWidget(1, self.typical)
         self.setLayout(
             row((form, 2), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 3), spacing=GAP)
         )
@@ -60,10 +65,14 @@ class RowPage(Page):
             form.load(row_)
             self.remark.setText(_HOW)
         form.show_problems()
+        self.typical.setVisible(bool(frame and frame.classifier.typical))
         if frame and row_ is not None and not form.faults and same_columns(row_, frame.setup.dataset.items):
-            self._explaining.ask(
-                partial(frame.classifier.explain, row_), partial(self._show, frame), patient=True
+            explain = (
+                partial(against_typical, frame.classifier)
+                if self.typical.isChecked()
+                else frame.classifier.explain
             )
+            self._explaining.ask(partial(explain, row_), partial(self._show, frame), patient=True)
         else:
             self._explaining.cancel()
             self._show(frame, None)
@@ -96,7 +105,7 @@ class RowPage(Page):
         """The first input, which also puts the Boundary page's slice through the middle of the data."""
         if self.controller.split:
             rows = self.controller.split.rows(Part.TRAIN)
-            self._load(typical_row(self.form.table.take(rows[:: 1 + len(rows) // 2000])))
+            self._load(self.form.table.take(rows[:: 1 + len(rows) // 2000]).typical())
             self.remark.setText("A typical row: the training part’s medians and commonest categories.")
 
     def _load_example(self) -> None:

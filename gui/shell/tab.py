@@ -11,6 +11,7 @@ from gui.base import theme
 from gui.shell.activity import Activity, Veil
 from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
+from gui.shell.offer import Offer
 from gui.shell.opened_item import OpenedItem
 from gui.sidebar import sidebar
 from gui.state.choices import Choices
@@ -28,7 +29,7 @@ PAGES = {
     "Boundary": "The regions that the model gives to each class.",
     "Model": "What the model has learnt: its tables, weights or tree.",
     "Evaluate": "Confusion matrix, metrics, mistakes, comparison and the sealed test.",
-    "Tune": "A setting against training and validation accuracy.",
+    "Tune": "Settings, folds, the learning curve, and what each feature is worth.",
     "Data": "The items, the classes and the features.",
 }
 _TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
@@ -76,7 +77,10 @@ class Tab(QWidget):
         top = row(
             self._recipe_button, self.navigation, (self._opened, 1), Activity(controller), self._note_button
         )
-        self._middle = column(top, self.banner, self.note, (self._stack, 1), self.strip, spacing=10)
+        self.offer = Offer(controller)
+        self._middle = column(
+            top, self.banner, self.offer, self.note, (self._stack, 1), self.strip, spacing=10
+        )
         self._whole = row(self._sidebar, (self._middle, 1), spacing=GAP, margin=GAP)
         self.setLayout(self._whole)
         self.note.setVisible(bool(controller.note or controller.stops.all))
@@ -167,7 +171,7 @@ class Tab(QWidget):
         """With the recipe away, the note takes its place, and leaves the page its whole height."""
         if beside != self.note.beside:
             (self._middle if beside else self._whole).removeWidget(self.note)
-            (self._whole if beside else self._middle).insertWidget(0 if beside else 2, self.note)
+            (self._whole if beside else self._middle).insertWidget(0 if beside else 3, self.note)
         self.note.stand(beside)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:

@@ -12,7 +12,7 @@ from core.training.recipe import Recipe
 from gui.base import theme
 from gui.sidebar.card import RecipeCard
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, button
+from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name, tooltip
 from gui.widgets.layout import column, row
 
@@ -63,14 +63,7 @@ class DataCard(RecipeCard):
                 self.form,
             )
         )
-        self._toggle = button(
-            "Adjust ▸",
-            self._fold,
-            "The split, the seed, the positive class and a generated set’s size.",
-            "flat",
-        )
-        self._toggle.setObjectName("adjust")
-        self.header.addWidget(self._toggle)
+        self.fold(self._more, "Adjust", "The split, the seed, the positive class and a generated set’s size.")
         for widget in (self._choice, self._size, self._bar, self._parts, self._more):
             self.body.addWidget(widget)
         controller.record_changed.connect(self.refresh)
@@ -82,10 +75,6 @@ class DataCard(RecipeCard):
         name(field, key.capitalize(), tip)
         field.editingFinished.connect(self._resplit)
         return field
-
-    def _fold(self) -> None:
-        self._more.setHidden(not self._more.isHidden())
-        self._toggle.setText("Adjust ▸" if self._more.isHidden() else "Adjust ▾")
 
     def refresh(self) -> None:
         controller, recipe = self.controller, self.controller.recipe
@@ -131,7 +120,12 @@ class DataCard(RecipeCard):
             features = tuple(name for name in recipe.features if GROUPS[name].kind == kind)
             kept = recipe.changed(data=data, features=features)
             fresh = replace(
-                fresh, model=kept.model, features=kept.features, settings=kept.settings, split=kept.split
+                fresh,
+                model=kept.model,
+                features=kept.features,
+                settings=kept.settings,
+                split=kept.split,
+                metric=kept.metric,
             )
         self.controller.set_recipe(fresh)
 

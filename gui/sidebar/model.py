@@ -4,6 +4,7 @@ from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.sidebar.card import RecipeCard
+from gui.sidebar.deciding import DecidingForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.formula import Formula
@@ -19,7 +20,12 @@ class ModelCard(RecipeCard):
         self._tune = button(
             "Tune on validation", lambda: controller.page_requested.emit("Tune"), "Opens the Tune page."
         )
-        for widget in (self._choice, self._formula, self.form, self._tune):
+        self._deciding, self._was_in_use = DecidingForm(controller), False
+        self._deciding.hide()
+        self.fold(
+            self._deciding, "Decide", "The metric, class weights, a threshold and the cost of mistakes."
+        )
+        for widget in (self._choice, self._deciding, self._formula, self.form, self._tune):
             self.body.addWidget(widget)
         self.body.addStretch()
         self.refresh()
@@ -41,6 +47,10 @@ class ModelCard(RecipeCard):
         )
         shown = [*model.offered(values, real_numbers), *(each for each, bears in bearing.items() if bears)]
         self.form.show_settings(shown, values)
+        self._deciding.refresh()
+        if self._deciding.in_use > self._was_in_use:
+            self.unfold(True)
+        self._was_in_use = self._deciding.in_use
         self._tune.setVisible(any(setting.stops for setting in model.declared))
 
     def _choose(self, model: str) -> None:

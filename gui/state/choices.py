@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from core.base import frozen
 from core.data.dataset import NO_CLASS, Dataset
 from core.data.identity import fingerprints
 from core.data.items import Kind
@@ -79,7 +80,7 @@ class Choices:
         """Says whether its run should play from the start. After a nudge, a slow run goes to its end."""
         if recipe.model != self.recipe.model:
             return True
-        same_run = recipe.with_settings({"cutoff": 0}) == self.recipe.with_settings({"cutoff": 0})
+        same_run = frozen.replace(recipe.deciding(), metric=self.recipe.metric) == self.recipe.deciding()
         return not same_run and self.dataset is not None and self.dataset.noun != "point"
 
 

@@ -158,6 +158,7 @@ class Controller(QObject):
         )
 
     def set_recipe(self, recipe: Recipe, label: str = "Change the recipe", gesture: Hashable = None) -> None:
+        recipe, displaced = recipe.in_place_of(self.recipe)
         try:
             kind = self.kind if recipe.data == self.recipe.data else BUILT_IN_KINDS[recipe.data]
             recipe = recipe.completed(kind)
@@ -170,6 +171,8 @@ class Controller(QObject):
         elif recipe != self.recipe:
             watch = self.player.playing or self._choices.worth_watching(recipe)
             self._change(self._choices.under(recipe), label, gesture, watch)
+            if displaced and not self.exported:
+                self.tell(f"{displaced} Undo goes back.", "warning")
 
     def _load(self, recipe: Recipe) -> None:
         """Loads the recipe's bundled set. It gets a new tab, if this one holds the user's data or a file."""
@@ -182,6 +185,11 @@ class Controller(QObject):
 
     def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
+
+    def set_cutoff(self, cutoff: float, gesture: Hashable = None) -> None:
+        """With 0, it also takes away a threshold or costs."""
+        recipe = self.recipe.with_settings({"cutoff": cutoff}) if cutoff else self.recipe.deciding()
+        self.set_recipe(recipe, "Set the decision threshold", gesture)
 
     def edit(
         self,

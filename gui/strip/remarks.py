@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.base.formatting import percent
+from core.training.timeline import Snapshot
 from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import label, tooltip
@@ -31,14 +31,18 @@ class Remarks(QWidget):
         )
         self.best.setVisible(bool(best))
         if best:
-            self.best.setText(f"◆ Use best: {percent(best.accuracy[1])} at {best.step:,}")
+            self.best.setText(f"◆ Use best: {best.criterion.write(best.chosen[1])} at {best.step:,}")
         self.pin.setEnabled(bool(player.timeline))
         self.unpin.setVisible(bool(pins))
         self.unpin.setText(f"Unpin {len(pins)}")
-        ends = (f"{pin.title}: {percent(pin.snapshots[-1].accuracy[1])} on validation" for pin in pins)
+        ends = (f"{pin.title}: {_ending(pin.snapshots[-1])} on validation" for pin in pins)
         self.unpin.setToolTip(tooltip("\n".join(["Takes away the pinned curves.", *ends])))
 
     def _use_best(self) -> None:
         player = self._controller.player
         if player.timeline and (best := player.timeline.best):
             player.seek(best.step)
+
+
+def _ending(last: Snapshot) -> str:
+    return f"{last.criterion.noun} {last.criterion.write(last.chosen[1])}"

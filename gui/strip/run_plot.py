@@ -1,6 +1,7 @@
 """The curves of a run. Dragging along them moves the playhead."""
 
 import math
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
@@ -79,7 +80,7 @@ class RunPlot(Plot):
                 )
         lowest = min((_settled(steps, values).min() for steps, values, _ in lines), default=0)
         # A baseline far below would flatten the curves, and its figure stands beside them anyway.
-        if timeline and measure == curves.ACCURACY and timeline.baseline > lowest - 0.5:
+        if timeline and _is_chosen(timeline, measure) and timeline.baseline > lowest - 0.5:
             lines.insert(
                 0, (np.array([0, self._span]), np.full(2, timeline.baseline), pen("faint", 1, dashed=True))
             )
@@ -90,9 +91,9 @@ class RunPlot(Plot):
             item.setVisible(line is not None)
             if line:
                 item.setData(line[0], line[1], pen=line[2])
-        best = timeline.best if timeline and measure == curves.ACCURACY else None
+        best = timeline.best if timeline and _is_chosen(timeline, measure) else None
         self._marks.setData(
-            [best.step] if best else [], [best.accuracy[1]] if best else [],
+            [best.step] if best else [], [best.chosen[1]] if best else [],
             symbol="d", size=11, brush=theme.colour("accent"), pen=pen("card", 1),
         )  # fmt: skip
         self._playhead.setPen(pen("text", 1.3))
@@ -116,7 +117,7 @@ class RunPlot(Plot):
         else:
             low, high = math.floor(2 * values.min(initial=0)) / 2, math.ceil(2 * values.max(initial=0)) / 2
             low = min(low, high - 0.5)
-        write = "{:.0%}".format if measure.is_share else number
+        write = "{:.0%}".format if measure.is_share and measure.label != "AUC" else number
         self.ticks("left", [(at, write(at)) for at in (low, (low + high) / 2, high)])
         slack, overhang = 0.09 * (high - low), 0.008 * self._span
         self.setRange(
@@ -132,14 +133,15 @@ class RunPlot(Plot):
                 if counts
                 else []
             )
-        write = percent if measure.is_share else number
+        write: Callable[[float], str] = percent if measure.is_share else number
+        write = timeline.setup.recipe.criterion.write if _is_chosen(timeline, measure) else write
         now = curves.of_snapshots([figures], measure) if figures else {}
         lines = [
             (f"{key} {write(values[0])}", "muted" if key == "train" else "accent")
             for key, (_, values) in now.items()
         ]
-        if measure == curves.ACCURACY and np.isfinite(timeline.baseline):
-            lines.append((f"baseline {percent(timeline.baseline)}", "faint"))
+        if _is_chosen(timeline, measure) and np.isfinite(timeline.baseline):
+            lines.append((f"baseline {write(timeline.baseline)}", "faint"))
         return lines
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
@@ -185,6 +187,11 @@ class RunPlot(Plot):
             self._player.seek(self._player.step + leap * math.ceil(self._span / 10))
         else:
             event.ignore()
+
+
+def _is_chosen(timeline: Timeline, measure: Curve) -> bool:
+    """The baseline and the best step belong to the curve of the recipe's metric."""
+    return measure == curves.chosen(timeline.setup.recipe.criterion)
 
 
 def _settled(steps: Array, values: Array) -> Array:

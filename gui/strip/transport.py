@@ -68,6 +68,7 @@ class Transport(QWidget):
         super().__init__()
         self._controller = controller
         self._look: object = None
+        self._first = curves.ACCURACY
         self.buttons = {
             key: button(move.title, partial(move.run, controller), f"{move.tip} ({move.shortcut}).")
             for key, move in MOVES.items()
@@ -99,7 +100,8 @@ class Transport(QWidget):
         self.speed.offer(list(SPEEDS.items()), player.speed)
         if player.timeline or not self.measure.count():
             offered = curves.measures(player.timeline) if player.timeline else [curves.ACCURACY]
-            self.measure.offer([(measure, measure.title) for measure in offered])
+            newly_chosen, self._first = None if offered[0] == self._first else offered[0], offered[0]
+            self.measure.offer([(measure, measure.title) for measure in offered], newly_chosen)
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))

@@ -28,7 +28,12 @@ class Question(QDialog):
     """The first answer is the default, and Escape cancels. It answers by callback, and never blocks."""
 
     def __init__(
-        self, parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+        self,
+        parent: QWidget,
+        title: str,
+        text: str,
+        answers: Mapping[str, Callable[[], object]],
+        *form: QLayout,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Perceptory")
@@ -39,7 +44,7 @@ class Question(QDialog):
         heading, body = label(title, "strong", wrap=True), label(text, wrap=True)
         body.setFixedWidth(theme.pixels(440))
         buttons = row(*others, None, self._answer("Cancel", lambda: None), first)
-        layout = column(heading, body, buttons, spacing=14, margin=20)
+        layout = column(heading, body, *form, buttons, spacing=14, margin=20)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         first.setDefault(True)

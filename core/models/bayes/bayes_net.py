@@ -24,6 +24,7 @@ from core.models.explanation import Explanation
 from core.models.expression import Quantity, opaque
 from core.models.hand_set import HandSet
 from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.portable import Portable
 from core.models.scores import Verdicts, log, shares, x_log_x
 from core.models.step import APPENDED, Step, Update
 from core.models.terms import Likelihoods, Terms
@@ -176,6 +177,11 @@ class BayesNet(Generative, tag="bayes-net"):
         return self.verdicts(
             log(self.prior) + np.vstack([self._terms(block).sum(axis=0) for block in blocks])
         )
+
+    def portable(self) -> Portable:
+        logs = (log(table[:, :, :-1]).transpose(1, 2, 0) for table in self.tables)
+        tables = {j: own if j in self.parents else own[-1] for j, own in enumerate(logs)}
+        return Portable(log(self.prior), tables=tables, parents=self.parents)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         used = np.flatnonzero(~np.isnan(x[0]))

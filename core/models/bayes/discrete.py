@@ -1,5 +1,6 @@
 """The likelihoods that are tables of probabilities: multinomial, Bernoulli and categorical."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,7 @@ from core.models.bayes.likelihoods import (
     without_gaps,
 )
 from core.models.expression import Quantity
+from core.models.portable import Portable
 from core.models.scores import log, shares
 from core.models.step import Update
 
@@ -63,6 +65,9 @@ class Multinomial(Likelihood, tag="multinomial"):
         if not self.k or self.hand_set is not None:
             scores[x @ (self.table == 0).T.astype(float) > 0] = -np.inf
         return scores
+
+    def added_to(self, whole: Portable) -> Portable:
+        return replace(whole, weights=self._by_feature(self.logs.T))
 
     def factors(self, x: Matrix) -> Factors:
         features, counts = observed(x)
@@ -125,6 +130,10 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         scores = total(*map(finite, self.logs))
         scores[total(*(np.isinf(logs).astype(float) for logs in self.logs)) > 0] = -np.inf
         return scores
+
+    def added_to(self, whole: Portable) -> Portable:
+        on, off = self.logs
+        return replace(whole, switches=self._by_feature(np.stack([off.T, on.T], axis=1)))
 
     def factors(self, x: Matrix) -> Factors:
         features, values = observed(x)
@@ -200,6 +209,9 @@ class Categorical(Likelihood, tag="categorical"):
     def log_likelihood(self, x: Matrix) -> Array:
         cells = self._cells(x)
         return np.stack([logs[cells].sum(axis=1) for logs in self.logs], axis=1)
+
+    def added_to(self, whole: Portable) -> Portable:
+        return replace(whole, tables=self._by_feature(np.split(self.logs.T, self.offsets[1:])[:-1]))
 
     def factors(self, x: Matrix) -> Factors:
         features, _ = observed(x)

@@ -1,5 +1,6 @@
 """The likelihood of a measured number: a normal distribution for each class."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,7 @@ from core.models.bayes.likelihoods import (
     without_gaps,
 )
 from core.models.expression import Expression, Quantity
+from core.models.portable import Portable
 from core.models.step import Update
 
 
@@ -131,6 +133,9 @@ class Gaussian(Likelihood, tag="gaussian"):
         mean, precision = (self.means - self.shift) / self.spread, self.spread**2 / self.variances
         squared = z @ (mean * precision).T - 0.5 * ((z * z) @ precision.T)
         return np.asarray(squared + sum_observed(self.log_density(self.shift), seen))
+
+    def added_to(self, whole: Portable) -> Portable:
+        return replace(whole, bells=self._by_feature(np.stack([self.means.T, self.variances.T], axis=1)))
 
     def factors(self, x: Matrix) -> Factors:
         features, values = observed(x)

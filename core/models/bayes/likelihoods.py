@@ -1,7 +1,7 @@
 """How Naive Bayes models P(f | y) for some of its features. Counts are kept apart from their smoothing."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -14,6 +14,7 @@ from core.features.group import Schema
 from core.features.moments import sum_by_class
 from core.models.examples import entries, scaled_rows
 from core.models.expression import Expression, Quantity
+from core.models.portable import Portable
 from core.models.step import Update
 
 
@@ -94,6 +95,13 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
 
     @abstractmethod
     def factors(self, x: Matrix) -> Factors: ...
+
+    @abstractmethod
+    def added_to(self, whole: Portable) -> Portable:
+        """With the parts that give `log_likelihood`."""
+
+    def _by_feature(self, parts: Iterable[Array]) -> dict[int, Array]:
+        return dict(zip(self.features.tolist(), parts, strict=True))
 
     def _sum(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         return sum_by_class(x if weights is None else scaled_rows(x, weights), y, self.counts.shape[1])

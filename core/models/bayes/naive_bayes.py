@@ -32,6 +32,7 @@ from core.models.explanation import Explanation
 from core.models.expression import Quantity
 from core.models.hand_set import HandSet, Slots
 from core.models.model import Candidate, Context, DataTraits, Plan, Shortlist
+from core.models.portable import Portable
 from core.models.scores import Verdicts, log, shares
 from core.models.step import Step, Update, example_weight, introduction
 from core.models.terms import Likelihoods, Terms
@@ -116,6 +117,12 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         for likelihood in self.likelihoods:
             log_joint += likelihood.log_likelihood(likelihood.select(x))
         return self.verdicts(log_joint)
+
+    def portable(self) -> Portable:
+        whole = Portable(log(self.prior))
+        for likelihood in self.likelihoods:
+            whole = likelihood.added_to(whole)
+        return whole
 
     def learn(self, examples: Examples, until: int) -> Self:
         order, counts, settled = examples.order(), self.settled, self.settled

@@ -27,6 +27,7 @@ from core.models.hand_set import BIAS, HandSet, Slot, Slots, slots_of
 from core.models.linear.landscape import Loss, landscape, whole_path
 from core.models.linear.working import as_angle, dot_products
 from core.models.model import DISCRIMINATIVE, Context, Model
+from core.models.portable import Portable
 from core.models.scores import Verdicts
 from core.models.terms import Products, Terms
 from core.models.working import decision
@@ -128,6 +129,10 @@ class Linear(Model):
 
     def predict(self, x: Matrix) -> Verdicts:
         return self.verdicts(self.scores(x))
+
+    def portable(self) -> Portable:
+        weights, tie = self.coefficients.T, self.binary and bool(self.settings.get("zero-positive"))
+        return Portable(weights[-1], weights=dict(enumerate(weights[:-1])), zero_is_positive=tie)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         index, values = entries(x, 0)

@@ -19,7 +19,7 @@ from core.models.margin import steps
 from core.models.margin.dual import Dual, Problem
 from core.models.margin.kernels import Kernel, usual_gamma
 from core.models.margin.svm import Svm
-from core.models.model import Context, Plan
+from core.models.model import KEEPS_EXAMPLES, Context, Plan
 from core.models.scores import Verdicts
 from core.models.step import Step
 from core.models.terms import Neighbours, Terms
@@ -29,6 +29,8 @@ _CELLS = 1_000_000  # items × support vectors, scored at a time
 
 
 class KernelSvm(Svm, tag="svm"):
+    why_no_code = KEEPS_EXAMPLES
+
     gamma: float
     vectors: Matrix
     support: Array

@@ -19,7 +19,7 @@ from core.models.examples import Examples
 from core.models.explanation import Explanation
 from core.models.expression import Quantity
 from core.models.hand_set import HandSet
-from core.models.model import Context, DataTraits, Model, Plan, Shortlist
+from core.models.model import KEEPS_EXAMPLES, Context, DataTraits, Model, Plan, Shortlist
 from core.models.neighbours.search import FEW_FEATURES, Finder, finder, suits_a_tree, unit
 from core.models.neighbours.working import DISTANCES, worked_vote
 from core.models.scores import ScoreKind, Verdicts, shares
@@ -53,6 +53,7 @@ class NearestNeighbours(Model, tag="knn"):
     help = "Keeps every training example, and lets those closest to the item vote."
     score_kind = ScoreKind.SHARE
     declared = (NEIGHBOURS, DISTANCE)
+    why_no_code = KEEPS_EXAMPLES
     why_no_samples = "only remembers its examples, so it could repeat them but never make a new one"
 
     x: Matrix

@@ -26,6 +26,7 @@ from core.models.network.backpropagation import as_layers, effective_weights, fo
 from core.models.network.descent import Descent, batch_at, precision_for
 from core.models.network.settings import DECLARED, suited
 from core.models.network.steps import described_step
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts
 from core.models.step import Step
 from core.models.terms import Products, Terms
@@ -150,6 +151,11 @@ class Network(Model, tag="network"):
 
     def predict(self, x: Matrix) -> Verdicts:
         return self.verdicts(self._by_class(forward(self.layers, self.activation, x)[1][-1]))
+
+    def portable(self) -> Portable:
+        first, *later = *self.layers[:-1], self._by_class(self.layers[-1])
+        weights, activation = dict(enumerate(first[1:])), str(self.settings["activation"])
+        return Portable(first[0], weights=weights, layers=tuple(later), activation=activation)
 
     def _on_present(self, x: Matrix) -> tuple[Array, Array, list[Array]]:
         """One row's features and their values, with the layers cut down to those."""

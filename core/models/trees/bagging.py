@@ -7,8 +7,8 @@ import numpy as np
 from core.base.frozen import Array
 from core.base.progress import report
 from core.models.scores import x_log_x
+from core.models.tree_nodes import Nodes
 from core.models.trees.bins import GAP, Bins, Cuts
-from core.models.trees.nodes import Nodes
 
 _TIE = 1e-9
 _ENTRIES = 400_000

@@ -7,7 +7,7 @@ import numpy as np
 from core.base.frozen import Array
 from core.base.progress import report
 from core.models.examples import Examples
-from core.models.trees.nodes import LEAF, Nodes, between
+from core.models.tree_nodes import LEAF, Nodes, between
 
 GAP = 255
 """The last bin of every feature holds its gaps."""

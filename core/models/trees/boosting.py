@@ -14,14 +14,15 @@ from core.models.displays import ColumnCurves, Display, Geometry, TreeDiagram, T
 from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, finite_softmax
 from core.models.step import Step
+from core.models.tree_nodes import Nodes
 from core.models.trees.bins import category_places
 from core.models.trees.column_curves import column_curves
 from core.models.trees.diagrams import Contents, diagram
 from core.models.trees.ensemble import Ensemble
 from core.models.trees.histograms import grow, laid_out
-from core.models.trees.nodes import Nodes
 from core.models.trees.round_step import LEAST_CURVATURE, Round, still_wrong
 
 
@@ -165,6 +166,9 @@ class Boosting(Ensemble, tag="boosting"):
         scores = np.zeros((z.shape[1], len(self.base)))
         scores[:, self.labels] = z.T
         return self.verdicts(scores)
+
+    def portable(self) -> Portable:
+        return Portable(self.base, trees=self.nodes, tree_labels=tuple(self.labels.tolist()) * self.step)
 
     def contributions(self, nodes: Array, trees: Array) -> Array:
         own = self.labels[trees % len(self.labels), None] == np.arange(len(self.base))

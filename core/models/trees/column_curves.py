@@ -8,7 +8,7 @@ from core.base.formatting import number
 from core.base.frozen import Array
 from core.models.displays import ColumnCurve, ColumnCurves
 from core.models.examples import Examples
-from core.models.trees.nodes import Nodes
+from core.models.tree_nodes import Nodes
 
 
 def column_curves(stumps: Nodes, labels: Array, base: Array, examples: Examples) -> ColumnCurves:

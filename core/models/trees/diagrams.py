@@ -9,7 +9,7 @@ from core.base.formatting import number
 from core.base.frozen import Array
 from core.features.group import Schema
 from core.models.displays import Branch, TreeDiagram, TreeNode
-from core.models.trees.nodes import Nodes
+from core.models.tree_nodes import Nodes
 from core.models.trees.questions import Question
 
 _OPEN_NODES = 12

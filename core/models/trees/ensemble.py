@@ -15,7 +15,7 @@ from core.features.conversions import InputForm
 from core.features.group import Schema
 from core.models.model import DISCRIMINATIVE, Model
 from core.models.terms import Terms
-from core.models.trees.nodes import WIDEST, Nodes
+from core.models.tree_nodes import WIDEST, Nodes
 from core.models.trees.questions import as_read
 
 MOST_BYTES = 800_000_000

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from core.base.formatting import counted
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
 from core.base.worksheet import Section
@@ -17,13 +17,14 @@ from core.models.examples import Examples
 from core.models.expression import Quantity, defined, opaque
 from core.models.hand_set import HandSet
 from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import APPENDED, Step, Update
+from core.models.tree_nodes import Nodes
 from core.models.trees.bagging import Limits, grow
 from core.models.trees.bins import GAP, binned, category_places
 from core.models.trees.diagrams import class_shares, diagram
 from core.models.trees.ensemble import Ensemble
-from core.models.trees.nodes import Nodes
 
 
 def bootstrap(weights: Array, draws: int, random: np.random.Generator) -> Array:
@@ -129,6 +130,9 @@ class Forest(Ensemble, tag="forest"):
     @property
     def offset(self) -> Array:
         return 0 * self.base if self.step else self.base
+
+    def portable(self) -> Portable:
+        return Portable(self.offset, trees=replace(self.nodes, value=self.nodes.value / max(self.step, 1)))
 
     def contributions(self, nodes: Array, trees: Array) -> Array:
         return np.asarray(self.nodes.value[nodes] / max(self.step, 1))

@@ -13,8 +13,8 @@ from core.base import sparse
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.models.examples import Examples
+from core.models.tree_nodes import LEAF, Nodes
 from core.models.trees.bins import GAP, Bins, Cuts, binned
-from core.models.trees.nodes import LEAF, Nodes
 
 MOST_BINS, ALL_BINS = 128, 8192
 """A feature has at most the first number of bins, and fewer if together they would exceed the second."""

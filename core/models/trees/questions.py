@@ -8,7 +8,7 @@ from core.base.formatting import bound, number
 from core.base.frozen import Array
 from core.features.group import FeatureType, Schema
 from core.models.terms import TermValue
-from core.models.trees.nodes import Nodes
+from core.models.tree_nodes import Nodes
 
 _NAMED = 6
 """A set of categories is written out up to this many."""

@@ -12,8 +12,8 @@ from core.models.examples import Examples
 from core.models.expression import Expression, Quantity
 from core.models.scores import Verdicts
 from core.models.step import APPENDED, Step, Update
+from core.models.tree_nodes import Nodes
 from core.models.trees.diagrams import conditions
-from core.models.trees.nodes import Nodes
 from core.models.trees.questions import Question
 
 LEAST_CURVATURE = 1e-6

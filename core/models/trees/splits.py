@@ -10,7 +10,7 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.scores import x_log_x
-from core.models.trees.nodes import between
+from core.models.tree_nodes import between
 
 TIE = 1e-9
 """Gains within this much per example are equal, and the first feature and lowest threshold win."""

@@ -16,11 +16,12 @@ from core.models.displays import Display, TreeDiagram, Written
 from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import DISCRIMINATIVE, Candidate, Context, DataTraits, Model, Plan, Shortlist
+from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import Step
 from core.models.terms import Terms, Tests
+from core.models.tree_nodes import WIDEST, Nodes, branch
 from core.models.trees.diagrams import class_shares, conditions, diagram
-from core.models.trees.nodes import WIDEST, Nodes, branch
 from core.models.trees.questions import Question, as_read
 from core.models.trees.rivals import best_multiway_split, rivals
 from core.models.trees.split_step import UNITS, Unit, rival_table, worked_split
@@ -189,6 +190,9 @@ class Tree(Model, tag="tree"):
 
     def predict(self, x: Matrix) -> Verdicts:
         return self.verdicts(self.nodes.value[self.leaves(x)])
+
+    def portable(self) -> Portable:
+        return Portable(np.zeros(self.counts.shape[1]), trees=self.nodes)
 
     def _size(self, node: int, noun: str) -> str:
         size = self.counts[node].sum()

@@ -12,7 +12,6 @@ from core.data.split import Part, Split
 from core.training.classifier import Classifier
 
 MOST_POINTS = 100_000
-_TYPICAL_OF = 2000  # rows
 
 
 class Plane(Protocol):
@@ -61,19 +60,6 @@ def on_columns(dataset: Dataset, split: Split, axes: tuple[str, str]) -> Scatter
     table, rows = dataset.items, open_rows(split)
     assert isinstance(table, Table)
     return Scatter.of(dataset, split, rows, np.column_stack([table[name].values[rows] for name in axes]))
-
-
-def typical_row(table: Table) -> Table:
-    """Each number's median, and each category column's most common value."""
-
-    def typical(values: Array, categorical: bool) -> Array:
-        known = values[:: 1 + len(values) // _TYPICAL_OF]
-        known = known[~np.isnan(known)]
-        if not len(known):
-            return np.array([np.nan])
-        return np.array([np.bincount(known.astype(int)).argmax() if categorical else np.median(known)], float)
-
-    return Table(tuple(replace(c, values=typical(c.values, c.categories is not None)) for c in table.columns))
 
 
 def same_columns(item: Items | None, table: Items) -> bool:

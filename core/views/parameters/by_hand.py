@@ -81,6 +81,8 @@ def renamed(recipe: Recipe, old: str, new: str, what: Literal["class", "column"]
     def keys(named: dict[str, T], meant: str) -> dict[str, T]:
         return {new if name == old and meant == what else name: value for name, value in named.items()}
 
+    moved = {old: new} if what == "class" else {}
+    costs = ((moved.get(true, true), moved.get(said, said), cost) for true, said, cost in recipe.costs)
     hand_set = recipe.hand_set
     tables = {
         f: {value: keys(own, "class") for value, own in table.items()} for f, table in hand_set.tables.items()
@@ -90,6 +92,7 @@ def renamed(recipe: Recipe, old: str, new: str, what: Literal["class", "column"]
         recipe,
         hand_set=HandSet(keys(hand_set.prior, "class"), keys(tables, "column"), keys(weights, "class")),
         columns=tuple(keys(dict.fromkeys(recipe.columns), "column")),
+        costs=tuple(cost for cost in costs if cost[0] != cost[1]),
         positive=new if (what, old) == ("class", recipe.positive) else recipe.positive,
     )
 

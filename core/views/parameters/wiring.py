@@ -8,7 +8,7 @@ from core.base.frozen import Array, dense
 from core.data.items import Items, Table
 from core.models.displays import Layers
 from core.training.frame import Frame
-from core.views.boundary.plane import ColumnPlane, number_columns, typical_row
+from core.views.boundary.plane import ColumnPlane, number_columns
 
 MOST_INPUTS, MOST_UNITS, MOST_EDGES = 12, 96, 120
 """Past these, a layer shows those with the most weight."""
@@ -100,5 +100,5 @@ def _grid(frame: Frame) -> Array | None:
         spare = (high - low) / 10 or 1
         stretches.append(np.linspace(low - spare, high + spare, SIDE))
     across, up = np.meshgrid(stretches[0], stretches[1][::-1])
-    plane = ColumnPlane((axes[0], axes[1]), typical_row(table))
+    plane = ColumnPlane((axes[0], axes[1]), table.typical())
     return dense(plane.features(frame.classifier, np.column_stack([across.ravel(), up.ravel()])))

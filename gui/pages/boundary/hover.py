@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from core.data.dataset import Dataset
 from core.data.items import Images
+from core.views.summary import summary
 from gui.base import theme
-from gui.widgets.items import summary, thumbnail
+from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import Card, row
 

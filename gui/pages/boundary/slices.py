@@ -8,7 +8,7 @@ from core.base.formatting import counted, percent
 from core.data.items import Items, Table
 from core.training.preparation import Setup
 from core.views.boundary.groups import Groups, find_groups
-from core.views.boundary.plane import ColumnPlane, Plane, Scatter, on_columns, same_columns, typical_row
+from core.views.boundary.plane import ColumnPlane, Plane, Scatter, on_columns, same_columns
 from core.views.boundary.principal import PrincipalPlane, project
 
 
@@ -44,7 +44,7 @@ class Slice:
         if request.axes:
             train = setup.measurements.items[0]
             assert isinstance(train, Table)
-            through = probe if isinstance(probe, Table) and same_columns(probe, train) else typical_row(train)
+            through = probe if isinstance(probe, Table) and same_columns(probe, train) else train.typical()
             plane = ColumnPlane(request.axes, through)
             scatter = on_columns(setup.dataset, setup.split, request.axes)
             spread = (

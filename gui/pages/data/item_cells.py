@@ -7,9 +7,9 @@ from core.data.dataset import NO_CLASS, Dataset
 from core.data.split import Part, Split
 from core.editing import typed
 from core.editing.unlabelled import labelled_rows
+from core.views.summary import summary
 from gui.base import theme
 from gui.state.legend import Legend
-from gui.widgets.items import summary
 from gui.widgets.table import Cell
 
 _LONGEST_LINE = 2000  # characters; a longer text, or one of several lines, is edited in a window

@@ -1,4 +1,4 @@
-"""The items or the feature matrix, beside the classes or one text's words."""
+"""The items, the feature matrix, the labelling queue or the suspect labels, with a card beside them."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout
@@ -7,12 +7,21 @@ from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
 from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
+from gui.pages.data.queue import Gain, Queue
 from gui.pages.data.rows import RowsPanel
+from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.page import Page
+
+_VIEWS = {
+    "Items": "The items, to read and edit.",
+    "Features": "The matrix that the model reads.",
+    "Queue": "The unlabelled item most worth labelling, and a key for each class.",
+    "Suspects": "The labels most likely to be wrong.",
+}
 
 
 class DataPage(Page):
@@ -21,22 +30,20 @@ class DataPage(Page):
         self.items = DrawingsPanel(controller) if controller.kind == "image" else RowsPanel(controller)
         self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
         self.words = WordsPanel(controller)
-        self.main = Segments(
-            {"Items": "The items, to read and edit.", "Features": "The matrix that the model reads."}
-        )
+        self.queue, self.gain, self.suspects = Queue(controller), Gain(controller), Suspects(controller)
+        self.main = Segments(_VIEWS)
         self.side = Segments(
             {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
         )
         self._left, self._right = QStackedLayout(), QStackedLayout()
         left = Card("", row(self.main, (self.items.tools, 1)), (self._left, 1))
-        right = Card("", self.side, (self._right, 1))
+        right = self._aside = Card("", self.side, (self._right, 1))
         for stack, panels in (
-            (self._left, (self.items, self.matrix)),
-            (self._right, (self.classes, self.words)),
+            (self._left, (self.items, self.matrix, self.queue, self.suspects)),
+            (self._right, (self.classes, self.words, self.gain)),
         ):
             for panel in panels:
                 stack.addWidget(panel)
-        self.side.setVisible(controller.kind == "text")
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("Words")
@@ -46,11 +53,17 @@ class DataPage(Page):
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
     def refresh(self) -> None:
-        features = self.main.current() == "Features"
-        self._left.setCurrentIndex(features)
-        self._right.setCurrentIndex(self.side.current() == "Words")
-        self.items.tools.setEnabled(not features)
-        self.items.refresh()
+        dataset, view = self.controller.dataset, self.main.current()
+        waiting = view == "Queue" or (dataset is not None and bool(dataset.unlabelled))
+        self.main.offer([title for title in _VIEWS if waiting or title != "Queue"])
+        features = view == "Features"
+        self._left.setCurrentIndex(list(_VIEWS).index(view))
+        self._right.setCurrentIndex(2 if view == "Queue" else self.side.current() == "Words")
+        self._aside.setVisible(view != "Suspects")
+        self.side.setVisible(self.controller.kind == "text" and view != "Queue")
+        if view == "Items":
+            self.items.refresh()
+        self.items.tools.setVisible(view == "Items" and not self.items.table.isHidden())
         self.classes.refresh()
         frame = self.controller.frame
         self.matrix.set(
@@ -60,10 +73,10 @@ class DataPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if not len(self.items.rows):
+        if self.main.current() == "Items" and not len(self.items.rows):
             self.items.table.setFocus()  # so that a new table can be typed into at once
 
     def _show_words(self) -> None:
-        if self.side.current() == "Words":
+        if self.side.current() == "Words" and self.main.current() == "Items":
             selected = self.items.selected()
             self.words.follow(self.items.labelled_row(selected[0]) if len(selected) else None)

@@ -6,13 +6,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from core.base.formatting import percent
-from core.evaluation.metrics import FORMULAS, span
-from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.selection.comparison import Row, Unsuitable, compare, ranked
 from core.training.preparation import Setup
-from core.training.recipe import Recipe
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import button
@@ -25,9 +21,9 @@ from gui.widgets.table import Cell, Index, Table
 _HEADERS = {
     "model": "Click a row to adopt its recipe.",
     "features and settings": "The best on validation of the few that were tried for this model.",
-    "train": "Accuracy on the training part.",
-    "validation": "Accuracy on the validation part, by which the rows are ranked.",
-    "95% interval": FORMULAS["95% interval"],
+    "train": "The chosen metric on the training part.",
+    "validation": "The chosen metric on the validation part, by which the rows are ranked.",
+    "95% interval": "Wilson’s for accuracy. For another metric it comes from resampling the items.",
     "": "Each interval, to one scale. Models whose bars overlap may be equally good.",
     "training time": "Once the features are measured.",
 }
@@ -42,11 +38,17 @@ class _Bars(QStyledItemDelegate):
         area, row = QRectF(option.rect).adjusted(14, 0, -8, 0), self.rows[index.row()]
         # A baseline far below the rest would squeeze their bars into one spot.
         scaled = [each for each in self.rows if not each.is_baseline] or self.rows
-        low, high = min(each.interval[0] for each in scaled), max(each.interval[1] for each in self.rows)
-        if row.validation >= low:
+        low, high = (
+            extreme(end for each in scaled for end in each.scores.interval) for extreme in (min, max)
+        )
+        (start, stop), figure = row.scores.interval, row.scores.validation
+        if low <= figure <= high and low < high:
             left, middle, right = (
-                QPointF(area.left() + area.width() * max(share - low, 0) / (high - low), area.center().y())
-                for share in (row.interval[0], row.validation, row.interval[1])
+                QPointF(
+                    area.left() + area.width() * (min(max(at, low), high) - low) / (high - low),
+                    area.center().y(),
+                )
+                for at in (start, figure, stop)
             )
             colour = theme.colour("faint" if row.is_baseline else "accent")
             painter.save()
@@ -69,7 +71,7 @@ class Comparison(Study[Row | Unsuitable]):
             "Pin this run", controller.pin, "Keeps the present run’s curves behind the next one’s."
         )
         self.unpin = button("Unpin", controller.unpin, "Removes the pinned curves.")
-        card = Card("Ranked on validation", self.banner, (self.table, 1), self.note, spacing=6)
+        card = self._card = Card("Ranked on validation", self.banner, (self.table, 1), self.note, spacing=6)
         for control in (self.progress, self.unpin, self.pin, self.button):
             card.header.addWidget(control)
         self.setLayout(column(card))
@@ -79,13 +81,16 @@ class Comparison(Study[Row | Unsuitable]):
         return compare
 
     def question(self) -> object:
-        return None  # each row carries its whole recipe
+        recipe = self.controller.recipe  # each row carries the rest of its recipe
+        return recipe.metric, recipe.costs, recipe.threshold
 
     def refresh(self) -> None:
         rows = self._bars.rows = ranked(self.results)
         cells = [self._cells(row) for row in rows]
         tips = tuple(_HEADERS.values())
         self.table.show_rows(tuple(_HEADERS), cells, numeric={2, 3, 4, 6}, stretch=_BARS, header_tips=tips)
+        by = self.controller.recipe.criterion.noun
+        self._card.heading.setText(f"Ranked on validation, by {by}".upper())
         self.button.setEnabled(not self.obstacle())
         self.unpin.setVisible(bool(self.controller.pins))
         skipped = (f"{MODELS[r.model].title}: {r.reason}" for r in self.results if isinstance(r, Unsuitable))
@@ -98,18 +103,20 @@ class Comparison(Study[Row | Unsuitable]):
             return "Press Compare models to train every suitable model on this split."
         if not self.finished:
             return f"Stopped after {len(self.results)} of {len(MODELS)} models."
-        close = sum(row.validation >= rows[0].interval[0] for row in rows)
+        beats = rows[0].recipe.criterion.clearly_beats
+        close = sum(not beats(rows[0].scores.interval, row.scores.validation) for row in rows)
         doubt = f"The first {close} are within the leader’s interval, so their order may be luck. "
         return f"{doubt if close > 1 else ''}Click a row to adopt its recipe."
 
     def _cells(self, row: Row) -> list[Cell | str]:
         used, title = row.recipe == self.controller.recipe, MODELS[row.recipe.model].title
+        criterion, scores = row.recipe.criterion, row.scores
         return [
             Cell(f"{title} · in use", title, theme.colour("accent"), bold=True) if used else title,
-            Cell(_described(row.recipe), colour=theme.colour("muted")),
-            Cell(percent(row.train), row.train),
-            Cell(percent(row.validation), row.validation, bold=True),
-            span(row.interval),
+            Cell(row.recipe.described, colour=theme.colour("muted")),
+            Cell(criterion.write(scores.train), scores.train),
+            Cell(criterion.write(scores.validation), scores.validation, bold=True),
+            criterion.span(scores.interval),
             "",
             Cell(f"{row.seconds:.2f} s" if row.seconds >= 0.005 else "< 0.01 s", row.seconds),
         ]
@@ -127,11 +134,3 @@ class Comparison(Study[Row | Unsuitable]):
             controller.tell(
                 f"Adopting this row dropped {lost}, which it was scored without. Undo goes back.", "warning"
             )
-
-
-def _described(recipe: Recipe) -> str:
-    if MODELS[recipe.model].ignores_items:
-        return "the most common class"
-    own = (setting.name for setting in MODELS[recipe.model].declared if setting.name in recipe.settings)
-    settings = (f"{name} = {str(recipe.settings[name]).lower().removesuffix('.0')}" for name in own)
-    return ", ".join((" + ".join(GROUPS[name].title for name in recipe.features), *settings))

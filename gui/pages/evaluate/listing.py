@@ -8,11 +8,12 @@ from core.base.formatting import counted, percent, signed
 from core.base.frozen import Array
 from core.data.items import Images, Table
 from core.evaluation.scoring import Evaluation
+from core.views.summary import first_cells, summary
 from gui.base import theme
 from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
 from gui.widgets.controls import button
-from gui.widgets.items import first_cells, summary, thumbnail
+from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, stack
 from gui.widgets.table import Cell

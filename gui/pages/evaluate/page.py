@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
-from core.base.formatting import percent
 from core.data.split import Part
-from core.evaluation.metrics import FORMULAS, span
+from core.evaluation.metrics import FORMULAS
 from core.evaluation.ranking import Calibration, Ranking, calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate_sample
+from core.selection.review import FOLDS, out_of_fold
+from core.training.criteria import ACCURACY, GUESSED, RESAMPLED
 from core.training.frame import Frame
+from gui.base.problems import describe
 from gui.pages.evaluate.compare import Comparison
 from gui.pages.evaluate.results import Results
 from gui.pages.evaluate.roc import Curves
@@ -28,6 +30,8 @@ _VIEWS = {
     "Compare": "Trains every suitable model on this split, and ranks them on validation.",
     "Test": "The sealed test part. It opens only when you ask.",
 }
+_FOLDS = "folds"
+_FEWEST_FOLDED = 2 * FOLDS
 
 
 class _Found(NamedTuple):
@@ -37,36 +41,41 @@ class _Found(NamedTuple):
 
 def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
     sample = frame.setup.train if part == Part.TRAIN else frame.setup.validation
-    evaluation = evaluate_sample(frame.setup, frame.classifier, sample).worked_out()
+    found = (
+        out_of_fold(frame.setup) if part == _FOLDS else evaluate_sample(frame.setup, frame.classifier, sample)
+    )
+    evaluation = found.worked_out()
     if positive is None:
         return _Found(evaluation, None)
     return _Found(evaluation, (positive, ranking(evaluation, positive), calibration(evaluation)))
 
 
 class Headline(QWidget):
-    """An accuracy, never without its interval and the baseline."""
+    """The chosen metric, never without its interval and the baseline."""
 
     def __init__(self) -> None:
         super().__init__()
         self.accuracy, self.interval, self.baseline = label(role="large"), Elided(role="muted"), label()
         self.setLayout(row(self.accuracy, self.interval, self.baseline, spacing=10))
-        for figure, title in ((self.accuracy, "Accuracy"), (self.baseline, "Baseline")):
-            name(figure, title, f"{title}: {FORMULAS[title]}")
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.setVisible(bool(evaluation))
         if evaluation:
-            metrics = evaluation.metrics
-            self.accuracy.setText(f"{percent(metrics.accuracy)} right")
-            self.interval.setText(f"of {metrics.rows:,} · 95% interval {span(metrics.interval)}")
-            name(self.interval, "95% interval", FORMULAS["95% interval"])
-            self.baseline.setText(f"baseline {percent(metrics.baseline)}")
+            criterion, (value, interval, baseline) = evaluation.criterion, evaluation.chosen
+            plain, figure = criterion is ACCURACY, criterion.write(value)
+            self.accuracy.setText(f"{figure} right" if plain else f"{criterion.title} {figure}")
+            self.interval.setText(f"of {len(evaluation):,} · 95% interval {criterion.span(interval)}")
+            self.baseline.setText(f"baseline {criterion.write(baseline)}")
+            name(self.accuracy, criterion.title, f"{criterion.title}: {criterion.formula}")
+            name(self.interval, "95% interval", FORMULAS["95% interval"] if plain else RESAMPLED)
+            name(self.baseline, "Baseline", FORMULAS["Baseline"] if plain else GUESSED)
 
 
 class EvaluatePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._lane, self._asked = self.lane(), object()
+        self._parts: list[tuple[object, str]] = []
         self.views, self.headline = Segments(_VIEWS), Headline()
         self.part = Choice("Part", "The items that the figures are of.", 9)
         self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
@@ -91,7 +100,7 @@ class EvaluatePage(Page):
     def refresh(self) -> None:
         view, frame = self.views.current(), self.controller.frame
         if frame:
-            self._offer_parts(bool(len(frame.setup.validation)))
+            self._offer_parts(frame)
         self.part.setVisible(frame is not None and view in ("Confusion", "Curves"))
         if view in ("Compare", "Test"):
             self._lane.cancel()
@@ -105,13 +114,22 @@ class EvaluatePage(Page):
             positive = self.curves.label_among(frame.classifier) if view == "Curves" else None
             asked, self._asked = self._asked, (frame.setup, self.part.key(), positive)
             work = partial(_assess, frame, self.part.key(), positive)
-            self._lane.ask(work, self._show, patient=asked == self._asked)
+            if self.part.key() != _FOLDS or asked != self._asked or not self._lane.busy:
+                self._lane.ask(work, self._show, self._fail, patient=asked == self._asked)
 
-    def _offer_parts(self, validated: bool) -> None:
-        """Validation comes first wherever there is any."""
-        parts = [(Part.VALIDATION, "Validation")] if validated else []
-        parts.append((Part.TRAIN, "Train"))
-        if len(parts) != self.part.count():
+    def _fail(self, error: Exception) -> None:
+        self._tell(describe(error))
+
+    def _offer_parts(self, frame: Frame) -> None:
+        """Validation comes first wherever there is any. With none, folds stand in for it."""
+        setup = frame.setup
+        parts: list[tuple[object, str]] = [(Part.TRAIN, "Train")]
+        if len(setup.validation):
+            parts.insert(0, (Part.VALIDATION, "Validation"))
+        elif len(setup.train) >= _FEWEST_FOLDED:
+            parts.insert(int(setup.recipe.textbook), (_FOLDS, f"{FOLDS} folds"))
+        if parts != self._parts:
+            self._parts = parts
             self.part.offer(parts, parts[0][0])
 
     def _show(self, found: _Found) -> None:

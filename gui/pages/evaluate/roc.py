@@ -86,9 +86,7 @@ class Curves(QWidget):
         self.slider.setInvertedAppearance(True)  # later points have lower thresholds
         self.slider.setInvertedControls(True)
         name(self.slider, "Decision threshold", "A higher threshold calls fewer items positive.")
-        self.reset = button(
-            "Reset", lambda: controller.set_settings({"cutoff": 0.0}), "Back to a threshold of 0."
-        )
+        self.reset = button("Reset", lambda: controller.set_cutoff(0), "Back to a threshold of 0.")
         controls = row(label("Positive"), self.positive, label("Threshold"), (self.slider, 1), self.reset)
         halves = (("ROC", self.area, self.roc), ("PRECISION–RECALL", self.average, self.precision))
         plots = row()
@@ -121,7 +119,7 @@ class Curves(QWidget):
         self._binary = len(evaluation.classifier.classes) == 2
         self._sign = 1 if label == evaluation.classifier.positive else -1
         self.slider.setEnabled(curve.defined)
-        self.reset.setEnabled(bool(evaluation.classifier.cutoff))
+        self.reset.setEnabled(bool(evaluation.classifier.threshold))
         self.area.setText(f"area {probability(curve.area, 4)}")
         self.average.setText(f"average precision {probability(curve.average_precision, 4)}")
         if not curve.defined:
@@ -133,7 +131,7 @@ class Curves(QWidget):
         self.roc.draw(curve.false_positive_rate, curve.recall)
         self.precision.draw(curve.recall, curve.precision, (curve.precision[-1],) * 2)
         if not self.slider.isSliderDown():
-            cutoff = evaluation.classifier.cutoff * self._sign if self._binary else 0
+            cutoff = evaluation.classifier.threshold * self._sign if self._binary else 0
             self.slider.blockSignals(True)
             self.slider.setRange(0, len(curve.scores))
             self.slider.setPageStep(max(len(curve.scores) // 20, 1))
@@ -185,6 +183,4 @@ class Curves(QWidget):
     def _commit(self) -> None:
         if self._ranking and self._binary:
             cutoff = self._ranking.cutoff(self.slider.value()) * self._sign
-            self._controller.set_settings(
-                {"cutoff": float(np.clip(cutoff + 0.0, CUTOFF.low, CUTOFF.high))}, gesture=self.slider
-            )
+            self._controller.set_cutoff(float(np.clip(cutoff + 0.0, CUTOFF.low, CUTOFF.high)), self.slider)

@@ -7,6 +7,7 @@ from core.base.formatting import addend, number
 from core.base.frozen import replace
 from core.features.text.signs import addresses
 from core.training.preparation import Setup
+from core.views.summary import summary
 from core.views.text.details import cue_rows
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.running import RunningCard
@@ -14,7 +15,6 @@ from gui.pages.message.threshold import ThresholdView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button
-from gui.widgets.items import summary
 from gui.widgets.layout import Card, column, row
 from gui.widgets.table import Cell, Table
 

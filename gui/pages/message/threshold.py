@@ -32,9 +32,7 @@ class ThresholdView(Page):
         name(self.slider, "Decision threshold", "How far the positive class must lead to be the verdict.")
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._end_gesture)
-        reset = button(
-            "Reset", lambda: controller.set_settings({"cutoff": 0.0}), "Back to even odds.", "flat"
-        )
+        reset = button("Reset", lambda: controller.set_cutoff(0), "Back to even odds.", "flat")
         self._empty = label("The cost is counted on the validation part, and this split has none.", "empty")
         self._parts: tuple[QWidget, ...] = (self.plot, self.slider, self.rule, *self.lines)
         card = Card(
@@ -77,7 +75,7 @@ class ThresholdView(Page):
         self.plot.setRange(xRange=(0, stops[-1]), yRange=(0, max(highest, 1)), padding=0.03)
         self.slider.blockSignals(True)
         self.slider.setRange(0, int(stops[-1]))
-        self.slider.setValue(int(np.abs(costs.cutoffs - float(self.controller.settings["cutoff"])).argmin()))
+        self.slider.setValue(int(np.abs(costs.cutoffs - costs.in_force).argmin()))
         self.slider.blockSignals(False)
         self._describe(costs, self.slider.value())
 
@@ -95,7 +93,7 @@ class ThresholdView(Page):
     def _moved(self, stop: int) -> None:
         if self._costs:
             self._describe(self._costs, stop)
-            self.controller.set_settings({"cutoff": float(self._costs.cutoffs[stop])}, self._gesture)
+            self.controller.set_cutoff(float(self._costs.cutoffs[stop]), self._gesture)
 
     def _end_gesture(self) -> None:
         self._gesture = object()

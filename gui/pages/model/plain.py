@@ -5,9 +5,10 @@ from functools import cache
 from core.data.items import Images
 from core.models.displays import StoredExamples, Written
 from core.training.frame import Frame
+from core.views.summary import summary
 from gui.pages.model.view import View
 from gui.state.controller import Controller
-from gui.widgets.items import summary, thumbnail
+from gui.widgets.items import thumbnail
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table

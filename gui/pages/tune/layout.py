@@ -6,11 +6,11 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.base.formatting import number, percent
+from core.base.formatting import number
 from core.base.settings import Value
 from core.data.split import Part
-from core.evaluation.metrics import ratio
 from core.selection.tuning import Trial
+from core.training.criteria import Criterion, guessed
 from gui.base import theme
 from gui.pages.tune.charts import TrialChart
 from gui.widgets.controls import button
@@ -44,6 +44,10 @@ class Charted(Study[T]):
         figures = Card("Results", (self.table, 1), self.note, self.apply)
         self.setLayout(row((charted, chart_share), (figures, 100 - chart_share), spacing=GAP))
 
+    @property
+    def criterion(self) -> Criterion:
+        return self.controller.recipe.criterion
+
     def conclusion(self) -> str:
         raise NotImplementedError
 
@@ -73,12 +77,13 @@ class Trials(Charted[Trial]):
         trials = self.results
         labels = [worded(trial.value) for trial in trials]
         labels += [] if self.finished else list(planned)[len(trials) :]
-        self.chart.title_axes(heading, "accuracy")
+        self.chart.criterion = self.criterion
+        self.chart.title_axes(heading, self.criterion.noun)
         self.chart.draw(trials, labels, self._baseline(), joined, best)
         rows = [
             [
                 Cell(text, value, theme.colour("accent") if trial is best else None, bold=trial is best)
-                for text, value in zip((name, *map(percent, trial[1:3])), trial, strict=False)
+                for text, value in zip((name, *map(self.criterion.write, trial[1:3])), trial, strict=False)
             ]
             for name, trial in zip(labels, trials, strict=False)
         ]
@@ -88,9 +93,12 @@ class Trials(Charted[Trial]):
         return False
 
     def _baseline(self) -> float:
-        dataset, split = self.controller.dataset, self.controller.split
+        dataset, split, recipe = self.controller.dataset, self.controller.split, self.controller.recipe
         if not dataset or not split:
             return np.nan
         train = dataset.labels[split.parts != Part.TEST if self.folded() else split.parts == Part.TRAIN]
         scored = train if self.folded() else dataset.labels[split.parts == Part.VALIDATION]
-        return float(ratio((scored == np.bincount(train, minlength=1).argmax()).sum(), len(scored)))
+        counts, classes = np.bincount(train, minlength=len(dataset.classes)), dataset.classes
+        return self.criterion(
+            guessed(scored, counts, recipe.positive_class(classes), recipe.cost_matrix(classes))
+        )

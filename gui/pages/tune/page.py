@@ -1,8 +1,8 @@
-"""The page's four studies, of which one shows at a time."""
+"""The page's studies, of which one shows at a time."""
 
 from typing import Any
 
-from gui.pages.tune.studies import Amounts, Features, Folds
+from gui.pages.tune.studies import Amounts, Drivers, Features, Folds
 from gui.pages.tune.sweep import Sweep
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
@@ -11,10 +11,11 @@ from gui.widgets.page import Page
 from gui.widgets.study import Study
 
 _VIEWS = {
-    "Setting": "One setting against training and validation accuracy.",
+    "Setting": "One setting against the chosen metric.",
     "Cross-validation": "A steadier figure for a small set.",
-    "Learning curve": "Accuracy against the amount of training data.",
-    "Features": "Validation accuracy with and without each group of features.",
+    "Learning curve": "The chosen metric against the amount of training data.",
+    "Features": "Validation with and without each group of features.",
+    "Importance": "What the model loses when each column is shuffled.",
 }
 
 
@@ -23,10 +24,12 @@ class TunePage(Page):
         super().__init__(controller)
         self.sweep, self.folds = Sweep(controller), Folds(controller)
         self.amounts, self.features = Amounts(controller), Features(controller)
-        studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features)
+        self.drivers = Drivers(controller)
+        studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features, self.drivers)
         self._studies = dict(zip(_VIEWS, studies, strict=True))
         self.views, self._stack = Segments(_VIEWS), stack(*studies)
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
+        self.views.buttons["Importance"].setVisible(controller.kind != "image")
         self.follow(self.views.chosen)
 
     def refresh(self) -> None:

@@ -1,14 +1,17 @@
-"""Cross-validation, the learning curve, and what each feature adds."""
+"""Cross-validation, the learning curve, what each feature adds, and which columns the model leans on."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from core.base.formatting import counted, percent, signed
-from core.evaluation.metrics import span, wilson
-from core.selection import tuning
+from core.base.formatting import counted
+from core.selection import importance, tuning
+from core.selection.importance import Importance
 from core.selection.tuning import Contribution, Trial
+from core.training.criteria import ACCURACY
+from core.training.experiment import Experiment
 from core.training.preparation import Setup
-from gui.pages.tune.charts import GainChart, TrialChart
+from core.training.timeline import fit
+from gui.pages.tune.charts import Gain, GainChart, TrialChart
 from gui.pages.tune.layout import FOLDS, Charted, Trials
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
@@ -40,9 +43,11 @@ class Folds(Trials):
         self.show_trials("fold", (str(n + 1) for n in range(int(str(self.count.key())))), joined=False)
 
     def conclusion(self) -> str:
-        whole = tuning.pooled(self.results)
-        interval = span(wilson(whole.validation, whole.items))
-        return f"Over all folds, {percent(whole.validation)} of {whole.items:,} are right ({interval})."
+        whole = tuning.pooled(self.results, self.criterion)
+        figure, interval = self.criterion.write(whole.validation), self.criterion.span(whole.interval)
+        if self.criterion is ACCURACY:
+            return f"Over all folds, {figure} of {whole.items:,} are right ({interval})."
+        return f"Over all folds, the mean {self.criterion.noun} is {figure} ({interval})."
 
 
 class Amounts(Trials):
@@ -65,10 +70,10 @@ class Amounts(Trials):
         half = next(
             (t for t in reversed(self.results) if 2 * int(t.value) <= int(last.value)), self.results[0]
         )
-        rising = half.validation < wilson(last.validation, last.items)[0]
+        rising = self.criterion.clearly_beats(last.interval, half.validation)
         return (
             f"From {int(half.value):,} to {counted(int(last.value), 'item')}, validation goes from "
-            f"{percent(half.validation)} to {percent(last.validation)}"
+            f"{self.criterion.write(half.validation)} to {self.criterion.write(last.validation)}"
             + (": more data is likely to help." if rising else ", which is no clear gain.")
         )
 
@@ -88,13 +93,16 @@ class Features(Charted[Contribution]):
 
     def refresh(self) -> None:
         super().refresh()
-        self.chart.draw(self.results)
+        criterion = self.criterion
+        gains = [Gain(each.name, each.gain, not each.used) for each in self.results]
+        unit = f"{'points of ' * criterion.in_percent}validation {criterion.noun}"
+        self.chart.draw(gains, criterion, f"{unit} that it {'saves' if criterion.is_loss else 'adds'}")
         rows: list[list[Cell | str]] = [
             [
                 each.name,
                 "yes" if each.used else "no",
-                *(Cell(percent(share), share) for share in (each.with_it, each.without_it)),
-                Cell(signed(100 * each.gain, 1) if each.gain else "0", 100 * each.gain, bold=True),
+                *(Cell(self.criterion.write(share), share) for share in (each.with_it, each.without_it)),
+                Cell(criterion.change(each.gain) if each.gain else "0", each.gain, bold=True),
             ]
             for each in self.results
         ]
@@ -115,3 +123,31 @@ class Features(Charted[Contribution]):
     def adopt(self) -> None:
         if self._picked and self._picked.other:
             self.controller.set_recipe(self._picked.other, "Change the features")
+
+
+class Drivers(Charted[Importance]):
+    invitation = (
+        "Shuffles one column at a time among the validation items, and measures what the model loses."
+    )
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "Shuffle", "Trains once, and scores ten shuffles of each column.")
+        self.chart = GainChart("Importance")
+        self.lay_out("Importance", self.chart, chart_share=52)
+
+    def work(self) -> Callable[[Setup], Iterable[Importance]]:
+        return lambda setup: importance.importances(Experiment.of(setup, fit(setup)))
+
+    def refresh(self) -> None:
+        super().refresh()
+        found, change = importance.by_importance(self.results), self.criterion.change
+        gains = [Gain(each.name, each.importance, each.interval[0] <= 0, each.interval) for each in found]
+        self.chart.draw(gains, self.criterion, f"{self.criterion.worsening} when it is shuffled")
+        rows = [
+            [Cell(name), Cell(change(amount), amount, bold=True), Cell(" to ".join(map(change, interval)))]
+            for name, amount, interval in found
+        ]
+        self.table.show_rows(("column", "importance", "95% interval"), rows, numeric={1, 2})
+
+    def conclusion(self) -> str:
+        return "A pale bar’s interval reaches 0. Columns that repeat each other can each look less important."

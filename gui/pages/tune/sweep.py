@@ -1,12 +1,12 @@
-"""One setting against training and validation accuracy."""
+"""One setting against the chosen metric, on training and on validation."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
+
 from core.base import frozen
-from core.base.formatting import percent
 from core.base.settings import Setting, Value
-from core.evaluation.metrics import wilson
 from core.selection import tuning
 from core.selection.tuning import Trial
 from core.training.preparation import Setup
@@ -14,6 +14,8 @@ from gui.pages.tune.charts import TrialChart
 from gui.pages.tune.layout import FOLDS, Trials, worded
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
+
+_QUICKLY_TRAINED, _QUICKLY_RETUNED = 5000, 1_000_000  # feature values
 
 
 class Sweep(Trials):
@@ -32,6 +34,7 @@ class Sweep(Trials):
         self.table.row_selected.connect(self._offer)
         self._offered: dict[object, Setting] = {}
         self._picked: Value | None = None
+        self._opened = False
         self.check()
 
     def check(self) -> None:
@@ -44,6 +47,15 @@ class Sweep(Trials):
             validated = not split or split.sizes()[1] > 0
             self.method.offer([(0, "Validation"), *FOLDS] if validated else FOLDS)
         super().check()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A sweep that takes only a moment needs no click."""
+        super().showEvent(event)
+        frame, self._opened, opened = self.controller.frame, True, self._opened
+        if frame and not (opened or self.results or self.running):
+            setup, retunes = frame.setup, self.setting.key() in frame.model.retunable
+            if 0 < setup.train.x.size <= (_QUICKLY_RETUNED if retunes else _QUICKLY_TRAINED):
+                self.run()
 
     def question(self) -> object:
         recipe, name = self.controller.recipe, self.setting.key()
@@ -65,7 +77,7 @@ class Sweep(Trials):
 
     @property
     def _best(self) -> Trial | None:
-        return tuning.best(self.results, self._present) if self.results else None
+        return tuning.best(self.results, self._present, self.criterion) if self.results else None
 
     def refresh(self) -> None:
         super().refresh()
@@ -82,17 +94,19 @@ class Sweep(Trials):
         self.offer("" if self._picked is None else f"Apply {self.setting.key()} = {worded(self._picked)}")
 
     def conclusion(self) -> str:
-        best, name = tuning.best(self.results, self._present), self.setting.key()
+        best, name = tuning.best(self.results, self._present, self.criterion), self.setting.key()
         if len({trial[1:3] for trial in self.results}) == 1:
-            return f"Here {name} makes no difference: every value scores {percent(best.validation)}."
-        found = f"Best: {name} = {worded(best.value)}, with {percent(best.validation)}."
+            return f"Here {name} makes no difference: every value scores {self.criterion.write(best.validation)}."
+        found = f"Best: {name} = {worded(best.value)}, with {self.criterion.write(best.validation)}."
         present = next((trial for trial in self.results if trial.value == self._present), None)
         if present is best or not present:
             return f"{found} It is in use." if present else found
         uniform = (
-            ", which is within chance" if present.validation >= wilson(best.validation, best.items)[0] else ""
+            ""
+            if self.criterion.clearly_beats(best.interval, present.validation)
+            else ", which is within chance"
         )
-        return f"{found} The present {worded(present.value)} has {percent(present.validation)}{uniform}."
+        return f"{found} The present {worded(present.value)} has {self.criterion.write(present.validation)}{uniform}."
 
     def adopt(self) -> None:
         if self._picked is not None:

@@ -12,6 +12,7 @@ from core.readers import Correctable
 from core.training.experiment import Experiment
 from gui.shell.files import recent
 from gui.shell.files.closing import CloseGuard
+from gui.shell.files.exporting import Exporter
 from gui.shell.files.jobs import Jobs
 from gui.shell.files.opening import Opener
 from gui.shell.files.recovery import Recovery
@@ -51,6 +52,10 @@ class FileActions(QObject):
         self._add(menu, "&Save", self._saver.save, "Ctrl+S")
         self._add(menu, "Save &as…", self._saver.save_as, "Ctrl+Shift+S")
         self._add(menu, "&Export model…", self._saver.export)
+        exporter, exports = Exporter(self._saver), menu.addMenu("E&xport as")
+        self._add(exports, "&Python module…", exporter.python)
+        self._add(exports, "&SQL query…", exporter.sql)
+        self._add(exports, "&Labelled data as CSV…", exporter.labelled)
         menu.addSeparator()
         self._add(menu, "&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
         self._add(menu, "Predict a fol&der…", partial(self._predict, choose_folder))

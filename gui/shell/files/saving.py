@@ -65,7 +65,7 @@ class Saver:
     def save_as(self, tab: Tab, then: Then = lambda: None) -> None:
         tab.finish_typing()
         write = partial(self._replace, tab, then)
-        choose_target(self._window, "Save as", _stem(tab) + SUFFIX, "Saved experiment", write)
+        choose_target(self._window, "Save as", stem(tab) + SUFFIX, "Saved experiment", write)
 
     def _replace(self, tab: Tab, then: Then, path: Path) -> None:
         """Writes over whatever is at the path now, to which the user has agreed."""
@@ -131,7 +131,7 @@ class Saver:
         def ask(experiment: Experiment, step_note: str) -> None:
             notice = "\n\n".join(f"•  {part}" for part in remains(experiment))
             write = partial(self._export, tab, experiment, step_note)
-            name = f"{_stem(tab)} model{SUFFIX}"
+            name = f"{stem(tab)} model{SUFFIX}"
             choose = partial(choose_target, self._window, "Export model", name, "Exported model", write)
             text = f"The {experiment.dataset.noun}s are left out. The file will still hold:\n\n{notice}"
             text = f"{text}\n\n{step_note}".strip()
@@ -168,7 +168,7 @@ class Saver:
         def chosen(path: Path) -> None:
             self.with_model(tab, partial(describe_look, path))
 
-        choose_target(self._window, "Report", f"{_stem(tab)}.html", "Web page", chosen)
+        choose_target(self._window, "Report", f"{stem(tab)}.html", "Web page", chosen)
 
     def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path, note: str = "") -> None:
         self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}. {note}"))
@@ -190,7 +190,7 @@ def _write_report(experiment: Experiment, path: Path) -> None:
     write_text(path, report(experiment, counted_look=True))
 
 
-def _stem(tab: Tab) -> str:
+def stem(tab: Tab) -> str:
     """Gives the start of a suggested file name, in which a data file's title loses its suffix."""
     document = tab.document
     return document.title if document.path else Path(document.title.replace("/", " ")).stem

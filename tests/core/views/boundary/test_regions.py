@@ -6,7 +6,7 @@ from core.training.experiment import built_in, set_up
 from core.training.frame import frame_at
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
-from core.views.boundary.plane import ColumnPlane, on_columns, typical_row
+from core.views.boundary.plane import ColumnPlane, on_columns
 from core.views.boundary.probe import read
 from core.views.boundary.regions import COARSEST, Window, regions
 from core.views.boundary.scene import scene
@@ -19,7 +19,7 @@ def trained(data, model, **settings):
     recipe = Recipe(data=data, model=model, settings=settings)
     setup = set_up(built_in(recipe), recipe)
     timeline = Timeline.begin(setup).advanced(10**9)
-    return timeline, frame_at(timeline, 10**9), ColumnPlane(AXES, typical_row(setup.dataset.items))
+    return timeline, frame_at(timeline, 10**9), ColumnPlane(AXES, setup.dataset.items.typical())
 
 
 @pytest.mark.parametrize("model", ["naive-bayes", "logistic", "knn", "tree", "bayes-net"])

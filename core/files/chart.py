@@ -1,0 +1,96 @@
+"""A table's items on two of its columns, over the regions that a model gives each class, as SVG elements."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from core.base.formatting import clipped, number, round_ticks
+from core.base.frozen import Array
+from core.data.items import Table
+from core.files.svg import Mark, Plot, text
+from core.training.classifier import Classifier
+from core.training.preparation import Setup
+from core.views.boundary.plane import ColumnPlane, Scatter, number_columns, on_columns
+from core.views.boundary.regions import Window, regions
+
+LEFT, TOP, WIDTH, HEIGHT = 56, 30, 448, 320
+COLOURS = 10
+_MOST_POINTS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    plane: ColumnPlane
+    window: Window
+    scatter: Scatter
+
+    @classmethod
+    def of(cls, setup: Setup, preferred: list[str] | None = None) -> "Chart | None":
+        """On the first two number columns that the model reads, if it reads two."""
+        dataset, used = setup.dataset, setup.recipe.columns
+        numbers = [name for name in number_columns(dataset) if name in (used or [name])]
+        axes = list(dict.fromkeys(name for name in (*(preferred or ()), *numbers) if name in numbers))
+        if not isinstance(dataset.items, Table) or len(axes) < 2:
+            return None
+        scatter = on_columns(dataset, setup.split, (axes[0], axes[1]))
+        if not len(scatter.points):
+            return None
+        low, high = scatter.points.min(axis=0), scatter.points.max(axis=0)
+        size = np.where(high > low, high - low, 1) * 1.16
+        left, top = ((low + high) / 2 + size * (-0.5, 0.5)).tolist()
+        window = Window(left, top, size[0] / WIDTH, size[1] / HEIGHT, WIDTH, HEIGHT)
+        return cls(
+            ColumnPlane((axes[0], axes[1]), setup.measurements.items[0].table.typical()), window, scatter
+        )
+
+    @property
+    def caption(self) -> str:
+        held = " The other columns are held at a typical row’s values." * (
+            len(self.plane.through.columns) > 2
+        )
+        return f"The boundary. Rings are validation items.{held}"
+
+    def places(self, points: Array) -> Array:
+        return np.asarray((self.window.to_pixels(points) + np.array([LEFT, TOP])).round(1))
+
+    def regions(self, classifier: Classifier) -> list[Mark]:
+        """A path for each class, made of its runs along the grid's rows, and one for the borders."""
+        found = regions(classifier, self.plane, self.window)
+        pitch, paths = 2 * found.spacing, dict[int, str]()
+        grid = found.labels[1 : HEIGHT // found.spacing : 2, 1 : WIDTH // found.spacing : 2]
+        y = TOP
+        for line, alike in groupby(map(tuple, grid.tolist())):
+            x, tall = LEFT, pitch * len(list(alike))
+            for label, run in groupby(line):
+                wide = pitch * len(list(run))
+                paths[label] = paths.get(label, "") + f"M{x} {y}h{wide}v{tall}h-{wide}z"
+                x += wide
+            y += tall
+        ends = self.places(found.borders).tolist()
+        border = "".join(f"M{a:g} {b:g} {c:g} {d:g}" for (a, b), (c, d) in ends)
+        marks = [Mark("path", {"class": f"region c{y % COLOURS}", "d": path}) for y, path in paths.items()]
+        return [*marks, Mark("path", {"class": "border", "d": border})]
+
+    def plot(self, regions: list[Mark]) -> Plot:
+        scatter, window, marks = self.scatter, self.window, list(regions)
+        shown = slice(None, None, 1 + len(scatter.rows) // _MOST_POINTS)
+        items = self.places(scatter.points[shown]).tolist(), scatter.labels[shown], scatter.validation[shown]
+        for (x, y), label, held_out in zip(*items, strict=True):
+            style = f"item c{label % COLOURS}" + " ring" * bool(held_out)
+            marks.append(Mark("circle", {"class": style, "cx": x, "cy": y, "r": 3}))
+        (left, top), (right, bottom) = window.to_plane(np.array([[0, 0], [WIDTH, HEIGHT]])).tolist()
+        for at in round_ticks(left, right)[1:-1]:
+            marks.append(text(self.places(np.array([at, 0]))[0], TOP + HEIGHT + 16, number(at, 4)))
+        for at in round_ticks(bottom, top)[1:-1]:
+            marks.append(text(LEFT - 6, self.places(np.array([0, at]))[1] + 4, number(at, 4), "end"))
+        across, up = self.plane.axes
+        marks.append(text(LEFT + WIDTH / 2, TOP + HEIGHT + 34, across))
+        marks.append(text(-TOP - HEIGHT / 2, 12, up, transform="rotate(-90)"))
+        room = WIDTH / max(min(len(scatter.classes), COLOURS), 4)
+        for label, name in enumerate(scatter.classes[:COLOURS]):
+            marks.append(
+                Mark("circle", {"class": f"item c{label}", "cx": LEFT + 4 + label * room, "cy": 12, "r": 4})
+            )
+            marks.append(text(LEFT + 12 + label * room, 16, clipped(name, int(room / 7) - 1), "start"))
+        return Plot(f"{up} against {across}", marks, LEFT + WIDTH + 8, TOP + HEIGHT + 42)

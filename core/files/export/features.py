@@ -1,0 +1,98 @@
+"""Each feature that a model reads, traced back to the cell or the word that it is made from."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.base import sparse
+from core.base.errors import InputError
+from core.base.frozen import Array, dense
+from core.features.conversions import Bin, Binarise, Rescale
+from core.features.extractor import Extractor, side_by_side
+from core.features.table import Columns, Products
+from core.features.text.bags import Bag
+from core.models.portable import Portable
+
+
+class Feature(NamedTuple):
+    name: str
+    """No two features have the same."""
+    columns: tuple[str, ...]
+    """It is the product of these cells. A word has none."""
+    term: str
+    """A word goes by this before any step."""
+    by_category: dict[str | None, float] | None
+    """For a category column, it gives the feature's value for each category, and under None for a gap."""
+    steps: dict[str, Any]
+    """A number or a word goes through these, in their order."""
+
+
+def prefix(bag: Bag, extractor: Extractor) -> str:
+    """Words are told apart from columns, and from the same words in another group."""
+    return f"{bag.name}: " if extractor.groups[1:] else ""
+
+
+def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
+    sources: list[tuple[tuple[str, ...], str]] = []
+    for group in extractor.groups:
+        if isinstance(group, Bag):
+            sources += (((), prefix(group, extractor) + term) for term in group.vocabulary)
+        elif isinstance(group, Columns | Products):
+            cells = group.pairs if isinstance(group, Products) else zip(group.columns.names)
+            sources += ((columns, "") for columns in cells)
+        elif group.kind == "image":
+            raise InputError(
+                "Only models of tables and of text can be written as code, not those of pictures."
+            )
+        else:
+            raise InputError(f"The “{group.name}” features cannot be written as code. Train without them.")
+    features, taken = [], set()
+    outcomes = _outcomes(extractor, portable)
+    for j, origin in enumerate(extractor.origins.tolist()):
+        columns, term = sources[origin]
+        name = term or extractor.schema.names[j]
+        while name in taken:
+            name += "′"
+        taken.add(name)
+        if j in outcomes:
+            values = outcomes[j].tolist()
+            known: dict[str | None, float] = dict(
+                zip(extractor.measured.levels[origin], values, strict=False)
+            )
+            features.append(Feature(name, columns, term, {**known, None: values[-1]}, {}))
+        else:
+            features.append(Feature(name, columns, term, None, _steps(extractor, j, bool(columns))))
+    return features
+
+
+def _outcomes(extractor: Extractor, portable: Portable) -> dict[int, Array]:
+    """Runs every category, and last a gap, through the model's own conversions."""
+    if not (levels := extractor.measured.levels):
+        return {}
+    codes = np.arange(max(map(len, levels.values())) + 1.0)
+    blocks = []
+    for place, group in enumerate(extractor.groups):
+        own = np.flatnonzero(extractor.owners == place).tolist()
+        if isinstance(group, Bag):
+            blocks.append(sparse.csr_array((len(codes), len(own))))
+        else:
+            sizes = np.array([len(levels.get(j, ())) for j in own])
+            blocks.append(np.where(codes[:, None] < sizes, codes[:, None], np.nan))
+    x = extractor.convert(side_by_side(blocks))
+    x = portable.trees.read(x) if portable.trees else x
+    wanted = np.flatnonzero(np.isin(extractor.origins, list(levels)))
+    return dict(zip(wanted.tolist(), dense(x[:, wanted]).T, strict=True))
+
+
+def _steps(extractor: Extractor, j: int, has_gaps: bool) -> dict[str, Any]:
+    steps: dict[str, Any] = {}
+    for step in extractor.conversions:
+        if isinstance(step, Rescale):
+            steps |= {"gap": float(step.fill[j])} if has_gaps else {}
+            steps |= {"minus": float(step.shift[j])} if step.shift[j] else {}
+            steps |= {"over": float(step.scale[j])} if step.scale[j] != 1 else {}
+        elif isinstance(step, Binarise):
+            steps["above"] = float(step.thresholds[j])
+        elif isinstance(step, Bin):
+            steps["among" if step.exact[j] else "edges"] = list(step.points[j])
+    return steps

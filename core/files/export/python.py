@@ -1,0 +1,144 @@
+"""A model as one Python module. Its code is `resources/templates/model.py.jinja`, and this gives its data."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from core.data import tokenisers
+from core.features.text.bags import Bag, TfIdf
+from core.files.export.features import Feature, prefix, traced
+from core.files.lookup import expected_of
+from core.files.templating import render_code
+from core.models.portable import Portable
+from core.models.scores import TIED
+from core.readers import numbers, spelling
+from core.training.experiment import Experiment
+
+_CLASS_OR_PROPERTY = r"\\p\{[^}]*\}|(\[(?:[^\[\]]++|(?1))*\])"
+
+
+def python_module(experiment: Experiment) -> str:
+    classifier = experiment.classifier
+    portable, extractor = classifier.model.portable(), classifier.extractor
+    features = traced(extractor, portable)
+    names = [feature.name for feature in features]
+    bags = [group for group in extractor.groups if isinstance(group, Bag)]
+    data: dict[str, Any] = {
+        "CLASSES": list(classifier.classes),
+        "POSITIVE": classifier.positive,
+        "CUTOFF": classifier.cutoff,
+        "THRESHOLD": classifier.bar,
+        "COSTS": classifier.costs,
+        "BASE": portable.base,
+        **_reading(experiment, features),
+        "FEATURES": {each.name: made for each in features if (made := _made(each))},
+    }
+    for part in ("weights", "switches", "bells", "tables"):
+        if by_feature := getattr(portable, part):
+            data[part.upper()] = {names[j]: own for j, own in by_feature.items()}
+    if portable.parents:
+        data["PARENTS"] = {names[child]: names[parent] for child, parent in portable.parents.items()}
+    if portable.layers:
+        data["LAYERS"] = dict(enumerate(portable.layers))
+    if bags:
+        data |= _wording(experiment, bags)
+    return render_code(
+        "model.py.jinja",
+        data={name: _literal(value) for name, value in data.items()},
+        title=classifier.model.title,
+        kind=classifier.model.score_kind.value,
+        binary=len(classifier.classes) == 2,
+        portable=portable,
+        trees=_trees(portable, names),
+        bags=bags,
+        prefixes=[prefix(bag, extractor) for bag in bags],
+        steps={step for made in data["FEATURES"].values() for step in made},
+        tokeniser=extractor.tokeniser,
+        tied=TIED,
+    )
+
+
+def _literal(value: Any) -> str:
+    """A dictionary gets a line for each entry. `repr` keeps users' text from being read as code."""
+    if isinstance(value, Mapping) and value:
+        return "{\n" + "".join(f"    {key!r}: {_line(own)},\n" for key, own in value.items()) + "}"
+    return _line(value)
+
+
+def _line(value: Any) -> str:
+    return repr(value.tolist() if isinstance(value, np.ndarray) else value)
+
+
+def _made(feature: Feature) -> dict[str, Any]:
+    """A word that the model reads just as it is counted needs no entry."""
+    if feature.by_category is not None:
+        values = {key: None if math.isnan(v) else v for key, v in feature.by_category.items() if v}
+        return {"category": feature.columns[0], "values": values}
+    if feature.columns:
+        return {"numbers": list(feature.columns), **feature.steps}
+    return {"word": feature.term, **feature.steps} if feature.steps or feature.name != feature.term else {}
+
+
+def _reading(experiment: Experiment, features: list[Feature]) -> dict[str, Any]:
+    """How the training data was written."""
+    expected = expected_of(experiment)
+    conventions, found = expected.layout.conventions, dict[str, Any]()
+    if categories := {f.columns[0]: [*f.by_category][:-1] for f in features if f.by_category}:
+        found |= {"CATEGORIES": categories, "MERGE": conventions.merge}
+    if columns := [name for f in features if f.by_category is None for name in f.columns]:
+        found["NUMBERS"] = {n: (conventions.units.get(n, ""), expected.ranges.get(n)) for n in columns}
+    if found:
+        found |= {
+            "DECIMAL": conventions.decimal or ".",
+            "GAPS": sorted(numbers.NUMBER_GAPS),
+            "TRUTH": list(spelling.TRUTH.items()),
+            "CURRENCY": numbers.CURRENCY.pattern,
+            "GRAMMARS": {mark: grammar.pattern for mark, grammar in numbers.GRAMMARS.items()},
+        }
+    return found
+
+
+def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:
+    found: dict[str, Any] = {"TEXT_COLUMNS": experiment.classifier.layout.text_columns}
+    for place, bag in enumerate(bags):
+        weights = bag.idf.tolist() if isinstance(bag, TfIdf) else [1] * len(bag.vocabulary)
+        found[f"VOCABULARY_{place + 1}"] = dict(zip(bag.vocabulary, weights, strict=True))
+    if bags[0].tokeniser != tokenisers.FIRST:
+        every = "".join(map(chr, range(sys.maxunicode + 1)))
+        found["PATTERNS"] = {name: _spelt_out(own, every) for name, own in tokenisers.PATTERNS.items()}
+    return found
+
+
+def _spelt_out(pattern: str, every: str) -> str:
+    """The standard library's `re` knows no Unicode properties, so each class is written as its ranges."""
+
+    def ranges(match: Any) -> str:
+        runs = tokenisers.compiled(f"{match[0]}+").findall(every)
+        return "[" + "".join("-".join(map(re.escape, dict.fromkeys(run[0] + run[-1]))) for run in runs) + "]"
+
+    greedy = pattern.replace("*+", "*").replace("++", "+")  # Python has possessive forms only from 3.11
+    return tokenisers.compiled(_CLASS_OR_PROPERTY).sub(ranges, greedy)
+
+
+def _trees(portable: Portable, names: list[str]) -> str:
+    """As JSON, which loads far faster than so many literals would."""
+    if not (trees := portable.trees):
+        return ""
+    written = []
+    for place in range(len(trees.roots)):
+        tree, nodes = trees.trees(place, place + 1), list[Any]()
+        tests = zip(
+            *(own.tolist() for own in (tree.feature, tree.threshold, tree.first, tree.gap)), strict=True
+        )
+        for (j, threshold, first, gap), value in zip(tests, tree.value.tolist(), strict=True):
+            nodes.append(
+                value if first < 0 else [names[j], None if math.isnan(threshold) else threshold, first, gap]
+            )
+        label = portable.tree_labels[place] if portable.tree_labels else None
+        written.append(f"[{json.dumps(label)}, [\n" + ",\n".join(map(json.dumps, nodes)) + "\n]]")
+    return ",\n".join(written).replace("'", r"\u0027")

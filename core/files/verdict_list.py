@@ -1,0 +1,68 @@
+"""Every verdict of a file, as a list that can be filtered and sorted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.files.predictions import Block, Predictions
+from core.readers.numbers import is_gap, parse_number
+
+VERDICT, FIGURE, REASONS, CELLS = range(4)
+"""These are the list's columns. The input's own follow from `CELLS` on."""
+
+
+class Wanted(NamedTuple):
+    verdict: str = ""
+    below: float = 0
+    """Only items whose likeliest class has a lower probability are listed. With 0, all are."""
+    containing: str = ""
+    column: int = -1
+    """The list is sorted by this column. With −1, it keeps the input's order."""
+    falling: bool = False
+
+
+class VerdictList(NamedTuple):
+    predictions: Predictions
+    labels: Array
+    figures: Array
+    """Each is the verdict's probability, or else its score."""
+    sureness: Array
+
+    @classmethod
+    def of(cls, predictions: Predictions) -> "VerdictList":
+        parts = [
+            (each.verdicts.labels, each.figures[np.arange(len(each)), each.verdicts.labels], each.sureness)
+            for each in predictions.blocks()
+        ]
+        return cls(predictions, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def rows(self, wanted: Wanted) -> Array:
+        columns = list(self.predictions.inputs.columns.values())
+        kept = self.sureness < wanted.below if wanted.below else np.ones(len(self.labels), bool)
+        if wanted.verdict:
+            kept &= self.labels == self.predictions.classifier.classes.index(wanted.verdict)
+        if sought := wanted.containing.casefold():
+            kept &= [sought in "\n".join(cells).casefold() for cells in zip(*columns, strict=True)] or False
+        rows = np.flatnonzero(kept)
+        if wanted.column in (VERDICT, FIGURE):
+            keys = (self.labels if wanted.column == VERDICT else self.figures)[rows]
+        elif wanted.column >= CELLS:
+            keys = _keys([columns[wanted.column - CELLS][row] for row in rows.tolist()])
+        else:
+            return rows
+        return np.asarray(rows[np.argsort(-keys if wanted.falling else keys, kind="stable")])
+
+    def reasons(self, rows: Array) -> dict[int, str]:
+        classifier, items = self.predictions.classifier, self.predictions.inputs.items.take(rows)
+        block = Block(classifier, items, classifier.predict(items))
+        return {row: "; ".join(block.reasons(place)) for place, row in enumerate(rows.tolist())}
+
+
+def _keys(cells: Sequence[str]) -> Array:
+    """Numbers are sorted as numbers, with their gaps last."""
+    values = {cell: np.nan if is_gap(cell) else parse_number(cell) for cell in set(cells)}
+    if None in values.values():
+        values = {cell: place for place, cell in enumerate(sorted(values, key=str.casefold))}
+    return np.array([values[cell] for cell in cells], float)

@@ -1,0 +1,87 @@
+"""What the chosen metric loses on validation when one column is shuffled among the items."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import Array, replace
+from core.data.items import Images, Table, Texts
+from core.data.split import Part
+from core.selection.trials import require_metric, stage
+from core.training.criteria import Z
+from core.training.experiment import Experiment
+
+SHUFFLES, MOST_ITEMS = 10, 5000
+_RESAMPLES = 5
+"""Each shuffle is also scored on this many resamples of the items, which give the interval."""
+
+
+class Importance(NamedTuple):
+    name: str
+    importance: float
+    """It is the mean over the shuffles, and above 0 where the model needs the column."""
+    interval: tuple[float, float]
+    """At 95%, it allows for the luck of the shuffles and for that of the validation items."""
+
+
+def obstacle(experiment: Experiment) -> str:
+    if experiment.exported:
+        return "An exported model has no items whose columns could be shuffled."
+    if isinstance(experiment.dataset.items, Images):
+        return "Pictures have no columns to shuffle. Each verdict’s pixel evidence shows what matters to it."
+    if experiment.split.sizes()[1] < 2:
+        return (
+            "Importance is measured on the validation part. Give it a share of the split, such as 60/20/20."
+        )
+    return ""
+
+
+def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Importance]:
+    """For each column that the model reads. A text counts as one column."""
+    if reason := obstacle(experiment):
+        raise InputError(reason)
+    require_metric(experiment.recipe)
+    dataset, classifier, recipe = experiment.dataset, experiment.classifier, experiment.recipe
+    random = np.random.default_rng([recipe.seed, 5])
+    rows = np.sort(random.permutation(experiment.split.rows(Part.VALIDATION))[:MOST_ITEMS])
+    items, criterion = dataset.items.take(rows), recipe.criterion
+    assert isinstance(items, Table | Texts)
+    orders = [random.permutation(len(rows)) for _ in range(shuffles)]
+    resamples = random.integers(len(rows), size=(shuffles, _RESAMPLES, len(rows)))
+
+    def merits(shown: Table | Texts, samples: Iterable[Array]) -> Array:
+        marked = classifier.marked(dataset.labels[rows], classifier.predict(shown))
+        figures = np.array([criterion(marked), *(criterion(marked.take(sample)) for sample in samples)])
+        return -figures if criterion.is_loss else figures
+
+    whole, *resampled = merits(items, resamples.reshape(-1, len(rows)))
+    if np.isnan(whole):
+        raise InputError(f"The {criterion.noun} is undefined on this validation part, which lacks a class.")
+    before = np.column_stack([np.full(shuffles, whole), np.reshape(resampled, (shuffles, -1))])
+    names: list[str | None] = [None] * (not classifier.extractor.cells.all())
+    names += recipe.columns or dataset.layout.table_columns if recipe.reads_columns else ()
+    for done, name in enumerate(names):
+        title = name or " + ".join(dataset.text_columns) or "text"
+        with stage(f"Shuffling {title}", done, len(names)):
+            after = [
+                merits(_shuffled(items, name, order), own)
+                for order, own in zip(orders, resamples, strict=True)
+            ]
+        losses = before - after
+        defined = losses[:, 1:][~np.isnan(losses[:, 1:])]
+        mean, reach = float(losses[:, 0].mean()), Z * float(defined.std()) if len(defined) else 0.0
+        yield Importance(title, mean, (mean - reach, mean + reach))
+
+
+def _shuffled(items: Table | Texts, name: str | None, order: Array) -> Table | Texts:
+    """With no name, the texts are shuffled."""
+    if name is None:
+        return items.take(order).with_table(items.table)
+    column = items.table[name]
+    return items.with_table(items.table.filled_from(Table((replace(column, values=column.values[order]),))))
+
+
+def by_importance(found: Iterable[Importance]) -> list[Importance]:
+    return sorted(found, key=lambda each: -each.importance)

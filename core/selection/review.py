@@ -1,0 +1,107 @@
+"""Which items are most worth a person's time: unlabelled ones, and labels that look wrong."""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import counted
+from core.base.frozen import Array
+from core.data.dataset import Dataset
+from core.evaluation.scoring import Evaluation
+from core.models.scores import Verdicts, difference
+from core.selection.trials import folds, on_rows, stage
+from core.training.classifier import Classifier
+from core.training.experiment import Experiment
+from core.training.preparation import Setup
+from core.training.timeline import fit
+
+FOLDS = 5
+
+
+class Finding(NamedTuple):
+    row: int
+    """This is its position among the unlabelled items, or among the labelled ones if it has a label."""
+    item: int
+    """This is its place among the source's rows of data, from 1."""
+    label: str | None
+    verdict: str
+    probability: float | None
+    """It is the verdict's, if the model gives probabilities."""
+
+
+def margins(verdicts: Verdicts) -> Array:
+    """By how much each item's best class leads the second best. Where that is least, a label teaches most."""
+    figures = verdicts.scores if verdicts.probabilities is None else verdicts.probabilities
+    if figures.shape[1] < 2:
+        return np.zeros(len(figures))
+    second, best = np.partition(figures, -2, axis=1)[:, -2:].T
+    return difference(best, second)
+
+
+def scattered(places: Array) -> Array:
+    """Knuth's multiplicative hash, which puts neighbouring places far apart."""
+    return np.asarray((places.astype(np.uint64) + 1) * 2_654_435_761 % 2**32)
+
+
+def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> list[Finding]:
+    """The unlabelled items of smallest margin. Ties are spread over the file, and not taken from its top."""
+    if not (waiting := dataset.unlabelled):
+        return []
+    verdicts = classifier.predict(waiting.items)
+    doubt = (
+        margins(verdicts)
+        if classifier.bar is None
+        else abs(verdicts.chances_of(np.full(len(waiting), classifier.positive)) - classifier.bar)
+    )
+    return [
+        _finding(classifier, verdicts, row, row, int(waiting.places[row]), None)
+        for row in np.lexsort((scattered(waiting.places), doubt))[:count].tolist()
+    ]
+
+
+def out_of_fold(setup: Setup) -> Evaluation:
+    """Each item outside the test part gets its verdict from a model that was trained without it."""
+    dealt, blocks = folds(setup, FOLDS), []
+    for done, (train, held_out) in enumerate(dealt):
+        with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
+            own = on_rows(setup, train, held_out)
+            classifier = own.classifier(fit(own))
+            blocks.append(classifier.predict_features(own.validation.x))
+    rows, counts = np.concatenate([held_out for _, held_out in dealt]), setup.class_counts.tolist()
+    note = f"Each verdict comes from a model trained on the other {counted(len(dealt) - 1, 'fold')}."
+    return Evaluation(
+        setup.dataset, rows, classifier, Verdicts.joined(blocks), counts, setup.recipe.criterion, (note,)
+    )
+
+
+def suspects(setup: Setup, count: int) -> list[Finding]:
+    """The labels that models trained without them believe least."""
+    held, dataset = out_of_fold(setup), setup.dataset
+    found = []
+    for at in np.lexsort((held.rows, held.verdicts.lead(held.truth)))[:count].tolist():
+        row, label = int(held.rows[at]), dataset.classes[held.truth[at]]
+        found.append(_finding(held.classifier, held.verdicts, at, row, int(dataset.known_places[row]), label))
+    return found
+
+
+def _finding(
+    classifier: Classifier, verdicts: Verdicts, at: int, row: int, place: int, label: str | None
+) -> Finding:
+    said, chances = verdicts.labels[at], verdicts.probabilities
+    return Finding(
+        row, place + 1, label, classifier.classes[said], None if chances is None else float(chances[at, said])
+    )
+
+
+def findings(experiment: Experiment, unlabelled: int | None, suspect: int | None) -> list[Finding]:
+    """Exactly one of the two counts is given."""
+    counts = [count for count in (unlabelled, suspect) if count is not None]
+    if len(counts) != 1 or not isinstance(counts[0], Integral) or counts[0] < 0:
+        raise InputError("Ask for a whole number of unlabelled items, or else of suspect labels.")
+    if experiment.exported:
+        raise InputError("An exported model has no items to review.")
+    if suspect is not None:
+        return suspects(experiment.setup(), suspect)
+    return worth_labelling(experiment.classifier, experiment.dataset, counts[0])

@@ -1,0 +1,201 @@
+"""The metrics by which a model can be judged. A recipe chooses one, which curves and searches go by."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.formatting import number, percent, signed
+from core.base.frozen import Array
+from core.models.scores import ScoreKind, Verdicts, least_cost, shares
+
+Z = 1.959963984540054
+"""95% of a bell curve lies within this many deviations."""
+_LEAST_PROBABILITY = float(np.finfo(float).eps)
+"""Without this floor, one confident mistake would make the log loss infinite."""
+_RESAMPLES, _MOST_RESAMPLED = 60, 5000
+RESAMPLED = f"± 1.96 deviations of the figure, over {_RESAMPLES} resamples of the items"
+GUESSED = "the figure of a model that knows only the classes’ shares in training"
+
+
+class Marked(NamedTuple):
+    """Verdicts beside the truth. A true class that the model does not know is −1."""
+
+    truth: Array
+    verdicts: Verdicts
+    positive: int
+    costs: Array | None
+    """True × predicted classes. With None, every mistake costs 1."""
+
+    def take(self, rows: Array) -> "Marked":
+        return self._replace(truth=self.truth[rows], verdicts=self.verdicts.take(rows))
+
+    def by_class(self) -> tuple[Array, Array, Array]:
+        """For each class: its items that were found, all its items, and the items that were given it."""
+        classes, labels = self.verdicts.scores.shape[1], self.verdicts.labels
+        found, own, given = (
+            np.bincount(each % (classes + 1), minlength=classes + 1)
+            for each in (labels[labels == self.truth], self.truth, labels)
+        )
+        return found, own, given
+
+
+def guessed(truth: Array, counts: Sequence[int] | Array, positive: int, costs: Array | None) -> Marked:
+    """The baseline, which knows only these counts of the classes, and decides by the same costs."""
+    chances = shares(np.array([counts], float))
+    guess = Verdicts.of(
+        ScoreKind.SHARE, chances, positive, None if costs is None else least_cost(chances, costs)
+    )
+    return Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs)
+
+
+def accuracy(marked: Marked) -> float:
+    return np.count_nonzero(marked.verdicts.labels == marked.truth) / len(marked.truth)
+
+
+def balanced_accuracy(marked: Marked) -> float:
+    found, own, _ = marked.by_class()
+    return float(np.mean(found[own > 0] / own[own > 0]))
+
+
+def f1(marked: Marked) -> float:
+    found, own, given = marked.by_class()
+    counted = np.flatnonzero(own + given)
+    if marked.verdicts.scores.shape[1] == 2:
+        counted = counted[counted == marked.positive]
+    return float(np.mean(2 * found[counted] / (own + given)[counted])) if len(counted) else math.nan
+
+
+def auc(marked: Marked) -> float:
+    truth, verdicts = marked.truth, marked.verdicts
+    if verdicts.scores.shape[1] == 2:
+        return _area(truth == marked.positive, verdicts.lead(marked.positive))
+    figures = verdicts.scores if verdicts.probabilities is None else verdicts.probabilities
+    areas = [_area(truth == label, figures[:, label]) for label in np.unique(truth[truth >= 0]).tolist()]
+    return float(np.mean(areas)) if areas else math.nan
+
+
+def _area(is_own: Array, scores: Array) -> float:
+    """The chance that an item of the class outscores one that is not, where a tie counts half."""
+    own, others = scores[is_own], np.sort(scores[~is_own])
+    if not len(own) or not len(others):
+        return math.nan
+    own.sort()
+    beaten = others.searchsorted(own, "left").sum() + others.searchsorted(own, "right").sum()
+    return float(beaten / (2 * len(own) * len(others)))
+
+
+def log_loss(marked: Marked) -> float:
+    if marked.verdicts.probabilities is None:
+        return math.nan
+    chances = marked.verdicts.chances_of(marked.truth) * (marked.truth >= 0)
+    return float(0.0 - np.log(np.maximum(chances, _LEAST_PROBABILITY)).mean())
+
+
+def cost(marked: Marked) -> float:
+    if marked.costs is None:
+        return 1 - accuracy(marked)
+    return float(np.where(marked.truth >= 0, marked.costs[marked.truth, marked.verdicts.labels], 1).mean())
+
+
+def wilson(share: float, items: int) -> tuple[float, float]:
+    """The 95% interval around a share of this many items."""
+    if not items:
+        return math.nan, math.nan
+    centre = share + Z**2 / (2 * items)
+    reach = Z * math.sqrt(share * (1 - share) / items + Z**2 / (4 * items**2))
+    scale = 1 + Z**2 / items
+    return (0.0 if share == 0 else (centre - reach) / scale, 1.0 if share == 1 else (centre + reach) / scale)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    title: str
+    noun: str
+    """This is its name inside a sentence."""
+    formula: str
+    function: Callable[[Marked], float]
+    is_loss: bool = False
+    """Less is better, and there is no upper bound. Every other metric lies between 0 and 1."""
+    in_percent: bool = True
+
+    def __call__(self, marked: Marked) -> float:
+        return float(self.function(marked)) if len(marked.truth) else math.nan
+
+    def merit(self, figure: float) -> float:
+        """More is better, and an undefined figure is the worst of all."""
+        return -math.inf if math.isnan(figure) else -figure if self.is_loss else figure
+
+    def write(self, figure: float) -> str:
+        if self.in_percent:
+            return percent(figure)
+        if self.is_loss or not 0 < figure < 1:
+            return number(figure)
+        return f"{figure:.3f}" if figure < 0.9995 else "> 0.999"
+
+    def change(self, difference: float) -> str:
+        """A difference of two shares is in points."""
+        return signed(100 * difference, 1) if self.in_percent else signed(difference, 3)
+
+    @property
+    def worsening(self) -> str:
+        return f"{'points of ' * self.in_percent}{self.noun} {'added' if self.is_loss else 'lost'}"
+
+    def span(self, interval: tuple[float, float]) -> str:
+        """With as many decimals as it takes for neither end of a share to be rounded to 0% or 100%."""
+        if math.isnan(interval[0]):
+            return "undefined"
+        ends = list(map(self.write, interval))
+        for decimals in range(1, 9) if self.in_percent else ():
+            ends = [f"{end:.{decimals}%}" if 0 < end < 1 else percent(end) for end in interval]
+            if all(0 < float(t[:-1]) < 100 or end in (0, 1) for t, end in zip(ends, interval, strict=True)):
+                break
+        return " to ".join(ends)
+
+    def interval(self, marked: Marked) -> tuple[float, float]:
+        """The 95% interval is Wilson's for accuracy, and otherwise comes from resampling the items."""
+        figure, items = self(marked), len(marked.truth)
+        if self is ACCURACY or math.isnan(figure):
+            return wilson(figure, items)
+        drawn = min(items, _MOST_RESAMPLED)
+        samples = np.random.default_rng(0).integers(items, size=(_RESAMPLES, drawn))
+        figures = [again for rows in samples if not math.isnan(again := self(marked.take(rows)))]
+        return self.around(figure, Z * float(np.std(figures or 0)) * math.sqrt(drawn / items))
+
+    def around(self, figure: float, reach: float) -> tuple[float, float]:
+        return max(figure - reach, 0.0), figure + reach if self.is_loss else min(figure + reach, 1.0)
+
+    def clearly_beats(self, interval: tuple[float, float], other: float) -> bool:
+        """Whether all of a figure's interval is better than the other figure."""
+        return min(map(self.merit, interval)) > self.merit(other)
+
+
+ACCURACY = Criterion("accuracy", "Accuracy", "accuracy", "right answers / all items", accuracy)
+_ALL = (
+    ACCURACY,
+    Criterion(
+        "balanced-accuracy", "Balanced accuracy", "balanced accuracy",
+        "the mean, over the classes, of the share of its items that were found", balanced_accuracy,
+    ),
+    Criterion(
+        "f1", "F1", "F1",
+        "2 TP / (2 TP + FP + FN), for the positive class of two, or else the mean over the classes", f1,
+    ),
+    Criterion(
+        "auc", "AUC", "AUC",
+        "the area under the ROC curve; with more than two classes, the mean of each against the rest", auc,
+        in_percent=False,
+    ),
+    Criterion(
+        "log-loss", "Log loss", "log loss", "the mean of −ln P(true class)", log_loss,
+        is_loss=True, in_percent=False,
+    ),
+    Criterion(
+        "cost", "Cost", "cost", "the mean cost per item, where a mistake costs 1 unless it was given a cost",
+        cost, is_loss=True, in_percent=False,
+    ),
+)  # fmt: skip
+CRITERIA = {criterion.name: criterion for criterion in _ALL}

@@ -1,0 +1,96 @@
+"""One unlabelled item, with its words tinted, its pixels coloured, or its cells beside their reasons."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QLabel, QTextBrowser, QWidget
+
+from core.base.bidi import escaped
+from core.base.formatting import addend
+from core.base.frozen import Array
+from core.data.items import Images, Message, Table, Texts
+from core.editing.typed import as_text
+from core.features.text.words import WORDED
+from core.training.claims import stated
+from core.views.ledger import Ledger
+from core.views.queue import Waiting
+from core.views.text.evidence import WordEvidence
+from gui.base import theme
+from gui.state.legend import Legend
+from gui.widgets import table
+from gui.widgets.items import ink_image, rgba_image
+from gui.widgets.layout import row
+
+_LONGEST = 5000  # characters of a text
+
+
+class WaitingView(QWidget):
+    def __init__(self, legend: Legend) -> None:
+        super().__init__()
+        self._legend, self.text, self.cells = legend, QTextBrowser(openLinks=False), table.Table("Cells", 22)
+        self.text.setAccessibleName("The item’s text")
+        self.text.setProperty("role", "bare")
+        self.pictures = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="The item’s picture")
+        self.pictures.setMinimumSize(1, 1)
+        for view in (self.text, self.cells):
+            view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(row((self.text, 2), (self.cells, 1), (self.pictures, 1)))
+
+    def show_item(self, waiting: Waiting) -> None:
+        item = waiting.item
+        self.text.setVisible(isinstance(item, Texts))
+        self.cells.setVisible(bool(item.table.columns))
+        self.pictures.setVisible(isinstance(item, Images))
+        if isinstance(item, Texts):
+            self.text.setHtml(self._tinted(item.readable(0), waiting.words))
+        if isinstance(item, Images):
+            self.pictures.setPixmap(self._pictured(item[0], waiting.ledger))
+        self._list(item.table, None if waiting.words else waiting.ledger)
+
+    def _tint(self, ledger: Ledger, strength: float) -> QColor:
+        return theme.faded(
+            self._legend.colour(ledger.names[bool(strength < 0)]), 0.55 * min(abs(strength), 1)
+        )
+
+    def _tinted(self, message: Message, words: WordEvidence | None) -> str:
+        paragraphs = []
+        for field in WORDED:
+            text, parts, done = getattr(message, field)[:_LONGEST], [], 0
+            for (own, start, stop), tint in zip(words.spans, words.tints, strict=True) if words else ():
+                if words and own == field and stop <= len(text):
+                    colour = self._tint(words.ledger, tint).name(QColor.NameFormat.HexArgb)
+                    word = f"<span style='background: {colour}'>{escaped(text[start:stop])}</span>"
+                    parts, done = [*parts, escaped(text[done:start]), word], stop
+            paragraphs += ["".join(parts) + escaped(text[done:])] * bool(text)
+        style = f"white-space: pre-wrap; font-size: {theme.pixels(16)}px"
+        return "".join(f"<p style='{style}'>{each}</p>" for each in paragraphs)
+
+    def _list(self, cells: Table, ledger: Ledger | None) -> None:
+        adds = dict(zip(ledger.explanation.terms.names, ledger.adds.tolist(), strict=False)) if ledger else {}
+        largest, rows = max(map(abs, adds.values()), default=0) or 1, []
+        for column in cells.columns:
+            own = adds.get(stated(column.name, column.cell(0)), 0)
+            tint = self._tint(ledger, own / largest) if ledger and own else None
+            value = table.Cell(as_text(column.cell(0)) or "missing", background=tint)
+            rows.append([table.Cell(column.name), value, table.Cell(addend(own) if own else "")])
+        headers = ("column", "value", "against a typical row")[: 3 if ledger else 2]
+        self.cells.show_rows(headers, rows, numeric={2}, stretch=1)
+
+    def _pictured(self, picture: Array, ledger: Ledger | None) -> QPixmap:
+        """The picture, and beside it the evidence for each of the two likeliest classes."""
+        images: list[QImage] = [ink_image(picture)]
+        if ledger:
+            adds = np.nan_to_num(ledger.explanation.pixel_map(ledger.favoured, ledger.other))
+            strengths = (adds / (np.abs(adds).max() or 1) * 1.8).ravel().tolist()
+            colours = [self._tint(ledger, strength).getRgb() for strength in strengths]
+            images.append(rgba_image(np.reshape(np.array(colours), (*adds.shape, 4))))
+        side = max(min(self.height(), self.width() // len(images)) - 12, 48)
+        sheet = QPixmap((side + 12) * len(images), side)
+        sheet.fill(Qt.GlobalColor.transparent)
+        with QPainter(sheet) as painter:
+            for place, image in enumerate(images):
+                painter.fillRect(place * (side + 12), 0, side, side, theme.colour("well"))
+                painter.drawImage(
+                    place * (side + 12), 0, image.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
+                )
+        return sheet

@@ -1,0 +1,72 @@
+"""File ▸ Export as: the model as code, and the labelled data."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit
+
+from core.training.experiment import Experiment
+from gui.shell.files.saving import Saver, stem
+from gui.shell.tab import Tab
+from gui.widgets.controls import Choice
+from gui.widgets.dialogs import Question, choose_target
+from gui.widgets.labels import label, name
+from gui.widgets.layout import row
+
+_DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
+
+
+def _write_code(experiment: Experiment, table: str, dialect: str, path: Path) -> None:
+    from core.files.export import write_export
+
+    write_export(experiment, path, table, dialect)
+
+
+class Exporter:
+    def __init__(self, saver: Saver) -> None:
+        self._saver = saver
+
+    def python(self, tab: Tab) -> None:
+        module = "".join(letter if letter.isalnum() else "_" for letter in stem(tab).lower())
+        self._code(tab, f"{module}_model.py", "Python module", "", "")
+
+    def sql(self, tab: Tab) -> None:
+        table, dialect = QLineEdit(stem(tab)), Choice("Database", characters=10)
+        name(table, "Table", "The table to score. A dot parts it from its schema.")
+        dialect.offer(list(_DIALECTS.items()))
+
+        def chosen() -> None:
+            self._code(tab, f"{stem(tab)}.sql", "SQL query", table.text().strip(), str(dialect.key()))
+
+        text = "The query reads typed columns with the model’s names, and NULL for a gap."
+        form = row(label("Table"), (table, 1), label("Database"), dialect)
+        Question(tab, "Export the model as SQL", text, {"Export…": chosen}, form)
+
+    def _code(self, tab: Tab, file: str, kind: str, table: str, dialect: str) -> None:
+        def write(path: Path, experiment: Experiment, step_note: str) -> None:
+            self._saver.write_out(tab, partial(_write_code, experiment, table, dialect), path, step_note)
+
+        choose_target(
+            tab,
+            "Export the model",
+            file,
+            kind,
+            lambda path: self._saver.with_model(tab, partial(write, path)),
+        )
+
+    def labelled(self, tab: Tab) -> None:
+        from core.files.labelled import write_labelled
+
+        def write(path: Path) -> None:
+            if (dataset := controller.dataset) is not None and controller.split:
+                sealed = controller.split.sizes()[2]
+                controller.sealing.show(dataset.known_ids)
+                note = "It holds the test items too, which now count as seen." if sealed else ""
+                self._saver.write_out(tab, partial(write_labelled, dataset), path, note)
+
+        controller = tab.controller
+        tab.finish_typing()
+        if controller.exported:
+            controller.tell("An exported model holds no items to write.")
+        else:
+            choose_target(tab, "Export the labelled data", f"{stem(tab)} labelled.csv", "CSV", write)

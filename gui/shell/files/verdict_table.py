@@ -1,0 +1,134 @@
+"""The verdicts of a whole file, to filter and sort. Reasons are found for the rows in sight."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from core.base.formatting import percent, signed
+from core.base.frozen import Array
+from core.files.verdict_list import CELLS, FIGURE, REASONS, VERDICT, VerdictList, Wanted
+from gui.base import theme
+from gui.state.controller import Controller
+from gui.widgets.controls import Choice
+from gui.widgets.labels import label, name
+from gui.widgets.layout import column, row
+from gui.widgets.table import Cell, Table
+from gui.widgets.wheel import WheelGuard
+
+_UNSURE = ("unsure",)
+_EXPLAINED = 80  # rows from the top of the view
+
+
+class VerdictTable(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.rows: Array = np.zeros(0, np.intp)
+        """These items of the input are listed, in this order."""
+        self._legend, self._sorting, self._explaining = (
+            controller.legend,
+            controller.lane(self),
+            controller.lane(self),
+        )
+        self._found: VerdictList | None = None
+        self._reasons: dict[int, str] = {}
+        self.table, self.count = Table("Verdicts"), label(role="muted")
+        self.which, self.search = (
+            Choice("Which verdicts", characters=12),
+            QLineEdit(placeholderText="Search the cells"),
+        )
+        self.band = QSpinBox(
+            minimum=0, maximum=100, prefix="Unsure below ", suffix="%", specialValueText="No unsure band"
+        )
+        self.band.setKeyboardTracking(False)
+        WheelGuard(self.band)
+        name(self.search, "Search", "Lists only the items in which some cell holds this.")
+        name(
+            self.band,
+            "Unsure band",
+            "Type a percentage. An item whose likeliest class falls short is unsure.",
+        )
+        self.setLayout(column(row(self.which, self.band, (self.search, 1), self.count), (self.table, 1)))
+        header = self.table.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        for signal in (
+            header.sortIndicatorChanged,
+            self.which.chosen,
+            self.search.textEdited,
+            self.band.valueChanged,
+        ):
+            signal.connect(self._arrange)
+        self.table.verticalScrollBar().valueChanged.connect(self._explain)
+
+    @property
+    def unsure(self) -> float:
+        return self.band.value() / 100 if self._found and self._found.predictions.has_probabilities else 0
+
+    def show_verdicts(self, found: VerdictList | None) -> None:
+        self._found, self._reasons = found, {}
+        self._explaining.cancel()
+        self.band.setVisible(bool(found and found.predictions.has_probabilities))
+        self._list(np.zeros(0, np.intp))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if not (found := self._found):
+            self._sorting.cancel()
+            return
+        classes = [(each, f"Verdict {each}") for each in found.predictions.classifier.classes]
+        self.which.offer([("", "All verdicts"), *[(_UNSURE, "Unsure only")] * bool(self.unsure), *classes])
+        header, key = self.table.horizontalHeader(), self.which.key()
+        order = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        which = ("", self.unsure) if key == _UNSURE else (str(key), 0)
+        self._sorting.ask(partial(found.rows, Wanted(*which, self.search.text().strip(), *order)), self._list)
+
+    def _list(self, rows: Array) -> None:
+        self.rows, found, reasons, unsure = rows, self._found, self._reasons, self.unsure
+        if not found:
+            self.table.show_cells([], 0, lambda item, place: "")
+            return
+        predictions = found.predictions
+        cells, classes = list(predictions.inputs.columns.values()), predictions.classifier.classes
+        written = percent if predictions.has_probabilities else signed
+
+        def cell(at: int, place: int) -> Cell | str:
+            item = int(rows[at])
+            if place == VERDICT:
+                said = classes[found.labels[item]]
+                return Cell(said, colour=self._legend.colour(said), bold=True)
+            if place == FIGURE:
+                doubt = bool(unsure and found.sureness[item] < unsure)
+                figure = float(found.figures[item])
+                return Cell(
+                    "unsure · " * doubt + written(figure), figure, theme.colour("warning") if doubt else None
+                )
+            return (
+                reasons.get(item, "")
+                if place == REASONS
+                else " ".join(cells[place - CELLS][item][:500].split())
+            )
+
+        figure = "probability" if predictions.has_probabilities else "score"
+        headers = ["verdict", figure, "strongest reasons", *predictions.inputs.columns]
+        self.table.show_cells(headers, len(rows), cell, numeric={FIGURE}, stretch=-1)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        if not self.table.currentIndex().isValid():
+            self.table.selectRow(0)
+        doubted = f", {np.count_nonzero(found.sureness[rows] < unsure):,} unsure" if unsure else ""
+        self.count.setText(f"{len(rows):,} of {len(found.labels):,} listed{doubted}")
+        self._explain()
+
+    def _explain(self) -> None:
+        top = max(self.table.rowAt(0), 0)
+        wanted = [item for item in self.rows[top : top + _EXPLAINED].tolist() if item not in self._reasons]
+        if wanted and self._found:
+            self._explaining.ask(
+                partial(self._found.reasons, np.array(wanted)), self._explained, patient=True
+            )
+
+    def _explained(self, reasons: dict[int, str]) -> None:
+        self._reasons.update(reasons)
+        self._list(self.rows)

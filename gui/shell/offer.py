@@ -1,0 +1,100 @@
+"""Two offers on the user's own data: a clearly better recipe, or training on every label if there are few."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout
+
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.models import MODELS
+from core.selection.comparison import Row
+from core.selection.search import search
+from core.training.preparation import Setup
+from core.training.recipe import Recipe
+from gui.state.controller import Controller
+from gui.widgets.banner import Banner
+from gui.widgets.controls import button
+
+FEW_LABELS = range(10, 201)
+"""With so few, a validation part is too small to trust, and too dear to keep from training."""
+MOST_SEARCHED = 50_000  # training items
+
+
+def _searched(setup: Setup) -> Row:
+    return search(setup).row()
+
+
+class Offer(Banner):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._lane = controller, controller.lane(self)
+        self._offered: Recipe | None = None
+        self._found: Row | None = None
+        self._question: object = None
+        self._searched: set[str] = set()
+        """Each metric is searched by once, so that editing the data does not set off search after search."""
+        self._dismissed = False
+        self._accept = button("Use it", self._use, "Changes the recipe. Undo takes it back.", "primary")
+        line = self.layout()
+        assert isinstance(line, QBoxLayout)
+        line.insertWidget(1, self._accept)
+        self.dismiss.clicked.connect(self._dismiss)
+        controller.choices_changed.connect(self._consider)
+        controller.player.changed.connect(self._consider)
+
+    def _consider(self) -> None:
+        controller, recipe = self._controller, self._controller.recipe
+        dataset, split = controller.dataset, controller.split
+        question = (dataset, split, recipe.metric, recipe.costs, recipe.threshold, recipe.columns)
+        if question != self._question:
+            self._question, self._found = question, None
+            self._lane.cancel()
+        offered, words, action = None, "", ""
+        if (
+            dataset is None
+            or not split
+            or self._dismissed
+            or recipe.data
+            or recipe.textbook
+            or controller.exported
+        ):
+            pass
+        elif len(dataset) in FEW_LABELS and split.sizes()[1] and dataset.standard_test is None:
+            offered, action = replace(recipe, split=(100, 0, 0)), "Train on all"
+            words = (
+                f"Only {split.sizes()[0]:,} of your {counted(len(dataset), 'label')} are trained on. "
+                "Train on all of them, and Evaluate takes its figure from folds."
+            )
+        elif len(dataset) > FEW_LABELS[-1] and split.sizes()[1] and split.sizes()[0] <= MOST_SEARCHED:
+            (offered, words), action = self._better(), "Use it"
+        if (offered, words) != (self._offered, self.message.text()):
+            self._offered = offered
+            self._accept.setText(action)
+            self._accept.setAccessibleName(action)
+            self.tell(words)
+
+    def _better(self) -> tuple[Recipe | None, str]:
+        player, criterion = self._controller.player, self._controller.recipe.criterion
+        if player.stale or not player.timeline or not player.timeline.complete:
+            return None, ""
+        if criterion.name not in self._searched:
+            self._searched.add(criterion.name)
+            self._lane.ask(partial(_searched, player.timeline.setup), self._keep, lambda error: None)
+        found, last = self._found, player.timeline.snapshots[-1]
+        if not found or not criterion.clearly_beats(found.scores.interval, last.chosen[1]):
+            return None, ""
+        return found.recipe, (
+            f"{MODELS[found.recipe.model].title} ({found.recipe.described}) has a validation {criterion.noun} "
+            f"of {criterion.write(found.scores.validation)}, against {criterion.write(last.chosen[1])} now."
+        )
+
+    def _keep(self, found: Row) -> None:
+        self._found = found
+        self._consider()
+
+    def _use(self) -> None:
+        if self._offered:
+            self._controller.set_recipe(self._offered, self._accept.text().replace("it", "the better recipe"))
+
+    def _dismiss(self) -> None:
+        self._dismissed = True

@@ -1,0 +1,107 @@
+"""What the model is judged by, and how its probabilities become a verdict."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from core.base.formatting import counted, number, quoted
+from core.base.frozen import replace
+from core.models import MODELS
+from core.readers.numbers import parse_number
+from core.training.criteria import CRITERIA
+from core.training.recipe import CLASS_WEIGHT
+from gui.base import theme
+from gui.state.controller import Controller
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import Elided, label, name, tooltip
+from gui.widgets.layout import column, row
+from gui.widgets.settings_form import SettingsForm
+
+_MOST_LISTED = 4
+
+
+class DecidingForm(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self._weights = controller, SettingsForm()
+        self._metric = Choice("Metric", characters=10)
+        self._metric.setObjectName("metric")
+        self._true = Choice("True class", "The class that the item really has.", 3)
+        self._said = Choice("Mistaken for", "The verdict that it wrongly gets.", 3)
+        self._threshold = self._field("Probability threshold", "What P(positive class) must exceed.", "none")
+        self._cost = self._field(
+            "Cost", "What this mistake costs. Others cost 1, and the cheapest verdict wins.", "1"
+        )
+        self._bar, self._costs, self._rule = QWidget(), QWidget(), label(role="muted", wrap=True)
+        self._bar.setLayout(row((Elided("Threshold"), 1), self._threshold))
+        self._clear = button("Clear", self._forget, "Takes away the threshold or the costs.", "flat")
+        mistake = row((self._true, 1), label("called"), (self._said, 1), spacing=5)
+        self._costs.setLayout(column(row((Elided("Cost of a mistake"), 1), self._cost), mistake, spacing=4))
+        judged = row((Elided("Judge by"), 1), self._metric)
+        rule = row((self._rule, 1), self._clear, spacing=2)
+        self.setLayout(column(judged, self._weights, self._bar, self._costs, rule, spacing=7))
+        self._metric.chosen.connect(self._judge)
+        self._weights.changed.connect(lambda setting, value: controller.set_settings({setting: value}))
+        self._true.chosen.connect(self.refresh)
+        self._said.chosen.connect(self.refresh)
+
+    def _field(self, title: str, tip: str, blank: str) -> QLineEdit:
+        field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText=blank)
+        field.setFixedWidth(theme.pixels(72))
+        name(field, title, tip)
+        field.editingFinished.connect(lambda: self._typed(field) if field.isModified() else None)
+        return field
+
+    @property
+    def in_use(self) -> bool:
+        recipe, weights = self._controller.recipe, self._controller.settings[CLASS_WEIGHT.name]
+        return recipe.needs_probabilities or recipe.metric != "accuracy" or weights != CLASS_WEIGHT.default
+
+    def refresh(self) -> None:
+        recipe, dataset = self._controller.recipe, self._controller.dataset
+        classes = () if dataset is None else dataset.classes
+        self._metric.offer([(each.name, each.title) for each in CRITERIA.values()], recipe.metric)
+        self._metric.setToolTip(tooltip(f"The curves, Tune and Compare go by {recipe.criterion.formula}."))
+        self._weights.show_settings([CLASS_WEIGHT], self._controller.settings)
+        likely = MODELS[recipe.model].score_kind.has_probabilities
+        self._bar.setVisible(likely and len(classes) == 2)
+        self._costs.setVisible(likely and len(classes) > 1)
+        if len(classes) > 1:
+            first = None if self._true.key() in classes else classes[recipe.positive_class(classes)]
+            self._true.offer([(each, each) for each in classes], first)
+            self._said.offer([(each, each) for each in classes if each != self._true.key()])
+        self._threshold.setText("" if recipe.threshold is None else f"{recipe.threshold:.10g}")
+        self._cost.setText(next((f"{c[2]:.10g}" for c in recipe.costs if c[:2] == self._mistake), ""))
+        lines = [
+            f"{quoted(true)} called {quoted(said)} costs {number(c, 6)}." for true, said, c in recipe.costs
+        ]
+        if more := len(lines[_MOST_LISTED:]):
+            lines[_MOST_LISTED:] = [f"And {counted(more, 'other cost')}."]
+        self._rule.setText(
+            "\n".join(lines) if likely else "Costs and thresholds need a model with probabilities."
+        )
+        self._rule.setVisible(bool(self._rule.text()))
+        self._clear.setVisible(recipe.needs_probabilities)
+
+    @property
+    def _mistake(self) -> tuple[str, str]:
+        return str(self._true.key()), str(self._said.key())
+
+    def _judge(self, metric: str) -> None:
+        self._controller.set_recipe(replace(self._controller.recipe, metric=metric), "Choose the metric")
+
+    def _forget(self) -> None:
+        self._controller.set_recipe(self._controller.recipe.deciding(), "Clear the threshold and costs")
+
+    def _typed(self, field: QLineEdit) -> None:
+        controller, text = self._controller, field.text().strip()
+        value = parse_number(text, "," if text.startswith("0,") else ".")
+        field.setModified(False)
+        if text and value is None:
+            controller.tell(f"{quoted(text)} is not a number.", "error")
+        elif field is self._threshold:
+            controller.set_recipe(replace(controller.recipe, threshold=value), "Set the threshold")
+        else:
+            costs = [cost for cost in controller.recipe.costs if cost[:2] != self._mistake]
+            costs += [] if value is None else [(*self._mistake, value)]
+            controller.set_recipe(replace(controller.recipe, costs=tuple(costs)), "Set a cost")
+        self.refresh()
