@@ -41,6 +41,6 @@ def labelled_rows(whole: Dataset) -> Array:
 
 
 def labelled(dataset: Dataset, split: Split, place: int, name: str) -> tuple[Dataset, Split]:
-    """Gives a class to the unlabelled item at this place of the source, which then joins the training part."""
+    """Gives a class to the unlabelled item at this place of the source. It joins the training part."""
     whole, split = together(dataset, split)
     return apart(relabelled(whole, whole.known_places.searchsorted([place]), [name]), split)

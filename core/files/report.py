@@ -105,7 +105,7 @@ def _results(experiment: Experiment, counted_look: bool) -> Results:
         figures=[*_training(experiment, setup), *_curves(shown, name)] if shown else [],
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
         drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
-        boundary=chart and (chart.plot(chart.regions(experiment.classifier)), chart.caption),
+        boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
         explained=list(_explained(shown)) if shown else [],
     )
 
@@ -142,8 +142,9 @@ def _explained(evaluation: Evaluation) -> Iterator[tuple[str, Table]]:
         ledger = Ledger(found, found.label, found.runner_up)
         sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
         sentence = (
-            f"{dataset.noun.capitalize()} {row + 1:,} is {quoted(dataset.classes[evaluation.truth[at]])}, and was "
-            f"called {quoted(found.verdict)}{sure}. Its reasons are against {quoted(ledger.names[1])}."
+            f"{dataset.noun.capitalize()} {row + 1:,} is {quoted(dataset.classes[evaluation.truth[at]])}, "
+            f"and was called {quoted(found.verdict)}{sure}. "
+            f"Its reasons are against {quoted(ledger.names[1])}."
         )
         yield sentence, Table(why, ledger.headers(), ledger.rows(_MOST_REASONS))
 

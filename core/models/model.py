@@ -71,8 +71,8 @@ class Shortlist(NamedTuple):
     """With none, the model is tried at its defaults."""
     rank: int = 99
     """Models that usually do better on this kind of data have a lower rank, and are tried first."""
-    quick: int = 0
-    """The quick search tries this many of the candidates."""
+    quick: Sequence[int] = ()
+    """The quick search tries the candidates at these places."""
 
 
 @dataclass(frozen=True)

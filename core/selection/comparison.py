@@ -78,7 +78,7 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
     recipes = [present] if present.model == model and not quick else []
     shortlist = MODELS[model].shortlist(kind, len(setup.train))
     listed = shortlist.candidates or [(",".join(usual), {})]
-    for groups, chosen in listed[: shortlist.quick] if quick else listed:
+    for groups, chosen in [listed[place] for place in shortlist.quick] if quick else listed:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
         if recipe not in recipes:

@@ -14,7 +14,7 @@ from core.data.items import Images, Items, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.explanation import Explanation, impossibilities
-from core.models.scores import Verdicts, least_cost, log, sides
+from core.models.scores import TIED, Verdicts, least_cost, log, sides
 from core.models.terms import Terms
 from core.training.claims import in_own_values, with_absent_words_summed
 from core.training.criteria import Marked
@@ -75,7 +75,7 @@ class Classifier(Frozen):
         """The model's own verdicts, under the cutoff, the threshold or the costs."""
         chances, positive = verdicts.probabilities, self.positive
         if chances is not None and (bar := self.bar) is not None:
-            return replace(verdicts, labels=sides(chances[:, positive] > bar, positive))
+            return replace(verdicts, labels=sides(chances[:, positive] > bar * (1 + TIED), positive))
         if chances is not None and self.costs is not None:
             return replace(verdicts, labels=least_cost(chances, self.costs))
         if not self.cutoff or len(self.classes) != 2:

@@ -84,8 +84,9 @@ class Offer(Banner):
         if not found or not criterion.clearly_beats(found.scores.interval, last.chosen[1]):
             return None, ""
         return found.recipe, (
-            f"{MODELS[found.recipe.model].title} ({found.recipe.described}) has a validation {criterion.noun} "
-            f"of {criterion.write(found.scores.validation)}, against {criterion.write(last.chosen[1])} now."
+            f"{MODELS[found.recipe.model].title} ({found.recipe.described}) has a validation "
+            f"{criterion.noun} of {criterion.write(found.scores.validation)}, "
+            f"against {criterion.write(last.chosen[1])} now."
         )
 
     def _keep(self, found: Row) -> None:

@@ -59,7 +59,7 @@ def pick(user, button, title, answer=None):
     if answer is not None:
         QTimer.singleShot(0, reply)
     actions = [inner for action in menu.actions() for inner in (action.menu() or menu).actions()]
-    next(action for action in actions if action.text().startswith(title)).trigger()
+    next(action for action in actions if action.text().replace("&", "").startswith(title)).trigger()
     user.settle()
 
 

@@ -139,7 +139,8 @@ class _Writer:
         by_scores = kind in (ScoreKind.ACTIVATION, ScoreKind.LOG_ODDS)
         if classifier.bar is not None:
             return _case(
-                [(f"{chances[positive]} > {_number(classifier.bar)}", names[positive])], names[1 - positive]
+                [(f"{chances[positive]} > {_number(classifier.bar * (1 + TIED))}", names[positive])],
+                names[1 - positive],
             )
         if len(names) == 2 and (by_scores or classifier.cutoff):
             sign = ">=" if self.portable.zero_is_positive and not classifier.cutoff else ">"

@@ -173,7 +173,8 @@ class NaiveBayes(Generative, tag="naive-bayes"):
 
     @classmethod
     def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1)
+        quick = (1, 3, 4) if kind == "text" else ()
+        return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1, quick=quick)
 
     @classmethod
     def offered(cls, settings: Settings, real_numbers: bool) -> tuple[Setting, ...]:

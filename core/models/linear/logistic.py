@@ -55,7 +55,7 @@ class Logistic(Linear, tag="logistic"):
 
     @classmethod
     def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(CANDIDATES[kind], rank=0)
+        return Shortlist(CANDIDATES[kind], rank=0, quick=[0])
 
     @classmethod
     def order_matters(cls, settings: Settings) -> bool:

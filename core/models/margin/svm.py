@@ -77,7 +77,7 @@ class Svm(Model, tag="svm"):
     @classmethod
     def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
         slow = kind == "table" and rows > _MOST_COMPARED_BY_KERNEL
-        return Shortlist(_CANDIDATES[kind][: 1 if slow else None], rank=2)
+        return Shortlist(_CANDIDATES[kind][: 1 if slow else None], rank=2, quick=[0] * (kind == "image"))
 
     @classmethod
     def order_matters(cls, settings: Settings) -> bool:

@@ -63,7 +63,8 @@ class Network(Model, tag="network"):
 
     @classmethod
     def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist([({"table": "columns", "image": "strokes", "text": "tf-idf"}[kind], {})], rank=4)
+        features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
+        return Shortlist([(features, {})], rank=4, quick=[0])
 
     @classmethod
     def order_matters(cls, settings: Settings) -> bool:

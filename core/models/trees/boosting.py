@@ -66,7 +66,7 @@ class Boosting(Ensemble, tag="boosting"):
 
     @classmethod
     def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(rank=2) if kind == "table" else Shortlist()
+        return Shortlist(rank=2, quick=[0]) if kind == "table" else Shortlist()
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:

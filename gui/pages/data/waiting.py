@@ -30,7 +30,8 @@ class WaitingView(QWidget):
         self._legend, self.text, self.cells = legend, QTextBrowser(openLinks=False), table.Table("Cells", 22)
         self.text.setAccessibleName("The item’s text")
         self.text.setProperty("role", "bare")
-        self.pictures = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="The item’s picture")
+        self.pictures = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.pictures.setAccessibleName("The item’s picture")
         self.pictures.setMinimumSize(1, 1)
         for view in (self.text, self.cells):
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -55,7 +56,8 @@ class WaitingView(QWidget):
     def _tinted(self, message: Message, words: WordEvidence | None) -> str:
         paragraphs = []
         for field in WORDED:
-            text, parts, done = getattr(message, field)[:_LONGEST], [], 0
+            text, done = getattr(message, field)[:_LONGEST], 0
+            parts: list[str] = []
             for (own, start, stop), tint in zip(words.spans, words.tints, strict=True) if words else ():
                 if words and own == field and stop <= len(text):
                     colour = self._tint(words.ledger, tint).name(QColor.NameFormat.HexArgb)

@@ -62,8 +62,8 @@ class TrialChart(Plot):
 
     def _frame(self, labels: Sequence[str], low: float, high: float) -> None:
         ticks = round_ticks(min(low, high - 0.01), high)
-        write = (lambda at: f"{100 * at:.4g}%") if self.criterion.in_percent else (lambda at: number(at, 4))
-        self.ticks("left", [(tick, write(tick)) for tick in ticks])
+        in_percent = self.criterion.in_percent
+        self.ticks("left", [(at, f"{100 * at:.4g}%" if in_percent else number(at, 4)) for at in ticks])
         self.ticks(
             "bottom", [(at, labels[at]) for at in range(0, len(labels), len(labels) // _MOST_TICKS + 1)]
         )

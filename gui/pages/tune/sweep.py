@@ -95,18 +95,16 @@ class Sweep(Trials):
 
     def conclusion(self) -> str:
         best, name = tuning.best(self.results, self._present, self.criterion), self.setting.key()
+        write = self.criterion.write
         if len({trial[1:3] for trial in self.results}) == 1:
-            return f"Here {name} makes no difference: every value scores {self.criterion.write(best.validation)}."
-        found = f"Best: {name} = {worded(best.value)}, with {self.criterion.write(best.validation)}."
+            return f"Here {name} makes no difference: every value scores {write(best.validation)}."
+        found = f"Best: {name} = {worded(best.value)}, with {write(best.validation)}."
         present = next((trial for trial in self.results if trial.value == self._present), None)
         if present is best or not present:
             return f"{found} It is in use." if present else found
-        uniform = (
-            ""
-            if self.criterion.clearly_beats(best.interval, present.validation)
-            else ", which is within chance"
-        )
-        return f"{found} The present {worded(present.value)} has {self.criterion.write(present.validation)}{uniform}."
+        clear = self.criterion.clearly_beats(best.interval, present.validation)
+        doubt = "" if clear else ", which is within chance"
+        return f"{found} The present {worded(present.value)} has {write(present.validation)}{doubt}."
 
     def adopt(self) -> None:
         if self._picked is not None:

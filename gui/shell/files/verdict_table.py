@@ -38,9 +38,8 @@ class VerdictTable(QWidget):
             Choice("Which verdicts", characters=12),
             QLineEdit(placeholderText="Search the cells"),
         )
-        self.band = QSpinBox(
-            minimum=0, maximum=100, prefix="Unsure below ", suffix="%", specialValueText="No unsure band"
-        )
+        self.band = QSpinBox(minimum=0, maximum=100, prefix="Unsure below ", suffix="%")
+        self.band.setSpecialValueText("No unsure band")
         self.band.setKeyboardTracking(False)
         WheelGuard(self.band)
         name(self.search, "Search", "Lists only the items in which some cell holds this.")
@@ -81,9 +80,12 @@ class VerdictTable(QWidget):
         classes = [(each, f"Verdict {each}") for each in found.predictions.classifier.classes]
         self.which.offer([("", "All verdicts"), *[(_UNSURE, "Unsure only")] * bool(self.unsure), *classes])
         header, key = self.table.horizontalHeader(), self.which.key()
-        order = header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        which = ("", self.unsure) if key == _UNSURE else (str(key), 0)
-        self._sorting.ask(partial(found.rows, Wanted(*which, self.search.text().strip(), *order)), self._list)
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        verdict, unsure = ("", self.unsure) if key == _UNSURE else (str(key), 0)
+        wanted = Wanted(
+            verdict, unsure, self.search.text().strip(), header.sortIndicatorSection(), descending
+        )
+        self._sorting.ask(partial(found.rows, wanted), self._list)
 
     def _list(self, rows: Array) -> None:
         self.rows, found, reasons, unsure = rows, self._found, self._reasons, self.unsure

@@ -8,9 +8,11 @@ from scipy.stats import binomtest
 from sklearn import metrics as oracle
 from sklearn.calibration import calibration_curve
 
-from core.evaluation.metrics import Metrics, span, wilson
+from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import Calibration, Ranking
+from core.training.criteria import ACCURACY, wilson
 
+span = ACCURACY.span
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 CLASSES = ("a", "b", "c", "d")
 

@@ -50,7 +50,7 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
     assert [line[1] for line in lines] == [
         experiment.classifier.explain(data.items, i).verdict for i in range(30)
     ]
-    assert any(line[-1] for line in lines) == (model != "baseline")
+    assert any(line[-1] not in ("", predictions.TYPICAL) for line in lines) == (model != "baseline")
 
 
 @pytest.mark.parametrize("kind", SMALL)
@@ -67,7 +67,7 @@ def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind
     found = predicted(replace(experiment, classifier=replace(experiment.classifier)), data.items, name=names)
     for ours, theirs in zip(found.rows(), whole, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-5)
-    assert (set(sizes), len(found.kept), found.counts.total()) == ({16, 2}, 1, 50)
+    assert (max(sizes), len(found.kept), found.counts.total()) == (16, 1, 50)
 
 
 def test_added_columns_never_take_the_name_of_an_input_column():

@@ -26,7 +26,8 @@ def headings(page):
 def test_the_page_stands_alone_with_recipe_figures_and_plots(kind, model):
     experiment = train(SMALL[kind](30), Recipe(model=model))
     page = report(experiment)
-    assert headings(page) == ["Recipe", "Accuracy", "Validation", "Curves"]
+    drawn = ["Drivers", "Boundary"] * (kind == "table")
+    assert headings(page) == ["Recipe", "Accuracy", *drawn, "Explained items", "Validation", "Curves"]
     assert f"<th>Validation</th><td>6</td><td>{percent(evaluate(experiment).metrics.accuracy)}" in page
     assert LexborHTMLParser(page).css("svg polyline.main")
     assert not re.search(r"src=|href=|url\(|@import|<script|\bnan\b", page)
@@ -55,7 +56,7 @@ def test_the_test_part_shows_only_once_opened_and_never_in_a_plot():
 
 
 def test_with_no_validation_part_the_training_part_is_shown():
-    assert headings(report(train(small_table(), Recipe(split=(100, 0, 0)))))[2] == "Train"
+    assert headings(report(train(small_table(), Recipe(split=(100, 0, 0)))))[-2] == "Train"
 
 
 def test_users_text_stays_text():

@@ -93,7 +93,10 @@ def test_a_sweep_that_cannot_run_says_why(recipe, name, message):
 
 
 def test_a_tie_keeps_the_present_value():
-    trials = [tuning.Trial(value, 1, score, 10) for value, score in enumerate([0.5, 0.9, 0.9, 0.9])]
+    trials = [
+        tuning.Trial(value, 1, score, (0, 1), 10, (1, score))
+        for value, score in enumerate([0.5, 0.9, 0.9, 0.9])
+    ]
     assert [tuning.best(trials, present).value for present in (3, 0)] == [3, 2]
 
 
@@ -108,7 +111,7 @@ def test_cross_validation_refits_the_vocabulary_as_a_scikit_learn_pipeline_does(
         peer.fit(bodies[rows], dataset.labels[rows])
         assert trial.validation == peer.score(bodies[others], dataset.labels[others])
     (swept,) = tuning.sweep(setup, "k", [1], fold_count=4)
-    assert swept[1:] == tuning.pooled(trials)[1:]
+    assert swept[1:] == tuning.pooled(trials, setup.recipe.criterion)[1:]
 
 
 def test_folds_need_no_validation_part_but_some_items():
@@ -147,12 +150,12 @@ def test_compare_has_a_row_for_each_model_that_trains_back_to_its_figures(kind):
     dataset = mislabelled(SMALL[kind](60))
     rows = ranked(compare(set_up(dataset, Recipe())))
     assert {row.recipe.model for row in rows} == set(MODELS)
-    assert (np.diff([row.validation for row in rows]) <= 0).all()
+    assert (np.diff([row.scores.validation for row in rows]) <= 0).all()
     for row in rows:
         typed = {name: str(value) for name, value in row.recipe.settings.items()}
         recipe = Recipe(model=row.recipe.model, features=row.recipe.features, settings=typed)
-        assert (row.train, row.validation) == trained_afresh(dataset, recipe)
-        assert row.interval[0] <= row.validation <= row.interval[1]
+        assert (row.scores.train, row.scores.validation) == trained_afresh(dataset, recipe)
+        assert row.scores.interval[0] <= row.scores.validation <= row.scores.interval[1]
 
 
 def test_compare_says_why_a_model_does_not_suit(monkeypatch):
@@ -179,7 +182,7 @@ def test_changing_the_test_rows_changes_no_tuned_value_and_no_ranking(kind):
             tuning.cross_validate(setup),
             tuning.learning_curve(setup),
             tuning.contributions(setup),
-            ((row.recipe, row.train, row.validation) for row in ranked(compare(setup))),
+            ((row.recipe, row.scores.train, row.scores.validation) for row in ranked(compare(setup))),
         )
         return [list(study) for study in studies]
 

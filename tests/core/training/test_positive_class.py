@@ -47,7 +47,7 @@ def test_the_api_and_the_report_take_the_chosen_class():
     (prediction,) = core.predict(experiment, [{"a": 1, "b": 1}])
     assert prediction.scores["+"] == 0 < prediction.scores["-"]
     assert "with “-” as positive" in report(experiment)
-    for data, positive, cause in ((LECTURE, "x", "no class “x”"), ("iris", "setosa", "has 3 classes")):
+    for data, positive, cause in ((LECTURE, "x", "no class “x”"), ("iris", "setosa", "this data has 3")):
         with pytest.raises(InputError, match=cause):
             core.train(data, positive=positive)
 

@@ -17,7 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 OWN_VIEW = {
     "baseline": "Class shares", "naive-bayes": "Tables", "bayes-net": "Network", "perceptron": "Trace",
     "logistic": "Weights", "knn": "Memory", "tree": "Tree", "bandit": "Weights",
-    "svm": "Support vectors", "network": "Network", "forest": "Trees", "boosting": "Trees",
+    "svm": "Weights", "network": "Network", "forest": "Trees", "boosting": "Trees",
 }  # fmt: skip
 
 
@@ -40,10 +40,11 @@ def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
         features = ("shape",) if (kind, model) == ("image", "bayes-net") else ()
         user.controller.set_recipe(Recipe(model=model, features=features))
         user.settle()
-        assert {OWN_VIEW[model], "Sample"} <= set(tour(user, page))
+        own = "Support vectors" if (kind, model) == ("image", "svm") else OWN_VIEW[model]
+        assert {own, "Sample"} <= set(tour(user, page))
         user.controller.player.seek(0)
         user.settle()
-        assert OWN_VIEW[model] in tour(user, page)
+        assert own in tour(user, page)
 
 
 @pytest.mark.parametrize("model", ["naive-bayes", "bayes-net", "perceptron", "tree"])

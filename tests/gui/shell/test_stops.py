@@ -95,17 +95,18 @@ def test_edits_that_are_in_no_stop_are_kept_by_undo_and_by_saving(user, tmp_path
     pick(user, "Item", "Open on the Try page")
     pick(user, "teach", "b")
     user.click("previous")
-    assert user.controller.dataset.labels.tolist() == [0, 1]
+    assert user.controller.dataset.classes == ("a", "b")
     assert "Undo brings them back" in user.reads()
     user.press("Ctrl+Z")
     Clerk(user).choose("Save", tmp_path / "a.perceptory")
     user.open(open_saved(tmp_path / "a.perceptory"))
-    assert (user.controller.dataset.labels.tolist(), user.find("note").toPlainText()) == ([1, 1], "two")
+    assert (user.controller.dataset.classes, user.find("note").toPlainText()) == (("b",), "two")
 
 
 def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp_path):
     user.open(small_texts(30))
     user.open(small_table(), "Model", model="naive-bayes")
+    user.click("Tables")
     click_cell(user, user.tab.page.views["Tables"].listing.table, 2, 2)
     selected = user.tab.page.views["Tables"].estimate.name.text()
     add_stop(user, "A table")

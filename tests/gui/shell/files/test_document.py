@@ -198,10 +198,10 @@ def test_typing_in_progress_is_saved(user, clerk, path):
 def test_a_recovery_copy_does_not_wait_for_training(user, clerk, path, tmp_path, monkeypatch):
     sheet, released, from_end = user.go("Data").items.table, threading.Event(), starting.from_end
 
-    def slow(setup):
+    def slow(setup, step=None):
         while not released.wait(0.01):
             report("Training")
-        return from_end(setup)
+        return from_end(setup, step)
 
     monkeypatch.setattr(starting, "from_end", slow)
     click_cell(user, sheet, 0, 0)

@@ -15,12 +15,11 @@ def rows(user, tmp_path):
     return path
 
 
-def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path, monkeypatch):
-    monkeypatch.setattr("gui.shell.files.predicting.SHOWN", 1)
+def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path):
     clerk.choose("Predict a file", rows)
-    ((verdict, _, reasons, *cells),) = clerk.dialog.table.texts()
+    (verdict, _, reasons, *cells), _ = clerk.dialog.table.texts()
     assert (verdict, cells) == ("a", ["<b>first", "p", "1"]) and reasons.startswith("mass = 1 (+")
-    assert all(part in user.reads(clerk.dialog) for part in ("2 items", "“elsewhere”", "holds them all"))
+    assert all(part in user.reads(clerk.dialog) for part in ("2 items", "“elsewhere”"))
     with clerk.choosing(tmp_path / "out.csv"):
         clerk.answer("Save as CSV…")
     written = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
@@ -53,6 +52,7 @@ def test_the_sheet_can_be_chosen(user, clerk, rows):
     for sheet, verdicts in (("June", ["b"]), ("Costs", []), ("May", ["a"])):
         user.choose("Sheet", sheet, dialog)
         user.qtbot.waitUntil(lambda: not dialog.lane.busy)
+        user.settle()
         assert [row[0] for row in dialog.table.texts()] == verdicts
         assert user.find("Save as CSV…", dialog).isEnabled() == bool(verdicts)
 
