@@ -78,11 +78,15 @@ class Table(Frozen, tag="table"):
         return Table(tuple(replace(column, values=np.full(rows, np.nan)) for column in self.columns))
 
     def typical(self) -> "Table":
-        """One row, of each number's median and each category column's most common value."""
+        """One row, of each number's median and each category column's most common value.
+
+        A column that is mostly gaps has a gap.
+        """
 
         def middle(column: Column) -> Column:
-            known = column.values[:: 1 + len(self) // _TYPICAL_OF]
-            known = known[~np.isnan(known)]
+            values = column.values[:: 1 + len(self) // _TYPICAL_OF]
+            filled = ~np.isnan(values)
+            known = values[filled & (2 * filled.sum() >= len(values))]
             if column.categories is None:
                 return Column(column.name, np.array([np.median(known) if len(known) else np.nan]))
             common = (column.categories[np.bincount(known.astype(int)).argmax()],) if len(known) else ()

@@ -1,5 +1,6 @@
 """Which items are most worth a person's time: unlabelled ones, and labels that look wrong."""
 
+from collections.abc import Sequence
 from numbers import Integral
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from core.training.preparation import Setup
 from core.training.timeline import fit
 
 FOLDS = 5
+_MOST_DISTRUSTED = 0.05
 
 
 class Finding(NamedTuple):
@@ -61,12 +63,15 @@ def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> lis
     ]
 
 
-def out_of_fold(setup: Setup) -> Evaluation:
-    """Each item outside the test part gets its verdict from a model that was trained without it."""
+def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
+    """Each item outside the test part gets its verdict from a model that was trained without it.
+
+    No model is trained on the `distrusted` rows.
+    """
     dealt, blocks = folds(setup, FOLDS), []
     for done, (train, held_out) in enumerate(dealt):
         with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
-            own = on_rows(setup, train, held_out)
+            own = on_rows(setup, train[~np.isin(train, distrusted)], held_out)
             classifier = own.classifier(fit(own))
             blocks.append(classifier.predict_features(own.validation.x))
     rows, counts = np.concatenate([held_out for _, held_out in dealt]), setup.class_counts.tolist()
@@ -77,10 +82,22 @@ def out_of_fold(setup: Setup) -> Evaluation:
 
 
 def suspects(setup: Setup, count: int) -> list[Finding]:
-    """The labels that models trained without them believe least."""
-    held, dataset = out_of_fold(setup), setup.dataset
-    found = []
-    for at in np.lexsort((held.rows, held.verdicts.lead(held.truth)))[:count].tolist():
+    """The labels that models trained without them believe least.
+
+    A flexible model learns wrong labels too, and then doubts their rightly labelled neighbours. So the
+    folds are trained a second time, without the likeliest suspects of the first.
+    """
+
+    def by_belief(held: Evaluation) -> Array:
+        return np.lexsort((held.rows, held.verdicts.lead(held.truth)))
+
+    with stage("Finding the likeliest suspects", 0, 2):
+        first = out_of_fold(setup)
+    doubted = by_belief(first)[: int(_MOST_DISTRUSTED * len(first))]
+    with stage("Training again without them", 1, 2):
+        held = out_of_fold(setup, first.rows[doubted[(first.truth != first.predicted)[doubted]]].tolist())
+    found, dataset = [], setup.dataset
+    for at in by_belief(held)[:count].tolist():
         row, label = int(held.rows[at]), dataset.classes[held.truth[at]]
         found.append(_finding(held.classifier, held.verdicts, at, row, int(dataset.known_places[row]), label))
     return found

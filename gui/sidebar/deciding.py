@@ -23,10 +23,10 @@ class DecidingForm(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._weights = controller, SettingsForm()
-        self._metric = Choice("Metric", characters=10)
+        self._metric = Choice("Metric", characters=9)
         self._metric.setObjectName("metric")
-        self._true = Choice("True class", "The class that the item really has.", 3)
-        self._said = Choice("Mistaken for", "The verdict that it wrongly gets.", 3)
+        self._true = Choice("True class", "The class that the item really has.", 2)
+        self._said = Choice("Mistaken for", "The verdict that it wrongly gets.", 2)
         self._threshold = self._field("Probability threshold", "What P(positive class) must exceed.", "none")
         self._cost = self._field(
             "Cost", "What this mistake costs. Others cost 1, and the cheapest verdict wins.", "1"

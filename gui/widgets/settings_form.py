@@ -32,7 +32,7 @@ class Field(QWidget):
             self._control.clicked.connect(self._emit)
             self.setLayout(row(self._control))
         elif isinstance(setting.default, str) and not setting.parse:
-            self._control = Choice(setting.label, characters=9)
+            self._control = Choice(setting.label, characters=min(max(map(len, setting.choices)) - 2, 9))
             self._control.chosen.connect(self._emit)
             self.setLayout(row((Elided(setting.label), 1), self._control))
         else:

@@ -12,7 +12,6 @@ from gui.state.legend import Legend
 from gui.widgets.controls import button
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import column
-from gui.widgets.painting import elided
 
 KEYS = "1234567890abcdef"
 """With more classes than keys, the likeliest ones get them."""
@@ -38,7 +37,7 @@ class ClassKeys(QWidget):
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             made.setProperty("role", "key")
-            self._grid.addWidget(made, *divmod(place, 4))
+            made.setParent(self)
             self._buttons.append(made)
         self.setLayout(column(self._grid, spacing=4))
 
@@ -49,14 +48,22 @@ class ClassKeys(QWidget):
         self._dress()
 
     def _dress(self) -> None:
-        room = self.width() // min(max(len(self._offered), 1), 4) - theme.pixels(36)
+        metrics, margin = self.fontMetrics(), theme.pixels(34)
+        widest = max((metrics.horizontalAdvance(f"0 · {own}") for own in self._offered), default=0) + margin
+        least = 3 if len(self._offered) > 8 else 2
+        across = min(max(self.width() // widest, least), 4, len(self._offered) or 1)
+        room = self.width() // across - margin
         for place, made in enumerate(self._buttons):
             made.setVisible(place < len(self._offered))
             if place < len(self._offered):
                 own, swatch = self._offered[place], QPixmap(4, theme.pixels(14))
                 swatch.fill(self._legend.colour(own))
                 made.setIcon(QIcon(swatch))
-                made.setText(literal(elided(made.fontMetrics(), f"{KEYS[place].upper()} · {own}", room)))
+                title = f"{KEYS[place].upper()} · {own}"  # long names often differ only at their ends
+                made.setText(
+                    literal(made.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room))
+                )
+                self._grid.addWidget(made, *divmod(place, across))
                 name(made, own, f"Labels it “{own}” (key {KEYS[place].upper()}).")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -36,7 +36,7 @@ class DataPage(Page):
             {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
         )
         self._left, self._right = QStackedLayout(), QStackedLayout()
-        left = Card("", row(self.main, (self.items.tools, 1)), (self._left, 1))
+        left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
         right = self._aside = Card("", self.side, (self._right, 1))
         for stack, panels in (
             (self._left, (self.items, self.matrix, self.queue, self.suspects)),

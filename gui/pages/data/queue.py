@@ -18,7 +18,7 @@ from gui.pages.data.waiting import WaitingView
 from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.keys import ENTER
-from gui.widgets.labels import Elided, label, name
+from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
 from gui.widgets.page import Page
 from gui.widgets.plot import Plot, pen
@@ -33,7 +33,7 @@ class Queue(Page):
         """The first is on show, and stays so while those behind it are ranked again."""
         self._lane, self._skipped, self._asked = self.lane(), set[int](), object()
         self.view, self.keys = WaitingView(controller.legend), ClassKeys(controller.legend)
-        self.caption, self.hint = Elided(role="strong"), label(role="empty")
+        self.caption, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.agree = button("Agree (Enter)", self._agree, "Labels it as the model would.")
         skip = button("Skip (Space)", self._skip, "Leaves it unlabelled, and shows the next.")
         self._parts = (self.caption, self.view, self.keys, self.agree, skip, self.keys.other)

@@ -28,9 +28,7 @@ _HEADERS = ("row", "item", "label", "verdict", "probability")
 
 class Suspects(Study[Finding]):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(
-            controller, "Find suspects", f"Trains {FOLDS} models, each without a fold of the items."
-        )
+        super().__init__(controller, "Find suspects", f"Trains on all but each of {FOLDS} folds, twice.")
         self.table, self.keys = Table("Suspect labels", 26), ClassKeys(controller.legend)
         self.note = label(role="muted", wrap=True)
         self.agree = button("Take the verdict (Enter)", self._agree, "Replaces the label with the verdict.")

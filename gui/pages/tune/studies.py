@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
+
 from core.base.formatting import counted
 from core.selection import importance, tuning
 from core.selection.importance import Importance
@@ -134,6 +136,12 @@ class Drivers(Charted[Importance]):
         super().__init__(controller, "Shuffle", "Trains once, and scores ten shuffles of each column.")
         self.chart = GainChart("Importance")
         self.lay_out("Importance", self.chart, chart_share=52)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """It trains only once, so it needs no click."""
+        super().showEvent(event)
+        if not (self.results or self.running):
+            self.run()
 
     def work(self) -> Callable[[Setup], Iterable[Importance]]:
         return lambda setup: importance.importances(Experiment.of(setup, fit(setup)))

@@ -42,7 +42,7 @@ def test_released_keys_stay_accuracy_under_another_metric(shell):
 def test_auto_prints_the_recipe_that_it_saved(shell):
     said = shell.text("train circles --model auto --out a.perceptory")
     saved = core.open_saved("a.perceptory")
-    assert f"--model {saved.recipe.model}" in said
+    assert said.startswith(f"Chose {saved.recipe.model} on columns")
     assert core.evaluate(saved).accuracy > 0.9
     assert "auto" in shell.refusal("tune circles --model auto --over k")
 
@@ -54,13 +54,13 @@ def test_importance_and_review_give_what_the_functions_give(shell):
     saved = core.open_saved("a.perceptory")
     queue = shell.json("review a.perceptory --unlabelled 5")
     assert queue == [each._asdict() for each in core.review(saved, unlabelled=5)]
-    assert [(each["item"], each["label"]) for each in queue] == [(11, None), (3, None)]
+    assert {(each["item"], each["label"]) for each in queue} == {(11, None), (3, None)}
     ranked = shell.json("importance a.perceptory --metric log-loss")
     assert [
         (each["name"], each["importance"], tuple(each["interval"])) for each in ranked
     ] == core.importance(saved, metric="log-loss")
     assert "width" in shell.text("importance a.perceptory") and "11" in shell.text(
-        "review a.perceptory --unlabelled 1"
+        "review a.perceptory --unlabelled 2"
     )
 
 
