@@ -46,7 +46,7 @@ def postgres():
             command = [programs / program, "-D", f"{folder}/data", *options]
             subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "bench", "-E", "UTF8")
+        run("initdb", "-U", "bench", "-E", "UTF8", "-A", "trust")
         run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -h ''", "start")
         try:
             with psycopg.connect(host=folder, user="bench", dbname="postgres", autocommit=True) as server:

@@ -15,6 +15,7 @@ from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
+from core.features.image.strokes import API_NAMES
 from core.files.export import write_export
 from core.files.lookup import (
     Place,
@@ -219,7 +220,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         tuple(novel.get(0, ())),
         by_class(classes, terms.base),
         [
-            Term(name, by_class(classes, scores))
+            Term(API_NAMES.get(name, name), by_class(classes, scores))
             for name, scores in zip(terms.names, terms.scores, strict=True)
         ],
         by_class(classes, reasons.base),

@@ -6,14 +6,18 @@ import msgspec
 
 from core.files.lessons import INDEX, Lesson
 from core.files.storage import SUFFIX, save
+from scripts.course.bayes import BAYES
+from scripts.course.beyond import BEYOND
 from scripts.course.examples import EXAMPLES
-from scripts.course.ideas import BAYES, LINES, WAYS
+from scripts.course.lines import LINES
+from scripts.course.ways import WAYS
 
 FOLDER = Path(__file__).parent.parent / "resources" / "lessons"
 GROUPS = {
     "Worked examples": EXAMPLES,
     "Naive Bayes": BAYES,
     "Linear models": LINES,
+    "Networks and trees": BEYOND,
     "Ways to learn": WAYS,
 }
 

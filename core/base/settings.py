@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.base.errors import InputError
+from core.base.formatting import number
 
 Value = bool | int | float | str
 Settings = Mapping[str, Any]
@@ -46,13 +47,24 @@ class Setting:
                 raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not “{value}”.")
             return text
         try:
-            number = float(text)
+            amount = float(text)
         except ValueError:
-            number = math.nan
+            amount = math.nan
         whole = isinstance(self.default, int)
-        if not (math.isfinite(number) and self.low <= number <= self.high) or (whole and number % 1):
+        if not (math.isfinite(amount) and self.low <= amount <= self.high) or (whole and amount % 1):
             kind = "a whole number" if whole else "a number"
             raise InputError(
                 f"{self.name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not “{value}”."
             )
-        return int(number) if whole else number
+        return int(amount) if whole else amount
+
+
+def worded(value: Value) -> str:
+    """A setting's value inside a sentence."""
+    return (
+        ("off", "on")[value]
+        if isinstance(value, bool)
+        else value
+        if isinstance(value, str)
+        else number(value, 6)
+    )

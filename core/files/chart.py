@@ -1,17 +1,18 @@
-"""A table's items on two of its columns, over the regions that a model gives each class, as SVG elements."""
+"""Items on two of their columns or on the principal plane, over a model's regions, as SVG elements."""
 
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from core.base.formatting import clipped, number, round_ticks
+from core.base.formatting import clipped, number, percent, round_ticks
 from core.base.frozen import Array
 from core.data.items import Table
 from core.files.svg import Mark, Plot, text
 from core.training.classifier import Classifier
 from core.training.preparation import Setup
-from core.views.boundary.plane import ColumnPlane, Scatter, number_columns, on_columns
+from core.views.boundary.plane import ColumnPlane, Plane, Scatter, number_columns, on_columns
+from core.views.boundary.principal import project
 from core.views.boundary.regions import Window, regions
 
 LEFT, TOP, WIDTH, HEIGHT = 56, 30, 448, 320
@@ -21,7 +22,9 @@ _MOST_POINTS = 1500
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    plane: ColumnPlane
+    plane: Plane
+    axes: tuple[str, str]
+    caption: str
     window: Window
     scatter: Scatter
 
@@ -33,23 +36,25 @@ class Chart:
         axes = list(dict.fromkeys(name for name in (*(preferred or ()), *numbers) if name in numbers))
         if not isinstance(dataset.items, Table) or len(axes) < 2:
             return None
-        scatter = on_columns(dataset, setup.split, (axes[0], axes[1]))
+        plane = ColumnPlane((axes[0], axes[1]), setup.measurements.items[0].table.typical())
+        held = " The other columns are held at a typical row’s values." * (len(plane.through.columns) > 2)
+        return cls._framed(plane, plane.axes, held, on_columns(dataset, setup.split, plane.axes))
+
+    @classmethod
+    def principal(cls, setup: Setup) -> "Chart | None":
+        found = project(setup)
+        slice_ = f" This is only a slice, which holds {percent(found.plane.explained)} of the spread."
+        return cls._framed(found.plane, ("first component", "second component"), slice_, found.scatter)
+
+    @classmethod
+    def _framed(cls, plane: Plane, axes: tuple[str, str], caveat: str, scatter: Scatter) -> "Chart | None":
         if not len(scatter.points):
             return None
         low, high = scatter.points.min(axis=0), scatter.points.max(axis=0)
         size = np.where(high > low, high - low, 1) * 1.16
         left, top = ((low + high) / 2 + size * (-0.5, 0.5)).tolist()
         window = Window(left, top, size[0] / WIDTH, size[1] / HEIGHT, WIDTH, HEIGHT)
-        return cls(
-            ColumnPlane((axes[0], axes[1]), setup.measurements.items[0].table.typical()), window, scatter
-        )
-
-    @property
-    def caption(self) -> str:
-        held = " The other columns are held at a typical row’s values." * (
-            len(self.plane.through.columns) > 2
-        )
-        return f"The boundary. Rings are validation items.{held}"
+        return cls(plane, axes, f"The boundary. Hollow points are validation items.{caveat}", window, scatter)
 
     def places(self, points: Array) -> Array:
         return np.asarray((self.window.to_pixels(points) + np.array([LEFT, TOP])).round(1))
@@ -67,8 +72,8 @@ class Chart:
                 paths[label] = paths.get(label, "") + f"M{x} {y}h{wide}v{tall}h-{wide}z"
                 x += wide
             y += tall
-        ends = self.places(found.borders).tolist()
-        border = "".join(f"M{a:g} {b:g} {c:g} {d:g}" for (a, b), (c, d) in ends)
+        ends = self.places(found.borders).clip((LEFT, TOP), (LEFT + WIDTH, TOP + HEIGHT)).tolist()
+        border = "".join(f"M{a:g} {b:g}l{c - a:.3g} {d - b:.3g}" for (a, b), (c, d) in ends)
         marks = [Mark("path", {"class": f"region c{y % COLOURS}", "d": path}) for y, path in paths.items()]
         return [*marks, Mark("path", {"class": "border", "d": border})]
 
@@ -84,7 +89,7 @@ class Chart:
             marks.append(text(self.places(np.array([at, 0]))[0], TOP + HEIGHT + 16, number(at, 4)))
         for at in round_ticks(bottom, top)[1:-1]:
             marks.append(text(LEFT - 6, self.places(np.array([0, at]))[1] + 4, number(at, 4), "end"))
-        across, up = self.plane.axes
+        across, up = self.axes
         marks.append(text(LEFT + WIDTH / 2, TOP + HEIGHT + 34, across))
         marks.append(text(-TOP - HEIGHT / 2, 12, up, transform="rotate(-90)"))
         room = WIDTH / max(min(len(scatter.classes), COLOURS), 4)

@@ -5,11 +5,11 @@ import numpy as np
 from core.base import sparse
 from core.base.frozen import are_positions, replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Message, Table, Texts
+from core.data.items import Images, Items, Kind, Message, Table, Texts
 from core.features.text.bags import TfIdf
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN_KINDS, Experiment
-from core.training.stop import MOST_STOPS
+from core.training.stop import MOST_STOPS, Stop
 
 
 def check(experiment: Experiment) -> None:
@@ -29,9 +29,7 @@ def check(experiment: Experiment) -> None:
         and len(experiment.training_counts) == len(dataset.classes),
         "the model does not fit the data or the recipe",
     )
-    if experiment.probe is not None:
-        _require(experiment.probe.kind == dataset.kind, "the Try input is of another kind than the data")
-        _check_items(experiment.probe)
+    _check_staging(experiment, dataset.kind)
     size = len(dataset.classes)
     _require(classifier.costs is None or classifier.costs.shape == (size, size), "its costs do not fit")
     if classifier.typical is not None:
@@ -60,9 +58,18 @@ def _check_stops(experiment: Experiment) -> None:
         stop.recipe.completed(kind)
         fits = data is None or not split or are_positions(split.parts, len(data), 3)
         _require(fits and (stop.step or 0) >= 0, "a stop’s split or step does not fit its items")
-        if stop.probe is not None:
-            _require(stop.probe.kind == kind, "a stop’s input is of another kind than its data")
-            _check_items(stop.probe)
+        _check_staging(stop, kind)
+
+
+def _check_staging(state: Experiment | Stop, kind: Kind) -> None:
+    exercise = state.exercise
+    for item in (state.probe, exercise.item if exercise else None):
+        if item is not None:
+            _require(item.kind == kind, "the input to try is of another kind than the data")
+            _check_items(item)
+    _require(not exercise or (exercise.step or 0) >= 0, "the exercise’s step is below 0")
+    if state.beside:
+        state.beside.completed(kind)
 
 
 def _check_lookups(classifier: Classifier) -> None:

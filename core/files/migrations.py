@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.features.image.strokes import API_NAMES
 from core.training.recipe import Recipe
 
 Contents = dict[str, Any]
@@ -12,6 +13,7 @@ def migrate(contents: Contents, version: int) -> Contents:
     if version < 2:
         _seal_from_looks(contents)
         _keep_format_1_training(contents)
+        _rename_stroke_features(contents)
     return contents
 
 
@@ -36,3 +38,11 @@ def _seal_from_looks(contents: Contents) -> None:
             "unrecorded_looks": looks.get("count", 0),
             "unrecorded_change": looks.get("first_recipe") not in (None, contents["recipe"]),
         }
+
+
+def _rename_stroke_features(contents: Contents) -> None:
+    """Parameters that were set by hand go by their features' names."""
+    given, plain = contents["recipe"].get("given", {}), {old: new for new, old in API_NAMES.items()}
+    for by_feature in (given.get("tables", {}), *given.get("weights", {}).values()):
+        for name in plain.keys() & by_feature.keys():
+            by_feature[plain[name]] = by_feature.pop(name)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from core.base.bidi import isolated
 from core.base.formatting import percent, probability
 from core.base.markup import as_html
+from core.base.worksheet import plain
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -35,7 +36,7 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["marked"] = as_html
+    environment.filters.update(marked=as_html, plain=plain)
     environment.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
     return environment
 

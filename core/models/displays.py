@@ -65,13 +65,17 @@ class Profile:
         return difference(log(ours), log(theirs)) if self.kind == "probability" else ours - theirs
 
     def telling(self, label: int, most: int) -> list[tuple[int, float]]:
-        """The features that speak most for a class against the mean of the others, with how much."""
+        """The features that speak most for a class against the mean of the others, with how much.
+
+        A log odds ratio is ranked times √P(word | class), since a rare word gets a large one by chance.
+        """
         if len(self.values) < 2:
             return []
         ours = self.values[label]
         strength = self._against(ours, np.delete(self.values, label, axis=0).mean(axis=0))
-        ranked = np.lexsort((-ours, -strength))[:most]  # among infinite ratios, the commoner word first
-        ranked = ranked[strength[ranked] > 1e-12]
+        speaking = np.flatnonzero(strength > 1e-12)
+        merit = strength[speaking] * (np.sqrt(ours[speaking]) if self.kind == "probability" else 1)
+        ranked = speaking[np.lexsort((-ours[speaking], -merit))[:most]]  # infinite ratios go by frequency
         shown = np.exp(np.minimum(strength, 700)) if self.kind == "probability" else strength
         shown = np.where(np.isinf(strength), strength, shown)
         return list(zip(ranked.tolist(), shown[ranked].tolist(), strict=True))

@@ -21,6 +21,7 @@ from core.models.examples import Examples
 from core.models.explanation import Explanation
 from core.models.hand_set import HandSet, Slots
 from core.models.portable import Portable
+from core.models.problems import Line, Problem, summed_scores
 from core.models.scores import ScoreKind, Verdicts
 from core.models.step import Step
 from core.models.terms import Terms
@@ -257,6 +258,23 @@ class Model(Frozen, tag_field="model", kw_only=True):
     def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
         """That row's prediction, written out in full."""
         return [sum_of_terms(explanation), decision(explanation)]
+
+    # As an exercise.
+
+    def given(self, context: Context) -> list[Section]:
+        """The parameters that a student is handed, where they do not simply follow from the data."""
+        return []
+
+    def lines_to_scores(self, context: Context, x: Matrix, explanation: Explanation) -> list[Line]:
+        return summed_scores(explanation)
+
+    def step_problems(self, examples: Examples) -> dict[str, Problem]:
+        """What can be asked about the next step, by title."""
+        return {}
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        """The settings that other courses take for granted. Each name completes “It is right …”."""
+        return {}
 
     # Showing itself.
 

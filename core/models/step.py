@@ -101,12 +101,12 @@ class Step:
 
     def worksheet(self) -> list[Section]:
         said = " ".join("".join(sentence) for sentence in self.sentences)
-        working = [(_flat(line),) for line in _equations(self.working, 5, worked=True)]
+        working = [(flat(line),) for line in _equations(self.working, 5, worked=True)]
         updates = [
-            (line,) for update in self.updates for line in (_flat(update.symbols()), *update.lines(5, 12))
+            (line,) for update in self.updates for line in (flat(update.symbols()), *update.lines(5, 12))
         ]
         meanings = {each.symbol: each.meaning for each in self.quantities() if each.meaning}
-        key = [f"{_flat(symbol)} is {meaning}." for symbol, meaning in meanings.items()]
+        key = [f"{flat(symbol)} is {meaning}." for symbol, meaning in meanings.items()]
         tables = self.tables()
         sections = [
             *tables[:1],
@@ -160,7 +160,7 @@ def _change(name: str, before: float, after: float, digits: int) -> str:
     return f"{clipped(name, 40)}: {number(before, digits)} → {number(after, digits)}"
 
 
-def _flat(symbols: str) -> str:
+def flat(symbols: str) -> str:
     """For plain text, where a subscript goes in square brackets."""
     lowered = re.sub(r"_(?:\{([^}]*)\}|(.))", lambda match: f"[{match[1] or match[2]}]", symbols)
     return lowered.replace("^{−1}", "⁻¹")

@@ -14,6 +14,7 @@ from core.data.seal import Seal
 from core.data.split import Part, Split, split
 from core.models.model import Model
 from core.training.classifier import Classifier
+from core.training.exercise import Exercise
 from core.training.preparation import Setup, prepare, typical_row
 from core.training.recipe import Recipe
 from core.training.stop import Stop
@@ -49,6 +50,9 @@ class Experiment(Frozen):
     """They make it a lesson. `note` is then the present stop's."""
     stop: int = 0
     """The place of the present stop."""
+    exercise: Exercise | None = None
+    beside: Recipe | None = None
+    """The Boundary page shows this recipe's model beside the tab's own."""
 
     @property
     def rests_at_stop(self) -> bool:
@@ -56,9 +60,14 @@ class Experiment(Frozen):
         if not self.stops or self.new_row:
             return False
         stop, recipe = self.stops[self.stop], self.pending or self.recipe
-        settings = stop.recipe.resolved(self.dataset.kind, self.split.sizes()[0])
+        if stop.data is not self.dataset:
+            return False
+        own = stop.recipe.completed(self.dataset.kind)
+        settings = own.resolved(self.dataset.kind, self.split.sizes()[0])
         same_split = stop.split is None or np.array_equal(stop.split.parts, self.split.parts)
-        return stop.data is self.dataset and same_split and recipe == stop.recipe.with_settings(settings)
+        asks = [each.exercise and (each.exercise.asks, each.exercise.step) for each in (stop, self)]
+        same = same_split and stop.beside == self.beside and asks[0] == asks[1]
+        return same and recipe == own.with_settings(settings)
 
     @cached_property
     def memo(self) -> dict[type, Any]:

@@ -6,6 +6,7 @@ from core.base.frozen import Frozen, replace
 from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.split import Split
+from core.training.exercise import Exercise
 from core.training.recipe import Recipe
 
 View = dict[str, str | bool]
@@ -25,6 +26,8 @@ class Stop(Frozen, kw_only=True):
     page: str = "Try"
     view: View = {}
     probe: Items | None = None
+    exercise: Exercise | None = None
+    beside: Recipe | None = None
 
     @property
     def dataset(self) -> Dataset | None:

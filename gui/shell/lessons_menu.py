@@ -59,8 +59,7 @@ class LessonsMenu:
             window.experiments.setCurrentWidget(tab)
             tab.note.refresh()
             (tab.note.previous if at_end else tab.note.next).setFocus()
-            if leaving in window.tabs and not (leaving.document.modified or leaving.document.stored):
-                window.discard(leaving)
+            window.discard_if_idle(leaving)
 
         self._lane.ask(lesson.open, add)
 

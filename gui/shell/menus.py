@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu
 
 from gui.base import preferences
+from gui.shell.exercises_menu import Exercises
 from gui.shell.help.about import About
 from gui.shell.help.manual import Manual
 from gui.shell.help.shortcuts import Shortcuts
@@ -15,6 +16,7 @@ from gui.shell.lessons_menu import LessonsMenu
 from gui.shell.starters import BLANKS, EXAMPLES
 from gui.shell.tab import PAGES, Tab
 from gui.shell.workspace import Workspace
+from gui.state.staging import CONCEALED
 from gui.strip.transport import MOVES, SPEED_MOVES, Move
 from gui.widgets.labels import literal
 
@@ -46,6 +48,8 @@ class Menus:
         self._fill_edit()
         self._fill_view()
         self.course = LessonsMenu(window, self.lessons)
+        self.lessons.addSeparator()
+        self.exercises = Exercises(window, self.lessons)
         add_action(self.help, "&Manual", lambda: _show(Manual(window)), "F1")
         add_action(self.help, "&Shortcuts", lambda: _show(Shortcuts(window.menuBar())), "Ctrl+/")
         add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
@@ -55,7 +59,10 @@ class Menus:
 
     @staticmethod
     def _move(move: Move, tab: Tab) -> None:
-        move.run(tab.controller)
+        if tab.controller.staging.concealed:
+            tab.controller.tell(CONCEALED)
+        else:
+            move.run(tab.controller)
 
     def _fill_file(self) -> None:
         for starter in BLANKS:
@@ -112,6 +119,8 @@ class Menus:
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
         add_action(self.view, "Show or hide the &recipe", self._window.on_tab(Tab.toggle_recipe), "F9")
         add_action(self.view, "Show or hide the &strip", self._window.on_tab(Tab.toggle_strip), "Shift+F9")
+        fill = self._window.on_tab(lambda tab: tab.stage.toggle())
+        add_action(self.view, "Fill the &window with this card", fill, "Ctrl+Shift+F")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 
     @staticmethod

@@ -41,6 +41,7 @@ class Offer(Banner):
         self.dismiss.clicked.connect(self._dismiss)
         controller.choices_changed.connect(self._consider)
         controller.player.changed.connect(self._consider)
+        controller.staging.exercise_changed.connect(self._consider)
 
     def _consider(self) -> None:
         controller, recipe = self._controller, self._controller.recipe
@@ -56,6 +57,8 @@ class Offer(Banner):
             or self._dismissed
             or recipe.data
             or recipe.textbook
+            or controller.staging.exercise
+            or controller.stops.all
             or controller.exported
         ):
             pass

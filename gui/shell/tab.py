@@ -13,6 +13,7 @@ from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
 from gui.shell.offer import Offer
 from gui.shell.opened_item import OpenedItem
+from gui.shell.stage import Stage
 from gui.sidebar import sidebar
 from gui.state.choices import Choices
 from gui.state.controller import Controller
@@ -49,7 +50,12 @@ class Tab(QWidget):
         self.banner.setParent(self)
         self.pages: dict[str, Page] = {}
         self._areas: dict[str, QScrollArea] = {}
-        self._kind, self._cramped = self.controller.kind, False
+        self._kind, self._cramped, self._exercise = (
+            self.controller.kind,
+            False,
+            self.controller.staging.exercise,
+        )
+        self._recipe_folded = False
         self.controller.told.connect(self.banner.tell)
         self.guide = Guide(self.controller, lambda: (self.page, self.strip))
         self.first_stop = 0 if isinstance(source, Experiment) and source.rests_at_stop else None
@@ -74,12 +80,19 @@ class Tab(QWidget):
             "Recipe", self.toggle_recipe, "Shows or hides the data, features and model (F9).", "flat"
         )
         self._opened = OpenedItem(controller)
-        top = row(
-            self._recipe_button, self.navigation, (self._opened, 1), Activity(controller), self._note_button
+        self._top = QWidget()
+        self._top.setLayout(
+            row(
+                self._recipe_button,
+                self.navigation,
+                (self._opened, 1),
+                Activity(controller),
+                self._note_button,
+            )
         )
         self.offer = Offer(controller)
         self._middle = column(
-            top, self.banner, self.offer, self.note, (self._stack, 1), self.strip, spacing=10
+            self._top, self.banner, self.offer, self.note, (self._stack, 1), self.strip, spacing=10
         )
         self._whole = row(self._sidebar, (self._middle, 1), spacing=GAP, margin=GAP)
         self.setLayout(self._whole)
@@ -90,6 +103,9 @@ class Tab(QWidget):
         controller.page_requested.connect(self.show_page)
         controller.choices_changed.connect(self._follow_kind)
         controller.choices_changed.connect(self._fit)
+        controller.staging.exercise_changed.connect(self._follow_exercise)
+        self.stage = Stage(self, self._stack)
+        self.stage.changed.connect(self._fit)
         self.guide.entering.connect(self._drop_pages)
         self.guide.entered.connect(self._arrive)
         theme.events().changed.connect(self._fit)
@@ -100,15 +116,16 @@ class Tab(QWidget):
             self.guide.begin(self.first_stop)
 
     def _arrive(self, page: str) -> None:
-        self._kind = self.controller.kind
+        self._kind, self._exercise = self.controller.kind, self.controller.staging.exercise
         self.note.show()
         self._fit()
         self.show_page(page if page in PAGES else "Try")
 
     def show_page(self, name: str) -> None:
+        self.stage.leave()
         self.navigation.select(name)
         if name not in self.pages:
-            kind = _TRY[self.controller.kind] if name == "Try" else name
+            kind = self._kind_of(name)
             module = import_module(f"gui.pages.{kind.lower()}")  # late, for a quick start
             self.pages[name] = getattr(module, f"{kind}Page")(self.controller)
             self._areas[name] = scrolling(row(self.pages[name]))
@@ -116,6 +133,19 @@ class Tab(QWidget):
         self.controller.page = name
         self._opened.refresh()
         self._stack.setCurrentWidget(self._areas[name])
+
+    def _kind_of(self, page: str) -> str:
+        """While an answer is hidden, the pages that could train or show a model are never built."""
+        staging = self.controller.staging
+        if page == "Try":
+            return "Exercise" if staging.exercise else _TRY[self.controller.kind]
+        return "Concealed" if staging.concealed and page not in ("Boundary", "Data") else page
+
+    def _follow_exercise(self) -> None:
+        self._drop_pages(spared="Try" if self.controller.staging.exercise is self._exercise else "")
+        self._exercise = self.controller.staging.exercise
+        self._fit()
+        self.show_page("Try")
 
     def finish_typing(self) -> None:
         """Takes what is being typed in any cell or field, as Enter would, before a save or a close."""
@@ -125,13 +155,17 @@ class Tab(QWidget):
             if field.isVisible() and field.isModified():
                 field.editingFinished.emit()
 
+    def fill_with(self, widget: QWidget) -> None:
+        if not self._sidebar.isAncestorOf(widget) and widget is not self.note:
+            self.stage.fill(widget)
+
     def toggle_note(self) -> None:
         self.note.setHidden(not self.note.isHidden())
         if not self.note.isHidden():
             self.note.text.setFocus()
 
     def toggle_recipe(self) -> None:
-        self._sidebar.setHidden(not self._sidebar.isHidden())
+        self._recipe_folded = not self._recipe_folded
         self._fit()
 
     def toggle_strip(self) -> None:
@@ -145,26 +179,27 @@ class Tab(QWidget):
             self._drop_pages()
             self.show_page(self.controller.page)
 
-    def _drop_pages(self) -> None:
-        for name, area in self._areas.items():
-            self.pages[name].retire()
-            self._stack.removeWidget(area)
+    def _drop_pages(self, spared: str = "") -> None:
+        self.stage.leave()
+        for name in self._areas.keys() - {spared}:
+            self.pages.pop(name).retire()
+            self._stack.removeWidget(area := self._areas.pop(name))
             area.setParent(None)
             area.deleteLater()
-        self.pages, self._areas = {}, {}
 
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
         # With large text on a small screen, the page needs the recipe's room.
         cramped = theme.scale > 1 and self.window().width() < theme.pixels(1100)
         if cramped != self._cramped:
-            self._cramped = cramped
-            self._sidebar.setHidden(cramped)
+            self._cramped = self._recipe_folded = cramped
+        self._sidebar.setHidden(self._recipe_folded or self.stage.filled)
+        self._top.setHidden(self.stage.filled)
         self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
         self.strip.fit(self.height())
         choices = self.controller.choices
         no_run = choices.recipe.hand_set and choices.dataset is not None and not len(choices.dataset)
-        self.strip.setHidden(bool(self.guide.strip_folded or no_run))
+        self.strip.setHidden(bool(self.guide.strip_folded or no_run or self.controller.staging.concealed))
         self._place_note(beside=self._sidebar.isHidden())
 
     def _place_note(self, beside: bool) -> None:

@@ -95,6 +95,11 @@ class Workspace(QMainWindow):
             tab.deleteLater()
             self.retitle()
 
+    def discard_if_idle(self, tab: Tab | None) -> None:
+        """Closes a tab that holds neither work nor a file."""
+        if tab and tab in self.tabs and not (tab.document.modified or tab.document.stored):
+            self.discard(tab)
+
     def retitle(self) -> None:
         for index, tab in enumerate(self.tabs):
             unsaved = " •" if tab.document.modified else ""

@@ -1,5 +1,6 @@
 """What the recipe's three cards share."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from core.base.settings import Value
@@ -12,6 +13,7 @@ from gui.widgets.settings_form import SettingsForm
 class RecipeCard(Card):
     def __init__(self, controller: Controller, title: str) -> None:
         super().__init__(title, spacing=7)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.controller, self.form = controller, SettingsForm()
         self.form.changed.connect(self._set)
         controller.choices_changed.connect(self.refresh)

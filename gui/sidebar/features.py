@@ -68,7 +68,7 @@ class FeaturesCard(RecipeCard):
 
     def _describe(self) -> None:
         text = "…" if self.controller.player.stale else "No features yet"
-        if frame := self.controller.frame:
+        if frame := self.controller.player.frame:
             extractor, setup = frame.classifier.extractor, frame.setup
             text = counted(len(extractor.schema), "feature")
             if setup.settings.get("bias"):

@@ -45,6 +45,8 @@ class ModelCard(RecipeCard):
         real_numbers = controller.kind != "text" or any(
             GROUPS[name].mixed_units for name in controller.recipe.features
         )
+        if controller.kind == "table" and dataset is not None:
+            real_numbers = "number" in dataset.layout.columns.values()
         shown = [*model.offered(values, real_numbers), *(each for each, bears in bearing.items() if bears)]
         self.form.show_settings(shown, values)
         self._deciding.refresh()

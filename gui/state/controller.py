@@ -21,6 +21,7 @@ from core.training import starting
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment
 from core.training.frame import Frame
 from core.training.recipe import Recipe
+from core.training.stop import Stop
 from core.training.timeline import Snapshot
 from gui.base.problems import describe
 from gui.state.capture import Capture
@@ -31,6 +32,7 @@ from gui.state.lanes import Lane, Lanes
 from gui.state.legend import Legend
 from gui.state.player import Player
 from gui.state.sealing import SealKeeper
+from gui.state.staging import Staging
 from gui.state.stops import Stops
 
 MOST_PINS = 5
@@ -56,6 +58,7 @@ class Controller(QObject):
     page_requested = Signal(str)
     tab_requested = Signal(object, str)
     """These choices should open in a new tab, under this title."""
+    practice_requested = Signal()
     told = Signal(str, str)
     """It carries a message for the tab's banner, or none to take it down, and info, warning or error."""
 
@@ -79,6 +82,8 @@ class Controller(QObject):
         self.probe: Items | None = None
         """This is the one item being tried."""
         self.stops, self.page = Stops(self._saved, self.document, self.history), ""
+        self.staging = Staging(self._saved, self.document, self.history)
+        self.staging.exercise_changed.connect(self.frame_changed)
         self.new_row: dict[int, str] = {}
         """It holds the cells typed for a new item, until that has a class."""
         self.pins: tuple[Pin, ...] = ()
@@ -135,18 +140,21 @@ class Controller(QObject):
     @property
     def frame(self) -> Frame | None:
         """The model at the playhead. After a change it is the old one until the new is ready, so a result
-        must take its dataset, classes and settings from `frame.setup`."""
-        return self.player.frame
+        must take its dataset, classes and settings from `frame.setup`.
+
+        There is none while an exercise's answer is hidden, so that no page can show it.
+        """
+        return None if self.staging.concealed else self.player.frame
 
     def capture(self) -> Capture:
         """Gives the tab as it is now, with the finished model unless the user put the playhead elsewhere."""
         ready, step = self.exported, 0 if self._cancelled else self.player.chosen_step
         if not ready and (frame := self.player.chosen_frame()):
             ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
-        elif self._saved and not self._saved.pending and not self.frame:
+        elif self._saved and not self._saved.pending and not self.player.frame:
             ready, step = self._saved, None  # the file's own model stands until its frame arrives
         record = {name: getattr(self, name) for name in ("page", "probe", "new_row")} | self.stops.record()
-        record["seal"] = self.sealing.seal
+        record |= {"seal": self.sealing.seal, **self.staging.record()}
         return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
 
     def experiment(self) -> Experiment | None:
@@ -157,7 +165,14 @@ class Controller(QObject):
             Experiment.of(self.frame.setup, self.frame.model), classifier=self.frame.classifier
         )
 
-    def set_recipe(self, recipe: Recipe, label: str = "Change the recipe", gesture: Hashable = None) -> None:
+    def set_recipe(
+        self,
+        recipe: Recipe,
+        label: str = "Change the recipe",
+        gesture: Hashable = None,
+        step: int | None = None,
+    ) -> None:
+        """With a `step`, the playhead goes there."""
         recipe, displaced = recipe.in_place_of(self.recipe)
         try:
             kind = self.kind if recipe.data == self.recipe.data else BUILT_IN_KINDS[recipe.data]
@@ -169,8 +184,8 @@ class Controller(QObject):
         if recipe.data != self.recipe.data:
             self._load(recipe)
         elif recipe != self.recipe:
-            watch = self.player.playing or self._choices.worth_watching(recipe)
-            self._change(self._choices.under(recipe), label, gesture, watch)
+            watch = step is None and (self.player.playing or self._choices.worth_watching(recipe))
+            self._change(self._choices.under(recipe), label, gesture, watch, step)
             if displaced and not self.exported:
                 self.tell(f"{displaced} Undo goes back.", "warning")
 
@@ -205,20 +220,25 @@ class Controller(QObject):
         )
         self._change(choices, label, gesture, watch=False)
 
-    def _change(self, choices: Choices, label: str, gesture: Hashable, watch: bool) -> None:
+    def _change(
+        self, choices: Choices, label: str, gesture: Hashable, watch: bool, step: int | None = None
+    ) -> None:
         if self.exported:
             self.choices_changed.emit()
             self.tell(_EXPORTED)
             return
         before = self._choices
-        self._replace(choices, watch, patient=gesture is not None and choices.dataset is not before.dataset)
+        patient = gesture is not None and (choices.dataset is not before.dataset or step is not None)
+        self._replace(choices, watch, patient, step)
         # Teaching or deleting one picture copies them all.
         old, new = (None if each.dataset is None else each.dataset.items for each in (before, choices))
         size = old.pixels.nbytes if isinstance(old, Images) and old is not new else 0
         undo, redo = partial(self._replace, before), partial(self._replace, choices)
         self.history.record(label, undo, redo, gesture, size, choices.recipe.data != before.recipe.data)
 
-    def _replace(self, choices: Choices, watch: bool = False, patient: bool = False) -> None:
+    def _replace(
+        self, choices: Choices, watch: bool = False, patient: bool = False, step: int | None = None
+    ) -> None:
         # Trying recipes on a bundled set is play; the user's own data, edits and tables are work.
         if (
             self.document.modified
@@ -235,17 +255,20 @@ class Controller(QObject):
             if choices.kind != self.kind or choices.kind == "table":
                 self.set_probe(None)
         self.tell("")
-        self._adopt(choices, watch, patient)
+        self._adopt(choices, watch, patient, step)
 
-    def enter(self, choices: Choices, step: int | None, probe: Items | None) -> None:
+    def enter(self, choices: Choices, stop: Stop) -> None:
         """Takes on the state of a lesson's stop, which is nothing new to save."""
         self.player.clear()
         if choices.dataset is not self._choices.dataset:
             self.legend.learn(())
             self.new_row, self.pins = {}, ()
-        self.probe, self._opened = probe, None
+        self.probe, self._opened = stop.probe, None
+        self.staging.enter(stop)
         self.tell("")
-        self._adopt(replace(choices, recipe=choices.recipe.completed(choices.kind)), watch=False, step=step)
+        self._adopt(
+            replace(choices, recipe=choices.recipe.completed(choices.kind)), watch=False, step=stop.step
+        )
 
     def _adopt(self, choices: Choices, watch: bool, patient: bool = False, step: int | None = None) -> None:
         self._choices, self.started, dataset, split = choices, True, choices.dataset, choices.split

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLayout,
     QScrollArea,
-    QStackedLayout,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from gui.base import theme
+from gui.widgets.filling import fill_window, offer_filling
 from gui.widgets.labels import Elided
 
 GAP = 12
@@ -55,9 +57,9 @@ def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return box
 
 
-def stack(*views: QWidget) -> QStackedLayout:
-    """Shows one at a time."""
-    made = QStackedLayout()
+def stack(*views: QWidget) -> QStackedWidget:
+    """Shows one at a time. A bare QStackedLayout would flash its first view as a window of its own."""
+    made = QStackedWidget()
     for view in views:
         made.addWidget(view)
     return made
@@ -98,3 +100,8 @@ class Card(QFrame):
             self.heading.setParent(self)  # or it would outlive the card
             self.heading.hide()
         self.setAccessibleName(title)
+        offer_filling(self)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.childAt(event.position()) in (None, self.heading):
+            fill_window(self)

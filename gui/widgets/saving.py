@@ -16,6 +16,7 @@ from core.files.spreadsheet import csv_text
 from gui.base import theme
 from gui.state.lanes import Lane
 from gui.widgets.dialogs import choose_target
+from gui.widgets.filling import offer_filling
 from gui.widgets.focus import FocusRing
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ def saves_as_picture(widget: QWidget, title: str) -> None:
     _add(widget, "Copy picture", lambda: QApplication.clipboard().setImage(_image(widget)))
     _add(widget, "Save as PNG…", partial(_save_picture, widget, title, "png", _png))
     _add(widget, "Save as SVG…", partial(_save_picture, widget, title, "svg", _svg))
+    offer_filling(widget)
 
 
 def saves_as_csv(widget: QWidget, title: str, rows: Callable[[], Rows]) -> None:

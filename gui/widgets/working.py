@@ -1,12 +1,13 @@
 """The full arithmetic of one prediction, of the latest step, or of whatever else the model writes out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from core.base.worksheet import Worksheet
+from core.base.worksheet import Section, Worksheet
 from core.data.items import Items
 from core.models.displays import Written
 from core.training.frame import Frame
@@ -14,10 +15,11 @@ from core.views.working import working
 from gui.base import theme
 from gui.base.problems import describe
 from gui.state.controller import Controller
-from gui.widgets.controls import Segments, button
+from gui.widgets.controls import Choice, Segments, button
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, column, row
-from gui.widgets.worksheet import SheetView
+from gui.widgets.page import Page
+from gui.widgets.worksheet import SheetText, SheetView
 
 THIS_INPUT, THIS_STEP = "This input", "This step"
 _SUBJECTS = {THIS_INPUT: "The prediction for the input.", THIS_STEP: "The latest step of training."}
@@ -91,3 +93,46 @@ class WorkingDialog(QDialog):
 
     def _fail(self, error: Exception) -> None:
         self._show((), describe(error))
+
+
+def _flowing(frame: Frame, item: Items, notation: str) -> Worksheet:
+    """A table too wide for a card gives way to the lines that repeat it, and the conventions go last."""
+    sheet = working(frame, item, notation)
+    notes = Section("Conventions", notes=[note for section in sheet for note in section.notes])
+    return [
+        *(replace(own, notes=(), header=() if own.lines and own.header[4:] else own.header) for own in sheet),
+        notes,
+    ]
+
+
+_NOTHING: tuple[Frame | None, Items | None] = None, None
+
+
+class WorkingCard(Page):
+    """The same working in a card, for an input with few features."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.text, self.notation = SheetText("The working in full"), Choice("Notation", characters=7)
+        self._lane, self._shown = self.lane(), _NOTHING
+        card = Card("The working", (self.text, 1), spacing=4)
+        card.header.addWidget(self.notation)
+        self.setLayout(row(card))
+        self.follow(self.notation.chosen)
+        controller.frame_changed.disconnect(self.invalidate)  # it follows what its page shows
+
+    def show_item(self, frame: Frame | None, item: Items | None) -> None:
+        self._shown = frame, item
+        self.invalidate()
+
+    def refresh(self) -> None:
+        frame, item = self._shown
+        self.notation.offer([(title, title) for title in (frame.model.notations if frame else ())])
+        self.notation.setVisible(bool(self.notation.count()))
+        if frame and item is not None:
+            self._lane.ask(
+                partial(_flowing, frame, item, str(self.notation.key() or "")), self.text.set, patient=True
+            )
+        else:
+            self._lane.cancel()
+            self.text.set(())

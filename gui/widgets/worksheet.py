@@ -12,6 +12,21 @@ from gui.widgets.layout import GAP, fill
 from gui.widgets.table import Cell, Table
 
 
+class SheetText(QTextBrowser):
+    """A whole sheet as flowing text, for a narrow card."""
+
+    def __init__(self, accessible: str) -> None:
+        super().__init__(openLinks=False)
+        self.setProperty("role", "bare")
+        self.setAccessibleName(accessible)
+        self.document().setDocumentMargin(0)
+
+    def set(self, sheet: Worksheet, size: int = 13) -> None:
+        place = self.verticalScrollBar().value()
+        self.setHtml("".join(_html(section, True, True, size) for section in sheet))
+        self.verticalScrollBar().setValue(place)
+
+
 class SheetView(QWidget):
     """A sheet's first table, which may be long, beside or above all the rest."""
 
@@ -58,22 +73,26 @@ class SheetView(QWidget):
             copier.setEnabled(bool(sheet))
 
 
-def _html(section: Section, with_table: bool, titled: bool) -> str:
+def _html(section: Section, with_table: bool, titled: bool, size: int = 15) -> str:
     def quiet(text: str, size: int, more: str) -> str:
         style = f"color: {theme.tokens.muted}; font-size: {theme.pixels(size)}px; {more}"
         return f"<p style='{style}'>{escaped(text)}</p>"
 
     if not (section.lines or section.notes or (with_table and section.header)):
         return ""
-    parts = [quiet(section.title.upper(), 11, "font-weight: 600; margin: 12px 0 4px")] if titled else []
+    parts = (
+        [quiet(section.title.upper(), 11, f"font-weight: 600; margin: {size - 5}px 0 2px")] if titled else []
+    )
     if with_table and section.header:
-        cells = (
-            "".join(
-                f"<td align='right' style='padding: 2px 10px'>{escaped(plain(cell))}</td>" for cell in own
+        quiet_row, rows = f"color: {theme.tokens.muted}", []
+        for i, own in enumerate((section.header, *section.rows), -1):
+            style = "padding: 1px 9px 1px 0; " + (
+                quiet_row if i < 0 else "font-weight: 600" * (i in section.stressed)
             )
-            for own in (section.header, *section.rows)
-        )
-        parts.append(f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>")
-    line = f"<p style='font-size: {theme.pixels(15)}px; margin: 5px 0'>{{}}</p>"
+            first, *rest = (escaped(plain(cell)) for cell in own)
+            figures = (f"<td align='right' style='white-space: pre; {style}'>{cell}</td>" for cell in rest)
+            rows.append(f"<td style='{style}'>{first}</td>{''.join(figures)}")
+        parts.append(f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>")
+    line = f"<p style='font-size: {theme.pixels(size)}px; margin: {size // 3}px 0'>{{}}</p>"
     parts += [line.format(escaped(plain(own))) for own in section.lines]
     return "".join([*parts, quiet(" ".join(section.notes), 12, "margin: 3px 0") if section.notes else ""])

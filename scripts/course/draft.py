@@ -1,7 +1,6 @@
 """What a lesson is made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from inspect import cleandoc
 from typing import Any
 
@@ -13,28 +12,50 @@ from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Message, Table, Texts
 from core.features.text.counting import measure
+from core.training.exercise import Exercise
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
+from core.training.stop import Stop, View
 from core.training.timeline import fit
 
+NO_STRIP: View = {"Training strip": False}
 
-@dataclass(frozen=True)
+
 class Draft:
-    title: str
-    note: str
-    recipe: Recipe
-    dataset: Dataset | None = None
-    """None for the generated set that the recipe names."""
-    page: str = "Try"
-    probe: Items | None = None
-    step: int | None = None
+    """Each stop is like the one before it, except for what it changes."""
+
+    def __init__(self, title: str, recipe: Recipe, data: Dataset | None = None, **state: Any) -> None:
+        self.title, self.stops = title, list[Stop]()
+        self._last = Stop(recipe=recipe, data=data, **state)
+
+    def stop(
+        self, heading: str, text: str, model: str = "", settings: dict | None = None, **state: Any
+    ) -> "Draft":
+        paragraphs = (" ".join(paragraph.split()) for paragraph in cleandoc(text).split("\n\n"))
+        recipe = state.pop("recipe", self._last.recipe)
+        recipe = (recipe.changed(model=model) if model else recipe).with_settings(settings or {})
+        self._last = replace(
+            self._last, note="\n".join((f"## {heading}", *paragraphs)), recipe=recipe, **state
+        )
+        self.stops.append(self._last)
+        return self
+
+    def exercise(self, text: str, asks: str, item: Items | None = None, **state: Any) -> "Draft":
+        exercise = Exercise(asks=asks, item=item, step=state.get("step", self._last.step))
+        return self.stop("Your turn", text, exercise=exercise, page="Try", view={}, probe=item, **state)
 
     def experiment(self) -> Experiment:
-        setup = set_up(built_in(self.recipe) if self.dataset is None else self.dataset, self.recipe)
-        note = "\n".join(" ".join(paragraph.split()) for paragraph in cleandoc(self.note).split("\n\n"))
-        return replace(
-            Experiment.of(setup, fit(setup, self.step)), note=note, page=self.page, probe=self.probe
-        )
+        """The file opens at its first stop, whose data it holds in any case."""
+        opening = at_stop(self.stops[0])
+        first = replace(self.stops[0], data=opening.dataset)
+        return replace(opening, stops=(first, *self.stops[1:]))
+
+
+def at_stop(stop: Stop) -> Experiment:
+    dataset = built_in(stop.recipe) if stop.dataset is None else stop.dataset
+    setup = set_up(dataset, stop.recipe)
+    kept = {name: getattr(stop, name) for name in ("note", "page", "probe", "exercise", "beside")}
+    return replace(Experiment.of(setup, fit(setup, stop.step)), **kept)
 
 
 def homework(model: str, settings: dict[str, Value] | None = None, **more: Any) -> Recipe:
@@ -43,18 +64,22 @@ def homework(model: str, settings: dict[str, Value] | None = None, **more: Any) 
     )
 
 
-def table(name: str, header: Sequence[str], rows: Sequence[Sequence[float | str]]) -> Dataset:
+def table(
+    name: str, header: Sequence[str], rows: Sequence[Sequence[float | str]], credit: str = ""
+) -> Dataset:
     """The last cell of each row is its class."""
     *columns, labels = zip(*rows, strict=True)
     items = Table(tuple(_column(title, cells) for title, cells in zip(header, columns, strict=True)))
-    return Dataset.of(name, items, [str(label) for label in labels])
+    return Dataset.of(name, items, [str(label) for label in labels], credit=credit)
 
 
-def row(cells: dict[str, float | str]) -> Table:
+def row(cells: dict[str, float | str | None]) -> Table:
     return Table(tuple(_column(name, [cell]) for name, cell in cells.items()))
 
 
-def _column(name: str, cells: Sequence[float | str]) -> Column:
+def _column(name: str, cells: Sequence[float | str | None]) -> Column:
+    if cells[0] is None:
+        return Column(name, np.array([np.nan]), ())
     if not isinstance(cells[0], str):
         return Column(name, np.array(cells, float))
     categories = tuple(sorted(map(str, set(cells))))

@@ -13,11 +13,14 @@ ARROWS = "→↗↑↖←↙↓↘"
 """An edge is named by the way from paper into ink: ↑ is the underside of a horizontal stroke."""
 CELLS = 6
 _CHUNK = 64  # grids at a time, which stay in the processor's cache
-_NAMES = tuple(
-    f"edge {arrow} at row {row + 1}, column {column + 1}"
-    for arrow in ARROWS
+_SIDES = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
+API_NAMES = {
+    f"{side} edge, row {row + 1} col {column + 1}": f"edge {arrow} at row {row + 1}, column {column + 1}"
+    for side, arrow in zip(_SIDES, ARROWS, strict=True)
     for row, column in np.ndindex(CELLS, CELLS)
-)
+}
+"""People read the side of the stroke on which an edge lies. The API's and the JSON's terms have its arrow."""
+_NAMES = tuple(API_NAMES)
 
 
 class Strokes(GridGroup, tag="strokes"):

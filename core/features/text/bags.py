@@ -13,6 +13,7 @@ from core.base.errors import InputError
 from core.base.frozen import Array, Matrix, with_values
 from core.base.settings import Setting, Settings
 from core.data.items import Message, Texts
+from core.data.masking import MASKS
 from core.data.tally import tally
 from core.data.tokenisers import FIRST, Tokeniser, tokens, words
 from core.features.group import FeatureType, Group, Schema, Span
@@ -92,7 +93,9 @@ class Bag(Group, kw_only=True):
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        return {term: j for j, term in enumerate(self.vocabulary)}
+        """A word that training saw only under its mask counts as that mask."""
+        own = {term: j for j, term in enumerate(self.vocabulary)}
+        return own | {word: own[mask] for word, mask in MASKS.items() if mask in own and word not in own}
 
     def schema(self) -> Schema:
         return Schema.uniform(self.vocabulary, self.feature_type)
@@ -106,7 +109,10 @@ class Bag(Group, kw_only=True):
         ends = counts.indptr - np.flatnonzero(~seen).searchsorted(counts.indptr).astype(np.int32)
         parts = counts.data[seen].astype(float), columns[seen], ends
         # Turning the matrix over and back puts each row in order, faster than sorting it.
-        return sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
+        ordered = sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
+        if len(self.positions) > len(self.vocabulary):  # a text may hold both a word and its mask
+            ordered.sum_duplicates()
+        return ordered
 
     def transform(self, items: Texts) -> Matrix:
         return self.counts(items)

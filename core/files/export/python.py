@@ -108,6 +108,10 @@ def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:
     for place, bag in enumerate(bags):
         weights = bag.idf.tolist() if isinstance(bag, TfIdf) else [1] * len(bag.vocabulary)
         found[f"VOCABULARY_{place + 1}"] = dict(zip(bag.vocabulary, weights, strict=True))
+        if masks := {
+            word: bag.vocabulary[bag.positions[word]] for word in bag.positions.keys() - bag.vocabulary
+        }:
+            found[f"MASKS_{place + 1}"] = dict(sorted(masks.items()))
     if bags[0].tokeniser != tokenisers.FIRST:
         every = "".join(map(chr, range(sys.maxunicode + 1)))
         found["PATTERNS"] = {name: _spelt_out(own, every) for name, own in tokenisers.PATTERNS.items()}

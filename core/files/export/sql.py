@@ -115,14 +115,15 @@ class _Writer:
         lists = {
             name: ",".join(f"\n  {e} AS {own}" for own, e in step.items()) for name, step in steps.items()
         }
-        if self.dialect != "sqlite":
-            return "".join(
-                f"\nCROSS JOIN LATERAL (SELECT{s}{fence}\n) AS {n}" for n, s in lists.items()
-            ), results
-        # SQLite has no lateral join, but a function that gives a table may read the row beside it.
+        if not fence:
+            return "".join(f"\nCROSS JOIN LATERAL (SELECT{s}\n) AS {n}" for n, s in lists.items()), results
+        # PostgreSQL limits how often a lateral step may read the one before it, so the steps are nested.
         inner = ""
         for name, listed in lists.items():
             inner = f"\nFROM (SELECT{listed}{inner}{fence}) AS {name}"
+        if self.dialect == "postgres":
+            return inner.replace("FROM", "CROSS JOIN LATERAL", 1), results
+        # SQLite has no lateral join, but a function that gives a table may read the row beside it.
         packed = f"json_array(json_array({', '.join(results)}))"
         unpacked = [f"json_extract(scored.value, '$[{place}]')" for place in range(len(results))]
         return f",\njson_each((SELECT {packed}{inner})) AS scored", unpacked

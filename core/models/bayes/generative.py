@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 
 from core.base.formatting import counted, superscript
-from core.base.frozen import Array
-from core.base.settings import Setting
+from core.base.frozen import Array, Matrix
+from core.base.settings import Setting, Value
 from core.base.worksheet import Section, short
 from core.features.group import FeatureType, Schema
 from core.models.bayes.likelihoods import choose
 from core.models.bayes.tables import Block, Event, Tables, stacked
-from core.models.bayes.working import NOTATIONS
+from core.models.bayes.working import NOTATIONS, joint_lines
 from core.models.displays import CLASS_NODE, Display, Graph, Profile, profile_display
+from core.models.examples import Examples
+from core.models.explanation import Explanation
 from core.models.model import Context, Model
+from core.models.problems import Line
 from core.models.scores import ScoreKind
 
 K = Setting(
@@ -92,6 +95,18 @@ class Generative(Model):
         """Looks up the table of one node of the graph."""
         tables, names = self.all_tables(context), context.examples.schema.names
         return lambda j: tables.of_feature(j, "P(class)" if j == CLASS_NODE else f"P({names[j]} | class)")
+
+    def lines_to_scores(self, context: Context, x: Matrix, explanation: Explanation) -> list[Line]:
+        return joint_lines(explanation, self.all_tables(context))
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        return {
+            "with no smoothing": {"k": 0.0},
+            "with Laplace smoothing, k = 1": {"k": 1.0, "smooth-prior": False},
+            "where the prior is not smoothed": {"smooth-prior": False},
+            "where the prior is smoothed too": {"smooth-prior": True},
+            "with k = 1 for the prior too": {"k": 1.0, "smooth-prior": True},
+        }
 
     def sample(
         self, features: int, label: int | None, count: int, random: np.random.Generator

@@ -290,6 +290,12 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         repeated = {j for j, kind in kinds.items() if kind == Multinomial.name}
         return bayes_rule(explanation, notation, self.conventions(), exact, repeated)
 
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        return super().other_conventions(examples) | {
+            "where a variance is divided by n − 1": {"variance": "sample"},
+            "where a variance is divided by n": {"variance": "population"},
+        }
+
     def blocks(self, schema: Schema) -> list[Block]:
         prior = self.prior_block(self.class_counts, self.hand_set_prior is not None)
         return [prior, *(likelihood_block(p, schema) for p in self.likelihoods if p is not self._gaussian)]

@@ -9,6 +9,8 @@ import numpy as np
 from core.base.formatting import probability, superscript
 from core.base.frozen import Array
 from core.base.worksheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
+from core.models import problems
+from core.models.bayes.tables import Tables
 from core.models.explanation import Explanation
 from core.models.working import FEW_FACTORS, from_log, verdict_lines
 
@@ -35,6 +37,33 @@ def bayes_rule(
             return _in_fractions(explanation, factors, notes)
         notes.insert(0, "Exact fractions need a small table of whole counts, so these are decimals.")
     return _in_products(explanation, repeated, notes)
+
+
+def joint_lines(explanation: Explanation, tables: Tables) -> list[problems.Line]:
+    """For each class: the prior, each factor with the counts behind it, and their product."""
+    terms, lines = explanation.terms, []
+    rows = {
+        (event.feature, event.value): row for row, event in enumerate(tables.events) if not event.condition
+    }
+    for y, label in enumerate(explanation.classes):
+        prior = tables.estimate(0, y)
+        own = [problems.Line.of(prior.name, prior.value, "" if prior.by_hand else prior.fraction, y)]
+        for j, name, value, log in zip(
+            terms.features, terms.names, terms.values, terms.scores[:, y], strict=True
+        ):
+            shown = name if value is None else f"{name} = {value if isinstance(value, str) else short(value)}"
+            found = (
+                tables.estimate(rows[j, value], y) if isinstance(value, str) and (j, value) in rows else None
+            )
+            counts = found.fraction if found and not found.by_hand else ""
+            own.append(problems.Line.of(f"P({shown} | {label})", math.exp(log), counts, y))
+        few = len(own) <= FEW_FACTORS
+        product = " × ".join(from_log(log) for log in (terms.base[y], *terms.scores[:, y])) * few
+        lines += [
+            *own[: None if few else 1],
+            problems.Line.of(f"P({label}, x)", math.exp(explanation.scores[y]), product, y),
+        ]
+    return lines
 
 
 def _in_fractions(explanation: Explanation, factors: list[list[Fraction]], notes: list[str]) -> list[Section]:

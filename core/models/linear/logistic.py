@@ -22,6 +22,7 @@ from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner, overall
 from core.models.linear.weights import Linear, activations
 from core.models.model import DataTraits, Plan, Shortlist
+from core.models.problems import Problem, quantity_lines
 from core.models.scores import ScoreKind, sigmoid
 from core.models.step import Step
 
@@ -162,6 +163,18 @@ class Logistic(Linear, tag="logistic"):
         whole = self._objective(examples)
         shown = Gradient(self, examples.positive_second, None, whole)
         return shown.iteration(*whole.resumed(examples, self.weights, self.search, self.step), after)
+
+    def step_problems(self, examples: Examples) -> dict[str, Problem]:
+        if not self.by_batches or self.settings["adaptive"] or not self.binary:
+            return {}
+        return self.weights_problem(examples, lambda step: quantity_lines(step.working))
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        summed = self.number("rate") * (len(self.upcoming(examples)) if len(examples) else 1)
+        return {
+            "with no penalty": {"penalty": 0.0},
+            "where the gradient is summed over the batch, and not averaged": {"rate": summed},
+        }
 
     def loss(self) -> Loss:
         penalty = self.number("penalty")

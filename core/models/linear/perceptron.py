@@ -18,6 +18,7 @@ from core.models.linear.separable import separable
 from core.models.linear.trace import Visit, described_visit, trace
 from core.models.linear.weights import HAS_BIAS, PASSES, Linear
 from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.problems import Line, Problem, quantity_lines
 from core.models.scores import ScoreKind, Verdicts, sides
 from core.models.step import Step
 
@@ -178,6 +179,28 @@ class Perceptron(Linear, tag="perceptron"):
     def describe_step(self, examples: Examples, after: Self) -> Step:
         visit = self._visit(self.weights.copy(), examples, self.step)
         return described_visit(self, after, examples.positive_second, visit)
+
+    def step_problems(self, examples: Examples) -> dict[str, Problem]:
+        def activations(step: Step) -> list[Line]:
+            if self.binary:
+                return quantity_lines(step.working[:1])
+            z = self._visit(self.weights.copy(), examples, self.step).z
+            return [
+                Line.of(f"z of {name}", own, "w · f(x)")
+                for name, own in zip(examples.classes, z, strict=True)
+            ]
+
+        return {} if self.settings["averaged"] else self.weights_problem(examples, activations)
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        tie = not self.settings["zero-positive"]
+        return {
+            f"where z = 0 predicts {'+1' if tie else '−1'}": {"zero-positive": tie},
+            "with a learning rate of 1": {"rate": 1.0},
+            "where the update is α (y* − ŷ) f(x), which doubles it": {
+                "rate": 2 * float(self.settings.get("rate", 1))
+            },
+        }
 
     def displays(self, context: Context) -> list[Display[Any]]:
         def traced() -> Written:

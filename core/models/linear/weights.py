@@ -1,5 +1,6 @@
 """What the perceptron, the bandit and logistic regression share: z = w · f(x)."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -8,7 +9,7 @@ import numpy as np
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, dense
 from core.base.settings import Setting, Settings
-from core.base.worksheet import Section
+from core.base.worksheet import Section, short
 from core.features.conversions import InputForm
 from core.features.group import Schema
 from core.models.displays import (
@@ -23,14 +24,17 @@ from core.models.displays import (
 )
 from core.models.examples import Examples, entries
 from core.models.explanation import Explanation
+from core.models.expression import LONGEST_VECTOR
 from core.models.hand_set import BIAS, HandSet, Slot, Slots, slots_of
 from core.models.linear.landscape import Loss, landscape, whole_path
 from core.models.linear.working import as_angle, dot_products
 from core.models.model import DISCRIMINATIVE, Context, Model
 from core.models.portable import Portable
+from core.models.problems import NEXT_WEIGHTS, Line, Problem, update_line
 from core.models.scores import Verdicts
+from core.models.step import Step
 from core.models.terms import Products, Terms
-from core.models.working import decision
+from core.models.working import FEW_FACTORS, decision
 
 HAS_BIAS = Setting(
     "bias", "Bias", True, "Adds a feature fixed at 1, so that the boundary can leave the origin."
@@ -159,6 +163,39 @@ class Linear(Model):
             sections += as_angle(self.written(self.coefficients[self.positive]), self.written(f))
         return sections
 
+    def given(self, context: Context) -> list[Section]:
+        names, weights = self.written_names(context.examples.schema), self.written(self.predicting_weights())
+        if len(names) > FEW_FACTORS:
+            return []
+        rows = [
+            (name, *map(short, w))
+            for name, w in zip(self._vector_names(context.examples), weights, strict=True)
+        ]
+        return [Section("Weights", ("", *names), rows, notes=self.conventions(context))]
+
+    def _vector_names(self, examples: Examples) -> list[str]:
+        return ["w"] if self.binary else [f"w of {name}" for name in examples.classes]
+
+    def weights_problem(
+        self, examples: Examples, working: Callable[[Step], list[Line]]
+    ) -> dict[str, Problem]:
+        """Every vector is asked for, since to name only those that move would give the step away."""
+        if len(self.written_order) > LONGEST_VECTOR:
+            return {}
+        after = self.learn(examples, self.step + 1)
+        step = self.describe_step(examples, after)
+        moved = {own.place[0]: own for own in step.updates if isinstance(own.place[0], int)}
+        answers = [
+            update_line(f"next {name}", self.written(after.weights[row]), moved.get(row))
+            for row, name in enumerate(self._vector_names(examples))
+        ]
+        order = ", ".join(self.written_names(examples.schema))
+        return {
+            NEXT_WEIGHTS: Problem(
+                f"Work out the weights after one more step, as [{order}].", working(step), answers
+            )
+        }
+
     def conventions(self, context: Context, thresholded: bool = False) -> list[str]:
         """What a student must know to get the same numbers."""
         bias, classes = self.settings["bias"], context.examples.positive_second.classes
@@ -204,7 +241,7 @@ class Linear(Model):
             return Weights(names, headers, weights, [(None, y) for y in range(len(classes))], note)
 
         profile = profile_display(lambda: Profile("weight", self.coefficients[:, :-1]))
-        return [profile, weights_display(table), *self._weight_space(context)]
+        return [profile, *self._weight_space(context), weights_display(table)]
 
     def loss(self) -> Loss | None:
         """What training lowers, for two classes."""

@@ -22,9 +22,11 @@ from core.models.hand_set import HandSet
 from core.models.model import KEEPS_EXAMPLES, Context, DataTraits, Model, Plan, Shortlist
 from core.models.neighbours.search import FEW_FEATURES, Finder, finder, suits_a_tree, unit
 from core.models.neighbours.working import DISTANCES, worked_vote
+from core.models.problems import Line
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import APPENDED, Step, Update, introduction
 from core.models.terms import Neighbours, Terms
+from core.models.working import FEW_FACTORS
 
 
 def vote(stored: Array, labels: Array, item: Array, k: int, classes: int) -> Array:
@@ -146,6 +148,20 @@ class NearestNeighbours(Model, tag="knn"):
         nearest, item = self._neighbours(x)[0], dense(unit(x) if self._cosine else x)[0]
         neighbours = dense(self.x[nearest]), self._votes(nearest)
         return worked_vote(context, explanation, DISTANCES[self._distance], item, *neighbours)
+
+    def lines_to_scores(self, context: Context, x: Matrix, explanation: Explanation) -> list[Line]:
+        """Every example's distance is asked for, since to name the nearest would give them away."""
+        item, distance, lines = dense(unit(x) if self._cosine else x)[0], DISTANCES[self._distance], []
+        for place in self.order[: self.step].argsort() if self.step <= FEW_FACTORS else ():
+            stored, name = dense(self.x[place : place + 1]), context.name_of(self.order[place], "")
+            far = distance.measure(stored, item)[0]
+            lines.append(Line.of(f"distance to {name}", far, distance.worked(item, stored[0])))
+        nearest = self._neighbours(x)[0]
+        votes = np.bincount(self.y[nearest], self._votes(nearest), self.classes)
+        return lines + [Line.of(f"votes for {name}", votes[y]) for y, name in enumerate(explanation.classes)]
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        return {f"with the {name.capitalize()} distance": {"distance": name} for name in DISTANCE.choices[:2]}
 
     def parameters(self) -> dict[str, Array]:
         return {"examples": dense(self.x[: self.step])}

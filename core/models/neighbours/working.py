@@ -21,6 +21,11 @@ class Distance(NamedTuple):
     part: str
     """These two are templates for the sum, and for one feature's part of it."""
 
+    def worked(self, a: Array, b: Array) -> str:
+        """It is empty where the vectors are too long to write out."""
+        parts = (self.part % (operand(own), operand(its)) for own, its in zip(a, b, strict=True))
+        return self.whole % " + ".join(parts) if 0 < len(a) <= LONGEST_VECTOR else ""
+
 
 DISTANCES = {
     "euclidean": Distance("√Σ (a − b)²", lambda b, a: np.linalg.norm(b - a, axis=1), "√(%s)", "(%s − %s)²"),
@@ -39,9 +44,8 @@ def worked_vote(
         name, far = context.name_of(example, terms.names[rank]), short(float(terms.values[rank] or 0))
         features = [written(b, 5) or ""] if narrow else []
         rows.append((name, classes[terms.example_labels[rank]], *features, far, short(votes[rank])))
-        if narrow and len(item):
-            parts = (distance.part % (operand(own), operand(its)) for own, its in zip(item, b, strict=True))
-            lines.append((f"{name}: {distance.whole % ' + '.join(parts)} = {far}",))
+        if worked := distance.worked(item, b):
+            lines.append((f"{name}: {worked} = {far}",))
     header = ("neighbour", "class", *["f(x)"] * narrow, "distance", "vote")
     scaled = ["Features are standardised on the training part, and distances refer to those values."]
     tally = np.bincount(terms.example_labels, votes, len(classes))

@@ -10,13 +10,14 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, replace
 from core.base.settings import Settings, Value
-from core.base.worksheet import Section
+from core.base.worksheet import Section, short
 from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
 from core.models.displays import Display, Layers
 from core.models.examples import Examples, entries
 from core.models.explanation import Explanation
+from core.models.expression import LONGEST_VECTOR
 from core.models.hand_set import HandSet, Slots
 from core.models.linear.working import dot_products
 from core.models.model import DISCRIMINATIVE, Context, DataTraits, Model, Plan, Shortlist
@@ -27,6 +28,7 @@ from core.models.network.descent import Descent, batch_at, precision_for
 from core.models.network.settings import DECLARED, suited
 from core.models.network.steps import described_step
 from core.models.portable import Portable
+from core.models.problems import Problem, next_weights
 from core.models.scores import ScoreKind, Verdicts
 from core.models.step import Step
 from core.models.terms import Products, Terms
@@ -189,6 +191,22 @@ class Network(Model, tag="network"):
             decision(explanation),
             dot_products(explanation, owners, []),
         ]
+
+    def given(self, context: Context) -> list[Section]:
+        if max(self.sizes) >= LONGEST_VECTOR:
+            return []
+        names = units.names(context.examples, self.sizes)
+        return [
+            Section(
+                f"Weights into layer {depth + 1}",
+                ("", "bias", *names[depth]),
+                [(name, *map(short, w)) for name, w in zip(names[depth + 1], layer.T, strict=True)],
+            )
+            for depth, layer in enumerate(self.layers)
+        ]
+
+    def step_problems(self, examples: Examples) -> dict[str, Problem]:
+        return next_weights(self.describe_step(examples, self.learn(examples, self.step + 1)))
 
     def summary(self, schema: Schema, classes: int) -> str:
         hidden = " and ".join(map(str, self.sizes[1:-1]))

@@ -12,7 +12,7 @@ from core.models.network.backpropagation import forward
 from core.models.working import FEW_FACTORS
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_BIAS = "(unit’s bias)"
+UNIT_BIAS = "(unit’s bias)"
 _HOW_TO_SET = (
     "A column holds the weights into one unit, and a blank keeps its seeded start. "
     "Training goes on from these; at the start of the run they stand as typed."
@@ -28,7 +28,7 @@ def names(examples: Examples, sizes: Sequence[int]) -> list[Sequence[str]]:
 
 def _rows(layers: Sequence[Sequence[str]]) -> list[list[Slot]]:
     """The slots of each layer's inputs, after the bias."""
-    bias, rows = Slot("weight", _BIAS, label="bias"), []
+    bias, rows = Slot("weight", UNIT_BIAS, label="bias"), []
     for number, (inputs, owners) in enumerate(zip(layers, map(frozenset, layers[1:]), strict=False)):
         own = (Slot("weight", f"({name})" if number else name, label=name, owners=owners) for name in inputs)
         rows.append([bias, *own])

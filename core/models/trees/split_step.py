@@ -7,10 +7,12 @@ import numpy as np
 
 from core.base.formatting import number
 from core.base.frozen import Array
-from core.base.worksheet import Section, fixed
+from core.base.worksheet import Section, fixed, short
 from core.models.examples import Examples
 from core.models.expression import Expression, Quantity, call, defined, opaque
+from core.models.problems import Line
 from core.models.step import APPENDED, Update
+from core.models.tree_nodes import branch
 from core.models.trees.questions import Question
 from core.models.trees.splits import Split
 
@@ -88,3 +90,27 @@ def rival_table(
         f"Each column that can part these examples stands with its best test.{rest}",
     ]
     return Section(title, ("rival", "entropy left", f"gain, {unit.name}"), rows, notes=notes, stressed={0})
+
+
+def gain_lines(
+    examples: Examples, rows: Array, split: Split, unit: Unit, entropy: Callable[[Array], float]
+) -> tuple[str, list[Line]]:
+    """The test, and its gain as a student works it out, which is the last line."""
+
+    def line(name: str, members: Array) -> tuple[float, Line]:
+        counts = np.bincount(examples.y[members], examples.weights_of(members))
+        shares = (f"{short(count)}/{short(counts.sum())}" for count in counts[counts > 0])
+        worked = "−" + " − ".join(f"{p} {unit.logarithm} {p}" for p in shares)
+        return counts.sum(), Line.of(name, entropy(counts) / unit.nats, worked)
+
+    question = Question(examples.schema, split.feature, split.threshold)
+    taken = branch(examples.x[rows, split.feature], np.array(split.threshold), np.array(split.gap_side))
+    size, whole = line("entropy before", rows)
+    parts = [
+        line(f"entropy of “{name}”", rows[taken == way])
+        for way, name in enumerate(question.answers())
+        if way in taken
+    ]
+    rest = "".join(f" − {short(n)}/{short(size)} × {short(float(own.value[0]))}" for n, own in parts)
+    gain = Line.of("gain", split.gain / size / unit.nats, short(float(whole.value[0])) + rest)
+    return " ".join(filter(None, question.asked())), [whole, *(own for _, own in parts), gain]

@@ -17,6 +17,7 @@ from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import DISCRIMINATIVE, Candidate, Context, DataTraits, Model, Plan, Shortlist
 from core.models.portable import Portable
+from core.models.problems import Problem
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.step import Step
 from core.models.terms import Terms, Tests
@@ -24,7 +25,7 @@ from core.models.tree_nodes import WIDEST, Nodes, branch
 from core.models.trees.diagrams import class_shares, conditions, diagram
 from core.models.trees.questions import Question, as_read
 from core.models.trees.rivals import best_multiway_split, rivals
-from core.models.trees.split_step import UNITS, Unit, rival_table, worked_split
+from core.models.trees.split_step import UNITS, Unit, gain_lines, rival_table, worked_split
 from core.models.trees.splits import NO_GAPS, NO_SPLIT, best_split
 
 
@@ -260,6 +261,21 @@ class Tree(Model, tag="tree"):
         title = f"Split {step:,}, of {conditions(self.nodes, examples.schema, node)}"
         splits, counts = rivals(examples, rows, int(self.number("leaf-size"))), self.counts[node]
         return rival_table(title, splits, examples, counts.sum(), entropy(counts), self._unit)
+
+    def step_problems(self, examples: Examples) -> dict[str, Problem]:
+        node, found = self._best_leaf(), {}
+        rows = np.flatnonzero(self.leaves(examples.x) == node)
+        among = conditions(self.nodes, examples.schema, node)
+        for split in sorted(
+            rivals(examples, rows, int(self.number("leaf-size"))), key=lambda own: own.feature
+        ):
+            asked, lines = gain_lines(examples, rows, split, self._unit, entropy)
+            prompt = f"Work out the gain of {asked}, in {self._unit.name}, for the split of {among}."
+            found[f"The gain of {asked}"] = Problem(prompt, lines[:-1], lines[-1:])
+        return found
+
+    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
+        return {f"in {name}": {"unit": name} for name in UNITS}
 
     def outcome(self, examples: Examples) -> str:
         if ((self.counts[self.left < 0] > 0).sum(axis=1) <= 1).all():

@@ -36,6 +36,9 @@ def read(frame: Frame, x: Matrix, item: Items | None = None) -> Probed:
     )
     examples, rows = explanation.terms.examples, frame.setup.example_rows
     neighbours = rows[examples] if examples is not None and len(rows) else np.zeros(0, np.intp)
+    if len(neighbours) > 1:  # a far support vector adds next to nothing, and its spoke would only clutter
+        sizes = np.abs(explanation.terms.scores).max(axis=1)
+        neighbours = neighbours[sizes >= sizes.max() / 20]
     vectors = frame.model.geometry(frame.setup.examples).vectors
     return Probed(explanation, angle(vectors, x, explanation.label) if vectors else None, neighbours)
 

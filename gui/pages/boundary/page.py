@@ -2,26 +2,27 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from core.base.frozen import Array, replace
 from core.training.frame import Frame
+from core.views.boundary.other_runs import ORDERS, final_borders
 from core.views.boundary.plane import Scatter, number_columns, on_columns
 from core.views.boundary.scene import Scene, scene
 from gui.base import theme
-from gui.pages.boundary.layers import MOST_MARKERS
-from gui.pages.boundary.picture import NOWHERE
+from gui.pages.boundary.beside import Beside
 from gui.pages.boundary.probe import Probe
 from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
 from gui.pages.boundary.tools import REACH, Brush
-from gui.pages.boundary.view import PlaneView
 from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, row, side_width
 from gui.widgets.page import Page
+from gui.widgets.plane.key import ClassKey
+from gui.widgets.plane.layers import MOST_MARKERS
+from gui.widgets.plane.view import PlaneView
 
 _QUICK, _THOROUGH = 0.025, 4.0
 """Seconds for a scene: while things move, and once they rest."""
@@ -35,13 +36,18 @@ class BoundaryPage(Page):
         self._narrow = button("Train on these two", self._train_on_axes, "Leaves out every other column.")
         self._brush = Brush(controller, self.view)
         self.probe = Probe(controller, self.view, self._ready, self)
-        plane = Card(
-            "", self.toolbar, (self.view, 1), self.key, row((self.caption, 1), self._narrow), spacing=5
-        )
+        self.beside, self._classes = Beside(controller, self.view, self), ClassKey(controller.legend)
+        tip = f"Trains again in {ORDERS} other orders, and draws where each run ends."
+        self.other_runs = button("Other orders", self._follow_others, tip, "flat")
+        self.other_runs.setCheckable(True)
+        panes = row(*((pane, 1) for pane in self.beside.panes), spacing=0)
+        self._panes, legend = panes, row(self._classes, (self.key, 1), self.other_runs)
+        plane = Card("", self.toolbar, (panes, 1), legend, row((self.caption, 1), self._narrow), spacing=5)
         plane.body.setContentsMargins(14, 12, 14, 8)
         self.setLayout(row((plane, 1), self.probe.cards, spacing=GAP))
 
         self._slicing, self._drawing, self._polishing = self.lane(), self.lane(), self.lane()
+        self._ordering, self._ordered = self.lane(), object()
         self._request: Request | None = None
         self._slice: Slice | None = None
         self._subject: object = None
@@ -50,7 +56,10 @@ class BoundaryPage(Page):
         self._playing = False
         """When the latest scene was asked for."""
         self.follow(controller.choices_changed, controller.probe_changed, self.toolbar.changed)
+        self.follow(controller.staging.beside_changed)
+        controller.player.changed.connect(self._follow_figures)
         theme.events().changed.connect(self.view.redraw)
+        theme.events().changed.connect(self.beside.picture.redraw)
         self.toolbar.fit.clicked.connect(self.view.fit)
         self.view.window_changed.connect(self._draw)
         controller.player.changed.connect(self._follow_pause)
@@ -58,6 +67,7 @@ class BoundaryPage(Page):
     def refresh(self) -> None:
         frame = self.controller.frame
         self._follow_data()
+        self._make_room()
         axes = self.toolbar.axes
         if not frame or (axes and not set(axes) <= set(number_columns(frame.setup.dataset))):
             self._blank()
@@ -69,6 +79,35 @@ class BoundaryPage(Page):
         self._draw()
         if not (self._drawing.busy or self._slicing.busy or self.controller.player.stale):
             self.probe.pacer.ask()  # otherwise it follows the scene, which matters more
+
+    def _make_room(self) -> None:
+        """A second model takes the place of the probe's cards."""
+        two = bool(self.controller.staging.beside)
+        self._panes.setStretch(1, two)
+        self._panes.setSpacing(8 * two)
+        for card in (self.probe.verdict, self.probe.arithmetic):
+            card.setHidden(two or self.controller.staging.concealed)
+        self.beside.follow()
+
+    def _follow_figures(self) -> None:
+        if self.isVisible() and not self.controller.player.playing:
+            self.beside.follow()
+
+    def _follow_others(self) -> None:
+        drawn = self.view.scene if self.other_runs.isChecked() else None
+        asked = drawn and (drawn.frame.setup, drawn.plane, drawn.regions.window)
+        if asked != self._ordered:
+            self._ordered = asked
+            self._ordering.cancel()
+            self._show_others([])
+            if drawn:
+                work = partial(final_borders, drawn.frame.setup, drawn.plane, drawn.regions.window)
+                self._ordering.ask(work, self._show_others)
+
+    def _show_others(self, borders: list[Array]) -> None:
+        self.view.others = borders
+        self.view.update()
+        self._describe()
 
     def _follow_data(self) -> None:
         """Points on two columns come straight from the dataset, so that they keep up with a drag."""
@@ -87,6 +126,7 @@ class BoundaryPage(Page):
             return
         self._placed = state
         toolbar.show_dataset(dataset)
+        self._classes.show_classes(dataset.classes)
         brush.tool = toolbar.tools.current()
         brush.class_name = toolbar.class_name
         brush.axes = toolbar.axes or ("", "")
@@ -119,6 +159,7 @@ class BoundaryPage(Page):
             self._placed = None
             self.view.show_scatter(None)
         self.probe.blank()
+        self.beside.follow()
         self._describe()
 
     def _sliced(self, made: Slice) -> None:
@@ -159,16 +200,9 @@ class BoundaryPage(Page):
 
     def _show_scene(self, drawn: Scene) -> None:
         if getattr(drawn.plane, "axes", None) == self.toolbar.axes:
-            scatter, rows = self.view.scatter, drawn.frame.rows
-            current = drawn.frame.setup.dataset is self.controller.dataset
-            self.view.current = scatter.of_rows(rows) if scatter and current and rows is not None else NOWHERE
-            self.view.wrong, self.view.residuals = NOWHERE, np.zeros(0)
-            if scatter and current and (wrong := drawn.residuals):
-                self.view.wrong = scatter.of_rows(wrong.rows)
-                self.view.residuals = wrong.sizes[np.isin(wrong.rows, scatter.rows)]
-            ringed = drawn.support if current else None
-            self.view.support = scatter.of_rows(ringed) if scatter and ringed is not None else NOWHERE
-            self.view.show_scene(drawn)
+            self.view.mark_scene(drawn, drawn.frame.setup.dataset is self.controller.dataset)
+            self._follow_others()
+            self.beside.follow()
             self._describe()
 
     def _describe(self) -> None:
@@ -176,6 +210,7 @@ class BoundaryPage(Page):
         parts = ["filled: train", "hollow: validation"]
         if drawn and self.view.groups is None:
             marks = {
+                f"coloured lines: {len(self.view.others)} other orders": bool(self.view.others),
                 "ring: this step": len(self.view.current) > 0,
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
@@ -190,6 +225,7 @@ class BoundaryPage(Page):
         self.key.setText(" · ".join(parts))
         self.caption.setText(made.caption if made else "")
         self.caption.setVisible(bool(self.caption.text()))
+        self.other_runs.setVisible(bool(drawn and len(drawn.frame.setup.train) and self.toolbar.axes))
         self._narrow.setVisible(bool(made and made.others and not self.controller.exported))
 
     def _train_on_axes(self) -> None:

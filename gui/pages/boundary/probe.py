@@ -12,16 +12,16 @@ from core.editing.painting import tidy
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, same_columns
 from core.views.boundary.probe import Probed, read
-from gui.pages.boundary.decision import Decision
 from gui.pages.boundary.hover import HoverCard
-from gui.pages.boundary.picture import NOWHERE
 from gui.pages.boundary.slices import Slice
-from gui.pages.boundary.view import PlaneView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.layout import GAP, column
 from gui.widgets.pacing import Pacer
 from gui.widgets.page import Page
+from gui.widgets.plane.decision import Decision
+from gui.widgets.plane.picture import NOWHERE
+from gui.widgets.plane.view import PlaneView
 from gui.widgets.verdict import VerdictCard
 
 _SNAP = 8  # pixels
@@ -91,6 +91,9 @@ class Probe(QObject):
             self.read()
 
     def read(self) -> None:
+        if self._controller.staging.beside:  # its cards have given way to the second model
+            self.blank()
+            return
         if not (ready := self._ready()):
             return
         frame, made = ready

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.data.dataset import Dataset
 from core.views.boundary.plane import number_columns
-from gui.pages.boundary.key import ClassKey
-from gui.pages.boundary.layers import marker
+from gui.pages.boundary.beside import fill_beside_menu
 from gui.pages.boundary.tools import TOOLS
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Segments, button, menu_button
 from gui.widgets.labels import literal
 from gui.widgets.layout import row
+from gui.widgets.plane.layers import marker
 from gui.widgets.teach import ask_class_name
 
 PRINCIPAL = ""
@@ -38,10 +38,12 @@ class Toolbar(QWidget):
         )
         self.groups.setCheckable(True)
         self.fit = button("Fit", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans.")
-        self._key = ClassKey(controller.legend)
+        tip = "Puts a second model on the same points, under the same playhead."
+        self._beside = menu_button("Beside", partial(fill_beside_menu, controller), tip)
+        self._beside.setEnabled(not controller.exported)
         for signal in (self.tools.chosen, self.across.chosen, self.up.chosen):
             signal.connect(self._chosen)
-        parts = self.tools, self._class, self.across, self.up, (self._key, 1), self.groups, self.fit
+        parts = self.tools, self._class, self.across, self.up, None, self._beside, self.groups, self.fit
         self.setLayout(row(*parts, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -65,7 +67,6 @@ class Toolbar(QWidget):
             self.tools.select("Add")
         if self.class_name not in dataset.classes:
             self.class_name = next(iter(dataset.classes), "")
-        self._key.show_classes(() if paintable else dataset.classes)
         self.tools.setVisible(paintable)
         self._class.setVisible(paintable)
         self.across.setVisible(not paintable)

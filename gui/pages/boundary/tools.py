@@ -8,8 +8,8 @@ from core.data.dataset import Dataset
 from core.data.split import Split
 from core.editing import painting
 from core.editing.changes import removed
-from gui.pages.boundary.view import PlaneView
 from gui.state.controller import Controller
+from gui.widgets.plane.view import PlaneView
 
 TOOLS = {
     "Probe": "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms.",

@@ -1,7 +1,6 @@
 """The items, the feature matrix, the labelling queue or the suspect labels, with a card beside them."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedLayout
 
 from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
@@ -13,7 +12,7 @@ from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
-from gui.widgets.layout import GAP, Card, row
+from gui.widgets.layout import GAP, Card, row, stack
 from gui.widgets.page import Page
 
 _VIEWS = {
@@ -35,15 +34,10 @@ class DataPage(Page):
         self.side = Segments(
             {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
         )
-        self._left, self._right = QStackedLayout(), QStackedLayout()
+        self._left = stack(self.items, self.matrix, self.queue, self.suspects)
+        self._right = stack(self.classes, self.words, self.gain)
         left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
         right = self._aside = Card("", self.side, (self._right, 1))
-        for stack, panels in (
-            (self._left, (self.items, self.matrix, self.queue, self.suspects)),
-            (self._right, (self.classes, self.words, self.gain)),
-        ):
-            for panel in panels:
-                stack.addWidget(panel)
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("Words")
@@ -55,7 +49,8 @@ class DataPage(Page):
     def refresh(self) -> None:
         dataset, view = self.controller.dataset, self.main.current()
         waiting = view == "Queue" or (dataset is not None and bool(dataset.unlabelled))
-        self.main.offer([title for title in _VIEWS if waiting or title != "Queue"])
+        offered = [title for title in _VIEWS if waiting or title != "Queue"]
+        self.main.offer(offered[: 1 if self.controller.staging.concealed else None])
         features = view == "Features"
         self._left.setCurrentIndex(list(_VIEWS).index(view))
         self._right.setCurrentIndex(2 if view == "Queue" else self.side.current() == "Words")

@@ -17,10 +17,13 @@ from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button
 from gui.widgets.layout import Card, column, row
 from gui.widgets.table import Cell, Table
+from gui.widgets.working import WorkingCard
 
+_FEW_FEATURES = 40
 _VIEWS = {
     "Neighbours": "The training texts that vote on this one.",
     "Arithmetic": "Each term of the score, or each test on a tree’s path.",
+    "Working": "Every step of the prediction, written out.",
     "Running total": "The score as it builds up, word by word.",
     "Cues": "Each cue’s value, and what it adds.",
     "Threshold": "How sure the model must be, and what that costs on validation.",
@@ -49,10 +52,12 @@ class Evidence(QWidget):
         cards = (
             Card("Nearest neighbours · click one to try it", (self.neighbours, 1)),
             self.arithmetic,
+            working := WorkingCard(controller),
             self.running,
             cue_card,
             ThresholdView(controller),
         )
+        self.working = working
         self._cards: dict[str, QWidget] = dict(zip(_VIEWS, cards, strict=True))
         self.switch, self._stack = Segments(_VIEWS, "pill"), QStackedWidget()
         for card in cards:
@@ -73,10 +78,12 @@ class Evidence(QWidget):
         suits = {
             "Neighbours": bool(reading and reading.explanation.terms.examples is not None),
             "Arithmetic": True,
+            "Working": bool(frame and len(frame.classifier.extractor.schema) <= _FEW_FEATURES),
             "Running total": bool(reading and reading.additive),
             "Cues": bool(shown and "cues" in shown[1].recipe.features),
             "Threshold": bool(frame and len(frame.classifier.classes) == 2),
         }
+        self.working.show_item(frame if reading else None, self._controller.probe)
         self.switch.offer([title for title in suits if suits[title]])
         self._draw()
 

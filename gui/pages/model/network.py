@@ -104,8 +104,11 @@ class Units(QWidget):
         if unit.picture is None and unit.output is not None:
             if metrics.horizontalAdvance(text := number(unit.output, 2)) < box.width():
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-        elif depth and not last and box.width() > 1.3 * metrics.horizontalAdvance(unit.name):
-            painter.drawText(box.topLeft() + QPointF(3, metrics.ascent()), unit.name)
+        elif depth and not last and len(drawn.layers[depth]) <= _TALLEST and box.height() > metrics.ascent():
+            tag = QRectF(0, 0, metrics.horizontalAdvance(unit.name) + 4, metrics.height())
+            tag.moveTopRight(box.topLeft() - QPointF(2, 2))
+            painter.fillRect(tag, theme.colour("card", 0.8))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, unit.name)
 
     def _choose(self, near: QPointF) -> None:
         if boxes := {place: box for place, box in self.boxes().items() if place[0]}:

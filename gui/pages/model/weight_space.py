@@ -62,7 +62,7 @@ class WeightSpaceView(View):
         self.notes.setText(f"{landscape.note} It runs {span}.")
 
         def cell(place: int, column: int) -> str:
-            figures = (*landscape.path[-1 - place], result.losses[-1 - place])
+            figures = (*landscape.path[-1 - place, : len(landscape.names)], result.losses[-1 - place])
             return fixed(figures[column - 1]) if column else f"{landscape.steps[-1 - place]:,}"
 
         headers = ("step", *landscape.names, "loss")

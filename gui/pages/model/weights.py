@@ -22,7 +22,8 @@ _WORDS = 200
 _MEASURES = {
     "probability": (
         "odds ratio",
-        "The odds ratio is P(word | class) over the other classes’ mean P(word | class).",
+        "The odds ratio is P(word | class) over the other classes’ mean P(word | class). Words are ranked by "
+        "its logarithm times √P(word | class), so that rare ones do not crowd out common ones.",
     ),
     "weight": ("weight", "Each is the word’s weight for the class, less the other classes’ mean weight."),
     "mean": ("lead", "Each is the word’s mean value in the class, less the other classes’ mean."),

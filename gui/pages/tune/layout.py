@@ -6,8 +6,7 @@ from typing import TypeVar
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from core.base.formatting import number
-from core.base.settings import Value
+from core.base.settings import worded
 from core.data.split import Part
 from core.selection.tuning import Trial
 from core.training.criteria import Criterion, guessed
@@ -22,12 +21,6 @@ from gui.widgets.table import Cell, Table
 
 T = TypeVar("T")
 FOLDS = [(count, f"{count} folds") for count in (5, 3, 10)]
-
-
-def worded(value: Value) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return value if isinstance(value, str) else number(value, 4)
 
 
 class Charted(Study[T]):

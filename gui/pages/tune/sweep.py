@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 
 from core.base import frozen
-from core.base.settings import Setting, Value
+from core.base.settings import Setting, Value, worded
 from core.selection import tuning
 from core.selection.tuning import Trial
 from core.training.preparation import Setup
 from gui.pages.tune.charts import TrialChart
-from gui.pages.tune.layout import FOLDS, Trials, worded
+from gui.pages.tune.layout import FOLDS, Trials
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 
@@ -35,6 +35,7 @@ class Sweep(Trials):
         self._offered: dict[object, Setting] = {}
         self._picked: Value | None = None
         self._opened = False
+        controller.frame_changed.connect(self._run_if_quick)
         self.check()
 
     def check(self) -> None:
@@ -49,12 +50,14 @@ class Sweep(Trials):
         super().check()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A sweep that takes only a moment needs no click."""
         super().showEvent(event)
-        frame, self._opened, opened = self.controller.frame, True, self._opened
-        if frame and not (opened or self.results or self.running):
-            setup, retunes = frame.setup, self.setting.key() in frame.model.retunable
-            if 0 < setup.train.x.size <= (_QUICKLY_RETUNED if retunes else _QUICKLY_TRAINED):
+        self._run_if_quick()
+
+    def _run_if_quick(self) -> None:
+        """The first sweep needs no click, if it takes only a moment."""
+        if self.isVisible() and not self._opened and (frame := self.controller.frame):
+            self._opened, retunes = True, self.setting.key() in frame.model.retunable
+            if 0 < frame.setup.train.x.size <= (_QUICKLY_RETUNED if retunes else _QUICKLY_TRAINED):
                 self.run()
 
     def question(self) -> object:

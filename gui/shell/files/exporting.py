@@ -1,18 +1,24 @@
-"""File ▸ Export as: the model as code, and the labelled data."""
+"""File ▸ Export as: the model as code, the labelled data, the run, and an exercise."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from core.files.atomic import write_text
 from core.training.experiment import Experiment
+from gui.base import theme
 from gui.shell.files.saving import Saver, stem
+from gui.shell.lessons.views import view_of
 from gui.shell.tab import Tab
+from gui.state.capture import Capture
 from gui.widgets.controls import Choice
 from gui.widgets.dialogs import Question, choose_target
 from gui.widgets.labels import label, name
 from gui.widgets.layout import row
 
+Writer = Callable[[Path], None]
 _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
 
 
@@ -20,6 +26,18 @@ def _write_code(experiment: Experiment, table: str, dialect: str, path: Path) ->
     from core.files.export import write_export
 
     write_export(experiment, path, table, dialect)
+
+
+def _write_run(experiment: Experiment, axes: list[str], path: Path) -> None:
+    from core.files.run import run_page
+
+    write_text(path, run_page(experiment, axes))
+
+
+def _write_exercise(capture: Capture, solved: bool, path: Path) -> None:
+    from core.files.exercise_sheet import exercise_page
+
+    write_text(path, exercise_page(capture.trained(), solved))
 
 
 class Exporter:
@@ -53,6 +71,44 @@ class Exporter:
             kind,
             lambda path: self._saver.with_model(tab, partial(write, path)),
         )
+
+    def run_page(self, tab: Tab) -> None:
+        self._run(tab, ".html", "Web page", lambda trained, axes: partial(_write_run, trained, axes))
+
+    def animation(self, tab: Tab) -> None:
+        from gui.shell.files.animation import write_gif
+
+        font = theme.font(14 / theme.scale)
+        self._run(
+            tab,
+            ".gif",
+            "Animation",
+            lambda trained, axes: partial(write_gif, trained, axes, theme.tokens, font),
+        )
+
+    def _run(
+        self, tab: Tab, suffix: str, kind: str, writer: Callable[[Experiment, list[str]], Writer]
+    ) -> None:
+        """It is drawn on the columns that the Boundary page shows."""
+        view = view_of([tab.pages["Boundary"]] if "Boundary" in tab.pages else [])
+        axes = [str(view[key]) for key in ("Across", "Up") if key in view]
+
+        def chosen(path: Path) -> None:
+            self._saver.with_model(
+                tab, lambda trained, _: self._saver.write_out(tab, writer(trained, axes), path)
+            )
+
+        choose_target(tab, "Export the run", f"{stem(tab)} run{suffix}", kind, chosen)
+
+    def exercise(self, solved: bool, tab: Tab) -> None:
+        def write(path: Path) -> None:
+            self._saver.write_out(tab, partial(_write_exercise, tab.controller.capture(), solved), path)
+
+        if tab.controller.staging.exercise:
+            part = "solution" if solved else "exercise"
+            choose_target(tab, f"Export the {part}", f"{stem(tab)} {part}.html", "Web page", write)
+        else:
+            tab.controller.tell("This tab has no exercise. Set one from the Lessons menu.")
 
     def labelled(self, tab: Tab) -> None:
         from core.files.labelled import write_labelled

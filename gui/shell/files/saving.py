@@ -19,6 +19,7 @@ from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.document import Document, Stamp
+from gui.state.staging import CONCEALED
 from gui.widgets.dialogs import Question, choose_target
 
 T = TypeVar("T")
@@ -105,6 +106,9 @@ class Saver:
 
     def with_model(self, tab: Tab, use: Callable[[Experiment, str], object]) -> None:
         """Calls `use` with the tab's experiment and the note on its step, once the model is trained."""
+        if tab.controller.staging.concealed:
+            self.tell(tab, CONCEALED)
+            return
         tab.finish_typing()
         capture = tab.controller.capture()
 

@@ -72,7 +72,7 @@ class Guide(QObject):
     def _enter(self, place: int, stop: Stop, choices: Choices) -> None:
         self.entering.emit()
         self.stops.point_at(place)
-        self._controller.enter(choices, stop.step, stop.probe)
+        self._controller.enter(choices, stop)
         self.strip_folded = stop.view.get(STRIP) is False
         self.entered.emit(stop.page)
         self.setter.show({name: value for name, value in stop.view.items() if name != STRIP})
@@ -88,6 +88,7 @@ class Guide(QObject):
             page=controller.page,
             view=view_of(self._parts()) | ({STRIP: False} if self.strip_folded else {}),
             probe=controller.probe,
+            **controller.staging.record(),
         )
 
     def add(self, stop: Stop | None = None) -> None:
@@ -106,7 +107,7 @@ class Guide(QObject):
         """Whatever else the stop holds, such as its note, stays."""
         if stop := self.stops.current:
             now = self.present()
-            state = ("recipe", "data", "split", "step", "page", "view", "probe")
+            state = ("recipe", "data", "split", "step", "page", "view", "probe", "exercise", "beside")
             self.stops.update(replace(stop, **{name: getattr(now, name) for name in state}))
 
     def remove(self) -> None:

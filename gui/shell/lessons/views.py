@@ -24,7 +24,12 @@ def _controls(roots: Sequence[QWidget]) -> Iterator[Control]:
 
 
 def view_of(roots: Sequence[QWidget]) -> View:
-    return {each.accessibleName(): value for each in _controls(roots) if (value := _read(each)) is not None}
+    return {_key(each): value for each in _controls(roots) if (value := _read(each)) is not None}
+
+
+def _key(control: Control) -> str:
+    """A table may have the same name as the button that shows it."""
+    return control.accessibleName() + " cell" * isinstance(control, QTableView)
 
 
 def _read(control: Control) -> str | bool | None:
@@ -35,7 +40,7 @@ def _read(control: Control) -> str | bool | None:
         return control.isChecked() if control.isChecked() or not control.group() else None
     cell = control.currentIndex()
     chosen = cell.isValid() and control.selectionModel().hasSelection()
-    return f"{cell.column()}:{cell.siblingAtColumn(0).data()}" if chosen else None
+    return f"{cell.column()}:{str(cell.siblingAtColumn(0).data()).strip()}" if chosen else None
 
 
 def _write(control: Control, value: str | bool) -> bool:
@@ -51,7 +56,7 @@ def _write(control: Control, value: str | bool) -> bool:
     (column, _, first), cells = str(value).partition(":"), control.model()
     columns = [j for j in range(cells.columnCount()) if str(j) == column]
     for row in range(min(cells.rowCount(), _MOST_ROWS)) if columns else ():
-        if cells.index(row, 0).data() == first:
+        if str(cells.index(row, 0).data()).strip() == first:
             control.setCurrentIndex(cells.index(row, columns[0]))
             return True
     return False
@@ -63,7 +68,7 @@ class ViewSetter(QObject):
     def __init__(self, controller: Controller, roots: Callable[[], Sequence[QWidget]]) -> None:
         super().__init__(controller)
         self._controller, self._roots = controller, roots
-        self._wanted: View = {}
+        self.wanted: View = {}
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._try)
 
@@ -72,18 +77,18 @@ class ViewSetter(QObject):
         return self._timer.isActive()
 
     def show(self, view: View) -> None:
-        self._wanted = dict(view)
+        self.wanted = dict(view)
         self._timer.start()
 
     def _try(self) -> None:
         controller = self._controller
-        if not controller.player.stale and not self._set_offered() and not (self._wanted and controller.busy):
+        if not controller.player.stale and not self._set_offered() and not (self.wanted and controller.busy):
             self._timer.stop()
 
     def _set_offered(self) -> bool:
         """Sets the first control that it can, since that may bring others into sight or take them away."""
-        for each in _controls(self._roots()) if self._wanted else ():
-            if (key := each.accessibleName()) in self._wanted and _write(each, self._wanted[key]):
-                del self._wanted[key]
+        for each in _controls(self._roots()) if self.wanted else ():
+            if (key := _key(each)) in self.wanted and _write(each, self.wanted[key]):
+                del self.wanted[key]
                 return True
         return False

@@ -1,28 +1,35 @@
 """Every lesson opens, and what its note claims is computed here."""
 
+import re
 from functools import cache
 
 import numpy as np
 import pytest
+from pytest import approx
 
-from core.base.frozen import replace
 from core.base.worksheet import markdown
 from core.data.split import Part
 from core.editing.changes import appended
 from core.evaluation.scoring import evaluate
 from core.files.lessons import lessons
-from core.training.experiment import set_up, train
-from core.training.frame import Frame, frame_at
+from core.selection import tuning
+from core.training.experiment import train
+from core.training.frame import Frame
 from core.training.preparation import prepare
 from core.training.timeline import Timeline, fit
 from core.views.boundary.groups import find_groups
+from core.views.boundary.other_runs import in_other_orders
+from core.views.exercises.posing import pose
 from core.views.parameters import sampling
 from core.views.text.word_table import word_table
 from core.views.working import working
+from scripts.build_lessons import GROUPS
+from scripts.course.draft import at_stop
 from tests.datasets import messages, rows, texts
 from tests.frames import displayed
 
 LESSONS = {lesson.name: lesson for lesson in lessons()}
+DRAFTS = {make.__name__.replace("_", "-"): make for group in GROUPS.values() for make in group}
 
 
 @cache
@@ -30,11 +37,15 @@ def opened(name):
     return LESSONS[name].open()
 
 
-def claims(name, *phrases):
-    """The lesson, whose note must still say what the test goes on to check."""
-    for phrase in phrases:
-        assert phrase in opened(name).note
-    return opened(name)
+def claims(name, stop, *phrases):
+    """The lesson at one stop, counted from 1, whose note must say what the test goes on to check."""
+    own = opened(name).stops[stop - 1]
+    assert [phrase for phrase in phrases if phrase not in own.note] == []
+    return at_stop(own)
+
+
+def beside(lesson):
+    return train(lesson.dataset, lesson.beside)
 
 
 def tried(lesson, settings=None, **changes):
@@ -68,52 +79,63 @@ def estimates(lesson):
     return {estimate.name: estimate for estimate in found}
 
 
+def answers(lesson):
+    return [line.value for line in pose(lesson.setup(), lesson.exercise).problem.answers]
+
+
+def weights(lesson):
+    model = lesson.classifier.model
+    return model.written(model.weights).tolist()
+
+
 @pytest.mark.parametrize("name", LESSONS)
-def test_each_lesson_has_its_own_test_and_retrains_to_what_was_saved(name):
+def test_each_lesson_has_its_own_test_and_is_what_its_script_makes(name):
     assert f"test_{name.replace('-', '_')}" in globals()
-    lesson, setup = opened(name), frame(opened(name)).setup
-    again = setup.classifier(fit(setup, lesson.classifier.model.step))
-    items = lesson.probe or lesson.dataset.items
-    assert again.predict(items).scores == pytest.approx(lesson.classifier.predict(items).scores)
-    assert not setup.by_hand[1]
+    lesson, draft = opened(name), DRAFTS[name]()
+    assert [(stop.note, stop.recipe, stop.view) for stop in lesson.stops] == [
+        (stop.note, stop.recipe, stop.view) for stop in draft.stops
+    ]
+    assert len(lesson.stops) > 1 and lesson.rests_at_stop
+    assert not lesson.setup().by_hand[1]
 
 
 def test_bayes_rule():
     sums = ("0.4 × 0.1 × 0.12 = 0.0048", "0.6 × 0.7 × 0.07 = 0.0294", "0.0342", "0.1404")
-    lesson = claims("bayes-rule", *sums, "0.007 and 0.993", "0.6202")
-    assert all(line in written(lesson) for line in sums)
-    hand_set = lesson.recipe.hand_set
-    misprint = {"yes": {"spam": 0.12, "safe": 0.007}, "no": {"spam": 0.88, "safe": 0.993}}
-    other = tried(lesson, hand_set=replace(hand_set, tables=hand_set.tables | {"has a link": misprint}))
-    assert round(chance(other, "spam", lesson.probe), 4) == 0.6202
+    assert all(line in written(claims("bayes-rule", 1, *sums)) for line in sums)
+    assert round(chance(claims("bayes-rule", 2, "0.007", "0.6202"), "spam"), 4) == 0.6202
+    assert answers(claims("bayes-rule", 3)) == [approx((0.0432 / (0.0432 + 0.0126),))]
 
 
 def test_counting():
-    lesson = claims("counting", "P(FREE = 0 | safe) = 1/2", "0.250", "0.400", "0.372")
-    assert str(estimates(lesson)["P(FREE = 0 | safe)"].exact) == "1/2"
-    variants = (lesson, tried(lesson, {"k": 1}), tried(lesson, {"k": 1, "smooth-prior": True}))
-    assert [round(chance(own, "spam", lesson.probe), 3) for own in variants] == [0.25, 0.4, 0.372]
+    assert (
+        str(estimates(claims("counting", 1, "P(FREE = 0 | safe) = 1/2"))["P(FREE = 0 | safe)"].exact) == "1/2"
+    )
+    plain, smoothed = claims("counting", 2, "0.250"), claims("counting", 3, "0.400", "0.372")
+    variants = (plain, smoothed, tried(smoothed, {"smooth-prior": True}))
+    assert [round(chance(own, "spam", plain.probe), 3) for own in variants] == [0.25, 0.4, 0.372]
 
 
 def test_maximum_likelihood():
-    lesson = claims("maximum-likelihood", "θ²(1 − θ)", "2/3", "3/5", "102/203")
-    prior, theta = estimates(lesson)["P(spam)"], np.linspace(0, 1, 301)
-    assert prior.likelihood(theta) == pytest.approx(theta**2 * (1 - theta) / (4 / 27))
-    assert (prior.most_likely, str(prior.exact)) == (2 / 3, "3/5")
-    assert str(estimates(tried(lesson, {"k": 100}))["P(spam)"].exact) == "102/203"
+    prior = estimates(claims("maximum-likelihood", 1, "θ^2(1 − θ)", "2/3"))["P(spam)"]
+    theta = np.linspace(0, 1, 301)
+    assert prior.likelihood(theta) == approx(theta**2 * (1 - theta) / (4 / 27))
+    assert (prior.most_likely, prior.value) == (2 / 3, 2 / 3)
+    for stop, exact in ((2, "3/5"), (3, "102/203")):
+        assert str(estimates(claims("maximum-likelihood", stop, exact))["P(spam)"].exact) == exact
 
 
 def test_logs():
-    lesson = claims("logs", "−2763.1", "4.5", "98.9%")
+    lesson, short = claims("logs", 1, "−2763.1", "gets 0"), claims("logs", 2, "4.5", "98.9%", "tie")
     assert "underflows to 0" in written(lesson)
     assert "| zebra | 400 | −2763.1021 | −2763.1021 |" in written(lesson, "Logs")
-    assert "= 4.4998" in written(lesson, "Logs")
-    assert round(chance(lesson, "spam"), 3) == round(chance(lesson, "spam", messages("prize")), 3) == 0.989
-    assert chance(lesson, "spam", messages("zebra " * 400)) == 0.5
+    assert "= 4.4998" in written(short, "Logs")
+    assert round(chance(lesson, "spam"), 3) == round(chance(short, "spam"), 3) == 0.989
+    assert chance(lesson, "spam", messages("zebra")) == 0.5
 
 
 def test_tf_idf():
-    lesson = claims("tf-idf", "1/4", "1/6", "0.4055", "1.0986", "0.0676", "0.1831")
+    claims("tf-idf", 1, "1/4", "zeros")
+    lesson = claims("tf-idf", 2, "1/6", "0.4055", "1.0986", "0.0676", "0.1831")
     first, second = ({w.word: w for w in word_table(frame(lesson).setup, row)} for row in (0, 1))
     assert {(w.tf, w.tf_idf) for w in first.values()} == {(1 / 4, 0)}
     assert {w.tf for w in second.values()} == {1 / 6}
@@ -124,128 +146,241 @@ def test_tf_idf():
 
 
 def test_sigmoid():
-    lesson = claims("sigmoid", "z = 5", "0.9933", "0.75")
+    lesson = claims("sigmoid", 1, "z = 5", "0.9933")
     assert "z = (−3) × 1 + 4 × 2 + 2 × 0 = 5" in written(lesson)
     assert "σ(5) = 1 / (1 + exp(−5)) = 0.9933" in written(lesson)
-    assert chance(lesson, "+1", rows(**{"f₁": [0.75], "f₂": [0]})) == 0.5
+    assert chance(claims("sigmoid", 2, "0.75", "0.5"), "+1") == 0.5
+    assert answers(claims("sigmoid", 3)) == [approx((1 / (1 + np.e),))]
 
 
 def test_softmax():
-    lesson = claims("softmax", "0.2689, 0.7309 and 0.0002", "f₂ = 10")
-    for item in (lesson.probe, rows(**{"f₁": [1], "f₂": [10]})):
-        assert [round(chance(lesson, label, item), 4) for label in "ABC"] == [0.2689, 0.7309, 0.0002]
+    for lesson in (claims("softmax", 1, "0.2689, 0.7309 and 0.0002"), claims("softmax", 2, "no probability")):
+        assert [round(chance(lesson, label), 4) for label in "ABC"] == [0.2689, 0.7309, 0.0002]
+    assert lesson.classifier.predict(lesson.probe).scores.tolist() == [[15, 16, 8]]
 
 
 def test_multiclass_perceptron():
-    lesson = claims("multiclass-perceptron", "A = [0, −1], B = [−1, 0] and C = [1, 1]")
-    (section,) = displayed(frame(lesson), "Trace").sections
-    assert section.rows[1][-4] == "none"
-    assert section.rows[-1][-3:] == ["[0, −1]", "[−1, 0]", "[1, 1]"]
+    assert weights(claims("multiclass-perceptron", 1, "added to B", "from A")) == [[0, -1], [0, 1], [0, 0]]
+    lesson = claims("multiclass-perceptron", 3, "A = [0, −1], B = [−1, 0] and C = [1, 1]")
+    assert (
+        weights(lesson)
+        == [[0, -1], [-1, 0], [1, 1]]
+        == list(map(list, answers(claims("multiclass-perceptron", 2))))
+    )
 
 
 def test_dot_product():
-    lesson = claims("dot-product", "5 × 5 × 0.96 = 24", "25, to −1")
-    assert "5 × 5 × 0.96 = 24" in written(lesson)
-    assert frame_at(run(lesson), 1).classifier.predict(lesson.probe).scores[0, 1] == -1
+    assert "5 × 5 × 0.96 = 24" in written(claims("dot-product", 1, "5 × 5 × 0.96 = 24"))
+    lesson = claims("dot-product", 2, "25, to −1")
+    assert lesson.classifier.predict(lesson.probe).scores[0, 1] == -1
 
 
 def test_baseline():
-    lesson = claims("baseline", "scores 66%", "recall is 0", "above 85%")
-    metrics, better = (evaluate(own).metrics for own in (lesson, tried(lesson, model="naive-bayes")))
+    metrics = evaluate(claims("baseline", 1, "scores 66%", "recall is 0")).metrics
+    better = evaluate(claims("baseline", 2, "above 85%", "most of the spam")).metrics
     assert (metrics.accuracy, metrics.recall[1]) == (0.66, 0)
-    assert better.accuracy > 0.85
-    assert better.recall[1] > 0.5
+    assert (better.accuracy > 0.85, better.recall[1] > 0.5) == (True, True)
+    assert claims("baseline", 3, "thousands of emails").split.sizes()[0] > 2000
 
 
 def test_three_words():
-    lesson = claims("three-words", "0.8889", "0.9231", "0.1407")
-    others = (rows(Cash=["yes"], Free=["yes"], Now=[None]), rows(Cash=["no"], Free=["no"], Now=["no"]))
-    assert [round(chance(lesson, "spam", item), 4) for item in (None, *others)] == [0.8889, 0.9231, 0.1407]
+    for stop, figure in ((1, "0.8889"), (2, "0.9231")):
+        assert f"{chance(claims('three-words', stop, figure), 'spam'):.4f}" == figure
+    assert answers(claims("three-words", 3)) == [approx((0.1407,), abs=5e-5)]
 
 
 def test_zero_counts():
-    lesson = claims("zero-counts", "“lunch”", "over 90%", "one half")
-    assert chance(lesson, "spam") == 0
-    assert "“spam” is ruled out by “lunch”" in written(lesson)
-    assert chance(tried(lesson, {"k": 1}), "spam", lesson.probe) > 0.9
-    assert chance(tried(lesson, {"k": 1000}), "spam", lesson.probe) == pytest.approx(0.5, abs=0.01)
+    assert "“spam” is ruled out by “lunch”" in written(claims("zero-counts", 1, "“lunch”", "impossible"))
+    assert chance(claims("zero-counts", 2, "over 90%"), "spam") > 0.9
+    assert chance(claims("zero-counts", 3, "one half"), "spam") == approx(0.5, abs=0.01)
 
 
 def test_independence():
-    lesson = claims("independence", "98.5%", "80%")
+    lesson = claims("independence", 1, "98.5%", "80%")
     one = rows(**{"says FREE": ["yes"], "says free": [None], "says Free": [None]})
     assert round(chance(lesson, "spam"), 3) == 0.985
-    assert chance(lesson, "spam", one) == pytest.approx(0.8)
-    assert chance(tried(lesson, model="bayes-net"), "spam", lesson.probe) == pytest.approx(0.8)
+    assert chance(lesson, "spam", one) == approx(0.8) == chance(claims("independence", 2, "80%"), "spam")
+
+
+def test_gaussian():
+    assert displayed(frame(claims("gaussian", 1, "5.855")), "Bell curves").means[1, 0] == approx(5.855)
+    sample, whole = claims("gaussian", 2, "6.197·10^{−9}", "0.0005378"), claims("gaussian", 3, "tenfold")
+    (joints,), (narrower,) = (np.exp(own.classifier.predict(own.probe).scores) for own in (sample, whole))
+    assert joints == approx([5.378e-4, 6.197e-9], rel=1e-4)
+    assert narrower[1] < joints[1] / 10
+    assert np.sign(sample.classifier.explain(sample.probe).margins(1, 0)).tolist() == [1, -1, -1]
+
+
+def test_perceptron():
+    assert weights(claims("perceptron", 1, "[−1, 0, 0]", "[0, 3, 2]")) == [[0, 3, 2]]
+    asked = claims("perceptron", 2, "3 and 4 were right")
+    assert weights(asked) == [[0, 3, 2]]
+    assert weights(claims("perceptron", 3, "[−1, 1, −1]")) == [[-1, 1, -1]] == list(map(list, answers(asked)))
 
 
 def test_never_settles():
-    lesson = claims("never-settles", "within 2 points", "more than 20")
-
     def swing(own):
         timeline = run(own)
         last_pass = [s for s in timeline.snapshots if s.step > timeline.last_step - timeline.plan.per_pass]
         return np.ptp([snapshot.accuracy[0] for snapshot in last_pass])
 
+    lesson = claims("never-settles", 1, "more than 20 points", "Every pass")
     assert lesson.classifier.model.outcome(frame(lesson).setup.examples).startswith("Cannot converge")
     assert min(lesson.classifier.model.mistakes) > 0
     assert swing(lesson) > 0.2
-    assert swing(tried(lesson, {"averaged": True})) < 0.02
+    assert swing(claims("never-settles", 2, "within 2 points")) < 0.02
 
 
 def test_many_lines():
-    lesson = claims("many-lines", "Shuffle each pass", "further from the nearest point")
-    orders = ({"shuffle": True}, {"shuffle": False})
-    found = [tried(lesson, order, model=model) for model in ("perceptron", "logistic") for order in orders]
-    assert [accuracy(own, Part.TRAIN) for own in found] == [1] * 4
-    lines = [(w := own.classifier.model.weights[0]) / np.linalg.norm(w[:-1]) for own in found]
-    margins = [np.abs(frame(lesson).setup.train.x @ line[:-1] + line[-1]).min() for line in lines]
-    assert np.abs(lines[0] - lines[1]).max() > 0.1
-    assert lines[2] == pytest.approx(lines[3])
-    assert margins[2] > max(margins[:2])
+    def lines(lesson):
+        """Each order's line at unit length, with its distance from the nearest point, if all are right."""
+        setups = [lesson.setup(), *in_other_orders(lesson.setup())]
+        found = np.array([(w := fit(own).weights[0]) / np.linalg.norm(w[:-1]) for own in setups])
+        x, y = setups[0].train.x, setups[0].train.y
+        return found, ((x @ found[:, :-1].T + found[:, -1]) * (2 * y[:, None] - 1)).min(axis=0)
+
+    many, margins = lines(claims("many-lines", 1, "all make no mistake"))
+    one, (margin, *_) = lines(claims("many-lines", 2, "same line in any order", "further from"))
+    assert len(np.unique(many.round(3), axis=0)) > 9 and margins.min() > 0
+    assert np.ptp(one, axis=0).max() < 1e-9
+    assert margin > margins[0]
 
 
 def test_xor():
-    lesson = claims("xor", "below 70%", "x₁ × x₂", "five dimensions")
+    lesson, bent = (
+        claims("xor", 1, "below 70%"),
+        claims("xor", 2, "largest weight", "five dimensions").classifier,
+    )
     assert max(accuracy(lesson), accuracy(lesson, Part.TRAIN)) < 0.7
-    bent = tried(lesson, features=("columns", "products")).classifier
-    assert bent.model.mistakes[-1] == 0
-    assert len(bent.extractor.schema) == 5
+    assert (bent.model.mistakes[-1], len(bent.extractor.schema)) == (0, 5)
     assert bent.extractor.schema.names[np.abs(bent.model.weights[0]).argmax()] == "x₁ × x₂"
 
 
-def test_overfitting():
-    lesson = claims(
-        "overfitting", "100% on training", "more than 15 points", "first ten splits", "Depth to 2"
+def test_gradient_ascent():
+    phrases = ("every step gains", "arrive", "worse fit than the start")
+    lessons = [claims("gradient-ascent", stop, phrase) for stop, phrase in enumerate(phrases, 1)]
+    small, good, large = (np.array([s.log_likelihood[0] for s in run(own).snapshots]) for own in lessons)
+    best = run(tried(lessons[0], {"solver": "lbfgs"})).snapshots[-1].log_likelihood[0]
+    assert (len(small), (np.diff(small) > 0).all(), small[-1] < best - 0.05) == (21, True, True)
+    assert good[-1] == approx(best, abs=1e-3)
+    assert large[1] < large[0] and np.ptp(large[-5:]) > 0.1
+
+
+def test_margin():
+    def supports(lesson):
+        return lesson.classifier.model.geometry(lesson.setup().examples).support().tolist()
+
+    lesson = claims("margin", 1, "(0.4, 0.8)", "−2.2", "√5", "α = 0.4")
+    w = lesson.classifier.model.geometry(lesson.setup().examples).vectors.by_class[1]
+    assert (w, 2 / np.hypot(*w[:2]), supports(lesson)) == (approx([0.4, 0.8, -2.2]), approx(5**0.5), [0, 2])
+    assert w[:2] == approx(0.4 * (np.array([2, 3]) - [1, 1]))
+    hard, soft = claims("margin", 2, "2 of these 60"), claims("margin", 3, "14 of them")
+    assert (hard.split.sizes()[0], len(supports(hard)), len(supports(soft))) == (60, 2, 14)
+
+
+def test_kernels():
+    line, narrow = claims("kernels", 1, "below 65%", "passes 95%"), claims("kernels", 2, "perfect", "worse")
+    assert max(accuracy(line), accuracy(line, Part.TRAIN)) < 0.65 < 0.95 < accuracy(beside(line))
+    assert (accuracy(narrow, Part.TRAIN), accuracy(narrow) < accuracy(beside(narrow))) == (1, True)
+
+
+def test_backpropagation():
+    figures = ("0.3775", "0.7311", "0.1465", "0.5366")
+    shown = re.findall(r"= (0\.\d+)", written(claims("backpropagation", 1, *figures)))
+    assert set(figures) <= {f"{float(each):.4f}" for each in shown}
+    assert (
+        round(chance(claims("backpropagation", 2, "0.4634", "0.1089", "−0.0911", "0.6612"), "1"), 4) == 0.6612
     )
-    shallow = tried(lesson, {"depth": 2})
+    asked = claims("backpropagation", 3, "α = 0.5")
+    deltas = [
+        line.value[0] for line in pose(asked.setup(), asked.exercise).problem.working if "δ" in line.name
+    ]
+    assert deltas == approx([0.4634, 0.1089, -0.0911], abs=5e-5)
+    expected = [(1.0875, -0.8306), (0.5545, -0.3911), (0.9544, 0.4089)]
+    assert [own[1:] for own in answers(asked)] == [approx(own, abs=5e-5) for own in expected]
+    assert accuracy(claims("backpropagation", 4, "Four hidden", "over 95%")) > 0.95
+
+
+def test_id3():
+    lesson = claims("id3", 1, "0.940 bits", "0.247", "0.152", "0.048", "0.029")
+    (rivals,) = displayed(frame(lesson), "Rival splits").sections
+    gains = {name: round(float(gain), 3) for name, _, gain in rivals.rows}
+    assert gains == {"Outlook": 0.247, "Humidity": 0.152, "Wind": 0.048, "Temperature": 0.029}
+    assert "0.9403 bits" in rivals.notes[0]
+    asked = claims("id3", 2, "five rainy days")
+    assert "Outlook = Rain" in pose(asked.setup(), asked.exercise).problem.prompt
+    whole = claims("id3", 3, "Humidity decides under Sunny", "Wind under Rain", "pure")
+    paths = {tuple(whole.classifier.explain(whole.dataset.items, row).terms.names) for row in range(14)}
+    assert {(path[0], path[1].split()[0]) for path in paths if path[1:]} == {
+        ("Outlook = Sunny", "Humidity"),
+        ("Outlook = Rain", "Wind"),
+    }
+    assert accuracy(whole, Part.TRAIN) == 1
+
+
+def test_ensembles():
+    first, last = claims("ensembles", 1, "below 85%"), claims("ensembles", 2, "pass 90%")
+    stump = train(first.dataset, first.beside.with_settings({"trees": 1}))
+    assert max(accuracy(first), accuracy(stump)) < 0.85 < 0.9 < min(accuracy(last), accuracy(beside(last)))
+    five = claims("ensembles", 3, "2.5", "0.5000 and 0.6801")
+    found = five.classifier.predict(rows(x=[2.49, 2.51])).probabilities[:, 1]
+    assert found == approx([0.5, 0.6801], abs=5e-5)
+
+
+def test_overfitting():
+    lesson = claims("overfitting", 1, "100% on training", "more than 15 points", "first ten splits")
+    shallow = claims("overfitting", 2, "depth 2")
     assert accuracy(lesson, Part.TRAIN) == 1 > accuracy(shallow, Part.TRAIN)
     assert accuracy(lesson) < min(0.85, accuracy(shallow))
     assert max(run(lesson).snapshots, key=lambda snapshot: snapshot.accuracy[1]).step <= 10
 
 
+def test_choosing_k():
+    lesson = claims("choosing-k", 1, "100%", "79%", "k = 21")
+    assert (accuracy(lesson, Part.TRAIN), accuracy(lesson)) == (1, 0.79)
+    best = tuning.best(list(tuning.sweep(lesson.setup(), "neighbours")), 1)
+    assert best.value == claims("choosing-k", 2, "Twenty-one").recipe.settings["neighbours"] == 21
+
+
+def test_costs():
+    lesson = claims("costs", 1, "costs 5", "1/6")
+    claims("costs", 2, "more mistakes", "miss fewer", "cost less")
+    assert lesson.classifier.bar == approx(1 / 6)
+    plain = beside(lesson)
+    assert weights(lesson) == weights(plain)
+    dear, even = (evaluate(own).metrics.outcomes() for own in (lesson, plain))
+    assert dear.fp + dear.fn > even.fp + even.fn and dear.fn < even.fn
+    assert dear.fp + 5 * dear.fn < even.fp + 5 * even.fn
+
+
 def test_instance_based():
-    lesson = claims("instance-based", "180 training points", "over 95%", "3 weights", "below 80%")
-    line = tried(lesson, model="logistic")
-    assert accuracy(lesson) > 0.95
-    assert accuracy(line) < 0.8
+    lesson = claims("instance-based", 1, "180 training points", "over 95%", "3 weights", "below 80%")
+    line = beside(lesson)
+    assert accuracy(line) < 0.8 < 0.95 < accuracy(lesson)
     kept, fitted = (e.classifier.model.summary(e.classifier.extractor.schema, 2) for e in (lesson, line))
     assert "keeps 180 examples" in kept
     assert fitted.startswith("3 weights")
 
 
 def test_generative():
-    lesson = claims("generative", "Sample draws new ones", "cannot sample", "more accurate")
-    line, labels = tried(lesson, model="logistic"), np.arange(100) % 10
+    lesson, line = (
+        claims("generative", 1, "Sample draws new"),
+        claims("generative", 2, "cannot sample", "more acc"),
+    )
+    labels = np.arange(100) % 10
     drawn = lesson.classifier.model.draw(labels, 256, np.random.default_rng(0))
     assert (line.classifier.predict_features(drawn).labels == labels).mean() > 0.9
     assert "discriminative" in sampling.refusal(line.classifier.model)
     assert accuracy(line) > accuracy(lesson)
+    assert (opened("generative").stops[-1].recipe.data, opened("generative").stops[-1].page) == (
+        "handwriting",
+        "Try",
+    )
 
 
 def test_feedback():
-    lesson = claims("feedback", "passes 90%", "more mistakes", "over 90% of the points")
-    bandit, train_part = tried(lesson, model="bandit"), set_up(lesson.dataset, lesson.recipe).train
+    lesson, bandit = claims("feedback", 1, "passes 90%"), claims("feedback", 2, "more mistakes")
+    train_part = claims("feedback", 3, "over 90% of the points").setup().train
     assert accuracy(lesson) > 0.9
     assert sum(bandit.classifier.model.mistakes) > sum(lesson.classifier.model.mistakes)
     assert find_groups(train_part.x, np.ones(len(train_part), bool), train_part.y, 3).agreement > 0.9

@@ -112,7 +112,7 @@ def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp
     add_stop(user, "A table")
     menu = user.window.menus.lessons
     menu.aboutToShow.emit()
-    menu.actions()[-2].menu().actions()[0].trigger()
+    next(each for each in menu.actions() if "another" in each.text()).menu().actions()[0].trigger()
     user.settle()
     Clerk(user).choose("Save", tmp_path / "a.perceptory")
     user.open(open_saved(tmp_path / "a.perceptory"))

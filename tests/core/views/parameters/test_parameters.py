@@ -4,7 +4,6 @@ from scipy import stats
 
 from core.base.errors import InputError
 from core.base.frozen import dense, replace
-from core.features.image.strokes import ARROWS
 from core.models.hand_set import BIAS, HandSet, Slot, Slots
 from core.training.experiment import set_up
 from core.views.parameters import by_hand
@@ -79,7 +78,7 @@ def test_pictures_put_each_feature_in_its_place():
     assert pictures(frame.classifier.extractor, displayed(frame, "").values)[1] == pytest.approx(bars)
 
     frame = trained(small_pictures(9), homework("perceptron", ["strokes"]))
-    one = np.array([[name == f"edge {ARROWS[2]} at row 1, column 6" for name in schema(frame).names]])
+    one = np.array([[name == "bottom edge, row 1 col 6" for name in schema(frame).names]])
     down, across = np.nonzero(pictures(frame.classifier.extractor, one)[0])
     assert 7 < down.min() <= down.max() < 15  # the underside of the top right ring
     assert across.min() >= 75

@@ -1,4 +1,4 @@
-"""The Try page for a table: a form for one row, with its verdict and arithmetic."""
+"""A form for one row, with its verdict and arithmetic. Few columns leave room for a picture."""
 
 from functools import partial
 
@@ -12,6 +12,8 @@ from core.training.frame import Frame
 from core.views.boundary.plane import open_rows, same_columns
 from core.views.reasons import against_typical
 from core.views.summary import summary
+from gui.base import theme
+from gui.pages.row.picture import PictureCard
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import button
@@ -21,9 +23,18 @@ from gui.widgets.page import Page
 from gui.widgets.row_form import RowForm
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
+from gui.widgets.working import WorkingCard
 
 _HOW = "Leave a field empty to leave that column unobserved."
 _TYPICAL = "Credits each column with what it changes from a typical row, so that a usual value is no reason."
+_USUAL = "A typical row: the training part’s medians and commonest categories."
+_FEW = 4  # columns
+
+
+def _explained(frame: Frame, item: Table, typical: bool) -> tuple[Explanation, Explanation]:
+    """Gives the reasons to list, and the model's own terms."""
+    own = frame.classifier.explain(item)
+    return against_typical(frame.classifier, item) if typical else own, own
 
 
 class RowPage(Page):
@@ -40,15 +51,19 @@ class RowPage(Page):
         self.remark = label(_HOW, "muted", wrap=True)
         teach = teach_button(controller, lambda: self.form.row)
         tools = row(self._example, clear, self.form.search, None, teach, spacing=5)
-        form = Card("", tools, (scrolling(column(self.form, None)), 1), self.form.problem, self.remark)
+        self._fields = scrolling(column(self.form, None))
+        self._entry = Card("", tools, (self._fields, 1), self.form.problem, self.remark)
+        self.picture, self.working = PictureCard(controller, self), WorkingCard(controller)
+        self._few = False
         self.verdict = VerdictCard(controller.legend, most_bars=4)
         self.arithmetic = ArithmeticCard(controller)
         self.typical = button("Against typical", self.invalidate, _TYPICAL, "flat")
         self.typical.setCheckable(True)
         self.arithmetic.header.insertWidget(1, self.typical)
-        self.setLayout(
-            row((form, 2), (column(self.verdict, (self.arithmetic, 1), spacing=GAP), 3), spacing=GAP)
-        )
+        self._left = column((self._entry, 1), (self.picture, 1000), spacing=GAP)
+        self._middle = column(self.verdict, (self.arithmetic, 1), spacing=GAP)
+        self._whole = row((self._left, 2), (self._middle, 3), (self.working, 4), spacing=GAP)
+        self.setLayout(self._whole)
         self.follow(controller.choices_changed, controller.probe_changed)
 
     def refresh(self) -> None:
@@ -65,21 +80,43 @@ class RowPage(Page):
             form.load(row_)
             self.remark.setText(_HOW)
         form.show_problems()
+        self._few = (
+            dataset is not None and 0 < len(form.table.columns) <= _FEW and len(dataset.classes) <= _FEW + 2
+        )
         self.typical.setVisible(bool(frame and frame.classifier.typical))
         if frame and row_ is not None and not form.faults and same_columns(row_, frame.setup.dataset.items):
-            explain = (
-                partial(against_typical, frame.classifier)
-                if self.typical.isChecked()
-                else frame.classifier.explain
-            )
-            self._explaining.ask(partial(explain, row_), partial(self._show, frame), patient=True)
+            work = partial(_explained, frame, row_, self.typical.isChecked())
+            self._explaining.ask(work, partial(self._show, frame, row_), patient=True)
         else:
             self._explaining.cancel()
-            self._show(frame, None)
+            self._show(frame, None, None)
 
-    def _show(self, frame: Frame | None, explanation: Explanation | None) -> None:
-        self.verdict.show_explanation(explanation, "Fill in the form" if frame else "No model yet")
+    def _arrange(self) -> None:
+        """In a narrow page, the working takes the place of the table of terms."""
+        narrow = self._few and self.width() < theme.pixels(860)
+        holder = self._middle if narrow else self._whole
+        if holder.indexOf(self.working) < 0 and self.working.parent() is self:
+            (self._whole if narrow else self._middle).removeWidget(self.working)
+            holder.addWidget(self.working, 1 if narrow else 4)
+        self._whole.setStretch(0, 3 if self._few else 2)
+        self._whole.setStretch(1, 4 if narrow else 3)
+        self.arithmetic.setHidden(narrow)
+        for card in (self.picture, self.working):
+            card.setVisible(self._few)
+        self._fields.setMinimumHeight(self.form.sizeHint().height() if self._few else 0)
+        self.remark.setHidden(
+            self._few and self.height() < theme.pixels(480) and self.remark.text() in (_HOW, _USUAL)
+        )
         self.verdict.fit(self.height())
+
+    def _show(
+        self, frame: Frame | None, item: Table | None, found: tuple[Explanation, Explanation] | None
+    ) -> None:
+        explanation, own = found or (None, None)
+        self.working.show_item(frame, item)
+        self.picture.show_row(frame if self._few else None, item, own)
+        self.verdict.show_explanation(explanation, "Fill in the form" if frame else "No model yet")
+        self._arrange()
         self.arithmetic.show_explanation(
             explanation, hint="Each column’s part in the verdict will be listed here."
         )
@@ -90,7 +127,7 @@ class RowPage(Page):
             self.arithmetic.table.details = lambda term: summary(items, rows[term])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.verdict.fit(self.height())
+        self._arrange()
 
     def _edited(self) -> None:
         self.remark.setText(_HOW)
@@ -106,7 +143,7 @@ class RowPage(Page):
         if self.controller.split:
             rows = self.controller.split.rows(Part.TRAIN)
             self._load(self.form.table.take(rows[:: 1 + len(rows) // 2000]).typical())
-            self.remark.setText("A typical row: the training part’s medians and commonest categories.")
+            self.remark.setText(_USUAL)
 
     def _load_example(self) -> None:
         dataset, split = self.controller.dataset, self.controller.split

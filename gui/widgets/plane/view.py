@@ -13,9 +13,9 @@ from PySide6.QtGui import (
 
 from core.base.frozen import Array
 from core.views.boundary.regions import Window
-from gui.pages.boundary.picture import NOWHERE, PlanePicture
 from gui.state.legend import Legend
 from gui.widgets.keys import ARROWS, ENTER
+from gui.widgets.plane.picture import NOWHERE, PlanePicture
 from gui.widgets.saving import saves_as_picture
 
 _ZOOMS = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
@@ -42,7 +42,7 @@ class PlaneView(PlanePicture):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setObjectName("plane")
-        self.setMinimumSize(240, 160)
+        self.setMinimumSize(160, 90)
         self.setAccessibleName("The plane")
         self.setAccessibleDescription(
             "Arrow keys move the cursor, Space uses the tool, plus and minus zoom, Shift with arrows pans."
@@ -67,7 +67,7 @@ class PlaneView(PlanePicture):
         centre, size = (low + high) / 2, np.array([self.width(), self.height()])
         spans = np.where(high - low > 1e-9 * np.abs(centre), high - low, np.maximum(np.abs(centre), 2))
         pixel = np.maximum(spans, 1e-100) * (1.25 if len(points) > 12 else 1.8) / size
-        if spans.max() < 3 * spans.min():  # like units get one scale, so that angles and distances are true
+        if spans.max() <= 3 * spans.min():  # like units get one scale, so that angles and distances are true
             pixel[:] = pixel.max()
         self._fitted = pixel[0]
         left, top = centre + pixel * size * (-0.5, 0.5)

@@ -1,13 +1,13 @@
 """Which marker is which class."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.base import theme
-from gui.pages.boundary.layers import marker
 from gui.state.legend import Legend
 from gui.widgets.labels import tooltip
+from gui.widgets.plane.layers import marker
 
 
 class ClassKey(QWidget):
@@ -22,7 +22,13 @@ class ClassKey(QWidget):
         self.classes = classes
         self.setAccessibleName(", ".join(classes[:20]))
         self.setToolTip(tooltip(self.accessibleName()))
+        self.updateGeometry()
         self.update()
+
+    def sizeHint(self) -> QSize:
+        metrics = QFontMetrics(theme.font(12))
+        width = sum(theme.pixels(14) + metrics.horizontalAdvance(name[:16]) + 8 for name in self.classes[:40])
+        return QSize(min(width + 8, most := theme.pixels(330)), metrics.height() * (1 + (width > most)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

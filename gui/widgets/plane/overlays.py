@@ -1,7 +1,7 @@
 """What is drawn over the regions: borders, arrows, ellipses, rings and the axes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -60,7 +60,9 @@ def cross(painter: QPainter, at: Array) -> None:
     segments(painter, at + arms, stroke("accent", 2))
 
 
-def borders(painter: QPainter, scene: Scene, window: Window) -> None:
+def borders(painter: QPainter, scene: Scene, window: Window, others: Sequence[Array]) -> None:
+    for other in others:
+        segments(painter, window.to_pixels(other), stroke(theme.colour("accent", 0.55), 1.1))
     if scene.raw is not None:
         segments(painter, window.to_pixels(scene.raw), stroke("accent", 1.3))
     if scene.margins is not None:
@@ -82,19 +84,19 @@ def ellipses(painter: QPainter, scene: Scene, window: Window, colour: Callable[[
 def arrows(painter: QPainter, scene: Scene, window: Window, colour: Callable[[int], QColor]) -> None:
     """Square to the boundary on the screen. One arrow stands on it; several start from the origin."""
     middle, reach = np.array([window.width, window.height]) / 2, min(window.width, window.height) / 4.5
-    slopes = [arrow.weights * (window.across, -window.down) for arrow in scene.arrows]
+    slopes = [each.weights * (window.across, -window.down) for each in scene.arrows]
     longest = max((math.hypot(*slope) for slope in slopes), default=0)
     origin = window.to_pixels(np.zeros(2))
-    for arrow, slope in zip(scene.arrows if longest else (), slopes, strict=False):
+    for each, slope in zip(scene.arrows if longest else (), slopes, strict=False):
         tail = origin if (np.abs(origin - middle) < middle).all() else middle
-        if arrow.label is None:
-            tail = middle - slope / longest * (arrow.weights @ window.to_plane(middle) + arrow.bias) / longest
-        ink = theme.colour("text") if arrow.label is None else colour(arrow.label)
+        if each.label is None:
+            tail = middle - slope / longest * (each.weights @ window.to_plane(middle) + each.bias) / longest
+        ink = theme.colour("text") if each.label is None else colour(each.label)
         if (np.abs(tail) < _FAR).all():
-            _arrow(painter, QLineF(*tail, *(tail + slope / longest * reach)), ink)
+            arrow(painter, QLineF(*tail, *(tail + slope / longest * reach)), ink)
 
 
-def _arrow(painter: QPainter, shaft: QLineF, ink: QColor) -> None:
+def arrow(painter: QPainter, shaft: QLineF, ink: QColor, symbol: str = "w") -> None:
     def from_tip(length: float, turn: float) -> QPointF:
         return shaft.p2() + QLineF.fromPolar(length * theme.scale, shaft.angle() + turn).p2()
 
@@ -106,7 +108,9 @@ def _arrow(painter: QPainter, shaft: QLineF, ink: QColor) -> None:
     font.setItalic(True)
     painter.setFont(font)
     painter.drawText(
-        QRectF(from_tip(12, 0), from_tip(12, 0)).adjusted(-15, -15, 15, 15), Qt.AlignmentFlag.AlignCenter, "w"
+        QRectF(from_tip(12, 0), from_tip(12, 0)).adjusted(-15, -15, 15, 15),
+        Qt.AlignmentFlag.AlignCenter,
+        symbol,
     )
 
 

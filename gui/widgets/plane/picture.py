@@ -18,8 +18,8 @@ from core.views.boundary.plane import Scatter
 from core.views.boundary.regions import Window
 from core.views.boundary.scene import Scene
 from gui.base import theme
-from gui.pages.boundary import layers, overlays
 from gui.state.legend import Legend
+from gui.widgets.plane import layers, overlays
 
 NOWHERE = np.zeros((0, 2))
 
@@ -38,6 +38,8 @@ class PlanePicture(QWidget):
         self.wrong, self.residuals = NOWHERE, np.zeros(0)
         """These are the points that are still wrong, and by how much."""
         self.support = NOWHERE
+        self.others: Sequence[Array] = ()
+        """These are the borders at which other runs end."""
         self.following = False
         """The probe is on this step's example, which the ring marks already."""
         self.pointer: Array | None = None
@@ -57,6 +59,21 @@ class PlanePicture(QWidget):
         self.scene = scene
         self.update()
 
+    def mark_scene(self, scene: Scene, current: bool = True) -> None:
+        """Shows it with its marks on the points, unless those are of newer data."""
+        scatter, rows, wrong, ringed = self.scatter, scene.frame.rows, scene.residuals, scene.support
+        self.current = self.wrong = self.support = NOWHERE
+        self.residuals = np.zeros(0)
+        if scatter and current:
+            self.current = NOWHERE if rows is None else scatter.of_rows(rows)
+            self.support = NOWHERE if ringed is None else scatter.of_rows(ringed)
+            if wrong:
+                self.wrong, self.residuals = (
+                    scatter.of_rows(wrong.rows),
+                    wrong.sizes[np.isin(wrong.rows, scatter.rows)],
+                )
+        self.show_scene(scene)
+
     def show_scatter(self, scatter: Scatter | None, groups: Array | None = None) -> None:
         self.scatter, self.groups = scatter, groups
         self.redraw()
@@ -74,11 +91,11 @@ class PlanePicture(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             many = self.scatter and len(self.scatter.points) > layers.MOST_MARKERS
             if scene and not many:
-                overlays.borders(painter, scene, self.shown)
+                overlays.borders(painter, scene, self.shown, self.others)
             if self.scatter:
                 painter.drawImage(0, 0, self._points or self._draw_points(self.scatter))
             if scene and many:
-                overlays.borders(painter, scene, self.shown)
+                overlays.borders(painter, scene, self.shown, self.others)
             self._paint_marks(painter, scene)
             overlays.axes(painter, self.shown, self.titles)
             painter.setFont(theme.font())

@@ -6,13 +6,14 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import number
+from core.models.explanation import Explanation
 from core.models.scores import ScoreKind, sigmoid
 from core.views.boundary.probe import Probed
 from gui.base import theme
-from gui.pages.boundary.overlays import stroke
 from gui.state.legend import Legend
 from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import column
+from gui.widgets.plane.overlays import stroke
 from gui.widgets.saving import saves_as_picture
 
 _REACH = 7.0
@@ -28,6 +29,15 @@ class Curve(QWidget):
         """On a step, a z of exactly the threshold may fall on either side."""
         self.setMinimumHeight(theme.pixels(48))
         saves_as_picture(self, "Decision")
+
+    def show_explanation(self, explanation: Explanation, legend: Legend) -> None:
+        subject = explanation.positive if len(explanation.classes) == 2 else explanation.label
+        self.z, self.cutoff = explanation.lead(subject), explanation.cutoff
+        self.smooth, self.said_yes = explanation.kind.has_probabilities, explanation.label == subject
+        self.colour = legend.colour(explanation.verdict)
+        self.update()
+        measure = "log-odds against the rest" if self.smooth else "lead over the next class"
+        self.setToolTip(tooltip(f"z is “{explanation.classes[subject]}”’s {measure}."))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = QRectF(self.rect()).adjusted(theme.pixels(22), 7, -8, -theme.pixels(15))
@@ -81,14 +91,8 @@ class Decision(QWidget):
             self.hide()
             return
         self.show()
-        explanation, angle, curve = reading.explanation, reading.angle, self.curve
-        subject = explanation.positive if len(explanation.classes) == 2 else explanation.label
-        curve.z, curve.cutoff = explanation.lead(subject), explanation.cutoff
-        curve.smooth, curve.said_yes = explanation.kind.has_probabilities, explanation.label == subject
-        curve.colour = self._legend.colour(explanation.verdict)
-        curve.update()
-        measure = "log-odds against the rest" if curve.smooth else "lead over the next class"
-        curve.setToolTip(tooltip(f"z is “{explanation.classes[subject]}”’s {measure}."))
+        explanation, angle = reading.explanation, reading.angle
+        self.curve.show_explanation(explanation, self._legend)
         self.angle.setVisible(angle is not None)
         if angle:
             product = f"{number(angle.weights)} × {number(angle.features)} × cos {angle.degrees:.0f}°"

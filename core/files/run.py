@@ -1,0 +1,137 @@
+"""A whole training run as slides, and as one HTML page that plays them with nothing installed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.worksheet import Section, Worksheet
+from core.files import svg
+from core.files.chart import Chart
+from core.files.report import recipe_facts
+from core.files.svg import Mark, Plot
+from core.files.templating import render
+from core.selection.trials import stage
+from core.training.experiment import Experiment
+from core.training.frame import Frame, frame_at
+from core.training.timeline import Timeline
+
+MOST_STEPS, MOST_SLICES = 600, 60
+"""A longer run is shown at so many of its steps. The principal plane is slower to draw, and gets fewer."""
+_MOST_CHARACTERS = 4_000_000
+_MOST_ROWS, _MOST_RINGS = 10, 64
+
+
+class Slide(NamedTuple):
+    title: str
+    sentence: str
+    playhead: float
+    regions: Sequence[Mark]
+    rings: Sequence[Mark]
+    sheet: Worksheet
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    timeline: Timeline
+    chart: Chart | None
+    curves: Plot
+
+    @classmethod
+    def of(cls, experiment: Experiment, axes: list[str]) -> "Run":
+        """It goes to the end of training, wherever the experiment's own model stands."""
+        if experiment.exported:
+            raise InputError("The steps that trained this model were not exported with it.")
+        timeline = Timeline.begin(setup := experiment.setup()).advanced(2**62)
+        chart = Chart.of(setup, axes) or (Chart.principal(setup) if len(setup.train) > 1 else None)
+        return cls(timeline, chart, svg.of_run(timeline))
+
+    def steps(self, most: int) -> list[int]:
+        """Every step if there are few enough, and otherwise closer together at the start."""
+        last = self.timeline.last_step
+        most = most if self.timeline.setup.dataset.kind == "table" else min(most, MOST_SLICES)
+        share = np.linspace(0, 1, most + 1)
+        spread = most * share + (last - most) * share**2.5
+        return list(range(last + 1)) if last <= most else spread.round().astype(int).tolist()
+
+    def slides(self, steps: Sequence[int]) -> Iterator[Slide]:
+        frame, regions = None, list[Mark]()
+        for done, step in enumerate(steps):
+            with stage("Drawing the steps", done, len(steps)):
+                before, frame = frame, frame_at(self.timeline, step, frame.model if frame else None)
+                if self.chart and not (before and _alike(before, frame)):
+                    regions = self.chart.regions(frame.classifier)
+                slide = self._slide(frame, regions)
+            yield slide
+
+    def _slide(self, frame: Frame, regions: list[Mark]) -> Slide:
+        timeline, told, chart = self.timeline, frame.last_step, self.chart
+        figures, parts = (
+            timeline.measure(frame.model),
+            ("train", "validation")[: 1 + bool(len(timeline.setup.validation))],
+        )
+        scored = (
+            f"{part} {figures.criterion.write(value)}"
+            for part, value in zip(parts, figures.chosen, strict=False)
+        )
+        looked_at = (
+            chart.places(chart.scatter.of_rows(frame.rows))
+            if chart and frame.rows is not None
+            else np.zeros(0)
+        )
+        return Slide(
+            " · ".join(
+                (f"{timeline.plan.unit.capitalize()} {frame.step:,} of {timeline.last_step:,}", *scored)
+            ),
+            " ".join(map("".join, told.sentences)) if told else "Nothing has been learnt yet.",
+            svg.across(frame.step, timeline.last_step),
+            regions,
+            [
+                Mark("circle", {"class": "current", "cx": x, "cy": y, "r": 8})
+                for x, y in looked_at[:_MOST_RINGS].tolist()
+            ],
+            [_shortened(own) for own in (told.worksheet() if told else ()) if own.title != "This step"],
+        )
+
+
+def _alike(first: Frame, second: Frame) -> bool:
+    ours, theirs = (each.model.geometry(each.setup.examples).vectors for each in (first, second))
+    return bool(ours and theirs and np.array_equal(ours.by_class, theirs.by_class))
+
+
+def _shortened(section: Section) -> Section:
+    if len(section.rows) <= _MOST_ROWS:
+        return section
+    return replace(
+        section, rows=section.rows[:_MOST_ROWS], notes=[f"Only the first {_MOST_ROWS} rows are shown."]
+    )
+
+
+def run_page(experiment: Experiment, axes: list[str]) -> str:
+    """A page that would be too large is made again with fewer steps."""
+    run = Run.of(experiment, axes)
+    slides = list(run.slides(run.steps(MOST_STEPS)))
+    while len(page := _page(experiment, run, slides)) > _MOST_CHARACTERS and len(slides) > 2:
+        kept = np.linspace(0, len(slides) - 1, max(int(0.95 * len(slides) * _MOST_CHARACTERS / len(page)), 2))
+        slides = [slides[place] for place in kept.round().astype(int).tolist()]
+    return page
+
+
+def _page(experiment: Experiment, run: Run, slides: list[Slide]) -> str:
+    """Regions that several steps share are written once."""
+    pictures = {id(slide.regions): slide.regions for slide in slides}
+    places = {key: place for place, key in enumerate(pictures)}
+    return render(
+        "run.html",
+        title=f"{experiment.classifier.model.title} on {experiment.dataset.name}",
+        note=experiment.note,
+        facts=recipe_facts(Experiment.of(run.timeline.setup, run.timeline.latest)),
+        credit=experiment.dataset.credit,
+        chart=run.chart,
+        curves=run.curves,
+        pictures=list(pictures.values()),
+        slides=[(slide, places[id(slide.regions)]) for slide in slides],
+        steps=run.timeline.last_step,
+    )

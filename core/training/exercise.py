@@ -1,0 +1,14 @@
+"""What a tab asks a student to work out. Its answer is never saved, but computed when the tab opens."""
+
+from core.base.frozen import Frozen
+from core.data.items import Items
+
+
+class Exercise(Frozen, kw_only=True):
+    asks: str
+    """This is the title of one of the model's problems."""
+    step: int | None = None
+    """The student is given the model at this step, or else the finished one."""
+    item: Items | None = None
+    practice: tuple[str, int] | None = None
+    """A generated exercise has its subject and its number."""

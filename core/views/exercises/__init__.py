@@ -1,0 +1,1 @@
+"""Exercises: posing one, marking an answer, and making up practice problems."""

@@ -1,0 +1,94 @@
+"""Checks what a student typed, and finds the first line of the working that differs."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from core.base.errors import InputError
+from core.base.formatting import counted, quoted
+from core.models.problems import Line, Problem
+from core.views.exercises.posing import Posed
+
+_DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")
+_SHARE, _MOST = 0.01, 0.005
+"""Rounding on the way may leave a decimal off by this share of the value, but by no more than this."""
+
+
+class Typed(NamedTuple):
+    value: float
+    rounding: float | None
+    """This is half of its last decimal place, and None for a fraction or a whole number, which is exact."""
+
+    def stands_for(self, true: float) -> bool:
+        slack = (
+            1e-5 * abs(true) if self.rounding is None else max(self.rounding, min(_SHARE * abs(true), _MOST))
+        )
+        return abs(self.value - true) <= slack * (1 + 1e-9) + 1e-12 * (abs(true) > 1e-9 or not self.value)
+
+
+class Marking(NamedTuple):
+    right: bool
+    message: str
+    line: int | None = None
+    """This is the place of the first line that differs, among the working and then the answers."""
+
+
+def mark(posed: Posed, typed: Sequence[str]) -> Marking:
+    """`typed` has a text for each line of the working, which may be blank, and then for each answer."""
+    problem = posed.problem
+    lines, answers = [*problem.working, *problem.answers], typed[len(problem.working) :]
+    wrong = [
+        place for place, line in enumerate(lines) if typed[place].strip() and not agrees(typed[place], line)
+    ]
+    if not all(map(str.strip, answers)):
+        if not wrong:
+            raise InputError(f"{'So far it is right. ' * any(map(str.strip, typed))}Give the answer too.")
+    elif _solves(answers, problem):
+        slip = f" But this line differs: {lines[wrong[0]].worked}" if wrong else ""
+        return Marking(True, f"Right.{slip}", wrong[0] if wrong else None)
+    ways = [phrase for phrase, other in posed.variants.items() if _solves(answers, other)]
+    ways += ["under another rule for ties"] * any(_same_class(answers[0], name) for name in problem.tied)
+    opening = f"That is right {ways[0]}, but not as it is asked here." if ways else "Not yet."
+    return Marking(False, f"{opening} The first line that differs: {lines[wrong[0]].worked}", wrong[0])
+
+
+def _solves(answers: Sequence[str], problem: Problem) -> bool:
+    return all(map(str.strip, answers)) and all(map(agrees, answers, problem.answers))
+
+
+def _same_class(text: str, name: str) -> bool:
+    return len({own.strip().casefold().replace("−", "-") for own in (text, name)}) == 1
+
+
+def agrees(text: str, line: Line) -> bool:
+    if isinstance(line.value, str):
+        return _same_class(text, line.value)
+    return all(map(Typed.stands_for, _numbers(text, line), line.value))
+
+
+def _numbers(text: str, line: Line) -> list[Typed]:
+    tidy = re.sub(r"\s*([/%])\s*", r"\1 ", text.lower().replace("−", "-").strip().strip("[]()")).replace(
+        "/ ", "/"
+    )
+    if len(line.value) == 1 or ";" in tidy:
+        tidy = re.sub(r"(?<=\d),(?=\d)", ".", tidy)
+    found = [_NUMBER.fullmatch(part) for part in re.split(r"[\s,;]+", tidy.strip())]
+    if len(found) != len(line.value) or not all(match and float(match[2] or 1) for match in found):
+        example = "0.25 or 1/4" if len(line.value) == 1 else "[1, −0.5, 1/4]"
+        raise InputError(
+            f"{quoted(line.name)} takes {counted(len(line.value), 'number')}, written as in {example}."
+        )
+    return [_read(*match.groups()) for match in found if match]
+
+
+def _read(number: str, denominator: str | None, percent: str | None) -> Typed:
+    if denominator:
+        return Typed(float(number) / float(denominator), None if "." not in number + denominator else 0)
+    value = Decimal(number).scaleb(-2 if percent else 0)
+    _, digits, place = value.as_tuple()
+    if number.lstrip("+-").isdigit() and not percent:
+        return Typed(float(value), None)
+    # One significant digit is too rough to be taken as a rounding.
+    return Typed(float(value), 0.5 * 10.0 ** int(place) if len(digits) > 1 else 0)

@@ -1,0 +1,128 @@
+"""The Try page of an exercise: what is given, a field for each line of the working, and the reveal."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit
+
+from core.base.errors import InputError
+from core.base.formatting import counted
+from core.models.problems import Line
+from core.training.exercise import Exercise
+from core.views.exercises.marking import mark
+from core.views.exercises.posing import Posed, pose
+from gui.base import theme
+from gui.base.problems import describe
+from gui.state.choices import Choices
+from gui.state.controller import Controller
+from gui.widgets.banner import Banner
+from gui.widgets.controls import Choice, button
+from gui.widgets.labels import Elided, label, name, restyle
+from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
+from gui.widgets.page import Page
+from gui.widgets.worksheet import SheetText
+
+
+def _posed(choices: Choices, exercise: Exercise) -> Posed:
+    return pose(choices.setup(None), exercise)
+
+
+class ExercisePage(Page):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.posed: Posed | None = None
+        self.fields: list[QLineEdit | Choice] = []
+        self._lane, self._staging, self._asked = self.lane(), controller.staging, object()
+        self.givens, self.solution = SheetText("What is given"), SheetText("The solution")
+        self.prompt, self.marking = label(role="strong", wrap=True), Banner()
+        self.marking.dismiss.hide()
+        self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(4)
+        self._form = scrolling(column(self._grid, None))
+        self._check = button(
+            "Check", self._mark, "Takes decimals or fractions, such as 0.25 or 1/4.", "primary"
+        )
+        self._reveal = button("Reveal", self._toggle, "Shows the solution, and brings back every page.")
+        self._reveal.setObjectName("reveal")
+        self._another = button("Another", controller.practice_requested.emit, "Poses the next problem.")
+        end = button("End the exercise", partial(self._staging.set_exercise, None), role="flat")
+        asked = Card("Exercise", self.prompt, (self._form, 1), (self.solution, 1), self.marking)
+        asked.header.addWidget(end)
+        asked.body.addLayout(row(self._check, self._reveal, None, self._another))
+        self.setLayout(row((Card("Given", (self.givens, 1)), 1), (asked, 1), spacing=GAP))
+        self.follow(controller.choices_changed)
+
+    def refresh(self) -> None:
+        choices, exercise, concealed = (
+            self.controller.choices,
+            self._staging.exercise,
+            self._staging.concealed,
+        )
+        if exercise and choices.split and choices is not self._asked:
+            self._asked, self.posed = choices, None
+            self._lane.ask(partial(_posed, choices, exercise), self._pose, self._fail)
+        self.givens.set(self.posed.givens if self.posed else ())
+        self.solution.set(self.posed.solution if self.posed and not concealed else ())
+        self.solution.setHidden(concealed)
+        self._form.setVisible(concealed and bool(self.posed))
+        self._check.setVisible(concealed)
+        self._check.setEnabled(bool(self.posed))
+        self._reveal.setText("Reveal" if concealed else "Hide again")
+        self._reveal.setAccessibleName(self._reveal.text())
+        self._another.setVisible(bool(exercise and exercise.practice))
+
+    def _pose(self, posed: Posed) -> None:
+        problem, typed = posed.problem, {each.accessibleName(): _text(each) for each in self.fields}
+        self.posed = posed
+        self.prompt.setText(problem.prompt)
+        self.marking.tell("")
+        empty(self._grid)
+        answers = [self._field(line, "strong", typed) for line in problem.answers]
+        if problem.working:
+            hint = label(
+                "Fill in any of these too, and Check finds the first that differs.", "muted", wrap=True
+            )
+            self._grid.addWidget(hint, self._grid.rowCount(), 0, 1, 2)
+        self.fields = [*(self._field(line, "", typed) for line in problem.working), *answers]
+        self.refresh()
+
+    def _field(self, line: Line, role: str, typed: dict[str, str]) -> QLineEdit | Choice:
+        field: QLineEdit | Choice
+        if isinstance(line.value, str):
+            field, dataset = Choice(line.name), self.controller.dataset
+            field.offer([(each, each) for each in ("", *(() if dataset is None else dataset.classes))])
+        else:
+            wanted = counted(len(line.value), "number") if line.value[1:] else ""
+            field = QLineEdit(typed.get(line.name, ""), placeholderText=wanted)
+            field.returnPressed.connect(self._mark)
+        name(field, line.name)
+        field.setFixedWidth(theme.pixels(170))
+        self._grid.addWidget(Elided(line.name, role), place := self._grid.rowCount(), 0)
+        self._grid.addWidget(field, place, 1)
+        return field
+
+    def _fail(self, error: Exception) -> None:
+        self.prompt.setText("")
+        self.marking.tell(describe(error), "error")
+
+    def _mark(self) -> None:
+        if not self.posed:
+            return
+        try:
+            right, message, differing = mark(self.posed, list(map(_text, self.fields)))
+        except InputError as error:
+            right, message, differing = False, str(error), None
+        self.marking.tell(message, "info" if right else "warning")
+        for place, field in enumerate(self.fields):
+            restyle(field, "differs", place == differing)
+
+    def _toggle(self) -> None:
+        """The strip then shows the step that was asked about."""
+        exercise = self._staging.exercise
+        self.marking.tell("")
+        self._staging.reveal(self._staging.concealed)
+        if exercise and exercise.step is not None:
+            self.controller.player.seek(exercise.step + (exercise.item is None))
+
+
+def _text(field: QLineEdit | Choice) -> str:
+    return field.text() if isinstance(field, QLineEdit) else str(field.key())

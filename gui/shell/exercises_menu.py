@@ -1,0 +1,95 @@
+"""The commands that set an exercise, and that make up a practice problem."""
+
+import secrets
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QSpinBox
+
+from core.training.exercise import Exercise
+from core.training.experiment import Experiment
+from gui.shell.tab import Tab
+from gui.shell.workspace import Workspace
+from gui.state.capture import Capture
+from gui.widgets.controls import Choice
+from gui.widgets.dialogs import Question
+from gui.widgets.labels import label, name
+from gui.widgets.layout import row
+
+LAST_NUMBER = 9999
+_HOW = "To ask about an item, put it on the Try page. To ask about a step, put the playhead just before it."
+
+
+def _askable(capture: Capture) -> dict[str, Exercise]:
+    from core.views.exercises.posing import problems
+
+    experiment = capture.trained()
+    setup, model, item = experiment.setup(), experiment.classifier.model, experiment.probe
+    steps = problems(setup, model, None)
+    return {
+        asks: Exercise(asks=asks, step=capture.step, item=None if asks in steps else item)
+        for asks in problems(setup, model, item)
+    }
+
+
+class Exercises:
+    def __init__(self, window: Workspace, menu: QMenu) -> None:
+        self._window, self._lane = window, window.lane()
+        menu.addAction("Set an &exercise…", window.on_tab(self._ask))
+        self._practice = menu.addMenu("New p&ractice problem")
+        self._practice.aboutToShow.connect(self._fill)
+        window.tab_added.connect(
+            lambda tab: tab.controller.practice_requested.connect(partial(self.go_on, tab))
+        )
+
+    def _ask(self, tab: Tab) -> None:
+        def offer(found: dict[str, Exercise]) -> None:
+            if not found:
+                controller.tell(f"There is nothing to ask yet. {_HOW}")
+                return
+            asks = Choice("Question", characters=24)
+            asks.offer([(title, title) for title in found])
+            text = f"Every page then hides the answer until it is revealed. {_HOW}"
+            answers = {"Set it": lambda: controller.staging.set_exercise(found[str(asks.key())])}
+            Question(tab, "Set an exercise", text, answers, row(label("Ask for"), (asks, 1)))
+
+        controller = tab.controller
+        tab.finish_typing()
+        if controller.exported:
+            controller.tell("An exported model holds no data to set an exercise on.")
+        else:
+            self._lane.ask(partial(_askable, controller.capture()), offer, controller.complain)
+
+    def _fill(self) -> None:
+        from core.views.exercises.practice import SUBJECTS
+
+        self._practice.clear()
+        for subject in SUBJECTS:
+            self._practice.addAction(
+                subject, partial(self.practise, subject, 1 + secrets.randbelow(LAST_NUMBER))
+            )
+        self._practice.addSeparator()
+        self._practice.addAction("By its number…", partial(self._by_number, list(SUBJECTS)))
+
+    def _by_number(self, subjects: list[str]) -> None:
+        subject, number = Choice("Subject", characters=16), QSpinBox(minimum=1, maximum=LAST_NUMBER)
+        subject.offer([(each, each) for each in subjects])
+        name(number, "Number")
+        answers = {"Open": lambda: self.practise(str(subject.key()), number.value())}
+        text = "The same number gives everyone the same problem."
+        Question(
+            self._window, "A practice problem", text, answers, row((subject, 1), label("Number"), number)
+        )
+
+    def practise(self, subject: str, number: int, leaving: Tab | None = None) -> None:
+        """The tab that is left closes, unless it holds work or a file."""
+        from core.views.exercises.practice import practice
+
+        def add(made: Experiment) -> None:
+            self._window.add_tab(made, made.dataset.name)
+            self._window.discard_if_idle(leaving)
+
+        self._lane.ask(partial(practice, subject, number), add)
+
+    def go_on(self, tab: Tab) -> None:
+        if (exercise := tab.controller.staging.exercise) and exercise.practice:
+            self.practise(exercise.practice[0], exercise.practice[1] % LAST_NUMBER + 1, tab)

@@ -1,0 +1,75 @@
+"""What a teacher has put on in one tab: an exercise, and a second model to stand beside the first."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from core.training.exercise import Exercise
+from core.training.experiment import Experiment
+from core.training.recipe import Recipe
+from core.training.stop import Stop
+from gui.state.document import Document
+from gui.state.history import History
+
+CONCEALED = "This would give the exercise away. Reveal its answer first, on the Try page."
+
+
+class _State(NamedTuple):
+    exercise: Exercise | None = None
+    beside: Recipe | None = None
+
+
+class Staging(QObject):
+    exercise_changed = Signal()
+    """It was set, ended, revealed or hidden again."""
+    beside_changed = Signal()
+
+    def __init__(self, saved: Experiment | None, document: Document, history: History) -> None:
+        super().__init__(document)
+        self._document, self._history = document, history
+        self.enter(saved)
+
+    def enter(self, state: Experiment | Stop | None) -> None:
+        """An exercise always begins with its answer hidden."""
+        self._state, self._revealed = _State(state.exercise, state.beside) if state else _State(), False
+
+    @property
+    def exercise(self) -> Exercise | None:
+        return self._state.exercise
+
+    @property
+    def beside(self) -> Recipe | None:
+        return self._state.beside
+
+    @property
+    def concealed(self) -> bool:
+        return self.exercise is not None and not self._revealed
+
+    def record(self) -> dict[str, Any]:
+        """Gives the fields of an experiment or a stop that these are saved in."""
+        return self._state._asdict()
+
+    def reveal(self, shown: bool) -> None:
+        self._revealed = shown
+        self.exercise_changed.emit()
+
+    def set_exercise(self, exercise: Exercise | None) -> None:
+        self._put(self._state._replace(exercise=exercise), f"{'Set' if exercise else 'End'} the exercise")
+
+    def set_beside(self, recipe: Recipe | None) -> None:
+        self._put(self._state._replace(beside=recipe), "Choose the model beside")
+
+    def _put(self, state: _State, label: str) -> None:
+        self._history.record(label, partial(self._become, self._state), partial(self._become, state), None)
+        self._become(state)
+
+    def _become(self, state: _State) -> None:
+        before, self._state = self._state, state
+        if state.exercise is not before.exercise:
+            self._document.touch()
+            self.reveal(False)
+        if state.beside != before.beside:
+            if self._document.stored:
+                self._document.touch()
+            self.beside_changed.emit()

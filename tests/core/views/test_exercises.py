@@ -1,0 +1,221 @@
+"""Practice problems against oracles that read only what the student is given, and the marking of answers."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.stats import entropy
+from sklearn.neighbors import KNeighborsClassifier
+
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.base.worksheet import plain
+from core.files.exercise_sheet import exercise_page
+from core.files.storage import open_saved, save
+from core.models import MODELS
+from core.models.hand_set import BIAS, HandSet
+from core.training.exercise import Exercise
+from core.training.experiment import set_up, train
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+from core.views.exercises.marking import mark
+from core.views.exercises.posing import pose, problems
+from core.views.exercises.practice import SUBJECTS, practice
+from tests.datasets import homework, messages, play_tennis, rows, small_table, table, texts
+
+
+class Sheet:
+    """What the exercise puts before the student, read back from its text."""
+
+    def __init__(self, posed):
+        self.prompt, self.parts = posed.problem.prompt, {part.title: part for part in posed.givens}
+        data = self.parts["Training data"]
+        self.columns = list(data.header[1:-1])
+        self.x, self.y = [list(row[1:-1]) for row in data.rows], [row[-1] for row in data.rows]
+        self.settings = dict(note.removesuffix(".").split(": ") for note in posed.givens[-1].notes)
+
+    def row(self, title):
+        return [cell.replace("−", "-") for cell in self.parts[title].rows[0]]
+
+    def batch(self):
+        """The weights, and the features and signs of the rows that the step learns from."""
+        named = [int(letter) - 1 for letter in plain(self.parts["The step"].lines[0]) if letter.isdigit()]
+        f = np.array([[1, *(cell.replace("−", "-") for cell in self.x[row])] for row in named], float)
+        return np.array(self.row("Weights")[1:], float), f, np.array([int(self.y[row]) for row in named])
+
+
+def naive_bayes(sheet):
+    k, joints = int(sheet.settings["Smoothing k"]), {}
+    for label, size in Counter(sheet.y).items():
+        joints[label] = Fraction(size, len(sheet.y))
+        for cell, column in zip(sheet.row("The item"), zip(*sheet.x, strict=True), strict=True):
+            count = list(zip(column, sheet.y, strict=True)).count((cell, label))
+            joints[label] *= Fraction(count + k, size + k * len(set(column)))
+    (joint,) = (joints[label] for label in joints if f"P({label}" in sheet.prompt)
+    return str(joint if ", x)" in sheet.prompt else joint / sum(joints.values()))
+
+
+def perceptron(sheet):
+    w, (f,), (y,) = sheet.batch()
+    wrong = (1 if w @ f >= 0 else -1) != y
+    return str((w + wrong * float(sheet.settings["Learning rate"]) * y * f).tolist())
+
+
+def logistic(sheet):
+    w, f, y = sheet.batch()
+    slope = np.mean(
+        [sign * own / (1 + math.exp(sign * w @ own)) for own, sign in zip(f, y, strict=True)], axis=0
+    )
+    return ", ".join(f"{own:.6f}" for own in w + float(sheet.settings["Learning rate"]) * slope)
+
+
+def knn(sheet):
+    peer = KNeighborsClassifier(int(sheet.settings["Neighbours"]), metric=sheet.settings["Distance"])
+    item = np.array([sheet.row("The item")], float)
+    peer.fit(np.array(sheet.x, float), sheet.y)
+    return f"{peer.predict_proba(item)[0, 0]:.6f}" if "P(A" in sheet.prompt else peer.predict(item)[0]
+
+
+def id3(sheet):
+    (column,) = (
+        own
+        for name, own in zip(sheet.columns, zip(*sheet.x, strict=True), strict=True)
+        if f"of {name}," in sheet.prompt
+    )
+    apart = sum(entropy(list(Counter(own).values()), base=2) for own in (column, sheet.y))
+    return f"{max(apart - entropy(list(Counter(zip(column, sheet.y, strict=True)).values()), base=2), 0):.6f}"
+
+
+ORACLES = dict(zip(SUBJECTS, (naive_bayes, perceptron, logistic, knn, id3), strict=True))
+
+
+def marked(posed, *answers, **working):
+    typed = [working.get(f"line{place}", "") for place in range(len(posed.problem.working))]
+    return mark(posed, [*typed, *answers])
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_forty_practice_problems_of_each_subject_agree_with_an_oracle(subject):
+    seen = set()
+    for number in range(40):
+        made = practice(subject, number)
+        posed = pose(made.setup(), made.exercise)
+        answer, (own,) = ORACLES[subject](Sheet(posed)), posed.problem.answers
+        if not isinstance(own.value, str):
+            parts = [float(Fraction(part)) for part in answer.strip("[]").split(", ")]
+            assert own.value == pytest.approx(parts, abs=1e-6)
+        assert marked(posed, answer).right
+        seen.add(repr(posed.givens))
+    assert len(seen) == 40
+    assert repr(pose((again := practice(subject, 39)).setup(), again.exercise).givens) == repr(posed.givens)
+
+
+def posed_on(dataset, recipe, asks, item=None, step=None):
+    return pose(set_up(dataset, recipe), Exercise(asks=asks, item=item, step=step))
+
+
+@pytest.fixture
+def counting():
+    data = table(["spam"] * 3 + ["safe"] * 2, known=["no", "no", "yes", "yes", "yes"], free=[*"21201"])
+    return posed_on(
+        data, homework("naive-bayes", k=1), "The posterior of spam", rows(known=["yes"], free=["1"])
+    )
+
+
+@pytest.mark.parametrize("typed", ["0.4", "2/5", " 4 / 10 ", "40%", "0,400", ".4", "4e-1", "0.401"])
+def test_an_answer_may_be_a_decimal_or_a_fraction(counting, typed):
+    assert marked(counting, typed) == (True, "Right.", None)
+
+
+@pytest.mark.parametrize("typed", ["0.41", "0.39", "0", "401/1000", "-0.4", "40"])
+def test_a_near_miss_is_wrong(counting, typed):
+    right, message, line = marked(counting, typed)
+    assert (right, line) == (False, len(counting.problem.working))
+    assert message == "Not yet. The first line that differs: P(spam | x) = 0.08 / 0.2 = 0.4000"
+
+
+@pytest.mark.parametrize("typed", ["much", "1/0", "0.4 0.6", "", "1e9999", "nan"])
+def test_what_is_no_answer_gets_a_message_that_gives_nothing_away(counting, typed):
+    with pytest.raises(InputError) as refusal:
+        marked(counting, typed)
+    assert "0.4" not in str(refusal.value)
+
+
+def test_the_first_line_that_differs_is_shown_with_its_counts(counting):
+    right, message, line = marked(counting, "0.5", line0="2/5", line1="2/2", line2="1/7")
+    assert (right, line) == (False, 1)
+    assert message.endswith("P(known = yes | safe) = (2 + 1) / (2 + 1 × 2) = 3/4 = 0.75")
+    assert marked(counting, "", line1="1").line == 1
+    with pytest.raises(InputError, match="So far it is right"):
+        marked(counting, "", line1="3/4")
+
+
+def test_an_answer_under_another_convention_is_named(counting):
+    start = replace(homework("perceptron"), hand_set=HandSet(weights={"+": {BIAS: -3, "a": 1}}))
+    step = posed_on(table("+-", a=[3, 0]), start, "The next weights", step=0)
+    gain = posed_on(
+        play_tennis(), homework("tree", branches="all", unit="bits"), "The gain of Outlook", step=0
+    )
+    tie = posed_on(table("ab", x=[1, 4]), homework("knn", neighbours=2), "The verdict", rows(x=[3]))
+    people = table("aabb", x=[0, 2, 3, 7])
+    bell = posed_on(people, homework("naive-bayes"), "The joint of a", rows(x=[1]))
+    for posed, right, other, phrase in (
+        (counting, "0.4", "1/4", "with no smoothing"),
+        (counting, "0.4", "0.372", "where the prior is smoothed too"),
+        (step, "[-3, 1]", "−2 4", "where z = 0 predicts −1"),
+        (gain, "0.246", "0.171", "in nats"),
+        (tie, "b", "a", "under another rule for ties"),
+        (bell, "0.1995", "0.141", "where a variance is divided by n − 1"),
+    ):
+        assert marked(posed, right).right
+        assert marked(posed, other).message.startswith(
+            f"That is right {phrase}, but not as it is asked here."
+        )
+
+
+def test_the_fields_of_a_step_do_not_tell_whether_it_is_a_mistake():
+    data = table("ABC", a=[1, 0, 1], b=[0, 1, 1])
+    right, wrong = (posed_on(data, homework("perceptron"), "The next weights", step=step) for step in (0, 1))
+    names = [[line.name for line in (*own.problem.working, *own.problem.answers)] for own in (right, wrong)]
+    assert names[0] == names[1]
+    assert not np.any([line.value for line in right.problem.answers]) and any(wrong.problem.answers[0].value)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("kind", ["table", "text"])
+def test_every_problem_of_every_model_is_posed_and_takes_its_own_answer(model, kind):
+    data = small_table(9) if kind == "table" else texts("abab", ["x y", "y z", "x x", "z"])
+    item, setup = (
+        data.items.take(np.array([1])) if kind == "table" else messages("x z z"),
+        set_up(data, homework(model)),
+    )
+    for step in (0, 2):
+        offered = problems(setup, fit(setup, step), item)
+        assert "The verdict" in offered
+        for asks in list(offered)[::3]:
+            posed = pose(setup, Exercise(asks=asks, step=step, item=item))
+            lines = (*posed.problem.working, *posed.problem.answers)
+            typed = [own if isinstance(own, str) else " ".join(map(repr, own)) for _, own, *_ in lines]
+            assert mark(posed, typed) == (True, "Right.", None)
+
+
+def test_an_exercise_is_saved_without_its_answer_and_printed_with_and_without_it(tmp_path):
+    name = "<script>a</script>"
+    data = table([name, "b", "b"], **{name: ["<i>", "<i>", "y"]})
+    exercise = Exercise(asks="The posterior of b", item=rows(**{name: ["<i>"]}))
+    save(replace(train(data, homework("naive-bayes")), exercise=exercise), tmp_path / "a.perceptory")
+    sheet, solution = (
+        exercise_page(open_saved(tmp_path / "a.perceptory"), solved) for solved in (False, True)
+    )
+    assert ("0.6000" in sheet, "0.6000" in solution) == (False, True)
+    assert all(
+        "&lt;script&gt;" in page and "<script>" not in page and "<i>" not in page
+        for page in (sheet, solution)
+    )
+
+
+def test_an_exercise_that_no_longer_fits_says_so():
+    with pytest.raises(InputError, match="the gain of outlook"):
+        posed_on(play_tennis(), Recipe(model="knn"), "The gain of Outlook", step=0)

@@ -1,0 +1,188 @@
+"""What a teacher shows: lessons, pictures, a filled window, two models, and runs to take away."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+import core
+from core.base.formatting import percent
+from core.files.lessons import lessons
+from core.files.storage import open_saved
+from gui.shell.tab import PAGES
+from gui.widgets.layout import Card
+from tests.datasets import SMALL
+from tests.gui.homework import pick
+from tests.gui.shell.files.clerk import Clerk
+from tests.gui.user import LEFT
+
+LESSONS = {lesson.name: lesson for lesson in lessons()}
+
+
+def open_lesson(user, name):
+    user.window.menus.course.open(LESSONS[name])
+    user.qtbot.waitUntil(lambda: bool(user.window.tabs))
+    user.settle()
+    return user.tab.page
+
+
+@pytest.mark.parametrize("name", sorted(LESSONS.keys() - {"generative"}))
+def test_every_stop_finds_its_view_and_fits_the_window(user, name):
+    open_lesson(user, name)
+    for place in range(len(user.controller.stops.all)):
+        if place:
+            user.click("next")
+        assert not user.tab.guide.setter.wanted and not user.tab.banner.isVisible()
+        assert user.tab.page.visibleRegion().boundingRect() == user.tab.page.rect()
+        assert "fault of its own" not in user.reads()
+
+
+def test_lessons_open_on_their_subjects(user):
+    assert "0.4 × 0.1 × 0.12 = 0.0048" in open_lesson(user, "bayes-rule").working.text.toPlainText()
+    assert user.tab.strip.isHidden()
+    user.press("Ctrl+W")
+    assert open_lesson(user, "sigmoid").picture.curve.isVisible() and user.tab.page.picture.curve.z == 5
+    user.press("Ctrl+W")
+    assert [bar[3] for bar in open_lesson(user, "softmax").picture.scores.bars] == [
+        "z = 5",
+        "z = 6",
+        "z = −2",
+    ]
+    user.press("Ctrl+W")
+    open_lesson(user, "maximum-likelihood")
+    assert "maximum likelihood: 2/3" in user.reads()
+    user.press("Ctrl+W")
+    assert len(open_lesson(user, "many-lines").view.others) == 12
+
+
+def test_either_vector_of_the_dot_product_can_be_dragged(user):
+    page = open_lesson(user, "dot-product")
+    vectors = page.picture.vectors
+
+    def drag(start, end):
+        user.drag(
+            vectors,
+            [QPoint(*vectors.place(np.array(at)).round().astype(int).tolist()) for at in (start, end)],
+        )
+
+    drag((4, 3), (-4, 3))
+    assert (user.find("f₁").text(), page.picture.caption.text()) == (
+        "-4",
+        "|w| |f| cos θ = 5 × 5 × cos 90° = 0",
+    )
+    drag((3, 4), (1, -2))
+    assert (user.controller.frame.step, page.verdict.figure.text()) == (0, "z = −10.00")
+    QTest.keyClick(vectors, Qt.Key.Key_Up)
+    user.settle()
+    assert page.verdict.figure.text() == "z = −11.00"
+    user.press("Ctrl+Z")
+    assert user.controller.recipe.hand_set.weights["+1"] == {"f₁": 3, "f₂": 4}
+
+
+def test_a_click_on_the_small_plane_tries_that_point(user):
+    page = user.open("blobs", model="logistic")
+    plane = page.picture.plane
+    for point in ((-1, -1), (2, 1)):
+        QTest.mouseClick(
+            plane, LEFT, pos=QPoint(*plane.shown.to_pixels(np.array(point)).astype(int).tolist())
+        )
+        user.settle()
+        cells = {name: float(user.find(name).text().replace("−", "-")) for name in ("x₁", "x₂")}
+        (expected,) = core.predict(user.controller.experiment(), [cells])
+        assert list(cells.values()) == pytest.approx(point, abs=0.1)
+        assert f"verdict: {expected.label}" in page.working.text.toPlainText()
+
+
+def test_any_card_fills_the_window_follows_the_playhead_and_goes_back(user):
+    user.open("blobs", model="perceptron")
+    for name in PAGES:
+        for card in [each for each in user.go(name).findChildren(Card) if each.isVisible()]:
+            before = card.geometry()
+            QTest.mouseDClick(card, LEFT, pos=QPoint(4, 4))
+            user.settle()
+            assert card.isVisible() and card.width() > 1200 and user.find("step").isVisible()
+            user.press("Esc")
+            assert card.isVisible() and abs(card.width() - before.width()) <= 2
+    page = user.go("Boundary")
+    next(action for action in page.view.actions() if action.text() == "Fill the window").trigger()
+    user.click("start")
+    user.click("step")
+    assert (page.view.scene.frame.step, page.view.scene.regions.window.width > 1200) == (1, True)
+    user.press("Ctrl+3")
+    assert not user.tab.stage.filled and user.find("model").isVisible()
+    user.press("Ctrl+Shift+F")
+    assert user.tab.stage.filled
+
+
+def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
+    page = user.open("moons", "Boundary", model="forest", settings={"trees": 20})
+    pick(user, "Beside", "Gradient boosting")
+    beside = page.beside.picture
+    assert (beside.scene.frame.step, beside.scatter, beside.shown) == (
+        100,
+        page.view.scatter,
+        page.view.shown,
+    )
+    user.click("start")
+    for _ in range(2):
+        user.click("step")
+    alone = core.evaluate(core.train("moons", model="boosting", settings={"trees": 10})).accuracy
+    assert f"Gradient boosting · validation {percent(alone)} · 10 rounds" in user.reads()
+    pick(user, "Beside", "This recipe")
+    user.enter("depth", "1")
+    assert "Depth 1 ·" in user.reads() and "Depth 20 ·" in user.reads()
+    Clerk(user).choose("Save", tmp_path / "a.perceptory")
+    assert user.open(open_saved(tmp_path / "a.perceptory"), "Boundary").beside.picture.scene
+    pick(user, "Beside", "Nothing")
+    assert user.find("probe-verdict").isVisible()
+
+
+def test_a_two_class_boundary_names_its_classes(user):
+    user.open("blobs", "Boundary")
+    assert user.find("A, B").isVisible()
+
+
+def test_no_stray_window_flashes_as_a_page_opens(user):
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and watched.isWindow():
+                strays.append(type(watched).__name__)
+            return False
+
+    strays, watch = [], Watch()
+    QApplication.instance().installEventFilter(watch)
+    for data in SMALL.values():
+        user.open(data(30))
+        for page in PAGES:
+            user.go(page)
+    QApplication.instance().removeEventFilter(watch)
+    assert strays == []
+
+
+def test_a_run_is_exported_as_a_gif_and_as_a_page(user, tmp_path):
+    open_lesson(user, "perceptron")
+    clerk = Clerk(user)
+    for title, name in (("Run as an animated", "a.gif"), ("Run as a web", "a.html")):
+        with clerk.choosing(tmp_path / name):
+            clerk.menu("Export as", title)
+    with Image.open(tmp_path / "a.gif") as gif:
+        corners = []
+        for step in range(gif.n_frames):
+            gif.seek(step)
+            red, _, blue = gif.convert("RGB").getpixel((640, 80))
+            corners.append("+" if blue > red else "-")
+    # The top right corner is negative under [−1, 0, 0] and [−1, 1, −1], and positive under [0, 3, 2].
+    assert corners == ["-", "-", "+", "+", "+", "-"]
+    assert "[−1, 1, −1]" in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_the_weight_space_lists_each_steps_true_loss(user):
+    view = open_lesson(user, "gradient-ascent").views["Weight space"]
+    step, *w, loss = (float(cell.replace("−", "-")) for cell in view.table.texts()[0])
+    train = user.controller.frame.setup.train
+    assert (step, loss) == (
+        20,
+        pytest.approx(np.log1p(np.exp((1 - 2 * train.y) * (train.x @ w))).mean(), abs=2e-4),
+    )
