@@ -132,6 +132,7 @@ class Tab(QWidget):
             self._stack.addWidget(self._areas[name])
         self.controller.page = name
         self._opened.refresh()
+        self._fit()
         self._stack.setCurrentWidget(self._areas[name])
 
     def _kind_of(self, page: str) -> str:
@@ -200,7 +201,8 @@ class Tab(QWidget):
         choices = self.controller.choices
         no_run = choices.recipe.hand_set and choices.dataset is not None and not len(choices.dataset)
         self.strip.setHidden(bool(self.guide.strip_folded or no_run or self.controller.staging.concealed))
-        self._place_note(beside=self._sidebar.isHidden())
+        needs_height = not self.strip.isHidden() or self.controller.page in ("Try", "Boundary")
+        self._place_note(beside=self._sidebar.isHidden() and needs_height)
 
     def _place_note(self, beside: bool) -> None:
         """With the recipe away, the note takes its place, and leaves the page its whole height."""

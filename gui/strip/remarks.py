@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from core.training.timeline import Snapshot
 from gui.state.controller import Controller
 from gui.widgets.controls import button
-from gui.widgets.labels import label, tooltip
+from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import row
 
 
@@ -13,7 +13,7 @@ class Remarks(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.note = label(role="muted", wrap=True)
+        self.note = Elided(role="muted", lines=2)
         self.note.setObjectName("diagnosis")
         self.best = button("Best", self._use_best, "Uses the model from the best validation step.", "flat")
         self.best.setObjectName("best")

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
+    QLayout,
     QListView,
     QMenu,
     QPushButton,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.bidi import isolated
+from gui.base import theme
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import row
 from gui.widgets.wheel import WheelGuard
@@ -92,16 +94,28 @@ class Slider(QSlider):
 
 
 class Segments(QWidget):
-    """A row of buttons of which one is on. `chosen` is for the user's choices only."""
+    """A row of buttons of which one is on. `chosen` is for the user's choices only.
+
+    Where large text leaves no room for the row, the buttons that are off fold into a menu.
+    """
 
     chosen = Signal(str)
 
     def __init__(self, tips: Mapping[str, str], role: str = "") -> None:
         super().__init__()
         self.buttons: dict[str, QPushButton] = {}
+        self._offered: Collection[str] = ()
         self._role, self._group, self._row = role, QButtonGroup(self), row(spacing=4)
+        self._more = menu_button("", self._list, "The other choices.", role)
+        self._more.setAccessibleName("More")
+        self._more.setFixedWidth(30)
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self._row.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.setLayout(self._row)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self._row.addWidget(self._more)
+        self._more.hide()
+        self._group.buttonToggled.connect(self._fold)
         self.set(tips)
 
     def set(self, tips: Mapping[str, str]) -> None:
@@ -116,6 +130,7 @@ class Segments(QWidget):
                 self._group.addButton(made)
             self.buttons[title] = self.buttons.pop(title)
             self._row.addWidget(self.buttons[title])
+        self._row.addWidget(self._more)
         self.offer(tips)
         if tips:
             self.select(self.current() if self.current() in tips else next(iter(tips)))
@@ -132,11 +147,50 @@ class Segments(QWidget):
 
     def offer(self, titles: Collection[str]) -> None:
         """The other buttons are hidden."""
-        for title, each in self.buttons.items():
-            each.setVisible(title in titles)
+        if set(titles) != self._offered:
+            self._offered = set(titles)
+            self.updateGeometry()
+            self._fold()
 
     def offered(self) -> list[str]:
-        return [title for title, each in self.buttons.items() if not each.isHidden()]
+        return [title for title in self.buttons if title in self._offered]
 
     def current(self) -> str:
         return next((title for title, each in self.buttons.items() if each.isChecked()), "")
+
+    def _sizes(self) -> list[QSize]:
+        return [self.buttons[title].sizeHint() for title in self.offered()] or [QSize(0, 0)]
+
+    def sizeHint(self) -> QSize:
+        sizes = self._sizes()
+        return QSize(sum(size.width() + 4 for size in sizes) - 4, sizes[0].height()).expandedTo(QSize(0, 0))
+
+    def minimumSizeHint(self) -> QSize:
+        whole, widest = self.sizeHint(), max(size.width() for size in self._sizes())
+        return whole.boundedTo(QSize(widest + 34, whole.height())) if theme.scale > 1 else whole
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fold()
+
+    def _fold(self) -> None:
+        tight = theme.scale > 1 and self.isVisible() and self.width() < self.sizeHint().width()
+        room = (
+            self.width()
+            - 30
+            - sum(each.sizeHint().width() + 4 for each in self.buttons.values() if each.isChecked())
+            if tight
+            else 0
+        )
+        for title, each in self.buttons.items():
+            if tight and title in self._offered and not each.isChecked():
+                room -= each.sizeHint().width() + 4
+            each.setVisible(title in self._offered and (room >= 0 or each.isChecked()))
+        self._more.setVisible(tight)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fold()
+
+    def _list(self, menu: QMenu) -> None:
+        for title in self.offered():
+            if self.buttons[title].isHidden():
+                menu.addAction(literal(title), self.buttons[title].click)

@@ -51,10 +51,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class Elided(QLabel):
-    """One line that gives way with an ellipsis, and is whole in its tooltip."""
+    """A line or two that give way with an ellipsis, and are whole in the tooltip."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", lines: int = 1) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._lines = lines
         self.setProperty("role", role)
         self.setText(text)
 
@@ -66,11 +67,26 @@ class Elided(QLabel):
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, super().sizeHint().width()), self.fontMetrics().height())
 
+    def hasHeightForWidth(self) -> bool:
+        return self._lines > 1
+
+    def heightForWidth(self, width: int) -> int:
+        return self.fontMetrics().height() * (1 if self.sizeHint().width() <= width else self._lines)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, text = self.contentsRect(), " ".join(self.text().split("\n"))
+        area, metrics, lines = self.contentsRect(), self.fontMetrics(), []
+        rest = " ".join(self.text().split("\n"))
+        if (
+            self._lines > 1
+            and area.height() >= 2 * metrics.height()
+            and self.sizeHint().width() > area.width()
+        ):
+            cut = rest.rfind(" ", 0, len(metrics.elidedText(rest, Qt.TextElideMode.ElideRight, area.width())))
+            lines, rest = [isolated(rest[:cut])] * (cut > 0), rest[cut + 1 :]
         with QPainter(self) as painter:
-            shown = elided(self.fontMetrics(), text, area.width() + 1)
-            painter.drawText(area, self.alignment(), shown)
+            painter.drawText(
+                area, self.alignment(), "\n".join([*lines, elided(metrics, rest, area.width() + 1)])
+            )
 
 
 def ink(widget: QWidget, colour: str) -> None:

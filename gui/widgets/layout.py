@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -57,9 +57,20 @@ def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return box
 
 
+class _Stack(QStackedWidget):
+    def minimumSizeHint(self) -> QSize:
+        """A view that is out of sight asks for no room."""
+        return (
+            view.minimumSizeHint().expandedTo(view.minimumSize())
+            if (view := self.currentWidget())
+            else QSize()
+        )
+
+
 def stack(*views: QWidget) -> QStackedWidget:
     """Shows one at a time. A bare QStackedLayout would flash its first view as a window of its own."""
-    made = QStackedWidget()
+    made = _Stack()
+    made.currentChanged.connect(made.updateGeometry)
     for view in views:
         made.addWidget(view)
     return made

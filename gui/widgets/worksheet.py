@@ -51,7 +51,9 @@ class SheetView(QWidget):
         main = next((section for section in sheet if section.header), Section(""))
         rows, columns = main.rows, range(1, len(main.header))
         wide = len(main.header) > 6
-        self.table.horizontalHeader().setMinimumSectionSize(theme.pixels(64) if wide else 0)
+        self.table.horizontalHeader().setMinimumSectionSize(
+            min(theme.pixels(64), self.width() // 20) if wide else 0
+        )
         self.table.setMaximumHeight(theme.pixels(24 * len(rows) + 44) if wide and len(sheet) > 1 else 2**20)
         wash = theme.colour("well")
 
@@ -91,7 +93,8 @@ def _html(section: Section, with_table: bool, titled: bool, size: int = 15) -> s
             )
             first, *rest = (escaped(plain(cell)) for cell in own)
             figures = (f"<td align='right' style='white-space: pre; {style}'>{cell}</td>" for cell in rest)
-            rows.append(f"<td style='{style}'>{first}</td>{''.join(figures)}")
+            whole = "white-space: pre; " * (len(first) < 13)
+            rows.append(f"<td style='{whole}{style}'>{first}</td>{''.join(figures)}")
         parts.append(f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>")
     line = f"<p style='font-size: {theme.pixels(size)}px; margin: {size // 3}px 0'>{{}}</p>"
     parts += [line.format(escaped(plain(own))) for own in section.lines]

@@ -71,7 +71,8 @@ def pose(setup: Setup, exercise: Exercise) -> Posed:
     solved = Section("Solution", lines=[(line.worked,) for line in (*problem.working, *problem.answers)])
     if exercise.asks in _about_the_step(setup, model) or item is None:
         after = model.learn(setup.examples, model.step + 1)
-        subject, full = _next_step(setup, model), model.describe_step(setup.examples, after).worksheet()
+        subject, told = _next_step(setup, model), model.describe_step(setup.examples, after).worksheet()
+        full = [section for section in told if not section.lines]  # the solution has its lines
     else:
         subject, full = _item(item), working(Frame(setup, setup.classifier(model)), item)
     givens = [

@@ -64,7 +64,7 @@ class Beside:
         self._training, self._drawing = page.lane(), page.lane()
         self.picture, self.titles = (
             PlanePicture(controller.legend),
-            (Elided(role="strong"), Elided(role="strong")),
+            (Elided(role="strong", lines=2), Elided(role="strong", lines=2)),
         )
         self.picture.setAccessibleName("The model beside")
         self.picture.setMinimumSize(first.minimumSize())

@@ -12,6 +12,7 @@ from core.editing.painting import tidy
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, same_columns
 from core.views.boundary.probe import Probed, read
+from gui.base import theme
 from gui.pages.boundary.hover import HoverCard
 from gui.pages.boundary.slices import Slice
 from gui.state.controller import Controller
@@ -35,6 +36,7 @@ class Probe(QObject):
         super().__init__(page)
         self._controller, self._view, self._ready = controller, view, ready
         self._lane, self._hover, self._in_hand = page.lane(), HoverCard(view), True
+        self._page = page
         self.spot: Array | int | None = None
         """On the principal plane: a point, or the row of an item."""
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
@@ -132,5 +134,7 @@ class Probe(QObject):
         self.arithmetic.show_explanation(
             explanation, noun="word" if self._controller.kind == "text" else "feature"
         )
-        self.decision.show_reading(reading)
+        self.decision.show_reading(
+            reading if self._page.visibleRegion().boundingRect().height() > theme.pixels(270) else None
+        )
         self.cards.setStretch(0, 0 if self.decision.isHidden() else 2)

@@ -1,6 +1,6 @@
 """The items, the feature matrix, the labelling queue or the suspect labels, with a card beside them."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
@@ -41,7 +41,6 @@ class DataPage(Page):
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("Words")
-        right.setFixedWidth(theme.pixels(370 if controller.kind == "text" else 320))
         self.setLayout(row((left, 1), right, spacing=GAP))
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
@@ -65,6 +64,10 @@ class DataPage(Page):
             frame.setup if frame and features and not self.controller.exported else None, self.controller
         )
         self._show_words()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
+        self._aside.setFixedWidth(min(wanted, self.window().width() // 3))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -22,7 +22,7 @@ from gui.pages.model.weight_space import WeightSpaceView
 from gui.pages.model.weights import WeightsView, WordsView
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
-from gui.widgets.labels import label
+from gui.widgets.labels import Elided, label
 from gui.widgets.layout import Card, column, row, stack
 from gui.widgets.page import Page
 
@@ -57,7 +57,7 @@ class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.switch = Segments({})
-        self.summary, self.hint = label(role="muted", wrap=True), label(role="empty")
+        self.summary, self.hint = Elided(role="muted", lines=2), label(role="empty")
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
         self._chosen, self._listing, self._lane = "", self.lane(), self.lane()

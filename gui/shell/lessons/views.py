@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QTableView, QWidget
 
 from core.training.stop import View
 from gui.state.controller import Controller
+from gui.widgets.controls import Segments
 
 Control = QAbstractButton | QComboBox | QTableView
 _MOST_ROWS = 5000
@@ -19,6 +20,8 @@ def _controls(roots: Sequence[QWidget]) -> Iterator[Control]:
         found: list[Control] = [*switches, *root.findChildren(QComboBox), *root.findChildren(QTableView)]
         for each in found:
             in_sight = each.isVisibleTo(root) and each.window() is root.window()
+            if isinstance(row := each.parent(), Segments):  # a button may be folded away for lack of room
+                in_sight = row.isVisibleTo(root) and each.accessibleName() in row.offered()
             if in_sight and each.accessibleName() and each.isEnabled():
                 yield each
 
