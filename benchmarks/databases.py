@@ -47,7 +47,7 @@ def postgres():
             subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "bench", "-E", "UTF8", "-A", "trust")
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -h ''", "start")
+        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -h '' -c jit=off", "start")
         try:
             with psycopg.connect(host=folder, user="bench", dbname="postgres", autocommit=True) as server:
 
@@ -70,6 +70,7 @@ def postgres():
 
 @contextmanager
 def spark():
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     settings = {
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
@@ -81,7 +82,7 @@ def spark():
     session.sparkContext.setLogLevel("OFF")
 
     def load(items):
-        schema = types.StructType().add(ORDER, "int")
+        schema = types.StructType().add(ORDER, "integer")
         for each in items.columns:
             schema.add(each.name, "string" if each.categories else "double")
         session.createDataFrame(numbered(items), schema).createOrReplaceTempView("items")

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from PySide6.QtCore import Property, Qt
+from PySide6.QtCore import Property, QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
@@ -109,6 +109,8 @@ class Tab(QWidget):
         self.guide.entering.connect(self._drop_pages)
         self.guide.entered.connect(self._arrive)
         theme.events().changed.connect(self._fit)
+        theme.events().changed.connect(self._give_room)
+        self._stack.installEventFilter(self)
         self._fit()
         if self.first_stop is None:
             self.show_page(controller.page)
@@ -130,6 +132,7 @@ class Tab(QWidget):
             self.pages[name] = getattr(module, f"{kind}Page")(self.controller)
             self._areas[name] = scrolling(row(self.pages[name]))
             self._stack.addWidget(self._areas[name])
+            self._give_room()
         self.controller.page = name
         self._opened.refresh()
         self._fit()
@@ -203,6 +206,16 @@ class Tab(QWidget):
         self.strip.setHidden(bool(self.guide.strip_folded or no_run or self.controller.staging.concealed))
         needs_height = not self.strip.isHidden() or self.controller.page in ("Try", "Boundary")
         self._place_note(beside=self._sidebar.isHidden() and needs_height)
+
+    def _give_room(self) -> None:
+        for page in self.pages.values():
+            page.room = self._stack.size()
+            page.arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._give_room()
+        return False
 
     def _place_note(self, beside: bool) -> None:
         """With the recipe away, the note takes its place, and leaves the page its whole height."""

@@ -1,6 +1,6 @@
 """What every page has in common."""
 
-from PySide6.QtCore import QObject, SignalInstance
+from PySide6.QtCore import QObject, QSize, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,11 +16,16 @@ class Page(QWidget):
         super().__init__()
         self.controller = controller
         self._outdated = True
+        self.room = QSize(1000, 500)
+        """The tab gives a page this much. Its own size would not do to arrange by, since it depends on that."""
         self.follow(controller.frame_changed, theme.events().changed)
 
     def refresh(self) -> None:
         """Brings the page up to date. There may be no frame, and no dataset."""
         raise NotImplementedError
+
+    def arrange(self) -> None:
+        """Fits the page's parts to its room, which has changed."""
 
     def follow(self, *signals: SignalInstance) -> None:
         for signal in signals:

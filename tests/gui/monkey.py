@@ -403,7 +403,7 @@ class Monkey:
             )
             for _ in range(self.chance.choice([1, 1, 3, 6]))
         ]
-        QTest.mousePress(surface, LEFT, pos=spots[0])
+        (QTest.mouseDClick if self.chance.random() < 0.05 else QTest.mousePress)(surface, LEFT, pos=spots[0])
         for spot in spots[1:]:
             QApplication.processEvents()
             if isValid(surface):
@@ -428,7 +428,9 @@ class Monkey:
             if controller.page == "Boundary":
                 drawn = tab.page.view.scene
                 assert (drawn and drawn.frame.classifier) is (frame and frame.classifier)
-            if controller.page == "Try" and (shown := tab.page.findChild(QLabel, "verdict").text()):
+            if controller.staging.exercise:
+                assert controller.staging.concealed <= (not frame and tab.strip.isHidden())
+            elif controller.page == "Try" and (shown := tab.page.findChild(QLabel, "verdict").text()):
                 assert shown == frame.classifier.explain(controller.probe).verdict
         except Exception as error:
             self._fault(error)

@@ -41,7 +41,10 @@ def sql_query(classifier: Classifier, table: str, dialect: str) -> str:
         )
     writer = _Writer(classifier, portable, features, dialect)
     source = ".".join(map(writer.name, table.split(".")))
-    return f"-- {classifier.model.title}, exported by Perceptory. NULL is a gap.\n{writer.query(source)}\n"
+    heading = f"-- {classifier.model.title}, exported by Perceptory. NULL is a gap.\n"
+    if dialect == "postgres" and portable.trees:
+        heading += "-- Run SET jit = off first, or PostgreSQL may spend far longer compiling than scoring.\n"
+    return f"{heading}{writer.query(source)}\n"
 
 
 def _number(value: float) -> str:

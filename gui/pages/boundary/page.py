@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
-
 from core.base.frozen import Array, replace
 from core.training.frame import Frame
 from core.views.boundary.other_runs import ORDERS, final_borders
@@ -232,6 +230,7 @@ class BoundaryPage(Page):
         if axes := self.toolbar.axes:
             self.controller.set_recipe(replace(self.controller.recipe, columns=axes), "Train on two columns")
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def arrange(self) -> None:
         for card in (self.probe.verdict, self.probe.arithmetic):
-            card.setFixedWidth(side_width(self.width()))
+            card.setFixedWidth(side_width(self.room.width()))
+        self.probe.pacer.ask()

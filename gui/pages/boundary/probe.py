@@ -134,7 +134,5 @@ class Probe(QObject):
         self.arithmetic.show_explanation(
             explanation, noun="word" if self._controller.kind == "text" else "feature"
         )
-        self.decision.show_reading(
-            reading if self._page.visibleRegion().boundingRect().height() > theme.pixels(270) else None
-        )
+        self.decision.show_reading(reading if self._page.room.height() > theme.pixels(270) else None)
         self.cards.setStretch(0, 0 if self.decision.isHidden() else 2)

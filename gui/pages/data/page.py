@@ -1,6 +1,6 @@
 """The items, the feature matrix, the labelling queue or the suspect labels, with a card beside them."""
 
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 
 from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
@@ -65,9 +65,9 @@ class DataPage(Page):
         )
         self._show_words()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def arrange(self) -> None:
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
-        self._aside.setFixedWidth(min(wanted, self.window().width() // 3))
+        self._aside.setFixedWidth(min(wanted, round(0.42 * self.room.width())))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

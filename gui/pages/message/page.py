@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from core.data.items import Message, Table, Texts
@@ -189,7 +189,7 @@ class MessagePage(Page):
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
         self.footer.show_reading(reading)
-        self.verdict.fit(self.height())
+        self.verdict.fit(self.room.height())
         self._select(self._selected)
 
     def _mark(self) -> None:
@@ -232,8 +232,8 @@ class MessagePage(Page):
     def _term_details(self, term: int) -> str:
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.verdict.fit(self.height())
+    def arrange(self) -> None:
+        self.verdict.fit(self.room.height())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Other files are left to the window, which opens them as datasets."""

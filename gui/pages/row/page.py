@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
 
 from core.data.items import Table
 from core.data.split import Part
@@ -91,9 +90,9 @@ class RowPage(Page):
             self._explaining.cancel()
             self._show(frame, None, None)
 
-    def _arrange(self) -> None:
+    def arrange(self) -> None:
         """In a narrow page, the working takes the place of the table of terms."""
-        narrow = self._few and self.width() < theme.pixels(860)
+        narrow = self._few and self.room.width() < theme.pixels(860)
         holder = self._middle if narrow else self._whole
         if holder.indexOf(self.working) < 0 and self.working.parent() is self:
             (self._whole if narrow else self._middle).removeWidget(self.working)
@@ -105,9 +104,9 @@ class RowPage(Page):
             card.setVisible(self._few)
         self._fields.setMinimumHeight(self.form.sizeHint().height() if self._few else 0)
         self.remark.setHidden(
-            self._few and self.height() < theme.pixels(480) and self.remark.text() in (_HOW, _USUAL)
+            self._few and self.room.height() < theme.pixels(480) and self.remark.text() in (_HOW, _USUAL)
         )
-        self.verdict.fit(self.height())
+        self.verdict.fit(self.room.height())
 
     def _show(
         self, frame: Frame | None, item: Table | None, found: tuple[Explanation, Explanation] | None
@@ -116,7 +115,7 @@ class RowPage(Page):
         self.working.show_item(frame, item)
         self.picture.show_row(frame if self._few else None, item, own)
         self.verdict.show_explanation(explanation, "Fill in the form" if frame else "No model yet")
-        self._arrange()
+        self.arrange()
         self.arithmetic.show_explanation(
             explanation, hint="Each column’s part in the verdict will be listed here."
         )
@@ -125,9 +124,6 @@ class RowPage(Page):
         if frame and neighbours is not None and len(frame.setup.example_rows):
             rows, items = frame.setup.example_rows[neighbours], frame.setup.dataset.items
             self.arithmetic.table.details = lambda term: summary(items, rows[term])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
 
     def _edited(self) -> None:
         self.remark.setText(_HOW)

@@ -9,6 +9,7 @@ import warnings
 
 import duckdb
 import numpy as np
+import pandas
 import pytest
 import sqlglot
 
@@ -72,10 +73,14 @@ def in_sql(experiment, items, dialect, tmp_path, name="items"):
     declared = ", ".join(f"{quote(column.replace(chr(34), chr(34) * 2))} {kinds[column]}" for column in kinds)
     source = quote(name.replace('"', '""'))
     database.execute(f"CREATE TABLE {source} ({declared})")
-    marks = ", ".join(["(" + ", ".join("?" * len(kinds)) + ")"] * len(items))
-    database.execute(
-        f"INSERT INTO {source} VALUES {marks}", [v for row in cells(items) for v in row.values()]
-    )
+    if dialect == "sqlite":
+        marks = ", ".join("?" * len(kinds))
+        database.executemany(
+            f"INSERT INTO {source} VALUES ({marks})", [[*row.values()] for row in cells(items)]
+        )
+    else:
+        database.register("given", pandas.DataFrame(cells(items), dtype=object))
+        database.execute(f"INSERT INTO {source} SELECT * FROM given")
     result = database.execute((tmp_path / "model.sql").read_text("utf-8"))
     rows = [
         dict(zip((each[0] for each in result.description), row, strict=True)) for row in result.fetchall()

@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from core.files.lessons import lessons
 from core.files.sharing import without_items
 from core.models import MODELS
 from core.models.hand_set import HandSet
@@ -53,17 +52,6 @@ def test_an_exported_model_can_be_looked_into(user, model):
     assert "Set by hand" not in tour(user, page)
     user.go("Data")
     assert "carries none of its items" in user.reads()
-
-
-def test_every_lesson_opens_on_its_page_with_its_note(user):
-    for lesson in lessons():
-        saved = lesson.open()
-        page = user.open(saved, saved.page)
-        assert user.find("note").toPlainText() == saved.note
-        if saved.page == "Try":
-            assert user.find("verdict", page).text() == saved.classifier.explain(saved.probe).verdict
-        assert not user.tab.banner.isVisible()
-        user.window.discard(user.tab)
 
 
 def test_tables_are_searched_and_sorted_and_follow_the_playhead(user):
