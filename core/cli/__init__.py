@@ -1,5 +1,6 @@
 """The command line. Importing this is cheap, so that the window does not pay for it."""
 
+import errno
 import io
 import os
 import sys
@@ -11,13 +12,16 @@ COMMANDS = (
     *("inspect", "train", "evaluate", "predict", "explain", "tune", "compare"),
     *("importance", "review", "export", "report"),
 )
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def run(argv: Sequence[str]) -> int:
     """The exit status: 0 for success, 1 for bad input, 2 for a misused option, 130 after Ctrl+C."""
+    # Windows would give a pipe or a file its legacy code page, which lacks “−” and most alphabets.
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a legacy code page lacks “−” and most alphabets
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         _dispatch(argv)
         sys.stdout.flush()
@@ -32,7 +36,7 @@ def run(argv: Sequence[str]) -> int:
     except OSError as error:
         # Python flushes standard output once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return 141 if isinstance(error, BrokenPipeError) else _fail(str(error))
+        return 141 if error.errno in _CLOSED_PIPE else _fail(str(error))
     return 0
 
 

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import get_args
 
+from core.base.version import VERSION
 from core.features.extractor import GROUPS
 from core.files.export import DIALECTS
 from core.models import MODELS
@@ -23,6 +24,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         description="A workbench for classical classifiers. With no command, it opens its window.",
         epilog="perceptory COMMAND --help lists a command’s options.",
     )
+    top.add_argument("--version", action="version", version=f"Perceptory {VERSION}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", prog="perceptory", required=True)
     for name, summary, add_options in (
         ("inspect", "say what was read: kind, rows, classes, columns and warnings", _inspect),

@@ -5,6 +5,7 @@ import glob
 import os
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.ENOENT: "its folder does not exist",
     errno.EISDIR: "it is a folder",
+    errno.EBUSY: "another program, such as Excel, has it open",
 }
 
 
@@ -38,7 +40,8 @@ def replacing(path: str | Path) -> Iterator[IO[bytes]]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(draft, target)
+            with _in_use_if_refused():
+                os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
         _sweep(target)
@@ -68,7 +71,19 @@ def _draft(target: Path) -> Path:
     # Renaming asks only for the folder's permission, and would pass over a file that was made read-only.
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")
+    if sys.platform == "win32" and target.exists():
+        with _in_use_if_refused():
+            target.open("r+b").close()
     return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+
+
+@contextmanager
+def _in_use_if_refused() -> Iterator[None]:
+    """Windows says only "permission denied" of a file that another program has open."""
+    try:
+        yield
+    except PermissionError as error:
+        raise (OSError(errno.EBUSY, "in use") if sys.platform == "win32" else error) from None
 
 
 def _sweep(target: Path) -> None:

@@ -7,7 +7,8 @@ import sys
 from functools import cache
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.base import preferences
@@ -15,6 +16,19 @@ from gui.shell.window import Window
 
 _M_ARENA_MAX = -8
 _windows: list[Window] = []
+
+
+class FinderOpens(QObject):
+    """A Mac sends a double-clicked file as an event, where other systems give it as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.files.open(event.file())
+        return isinstance(event, QFileOpenEvent)
 
 
 def open_window() -> Window:
@@ -32,6 +46,8 @@ def run(path: str | None) -> int:
     application.setApplicationName("Perceptory")
     window = open_window()
     sys.excepthook = _to_banner
+    if sys.platform == "darwin":
+        application.installEventFilter(FinderOpens(window))
     if path:
         window.files.open(path)
     gc.freeze()  # what start-up made lives for good, so collecting need not walk it

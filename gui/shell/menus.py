@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu
 
 from gui.base import preferences
+from gui.base.keys import shortcut
 from gui.shell.exercises_menu import Exercises
 from gui.shell.help.about import About
 from gui.shell.help.manual import Manual
@@ -26,7 +27,7 @@ Keys = QKeySequence.StandardKey
 def add_action(menu: QMenu, text: str, run: Callable[[], object], *shortcuts: str | Keys) -> QAction:
     action = menu.addAction(text)
     action.triggered.connect(lambda: run())
-    keys = [QKeySequence.keyBindings(s) if isinstance(s, Keys) else [QKeySequence(s)] for s in shortcuts]
+    keys = [QKeySequence.keyBindings(s) if isinstance(s, Keys) else [shortcut(s)] for s in shortcuts]
     action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
     return action
 
@@ -106,6 +107,8 @@ class Menus:
             add_action(
                 self.view, page, self._window.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}"
             )
+        add_action(self.view, "&Next tab", partial(self._turn, 1), "Ctrl+Tab")
+        add_action(self.view, "&Previous tab", partial(self._turn, -1), "Ctrl+Shift+Tab")
         self.view.addSeparator()
         themes = QActionGroup(self.view)
         for name in preferences.THEMES:
@@ -122,6 +125,10 @@ class Menus:
         fill = self._window.on_tab(lambda tab: tab.stage.toggle())
         add_action(self.view, "Fill the &window with this card", fill, "Ctrl+Shift+F")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
+
+    def _turn(self, places: int) -> None:
+        if count := (tabs := self._window.experiments).count():
+            tabs.setCurrentIndex((tabs.currentIndex() + places) % count)
 
     @staticmethod
     def _resize_text(notches: int) -> None:

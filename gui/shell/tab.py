@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
 from core.training.experiment import Experiment
 from gui.base import theme
+from gui.base.keys import spelt
 from gui.shell.activity import Activity, Veil
 from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
@@ -77,7 +78,10 @@ class Tab(QWidget):
             "Note", self.toggle_note, "Shows the note that is saved with this tab.", "flat"
         )
         self._recipe_button = button(
-            "Recipe", self.toggle_recipe, "Shows or hides the data, features and model (F9).", "flat"
+            "Recipe",
+            self.toggle_recipe,
+            f"Shows or hides the data, features and model ({spelt('F9')}).",
+            "flat",
         )
         self._opened = OpenedItem(controller)
         self._top = QWidget()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from core.models.displays import Curve
 from core.training import curves
 from gui.base import theme
+from gui.base.keys import spelt
 from gui.state.controller import Controller
 from gui.state.player import AUTO, FLAT_OUT
 from gui.widgets.controls import Choice, button
@@ -70,7 +71,7 @@ class Transport(QWidget):
         self._look: object = None
         self._first = curves.ACCURACY
         self.buttons = {
-            key: button(move.title, partial(move.run, controller), f"{move.tip} ({move.shortcut}).")
+            key: button(move.title, partial(move.run, controller), f"{move.tip} ({spelt(move.shortcut)}).")
             for key, move in MOVES.items()
         }
         for key, each in self.buttons.items():

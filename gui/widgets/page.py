@@ -17,7 +17,7 @@ class Page(QWidget):
         self.controller = controller
         self._outdated = True
         self.room = QSize(1000, 500)
-        """The tab gives a page this much. Its own size would not do to arrange by, since it depends on that."""
+        """The tab gives a page this much. A page arranges itself by it, since its own size follows."""
         self.follow(controller.frame_changed, theme.events().changed)
 
     def refresh(self) -> None:

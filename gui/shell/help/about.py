@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
+from core.base.version import VERSION
 from gui.base import theme
 from gui.base.problems import log_file
 from gui.shell.help.reader import Reader
@@ -13,14 +14,12 @@ from gui.widgets.layout import GAP, column, row
 
 class About(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        from importlib.metadata import version
-
         super().__init__(parent)
         self.setWindowTitle("About Perceptory")
         logo, self.credits = QLabel(pixmap=theme.icon("app").pixmap(56)), Reader("Data credits")
         self.credits.show_markdown((files("resources") / "datasets" / "README.md").read_text("utf-8"))
         heading = column(
-            label(f"Perceptory {version('perceptory')}", "large"),
+            label(f"Perceptory {VERSION}", "large"),
             label("Every prediction shows its arithmetic, and every training run can be rewound.", wrap=True),
             label(f"It never uses the network. Faults are logged in {log_file()}.", "muted", wrap=True),
             spacing=3,

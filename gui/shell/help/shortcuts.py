@@ -3,11 +3,11 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMenuBar
 
+from gui.base.keys import spelt
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Table
 
 _ELSEWHERE = (
-    ("Anywhere", "Next or previous tab", "Ctrl+Tab, Ctrl+Shift+Tab"),
     ("Any plot or table", "Copy or save it", "Menu key, or right click"),
     ("Training curves", "Back or step; a tenth of the run", "Left, Right; Page Up, Page Down"),
     ("Training curves", "Start, end; play or pause", "Home, End; Space"),
@@ -15,8 +15,8 @@ _ELSEWHERE = (
     ("Boundary", "Zoom; pan; fit", "+, −; Shift+arrows; Home"),
     ("Boundary", "Open the item under the cursor in Try", "Enter, or double click"),
     ("Canvas", "Move the pen; put it down or lift it", "Arrows; Space"),
-    ("Canvas", "Paste a picture", "Ctrl+V"),
-    ("Message", "Describe the word at the caret", "Ctrl+I"),
+    ("Canvas", "Paste a picture", spelt("Ctrl+V")),
+    ("Message", "Describe the word at the caret", spelt("Ctrl+I")),
     ("Arithmetic", "Choose a row; list every term", "Up, Down; Enter"),
 )
 

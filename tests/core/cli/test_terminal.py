@@ -23,7 +23,13 @@ def test_a_command_needs_no_qt_and_survives_a_legacy_code_page(shell):
     assert "numpy" in done.stderr and "PySide6" not in done.stderr
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has a code page for pipes")
+def test_redirected_output_is_utf_8(shell):
+    shell.text("train seeds.csv --out seeds.perceptory")
+    line = [sys.executable, MAIN, "explain", "seeds.perceptory", "seeds.csv"]
+    assert "−" in subprocess.run(line, capture_output=True, check=True).stdout.decode("utf-8")
+
+
 def test_a_closed_pipe_ends_it_quietly():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, MAIN, "inspect", "iris"], **pipes) as process:

@@ -37,6 +37,24 @@ def test_a_bad_place_is_named(tmp_path, attempt):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows locks open files")
+def test_a_file_that_another_program_holds_is_refused_at_once_with_the_cause(tmp_path):
+    import _winapi
+
+    path = tmp_path / "work.csv"
+    path.write_text("old")
+    only_others_reading = 1
+    held = _winapi.CreateFile(
+        str(path), _winapi.GENERIC_WRITE, only_others_reading, 0, _winapi.OPEN_EXISTING, 0, 0
+    )
+    with pytest.raises(InputError, match="such as Excel, has it open"):
+        check_writable(path)
+    _winapi.CloseHandle(held)
+    with path.open(), pytest.raises(InputError, match="such as Excel, has it open"):
+        write_text(path, "new")
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
 def test_a_read_only_file_is_kept(tmp_path):
     path = tmp_path / "work.txt"
     path.write_text("old")

@@ -1,12 +1,16 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QFileOpenEvent
 from PySide6.QtWidgets import QDialog, QTabWidget
 
-from gui.base import preferences, theme
+import core
+from gui.base import keys, preferences, theme
+from gui.shell import app
 from gui.shell.help.manual import CHAPTERS
 from gui.state.player import FLAT_OUT
 from tests.gui.user import User
@@ -41,6 +45,33 @@ def test_a_step_does_not_repaint_the_sidebar(user):
     user.click("back")
     assert step in painted
     assert model not in painted
+
+
+def test_a_mac_gets_keys_that_its_system_leaves_free(user, qtbot, monkeypatch):
+    monkeypatch.setattr(keys, "replaced", keys.ON_A_MAC)
+    user.leave()
+    user.__init__(qtbot)
+    actions = user.window.findChildren(QAction)
+    bound = [key.toString() for action in actions for key in action.shortcuts()]
+    assert len(bound) == len(set(bound)) and set(keys.ON_A_MAC.values()) <= set(bound)
+    assert not [key for key in bound if re.search(r"F([1-9]|1[0-2])$|^Ctrl.*Tab$|^Ctrl\+[HM]$", key)]
+    user.open("moons")
+    last = user.controller.player.step
+    user.press("Ctrl+Alt+Left")
+    assert user.controller.player.step == last - 1
+
+
+def test_keys_turn_the_tabs_and_a_file_from_the_finder_opens(user, tmp_path):
+    core.save(core.train("iris"), tmp_path / "flowers.perceptory")
+    user.open("moons")
+    app.FinderOpens(user.window).eventFilter(
+        user.window, QFileOpenEvent(str(tmp_path / "flowers.perceptory"))
+    )
+    user.qtbot.waitUntil(lambda: user.tab.document.title == "flowers")
+    user.press("Ctrl+Tab")
+    assert user.tab is user.window.tabs[0]
+    user.press("Ctrl+Shift+Tab")
+    assert user.tab is user.window.tabs[1]
 
 
 def test_three_tabs_each_train_when_first_shown(user, qtbot):

@@ -1,0 +1,3 @@
+"""The release's number. The package's metadata and the bundles take it from here."""
+
+VERSION = "0.2.0"

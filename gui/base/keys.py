@@ -1,0 +1,33 @@
+"""Shortcuts, with others in place of those that a Mac keeps for itself.
+
+On a Mac, Qt's Ctrl is the Command key, its Alt is Option, and its Meta is Control.
+"""
+
+import sys
+
+from PySide6.QtGui import QKeySequence
+
+ON_A_MAC = {
+    "F1": "Ctrl+Alt+/",
+    "F5": "Ctrl+R",
+    "F6": "Ctrl+Alt+Left",
+    "F7": "Ctrl+Alt+Right",
+    "Shift+F6": "Ctrl+Alt+Up",
+    "Shift+F7": "Ctrl+Alt+Down",
+    "F8": "Ctrl+Shift+R",
+    "F9": "Ctrl+Meta+S",
+    "Shift+F9": "Ctrl+Meta+T",
+    "F11": "Ctrl+Meta+F",
+    "Ctrl+Tab": "Meta+Tab",
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+}
+replaced = ON_A_MAC if sys.platform == "darwin" else {}
+
+
+def shortcut(keys: str) -> QKeySequence:
+    return QKeySequence(replaced.get(keys, keys))
+
+
+def spelt(keys: str) -> str:
+    """Gives a shortcut as this system writes it."""
+    return shortcut(keys).toString(QKeySequence.SequenceFormat.NativeText)

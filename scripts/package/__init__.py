@@ -1,0 +1,1 @@
+"""Builds the bundles, which run with no Python installed."""
