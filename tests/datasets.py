@@ -153,3 +153,12 @@ def fingerprint(dataset):
         )
     )
     return digest.hexdigest()
+
+
+SHORT_RUNS = {
+    "forest": {"trees": 7},
+    "boosting": {"trees": 4, "depth": 2},
+    "network": {"hidden": "6", "passes": 25},
+    "logistic": {"passes": 25},
+}
+"""With these settings, a model whose run is long by default still learns the small sets."""

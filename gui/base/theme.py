@@ -8,7 +8,7 @@ from string import Template
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 @dataclass(frozen=True)
@@ -68,15 +68,24 @@ def apply(dark: bool, text_scale: float = 1.0) -> None:
     tokens, scale = DARK if dark else LIGHT, text_scale
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if not application.styleSheet():
+    if application.style().name() != "fusion":
         application.setStyle("Fusion")  # the native styles ignore a palette
     application.setPalette(_palette())
     application.setFont(font())
+    for window in application.topLevelWidgets():
+        if window.property("dressed"):
+            dress(window)
+    events().changed.emit()
+
+
+def dress(window: QWidget) -> None:
+    """Gives a window the style sheet. Set on the application, it would restyle a part at each nesting."""
     sizes = {name: pixels(size) for name, size in _SIZES.items()}
     sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
     icons = str(files("resources") / "icons").replace("\\", "/")
-    application.setStyleSheet(sheet.substitute(asdict(tokens), icons=icons, **sizes))
-    events().changed.emit()
+    window.setProperty("dressed", True)
+    if (filled := sheet.substitute(asdict(tokens), icons=icons, **sizes)) != window.styleSheet():
+        window.setStyleSheet(filled)
 
 
 def pixels(size: float) -> int:
@@ -117,11 +126,16 @@ def class_colour(slot: int) -> QColor:
 
 
 def icon(name: str, token: str = "text") -> QIcon:
+    return _icon(name, getattr(tokens, token))
+
+
+@cache
+def _icon(name: str, ink: str) -> QIcon:
     drawing = (files("resources") / "icons" / f"{name}.svg").read_text("utf-8")
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(drawing.replace("currentColor", getattr(tokens, token)).encode()).render(painter)
+        QSvgRenderer(drawing.replace("currentColor", ink).encode()).render(painter)
     return QIcon(pixmap)
 
 

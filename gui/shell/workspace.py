@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from core.files.overwriting import check_not_source
 from core.training.experiment import Experiment
+from gui.base import theme
 from gui.shell.starters import Starter
 from gui.shell.tab import Tab
 from gui.state.choices import Choices
@@ -26,6 +27,7 @@ class Workspace(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
+        theme.dress(self)
         self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
         """It is asked before tabs go. It may refuse for now, and later call the function to try again."""
         self.banner = Banner()

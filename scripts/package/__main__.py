@@ -42,6 +42,10 @@ def freeze(work: Path) -> None:
     options = ["--noconfirm", "--log-level=WARN", f"--distpath={DIST}", f"--workpath={work}"]
     command = [sys.executable, "-m", "PyInstaller", *options, str(HERE / "perceptory.spec")]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"PERCEPTORY_WORK": str(work)}, check=True)
+    if SYSTEM == "linux":
+        # Stripping may break the shared libraries that wheels carry, so it is kept to Python and its modules.
+        found = [*(FOLDER / "lib").glob("libpython*"), *(FOLDER / "lib").rglob("*.cpython-*.so")]
+        subprocess.run(["strip", "--strip-unneeded", *found], check=True)
 
 
 def linux(work: Path) -> Path:

@@ -23,7 +23,7 @@ _UNUSED = (
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Sql", "DBus", "PrintSupport", "UiTools")),
 )
 _UNUSED_FILES = re.compile(
-    r"translations|opengl32sw|Qt6?(Network|Qml|Quick|Pdf|Virtual|EglF)|pyqtgraph.icons.peegee"
+    r"translations|opengl32sw|Qt6?(Network|Qml|Quick|Pdf|Virtual|EglF)|pyqtgraph.icons.peegee|\.(c|pyx|pxd|pxi|pyi|lib)$"
     r"|plugins.(tls|network|generic|egl|platforms.(lib)?q(eglfs|linuxfb|minimal|vk|vnc|direct2d))"
     r"|plugins.platformthemes.libqgtk|plugins.imageformats.(?!(lib)?q(svg|jpeg|gif|ico)\.)"
 )

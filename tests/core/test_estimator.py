@@ -17,7 +17,7 @@ import core
 import perceptory
 from core.models import MODELS
 from perceptory import Classifier
-from tests.datasets import small_pictures, small_texts
+from tests.datasets import SHORT_RUNS, small_pictures, small_texts
 
 IRIS = load_iris(return_X_y=True)
 EXEMPT = {
@@ -33,7 +33,8 @@ EXEMPT = {
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("model", MODELS)
 def test_it_passes_scikit_learns_own_checks(model):
-    results = check_estimator(Classifier(model), expected_failed_checks=EXEMPT.get(model), on_fail=None)
+    estimator = Classifier(model, settings=SHORT_RUNS.get(model))
+    results = check_estimator(estimator, expected_failed_checks=EXEMPT.get(model), on_fail=None)
     assert len(results) > 45
     failed = {each["check_name"] for each in results if each["status"] in ("failed", "xfail")}
     assert failed == set(EXEMPT.get(model, ()))

@@ -1,3 +1,4 @@
+import gc
 import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -5,6 +6,13 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 
 from tests.gui.user import User
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_collections():
+    """Each test ends with a full collection, which need not walk all that has been imported."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

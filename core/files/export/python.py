@@ -5,6 +5,7 @@ import math
 import re
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -113,13 +114,14 @@ def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:
         }:
             found[f"MASKS_{place + 1}"] = dict(sorted(masks.items()))
     if bags[0].tokeniser != tokenisers.FIRST:
-        every = "".join(map(chr, range(sys.maxunicode + 1)))
-        found["PATTERNS"] = {name: _spelt_out(own, every) for name, own in tokenisers.PATTERNS.items()}
+        found["PATTERNS"] = {name: _spelt_out(own) for name, own in tokenisers.PATTERNS.items()}
     return found
 
 
-def _spelt_out(pattern: str, every: str) -> str:
+@cache
+def _spelt_out(pattern: str) -> str:
     """The standard library's `re` knows no Unicode properties, so each class is written as its ranges."""
+    every = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
     def ranges(match: Any) -> str:
         runs = tokenisers.compiled(f"{match[0]}+").findall(every)

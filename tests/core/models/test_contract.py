@@ -19,7 +19,7 @@ from core.training.recipe import Recipe
 from core.training.timeline import Timeline, fit
 from tests.core.models import contract
 from tests.core.models.contract import some_steps
-from tests.datasets import SMALL, many_categories, small_tickets
+from tests.datasets import SHORT_RUNS, SMALL, many_categories, small_tickets
 from tests.toy import Centres
 
 MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories}
@@ -48,7 +48,6 @@ VARIANTS = {
         {"solver": "gradient", "hidden": "5", "activation": "sigmoid", "rate": 1, "passes": 30},
     ],
 }
-SHORT_RUNS = {"forest": {"trees": 7}, "boosting": {"trees": 4, "depth": 2}}
 
 
 def cases():

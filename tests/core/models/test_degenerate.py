@@ -61,7 +61,7 @@ def exercise(dataset, recipe, items):
 def test_odd_data(name, subtests):
     for model, settings in RECIPES:
         with subtests.test(model=model, **settings):
-            passes = {"passes": 2} if model in ("perceptron", "bandit") else {}
+            passes = {"passes": 2} if model in ("perceptron", "bandit", "network") else {}
             exercise(ODD[name], Recipe(model=model, settings=passes | settings), ODD[name].items)
 
 

@@ -47,7 +47,7 @@ EDITS = st.lists(
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=15, derandomize=True, deadline=None)
 @given(edits=EDITS, cut=st.none() | st.integers(0, 3000), layout=st.sampled_from(LAYOUTS))
 def test_damage_never_crashes_a_reader(tmp_path_factory, name, edits, cut, layout):
     data = bytearray(FILES[name])

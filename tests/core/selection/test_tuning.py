@@ -18,7 +18,7 @@ from core.selection.trials import folds
 from core.training.experiment import set_up, train
 from core.training.preparation import prepare
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, fingerprint, matrix, small_table, small_texts, table
+from tests.datasets import SHORT_RUNS, SMALL, fingerprint, matrix, small_table, small_texts, table
 
 
 def mislabelled(dataset):
@@ -64,7 +64,7 @@ def test_the_fast_sweep_gives_the_same_in_blocks(monkeypatch):
 @pytest.mark.parametrize("kind", SMALL)
 @pytest.mark.parametrize("model", MODELS)
 def test_every_offered_setting_sweeps_to_what_applying_it_gives(kind, model):
-    dataset, recipe = mislabelled(SMALL[kind](30)), Recipe(model=model)
+    dataset, recipe = mislabelled(SMALL[kind](30)), Recipe(model=model, settings=SHORT_RUNS.get(model, {}))
     setup = set_up(dataset, recipe)
     for setting in tuning.sweepable(setup.recipe, setup.settings):
         values = tuning.values(setting, setup.settings[setting.name], len(setup.train))

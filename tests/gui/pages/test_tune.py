@@ -29,7 +29,7 @@ def validation(user):
 
 @pytest.mark.parametrize("kind", SMALL)
 def test_a_sweep_takes_one_click_and_goes_with_its_model(user, kind):
-    page = user.open(SMALL[kind](30), "Tune")
+    page = user.open(SMALL[kind](30), "Tune", model="perceptron")
     for model in ("naive-bayes", "knn", "tree"):
         user.choose("model", MODELS[model].title)
         assert page.sweep.table.texts() == []
