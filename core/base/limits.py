@@ -41,6 +41,8 @@ CELLS = Limit(100_000_000, "cells")
 SHEET_CELLS = Limit(20_000_000, "cells")  # a sheet is laid out whole, its empty cells too
 CLASSES = Limit(1_000, "classes")
 CATEGORIES = Limit(10_000, "categories")
+SCORES = Limit(100_000_000, "scores")  # classes × training items
+MODEL_SIZE = Limit(2 * _GB, "GB", _GB)  # what training holds for classes × features
 PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)
 
 LARGEST_NUMBER = 1e50

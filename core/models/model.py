@@ -135,6 +135,11 @@ class Model(Frozen, tag_field="model", kw_only=True):
         return InputForm("measured")
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        """About how many bytes training holds at its peak for each pair of a class and a feature."""
+        return 0
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         """Defaults that suit this data better than the declared ones."""
         return {}

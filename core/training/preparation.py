@@ -22,6 +22,7 @@ from core.models.model import Context, Model
 from core.training.classifier import Classifier
 from core.training.criteria import Marked, guessed
 from core.training.recipe import Recipe
+from core.training.room import check_room
 
 MOST_TYPICAL_COLUMNS = 100
 """The cost of reasons against a typical row grows with the square of the columns."""
@@ -84,6 +85,8 @@ class Setup:
         return MODELS[self.recipe.model]
 
     def untrained(self) -> Model:
+        if not self.format_1_rules:
+            check_room(self.model_class, self.settings, self.examples, self.dataset.kind)
         return self.model_class.start(self.examples, self.settings, self.by_hand[0])
 
     @cached_property

@@ -164,6 +164,10 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         return _INPUT_FORMS.get(settings["likelihood"], InputForm("measured"))
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        return 40 if settings["likelihood"] in ("auto", "multinomial") else 100
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         # Many pixels and words never occur in some class, and would veto it with a narrow bell curve.
         suited: dict[str, Value] = {} if traits.kind == "table" else {"variance-floor": 0.2}

@@ -61,6 +61,10 @@ class Bandit(Linear, tag="bandit"):
     """These are the unrewarded picks in each pass begun."""
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        return 20
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         if traits.rows > 100_000:
             return {"passes": 1}

@@ -51,6 +51,10 @@ class Logistic(Linear, tag="logistic"):
     search: Search | None = None
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        return 240 if settings["solver"] == "lbfgs" else 50
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         return suited(traits)
 

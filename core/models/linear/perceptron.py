@@ -102,6 +102,10 @@ class Perceptron(Linear, tag="perceptron"):
     """They are counted in each pass begun."""
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        return 35 if settings["averaged"] else 20
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         return {"passes": 5} if traits.generated or traits.rows > 100_000 else {}
 

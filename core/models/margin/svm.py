@@ -65,6 +65,10 @@ class Svm(Model, tag="svm"):
         return InputForm("numbers", comparable=True)
 
     @classmethod
+    def footprint(cls, settings: Settings) -> int:
+        return 0 if settings["kernel"] == "rbf" else 400 if settings["solver"] == "bulk" else 20
+
+    @classmethod
     def suggest(cls, traits: DataTraits) -> dict[str, Value]:
         """They were chosen on the validation parts of the bundled and benchmark sets."""
         small = traits.rows <= _SMALL and (traits.kind != "text" or traits.textbook)

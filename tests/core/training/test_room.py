@@ -1,0 +1,45 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import core
+from core.base.limits import Limit
+from core.training import room
+from core.training.experiment import set_up
+from core.training.recipe import Recipe
+from core.training.timeline import fit
+from tests.datasets import small_table, texts
+
+
+def many_classes(classes, words):
+    """Each class has two texts, with words of its own and one that all share."""
+    bodies = [" ".join(["the", *(f"w{n}" for n in own)]) for own in np.arange(words).reshape(2 * classes, -1)]
+    return texts([f"c{row // 2}" for row in range(len(bodies))], bodies)
+
+
+def test_too_many_classes_by_features_are_refused_with_a_remedy_that_works():
+    dataset, whole = many_classes(1000, 60_000), (100, 0, 0)
+    for model in ("naive-bayes", "logistic"):
+        with pytest.raises(core.InputError, match=r"1,000 classes × 60,001 features.*Raise min-documents"):
+            core.train(dataset, model=model, split=whole)
+    assert core.train(dataset, settings={"min-documents": 2}, split=whole).classifier.model.step == 2000
+
+
+def test_too_many_scores_are_refused(monkeypatch):
+    monkeypatch.setattr(room, "SCORES", Limit(100, "scores"))
+    with pytest.raises(core.InputError, match=r"3 classes × 54 training items.*smaller share"):
+        core.train(small_table())
+
+
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [("naive-bayes", {}), ("perceptron", {"passes": 1}), ("logistic", {"solver": "gradient", "passes": 1})],
+)
+def test_a_footprint_is_near_what_training_and_scoring_take(model, settings):
+    setup = set_up(many_classes(100, 4000), Recipe(model=model, settings=settings, split=(100, 0, 0)))
+    tracemalloc.start()
+    fit(setup).predict(setup.train.x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 0.5 < peak / (100 * 4001 * setup.model_class.footprint(setup.settings)) < 1.5
