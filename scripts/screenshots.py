@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.desk import seated
+from core.files.lessons import lessons
 from gui.base import theme
 from gui.state.player import FLAT_OUT
 
@@ -54,13 +55,19 @@ def main():
     user.window.experiments.setCurrentIndex(2)
     keep(user, "email")
 
+    user.go("Evaluate")
+    keep(user, "evaluate")
+
+    user.window.menus.course.open(next(each for each in lessons() if each.name == "backpropagation"))
+    user.qtbot.waitUntil(lambda: len(user.window.tabs) == 4)
+    keep(user, "lesson")
+
     theme.apply(dark=True)
     user.window.experiments.setCurrentIndex(0)
     user.controller.player.set_speed(FLAT_OUT)
-    user.choose("dataset", "Spiral")
-    user.choose("model", "k nearest neighbours")
-    user.click("adjust")
-    user.enter("classes", "4")
+    user.choose("dataset", "Moons")
+    user.choose("model", "Support vector machine")
+    user.choose("kernel", "rbf")
     plane = user.find("plane")
     user.drag(plane, [QPoint(plane.width() * 2 // 5, plane.height() // 3)])
     keep(user, "boundary")

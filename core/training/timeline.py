@@ -18,6 +18,7 @@ from core.training.preparation import Sample, Setup
 
 MEMORY_BUDGET = 150_000_000
 """Bytes of keyframes in one timeline. Past it, every other keyframe is dropped."""
+CURVE_POINTS = 1000
 CURVE_ITEMS = (2000, 5000)
 """Until the last step, curves are measured on at most this many training and validation items."""
 _MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
@@ -96,7 +97,7 @@ class Timeline:
         plan = model.plan(setup.examples)
         samples = (setup.train.thinned(CURVE_ITEMS[0]), setup.validation.thinned(CURVE_ITEMS[1]))
         cost = 1 + sum(_cost(setup, plan, sample) for sample in samples)
-        marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, 1000)))
+        marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, CURVE_POINTS)))
         first = snapshot(setup, model, samples)
         labels = setup.validation.y if len(setup.validation) else setup.train.y
         baseline = setup.baseline(labels)

@@ -15,9 +15,9 @@ ON_A_MAC = {
     "Shift+F6": "Ctrl+Alt+Up",
     "Shift+F7": "Ctrl+Alt+Down",
     "F8": "Ctrl+Shift+R",
-    "F9": "Ctrl+Meta+S",
-    "Shift+F9": "Ctrl+Meta+T",
-    "F11": "Ctrl+Meta+F",
+    "F9": "Meta+Ctrl+S",
+    "Shift+F9": "Meta+Ctrl+T",
+    "F11": "Meta+Ctrl+F",
     "Ctrl+Tab": "Meta+Tab",
     "Ctrl+Shift+Tab": "Meta+Shift+Tab",
 }

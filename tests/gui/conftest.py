@@ -16,7 +16,7 @@ def _quick_collections():
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, monkeypatch):
+def user(qtbot, tmp_path, monkeypatch, short_curves):
     """Someone at a real window with real threads, which starts with no tab and remembers nothing."""
     monkeypatch.setattr("PySide6.QtCore.QStandardPaths.writableLocation", lambda _: str(tmp_path / "home"))
     someone = User(qtbot)

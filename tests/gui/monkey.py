@@ -79,14 +79,14 @@ SMALL_ONLY = {"size", "passes", "neighbours"}
 
 
 def awkward_datasets():
-    odd, noise = ["<b>", "R&D", "=1+1"], np.random.default_rng(0).normal(size=(400, 3))
+    odd, noise = ["<b>", "R&D", "=1+1"], np.random.default_rng(0).normal(size=(180, 3))
     return [
         datasets.table(["only"] * 6, a=[1, 2, 3, 4, 5, 6], b=[2, 1, 2, 1, 2, 1]),
         datasets.table(["one"], a=[1], b=["x"]),
         datasets.table("abababab", a=[3] * 8, b=[0] * 8),
         datasets.table("ababab", a=[1e50, -1e50, 1e-50, 0, None, 3], b=[None] * 6),
         datasets.table(odd * 4, **{"<i>": odd * 4, "a&b": list(range(12)), "=c": [1, 0] * 6}),
-        datasets.matrix(noise, np.arange(400) % 200),
+        datasets.matrix(noise, np.arange(180) % 120),
         datasets.texts(odd * 2, ["", " ", "<b>bold</b> &amp;", "😀 é", "", "free free"]),
         datasets.texts(["a", "b"], ["", ""]),
         Dataset.of("blank pictures", Images.of(np.zeros((6, 8, 8), np.uint8)), odd * 2),

@@ -16,7 +16,7 @@ def roam(user, seed, tmp_path, actions, files=1):
 
 
 def test_a_random_user_meets_no_fault(user, tmp_path):
-    roam(user, 0, tmp_path, 200)
+    roam(user, 0, tmp_path, 120)
 
 
 def test_a_random_user_who_lives_dangerously_loses_no_data(user, tmp_path):

@@ -11,17 +11,8 @@ from gui.shell.help.reader import Reader
 from gui.widgets.layout import GAP, row
 
 CHAPTERS = (
-    "tour",
-    "data",
-    "files",
-    "models",
-    "pictures",
-    "text",
-    "evaluation",
-    "homework",
-    "command-line",
-    "api",
-    "format",
+    *("tour", "teacher", "student", "analyst"),
+    *("data", "files", "models", "pictures", "text", "command-line", "api", "format"),
 )
 
 

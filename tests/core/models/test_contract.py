@@ -98,7 +98,7 @@ def name_of(case):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def with_toy():
+def with_toy(short_curves):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(MODELS, Centres.name, Centres)
         patch.setattr(conversions, "SPARSE_FROM", 0)

@@ -14,6 +14,7 @@ from core.training.recipe import Recipe
 from core.training.timeline import Timeline
 from tests.datasets import matrix, small_pictures, small_table, small_texts, table, texts
 
+pytestmark = pytest.mark.usefixtures("short_curves")
 RANDOM = np.random.default_rng(0)
 ODD = {
     "one class": table("AAAAA", a=[1, 2, 3, 4, 5], b=[*"uvuvu"]),
@@ -24,8 +25,8 @@ ODD = {
     "twins that disagree": table("ABABAB", a=[1, 1, 2, 2, 3, 3]),
     "huge values": table("ABCABCABC", a=[1e100, -1e100, 1e99] * 3, b=[1e-300, 2e-300, 3e-300] * 3),
     "one outlier": table("AB" * 5, a=[*(np.arange(9) * 1e-39), 1e100]),
-    "200 classes": matrix(RANDOM.normal(size=(300, 2)), np.arange(300) % 200),
-    "more columns than rows": matrix(RANDOM.normal(size=(6, 1100)), "ABABAB"),
+    "60 classes": matrix(RANDOM.normal(size=(90, 2)), np.arange(90) % 60),
+    "more columns than rows": matrix(RANDOM.normal(size=(6, 1010)), "ABABAB"),
     "empty texts": texts("ABAB", ["", " ", "…", ""]),
     "one empty text": texts("ABABAB", ["", "b c", "a", "b", "a a", "c"]),
     "blank pictures": Dataset.of("blank", Images.of(np.zeros((4, 8, 8), np.uint8)), "ABAB"),

@@ -18,6 +18,12 @@ from gui.state.teaching import Teacher
 from tests.drawings import picture, placed
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHORT_RUN = {"passes": 6}
+
+
+@pytest.fixture(autouse=True)
+def _no_search_for_a_better_recipe(monkeypatch):
+    monkeypatch.setattr("gui.shell.offer.MOST_SEARCHED", 0)
 
 
 @cache
@@ -88,7 +94,7 @@ def test_the_digits_tab_replaces_its_sample_and_reads_digits_of_any_size_anywher
 
 
 def test_the_verdict_follows_the_stroke_and_an_empty_canvas_has_none(user):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     user.click("clear")
     assert (verdict(user), page.seen.layers, page.arithmetic.table.texts()) == ("", (), [])
     ((first, *rest),) = points(page, "7")
@@ -101,7 +107,7 @@ def test_the_verdict_follows_the_stroke_and_an_empty_canvas_has_none(user):
 
 
 def test_strokes_erasing_and_clearing_are_undone_one_by_one(user):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     draw(user, "4")
     four = seen(page)
     user.click("Erase")
@@ -129,7 +135,7 @@ def test_undo_brings_a_drawing_back_after_a_visit_to_another_kind_of_data(user):
 
 
 def test_without_centring_the_model_sees_the_very_cells_that_were_painted(user):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     user.click("centre")
     user.click("Pixels")
     cell = page.canvas.width() / 16
@@ -144,7 +150,7 @@ def test_without_centring_the_model_sees_the_very_cells_that_were_painted(user):
 
 
 def test_a_finger_draws(user):
-    page, screen = user.open(digits()), QTest.createTouchDevice()
+    page, screen = user.open(digits(), settings=SHORT_RUN), QTest.createTouchDevice()
     ((first, *rest),) = points(page, "3")
     QTest.touchEvent(page.canvas, screen, False).press(0, first, page.canvas).commit()
     for point in rest:
@@ -155,7 +161,7 @@ def test_a_finger_draws(user):
 
 
 def test_a_stylus_draws_and_its_other_end_erases(user):
-    page, kinds = user.open(digits()), QPointingDevice.PointerType
+    page, kinds = user.open(digits(), settings=SHORT_RUN), QPointingDevice.PointerType
     ((first, *rest),) = points(page, "2")
     steps = [
         (QEvent.Type.TabletPress, first, LEFT, LEFT),
@@ -174,7 +180,7 @@ def test_a_stylus_draws_and_its_other_end_erases(user):
 
 
 def test_the_keyboard_draws(user):
-    page, key = user.open(digits()), Qt.Key
+    page, key = user.open(digits(), settings=SHORT_RUN), Qt.Key
     for pressed in (
         [key.Key_Up] * 4 + [key.Key_Space] + [key.Key_Down] * 9 + [key.Key_Space] + [key.Key_Left] * 6
     ):
@@ -184,7 +190,7 @@ def test_the_keyboard_draws(user):
 
 
 def test_a_picture_can_be_pasted_dropped_or_opened(user, tmp_path, monkeypatch):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     QApplication.clipboard().setImage(QImage.fromData(photo("2")))
     user.press("Ctrl+V")
     assert verdict(user) == "2"
@@ -199,7 +205,7 @@ def test_a_picture_can_be_pasted_dropped_or_opened(user, tmp_path, monkeypatch):
 
 
 def test_what_is_no_picture_is_refused_and_the_drawing_stays(user, tmp_path):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     draw(user, "0")
     (tmp_path / "torn.png").write_bytes(photo("2")[:60])
     Image.new("L", (20, 20), 255).save(tmp_path / "white.png")
@@ -224,7 +230,7 @@ def test_examples_come_from_the_chosen_class_and_never_from_the_sealed_part(user
 
 
 def test_the_map_explains_any_two_classes_and_adds_up_to_the_table(user):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     draw(user, "7")
     pick(user, "Why", "2")
     assert page.evidence.key.accessibleName() == "for 2, for 7"
@@ -282,7 +288,7 @@ def test_the_threshold_is_previewed(user):
 
 
 def test_one_lesson_changes_the_verdict_shows_its_weight_and_can_be_undone(user):
-    page = user.open(digits())
+    page = user.open(digits(), settings=SHORT_RUN)
     draw(user, "+")
     untaught, accuracy = verdict(user), user.controller.player.figures.accuracy[1]
     pick(user, "teach", "2")
