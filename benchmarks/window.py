@@ -1,5 +1,11 @@
-"""How quick the window is: `xvfb-run -s "-screen 0 1440x900x24" python -m benchmarks.window`."""
+"""How quick the window is. It needs a display, and only the bundled sets.
 
+    xvfb-run -s "-screen 0 1440x900x24" python -m benchmarks.window [--only WORD]
+
+The parts are paint, tabs, curves, large, playing and editing.
+"""
+
+import argparse
 import gc
 import os
 import statistics
@@ -7,16 +13,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
+import core
 from benchmarks.desk import resident_megabytes, seated
 from core.models import MODELS
 from core.training.recipe import Recipe
+from core.training.timeline import Timeline
+from gui.shell.tab import PAGES
 from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
+from gui.widgets.controls import Segments
 
 FIRST_PAINT = """
 import os
@@ -46,12 +57,19 @@ application.exec()
 """
 
 
-def tell(what, figure, unit, target, most=True):
-    met = "met" if (figure <= target if most else figure >= target) else "NOT MET"
-    print(
-        f"{what}: {figure:,.2f} {unit} (target {'≤' if most else '≥'} {target}, {met})",
-        flush=True,
-    )
+def tell(what, figure, unit):
+    print(f"{what}: {figure:,.2f} {unit}", flush=True)
+
+
+@contextmanager
+def blocks(what):
+    """Tells the longest time for which the window could not answer, and gives the clock's first reading."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    yield ticks[0]
+    timer.stop()
+    tell(f"{what}: longest block", np.diff([*ticks, time.perf_counter()]).max(), "s")
 
 
 class Paints(QObject):
@@ -86,54 +104,89 @@ def first_paint():
     ours, empty = map(
         statistics.median, zip(*[(seconds(OURS), seconds(EMPTY)) for _ in range(7)], strict=True)
     )
-    tell(f"First paint, {ours:.2f} s against an empty pyqtgraph window's {empty:.2f} s", ours / empty, "×", 2)
+    tell(f"First paint, {ours:.2f} s against an empty pyqtgraph window's {empty:.2f} s", ours / empty, "×")
 
 
 def three_tabs(user):
     """As someone who watches the first run, and moves on a second later."""
-    user.settle()
     user.qtbot.wait(1000)
-    for index in (1, 2):
-        ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        timer.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
-        timer.start()
-        user.window.experiments.setCurrentIndex(index)
-        player, verdict, title = user.controller.player, user.find("verdict"), user.tab.title
-        user.qtbot.waitUntil(
-            lambda p=player, v=verdict: v.text() and p.figures and p.figures.accuracy[1] > 0.9
-        )
-        tell(f"{title}: first verdict of a model above 90%", time.perf_counter() - ticks[0], "s", 1)
-        user.settle()
-        timer.stop()
-        tell(f"{title}: trained", time.perf_counter() - ticks[0], "s", 3)
-        gaps = 1000 * np.diff(ticks)
-        tell(f"{title}: 99th percentile of event-loop gaps", np.percentile(gaps, 99), "ms", 40)
-        tell(f"{title}: longest gap", gaps.max(), "ms", 250)
-    tell("Memory with three tabs trained", resident_megabytes(), "MB", 385)
-    user.qtbot.wait(1000)
+    bar = user.window.experiments.tabBar()
+    for index, title in ((1, "Digits"), (2, "Email")):
+        with blocks(title) as start:
+            QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+            player, verdict = user.controller.player, user.find("verdict")
+            user.qtbot.waitUntil(verdict.text)
+            tell(f"{title}: first verdict", time.perf_counter() - start, "s")
+            user.qtbot.waitUntil(lambda p=player: p.figures and p.figures.accuracy[1] > 0.9)
+            tell(f"{title}: a model above 90%", time.perf_counter() - start, "s")
+            user.settle()
+            tell(f"{title}: trained", time.perf_counter() - start, "s")
+        user.qtbot.wait(1000)
+    tell("Memory with three tabs trained", resident_megabytes(), "MB")
     start = time.process_time()
-    user.qtbot.wait(10_000)
-    tell("Idle", 10 * (time.process_time() - start), "% of a core", 1)
+    user.qtbot.wait(5000)
+    tell("Idle", 20 * (time.process_time() - start), "% of a core")
+
+
+def curves(user):
+    """From a change of the recipe that trains again, to the last point of the curves."""
+    user.open("spam")
+    waits = []
+    for k in (2, 3, 4, 5, 6):
+        start = time.perf_counter()
+        user.enter("k", str(k))
+        waits.append(time.perf_counter() - start)
+    tell("Naive Bayes on spam with its curves, in the window, median of five", np.median(waits), "s")
+    setup, waits = user.controller.frame.setup, []
+    for _ in range(5):
+        start = time.perf_counter()
+        Timeline.begin(setup).advanced(len(setup.examples))
+        waits.append(time.perf_counter() - start)
+    tell("The training and the curves alone", np.median(waits), "s")
+    user.window.discard(user.tab)
+
+
+def large(user):
+    """Every view of every page that starts no study of its own."""
+    random = np.random.default_rng(0)
+    for title, rows, classes in (("1,000 classes", 10_000, 1000), ("1,000,000 rows", 1_000_000, 2)):
+        labels = np.arange(rows) % classes
+        dataset = core.from_items(
+            random.normal(size=(classes, 4))[labels] + random.normal(size=(rows, 4)), labels
+        )
+        with blocks(f"{title}, training"):
+            user.open(dataset, model="naive-bayes")
+        for page in PAGES:
+            with blocks(f"{title}, {page}"):
+                user.go(page)
+            views = next((each for each in user.tab.page.findChildren(Segments) if each.isVisible()), None)
+            for view in views.offered()[1:] if views and page != "Boundary" else ():
+                with blocks(f"{title}, {page}, {view}"):
+                    user.click(views.buttons[view])
+        user.window.discard(user.tab)
 
 
 def playing(user):
-    """Logistic regression moves its boundary at every step, so no frame is a repeat."""
-    for size, target in ((1000, 50), (100_000, 30)):
-        for model, passes in (("perceptron", 20), ("logistic", 100)):
-            recipe = Recipe(data="moons", model=model, settings={"size": size, "passes": passes})
-            user.window.add_tab(Choices(recipe), "Points", "Boundary").controller.player.set_speed(100)
-            paints = Paints(user.find("plane"))
-            user.qtbot.wait(1500)
-            paints.times.clear()
-            user.qtbot.wait(4000)
-            tell(
-                f"Playing {model} on {size:,} points",
-                len(paints.times) / 4,
-                "frames a second",
-                target,
-                most=False,
-            )
-            user.window.discard(user.tab)
+    """A frame counts only if it shows a step that was not shown before."""
+    for size, model, settings in (
+        (1000, "perceptron", {"passes": 20}),
+        (1000, "logistic", {"passes": 100}),
+        (1000, "svm", {"kernel": "rbf"}),
+        (1000, "network", {}),
+        (1000, "forest", {"trees": 300}),
+        (1000, "boosting", {"trees": 300}),
+        (100_000, "logistic", {"passes": 100}),
+    ):
+        recipe = Recipe(data="moons", model=model, settings={"size": size, **settings})
+        player = user.window.add_tab(Choices(recipe), "Points", "Boundary").controller.player
+        player.set_speed(100 if "passes" in settings or model == "network" else 50)
+        paints = Paints(user.find("plane"))
+        user.qtbot.waitUntil(lambda p=paints: len(p.times) > 5)
+        start, shown = time.perf_counter(), len(paints.times)
+        user.qtbot.waitUntil(lambda p=player, s=start: not p.playing or time.perf_counter() > s + 4)
+        rate = (len(paints.times) - shown) / (time.perf_counter() - start)
+        tell(f"Playing {model} on {size:,} points", rate, "frames a second")
+        user.window.discard(user.tab)
 
 
 def editing(user):
@@ -150,21 +203,22 @@ def editing(user):
             )
             waits.append(1000 * (time.perf_counter() - start))
             user.settle()
-        tell(
-            f"Edit to redrawn boundary, {model}, slowest of 9 (median {np.median(waits):.0f})",
-            max(waits),
-            "ms",
-            100,
-        )
+        tell(f"Edit to redrawn boundary, {model}, median of nine", np.median(waits), "ms")
         user.window.discard(user.tab)
 
 
 def main():
-    first_paint()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", default="", help="the parts whose names hold this word")
+    only = parser.parse_args().only
+    if only in "paint":
+        first_paint()
     user = seated(keep_tabs=True)
     gc.freeze()
-    for measure in (three_tabs, playing, editing):
-        measure(user)
+    user.settle()
+    for measure in (three_tabs, curves, large, playing, editing):
+        if only in measure.__name__:
+            measure(user)
     user.leave()
 
 
