@@ -10,7 +10,7 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog
 
 from benchmarks.desk import resident_megabytes, seated
@@ -21,6 +21,7 @@ HANG = 1800  # seconds for one round
 
 
 def main(actions: int = 20_000, seed: int = 0) -> int:
+    qInstallMessageHandler(lambda _, __, said: "plugin does not" in said or print(said))
     user, seen = seated(), set()
     with tempfile.TemporaryDirectory() as folder:
         monkey = Monkey(user, seed, Path(folder))

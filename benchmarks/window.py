@@ -2,7 +2,7 @@
 
     xvfb-run -s "-screen 0 1440x900x24" python -m benchmarks.window [--only WORD]
 
-The parts are paint, tabs, curves, large, playing and editing.
+The parts are paint, tabs, curves, large, playing and editing. `--only launch` clicks Digits at once.
 """
 
 import argparse
@@ -107,20 +107,33 @@ def first_paint():
     tell(f"First paint, {ours:.2f} s against an empty pyqtgraph window's {empty:.2f} s", ours / empty, "×")
 
 
+def switch(user, index, title):
+    bar = user.window.experiments.tabBar()
+    with blocks(title) as start:
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+        controller = user.controller
+        for what, reached in (
+            ("first verdict", user.find("verdict").text),
+            ("a model above 90%", lambda: (found := controller.player.figures) and found.accuracy[1] > 0.9),
+            ("trained", lambda: not controller.busy),
+        ):
+            user.qtbot.waitUntil(reached)
+            tell(f"{title}: {what}", time.perf_counter() - start, "s")
+
+
+def at_once():
+    """As someone who goes to Digits as soon as the window is up."""
+    user = seated(keep_tabs=True)
+    user.qtbot.wait(100)
+    switch(user, 1, "Digits, straight after launch")
+    user.leave()
+
+
 def three_tabs(user):
     """As someone who watches the first run, and moves on a second later."""
     user.qtbot.wait(1000)
-    bar = user.window.experiments.tabBar()
     for index, title in ((1, "Digits"), (2, "Email")):
-        with blocks(title) as start:
-            QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
-            player, verdict = user.controller.player, user.find("verdict")
-            user.qtbot.waitUntil(verdict.text)
-            tell(f"{title}: first verdict", time.perf_counter() - start, "s")
-            user.qtbot.waitUntil(lambda p=player: p.figures and p.figures.accuracy[1] > 0.9)
-            tell(f"{title}: a model above 90%", time.perf_counter() - start, "s")
-            user.settle()
-            tell(f"{title}: trained", time.perf_counter() - start, "s")
+        switch(user, index, title)
         user.qtbot.wait(1000)
     tell("Memory with three tabs trained", resident_megabytes(), "MB")
     start = time.process_time()
@@ -213,13 +226,15 @@ def main():
     only = parser.parse_args().only
     if only in "paint":
         first_paint()
+    if only == "launch":
+        return at_once()
     user = seated(keep_tabs=True)
     gc.freeze()
     user.settle()
     for measure in (three_tabs, curves, large, playing, editing):
         if only in measure.__name__:
             measure(user)
-    user.leave()
+    return user.leave()
 
 
 if __name__ == "__main__":

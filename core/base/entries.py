@@ -1,5 +1,8 @@
 """Work on the stored entries of a sparse matrix."""
 
+from copy import copy
+from functools import lru_cache
+
 import numpy as np
 
 from core.base import sparse
@@ -25,3 +28,16 @@ def only(x: Matrix, kept: Array) -> Matrix:
 def gaps_in(x: Matrix) -> Array | None:
     """Marks the entries that are NaN, if there are any."""
     return np.isnan(x.data) if np.isnan(x.data.sum()) else None
+
+
+def one_row(values: Array, columns: Array, width: int) -> Matrix:
+    """The columns must rise. SciPy's own checks of a new matrix take longer than scoring a text does."""
+    row = copy(_empty_row(width))
+    row.data, row.indices, row.indptr = values, columns, np.array([0, len(columns)], columns.dtype)
+    row.has_canonical_format = True
+    return row
+
+
+@lru_cache(maxsize=256)
+def _empty_row(width: int) -> Matrix:
+    return sparse.csr_array((1, width))

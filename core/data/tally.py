@@ -1,18 +1,24 @@
 """Turns lists of terms into a matrix of their counts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
 import numpy as np
 
 from core.base import sparse
+from core.base.entries import one_row
 from core.base.frozen import Matrix
 from core.base.progress import report
 
 
 def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
     """Gives the distinct terms in order of appearance, and the documents × terms matrix of their counts."""
+    if total == 1:
+        (own,) = map(Counter, documents)
+        return tuple(own), one_row(
+            np.fromiter(own.values(), np.int32), np.arange(len(own), dtype=np.int32), len(own)
+        )
     position: defaultdict[str, int] = defaultdict(count().__next__)
     lengths = [0]
 

@@ -73,7 +73,10 @@ def read_frame(frame: Any, options: Options = GUESS) -> LoadResult:
 
 def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inputs:
     """Makes items for a trained model. A word in a number column is refused."""
-    source, layout = _source(values, expected), expected.layout
+    layout = expected.layout
+    if layout.kind == "text" and not layout.table_columns and type(values) is list and _all_text(values):
+        return Inputs(_texts(values, layout.mail), None, {})
+    source = _source(values, expected)
     log = ReadLog(GUESS, expected, strict=True)
     if not isinstance(source, dict):
         return match(Collection(source, [], {}), log)
@@ -152,10 +155,16 @@ def _source(values: Any, expected: Expected | None) -> Columns | Items:
         if _kind(value) != kind:
             raise InputError(f"Item {position:,} must be {_FORMS[kind]}.")
     if kind == "text":
-        return measure(
-            [Message(as_cell(str(body))) for body in values], bool(expected and expected.layout.mail)
-        )
+        return _texts(values, bool(expected and expected.layout.mail))
     return Images.of(list(map(_picture, values))) if kind == "image" else _from_rows(values, expected)
+
+
+def _all_text(values: list[Any]) -> bool:
+    return all(isinstance(value, str) for value in values)
+
+
+def _texts(bodies: Iterable[Any], mail: bool) -> Texts:
+    return measure([Message(as_cell(str(body))) for body in bodies], mail)
 
 
 def _dimensions(value: Any) -> int:

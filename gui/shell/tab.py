@@ -1,5 +1,7 @@
 """One experiment: the recipe on the left, a page in the middle, the training strip below."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import Property, QEvent, QObject, Qt
@@ -56,7 +58,7 @@ class Tab(QWidget):
             False,
             self.controller.staging.exercise,
         )
-        self._recipe_folded = False
+        self._recipe_folded = self._built = False
         self.controller.told.connect(self.banner.tell)
         self.guide = Guide(self.controller, lambda: (self.page, self.strip))
         self.first_stop = 0 if isinstance(source, Experiment) and source.rests_at_stop else None
@@ -69,6 +71,24 @@ class Tab(QWidget):
         return self.pages[self.controller.page]
 
     def build(self) -> None:
+        self._build_frame()
+        if not self._built:
+            self._built = True
+            if self.first_stop is None:
+                self.show_page(self.controller.page)
+            else:
+                self.guide.begin(self.first_stop)
+
+    def preparations(self) -> list[Callable[[], object]]:
+        """Lists what can be done before the tab is first shown, in pieces too short to be felt."""
+        return [
+            partial(self._page_class, self.controller.page),
+            self._build_frame,
+            self.build,
+            self.controller.prepare,
+        ]
+
+    def _build_frame(self) -> None:
         if self.layout():
             return
         controller = self.controller
@@ -116,10 +136,6 @@ class Tab(QWidget):
         theme.events().changed.connect(self._give_room)
         self._stack.installEventFilter(self)
         self._fit()
-        if self.first_stop is None:
-            self.show_page(controller.page)
-        else:
-            self.guide.begin(self.first_stop)
 
     def _arrive(self, page: str) -> None:
         self._kind, self._exercise = self.controller.kind, self.controller.staging.exercise
@@ -131,9 +147,7 @@ class Tab(QWidget):
         self.stage.leave()
         self.navigation.select(name)
         if name not in self.pages:
-            kind = self._kind_of(name)
-            module = import_module(f"gui.pages.{kind.lower()}")  # late, for a quick start
-            self.pages[name] = getattr(module, f"{kind}Page")(self.controller)
+            self.pages[name] = self._page_class(name)(self.controller)
             self._areas[name] = scrolling(row(self.pages[name]))
             self._stack.addWidget(self._areas[name])
             self._give_room()
@@ -141,6 +155,11 @@ class Tab(QWidget):
         self._opened.refresh()
         self._fit()
         self._stack.setCurrentWidget(self._areas[name])
+
+    def _page_class(self, name: str) -> type[Page]:
+        kind = self._kind_of(name)
+        found: type[Page] = getattr(import_module(f"gui.pages.{kind.lower()}"), f"{kind}Page")
+        return found
 
     def _kind_of(self, page: str) -> str:
         """While an answer is hidden, the pages that could train or show a model are never built."""

@@ -1,7 +1,7 @@
 """The main window: the workspace with its menus, its files and the tabs that it starts with."""
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.base import preferences, theme
 from gui.shell.files import FileActions
@@ -23,8 +23,10 @@ class Window(Workspace):
         )
         for starter in EXAMPLES:
             self.add_tab(starter.work(), starter.title, starter.page, show=False)
+        self._first, *hidden = self.tabs
+        self._ahead = [(tab, piece) for tab in hidden for piece in tab.preparations()]
         self._builder = QTimer(self, interval=150)
-        self._builder.timeout.connect(self._build_ahead)
+        self._builder.timeout.connect(self._work_ahead)
         self._builder.start()
         self.closed.connect(lambda: preferences.stored().setValue("geometry", self.saveGeometry()))
         geometry = preferences.stored().value("geometry")
@@ -43,10 +45,14 @@ class Window(Workspace):
     def _fill_new(self, menu: QMenu) -> None:
         menu.addActions(self.menus.new.actions())
 
-    def _build_ahead(self) -> None:
-        """Builds a hidden tab's widgets in a quiet moment, so that the first switch to it is quick."""
-        unbuilt = [tab for tab in self.tabs if not tab.layout()]
-        if not unbuilt or not self.isVisible():
+    def _work_ahead(self) -> None:
+        """Makes the hidden tabs ready, a piece at a time, so that the first switch to one is quick."""
+        tabs = self.tabs
+        self._ahead = [
+            (tab, piece) for tab, piece in self._ahead if tab in tabs and not tab.controller.started
+        ]
+        working = any(tab.controller.busy for tab in tabs if tab is not self._first)
+        if not self._ahead or not self.isVisible():
             self._builder.stop()
-        elif not any(tab.controller.busy for tab in self.tabs):
-            unbuilt[0].build()
+        elif not working and not QApplication.mouseButtons():
+            self._ahead.pop(0)[1]()

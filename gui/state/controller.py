@@ -20,6 +20,7 @@ from core.models import MODELS
 from core.training import starting
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment
 from core.training.frame import Frame
+from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.training.stop import Stop
 from core.training.timeline import Snapshot
@@ -93,7 +94,8 @@ class Controller(QObject):
             source = Choices.of(source)
         self._choices = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
-        self.started = self._cancelled = False
+        self.started = self._cancelled = self._preparing = False
+        self._ahead: Setup | None = None
         if self.split:
             self.sealing.follow(*self._choices.data)
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
@@ -104,8 +106,26 @@ class Controller(QObject):
             self.started = True
             if self._saved and not self._saved.pending:
                 self.player.start(partial(starting.from_saved, self._saved), play=False)
+            elif self._preparing and self._loading.busy:
+                self.player.hold()
             else:
                 self._adopt(self._choices, watch=True)
+
+    def prepare(self) -> None:
+        """Loads the data and measures its features before the tab is shown, so that it need only train."""
+
+        def work(choices: Choices = self._choices) -> tuple[Choices, Setup]:
+            made = choices.made()
+            return made, made.setup(None)
+
+        if not (self.started or self._preparing):
+            self._preparing = True
+            self._loading.ask(work, self._prepared, self._not_loaded)
+
+    def _prepared(self, found: tuple[Choices, Setup]) -> None:
+        self._choices, self._ahead = found
+        if self.started:
+            self._adopt(self._choices, watch=True)
 
     def close(self) -> None:
         self.lanes.close()
@@ -280,7 +300,7 @@ class Controller(QObject):
             self._loading.cancel()
             self.sealing.follow(dataset, split)
             self.legend.learn(dataset.classes)
-            earlier = self.frame.setup if self.frame else None
+            earlier, self._ahead = self.frame.setup if self.frame else self._ahead, None
             begin = starting.from_start if watch else partial(starting.from_end, step=step)
             if dataset.classes:
                 self.player.start(lambda: begin(choices.setup(earlier)), watch, patient)

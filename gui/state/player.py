@@ -180,8 +180,9 @@ class Player(QObject):
             self._set_playing(False)
         goal = self._paced(timeline, frame.step) if self._goal is None and self.playing else self._goal
         if goal is not None:
-            hurried = self._goal is None and timeline.setup.dataset.noun != "point"
-            work = partial(_advance, timeline, frame, goal, _LONG_SLICE if hurried else _SLICE)
+            work = partial(
+                _advance, timeline, frame, goal, _slice(timeline) if self._goal is None else _SLICE
+            )
             self._training.ask(work, partial(self._advanced, goal), self._fail)
         elif timeline.latest.step < frame.step and not timeline.complete:
             if self._redraw_pause.isActive():
@@ -239,6 +240,10 @@ class Player(QObject):
         self.changed.emit()
 
 
+def _slice(timeline: Timeline) -> float:
+    return _SLICE if timeline.setup.dataset.noun == "point" else _LONG_SLICE
+
+
 def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tuple[Timeline, Frame]:
     timeline = timeline.advanced(goal, seconds)
     return timeline, frame_at(timeline, goal, frame.previous)  # its own model may have come from a file
@@ -246,7 +251,7 @@ def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tup
 
 def _catch_up(timeline: Timeline, frame: Frame) -> tuple[Timeline, Frame]:
     """Trains up to the frame, which keeps its own model (perhaps a saved one) and gains its last step."""
-    timeline = timeline.advanced(frame.step, _SLICE)
+    timeline = timeline.advanced(frame.step, _slice(timeline))
     if timeline.latest.step < frame.step:
         return timeline, frame
     return timeline, replace(frame_at(timeline, frame.step), classifier=frame.classifier)

@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from core.base import sparse
+from core.base.entries import one_row
 from core.base.errors import InputError
 from core.base.frozen import Array, Matrix, with_values
 from core.base.settings import Setting, Settings
@@ -103,6 +104,15 @@ class Bag(Group, kw_only=True):
     def counts(self, items: Texts) -> Matrix:
         """Gives the counts of this vocabulary's terms, with a row for each text."""
         terms, counts = self._terms(items.recounted(self.tokeniser))
+        if len(items) == 1:
+            own: dict[int, int] = {}
+            for term, times in zip(counts.indices.tolist(), counts.data.tolist(), strict=True):
+                if (column := self.positions.get(terms[term])) is not None:
+                    own[column] = own.get(column, 0) + times
+            known = sorted(own)
+            return one_row(
+                np.array([own[j] for j in known], float), np.array(known, np.int32), len(self.vocabulary)
+            )
         moved = np.fromiter(map(self.positions.get, terms, repeat(-1)), np.int32, len(terms))
         columns = moved[counts.indices]
         seen = columns >= 0

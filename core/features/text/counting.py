@@ -18,5 +18,5 @@ def measure(
     vocabulary, counts = tally((tokens(message.text, tokeniser) for message in messages), len(messages))
     cues = np.full((len(messages), len(CUES)), np.nan, np.float32)
     cues[:, -1] = sender_known
-    senders = tuple(next(iter(addresses(message.sender)), "") for message in messages)
+    senders = tuple(message.sender and next(iter(addresses(message.sender)), "") for message in messages)
     return Texts(vocabulary, counts, cues, senders, tuple(messages), mail, tokeniser)

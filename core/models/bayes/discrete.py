@@ -32,6 +32,7 @@ class Multinomial(Likelihood, tag="multinomial"):
     """One word distribution per class: P(w | y) = (count + k) / (N + k·|V|)."""
 
     name = "multinomial"
+    only_counts = True
 
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         return self._sum(x, y, weights)[None]
@@ -57,11 +58,19 @@ class Multinomial(Likelihood, tag="multinomial"):
         return log(self.table)
 
     @cached_property
+    def _finite_logs(self) -> Array:
+        return self.logs if self.table.all() else finite(self.logs)
+
+    @cached_property
     def _weights(self) -> Array:
-        return np.ascontiguousarray((self.logs if self.table.all() else finite(self.logs)).T)
+        return np.ascontiguousarray(self._finite_logs.T)
 
     def log_likelihood(self, x: Matrix) -> Array:
-        scores = np.asarray(x @ self._weights)
+        # SciPy multiplies by two vectors in turn faster than by both at once.
+        in_turn = not isinstance(x, np.ndarray) and len(self.table) == 2 and x.shape[0] > 100
+        scores = (
+            np.array([x @ logs for logs in self._finite_logs]).T if in_turn else np.asarray(x @ self._weights)
+        )
         if not self.k or self.hand_set is not None:
             scores[x @ (self.table == 0).T.astype(float) > 0] = -np.inf
         return scores
@@ -84,6 +93,7 @@ class Bernoulli(Likelihood, tag="bernoulli"):
     """Each feature is on or off, and being off is evidence too: P(on | y) = (count + k) / (N + 2k)."""
 
     name = "bernoulli"
+    only_counts = True
 
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         on, seen = self._on(x)

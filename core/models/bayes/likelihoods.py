@@ -52,6 +52,8 @@ class Counted(NamedTuple):
 
 class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
     name: ClassVar[str]
+    only_counts: ClassVar[bool] = False
+    """Its statistics are whole numbers if the features are."""
 
     features: Array
     """The columns of the feature matrix that it models."""

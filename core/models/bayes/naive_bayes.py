@@ -82,6 +82,13 @@ _BLOCK = 4096
 """Sums of fractions depend on how they are grouped, so examples are always counted in the same blocks."""
 
 
+def _whole_numbers(examples: Examples) -> bool:
+    if examples.weights is not None or isinstance(examples.x, np.ndarray):
+        return False
+    values = examples.x.data
+    return bool((values == values.round()).all() and np.abs(values).sum() < 2**53)
+
+
 class NaiveBayes(Generative, tag="naive-bayes"):
     name = "naive-bayes"
     title = "Naive Bayes"
@@ -125,15 +132,18 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         return whole
 
     def learn(self, examples: Examples, until: int) -> Self:
-        order, counts, settled = examples.order(), self.settled, self.settled
+        order, settled = examples.order(), self.settled
+        # Whole numbers add up alike in any grouping, so their block need not be counted again from its start.
+        exact = all(p.only_counts for p in self.likelihoods) and examples.derived(_whole_numbers)
+        counts = tuple(p.counts for p in self.likelihoods) if exact else settled
         for start in range(self.step - self.step % _BLOCK, until, _BLOCK):
-            block = order[start : min(start + _BLOCK, until)]
+            block = order[max(start, self.step * exact) : min(start + _BLOCK, until)]
             x, y, weights = examples.by_class(block)
             counts = tuple(
                 so_far + p.count(p.select(x), y, weights)
-                for p, so_far in zip(self.likelihoods, settled, strict=True)
+                for p, so_far in zip(self.likelihoods, counts, strict=True)
             )
-            if len(block) == _BLOCK:
+            if until >= start + _BLOCK:
                 settled = counts
         return replace(
             self,

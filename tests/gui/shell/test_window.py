@@ -9,9 +9,11 @@ from PySide6.QtGui import QAction, QFileOpenEvent
 from PySide6.QtWidgets import QDialog, QTabWidget
 
 import core
+from core.training.recipe import Recipe
 from gui.base import keys, preferences, theme
 from gui.shell import app
 from gui.shell.help.manual import CHAPTERS
+from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
 from tests.gui.user import User
 
@@ -72,6 +74,21 @@ def test_keys_turn_the_tabs_and_a_file_from_the_finder_opens(user, tmp_path):
     assert user.tab is user.window.tabs[0]
     user.press("Ctrl+Shift+Tab")
     assert user.tab is user.window.tabs[1]
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_a_tab_that_was_made_ready_ahead_trains_from_its_start(user, finished):
+    user.open("moons")
+    tab = user.window.add_tab(Choices(Recipe(data="iris")), "Iris", show=False)
+    for piece in tab.preparations():
+        piece()
+    if finished:
+        user.settle()
+        assert tab.controller.frame is None
+    user.window.experiments.setCurrentWidget(tab)
+    user.settle()
+    assert tab.controller.frame.model.step == core.train("iris").classifier.model.step
+    assert user.find("verdict").text() in tab.controller.dataset.classes
 
 
 def test_three_tabs_each_train_when_first_shown(user, qtbot):
