@@ -47,6 +47,7 @@ def executed(application, run=QApplication.exec):
 
 QApplication.exec = executed
 """
+LARGE = (("1,000 classes", 10_000, 1000), ("1,000,000 rows", 1_000_000, 2))
 OURS = "import main; main.main()"
 EMPTY = """
 import pyqtgraph
@@ -160,9 +161,9 @@ def curves(user):
 
 
 def large(user):
-    """Every view of every page that starts no study of its own."""
+    """It opens every page, and every view but the studies, which train many models."""
     random = np.random.default_rng(0)
-    for title, rows, classes in (("1,000 classes", 10_000, 1000), ("1,000,000 rows", 1_000_000, 2)):
+    for title, rows, classes in LARGE:
         labels = np.arange(rows) % classes
         dataset = core.from_items(
             random.normal(size=(classes, 4))[labels] + random.normal(size=(rows, 4)), labels
@@ -173,7 +174,8 @@ def large(user):
             with blocks(f"{title}, {page}"):
                 user.go(page)
             views = next((each for each in user.tab.page.findChildren(Segments) if each.isVisible()), None)
-            for view in views.offered()[1:] if views and page != "Boundary" else ():
+            others = views.offered()[1:] if views and page not in ("Boundary", "Tune") else ()
+            for view in (each for each in others if each != "Compare"):
                 with blocks(f"{title}, {page}, {view}"):
                     user.click(views.buttons[view])
         user.window.discard(user.tab)
@@ -186,15 +188,15 @@ def playing(user):
         (1000, "logistic", {"passes": 100}),
         (1000, "svm", {"kernel": "rbf"}),
         (1000, "network", {}),
-        (1000, "forest", {"trees": 300}),
-        (1000, "boosting", {"trees": 300}),
+        (1000, "forest", {}),
+        (1000, "boosting", {}),
         (100_000, "logistic", {"passes": 100}),
     ):
         recipe = Recipe(data="moons", model=model, settings={"size": size, **settings})
         player = user.window.add_tab(Choices(recipe), "Points", "Boundary").controller.player
-        player.set_speed(100 if "passes" in settings or model == "network" else 50)
+        player.set_speed(100)
         paints = Paints(user.find("plane"))
-        user.qtbot.waitUntil(lambda p=paints: len(p.times) > 5)
+        user.qtbot.waitUntil(lambda p=paints: len(p.times) > 1)
         start, shown = time.perf_counter(), len(paints.times)
         user.qtbot.waitUntil(lambda p=player, s=start: not p.playing or time.perf_counter() > s + 4)
         rate = (len(paints.times) - shown) / (time.perf_counter() - start)

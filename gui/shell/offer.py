@@ -17,7 +17,8 @@ from gui.widgets.controls import button
 
 FEW_LABELS = range(10, 201)
 """With so few, a validation part is too small to trust, and too dear to keep from training."""
-MOST_SEARCHED = 50_000  # training items
+MOST_SEARCHED = 500_000
+"""The search is not asked for, so it is made only up to this many training items × classes, or × 10."""
 
 
 def _searched(setup: Setup) -> Row:
@@ -68,7 +69,11 @@ class Offer(Banner):
                 f"Only {split.sizes()[0]:,} of your {counted(len(dataset), 'label')} are trained on. "
                 "Train on all of them, and Evaluate takes its figure from folds."
             )
-        elif len(dataset) > FEW_LABELS[-1] and split.sizes()[1] and split.sizes()[0] <= MOST_SEARCHED:
+        elif (
+            len(dataset) > FEW_LABELS[-1]
+            and split.sizes()[1]
+            and split.sizes()[0] * max(len(dataset.classes), 10) <= MOST_SEARCHED
+        ):
             (offered, words), action = self._better(), "Use it"
         if (offered, words) != (self._offered, self.message.text()):
             self._offered = offered

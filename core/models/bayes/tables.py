@@ -14,6 +14,7 @@ from core.features.group import Schema
 from core.models.bayes.discrete import Bernoulli, Categorical
 from core.models.bayes.likelihoods import Likelihood
 from core.models.displays import CLASS_NODE
+from core.models.scores import log
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ class Estimate:
 
     def likelihood(self, theta: Array) -> Array:
         """L(θ) as a share of its peak, since L itself underflows for any real amount of data."""
-        from scipy.special import xlog1py, xlogy
+        heads, tails = self.count, max(self.total - self.count, 0)
 
-        peak, rest = np.nan_to_num(self.most_likely), max(self.total - self.count, 0)
-        logs = xlogy(self.count, theta) + xlog1py(rest, -theta)
-        return np.asarray(np.exp(logs - xlogy(self.count, peak) - xlog1py(rest, -peak)))
+        def logs(at: Array) -> Array:
+            return np.asarray((heads * log(at) if heads else 0 * at) + (tails * log(1 - at) if tails else 0))
+
+        return np.asarray(np.exp(logs(theta) - logs(np.nan_to_num(np.array(self.most_likely)))))
 
     def span(self) -> tuple[float, float]:
         """The stretch of θ that holds the curve's bump and both estimates."""

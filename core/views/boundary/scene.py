@@ -15,6 +15,8 @@ from core.views.boundary.plane import ColumnPlane, Plane
 from core.views.boundary.regions import Regions, Window, regions
 
 MOST_RESIDUALS, LEAST_RESIDUAL = 200, 0.1
+_MOST_MARKED = 10
+"""With more classes than this, an arrow or an ellipse for each would hide the regions."""
 
 
 class Arrow(NamedTuple):
@@ -122,7 +124,7 @@ def most_wrong(sizes: Array, rows: Array) -> Residuals:
 
 def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) -> tuple[Arrow, ...]:
     """There are none where the features bend the plane, since a weight vector then has no direction on it."""
-    if not vectors or not isinstance(plane, ColumnPlane) or len(classifier.classes) > 10:
+    if not vectors or not isinstance(plane, ColumnPlane) or len(classifier.classes) > _MOST_MARKED:
         return ()
     x = dense(plane.features(classifier, np.array([[0.0, 0], [1, 0], [0, 1], [-2, 3]])))
     if not np.allclose(x[3] - x[0], 3 * (x[2] - x[0]) - 2 * (x[1] - x[0])):
@@ -134,7 +136,7 @@ def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) 
 
 
 def ellipses(gaussians: Gaussians | None, classifier: Classifier, plane: Plane) -> tuple[Ellipse, ...]:
-    if not gaussians or not isinstance(plane, ColumnPlane):
+    if not gaussians or not isinstance(plane, ColumnPlane) or len(classifier.classes) > _MOST_MARKED:
         return ()
     names = [classifier.extractor.schema.names[j] for j in gaussians.features.tolist()]
     if not set(plane.axes) <= set(names):

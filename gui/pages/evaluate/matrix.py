@@ -108,6 +108,10 @@ class Matrix(Table):
             self.horizontalHeader().setStyleSheet(sheet)
         self.show_cells(("", *classes), len(classes), cell)
 
+    def needed_width(self, column: int) -> int:
+        """The tiles share the room equally, so no cell is measured."""
+        return 0
+
     def fit_columns(self, needed: list[int]) -> None:
         size, room = self.cells.rows, self.maximumViewportSize()
         if not size:
