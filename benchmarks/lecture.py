@@ -92,8 +92,10 @@ def accuracies(data):
             np.mean([core.evaluate(s, part=part).accuracy for s in spirals]),
         )
     if data:
-        adult = core.train(data / "adult" / "train.csv.gz", model="boosting")
-        yield "boosting, adult: test AUC", core.evaluate(adult, data / "adult" / "test.csv.gz").auc
+        for split in ((60, 20, 20), (75, 25, 0)):
+            adult = core.train(data / "adult" / "train.csv.gz", model="boosting", split=split)
+            auc = core.evaluate(adult, data / "adult" / "test.csv.gz").auc
+            yield f"boosting on {split[0]}% of adult: test file AUC", auc
         banks = [core.train(data / "bank.csv.gz", model="forest", seed=seed) for seed in range(5)]
         yield "forest, bank: validation AUC, five seeds", np.mean([core.evaluate(each).auc for each in banks])
         tickets = core.train(data / "banking77" / "train.csv.gz", model="svm", features=["tf-idf"])

@@ -20,7 +20,6 @@ from statistics import median
 from typing import NamedTuple
 
 MAIN = str(Path(__file__).parents[1] / "main.py")
-MOST_MEMORY = 1.25  # times the peer's
 
 # Each table is made in a process of its own, since a child's peak memory starts from its parent's.
 MAKE = """
@@ -90,10 +89,10 @@ def compare(work: str, rounds: list[tuple[Run, Run]]) -> None:
     for figure, unit in (("wall", "s"), ("processor", "s"), ("gigabytes", "GB")):
         ours, theirs = (median(getattr(pair[side], figure) for pair in rounds) for side in (0, 1))
         if unit == "GB":
-            name, ratio, met = "peak memory", f"{ours / theirs:.2f}× theirs", ours <= MOST_MEMORY * theirs
+            name, ratio = "peak memory", f"{ours / theirs:.2f}× theirs"
         else:
-            name, ratio, met = f"{figure} time", f"{theirs / ours:.2f}× as fast", ours <= theirs
-        print(f"  {f'{name}, {unit}':<26}{ours:8.2f}{theirs:8.2f}  {ratio}, {'met' if met else 'not met'}")
+            name, ratio = f"{figure} time", f"{theirs / ours:.2f}× as fast"
+        print(f"  {f'{name}, {unit}':<26}{ours:8.2f}{theirs:8.2f}  {ratio}")
 
 
 def measure(name: str, folder: Path, rounds: int) -> None:

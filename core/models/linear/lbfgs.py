@@ -7,7 +7,6 @@ import numpy as np
 from core.base.frozen import Array, Frozen
 from core.models.linear.preconditioner import Preconditioner
 
-MEMORY = 10
 _FLAT_ENOUGH = 0.1
 
 

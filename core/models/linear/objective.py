@@ -24,6 +24,8 @@ class Objective:
 
     tolerance: ClassVar[float] = 1e-7
     """L-BFGS stops once an iteration gains less than this share."""
+    memory: ClassVar[int] = 10
+    """L-BFGS keeps this many of its latest moves."""
 
     x: Matrix
     y: Array
@@ -126,7 +128,7 @@ class Objective:
         curvature = float(np.vdot(move, turn))
         if curvature <= 0 or distance * first_slope <= self.tolerance * max(abs(value), 1e-2):
             return moved, None
-        kept = slice(-lbfgs.MEMORY, None)
+        kept = slice(-self.memory, None)
         history = (
             (*search.moves, move)[kept],
             (*search.turns, turn)[kept],

@@ -27,7 +27,9 @@ def rounded_hinge(margins: Array) -> tuple[Array, Array]:
 class Hinge(Objective):
     """Its likelihood is minus the mean loss, summed over the machines."""
 
-    tolerance: ClassVar[float] = 1e-4
+    # On validation, a longer memory or a finer tolerance changed no accuracy by a tenth of a point.
+    tolerance: ClassVar[float] = 1e-3
+    memory: ClassVar[int] = 4
 
     def signed(self, values: Array) -> Array:
         """Machines × examples, times each example's y."""

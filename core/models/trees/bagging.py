@@ -26,14 +26,17 @@ class _Level(NamedTuple):
     counts: Array
     """Classes × nodes."""
     rows: Array
-    """The examples in these nodes, each as often as it was drawn."""
+    """The examples in these nodes. One entry stands for up to four draws of an example."""
     nodes: Array
-    labels: Array
+    tags: Array
+    """Each is 4 × the example's class, plus the draws that it stands for beyond the first."""
 
     def only(self, kept: Array) -> "_Level":
+        if kept.all():
+            return self
         members = np.flatnonzero(kept.take(self.nodes))
         nodes = (kept.cumsum() - 1).take(self.nodes.take(members))
-        return _Level(self.counts[:, kept], self.rows.take(members), nodes, self.labels.take(members))
+        return _Level(self.counts[:, kept], self.rows.take(members), nodes, self.tags.take(members))
 
 
 def grow(
@@ -41,18 +44,18 @@ def grow(
 ) -> Nodes:
     """A tree for each row of `samples`, which lists the examples that were drawn for it."""
     c_log_c, features = x_log_x(np.arange(samples.shape[1] + 1.0)), len(bins.codes)
-    rows, width = samples.ravel(), len(samples)
-    nodes, labels = np.arange(width).repeat(samples.shape[1]), y.take(rows).astype(np.intp)
+    (rows, nodes, tags), width = _entries(samples, y), len(samples)
     levels, tallies = list[Cuts](), []
     while width:
-        counts = np.bincount(labels * width + nodes, minlength=classes * width).reshape(classes, width)
+        counts = np.bincount((tags >> 2) * width + nodes, (tags & 3) + 1, classes * width)
+        counts = counts.astype(np.intp).reshape(classes, width)
         cuts, sizes = Cuts.none(width), counts.sum(axis=0)
         mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
         tallies.append(counts)
         levels.append(cuts)
         if len(levels) > limits.depth or not features or not mixed.any():
             break
-        level = _Level(counts, rows, nodes, labels).only(mixed)
+        level = _Level(counts, rows, nodes, tags).only(mixed)
         # Each node takes its own stretch of one shuffled ring of the features, and more if none of it splits.
         ring, starts = np.tile(random.permutation(features), 2), random.integers(features, size=mixed.sum())
         found = _best_cuts(bins, level, ring[starts + np.arange(limits.tried)[:, None]], limits, c_log_c)
@@ -66,13 +69,22 @@ def grow(
             )
         _put(cuts, mixed, found)
         above, split = bins.goes_above(found, level.nodes, level.rows), found.feature >= 0
-        rows, nodes, labels = level.rows, (2 * split.cumsum() - 2).take(level.nodes) + above, level.labels
+        rows, nodes, tags = level.rows, (2 * split.cumsum() - 2).take(level.nodes) + above, level.tags
         if not split.all():
-            going = split.take(level.nodes)
-            rows, nodes, labels = rows[going], nodes[going], labels[going]
+            going = np.flatnonzero(split.take(level.nodes))
+            rows, nodes, tags = rows.take(going), nodes.take(going), tags.take(going)
         width = 2 * int(np.count_nonzero(split))
     counts = np.hstack(tallies)
     return bins.assembled(levels, counts.sum(axis=0), (counts / counts.sum(axis=0)).T)[0]
+
+
+def _entries(samples: Array, y: Array) -> tuple[Array, Array, Array]:
+    """Joins an example's successive draws, which saves a third of the work."""
+    places = np.arange(samples.size)
+    fresh = (np.diff(samples, axis=1, prepend=-1) != 0).ravel()
+    firsts = np.flatnonzero((places - np.maximum.accumulate(places * fresh)) & 3 == 0)
+    rows, draws = samples.take(firsts), np.diff(firsts, append=samples.size)
+    return rows, firsts // max(samples.shape[1], 1), (4 * y.take(rows) + draws - 1).astype(np.int32)
 
 
 def _put(cuts: Cuts, where: Array, found: Cuts) -> None:
@@ -108,7 +120,7 @@ def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: 
         :, :-1
     ]  # so that the sums start afresh in each run
     below = table.cumsum(axis=1, dtype=np.int32)
-    above = totals.take(nodes, axis=1) - below
+    above = totals.take(nodes, axis=1, mode="clip") - below
 
     def entropy(*sides: Array) -> Array:
         sizes = [side.sum(axis=0, dtype=np.int32) for side in sides]
@@ -135,19 +147,22 @@ def _tallied(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
     """The cells in order, each as run × 256 + bin, and their counts as classes × cells."""
     (tried, width), classes = choices.shape, len(level.counts)
     bits = (classes - 1).bit_length()
-    kind = np.int32 if (tried * width) << (8 + bits) < 2**31 else np.int64  # narrow keys sort faster
-    spots = (choices * bins.codes.shape[1]).take(level.nodes, axis=1)
+    low = 8 + bits + 2
+    kind = np.int32 if (tried * width) << low < 2**31 else np.int64  # narrow keys sort faster
+    spots = (choices * bins.codes.shape[1]).take(level.nodes, axis=1, mode="clip")  # the fastest mode
     spots += level.rows
-    keys = np.left_shift(bins.codes.take(spots), bits, dtype=kind)
-    keys += ((level.nodes * (tried << (8 + bits))) + level.labels).astype(kind)
-    keys += (np.arange(tried, dtype=kind) << (8 + bits))[:, None]
+    keys = np.left_shift(bins.codes.take(spots), bits + 2, dtype=kind)
+    keys += (level.nodes * (tried << low)).astype(kind) + level.tags
+    keys += (np.arange(tried, dtype=kind) << low)[:, None]
     keys = keys.ravel()
     keys.sort()
+    further = np.append(kind(0), (keys & 3).cumsum(dtype=kind))
+    keys >>= 2
     edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
-    distinct = keys.take(edges[:-1])
+    distinct, draws = keys.take(edges[:-1]), np.diff(edges + further.take(edges))
     cells = distinct >> bits
     fresh = np.append(True, cells[1:] != cells[:-1])
     columns = fresh.cumsum() - 1
     table = np.zeros((classes, columns[-1] + 1), np.int32)
-    table.ravel()[columns + (distinct & ((1 << bits) - 1)) * np.intp(table.shape[1])] = np.diff(edges)
+    table.ravel()[columns + (distinct & ((1 << bits) - 1)) * np.intp(table.shape[1])] = draws
     return cells.compress(fresh).astype(np.intp), table

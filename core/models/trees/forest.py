@@ -56,7 +56,7 @@ TRIED = Setting(
 )  # fmt: skip
 MOST_DRAWS = 50_000
 _BATCHES = (25, 20, 10, 5, 4, 2, 1)
-_BATCH_DRAWS = 60_000
+_BATCH_DRAWS = 100_000
 """Trees are grown side by side, in the largest batch that has at most this many draws."""
 _LISTED = 200
 
