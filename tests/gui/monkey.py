@@ -73,7 +73,7 @@ MOST_TABS = 4
 WHEELED = (QComboBox, QSlider, QTabBar)
 SAVING_ANSWERS = ("Replace", "Save it again", "Save as…")
 COPY_DELAY = 200  # milliseconds
-PATIENCE = 300  # seconds, after which a wait counts as a hang even on a busy machine
+PATIENCE = 120  # seconds, after which a wait counts as a hang even on a busy machine
 SMALL_ONLY = {"size", "passes", "neighbours"}
 """Fields in which a large number would only ask for a long wait."""
 
@@ -301,7 +301,11 @@ class Monkey:
         """Looks at what a kill would leave on the disk, a moment from now and whatever is training."""
         self.trail.append("crash")
         for tab in self.user.window.tabs:
-            where = self.wait_for(partial(self.records.survivor, tab), "a crash would lose data", COPY_DELAY)
+            document, stops = tab.document, len(tab.controller.stops.all)
+            complaint = (
+                f"a crash would lose {document.title}: {stops} stops, {document.path}, {document.modified=}"
+            )
+            where = self.wait_for(partial(self.records.survivor, tab), complaint, COPY_DELAY)
             self.verified[f"crashes, with the data in its {where}"] += where != "nothing to keep"
 
     def in_dialog(self, dialog):

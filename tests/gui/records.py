@@ -37,11 +37,23 @@ class Record:
         assert self.data is None or now in self.versions, "undo brought data that was never the user's"
         self.data = after if self.versions.get(now) else None
 
+    def entered(self, choices, stops):
+        """A stop's own data needs no keeping beside the lesson, but edits that undo brings back do."""
+        in_a_stop = any(stop.dataset is choices.dataset for stop in stops)
+        self.data = choices.dataset if choices.edited and not in_a_stop else None
+        if choices.dataset is not None:
+            self.versions.setdefault(fingerprint(choices.dataset), self.data is not None)
+
     def is_in(self, path):
         try:
-            return fingerprint(Choices.of(open_saved(path)).dataset) == fingerprint(self.data)
+            saved = open_saved(path)
         except InputError:
             return False
+        held = [
+            Choices.of(saved).dataset,
+            *(stop.dataset for stop in saved.stops if stop.dataset is not None),
+        ]
+        return fingerprint(self.data) in map(fingerprint, held)
 
 
 class Records:
@@ -60,7 +72,12 @@ class Records:
 
     @contextmanager
     def kept(self):
-        edit = Controller.edit
+        edit, enter = Controller.edit, Controller.enter
+
+        def entering(controller, choices, stop):
+            if controller in self._records:
+                self._records[controller].entered(choices, controller.stops.all)
+            enter(controller, choices, stop)
 
         def editing(controller, dataset, *others, **named):
             before = controller.choices.dataset
@@ -78,7 +95,7 @@ class Records:
             return stepping
 
         with (
-            mock.patch.object(Controller, "edit", editing),
+            mock.patch.multiple(Controller, edit=editing, enter=entering),
             mock.patch.multiple(History, undo=watched(History.undo), redo=watched(History.redo)),
         ):
             yield

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 import core
 from core.base.formatting import percent
+from core.base.frozen import replace
 from core.files.lessons import lessons
 from core.files.storage import open_saved
 from gui.shell.tab import PAGES
@@ -137,6 +138,15 @@ def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
     assert user.open(open_saved(tmp_path / "a.perceptory"), "Boundary").beside.picture.scene
     pick(user, "Beside", "Nothing")
     assert user.find("probe-verdict").isVisible()
+
+
+def test_a_model_with_other_features_is_not_drawn_on_the_principal_plane(user):
+    page = user.open(SMALL["text"](), "Boundary", features=("letters",))
+    pick(user, "Beside", "This recipe")
+    assert page.beside.picture.scene
+    user.controller.set_recipe(replace(user.controller.recipe, features=("counts",)))
+    user.settle()
+    assert not page.beside.picture.scene and "has other features" in user.reads()
 
 
 def test_a_two_class_boundary_names_its_classes(user):

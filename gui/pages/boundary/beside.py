@@ -14,6 +14,7 @@ from core.training.frame import frame_at
 from core.training.preparation import Setup
 from core.training.timeline import Snapshot, Timeline
 from core.views.boundary.other_runs import matching_step, run_beside
+from core.views.boundary.plane import ColumnPlane
 from core.views.boundary.scene import Scene, scene
 from gui.base.problems import describe
 from gui.state.controller import Controller
@@ -49,6 +50,10 @@ def caption(timeline: Timeline, figures: Snapshot, other: Setup | None) -> str:
     figure = f"{('train', 'validation')[part]} {criterion.write(figures.chosen[part])}"
     figure += "" if criterion is ACCURACY else f" ({criterion.noun})"
     return f"{name} · {figure} · {counted(figures.step, timeline.plan.unit)}"
+
+
+def _same_features(a: Setup, b: Setup) -> bool:
+    return a.measurements.key == b.measurements.key
 
 
 def _drawn(timeline: Timeline, step: int, first: Scene, seconds: float) -> tuple[Scene, str]:
@@ -102,6 +107,12 @@ class Beside:
             self.picture.show_scene(None)
             self.titles[1].setText(f"{MODELS[recipe.model].title} · training…")
             self._training.ask(partial(run_beside, setup, recipe), self._trained, self._fail)
+        elif other and not isinstance(first.scene.plane, ColumnPlane) and not _same_features(setup, other):
+            self._drawing.cancel()
+            self.picture.show_scene(None)
+            self.titles[1].setText(
+                "This model has other features, so it cannot stand on this principal plane."
+            )
         elif self.timeline:
             step = matching_step(first.scene.frame.step, player.timeline, self.timeline)
             work = partial(_drawn, self.timeline, step, first.scene, 0.02 if player.playing else 0.5)

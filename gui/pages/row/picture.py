@@ -129,8 +129,8 @@ class PictureCard(Card):
 
     def _move(self, symbol: str, to: Array, gesture: object) -> None:
         """A moved w becomes the weights that training starts from."""
-        if not self._shown:
-            return
+        if not self._shown or self._stack.currentWidget() not in (self.plane, self.vectors):
+            return  # the data changed during a drag
         (frame, row, _), controller = self._shown, self._controller
         if symbol == "f":
             controller.set_probe(self._column_plane(frame, row).items(to[None]))

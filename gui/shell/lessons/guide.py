@@ -66,13 +66,18 @@ class Guide(QObject):
         redo = partial(self._enter, place, stop, Choices.at(stop))
         controller.history.record(f"Go to stop {place + 1}", undo, redo)
         redo()
-        if left.edited and all(each.dataset is not left.dataset for each in self.stops.all):
+        if self._in_no_stop(left):
             controller.tell(_SET_ASIDE)
+
+    def _in_no_stop(self, choices: Choices) -> bool:
+        return choices.edited and all(each.dataset is not choices.dataset for each in self.stops.all)
 
     def _enter(self, place: int, stop: Stop, choices: Choices) -> None:
         self.entering.emit()
         self.stops.point_at(place)
         self._controller.enter(choices, stop)
+        if self._in_no_stop(choices):  # undo has brought back edits that a save since then left out
+            self._controller.document.touch()
         self.strip_folded = stop.view.get(STRIP) is False
         self.entered.emit(stop.page)
         self.setter.show({name: value for name, value in stop.view.items() if name != STRIP})

@@ -138,3 +138,15 @@ def test_a_damaged_stop_is_refused(change, cause, tmp_path):
     save(replace(whole, stops=(stop,)), tmp_path / "a.perceptory")
     with pytest.raises(InputError, match=cause):
         open_saved(tmp_path / "a.perceptory")
+
+
+def test_edits_that_undo_brings_back_after_a_save_are_unsaved_again(user, written, tmp_path):
+    controller = user.controller
+    edited = replace(controller.dataset, labels=1 - controller.dataset.labels)
+    controller.edit(edited, controller.split, "Swap the classes")
+    user.click("previous")
+    assert "are in no stop" in user.reads()
+    Clerk(user).choose("Save", tmp_path / "lesson.perceptory")
+    assert not user.tab.document.modified
+    user.press("Ctrl+Z")
+    assert (controller.dataset.labels == edited.labels).all() and user.tab.document.modified
