@@ -25,6 +25,8 @@ import core
 from tests.core.files.test_export import HOSTILE
 from tests.datasets import table
 
+SPARK_SETTINGS = {"forest": {"trees": 5}}
+"""Spark plans a query in its driver, where the text of a hundred deep trees takes gigabytes."""
 MODELS = ("naive-bayes", "logistic", "svm", "tree", "forest", "boosting")
 ORDER = "row number"
 
@@ -106,13 +108,16 @@ def datasets(data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
-    data, path = parser.parse_args().data, Path(tempfile.mkdtemp()) / "model.sql"
-    for database in (postgres, spark):
+    parser.add_argument("--only", choices=("postgres", "spark"), default="")
+    arguments = parser.parse_args()
+    data, path = arguments.data, Path(tempfile.mkdtemp()) / "model.sql"
+    for database in (each for each in (postgres, spark) if arguments.only in each.__name__):
         with database() as (load, run):
             for name, dataset in datasets(data):
                 load(dataset.items)
                 for model in MODELS:
-                    experiment, classes = core.train(dataset, model=model), dataset.classes
+                    settings = SPARK_SETTINGS.get(model) if database is spark else None
+                    experiment, classes = core.train(dataset, model=model, settings=settings), dataset.classes
                     core.export(experiment, path, dialect=database.__name__)
                     began = time.perf_counter()
                     rows = sorted(map(tuple, run(path.read_text("utf-8"))))

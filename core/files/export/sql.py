@@ -260,8 +260,9 @@ class _Writer:
                 yield self._tree(trees.trees(place, place + 1), 0 if labels else y)
 
     def _tree(self, tree: Nodes, output: int) -> str:
-        """A test's longest branch goes on in the same CASE, since parsers limit the nesting."""
+        """A test's most nested branch goes on in the same CASE, since parsers limit the nesting."""
         written: dict[int, tuple[list[tuple[str, str]], str]] = {}
+        nesting = [0] * len(tree)
         for node in reversed(range(len(tree))):
             if (first := int(tree.first[node])) < 0:
                 written[node] = [], _number(tree.value[node, output])
@@ -269,11 +270,11 @@ class _Writer:
             conditions = self._conditions(
                 self.features[tree.feature[node]], tree.threshold[node], int(tree.gap[node])
             )
-            children = {condition: written.pop(first + way) for way, condition in conditions.items()}
-            rest, otherwise = children.pop(max(children, key=lambda condition: len(children[condition][0])))
-            tests = [
-                (condition, _case(*own)) for condition, own in children.items() if own != (rest, otherwise)
-            ]
+            *nested, last = sorted(conditions, key=lambda way: nesting[first + way])
+            nesting[node] = max([nesting[first + last], *(nesting[first + way] + 1 for way in nested)])
+            rest, otherwise = written.pop(first + last)
+            children = {conditions[way]: written.pop(first + way) for way in nested}
+            tests = [(test, _case(*own)) for test, own in children.items() if own != (rest, otherwise)]
             written[node] = tests + rest, otherwise
         return _case(*written[0])
 

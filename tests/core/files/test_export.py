@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import runpy
 import sqlite3
 import sys
@@ -267,3 +268,14 @@ def test_what_cannot_be_exported_is_refused_with_the_reason(data, recipe, name, 
     with pytest.raises(core.InputError, match=reason):
         core.export(core.train(data(30), **recipe), tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_deep_tree_is_nested_no_deeper_than_its_size_needs(tmp_path):
+    random = np.random.default_rng(0)
+    noise = table(random.integers(2, size=1500), a=random.random(1500), b=random.random(1500))
+    experiment = core.train(noise, model="tree", settings={"depth": 100}, split=(100, 0, 0))
+    agrees_in_sql(experiment, noise.items, "sqlite", tmp_path)
+    words = re.findall(r"\b(CASE|END)\b", (tmp_path / "model.sql").read_text("utf-8"))
+    assert np.cumsum([1 if word == "CASE" else -1 for word in words]).max() <= np.log2(
+        words.count("CASE") + 1
+    )
