@@ -1,9 +1,9 @@
 """An analyst's jobs on public data: the quick search, importance, the queue, suspect labels and exports.
 
-    python -m benchmarks.analyst DATA_FOLDER [--only auto|importance|queue|suspects|exports|window]
+    python -m benchmarks.analyst [DATA_FOLDER] [--only auto|importance|queue|suspects|exports|window]
 
 DATA_FOLDER holds `adult/`, `banking77/`, `titanic/`, `sentiment/`, `usps/`, `bank.csv.gz`,
-`sms-spam.tsv.gz` and `languages.csv.gz`.
+`sms-spam.tsv.gz` and `languages.csv.gz`. Without it, only `auto` is measured, on the bundled sets.
 """
 
 import argparse
@@ -44,8 +44,8 @@ def timed(work, *arguments, **options):
 
 def auto(data):
     """Seed 0 guided the choice of the quick search's recipes. The others did not."""
-    for name in SETS:
-        dataset = core.load(data / name)
+    for name in SETS if data else ("penguins", "votes", "spam"):
+        dataset = core.load(data / name if data else name)
         for seed in range(3):
             found, quick = timed(core.train, dataset, model="auto", seed=seed)
             rows, slow = timed(ranked, compare(set_up(dataset, Recipe(seed=seed))))
@@ -163,11 +163,11 @@ def window(data):
 def main():
     jobs = {job.__name__: job for job in (auto, importance, queue, suspects, exports, window)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--only", choices=jobs, nargs="+", default=list(jobs))
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", core.InputWarning)
-    for name in arguments.only:
+    for name in arguments.only if arguments.data else ["auto"]:
         for line in jobs[name](arguments.data):
             print(f"{name}: {line}", flush=True)
 

@@ -2,9 +2,9 @@
 
 Our side is only ever the public API or a command. Each side splits the items, makes features and trains.
 
-    python -m benchmarks.peers DATA_FOLDER [MAIL_FOLDER] [--only WORD]
+    python -m benchmarks.peers [DATA_FOLDER [MAIL_FOLDER]] [--only WORD]
 
-DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`.
+DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`. Without it, the bundled digits and spam are used.
 MAIL_FOLDER is the SpamAssassin corpus, as a second set of texts.
 """
 
@@ -133,9 +133,9 @@ def whole_process(name: str, bodies: list[str], labels: list[str], folder: Path)
     )
 
 
-def table_races(rows: np.ndarray, labels: list[str]) -> Iterator[Race]:
+def table_races(name: str, rows: np.ndarray, labels: list[str]) -> Iterator[Race]:
     def race(work: str, peer: Any, model: str, **settings: Any) -> Race:
-        return training(f"{work}: USPS", rows, labels, peer, model=model, settings=settings)
+        return training(f"{work}: {name}", rows, labels, peer, model=model, settings=settings)
 
     scaled = partial(make_pipeline, StandardScaler())
     averaged = SGDClassifier(
@@ -147,11 +147,13 @@ def table_races(rows: np.ndarray, labels: list[str]) -> Iterator[Race]:
     yield race("Logistic regression", scaled(LogisticRegression()), "logistic", penalty=1)
     yield race("k-NN", scaled(KNeighborsClassifier()), "knn")
     yield race("Tree, grown in full", DecisionTreeClassifier(random_state=0), "tree", depth=100)
-    yield one_item("One row: USPS", rows, labels, scaled(LogisticRegression()))
+    yield one_item(f"One row: {name}", rows, labels, scaled(LogisticRegression()))
 
 
 def text_races(name: str, dataset: Dataset, labels: list[str], folder: Path) -> Iterator[Race]:
-    bodies = [f"{message.subject}\n{message.body}" for message in dataset.items.messages]
+    bodies = [
+        f"{message.subject}\n{message.body}" for message in map(dataset.items.readable, range(len(dataset)))
+    ]
 
     def race(work: str, peer: Any, model: str, **settings: Any) -> Race:
         pipeline = make_pipeline(CountVectorizer(), peer)
@@ -168,11 +170,13 @@ def labels_of(dataset: Dataset) -> list[str]:
     return [dataset.classes[label] for label in dataset.labels]
 
 
-def races(data: Path, mail: Path | None, folder: Path) -> Iterator[Race]:
-    usps = core.load(data / "usps" / "train-images-idx3-ubyte.gz")
-    yield from table_races(usps.items.pixels.reshape(len(usps), -1) / 255, labels_of(usps))
-    sms = core.load(data / "sms-spam.tsv.gz")
-    yield from text_races("SMS", sms, labels_of(sms), folder)
+def races(data: Path | None, mail: Path | None, folder: Path) -> Iterator[Race]:
+    digits = core.load(data / "usps" / "train-images-idx3-ubyte.gz" if data else "mnist")
+    digits = digits.take(np.arange(min(len(digits), 7291)))
+    rows = digits.items.pixels.reshape(len(digits), -1) / 255
+    yield from table_races("USPS" if data else "mnist", rows, labels_of(digits))
+    texts = core.load(data / "sms-spam.tsv.gz" if data else "spam")
+    yield from text_races("SMS" if data else "spam’s words", texts, labels_of(texts), folder)
     if mail:
         corpus = core.load(mail)
         # The corpus has several folders of each class.
@@ -182,7 +186,7 @@ def races(data: Path, mail: Path | None, folder: Path) -> Iterator[Race]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("mail", type=Path, nargs="?")
     parser.add_argument("--only", default="", help="the rows whose names hold this word")
     arguments = parser.parse_args()

@@ -1,6 +1,6 @@
 """How well pictures are read, and how quickly the Digits tab answers.
 
-    python -m benchmarks.pictures DATA_FOLDER [--only WORD]
+    python -m benchmarks.pictures [DATA_FOLDER] [--only WORD]
 
 DATA_FOLDER holds `usps/` and `pen-strokes.json.gz`. The parts are mnist, usps, scans, teaching and canvas.
 """
@@ -171,11 +171,11 @@ def canvas(data: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--only", default="")
     arguments = parser.parse_args()
     for part in (canvas, mnist, usps, scans, teaching):  # the timed part first, while nothing is warm
-        if arguments.only in part.__name__:
+        if arguments.only in part.__name__ and (arguments.data or part in (mnist, teaching)):
             part(arguments.data)
 
 

@@ -1,6 +1,6 @@
 """Loading and training on large files, and how the time grows from a tenth of their size.
 
-    python -m benchmarks.scale SOURCES [--only table|mail|digits]
+    python -m benchmarks.scale [SOURCES] [--only table|mail|digits]
 
 SOURCES holds `mnist/`, with the four IDX files, and `spamassassin/`, with a folder of raw messages per class.
 Each load runs in a process of its own, on one thread, and is timed from the start of Python to the fitted
@@ -107,14 +107,14 @@ def show(what: str, figure: float, target: float | None, unit: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", type=Path)
+    parser.add_argument("sources", type=Path, nargs="?")
     parser.add_argument("--only", choices=LOADS)
     parser.add_argument("--load", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.load:
         load_and_train(arguments.sources)
         return
-    for name in [arguments.only] if arguments.only else LOADS:
+    for name in [arguments.only] if arguments.only else LOADS if arguments.sources else ["table"]:
         make, size, seconds, gigabytes = LOADS[name]
         tenth, whole = measure(make, arguments.sources, size // 10), measure(make, arguments.sources, size)
         print(f"{name}: {whole['items']:,} items")

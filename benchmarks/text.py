@@ -1,6 +1,6 @@
 """Accuracy on text, and the time from a key to its explanation.
 
-    python -m benchmarks.text DATA_FOLDER [--only accuracy | latency]
+    python -m benchmarks.text [DATA_FOLDER] [--only accuracy | latency]
 
 DATA_FOLDER holds `sms-spam.tsv.gz` and `languages.csv.gz`. `everyday.csv` is model-written and
 model-labelled; its `check` half played no part in any choice.
@@ -137,11 +137,12 @@ def latency() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--only", choices=("accuracy", "latency"))
     arguments = parser.parse_args()
     if arguments.only != "latency":
         spam()
+    if arguments.only != "latency" and arguments.data:
         winner("SMS spam", read(arguments.data / "sms-spam.tsv.gz").dataset, 98.5)
         options = Options(label="language", text=("text",))
         winner("Twelve languages", read(arguments.data / "languages.csv.gz", options).dataset, 98)

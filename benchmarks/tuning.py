@@ -1,6 +1,6 @@
 """The sweep of k, and the winner of `compare`, beside scikit-learn.
 
-    python -m benchmarks.tuning DATA_FOLDER [WEKA_FOLDER] [--only WORD] [--seeds 5]
+    python -m benchmarks.tuning [DATA_FOLDER [WEKA_FOLDER]] [--only WORD] [--seeds 5]
 
 WEKA_FOLDER holds the ARFF examples that come with Weka. `--only sweep` runs just the timed part.
 """
@@ -134,15 +134,16 @@ def sources(data: Path, weka: Path | None) -> Iterator[tuple[str, Path]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("weka", type=Path, nargs="?")
     parser.add_argument("--only", default="")
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     if arguments.only in "sweep":
-        race("USPS digits", read(arguments.data / "usps").dataset, "on-off", BernoulliNB, 10)
+        digits = read(arguments.data / "usps").dataset if arguments.data else load_bundled("mnist")
+        race(digits.name, digits, "on-off", BernoulliNB, 10)
         race("SpamAssassin", load_bundled("spam"), "counts", MultinomialNB, 3)
-    for name, path in sources(arguments.data, arguments.weka):
+    for name, path in sources(arguments.data, arguments.weka) if arguments.data else ():
         if arguments.only in name:
             contest(name, read(path).dataset, arguments.seeds)
 
