@@ -42,9 +42,12 @@ def sql_query(classifier: Classifier, table: str, dialect: str) -> str:
     writer = _Writer(classifier, portable, features, dialect)
     source = ".".join(map(writer.name, table.split(".")))
     heading = f"-- {classifier.model.title}, exported by Perceptory. NULL is a gap.\n"
+    query = writer.query(source)
     if dialect == "postgres" and portable.trees:
         heading += "-- Run SET jit = off first, or PostgreSQL may spend far longer compiling than scoring.\n"
-    return f"{heading}{writer.query(source)}\n"
+    if dialect == "duckdb" and len(query) > 1_000_000:
+        heading += "-- Run PRAGMA disable_optimizer first, or DuckDB may plan this for many minutes.\n"
+    return f"{heading}{query}\n"
 
 
 def _number(value: float) -> str:

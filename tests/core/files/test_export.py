@@ -82,7 +82,10 @@ def in_sql(experiment, items, dialect, tmp_path, name="items"):
     else:
         database.register("given", pandas.DataFrame(cells(items), dtype=object))
         database.execute(f"INSERT INTO {source} SELECT * FROM given")
-    result = database.execute((tmp_path / "model.sql").read_text("utf-8"))
+    query = (tmp_path / "model.sql").read_text("utf-8")
+    for advice in re.findall(r"^-- Run (.*) first", query, re.MULTILINE):
+        database.execute(advice)
+    result = database.execute(query)
     rows = [
         dict(zip((each[0] for each in result.description), row, strict=True)) for row in result.fetchall()
     ]
