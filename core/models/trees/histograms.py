@@ -168,7 +168,8 @@ def _best_cuts(layout: Layout, running: Array, totals: Array, penalties: Array) 
     later = np.minimum(best[:, None] + np.arange(1, MOST_BINS + 2), running.shape[1] - 1)
     following = later[nodes, (running[nodes[:, None], later] != below[:, None]).argmax(axis=1)]
     gaps, first = layout.gap_slot[best], layout.gaps_first[best]
-    met_gaps = (gaps >= 0) & np.where(first, running[nodes, gaps] != 0, running[nodes, gaps - 1] != totals)
+    before_gaps = running[nodes, np.maximum(gaps - 1, 0)]
+    met_gaps = (gaps >= 0) & np.where(first, running[nodes, gaps] != 0, before_gaps != totals)
     cuts = Cuts(
         feature=np.where(split, layout.feature[best], LEAF),
         below=np.where(split, layout.code[best], GAP),

@@ -21,6 +21,8 @@ ODD = {
     "one row": table("A", a=[1], b=["u"]),
     "a row per class": table("ABC", a=[1, 2, 3]),
     "constant columns": table("ABABAB", a=[7] * 6, b=["u"] * 6, c=[0.1] * 6),
+    "one constant column": table("ABABAB", a=[7] * 6),
+    "one column of gaps": table("ABABAB", a=[None] * 6),
     "all gaps": table("ABABAB", a=[None] * 6, b=[1, None, None, None, None, None]),
     "twins that disagree": table("ABABAB", a=[1, 1, 2, 2, 3, 3]),
     "huge values": table("ABCABCABC", a=[1e100, -1e100, 1e99] * 3, b=[1e-300, 2e-300, 3e-300] * 3),
