@@ -52,14 +52,14 @@ def main():
     seven = [(0.3, 0.26), (0.48, 0.24), (0.68, 0.23), (0.62, 0.38), (0.53, 0.56), (0.46, 0.78)]
     user.drag(canvas, [QPoint(round(x * canvas.width()), round(y * canvas.height())) for x, y in seven])
     keep(user, "digits")
+    user.go("Evaluate")
+    keep(user, "evaluate")
     user.window.experiments.setCurrentIndex(2)
     keep(user, "email")
 
-    user.go("Evaluate")
-    keep(user, "evaluate")
-
     user.window.menus.course.open(next(each for each in lessons() if each.name == "backpropagation"))
     user.qtbot.waitUntil(lambda: len(user.window.tabs) == 4)
+    user.click("next")
     keep(user, "lesson")
 
     theme.apply(dark=True)
@@ -67,7 +67,7 @@ def main():
     user.controller.player.set_speed(FLAT_OUT)
     user.choose("dataset", "Moons")
     user.choose("model", "Support vector machine")
-    user.choose("kernel", "rbf")
+    user.choose("kernel", "RBF")
     plane = user.find("plane")
     user.drag(plane, [QPoint(plane.width() * 2 // 5, plane.height() // 3)])
     keep(user, "boundary")
