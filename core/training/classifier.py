@@ -61,9 +61,6 @@ class Classifier(Frozen):
             return float(np.clip(log(np.array(bar)) - log(np.array(1 - bar)), -_FAR, _FAR))
         return self.cutoff if len(self.classes) == 2 else 0.0
 
-    def with_cutoff(self, cutoff: float) -> "Classifier":
-        return replace(self, cutoff=cutoff, least_probability=None, costs=None)
-
     def marked(self, truth: Array, verdicts: Verdicts) -> Marked:
         return Marked(truth, verdicts, self.positive, self.costs)
 

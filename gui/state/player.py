@@ -15,6 +15,8 @@ from gui.state.lanes import Lane
 
 AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
+_SHORT_SLICE = 0.008
+"""While a boundary plays, training that cannot keep up slows the steps down, and not the frames."""
 _LONG_SLICE = 0.12
 """A flat-out run with no boundary to animate takes these, since showing a frame costs a short slice."""
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
@@ -180,9 +182,9 @@ class Player(QObject):
             self._set_playing(False)
         goal = self._paced(timeline, frame.step) if self._goal is None and self.playing else self._goal
         if goal is not None:
-            work = partial(
-                _advance, timeline, frame, goal, _slice(timeline) if self._goal is None else _SLICE
-            )
+            on_points = _SLICE if self.speed == FLAT_OUT else _SHORT_SLICE
+            seconds = _slice(timeline, on_points) if self._goal is None else _SLICE
+            work = partial(_advance, timeline, frame, goal, seconds)
             self._training.ask(work, partial(self._advanced, goal), self._fail)
         elif timeline.latest.step < frame.step and not timeline.complete:
             if self._redraw_pause.isActive():
@@ -240,8 +242,8 @@ class Player(QObject):
         self.changed.emit()
 
 
-def _slice(timeline: Timeline) -> float:
-    return _SLICE if timeline.setup.dataset.noun == "point" else _LONG_SLICE
+def _slice(timeline: Timeline, on_points: float = _SLICE) -> float:
+    return on_points if timeline.setup.dataset.noun == "point" else _LONG_SLICE
 
 
 def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tuple[Timeline, Frame]:

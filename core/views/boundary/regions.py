@@ -1,6 +1,7 @@
 """The class of every place in a window. Only places near a border are looked at closely."""
 
 import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -9,6 +10,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.base.progress import report
+from core.models.scores import Verdicts
 from core.training.classifier import Classifier
 from core.views.boundary.plane import Plane
 
@@ -63,18 +65,20 @@ class _Sampler:
     plane: Plane
     window: Window
 
-    def __call__(self, pixels: Array) -> tuple[Array, Array]:
-        labels, confidence = np.zeros(len(pixels), np.int16), np.full(len(pixels), np.nan, np.float32)
+    def verdicts(self, pixels: Array) -> Iterator[Verdicts]:
         for start in range(0, len(pixels), self._block):
             report("Drawing the regions", start / len(pixels))
-            block = slice(start, start + self._block)
-            points = self.window.to_plane(pixels[block])
-            verdicts = self.classifier.predict_features(self.plane.features(self.classifier, points))
+            points = self.window.to_plane(pixels[start : start + self._block])
+            yield self.classifier.predict_features(self.plane.features(self.classifier, points))
+
+    def __call__(self, pixels: Array) -> tuple[Array, Array]:
+        labels, confidence = np.zeros(len(pixels), np.int16), np.full(len(pixels), np.nan, np.float32)
+        for number, verdicts in enumerate(self.verdicts(pixels)):
+            block = slice(number * self._block, (number + 1) * self._block)
             labels[block] = verdicts.labels
             if verdicts.probabilities is not None:
                 even = 1 / max(len(self.classifier.classes), 2)
-                own = verdicts.probabilities[np.arange(len(points)), verdicts.labels]
-                confidence[block] = np.maximum((own - even) / (1 - even), 0)
+                confidence[block] = np.maximum((verdicts.chances_of(verdicts.labels) - even) / (1 - even), 0)
         return labels, confidence
 
     @cached_property
@@ -101,9 +105,9 @@ def regions(
         labels, confidence, spacing = _doubled(labels), _blended(confidence), spacing // 2
         labels[unsure], confidence[unsure] = sample(_pixels(unsure, spacing))
         if spacing == _LINE:
-            borders = _borders(sample, labels, spacing)
+            borders = _borders(sample, labels, spacing, _HALVINGS)
     if borders is None:
-        borders = _borders(sample, labels, spacing)
+        borders = _borders(sample, labels, spacing, _HALVINGS if time.perf_counter() < deadline else 2)
     return Regions(window, spacing, labels, None if np.isnan(confidence[0, 0]) else confidence, borders)
 
 
@@ -137,31 +141,53 @@ def _unsure(labels: Array, everywhere: bool) -> Array:
     return unsure
 
 
-def _borders(sample: _Sampler, labels: Array, spacing: int) -> Array:
-    """Marching squares, with each crossing found by bisection."""
-    width = labels.shape[1]
+def level_lines(
+    classifier: Classifier, plane: Plane, window: Window, spacing: int, levels: Sequence[float]
+) -> Array:
+    """Where the positive class's score has each of these values. It must vary smoothly between the places."""
+    shape = (-(-window.height // spacing) + 1, -(-window.width // spacing) + 1)
+    sample = _Sampler(classifier, plane, window)
+    found = sample.verdicts(_pixels(np.ones(shape, bool), spacing))
+    z, lines = np.concatenate([verdicts.scores[:, classifier.positive] for verdicts in found]), []
+    for level in levels:
+        starts, near, step = _crossed(z.reshape(shape) > level, spacing)
+        first, last = z[np.concatenate(starts)], z[np.concatenate([starts[0] + 1, starts[1] + shape[1]])]
+        lines.append(_joined(starts, near + step * ((level - first) / (last - first))[:, None], shape))
+    return window.to_plane(np.concatenate(lines))
+
+
+def _crossed(labels: Array, spacing: int) -> tuple[list[Array], Array, Array]:
+    """For the level and the upright edges whose ends disagree: where each starts, and the way to its end."""
     level, upright = np.zeros((2, *labels.shape), bool)
     level[:, :-1], upright[:-1] = labels[:, :-1] != labels[:, 1:], labels[:-1] != labels[1:]
     starts = [np.flatnonzero(level), np.flatnonzero(upright)]
     near = np.vstack([_pixels(level, spacing), _pixels(upright, spacing)])
-    step = np.repeat(np.eye(2) * spacing, [len(starts[0]), len(starts[1])], axis=0)
+    return starts, near, np.repeat(np.eye(2) * spacing, [len(starts[0]), len(starts[1])], axis=0)
+
+
+def _borders(sample: _Sampler, labels: Array, spacing: int, halvings: int) -> Array:
+    """Marching squares, with each crossing found by bisection."""
+    starts, near, step = _crossed(labels, spacing)
     own = labels.ravel()[np.concatenate(starts)]
-    for _ in range(_HALVINGS if len(near) else 0):
+    for _ in range(halvings if len(near) else 0):
         step = step / 2
         near += step * (sample(near + step)[0] == own)[:, None]
-    crossings = near + step / 2
+    return sample.window.to_plane(_joined(starts, near + step / 2, labels.shape))
 
+
+def _joined(starts: list[Array], crossings: Array, shape: tuple[int, ...]) -> Array:
+    """Gives the segments that join the crossings of each cell."""
+    width, size = shape[1], shape[0] * shape[1]
     # Each crossed edge lies between two cells, which are numbered like their top left corners.
     cells = np.concatenate([starts[0], starts[1], starts[0] - width, starts[1] - 1])
-    inside = (cells >= 0) & (cells < labels.size - width) & (cells % width < width - 1)
+    inside = (cells >= 0) & (cells < size - width) & (cells % width < width - 1)
     order = np.argsort(cells[inside], kind="stable")
     cells, ends = cells[inside][order], np.vstack([crossings, crossings])[inside][order]
     _, first, member, counts = np.unique(cells, return_index=True, return_inverse=True, return_counts=True)
     simple = first[counts == 2]
     centres = np.column_stack([np.bincount(member, ends[:, axis]) for axis in (0, 1)]) / counts[:, None]
     meeting = counts[member] > 2  # where three regions meet, each border runs to the middle
-    segments = np.concatenate([
+    return np.concatenate([
         np.stack([ends[simple], ends[simple + 1]], axis=1),
         np.stack([ends[meeting], centres[member[meeting]]], axis=1),
     ])  # fmt: skip
-    return sample.window.to_plane(segments)

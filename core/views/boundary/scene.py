@@ -12,7 +12,7 @@ from core.models.model import Model
 from core.training.classifier import Classifier
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, Plane
-from core.views.boundary.regions import Regions, Window, regions
+from core.views.boundary.regions import Regions, Window, level_lines, regions
 
 MOST_RESIDUALS, LEAST_RESIDUAL = 200, 0.1
 _MOST_MARKED = 10
@@ -86,12 +86,8 @@ def scene(
     def regions_of(other: Model) -> Regions:
         if earlier and comparable and same(earlier.frame.model, other):
             return earlier.regions
-        return traced(replace(frame.classifier, model=other), bool(geometry.vectors))
-
-    def traced(classifier: Classifier, smooth: bool, share: float = 1 / 3) -> Regions:
-        return regions(
-            classifier, plane, window, max(deadline - time.perf_counter(), seconds * share), smooth
-        )
+        left = max(deadline - time.perf_counter(), seconds / 3)
+        return regions(replace(frame.classifier, model=other), plane, window, left, bool(geometry.vectors))
 
     own = regions_of(model)
     # When steps come faster than scenes, a ghost would only flicker.
@@ -110,8 +106,7 @@ def scene(
     if geometry.support:
         support = frame.setup.example_rows[geometry.support()]
         if len(classifier.classes) == 2 and model.step:
-            sides = (traced(classifier.with_cutoff(z), True, 1 / 6).borders for z in (-1, 1))
-            margins = np.concatenate(list(sides))
+            margins = level_lines(classifier, plane, window, max(own.spacing, 20 if playing else 8), (-1, 1))
     return Scene(frame, plane, own, ghost, raw, *marks, residuals=wrong, margins=margins, support=support)
 
 

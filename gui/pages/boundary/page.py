@@ -1,5 +1,6 @@
 """Keeps the plane and its regions in step with the playhead."""
 
+import time
 from functools import partial
 
 from core.base.frozen import Array, replace
@@ -22,7 +23,9 @@ from gui.widgets.plane.key import ClassKey
 from gui.widgets.plane.layers import MOST_MARKERS
 from gui.widgets.plane.view import PlaneView
 
-_QUICK, _THOROUGH = 0.025, 4.0
+_HURRIED, _QUICK, _THOROUGH = 0.006, 0.025, 4.0
+"""A scene takes about so many seconds during fast play, after a change, and at rest."""
+_REST = 60  # milliseconds without a step, after which a rough scene is refined
 """Seconds for a scene: while things move, and once they rest."""
 
 
@@ -50,6 +53,7 @@ class BoundaryPage(Page):
         self._slice: Slice | None = None
         self._subject: object = None
         self._asked: object = None
+        self._asked_at = 0.0
         self._placed: object = None
         self._playing = False
         """When the latest scene was asked for."""
@@ -180,7 +184,9 @@ class BoundaryPage(Page):
                 return
             self._asked, self._playing = asked, self.controller.player.playing
             self._polishing.cancel()
-            work = partial(scene, frame, made.plane, self.view.shown, _QUICK, self.view.scene, self._playing)
+            before, self._asked_at = self._asked_at, time.monotonic()
+            seconds = _HURRIED if self._playing and self._asked_at - before < 0.1 else _QUICK
+            work = partial(scene, frame, made.plane, self.view.shown, seconds, self.view.scene, self._playing)
             self._drawing.ask(work, self._drawn, patient=True)
 
     def _follow_pause(self) -> None:
@@ -194,7 +200,7 @@ class BoundaryPage(Page):
         self.probe.pacer.ask()
         if drawn.regions.rough and not self._drawing.busy:
             work = partial(scene, drawn.frame, drawn.plane, drawn.regions.window, _THOROUGH)
-            self._polishing.ask(work, self._show_scene)
+            self._polishing.ask(work, self._show_scene, delay=_REST * self._playing)
 
     def _show_scene(self, drawn: Scene) -> None:
         if getattr(drawn.plane, "axes", None) == self.toolbar.axes:
