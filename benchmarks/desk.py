@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from gui.shell.launch import unhook_imports
 from tests.gui.user import User
 
 
@@ -34,6 +35,7 @@ def seated(width=1440, height=900, keep_tabs=False):
     atexit.register(shutil.rmtree, home)
     if not QApplication.instance():
         QApplication([])
+    unhook_imports()
     user = User(Waiter(), keep_tabs)
     user.window.resize(width, height)
     return user

@@ -35,7 +35,7 @@ def _fingerprints(items: Items) -> Array:
         np.cumsum(words[counts.indices] * counts.data.astype(np.uint64), out=totals[1:])
         found = np.diff(totals[counts.indptr])
         return np.asarray(found ^ fingerprints(items.table) if items.table.columns else found)
-    return _digests(items[row].tobytes() for row in range(len(items)))
+    return _digests(items.identities())
 
 
 def among(items: Items, others: Items) -> Array:

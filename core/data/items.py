@@ -271,7 +271,7 @@ class Images(Frozen, tag="image"):
             np.concatenate([self.pixels, other.pixels]), np.concatenate([self.shapes, other.shapes])
         )
 
-    def identities(self) -> list[Hashable]:
+    def identities(self) -> list[bytes]:
         ends, pixels = self._starts.tolist(), self.pixels.data
         return [pixels[start:stop].tobytes() for start, stop in pairwise(ends)]
 

@@ -1,5 +1,7 @@
 """Starts Qt, or says what it lacks. Left to itself, Qt aborts."""
 
+import builtins
+import gc
 import os
 import sys
 
@@ -12,11 +14,13 @@ _COMMANDS = "The commands work without a window: see perceptory --help."
 
 
 def launch(path: str | None) -> int:
+    gc.disable()  # imports leave next to no garbage, and the window collects on a timer of its own
     try:
         _start_qt()
     except InputError as error:
         print(error, file=sys.stderr)
         return 1
+    unhook_imports()
     from gui.shell import app
 
     return app.run(path)
@@ -49,3 +53,11 @@ def _start_qt() -> None:
     qInstallMessageHandler(listen)
     QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
+
+
+def unhook_imports() -> None:
+    """PySide reads the source of every module that is imported, for the sake of `from __feature__`.
+
+    Nothing here uses that, and the reading takes an eighth of the time to the first paint.
+    """
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
