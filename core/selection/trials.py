@@ -42,12 +42,15 @@ class Scores(NamedTuple):
     items: int
     """This is the size of the validation part."""
     accuracy: tuple[float, float]
+    baseline: float
+    """This is what a model that knows only the classes' shares gets on validation."""
 
 
 def scores_of(setup: Setup, classifier: Classifier) -> Scores:
     train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
     by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
-    return Scores(by(train), by(held_out), by.interval(held_out), len(setup.validation), accuracy)
+    items, baseline = len(setup.validation), setup.baseline(setup.validation.y)
+    return Scores(by(train), by(held_out), by.interval(held_out), items, accuracy, baseline)
 
 
 def validated(setup: Setup, classifier: Classifier) -> float:

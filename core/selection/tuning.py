@@ -47,6 +47,7 @@ class Trial(NamedTuple):
     interval: tuple[float, float]
     items: int
     accuracy: tuple[float, float]
+    baseline: float
 
 
 def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
@@ -122,10 +123,13 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     pairs = [(sample.x, sample.y) for sample in samples]
     plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
     found, items = model.retuned_accuracies(name, tried, pairs) if plain else {}, len(setup.validation)
+    baseline = setup.baseline(setup.validation.y)
     for done, value in enumerate(tried):
         if value in found:
             train, validation = found[value]
-            scores = Scores(train, validation, wilson(validation, items), items, (train, validation))
+            scores = Scores(
+                train, validation, wilson(validation, items), items, (train, validation), baseline
+            )
         else:
             with stage(f"Trying {name} = {value}", done, len(tried)):
                 scores = scores_of(setup, setup.classifier(model.retuned(name, value)))
@@ -140,13 +144,14 @@ def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
     right = sum(round(trial.accuracy[1] * trial.items) for trial in trials) / items
     accuracy = float(np.mean([trial.accuracy[0] for trial in trials])), right
     defined = [trial for trial in trials if not math.isnan(trial.validation)] or trials
-    if criterion is ACCURACY:
-        return Trial(trials[0].value, *accuracy, wilson(right, items), items, accuracy)
     shares = np.array([trial.items for trial in defined]) / sum(trial.items for trial in defined)
+    baseline = float(shares @ [trial.baseline for trial in defined])
+    if criterion is ACCURACY:
+        return Trial(trials[0].value, *accuracy, wilson(right, items), items, accuracy, baseline)
     figure = float(shares @ [trial.validation for trial in defined])
     reach = float(np.linalg.norm(shares * [np.ptp(trial.interval) / 2 for trial in defined]))
     train = float(np.mean([trial.train for trial in defined]))
-    return Trial(trials[0].value, train, figure, criterion.around(figure, reach), items, accuracy)
+    return Trial(trials[0].value, train, figure, criterion.around(figure, reach), items, accuracy, baseline)
 
 
 def best(trials: Iterable[Trial], present: Value | None = None, criterion: Criterion = ACCURACY) -> Trial:

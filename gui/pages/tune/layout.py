@@ -7,9 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from core.base.settings import worded
-from core.data.split import Part
 from core.selection.tuning import Trial
-from core.training.criteria import Criterion, guessed
+from core.training.criteria import Criterion
 from gui.base import theme
 from gui.pages.tune.charts import TrialChart
 from gui.widgets.controls import button
@@ -72,7 +71,7 @@ class Trials(Charted[Trial]):
         labels += [] if self.finished else list(planned)[len(trials) :]
         self.chart.criterion = self.criterion
         self.chart.title_axes(heading, self.criterion.noun)
-        self.chart.draw(trials, labels, self._baseline(), joined, best)
+        self.chart.draw(trials, labels, self.baseline() if trials else np.nan, joined, best)
         rows = [
             [
                 Cell(text, value, theme.colour("accent") if trial is best else None, bold=trial is best)
@@ -82,16 +81,5 @@ class Trials(Charted[Trial]):
         ]
         self.table.show_rows((heading, "train", "validation"), rows, numeric={1, 2})
 
-    def folded(self) -> bool:
-        return False
-
-    def _baseline(self) -> float:
-        dataset, split, recipe = self.controller.dataset, self.controller.split, self.controller.recipe
-        if not dataset or not split:
-            return np.nan
-        train = dataset.labels[split.parts != Part.TEST if self.folded() else split.parts == Part.TRAIN]
-        scored = train if self.folded() else dataset.labels[split.parts == Part.VALIDATION]
-        counts, classes = np.bincount(train, minlength=len(dataset.classes)), dataset.classes
-        return self.criterion(
-            guessed(scored, counts, recipe.positive_class(classes), recipe.cost_matrix(classes))
-        )
+    def baseline(self) -> float:
+        return self.results[-1].baseline

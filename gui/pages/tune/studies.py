@@ -34,8 +34,8 @@ class Folds(Trials):
     def question(self) -> object:
         return self.controller.recipe, self.count.key()
 
-    def folded(self) -> bool:
-        return True
+    def baseline(self) -> float:
+        return tuning.pooled(self.results, self.criterion).baseline
 
     def work(self) -> Callable[[Setup], Iterable[Trial]]:
         return partial(tuning.cross_validate, fold_count=int(str(self.count.key())))

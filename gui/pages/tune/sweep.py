@@ -68,9 +68,6 @@ class Sweep(Trials):
     def obstacle(self) -> str:
         return super().obstacle() or ("" if self._offered else "This model has no setting to tune.")
 
-    def folded(self) -> bool:
-        return bool(self.method.key())
-
     def work(self) -> Callable[[Setup], Iterable[Trial]]:
         return partial(tuning.sweep, name=str(self.setting.key()), fold_count=int(str(self.method.key())))
 

@@ -1,11 +1,13 @@
 import time
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtTest import QTest
 
 from core.base.formatting import percent
 from core.base.progress import report
+from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.models import MODELS
 from core.selection import tuning
@@ -57,7 +59,7 @@ def test_the_best_value_is_marked_and_applied_on_request(user):
 
 def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monkeypatch):
     def endless(setup, **_):
-        yield tuning.Trial(0.0, 1, 0.5, (0.3, 0.7), 18, (1, 0.5))
+        yield tuning.Trial(0.0, 1, 0.5, (0.3, 0.7), 18, (1, 0.5), 0.5)
         while True:
             report("Trying", 0.25)
             time.sleep(0.01)
@@ -105,3 +107,18 @@ def test_the_baseline_has_nothing_to_tune(user):
     page = user.open(small_table(), "Tune", model="baseline")
     assert "no setting to tune" in user.reads(page)
     assert not page.sweep.button.isEnabled()
+
+
+def test_the_dashed_line_is_what_the_commonest_class_gets_on_the_items_that_were_scored(user):
+    x = np.random.default_rng(0).normal(size=(203, 2))
+    page = user.open(matrix(x, x[:, 0] > 0.6), "Tune", model="knn")
+    labels, parts = user.controller.dataset.labels, user.controller.split.parts
+
+    def line(study):
+        user.click(study.button)
+        (found,) = (item for item in study.chart.getPlotItem().items if isinstance(item, pg.InfiniteLine))
+        return found.value()
+
+    assert line(page.sweep) == pytest.approx(np.mean(labels[parts == Part.VALIDATION] == 0))
+    user.click("Cross-validation")
+    assert line(page.folds) == pytest.approx(np.mean(labels[parts != Part.TEST] == 0))
