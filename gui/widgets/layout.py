@@ -57,23 +57,32 @@ def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return box
 
 
-class _Stack(QStackedWidget):
+class Stack(QStackedWidget):
+    """Shows one view at a time. Each has a holder, which keeps its place while it fills the window."""
+
+    def __init__(self, *views: QWidget) -> None:
+        super().__init__()
+        self._views: list[QWidget] = []
+        self.currentChanged.connect(self.updateGeometry)
+        for view in views:
+            self.add(view)
+
+    def add(self, view: QWidget) -> None:
+        holder = QWidget()
+        holder.setLayout(row(view))
+        self._views.append(view)
+        self.addWidget(holder)
+
+    @property
+    def view(self) -> QWidget:
+        return self._views[self.currentIndex()]
+
+    def show_view(self, view: QWidget) -> None:
+        self.setCurrentIndex(self._views.index(view))
+
     def minimumSizeHint(self) -> QSize:
         """A view that is out of sight asks for no room."""
-        return (
-            view.minimumSizeHint().expandedTo(view.minimumSize())
-            if (view := self.currentWidget())
-            else QSize()
-        )
-
-
-def stack(*views: QWidget) -> QStackedWidget:
-    """Shows one at a time. A bare QStackedLayout would flash its first view as a window of its own."""
-    made = _Stack()
-    made.currentChanged.connect(made.updateGeometry)
-    for view in views:
-        made.addWidget(view)
-    return made
+        return holder.minimumSizeHint() if (holder := self.currentWidget()) else QSize()
 
 
 def empty(layout: QLayout) -> None:

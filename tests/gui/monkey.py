@@ -160,7 +160,7 @@ class Monkey:
                 self.done[move.__name__] += 1
                 try:
                     self.in_dialog(dialogs[-1]) if dialogs else move()
-                except AssertionError as error:
+                except Exception as error:
                     self._fault(error)
                 QTest.qWait(self.chance.choice([0, 0, 0, 1, 5, 20]))
                 QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -252,7 +252,7 @@ class Monkey:
             self.verified["typed cells"] += 1
 
     def save_in_playback(self):
-        controller = self.user.tab.controller
+        tab, controller = self.user.tab, self.user.controller
         if not controller.player.timeline or controller.player.stale or len(controller.dataset) > 1000:
             return
         self.user.tab.finish_typing()
@@ -262,7 +262,8 @@ class Monkey:
         if (saved := self.save()) and not saved.pending:
             assert saved.classifier.model.step == fit(prepare(saved.dataset, saved.split, saved.recipe)).step
             self.verified["finished models"] += 1
-        controller.player.set_speed(FLAT_OUT)
+        if tab in self.user.window.tabs:  # an answer to an earlier question may have closed it
+            controller.player.set_speed(FLAT_OUT)
 
     def close(self):
         """Closes the tab, and saves if it is asked to."""

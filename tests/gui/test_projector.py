@@ -117,6 +117,17 @@ def test_any_card_fills_the_window_follows_the_playhead_and_goes_back(user):
     assert user.tab.stage.filled
 
 
+def test_a_card_that_fills_the_window_gives_way_when_its_page_moves_on(user):
+    page = user.open("moons", "Evaluate")
+    user.click("Test")
+    user.press("Ctrl+Shift+F")
+    sealed = user.find("Open the test part")
+    assert user.tab.stage.isAncestorOf(sealed)
+    user.click(sealed)
+    user.qtbot.waitUntil(lambda: not user.tab.stage.filled)
+    assert page.test.results.isVisible() and not sealed.isVisible()
+
+
 def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
     page = user.open("moons", "Boundary", model="forest", settings={"trees": 20})
     pick(user, "Beside", "Gradient boosting")

@@ -12,7 +12,7 @@ from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
-from gui.widgets.layout import GAP, Card, row, stack
+from gui.widgets.layout import GAP, Card, Stack, row
 from gui.widgets.page import Page
 
 _VIEWS = {
@@ -34,8 +34,8 @@ class DataPage(Page):
         self.side = Segments(
             {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
         )
-        self._left = stack(self.items, self.matrix, self.queue, self.suspects)
-        self._right = stack(self.classes, self.words, self.gain)
+        self._left = Stack(self.items, self.matrix, self.queue, self.suspects)
+        self._right = Stack(self.classes, self.words, self.gain)
         left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
         right = self._aside = Card("", self.side, (self._right, 1))
         self.classes.heading.setVisible(controller.kind != "text")

@@ -15,7 +15,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
-from gui.widgets.layout import Card, stack
+from gui.widgets.layout import Card, Stack
 from gui.widgets.table import Cell
 
 _SIDE = 36  # pixels, of a thumbnail
@@ -37,7 +37,7 @@ class Listing(Card):
         self.gallery.setStyleSheet("QListView::item { padding: 0; }")
         name(self.gallery, "Drawings")
         self.nothing = label(role="empty")
-        self._views = stack(self.table, self.gallery, self.nothing)
+        self._views = Stack(self.table, self.gallery, self.nothing)
         super().__init__("Mistakes", self.caption, (self._views, 1), spacing=4)
         self.back = button("All mistakes", tip="Lists the mistakes of every cell again.", role="flat")
         self.header.addWidget(self.back)
@@ -58,7 +58,7 @@ class Listing(Card):
         )
         self.nothing.setText("No item falls in this cell." if cell else "No mistakes.")
         pictures = isinstance(evaluation.dataset.items, Images)
-        self._views.setCurrentWidget(self.nothing if not count else self.gallery if pictures else self.table)
+        self._views.show_view(self.nothing if not count else self.gallery if pictures else self.table)
         self._fill(evaluation, self._listed, mixed=cell is None)
 
     def _fill(self, evaluation: Evaluation, listed: Array, mixed: bool) -> None:

@@ -20,7 +20,7 @@ from gui.pages.evaluate.sealed import SealedTest
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Segments, button
 from gui.widgets.labels import Elided, label, name
-from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
@@ -82,7 +82,7 @@ class EvaluatePage(Page):
         self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
         self._notice_card = Card("", (self.notice, 1))
-        self._stack = stack(self._notice_card, self.results, self.curves, self.comparison, self.test)
+        self._stack = Stack(self._notice_card, self.results, self.curves, self.comparison, self.test)
         self.progress, self.cancel = Progress(), button("Cancel", self._cancel, "Stops scoring.", "flat")
         top = row(self.views, None, self.headline, self.progress, self.cancel, self.part, spacing=12)
         self.setLayout(column(top, (self._stack, 1)))
@@ -104,7 +104,7 @@ class EvaluatePage(Page):
         self.part.setVisible(frame is not None and view in ("Confusion", "Curves"))
         if view in ("Compare", "Test"):
             self._lane.cancel()
-            self._stack.setCurrentWidget(self.test if view == "Test" else self.comparison)
+            self._stack.show_view(self.test if view == "Test" else self.comparison)
             self.headline.show_evaluation(self.test.evaluation if view == "Test" else None)
         elif self.controller.exported:
             self._tell("An exported model holds no items. Under Test, choose a labelled file to score it on.")
@@ -138,7 +138,7 @@ class EvaluatePage(Page):
             self._tell("There are no items to score the model on. Add some on the Data page.")
             return
         self.headline.show_evaluation(evaluation)
-        self._stack.setCurrentWidget(self.curves if found.curves else self.results)
+        self._stack.show_view(self.curves if found.curves else self.results)
         if found.curves:
             self.curves.show_curves(evaluation, *found.curves)
         else:
@@ -163,4 +163,4 @@ class EvaluatePage(Page):
         self._lane.cancel()
         self.notice.setText(notice)
         self.headline.show_evaluation(None)
-        self._stack.setCurrentWidget(self._notice_card)
+        self._stack.show_view(self._notice_card)

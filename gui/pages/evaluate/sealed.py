@@ -22,7 +22,7 @@ from gui.widgets.banner import Banner
 from gui.widgets.controls import button, menu_button
 from gui.widgets.dialogs import choose_file, choose_folder
 from gui.widgets.labels import label, restyle
-from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
@@ -69,7 +69,7 @@ class SealedTest(Page):
         actions = row(None, self.open, self.other, self.progress, self.cancel, None)
         words = row(None, (column(self.title, self.advice, self.looks, spacing=10), 2), None)
         self.results = Results(controller, "Test confusion matrix")
-        self._stack = stack(Card("", None, words, actions, None, spacing=18), self.results)
+        self._stack = Stack(Card("", None, words, actions, None, spacing=18), self.results)
         self.setLayout(column(self.banner, (self._stack, 1), self.looks_when_open, spacing=6))
         controller.frame_changed.connect(self._follow_model)
         controller.choices_changed.connect(self._seal)

@@ -1,7 +1,7 @@
 """The views of a verdict's evidence, one at a time."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QInputDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from core.base.formatting import addend, number
 from core.base.frozen import replace
@@ -15,7 +15,7 @@ from gui.pages.message.threshold import ThresholdView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button
-from gui.widgets.layout import Card, column, row
+from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.table import Cell, Table
 from gui.widgets.working import WorkingCard
 
@@ -59,9 +59,7 @@ class Evidence(QWidget):
         )
         self.working = working
         self._cards: dict[str, QWidget] = dict(zip(_VIEWS, cards, strict=True))
-        self.switch, self._stack = Segments(_VIEWS, "pill"), QStackedWidget()
-        for card in cards:
-            self._stack.addWidget(card)
+        self.switch, self._stack = Segments(_VIEWS, "pill"), Stack(*cards)
         self.setLayout(column(row(self.switch, None), (self._stack, 1), spacing=6))
         self.switch.chosen.connect(self._choose)
         self.arithmetic.table.term_selected.connect(self.term_chosen)
@@ -100,7 +98,7 @@ class Evidence(QWidget):
         offered = self.switch.offered()
         title = self._wanted if self._wanted in offered else offered[0]
         self.switch.select(title)
-        self._stack.setCurrentWidget(self._cards[title])
+        self._stack.show_view(self._cards[title])
         if self._shown and title == "Running total":
             self.running.show_reading(self._shown[0], self._position)
         elif self._shown and title == "Neighbours":

@@ -23,7 +23,7 @@ from gui.pages.model.weights import WeightsView, WordsView
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
 from gui.widgets.labels import Elided, label
-from gui.widgets.layout import Card, column, row, stack
+from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
@@ -61,7 +61,7 @@ class ModelPage(Page):
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
         self._chosen, self._listing, self._lane = "", self.lane(), self.lane()
-        self._stack = stack(Card("", self.hint))
+        self._stack = Stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
         self.follow(controller.probe_changed, controller.choices_changed)
@@ -103,7 +103,7 @@ class ModelPage(Page):
         )
         if self._chosen in offers and isinstance(view := self._view(self._chosen, HandView), HandView):
             view.present(None, Slots())
-            self._stack.setCurrentWidget(view)
+            self._stack.show_view(view)
         else:
             self._stack.setCurrentIndex(0)
 
@@ -111,12 +111,12 @@ class ModelPage(Page):
         if not isinstance(self.views.get(title), kind):
             view = self.views[title] = kind(self.controller)
             view.changed.connect(self.invalidate)
-            self._stack.addWidget(view)
+            self._stack.add(view)
         return self.views[title]
 
     def _present(self, view: View, frame: Frame, summary: str, result: Any) -> None:
         view.present(frame, result)
-        self._stack.setCurrentWidget(view)
+        self._stack.show_view(view)
         self.summary.setText(summary)
 
     def _fail(self, error: Exception) -> None:

@@ -19,7 +19,7 @@ from gui.pages.row.vectors import Vectors
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label
-from gui.widgets.layout import Card, stack
+from gui.widgets.layout import Card, Stack
 from gui.widgets.page import Page
 from gui.widgets.plane.decision import Curve
 from gui.widgets.plane.view import PlaneView
@@ -37,7 +37,7 @@ class PictureCard(Card):
             "Vectors": self.vectors,
             "Scores": self.scores,
         }
-        self._stack, self.choice = stack(*self._views.values()), Choice("Picture", characters=6)
+        self._stack, self.choice = Stack(*self._views.values()), Choice("Picture", characters=6)
         super().__init__("Picture", (self._stack, 1), self.caption, spacing=4)
         self.header.addWidget(self.choice)
         self.plane.setObjectName("small-plane")
@@ -88,7 +88,7 @@ class PictureCard(Card):
         if not self._shown:
             return
         (frame, row, explanation), view = self._shown, self._views[str(self.choice.key())]
-        self._stack.setCurrentWidget(view)
+        self._stack.show_view(view)
         if view is self.scores:
             self.scores.show_explanation(explanation)
             caption = self.scores.caption
@@ -129,7 +129,7 @@ class PictureCard(Card):
 
     def _move(self, symbol: str, to: Array, gesture: object) -> None:
         """A moved w becomes the weights that training starts from."""
-        if not self._shown or self._stack.currentWidget() not in (self.plane, self.vectors):
+        if not self._shown or self._stack.view not in (self.plane, self.vectors):
             return  # the data changed during a drag
         (frame, row, _), controller = self._shown, self._controller
         if symbol == "f":

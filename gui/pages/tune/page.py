@@ -6,7 +6,7 @@ from gui.pages.tune.studies import Amounts, Drivers, Features, Folds
 from gui.pages.tune.sweep import Sweep
 from gui.state.controller import Controller
 from gui.widgets.controls import Segments
-from gui.widgets.layout import column, row, stack
+from gui.widgets.layout import Stack, column, row
 from gui.widgets.page import Page
 from gui.widgets.study import Study
 
@@ -27,10 +27,10 @@ class TunePage(Page):
         self.drivers = Drivers(controller)
         studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features, self.drivers)
         self._studies = dict(zip(_VIEWS, studies, strict=True))
-        self.views, self._stack = Segments(_VIEWS), stack(*studies)
+        self.views, self._stack = Segments(_VIEWS), Stack(*studies)
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
         self.views.buttons["Importance"].setVisible(controller.kind != "image")
         self.follow(self.views.chosen)
 
     def refresh(self) -> None:
-        self._stack.setCurrentWidget(self._studies[self.views.current()])
+        self._stack.show_view(self._studies[self.views.current()])
