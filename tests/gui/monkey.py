@@ -94,6 +94,11 @@ def awkward_datasets():
         datasets.table(["a", "", "b", ""] * 5, x=range(20), y=[1, 5] * 10).without_blank_class(),
         datasets.small_texts(classes=3),
         datasets.small_pictures(),
+        datasets.small_tickets(),
+        datasets.many_categories(),
+        datasets.texts(
+            ["a", "", "b", ""] * 3, ["win now", "free win", "see you", "会议"] * 3
+        ).without_blank_class(),
     ]
 
 
@@ -202,7 +207,7 @@ class Monkey:
     def wait_for(self, condition, complaint, pause=5):
         deadline = time.monotonic() + PATIENCE
         while not (found := condition()):
-            assert time.monotonic() < deadline, complaint
+            assert time.monotonic() < deadline, complaint() if callable(complaint) else complaint
             QTest.qWait(pause)
         return found
 
@@ -302,10 +307,7 @@ class Monkey:
         """Looks at what a kill would leave on the disk, a moment from now and whatever is training."""
         self.trail.append("crash")
         for tab in self.user.window.tabs:
-            document, stops = tab.document, len(tab.controller.stops.all)
-            complaint = (
-                f"a crash would lose {document.title}: {stops} stops, {document.path}, {document.modified=}"
-            )
+            complaint = partial(self.records.loss, tab)
             where = self.wait_for(partial(self.records.survivor, tab), complaint, COPY_DELAY)
             self.verified[f"crashes, with the data in its {where}"] += where != "nothing to keep"
 

@@ -113,3 +113,19 @@ class Records:
             record.imported or record.data
         )
         return "source" if untouched and record.imported is not None else None
+
+    def loss(self, tab):
+        """Says what is needed to find out why a tab's data would not survive."""
+        controller, document, data = tab.controller, tab.document, self[tab].data
+        held, copies = controller.choices.dataset, []
+        for path in data_folder().glob("recovery/*/*.perceptory"):
+            try:
+                copies.append(len(open_saved(path).dataset))
+            except InputError as error:
+                copies.append(error)
+        return (
+            f"a crash would lose the {len(data)} items of {document.title}, at {document.path}. "
+            f"The tab holds {held and len(held)}, {held is data=}, {controller.choices.edited=}, "
+            f"{document.modified=}, in {len(controller.stops.all)} stops, with {controller.recipe}. "
+            f"The copies hold {copies}. {self._window.banner.message.text()}"
+        )

@@ -53,7 +53,9 @@ def open_rows(split: Split, most: int = MOST_POINTS) -> Array:
 
 
 def number_columns(dataset: Dataset) -> list[str]:
-    return [name for name, kind in dataset.layout.columns.items() if kind == "number"]
+    """Lists the columns that can be axes. Texts have none, since two columns would leave out their words."""
+    columns = dataset.layout.columns if isinstance(dataset.items, Table) else {}
+    return [name for name, kind in columns.items() if kind == "number"]
 
 
 def on_columns(dataset: Dataset, split: Split, axes: tuple[str, str]) -> Scatter:
