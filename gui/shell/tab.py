@@ -208,8 +208,10 @@ class Tab(QWidget):
 
     def _drop_pages(self, spared: str = "") -> None:
         self.stage.leave()
-        for name in self._areas.keys() - {spared}:
+        dropped = self._areas.keys() - {spared}
+        for name in dropped:  # all retire first, since removing one brings another into sight
             self.pages.pop(name).retire()
+        for name in dropped:
             self._stack.removeWidget(area := self._areas.pop(name))
             area.setParent(None)
             area.deleteLater()

@@ -127,7 +127,10 @@ class DataCard(RecipeCard):
                 split=kept.split,
                 metric=kept.metric,
             )
-        self.controller.set_recipe(fresh)
+        if data == recipe.data:  # it is offered beside its edited self
+            self.controller.load(fresh.completed(self.controller.kind))
+        else:
+            self.controller.set_recipe(fresh)
 
     def _choose_positive(self, chosen: str) -> None:
         if (dataset := self.controller.dataset) is not None:

@@ -202,14 +202,14 @@ class Controller(QObject):
             self.choices_changed.emit()  # so that the form goes back to what is in force
             return
         if recipe.data != self.recipe.data:
-            self._load(recipe)
+            self.load(recipe)
         elif recipe != self.recipe:
             watch = step is None and (self.player.playing or self._choices.worth_watching(recipe))
             self._change(self._choices.under(recipe), label, gesture, watch, step)
             if displaced and not self.exported:
                 self.tell(f"{displaced} Undo goes back.", "warning")
 
-    def _load(self, recipe: Recipe) -> None:
+    def load(self, recipe: Recipe) -> None:
         """Loads the recipe's bundled set. It gets a new tab, if this one holds the user's data or a file."""
         choices, title = Choices(recipe), BUILT_IN[recipe.data]
         if self._choices.own or self.document.stored:

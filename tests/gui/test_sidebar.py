@@ -3,7 +3,7 @@ import random
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from core.data.split import Part
 from core.training.experiment import built_in, train
@@ -100,3 +100,26 @@ def test_two_hundred_rapid_changes_leave_exactly_the_last_one_s_result(user):
         drawn.frame.classifier.predict(items).scores, expected.classifier.predict(items).scores
     )
     assert np.array_equal(page.view.scatter.points[:, 0], items["x₁"].values[page.view.scatter.rows])
+
+
+def test_the_original_of_an_edited_set_opens_beside_it(user):
+    view, edited = user.open("moons", "Boundary").view, user.tab
+    size = len(user.controller.dataset)
+    user.click("Add")
+    user.drag(view, [view.rect().center()])
+    user.choose("dataset", "Moons")
+    assert [len(tab.controller.dataset) for tab in user.window.tabs] == [size + 1, size]
+    assert edited.findChild(QComboBox, "dataset").currentText() == "Moons, edited"
+
+
+def test_pages_that_were_built_for_one_kind_never_see_another(user):
+    user.open("moons")
+    for page in ("Data", "Boundary", "Model", "Try"):
+        user.go(page)
+    user.choose("dataset", "SpamAssassin")
+    for page in ("Data", "Boundary", "Model", "Try"):
+        user.go(page)
+    user.enter("k", "2")
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    assert user.controller.kind == "table" and user.find("verdict").text()

@@ -13,6 +13,7 @@ from core.readers.samples import sample_emails
 from core.views.working import working
 from gui.shell.starters import BLANKS
 from gui.widgets.working import WorkingDialog
+from tests.datasets import small_tickets
 
 
 def at(view, x, y):
@@ -182,3 +183,9 @@ def test_groups_are_found_without_labels(user):
     assert "3 groups that k-means found" in user.reads()
     user.click("Groups")
     assert view.groups is None
+
+
+def test_texts_beside_number_columns_are_shown_on_the_principal_plane(user):
+    page = user.open(small_tickets(), "Boundary", features=("counts", "columns"))
+    assert page.toolbar.axes is None and len(page.view.scatter.rows) == 72
+    assert "only a slice" in user.reads()
