@@ -29,6 +29,11 @@ def probability(value: float, digits: int = 3) -> str:
     return f"> 0.{'9' * digits}" if text == "1" and value < 1 else text
 
 
+def equals(figure: str) -> str:
+    """Puts an equals sign before a figure, unless that is written as a bound."""
+    return figure if figure.startswith((">", "<")) else f"= {figure}"
+
+
 def signed(value: float, decimals: int = 2) -> str:
     """With its sign, and in fixed decimals so that a column lines up."""
     if math.isfinite(value) and abs(value) < 1e6:

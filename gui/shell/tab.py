@@ -105,15 +105,9 @@ class Tab(QWidget):
         )
         self._opened = OpenedItem(controller)
         self._top = QWidget()
-        self._top.setLayout(
-            row(
-                self._recipe_button,
-                self.navigation,
-                (self._opened, 1),
-                Activity(controller),
-                self._note_button,
-            )
-        )
+        buttons = self._recipe_button, self.navigation
+        self._line = row(*buttons, (self._opened, 1), Activity(controller), self._note_button)
+        self._top.setLayout(self._line)
         self.offer = Offer(controller)
         self._middle = column(
             self._top, self.banner, self.offer, self.note, (self._stack, 1), self.strip, spacing=10
@@ -219,9 +213,10 @@ class Tab(QWidget):
     def _fit(self) -> None:
         self._sidebar.setFixedWidth(theme.pixels(264))
         # With large text on a small screen, the page needs the recipe's room.
-        cramped = theme.scale > 1 and self.window().width() < theme.pixels(1100)
+        cramped = theme.scale > 1 and self.window().width() < theme.pixels(1120)
         if cramped != self._cramped:
             self._cramped = self._recipe_folded = cramped
+            self._place_offer(on_top=cramped)
         self._sidebar.setHidden(self._recipe_folded or self.stage.filled)
         self._top.setHidden(self.stage.filled)
         self._recipe_button.setVisible(cramped or self._sidebar.isHidden())
@@ -242,11 +237,18 @@ class Tab(QWidget):
             self._give_room()
         return False
 
+    def _place_offer(self, on_top: bool) -> None:
+        (self._middle if on_top else self._line).removeWidget(self.offer)
+        self._line.insertWidget(3, self.offer) if on_top else self._middle.insertWidget(2, self.offer)
+        self.offer.be_brief(on_top)
+
     def _place_note(self, beside: bool) -> None:
         """With the recipe away, the note takes its place, and leaves the page its whole height."""
         if beside != self.note.beside:
             (self._middle if beside else self._whole).removeWidget(self.note)
-            (self._whole if beside else self._middle).insertWidget(0 if beside else 3, self.note)
+            (self._whole if beside else self._middle).insertWidget(
+                0 if beside else self._middle.indexOf(self._stack), self.note
+            )
         self.note.stand(beside)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:

@@ -14,7 +14,9 @@ from gui.widgets.formula import Formula, markup
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column, scrolling
 
-_JOINT = re.compile(r"(?<=\]) (?=[+−] )|(?<=:) (?=\S+ → )| (?== )")
+_JOINT = re.compile(r"(?<=\]) (?=[+−] )| (?== )")
+_BEFORE_CHANGE = re.compile(r"(?<=:) (?=\S+ → \S+$)")
+"""A change is broken only after its name, which may hold an equals sign of its own."""
 
 
 class StepCard(Card):
@@ -54,7 +56,9 @@ class StepCard(Card):
         """One line, broken at its joints, reads better than several shrunk."""
         if max(map(self.fontMetrics().horizontalAdvance, lines), default=0) < self.width() - 50:
             return lines
-        return _JOINT.split(lines[0]) if len(lines) == 1 or "→" in lines[0] else lines
+        if "→" in lines[0]:
+            return _BEFORE_CHANGE.split(lines[0])
+        return _JOINT.split(lines[0]) if len(lines) == 1 else lines
 
     def _instead(self) -> str:
         controller = self._controller

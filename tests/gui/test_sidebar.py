@@ -119,7 +119,6 @@ def test_pages_that_were_built_for_one_kind_never_see_another(user):
     user.choose("dataset", "SpamAssassin")
     for page in ("Data", "Boundary", "Model", "Try"):
         user.go(page)
-    user.enter("k", "2")
-    user.press("Ctrl+Z")
+    user.find("dataset").setFocus()
     user.press("Ctrl+Z")
     assert user.controller.kind == "table" and user.find("verdict").text()

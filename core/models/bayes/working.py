@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.base.formatting import probability, superscript
+from core.base.formatting import equals, probability, superscript
 from core.base.frozen import Array
 from core.base.worksheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
 from core.models import problems
@@ -81,9 +81,7 @@ def _in_fractions(explanation: Explanation, factors: list[list[Fraction]], notes
 
 
 def _as_decimal(share: Fraction) -> str:
-    if share in (0, 1):
-        return ""
-    return f" {text}" if (text := chance(float(share))).startswith(">") else f" = {text}"
+    return "" if share in (0, 1) else f" {equals(chance(float(share)))}"
 
 
 def _in_products(explanation: Explanation, repeated: Collection[int], notes: list[str]) -> list[Section]:

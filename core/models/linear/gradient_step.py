@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.base.formatting import counted, number, probability
+from core.base.formatting import counted, equals, number, probability
 from core.base.frozen import Array, dense, replace
 from core.base.worksheet import Section, short
 from core.models.examples import Examples
@@ -126,7 +126,7 @@ class Gradient:
         size = len(self._objective.y)
         values = [np.reshape(each.value, (size, -1))[first] for each in (z, chance, error)]
         name = ClassName(self._examples.classes[label])
-        figures = f"z = {number(values[0])}, {chance.symbol} = {probability(values[1])}"
+        figures = f"z = {number(values[0])}, {chance.symbol} {equals(probability(values[1]))}"
         return "The first is ", name, f", with {figures} and error {number(values[2])}."
 
     def tables(self, z: Quantity, chance: Quantity, error: Quantity) -> list[Section]:

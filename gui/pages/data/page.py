@@ -67,7 +67,7 @@ class DataPage(Page):
 
     def arrange(self) -> None:
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
-        self._aside.setFixedWidth(min(wanted, round(0.42 * self.room.width())))
+        self._aside.setFixedWidth(min(wanted, round(0.34 * self.room.width())))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

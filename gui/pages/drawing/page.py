@@ -19,7 +19,7 @@ from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button, menu_button
 from gui.widgets.labels import Elided, tooltip
-from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
@@ -40,7 +40,8 @@ class DrawingPage(Page):
         self._easel, self._pictures = self._canvas_card(), self._pictures_card()
         top = row((self._pictures, 5), (self.verdict, 3), spacing=GAP)
         self._results = column(top, self.arithmetic, spacing=GAP)
-        self._halves = row(self._easel, self._results, spacing=GAP)
+        # With very large text the results scroll alone, so that the canvas keeps its buttons in sight.
+        self._halves = row(self._easel, scrolling(self._results), spacing=GAP)
         self.setLayout(self._halves)
 
         self.follow(self._pad.changed)

@@ -27,7 +27,7 @@ class Curve(QWidget):
         self.z, self.cutoff, self.smooth, self.colour = 0.0, 0.0, False, QColor()
         self.said_yes = True
         """On a step, a z of exactly the threshold may fall on either side."""
-        self.setMinimumHeight(theme.pixels(48))
+        self.setMinimumHeight(theme.pixels(44))
         saves_as_picture(self, "Decision")
 
     def show_explanation(self, explanation: Explanation, legend: Legend) -> None:

@@ -93,5 +93,6 @@ def test_a_saved_plot_replaces_no_file_unasked_and_leaves_no_thread(user, tmp_pa
     question = user.find("Replace “curves.png”?")
     assert earlier.read_bytes() == b"mine"
     user.click("Replace", question)
-    qtbot.waitUntil(lambda: earlier.read_bytes().startswith(b"\x89PNG"))
+    qtbot.waitUntil(lambda: earlier.stat().st_size > 4)  # Windows cannot replace a file that is being read
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
+    assert earlier.read_bytes().startswith(b"\x89PNG")

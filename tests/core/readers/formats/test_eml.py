@@ -79,7 +79,7 @@ def test_files_for_the_editor(tmp_path):
     (tmp_path / "long.txt").write_text("a " * EDITOR_LENGTH.most)
     assert message_from_file(tmp_path / "note.txt") == Message("Grüße\nzwei")
     assert message_from_file(tmp_path / "saved") == EXPECTED
-    for name, cause in (("long.txt", "limit"), ("gone.eml", "No such file")):
+    for name, cause in (("long.txt", "limit"), ("gone.eml", "(No such file|not found)")):
         with pytest.raises(InputError, match=f"{name}: .*{cause}"):
             message_from_file(tmp_path / name)
 
