@@ -120,7 +120,7 @@ def test_the_transport_fits_at_every_text_size_with_the_recipe_shown_or_folded(u
             assert transport.rect().contains(transport.measure.geometry())
             shown.append("3 · MODEL" in user.reads())
             user.press("F9")
-        assert shown == [scale < 1.3, scale >= 1.3]
+        assert shown == [scale == 1, scale > 1]
     finally:
         theme.apply(False)
 

@@ -72,7 +72,8 @@ def logistic(sheet):
 
 
 def knn(sheet):
-    peer = KNeighborsClassifier(int(sheet.settings["Neighbours"]), metric=sheet.settings["Distance"])
+    neighbours, metric = int(sheet.settings["Neighbours"]), sheet.settings["Distance"]
+    peer = KNeighborsClassifier(neighbours, metric=metric, algorithm="kd_tree")
     item = np.array([sheet.row("The item")], float)
     peer.fit(np.array(sheet.x, float), sheet.y)
     return f"{peer.predict_proba(item)[0, 0]:.6f}" if "P(A" in sheet.prompt else peer.predict(item)[0]
