@@ -10,8 +10,7 @@ from core.selection.search import AUTO
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
 except ModuleNotFoundError as error:
-    error.add_note("perceptory.Classifier needs it. Install it with: pip install scikit-learn")
-    raise
+    raise ModuleNotFoundError("perceptory.Classifier needs this: pip install scikit-learn") from error
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data

@@ -1,4 +1,4 @@
-"""Whether an opened experiment's parts fit each other, so that a bad file is refused at once."""
+"""Checks that an experiment's parts fit each other, so that a bad file is neither written nor opened."""
 
 import numpy as np
 

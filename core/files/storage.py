@@ -34,10 +34,15 @@ def is_saved(path: str | Path) -> bool:
 def save(experiment: Experiment, path: str | Path) -> None:
     """Whatever goes wrong, a file already at the path stays whole."""
     check_not_source(path, experiment.dataset)
+    refusal = f"{path} was not written, as it could not be opened again"
+    try:
+        check(experiment)
+    except (InputError, ValueError) as error:
+        raise InputError(f"{refusal}: {error}") from error
     experiment = replace(experiment, stops=shared(experiment.stops, experiment.dataset))
     with replacing(path) as file:
         entries = archive.pack(file, experiment, 1, {HEADER: json.dumps({"format": FORMAT}).encode()})
-        _check_size(entries, f"{path} was not written, as it could not be opened again")
+        _check_size(entries, refusal)
 
 
 def export_model(experiment: Experiment, path: str | Path) -> list[str]:

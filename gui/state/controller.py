@@ -216,7 +216,10 @@ class Controller(QObject):
             self.choices_changed.emit()  # so that the Dataset box goes back to this tab's data
             self.tab_requested.emit(choices, title)
         else:
+            unfit = choices.kind != self.kind and self.staging.clear()
             self._change(choices, f"Load {title}", None, watch=True)
+            if unfit:
+                self.history.join()
 
     def set_settings(self, settings: dict[str, Value], gesture: Hashable = None) -> None:
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)

@@ -60,6 +60,12 @@ class Staging(QObject):
     def set_beside(self, recipe: Recipe | None) -> None:
         self._put(self._state._replace(beside=recipe), "Choose the model beside")
 
+    def clear(self) -> bool:
+        """Takes everything off, as before another kind of data, and says whether there was anything."""
+        if staged := any(self._state):
+            self._put(_State(), "Clear the stage")
+        return staged
+
     def _put(self, state: _State, label: str) -> None:
         self._history.record(label, partial(self._become, self._state), partial(self._become, state), None)
         self._become(state)

@@ -128,6 +128,16 @@ def test_a_card_that_fills_the_window_gives_way_when_its_page_moves_on(user):
     assert page.test.results.isVisible() and not sealed.isVisible()
 
 
+def test_a_model_beside_goes_with_its_kind_of_data_and_comes_back_with_it(user, tmp_path):
+    user.open("moons", "Boundary")
+    pick(user, "Beside", "Decision tree")
+    user.choose("dataset", "SpamAssassin")
+    core.save(user.controller.capture().to_save(), tmp_path / "work.perceptory")
+    assert open_saved(tmp_path / "work.perceptory").beside is None
+    user.press("Ctrl+Z")
+    assert user.tab.page.beside.titles[1].text().startswith("Decision tree")
+
+
 def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
     page = user.open("moons", "Boundary", model="forest", settings={"trees": 20})
     pick(user, "Beside", "Gradient boosting")

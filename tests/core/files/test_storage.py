@@ -168,3 +168,12 @@ def test_a_full_disk_is_named_even_if_it_shows_only_at_the_last_flush(path, monk
     with pytest.raises(InputError, match="the disk is full"):
         save(experiment("bandit"), path)
     assert open_saved(path).recipe.model == "baseline"
+
+
+def test_what_could_not_be_opened_again_never_replaces_a_file(tmp_path):
+    path, sound = tmp_path / "work.perceptory", train(small_table())
+    save(sound, path)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=r"was not written.*strokes"):
+        save(replace(sound, beside=Recipe(features=("strokes",))), path)
+    assert path.read_bytes() == before
