@@ -273,7 +273,8 @@ class Monkey:
     def close(self):
         """Closes the tab, and saves if it is asked to."""
         self.finish_files(())
-        tab = self.user.tab
+        if not (tab := self.user.tab):  # the last one closed once its file was written
+            return
         record, document = self.records[tab], tab.document
         self.shortcut("Close tab")
         places = [(document.path, document.stored)]
@@ -288,7 +289,7 @@ class Monkey:
     def meddle(self):
         """Replaces or deletes the tab's file, as another program might. Save must then ask first."""
         self.finish_files(())
-        if not (path := self.user.tab.document.path):
+        if not (path := self.user.tab and self.user.tab.document.path):
             return
         self.trail.append(f"meddling with {path.name}")
         if self.chance.random() < 0.5:
