@@ -25,7 +25,10 @@ class GuardsFiles(Protocol):
 
 
 class Question(QDialog):
-    """The first answer is the default, and Escape cancels. It answers by callback, and never blocks."""
+    """The first answer is the default, and Escape cancels. It answers by callback, and never blocks.
+
+    Its parent is what it asks about, so that it goes if that closes in the meantime.
+    """
 
     def __init__(
         self,

@@ -40,7 +40,7 @@ class CloseGuard(QObject):
                 "Save": partial(self._saver.save, tab, again),
                 "Don’t save": partial(self._again, close, [*self._given_up, tab]),
             }
-            Question(self._window, f"Save the changes to “{tab.document.title}”?", _at_stake(tab), answers)
+            Question(tab, f"Save the changes to “{tab.document.title}”?", _at_stake(tab), answers)
         return not unsaved
 
     def _again(self, close: Close, given_up: list[Tab]) -> None:

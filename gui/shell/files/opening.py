@@ -73,7 +73,7 @@ class Opener(QObject):
     def _ask_reload(self, tab: Tab, path: Path) -> None:
         text = f"{conflict_note(tab.document)} Reloading gives up what this tab shows."
         answers = {"Open both": partial(self._read, path), "Reload": partial(self._read, path, tab)}
-        Question(self._window, f"“{tab.document.title}” has changed on the disk", text, answers)
+        Question(tab, f"“{tab.document.title}” has changed on the disk", text, answers)
 
     def _read(self, path: Path, replaced: Tab | None = None) -> None:
         # The stamp is taken first, so that a change during the reading counts as one after it.

@@ -59,14 +59,14 @@ class Saver:
                     {"Save as…": elsewhere, "Replace": again},
                 )
             title = f"“{document.title}” has {conflict} on the disk"
-            Question(self._window, title, conflict_note(document) + advice, answers)
+            Question(tab, title, conflict_note(document) + advice, answers)
         else:
             self._write(tab, then, document.path, document.stamp)
 
     def save_as(self, tab: Tab, then: Then = lambda: None) -> None:
         tab.finish_typing()
         write = partial(self._replace, tab, then)
-        choose_target(self._window, "Save as", stem(tab) + SUFFIX, "Saved experiment", write)
+        choose_target(tab, "Save as", stem(tab) + SUFFIX, "Saved experiment", write)
 
     def _replace(self, tab: Tab, then: Then, path: Path) -> None:
         """Writes over whatever is at the path now, to which the user has agreed."""
@@ -136,10 +136,10 @@ class Saver:
             notice = "\n\n".join(f"•  {part}" for part in remains(experiment))
             write = partial(self._export, tab, experiment, step_note)
             name = f"{stem(tab)} model{SUFFIX}"
-            choose = partial(choose_target, self._window, "Export model", name, "Exported model", write)
+            choose = partial(choose_target, tab, "Export model", name, "Exported model", write)
             text = f"The {experiment.dataset.noun}s are left out. The file will still hold:\n\n{notice}"
             text = f"{text}\n\n{step_note}".strip()
-            Question(self._window, "Export the model for sharing", text, {"Export…": choose})
+            Question(tab, "Export the model for sharing", text, {"Export…": choose})
 
         self.with_model(tab, ask)
 
@@ -172,7 +172,7 @@ class Saver:
         def chosen(path: Path) -> None:
             self.with_model(tab, partial(describe_look, path))
 
-        choose_target(self._window, "Report", f"{stem(tab)}.html", "Web page", chosen)
+        choose_target(tab, "Report", f"{stem(tab)}.html", "Web page", chosen)
 
     def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path, note: str = "") -> None:
         self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}. {note}"))

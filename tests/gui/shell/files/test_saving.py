@@ -2,6 +2,7 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 
 from core.base.errors import InputError
@@ -116,6 +117,26 @@ def test_a_change_during_a_save_stays_unsaved_and_a_close_waits(user, clerk, pat
     clerk.settle()
     assert open_saved(path).note == ""
     assert "Save the changes to “work”?" in clerk.reads
+
+
+def test_a_question_about_a_tab_goes_when_the_tab_closes(user, clerk, path, slow_disk):
+    user.open("iris", "Model")
+    clerk.choose("Save", path, wait=False)
+    user.press("Ctrl+W")
+    clerk.menu("Export model", wait=False)
+    assert "Export the model for sharing" in user.reads(clerk.dialog)
+    slow_disk.set()
+    clerk.settle()
+    assert (clerk.titles, clerk.dialog) == ([], None)
+
+
+def test_a_file_dialog_about_a_tab_goes_when_the_tab_closes(user, clerk, path, slow_disk):
+    user.open("iris", "Model")
+    clerk.choose("Save", path, wait=False)
+    user.press("Ctrl+W")
+    QTimer.singleShot(0, slow_disk.set)
+    clerk.menu("Report")
+    assert (clerk.titles, clerk.dialog) == ([], None)
 
 
 def test_closing_a_tab_asks_only_about_unsaved_work(user, clerk, path):
