@@ -21,6 +21,7 @@ HANG = 1800  # seconds for one round
 
 
 def main(actions: int = 20_000, seed: int = 0) -> int:
+    faulthandler.enable()
     qInstallMessageHandler(lambda _, __, said: "plugin does not" in said or print(said))
     user, seen = seated(), set()
     with tempfile.TemporaryDirectory() as folder:

@@ -132,10 +132,12 @@ def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp
         ({"split": Split(train(small_table()).split.parts[:3])}, "split or step"),
     ],
 )
-def test_a_damaged_stop_is_refused(change, cause, tmp_path):
+def test_a_damaged_stop_is_refused(change, cause, tmp_path, monkeypatch):
     whole = train(small_table())
     stop = replace(Stop(recipe=whole.recipe, data=whole.dataset), **change)
-    save(replace(whole, stops=(stop,)), tmp_path / "a.perceptory")
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr("core.files.storage.check", lambda _: None)
+        save(replace(whole, stops=(stop,)), tmp_path / "a.perceptory")
     with pytest.raises(InputError, match=cause):
         open_saved(tmp_path / "a.perceptory")
 
