@@ -1,4 +1,8 @@
-"""The random user, for long: `python -m benchmarks.stress [ACTIONS] [SEED]`."""
+"""The random user, for long: `python -m benchmarks.stress [ACTIONS] [SEED]`.
+
+Use Python 3.12 or newer. Under 3.11, PySide6 6.12.1 crashes on some exceptions in an event handler,
+and so hides their tracebacks.
+"""
 
 import faulthandler
 import gc

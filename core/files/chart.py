@@ -75,7 +75,7 @@ class Chart:
         ends = self.places(found.borders).clip((LEFT, TOP), (LEFT + WIDTH, TOP + HEIGHT)).tolist()
         border = "".join(f"M{a:g} {b:g}l{c - a:.3g} {d - b:.3g}" for (a, b), (c, d) in ends)
         marks = [Mark("path", {"class": f"region c{y % COLOURS}", "d": path}) for y, path in paths.items()]
-        return [*marks, Mark("path", {"class": "border", "d": border or "M0 0"})]
+        return [*marks, Mark("path", {"class": "border", "d": border})] if border else marks
 
     def plot(self, regions: list[Mark]) -> Plot:
         scatter, window, marks = self.scatter, self.window, list(regions)

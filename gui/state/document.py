@@ -34,6 +34,8 @@ class Document(QObject):
         self.title = title
         self.path: Path | None = None
         """Save writes here."""
+        self.target: Path | None = None
+        """The last save was sent here, and may still be under way."""
         self.stamp: Stamp | None = None
         """The version of the file that this tab was read from, or last wrote."""
         self.conflict = ""

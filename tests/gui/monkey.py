@@ -156,7 +156,7 @@ class Monkey:
         """`files` multiplies how often it saves, closes, meddles and crashes."""
         moves = {self.touch: 60, self.page: 12, self.menu: 12, self.switch: 4, self.add: 2, self.check: 3}
         risks = (self.type_and_save, self.save_in_playback, self.save, self.close, self.meddle, self.crash)
-        moves |= {self.wheel: 6} | dict.fromkeys(risks, files)
+        moves |= {self.wheel: 6, self.resize: 2} | dict.fromkeys(risks, files)
         with self.answering():
             for _ in range(actions):
                 (move,) = self.chance.choices(list(moves), list(moves.values()))
@@ -319,6 +319,11 @@ class Monkey:
         name = self.chance.choice(list(self.user.tab.navigation.buttons))
         self.trail.append(name)
         QTest.mouseClick(self.user.tab.navigation.buttons[name], LEFT)
+
+    def resize(self):
+        size = self.chance.randint(900, 1500), self.chance.randint(500, 950)
+        self.trail.append(f"resizing to {size}")
+        self.user.window.resize(*size)
 
     def switch(self):
         bar = self.user.window.findChild(QTabBar)

@@ -42,10 +42,10 @@ class Saver:
         """`then` is called once the file is written."""
         document = tab.document
         tab.finish_typing()
-        if not document.path:
-            self.save_as(tab, then)
-        elif self._jobs.has(document.path):  # until that save ends, nobody knows what the disk holds
+        if self._awaited(tab, document.path):  # until that save ends, nobody knows what the disk holds
             self._when_free(tab, document.path, partial(self.save, tab, then))
+        elif not document.path:
+            self.save_as(tab, then)
         elif conflict := document.check_disk():
             again, elsewhere = (
                 partial(self._replace, tab, then, document.path),
@@ -72,12 +72,19 @@ class Saver:
         """Writes over whatever is at the path now, to which the user has agreed."""
         self._when_free(tab, path, lambda: self._write(tab, then, path, Stamp.of(path)))
 
-    def _when_free(self, tab: Tab, path: Path, write: Then) -> None:
-        self._jobs.after(path, lambda: write() if tab in self._window.tabs else None)
+    def _awaited(self, tab: Tab, path: Path | None) -> Path | None:
+        """A save follows any write to its path, and the tab's last save, so that the newest lands last."""
+        return next(filter(self._jobs.has, (tab.document.target, path)), None)
+
+    def _when_free(self, tab: Tab, path: Path | None, write: Then) -> None:
+        if awaited := self._awaited(tab, path):
+            self._jobs.after(awaited, partial(self._when_free, tab, path, write))
+        elif tab in self._window.tabs:
+            write()
 
     def _write(self, tab: Tab, then: Then, path: Path, expected: Stamp | None) -> None:
         document = tab.document
-        capture, revision = tab.controller.capture(), document.revision
+        capture, revision, document.target = tab.controller.capture(), document.revision, path
 
         def work() -> tuple[str, Stamp | None, bool]:
             experiment = capture.to_save()

@@ -119,6 +119,30 @@ def test_a_change_during_a_save_stays_unsaved_and_a_close_waits(user, clerk, pat
     assert "Save the changes to “work”?" in clerk.reads
 
 
+def test_a_slow_save_never_lands_after_a_later_one_to_another_file(user, clerk, path, slow_disk, monkeypatch):
+    user.open("iris", "Model")
+    clerk.choose("Save", path, wait=False)
+    user.qtbot.waitUntil(lambda: "Writing" in clerk.reads)
+    monkeypatch.setattr("gui.shell.files.saving.save", save)
+    user.controller.set_note("later")
+    clerk.choose("Save as", later := path.with_stem("later"), wait=False)
+    user.qtbot.wait(300)
+    slow_disk.set()
+    clerk.settle()
+    assert (clerk.titles, open_saved(path).note, open_saved(later).note) == (["later"], "", "later")
+
+
+def test_a_save_during_the_first_goes_to_the_same_file(user, clerk, path, slow_disk, monkeypatch):
+    user.open("iris", "Model")
+    clerk.choose("Save", path, wait=False)
+    monkeypatch.setattr("gui.shell.files.saving.choose_target", lambda *_: None)
+    user.controller.set_note("later")
+    user.press("Ctrl+S")
+    slow_disk.set()
+    clerk.settle()
+    assert (clerk.titles, open_saved(path).note) == (["work"], "later")
+
+
 def test_a_question_about_a_tab_goes_when_the_tab_closes(user, clerk, path, slow_disk):
     user.open("iris", "Model")
     clerk.choose("Save", path, wait=False)
