@@ -12,10 +12,11 @@ from core.readers.grid import Grid, Record, gather
 from core.readers.log import ReadLog
 from core.readers.options import Role
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# Before Python 3.11.5, a possessive repeat of a group can end in the wrong place, so none is used.
+_QUOTED = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _BEFORE_COMMENT = re.compile(
-    rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<=[^\s,'\"}}])%(?=[^\s]|\s*[,}}])|(?<=\d)%)*+"
+    rf"(?:[^%'\"]++|(?<![^\s,{{])(?:{_QUOTED})|[^%]|(?<=[^\s,'\"}}])%(?=[^\s]|\s*[,}}])|(?<=\d)%)*"
 )
 _VALUE = re.compile(rf"\s*+({_QUOTED}|[^,\t]*+)[ ]*+(?:\t\s*+,?|,|$)")
 _ENTRY = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")

@@ -272,7 +272,9 @@ def _batch(block: str, line: int, width: int, separator: str, quote: str | None)
         return None
     if quote and quote in block:
         edge = re.escape(separator) + "\r\n"
-        if not re.fullmatch(rf'(?:[^"]*+(?<![^{edge}])(?:"[^"\r\n]*+")++(?![^{edge}]))*+[^"]*+', block):
+        # The groups are atomic, since possessive ones can end in the wrong place before Python 3.11.5.
+        neat = rf'(?>(?:[^"]*+(?<![^{edge}])(?>(?:"[^"\r\n]*+")+)(?![^{edge}]))*)[^"]*+'
+        if not re.fullmatch(neat, block):
             return None
     elif " " in block:
         block = re.sub(f"{re.escape(separator)} +", separator, block)

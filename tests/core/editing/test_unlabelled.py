@@ -51,9 +51,11 @@ def test_they_are_saved_but_never_exported(data, tmp_path):
 
 
 @pytest.mark.parametrize("items", [rows(size=[1]), rows(size=[1, 2], colour=["red", "red"])])
-def test_a_file_whose_unlabelled_items_do_not_fit_is_refused(data, tmp_path, items):
+def test_a_file_whose_unlabelled_items_do_not_fit_is_refused(data, tmp_path, items, monkeypatch):
     broken = replace(data, unlabelled=Unlabelled(items, np.array([30])))
-    core.save(replace(core.train(data), dataset=broken), tmp_path / "bad.perceptory")
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr("core.files.storage.check", lambda _: None)
+        core.save(replace(core.train(data), dataset=broken), tmp_path / "bad.perceptory")
     with pytest.raises(core.InputError, match="damaged"):
         core.open_saved(tmp_path / "bad.perceptory")
 
