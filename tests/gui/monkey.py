@@ -208,7 +208,7 @@ class Monkey:
         deadline = time.monotonic() + PATIENCE
         while not (found := condition()):
             assert time.monotonic() < deadline, complaint() if callable(complaint) else complaint
-            QTest.qWait(pause)
+            self.user.qtbot.wait(pause)  # QTest.qWait would keep the GIL from the work that is awaited
         return found
 
     def shortcut(self, title):
