@@ -84,7 +84,8 @@ class Saver:
 
     def _write(self, tab: Tab, then: Then, path: Path, expected: Stamp | None) -> None:
         document = tab.document
-        capture, revision, document.target = tab.controller.capture(), document.revision, path
+        capture, revision = tab.controller.capture(), document.revision
+        document.target = path
 
         def work() -> tuple[str, Stamp | None, bool]:
             experiment = capture.to_save()
