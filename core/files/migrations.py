@@ -1,5 +1,6 @@
 """Brings the contents of an older saved file up to the present format, as plain JSON values."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from core.features.image.strokes import API_NAMES
@@ -15,6 +16,21 @@ def migrate(contents: Contents, version: int) -> Contents:
         _keep_format_1_training(contents)
         _rename_stroke_features(contents)
     return contents
+
+
+def _states(contents: Contents) -> list[Contents]:
+    """The experiment and each stop of its lesson. All have a recipe, and may have a probe and an exercise."""
+    return [contents, *contents.get("stops", ())]
+
+
+def _recipes(contents: Contents) -> Iterator[Contents]:
+    for state in _states(contents):
+        yield from filter(None, map(state.get, ("recipe", "pending", "beside")))
+
+
+def _datasets(contents: Contents) -> Iterator[Contents]:
+    yield contents["dataset"]
+    yield from (stop["data"] for stop in contents.get("stops", ()) if isinstance(stop.get("data"), dict))
 
 
 def _keep_format_1_training(contents: Contents) -> None:

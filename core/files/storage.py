@@ -19,7 +19,7 @@ from core.training.experiment import Experiment
 from core.training.stop import resolved, shared
 
 SUFFIX = ".perceptory"
-FORMAT = 2
+FORMAT = 3
 HEADER = "perceptory.json"
 MOST_BYTES = 4_000_000_000
 """Unpacked, in all."""

@@ -126,6 +126,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
                 raise InputError(f"A cost must be a number from 0 to {MOST_COST:,.0f}, not {cost:g}.")
 
     @property
+    def is_textbook_work(self) -> bool:
+        """Bundled sets, lessons and homework do just what the lecture does. Other data is the user's own."""
+        return bool(self.data) or self.textbook or self.homework
+
+    @property
     def needs_probabilities(self) -> bool:
         return bool(self.costs) or self.threshold is not None
 
