@@ -38,6 +38,7 @@ def dataset_value(dataset: Dataset) -> dict[str, object]:
         "classes": dataset.class_counts(),
         "columns": {name: kind for name, kind in columns.items() if name not in beside},
         **({"beside": {name: columns[name] for name in beside}} if beside else {}),
+        "left_out": dataset.left_out,
         "warnings": dataset.warnings,
     }
 

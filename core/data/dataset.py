@@ -11,6 +11,7 @@ import numpy as np
 from core.base.frozen import Array, Frozen, replace
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, Table
+from core.data.roles import ColumnRole, RoleKind
 
 ColumnType = Literal["number", "category", "text"]
 NO_CLASS = ""
@@ -84,6 +85,8 @@ class Dataset(Frozen):
     """uint64: a number for each item, which follows it through edits. The window gives these."""
     sources: tuple[str, ...] = ()
     """The items were read from these files or folders, which no output may replace."""
+    roles: dict[str, ColumnRole] = {}
+    """The roles of the source's columns, by name. The label and plain features have none."""
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
@@ -107,6 +110,18 @@ class Dataset(Frozen):
             c.name: "number" if c.categories is None else "category" for c in self.items.table.columns
         }
         return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
+
+    def column_for(self, kind: RoleKind) -> str:
+        """The name of the first column with this role, or "" if there is none."""
+        return next((name for name, role in self.roles.items() if role.kind == kind), "")
+
+    def with_roles(self, roles: Mapping[str, ColumnRole]) -> "Dataset":
+        return replace(self, roles={**self.roles, **roles})
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The reason why each column that is no feature was left out, unless the user left it out."""
+        return {name: role.reason for name, role in self.roles.items() if role.reason and not role.is_feature}
 
     @property
     def noun(self) -> str:

@@ -65,7 +65,8 @@ def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
     if position == len(headers(dataset)) - 1:
         return replace(dataset, label=new)
     units = {new if name == old else name: unit for name, unit in dataset.conventions.units.items()}
-    dataset = replace(dataset, conventions=replace(dataset.conventions, units=units))
+    roles = {new if name == old else name: role for name, role in dataset.roles.items()}
+    dataset = replace(dataset, conventions=replace(dataset.conventions, units=units), roles=roles)
     return _swapped(dataset, old, replace(_at(dataset, position), name=new))
 
 

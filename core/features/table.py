@@ -18,7 +18,7 @@ MOST_PRODUCT_COLUMNS = 50
 
 
 def _chosen(items: Items, settings: Settings) -> list[Column]:
-    wanted = settings.get("columns")
+    wanted = set(settings.get("columns", ()))
     return [column for column in items.table.columns if not wanted or column.name in wanted]
 
 

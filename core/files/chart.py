@@ -31,8 +31,8 @@ class Chart:
     @classmethod
     def of(cls, setup: Setup, preferred: list[str] | None = None) -> "Chart | None":
         """On the first two number columns that the model reads, if it reads two."""
-        dataset, used = setup.dataset, setup.recipe.columns
-        numbers = [name for name in number_columns(dataset) if name in (used or [name])]
+        dataset, used = setup.dataset, set(setup.columns)
+        numbers = [name for name in number_columns(dataset) if name in used]
         axes = list(dict.fromkeys(name for name in (*(preferred or ()), *numbers) if name in numbers))
         if not isinstance(dataset.items, Table) or len(axes) < 2:
             return None

@@ -81,7 +81,8 @@ def expected_of(experiment: Experiment) -> Expected:
 
 def _expected_of(experiment: Experiment) -> Expected:
     """A model from a format 1 file has no ranges of its own, so they are taken from its training part."""
-    expected, items = expected_by(experiment.classifier, experiment.recipe.columns), experiment.dataset.items
+    expected = expected_by(experiment.classifier, experiment.recipe.used_columns(experiment.dataset))
+    items = experiment.dataset.items
     if expected.ranges or not isinstance(items, Table) or "number" not in expected.layout.columns.values():
         return expected
     trained = items.take(experiment.split.rows(Part.TRAIN))

@@ -7,6 +7,7 @@ from typing import Any
 from core.base.formatting import counted, quoted
 from core.base.frozen import replace
 from core.data.dataset import Conventions, Dataset
+from core.data.roles import ColumnRole
 from core.readers.options import Options
 from core.readers.results import PREVIEW_ROWS, Expected, Heading, LoadResult, Preview, Skipped, by_class
 
@@ -26,6 +27,7 @@ class ReadLog:
     guesses: dict[str, str] = field(default_factory=dict)
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    roles: dict[str, ColumnRole] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     unlabelled: Sequence[str] = ()
     written_counts: dict[str, int] = field(default_factory=dict)

@@ -61,7 +61,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
         raise InputError(f"The {criterion.noun} is undefined on this validation part, which lacks a class.")
     before = np.column_stack([np.full(shuffles, whole), np.reshape(resampled, (shuffles, -1))])
     names: list[str | None] = [None] * (not classifier.extractor.cells.all())
-    names += recipe.columns or dataset.layout.table_columns if recipe.reads_columns else ()
+    names += recipe.used_columns(dataset) if recipe.reads_columns else ()
     for done, name in enumerate(names):
         title = name or " + ".join(dataset.text_columns) or "text"
         with stage(f"Shuffling {title}", done, len(names)):

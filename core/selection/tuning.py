@@ -238,8 +238,8 @@ def _changes(setup: Setup) -> Iterator[tuple[str, bool, Recipe | None]]:
             yield group.title, False, recipe.changed(features=(*recipe.features, name))
     if recipe.reads_columns and 1 < len(items.table.columns) <= _MOST_COLUMNS:
         names = [column.name for column in items.table.columns]
-        chosen = set(recipe.columns or names)
+        chosen, usual = set(setup.columns), replace(recipe, columns=()).used_columns(setup.dataset)
         for name in names:
             kept = tuple(each for each in names if each in chosen ^ {name})
-            other = replace(recipe, columns=() if len(kept) == len(names) else kept)
+            other = replace(recipe, columns=() if kept == usual else kept)
             yield f"Column “{name}”", name in chosen, other if kept else None

@@ -96,7 +96,8 @@ class Experiment(Frozen):
 
     def with_typical_row(self) -> "Experiment":
         """Format 1 saved none."""
-        typical = typical_row(self.dataset.items.table.take(self.split.rows(Part.TRAIN)), self.recipe)
+        trained = self.dataset.items.table.take(self.split.rows(Part.TRAIN))
+        typical = typical_row(trained, self.recipe, self.dataset)
         return replace(self, classifier=replace(self.classifier, typical=typical))
 
     def setup(self) -> Setup:

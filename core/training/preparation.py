@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.base.errors import InputError
+from core.base.formatting import listed
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.base.settings import Settings, Value
@@ -80,6 +81,10 @@ class Setup:
         """Each example's row in the dataset."""
         return self.train.rows if self.examples.rows is None else self.examples.rows
 
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return self.recipe.used_columns(self.dataset)
+
     @property
     def model_class(self) -> type[Model]:
         return MODELS[self.recipe.model]
@@ -111,7 +116,7 @@ class Setup:
 
     @cached_property
     def typical(self) -> Table | None:
-        return typical_row(self.measurements.items[0].table, self.recipe)
+        return typical_row(self.measurements.items[0].table, self.recipe, self.dataset)
 
     @cached_property
     def class_counts(self) -> Array:
@@ -122,10 +127,9 @@ class Setup:
         return self.recipe.criterion(guessed(labels, self.class_counts, self.examples.positive, self._costs))
 
 
-def typical_row(train: Table, recipe: Recipe) -> Table | None:
-    used = Table(
-        tuple(column for column in train.columns if column.name in (recipe.columns or [column.name]))
-    )
+def typical_row(train: Table, recipe: Recipe, dataset: Dataset) -> Table | None:
+    names = set(recipe.used_columns(dataset))
+    used = Table(tuple(column for column in train.columns if column.name in names))
     wanted = len(used) and recipe.reads_columns and len(used.columns) <= MOST_TYPICAL_COLUMNS
     return used.typical() if wanted else None
 
@@ -142,6 +146,8 @@ def prepare(
             f"{dataset.name} has no columns beside its text. "
             "Leave “columns” and “products” out of the features."
         )
+    if recipe.reads_columns and not recipe.used_columns(dataset):
+        raise InputError(f"No column is left to learn from, since {listed(dataset.roles)} cannot be used.")
     rows = (split.rows(Part.TRAIN), split.rows(Part.VALIDATION))
     settings = recipe.resolved(dataset.kind, len(rows[0]))
     same_items = (
@@ -224,7 +230,7 @@ def _measure(
     own = {setting.name: settings[setting.name] for setting in recipe.feature_settings()}
     columns = dataset.layout.table_columns if recipe.reads_columns else ()
     own |= {
-        "columns": recipe.columns,
+        "columns": recipe.used_columns(dataset),
         "known-senders": recipe.known_senders,
         "words": sorted(name for name in hand_set.difference(columns) if not name.startswith("(")),
     }

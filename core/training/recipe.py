@@ -11,6 +11,7 @@ from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.frozen import Array, replace
 from core.base.settings import Setting, Settings, Value
+from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import Kind
 from core.data.split import Shares
@@ -213,6 +214,19 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def reads_columns(self) -> bool:
         return any(name in GROUPS and GROUPS[name].kind == "table" for name in self.features)
+
+    def used_columns(self, dataset: Dataset) -> tuple[str, ...]:
+        """The dataset's columns that features may be made from.
+
+        They are those that the recipe names or, if it names none, all that their role allows.
+        Textbook work leaves out only a column of weights.
+        """
+        withheld = {
+            name
+            for name, role in dataset.roles.items()
+            if not role.is_feature and (role.kind == "weight" or not self.is_textbook_work)
+        }
+        return self.columns or tuple(name for name in dataset.layout.table_columns if name not in withheld)
 
     def data_settings(self) -> tuple[Setting, ...]:
         return GENERATORS[self.data].settings if self.data in GENERATORS else ()

@@ -76,4 +76,4 @@ def labelled(
         where = log.unlabelled[0] + (f" and {count - 1:,} more" if count > 1 else "")
         log.warn(f"Found {counted(count, dataset.noun)} with no label ({where}), kept apart from the split.")
     flag(dataset, log)
-    return replace(dataset, warnings=log.all_warnings())
+    return replace(dataset, warnings=log.all_warnings(), roles=log.roles)

@@ -3,6 +3,7 @@
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
+from core.data.roles import ColumnRole
 from core.readers import column_names
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -99,6 +100,7 @@ def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
         else:
             typed: Role = "number" if field.is_numeric and not holds_codes(field) else "category"
             roles[field.name] = given.get(field.name) or grid.roles.get(field.name) or typed
+    log.roles |= {name: ColumnRole("left-out", reason) for name, reason in left_out.items()}
     for reason in dict.fromkeys(left_out.values()):
         log.warn(f"Left out {listed(name for name in left_out if left_out[name] == reason)}: {reason}.")
     return roles

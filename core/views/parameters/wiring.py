@@ -89,7 +89,7 @@ def _largest(values: Array, most: int) -> Array:
 def _grid(frame: Frame) -> Array | None:
     """The features at each place of a picture, if the model reads just two columns of numbers."""
     setup = frame.setup
-    table, used = setup.measurements.items[0], setup.recipe.columns or tuple(setup.dataset.layout.columns)
+    table, used = setup.measurements.items[0], setup.columns
     axes = [name for name in number_columns(setup.dataset) if name in used]
     if not isinstance(table, Table) or not len(table) or not len(axes) == len(used) == 2:
         return None

@@ -60,8 +60,7 @@ class Slice:
     @property
     def others(self) -> int:
         """How many columns the model reads besides the two axes."""
-        setup = self.request.setup
-        used = setup.recipe.columns or setup.dataset.layout.columns
+        used = self.request.setup.columns
         return len(set(used) - set(self.request.axes)) if self.request.axes else 0
 
     @property

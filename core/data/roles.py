@@ -1,0 +1,26 @@
+"""What a column is for, when it is more or less than a feature."""
+
+from typing import Literal
+
+import msgspec
+
+RoleKind = Literal["group", "time", "weight", "leak", "left-out"]
+
+
+class ColumnRole(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The role of one column of a dataset's source.
+
+    A `group` names the person or thing behind several rows, and a `time` says when each row happened.
+    A `leak` would give the label away, and `left-out` covers every other column that is no feature.
+    A column with a role may still stand typed among the items' columns, so that it can be restored.
+    """
+
+    kind: RoleKind
+    reason: str = ""
+    """Why it has the role, to follow the column's name and a colon. Empty if the user gave the role."""
+    restored: bool = False
+    """The user made the column a feature all the same."""
+
+    @property
+    def is_feature(self) -> bool:
+        return self.kind == "time" or self.restored
