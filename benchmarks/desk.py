@@ -10,12 +10,12 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.driver import Driver
 from gui.shell.launch import unhook_imports
-from tests.gui.user import User
 
 
 class Waiter:
-    """The part of pytest-qt's bot that `User` needs. It waits in a real event loop."""
+    """The part of pytest-qt's bot that `Driver` needs. It waits in a real event loop."""
 
     def wait(self, milliseconds):
         loop = QEventLoop()
@@ -36,7 +36,7 @@ def seated(width=1440, height=900, keep_tabs=False):
     if not QApplication.instance():
         QApplication([])
     unhook_imports()
-    user = User(Waiter(), keep_tabs)
+    user = Driver(Waiter(), keep_tabs)
     user.window.resize(width, height)
     return user
 

@@ -1,0 +1,142 @@
+"""Drives the window by real input events, for the benchmarks, the screenshots and the tests."""
+
+import gc
+import threading
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QWidget,
+)
+
+import gui
+from core.training.experiment import Experiment
+from core.training.recipe import Recipe
+from gui.state.choices import Choices
+from gui.state.player import FLAT_OUT
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, qtbot, keep_tabs=False):
+        self.qtbot = qtbot
+        self.window = gui.open_window()
+        self.window.resize(1280, 720)
+        for tab in [] if keep_tabs else reversed(self.window.tabs):
+            self.window.discard(tab)
+        self.window.activateWindow()
+
+    @property
+    def tab(self):
+        return self.window.current
+
+    @property
+    def controller(self):
+        return self.tab.controller
+
+    def open(self, source, page="Try", **recipe):
+        """A tab on a bundled set's name, a Dataset or an Experiment, trained to the end. Gives its page."""
+        if isinstance(source, str):
+            source = Choices(Recipe(data=source, **recipe))
+        elif not isinstance(source, Experiment):
+            source = Choices(Recipe(**recipe), source)
+        self.window.add_tab(source, "Test", page)
+        self.controller.player.set_speed(FLAT_OUT)
+        self.settle()
+        return self.tab.page
+
+    def settle(self):
+        QApplication.processEvents()
+        self.qtbot.waitUntil(
+            lambda: not any(tab.property("busy") for tab in self.window.tabs), timeout=120_000
+        )
+        QApplication.processEvents()
+
+    def go(self, page):
+        self.click(self.tab.navigation.buttons[page])
+        return self.tab.page
+
+    def find(self, name, within=None):
+        """A visible widget, by object name, accessible name or button text."""
+        if isinstance(name, QWidget):
+            return name
+        shown = [w for w in (within or self.tab).findChildren(QWidget) if w.isVisible()]
+        for matches in (
+            lambda w: w.objectName() == name,
+            lambda w: isinstance(w, QAbstractButton) and w.text() == name,
+            lambda w: w.accessibleName() == name,
+        ):
+            for widget in filter(matches, shown):
+                return widget
+        raise LookupError(f"nothing called {name!r} is in sight")
+
+    def click(self, name, within=None):
+        widget = self.find(name, within)
+        QTest.mouseClick(widget, LEFT, pos=QPoint(min(10, widget.width() // 2), widget.height() // 2))
+        self.settle()
+
+    def choose(self, name, title, within=None):
+        """From a combo box's list, by the keyboard."""
+        box = self.find(name, within)
+        assert isinstance(box, QComboBox)
+        index = box.findText(title)
+        assert index >= 0, [box.itemText(i) for i in range(box.count())]
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(index, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def enter(self, name, text, within=None):
+        """Replaces a field's text, and presses Return."""
+        field = self.find(name, within)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def press(self, keys):
+        """A shortcut, such as "Ctrl+Z"."""
+        self.window.activateWindow()
+        QApplication.processEvents()
+        QTest.keySequence(QApplication.focusWidget() or self.window, keys)
+        self.settle()
+
+    def drag(self, widget, points):
+        QTest.mousePress(widget, LEFT, pos=points[0])
+        for point in points[1:]:
+            QTest.mouseMove(widget, point)
+        QTest.mouseRelease(widget, LEFT, pos=points[-1])
+        self.settle()
+
+    def wheel(self, widget, notches=-1):
+        """Turns the wheel over a widget, without giving it the focus."""
+        target = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        middle, keys = QPointF(target.rect().center()), Qt.KeyboardModifier.NoModifier
+        place = (middle, target.mapToGlobal(middle), QPoint(), QPoint(0, 120 * notches))
+        QApplication.sendEvent(
+            target, QWheelEvent(*place, Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False)
+        )
+
+    def leave(self):
+        """Fails if a fault reached a banner, or if a thread outlives the window."""
+        banners = [self.window.banner, *(tab.banner for tab in self.window.tabs)]
+        faults = [banner.message.text() for banner in banners if "fault of its own" in banner.message.text()]
+        self.window.may_close = lambda tabs, again: True
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.processEvents()
+        gc.collect()
+        lanes = [thread for thread in threading.enumerate() if thread.name.startswith("lane")]
+        for thread in lanes:
+            thread.join(20)
+        assert not [thread for thread in lanes if thread.is_alive()]
+        assert not faults
