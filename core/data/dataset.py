@@ -56,6 +56,7 @@ class Unlabelled(Frozen):
     items: Items = Table(())
     places: Array = np.zeros(0, np.intp)
     """Each item's place among the source's rows of data, from 0."""
+    weights: Array | None = None
 
     def __len__(self) -> int:
         return len(self.places)
@@ -87,6 +88,8 @@ class Dataset(Frozen):
     """The items were read from these files or folders, which no output may replace."""
     roles: dict[str, ColumnRole] = {}
     """The roles of the source's columns, by name. The label and plain features have none."""
+    weights: Array | None = None
+    """How many items each one counts for, in training and in the figures. Every weight is above 0."""
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
@@ -148,6 +151,9 @@ class Dataset(Frozen):
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
 
+    def weights_of(self, rows: Array) -> Array | None:
+        return None if self.weights is None else self.weights[rows]
+
     def with_classes(self, classes: Iterable[str]) -> "Dataset":
         """The same items, with these classes known as well."""
         return self.reclassed({name: name for name in (*self.classes, *classes)})
@@ -169,6 +175,7 @@ class Dataset(Frozen):
             standard_test=None if self.standard_test is None else self.standard_test[rows],
             taught=None if self.taught is None else self.taught[rows],
             ids=None if self.ids is None else self.ids[rows],
+            weights=self.weights_of(rows),
         )
 
     def without_blank_class(self) -> "Dataset":
@@ -177,7 +184,11 @@ class Dataset(Frozen):
             return self
         blank = self.labels == self.classes.index(NO_CLASS)
         rows = np.flatnonzero(blank)
-        unlabelled = Unlabelled(self.items.take(rows), self.known_places[rows]) if len(rows) else Unlabelled()
+        unlabelled = (
+            Unlabelled(self.items.take(rows), self.known_places[rows], self.weights_of(rows))
+            if len(rows)
+            else Unlabelled()
+        )
         labelled = replace(self.take(np.flatnonzero(~blank)), unlabelled=unlabelled)
         return labelled.reclassed({name: name for name in self.classes if name})
 
@@ -187,19 +198,20 @@ class Dataset(Frozen):
 
         end = max(self.known_places.max(initial=-1), self.unlabelled.places.max(initial=-1)) + 1
 
-        def flags(ours: Array | None, theirs: Array | None) -> Array | None:
+        def both(ours: Array | None, theirs: Array | None, default: float) -> Array | None:
             if ours is None and theirs is None:
                 return None
             pairs = ((ours, len(self)), (theirs, len(other)))
-            return np.concatenate([np.zeros(size, bool) if flag is None else flag for flag, size in pairs])
+            return np.concatenate([np.full(size, default) if own is None else own for own, size in pairs])
 
         return replace(
             first,
             items=self.items.joined(other.items),  # type: ignore[arg-type]
             labels=np.concatenate([first.labels, second.labels]),
             places=np.append(self.known_places, end + np.arange(len(other))),
-            standard_test=flags(self.standard_test, other.standard_test),
-            taught=flags(self.taught, other.taught),
+            standard_test=both(self.standard_test, other.standard_test, False),
+            taught=both(self.taught, other.taught, False),
+            weights=both(self.weights, other.weights, 1.0),
             ids=None if self.ids is None else joined_ids(self.ids, other.known_ids),
         )
 

@@ -16,7 +16,8 @@ def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
     """Gives all the items in the source's order. An unlabelled one will train once it has a class."""
     if not (waiting := dataset.unlabelled):
         return dataset, split
-    whole, split = appended(dataset, split, Dataset.of("", waiting.items, [NO_CLASS] * len(waiting)))
+    blank = Dataset.of("", waiting.items, [NO_CLASS] * len(waiting), weights=waiting.weights)
+    whole, split = appended(dataset, split, blank)
     places = np.append(dataset.known_places, waiting.places)
     order = np.argsort(places, kind="stable")
     return replace(whole, unlabelled=Unlabelled(), places=places).take(order), Split(split.parts[order])

@@ -32,6 +32,13 @@ def ratio(above: Any, below: Any) -> Array:
     return np.asarray(np.divide(above, below, out=np.full(shape, np.nan), where=np.asarray(below) != 0))
 
 
+def tally(positions: Array, weights: Array | None, size: int) -> Array:
+    """Counts the items at each position by their weights, as integers if the weights are whole."""
+    counts = np.bincount(positions, weights, size)
+    whole = weights is not None and not (weights % 1).any() and weights.sum() < 2**53
+    return counts.astype(np.int64) if whole else counts
+
+
 def macro(by_class: Array) -> float:
     return float(ratio(np.nansum(by_class), np.count_nonzero(~np.isnan(by_class))))
 
@@ -39,10 +46,10 @@ def macro(by_class: Array) -> float:
 class Outcomes(NamedTuple):
     """One class, called positive, against the rest."""
 
-    tp: int
-    tn: int
-    fp: int
-    fn: int
+    tp: float
+    tn: float
+    fp: float
+    fn: float
 
     @property
     def false_positive_rate(self) -> float:
@@ -53,7 +60,7 @@ class Outcomes(NamedTuple):
 class Metrics:
     classes: tuple[str, ...]
     confusion: Array
-    """Rows are true classes, and columns are predicted."""
+    """Rows are true classes, and columns are predicted. An item counts by its weight."""
     majority: int
     """The baseline's answer."""
     positive: int = 1
@@ -63,11 +70,19 @@ class Metrics:
 
     @classmethod
     def of(
-        cls, classes: tuple[str, ...], truth: Array, predicted: Array, majority: int, positive: int = 1
+        cls,
+        classes: tuple[str, ...],
+        truth: Array,
+        predicted: Array,
+        majority: int,
+        positive: int = 1,
+        marked: Marked | None = None,
     ) -> "Metrics":
         size = len(classes)
-        cells = np.bincount(truth.astype(np.intp) * size + predicted, minlength=size * size)
-        return cls(classes, cells.reshape(size, size), majority, positive)
+        cells = tally(
+            truth.astype(np.intp) * size + predicted, marked.weights if marked else None, size * size
+        )
+        return cls(classes, cells.reshape(size, size), majority, positive, marked)
 
     @cached_property
     def support(self) -> Array:
@@ -76,23 +91,30 @@ class Metrics:
 
     @property
     def rows(self) -> int:
-        return int(self.support.sum())
+        """The number of items, whatever their weights."""
+        return len(self.marked.truth) if self.marked else int(self.total)
 
     @property
-    def mistakes(self) -> int:
-        return self.rows - int(self.confusion.trace())
+    def total(self) -> float:
+        total: float = self.support.sum().item()
+        return total
+
+    @property
+    def mistakes(self) -> float:
+        wrong: float = self.confusion[~np.eye(len(self.classes), dtype=bool)].sum().item()
+        return wrong
 
     @property
     def accuracy(self) -> float:
-        return float(ratio(self.confusion.trace(), self.rows))
+        return float(ratio(self.confusion.trace(), self.total))
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson(self.accuracy, self.rows)
+        return wilson(self.accuracy, self.marked.effective_size if self.marked else self.rows)
 
     @property
     def baseline(self) -> float:
-        return float(ratio(self.support[self.majority], self.rows))
+        return float(ratio(self.support[self.majority], self.total))
 
     @property
     def balanced_accuracy(self) -> float:
@@ -131,10 +153,9 @@ class Metrics:
         return macro(self.precision), macro(self.recall), macro(self.f1)
 
     def outcomes(self, positive: int | None = None) -> Outcomes:
-        positive = self.positive if positive is None else positive
-        tp = int(self.confusion[positive, positive])
-        fp, fn = int(self.confusion[:, positive].sum()) - tp, int(self.support[positive]) - tp
-        return Outcomes(tp, self.rows - tp - fp - fn, fp, fn)
+        own = np.arange(len(self.classes)) == (self.positive if positive is None else positive)
+        blocks = ((own, own), (~own, ~own), (~own, own), (own, ~own))
+        return Outcomes(*(self.confusion[np.ix_(true, said)].sum().item() for true, said in blocks))
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -6,8 +6,9 @@ import numpy as np
 
 from core.base.formatting import counted, percent
 from core.base.frozen import Array
-from core.evaluation.metrics import ratio
+from core.evaluation.metrics import ratio, tally
 from core.evaluation.scoring import Evaluation
+from core.training.criteria import effective_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,9 @@ class Ranking:
     fp: Array
 
     @classmethod
-    def of(cls, positive: Array, scores: Array) -> "Ranking":
+    def of(cls, positive: Array, scores: Array, weights: Array | None = None) -> "Ranking":
         distinct, places = np.unique(-scores, return_inverse=True)
-        tp, fp = (
-            np.bincount(places[side] + 1, minlength=len(distinct) + 1) for side in (positive, ~positive)
-        )
+        tp, fp = tally(2 * (places + 1) + ~positive, weights, 2 * (len(distinct) + 1)).reshape(-1, 2).T
         return cls(-distinct, tp.cumsum(), fp.cumsum())
 
     @property
@@ -74,7 +73,8 @@ class Ranking:
 def ranking(evaluation: Evaluation, label: int | None = None) -> Ranking:
     """One of the classifier's classes, or else its positive one, against the rest."""
     label = evaluation.classifier.positive if label is None else label
-    return Ranking.of(evaluation.truth == evaluation.positions[label], evaluation.verdicts.lead(label))
+    is_own = evaluation.truth == evaluation.positions[label]
+    return Ranking.of(is_own, evaluation.verdicts.lead(label), evaluation.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,20 +84,28 @@ class Calibration:
     claimed: Array
     observed: Array
     sizes: Array
+    effective_size: float
 
     @classmethod
-    def of(cls, happened: Array, probabilities: Array, bins: int = 10) -> "Calibration":
+    def of(
+        cls, happened: Array, probabilities: Array, bins: int = 10, weights: Array | None = None
+    ) -> "Calibration":
+        weights = np.ones(len(happened)) if weights is None else weights
         places = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
-        sizes, claimed, observed = (np.bincount(places, w, bins) for w in (None, probabilities, happened))
+        sizes, claimed, observed = (
+            tally(places, weights * each, bins) for each in (1, probabilities, happened)
+        )
         used = sizes > 0
-        return cls(claimed[used] / sizes[used], observed[used] / sizes[used], sizes[used])
+        return cls(
+            claimed[used] / sizes[used], observed[used] / sizes[used], sizes[used], effective_size(weights)
+        )
 
     @property
     def summary(self) -> str:
         """For the calibration of a model's own answers."""
         items = self.sizes.sum()
         claimed, right = float(self.claimed @ self.sizes / items), float(self.observed @ self.sizes / items)
-        noise = 2 * np.sqrt(max(claimed * (1 - claimed), 1 / items) / items)
+        noise = 2 * np.sqrt(max(claimed * (1 - claimed), 1 / self.effective_size) / self.effective_size)
         verdict = "Overconfident" if claimed > right else "Underconfident"
         opening = f"{verdict}: on" if abs(claimed - right) > noise else "On"
         expected = counted(round(items * (1 - claimed)), "mistake")
@@ -113,4 +121,4 @@ def calibration(evaluation: Evaluation) -> Calibration | None:
     if verdicts.probabilities is None or not len(evaluation):
         return None
     sure = verdicts.probabilities[np.arange(len(evaluation)), verdicts.labels]
-    return Calibration.of(evaluation.truth == evaluation.predicted, sure)
+    return Calibration.of(evaluation.truth == evaluation.predicted, sure, weights=evaluation.weights)

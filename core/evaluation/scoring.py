@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Evaluation:
     classifier: Classifier
     verdicts: Verdicts
     """In the classifier's classes."""
-    counts: Sequence[int]
+    counts: Sequence[float]
     """They give the training items of each class, which are all that the baseline knows."""
     criterion: Criterion
     notes: tuple[str, ...] = ()
@@ -49,6 +49,10 @@ class Evaluation:
     @cached_property
     def truth(self) -> Array:
         return np.asarray(self.dataset.labels[self.rows])
+
+    @cached_property
+    def weights(self) -> Array | None:
+        return self.dataset.weights_of(self.rows)
 
     @cached_property
     def positions(self) -> Array:
@@ -64,19 +68,18 @@ class Evaluation:
     def marked(self) -> Marked:
         own = np.full(len(self.dataset.classes), -1)
         own[self.positions] = np.arange(len(self.positions))
-        return self.classifier.marked(own[self.truth], self.verdicts)
+        return self.classifier.marked(own[self.truth], self.verdicts, self.weights)
 
     @cached_property
     def metrics(self) -> Metrics:
         majority, positive = self.positions[[int(np.argmax(self.counts)), self.classifier.positive]].tolist()
-        found = Metrics.of(self.dataset.classes, self.truth, self.predicted, majority, positive)
-        return replace(found, marked=self.marked)
+        return Metrics.of(self.dataset.classes, self.truth, self.predicted, majority, positive, self.marked)
 
     @cached_property
     def chosen(self) -> Figure:
         """The figure of the recipe's metric."""
         criterion, marked = self.criterion, self.marked
-        guesses = guessed(marked.truth, self.counts, marked.positive, marked.costs)
+        guesses = guessed(marked.truth, self.counts, marked.positive, marked.costs, marked.weights)
         baseline = self.metrics.baseline if criterion is ACCURACY else criterion(guesses)
         return Figure(criterion(self.marked), criterion.interval(self.marked), baseline)
 
@@ -123,7 +126,7 @@ def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation
     verdicts = classifier.predict(dataset.items.take(rows))
     notes = _repeats_in_part(dataset, experiment.split, rows, classifier)
     return Evaluation(
-        dataset, rows, classifier, verdicts, experiment.training_counts, experiment.recipe.criterion, notes
+        dataset, rows, classifier, verdicts, experiment.class_totals, experiment.recipe.criterion, notes
     )
 
 
@@ -156,7 +159,7 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
         np.arange(len(other)),
         classifier,
         verdicts,
-        experiment.training_counts,
+        experiment.class_totals,
         experiment.recipe.criterion,
         notes,
     )
@@ -195,7 +198,9 @@ def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -
     if not len(kept):
         raise InputError(f"Every item of {other.name} is already in this data, so it would test nothing.")
     test = Dataset.of(other.name, kept.items, [other.classes[label] for label in kept.labels.tolist()])
-    joined = dataset.joined(frozen.replace(test, standard_test=np.ones(len(test), bool)))
+    joined = dataset.joined(
+        frozen.replace(test, standard_test=np.ones(len(test), bool), weights=kept.weights)
+    )
     copies = f"{counted(int(twins.sum()), 'item')} that this data already had" if twins.any() else ""
     notes = [*other.warnings, *(f"Left out of the test part: {why}." for why in (strangers, copies) if why)]
     return frozen.replace(joined, warnings=(*dataset.warnings, *notes))

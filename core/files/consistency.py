@@ -95,6 +95,9 @@ def _check_dataset(dataset: Dataset) -> None:
         _check_items(waiting.items)
         alike = replace(dataset, items=waiting.items).layout == dataset.layout
         _require(alike, "the unlabelled items are unlike the others")
+    for weights, count in ((dataset.weights, rows), (waiting.weights, len(waiting))):
+        fit = weights is None or (weights.shape == (count,) and (np.isfinite(weights) & (weights > 0)).all())
+        _require(fit, "the weights do not fit the items")
     ids = dataset.ids
     _require(ids is None or (ids.shape, ids.dtype) == ((rows,), np.uint64), "the ids do not fit the items")
     for flags in (dataset.taught, dataset.standard_test):

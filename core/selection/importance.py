@@ -52,7 +52,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
     resamples = random.integers(len(rows), size=(shuffles, _RESAMPLES, len(rows)))
 
     def merits(shown: Table | Texts, samples: Iterable[Array]) -> Array:
-        marked = classifier.marked(dataset.labels[rows], classifier.predict(shown))
+        marked = classifier.marked(dataset.labels[rows], classifier.predict(shown), dataset.weights_of(rows))
         figures = np.array([criterion(marked), *(criterion(marked.take(sample)) for sample in samples)])
         return -figures if criterion.is_loss else figures
 

@@ -49,7 +49,7 @@ class Scores(NamedTuple):
 def scores_of(setup: Setup, classifier: Classifier) -> Scores:
     train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
     by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
-    items, baseline = len(setup.validation), setup.baseline(setup.validation.y)
+    items, baseline = len(setup.validation), setup.baseline(setup.validation)
     return Scores(by(train), by(held_out), by.interval(held_out), items, accuracy, baseline)
 
 

@@ -122,8 +122,9 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     model, samples = fit(setup), (setup.train, setup.validation)
     pairs = [(sample.x, sample.y) for sample in samples]
     plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
+    plain = plain and setup.dataset.weights is None
     found, items = model.retuned_accuracies(name, tried, pairs) if plain else {}, len(setup.validation)
-    baseline = setup.baseline(setup.validation.y)
+    baseline = setup.baseline(setup.validation)
     for done, value in enumerate(tried):
         if value in found:
             train, validation = found[value]
@@ -215,7 +216,7 @@ def contributions(setup: Setup) -> Iterator[Contribution]:
     with stage("Training the present recipe", 0, len(changes) + 1):
         present = validated(setup, setup.classifier(fit(setup)))
     for done, (name, used, recipe) in enumerate(changes, 1):
-        changed = setup.baseline(setup.validation.y)
+        changed = setup.baseline(setup.validation)
         if recipe:
             try:
                 with stage(f"{'Without' if used else 'With'} {name}", done, len(changes) + 1):

@@ -61,8 +61,8 @@ class Classifier(Frozen):
             return float(np.clip(log(np.array(bar)) - log(np.array(1 - bar)), -_FAR, _FAR))
         return self.cutoff if len(self.classes) == 2 else 0.0
 
-    def marked(self, truth: Array, verdicts: Verdicts) -> Marked:
-        return Marked(truth, verdicts, self.positive, self.costs)
+    def marked(self, truth: Array, verdicts: Verdicts, weights: Array | None = None) -> Marked:
+        return Marked(truth, verdicts, self.positive, self.costs, weights)
 
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""

@@ -20,6 +20,11 @@ RESAMPLED = f"± 1.96 deviations of the figure, over {_RESAMPLES} resamples of t
 GUESSED = "the figure of a model that knows only the classes’ shares in training"
 
 
+def effective_size(weights: Array) -> float:
+    """The number of equal items that would make a mean as precise as these do: (Σ w)² / Σ w², after Kish."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0
+
+
 class Marked(NamedTuple):
     """Verdicts beside the truth. A true class that the model does not know is −1."""
 
@@ -28,31 +33,48 @@ class Marked(NamedTuple):
     positive: int
     costs: Array | None
     """True × predicted classes. With None, every mistake costs 1."""
+    weights: Array | None = None
+    """How many items each one counts for, in every metric. With None, each counts once."""
 
     def take(self, rows: Array) -> "Marked":
-        return self._replace(truth=self.truth[rows], verdicts=self.verdicts.take(rows))
+        weights = None if self.weights is None else self.weights[rows]
+        return self._replace(truth=self.truth[rows], verdicts=self.verdicts.take(rows), weights=weights)
+
+    def mean(self, values: Array) -> float:
+        """The mean of one value for each item, by the items' weights."""
+        return float(np.average(values, weights=self.weights))
+
+    @property
+    def effective_size(self) -> float:
+        return len(self.truth) if self.weights is None else effective_size(self.weights)
 
     def by_class(self) -> tuple[Array, Array, Array]:
         """For each class: its items that were found, all its items, and the items that were given it."""
         classes, labels = self.verdicts.scores.shape[1], self.verdicts.labels
-        found, own, given = (
-            np.bincount(each % (classes + 1), minlength=classes + 1)
-            for each in (labels[labels == self.truth], self.truth, labels)
-        )
+        weights = np.ones(len(labels)) if self.weights is None else self.weights
+        found = np.bincount(labels, weights * (labels == self.truth), classes + 1)
+        own = np.bincount(self.truth % (classes + 1), weights, classes + 1)
+        given = np.bincount(labels, weights, classes + 1)
         return found, own, given
 
 
-def guessed(truth: Array, counts: Sequence[int] | Array, positive: int, costs: Array | None) -> Marked:
+def guessed(
+    truth: Array,
+    counts: Sequence[float] | Array,
+    positive: int,
+    costs: Array | None,
+    weights: Array | None = None,
+) -> Marked:
     """The baseline, which knows only these counts of the classes, and decides by the same costs."""
     chances = shares(np.array([counts], float))
     guess = Verdicts.of(
         ScoreKind.SHARE, chances, positive, None if costs is None else least_cost(chances, costs)
     )
-    return Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs)
+    return Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs, weights)
 
 
 def accuracy(marked: Marked) -> float:
-    return np.count_nonzero(marked.verdicts.labels == marked.truth) / len(marked.truth)
+    return marked.mean(marked.verdicts.labels == marked.truth)
 
 
 def balanced_accuracy(marked: Marked) -> float:
@@ -71,36 +93,38 @@ def f1(marked: Marked) -> float:
 def auc(marked: Marked) -> float:
     truth, verdicts = marked.truth, marked.verdicts
     if verdicts.scores.shape[1] == 2:
-        return _area(truth == marked.positive, verdicts.lead(marked.positive))
+        return _area(truth == marked.positive, verdicts.lead(marked.positive), marked.weights)
     figures = verdicts.scores if verdicts.probabilities is None else verdicts.probabilities
-    areas = [_area(truth == label, figures[:, label]) for label in np.unique(truth[truth >= 0]).tolist()]
+    labels = np.unique(truth[truth >= 0]).tolist()
+    areas = [_area(truth == label, figures[:, label], marked.weights) for label in labels]
     return float(np.mean(areas)) if areas else math.nan
 
 
-def _area(is_own: Array, scores: Array) -> float:
+def _area(is_own: Array, scores: Array, weights: Array | None) -> float:
     """The chance that an item of the class outscores one that is not, where a tie counts half."""
-    own, others = scores[is_own], np.sort(scores[~is_own])
-    if not len(own) or not len(others):
+    if is_own.all() or not is_own.any():
         return math.nan
-    own.sort()
-    beaten = others.searchsorted(own, "left").sum() + others.searchsorted(own, "right").sum()
-    return float(beaten / (2 * len(own) * len(others)))
+    _, ranks = np.unique(scores, return_inverse=True)
+    own, others = (
+        np.bincount(ranks, side * (1 if weights is None else weights)) for side in (is_own, ~is_own)
+    )
+    return float(own @ (others.cumsum() - others / 2) / (own.sum() * others.sum()))
 
 
 def log_loss(marked: Marked) -> float:
     if marked.verdicts.probabilities is None:
         return math.nan
     chances = marked.verdicts.chances_of(marked.truth) * (marked.truth >= 0)
-    return float(0.0 - np.log(np.maximum(chances, _LEAST_PROBABILITY)).mean())
+    return 0.0 - marked.mean(np.log(np.maximum(chances, _LEAST_PROBABILITY)))
 
 
 def cost(marked: Marked) -> float:
     if marked.costs is None:
         return 1 - accuracy(marked)
-    return float(np.where(marked.truth >= 0, marked.costs[marked.truth, marked.verdicts.labels], 1).mean())
+    return marked.mean(np.where(marked.truth >= 0, marked.costs[marked.truth, marked.verdicts.labels], 1))
 
 
-def wilson(share: float, items: int) -> tuple[float, float]:
+def wilson(share: float, items: float) -> tuple[float, float]:
     """The 95% interval around a share of this many items."""
     if not items:
         return math.nan, math.nan
@@ -159,7 +183,7 @@ class Criterion:
         """The 95% interval is Wilson's for accuracy, and otherwise comes from resampling the items."""
         figure, items = self(marked), len(marked.truth)
         if self is ACCURACY or math.isnan(figure):
-            return wilson(figure, items)
+            return wilson(figure, marked.effective_size)
         drawn = min(items, _MOST_RESAMPLED)
         samples = np.random.default_rng(0).integers(items, size=(_RESAMPLES, drawn))
         figures = [again for rows in samples if not math.isnan(again := self(marked.take(rows)))]

@@ -53,6 +53,8 @@ class Experiment(Frozen):
     exercise: Exercise | None = None
     beside: Recipe | None = None
     """The Boundary page shows this recipe's model beside the tab's own."""
+    trained_weights: tuple[float, ...] | None = None
+    """Only in an exported model that learnt from weighted items: the sum of each class's weights."""
 
     @property
     def rests_at_stop(self) -> bool:
@@ -83,6 +85,14 @@ class Experiment(Frozen):
         """The number of training items in each class."""
         labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
         return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
+
+    @property
+    def class_totals(self) -> tuple[float, ...]:
+        """The number of training items in each class, where each counts by its weight."""
+        dataset, rows = self.dataset, self.split.rows(Part.TRAIN)
+        if dataset.weights is None:
+            return self.trained_weights or self.training_counts
+        return tuple(np.bincount(dataset.labels[rows], dataset.weights[rows], len(dataset.classes)).tolist())
 
     @classmethod
     def of(cls, setup: Setup, model: Model) -> "Experiment":

@@ -36,18 +36,21 @@ class Sample:
     rows: Array
     x: Matrix
     y: Array
+    weights: Array | None = None
+    """The dataset's own weights of these items."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def marked_by(self, classifier: Classifier) -> Marked:
-        return classifier.marked(self.y, classifier.predict_features(self.x))
+        return classifier.marked(self.y, classifier.predict_features(self.x), self.weights)
 
     def thinned(self, most: int) -> "Sample":
         if len(self) <= most:
             return self
         kept = np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
-        return Sample(self.rows[kept], self.x[kept], self.y[kept])
+        weights = None if self.weights is None else self.weights[kept]
+        return Sample(self.rows[kept], self.x[kept], self.y[kept], weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,11 +123,12 @@ class Setup:
 
     @cached_property
     def class_counts(self) -> Array:
-        return np.bincount(self.train.y, minlength=len(self.dataset.classes))
+        return np.bincount(self.train.y, self.train.weights, len(self.dataset.classes))
 
-    def baseline(self, labels: Array) -> float:
-        """The chosen metric on items of these classes, for a model that knows only the classes' shares."""
-        return self.recipe.criterion(guessed(labels, self.class_counts, self.examples.positive, self._costs))
+    def baseline(self, sample: Sample) -> float:
+        """The chosen metric on these items, for a model that knows only the classes' shares."""
+        guesses = guessed(sample.y, self.class_counts, self.examples.positive, self._costs, sample.weights)
+        return self.recipe.criterion(guesses)
 
 
 def typical_row(train: Table, recipe: Recipe, dataset: Dataset) -> Table | None:
@@ -171,8 +175,9 @@ def prepare(
         measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells
     )
     extractor = Extractor(plain.groups, conversions)
-    train = Sample(rows[0], x, labels)
-    validation = Sample(rows[1], extractor.convert(measured.matrices[1]), dataset.labels[rows[1]])
+    train = Sample(rows[0], x, labels, dataset.weights_of(rows[0]))
+    held_out = extractor.convert(measured.matrices[1])
+    validation = Sample(rows[1], held_out, dataset.labels[rows[1]], dataset.weights_of(rows[1]))
 
     examples = examples_of(train, dataset, extractor.schema, recipe, settings, format_1_rules)
     return Setup(
@@ -189,18 +194,20 @@ def examples_of(
     repeated: bool = False,
 ) -> Examples:
     """A taught item weighs more than the others. In format 1 it was `repeated` that many times instead."""
-    weights = None
+    weights = train.weights
     taught = np.zeros(0, bool) if dataset.taught is None else dataset.taught[train.rows]
     # If every item is taught, there is nothing for them to outweigh.
     if taught.any() and not taught.all() and settings["taught-weight"] != 1:
-        weights = np.where(taught, float(settings["taught-weight"]), 1.0)
+        weights = np.where(taught, float(settings["taught-weight"]), 1.0) * (
+            1 if weights is None else weights
+        )
         if repeated:
             kept, weights = np.repeat(np.arange(len(train)), weights.astype(int)), None
             train = Sample(train.rows[kept], train.x[kept], train.y[kept])
     if settings["class-weight"] == "balanced" and len(train):
-        counts = np.bincount(train.y)
+        counts = np.bincount(train.y, train.weights)
         weights = (
-            (1 if weights is None else weights) * len(train) / np.count_nonzero(counts) / counts[train.y]
+            (1 if weights is None else weights) * counts.sum() / np.count_nonzero(counts) / counts[train.y]
         )
     return Examples(
         x=train.x,

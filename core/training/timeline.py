@@ -99,8 +99,7 @@ class Timeline:
         cost = 1 + sum(_cost(setup, plan, sample) for sample in samples)
         marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, CURVE_POINTS)))
         first = snapshot(setup, model, samples)
-        labels = setup.validation.y if len(setup.validation) else setup.train.y
-        baseline = setup.baseline(labels)
+        baseline = setup.baseline(setup.validation if len(setup.validation) else setup.train)
         return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, baseline, budget)
 
     @property

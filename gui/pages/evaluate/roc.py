@@ -155,7 +155,7 @@ class Curves(QWidget):
             claimed, observed, theme.pixels(7) * (1 + 1.4 * np.sqrt(ratio(sizes, sizes.sum())))
         )
 
-    def _mark(self, curve: Ranking, tp: int, fp: int, opening: str) -> None:
+    def _mark(self, curve: Ranking, tp: float, fp: float, opening: str) -> None:
         recall, rate, precision = ratio([tp, fp, tp], [curve.tp[-1], curve.fp[-1], tp + fp]).tolist()
         self.roc.mark([rate], [recall], theme.pixels(15))
         self.precision.mark([recall], [precision if tp + fp else 1], theme.pixels(15))
