@@ -18,6 +18,7 @@ def test_inspect_says_what_was_read_and_what_was_guessed(shell):
         "rows": 10,
         "classes": {"good": 4, "poor": 6},
         "columns": {"width": "number", "soil": "category"},
+        "left_out": {},
         "warnings": found["warnings"],
     }
     assert "label: grade" in shell.err
