@@ -1,7 +1,7 @@
 """Labelled items, and those that await a label."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ from core.base.frozen import Array, Frozen, replace
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, Table
 from core.data.roles import ColumnRole, RoleKind
+from core.data.source import NO_ROW, SourceTable
 
 ColumnType = Literal["number", "category", "text"]
 NO_CLASS = ""
@@ -56,6 +57,8 @@ class Unlabelled(Frozen):
     items: Items = Table(())
     places: Array = np.zeros(0, np.intp)
     """Each item's place among the source's rows of data, from 0."""
+    source_rows: Array | None = None
+    """As in `Dataset`."""
     weights: Array | None = None
 
     def __len__(self) -> int:
@@ -88,6 +91,10 @@ class Dataset(Frozen):
     """The items were read from these files or folders, which no output may replace."""
     roles: dict[str, ColumnRole] = {}
     """The roles of the source's columns, by name. The label and plain features have none."""
+    source_table: SourceTable = SourceTable()
+    """The source's cells as written. Only a saved experiment and the labelled data may hold them."""
+    source_rows: Array | None = None
+    """Each labelled item's row in `source_table`, which follows it through edits, or NO_ROW."""
     weights: Array | None = None
     """How many items each one counts for, in training and in the figures. Every weight is above 0."""
 
@@ -138,6 +145,33 @@ class Dataset(Frozen):
         """The places, in rising order. An item that was added later has one after all of the source's."""
         return np.arange(len(self)) if self.places is None else self.places
 
+    @property
+    def known_source_rows(self) -> Array:
+        return np.full(len(self), NO_ROW) if self.source_rows is None else self.source_rows
+
+    def source_column(self, name: str) -> tuple[list[str], Array]:
+        """The distinct cells of a column of `source_table`, and each labelled item's position among them.
+
+        The cell is "" where the user added the item or edited the cell: `items` has its value then.
+        """
+        return self.source_table[name].coded(self.known_source_rows)
+
+    def has_source_label(self) -> Array:
+        """Whether each labelled item still has the class that its cell in the source spells."""
+        table, rows = self.source_table, self.known_source_rows
+        same = np.zeros(len(self), bool)
+        if table.label == self.label:
+            renamed = self.conventions.rename.values()
+            position = {name: i for i, name in enumerate(self.classes) if name not in renamed}
+            as_read = np.array([position.get(name, -1) for name in table.classes])
+            known = (rows != NO_ROW) & (rows < len(table.labels))
+            same[known] = as_read[table.labels[rows[known]]] == self.labels[known]
+        return same
+
+    def with_edited_cells(self, columns: Collection[str], rows: Array) -> "Dataset":
+        """Record that these cells of these items are no longer as the source has them."""
+        return replace(self, source_table=self.source_table.with_edits(columns, self.known_source_rows[rows]))
+
     @cached_property
     def known_ids(self) -> Array:
         """The ids, or those that the items would be given."""
@@ -175,6 +209,7 @@ class Dataset(Frozen):
             standard_test=None if self.standard_test is None else self.standard_test[rows],
             taught=None if self.taught is None else self.taught[rows],
             ids=None if self.ids is None else self.ids[rows],
+            source_rows=None if self.source_rows is None else self.source_rows[rows],
             weights=self.weights_of(rows),
         )
 
@@ -189,6 +224,7 @@ class Dataset(Frozen):
             if len(rows)
             else Unlabelled()
         )
+        unlabelled = replace(unlabelled, source_rows=self.known_source_rows[rows])
         labelled = replace(self.take(np.flatnonzero(~blank)), unlabelled=unlabelled)
         return labelled.reclassed({name: name for name in self.classes if name})
 
@@ -197,6 +233,9 @@ class Dataset(Frozen):
         first, second = self.with_classes(other.classes), other.with_classes(self.classes)
 
         end = max(self.known_places.max(initial=-1), self.unlabelled.places.max(initial=-1)) + 1
+        added = other.known_source_rows
+        added = np.where(added == NO_ROW, NO_ROW, added + self.source_table.size)
+        source_table = self.source_table.joined(other.source_table)
 
         def both(ours: Array | None, theirs: Array | None, default: float) -> Array | None:
             if ours is None and theirs is None:
@@ -213,6 +252,8 @@ class Dataset(Frozen):
             taught=both(self.taught, other.taught, False),
             weights=both(self.weights, other.weights, 1.0),
             ids=None if self.ids is None else joined_ids(self.ids, other.known_ids),
+            source_table=source_table,
+            source_rows=np.append(self.known_source_rows, added) if source_table.size else None,
         )
 
 

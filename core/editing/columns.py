@@ -50,6 +50,7 @@ def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None
     column = Column(
         _free_name(dataset, name), np.zeros(0), None if values is None else tuple(values), bool(values)
     )
+    dataset = replace(dataset, source_table=dataset.source_table.making_way_for(column.name))
     return _reshaped(dataset, lambda items: items.table.columns + Table((column,)).gaps(len(items)).columns)
 
 
@@ -62,6 +63,7 @@ def without_column(dataset: Dataset, name: str) -> Dataset:
 def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
     old = headers(dataset)[position]
     new = old if name.strip() == old else _free_name(dataset, name)
+    dataset = replace(dataset, source_table=dataset.source_table.renamed(old, new))
     if position == len(headers(dataset)) - 1:
         return replace(dataset, label=new)
     units = {new if name == old else name: unit for name, unit in dataset.conventions.units.items()}
@@ -76,6 +78,7 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
     limits.CLASSES.check(len(column.categories or ()), f"“{column.name}”")
     old = type_column(dataset.label, [dataset.classes[label] for label in dataset.labels.tolist()])
     labels = Dataset.of("", dataset.items, [as_text(column.cell(i)) for i in range(len(dataset))])
+    dataset = dataset.with_edited_cells([dataset.label], np.flatnonzero(~dataset.has_source_label()))
     return replace(
         _swapped(dataset, column.name, old),
         labels=labels.labels,

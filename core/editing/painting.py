@@ -23,7 +23,8 @@ def moved(dataset: Dataset, axes: tuple[str, str], row: int, point: Array) -> Da
         return replace(column, values=values)
 
     assert isinstance(dataset.items, Table)
-    return replace(dataset, items=Table(tuple(map(shifted, dataset.items.columns))))
+    table = Table(tuple(map(shifted, dataset.items.columns)))
+    return replace(dataset, items=table).with_edited_cells(axes, np.array([row]))
 
 
 def tidy(points: Array, pixel: tuple[float, float]) -> Array:

@@ -49,6 +49,13 @@ def column_at(dataset: Dataset, position: int) -> Column | None:
     return columns[place] if 0 <= place < len(columns) else None
 
 
+def source_names(dataset: Dataset, position: int) -> tuple[str, ...]:
+    """The names of the source's columns behind a column of the sheet. A text may join several."""
+    name = headers(dataset)[position]
+    is_body = position == len(text_fields(dataset.items)) - 1
+    return (dataset.text_columns if is_body else ()) or (name,)
+
+
 def cell(dataset: Dataset, row: int, column: int, digits: int = 15) -> str | None:
     """Returns a cell as it would be typed, or None for a text of which only the word counts are kept."""
     items = dataset.items
@@ -102,6 +109,8 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
         if isinstance(items, Texts) and (worded := {j: own for j, own in cells.items() if j < first}):
             items = _with_texts(items, rows, worded)
         dataset = replace(dataset, items=items.with_table(table))
+        names = [name for j in cells for name in source_names(dataset, j)]
+        dataset = dataset.with_edited_cells(names, rows)
     return dataset, split
 
 

@@ -18,6 +18,8 @@ def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
         return dataset, split
     blank = Dataset.of("", waiting.items, [NO_CLASS] * len(waiting), weights=waiting.weights)
     whole, split = appended(dataset, split, blank)
+    if waiting.source_rows is not None:
+        whole = replace(whole, source_rows=np.append(dataset.known_source_rows, waiting.source_rows))
     places = np.append(dataset.known_places, waiting.places)
     order = np.argsort(places, kind="stable")
     return replace(whole, unlabelled=Unlabelled(), places=places).take(order), Split(split.parts[order])

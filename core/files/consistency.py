@@ -6,6 +6,7 @@ from core.base import sparse
 from core.base.frozen import are_positions, replace
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Kind, Message, Table, Texts
+from core.data.source import NO_ROW
 from core.features.text.bags import TfIdf
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN_KINDS, Experiment
@@ -98,12 +99,24 @@ def _check_dataset(dataset: Dataset) -> None:
     for weights, count in ((dataset.weights, rows), (waiting.weights, len(waiting))):
         fit = weights is None or (weights.shape == (count,) and (np.isfinite(weights) & (weights > 0)).all())
         _require(fit, "the weights do not fit the items")
+    _check_source(dataset)
     ids = dataset.ids
     _require(ids is None or (ids.shape, ids.dtype) == ((rows,), np.uint64), "the ids do not fit the items")
     for flags in (dataset.taught, dataset.standard_test):
         _require(
             flags is None or (flags.shape, flags.dtype) == ((rows,), bool), "the marks do not fit the items"
         )
+
+
+def _check_source(dataset: Dataset) -> None:
+    table, complaint = dataset.source_table, "the source’s cells do not fit the items"
+    for part in (dataset, dataset.unlabelled):
+        if part.source_rows is not None:
+            _require(are_positions(part.source_rows - NO_ROW, len(part), table.size - NO_ROW), complaint)
+    for block in (block for column in table.columns for block in column.blocks):
+        fits = block.data.dtype == np.uint8 if block.is_text else block.data.shape == (block.size,)
+        _require(fits and 0 <= block.start <= table.size - block.size, complaint)
+    _require(are_positions(table.labels + 1, len(table.labels), len(table.classes) + 1), complaint)
 
 
 def _check_items(items: Items) -> None:

@@ -63,6 +63,8 @@ class Grid:
     roles: dict[str, Role] = field(default_factory=dict)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The roles and the categories are those that the file declares."""
+    header: Sequence[str] = ()
+    """The names as the file has them."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -118,7 +120,7 @@ def gather(
         limits.check_table(len(lines), len(names))
     if not lines or not names:
         raise InputError("It has no rows of data.")
-    return Grid(names, columns, lines, unnamed, unit)
+    return Grid(names, columns, lines, unnamed, unit, header=header)
 
 
 def gather_columns(header: Sequence[str], columns: list[Cells], log: ReadLog) -> Grid:
@@ -126,7 +128,7 @@ def gather_columns(header: Sequence[str], columns: list[Cells], log: ReadLog) ->
     names, unnamed = _names(header, log)
     log.columns, log.lines = [Heading(name) for name in names], range(1, len(columns[0]) + 1)
     log.rows = list(islice(zip(*columns, strict=True), PREVIEW_ROWS))
-    return Grid(names, columns, log.lines, unnamed, "row")
+    return Grid(names, columns, log.lines, unnamed, "row", header=header)
 
 
 def _blocks(records: Iterable[Any], size: int) -> Iterator[list[Record] | Batch]:

@@ -18,6 +18,7 @@ from core.readers.tables import pixels
 from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_field
 from core.readers.tables.labels import label_column, labelled
 from core.readers.tables.roles import choose_label, choose_roles, holds_codes, require_features
+from core.readers.tables.source import source_table
 
 
 def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
@@ -44,8 +45,11 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
         items = _table(others, roles, log)
     _show_roles(grid, roles, log)
     conventions = conventions_of([] if picture else [f for f in others if roles[f.name] == "number"], log)
+    headings = {} if grid.headless else dict(zip(grid.names, grid.header, strict=False))
+    cells = {name: field.cells for name, field in fields.items() if field not in picture}
+    source = source_table(cells, items.table, headings)
     return labelled(
-        name, items, label_column(label), grid.place, log, text_columns=texts, conventions=conventions
+        name, items, label_column(label), source, grid.place, log, text_columns=texts, conventions=conventions
     )
 
 
@@ -74,10 +78,10 @@ def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
         )
     log.mark_adjustable("merge")
     classes = lone_field("class", Cells(collection.labels), log).as_categories()
-    places = next(iter(collection.columns.values()))
-    return labelled(
-        name, collection.items, classes, places.__getitem__, log, standard_test=collection.standard_test
-    )
+    heading, places = next(iter(collection.columns.items()))
+    items, test = collection.items, collection.standard_test
+    source = source_table({heading: Cells(places)}, items.table, {})
+    return labelled(name, items, classes, source, places.__getitem__, log, standard_test=test)
 
 
 def joined_texts(fields: Sequence[Field]) -> Texts:

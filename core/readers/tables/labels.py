@@ -11,6 +11,7 @@ from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, replace
 from core.data.dataset import NO_CLASS, Dataset, sorted_classes
 from core.data.items import Column, Items
+from core.data.source import SourceTable
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap
 from core.readers.tables.checks import flag
@@ -37,7 +38,13 @@ def model_labels(field: Field, log: ReadLog) -> list[str]:
 
 
 def labelled(
-    name: str, items: Items, labels: Column, place: Callable[[int], str], log: ReadLog, **details: Any
+    name: str,
+    items: Items,
+    labels: Column,
+    source: SourceTable,
+    place: Callable[[int], str],
+    log: ReadLog,
+    **details: Any,
 ) -> Dataset:
     """Makes a dataset. Items with no label are kept apart, and a class that is left out is skipped."""
     log.mark_adjustable("rename")
@@ -67,6 +74,8 @@ def labelled(
     counts = np.bincount(codes[(final >= 0) & (codes >= 0)], minlength=len(written)).tolist()
     log.written_counts = dict(zip(written, counts, strict=True))
     dataset = Dataset(name, items, final, classes, labels.name, **{"conventions": log.conventions, **details})
+    source = replace(source, label=labels.name, classes=(*classes, NO_CLASS), labels=final)
+    dataset = replace(dataset, source_table=source, source_rows=np.arange(len(final)))
     if (final < 0).any():
         dataset = dataset.take(np.flatnonzero(final >= 0))
     if (codes < 0).any():
