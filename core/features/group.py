@@ -8,6 +8,7 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen, Matrix
 from core.base.settings import Setting, Settings
+from core.data.holders import Holders
 from core.data.items import Kind, Message
 
 
@@ -78,6 +79,13 @@ class Group(Frozen, tag_field="group"):
     def transform_training(self, items: Any) -> Matrix:
         """For the very items that were fitted on, where an item must not be its own evidence."""
         return self.transform(items)
+
+    def without_rare(self, items: Any, holders: Holders) -> tuple[Self, set[str]]:
+        """Forgets whatever it keeps of the training `items` that only one of their `holders` has.
+
+        Also returns what was forgotten. A group that keeps words or addresses must override this.
+        """
+        return self, set()
 
     def spans(self, message: Message) -> dict[int, list[Span]]:
         """Where in the message each feature lies, by its position in this group."""

@@ -92,6 +92,9 @@ class Baseline(Model, tag="baseline"):
     def summary(self, schema: Schema, classes: int) -> str:
         return f"{counted(classes - 1, 'free parameter')}: the share of each class."
 
+    def reveals(self, noun: str) -> list[str]:
+        return ["The count of each class, which is all that the baseline learns."]
+
     def displays(self, context: Context) -> list[Display[Any]]:
         def table() -> Written:
             classes = context.examples.classes

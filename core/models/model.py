@@ -314,9 +314,12 @@ class Model(Frozen, tag_field="model", kw_only=True):
         """Its scores in a form that can be written as Python or as SQL."""
         raise InputError(f"This model {self.why_no_code}, so it cannot be written as code.")
 
+    @abstractmethod
     def reveals(self, noun: str) -> list[str]:
-        """What an export tells of single training items, beyond the fitted numbers."""
-        return []
+        """Sentences on what its parameters tell of the training data, and above all of single items.
+
+        `noun` is what one item is called. There is no default, since every model tells something.
+        """
 
     def is_sound(self, features: int, classes: int) -> bool:
         """For a model from a file: whether those parts hold together that one trial prediction may miss."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import compress, pairwise, repeat
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,8 +11,9 @@ import numpy as np
 from core.base import sparse
 from core.base.entries import one_row
 from core.base.errors import InputError
-from core.base.frozen import Array, Matrix, with_values
+from core.base.frozen import Array, Matrix, replace, with_values
 from core.base.settings import Setting, Settings
+from core.data.holders import Holders
 from core.data.items import Message, Texts
 from core.data.masking import MASKS
 from core.data.tally import tally
@@ -127,6 +128,14 @@ class Bag(Group, kw_only=True):
     def transform(self, items: Texts) -> Matrix:
         return self.counts(items)
 
+    def without_rare(self, items: Texts, holders: Holders) -> tuple[Self, set[str]]:
+        """A term that no training text has was named by the user, for a parameter set by hand, and stays."""
+        rare = holders.count(self.counts(items)) == 1
+        return self._keeping(~rare), set(compress(self.vocabulary, rare))
+
+    def _keeping(self, kept: Array) -> Self:
+        return replace(self, vocabulary=tuple(compress(self.vocabulary, kept)))
+
     def spans(self, message: Message) -> dict[int, list[Span]]:
         known, found = self.positions, defaultdict(list)
         for term, span in self._placed(message):
@@ -180,6 +189,9 @@ class TfIdf(Bag, tag="tf-idf"):
         idf = np.log(max(len(items), 1) / np.maximum(_documents(counter.counts(items)), 1))
         damp, unit_length = (bool(settings.get(s.name, s.default)) for s in (DAMP, UNIT_LENGTH))
         return cls(idf, damp, unit_length, vocabulary=counter.vocabulary, tokeniser=counter.tokeniser)
+
+    def _keeping(self, kept: Array) -> Self:
+        return replace(super()._keeping(kept), idf=self.idf[kept])
 
     def transform(self, items: Texts) -> Matrix:
         counts = self.counts(items)

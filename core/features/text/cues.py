@@ -9,9 +9,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.base.settings import Settings
+from core.data.holders import Holders
 from core.data.items import Message, Texts
 from core.data.tokenisers import FIRST
 from core.features.group import FeatureType, Group, Schema, Span
@@ -153,6 +154,10 @@ class Cues(Group, tag="cues"):
         known = [sender in listed or self.sent.get(sender, 0) > own for sender in map(_digest, items.senders)]
         values[:, -1] = np.maximum(values[:, -1], known)
         return sparse.csr_array(values[:, : len(self.cues)])
+
+    def without_rare(self, items: Texts, holders: Holders) -> tuple[Self, set[str]]:
+        rare = set(map(_digest, holders.rare(items.senders))) & self.sent.keys()
+        return replace(self, sent={key: count for key, count in self.sent.items() if key not in rare}), rare
 
     def spans(self, message: Message) -> dict[int, list[Span]]:
         return {j: cue.places(message) for j, cue in enumerate(self.cues)}

@@ -251,6 +251,12 @@ class BayesNet(Generative, tag="bayes-net"):
         exact = partial(exact_factors, tables, {}, self.parents, *item)
         return bayes_rule(explanation, notation, self.conventions(), exact, ())
 
+    def reveals(self, noun: str) -> list[str]:
+        return [
+            "How often each value, and each pair of linked values, occurs in each class. "
+            f"A count of one describes a single {noun}."
+        ]
+
     def blocks(self, schema: Schema) -> list[Block]:
         begun, k = self.step > 0, self.number("k")
         linked = (

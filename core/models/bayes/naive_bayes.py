@@ -348,6 +348,12 @@ class NaiveBayes(Generative, tag="naive-bayes"):
             found.append(weights_display(partial(as_weights, self.likelihoods, self.prior, context.examples)))
         return found
 
+    def reveals(self, noun: str) -> list[str]:
+        return [
+            "Each feature’s counts, or its mean and variance, in each class. "
+            f"For a class of one {noun}, they are that {noun}’s own values."
+        ]
+
     def for_export(self) -> Self:
         return replace(self, settled=tuple(likelihood.counts for likelihood in self.likelihoods))
 

@@ -134,6 +134,12 @@ class Linear(Model):
     def predict(self, x: Matrix) -> Verdicts:
         return self.verdicts(self.scores(x))
 
+    def reveals(self, noun: str) -> list[str]:
+        return [
+            f"A weight for each feature. A rare feature’s weight hints at the class of the {noun}s that "
+            f"have it, and after very few updates the weights can be one {noun}’s own values."
+        ]
+
     def portable(self) -> Portable:
         weights, tie = self.coefficients.T, self.binary and bool(self.settings.get("zero-positive"))
         return Portable(weights[-1], weights=dict(enumerate(weights[:-1])), zero_is_positive=tie)

@@ -228,6 +228,9 @@ class Network(Model, tag="network"):
     def for_export(self) -> Self:
         return replace(self, state=self.state[:1])
 
+    def reveals(self, noun: str) -> list[str]:
+        return [f"The network’s weights. They list no {noun}, but a large network can memorise unusual ones."]
+
     def is_sound(self, features: int, classes: int) -> bool:
         outputs = 1 if self.binary else classes
         fits = len(self.sizes) > 2 and (self.sizes[0], self.sizes[-1]) == (features, outputs)

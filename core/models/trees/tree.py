@@ -307,6 +307,9 @@ class Tree(Model, tag="tree"):
             displays.append(Display("Rival splits", tip, Written, latest_rivals))
         return displays
 
+    def reveals(self, noun: str) -> list[str]:
+        return [f"The tree’s tests and leaves. A small leaf can describe a single {noun}."]
+
     def is_sound(self, features: int, classes: int) -> bool:
         nodes, inner = len(self.counts), np.flatnonzero(self.left >= 0)
         return (

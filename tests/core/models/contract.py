@@ -172,10 +172,16 @@ def _matrices(value):
         yield dense(value)
 
 
+def keeps_examples(model):
+    """Whether the model's account says that it holds training items."""
+    return "training item" in " ".join(model.reveals("item"))
+
+
 def check_export(timeline):
     """An export that holds training examples says so, and predicts as the model does."""
     setup = timeline.setup
     exported = without_items(Experiment.of(setup, timeline.latest)).classifier.model
+    assert exported.reveals("item") and all(exported.reveals("item"))
     x = dense(setup.train.x)
     assert_close(*(np.nan_to_num(m.predict(setup.train.x).scores) for m in (exported, timeline.latest)))
     directions = x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-12)
@@ -183,4 +189,4 @@ def check_export(timeline):
         if matrix.shape[1] == x.shape[1] > 3 and len(matrix) > len(setup.dataset.classes):
             own = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
             if ((own @ directions.T).max(axis=1) > 1 - 1e-6).mean() > 0.5:
-                assert exported.reveals("item")
+                assert keeps_examples(exported)

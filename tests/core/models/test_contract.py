@@ -147,7 +147,7 @@ def test_what_is_shown_is_what_was_computed(timeline):
     contract.check_export(timeline)
     if timeline.setup.recipe.reads_columns:
         model = timeline.latest
-        names_no_columns = model.ignores_items or model.reveals("item")
+        names_no_columns = model.ignores_items or contract.keeps_examples(model)
         assert contract.check_reasons(timeline) or names_no_columns
     if len(timeline.setup.dataset.classes) == 2:
         contract.check_positive_class(timeline)

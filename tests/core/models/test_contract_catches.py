@@ -68,7 +68,7 @@ def second_class_always_positive(patch):
 
 
 def examples_kept_in_silence(patch):
-    patch.setattr(NearestNeighbours, "reveals", lambda self, noun: [])
+    patch.setattr(NearestNeighbours, "reveals", lambda self, noun: ["Some numbers."])
 
 
 @pytest.mark.parametrize(
