@@ -10,7 +10,7 @@ from core.readers.formats.eml import parse_message
 from core.readers.formats.encoding import decode
 
 EDITOR_LENGTH = Limit(500_000, "characters")
-_HEAD = re.compile(r"\ufeff?\s*(?:From [^\n]*\n)?((?:[\w-]+:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*)+)\r?\n")
+_HEAD = re.compile(r"\ufeff?\s*(?:From [^\n]*\n)?((?:[\w-]+ ?:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*)+)\r?\n")
 _TRANSFER = re.compile(
     r"^content-transfer-encoding: *(?:base64|quoted-printable)", re.IGNORECASE | re.MULTILINE
 )
@@ -19,7 +19,7 @@ _TRANSFER = re.compile(
 def is_email(text: str) -> bool:
     """An email opens with header lines, among them From or Subject, and then a blank line."""
     head = _HEAD.match(text[:100_000])
-    return bool(head and re.search(r"^(?:from|subject):", head[1], re.IGNORECASE | re.MULTILINE))
+    return bool(head and re.search(r"^(?:from|subject) ?:", head[1], re.IGNORECASE | re.MULTILINE))
 
 
 def message_from_text(text: str) -> Message:

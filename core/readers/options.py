@@ -17,8 +17,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """These columns are joined into each text."""
     columns: dict[str, Role] = {}
     encoding: str | None = None
+    name_encoding: str | None = None
+    """The encoding of the names in a zip archive that does not declare it."""
     separator: str | None = None
-    """The separator is one character. A space stands for any run of spaces and tabs."""
+    """One character, or "first-space". A space stands for any run of spaces and tabs."""
     quotes: bool | None = None
     """Quotes either enclose cells, as a spreadsheet writes them, or are plain text."""
     decimal: DecimalMark | None = None

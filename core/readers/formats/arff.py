@@ -23,31 +23,10 @@ _ENTRY = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
 _WEIGHT = re.compile(r",\s*\{\s*([0-9.]+([eE][+-]?[0-9]+)?)\s*\}$")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_JAVA_DATE = {
-    "yyyy": "%Y",
-    "yy": "%y",
-    "MMMM": "%B",
-    "MMM": "%b",
-    "MM": "%m",
-    "M": "%m",
-    "dd": "%d",
-    "d": "%d",
-    "HH": "%H",
-    "H": "%H",
-    "hh": "%I",
-    "h": "%I",
-    "mm": "%M",
-    "ss": "%S",
-    "S": "%f",
-    "SS": "%f",
-    "SSS": "%f",
-    "a": "%p",
-    "Z": "%z",
-    "X": "%z",
-    "XXX": "%z",
-    "EEE": "%a",
-    "EEEE": "%A",
-}
+# In a Java date pattern, a letter names a field. How often it is repeated matters only for a few.
+_JAVA_FIELDS = {"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d"}
+_JAVA_FIELDS |= {"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z"}
+_JAVA_FIELDS |= {"E": "%a", "EEEE": "%A"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +39,9 @@ class _Attribute:
 
     @property
     def absent(self) -> str:
-        """A sparse row means this value by leaving the attribute out."""
+        """A sparse row means this value by leaving the attribute out. Weka counts dates from 1970."""
+        if self.date:
+            return "1970-01-01T00:00:00"
         return next(iter(self.values)) if self.values else "" if self.role == "text" else "0"
 
     def cell(self, token: str) -> str:
@@ -212,4 +193,7 @@ def _unquoted(token: str) -> str:
 
 
 def _strptime_pattern(java: str) -> str:
-    return re.sub(r"'([^']*)'|([A-Za-z])\2*", lambda part: part[1] or _JAVA_DATE.get(part[0], part[0]), java)
+    def field(run: re.Match[str]) -> str:
+        return run[1] or _JAVA_FIELDS.get(run[0]) or _JAVA_FIELDS.get(run[2], run[0])
+
+    return re.sub(r"'([^']*)'|([A-Za-z])\2*", field, java)

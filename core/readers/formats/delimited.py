@@ -3,11 +3,9 @@
 import csv
 import io
 import re
-import warnings
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, islice, pairwise
 
 from arro3 import core as arrow
 
@@ -16,13 +14,23 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.readers.cells import STRING
 from core.readers.formats.encoding import Text, lines
-from core.readers.formats.header import find_table
+from core.readers.formats.header import LABEL_FIRST, find_table
 from core.readers.formats.sizes import check_lines
 from core.readers.grid import Batch, Grid, Record, unbatched
 from core.readers.log import ReadLog
-from core.readers.numbers import is_number, unguarded
+from core.readers.numbers import is_number
+from core.readers.spelling import folded
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
+FIRST_SPACE = "first-space"
+"""The separator of lines that each hold a one-word label and then a text. It is never guessed."""
+SEPARATORS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "bar",
+    " ": "spaces",
+    FIRST_SPACE: "first space",
+}
 
 _SAMPLE = 65_536
 _HEAD = 300  # rows in which the header is looked for, which the compiled reader is never given
@@ -35,7 +43,10 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 def read_delimited(text: Text, line_count: int, log: ReadLog) -> Grid:
     log.format = "Delimited text"
-    return find_table(_split(text, log, line_count), log)
+    grid = find_table(_split(text, log, line_count), log)
+    if len(grid.names) == 1 and log.expected is None:
+        raise InputError(f"It has only one column, and so no label beside it. {LABEL_FIRST}")
+    return grid
 
 
 def split_text(text: str, log: ReadLog) -> Iterator[Record]:
@@ -56,11 +67,14 @@ def _split(text: Text, log: ReadLog, line_count: int = 0) -> Iterator[Record | B
     sample = _sample(lines(text))
     hint = _HINT.fullmatch(sample[0]) if sample else None
     markdown = is_markdown(sample)
-    separator = _chosen(log.options.separator) or (hint[1] if hint else "|" if markdown else _detect(sample))
+    declared = hint[1] if hint else "|" if markdown else None
+    separator = _chosen(log.options.separator) or declared or _detect(sample, log)
     log.decide("separator", separator, SEPARATORS.get(separator))
     records: Iterator[Record | Batch]
-    if separator == " ":
-        records = labelled_lines(lines(text)) if _starts_with_labels(sample) else _words(lines(text))
+    if separator == FIRST_SPACE:
+        records = labelled_lines(lines(text))
+    elif separator == " ":
+        records = _words(lines(text))
     elif separator == "|" and markdown:
         records = _markdown_rows(lines(text))
     else:
@@ -76,7 +90,7 @@ def _split(text: Text, log: ReadLog, line_count: int = 0) -> Iterator[Record | B
 def _chosen(separator: str | None) -> str | None:
     by_name = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t", "space": " "}
     separator = by_name.get(separator or "", separator)
-    if separator and (len(separator) != 1 or separator in "\r\n\"'\\"):
+    if separator and separator != FIRST_SPACE and (len(separator) != 1 or separator in "\r\n\"'\\"):
         raise InputError(f"{quoted(separator)} cannot be the separator. Give one character, such as “;”.")
     return separator
 
@@ -91,43 +105,32 @@ def _sample(lines: Iterator[str]) -> list[str]:
     return sample
 
 
-def _detect(sample: list[str]) -> str:
-    """Chooses a separator that cuts the rows evenly. clevercsv settles a tie."""
+def _detect(sample: list[str], log: ReadLog) -> str:
+    """Chooses the separator that cuts the rows most evenly. A single column gets a tab, which it lacks."""
+    if sample and folded(sample[0].strip().strip('"')) in map(folded, log.model_columns):
+        return "\t"
     # Notes that a blank line sets apart from the table have no say.
     blanks = [i for i, line in enumerate(sample[: min(12, len(sample) // 2)]) if not line.strip()]
     sample = sample[max(blanks, default=0) :]
-    evenness = {mark: _evenness(sample, mark) for mark in SEPARATORS}
-    spaces = evenness.pop(" ")
-    best = max(evenness.values())
+    # The comma comes last, and so loses a tie, because it also stands inside numbers and sentences.
+    evenness = {mark: _evenness(sample, mark) for mark in "\t|;,"}
+    likeliest = max(evenness, key=evenness.__getitem__)
+    best, spaces = evenness[likeliest], _evenness(sample, " ")
     if spaces == 1 > best == evenness["\t"] > 0:  # columns lined up with extra tabs
         return " "
-    if best < 0.7 and _starts_with_labels(sample):
+    if best < 0.5 and (spaces == 1 if log.for_text else spaces > 0.7):
         return " "
-    if best < 0.5:
-        return " " if spaces > 0.7 else max(evenness, key=evenness.__getitem__) if best else "\t"
-    if evenness["\t"] >= 0.9 * best:  # a tab in nearly every line is no accident
+    if best < 0.5 and log.for_text and likeliest not in "".join(sample[:1]):  # texts with some punctuation
         return "\t"
-    likely = [mark for mark, share in evenness.items() if share == best]
-    return (likely[1:] and _dialect(sample, likely)[0]) or likely[-1]
+    return "\t" if evenness["\t"] >= 0.9 * best else likeliest  # a tab in nearly every line is no accident
 
 
-def _dialect(sample: list[str], separators: list[str]) -> tuple[str, str, str]:
-    import clevercsv
-
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            found = clevercsv.Detector().detect("".join(sample)[:_SAMPLE], delimiters=separators)
-        except clevercsv.Error:
-            found = None
-    return (found.delimiter or "", found.quotechar or "", found.escapechar or "") if found else ("", "", "")
-
-
-def _evenness(sample: list[str], separator: str) -> float:
+def _evenness(sample: list[str], separator: str, quote: str = '"') -> float:
     """Returns the largest share of the rows that have one width, above 1, with or without quoting."""
     if separator == " ":
         ways = [[cells for _, cells in _words(sample)]]
     else:
-        ways = [list(csv.reader(sample, delimiter=separator, skipinitialspace=True))]
+        ways = [list(csv.reader(sample, delimiter=separator, quotechar=quote, skipinitialspace=True))]
         ways.append([line.split(separator) for line in sample])
     shares = [0.0]
     for rows in ways:
@@ -142,30 +145,38 @@ def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tup
     if wanted is False:
         log.mark_adjustable("quotes")
         return None, None
-    if _may_quote_otherwise(text, sample, separator):
-        _, quote, escape = _dialect(sample, [separator])
-        if quote and (escape == "\\" or quote == "'"):
-            with suppress(_Misquoted):
-                if not _joining_line(_cells(text, separator, quote, escape or None), sample, separator):
-                    log.in_force["quotes"] = True
-                    return quote, escape or None
-    if any('"' in block for block in text()):
-        if not wanted and _quotes_are_bare(text, sample, separator, log):
-            log.decide("quotes", False, "kept as text")
-            return None, None
-        log.in_force["quotes"] = True
-    return '"', None
+    quote = "'" if _is_single_quoted(sample, separator) else '"'
+    if not any(quote in block for block in text()):
+        return quote, None
+    log.in_force["quotes"] = True
+    escaped = any("\\" + quote in line for line in sample)
+    if (
+        escaped
+        and not _quotes_close(text, separator, quote, None)
+        and _quotes_close(text, separator, quote, "\\")
+    ):
+        return quote, "\\"
+    if not wanted and quote == '"' and _quotes_are_bare(text, sample, separator, log):
+        log.decide("quotes", False, "kept as text")
+        return None, None
+    return quote, None
 
 
-def _may_quote_otherwise(text: Text, sample: list[str], separator: str) -> bool:
-    """Looks for apostrophes as quotes, or backslashes, so that most files are spared the slow clevercsv."""
+def _is_single_quoted(sample: list[str], separator: str) -> bool:
+    """Apostrophes are quotes only if they enclose a cell in most lines, or make uneven rows even."""
+    rows = [[cell.strip() for cell in line.split(separator)] for line in sample]
+    if any(cell.startswith('"') for row in rows for cell in row):
+        return False
+    enclosed = sum(any(re.fullmatch("'.*'", cell) for cell in row) for row in rows)
+    return 2 * enclosed > len(rows) or _evenness(sample, separator, "'") > _evenness(sample, separator)
+
+
+def _quotes_close(text: Text, separator: str, quote: str, escape: str | None) -> bool:
     try:
-        records = takewhile(
-            lambda record: record[0] <= len(sample), unbatched(_cells(text, separator, '"', None))
-        )
-        return any(unguarded(cell).startswith("'") for _, cells in records for cell in cells)
+        deque(_cells(text, separator, quote, escape), maxlen=0)
     except _Misquoted:
-        return any('\\"' in line or f"{separator}'" in f"{separator}{line}" for line in sample)
+        return False
+    return True
 
 
 def _quotes_are_bare(text: Text, sample: list[str], separator: str, log: ReadLog) -> bool:
@@ -177,7 +188,7 @@ def _quotes_are_bare(text: Text, sample: list[str], separator: str, log: ReadLog
         return False
     # Both readings are possible. Text cannot stand between commas without quoting, but between tabs it can.
     bare = separator not in ",;"
-    reading, other = ("separate rows", "on") if bare else ("one row", "off")
+    reading, other = ("separate rows", "on (--quotes)") if bare else ("one row", "off (--no-quotes)")
     log.warn(
         f"A quote in line {line} is closed on a later line, and each of those lines looks like a row. "
         f"They are read as {reading}. If that is wrong, turn quotes {other}."
@@ -260,7 +271,7 @@ def _cells(
     except csv.Error:
         raise _Misquoted(
             f"Line {line} opens a quote that is not closed at the end of its cell. "
-            "Close it and double any quote inside it, or turn quotes off."
+            "Close it and double any quote inside it, or turn quotes off (--no-quotes)."
         ) from None
 
 
@@ -303,14 +314,6 @@ def _markdown_rows(lines: Iterable[str]) -> Iterator[Record]:
             cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line.strip()))
             plain = (re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()) for cell in cells)
             yield number, [re.sub(r"\\([^\w\s]|_)", r"\1", cell) for cell in plain]
-
-
-def _starts_with_labels(sample: list[str]) -> bool:
-    """Says whether each line is one of a few words, and then a text of any length."""
-    rows = [words for line in sample if (words := line.split())]
-    few = 2 <= len({words[0] for words in rows}) <= len(rows) / 3
-    worded = sum(not is_number(words[-1]) for words in rows) > len(rows) / 2
-    return few and worded and _evenness(sample, " ") <= 0.7 and not any("\t" in line for line in sample)
 
 
 def labelled_lines(lines: Iterable[str]) -> Iterator[Record]:

@@ -6,11 +6,14 @@ import email.message
 import email.policy
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from encodings import normalize_encoding
+from encodings.aliases import aliases
+
+import webencodings
 
 from core.base.errors import InputError
 from core.data.items import Message
-from core.readers.formats.encoding import decode
+from core.readers.formats.encoding import decode, detect
 
 _USUAL_HEADERS = {"from", "to", "subject", "date", "received", "message-id", "content-type"}
 _BLOCKS = (
@@ -20,9 +23,9 @@ _BLOCKS = (
 _CLOSING_TAG = re.compile(r"</(?:html|body|font|td|p|div|a)>", re.IGNORECASE)
 _SITE = re.compile(r"https?://[^/\s>]+", re.IGNORECASE)
 _BREAK = "\u2029"
-# Mail programs name a small character set and write its Windows superset.
-_SUPERSETS = {"iso-8859-1": "cp1252", "iso-8859-9": "cp1254", "gb2312": "gb18030", "gbk": "gb18030"}
-_SUPERSETS |= {"shift_jis": "cp932", "euc-kr": "cp949", "ks_c_5601-1987": "cp949", "us-ascii": ""}
+_FIELD = re.compile(rb"([!-9;-~]+)[ \t]*:")
+_WORD_CHARSET = re.compile(r"(?<==\?)[^?*\s]+(?=(?:\*[^?]*)?\?[BbQq]\?)")
+_TRANSFER = "Content-Transfer-Encoding"
 _MOZILLA_DELETED = 0x8
 
 
@@ -31,7 +34,9 @@ class Email:
 
     def __init__(self, raw: bytes) -> None:
         try:
-            self._root = email.message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip())
+            self._root = email.message_from_bytes(
+                _with_valid_head(raw.removeprefix(codecs.BOM_UTF8).lstrip())
+            )
         except RecursionError:
             raise InputError("It cannot be read as an email: its parts are nested too deeply.") from None
 
@@ -60,18 +65,40 @@ class Email:
         return bool(re.fullmatch("[0-9a-fA-F]{4}", status) and int(status, 16) & _MOZILLA_DELETED)
 
     def _header(self, name: str) -> list[str]:
-        values = (value for own, value in self._root.raw_items() if own.lower() == name)
-        unfolded = (re.sub(r"[\r\n]+\s*", " ", value).encode("ascii", "surrogateescape") for value in values)
-        texts = (_decoded(value, "") for value in unfolded)
-        # The standard parser takes quadratic time over a long run of encoded words.
-        return [
-            str(email.policy.default.header_factory("subject", t[:20_000]) if "=?" in t else t).strip()
-            for t in texts
-        ]
+        return [_header_text(value) for own, value in self._root.raw_items() if own.lower() == name]
 
 
 def parse_message(raw: bytes) -> Message:
     return Email(raw).message()
+
+
+def _with_valid_head(raw: bytes) -> bytes:
+    """Mends the header lines, since the parser takes the first broken one for the start of the body."""
+    lines = re.split(rb"\n\r?\n|\r\r", raw, maxsplit=1)[0].splitlines(keepends=True)
+    # A typed message may lack the blank line before its body, so what follows the last header is left alone.
+    end = 0
+    for position, line in enumerate(lines, 1):
+        name = field[1].decode().lower() if (field := _FIELD.match(line)) else ""
+        if name in _USUAL_HEADERS or name == "cc" or "-" in name:
+            end = max(
+                end, len(lines) if name.startswith("x-spam") else position + line.rstrip().endswith(b";")
+            )
+    mended: list[bytes] = []
+    for line in lines[:end]:
+        if field := _FIELD.match(line):
+            mended.append(field[1] + b":" + line[field.end() :])
+        elif mended and (line[:1].isspace() or mended[-1].rstrip().endswith(b";")):
+            mended.append(b" " + line)
+    return b"".join(mended) + raw[sum(map(len, lines[:end])) :]
+
+
+def _header_text(value: str) -> str:
+    text = _decoded(re.sub(r"[\r\n]+\s*", " ", value).encode("ascii", "surrogateescape"))
+    if "=?" in text:
+        # The standard parser takes quadratic time over a long run of encoded words.
+        words = _WORD_CHARSET.sub(lambda label: _codec(label[0]) or "utf-8", text[:20_000])
+        text = str(email.policy.default.header_factory("subject", words))
+    return text.strip()
 
 
 def html_text(html: str) -> str:
@@ -104,13 +131,14 @@ def _texts(part: email.message.Message) -> Iterator[str]:
         else:
             yield from (text for child in children for text in _texts(child) if text.strip())
     elif part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart":
+        # The parser knows a transfer encoding only if no space, quote or comment stands beside its name.
+        if transfer := re.search(r"[\w-]+", re.sub(r"\(.*?\)", "", str(part.get(_TRANSFER, "")))):
+            part.replace_header(_TRANSFER, transfer[0])
         data = part.get_payload(decode=True)
         assert isinstance(data, bytes)
         text = _decoded(data, part.get_content_charset("").partition("(")[0].strip())
-        if str(part.get_param("format")).lower() == "flowed":  # a space at a line's end says that it goes on
-            text = re.sub(
-                r"(?<!^--) \n", "" if str(part.get_param("delsp")).lower() == "yes" else " ", text, flags=re.M
-            )
+        if str(part.get_param("format")).lower() == "flowed":
+            text = _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
         # Bulk mail often sends HTML as plain text.
         yield (
             html_text(text)
@@ -119,9 +147,33 @@ def _texts(part: email.message.Message) -> Iterator[str]:
         )
 
 
-def _decoded(data: bytes, charset: str) -> str:
-    """A character set that is undeclared or unknown is detected."""
-    for encoding in (_SUPERSETS.get(charset, charset) or ("ascii" if data.isascii() else None), None):
-        with suppress(ValueError):
-            return decode(data, encoding, "replace")
-    return decode(data, "cp1252", "replace")
+def _unflowed(text: str, delete_space: bool) -> str:
+    """Joins each line that ends in a space to the next, if that is quoted as deeply (RFC 3676)."""
+    pieces, open_quote = list[str](), None
+    for line in text.split("\n"):
+        quote = line[: len(line) - len(line.lstrip(">"))]
+        words = line[len(quote) :].removeprefix(" ")
+        joins = quote == open_quote and words != "-- "
+        open_quote = quote if words.endswith(" ") and words != "-- " else None
+        piece = words if joins else "\n" + (line if quote else words)
+        pieces.append(piece[:-1] if delete_space and open_quote is not None else piece)
+    return "".join(pieces)[1:]
+
+
+def _codec(label: str) -> str | None:
+    """Returns the codec for a charset's label, as browsers read it: “iso-8859-1” means Windows-1252."""
+    known = webencodings.lookup(label)
+    if known is None or known.name in (
+        "replacement",
+        "x-user-defined",
+    ):  # UTF-7 and others that only mail uses
+        name = normalize_encoding(label.lower())
+        return name if name in aliases.values() else aliases.get(name)
+    if label.lower() in ("us-ascii", "ascii"):  # the default of programs that do not know what they send
+        return None
+    return {"gbk": "gb18030", "utf-16le": "utf-16"}.get(known.name, str(known.codec_info.name))
+
+
+def _decoded(data: bytes, label: str = "") -> str:
+    """A charset that is undeclared or unknown is detected."""
+    return decode(data, _codec(label) or ("ascii" if data.isascii() else detect(data, "cp1252")), "replace")

@@ -17,14 +17,22 @@ Text = Callable[[], Iterator[str]]
 BLOCK = 1_000_000  # characters
 
 
-def detect(data: bytes) -> str:
+def detect(data: bytes, if_binary: str | None = None) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        data, max_bytes=max(len(data), 1), prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
-    )["encoding"]
+    encoding = (
+        chardet.detect(
+            data,
+            max_bytes=max(len(data), 1),
+            prefer_superset=True,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+        )["encoding"]
+        or if_binary
+    )
     if encoding is None:
-        raise InputError("It is no kind of data that can be opened. If it is text, choose its encoding.")
+        raise InputError(
+            "It is no kind of data that can be opened. If it is text, choose its encoding (--encoding)."
+        )
     return encoding
 
 
@@ -67,4 +75,4 @@ def _explained(encoding: str) -> Iterator[None]:
     except LookupError:
         raise InputError(f"{quoted(encoding)} is not the name of a text encoding.") from None
     except UnicodeError:
-        raise InputError(f"It is not written in {encoding}. Choose another encoding.") from None
+        raise InputError(f"It is not written in {encoding}. Choose another encoding (--encoding).") from None

@@ -20,6 +20,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.progress import report
+from core.readers.formats.encoding import decode
 from core.readers.log import ReadLog
 
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -29,12 +30,11 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 }
 _PACKED = (".gz", ".bz2", ".xz")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2")
-_DOS_PAGES = ["cp850", "cp852", "cp866", "cp737", "cp857", "cp862", "cp932", "cp949", "gb18030", "big5"]
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile)
 _CHUNK = 4_000_000
 _UTF8_NAME = 0x800  # a flag in a zip member's header
-_UNICODE_PATH = re.compile(rb"up(..)\x01....(.*)", re.DOTALL)  # an extra field there, with its length first
+_UNIX = 3  # the system that made a zip member, which a Mac gives too
 
 
 @dataclass(frozen=True)
@@ -106,18 +106,28 @@ def is_archive(head: bytes) -> bool:
 
 @contextmanager
 def contents(source: Path | File, log: ReadLog) -> Iterator[list[File]]:
-    """Lists the files of a folder or an archive, and of the archives directly in it, by name."""
+    """Lists by name the files of an archive, or of a folder and the archives that lie in it."""
     with ExitStack() as stack:
         unpacker = _Unpacker(stack, log)
         with _explained():
-            outer = list(_walk(source) if isinstance(source, Path) else unpacker.members(source, ()))
-            files = []
-            for file in filter(_matters, outer):
-                if file.suffix in _ARCHIVES and is_archive(file.head()):
-                    files += unpacker.inner(file)
-                else:
-                    files.append(file)
+            if isinstance(source, File):
+                files = unpacker.members(source)
+            else:
+                files = []
+                for file in filter(_matters, _walk(source)):
+                    files += _in_place_of(file, unpacker.members(file)) if _is_packed(file) else [file]
         yield sorted(files, key=lambda file: file.parts)
+
+
+def _is_packed(file: File) -> bool:
+    return file.suffix in _ARCHIVES and is_archive(file.head())
+
+
+def _in_place_of(archive: File, members: list[File]) -> list[File]:
+    """Puts an archive's files where it lies. If any is loose, they get a folder with the archive's name."""
+    loose = any(len(file.parts) == 1 for file in members)
+    folder = (*archive.parts[:-1], archive.stem) if loose else archive.parts[:-1]
+    return [File(folder + file.parts, file.size, file.opener) for file in members]
 
 
 class _Unpacker:
@@ -126,24 +136,21 @@ class _Unpacker:
     def __init__(self, stack: ExitStack, log: ReadLog) -> None:
         self._stack, self._log, self._size, self._files = stack, log, 0, 0
 
-    def inner(self, archive: File) -> list[File]:
-        files = list(filter(_matters, self.members(archive, archive.parts[:-1])))
-        if any(
-            len(file.parts) == len(archive.parts) for file in files
-        ):  # loose files take the archive's name
-            folder = (*archive.parts[:-1], archive.stem)
-            return [File(folder + file.parts[len(folder) - 1 :], file.size, file.opener) for file in files]
-        return files
-
-    def members(self, archive: File, folder: tuple[str, ...]) -> Iterator[File]:
+    def members(self, archive: File) -> list[File]:
         zipped = archive.head().startswith(b"PK")
-        stream = self._stack.enter_context(archive.open())
+        stream, files = self._stack.enter_context(archive.open()), []
         for name, size, opener in self._zip(stream) if zipped else self._tar(stream):
-            parts = [
-                part for part in _printable(name).replace("\\", "/").split("/") if part not in ("", ".", "..")
-            ]
-            if parts:
-                yield File((*folder, *parts), size, opener)
+            parts = tuple(
+                part for part in re.split(r"[/\\]", _printable(name)) if part not in ("", ".", "..")
+            )
+            if parts and _matters(file := File(parts, size, opener)):
+                if file.suffix in _ARCHIVES:
+                    raise InputError(
+                        f"{quoted(file.path)} is an archive within an archive. "
+                        f"Unpack {quoted(archive.path)}, and open the folder that it gives."
+                    )
+                files.append(file)
+        return files
 
     def _count(self, size: int) -> None:
         self._size, self._files = self._size + size, self._files + 1
@@ -153,11 +160,11 @@ class _Unpacker:
 
     def _zip(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
         archive = self._stack.enter_context(zipfile.ZipFile(stream))
-        for member, name in zip(archive.infolist(), _zip_names(archive.infolist(), self._log), strict=True):
+        for member in archive.infolist():
             self._count(member.file_size)
             if member.flag_bits & 1:
                 raise InputError("It is locked with a password. Unpack it first.")
-            if not name.endswith(("/", "\\")):
+            if not (name := _zip_name(member, self._log)).endswith(("/", "\\")):
                 yield name, member.file_size, partial(archive.open, member)
 
     def _tar(self, stream: IO[bytes]) -> Iterator[tuple[str, int, Callable[[], IO[bytes]]]]:
@@ -174,32 +181,19 @@ class _Unpacker:
         stream.read(_CHUNK)
 
 
-def _zip_names(members: list[zipfile.ZipInfo], log: ReadLog) -> list[str]:
-    """A Mac writes names in UTF-8 without saying so, and Windows in the DOS code page of its language."""
-
-    def name(member: zipfile.ZipInfo) -> str | bytes:
-        if member.flag_bits & _UTF8_NAME:
-            return member.filename
-        field = _UNICODE_PATH.search(member.extra)
-        raw = (
-            field[2][: int.from_bytes(field[1], "little") - 5]
-            if field
-            else member.orig_filename.encode("cp437")
-        )
-        return text if (text := raw.decode(errors="replace")).encode() == raw else raw
-
-    names, encoding = list(map(name, members)), "cp437"
-    unknown = [own for own in names if isinstance(own, bytes)]
-    if re.search("[^\0-\x7fÀ-ÿ]", b"".join(unknown).decode(encoding)):  # Western names read as letters
-        import chardet
-
-        words = b" ".join(re.findall(rb"[^/]*[\x80-\xff][^/]*", b"/".join(unknown)))
-        encoding = chardet.detect(words, include_encodings=_DOS_PAGES)["encoding"] or encoding
+def _zip_name(member: zipfile.ZipInfo, log: ReadLog) -> str:
+    """A name that is not flagged as UTF-8 is in code page 437 by the standard, but in UTF-8 from a Mac."""
+    if member.flag_bits & _UTF8_NAME or member.filename.isascii():
+        return member.filename
+    encoding = log.options.name_encoding or ("utf-8" if member.create_system == _UNIX else "cp437")
+    name = decode(member.orig_filename.encode("cp437"), encoding, "replace")
+    log.decide("name_encoding", encoding)
+    if "\ufffd" in name or (encoding == "cp437" and re.search("[^\0-\x7fÀ-ÿ]", name)):
         log.warn(
-            f"The archive does not say how its names are encoded, so they are read as {encoding}, as in "
-            f"{quoted(unknown[0].decode(encoding, 'replace'))}. If that is wrong, unpack it first."
+            "The names in the archive may be garbled. Give the encoding of the computer that packed it, "
+            "such as cp866 for Russian or cp932 for Japanese (--name-encoding)."
         )
-    return [own if isinstance(own, str) else own.decode(encoding, "replace") for own in names]
+    return name
 
 
 def _walk(root: Path) -> Iterator[File]:

@@ -1,6 +1,7 @@
 """DataFrames of pandas, polars and Arrow, their rows, and Parquet files."""
 
 import io
+import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -20,9 +21,11 @@ _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 
 
 def frame_columns(frame: Any) -> dict[str, Any] | None:
-    """Returns each column's values by name, or None if this is no DataFrame."""
+    """Returns each column's values by name, without pandas' index, or None if this is no DataFrame."""
     if isinstance(frame, arrow.Table | arrow.RecordBatch):
-        return {name: _values(frame[name]) for name in frame.column_names}
+        return {
+            name: _values(frame[name]) for name in frame.column_names if not _PANDAS_INDEX.fullmatch(name)
+        }
     if not hasattr(type(frame), "columns"):
         return None
     import narwhals
@@ -38,6 +41,7 @@ def frame_columns(frame: Any) -> dict[str, Any] | None:
     return {
         str(column.name): column.to_numpy() if column.dtype.is_numeric() else column.to_list()
         for column in frame.iter_columns()
+        if not _PANDAS_INDEX.fullmatch(str(column.name))
     }
 
 
@@ -76,7 +80,10 @@ def read_parquet(data: bytes, log: ReadLog) -> Grid:
     log.format = "Parquet"
     batches, rows, size = [], 0, 0
     try:
-        for batch in read_parquet(io.BytesIO(data), batch_size=16_384):
+        reader = read_parquet(io.BytesIO(data), batch_size=16_384)
+        # pandas writes its index last, where it could be taken for the label. In a CSV it comes first.
+        index = json.loads(reader.schema.metadata.get(b"pandas", b"{}")).get("index_columns", [])
+        for batch in reader:
             report("Reading")
             batches.append(batch)
             rows, size = rows + batch.num_rows, size + batch.nbytes
@@ -85,18 +92,17 @@ def read_parquet(data: bytes, log: ReadLog) -> Grid:
         if not rows:
             raise InputError("It has no rows of data.")
         table = arrow.Table.from_batches(batches)
+        names = [name for name in table.column_names if not _PANDAS_INDEX.fullmatch(name)]
+        table = table.select(sorted(names, key=lambda name: name not in index))
         if any(arrow.DataType.is_nested(kind) for kind in table.schema.types):
             records = zip(*(column.to_pylist() for column in table.columns), strict=True)
             objects = (dict(zip(table.column_names, record, strict=True)) for record in records)
             return from_objects(list(enumerate(objects, 1)), "row", log)
-        # pandas writes its index last, where it would be taken for a feature. In a CSV it comes first.
-        names = ["" if _PANDAS_INDEX.fullmatch(name) else name for name in table.column_names]
-        columns = sorted(zip(names, map(_cells, table.columns), strict=True), key=lambda pair: bool(pair[0]))
+        return gather_columns(table.column_names, list(map(_cells, table.columns)), log)
     except (InputError, Cancelled, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a panic in the Parquet reader is not an Exception
         raise InputError("It is a Parquet file that is damaged or cut short.") from None
-    return gather_columns([name for name, _ in columns], [cells for _, cells in columns], log)
 
 
 def _values(column: Any) -> Any:

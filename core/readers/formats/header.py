@@ -8,13 +8,15 @@ from itertools import chain, islice, pairwise
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
-from core.readers.column_names import is_usual
+from core.readers.column_names import is_usual, names_text
 from core.readers.grid import Batch, Grid, Record, gather, unbatched
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap, is_number
 from core.readers.options import Role
 from core.readers.results import Heading
 from core.readers.spelling import folded
+
+LABEL_FIRST = "If each line starts with its label, split it at the first space (--separator first-space)."
 
 _SAMPLE = 200
 _LOOKED_AT = 60  # columns, from each end
@@ -46,7 +48,7 @@ def find_table(records: Iterable[Record | Batch], log: ReadLog, unit: str = "lin
     else:
         roles, label = {}, None
     line, names = (0, []) if header is None else head[header]
-    if names and names[0].startswith("#"):
+    if names and names[0].startswith("#") and not names[0].startswith("# of "):
         names = _uncommented(names, _commonest(len(cells) for _, cells in head[start:]))
         if not names:
             header, line = None, 0
@@ -179,6 +181,8 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
 def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
     """Says whether a first row that has no words above numbers is a header all the same."""
     top, columns = rows[0], list(zip(*rows[1:], strict=True))
+    if len(top) == 1 and (length := len(top[0].split())) > 1:  # the first of a column of texts
+        return length <= 3 and names_text(top[0])
     if not columns:
         return not any(map(is_number, top))
     recurs = [folded(cell) in set(map(folded, column)) for cell, column in zip(top, columns, strict=True)]
@@ -263,10 +267,11 @@ def _fitted(
         else:
             log.mark_adjustable("skip_ragged")
             if not log.options.skip_ragged:
+                hint = f" {LABEL_FIRST}" if width <= 2 else ""
                 raise InputError(
                     f"{unit.title()} {line} has {counted(len(cells), 'cell')}, but the table has "
                     f"{counted(width, 'column')}: {quoted(' | '.join(cells))}. "
-                    "Check the separator and the header, put quotes round a cell that holds the separator, "
-                    "or choose to skip such rows."
+                    "Check the separator (--separator) and the header (--header), put quotes round a cell "
+                    f"that holds the separator, or skip such rows (--skip-ragged).{hint}"
                 )
             log.skip(f"{unit} {line}", "too few or too many cells")

@@ -71,6 +71,9 @@ def _all_mail(entries: Sequence[Entry]) -> Iterator[_Mail]:
 
 
 def _mail_of(entry: Entry) -> Iterator[tuple[_Mail, int]]:
+    if entry.problem:
+        yield _Mail(entry, entry.file.path, (), None, entry.problem), entry.file.size
+        return
     limits.MAILBOX_SIZE.check(entry.file.size)
     if is_mbox(entry.file, entry.file.head()):
         raws = split_mbox(entry.file.chunks(limits.MAILBOX_SIZE))

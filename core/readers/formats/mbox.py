@@ -8,11 +8,11 @@ from core.base import limits
 from core.readers.formats.file_tree import File
 
 # Not every writer escapes a body line that starts with “From ”, so a divider needs a time and a header next.
-_DIVIDER = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|\S{0,200} *\r?)\n(?=[!-9;-~]{1,100}:)")
+_DIVIDER = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|\S{0,200} *\r?)\n(?=[!-9;-~]{1,100} ?:)")
 _ESCAPED = re.compile(rb"\n>(>*From )")
-_HEADER = re.compile(rb"[A-Za-z][A-Za-z0-9_.-]*:")
+_HEADER = re.compile(rb"[A-Za-z][A-Za-z0-9_.-]* ?:")
 _USUAL = re.compile(
-    rb"^(from|to|subject|received|return-path|delivered-to|message-id|mime-version):",
+    rb"^(from|to|subject|received|return-path|delivered-to|message-id|mime-version) ?:",
     re.IGNORECASE | re.MULTILINE,
 )
 

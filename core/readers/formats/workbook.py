@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from core.base import limits
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _LOCKED = "It is locked with a password. Save a copy without one."
 _FILLED_CELL = re.compile(rb'c [^>]*?r="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
+_FORMULA = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"([^>]*)><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*))?')
 
 
 def looks_like_workbook(head: bytes) -> bool:
@@ -41,6 +43,7 @@ def read_workbook(data: bytes, log: ReadLog) -> Grid:
         if data.startswith(b"PK"):
             _check_size(data)
         sheet = _choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), log)
+        uncalculated = _uncalculated(data, sheet.name) if data.startswith(b"PK") else {}
     except PasswordError:
         raise InputError(_LOCKED) from None
     except (InputError, Cancelled, KeyboardInterrupt):
@@ -48,7 +51,44 @@ def read_workbook(data: bytes, log: ReadLog) -> Grid:
     except BaseException:  # a panic in calamine is not an Exception
         raise InputError("It is damaged, or is not a workbook.") from None
     limits.check_table(sheet.height, sheet.width)
-    return find_table(_rows(sheet), log, "row")
+    grid = find_table(_rows(sheet), log, "row")
+    log.mark_adjustable("columns")
+    ignored = {grid.find(column) for column, role in log.options.columns.items() if role == "ignore"}
+    needed = (
+        set(map(grid.named, log.model_columns)) if log.expected and not grid.headless else set(grid.names)
+    )
+    for column, name in enumerate(grid.names, sheet.start[1] + 1 if sheet.start else 1):
+        if name in needed - ignored and (rows := uncalculated.get(column, set()).intersection(grid.lines)):
+            raise InputError(
+                f"The formulas in {quoted(name)}, as in row {min(rows)}, have never been calculated. "
+                "Recalculate and save the workbook in a spreadsheet, or leave the column out (--ignore)."
+            )
+    return grid
+
+
+def _uncalculated(data: bytes, sheet: str) -> dict[int, set[int]]:
+    """Finds the formulas of an xlsx sheet that have no result. Returns their rows by column, each from 1.
+
+    A library that writes formulas leaves their results out, or writes 0 for all and asks for a recalculation.
+    """
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        if "xl/workbook.xml" not in book.namelist():
+            return {}
+        workbook = book.read("xl/workbook.xml")
+        entry = next(
+            e for e in ElementTree.fromstring(workbook).iterfind(".//{*}sheet") if e.get("name") == sheet
+        )
+        links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+        link = next(value for key, value in entry.items() if key.endswith("}id"))
+        target = next(e.attrib["Target"] for e in links if e.get("Id") == link)
+        formulas = _FORMULA.findall(book.read(target[1:] if target.startswith("/") else f"xl/{target}"))
+    stale = b'fullCalcOnLoad="1"' in workbook
+    calculated = {letters for letters, _, _, result in formulas if result not in (b"", b"0")}
+    found: dict[int, set[int]] = {}
+    for letters, row, attributes, result in formulas:
+        if (stale and letters not in calculated) if result else b't="str"' not in attributes:
+            found.setdefault(_column_number(letters), set()).add(int(row))
+    return found
 
 
 def _check_size(data: bytes) -> None:

@@ -37,10 +37,21 @@ _ENCODINGS = {
     "euc-jp": "Japanese (EUC)",
     "cp949": "Korean",
 }
+_NAME_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "cp437": "Western",
+    "cp850": "Western, with more accents",
+    "cp852": "Central European",
+    "cp866": "Cyrillic",
+    "cp737": "Greek",
+    "cp857": "Turkish",
+    "cp862": "Hebrew",
+} | {code: _ENCODINGS[code] for code in ("cp874", "gb18030", "big5", "cp932", "cp949")}
 _FIELDS = {
     "file": ("File", "Which of the tables in this folder or archive to read."),
     "sheet": ("Sheet", "Which sheet of the workbook to read."),
     "encoding": ("Encoding", "Try another if accents or symbols look wrong."),
+    "name_encoding": ("Encoding of names", "Try another if the names of the archive’s folders look wrong."),
     "separator": ("Separator", "What stands between one cell and the next."),
     "decimal": ("Decimal mark", "Whether one and a half is written 1.5 or 1,5."),
     "header": ("Header line", "The line that names the columns; whatever is above it is not data."),
@@ -138,6 +149,8 @@ def _offers(option: str, preview: Preview) -> dict[str, str]:
     match option:
         case "encoding":
             return _ENCODINGS
+        case "name_encoding":
+            return _NAME_ENCODINGS
         case "separator":
             return {mark: title.capitalize() for mark, title in SEPARATORS.items()} | {":": "Colon"}
         case "decimal":

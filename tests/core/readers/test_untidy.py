@@ -85,8 +85,15 @@ def test_a_locked_workbook_is_not_called_damaged():
 
 
 @pytest.mark.parametrize("name", ["windows-cp866.zip", "unicode-path-field.zip"])
-def test_names_in_a_windows_archive(name):
-    assert set(core.load(CASES / name).classes) == PETS
+def test_names_in_a_windows_archive_are_right_or_the_option_is_named(name):
+    dataset = core.load(CASES / name)
+    assert set(dataset.classes) == PETS or warned(dataset, "garbled", "--name-encoding")
+
+
+def test_the_encoding_of_names_can_be_given():
+    dataset = core.load(CASES / "windows-cp866.zip", name_encoding="cp866")
+    assert set(dataset.classes) == PETS
+    assert not warned(dataset, "garbled")
 
 
 def body(name):

@@ -57,3 +57,8 @@ def test_a_numeric_arff_class_is_refused_until_another_is_chosen(opened):
     with pytest.raises(Correctable, match="predicts classes, not amounts"):
         opened(content, "r.arff")
     assert opened(content, "r.arff", label="k").dataset.classes == ("a", "b")
+
+
+def test_a_date_that_a_sparse_row_omits_is_the_start_of_1970(opened):
+    rows = "{0 1, 2 03/01/1970}\n{0 2, 3 pear}\n{0 3, 2 05/01/1970}\n"
+    assert cells(opened(ARFF + rows, "fruit.arff").dataset.items)["picked"] == [2, 0, 4]

@@ -285,3 +285,54 @@ def test_the_compiled_reader_gives_the_cells_that_csv_gives(tmp_path_factory, un
         plain = read(path, Options(skip_ragged=True))
     assert any(batches)
     assert (fingerprint(quick.dataset), quick.skipped) == (fingerprint(plain.dataset), plain.skipped)
+
+
+def test_lines_that_start_with_a_bare_label_need_the_option_that_their_refusal_names(opened):
+    texts = [
+        "see you",
+        "win a prize, now",
+        "at noon then",
+        "free",
+        "the keys are on the shelf",
+        "call us today",
+    ]
+    content = "".join(f"{('ham', 'spam')[n % 2]} {text}\n" for n, text in enumerate(texts))
+    for form in (content, content.replace(",", "")):
+        with pytest.raises(Correctable, match="--separator first-space"):
+            opened(form, "train.txt")
+    dataset = opened(content, "train.txt", separator="first-space").dataset
+    assert (bodies(dataset.items), dataset.classes) == (texts, ("ham", "spam"))
+
+
+@pytest.mark.parametrize(
+    "dialect",
+    [{"quotechar": "'"}, {"escapechar": "\\", "doublequote": False}],
+    ids=["apostrophes", "backslashes"],
+)
+def test_other_ways_of_quoting(opened, dialect):
+    texts = [
+        'a "fine" film, truly',
+        "it's long, and slow",
+        "not bad at all",
+        "dull as a ditch",
+        "see it twice",
+    ]
+    written = io.StringIO()
+    csv.writer(written, **dialect).writerows([("text", "label"), *zip(texts, "ababa", strict=True)])
+    assert bodies(opened(written.getvalue()).dataset.items) == texts
+
+
+def test_apostrophes_round_a_few_texts_are_kept(opened):
+    texts = [
+        "'best film ever'",
+        "a fine warm film",
+        "'tis slow and dull",
+        "the actors' fault",
+        "see it twice",
+    ]
+    content = "text,label\n" + "".join(f"{text},{'ab'[n % 2]}\n" for n, text in enumerate(texts))
+    assert bodies(opened(content).dataset.items) == texts
+
+
+def test_a_number_sign_in_a_name_is_not_a_comment(opened):
+    assert list(opened("# of rooms,kind\n1,a\n2,b\n2,a\n").dataset.layout.columns) == ["# of rooms"]

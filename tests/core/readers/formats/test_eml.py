@@ -1,3 +1,4 @@
+import base64
 import codecs
 from email.message import EmailMessage
 
@@ -90,3 +91,73 @@ def test_html_sent_as_plain_text_is_read_as_html_with_only_each_link_s_site():
     )
     assert parse_message(b"Subject: a\n\n" + html).body == "Win <http://b.example>"
     assert parse_message(b"Subject: a\n\nEnd it with </p>.").body == "End it with </p>."
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("windows-874", "cp874", "สวัสดี…"),
+        ("iso-8859-8-i", "iso8859-8", "שלום"),
+        ("Windows-31J", "cp932", "①こんにちは"),
+        ("shift_jis", "cp932", "①こんにちは"),
+        ("x-gbk", "gbk", "你好"),
+        ("gb2312", "gb18030", "朱镕基 🎉"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("ISO-8859-1", "cp1252", "“café” 5 €"),
+        ("iso-2022-kr", "iso2022_kr", "안녕"),
+        ("utf-7", "utf-7", "Grüße"),
+        ("cp850", "cp850", "Grüße"),
+        ("utf-16", "utf-16", "Grüße"),
+        ("us-ascii", "utf-8", "Grüße aus Köln"),
+        ("unknown-8bit", "utf-8", "Grüße aus Köln"),
+    ],
+)
+def test_a_charset_means_the_same_in_the_subject_and_the_body(label, codec, text):
+    data = base64.b64encode(text.encode(codec)).decode()
+    head = f"Subject: Re: =?{label}?B?{data}?=\nFrom: =?{label}*en?b?{data}?= <a@example.com>\n"
+    head += f"Content-Type: text/plain; charset={label}\nContent-Transfer-Encoding: base64\n"
+    assert parse_message(f"{head}\n{data}".encode()) == Message(
+        text, f"Re: {text}", f"{text} <a@example.com>"
+    )
+
+
+@pytest.mark.parametrize("spelling", ["{} ", "{} (by a gateway)", "(was 8bit) {}", '"{}"', "{};", "\n {}"])
+@pytest.mark.parametrize(("name", "data"), [("BASE64", "Y2Fmw6k="), ("quoted-printable", "caf=C3=A9")])
+def test_a_transfer_encoding_with_something_beside_its_name(spelling, name, data):
+    part = f"Content-Transfer-Encoding: {spelling.format(name)}\n"
+    part += f"Content-Type: text/plain; charset=utf-8\n\n{data}"
+    nested = f"Content-Type: multipart/mixed; boundary=b\n\n--b\n{part}\n--b--\n"
+    assert [parse_message(f"Subject: s\n{rest}".encode()).body for rest in (part, nested)] == ["café"] * 2
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Subject : s\nX-Spam-Flag: YES",
+        "X-Spam-Flag\t: YES\nSubject : s",
+        "Subject: s\na broken line\nX-Spam-Flag: YES",
+        "Received: from a\nby b; 10:30\nSubject: s",
+        "Subject: s\nX-Spam-Status: Yes,\ntests=LOTTERY",
+        "Subject: s\nContent-Type: text/plain;\ncharset=utf-8",
+    ],
+)
+def test_a_broken_header_line_does_not_start_the_body(head, end):
+    assert parse_message(f"{head}\n\nhello".replace("\n", end).encode()) == Message("hello", "s")
+
+
+def test_a_body_that_follows_its_headers_with_no_blank_line_is_kept():
+    assert parse_message(b"Subject: s\nDear all,\nNote: noon\n\nBye").body == "Dear all,\nNote: noon\n\nBye"
+
+
+@pytest.mark.parametrize(
+    ("delsp", "written", "read"),
+    [
+        ("yes", "> supercali \n> fragilistic\nso", "> supercalifragilistic\nso"),
+        ("no", ">> one \n>> two \n> three\nfour", ">> one two \n> three\nfour"),
+        ("no", "a \n >b \n-- \nme", "a >b \n-- \nme"),
+    ],
+)
+def test_flowed_lines_join_within_one_depth_of_quotation(delsp, written, read):
+    raw = f"Content-Type: text/plain; format=flowed; delsp={delsp}\n\n{written}"
+    assert parse_message(raw.encode()).body == read

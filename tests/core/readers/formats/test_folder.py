@@ -204,3 +204,45 @@ def test_names_in_a_zip_from_a_mac_keep_their_accents(opened):
             archive.writestr(member, "a cup")
     unflagged = packed.getvalue().replace(b"caf__", "café".encode())
     assert opened(unflagged, "drinks.zip").dataset.classes == ("café", "tea")
+
+
+def test_western_names_in_a_zip_from_windows_need_no_option(opened):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in ("caf_/1.txt", "tea/1.txt"):
+            member = zipfile.ZipInfo(name)
+            member.create_system = 0
+            archive.writestr(member, f"a cup of {name[0]}")
+    reading = opened(packed.getvalue().replace(b"caf_", "café".encode("cp437")), "drinks.zip")
+    assert reading.dataset.classes == ("café", "tea")
+    assert not warned(reading, "garbled")
+
+
+def test_an_archive_within_an_archive_is_refused_and_opens_once_unpacked(opened, folder):
+    inner = {f"{name}.zip": zipped({"1.txt": f"a {name} film"}) for name in ("good", "poor")}
+    with pytest.raises(InputError, match=r"“good\.zip” is an archive within an archive\. Unpack “all\.zip”"):
+        opened(zipped(inner), "all.zip")
+    assert labels(folder(inner).dataset) == ["good", "poor"]
+
+
+def test_a_maildir_without_its_unfinished_and_deleted_mail(folder):
+    reading = folder(
+        {
+            "cur/1.a.host:2,S": email("kept"),
+            "cur/2.a.host:2,ST": email("deleted"),
+            "cur/3.a.hosT!2,Ta": email("deleted on Windows"),
+            "tmp/4.a.host": email("half writ"),
+            ".Entw&APw-rfe/cur/5.a.hosT:2,D": email("draft"),
+            ".R&-D/cur/6.a.host:2,": email("research"),
+            ".&BBoEPgRI,xA-/cur/7.a.host:2,": email("cat"),
+            ".Q&A-old/cur/8.a.host:2,": email("not escaped"),
+        }
+    )
+    assert dict(zip(labels(reading.dataset), bodies(reading.dataset.items), strict=True)) == {
+        "Inbox": "kept",
+        "Entwürfe": "draft",
+        "R&D": "research",
+        "Кош\uff10": "cat",
+        "Q&A-old": "not escaped",
+    }
+    assert [item.reason for item in reading.skipped] == ["marked as deleted"] * 2 + ["still being delivered"]

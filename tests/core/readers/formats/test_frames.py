@@ -1,12 +1,16 @@
 """Parquet, and the statistics packages' files that are refused by name."""
 
 import io
+import json
 from datetime import date
 from decimal import Decimal
 
 import polars as pl
 import pytest
+from arro3 import core as arrow
+from arro3.io import write_parquet
 
+import core
 from core.base.errors import InputError
 from tests.core.readers.samples import bodies, cells, labels, warned, zipped
 
@@ -76,3 +80,20 @@ def test_the_index_that_pandas_adds_is_neither_a_feature_nor_the_label(opened):
 def test_refusals(opened, name, content, cause):
     with pytest.raises(InputError, match=cause):
         opened(content, name)
+
+
+@pytest.mark.parametrize("more", [{}, {"at": [[1, 2], [3, 4]] * 2}])
+def test_an_index_that_repeats_is_no_feature_in_parquet_or_arrow(opened, more):
+    columns = {"x": [0.5, 1.5, 2.5, 3.5], "kind": list("abab"), "__index_level_0__": [0, 1, 0, 1]}
+    frame = pl.DataFrame(columns)
+    datasets = [core.load(frame), core.load(arrow.Table.from_arrow(frame))]
+    for dataset in (*datasets, opened(parquet(more | columns), "a.parquet").dataset):
+        assert dataset.label == "kind"
+        assert set(dataset.layout.columns) - {"at.1", "at.2"} == {"x"}
+
+
+def test_a_named_index_is_not_taken_for_the_label(opened):
+    frame = pl.DataFrame({"x": [0.5, 1.5, 2.5, 3.5], "kind": list("abab"), "shop": list("nnss")})
+    data = io.BytesIO()
+    write_parquet(frame, data, key_value_metadata={"pandas": json.dumps({"index_columns": ["shop"]})})
+    assert opened(data.getvalue(), "a.parquet").dataset.label == "kind"

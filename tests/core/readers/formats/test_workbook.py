@@ -1,6 +1,8 @@
 import io
+import re
 import zipfile
 
+import openpyxl
 import pytest
 
 from core.base.errors import InputError
@@ -47,3 +49,35 @@ def test_repeated_ods_cells_count_only_if_they_are_filled(opened):
     assert len(opened(ending_in(""), "trial.ods").dataset) == 2
     with pytest.raises(InputError, match="20,000,000 cells"):
         opened(ending_in('office:value-type="float" office:value="1"'), "trial.ods")
+
+
+def with_formulas(result, total_only=False):
+    """A workbook whose second sheet has formulas, each with this XML for its result."""
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Orders")
+    sheet.append([None, "price", "double", "kind"])
+    for row in range(2, 6):
+        sheet.append([None, row + 0.5, row % 3 if total_only else f"=B{row}*2", "ab"[row % 2]])
+    sheet.append([None, "Total", "=SUM(C2:C5)"])
+    book.save(data := io.BytesIO())
+    with zipfile.ZipFile(data) as saved:
+        parts = {name: saved.read(name).decode() for name in saved.namelist()}
+    return zipped({name: re.sub("<v ?/>|<v></v>", result, part) for name, part in parts.items()})
+
+
+@pytest.mark.parametrize("result", ["", "<v/>", "<v></v>", "<v>0</v>"])
+def test_formulas_that_were_never_calculated_are_refused_unless_left_out(opened, result):
+    with pytest.raises(Correctable, match=r"“double”, as in row 2, have never been calculated.*--ignore"):
+        opened(with_formulas(result), "a.xlsx")
+    dataset = opened(with_formulas(result), "a.xlsx", columns={"double": "ignore"}).dataset
+    assert list(dataset.layout.columns) == ["price"]
+
+
+def test_formulas_with_results_or_below_the_table_are_no_obstacle(opened):
+    assert opened(with_formulas("<v>7</v>"), "a.xlsx").preview.rows[0] == ("2.5", "7", "a")
+    assert cells(opened(with_formulas("<v/>", total_only=True), "a.xlsx").dataset.items)["double"] == [
+        2,
+        0,
+        1,
+        2,
+    ]
