@@ -184,6 +184,8 @@ def _reading(parser: Parser) -> None:
         "reading", "Whatever is left out is guessed. COL is a column’s name, or its number from 1."
     ).add_argument
     add("--label", metavar="COL", help="the column of classes")
+    add("--bands", metavar="A,B", help="cut a numeric label into classes at these values")
+    add("--weight", metavar="COL", help="the column that says how many items each row counts for")
     add("--text", metavar="COL", action="append", default=[], help="a column of text; repeats")
     for role in get_args(Role):
         if role != "text":
@@ -198,7 +200,7 @@ def _reading(parser: Parser) -> None:
     add("--file", metavar="NAME", dest="member", help="one of several tables in a folder or an archive")
     add("--skip-ragged", action="store_true", help="skip and list rows with too few or too many cells")
     add("--pixels", action=argparse.BooleanOptionalAction, help="whether each row is a square picture")
-    add("--no-merge", action="store_true", help="keep apart labels that differ only in case or spaces")
+    add("--no-merge", action="store_true", help="take every spelling of a label as its own class")
     add("--rename", metavar="OLD=NEW", type=_pair, action="append", default=[],
         help="rename a class; an empty NEW leaves it out; repeats")  # fmt: skip
     add("--class-from", choices=get_args(ClassSource), help="what gives a message or a picture its class")

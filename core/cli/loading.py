@@ -8,6 +8,7 @@ from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.cli.terminal import tell
+from core.data.bands import parse_cuts
 from core.data.dataset import Dataset
 from core.data.items import Message
 from core.evaluation.scoring import with_test_part
@@ -37,6 +38,8 @@ def options(arguments: Namespace) -> Options:
     roles: tuple[Role, ...] = ("number", "category", "ignore")
     return Options(
         label=arguments.label,
+        bands=() if arguments.bands is None else parse_cuts(arguments.bands),
+        weight=arguments.weight,
         text=tuple(arguments.text),
         columns={column: role for role in roles for column in getattr(arguments, role)},
         encoding=arguments.encoding,

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from core.base.frozen import Array, Frozen, replace
+from core.data.bands import lowest_value
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, Table
 from core.data.roles import ColumnRole, RoleKind
@@ -30,6 +31,8 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
     """These classes were given new names. An empty name leaves the class out."""
     merge: bool = True
     """Whether names that differ only in case or spaces are one class or category."""
+    bands: tuple[float, ...] = ()
+    """A numeric label is cut into classes at these values."""
 
 
 class Layout(msgspec.Struct, frozen=True):
@@ -258,8 +261,10 @@ class Dataset(Frozen):
 
 
 def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
-    """By value if all are numbers, so that −1 comes before +1 and 9 before 10; otherwise as text."""
+    """By value if all are numbers or bands, so that −1 comes before +1 and 9 before 10; else as text."""
     distinct = sorted(set(names))
     if all(re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", name) for name in distinct):
         distinct.sort(key=float)
+    elif all(lowest_value(name) is not None for name in distinct if name):
+        distinct.sort(key=lambda name: (bool(name), lowest_value(name) or 0))
     return tuple(distinct)

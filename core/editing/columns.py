@@ -85,7 +85,7 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
         classes=labels.classes,
         label=column.name,
         warnings=(),
-        conventions=replace(dataset.conventions, rename={}),
+        conventions=replace(dataset.conventions, rename={}, bands=()),
     )
 
 

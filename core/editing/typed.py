@@ -197,10 +197,10 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     if not named and fields[label].is_continuous:
         label = choose_label(grid, {name: fields[name] for name in columns}, log).name
     own = [fields[name] for name in columns if name != label]
-    classes = label_column(fields[label])
+    classes = label_column(fields[label], log)
     if len(classes.categories or ()) < 2:  # AA, Aa and aa are three classes, and not one
         log.options = Options(merge=False)
-        classes = label_column(fields[label])
+        classes = label_column(fields[label], log)
     limits.CLASSES.check(len(classes.categories or ()), f"The label “{label}”")
     whole = Dataset.of(
         dataset.name,

@@ -9,17 +9,22 @@ from typing import Any
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import counted
-from core.base.frozen import replace
+from core.base.formatting import counted, quoted
+from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.items import Table
+from core.data.roles import ColumnRole
 from core.data.split import Part
 from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
 from core.readers import Expected, Inputs, LoadResult, Options, read, read_inputs
+from core.readers.cells import cells_of
 from core.readers.in_memory import inputs_from, inputs_like, read_frame
+from core.readers.log import ReadLog
 from core.readers.options import GUESS
+from core.readers.tables.fields import lone_field
+from core.readers.tables.labels import read_weights
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe
@@ -97,29 +102,44 @@ def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) ->
 def labelled_for(experiment: Experiment, source: object, options: Options = GUESS) -> Dataset:
     """Types a dataset, a path or a DataFrame as the training data was, to score the model on."""
     if isinstance(source, Dataset):
-        return _labelled(inputs_like(source, expected_of(experiment)), source.name, experiment.dataset)
+        inputs = inputs_like(source, expected_of(experiment))
+        return _labelled(inputs, source.name, experiment.dataset, weights=source.weights)
     if is_bundled(source):
         return built_in(Recipe(data=str(source)))
     if not isinstance(source, str | os.PathLike):
         inputs = inputs_from(source, expected_of(experiment), labelled=True)
         return _labelled(inputs, "data", experiment.dataset)
-    return _labelled(inputs_for(experiment, source, options), source, experiment.dataset)
+    return _labelled(inputs_for(experiment, source, options), source, experiment.dataset, options)
 
 
 def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Dataset:
     """Reads more data with this one's columns, such as a separate test part."""
     check_data_path(path)
-    return _labelled(read_inputs(path, Expected.like(dataset), options), path, dataset)
+    return _labelled(read_inputs(path, Expected.like(dataset), options), path, dataset, options)
 
 
-def _labelled(inputs: Inputs, path: Place, like: Dataset) -> Dataset:
+def _labelled(
+    inputs: Inputs, path: Place, like: Dataset, options: Options = GUESS, weights: Array | None = None
+) -> Dataset:
+    """Unless `weights` are given, they come from the input's column that is named as in training."""
     name = Path(path).name
     if inputs.labels is None:
         raise InputError(
             f"{name}: Its items have no classes to be scored against. "
             f"They need a column “{like.label}”, or one folder per class."
         )
-    kept = np.flatnonzero([bool(label) for label in inputs.labels])
-    left_out = len(inputs) - len(kept)
+    has_class = np.array([bool(label) for label in inputs.labels])
+    column = options.weight or like.column_for("weight")
+    if weights is None and column in inputs.columns:
+        log = ReadLog(Options(decimal=options.decimal or like.conventions.decimal))
+        weights = read_weights(lone_field(column, cells_of(list(inputs.columns[column])), log), has_class)
+    elif weights is None and options.weight:
+        raise InputError(f"{name}: There is no column {quoted(column)} to take weights from.")
+    kept, left_out = np.flatnonzero(has_class & (weights != 0)), int((~has_class).sum())
     warnings = (*inputs.warnings, *([f"Skipped {counted(left_out, 'item')}: no class."] if left_out else []))
-    return Dataset.of(name, inputs.items.take(kept), list(filter(None, inputs.labels)), warnings=warnings)
+    dataset = Dataset.of(
+        name, inputs.items.take(kept), [inputs.labels[row] for row in kept], warnings=warnings
+    )
+    if weights is None:
+        return dataset
+    return replace(dataset, weights=weights[kept], roles={column: ColumnRole("weight")} if column else {})

@@ -27,6 +27,7 @@ _TEXTS = {
     *("text", "message", "body", "content", "review", "sentence", "tweet", "sms", "email", "document"),
     *("subject", "comment", "paragraph", "headline"),
 }
+_AMOUNTS = {"price", "cost", "charges", "salary", "income", "sales", "revenue", "profit", "value", "rent"}
 _IDS = {"id", "uuid", "guid", "index", "idx", "row", "rowid", "rownames", "no", "nr", "#", "key", "unnamed 0"}
 
 
@@ -45,6 +46,11 @@ def label_rank(name: str) -> int | None:
 
 def names_text(name: str) -> bool:
     return _words(name).rpartition(" ")[2] in _TEXTS
+
+
+def names_amount(name: str) -> bool:
+    """Says whether the name is that of an amount which people often want to predict."""
+    return not _AMOUNTS.isdisjoint(_words(name).split())
 
 
 def names_id(name: str) -> bool:

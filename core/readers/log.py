@@ -45,6 +45,7 @@ class ReadLog:
             saved.units,
             options.rename or saved.rename,
             options.merge and saved.merge,
+            options.bands or saved.bands,
         )
 
     @property

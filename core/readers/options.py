@@ -13,6 +13,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A column is given by its name, or by its number from 1."""
 
     label: str | None = None
+    bands: tuple[float, ...] = ()
+    """A numeric label is cut into classes at these values."""
+    weight: str | None = None
+    """This column says how many items each row counts for."""
     text: tuple[str, ...] = ()
     """These columns are joined into each text."""
     columns: dict[str, Role] = {}
@@ -35,7 +39,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     pixels: bool | None = None
     """Each row may be read as a square picture."""
     merge: bool = True
-    """Merge labels, and categories, that differ only in case or spaces."""
+    """Merge labels, and categories, that are spellings of one name. Otherwise “NA” is a class too."""
     rename: dict[str, str] = {}
     """Classes that are given one name become one, and an empty name leaves the class out."""
     class_from: ClassSource | None = None

@@ -57,7 +57,7 @@ class Skipped(msgspec.Struct, frozen=True, gc=False):
 
 class Heading(msgspec.Struct, frozen=True):
     name: str
-    role: Role | Literal["label"] | None = None
+    role: Role | Literal["label", "weight"] | None = None
     """The role is None where there is nothing to choose."""
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.data.dataset import Conventions, Dataset
 from core.data.items import Column, Items, Message, Table, Texts
+from core.data.roles import ColumnRole
 from core.readers.cells import Cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -16,7 +19,7 @@ from core.readers.results import PREVIEW_ROWS, Collection, Heading
 from core.readers.spelling import tidy
 from core.readers.tables import pixels
 from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_field
-from core.readers.tables.labels import label_column, labelled
+from core.readers.tables.labels import check_label, label_column, labelled, read_weights
 from core.readers.tables.roles import choose_label, choose_roles, holds_codes, require_features
 from core.readers.tables.source import source_table
 
@@ -26,14 +29,19 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
         raise InputError("It has only one column, but a label and something to learn from take two.")
     fields = fields_of(grid, log)
     log.mark_adjustable("merge")
-    picture = pixels.find_picture(grid, fields, log)
-    label = choose_label(grid, {n: f for n, f in fields.items() if f not in picture}, log)
-    others = [field for field in fields.values() if field is not label]
+    weight = _weight_field(grid, fields, log)
+    free = {name: field for name, field in fields.items() if field is not weight}
+    picture = pixels.find_picture(grid, free, log)
+    label = choose_label(grid, {n: f for n, f in free.items() if f not in picture}, log)
+    if not (others := [field for field in free.values() if field is not label]):
+        raise InputError("No column is left to learn from, beside the label and the weight.")
     log.columns = [Heading(field.name, "label" if field is label else None) for field in fields.values()]
     roles = pixels.roles(others, picture, log) if picture else choose_roles(others, log)
     _show_roles(grid, roles, log)
-    _check_label(label, log)
+    check_label(label, [*free.values()][-1], log)
     require_features(roles)
+    labels = label_column(label, log)
+    weights = read_weights(weight, ~np.isnan(labels.values)) if weight else None
 
     texts = tuple(column for column, role in roles.items() if role == "text" and not picture)
     items: Items
@@ -48,13 +56,23 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
     headings = {} if grid.headless else dict(zip(grid.names, grid.header, strict=False))
     cells = {name: field.cells for name, field in fields.items() if field not in picture}
     source = source_table(cells, items.table, headings)
-    return labelled(
-        name, items, label_column(label), source, grid.place, log, text_columns=texts, conventions=conventions
-    )
+    details = {"text_columns": texts, "conventions": conventions, "weights": weights}
+    return labelled(name, items, labels, source, grid.place, log, **details)
+
+
+def _weight_field(grid: Grid, fields: dict[str, Field], log: ReadLog) -> Field | None:
+    if log.options.weight is None:
+        return None
+    name = log.in_force["weight"] = grid.find(log.options.weight)
+    if name == (grid.label if log.options.label is None else grid.find(log.options.label)):
+        raise InputError(f"{quoted(name)} cannot be both the label and the weight.")
+    log.roles[name] = ColumnRole("weight")
+    return fields[name]
 
 
 def _show_roles(grid: Grid, roles: dict[str, Role], log: ReadLog) -> None:
-    log.columns = [Heading(column, roles.get(column, "label")) for column in grid.names]
+    weight = log.in_force.get("weight")
+    log.columns = [Heading(c, "weight" if c == weight else roles.get(c, "label")) for c in grid.names]
     log.in_force["columns"] = roles
 
 
@@ -76,6 +94,8 @@ def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
             "Nothing gives its items a class. To train, open a folder that holds one folder per class. "
             "To label it with a trained model, use Predict."
         )
+    if log.options.weight or log.options.bands:
+        raise InputError("A weight and bands are taken from a table’s columns, and it is not a table.")
     log.mark_adjustable("merge")
     classes = lone_field("class", Cells(collection.labels), log).as_categories()
     heading, places = next(iter(collection.columns.items()))
@@ -131,19 +151,3 @@ def _beside(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
             f"Kept {listed(names)} beside the text. A model reads them only with the features “columns”."
         )
     return Table(tuple(columns))
-
-
-def _check_label(label: Field, log: ReadLog) -> None:
-    if label.name in label.grid.categories:
-        return
-    if label.is_continuous:
-        problem = (
-            f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} "
-            "different values. A classifier predicts classes, not amounts, so choose another label"
-        )
-        declared = label.grid.roles.get(label.name) == "number" and log.options.label is None
-        if declared or label.distinct > limits.CLASSES.most:
-            raise InputError(f"{problem}.")
-        log.warn(f"{problem}, unless each value is a class.")
-    elif not label.is_numeric and label.distinct > 10 * limits.CLASSES.most:  # too many for merging to help
-        limits.CLASSES.check(label.distinct, f"The label {quoted(label.name)}")

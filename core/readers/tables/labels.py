@@ -9,26 +9,98 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, replace
+from core.data import bands, false_classes
 from core.data.dataset import NO_CLASS, Dataset, sorted_classes
 from core.data.items import Column, Items
 from core.data.source import SourceTable
+from core.data.weights import check_weights, likely_weight_column
+from core.readers import column_names
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap
+from core.readers.spelling import truth
 from core.readers.tables.checks import flag
 from core.readers.tables.fields import Field
 
 
-def label_column(field: Field, known: tuple[str, ...] = ()) -> Column:
+def check_label(label: Field, last: Field, log: ReadLog) -> None:
+    """Offers bands if the label is an amount, or if the guess passed over an amount in the last column."""
+    if label.is_numeric or log.options.bands:
+        log.mark_adjustable("bands")
+    given = log.options.label is not None
+    as_classes = log.options.columns.get(label.name) == "category" or label.name in label.grid.categories
+    if log.options.bands or as_classes:
+        return
+    if label.is_continuous:
+        declared = label.grid.roles.get(label.name) == "number" and not given
+        refused = declared or label.distinct > min(limits.CLASSES.most, max(50, label.filled / 5))
+        problem = (
+            f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} "
+            f"different values. A classifier predicts classes, so cut it into bands ({_bands_for(label)}) or "
+            "choose another label. If each value is a class, make the column a category (--category)."
+        )
+    elif last.is_continuous and not last.is_id and "label" in log.guesses and not label.grid.headless:
+        signs = label.is_numeric and label.distinct > 3, column_names.names_amount(last.name)
+        if label.grid.label or column_names.label_rank(label.name) is not None or not any(signs):
+            return
+        refused = all(signs)
+        problem = (
+            f"The last column, {quoted(last.name)}, is an amount. To predict it, make it the label and cut "
+            f"it into bands ({_bands_for(last)}). To predict {quoted(label.name)}, choose that (--label)."
+        )
+    else:
+        if not label.is_numeric and label.distinct > 10 * limits.CLASSES.most:  # too many for merging to help
+            limits.CLASSES.check(label.distinct, f"The label {quoted(label.name)}")
+        return
+    if refused:
+        raise InputError(problem)
+    log.warn(problem)
+
+
+def _bands_for(field: Field) -> str:
+    cuts = bands.written_cuts(bands.suggested_cuts(field.numbers))
+    return f"such as --bands{'=' if cuts.startswith('-') else ' '}{cuts}"
+
+
+def label_column(field: Field, log: ReadLog) -> Column:
+    """Types the labels. For a trained model, each is spelt as the model's class is."""
+    known, cuts = log.model_classes, log.conventions.bands
+    if cuts and not (known and (set(field.sample) <= set(known) or not field.is_numeric)):
+        if not field.is_numeric:
+            raise InputError(f"Bands cut numbers, but the label {quoted(field.name)} does not hold numbers.")
+        names = bands.band_names(cuts)
+        return Column(field.name, bands.band_positions(field.as_numbers().values, cuts), names)
     column = field.as_categories(known)
-    if field.is_numeric and not column.declared:  # among numbers, “NA” is no class
-        classes = tuple(name for name in column.categories or () if name in known or not is_gap(name))
-        return replace(column, values=column.coded(classes), categories=classes)
-    return column
+    if column.declared:
+        return column
+    names, filled = column.categories or (), column.values[~np.isnan(column.values)].astype(int)
+    meant = {name: "" for name in names if field.is_numeric and name not in known and is_gap(name)}
+    if log.conventions.merge and not field.is_continuous:
+        sizes = np.bincount(filled, minlength=len(names)).tolist()
+        counts = {name: size for name, size in zip(names, sizes, strict=True) if name not in meant}
+        meant |= false_classes.among_known(counts, known) if known else _mended(field.name, counts, log)
+    classes = sorted_classes(filter(None, (meant.get(name, name) for name in names)))
+    position = {name: code for code, name in enumerate(classes)}
+    codes = np.array([*(position.get(meant.get(name, name), np.nan) for name in names), np.nan])
+    return Column(field.name, codes[np.nan_to_num(column.values, nan=-1).astype(np.intp)], classes)
+
+
+def _mended(label: str, counts: dict[str, int], log: ReadLog) -> dict[str, str]:
+    meant, notes = false_classes.mended(counts, truth)
+    for note in notes:
+        log.warn(f"In {quoted(label)}, {note}")
+    return meant
+
+
+def read_weights(field: Field, labelled: Array) -> Array:
+    """A row that has no label may also have no weight, and then counts once."""
+    weights = np.where(np.isnan(field.numbers) & ~labelled, 1, field.numbers)
+    check_weights(weights, lambda row: f"The weight column {quoted(field.name)} has {field.cite(row)}")
+    return weights
 
 
 def model_labels(field: Field, log: ReadLog) -> list[str]:
     """Names each item's class as the model does. An item without one gets an empty name."""
-    column, rename = label_column(field, log.model_classes), log.conventions.rename
+    column, rename = label_column(field, log), log.conventions.rename
     if not log.options.rename and log.expected:
         # A name that was given up in training may since have been given to a new class.
         taken = set(log.expected.classes) - set(rename.values())
@@ -56,14 +128,20 @@ def labelled(
         )
     renamed = [rename.get(label, label).strip() for label in written]
     codes = np.nan_to_num(labels.values, nan=-1).astype(np.intp)
-    classes = sorted_classes(filter(None, (renamed[code] for code in np.unique(codes[codes >= 0]))))
+    reasons = _reasons_to_skip(items, labels, details.get("weights"), rename)
+    kept = ~np.any(list(reasons.values()), axis=0)
+    reasons["its class is left out"] = kept & np.array([*(not label for label in renamed), False])[codes]
+    classes = sorted_classes(filter(None, (renamed[code] for code in np.unique(codes[kept & (codes >= 0)]))))
     limits.CLASSES.check(len(classes), f"The label {quoted(labels.name)}")
-    if unused := [label for label in renamed if label and label not in classes]:
-        log.warn(f"No item has the declared class {listed(unused)}.")
+    present = {renamed[code] for code in np.unique(codes[codes >= 0])}
+    if unused := [label for label in renamed if label and label not in present]:
+        log.warn(f"No item has the {'band' if log.options.bands else 'declared class'} {listed(unused)}.")
     position = {label: i for i, label in enumerate(classes)}
     final: Array = np.array([*(position.get(label, -1) for label in renamed), len(classes)], np.int32)[codes]
-    for row in np.flatnonzero(final < 0).tolist():
-        log.skip(place(row), "its class is left out", written[codes[row]])
+    for reason, skipped in reasons.items():
+        final[skipped] = -1
+        for row in np.flatnonzero(skipped).tolist():
+            log.skip(place(row), reason, (*written, "")[codes[row]])
     if len(classes) < 2:
         found = f"only one class, {quoted(classes[0])}" if classes else "no values"
         merged = next((w for w in log.warnings if w.startswith(f"In {quoted(labels.name)}, spellings")), "")
@@ -85,4 +163,23 @@ def labelled(
         where = log.unlabelled[0] + (f" and {count - 1:,} more" if count > 1 else "")
         log.warn(f"Found {counted(count, dataset.noun)} with no label ({where}), kept apart from the split.")
     flag(dataset, log)
+    if column := likely_weight_column(dataset):
+        log.warn(
+            f"{quoted(column)} seems to say how many items each row stands for. "
+            f"If it does, make it the weight (--weight {column})."
+        )
     return replace(dataset, warnings=log.all_warnings(), roles=log.roles)
+
+
+def _reasons_to_skip(
+    items: Items, labels: Column, weights: Array | None, rename: dict[str, str]
+) -> dict[str, Array]:
+    """Marks the rows that are no items, by the reason. A class that the user renamed is never a total."""
+    columns = items.table.columns
+    numbers = [column.values for column in columns if column.categories is None]
+    numbers += [] if weights is None else [weights]
+    totals = np.zeros(len(items), bool)
+    for column in (labels, *columns):
+        if names := [name * (name not in rename) for name in column.categories or ()]:
+            totals |= false_classes.total_rows(names, column.values, numbers, column is labels)
+    return {"a total of other rows": totals, "its weight is 0": ~totals & (weights == 0)}

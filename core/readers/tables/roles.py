@@ -25,9 +25,17 @@ def choose_label(grid: Grid, fields: dict[str, Field], log: ReadLog) -> Field:
     else:
         taken = given_roles(grid, log)
         free = [field for field in fields.values() if taken.get(field.name) not in ("text", "ignore")]
-        name = grid.label or _likeliest_label(free or list(fields.values())).name
+        amounts = [field for field in free if field.is_numeric] if log.options.bands else []
+        if amounts:  # a column that is named as the label, or else the last that has many values
+            name = max(reversed(amounts), key=lambda f: (_is_named_label(f), f.is_continuous)).name
+        else:
+            name = grid.label or _likeliest_label(free or list(fields.values())).name
     log.decide("label", name)
     return fields[name]
+
+
+def _is_named_label(field: Field) -> bool:
+    return field.name == field.grid.label or column_names.label_rank(field.name) in (0, 1)
 
 
 def _likeliest_label(fields: list[Field]) -> Field:

@@ -1,0 +1,61 @@
+"""Row weights: which values are sound, and how to notice a column that holds them."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.frozen import Array
+from core.data.dataset import Dataset
+from core.data.identity import fingerprints
+from core.data.items import Table
+
+MOST_WEIGHT = 1e15
+_COUNTS = re.compile(
+    r"n|nb|num|cnt|wt|freq(uency)?|counts?|weights?|number|total|cases|(n|num|number.of)[ _.].+|.+[ _.]count",
+    re.IGNORECASE,
+)
+_WEIGHTS = re.compile(r"(sample|sampling|survey|row|case|instance)[ _.]?(weight|wt)s?", re.IGNORECASE)
+_LEAST_ROWS = 8
+
+
+def check_weights(weights: Array, describe: Callable[[int], str]) -> None:
+    """Refuse a missing, negative or huge weight. `describe` words the weight at a position."""
+    if (bad := ~((weights >= 0) & (weights <= MOST_WEIGHT))).any():
+        raise InputError(f"{describe(int(bad.argmax()))}, but a weight is a number from 0 to 10¹⁵.")
+    if len(weights) and not weights.any():
+        raise InputError("Every weight is zero, so there is nothing to learn from.")
+
+
+def likely_weight_column(dataset: Dataset) -> str:
+    """The number column that seems to say how many items each row stands for, or "".
+
+    In a table of counts, each combination of the other columns has one row for each class. A column named
+    “count” or “weight” in any other table is an ordinary feature.
+    """
+    columns = dataset.items.table.columns
+    numbers = [c for c in columns if dataset.layout.columns[c.name] == "number"] if len(columns) < 100 else []
+    for column in numbers if dataset.weights is None else ():
+        if _WEIGHTS.fullmatch(column.name):
+            return column.name
+        named, rest = _COUNTS.fullmatch(column.name), tuple(c for c in columns if c is not column)
+        if (named or len(numbers) == 1) and rest and len(dataset) >= _LEAST_ROWS:
+            counts = (column.values >= 0).all() and (named or not (column.values % 1).any())
+            if counts and _crossed_share(Table(rest), dataset.labels) >= (0.5 if named else 0.9):
+                return column.name
+    return ""
+
+
+def is_table_of_counts(dataset: Dataset) -> bool:
+    """Whether the weighted rows are a cross-tabulation, where equal rows are one case counted by class."""
+    weighted = dataset.weights is not None and isinstance(dataset.items, Table)
+    return weighted and _crossed_share(dataset.items.table, dataset.labels) > 0
+
+
+def _crossed_share(table: Table, labels: Array) -> float:
+    """The share of rows that also occur with another class, or 0 if any occurs twice with the same class."""
+    _, cases, sizes = np.unique(fingerprints(table), return_inverse=True, return_counts=True)
+    if not len(labels) or len(np.unique(cases * (labels.max() + 1) + labels)) < len(labels):
+        return 0
+    return float(np.mean(sizes[cases] > 1))
