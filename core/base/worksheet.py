@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from core.base.bidi import inert, isolated
+from core.base import tex
+from core.base.bidi import isolated
 from core.base.formatting import number
 
 Part = str | Fraction
@@ -87,18 +88,18 @@ def latex(sheet: Worksheet) -> str:
     def text(cell: Cell) -> str:
         return "".join(map(_latex_part, _parts(cell)))
 
-    def table(section: Section) -> str:
-        # The empty group keeps a row that starts with [ or * from being read as an option of the last \\.
-        header, *rows = (
-            "{}" + " & ".join(map(text, row)) + r" \\" for row in (section.header, *section.rows)
+    def measured(cell: Cell) -> tex.Cell:
+        # A fraction is as wide as the longer of its two numbers.
+        reads = (
+            part if isinstance(part, str) else max(str(part).split("/"), key=len) for part in _parts(cell)
         )
-        opening = rf"\begin{{tabular}}{{l{'r' * (len(section.header) - 1)}}}"
-        return "\n\n".join(
-            "\n".join([r"\noindent" + opening, header, r"\hline", *rows[top : top + _PAGE], r"\end{tabular}"])
-            for top in range(0, max(len(rows), 1), _PAGE)
-        )
+        return tex.Cell(text(cell), "".join(reads))
 
-    return _document(sheet, lambda title: rf"\subsection*{{{text(title)}}}", table, text)
+    def table(section: Section) -> str:
+        return tex.table([list(map(measured, row)) for row in (section.header, *section.rows)])
+
+    body = _document(sheet, lambda title: rf"\subsection*{{{text(title)}}}", table, text)
+    return f"\\begin{{flushleft}}\n{body}\\end{{flushleft}}\n"
 
 
 def _document(
@@ -114,32 +115,7 @@ def _document(
     return "\n\n".join(blocks) + "\n"
 
 
-_PAGE = 40  # rows, since a tabular cannot break across pages
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma "
-    "sigma tau upsilon phi chi psi omega"
-)
-_MATHS = {chr(code): "\\" + name for code, name in enumerate(_GREEK.split(), ord("α"))} | {
-    "×": r"\times", "·": r"\cdot", "−": "-", "≈": r"\approx", "≤": r"\le", "≥": r"\ge", "←": r"\leftarrow",
-    "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "↗": r"\nearrow", "↖": r"\nwarrow",
-    "↙": r"\swarrow", "↘": r"\searrow", "∞": r"\infty", "Σ": r"\Sigma", "Δ": r"\Delta", "≠": r"\ne",
-    "√": r"\surd", "ᵢ": "_i",
-    "÷": r"\div", "ŷ": r"\hat{y}", "|": "|", "<": "<", ">": ">", "\\": r"\backslash",
-}  # fmt: skip
-_LATEX = str.maketrans(
-    {symbol: rf"\ensuremath{{{command}}}" for symbol, command in _MATHS.items()}
-    | {symbol: "\\" + symbol for symbol in "#$%&_{}"}
-    | {"^": r"\^{}", "~": r"\~{}", "“": "``", "”": "''", "’": "'", "…": r"\ldots{}", "\n": " "}
-)
-_SCRIPTS = {"^": "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "_": "₋₀₁₂₃₄₅₆₇₈₉"}
-
-
 def _latex_part(part: Part) -> str:
     if isinstance(part, Fraction):
         return str(part) if part.denominator == 1 else rf"$\frac{{{part.numerator}}}{{{part.denominator}}}$"
-    text = inert(part).translate(_LATEX)
-    for mark, digits in _SCRIPTS.items():
-        for run in sorted(set(re.findall(f"[{digits}]+", text)), key=len, reverse=True):
-            level = run.translate(str.maketrans(digits, "-0123456789"))
-            text = text.replace(run, rf"\ensuremath{{{mark}{{{level}}}}}")
-    return text
+    return tex.text(part)

@@ -3,16 +3,21 @@
 import itertools
 import math
 import random
+import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from core.base.worksheet import Section, chance, fixed, latex, markdown, plain
+from core.data.bundled import load_bundled
 from core.models import MODELS
 from core.models.linear.trace import MOST_ROWS
 from core.models.working import from_log
+from core.training.experiment import set_up
+from core.training.frame import frame_at
 from core.training.recipe import Recipe
+from core.training.timeline import Timeline
 from core.views.ledger import Ledger
 from core.views.working import working
 from tests.datasets import SMALL, homework, messages, rows, table, texts
@@ -193,3 +198,28 @@ def test_a_model_without_a_bias_has_no_row_for_one():
     for bias in (False, True):
         frame = trained(table("AB", f=[1, -1]), homework("perceptron", bias=bias))
         assert len(Ledger.of(frame.classifier.explain(rows(f=[2]))).base) == bias
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_models_step_needs_no_character_that_pdflatex_lacks(model):
+    timeline = Timeline.begin(set_up(load_bundled("iris"), Recipe(data="iris", model=model))).advanced(2)
+    step = frame_at(timeline, 2).last_step
+    assert {sign for sign in latex(step.worksheet()) if not sign.isascii()} == set()
+
+
+def test_latex_spells_any_superscript_capital_or_accent():
+    written = latex([Section("Ω", lines=["wᵀ μ′ x̄ hⱼ 10⁻³"])])
+    for command in (r"{\Omega}", "^{T}", "{{}'}", r"\bar{x}", "_{j}", r"^{\ensuremath{-}3}"):
+        assert command in written
+
+
+def test_a_latex_table_wraps_long_cells_and_carries_extra_columns_over():
+    vector = "[" + ", ".join(["0.12345"] * 20) + "]"
+    wrapped = re.search(r"\{lp\{([\d.]+)em", latex([Section("Examples", ("row", "f(x)"), [("1", vector)])]))
+    assert 25 < float(wrapped[1]) < 30  # a line has 34.5 em, and the first column takes about 4
+    names = [f"c{j}" for j in range(12)]
+    tables = latex([Section("Scores", ("row", *names), [("first", *["0.12345"] * 12)])]).split(r"\begin{tab")[
+        1:
+    ]
+    assert len(tables) == 2 and all("first" in own for own in tables)
+    assert [name for own in tables for name in re.findall(r"c\d+", own)] == names
