@@ -13,7 +13,7 @@ from core.base.errors import InputError
 from core.base.formatting import bound, number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace, with_values
 from core.features.group import FeatureType, Schema
-from core.features.moments import moments, sum_by_class
+from core.features.moments import moments, quantiles, sum_by_class
 
 SPARSE_FROM = 10_000_000
 """With more cells than this, a one-hot matrix is kept sparse if at most a third of it is filled."""
@@ -170,8 +170,8 @@ class Rescale(Conversion, tag="rescale"):
     scale: Array
 
     @classmethod
-    def fit(cls, x: Matrix, standardised: Array, cells: Array) -> "Rescale":
-        mean, deviation = moments(x)
+    def fit(cls, x: Matrix, standardised: Array, cells: Array, weights: Array | None = None) -> "Rescale":
+        mean, deviation = moments(x, weights)
         # A sparse matrix stores every one of a table's numbers, but centring anything else would fill it.
         centred = standardised & (cells | isinstance(x, np.ndarray))
         return cls(mean, np.where(centred, mean, 0), np.where(standardised & (deviation > 0), deviation, 1))
@@ -194,8 +194,8 @@ class Binarise(Conversion, tag="binarise"):
     thresholds: Array
 
     @classmethod
-    def fit(cls, x: Matrix, schema: Schema) -> "Binarise":
-        return cls(np.where(schema.types == FeatureType.REAL, moments(x)[0], 0))
+    def fit(cls, x: Matrix, schema: Schema, weights: Array | None = None) -> "Binarise":
+        return cls(np.where(schema.types == FeatureType.REAL, moments(x, weights)[0], 0))
 
     def apply(self, x: Matrix) -> Matrix:
         if isinstance(x, np.ndarray):
@@ -222,14 +222,16 @@ class Bin(Conversion, tag="bin"):
     FEW_VALUES = 12
 
     @classmethod
-    def fit(cls, x: Array, schema: Schema, input_form: InputForm) -> "Bin":
-        found = [cls._points(x[:, j], schema, j, input_form) for j in range(len(schema))]
+    def fit(cls, x: Array, schema: Schema, input_form: InputForm, weights: Array | None = None) -> "Bin":
+        found = [cls._points(x[:, j], schema, j, input_form, weights) for j in range(len(schema))]
         return cls(
             tuple(tuple(map(float, points)) for points, _ in found), np.array([e for _, e in found], bool)
         )
 
     @classmethod
-    def _points(cls, column: Array, schema: Schema, j: int, input_form: InputForm) -> tuple[Array, bool]:
+    def _points(
+        cls, column: Array, schema: Schema, j: int, input_form: InputForm, weights: Array | None
+    ) -> tuple[Array, bool]:
         known = column[~np.isnan(column)]
         if j in schema.levels:
             counts = np.bincount(known.astype(int), minlength=len(schema.levels[j]))
@@ -241,7 +243,8 @@ class Bin(Conversion, tag="bin"):
         distinct = np.unique(known)
         if len(distinct) <= cls.FEW_VALUES and (len(distinct) <= input_form.bins or not (distinct % 1).any()):
             return distinct, True
-        edges = np.unique(np.quantile(known, np.arange(1, input_form.bins) / input_form.bins, method="lower"))
+        shares = np.arange(1, input_form.bins) / input_form.bins
+        edges = np.unique(quantiles(known, shares, None if weights is None else weights[~np.isnan(column)]))
         return edges[edges < distinct[-1]] if edges[0] < distinct[-1] else distinct[-2:-1], False
 
     def apply(self, x: Array) -> Array:
@@ -276,11 +279,18 @@ Conversions = tuple[Narrow | OneHot | Rescale | Binarise | Bin, ...]
 
 
 def fit_conversions(
-    x: Matrix, y: Array, schema: Schema, input_form: InputForm, standardised: Array, cells: Array
+    x: Matrix,
+    y: Array,
+    schema: Schema,
+    input_form: InputForm,
+    standardised: Array,
+    cells: Array,
+    weights: Array | None = None,
 ) -> tuple[Conversions, Matrix]:
     """Gives the conversions that make the input form, and `x` after them.
 
     `standardised` marks measured features, and `cells` those that come from a table and so may have gaps.
+    Means, spreads and bins count each row by its weight.
     """
     conversions: Conversions = ()
 
@@ -299,11 +309,11 @@ def fit_conversions(
     if input_form.form in ("numbers", "counts") and (
         (cells.any() and not input_form.keeps_gaps) or standardised.any()
     ):
-        add(Rescale.fit(x, standardised, cells))
+        add(Rescale.fit(x, standardised, cells, weights))
     if input_form.form == "binary" and (schema.types != FeatureType.BINARY).any():
-        add(Binarise.fit(x, schema))
+        add(Binarise.fit(x, schema, weights))
     if input_form.form == "levels":
-        add(Bin.fit(x, schema, input_form))
+        add(Bin.fit(x, schema, input_form, weights))
     if input_form.form == "counts" and len(negative := (x < 0).nonzero()[1]):
         raise InputError(
             f"A multinomial likelihood needs counts, but “{schema.names[negative.min()]}” has negative "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.base import sparse
-from core.base.entries import gaps_in, only
+from core.base.entries import gaps_in
 from core.base.frozen import Array, Matrix
 
 LARGEST = 1e100
@@ -14,33 +14,55 @@ LEAST_SPREAD = 1e-40
 _CACHED_CELLS = 32_000
 
 
-def moments(x: Matrix) -> tuple[Array, Array]:
-    """Each column's mean and standard deviation, gaps left out. A constant's deviation is exactly 0."""
+def moments(x: Matrix, weights: Array | None = None) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation, gaps left out. A constant's deviation is exactly 0.
+
+    With `weights`, each row counts as if it were repeated that many times.
+    """
     rows, width = x.shape
     if rows == 0:
         return np.zeros(width), np.zeros(width)
     if isinstance(x, np.ndarray):
-        mean, variance = _dense_moments(x)
+        mean, variance = _dense_moments(x, weights)
     else:
-        seen = np.full(width, rows)
-        if (gaps := gaps_in(x)) is not None:
-            seen, x = seen - np.bincount(x.indices[gaps], minlength=width), only(x, ~gaps)
-        columns, some = x.indices.astype(np.intp), np.maximum(seen, 1)
-        mean = np.bincount(columns, x.data, width) / some
-        absent = seen - np.bincount(columns, minlength=width)
-        variance = (np.bincount(columns, (x.data - mean[columns]) ** 2, width) + absent * mean**2) / some
+        mean, variance = _sparse_moments(x, weights)
     deviation = np.sqrt(variance)
     return mean, np.where(deviation > np.maximum(1e-11 * np.abs(mean), LEAST_SPREAD), deviation, 0)
 
 
-def _dense_moments(x: Array) -> tuple[Array, Array]:
+def _sparse_moments(x: Matrix, weights: Array | None) -> tuple[Array, Array]:
+    width = x.shape[1]
+    seen = np.full(width, x.shape[0] if weights is None else weights.sum())
+    columns, values = x.indices.astype(np.intp), x.data
+    by_entry = np.ones(len(values)) if weights is None else np.repeat(weights, np.diff(x.indptr))
+    if (gaps := gaps_in(x)) is not None:
+        seen = seen - np.bincount(columns[gaps], by_entry[gaps], width)
+        columns, values, by_entry = columns[~gaps], values[~gaps], by_entry[~gaps]
+    some = np.where(seen > 0, seen, 1)
+    mean = np.bincount(columns, by_entry * values, width) / some
+    absent = np.maximum(seen - np.bincount(columns, by_entry, width), 0)
+    squares = np.bincount(columns, by_entry * (values - mean[columns]) ** 2, width)
+    return mean, (squares + absent * mean**2) / some
+
+
+def _dense_moments(x: Array, weights: Array | None) -> tuple[Array, Array]:
     # Measured from a typical value, so that the mean square and the squared mean do not cancel.
     centre = np.fmax.reduce(x[:: 1 + len(x) // 8], axis=0).astype(float)
     unknown = np.isnan(centre)
     centre[unknown] = np.nan_to_num(np.fmax.reduce(x[:, unknown], axis=0))
-    seen, total, squares = powers(x, centre)
-    offset = total / np.maximum(seen, 1)
-    return centre + offset, np.maximum(squares / np.maximum(seen, 1) - offset**2, 0)
+    seen, total, squares = powers(x, centre) if weights is None else _weighted_powers(x, centre, weights)
+    some = np.where(seen > 0, seen, 1)
+    offset = total / some
+    return centre + offset, np.maximum(squares / some - offset**2, 0)
+
+
+def _weighted_powers(x: Array, centre: Array, weights: Array) -> Array:
+    sums, start = np.zeros((3, x.shape[1])), 0
+    for block in row_blocks(x):
+        offsets, own = np.nan_to_num(block - centre), weights[start : start + len(block)]
+        sums += own @ ~np.isnan(block), own @ offsets, own @ offsets**2
+        start += len(block)
+    return sums
 
 
 def powers(x: Array, centre: Array) -> Array:
@@ -60,6 +82,15 @@ def powers(x: Array, centre: Array) -> Array:
         sums[2] += ones @ offsets
     sums[0] += len(x)
     return sums
+
+
+def quantiles(values: Array, shares: Array, weights: Array | None) -> Array:
+    """The lower quantiles of the values, each of which counts as if it were repeated by its weight."""
+    if weights is None:
+        return np.asarray(np.quantile(values, shares, method="lower"))
+    order = np.argsort(values)
+    ends = weights[order].cumsum()
+    return np.asarray(values[order][ends.searchsorted(shares * (ends[-1] - min(weights.min(), 1)), "right")])
 
 
 def row_blocks(x: Array) -> Iterator[Array]:

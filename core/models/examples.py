@@ -27,6 +27,8 @@ class Examples(Frozen):
     """With two classes, this one is +1."""
     rows: Array | None = None
     """They give each example's row in the dataset."""
+    row_weights: Array | None = None
+    """The part of `weights` that came with the data. A feature's mean and spread count by these alone."""
 
     def __len__(self) -> int:
         return len(self.y)

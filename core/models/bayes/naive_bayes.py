@@ -371,7 +371,7 @@ def _blank_likelihoods(examples: Examples, settings: Settings, hand_set: HandSet
         offsets = np.cumsum([0, *(len(schema.levels[j]) for j in own.tolist())])
         yield Categorical(offsets, features=own, counts=np.zeros((1, classes, offsets[-1])), k=k)
     if (real := kinds == _SUITS["gaussian"]).any():
-        mean, spread = moments(examples.x)
+        mean, spread = moments(examples.x, examples.row_weights)
         spread[(spread == 0) & np.array([name in hand_set.tables for name in schema.names])] = 1
         if len(own := np.flatnonzero(real & (spread > 0))):  # a constant tells nothing
             shift = mean[own] * isinstance(examples.x, np.ndarray)

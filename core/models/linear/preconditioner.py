@@ -35,20 +35,26 @@ class Preconditioner(Frozen):
 
 def overall(examples: Examples, penalty: float, bias: bool) -> Preconditioner:
     """From all the examples alike."""
-    x = examples.x
-    mean, deviation = moments(x)
+    x, weights = examples.x, examples.row_weights
+    mean, deviation = moments(x, weights)
     if not bias:  # without a bias to absorb it, the mean is part of each feature's size
         mean, deviation = np.zeros_like(mean), np.hypot(mean, deviation)
-    scale = _scale(deviation**2, penalty / (len(examples) * _TYPICAL_CURVATURE))
+    total = len(examples) if weights is None else weights.sum()
+    scale = _scale(deviation**2, penalty / (total * _TYPICAL_CURVATURE))
     if not isinstance(x, np.ndarray) or x.shape[1] > _WIDEST_FULL:
         return Preconditioner(mean, scale**-2.0, float(((deviation / scale) ** 2).sum()), bias)
-    sample = x[:: 1 + len(x) // _SAMPLE]
-    return _whitening(mean, (sample - mean) / len(sample) ** 0.5, scale, bias)
+    some = slice(None, None, 1 + len(x) // _SAMPLE)
+    sample = x[some] - mean
+    if weights is not None:
+        sample *= np.sqrt(weights[some] / weights[some].mean())[:, None]
+    return _whitening(mean, sample / len(sample) ** 0.5, scale, bias)
 
 
 def local(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> Preconditioner:
     """From the examples that are still in doubt, which alone bend the log-likelihood."""
     x, total = examples.x, float(curvatures.sum()) + 1e-12
+    if examples.row_weights is not None:  # the curvatures are relative to the mean weight
+        penalty /= float(examples.row_weights.mean())
     if not isinstance(x, np.ndarray):
         share = curvatures / total
         mean = (share @ x) * bias
@@ -89,4 +95,4 @@ def _squares(examples: Examples) -> Matrix:
 
 
 def _variances(examples: Examples) -> Array:
-    return np.asarray(moments(examples.x)[1] ** 2)
+    return np.asarray(moments(examples.x, examples.row_weights)[1] ** 2)

@@ -44,7 +44,7 @@ class KernelSvm(Svm, tag="svm"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        gamma, nothing = settings["gamma"] or usual_gamma(examples.x), np.zeros(0)
+        gamma, nothing = settings["gamma"] or usual_gamma(examples.x, examples.row_weights), np.zeros(0)
         blank = cls(
             gamma, nothing, nothing, nothing, nothing, nothing, None, **cls.common(examples, settings)
         )

@@ -16,9 +16,9 @@ _LEAST_EXPONENT = -60
 """Anything smaller would be a subnormal number in single precision, which is slow."""
 
 
-def usual_gamma(x: Matrix) -> float:
+def usual_gamma(x: Matrix, weights: Array | None = None) -> float:
     """At this γ, two typical examples have a kernel of e⁻²."""
-    return 1 / (float((moments(x)[1] ** 2).sum()) or 1)
+    return 1 / (float((moments(x, weights)[1] ** 2).sum()) or 1)
 
 
 class Kernel:

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import sparse
 
 from core.base.errors import InputError
-from core.features.moments import moments, sum_by_class
+from core.features.moments import moments, quantiles, sum_by_class
 from core.training.experiment import set_up
 from tests.datasets import homework, rows, table
 
@@ -69,3 +69,21 @@ def test_sparse_sums_equal_dense_ones():
     assert np.array(moments(sparse.csr_array(x))) == approx(np.array([x.mean(axis=0), x.std(axis=0)]))
     for form in (x, sparse.csr_array(x)):
         assert sum_by_class(form, y, 4).tolist() == [x[y == label].sum(axis=0).tolist() for label in range(4)]
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_weighted_moments_are_those_of_repeated_rows(form):
+    random = np.random.default_rng(0)
+    x, times = random.poisson(0.7, (50, 4)).astype(float), random.integers(1, 9, 50)
+    x[::7, 1] = np.nan
+    repeated = np.repeat(x, times, axis=0)
+    expected = np.array([np.nanmean(repeated, axis=0), np.nanstd(repeated, axis=0)])
+    assert np.array(moments(form(x), times.astype(float))) == approx(expected)
+    assert np.array(moments(form(x), times / 1e6)) == approx(expected)
+
+
+def test_weighted_quantiles_are_those_of_repeated_values():
+    random = np.random.default_rng(0)
+    values, times, shares = random.normal(size=30), random.integers(1, 9, 30), np.arange(1, 16) / 16
+    expected = np.quantile(np.repeat(values, times), shares, method="lower")
+    assert quantiles(values, shares, times.astype(float)).tolist() == expected.tolist()
