@@ -1,6 +1,7 @@
 """Numbers and names as people read them, the same in the window, the terminal and the report."""
 
 import math
+import re
 from collections.abc import Iterable
 
 
@@ -58,6 +59,11 @@ def bound(limit: float, value: float, digits: int = 4) -> str:
 def counted(count: int, noun: str) -> str:
     plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a column's name in lower case, whether it is written as order_date or as OrderDate."""
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def superscript(power: int) -> str:

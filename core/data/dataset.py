@@ -12,10 +12,10 @@ from core.base.frozen import Array, Frozen, replace
 from core.data.bands import lowest_value
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, Table
-from core.data.roles import ColumnRole, RoleKind
+from core.data.roles import ColumnRole
 from core.data.source import NO_ROW, SourceTable
 
-ColumnType = Literal["number", "category", "text"]
+ColumnType = Literal["number", "category", "date", "text"]
 NO_CLASS = ""
 """Unlabelled items have this class while they stand among the others, as in a sheet that is being edited."""
 
@@ -124,7 +124,25 @@ class Dataset(Frozen):
         }
         return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
 
-    def column_for(self, kind: RoleKind) -> str:
+    @cached_property
+    def column_names(self) -> list[str]:
+        """Every column in the source's order, including those that were not read, and then added ones."""
+        return list(dict.fromkeys([*self.source_table.names, *self.layout.columns]))
+
+    def column_named(self, typed: str) -> str:
+        """The column that a user means by a name in any case, or by a number from 1. Otherwise, `typed`."""
+        names = self.column_names
+        if typed in names:
+            return typed
+        alike = [name for name in names if name.casefold() == typed.strip().casefold()]
+        if not alike and typed.isdecimal() and 1 <= int(typed) <= len(names):
+            return names[int(typed) - 1]
+        return alike[0] if alike else typed
+
+    def is_feature(self, column: str) -> bool:
+        return column not in self.roles or self.roles[column].is_feature
+
+    def column_for(self, kind: str) -> str:
         """The name of the first column with this role, or "" if there is none."""
         return next((name for name, role in self.roles.items() if role.kind == kind), "")
 

@@ -4,14 +4,15 @@ from typing import Literal
 
 import msgspec
 
-RoleKind = Literal["group", "time", "weight", "leak", "left-out"]
+RoleKind = Literal["group", "time", "weight", "leak", "strong", "left-out"]
 
 
 class ColumnRole(msgspec.Struct, frozen=True, omit_defaults=True):
     """The role of one column of a dataset's source.
 
     A `group` names the person or thing behind several rows, and a `time` says when each row happened.
-    A `leak` would give the label away, and `left-out` covers every other column that is no feature.
+    A `leak` would give the label away. A `strong` column nearly does, but may be honest, and so is kept.
+    `left-out` covers every other column that is no feature.
     A column with a role may still stand typed among the items' columns, so that it can be restored.
     """
 
@@ -23,4 +24,4 @@ class ColumnRole(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_feature(self) -> bool:
-        return self.kind == "time" or self.restored
+        return self.kind in ("time", "strong") or self.restored

@@ -110,7 +110,8 @@ class SourceColumn(Frozen):
 
         kinds = arrow.DataType
         coded = self.cells(rows).cast(kinds.dictionary(kinds.int32(), kinds.string()))
-        return arrow.dictionary_dictionary(coded).to_pylist(), arrow.dictionary_indices(coded).to_numpy()
+        distinct = list(arrow.dictionary_dictionary(coded).to_pylist())
+        return distinct, arrow.dictionary_indices(coded).to_numpy()
 
 
 class SourceTable(Frozen):

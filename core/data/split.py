@@ -4,12 +4,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.base.frozen import Array, Frozen
+from core.base.frozen import Array, Frozen, replace
 from core.data.dataset import Dataset
 from core.data.identity import fingerprints
 from core.data.items import Table
 
 Shares = tuple[float, float, float]
+UNPLACED = -1
+"""The unit of an item that was added or edited, until `core.splitting.parts.placed` has found its part."""
 
 
 class Part(IntEnum):
@@ -21,6 +23,17 @@ class Part(IntEnum):
 class Split(Frozen):
     parts: Array
     """int8: each item's Part."""
+    kind: str = "random"
+    """The name of the splitter that made it."""
+    column: str = ""
+    """The column that the splitter went by."""
+    units: Array | None = None
+    """int32: a number for each item, which is the same for copies of one item and for rows of one group.
+
+    It is None in textbook work, where every item stands for itself.
+    """
+    note: str = ""
+    """Why another splitter, which the data suggested, was not used."""
 
     def rows(self, part: Part) -> Array:
         return np.flatnonzero(self.parts == part)
@@ -28,6 +41,30 @@ class Split(Frozen):
     def sizes(self) -> tuple[int, int, int]:
         train, validation, test = np.bincount(self.parts, minlength=3).tolist()
         return train, validation, test
+
+    def units_of(self, rows: Array) -> Array | None:
+        return None if self.units is None else self.units[rows]
+
+    def take(self, rows: Array) -> "Split":
+        return replace(self, parts=self.parts[rows], units=self.units_of(rows))
+
+    def extended(self, count: int) -> "Split":
+        """Add so many items at the end. They train, unless placing finds that they belong elsewhere."""
+        parts = np.append(self.parts, np.full(count, Part.TRAIN, np.int8))
+        units = None if self.units is None else np.append(self.units, np.full(count, UNPLACED, np.int32))
+        return replace(self, parts=parts, units=units)
+
+    def unplacing(self, rows: Array) -> "Split":
+        """Mark items whose group or date has changed, so that they are placed again."""
+        if self.units is None:
+            return self
+        units = self.units.copy()
+        units[rows] = UNPLACED
+        return replace(self, units=units)
+
+    @property
+    def is_placed(self) -> bool:
+        return self.units is None or UNPLACED not in self.units
 
 
 def split(dataset: Dataset, shares: Shares, seed: int, by_columns: bool = False) -> Split:

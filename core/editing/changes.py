@@ -7,28 +7,27 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.split import Part, Split
+from core.data.split import Split
 
 Rows = Sequence[int] | Array
 
 
 def appended(dataset: Dataset, split: Split, other: Dataset) -> tuple[Dataset, Split]:
     """With the other's items at the end, in the training part."""
-    parts = np.concatenate([split.parts, np.full(len(other), Part.TRAIN, np.int8)])
-    return dataset.joined(other), Split(parts)
+    return dataset.joined(other), split.extended(len(other))
 
 
 def removed(dataset: Dataset, split: Split, rows: Rows) -> tuple[Dataset, Split]:
     """Without these items. Their classes stay known, even if nothing is left in them."""
     kept = np.delete(np.arange(len(dataset)), np.asarray(rows, np.intp))
-    return dataset.take(kept), Split(split.parts[kept])
+    return dataset.take(kept), split.take(kept)
 
 
 def swapped(dataset: Dataset, split: Split, first: int, second: int) -> tuple[Dataset, Split]:
     """Two items change places, and each keeps its part. A perceptron's answer depends on the order."""
     order = np.arange(len(dataset))
     order[[first, second]] = second, first
-    return dataset.take(order), Split(split.parts[order])
+    return dataset.take(order), split.take(order)
 
 
 def relabelled(dataset: Dataset, rows: Rows, names: Sequence[str]) -> Dataset:

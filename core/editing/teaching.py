@@ -50,8 +50,9 @@ def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | No
     parts = split.parts.copy()
     marks[row], parts[row] = True, Part.TRAIN
     moved = ", and has moved from validation to training" if split.parts[row] != Part.TRAIN else ""
+    split = replace(split, parts=parts).unplacing(np.array([row]))
     return Taught(
-        replace(dataset, taught=marks), Split(parts), row, f"{which} is now taught as {quoted(name)}{moved}."
+        replace(dataset, taught=marks), split, row, f"{which} is now taught as {quoted(name)}{moved}."
     )
 
 

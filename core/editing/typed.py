@@ -9,6 +9,7 @@ from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Column, Images, Items, Message, Table, Texts
+from core.data.screening import screened
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.features.text.counting import measure
@@ -21,7 +22,6 @@ from core.readers.options import GUESS, Options
 from core.readers.paste import as_typed, parse_pasted, type_column, type_labels, type_like
 from core.readers.results import Expected
 from core.readers.spelling import tidy, unify
-from core.readers.tables.checks import flag_leaks
 from core.readers.tables.datasets import conventions_of
 from core.readers.tables.fields import fields_of
 from core.readers.tables.labels import label_column
@@ -95,6 +95,8 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
         dataset, split = appended(dataset, split, _blank_items(dataset, new))
     rows = np.concatenate([rows[:over], np.arange(len(dataset) - new, len(dataset))]).astype(np.intp)
     cells = dict(enumerate(zip(*block, strict=True), left))
+    if split.column in headers(dataset)[left : left + len(cells)]:
+        split = split.unplacing(rows)
     if (labels := cells.pop(width - 1, None)) is not None:
         dataset = relabelled(dataset, rows, type_labels(labels, expected))
         limits.CLASSES.check(sum(map(bool, dataset.classes)), "The data")
@@ -211,9 +213,8 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         label=dataset.label if label in grid.unnamed else label,
         conventions=conventions_of([field for field in own if field.is_wholly_numeric], log),
     )
-    flag_leaks(whole, log)
     warnings = (*dataset.warnings, *log.all_warnings())
-    return replace(whole, warnings=warnings), Split(np.full(len(whole), Part.TRAIN, np.int8))
+    return screened(replace(whole, warnings=warnings)), Split(np.full(len(whole), Part.TRAIN, np.int8))
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:

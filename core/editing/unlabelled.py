@@ -22,14 +22,14 @@ def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
         whole = replace(whole, source_rows=np.append(dataset.known_source_rows, waiting.source_rows))
     places = np.append(dataset.known_places, waiting.places)
     order = np.argsort(places, kind="stable")
-    return replace(whole, unlabelled=Unlabelled(), places=places).take(order), Split(split.parts[order])
+    return replace(whole, unlabelled=Unlabelled(), places=places).take(order), split.take(order)
 
 
 def apart(whole: Dataset, split: Split) -> tuple[Dataset, Split]:
     """Undoes `together`, by setting aside the items that have no class."""
     if NO_CLASS not in whole.classes:
         return whole, split
-    return whole.without_blank_class(), Split(split.parts[labelled_rows(whole) >= 0])
+    return whole.without_blank_class(), split.take(labelled_rows(whole) >= 0)
 
 
 def edited(dataset: Dataset, split: Split, edit: Edit) -> tuple[Dataset, Split]:

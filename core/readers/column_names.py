@@ -1,6 +1,6 @@
 """What people call their columns."""
 
-import re
+from core.base.formatting import name_words
 
 # The likeliest names come first.
 _LABELS = (
@@ -32,7 +32,7 @@ _IDS = {"id", "uuid", "guid", "index", "idx", "row", "rowid", "rownames", "no", 
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    return " ".join(name_words(name))
 
 
 def label_rank(name: str) -> int | None:

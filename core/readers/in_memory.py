@@ -17,7 +17,7 @@ from core.readers.grid import Grid
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.results import Collection, Expected, Inputs, LoadResult
-from core.readers.tables.checks import flag_leaks
+from core.readers.tables.checks import checked
 from core.readers.tables.datasets import joined_texts, tabulate
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match, model_column
@@ -57,8 +57,7 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
         raise InputError(f"There are {len(items):,} items, but {len(names):,} labels.")
     limits.CLASSES.check(len(set(names) - {""}), "The data")
     dataset = Dataset.of("data", items, names, text_columns=tuple(text)).without_blank_class()
-    flag_leaks(dataset, log)
-    return replace(dataset, warnings=log.all_warnings())
+    return replace(checked(dataset, log), warnings=log.all_warnings())
 
 
 def read_frame(frame: Any, options: Options = GUESS) -> LoadResult:

@@ -18,7 +18,7 @@ from core.readers import column_names
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap
 from core.readers.spelling import truth
-from core.readers.tables.checks import flag
+from core.readers.tables.checks import checked
 from core.readers.tables.fields import Field
 
 
@@ -162,13 +162,13 @@ def labelled(
     if count := len(log.unlabelled):
         where = log.unlabelled[0] + (f" and {count - 1:,} more" if count > 1 else "")
         log.warn(f"Found {counted(count, dataset.noun)} with no label ({where}), kept apart from the split.")
-    flag(dataset, log)
+    dataset = checked(dataset, log)
     if column := likely_weight_column(dataset):
         log.warn(
             f"{quoted(column)} seems to say how many items each row stands for. "
             f"If it does, make it the weight (--weight {column})."
         )
-    return replace(dataset, warnings=log.all_warnings(), roles=log.roles)
+    return replace(dataset, warnings=log.all_warnings())
 
 
 def _reasons_to_skip(

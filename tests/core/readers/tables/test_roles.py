@@ -102,12 +102,15 @@ def test_letters_keep_their_case_and_numbers_lose_their_point(opened):
 def test_flags(opened):
     leak, late = [kind[0] for kind in KINDS], [n % 2 * 10 + n / 100 for n in range(N)]
     reading = opened(table("n,code,late,size,label", range(N), leak, late, AMOUNTS, KINDS))
-    assert [name for name in ("n", "code", "late", "size") if warned(reading, f"“{name}”", "away")] == [
+    assert [name for name in ("n", "code", "late", "size") if warned(reading, f"Check “{name}”")] == [
+        "n",
         "code",
         "late",
     ]
-    assert warned(reading, "“n” looks like an ID")
-    assert warned(opened("x,k\n1,a\n1,b\n2,a\n2,a\n3,b\n"), "2 rows repeat", "1 with another label")
+    assert warned(reading, "“n”", "numbers the rows")
+    assert not warned(opened("x,k\n1,a\n1,b\n2,a\n2,a\n3,b\n"), "repeat")
+    copies = table("text,label", [SENTENCES[1], *SENTENCES[1:]], KINDS)
+    assert warned(opened(copies), "1 text repeats an earlier one, with another label")
     assert warned(opened(table("x,price", OTHERS, AMOUNTS)), "“price” looks continuous")
     assert warned(opened(table("text,label", ["", *SENTENCES[1:]], KINDS)), "1 text with no words")
     assert warned(opened("x,sex,k\nNA,NA,a\n1,male,b\n2,male,a\n"), "a category of its own in “sex”")

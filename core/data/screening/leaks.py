@@ -1,0 +1,126 @@
+"""Finds columns that give the label away here, but would not be known for a new item."""
+
+import numpy as np
+
+from core.base.formatting import quoted
+from core.base.frozen import Array
+from core.base.progress import report
+from core.data.dataset import Dataset
+from core.data.items import Column
+from core.data.roles import ColumnRole
+
+FEWEST_ROWS = 50
+"""In a smaller table, chance and textbook examples produce the same patterns."""
+_SAMPLE = 5_000
+
+
+def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
+    """Leaks, which are left out, and very strong columns, which stay. A table never loses every column."""
+    table, labels, kinds = dataset.items.table, dataset.labels, dataset.layout.columns
+    columns = [column for column in table.columns if dataset.is_feature(column.name)]
+    sample = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
+    leaks, strong, fixed = {}, {}, []
+    for column in columns:
+        report("Checking the columns")
+        values, missing = column.values, np.isnan(column.values)
+        if _follows_from_label(values[sample], labels[sample]) and _follows_from_label(values, labels):
+            fixed.append(column)
+        if kinds[column.name] == "number" and _numbers_the_rows(values):
+            leaks[column.name] = "it numbers the rows"
+        elif (only := _only_class(labels, ~missing, least=0.5)) is not None:
+            leaks[column.name] = f"it is filled only for the class {quoted(dataset.classes[only])}"
+        elif (only := _only_class(labels, missing, least=0.9)) is not None:
+            strong[column.name] = f"it is empty only for the class {quoted(dataset.classes[only])}"
+        elif reason := _tells_label(values[sample], labels[sample], column.categories is None):
+            strong[column.name] = reason
+
+    whole, parts = _spell_the_label(fixed, labels)
+    leaks = whole | leaks
+    if len(dataset) < FEWEST_ROWS or (dataset.kind == "table" and len(leaks) == len(columns)):
+        leaks, strong = {}, strong | leaks
+    roles = {name: ColumnRole("strong", reason) for name, reason in (parts | strong).items()}
+    roles |= {name: ColumnRole("leak", reason) for name, reason in leaks.items()}
+    return {column.name: roles[column.name] for column in columns if column.name in roles}
+
+
+def _numbers_the_rows(values: Array) -> bool:
+    """Whole numbers that all differ and leave few out, in any order. Sorted ones may leave more out."""
+    if len(values) < 20 or (values[:20] % 1 != 0).any() or len(set(values[:1000])) < len(values[:1000]):
+        return False
+    steps = np.diff(values)
+    room = 2 if (steps > 0).all() or (steps < 0).all() else 1.2
+    return bool(np.ptp(values) < room * len(values) and len(np.unique(values)) == len(values))
+
+
+def _only_class(labels: Array, marked: Array, least: float) -> int | None:
+    """The one class that has the marked items, if they are `least` of it and chance would not do that."""
+    if not marked.any():
+        return None
+    counts, sizes = np.bincount(labels[marked]), np.bincount(labels)
+    only = int(counts.argmax())
+    by_chance = (sizes[only] / len(labels)) ** counts[only]
+    is_alone = counts[only] >= 0.99 * counts.sum() and not marked.all()
+    is_alone &= counts.sum() - counts[only] <= 0.02 * (len(labels) - sizes[only])
+    return only if is_alone and counts[only] >= least * sizes[only] and by_chance < 1e-4 else None
+
+
+def _follows_from_label(values: Array, labels: Array) -> bool:
+    """Whether each class has one value, apart from a few blanks, and not all have the same."""
+    known = ~np.isnan(values)
+    if known.sum() < max(12, 0.8 * len(values)):
+        return False
+    by_class = np.full(labels.max() + 1, np.nan)
+    by_class[labels[known]] = values[known]
+    return bool((by_class[labels[known]] == values[known]).all() and np.ptp(values[known]) > 0)
+
+
+def _spell_the_label(columns: list[Column], labels: Array) -> tuple[dict[str, str], dict[str, str]]:
+    """Of columns that follow from the label: those that are the label in another form, and its parts."""
+    classes = np.unique(labels)
+    if not columns or len(classes) > len(labels) / 3:
+        return {}, {}
+    whole, flags, values = {}, {}, {}
+    for column in columns:
+        by_class = np.full(labels.max() + 1, -np.inf)
+        np.fmax.at(by_class, labels, column.values)
+        _, codes, counts = np.unique(by_class[classes], return_inverse=True, return_counts=True)
+        if len(counts) == len(classes):
+            whole[column.name] = "it maps one to one onto the label"
+            continue
+        values[column.name] = codes
+        if len(counts) == 2 and counts.min() == 1:
+            flags[column.name] = int((codes == counts.argmin()).argmax())
+    if len(set(flags.values())) >= len(classes) - 1:  # the last class may be the one without a flag
+        return whole | dict.fromkeys(flags, "it is one of a flag for each class"), {}
+    if values and len(np.unique(np.column_stack(list(values.values())), axis=0)) == len(classes):
+        return whole, dict.fromkeys(values, "together they spell out the class")
+    return whole, {}
+
+
+def _tells_label(values: Array, labels: Array, ordered: bool) -> str:
+    """Says how nearly the column alone tells the label, if it is near enough to be suspect."""
+    known = ~np.isnan(values)
+    values, labels = values[known], labels[known]
+    sizes = np.bincount(labels, minlength=1)
+    count, classes = len(values), np.count_nonzero(sizes)
+    if count < max(12, len(known) / 2) or classes < 2 or sizes.max() > count - 3:
+        return ""
+    distinct, codes = np.unique(values, return_inverse=True)
+    if len(distinct) <= count / 4:  # each value stands for its commonest class
+        pairs, together = np.unique_counts(codes * len(sizes) + labels)
+        right = int(
+            np.maximum.reduceat(together, np.searchsorted(pairs, np.arange(len(distinct)) * len(sizes))).sum()
+        )
+        enough = 0.94 if len(distinct) <= classes + 1 else 0.98
+    elif ordered and classes <= count / 4:  # each class takes a stretch of the sorted values
+        ranked = labels[np.lexsort((np.arange(count), values))]
+        order = np.argsort(np.bincount(ranked, np.arange(count)) / np.maximum(sizes, 1))
+        right, enough = int((ranked == np.repeat(order, sizes[order])).sum()), 0.98
+    else:
+        return ""
+    if right == count:
+        return "it alone gives the label away"
+    # Beside a rare class, always answering the common one is nearly right too.
+    if right >= enough * count and count - right <= (count - sizes.max()) / 4:
+        return "it is a near copy of the label, and nearly gives it away"
+    return ""

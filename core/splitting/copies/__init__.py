@@ -1,0 +1,68 @@
+"""Finds copies and near copies of items, which must not stand on both sides of a split.
+
+Each function gives every item the position of its cluster's first item, which is its own if it is no copy.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from core.base.frozen import Array, replace
+from core.base.progress import report
+from core.data.dataset import Dataset
+from core.data.identity import fingerprints
+from core.data.items import Images, Table, Texts
+from core.splitting.copies.clusters import first_with_key
+from core.splitting.copies.pictures import near_pictures
+from core.splitting.copies.rows import copied_rows
+from core.splitting.copies.texts import near_texts
+
+_LARGEST_CLUSTER = 0.2
+"""Similar items that make up more than this share of the data are a kind of item, and no copies."""
+
+
+def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
+    """Identical texts or pictures. If the model reads `columns` beside the texts, those must be equal too.
+
+    Rows of a table are never duplicates here, since in a textbook table equal rows are separate observations.
+    """
+    items = dataset.items
+    if isinstance(items, Table):
+        return np.arange(len(items))
+    if isinstance(items, Texts) and items.table.columns:
+        items = replace(items, table=_only(items.table, columns))
+    return first_with_key(fingerprints(items))
+
+
+def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
+    """The `duplicates`, and equal rows whose `columns` are too detailed for them to be equal by chance."""
+    if isinstance(dataset.items, Table):
+        return copied_rows(_only(dataset.items, columns)) if columns else np.arange(len(dataset))
+    return duplicates(dataset, columns)
+
+
+def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:
+    """The `exact_copies`, joined by texts and pictures that are nearly the same."""
+    report("Looking for copies")
+    items, exact = dataset.items, exact_copies(dataset, columns)
+    if isinstance(items, Table) or len(items) < 2:
+        return exact
+    if isinstance(items, Images):
+        near = near_pictures(items, dataset.labels)[exact]
+    else:
+        near = near_texts(items)[exact]
+        if columns:  # a stock phrase, such as “No comment”, does not make its rows alike
+            near = np.where(_is_long(items), near, exact)
+    sizes = np.bincount(near)
+    return np.where(sizes[near] > max(2, _LARGEST_CLUSTER * len(items)), exact, near)
+
+
+def _is_long(texts: Texts) -> Array:
+    return np.asarray(np.diff(texts.counts.indptr) >= 8)
+
+
+def _only(table: Table, columns: Collection[str]) -> Table:
+    wanted = set(columns)
+    if len(wanted) == len(table.columns):
+        return table
+    return Table(tuple(column for column in table.columns if column.name in wanted))

@@ -1,0 +1,25 @@
+"""From equal keys, or from similar pairs, to clusters that are numbered by their first item."""
+
+import numpy as np
+
+from core.base.frozen import Array
+
+
+def first_with_key(keys: Array) -> Array:
+    """For each item, the position of the first item that has the same key."""
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(first[inverse])
+
+
+def leader_clusters(count: int, earlier: Array, later: Array) -> Array:
+    """Cluster `count` items, given the similar pairs (Hartigan's leader algorithm).
+
+    An item joins the earliest leader that it is similar to, and otherwise leads a cluster of its own.
+    So every item is similar to its leader. Following chains of pairs would join items that share nothing.
+    """
+    leaders = list(range(count))
+    order = np.lexsort((earlier, later))
+    for first, item in zip(earlier[order].tolist(), later[order].tolist(), strict=True):
+        if leaders[item] == item and leaders[first] == first:
+            leaders[item] = first
+    return np.array(leaders, np.intp)

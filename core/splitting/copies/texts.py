@@ -1,0 +1,65 @@
+"""Near copies of texts: the same message with other numbers, or quoted in a reply.
+
+Two texts are compared by the Jaccard index of their sets of words. Candidate pairs come from MinHash with
+banding (Broder 1997), so the work grows with the number of texts and not with the number of pairs.
+"""
+
+import re
+
+import numpy as np
+
+from core.base.frozen import Array, Matrix, with_values
+from core.base.progress import report
+from core.data.items import Texts
+from core.splitting.copies.clusters import first_with_key, leader_clusters
+
+_BANDS, _HASHES_PER_BAND = 24, 4
+"""A pair whose index is 0.7 becomes a candidate with a chance of 1 − (1 − 0.7⁴)²⁴, or 99.9%."""
+_SIMILAR, _MANY_WORDS = 0.7, 8
+"""Texts that share many words are near copies from this index up. Shorter ones must share all of theirs."""
+_FEWEST_WORDS = 3
+_IGNORED = re.compile(r"\d|^(re|fwd?|aw|wg|sv|tr)$")
+"""Numbers and codes vary between copies of a template, and a reply adds a prefix to the subject."""
+_PAIRS_AT_ONCE = 50_000
+
+
+def near_texts(texts: Texts) -> Array:
+    words = _telling_words(texts)
+    sizes = np.diff(words.indptr)
+    rows = np.flatnonzero(sizes >= _FEWEST_WORDS)
+    earlier, later = (rows[side] for side in _candidates(words[rows]))
+
+    shared = np.zeros(len(earlier))
+    for start in range(0, len(earlier), _PAIRS_AT_ONCE):
+        report("Looking for copies")
+        block = slice(start, start + _PAIRS_AT_ONCE)
+        shared[block] = np.diff(words[earlier[block]].multiply(words[later[block]]).indptr)
+    index = shared / (sizes[earlier] + sizes[later] - shared)
+    similar = index >= np.where(shared >= _MANY_WORDS, _SIMILAR, 1)
+    return leader_clusters(len(texts), earlier[similar], later[similar])
+
+
+def _telling_words(texts: Texts) -> Matrix:
+    """A 0/1 matrix of texts × words, without numbers, and without words that most texts hold."""
+    holders = np.bincount(texts.counts.indices, minlength=len(texts.vocabulary))
+    telling = np.array([not _IGNORED.search(word) for word in texts.vocabulary], bool)
+    telling &= holders <= max(10, len(texts) / 2)
+    words = with_values(texts.counts, telling[texts.counts.indices].astype(np.int8)).copy()
+    words.eliminate_zeros()
+    return words
+
+
+def _candidates(words: Matrix) -> tuple[Array, Array]:
+    """Pair each text with the first one that has the same minimum hashes, in any of the bands."""
+    count, random = words.shape[0], np.random.default_rng(0)
+    pairs = [np.zeros(0, np.intp)]
+    for band in range(_BANDS if count else 0):
+        report("Looking for copies", band / _BANDS)
+        keys = np.zeros(count, np.uint64)
+        for _ in range(_HASHES_PER_BAND):
+            hashes = random.integers(2**64, size=words.shape[1], dtype=np.uint64)
+            keys += np.minimum.reduceat(hashes[words.indices], words.indptr[:-1])
+        first = first_with_key(keys)
+        later = np.flatnonzero(first != np.arange(count))
+        pairs.append(first[later] * count + later)
+    return np.divmod(np.unique(np.concatenate(pairs)), max(count, 1))

@@ -1,0 +1,134 @@
+"""Makes a dataset's split and its folds, with the splitter that was asked for or that the data calls for."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array, replace
+from core.data.dataset import Dataset
+from core.data.split import UNPLACED, Part, Shares, Split
+from core.splitting.copies import copy_clusters, duplicates, exact_copies
+from core.splitting.dealing import stratified
+from core.splitting.splitters import SPLITTERS
+from core.splitting.splitters.splitter import Fold, Splitter
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True)
+class SplitPlan:
+    """What a recipe says about the split."""
+
+    shares: Shares = (60, 20, 20)
+    seed: int = 0
+    kind: str = AUTO
+    column: str = ""
+    """The column to split by. If it is empty, the dataset's column of that role is taken."""
+    columns: tuple[str, ...] = ()
+    """The columns that the model reads. Copies are equal in these."""
+    textbook: bool = False
+    """As in a lecture, the split is random unless another is asked for, and only duplicates stay together."""
+
+
+def split(dataset: Dataset, plan: SplitPlan) -> Split:
+    """Divide the items. A test part that came with the data is kept, and taught items always train."""
+    if plan.textbook and plan.kind in (AUTO, "random"):
+        return _textbook_split(dataset, plan)
+    copies, notes = copy_clusters(dataset, plan.columns), []
+    fixed, shares = _fixed_parts(dataset, exact_copies, plan)
+    for splitter in _candidates(dataset, plan):
+        units = splitter.units(copies)
+        parts = fixed.copy()
+        parts[(parts < 0) & np.isin(units, units[parts == Part.TRAIN])] = Part.TRAIN
+        free = np.flatnonzero(parts < 0)
+        parts[free] = splitter.assign(free, units, shares, plan.seed)
+        objection = splitter.objection(free, parts[free], shares) if plan.kind == AUTO else ""
+        if not objection:
+            break
+        notes.append(f"Not split by {quoted(splitter.column)}, since {objection}.")
+    return Split(parts, splitter.kind, splitter.column, units.astype(np.int32), " ".join(notes))
+
+
+def _textbook_split(dataset: Dataset, plan: SplitPlan) -> Split:
+    parts, shares = _fixed_parts(dataset, duplicates, plan)
+    free = np.flatnonzero(parts < 0)
+    parts[free] = stratified(dataset.labels[free], duplicates(dataset, plan.columns)[free], shares, plan.seed)
+    return Split(parts)
+
+
+def _fixed_parts(
+    dataset: Dataset, find_copies: Callable[[Dataset, Collection[str]], Array], plan: SplitPlan
+) -> tuple[Array, Shares]:
+    """The part of each item that has no choice, with −1 for the others, and the shares for those others."""
+    parts, shares = np.full(len(dataset), -1, np.int8), plan.shares
+    if dataset.standard_test is not None:
+        copies = find_copies(dataset, plan.columns)
+        parts[np.isin(copies, copies[dataset.standard_test])] = Part.TEST
+        shares = (shares[0], shares[1], 0)
+    parts[always_trained(dataset)] = Part.TRAIN
+    return parts, shares
+
+
+def always_trained(dataset: Dataset) -> Array:
+    """Which items are never held out, because the user added them in order to teach the model."""
+    return np.zeros(len(dataset), bool) if dataset.taught is None else dataset.taught
+
+
+def _candidates(dataset: Dataset, plan: SplitPlan) -> Iterator[Splitter]:
+    for kind, splitter in SPLITTERS.items():
+        if plan.kind not in (AUTO, kind):
+            continue
+        column = (plan.column or dataset.column_for(kind)) if splitter.needs_column else ""
+        if column and column not in dataset.column_names:
+            raise InputError(
+                f"There is no column {quoted(column)} to split by. "
+                f"The columns are {listed(dataset.column_names, 12) or 'none'}."
+            )
+        if column or not splitter.needs_column:
+            yield splitter(dataset, column)
+        elif plan.kind == kind:
+            raise InputError(f"No column suggests a split by {kind}. Name one, as with --{kind} COLUMN.")
+
+
+def splitter_of(dataset: Dataset, split: Split) -> Splitter:
+    """The splitter that made the split, or a random one if its column has since been deleted."""
+    if split.column and split.column not in dataset.column_names:
+        return SPLITTERS["random"](dataset)
+    return SPLITTERS[split.kind](dataset, split.column)
+
+
+def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPlan) -> list[Fold]:
+    """Divide these rows into at most `count` folds, in the way in which the split was made."""
+    fixed = always_trained(dataset)[rows]
+    if split.units is None:
+        free = rows[~fixed]
+        units = duplicates(dataset.take(rows), plan.columns)[~fixed]
+        assigned = stratified(dataset.labels[free], units, (1,) * count, plan.seed)
+        found = [(free[assigned != fold], free[assigned == fold]) for fold in np.unique(assigned)]
+    else:
+        fixed = np.isin(split.units[rows], split.units[rows[fixed]])
+        found = splitter_of(dataset, split).folds(rows[~fixed], split.units, count, plan.seed)
+    return [(np.union1d(train, rows[fixed]), held_out) for train, held_out in found if len(train)]
+
+
+def placed(dataset: Dataset, split: Split, plan: SplitPlan) -> Split:
+    """Give each new or edited item the part of its group, its copies or its date. Other items stay.
+
+    A taught item trains all the same, and takes its unit out of the validation part.
+    """
+    if split.is_placed:
+        return split
+    splitter, new = splitter_of(dataset, split), split.units == UNPLACED
+    units, parts = splitter.units(copy_clusters(dataset, plan.columns)), split.parts.copy()
+    settled = ~new if dataset.standard_test is None else ~new & ~dataset.standard_test
+    part_of_unit = np.full(units.max() + 1, -1, np.int8)
+    part_of_unit[units[new]] = splitter.parts_for_new(np.flatnonzero(new), split)
+    part_of_unit[units[settled]] = parts[settled]
+    movable = new if dataset.standard_test is None else new & ~dataset.standard_test
+    parts[movable] = part_of_unit[units[movable]]
+    taught = always_trained(dataset)
+    parts[taught | (np.isin(units, units[taught]) & (parts == Part.VALIDATION))] = Part.TRAIN
+    return replace(split, parts=parts, units=units.astype(np.int32))

@@ -1,0 +1,23 @@
+"""The stratified random split, for items that have nothing to do with each other."""
+
+import numpy as np
+
+from core.base.frozen import Array
+from core.data.split import Split
+from core.splitting.splitters.splitter import Splitter
+
+
+class AtRandom(Splitter):
+    kind = "random"
+    title = "at random"
+    needs_column = False
+    precedence = 100
+
+    def positions(self, split: Split) -> Array:
+        return np.arange(len(self.dataset), dtype=float)
+
+    def axis_label(self, position: float) -> str:
+        return f"{self.dataset.noun} {position + 1:,.0f}"
+
+    def explanation(self) -> str:
+        return "Split at random, with each class in its usual share."

@@ -1,0 +1,81 @@
+"""The split by time: the model learns from the earliest rows, and is scored on later ones."""
+
+from functools import cached_property
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import counted, listed, quoted
+from core.base.frozen import Array
+from core.data.split import Part, Split
+from core.splitting.splitters.splitter import Fold, Splitter
+
+
+class ByTime(Splitter):
+    kind = "time"
+    title = "by time"
+    precedence = 2
+
+    @cached_property
+    def times(self) -> Array:
+        table = self.dataset.items.table
+        if self.column not in table or table[self.column].categories is not None:
+            raise InputError(
+                f"{quoted(self.column)} cannot put the rows in order, since it holds neither dates nor "
+                "numbers. If it holds dates, say so with --date."
+            )
+        return table[self.column].values
+
+    def assign(self, rows: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
+        """Rows of one moment share a part. A copy goes with its original, and a row with no time trains."""
+        earliest = np.full(units.max(initial=0) + 1, np.inf)
+        np.minimum.at(earliest, units[rows], np.nan_to_num(self.times[rows], nan=-np.inf))
+        _, moments, sizes = np.unique(earliest[units[rows]], return_inverse=True, return_counts=True)
+        ends = np.cumsum(shares) / sum(shares) * len(rows)
+        parts = np.searchsorted(ends, np.cumsum(sizes) - sizes / 2).astype(np.int8)
+        parts[:1] = 0
+        return np.asarray(parts[moments])
+
+    def objection(self, rows: Array, parts: Array, shares: tuple[float, ...]) -> str:
+        if len(np.unique(parts)) < np.count_nonzero(shares):
+            return "it has too few different dates"
+        labels = self.dataset.labels[rows]
+        # A class of a few rows misses a held-out part under any split.
+        common = np.flatnonzero(np.bincount(labels) * min(filter(None, shares)) / sum(shares) >= 5)
+        missing = np.setdiff1d(labels, labels[parts == Part.TRAIN])
+        if (parts != Part.TRAIN).any():
+            missing = np.union1d(missing, np.setdiff1d(common, labels[parts != Part.TRAIN]))
+        names = listed(self.dataset.classes[label] for label in missing)
+        return f"that would leave {names} out of training or of scoring" if names else ""
+
+    def folds(self, rows: Array, units: Array, count: int, seed: int) -> list[Fold]:
+        """Cut the rows into `count` + 1 periods. Each fold holds one out, and trains on earlier ones."""
+        periods = self.assign(rows, units, (1,) * (count + 1), seed)
+        return [(rows[periods < period], rows[periods == period]) for period in np.unique(periods)[1:]]
+
+    def parts_for_new(self, rows: Array, split: Split) -> Array:
+        parts, others = np.full(len(rows), Part.TRAIN, np.int8), np.ones(len(self.dataset), bool)
+        others[rows] = False
+        if self.dataset.standard_test is not None:
+            others &= ~self.dataset.standard_test
+        for part in (Part.VALIDATION, Part.TEST):
+            start = np.fmin.reduce(self.times[others & (split.parts == part)], initial=np.inf)
+            parts[self.times[rows] >= start] = part
+        return parts
+
+    def positions(self, split: Split) -> Array:
+        return self.times
+
+    def axis_label(self, position: float) -> str:
+        return f"{position:g}"
+
+    def explanation(self) -> str:
+        return f"Split by {quoted(self.column)}, so that the model is scored on the latest rows."
+
+    def scope(self, rows: Array, trained: Array) -> str:
+        start = np.fmin.reduce(self.times[rows], initial=np.inf)
+        # Taught items and copies train whatever their date, so most is enough.
+        if np.isinf(start) or (self.times[trained] > start).mean() > 0.5:
+            return super().scope(rows, trained)
+        items = counted(len(rows), f"later {self.dataset.noun}")
+        return f"{items}, from {self.axis_label(start)}"

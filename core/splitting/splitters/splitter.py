@@ -1,0 +1,90 @@
+"""The interface of a way to keep items apart."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from core.base.formatting import counted
+from core.base.frozen import Array
+from core.data.dataset import Dataset
+from core.data.split import Split
+from core.splitting.dealing import stratified_by_rarest
+
+Fold = tuple[Array, Array]
+"""The rows to train on, and the rows that are held out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Splitter(ABC):
+    """Divides a dataset's items into the parts of a split, and into folds.
+
+    A *unit* is a set of items that must share a part: copies of one item, or the rows of one group.
+    Methods take `units`, which has one number for each item of the dataset, and `rows`, the items to divide.
+    Unless a subclass says otherwise, units are divided at random, with each class in its usual share.
+
+    Args:
+        dataset: The items to divide.
+        column: The column that the splitter goes by, if it needs one.
+
+    Example:
+        >>> from core.data.bundled import load_bundled
+        >>> from core.splitting.splitters.at_random import AtRandom
+        >>> rows = np.arange(150)
+        >>> np.bincount(AtRandom(load_bundled("iris")).assign(rows, rows, (60, 20, 20), seed=0)).tolist()
+        [90, 30, 30]
+    """
+
+    kind: ClassVar[str]
+    """Its name in `--split-by`, and the role of the column that it goes by."""
+    title: ClassVar[str]
+    """Completes the words “Split…”."""
+    needs_column: ClassVar[bool] = True
+    precedence: ClassVar[int]
+    """Where the data allows several splitters, the one with the lowest number is chosen."""
+
+    dataset: Dataset
+    column: str = ""
+
+    def units(self, copies: Array) -> Array:
+        """Each item's unit, given each item's cluster of copies."""
+        return copies
+
+    def assign(self, rows: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
+        """The part of each of the rows, as a position in `shares`."""
+        return stratified_by_rarest(self.dataset.labels[rows], units[rows], shares, seed)
+
+    def objection(self, rows: Array, parts: Array, shares: tuple[float, ...]) -> str:
+        """Why these parts would not do, to follow “since”. The next splitter is then tried."""
+        return ""
+
+    def folds(self, rows: Array, units: Array, count: int, seed: int) -> list[Fold]:
+        assigned = self.assign(rows, units, (1,) * count, seed)
+        return [(rows[assigned != fold], rows[assigned == fold]) for fold in np.unique(assigned)]
+
+    def parts_for_new(self, rows: Array, split: Split) -> Array:
+        """The parts of new or edited items that share a unit with no other. Most stay where they are."""
+        return np.asarray(split.parts[rows])
+
+    @abstractmethod
+    def positions(self, split: Split) -> Array:
+        """Where each item stands along the axis of the split's picture, or NaN."""
+
+    def axis_label(self, position: float) -> str:
+        """The label of a position on that axis. An axis with no scale has none."""
+        return ""
+
+    @abstractmethod
+    def explanation(self) -> str:
+        """One sentence on how the items are kept apart."""
+
+    def scope(self, rows: Array, trained: Array) -> str:
+        """What a figure on these held-out rows is a figure of, to follow the word “on”."""
+        return f"{counted(len(rows), self.dataset.noun)} that it has not seen"
+
+    @staticmethod
+    def by_part(split: Split, units: Array) -> Array:
+        """Positions that put each unit at one place, with the parts one after the other."""
+        _, positions = np.unique(split.parts.astype(np.int64) << 40 | units, return_inverse=True)
+        return positions.astype(float)
