@@ -113,7 +113,7 @@ def train(
     split: Shares = (60, 20, 20),
     seed: int = 0,
     positive: object = None,
-    metric: str = "accuracy",
+    metric: str | None = None,
     costs: Mapping[tuple[object, object], float] | None = None,
     threshold: float | None = None,
 ) -> Experiment:
@@ -125,7 +125,7 @@ def train(
         raise InputError("The split must be three numbers, and the seed a whole number.") from None
     recipe = Recipe(
         model="" if model == AUTO else model,
-        metric=metric,
+        metric=metric or "",
         **_deciding(costs or {}, threshold),
         features=tuple(features.replace(",", " ").split() if isinstance(features, str) else features),
         settings=dict(settings or {}),

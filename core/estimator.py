@@ -44,6 +44,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         *,
         seed: int = 0,
         positive: object = None,
+        metric: str | None = None,
         costs: Mapping[tuple[object, object], float] | None = None,
         threshold: float | None = None,
     ) -> None:
@@ -52,6 +53,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.settings = settings
         self.seed = seed
         self.positive = positive
+        self.metric = metric
         self.costs = costs
         self.threshold = threshold
 
@@ -105,7 +107,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         verdicts, classifier = self._verdicts(X), self.experiment_.classifier
         if len(self.classes_) != 2:
             return verdicts.scores[:, self._order]
-        beyond = verdicts.lead(classifier.positive) - classifier.threshold
+        beyond = verdicts.lead(classifier.positive) - classifier.rule.cutoff
         return beyond if self._order[1] == classifier.positive else -beyond
 
     def set_params(self, **params: Any) -> Self:

@@ -168,8 +168,8 @@ def _recipe(parser: Parser) -> None:
     add("--set", metavar="NAME=VALUE", type=_pair, action="append", default=[], help="a setting; repeats")
     add("--split", metavar="60/20/20", type=_shares, default=(60, 20, 20), help="train/validation/test")
     add("--seed", metavar="N", type=int, default=0, help="for the split and the order of examples (0)")
-    add("--positive", metavar="CLASS", default="", help="which of two classes is +1")
-    _metric(add, "accuracy")
+    add("--positive", metavar="CLASS", default="", help="which of two classes is +1 (a yes, or a rare one)")
+    _metric(add, "cost with costs, f1 for a rare class, or else accuracy")
     add("--cost", metavar="TRUE,PREDICTED=N", action="append", default=[],
         help="the cost of one kind of mistake, where others cost 1; repeats")  # fmt: skip
     add("--threshold", metavar="P", type=float, help="the probability that the positive class must exceed")

@@ -57,7 +57,7 @@ def inspect(arguments: Namespace) -> Answer:
 
 def _inspect_saved(saved: Experiment) -> Answer:
     def lines() -> Iterator[str]:
-        yield f"{printing.recipe_line(saved.recipe)}\n"
+        yield f"{printing.recipe_line(saved.recipe)}\n{_deciding_line(saved)}\n"
         if saved.exported:
             yield f"An exported model of {saved.dataset.name}. It holds:"
             yield from (f"- {part}" for part in remains(saved))
@@ -68,7 +68,7 @@ def _inspect_saved(saved: Experiment) -> Answer:
         if saved.note:
             yield f"\nNote: {saved.note}"
 
-    about = printing.recipe_value(saved.recipe)
+    about = printing.recipe_value(saved.recipe) | printing.deciding_value(saved)
     return Answer(lambda: printing.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
 
 
@@ -90,14 +90,20 @@ def train(arguments: Namespace) -> Answer:
         yield ("Chose " if searched else "") + printing.recipe_line(experiment.recipe)
         model = experiment.classifier.model
         yield from filter(None, (setup.extractor.narrowing, model.outcome(setup.examples)))
-        yield ""
+        yield from (_deciding_line(experiment), "")
         yield from printing.accuracy_lines(parts)
         yield from printing.remarks(parts["validation"].warnings)
         yield from ("", *saved)
 
-    chosen = printing.recipe_value(experiment.recipe) if searched else {}
+    chosen = printing.recipe_value(experiment.recipe) | printing.deciding_value(experiment)
     return Answer(
         lambda: {name: printing.evaluation_value(part) for name, part in parts.items()} | chosen, lines
+    )
+
+
+def _deciding_line(experiment: Experiment) -> str:
+    return printing.deciding_line(
+        experiment.recipe, experiment.classifier.classes, experiment.classifier.rule
     )
 
 
@@ -131,6 +137,7 @@ def evaluate(arguments: Namespace) -> Answer:
     sealed = {"looks": looks.note_outside_window(experiment)} if arguments.test else {}
 
     def lines() -> Iterator[str]:
+        yield from (_deciding_line(experiment), "")
         yield from (*printing.accuracy_lines({name: found}), "", *printing.class_lines(found.metrics))
         yield from printing.remarks(found.warnings)
         yield from (f"\n{note}" for note in sealed.values())
@@ -181,6 +188,7 @@ def tune(arguments: Namespace) -> Answer:
     )
 
     def lines() -> Iterator[str]:
+        yield from (printing.deciding_line(setup.recipe, setup.dataset.classes), "")
         yield from printing.trial_lines(name, trials, best, criterion)
         on = f"{arguments.folds} folds" if arguments.folds else "validation"
         figure = criterion.write(best.validation) + ("" if criterion is ACCURACY else f" {criterion.noun}")
@@ -205,7 +213,11 @@ def compare(arguments: Namespace) -> Answer:
     ranking = comparison.ranked(results)
     return Answer(
         lambda: [printing.row_value(row) for row in ranking],
-        lambda: printing.ranking_lines(ranking, setup.recipe.criterion),
+        lambda: [
+            printing.deciding_line(setup.recipe, setup.dataset.classes),
+            "",
+            *printing.ranking_lines(ranking, setup.recipe.criterion),
+        ],
     )
 
 

@@ -94,7 +94,7 @@ def setup(arguments: Namespace) -> Setup:
         known_senders=tuple(arguments.known_sender),
         textbook=arguments.textbook,
         positive=arguments.positive,
-        metric=arguments.metric or "accuracy",
+        metric=arguments.metric or "",
         threshold=arguments.threshold,
     )
     dataset = (

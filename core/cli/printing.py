@@ -1,9 +1,8 @@
 """How each result is given: as the values behind `--json`, and as lines for people."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
-from core.base.formatting import clipped, counted, percent
+from core.base.formatting import clipped, counted, percent, quoted
 from core.base.frozen import Array
 from core.base.settings import Value
 from core.cli.terminal import table
@@ -12,6 +11,7 @@ from core.evaluation.metrics import Metrics
 from core.evaluation.scoring import Evaluation
 from core.features.image.strokes import API_NAMES
 from core.files.predictions import Predictions
+from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, by_class
 from core.selection.comparison import Row
 from core.selection.importance import Importance
@@ -19,6 +19,7 @@ from core.selection.review import Finding
 from core.selection.trials import Scores
 from core.selection.tuning import Trial
 from core.training.criteria import ACCURACY, Criterion, wilson
+from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 from core.views.ledger import Ledger
 from core.views.reasons import AgainstTypical
@@ -78,6 +79,7 @@ def _settings(settings: Mapping[str, Value]) -> str:
 def recipe_line(recipe: Recipe) -> str:
     """With the settings that have an effect."""
     idle = {"taught-weight": recipe.settings.get("taught-weight"), "cutoff": 0, "class-weight": "none"}
+    idle |= dict.fromkeys(("choose-threshold", "real-shares"), not recipe.is_textbook_work)
     used = [s.name for s in recipe.declared() if s.name in recipe.settings and s.applies(recipe.settings)]
     shown = {name: recipe.settings[name] for name in used if recipe.settings[name] != idle.get(name)}
     rule = [f" --cost {true},{predicted}={typed(cost)}" for true, predicted, cost in recipe.costs]
@@ -107,22 +109,38 @@ def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
 
 
 def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
-    """The chosen metric follows the accuracy, if it is another."""
+    """The chosen metric with its interval and baseline. If that is not accuracy, the accuracy follows it."""
     parts = {name: part for name, part in parts.items() if len(part)}
-    for criterion in dict.fromkeys((ACCURACY, *(part.criterion for part in parts.values()))):
-        figures = {name: replace(part, criterion=criterion).chosen for name, part in parts.items()}
-        rows = (
-            (
-                name,
-                f"{len(parts[name]):,}",
-                criterion.write(value),
-                criterion.span(interval),
-                criterion.write(baseline),
-            )
-            for name, (value, interval, baseline) in figures.items()
+    criterion = next((part.criterion for part in parts.values()), ACCURACY)
+    rows = (
+        (
+            name,
+            f"{len(part):,}",
+            criterion.write(part.chosen.value),
+            criterion.span(part.chosen.interval),
+            criterion.write(part.chosen.baseline),
+            *([] if criterion is ACCURACY else [percent(part.metrics.accuracy)]),
         )
-        yield from [""] * (criterion is not ACCURACY)
-        yield from table(("", "items", criterion.noun, "95% interval", "baseline"), rows)
+        for name, part in parts.items()
+    )
+    header = "", "items", criterion.noun, "95% interval", "baseline"
+    return table((*header, *([] if criterion is ACCURACY else ["accuracy"])), rows)
+
+
+def deciding_line(recipe: Recipe, classes: tuple[str, ...], rule: DecisionRule | None = None) -> str:
+    """Names the metric and the positive class, and the rule for the verdict if a model has one."""
+    positive = quoted(classes[recipe.positive_class(classes)])
+    judged = f"Judged by {recipe.criterion.noun}" + f", with {positive} as positive" * (len(classes) == 2)
+    return f"{judged}. {rule.sentence(classes) if rule else ''}".strip()
+
+
+def deciding_value(experiment: Experiment) -> dict[str, object]:
+    classifier = experiment.classifier
+    return {
+        "positive": classifier.classes[classifier.positive] if len(classifier.classes) == 2 else None,
+        "metric": experiment.recipe.criterion.name,
+        "threshold": classifier.rule.threshold,
+    }
 
 
 def class_lines(metrics: Metrics) -> Iterator[str]:

@@ -19,7 +19,7 @@ from core.data.split import Part, Split, twin_groups
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
 from core.training.classifier import Classifier
-from core.training.criteria import ACCURACY, Criterion, Marked, guessed
+from core.training.criteria import ACCURACY, Criterion, Marked
 from core.training.experiment import Experiment
 from core.training.preparation import Sample, Setup
 
@@ -79,8 +79,9 @@ class Evaluation:
     def chosen(self) -> Figure:
         """The figure of the recipe's metric."""
         criterion, marked = self.criterion, self.marked
-        guesses = guessed(marked.truth, self.counts, marked.positive, marked.costs, marked.weights)
-        baseline = self.metrics.baseline if criterion is ACCURACY else criterion(guesses)
+        baseline = criterion.baseline(
+            marked.truth, self.counts, marked.positive, marked.costs, marked.weights
+        )
         return Figure(criterion(self.marked), criterion.interval(self.marked), baseline)
 
     @property

@@ -33,12 +33,12 @@ class Costs:
         validation = frame.setup.validation
         if len(frame.classifier.classes) != 2 or not len(validation):
             return None
-        verdicts, positive = frame.model.predict(validation.x), frame.classifier.positive
+        verdicts, positive = frame.classifier.scored(validation.x), frame.classifier.positive
         margins = verdicts.lead(positive)
         sizes = np.abs(margins[np.isfinite(margins) & (margins != 0)])
         reach = np.searchsorted(_ROUND, np.median(sizes) if len(sizes) else 5)
         stops = _ROUND[: reach + 1][-_STOPS:]
-        cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.threshold])
+        cutoffs = np.unique([*-stops, 0.0, *stops, frame.classifier.rule.cutoff])
         labels = sides(margins[:, None] > cutoffs, positive)
         labels[:, cutoffs == 0] = verdicts.labels[:, None]  # with no threshold, the model breaks ties
         mistakes = np.array([(labels[validation.y == y] != y).sum(axis=0) for y in (0, 1)])
@@ -50,7 +50,7 @@ class Costs:
             mistakes,
             counts,
             verdicts.kind.has_probabilities,
-            frame.classifier.threshold,
+            frame.classifier.rule.cutoff,
         )
 
     def title(self, label: int) -> str:

@@ -32,7 +32,11 @@ def check(experiment: Experiment) -> None:
     )
     _check_staging(experiment, dataset.kind)
     size = len(dataset.classes)
-    _require(classifier.costs is None or classifier.costs.shape == (size, size), "its costs do not fit")
+    rule, correction = classifier.rule, classifier.correction
+    _require(rule.costs is None or rule.costs.shape == (size, size), "its costs do not fit")
+    two_sided = size == 2 and rule.positive == classifier.positive
+    _require(rule.is_plain or two_sided or (size != 2 and rule.costs is not None), "its rule does not fit")
+    _require(correction is None or correction.shape == (size,), "its class shares do not fit")
     if classifier.typical is not None:
         _check_items(classifier.typical)
         known = all(column.name in dataset.items.table for column in classifier.typical.columns)

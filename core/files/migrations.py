@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from core.features.image.strokes import API_NAMES
-from core.training.recipe import Recipe
+from core.training.problem import usual_positive
 
 Contents = dict[str, Any]
 
@@ -15,6 +15,9 @@ def migrate(contents: Contents, version: int) -> Contents:
         _seal_from_looks(contents)
         _keep_format_1_training(contents)
         _rename_stroke_features(contents)
+    if version < 3:
+        _keep_deciding(contents)
+        _one_decision_rule(contents["classifier"])
     return contents
 
 
@@ -39,10 +42,45 @@ def _keep_format_1_training(contents: Contents) -> None:
     recipe, classes = contents["recipe"], tuple(contents["classifier"]["classes"])
     if len(classes) != 2:
         return
-    if Recipe().positive_class(classes) != 1:
+    if usual_positive(classes) != 1:
         recipe["positive"] = classes[1]
     if recipe["model"] in ("perceptron", "logistic"):
         recipe.get("given", {}).get("weights", {}).pop(classes[0], None)
+
+
+def _keep_deciding(contents: Contents) -> None:
+    """Before format 3, the data had no say in the positive class, the metric or the threshold."""
+    for recipe in _recipes(contents):
+        # Textbook work still has the old defaults, but the trained recipe has every choice written out.
+        if recipe is contents["recipe"] or not _is_textbook_work(recipe):
+            recipe.setdefault("metric", "accuracy")
+            recipe.setdefault("settings", {}).update({"choose-threshold": False, "real-shares": False})
+        elif recipe.get("metric") == "accuracy":
+            del recipe["metric"]
+    datasets = list(_datasets(contents))
+    for state in _states(contents):
+        data = state.get("dataset", state.get("data"))
+        classes = (datasets[data] if isinstance(data, int) else data or {}).get("classes", ())
+        for recipe in filter(None, map(state.get, ("recipe", "pending"))):
+            if len(classes) == 2 and recipe.get("positive") not in classes and not _is_textbook_work(recipe):
+                recipe["positive"] = classes[usual_positive(classes)]
+
+
+def _is_textbook_work(recipe: Contents) -> bool:
+    return any(map(recipe.get, ("data", "textbook", "homework")))
+
+
+def _one_decision_rule(classifier: Contents) -> None:
+    """A cutoff, a threshold and costs were three fields, of which the first two needed two classes."""
+    cutoff, threshold, costs = (classifier.pop(key, None) for key in ("cutoff", "least_probability", "costs"))
+    rule = {"positive": classifier["model"].get("positive", 1)}
+    if costs is not None:
+        rule |= {"source": "costs", "costs": costs}
+    elif len(classifier["classes"]) == 2 and threshold is not None:
+        rule |= {"source": "threshold", "level": threshold}
+    elif len(classifier["classes"]) == 2 and cutoff:
+        rule |= {"source": "cutoff", "level": cutoff}
+    classifier["rule"] = rule
 
 
 def _seal_from_looks(contents: Contents) -> None:

@@ -168,13 +168,14 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
     facts += [
         ("Cost", f"{quoted(true)} called {quoted(said)}: {number(c, 6)}") for true, said, c in recipe.costs
     ]
-    if (bar := experiment.classifier.bar) is not None:
-        facts.append(("Verdict", f"positive if its probability exceeds {number(bar, 4)}"))
+    rule = experiment.classifier.rule
+    facts += [] if rule.is_plain else [("Decision rule", rule.sentence(dataset.classes))]
     facts += [("Set by hand", "some of the model’s parameters")] if recipe.hand_set else []
     used = {
         "standardize": recipe.can_standardise(experiment.classifier.model.settings),
         "taught-weight": experiment.exported or dataset.taught is not None,
         "cutoff": len(dataset.classes) == 2 and not recipe.needs_probabilities,
+        "choose-threshold": False,  # the decision rule says so
         "class-weight": recipe.settings.get("class-weight") != "none",
     }
     facts += [

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen
 from core.features.group import Span
+from core.models.decision import DecisionRule
 from core.models.scores import ScoreKind, Verdicts, difference
 from core.models.terms import Terms
 
@@ -20,11 +21,7 @@ class Explanation(Frozen, kw_only=True):
     kind: ScoreKind
     terms: Terms
     positive: int = 1
-    cutoff: float = 0.0
-    """With two classes, the positive one must lead by more than this."""
-    bar: float | None = None
-    """Under a threshold or costs, this is the same rule as a probability."""
-    costs: Array | None = None
+    rule: DecisionRule = DecisionRule()
     notes: tuple[str, ...] = ()
     spans: tuple[tuple[Span, ...], ...] = ()
     """For a text: where each term lies in it."""
@@ -38,7 +35,7 @@ class Explanation(Frozen, kw_only=True):
 
     @property
     def margin(self) -> float:
-        """The positive class's log-odds or activation, which the threshold applies to."""
+        """The positive class's log-odds or activation, which the cutoff applies to."""
         return self.lead(self.positive)
 
     def lead(self, label: int) -> float:

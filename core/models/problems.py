@@ -91,7 +91,7 @@ def _link(explanation: Explanation, y: int) -> str:
 
 
 def _tied(explanation: Explanation) -> list[str]:
-    if explanation.cutoff or explanation.costs is not None:
+    if explanation.rule.cutoff or explanation.rule.costs is not None:
         return []
     level = np.isclose(explanation.scores, explanation.scores[explanation.label], TIED, TIED)
     return [name for name, ties in zip(explanation.classes, level, strict=True) if ties]

@@ -40,7 +40,7 @@ def decision(explanation: Explanation) -> Section:
 def verdict_lines(explanation: Explanation) -> list[tuple[str]]:
     """A threshold takes the place of the highest probability, so its comparison is written out."""
     verdict = (f"verdict: {explanation.verdict}",)
-    classes, chances, costs = explanation.classes, explanation.probabilities, explanation.costs
+    classes, chances, costs = explanation.classes, explanation.probabilities, explanation.rule.costs
     relation = ">" if explanation.label == explanation.positive else "≤"
     if chances is not None and costs is not None:
         lines = []
@@ -53,18 +53,18 @@ def verdict_lines(explanation: Explanation) -> list[tuple[str]]:
                 (f"expected cost of saying {name} = {worked}{short(float(chances @ costs[:, said]))}",)
             )
         return [*lines, verdict]
-    if chances is not None and explanation.bar is not None:
+    if chances is not None and explanation.rule.threshold is not None:
         own = f"P({classes[explanation.positive]} | x) = {short(chances[explanation.positive])}"
-        return [(f"{own} {relation} {short(explanation.bar)}, the threshold",), verdict]
-    if not explanation.cutoff:
+        return [(f"{own} {relation} {short(explanation.rule.threshold)}, the threshold",), verdict]
+    if not explanation.rule.cutoff:
         return [verdict]
     odds = f"log-odds of {explanation.classes[explanation.positive]} = {short(explanation.margin)}"
-    return [(f"{odds} {relation} {short(explanation.cutoff)}, the threshold",), verdict]
+    return [(f"{odds} {relation} {short(explanation.rule.cutoff)}, the threshold",), verdict]
 
 
 def _step(explanation: Explanation) -> Section:
     if len(explanation.classes) == 2:
-        z, cutoff = explanation.margin, explanation.cutoff
+        z, cutoff = explanation.margin, explanation.rule.cutoff
         side = "" if z == cutoff else f" {'>' if z > cutoff else '<'} {short(cutoff)}"
         line = f"z = {short(z)}{side}, and ŷ = {'+1' if explanation.label == explanation.positive else '−1'}"
     else:

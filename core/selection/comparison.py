@@ -21,7 +21,7 @@ from core.selection.trials import (
 )
 from core.training.classifier import Classifier
 from core.training.preparation import Setup, prepare
-from core.training.recipe import Recipe
+from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, Recipe
 from core.training.timeline import fit
 
 
@@ -75,6 +75,8 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
+    if MODELS[model].ignores_items:
+        plain = _as_baseline(plain)
     recipes = [present] if present.model == model and not quick else []
     shortlist = MODELS[model].shortlist(kind, len(setup.train))
     listed = shortlist.candidates or [(",".join(usual), {})]
@@ -84,6 +86,13 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
         if recipe not in recipes:
             recipes.append(recipe)
     return recipes
+
+
+def _as_baseline(recipe: Recipe) -> Recipe:
+    """Deciding as `Criterion.baseline` does, so that its row shows the same baseline as other pages."""
+    own = (CLASS_WEIGHT.name, CHOOSE_THRESHOLD.name)
+    settings = {name: value for name, value in recipe.settings.items() if name not in own}
+    return replace(recipe, settings=settings).deciding(costs=recipe.costs if recipe.metric == "cost" else ())
 
 
 class Attempt(NamedTuple):

@@ -1,6 +1,7 @@
 """Which items are most worth a person's time: unlabelled ones, and labels that look wrong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.evaluation.scoring import Evaluation
 from core.models.scores import Verdicts, difference
-from core.selection.trials import folds, on_rows, stage
+from core.selection.trials import folds, stage
 from core.training.classifier import Classifier
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
+from core.training.recipe import CHOOSE_THRESHOLD
 from core.training.timeline import fit
 
 FOLDS = 5
@@ -54,8 +56,8 @@ def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> lis
     verdicts = classifier.predict(waiting.items)
     doubt = (
         margins(verdicts)
-        if classifier.bar is None
-        else abs(verdicts.chances_of(np.full(len(waiting), classifier.positive)) - classifier.bar)
+        if (threshold := classifier.rule.threshold) is None
+        else abs(verdicts.chances_of(np.full(len(waiting), classifier.positive)) - threshold)
     )
     return [
         _finding(classifier, verdicts, row, row, int(waiting.places[row]), None)
@@ -71,7 +73,7 @@ def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
     dealt, blocks = folds(setup, FOLDS), []
     for done, (train, held_out) in enumerate(dealt):
         with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
-            own = on_rows(setup, train[~np.isin(train, distrusted)], held_out)
+            own = setup.on_rows(train[~np.isin(train, distrusted)], held_out)
             classifier = own.classifier(fit(own))
             blocks.append(classifier.predict_features(own.validation.x))
     rows, counts = np.concatenate([held_out for _, held_out in dealt]), setup.class_counts.tolist()
@@ -91,6 +93,8 @@ def suspects(setup: Setup, count: int) -> list[Finding]:
     def by_belief(held: Evaluation) -> Array:
         return np.lexsort((held.rows, held.verdicts.lead(held.truth)))
 
+    # Belief does not depend on the threshold, so no fold need choose one.
+    setup = replace(setup, recipe=setup.recipe.with_settings({CHOOSE_THRESHOLD.name: False}))
     with stage("Finding the likeliest suspects", 0, 2):
         first = out_of_fold(setup)
     doubted = by_belief(first)[: int(_MOST_DISTRUSTED * len(first))]

@@ -10,18 +10,16 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.base.progress import report, watching
-from core.data.split import Part, Split, deal, twin_groups
+from core.data.split import Part, deal, twin_groups
 from core.models import MODELS
 from core.training.classifier import Classifier
 from core.training.criteria import ACCURACY
-from core.training.preparation import Setup, prepare
+from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 
 MOST_FOLDS = 20
 _MOST_PRODUCT_CELLS = 20_000_000
-_SET_ASIDE = Part.TEST
-"""The mark for any row that a trial does not use, since `prepare` never reads that part."""
 
 
 @contextmanager
@@ -80,13 +78,6 @@ def affordable(setup: Setup, recipe: Recipe) -> bool:
     added = "products" in recipe.features and "products" not in setup.recipe.features
     numbers = list(setup.dataset.layout.columns.values()).count("number")
     return not added or len(setup.train) * numbers**2 / 2 <= _MOST_PRODUCT_CELLS
-
-
-def on_rows(setup: Setup, train: Array, validation: Array) -> Setup:
-    """The same recipe, with its features fitted afresh on these training rows."""
-    parts = np.full(len(setup.dataset), _SET_ASIDE, np.int8)
-    parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
-    return prepare(setup.dataset, Split(parts), setup.recipe)
 
 
 def folds(setup: Setup, count: int) -> Sequence[tuple[Array, Array]]:

@@ -19,7 +19,6 @@ from core.selection.trials import (
     Scores,
     affordable,
     folds,
-    on_rows,
     require_metric,
     require_validation,
     scored,
@@ -82,11 +81,11 @@ def sweep(
     setups = [setup]
     if fold_count:
         with stage("Fitting each fold’s features", 0, 1):
-            setups = [on_rows(setup, *fold) for fold in folds(setup, fold_count)]
+            setups = [setup.on_rows(*fold) for fold in folds(setup, fold_count)]
     require_validation(setups[0])
-    runs = [
-        (_retunings if name in setup.model_class.retunable else _refits)(each, name, tried) for each in setups
-    ]
+    # A threshold that is chosen on folds has to be chosen again for each value.
+    quick = name in setup.model_class.retunable and not setup.chooses_threshold
+    runs = [(_retunings if quick else _refits)(each, name, tried) for each in setups]
     for trials in zip(*runs, strict=True):
         if all(trials):
             yield pooled([trial for trial in trials if trial], setup.recipe.criterion)
@@ -171,7 +170,7 @@ def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
     dealt = folds(setup, fold_count)
     for done, (train, held_out) in enumerate(dealt):
         with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
-            trial = Trial(done + 1, *scored(on_rows(setup, train, held_out)))
+            trial = Trial(done + 1, *scored(setup.on_rows(train, held_out)))
         yield trial
 
 
@@ -190,7 +189,7 @@ def learning_curve(setup: Setup) -> Iterator[Trial]:
     sizes = np.unique(np.geomspace(fewest, len(rows), LEARNING_POINTS).round().astype(int)).tolist()
     for done, size in enumerate(sizes):
         with stage(f"Training on {size:,} of {len(rows):,}", done, len(sizes)):
-            figures = scored(on_rows(setup, queue[:size], setup.validation.rows))
+            figures = scored(setup.on_rows(queue[:size], setup.validation.rows))
         yield Trial(size, *figures)
 
 

@@ -6,21 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace
 from core.base.progress import report
 from core.data.dataset import Layout
 from core.data.items import Images, Items, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
+from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, impossibilities
-from core.models.scores import TIED, Verdicts, least_cost, log, sides
+from core.models.scores import Verdicts
 from core.models.terms import Terms
 from core.training.claims import in_own_values, with_absent_words_summed
+from core.training.correction import corrected, with_correction_term
 from core.training.criteria import Marked
 
 BLOCK_CELLS = 4_000_000
-_FAR = 1e9
 
 
 class Classifier(Frozen):
@@ -28,11 +28,9 @@ class Classifier(Frozen):
     classes: tuple[str, ...]
     extractor: Extractor
     model: AnyModel
-    cutoff: float = 0.0
-    least_probability: float | None = None
-    """This is the recipe's threshold."""
-    costs: Array | None = None
-    """They are true × predicted classes."""
+    rule: DecisionRule = DecisionRule()
+    correction: Array | None = None
+    """After training with class weights: what takes the probabilities back to the real class shares."""
     typical: Table | None = None
     """It is one row, of the training part's medians and commonest categories."""
 
@@ -41,43 +39,17 @@ class Classifier(Frozen):
         """With two classes, this one is +1. The threshold and the curves are about it."""
         return self.model.positive
 
-    @property
-    def bar(self) -> float | None:
-        """The probability that the positive class of two must exceed, under a threshold or under costs."""
-        if len(self.classes) != 2:
-            return None
-        if self.costs is None:
-            return self.least_probability
-        alarm, miss = (
-            self.costs[1 - self.positive, self.positive],
-            self.costs[self.positive, 1 - self.positive],
-        )
-        return float(alarm / (alarm + miss)) if alarm + miss else 0.5
-
-    @property
-    def threshold(self) -> float:
-        """The lead that the positive class of two must exceed, whichever rule decides."""
-        if (bar := self.bar) is not None:
-            return float(np.clip(log(np.array(bar)) - log(np.array(1 - bar)), -_FAR, _FAR))
-        return self.cutoff if len(self.classes) == 2 else 0.0
-
     def marked(self, truth: Array, verdicts: Verdicts, weights: Array | None = None) -> Marked:
-        return Marked(truth, verdicts, self.positive, self.costs, weights)
+        return Marked(truth, verdicts, self.positive, self.rule.given_costs, weights)
 
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""
-        return self.decided(self.model.predict(x))
+        return self.rule.applied(self.scored(x))
 
-    def decided(self, verdicts: Verdicts) -> Verdicts:
-        """The model's own verdicts, under the cutoff, the threshold or the costs."""
-        chances, positive = verdicts.probabilities, self.positive
-        if chances is not None and (bar := self.bar) is not None:
-            return replace(verdicts, labels=sides(chances[:, positive] > bar * (1 + TIED), positive))
-        if chances is not None and self.costs is not None:
-            return replace(verdicts, labels=least_cost(chances, self.costs))
-        if not self.cutoff or len(self.classes) != 2:
-            return verdicts
-        return replace(verdicts, labels=sides(verdicts.lead(positive) > self.cutoff, positive))
+    def scored(self, x: Matrix) -> Verdicts:
+        """The scores and probabilities as they are shown. The labels are those of the highest score."""
+        verdicts = self.model.predict(x)
+        return verdicts if self.correction is None else corrected(verdicts, self.correction, self.positive)
 
     def measure(self, items: Items) -> Matrix:
         if items.kind != self.layout.kind:
@@ -110,7 +82,7 @@ class Classifier(Frozen):
         item = items if len(items) == 1 else items.take(np.array([row]))
         measured = self.measure(item)
         x = self.extractor.convert(measured)
-        explanation = self.explained(self.predict_features(x), 0, self.terms(item, 0, measured, x))
+        explanation = self._in_full(x, self.terms(item, 0, measured, x))
         features = explanation.terms.features
         if isinstance(item, Images):
             return replace(explanation, pixel_shares=self.extractor.pixel_shares(item, features))
@@ -124,10 +96,15 @@ class Classifier(Frozen):
 
     def explain_features(self, x: Matrix) -> Explanation:
         """For one row of features that belongs to no item, such as a point on a plane."""
-        return self.explained(self.predict_features(x), 0, self.model.terms(x, self.extractor.schema))
+        return self._in_full(x, self.model.terms(x, self.extractor.schema))
+
+    def _in_full(self, x: Matrix, terms: Terms) -> Explanation:
+        if self.correction is not None:
+            terms = with_correction_term(terms, self.model.score_kind, self.correction)
+        return self.explained(self.predict_features(x), 0, terms)
 
     def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:
-        """For one of some items, from the features of them all, before and after conversion."""
+        """The model's own terms for one item, from the features of them all, before and after conversion."""
         own = dense(measured[row : row + 1])[0] if self.extractor.cells.any() else None
         schema = self.extractor.schema if own is None else self.extractor.schema_beside(own)
         terms = self.model.terms(x[row : row + 1], schema)
@@ -137,16 +114,7 @@ class Classifier(Frozen):
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
         notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]
-        name = self.classes[self.positive]
-        if self.bar is not None:
-            asks = "decision threshold asks" if self.costs is None else "costs ask"
-            notes.append(f"The {asks} P({name}) to exceed {number(self.bar, 4)}.")
-        elif self.costs is not None:
-            notes.append("The verdict is the class of least expected cost.")
-        elif self.threshold:
-            notes.append(
-                f"The decision threshold asks “{name}” to lead by more than {number(self.threshold)}."
-            )
+        notes += filter(None, [self.rule.sentence(self.classes)])
         return Explanation(
             classes=self.classes,
             label=int(verdicts.labels[row]),
@@ -155,8 +123,6 @@ class Classifier(Frozen):
             kind=verdicts.kind,
             terms=terms,
             positive=self.positive,
-            cutoff=self.threshold,
-            bar=self.bar,
-            costs=self.costs,
+            rule=self.rule,
             notes=tuple(notes),
         )

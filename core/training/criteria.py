@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ _LEAST_PROBABILITY = float(np.finfo(float).eps)
 """Without this floor, one confident mistake would make the log loss infinite."""
 _RESAMPLES, _MOST_RESAMPLED = 60, 5000
 RESAMPLED = f"± 1.96 deviations of the figure, over {_RESAMPLES} resamples of the items"
-GUESSED = "the figure of a model that knows only the classes’ shares in training"
+GUESSED = "the figure of giving every item one answer, chosen from the classes’ shares in training"
 
 
 def effective_size(weights: Array) -> float:
@@ -56,21 +56,6 @@ class Marked(NamedTuple):
         own = np.bincount(self.truth % (classes + 1), weights, classes + 1)
         given = np.bincount(labels, weights, classes + 1)
         return found, own, given
-
-
-def guessed(
-    truth: Array,
-    counts: Sequence[float] | Array,
-    positive: int,
-    costs: Array | None,
-    weights: Array | None = None,
-) -> Marked:
-    """The baseline, which knows only these counts of the classes, and decides by the same costs."""
-    chances = shares(np.array([counts], float))
-    guess = Verdicts.of(
-        ScoreKind.SHARE, chances, positive, None if costs is None else least_cost(chances, costs)
-    )
-    return Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs, weights)
 
 
 def accuracy(marked: Marked) -> float:
@@ -145,9 +130,28 @@ class Criterion:
     is_loss: bool = False
     """Less is better, and there is no upper bound. Every other metric lies between 0 and 1."""
     in_percent: bool = True
+    flags_all: bool = False
+    """Of two classes, its baseline always answers with the positive one, and not with the commoner one."""
 
     def __call__(self, marked: Marked) -> float:
         return float(self.function(marked)) if len(marked.truth) else math.nan
+
+    def baseline(
+        self,
+        truth: Array,
+        counts: Sequence[float] | Array,
+        positive: int,
+        costs: Array | None,
+        weights: Array | None = None,
+    ) -> float:
+        """The figure of giving every item the same answer, from these counts of the classes in training."""
+        chances, answer = shares(np.array([counts], float)), None
+        if self.function is cost and costs is not None:
+            answer = least_cost(chances, costs)
+        elif self.flags_all and len(counts) == 2:
+            answer = np.array([positive])
+        guess = Verdicts.of(ScoreKind.SHARE, chances, positive, answer)
+        return self(Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs, weights))
 
     def merit(self, figure: float) -> float:
         """More is better, and an undefined figure is the worst of all."""
@@ -223,3 +227,5 @@ _ALL = (
     ),
 )  # fmt: skip
 CRITERIA = {criterion.name: criterion for criterion in _ALL}
+F1_AGAINST_FLAGGING_ALL = replace(CRITERIA["f1"], flags_all=True)
+"""Never naming a rare class has an F1 of 0, which noise would beat. So a user's data gets this one."""

@@ -1,5 +1,6 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
+import dataclasses
 from functools import cached_property
 from typing import Any
 
@@ -64,7 +65,7 @@ class Experiment(Frozen):
         stop, recipe = self.stops[self.stop], self.pending or self.recipe
         if stop.data is not self.dataset:
             return False
-        own = stop.recipe.completed(self.dataset.kind)
+        own = stop.recipe.completed(self.dataset.kind).settled(self.dataset, self.split)
         settings = own.resolved(self.dataset.kind, self.split.sizes()[0])
         same_split = stop.split is None or np.array_equal(stop.split.parts, self.split.parts)
         asks = [each.exercise and (each.exercise.asks, each.exercise.step) for each in (stop, self)]
@@ -112,7 +113,8 @@ class Experiment(Frozen):
 
     def setup(self) -> Setup:
         """The setup from which training arrives at this experiment's model."""
-        return prepare(self.dataset, self.split, self.recipe, format_1_rules=self.format_1_rules)
+        setup = prepare(self.dataset, self.split, self.recipe, format_1_rules=self.format_1_rules)
+        return dataclasses.replace(setup, saved_rule=self.classifier.rule)
 
 
 def built_in(recipe: Recipe) -> Dataset:

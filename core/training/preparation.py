@@ -12,17 +12,21 @@ from core.base.progress import report
 from core.base.settings import Settings, Value
 from core.data.dataset import Dataset
 from core.data.items import Items, Table
-from core.data.split import Part, Split
+from core.data.split import Part, Split, deal, twin_groups
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
+from core.models.decision import DecisionRule
 from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import Context, Model
+from core.training import thresholds
 from core.training.classifier import Classifier
-from core.training.criteria import Marked, guessed
-from core.training.recipe import Recipe
+from core.training.correction import balanced_weights, correction_for
+from core.training.criteria import Marked
+from core.training.fitting import trained
+from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES, Recipe
 from core.training.room import check_room
 
 MOST_TYPICAL_COLUMNS = 100
@@ -78,6 +82,8 @@ class Setup:
     examples: Examples
     format_1_rules: bool = False
     """This is the replay of a format 1 file, which repeats its taught items and fills every gap."""
+    saved_rule: DecisionRule | None = None
+    """In the replay of a saved experiment, this spares choosing its threshold again."""
 
     @property
     def example_rows(self) -> Array:
@@ -107,10 +113,93 @@ class Setup:
         return Context(self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:
-        cutoff, threshold = float(self.settings["cutoff"]), self.recipe.threshold
         layout, classes = self.dataset.layout, self.dataset.classes
-        return Classifier(
-            layout, classes, self.extractor, model, cutoff, threshold, self._costs, self.typical
+        return Classifier(layout, classes, self.extractor, model, self.rule, self._correction, self.typical)
+
+    @property
+    def rule(self) -> DecisionRule:
+        """The rule that the recipe gives, or else one that follows from its class weights or its metric."""
+        positive, has_two = self.examples.positive, len(self.dataset.classes) == 2
+        if self._costs is not None:
+            return DecisionRule("costs", positive, costs=self._costs)
+        if has_two and self.recipe.threshold is not None:
+            return DecisionRule("threshold", positive, self.recipe.threshold)
+        if has_two and self.settings["cutoff"]:
+            return DecisionRule("cutoff", positive, float(self.settings["cutoff"]))
+        if self._correction is not None:
+            return self._rule_by_weights
+        if self.chooses_threshold:
+            # A cached property would hold a lock, before Python 3.12, for as long as the folds train.
+            return self.saved_rule or self.examples.remembered("rule", self._rule_from_folds)
+        return DecisionRule(positive=positive)
+
+    @property
+    def has_own_rule(self) -> bool:
+        """Whether the verdict would be at other than even odds, even if the recipe gave no rule."""
+        return self._correction is not None or self.chooses_threshold
+
+    @property
+    def chooses_threshold(self) -> bool:
+        """Whether a threshold is chosen on folds, where the recipe gives no rule of its own."""
+        counts = np.bincount(self.train.y, minlength=len(self.dataset.classes))
+        return (
+            self.recipe.metric in thresholds.METRICS
+            and bool(self.settings[CHOOSE_THRESHOLD.name])
+            and CHOOSE_THRESHOLD.applies(self.settings)
+            and self.model_class.score_kind.has_probabilities
+            and len(counts) == 2
+            and counts.min() >= thresholds.FEWEST_IN_CLASS
+        )
+
+    def _rule_from_folds(self) -> DecisionRule:
+        """Each fold's items are scored by a model, and by features, that were fitted without them."""
+        positive, labels, chances, weights = self.examples.positive, [], [], []
+        for train, held_out in self._training_folds():
+            fold = self.on_rows(train, held_out)
+            model = trained(fold.untrained(), fold.examples, activity="Choosing the threshold")
+            scored = fold.validation
+            labels.append(scored.y)
+            chances.append(model.predict(scored.x).chances_of(np.full(len(scored), positive)))
+            weights.append(np.ones(len(scored)) if scored.weights is None else scored.weights)
+            if np.bincount(np.concatenate(labels), minlength=2).min() >= thresholds.ENOUGH_IN_CLASS:
+                break
+        if not labels or len(np.unique(np.concatenate(labels))) < 2:
+            return DecisionRule(positive=positive)
+        y, p, w = map(np.concatenate, (labels, chances, weights))
+        return DecisionRule(
+            "folds", positive, thresholds.best_threshold(self.recipe.metric, y == positive, p, w)
+        )
+
+    def _training_folds(self) -> list[tuple[Array, Array]]:
+        rows = self.train.rows
+        dataset, assigned = self.dataset.take(rows), np.full(len(rows), -1)
+        free = np.arange(len(rows)) if dataset.taught is None else np.flatnonzero(~dataset.taught)
+        twins = twin_groups(dataset, self.recipe.reads_columns)
+        assigned[free] = deal(dataset.labels[free], twins[free], (1,) * thresholds.FOLDS, self.recipe.seed)
+        used = np.unique(assigned[free])
+        return [(rows[assigned != fold], rows[assigned == fold]) for fold in used] if used[1:].size else []
+
+    def on_rows(self, train: Array, validation: Array) -> "Setup":
+        """The same recipe, with its features fitted afresh on these training rows."""
+        parts = np.full(len(self.dataset), Part.TEST, np.int8)  # the part that is never read
+        parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
+        return prepare(self.dataset, Split(parts), self.recipe)
+
+    @cached_property
+    def _correction(self) -> Array | None:
+        kind = self.model_class.score_kind
+        wanted = self.settings[REAL_SHARES.name] and REAL_SHARES.applies(self.settings) and len(self.train)
+        # A prior that was typed in owes nothing to the weights.
+        if not wanted or not kind.has_probabilities or self.by_hand[0].prior:
+            return None
+        return correction_for(balanced_weights(self.class_counts), kind, self.examples.positive)
+
+    @cached_property
+    def _rule_by_weights(self) -> DecisionRule:
+        """On the corrected probabilities, this gives the verdicts that the weighted model gave."""
+        weights = balanced_weights(self.class_counts)
+        return DecisionRule(
+            "weights", self.examples.positive, costs=weights[:, None] * (1 - np.eye(len(weights)))
         )
 
     @cached_property
@@ -127,8 +216,9 @@ class Setup:
 
     def baseline(self, sample: Sample) -> float:
         """The chosen metric on these items, for a model that knows only the classes' shares."""
-        guesses = guessed(sample.y, self.class_counts, self.examples.positive, self._costs, sample.weights)
-        return self.recipe.criterion(guesses)
+        return self.recipe.criterion.baseline(
+            sample.y, self.class_counts, self.examples.positive, self._costs, sample.weights
+        )
 
 
 def typical_row(train: Table, recipe: Recipe, dataset: Dataset) -> Table | None:
@@ -144,7 +234,7 @@ def prepare(
     """Reuses what it can from an earlier setup."""
     if not dataset.classes:
         raise InputError("There is nothing to learn from yet. Add some labelled items.")
-    recipe = recipe.completed(dataset.kind)
+    recipe = recipe.completed(dataset.kind).settled(dataset, split)
     if recipe.reads_columns and not dataset.items.table.columns:
         raise InputError(
             f"{dataset.name} has no columns beside its text. "

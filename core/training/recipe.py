@@ -14,12 +14,13 @@ from core.base.settings import Setting, Settings, Value
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import Kind
-from core.data.split import Shares
+from core.data.split import Part, Shares, Split
 from core.features.extractor import GROUPS, STANDARDIZE
 from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.models.model import DataTraits
-from core.training.criteria import CRITERIA, Criterion
+from core.training.criteria import CRITERIA, F1_AGAINST_FLAGGING_ALL, Criterion
+from core.training.problem import suited_metric, suited_positive, usual_positive
 
 SHUFFLE = Setting(
     "shuffle", "Shuffle each pass", True, "Takes the examples in a seeded random order, not the file’s."
@@ -36,6 +37,16 @@ CLASS_WEIGHT = Setting(
     "class-weight", "Class weights", "none",
     "Balanced makes an example count n / (classes × its class’s count), so that every class weighs the same.",
     choices=("none", "balanced"),
+)  # fmt: skip
+REAL_SHARES = Setting(
+    "real-shares", "Correct probabilities", True,
+    "Undoes the class weights in the probabilities, so that those are true of the real class shares.",
+    when=("class-weight", ("balanced",)),
+)  # fmt: skip
+CHOOSE_THRESHOLD = Setting(
+    "choose-threshold", "Choose the threshold", True,
+    "For F1 or balanced accuracy, takes the threshold that does best on folds of the training part.",
+    when=("class-weight", ("none",)),
 )  # fmt: skip
 MOST_COST = 1e9
 Cost = tuple[str, str, float]
@@ -80,8 +91,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     homework: bool = False
     """As on the window's homework tabs, the defaults also leave out the penalty."""
     positive: str = ""
-    """Of two classes, this one is +1. If it is empty, `positive_class` takes the usual one."""
-    metric: str = "accuracy"
+    """Of two classes, this one is +1. If it is empty, `settled` takes the one that suits the data."""
+    metric: str = ""
+    """What the model is judged by. If it is empty, `settled` takes the one that suits the data."""
     costs: tuple[Cost, ...] = ()
     """If there are any, a verdict is the class of least expected cost. Other mistakes cost 1."""
     threshold: float | None = None
@@ -107,7 +119,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return recipe
 
     def _check_deciding(self) -> None:
-        if self.metric not in CRITERIA:
+        if self.metric and self.metric not in CRITERIA:
             raise InputError(f"There is no metric {quoted(self.metric)}. They are: {', '.join(CRITERIA)}.")
         if len(self._rules()) > 1:
             raise InputError(
@@ -137,7 +149,49 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def criterion(self) -> Criterion:
-        return CRITERIA[self.metric]
+        """The metric of a `settled` recipe."""
+        if self.metric == "f1" and not self.is_textbook_work:
+            return F1_AGAINST_FLAGGING_ALL
+        return CRITERIA[self.metric or "accuracy"]
+
+    @property
+    def has_rule(self) -> bool:
+        """Whether a cutoff, a threshold or costs are given."""
+        return bool(self._rules())
+
+    def settled(self, dataset: Dataset, split: Split) -> "Recipe":
+        """With the positive class and the metric named. The test part has no say in either."""
+        classes = dataset.classes
+        if self.is_textbook_work or not classes:
+            return replace(self, metric=self.metric or "accuracy")
+        rows = np.flatnonzero(split.parts != Part.TEST)
+        counts, totals = (
+            np.bincount(dataset.labels[rows], weights, len(classes))
+            for weights in (None, dataset.weights_of(rows))
+        )
+        positive = self.positive_class(classes)
+        # Whoever gives a threshold or a cutoff without naming its class means the usual one.
+        if len(classes) == 2 and self.positive not in classes and self._rules().keys() <= {"costs"}:
+            positive = suited_positive(classes, totals)
+        metric = self.metric or ("cost" if self.costs else suited_metric(positive, counts, totals))
+        return replace(
+            self, positive=classes[positive] if len(classes) == 2 else self.positive, metric=metric
+        )
+
+    def following(self, earlier: "Recipe") -> "Recipe":
+        """After a change to the `settled` earlier recipe, where the user gave or took away a rule.
+
+        A new threshold or cutoff is about the class that was positive. Costs bring their metric with them.
+        """
+        recipe = self
+        if self.is_textbook_work:
+            return recipe
+        if not self.positive and self._rules().keys() - {"costs"}:
+            recipe = replace(recipe, positive=earlier.positive)
+        gained, lost = self.costs and not earlier.costs, earlier.costs and not self.costs
+        if (gained or (lost and self.metric == "cost")) and self.metric == earlier.metric:
+            recipe = replace(recipe, metric="")
+        return recipe
 
     def deciding(
         self, cutoff: float = 0, threshold: float | None = None, costs: tuple[Cost, ...] = ()
@@ -242,7 +296,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def declared(self) -> tuple[Setting, ...]:
         """Every setting that this recipe accepts."""
         own = (*self.data_settings(), *self.feature_settings(), STANDARDIZE, *MODELS[self.model].declared)
-        return (*own, SHUFFLE, TAUGHT_WEIGHT, CLASS_WEIGHT, CUTOFF)
+        return (*own, SHUFFLE, TAUGHT_WEIGHT, CLASS_WEIGHT, REAL_SHARES, CHOOSE_THRESHOLD, CUTOFF)
 
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
@@ -254,6 +308,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         suited = {"standardize": not generated} | MODELS[self.model].suggest(traits)
         if self.textbook:
             suited |= _TEXTBOOK
+        if self.is_textbook_work:
+            suited |= {REAL_SHARES.name: False, CHOOSE_THRESHOLD.name: False}
         return tuple(dataclasses.replace(s, default=suited.get(s.name, s.default)) for s in self.declared())
 
     def resolved(self, kind: Kind, training_rows: int) -> dict[str, Value]:
@@ -261,13 +317,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return {s.name: self.settings.get(s.name, s.default) for s in self.defaults(kind, training_rows)}
 
     def positive_class(self, classes: tuple[str, ...]) -> int:
-        """The one chosen, or else the second, except that a plus is positive against a minus."""
+        """The position of the class that is named, or else of the usual one."""
         if len(classes) != 2:
             return min(1, len(classes) - 1)
-        if self.positive in classes:
-            return classes.index(self.positive)
-        first, second = (name.replace("−", "-").lower() for name in classes)
-        return 0 if (first, second) in (("+", "-"), ("+ve", "-ve")) else 1
+        return classes.index(self.positive) if self.positive in classes else usual_positive(classes)
 
     def check_classes(self, classes: tuple[str, ...]) -> None:
         for what, given in (("A positive class", self.positive), ("A threshold", self.threshold is not None)):

@@ -14,6 +14,7 @@ from core.base.progress import report
 from core.models.displays import Curve
 from core.models.model import Model, Plan
 from core.training.criteria import ACCURACY, Criterion, accuracy, log_loss
+from core.training.fitting import trained
 from core.training.preparation import Sample, Setup
 
 MEMORY_BUDGET = 150_000_000
@@ -25,24 +26,9 @@ _MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
 _LAST_MEASURING_BUDGET = 2e10  # past it, as for k-NN on much data, even the last keeps to the training sample
 
 
-def _steps(setup: Setup, model: Model, stops: list[int]) -> Iterator[Model]:
-    """The model at each of these steps, until it finishes."""
-    for stop in stops:
-        if model.finished:
-            return
-        model = model.learn(setup.examples, stop)
-        yield model
-
-
 def fit(setup: Setup, until: int | None = None) -> Model:
     """Straight to the end, or to a step, with no curves."""
-    model = setup.untrained()
-    plan = model.plan(setup.examples)
-    last = plan.steps if until is None else min(until, plan.steps)
-    leap = 20 * plan.stride if plan.stride else max(last, 1)
-    for model in _steps(setup, model, [*range(leap, last, leap), last] if last else []):  # noqa: B020
-        report("Training", None if plan.open_ended else model.step / last)
-    return model
+    return trained(setup.untrained(), setup.examples, until)
 
 
 @dataclass(frozen=True)
@@ -126,7 +112,7 @@ class Timeline:
         step = self.latest.step
         mark = self.marks[bisect_right(self.marks, step)]
         keyframe = step - step % self.stride + self.stride if self.stride else mark
-        (model,) = _steps(self.setup, self.latest, [min(until, mark, keyframe)])
+        model = self.latest.learn(self.setup.examples, min(until, mark, keyframe))
         timeline = replace(self, latest=model)
         if model.step == mark or timeline.complete:
             timeline = replace(timeline, snapshots=(*self.snapshots, timeline.measure(model)))

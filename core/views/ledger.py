@@ -76,7 +76,8 @@ class Ledger:
         )
         shown = [] if factors is None else style.factor_cells(factors[self.favoured], factors[self.other])
         if terms.example_labels is not None:
-            shown.append("" if term == BASE else self.explanation.classes[terms.example_labels[term]])
+            is_example = 0 <= term < len(terms.example_labels)
+            shown.append(self.explanation.classes[terms.example_labels[term]] if is_example else "")
         return [name, self._value(term, value), *shown, addend(self.adds[term])]
 
     def rows(self, most: int) -> list[list[str]]:

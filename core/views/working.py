@@ -1,18 +1,55 @@
 """The whole arithmetic of one prediction: the model's own working, with what the experiment has to add."""
 
+import dataclasses
+
+import numpy as np
+
 from core.base.formatting import listed
-from core.base.worksheet import Section
+from core.base.frozen import Array, replace
+from core.base.worksheet import Section, chance, short
 from core.data import tokenisers
 from core.data.items import Items, Texts
+from core.models.decision import DecisionRule
+from core.models.explanation import Explanation
+from core.models.working import verdict_lines
 from core.training.frame import Frame
 
 
 def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
     """`notation` is one of the model's `notations`, if it has any."""
-    setup, x = frame.setup, frame.classifier.features(item)
-    own = frame.model.working(setup.context, x, frame.classifier.explain(item), notation)
+    setup, classifier = frame.setup, frame.classifier
+    x, explanation = classifier.features(item), classifier.explain(item)
+    if classifier.correction is None:
+        own = frame.model.working(setup.context, x, explanation, notation)
+    else:
+        # The model works out its own probabilities, and the verdict has to wait for their correction.
+        weighted = replace(classifier, rule=DecisionRule(), correction=None).explain(item)
+        own = [
+            dataclasses.replace(
+                section, lines=[line for line in section.lines if line not in verdict_lines(weighted)]
+            )
+            for section in frame.model.working(setup.context, x, weighted, notation)
+        ]
+        own.append(_corrected(weighted, explanation, np.exp(-classifier.correction)))
     warning = [Section("Warning", notes=[found])] if (found := setup.by_hand[1]) else []
     return warning + own + _ignored(frame, item)
+
+
+def _corrected(weighted: Explanation, explanation: Explanation, weights: Array) -> Section:
+    assert weighted.probabilities is not None and explanation.probabilities is not None
+    quotients = weighted.probabilities / weights
+    figures = zip(weighted.probabilities, weights, quotients, explanation.probabilities, strict=True)
+    rows = [
+        (name, chance(before), short(weight), short(quotient), chance(after))
+        for name, (before, weight, quotient, after) in zip(explanation.classes, figures, strict=True)
+    ]
+    return Section(
+        "Real class shares",
+        ("class", "P with weights", "weight", "P / weight", "P(class | x)"),
+        [*rows, ("sum", "", "", short(quotients.sum()), "1")],
+        verdict_lines(explanation),
+        ["Each probability is divided by its class’s weight, and they are scaled to add up to 1 again."],
+    )
 
 
 def _ignored(frame: Frame, item: Items) -> list[Section]:

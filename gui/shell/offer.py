@@ -56,7 +56,15 @@ class Offer(Banner):
     def _consider(self) -> None:
         controller, recipe = self._controller, self._controller.recipe
         dataset, split = controller.dataset, controller.split
-        question = (dataset, split, recipe.metric, recipe.costs, recipe.threshold, recipe.columns)
+        question = (
+            dataset,
+            split,
+            controller.settled.metric,
+            recipe.positive,
+            recipe.costs,
+            recipe.threshold,
+            recipe.columns,
+        )
         if question != self._question:
             self._question, self._found = question, None
             self._lane.cancel()
@@ -95,7 +103,7 @@ class Offer(Banner):
 
     def _better(self) -> tuple[Recipe | None, str, str]:
         """Gives a clearly better recipe, with the words that offer it in full and in brief."""
-        player, criterion = self._controller.player, self._controller.recipe.criterion
+        player, criterion = self._controller.player, self._controller.settled.criterion
         if player.stale or not player.timeline or not player.timeline.complete:
             return None, "", ""
         if criterion.name not in self._searched:

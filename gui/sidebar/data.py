@@ -93,7 +93,7 @@ class DataCard(RecipeCard):
             return
         self._sides.setVisible(len(dataset.classes) == 2)
         if len(dataset.classes) == 2:
-            positive = dataset.classes[recipe.positive_class(dataset.classes)]
+            positive = dataset.classes[controller.settled.positive_class(dataset.classes)]
             self._positive.offer([(each, each) for each in dataset.classes], positive)
         train, validation, test = self._bar.sizes = split.sizes()
         self._bar.update()

@@ -7,8 +7,9 @@ from core.base.formatting import counted, number, quoted
 from core.base.frozen import replace
 from core.models import MODELS
 from core.readers.numbers import parse_number
-from core.training.criteria import CRITERIA
-from core.training.recipe import CLASS_WEIGHT
+from core.training import thresholds
+from core.training.criteria import ACCURACY, CRITERIA
+from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
@@ -33,7 +34,7 @@ class DecidingForm(QWidget):
         )
         self._bar, self._costs, self._rule = QWidget(), QWidget(), label(role="muted", wrap=True)
         self._bar.setLayout(row((Elided("Threshold"), 1), self._threshold))
-        self._clear = button("Clear", self._forget, "Takes away the threshold or the costs.", "flat")
+        self._clear = button("Clear", controller.clear_rule, "Takes away the threshold or the costs.", "flat")
         mistake = row((self._true, 1), label("called"), (self._said, 1), spacing=5)
         self._costs.setLayout(column(row((Elided("Cost of a mistake"), 1), self._cost), mistake, spacing=4))
         judged = row((Elided("Judge by"), 1), self._metric)
@@ -43,6 +44,7 @@ class DecidingForm(QWidget):
         self._weights.changed.connect(lambda setting, value: controller.set_settings({setting: value}))
         self._true.chosen.connect(self.refresh)
         self._said.chosen.connect(self.refresh)
+        controller.frame_changed.connect(self._show_rule)
 
     def _field(self, title: str, tip: str, blank: str) -> QLineEdit:
         field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText=blank)
@@ -53,16 +55,22 @@ class DecidingForm(QWidget):
 
     @property
     def in_use(self) -> bool:
-        recipe, weights = self._controller.recipe, self._controller.settings[CLASS_WEIGHT.name]
-        return recipe.needs_probabilities or recipe.metric != "accuracy" or weights != CLASS_WEIGHT.default
+        recipe, weights = self._controller.settled, self._controller.settings[CLASS_WEIGHT.name]
+        return (
+            recipe.needs_probabilities or recipe.criterion is not ACCURACY or weights != CLASS_WEIGHT.default
+        )
 
     def refresh(self) -> None:
-        recipe, dataset = self._controller.recipe, self._controller.dataset
+        recipe, dataset = self._controller.settled, self._controller.dataset
         classes = () if dataset is None else dataset.classes
-        self._metric.offer([(each.name, each.title) for each in CRITERIA.values()], recipe.metric)
+        self._metric.offer([(each.name, each.title) for each in CRITERIA.values()], recipe.criterion.name)
         self._metric.setToolTip(tooltip(f"The curves, Tune and Compare go by {recipe.criterion.formula}."))
-        self._weights.show_settings([CLASS_WEIGHT], self._controller.settings)
         likely = MODELS[recipe.model].score_kind.has_probabilities
+        can_choose = (
+            likely and len(classes) == 2 and recipe.metric in thresholds.METRICS and not recipe.has_rule
+        )
+        shown = [CLASS_WEIGHT, *[REAL_SHARES] * likely, *[CHOOSE_THRESHOLD] * can_choose]
+        self._weights.show_settings(shown, self._controller.settings)
         self._bar.setVisible(likely and len(classes) == 2)
         self._costs.setVisible(likely and len(classes) > 1)
         if len(classes) > 1:
@@ -71,16 +79,27 @@ class DecidingForm(QWidget):
             self._said.offer([(each, each) for each in classes if each != self._true.key()])
         self._threshold.setText("" if recipe.threshold is None else f"{recipe.threshold:.10g}")
         self._cost.setText(next((f"{c[2]:.10g}" for c in recipe.costs if c[:2] == self._mistake), ""))
+        self._clear.setVisible(recipe.needs_probabilities)
+        self._show_rule()
+
+    def _show_rule(self) -> None:
+        """The costs, and a threshold that the user did not type."""
+        recipe, frame = self._controller.recipe, self._controller.frame
+        likely = MODELS[recipe.model].score_kind.has_probabilities
         lines = [
             f"{quoted(true)} called {quoted(said)} costs {number(c, 6)}." for true, said, c in recipe.costs
         ]
         if more := len(lines[_MOST_LISTED:]):
             lines[_MOST_LISTED:] = [f"And {counted(more, 'other cost')}."]
+        rule = frame.classifier.rule if frame and frame.setup.recipe.has_rule == recipe.has_rule else None
+        derived = rule.threshold if rule and rule.source in ("folds", "weights", "costs") else None
+        self._threshold.setPlaceholderText("none" if derived is None else number(derived, 4))
+        if frame and rule and derived is not None:
+            lines.append(rule.sentence(frame.classifier.classes))
         self._rule.setText(
             "\n".join(lines) if likely else "Costs and thresholds need a model with probabilities."
         )
         self._rule.setVisible(bool(self._rule.text()))
-        self._clear.setVisible(recipe.needs_probabilities)
 
     @property
     def _mistake(self) -> tuple[str, str]:
@@ -88,9 +107,6 @@ class DecidingForm(QWidget):
 
     def _judge(self, metric: str) -> None:
         self._controller.set_recipe(replace(self._controller.recipe, metric=metric), "Choose the metric")
-
-    def _forget(self) -> None:
-        self._controller.set_recipe(self._controller.recipe.deciding(), "Clear the threshold and costs")
 
     def _typed(self, field: QLineEdit) -> None:
         controller, text = self._controller, field.text().strip()

@@ -96,6 +96,7 @@ class Controller(QObject):
         self.exported = self._saved if self._saved and self._saved.exported else None
         self.started = self._cancelled = self._preparing = False
         self._ahead: Setup | None = None
+        self._settled: tuple[Choices, Recipe] | None = None
         if self.split:
             self.sealing.follow(*self._choices.data)
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
@@ -138,6 +139,17 @@ class Controller(QObject):
     @property
     def recipe(self) -> Recipe:
         return self._choices.recipe
+
+    @property
+    def settled(self) -> Recipe:
+        """The recipe as it is trained, with the positive class and the metric that suit the data."""
+        choices = self._choices
+        if not self._settled or self._settled[0] is not choices:
+            self._settled = (
+                choices,
+                choices.recipe.settled(*choices.data) if choices.split else choices.recipe,
+            )
+        return self._settled[1]
 
     @property
     def kind(self) -> Kind:
@@ -194,6 +206,7 @@ class Controller(QObject):
     ) -> None:
         """With a `step`, the playhead goes there."""
         recipe, displaced = recipe.in_place_of(self.recipe)
+        recipe = recipe.following(self.settled)
         try:
             kind = self.kind if recipe.data == self.recipe.data else BUILT_IN_KINDS[recipe.data]
             recipe = recipe.completed(kind)
@@ -225,9 +238,18 @@ class Controller(QObject):
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
 
     def set_cutoff(self, cutoff: float, gesture: Hashable = None) -> None:
-        """With 0, it also takes away a threshold or costs."""
-        recipe = self.recipe.with_settings({"cutoff": cutoff}) if cutoff else self.recipe.deciding()
+        """With 0 the verdict is at even odds, in place of any other rule."""
+        if cutoff:
+            recipe = self.recipe.with_settings({"cutoff": cutoff})
+        elif self.frame and self.frame.setup.has_own_rule:
+            recipe = self.recipe.deciding(threshold=0.5)
+        else:
+            recipe = self.recipe.deciding()
         self.set_recipe(recipe, "Set the decision threshold", gesture)
+
+    def clear_rule(self) -> None:
+        """Takes away a cutoff, a threshold or costs."""
+        self.set_recipe(self.recipe.deciding(), "Clear the threshold and costs")
 
     def edit(
         self,

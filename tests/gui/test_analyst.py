@@ -32,18 +32,17 @@ def partly_labelled(whole, labelled):
     return core.from_items(items, labels, unlabelled=True)
 
 
-def test_a_cost_and_a_metric_reach_the_verdicts_the_curves_and_the_report(user, tmp_path):
+def test_a_cost_becomes_the_metric_and_reaches_the_verdicts_the_curves_and_the_report(user, tmp_path):
     page = user.open(overlapping(), "Evaluate", model="logistic")
     user.click("decide")
     user.enter("Cost", "5")
-    user.choose("metric", "Cost")
     expected = core.evaluate(core.train(overlapping(), model="logistic", costs={("yes", "no"): 5}))
     (_, alarms), (misses, _) = expected.confusion
     figure = f"{(5 * misses + alarms) / 40:.3g}"
     assert f"Cost {figure}" in user.reads(page)
     assert user.controller.player.timeline.snapshots[-1].chosen[1] == pytest.approx(expected.cost)
     user.go("Try")
-    assert "The costs ask P(yes) to exceed 0.1667." in user.reads()
+    assert "“yes” when its probability exceeds 0.1667" in user.reads()
     Clerk(user).choose("Report", tmp_path / "a.html")
     assert all(part in (tmp_path / "a.html").read_text("utf-8") for part in (figure, "”: 5", "Drivers"))
     user.enter("Probability threshold", "0.4")

@@ -93,7 +93,7 @@ def test_two_hundred_rapid_changes_leave_exactly_the_last_one_s_result(user):
     user.settle()
     recipe, drawn = user.controller.recipe, page.view.scene
     expected = train(built_in(recipe), recipe)
-    assert drawn.frame.setup.recipe == recipe
+    assert drawn.frame.setup.recipe == user.controller.settled
     assert user.find("model").key() == recipe.model
     items = expected.dataset.items
     assert np.array_equal(

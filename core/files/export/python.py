@@ -32,9 +32,10 @@ def python_module(experiment: Experiment) -> str:
     data: dict[str, Any] = {
         "CLASSES": list(classifier.classes),
         "POSITIVE": classifier.positive,
-        "CUTOFF": classifier.cutoff,
-        "THRESHOLD": classifier.bar,
-        "COSTS": classifier.costs,
+        "CUTOFF": classifier.rule.cutoff,
+        "THRESHOLD": classifier.rule.threshold,
+        "COSTS": classifier.rule.costs,
+        **({} if classifier.correction is None else {"CORRECTION": classifier.correction}),
         "BASE": portable.base,
         **_reading(experiment, features),
         "FEATURES": {each.name: made for each in features if (made := _made(each))},

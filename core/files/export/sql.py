@@ -94,6 +94,15 @@ class _Writer:
         if kind is ScoreKind.SHARE and len(figures) == 2:
             del steps["scores"]["class_0"]
             figures[0] = "(1 - scores.class_1)"
+        if (correction := self.classifier.correction) is not None and kind is ScoreKind.SHARE:
+            figures = [
+                f"{own} * {_number(math.exp(by))}" for own, by in zip(figures, correction, strict=True)
+            ]
+            steps["corrected"] = {f"class_{y}": own for y, own in enumerate(figures)}
+            total = _sum([f"corrected.class_{y}" for y in self.labels])
+            figures = [f"corrected.class_{y} / ({total})" for y in self.labels]
+        elif correction is not None:
+            figures = [f"({own} + {_number(by)})" for own, by in zip(figures, correction, strict=True)]
         if kind.logarithmic:
             best = self._of(self.greatest, figures)
             odds = (f"EXP({self.greatest}({score} - {best}, -700))" for score in figures)
@@ -144,21 +153,28 @@ class _Writer:
         chances, scores = ([f"figures.{own}_{y}" for y in self.labels] for own in ("class", "score"))
         kind = classifier.model.score_kind
         by_scores = kind in (ScoreKind.ACTIVATION, ScoreKind.LOG_ODDS)
-        if classifier.bar is not None:
+        if classifier.rule.threshold is not None:
             return _case(
-                [(f"{chances[positive]} > {_number(classifier.bar * (1 + TIED))}", names[positive])],
+                [
+                    (
+                        f"{chances[positive]} > {_number(classifier.rule.threshold * (1 + TIED))}",
+                        names[positive],
+                    )
+                ],
                 names[1 - positive],
             )
-        if len(names) == 2 and (by_scores or classifier.cutoff):
-            sign = ">=" if self.portable.zero_is_positive and not classifier.cutoff else ">"
-            wins = f"{scores[positive]} - {scores[1 - positive]} {sign} {_number(classifier.cutoff)}"
+        if len(names) == 2 and (by_scores or classifier.rule.cutoff):
+            sign = ">=" if self.portable.zero_is_positive and not classifier.rule.cutoff else ">"
+            wins = f"{scores[positive]} - {scores[1 - positive]} {sign} {_number(classifier.rule.cutoff)}"
             if kind is ScoreKind.SHARE:
-                wins = f"{chances[positive]} > {_number(1 / (1 + math.exp(min(-classifier.cutoff, 700))))}"
+                wins = (
+                    f"{chances[positive]} > {_number(1 / (1 + math.exp(min(-classifier.rule.cutoff, 700))))}"
+                )
             return _case([(wins, names[positive])], names[1 - positive])
-        if classifier.costs is not None:
+        if classifier.rule.costs is not None:
             costs = [
                 _sum([f"{p} * {_number(c)}" for p, c in zip(chances, own, strict=True)])
-                for own in classifier.costs.T
+                for own in classifier.rule.costs.T
             ]
             tests = [f"{cost} <= {self._of(self.least, costs)} * {_number(1 + TIED)}" for cost in costs]
         else:

@@ -162,7 +162,7 @@ class Linear(Model):
 
     def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
         owners = [self.positive] if self.binary else list(range(len(explanation.classes)))
-        notes = self.conventions(context, thresholded=bool(explanation.cutoff))
+        notes = self.conventions(context, thresholded=bool(explanation.rule.cutoff))
         sections = [dot_products(explanation, owners, notes), decision(explanation)]
         if self.binary:
             f = np.append(dense(x)[0], 1)

@@ -152,7 +152,11 @@ class Gain(Page):
         self._draw()
 
     def _draw(self) -> None:
-        criterion, dataset, split = self._recipe.criterion, self.controller.dataset, self.controller.split
+        criterion, dataset, split = (
+            self.controller.settled.criterion,
+            self.controller.dataset,
+            self.controller.split,
+        )
         counts, values = list(self.figures), [figure.value for figure in self.figures.values()]
         self._curve.setData(
             counts, values, pen=pen("accent", 2), symbol="o", symbolBrush=theme.colour("accent")

@@ -81,15 +81,15 @@ class Comparison(Study[Row | Unsuitable]):
         return compare
 
     def question(self) -> object:
-        recipe = self.controller.recipe  # each row carries the rest of its recipe
-        return recipe.metric, recipe.costs, recipe.threshold
+        recipe = self.controller.settled  # each row carries the rest of its recipe
+        return recipe.metric, recipe.positive, recipe.costs, recipe.threshold
 
     def refresh(self) -> None:
         rows = self._bars.rows = ranked(self.results)
         cells = [self._cells(row) for row in rows]
         tips = tuple(_HEADERS.values())
         self.table.show_rows(tuple(_HEADERS), cells, numeric={2, 3, 4, 6}, stretch=_BARS, header_tips=tips)
-        by = self.controller.recipe.criterion.noun
+        by = self.controller.settled.criterion.noun
         self._card.heading.setText(f"Ranked on validation, by {by}".upper())
         self.button.setEnabled(not self.obstacle())
         self.unpin.setVisible(bool(self.controller.pins))
@@ -109,7 +109,7 @@ class Comparison(Study[Row | Unsuitable]):
         return f"{doubt if close > 1 else ''}Click a row to adopt its recipe."
 
     def _cells(self, row: Row) -> list[Cell | str]:
-        used, title = row.recipe == self.controller.recipe, MODELS[row.recipe.model].title
+        used, title = row.recipe == self.controller.settled, MODELS[row.recipe.model].title
         criterion, scores = row.recipe.criterion, row.scores
         return [
             Cell(f"{title} · in use", title, theme.colour("accent"), bold=True) if used else title,
@@ -124,10 +124,11 @@ class Comparison(Study[Row | Unsuitable]):
     def _adopt(self, position: int) -> None:
         recipe = self._bars.rows[position].recipe
         controller, before = self.controller, self.controller.recipe
-        threshold = controller.settings["cutoff"]
+        had_threshold = before.has_rule and not before.costs
         controller.set_recipe(recipe, f"Adopt {MODELS[recipe.model].title}")
         dropped = {
-            "the decision threshold": threshold and not controller.settings["cutoff"],
+            "the decision threshold": had_threshold and not recipe.has_rule,
+            "the costs": before.costs and not recipe.costs,
             "the parameters set by hand": before.hand_set and not recipe.hand_set,
         }
         if lost := " and ".join(what for what, gone in dropped.items() if gone):

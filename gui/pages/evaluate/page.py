@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
+from core.base.formatting import clipped, quoted
 from core.data.split import Part
 from core.evaluation.metrics import FORMULAS
 from core.evaluation.ranking import Calibration, Ranking, calibration, ranking
@@ -63,7 +64,10 @@ class Headline(QWidget):
         if evaluation:
             criterion, (value, interval, baseline) = evaluation.criterion, evaluation.chosen
             plain, figure = criterion is ACCURACY, criterion.write(value)
-            self.accuracy.setText(f"{figure} right" if plain else f"{criterion.title} {figure}")
+            classes, title = evaluation.classifier.classes, criterion.title
+            if criterion.name == "f1" and len(classes) == 2:
+                title += f" for {quoted(clipped(classes[evaluation.classifier.positive], 14))}"
+            self.accuracy.setText(f"{figure} right" if plain else f"{title} {figure}")
             self.interval.setText(f"of {len(evaluation):,} · 95% interval {criterion.span(interval)}")
             self.baseline.setText(f"baseline {criterion.write(baseline)}")
             name(self.accuracy, criterion.title, f"{criterion.title}: {criterion.formula}")

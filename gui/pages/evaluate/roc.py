@@ -11,6 +11,7 @@ from core.base.frozen import Array
 from core.evaluation.metrics import ratio
 from core.evaluation.ranking import Calibration, Ranking
 from core.evaluation.scoring import Evaluation
+from core.models.scores import sigmoid
 from core.training.classifier import Classifier
 from core.training.recipe import CUTOFF
 from gui.base import theme
@@ -73,7 +74,7 @@ class Curves(QWidget):
         super().__init__()
         self._controller, self._binary = controller, False
         self._ranking: Ranking | None = None
-        self._usual, self._sign = "", 1
+        self._usual, self._sign, self._in_odds = "", 1, False
         self.roc = ThresholdPlot("ROC curve", "false-positive rate", "recall")
         self.precision = ThresholdPlot("Precision–recall curve", "recall", "precision")
         self.calibration = SharePlot("Calibration", "probability claimed", "share right")
@@ -86,7 +87,7 @@ class Curves(QWidget):
         self.slider.setInvertedAppearance(True)  # later points have lower thresholds
         self.slider.setInvertedControls(True)
         name(self.slider, "Decision threshold", "A higher threshold calls fewer items positive.")
-        self.reset = button("Reset", lambda: controller.set_cutoff(0), "Back to a threshold of 0.")
+        self.reset = button("Reset", controller.clear_rule, "Takes away the threshold that you set.")
         controls = row(label("Positive"), self.positive, label("Threshold"), (self.slider, 1), self.reset)
         halves = (("ROC", self.area, self.roc), ("PRECISION–RECALL", self.average, self.precision))
         plots = row()
@@ -117,9 +118,10 @@ class Curves(QWidget):
         self._show_calibration(bins)
         self._ranking = curve if curve.defined else None
         self._binary = len(evaluation.classifier.classes) == 2
+        self._in_odds = evaluation.verdicts.probabilities is not None
         self._sign = 1 if label == evaluation.classifier.positive else -1
         self.slider.setEnabled(curve.defined)
-        self.reset.setEnabled(bool(evaluation.classifier.threshold))
+        self.reset.setEnabled(self._controller.recipe.has_rule)
         self.area.setText(f"area {probability(curve.area, 4)}")
         self.average.setText(f"average precision {probability(curve.average_precision, 4)}")
         if not curve.defined:
@@ -131,7 +133,7 @@ class Curves(QWidget):
         self.roc.draw(curve.false_positive_rate, curve.recall)
         self.precision.draw(curve.recall, curve.precision, (curve.precision[-1],) * 2)
         if not self.slider.isSliderDown():
-            cutoff = evaluation.classifier.threshold * self._sign if self._binary else 0
+            cutoff = evaluation.classifier.rule.cutoff * self._sign if self._binary else 0
             self.slider.blockSignals(True)
             self.slider.setRange(0, len(curve.scores))
             self.slider.setPageStep(max(len(curve.scores) // 20, 1))
@@ -142,8 +144,14 @@ class Curves(QWidget):
                 curve,
                 outcomes.tp,
                 outcomes.fp,
-                f"At a threshold of {number(cutoff)}" if self._binary else "As it decides",
+                f"At a threshold of {self._written(cutoff)}" if self._binary else "As it decides",
             )
+
+    def _written(self, cutoff: float) -> str:
+        """With the probability that the recipe and the commands would give for it."""
+        if not self._in_odds:
+            return number(cutoff)
+        return f"{probability(float(sigmoid(np.array(cutoff))))} (log-odds {number(cutoff)})"
 
     def _show_calibration(self, bins: Calibration | None) -> None:
         self.verdict.setText(
@@ -172,9 +180,9 @@ class Curves(QWidget):
         if curve := self._ranking:
             cutoff = curve.cutoff(point)
             opening = (
-                f"At a threshold of {number(cutoff)}"
+                f"At a threshold of {self._written(cutoff)}"
                 if self._binary
-                else f"If it alone had a threshold of {number(cutoff)}"
+                else f"If it alone had a threshold of {self._written(cutoff)}"
             )
             self._mark(curve, curve.tp[curve.point(cutoff)], curve.fp[curve.point(cutoff)], opening)
             if not self.slider.isSliderDown():

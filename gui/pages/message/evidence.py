@@ -116,7 +116,7 @@ class Evidence(QWidget):
         terms, rows = reading.explanation.terms, self._neighbour_rows()
         cells: list[list[Cell | str]] = []
         assert terms.example_labels is not None
-        for rank, distance in enumerate(terms.values):
+        for rank, distance in enumerate(terms.values[: len(terms.example_labels)]):
             name = reading.explanation.classes[terms.example_labels[rank]]
             text = summary(setup.dataset.items, rows[rank]) if rows else "The text is not kept."
             cells.append(

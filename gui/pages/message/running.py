@@ -35,7 +35,7 @@ class RunningTotal(Plot):
 
     def draw(self, reading: WordEvidence) -> None:
         self._reading, totals = reading, reading.running_total
-        level = reading.classifier.threshold
+        level = reading.classifier.rule.cutoff
         finite = np.append(totals[np.isfinite(totals)], level)
         room = 0.14 * (np.ptp(finite) or 1)
         low, high = finite.min() - room, finite.max() + room

@@ -32,7 +32,7 @@ class ThresholdView(Page):
         name(self.slider, "Decision threshold", "How far the positive class must lead to be the verdict.")
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._end_gesture)
-        reset = button("Reset", lambda: controller.set_cutoff(0), "Back to even odds.", "flat")
+        reset = button("Reset", controller.clear_rule, "Takes away the threshold that you set.", "flat")
         self._empty = label("The cost is counted on the validation part, and this split has none.", "empty")
         self._parts: tuple[QWidget, ...] = (self.plot, self.slider, self.rule, *self.lines)
         card = Card(

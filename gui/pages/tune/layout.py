@@ -38,7 +38,7 @@ class Charted(Study[T]):
 
     @property
     def criterion(self) -> Criterion:
-        return self.controller.recipe.criterion
+        return self.controller.settled.criterion
 
     def conclusion(self) -> str:
         raise NotImplementedError

@@ -32,7 +32,7 @@ class Curve(QWidget):
 
     def show_explanation(self, explanation: Explanation, legend: Legend) -> None:
         subject = explanation.positive if len(explanation.classes) == 2 else explanation.label
-        self.z, self.cutoff = explanation.lead(subject), explanation.cutoff
+        self.z, self.cutoff = explanation.lead(subject), explanation.rule.cutoff
         self.smooth, self.said_yes = explanation.kind.has_probabilities, explanation.label == subject
         self.colour = legend.colour(explanation.verdict)
         self.update()

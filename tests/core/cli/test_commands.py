@@ -36,7 +36,7 @@ def test_train_and_evaluate_agree_and_change_no_file(shell):
     before = Path("m.perceptory").read_bytes()
     assert (trained["train"]["rows"], trained["validation"]["baseline"]) == (90, pytest.approx(1 / 3))
     assert shell.json("evaluate m.perceptory") == trained["validation"]
-    parts = [*trained.values(), shell.json("evaluate m.perceptory --test")]
+    parts = [trained["train"], trained["validation"], shell.json("evaluate m.perceptory --test")]
     whole = shell.json("evaluate m.perceptory iris")
     assert whole["confusion"] == [
         [sum(p["confusion"][i][j] for p in parts) for j in range(3)] for i in range(3)

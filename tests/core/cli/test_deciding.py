@@ -2,6 +2,7 @@
 
 import csv
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,18 @@ def test_costs_and_thresholds_are_saved_and_change_the_verdicts(shell):
         "train seeds.csv --cost good,poor=5 --threshold 0.2 --out a.perceptory"
     )
     assert "TRUE,PREDICTED=N" in shell.refusal("train seeds.csv --cost good=5 --out a.perceptory")
+
+
+def test_train_names_its_recipe_its_positive_class_and_its_metric(shell):
+    rare = Path(__file__).parents[2] / "cases" / "rare-class.csv"
+    line = f"train {shlex.quote(str(rare))} --model logistic --out a.perceptory"
+    found = shell.json(line)
+    assert [found[key] for key in ("model", "positive", "metric")] == ["logistic", "fraud", "f1"]
+    assert found["features"] and found["settings"]["choose-threshold"] is True
+    said = shell.text(line)
+    assert "Judged by F1, with “fraud” as positive" in said and f"exceeds {found['threshold']}," in said
+    assert f"{found['validation']['f1']['fraud']:.1%}" in said
+    assert shell.json("train iris --out b.perceptory")["positive"] is None
 
 
 def test_a_figure_that_needs_probabilities_is_null_without_them(shell):

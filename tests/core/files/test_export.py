@@ -175,6 +175,16 @@ def test_thresholds_and_costs_decide_in_code_too(model, classes, deciding, tmp_p
 
 
 @pytest.mark.parametrize("model", ["naive-bayes", "logistic", "tree"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_probabilities_are_corrected_for_class_weights_in_code_too(model, classes, tmp_path):
+    whole = small_table(120, classes)
+    uneven = whole.take(np.flatnonzero((whole.labels > 0) | (np.arange(120) < 30)))
+    experiment = core.train(uneven, model=model, settings={"class-weight": "balanced"})
+    assert np.ptp(experiment.classifier.correction) > 1
+    agrees_everywhere(experiment, small_table(60, classes, seed=3).items, tmp_path)
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "logistic", "tree"])
 def test_names_stay_names(model, tmp_path):
     first, second, third = (name.strip() for name in HOSTILE)
     columns = {

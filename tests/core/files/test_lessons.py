@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from core.base.frozen import replace
 from core.base.worksheet import markdown
 from core.data.split import Part
 from core.editing.changes import appended
@@ -88,13 +89,20 @@ def weights(lesson):
     return model.written(model.weights).tolist()
 
 
+def as_scripted(stop):
+    """Leaves out what opening a format 2 file writes into a recipe that is not marked as textbook work."""
+    recipe = stop.recipe
+    if not recipe.is_textbook_work:
+        recipe = recipe.with_settings({"choose-threshold": False, "real-shares": False})
+        recipe = replace(recipe, positive="", metric=recipe.criterion.name)
+    return stop.note, recipe, stop.view
+
+
 @pytest.mark.parametrize("name", LESSONS)
 def test_each_lesson_has_its_own_test_and_is_what_its_script_makes(name):
     assert f"test_{name.replace('-', '_')}" in globals()
     lesson, draft = opened(name), DRAFTS[name]()
-    assert [(stop.note, stop.recipe, stop.view) for stop in lesson.stops] == [
-        (stop.note, stop.recipe, stop.view) for stop in draft.stops
-    ]
+    assert [as_scripted(stop) for stop in lesson.stops] == [as_scripted(stop) for stop in draft.stops]
     assert len(lesson.stops) > 1 and lesson.rests_at_stop
     assert not lesson.setup().by_hand[1]
 
@@ -345,7 +353,7 @@ def test_choosing_k():
 def test_costs():
     lesson = claims("costs", 1, "costs 5", "1/6")
     claims("costs", 2, "more mistakes", "miss fewer", "cost less")
-    assert lesson.classifier.bar == approx(1 / 6)
+    assert lesson.classifier.rule.threshold == approx(1 / 6)
     plain = beside(lesson)
     assert weights(lesson) == weights(plain)
     dear, even = (evaluate(own).metrics.outcomes() for own in (lesson, plain))

@@ -9,6 +9,7 @@ import numpy as np
 from core.base.frozen import dense, replace
 from core.files.predictions import Block
 from core.files.sharing import without_items
+from core.models.decision import DecisionRule
 from core.models.expression import Quantity
 from core.models.scores import ScoreKind
 from core.models.step import APPENDED
@@ -159,9 +160,10 @@ def check_positive_class(timeline):
             assert not verdicts.scores[:, 1 - positive].any()
         if not classifier.model.ignores_items:
             assert (verdicts.labels == own.train.y).mean() > 0.65
-        strict = replace(classifier, cutoff=float(np.median(np.nan_to_num(verdicts.lead(positive)))) or 1e-9)
+        cutoff = float(np.median(np.nan_to_num(verdicts.lead(positive)))) or 1e-9
+        strict = replace(classifier, rule=DecisionRule("cutoff", positive, cutoff))
         said = strict.predict_features(own.train.x).labels == positive
-        assert (said == (verdicts.lead(positive) > strict.cutoff)).all()
+        assert (said == (verdicts.lead(positive) > cutoff)).all()
 
 
 def _matrices(value):

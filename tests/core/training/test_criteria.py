@@ -71,7 +71,7 @@ def test_the_threshold_is_the_positive_classes():
 
 
 def test_balanced_class_weights_are_those_of_scikit_learn():
-    settings = {"class-weight": "balanced", "penalty": 0, "standardize": False}
+    settings = {"class-weight": "balanced", "real-shares": False, "penalty": 0, "standardize": False}
     dataset = overlapping(2)
     experiment = core.train(dataset, model="logistic", settings=settings, split=(100, 0, 0))
     x = np.column_stack([column.values for column in dataset.items.columns])

@@ -11,6 +11,7 @@ from core.evaluation.threshold import Costs
 from core.features.text.counting import measure
 from core.features.text.cues import cue_values
 from core.models import MODELS
+from core.models.decision import DecisionRule
 from core.readers.samples import sample_emails
 from core.training.experiment import set_up
 from core.training.frame import Frame
@@ -181,7 +182,8 @@ def test_a_thresholds_cost_is_what_the_classifier_then_gets_wrong(model):
     frame = trained(model, "counts", (50, 50, 0))
     costs, validation = Costs.of(frame), frame.setup.validation
     for cutoff, mistakes in zip(costs.cutoffs, costs.mistakes.T, strict=True):
-        wrong = replace(frame.classifier, cutoff=cutoff).predict_features(validation.x).labels != validation.y
+        rule = DecisionRule("cutoff", costs.positive, cutoff) if cutoff else DecisionRule()
+        wrong = replace(frame.classifier, rule=rule).predict_features(validation.x).labels != validation.y
         assert np.bincount(validation.y[wrong], minlength=2).tolist() == mistakes.tolist()
     assert [costs.title(0), costs.title(1)] == ["Good mail lost", "Spam let through"]
     assert Costs.of(trained(model, "counts")) is None

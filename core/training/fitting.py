@@ -1,0 +1,18 @@
+"""Trains a model straight to the end of its run, or to one step of it."""
+
+from core.base.progress import report
+from core.models.examples import Examples
+from core.models.model import Model
+
+
+def trained(model: Model, examples: Examples, until: int | None = None, activity: str = "Training") -> Model:
+    """`model` is the one at step 0. Progress is reported under the name `activity`."""
+    plan = model.plan(examples)
+    last = plan.steps if until is None else min(until, plan.steps)
+    leap = 20 * plan.stride if plan.stride else max(last, 1)
+    for stop in [*range(leap, last, leap), last] if last else []:
+        if model.finished:
+            break
+        model = model.learn(examples, stop)
+        report(activity, None if plan.open_ended else model.step / last)
+    return model
