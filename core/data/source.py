@@ -83,7 +83,7 @@ class SourceColumn(Frozen):
     blocks: tuple[Block, ...]
     """One block for each file that has this column."""
     stored_as: str = ""
-    """In a format that tells numbers from text, such as a workbook: "number" or "text"."""
+    """In a format that tells numbers from text, such as a workbook: "number", "date" or "text"."""
     edited: Array = np.zeros(0, np.intp)
     """The source rows whose cell the user has since changed."""
 

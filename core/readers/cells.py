@@ -24,6 +24,12 @@ class Number(str):
     __slots__ = ()
 
 
+class DateCell(str):
+    """A cell that a workbook stores as a date, spelt as in ISO 8601."""
+
+    __slots__ = ()
+
+
 def as_cell(value: Any) -> str:
     """Returns a value from a workbook, a DataFrame or Python as a cell. Any missing value is empty."""
     if isinstance(value, str):
@@ -48,10 +54,13 @@ class Cells(Sequence[str]):
         self.chunks: list[arrow.Array] = []
         self.stored: dict[int, Array] = {}
         """For each chunk that holds any `Number`, a mask of those cells."""
+        self.has_date_cells = False
         self.extend(cells)
 
     def extend(self, cells: Sequence[str]) -> None:
-        if Number in map(type, cells):
+        types = set(map(type, cells))
+        self.has_date_cells |= DateCell in types
+        if Number in types:
             self.stored[len(self.chunks)] = np.array([type(cell) is Number for cell in cells])
         if cells:
             self.chunks.append(arrow.Array(cells, STRING))

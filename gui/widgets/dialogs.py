@@ -1,7 +1,7 @@
 """Asking where, and asking whether."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -72,8 +72,18 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return _remembered(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
 
 
-def choose_target(parent: QWidget, title: str, name: str, kind: str, then: Callable[[Path], object]) -> None:
-    """Whatever is typed gets the suffix of the suggested name, so no file of another kind is replaced."""
+def choose_target(
+    parent: QWidget,
+    title: str,
+    name: str,
+    kind: str,
+    then: Callable[[Path], object],
+    also: Collection[str] = (),
+) -> None:
+    """Ask where to write, suggesting `name`, and pass the answer to `then`.
+
+    What is typed gets the suffix of `name` unless it has one of `also`, so no other kind of file is replaced.
+    """
     suffix = Path(name).suffix
     safe = "".join(" " if letter in '/\\:*?"<>|' else letter for letter in name)
     chosen = _remembered(
@@ -81,11 +91,11 @@ def choose_target(parent: QWidget, title: str, name: str, kind: str, then: Calla
     )
     if not chosen:
         return
-    path = chosen if chosen.suffix.lower() == suffix else chosen.with_name(chosen.name + suffix)
+    path = chosen if chosen.suffix.lower() in (suffix, *also) else chosen.with_name(chosen.name + suffix)
     try:
         _check_target(parent, path)
     except InputError as refusal:
-        again = partial(choose_target, parent, title, name, kind, then)
+        again = partial(choose_target, parent, title, name, kind, then, also)
         Question(parent, f"“{path.name}” cannot be replaced", str(refusal), {"Choose another…": again})
         return
     if path != chosen and os.path.exists(path):  # the file dialog asked only about the name as typed

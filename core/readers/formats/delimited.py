@@ -232,7 +232,7 @@ def _cells(
     text: Text, separator: str, quote: str | None, escape: str | None, head: int = _HEAD
 ) -> Iterator[Record | Batch]:
     """Python's `csv` reads both ends of the text, where titles and totals stand, and any untidy block."""
-    blocks = text()
+    blocks, padded = text(), _is_padded(text, separator, quote)
     ahead = deque(islice(blocks, 3))
     line, fed, batched, width = 1, 0, 0, 0
 
@@ -253,7 +253,7 @@ def _cells(
         quotechar=quote,
         escapechar=escape,
         quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=padded,
         strict=True,
     )
     try:
@@ -263,7 +263,7 @@ def _cells(
             if head > 0 and "".join(cells).strip():
                 head, width = head - 1, len(cells)
             while reader.line_num == fed and not head and len(ahead) > 2 and not escape:
-                if not (batch := _batch(ahead[0], line, width, separator, quote)):
+                if not (batch := _batch(ahead[0], line, width, separator, quote, padded)):
                     break
                 take()
                 yield batch
@@ -275,7 +275,19 @@ def _cells(
         ) from None
 
 
-def _batch(block: str, line: int, width: int, separator: str, quote: str | None) -> Batch | None:
+def _is_padded(text: Text, separator: str, quote: str | None) -> bool:
+    """Whether spaces after a separator are layout, as in “1, 2, 3”. If not, they stay in their cells."""
+    sample = _sample(lines(text))
+    if 2 * sum(line.count(f"{separator} ") == line.count(separator) for line in sample) > len(sample):
+        return True
+    # The lookahead passes over a doubled quote, which stands inside a quoted text.
+    indented = re.compile(rf"(?:^|[{re.escape(separator)}\r\n]) +{quote}(?!{quote}\w)")
+    return bool(quote and any(quote in b and f" {quote}" in b and indented.search(b) for b in text()))
+
+
+def _batch(
+    block: str, line: int, width: int, separator: str, quote: str | None, padded: bool
+) -> Batch | None:
     """Splits a block with the compiled reader, if every line of it is a full row with neat quotes."""
     from arro3.io import read_csv
 
@@ -287,7 +299,7 @@ def _batch(block: str, line: int, width: int, separator: str, quote: str | None)
         neat = rf'(?>(?:[^"]*+(?<![^{edge}])(?>(?:"[^"\r\n]*+")+)(?![^{edge}]))*)[^"]*+'
         if not re.fullmatch(neat, block):
             return None
-    elif " " in block:
+    elif padded and " " in block:
         block = re.sub(f"{re.escape(separator)} +", separator, block)
     schema = arrow.Schema([arrow.Field(str(j), STRING) for j in range(width)])
     count = block.count("\n")

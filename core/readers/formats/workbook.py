@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import date, datetime, time
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -13,7 +13,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.progress import Cancelled, report
-from core.readers.cells import as_cell
+from core.readers.cells import DateCell, as_cell
 from core.readers.formats.header import find_table
 from core.readers.grid import Grid, Record
 from core.readers.log import ReadLog
@@ -199,4 +199,6 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Record]:
 def _cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
-    return as_cell(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+    if isinstance(value, date):
+        return DateCell(value.date() if isinstance(value, datetime) and value.time() == time() else value)
+    return as_cell(value)

@@ -22,6 +22,7 @@ def source_table(columns: Mapping[str, Cells], typed: Table, headings: Mapping[s
         else:
             block = Block.of(cells.values.copy())
         stored_as = "number" if name in numeric else "text" if numeric else ""
+        stored_as = "date" if cells.has_date_cells else stored_as
         kept.append(SourceColumn(name, headings.get(name, name), (block,), stored_as))
     return SourceTable(tuple(kept), max(map(len, columns.values())))
 

@@ -20,6 +20,7 @@ from gui.widgets.layout import row
 
 Writer = Callable[[Path], None]
 _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
+_TABLES = {".csv": "CSV", ".xlsx": "Excel workbook"}
 
 
 def _write_code(experiment: Experiment, table: str, dialect: str, path: Path) -> None:
@@ -110,7 +111,7 @@ class Exporter:
         else:
             tab.controller.tell("This tab has no exercise. Set one from the Lessons menu.")
 
-    def labelled(self, tab: Tab) -> None:
+    def labelled(self, suffix: str, tab: Tab) -> None:
         from core.files.labelled import write_labelled
 
         def write(path: Path) -> None:
@@ -125,4 +126,5 @@ class Exporter:
         if controller.exported:
             controller.tell("An exported model holds no items to write.")
         else:
-            choose_target(tab, "Export the labelled data", f"{stem(tab)} labelled.csv", "CSV", write)
+            file = f"{stem(tab)} labelled{suffix}"
+            choose_target(tab, "Export the labelled data", file, _TABLES[suffix], write, _TABLES)

@@ -1,9 +1,12 @@
 import csv
 import io
 
+import openpyxl
 import pytest
+from python_calamine import CalamineWorkbook
 
-from core.files.spreadsheet import csv_text
+from core import InputError
+from core.files.spreadsheet import csv_text, write_rows
 
 
 def read_back(text, delimiter=","):
@@ -24,3 +27,28 @@ def test_numbers_and_ordinary_text_are_unchanged(cell):
 def test_separators_quotes_and_line_breaks_come_back(delimiter):
     rows = [["a,b", "c\td"], ['say "hi"', "one\ntwo\rthree"]]
     assert read_back(csv_text(rows, delimiter), delimiter) == rows
+
+
+def test_text_in_a_workbook_stays_text_with_no_guard(tmp_path):
+    texts = ["=1+1", "{=1}", "@name", "007", "http://a.example", "<r>&</r>", " a\r\n\x01 ", "_x0041_"]
+    write_rows(tmp_path / "a.XLSX", [texts, [1, 2.5, None, float("nan"), float("inf"), "\ud800", "", 0]])
+    with (tmp_path / "a.XLSX").open("rb") as file:
+        assert {cell.data_type for cell in openpyxl.load_workbook(file).active[1]} == {"s"}
+        file.seek(0)
+        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0)
+    assert sheet.to_python() == [texts, [1, 2.5, "", "", "inf", "?", "", 0]]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["text"], ["a" * 32_768]], "32,767 characters in a cell, and row 2"),
+        ([["a"] * 16_385], "16,384 columns"),
+        ([["a"], *[()] * 1_048_576], "1,048,576 rows"),
+    ],
+)
+def test_what_a_workbook_cannot_hold_is_refused_and_not_cut(tmp_path, rows, cause):
+    (path := tmp_path / "a.xlsx").write_text("earlier")
+    with pytest.raises(InputError, match=cause):
+        write_rows(path, rows)
+    assert path.read_text() == "earlier"
