@@ -37,6 +37,7 @@ LINE_LENGTH = Limit(100 * _MB, "MB in one line or message", _MB)
 FILES = Limit(1_000_000, "files")
 ROWS = Limit(5_000_000, "rows")
 COLUMNS = Limit(20_000, "columns")
+SPARSE_COLUMNS = Limit(2**20, "columns")  # of a SciPy matrix, whose zeros are no cells
 CELLS = Limit(100_000_000, "cells")
 SHEET_CELLS = Limit(20_000_000, "cells")  # a sheet is laid out whole, its empty cells too
 CLASSES = Limit(1_000, "classes")

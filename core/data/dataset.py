@@ -11,7 +11,7 @@ import numpy as np
 from core.base.frozen import Array, Frozen, replace
 from core.data.bands import lowest_value
 from core.data.identity import first_ids, joined_ids
-from core.data.items import Items, Kind, Table
+from core.data.items import Items, Kind, SparseTable, Table
 from core.data.roles import ColumnRole
 from core.data.source import NO_ROW, SourceTable
 
@@ -119,9 +119,10 @@ class Dataset(Frozen):
     @property
     def layout(self) -> Layout:
         columns: dict[str, ColumnType] = dict.fromkeys(self.text_columns, "text")
-        columns |= {
-            c.name: "number" if c.categories is None else "category" for c in self.items.table.columns
-        }
+        if isinstance(table := self.items.table, SparseTable):
+            columns = dict.fromkeys(table.names, "number")
+        else:
+            columns |= {c.name: "number" if c.categories is None else "category" for c in table.columns}
         return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
 
     @cached_property
@@ -157,6 +158,8 @@ class Dataset(Frozen):
     @property
     def noun(self) -> str:
         """What to call one item."""
+        if self.counted:
+            return "item"
         if isinstance(self.items, Table):
             return "point" if list(self.layout.columns.values()) == ["number", "number"] else "row"
         return "drawing" if self.kind == "image" else "email" if self.layout.mail else "text"
@@ -165,6 +168,11 @@ class Dataset(Frozen):
     def known_places(self) -> Array:
         """The places, in rising order. An item that was added later has one after all of the source's."""
         return np.arange(len(self)) if self.places is None else self.places
+
+    @property
+    def counted(self) -> bool:
+        """Whether the source was a table of counts, each of whose rows gave several items."""
+        return bool(self.column_for("weight") and (np.diff(self.known_places) == 0).any())
 
     @property
     def known_source_rows(self) -> Array:

@@ -1,6 +1,6 @@
 """The three kinds of item: rows of a table, texts and pictures."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar, Literal, Self
@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Literal, Self
 import msgspec
 import numpy as np
 
-from core.base import sparse
+from core.base import limits, sparse
+from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix, replace
 from core.data.tally import tally
 from core.data.tokenisers import FIRST, Tokeniser, tokens
@@ -103,6 +104,72 @@ class Table(Frozen, tag="table"):
 
     def joined(self, other: "Table") -> "Table":
         return Table(tuple(column.joined(other[column.name]) for column in self.columns))
+
+
+class SparseTable(Table, tag="sparse-table"):
+    """Number columns that are mostly zero, held as one CSR matrix.
+
+    It can stand in for any table, but a column is made dense only when it is asked for, and is not kept.
+    """
+
+    names: tuple[str, ...]
+    matrix: Matrix
+
+    @classmethod
+    def of(cls, matrix: Matrix, names: Sequence[str]) -> "SparseTable":
+        """Copy a SciPy sparse matrix of any format."""
+        limits.ROWS.check(matrix.shape[0])
+        limits.SPARSE_COLUMNS.check(len(names))
+        limits.CELLS.check(matrix.nnz)
+        own = sparse.csr_array(matrix.reshape(-1, len(names)), dtype=float, copy=True)
+        if (np.abs(own.data) > limits.LARGEST_NUMBER).any():
+            raise InputError(f"The numbers must be finite, and at most {limits.LARGEST_NUMBER:g} in size.")
+        return cls((), tuple(names), own)
+
+    @property  # type: ignore[misc]
+    def columns(self) -> "_SparseColumns":  # type: ignore[override]
+        return _SparseColumns(self.names, self._by_column)
+
+    @cached_property
+    def _by_column(self) -> Matrix:
+        return self.matrix.tocsc()
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def __len__(self) -> int:
+        return int(self.matrix.shape[0])
+
+    def __getitem__(self, name: str) -> Column:
+        column: Column = self.columns[self._positions[name]]
+        return column
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def take(self, rows: Array) -> "SparseTable":
+        return replace(self, matrix=self.matrix[rows])
+
+    def select(self, names: Sequence[str]) -> Matrix:
+        """The matrix of these columns."""
+        return self.matrix if names == self.names else self.matrix[:, [self._positions[n] for n in names]]
+
+
+class _SparseColumns(Sequence[Column]):
+    def __init__(self, names: tuple[str, ...], by_column: Matrix) -> None:
+        self._names, self._csc = names, by_column
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, index: Any) -> Any:
+        position = range(len(self))[index]
+        if isinstance(position, range):
+            return tuple(map(self.__getitem__, position))
+        values, entries = np.zeros(self._csc.shape[0]), slice(*self._csc.indptr[position : position + 2])
+        values[self._csc.indices[entries]] = self._csc.data[entries]
+        return Column(self._names[position], values)
 
 
 class Message(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -276,4 +343,4 @@ class Images(Frozen, tag="image"):
         return [pixels[start:stop].tobytes() for start, stop in pairwise(ends)]
 
 
-Items = Table | Texts | Images
+Items = Table | SparseTable | Texts | Images

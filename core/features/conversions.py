@@ -189,13 +189,17 @@ class Rescale(Conversion, tag="rescale"):
 
 
 class Binarise(Conversion, tag="binarise"):
-    """A count is on above zero; any other number is on above its training mean."""
+    """A count is on above zero; any other number is on above its training mean.
+
+    In a sparse table, zero is always off.
+    """
 
     thresholds: Array
 
     @classmethod
     def fit(cls, x: Matrix, schema: Schema, weights: Array | None = None) -> "Binarise":
-        return cls(np.where(schema.types == FeatureType.REAL, moments(x, weights)[0], 0))
+        means = np.where(schema.types == FeatureType.REAL, moments(x, weights)[0], 0)
+        return cls(np.maximum(means, 0) if schema.sparse else means)
 
     def apply(self, x: Matrix) -> Matrix:
         if isinstance(x, np.ndarray):
@@ -309,7 +313,7 @@ def fit_conversions(
     if input_form.form in ("numbers", "counts") and (
         (cells.any() and not input_form.keeps_gaps) or standardised.any()
     ):
-        add(Rescale.fit(x, standardised, cells, weights))
+        add(Rescale.fit(x, standardised, cells & (not schema.sparse), weights))
     if input_form.form == "binary" and (schema.types != FeatureType.BINARY).any():
         add(Binarise.fit(x, schema, weights))
     if input_form.form == "levels":

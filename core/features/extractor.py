@@ -96,6 +96,7 @@ class Extractor(Frozen):
             tuple(names),
             np.concatenate([schema.types for schema in self._schemas]),
             {start + j: levels for start, _, schema in self._placed() for j, levels in schema.levels.items()},
+            sparse=any(schema.sparse for schema in self._schemas),
         )
 
     @cached_property

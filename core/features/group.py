@@ -30,6 +30,8 @@ class Schema(Frozen):
     """For each CATEGORY feature, the names of its values 0, 1, 2…"""
     indicators: dict[int, tuple[str, str]] = {}
     """For each feature that is on for one value of a category column: that column and that value."""
+    sparse: bool = False
+    """A table's zeros are not stored, so no conversion may turn a zero into anything else."""
 
     @classmethod
     def uniform(cls, names: tuple[str, ...], kind: FeatureType) -> "Schema":

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from core.base import sparse
 from core.base.errors import InputError
-from core.base.frozen import Array
+from core.base.frozen import Array, Matrix, dense
 from core.base.settings import Settings
-from core.data.items import Column, Items
+from core.data.items import Column, Items, SparseTable
 from core.features.group import FeatureType, Group, Schema
 from core.features.moments import LARGEST
 
@@ -80,6 +81,8 @@ class Columns(Group, tag="columns"):
 
     @classmethod
     def fit(cls, items: Items, settings: Settings) -> Self:
+        if isinstance(items, SparseTable):
+            return cls._fit_sparse(items, settings.get("columns") or items.names)
         columns = _chosen(items, settings)
         levels = {j: _trained_categories(c) for j, c in enumerate(columns) if c.categories is not None}
         types = np.full(len(columns), FeatureType.REAL, np.int8)
@@ -87,16 +90,36 @@ class Columns(Group, tag="columns"):
         types[list(levels)] = FeatureType.CATEGORY
         return cls(Schema(tuple(column.name for column in columns), types, levels), number_ranges(columns))
 
+    @classmethod
+    def _fit_sparse(cls, table: SparseTable, names: tuple[str, ...]) -> Self:
+        """Finds the same types and ranges as a dense table has, from the stored entries alone."""
+        x = table.select(names)
+        ones, gaps, filled = (
+            np.bincount(x.indices[marked], minlength=len(names))
+            for marked in (x.data == 1, np.isnan(x.data), x.data != 0)
+        )
+        binary = (ones > 0) & (ones + gaps == filled) & (filled < len(table))
+        types = np.where(binary, FeatureType.BINARY, FeatureType.REAL).astype(np.int8)
+        ends = (
+            (dense(end(axis=0)).ravel().tolist() for end in (x.nanmin, x.nanmax)) if len(table) else ((), ())
+        )
+        ranges = {name: (low, high) for name, low, high in zip(names, *ends, strict=False) if low <= high}
+        return cls(Schema(names, types, sparse=True), ranges)
+
     def schema(self) -> Schema:
         return self.columns
 
-    def transform(self, items: Items) -> Array:
+    def transform(self, items: Items) -> Matrix:
+        if self.columns.sparse and isinstance(items, SparseTable):
+            return items.select(self.columns.names)
         x = np.empty((len(items), len(self.columns)))
         for j, name in enumerate(self.columns.names):
             levels = self.columns.levels.get(j)
             column = _find(items, name, levels is not None)
             x[:, j] = column.values if levels is None else column.coded(levels)
-        return _checked(x, self.columns)
+        return (
+            sparse.csr_array(_checked(x, self.columns)) if self.columns.sparse else _checked(x, self.columns)
+        )
 
 
 class Products(Group, tag="products"):

@@ -1,6 +1,7 @@
 """Python's own values as items. Rows and DataFrames become cells, and are typed as a file's are."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,8 @@ import numpy as np
 from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
-from core.data.dataset import Dataset
-from core.data.items import Column, Images, Items, Kind, Message, Table, Texts
+from core.data.dataset import Dataset, sorted_classes
+from core.data.items import Column, Images, Items, Kind, Message, SparseTable, Table, Texts
 from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
@@ -57,15 +58,22 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
         raise InputError(f"There are {len(items):,} items, but {len(names):,} labels.")
     limits.CLASSES.check(len(set(names) - {""}), "The data")
     dataset = Dataset.of("data", items, names, text_columns=tuple(text)).without_blank_class()
+    if isinstance(items, SparseTable):  # like the words of a text, its columns are not screened
+        return dataset
     return replace(checked(dataset, log), warnings=log.all_warnings())
 
 
-def read_frame(frame: Any, options: Options = GUESS) -> LoadResult:
-    """Reads a DataFrame that holds its labels, with the guesses that its file would get."""
+def read_frame(frame: Any, options: Options = GUESS, labels: Sequence[str] | None = None) -> LoadResult:
+    """Reads a DataFrame with the guesses that its file would get. Any `labels` are taken as they are."""
     if (columns := frame_columns(frame)) is None:
         raise InputError("Data is a path, a bundled set's name or a DataFrame. For lists, use from_items.")
     if not len(grid := _grid(columns)):
         raise InputError("There are no items.")
+    if labels is not None:
+        label = next(name for n in count() if (name := "class" + "_" * n) not in columns)
+        unnamed = grid.unnamed | {label} if grid.headless else grid.unnamed
+        grid = _grid(columns | {label: labels})
+        grid.label, grid.unnamed, grid.categories[label] = label, unnamed, sorted_classes(labels)
     log = ReadLog(options)
     return log.result(tabulate("data", grid, log))
 
@@ -77,6 +85,8 @@ def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inpu
         return Inputs(_texts(values, layout.mail), None, {})
     source = _source(values, expected)
     log = ReadLog(GUESS, expected, strict=True)
+    if isinstance(source, SparseTable):
+        return Inputs(source, None, {})
     if not isinstance(source, dict):
         return match(Collection(source, [], {}), log)
     if labelled or layout.kind != "table" or layout.columns.keys() - source or _length(source) > _FEW:
@@ -111,7 +121,8 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
     )
     log = ReadLog(options, expected, strict=True)
     items, layout = dataset.items, expected.layout
-    if items.kind != layout.kind or not (items.table.columns and layout.table_columns):
+    as_it_is = isinstance(items, SparseTable) and dataset.layout.columns == layout.columns
+    if as_it_is or items.kind != layout.kind or not (items.table.columns and layout.table_columns):
         return match(Collection(items, labels, {}), log)
     columns: Columns = {
         c.name: c.values if c.categories is None else [c.cell(row) for row in range(len(dataset))]
@@ -134,6 +145,8 @@ def _source(values: Any, expected: Expected | None) -> Columns | Items:
     if isinstance(values, Mapping) and all(_dimensions(own) == 1 for own in values.values()):
         return {str(name): own if isinstance(own, np.ndarray) else list(own) for name, own in values.items()}
     if hasattr(values, "toarray"):  # a sparse matrix
+        if expected is None or set(expected.layout.columns.values()) == {"number"}:
+            return SparseTable.of(values, _positions(values.shape[-1], expected))
         limits.check_table(*values.shape)
         values = values.toarray()
     values = np.asarray(values) if isinstance(values, np.matrix) else values

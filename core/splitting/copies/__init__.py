@@ -11,7 +11,7 @@ from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.dataset import Dataset
 from core.data.identity import fingerprints
-from core.data.items import Images, Table, Texts
+from core.data.items import Images, SparseTable, Table, Texts
 from core.splitting.copies.clusters import first_with_key
 from core.splitting.copies.pictures import near_pictures
 from core.splitting.copies.rows import copied_rows
@@ -19,6 +19,8 @@ from core.splitting.copies.texts import near_texts
 
 _LARGEST_CLUSTER = 0.2
 """Similar items that make up more than this share of the data are a kind of item, and no copies."""
+_WIDE = 200
+"""Equal rows of a sparse table with more columns than this are copies, as texts with equal words are."""
 
 
 def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
@@ -36,9 +38,15 @@ def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
 
 def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
     """The `duplicates`, and equal rows whose `columns` are too detailed for them to be equal by chance."""
-    if isinstance(dataset.items, Table):
-        return copied_rows(_only(dataset.items, columns)) if columns else np.arange(len(dataset))
-    return duplicates(dataset, columns)
+    items = dataset.items
+    if not isinstance(items, Table):
+        return duplicates(dataset, columns)
+    if not columns or dataset.counted:
+        return np.arange(len(dataset))
+    if isinstance(items, SparseTable) and len(columns) > _WIDE:
+        projection = items.select(tuple(columns)) @ np.random.default_rng(0).random(len(columns))
+        return first_with_key(projection.view(np.uint64))
+    return copied_rows(_only(items, columns))
 
 
 def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:
