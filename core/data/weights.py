@@ -1,4 +1,4 @@
-"""Row weights: which values are sound, and how to notice a column that holds them."""
+"""Row weights: which values are sound, how to notice a column that holds them, and tables of counts."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.frozen import Array
+from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.identity import fingerprints
 from core.data.items import Table
@@ -18,6 +18,8 @@ _COUNTS = re.compile(
 )
 _WEIGHTS = re.compile(r"(sample|sampling|survey|row|case|instance)[ _.]?(weight|wt)s?", re.IGNORECASE)
 _LEAST_ROWS = 8
+_MOST_DIVIDED = 20_000
+"""A table of counts is divided into about this many items at most, which then keep a weight."""
 
 
 def check_weights(weights: Array, describe: Callable[[int], str]) -> None:
@@ -47,10 +49,23 @@ def likely_weight_column(dataset: Dataset) -> str:
     return ""
 
 
-def is_table_of_counts(dataset: Dataset) -> bool:
-    """Whether the weighted rows are a cross-tabulation, where equal rows are one case counted by class."""
-    weighted = dataset.weights is not None and isinstance(dataset.items, Table)
-    return weighted and _crossed_share(dataset.items.table, dataset.labels) > 0
+def divided_counts(dataset: Dataset) -> Dataset:
+    """Replace each row of a cross-tabulation by the items that it counts. Other data is returned as it is.
+
+    A row lies in one part of the split. Holding out the row of the 670 men of the crew who died would leave
+    training only those who lived, and validation a handful of rows. So the items are split, not the rows.
+    Survey weights are never divided, since copies of one respondent would then stand on both sides.
+    """
+    counts, table = dataset.weights, dataset.items
+    if counts is None or (counts % 1).any() or not isinstance(table, Table):
+        return dataset
+    pieces = np.ceil(counts / np.ceil(counts.sum() / _MOST_DIVIDED)).astype(np.intp)
+    if pieces.max() == 1 or _crossed_share(table, dataset.labels) < 0.5:
+        return dataset
+    rows = np.repeat(np.arange(len(dataset)), pieces)
+    rank = np.arange(len(rows)) - (pieces.cumsum() - pieces)[rows]
+    weights = (counts[rows] + rank) // pieces[rows]  # nearly equal whole numbers that add up to the count
+    return replace(dataset.take(rows), weights=None if weights.max() == 1 else weights)
 
 
 def _crossed_share(table: Table, labels: Array) -> float:

@@ -21,8 +21,8 @@ def checked(dataset: Dataset, log: ReadLog) -> Dataset:
         texts, tagged = without_filter_tags(dataset.items)
         dataset = replace(dataset, items=texts)
         if tagged and not log.expected:
-            count = counted(tagged, dataset.noun)
-            log.warn(f"Removed an earlier spam filter’s tag from {count}, so that it is not learnt.")
+            items = counted(tagged, dataset.noun)
+            log.warn(f"Removed an earlier spam filter’s tag from {items}, so that it is not learnt.")
         if blank := int((np.diff(texts.counts.indptr) == 0).sum()):
             log.warn(f"Found {counted(blank, dataset.noun)} with no words.")
     dataset = dataset.with_roles(log.roles)

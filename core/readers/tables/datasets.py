@@ -28,7 +28,7 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
     if len(grid.names) < 2:
         raise InputError("It has only one column, but a label and something to learn from take two.")
     fields = fields_of(grid, log)
-    log.mark_adjustable("merge")
+    log.mark_adjustable("merge", "weight")
     weight = _weight_field(grid, fields, log)
     free = {name: field for name, field in fields.items() if field is not weight}
     picture = pixels.find_picture(grid, free, log)

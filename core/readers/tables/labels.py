@@ -13,7 +13,7 @@ from core.data import bands, false_classes
 from core.data.dataset import NO_CLASS, Dataset, sorted_classes
 from core.data.items import Column, Items
 from core.data.source import SourceTable
-from core.data.weights import check_weights, likely_weight_column
+from core.data.weights import check_weights, divided_counts, likely_weight_column
 from core.readers import column_names
 from core.readers.log import ReadLog
 from core.readers.numbers import is_gap
@@ -24,8 +24,8 @@ from core.readers.tables.fields import Field
 
 def check_label(label: Field, last: Field, log: ReadLog) -> None:
     """Offers bands if the label is an amount, or if the guess passed over an amount in the last column."""
-    if label.is_numeric or log.options.bands:
-        log.mark_adjustable("bands")
+    if label.is_numeric and (label.distinct > 2 or log.options.bands):
+        _offer_bands(label, log)
     given = log.options.label is not None
     as_classes = log.options.columns.get(label.name) == "category" or label.name in label.grid.categories
     if log.options.bands or as_classes:
@@ -35,8 +35,9 @@ def check_label(label: Field, last: Field, log: ReadLog) -> None:
         refused = declared or label.distinct > min(limits.CLASSES.most, max(50, label.filled / 5))
         problem = (
             f"The label {quoted(label.name)} looks continuous: it is numeric, with {label.distinct:,} "
-            f"different values. A classifier predicts classes, so cut it into bands ({_bands_for(label)}) or "
-            "choose another label. If each value is a class, make the column a category (--category)."
+            f"different values. A classifier predicts classes, so cut it into bands "
+            f"({_offer_bands(label, log)}) or choose another label. "
+            "If each value is a class, make the column a category (--category)."
         )
     elif last.is_continuous and not last.is_id and "label" in log.guesses and not label.grid.headless:
         signs = label.is_numeric and label.distinct > 3, column_names.names_amount(last.name)
@@ -45,7 +46,8 @@ def check_label(label: Field, last: Field, log: ReadLog) -> None:
         refused = all(signs)
         problem = (
             f"The last column, {quoted(last.name)}, is an amount. To predict it, make it the label and cut "
-            f"it into bands ({_bands_for(last)}). To predict {quoted(label.name)}, choose that (--label)."
+            f"it into bands ({_offer_bands(last, log)}). "
+            f"To predict {quoted(label.name)}, choose that (--label)."
         )
     else:
         if not label.is_numeric and label.distinct > 10 * limits.CLASSES.most:  # too many for merging to help
@@ -56,8 +58,10 @@ def check_label(label: Field, last: Field, log: ReadLog) -> None:
     log.warn(problem)
 
 
-def _bands_for(field: Field) -> str:
+def _offer_bands(field: Field, log: ReadLog) -> str:
+    """Records cuts that would suit the column, and returns them as a message words them."""
     cuts = bands.written_cuts(bands.suggested_cuts(field.numbers))
+    log.choices["bands"] = field.name, cuts
     return f"such as --bands{'=' if cuts.startswith('-') else ' '}{cuts}"
 
 
@@ -168,7 +172,9 @@ def labelled(
             f"{quoted(column)} seems to say how many items each row stands for. "
             f"If it does, make it the weight (--weight {column})."
         )
-    return replace(dataset, warnings=log.all_warnings())
+    if (divided := divided_counts(dataset)) is not dataset:
+        log.warn(f"The {len(dataset):,} rows are counts, so the split divides the items that they count.")
+    return replace(divided, warnings=log.all_warnings())
 
 
 def _reasons_to_skip(

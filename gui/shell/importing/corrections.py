@@ -3,9 +3,17 @@
 from typing import Any
 
 from core.base.frozen import replace
+from core.data.bands import parse_cuts
 from core.readers import Options, Preview, Role
 
-_COLUMNS: dict[str, Any] = {"label": None, "columns": {}, "pixels": None, "rename": {}}
+_COLUMNS: dict[str, Any] = {
+    "label": None,
+    "bands": (),
+    "weight": None,
+    "columns": {},
+    "pixels": None,
+    "rename": {},
+}
 _TEXT: dict[str, Any] = {"encoding": None, "separator": None, "quotes": None, "decimal": None}
 # The choices that name something which may no longer be there.
 _OUTDATED: dict[str, dict[str, Any]] = {
@@ -15,7 +23,8 @@ _OUTDATED: dict[str, dict[str, Any]] = {
     "separator": _COLUMNS,
     "quotes": _COLUMNS,
     "header": _COLUMNS,
-    "label": {"rename": {}},
+    "label": {"rename": {}, "bands": ()},
+    "bands": {"rename": {}},
     "merge": {"rename": {}},
     "class_from": {"gmail_labels": (), "rename": {}},
     "gmail_labels": {"rename": {}},
@@ -23,13 +32,27 @@ _OUTDATED: dict[str, dict[str, Any]] = {
 
 
 def corrected(options: Options, option: str, value: Any) -> Options:
+    """Sets one option. A column that becomes the label or the weight loses the role that it had."""
     options = replace(options, **_OUTDATED.get(option, {}), **{option: value})
-    return replace(options, columns={n: role for n, role in options.columns.items() if n != options.label})
+    if options.weight is not None and options.weight == options.label:
+        options = corrected(options, "weight" if option == "label" else "label", None)
+    taken = (options.label, options.weight)
+    return replace(options, columns={n: role for n, role in options.columns.items() if n not in taken})
+
+
+def with_bands(options: Options, preview: Preview, typed: str) -> Options:
+    """Cuts the column for which bands were offered, which thereby becomes the label."""
+    if not typed:
+        return corrected(options, "bands", ())
+    column = preview.choices["bands"][0] if "bands" in preview.choices else options.label
+    return corrected(replace(options, label=column), "bands", parse_cuts(typed))
 
 
 def with_role(options: Options, preview: Preview, column: str, role: Any) -> Options:
-    if role == "label":
-        return corrected(options, "label", column)
+    if role in ("label", "weight"):
+        return corrected(options, role, column)
+    if column == options.weight:
+        options = replace(options, weight=None)
     # The other text columns stay so, whether they were guessed or chosen.
     roles: dict[str, Role] = options.columns | dict.fromkeys(_texts(preview), "text")
     roles[column] = role

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.readers import Correctable, LoadResult, Options, Preview, read
@@ -12,7 +13,7 @@ from core.training.recipe import Recipe
 from gui.base import theme
 from gui.shell.importing.classes import ClassesTable
 from gui.shell.importing.contents import ContentsCard
-from gui.shell.importing.corrections import corrected, has_both, with_role, with_text
+from gui.shell.importing.corrections import corrected, has_both, with_bands, with_role, with_text
 from gui.shell.importing.form import OptionsForm
 from gui.state.lanes import Lane
 from gui.widgets.banner import Banner
@@ -45,6 +46,7 @@ class ImportDialog(QDialog):
         self.summary, self.banner = Elided(role="muted"), Banner()
         self.form, self.contents, self.classes = OptionsForm(), ContentsCard(), ClassesTable()
         self.form.changed.connect(self._correct)
+        self.form.bands_chosen.connect(self._set_bands)
         self.contents.rows.role_chosen.connect(self._set_role)
         self.classes.renamed.connect(self._rename)
         self._reset = button("Guess again", self._guess, "Forget every correction.", "flat")
@@ -95,6 +97,15 @@ class ImportDialog(QDialog):
 
     def _correct(self, option: str, value: object) -> None:
         self._read(corrected(self._options, option, value))
+
+    def _set_bands(self, typed: str) -> None:
+        assert self._preview
+        try:
+            self._read(with_bands(self._options, self._preview, typed))
+        except InputError as error:
+            self.reading = None
+            self._open.setEnabled(False)
+            self.banner.complain(error)
 
     def _set_role(self, name: str, role: str) -> None:
         if self._preview:

@@ -3,8 +3,9 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
+from core.data.bands import written_cuts
 from core.readers import Options, Preview
 from core.readers.formats.delimited import SEPARATORS
 from core.readers.formats.mail import SOURCES
@@ -56,6 +57,8 @@ _FIELDS = {
     "decimal": ("Decimal mark", "Whether one and a half is written 1.5 or 1,5."),
     "header": ("Header line", "The line that names the columns; whatever is above it is not data."),
     "label": ("Label", "The column that holds the class to predict."),
+    "bands": ("Bands", "Numbers between commas. A value on a cut falls in the band above it."),
+    "weight": ("Weight", "The column that says how many items each row counts for."),
     "class_from": ("Class from", "What says which class an item belongs to."),
     "gmail_labels": ("Gmail labels", "With one ticked, the class is whether a message has it."),
 }
@@ -70,6 +73,8 @@ _SWITCHES = {
 class OptionsForm(QWidget):
     changed = Signal(str, object)
     """An option's name, and the user's value for it."""
+    bands_chosen = Signal(str)
+    """The cuts as they are typed, or "" for no bands."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,6 +87,10 @@ class OptionsForm(QWidget):
         self._tags.setSpacing(2)
         self._tags.setFixedHeight(theme.pixels(190))
         self._tags.itemChanged.connect(self._ticked)
+        self._cuts, self._banded = QLineEdit(), QCheckBox("Cut the label into bands")
+        name(self._banded, self._banded.text(), "Make classes of an amount, such as a price.")
+        self._banded.clicked.connect(lambda on: self.bands_chosen.emit(self._cuts.text() * on))
+        self._cuts.editingFinished.connect(self._cuts_typed)
         self._choices: dict[str, Choice] = {}
         self._marks: dict[str, QLabel] = {}
         self._switches = {option: QCheckBox(title) for option, (title, _) in _SWITCHES.items()}
@@ -89,13 +98,19 @@ class OptionsForm(QWidget):
         for option, switch in self._switches.items():
             name(switch, *_SWITCHES[option])
             switch.clicked.connect(lambda on, option=option: self._chosen(option, on))
-        self.setLayout(column(*self._parts.values(), None, spacing=10))
+        parts = list(self._parts.values())
+        parts.insert(list(self._parts).index("bands"), self._banded)
+        self.setLayout(column(*parts, None, spacing=10))
         self._tag_names: tuple[str, ...] = ()
         self._filling = False
 
     def _field(self, option: str) -> QWidget:
-        control: QWidget | None = {"header": self._header, "gmail_labels": self._tags}.get(option)
-        if control is None:
+        special: dict[str, QWidget] = {
+            "header": self._header,
+            "gmail_labels": self._tags,
+            "bands": self._cuts,
+        }
+        if (control := special.get(option)) is None:
             control = self._choices[option] = Choice(*_FIELDS[option])
             control.chosen.connect(partial(self._chosen, option))
         name(control, *_FIELDS[option])
@@ -118,7 +133,21 @@ class OptionsForm(QWidget):
             switch.setChecked(bool(getattr(options, option)))
         self._header.setValue(options.header or 0)
         self._show_tags(preview.choices.get("gmail_labels", ()), options.gmail_labels)
+        self._show_bands(preview)
         self._filling = False
+
+    def _show_bands(self, preview: Preview) -> None:
+        """While the label is not cut, the hidden field holds the cuts that ticking the box will give."""
+        cuts, (_, suggested) = preview.options.bands, preview.choices.get("bands", ("", ""))
+        self._banded.setVisible(bool(cuts or suggested))
+        self._banded.setChecked(bool(cuts))
+        self._parts["bands"].setVisible(bool(cuts))
+        self._cuts.setText((written_cuts(cuts) or suggested).replace(",", ", "))
+
+    def _cuts_typed(self) -> None:
+        if self._cuts.isModified():
+            self._cuts.setModified(False)
+            self.bands_chosen.emit(self._cuts.text().strip())
 
     def _offer(self, choice: Choice, offers: dict[str, str], current: str | None, any_case: bool) -> None:
         key = (current.lower() if any_case else current) if current else ""
@@ -157,6 +186,9 @@ def _offers(option: str, preview: Preview) -> dict[str, str]:
             return {".": "Point, as in 1.5", ",": "Comma, as in 1,5"}
         case "label":
             return {heading.name: heading.name for heading in preview.columns}
+        case "weight":
+            others = [heading.name for heading in preview.columns if heading.role != "label"]
+            return {"": "Each row counts once"} | dict(zip(others, others, strict=True))
         case "class_from":
             offered = preview.choices.get(option, ())
             return {key: title[0].upper() + title[1:] for key, title in SOURCES.items() if key in offered}

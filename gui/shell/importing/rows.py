@@ -10,7 +10,14 @@ from gui.widgets.keys import ENTER
 from gui.widgets.painting import elided
 from gui.widgets.table import Align, Cell, Table
 
-_ROLES = {"label": "Label", "number": "Number", "category": "Category", "text": "Text", "ignore": "Ignored"}
+_ROLES = {
+    "label": "Label",
+    "number": "Number",
+    "category": "Category",
+    "text": "Text",
+    "weight": "Weight",
+    "ignore": "Ignored",
+}
 _INSET = 4
 
 

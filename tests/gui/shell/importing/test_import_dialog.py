@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -10,6 +11,7 @@ from gui.shell.importing import ImportDialog
 from tests.core.readers.samples import CASES, bodies, cells, ods
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+OWN_CASES = Path(__file__).parents[3] / "cases"
 PETS = "id,weight,legs,kind\n1,4.5,4,cat\n2,30,4,dog\n3,0.1,2,<b>bird</b>\n4,5.5,4,Cat\n5,9,4,\n6,3,4,cat\n"
 
 
@@ -199,3 +201,35 @@ def test_a_long_read_shows_progress_and_is_cancelled(user, monkeypatch):
     user.click("Cancel", dialog)
     assert stopped.wait(20)
     assert (dialog.isVisible(), dialog.reading) == (False, None)
+
+
+def test_a_weight_is_chosen_in_the_form_or_under_a_heading(importing):
+    at = importing(OWN_CASES / "count-column" / "train.csv")
+    assert "“Freq” seems to say how many items" in at.reads()
+    at.choose("Weight", "Freq")
+    assert "3,804 items · 2 classes · 3 columns to learn from" in at.reads()
+    at.give_role(4, "Number")
+    assert (at.find("Weight").currentText(), len(at.dataset)) == ("Each row counts once", 48)
+    at.give_role(4, "Weight")
+    assert (at.find("Weight").currentText(), at.dataset.label) == ("Freq", "class")
+    at.choose("Weight", "sex")
+    assert "a weight is a number" in at.dialog.banner.message.text()
+    at.choose("Weight", "Each row counts once")
+    assert "Freq" in at.dataset.layout.columns
+
+
+def test_an_amount_is_cut_into_bands_that_can_be_retyped(importing):
+    at = importing(OWN_CASES / "price-as-label.csv")
+    assert not at.find("Open").isEnabled()
+    at.click("Cut the label into bands")
+    assert (at.find("Label").currentText(), at.find("Bands").text()) == ("price", "190000, 320000")
+    for typed, complaint in (("cheap", "numbers between commas"), ("250,000", "no thousands marks")):
+        at.enter("Bands", typed)
+        assert complaint in at.dialog.banner.message.text()
+        assert not at.find("Open").isEnabled()
+    at.enter("Bands", "250000")
+    assert [row[0] for row in at.dialog.classes.texts()] == ["< 250000", ">= 250000"]
+    assert at.dialog.isVisible()
+    at.choose("Label", "rooms")
+    assert not at.find("Cut the label into bands").isChecked()
+    assert all(name.isdecimal() for name in at.dataset.classes)
