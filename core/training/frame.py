@@ -1,6 +1,6 @@
 """What every page shows: the model at one step of a run, and the step that led to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from core.models.step import Step
 from core.training.classifier import Classifier
 from core.training.criteria import ACCURACY, Z
 from core.training.preparation import Setup
-from core.training.timeline import Timeline
+from core.training.timeline import Snapshot, Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,27 @@ def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame
     described = previous.describe_step(setup.examples, model)
     _ = described.brief  # it is worked out here, so that the window need not wait for it
     return Frame(setup, setup.classifier(model), previous, described, rows)
+
+
+def clearly_best(timeline: Timeline) -> Snapshot | None:
+    """The step of a complete run that validates best, if it beats the last step by more than noise.
+
+    The highest of many steps is nearly always a little above the last by luck. So each of the two figures
+    has to lie outside the other's 95% interval.
+    """
+    best, setup = timeline.best, timeline.setup
+    if not best or best.step == timeline.latest.step:
+        return None
+    criterion = best.criterion
+    at_best, at_end = (
+        setup.validation.marked_by(setup.classifier(model))
+        for model in (timeline.model_at(best.step), timeline.latest)
+    )
+    figure = criterion(at_best)  # the curve may have been measured on a sample
+    end_falls_short = max(map(criterion.merit, criterion.interval(at_end))) < criterion.merit(figure)
+    if end_falls_short and criterion.clearly_beats(criterion.interval(at_best), criterion(at_end)):
+        return replace(best, chosen=(best.chosen[0], figure))
+    return None
 
 
 def diagnosis(timeline: Timeline) -> str:

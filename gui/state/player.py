@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from core.training.frame import Frame, diagnosis, frame_at
+from core.training.frame import Frame, clearly_best, diagnosis, frame_at
 from core.training.starting import Start
 from core.training.timeline import Snapshot, Timeline
 from gui.state.lanes import Lane
@@ -40,6 +40,8 @@ class Player(QObject):
         self.figures: Snapshot | None = None
         """They are the playhead's once it rests, and until then those of the last snapshot before it."""
         self.diagnosis = ""
+        self.best: Snapshot | None = None
+        """An earlier step of the complete run that validates clearly better than the last."""
         self.playing = False
         self.speed = AUTO
         """It is given in steps a second."""
@@ -169,7 +171,8 @@ class Player(QObject):
         self.changed.emit()
 
     def _adopt(self, timeline: Timeline | None, frame: Frame | None) -> None:
-        self.timeline, self.frame, self.figures, self.diagnosis = timeline, frame, None, ""
+        self.timeline, self.frame, self.figures = timeline, frame, None
+        self.diagnosis, self.best = "", None
         self._measuring.cancel()
         self._diagnosing.cancel()
 
@@ -215,7 +218,7 @@ class Player(QObject):
         if self._goal == goal and (frame.step == goal or timeline.complete):
             self._goal = None
         if timeline.complete and not was_complete:
-            self._diagnosing.ask(partial(diagnosis, timeline), self._diagnosed)
+            self._diagnosing.ask(lambda: (diagnosis(timeline), clearly_best(timeline)), self._diagnosed)
         if frame is self.frame:
             self.changed.emit()
         else:
@@ -237,8 +240,8 @@ class Player(QObject):
         self.figures = figures
         self.changed.emit()
 
-    def _diagnosed(self, note: str) -> None:
-        self.diagnosis = note
+    def _diagnosed(self, found: tuple[str, Snapshot | None]) -> None:
+        self.diagnosis, self.best = found
         self.changed.emit()
 
 

@@ -15,7 +15,7 @@ class Remarks(QWidget):
         self._controller = controller
         self.note = Elided(role="muted", lines=2)
         self.note.setObjectName("diagnosis")
-        self.best = button("Best", self._use_best, "Uses the model from the best validation step.", "flat")
+        self.best = button("Best", self._use_best, "Goes to the step that validates clearly best.", "flat")
         self.best.setObjectName("best")
         self.pin = button(
             "Pin", controller.pin, "Keeps this run’s validation curve behind the next ones.", "flat"
@@ -25,7 +25,7 @@ class Remarks(QWidget):
 
     def refresh(self) -> None:
         player, pins = self._controller.player, self._controller.pins
-        best = player.timeline.best if player.timeline else None
+        best = player.best
         self.note.setText(
             "An exported model has no run to rewind." if self._controller.exported else player.diagnosis
         )
@@ -40,8 +40,8 @@ class Remarks(QWidget):
 
     def _use_best(self) -> None:
         player = self._controller.player
-        if player.timeline and (best := player.timeline.best):
-            player.seek(best.step)
+        if player.best:
+            player.seek(player.best.step)
 
 
 def _ending(last: Snapshot) -> str:

@@ -54,7 +54,7 @@ class RunPlot(Plot):
 
     def refresh(self, measure: Curve) -> None:
         timeline, pins = self._player.timeline, self._controller.pins
-        drawn = (timeline, measure, pins, theme.tokens, theme.scale)
+        drawn = (timeline, self._player.best, measure, pins, theme.tokens, theme.scale)
         if drawn != self._drawn:
             self._drawn = drawn
             self._draw(timeline, measure)
@@ -91,7 +91,7 @@ class RunPlot(Plot):
             item.setVisible(line is not None)
             if line:
                 item.setData(line[0], line[1], pen=line[2])
-        best = timeline.best if timeline and _is_chosen(timeline, measure) else None
+        best = self._player.best if timeline and _is_chosen(timeline, measure) else None
         self._marks.setData(
             [best.step] if best else [], [best.chosen[1]] if best else [],
             symbol="d", size=11, brush=theme.colour("accent"), pen=pen("card", 1),

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QPushButton
 
 from core.base.formatting import percent
 from core.training.experiment import set_up
@@ -69,15 +70,24 @@ def test_pause_stops_a_slow_run_where_it_is(user, qtbot):
     assert 2 < user.controller.frame.step < 300
 
 
-def test_one_click_uses_the_best_validation_step(user):
-    user.open("moons", "Boundary", model="perceptron")
-    validation = user.controller.frame.setup.validation
+def test_one_click_uses_a_step_that_validates_clearly_best(user):
+    settings = {"size": 600, "noise": 1, "depth": 30}
+    user.open("moons", "Boundary", model="tree", settings=settings, split=(15, 85, 0))
+    validation, last_step = user.controller.frame.setup.validation, user.controller.frame.step
     user.click("best")
     accuracies = [
         (user.controller.player.timeline.model_at(step).predict(validation.x).labels == validation.y).mean()
-        for step in range(601)
+        for step in (user.controller.frame.step, last_step)
     ]
-    assert accuracies[user.controller.frame.step] == max(accuracies) > accuracies[-1]
+    assert accuracies[0] > accuracies[1] + 0.04 and percent(accuracies[0]) in user.find("best").text()
+
+
+def test_a_best_step_that_is_within_noise_is_not_offered(user):
+    user.open("moons", "Boundary", model="logistic")
+    timeline = user.controller.player.timeline
+    assert timeline.best.chosen[1] > timeline.snapshots[-1].chosen[1]
+    assert "Converged" in user.find("diagnosis").text()
+    assert not user.tab.findChild(QPushButton, "best").isVisible()
 
 
 @pytest.mark.parametrize(

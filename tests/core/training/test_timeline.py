@@ -3,7 +3,7 @@ import pytest
 
 from core.base.progress import Cancelled, watching
 from core.training.experiment import set_up
-from core.training.frame import diagnosis
+from core.training.frame import clearly_best, diagnosis
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline, fit
 from tests.datasets import homework, matrix, small_table
@@ -68,6 +68,22 @@ def test_the_last_figures_are_measured_on_whole_parts():
     assert len(timeline.samples[0]) < len(setup.train)
     right = timeline.latest.predict(setup.train.x).labels == setup.train.y
     assert timeline.snapshots[-1].accuracy[0] == right.mean()
+
+
+def test_the_best_step_stands_out_only_where_training_on_did_harm():
+    def runs(model, seeds, **settings):
+        for seed in range(seeds):
+            random = np.random.default_rng(seed)
+            x = random.normal(size=(1500, 4))
+            dataset = matrix(x, x[:, 0] + random.normal(0, 1, len(x)) > 0)
+            recipe = Recipe(model=model, settings=settings, split=(20, 80, 0))
+            yield Timeline.begin(set_up(dataset, recipe)).advanced(10_000)
+
+    converged = list(runs("logistic", 8))
+    assert sum(run.best.chosen[1] > run.snapshots[-1].chosen[1] for run in converged) >= 4
+    assert not any(map(clearly_best, converged))
+    (overgrown,) = runs("tree", 1, depth=30)
+    assert clearly_best(overgrown).step == overgrown.best.step < overgrown.last_step
 
 
 def test_overfitting_is_named_only_where_it_happens():
