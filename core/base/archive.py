@@ -19,6 +19,8 @@ from core.base.progress import report
 
 T = TypeVar("T")
 CONTENTS = "contents.json"
+HEADER = "perceptory.json"
+"""In a saved file: its format, and whether the window wrote it."""
 _CSR = ("data", "indices", "indptr")
 _PIECE = 1 << 20
 """Bytes packed or unpacked between two chances to cancel."""

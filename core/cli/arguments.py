@@ -156,6 +156,7 @@ def _inputs(parser: Parser) -> None:
 def _saving(parser: Parser, required: bool) -> None:
     add = parser.add_argument_group("saving").add_argument
     add("--out", metavar="FILE", required=required, help="where to save; it ends in .perceptory")
+    add("--force", action="store_true", help="replace an experiment that was saved from the window")
     add("--note", metavar="TEXT", default="", help="a note to keep in the file")
     add("--without-items", action="store_true", help="export the model without the items it learnt from")
 

@@ -15,6 +15,7 @@ from core.evaluation import looks, scoring
 from core.files.atomic import write_text
 from core.files.export import write_export
 from core.files.lookup import labelled_for
+from core.files.overwriting import guarded
 from core.files.predictions import Predictions
 from core.files.report import report as page
 from core.files.sharing import remains
@@ -150,7 +151,8 @@ def predict(arguments: Namespace) -> Answer:
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
     if arguments.out:
-        predictions.write_csv(arguments.out, arguments.reasons, arguments.columns, arguments.unsure)
+        with guarded(arguments.out, experiment, *loading.places_read(arguments)):
+            predictions.write_csv(arguments.out, arguments.reasons, arguments.columns, arguments.unsure)
 
     def lines() -> Iterator[str]:
         if arguments.out:
@@ -250,5 +252,6 @@ def export(arguments: Namespace) -> Answer:
 def report(arguments: Namespace) -> Answer:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".html", ".htm"))
-    write_text(arguments.out, page(experiment))
+    with guarded(arguments.out, experiment):
+        write_text(arguments.out, page(experiment))
     return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])

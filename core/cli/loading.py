@@ -23,7 +23,7 @@ from core.files.lookup import (
     labelled_like,
     read_for,
 )
-from core.files.overwriting import belongs_to, check_extension, check_not_source, sourced
+from core.files.overwriting import check_extension, check_output
 from core.files.storage import SUFFIX, is_saved
 from core.readers import Inputs, LoadResult, Options, Role
 from core.readers.in_memory import inputs_from
@@ -97,15 +97,11 @@ def setup(arguments: Namespace) -> Setup:
         metric=arguments.metric or "",
         threshold=arguments.threshold,
     )
-    dataset = (
-        bundled_set(recipe)
-        if recipe.data
-        else sourced(_announced(reading(arguments), arguments.json), arguments.data)
-    )
+    dataset = bundled_set(recipe) if recipe.data else _announced(reading(arguments), arguments.json)
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
         told = len(dataset.warnings)
-        dataset = sourced(with_test_part(dataset, test, recipe.reads_columns), arguments.test_data)
+        dataset = with_test_part(dataset, test, recipe.reads_columns)
         warn(dataset.warnings[told:])
     return set_up(
         dataset, replace(recipe, costs=tuple(_cost(each, dataset.classes) for each in arguments.cost))
@@ -172,13 +168,15 @@ def check_out(arguments: Namespace, read: Experiment | None = None, extensions: 
     out = arguments.out
     if out is None:
         return
-    sources = (getattr(arguments, name, None) for name in ("data", "test_data", "file", "input"))
-    if any(source and belongs_to(out, source) for source in sources):
-        raise InputError(f"{out} is read by this command, so --out must be another file.")
-    if read:
-        check_not_source(out, read.dataset)
+    check_output(out, read, *places_read(arguments), force=getattr(arguments, "force", False))
     if extensions:
         check_extension(out, extensions)
     elif not is_saved(out):
         raise InputError(f"--out {out} must end in {SUFFIX}.")
     check_writable(out)
+
+
+def places_read(arguments: Namespace) -> list[str]:
+    return [
+        place for name in ("data", "test_data", "file", "input") if (place := getattr(arguments, name, None))
+    ]

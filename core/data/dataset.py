@@ -12,6 +12,7 @@ from core.base.frozen import Array, Frozen, replace
 from core.data.bands import lowest_value
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, SparseTable, Table
+from core.data.provenance import Source
 from core.data.roles import ColumnRole
 from core.data.source import NO_ROW, SourceTable
 
@@ -90,7 +91,7 @@ class Dataset(Frozen):
     """Each labelled item's place among the source's rows of data, unless those are simply 0, 1, 2…"""
     ids: Array | None = None
     """uint64: a number for each item, which follows it through edits. The window gives these."""
-    sources: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
     """The items were read from these files or folders, which no output may replace."""
     roles: dict[str, ColumnRole] = {}
     """The roles of the source's columns, by name. The label and plain features have none."""

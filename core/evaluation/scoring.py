@@ -199,12 +199,15 @@ def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -
     if not len(kept):
         raise InputError(f"Every item of {other.name} is already in this data, so it would test nothing.")
     test = Dataset.of(other.name, kept.items, [other.classes[label] for label in kept.labels.tolist()])
+    test = frozen.replace(test, source_table=kept.source_table, source_rows=kept.source_rows)
     joined = dataset.joined(
         frozen.replace(test, standard_test=np.ones(len(test), bool), weights=kept.weights)
     )
     copies = f"{counted(int(twins.sum()), 'item')} that this data already had" if twins.any() else ""
     notes = [*other.warnings, *(f"Left out of the test part: {why}." for why in (strangers, copies) if why)]
-    return frozen.replace(joined, warnings=(*dataset.warnings, *notes))
+    return frozen.replace(
+        joined, warnings=(*dataset.warnings, *notes), sources=dataset.sources + other.sources
+    )
 
 
 def _strangers(classes: tuple[str, ...], other: Dataset) -> tuple[Array, str]:

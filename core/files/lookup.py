@@ -13,23 +13,26 @@ from core.base.formatting import counted, quoted
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.items import Table
+from core.data.provenance import Place as Place
+from core.data.provenance import Source
 from core.data.roles import ColumnRole
+from core.data.source import SourceTable
 from core.data.split import Part
 from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
 from core.readers import Expected, Inputs, LoadResult, Options, read, read_inputs
-from core.readers.cells import cells_of
+from core.readers.cells import Cells, cells_of
 from core.readers.in_memory import inputs_from, inputs_like, read_frame
 from core.readers.log import ReadLog
 from core.readers.options import GUESS
+from core.readers.spelling import folded
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import read_weights
+from core.readers.tables.source import source_table
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe
-
-Place = str | os.PathLike[str]
 
 
 def is_bundled(name: object) -> bool:
@@ -115,11 +118,21 @@ def labelled_for(experiment: Experiment, source: object, options: Options = GUES
 def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Dataset:
     """Reads more data with this one's columns, such as a separate test part."""
     check_data_path(path)
-    return _labelled(read_inputs(path, Expected.like(dataset), options), path, dataset, options)
+    inputs = read_inputs(path, Expected.like(dataset), options)
+    known = {folded(name): name for name in dataset.source_table.names}
+    cells = {known[folded(n)]: Cells(list(own)) for n, own in inputs.columns.items() if folded(n) in known}
+    table = source_table(cells, inputs.items.table, {}) if cells else None
+    more = _labelled(inputs, path, dataset, options, table=table)
+    return replace(more, sources=(Source.of(path, inputs.files),))
 
 
 def _labelled(
-    inputs: Inputs, path: Place, like: Dataset, options: Options = GUESS, weights: Array | None = None
+    inputs: Inputs,
+    path: Place,
+    like: Dataset,
+    options: Options = GUESS,
+    weights: Array | None = None,
+    table: SourceTable | None = None,
 ) -> Dataset:
     """Unless `weights` are given, they come from the input's column that is named as in training."""
     name = Path(path).name
@@ -140,6 +153,8 @@ def _labelled(
     dataset = Dataset.of(
         name, inputs.items.take(kept), [inputs.labels[row] for row in kept], warnings=warnings
     )
+    if table:
+        dataset = replace(dataset, source_table=table, source_rows=kept)
     if weights is None:
         return dataset
     return replace(dataset, weights=weights[kept], roles={column: ColumnRole("weight")} if column else {})

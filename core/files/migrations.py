@@ -18,7 +18,13 @@ def migrate(contents: Contents, version: int) -> Contents:
     if version < 3:
         _keep_deciding(contents)
         _one_decision_rule(contents["classifier"])
+        _sources_as_records(contents)
     return contents
+
+
+def written_by_window(contents: Contents) -> bool:
+    """Formats 1 and 2 do not say what wrote them, but only the window saves the page that it shows."""
+    return bool(contents.get("page"))
 
 
 def _states(contents: Contents) -> list[Contents]:
@@ -86,8 +92,8 @@ def _one_decision_rule(classifier: Contents) -> None:
 def _seal_from_looks(contents: Contents) -> None:
     """Format 1 counted looks, but recorded neither their items and models nor other splits."""
     looks = contents.pop("looks", {})
-    # Only the window saves a page, and only there could anything have gone unrecorded.
-    if looks.get("count") or contents.get("page"):
+    # Only in the window could anything have gone unrecorded.
+    if looks.get("count") or written_by_window(contents):
         contents["seal"] = {
             "unrecorded_looks": looks.get("count", 0),
             "unrecorded_change": looks.get("first_recipe") not in (None, contents["recipe"]),
@@ -100,3 +106,10 @@ def _rename_stroke_features(contents: Contents) -> None:
     for by_feature in (given.get("tables", {}), *given.get("weights", {}).values()):
         for name in plain.keys() & by_feature.keys():
             by_feature[plain[name]] = by_feature.pop(name)
+
+
+def _sources_as_records(contents: Contents) -> None:
+    """Format 2 has bare paths, but not from Python, and format 1 has none. Data is named after its source."""
+    for dataset in _datasets(contents):
+        paths = dataset.get("sources") or ([] if contents["recipe"].get("data") else [dataset["name"]])
+        dataset["sources"] = [{"path": path} for path in paths]

@@ -23,6 +23,8 @@ class ReadLog:
     strict: bool = False
     """A word in a number column is refused, where a file would get a gap and a warning."""
     format: str = ""
+    files: list[str] = field(default_factory=list)
+    """The paths of the files on the disk that were read."""
     in_force: dict[str, Any] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)

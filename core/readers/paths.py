@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.base.errors import InputError
+from core.base.frozen import replace
 from core.base.limits import TooLarge
 from core.base.memory import release_freed_memory
+from core.data.provenance import Source
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.results import Collection, Correctable, Expected, Inputs, LoadResult
@@ -30,7 +32,7 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
         )
     del source
     release_freed_memory()
-    return log.result(dataset)
+    return log.result(replace(dataset, sources=(Source.of(path, log.files),)))
 
 
 def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:
@@ -40,7 +42,7 @@ def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Optio
 
     path, log = Path(path), ReadLog(options, expected)
     with _blamed(path, log):
-        return match(load(path, log), log)
+        return replace(match(load(path, log), log), files=tuple(log.files))
 
 
 def _name(path: Path) -> str:

@@ -116,6 +116,8 @@ class Inputs(Frozen):
     skipped: tuple[Skipped, ...] = ()
     preview: Preview | None = None
     """Items that did not come from a file have no preview."""
+    files: tuple[str, ...] = ()
+    """The paths of the files on the disk that were read."""
 
     def __len__(self) -> int:
         return len(self.items)

@@ -61,6 +61,7 @@ def _read_idx(file: File, folder: Path, log: ReadLog) -> Collection:
 
 
 def _read_file(file: File, log: ReadLog) -> Grid | Collection:
+    log.files.append(file.on_disk)
     head = file.head()
     if not head:
         raise InputError("It is empty.")

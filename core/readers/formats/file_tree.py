@@ -11,13 +11,14 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from core.base import limits
 from core.base.errors import InputError
+from core.base.folders import walk
 from core.base.formatting import quoted
 from core.base.progress import report
 from core.readers.formats.encoding import decode
@@ -43,6 +44,8 @@ class File:
     """These are the parts of its path within what was opened."""
     size: int
     opener: Callable[[], IO[bytes]]
+    on_disk: str
+    """The path of the file itself, or of the archive that holds it."""
 
     @property
     def path(self) -> str:
@@ -97,7 +100,7 @@ def on_disk(path: Path) -> File:
         size = path.stat().st_size
     if not path.is_file():
         raise InputError("It is not an ordinary file.")
-    return File((_printable(path.name),), size, partial(_bytes_of, path))
+    return File((_printable(path.name),), size, partial(_bytes_of, path), str(path))
 
 
 def is_archive(head: bytes) -> bool:
@@ -127,7 +130,7 @@ def _in_place_of(archive: File, members: list[File]) -> list[File]:
     """Puts an archive's files where it lies. If any is loose, they get a folder with the archive's name."""
     loose = any(len(file.parts) == 1 for file in members)
     folder = (*archive.parts[:-1], archive.stem) if loose else archive.parts[:-1]
-    return [File(folder + file.parts, file.size, file.opener) for file in members]
+    return [replace(file, parts=folder + file.parts) for file in members]
 
 
 class _Unpacker:
@@ -143,7 +146,7 @@ class _Unpacker:
             parts = tuple(
                 part for part in re.split(r"[/\\]", _printable(name)) if part not in ("", ".", "..")
             )
-            if parts and _matters(file := File(parts, size, opener)):
+            if parts and _matters(file := File(parts, size, opener, archive.on_disk)):
                 if file.suffix in _ARCHIVES:
                     raise InputError(
                         f"{quoted(file.path)} is an archive within an archive. "
@@ -197,32 +200,17 @@ def _zip_name(member: zipfile.ZipInfo, log: ReadLog) -> str:
 
 
 def _walk(root: Path) -> Iterator[File]:
-    seen, count = set(), 0
-    for folder, folders, names in os.walk(root, onerror=_raise, followlinks=True):
-        report("Listing files")
-        if (real := os.path.realpath(folder)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(
-            n for n in folders if n[0] != "." or os.path.isdir(os.path.join(folder, n, "cur"))
-        )
-        count += len(names)
-        limits.FILES.check(count)
+    for folder, names in walk(root):
         parts = tuple(map(_printable, Path(folder).relative_to(root).parts))
         for name in names:
             path = os.path.join(folder, name)
             size = os.path.getsize(path) if os.path.isfile(path) else None
             opener = _no_file if size is None else partial(_bytes_of, path)
-            yield File((*parts, _printable(name)), size or 0, opener)
+            yield File((*parts, _printable(name)), size or 0, opener, path)
 
 
 def _bytes_of(path: Path | str) -> IO[bytes]:
     return open(path, "rb")
-
-
-def _raise(error: OSError) -> None:
-    raise error
 
 
 def _no_file() -> IO[bytes]:

@@ -65,6 +65,7 @@ def read_folder(files: list[File], log: ReadLog) -> Collection | File:
     for entry, own in zip(entries, sorts, strict=True):
         if own == sort:
             chosen.append(entry)
+            log.files.append(entry.file.on_disk)
         else:
             log.skip(entry.file.path, f"not {_NOUNS[sort]}", entry.folder)
     if sort == "mail":

@@ -64,7 +64,7 @@ def read_idx(files: Sequence[File], beside: Sequence[File], log: ReadLog) -> Col
     files = sorted(files, key=lambda file: bool(_TEST.search(file.name)))
     stacks, labels, places, tests = [], [], [], []
     for file in files:
-        stack = _values(file, (3,), "pictures")
+        stack = _values(file, (3,), "pictures", log)
         limits.PICTURE_SIZE.check(math.prod(stack.shape[1:]))
         stacks.append(Images.of(as_ink(stack, log)))
         labels += _labels(file, beside, len(stack), log)
@@ -76,7 +76,8 @@ def read_idx(files: Sequence[File], beside: Sequence[File], log: ReadLog) -> Col
     return Collection(images, labels, {"picture": places}, np.array(tests) if len(set(tests)) == 2 else None)
 
 
-def _values(file: File, allowed: tuple[int, ...], what: str) -> Array:
+def _values(file: File, allowed: tuple[int, ...], what: str, log: ReadLog) -> Array:
+    log.files.append(file.on_disk)
     try:
         values = parse_idx(file.read())
     except InputError as error:
@@ -95,7 +96,7 @@ def _labels(pictures: File, beside: Sequence[File], count: int, log: ReadLog) ->
                 "with “labels” for “images” and “idx1” for “idx3”."
             )
         return [""] * count
-    values = _values(file, (1,), "labels")
+    values = _values(file, (1,), "labels", log)
     if len(values) != count:
         raise InputError(f"It has {count:,} pictures, but {quoted(file.name)} has {len(values):,} labels.")
     return [f"{value:.10g}" for value in values.tolist()]

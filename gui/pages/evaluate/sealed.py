@@ -13,7 +13,6 @@ from core.data.split import Part, Split, split
 from core.evaluation.looks import look_at
 from core.evaluation.scoring import Evaluation, evaluate, evaluate_other, with_test_part
 from core.files.lookup import labelled_for, labelled_like
-from core.files.overwriting import sourced
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 from gui.pages.evaluate.results import Results
@@ -40,7 +39,7 @@ def _scored(experiment: Experiment, path: Path | None) -> tuple[Evaluation, Look
 
 
 def _with_file(dataset: Dataset, recipe: Recipe, path: Path) -> tuple[Dataset, Split]:
-    joined = sourced(with_test_part(dataset, labelled_like(dataset, path), recipe.reads_columns), path)
+    joined = with_test_part(dataset, labelled_like(dataset, path), recipe.reads_columns)
     return joined, split(joined, recipe.split, recipe.seed, recipe.reads_columns)
 
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 
 from core.base.frozen import replace
-from core.files.overwriting import sourced
 from core.files.storage import SUFFIX, is_saved, open_saved
 from core.training.experiment import BUILT_IN, Experiment
 from core.training.recipe import Recipe
@@ -100,7 +99,7 @@ class Opener(QObject):
         def finished(accepted: int) -> None:
             path = self._waiting.pop(0)
             if accepted and dialog.reading:
-                dataset = sourced(dialog.reading.dataset, path)
+                dataset = dialog.reading.dataset
                 tab = self._window.add_tab(Choices(dialog.recipe, dataset), dataset.name)
                 if dialog.corrected:  # opening the file again would not bring the corrections back
                     tab.document.touch()

@@ -8,10 +8,11 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem
 
+from core.base.errors import InputError
 from core.base.frozen import Array
 from core.data.identity import among
 from core.files.lookup import inputs_for
-from core.files.overwriting import belongs_to
+from core.files.overwriting import check_output, guarded
 from core.files.predictions import REASONS, Predictions
 from core.files.verdict_list import VerdictList
 from core.readers import Correctable, Options
@@ -184,11 +185,19 @@ class VerdictsDialog(QDialog):
             self.banner.tell("There is nothing to save. Tick a column, and list at least one item.", "error")
 
     def _chosen(self, path: Path) -> None:
-        if belongs_to(path, self._source):
-            self.banner.tell(f"{path.name} is the file that was labelled. Choose another name.", "error")
+        experiment, source = self._experiment, self._source
+        verdicts = partial(
+            _write, self._predictions, self.listing.rows, self.columns.chosen(), self.listing.unsure
+        )
+
+        def write(path: Path) -> None:
+            with guarded(path, experiment, source):
+                verdicts(path)
+
+        try:
+            check_output(path, experiment, source)
+        except InputError as refusal:
+            self.banner.complain(refusal)
         else:
-            write = partial(
-                _write, self._predictions, self.listing.rows, self.columns.chosen(), self.listing.unsure
-            )
             self.accept()
             self._saver.write_out(self._tab, write, path, self._step_note)

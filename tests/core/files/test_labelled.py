@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import core
+from core.cli import run
 from core.data.split import Split
 from core.editing import changes, columns, typed, unlabelled
 from core.files.labelled import write_labelled
@@ -189,3 +190,15 @@ def test_stray_spaces_are_kept_in_the_cells_but_change_no_item(tmp_path):
     spaced = loaded(tmp_path, rows)
     assert fingerprint(spaced) == fingerprint(clean)
     assert exported(spaced, tmp_path / "labels.csv") == rows
+
+
+def test_a_separate_test_file_keeps_its_cells_too(tmp_path):
+    rows, other = customers(), tmp_path / "other"
+    other.mkdir()
+    train, test = write_source(tmp_path, [HEADER, *rows[:40]]), write_source(other, [HEADER, *rows[40:]])
+    saved = tmp_path / "saved.perceptory"
+    assert (
+        run(["train", str(train), "--test-data", str(test), "--model", "baseline", "--out", str(saved)]) == 0
+    )
+    written = exported(core.open_saved(saved).dataset, tmp_path / "labels.xlsx")
+    assert [row[:6] for row in written[41:]] == [row[:6] for row in rows[40:] if row[6]]
