@@ -1,5 +1,6 @@
 """Any of the models as a scikit-learn estimator. This is the only module that imports scikit-learn."""
 
+import traceback
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -13,17 +14,34 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError("perceptory.Classifier needs this: pip install scikit-learn") from error
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from core import api
-from core.base.frozen import Array, dense
+from core.base.errors import InputError
+from core.base.frozen import Array, replace
 from core.base.settings import Value
+from core.data.dataset import Dataset
+from core.data.weights import check_weights
 from core.models import MODELS
 from core.models.scores import Verdicts
 from core.readers.formats.frames import frame_columns
-from core.readers.in_memory import class_names
+from core.readers.in_memory import class_names, read_frame
 
 _NESTED = "settings__"
+_RENUMBERING = (
+    "sklearn.multiclass",
+    "sklearn.ensemble._base",
+    "sklearn.ensemble._voting",
+    "sklearn.ensemble._stacking",
+    "sklearn.ensemble._bagging",
+)
+"""The modules whose ensembles give their members the labels as 0, 1, 2…"""
 
 
 def _has_probabilities(estimator: "Classifier") -> bool:
@@ -31,6 +49,39 @@ def _has_probabilities(estimator: "Classifier") -> bool:
     fitted = getattr(estimator, "experiment_", None)
     model = fitted.classifier.model if fitted else MODELS.get(estimator.model)
     return model is None or model.score_kind.has_probabilities
+
+
+def _may_be_renumbered(classes: Array) -> bool:
+    """Whether an ensemble is fitting the caller on labels that may not be the ones that the user gave.
+
+    Renumbered labels look like any others, so only the calls that led here can tell. An ensemble's own
+    `classes_` are the user's, but they are out of sight in a parallel job.
+    """
+    frames = [f for f, _ in traceback.walk_stack(None) if f.f_globals.get("__name__") in _RENUMBERING]
+    ensembles: list[Any] = [frame.f_locals.get("self") for frame in frames]
+    given = [ensemble.classes_ for ensemble in ensembles if hasattr(ensemble, "classes_")]
+    return bool(frames) and not (given and all(np.array_equal(each, classes) for each in given))
+
+
+def _labels(y: Any) -> Array:
+    """scikit-learn turns pandas' nullable integers and booleans into floats, which would name a class 1.0."""
+    labels = column_or_1d(y, warn=True)
+    check_classification_targets(labels)
+    kind = getattr(np.ravel(getattr(y, "dtypes", ""))[0], "kind", "")
+    if labels.dtype.kind == "f" and kind in ("b", "i", "u"):
+        labels = labels.astype(bool if kind == "b" else int)
+    return np.asarray(labels)
+
+
+def _weighted(data: Dataset, sample_weight: Any, count: int) -> Dataset:
+    """Gives the items their weights, and drops those of weight zero."""
+    given = np.full(count, sample_weight) if np.isscalar(sample_weight) else sample_weight
+    weights = check_array(given, ensure_2d=False, dtype=float, input_name="sample_weight")
+    if weights.shape != (count,):
+        raise InputError(f"There are {count:,} items, but sample_weight has the shape {weights.shape}.")
+    check_weights(weights, lambda row: f"Item {row + 1:,} has the weight {weights[row]:g}")
+    weights = weights[data.known_places]
+    return replace(data, weights=weights).take(np.flatnonzero(weights))
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -57,13 +108,22 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.costs = costs
         self.threshold = threshold
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """X is a DataFrame, a 2-D array, some strings, or some pictures as 2-D arrays."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """X is a DataFrame, a 2-D array, a sparse matrix, some strings, or some pictures as 2-D arrays.
+
+        A DataFrame's columns are typed as `perceptory.load` types them. An item counts for its weight.
+        """
         validate_data(self, X, y, skip_check_array=True)
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
+        y = _labels(y)
         self.classes_ = np.unique(y)
-        data = api.from_items(self._checked(X, reset=True), y)
+        if (self.positive is not None or self.costs) and _may_be_renumbered(self.classes_):
+            raise InputError(
+                "This ensemble renumbers the labels, so there is no telling which class is meant. Leave out "
+                "`positive` and `costs`. A `threshold` is then that of the second class in `classes_`."
+            )
+        data = self._dataset(X, y)
+        if sample_weight is not None:
+            data = _weighted(data, sample_weight, len(y))
         recipe = self.get_params()
         if self.model == AUTO:
             chosen = api.train(data, split=(75, 25, 0), **recipe).recipe
@@ -72,10 +132,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self._order = np.array([data.classes.index(name) for name in class_names(self.classes_)])
         return self
 
+    def _dataset(self, X: Any, y: Array) -> Dataset:
+        if frame_columns(X) is None:
+            return api.from_items(self._checked(X, reset=True), y)
+        check_consistent_length(X, y)
+        names = class_names(y)
+        return read_frame(X, labels=names).dataset.with_classes(names)
+
     def _checked(self, X: Any, reset: bool) -> Any:
         """A DataFrame keeps its columns' names and types, and is matched by name as everywhere else."""
         if frame_columns(X) is not None:
-            return X if reset else validate_data(self, X, reset=False, skip_check_array=True)
+            return validate_data(self, X, reset=reset, skip_check_array=True)
         first = next(iter(X), None) if isinstance(X, Sequence) or getattr(X, "ndim", 0) in (1, 3) else None
         if isinstance(first, str | Mapping) or getattr(first, "ndim", 0) == 2:
             return X
@@ -86,7 +153,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             "dtype": object if mixed else None,
             "ensure_all_finite": "allow-nan",
         }
-        return dense(validate_data(self, X, reset=reset, **options))
+        return validate_data(self, X, reset=reset, **options)
 
     def _verdicts(self, X: Any) -> Verdicts:
         check_is_fitted(self, "experiment_")

@@ -223,9 +223,10 @@ class Setup:
 
 def typical_row(train: Table, recipe: Recipe, dataset: Dataset) -> Table | None:
     names = set(recipe.used_columns(dataset))
+    if not recipe.reads_columns or len(names) > MOST_TYPICAL_COLUMNS:
+        return None
     used = Table(tuple(column for column in train.columns if column.name in names))
-    wanted = len(used) and recipe.reads_columns and len(used.columns) <= MOST_TYPICAL_COLUMNS
-    return used.typical() if wanted else None
+    return used.typical() if len(used) else None
 
 
 def prepare(
@@ -261,11 +262,12 @@ def prepare(
     types = plain.measured.types
     numeric = (types == FeatureType.REAL.value) | (types == FeatureType.COUNT.value)
     standardised = mixed & numeric & bool(input_form.comparable and settings["standardize"])
+    weights = dataset.weights_of(rows[0])
     conversions, x = fit_conversions(
-        measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells
+        measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells, weights
     )
     extractor = Extractor(plain.groups, conversions)
-    train = Sample(rows[0], x, labels, dataset.weights_of(rows[0]))
+    train = Sample(rows[0], x, labels, weights)
     held_out = extractor.convert(measured.matrices[1])
     validation = Sample(rows[1], held_out, dataset.labels[rows[1]], dataset.weights_of(rows[1]))
 
@@ -310,6 +312,7 @@ def examples_of(
         weights=weights,
         positive=recipe.positive_class(dataset.classes),
         rows=train.rows,
+        row_weights=train.weights,
     )
 
 

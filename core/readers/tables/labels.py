@@ -173,6 +173,8 @@ def labelled(
             f"If it does, make it the weight (--weight {column})."
         )
     if (divided := divided_counts(dataset)) is not dataset:
+        counts = np.bincount(codes[divided.known_source_rows], minlength=len(written)).tolist()
+        log.written_counts = dict(zip(written, counts, strict=True))
         log.warn(f"The {len(dataset):,} rows are counts, so the split divides the items that they count.")
     return replace(divided, warnings=log.all_warnings())
 

@@ -63,7 +63,7 @@ class ImportDialog(QDialog):
         notes.setFocusPolicy(self.classes.focusPolicy())
         self._classes_card, self._notes_card = Card("Classes", self.classes), Card("Worth a look", notes)
         self._findings = QWidget()
-        self._findings.setLayout(row((self._classes_card, 4), (self._notes_card, 5), spacing=GAP))
+        self._findings.setLayout(row((self._classes_card, 6), (self._notes_card, 5), spacing=GAP))
         self._body = QWidget(visible=False)
         right = column((self.contents, 3), (self._findings, 2), spacing=GAP)
         self._body.setLayout(row(options, (right, 1), spacing=GAP))

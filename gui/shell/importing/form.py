@@ -11,7 +11,7 @@ from core.readers.formats.delimited import SEPARATORS
 from core.readers.formats.mail import SOURCES
 from gui.base import theme
 from gui.widgets.controls import Choice
-from gui.widgets.labels import label, name
+from gui.widgets.labels import label, literal, name
 from gui.widgets.layout import column, row
 from gui.widgets.wheel import WheelGuard
 
@@ -87,8 +87,8 @@ class OptionsForm(QWidget):
         self._tags.setSpacing(2)
         self._tags.setFixedHeight(theme.pixels(190))
         self._tags.itemChanged.connect(self._ticked)
-        self._cuts, self._banded = QLineEdit(), QCheckBox("Cut the label into bands")
-        name(self._banded, self._banded.text(), "Make classes of an amount, such as a price.")
+        self._cuts, self._banded = QLineEdit(), QCheckBox()
+        name(self._banded, "Cut the label into bands", "Make classes of an amount, such as a price.")
         self._banded.clicked.connect(lambda on: self.bands_chosen.emit(self._cuts.text() * on))
         self._cuts.editingFinished.connect(self._cuts_typed)
         self._choices: dict[str, Choice] = {}
@@ -138,8 +138,9 @@ class OptionsForm(QWidget):
 
     def _show_bands(self, preview: Preview) -> None:
         """While the label is not cut, the hidden field holds the cuts that ticking the box will give."""
-        cuts, (_, suggested) = preview.options.bands, preview.choices.get("bands", ("", ""))
+        cuts, (offered, suggested) = preview.options.bands, preview.choices.get("bands", ("", ""))
         self._banded.setVisible(bool(cuts or suggested))
+        self._banded.setText(f"Cut “{literal(offered or preview.options.label or '', 12)}” into bands")
         self._banded.setChecked(bool(cuts))
         self._parts["bands"].setVisible(bool(cuts))
         self._cuts.setText((written_cuts(cuts) or suggested).replace(",", ", "))
