@@ -5,29 +5,26 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QBuffer, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QImage, QKeySequence, QPaintDevice, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.base.bidi import isolated
 from core.files.atomic import replacing
 from core.files.spreadsheet import csv_text
-from gui.base import theme
 from gui.state.lanes import Lane
+from gui.widgets import pictures
 from gui.widgets.dialogs import choose_target
 from gui.widgets.filling import offer_filling
 from gui.widgets.focus import FocusRing
 
 T = TypeVar("T")
 Rows = Iterable[Iterable[object]]
-_SHARPNESS = 2
 
 
 def saves_as_picture(widget: QWidget, title: str) -> None:
-    _add(widget, "Copy picture", lambda: QApplication.clipboard().setImage(_image(widget)))
-    _add(widget, "Save as PNG…", partial(_save_picture, widget, title, "png", _png))
-    _add(widget, "Save as SVG…", partial(_save_picture, widget, title, "svg", _svg))
+    _add(widget, "Copy picture", lambda: QApplication.clipboard().setImage(pictures.image(widget)))
+    _add(widget, "Save as PNG…", partial(_save_picture, widget, title, "png", pictures.png))
+    _add(widget, "Save as SVG…", partial(_save_picture, widget, title, "svg", pictures.svg))
     offer_filling(widget)
 
 
@@ -80,34 +77,3 @@ def _save(widget: QWidget, title: str, suffix: str, content: Callable[[], bytes]
         _in_background(widget, partial(write, path), lambda _: None)
 
     choose_target(widget, "Save", f"{title}.{suffix}", suffix.upper(), chosen)
-
-
-def _draw(widget: QWidget, device: QPaintDevice) -> None:
-    with QPainter(device) as painter:
-        painter.fillRect(widget.rect(), theme.colour("card"))
-        # A graphics view has a `render` of its own, with other arguments.
-        QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
-
-
-def _image(widget: QWidget) -> QImage:
-    image = QImage(widget.size() * _SHARPNESS, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(_SHARPNESS)
-    _draw(widget, image)
-    return image
-
-
-def _png(widget: QWidget) -> bytes:
-    buffer = QBuffer()
-    _image(widget).save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def _svg(widget: QWidget) -> bytes:
-    buffer, drawing = QBuffer(), QSvgGenerator()
-    drawing.setOutputDevice(buffer)
-    drawing.setSize(QSize(widget.size()))
-    drawing.setViewBox(widget.rect())
-    drawing.setResolution(widget.logicalDpiX())
-    _draw(widget, drawing)
-    # Qt writes a label's control characters as they are, which XML forbids.
-    return isolated(bytes(buffer.data().data()).decode()).encode()

@@ -14,7 +14,7 @@ from core.files.storage import save
 from core.readers.results import Inputs
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from gui.widgets import saving
+from gui.widgets import pictures
 from tests.datasets import table
 
 HEBREW, OVERRIDE = "גובה", "\u202e"
@@ -72,5 +72,5 @@ def test_the_window_isolates_and_saves_valid_svg(user):
     assert f"\u2068{HEBREW}\u2069: " in shown
     assert f"\u2068{HEBREW}\u2069" in markdown(user.controller.frame.last_step.worksheet())
     assert OVERRIDE not in user.find("this-step").text()
-    drawing = ElementTree.fromstring(saving._svg(page))
+    drawing = ElementTree.fromstring(pictures.svg(page))
     assert any("c�d" in (each.text or "") for each in drawing.iter())

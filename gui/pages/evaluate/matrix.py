@@ -4,14 +4,13 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.base.formatting import percent
 from core.evaluation.metrics import Metrics, ratio
 from gui.base import theme
 from gui.state.legend import Legend
-from gui.widgets.plot import pen
 from gui.widgets.saving import saves_as_picture
 from gui.widgets.table import Align, Cell, Cells, Index, Role, Table
 
@@ -47,7 +46,7 @@ class _Tiles(QStyledItemDelegate):
         cell, chosen = cells.at(index.row(), index.column()), option.state & QStyle.StateFlag.State_Selected
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen("text", 2) if chosen else Qt.PenStyle.NoPen)
+        painter.setPen(QPen(theme.colour("text"), 2) if chosen else Qt.PenStyle.NoPen)
         painter.setBrush(cell.background or Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(area, 4, 4)
         painter.setFont(theme.font(_type_size(area, index.column() > 0), cell.bold))

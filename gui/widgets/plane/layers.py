@@ -37,15 +37,34 @@ def marker(symbol: str, colour: QColor, size: float, hollow: bool, ratio: float 
     side = int(np.ceil((size * 1.25 + 3) * ratio))
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
-    size *= 1 if symbol in ("o", "s") else 1.2
+    pixmap.setDevicePixelRatio(ratio)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.setPen(QPen(colour, 1.4 * ratio) if hollow else QPen(theme.colour("card", 0.8), 0.8 * ratio))
-        painter.setBrush(theme.colour("card") if hollow else colour)
-        painter.drawPath(QTransform.fromScale(size * ratio, size * ratio).map(Symbols[symbol]))
-    pixmap.setDevicePixelRatio(ratio)
+        _draw_marker(painter, QPointF(side, side) / (2 * ratio), size, symbol, colour, hollow)
     return pixmap
+
+
+def _draw_marker(
+    painter: QPainter, at: QPointF, size: float, symbol: str, colour: QColor, hollow: bool
+) -> None:
+    size *= 1 if symbol in ("o", "s") else 1.2
+    painter.setPen(QPen(colour, 1.4) if hollow else QPen(theme.colour("card", 0.8), 0.8))
+    painter.setBrush(theme.colour("card") if hollow else colour)
+    painter.drawPath(QTransform.fromScale(size, size).map(Symbols[symbol]).translated(at))
+
+
+def _diameter(count: int) -> float:
+    return theme.scale * (9.5 if count <= 400 else 7.5 if count <= 1500 else 5.5)
+
+
+def outlined(
+    painter: QPainter, pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]]
+) -> None:
+    """Draws the markers of `dotted` as shapes, which a saved picture can enlarge."""
+    painter.save()
+    for (x, y), style in zip(pixels.tolist(), styles.tolist(), strict=True):
+        _draw_marker(painter, QPointF(x, y), _diameter(len(pixels)), *looks[style])
+    painter.restore()
 
 
 def dotted(
@@ -57,14 +76,12 @@ def dotted(
 ) -> QImage:
     """`styles` gives each point's position in `looks`: a symbol, a colour, and whether it is hollow."""
     width, height = size
-    inside = (pixels > -8).all(axis=1) & (pixels < (width + 8, height + 8)).all(axis=1)
-    pixels, styles = pixels[inside], styles[inside]
     if len(pixels) > MOST_MARKERS:
         return _dots(pixels, styles, looks, size)
     image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
-    diameter = theme.scale * (9.5 if len(pixels) <= 400 else 7.5 if len(pixels) <= 1500 else 5.5)
+    diameter = _diameter(len(pixels))
     with QPainter(image) as painter:
         markers = {
             i: marker(looks[i][0], looks[i][1], diameter, looks[i][2], ratio)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QImage,
+    QPaintEngine,
     QPainter,
     QPainterPath,
     QPaintEvent,
@@ -93,7 +94,7 @@ class PlanePicture(QWidget):
             if scene and not many:
                 overlays.borders(painter, scene, self.shown, self.others)
             if self.scatter:
-                painter.drawImage(0, 0, self._points or self._draw_points(self.scatter))
+                self._paint_points(painter, self.scatter)
             if scene and many:
                 overlays.borders(painter, scene, self.shown, self.others)
             self._paint_marks(painter, scene)
@@ -117,8 +118,21 @@ class PlanePicture(QWidget):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scene.regions.rough)
         painter.drawImage(QRectF(QPointF(*first), QPointF(*last)), self._tint)
 
-    def _draw_points(self, scatter: Scatter) -> QImage:
-        """A marker is always the class's. Its colour is the class's too, or else the group's."""
+    def _paint_points(self, painter: QPainter, scatter: Scatter) -> None:
+        is_svg = painter.paintEngine().type() == QPaintEngine.Type.SVG
+        if is_svg and len(scatter.points) <= layers.MOST_MARKERS:
+            layers.outlined(painter, *self._markers(scatter))
+            return
+        if self._points is None:
+            size = self.width(), self.height()
+            self._points = layers.dotted(*self._markers(scatter), size, self.devicePixelRatioF())
+        painter.drawImage(0, 0, self._points)
+
+    def _markers(self, scatter: Scatter) -> tuple[Array, Array, list[tuple[str, QColor, bool]]]:
+        """The place and the style of each point in sight, and what each style looks like.
+
+        A marker is always the class's. Its colour is the class's too, or else the group's.
+        """
         shades = 1 if self.groups is None else int(self.groups.max(initial=0)) + 1
         looks = [
             (
@@ -133,9 +147,9 @@ class PlanePicture(QWidget):
         styles = (
             2 * (scatter.labels * shades + (0 if self.groups is None else self.groups)) + scatter.validation
         )
-        pixels, size = self.shown.to_pixels(scatter.points), (self.width(), self.height())
-        self._points = layers.dotted(pixels, styles, looks, size, self.devicePixelRatioF())
-        return self._points
+        pixels = self.shown.to_pixels(scatter.points)
+        inside = (pixels > -8).all(axis=1) & (pixels < (self.width() + 8, self.height() + 8)).all(axis=1)
+        return pixels[inside], styles[inside], looks
 
     def _paint_marks(self, painter: QPainter, scene: Scene | None) -> None:
         window = self.shown
