@@ -73,7 +73,8 @@ def _records(value: Any, log: ReadLog) -> list[Any]:
     if all(isinstance(part, dict) for part in parts):
         if not _by_columns(parts):
             return parts  # records under their keys
-        return [{name: column.get(key) for name, column in value.items()} for key in parts[0]]
+        keys = dict.fromkeys(key for column in parts for key in column)
+        return [{name: column.get(key) for name, column in value.items()} for key in keys]
     return [value]
 
 

@@ -47,3 +47,13 @@ def test_nested_json_becomes_columns(opened):
 def test_bad_json(opened, content, cause):
     with pytest.raises(InputError, match=cause):
         opened(content, "a.json")
+
+
+def test_a_row_that_the_first_column_lacks_is_kept(opened):
+    columns = {"x": {"0": 1, "2": 3}, "kind": {"0": "a", "1": "b", "2": "b"}}
+    dataset = opened(json.dumps(columns), "a.json").dataset
+    assert sorted(zip(labels(dataset), map(str, cells(dataset.items)["x"]), strict=True)) == [
+        ("a", "1.0"),
+        ("b", "3.0"),
+        ("b", "None"),
+    ]
