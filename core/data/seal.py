@@ -1,5 +1,7 @@
 """The record of which items and test figures have been in sight. It goes by `Dataset.ids`."""
 
+from collections import Counter
+
 import numpy as np
 
 from core.base.frozen import Array, Frozen, replace
@@ -38,6 +40,15 @@ class Seal(Frozen):
         # Looks at the same items share one array, which a saved file then holds once.
         same = (earlier.items for earlier in self.looks if np.array_equal(earlier.items, look.items))
         return replace(self, looks=(*self.looks, replace(look, items=next(same, look.items))))
+
+    def including(self, other: "Seal") -> "Seal":
+        """Gives the seal with whatever the other records and this one lacks. A look in both counts once."""
+        seal, own = self.showing(other.seen), Counter((look.model, look.answers) for look in self.looks)
+        for look in other.looks:
+            own[look.model, look.answers] -= 1
+            if own[look.model, look.answers] < 0:
+                seal = seal.after(look)
+        return seal
 
     def looks_at(self, ids: Array) -> list[Look]:
         """Gives the looks that scored any of these items."""

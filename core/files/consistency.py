@@ -10,7 +10,7 @@ from core.data.source import NO_ROW
 from core.features.text.bags import TfIdf
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN_KINDS, Experiment
-from core.training.stop import MOST_STOPS, Stop
+from core.training.stop import MOST_STOPS, Stop, with_originals
 
 
 def check(experiment: Experiment) -> None:
@@ -53,10 +53,11 @@ def _check_stops(experiment: Experiment) -> None:
     _require(len(stops) <= MOST_STOPS, f"it has more than {MOST_STOPS} stops")
     _require(not (stops and experiment.exported), "an exported model has stops")
     _require(0 <= experiment.stop < max(len(stops), 1), "the present stop is not among the stops")
-    for dataset in {stop.dataset for stop in stops} - {None, experiment.dataset}:
+    _require(not any(stop.original and stop.original.original for stop in stops), "a stop has two originals")
+    for dataset in {stop.dataset for stop in with_originals(stops)} - {None, experiment.dataset}:
         assert dataset is not None
         _check_dataset(dataset)
-    for stop in stops:
+    for stop in with_originals(stops):
         data, split = stop.dataset, stop.split
         _require(data is not None or (stop.recipe.data in BUILT_IN_KINDS and not split), "a stop has no data")
         kind = BUILT_IN_KINDS[stop.recipe.data] if data is None else data.kind

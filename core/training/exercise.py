@@ -1,4 +1,4 @@
-"""What a tab asks a student to work out. Its answer is never saved, but computed when the tab opens."""
+"""What a tab asks a student to work out. The solution is never saved, but computed when the tab opens."""
 
 from core.base.frozen import Frozen
 from core.data.items import Items
@@ -12,3 +12,5 @@ class Exercise(Frozen, kw_only=True):
     item: Items | None = None
     practice: tuple[str, int] | None = None
     """A generated exercise has its subject and its number."""
+    answers: dict[str, str] = {}
+    """What the student has filled in, by the name of each line of the working."""

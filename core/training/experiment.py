@@ -57,21 +57,6 @@ class Experiment(Frozen):
     trained_weights: tuple[float, ...] | None = None
     """Only in an exported model that learnt from weighted items: the sum of each class's weights."""
 
-    @property
-    def rests_at_stop(self) -> bool:
-        """Whether the present stop holds its data and its recipe, so that leaving that stop loses nothing."""
-        if not self.stops or self.new_row:
-            return False
-        stop, recipe = self.stops[self.stop], self.pending or self.recipe
-        if stop.data is not self.dataset:
-            return False
-        own = stop.recipe.completed(self.dataset.kind).settled(self.dataset, self.split)
-        settings = own.resolved(self.dataset.kind, self.split.sizes()[0])
-        same_split = stop.split is None or np.array_equal(stop.split.parts, self.split.parts)
-        asks = [each.exercise and (each.exercise.asks, each.exercise.step) for each in (stop, self)]
-        same = same_split and stop.beside == self.beside and asks[0] == asks[1]
-        return same and recipe == own.with_settings(settings)
-
     @cached_property
     def memo(self) -> dict[type, Any]:
         """What has since been worked out from this experiment is kept here, by its type."""

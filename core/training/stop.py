@@ -1,6 +1,6 @@
 """One stop of a lesson: a note, and a state of the tab. Its model is trained again when it is entered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from core.base.frozen import Frozen, replace
 from core.data.dataset import Dataset
@@ -26,36 +26,55 @@ class Stop(Frozen, kw_only=True):
     page: str = "Try"
     view: View = {}
     probe: Items | None = None
+    new_row: dict[int, str] = {}
+    """The cells typed so far, by column, of a new item that has no class yet."""
     exercise: Exercise | None = None
     beside: Recipe | None = None
+    original: "Stop | None" = None
+    """The stop as it was written, without its note, if a user's changes have since been kept in it."""
 
     @property
     def dataset(self) -> Dataset | None:
         assert not isinstance(self.data, int)
         return self.data
 
+    def as_written(self) -> "Stop":
+        return replace(self.original, note=self.note) if self.original else self
+
+
+def with_originals(stops: Sequence[Stop]) -> list[Stop]:
+    """Gives each stop, and after it the stop as it was written, if that differs."""
+    return [each for stop in stops for each in (stop, stop.original) if each]
+
 
 def shared(stops: Sequence[Stop], own: Dataset) -> tuple[Stop, ...]:
     """Gives each dataset once. A repeat becomes its place among the distinct ones, where `own` is at 0."""
-    places, written = {id(own): 0}, []
-    for stop in stops:
-        if id(stop.data) in places:
-            stop = replace(stop, data=places[id(stop.data)])
-        elif stop.data is not None:
-            places[id(stop.data)] = len(places)
-        written.append(stop)
-    return tuple(written)
+    places = {id(own): 0}
+
+    def share(data: Dataset | int) -> Dataset | int:
+        if id(data) in places:
+            return places[id(data)]
+        places[id(data)] = len(places)
+        return data
+
+    return tuple(_with_data(stop, share) for stop in stops)
 
 
 def resolved(stops: Sequence[Stop], own: Dataset) -> tuple[Stop, ...]:
     """Undoes `shared`."""
-    datasets, read = [own], []
-    for stop in stops:
-        if isinstance(stop.data, Dataset):
-            datasets.append(stop.data)
-        elif stop.data is not None:
-            if not 0 <= stop.data < len(datasets):
-                raise ValueError("a stop names data that the file does not hold")
-            stop = replace(stop, data=datasets[stop.data])
-        read.append(stop)
-    return tuple(read)
+    datasets = [own]
+
+    def resolve(data: Dataset | int) -> Dataset:
+        if isinstance(data, Dataset):
+            datasets.append(data)
+            return data
+        if not 0 <= data < len(datasets):
+            raise ValueError("a stop names data that the file does not hold")
+        return datasets[data]
+
+    return tuple(_with_data(stop, resolve) for stop in stops)
+
+
+def _with_data(stop: Stop, convert: Callable[[Dataset | int], Dataset | int]) -> Stop:
+    data = None if stop.data is None else convert(stop.data)
+    return replace(stop, data=data, original=stop.original and _with_data(stop.original, convert))

@@ -41,13 +41,16 @@ class ExercisePage(Page):
         self._check = button(
             "Check", self._mark, "Takes decimals or fractions, such as 0.25 or 1/4.", "primary"
         )
+        self._clear = button(
+            "Clear", self._clear_answers, "Empties the answers, which are saved with the tab."
+        )
         self._reveal = button("Reveal", self._toggle, "Shows the solution, and brings back every page.")
         self._reveal.setObjectName("reveal")
         self._another = button("Another", controller.practice_requested.emit, "Poses the next problem.")
         end = button("End the exercise", partial(self._staging.set_exercise, None), role="flat")
         asked = Card("Exercise", self.prompt, (self._form, 1), (self.solution, 1), self.marking)
         asked.header.addWidget(end)
-        asked.body.addLayout(row(self._check, self._reveal, None, self._another))
+        asked.body.addLayout(row(self._check, self._clear, self._reveal, None, self._another))
         self.setLayout(row((Card("Given", (self.givens, 1)), 1), (asked, 1), spacing=GAP))
         self.follow(controller.choices_changed)
 
@@ -65,40 +68,51 @@ class ExercisePage(Page):
         self.solution.setHidden(concealed)
         self._form.setVisible(concealed and bool(self.posed))
         self._check.setVisible(concealed)
+        self._clear.setVisible(concealed)
         self._check.setEnabled(bool(self.posed))
         self._reveal.setText("Reveal" if concealed else "Hide again")
         self._reveal.setAccessibleName(self._reveal.text())
         self._another.setVisible(bool(exercise and exercise.practice))
 
     def _pose(self, posed: Posed) -> None:
-        problem, typed = posed.problem, {each.accessibleName(): _text(each) for each in self.fields}
-        self.posed = posed
+        problem, self.posed = posed.problem, posed
         self.prompt.setText(problem.prompt)
         self.marking.tell("")
         empty(self._grid)
-        answers = [self._field(line, "strong", typed) for line in problem.answers]
+        answers = [self._field(line, "strong") for line in problem.answers]
         if problem.working:
             hint = label(
                 "Fill in any of these too, and Check finds the first that differs.", "muted", wrap=True
             )
             self._grid.addWidget(hint, self._grid.rowCount(), 0, 1, 2)
-        self.fields = [*(self._field(line, "", typed) for line in problem.working), *answers]
+        self.fields = [*(self._field(line, "") for line in problem.working), *answers]
         self.refresh()
 
-    def _field(self, line: Line, role: str, typed: dict[str, str]) -> QLineEdit | Choice:
+    def _field(self, line: Line, role: str) -> QLineEdit | Choice:
         field: QLineEdit | Choice
+        typed = self._staging.answers.get(line.name, "")
         if isinstance(line.value, str):
             field, dataset = Choice(line.name), self.controller.dataset
-            field.offer([(each, each) for each in ("", *(() if dataset is None else dataset.classes))])
+            field.offer([(each, each) for each in ("", *(() if dataset is None else dataset.classes))], typed)
+            field.chosen.connect(partial(self._answer, line.name))
         else:
             wanted = counted(len(line.value), "number") if line.value[1:] else ""
-            field = QLineEdit(typed.get(line.name, ""), placeholderText=wanted)
+            field = QLineEdit(typed, placeholderText=wanted)
+            field.textChanged.connect(partial(self._answer, line.name))
             field.returnPressed.connect(self._mark)
         name(field, line.name)
         field.setFixedWidth(theme.pixels(170))
         self._grid.addWidget(Elided(line.name, role), place := self._grid.rowCount(), 0)
         self._grid.addWidget(field, place, 1)
         return field
+
+    def _answer(self, line: str, text: str) -> None:
+        self._staging.set_answers(self._staging.answers | {line: text})
+
+    def _clear_answers(self) -> None:
+        self._staging.set_answers({})
+        if self.posed:
+            self._pose(self.posed)
 
     def _fail(self, error: Exception) -> None:
         self.prompt.setText("")

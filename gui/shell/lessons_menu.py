@@ -39,7 +39,7 @@ class LessonsMenu:
         self._others.clear()
         self._this.clear()
         if tab := self._window.current:
-            fill_stop_menu(tab.guide, self._this)
+            fill_stop_menu(tab.guide, self._this, tab)
             for other in self._window.tabs:
                 if other is not tab and not other.controller.exported:
                     self._others.addAction(literal(other.document.title), partial(_add_from, other, tab))
@@ -47,7 +47,7 @@ class LessonsMenu:
             inner.setEnabled(not inner.isEmpty())
 
     def open(self, lesson: Lesson, at_end: bool = False, leaving: Tab | None = None) -> None:
-        """The tab that is left closes, unless it holds work or a file."""
+        """The tab that is left closes, unless it has a file, or the user changed anything at a stop."""
 
         def add(saved: Experiment) -> None:
             window, course = self._window, [None, *lessons(), None]
@@ -59,7 +59,8 @@ class LessonsMenu:
             window.experiments.setCurrentWidget(tab)
             tab.note.refresh()
             (tab.note.previous if at_end else tab.note.next).setFocus()
-            window.discard_if_idle(leaving)
+            if leaving in window.tabs and not any(stop.original for stop in leaving.controller.kept_stops()):
+                window.discard_if_idle(leaving)
 
         self._lane.ask(lesson.open, add)
 

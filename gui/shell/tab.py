@@ -61,7 +61,8 @@ class Tab(QWidget):
         self._recipe_folded = self._built = False
         self.controller.told.connect(self.banner.tell)
         self.guide = Guide(self.controller, lambda: (self.page, self.strip))
-        self.first_stop = 0 if isinstance(source, Experiment) and source.rests_at_stop else None
+        self.guide.reading.connect(self.finish_typing)
+        self.first_stop = 0 if self.guide.stops.all and not self.guide.changed else None
         """A lesson opens at this stop. With None, the tab opens as it was saved."""
 
     busy = Property(bool, lambda self: self.controller.busy or self.guide.setter.busy)
@@ -169,7 +170,9 @@ class Tab(QWidget):
         self.show_page("Try")
 
     def finish_typing(self) -> None:
-        """Takes what is being typed in any cell or field, as Enter would, before a save or a close."""
+        """Takes what is being typed in any cell or field, as Enter would, before the tab is read."""
+        for page in self.pages.values():
+            page.finish_typing()
         for table in self.findChildren(EditableTable):
             table.finish_typing()
         for field in self.findChildren(QLineEdit):
@@ -259,6 +262,7 @@ class Tab(QWidget):
         if visible:
             self.build()
             self.controller.start()
+            self.controller.sealing.recall()
         super().setVisible(visible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -39,7 +39,8 @@ class Choices:
     def at(cls, stop: Stop) -> "Choices":
         if stop.dataset is None:
             return cls(stop.recipe)
-        return cls(stop.recipe, stop.dataset, stop.split, _edited(stop.dataset, stop.recipe), opened=True)
+        edited = stop.data is not stop.as_written().data or _edited(stop.dataset, stop.recipe)
+        return cls(stop.recipe, stop.dataset, stop.split, edited, opened=True)
 
     @property
     def kind(self) -> Kind:

@@ -72,7 +72,8 @@ class Controller(QObject):
         self._saved = source if isinstance(source, Experiment) else None
         self.document, self.history, self.legend = Document(title, self), History(self), Legend()
         self.document.changed.connect(self._protect_file)
-        self.sealing = SealKeeper(self._saved.seal if self._saved else Seal(), self.document)
+        seal, warn = self._saved.seal if self._saved else Seal(), partial(self.tell, level="warning")
+        self.sealing = SealKeeper(seal, self.document, self.lane(self), warn)
         self.sealing.changed.connect(self.record_changed)
         self.player = Player(self, partial(self.lane, self))
         self.player.frame_changed.connect(self.frame_changed)
@@ -82,9 +83,12 @@ class Controller(QObject):
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
         """This is the one item being tried."""
+        self._probe_made = False
+        """The user has typed or drawn a probe at this stop, so it is not merely a page's sample."""
         self.stops, self.page = Stops(self._saved, self.document, self.history), ""
         self.staging = Staging(self._saved, self.document, self.history)
         self.staging.exercise_changed.connect(self.frame_changed)
+        self.staging.answered.connect(self._mark_input)
         self.new_row: dict[int, str] = {}
         """It holds the cells typed for a new item, until that has a class."""
         self.pins: tuple[Pin, ...] = ()
@@ -98,7 +102,7 @@ class Controller(QObject):
         self._ahead: Setup | None = None
         self._settled: tuple[Choices, Recipe] | None = None
         if self.split:
-            self.sealing.follow(*self._choices.data)
+            self.sealing.follow(*self._choices.data, own_data=not self.recipe.is_textbook_work)
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
 
     def start(self) -> None:
@@ -185,9 +189,39 @@ class Controller(QObject):
             ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
         elif self._saved and not self._saved.pending and not self.player.frame:
             ready, step = self._saved, None  # the file's own model stands until its frame arrives
-        record = {name: getattr(self, name) for name in ("page", "probe", "new_row")} | self.stops.record()
+        record = {name: getattr(self, name) for name in ("page", "probe", "new_row")}
+        record |= self.stops.record(self._work_at_stop(), self._choices)
         record |= {"seal": self.sealing.seal, **self.staging.record()}
         return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
+
+    def as_stop(self) -> Stop:
+        """Gives the tab as it is now, with no note and no view."""
+        choices = self._choices
+        return Stop(
+            recipe=choices.recipe.with_settings(self.settings) if choices.split else choices.recipe,
+            data=choices.dataset,
+            split=choices.split,
+            step=self.player.chosen_step,
+            page=self.page,
+            probe=self.probe,
+            new_row=self.new_row,
+            **self.staging.record(),
+        )
+
+    def _work_at_stop(self) -> Stop:
+        """Gives `as_stop`, but a probe that the user did not make leaves the stop's own in place."""
+        state, stop = self.as_stop(), self.stops.current
+        if stop and not self._probe_made and stop.recipe.data == self.recipe.data:
+            return frozen.replace(state, probe=stop.probe)
+        return state
+
+    def kept_stops(self) -> tuple[Stop, ...]:
+        """Gives the lesson's stops, with the changes that the user has made so far."""
+        return self.stops.holding(self._work_at_stop(), self._choices)
+
+    def keep_changes(self) -> None:
+        """Puts the user's changes into the present stop, which must be done before another is entered."""
+        self.stops.keep(self._work_at_stop(), self._choices)
 
     def experiment(self) -> Experiment | None:
         """Gives the experiment with the model on screen, or None while that is not the present recipe's."""
@@ -307,8 +341,8 @@ class Controller(QObject):
         self.player.clear()
         if choices.dataset is not self._choices.dataset:
             self.legend.learn(())
-            self.new_row, self.pins = {}, ()
-        self.probe, self._opened = stop.probe, None
+            self.pins = ()
+        self.probe, self.new_row, self._opened, self._probe_made = stop.probe, stop.new_row, None, False
         self.staging.enter(stop)
         self.tell("")
         self._adopt(
@@ -323,7 +357,7 @@ class Controller(QObject):
             self._loading.ask(choices.made, partial(self._adopt, watch=watch, step=step), self._not_loaded)
         else:
             self._loading.cancel()
-            self.sealing.follow(dataset, split)
+            self.sealing.follow(dataset, split, own_data=not choices.recipe.is_textbook_work)
             self.legend.learn(dataset.classes)
             earlier, self._ahead = self.frame.setup if self.frame else self._ahead, None
             begin = starting.from_start if watch else partial(starting.from_end, step=step)
@@ -351,6 +385,16 @@ class Controller(QObject):
     def set_probe(self, item: Items | None) -> None:
         self.probe = item
         self.probe_changed.emit()
+
+    def mark_probe_made(self) -> None:
+        """Records that the user has typed or drawn on the Try page."""
+        self._probe_made = True
+        self._mark_input()
+
+    def _mark_input(self) -> None:
+        """Typing is work in a tab with a file or the user's own data, and play in a bundled set or lesson."""
+        if self.document.stored or self.document.modified or not self.recipe.is_textbook_work:
+            self.document.touch()
 
     def try_item(self, item: Items) -> None:
         """Opens one item on the Try page."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from core.base.frozen import replace
 from core.training.exercise import Exercise
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
@@ -24,15 +25,20 @@ class Staging(QObject):
     exercise_changed = Signal()
     """It was set, ended, revealed or hidden again."""
     beside_changed = Signal()
+    answered = Signal()
 
     def __init__(self, saved: Experiment | None, document: Document, history: History) -> None:
         super().__init__(document)
         self._document, self._history = document, history
+        self._answers: dict[Exercise, dict[str, str]] = {}
+        """What was last filled in for each exercise, which comes back if undo brings the exercise back."""
         self.enter(saved)
 
     def enter(self, state: Experiment | Stop | None) -> None:
         """An exercise always begins with its answer hidden."""
         self._state, self._revealed = _State(state.exercise, state.beside) if state else _State(), False
+        if self.exercise:
+            self._answers[self.exercise] = self.exercise.answers
 
     @property
     def exercise(self) -> Exercise | None:
@@ -48,7 +54,18 @@ class Staging(QObject):
 
     def record(self) -> dict[str, Any]:
         """Gives the fields of an experiment or a stop that these are saved in."""
-        return self._state._asdict()
+        exercise = self.exercise and replace(self.exercise, answers=self.answers)
+        return {"exercise": exercise, "beside": self.beside}
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return self._answers.get(self.exercise, {}) if self.exercise else {}
+
+    def set_answers(self, answers: dict[str, str]) -> None:
+        filled = {line: text for line, text in answers.items() if text}
+        if self.exercise and filled != self.answers:
+            self._answers[self.exercise] = filled
+            self.answered.emit()
 
     def reveal(self, shown: bool) -> None:
         self._revealed = shown

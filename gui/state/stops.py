@@ -1,4 +1,4 @@
-"""One tab's note, and the stops that make it a lesson. Undo takes back every change to them."""
+"""One tab's note, the stops that make it a lesson, and what the user has changed at each stop."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -9,30 +9,48 @@ from PySide6.QtCore import QObject, Signal
 from core.base.frozen import replace
 from core.training.experiment import Experiment
 from core.training.stop import Stop
+from core.training.stop_changes import same_dataset, with_changes
+from gui.state.choices import Choices
 from gui.state.document import Document
 from gui.state.history import History
 
 
+class _Entry(NamedTuple):
+    written: Stop
+    key: object
+    """Names the stop while its note is edited or it is moved."""
+
+
 class _State(NamedTuple):
-    stops: tuple[Stop, ...] = ()
+    entries: tuple[_Entry, ...] = ()
     place: int = 0
     note: str = ""
 
 
 class Stops(QObject):
+    """Undo takes back the writing of a lesson.
+
+    Changes made at a stop are held apart from that, so that undoing a note cannot drop a later answer.
+    """
+
     changed = Signal()
 
     def __init__(self, saved: Experiment | None, document: Document, history: History) -> None:
         super().__init__(document)
         self._document, self._history, self._state = document, history, _State()
+        self._changes: dict[object, Stop] = {}
+        """By its key, each stop as the user last left it."""
         if saved and saved.stops:
-            self._state = _State(saved.stops, saved.stop, saved.stops[saved.stop].note)
+            entries = tuple(_Entry(stop.as_written(), object()) for stop in saved.stops)
+            self._changes = {e.key: stop for e, stop in zip(entries, saved.stops, strict=True)}
+            self._state = _State(entries, saved.stop, saved.stops[saved.stop].note)
         elif saved:
             self._state = _State(note=saved.note)
 
     @property
     def all(self) -> tuple[Stop, ...]:
-        return self._state.stops
+        """Each stop with the changes that were kept in it."""
+        return self._with_notes(self._changes)
 
     @property
     def place(self) -> int:
@@ -40,16 +58,51 @@ class Stops(QObject):
 
     @property
     def current(self) -> Stop | None:
-        return self.all[self.place] if self.all else None
+        return self.all[self.place] if self._state.entries else None
 
     @property
     def note(self) -> str:
         """The present stop's note, or the tab's if it has no stops."""
         return self._state.note
 
-    def record(self) -> dict[str, Any]:
+    def holding(self, state: Stop, choices: Choices) -> tuple[Stop, ...]:
+        """Gives the stops as they would be after `keep`."""
+        return self._with_notes(self._kept(state, choices))
+
+    def keep(self, state: Stop, choices: Choices) -> None:
+        """Puts the tab's state into the present stop. Each change marked the document when it was made."""
+        self._changes = self._kept(state, choices)
+
+    def put_back(self, stop: Stop) -> None:
+        """Gives the present stop the changes that this earlier version of it held, which may be none."""
+        self._changes[self._state.entries[self.place].key] = stop
+        if self._document.stored or self._document.modified:
+            self._document.touch()
+
+    def _kept(self, state: Stop, choices: Choices) -> dict[object, Stop]:
+        """An edit of the user's own items also goes to the other stops that showed those items."""
+        changes, before = dict(self._changes), self.current
+        if not before:
+            return changes
+        if _edits_items_of(before, choices):
+            for (written, key), stop in zip(self._state.entries, self.all, strict=True):
+                if same_dataset(stop.dataset, before.dataset):
+                    split = choices.under(stop.recipe.completed(choices.kind)).split
+                    changes[key] = with_changes(written, replace(stop, data=choices.dataset, split=split))
+        written, key = self._state.entries[self.place]
+        changes[key] = with_changes(written, state, from_recipe=not (choices.own or choices.opened))
+        return changes
+
+    def _with_notes(self, changes: dict[object, Stop]) -> tuple[Stop, ...]:
+        return tuple(replace(changes.get(key, each), note=each.note) for each, key in self._state.entries)
+
+    def record(self, state: Stop, choices: Choices) -> dict[str, Any]:
         """Gives the fields of an experiment that these are saved in."""
-        return {"note": self.note, "stops": self.all, "stop": self.place}
+        stops = list(self.holding(state, choices))
+        if stops and stops[self.place].data is None and not stops[self.place].original:
+            # The file holds these items in any case, and can then tell that they are still the stop's.
+            stops[self.place] = replace(stops[self.place], data=choices.dataset)
+        return {"note": self.note, "stops": tuple(stops), "stop": self.place}
 
     def point_at(self, place: int) -> None:
         """Reading a lesson changes nothing that is worth saving."""
@@ -58,34 +111,42 @@ class Stops(QObject):
 
     def set_note(self, note: str) -> None:
         if note != self.note:
-            stops = self._with(replace(self.current, note=note)) if self.current else ()
-            self._put(self._state._replace(stops=stops, note=note), "Edit the note", ("note", self.place))
+            entries = self._state.entries
+            if entries:
+                written, key = entries[self.place]
+                entries = self._with(_Entry(replace(written, note=note), key))
+            self._put(_State(entries, self.place, note), "Edit the note", ("note", self.place))
 
-    def add(self, stop: Stop) -> None:
-        """Puts it after the present stop. The first takes over the tab's note."""
-        place = self.place + bool(self.all)
-        stop = stop if self.all else replace(stop, note=self.note)
-        self._arrange((*self.all[:place], stop, *self.all[place:]), place, "Add a stop")
+    def add(self, stop: Stop, *, stay: bool = False) -> None:
+        """Puts it after the present stop, and points at it unless told to stay. The first takes the note."""
+        entries = self._state.entries
+        place = self.place + bool(entries)
+        added = _Entry(stop if entries else replace(stop, note=self.note), object())
+        self._arrange((*entries[:place], added, *entries[place:]), place - stay, "Add a stop")
 
-    def update(self, stop: Stop, label: str = "Update the stop") -> None:
-        """Puts it in the place of the present stop."""
-        self._arrange(self._with(stop), self.place, label)
+    def update(self, stop: Stop) -> None:
+        """Writes it in the place of the present stop, whose note stays and whose kept changes go."""
+        self._arrange(
+            self._with(_Entry(replace(stop, note=self.note), object())), self.place, "Update the stop"
+        )
 
     def shift(self, by: int) -> None:
-        stops = list(self.all)
-        stops.insert(self.place + by, stops.pop(self.place))
-        self._arrange(tuple(stops), self.place + by, "Move the stop")
+        entries = list(self._state.entries)
+        entries.insert(self.place + by, entries.pop(self.place))
+        self._arrange(tuple(entries), self.place + by, "Move the stop")
 
     def remove(self, place: int) -> None:
         """Removes a stop other than the present one, unless that is the only one."""
-        stops = (*self.all[:place], *self.all[place + 1 :])
-        self._arrange(stops, self.place - (place < self.place), "Remove the stop")
+        entries = self._state.entries
+        rest = (*entries[:place], *entries[place + 1 :])
+        self._arrange(rest, self.place - (place < self.place), "Remove the stop")
 
-    def _with(self, stop: Stop) -> tuple[Stop, ...]:
-        return (*self.all[: self.place], stop, *self.all[self.place + 1 :])
+    def _with(self, entry: _Entry) -> tuple[_Entry, ...]:
+        entries = self._state.entries
+        return (*entries[: self.place], entry, *entries[self.place + 1 :])
 
-    def _arrange(self, stops: tuple[Stop, ...], place: int, label: str) -> None:
-        self._put(_State(stops, place, stops[place].note if stops else self.note), label)
+    def _arrange(self, entries: tuple[_Entry, ...], place: int, label: str) -> None:
+        self._put(_State(entries, place, entries[place].written.note if entries else self.note), label)
 
     def _put(self, state: _State, label: str, gesture: Hashable = None) -> None:
         self._history.record(label, partial(self._become, self._state), partial(self._become, state), gesture)
@@ -95,3 +156,14 @@ class Stops(QObject):
         self._state = state
         self._document.touch()
         self.changed.emit()
+
+
+def _edits_items_of(stop: Stop, choices: Choices) -> bool:
+    """Whether the choices hold the stop's own data with other items or labels, which any recipe can train on.
+
+    In textbook work, each stop's note speaks of the very items that it was written with.
+    """
+    old, new = stop.dataset, choices.dataset
+    if old is None or new is None or choices.recipe.is_textbook_work or same_dataset(old, new):
+        return False
+    return old.layout == new.layout and set(old.classes) <= set(new.classes)

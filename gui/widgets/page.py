@@ -27,6 +27,9 @@ class Page(QWidget):
     def arrange(self) -> None:
         """Fits the page's parts to its room, which has changed."""
 
+    def finish_typing(self) -> None:
+        """Hands the controller any input that it does not have yet, before a save or a move to a stop."""
+
     def follow(self, *signals: SignalInstance) -> None:
         for signal in signals:
             signal.connect(self.invalidate)

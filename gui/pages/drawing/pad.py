@@ -22,9 +22,14 @@ class Pad(QObject):
         self.used = False
 
     def change(self, drawing: Drawing, label: str, gesture: Hashable = None) -> None:
-        undo, redo = partial(self.put, self.drawing), partial(self.put, drawing)
-        self.put(drawing)
+        undo, redo = partial(self._draw, self.drawing), partial(self._draw, drawing)
+        self._draw(drawing)
         self._controller.history.record(label, undo, redo, gesture)
+
+    def _draw(self, drawing: Drawing) -> None:
+        self.put(drawing)
+        if drawing.strokes and not drawing.sample:
+            self._controller.mark_probe_made()
 
     def put(self, drawing: Drawing) -> None:
         """With no step to undo."""

@@ -66,6 +66,8 @@ class MessagePage(Page):
         self.setAcceptDrops(True)
         self.editor.edited.connect(self._typed)
         self.form.edited.connect(self._edited)
+        for typed_in in (self.editor, self.form):
+            typed_in.edited.connect(controller.mark_probe_made)
         self.editor.pointed.connect(self._pointed)
         self.footer.struck_changed.connect(self._mark)
         self.evidence.term_chosen.connect(self._term_chosen)
@@ -114,6 +116,11 @@ class MessagePage(Page):
         if frame and (self.form.faults or not same_columns(self.form.table, frame.setup.dataset.items.table)):
             frame = None
         self._lane.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
+
+    def finish_typing(self) -> None:
+        """The controller otherwise gets a message only once the lane has read it."""
+        if self._lane.busy:
+            self.controller.set_probe(_measured(self._source()))
 
     def _offer_form(self) -> None:
         """The form shows only while the recipe reads the columns."""

@@ -65,5 +65,5 @@ def _at_stake(tab: Tab) -> str:
     if tab.document.conflict:
         return f"{conflict_note(tab.document)} What this tab shows will be lost otherwise."
     if tab.controller.sealing.unsaved:
-        return "They include a look at the test part, which will be forgotten otherwise."
+        return "They include a look at the test part, which no saved file will record otherwise."
     return "They will be lost otherwise."

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QWidget
 from core.base.frozen import replace
 from core.files.lessons import Lesson
 from core.training.stop import MOST_STOPS, Stop
+from core.training.stop_changes import same_dataset
 from gui.shell.lessons.views import ViewSetter, view_of
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 
 STRIP = "Training strip"
 """A view holds False under this name while the strip is folded away."""
-_SET_ASIDE = "The changes that you made to the data are in no stop. Undo brings them back."
+_CHANGED = "This stop shows your changes. Lessons ▸ This stop ▸ Return shows it as it was written."
 
 
 class Neighbours(NamedTuple):
@@ -27,6 +28,8 @@ class Neighbours(NamedTuple):
 
 
 class Guide(QObject):
+    reading = Signal()
+    """The tab's state is about to be read, so whatever is being typed must be finished."""
     entering = Signal()
     """The tab is about to take another state, of which its present pages must hear nothing."""
     entered = Signal(object)
@@ -55,65 +58,91 @@ class Guide(QObject):
         elif self.can_move(by):
             self.go(self.stops.place + by)
 
+    @property
+    def changed(self) -> bool:
+        """Whether the tab differs from the present stop as it was written."""
+        return bool(self.stops.all and self._controller.kept_stops()[self.stops.place].original)
+
+    @property
+    def holds_only_copy(self) -> bool:
+        """Whether the present stop holds the user's changes or items, and removing it would drop them."""
+        others, choices = list(self._controller.kept_stops()), self._controller.choices
+        stop = others.pop(self.stops.place)
+        elsewhere = any(same_dataset(other.dataset, stop.dataset) for other in others)
+        return bool(others and (stop.original or (choices.own and not elsewhere)))
+
     def begin(self, place: int) -> None:
         """Enters a stop, with nothing to undo."""
-        self._enter(place, self.stops.all[place], Choices.at(self.stops.all[place]))
+        self._enter(place, self.stops.all[place])
 
     def go(self, place: int) -> None:
-        controller, stop = self._controller, self.stops.all[place]
-        left = controller.choices
-        undo = partial(self._enter, self.stops.place, self.present(), left)
-        redo = partial(self._enter, place, stop, Choices.at(stop))
+        """Keeps the user's changes in the stop that is left. Undo comes back to the page as it was left."""
+        controller, left, edited = self._controller, self.stops.place, self._controller.choices.edited
+        undo, redo = partial(self._move, left, self.present()), partial(self._move, place)
         controller.history.record(f"Go to stop {place + 1}", undo, redo)
         redo()
-        if self._in_no_stop(left):
-            controller.tell(_SET_ASIDE)
+        kept = self.stops.all[left]
+        if edited and kept.data not in (kept.as_written().data, self.stops.all[place].data):
+            controller.tell(f"Your changes to the data are kept at stop {left + 1}.")
 
-    def _in_no_stop(self, choices: Choices) -> bool:
-        return choices.edited and all(each.dataset is not choices.dataset for each in self.stops.all)
+    def _move(self, place: int, seen: Stop | None = None) -> None:
+        self.reading.emit()
+        self._controller.keep_changes()
+        stop = self.stops.all[place]
+        self._enter(place, replace(stop, step=seen.step, page=seen.page, view=seen.view) if seen else stop)
 
-    def _enter(self, place: int, stop: Stop, choices: Choices) -> None:
+    def _enter(self, place: int, stop: Stop) -> None:
         self.entering.emit()
         self.stops.point_at(place)
-        self._controller.enter(choices, stop)
-        if self._in_no_stop(choices):  # undo has brought back edits that a save since then left out
-            self._controller.document.touch()
+        self._controller.enter(Choices.at(stop), stop)
+        if stop.original:
+            self._controller.tell(_CHANGED)
         self.strip_folded = stop.view.get(STRIP) is False
         self.entered.emit(stop.page)
         self.setter.show({name: value for name, value in stop.view.items() if name != STRIP})
 
+    def reset(self) -> None:
+        """Enters the present stop as it was written, and drops the changes that were made there."""
+        if not self.changed:
+            self.go(self.stops.place)
+            return
+        self._controller.keep_changes()
+        kept = self.stops.all[self.stops.place]
+        undo, redo = partial(self._put_back, kept), partial(self._put_back, kept.as_written())
+        self._controller.history.record("Return to the stop", undo, redo)
+        redo()
+
+    def _put_back(self, stop: Stop) -> None:
+        self.stops.put_back(stop)
+        self._enter(self.stops.place, stop)
+
     def present(self) -> Stop:
         """Gives the tab as it is now, with no note."""
-        controller, choices = self._controller, self._controller.choices
-        return Stop(
-            recipe=choices.recipe.with_settings(controller.settings) if choices.split else choices.recipe,
-            data=choices.dataset,
-            split=choices.split,
-            step=controller.player.chosen_step,
-            page=controller.page,
-            view=view_of(self._parts()) | ({STRIP: False} if self.strip_folded else {}),
-            probe=controller.probe,
-            **controller.staging.record(),
-        )
+        self.reading.emit()
+        view = view_of(self._parts()) | ({STRIP: False} if self.strip_folded else {})
+        return replace(self._controller.as_stop(), view=view)
 
     def add(self, stop: Stop | None = None) -> None:
         """Adds the present state, or goes to a stop that was made from another tab."""
+        history = self._controller.history
         if self._controller.exported:
             self._controller.tell("An exported model cannot be trained again, so it can have no stops.")
-        elif len(self.stops.all) >= MOST_STOPS:
+            return
+        if len(self.stops.all) >= MOST_STOPS:
             self._controller.tell(f"A lesson can have up to {MOST_STOPS} stops.")
-        else:
-            self.stops.add(stop or self.present())
-            if stop:
-                self.go(self.stops.place)
-            self.added.emit()
+            return
+        if not (stop and self.stops.all):  # the tab's own state needs a stop before another tab's is entered
+            self.stops.add(self.present())
+        if stop:
+            self.stops.add(stop, stay=True)
+            self.go(self.stops.place + 1)
+            history.join()
+        self.added.emit()
 
     def update(self) -> None:
-        """Whatever else the stop holds, such as its note, stays."""
-        if stop := self.stops.current:
-            now = self.present()
-            state = ("recipe", "data", "split", "step", "page", "view", "probe", "exercise", "beside")
-            self.stops.update(replace(stop, **{name: getattr(now, name) for name in state}))
+        """Writes the present state in the place of the present stop."""
+        if self.stops.all:
+            self.stops.update(self.present())
 
     def remove(self) -> None:
         """Goes to a neighbouring stop first. One undo takes back both."""
@@ -122,5 +151,6 @@ class Guide(QObject):
             self.go(place - 1 if place else 1)
             self.stops.remove(place)
             history.join()
+            self._controller.tell("")
         elif self.stops.all:
             self.stops.remove(place)

@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QBoxLayout, QMenu, QTextEdit
+from PySide6.QtWidgets import QBoxLayout, QMenu, QTextEdit, QWidget
 
 from core.base import markup
 from gui.base import theme
 from gui.shell.lessons.guide import Guide
 from gui.widgets.controls import button, menu_button
+from gui.widgets.dialogs import Question
 from gui.widgets.labels import literal, name, restyle
 from gui.widgets.layout import GAP, Card, column, fill, row
 
@@ -18,15 +19,32 @@ _MOST_LINES = 7
 _UNBOUNDED = 2**20  # pixels
 
 
-def fill_stop_menu(guide: Guide, menu: QMenu) -> None:
-    """Adds what can be done with the present stop."""
+def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
+    """Adds what can be done with the present stop. Whatever drops the user's work asks first."""
+
+    def reset() -> None:
+        guide.reading.emit()
+        if guide.changed:
+            text = "It will be as it was written, without what you have labelled, typed or set there."
+            Question(parent, "Discard your changes at this stop?", text, {"Discard": guide.reset})
+        else:
+            guide.reset()
+
+    def remove() -> None:
+        guide.reading.emit()
+        if guide.holds_only_copy:
+            text = "It holds data or changes of yours, which go with it unless another stop has them too."
+            Question(parent, "Remove this stop?", text, {"Remove": guide.remove})
+        else:
+            guide.remove()
+
     stops = guide.stops
     for title, run, possible in (
-        ("&Return to this stop", partial(guide.go, stops.place), stops.all),
+        ("&Return to this stop", reset, stops.all),
         ("&Update this stop to the present state", guide.update, stops.all),
         ("Move this stop &earlier", partial(stops.shift, -1), stops.place > 0),
         ("Move this stop &later", partial(stops.shift, 1), stops.place < len(stops.all) - 1),
-        ("Re&move this stop", guide.remove, stops.all),
+        ("Re&move this stop", remove, stops.all),
     ):
         menu.addAction(title, run).setEnabled(bool(possible))
 
@@ -133,11 +151,12 @@ class NoteCard(Card):
     def _fill_stops(self, menu: QMenu) -> None:
         for place, stop in enumerate(self._stops.all):
             title = literal(f"{place + 1}  {markup.first_line(stop.note) or stop.page}")
+            title += " (changed)" if stop.original else ""
             action = menu.addAction(title, partial(self._guide.go, place))
             action.setCheckable(True)
             action.setChecked(place == self._stops.place)
         menu.addSeparator()
-        fill_stop_menu(self._guide, menu)
+        fill_stop_menu(self._guide, menu, self)
 
     def _fit(self) -> None:
         line, policy = self.text.fontMetrics().lineSpacing() + 1, Qt.ScrollBarPolicy

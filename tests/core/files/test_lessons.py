@@ -103,7 +103,7 @@ def test_each_lesson_has_its_own_test_and_is_what_its_script_makes(name):
     assert f"test_{name.replace('-', '_')}" in globals()
     lesson, draft = opened(name), DRAFTS[name]()
     assert [as_scripted(stop) for stop in lesson.stops] == [as_scripted(stop) for stop in draft.stops]
-    assert len(lesson.stops) > 1 and lesson.rests_at_stop
+    assert len(lesson.stops) > 1 and lesson.stops[lesson.stop].data is lesson.dataset
     assert not lesson.setup().by_hand[1]
 
 

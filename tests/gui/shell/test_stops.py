@@ -8,7 +8,7 @@ from core.files.storage import open_saved, save
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from core.training.stop import Stop
-from tests.datasets import small_table, small_texts, table
+from tests.datasets import small_table, small_texts
 from tests.gui.homework import click_cell, pick
 from tests.gui.shell.files.clerk import Clerk
 
@@ -87,22 +87,6 @@ def test_stops_are_moved_updated_and_removed_and_undo_takes_each_back(user, writ
     assert (len(notes()), state(user)[:3]) == (3, ("x1", "Data", "naive-bayes"))
 
 
-def test_edits_that_are_in_no_stop_are_kept_by_undo_and_by_saving(user, tmp_path):
-    user.open(table("ab", sky=["sun", "rain"]), "Data", split=(100, 0, 0))
-    add_stop(user, "one")
-    add_stop(user, "two")
-    click_cell(user, user.tab.page.items.table, 0, 0)
-    pick(user, "Item", "Open on the Try page")
-    pick(user, "teach", "b")
-    user.click("previous")
-    assert user.controller.dataset.classes == ("a", "b")
-    assert "Undo brings them back" in user.reads()
-    user.press("Ctrl+Z")
-    Clerk(user).choose("Save", tmp_path / "a.perceptory")
-    user.open(open_saved(tmp_path / "a.perceptory"))
-    assert (user.controller.dataset.classes, user.find("note").toPlainText()) == (("b",), "two")
-
-
 def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp_path):
     user.open(small_texts(30))
     user.open(small_table(), "Model", model="naive-bayes")
@@ -127,6 +111,7 @@ def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp
         ({"data": None}, "no data"),
         ({"data": 3}, "data that the file does not hold"),
         ({"step": -1}, "split or step"),
+        ({"original": Stop(recipe=Recipe(data="iris"), step=-1)}, "split or step"),
         ({"recipe": Recipe(model="oracle")}, "no model “oracle”"),
         ({"probe": small_texts(4).items}, "another kind"),
         ({"split": Split(train(small_table()).split.parts[:3])}, "split or step"),
@@ -140,15 +125,3 @@ def test_a_damaged_stop_is_refused(change, cause, tmp_path, monkeypatch):
         save(replace(whole, stops=(stop,)), tmp_path / "a.perceptory")
     with pytest.raises(InputError, match=cause):
         open_saved(tmp_path / "a.perceptory")
-
-
-def test_edits_that_undo_brings_back_after_a_save_are_unsaved_again(user, written, tmp_path):
-    controller = user.controller
-    edited = replace(controller.dataset, labels=1 - controller.dataset.labels)
-    controller.edit(edited, controller.split, "Swap the classes")
-    user.click("previous")
-    assert "are in no stop" in user.reads()
-    Clerk(user).choose("Save", tmp_path / "lesson.perceptory")
-    assert not user.tab.document.modified
-    user.press("Ctrl+Z")
-    assert (controller.dataset.labels == edited.labels).all() and user.tab.document.modified
