@@ -47,6 +47,8 @@ def _warn_of_leaks(dataset: Dataset, log: ReadLog) -> None:
     for role, names in alike.items():
         if role.kind == "leak" and not role.restored:
             log.warn(f"By default, {listed(names)} will be left out as a leak: {role.reason}.")
+        elif role.kind == "left-out" and not role.restored and names[0] in dataset.items.table:
+            log.warn(f"By default, {listed(names)} will be left out: {role.reason}.")
         elif role.kind == "strong" and not role.restored:
             log.warn(f"Check {listed(names)}: {role.reason}. Ignore what would not be known for a new item.")
 

@@ -4,6 +4,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.data.roles import ColumnRole
+from core.data.screening.individuals import personal_details
 from core.readers import column_names
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -150,6 +151,9 @@ def _is_text(field: Field) -> bool:
 def _likely_texts(fields: list[Field], given: dict[str, Role]) -> list[str]:
     """Chooses the columns of prose, unless they are only names or remarks beside the real features."""
     prose = [field for field in fields if field.name not in given and _is_text(field)]
+    if len(fields) > 1:  # full names and addresses have several words too
+        fields = [f for f in fields if f not in prose or not personal_details(f.name, f.sample)] or fields
+        prose = [field for field in prose if field in fields]
     others = [field for field in fields if field not in prose]
     if not prose or any(field.name in given for field in others):
         lone = fields[0] if len(fields) == 1 and not given else None
