@@ -118,7 +118,7 @@ def main():
                 for model in MODELS:
                     settings = SPARK_SETTINGS.get(model) if database is spark else None
                     experiment, classes = core.train(dataset, model=model, settings=settings), dataset.classes
-                    core.export(experiment, path, dialect=database.__name__)
+                    core.export(experiment, path, dialect=database.__name__, keep_rare=True)
                     began = time.perf_counter()
                     rows = sorted(map(tuple, run(path.read_text("utf-8"))))
                     seconds, verdicts = (

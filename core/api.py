@@ -167,9 +167,20 @@ def review(
     return [Review(*each[1:]) for each in findings(experiment, unlabelled, suspect)]
 
 
-def export(experiment: Experiment, path: Place, *, table: str = "items", dialect: str = "sqlite") -> None:
-    """Writes the model with its preprocessing as a Python module, or as SQL, by the name's ending."""
-    write_export(experiment, path, table, dialect)
+def export(
+    experiment: Experiment,
+    path: Place,
+    *,
+    table: str = "items",
+    dialect: str = "sqlite",
+    keep_rare: bool = False,
+) -> list[str]:
+    """Writes the model with its preprocessing as a Python module, or as SQL, by the name's ending.
+
+    As with `export_model`, rare words and categories are left out unless `keep_rare` is set, and the
+    sentences that are returned say what the file reveals.
+    """
+    return write_export(experiment, path, table, dialect, keep_rare).sentences
 
 
 def evaluate(

@@ -57,7 +57,9 @@ def bound(limit: float, value: float, digits: int = 4) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith(("s", "ch")) else "s")
+    plural = (
+        noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith(("s", "ch")) else "s")
+    )
     return f"{count:,} {noun if count == 1 else plural}"
 
 

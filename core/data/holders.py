@@ -25,6 +25,13 @@ class Holders:
         by_holder = sparse.csr_array((np.ones(items), (self.numbers, np.arange(items))), shape) @ counts
         return np.bincount(by_holder.indices, minlength=counts.shape[1])
 
+    def count_codes(self, codes: Array, size: int) -> Array:
+        """The same for a category column's codes, which run from 0 to `size` − 1, with NaN for missing."""
+        rows = np.flatnonzero(~np.isnan(codes))
+        return self.count(
+            sparse.csr_array((np.ones(len(rows)), (rows, codes[rows].astype(int))), (len(codes), size))
+        )
+
     def rare(self, values: Iterable[T]) -> set[T]:
         """Given one value for each item, the values that only one holder has."""
         pairs = set(zip(values, self.numbers.tolist(), strict=True))

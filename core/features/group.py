@@ -1,6 +1,7 @@
 """What every named group of features (`counts`, `strokes`, `columns`…) provides."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from enum import IntEnum
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -60,6 +61,8 @@ class Group(Frozen, tag_field="group"):
     title: ClassVar[str]
     help: ClassVar[str]
     kind: ClassVar[Kind]
+    term: ClassVar[str] = "word"
+    """What to call one of the things that `without_rare` forgets."""
     settings: ClassVar[tuple[Setting, ...]] = ()
     extra: ClassVar[bool] = False
     """Usually added to another group, so the window offers it as a tick box."""
@@ -82,10 +85,11 @@ class Group(Frozen, tag_field="group"):
         """For the very items that were fitted on, where an item must not be its own evidence."""
         return self.transform(items)
 
-    def without_rare(self, items: Any, holders: Holders) -> tuple[Self, set[str]]:
+    def without_rare(self, items: Any, holders: Holders, named: Collection[str]) -> tuple[Self, set[str]]:
         """Forgets whatever it keeps of the training `items` that only one of their `holders` has.
 
-        Also returns what was forgotten. A group that keeps words or addresses must override this.
+        The features that the user has `named` stay. It also returns what was forgotten.
+        A group that keeps words or addresses must override this.
         """
         return self, set()
 

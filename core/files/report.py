@@ -16,6 +16,7 @@ from core.evaluation.ranking import calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
+from core.files.sharing import shared
 from core.files.svg import Line, Plot, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
@@ -30,6 +31,10 @@ from core.views.reasons import against_typical
 _MOST_CLASSES = 40
 """A wider confusion matrix cannot be read on a page."""
 _MOST_SHUFFLED, _MOST_DRIVERS, _MOST_REASONS = 60, 15, 6
+_WITHHELD = (
+    "Words and categories that only one item holds are withheld, as they could name a person. "
+    "The verdicts here are those of the model without them, to which such a category is a missing value."
+)
 
 
 class Table(NamedTuple):
@@ -62,22 +67,28 @@ class Results(NamedTuple):
     boundary: tuple[Plot, str] | None
     explained: Sequence[tuple[str, Table]]
     """Each has a sentence on the item, and its reasons."""
+    withheld: str
+    """It says so if those items are explained without their rare words and categories."""
 
 
-def report(experiment: Experiment, counted_look: bool = False) -> str:
-    """The test part appears only if it has been opened, and never in a plot. The window counts that look."""
+def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool = False) -> str:
+    """The test part appears only if it has been opened, and never in a plot. The window counts that look.
+
+    The figures are the experiment's own. Whatever quotes an item or a cell comes from its shared form.
+    """
+    public = shared(experiment, keep_rare).experiment
     return render(
         "report.html",
         title=f"{experiment.classifier.model.title} on {experiment.dataset.name}",
         note=experiment.note,
-        dataset=experiment.dataset,
+        dataset=public.dataset,
         facts=recipe_facts(experiment),
-        results=None if experiment.exported else _results(experiment, counted_look),
+        results=None if experiment.exported else _results(experiment, public, counted_look),
         formulas=FORMULAS,
     )
 
 
-def _results(experiment: Experiment, counted_look: bool) -> Results:
+def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> Results:
     seen = exposure(experiment)
     parts = [part for part in Part if part != Part.TEST or seen.times]
     found = {part: evaluation for part in parts if len(evaluation := evaluate(experiment, part))}
@@ -95,8 +106,11 @@ def _results(experiment: Experiment, counted_look: bool) -> Results:
     ]
     setup, drivers = experiment.setup(), _drivers(experiment)
     chart = Chart.of(setup, [each.name for each in drivers])
-    shown = found.get(Part.VALIDATION, found.get(Part.TRAIN))
-    name = "validation" if Part.VALIDATION in found else "train"
+    part = Part.VALIDATION if Part.VALIDATION in found else Part.TRAIN
+    shown, name = found.get(part), part.name.lower()
+    withheld = (
+        public.classifier is not experiment.classifier or public.dataset.items is not experiment.dataset.items
+    )
     return Results(
         accuracy=Table(criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows),
         sealed=seen.note if counted_look or not seen.size else note_outside_window(experiment),
@@ -106,7 +120,8 @@ def _results(experiment: Experiment, counted_look: bool) -> Results:
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
         drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
-        explained=list(_explained(shown)) if shown else [],
+        explained=list(_explained(evaluate(public, part) if withheld else shown)) if shown else [],
+        withheld=_WITHHELD if withheld else "",
     )
 
 

@@ -11,6 +11,7 @@ from core.base.worksheet import Section, Worksheet
 from core.files import svg
 from core.files.chart import Chart
 from core.files.report import recipe_facts
+from core.files.sharing import shared
 from core.files.svg import Mark, Plot
 from core.files.templating import render
 from core.selection.trials import stage
@@ -40,11 +41,10 @@ class Run:
     curves: Plot
 
     @classmethod
-    def of(cls, experiment: Experiment, axes: list[str]) -> "Run":
+    def of(cls, experiment: Experiment, axes: list[str], keep_rare: bool = False) -> "Run":
         """It goes to the end of training, wherever the experiment's own model stands."""
-        if experiment.exported:
-            raise InputError("The steps that trained this model were not exported with it.")
-        timeline = Timeline.begin(setup := experiment.setup()).advanced(2**62)
+        check_replayable(experiment)
+        timeline = Timeline.begin(setup := shared(experiment, keep_rare).setup()).advanced(2**62)
         chart = Chart.of(setup, axes) or (Chart.principal(setup) if len(setup.train) > 1 else None)
         return cls(timeline, chart, svg.of_run(timeline))
 
@@ -96,6 +96,11 @@ class Run:
         )
 
 
+def check_replayable(experiment: Experiment) -> None:
+    if experiment.exported:
+        raise InputError("The steps that trained this model were not exported with it.")
+
+
 def _alike(first: Frame, second: Frame) -> bool:
     ours, theirs = (each.model.geometry(each.setup.examples).vectors for each in (first, second))
     return bool(ours and theirs and np.array_equal(ours.by_class, theirs.by_class))
@@ -109,9 +114,9 @@ def _shortened(section: Section) -> Section:
     )
 
 
-def run_page(experiment: Experiment, axes: list[str]) -> str:
+def run_page(experiment: Experiment, axes: list[str], keep_rare: bool = False) -> str:
     """A page that would be too large is made again with fewer steps."""
-    run = Run.of(experiment, axes)
+    run = Run.of(experiment, axes, keep_rare)
     slides = list(run.slides(run.steps(MOST_STEPS)))
     while len(page := _page(experiment, run, slides)) > _MOST_CHARACTERS and len(slides) > 2:
         kept = np.linspace(0, len(slides) - 1, max(int(0.95 * len(slides) * _MOST_CHARACTERS / len(page)), 2))

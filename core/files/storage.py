@@ -10,11 +10,11 @@ from typing import IO
 from core.base import archive
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.files import sharing
 from core.files.atomic import replacing
 from core.files.consistency import check
 from core.files.migrations import migrate
 from core.files.overwriting import check_not_source
-from core.files.sharing import remains, without_items
 from core.training.experiment import Experiment
 from core.training.stop import resolved, shared
 
@@ -45,12 +45,15 @@ def save(experiment: Experiment, path: str | Path) -> None:
         _check_size(entries, refusal)
 
 
-def export_model(experiment: Experiment, path: str | Path) -> list[str]:
-    """Saves the model without the items that it learnt from, and returns what the file still reveals."""
+def export_model(experiment: Experiment, path: str | Path, *, keep_rare: bool = False) -> list[str]:
+    """Saves the model without the items that it learnt from, and returns sentences on what the file reveals.
+
+    Unless `keep_rare` is set, a model of the user's own data is first trained again without the words and
+    categories that only one item holds. The last sentence then gives its validation figure.
+    """
     check_not_source(path, experiment.dataset)
-    model = without_items(experiment)
-    save(model, path)
-    return remains(model)
+    save(sharing.without_items(sharing.shared(experiment, keep_rare).experiment), path)
+    return sharing.account(experiment, sharing.Output.MODEL, keep_rare).sentences
 
 
 def open_saved(path: str | Path) -> Experiment:

@@ -26,6 +26,11 @@ class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
     def __bool__(self) -> bool:
         return bool(self.prior or self.tables or self.weights)
 
+    @property
+    def names(self) -> set[str]:
+        """The features that have a parameter set by hand."""
+        return {*self.tables, *(name for weights in self.weights.values() for name in weights)}
+
 
 class Slot(NamedTuple):
     """A row of parameters, with one for each owner."""

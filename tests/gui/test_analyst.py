@@ -43,7 +43,7 @@ def test_a_cost_becomes_the_metric_and_reaches_the_verdicts_the_curves_and_the_r
     assert user.controller.player.timeline.snapshots[-1].chosen[1] == pytest.approx(expected.cost)
     user.go("Try")
     assert "“yes” when its probability exceeds 0.1667" in user.reads()
-    Clerk(user).choose("Report", tmp_path / "a.html")
+    Clerk(user).share(tmp_path / "a.html", "Report")
     assert all(part in (tmp_path / "a.html").read_text("utf-8") for part in (figure, "”: 5", "Drivers"))
     user.enter("Probability threshold", "0.4")
     recipe = user.controller.recipe
@@ -180,8 +180,7 @@ def test_verdicts_are_filtered_sorted_and_saved_with_two_columns(user, tmp_path)
 def test_the_model_is_exported_as_python_and_as_sql(user, tmp_path):
     user.open(train(overlapping(), Recipe(model="tree")))
     clerk = Clerk(user)
-    with clerk.choosing(tmp_path / "a.py"):
-        clerk.menu("Export as", "Python")
+    clerk.share(tmp_path / "a.py", "Export as", "Python")
     (expected,) = core.predict(user.controller.experiment(), [{"x0": 2, "x1": 0}])
     found = runpy.run_path(tmp_path / "a.py")["predict"]({"x0": "2", "x1": "0"})
     assert found["probabilities"] == expected.probabilities
@@ -191,6 +190,5 @@ def test_the_model_is_exported_as_python_and_as_sql(user, tmp_path):
         clerk.answer("Export…")
     assert "`Test`" in (tmp_path / "a.sql").read_text("utf-8")
     user.choose("model", "k nearest neighbours")
-    with clerk.choosing(tmp_path / "b.py"):
-        clerk.menu("Export as", "Python")
-    assert "examples that it keeps" in clerk.reads and not (tmp_path / "b.py").exists()
+    clerk.menu("Export as", "Python")
+    assert "examples that it keeps" in clerk.reads and not clerk.dialog

@@ -90,10 +90,10 @@ def test_no_page_shows_the_answer_before_the_reveal(user, subject):
     assert not any(gives_away(in_sight(user), line) for line in lines)
 
 
-def test_nothing_that_holds_the_model_is_written_before_the_reveal(user, tmp_path):
+def test_nothing_that_holds_the_model_is_written_before_the_reveal(user):
     user.open(practice("Naive Bayes", 1))
-    Clerk(user).choose("Report", tmp_path / "a.html")
-    assert "Reveal its answer first" in user.reads() and not (tmp_path / "a.html").exists()
+    Clerk(user).menu("Report")
+    assert "Reveal its answer first" in user.reads() and not Clerk(user).dialog
 
 
 def test_an_exercise_is_set_saved_reopened_solved_and_printed(user, tmp_path):
@@ -114,8 +114,7 @@ def test_an_exercise_is_set_saved_reopened_solved_and_printed(user, tmp_path):
     user.enter("gain", "0.247")
     assert user.tab.page.marking.message.text() == "Right."
     for title, solved in (("Exercise sheet", False), ("Worked solution", True)):
-        with clerk.choosing(tmp_path / f"{title}.html"):
-            clerk.menu("Export as", title)
+        clerk.share(tmp_path / f"{title}.html", "Export as", title)
         assert ("0.24675" in (tmp_path / f"{title}.html").read_text("utf-8")) == solved
     user.click("Reveal")
     assert "Outlook?" in user.find("this-step").text()

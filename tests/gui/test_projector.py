@@ -196,8 +196,7 @@ def test_a_run_is_exported_as_a_gif_and_as_a_page(user, tmp_path):
     open_lesson(user, "perceptron")
     clerk = Clerk(user)
     for title, name in (("Run as an animated", "a.gif"), ("Run as a web", "a.html")):
-        with clerk.choosing(tmp_path / name):
-            clerk.menu("Export as", title)
+        clerk.share(tmp_path / name, "Export as", title)
     with Image.open(tmp_path / "a.gif") as gif:
         corners = []
         for step in range(gif.n_frames):

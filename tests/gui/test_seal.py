@@ -154,7 +154,9 @@ class Witness:
         return self.user.reads(page)
 
     def report(self):
-        page = self.file("Report", "page.html").read_text("utf-8")
+        path = self.file("Report", "page.html")
+        self.clerk.answer("Export…")
+        page = path.read_text("utf-8")
         assert ("<h2>Test</h2>" in page) == bool(self.bearing())
         if self.bearing() and self.figure() not in self.looks:
             self.looks.append(self.figure())

@@ -1,7 +1,7 @@
 """Makes features of a text's words: counts, presence, frequency, TF-IDF, letter triples and word pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, pairwise, repeat
 from typing import ClassVar, Self
@@ -128,9 +128,9 @@ class Bag(Group, kw_only=True):
     def transform(self, items: Texts) -> Matrix:
         return self.counts(items)
 
-    def without_rare(self, items: Texts, holders: Holders) -> tuple[Self, set[str]]:
-        """A term that no training text has was named by the user, for a parameter set by hand, and stays."""
-        rare = holders.count(self.counts(items)) == 1
+    def without_rare(self, items: Texts, holders: Holders, named: Collection[str]) -> tuple[Self, set[str]]:
+        rare = holders.count(self.counts(items)) < 2
+        rare[[j for j, term in enumerate(self.vocabulary) if term in named]] = False
         return self._keeping(~rare), set(compress(self.vocabulary, rare))
 
     def _keeping(self, kept: Array) -> Self:
@@ -213,6 +213,7 @@ class Letters(Bag, tag="letters"):
     name = "letters"
     title = "Letter triples"
     help = "How often each run of three letters occurs within words, which tells languages apart."
+    term = "letter triple"
 
     @classmethod
     def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
@@ -239,6 +240,7 @@ class Pairs(Bag, tag="pairs"):
     name = "pairs"
     title = "Word pairs"
     help = "How often each two words stand side by side, which tells “not good” from “good”."
+    term = "word pair"
     extra = True
 
     @classmethod

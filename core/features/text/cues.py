@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import filterfalse, repeat
 from typing import NamedTuple, Self
 
@@ -117,6 +117,7 @@ class Cues(Group, tag="cues"):
     title = "Spam cues"
     help = "Adds hand-made signs of spam, such as capitals, money amounts, links and an unknown sender."
     kind = "text"
+    term = "sender"
     extra = True
     mixed_units = True
 
@@ -155,7 +156,7 @@ class Cues(Group, tag="cues"):
         values[:, -1] = np.maximum(values[:, -1], known)
         return sparse.csr_array(values[:, : len(self.cues)])
 
-    def without_rare(self, items: Texts, holders: Holders) -> tuple[Self, set[str]]:
+    def without_rare(self, items: Texts, holders: Holders, named: Collection[str]) -> tuple[Self, set[str]]:
         rare = set(map(_digest, holders.rare(items.senders))) & self.sent.keys()
         return replace(self, sent={key: count for key, count in self.sent.items() if key not in rare}), rare
 

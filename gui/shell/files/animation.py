@@ -74,8 +74,10 @@ def _with(plot: Plot, marks: Sequence[Mark]) -> Plot:
     return plot._replace(marks=[*plot.marks, *marks])
 
 
-def write_gif(experiment: Experiment, axes: list[str], ink: Tokens, font: QFont, path: Path) -> None:
-    run = Run.of(experiment, axes)
+def write_gif(
+    axes: list[str], ink: Tokens, font: QFont, experiment: Experiment, keep_rare: bool, path: Path
+) -> None:
+    run = Run.of(experiment, axes, keep_rare)
     first, *rest = (_frame(run, slide, ink, font) for slide in run.slides(run.steps(MOST_FRAMES)))
     # Most happens in the first steps, so the pace starts slow. The end is held.
     durations = [max(80, 700 if len(rest) < 16 else 4000 // (6 + place)) for place in range(len(rest))] + [

@@ -7,38 +7,45 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit
 
 from core.files.atomic import write_text
+from core.files.sharing import Output
 from core.training.experiment import Experiment
 from gui.base import theme
 from gui.shell.files.saving import Saver, stem
 from gui.shell.lessons.views import view_of
 from gui.shell.tab import Tab
-from gui.state.capture import Capture
 from gui.widgets.controls import Choice
-from gui.widgets.dialogs import Question, choose_target
+from gui.widgets.dialogs import choose_target
 from gui.widgets.labels import label, name
-from gui.widgets.layout import row
+from gui.widgets.layout import column, row
 
-Writer = Callable[[Path], None]
+Writer = Callable[[Experiment, bool, Path], None]
+"""It takes the experiment, whether to keep its rare words and categories, and where to write."""
 _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
 _TABLES = {".csv": "CSV", ".xlsx": "Excel workbook"}
 
 
-def _write_code(experiment: Experiment, table: str, dialect: str, path: Path) -> None:
+def _write_code(table: str, dialect: str, experiment: Experiment, keep_rare: bool, path: Path) -> None:
     from core.files.export import write_export
 
-    write_export(experiment, path, table, dialect)
+    write_export(experiment, path, table, dialect, keep_rare)
 
 
-def _write_run(experiment: Experiment, axes: list[str], path: Path) -> None:
+def _write_run(axes: list[str], experiment: Experiment, keep_rare: bool, path: Path) -> None:
     from core.files.run import run_page
 
-    write_text(path, run_page(experiment, axes))
+    write_text(path, run_page(experiment, axes, keep_rare))
 
 
-def _write_exercise(capture: Capture, solved: bool, path: Path) -> None:
+def _write_exercise(solved: bool, experiment: Experiment, _keep_rare: bool, path: Path) -> None:
     from core.files.exercise_sheet import exercise_page
 
-    write_text(path, exercise_page(capture.trained(), solved))
+    write_text(path, exercise_page(experiment, solved))
+
+
+def _axes(tab: Tab) -> list[str]:
+    """The columns that the Boundary page shows, on which a run is drawn."""
+    view = view_of([tab.pages["Boundary"]] if "Boundary" in tab.pages else [])
+    return [str(view[key]) for key in ("Across", "Up") if key in view]
 
 
 class Exporter:
@@ -47,69 +54,60 @@ class Exporter:
 
     def python(self, tab: Tab) -> None:
         module = "".join(letter if letter.isalnum() else "_" for letter in stem(tab).lower())
-        self._code(tab, f"{module}_model.py", "Python module", "", "")
+        self._share(tab, Output.PYTHON, f"{module}_model.py", "Python module", partial(_write_code, "", ""))
 
     def sql(self, tab: Tab) -> None:
         table, dialect = QLineEdit(stem(tab)), Choice("Database", characters=10)
-        name(table, "Table", "The table to score. A dot parts it from its schema.")
+        name(table, "Table", "The table to score. Write schema.table to name a schema.")
         dialect.offer(list(_DIALECTS.items()))
 
-        def chosen() -> None:
-            self._code(tab, f"{stem(tab)}.sql", "SQL query", table.text().strip(), str(dialect.key()))
+        def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:
+            write = partial(_write_code, table.text().strip(), str(dialect.key()))
+            self._choose(tab, f"{stem(tab)}.sql", "SQL query", write, experiment, keep_rare, step_note)
 
-        text = "The query reads typed columns with the model’s names, and NULL for a gap."
-        form = row(label("Table"), (table, 1), label("Database"), dialect)
-        Question(tab, "Export the model as SQL", text, {"Export…": chosen}, form)
-
-    def _code(self, tab: Tab, file: str, kind: str, table: str, dialect: str) -> None:
-        def write(path: Path, experiment: Experiment, step_note: str) -> None:
-            self._saver.write_out(tab, partial(_write_code, experiment, table, dialect), path, step_note)
-
-        choose_target(
-            tab,
-            "Export the model",
-            file,
-            kind,
-            lambda path: self._saver.with_model(tab, partial(write, path)),
+        hint = label(
+            "The query reads typed columns with the model’s names, and NULL for a gap.", "muted", True
         )
+        form = column(row(label("Table"), (table, 1), label("Database"), dialect), hint)
+        self._saver.share(tab, Output.SQL, choose, form)
 
     def run_page(self, tab: Tab) -> None:
-        self._run(tab, ".html", "Web page", lambda trained, axes: partial(_write_run, trained, axes))
+        self._share(
+            tab, Output.RUN_PAGE, f"{stem(tab)} run.html", "Web page", partial(_write_run, _axes(tab))
+        )
 
     def animation(self, tab: Tab) -> None:
         from gui.shell.files.animation import write_gif
 
-        font = theme.font(14 / theme.scale)
-        self._run(
-            tab,
-            ".gif",
-            "Animation",
-            lambda trained, axes: partial(write_gif, trained, axes, theme.tokens, font),
-        )
-
-    def _run(
-        self, tab: Tab, suffix: str, kind: str, writer: Callable[[Experiment, list[str]], Writer]
-    ) -> None:
-        """It is drawn on the columns that the Boundary page shows."""
-        view = view_of([tab.pages["Boundary"]] if "Boundary" in tab.pages else [])
-        axes = [str(view[key]) for key in ("Across", "Up") if key in view]
-
-        def chosen(path: Path) -> None:
-            self._saver.with_model(
-                tab, lambda trained, _: self._saver.write_out(tab, writer(trained, axes), path)
-            )
-
-        choose_target(tab, "Export the run", f"{stem(tab)} run{suffix}", kind, chosen)
+        write = partial(write_gif, _axes(tab), theme.tokens, theme.font(14 / theme.scale))
+        self._share(tab, Output.ANIMATION, f"{stem(tab)} run.gif", "Animation", write)
 
     def exercise(self, solved: bool, tab: Tab) -> None:
-        def write(path: Path) -> None:
-            self._saver.write_out(tab, partial(_write_exercise, tab.controller.capture(), solved), path)
-
         if tab.controller.staging.exercise:
-            part = "solution" if solved else "exercise"
-            choose_target(tab, f"Export the {part}", f"{stem(tab)} {part}.html", "Web page", write)
+            file = f"{stem(tab)} {'solution' if solved else 'exercise'}.html"
+            self._share(tab, Output.EXERCISE, file, "Web page", partial(_write_exercise, solved))
         else:
             tab.controller.tell("This tab has no exercise. Set one from the Lessons menu.")
+
+    def _share(self, tab: Tab, output: Output, file: str, kind: str, write: Writer) -> None:
+        self._saver.share(tab, output, partial(self._choose, tab, file, kind, write))
+
+    def _choose(
+        self,
+        tab: Tab,
+        file: str,
+        kind: str,
+        write: Writer,
+        experiment: Experiment,
+        keep_rare: bool,
+        note: str,
+    ) -> None:
+        """Asks where to write, suggesting the name `file`, and then writes there in the background."""
+
+        def chosen(path: Path) -> None:
+            self._saver.write_out(tab, partial(write, experiment, keep_rare), path, note)
+
+        choose_target(tab, "Export", file, kind, chosen)
 
     def labelled(self, suffix: str, tab: Tab) -> None:
         from core.files.labelled import write_labelled

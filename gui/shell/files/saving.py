@@ -5,16 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from PySide6.QtWidgets import QLayout
+
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.data.seal import Look
 from core.evaluation.looks import Exposure, look_at
 from core.files.atomic import write_text
-from core.files.sharing import remains
+from core.files.sharing import Output
 from core.files.storage import SUFFIX, export_model, save
 from core.training.experiment import Experiment
 from gui.base.problems import describe
 from gui.shell.files import recent
+from gui.shell.files.disclosure import Disclosure
 from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
@@ -139,50 +142,72 @@ class Saver:
             writes=True,
         )
 
+    def share(
+        self,
+        tab: Tab,
+        output: Output,
+        then: Callable[[Experiment, bool, str], object],
+        *form: QLayout,
+    ) -> None:
+        """Shows what the output would reveal, above any form of its own.
+
+        If the user goes on, `then` gets the experiment, whether to keep rare words, and the note on its step.
+        """
+        if tab.controller.staging.concealed and output is not Output.EXERCISE:
+            self.tell(tab, CONCEALED)
+            return
+        tab.finish_typing()
+        capture = tab.controller.capture()
+
+        def work() -> tuple[Experiment, Disclosure]:
+            experiment = capture.trained()
+            return experiment, Disclosure.of(experiment, output)
+
+        def ask(made: tuple[Experiment, Disclosure]) -> None:
+            experiment, disclosure = made
+            step_note = capture.step_note(experiment) if output.uses_the_playhead else ""
+            disclosure.ask(tab, step_note, lambda keep_rare: then(experiment, keep_rare, step_note), *form)
+
+        self._run_for(tab, tab.document.title, work, ask)
+
     def export(self, tab: Tab) -> None:
-        def ask(experiment: Experiment, step_note: str) -> None:
-            notice = "\n\n".join(f"•  {part}" for part in remains(experiment))
-            write = partial(self._export, tab, experiment, step_note)
-            name = f"{stem(tab)} model{SUFFIX}"
-            choose = partial(choose_target, tab, "Export model", name, "Exported model", write)
-            text = f"The {experiment.dataset.noun}s are left out. The file will still hold:\n\n{notice}"
-            text = f"{text}\n\n{step_note}".strip()
-            Question(tab, "Export the model for sharing", text, {"Export…": choose})
+        def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:
+            write = partial(
+                self._export, tab, partial(export_model, experiment, keep_rare=keep_rare), step_note
+            )
+            choose_target(tab, "Export model", f"{stem(tab)} model{SUFFIX}", "Exported model", write)
 
-        self.with_model(tab, ask)
+        self.share(tab, Output.MODEL, choose)
 
-    def _export(self, tab: Tab, experiment: Experiment, step_note: str, path: Path) -> None:
+    def _export(self, tab: Tab, write: Callable[[Path], object], step_note: str, path: Path) -> None:
         if self._jobs.has(path) or any(other.document.is_at(path) for other in self._window.tabs):
             self.tell(
                 tab, f"{path.name} holds an open experiment. Export the model under another name.", "error"
             )
         else:
             message = f"Exported {path}. It predicts and explains, but cannot be trained again. {step_note}"
-            self._run(tab, path, partial(export_model, experiment, path), lambda _: self.tell(tab, message))
+            self._run(tab, path, partial(write, path), lambda _: self.tell(tab, message))
 
     def report(self, tab: Tab) -> None:
         sealing = tab.controller.sealing
 
-        def write(path: Path, experiment: Experiment, step_note: str, look: Look) -> None:
-            # The page gives a test figure once the test part has been opened. A new figure is a new look.
-            seen = Exposure.of(sealing.seal, experiment.dataset, experiment.split)
-            if seen.times and not any(map(look.repeats, seen.looks)):
-                sealing.count(look)
-            self.write_out(
-                tab, partial(_write_report, replace(experiment, seal=sealing.seal)), path, step_note
-            )
+        def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:
+            def write(path: Path, look: Look) -> None:
+                # The page gives a test figure once the test part has been opened. A new figure is a new look.
+                seen = Exposure.of(sealing.seal, experiment.dataset, experiment.split)
+                if seen.times and not any(map(look.repeats, seen.looks)):
+                    sealing.count(look)
+                counted = replace(experiment, seal=sealing.seal)
+                self.write_out(tab, partial(_write_report, counted, keep_rare), path, step_note)
 
-        def describe_look(path: Path, experiment: Experiment, step_note: str) -> None:
-            self._run_for(
-                tab, path.name, partial(look_at, experiment), partial(write, path, experiment, step_note)
-            )
+            def chosen(path: Path) -> None:
+                self._run_for(tab, path.name, partial(look_at, experiment), partial(write, path))
 
-        def chosen(path: Path) -> None:
-            self.with_model(tab, partial(describe_look, path))
+            choose_target(tab, "Report", f"{stem(tab)}.html", "Web page", chosen)
 
-        choose_target(tab, "Report", f"{stem(tab)}.html", "Web page", chosen)
+        self.share(tab, Output.REPORT, choose)
 
-    def write_out(self, tab: Tab, write: Callable[[Path], None], path: Path, note: str = "") -> None:
+    def write_out(self, tab: Tab, write: Callable[[Path], object], path: Path, note: str = "") -> None:
         self._run(tab, path, partial(write, path), lambda _: self.tell(tab, f"Wrote {path}. {note}"))
 
     def _run(self, tab: Tab, path: Path, work: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -196,10 +221,10 @@ class Saver:
         (tab if tab is self._window.current else self._window).banner.tell(message.strip(), level)
 
 
-def _write_report(experiment: Experiment, path: Path) -> None:
+def _write_report(experiment: Experiment, keep_rare: bool, path: Path) -> None:
     from core.files.report import report
 
-    write_text(path, report(experiment, counted_look=True))
+    write_text(path, report(experiment, counted_look=True, keep_rare=keep_rare))
 
 
 def stem(tab: Tab) -> str:

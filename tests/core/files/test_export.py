@@ -61,13 +61,13 @@ def cells(items):
 
 
 def in_python(experiment, tmp_path):
-    core.export(experiment, tmp_path / "model.py")
+    core.export(experiment, tmp_path / "model.py", keep_rare=True)
     return runpy.run_path(tmp_path / "model.py")["predict"]
 
 
 def in_sql(experiment, items, dialect, tmp_path, name="items"):
     """Gives each row of the query's result as a dictionary."""
-    core.export(experiment, tmp_path / "model.sql", table=name, dialect=dialect)
+    core.export(experiment, tmp_path / "model.sql", table=name, dialect=dialect, keep_rare=True)
     database = sqlite3.connect(":memory:") if dialect == "sqlite" else duckdb.connect()
     kinds = {each.name: "DOUBLE" if each.categories is None else "TEXT" for each in items.columns}
     quote = '"{}"'.format

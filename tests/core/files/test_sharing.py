@@ -29,7 +29,7 @@ def written(path):
 @pytest.mark.parametrize("name", RECIPES)
 def test_an_exported_model_has_no_items_and_the_same_arithmetic(name, path):
     whole = experiment(name)
-    export_model(whole, path)
+    export_model(whole, path, keep_rare=True)
     model = open_saved(path)
     assert (model.exported, len(model.dataset), model.probe) == (True, 0, None)
     ours, theirs = model.classifier.explain(whole.probe), whole.classifier.explain(whole.probe)
@@ -46,7 +46,7 @@ def test_a_mailbox_leaves_only_what_the_notice_names(path):
     mail = [Message(f"see you at word{row}", "Plans", f"office{row % 3}@example.com") for row in range(20)]
     recipe = Recipe(features=("counts", "cues"), known_senders=("clinic@example.org",))
     whole = train(Dataset.of("mail", measure(mail, mail=True), "ab" * 10, warnings=("secret",)), recipe)
-    notice = " ".join(export_model(replace(whole, note="For the class"), path))
+    notice = " ".join(export_model(replace(whole, note="For the class"), path, keep_rare=True))
     text = written(path)
     assert not any(secret in text for secret in ("see you", "@example", "secret"))
     assert [f'"word{row}"' in text for row in range(20)] == (whole.split.parts == Part.TRAIN).tolist()
@@ -55,7 +55,7 @@ def test_a_mailbox_leaves_only_what_the_notice_names(path):
 
 def test_only_trained_categories_remain(path):
     whole = train(table("ab" * 10, town=[f"town {row:02}" for row in range(20)]))
-    assert "categories seen in training" in " ".join(export_model(whole, path))
+    assert "categories that the model knows" in " ".join(export_model(whole, path, keep_rare=True))
     assert [f"town {row:02}" in written(path) for row in range(20)] == (whole.split.parts == 0).tolist()
 
 

@@ -45,7 +45,7 @@ def retrained(saved, dataset, split):
 def test_a_format_1_model_keeps_its_tokeniser_when_saved_again(name, tmp_path):
     opened = core.open_saved(RELEASED / f"{name}.perceptory")
     core.save(opened, tmp_path / "again.perceptory")
-    core.export_model(opened, tmp_path / "shared.perceptory")
+    core.export_model(opened, tmp_path / "shared.perceptory", keep_rare=True)
     for experiment in (opened, *map(core.open_saved, tmp_path.iterdir())):
         np.testing.assert_allclose(scores(experiment), RECORDED["scores"])
 

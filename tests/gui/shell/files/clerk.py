@@ -60,6 +60,12 @@ class Clerk:
         with self.choosing(path):
             self.menu(title, wait=wait)
 
+    def share(self, path, *titles):
+        """Goes on from the account of what the output reveals, and writes it to the path."""
+        self.menu(*titles)
+        with self.choosing(path):
+            self.answer("Export…")
+
     @property
     def dialog(self):
         return next((d for d in reversed(self.window.findChildren(QDialog)) if d.isVisible()), None)

@@ -122,7 +122,7 @@ def test_files_use_the_finished_model_unless_the_user_moved_the_playhead(user, c
         with clerk.choosing(tmp_path / f"{name} model.perceptory"):
             clerk.answer("Export…")
         said.append(clerk.reads)
-        clerk.choose("Report", tmp_path / f"{name}.html")
+        clerk.share(tmp_path / f"{name}.html", "Report")
         said.append(clerk.reads)
         clerk.choose("Predict a file", rows)
         said.append(user.reads(clerk.dialog))

@@ -148,6 +148,7 @@ def test_a_question_about_a_tab_goes_when_the_tab_closes(user, clerk, path, slow
     clerk.choose("Save", path, wait=False)
     user.press("Ctrl+W")
     clerk.menu("Export model", wait=False)
+    user.qtbot.waitUntil(lambda: clerk.dialog is not None)
     assert "Export the model for sharing" in user.reads(clerk.dialog)
     slow_disk.set()
     clerk.settle()
@@ -158,8 +159,10 @@ def test_a_file_dialog_about_a_tab_goes_when_the_tab_closes(user, clerk, path, s
     user.open("iris", "Model")
     clerk.choose("Save", path, wait=False)
     user.press("Ctrl+W")
+    clerk.menu("Report", wait=False)
+    user.qtbot.waitUntil(lambda: clerk.dialog is not None)
     QTimer.singleShot(0, slow_disk.set)
-    clerk.menu("Report")
+    clerk.answer("Export…")
     assert (clerk.titles, clerk.dialog) == ([], None)
 
 
@@ -235,5 +238,5 @@ def test_an_export_never_replaces_an_open_experiment(user, clerk, path):
 
 def test_the_report(user, clerk, tmp_path):
     user.open("iris", "Model")
-    clerk.choose("Report", tmp_path / "page")
+    clerk.share(tmp_path / "page", "Report")
     assert "Iris flowers" in (tmp_path / "page.html").read_text("utf-8")

@@ -1,0 +1,135 @@
+"""The one account of what an output reveals. The window shows it first, and the commands print it."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.data.screening.groups import group_noun
+from core.data.split import Part
+from core.evaluation.scoring import evaluate
+from core.features.table import Columns
+from core.features.text.bags import Bag
+from core.features.text.cues import Cues
+from core.files.sharing.rare import rare_in
+from core.files.sharing.transform import shared, withholds
+from core.training.experiment import Experiment
+
+_VALUES = {"text": "words", "table": "values", "image": "measurements"}
+
+
+class Output(Enum):
+    MODEL = auto()
+    PYTHON = auto()
+    SQL = auto()
+    REPORT = auto()
+    RUN_PAGE = auto()
+    ANIMATION = auto()
+    EXERCISE = auto()
+
+    @property
+    def uses_the_playhead(self) -> bool:
+        """Whether it holds the model at one step. A run has them all, and an exercise has its own."""
+        return self in (Output.MODEL, Output.PYTHON, Output.SQL, Output.REPORT)
+
+
+class Account(NamedTuple):
+    holds: list[str]
+    """Sentences on what the output tells of the data, the most revealing first."""
+    left_out: str
+    """What the model knows and the output withholds, with the cost of that. Empty if there is nothing."""
+
+    @property
+    def sentences(self) -> list[str]:
+        return [*self.holds, self.left_out] if self.left_out else self.holds
+
+
+def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> Account:
+    """What an output would reveal. It may train the model again, so the window asks in the background."""
+    rare, holds, left_out = rare_in(experiment), [], ""
+    group = experiment.dataset.column_for("group")
+    lone = f"{rare} that only one {group_noun(group) if group else experiment.dataset.noun} in training holds"
+    if output is Output.EXERCISE:  # its items are the very thing that it is meant to show
+        holds.append(_of_an_exercise(experiment))
+    elif rare.known and not withholds(experiment, keep_rare):
+        holds.append(f"{'Any of the ' if output is Output.REPORT else ''}{lone}, which could name a person.")
+    elif rare.known:
+        # A report gives the figures of the experiment's own model.
+        left_out = f"Left out: {lone}." + ("" if output is Output.REPORT else f" {_cost(experiment)}")
+    if output in (Output.MODEL, Output.PYTHON, Output.SQL):
+        holds += _of_a_model(shared(experiment, keep_rare).experiment, output, bool(left_out))
+    else:
+        holds += _of_a_page(experiment, output)
+    if experiment.note and output not in (Output.PYTHON, Output.SQL, Output.ANIMATION):
+        holds.append("The experiment’s note.")
+    return Account(holds, left_out)
+
+
+def _cost(experiment: Experiment) -> str:
+    """Compares the shared model with the experiment's own, on the validation items as they were read."""
+    said, criterion = "The model is trained again without them", experiment.recipe.criterion
+    if not len(shared(experiment).experiment.classifier.extractor.measured):
+        return "The model knows nothing else, so without them it gives every item the same class."
+    if not len(experiment.split.rows(Part.VALIDATION)):
+        return f"{said}. There is no validation part to score it on."
+    if Account not in experiment.memo:
+        both = (experiment, replace(experiment, classifier=shared(experiment).experiment.classifier))
+        experiment.memo[Account] = [criterion.write(criterion(evaluate(each).marked)) for each in both]
+    own, without = experiment.memo[Account]
+    figure = f"still {own}" if without == own else f"{without}, against {own} with them"
+    return f"{said}, and its validation {criterion.noun} is {figure}."
+
+
+def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iterator[str]:
+    data, classifier = experiment.dataset, experiment.classifier
+    groups = classifier.extractor.groups
+    yield from classifier.model.reveals(data.noun)
+    if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
+        which = f" that several {data.noun}s hold" if is_pruned else ""
+        size = counted(len(vocabulary), "term")
+        yield f"The training vocabulary ({size}), which can include names and numbers{which}."
+    if any(isinstance(group, Cues) and (group.sent or group.listed) for group in groups):
+        yield "A hash of each known sender’s address, against which a guessed address can be checked."
+    if data.layout.columns:
+        categories = (
+            ", and the categories that the model knows" if classifier.extractor.measured.levels else ""
+        )
+        yield f"The names of the columns{categories}."
+    if output is not Output.SQL and any(isinstance(group, Columns) and group.ranges for group in groups):
+        yield "The least and the greatest training value of each number column."
+    if experiment.recipe.hand_set:
+        yield "The parameters that were set by hand, under their names."
+    if output is not Output.MODEL:
+        yield "The name of each class."
+        return
+    if classifier.typical:
+        yield "A typical row: each column’s median or commonest category in training."
+    if data.conventions.rename:
+        yield "The names that classes had before they were renamed or left out."
+    yield "The recipe, the data’s name, and each class’s name and size."
+
+
+def _of_an_exercise(experiment: Experiment) -> str:
+    noun = experiment.dataset.noun
+    return f"The {noun} that it asks about and, if they fit on the page, all training {noun}s in full."
+
+
+def _of_a_page(experiment: Experiment, output: Output) -> Iterator[str]:
+    data, noun = experiment.dataset, experiment.dataset.noun
+    kinds = {group.kind for group in experiment.classifier.extractor.groups}
+    values = " and ".join(name for kind, name in _VALUES.items() if kind in kinds)
+    if output is Output.REPORT and not experiment.exported:
+        yield f"Up to four {noun}s, by number, each with its class and the {values} that decided its verdict."
+        if data.kind == "table" and list(data.layout.columns.values()).count("number") > 1:
+            yield f"A plot of the {noun}s, from which each one’s class and two of its values can be read."
+        yield "The model’s figures and curves, the names of the columns, and notes on how the data was read."
+    elif output in (Output.RUN_PAGE, Output.ANIMATION):
+        shown = "arithmetic" if output is Output.RUN_PAGE else "sentence"
+        yield f"Each step’s {shown}, which can give one {noun}’s number, its class and its {values}."
+        yield f"A plot of the {noun}s, coloured by class, and the training curves."
+    yield (
+        "The names of the classes."
+        if output is Output.ANIMATION
+        else "The recipe, the data’s name, and the classes."
+    )

@@ -1,0 +1,89 @@
+"""Finds the words, senders and categories that only one item holds, and that may therefore name someone."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.formatting import counted
+from core.data.holders import Holders
+from core.data.items import Texts
+from core.data.screening.groups import group_codes
+from core.data.split import Part
+from core.features.group import Group
+from core.splitting.copies import exact_copies
+from core.training.claims import stated
+from core.training.experiment import Experiment
+
+
+@dataclass(frozen=True, eq=False)
+class Rare:
+    groups: tuple[Group, ...]
+    """The experiment's groups of features, without their rare words and senders."""
+    categories: dict[str, set[str]]
+    """The rare categories of each column, whether or not the model knows them."""
+    known: dict[str, int]
+    """How many rare things the model knows, by what they are called. Empty if it knows none."""
+
+    def __str__(self) -> str:
+        """Such as "3,912 words and 4 categories"."""
+        parts = [counted(count, noun) for noun, count in self.known.items()]
+        return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def rare_in(experiment: Experiment) -> Rare:
+    """What only one item holds. Whatever the user has named, in a parameter set by hand, is never rare."""
+    if experiment.exported:  # it has no items to count
+        return Rare(experiment.classifier.extractor.groups, {}, {})
+    if Rare not in experiment.memo:
+        groups, terms = _rare_terms(experiment)
+        categories, schema = _rare_categories(experiment), experiment.classifier.extractor.measured
+        known = {noun: len(own) for noun, own in terms.items()}
+        known["category"] = sum(
+            len(categories.get(schema.names[j], set()).intersection(levels))
+            for j, levels in schema.levels.items()
+        )
+        experiment.memo[Rare] = Rare(groups, categories, {noun: n for noun, n in known.items() if n})
+    rare: Rare = experiment.memo[Rare]
+    return rare
+
+
+def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, set[str]]]:
+    """The groups of features without their rare terms, and those terms by what they are called.
+
+    Only training texts are counted. If a validation text could save a word, the words that are dropped
+    would never occur in validation, and the figure there could not show what their loss costs.
+    """
+    groups, items = list(experiment.classifier.extractor.groups), experiment.dataset.items
+    forgotten = defaultdict[str, set[str]](set)
+    if isinstance(items, Texts):
+        rows = experiment.split.rows(Part.TRAIN)
+        train, holders = items.take(rows), Holders(_holders(experiment).numbers[rows])
+        for place, group in enumerate(groups):
+            groups[place], terms = group.without_rare(train, holders, experiment.recipe.hand_set.names)
+            forgotten[group.term] |= terms
+    return tuple(groups), forgotten
+
+
+def _rare_categories(experiment: Experiment) -> dict[str, set[str]]:
+    """Every labelled item is counted, or a small table would lose ordinary categories to its split."""
+    dataset, recipe = experiment.dataset, experiment.recipe
+    used = set(recipe.used_columns(dataset) if recipe.reads_columns else ()) - recipe.hand_set.tables.keys()
+    columns = [column for column in dataset.items.table.columns if column.categories and column.name in used]
+    if not columns:
+        return {}
+    holders, named, found = _holders(experiment), recipe.hand_set.names, {}
+    for column in columns:
+        names = column.categories or ()
+        lone = np.flatnonzero(holders.count_codes(column.values, len(names)) < 2).tolist()
+        found[column.name] = {names[code] for code in lone if stated(column.name, names[code]) not in named}
+    return found
+
+
+def _holders(experiment: Experiment) -> Holders:
+    """All the items of one group, such as a customer, count as one holder. So do the copies of an item."""
+    dataset = experiment.dataset
+    if group := dataset.column_for("group"):
+        return Holders(group_codes(dataset, group))
+    columns = experiment.recipe.used_columns(dataset) if dataset.kind == "table" else ()
+    return Holders(exact_copies(dataset, columns))

@@ -1,0 +1,98 @@
+"""The one transform that an experiment goes through before any of it is shared.
+
+Rare words and categories are taken out, and the same recipe is trained again without them. Deleting their
+parameters instead would need code for every model, and would leave their trace in the other parameters.
+"""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+
+from core.base.formatting import quoted
+from core.base.frozen import replace
+from core.data.dataset import Dataset
+from core.data.items import Column, Images, Table
+from core.features.extractor import Extractor, side_by_side
+from core.files.sharing.rare import Rare, rare_in
+from core.training.experiment import Experiment
+from core.training.preparation import Setup, prepare
+from core.training.timeline import fit
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    experiment: Experiment
+    """Its model may be written out, and its items may be explained by that model."""
+    retrained: Setup | None = None
+    """The setup from which its model was trained again, if it had to be."""
+
+    def setup(self) -> Setup:
+        """The setup from which training arrives at the shared model."""
+        return self.retrained or self.experiment.setup()
+
+
+def withholds(experiment: Experiment, keep_rare: bool = False) -> bool:
+    """Whether rare things are left out. Textbook work is shared as it is, so that it matches the lecture."""
+    return not (keep_rare or experiment.recipe.is_textbook_work or experiment.exported)
+
+
+def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
+    """The experiment without what only one item holds, and without the cells that its notes quote."""
+    if not withholds(experiment, keep_rare):
+        return Shared(experiment)
+    if Shared not in experiment.memo:
+        experiment.memo[Shared] = _without_rare(experiment, rare_in(experiment))
+    made: Shared = experiment.memo[Shared]
+    return made
+
+
+def _without_rare(experiment: Experiment, rare: Rare) -> Shared:
+    dataset = _without_quotations(experiment.dataset)
+    if any(rare.categories.values()) and not isinstance(items := dataset.items, Images):
+        columns = (_blanked(each, rare.categories.get(each.name, set())) for each in items.table.columns)
+        dataset = replace(dataset, items=items.with_table(Table(tuple(columns))))
+    experiment = replace(experiment, dataset=dataset)
+    if not rare.known:
+        return Shared(experiment)
+    setup, model = _with_text_groups(experiment.setup(), rare), experiment.classifier.model
+    is_complete = model.finished or model.step >= model.plan(setup.examples).steps
+    classifier = setup.classifier(fit(setup, None if is_complete else model.step))
+    return Shared(replace(experiment, classifier=classifier), setup)
+
+
+def _blanked(column: Column, rare: set[str]) -> Column:
+    """The column with these categories as missing values, which is how a model reads an unknown one."""
+    if not rare:
+        return column
+    kept = tuple(name for name in column.categories or () if name not in rare)
+    return replace(column, values=column.coded(kept), categories=kept)
+
+
+def _with_text_groups(setup: Setup, rare: Rare) -> Setup:
+    """The setup as it would be if its groups of text features had never learnt the rare terms."""
+    measured = setup.measurements
+    pairs = zip(measured.extractor.groups, rare.groups, strict=True)
+    extractor = Extractor(tuple(pruned if own.kind == "text" else own for own, pruned in pairs))
+    train, validation = measured.items
+    x = side_by_side([group.transform_training(train) for group in extractor.groups])
+    measured = dataclasses.replace(measured, extractor=extractor, matrices=(x, extractor.measure(validation)))
+    earlier = dataclasses.replace(setup, measurements=measured)
+    return prepare(setup.dataset, setup.split, setup.recipe, earlier, setup.format_1_rules)
+
+
+def _without_quotations(dataset: Dataset) -> Dataset:
+    """Cuts each note on how the data was read at the first cell or file that it names."""
+    names = (dataset.label, *dataset.layout.columns, *dataset.roles, *dataset.classes)
+    harmless = set(map(quoted, names))
+    # Data with no columns came from a folder or a mailbox, whose notes name its files in brackets.
+    naming = re.compile("“[^”]*”" if dataset.layout.columns else r"“[^”]*”|\(")
+
+    def cut(note: str) -> str:
+        start = next((match.start() for match in naming.finditer(note) if match[0] not in harmless), None)
+        return note if start is None else f"{note[:start]}…"
+
+    return replace(
+        dataset,
+        warnings=tuple(map(cut, dataset.warnings)),
+        roles={name: replace(role, reason=cut(role.reason)) for name, role in dataset.roles.items()},
+    )
