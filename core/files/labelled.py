@@ -14,8 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.errors import InputError
+from core.base.frozen import replace
 from core.base.progress import report
 from core.data.dataset import Dataset
+from core.data.identity import fingerprints
 from core.data.items import Images, Texts
 from core.data.source import SourceColumn
 from core.data.split import Split
@@ -44,7 +46,17 @@ def write_labelled(dataset: Dataset, path: str | Path) -> None:
         raise InputError("This data keeps only its texts’ word counts, so there are no texts to write.")
     if isinstance(whole.items, Images) and whole.items.stack is None and not whole.source_table.columns:
         raise InputError("These pictures differ in size, so they cannot share the columns of a table.")
-    write_rows(path, _rows(whole, is_workbook(path)))
+    write_rows(path, _rows(_recounted(whole) if dataset.counted else whole, is_workbook(path)))
+
+
+def _recounted(whole: Dataset) -> Dataset:
+    """Join the items of a table of counts into its rows again. One that was changed gets a row of its own."""
+    rows = whole.known_source_rows
+    keys = np.column_stack([rows, whole.labels, fingerprints(whole.items.table).view(np.int64)])
+    _, firsts, groups = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    order, name = np.argsort(firsts), whole.column_for("weight")
+    joined = replace(whole.take(firsts[order]), weights=np.bincount(groups, whole.weights)[order])
+    return joined.with_edited_cells([name], np.arange(len(joined)))
 
 
 def _rows(whole: Dataset, for_workbook: bool) -> Iterator[Sequence[object]]:
@@ -79,10 +91,13 @@ def _present_cells(whole: Dataset) -> dict[str, Callable[[int], str | None]]:
 
     A text that joins several of the source's columns goes into the first of them.
     """
-    return {
+    cells: dict[str, Callable[[int], str | None]] = {
         typed.source_names(whole, position)[0]: partial(typed.cell, whole, column=position)
         for position in range(len(typed.headers(whole)))
     }
+    if name := whole.column_for("weight"):
+        cells[name] = lambda row: typed.as_text(1.0 if whole.weights is None else float(whole.weights[row]))
+    return cells
 
 
 def _each(cell: Callable[[int], str | None], rows: range) -> list[str]:

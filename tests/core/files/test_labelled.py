@@ -202,3 +202,11 @@ def test_a_separate_test_file_keeps_its_cells_too(tmp_path):
     )
     written = exported(core.open_saved(saved).dataset, tmp_path / "labels.xlsx")
     assert [row[:6] for row in written[41:]] == [row[:6] for row in rows[40:] if row[6]]
+
+
+def test_a_table_of_counts_keeps_its_rows_and_a_relabelled_item_is_counted_apart(tmp_path):
+    rows = [["deck", "class", "n"], ["A", "no", "5"], ["A", "yes", "3"], ["B", "no", "2"], ["B", "yes", "9"]]
+    data = loaded(tmp_path, rows, label="class", weight="n")
+    assert len(data) == 19 and exported(data, tmp_path / "labels.csv") == rows
+    changed = exported(relabelled(data, {4: "maybe"}), tmp_path / "labels.csv")
+    assert changed == [rows[0], ["A", "no", "4"], ["A", "maybe", "1"], *rows[2:]]
