@@ -36,7 +36,7 @@ def test_the_account_comes_first_and_rare_categories_go_out_only_if_asked_for(us
             assert "could name a person" in (shown := user.reads(clerk.dialog)) and "Left out" not in shown
         with clerk.choosing(path := tmp_path / f"{keep} {name}"):
             clerk.answer("Export…")
-        assert (b"Quillby" in written(path)) == keep
+        assert (b"quillby" in written(path).lower()) == keep
 
 
 def test_the_account_gives_the_exports_own_figure_and_a_cancel_writes_nothing(user, clerk):
