@@ -34,6 +34,7 @@ def without_items(experiment: Experiment) -> Experiment:
         replace(classifier, layout=empty.layout, model=classifier.model.for_export()),
         experiment.note,
         trained_on=experiment.training_counts,
+        trained_weights=None if data.weights is None else experiment.class_totals,
     )
 
 

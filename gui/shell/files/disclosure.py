@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from core.files.sharing import Account, Output, account
@@ -10,7 +11,7 @@ from core.training.experiment import Experiment
 from gui.base import theme
 from gui.widgets.dialogs import Question
 from gui.widgets.labels import label, name
-from gui.widgets.layout import column
+from gui.widgets.layout import Stack, column, row
 
 _TITLES = {
     Output.MODEL: "Export the model for sharing",
@@ -43,20 +44,29 @@ class Disclosure(NamedTuple):
 
     def ask(self, parent: QWidget, step_note: str, then: Callable[[bool], object], *form: QLayout) -> None:
         """If the user goes on, `then` is told whether to keep the rare words and categories."""
-        holds, left_out = label(wrap=True), label(role="strong", wrap=True)
         keep = QCheckBox("Keep rare words and categories")
-        name(keep, keep.text(), "Shares the very model that this tab shows. They can include people’s names.")
-
-        def show() -> None:
-            chosen = self.with_rare if keep.isChecked() else self.by_default
-            holds.setText("\n".join(f"•  {sentence}" for sentence in chosen.holds))
-            left_out.setText(chosen.left_out or "Nothing that the model has learnt is left out.")
-
-        show()
-        keep.toggled.connect(show)
-        for each in (holds, left_out):
-            each.setFixedWidth(theme.pixels(440))
-        parts = column(holds, *((left_out, keep) if self.by_default.left_out else ()), spacing=14)
+        if self.by_default.left_out:
+            # Both stand in one stack, so that the box does not move when it is ticked.
+            kept = self.with_rare._replace(left_out="Nothing that the model has learnt is left out.")
+            accounts = Stack(_listing(self.by_default), _listing(kept))
+            keep.toggled.connect(accounts.setCurrentIndex)
+            name(keep, keep.text(), "Shares the very model that this tab shows. They can include names.")
+            parts = column(accounts, keep, spacing=14)
+        else:
+            parts = column(_listing(self.by_default))
         text = f"{step_note} Whoever gets the file can read:".strip()
         answers = {"Export…": lambda: then(keep.isChecked())}
         Question(parent, _TITLES[self.output], text, answers, parts, *form)
+
+
+def _listing(revealed: Account) -> QWidget:
+    lines = column(spacing=6)
+    for sentence in revealed.holds:
+        bullet = label("•")
+        bullet.setAlignment(Qt.AlignmentFlag.AlignTop)
+        lines.addLayout(row(bullet, (label(sentence, wrap=True), 1)))
+    left_out = [label(revealed.left_out, "strong", wrap=True)] if revealed.left_out else []
+    listing = QWidget()
+    listing.setLayout(column(lines, None, *left_out))
+    listing.setFixedWidth(theme.pixels(440))
+    return listing

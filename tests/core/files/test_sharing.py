@@ -42,6 +42,12 @@ def test_the_baseline_is_still_the_most_common_training_class(path):
     assert evaluate_other(open_saved(path), table("aaab", x=range(4))).metrics.baseline == 0.25
 
 
+def test_the_baseline_still_counts_rows_by_their_weights(path):
+    data = table("aabbbbbbaa", x=range(10))
+    export_model(train(replace(data, weights=np.where(data.labels == 0, 9.5, 1.0))), path)
+    assert evaluate_other(open_saved(path), table("aaab", x=range(4))).metrics.baseline == 0.75
+
+
 def test_a_mailbox_leaves_only_what_the_notice_names(path):
     mail = [Message(f"see you at word{row}", "Plans", f"office{row % 3}@example.com") for row in range(20)]
     recipe = Recipe(features=("counts", "cues"), known_senders=("clinic@example.org",))
