@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from core.base.errors import InputError, InputWarning
+from core.base.frozen import replace
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.items import Items
@@ -80,7 +81,7 @@ def load(source: Place | DataFrame, **options: Any) -> Dataset:
     if is_bundled(source):
         if options:
             raise InputError(f"{source} is a bundled set, which takes no options for reading.")
-        return built_in(Recipe(data=str(source)))
+        return replace(built_in(Recipe(data=str(source))), bundled=True)
     if unknown := options.keys() - set(Options.__struct_fields__):
         raise InputError(
             f"“{min(unknown)}” is not an option. They are: {', '.join(Options.__struct_fields__)}."
@@ -111,6 +112,9 @@ def train(
     features: Sequence[str] = (),
     settings: Mapping[str, Value] | None = None,
     split: Shares = (60, 20, 20),
+    split_by: str = "auto",
+    group: str = "",
+    time: str = "",
     seed: int = 0,
     positive: object = None,
     metric: str | None = None,
@@ -130,6 +134,9 @@ def train(
         features=tuple(features.replace(",", " ").split() if isinstance(features, str) else features),
         settings=dict(settings or {}),
         split=(train_share, validation_share, test_share),
+        split_by=split_by,
+        group=str(group or ""),
+        time=str(time or ""),
         seed=seed,
         positive="" if positive is None else class_names([positive])[0],
         data=str(data) if is_bundled(data) else "",

@@ -9,6 +9,7 @@ from core.features.extractor import GROUPS
 from core.files.export import DIALECTS
 from core.models import MODELS
 from core.readers.options import ClassSource, Role
+from core.splitting.splitters import SPLITTERS
 from core.training.criteria import CRITERIA
 from core.training.experiment import BUILT_IN
 
@@ -66,7 +67,7 @@ def _train(parser: Parser) -> str:
 
 def _evaluate(parser: Parser) -> str:
     _saved(parser)
-    parser.add_argument("data", metavar="DATA", nargs="?", help="other labelled data, all of which is scored")
+    parser.add_argument("data", metavar="DATA", nargs="?", help="other labelled data to score it on")
     parser.add_argument("--test", action="store_true", help="open the sealed test part")
     _reading(parser)
     return "FILE [DATA]"
@@ -168,6 +169,9 @@ def _recipe(parser: Parser) -> None:
     add("--features", metavar="A,B", type=_names, action="extend", default=[], help=", ".join(GROUPS))
     add("--set", metavar="NAME=VALUE", type=_pair, action="append", default=[], help="a setting; repeats")
     add("--split", metavar="60/20/20", type=_shares, default=(60, 20, 20), help="train/validation/test")
+    add("--split-by", choices=("auto", *SPLITTERS), default="auto", help="how items are kept apart (auto)")
+    add("--group", metavar="COL", default="", help="keep all rows with one value of this column in one part")
+    add("--time", metavar="COL", default="", help="hold out the latest rows, by this column")
     add("--seed", metavar="N", type=int, default=0, help="for the split and the order of examples (0)")
     add("--positive", metavar="CLASS", default="", help="which of two classes is +1 (a yes, or a rare one)")
     _metric(add, "cost with costs, f1 for a rare class, or else accuracy")

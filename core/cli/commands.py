@@ -1,5 +1,6 @@
 """One function for each command."""
 
+import dataclasses
 from argparse import Namespace
 from collections.abc import Iterator
 
@@ -22,6 +23,7 @@ from core.files.sharing import remains
 from core.files.storage import export_model, is_saved, open_saved, save
 from core.readers.results import Skipped
 from core.selection import comparison, tuning
+from core.selection.crosschecks import without_strong_columns
 from core.selection.importance import by_importance, importances
 from core.selection.review import findings
 from core.selection.search import AUTO, search
@@ -31,6 +33,7 @@ from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 from core.views.reasons import against_typical
+from core.views.split import split_sentences
 
 
 def inspect(arguments: Namespace) -> Answer:
@@ -85,18 +88,23 @@ def train(arguments: Namespace) -> Answer:
         name: scoring.evaluate_sample(setup, experiment.classifier, sample)
         for name, sample in (("train", setup.train), ("validation", setup.validation))
     }
+    if second := without_strong_columns(setup, parts["validation"].metrics.accuracy):
+        parts["validation"] = dataclasses.replace(
+            parts["validation"], notes=(*parts["validation"].notes, second)
+        )
     saved = _keep(experiment, arguments)
 
     def lines() -> Iterator[str]:
         yield ("Chose " if searched else "") + printing.recipe_line(experiment.recipe)
         model = experiment.classifier.model
         yield from filter(None, (setup.extractor.narrowing, model.outcome(setup.examples)))
-        yield from (_deciding_line(experiment), "")
+        yield from (" ".join(split_sentences(setup.dataset, setup.split)), _deciding_line(experiment), "")
         yield from printing.accuracy_lines(parts)
         yield from printing.remarks(parts["validation"].warnings)
         yield from ("", *saved)
 
     chosen = printing.recipe_value(experiment.recipe) | printing.deciding_value(experiment)
+    chosen |= printing.split_value(experiment)
     return Answer(
         lambda: {name: printing.evaluation_value(part) for name, part in parts.items()} | chosen, lines
     )
@@ -190,7 +198,11 @@ def tune(arguments: Namespace) -> Answer:
     )
 
     def lines() -> Iterator[str]:
-        yield from (printing.deciding_line(setup.recipe, setup.dataset.classes), "")
+        yield from (
+            *printing.scope_lines(setup),
+            printing.deciding_line(setup.recipe, setup.dataset.classes),
+            "",
+        )
         yield from printing.trial_lines(name, trials, best, criterion)
         on = f"{arguments.folds} folds" if arguments.folds else "validation"
         figure = criterion.write(best.validation) + ("" if criterion is ACCURACY else f" {criterion.noun}")
@@ -212,10 +224,13 @@ def compare(arguments: Namespace) -> Answer:
     loading.warn(
         tuple(f"{r.model} was left out. {r.reason}" for r in results if isinstance(r, comparison.Unsuitable))
     )
+    if arguments.json and (leak := setup.recipe.leak_warning(setup.dataset)):
+        loading.warn((f"{leak}.",))
     ranking = comparison.ranked(results)
     return Answer(
         lambda: [printing.row_value(row) for row in ranking],
         lambda: [
+            *printing.scope_lines(setup),
             printing.deciding_line(setup.recipe, setup.dataset.classes),
             "",
             *printing.ranking_lines(ranking, setup.recipe.criterion),

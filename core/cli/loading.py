@@ -89,6 +89,9 @@ def setup(arguments: Namespace) -> Setup:
         features=tuple(arguments.features),
         settings=dict(arguments.set),
         split=arguments.split,
+        split_by=arguments.split_by,
+        group=arguments.group,
+        time=arguments.time,
         seed=arguments.seed,
         data=arguments.data if bundled(arguments) else "",
         known_senders=tuple(arguments.known_sender),
@@ -101,7 +104,7 @@ def setup(arguments: Namespace) -> Setup:
     if arguments.test_data:
         test = labelled_like(dataset, arguments.test_data, replace(options(arguments), file=None))
         told = len(dataset.warnings)
-        dataset = with_test_part(dataset, test, recipe.reads_columns)
+        dataset = with_test_part(dataset, test, recipe)
         warn(dataset.warnings[told:])
     return set_up(
         dataset, replace(recipe, costs=tuple(_cost(each, dataset.classes) for each in arguments.cost))

@@ -20,9 +20,11 @@ from core.selection.trials import Scores
 from core.selection.tuning import Trial
 from core.training.criteria import ACCURACY, Criterion, wilson
 from core.training.experiment import Experiment
+from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.views.ledger import Ledger
 from core.views.reasons import AgainstTypical
+from core.views.split import split_sentences
 from core.views.summary import summary
 
 _WIDEST_CONFUSION = 20  # classes
@@ -124,7 +126,22 @@ def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
         for name, part in parts.items()
     )
     header = "", "items", criterion.noun, "95% interval", "baseline"
-    return table((*header, *([] if criterion is ACCURACY else ["accuracy"])), rows)
+    yield from table((*header, *([] if criterion is ACCURACY else ["accuracy"])), rows)
+    for name, part in parts.items():
+        if name in ("validation", "test"):
+            yield f"\nThe {name} figure is on {part.scope}."
+
+
+def scope_lines(setup: Setup) -> Iterator[str]:
+    """How the items were kept apart, and what the validation figures are figures of."""
+    leak = setup.recipe.leak_warning(setup.dataset)
+    yield " ".join(split_sentences(setup.dataset, setup.split))
+    if len(setup.validation):
+        yield f"Validation is on {setup.scope}." + f" {leak}." * bool(leak)
+
+
+def split_value(experiment: Experiment) -> dict[str, object]:
+    return {"split": {"kind": experiment.split.kind, "column": experiment.split.column or None}}
 
 
 def deciding_line(recipe: Recipe, classes: tuple[str, ...], rule: DecisionRule | None = None) -> str:
@@ -242,7 +259,7 @@ def scores_value(scores: Scores | Trial, criterion: Criterion) -> dict[str, obje
 
 
 def row_value(row: Row) -> dict[str, object]:
-    interval = wilson(row.scores.accuracy[1], row.scores.items)
+    interval = wilson(row.scores.accuracy[1], row.scores.effective_size)
     return recipe_value(row.recipe) | scores_value(row.scores, row.recipe.criterion) | {"interval": interval}
 
 

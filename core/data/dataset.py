@@ -81,6 +81,8 @@ class Dataset(Frozen):
     """The columns that were joined into each text."""
     warnings: tuple[str, ...] = ()
     credit: str = ""
+    bundled: bool = False
+    """A program loaded it by a bundled set's name, so training on it is textbook work."""
     standard_test: Array | None = None
     """bool: the items of a test part that came with the data."""
     taught: Array | None = None

@@ -15,13 +15,16 @@ from core.base.frozen import Array
 from core.data.dataset import Dataset
 from core.data.identity import among, contained, fingerprints
 from core.data.items import Table, Texts
-from core.data.split import Part, Split, twin_groups
+from core.data.split import Part, Split
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
+from core.splitting.copies import copied_from
+from core.splitting.parts import scope
 from core.training.classifier import Classifier
 from core.training.criteria import ACCURACY, Criterion, Marked
 from core.training.experiment import Experiment
 from core.training.preparation import Sample, Setup
+from core.training.recipe import Recipe
 
 
 class Figure(NamedTuple):
@@ -40,11 +43,22 @@ class Evaluation:
     """In the classifier's classes."""
     counts: Sequence[float]
     """They give the training items of each class, which are all that the baseline knows."""
-    criterion: Criterion
+    recipe: Recipe
+    scope: str
+    """What the figures are figures of, to follow “on”, such as “90 customers that it has not seen”."""
+    units: Array | None = None
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.recipe.criterion
+
+    @cached_property
+    def leak_warning(self) -> str:
+        return self.recipe.leak_warning(self.dataset)
 
     @cached_property
     def truth(self) -> Array:
@@ -68,7 +82,7 @@ class Evaluation:
     def marked(self) -> Marked:
         own = np.full(len(self.dataset.classes), -1)
         own[self.positions] = np.arange(len(self.positions))
-        return self.classifier.marked(own[self.truth], self.verdicts, self.weights)
+        return self.classifier.marked(own[self.truth], self.verdicts, self.weights, self.units)
 
     @cached_property
     def metrics(self) -> Metrics:
@@ -86,9 +100,10 @@ class Evaluation:
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        notes = (*self.notes, *([f"{self.leak_warning}."] if self.leak_warning else []))
         if self.criterion is ACCURACY or not len(self):
-            return self.notes + self.metrics.warnings
-        return self.notes + tuple(filter(None, (self._against_baseline(), self.metrics.never_predicted())))
+            return notes + self.metrics.warnings
+        return notes + tuple(filter(None, (self._against_baseline(), self.metrics.never_predicted())))
 
     def _against_baseline(self) -> str:
         criterion, (figure, interval, baseline) = self.criterion, self.chosen
@@ -122,54 +137,74 @@ class Evaluation:
 
 
 def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation:
-    """On one part of the experiment's own data. An empty part has no rows, and undefined figures."""
-    dataset, rows, classifier = experiment.dataset, experiment.split.rows(part), experiment.classifier
-    verdicts = classifier.predict(dataset.items.take(rows))
-    notes = _repeats_in_part(dataset, experiment.split, rows, classifier)
+    """Score one part of the experiment's own data. An empty part has no rows, and undefined figures."""
+    dataset, split, classifier = experiment.dataset, experiment.split, experiment.classifier
+    rows = split.rows(part)
     return Evaluation(
-        dataset, rows, classifier, verdicts, experiment.class_totals, experiment.recipe.criterion, notes
+        dataset,
+        rows,
+        classifier,
+        classifier.predict(dataset.items.take(rows)),
+        experiment.class_totals,
+        experiment.recipe,
+        scope(dataset, split, part),
+        split.units_of(rows),
+        _repeats_in_part(dataset, split, rows, classifier),
     )
 
 
 def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Evaluation:
-    """As `evaluate`, from features that are already measured."""
-    verdicts = classifier.predict_features(sample.x)
-    notes = _repeats_in_part(setup.dataset, setup.split, sample.rows, classifier)
+    """Score the setup's training or validation sample, whose features are already measured."""
+    held_out = not len(sample) or setup.split.parts[sample.rows[0]] == Part.VALIDATION
     return Evaluation(
         setup.dataset,
         sample.rows,
         classifier,
-        verdicts,
+        classifier.predict_features(sample.x),
         setup.class_counts.tolist(),
-        setup.recipe.criterion,
-        notes,
+        setup.recipe,
+        setup.scope if held_out else scope(setup.dataset, setup.split, Part.TRAIN),
+        sample.units,
+        _repeats_in_part(setup.dataset, setup.split, sample.rows, classifier),
     )
 
 
 def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
-    """On all of other labelled items. A class that training never had is always got wrong."""
-    classifier = experiment.classifier
+    """Score other labelled items. A class that training never had is always got wrong.
+
+    On a user's own data, copies of training items are not scored, unless there is nothing else.
+    """
+    classifier, recipe, own = experiment.classifier, experiment.recipe, experiment.dataset
     verdicts = classifier.predict(other.items)
     _, strangers = _strangers(classifier.classes, other)
-    dataset = other.with_classes(classifier.classes)
-    own = experiment.dataset
-    repeated = among(other.items, own.items.take(experiment.split.rows(Part.TRAIN)))
-    notes = (*([f"Counted as mistakes: {strangers}."] if strangers else []), *_repeats(repeated, own.noun))
+    notes = [f"Counted as mistakes: {strangers}."] if strangers else []
+    trained, rows = own.take(experiment.split.rows(Part.TRAIN)), np.arange(len(other))
+    words = f"in {other.name}"
+    if recipe.is_textbook_work:
+        notes += _repeats(among(other.items, trained.items), own.noun)
+    elif (copied := copied_from(trained, other.items, recipe.split_plan(own).columns)).all():
+        notes, words = [*notes, *_repeats(copied, own.noun)], "that it was trained on"
+    elif copied.any():
+        rows = np.flatnonzero(~copied)
+        notes.append(f"Not scored: {counted(int(copied.sum()), own.noun)} that the model was trained on.")
     return Evaluation(
-        dataset,
-        np.arange(len(other)),
+        frozen.replace(other.with_classes(classifier.classes), roles=own.roles),
+        rows,
         classifier,
-        verdicts,
+        verdicts.take(rows),
         experiment.class_totals,
-        experiment.recipe.criterion,
-        notes,
+        recipe,
+        f"{counted(len(rows), own.noun)} {words}",
+        notes=tuple(notes),
     )
 
 
 def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Classifier) -> tuple[str, ...]:
-    if not len(rows) or split.parts[rows[0]] == Part.TRAIN:
-        return ()
     items = dataset.items
+    # A splitter has kept copied rows together, so the equal rows that remain are equal by chance.
+    by_chance = split.units is not None and isinstance(items, Table)
+    if by_chance or not len(rows) or split.parts[rows[0]] == Part.TRAIN:
+        return ()
     unread = isinstance(items, Texts) and items.table.columns and not classifier.extractor.cells.any()
     prints = fingerprints(frozen.replace(items, table=Table(())) if unread else items)
     return _repeats(contained(prints[rows], prints[split.rows(Part.TRAIN)]), dataset.noun)
@@ -184,7 +219,7 @@ def _repeats(repeated: Array, noun: str) -> tuple[str, ...]:
     return (f"{which} also {verb} in the training part, so the model has seen {them} before.",)
 
 
-def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -> Dataset:
+def with_test_part(dataset: Dataset, other: Dataset, recipe: Recipe) -> Dataset:
     """With the other's items as its standard test part, in place of any that it had."""
     if other.kind != dataset.kind:
         raise InputError(
@@ -193,9 +228,11 @@ def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -
     unknown, strangers = _strangers(dataset.classes, other)
     if dataset.standard_test is not None:
         dataset = dataset.take(np.flatnonzero(~dataset.standard_test))
-    twins = twin_groups(dataset.joined(other), by_columns)[len(dataset) :] < len(dataset)
-    # A new class or a twin would alter what is fitted, which the test part must never do.
-    kept = other.take(np.flatnonzero(~unknown & ~twins))
+    copied = np.zeros(len(other), bool)
+    if dataset.kind != "table" or not recipe.is_textbook_work:
+        copied = copied_from(dataset, other.items, recipe.completed(dataset.kind).split_plan(dataset).columns)
+    # A new class or a copy would alter what is fitted, which the test part must never do.
+    kept = other.take(np.flatnonzero(~unknown & ~copied))
     if not len(kept):
         raise InputError(f"Every item of {other.name} is already in this data, so it would test nothing.")
     test = Dataset.of(other.name, kept.items, [other.classes[label] for label in kept.labels.tolist()])
@@ -203,7 +240,7 @@ def with_test_part(dataset: Dataset, other: Dataset, by_columns: bool = False) -
     joined = dataset.joined(
         frozen.replace(test, standard_test=np.ones(len(test), bool), weights=kept.weights)
     )
-    copies = f"{counted(int(twins.sum()), 'item')} that this data already had" if twins.any() else ""
+    copies = f"{counted(int(copied.sum()), 'item')} that this data already had" if copied.any() else ""
     notes = [*other.warnings, *(f"Left out of the test part: {why}." for why in (strangers, copies) if why)]
     return frozen.replace(
         joined, warnings=(*dataset.warnings, *notes), sources=dataset.sources + other.sources

@@ -7,7 +7,9 @@ from core.base.frozen import are_positions, replace
 from core.data.dataset import Dataset
 from core.data.items import Images, Items, Kind, Message, Table, Texts
 from core.data.source import NO_ROW
+from core.data.split import UNPLACED, Part, Split
 from core.features.text.bags import TfIdf
+from core.splitting.splitters import SPLITTERS
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN_KINDS, Experiment
 from core.training.stop import MOST_STOPS, Stop, with_originals
@@ -17,7 +19,7 @@ def check(experiment: Experiment) -> None:
     """Raises ValueError, or whatever the model raises on its first prediction."""
     dataset, classifier = experiment.dataset, experiment.classifier
     _check_dataset(dataset)
-    _require(are_positions(experiment.split.parts, len(dataset), 3), "the split does not fit the items")
+    _require(_fits(experiment.split, dataset), "the split does not fit the items")
     experiment.recipe.completed(dataset.kind)
     if experiment.pending:
         experiment.pending.completed(dataset.kind)
@@ -48,6 +50,12 @@ def check(experiment: Experiment) -> None:
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
 
 
+def _fits(split: Split, dataset: Dataset) -> bool:
+    units, size = split.units, len(dataset)
+    has_units = units is None or are_positions(units - UNPLACED, size, 2**31)
+    return split.kind in SPLITTERS and has_units and are_positions(split.parts, size, len(Part))
+
+
 def _check_stops(experiment: Experiment) -> None:
     stops = experiment.stops
     _require(len(stops) <= MOST_STOPS, f"it has more than {MOST_STOPS} stops")
@@ -62,7 +70,7 @@ def _check_stops(experiment: Experiment) -> None:
         _require(data is not None or (stop.recipe.data in BUILT_IN_KINDS and not split), "a stop has no data")
         kind = BUILT_IN_KINDS[stop.recipe.data] if data is None else data.kind
         stop.recipe.completed(kind)
-        fits = data is None or not split or are_positions(split.parts, len(data), 3)
+        fits = data is None or not split or _fits(split, data)
         _require(fits and (stop.step or 0) >= 0, "a stop’s split or step does not fit its items")
         _check_staging(stop, kind)
 

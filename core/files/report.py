@@ -27,6 +27,7 @@ from core.training.preparation import Setup
 from core.training.timeline import Timeline
 from core.views.ledger import Ledger
 from core.views.reasons import against_typical
+from core.views.split import column_notes, split_sentences
 
 _MOST_CLASSES = 40
 """A wider confusion matrix cannot be read on a page."""
@@ -96,7 +97,7 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
     rows = [
         (
             part.name.capitalize(),
-            f"{len(each):,}",
+            each.scope,
             criterion.write(value),
             criterion.span(interval),
             criterion.write(base),
@@ -170,7 +171,9 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
     if not experiment.exported:
         classes = ", ".join(f"{name} ({count:,})" for name, count in dataset.class_counts().items())
         sizes = "{:,} train, {:,} validation, {:,} test".format(*experiment.split.sizes())
-        facts += [("Items", counted(len(dataset), dataset.noun)), ("Classes", classes), ("Split", sizes)]
+        facts += [("Items", counted(len(dataset), dataset.noun)), ("Classes", classes)]
+        facts += [("Split", " ".join((f"{sizes}.", *split_sentences(dataset, experiment.split))))]
+        facts += [("Column", note.words) for note in column_notes(dataset, recipe)]
     facts += [("Seed", str(recipe.seed)), ("Features", ", ".join(GROUPS[n].title for n in recipe.features))]
     facts += [("Columns", ", ".join(recipe.columns))] if recipe.columns else []
     facts += [

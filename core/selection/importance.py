@@ -10,7 +10,7 @@ from core.base.frozen import Array, replace
 from core.data.items import Images, Table, Texts
 from core.data.split import Part
 from core.selection.trials import require_metric, stage
-from core.training.criteria import Z
+from core.training.criteria import Z, bootstrap
 from core.training.experiment import Experiment
 
 SHUFFLES, MOST_ITEMS = 10, 5000
@@ -49,14 +49,16 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
     items, criterion = dataset.items.take(rows), recipe.criterion
     assert isinstance(items, Table | Texts)
     orders = [random.permutation(len(rows)) for _ in range(shuffles)]
-    resamples = random.integers(len(rows), size=(shuffles, _RESAMPLES, len(rows)))
+    units = experiment.split.units_of(rows)
+    resamples = bootstrap(rows if units is None else units, shuffles * _RESAMPLES, random)
+    by_shuffle = [resamples[start : start + _RESAMPLES] for start in range(0, len(resamples), _RESAMPLES)]
 
     def merits(shown: Table | Texts, samples: Iterable[Array]) -> Array:
         marked = classifier.marked(dataset.labels[rows], classifier.predict(shown), dataset.weights_of(rows))
         figures = np.array([criterion(marked), *(criterion(marked.take(sample)) for sample in samples)])
         return -figures if criterion.is_loss else figures
 
-    whole, *resampled = merits(items, resamples.reshape(-1, len(rows)))
+    whole, *resampled = merits(items, resamples)
     if np.isnan(whole):
         raise InputError(f"The {criterion.noun} is undefined on this validation part, which lacks a class.")
     before = np.column_stack([np.full(shuffles, whole), np.reshape(resampled, (shuffles, -1))])
@@ -67,7 +69,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
         with stage(f"Shuffling {title}", done, len(names)):
             after = [
                 merits(_shuffled(items, name, order), own)
-                for order, own in zip(orders, resamples, strict=True)
+                for order, own in zip(orders, by_shuffle, strict=True)
             ]
         losses = before - after
         defined = losses[:, 1:][~np.isnan(losses[:, 1:])]

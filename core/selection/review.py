@@ -14,6 +14,7 @@ from core.data.dataset import Dataset
 from core.evaluation.scoring import Evaluation
 from core.models.scores import Verdicts, difference
 from core.selection.trials import folds, stage
+from core.splitting.parts import splitter_of
 from core.training.classifier import Classifier
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
@@ -77,9 +78,18 @@ def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
             classifier = own.classifier(fit(own))
             blocks.append(classifier.predict_features(own.validation.x))
     rows, counts = np.concatenate([held_out for _, held_out in dealt]), setup.class_counts.tolist()
-    note = f"Each verdict comes from a model trained on the other {counted(len(dealt) - 1, 'fold')}."
+    dataset, split = setup.dataset, setup.split
+    others = "earlier folds" if split.kind == "time" else f"other {counted(len(dealt) - 1, 'fold')}"
     return Evaluation(
-        setup.dataset, rows, classifier, Verdicts.joined(blocks), counts, setup.recipe.criterion, (note,)
+        dataset,
+        rows,
+        classifier,
+        Verdicts.joined(blocks),
+        counts,
+        setup.recipe,
+        splitter_of(dataset, split).scope(rows, rows[:0]),
+        split.units_of(rows),
+        (f"Each verdict comes from a model trained on the {others}.",),
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.base.progress import report, watching
-from core.data.split import Part, deal, twin_groups
+from core.data.split import Part
 from core.models import MODELS
 from core.training.classifier import Classifier
 from core.training.criteria import ACCURACY
@@ -42,13 +42,17 @@ class Scores(NamedTuple):
     accuracy: tuple[float, float]
     baseline: float
     """This is what a model that knows only the classes' shares gets on validation."""
+    effective_size: float
+    """The size of the validation part when copies, or the rows of a group, count as one."""
 
 
 def scores_of(setup: Setup, classifier: Classifier) -> Scores:
     train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
     by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
     items, baseline = len(setup.validation), setup.baseline(setup.validation)
-    return Scores(by(train), by(held_out), by.interval(held_out), items, accuracy, baseline)
+    return Scores(
+        by(train), by(held_out), by.interval(held_out), items, accuracy, baseline, held_out.effective_size
+    )
 
 
 def validated(setup: Setup, classifier: Classifier) -> float:
@@ -81,16 +85,10 @@ def affordable(setup: Setup, recipe: Recipe) -> bool:
 
 
 def folds(setup: Setup, count: int) -> Sequence[tuple[Array, Array]]:
-    """Training and held-out rows: stratified, seeded, with twins together. Taught items always train."""
+    """The training and held-out rows of each fold, made by the setup's splitter outside the test part."""
     if not 2 <= count <= MOST_FOLDS:
         raise InputError(f"Cross-validation takes from 2 to {MOST_FOLDS} folds, not {count}.")
-    rows = np.flatnonzero(setup.split.parts != Part.TEST)
-    dataset = setup.dataset.take(rows)
-    free = np.arange(len(rows)) if dataset.taught is None else np.flatnonzero(~dataset.taught)
-    assigned = np.full(len(rows), -1)
-    twins = twin_groups(dataset, setup.recipe.reads_columns)
-    assigned[free] = deal(dataset.labels[free], twins[free], (1,) * count, setup.recipe.seed)
-    used = np.unique(assigned[free])
-    if len(used) < 2:
+    found = setup.folds(np.flatnonzero(setup.split.parts != Part.TEST), count)
+    if len(found) < 2:
         raise InputError("There are too few items outside the test part to cross-validate.")
-    return [(rows[assigned != fold], rows[assigned == fold]) for fold in used]
+    return found

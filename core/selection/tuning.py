@@ -26,7 +26,7 @@ from core.selection.trials import (
     stage,
     validated,
 )
-from core.training.criteria import ACCURACY, Criterion, wilson
+from core.training.criteria import ACCURACY, Criterion, effective_size, wilson
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
@@ -47,6 +47,7 @@ class Trial(NamedTuple):
     items: int
     accuracy: tuple[float, float]
     baseline: float
+    effective_size: float
 
 
 def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
@@ -123,13 +124,12 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
     plain = plain and setup.dataset.weights is None
     found, items = model.retuned_accuracies(name, tried, pairs) if plain else {}, len(setup.validation)
-    baseline = setup.baseline(setup.validation)
+    baseline, units = setup.baseline(setup.validation), setup.validation.units
+    size = items if units is None else effective_size(np.bincount(units))
     for done, value in enumerate(tried):
         if value in found:
             train, validation = found[value]
-            scores = Scores(
-                train, validation, wilson(validation, items), items, (train, validation), baseline
-            )
+            scores = Scores(train, validation, wilson(validation, size), items, found[value], baseline, size)
         else:
             with stage(f"Trying {name} = {value}", done, len(tried)):
                 scores = scores_of(setup, setup.classifier(model.retuned(name, value)))
@@ -146,12 +146,13 @@ def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
     defined = [trial for trial in trials if not math.isnan(trial.validation)] or trials
     shares = np.array([trial.items for trial in defined]) / sum(trial.items for trial in defined)
     baseline = float(shares @ [trial.baseline for trial in defined])
+    value, size = trials[0].value, sum(trial.effective_size for trial in trials)
     if criterion is ACCURACY:
-        return Trial(trials[0].value, *accuracy, wilson(right, items), items, accuracy, baseline)
+        return Trial(value, *accuracy, wilson(right, size), items, accuracy, baseline, size)
     figure = float(shares @ [trial.validation for trial in defined])
     reach = float(np.linalg.norm(shares * [np.ptp(trial.interval) / 2 for trial in defined]))
     train = float(np.mean([trial.train for trial in defined]))
-    return Trial(trials[0].value, train, figure, criterion.around(figure, reach), items, accuracy, baseline)
+    return Trial(value, train, figure, criterion.around(figure, reach), items, accuracy, baseline, size)
 
 
 def best(trials: Iterable[Trial], present: Value | None = None, criterion: Criterion = ACCURACY) -> Trial:

@@ -1,12 +1,12 @@
 """Makes a dataset's split and its folds, with the splitter that was asked for or that the data calls for."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import listed, quoted
+from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.split import UNPLACED, Part, Shares, Split
@@ -38,11 +38,19 @@ def split(dataset: Dataset, plan: SplitPlan) -> Split:
     if plan.textbook and plan.kind in (AUTO, "random"):
         return _textbook_split(dataset, plan)
     copies, notes = copy_clusters(dataset, plan.columns), []
-    fixed, shares = _fixed_parts(dataset, exact_copies, plan)
+    tested, shares = _given_test_part(dataset, plan)
+    if tested.any():
+        exact = exact_copies(dataset, plan.columns)
+        repeated = tested & np.isin(exact, exact[~tested])
+        tested = tested & ~repeated
+        if repeated.any():
+            count = counted(int(repeated.sum()), dataset.noun)
+            notes.append(f"Not scored as test: {count} that the training files hold too.")
     for splitter in _candidates(dataset, plan):
-        units = splitter.units(copies)
-        parts = fixed.copy()
-        parts[(parts < 0) & np.isin(units, units[parts == Part.TRAIN])] = Part.TRAIN
+        units, taught = splitter.units(copies), always_trained(dataset)
+        parts = np.full(len(dataset), -1, np.int8)
+        parts[np.isin(units, units[taught])] = Part.TRAIN
+        parts[tested & ~taught] = Part.TEST
         free = np.flatnonzero(parts < 0)
         parts[free] = splitter.assign(free, units, shares, plan.seed)
         objection = splitter.objection(free, parts[free], shares) if plan.kind == AUTO else ""
@@ -53,23 +61,20 @@ def split(dataset: Dataset, plan: SplitPlan) -> Split:
 
 
 def _textbook_split(dataset: Dataset, plan: SplitPlan) -> Split:
-    parts, shares = _fixed_parts(dataset, duplicates, plan)
+    (tested, shares), copies = _given_test_part(dataset, plan), duplicates(dataset, plan.columns)
+    parts = np.full(len(dataset), -1, np.int8)
+    parts[np.isin(copies, copies[tested])] = Part.TEST
+    parts[always_trained(dataset)] = Part.TRAIN
     free = np.flatnonzero(parts < 0)
-    parts[free] = stratified(dataset.labels[free], duplicates(dataset, plan.columns)[free], shares, plan.seed)
+    parts[free] = stratified(dataset.labels[free], copies[free], shares, plan.seed)
     return Split(parts)
 
 
-def _fixed_parts(
-    dataset: Dataset, find_copies: Callable[[Dataset, Collection[str]], Array], plan: SplitPlan
-) -> tuple[Array, Shares]:
-    """The part of each item that has no choice, with −1 for the others, and the shares for those others."""
-    parts, shares = np.full(len(dataset), -1, np.int8), plan.shares
-    if dataset.standard_test is not None:
-        copies = find_copies(dataset, plan.columns)
-        parts[np.isin(copies, copies[dataset.standard_test])] = Part.TEST
-        shares = (shares[0], shares[1], 0)
-    parts[always_trained(dataset)] = Part.TRAIN
-    return parts, shares
+def _given_test_part(dataset: Dataset, plan: SplitPlan) -> tuple[Array, Shares]:
+    """Which items came as a test part, and the shares in which the others are divided."""
+    if dataset.standard_test is None:
+        return np.zeros(len(dataset), bool), plan.shares
+    return dataset.standard_test, (plan.shares[0], plan.shares[1], 0)
 
 
 def always_trained(dataset: Dataset) -> Array:
@@ -98,6 +103,14 @@ def splitter_of(dataset: Dataset, split: Split) -> Splitter:
     if split.column and split.column not in dataset.column_names:
         return SPLITTERS["random"](dataset)
     return SPLITTERS[split.kind](dataset, split.column)
+
+
+def scope(dataset: Dataset, split: Split, part: Part) -> str:
+    """What a figure on this part is a figure of, such as “90 customers that it has not seen”."""
+    rows = split.rows(part)
+    if part == Part.TRAIN:
+        return f"{counted(len(rows), dataset.noun)} that it was trained on"
+    return splitter_of(dataset, split).scope(rows, split.rows(Part.TRAIN))
 
 
 def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPlan) -> list[Fold]:

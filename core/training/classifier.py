@@ -39,8 +39,10 @@ class Classifier(Frozen):
         """With two classes, this one is +1. The threshold and the curves are about it."""
         return self.model.positive
 
-    def marked(self, truth: Array, verdicts: Verdicts, weights: Array | None = None) -> Marked:
-        return Marked(truth, verdicts, self.positive, self.rule.given_costs, weights)
+    def marked(
+        self, truth: Array, verdicts: Verdicts, weights: Array | None = None, units: Array | None = None
+    ) -> Marked:
+        return Marked(truth, verdicts, self.positive, self.rule.given_costs, weights, units)
 
     def predict_features(self, x: Matrix) -> Verdicts:
         """From features that the extractor has already made."""

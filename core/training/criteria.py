@@ -25,6 +25,16 @@ def effective_size(weights: Array) -> float:
     return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0
 
 
+def bootstrap(units: Array, count: int, random: np.random.Generator, share: float = 1) -> list[Array]:
+    """So many samples of positions, each made by drawing this share of the units, whole and with repeats."""
+    order, sizes = np.argsort(units, kind="stable"), np.unique_counts(units).counts
+    ends, samples = sizes.cumsum(), []
+    for chosen in random.integers(len(sizes), size=(count, max(1, round(share * len(sizes))))):
+        shifts = np.repeat(ends[chosen] - sizes[chosen].cumsum(), sizes[chosen])
+        samples.append(order[shifts + np.arange(len(shifts))])
+    return samples
+
+
 class Marked(NamedTuple):
     """Verdicts beside the truth. A true class that the model does not know is −1."""
 
@@ -35,10 +45,13 @@ class Marked(NamedTuple):
     """True × predicted classes. With None, every mistake costs 1."""
     weights: Array | None = None
     """How many items each one counts for, in every metric. With None, each counts once."""
+    units: Array | None = None
+    """Items with the same number here are copies, or rows of one group. Intervals count them as one."""
 
     def take(self, rows: Array) -> "Marked":
-        weights = None if self.weights is None else self.weights[rows]
-        return self._replace(truth=self.truth[rows], verdicts=self.verdicts.take(rows), weights=weights)
+        weights, units = (None if each is None else each[rows] for each in (self.weights, self.units))
+        verdicts = self.verdicts.take(rows)
+        return self._replace(truth=self.truth[rows], verdicts=verdicts, weights=weights, units=units)
 
     def mean(self, values: Array) -> float:
         """The mean of one value for each item, by the items' weights."""
@@ -46,6 +59,9 @@ class Marked(NamedTuple):
 
     @property
     def effective_size(self) -> float:
+        """The number of independent items that the figures rest on."""
+        if self.units is not None:
+            return effective_size(np.bincount(self.units, self.weights))
         return len(self.truth) if self.weights is None else effective_size(self.weights)
 
     def by_class(self) -> tuple[Array, Array, Array]:
@@ -185,13 +201,15 @@ class Criterion:
 
     def interval(self, marked: Marked) -> tuple[float, float]:
         """The 95% interval is Wilson's for accuracy, and otherwise comes from resampling the items."""
-        figure, items = self(marked), len(marked.truth)
+        figure = self(marked)
         if self is ACCURACY or math.isnan(figure):
             return wilson(figure, marked.effective_size)
-        drawn = min(items, _MOST_RESAMPLED)
-        samples = np.random.default_rng(0).integers(items, size=(_RESAMPLES, drawn))
+        items = len(marked.truth)
+        units = np.arange(items) if marked.units is None else marked.units
+        share = min(1, max(_MOST_RESAMPLED / items, 100 / marked.effective_size))
+        samples = bootstrap(units, _RESAMPLES, np.random.default_rng(0), share)
         figures = [again for rows in samples if not math.isnan(again := self(marked.take(rows)))]
-        return self.around(figure, Z * float(np.std(figures or 0)) * math.sqrt(drawn / items))
+        return self.around(figure, Z * float(np.std(figures or 0)) * math.sqrt(share))
 
     def around(self, figure: float, reach: float) -> tuple[float, float]:
         return max(figure - reach, 0.0), figure + reach if self.is_loss else min(figure + reach, 1.0)

@@ -12,8 +12,9 @@ from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import Items, Kind
 from core.data.seal import Seal
-from core.data.split import Part, Split, split
+from core.data.split import Part, Split
 from core.models.model import Model
+from core.splitting.parts import split
 from core.training.classifier import Classifier
 from core.training.exercise import Exercise
 from core.training.preparation import Setup, prepare, typical_row
@@ -113,7 +114,9 @@ def built_in(recipe: Recipe) -> Dataset:
 def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
     recipe = recipe.completed(dataset.kind)
     recipe.check_classes(dataset.classes)
-    return prepare(dataset, split(dataset, recipe.split, recipe.seed, recipe.reads_columns), recipe)
+    group, time = (name and dataset.column_named(name) for name in (recipe.group, recipe.time))
+    recipe = replace(recipe, group=group, time=time, bundled=recipe.bundled or dataset.bundled)
+    return prepare(dataset, split(dataset, recipe.split_plan(dataset)), recipe)
 
 
 def train(dataset: Dataset, recipe: Recipe | None = None) -> Experiment:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.base import frozen
 from core.base.errors import InputError
 from core.base.formatting import listed
 from core.base.frozen import Array, Matrix
@@ -12,7 +13,7 @@ from core.base.progress import report
 from core.base.settings import Settings, Value
 from core.data.dataset import Dataset
 from core.data.items import Items, Table
-from core.data.split import Part, Split, deal, twin_groups
+from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
@@ -21,6 +22,8 @@ from core.models.decision import DecisionRule
 from core.models.examples import Examples
 from core.models.hand_set import HandSet
 from core.models.model import Context, Model
+from core.splitting import parts as splitting
+from core.splitting.splitters.splitter import Fold
 from core.training import thresholds
 from core.training.classifier import Classifier
 from core.training.correction import balanced_weights, correction_for
@@ -42,19 +45,21 @@ class Sample:
     y: Array
     weights: Array | None = None
     """The dataset's own weights of these items."""
+    units: Array | None = None
+    """The split's units of these items."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def marked_by(self, classifier: Classifier) -> Marked:
-        return classifier.marked(self.y, classifier.predict_features(self.x), self.weights)
+        return classifier.marked(self.y, classifier.predict_features(self.x), self.weights, self.units)
 
     def thinned(self, most: int) -> "Sample":
         if len(self) <= most:
             return self
         kept = np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
-        weights = None if self.weights is None else self.weights[kept]
-        return Sample(self.rows[kept], self.x[kept], self.y[kept], weights)
+        weights, units = (None if each is None else each[kept] for each in (self.weights, self.units))
+        return Sample(self.rows[kept], self.x[kept], self.y[kept], weights, units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +159,7 @@ class Setup:
     def _rule_from_folds(self) -> DecisionRule:
         """Each fold's items are scored by a model, and by features, that were fitted without them."""
         positive, labels, chances, weights = self.examples.positive, [], [], []
-        for train, held_out in self._training_folds():
+        for train, held_out in self.folds(self.train.rows, thresholds.FOLDS):
             fold = self.on_rows(train, held_out)
             model = trained(fold.untrained(), fold.examples, activity="Choosing the threshold")
             scored = fold.validation
@@ -170,20 +175,20 @@ class Setup:
             "folds", positive, thresholds.best_threshold(self.recipe.metric, y == positive, p, w)
         )
 
-    def _training_folds(self) -> list[tuple[Array, Array]]:
-        rows = self.train.rows
-        dataset, assigned = self.dataset.take(rows), np.full(len(rows), -1)
-        free = np.arange(len(rows)) if dataset.taught is None else np.flatnonzero(~dataset.taught)
-        twins = twin_groups(dataset, self.recipe.reads_columns)
-        assigned[free] = deal(dataset.labels[free], twins[free], (1,) * thresholds.FOLDS, self.recipe.seed)
-        used = np.unique(assigned[free])
-        return [(rows[assigned != fold], rows[assigned == fold]) for fold in used] if used[1:].size else []
+    def folds(self, rows: Array, count: int) -> list[Fold]:
+        """Divide these rows into at most `count` folds, with the splitter that made the parts."""
+        return splitting.folds(self.dataset, self.split, rows, count, self.recipe.split_plan(self.dataset))
+
+    @cached_property
+    def scope(self) -> str:
+        """What a validation figure is a figure of, such as “90 customers that it has not seen”."""
+        return splitting.scope(self.dataset, self.split, Part.VALIDATION)
 
     def on_rows(self, train: Array, validation: Array) -> "Setup":
         """The same recipe, with its features fitted afresh on these training rows."""
         parts = np.full(len(self.dataset), Part.TEST, np.int8)  # the part that is never read
         parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
-        return prepare(self.dataset, Split(parts), self.recipe)
+        return prepare(self.dataset, frozen.replace(self.split, parts=parts), self.recipe)
 
     @cached_property
     def _correction(self) -> Array | None:
@@ -269,7 +274,9 @@ def prepare(
     extractor = Extractor(plain.groups, conversions)
     train = Sample(rows[0], x, labels, weights)
     held_out = extractor.convert(measured.matrices[1])
-    validation = Sample(rows[1], held_out, dataset.labels[rows[1]], dataset.weights_of(rows[1]))
+    validation = Sample(
+        rows[1], held_out, dataset.labels[rows[1]], dataset.weights_of(rows[1]), split.units_of(rows[1])
+    )
 
     examples = examples_of(train, dataset, extractor.schema, recipe, settings, format_1_rules)
     return Setup(

@@ -19,6 +19,8 @@ from core.features.extractor import GROUPS, STANDARDIZE
 from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.models.model import DataTraits
+from core.splitting.parts import AUTO, SplitPlan
+from core.splitting.splitters import SPLITTERS
 from core.training.criteria import CRITERIA, F1_AGAINST_FLAGGING_ALL, Criterion
 from core.training.problem import suited_metric, suited_positive, usual_positive
 
@@ -80,9 +82,17 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     features: tuple[str, ...] = ()
     settings: dict[str, Value] = {}
     split: Shares = (60, 20, 20)
+    split_by: str = AUTO
+    """The kind of splitter. With “auto”, it follows from `group` and `time`, or else from the data."""
+    group: str = ""
+    """The column that names each row's group. It is no feature."""
+    time: str = ""
+    """The column that says when each row happened."""
     seed: int = 0
     data: str = ""
     """The name of the bundled or generated set, if it is one."""
+    bundled: bool = False
+    """The items came with Perceptory, as a lesson's do, although `data` does not name them."""
     columns: tuple[str, ...] = ()
     """If any are named, only these columns of a table are used."""
     known_senders: tuple[str, ...] = ()
@@ -141,7 +151,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_textbook_work(self) -> bool:
         """Bundled sets, lessons and homework do just what the lecture does. Other data is the user's own."""
-        return bool(self.data) or self.textbook or self.homework
+        return bool(self.data) or self.bundled or self.textbook or self.homework
 
     @property
     def needs_probabilities(self) -> bool:
@@ -253,6 +263,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(
                 "The split must be three shares that add up to 100, with some for training, such as 60/20/20."
             )
+        if self.split_by not in (AUTO, *SPLITTERS):
+            kinds = ", ".join((AUTO, *SPLITTERS))
+            raise InputError(f"There is no split by {quoted(self.split_by)}. Choose from: {kinds}.")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"The seed must be a whole number from 0 to {2**63 - 1}, not {self.seed}.")
 
@@ -280,7 +293,28 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             for name, role in dataset.roles.items()
             if not role.is_feature and (role.kind == "weight" or not self.is_textbook_work)
         }
+        withheld.add(self.group)
         return self.columns or tuple(name for name in dataset.layout.table_columns if name not in withheld)
+
+    def leak_warning(self, dataset: Dataset) -> str:
+        """The words that stand beside every figure that a leaking column feeds, or "" if none does."""
+        used = self.used_columns(dataset) if self.reads_columns else ()
+        leaks = [name for name, role in dataset.roles.items() if role.kind == "leak" and name in used]
+        return f"Inflated by the leak{'s' * (len(leaks) > 1)} {listed(leaks, 3)}" if leaks else ""
+
+    def split_plan(self, dataset: Dataset) -> SplitPlan:
+        named = {kind: column for kind, column in (("group", self.group), ("time", self.time)) if column}
+        kind = next(iter(named), AUTO) if self.split_by == AUTO else self.split_by
+        columns = self.used_columns(dataset) if self.reads_columns else ()
+        return SplitPlan(self.split, self.seed, kind, named.get(kind, ""), columns, self.is_textbook_work)
+
+    def splitting(self, kind: str, column: str = "") -> "Recipe":
+        """With this splitter, and the column that it goes by, in place of any other."""
+        return replace(self, split_by=kind, group=column * (kind == "group"), time=column * (kind == "time"))
+
+    def splits_like(self, other: "Recipe") -> bool:
+        names = ("split", "split_by", "group", "time", "seed")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
 
     def data_settings(self) -> tuple[Setting, ...]:
         return GENERATORS[self.data].settings if self.data in GENERATORS else ()

@@ -115,7 +115,8 @@ class Offer(Banner):
         figure = criterion.write(found.scores.validation)
         words = (
             f"{MODELS[found.recipe.model].title} ({found.recipe.described}) has a validation "
-            f"{criterion.noun} of {figure}, against {criterion.write(last.chosen[1])} now."
+            f"{criterion.noun} of {figure}, against {criterion.write(last.chosen[1])} now, "
+            f"on {player.timeline.setup.scope}."
         )
         return found.recipe, words, f"Another recipe: {figure}"
 

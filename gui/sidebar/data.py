@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.base.formatting import counted
+from core.base.formatting import counted, quoted
 from core.base.frozen import replace
 from core.features.extractor import GROUPS
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS
@@ -15,6 +15,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name, tooltip
 from gui.widgets.layout import column, row
+from gui.widgets.splitter_choice import SplitterChoice
 
 
 class SplitBar(QWidget):
@@ -55,16 +56,20 @@ class DataCard(RecipeCard):
         self._positive.chosen.connect(self._choose_positive)
         self._sides = QWidget()
         self._sides.setLayout(row(label("Positive class"), (self._positive, 1), spacing=6))
+        self._splitter = SplitterChoice()
+        self._splitter.chosen.connect(self._choose_splitter)
+        self._leak = label(role="warning", wrap=True)
         self._more = QWidget(visible=False)
         self._more.setLayout(
             column(
                 row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6),
+                row(label("Keep apart"), (self._splitter, 1), spacing=6),
                 self._sides,
                 self.form,
             )
         )
         self.fold(self._more, "Adjust", "The split, the seed, the positive class and a generated set’s size.")
-        for widget in (self._choice, self._size, self._bar, self._parts, self._more):
+        for widget in (self._choice, self._size, self._bar, self._parts, self._leak, self._more):
             self.body.addWidget(widget)
         controller.record_changed.connect(self.refresh)
         self.refresh()
@@ -91,6 +96,9 @@ class DataCard(RecipeCard):
         if dataset is None or not split:
             self._size.setText("Loading…")
             return
+        self._splitter.show_recipe(dataset, recipe)
+        self._leak.setText(recipe.leak_warning(dataset))
+        self._leak.setVisible(bool(self._leak.text()))
         self._sides.setVisible(len(dataset.classes) == 2)
         if len(dataset.classes) == 2:
             positive = dataset.classes[controller.settled.positive_class(dataset.classes)]
@@ -109,7 +117,8 @@ class DataCard(RecipeCard):
         tested = f"\n{test:,} test, {controller.sealing.exposure.brief}" if test else ""
         self._parts.setToolTip(tooltip(controller.sealing.exposure.note))
         waiting = f"\n{len(dataset.unlabelled):,} unlabelled" if dataset.unlabelled else ""
-        self._parts.setText(f"{train:,} train · {validation:,} validation{tested}{waiting}")
+        by = f"\nSplit by {quoted(split.column)}" if split.column else ""
+        self._parts.setText(f"{train:,} train · {validation:,} validation{tested}{waiting}{by}")
 
     def _choose(self, data: str) -> None:
         recipe = self.controller.recipe
@@ -136,6 +145,9 @@ class DataCard(RecipeCard):
         if (dataset := self.controller.dataset) is not None:
             recipe = self.controller.recipe.with_positive(chosen, dataset.classes)
             self.controller.set_recipe(recipe, "Choose the positive class")
+
+    def _choose_splitter(self) -> None:
+        self.controller.set_recipe(self._splitter.applied_to(self.controller.recipe), "Change the split")
 
     def _resplit(self) -> None:
         if not (self._shares.isModified() or self._seed.isModified()):

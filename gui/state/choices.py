@@ -6,7 +6,8 @@ from core.base import frozen
 from core.data.dataset import NO_CLASS, Dataset
 from core.data.identity import fingerprints
 from core.data.items import Kind
-from core.data.split import Split, split
+from core.data.split import Split
+from core.splitting.parts import placed, split
 from core.training.experiment import BUILT_IN_KINDS, Experiment, built_in
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
@@ -59,7 +60,8 @@ class Choices:
 
     def made(self) -> "Choices":
         dataset = built_in(self.recipe) if self.dataset is None else self.dataset
-        parts = self.split or split(dataset, self.recipe.split, self.recipe.seed, self.recipe.reads_columns)
+        plan = self.recipe.split_plan(dataset)
+        parts = placed(dataset, self.split, plan) if self.split else split(dataset, plan)
         return replace(self, dataset=dataset.identified(), split=parts)
 
     def setup(self, earlier: Setup | None) -> Setup:
@@ -74,7 +76,7 @@ class Choices:
         reseeded = recipe.seed != old.seed
         if reshaped or (generator and reseeded and not self.opened):
             return Choices(recipe)
-        resplit = reseeded or recipe.split != old.split
+        resplit = not recipe.splits_like(old)
         return replace(self, recipe=recipe, split=None if resplit else self.split, format_1_rules=False)
 
     def worth_watching(self, recipe: Recipe) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.base import frozen
 from core.base.errors import InputError
+from core.base.formatting import counted
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.identity import among
@@ -352,13 +353,14 @@ class Controller(QObject):
     def _adopt(self, choices: Choices, watch: bool, patient: bool = False, step: int | None = None) -> None:
         self._choices, self.started, dataset, split = choices, True, choices.dataset, choices.split
         self._saved, self._cancelled = None, False
-        if dataset is None or not split:
-            self.player.hold()
-            self._loading.ask(choices.made, partial(self._adopt, watch=watch, step=step), self._not_loaded)
-        else:
-            self._loading.cancel()
+        if dataset is not None and split:
             self.sealing.follow(dataset, split, own_data=not choices.recipe.is_textbook_work)
             self.legend.learn(dataset.classes)
+        if dataset is None or not split or not split.is_placed:
+            self.player.hold()
+            self._loading.ask(choices.made, partial(self._made, watch, step), self._not_loaded)
+        else:
+            self._loading.cancel()
             earlier, self._ahead = self.frame.setup if self.frame else self._ahead, None
             begin = starting.from_start if watch else partial(starting.from_end, step=step)
             if dataset.classes:
@@ -366,6 +368,13 @@ class Controller(QObject):
             else:
                 self.player.clear()
         self.choices_changed.emit()
+
+    def _made(self, watch: bool, step: int | None, choices: Choices) -> None:
+        sealed = choices.data[1].sizes()[Part.TEST] - self.split.sizes()[Part.TEST] if self.split else 0
+        self._adopt(choices, watch, step=step)
+        if sealed > 0:
+            count = counted(sealed, choices.data[0].noun)
+            self.tell(f"{count} joined the sealed test part, which holds the same group, dates or originals.")
 
     def _warn(self) -> None:
         setup = self.frame.setup if self.frame and not self.exported and not self.player.stale else None

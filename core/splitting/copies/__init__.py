@@ -10,8 +10,8 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.dataset import Dataset
-from core.data.identity import fingerprints
-from core.data.items import Images, SparseTable, Table, Texts
+from core.data.identity import among, fingerprints
+from core.data.items import Images, Items, SparseTable, Table, Texts
 from core.splitting.copies.clusters import first_with_key
 from core.splitting.copies.pictures import near_pictures
 from core.splitting.copies.rows import copied_rows
@@ -47,6 +47,19 @@ def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
         projection = items.select(tuple(columns)) @ np.random.default_rng(0).random(len(columns))
         return first_with_key(projection.view(np.uint64))
     return copied_rows(_only(items, columns))
+
+
+def copied_from(dataset: Dataset, other: Items, columns: Collection[str]) -> Array:
+    """Which of the other items are exact copies of items of the dataset."""
+    if not isinstance(other, Images) and not isinstance(dataset.items, Images):
+        columns = [name for name in columns if name in other.table]
+        other = other.with_table(_only(other.table, columns))
+        dataset = replace(dataset, items=dataset.items.with_table(_only(dataset.items.table, columns)))
+    copied = among(other, dataset.items)
+    if isinstance(other, Table) and copied.any():
+        both = dataset.joined(Dataset.of("", other, [dataset.classes[0]] * len(other)))
+        return np.asarray(exact_copies(both, columns)[len(dataset) :] < len(dataset))
+    return copied
 
 
 def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:

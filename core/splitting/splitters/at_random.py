@@ -19,5 +19,8 @@ class AtRandom(Splitter):
     def axis_label(self, position: float) -> str:
         return f"{self.dataset.noun} {position + 1:,.0f}"
 
+    def axis_title(self) -> str:
+        return f"The {self.dataset.noun}s, in the order in which they were read"
+
     def explanation(self) -> str:
         return "Split at random, with each class in its usual share."

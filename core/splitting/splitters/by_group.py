@@ -46,6 +46,9 @@ class ByGroup(Splitter):
     def positions(self, split: Split) -> Array:
         return self.by_part(split, self.groups)
 
+    def axis_title(self) -> str:
+        return f"{counted(self.groups.max(initial=-1) + 1, group_noun(self.column))}, each wholly in one part"
+
     def explanation(self) -> str:
         noun, items = group_noun(self.column), f"{self.dataset.noun}s"
         return f"Split by {quoted(self.column)}, so that all the {items} of one {noun} share a part."

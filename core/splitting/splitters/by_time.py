@@ -7,6 +7,7 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array
+from core.data.dataset import Dataset
 from core.data.split import Part, Split
 from core.splitting.splitters.splitter import Fold, Splitter
 
@@ -16,15 +17,19 @@ class ByTime(Splitter):
     title = "by time"
     precedence = 2
 
+    @classmethod
+    def suitable_columns(cls, dataset: Dataset) -> list[str]:
+        types = dataset.layout.columns
+        return [name for name in super().suitable_columns(dataset) if types.get(name) in ("date", "number")]
+
     @cached_property
     def times(self) -> Array:
-        table = self.dataset.items.table
-        if self.column not in table or table[self.column].categories is not None:
+        if self.column not in self.suitable_columns(self.dataset):
             raise InputError(
                 f"{quoted(self.column)} cannot put the rows in order, since it holds neither dates nor "
                 "numbers. If it holds dates, say so with --date."
             )
-        return table[self.column].values
+        return self.dataset.items.table[self.column].values
 
     def assign(self, rows: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
         """Rows of one moment share a part. A copy goes with its original, and a row with no time trains."""
@@ -69,13 +74,16 @@ class ByTime(Splitter):
     def axis_label(self, position: float) -> str:
         return f"{position:g}"
 
+    def axis_title(self) -> str:
+        return f"The {self.dataset.noun}s by {quoted(self.column)}"
+
     def explanation(self) -> str:
         return f"Split by {quoted(self.column)}, so that the model is scored on the latest rows."
 
     def scope(self, rows: Array, trained: Array) -> str:
         start = np.fmin.reduce(self.times[rows], initial=np.inf)
         # Taught items and copies train whatever their date, so most is enough.
-        if np.isinf(start) or (self.times[trained] > start).mean() > 0.5:
+        if np.isinf(start) or (self.times[trained] > start).sum() > len(trained) / 2:
             return super().scope(rows, trained)
         items = counted(len(rows), f"later {self.dataset.noun}")
         return f"{items}, from {self.axis_label(start)}"

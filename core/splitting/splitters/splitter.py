@@ -47,6 +47,12 @@ class Splitter(ABC):
     dataset: Dataset
     column: str = ""
 
+    @classmethod
+    def suitable_columns(cls, dataset: Dataset) -> list[str]:
+        """The columns that the window offers to split by."""
+        taken = (dataset.label, dataset.column_for("weight"), *dataset.text_columns)
+        return [name for name in dataset.column_names if name not in taken] if cls.needs_column else []
+
     def units(self, copies: Array) -> Array:
         """Each item's unit, given each item's cluster of copies."""
         return copies
@@ -74,6 +80,10 @@ class Splitter(ABC):
     def axis_label(self, position: float) -> str:
         """The label of a position on that axis. An axis with no scale has none."""
         return ""
+
+    @abstractmethod
+    def axis_title(self) -> str:
+        """What the bars of the split's picture stand for."""
 
     @abstractmethod
     def explanation(self) -> str:

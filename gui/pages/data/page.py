@@ -8,6 +8,7 @@ from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
 from gui.pages.data.queue import Gain, Queue
 from gui.pages.data.rows import RowsPanel
+from gui.pages.data.split import SplitPanel
 from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
@@ -18,6 +19,7 @@ from gui.widgets.page import Page
 _VIEWS = {
     "Items": "The items, to read and edit.",
     "Features": "The matrix that the model reads.",
+    "Split": "How the items are kept apart, and which columns are left out.",
     "Queue": "The unlabelled item most worth labelling, and a key for each class.",
     "Suspects": "The labels most likely to be wrong.",
 }
@@ -28,13 +30,13 @@ class DataPage(Page):
         super().__init__(controller)
         self.items = DrawingsPanel(controller) if controller.kind == "image" else RowsPanel(controller)
         self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
-        self.words = WordsPanel(controller)
+        self.words, self.split = WordsPanel(controller), SplitPanel(controller)
         self.queue, self.gain, self.suspects = Queue(controller), Gain(controller), Suspects(controller)
         self.main = Segments(_VIEWS)
         self.side = Segments(
             {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
         )
-        self._left = Stack(self.items, self.matrix, self.queue, self.suspects)
+        self._left = Stack(self.items, self.matrix, self.split, self.queue, self.suspects)
         self._right = Stack(self.classes, self.words, self.gain)
         left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
         right = self._aside = Card("", self.side, (self._right, 1))

@@ -15,6 +15,7 @@ from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column
 from gui.widgets.plot import pen
+from gui.widgets.split import ScopeLabel
 from gui.widgets.study import Study
 from gui.widgets.table import Cell, Index, Table
 
@@ -64,14 +65,16 @@ class Comparison(Study[Row | Unsuitable]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Compare models", "Trains every suitable model on this split.")
         self.table, self.note = Table("Comparison", 26), label(role="muted", wrap=True)
-        self._bars = _Bars(self.table)
+        self._bars, self.scope = _Bars(self.table), ScopeLabel()
         self.table.setItemDelegateForColumn(_BARS, self._bars)
         self.table.row_activated.connect(self._adopt)
         self.pin = button(
             "Pin this run", controller.pin, "Keeps the present run’s curves behind the next one’s."
         )
         self.unpin = button("Unpin", controller.unpin, "Removes the pinned curves.")
-        card = self._card = Card("Ranked on validation", self.banner, (self.table, 1), self.note, spacing=6)
+        card = self._card = Card(
+            "Ranked on validation", self.banner, self.scope, (self.table, 1), self.note, spacing=6
+        )
         for control in (self.progress, self.unpin, self.pin, self.button):
             card.header.addWidget(control)
         self.setLayout(column(card))
@@ -95,6 +98,7 @@ class Comparison(Study[Row | Unsuitable]):
         self.unpin.setVisible(bool(self.controller.pins))
         skipped = (f"{MODELS[r.model].title}: {r.reason}" for r in self.results if isinstance(r, Unsuitable))
         self.note.setText(" ".join((self.obstacle() or self._conclusion(rows), *skipped)))
+        self.scope.show_scope(self.controller.frame.setup if self.controller.frame and rows else None)
 
     def _conclusion(self, rows: list[Row]) -> str:
         if self.running and not self.finished:

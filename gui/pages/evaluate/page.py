@@ -1,5 +1,6 @@
 """The page's four views, under the accuracy and the baseline."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from core.data.split import Part
 from core.evaluation.metrics import FORMULAS
 from core.evaluation.ranking import Calibration, Ranking, calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate_sample
+from core.selection.crosschecks import without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
 from core.training.criteria import ACCURACY, GUESSED, RESAMPLED
 from core.training.frame import Frame
@@ -45,6 +47,8 @@ def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
     found = (
         out_of_fold(frame.setup) if part == _FOLDS else evaluate_sample(frame.setup, frame.classifier, sample)
     )
+    if part == Part.VALIDATION and (second := without_strong_columns(frame.setup, found.metrics.accuracy)):
+        found = replace(found, notes=(*found.notes, second))
     evaluation = found.worked_out()
     if positive is None:
         return _Found(evaluation, None)
@@ -52,12 +56,14 @@ def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
 
 
 class Headline(QWidget):
-    """The chosen metric, never without its interval and the baseline."""
+    """The chosen metric, never without what it is a figure of, its interval and the baseline."""
 
     def __init__(self) -> None:
         super().__init__()
         self.accuracy, self.interval, self.baseline = label(role="large"), Elided(role="muted"), label()
-        self.setLayout(row(self.accuracy, self.interval, self.baseline, spacing=10))
+        self.scope = Elided(role="muted")
+        details = column(self.scope, row(self.interval, self.baseline, None, spacing=10), spacing=0)
+        self.setLayout(row(self.accuracy, details, spacing=10))
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.setVisible(bool(evaluation))
@@ -68,7 +74,8 @@ class Headline(QWidget):
             if criterion.name == "f1" and len(classes) == 2:
                 title += f" for {quoted(clipped(classes[evaluation.classifier.positive], 14))}"
             self.accuracy.setText(f"{figure} right" if plain else f"{title} {figure}")
-            self.interval.setText(f"of {len(evaluation):,} · 95% interval {criterion.span(interval)}")
+            self.scope.setText(f"on {evaluation.scope}")
+            self.interval.setText(f"95% interval {criterion.span(interval)}")
             self.baseline.setText(f"baseline {criterion.write(baseline)}")
             name(self.accuracy, criterion.title, f"{criterion.title}: {criterion.formula}")
             name(self.interval, "95% interval", FORMULAS["95% interval"] if plain else RESAMPLED)

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QMenu
 from core.base.formatting import counted
 from core.data.dataset import Dataset
 from core.data.seal import Look
-from core.data.split import Part, Split, split
+from core.data.split import Part, Split
 from core.evaluation.looks import look_at
 from core.evaluation.scoring import Evaluation, evaluate, evaluate_other, with_test_part
 from core.files.lookup import labelled_for, labelled_like
+from core.splitting.parts import split
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 from gui.pages.evaluate.results import Results
@@ -39,8 +40,8 @@ def _scored(experiment: Experiment, path: Path | None) -> tuple[Evaluation, Look
 
 
 def _with_file(dataset: Dataset, recipe: Recipe, path: Path) -> tuple[Dataset, Split]:
-    joined = with_test_part(dataset, labelled_like(dataset, path), recipe.reads_columns)
-    return joined, split(joined, recipe.split, recipe.seed, recipe.reads_columns)
+    joined = with_test_part(dataset, labelled_like(dataset, path), recipe)
+    return joined, split(joined, recipe.split_plan(joined))
 
 
 class SealedTest(Page):

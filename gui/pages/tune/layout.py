@@ -15,6 +15,7 @@ from gui.widgets.controls import button
 from gui.widgets.labels import label, literal
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot
+from gui.widgets.split import ScopeLabel
 from gui.widgets.study import Study
 from gui.widgets.table import Cell, Table
 
@@ -30,7 +31,8 @@ class Charted(Study[T]):
         self.table, self.note = Table(title, 22), label(wrap=True)
         self.apply = button("Apply", self.adopt, "Changes the recipe. Undo takes it back.")
         self.apply.hide()
-        charted = Card(title, self.banner, (chart, 1))
+        self.scope = ScopeLabel()
+        charted = Card(title, self.banner, (chart, 1), self.scope)
         for control in (self.progress, *controls, self.button):
             charted.header.addWidget(control)
         figures = Card("Results", (self.table, 1), self.note, self.apply)
@@ -48,6 +50,8 @@ class Charted(Study[T]):
 
     def refresh(self) -> None:
         self.button.setEnabled(not self.obstacle())
+        frame = self.controller.frame
+        self.scope.show_scope(frame.setup if frame and self.results else None)
         if self.finished and self.results:
             self.note.setText(self.conclusion())
         else:

@@ -61,13 +61,18 @@ def test_a_test_figure_says_that_only_the_window_counts_looks(shell):
     assert "Only looks in the window" in shell.json("evaluate m.perceptory --test")["looks"]
 
 
-def test_rows_that_also_stand_in_training_are_counted_beside_the_figure(shell):
-    noise = np.random.default_rng(0).random(50)
-    lines = "".join(f"{x},{'ab'[int(1000 * x) % 2]}\n" for x in noise)
-    Path("t.csv").write_text(f"x,class\n{lines}")
-    shell.text("train t.csv --test-data t.csv --split 80/0/20 --model tree --out m.perceptory")
-    warning = "50 of these 50 rows also stand in the training part"
-    assert warning in shell.text("evaluate m.perceptory --test")
-    assert warning in shell.json("evaluate m.perceptory t.csv")["warnings"][0]
-    Path("t.csv").write_text(f"x,class\n{lines * 20}")
-    assert "200 of these 200 rows also stand" in shell.text("train t.csv --out m.perceptory")
+def test_rows_that_also_stand_in_training_are_not_scored(shell):
+    lines = [f"{x},{y},{'ab'[int(1000 * x) % 2]}\n" for x, y in np.random.default_rng(0).random((80, 2))]
+    Path("t.csv").write_text("x,y,class\n" + "".join(lines[:50]))
+    Path("u.csv").write_text("x,y,class\n" + "".join(lines[30:]))
+    assert "already in this data" in shell.refusal("train t.csv --test-data t.csv --out m.perceptory")
+    shell.text("train t.csv --test-data u.csv --split 80/0/20 --model tree --out m.perceptory")
+    assert shell.json("evaluate m.perceptory --test")["rows"] == 30
+    other = shell.json("evaluate m.perceptory u.csv")
+    assert (other["rows"], other["warnings"][0]) == (
+        30,
+        "Not scored: 20 points that the model was trained on.",
+    )
+    assert "50 of these 50 points also stand in the training part" in shell.text(
+        "evaluate m.perceptory t.csv"
+    )

@@ -8,8 +8,9 @@ import core
 from core.base.frozen import replace
 from core.cli import run
 from core.data.dataset import Unlabelled
-from core.data.split import Part, split
+from core.data.split import Part
 from core.editing import changes, columns, typed, unlabelled
+from core.splitting.parts import SplitPlan, split
 from tests.datasets import rows
 
 LINES = [f"{n},{'red' if n % 2 else 'blue'},{'' if n % 4 == 1 else 'ab'[n > 9]}" for n in range(20)]
@@ -88,7 +89,7 @@ def test_items_in_memory_may_lack_a_label_on_request():
 
 
 def test_a_label_moves_an_item_into_training_and_no_other_between_parts(data):
-    parts = split(data, (60, 20, 20), 0)
+    parts = split(data, SplitPlan((60, 20, 20), 0, textbook=True))
     after, new = unlabelled.edited(data, parts, lambda d, s: (changes.relabelled(d, [5, 0], ["c", ""]), s))
     assert (after.classes, after.unlabelled.places.tolist()) == (("a", "b", "c"), [0, 1, 9, 13, 17])
     assert after.known_places.tolist() == after.items["size"].values.tolist()
@@ -97,7 +98,7 @@ def test_a_label_moves_an_item_into_training_and_no_other_between_parts(data):
 
 
 def test_a_column_changes_for_them_too(data):
-    parts = split(data, (100, 0, 0), 0)
+    parts = split(data, SplitPlan((100, 0, 0), 0, textbook=True))
     after, _ = unlabelled.edited(data, parts, lambda d, s: (columns.as_label(d, 1), s))
     assert (len(after), after.classes, typed.cell(after, 1, 1)) == (20, ("blue", "red"), "")
     wider = columns.without_column(columns.with_column(data, "mass"), "colour")

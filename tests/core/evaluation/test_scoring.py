@@ -75,12 +75,14 @@ def test_other_items_of_the_wrong_kind_or_classes_are_refused():
     with pytest.raises(InputError, match="reads text data"):
         evaluate_other(experiment, small_table())
     with pytest.raises(InputError, match="reads text data"):
-        with_test_part(experiment.dataset, small_table())
+        with_test_part(experiment.dataset, small_table(), Recipe())
 
 
 def test_a_separate_test_part_adds_no_word_and_no_class():
     other = texts(["spam", "safe", "advert"], ["free zorblat", "lunch zorblat", "sale"])
-    dataset = with_test_part(with_test_part(small_texts(), small_texts(10, seed=5)), other)
+    dataset = with_test_part(
+        with_test_part(small_texts(), small_texts(10, seed=5), Recipe()), other, Recipe()
+    )
     experiment = train(dataset)
     assert (len(dataset), dataset.classes, experiment.split.sizes()[2]) == (92, ("safe", "spam"), 2)
     assert "zorblat" not in experiment.classifier.extractor.schema.names
@@ -91,7 +93,9 @@ def test_a_separate_test_part_adds_no_word_and_no_class():
 def test_a_separate_test_part_takes_nothing_from_training():
     dataset = small_texts()
     with pytest.raises(InputError, match="already in this data"):
-        with_test_part(dataset, dataset)
-    joined = with_test_part(dataset, dataset.take(np.arange(5)).joined(texts(["spam"], ["zorblat"])))
+        with_test_part(dataset, dataset, Recipe())
+    joined = with_test_part(
+        dataset, dataset.take(np.arange(5)).joined(texts(["spam"], ["zorblat"])), Recipe()
+    )
     assert train(joined).split.rows(Part.TEST).tolist() == [90]
     assert "5 items that this data already had" in joined.warnings[-1]

@@ -94,7 +94,7 @@ def test_a_sweep_that_cannot_run_says_why(recipe, name, message):
 
 def test_a_tie_keeps_the_present_value():
     trials = [
-        tuning.Trial(value, 1, score, (0, 1), 10, (1, score), 0.5)
+        tuning.Trial(value, 1, score, (0, 1), 10, (1, score), 0.5, 10)
         for value, score in enumerate([0.5, 0.9, 0.9, 0.9])
     ]
     assert [tuning.best(trials, present).value for present in (3, 0)] == [3, 2]

@@ -134,10 +134,10 @@ def test_every_view_fits_a_small_window_even_with_warnings(user):
 
 def test_an_empty_validation_part_gives_way_to_folds(user):
     page = user.open(small_table(), "Evaluate", split=(100, 0, 0))
-    assert (page.part.currentText(), "of 90" in user.reads(page)) == ("5 folds", True)
+    assert (page.part.currentText(), "on 90 rows" in user.reads(page)) == ("5 folds", True)
     user.controller.set_recipe(replace(user.controller.recipe, split=(80, 20, 0)))
     user.settle()
-    assert (page.part.currentText(), "of 18" in user.reads(page)) == ("Validation", True)
+    assert (page.part.currentText(), "on 18 rows" in user.reads(page)) == ("Validation", True)
     user.press("Ctrl+Z")
     user.click("Compare")
     assert "validation part is empty" in user.reads(page)

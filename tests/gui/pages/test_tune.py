@@ -59,7 +59,7 @@ def test_the_best_value_is_marked_and_applied_on_request(user):
 
 def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monkeypatch):
     def endless(setup, **_):
-        yield tuning.Trial(0.0, 1, 0.5, (0.3, 0.7), 18, (1, 0.5), 0.5)
+        yield tuning.Trial(0.0, 1, 0.5, (0.3, 0.7), 18, (1, 0.5), 0.5, 18)
         while True:
             report("Trying", 0.25)
             time.sleep(0.01)

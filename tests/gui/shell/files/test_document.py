@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QSpinBox
 
 from core.base.frozen import replace
 from core.base.progress import report
-from core.data.split import split
 from core.editing import painting, typed
 from core.editing.blank import blank_table
 from core.files.storage import open_saved, save
+from core.splitting.parts import SplitPlan, split
 from core.training import starting
 from core.training.experiment import Experiment, train
 from core.training.preparation import prepare
@@ -234,7 +234,12 @@ def test_unlabelled_rows_and_a_first_row_without_its_class_are_kept(user, clerk,
 
 def test_a_format_1_file_keeps_its_repeated_taught_rows_until_it_is_changed(user):
     data = replace(points(), taught=np.arange(60) < 1)
-    setup = prepare(data, split(data, (60, 20, 20), 0), Recipe(model="perceptron"), format_1_rules=True)
+    setup = prepare(
+        data,
+        split(data, SplitPlan((60, 20, 20), 0, textbook=True)),
+        Recipe(model="perceptron"),
+        format_1_rules=True,
+    )
     user.open(Experiment.of(setup, fit(setup)))
     size = len(setup.train)
 
