@@ -45,10 +45,10 @@ def _corrected(weighted: Explanation, explanation: Explanation, weights: Array) 
     ]
     return Section(
         "Real class shares",
-        ("class", "P with weights", "weight", "P / weight", "P(class | x)"),
+        ("class", "P with weights", "factor", "P / factor", "P(class | x)"),
         [*rows, ("sum", "", "", short(quotients.sum()), "1")],
         verdict_lines(explanation),
-        ["Each probability is divided by its class’s weight, and they are scaled to add up to 1 again."],
+        ["Each probability is divided by the factor by which the weights favoured its class."],
     )
 
 
