@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from core.base import archive
+from core.base import archive, folders
+from core.base.archive import HEADER
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.files import sharing
 from core.files.atomic import replacing
 from core.files.consistency import check
 from core.files.migrations import migrate
-from core.files.overwriting import check_not_source
+from core.files.overwriting import check_not_source, check_output
 from core.training.experiment import Experiment
 from core.training.stop import resolved, shared
 
-SUFFIX = ".perceptory"
+SUFFIX = folders.SAVED_SUFFIX
 FORMAT = 3
-HEADER = "perceptory.json"
 MOST_BYTES = 4_000_000_000
 """Unpacked, in all."""
 MOST_JSON_BYTES = 1_000_000_000
@@ -31,28 +31,45 @@ def is_saved(path: str | Path) -> bool:
     return Path(path).suffix.lower() == SUFFIX
 
 
-def save(experiment: Experiment, path: str | Path) -> None:
-    """Whatever goes wrong, a file already at the path stays whole."""
+def save(experiment: Experiment, path: str | Path, *, force: bool = False) -> None:
+    """Writes the whole experiment. Whatever goes wrong, a file already at the path stays whole.
+
+    It never replaces the experiment's data, and replaces a file saved from the window only with `force`.
+    """
+    check_output(path, experiment, force=force)
+    _write(experiment, path, from_window=False)
+
+
+def save_from_window(experiment: Experiment, path: str | Path) -> None:
+    """Writes where the user has agreed to, and marks the file so that no command replaces it unasked."""
     check_not_source(path, experiment.dataset)
+    _write(experiment, path, from_window=True)
+
+
+def _write(experiment: Experiment, path: str | Path, from_window: bool) -> None:
     refusal = f"{path} was not written, as it could not be opened again"
     try:
         check(experiment)
     except (InputError, ValueError) as error:
         raise InputError(f"{refusal}: {error}") from error
     experiment = replace(experiment, stops=shared(experiment.stops, experiment.dataset))
+    header = json.dumps({"format": FORMAT, "window": from_window})
     with replacing(path) as file:
-        entries = archive.pack(file, experiment, 1, {HEADER: json.dumps({"format": FORMAT}).encode()})
+        entries = archive.pack(file, experiment, 1, {HEADER: header.encode()})
         _check_size(entries, refusal)
 
 
-def export_model(experiment: Experiment, path: str | Path, *, keep_rare: bool = False) -> list[str]:
+def export_model(
+    experiment: Experiment, path: str | Path, *, keep_rare: bool = False, force: bool = False
+) -> list[str]:
     """Saves the model without the items that it learnt from, and returns sentences on what the file reveals.
 
     Unless `keep_rare` is set, a model of the user's own data is first trained again without the words and
     categories that only one item holds. The last sentence then gives its validation figure.
+    `force` is as in `save`.
     """
-    check_not_source(path, experiment.dataset)
-    save(sharing.without_items(sharing.shared(experiment, keep_rare).experiment), path)
+    check_output(path, experiment, force=force)
+    save(sharing.without_items(sharing.shared(experiment, keep_rare).experiment), path, force=force)
     return sharing.account(experiment, sharing.Output.MODEL, keep_rare).sentences
 
 

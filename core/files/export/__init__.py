@@ -8,7 +8,7 @@ from core.files.atomic import write_text
 from core.files.export.features import traced
 from core.files.export.python import python_module
 from core.files.export.sql import DIALECTS, sql_query
-from core.files.overwriting import check_not_source
+from core.files.overwriting import guarded
 from core.files.sharing import Account, Output, account, shared
 from core.training.experiment import Experiment
 
@@ -27,9 +27,11 @@ def write_export(
     output = {".py": Output.PYTHON, ".sql": Output.SQL}.get(Path(path).suffix.lower())
     if output is None:
         raise InputError(f"{path} must end in .py for a Python module, or in .sql for a query.")
-    check_not_source(path, experiment.dataset)
-    check_exportable(experiment)  # before the model is trained again
-    public = shared(experiment, keep_rare).experiment
-    code = python_module(public) if output is Output.PYTHON else sql_query(public.classifier, table, dialect)
-    write_text(Path(path), code)
+    with guarded(path, experiment):
+        check_exportable(experiment)  # before the model is trained again
+        public = shared(experiment, keep_rare).experiment
+        code = (
+            python_module(public) if output is Output.PYTHON else sql_query(public.classifier, table, dialect)
+        )
+        write_text(Path(path), code)
     return account(experiment, output, keep_rare)

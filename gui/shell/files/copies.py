@@ -10,7 +10,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLockFile
 
 from core.files.atomic import write_text
-from core.files.storage import SUFFIX, save
+from core.files.storage import SUFFIX, save_from_window
 from core.training.experiment import Experiment
 from gui.base.problems import data_folder
 from gui.state.document import Stamp
@@ -35,7 +35,7 @@ class Copy(NamedTuple):
             self.file.with_suffix(".json"),
             json.dumps([self.title, str(self.origin or ""), *(self.stamp or ())]),
         )
-        save(experiment, self.file)
+        save_from_window(experiment, self.file)
 
     def delete(self) -> None:
         for part in (self.file, self.file.with_suffix(".json")):

@@ -13,7 +13,7 @@ from core.data.seal import Look
 from core.evaluation.looks import Exposure, look_at
 from core.files.atomic import write_text
 from core.files.sharing import Output
-from core.files.storage import SUFFIX, export_model, save
+from core.files.storage import SUFFIX, export_model, save_from_window
 from core.training.experiment import Experiment
 from gui.base.problems import describe
 from gui.shell.files import recent
@@ -94,7 +94,7 @@ class Saver:
             experiment = capture.to_save()
             if Stamp.of(path) not in (expected, None):
                 raise InputError(f"{path} could not be written: something else has just changed it.")
-            save(experiment, path)
+            save_from_window(experiment, path)
             return capture.step_note(experiment), Stamp.of(path), bool(experiment.pending)
 
         def done(written: tuple[str, Stamp | None, bool]) -> None:
@@ -173,7 +173,10 @@ class Saver:
     def export(self, tab: Tab) -> None:
         def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:
             write = partial(
-                self._export, tab, partial(export_model, experiment, keep_rare=keep_rare), step_note
+                self._export,
+                tab,
+                partial(export_model, experiment, keep_rare=keep_rare, force=True),
+                step_note,
             )
             choose_target(tab, "Export model", f"{stem(tab)} model{SUFFIX}", "Exported model", write)
 

@@ -181,3 +181,24 @@ def test_a_name_that_is_not_utf_8_is_recorded(cases):
     core.save(core.train(source), "m.perceptory")
     with pytest.raises(core.InputError, match="was made from"):
         core.save(core.open_saved("m.perceptory"), source)
+
+
+@pytest.mark.parametrize("file", ["1/tree", "2-own/lesson"])
+def test_an_older_file_from_the_window_is_replaced_only_by_force(cases, file):
+    shutil.copy(FORMATS / f"{file}.perceptory", "f.perceptory")
+    for line in ("train iris", "train iris --without-items", "tune iris --model knn --over k"):
+        assert "--force" in refusal(cases, "f.perceptory", line)
+    shutil.copy("f.perceptory", "backup.old")
+    assert "saved from the window" in refusal(cases, "backup.old")
+    for write in (core.save, core.export_model):
+        with pytest.raises(core.InputError, match="force=True"):
+            write(core.open_saved("m.perceptory"), "f.perceptory")
+        write(core.open_saved("m.perceptory"), shutil.copy("f.perceptory", "g.perceptory"), force=True)
+        assert core.open_saved("g.perceptory").dataset.name == "cases"
+
+
+@pytest.mark.parametrize("file", ["1-rules/gaps", "2-own/logistic", "2-own/exported"])
+def test_an_older_file_from_a_command_is_replaced_by_a_rerun(cases, file):
+    shutil.copy(FORMATS / f"{file}.perceptory", "m.perceptory")
+    cases.text(TRAIN)
+    assert core.open_saved("m.perceptory").dataset.name == "cases"

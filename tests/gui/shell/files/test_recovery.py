@@ -127,7 +127,7 @@ def test_a_copy_that_fails_is_reported(user, clerk, qtbot, monkeypatch):
     def full(experiment, path):
         raise InputError("The disk is full.")
 
-    monkeypatch.setattr("gui.shell.files.copies.save", full)
+    monkeypatch.setattr("gui.shell.files.copies.save_from_window", full)
     user.open("iris", "Model")
     clerk.write_note("at risk")
     qtbot.waitUntil(lambda: "would not survive a crash. The disk is full." in clerk.reads, timeout=30_000)

@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.progress import report
 from core.data.split import Part
 from core.evaluation.looks import look_at
-from core.files.storage import open_saved, save
+from core.files.storage import open_saved, save_from_window
 from gui.state.teaching import Teacher
 from tests.datasets import fingerprint, messages, small_table, small_texts, table
 from tests.gui.user import LEFT
@@ -28,9 +28,9 @@ def slow_disk(monkeypatch):
     def slow(experiment, path):
         while not ready.wait(0.01):
             report("Writing", 0.5)
-        save(experiment, path)
+        save_from_window(experiment, path)
 
-    monkeypatch.setattr("gui.shell.files.saving.save", slow)
+    monkeypatch.setattr("gui.shell.files.saving.save_from_window", slow)
     return ready
 
 
@@ -123,7 +123,7 @@ def test_a_slow_save_never_lands_after_a_later_one_to_another_file(user, clerk, 
     user.open("iris", "Model")
     clerk.choose("Save", path, wait=False)
     user.qtbot.waitUntil(lambda: "Writing" in clerk.reads)
-    monkeypatch.setattr("gui.shell.files.saving.save", save)
+    monkeypatch.setattr("gui.shell.files.saving.save_from_window", save_from_window)
     user.controller.set_note("later")
     clerk.choose("Save as", later := path.with_stem("later"), wait=False)
     user.qtbot.wait(300)
@@ -201,7 +201,7 @@ def test_a_failed_save_stops_the_close(user, clerk, path, monkeypatch):
     def full(experiment, path):
         raise InputError("the disk is full")
 
-    monkeypatch.setattr("gui.shell.files.saving.save", full)
+    monkeypatch.setattr("gui.shell.files.saving.save_from_window", full)
     user.open("iris", "Model")
     clerk.write_note("mine")
     clerk.menu("Quit")
