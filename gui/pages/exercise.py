@@ -15,7 +15,7 @@ from gui.base.problems import describe
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, button
+from gui.widgets.controls import Choice, button, saved_as
 from gui.widgets.labels import Elided, label, name, restyle
 from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
 from gui.widgets.page import Page
@@ -93,6 +93,7 @@ class ExercisePage(Page):
         typed = self._staging.answers.get(line.name, "")
         if isinstance(line.value, str):
             field, dataset = Choice(line.name), self.controller.dataset
+            saved_as(field, "")  # the exercise holds its answers
             field.offer([(each, each) for each in ("", *(() if dataset is None else dataset.classes))], typed)
             field.chosen.connect(partial(self._answer, line.name))
         else:

@@ -103,9 +103,9 @@ class Menus:
         add_action(self.edit, "&Note", self._window.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
 
     def _fill_view(self) -> None:
-        for place, page in enumerate(PAGES, 1):
+        for place, (page, (title, _)) in enumerate(PAGES.items(), 1):
             add_action(
-                self.view, page, self._window.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}"
+                self.view, title, self._window.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}"
             )
         add_action(self.view, "&Next tab", partial(self._turn, 1), "Ctrl+Tab")
         add_action(self.view, "&Previous tab", partial(self._turn, -1), "Ctrl+Shift+Tab")

@@ -22,20 +22,21 @@ from gui.state.choices import Choices
 from gui.state.controller import Controller
 from gui.strip import Strip
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Segments, button
+from gui.widgets.controls import Option, Segments, button
 from gui.widgets.editable import EditableTable
 from gui.widgets.focus import order_as_laid_out
 from gui.widgets.layout import GAP, column, row, scrolling
 from gui.widgets.page import Page
 
 PAGES = {
-    "Try": "Give the model an input, and see its verdict and arithmetic.",
-    "Boundary": "The regions that the model gives to each class.",
-    "Model": "What the model has learnt: its tables, weights or tree.",
-    "Evaluate": "Confusion matrix, metrics, mistakes, comparison and the sealed test.",
-    "Tune": "Settings, folds, the learning curve, and what each feature is worth.",
-    "Data": "The items, the classes and the features.",
+    "Try": Option("Try", "Give the model an input, and see its verdict and arithmetic."),
+    "Boundary": Option("Boundary", "The regions that the model gives to each class."),
+    "Model": Option("Model", "What the model has learnt: its tables, weights or tree."),
+    "Evaluate": Option("Evaluate", "Confusion matrix, metrics, mistakes, comparison and the sealed test."),
+    "Tune": Option("Tune", "Settings, folds, the learning curve, and what each feature is worth."),
+    "Data": Option("Data", "The items, the classes and the features."),
 }
+"""Saved files name a page by its key here, which stays if its title changes."""
 _TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
 
 

@@ -1,6 +1,7 @@
 """Buttons and choices, each with an accessible name."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
@@ -21,6 +22,16 @@ from gui.base import theme
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import row
 from gui.widgets.wheel import WheelGuard
+
+SAVED_AS = "savedAs"
+
+
+def saved_as(control: QWidget, key: str) -> None:
+    """Gives a switch, list or table the key under which a lesson's stop saves it. With "", it is not saved.
+
+    Teachers' files hold this key and those of the control's options, so a change needs a migration.
+    """
+    control.setProperty(SAVED_AS, key)
 
 
 def button(
@@ -70,9 +81,12 @@ class Choice(QComboBox):
             self.clear()
             self.addItems([isolated(title) for _, title in options])
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
-        keys = [key for key, _ in options]
+        keys = self.offered()
         self.setCurrentIndex(keys.index(current) if current in keys else 0)
         self._filling = False
+
+    def offered(self) -> list[object]:
+        return [key for key, _ in self._options]
 
     def key(self) -> object:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
@@ -93,17 +107,23 @@ class Slider(QSlider):
         WheelGuard(self)
 
 
+class Option(NamedTuple):
+    title: str
+    tip: str
+
+
 class Segments(QWidget):
-    """A row of buttons of which one is on. `chosen` is for the user's choices only.
+    """A row of buttons, each with a key, of which one is on. `chosen` is for the user's choices only.
 
     Where large text leaves no room for the row, the buttons that are off fold into a menu.
     """
 
     chosen = Signal(str)
 
-    def __init__(self, tips: Mapping[str, str], role: str = "") -> None:
+    def __init__(self, options: Mapping[str, Option | str], role: str = "") -> None:
         super().__init__()
         self.buttons: dict[str, QPushButton] = {}
+        self._options: list[tuple[str, Option]] = []
         self._offered: Collection[str] = ()
         self._role, self._group, self._row = role, QButtonGroup(self), row(spacing=4)
         self._more = menu_button("", self._list, "The other choices.", role)
@@ -116,50 +136,53 @@ class Segments(QWidget):
         self._row.addWidget(self._more)
         self._more.hide()
         self._group.buttonToggled.connect(self._fold)
-        self.set(tips)
+        self.set(options)
 
-    def set(self, tips: Mapping[str, str]) -> None:
-        """Offers these titles, in this order. The one that is on stays on, if it is among them."""
-        if list(tips) == self.offered():
+    def set(self, given: Mapping[str, Option | str]) -> None:
+        """Offers these options, in this order. The one that is on stays on, if it is among them."""
+        options = {key: Option(key, each) if isinstance(each, str) else each for key, each in given.items()}
+        if list(options.items()) == self._options:
             return
-        for title, tip in tips.items():
-            if title not in self.buttons:
-                made = self.buttons[title] = button(title, tip=tip, role=self._role)
+        self._options = list(options.items())
+        for key, (title, tip) in options.items():
+            if key not in self.buttons:
+                made = self.buttons[key] = button("", role=self._role)
                 made.setCheckable(True)
-                made.clicked.connect(lambda _=False, title=title: self.chosen.emit(title))
+                made.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
                 self._group.addButton(made)
-            self.buttons[title] = self.buttons.pop(title)
-            self._row.addWidget(self.buttons[title])
+            made = self.buttons[key] = self.buttons.pop(key)
+            made.setText(literal(title))
+            name(made, title, tip)
+            self._row.addWidget(made)
         self._row.addWidget(self._more)
-        self.offer(tips)
-        if tips:
-            self.select(self.current() if self.current() in tips else next(iter(tips)))
+        self.offer(options)
+        self.updateGeometry()
+        if options:
+            self.select(self.current() if self.current() in options else next(iter(options)))
 
-    def select(self, title: str) -> None:
+    def select(self, key: str) -> None:
         """Tab stops at the button that is on, and the arrow keys reach the others. With "", none is on."""
         self._group.setExclusive(False)
         for own, each in self.buttons.items():
-            each.setChecked(own == title)
-            each.setFocusPolicy(
-                Qt.FocusPolicy.StrongFocus if title in (own, "") else Qt.FocusPolicy.ClickFocus
-            )
+            each.setChecked(own == key)
+            each.setFocusPolicy(Qt.FocusPolicy.StrongFocus if key in (own, "") else Qt.FocusPolicy.ClickFocus)
         self._group.setExclusive(True)
 
-    def offer(self, titles: Collection[str]) -> None:
+    def offer(self, keys: Collection[str]) -> None:
         """The other buttons are hidden."""
-        if set(titles) != self._offered:
-            self._offered = set(titles)
+        if set(keys) != self._offered:
+            self._offered = set(keys)
             self.updateGeometry()
             self._fold()
 
     def offered(self) -> list[str]:
-        return [title for title in self.buttons if title in self._offered]
+        return [key for key in self.buttons if key in self._offered]
 
     def current(self) -> str:
-        return next((title for title, each in self.buttons.items() if each.isChecked()), "")
+        return next((key for key, each in self.buttons.items() if each.isChecked()), "")
 
     def _sizes(self) -> list[QSize]:
-        return [self.buttons[title].sizeHint() for title in self.offered()] or [QSize(0, 0)]
+        return [self.buttons[key].sizeHint() for key in self.offered()] or [QSize(0, 0)]
 
     def sizeHint(self) -> QSize:
         sizes = self._sizes()
@@ -181,16 +204,16 @@ class Segments(QWidget):
             if tight
             else 0
         )
-        for title, each in self.buttons.items():
-            if tight and title in self._offered and not each.isChecked():
+        for key, each in self.buttons.items():
+            if tight and key in self._offered and not each.isChecked():
                 room -= each.sizeHint().width() + 4
-            each.setVisible(title in self._offered and (room >= 0 or each.isChecked()))
+            each.setVisible(key in self._offered and (room >= 0 or each.isChecked()))
         self._more.setVisible(tight)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fold()
 
     def _list(self, menu: QMenu) -> None:
-        for title in self.offered():
-            if self.buttons[title].isHidden():
-                menu.addAction(literal(title), self.buttons[title].click)
+        for key in self.offered():
+            if (each := self.buttons[key]).isHidden():
+                menu.addAction(each.text(), each.click)

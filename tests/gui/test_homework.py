@@ -76,7 +76,7 @@ def test_counting(user):
 
 def test_maximum_likelihood(user):
     type_cells(user, new(user, "table").items.table, 0, 2, "spam\n\t\tspam\n\t\tsafe\n")
-    view = user.go("Model").views["Tables"]
+    view = user.go("Model").views["tables"]
     click_cell(user, view.listing.table, 0, 2)
     assert view.estimate.formula.text() == "L(θ) = θ^{2} (1 − θ)^{1}"
     theta, likelihood = view.estimate.curve.getData()
@@ -139,9 +139,9 @@ def test_multiclass_perceptron(user):
     user.click("bias")
     type_cells(user, table, 0, 0, "1\t0\tA\n0\t1\tB\n1\t1\tC\n")
     page = user.go("Model")
-    assert page.views["Weights"].listing.table.texts() == [["x₁", "0", "−1", "1"], ["x₂", "−1", "0", "1"]]
+    assert page.views["weights"].listing.table.texts() == [["x₁", "0", "−1", "1"], ["x₂", "−1", "0", "1"]]
     user.click("Trace")
-    assert page.views["Trace"].sheet.table.texts()[-1][3:] == [
+    assert page.views["written"].sheet.table.texts()[-1][3:] == [
         "[1, 1]", "[−1, 1, 0]", "B", "C", "w of C + f, w of B − f", "[0, −1]", "[−1, 0]", "[1, 1]",
     ]  # fmt: skip
 
@@ -154,7 +154,7 @@ def test_training_goes_on_from_weights_set_by_hand(user):
     type_cells(user, by_hand(user), 0, 1, "1\n3\n4\n")
     user.click("Apply")
     user.click("Trace")
-    weights = [row[-1] for row in user.tab.page.views["Trace"].sheet.table.texts()]
+    weights = [row[-1] for row in user.tab.page.views["written"].sheet.table.texts()]
     assert weights == ["[1, 3, 4]", "[0, −1, 1]", "[0, −1, 1]"]
 
 

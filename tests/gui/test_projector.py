@@ -209,7 +209,7 @@ def test_a_run_is_exported_as_a_gif_and_as_a_page(user, tmp_path):
 
 
 def test_the_weight_space_lists_each_steps_true_loss(user):
-    view = open_lesson(user, "gradient-ascent").views["Weight space"]
+    view = open_lesson(user, "gradient-ascent").views["weight-space"]
     step, *w, loss = (float(cell.replace("−", "-")) for cell in view.table.texts()[0])
     train = user.controller.frame.setup.train
     assert (step, loss) == (

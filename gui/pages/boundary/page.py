@@ -15,7 +15,7 @@ from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
 from gui.pages.boundary.tools import REACH, Brush
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, row, side_width
 from gui.widgets.page import Page
@@ -41,6 +41,7 @@ class BoundaryPage(Page):
         tip = f"Trains again in {ORDERS} other orders, and draws where each run ends."
         self.other_runs = button("Other orders", self._follow_others, tip, "flat")
         self.other_runs.setCheckable(True)
+        saved_as(self.other_runs, "boundary.other-runs")
         panes = row(*((pane, 1) for pane in self.beside.panes), spacing=0)
         self._panes, legend = panes, row(self._classes, (self.key, 1), self.other_runs)
         plane = Card("", self.toolbar, (panes, 1), legend, row((self.caption, 1), self._narrow), spacing=5)
@@ -138,7 +139,7 @@ class BoundaryPage(Page):
         self.view.message = (
             "Click here with Add or Spray. The menu beside them picks the class." if empty else ""
         )
-        self.probe.take_up(brush.tool == "Probe")
+        self.probe.take_up(brush.tool == "probe")
         if toolbar.axes and not toolbar.groups.isChecked():
             self._show_scatter(on_columns(dataset, split, toolbar.axes))
 

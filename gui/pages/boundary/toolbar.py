@@ -11,7 +11,7 @@ from core.views.boundary.plane import number_columns
 from gui.pages.boundary.beside import fill_beside_menu
 from gui.pages.boundary.tools import TOOLS
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, Segments, button, menu_button
+from gui.widgets.controls import Choice, Segments, button, menu_button, saved_as
 from gui.widgets.labels import literal
 from gui.widgets.layout import row
 from gui.widgets.plane.layers import marker
@@ -29,14 +29,18 @@ class Toolbar(QWidget):
         self._controller, self._columns = controller, list[str]()
         self.class_name = ""
         self.tools = Segments(TOOLS)
+        saved_as(self.tools, "boundary.tool")
         self._class = menu_button("Class", self._fill_classes, "The class of the points that you add.")
         self._class.setObjectName("class")
         self.across = Choice("Across", "The column along the bottom, or the plane of greatest spread.", 10)
+        saved_as(self.across, "boundary.across")
         self.up = Choice("Up", "The column up the side.", 10)
+        saved_as(self.up, "boundary.up")
         self.groups = button(
             "Groups", self.changed.emit, "Colours the points by k-means, which sees no labels."
         )
         self.groups.setCheckable(True)
+        saved_as(self.groups, "boundary.groups")
         self.fit = button("Fit", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans.")
         tip = "Puts a second model on the same points, under the same playhead."
         self._beside = menu_button("Beside", partial(fill_beside_menu, controller), tip)
@@ -62,9 +66,9 @@ class Toolbar(QWidget):
             self.across.offer([*named, (PRINCIPAL, "Principal plane")], first)
             self._offer_up()
         if not paintable:
-            self.tools.select("Probe")
+            self.tools.select("probe")
         elif not len(dataset) and not self.class_name:  # a new sheet has nothing to probe
-            self.tools.select("Add")
+            self.tools.select("add")
         if self.class_name not in dataset.classes:
             self.class_name = next(iter(dataset.classes), "")
         self.tools.setVisible(paintable)
@@ -97,8 +101,8 @@ class Toolbar(QWidget):
         dataset, split = self._controller.dataset, self._controller.split
         if name and dataset is not None and split:
             self.class_name = name
-            if self.tools.current() != "Spray":
-                self.tools.select("Add")
+            if self.tools.current() != "spray":
+                self.tools.select("add")
             if name not in dataset.classes:
                 self._controller.edit(dataset.with_classes([name]), split, f"Add the class “{name}”")
             self.changed.emit()

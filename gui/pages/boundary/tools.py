@@ -9,16 +9,19 @@ from core.data.split import Split
 from core.editing import painting
 from core.editing.changes import removed
 from gui.state.controller import Controller
+from gui.widgets.controls import Option
 from gui.widgets.plane.view import PlaneView
 
 TOOLS = {
-    "Probe": "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms.",
-    "Add": "Click to add a training point of the chosen class.",
-    "Spray": "Hold to spray training points of the chosen class.",
-    "Move": "Drag a point. Dragging the background pans.",
-    "Erase": "Drag over points to erase them.",
+    "probe": Option(
+        "Probe", "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms."
+    ),
+    "add": Option("Add", "Click to add a training point of the chosen class."),
+    "spray": Option("Spray", "Hold to spray training points of the chosen class."),
+    "move": Option("Move", "Drag a point. Dragging the background pans."),
+    "erase": Option("Erase", "Drag over points to erase them."),
 }
-REACH = {"Add": 5, "Spray": 28, "Move": 10, "Erase": 14}
+REACH = {"add": 5, "spray": 28, "move": 10, "erase": 14}
 """In pixels."""
 
 
@@ -27,7 +30,7 @@ class Brush(QObject):
 
     def __init__(self, controller: Controller, view: PlaneView) -> None:
         super().__init__(view)
-        self.tool, self.class_name, self.axes = "Probe", "", ("", "")
+        self.tool, self.class_name, self.axes = "probe", "", ("", "")
         self._controller, self._view = controller, view
         self._gesture: object = None
         self._at, self._held = np.zeros(2), -1
@@ -39,21 +42,21 @@ class Brush(QObject):
         view.released.connect(self._release)
 
     def _press(self, pixel: Array) -> None:
-        if self.tool == "Probe" or not self._view.scatter:
+        if self.tool == "probe" or not self._view.scatter:
             return
         self._gesture, self._at = object(), pixel
-        if self.tool == "Spray":
+        if self.tool == "spray":
             self._nozzle.start()
-        if self.tool != "Move":
+        if self.tool != "move":
             self._apply()
-        elif len(near := self._view.near(pixel, REACH["Move"])):
+        elif len(near := self._view.near(pixel, REACH["move"])):
             self._held = int(self._view.scatter.rows[near[0]])
         else:
             self._view.grip(pixel)
 
     def _drag(self, pixel: Array) -> None:
-        far = np.hypot(*(pixel - self._at)) > REACH["Spray"] / 2
-        if self._gesture and (self.tool in ("Move", "Erase") or (self.tool == "Spray" and far)):
+        far = np.hypot(*(pixel - self._at)) > REACH["spray"] / 2
+        if self._gesture and (self.tool in ("move", "erase") or (self.tool == "spray" and far)):
             self._at = pixel
             self._apply()
 
@@ -70,14 +73,14 @@ class Brush(QObject):
 
     def _edited(self, dataset: Dataset, split: Split) -> tuple[Dataset, Split] | None:
         view, window = self._view, self._view.shown
-        if self.tool == "Erase":
-            near = view.near(self._at, REACH["Erase"])
+        if self.tool == "erase":
+            near = view.near(self._at, REACH["erase"])
             return removed(dataset, split, view.scatter.rows[near]) if view.scatter and len(near) else None
         spread = (
-            self._random.normal(0, REACH["Spray"] / 2, (2, 2)) if self.tool == "Spray" else np.zeros((1, 2))
+            self._random.normal(0, REACH["spray"] / 2, (2, 2)) if self.tool == "spray" else np.zeros((1, 2))
         )
         points = painting.tidy(window.to_plane(self._at + spread), (window.across, window.down))
-        if self.tool != "Move":
+        if self.tool != "move":
             return (
                 painting.added(dataset, split, self.axes, points, self.class_name)
                 if self.class_name

@@ -11,7 +11,7 @@ from core.editing import changes
 from core.views.parameters.by_hand import with_class_renamed
 from gui.base import theme
 from gui.state.controller import Controller
-from gui.widgets.controls import menu_button
+from gui.widgets.controls import menu_button, saved_as
 from gui.widgets.editable import EditableTable
 from gui.widgets.labels import label, literal
 from gui.widgets.layout import column, row, scrolling
@@ -23,6 +23,7 @@ class ClassesPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self.table = controller, EditableTable("Classes", 22)
+        saved_as(self.table, "data.classes")
         self.table.setShowGrid(False)
         self.heading = label("CLASSES", "heading")
         self.warnings, self.credit = label(role="warning", wrap=True), label(role="muted", wrap=True)

@@ -8,6 +8,7 @@ from core.base.formatting import counted, number
 from core.training.preparation import Setup
 from gui.base import theme
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
 from gui.widgets.table import Cell, Table
@@ -19,6 +20,7 @@ class MatrixPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table, self.notes = Table("The feature matrix"), label(role="muted", wrap=True)
+        saved_as(self.table, "data.features")
         self.search = QLineEdit(placeholderText="Find a feature")
         self.search.setMaximumWidth(theme.pixels(170))
         name(self.search, "Find a feature", "Shows only the features whose name holds this text.")

@@ -16,13 +16,14 @@ from core.training.recipe import Recipe
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, menu_button
+from gui.widgets.controls import Choice, menu_button, saved_as
 from gui.widgets.editable import EditableTable
 from gui.widgets.labels import label, literal
 from gui.widgets.layout import column, row
 from gui.widgets.teach import ask_class_name
 
-_PARTS = {"Training only": Part.TRAIN, "Validation only": Part.VALIDATION}
+_PARTS = {"train": Part.TRAIN, "validation": Part.VALIDATION, "test": Part.TEST}
+_CLASS = "class:"
 
 
 class ItemsPanel(QWidget):
@@ -30,8 +31,10 @@ class ItemsPanel(QWidget):
         super().__init__()
         self.controller, self._lane = controller, controller.lane(self)
         self.table, self.banner = EditableTable("Items", row_height), Banner()
+        saved_as(self.table, "data.items")
         self.notes, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.filter = Choice("Which items to show", "Shows one class or one part.", 10)
+        saved_as(self.filter, "data.filter")
         self.edit_button = menu_button(
             "Item", self._offer_edits, "Tries, relabels, moves or removes the selection."
         )
@@ -81,19 +84,19 @@ class ItemsPanel(QWidget):
         shown = (dataset, split, opened, model, self.filter.key(), theme.tokens, theme.scale)
         if shown == self._shown and not anew:
             return
-        parts = [(part, title) for title, part in _PARTS.items() if split.sizes()[1]]
+        parts = [("train", "Training only"), ("validation", "Validation only")] if split.sizes()[1] else []
         if opened:
-            parts.append((Part.TEST, "Test only"))
-        classes = [((name,), f"Class {name}") for name in dataset.classes]
-        waiting = [((NO_CLASS,), "Unlabelled only")] if dataset.unlabelled else []
+            parts.append(("test", "Test only"))
+        classes = [(_CLASS + name, f"Class {name}") for name in dataset.classes]
+        waiting = [(_CLASS + NO_CLASS, "Unlabelled only")] if dataset.unlabelled else []
         self.filter.offer([("", "All items"), *parts, *waiting, *classes])
         self._shown = shown
         dataset, split = self.sheet()
-        wanted, key = (split.parts != Part.TEST) | opened, self.filter.key()
-        if isinstance(key, Part):
-            wanted &= (split.parts == key) & (unlabelled.labelled_rows(dataset) >= 0)
-        elif isinstance(key, tuple):
-            wanted &= dataset.labels == dataset.classes.index(key[0])
+        wanted, key = (split.parts != Part.TEST) | opened, str(self.filter.key())
+        if key in _PARTS:
+            wanted &= (split.parts == _PARTS[key]) & (unlabelled.labelled_rows(dataset) >= 0)
+        elif key:
+            wanted &= dataset.labels == dataset.classes.index(key.removeprefix(_CLASS))
         self.rows = np.flatnonzero(wanted)
         self.list_items(dataset, split)
 

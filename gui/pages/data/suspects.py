@@ -14,7 +14,7 @@ from core.training.preparation import Setup
 from core.views.summary import summary
 from gui.pages.data.class_keys import ClassKeys
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.keys import ENTER
 from gui.widgets.labels import label
@@ -30,6 +30,7 @@ class Suspects(Study[Finding]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Find suspects", f"Trains on all but each of {FOLDS} folds, twice.")
         self.table, self.keys = Table("Suspect labels", 26), ClassKeys(controller.legend)
+        saved_as(self.table, "data.suspects")
         self.note = label(role="muted", wrap=True)
         self.agree = button("Take the verdict (Enter)", self._agree, "Replaces the label with the verdict.")
         self.look = button("Open in Try", self._open, "Shows the item with its arithmetic.")

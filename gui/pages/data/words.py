@@ -10,6 +10,7 @@ from core.training.preparation import Setup
 from core.views.text.word_table import Word, word_table
 from gui.base import theme
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import column
 from gui.widgets.table import Cell, Table
@@ -22,6 +23,7 @@ class WordsPanel(QWidget):
         super().__init__()
         self._controller, self._lane = controller, controller.lane(self)
         self.table, self.notes = Table("Count, TF, IDF and TF-IDF", 22), label(role="muted", wrap=True)
+        saved_as(self.table, "data.words")
         self.setLayout(column((self.table, 1), self.notes))
         self._asked: tuple[object, ...] = ()
 

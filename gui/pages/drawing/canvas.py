@@ -21,14 +21,15 @@ from gui.base import theme
 from gui.pages.drawing.pad import Pad
 from gui.pages.drawing.sketch import Drawing, Point, Sheet, Stroke
 from gui.pages.drawing.tiles import framed
+from gui.widgets.controls import Option
 from gui.widgets.keys import ARROWS
 from gui.widgets.labels import Elided
 from gui.widgets.layout import column
 
 TOOLS = {
-    "Pen": "Draws a smooth line. The right button erases.",
-    "Pixels": "Paints the 16×16 cells directly.",
-    "Erase": "Rubs out ink, or whole cells after Pixels.",
+    "pen": Option("Pen", "Draws a smooth line. The right button erases."),
+    "pixels": Option("Pixels", "Paints the 16×16 cells directly."),
+    "erase": Option("Erase", "Rubs out ink, or whole cells after Pixels."),
 }
 _TOUCHES = (QEvent.Type.TouchBegin, QEvent.Type.TouchUpdate, QEvent.Type.TouchEnd, QEvent.Type.TouchCancel)
 
@@ -57,8 +58,8 @@ class Canvas(QWidget):
 
     def choose(self, tool: str) -> None:
         """The eraser takes whole cells if cells were being painted."""
-        self._erasing = tool == "Erase"
-        self._cells = self._cells if self._erasing else tool == "Pixels"
+        self._erasing = tool == "erase"
+        self._cells = self._cells if self._erasing else tool == "pixels"
         self.update()
 
     @property

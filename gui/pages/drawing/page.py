@@ -17,7 +17,7 @@ from gui.pages.drawing.sight import Sight, look
 from gui.pages.drawing.tiles import Grid, Layer, Square
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.controls import Segments, button, menu_button
+from gui.widgets.controls import Segments, button, menu_button, saved_as
 from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
@@ -59,6 +59,7 @@ class DrawingPage(Page):
 
     def _canvas_card(self) -> Card:
         tools, clear = Segments(TOOLS), button("Clear", self._pad.clear, "Empties the canvas.")
+        saved_as(tools, "try.tool")
         tools.chosen.connect(self.canvas.choose)
         clear.setObjectName("clear")
         teach = teach_button(self.controller, lambda: self._pad.item)

@@ -12,7 +12,7 @@ from core.views.summary import first_cells, summary
 from gui.base import theme
 from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack
@@ -29,6 +29,7 @@ def _values(items: Table, row: int) -> str:
 class Listing(Card):
     def __init__(self, controller: Controller) -> None:
         self.caption, self.table = Elided(role="muted"), SnugTable("Items")
+        saved_as(self.table, "evaluate.items")
         self.gallery = QListView(viewMode=QListView.ViewMode.IconMode, uniformItemSizes=True)
         self.gallery.setModel(self.table.cells)
         self.gallery.setMovement(QListView.Movement.Static)

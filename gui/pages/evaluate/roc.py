@@ -16,7 +16,7 @@ from core.training.classifier import Classifier
 from core.training.recipe import CUTOFF
 from gui.base import theme
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, Slider, button
+from gui.widgets.controls import Choice, Slider, button, saved_as
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.plot import Plot, pen
@@ -83,6 +83,7 @@ class Curves(QWidget):
         self.positive = Choice(
             "Positive class", "The class that the curves try to find among the others.", 13
         )
+        saved_as(self.positive, "evaluate.positive")
         self.slider = Slider()
         self.slider.setInvertedAppearance(True)  # later points have lower thresholds
         self.slider.setInvertedControls(True)

@@ -11,6 +11,7 @@ from gui.base import theme
 from gui.pages.message.chips import Chips
 from gui.pages.message.field import Field, HeaderField
 from gui.pages.message.marks import Marks
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
 
@@ -35,6 +36,7 @@ class Editor(QWidget):
         }
         self.fields["body"] = self.body
         self.known = QCheckBox("Sender known")
+        saved_as(self.known, "")  # the probe holds it
         self.known.setObjectName("sender-known")
         name(
             self.known,

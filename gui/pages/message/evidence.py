@@ -14,19 +14,19 @@ from gui.pages.message.running import RunningCard
 from gui.pages.message.threshold import ThresholdView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.controls import Segments, button
+from gui.widgets.controls import Option, Segments, button, saved_as
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.table import Cell, Table
 from gui.widgets.working import WorkingCard
 
 _FEW_FEATURES = 40
 _VIEWS = {
-    "Neighbours": "The training texts that vote on this one.",
-    "Arithmetic": "Each term of the score, or each test on a tree’s path.",
-    "Working": "Every step of the prediction, written out.",
-    "Running total": "The score as it builds up, word by word.",
-    "Cues": "Each cue’s value, and what it adds.",
-    "Threshold": "How sure the model must be, and what that costs on validation.",
+    "neighbours": Option("Neighbours", "The training texts that vote on this one."),
+    "arithmetic": Option("Arithmetic", "Each term of the score, or each test on a tree’s path."),
+    "working": Option("Working", "Every step of the prediction, written out."),
+    "running-total": Option("Running total", "The score as it builds up, word by word."),
+    "cues": Option("Cues", "Each cue’s value, and what it adds."),
+    "threshold": Option("Threshold", "How sure the model must be, and what that costs on validation."),
 }
 
 
@@ -44,6 +44,8 @@ class Evidence(QWidget):
         self._wanted = ""
         self.arithmetic, self.running = ArithmeticCard(controller), RunningCard(controller.legend)
         self.neighbours, self.cues = Table("Neighbours"), Table("Cues", row_height=22)
+        saved_as(self.neighbours, "try.neighbours")
+        saved_as(self.cues, "try.cues")
         cue_card = Card("Cues", (self.cues, 1))
         self._senders = button(
             "Known senders…", self._list_senders, "Lists the addresses that count as known.", "flat"
@@ -60,6 +62,7 @@ class Evidence(QWidget):
         self.working = working
         self._cards: dict[str, QWidget] = dict(zip(_VIEWS, cards, strict=True))
         self.switch, self._stack = Segments(_VIEWS, "pill"), Stack(*cards)
+        saved_as(self.switch, "try.evidence")
         self.setLayout(column(row(self.switch, None), (self._stack, 1), spacing=6))
         self.switch.chosen.connect(self._choose)
         self.arithmetic.table.term_selected.connect(self.term_chosen)
@@ -74,15 +77,15 @@ class Evidence(QWidget):
             ledger.explanation if ledger else None, None, ledger.noun if ledger else "word", hint
         )
         suits = {
-            "Neighbours": bool(reading and reading.explanation.terms.examples is not None),
-            "Arithmetic": True,
-            "Working": bool(frame and len(frame.classifier.extractor.schema) <= _FEW_FEATURES),
-            "Running total": bool(reading and reading.additive),
-            "Cues": bool(shown and "cues" in shown[1].recipe.features),
-            "Threshold": bool(frame and len(frame.classifier.classes) == 2),
+            "neighbours": bool(reading and reading.explanation.terms.examples is not None),
+            "arithmetic": True,
+            "working": bool(frame and len(frame.classifier.extractor.schema) <= _FEW_FEATURES),
+            "running-total": bool(reading and reading.additive),
+            "cues": bool(shown and "cues" in shown[1].recipe.features),
+            "threshold": bool(frame and len(frame.classifier.classes) == 2),
         }
         self.working.show_item(frame if reading else None, self._controller.probe)
-        self.switch.offer([title for title in suits if suits[title]])
+        self.switch.offer([key for key in suits if suits[key]])
         self._draw()
 
     def select(self, term: int | None, position: int | None) -> None:
@@ -90,20 +93,20 @@ class Evidence(QWidget):
         self.arithmetic.table.select(term)
         self.running.plot.point(position)
 
-    def _choose(self, title: str) -> None:
-        self._wanted = title
+    def _choose(self, key: str) -> None:
+        self._wanted = key
         self._draw()
 
     def _draw(self) -> None:
         offered = self.switch.offered()
-        title = self._wanted if self._wanted in offered else offered[0]
-        self.switch.select(title)
-        self._stack.show_view(self._cards[title])
-        if self._shown and title == "Running total":
+        key = self._wanted if self._wanted in offered else offered[0]
+        self.switch.select(key)
+        self._stack.show_view(self._cards[key])
+        if self._shown and key == "running-total":
             self.running.show_reading(self._shown[0], self._position)
-        elif self._shown and title == "Neighbours":
+        elif self._shown and key == "neighbours":
             self._show_neighbours(*self._shown)
-        elif self._shown and title == "Cues":
+        elif self._shown and key == "cues":
             self._show_cues(self._shown[0])
 
     def _neighbour_rows(self) -> list[int]:

@@ -9,6 +9,7 @@ from core.views.text.evidence import WordEvidence
 from core.views.text.flip import MOST_WORDS, Flip, flip
 from gui.base import theme
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import Elided, ink, label, name, tooltip
 from gui.widgets.layout import column, row
 
@@ -26,6 +27,7 @@ class Footer(QWidget):
         self.flip, self._heading = label(wrap=True), label("WHAT WOULD FLIP IT", "heading")
         self.flip.setObjectName("flip")
         self._strike = QCheckBox("Strike out")
+        saved_as(self._strike, "try.strike-out")
         name(self._strike, "Strike out", "Marks these words in the text, without changing it.")
         self._strike.toggled.connect(self.struck_changed)
         self._swatches, self._towards = [label("■"), label("■")], [Elided(role="muted"), Elided(role="muted")]

@@ -10,18 +10,22 @@ from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
 from gui.widgets.table import Cell, Table
 
 
 class BellsView(View):
+    key = "bells"
     shows = Gaussians
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.listing, self.plot = Listing("Means"), Plot("Bell curves", y="density")
+        saved_as(self.listing.table, "model.means")
         self.figures = Table("Each class’s mean and variance", 22)
+        saved_as(self.figures, "model.variances")
         right = Card("", (self.plot, 3), (self.figures, 2))
         self.setLayout(row((self.listing, 1), (right, 1), spacing=GAP))
         self._place = (0, 0)

@@ -19,7 +19,7 @@ from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.editable import EditableTable
 from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, Card, row
@@ -34,11 +34,13 @@ def _field(accessible: str, placeholder: str, tip: str, entered: Callable[[], No
 
 
 class HandView(View):
+    key = "by-hand"
     title, tip = "Set by hand", "Type in a prior and tables, or weights, with or without data."
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.table, self.banner = EditableTable("Parameters set by hand"), Banner()
+        saved_as(self.table, "model.by-hand")
         self.notes, self.hint = label(role="muted", wrap=True), label("Add the classes first.", "empty")
         self.apply = button(
             "Apply", self._guarded(self._apply), "Checks these values, and uses them.", "primary"

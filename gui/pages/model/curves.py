@@ -13,6 +13,7 @@ from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
 from gui.widgets.table import Table
@@ -21,12 +22,15 @@ _NAMED_BARS = 8
 
 
 class CurvesView(View):
+    key = "curves"
     shows = ColumnCurves
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.listing, self.plot = Listing("Columns"), Plot("The column’s curve")
+        saved_as(self.listing.table, "model.columns")
         self.steps = Table("What each value adds", 22)
+        saved_as(self.steps, "model.steps")
         self._card = Card(" ", row((self.plot, 3), (self.steps, 2), spacing=GAP))
         self.setLayout(row((self.listing, 1), (self._card, 2), spacing=GAP))
         self._place = (0, 0)

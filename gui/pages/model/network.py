@@ -18,6 +18,7 @@ from core.views.parameters.wiring import Place, Unit, Wiring, wiring
 from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.keys import ARROWS
 from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, Card, row
@@ -138,11 +139,13 @@ def _tinted(values: Array, below: QColor, above: QColor) -> QImage:
 
 
 class NetworkView(View):
+    key = "network"
     shows = Layers
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.units, self.table = Units(), Table("The weights into the selected unit", 22)
+        saved_as(self.table, "model.unit")
         self.notes = label(role="muted", wrap=True)
         self.card = Card(" ", (self.table, 1))
         self.setLayout(row((Card("", (self.units, 1), self.notes), 3), (self.card, 1), spacing=GAP))

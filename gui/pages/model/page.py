@@ -21,7 +21,7 @@ from gui.pages.model.view import View
 from gui.pages.model.weight_space import WeightSpaceView
 from gui.pages.model.weights import WeightsView, WordsView
 from gui.state.controller import Controller
-from gui.widgets.controls import Segments
+from gui.widgets.controls import Option, Segments, saved_as
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
@@ -33,30 +33,34 @@ VIEWS: tuple[type[View], ...] = (
 
 
 class Offer(NamedTuple):
-    tip: str
+    option: Option
     view: type[View]
     make: Callable[[], Any] = lambda: None
 
 
+def _offer_of(view: type[View]) -> dict[str, Offer]:
+    """Offers a view that needs no display from the model."""
+    return {view.key: Offer(Option(view.title, view.tip), view)}
+
+
 def _offers(frame: Frame) -> tuple[dict[str, Offer], str]:
-    """The model's displays that suit the data, by title, and a sentence on its size."""
+    """The model's displays that suit the data, by their views' keys, and a sentence on its size."""
     offers = {
-        display.title or view.title: Offer(display.tip or view.tip, view, display.make)
+        view.key: Offer(Option(display.title or view.title, display.tip or view.tip), view, display.make)
         for display in frame.model.displays(frame.setup.context)
         for view in VIEWS
         if view.shows is display.kind and view.suits(frame)
     }
     extractor = frame.classifier.extractor
     size = frame.model.summary(extractor.schema, len(frame.classifier.classes))
-    return offers | {
-        SamplesView.title: Offer(SamplesView.tip, SamplesView)
-    }, f"{size} {extractor.narrowing}".strip()
+    return offers | _offer_of(SamplesView), f"{size} {extractor.narrowing}".strip()
 
 
 class ModelPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.switch = Segments({})
+        saved_as(self.switch, "model.view")
         self.summary, self.hint = Elided(role="muted", lines=2), label(role="empty")
         self.views: dict[str, View] = {}
         """Each is made when it is first shown."""
@@ -66,8 +70,8 @@ class ModelPage(Page):
         self.switch.chosen.connect(self._choose)
         self.follow(controller.probe_changed, controller.choices_changed)
 
-    def _choose(self, title: str) -> None:
-        self._chosen = title
+    def _choose(self, key: str) -> None:
+        self._chosen = key
         self.invalidate()
 
     def refresh(self) -> None:
@@ -78,22 +82,22 @@ class ModelPage(Page):
 
     def _by_hand(self) -> dict[str, Offer]:
         editable = MODELS[self.controller.recipe.model].settable and not self.controller.exported
-        return {HandView.title: Offer(HandView.tip, HandView)} if editable else {}
+        return _offer_of(HandView) if editable else {}
 
     def _offer(self, frame: Frame, found: tuple[dict[str, Offer], str]) -> None:
         offers, summary = found[0] | self._by_hand(), found[1]
-        self.switch.set({title: offer.tip for title, offer in offers.items()})
-        title = self._chosen if self._chosen in offers else next(iter(offers))
-        self.switch.select(title)
-        view = self._view(title, offers[title].view)
+        self.switch.set({key: offer.option for key, offer in offers.items()})
+        key = self._chosen if self._chosen in offers else next(iter(offers))
+        self.switch.select(key)
+        view = self._view(key, offers[key].view)
         present = partial(self._present, view, frame, summary)
-        self._lane.ask(view.work(frame, offers[title].make), present, self._fail, patient=True)
+        self._lane.ask(view.work(frame, offers[key].make), present, self._fail, patient=True)
 
     def _without_model(self) -> None:
         self._listing.cancel()
         self._lane.cancel()
         offers = self._by_hand()
-        self.switch.set({title: offer.tip for title, offer in offers.items()})
+        self.switch.set({key: offer.option for key, offer in offers.items()})
         self.switch.select(self._chosen if self._chosen in offers else "")
         self.summary.setText("")
         more = ", or choose Set by hand" if offers else ""
@@ -107,12 +111,12 @@ class ModelPage(Page):
         else:
             self._stack.setCurrentIndex(0)
 
-    def _view(self, title: str, kind: type[View]) -> View:
-        if not isinstance(self.views.get(title), kind):
-            view = self.views[title] = kind(self.controller)
+    def _view(self, key: str, kind: type[View]) -> View:
+        if not isinstance(self.views.get(key), kind):
+            view = self.views[key] = kind(self.controller)
             view.changed.connect(self.invalidate)
             self._stack.add(view)
-        return self.views[title]
+        return self.views[key]
 
     def _present(self, view: View, frame: Frame, summary: str, result: Any) -> None:
         view.present(frame, result)

@@ -16,6 +16,7 @@ from gui.base import theme
 from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import Elided, ink, label, name
 from gui.widgets.layout import GAP, Card, row
 
@@ -54,6 +55,7 @@ def _has_patterns(frame: Frame, kind: str) -> bool:
 
 
 class PicturesView(View):
+    key = "pictures"
     shows = Profile
     title, tip = "Pictures", "What each class looks like to the model, and what tells two classes apart."
 
@@ -63,9 +65,12 @@ class PicturesView(View):
         self.pair = [
             self.choice(title, "The two classes that the map compares.", 2) for title in ("Class", "Against")
         ]
+        saved_as(self.pair[0], "model.class")
+        saved_as(self.pair[1], "model.against")
         self.notes, self.keys = label(role="muted", wrap=True), [Elided(role="muted"), Elided(role="muted")]
         self.left = Card("Classes", (self.gallery, 1), self.notes)
         self.on_pixels = QCheckBox("On pixels")
+        saved_as(self.on_pixels, "model.on-pixels")
         name(
             self.on_pixels, "On pixels", "Shows each pixel’s covariance with the score, not the raw weights."
         )

@@ -8,6 +8,7 @@ from core.training.frame import Frame
 from core.views.summary import summary
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
@@ -16,11 +17,13 @@ from gui.widgets.worksheet import SheetView
 
 
 class WrittenView(View):
+    key = "written"
     shows = Written
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.sheet = SheetView()
+        saved_as(self.sheet.table, "model.sheet")
         self.card = Card(" ", (self.sheet, 1), spacing=4)
         for copier in self.sheet.copiers:
             copier.setProperty("role", "flat")
@@ -37,11 +40,13 @@ class WrittenView(View):
 
 
 class MemoryView(View):
+    key = "memory"
     shows = StoredExamples
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.table, self.notes = Table("The stored examples", 30), label(role="muted", wrap=True)
+        saved_as(self.table, "model.memory")
         self.card = Card(" ", (self.table, 1), self.notes)
         self.setLayout(row(self.card))
 

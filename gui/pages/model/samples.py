@@ -16,7 +16,7 @@ from gui.pages.model.gallery import Gallery, Tile, reach, shaded
 from gui.pages.model.pictures import RINGS, shows_strokes
 from gui.pages.model.view import View
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table
@@ -50,15 +50,18 @@ def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
 
 
 class SamplesView(View):
+    key = "sample"
     title, tip = "Sample", "Draws new items from the model, if it is generative."
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.gallery, self.table, self.refusal = Gallery("Samples"), Table("Samples"), label(role="empty")
+        saved_as(self.table, "model.samples")
         self.notes, self._seed = label(role="muted", wrap=True), 0
         self.label = self.choice(
             "The class to draw", "Draws one class, or each item’s class from the prior.", 12
         )
+        saved_as(self.label, "model.sample-class")
         self.again = button("Draw again", self._redraw, "Draws twenty more.")
         card = Card("Drawn from the model", (self.gallery, 1), (self.table, 1), (self.refusal, 1), self.notes)
         card.header.addWidget(self.label)

@@ -12,6 +12,7 @@ from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided, ink, label
 from gui.widgets.layout import GAP, Card, row
@@ -79,11 +80,13 @@ class EstimateCard(Card):
 
 
 class TablesView(View):
+    key = "tables"
     shows = Tables
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.listing, self.estimate = Listing("Probabilities"), EstimateCard()
+        saved_as(self.listing.table, "model.probabilities")
         self.setLayout(row((self.listing, 3), (self.estimate, 2), spacing=GAP))
         self._tables: Tables | None = None
         self.listing.selected.connect(self._select)

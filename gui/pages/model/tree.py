@@ -21,6 +21,7 @@ from gui.widgets.wheel import WheelGuard
 
 
 class TreeView(View):
+    key = "tree"
     shows: ClassVar[type] = TreeDiagram
 
     def __init__(self, controller: Controller) -> None:
@@ -85,6 +86,7 @@ class TreeView(View):
 class TreesView(TreeView):
     """It follows the newest tree, until an earlier one is chosen."""
 
+    key = "trees"
     shows = TreeSet
 
     def __init__(self, controller: Controller) -> None:

@@ -14,6 +14,8 @@ from gui.widgets.controls import Choice
 class View(QWidget):
     """Draws one kind of display, whichever model it comes from."""
 
+    key: ClassVar[str]
+    """Names the view in a lesson's stop. No two views that one model offers may share it."""
     shows: ClassVar[type]
     title: ClassVar[str] = ""
     """The title and the tip stand in for those of a display that has none."""

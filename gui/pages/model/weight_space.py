@@ -14,6 +14,7 @@ from core.views.parameters.contours import BANDS, Contours, contours
 from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
@@ -23,11 +24,13 @@ _MOST_DOTS = 150
 
 
 class WeightSpaceView(View):
+    key = "weight-space"
     shows = Landscape
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.plot, self.table = Plot("Weight space"), Table("The path", 22)
+        saved_as(self.table, "model.path")
         self.notes = label(role="muted", wrap=True)
         self.map, self.path = pg.ImageItem(), pg.PlotCurveItem()
         self.dots, self.head = pg.ScatterPlotItem(), pg.ScatterPlotItem()

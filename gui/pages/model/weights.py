@@ -12,6 +12,7 @@ from gui.pages.model.bars import Bars
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Cell, Table
@@ -31,11 +32,13 @@ _MEASURES = {
 
 
 class WeightsView(View):
+    key = "weights"
     shows = Weights
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.listing, self.bars = Listing("Weights"), Bars("The largest weights")
+        saved_as(self.listing.table, "model.weights")
         self.chart = Card("Largest", (self.bars, 1))
         self.setLayout(row((self.listing, 3), (self.chart, 2), spacing=GAP))
         self._shown: tuple[Sequence[str], Weights] | None = None
@@ -62,12 +65,14 @@ class WeightsView(View):
 
 
 class WordsView(View):
+    key = "words"
     shows = Profile
     title, tip = "Words", "The words that speak most for each class."
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.table, self.notes = Table("The most telling words"), label(role="muted", wrap=True)
+        saved_as(self.table, "model.words")
         self.setLayout(row(Card("The most telling words", (self.table, 1), self.notes)))
 
     @staticmethod

@@ -15,7 +15,7 @@ from gui.base import theme
 from gui.pages.row.picture import PictureCard
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
@@ -59,6 +59,7 @@ class RowPage(Page):
         self.arithmetic = ArithmeticCard(controller)
         self.typical = button("Against typical", self.invalidate, _TYPICAL, "flat")
         self.typical.setCheckable(True)
+        saved_as(self.typical, "try.against-typical")
         self.arithmetic.header.insertWidget(1, self.typical)
         self._left = column((self._entry, 1), (self.picture, 1000), spacing=GAP)
         self._middle = column(self.verdict, (self.arithmetic, 1), spacing=GAP)

@@ -17,7 +17,7 @@ from core.views.boundary.scene import scene
 from gui.pages.row.scores import ScoreBars
 from gui.pages.row.vectors import Vectors
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, Stack
 from gui.widgets.page import Page
@@ -25,6 +25,7 @@ from gui.widgets.plane.decision import Curve
 from gui.widgets.plane.view import PlaneView
 
 _SECONDS, _MOST_POINTS = 0.05, 20_000
+_TITLES = {"plane": "Plane", "curve": "Curve", "vectors": "Vectors", "scores": "Scores"}
 
 
 class PictureCard(Card):
@@ -32,13 +33,14 @@ class PictureCard(Card):
         self.plane, self.curve, self.vectors = PlaneView(controller.legend), Curve(), Vectors()
         self.scores, self.caption = ScoreBars(controller.legend), label(role="muted", wrap=True)
         self._views = {
-            "Plane": self.plane,
-            "Curve": self.curve,
-            "Vectors": self.vectors,
-            "Scores": self.scores,
+            "plane": self.plane,
+            "curve": self.curve,
+            "vectors": self.vectors,
+            "scores": self.scores,
         }
         self._stack, self.choice = Stack(*self._views.values()), Choice("Picture", characters=6)
         super().__init__("Picture", (self._stack, 1), self.caption, spacing=4)
+        saved_as(self.choice, "try.picture")
         self.header.addWidget(self.choice)
         self.plane.setObjectName("small-plane")
         self._controller, self._lane = controller, page.lane()
@@ -53,8 +55,8 @@ class PictureCard(Card):
     def show_row(self, frame: Frame | None, row: Table | None, explanation: Explanation | None) -> None:
         self._shown = (frame, row, explanation) if frame and row is not None and explanation else None
         if self._shown:
-            self.choice.offer([(title, title) for title in self._offered(*self._shown)])
-        self._views[str(self.choice.key() or "Scores")].setVisible(bool(self._shown))
+            self.choice.offer([(key, _TITLES[key]) for key in self._offered(*self._shown)])
+        self._views[str(self.choice.key() or "scores")].setVisible(bool(self._shown))
         self.caption.setText("")
         self._draw()
 
@@ -73,12 +75,12 @@ class PictureCard(Card):
         dataset, kind = frame.setup.dataset, explanation.kind
         one_score = len(explanation.classes) == 2 and kind in (ScoreKind.ACTIVATION, ScoreKind.LOG_ODDS)
         suits = {
-            "Plane": len(number_columns(dataset)) > 1 and 0 < len(dataset) <= _MOST_POINTS,
-            "Curve": one_score,
-            "Vectors": self._weights(frame) is not None,
-            "Scores": not one_score,
+            "plane": len(number_columns(dataset)) > 1 and 0 < len(dataset) <= _MOST_POINTS,
+            "curve": one_score,
+            "vectors": self._weights(frame) is not None,
+            "scores": not one_score,
         }
-        return [title for title, holds in suits.items() if holds]
+        return [key for key, holds in suits.items() if holds]
 
     def _column_plane(self, frame: Frame, row: Table) -> ColumnPlane:
         across, up, *_ = number_columns(frame.setup.dataset)

@@ -5,17 +5,17 @@ from typing import Any
 from gui.pages.tune.studies import Amounts, Drivers, Features, Folds
 from gui.pages.tune.sweep import Sweep
 from gui.state.controller import Controller
-from gui.widgets.controls import Segments
+from gui.widgets.controls import Option, Segments, saved_as
 from gui.widgets.layout import Stack, column, row
 from gui.widgets.page import Page
 from gui.widgets.study import Study
 
 _VIEWS = {
-    "Setting": "One setting against the chosen metric.",
-    "Cross-validation": "A steadier figure for a small set.",
-    "Learning curve": "The chosen metric against the amount of training data.",
-    "Features": "Validation with and without each group of features.",
-    "Importance": "What the model loses when each column is shuffled.",
+    "setting": Option("Setting", "One setting against the chosen metric."),
+    "cross-validation": Option("Cross-validation", "A steadier figure for a small set."),
+    "learning-curve": Option("Learning curve", "The chosen metric against the amount of training data."),
+    "features": Option("Features", "Validation with and without each group of features."),
+    "importance": Option("Importance", "What the model loses when each column is shuffled."),
 }
 
 
@@ -28,8 +28,9 @@ class TunePage(Page):
         studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features, self.drivers)
         self._studies = dict(zip(_VIEWS, studies, strict=True))
         self.views, self._stack = Segments(_VIEWS), Stack(*studies)
+        saved_as(self.views, "tune.view")
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
-        self.views.buttons["Importance"].setVisible(controller.kind != "image")
+        self.views.buttons["importance"].setVisible(controller.kind != "image")
         self.follow(self.views.chosen)
 
     def refresh(self) -> None:

@@ -16,7 +16,7 @@ from core.training.timeline import fit
 from gui.pages.tune.charts import Gain, GainChart, TrialChart
 from gui.pages.tune.layout import FOLDS, Charted, Trials
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, saved_as
 from gui.widgets.table import Cell
 
 
@@ -26,6 +26,7 @@ class Folds(Trials):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Cross-validate", "Uses every item outside the test part.")
         self.count = Choice("Folds", "How many parts the items are dealt into.")
+        saved_as(self.count, "tune.folds")
         self.count.offer(FOLDS)
         self.count.chosen.connect(self.check)
         self.chart = TrialChart("Cross-validation")

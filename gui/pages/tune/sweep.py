@@ -13,7 +13,7 @@ from core.training.preparation import Setup
 from gui.pages.tune.charts import TrialChart
 from gui.pages.tune.layout import FOLDS, Trials
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, saved_as
 
 _QUICKLY_TRAINED, _QUICKLY_RETUNED = 5000, 1_000_000  # feature values
 
@@ -24,9 +24,11 @@ class Sweep(Trials):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Sweep", "Trains once for each value in a sensible range.")
         self.setting = Choice("Setting to sweep", "The setting whose values are tried.", 13)
+        saved_as(self.setting, "tune.setting")
         self.method = Choice(
             "Scored on", "Folds use all but the test part, which is steadier on small sets.", 9
         )
+        saved_as(self.method, "tune.scored-on")
         self.chart = TrialChart("Sweep")
         self.lay_out("Sweep", self.chart, self.setting, self.method)
         self.setting.chosen.connect(self.check)

@@ -21,7 +21,7 @@ def _controls(roots: Sequence[QWidget]) -> Iterator[Control]:
         for each in found:
             in_sight = each.isVisibleTo(root) and each.window() is root.window()
             if isinstance(row := each.parent(), Segments):  # a button may be folded away for lack of room
-                in_sight = row.isVisibleTo(root) and each.accessibleName() in row.offered()
+                in_sight = row.isVisibleTo(root) and any(each is row.buttons[k] for k in row.offered())
             if in_sight and each.accessibleName() and each.isEnabled():
                 yield each
 

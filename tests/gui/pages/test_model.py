@@ -22,13 +22,13 @@ OWN_VIEW = {
 
 def tour(user, page):
     """Paints every view on offer, and gives their titles."""
-    offered = [title for title, button in page.switch.buttons.items() if button.isVisible()]
-    for title in offered:
-        user.click(page.switch.buttons[title])
-        assert page.views[title].isVisible(), user.reads()
+    offered = {key: button for key, button in page.switch.buttons.items() if button.isVisible()}
+    for key, button in offered.items():
+        user.click(button)
+        assert page.views[key].isVisible(), user.reads()
         page.grab()
     assert not user.tab.banner.isVisible(), user.reads()
-    return offered
+    return [button.text() for button in offered.values()]
 
 
 @pytest.mark.parametrize("kind", SMALL)
@@ -57,7 +57,7 @@ def test_an_exported_model_can_be_looked_into(user, model):
 def test_tables_are_searched_and_sorted_and_follow_the_playhead(user):
     dataset = table("AAAB", colour=["red", "red", "blue", "blue"], size=["<b>", "s", "s", "s"])
     page = user.open(dataset, "Model", model="naive-bayes", textbook=True, split=(100, 0, 0))
-    view = page.views["Tables"]
+    view = page.views["tables"]
     assert "5 free parameters. The full joint table would need 7." in user.reads()
     user.enter("Search the probabilities", "COL")
     assert [row[1] for row in view.listing.table.texts()] == ["0.4", "0.6"]
@@ -77,7 +77,7 @@ def test_the_network_shows_links_and_the_selected_table(user):
     dataset = table("AABBAB", f="uvuvuv", g="uvuvuv")
     page = user.open(dataset, "Model", model="bayes-net", split=(100, 0, 0))
     user.click("Network")
-    view = page.views["Network"]
+    view = page.views["network"]
     assert [(edge.parent, edge.child) for edge in view.diagram.edges] == [(-1, 0), (-1, 1), (0, 1)]
     QTest.mouseClick(view.diagram, LEFT, pos=view.diagram.box(1).center().toPoint())
     user.settle()
@@ -88,7 +88,7 @@ def test_the_network_shows_links_and_the_selected_table(user):
 
 def test_the_tree_lights_the_inputs_path_and_folds(user):
     page = user.open(table("AABBCC", f=[1, 2, 3, 4, 5, 6]), "Model", model="tree", split=(100, 0, 0))
-    diagram = page.views["Tree"].diagram
+    diagram = page.views["tree"].diagram
     for value, lit in ((1, ["f", "A"]), (4, ["f", "f", "B"])):
         user.controller.set_probe(rows(f=[value]))
         user.settle()
@@ -102,12 +102,12 @@ def test_id3_on_play_tennis(user):
     page = user.open(play_tennis(), "Model", model="tree", split=(100, 0, 0))
     user.choose("branches", "All")
     user.choose("unit", "Bits")
-    diagram = page.views["Tree"].diagram
+    diagram = page.views["tree"].diagram
     below = {edge.text: diagram.nodes[edge.child].text for edge in diagram.edges if edge.parent == 0}
     assert below == {"Overcast": "Yes", "Rain": "Wind?", "Sunny": "Humidity?"}
     user.controller.player.seek(1)
     user.click("Rival splits")
-    gains = [(row[0], row[2]) for row in page.views["Rival splits"].sheet.table.texts()]
+    gains = [(row[0], row[2]) for row in page.views["written"].sheet.table.texts()]
     assert gains == [
         ("Outlook", "0.2467"),
         ("Humidity", "0.1518"),
@@ -121,22 +121,20 @@ def test_a_round_of_boosting_by_hand_and_any_of_its_trees(user):
     for setting, value in (("trees", "3"), ("depth", "1"), ("rate", "0.5"), ("penalty", "1")):
         user.enter(setting, value)
     user.click("Trees")
-    view = page.views["Trees"]
+    view = page.views["trees"]
     assert view.caption.text().startswith("Round 3 of 3")
     user.enter("tree-number", "1")
     assert [node.text for node in view.diagram.nodes.values()] == ["x", "−0.4054", "+0.3488"]
     user.controller.player.seek(1)
     user.click("Curves")
-    assert page.views["Curves"].steps.texts()[:2] == [["≤ 2.5", "−0.4054"], ["> 2.5", "0.3488"]]
+    assert page.views["curves"].steps.texts()[:2] == [["≤ 2.5", "−0.4054"], ["> 2.5", "0.3488"]]
     user.click("Still wrong")
-    assert [row[3] for row in page.views["Still wrong"].sheet.table.texts()] == ["0.5000"] * 2 + [
-        "0.6801"
-    ] * 3
+    assert [row[3] for row in page.views["written"].sheet.table.texts()] == ["0.5000"] * 2 + ["0.6801"] * 3
 
 
 def test_pictures_compare_any_two_classes(user):
     page = user.open(small_pictures(), "Model", model="naive-bayes", features=("on-off",))
-    view = page.views["Pictures"]
+    view = page.views["pictures"]
     assert [tile.caption for tile in view.gallery.tiles] == ["0", "1", "7"]
     user.choose("Class", "7", page)
     middle = view.map.tiles[0].image.pixelColor(8, 6)  # on the bar of every “1”
@@ -146,19 +144,19 @@ def test_pictures_compare_any_two_classes(user):
 def test_telling_words_and_samples_are_of_their_class(user):
     page = user.open(small_texts(), "Model", settings={"k": 0.01})
     spam = {"free", "cash", "winner", "prize", "offer", "click", "now", "urgent", "bonus", "claim"}
-    assert {row[2] for row in page.views["Words"].table.texts()[:5]} <= spam
+    assert {row[2] for row in page.views["words"].table.texts()[:5]} <= spam
     user.click("Sample")
     user.choose("The class to draw", "spam")
-    drawn = page.views["Sample"].table.texts()
+    drawn = page.views["sample"].table.texts()
     assert np.mean([word in spam for _, text in drawn for word in text.split()]) > 0.3
     user.click("Draw again")
-    assert page.views["Sample"].table.texts() != drawn
+    assert page.views["sample"].table.texts() != drawn
     choose(user, "Model", "Logistic regression")
     assert "is discriminative" in user.reads()
 
 
 def test_bell_curves_follow_the_selected_feature(user):
-    view = user.open(small_table(), "Model", model="naive-bayes").views["Bell curves"]
+    view = user.open(small_table(), "Model", model="naive-bayes").views["bells"]
     click_cell(user, view.listing.table, 1, 0)
     train_part = user.controller.frame.setup.train
     expected = np.nanmean(train_part.x[train_part.y == 0, 1])

@@ -91,8 +91,8 @@ def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp
     user.open(small_texts(30))
     user.open(small_table(), "Model", model="naive-bayes")
     user.click("Tables")
-    click_cell(user, user.tab.page.views["Tables"].listing.table, 2, 2)
-    selected = user.tab.page.views["Tables"].estimate.name.text()
+    click_cell(user, user.tab.page.views["tables"].listing.table, 2, 2)
+    selected = user.tab.page.views["tables"].estimate.name.text()
     add_stop(user, "A table")
     menu = user.window.menus.lessons
     menu.aboutToShow.emit()
@@ -100,7 +100,7 @@ def test_another_tab_becomes_a_stop_though_its_data_is_of_another_kind(user, tmp
     user.settle()
     Clerk(user).choose("Save", tmp_path / "a.perceptory")
     user.open(open_saved(tmp_path / "a.perceptory"))
-    assert user.tab.page.views["Tables"].estimate.name.text() == selected
+    assert user.tab.page.views["tables"].estimate.name.text() == selected
     user.click("next")
     assert (user.controller.kind, user.find("editor").isVisible()) == ("text", True)
 
