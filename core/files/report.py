@@ -21,6 +21,7 @@ from core.files.svg import Line, Plot, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import Importance, by_importance, importances
+from core.splitting.parts import scope
 from core.training.criteria import ACCURACY, CRITERIA, Criterion
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
@@ -97,7 +98,7 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
     rows = [
         (
             part.name.capitalize(),
-            each.scope,
+            f"{len(each):,}",
             criterion.write(value),
             criterion.span(interval),
             criterion.write(base),
@@ -173,6 +174,8 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
         sizes = "{:,} train, {:,} validation, {:,} test".format(*experiment.split.sizes())
         facts += [("Items", counted(len(dataset), dataset.noun)), ("Classes", classes)]
         facts += [("Split", " ".join((f"{sizes}.", *split_sentences(dataset, experiment.split))))]
+        if experiment.split.sizes()[Part.VALIDATION]:
+            facts.append(("Validated on", scope(dataset, experiment.split, Part.VALIDATION)))
         facts += [("Column", note.words) for note in column_notes(dataset, recipe)]
     facts += [("Seed", str(recipe.seed)), ("Features", ", ".join(GROUPS[n].title for n in recipe.features))]
     facts += [("Columns", ", ".join(recipe.columns))] if recipe.columns else []
