@@ -12,7 +12,7 @@ from gui.widgets.layout import GAP, row
 
 CHAPTERS = (
     *("tour", "teacher", "student", "analyst"),
-    *("data", "files", "sharing", "models", "pictures", "text", "command-line", "api", "format"),
+    *("data", "defaults", "files", "sharing", "models", "pictures", "text", "command-line", "api", "format"),
 )
 
 
