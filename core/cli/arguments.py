@@ -197,6 +197,7 @@ def _reading(parser: Parser) -> None:
             effect = "leave a column out" if role == "ignore" else f"read a column as a {role}"
             add(f"--{role}", metavar="COL", action="append", default=[], help=f"{effect}; repeats")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or mac-roman")
+    add("--name-encoding", metavar="NAME", help="that of the names in a zip archive, such as cp866")
     add("--separator", metavar="C", type=_separator, help="one character, or tab or space")
     add("--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells, or are text")
     add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")

@@ -43,6 +43,7 @@ def options(arguments: Namespace) -> Options:
         text=tuple(arguments.text),
         columns={column: role for role in roles for column in getattr(arguments, role)},
         encoding=arguments.encoding,
+        name_encoding=arguments.name_encoding,
         separator=arguments.separator,
         quotes=arguments.quotes,
         decimal=arguments.decimal,

@@ -107,7 +107,8 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 def _detect(sample: list[str], log: ReadLog) -> str:
     """Chooses the separator that cuts the rows most evenly. A single column gets a tab, which it lacks."""
-    if sample and folded(sample[0].strip().strip('"')) in map(folded, log.model_columns):
+    names = set(map(folded, log.model_columns))
+    if any(folded(line.strip().strip('"')) in names for line in sample[: 12 if log.for_text else 1]):
         return "\t"
     # Notes that a blank line sets apart from the table have no say.
     blanks = [i for i, line in enumerate(sample[: min(12, len(sample) // 2)]) if not line.strip()]
@@ -118,7 +119,9 @@ def _detect(sample: list[str], log: ReadLog) -> str:
     best, spaces = evenness[likeliest], _evenness(sample, " ")
     if spaces == 1 > best == evenness["\t"] > 0:  # columns lined up with extra tabs
         return " "
-    if best < 0.5 and (spaces == 1 if log.for_text else spaces > 0.7):
+    # Short texts may all have as many words, so a text model's columns must also be named.
+    named = spaces == 1 and names.issuperset(folded(word) for _, row in _words(sample[:1]) for word in row)
+    if best < 0.5 and (named if log.for_text else spaces > 0.7):
         return " "
     if best < 0.5 and log.for_text and likeliest not in "".join(sample[:1]):  # texts with some punctuation
         return "\t"
@@ -155,6 +158,7 @@ def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tup
         and not _quotes_close(text, separator, quote, None)
         and _quotes_close(text, separator, quote, "\\")
     ):
+        log.warn("Its quotes are escaped with backslashes, so a single backslash is dropped everywhere.")
         return quote, "\\"
     if not wanted and quote == '"' and _quotes_are_bare(text, sample, separator, log):
         log.decide("quotes", False, "kept as text")

@@ -53,6 +53,14 @@ def find_table(records: Iterable[Record | Batch], log: ReadLog, unit: str = "lin
         if not names:
             header, line = None, 0
     log.decide("header", line, f"{unit} {line}" if line else "none")
+    usual = (
+        widest > 1
+        or not names
+        or names_text(names[0])
+        or _overlap(names, set(map(folded, log.model_columns)))
+    )
+    if given is None and not usual:
+        log.warn(f"{quoted(names[0])} is taken as the header. If it is an item, say so (--header 0).")
     for position, (number, cells) in enumerate(head[:start]):
         if position != header and not roles:
             side = "above the table" if header is None or position < header else "below the header"
@@ -147,6 +155,9 @@ def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int
     places = sorted({*range(width)[:_LOOKED_AT], *range(width)[-_LOOKED_AT:]})
     rows = [[cells[i] if i < len(cells) else "" for i in places] for _, cells in head[first:]]
     wanted = set(map(folded, expected))
+    # In a single column, only the model's name for it tells the header from a title.
+    if width == 1 and (named := [i for i, row in enumerate(rows[:12]) if _overlap(row, wanted)]):
+        return first + named[0], first + named[0] + 1
     numeric = [i for i, cells in enumerate(zip(*rows[1:], strict=True)) if _mostly_numbers(cells)]
 
     def wordy(row: list[str]) -> bool:
@@ -237,11 +248,8 @@ def _is_footer(cells: list[str], before: list[list[str]], width: int) -> bool:
     filled = _filled(cells)
     if _TOTAL.fullmatch(filled[0].strip()) and not any(filled[0] in row for row in before):
         return width > 1 and all(map(is_number, filled[1:]))
-    return (
-        len(cells) == 1 < width
-        and not is_number(cells[0])
-        and (width > 2 or cells[0].startswith(("```", "#")))
-    )
+    note = len(cells) == 1 < width and not is_number(cells[0]) and (width > 2 or cells[0].startswith("#"))
+    return note or cells == ["```"]
 
 
 def _fitted(
