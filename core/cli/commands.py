@@ -119,9 +119,9 @@ def _deciding_line(experiment: Experiment) -> str:
 def _keep(experiment: Experiment, arguments: Namespace) -> list[str]:
     experiment = replace(experiment, note=arguments.note)
     if not arguments.without_items:
-        save(experiment, arguments.out)
+        save(experiment, arguments.out, force=arguments.force)
         return [f"Saved {arguments.out}."]
-    notice = [f"- {part}" for part in export_model(experiment, arguments.out)]
+    notice = [f"- {part}" for part in export_model(experiment, arguments.out, force=arguments.force)]
     notice.insert(0, f"Exported {arguments.out} without its items. It still holds:")
     if arguments.json:
         tell("\n".join(notice))
