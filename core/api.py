@@ -37,6 +37,7 @@ from core.selection.review import findings
 from core.selection.search import AUTO, search
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
+from core.training.refitting import refitted
 from core.training.timeline import fit
 from core.views.reasons import against_typical
 
@@ -181,13 +182,16 @@ def export(
     table: str = "items",
     dialect: str = "sqlite",
     keep_rare: bool = False,
+    refit: bool = False,
 ) -> list[str]:
     """Writes the model with its preprocessing as a Python module, or as SQL, by the name's ending.
 
     As with `export_model`, rare words and categories are left out unless `keep_rare` is set, and the
-    sentences that are returned say what the file reveals.
+    sentences that are returned say what the file reveals. `refit` is as for `predict`.
     """
-    return write_export(experiment, path, table, dialect, keep_rare).sentences
+    return write_export(
+        refitted(experiment) if refit else experiment, path, table, dialect, keep_rare
+    ).sentences
 
 
 def evaluate(
@@ -205,8 +209,12 @@ def evaluate(
     return scoring.evaluate(experiment, Part[part.upper()]).metrics
 
 
-def predict(experiment: Experiment, items: Place | Iterable[Any]) -> list[Prediction]:
-    """For a file, a folder, a bundled set, or a list of items as `from_items` takes them."""
+def predict(experiment: Experiment, items: Place | Iterable[Any], *, refit: bool = False) -> list[Prediction]:
+    """For a file, a folder, a bundled set, or a list of items as `from_items` takes them.
+
+    With `refit`, the same recipe is first fitted on every labelled item, the test part included.
+    """
+    experiment = refitted(experiment) if refit else experiment
     made, novel = items_for(experiment, items)
     classes, verdicts = experiment.classifier.classes, experiment.classifier.predict(made)
     chances = verdicts.probabilities

@@ -1,0 +1,47 @@
+"""Fits an experiment's recipe on every labelled item, for the model that is put to use."""
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import counted
+from core.base.frozen import replace
+from core.data.split import Part
+from core.training.experiment import Experiment
+from core.training.preparation import Setup, prepare
+from core.training.timeline import fit
+
+
+def held_out_count(experiment: Experiment) -> int:
+    """How many labelled items a refit would add to those that the model has learnt from."""
+    return sum(experiment.split.sizes()[1:])
+
+
+def refitted(experiment: Experiment) -> Experiment:
+    """The same features, model and settings, trained on the validation and test parts as well.
+
+    The positive class and the metric stay. A threshold that was chosen on folds is chosen again.
+    The result has no held-out items, so the original's figures are the estimate of how well it does.
+    """
+    if experiment.exported:
+        raise InputError("An exported model has no items to refit on. Refit the saved experiment instead.")
+    if not held_out_count(experiment):
+        return experiment
+    split = replace(experiment.split, parts=np.full(len(experiment.dataset), Part.TRAIN, np.int8))
+    setup = prepare(experiment.dataset, split, replace(experiment.recipe, split=(100, 0, 0)))
+    return Experiment.of(setup, fit(setup, _stopping_step(experiment, setup)))
+
+
+def refit_note(experiment: Experiment) -> str:
+    dataset = experiment.dataset
+    return f"The model was refitted on all {counted(len(dataset), f'labelled {dataset.noun}')}."
+
+
+def _stopping_step(experiment: Experiment, wider: Setup) -> int | None:
+    """A model that the user took from part of the way through its run is refitted to the same share of it."""
+    model = experiment.classifier.model
+    if model.finished:
+        return None
+    planned = model.plan(experiment.setup().examples).steps
+    if model.step >= planned:
+        return None
+    return round(model.step / planned * wider.untrained().plan(wider.examples).steps)
