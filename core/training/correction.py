@@ -2,16 +2,23 @@
 
 A model trained with class weights w believes that each class is w times as common as it is. So the real
 P(class | x) is proportional to the model's P(class | x) / w. A *correction* holds −ln w for each class.
+
+That holds if the model took the weights on in full. One that can fit its rare items anyway, such as a
+forest, takes on only a part, which is measured on held-out items.
 """
 
 import numpy as np
 
 from core.base.frozen import Array, replace
+from core.models.decision import DecisionRule
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.terms import Products, Terms
 
 TERM = "real class shares"
 NOTE = f"Training weighed the classes equally. The term “{TERM}” undoes that in the probabilities."
+_POWERS = np.linspace(0, 1, 51)
+_BEYOND_CHANCE = 3.3
+"""A gain in log-likelihood from one fitted number, which chance passes once in a hundred times."""
 
 
 def balanced_weights(totals: Array) -> Array:
@@ -20,10 +27,33 @@ def balanced_weights(totals: Array) -> Array:
     return np.asarray(np.divide(share, totals, out=np.ones(len(totals)), where=totals > 0))
 
 
+def effective_weights(class_weights: Array, labels: Array, chances: Array, weights: Array) -> Array:
+    """The class weights, raised to the power from 0 to 1 that best gives the held-out items' class shares.
+
+    `chances` are the weighted model's probabilities for those items, and `weights` the items' own.
+    The power stays 1 unless another is clearly better.
+    """
+    if not len(labels):
+        return class_weights
+    weights = weights / weights.mean()
+    totals = np.bincount(labels, weights, len(class_weights))
+    likelihoods = np.array(
+        [totals @ np.log(weights @ shares(chances / class_weights**power) + 1e-12) for power in _POWERS]
+    )
+    is_clear = likelihoods.max() - likelihoods[-1] > _BEYOND_CHANCE
+    return np.asarray(class_weights ** _POWERS[likelihoods.argmax()]) if is_clear else class_weights
+
+
 def correction_for(class_weights: Array, kind: ScoreKind, positive: int) -> Array:
     """Where the negative class of two scores 0, it still does after the correction."""
     logs = -np.log(class_weights)
     return np.asarray(logs - logs[1 - positive] if kind is ScoreKind.LOG_ODDS and len(logs) == 2 else logs)
+
+
+def rule_by_weights(correction: Array, positive: int) -> DecisionRule:
+    """On the corrected probabilities, this rule gives the verdicts that the weighted model gave."""
+    costs = np.exp(-correction)[:, None] * (1 - np.eye(len(correction)))
+    return DecisionRule("weights", positive, costs=costs)
 
 
 def corrected_scores(scores: Array, kind: ScoreKind, correction: Array) -> Array:

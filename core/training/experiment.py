@@ -100,7 +100,7 @@ class Experiment(Frozen):
     def setup(self) -> Setup:
         """The setup from which training arrives at this experiment's model."""
         setup = prepare(self.dataset, self.split, self.recipe, format_1_rules=self.format_1_rules)
-        return dataclasses.replace(setup, saved_rule=self.classifier.rule)
+        return dataclasses.replace(setup, saved=self.classifier)
 
 
 def built_in(recipe: Recipe) -> Dataset:

@@ -26,7 +26,7 @@ from core.splitting import parts as splitting
 from core.splitting.splitters.splitter import Fold
 from core.training import thresholds
 from core.training.classifier import Classifier
-from core.training.correction import balanced_weights, correction_for
+from core.training.correction import balanced_weights, correction_for, effective_weights, rule_by_weights
 from core.training.criteria import Marked
 from core.training.fitting import trained
 from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES, Recipe
@@ -57,7 +57,9 @@ class Sample:
     def thinned(self, most: int) -> "Sample":
         if len(self) <= most:
             return self
-        kept = np.sort(np.random.default_rng(0).choice(len(self), most, replace=False))
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), most, replace=False)))
+
+    def take(self, kept: Array) -> "Sample":
         weights, units = (None if each is None else each[kept] for each in (self.weights, self.units))
         return Sample(self.rows[kept], self.x[kept], self.y[kept], weights, units)
 
@@ -87,8 +89,8 @@ class Setup:
     examples: Examples
     format_1_rules: bool = False
     """This is the replay of a format 1 file, which repeats its taught items and fills every gap."""
-    saved_rule: DecisionRule | None = None
-    """In the replay of a saved experiment, this spares choosing its threshold again."""
+    saved: Classifier | None = None
+    """In the replay of a saved experiment, what was chosen on folds is taken from this classifier."""
 
     @property
     def example_rows(self) -> Array:
@@ -131,17 +133,16 @@ class Setup:
             return DecisionRule("threshold", positive, self.recipe.threshold)
         if has_two and self.settings["cutoff"]:
             return DecisionRule("cutoff", positive, float(self.settings["cutoff"]))
-        if self._correction is not None:
-            return self._rule_by_weights
+        if (correction := self._correction) is not None:
+            return rule_by_weights(correction, positive)
         if self.chooses_threshold:
-            # A cached property would hold a lock, before Python 3.12, for as long as the folds train.
-            return self.saved_rule or self.examples.remembered("rule", self._rule_from_folds)
+            return self.saved.rule if self.saved else self.examples.remembered("rule", self._rule_from_folds)
         return DecisionRule(positive=positive)
 
     @property
     def has_own_rule(self) -> bool:
         """Whether the verdict would be at other than even odds, even if the recipe gave no rule."""
-        return self._correction is not None or self.chooses_threshold
+        return self._corrects or self.chooses_threshold
 
     @property
     def chooses_threshold(self) -> bool:
@@ -157,23 +158,32 @@ class Setup:
         )
 
     def _rule_from_folds(self) -> DecisionRule:
-        """Each fold's items are scored by a model, and by features, that were fitted without them."""
-        positive, labels, chances, weights = self.examples.positive, [], [], []
+        positive = self.examples.positive
+        labels, chances, weights = self._held_out("Choosing the threshold")
+        if len(np.unique(labels)) < 2:
+            return DecisionRule(positive=positive)
+        best = thresholds.best_threshold(
+            self.recipe.metric, labels == positive, chances[:, positive], weights
+        )
+        return DecisionRule("folds", positive, best)
+
+    def _held_out(self, activity: str) -> tuple[Array, Array, Array]:
+        """The labels, probabilities and weights of training items, each scored by a fit without its fold.
+
+        Callers keep what they make of these in `examples.remembered`. Before Python 3.12, a cached property
+        would hold a lock on every setup for as long as the folds train.
+        """
+        classes = len(self.dataset.classes)
+        rows, chances = np.zeros(0, np.intp), np.zeros((0, classes))
         for train, held_out in self.folds(self.train.rows, thresholds.FOLDS):
             fold = self.on_rows(train, held_out)
-            model = trained(fold.untrained(), fold.examples, activity="Choosing the threshold")
-            scored = fold.validation
-            labels.append(scored.y)
-            chances.append(model.predict(scored.x).chances_of(np.full(len(scored), positive)))
-            weights.append(np.ones(len(scored)) if scored.weights is None else scored.weights)
-            if np.bincount(np.concatenate(labels), minlength=2).min() >= thresholds.ENOUGH_IN_CLASS:
+            model = trained(fold.untrained(), fold.examples, activity=activity)
+            rows = np.append(rows, fold.validation.rows)
+            chances = np.vstack([chances, np.asarray(model.predict(fold.validation.x).probabilities)])
+            if np.bincount(self.dataset.labels[rows], minlength=classes).min() >= thresholds.ENOUGH_IN_CLASS:
                 break
-        if not labels or len(np.unique(np.concatenate(labels))) < 2:
-            return DecisionRule(positive=positive)
-        y, p, w = map(np.concatenate, (labels, chances, weights))
-        return DecisionRule(
-            "folds", positive, thresholds.best_threshold(self.recipe.metric, y == positive, p, w)
-        )
+        weights = self.dataset.weights_of(rows)
+        return self.dataset.labels[rows], chances, np.ones(len(rows)) if weights is None else weights
 
     def folds(self, rows: Array, count: int) -> list[Fold]:
         """Divide these rows into at most `count` folds, with the splitter that made the parts."""
@@ -190,22 +200,22 @@ class Setup:
         parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
         return prepare(self.dataset, frozen.replace(self.split, parts=parts), self.recipe)
 
-    @cached_property
-    def _correction(self) -> Array | None:
-        kind = self.model_class.score_kind
+    @property
+    def _corrects(self) -> bool:
         wanted = self.settings[REAL_SHARES.name] and REAL_SHARES.applies(self.settings) and len(self.train)
         # A prior that was typed in owes nothing to the weights.
-        if not wanted or not kind.has_probabilities or self.by_hand[0].prior:
-            return None
-        return correction_for(balanced_weights(self.class_counts), kind, self.examples.positive)
+        return bool(wanted) and self.model_class.score_kind.has_probabilities and not self.by_hand[0].prior
 
-    @cached_property
-    def _rule_by_weights(self) -> DecisionRule:
-        """On the corrected probabilities, this gives the verdicts that the weighted model gave."""
-        weights = balanced_weights(self.class_counts)
-        return DecisionRule(
-            "weights", self.examples.positive, costs=weights[:, None] * (1 - np.eye(len(weights)))
-        )
+    @property
+    def _correction(self) -> Array | None:
+        if self.saved:
+            return self.saved.correction
+        return self.examples.remembered("correction", self._correction_from_folds) if self._corrects else None
+
+    def _correction_from_folds(self) -> Array:
+        held_out = self._held_out("Correcting the probabilities")
+        weights = effective_weights(balanced_weights(self.class_counts), *held_out)
+        return correction_for(weights, self.model_class.score_kind, self.examples.positive)
 
     @cached_property
     def _costs(self) -> Array | None:
