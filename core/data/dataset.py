@@ -104,6 +104,9 @@ class Dataset(Frozen):
     weights: Array | None = None
     """How many items each one counts for, in training and in the figures. Every weight is above 0."""
 
+    picked: Array | None = None
+    """bool: the items that the labelling queue picked for being hard, and that are thus no fair sample."""
+
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
         """From each item's class name."""
@@ -178,6 +181,10 @@ class Dataset(Frozen):
         return bool(self.column_for("weight") and (np.diff(self.known_places) == 0).any())
 
     @property
+    def known_picked(self) -> Array:
+        return np.zeros(len(self), bool) if self.picked is None else self.picked
+
+    @property
     def known_source_rows(self) -> Array:
         return np.full(len(self), NO_ROW) if self.source_rows is None else self.source_rows
 
@@ -240,6 +247,7 @@ class Dataset(Frozen):
             places=np.sort(self.known_places[rows]),
             standard_test=None if self.standard_test is None else self.standard_test[rows],
             taught=None if self.taught is None else self.taught[rows],
+            picked=None if self.picked is None else self.picked[rows],
             ids=None if self.ids is None else self.ids[rows],
             source_rows=None if self.source_rows is None else self.source_rows[rows],
             weights=self.weights_of(rows),
@@ -282,6 +290,7 @@ class Dataset(Frozen):
             places=np.append(self.known_places, end + np.arange(len(other))),
             standard_test=both(self.standard_test, other.standard_test, False),
             taught=both(self.taught, other.taught, False),
+            picked=both(self.picked, other.picked, False),
             weights=both(self.weights, other.weights, 1.0),
             ids=None if self.ids is None else joined_ids(self.ids, other.known_ids),
             source_table=source_table,

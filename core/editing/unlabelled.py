@@ -43,7 +43,15 @@ def labelled_rows(whole: Dataset) -> Array:
     return np.where(labelled, np.cumsum(labelled) - 1, -1)
 
 
-def labelled(dataset: Dataset, split: Split, place: int, name: str) -> tuple[Dataset, Split]:
-    """Gives a class to the unlabelled item at this place of the source. It joins the training part."""
+def labelled(
+    dataset: Dataset, split: Split, place: int, name: str, picked: bool = False
+) -> tuple[Dataset, Split]:
+    """Gives a class to the unlabelled item at this place of the source. It joins the training part.
+
+    `picked` says that the item was chosen because the model was unsure of it.
+    """
     whole, split = together(dataset, split)
-    return apart(relabelled(whole, whole.known_places.searchsorted([place]), [name]), split)
+    row = whole.known_places.searchsorted([place])
+    if picked:
+        whole = replace(whole, picked=whole.known_picked | (np.arange(len(whole)) == row))
+    return apart(relabelled(whole, row, [name]), split)

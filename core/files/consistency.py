@@ -115,7 +115,7 @@ def _check_dataset(dataset: Dataset) -> None:
     _check_source(dataset)
     ids = dataset.ids
     _require(ids is None or (ids.shape, ids.dtype) == ((rows,), np.uint64), "the ids do not fit the items")
-    for flags in (dataset.taught, dataset.standard_test):
+    for flags in (dataset.taught, dataset.picked, dataset.standard_test):
         _require(
             flags is None or (flags.shape, flags.dtype) == ((rows,), bool), "the marks do not fit the items"
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.base import frozen
 from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array
@@ -18,7 +19,7 @@ from core.splitting.parts import splitter_of
 from core.training.classifier import Classifier
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
-from core.training.recipe import CHOOSE_THRESHOLD
+from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES
 from core.training.timeline import fit
 
 FOLDS = 5
@@ -103,8 +104,9 @@ def suspects(setup: Setup, count: int) -> list[Finding]:
     def by_belief(held: Evaluation) -> Array:
         return np.lexsort((held.rows, held.verdicts.lead(held.truth)))
 
-    # Belief does not depend on the threshold, so no fold need choose one.
-    setup = replace(setup, recipe=setup.recipe.with_settings({CHOOSE_THRESHOLD.name: False}))
+    # Any label may be wrong, one from the queue too. And no fold needs folds of its own to rank them.
+    recipe = setup.recipe.with_settings({CHOOSE_THRESHOLD.name: False, REAL_SHARES.name: False})
+    setup = replace(setup, dataset=frozen.replace(setup.dataset, picked=None), recipe=recipe)
     with stage("Finding the likeliest suspects", 0, 2):
         first = out_of_fold(setup)
     doubted = by_belief(first)[: int(_MOST_DISTRUSTED * len(first))]

@@ -49,7 +49,9 @@ def split(dataset: Dataset, plan: SplitPlan) -> Split:
     for splitter in _candidates(dataset, plan):
         units, taught = splitter.units(copies), always_trained(dataset)
         parts = np.full(len(dataset), -1, np.int8)
-        parts[np.isin(units, units[taught])] = Part.TRAIN
+        # Items picked for being hard train too, except where their group or their date has to decide.
+        trained = taught if splitter.needs_column else taught | dataset.known_picked
+        parts[np.isin(units, units[trained])] = Part.TRAIN
         parts[tested & ~taught] = Part.TEST
         free = np.flatnonzero(parts < 0)
         parts[free] = splitter.assign(free, units, shares, plan.seed)
@@ -64,7 +66,7 @@ def _textbook_split(dataset: Dataset, plan: SplitPlan) -> Split:
     (tested, shares), copies = _given_test_part(dataset, plan), duplicates(dataset, plan.columns)
     parts = np.full(len(dataset), -1, np.int8)
     parts[np.isin(copies, copies[tested])] = Part.TEST
-    parts[always_trained(dataset)] = Part.TRAIN
+    parts[always_trained(dataset) | dataset.known_picked] = Part.TRAIN
     free = np.flatnonzero(parts < 0)
     parts[free] = stratified(dataset.labels[free], copies[free], shares, plan.seed)
     return Split(parts)
@@ -114,7 +116,10 @@ def scope(dataset: Dataset, split: Split, part: Part) -> str:
 
 
 def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPlan) -> list[Fold]:
-    """Divide these rows into at most `count` folds, in the way in which the split was made."""
+    """Divide these rows into at most `count` folds, in the way in which the split was made.
+
+    No fold scores an item that was picked for being hard.
+    """
     fixed = always_trained(dataset)[rows]
     if split.units is None:
         free = rows[~fixed]
@@ -124,7 +129,8 @@ def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPl
     else:
         fixed = np.isin(split.units[rows], split.units[rows[fixed]])
         found = splitter_of(dataset, split).folds(rows[~fixed], split.units, count, plan.seed)
-    return [(np.union1d(train, rows[fixed]), held_out) for train, held_out in found if len(train)]
+    scored = ((train, held_out[~dataset.known_picked[held_out]]) for train, held_out in found)
+    return [(np.union1d(train, rows[fixed]), own) for train, own in scored if len(train) and len(own)]
 
 
 def placed(dataset: Dataset, split: Split, plan: SplitPlan) -> Split:

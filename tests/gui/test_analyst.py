@@ -100,6 +100,8 @@ def test_one_key_labels_the_item_of_least_margin_and_the_model_follows(user, tmp
     QTest.keyClick(page.queue, Qt.Key.Key_Space)
     assert page.queue.waiting[0].place != skipped
     assert (len(user.controller.frame.setup.train), list(page.gain.figures)) == (21, list(range(15, 22)))
+    assert "with 21 labels" in page.gain.note.text()
+    assert "on 15 texts that the queue did not pick" in page.gain.note.text()
     user.press("Ctrl+Z")
     clerk = Clerk(user)
     with clerk.choosing(tmp_path / "a.csv"):

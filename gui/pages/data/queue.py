@@ -85,6 +85,7 @@ class Queue(Page):
                 for y in dict.fromkeys((found.label, found.runner_up))
             )
             caption += f" · the model says {', then '.join(rivals)}"
+            caption += "" if first.picked else " · drawn at random, to measure progress"
         self.caption.setText(caption)
         self.agree.setEnabled(bool(first.ledger))
         self.keys.offer(dataset.classes, likeliest)
@@ -93,7 +94,10 @@ class Queue(Page):
     def _label(self, name: str) -> None:
         dataset, split = self.controller.dataset, self.controller.split
         if self.waiting and dataset is not None and split:
-            self.controller.edit(*labelled(dataset, split, self.waiting[0].place, name), f"Label as “{name}”")
+            item = self.waiting[0]
+            self.controller.edit(
+                *labelled(dataset, split, item.place, name, item.picked), f"Label as “{name}”"
+            )
             self.setFocus()
 
     def _agree(self) -> None:
@@ -126,15 +130,16 @@ class Gain(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.figures: dict[int, Figure] = {}
-        self._lane, self._asked, self._recipe = self.lane(), object(), controller.recipe
+        self._measured_on = 0
+        self._lane, self._asked, self._recipe = self.lane(), object(), controller.settled
         self.plot, self.note = Plot("Gain so far", x="labels"), label(role="muted", wrap=True)
         self._curve = pg.PlotDataItem(symbolSize=5, symbolPen=None)
         self.plot.addItem(self._curve)
         self.setLayout(column(label("GAIN SO FAR", "heading"), (self.plot, 1), self.note))
 
     def refresh(self) -> None:
-        if self._recipe != self.controller.recipe:
-            self._recipe, self.figures = self.controller.recipe, {}
+        if self._recipe != self.controller.settled:
+            self._recipe, self.figures = self.controller.settled, {}
             self._lane.cancel()
         frame = self.controller.player.chosen_frame()
         if frame and (asked := (frame.setup, frame.step)) != self._asked:
@@ -144,25 +149,20 @@ class Gain(Page):
             )
         self._draw()
 
-    def _add(self, frame: Frame, found: Evaluation) -> None:
+    def _add(self, frame: Frame, found: Evaluation | None) -> None:
         labels = len(frame.setup.dataset)
         self.figures = {count: figure for count, figure in self.figures.items() if count < labels}
-        if np.isfinite(found.chosen.value):
-            self.figures[labels] = found.chosen
+        if found and np.isfinite(found.chosen.value):
+            self.figures[labels], self._measured_on = found.chosen, len(found)
         self._draw()
 
     def _draw(self) -> None:
-        criterion, dataset, split = (
-            self.controller.settled.criterion,
-            self.controller.dataset,
-            self.controller.split,
-        )
+        criterion, dataset = self.controller.settled.criterion, self.controller.dataset
         counts, values = list(self.figures), [figure.value for figure in self.figures.values()]
         self._curve.setData(
             counts, values, pen=pen("accent", 2), symbol="o", symbolBrush=theme.colour("accent")
         )
-        where = "on validation" if split and split.sizes()[1] else "by folds"
-        self.plot.title_axes("labels", f"{criterion.noun} {where}")
+        self.plot.title_axes("labels", criterion.noun)
         words = "A figure appears once there are enough labels."
         if counts:
             up = round_ticks(max(min(values) - 0.02, 0), max(values) + 0.02 * (max(values) != 1), 4)
@@ -170,9 +170,16 @@ class Gain(Page):
             self.plot.ticks("left", [(at, f"{at:.0%}" if criterion.in_percent else number(at)) for at in up])
             self.plot.ticks("bottom", [(at, f"{at:,.0f}") for at in across])
             self.plot.setRange(xRange=(across[0], across[-1]), yRange=(up[0], up[-1]), padding=0.06)
-            start = f"From {criterion.write(values[0])} with {counts[0]:,} to " if counts[1:] else ""
-            interval = criterion.span(self.figures[counts[-1]].interval)
-            words = f"{start}{criterion.write(values[-1])} with {counted(counts[-1], 'label')} ({interval})."
-            if where == "by folds":
-                words += " The queue picks hard items, so folds understate the gain."
+            words = self._in_words(dataset.noun if dataset is not None else "item")
         self.note.setText(f"{words} {0 if dataset is None else len(dataset.unlabelled):,} left to label.")
+
+    def _in_words(self, noun: str) -> str:
+        criterion = self.controller.settled.criterion
+        (first_count, first), (count, last) = min(self.figures.items()), max(self.figures.items())
+        start = f"From {criterion.write(first.value)} with {first_count:,} to " * (first_count != count)
+        within_noise = start and last.interval[0] <= first.value <= last.interval[1]
+        return (
+            f"{start}{criterion.write(last.value)} with {counted(count, 'label')} "
+            f"({criterion.span(last.interval)}), on {counted(self._measured_on, noun)} that the queue "
+            f"did not pick.{' So few cannot tell that change from noise.' if within_noise else ''}"
+        )
