@@ -122,6 +122,7 @@ def _export(parser: Parser) -> str:
     parser.add_argument("--out", metavar="NAME", required=True, help="it ends in .py or .sql")
     parser.add_argument("--table", metavar="T", default="items", help="for SQL, the table to score (items)")
     parser.add_argument("--dialect", choices=DIALECTS, default="sqlite", help="for SQL (sqlite)")
+    _keep_rare(parser.add_argument)
     return "FILE --out NAME.py|NAME.sql"
 
 
@@ -132,7 +133,13 @@ def _metric(add: Callable[..., object], default: str) -> None:
 def _report(parser: Parser) -> str:
     _saved(parser)
     parser.add_argument("--out", metavar="PAGE.html", required=True, help="where to write the page")
+    _keep_rare(parser.add_argument)
     return "FILE --out PAGE.html"
+
+
+def _keep_rare(add: Callable[..., object]) -> None:
+    add("--keep-rare", action="store_true",
+        help="also share the words and categories that only one item holds")  # fmt: skip
 
 
 def _saved(parser: Parser) -> None:
@@ -160,6 +167,7 @@ def _saving(parser: Parser, required: bool) -> None:
     add("--force", action="store_true", help="replace an experiment that was saved from the window")
     add("--note", metavar="TEXT", default="", help="a note to keep in the file")
     add("--without-items", action="store_true", help="export the model without the items it learnt from")
+    _keep_rare(add)
 
 
 def _recipe(parser: Parser) -> None:

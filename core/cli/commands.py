@@ -19,7 +19,7 @@ from core.files.lookup import labelled_for
 from core.files.overwriting import guarded
 from core.files.predictions import Predictions
 from core.files.report import report as page
-from core.files.sharing import remains
+from core.files.sharing import Account, Output, account
 from core.files.storage import export_model, is_saved, open_saved, save
 from core.readers.results import Skipped
 from core.selection import comparison, tuning
@@ -64,7 +64,7 @@ def _inspect_saved(saved: Experiment) -> Answer:
         yield f"{printing.recipe_line(saved.recipe)}\n{_deciding_line(saved)}\n"
         if saved.exported:
             yield f"An exported model of {saved.dataset.name}. It holds:"
-            yield from (f"- {part}" for part in remains(saved))
+            yield from (f"- {part}" for part in account(saved, Output.MODEL).holds)
         else:
             yield from printing.dataset_lines(saved.dataset)
             if note := looks.exposure(saved).note:
@@ -121,11 +121,19 @@ def _keep(experiment: Experiment, arguments: Namespace) -> list[str]:
     if not arguments.without_items:
         save(experiment, arguments.out, force=arguments.force)
         return [f"Saved {arguments.out}."]
-    notice = [f"- {part}" for part in export_model(experiment, arguments.out, force=arguments.force)]
-    notice.insert(0, f"Exported {arguments.out} without its items. It still holds:")
+    export_model(experiment, arguments.out, force=arguments.force, keep_rare=arguments.keep_rare)
+    revealed = account(experiment, Output.MODEL, arguments.keep_rare)
+    return _notice(f"Exported {arguments.out} without its items. It still holds:", revealed, arguments)
+
+
+def _notice(heading: str, revealed: Account, arguments: Namespace) -> list[str]:
+    """The lines that say what a shared file reveals. With --json, they go to standard error at once."""
+    lines = [heading, *(f"- {sentence}" for sentence in revealed.holds)]
+    if revealed.left_out:
+        lines.append(f"{revealed.left_out} To share them too, give --keep-rare.")
     if arguments.json:
-        tell("\n".join(notice))
-    return notice
+        tell("\n".join(lines))
+    return lines
 
 
 def evaluate(arguments: Namespace) -> Answer:
@@ -260,13 +268,16 @@ def review(arguments: Namespace) -> Answer:
 def export(arguments: Namespace) -> Answer:
     saved = open_saved(arguments.file)
     loading.check_out(arguments, saved, (".py", ".sql"))
-    write_export(saved, arguments.out, arguments.table, arguments.dialect)
-    return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])
+    revealed = write_export(saved, arguments.out, arguments.table, arguments.dialect, arguments.keep_rare)
+    lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
+    return Answer(lambda: {"out": arguments.out}, lambda: lines)
 
 
 def report(arguments: Namespace) -> Answer:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".html", ".htm"))
     with guarded(arguments.out, experiment):
-        write_text(arguments.out, page(experiment))
-    return Answer(lambda: {"out": arguments.out}, lambda: [f"Wrote {arguments.out}."])
+        write_text(arguments.out, page(experiment, keep_rare=arguments.keep_rare))
+    revealed = account(experiment, Output.REPORT, arguments.keep_rare)
+    lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
+    return Answer(lambda: {"out": arguments.out}, lambda: lines)

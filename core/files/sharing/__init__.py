@@ -6,10 +6,5 @@ Every such output is made from `shared(experiment)`, and described by `account`.
 from core.files.sharing.account import Account, Output, account
 from core.files.sharing.stripping import without_items, without_left_out
 from core.files.sharing.transform import Shared, shared
-from core.training.experiment import Experiment
 
 __all__ = ["Account", "Output", "Shared", "account", "shared", "without_items", "without_left_out"]
-
-
-def remains(experiment: Experiment) -> list[str]:
-    return account(experiment, Output.MODEL).holds

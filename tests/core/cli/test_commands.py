@@ -111,7 +111,7 @@ def test_predict_writes_a_spreadsheet_after_the_source_is_gone(shell):
 
 
 def test_an_exported_model_serves_other_data(shell):
-    assert "vocabulary" in shell.text(f"{MAIL} --without-items --textbook --note 'For the class'")
+    assert "vocabulary" in shell.text(f"{MAIL} --without-items --keep-rare --note 'For the class'")
     assert not len(open_saved("m.perceptory").dataset)
     assert shell.json("evaluate m.perceptory mail.csv")["accuracy"] == 1
     assert shell.json("predict m.perceptory --message prize")[0]["label"] == "spam"

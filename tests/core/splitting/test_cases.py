@@ -135,9 +135,7 @@ def test_a_restored_leak_is_named_beside_the_figure(trained, capsys):
 def test_columns_that_spell_the_class_get_the_figure_without_them(trained):
     ignored = [word for name in ("strain", "dose", "diet") for word in ("--ignore", name)]
     without = trained("label-in-parts.csv", *ignored, "--json")["validation"]["accuracy"]
-    assert f"Without “strain”, “dose”, “diet”, the accuracy is {without:.1%}" in trained(
-        "label-in-parts.csv"
-    )
+    assert f"Without “strain”, “dose”, “diet”, the accuracy is {without:.1%}" in trained("label-in-parts.csv")
 
 
 def test_a_bundled_set_is_textbook_work_however_it_is_given():
