@@ -233,7 +233,7 @@ class Monkey:
         """Types into the sheet's first cell, and saves without pressing Enter."""
         tab = self.user.tab
         QTest.mouseClick(tab.navigation.buttons["Data"], LEFT)
-        QTest.mouseClick(tab.page.main.buttons["Items"], LEFT)
+        QTest.mouseClick(tab.page.main.buttons["items"], LEFT)
         sheet, rows = tab.page.items.table, tab.page.items.rows
         if (
             tab.controller.kind == "image"

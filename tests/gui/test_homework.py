@@ -102,7 +102,7 @@ def test_tf_idf(user):
         ["2", "1", "1/6", "1.0986", "0.1831"],
     ]
     choose(user, "Features", "TF-IDF")
-    user.click(page.main.buttons["Features"])
+    user.click(page.main.buttons["features"])
     first, second, _ = page.matrix.table.texts()
     assert (first[2:], second[2:]) == (["0"] * 7, ["0.1831", "0", "0", "0", "0", "0", "0.06758"])
 

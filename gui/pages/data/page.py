@@ -12,16 +12,21 @@ from gui.pages.data.split import SplitPanel
 from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
-from gui.widgets.controls import Segments
+from gui.widgets.controls import Option, Segments, saved_as
 from gui.widgets.layout import GAP, Card, Stack, row
 from gui.widgets.page import Page
 
 _VIEWS = {
-    "Items": "The items, to read and edit.",
-    "Features": "The matrix that the model reads.",
-    "Split": "How the items are kept apart, and which columns are left out.",
-    "Queue": "The unlabelled item most worth labelling, and a key for each class.",
-    "Suspects": "The labels most likely to be wrong.",
+    "items": Option("Items", "The items, to read and edit."),
+    "features": Option("Features", "The matrix that the model reads."),
+    "split": Option("Split", "How the items are kept apart, and which columns are left out."),
+    "queue": Option("Queue", "The unlabelled item most worth labelling, and a key for each class."),
+    "suspects": Option("Suspects", "The labels most likely to be wrong."),
+}
+
+_SIDES = {
+    "classes": Option("Classes", "The classes and the split."),
+    "words": Option("Words", "The selected text’s TF and IDF."),
 }
 
 
@@ -33,33 +38,33 @@ class DataPage(Page):
         self.words, self.split = WordsPanel(controller), SplitPanel(controller)
         self.queue, self.gain, self.suspects = Queue(controller), Gain(controller), Suspects(controller)
         self.main = Segments(_VIEWS)
-        self.side = Segments(
-            {"Classes": "The classes and the split.", "Words": "The selected text’s TF and IDF."}
-        )
+        saved_as(self.main, "data.view")
+        self.side = Segments(_SIDES)
+        saved_as(self.side, "data.side")
         self._left = Stack(self.items, self.matrix, self.split, self.queue, self.suspects)
         self._right = Stack(self.classes, self.words, self.gain)
         left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
         right = self._aside = Card("", self.side, (self._right, 1))
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
-            self.side.select("Words")
+            self.side.select("words")
         self.setLayout(row((left, 1), right, spacing=GAP))
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
     def refresh(self) -> None:
         dataset, view = self.controller.dataset, self.main.current()
-        waiting = view == "Queue" or (dataset is not None and bool(dataset.unlabelled))
-        offered = [title for title in _VIEWS if waiting or title != "Queue"]
+        waiting = view == "queue" or (dataset is not None and bool(dataset.unlabelled))
+        offered = [key for key in _VIEWS if waiting or key != "queue"]
         self.main.offer(offered[: 1 if self.controller.staging.concealed else None])
-        features = view == "Features"
+        features = view == "features"
         self._left.setCurrentIndex(list(_VIEWS).index(view))
-        self._right.setCurrentIndex(2 if view == "Queue" else self.side.current() == "Words")
-        self._aside.setVisible(view != "Suspects")
-        self.side.setVisible(self.controller.kind == "text" and view != "Queue")
-        if view == "Items":
+        self._right.setCurrentIndex(2 if view == "queue" else self.side.current() == "words")
+        self._aside.setVisible(view != "suspects")
+        self.side.setVisible(self.controller.kind == "text" and view != "queue")
+        if view == "items":
             self.items.refresh()
-        self.items.tools.setVisible(view == "Items" and not self.items.table.isHidden())
+        self.items.tools.setVisible(view == "items" and not self.items.table.isHidden())
         self.classes.refresh()
         frame = self.controller.frame
         self.matrix.set(
@@ -73,10 +78,10 @@ class DataPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self.main.current() == "Items" and not len(self.items.rows):
+        if self.main.current() == "items" and not len(self.items.rows):
             self.items.table.setFocus()  # so that a new table can be typed into at once
 
     def _show_words(self) -> None:
-        if self.side.current() == "Words" and self.main.current() == "Items":
+        if self.side.current() == "words" and self.main.current() == "items":
             selected = self.items.selected()
             self.words.follow(self.items.labelled_row(selected[0]) if len(selected) else None)

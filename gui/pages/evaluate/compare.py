@@ -11,7 +11,7 @@ from core.selection.comparison import Row, Unsuitable, compare, ranked
 from core.training.preparation import Setup
 from gui.base import theme
 from gui.state.controller import Controller
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column
 from gui.widgets.plot import pen
@@ -65,6 +65,7 @@ class Comparison(Study[Row | Unsuitable]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Compare models", "Trains every suitable model on this split.")
         self.table, self.note = Table("Comparison", 26), label(role="muted", wrap=True)
+        saved_as(self.table, "evaluate.comparison")
         self._bars, self.scope = _Bars(self.table), ScopeLabel()
         self.table.setItemDelegateForColumn(_BARS, self._bars)
         self.table.row_activated.connect(self._adopt)

@@ -21,17 +21,17 @@ from gui.pages.evaluate.results import Results
 from gui.pages.evaluate.roc import Curves
 from gui.pages.evaluate.sealed import SealedTest
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, Segments, button
+from gui.widgets.controls import Choice, Option, Segments, button, saved_as
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 from gui.widgets.progress import Progress
 
 _VIEWS = {
-    "Confusion": "Which classes are taken for which, and the items behind each mistake.",
-    "Curves": "ROC, precision–recall and calibration, with a threshold to drag.",
-    "Compare": "Trains every suitable model on this split, and ranks them on validation.",
-    "Test": "The sealed test part. It opens only when you ask.",
+    "confusion": Option("Confusion", "Which classes are taken for which, and the items behind each mistake."),
+    "curves": Option("Curves", "ROC, precision–recall and calibration, with a threshold to drag."),
+    "compare": Option("Compare", "Trains every suitable model on this split, and ranks them on validation."),
+    "test": Option("Test", "The sealed test part. It opens only when you ask."),
 }
 _FOLDS = "folds"
 _FEWEST_FOLDED = 2 * FOLDS
@@ -88,7 +88,9 @@ class EvaluatePage(Page):
         self._lane, self._asked = self.lane(), object()
         self._parts: list[tuple[object, str]] = []
         self.views, self.headline = Segments(_VIEWS), Headline()
+        saved_as(self.views, "evaluate.view")
         self.part = Choice("Part", "The items that the figures are of.", 9)
+        saved_as(self.part, "evaluate.part")
         self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
         self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
@@ -104,7 +106,7 @@ class EvaluatePage(Page):
         self.follow(self.part.chosen, self.curves.positive.chosen, self.test.changed)
 
     def _view_chosen(self, view: str) -> None:
-        if view == "Compare" and not (self.comparison.results or self.comparison.running):
+        if view == "compare" and not (self.comparison.results or self.comparison.running):
             self.comparison.run()
         self.invalidate()
 
@@ -112,17 +114,17 @@ class EvaluatePage(Page):
         view, frame = self.views.current(), self.controller.frame
         if frame:
             self._offer_parts(frame)
-        self.part.setVisible(frame is not None and view in ("Confusion", "Curves"))
-        if view in ("Compare", "Test"):
+        self.part.setVisible(frame is not None and view in ("confusion", "curves"))
+        if view in ("compare", "test"):
             self._lane.cancel()
-            self._stack.show_view(self.test if view == "Test" else self.comparison)
-            self.headline.show_evaluation(self.test.evaluation if view == "Test" else None)
+            self._stack.show_view(self.test if view == "test" else self.comparison)
+            self.headline.show_evaluation(self.test.evaluation if view == "test" else None)
         elif self.controller.exported:
             self._tell("An exported model holds no items. Under Test, choose a labelled file to score it on.")
         elif not frame:
             self._tell("The figures appear here once a model has been trained.")
         else:
-            positive = self.curves.label_among(frame.classifier) if view == "Curves" else None
+            positive = self.curves.label_among(frame.classifier) if view == "curves" else None
             asked, self._asked = self._asked, (frame.setup, self.part.key(), positive)
             work = partial(_assess, frame, self.part.key(), positive)
             if self.part.key() != _FOLDS or asked != self._asked or not self._lane.busy:

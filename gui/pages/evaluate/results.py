@@ -13,6 +13,7 @@ from gui.pages.evaluate.listing import Listing
 from gui.pages.evaluate.matrix import Matrix
 from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.table import Cell
@@ -25,6 +26,7 @@ class Figures(Card):
     def __init__(self, controller: Controller) -> None:
         self._legend = controller.legend
         self.table = SnugTable("Metrics by class", 21)
+        saved_as(self.table, "evaluate.classes")
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # long names often start alike
         self.positive = Elided(role="muted")
         self.outcomes = {title: label(role="strong") for title in _OUTCOMES}
@@ -73,7 +75,9 @@ class Results(QWidget):
         self._evaluation: Evaluation | None = None
         self._cell: tuple[int, int] | None = None
         self.matrix, self.listing, self.figures = Matrix(title), Listing(controller), Figures(controller)
+        saved_as(self.matrix, "evaluate.matrix")
         self.shares = QCheckBox("Shares, %")
+        saved_as(self.shares, "evaluate.shares")
         name(self.shares, "Shares", "Shows each cell as a share of its true class, instead of a count.")
         axes = Elided("Rows: true class · Columns: predicted", "muted")
         card = Card("Confusion", axes, (self.matrix, 1), spacing=4)

@@ -11,7 +11,7 @@ from core.selection.tuning import Trial
 from core.training.criteria import Criterion
 from gui.base import theme
 from gui.pages.tune.charts import TrialChart
-from gui.widgets.controls import button
+from gui.widgets.controls import button, saved_as
 from gui.widgets.labels import label, literal
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot
@@ -29,6 +29,7 @@ class Charted(Study[T]):
 
     def lay_out(self, title: str, chart: Plot, *controls: QWidget, chart_share: int = 66) -> None:
         self.table, self.note = Table(title, 22), label(wrap=True)
+        saved_as(self.table, "tune.results")
         self.apply = button("Apply", self.adopt, "Changes the recipe. Undo takes it back.")
         self.apply.hide()
         self.scope = ScopeLabel()

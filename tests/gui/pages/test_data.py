@@ -23,7 +23,7 @@ def test_test_items_are_counted_but_never_listed(user):
     assert "Odd.\nBy <b>us</b>." in user.reads()
     user.choose("Which items to show", "Validation only")
     assert [row[2] for row in page.items.table.texts()[:-1]] == ["validation"] * 4
-    user.click(page.main.buttons["Features"])
+    user.click(page.main.buttons["features"])
     assert {int(row[2]) - 100 for row in page.matrix.table.texts()} == set(np.flatnonzero(parts != Part.TEST))
 
 
