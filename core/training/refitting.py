@@ -11,9 +11,9 @@ from core.training.preparation import Setup, prepare
 from core.training.timeline import fit
 
 
-def held_out_count(experiment: Experiment) -> int:
-    """How many labelled items a refit would add to those that the model has learnt from."""
-    return sum(experiment.split.sizes()[1:])
+def can_refit(experiment: Experiment) -> bool:
+    """Whether there are labelled items that the model has not learnt from."""
+    return any(experiment.split.sizes()[1:])
 
 
 def refitted(experiment: Experiment) -> Experiment:
@@ -24,7 +24,7 @@ def refitted(experiment: Experiment) -> Experiment:
     """
     if experiment.exported:
         raise InputError("An exported model has no items to refit on. Refit the saved experiment instead.")
-    if not held_out_count(experiment):
+    if not can_refit(experiment):
         return experiment
     split = replace(experiment.split, parts=np.full(len(experiment.dataset), Part.TRAIN, np.int8))
     setup = prepare(experiment.dataset, split, replace(experiment.recipe, split=(100, 0, 0)))

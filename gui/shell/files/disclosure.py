@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.files.sharing import Account, Output, account
 from core.training.experiment import Experiment
@@ -42,8 +42,18 @@ class Disclosure(NamedTuple):
             check_replayable(experiment)
         return cls(output, account(experiment, output), account(experiment, output, keep_rare=True))
 
-    def ask(self, parent: QWidget, step_note: str, then: Callable[[bool], object], *form: QLayout) -> None:
-        """If the user goes on, `then` is told whether to keep the rare words and categories."""
+    def ask(
+        self,
+        parent: QWidget,
+        note: str,
+        then: Callable[[bool], object],
+        form: QWidget | None = None,
+        refit: Callable[[], object] | None = None,
+    ) -> None:
+        """If the user goes on, `then` is told whether to keep the rare words and categories.
+
+        With `refit`, a second button offers to train on every labelled item first.
+        """
         keep = QCheckBox("Keep rare words and categories")
         if self.by_default.left_out:
             # Both stand in one stack, so that the box does not move when it is ticked.
@@ -54,9 +64,10 @@ class Disclosure(NamedTuple):
             parts = column(accounts, keep, spacing=14)
         else:
             parts = column(_listing(self.by_default))
-        text = f"{step_note} Whoever gets the file can read:".strip()
+        text = f"{note} Whoever gets the file can read:".strip()
         answers = {"Export…": lambda: then(keep.isChecked())}
-        Question(parent, _TITLES[self.output], text, answers, parts, *form)
+        answers |= {"Refit on all labelled items": refit} if refit else {}
+        Question(parent, _TITLES[self.output], text, answers, parts, *([column(form)] if form else []))
 
 
 def _listing(revealed: Account) -> QWidget:

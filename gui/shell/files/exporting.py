@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.files.atomic import write_text
 from core.files.sharing import Output
@@ -68,7 +68,8 @@ class Exporter:
         hint = label(
             "The query reads typed columns with the model’s names, and NULL for a gap.", "muted", True
         )
-        form = column(row(label("Table"), (table, 1), label("Database"), dialect), hint)
+        form = QWidget()
+        form.setLayout(column(row(label("Table"), (table, 1), label("Database"), dialect), hint))
         self._saver.share(tab, Output.SQL, choose, form)
 
     def run_page(self, tab: Tab) -> None:

@@ -1,14 +1,15 @@
 """A whole file or folder, labelled by a tab's model."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem
 
 from core.base.errors import InputError
+from core.base.formatting import counted
 from core.base.frozen import Array
 from core.data.identity import among
 from core.files.lookup import inputs_for
@@ -18,6 +19,7 @@ from core.files.verdict_list import VerdictList
 from core.readers import Correctable, Options
 from core.readers.options import GUESS
 from core.training.experiment import Experiment
+from core.training.refitting import can_refit, refit_note, refitted
 from gui.base import theme
 from gui.shell.files.saving import Saver
 from gui.shell.files.verdict_table import VerdictTable
@@ -114,11 +116,21 @@ class VerdictsDialog(QDialog):
         self._keep = button(
             "Save as CSV…", self._save, "Writes the listed items, with the ticked columns.", "primary"
         )
+        self._refitted = cache(partial(refitted, experiment))
+        everything = counted(len(experiment.dataset), f"labelled {experiment.dataset.noun}")
+        self._refit = QCheckBox(f"Refit on all {everything}")
+        name(
+            self._refit,
+            "Refit",
+            "Trains the same recipe on the validation and test parts too, for this file.",
+        )
         body = row(
             column((self._read_as, 1), (self._to_save, 1), spacing=GAP), (self.listing, 1), spacing=GAP
         )
-        buttons = row(self._try, (self._remark, 1), button("Close", self.reject), self._keep)
+        buttons = row(self._try, self._refit, (self._remark, 1), button("Close", self.reject), self._keep)
         self.setLayout(column(self._summary, self.banner, (body, 1), buttons, spacing=GAP, margin=16))
+        self._refit.setVisible(can_refit(experiment))
+        self._refit.toggled.connect(self._label_again)
         self.lane = Lane(self, self._failed, self._show_progress)
         self.form.changed.connect(self._correct)
         self.table.doubleClicked.connect(self._open_in_try)
@@ -142,7 +154,7 @@ class VerdictsDialog(QDialog):
             return
         self._predictions = found.verdicts.predictions
         self._tab.controller.sealing.show(found.own)
-        self._summary.setText(f"{self._predictions.summary()}. {self._step_note}".strip())
+        self._summary.setText(f"{self._predictions.summary()}. {self._note}".strip())
         self._remark.setText("Click a heading to sort by it.")
         self.banner.tell("\n".join(self._predictions.inputs.warnings), "warning")
         self.listing.show_verdicts(found.verdicts)
@@ -157,13 +169,26 @@ class VerdictsDialog(QDialog):
         self._offer(False)
 
     def _offer(self, ready: bool) -> None:
-        for control in (self.listing, self.columns, self._try, self._keep):
+        for control in (self.listing, self.columns, self._keep):
             control.setEnabled(ready)
+        self._try.setEnabled(ready and not self._refit.isChecked())  # Try shows the tab's own model
+
+    @property
+    def _note(self) -> str:
+        return refit_note(self._experiment) if self._refit.isChecked() else self._step_note
 
     def _correct(self, option: str, value: object) -> None:
         self._options = corrected(self._options, option, value)
+        self._label_again()
+
+    def _label_again(self) -> None:
+        source, options, refit = self._source, self._options, self._refit.isChecked()
+
+        def work() -> Labelled | Correctable:
+            return labelled(self._refitted() if refit else self._experiment, source, options)
+
         self._offer(False)
-        self.lane.ask(partial(labelled, self._experiment, self._source, self._options), self.show_outcome)
+        self.lane.ask(work, self.show_outcome)
 
     def _show_progress(self) -> None:
         if self.lane.busy and self.lane.progress:
@@ -174,7 +199,7 @@ class VerdictsDialog(QDialog):
 
     def _open_in_try(self) -> None:
         at = max(self.table.currentIndex().row(), 0)
-        if len(item := self.listing.rows[at : at + 1]):
+        if self._try.isEnabled() and len(item := self.listing.rows[at : at + 1]):
             self._tab.controller.try_item(self._predictions.inputs.items.take(item))
             self.accept()
 
@@ -200,4 +225,4 @@ class VerdictsDialog(QDialog):
             self.banner.complain(refusal)
         else:
             self.accept()
-            self._saver.write_out(self._tab, write, path, self._step_note)
+            self._saver.write_out(self._tab, write, path, self._note)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QWidget
 
 from core.base.errors import InputError
 from core.base.frozen import replace
@@ -15,6 +15,7 @@ from core.files.atomic import write_text
 from core.files.sharing import Output
 from core.files.storage import SUFFIX, export_model, save_from_window
 from core.training.experiment import Experiment
+from core.training.refitting import can_refit, refit_note, refitted
 from gui.base.problems import describe
 from gui.shell.files import recent
 from gui.shell.files.disclosure import Disclosure
@@ -28,6 +29,7 @@ from gui.widgets.dialogs import Question, choose_target
 T = TypeVar("T")
 Then = Callable[[], None]
 _UNTRAINABLE = "The data is saved with the baseline, as this recipe cannot be trained."
+_PUT_TO_USE = (Output.MODEL, Output.PYTHON, Output.SQL)
 
 
 def conflict_note(document: Document) -> str:
@@ -147,11 +149,11 @@ class Saver:
         tab: Tab,
         output: Output,
         then: Callable[[Experiment, bool, str], object],
-        *form: QLayout,
+        form: QWidget | None = None,
     ) -> None:
         """Shows what the output would reveal, above any form of its own.
 
-        If the user goes on, `then` gets the experiment, whether to keep rare words, and the note on its step.
+        If the user goes on, `then` gets the experiment, whether to keep rare words, and a note on its model.
         """
         if tab.controller.staging.concealed and output is not Output.EXERCISE:
             self.tell(tab, CONCEALED)
@@ -159,16 +161,25 @@ class Saver:
         tab.finish_typing()
         capture = tab.controller.capture()
 
-        def work() -> tuple[Experiment, Disclosure]:
-            experiment = capture.trained()
-            return experiment, Disclosure.of(experiment, output)
+        def prepare(make: Callable[[], Experiment], is_refit: bool = False) -> None:
+            def work() -> tuple[Experiment, Disclosure]:
+                experiment = make()
+                return experiment, Disclosure.of(experiment, output)
 
-        def ask(made: tuple[Experiment, Disclosure]) -> None:
-            experiment, disclosure = made
-            step_note = capture.step_note(experiment) if output.uses_the_playhead else ""
-            disclosure.ask(tab, step_note, lambda keep_rare: then(experiment, keep_rare, step_note), *form)
+            self._run_for(tab, tab.document.title, work, lambda made: ask(*made, is_refit))
 
-        self._run_for(tab, tab.document.title, work, ask)
+        def refit(experiment: Experiment) -> None:
+            if form:
+                form.setParent(None)  # it outlives this dialog, with what was typed in it
+            prepare(partial(refitted, experiment), is_refit=True)
+
+        def ask(experiment: Experiment, disclosure: Disclosure, is_refit: bool) -> None:
+            note = capture.step_note(experiment) if output.uses_the_playhead else ""
+            note = refit_note(experiment) if is_refit else note
+            offer = partial(refit, experiment) if output in _PUT_TO_USE and can_refit(experiment) else None
+            disclosure.ask(tab, note, lambda keep_rare: then(experiment, keep_rare, note), form, offer)
+
+        prepare(capture.trained)
 
     def export(self, tab: Tab) -> None:
         def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:

@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import core
 from tests.core.readers.samples import ods
-from tests.datasets import small_texts, table
+from tests.datasets import small_table, small_texts, table
 
 
 @pytest.fixture
@@ -24,6 +25,35 @@ def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path):
         clerk.answer("Save as CSV…")
     written = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [(row["remark"], row["verdict"]) for row in written] == [("<b>first", "a"), ("'=2+2", "b")]
+
+
+def test_predict_and_export_offer_a_refit_on_every_labelled_item(user, clerk, tmp_path):
+    user.open(small_table(60), "Model", model="logistic")
+    rows, experiment = (
+        [{"length": 43, "mass": 4200, "site": "site 1", "ringed": 1}],
+        user.controller.experiment(),
+    )
+    (path := tmp_path / "new.csv").write_text("length,mass,site,ringed\n43,4200,site 1,1\n")
+    before, after = (core.predict(experiment, rows, refit=each)[0].probabilities for each in (False, True))
+    assert abs(after["kind 0"] - before["kind 0"]) > 0.01
+
+    clerk.choose("Predict a file", path)
+    clerk.answer("Refit")
+    user.qtbot.waitUntil(lambda: "refitted on all 60 labelled rows" in user.reads(clerk.dialog))
+    with clerk.choosing(tmp_path / "out.csv"):
+        clerk.answer("Save as CSV…")
+    (written,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert float(written["P(kind 0)"]) == pytest.approx(after["kind 0"], abs=1e-4)
+
+    clerk.menu("Export as", "SQL")
+    user.find("Table", clerk.dialog).setText("birds")
+    clerk.answer("Refit on all labelled items")
+    assert "refitted on all 60 labelled rows" in user.reads(clerk.dialog)
+    with clerk.choosing(tmp_path / "a.sql"):
+        clerk.answer("Export…")
+    core.export(experiment, tmp_path / "b.sql", table="birds", refit=True)
+    assert (tmp_path / "a.sql").read_text("utf-8") == (tmp_path / "b.sql").read_text("utf-8")
+    assert user.controller.split.sizes() == (36, 12, 12)
 
 
 def test_the_input_is_never_replaced(clerk, rows):
