@@ -49,9 +49,7 @@ def split(dataset: Dataset, plan: SplitPlan) -> Split:
     for splitter in _candidates(dataset, plan):
         units, taught = splitter.units(copies), always_trained(dataset)
         parts = np.full(len(dataset), -1, np.int8)
-        # Items picked for being hard train too, except where their group or their date has to decide.
-        trained = taught if splitter.needs_column else taught | dataset.known_picked
-        parts[np.isin(units, units[trained])] = Part.TRAIN
+        parts[np.isin(units, units[_never_held_out(dataset, splitter)])] = Part.TRAIN
         parts[tested & ~taught] = Part.TEST
         free = np.flatnonzero(parts < 0)
         parts[free] = splitter.assign(free, units, shares, plan.seed)
@@ -82,6 +80,11 @@ def _given_test_part(dataset: Dataset, plan: SplitPlan) -> tuple[Array, Shares]:
 def always_trained(dataset: Dataset) -> Array:
     """Which items are never held out, because the user added them in order to teach the model."""
     return np.zeros(len(dataset), bool) if dataset.taught is None else dataset.taught
+
+
+def _never_held_out(dataset: Dataset, splitter: Splitter) -> Array:
+    """Taught items, and those picked for being hard unless their group or their date has to place them."""
+    return np.asarray(always_trained(dataset) | (dataset.known_picked & (not splitter.needs_column)))
 
 
 def _candidates(dataset: Dataset, plan: SplitPlan) -> Iterator[Splitter]:
@@ -120,7 +123,8 @@ def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPl
 
     No fold scores an item that was picked for being hard.
     """
-    fixed = always_trained(dataset)[rows]
+    splitter = splitter_of(dataset, split)
+    fixed = _never_held_out(dataset, splitter)[rows]
     if split.units is None:
         free = rows[~fixed]
         units = duplicates(dataset.take(rows), plan.columns)[~fixed]
@@ -128,7 +132,7 @@ def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPl
         found = [(free[assigned != fold], free[assigned == fold]) for fold in np.unique(assigned)]
     else:
         fixed = np.isin(split.units[rows], split.units[rows[fixed]])
-        found = splitter_of(dataset, split).folds(rows[~fixed], split.units, count, plan.seed)
+        found = splitter.folds(rows[~fixed], split.units, count, plan.seed)
     scored = ((train, held_out[~dataset.known_picked[held_out]]) for train, held_out in found)
     return [(np.union1d(train, rows[fixed]), own) for train, own in scored if len(train) and len(own)]
 

@@ -7,6 +7,7 @@ import core
 from core.data.split import Part
 from core.editing.unlabelled import labelled
 from core.selection.review import suspects
+from core.selection.trials import folds
 from core.splitting.parts import placed
 from core.training.experiment import set_up
 from core.training.frame import Frame
@@ -50,6 +51,13 @@ def test_progress_follows_the_accuracy_on_new_items():
         assert sorted(frame.setup.dataset.known_places[found.rows]) == list(range(30))
         errors.append(found.chosen.value - (frame.classifier.predict(fresh.items).labels == y).mean())
     assert np.mean(errors) == pytest.approx(0, abs=0.06)
+
+
+def test_the_folds_stay_the_same_as_labels_are_added():
+    def held_out(setup):
+        return [setup.dataset.known_places[rows].tolist() for _, rows in folds(setup, 5)]
+
+    assert held_out(labelling(30, 5).setup) == held_out(labelling(30, 20).setup)
 
 
 def test_from_a_few_labels_a_third_are_drawn_at_random_and_measure_the_progress():
