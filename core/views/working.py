@@ -30,7 +30,7 @@ def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
             )
             for section in frame.model.working(setup.context, x, weighted, notation)
         ]
-        own.append(_corrected(weighted, explanation, np.exp(-classifier.correction)))
+        own += [_corrected(weighted, explanation, np.exp(-classifier.correction)), _verdict(explanation)]
     warning = [Section("Warning", notes=[found])] if (found := setup.by_hand[1]) else []
     return warning + own + _ignored(frame, item)
 
@@ -45,11 +45,17 @@ def _corrected(weighted: Explanation, explanation: Explanation, weights: Array) 
     ]
     return Section(
         "Real class shares",
-        ("class", "P with weights", "factor", "P / factor", "P(class | x)"),
+        ("class", "P", "factor", "P / factor", "real P"),
         [*rows, ("sum", "", "", short(quotients.sum()), "1")],
-        verdict_lines(explanation),
-        ["Each probability is divided by the factor by which the weights favoured its class."],
+        notes=["Each probability is divided by the factor by which the weights favoured its class."],
     )
+
+
+def _verdict(explanation: Explanation) -> Section:
+    rule = explanation.rule
+    if rule.source == "weights" and rule.threshold is not None:  # one comparison is plainer than two costs
+        explanation = replace(explanation, rule=DecisionRule("threshold", rule.positive, rule.threshold))
+    return Section("Verdict", lines=verdict_lines(explanation))
 
 
 def _ignored(frame: Frame, item: Items) -> list[Section]:
