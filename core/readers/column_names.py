@@ -2,24 +2,12 @@
 
 from core.base.formatting import name_words
 
-# The likeliest names come first.
+# The likeliest names come first. Beside “survived”, a “class” is that of a passenger's ticket.
 _LABELS = (
-    ("label", "class", "target", "labels", "classes"),
+    ("label", "class", "target", "labels", "classes", "survived"),
     (
-        "outcome",
-        "sentiment",
-        "species",
-        "diagnosis",
-        "survived",
-        "spam",
-        "is spam",
-        "churn",
-        "digit",
-        "churned",
-        "attrition",
-        "exited",
-        "fraud",
-        "is fraud",
+        *("outcome", "sentiment", "species", "diagnosis", "digit", "spam", "is spam"),
+        *("churn", "churned", "attrition", "exited", "fraud", "is fraud"),
     ),
     ("category", "language", "variety", "y", "rating", "stars"),
 )

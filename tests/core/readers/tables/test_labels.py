@@ -82,3 +82,10 @@ def test_other_data_is_cut_into_the_models_bands(write):
 def test_bands_that_cannot_be_cut_are_refused(opened, names, bands, message):
     with pytest.raises(InputError, match=message):
         opened(labelled(names), label="label", bands=bands)
+
+
+def test_in_rs_titanic_the_label_is_survival_and_not_the_ticket(opened):
+    content = (
+        "Class,Sex,Survived,Freq\n1st,Male,No,118\nCrew,Male,No,670\n1st,Male,Yes,57\nCrew,Male,Yes,192\n"
+    )
+    assert opened(content, weight="Freq").dataset.label == "Survived"
