@@ -9,9 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import core
-from core.base.formatting import percent
+from core.base.formatting import number, percent
 from core.data.split import Part
 from core.editing.changes import relabelled
+from core.models import MODELS
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.base import theme
@@ -48,6 +49,17 @@ def test_a_cost_becomes_the_metric_and_reaches_the_verdicts_the_curves_and_the_r
     user.enter("Probability threshold", "0.4")
     recipe = user.controller.recipe
     assert (recipe.costs, recipe.threshold, "Undo goes back" in user.reads()) == ((), 0.4, True)
+
+
+def test_under_costs_compare_puts_the_cheapest_first_and_shows_the_headlines_baseline(user):
+    page = user.open(overlapping(100), "Evaluate", model="logistic", costs=(("yes", "no", 5),))
+    dataset = user.controller.dataset
+    flagging_all = (dataset.labels[user.controller.split.rows(Part.VALIDATION)] == 0).mean()
+    assert f"baseline {number(flagging_all)}" in user.reads(page)
+    user.click("Compare")
+    costs = {row[0]: float(row[3]) for row in page.comparison.table.texts()}
+    assert list(costs.values()) == sorted(costs.values())
+    assert costs[MODELS["baseline"].title] == pytest.approx(flagging_all)
 
 
 def test_importance_is_shown_without_a_click(user):
