@@ -172,18 +172,18 @@ def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Eva
 def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     """Score other labelled items. A class that training never had is always got wrong.
 
-    On a user's own data, copies of training items are not scored, unless there is nothing else.
+    On a user's own data, copies of training items are not scored, unless `other` has no new item at all.
+    It is then no test, and its figure says so.
     """
     classifier, recipe, own = experiment.classifier, experiment.recipe, experiment.dataset
     verdicts = classifier.predict(other.items)
     _, strangers = _strangers(classifier.classes, other)
     notes = [f"Counted as mistakes: {strangers}."] if strangers else []
     trained, rows = own.take(experiment.split.rows(Part.TRAIN)), np.arange(len(other))
-    words = f"in {other.name}"
-    if recipe.is_textbook_work:
+    if recipe.is_textbook_work or among(other.items, own.items).all():
         notes += _repeats(among(other.items, trained.items), own.noun)
     elif (copied := copied_from(trained, other.items, recipe.split_plan(own).columns)).all():
-        notes, words = [*notes, *_repeats(copied, own.noun)], "that it was trained on"
+        notes += _repeats(copied, own.noun)
     elif copied.any():
         rows = np.flatnonzero(~copied)
         notes.append(f"Not scored: {counted(int(copied.sum()), own.noun)} that the model was trained on.")
@@ -194,7 +194,7 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
         verdicts.take(rows),
         experiment.class_totals,
         recipe,
-        f"{counted(len(rows), own.noun)} {words}",
+        f"{counted(len(rows), own.noun)} in {other.name}",
         notes=tuple(notes),
     )
 

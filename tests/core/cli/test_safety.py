@@ -68,6 +68,7 @@ def test_rows_that_also_stand_in_training_are_not_scored(shell):
     assert "already in this data" in shell.refusal("train t.csv --test-data t.csv --out m.perceptory")
     shell.text("train t.csv --test-data u.csv --split 80/0/20 --model tree --out m.perceptory")
     assert shell.json("evaluate m.perceptory --test")["rows"] == 30
+    shell.text("train t.csv --split 100/0/0 --model tree --out m.perceptory")
     other = shell.json("evaluate m.perceptory u.csv")
     assert (other["rows"], other["warnings"][0]) == (
         30,
