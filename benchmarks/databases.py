@@ -54,7 +54,7 @@ def postgres():
             with psycopg.connect(host=folder, user="bench", dbname="postgres", autocommit=True) as server:
 
                 def load(items):
-                    kinds = [sql.SQL("text" if each.categories else "float8") for each in items.columns]
+                    kinds = [sql.SQL("text" if each.type.categories else "float8") for each in items.columns]
                     names = [sql.Identifier(each.name) for each in items.columns]
                     columns = sql.SQL(", ").join(map(sql.SQL("{} {}").format, names, kinds))
                     server.execute("DROP TABLE IF EXISTS items")
@@ -86,7 +86,7 @@ def spark():
     def load(items):
         schema = types.StructType().add(ORDER, "integer")
         for each in items.columns:
-            schema.add(each.name, "string" if each.categories else "double")
+            schema.add(each.name, "string" if each.type.categories else "double")
         session.createDataFrame(numbered(items), schema).createOrReplaceTempView("items")
 
     try:

@@ -75,7 +75,7 @@ def peer_features(dataset: Dataset) -> tuple[Any, list[Any], list[Any]]:
     if isinstance(items, Images):
         pixels = items.stack.reshape(len(items), -1) / 255
         return pixels, [FunctionTransformer()], [BernoulliNB(binarize=0.5), GaussianNB(var_smoothing=0.1)]
-    numeric = np.array([column.categories is None for column in items.columns])
+    numeric = np.array([column.type.is_ordered for column in items.columns])
     columns = make_column_transformer(
         (make_pipeline(SimpleImputer(), StandardScaler()), numeric),
         (OneHotEncoder(handle_unknown="ignore", sparse_output=False), ~numeric),

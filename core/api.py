@@ -87,8 +87,7 @@ def load(source: Place | DataFrame, **options: Any) -> Dataset:
         raise InputError(
             f"“{min(unknown)}” is not an option. They are: {', '.join(Options.__struct_fields__)}."
         )
-    if isinstance(options.get("text"), str):
-        options["text"] = [options["text"]]
+    options |= {key: [options[key]] for key in ("text", "date") if isinstance(options.get(key), str)}
     try:
         checked = msgspec.convert(options, Options)
     except msgspec.ValidationError as error:

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from core.base.frozen import replace
+from core.data.columns import Category
 from core.data.dataset import Dataset
 from core.data.items import Column, Images, Message, Table, Texts
 from core.features.text.counting import measure
@@ -21,7 +22,7 @@ def column(name: str, cells: Cells) -> Column:
     if not categories:
         return Column(name, np.array(cells, float))
     codes = [None if cell is None else categories.index(cell) for cell in cells]
-    return Column(name, np.array(codes, float), categories)
+    return Column(name, np.array(codes, float), Category(categories))
 
 
 def rows(**columns: Cells) -> Table:

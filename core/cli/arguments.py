@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import get_args
 
 from core.base.version import VERSION
+from core.data.columns.base import DateOrder
 from core.features.extractor import GROUPS
 from core.files.export import DIALECTS
 from core.models import MODELS
@@ -200,8 +201,9 @@ def _reading(parser: Parser) -> None:
     add("--bands", metavar="A,B", help="cut a numeric label into classes at these values")
     add("--weight", metavar="COL", help="the column that says how many items each row counts for")
     add("--text", metavar="COL", action="append", default=[], help="a column of text; repeats")
+    add("--date", metavar="COL", action="append", default=[], help="a column of dates or times; repeats")
     for role in get_args(Role):
-        if role != "text":
+        if role not in ("text", "date"):
             effect = "leave a column out" if role == "ignore" else f"read a column as a {role}"
             add(f"--{role}", metavar="COL", action="append", default=[], help=f"{effect}; repeats")
     add("--encoding", metavar="NAME", help="such as utf-8, cp1252 or mac-roman")
@@ -209,6 +211,8 @@ def _reading(parser: Parser) -> None:
     add("--separator", metavar="C", type=_separator, help="one character, or tab or space")
     add("--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells, or are text")
     add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
+    add("--date-order", choices=get_args(DateOrder), help="what comes first in a date such as 03/04/05")
+    add("--keep-codes", action="store_true", help="read a code such as -999 as a number, not as missing")
     add("--header", metavar="LINE", type=_count, help="the line that names the columns; 0 if none does")
     add("--sheet", metavar="NAME", help="a sheet of a workbook, by name or number")
     add("--file", metavar="NAME", dest="member", help="one of several tables in a folder or an archive")

@@ -10,13 +10,14 @@ import numpy as np
 
 from core.base.frozen import Array, Frozen, replace
 from core.data.bands import lowest_value
+from core.data.columns import AnyType, Category, ColumnType, Number
+from core.data.columns.base import ColumnKind
 from core.data.identity import first_ids, joined_ids
 from core.data.items import Items, Kind, SparseTable, Table
 from core.data.provenance import Source
 from core.data.roles import ColumnRole
 from core.data.source import NO_ROW, SourceTable
 
-ColumnType = Literal["number", "category", "date", "text"]
 NO_CLASS = ""
 """Unlabelled items have this class while they stand among the others, as in a sheet that is being edited."""
 
@@ -26,8 +27,6 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
 
     decimal: Literal[".", ","] | None = None
     """The mark is None if no cell called for one."""
-    units: dict[str, str] = {}
-    """A number column's cells may end in “%”, or in a unit such as “kg”."""
     rename: dict[str, str] = {}
     """These classes were given new names. An empty name leaves the class out."""
     merge: bool = True
@@ -41,9 +40,24 @@ class Layout(msgspec.Struct, frozen=True):
 
     kind: Kind
     label: str
-    columns: dict[str, ColumnType]
+    columns: dict[str, ColumnKind | Literal["text"]]
     mail: bool = False
     conventions: Conventions = Conventions()
+    types: dict[str, AnyType] = {}
+    """The types that are more than a plain number or category, without any categories."""
+
+    def type_of(self, column: str) -> ColumnType:
+        return self.types.get(column) or (Category() if self.columns.get(column) == "category" else Number())
+
+    def source_of(self, column: str) -> str:
+        """The input's column that is read for this one. It is another for a column of amounts' units."""
+        source = self.types[column].source(column) if column in self.types else column
+        return source if source in self.columns else column
+
+    @property
+    def input_columns(self) -> list[str]:
+        """The columns that an input must have."""
+        return [column for column in self.columns if self.source_of(column) == column]
 
     @property
     def text_columns(self) -> list[str]:
@@ -51,7 +65,7 @@ class Layout(msgspec.Struct, frozen=True):
 
     @property
     def table_columns(self) -> list[str]:
-        """The columns of numbers and of categories, whether or not they stand beside a text."""
+        """The columns that are not text, whether or not they stand beside a text."""
         return [name for name, kind in self.columns.items() if kind != "text"]
 
 
@@ -124,12 +138,15 @@ class Dataset(Frozen):
 
     @property
     def layout(self) -> Layout:
-        columns: dict[str, ColumnType] = dict.fromkeys(self.text_columns, "text")
+        columns: dict[str, ColumnKind | Literal["text"]] = dict.fromkeys(self.text_columns, "text")
+        types = {}
         if isinstance(table := self.items.table, SparseTable):
             columns = dict.fromkeys(table.names, "number")
         else:
-            columns |= {c.name: "number" if c.categories is None else "category" for c in table.columns}
-        return Layout(self.kind, self.label, columns, getattr(self.items, "mail", False), self.conventions)
+            columns |= {column.name: column.type.kind for column in table.columns}
+            types = {c.name: c.type.with_categories(()) for c in table.columns if not c.type.is_plain}
+        mail = getattr(self.items, "mail", False)
+        return Layout(self.kind, self.label, columns, mail, self.conventions, types)
 
     @cached_property
     def column_names(self) -> list[str]:

@@ -83,10 +83,10 @@ def _found(numbers: Array, ordered: Array) -> Array:
 
 def _cells(column: Column) -> Array:
     gap = np.isnan(column.values)
-    if column.categories is None:
+    if column.type.is_ordered:
         known = (column.values + 0.0).view(np.uint64)  # adding zero turns −0 into 0
     else:
-        names = _digests(map(_encoded, (*column.categories, "")))
+        names = _digests(map(_encoded, (*column.type.categories, "")))
         known = names[np.where(gap, -1, column.values).astype(np.intp)]
     return np.where(gap, _ODD, known)
 

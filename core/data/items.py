@@ -11,6 +11,7 @@ import numpy as np
 from core.base import limits, sparse
 from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix, replace
+from core.data.columns import AnyType, Number
 from core.data.tally import tally
 from core.data.tokenisers import FIRST, Tokeniser, tokens
 
@@ -21,32 +22,26 @@ _TYPICAL_OF = 2000  # rows
 class Column(Frozen):
     name: str
     values: Array
-    """float64, with NaN for a gap. In a category column, positions in `categories`."""
-    categories: tuple[str, ...] | None = None
-    """None in a number column."""
-    declared: bool = False
-    """The categories were listed beforehand, so each one counts even if no training row has it."""
+    """float64, with NaN for a gap. The type says what the numbers mean."""
+    type: AnyType = Number()
 
     def cell(self, row: int) -> float | str | None:
         value = float(self.values[row])
-        if np.isnan(value):
-            return None
-        return value if self.categories is None else self.categories[int(value)]
+        return None if np.isnan(value) else self.type.cell(value)
 
-    def coded(self, categories: tuple[str, ...]) -> Array:
-        """Positions in another list of categories; NaN for a gap or a category that it lacks."""
-        if categories is self.categories:
+    def coded(self, categories: tuple[str, ...], other: float = np.nan, gap: float = np.nan) -> Array:
+        """Positions in another list of categories, with `other` for a category that it lacks."""
+        if categories is self.type.categories and np.isnan(gap):
             return self.values
         position = {category: i for i, category in enumerate(categories)}
-        codes = np.array([*(position.get(own, np.nan) for own in self.categories or ()), np.nan], float)
+        codes = np.array([*(position.get(own, other) for own in self.type.categories), gap], float)
         return codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
 
     def joined(self, other: "Column") -> Self:
-        if self.categories is None:
-            return replace(self, values=np.concatenate([self.values, other.values]))
-        categories = tuple(dict.fromkeys(self.categories + (other.categories or ())))
-        values = np.concatenate([self.values, other.coded(categories)])
-        return replace(self, values=values, categories=categories)
+        categories = tuple(dict.fromkeys(self.type.categories + other.type.categories))
+        added = other.values if self.type.is_ordered else other.coded(categories)
+        values = np.concatenate([self.values, added])
+        return replace(self, values=values, type=self.type.with_categories(categories))
 
 
 class Table(Frozen, tag="table"):
@@ -87,11 +82,8 @@ class Table(Frozen, tag="table"):
         def middle(column: Column) -> Column:
             values = column.values[:: 1 + len(self) // _TYPICAL_OF]
             filled = ~np.isnan(values)
-            known = values[filled & (2 * filled.sum() >= len(values))]
-            if column.categories is None:
-                return Column(column.name, np.array([np.median(known) if len(known) else np.nan]))
-            common = (column.categories[np.bincount(known.astype(int)).argmax()],) if len(known) else ()
-            return Column(column.name, np.array([0 if common else np.nan], float), common)
+            value, holding = column.type.typical(values[filled & (2 * filled.sum() >= len(values))])
+            return Column(column.name, np.array([value], float), holding)
 
         return Table(tuple(map(middle, self.columns)))
 

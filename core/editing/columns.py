@@ -7,6 +7,8 @@ import numpy as np
 from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.columns import Category, Number
+from core.data.columns.base import ColumnKind
 from core.data.dataset import Dataset, sorted_classes
 from core.data.items import Column, Images, Items, Table, Texts
 from core.editing.typed import as_text, column_at, headers
@@ -47,9 +49,8 @@ def _free_name(dataset: Dataset, typed: str) -> str:
 
 def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None) -> Dataset:
     """Adds an empty column: of numbers, or of categories with these values declared."""
-    column = Column(
-        _free_name(dataset, name), np.zeros(0), None if values is None else tuple(values), bool(values)
-    )
+    own = Number() if values is None else Category(tuple(values), declared=bool(values))
+    column = Column(_free_name(dataset, name), np.zeros(0), own)
     dataset = replace(dataset, source_table=dataset.source_table.making_way_for(column.name))
     return _reshaped(dataset, lambda items: items.table.columns + Table((column,)).gaps(len(items)).columns)
 
@@ -66,16 +67,15 @@ def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
     dataset = replace(dataset, source_table=dataset.source_table.renamed(old, new))
     if position == len(headers(dataset)) - 1:
         return replace(dataset, label=new)
-    units = {new if name == old else name: unit for name, unit in dataset.conventions.units.items()}
     roles = {new if name == old else name: role for name, role in dataset.roles.items()}
-    dataset = replace(dataset, conventions=replace(dataset.conventions, units=units), roles=roles)
+    dataset = replace(dataset, roles=roles)
     return _swapped(dataset, old, replace(_at(dataset, position), name=new))
 
 
 def as_label(dataset: Dataset, position: int) -> Dataset:
     """Makes a column the class, and puts the old class in its place as a column."""
     column = _at(as_categories(dataset, position), position)
-    limits.CLASSES.check(len(column.categories or ()), f"“{column.name}”")
+    limits.CLASSES.check(len(column.type.categories), f"“{column.name}”")
     old = type_column(dataset.label, [dataset.classes[label] for label in dataset.labels.tolist()])
     labels = Dataset.of("", dataset.items, [as_text(column.cell(i)) for i in range(len(dataset))])
     dataset = dataset.with_edited_cells([dataset.label], np.flatnonzero(~dataset.has_source_label()))
@@ -89,13 +89,15 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
     )
 
 
-def as_numbers(dataset: Dataset, position: int) -> Dataset:
+def as_kind(dataset: Dataset, position: int, kind: ColumnKind) -> Dataset:
+    """Reads a column's cells again as numbers, dates or categories."""
     column = _at(dataset, position)
-    if column.categories is None:
+    if column.type.kind == kind:
         return dataset
+    if kind == "category":
+        return as_categories(dataset, position)
     cells = [as_text(column.cell(row)) for row in range(len(dataset))]
-    numbers = type_column(column.name, cells, "number") if cells else Column(column.name, column.values)
-    return _swapped(dataset, column.name, numbers)
+    return _swapped(dataset, column.name, type_column(column.name, cells, kind))
 
 
 def as_categories(dataset: Dataset, position: int, declared: Sequence[str] = ()) -> Dataset:
@@ -103,8 +105,8 @@ def as_categories(dataset: Dataset, position: int, declared: Sequence[str] = ())
     column = _at(dataset, position)
     distinct, codes = np.unique(column.values[known := ~np.isnan(column.values)], return_inverse=True)
     limits.CATEGORIES.check(len(distinct), f"“{column.name}”")
-    used = [as_text(v) if column.categories is None else column.categories[int(v)] for v in distinct.tolist()]
+    used = [as_text(column.type.cell(value)) for value in distinct.tolist()]
     categories = tuple(dict.fromkeys([*declared, *sorted_classes(used)]))
     values = np.full(len(dataset), np.nan)
     values[known] = np.array([categories.index(name) for name in used], float)[codes]
-    return _swapped(dataset, column.name, Column(column.name, values, categories, bool(declared)))
+    return _swapped(dataset, column.name, Column(column.name, values, Category(categories, bool(declared))))

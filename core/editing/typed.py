@@ -7,9 +7,12 @@ import numpy as np
 from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
+from core.data.columns import Number
 from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Column, Images, Items, Message, Table, Texts
+from core.data.numbers import is_gap, is_number
 from core.data.screening import screened
+from core.data.spelling import tidy, unify
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
 from core.features.text.counting import measure
@@ -17,11 +20,9 @@ from core.readers.column_names import label_rank, names_id
 from core.readers.formats.delimited import is_markdown
 from core.readers.formats.header import find_table
 from core.readers.log import ReadLog
-from core.readers.numbers import is_gap, is_number
 from core.readers.options import GUESS, Options
-from core.readers.paste import as_typed, parse_pasted, type_column, type_labels, type_like
+from core.readers.paste import parse_pasted, type_column, type_labels, type_like
 from core.readers.results import Expected
-from core.readers.spelling import tidy, unify
 from core.readers.tables.datasets import conventions_of
 from core.readers.tables.fields import fields_of
 from core.readers.tables.labels import label_column
@@ -60,12 +61,8 @@ def cell(dataset: Dataset, row: int, column: int, digits: int = 15) -> str | Non
     """Returns a cell as it would be typed, or None for a text of which only the word counts are kept."""
     items = dataset.items
     if own := column_at(dataset, column):
-        value = own.cell(row)
-        return (
-            as_typed(own.name, value, dataset.conventions, digits)
-            if isinstance(value, float)
-            else value or ""
-        )
+        value = float(own.values[row])
+        return "" if np.isnan(value) else own.type.written(value, dataset.conventions.decimal or ".", digits)
     if isinstance(items, Texts) and column < len(fields := list(text_fields(items).values())):
         return str(getattr(message, fields[column])) if (message := items.messages[row]) else None
     return dataset.classes[int(dataset.labels[row])]
@@ -128,25 +125,25 @@ def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Exp
     values = column.values.copy()
     values[rows] = np.nan
     typed = type_column(column.name, cells)
-    # An empty column takes the type of what is typed into it.
-    if column.categories is not None or typed.categories is None or not np.isnan(values).all():
+    # An empty column of numbers takes the type of what is typed into it.
+    if column.type != Number() or isinstance(typed.type, Number) or not np.isnan(values).all():
         try:
             typed = type_like(column.name, cells, expected)
         except InputError:
-            if not (word := next((c for c in cells if not is_gap(c) and not is_number(c)), "")):
+            read = column.type.reader(expected.layout.conventions.decimal or ".")
+            if not (
+                word := next((c for c in cells if not is_gap(c) and not is_number(c) and read(c) is None), "")
+            ):
                 raise
             raise InputError(
-                f"“{word}” is not a number, and “{column.name}” holds numbers. "
+                f"“{word}” is not a {column.type.noun}, and “{column.name}” holds {column.type.noun}s. "
                 "To keep words in it, choose Column ▸ Holds categories."
             ) from None
-    if column.categories is None and np.isnan(typed.values).all():
-        return replace(column, values=values)
-    if typed.categories is None:
-        values[rows] = typed.values
-        return replace(column, values=values)
-    categories = tuple(dict.fromkeys((*(column.categories or ()), *typed.categories)))
-    values[rows] = typed.coded(categories)
-    return replace(column, values=values, categories=categories)
+    elif not np.isnan(typed.values).all():
+        column = replace(column, type=typed.type)
+    both = replace(column, values=values[:0]).joined(typed)
+    values[rows] = both.values
+    return replace(both, values=values)
 
 
 def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) -> Texts:
@@ -200,15 +197,13 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         label = choose_label(grid, {name: fields[name] for name in columns}, log).name
     own = [fields[name] for name in columns if name != label]
     classes = label_column(fields[label], log)
-    if len(classes.categories or ()) < 2:  # AA, Aa and aa are three classes, and not one
+    if len(classes.type.categories) < 2:  # AA, Aa and aa are three classes, and not one
         log.options = Options(merge=False)
         classes = label_column(fields[label], log)
-    limits.CLASSES.check(len(classes.categories or ()), f"The label “{label}”")
+    limits.CLASSES.check(len(classes.type.categories), f"The label “{label}”")
     whole = Dataset.of(
         dataset.name,
-        Table(
-            tuple(field.as_numbers() if field.is_wholly_numeric else field.as_categories() for field in own)
-        ),
+        Table(tuple(field.as_kind() for field in own)),
         [as_text(classes.cell(row)) for row in range(len(grid))],
         label=dataset.label if label in grid.unnamed else label,
         conventions=conventions_of([field for field in own if field.is_wholly_numeric], log),

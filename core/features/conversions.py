@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.base import sparse
+from core.base import limits, sparse
 from core.base.entries import gaps_in, stored
 from core.base.errors import InputError
 from core.base.formatting import bound, number
@@ -35,7 +35,7 @@ class InputForm:
     keeps_gaps: bool = False
     """The model deals with gaps in its numbers, so they are not filled with the training mean."""
     bins: int = 5
-    most_levels: int = 500
+    most_levels: int = limits.CATEGORIES.most + 2
 
 
 class Conversion(Frozen, tag_field="conversion"):

@@ -12,14 +12,15 @@ from core.base import sparse
 from core.base.entries import stored
 from core.base.frozen import Array, Frozen, Matrix, dense
 from core.base.settings import Setting
-from core.data.items import Images, Items, Message
+from core.data.columns.base import FLAG, Feature
+from core.data.items import Images, Items, Message, Table
 from core.data.tokenisers import LATEST, Tokeniser
 from core.features.conversions import Bin, Binarise, Conversions, Narrow, OneHot, Rescale
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
-from core.features.table import TABLE_GROUPS
+from core.features.table import TABLE_GROUPS, Columns, source_of
 from core.features.text.bags import TEXT_GROUPS, Bag
 from core.features.text.words import placed_words
 
@@ -98,6 +99,37 @@ class Extractor(Frozen):
             {start + j: levels for start, _, schema in self._placed() for j, levels in schema.levels.items()},
             sparse=any(schema.sparse for schema in self._schemas),
         )
+
+    @cached_property
+    def column_features(self) -> dict[int, Feature]:
+        """The measured features that each come from one column, by their positions."""
+        groups = ((start, group) for start, group, _ in self._placed() if isinstance(group, Columns))
+        return {j: feature for start, group in groups for j, feature in enumerate(group.features, start)}
+
+    @cached_property
+    def known_categories(self) -> dict[str, tuple[str, ...]]:
+        """The categories that have a level of their own, for each column of categories."""
+        features = self.column_features.values()
+        return {
+            each.column: each.categories
+            for each in features
+            if each.kind == "category" and each.categories is not None
+        }
+
+    @cached_property
+    def pooled(self) -> frozenset[str]:
+        """The columns in which every category without a level of its own counts as one."""
+        return frozenset(each.column for each in self.column_features.values() if each.pools)
+
+    @cached_property
+    def parts(self) -> dict[str, Feature]:
+        """The features that are a part of a column, such as a date's weekday, by their names."""
+        return {each.name: each for each in self.column_features.values() if each.part not in ("", FLAG)}
+
+    def with_parts(self, table: Table) -> Table:
+        """The table with a column for each of `parts`."""
+        added = tuple(source_of(each, table) for name, each in self.parts.items() if name not in table)
+        return Table((*table.columns, *added)) if added else table
 
     @cached_property
     def schema(self) -> Schema:

@@ -1,21 +1,43 @@
 """Features of a table's rows, or of the columns beside a text."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Self
 
 import numpy as np
 
-from core.base import sparse
+from core.base import limits, sparse
 from core.base.errors import InputError
-from core.base.frozen import Array, Matrix, dense
-from core.base.settings import Settings
-from core.data.items import Column, Items, SparseTable
+from core.base.frozen import Array, Matrix, dense, replace
+from core.base.settings import Setting, Settings, Value
+from core.data.columns import Category, Feature, FeatureRules
+from core.data.columns.base import FLAG
+from core.data.items import Column, Items, SparseTable, Table
 from core.features.group import FeatureType, Group, Schema
 from core.features.moments import LARGEST
 
-MOST_CATEGORIES = 500
 MOST_PRODUCT_COLUMNS = 50
+MISSING_AS_VALUE = Setting(
+    "missing-as-value", "Learn from missing values", True,
+    "Makes “missing” a category of its own, and a flag beside a number, where training has five or more.",
+)  # fmt: skip
+MIN_CATEGORY_ROWS = Setting(
+    "min-category-rows", "Rows a category needs", 2,
+    "Categories with fewer training rows are pooled as “(other)”, and so are unseen ones. 1 pools none.",
+    1, limits.ROWS.most, stops=(1, 2, 3, 5, 10, 20, 50),
+)  # fmt: skip
+MAX_CATEGORIES = Setting(
+    "max-categories", "Most categories", limits.CATEGORIES.most,
+    "Only this many of a column’s commonest categories are told apart.", 1, limits.CATEGORIES.most,
+)  # fmt: skip
+AS_IN_LECTURES: dict[str, Value] = {
+    MISSING_AS_VALUE.name: False,
+    MIN_CATEGORY_ROWS.name: 1,
+    MAX_CATEGORIES.name: 500,
+}
+POOLING_FROM = 50
+"""With fewer training rows, a category that one row has is too large a share of them to pool by default."""
 
 
 def _chosen(items: Items, settings: Settings) -> list[Column]:
@@ -23,13 +45,15 @@ def _chosen(items: Items, settings: Settings) -> list[Column]:
     return [column for column in items.table.columns if not wanted or column.name in wanted]
 
 
-def _find(items: Items, name: str, categorical: bool) -> Column:
+def _find(table: Table, name: str, kind: str) -> Column:
     try:
-        column = items.table[name]
+        column = table[name]
     except KeyError:
         raise InputError(f"The column “{name}” is missing.") from None
-    if (column.categories is not None) != categorical and not np.isnan(column.values).all():
-        raise InputError(f"The column “{name}” must hold {'categories' if categorical else 'numbers'}.")
+    if column.type.kind != kind and not np.isnan(column.values).all():
+        raise InputError(
+            f"The column “{name}” must hold {'categories' if kind == 'category' else kind + 's'}."
+        )
     return column
 
 
@@ -43,16 +67,6 @@ def _checked(x: Array, schema: Schema) -> Array:
     return x
 
 
-def _trained_categories(column: Column) -> tuple[str, ...]:
-    """A category that only validation or test has must not change |X| in Laplace's formula."""
-    categories = column.categories or ()
-    if column.declared:
-        return categories
-    codes, counts = np.unique(column.values[~np.isnan(column.values)].astype(int), return_counts=True)
-    ranked = sorted(zip(-counts, (categories[code] for code in codes), strict=True))
-    return tuple(sorted(name for _, name in ranked[:MOST_CATEGORIES]))
-
-
 def _is_binary(values: Array) -> bool:
     zeros, ones = values == 0, values == 1
     return bool(zeros.any() and ones.any() and (zeros | ones | np.isnan(values)).all())
@@ -63,32 +77,79 @@ def number_ranges(columns: Iterable[Column]) -> dict[str, tuple[float, float]]:
     ranges = {
         column.name: (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
         for column in columns
-        if column.categories is None and len(column.values)
+        if column.type.kind == "number" and len(column.values)
     }
     return {name: span for name, span in ranges.items() if not np.isnan(span[0])}
+
+
+def idle_settings(table: Table) -> set[Setting]:
+    """The settings that can have little or no effect on these columns, and so need not be offered."""
+    columns = () if isinstance(table, SparseTable) else table.columns
+    most = max((len(column.type.categories) for column in columns), default=0)
+    has_gaps = any(np.isnan(column.values[:10_000]).any() for column in columns[:200])
+    needs = {MISSING_AS_VALUE: has_gaps, MIN_CATEGORY_ROWS: most > 10, MAX_CATEGORIES: most > 500}
+    return {setting for setting, needed in needs.items() if not needed}
+
+
+def source_of(feature: Feature, table: Table) -> Column:
+    """The column that a feature is measured on. A part, such as a date's weekday, is made into one.
+
+    A table may hold a part beside its column, so that the two can be varied apart. That is then taken.
+    """
+    if feature.part and feature.name in table:
+        return table[feature.name]
+    column = _find(table, feature.column, feature.kind)
+    if feature.part in ("", FLAG):
+        return column
+    if not (part := column.type.parts.get(feature.part)):
+        return Column(feature.name, np.full(len(table), np.nan), Category())
+    with np.errstate(invalid="ignore"):
+        return Column(feature.name, part.position(column.values), Category(part.levels))
+
+
+def _measured(feature: Feature, table: Table) -> Array:
+    column = source_of(feature, table)
+    if feature.part == FLAG:
+        return np.isnan(column.values)
+    if feature.categories is not None:
+        return column.coded(feature.categories, *feature.spare_levels)
+    if feature.scale:
+        low, high, step = feature.scale
+        return np.asarray((column.values.clip(low, high) - low) / step)
+    return column.values
 
 
 class Columns(Group, tag="columns"):
     name = "columns"
     title = "Columns"
-    help = "Each column of the table is a feature."
+    help = "Each column is a feature. A date gives its weekday, month, hour and elapsed days."
     kind = "table"
+    settings = (MISSING_AS_VALUE, MIN_CATEGORY_ROWS, MAX_CATEGORIES)
     mixed_units = True
 
-    columns: Schema
+    features: tuple[Feature, ...]
+    types: Array
     ranges: dict[str, tuple[float, float]] = {}
     """The training part's ranges are kept so that a value far outside them can be pointed out."""
+    is_sparse: bool = False
 
     @classmethod
     def fit(cls, items: Items, settings: Settings) -> Self:
         if isinstance(items, SparseTable):
             return cls._fit_sparse(items, settings.get("columns") or items.names)
-        columns = _chosen(items, settings)
-        levels = {j: _trained_categories(c) for j, c in enumerate(columns) if c.categories is not None}
-        types = np.full(len(columns), FeatureType.REAL, np.int8)
-        types[[j for j, column in enumerate(columns) if _is_binary(column.values)]] = FeatureType.BINARY
-        types[list(levels)] = FeatureType.CATEGORY
-        return cls(Schema(tuple(column.name for column in columns), types, levels), number_ranges(columns))
+        rules = FeatureRules(*(settings.get(each.name, AS_IN_LECTURES[each.name]) for each in cls.settings))
+        columns, features, types = _chosen(items, settings), [], []
+        for column in columns:
+            for feature in column.type.features(column.name, column.values, rules):
+                while feature.name != column.name and feature.name in items.table:
+                    feature = replace(feature, name=feature.name + "′")
+                features.append(feature)
+                if feature.categories is not None:
+                    types.append(FeatureType.CATEGORY)
+                else:
+                    is_binary = _is_binary(_measured(feature, items.table))
+                    types.append(FeatureType.BINARY if is_binary else FeatureType.REAL)
+        return cls(tuple(features), np.array(types, np.int8), number_ranges(columns))
 
     @classmethod
     def _fit_sparse(cls, table: SparseTable, names: tuple[str, ...]) -> Self:
@@ -104,22 +165,24 @@ class Columns(Group, tag="columns"):
             (dense(end(axis=0)).ravel().tolist() for end in (x.nanmin, x.nanmax)) if len(table) else ((), ())
         )
         ranges = {name: (low, high) for name, low, high in zip(names, *ends, strict=False) if low <= high}
-        return cls(Schema(names, types, sparse=True), ranges)
+        return cls(tuple(Feature(name, name) for name in names), types, ranges, is_sparse=True)
+
+    @cached_property
+    def _schema(self) -> Schema:
+        levels = {j: each.levels for j, each in enumerate(self.features) if each.categories is not None}
+        return Schema(tuple(each.name for each in self.features), self.types, levels, sparse=self.is_sparse)
 
     def schema(self) -> Schema:
-        return self.columns
+        return self._schema
 
     def transform(self, items: Items) -> Matrix:
-        if self.columns.sparse and isinstance(items, SparseTable):
-            return items.select(self.columns.names)
-        x = np.empty((len(items), len(self.columns)))
-        for j, name in enumerate(self.columns.names):
-            levels = self.columns.levels.get(j)
-            column = _find(items, name, levels is not None)
-            x[:, j] = column.values if levels is None else column.coded(levels)
-        return (
-            sparse.csr_array(_checked(x, self.columns)) if self.columns.sparse else _checked(x, self.columns)
-        )
+        if self.is_sparse and isinstance(items, SparseTable):
+            return items.select(self._schema.names)
+        x = np.empty((len(items), len(self.features)))
+        for j, feature in enumerate(self.features):
+            x[:, j] = _measured(feature, items.table)
+        x = _checked(x, self._schema)
+        return sparse.csr_array(x) if self.is_sparse else x
 
 
 class Products(Group, tag="products"):
@@ -134,7 +197,7 @@ class Products(Group, tag="products"):
 
     @classmethod
     def fit(cls, items: Items, settings: Settings) -> Self:
-        names = [column.name for column in _chosen(items, settings) if column.categories is None]
+        names = [column.name for column in _chosen(items, settings) if column.type.kind == "number"]
         if len(names) > MOST_PRODUCT_COLUMNS:
             raise InputError(
                 f"Products take at most {MOST_PRODUCT_COLUMNS} number columns, not {len(names):,}."
@@ -149,7 +212,7 @@ class Products(Group, tag="products"):
         x = np.empty((len(items), len(self.pairs)))
         for j, (a, b) in enumerate(self.pairs):
             with np.errstate(over="ignore"):
-                x[:, j] = _find(items, a, False).values * _find(items, b, False).values
+                x[:, j] = _find(items.table, a, "number").values * _find(items.table, b, "number").values
         return _checked(x, self.schema())
 
 

@@ -41,7 +41,10 @@ def check(experiment: Experiment) -> None:
     _require(correction is None or correction.shape == (size,), "its class shares do not fit")
     if classifier.typical is not None:
         _check_items(classifier.typical)
-        known = all(column.name in dataset.items.table for column in classifier.typical.columns)
+        known = all(
+            c.name in dataset.items.table or c.name in classifier.extractor.parts
+            for c in classifier.typical.columns
+        )
         _require(known and len(classifier.typical) == 1, "its typical row does not fit the columns")
     _check_stops(experiment)
     _check_lookups(classifier)
@@ -135,8 +138,8 @@ def _check_source(dataset: Dataset) -> None:
 def _check_items(items: Items) -> None:
     rows = len(items)
     for column in items.table.columns:
-        known = column.values[~np.isnan(column.values)] if column.categories is not None else np.zeros(0)
-        coded = are_positions(known.astype(np.intp), len(known), len(column.categories or ()))
+        known = np.zeros(0) if column.type.is_ordered else column.values[~np.isnan(column.values)]
+        coded = are_positions(known.astype(np.intp), len(known), len(column.type.categories))
         _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
     if isinstance(items, Texts):
         counted = isinstance(items.counts, sparse.csr_array) and items.cues.ndim == 2

@@ -17,6 +17,7 @@ from core.data.provenance import Place as Place
 from core.data.provenance import Source
 from core.data.roles import ColumnRole
 from core.data.source import SourceTable
+from core.data.spelling import folded
 from core.data.split import Part
 from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
@@ -26,7 +27,6 @@ from core.readers.cells import Cells, cells_of
 from core.readers.in_memory import inputs_from, inputs_like, read_frame
 from core.readers.log import ReadLog
 from core.readers.options import GUESS
-from core.readers.spelling import folded
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import read_weights
 from core.readers.tables.source import source_table
@@ -71,13 +71,13 @@ def read_for(source: Any, features: Collection[str], options: Options = GUESS) -
 
 def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
     """Says what a model needs of an input. If `used` names any columns, the others are not needed."""
-    layout, schema = classifier.layout, classifier.extractor.measured
-    reads_columns = any(group.kind == "table" for group in classifier.extractor.groups)
+    layout, extractor = classifier.layout, classifier.extractor
+    reads_columns = any(group.kind == "table" for group in extractor.groups)
     needed = {*layout.text_columns, *((used or layout.columns) if reads_columns else ())}
+    needed |= set(map(layout.source_of, needed))
     layout = replace(layout, columns={name: kind for name, kind in layout.columns.items() if name in needed})
-    categories = {schema.names[j]: levels for j, levels in schema.levels.items()}
-    groups = [group for group in classifier.extractor.groups if isinstance(group, Columns)]
-    return Expected(layout, classifier.classes, categories, groups[0].ranges if groups else {})
+    ranges = next((group.ranges for group in extractor.groups if isinstance(group, Columns)), {})
+    return Expected(layout, classifier.classes, extractor.known_categories, ranges, pooled=extractor.pooled)
 
 
 def expected_of(experiment: Experiment) -> Expected:

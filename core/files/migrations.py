@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from core.base.formatting import quoted
 from core.features.image.strokes import API_NAMES
+from core.features.table import AS_IN_LECTURES
 from core.training.problem import usual_positive
 
 Contents = dict[str, Any]
@@ -19,6 +21,8 @@ def migrate(contents: Contents, version: int) -> Contents:
         _keep_deciding(contents)
         _one_decision_rule(contents["classifier"])
         _sources_as_records(contents)
+        _type_columns(contents)
+        _keep_column_features(contents)
     return contents
 
 
@@ -113,3 +117,55 @@ def _sources_as_records(contents: Contents) -> None:
     for dataset in _datasets(contents):
         paths = dataset.get("sources") or ([] if contents["recipe"].get("data") else [dataset["name"]])
         dataset["sources"] = [{"path": path} for path in paths]
+
+
+def _objects(value: Any) -> Iterator[Contents]:
+    """Every JSON object at any depth. A list that starts with a plain value, such as a word, holds none."""
+    if isinstance(value, dict):
+        yield value
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, dict) or (
+            isinstance(inner, list) and any(isinstance(e, dict) for e in inner[:1])
+        ):
+            yield from _objects(inner)
+
+
+def _type_columns(contents: Contents) -> None:
+    """A column had categories or none, and the conventions held its unit. Only a warning told of dates."""
+    for table in _objects(contents):
+        for column in table["columns"] if table.get("type") == "table" else ():
+            categories, declared = column.pop("categories", None), column.pop("declared", False)
+            if categories is not None:
+                column["type"] = {"type": "category", "categories": categories, "declared": declared}
+    for dataset in _datasets(contents):
+        units, types = dataset.get("conventions", {}).pop("units", {}), dict[str, Contents]()
+        parts = (dataset["items"], dataset.get("unlabelled", {}).get("items", {}))
+        for column in (c for items in parts for c in items.get("table", items).get("columns", ())):
+            name = column["name"]
+            if f"The dates in {quoted(name)} are read as days since 1970." in dataset.get("warnings", ()):
+                types[name] = column.setdefault("type", {"type": "days"})
+            elif name in units and "type" not in column:
+                types[name] = column["type"] = {"type": "number", "unit": units[name]}
+        if dataset is contents["dataset"]:
+            contents["classifier"]["layout"]["types"] = types
+
+
+def _keep_column_features(contents: Contents) -> None:
+    """Each column was one feature, in which a missing value and the 501st category were gaps."""
+    for group in contents["classifier"]["extractor"]["groups"]:
+        if group["group"] == "columns":
+            schema = group.pop("columns")
+            group |= {
+                "types": schema["types"],
+                "features": [{"name": n, "column": n} for n in schema["names"]],
+            }
+            for position, levels in schema.get("levels", {}).items():
+                group["features"][int(position)] |= {"kind": "category", "categories": levels}
+    datasets = list(_datasets(contents))
+    for state in _states(contents):
+        data = state.get("dataset", state.get("data"))
+        items = (datasets[data] if isinstance(data, int) else data or {}).get("items", {})
+        for recipe in filter(None, map(state.get, ("recipe", "pending", "beside"))):
+            features = recipe.get("features") or ["columns"] * (items.get("type") == "table")
+            if "columns" in features and not any(map(recipe.get, ("data", "textbook", "homework"))):
+                recipe["settings"] |= AS_IN_LECTURES

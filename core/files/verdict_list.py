@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
+from core.data.numbers import is_gap, parse_number
 from core.files.predictions import Block, Predictions
-from core.readers.numbers import is_gap, parse_number
 
 VERDICT, FIGURE, REASONS, CELLS = range(4)
 """These are the list's columns. The input's own follow from `CELLS` on."""

@@ -10,11 +10,12 @@ from typing import Any
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
+from core.data.numbers import DecimalMark
+from core.data.spelling import folded, tidy
 from core.readers.cells import Cells, distinct_cells
 from core.readers.log import ReadLog
-from core.readers.options import DecimalMark, Role
+from core.readers.options import Role
 from core.readers.results import PREVIEW_ROWS, Heading
-from core.readers.spelling import folded, tidy
 
 Record = tuple[int, list[str]]
 """A row is its line number and its cells."""

@@ -9,6 +9,7 @@ import numpy as np
 from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
+from core.data.columns import Number
 from core.data.dataset import Dataset, sorted_classes
 from core.data.items import Column, Images, Items, Kind, Message, SparseTable, Table, Texts
 from core.features.text.counting import measure
@@ -22,7 +23,7 @@ from core.readers.tables.checks import checked
 from core.readers.tables.datasets import joined_texts, tabulate
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match, model_column
-from core.readers.tables.novelty import novelties
+from core.readers.tables.novelty import empty_columns, novelties
 
 _FEW = 100  # rows
 _WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int64, np.int32, np.uint8}
@@ -34,7 +35,7 @@ Columns = dict[str, Any]
 
 
 def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled: bool = False) -> Dataset:
-    """Makes training data. Its columns are all kept, and strings stay categories as they are spelt."""
+    """Makes training data. All columns are kept. Strings stay categories, unless they are dates."""
     log = ReadLog(Options(merge=False), strict=True)
     source = _source(values, None)
     if isinstance(source, dict):
@@ -42,7 +43,11 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
         fields = fields_of(grid := _grid(source), log)
         text = tuple(dict.fromkeys(map(grid.find, text)))
         others = (field for name, field in fields.items() if name not in text)
-        table = Table(tuple(f.as_numbers() if f.is_stored else f.as_categories() for f in others))
+        table = Table(
+            tuple(
+                f.as_kind("number" if f.is_stored else None if f.spelt_type else "category") for f in others
+            )
+        )
         items: Items = joined_texts([fields[name] for name in text]).with_table(table) if text else table
     elif text:
         raise InputError("Only rows and DataFrames have columns that can be named as the text.")
@@ -97,19 +102,20 @@ def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inpu
     for name, field in fields_of(_grid(rest), log).items() if rest else ():
         typed[name] = model_column(field, name, log)
     table = Table(tuple(filter(None, typed.values())))
-    return Inputs(table, None, {}, (*log.all_warnings(), *novelties(table, expected)))
+    return Inputs(table, None, {}, (*log.all_warnings(), *empty_columns(table), *novelties(table, expected)))
 
 
 def _already_typed(name: str, cells: Sequence[Any], expected: Expected) -> Column | None:
     """Returns the column if the typing step would leave each of its cells as it is."""
-    if expected.layout.columns[name] == "category":
+    own = expected.layout.type_of(name)
+    if own.kind == "category":
         codes = list(map(expected.codes.get(name, {}).get, map(as_cell, cells)))
         known = expected.categories.get(name, ())
-        return None if None in codes else Column(name, np.array(codes, float), known)
+        return None if None in codes else Column(name, np.array(codes, float), own.with_categories(known))
     for cell in cells:
         if type(cell) not in _NARROW and (type(cell) not in _WIDE or abs(cell) > limits.LARGEST_NUMBER):
             return None
-    return None if name in expected.layout.conventions.units else Column(name, np.array(cells, float))
+    return Column(name, np.array(cells, float)) if own.is_plain else None
 
 
 def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
@@ -125,7 +131,7 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
     if as_it_is or items.kind != layout.kind or not (items.table.columns and layout.table_columns):
         return match(Collection(items, labels, {}), log)
     columns: Columns = {
-        c.name: c.values if c.categories is None else [c.cell(row) for row in range(len(dataset))]
+        c.name: c.values if isinstance(c.type, Number) else [c.cell(row) for row in range(len(dataset))]
         for c in items.table.columns
     }
     if isinstance(items, Texts):
@@ -203,7 +209,7 @@ def _picture(value: Any) -> Array:
 
 
 def _from_rows(values: list[Any], expected: Expected | None) -> Columns:
-    wanted = list(expected.layout.columns) if expected else []
+    wanted = expected.layout.input_columns if expected else []
     rows = [named_cells(value, wanted) for value in values]
     names = dict.fromkeys(name for row in rows for name in row or ())
     if not values or any(row is None for row in rows):
@@ -220,8 +226,8 @@ def _positions(width: int, expected: Expected | None) -> list[str]:
     """Names the cells of a row that has no names of its own."""
     if expected is None:
         return [f"column {j + 1}" for j in range(width)]
-    _check_width(width, len(expected.layout.columns), 1)
-    return list(expected.layout.columns)
+    _check_width(width, len(expected.layout.input_columns), 1)
+    return expected.layout.input_columns
 
 
 def _check_width(cells: int, columns: int, item: int) -> None:

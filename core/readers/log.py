@@ -44,7 +44,6 @@ class ReadLog:
         options = self.options
         return Conventions(
             options.decimal or saved.decimal,
-            saved.units,
             options.rename or saved.rename,
             options.merge and saved.merge,
             options.bands or saved.bands,

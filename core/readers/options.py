@@ -4,8 +4,10 @@ from typing import Literal
 
 import msgspec
 
-Role = Literal["number", "category", "text", "ignore"]
-DecimalMark = Literal[".", ","]
+from core.data.columns.base import DateOrder
+from core.data.numbers import DecimalMark
+
+Role = Literal["number", "category", "date", "text", "ignore"]
 ClassSource = Literal["folder", "file", "gmail"]
 
 
@@ -19,6 +21,8 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """This column says how many items each row counts for."""
     text: tuple[str, ...] = ()
     """These columns are joined into each text."""
+    date: tuple[str, ...] = ()
+    """These columns hold dates or times."""
     columns: dict[str, Role] = {}
     encoding: str | None = None
     name_encoding: str | None = None
@@ -28,6 +32,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     quotes: bool | None = None
     """Quotes either enclose cells, as a spreadsheet writes them, or are plain text."""
     decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    """Whether 03/04/05 gives the day, the month or the year first."""
+    keep_codes: bool = False
+    """A number such as −999 stays a number, even where it looks like a code for a missing value."""
     header: int | None = None
     """This line, counted from 1, names the columns. It is 0 if none does."""
     sheet: str | None = None

@@ -3,17 +3,16 @@
 import io
 import re
 from collections.abc import Sequence
-from typing import Literal
 
-from core.data.dataset import Conventions
+from core.data.columns.base import ColumnKind
 from core.data.items import Column
+from core.data.numbers import is_number
+from core.data.spelling import tidy
 from core.readers.cells import Cells
 from core.readers.formats.delimited import split_text
 from core.readers.log import ReadLog
-from core.readers.numbers import is_number
 from core.readers.options import GUESS, Options
 from core.readers.results import Expected
-from core.readers.spelling import tidy
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import model_labels
 from core.readers.tables.matching import model_column
@@ -54,11 +53,9 @@ def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:
     return None
 
 
-def type_column(name: str, cells: Sequence[str], kind: Literal["number", "category"] | None = None) -> Column:
-    """Types a new column. Unless `kind` is given, it holds numbers if each cell is a number or a gap."""
-    field = lone_field(name, Cells(cells), ReadLog(GUESS, strict=True))
-    numeric = kind == "number" or (kind is None and field.is_wholly_numeric)
-    return field.as_numbers() if numeric else field.as_categories()
+def type_column(name: str, cells: Sequence[str], kind: ColumnKind | None = None) -> Column:
+    """Types a new column. Unless `kind` is given, it holds numbers or dates if every cell is one or a gap."""
+    return lone_field(name, Cells(cells), ReadLog(GUESS, strict=True)).as_kind(kind)
 
 
 def type_like(name: str, cells: Sequence[str], expected: Expected) -> Column:
@@ -72,10 +69,3 @@ def type_labels(cells: Sequence[str], expected: Expected) -> list[str]:
     # The sheet shows the classes after any renaming, so a name that is typed there is taken at its word.
     log = ReadLog(Options(rename={name: name for name in expected.classes}), expected)
     return model_labels(lone_field(expected.layout.label, Cells(cells), log), log)
-
-
-def as_typed(name: str, value: float, conventions: Conventions, digits: int = 15) -> str:
-    """Writes a number as its column was written, so that typing or pasting it gives it back."""
-    unit = conventions.units.get(name, "")
-    text = f"{value * 100:.{digits}g}%" if unit == "%" else f"{value:.{digits}g} {unit}".strip()
-    return text.replace(".", conventions.decimal or ".", "." in text.partition(" ")[0])

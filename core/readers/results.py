@@ -30,6 +30,8 @@ class Expected:
     """The least and the greatest value of each number column."""
     needs_columns: bool = True
     """Unless a model reads them, the columns beside a text may be missing from a file."""
+    pooled: frozenset[str] = frozenset()
+    """In these columns, every category that is not listed counts as one."""
 
     @cached_property
     def codes(self) -> dict[str, dict[str, float]]:
@@ -43,7 +45,7 @@ class Expected:
     def like(cls, dataset: Dataset) -> "Expected":
         """Describes more items for this dataset, such as pasted rows or a separate test part."""
         columns = dataset.items.table.columns
-        categories = {column.name: column.categories for column in columns if column.categories}
+        categories = {column.name: column.type.categories for column in columns if column.type.categories}
         return cls(dataset.layout, dataset.classes, categories, number_ranges(columns), needs_columns=False)
 
 

@@ -14,6 +14,7 @@ from core.base.frozen import replace
 from core.base.settings import Setting, Settings, Value
 from core.evaluation.metrics import ratio
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
+from core.features.table import Columns
 from core.models import MODELS
 from core.selection.trials import (
     Scores,
@@ -54,7 +55,10 @@ def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
     """The settings that have an effect under this recipe, with the likeliest to matter first."""
     model = MODELS[recipe.model]
     scaled = recipe.can_standardise(settings)
-    own = (*model.declared, *recipe.feature_settings(), *([STANDARDIZE] if scaled else []))
+    of_features = (
+        s for s in recipe.feature_settings() if not recipe.is_textbook_work or s not in Columns.settings
+    )
+    own = (*model.declared, *of_features, *([STANDARDIZE] if scaled else []))
     usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
     return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))
 

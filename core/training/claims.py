@@ -6,9 +6,10 @@ import numpy as np
 
 from core.base.formatting import listed
 from core.base.frozen import Array, replace
+from core.data.columns.base import FLAG, Feature
 from core.data.items import Table
 from core.features.extractor import Extractor
-from core.features.group import Schema
+from core.features.table import source_of
 from core.models.terms import Terms, TermValue
 
 
@@ -18,7 +19,7 @@ def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, me
     origins = np.append(np.where(extractor.cells[extractor.origins], extractor.origins, -1), -1)[
         terms.features
     ].tolist()
-    own = {j: _cell_and_claim(schema, j, table, row, measured.item(j)) for j in set(origins) - {-1}}
+    own = {j: _cell_and_claim(extractor, j, table, row, measured.item(j)) for j in set(origins) - {-1}}
     names, cells, claims = list(terms.names), list(terms.values), []
     for term, j in enumerate(origins):
         if j < 0:
@@ -52,15 +53,24 @@ def with_absent_words_summed(terms: Terms, extractor: Extractor) -> Terms:
 
 
 def _cell_and_claim(
-    schema: Schema, feature: int, table: Table, row: int, value: float
+    extractor: Extractor, position: int, table: Table, row: int, value: float
 ) -> tuple[TermValue, str]:
-    name = schema.names[feature]
-    cell = table[name].cell(row) if feature in schema.levels else None if np.isnan(value) else value
-    unknown = ", which the model does not know" if cell is not None and np.isnan(value) else ""
-    return "missing" if cell is None else cell, stated(name, cell) + unknown
+    if not (feature := extractor.column_features.get(position)):  # a product of columns
+        product = None if np.isnan(value) else value
+        return "missing" if product is None else product, stated(extractor.measured.names[position], product)
+    column = table[feature.name if feature.name in table else feature.column]
+    cell = source_of(feature, Table((replace(column, values=column.values[row : row + 1]),))).cell(0)
+    claim = feature.stated(cell)
+    if feature.part == FLAG:
+        return value, claim
+    if cell is None:
+        return "missing", claim
+    if feature.categories is None:
+        return value, claim
+    if np.isnan(value):
+        return cell, f"{claim}, which the model does not know"
+    return cell, claim + ", which is rare" * (value == feature.spare_levels[0])
 
 
 def stated(column: str, cell: TermValue) -> str:
-    if cell is None:
-        return f"{column} is missing"
-    return f"{column} = {cell if isinstance(cell, str) else f'{cell:.7g}'}"
+    return Feature(column, column).stated(cell)

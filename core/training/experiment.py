@@ -94,7 +94,7 @@ class Experiment(Frozen):
     def with_typical_row(self) -> "Experiment":
         """Format 1 saved none."""
         trained = self.dataset.items.table.take(self.split.rows(Part.TRAIN))
-        typical = typical_row(trained, self.recipe, self.dataset)
+        typical = typical_row(trained, self.recipe, self.dataset, self.classifier.extractor)
         return replace(self, classifier=replace(self.classifier, typical=typical))
 
     def setup(self) -> Setup:

@@ -223,7 +223,7 @@ class Setup:
 
     @cached_property
     def typical(self) -> Table | None:
-        return typical_row(self.measurements.items[0].table, self.recipe, self.dataset)
+        return typical_row(self.measurements.items[0].table, self.recipe, self.dataset, self.extractor)
 
     @cached_property
     def class_counts(self) -> Array:
@@ -236,12 +236,12 @@ class Setup:
         )
 
 
-def typical_row(train: Table, recipe: Recipe, dataset: Dataset) -> Table | None:
+def typical_row(train: Table, recipe: Recipe, dataset: Dataset, extractor: Extractor) -> Table | None:
     names = set(recipe.used_columns(dataset))
     if not recipe.reads_columns or len(names) > MOST_TYPICAL_COLUMNS:
         return None
     used = Table(tuple(column for column in train.columns if column.name in names))
-    return used.typical() if len(used) else None
+    return extractor.with_parts(used).typical() if len(used) else None
 
 
 def prepare(

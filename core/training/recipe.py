@@ -16,6 +16,7 @@ from core.data.generated import GENERATORS
 from core.data.items import Kind
 from core.data.split import Part, Shares, Split
 from core.features.extractor import GROUPS, STANDARDIZE
+from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
 from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.models.model import DataTraits
@@ -342,8 +343,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         suited = {"standardize": not generated} | MODELS[self.model].suggest(traits)
         if self.textbook:
             suited |= _TEXTBOOK
+        if training_rows < POOLING_FROM:
+            suited[MIN_CATEGORY_ROWS.name] = 1
         if self.is_textbook_work:
-            suited |= {REAL_SHARES.name: False, CHOOSE_THRESHOLD.name: False}
+            suited |= AS_IN_LECTURES | {REAL_SHARES.name: False, CHOOSE_THRESHOLD.name: False}
         return tuple(dataclasses.replace(s, default=suited.get(s.name, s.default)) for s in self.declared())
 
     def resolved(self, kind: Kind, training_rows: int) -> dict[str, Value]:

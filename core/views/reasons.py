@@ -42,11 +42,18 @@ def credits(classifier: Classifier, items: Items) -> Credits:
     assert classifier.typical
     count = len(classifier.typical.columns)
     forwards = np.arange(count) < np.arange(count + 1)[:, None]
+    items = _with_parts(classifier, items)
     scores = classifier.predict(_mixed(items, classifier.typical, np.vstack([forwards, ~forwards]))).scores
     scores = scores.reshape(len(items), 2, count + 1, -1)
     with np.errstate(invalid="ignore"):  # a class may be ruled out on the way
         steps = np.diff(scores, axis=2)
         return Credits(scores[:, 0, 0], (steps[:, 0] - steps[:, 1]) / 2)
+
+
+def _with_parts(classifier: Classifier, items: Items) -> Items:
+    """A date's weekday, month and hour are each credited apart, as if they were columns."""
+    assert isinstance(items, Table | Texts)
+    return items.with_table(classifier.extractor.with_parts(items.table))
 
 
 def _mixed(items: Items, typical: Table, own: Array) -> Items:
@@ -56,9 +63,10 @@ def _mixed(items: Items, typical: Table, own: Array) -> Items:
 
     def mixed(usual: Column, kept: Array) -> Column:
         column = repeated.table[usual.name]
-        both = (
-            column if usual.categories is None else replace(column, categories=column.categories or ())
-        ).joined(usual)
+        # A column of gaps may come with any type.
+        both = (column if column.type.kind == usual.type.kind else replace(column, type=usual.type)).joined(
+            usual
+        )
         return replace(both, values=np.where(np.tile(kept, len(items)), both.values[:-1], both.values[-1]))
 
     return repeated.with_table(repeated.table.filled_from(Table(tuple(map(mixed, typical.columns, own.T)))))
@@ -70,13 +78,22 @@ def typical_terms(classifier: Classifier, items: Items, found: Credits, row: int
     if not np.isfinite(found.changes[row]).all():
         return None
     usual = {column.name: column.cell(0) for column in classifier.typical.columns}
-    cells = {name: items.table[name].cell(row) for name in usual}
+    if parts := classifier.extractor.parts:
+        items, place = _with_parts(classifier, items.take(np.array([row]))), 0
+    else:
+        place = row
+    cells = {name: items.table[name].cell(place) for name in usual}
     differs = [cells[name] != cell for name, cell in usual.items()]
-    names = [stated(name, cells[name]) for name in compress(usual, differs)]
-    values = ["missing" if cell is None else cell for cell in compress(usual.values(), differs)]
-    base, scores = found.start[row], found.changes[row, differs]
+    # Where a date is missing, its parts all give the same reason.
+    merged: dict[str, tuple[TermValue, Array]] = {}
+    for name, change in compress(zip(usual, found.changes[row], strict=True), differs):
+        reason = parts[name].stated(cells[name]) if name in parts else stated(name, cells[name])
+        value, earlier = merged.get(reason, ("missing" if usual[name] is None else usual[name], 0))
+        merged[reason] = value, earlier + change
+    names, values, base = list(merged), [value for value, _ in merged.values()], found.start[row]
+    scores = np.reshape([change for _, change in merged.values()], (-1, len(base)))
     if isinstance(items, Texts):
-        text = _mixed(items.take(np.array([row])), classifier.typical, np.zeros((1, len(usual)), bool))
+        text = _mixed(items.take(np.array([place])), classifier.typical, np.zeros((1, len(usual)), bool))
         own, extractor = classifier.explain(text).terms, classifier.extractor
         words = np.append(~extractor.cells[extractor.origins], False)[own.features]
         names += compress(own.names, words)

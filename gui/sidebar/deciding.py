@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.base.formatting import counted, number, quoted
 from core.base.frozen import replace
+from core.data.numbers import parse_number
 from core.models import MODELS
-from core.readers.numbers import parse_number
 from core.training import thresholds
 from core.training.criteria import ACCURACY, CRITERIA
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES

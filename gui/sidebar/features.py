@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
+from core.features.table import Columns, idle_settings
 from core.models import MODELS
 from gui.sidebar.card import RecipeCard
 from gui.state.controller import Controller
@@ -51,7 +52,12 @@ class FeaturesCard(RecipeCard):
             box.setChecked(key in recipe.features)
             box.setEnabled(key not in main)
         mixed = any(GROUPS[key].mixed_units for key in recipe.features)
-        shown = list(recipe.feature_settings())
+        idle = (
+            set(Columns.settings)
+            if dataset is None or recipe.is_textbook_work
+            else idle_settings(dataset.items.table)
+        )
+        shown = [each for each in recipe.feature_settings() if each not in idle]
         if mixed and MODELS[recipe.model].input_form(settings).comparable:
             shown.append(STANDARDIZE)
         self.form.show_settings(shown, settings)

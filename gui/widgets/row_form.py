@@ -1,4 +1,4 @@
-"""A form for one row: a field for each number, and a list for each category."""
+"""A form for one row: a field for each number or date, and a list for each category."""
 
 from functools import partial
 
@@ -7,16 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.base.errors import InputError
-from core.base.formatting import counted, number
-from core.data.dataset import Conventions
+from core.base.formatting import counted
 from core.data.items import Column, Table
 from core.data.split import Part
 from core.files.lookup import expected_by
-from core.readers.paste import as_typed, type_column, type_like
+from core.readers.paste import type_like
 from core.readers.results import Expected
 from core.readers.tables.novelty import novelties
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
+from gui.widgets.date_field import DateField
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import empty
 
@@ -60,14 +60,16 @@ class RowForm(QWidget):
         """Fills the fields. This is not an edit."""
         self.row, self.faults = row, {}
         dataset = self._controller.dataset
-        conventions = Conventions() if dataset is None else dataset.conventions
+        decimal = "." if dataset is None else dataset.conventions.decimal or "."
         for name, field in self.fields.items():
             cell = row[name].cell(0) if row is not None and name in row else None
-            if isinstance(field, QLineEdit):
-                field.setText("" if cell is None else as_typed(name, float(cell), conventions, 12))
-            else:
+            if isinstance(field, Choice):
                 offered = dict.fromkeys(self._known[name] + ([] if cell is None else [str(cell)]))
                 field.offer([("", f"({UNOBSERVED})"), *((value, value) for value in offered)], cell or "")
+            elif row is None or cell is None:
+                field.setText("")
+            else:
+                field.setText(self.table[name].type.written(float(row[name].values[0]), decimal, 12))
         self.show_problems()
 
     def show_problems(self) -> None:
@@ -107,8 +109,9 @@ class RowForm(QWidget):
 
     def _field(self, of: Column) -> QWidget:
         field: QLineEdit | Choice
-        if of.categories is None:
-            field = QLineEdit(placeholderText=UNOBSERVED)
+        if of.type.is_ordered:
+            field = DateField() if of.type.kind == "date" else QLineEdit()
+            field.setPlaceholderText(UNOBSERVED)
             field.setAccessibleName(of.name)
             field.textEdited.connect(partial(self._typed, of.name))
         else:
@@ -120,22 +123,22 @@ class RowForm(QWidget):
 
     def _open_values(self, of: Column) -> list[str]:
         """A value that only test rows hold stays sealed with them."""
-        categories, split = of.categories or (), self._controller.split
-        if of.declared or not split or not split.sizes()[2]:
+        categories, split = of.type.categories, self._controller.split
+        if of.type.declared or not split or not split.sizes()[2]:
             return list(categories)
         codes = of.values[split.parts != Part.TEST]
         return [categories[i] for i in np.flatnonzero(np.bincount(codes[~np.isnan(codes)].astype(int)))]
 
     def _typed(self, name: str, text: str) -> None:
-        """A number is read as the model's training data was written."""
-        expected, cells = self._expected(), [text.replace("−", "-")]
+        """A cell is read as the model's training data was written, or else as the dataset was."""
+        expected, dataset, own = self._expected(), self._controller.dataset, self.table[name].type
+        if not expected or expected.layout.columns.get(name) != own.kind:
+            assert dataset is not None
+            expected = Expected(dataset.layout)
         try:
-            if expected and expected.layout.columns.get(name) == "number":
-                typed = type_like(name, cells, expected)
-            else:
-                typed = type_column(name, cells, "number")
+            typed = type_like(name, [text.replace("−", "-")], expected)
         except InputError:
-            self.faults[name] = f"“{name}” takes a number, such as {number(-2.5)}."
+            self.faults[name] = f"“{name}” takes a {own.noun}, such as {own.example}."
             self.show_problems()
             self.edited.emit()
         else:
@@ -143,7 +146,13 @@ class RowForm(QWidget):
             self._set(typed)
 
     def _chosen(self, name: str, value: str) -> None:
-        self._set(Column(name, np.array([0 if value else np.nan]), (value,) if value else ()))
+        self._set(
+            Column(
+                name,
+                np.array([0 if value else np.nan]),
+                self.table[name].type.with_categories([value] * bool(value)),
+            )
+        )
 
     def _set(self, changed: Column) -> None:
         before = self.table.gaps(1) if self.row is None else self.row

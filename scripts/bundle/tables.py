@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.data.bundled import TITLES
+from core.data.columns import Category
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
 
@@ -70,4 +71,4 @@ def _column(name: str, cells: Sequence[str]) -> Column:
         return Column(name, np.array([np.nan if cell in _GAPS else float(cell) for cell in cells]))
     categories = tuple(sorted(set(cells).difference(_GAPS)))
     codes = [np.nan if cell in _GAPS else categories.index(cell) for cell in cells]
-    return Column(name, np.array(codes, float), categories)
+    return Column(name, np.array(codes, float), Category(categories))

@@ -9,6 +9,7 @@ import numpy as np
 from core.base.frozen import replace
 from core.base.settings import Value
 from core.data.bundled import load_bundled
+from core.data.columns import Category, Number
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Message, Table, Texts
 from core.features.text.counting import measure
@@ -79,16 +80,23 @@ def row(cells: dict[str, float | str | None]) -> Table:
 
 def _column(name: str, cells: Sequence[float | str | None]) -> Column:
     if cells[0] is None:
-        return Column(name, np.array([np.nan]), ())
+        return Column(name, np.array([np.nan]), Category())
     if not isinstance(cells[0], str):
         return Column(name, np.array(cells, float))
     categories = tuple(sorted(map(str, set(cells))))
-    return Column(name, np.array([categories.index(str(cell)) for cell in cells], float), categories)
+    return Column(
+        name, np.array([categories.index(str(cell)) for cell in cells], float), Category(categories)
+    )
 
 
 def no_rows(name: str, classes: Sequence[str], columns: dict[str, tuple[str, ...] | None]) -> Dataset:
     """Each column's values, or None for a number."""
-    items = Table(tuple(Column(title, np.zeros(0), own, own is not None) for title, own in columns.items()))
+    items = Table(
+        tuple(
+            Column(title, np.zeros(0), Number() if own is None else Category(own, declared=True))
+            for title, own in columns.items()
+        )
+    )
     return Dataset.of(name, items, []).with_classes(classes)
 
 

@@ -31,6 +31,8 @@ found = Analysis(
     datas=[*data(ROOT / "resources", Path("resources")), *data(ROOT / "docs", Path("resources/docs"))]
     + detector_data,
     hiddenimports=hidden,
+    # Exported Python gets the source of the functions that read a cell.
+    module_collection_mode={"core.data": "pyz+py"},
     excludes=pruning.unused_modules(),
 )
 found.binaries, found.datas = pruning.needed(found.binaries, found.datas)

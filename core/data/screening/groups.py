@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.formatting import name_words
 from core.base.frozen import Array
+from core.data.columns import Category
 from core.data.dataset import Dataset
 from core.data.items import Column
 from core.data.roles import ColumnRole
@@ -167,12 +168,12 @@ def _by_constant_columns(dataset: Dataset, features: list[str]) -> Iterator[dict
 def _coded(dataset: Dataset, name: str) -> Column:
     cells, codes = _values(dataset, name)
     blank = np.array([not cell for cell in cells], bool)[codes]
-    return Column(name, np.where(blank, np.nan, codes), tuple(cells))
+    return Column(name, np.where(blank, np.nan, codes), Category(tuple(cells)))
 
 
 def _is_code(column: Column) -> bool:
     """A category, a number that is named as an ID, or whole numbers that leave few out."""
-    if column.categories is not None or _subject(column.name)[1]:
+    if not column.type.is_ordered or _subject(column.name)[1]:
         return True
     distinct = np.unique(column.values[:_SAMPLE][~np.isnan(column.values[:_SAMPLE])])
     return len(distinct) > 0 and np.ptp(distinct) < 1.5 * len(distinct)
@@ -194,6 +195,8 @@ def _constant_within(column: Column, others: list[Column]) -> int:
         elif changes[~within].mean() > 0.1:
             # An age band or a year of birth follows from the age, and says nothing of who it is.
             steps = np.sign(np.diff(other.values[order]))[changes]
-            banded = changes.sum() < len(np.unique(cells)) and (other.categories or abs(steps.mean()) == 1)
-            constant += not (banded and column.categories is None)
+            banded = changes.sum() < len(np.unique(cells)) and (
+                other.type.categories or abs(steps.mean()) == 1
+            )
+            constant += not (banded and column.type.is_ordered)
     return constant if varying else 0  # if nothing varies, the rows are plain copies

@@ -31,7 +31,7 @@ def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
             leaks[column.name] = f"it is filled only for the class {quoted(dataset.classes[only])}"
         elif (only := _only_class(labels, missing, least=0.9)) is not None:
             strong[column.name] = f"it is empty only for the class {quoted(dataset.classes[only])}"
-        elif reason := _tells_label(values[sample], labels[sample], column.categories is None):
+        elif reason := _tells_label(values[sample], labels[sample], column.type.is_ordered):
             strong[column.name] = reason
 
     whole, parts = _spell_the_label(fixed, labels)

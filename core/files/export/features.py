@@ -7,6 +7,7 @@ import numpy as np
 from core.base import sparse
 from core.base.errors import InputError
 from core.base.frozen import Array, dense
+from core.data.columns import Feature as ColumnFeature
 from core.features.conversions import Bin, Binarise, Rescale
 from core.features.extractor import Extractor, side_by_side
 from core.features.table import Columns, Products
@@ -18,7 +19,7 @@ class Feature(NamedTuple):
     name: str
     """No two features have the same."""
     columns: tuple[str, ...]
-    """It is the product of these cells. A word has none."""
+    """It is the product of these cells, by their names in `cells_read`. A word has none."""
     term: str
     """A word goes by this before any step."""
     by_category: dict[str | None, float] | None
@@ -32,13 +33,21 @@ def prefix(bag: Bag, extractor: Extractor) -> str:
     return f"{bag.name}: " if extractor.groups[1:] else ""
 
 
+def cells_read(extractor: Extractor, features: list[Feature]) -> dict[str, ColumnFeature]:
+    """The columns, and the parts of columns, that the features are made from."""
+    pairs = (pair for group in extractor.groups if isinstance(group, Products) for pair in group.pairs)
+    factors = {name: ColumnFeature(name, name) for pair in pairs for name in pair}
+    known = factors | {feature.name: feature for feature in extractor.column_features.values()}
+    return {name: known[name] for feature in features for name in feature.columns}
+
+
 def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
     sources: list[tuple[tuple[str, ...], str]] = []
     for group in extractor.groups:
         if isinstance(group, Bag):
             sources += (((), prefix(group, extractor) + term) for term in group.vocabulary)
         elif isinstance(group, Columns | Products):
-            cells = group.pairs if isinstance(group, Products) else zip(group.columns.names)
+            cells = group.pairs if isinstance(group, Products) else zip(group.schema().names)
             sources += ((columns, "") for columns in cells)
         elif group.kind == "image":
             raise InputError(

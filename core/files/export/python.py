@@ -4,20 +4,24 @@ import json
 import math
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from core.data import tokenisers
+from core.data import spelling, tokenisers
+from core.data.columns import Number
+from core.data.columns.base import FLAG, MISSING, OTHER
+from core.data.numbers import is_gap
 from core.features.text.bags import Bag, TfIdf
-from core.files.export.features import Feature, prefix, traced
+from core.files.export.embedding import Embedded
+from core.files.export.features import Feature, cells_read, prefix, traced
 from core.files.lookup import expected_of
 from core.files.templating import render_code
 from core.models.portable import Portable
 from core.models.scores import TIED
-from core.readers import numbers, spelling
 from core.training.experiment import Experiment
 
 _CLASS_OR_PROPERTY = r"\\p\{[^}]*\}|(\[(?:[^\[\]]++|(?1))*\])"
@@ -29,6 +33,7 @@ def python_module(experiment: Experiment) -> str:
     features = traced(extractor, portable)
     names = [feature.name for feature in features]
     bags = [group for group in extractor.groups if isinstance(group, Bag)]
+    code = Embedded()
     data: dict[str, Any] = {
         "CLASSES": list(classifier.classes),
         "POSITIVE": classifier.positive,
@@ -37,7 +42,7 @@ def python_module(experiment: Experiment) -> str:
         "COSTS": classifier.rule.costs,
         **({} if classifier.correction is None else {"CORRECTION": classifier.correction}),
         "BASE": portable.base,
-        **_reading(experiment, features),
+        **_reading(experiment, features, code),
         "FEATURES": {each.name: made for each in features if (made := _made(each))},
     }
     for part in ("weights", "switches", "bells", "tables"):
@@ -62,6 +67,7 @@ def python_module(experiment: Experiment) -> str:
         steps={step for made in data["FEATURES"].values() for step in made},
         tokeniser=extractor.tokeniser,
         tied=TIED,
+        embedded=code.source(),
     )
 
 
@@ -86,22 +92,35 @@ def _made(feature: Feature) -> dict[str, Any]:
     return {"word": feature.term, **feature.steps} if feature.steps or feature.name != feature.term else {}
 
 
-def _reading(experiment: Experiment, features: list[Feature]) -> dict[str, Any]:
-    """How the training data was written."""
-    expected = expected_of(experiment)
-    conventions, found = expected.layout.conventions, dict[str, Any]()
-    if categories := {f.columns[0]: [*f.by_category][:-1] for f in features if f.by_category}:
-        found |= {"CATEGORIES": categories, "MERGE": conventions.merge}
-    if columns := [name for f in features if f.by_category is None for name in f.columns]:
-        found["NUMBERS"] = {n: (conventions.units.get(n, ""), expected.ranges.get(n)) for n in columns}
+def _reading(experiment: Experiment, features: list[Feature], code: Embedded) -> dict[str, Any]:
+    """How each column is read, and what else is made of it."""
+    expected, cells = expected_of(experiment), cells_read(experiment.classifier.extractor, features)
+    layout, found = expected.layout, defaultdict[str, Any](dict)
+    decimal = layout.conventions.decimal or "."
+    for name, feature in cells.items():
+        column, own = feature.column, layout.type_of(feature.column)
+        found["READERS"][column] = layout.source_of(column), code.reference(own.reader(decimal))
+        if isinstance(own, Number):
+            found["NUMBERS"][column] = own.unit == "%", expected.ranges.get(column), own.missing_code
+        if not own.is_ordered:
+            spare = OTHER if feature.pools else None, MISSING if feature.marks_missing else None
+            found["CATEGORIES"][column] = feature.categories, *spare
+        elif feature.part == FLAG:
+            found["FLAGS"][name] = column
+        elif feature.part:
+            part = own.parts[feature.part]
+            levels = [level if level in feature.levels else None for level in part.levels]
+            found["PARTS"][name] = column, code.reference(part.position), levels
+        elif feature.scale:
+            found["SCALES"][name] = column, *feature.scale
+    if "CATEGORIES" in found:
+        found["MERGE"] = layout.conventions.merge
+        code.reference(spelling.known_name)
     if found:
-        found |= {
-            "DECIMAL": conventions.decimal or ".",
-            "GAPS": sorted(numbers.NUMBER_GAPS),
-            "TRUTH": list(spelling.TRUTH.items()),
-            "CURRENCY": numbers.CURRENCY.pattern,
-            "GRAMMARS": {mark: grammar.pattern for mark, grammar in numbers.GRAMMARS.items()},
-        }
+        found["DECIMAL"] = decimal
+        code.reference(is_gap)
+        code.reference(spelling.truth)
+    code.reference(spelling.folded)
     return found
 
 

@@ -10,7 +10,11 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.frozen import Array
-from core.files.export.features import Feature, traced
+from core.base.sql import Sql, SqlCell, case
+from core.data.columns import Feature as ColumnFeature
+from core.data.columns.base import FLAG
+from core.data.numbers import GAPS
+from core.files.export.features import Feature, cells_read, traced
 from core.models.portable import Portable
 from core.models.scores import TIED, ScoreKind
 from core.models.tree_nodes import Nodes, branch
@@ -82,13 +86,13 @@ class _Writer:
         self.classifier, self.portable, self.features, self.dialect = classifier, portable, features, dialect
         self.name = cache(lambda name: exp.Identifier(this=name, quoted=True).sql(dialect))
         self.text = cache(lambda text: exp.Literal.string(text).sql(dialect))
-        self.double, self.string = (exp.DataType.build(kind).sql(dialect) for kind in ("double", "text"))
+        self.double = exp.DataType.build("double").sql(dialect)
         self.greatest, self.least = ("MAX", "MIN") if dialect == "sqlite" else ("GREATEST", "LEAST")
-        self.categories = {f.columns[0]: [*filter(None, f.by_category)] for f in features if f.by_category}
+        self.cells = cells_read(classifier.extractor, features)
         self.labels = range(len(classifier.classes))
 
     def query(self, source: str) -> str:
-        steps = {"cells": self._cells() or {"nothing": "0"}, "scores": self._scores()}
+        steps = {**self._reading(), "scores": self._scores()}
         figures = [f"scores.class_{y}" for y in self.labels]
         kind = self.classifier.model.score_kind
         if kind is ScoreKind.SHARE and len(figures) == 2:
@@ -182,26 +186,51 @@ class _Writer:
             tests = [f"{merit} >= {self._of(self.greatest, merits)}{slack}" for merit in merits]
         return _case(zip(tests[:-1], names, strict=False), names[-1])
 
-    def _folds(self, column: str) -> bool:
-        """Case is ignored as in training, but SQLite can lower only A to Z."""
-        known = self.categories[column]
-        distinct = len(set(map(str.lower, known))) == len(known)
-        return self.classifier.layout.conventions.merge and distinct and "".join(known).isascii()
+    def _reading(self) -> dict[str, Step]:
+        """The steps that read each column as its type does. The last, `cells`, has what the model reads."""
+        layout, values, chains = self.classifier.layout, dict[str, str](), []
+        for column in dict.fromkeys(feature.column for feature in self.cells.values()):
+            source = f"item.{self.name(layout.source_of(column))}"
+            cell = SqlCell(column, source, self.dialect, f"perceptory_{len(values)}")
+            known = self.classifier.extractor.known_categories.get(column, ())
+            values[column] = (
+                layout.type_of(column).with_categories(known).sql(cell, layout.conventions.decimal or ".")
+            )
+            chains.append(cell.steps)
+        steps: dict[str, Step] = defaultdict(dict)
+        for before_end in range(max(map(len, chains), default=0), 0, -1):
+            for chain in chains:
+                steps[f"reading_{before_end}"] |= chain[-before_end] if len(chain) >= before_end else {}
+        if any(feature.name != feature.column for feature in self.cells.values()):
+            steps["typed"] = {f"column_{place}": value for place, value in enumerate(values.values())}
+            values = {column: f"typed.column_{place}" for place, column in enumerate(values)}
+        cells = {self.name(name): self._measured(own, values[own.column]) for name, own in self.cells.items()}
+        return {**steps, "cells": cells or {"nothing": "0"}}
 
-    def _cells(self) -> Step:
-        """A category becomes its place in a list. One that training never saw becomes −1, as a gap does."""
-        cells = {}
-        for column in dict.fromkeys(column for feature in self.features for column in feature.columns):
-            own = self.name(column)
-            if column not in self.categories:
-                cells[own] = f"CAST(item.{own} AS {self.double})"
-                continue
-            cell, known = f"TRIM(CAST(item.{own} AS {self.string}))", self.categories[column]
-            if self._folds(column):
-                cell, known = f"LOWER({cell})", list(map(str.lower, known))
-            places = "".join(f"WHEN {self.text(name)} THEN {place} " for place, name in enumerate(known))
-            cells[own] = f"CASE {cell} {places}ELSE -1 END" if known else "-1"
-        return cells
+    def _measured(self, feature: ColumnFeature, value: str) -> str:
+        """A category becomes its place among the levels, or −1 where the model takes it as a gap."""
+        if feature.part == FLAG:
+            return str(case({f"{value} IS NULL": 1}, 0))
+        if feature.part:
+            part = self.classifier.layout.type_of(feature.column).parts[feature.part]
+            places = (f"WHEN {part.levels.index(own)} THEN {at} " for at, own in enumerate(feature.levels))
+            return f"CASE {part.position(Sql(value))} {''.join(places)}ELSE -1 END"
+        if feature.scale:
+            low, high, step = feature.scale
+            held = case({f"{value} < {Sql.of(low)}": low, f"{value} > {Sql.of(high)}": high}, value)
+            return str((held - low) / step)
+        return value if feature.categories is None else self._place(feature, value)
+
+    def _place(self, feature: ColumnFeature, text: str) -> str:
+        """Case is ignored as in training, but SQLite can lower only A to Z."""
+        known = feature.categories or ()
+        distinct = len(set(map(str.lower, known))) == len(known)
+        if self.classifier.layout.conventions.merge and distinct and "".join(known).isascii():
+            text, known = f"LOWER({text})", tuple(map(str.lower, known))
+        other, missing = (-1 if math.isnan(place) else int(place) for place in feature.spare_levels)
+        places = dict.fromkeys(sorted(GAPS), missing) | {name: place for place, name in enumerate(known)}
+        tests = "".join(f"WHEN {self.text(name)} THEN {place} " for name, place in places.items())
+        return f"CASE COALESCE({text}, '') {tests}ELSE {other} END"
 
     def _cell(self, column: str) -> str:
         return f"cells.{self.name(column)}"

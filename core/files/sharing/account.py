@@ -93,11 +93,13 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
         yield "A hash of each known sender’s address, against which a guessed address can be checked."
     if data.layout.columns:
         categories = (
-            ", and the categories that the model knows" if classifier.extractor.measured.levels else ""
+            ", and the categories that the model knows" if classifier.extractor.known_categories else ""
         )
         yield f"The names of the columns{categories}."
     if output is not Output.SQL and any(isinstance(group, Columns) and group.ranges for group in groups):
         yield "The least and the greatest training value of each number column."
+    if any(feature.scale for feature in classifier.extractor.column_features.values()):
+        yield "The first and the last date of each date column in training."
     if experiment.recipe.hand_set:
         yield "The parameters that were set by hand, under their names."
     if output is not Output.MODEL:

@@ -37,11 +37,11 @@ def rare_in(experiment: Experiment) -> Rare:
         return Rare(experiment.classifier.extractor.groups, {}, {})
     if Rare not in experiment.memo:
         groups, terms = _rare_terms(experiment)
-        categories, schema = _rare_categories(experiment), experiment.classifier.extractor.measured
+        categories = _rare_categories(experiment)
         known = {noun: len(own) for noun, own in terms.items()}
         known["category"] = sum(
-            len(categories.get(schema.names[j], set()).intersection(levels))
-            for j, levels in schema.levels.items()
+            len(categories.get(column, set()).intersection(names))
+            for column, names in experiment.classifier.extractor.known_categories.items()
         )
         experiment.memo[Rare] = Rare(groups, categories, {noun: n for noun, n in known.items() if n})
     rare: Rare = experiment.memo[Rare]
@@ -69,12 +69,14 @@ def _rare_categories(experiment: Experiment) -> dict[str, set[str]]:
     """Every labelled item is counted, or a small table would lose ordinary categories to its split."""
     dataset, recipe = experiment.dataset, experiment.recipe
     used = set(recipe.used_columns(dataset) if recipe.reads_columns else ()) - recipe.hand_set.tables.keys()
-    columns = [column for column in dataset.items.table.columns if column.categories and column.name in used]
+    columns = [
+        column for column in dataset.items.table.columns if column.type.categories and column.name in used
+    ]
     if not columns:
         return {}
     holders, named, found = _holders(experiment), recipe.hand_set.names, {}
     for column in columns:
-        names = column.categories or ()
+        names = column.type.categories
         lone = np.flatnonzero(holders.count_codes(column.values, len(names)) < 2).tolist()
         found[column.name] = {names[code] for code in lone if stated(column.name, names[code]) not in named}
     return found

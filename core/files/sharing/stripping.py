@@ -16,7 +16,6 @@ def without_items(experiment: Experiment) -> Experiment:
     """The model alone. Its dataset is built afresh, so that no new field of datasets can slip in."""
     data, classifier = experiment.dataset, experiment.classifier
     items = _emptied(_without_left_out(data.items, experiment), classifier.extractor)
-    units = {name: unit for name, unit in data.conventions.units.items() if name in items.table}
     empty = Dataset(
         data.name,
         items,
@@ -25,7 +24,7 @@ def without_items(experiment: Experiment) -> Experiment:
         data.label,
         data.text_columns,
         credit=data.credit,
-        conventions=replace(data.conventions, units=units),
+        conventions=data.conventions,
     )
     return Experiment(
         empty,
@@ -62,9 +61,8 @@ def _emptied(items: Items, extractor: Extractor) -> Items:
         return items
     if isinstance(items, Texts):
         items = replace(items, vocabulary=(), counts=items.counts[:, :0])
-    trained = {extractor.measured.names[j]: levels for j, levels in extractor.measured.levels.items()}
     columns = (
-        column if column.categories is None else replace(column, categories=trained.get(column.name, ()))
+        replace(column, type=column.type.with_categories(extractor.known_categories.get(column.name, ())))
         for column in (items.table.columns if extractor.cells.any() else ())
     )
     return items.with_table(Table(tuple(columns)))

@@ -5,11 +5,13 @@ parameters instead would need code for every model, and would leave their trace 
 """
 
 import dataclasses
+import math
 import re
 from dataclasses import dataclass
 
 from core.base.formatting import quoted
 from core.base.frozen import replace
+from core.data.columns.base import OTHER
 from core.data.dataset import Dataset
 from core.data.items import Column, Images, Table
 from core.features.extractor import Extractor, side_by_side
@@ -49,7 +51,11 @@ def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
 def _without_rare(experiment: Experiment, rare: Rare) -> Shared:
     dataset = _without_quotations(experiment.dataset)
     if any(rare.categories.values()) and not isinstance(items := dataset.items, Images):
-        columns = (_blanked(each, rare.categories.get(each.name, set())) for each in items.table.columns)
+        pooled = experiment.classifier.extractor.pooled
+        columns = (
+            _unnamed(each, rare.categories.get(each.name, set()), each.name in pooled)
+            for each in items.table.columns
+        )
         dataset = replace(dataset, items=items.with_table(Table(tuple(columns))))
     experiment = replace(experiment, dataset=dataset)
     if not rare.known:
@@ -60,12 +66,13 @@ def _without_rare(experiment: Experiment, rare: Rare) -> Shared:
     return Shared(replace(experiment, classifier=classifier), setup)
 
 
-def _blanked(column: Column, rare: set[str]) -> Column:
-    """The column with these categories as missing values, which is how a model reads an unknown one."""
+def _unnamed(column: Column, rare: set[str], pools: bool) -> Column:
+    """The column with these categories pooled or else missing, as its model reads an unknown one."""
     if not rare:
         return column
-    kept = tuple(name for name in column.categories or () if name not in rare)
-    return replace(column, values=column.coded(kept), categories=kept)
+    kept = (*(name for name in column.type.categories if name not in rare and name != OTHER), OTHER)
+    values = column.coded(kept, len(kept) - 1 if pools else math.nan)
+    return Column(column.name, values, column.type.with_categories(kept))
 
 
 def _with_text_groups(setup: Setup, rare: Rare) -> Setup:

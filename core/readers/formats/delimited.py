@@ -12,14 +12,14 @@ from arro3 import core as arrow
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
+from core.data.numbers import is_number
+from core.data.spelling import folded
 from core.readers.cells import STRING
 from core.readers.formats.encoding import Text, lines
 from core.readers.formats.header import LABEL_FIRST, find_table
 from core.readers.formats.sizes import check_lines
 from core.readers.grid import Batch, Grid, Record, unbatched
 from core.readers.log import ReadLog
-from core.readers.numbers import is_number
-from core.readers.spelling import folded
 
 FIRST_SPACE = "first-space"
 """The separator of lines that each hold a one-word label and then a text. It is never guessed."""

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from core.base.errors import InputError
+from core.data.spelling import folded
 from core.readers.formats import encoding, idx, picture, workbook
 from core.readers.formats.arff import read_arff
 from core.readers.formats.class_folders import Entry
@@ -22,7 +23,6 @@ from core.readers.formats.sizes import check_json, check_lines
 from core.readers.grid import Grid, gather
 from core.readers.log import ReadLog
 from core.readers.results import Collection
-from core.readers.spelling import folded
 
 _FOREIGN = {
     b"%PDF-": "a PDF document",

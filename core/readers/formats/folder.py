@@ -9,6 +9,7 @@ from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.progress import report
 from core.data.items import Images, Message
+from core.data.spelling import tidy
 from core.readers.formats import idx, picture, workbook
 from core.readers.formats.class_folders import Entry, arranged, standard_test
 from core.readers.formats.encoding import decode
@@ -17,7 +18,6 @@ from core.readers.formats.mail import read_mail
 from core.readers.formats.mbox import looks_like_mail
 from core.readers.log import ReadLog
 from core.readers.results import Collection
-from core.readers.spelling import tidy
 
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")

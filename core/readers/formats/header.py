@@ -8,13 +8,13 @@ from itertools import chain, islice, pairwise
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
+from core.data.numbers import is_gap, is_number
+from core.data.spelling import folded
 from core.readers.column_names import is_usual, names_text
 from core.readers.grid import Batch, Grid, Record, gather, unbatched
 from core.readers.log import ReadLog
-from core.readers.numbers import is_gap, is_number
 from core.readers.options import Role
 from core.readers.results import Heading
-from core.readers.spelling import folded
 
 LABEL_FIRST = "If each line starts with its label, split it at the first space (--separator first-space)."
 

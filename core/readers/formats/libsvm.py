@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
+from core.data.numbers import is_number
 from core.readers.formats.encoding import Text, lines
 from core.readers.grid import Grid, Record, gather
 from core.readers.log import ReadLog
-from core.readers.numbers import is_number
 
 _PAIR = re.compile(r"([0-9]{1,12}):([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)")
 

@@ -8,15 +8,17 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
 from core.base.frozen import replace
+from core.data.columns import Number
+from core.data.columns.unit import Unit
 from core.data.dataset import Conventions, Dataset
 from core.data.items import Column, Items, Message, Table, Texts
 from core.data.roles import ColumnRole
+from core.data.spelling import tidy
 from core.readers.cells import Cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
 from core.readers.options import Role
 from core.readers.results import PREVIEW_ROWS, Collection, Heading
-from core.readers.spelling import tidy
 from core.readers.tables import pixels
 from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_field
 from core.readers.tables.labels import check_label, label_column, labelled, read_weights
@@ -78,8 +80,7 @@ def _show_roles(grid: Grid, roles: dict[str, Role], log: ReadLog) -> None:
 
 def conventions_of(numbers: list[Field], log: ReadLog) -> Conventions:
     """Records what typing decided for these number columns, so that later inputs are read alike."""
-    units = {field.name: field.ending for field in numbers if field.ending}
-    return replace(log.conventions, decimal=log.options.decimal or decimal_in_use(numbers), units=units)
+    return replace(log.conventions, decimal=log.options.decimal or decimal_in_use(numbers))
 
 
 def classified(name: str, collection: Collection, log: ReadLog) -> Dataset:
@@ -115,13 +116,13 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
     columns = []
     for field in fields:
         if roles[field.name] == "number":
-            columns.append(field.as_numbers())
+            columns += _with_units(field, log)
             if field.may_be_id:
                 log.warn(f"{quoted(field.name)} looks like an ID. If it is one, ignore it.")
-            if field.unit:
-                log.warn(f"{quoted(field.name)} is read as numbers in {quoted(field.unit)}.")
             if field.code_length > 2:
                 log.warn(f"{quoted(field.name)} has leading zeros. If it holds codes, make it a category.")
+        elif roles[field.name] == "date":
+            columns.append(field.as_dates())
         elif roles[field.name] == "category":
             limits.CATEGORIES.check(field.distinct, f"The column {quoted(field.name)}")
             columns.append(field.as_categories())
@@ -131,10 +132,30 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
                 log.warn(f"{quoted(field.name)} is read as categories, since its numbers have leading zeros.")
     # R writes every gap as NA, but among words it may as well be North America.
     if any("NA" in field.sample for field in fields if roles[field.name] == "number") and (
-        worded := [column.name for column in columns if "NA" in (column.categories or ())]
+        worded := [column.name for column in columns if "NA" in column.type.categories]
     ):
         log.warn(f"“NA” is a gap among numbers, but a category of its own in {listed(worded)}.")
     return Table(tuple(columns))
+
+
+def _with_units(field: Field, log: ReadLog) -> list[Column]:
+    """A column of numbers and, if its amounts are in unlike units or currencies, a column of those."""
+    column = field.as_numbers()
+    if not isinstance(column.type, Number):
+        return [column]
+    if remark := column.type.remark(field.spread):
+        log.warn(f"{quoted(field.name)} {remark}")
+    if not column.type.mixes_units:
+        return [column]
+    name = f"{field.name} unit"
+    while name in field.grid.names:
+        name += "′"
+    units = replace(field.as_derived(Unit(amounts=field.name)), name=name)
+    log.warn(
+        f"{quoted(field.name)} mixes {listed(units.type.categories)}, which are not converted. "
+        f"Each amount’s unit stands beside it, as the category {quoted(name)}."
+    )
+    return [column, units]
 
 
 def _beside(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:

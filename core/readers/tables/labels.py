@@ -10,14 +10,15 @@ from core.base.errors import InputError
 from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, replace
 from core.data import bands, false_classes
+from core.data.columns import Category
 from core.data.dataset import NO_CLASS, Dataset, sorted_classes
 from core.data.items import Column, Items
+from core.data.numbers import is_gap
 from core.data.source import SourceTable
+from core.data.spelling import truth
 from core.data.weights import check_weights, divided_counts, likely_weight_column
 from core.readers import column_names
 from core.readers.log import ReadLog
-from core.readers.numbers import is_gap
-from core.readers.spelling import truth
 from core.readers.tables.checks import checked
 from core.readers.tables.fields import Field
 
@@ -72,11 +73,11 @@ def label_column(field: Field, log: ReadLog) -> Column:
         if not field.is_numeric:
             raise InputError(f"Bands cut numbers, but the label {quoted(field.name)} does not hold numbers.")
         names = bands.band_names(cuts)
-        return Column(field.name, bands.band_positions(field.as_numbers().values, cuts), names)
+        return Column(field.name, bands.band_positions(field.as_numbers().values, cuts), Category(names))
     column = field.as_categories(known)
-    if column.declared:
+    if column.type.declared:
         return column
-    names, filled = column.categories or (), column.values[~np.isnan(column.values)].astype(int)
+    names, filled = column.type.categories, column.values[~np.isnan(column.values)].astype(int)
     meant = {name: "" for name in names if field.is_numeric and name not in known and is_gap(name)}
     if log.conventions.merge and not field.is_continuous:
         sizes = np.bincount(filled, minlength=len(names)).tolist()
@@ -85,7 +86,7 @@ def label_column(field: Field, log: ReadLog) -> Column:
     classes = sorted_classes(filter(None, (meant.get(name, name) for name in names)))
     position = {name: code for code, name in enumerate(classes)}
     codes = np.array([*(position.get(meant.get(name, name), np.nan) for name in names), np.nan])
-    return Column(field.name, codes[np.nan_to_num(column.values, nan=-1).astype(np.intp)], classes)
+    return Column(field.name, codes[np.nan_to_num(column.values, nan=-1).astype(np.intp)], Category(classes))
 
 
 def _mended(label: str, counts: dict[str, int], log: ReadLog) -> dict[str, str]:
@@ -109,7 +110,7 @@ def model_labels(field: Field, log: ReadLog) -> list[str]:
         # A name that was given up in training may since have been given to a new class.
         taken = set(log.expected.classes) - set(rename.values())
         rename = {old: new for old, new in rename.items() if old not in taken}
-    names = [*(rename.get(name, name).strip() for name in column.categories or ()), ""]
+    names = [*(rename.get(name, name).strip() for name in column.type.categories), ""]
     return [names[code] for code in np.nan_to_num(column.values, nan=-1).astype(int).tolist()]
 
 
@@ -124,7 +125,7 @@ def labelled(
 ) -> Dataset:
     """Makes a dataset. Items with no label are kept apart, and a class that is left out is skipped."""
     log.mark_adjustable("rename")
-    written = log.choices["rename"] = labels.categories or ()
+    written = log.choices["rename"] = labels.type.categories
     rename = log.options.rename
     if unknown := set(rename) - set(written):
         raise InputError(
@@ -184,10 +185,10 @@ def _reasons_to_skip(
 ) -> dict[str, Array]:
     """Marks the rows that are no items, by the reason. A class that the user renamed is never a total."""
     columns = items.table.columns
-    numbers = [column.values for column in columns if column.categories is None]
+    numbers = [column.values for column in columns if column.type.kind == "number"]
     numbers += [] if weights is None else [weights]
     totals = np.zeros(len(items), bool)
     for column in (labels, *columns):
-        if names := [name * (name not in rename) for name in column.categories or ()]:
+        if names := [name * (name not in rename) for name in column.type.categories]:
             totals |= false_classes.total_rows(names, column.values, numbers, column is labels)
     return {"a total of other rows": totals, "its weight is 0": ~totals & (weights == 0)}

@@ -15,7 +15,7 @@ from core.readers.tables import pixels
 from core.readers.tables.datasets import joined_texts
 from core.readers.tables.fields import Field, fields_of, lone_field
 from core.readers.tables.labels import model_labels
-from core.readers.tables.novelty import novelties
+from core.readers.tables.novelty import empty_columns, novelties
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 
@@ -52,11 +52,25 @@ def match(source: Grid | Collection, log: ReadLog) -> Inputs:
 def model_column(field: Field, name: str, log: ReadLog) -> Column:
     """Types a field as the model's column of this name was typed."""
     assert log.expected
-    if log.expected.layout.columns[name] == "number":
-        column = field.as_numbers(log.conventions.units.get(name, ""), log.expected.ranges.get(name))
-    else:
+    own = log.expected.layout.type_of(name)
+    if own.is_ordered:
+        column = field.as_type(own, log.expected.ranges.get(name))
+    elif own.is_plain:
         column = field.as_categories(log.expected.categories.get(name, ()))
+    else:
+        column = field.as_derived(own)
     return replace(column, name=name)
+
+
+def _typed(fields: dict[str, Field], log: ReadLog) -> Table:
+    """The model's columns, as far as there are fields to read them from."""
+    assert log.expected
+    layout = log.expected.layout
+    sources = {name: fields.get(layout.source_of(name)) for name in layout.table_columns}
+    table = Table(tuple(model_column(field, name, log) for name, field in sources.items() if field))
+    if log.expected.needs_columns:
+        log.warnings += empty_columns(table)
+    return table
 
 
 def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field | None, list[str]]:
@@ -76,11 +90,11 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
     elif layout.kind == "text":
         used = _text_fields(grid, fields, layout, name, log)
         beside = {own: fields[found] for own, found in _columns_beside(grid, layout, used, name, log).items()}
-        items = joined_texts(used).with_table(Table(tuple(model_column(beside[n], n, log) for n in beside)))
+        items = joined_texts(used).with_table(_typed(beside, log))
         used += beside.values()
     else:
         used = [fields[own] for own in _table_columns(grid, layout, log)]
-        items = Table(tuple(model_column(f, own, log) for f, own in zip(used, layout.columns, strict=True)))
+        items = _typed(dict(zip(layout.input_columns, used, strict=True)), log)
     rest = [own for own, field in fields.items() if field not in used and field.sample]
     if (
         name is None
@@ -95,7 +109,7 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
 
 def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
     """Finds the input's column for each of the model's."""
-    wanted = list(layout.columns)
+    wanted = layout.input_columns
     found = [grid.named(column) for column in wanted]
     nameless_model = all(column.startswith("column ") for column in wanted)
     if None in found and (grid.headless or nameless_model):
@@ -117,7 +131,7 @@ def _columns_beside(
         return {}
     found = {column: own for column in layout.table_columns if (own := grid.named(column))}
     if log.expected.needs_columns:
-        _require_columns([column for column in layout.table_columns if column not in found], grid)
+        _require_columns([c for c in layout.table_columns if layout.source_of(c) not in found], grid)
     return found
 
 
@@ -127,7 +141,7 @@ def _completed(texts: Texts, log: ReadLog) -> Table:
     layout, gaps = log.expected.layout, np.full(len(texts), np.nan)
     if missing := [name for name in layout.table_columns if name not in texts.table]:
         log.warn(f"No {listed(missing, 12)} stands beside the text, so each is taken as a gap.")
-    blank = (Column(n, gaps, None if layout.columns[n] == "number" else ()) for n in layout.table_columns)
+    blank = (Column(name, gaps, layout.type_of(name)) for name in layout.table_columns)
     return Table(tuple(blank)).filled_from(texts.table)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.base.formatting import listed, number, quoted
 from core.base.frozen import Array
-from core.data.items import Column, Items
+from core.data.columns.base import OTHER
+from core.data.items import Column, Items, Table
 from core.readers.results import Expected
 
 
@@ -25,6 +26,15 @@ def novelties(items: Items, expected: Expected) -> list[str]:
     return [_warning(column, rows, expected) for column, rows in _novel_rows(items, expected)]
 
 
+def empty_columns(table: Table) -> list[str]:
+    """Warns of columns that the model reads, but that no row fills. One row's gap is only a gap."""
+    empty = [column.name for column in table.columns if len(table) > 1 and np.isnan(column.values).all()]
+    return [
+        f"No row has a value in {listed(empty, 12)}, which the model reads. "
+        "Every verdict is therefore that of a row in which it is missing."
+    ] * bool(empty)
+
+
 def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
     """Returns the warnings of each row that has any."""
     found = defaultdict(list)
@@ -39,8 +49,8 @@ def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
 def _novel_rows(items: Items, expected: Expected) -> Iterator[tuple[Column, Array]]:
     lone = len(items) == 1
     for column in items.table.columns:
-        if column.categories is not None:
-            if (known := expected.categories.get(column.name, column.categories)) is column.categories:
+        if not column.type.is_ordered:
+            if (known := expected.categories.get(column.name)) is None or known is column.type.categories:
                 continue
             novel = np.isnan(column.coded(known)) & ~np.isnan(column.values)
         elif (span := expected.ranges.get(column.name)) and not (
@@ -55,13 +65,16 @@ def _novel_rows(items: Items, expected: Expected) -> Iterator[tuple[Column, Arra
 
 def _warning(column: Column, rows: Array, expected: Expected) -> str:
     where = f"In {quoted(column.name)},"
-    if column.categories is not None:
-        unseen = [column.categories[int(code)] for code in np.unique(column.values[rows])]
+    if not column.type.is_ordered:
+        unseen = [column.type.categories[int(code)] for code in np.unique(column.values[rows])]
+        if column.name in expected.pooled:
+            return f"{where} the model has not learnt {listed(unseen)}, so it reads {quoted(OTHER)} instead."
         taken = "them as gaps" if unseen[1:] else "it as a gap"
         return f"{where} the model has not seen {listed(unseen)}, and takes {taken}."
-    scale, sign = (100, "%") if expected.layout.conventions.units.get(column.name) == "%" else (1, "")
+    own = expected.layout.type_of(column.name)
     first, low, high = (
-        number(value * scale, 6) + sign for value in (column.values[rows[0]], *expected.ranges[column.name])
+        number(value, 6) if own.is_plain else own.written(float(value), digits=6)
+        for value in (column.values[rows[0]], *expected.ranges[column.name])
     )
     values = f"{first} and {len(rows) - 1:,} more are" if len(rows) > 1 else f"{first} is"
     return (

@@ -14,6 +14,7 @@ from core.readers.tables.fields import Field
 
 def given_roles(grid: Grid, log: ReadLog) -> dict[str, Role]:
     roles = {grid.find(column): role for column, role in log.options.columns.items()}
+    roles |= dict.fromkeys(map(grid.find, log.options.date), "date")
     return roles | dict.fromkeys(map(grid.find, log.options.text), "text")
 
 
@@ -25,7 +26,7 @@ def choose_label(grid: Grid, fields: dict[str, Field], log: ReadLog) -> Field:
             raise InputError(f"{quoted(name)} cannot be both the label and the text.")
     else:
         taken = given_roles(grid, log)
-        free = [field for field in fields.values() if taken.get(field.name) not in ("text", "ignore")]
+        free = [field for field in fields.values() if taken.get(field.name) not in ("text", "date", "ignore")]
         amounts = [field for field in free if field.is_numeric] if log.options.bands else []
         if amounts:  # a column that is named as the label, or else the last that has many values
             name = max(reversed(amounts), key=lambda f: (_is_named_label(f), f.is_continuous)).name
@@ -107,12 +108,19 @@ def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
         elif field.name not in given and _is_text(field):
             left_out[field.name] = "free text, which can be chosen as the text to classify"
         else:
-            typed: Role = "number" if field.is_numeric and not holds_codes(field) else "category"
-            roles[field.name] = given.get(field.name) or grid.roles.get(field.name) or typed
+            roles[field.name] = given.get(field.name) or _typed(field)
     log.roles |= {name: ColumnRole("left-out", reason) for name, reason in left_out.items()}
     for reason in dict.fromkeys(left_out.values()):
         log.warn(f"Left out {listed(name for name in left_out if left_out[name] == reason)}: {reason}.")
     return roles
+
+
+def _typed(field: Field) -> Role:
+    """The file's word on a column's type stands, but a format may declare its dates as numbers."""
+    declared = field.grid.roles.get(field.name)
+    if declared in (None, "number") and field.spelt_type:
+        return field.spelt_type.kind
+    return declared or ("number" if field.is_numeric and not holds_codes(field) else "category")
 
 
 def holds_codes(field: Field) -> bool:
@@ -137,8 +145,8 @@ def _unusable(field: Field) -> str | None:
         return "no name, and mostly empty"
     if field.is_id:
         return an_id
-    if field.is_date:
-        return "dates"
+    if field.spelt_type:
+        return None
     if not field.is_numeric and not field.is_prose and field.distinct > limits.CATEGORIES.most // 10:
         return f"too many different values for a category, such as {quoted(field.sample[0])}"
     return None
@@ -150,6 +158,7 @@ def _is_text(field: Field) -> bool:
 
 def _likely_texts(fields: list[Field], given: dict[str, Role]) -> list[str]:
     """Chooses the columns of prose, unless they are only names or remarks beside the real features."""
+    fields = [field for field in fields if not field.spelt_type]
     prose = [field for field in fields if field.name not in given and _is_text(field)]
     if len(fields) > 1:  # full names and addresses have several words too
         fields = [f for f in fields if f not in prose or not personal_details(f.name, f.sample)] or fields

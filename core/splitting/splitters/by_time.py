@@ -72,7 +72,7 @@ class ByTime(Splitter):
         return self.times
 
     def axis_label(self, position: float) -> str:
-        return f"{position:g}"
+        return self.dataset.layout.type_of(self.column).brief(position)
 
     def axis_title(self) -> str:
         return f"The {self.dataset.noun}s by {quoted(self.column)}"

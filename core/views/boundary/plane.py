@@ -65,8 +65,8 @@ def on_columns(dataset: Dataset, split: Split, axes: tuple[str, str]) -> Scatter
 
 
 def same_columns(item: Items | None, table: Items) -> bool:
-    def shape(of: Table) -> list[tuple[str, bool]]:
-        return sorted((column.name, column.categories is None) for column in of.columns)
+    def shape(of: Table) -> list[tuple[str, str]]:
+        return sorted((column.name, column.type.kind) for column in of.columns)
 
     return isinstance(item, Table) and isinstance(table, Table) and shape(item) == shape(table)
 

@@ -13,9 +13,9 @@ from core.base.frozen import replace
 from core.base.limits import LARGEST_NUMBER
 from core.base.worksheet import as_typed
 from core.data.dataset import Dataset, sorted_classes
+from core.data.numbers import parse_number
 from core.features.group import FeatureType
 from core.models.hand_set import Entries, HandSet, Slots, from_entries
-from core.readers.numbers import parse_number
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
 

@@ -6,12 +6,19 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QMenu
 
+from core.data.columns.base import ColumnKind
 from core.data.dataset import Dataset
 from core.editing import columns, typed
 from core.views.parameters.by_hand import renamed
 from gui.pages.data.panel import ItemsPanel
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import literal
+
+_KINDS: dict[ColumnKind, str] = {
+    "number": "Holds numbers",
+    "category": "Holds categories",
+    "date": "Holds dates",
+}
 
 
 def _renamable(dataset: Dataset) -> range:
@@ -35,14 +42,10 @@ class ColumnMenu(QObject):
         menu.addAction(literal(f"Rename “{name}”…"), partial(self._rename, position))
         if not (column := typed.column_at(dataset, position)):
             return
-        categories, listed = column.categories, ", ".join(column.categories or ()) if column.declared else ""
-        for title, convert, held in (
-            ("Holds numbers", columns.as_numbers, categories is None),
-            ("Holds categories", columns.as_categories, categories is not None),
-        ):
-            action = menu.addAction(
-                title, partial(self._change, "Retype a column", partial(convert, position=position))
-            )
+        listed = ", ".join(column.type.categories) if column.type.declared else ""
+        for kind, title in _KINDS.items():
+            convert, held = partial(columns.as_kind, position=position, kind=kind), column.type.kind == kind
+            action = menu.addAction(title, partial(self._change, "Retype a column", convert))
             action.setCheckable(True)
             action.setChecked(held)
             action.setEnabled(not held)

@@ -31,7 +31,7 @@ class ItemCells:
             self.headers.append("part")
         self.body_column = len(typed.text_fields(dataset.items)) - 1
         columns = enumerate(dataset.items.table.columns, self.body_column + 1)
-        self.numeric = {j for j, column in columns if column.categories is None}
+        self.numeric = {j for j, column in columns if column.type.kind == "number"}
 
     def title(self, i: int) -> str:
         """Only labelled items are numbered, as every other page numbers them."""

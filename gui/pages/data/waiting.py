@@ -11,7 +11,6 @@ from core.base.frozen import Array
 from core.data.items import Images, Message, Table, Texts
 from core.editing.typed import as_text
 from core.features.text.words import WORDED
-from core.training.claims import stated
 from core.views.ledger import Ledger
 from core.views.queue import Waiting
 from core.views.text.evidence import WordEvidence
@@ -68,10 +67,14 @@ class WaitingView(QWidget):
         return "".join(f"<p style='{style}'>{each}</p>" for each in paragraphs)
 
     def _list(self, cells: Table, ledger: Ledger | None) -> None:
-        adds = dict(zip(ledger.explanation.terms.names, ledger.adds.tolist(), strict=False)) if ledger else {}
-        largest, rows = max(map(abs, adds.values()), default=0) or 1, []
+        reasons = zip(ledger.explanation.terms.names, ledger.adds.tolist(), strict=False) if ledger else ()
+        adds, rows = dict.fromkeys((column.name for column in cells.columns), 0.0), []
+        for reason, add in reasons:  # a date has several, such as “sold is a Monday” and “sold is in May”
+            if owners := [name for name in adds if reason.startswith((f"{name} = ", f"{name} is "))]:
+                adds[max(owners, key=len)] += add
+        largest = max(map(abs, adds.values()), default=0) or 1
         for column in cells.columns:
-            own = adds.get(stated(column.name, column.cell(0)), 0)
+            own = adds[column.name]
             tint = self._tint(ledger, own / largest) if ledger and own else None
             value = table.Cell(as_text(column.cell(0)) or "missing", background=tint)
             rows.append([table.Cell(column.name), value, table.Cell(addend(own) if own else "")])

@@ -70,7 +70,7 @@ def with_text(options: Options, preview: Preview, used: bool) -> Options:
 
 def has_both(preview: Preview) -> bool:
     """Says whether the file has both free text and other columns to learn from."""
-    others = any(heading.role in ("number", "category") for heading in preview.columns)
+    others = any(heading.role in ("number", "category", "date") for heading in preview.columns)
     return others and bool(preview.choices.get("text"))
 
 

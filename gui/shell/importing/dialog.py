@@ -109,7 +109,7 @@ class ImportDialog(QDialog):
 
     def _set_role(self, name: str, role: str) -> None:
         if self._preview:
-            self._both |= role in ("number", "category")
+            self._both |= role in ("number", "category", "date")
             self._read(with_role(self._options, self._preview, name, role))
 
     def _set_use(self, use: str) -> None:

@@ -55,6 +55,7 @@ _FIELDS = {
     "name_encoding": ("Encoding of names", "Try another if the names of the archive’s folders look wrong."),
     "separator": ("Separator", "What stands between one cell and the next."),
     "decimal": ("Decimal mark", "Whether one and a half is written 1.5 or 1,5."),
+    "date_order": ("Order of dates", "Whether 03/04/2024 is in April or in March."),
     "header": ("Header line", "The line that names the columns; whatever is above it is not data."),
     "label": ("Label", "The column that holds the class to predict."),
     "bands": ("Bands", "Numbers between commas. A value on a cut falls in the band above it."),
@@ -66,6 +67,7 @@ _SWITCHES = {
     "quotes": ("Quotes enclose cells", "Turn this off if quotation marks are only part of the text."),
     "pixels": ("Each row is a picture", "Read the columns as the pixels of a square picture."),
     "merge": ("Merge similar spellings", "Treat names that differ only in case or spaces as one."),
+    "keep_codes": ("Keep codes such as −999", "Read them as numbers, and not as missing values."),
     "skip_ragged": ("Skip uneven rows", "Skip and list the rows that have too few or too many cells."),
 }
 
@@ -185,6 +187,8 @@ def _offers(option: str, preview: Preview) -> dict[str, str]:
             return {mark: title.capitalize() for mark, title in SEPARATORS.items()} | {":": "Colon"}
         case "decimal":
             return {".": "Point, as in 1.5", ",": "Comma, as in 1,5"}
+        case "date_order":
+            return {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
         case "label":
             return {heading.name: heading.name for heading in preview.columns}
         case "weight":

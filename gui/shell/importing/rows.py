@@ -14,6 +14,7 @@ _ROLES = {
     "label": "Label",
     "number": "Number",
     "category": "Category",
+    "date": "Date",
     "text": "Text",
     "weight": "Weight",
     "ignore": "Ignored",

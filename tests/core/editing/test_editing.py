@@ -2,16 +2,17 @@ import numpy as np
 import pytest
 
 from core.base.errors import InputError
-from core.data.split import Part, split
+from core.data.split import Part
 from core.editing import changes, columns, typed
 from core.editing.blank import blank_table, blank_texts
+from core.splitting.parts import SplitPlan, split
 from tests.datasets import SMALL, fingerprint, small_table, table, texts
 
 NO_ROWS = np.zeros(0, int)
 
 
 def parted(dataset):
-    return dataset, split(dataset, (60, 20, 20), 0)
+    return dataset, split(dataset, SplitPlan())
 
 
 def sheet(dataset):
@@ -107,8 +108,8 @@ def test_texts_are_pasted_with_or_without_their_classes_and_counted_afresh():
 def test_columns_are_added_renamed_retyped_and_removed():
     dataset = columns.with_column(table("ABA", f=[10, 2, None]), "g", ["u", "v"])
     dataset = columns.as_categories(columns.renamed_column(dataset, 0, " count "), 0, ["0"])
-    assert dataset.items["count"].categories == ("0", "2", "10")
-    back = columns.without_column(columns.as_numbers(dataset, 0), "g")
+    assert dataset.items["count"].type.categories == ("0", "2", "10")
+    back = columns.without_column(columns.as_kind(dataset, 0, "number"), "g")
     assert (back.layout.columns, sheet(back)[1:]) == (
         {"count": "number"},
         [["10", "A"], ["2", "B"], ["", "A"]],
@@ -116,7 +117,7 @@ def test_columns_are_added_renamed_retyped_and_removed():
     with pytest.raises(InputError, match="already a column"):
         columns.with_column(dataset, "class")
     with pytest.raises(InputError, match="not a number"):
-        columns.as_numbers(table("AB", f=["1", "many"]), 0)
+        columns.as_kind(table("AB", f=["1", "many"]), 0, "number")
 
 
 @pytest.mark.parametrize(

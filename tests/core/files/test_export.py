@@ -69,7 +69,7 @@ def in_sql(experiment, items, dialect, tmp_path, name="items"):
     """Gives each row of the query's result as a dictionary."""
     core.export(experiment, tmp_path / "model.sql", table=name, dialect=dialect, keep_rare=True)
     database = sqlite3.connect(":memory:") if dialect == "sqlite" else duckdb.connect()
-    kinds = {each.name: "DOUBLE" if each.categories is None else "TEXT" for each in items.columns}
+    kinds = {each.name: "DOUBLE" if each.type.kind == "number" else "TEXT" for each in items.columns}
     quote = '"{}"'.format
     declared = ", ".join(f"{quote(column.replace(chr(34), chr(34) * 2))} {kinds[column]}" for column in kinds)
     source = quote(name.replace('"', '""'))
@@ -131,7 +131,7 @@ def agrees_everywhere(experiment, items, tmp_path, name="items"):
 def with_strangers(dataset):
     """Other rows, some with a category that training never saw."""
     columns = [
-        replace(each, categories=(*each.categories[:-1], "unseen")) if each.categories else each
+        replace(each, type=each.type.with_categories((*each.type.categories[:-1], "unseen")))
         for each in dataset.items.columns
     ]
     return dataset.items.joined(Table(tuple(columns)))

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from core.base.frozen import dense, replace
+from core.data.columns import Category
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
 from core.models.hand_set import BIAS, HandSet
@@ -19,7 +20,7 @@ def no_rows(classes, *columns):
 
 
 def yes_or_no(name):
-    return Column(name, np.zeros(0), ("no", "yes"), declared=True)
+    return Column(name, np.zeros(0), Category(("no", "yes"), declared=True))
 
 
 def numbers(*names):

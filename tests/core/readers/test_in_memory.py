@@ -92,7 +92,7 @@ def test_a_row_with_names_is_matched_by_them(trained, from_file):
 
 @pytest.mark.parametrize("gap", [pd.NA, pd.NaT, np.nan, np.ma.masked, Decimal("NaN"), "", "?"], ids=repr)
 def test_every_kind_of_missing_value_is_a_gap(trained, from_file, gap):
-    found = scores(trained, [ROW | {"age": gap, "sex": gap}, ROW | {"age": None, "sex": None}])
+    found = scores(trained, [ROW | {"age": gap, "sex": gap}, ROW | {"age": None, "sex": None}, ROW])
     assert found[0] == found[1] != from_file[0]
 
 

@@ -68,10 +68,12 @@ def test_a_nameless_rising_column_is_left_out():
     assert warned(dataset, "Left out “column 1”", "ID")
 
 
-def test_classes_that_differ_only_in_case_can_be_kept_apart():
+def test_classes_that_differ_only_in_case_can_be_kept_apart(write):
+    assert set(core.load(CASES / "case-is-meaning.csv").classes) == {"AA", "Aa", "aa"}
+    elements = write("a.csv", "mass,class\n28,CO\n59,Co\n")
     with pytest.raises(core.InputError, match=r"spellings are merged.*--no-merge"):
-        core.load(CASES / "case-is-meaning.csv")
-    assert set(core.load(CASES / "case-is-meaning.csv", merge=False).classes) == {"AA", "Aa", "aa"}
+        core.load(elements)
+    assert core.load(elements, merge=False).classes == ("CO", "Co")
 
 
 def test_a_statements_preamble_is_not_its_header():

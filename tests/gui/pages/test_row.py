@@ -4,15 +4,17 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from core.base.frozen import replace
-from core.data.dataset import Conventions, Dataset
+from core.data.columns import Category, Number
+from core.data.dataset import Dataset
 from core.data.items import Column, Table
-from tests.datasets import table
 
 SHAPES = Dataset.of(
     "Shapes",
     Table(
-        (Column("size", np.array([1.0, 2, 8, 9])), Column("<i>", np.array([0.0, 0, 1, 1]), ("R&D", "=1+1")))
+        (
+            Column("size", np.array([1.0, 2, 8, 9])),
+            Column("<i>", np.array([0.0, 0, 1, 1]), Category(("R&D", "=1+1"))),
+        )
     ),
     ["<b>", "<b>", "big", "big"],
 )
@@ -49,9 +51,8 @@ def test_text_in_a_number_field_is_named_and_leaves_no_verdict(user):
 
 
 def test_a_typed_number_is_read_as_in_training_and_a_far_one_is_pointed_out(user):
-    shares = replace(
-        table("AABB", share=[0.05, 0.1, 0.8, 0.9]), conventions=Conventions(units={"share": "%"})
-    )
+    share = Column("share", np.array([0.05, 0.1, 0.8, 0.9]), Number(unit="%"))
+    shares = Dataset.of("shares", Table((share,)), "AABB")
     user.open(shares, split=(100, 0, 0))
     assert user.find("share").text() == "45%"
     user.enter("share", "10")
@@ -79,7 +80,7 @@ def test_a_table_copies_as_inert_csv_and_a_plot_saves_as_a_picture(user, qtbot, 
 
 def test_a_value_that_only_test_rows_hold_is_not_offered(user):
     sealed = np.arange(20) >= 16
-    items = Table((Column("site", sealed * 1.0, ("open", "sealed")),))
+    items = Table((Column("site", sealed * 1.0, Category(("open", "sealed"))),))
     box = user.open(Dataset.of("Sites", items, ["A", "B"] * 10, standard_test=sealed)).form.fields["site"]
     assert [box.itemText(i) for i in range(box.count())] == ["(unobserved)", "open"]
 

@@ -60,10 +60,12 @@ def record(folder: Path, names: list[str]) -> None:
     scores = json.loads(listing.read_text()) if names else {}
     for name in names or RECIPES:
         saved = experiment(name)
-        save(saved, folder / f"{name}.perceptory")
+        save(saved, folder / f"{name}.perceptory", force=True)
         scores[name] = saved.classifier.predict(saved.probe).scores[0].tolist()
     if not names or "naive-bayes-text" in names:
-        export_model(experiment("naive-bayes-text"), folder / "exported.perceptory")
+        export_model(
+            experiment("naive-bayes-text"), folder / "exported.perceptory", keep_rare=True, force=True
+        )
     listing.write_text(json.dumps(scores, indent=1, sort_keys=True) + "\n")
 
 

@@ -21,10 +21,10 @@ def test_dense_and_sparse_arff_rows(opened):
     assert cells(reading.dataset.items) == {
         "size, cm": [7.5, None, 3, 0],
         "skin": ["very rough", "50%", "smooth", "very rough"],
-        "picked": [1, None, None, None],
+        "picked": ["1970-01-02", None, None, None],
     }
     assert labels(reading.dataset) == ["pear", "apple", "pear", "apple"]
-    assert reading.dataset.items["skin"].categories[-1] == "unused"
+    assert reading.dataset.items["skin"].type.categories[-1] == "unused"
     assert warned(reading, "weights")
 
 
@@ -61,4 +61,8 @@ def test_a_numeric_arff_class_is_refused_until_another_is_chosen(opened):
 
 def test_a_date_that_a_sparse_row_omits_is_the_start_of_1970(opened):
     rows = "{0 1, 2 03/01/1970}\n{0 2, 3 pear}\n{0 3, 2 05/01/1970}\n"
-    assert cells(opened(ARFF + rows, "fruit.arff").dataset.items)["picked"] == [2, 0, 4]
+    assert cells(opened(ARFF + rows, "fruit.arff").dataset.items)["picked"] == [
+        "1970-01-03",
+        "1970-01-01",
+        "1970-01-05",
+    ]

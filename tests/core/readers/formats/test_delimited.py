@@ -36,7 +36,7 @@ SAVED_AGAIN = {
     "thousands spaces": GERMAN.replace("1200", "1\xa0200"),
     "thousands commas": CLEAN.replace("1200.25", '"1,200.25"').replace("1310", '"1,310"'),
     "accounts": CLEAN.replace("-2.75", "(2.75)").replace("1310", "$1310"),
-    "money": CLEAN.replace("-2.75", " $ (2.75)").replace("1310", "R$ 1310").replace("980.5", "980.5 CHF"),
+    "money": CLEAN.replace("-2.75", " R$ (2.75)").replace("1310", "€ 1310").replace("980.5", "980.5 EUR"),
     "quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.split()),
     "single quotes": CLEAN.replace("red", "'red'").replace("blue", "'blue'"),
     "separator line": "sep=;\n" + GERMAN,
@@ -217,8 +217,8 @@ def test_pasted_text(text, rows):
 def test_typing_a_column():
     numbers, words = type_column("x", ["1,5", "", "−2"]), type_column("x", ["1", "2", "3", "many"])
     assert [numbers.cell(row) for row in range(3)] == [1.5, None, -2]
-    assert words.categories == ("1", "2", "3", "many")
-    assert type_column("x", ["2", "10"], "category").categories == ("2", "10")
+    assert words.type.categories == ("1", "2", "3", "many")
+    assert type_column("x", ["2", "10"], "category").type.categories == ("2", "10")
     with pytest.raises(InputError, match="“1_000” in row 2"):
         type_column("x", ["1", "1_000"], "number")
 
@@ -236,8 +236,9 @@ def test_a_quoted_cell_whose_lines_look_like_rows_is_reported_and_can_be_read_ei
 
 def test_points_that_may_mark_thousands_are_reported(opened):
     content = "sold\tlabel\n1.250\ta\n980\tb\n"
-    assert warned(opened(content), "“1.250” is read as having decimals")
-    assert cells(opened(content, decimal=",").dataset.items) == {"sold": [1250, 980]}
+    assert warned(opened(content), "“1.250” is read as 1250")
+    assert warned(opened(content.replace("980", "2")), "“1.250” is read as having decimals")
+    assert cells(opened(content, decimal=".").dataset.items) == {"sold": [1.25, 980]}
     assert not warned(opened(content.replace("980", "9.800")), "decimal mark")
 
 

@@ -40,8 +40,8 @@ def test_every_type_of_column(opened, compression):
         "money": [1.25, None, 980],
         "flag": ["True", "False", None],
         "colour": ["red", None, "blue"],
+        "day": ["2024-01-01", "2024-01-02", "2024-01-03"],
     }
-    assert warned(reading, "Left out “day”: dates")
     assert not warned(reading, "decimal")
 
 

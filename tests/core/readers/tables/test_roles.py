@@ -58,7 +58,7 @@ def test_text_columns_are_joined(opened):
 def test_roles_can_be_set(opened):
     content = table("id,rooms,size,kind", range(N), [1, 2, 10, 1] * 10, AMOUNTS, KINDS)
     items = opened(content, columns={"id": "number", "2": "category", "Size": "ignore"}).dataset.items
-    assert [(column.name, column.categories) for column in items.columns] == [
+    assert [(column.name, column.type.categories or None) for column in items.columns] == [
         ("id", None),
         ("rooms", ("1", "2", "10")),
     ]
@@ -73,14 +73,14 @@ def test_gaps_and_slips_among_numbers(opened):
 
 def test_a_scale_that_ends_in_a_word_is_a_category(opened):
     reading = opened(table("doors,kind", [2, 3, 4, "5more"] * 10, KINDS))
-    assert reading.dataset.items["doors"].categories == ("2", "3", "4", "5more")
+    assert reading.dataset.items["doors"].type.categories == ("2", "3", "4", "5more")
     assert warned(reading, "“5more” in line 5")
 
 
-def test_dates_are_left_out_or_counted_in_days(opened):
+def test_dates_are_dates_or_counted_in_days(opened):
     content = "when,x,kind\n1970-01-03,1,a\n1970-01-01 12:00,2,b\n"
-    assert warned(opened(content), "when", "dates")
-    assert cells(opened(content, columns={"when": "number"}).dataset.items)["when"] == [2, 0.5]
+    assert opened(content).dataset.layout.columns["when"] == "date"
+    assert opened(content, columns={"when": "number"}).dataset.items["when"].values.tolist() == [2, 0.5]
 
 
 def test_labels_are_merged_renamed_and_left_out_in_the_open(opened):

@@ -8,12 +8,16 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from core.base.frozen import Array
-from core.readers.numbers import GAPS, parse_number, unguarded
+from core.data.numbers import GAPS, parse_number, unguarded
 
 _WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])(?:\.0+)?(?:e\+0+)?", re.IGNORECASE)
 # Spreadsheets write TRUE and FALSE in the user's language.
 _YES = ("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина")
 _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "ложь")
+_TYPOGRAPHY = str.maketrans("’‘ʼ“”‐‑–—", "'''\"\"----", "\u200e\u200f\u0640\xad")
+_VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u05b0-\u05bd\u05c1\u05c2\u05c7]")
+"""Arabic and Hebrew are written with or without these."""
+_GENOTYPE = re.compile(r"(?:([a-z])\1+)+", re.IGNORECASE)
 TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
@@ -24,8 +28,9 @@ def tidy(cell: str) -> str:
 
 
 def folded(cell: str) -> str:
-    """Gives one key to names that differ only in case, spaces, width or a closing full stop."""
+    """Gives one key to names that differ only in case, spaces, typography or a closing full stop."""
     text = " ".join(unicodedata.normalize("NFKC", tidy(cell)).split())
+    text = text if text.isascii() else _VOWEL_MARKS.sub("", text.translate(_TYPOGRAPHY))
     if re.fullmatch(r"\+[0-9]+", text):
         return text[1:]
     return (text.removesuffix(".") or text).casefold()
@@ -33,26 +38,34 @@ def folded(cell: str) -> str:
 
 def truth(cell: str) -> bool | None:
     """Reads yes and no in their usual spellings. Any other cell gives None."""
-    return TRUTH.get(folded(_plain(cell)))
+    return TRUTH.get(folded(plain(cell)))
 
 
 def unify(spellings: Sequence[str], counts: Array, merge: bool, known: Collection[str] = ()) -> list[str]:
     """Names each spelling by a known name, or else by the commonest of its kind. A gap's name is empty."""
-    names = [_plain(spelling) for spelling in spellings]
-    merge = merge and not _case_matters({*names, *known})
-    if merge:
+    names = [plain(spelling) for spelling in spellings]
+    key = _merging_key({*names, *known}) if merge else None
+    if key:
         chosen: dict[str, str] = {}
         oddness = [n.endswith(".") + (not n.isascii()) + (n.isupper() and len(n) > 3) / 2 for n in names]
         for i in np.lexsort((np.array(oddness), -counts)).tolist():
-            chosen.setdefault(folded(names[i]), names[i])
-        names = [chosen[folded(name)] for name in names]
-    matches = _among_known(spellings, known, merge)
+            chosen.setdefault(key(names[i]), names[i])
+        names = [chosen[key(name)] for name in names]
+    matches = _among_known(spellings, known, key)
     return [matches.get(spelling, name) for spelling, name in zip(spellings, names, strict=True)]
 
 
-def _among_known(spellings: Sequence[str], known: Collection[str], merge: bool) -> dict[str, str]:
+def known_name(spelling: str, known: Collection[str], merge: bool) -> str | None:
+    """The known name that one cell spells, as `unify` finds it."""
+    key = _merging_key({plain(spelling), *known}) if merge else None
+    return _among_known([spelling], known, key).get(spelling)
+
+
+def _among_known(
+    spellings: Sequence[str], known: Collection[str], merging: Callable[[str], str] | None
+) -> dict[str, str]:
     """Tries ever looser likenesses. One that fits two known names settles nothing."""
-    likenesses: list[Callable[[str], object]] = [str, _plain, *([folded] if merge else []), _value]
+    likenesses: list[Callable[[str], object]] = [str, plain, *([merging] if merging else []), _value]
     if all(truth(name) is not None for name in known):
         likenesses.append(truth)
     matches: dict[str, str] = {}
@@ -73,12 +86,32 @@ def _value(name: str) -> float | None:
     return parse_number(name, ",") if (value := parse_number(name)) is None else value
 
 
-def _case_matters(names: set[str]) -> bool:
-    """Where several letters come in both cases, as in an alphabet, the case is the point."""
-    return sum(len(name) == 1 and name.islower() and name.upper() in names for name in names) > 2
+def _merging_key(names: set[str]) -> Callable[[str], str] | None:
+    """A key that is equal for the names that can merge without loss, or None if no names can.
+
+    Where several letters come in both cases, as in an alphabet, the case is the point.
+    """
+    if sum(len(name) == 1 and name.islower() and name.upper() in names for name in names) > 2:
+        return None
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(folded(name), []).append(name)
+    apart = {key for key, group in alike.items() if group[1:] and _differ_in_meaning(group)}
+    return (lambda name: plain(name) if folded(name) in apart else folded(name)) if apart else folded
 
 
-def _plain(spelling: str) -> str:
+def _differ_in_meaning(spellings: list[str]) -> bool:
+    """So do the genotypes AA, Aa and aa, the units mW and MW, and one word under different vowel marks."""
+    if len({marks for name in spellings if (marks := tuple(_VOWEL_MARKS.findall(name)))}) > 1:
+        return True
+    name = spellings[0].removesuffix(".")
+    if len({each.removesuffix(".") for each in spellings}) == 1 or not name.isalpha():
+        return False
+    unusual = any(each not in (each.lower(), each.upper(), each.title()) for each in spellings)
+    return bool(_GENOTYPE.fullmatch(name)) or (unusual and len(name) <= 3 and truth(name) is None)
+
+
+def plain(spelling: str) -> str:
     name = tidy(spelling)
     if (
         name[:1] == "−" and parse_number(name) is not None

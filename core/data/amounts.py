@@ -1,0 +1,75 @@
+"""An amount as people write it: a number, with perhaps a limit and a currency before it and a unit after."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from core.data.numbers import CURRENCY, DecimalMark, is_gap, is_number, parse_number
+
+MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
+SIDES = frozenset(("cr", "dr"))
+"""Credit and debit, as a statement marks its amounts."""
+CURRENCY_CODES = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+_DIMENSIONS: tuple[dict[str, float], ...] = (
+    {"mcg": 1e-6, "μg": 1e-6, "mg": 1e-3, "g": 1, "gram": 1, "kg": 1e3, "kgs": 1e3, "t": 1e6}
+    | {"oz": 28.349523125, "lb": 453.59237, "lbs": 453.59237},
+    {"mm": 1e-3, "cm": 0.01, "m": 1, "km": 1e3, "kms": 1e3}
+    | {"in": 0.0254, "inch": 0.0254, "ft": 0.3048, "feet": 0.3048, "mi": 1609.344, "mile": 1609.344},
+    {"ms": 1e-3, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
+    | {"h": 3600, "hr": 3600, "hrs": 3600, "hour": 3600, "d": 86400, "day": 86400, "week": 604800}
+    | {"month": 2629746, "y": 31556952, "yr": 31556952, "yrs": 31556952, "year": 31556952},
+    {"ml": 1, "cc": 1, "cl": 10, "dl": 100, "l": 1e3},
+    {"b": 1, "byte": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12}
+    | {"kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40},
+    {"hz": 1, "khz": 1e3, "mhz": 1e6, "ghz": 1e9},
+    {"w": 1, "kw": 1e3},
+    {"km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "m/s": 3.6},
+)
+_AMOUNT = re.compile(r"([<>≤≥]?)=? ?(.*?\d[.%]?\)?)(\+?) ?((?:[^\W\d]|°)[\w/°.]{0,11})?")
+
+
+def split_amount(cell: str) -> tuple[str, str, str, str] | None:
+    """The limit's sign, the currency, the number as written, and the unit. Only the number must be there."""
+    text = unicodedata.normalize("NFKC", cell).strip() if len(cell) < 60 else ""
+    if is_number(text):
+        limit, number, unit = "", text, ""
+    elif (found := _AMOUNT.fullmatch(text)) and is_number(found[2]):
+        limit, number, unit = found[1] or found[3], found[2], found[4] or ""
+    else:
+        return None
+    money = CURRENCY.search(number.lower())
+    currency = money[0].strip("+-( ") if money else ""
+    return limit, CURRENCY_CODES.get(currency, currency), number, unit
+
+
+def unit_key(unit: str) -> str:
+    """One key for “day”, “Days” and “days.”."""
+    key = unicodedata.normalize("NFKC", unit).lower().rstrip(".")
+    return key[:-1] if len(key) > 3 and key.endswith("s") and key[-2].isalpha() else key
+
+
+def read_amount(cell: str, decimal: DecimalMark, factors: dict[str, float]) -> float | None:
+    """The number, times its unit's factor. Below a limit, as in <0.5, it is half of that limit."""
+    if (value := parse_number(cell, decimal)) is not None:
+        return value
+    if not (amount := split_amount(cell)):
+        return None
+    limit, _, number, unit = amount
+    factor = factors.get(unit_key(unit)) if unit else 1
+    if factor is None or (value := parse_number(number, decimal)) is None:
+        return None
+    return value * factor / (2 if limit in ("<", "≤") and value > 0 else 1)
+
+
+def unit_of(cell: str) -> str:
+    """An amount's currency, or else its unit, if it has one. Any other cell is taken to be a unit itself."""
+    if amount := split_amount(cell):
+        return amount[1] or unit_key(amount[3])
+    return "" if is_gap(cell) else cell.strip().lower()
+
+
+def conversions(unit: str, beside: Collection[str]) -> dict[str, float]:
+    """The factors that turn other units into this one. The units `beside` it tell metres from minutes."""
+    dimensions = [sizes for sizes in _DIMENSIONS if unit in sizes]
+    sizes = max(dimensions, key=lambda sizes: len(sizes.keys() & beside), default={unit: 1})
+    return {other: size / sizes[unit] for other, size in sizes.items()}

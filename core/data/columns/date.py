@@ -1,0 +1,251 @@
+"""A column of dates, which may have a time of day."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from core.base.formatting import name_words, quoted
+from core.base.frozen import Array, replace
+from core.base.sql import Sql, SqlCell, case
+from core.data.columns.base import ColumnType, DateOrder, Feature, Part, mostly
+from core.data.columns.clock import HOURS, seconds_of_day, sql_seconds_of_day
+from core.data.numbers import DecimalMark, is_number, parse_number
+
+DAY = 86400
+YEARS = (1600, 2299)
+"""Other years, as in 9999-12-31, stand for no date."""
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+# How each month's name starts in English, Dutch, French, German, Italian, Portuguese and Spanish.
+_MONTH_STARTS = (
+    *("jan ene gen jän", "feb fev fév", "mar mär mrz mrt maa", "apr avr abr", "may mai mag mei"),
+    *("jun juin giu", "jul juil lug", "aug ago aoû aou", "sep set", "oct okt ott out", "nov"),
+    "dec dez dic déc",
+)
+_FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|er|of|de|at|t|[年月日년월일]")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?)?")
+_TIME = re.compile(
+    r"(?<!\d)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]\.?m\b\.?)?)"
+    r"(?:\s?(?:z|utc|[a-z]{1,3}t)\b)?(?:\s?[+-]\d\d(?::?\d\d)?)?(?:\s\(.*\))?"
+)
+# A day's shape has Y for four digits, n for one or two, and M for a month's name.
+_FIELDS = {"Ynn": "Ymd", "YMn": "Ymd", "nMY": "dmY", "MnY": "mdY", "nMn": "dmy", "Mnn": "mdy"}
+_FIELDS |= {"Yn": "Ym", "YM": "Ym", "nY": "mY", "MY": "mY"}
+_FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
+_EXCEL_1970 = 25569
+_LAST_SHORT_YEAR = 2039
+_ALL_NUMBERS = re.compile(r"\D*(\d\d?)([-/.])\s?(\d\d?)[-/.]\s?(\d{4}|\d\d)(?!\d)")
+
+
+def read_date(cell: str, order: str) -> float | None:
+    """Whole seconds since 1970. The time is that of the clock as written, whatever its zone."""
+    text = cell.strip()[:100]
+    try:
+        if _ISO.fullmatch(text):
+            moment = datetime.fromisoformat(text[:19])
+        elif text.isdecimal():
+            moment = _from_digits(text)
+        elif time := _TIME.search(text := text.lower()):
+            if (seconds := seconds_of_day(time[1])) is None:
+                return None
+            moment = _day(f"{text[: time.start()]} {text[time.end() :]}", order) + timedelta(seconds=seconds)
+        else:
+            moment = _day(text, order)
+    except ValueError:
+        return None
+    return (moment - datetime(1970, 1, 1)).total_seconds() if YEARS[0] <= moment.year <= YEARS[1] else None
+
+
+@lru_cache(maxsize=100_000)
+def _day(text: str, order: str) -> datetime:
+    """Months' names are looked up here, since `strptime` would read them in the computer's language."""
+    numbers, shape = [], ""
+    for word in re.findall(r"\d+|[^\W\d]+", text):
+        months = [str(n) for n, starts in enumerate(_MONTH_STARTS, 1) if word.startswith((*starts.split(),))]
+        if not _FILLER.fullmatch(word):
+            numbers.append(months[0] if months else word)
+            shape += "M" if months else "Y" if len(word) == 4 else "n"
+    fields = {**_FIELDS, "nnn": order, "nnY": {"mdy": "mdY", "dmy": "dmY"}.get(order)}.get(shape)
+    if not fields or ("M" not in shape and not re.search(r"\d[-/.年년]", text)):
+        raise ValueError(text)
+    day = datetime.strptime(" ".join(numbers), " ".join(f"%{field}" for field in fields))
+    return day.replace(year=day.year - 100) if "y" in fields and day.year > _LAST_SHORT_YEAR else day
+
+
+def _from_digits(text: str) -> datetime:
+    """A year, a spreadsheet's count of days, 20240131, or Unix time in seconds or milliseconds."""
+    if len(text) in (4, 8):
+        return datetime.strptime(text, "%Y" if len(text) == 4 else "%Y%m%d")
+    if len(text) not in (5, 9, 10, 12, 13):
+        raise ValueError(text)
+    seconds = (int(text) - _EXCEL_1970) * DAY if len(text) == 5 else int(text[:-3] if text[11:] else text)
+    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
+
+
+def weekday(seconds: Any) -> Any:
+    """From 0 for Monday. 1970 began on a Thursday."""
+    return (seconds // DAY + 3) % 7
+
+
+def month(seconds: Any) -> Any:
+    """From 0 for January. Years are counted from 1 March, so that a leap day comes last."""
+    day_of_century = ((seconds // DAY + 719468) * 4 + 3) % 146097 // 4
+    day_of_year = (day_of_century * 4 + 3) % 1461 // 4
+    return ((day_of_year * 5 + 2) // 153 + 2) % 12
+
+
+def hour(seconds: Any) -> Any:
+    return seconds // 3600 % 24
+
+
+def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
+    """The orders that read the most of the cells such as 03/04/2024, the likeliest first."""
+    found = {each[0]: each for each in map(_ALL_NUMBERS.match, cells) if each}
+    if not found:
+        return []
+    orders: list[DateOrder] = ["mdy", "dmy"]
+    firsts, seconds = ({each[place] for each in found.values()} for place in (1, 3))
+    # Dots are European, and in monthly figures it is the day that never changes.
+    if len(firsts) == 1 < len(seconds) or next(iter(found.values()))[2] == ".":
+        orders.reverse()
+    if all(len(each[4]) == 2 for each in found.values()):
+        orders.append("ymd")
+    counts = {order: sum(read_date(day, order) is not None for day in found) for order in orders}
+    return [order for order in orders if counts[order] == max(counts.values()) > 0]
+
+
+class Date(ColumnType, tag="date", frozen=True):
+    """Values are seconds since 1970."""
+
+    kind = "date"
+    noun, example = "date", "2024-01-31"
+    parts: ClassVar = {
+        "weekday": Part(WEEKDAYS, weekday, "is a {}"),
+        "month": Part(MONTHS, month, "is in {}"),
+        "hour": Part(HOURS, hour, "is in the hour {}"),
+    }
+
+    order: DateOrder | None = None
+    """How 03/04/05 is read. If training had no such cell it is None, and exported code reads none."""
+    time_inside: bool = False
+    """Training had cells in which the time does not simply follow the day."""
+
+    @classmethod
+    def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
+        """Bare digits, such as 20240131, are dates only under a name that says so."""
+        some = cells[:: 1 + len(cells) // 1000]
+        named = not {"date", "datetime", "timestamp"}.isdisjoint(name_words(name))
+        long_digits = named and all(cell.isdecimal() and len(cell) in (8, 10, 13) for cell in some)
+        if not long_digits and 2 * sum(map(is_number, some)) > len(some):
+            return None
+        return cls() if mostly(cls(next(iter(likely_orders(some)), None)).reader("."), some) else None
+
+    def suited_to(self, name: str, cells: Sequence[str], order: DateOrder | None) -> tuple[Self, str]:
+        """The order is the user's; or else training's, unless the cells rule it out; or the likeliest."""
+        likely, warning = likely_orders(cells), ""
+        if order is None and likely and self.order not in likely:
+            order = likely[0]
+            if self.order or likely[1:]:
+                warning = (
+                    f"The dates in {quoted(name)} are read with the {_FIRST[order]} first"
+                    f"{', unlike in training' if self.order else ''}. "
+                    f"If that is wrong, set their order (--date-order {self.order or likely[1]})."
+                )
+        times = (_TIME.search(cell.lower()) for cell in cells[:1000])
+        inside = any(re.search(r":.*\0|\0.*\d", t.string.replace(t[0], "\0")) for t in times if t)
+        return replace(self, order=order or self.order, time_inside=inside), warning
+
+    def reader(self, decimal: DecimalMark) -> "partial[float | None]":
+        return partial(read_date, order=self.order or "")
+
+    def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
+        """The cell is read as text, which every database makes of a DATE with the year first."""
+        if self.time_inside:
+            raise cell.refusal("dates whose time does not follow the day")
+        colon = cell.position(":")
+        starts = {cell.has(start): n for n, own in enumerate(_MONTH_STARTS, 1) for start in own.split()}
+        first, second, third, named, *clock = cell.let(
+            *map(cell.digits, range(3)),
+            case(starts),
+            case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} - 2", 2))}, 0),
+            case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} + 1", 2))}),
+            case({f"{cell.piece(f'{colon} + 3', 1)} = ':'": cell.digits(0, cell.piece(f"{colon} + 4", 2))}),
+        )
+        second_or_1, third_or_1 = (Sql(f"COALESCE({each}, 1)") for each in (second, third))
+        short = dict(zip(self.order or "", (first, second, third), strict=False))
+        shapes: dict[str, tuple[Sql | str | int, ...]] = {  # each gives the year, the month and the day
+            f"{first} > 9999": (first // 10000, first // 100 % 100, first % 100),
+            f"{named} IS NOT NULL AND {first} > 99": (first, named, second_or_1),
+            f"{named} IS NOT NULL": (second, named, first),
+            f"{first} > 99": (first, second_or_1, third_or_1),
+            f"{second} > 99": (second, first, 1),
+            f"{third} IS NOT NULL": tuple(short.get(field, "NULL") for field in "ymd"),
+        }
+        counts = {
+            f"{first} BETWEEN 1e4 AND 99999": (first - _EXCEL_1970) * DAY,
+            f"{first} >= 1e11": first // 1000,
+            f"{first} >= 1e8": first,
+        }
+        year, month_number, day, time, counted = cell.let(
+            *(case({shape: fields[i] for shape, fields in shapes.items()}) for i in range(3)),
+            sql_seconds_of_day(cell, *clock),
+            case(counts),
+        )
+        year += case({f"{year} <= {_LAST_SHORT_YEAR % 100}": 2000, f"{year} < 100": 1900}, 0)
+        years = year + (month_number - 3) // 12  # these start on 1 March, as in `month`
+        days = years * 365 + years // 4 - years // 100 + years // 400 + day - 719469
+        days += ((month_number + 9) % 12 * 153 + 2) // 5
+        plausible = f"{year} BETWEEN {YEARS[0]} AND {YEARS[1]} AND {day} <= 31"
+        seconds, wanted, counted = cell.let(case({plausible: days * DAY + time}), month_number - 1, counted)
+        # 30 February would otherwise come out as a day in March.
+        return str(case({f"{month(seconds)} = {wanted}": seconds}, counted))
+
+    def cell(self, value: float) -> str:
+        moment = datetime(1970, 1, 1) + timedelta(seconds=round(value))
+        return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+
+    def brief(self, value: float) -> str:
+        day = datetime(1970, 1, 1) + timedelta(seconds=float(value))
+        return f"{day.day} {MONTHS[day.month - 1][:3]} {day.year}"
+
+    def typical(self, values: Array) -> tuple[float, Self]:
+        return float(np.quantile(values, 0.5, method="lower")) if len(values) else np.nan, self
+
+    def own_feature(self, name: str, known: Array) -> Feature:
+        """Elapsed days. They stop at the ends of training, since a trend need not go on beyond them."""
+        first, last = (float(known.min() // DAY * DAY), float(known.max())) if len(known) else (0, 0)
+        return Feature(f"{name} in days since {self.cell(first)}", name, self.kind, scale=(first, last, DAY))
+
+
+def read_days(cell: str, order: str, decimal: DecimalMark) -> float | None:
+    """Days since 1970, from a date or from that number."""
+    seconds = None if cell.strip().isdecimal() else read_date(cell, order)
+    return parse_number(cell, decimal) if seconds is None else seconds / DAY
+
+
+class Days(ColumnType, tag="days", frozen=True):
+    """Dates that the user wants read as one number. Values are days since 1970."""
+
+    noun, example = Date.noun, Date.example
+
+    dates: Date = Date()
+
+    def suited_to(self, name: str, cells: Sequence[str], order: DateOrder | None) -> tuple[Self, str]:
+        dates, warning = self.dates.suited_to(name, cells, order)
+        return replace(self, dates=dates), warning
+
+    def reader(self, decimal: DecimalMark) -> "partial[float | None]":
+        return partial(read_days, order=self.dates.order or "", decimal=decimal)
+
+    def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
+        return f"COALESCE({cell.number(cell.text)}, {Sql(self.dates.sql(cell, decimal)) / DAY})"
+
+    def cell(self, value: float) -> float | str:
+        return self.dates.cell(value * DAY) if abs(value) < 120_000 else value

@@ -1,0 +1,127 @@
+"""A column of numbers, which may be written as amounts: 12%, 850 g, 5.5k, <0.5."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array, replace
+from core.base.sql import Sql, SqlCell, case
+from core.data.amounts import MULTIPLIERS, SIDES, conversions, read_amount, split_amount, unit_key
+from core.data.columns.base import ColumnType
+from core.data.numbers import DecimalMark
+
+MOST_UNITS = 6
+"""With more units than this that cannot be converted, a column's cells are codes and not amounts."""
+_CODE = re.compile(r"-?9{3,}(\.(0|9+|25))?|-99(\.(0|9+))?")
+
+
+class Number(ColumnType, tag="number", frozen=True):
+    noun, example = "number", "−2.5"
+
+    unit: str = ""
+    """The unit of the values, such as “kg”. With “%”, they are shares of 1."""
+    factors: dict[str, float] = {}
+    """What an amount in another unit, or with a suffix such as “k”, is multiplied by."""
+    currencies: tuple[str, ...] = ()
+    has_limits: bool = False
+    """Training had cells such as <0.5."""
+    missing_code: float | None = None
+    """This number, such as −999, stands for a missing value."""
+
+    @classmethod
+    def of_amounts(cls, cells: Sequence[str]) -> "Number":
+        """Finds the units in which these cells, a fair sample of a column, are written."""
+        amounts = list(filter(None, map(split_amount, cells)))
+        unit, factors = _units(Counter(unit for *_, unit in amounts if unit), len(amounts))
+        currencies = tuple(sorted({currency for _, currency, *_ in amounts} - {""}))
+        return cls(unit, factors, currencies, has_limits=any(limit for limit, *_ in amounts))
+
+    @property
+    def is_plain(self) -> bool:
+        return self == _PLAIN
+
+    @property
+    def mixes_units(self) -> bool:
+        """Whether its amounts are taken as written, in units or currencies that cannot be converted."""
+        return len(self.currencies) > 1 or (not self.unit and set(self.factors.values()) == {1})
+
+    def remark(self, cells: Sequence[str]) -> str:
+        """What the user should know of how these cells are read, to follow the column's name."""
+        amounts = {cell: amount for cell in cells if (amount := split_amount(cell))}
+        remarks = []
+        if self.unit not in ("", "%"):
+            others = {unit for *_, unit in amounts.values() if self.factors.get(unit_key(unit), 1) != 1}
+            converted = f", converted from {listed(sorted(others))}" if others else ""
+            remarks.append(f"is read as numbers in {quoted(self.unit)}{converted}")
+        if limit := next((cell for cell, amount in amounts.items() if amount[0]), ""):
+            below = amounts[limit][0] in "<≤"
+            remarks.append(f"has limits such as {quoted(limit)}, read as {'half of ' * below}the limit")
+        return " and ".join(remarks) + "." if remarks else ""
+
+    def reader(self, decimal: DecimalMark) -> "partial[float | None]":
+        factors = self.factors or ({unit_key(self.unit): 1.0} if self.unit else {"k": 1000.0})
+        return partial(read_amount, decimal=decimal, factors=factors)
+
+    def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
+        value: str | Sql = cell.stored
+        if replace(self, missing_code=None) != _PLAIN:
+            by_length = sorted(self.factors.items(), key=lambda pair: -len(pair[0]))
+            ends = {f"{cell.ends(unit)} OR {cell.ends(unit + 's')}": factor for unit, factor in by_length}
+            below = f"{cell.has('<')} OR {cell.has('≤')}"
+            amount, factor = cell.let(
+                cell.amount(decimal), case({f"{cell.position('%')} > 0": 0.01} | ends, 1)
+            )
+            value = amount * factor / case({f"({below}) AND {amount} > 0": 2}, 1)
+        return str(value) if self.missing_code is None else f"NULLIF({value}, {Sql.of(self.missing_code)})"
+
+    def written(self, value: float, decimal: DecimalMark = ".", digits: int = 15) -> str:
+        if self.unit == "%":
+            return f"{value * 100:.{digits}g}%".replace(".", decimal)
+        return f"{f'{value:.{digits}g}'.replace('.', decimal)} {self.unit}".strip()
+
+
+_PLAIN = Number()
+
+
+def _units(written: Counter[str], amounts: int) -> tuple[str, dict[str, float]]:
+    """A column's unit and the factors of others, from how many of its amounts are written with each."""
+    units = Counter(map(unit_key, written.elements()))
+    in_units = units.total() >= 0.8 * amounts
+    if units and _are_multipliers(written, units, in_units):
+        return "", MULTIPLIERS
+    if units and units.keys() <= SIDES:
+        return "", dict.fromkeys(sorted(SIDES), 1.0)
+    if not units or not in_units:  # “18 months” among ages is no age of 18
+        return "", {}
+    unit = written.most_common(1)[0][0]
+    factors = conversions(unit_key(unit), units)
+    if sum(units[key] for key in factors) >= 0.95 * units.total():
+        return unit, factors
+    return "", dict.fromkeys(units, 1.0) if len(units) <= MOST_UNITS else {}
+
+
+def _are_multipliers(written: Counter[str], units: Counter[str], in_units: bool) -> bool:
+    """Alone, “K” may be kelvins and “m” metres, and one “12B” among numbers is a slip."""
+    if sum(units[key] for key in MULTIPLIERS) < 0.95 * units.total():
+        return False
+    mixed = len(units) > 1 or (not in_units and "m" not in written)
+    return "k" in written or (mixed and units.total() >= 3)
+
+
+def missing_code(values: Array) -> float | None:
+    """A row of nines that lies far beyond all other values, such as −999 among temperatures."""
+    for end in np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0):
+        if not _CODE.fullmatch(repr(float(end))):
+            continue
+        is_code = values == end
+        others = values[~is_code & ~np.isnan(values)]
+        # One price of 999 among lower ones may be real.
+        if len(others) < 10 or (end > 0 and is_code.sum() < 3):
+            continue
+        if np.abs(others - end).min() > (3 if end > 0 else 1) * np.ptp(others) or end < 0 <= others.min():
+            return float(end)
+    return None
