@@ -15,7 +15,7 @@ from core.readers.paste import type_like
 from core.readers.results import Expected
 from core.readers.tables.novelty import novelties
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, saved_as
 from gui.widgets.date_field import DateField
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import empty
@@ -116,6 +116,7 @@ class RowForm(QWidget):
             field.textEdited.connect(partial(self._typed, of.name))
         else:
             field = Choice(of.name)
+            saved_as(field, "")  # the probe holds it
             field.chosen.connect(partial(self._chosen, of.name))
             self._known[of.name] = self._open_values(of)[:MOST_CHOICES]
         self.fields[of.name] = field

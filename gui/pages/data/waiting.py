@@ -17,6 +17,7 @@ from core.views.text.evidence import WordEvidence
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets import table
+from gui.widgets.controls import saved_as
 from gui.widgets.items import ink_image, rgba_image
 from gui.widgets.layout import row
 
@@ -27,6 +28,7 @@ class WaitingView(QWidget):
     def __init__(self, legend: Legend) -> None:
         super().__init__()
         self._legend, self.text, self.cells = legend, QTextBrowser(openLinks=False), table.Table("Cells", 22)
+        saved_as(self.cells, "data.cells")
         self.text.setAccessibleName("The item’s text")
         self.text.setProperty("role", "bare")
         self.pictures = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
