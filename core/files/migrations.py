@@ -20,7 +20,7 @@ def migrate(contents: Contents, version: int) -> Contents:
     if version < 3:
         _keep_deciding(contents)
         _one_decision_rule(contents["classifier"])
-        _sources_as_records(contents)
+        _sources_as_records(contents, version)
         _type_columns(contents)
         _keep_column_features(contents)
     return contents
@@ -112,10 +112,15 @@ def _rename_stroke_features(contents: Contents) -> None:
             by_feature[plain[name]] = by_feature.pop(name)
 
 
-def _sources_as_records(contents: Contents) -> None:
-    """Format 2 has bare paths, but not from Python, and format 1 has none. Data is named after its source."""
+def _sources_as_records(contents: Contents, version: int) -> None:
+    """Format 2 has bare paths, but not from Python, and format 1 has none. Data is named after its source.
+
+    Data that the window saved in format 2 with no path was typed in, unless it has the name of a file.
+    """
     for dataset in _datasets(contents):
-        paths = dataset.get("sources") or ([] if contents["recipe"].get("data") else [dataset["name"]])
+        typed_in = version == 2 and written_by_window(contents) and "." not in dataset["name"]
+        by_name = [] if typed_in or contents["recipe"].get("data") else [dataset["name"]]
+        paths = dataset.get("sources") or by_name
         dataset["sources"] = [{"path": path} for path in paths]
 
 

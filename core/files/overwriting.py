@@ -102,7 +102,9 @@ def _was_read(out: Place, source: Source) -> bool:
     real, own_fingerprint = Path(os.path.realpath(out)), fingerprint(out)
     own_name, is_output = _name(str(real)), folders.is_own_output(real)
     if not source.files:
-        moved = _is_gone(source.path) and _name(source.path) in map(_name, real.parts) and not _is_saved(out)
+        moved = (
+            _is_gone(source.path) and _name(source.path) in map(_name, real.parts[1:]) and not _is_saved(out)
+        )
         return not is_output and (moved or _same_file(out, source.path) or _in_folder(out, source.path))
     for path, recorded in source.files.items():
         same_name, same_content = _name(path) == own_name, recorded == own_fingerprint

@@ -202,3 +202,7 @@ def test_an_older_file_from_a_command_is_replaced_by_a_rerun(cases, file):
     shutil.copy(FORMATS / f"{file}.perceptory", "m.perceptory")
     cases.text(TRAIN)
     assert core.open_saved("m.perceptory").dataset.name == "cases"
+
+
+def test_typed_in_data_of_format_2_has_no_source():
+    assert not core.open_saved(FORMATS / "2-own" / "exercise.perceptory").dataset.sources
