@@ -19,6 +19,7 @@ from core.data.roles import ColumnRole
 from core.data.source import SourceTable
 from core.data.spelling import folded
 from core.data.split import Part
+from core.data.weights import divided_counts
 from core.features.extractor import GROUPS
 from core.features.table import Columns, number_ranges
 from core.files.storage import is_saved
@@ -112,7 +113,8 @@ def labelled_for(experiment: Experiment, source: object, options: Options = GUES
     if not isinstance(source, str | os.PathLike):
         inputs = inputs_from(source, expected_of(experiment), labelled=True)
         return _labelled(inputs, "data", experiment.dataset)
-    return _labelled(inputs_for(experiment, source, options), source, experiment.dataset, options)
+    weighted = replace(options, weight=options.weight or experiment.dataset.column_for("weight"))
+    return _labelled(inputs_for(experiment, source, weighted), source, experiment.dataset, options)
 
 
 def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Dataset:
@@ -157,4 +159,5 @@ def _labelled(
         dataset = replace(dataset, source_table=table, source_rows=kept)
     if weights is None:
         return dataset
-    return replace(dataset, weights=weights[kept], roles={column: ColumnRole("weight")} if column else {})
+    roles = {column: ColumnRole("weight")} if column else {}
+    return divided_counts(replace(dataset, weights=weights[kept], roles=roles))

@@ -104,7 +104,11 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
         name = rest[0]
     if name is None and grid.headless and layout.label in rest:
         name = layout.label
-    return items, fields[name] if name else None, [own for own in rest if own != name]
+    return (
+        items,
+        fields[name] if name else None,
+        [own for own in rest if own not in (name, log.options.weight)],
+    )
 
 
 def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:

@@ -1,6 +1,7 @@
 """Rows that count for several items."""
 
 import csv
+import warnings
 from collections import Counter
 from pathlib import Path
 
@@ -45,7 +46,14 @@ def test_a_table_of_counts_is_split_and_scored_as_its_items_are(written, seed):
     assert [each.label for each in core.predict(model, COUNTS / "new.csv")] == ["no", "yes", "no", "yes"]
     found, wanted = core.evaluate(model), core.evaluate(expected)
     assert (found.confusion.tolist(), found.interval) == (wanted.confusion.tolist(), wanted.interval)
-    assert core.evaluate(model, COUNTS / "train.csv").total == len(one_by_one) - 1
+
+
+def test_another_table_of_counts_is_scored_by_its_items(written):
+    model = core.train(core.load(COUNTS / "train.csv", weight="Freq"))
+    other = written("deck,sex,age,class,Freq\ncrew,f,child,yes,90\ncrew,f,child,no,10\n")
+    with warnings.catch_warnings(action="error"):
+        metrics = core.evaluate(model, other)
+    assert (metrics.rows, metrics.accuracy) == (100, 0.9)
 
 
 def test_large_counts_are_divided_into_fewer_items_with_the_same_totals():
