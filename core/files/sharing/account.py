@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from core.base.formatting import counted
 from core.base.frozen import replace
-from core.data.screening.groups import group_noun
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.features.table import Columns
 from core.features.text.bags import Bag
 from core.features.text.cues import Cues
-from core.files.sharing.rare import rare_in
+from core.files.sharing.rare import holder_noun, rare_in
 from core.files.sharing.transform import shared, withholds
 from core.training.experiment import Experiment
 
@@ -48,8 +47,7 @@ class Account(NamedTuple):
 def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> Account:
     """What an output would reveal. It may train the model again, so the window asks in the background."""
     rare, holds, left_out = rare_in(experiment), [], ""
-    group = experiment.dataset.column_for("group")
-    lone = f"{rare} that only one {group_noun(group) if group else experiment.dataset.noun} in training holds"
+    lone = f"{rare} that only one {holder_noun(experiment)} in training holds"
     if output is Output.EXERCISE:  # its items are the very thing that it is meant to show
         holds.append(_of_an_exercise(experiment))
     elif rare.known and not withholds(experiment, keep_rare):

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.formatting import counted
 from core.data.holders import Holders
 from core.data.items import Texts
-from core.data.screening.groups import group_codes
+from core.data.screening.groups import group_codes, group_noun
 from core.data.split import Part
 from core.features.group import Group
 from core.splitting.copies import exact_copies
@@ -82,10 +82,20 @@ def _rare_categories(experiment: Experiment) -> dict[str, set[str]]:
     return found
 
 
+def _group_column(experiment: Experiment) -> str:
+    return experiment.recipe.group or experiment.dataset.column_for("group")
+
+
+def holder_noun(experiment: Experiment) -> str:
+    """What to call one holder of a word or a category, such as "text" or "customer"."""
+    group = _group_column(experiment)
+    return group_noun(group) if group else experiment.dataset.noun
+
+
 def _holders(experiment: Experiment) -> Holders:
     """All the items of one group, such as a customer, count as one holder. So do the copies of an item."""
     dataset = experiment.dataset
-    if group := dataset.column_for("group"):
+    if group := _group_column(experiment):
         return Holders(group_codes(dataset, group))
     columns = experiment.recipe.used_columns(dataset) if dataset.kind == "table" else ()
     return Holders(exact_copies(dataset, columns))
