@@ -48,7 +48,7 @@ def _has_probabilities(estimator: "Classifier") -> bool:
     """Every default model has them."""
     fitted = getattr(estimator, "experiment_", None)
     model = fitted.classifier.model if fitted else MODELS.get(estimator.model)
-    return model is None or model.score_kind.has_probabilities
+    return model is None or model.spec.score_kind.has_probabilities
 
 
 def _may_be_renumbered(classes: Array) -> bool:
@@ -191,5 +191,5 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         own = tags.input_tags
         own.allow_nan = own.string = own.sparse = True
-        tags.classifier_tags.poor_score = self.model in MODELS and MODELS[self.model].ignores_items
+        tags.classifier_tags.poor_score = self.model in MODELS and MODELS[self.model].spec.ignores_items
         return tags

@@ -21,5 +21,5 @@ def toy(monkeypatch):
     from core.models import MODELS
     from tests.toy import Centres
 
-    monkeypatch.setitem(MODELS, Centres.name, Centres)
+    monkeypatch.setitem(MODELS, Centres.spec.name, Centres)
     return Centres

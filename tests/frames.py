@@ -12,5 +12,5 @@ def trained(dataset, recipe, step=None):
 
 def displayed(frame, title):
     """The data of the display with this title, or None if the model offers none. A profile has no title."""
-    offered = {display.title: display for display in frame.model.displays(frame.setup.context)}
+    offered = {display.title: display for display in frame.presenter.displays()}
     return offered[title].make() if title in offered else None

@@ -28,7 +28,7 @@ def check(experiment: Experiment) -> None:
     _require(
         (classifier.classes, classifier.layout.kind) == (dataset.classes, dataset.kind)
         and classifier.layout.columns == dataset.layout.columns
-        and classifier.model.name == experiment.recipe.model
+        and classifier.model.spec.name == experiment.recipe.model
         and len(experiment.training_counts) == len(dataset.classes),
         "the model does not fit the data or the recipe",
     )

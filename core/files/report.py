@@ -81,7 +81,7 @@ def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool =
     public = shared(experiment, keep_rare).experiment
     return render(
         "report.html",
-        title=f"{experiment.classifier.model.title} on {experiment.dataset.name}",
+        title=f"{experiment.classifier.model.spec.title} on {experiment.dataset.name}",
         note=experiment.note,
         dataset=public.dataset,
         facts=recipe_facts(experiment),
@@ -180,7 +180,7 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
     facts += [("Seed", str(recipe.seed)), ("Features", ", ".join(GROUPS[n].title for n in recipe.features))]
     facts += [("Columns", ", ".join(recipe.columns))] if recipe.columns else []
     facts += [
-        ("Model", MODELS[recipe.model].title),
+        ("Model", MODELS[recipe.model].spec.title),
         ("Steps trained", f"{experiment.classifier.model.step:,}"),
     ]
     if len(dataset.classes) == 2:

@@ -102,7 +102,7 @@ def check_replayable(experiment: Experiment) -> None:
 
 
 def _alike(first: Frame, second: Frame) -> bool:
-    ours, theirs = (each.model.geometry(each.setup.examples).vectors for each in (first, second))
+    ours, theirs = (each.presenter.geometry().vectors for each in (first, second))
     return bool(ours and theirs and np.array_equal(ours.by_class, theirs.by_class))
 
 
@@ -130,7 +130,7 @@ def _page(experiment: Experiment, run: Run, slides: list[Slide]) -> str:
     places = {key: place for place, key in enumerate(pictures)}
     return render(
         "run.html",
-        title=f"{experiment.classifier.model.title} on {experiment.dataset.name}",
+        title=f"{experiment.classifier.model.spec.title} on {experiment.dataset.name}",
         note=experiment.note,
         facts=recipe_facts(Experiment.of(run.timeline.setup, run.timeline.latest)),
         credit=experiment.dataset.credit,

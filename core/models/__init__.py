@@ -1,15 +1,16 @@
-"""The models. `model.py` is their interface, and a new one needs only a line in `_ALL`."""
+"""The models. `model.py` is their interface, and listing a class in `_ALL` makes it available everywhere."""
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from core.base.frozen import Tagged
+from core.models.abilities import HasVariants
 from core.models.baseline import Baseline
 from core.models.bayes.bayes_net import BayesNet
 from core.models.bayes.naive_bayes import NaiveBayes
 from core.models.linear.bandit import Bandit
 from core.models.linear.logistic import Logistic
 from core.models.linear.perceptron import Perceptron
-from core.models.margin.forms import AnySvm
+from core.models.margin.svm import Svm
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.network.network import Network
@@ -23,7 +24,7 @@ _ALL: tuple[type[Model], ...] = (
     BayesNet,
     Perceptron,
     Logistic,
-    AnySvm,
+    Svm,
     Network,
     NearestNeighbours,
     Tree,
@@ -31,7 +32,7 @@ _ALL: tuple[type[Model], ...] = (
     Boosting,
     Bandit,
 )
-MODELS = {model.name: model for model in _ALL}
+MODELS = {model.spec.name: model for model in _ALL}
 
 if TYPE_CHECKING:
     AnyModel: TypeAlias = Model
@@ -42,6 +43,7 @@ else:
 
         @classmethod
         def member(cls, fields: dict[str, Any]) -> type:
-            return MODELS[fields["model"]].variant(fields["settings"])
+            model = MODELS[fields["model"]]
+            return model.variant(fields["settings"]) if issubclass(model, HasVariants) else model
 
     AnyModel.register(Model)

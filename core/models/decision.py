@@ -63,11 +63,11 @@ class DecisionRule(Frozen):
         """The same scores, with the labels that this rule gives them."""
         if self.is_plain:
             return verdicts
-        chances, positive = verdicts.probabilities, self.positive
-        if chances is not None and (threshold := self.threshold) is not None:
-            labels = sides(chances[:, positive] > threshold * (1 + TIED), positive)
-        elif chances is not None and self.costs is not None:
-            labels = least_cost(chances, self.costs)
+        probabilities, positive = verdicts.probabilities, self.positive
+        if probabilities is not None and (threshold := self.threshold) is not None:
+            labels = sides(probabilities[:, positive] > threshold * (1 + TIED), positive)
+        elif probabilities is not None and self.costs is not None:
+            labels = least_cost(probabilities, self.costs)
         else:
             labels = sides(verdicts.lead(positive) > self.cutoff, positive)
         return replace(verdicts, labels=labels)

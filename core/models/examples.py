@@ -1,5 +1,6 @@
-"""The training part as a model meets it."""
+"""The training examples as a model receives them, and helpers for dense or sparse feature matrices."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, TypeVarTuple
@@ -14,6 +15,22 @@ Ts = TypeVarTuple("Ts")
 
 
 class Examples(Frozen):
+    """The features and labels of the training part, and the seeded order in which they are visited.
+
+    Attributes:
+        x: The features, as examples × features.
+        y: Each example's class, as an index into `classes`.
+        classes: The names of the classes.
+        schema: The names and types of the features.
+        seed: The source of all randomness in training.
+        shuffle: Whether each pass visits the examples in a new random order.
+        noun: What one example is called in messages.
+        weights: How many ordinary examples each counts for, or None if all count once.
+        positive: With two classes, the index of the one that counts as +1.
+        rows: Each example's row in the dataset, or None if they are its rows in order.
+        row_weights: The part of `weights` that came with the data. Means and spreads use only these.
+    """
+
     x: Matrix
     y: Array
     classes: tuple[str, ...]
@@ -22,13 +39,9 @@ class Examples(Frozen):
     shuffle: bool = False
     noun: str = "example"
     weights: Array | None = None
-    """They say how many ordinary examples each counts for, and are None if every one counts once."""
     positive: int = 1
-    """With two classes, this one is +1."""
     rows: Array | None = None
-    """They give each example's row in the dataset."""
     row_weights: Array | None = None
-    """The part of `weights` that came with the data. A feature's mean and spread count by these alone."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -44,18 +57,21 @@ class Examples(Frozen):
         return float(len(self) if self.weights is None else self.weights.sum())
 
     def row_number(self, example: int) -> int:
-        """As the Data page numbers it, from 1."""
+        """The number of an example's row on the Data page, counted from 1."""
         return int(example if self.rows is None else self.rows[example]) + 1
 
     @cached_property
     def positive_second(self) -> "Examples":
-        """The same examples, relabelled if need be so that of two classes the positive one is 1."""
+        """The same examples, with two classes swapped if need be so that the positive one has label 1."""
         if len(self.classes) != 2 or self.positive:
             return self
         return replace(self, y=1 - self.y, classes=self.classes[::-1], positive=1)
 
-    def tallied(self, counts: Array, start: int, stop: int) -> Array:
-        """The class counts after these steps of the first pass, added one by one so that replay is exact."""
+    def class_counts_after(self, counts: Array, start: int, stop: int) -> Array:
+        """Add to `counts` the classes of the examples seen from step `start` up to `stop` of the first pass.
+
+        They are added one at a time, so the result does not depend on where training paused.
+        """
         seen, counts = self.order()[start:stop], counts.copy()
         np.add.at(counts, self.y[seen], 1.0 if self.weights is None else self.weights[seen])
         return counts
@@ -65,26 +81,32 @@ class Examples(Frozen):
         return {}
 
     def derived(self, derive: Callable[["Examples", *Ts], T], *arguments: *Ts) -> T:
-        """Remembers what a model works out from the examples alone, and needs at every step."""
-        return self.remembered((derive, arguments), lambda: derive(self, *arguments))
+        """Return `derive(self, *arguments)`, computing it only the first time that it is asked for."""
+        return self.cached((derive, arguments), lambda: derive(self, *arguments))
 
-    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return `make()`, computing it only the first time that this key is used on these examples."""
         if key not in self._memo:
             self._memo[key] = make()
         found: T = self._memo[key]
         return found
 
     def order(self, pass_: int = 0) -> Array:
-        """The order follows from the seed and the pass alone, so that any step can be replayed."""
+        """Indices of the examples in the order of one pass, which depends only on the seed and the pass."""
         return _order(len(self), (self.seed, 2, pass_) if self.shuffle else None)
 
     def at(self, step: int) -> int:
-        """The example that comes next after `step` have been seen."""
+        """Index of the example that is visited after `step` visits, counting on through later passes."""
         pass_, place = divmod(step, len(self))
         return int(self.order(pass_)[place])
 
-    def stretches(self, start: int, stop: int) -> Iterator[tuple[int, Array]]:
-        """The examples from one step up to another, pass by pass, each stretch with its first step."""
+    def batch(self, step: int, size: int = 1) -> Array:
+        """Indices of the examples in the mini-batch that comes after `step` batches of this size."""
+        pass_, place = divmod(step, math.ceil(len(self) / size))
+        return self.order(pass_)[place * size : (place + 1) * size]
+
+    def by_pass(self, start: int, stop: int) -> Iterator[tuple[int, Array]]:
+        """Split the steps from `start` up to `stop` by pass. Yields each piece's first step and examples."""
         while start < stop:
             pass_, place = divmod(start, len(self))
             stretch = self.order(pass_)[place : place + stop - start]
@@ -92,18 +114,19 @@ class Examples(Frozen):
             start += len(stretch)
 
     def by_class(self, examples: Array) -> tuple[Matrix, Array, Array | None]:
-        """These examples' features, labels and weights, class by class."""
+        """The features, labels and weights of these examples, sorted by class."""
         if len(examples) == len(self) and (self.y[1:] >= self.y[:-1]).all():
             return self.x, self.y, self.weights
         examples = examples[self.y[examples].argsort(kind="stable")]
         return self.x[examples], self.y[examples], self.weights_of(examples)
 
     def row(self, example: int) -> tuple[Any, Array]:
+        """One example's feature indices and values, as `entries` gives them."""
         return entries(self.x, example)
 
 
 def entries(x: Matrix, row: int) -> tuple[Any, Array]:
-    """An index of a row's features and their values: all of them, or a sparse row's stored ones."""
+    """The column indices and values of one row: every column if dense, and the stored ones if sparse."""
     if isinstance(x, np.ndarray):
         return slice(0, x.shape[1]), x[row].astype(float, copy=False)
     span = slice(x.indptr[row], x.indptr[row + 1])
@@ -111,12 +134,14 @@ def entries(x: Matrix, row: int) -> tuple[Any, Array]:
 
 
 def squared_lengths(x: Matrix) -> Array:
+    """The squared Euclidean length of each row."""
     if isinstance(x, np.ndarray):
         return np.asarray(np.einsum("ij,ij->i", x, x))
     return np.asarray(squares(x) @ np.ones(x.shape[1]))
 
 
 def scaled_rows(x: Matrix, by: Array) -> Matrix:
+    """Multiply each row of a matrix by its entry in `by`."""
     if isinstance(x, np.ndarray):
         return x * by[:, None]
     return with_values(x, x.data * np.repeat(by, np.diff(x.indptr)))

@@ -1,4 +1,4 @@
-"""One prediction's arithmetic, as data. Word colours, pixel maps and the table are views of it."""
+"""One prediction's arithmetic, as data. Word tints, pixel maps and the arithmetic table are views of it."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,11 @@ from core.models.terms import Terms
 
 
 class Explanation(Frozen, kw_only=True):
-    """terms.base + terms.scores.sum(axis=0) = scores."""
+    """A verdict on one item, with terms such that `terms.base + terms.scores.sum(axis=0) == scores`."""
 
     classes: tuple[str, ...]
     label: int
+    """Index of the predicted class."""
     scores: Array
     probabilities: Array | None
     kind: ScoreKind
@@ -24,10 +25,11 @@ class Explanation(Frozen, kw_only=True):
     rule: DecisionRule = DecisionRule()
     notes: tuple[str, ...] = ()
     spans: tuple[tuple[Span, ...], ...] = ()
-    """For a text: where each term lies in it."""
+    """For a text, the character ranges that each term comes from."""
     unseen: tuple[Span, ...] = ()
+    """For a text, the character ranges of words that are not in the vocabulary."""
     pixel_shares: Array | None = None
-    """For a picture: terms × 256."""
+    """For a picture, each term's attribution to pixels, of shape (terms, 256)."""
 
     @property
     def verdict(self) -> str:
@@ -39,21 +41,21 @@ class Explanation(Frozen, kw_only=True):
         return self.lead(self.positive)
 
     def lead(self, label: int) -> float:
-        """By how much a class beats its rivals, in log-odds or in activation."""
+        """How far a class is ahead of the other classes, in log-odds or else in activation."""
         return float(Verdicts(self.kind, self.scores[None], np.zeros(1), None).lead(label)[0])
 
     @property
     def runner_up(self) -> int:
-        """The best of the other classes; the verdict itself if there is no other."""
+        """The highest-scoring class other than the predicted one, unless there is only one class."""
         ranked = np.argsort(-self.scores, kind="stable").tolist()
         return int(next((other for other in ranked if other != self.label), self.label))
 
     def margins(self, favoured: int, other: int) -> Array:
-        """What each term adds for one class against another."""
+        """Each term's score for the class `favoured`, minus its score for the class `other`."""
         return difference(self.terms.scores[:, favoured], self.terms.scores[:, other])
 
     def pixel_map(self, favoured: int, other: int) -> Array:
-        """16×16, adding up to the margins of the terms that have a place in the picture."""
+        """Spread the terms' `margins` over a picture's 16×16 pixels."""
         margins = self.margins(favoured, other)
         finite = np.isfinite(margins)
         shares = np.zeros((len(margins), 256)) if self.pixel_shares is None else self.pixel_shares
@@ -63,7 +65,7 @@ class Explanation(Frozen, kw_only=True):
 
 
 def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> list[str]:
-    """Names what ruled out each class whose probability is exactly 0."""
+    """Notes that name the term which ruled out each class whose probability is exactly 0."""
     notes = []
     for label in np.flatnonzero(scores == -np.inf)[:3]:
         vetoes = np.flatnonzero(terms.scores[:, label] == -np.inf)

@@ -1,9 +1,11 @@
-"""Arithmetic as data. One expression gives the rule in symbols, the rule with numbers in it, and its value.
+"""Arithmetic as data. One expression gives a rule in symbols, the rule with its numbers, and its value.
 
-Symbols use `_` and `^` to lower and raise the next character or {group}. They never hold users' text.
+In a symbol, `_` and `^` make the next character or {group} a subscript or superscript. A symbol never holds a
+user's text.
 """
 
 import operator
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,22 +17,27 @@ from core.base.formatting import number
 from core.models.scores import sigmoid
 
 LONGEST_VECTOR = 6
-"""A vector up to this long is written out."""
+"""The most entries that a vector may have and still be written out."""
 _SUM, _PRODUCT, _ATOM = range(3)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("−0123456789T", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ")
 
 
 class Expression(ABC):
+    """A formula, built from quantities with the operators + − * / and @."""
+
     precedence = _ATOM
 
     @abstractmethod
     def evaluate(self) -> Any: ...
 
     @abstractmethod
-    def symbols(self) -> str: ...
+    def symbols(self) -> str:
+        """The formula written in symbols, such as "w + α g"."""
 
     @abstractmethod
     def numbers(self, digits: int) -> str | None:
-        """With every symbol replaced by its value, or None if some value is too large to write."""
+        """The formula with values in place of symbols, or None if a value is too large to write."""
 
     def __add__(self, other: "Operand") -> "Expression":
         return _infix(operator.add, self, " + ", other, _SUM)
@@ -53,13 +60,14 @@ Operand = Expression | float
 
 @dataclass(frozen=True, eq=False)
 class Quantity(Expression):
-    """A named number, vector or matrix that the model computed, and perhaps the formula that it follows."""
+    """A named number, vector or matrix that the model computed."""
 
     symbol: str
     value: Any
     definition: Expression | None = None
+    """The formula that gives the value, if one is to be shown."""
     meaning: str = ""
-    """It completes the sentence “<symbol> is …”."""
+    """What the symbol stands for. It completes the sentence “<symbol> is …”."""
 
     def evaluate(self) -> Any:
         return self.value
@@ -73,12 +81,14 @@ class Quantity(Expression):
 
 @dataclass(frozen=True, eq=False)
 class Operation(Expression):
+    """A function applied to other expressions."""
+
     function: Callable[..., Any]
     operands: tuple[Expression, ...]
     template: str
-    """It has a `%s` for each operand."""
+    """How the operation is written in symbols, with a `%s` for each operand."""
     numeric_template: str | None
-    """It is None for an operation that cannot be done from its operands alone, whose value is written."""
+    """How it is written with numbers, or None if only its result can be written."""
     precedence: int = _ATOM
 
     def evaluate(self) -> Any:
@@ -105,22 +115,23 @@ class Operation(Expression):
 
 
 def constant(value: float) -> Quantity:
+    """A number whose symbol is its own digits."""
     return Quantity(number(value, 6), value)
 
 
 def defined(symbol: str, definition: Expression, meaning: str = "") -> Quantity:
-    """A quantity whose value is worked out from its formula."""
+    """A quantity whose value is computed by evaluating its definition."""
     return Quantity(symbol, definition.evaluate(), definition, meaning)
 
 
 def call(name: str, function: Callable[..., Any], *operands: Expression) -> Operation:
-    """A function that a reader can apply by hand, such as min or σ."""
+    """A call of a function that a reader can apply by hand, such as min or σ."""
     template = f"{name}({', '.join(['%s'] * len(operands))})"
     return Operation(function, operands, template, template)
 
 
 def opaque(template: str, function: Callable[..., Any], *operands: Expression) -> Operation:
-    """An operation over more numbers than a line can hold, such as a sum over a batch."""
+    """An operation that is too long to write with its numbers, such as a sum over a batch."""
     return Operation(function, operands, template, None)
 
 
@@ -129,11 +140,27 @@ def sigma(z: Expression) -> Operation:
 
 
 def written(value: Any, digits: int) -> str | None:
-    """A number or a short vector. There is no thousands separator, which would confuse a vector."""
+    """Format a number or a short vector, with no thousands separators. Returns None for anything larger."""
     if len(shape := np.shape(value)) > 1 or (shape and shape[0] > LONGEST_VECTOR):
         return None
     parts = (number(v if abs(v) > 1e-12 else 0, digits).replace(",", "") for v in np.ravel(value).tolist())
     return f"[{', '.join(parts)}]" if shape else next(parts)
+
+
+def plain_text(symbols: str) -> str:
+    """Convert the `_` and `^` notation to Unicode. A subscript that is not a number goes in brackets.
+
+    >>> plain_text("h_{12} = W^1 w_{y*} H^{−1}")
+    'h₁₂ = W¹ w[y*] H⁻¹'
+    """
+
+    def script(match: re.Match[str]) -> str:
+        text = match[2] or match[3]
+        if match[1] == "^":
+            return match[0] if text.strip("−0123456789T") else text.translate(_SUPERSCRIPTS)
+        return text.translate(_SUBSCRIPTS) if text.isdecimal() else f"[{text}]"
+
+    return re.sub(r"([_^])(?:\{([^}]+)\}|(.))", script, symbols)
 
 
 def _infix(

@@ -1,4 +1,4 @@
-"""Parameters typed in by hand, and the sheet of slots into which a model lets them be typed."""
+"""Parameters that the user types in by hand, and the grid of slots in which a model offers them."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,19 +9,19 @@ import msgspec
 from core.base.formatting import number
 
 BIAS = "(bias)"
-"""A name in brackets is a model's own, since no word can have one."""
+"""The key of the bias among hand-set weights. No word has brackets, so it cannot clash with a feature."""
 _TOLERANCE = 1e-6
 
 
 class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Parameters set by hand. Names that the data lacks are passed over."""
+    """The parameters that the user has typed in, by name. Names that the data lacks are ignored."""
 
     prior: dict[str, float] = {}
-    """It is keyed by class."""
+    """Each class's prior probability."""
     tables: dict[str, dict[str, dict[str, float]]] = {}
-    """They are keyed by feature, value and class, and stand in for what Naive Bayes would count."""
+    """Probabilities by feature, value and class, which replace those that Naive Bayes would count."""
     weights: dict[str, dict[str, float]] = {}
-    """They are keyed by class and then by feature or BIAS. Training starts from them."""
+    """Starting weights by class, and then by feature or BIAS."""
 
     def __bool__(self) -> bool:
         return bool(self.prior or self.tables or self.weights)
@@ -32,16 +32,19 @@ class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
         return {*self.tables, *(name for weights in self.weights.values() for name in weights)}
 
 
+NOTHING_SET = HandSet()
+
+
 class Slot(NamedTuple):
-    """A row of parameters, with one for each owner."""
+    """One row of the grid: a parameter that has a value for each owner (a class, or a network's unit)."""
 
     kind: Literal["prior", "categorical", "multinomial", "bernoulli", "gaussian", "weight"]
     feature: str = ""
     value: str = "1"
     label: str = ""
-    """It stands in for the usual title."""
+    """A title for the row, in place of the one made from its other fields."""
     owners: frozenset[str] | None = None
-    """If only some owners have this parameter, these are they."""
+    """The owners that have this parameter, or None if all do."""
 
     def belongs_to(self, owner: str) -> bool:
         return self.owners is None or owner in self.owners
@@ -60,33 +63,33 @@ class Slot(NamedTuple):
 
 Place = tuple[Slot, str]
 Entries = Mapping[Place, float]
-"""What is left out is counted from the data, or is a weight of 0."""
+"""The typed value of each cell of the grid. A blank cell is counted from the data, or is a weight of 0."""
 
 
 class Slots(NamedTuple):
-    """What a model lets the user type."""
+    """The grid of parameters that a model lets the user type in."""
 
     rows: Sequence[Slot] = ()
     owners: Sequence[str] = ()
-    """They head the columns, and are usually the classes."""
+    """The column headings, which are usually the classes."""
     entries: Entries = {}
-    """This is what has been set so far."""
+    """The values that have been typed so far."""
     note: str = ""
 
     def distributions(self) -> Iterator[tuple[str, list[Place]]]:
-        """Each set of entries that must sum to 1, with its name."""
+        """Yield the name and the cells of each set of entries that must sum to 1."""
         tables: dict[str, list[Slot]] = {}
         for slot in self.rows:
             if slot.kind == "prior":
                 yield "The prior", [(slot, owner) for owner in self.owners]
             elif slot.kind in ("categorical", "multinomial"):
                 tables.setdefault(slot.feature if slot.kind == "categorical" else "word", []).append(slot)
-        for feature, own in tables.items():
+        for feature, rows in tables.items():
             for owner in self.owners:
-                yield f"P({feature} | {owner})", [(slot, owner) for slot in own]
+                yield f"P({feature} | {owner})", [(slot, owner) for slot in rows]
 
     def faults(self, typed: Entries) -> Iterator[tuple[str, list[Place]]]:
-        """Each distribution that is incomplete or does not sum to 1: what is wrong, and its entries."""
+        """Yield a message, and the cells concerned, for each distribution that is incomplete or not 1."""
         for name, places in self.distributions():
             values = [typed[place] for place in places if place in typed]
             if values and len(values) < len(places):
@@ -97,7 +100,7 @@ class Slots(NamedTuple):
 
 
 def slots_of(hand_set: HandSet, rows: Sequence[Slot], owners: Sequence[str], note: str) -> Slots:
-    """The sheet with these rows and owners, filled in with what is set."""
+    """Build the grid with these rows and owners, filled in with the values in `hand_set`."""
 
     def look_up(slot: Slot, owner: str) -> float | None:
         if slot.kind == "weight":
@@ -121,3 +124,14 @@ def from_entries(typed: Entries) -> HandSet:
         else:
             hand_set.tables.setdefault(slot.feature, {}).setdefault(slot.value, {})[owner] = value
     return hand_set
+
+
+def without_broken_tables(sheet: Slots, hand_set: HandSet) -> tuple[HandSet, str]:
+    """Drop any typed table that no longer fits the data. Returns the rest, and a warning if any went."""
+    if not (faults := list(sheet.faults(sheet.entries))):
+        return hand_set, ""
+    broken = {place for _, places in faults for place in places}
+    return from_entries({place: value for place, value in sheet.entries.items() if place not in broken}), (
+        "What was set by hand no longer fits in full, so some of it is counted from the data instead. "
+        f"{faults[0][0]} Mend it under Model ▸ Set by hand."
+    )

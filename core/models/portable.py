@@ -8,24 +8,31 @@ from core.models.tree_nodes import Nodes
 
 @dataclass(frozen=True)
 class Portable:
-    """The scores are `base` plus every part below. Parts go by feature, and a gap adds nothing."""
+    """A model as data for the code exporters. Its scores are `base` plus each of the other parts.
+
+    The dictionaries are keyed by feature index, and a missing value adds nothing.
+    """
 
     base: Array
     weights: dict[int, Array] = field(default_factory=dict)
-    """Each adds its feature's value times these."""
+    """Linear terms: the feature's value is multiplied by this vector, which has an entry per class."""
     switches: dict[int, Array] = field(default_factory=dict)
-    """Each adds its second row if the feature is above 0, and otherwise its first."""
-    bells: dict[int, Array] = field(default_factory=dict)
-    """Each adds the log of a normal density. Its rows are the means and the variances."""
+    """On/off terms: row 1 is added if the feature is above 0, and otherwise row 0."""
+    gaussians: dict[int, Array] = field(default_factory=dict)
+    """Gaussian terms: the log of a normal density is added. Row 0 has the means, and row 1 the variances."""
     tables: dict[int, Array] = field(default_factory=dict)
-    """Each adds the row of the feature's value. With a parent there is a table for each of the parent's
-    values, and a last one for its gap."""
+    """Categorical terms: the row for the feature's value is added.
+
+    A feature with a parent has a table for each of the parent's values, and a last one for a missing parent.
+    """
     parents: dict[int, int] = field(default_factory=dict)
+    """In a Bayesian network, the parent feature of each feature that has one."""
     trees: Nodes | None = None
-    """Each adds the values of the leaf that the item reaches."""
+    """Trees, each of which adds the values of the leaf that the item reaches."""
     tree_labels: tuple[int, ...] = ()
-    """Where a leaf holds one value, these are the classes to which the trees add it."""
+    """If leaves hold a single value, the class whose score each tree adds to."""
     layers: tuple[Array, ...] = ()
-    """A network passes the sum through its activation and the next of these, in turn. Biases stand first."""
+    """A network's later layers, each applied after `activation`. Row 0 of each holds the biases."""
     activation: str = ""
     zero_is_positive: bool = False
+    """Whether a score of exactly 0 predicts the positive class of two."""

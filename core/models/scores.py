@@ -8,11 +8,11 @@ import numpy as np
 from core.base.frozen import Array, Frozen
 
 TIED = 1e-10
-"""Probabilities or expected costs that differ by a smaller share than this differ only by rounding."""
+"""Relative tolerance within which two probabilities or expected costs count as equal."""
 
 
 class ScoreKind(Enum):
-    """Every model declares one. Probabilities are derived from it, so no model can mislabel them."""
+    """What a model's scores mean, and therefore how probabilities are derived from them."""
 
     ACTIVATION = "activation"
     """The highest wins, and there are no probabilities."""
@@ -34,17 +34,20 @@ class ScoreKind(Enum):
 
 
 class Verdicts(Frozen):
+    """Predictions for some items: their scores, predicted labels, and probabilities if there are any."""
+
     kind: ScoreKind
     scores: Array
-    """Items × classes."""
+    """One score for each item and class."""
     labels: Array
     probabilities: Array | None
 
     @classmethod
     def of(cls, kind: ScoreKind, scores: Array, positive: int, labels: Array | None = None) -> "Verdicts":
-        """Unless labels are given, the highest score wins, and a tie goes to the first class.
+        """Derive probabilities from scores, and labels too unless they are given.
 
-        Between two classes, a tie of activations or log-odds goes to the negative one instead.
+        The highest score wins, and a tie goes to the first class. But between two classes, a tie of
+        activations or log-odds goes to the negative one.
         """
         if kind is ScoreKind.LOG_JOINT or kind is ScoreKind.SHARE:
             probabilities = scores if kind is ScoreKind.SHARE else softmax(scores)
@@ -62,45 +65,45 @@ class Verdicts(Frozen):
         if len(blocks) == 1:
             return blocks[0]
         scores, labels = np.vstack([b.scores for b in blocks]), np.concatenate([b.labels for b in blocks])
-        chances = [block.probabilities for block in blocks if block.probabilities is not None]
-        return cls(blocks[0].kind, scores, labels, np.vstack(chances) if chances else None)
+        probabilities = [block.probabilities for block in blocks if block.probabilities is not None]
+        return cls(blocks[0].kind, scores, labels, np.vstack(probabilities) if probabilities else None)
 
     def take(self, rows: Array) -> "Verdicts":
-        chances = None if self.probabilities is None else self.probabilities[rows]
-        return Verdicts(self.kind, self.scores[rows], self.labels[rows], chances)
+        probabilities = None if self.probabilities is None else self.probabilities[rows]
+        return Verdicts(self.kind, self.scores[rows], self.labels[rows], probabilities)
 
     def chances_of(self, labels: Array) -> Array:
-        """Each item's probability of one class, from a model that has probabilities."""
+        """Each item's probability of the class that `labels` gives for it."""
         assert self.probabilities is not None
         return np.asarray(self.probabilities[np.arange(len(labels)), labels])
 
     def lead(self, label: int | Array) -> Array:
-        """By how much a class beats its rivals: in log-odds, or in activation if there are no probabilities.
+        """For each item, how far a class is ahead of the others, in log-odds or else in activation.
 
-        Probabilities would not do, since Naive Bayes rounds most of them to the same 0 or 1.
+        This ranks items better than probabilities do, which Naive Bayes mostly rounds to 0 or 1.
         """
         items = np.arange(len(self.scores))
-        own = self.scores[items, label]
+        score = self.scores[items, label]
         if self.kind is ScoreKind.SHARE:
-            return difference(log(own), log(1 - own))
-        rivals = self.scores.astype(float)
-        rivals[items, label] = -np.inf
-        return difference(own, (np.logaddexp if self.kind.logarithmic else np.maximum).reduce(rivals.T))
+            return difference(log(score), log(1 - score))
+        others = self.scores.astype(float)
+        others[items, label] = -np.inf
+        return difference(score, (np.logaddexp if self.kind.logarithmic else np.maximum).reduce(others.T))
 
 
 def sides(is_positive: Array, positive: int) -> Array:
-    """The labels of two classes, from whether each item is the positive one."""
+    """Turn a mask of the items that are positive into the labels of two classes."""
     return (is_positive if positive else ~is_positive).astype(np.intp)
 
 
 def least_cost(probabilities: Array, costs: Array) -> Array:
-    """Each item's class of least Σ P(true) × cost(true, verdict). A tie goes to the first class."""
+    """For each item, the class with the lowest expected cost. `costs` is true × predicted classes."""
     expected = probabilities @ costs
     return np.asarray((expected <= expected.min(axis=1, keepdims=True) * (1 + TIED)).argmax(axis=1))
 
 
 def softmax(scores: Array) -> Array:
-    """Exactly 0 or 1 only where a score of −∞ makes it so, and uniform if every class is impossible."""
+    """Softmax of each row. Only a score of −∞ gives a probability of exactly 0, and all −∞ gives uniform."""
     if scores.min(initial=0) > -np.inf:
         return finite_softmax(scores)
     possible, best = scores > -np.inf, scores.max(axis=1, keepdims=True)
@@ -111,6 +114,7 @@ def softmax(scores: Array) -> Array:
 
 
 def finite_softmax(scores: Array) -> Array:
+    """A faster `softmax`, for scores that are all finite."""
     odds = scores.T.copy()  # numpy reduces along a short last axis slowly
     odds -= np.maximum.reduce(odds)
     np.exp(np.maximum(odds, _LEAST_LOG, out=odds), out=odds)
@@ -127,7 +131,7 @@ def sigmoid(z: Array) -> Array:
 
 
 def shares(counts: Array, k: float = 0) -> Array:
-    """Laplace's (count + k) / (N + k·|X|) along the last axis; uniform where that is 0/0."""
+    """Normalise counts along the last axis, with Laplace smoothing k. All-zero counts give equal shares."""
     smoothed = counts + float(k)
     total = smoothed.sum(axis=-1, keepdims=True)
     if total.all():
@@ -137,15 +141,16 @@ def shares(counts: Array, k: float = 0) -> Array:
 
 
 def log(probabilities: Array) -> Array:
+    """Natural logarithm that gives −∞ for 0 without a warning."""
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(probabilities))
 
 
 def x_log_x(amounts: Array) -> Array:
-    """The building block of entropy, which is 0 at 0."""
+    """x log x for each entry, taken as 0 at 0."""
     return np.asarray(amounts * np.log(np.maximum(amounts, 1e-300)))
 
 
 def difference(a: Array, b: Array) -> Array:
-    """a − b, where two impossibilities cancel."""
+    """a − b, except that equal infinities give 0 and not NaN."""
     return np.asarray(np.subtract(a, b, out=np.zeros(np.shape(a)), where=a != b))

@@ -1,10 +1,9 @@
-"""One training step as data: the quantities that it worked out, and the update of each parameter.
+"""One training step as data: the quantities that it computed, and the update of each parameter.
 
-All the text of “This step” is made from these. The contract suite does their arithmetic, and must arrive at
+All the text of “This step” is made from these. The contract tests redo their arithmetic, and must arrive at
 the next model.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,14 +14,14 @@ import numpy as np
 from core.base.formatting import clipped, number
 from core.base.worksheet import Section
 from core.models.examples import Examples
-from core.models.expression import Expression, Operation, Quantity, written
+from core.models.expression import Expression, Operation, Quantity, plain_text, written
 
 APPENDED = "appended"
-"""In place of an index, for an update that adds one or more entries to the end of a parameter."""
+"""The `Update.place` of an update that appends entries to a parameter."""
 
 
 class ClassName(str):
-    """A part of a sentence that a view may show in the class's colour."""
+    """A class's name inside a sentence, marked so that a view can show it in the class's colour."""
 
 
 Sentence = tuple[str, ...]
@@ -30,24 +29,25 @@ Sentence = tuple[str, ...]
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """parameter[place] ← rule."""
+    """One assignment that a step makes: parameter[place] ← rule."""
 
     parameter: str
-    """It is a key of `Model.parameters`."""
+    """The key of the changed array in `Model.parameters`."""
     place: Any
+    """The numpy index of the changed entries, or APPENDED."""
     target: Quantity
-    """Its value is the one before the step."""
+    """The symbol for the changed entries, with their value before the step."""
     rule: Expression
     result: Any
-    """It is read from the next model, and is not worked out from the rule."""
+    """Their value after the step, read from the next model so that the rule can be checked against it."""
     entry_name: Callable[[int], str] = str
-    """It names an entry of the flattened value, for a parameter that is too long to write out."""
+    """Names an entry by its index in the flattened value. Used where the value is too long to write."""
 
     def symbols(self) -> str:
         return f"{self.target.symbol} ← {self.rule.symbols()}"
 
     def lines(self, digits: int, most: int) -> list[str]:
-        """The rule with its numbers, or else the entries that changed most."""
+        """The rule with its numbers put in or, for a long vector, the `most` entries that changed most."""
         if (result := written(self.result, digits)) is not None:
             steps = self.rule.numbers(digits)
             return [result if steps in (None, result) else f"{steps} = {result}"]
@@ -60,24 +60,27 @@ class Update:
 
 
 class Brief(NamedTuple):
-    """What fits on a small card."""
+    """The short form of a step, for the card in the training strip."""
 
     rule: str
+    """The main update, in the notation of `core.models.expression`."""
     lines: list[str]
-    """They are plain text, and may name features."""
+    """The rule with this step's numbers, as plain text."""
     working: list[str]
-    """They are in the notation of symbols."""
+    """The equations that lead to the rule, in the same notation as the rule."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step:
+    """A description of one training step, in sentences and in arithmetic."""
+
     sentences: tuple[Sentence, ...]
     working: tuple[Quantity, ...] = ()
-    """They stand in the order in which a student would work them out."""
+    """Intermediate quantities, in the order in which a student would compute them."""
     updates: tuple[Update, ...] = ()
-    """Those of the parameter that matters most stand first."""
+    """The changes to the parameters, with those of the most important parameter first."""
     tables: Callable[[], list[Section]] = list
-    """It makes what only the full view has room for, such as a row for each example of a batch."""
+    """Builds extra tables for the full view, such as one with a row for each example of a batch."""
 
     @cached_property
     def brief(self) -> Brief:
@@ -100,13 +103,16 @@ class Step:
         )
 
     def worksheet(self) -> list[Section]:
+        """The whole step written out, with its tables and a key to its symbols."""
         said = " ".join("".join(sentence) for sentence in self.sentences)
-        working = [(flat(line),) for line in _equations(self.working, 5, worked=True)]
+        working = [(plain_text(line),) for line in _equations(self.working, 5, worked=True)]
         updates = [
-            (line,) for update in self.updates for line in (flat(update.symbols()), *update.lines(5, 12))
+            (line,)
+            for update in self.updates
+            for line in (plain_text(update.symbols()), *update.lines(5, 12))
         ]
         meanings = {each.symbol: each.meaning for each in self.quantities() if each.meaning}
-        key = [f"{flat(symbol)} is {meaning}." for symbol, meaning in meanings.items()]
+        key = [f"{plain_text(symbol)} is {meaning}." for symbol, meaning in meanings.items()]
         tables = self.tables()
         sections = [
             *tables[:1],
@@ -130,7 +136,7 @@ class Step:
 
 
 def equation(quantity: Quantity, digits: int, worked: bool = True) -> str:
-    """symbol = formula = numbers = value, less whatever is too long or would only repeat."""
+    """Write “symbol = formula = numbers = value”, without any part that is too long or repeats another."""
     value, formula = written(quantity.value, digits), quantity.definition
     steps = formula.numbers(digits) if formula and worked and value else None
     parts = (quantity.symbol, formula and formula.symbols(), steps, value)
@@ -138,29 +144,23 @@ def equation(quantity: Quantity, digits: int, worked: bool = True) -> str:
 
 
 def _equations(quantities: Sequence[Quantity], digits: int, worked: bool) -> list[str]:
-    """A quantity of which only the symbol could be written is left out."""
+    """The equation of each quantity that has more to show than its symbol."""
     return [line for each in quantities if (line := equation(each, digits, worked)) != each.symbol]
 
 
 def introduction(examples: Examples, step: int) -> Sentence:
-    """Names the example that comes next after `step` have been seen, and its class."""
+    """The sentence that gives the number and the class of the example visited after `step` visits."""
     name = ClassName(examples.classes[examples.y[examples.at(step)]])
     return f"{examples.noun.capitalize()} {step + 1:,} of {len(examples):,} is ", name, "."
 
 
 def example_weight(examples: Examples, example: int) -> Quantity:
-    """An ordinary example's weight is written as a plain 1."""
+    """An example's weight as a quantity: the symbol c, or a plain 1 if it is unweighted."""
     weight = examples.weight(example)
     return Quantity("1", 1.0) if weight == 1 else Quantity("c", weight, meaning="this example’s weight")
 
 
 def _change(name: str, before: float, after: float, digits: int) -> str:
-    """It takes as many digits as are needed to see a difference."""
+    """Write “name: before → after”, with enough digits to tell the two values apart."""
     digits = next((n for n in range(digits, 7) if number(before, n) != number(after, n)), 7)
     return f"{clipped(name, 40)}: {number(before, digits)} → {number(after, digits)}"
-
-
-def flat(symbols: str) -> str:
-    """For plain text, where a subscript goes in square brackets."""
-    lowered = re.sub(r"_(?:\{([^}]*)\}|(.))", lambda match: f"[{match[1] or match[2]}]", symbols)
-    return lowered.replace("^{−1}", "⁻¹")

@@ -1,38 +1,40 @@
-"""The terms that add up to one item's scores, and the ways in which a table can lay them out."""
+"""The terms that add up to one item's scores, and the styles in which a table lays them out."""
 
 import numpy as np
 
 from core.base.formatting import addend, percent, probability
-from core.base.frozen import Array, Frozen
+from core.base.frozen import Array, Frozen, replace
+from core.features.group import Schema
 
 TermValue = float | str | None
 
 
 class TermStyle:
-    """The plain style shows each feature's value and what it adds. A model may bring a style of its own."""
+    """How a table of terms is headed and worded. This base style shows each feature's name and value."""
 
     per_feature = True
-    """Each term is one feature's share of a sum, so it can be ranked, and a word's terms can be removed."""
+    """Whether each term is one feature's contribution, so that terms can be ranked or left out."""
     base_value: TermValue = None
+    """What the value column shows beside the base term."""
     two_class_total = "z"
-    """What the sum is called where two classes share one activation."""
+    """The name of the sum when two classes share one score."""
 
     def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
-        """The titles of the term's name, its value and its factors, for one class against another."""
+        """Column titles for a term's name, value and factors, when comparing the two classes in `names`."""
         return [noun, "value"]
 
     def factor_cells(self, ours: float, theirs: float) -> list[str]:
-        """From a term's factors for those two classes."""
+        """Format a term's factors for the two classes being compared."""
         return []
 
     def reason(self, name: str, value: TermValue) -> str:
-        """A term as a statement about the item."""
-        own, bar, condition = name.partition(" | ")
-        return f"{own} = {value}{bar}{condition}" if isinstance(value, str) else name
+        """Word a term as a statement about the item, such as "outlook = sunny"."""
+        feature, bar, condition = name.partition(" | ")
+        return f"{feature} = {value}{bar}{condition}" if isinstance(value, str) else name
 
 
-class Products(TermStyle):
-    """Each term is a weight times a value."""
+class ProductStyle(TermStyle):
+    """The style for terms that are each a weight times a value."""
 
     base_value = 1.0
     two_class_total = "z = w · f(x)"
@@ -44,8 +46,8 @@ class Products(TermStyle):
         return [addend(ours - theirs)]
 
 
-class Likelihoods(TermStyle):
-    """Each term is the log of a likelihood. A density may exceed 1, so it is written p and not P."""
+class LikelihoodStyle(TermStyle):
+    """The style for terms that are log-likelihoods. A density is written p, and a probability P."""
 
     def __init__(self, densities: bool = False) -> None:
         self._letter = "p" if densities else "P"
@@ -58,8 +60,8 @@ class Likelihoods(TermStyle):
         return ["" if np.isnan(factor) else probability(factor) for factor in (ours, theirs)]
 
 
-class Tests(TermStyle):
-    """The terms are the tests along a path, each with the class shares that it leads to."""
+class PathStyle(TermStyle):
+    """The style for the tests along a tree's path, each with the class shares that it leads to."""
 
     per_feature = False
 
@@ -70,8 +72,8 @@ class Tests(TermStyle):
         return [percent(ours), percent(theirs)]
 
 
-class Neighbours(TermStyle):
-    """The terms are stored examples, and each one's value says how near to the item it lies."""
+class NeighbourStyle(TermStyle):
+    """The style for terms that are stored examples, whose values are their distances or similarities."""
 
     per_feature = False
 
@@ -86,30 +88,61 @@ class Neighbours(TermStyle):
 
 
 class Terms(Frozen, kw_only=True):
-    """One item's arithmetic: base + the terms' scores = the item's scores."""
+    """One item's scores broken into a base and named terms, which add up to them exactly."""
 
     style: TermStyle = TermStyle()
     base_name: str
-    """It is empty if the model has no such term."""
+    """Name of the base, such as "bias" or "prior". Empty if the model has none."""
     base: Array
+    """The part of each class's score that belongs to no term."""
     names: tuple[str, ...]
     values: tuple[TermValue, ...]
-    """Each term's value as the model reads it."""
+    """Each term's input as the model reads it, or None if it is missing."""
     scores: Array
-    """Terms × classes."""
+    """What each term adds to each class's score, as terms × classes."""
     features: Array
-    """Each term's feature, or −1."""
+    """Index of each term's feature, or −1 for a term that is not about one feature."""
     factors: Array | None = None
-    """Terms × classes: the weights or probabilities that the style shows, with NaN where a term has none."""
+    """The weights or probabilities behind `scores`, in the same shape, with NaN where there is none."""
     base_factors: Array | None = None
     examples: Array | None = None
-    """Where the terms are stored examples: each one's position among the training examples."""
+    """If the terms are stored examples, their indices among the training examples."""
     example_labels: Array | None = None
     notes: tuple[str, ...] = ()
     cells: tuple[TermValue, ...] = ()
-    """For a table's row: the cell behind each term, as it stands in the row. The classifier adds these."""
+    """For a table, the raw cell behind each term. `Classifier` fills these in."""
     claims: tuple[str, ...] = ()
-    """For a table's row: what each term says of it, in the row's own values. The classifier adds these."""
+    """For a table, each term as a statement in the row's own units. `Classifier` fills these in."""
+
+    @classmethod
+    def by_feature(cls, schema: Schema, features: Array, values: Array, scores: Array) -> "Terms":
+        """One term for each feature, with no base.
+
+        Args:
+            schema: The names of all the features.
+            features: Indices of the features that have a term.
+            values: The item's value of each of those features.
+            scores: What each adds to each class's score, as features × classes.
+        """
+        return cls(
+            base_name="",
+            base=np.zeros(scores.shape[1]),
+            names=tuple(schema.names[j] for j in features.tolist()),
+            values=tuple(values.tolist()),
+            scores=scores,
+            features=features,
+        )
+
+    @classmethod
+    def dot_product(
+        cls, schema: Schema, features: Array, values: Array, weights: Array, bias: Array
+    ) -> "Terms":
+        """Like `by_feature`, for the scores bias + values · weights. `weights` is features × classes."""
+        terms = cls.by_feature(schema, features, values, values[:, None] * weights + 0.0)
+        return replace(
+            terms, style=ProductStyle(), base_name="bias", base=bias, base_factors=bias, factors=weights
+        )
 
     def reason(self, term: int) -> str:
+        """Word the term at this index as a statement about the item."""
         return self.claims[term] if self.claims else self.style.reason(self.names[term], self.values[term])

@@ -39,7 +39,7 @@ class Row:
 
     @property
     def is_baseline(self) -> bool:
-        return MODELS[self.recipe.model].ignores_items
+        return MODELS[self.recipe.model].spec.ignores_items
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuita
     """One result for each model, the baseline included. The setup's own recipe is among those tried."""
     require_validation(setup)
     kind, rows = setup.dataset.kind, len(setup.train)
-    in_order = sorted(MODELS, key=lambda name: MODELS[name].shortlist(kind, rows).rank)
+    in_order = sorted(MODELS, key=lambda name: MODELS[name].spec.shortlist(kind, rows).rank)
     plan = {name: candidates(setup, name, same_features) for name in in_order}
     measured = {setup.recipe.features: setup}
     for done, (name, recipes) in enumerate(plan.items()):
-        with stage(f"Trying {MODELS[name].title}", done, len(plan)):
+        with stage(f"Trying {MODELS[name].spec.title}", done, len(plan)):
             result = _best_of(recipes, setup, measured)
         yield result
 
@@ -75,10 +75,10 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
-    if MODELS[model].ignores_items:
+    if MODELS[model].spec.ignores_items:
         plain = _as_baseline(plain)
     recipes = [present] if present.model == model and not quick else []
-    shortlist = MODELS[model].shortlist(kind, len(setup.train))
+    shortlist = MODELS[model].spec.shortlist(kind, len(setup.train))
     listed = shortlist.candidates or [(",".join(usual), {})]
     for groups, chosen in [listed[place] for place in shortlist.quick] if quick else listed:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))

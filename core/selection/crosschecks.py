@@ -21,7 +21,7 @@ def without_strong_columns(setup: Setup, accuracy: float) -> str:
     others = tuple(name for name in used if name not in strong)
     if not (strong and others and accuracy >= NEAR_PERFECT):
         return ""
-    figure = setup.examples.remembered(
+    figure = setup.examples.cached(
         "without strong columns",
         lambda: _figure(prepare(dataset, setup.split, replace(recipe, columns=others))),
     )

@@ -12,7 +12,9 @@ AUTO = "auto"
 def search(setup: Setup, same_features: bool = False) -> Attempt:
     """The best on validation by the recipe's metric. Of two that validate alike, the likelier wins."""
     require_validation(setup)
-    lists = {name: model.shortlist(setup.dataset.kind, len(setup.train)) for name, model in MODELS.items()}
+    lists = {
+        name: model.spec.shortlist(setup.dataset.kind, len(setup.train)) for name, model in MODELS.items()
+    }
     recipes = [
         recipe
         for name in sorted(lists, key=lambda name: lists[name].rank)
@@ -22,7 +24,7 @@ def search(setup: Setup, same_features: bool = False) -> Attempt:
     measured, leader, refusals = {setup.recipe.features: setup}, None, []
     for done, recipe in enumerate(recipes):
         try:
-            with stage(f"Trying {MODELS[recipe.model].title}", done, len(recipes)):
+            with stage(f"Trying {MODELS[recipe.model].spec.title}", done, len(recipes)):
                 tried = attempt(recipe, setup, measured)
         except InputError as error:
             refusals.append(error)

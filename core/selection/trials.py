@@ -65,7 +65,7 @@ def scored(setup: Setup) -> Scores:
 
 
 def require_metric(recipe: Recipe) -> None:
-    if recipe.metric == "log-loss" and not MODELS[recipe.model].score_kind.has_probabilities:
+    if recipe.metric == "log-loss" and not MODELS[recipe.model].spec.score_kind.has_probabilities:
         raise InputError(f"Log loss needs probabilities, and {recipe.model} gives only scores.")
 
 

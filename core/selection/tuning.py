@@ -16,6 +16,7 @@ from core.evaluation.metrics import ratio
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.features.table import Columns
 from core.models import MODELS
+from core.models.abilities import Retunable, Sweepable, can_retune
 from core.selection.trials import (
     Scores,
     affordable,
@@ -58,7 +59,7 @@ def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
     of_features = (
         s for s in recipe.feature_settings() if not recipe.is_textbook_work or s not in Columns.settings
     )
-    own = (*model.declared, *of_features, *([STANDARDIZE] if scaled else []))
+    own = (*model.spec.settings, *of_features, *([STANDARDIZE] if scaled else []))
     usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
     return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))
 
@@ -89,7 +90,7 @@ def sweep(
             setups = [setup.on_rows(*fold) for fold in folds(setup, fold_count)]
     require_validation(setups[0])
     # A threshold that is chosen on folds has to be chosen again for each value.
-    quick = name in setup.model_class.retunable and not setup.chooses_threshold
+    quick = can_retune(setup.model_class, name) and not setup.chooses_threshold
     runs = [(_retunings if quick else _refits)(each, name, tried) for each in setups]
     for trials in zip(*runs, strict=True):
         if all(trials):
@@ -127,13 +128,17 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     pairs = [(sample.x, sample.y) for sample in samples]
     plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
     plain = plain and setup.dataset.weights is None
-    found, items = model.retuned_accuracies(name, tried, pairs) if plain else {}, len(setup.validation)
+    assert isinstance(model, Retunable)
+    found = model.sweep(name, tried, pairs) if plain and isinstance(model, Sweepable) else {}
+    items = len(setup.validation)
     baseline, units = setup.baseline(setup.validation), setup.validation.units
     size = items if units is None else effective_size(np.bincount(units))
     for done, value in enumerate(tried):
         if value in found:
             train, validation = found[value]
-            scores = Scores(train, validation, wilson(validation, size), items, found[value], baseline, size)
+            scores = Scores(
+                train, validation, wilson(validation, size), items, (train, validation), baseline, size
+            )
         else:
             with stage(f"Trying {name} = {value}", done, len(tried)):
                 scores = scores_of(setup, setup.classifier(model.retuned(name, value)))

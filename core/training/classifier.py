@@ -102,7 +102,7 @@ class Classifier(Frozen):
 
     def _in_full(self, x: Matrix, terms: Terms) -> Explanation:
         if self.correction is not None:
-            terms = with_correction_term(terms, self.model.score_kind, self.correction)
+            terms = with_correction_term(terms, self.model.spec.score_kind, self.correction)
         return self.explained(self.predict_features(x), 0, terms)
 
     def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:

@@ -12,7 +12,7 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.models.decision import DecisionRule
 from core.models.scores import ScoreKind, Verdicts, shares
-from core.models.terms import Products, Terms
+from core.models.terms import ProductStyle, Terms
 
 TERM = "real class shares"
 NOTE = f"Training weighed the classes equally. The term “{TERM}” undoes that in the probabilities."
@@ -71,7 +71,7 @@ def with_correction_term(terms: Terms, kind: ScoreKind, correction: Array) -> Te
         weighted = terms.base + terms.scores.sum(axis=0)
         factors = corrected_scores(weighted, kind, correction)
         adds = factors - weighted
-    if is_product := isinstance(terms.style, Products):
+    if is_product := isinstance(terms.style, ProductStyle):
         factors = correction
     return replace(
         terms,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.displays import Curve
+from core.models.abilities import MistakeDriven, mistakes_by_pass
+from core.presenters.displays import Curve
 from core.training.criteria import Criterion
 from core.training.timeline import Snapshot, Timeline
 
@@ -29,7 +30,7 @@ def measures(timeline: Timeline) -> list[Curve]:
         chosen(last.criterion): last.criterion.name != "log-loss" or not np.isnan(last.chosen[0]),
         ACCURACY: True,
         LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
-        MISTAKES: timeline.latest.mistakes_by_pass() is not None,
+        MISTAKES: isinstance(timeline.latest, MistakeDriven),
     }
     return [*(measure for measure in has if has[measure]), *last.own]
 
@@ -56,7 +57,7 @@ def series(timeline: Timeline, measure: Curve) -> dict[str, Series]:
     if measure != MISTAKES:
         return of_snapshots(timeline.snapshots, measure)
     # A pass's count stands as a level across the pass; the last may be unfinished.
-    counts = np.array(timeline.latest.mistakes_by_pass() or (), float)
+    counts = np.array(mistakes_by_pass(timeline.latest), float)
     edges = np.minimum(np.arange(len(counts) + 1) * timeline.plan.per_pass, timeline.latest.step)
     return (
         {"mistakes": (np.repeat(edges, 2)[1:-1].astype(float), np.repeat(counts, 2))} if len(counts) else {}

@@ -1,6 +1,7 @@
 """Trains a model straight to the end of its run, or to one step of it."""
 
 from core.base.progress import report
+from core.models.abilities import Rewindable
 from core.models.examples import Examples
 from core.models.model import Model
 
@@ -9,7 +10,7 @@ def trained(model: Model, examples: Examples, until: int | None = None, activity
     """`model` is the one at step 0. Progress is reported under the name `activity`."""
     plan = model.plan(examples)
     last = plan.steps if until is None else min(until, plan.steps)
-    leap = 20 * plan.stride if plan.stride else max(last, 1)
+    leap = max(last, 1) if isinstance(model, Rewindable) else 20 * plan.stride
     for stop in [*range(leap, last, leap), last] if last else []:
         if model.finished:
             break

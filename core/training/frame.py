@@ -1,12 +1,15 @@
 """What every page shows: the model at one step of a run, and the step that led to it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from core.base.frozen import Array
+from core.models.abilities import next_examples
 from core.models.model import Model
 from core.models.step import Step
+from core.presenters.presenter import Presenter
 from core.training.classifier import Classifier
 from core.training.criteria import ACCURACY, Z
 from core.training.preparation import Setup
@@ -27,6 +30,10 @@ class Frame:
         return self.classifier.model
 
     @property
+    def presenter(self) -> Presenter[Any]:
+        return self.setup.presenter(self.model)
+
+    @property
     def step(self) -> int:
         return self.model.step
 
@@ -38,7 +45,7 @@ def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame
     previous = timeline.model_at(step - 1, known)
     replayed = timeline.plan.stride > 1 and step < timeline.latest.step
     model = previous.learn(setup.examples, step) if replayed else timeline.model_at(step)
-    rows = setup.example_rows[previous.upcoming(setup.examples)]
+    rows = setup.example_rows[next_examples(previous, setup.examples)]
     described = previous.describe_step(setup.examples, model)
     _ = described.brief  # it is worked out here, so that the window need not wait for it
     return Frame(setup, setup.classifier(model), previous, described, rows)
@@ -67,7 +74,7 @@ def clearly_best(timeline: Timeline) -> Snapshot | None:
 
 def diagnosis(timeline: Timeline) -> str:
     """A plain note on a complete run: converged, cannot converge, overfitting."""
-    notes = [timeline.latest.outcome(timeline.setup.examples)]
+    notes = [timeline.setup.presenter(timeline.latest).outcome()]
     if best := timeline.best:
         setup, criterion = timeline.setup, best.criterion
         (train, validation), items = timeline.snapshots[-1].chosen, len(setup.validation)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,13 @@ from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
+from core.models.abilities import SettableByHand, slots
 from core.models.decision import DecisionRule
 from core.models.examples import Examples
-from core.models.hand_set import HandSet
-from core.models.model import Context, Model
+from core.models.hand_set import HandSet, without_broken_tables
+from core.models.model import Model
+from core.presenters import presenter_class
+from core.presenters.presenter import Presenter
 from core.splitting import parts as splitting
 from core.splitting.splitters.splitter import Fold
 from core.training import thresholds
@@ -108,16 +112,23 @@ class Setup:
     def untrained(self) -> Model:
         if not self.format_1_rules:
             check_room(self.model_class, self.settings, self.examples, self.dataset.kind)
-        return self.model_class.start(self.examples, self.settings, self.by_hand[0])
+        if issubclass(self.model_class, SettableByHand):
+            return self.model_class.start(self.examples, self.settings, self.by_hand[0])
+        return self.model_class.start(self.examples, self.settings)
 
     @cached_property
     def by_hand(self) -> tuple[HandSet, str]:
         """The parameters set by hand that are in force, and a warning if some are not."""
-        return self.model_class.usable(self.examples, self.settings, self.recipe.hand_set)
+        hand_set = self.recipe.hand_set
+        if not (hand_set.prior or hand_set.tables):
+            return hand_set, ""
+        return without_broken_tables(
+            slots(self.model_class, self.examples, self.settings, hand_set), hand_set
+        )
 
-    @property
-    def context(self) -> Context:
-        return Context(self.examples, self.extractor.standardises, self.untrained)
+    def presenter(self, model: Model) -> Presenter[Any]:
+        """What pages draw of a model that was trained on this setup."""
+        return presenter_class(type(model))(model, self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:
         layout, classes = self.dataset.layout, self.dataset.classes
@@ -136,7 +147,7 @@ class Setup:
         if (correction := self._correction) is not None:
             return rule_by_weights(correction, positive)
         if self.chooses_threshold:
-            return self.saved.rule if self.saved else self.examples.remembered("rule", self._rule_from_folds)
+            return self.saved.rule if self.saved else self.examples.cached("rule", self._rule_from_folds)
         return DecisionRule(positive=positive)
 
     @property
@@ -152,7 +163,7 @@ class Setup:
             self.recipe.metric in thresholds.METRICS
             and bool(self.settings[CHOOSE_THRESHOLD.name])
             and CHOOSE_THRESHOLD.applies(self.settings)
-            and self.model_class.score_kind.has_probabilities
+            and self.model_class.spec.score_kind.has_probabilities
             and len(counts) == 2
             and counts.min() >= thresholds.FEWEST_IN_CLASS
         )
@@ -204,18 +215,20 @@ class Setup:
     def _corrects(self) -> bool:
         wanted = self.settings[REAL_SHARES.name] and REAL_SHARES.applies(self.settings) and len(self.train)
         # A prior that was typed in owes nothing to the weights.
-        return bool(wanted) and self.model_class.score_kind.has_probabilities and not self.by_hand[0].prior
+        return (
+            bool(wanted) and self.model_class.spec.score_kind.has_probabilities and not self.by_hand[0].prior
+        )
 
     @property
     def _correction(self) -> Array | None:
         if self.saved:
             return self.saved.correction
-        return self.examples.remembered("correction", self._correction_from_folds) if self._corrects else None
+        return self.examples.cached("correction", self._correction_from_folds) if self._corrects else None
 
     def _correction_from_folds(self) -> Array:
         held_out = self._held_out("Correcting the probabilities")
         weights = effective_weights(balanced_weights(self.class_counts), *held_out)
-        return correction_for(weights, self.model_class.score_kind, self.examples.positive)
+        return correction_for(weights, self.model_class.spec.score_kind, self.examples.positive)
 
     @cached_property
     def _costs(self) -> Array | None:

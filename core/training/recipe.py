@@ -19,7 +19,7 @@ from core.features.extractor import GROUPS, STANDARDIZE
 from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
 from core.models import MODELS
 from core.models.hand_set import HandSet
-from core.models.model import DataTraits
+from core.models.spec import DataTraits
 from core.splitting.parts import AUTO, SplitPlan
 from core.splitting.splitters import SPLITTERS
 from core.training.criteria import CRITERIA, F1_AGAINST_FLAGGING_ALL, Criterion
@@ -136,7 +136,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(
                 "Costs, a threshold and a cutoff each decide the verdict. Give only one of them."
             )
-        if self.needs_probabilities and not MODELS[self.model].score_kind.has_probabilities:
+        if self.needs_probabilities and not MODELS[self.model].spec.score_kind.has_probabilities:
             raise InputError(
                 f"{'Costs need' if self.costs else 'A threshold needs'} probabilities, and {self.model} "
                 "gives only scores. Choose another model, or set its cutoff."
@@ -218,7 +218,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         if (
             self.needs_probabilities
             and self.model != earlier.model
-            and not MODELS[self.model].score_kind.has_probabilities
+            and not MODELS[self.model].spec.score_kind.has_probabilities
         ):
             return self.deciding(), f"This model gives no probabilities, so it decides without the {was}."
         now, before = self._rules(), earlier._rules()
@@ -273,9 +273,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def described(self) -> str:
         """The features, and the model's settings that were chosen."""
-        if MODELS[self.model].ignores_items:
+        if MODELS[self.model].spec.ignores_items:
             return "the most common class"
-        own = (setting.name for setting in MODELS[self.model].declared if setting.name in self.settings)
+        own = (setting.name for setting in MODELS[self.model].spec.settings if setting.name in self.settings)
         settings = (f"{name} = {str(self.settings[name]).lower().removesuffix('.0')}" for name in own)
         return ", ".join((" + ".join(GROUPS[name].title for name in self.features), *settings))
 
@@ -330,7 +330,12 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     def declared(self) -> tuple[Setting, ...]:
         """Every setting that this recipe accepts."""
-        own = (*self.data_settings(), *self.feature_settings(), STANDARDIZE, *MODELS[self.model].declared)
+        own = (
+            *self.data_settings(),
+            *self.feature_settings(),
+            STANDARDIZE,
+            *MODELS[self.model].spec.settings,
+        )
         return (*own, SHUFFLE, TAUGHT_WEIGHT, CLASS_WEIGHT, REAL_SHARES, CHOOSE_THRESHOLD, CUTOFF)
 
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
@@ -340,7 +345,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             kind, self.features, training_rows, generated, self.textbook, self.homework, self.settings
         )
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
-        suited = {"standardize": not generated} | MODELS[self.model].suggest(traits)
+        suited = {"standardize": not generated} | MODELS[self.model].spec.suggest(traits)
         if self.textbook:
             suited |= _TEXTBOOK
         if training_rows < POOLING_FROM:

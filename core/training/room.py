@@ -15,9 +15,9 @@ _FEWER_FEATURES: dict[Kind, str] = {
 
 def check_room(model: type[Model], settings: Settings, examples: Examples, kind: Kind) -> None:
     classes, features = len(examples.classes), len(examples.schema)
-    if (size := classes * features * model.footprint(settings)) > MODEL_SIZE.most:
+    if (size := classes * features * model.spec.footprint(settings)) > MODEL_SIZE.most:
         raise TooLarge(
-            f"{model.title} would need {size / MODEL_SIZE.scale:.1f} GB for {classes:,} classes × "
+            f"{model.spec.title} would need {size / MODEL_SIZE.scale:.1f} GB for {classes:,} classes × "
             f"{features:,} features, and the limit is {MODEL_SIZE}. "
             f"{_FEWER_FEATURES[kind]}, or merge classes."
         )

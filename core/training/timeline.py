@@ -11,8 +11,9 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.base.progress import report
-from core.models.displays import Curve
+from core.models.abilities import Rewindable
 from core.models.model import Model, Plan
+from core.presenters.displays import Curve
 from core.training.criteria import ACCURACY, Criterion, accuracy, log_loss
 from core.training.fitting import trained
 from core.training.preparation import Sample, Setup
@@ -57,7 +58,7 @@ def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snap
         return right, 0.0 - log_loss(marked), right if criterion is ACCURACY else criterion(marked)
 
     right, likelihood, chosen = zip(*map(figures, samples), strict=True)
-    return Snapshot(model.step, right, likelihood, model.curves(), chosen, criterion)
+    return Snapshot(model.step, right, likelihood, setup.presenter(model).curves(), chosen, criterion)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,8 @@ class Timeline:
         marks = _marks(plan, int(np.clip(_MEASURING_BUDGET / cost, 12, CURVE_POINTS)))
         first = snapshot(setup, model, samples)
         baseline = setup.baseline(setup.validation if len(setup.validation) else setup.train)
-        return cls(setup, plan, samples, marks, model, (first,), (model,), plan.stride, baseline, budget)
+        stride = 0 if isinstance(model, Rewindable) else plan.stride
+        return cls(setup, plan, samples, marks, model, (first,), (model,), stride, baseline, budget)
 
     @property
     def complete(self) -> bool:
@@ -127,7 +129,7 @@ class Timeline:
         """`known` is another model of this run, from which the replay may be shorter."""
         if step >= self.latest.step:
             return self.latest
-        if not self.stride:
+        if isinstance(self.latest, Rewindable):
             return self.latest.rewound(step)
         start = self.keyframes[step // self.stride]
         if known and start.step < known.step <= step:

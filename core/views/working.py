@@ -11,7 +11,7 @@ from core.data import tokenisers
 from core.data.items import Items, Texts
 from core.models.decision import DecisionRule
 from core.models.explanation import Explanation
-from core.models.working import verdict_lines
+from core.presenters.prediction import verdict_lines
 from core.training.frame import Frame
 
 
@@ -20,7 +20,7 @@ def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
     setup, classifier = frame.setup, frame.classifier
     x, explanation = classifier.features(item), classifier.explain(item)
     if classifier.correction is None:
-        own = frame.model.working(setup.context, x, explanation, notation)
+        own = frame.presenter.working(x, explanation, notation)
     else:
         # The model works out its own probabilities, and the verdict has to wait for their correction.
         weighted = replace(classifier, rule=DecisionRule(), correction=None).explain(item)
@@ -28,7 +28,7 @@ def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
             dataclasses.replace(
                 section, lines=[line for line in section.lines if line not in verdict_lines(weighted)]
             )
-            for section in frame.model.working(setup.context, x, weighted, notation)
+            for section in frame.presenter.working(x, weighted, notation)
         ]
         own += [_corrected(weighted, explanation, np.exp(-classifier.correction)), _verdict(explanation)]
     warning = [Section("Warning", notes=[found])] if (found := setup.by_hand[1]) else []

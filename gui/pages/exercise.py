@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from core.base.errors import InputError
 from core.base.formatting import counted
-from core.models.problems import Line
+from core.presenters.problems import WorkedLine
 from core.training.exercise import Exercise
 from core.views.exercises.marking import mark
 from core.views.exercises.posing import Posed, pose
@@ -88,7 +88,7 @@ class ExercisePage(Page):
         self.fields = [*(self._field(line, "") for line in problem.working), *answers]
         self.refresh()
 
-    def _field(self, line: Line, role: str) -> QLineEdit | Choice:
+    def _field(self, line: WorkedLine, role: str) -> QLineEdit | Choice:
         field: QLineEdit | Choice
         typed = self._staging.answers.get(line.name, "")
         if isinstance(line.value, str):

@@ -114,7 +114,7 @@ class Offer(Banner):
             return None, "", ""
         figure = criterion.write(found.scores.validation)
         words = (
-            f"{MODELS[found.recipe.model].title} ({found.recipe.described}) has a validation "
+            f"{MODELS[found.recipe.model].spec.title} ({found.recipe.described}) has a validation "
             f"{criterion.noun} of {figure}, against {criterion.write(last.chosen[1])} now, "
             f"on {player.timeline.setup.scope}."
         )

@@ -65,7 +65,7 @@ class DecidingForm(QWidget):
         classes = () if dataset is None else dataset.classes
         self._metric.offer([(each.name, each.title) for each in CRITERIA.values()], recipe.criterion.name)
         self._metric.setToolTip(tooltip(f"The curves, Tune and Compare go by {recipe.criterion.formula}."))
-        likely = MODELS[recipe.model].score_kind.has_probabilities
+        likely = MODELS[recipe.model].spec.score_kind.has_probabilities
         can_choose = (
             likely and len(classes) == 2 and recipe.metric in thresholds.METRICS and not recipe.has_rule
         )
@@ -85,7 +85,7 @@ class DecidingForm(QWidget):
     def _show_rule(self) -> None:
         """The costs, and a threshold that the user did not type."""
         recipe, frame = self._controller.recipe, self._controller.frame
-        likely = MODELS[recipe.model].score_kind.has_probabilities
+        likely = MODELS[recipe.model].spec.score_kind.has_probabilities
         lines = [
             f"{quoted(true)} called {quoted(said)} costs {number(c, 6)}." for true, said, c in recipe.costs
         ]

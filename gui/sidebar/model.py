@@ -2,6 +2,7 @@
 
 from core.features.extractor import GROUPS
 from core.models import MODELS
+from core.presenters import presenter_class, shown_settings
 from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
 from gui.sidebar.card import RecipeCard
 from gui.sidebar.deciding import DecidingForm
@@ -33,12 +34,14 @@ class ModelCard(RecipeCard):
     def refresh(self) -> None:
         controller, dataset = self.controller, self.controller.dataset
         model, values = MODELS[controller.recipe.model], controller.settings
-        self._choice.offer([(key, each.title) for key, each in MODELS.items()], model.name)
-        self._choice.setToolTip(tooltip(model.help))
-        self._formula.set(model.formula(values, 2 if dataset is None else len(dataset.classes)))
+        self._choice.offer([(key, each.spec.title) for key, each in MODELS.items()], model.spec.name)
+        self._choice.setToolTip(tooltip(model.spec.help))
+        self._formula.set(
+            presenter_class(model).formula(values, 2 if dataset is None else len(dataset.classes))
+        )
         taught = dataset is not None and dataset.taught is not None and bool(dataset.taught.any())
         bearing = {
-            SHUFFLE: model.order_matters(values),
+            SHUFFLE: model.spec.order_matters(values),
             TAUGHT_WEIGHT: taught,
             CUTOFF: bool(values["cutoff"]),
         }
@@ -47,13 +50,18 @@ class ModelCard(RecipeCard):
         )
         if controller.kind == "table" and dataset is not None:
             real_numbers = "number" in dataset.layout.columns.values()
-        shown = [*model.offered(values, real_numbers), *(each for each, bears in bearing.items() if bears)]
+        shown = [
+            *shown_settings(model, values, real_numbers),
+            *(each for each, bears in bearing.items() if bears),
+        ]
         self.form.show_settings(shown, values)
         self._deciding.refresh()
         if self._deciding.in_use > self._was_in_use:
             self.unfold(True)
         self._was_in_use = self._deciding.in_use
-        self._tune.setVisible(any(setting.stops for setting in model.declared))
+        self._tune.setVisible(any(setting.stops for setting in model.spec.settings))
 
     def _choose(self, model: str) -> None:
-        self.controller.set_recipe(self.controller.recipe.changed(model=model), f"Use {MODELS[model].title}")
+        self.controller.set_recipe(
+            self.controller.recipe.changed(model=model), f"Use {MODELS[model].spec.title}"
+        )

@@ -51,7 +51,7 @@ class Capture:
         (dataset, split), wanted = self.choices.made().data, self.choices.recipe
         if not dataset.classes:  # a model needs a class, and opening drops this one
             dataset = dataset.with_classes([NO_CLASS])
-        recipe = Recipe(model=Baseline.name, split=wanted.split, seed=wanted.seed, data=wanted.data)
+        recipe = Recipe(model=Baseline.spec.name, split=wanted.split, seed=wanted.seed, data=wanted.data)
         # Measuring features can be as slow as training, and the baseline reads none of them.
         rows = split.rows(Part.TRAIN)[: 1 if quickly else None]
         setup = prepare(dataset.take(rows), Split(np.full(len(rows), Part.TRAIN, np.int8)), recipe)

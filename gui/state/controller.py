@@ -438,7 +438,9 @@ class Controller(QObject):
     def pin(self) -> None:
         """Keeps the present run's curves behind those of the next."""
         if timeline := self.player.timeline:
-            self.pins = (*self.pins, Pin(MODELS[self.recipe.model].title, timeline.snapshots))[-MOST_PINS:]
+            self.pins = (*self.pins, Pin(MODELS[self.recipe.model].spec.title, timeline.snapshots))[
+                -MOST_PINS:
+            ]
             self.record_changed.emit()
 
     def unpin(self) -> None:

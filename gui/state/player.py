@@ -8,6 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from core.models.abilities import next_mistake
 from core.training.frame import Frame, clearly_best, diagnosis, frame_at
 from core.training.starting import Start
 from core.training.timeline import Snapshot, Timeline
@@ -136,7 +137,7 @@ class Player(QObject):
     def next_mistake(self) -> None:
         if self.timeline and self.frame and not self.stale:
             self.pause()
-            self._training.ask(partial(self.frame.model.next_mistake, self.frame.setup.examples), self.seek)
+            self._training.ask(partial(next_mistake, self.frame.model, self.frame.setup.examples), self.seek)
 
     def set_speed(self, speed: float) -> None:
         self.speed, self._position = speed, self.step

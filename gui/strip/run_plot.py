@@ -12,7 +12,8 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheel
 
 from core.base.formatting import counted, number, percent
 from core.base.frozen import Array
-from core.models.displays import Curve
+from core.models.abilities import mistakes_by_pass
+from core.presenters.displays import Curve
 from core.training import curves
 from core.training.curves import MISTAKES, Series
 from core.training.timeline import Timeline
@@ -127,7 +128,7 @@ class RunPlot(Plot):
     def _readout(self, timeline: Timeline, measure: Curve) -> list[tuple[str, str]]:
         figures = self._player.figures
         if measure == MISTAKES:
-            counts = self._player.frame.model.mistakes_by_pass() if self._player.frame else ()
+            counts = mistakes_by_pass(self._player.frame.model) if self._player.frame else ()
             return (
                 [(f"pass {len(counts):,}", "muted"), (counted(counts[-1], "mistake"), "accent")]
                 if counts

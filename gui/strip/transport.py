@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.models.displays import Curve
+from core.presenters.displays import Curve
 from core.training import curves
 from gui.base import theme
 from gui.base.keys import spelt

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.worksheet import Section, Worksheet
 from core.data.items import Items
-from core.models.displays import Written
+from core.presenters.displays import Written
 from core.training.frame import Frame
 from core.views.working import working
 from gui.base import theme
@@ -33,7 +33,7 @@ def _write_out(
     frame: Frame, subject: str, item: Items | None, notation: str
 ) -> tuple[dict[str, str], Worksheet]:
     """The subjects on offer with their tips, and the worksheet of this one."""
-    more = {each.title: each for each in frame.model.displays(frame.setup.context) if each.kind is Written}
+    more = {each.title: each for each in frame.presenter.displays() if each.kind is Written}
     sheet: Worksheet = ()
     if subject in more:
         sheet = more[subject].make().sections
@@ -72,7 +72,7 @@ class WorkingDialog(QDialog):
 
     def refresh(self) -> None:
         frame, subject = self._controller.frame, self.subject.current()
-        self.notation.set(frame.model.notations if frame and subject == THIS_INPUT else {})
+        self.notation.set(frame.presenter.notations if frame and subject == THIS_INPUT else {})
         if frame:
             work = partial(_write_out, frame, subject, self._item(), self.notation.current())
             self._lane.ask(work, self._present, self._fail, patient=True)
@@ -127,7 +127,7 @@ class WorkingCard(Page):
 
     def refresh(self) -> None:
         frame, item = self._shown
-        self.notation.offer([(title, title) for title in (frame.model.notations if frame else ())])
+        self.notation.offer([(title, title) for title in (frame.presenter.notations if frame else ())])
         self.notation.setVisible(bool(self.notation.count()))
         if frame and item is not None:
             self._lane.ask(

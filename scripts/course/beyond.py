@@ -2,7 +2,7 @@
 
 from core.models.hand_set import HandSet
 from core.models.network.units import UNIT_BIAS
-from core.models.problems import NEXT_WEIGHTS
+from core.presenters.problems import NEXT_WEIGHTS
 from core.training.recipe import Recipe
 from scripts.course.draft import NO_STRIP, Draft, homework, row, table
 

@@ -1,7 +1,7 @@
 """The ten worked examples."""
 
 from core.models.hand_set import BIAS, HandSet
-from core.models.problems import NEXT_WEIGHTS
+from core.presenters.problems import NEXT_WEIGHTS
 from core.training.recipe import Recipe
 from scripts.course.draft import (
     NO_STRIP,

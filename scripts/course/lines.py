@@ -2,7 +2,7 @@
 
 from core.base.frozen import replace
 from core.models.hand_set import BIAS, HandSet
-from core.models.problems import NEXT_WEIGHTS
+from core.presenters.problems import NEXT_WEIGHTS
 from core.training.experiment import built_in
 from core.training.recipe import Recipe
 from scripts.course.draft import NO_STRIP, Draft, homework, table

@@ -59,7 +59,7 @@ def test_under_costs_compare_puts_the_cheapest_first_and_shows_the_headlines_bas
     user.click("Compare")
     costs = {row[0]: float(row[3]) for row in page.comparison.table.texts()}
     assert list(costs.values()) == sorted(costs.values())
-    assert costs[MODELS["baseline"].title] == pytest.approx(flagging_all)
+    assert costs[MODELS["baseline"].spec.title] == pytest.approx(flagging_all)
 
 
 def test_importance_is_shown_without_a_click(user):

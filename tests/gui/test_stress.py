@@ -28,7 +28,7 @@ def test_a_random_user_who_lives_dangerously_loses_no_data(user, tmp_path):
 @pytest.mark.parametrize("place", range(9))
 def test_every_page_takes_degenerate_data(user, place):
     user.open(awkward_datasets()[place])
-    titles = [model.title for model in MODELS.values()]
+    titles = [model.spec.title for model in MODELS.values()]
     titles = titles[:6] if place % 2 else titles[6:]
     for turn, page in enumerate(PAGES):
         user.go(page)

@@ -13,6 +13,9 @@ from core.base.worksheet import markdown
 from core.files.report import report
 from core.files.storage import export_model, open_saved, save
 from core.models.scores import sigmoid
+from core.presenters import PRESENTERS
+from core.presenters.displays import Curve, Display, Weights
+from core.presenters.presenter import Presenter
 from gui.shell.starters import BLANKS
 from gui.state.choices import Choices
 from tests.datasets import SMALL, rows, table
@@ -84,11 +87,32 @@ def test_a_tree_names_a_gap_as_a_gap(user):
     assert [cells[0] for cells in user.find("arithmetic").texts()[2:-1]] == ["cabin is missing"]
 
 
+def test_a_presenter_gives_a_model_its_own_curve_and_view(toy, user, monkeypatch):
+    class CentresPresenter(Presenter):
+        def curves(self):
+            return {Curve("Spread of the centres", "spread", False): float(self.model.centres.std())}
+
+        def displays(self):
+            names, classes = self.examples.schema.names, self.examples.classes
+            table = Weights(names, classes, self.model.centres.T, [(None, 0), (None, 1)], "The class means.")
+            return [Display("Centres", "Each class’s mean.", Weights, lambda: table)]
+
+    monkeypatch.setitem(PRESENTERS, toy, CentresPresenter)
+    user.open(SMALL["table"](30, 2))
+    user.choose("model", toy.spec.title)
+    user.choose("measure", "Spread of the centres")
+    assert (
+        user.tab.strip.curves.readout[0][0] == f"spread {number(user.controller.frame.model.centres.std())}"
+    )
+    user.go("Model")
+    assert "The class means." in user.reads()
+
+
 @pytest.mark.parametrize("kind", SMALL)
 def test_a_model_that_the_window_has_never_heard_of_is_shown_rightly(toy, user, kind, tmp_path):
     dataset = SMALL[kind](30, 2)
     user.open(dataset)
-    user.choose("model", toy.title)
+    user.choose("model", toy.spec.title)
     item, frame = dataset.items.take(np.array([3])), user.controller.frame
     user.controller.try_item(item)
     user.settle()
@@ -101,22 +125,21 @@ def test_a_model_that_the_window_has_never_heard_of_is_shown_rightly(toy, user, 
         header, *_, total = user.find("arithmetic").texts()
         assert (header[1:], total[0], total[-1]) == (["value", "adds"], "z", signed(adds.sum()))
     assert f"σ({number(adds.sum(), 6).replace(',', '')})" in in_full(user, "In full…")
-    assert "sum ← sum + 1 f(x)" in in_full(user, "step-in-full")
-    user.choose("measure", "Spread of the centres")
-    assert user.tab.strip.curves.readout[0][0] == f"spread {number(frame.model.centres.std(axis=0).sum())}"
+    assert "sum ← sum + c f(x)" in in_full(user, "step-in-full")
 
     page = user.go("Model")
-    assert tour(user, page) == ["Centres", "Sample"]
-    assert f"{frame.model.sums.size:,} coordinates of 2 centres." in user.reads()
+    assert tour(user, page) == ["Parameters", "Sample"]
+    assert f"{frame.model.sums.size + 2:,} parameters." in user.reads()
     assert "This model cannot draw items." in user.reads()
     for title in user.tab.navigation.offered():
         user.go(title).grab()
         assert not user.tab.banner.isVisible(), user.reads()
 
     experiment = user.controller.capture().trained()
-    assert toy.title in report(experiment)
+    assert toy.spec.title in report(experiment)
     save(experiment, tmp_path / "whole.perceptory")
-    assert export_model(experiment, tmp_path / "shared.perceptory")[0].startswith("The mean of each class")
+    revealed = export_model(experiment, tmp_path / "shared.perceptory", keep_rare=True)
+    assert any(sentence.startswith("The mean of each class") for sentence in revealed)
     for name in ("whole", "shared"):
         opened = open_saved(tmp_path / f"{name}.perceptory")
         assert opened.classifier.predict(item).probabilities[0, 1] == pytest.approx(chance)

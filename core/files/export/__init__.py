@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.base.errors import InputError
 from core.files.atomic import write_text
-from core.files.export.features import traced
+from core.files.export.features import portable_form, traced
 from core.files.export.python import python_module
 from core.files.export.sql import DIALECTS, sql_query
 from core.files.overwriting import guarded
@@ -17,7 +17,7 @@ __all__ = ["DIALECTS", "check_exportable", "write_export"]
 
 def check_exportable(experiment: Experiment) -> None:
     """Raises InputError if the model or its features have no form as code."""
-    traced(experiment.classifier.extractor, experiment.classifier.model.portable())
+    traced(experiment.classifier.extractor, portable_form(experiment.classifier.model))
 
 
 def write_export(

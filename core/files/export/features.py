@@ -12,7 +12,10 @@ from core.features.conversions import Bin, Binarise, Rescale
 from core.features.extractor import Extractor, side_by_side
 from core.features.table import Columns, Products
 from core.features.text.bags import Bag
+from core.models.abilities import Exportable
+from core.models.model import Model
 from core.models.portable import Portable
+from core.presenters import presenter_class
 
 
 class Feature(NamedTuple):
@@ -105,3 +108,11 @@ def _steps(extractor: Extractor, j: int, has_gaps: bool) -> dict[str, Any]:
         elif isinstance(step, Bin):
             steps["among" if step.exact[j] else "edges"] = list(step.points[j])
     return steps
+
+
+def portable_form(model: Model) -> Portable:
+    """The arrays from which exported code computes a model's scores, or an `InputError` if it has none."""
+    if not isinstance(model, Exportable):
+        reason = presenter_class(type(model)).why_no_code
+        raise InputError(f"This model {reason}, so it cannot be written as code.")
+    return model.portable()

@@ -17,7 +17,7 @@ from core.data.columns.base import FLAG, MISSING, OTHER
 from core.data.numbers import is_gap
 from core.features.text.bags import Bag, TfIdf
 from core.files.export.embedding import Embedded
-from core.files.export.features import Feature, cells_read, prefix, traced
+from core.files.export.features import Feature, cells_read, portable_form, prefix, traced
 from core.files.lookup import expected_of
 from core.files.templating import render_code
 from core.models.portable import Portable
@@ -29,7 +29,7 @@ _CLASS_OR_PROPERTY = r"\\p\{[^}]*\}|(\[(?:[^\[\]]++|(?1))*\])"
 
 def python_module(experiment: Experiment) -> str:
     classifier = experiment.classifier
-    portable, extractor = classifier.model.portable(), classifier.extractor
+    portable, extractor = portable_form(classifier.model), classifier.extractor
     features = traced(extractor, portable)
     names = [feature.name for feature in features]
     bags = [group for group in extractor.groups if isinstance(group, Bag)]
@@ -45,7 +45,7 @@ def python_module(experiment: Experiment) -> str:
         **_reading(experiment, features, code),
         "FEATURES": {each.name: made for each in features if (made := _made(each))},
     }
-    for part in ("weights", "switches", "bells", "tables"):
+    for part in ("weights", "switches", "gaussians", "tables"):
         if by_feature := getattr(portable, part):
             data[part.upper()] = {names[j]: own for j, own in by_feature.items()}
     if portable.parents:
@@ -57,8 +57,8 @@ def python_module(experiment: Experiment) -> str:
     return render_code(
         "model.py.jinja",
         data={name: _literal(value) for name, value in data.items()},
-        title=classifier.model.title,
-        kind=classifier.model.score_kind.value,
+        title=classifier.model.spec.title,
+        kind=classifier.model.spec.score_kind.value,
         binary=len(classifier.classes) == 2,
         portable=portable,
         trees=_trees(portable, names),
@@ -159,7 +159,8 @@ def _trees(portable: Portable, names: list[str]) -> str:
     for place in range(len(trees.roots)):
         tree, nodes = trees.trees(place, place + 1), list[Any]()
         tests = zip(
-            *(own.tolist() for own in (tree.feature, tree.threshold, tree.first, tree.gap)), strict=True
+            *(own.tolist() for own in (tree.feature, tree.threshold, tree.first, tree.missing_branch)),
+            strict=True,
         )
         for (j, threshold, first, gap), value in zip(tests, tree.value.tolist(), strict=True):
             nodes.append(

@@ -14,7 +14,7 @@ from core.base.sql import Sql, SqlCell, case
 from core.data.columns import Feature as ColumnFeature
 from core.data.columns.base import FLAG
 from core.data.numbers import GAPS
-from core.files.export.features import Feature, cells_read, traced
+from core.files.export.features import Feature, cells_read, portable_form, traced
 from core.models.portable import Portable
 from core.models.scores import TIED, ScoreKind
 from core.models.tree_nodes import Nodes, branch
@@ -35,7 +35,7 @@ def sql_query(classifier: Classifier, table: str, dialect: str) -> str:
         raise InputError(f"There is no dialect {quoted(dialect)}. They are: {', '.join(DIALECTS)}.")
     if not all(table.split(".")):
         raise InputError("The table to score needs a name.")
-    portable = classifier.model.portable()
+    portable = portable_form(classifier.model)
     features = traced(classifier.extractor, portable)
     if classifier.layout.kind != "table" and not all(feature.columns for feature in features):
         raise InputError("SQL cannot cut a text into words as the model does. Export it as Python instead.")
@@ -45,7 +45,7 @@ def sql_query(classifier: Classifier, table: str, dialect: str) -> str:
         )
     writer = _Writer(classifier, portable, features, dialect)
     source = ".".join(map(writer.name, table.split(".")))
-    heading = f"-- {classifier.model.title}, exported by Perceptory. NULL is a gap.\n"
+    heading = f"-- {classifier.model.spec.title}, exported by Perceptory. NULL is a gap.\n"
     query = writer.query(source)
     if dialect == "postgres" and portable.trees:
         heading += "-- Run SET jit = off first, or PostgreSQL may spend far longer compiling than scoring.\n"
@@ -94,7 +94,7 @@ class _Writer:
     def query(self, source: str) -> str:
         steps = {**self._reading(), "scores": self._scores()}
         figures = [f"scores.class_{y}" for y in self.labels]
-        kind = self.classifier.model.score_kind
+        kind = self.classifier.model.spec.score_kind
         if kind is ScoreKind.SHARE and len(figures) == 2:
             del steps["scores"]["class_0"]
             figures[0] = "(1 - scores.class_1)"
@@ -155,7 +155,7 @@ class _Writer:
         classifier, positive = self.classifier, self.classifier.positive
         names = list(map(self.text, classifier.classes))
         chances, scores = ([f"figures.{own}_{y}" for y in self.labels] for own in ("class", "score"))
-        kind = classifier.model.score_kind
+        kind = classifier.model.spec.score_kind
         by_scores = kind in (ScoreKind.ACTIVATION, ScoreKind.LOG_ODDS)
         if classifier.rule.threshold is not None:
             return _case(
@@ -254,7 +254,7 @@ class _Writer:
         scores = {}
         for y in self.labels:
             total = _sum([_number(self.portable.base[y]), *self._terms(y), *self._trees(y)])
-            if self.classifier.model.score_kind is ScoreKind.LOG_JOINT:
+            if self.classifier.model.spec.score_kind is ScoreKind.LOG_JOINT:
                 total = f"{self.greatest}({total}, {_number(_IMPOSSIBLE)})"
             scores[f"class_{y}"] = f"CAST({total} AS {self.double})"
         return scores
@@ -281,8 +281,8 @@ class _Writer:
             adds[known] = portable.switches[j][(values[known] > 0).astype(int), y]
         elif j in portable.tables:
             adds[known] = portable.tables[j][values[known].astype(int), y]
-        elif j in portable.bells:
-            mean, variance = portable.bells[j][:, y]
+        elif j in portable.gaussians:
+            mean, variance = portable.gaussians[j][:, y]
             adds[known] = -0.5 * (np.log(2 * np.pi * variance) + (values[known] - mean) ** 2 / variance)
         return adds
 
@@ -296,8 +296,8 @@ class _Writer:
             yield _case([(f"{value} > 0", on), (f"{value} <= 0", off)], "0")
         elif j in portable.tables and len(adds := portable.tables[j][:, y]):
             yield _looked_up(value, map(_number, adds), "0")
-        elif j in portable.bells:
-            mean, variance = portable.bells[j][:, y]
+        elif j in portable.gaussians:
+            mean, variance = portable.gaussians[j][:, y]
             peak, away = -0.5 * math.log(2 * math.pi * variance), f"({value} - {_number(mean)})"
             yield f"COALESCE({_number(peak)} - {away} * {away} / {_number(2 * variance)}, 0)"
 
@@ -316,7 +316,7 @@ class _Writer:
                 written[node] = [], _number(tree.value[node, output])
                 continue
             conditions = self._conditions(
-                self.features[tree.feature[node]], tree.threshold[node], int(tree.gap[node])
+                self.features[tree.feature[node]], tree.threshold[node], int(tree.missing_branch[node])
             )
             *nested, last = sorted(conditions, key=lambda way: nesting[first + way])
             nesting[node] = max([nesting[first + last], *(nesting[first + way] + 1 for way in nested)])

@@ -7,6 +7,7 @@ from core.data.dataset import Dataset
 from core.data.items import Images, Items, Table, Texts
 from core.data.split import Split
 from core.features.extractor import Extractor
+from core.models.abilities import without_training_state
 from core.training.experiment import Experiment
 
 _NO_ROWS = np.zeros(0, np.intp)
@@ -30,7 +31,7 @@ def without_items(experiment: Experiment) -> Experiment:
         empty,
         Split(np.zeros(0, np.int8)),
         replace(experiment.recipe, known_senders=()),
-        replace(classifier, layout=empty.layout, model=classifier.model.for_export()),
+        replace(classifier, layout=empty.layout, model=without_training_state(classifier.model)),
         experiment.note,
         trained_on=experiment.training_counts,
         trained_weights=None if data.weights is None else experiment.class_totals,

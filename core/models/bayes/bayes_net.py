@@ -1,37 +1,42 @@
 """Tree-augmented Naive Bayes: each feature depends on the class, and on at most one other feature."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from core.base.formatting import counted
-from core.base.frozen import Array, Matrix, dense, replace
+from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
-from core.base.settings import Settings, Value
+from core.base.settings import Settings
 from core.base.worksheet import Section
-from core.data.items import Kind
 from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.models.bayes.fractions import exact_factors
-from core.models.bayes.generative import BINS, LAPLACE, SMOOTH_PRIOR, Generative, K, described, gap_notes
-from core.models.bayes.likelihoods import choose, mean_level
-from core.models.bayes.tables import Block, Tables, linked_block
-from core.models.bayes.working import bayes_rule
-from core.models.displays import Graph, Profile
+from core.models.bayes.generative import (
+    BINS,
+    LAPLACE,
+    SMOOTH_PRIOR,
+    BayesModel,
+    K,
+    missing_notes,
+    names_and_values,
+)
+from core.models.bayes.likelihoods import draw_outcomes
 from core.models.examples import Examples
-from core.models.explanation import Explanation
 from core.models.expression import Quantity, opaque
-from core.models.hand_set import HandSet
-from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.model import Plan
 from core.models.portable import Portable
-from core.models.scores import Verdicts, log, shares, x_log_x
+from core.models.scores import ScoreKind, Verdicts, log, shares, x_log_x
+from core.models.spec import Shortlist, Spec
 from core.models.step import APPENDED, Step, Update
-from core.models.terms import Likelihoods, Terms
+from core.models.terms import LikelihoodStyle, Terms
 
 
 def information(joint: Array) -> float:
-    """I(a; b | y) = Σ P(y, a, b) log [P(a, b | y) / (P(a | y) P(b | y))], from counts by y, a and b."""
+    """Conditional mutual information of two features, from their counts as classes × values × values.
+
+    I(a; b | y) = Σ P(y, a, b) log [P(a, b | y) / (P(a | y) P(b | y))]
+    """
     p = joint / max(joint.sum(), 1e-300)
     p_ya, p_yb = p.sum(axis=2, keepdims=True), p.sum(axis=1, keepdims=True)
     p_y, seen = p_ya.sum(axis=1, keepdims=True), p > 0
@@ -39,7 +44,7 @@ def information(joint: Array) -> float:
 
 
 def conditional_information(codes: Array, y: Array, sizes: Array, weights: Array | None = None) -> Array:
-    """`information` for every pair of features at once, each over the rows that have both."""
+    """The matrix of `information` for all pairs of features, each over the rows where both are present."""
     starts = np.cumsum(sizes) - sizes
     owner = np.repeat(np.arange(len(sizes)), sizes)
     level = np.arange(len(owner)) - starts[owner]
@@ -47,8 +52,8 @@ def conditional_information(codes: Array, y: Array, sizes: Array, weights: Array
     total, rows = np.zeros((2, len(sizes), len(sizes)))
     for label in np.unique(y):
         report("Linking features")
-        own, joint = np.flatnonzero(y == label), np.zeros((len(owner), len(owner)))
-        for block in np.array_split(own, 1 + len(own) // 4096):
+        members, joint = np.flatnonzero(y == label), np.zeros((len(owner), len(owner)))
+        for block in np.array_split(members, 1 + len(members) // 4096):
             one_hot = (codes[block][:, owner] == level).astype(np.float32)
             joint += one_hot.T @ (one_hot if weights is None else one_hot * weights[block, None])
         margins = np.add.reduceat(joint, starts, axis=0)
@@ -61,7 +66,7 @@ def conditional_information(codes: Array, y: Array, sizes: Array, weights: Array
 
 
 def spanning_tree(weights: Array) -> list[tuple[int, int]]:
-    """Prim's maximum spanning tree from the first feature: (parent, child) in the order chosen."""
+    """Prim's maximum spanning tree from feature 0, as (parent, child) pairs in the order chosen."""
     outside = np.arange(len(weights)) > 0
     parent, links = np.zeros(len(weights), int), []
     while outside.any():
@@ -73,38 +78,35 @@ def spanning_tree(weights: Array) -> list[tuple[int, int]]:
     return links
 
 
-class BayesNet(Generative, tag="bayes-net"):
-    """Step 1 counts, which gives Naive Bayes. Each later step adds the strongest link that keeps a tree."""
+class BayesNet(BayesModel, tag="bayes-net"):
+    """Tree-augmented Naive Bayes. Step 1 counts, and each later step adds one link between features.
 
-    name = "bayes-net"
-    title = "Bayesian network"
-    help = "Naive Bayes in which each feature may also depend on one other feature."
-    declared = (K, SMOOTH_PRIOR, BINS)
+    Friedman, Geiger and Goldszmidt (1997), “Bayesian network classifiers”.
+    """
+
+    spec = Spec(
+        name="bayes-net",
+        title="Bayesian network",
+        help="Naive Bayes in which each feature may also depend on one other feature.",
+        score_kind=ScoreKind.LOG_JOINT,
+        settings=(K, SMOOTH_PRIOR, BINS),
+        suggest=lambda traits: {"bins": 3} if traits.kind == "image" else {},
+        shortlist=lambda kind, rows: Shortlist(rank=4) if kind == "table" else Shortlist(),
+    )
 
     class_counts: Array
     counts: tuple[Array, ...]
-    """For each feature: classes × its parent's values × its own. The last of each is for gaps."""
+    """For each feature, counts as classes × parent's values × own values. The last value means missing."""
     links: tuple[tuple[int, int], ...]
     strengths: tuple[float, ...]
+    """The conditional mutual information of each link."""
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
         return InputForm("levels", widest=300, bins=settings["bins"], most_levels=32)
 
     @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        return {"bins": 3} if traits.kind == "image" else {}
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(rank=4) if kind == "table" else Shortlist()
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "P(y) ∏ P(f_i | y, parent_i)"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings) -> Self:
         sizes = np.array([len(examples.schema.levels[j]) for j in range(len(examples.schema))], int)
         codes, classes = _codes(examples.x, sizes), len(examples.classes)
         pairs = (
@@ -121,7 +123,9 @@ class BayesNet(Generative, tag="bayes-net"):
             counts.append(np.bincount(cells, examples.weights, int(np.prod(shape))).reshape(shape))
         strengths = tuple(float(pairs[link]) for link in links)
         class_counts = np.bincount(examples.y, examples.weights, classes)
-        return cls(class_counts, tuple(counts), tuple(links), strengths, **cls.common(examples, settings))
+        return cls(
+            class_counts, tuple(counts), tuple(links), strengths, **cls.base_fields(examples, settings)
+        )
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(len(self.links) + 1 if len(examples) else 0, "step", scoring_cost=3)
@@ -137,7 +141,7 @@ class BayesNet(Generative, tag="bayes-net"):
 
     @cached_property
     def parents(self) -> dict[int, int]:
-        """The links made so far, by child."""
+        """The parent of each feature that has been linked by the present step."""
         return {child: parent for parent, child in self.links[: max(self.step - 1, 0)]}
 
     @cached_property
@@ -146,7 +150,7 @@ class BayesNet(Generative, tag="bayes-net"):
 
     @cached_property
     def tables(self) -> tuple[Array, ...]:
-        """Shaped like `counts`. With no parent, or a gap in it, the last row holds the plain P(f | y)."""
+        """Each feature's probabilities, shaped like `counts`. The row for a missing parent holds P(f | y)."""
         tables = []
         for counts in self.counts:
             known = counts[:, :, :-1] * (self.step > 0)
@@ -158,14 +162,14 @@ class BayesNet(Generative, tag="bayes-net"):
 
     @cached_property
     def _lookup(self) -> tuple[Array, Array]:
-        """The logs of all tables, end to end as cells × classes, and each table's rows and columns."""
+        """The logs of all tables in one array of cells × classes, and each table's rows and columns."""
         classes = len(self.class_counts)
         flat = np.hstack([np.ones((classes, 0)), *(table.reshape(classes, -1) for table in self.tables)])
         shapes = np.array([table.shape[1:] for table in self.tables], np.int32).reshape(-1, 2)
         return log(flat).T.copy(), shapes.T[:, :, None]
 
     def _terms(self, x: Array) -> Array:
-        """Features × items × classes: log P(f | y, parent), and 0 for a gap."""
+        """log P(f | y, parent) as features × items × classes, with 0 for a missing value."""
         logs, (rows, columns) = self._lookup
         codes, starts = _codes(x, columns[:, 0] - 1), np.cumsum(rows * columns, axis=0) - rows * columns
         row = np.repeat(rows - 1, len(x), axis=1)
@@ -180,13 +184,13 @@ class BayesNet(Generative, tag="bayes-net"):
 
     def portable(self) -> Portable:
         logs = (log(table[:, :, :-1]).transpose(1, 2, 0) for table in self.tables)
-        tables = {j: own if j in self.parents else own[-1] for j, own in enumerate(logs)}
+        tables = {j: logged if j in self.parents else logged[-1] for j, logged in enumerate(logs)}
         return Portable(log(self.prior), tables=tables, parents=self.parents)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         used = np.flatnonzero(~np.isnan(x[0]))
         logs = self._terms(x)[used, 0]
-        names, values = described(used, x[0], schema)
+        names, values = names_and_values(used, x[0], schema)
         value_of = dict(zip(used.tolist(), values, strict=True))
         names = tuple(
             f"{name} | {schema.names[parent]} = {value_of[parent]}"
@@ -195,7 +199,7 @@ class BayesNet(Generative, tag="bayes-net"):
             for j, name in zip(used.tolist(), names, strict=True)
         )
         return Terms(
-            style=Likelihoods(),
+            style=LikelihoodStyle(),
             base_name="prior",
             base=log(self.prior),
             base_factors=self.prior,
@@ -204,11 +208,11 @@ class BayesNet(Generative, tag="bayes-net"):
             scores=logs,
             features=used,
             factors=np.exp(logs),
-            notes=tuple(gap_notes(x[0], schema)),
+            notes=tuple(missing_notes(x[0], schema)),
         )
 
     def parameters(self) -> dict[str, Array]:
-        """All counts are taken in the first step, and those of the classes stand for the rest."""
+        """The class counts, which stand for all the counts of step 1, and the links' strengths so far."""
         strengths = np.array(self.strengths[: max(self.step - 1, 0)])
         return {"classes": self.class_counts * float(self.step > 0), "links": strengths}
 
@@ -242,54 +246,21 @@ class BayesNet(Generative, tag="bayes-net"):
         within = "within each value of the feature’s parent"
         return [f"{LAPLACE['categorical']}, {within}; {self.smoothing_note}.", self.prior_note]
 
-    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
-        def tables() -> list[Tables]:
-            # With its parent unobserved, a feature uses the table that it had before any link.
-            return [stage.all_tables(context) for stage in (self, self.rewound(min(self.step, 1)))]
-
-        item = context.examples.schema, dense(x)[0], explanation.terms
-        exact = partial(exact_factors, tables, {}, self.parents, *item)
-        return bayes_rule(explanation, notation, self.conventions(), exact, ())
-
     def reveals(self, noun: str) -> list[str]:
         return [
             "How often each value, and each pair of linked values, occurs in each class. "
             f"A count of one describes a single {noun}."
         ]
 
-    def blocks(self, schema: Schema) -> list[Block]:
-        begun, k = self.step > 0, self.number("k")
-        linked = (
-            linked_block(counts[:, :, :-1] * begun, table[:, :, :-1], j, self.parents.get(j), schema, k)
-            for j, (counts, table) in enumerate(zip(self.counts, self.tables, strict=True))
-        )
-        return [self.prior_block(self.class_counts * begun), *linked]
-
-    def free_entries(self, schema: Schema) -> int:
-        rows = {child: len(schema.levels[parent]) for child, parent in self.parents.items()}
-        return sum(max(len(levels) - 1, 0) * rows.get(j, 1) for j, levels in schema.levels.items())
-
     def draw(self, labels: Array, features: int, random: np.random.Generator) -> Array:
-        """Links were chosen from the root outwards, so their order puts every parent before its child."""
+        # Links were chosen from the root outwards, so their order puts every parent before its child.
         x, parents = np.full((len(labels), features), np.nan), self.parents
         for j in (*(root for root in range(features) if root not in parents), *parents):
             condition = np.nan_to_num(x[:, parents[j]], nan=-1).astype(int) if j in parents else -1
-            x[:, j] = choose(self.tables[j][labels, condition, :-1], random)
+            x[:, j] = draw_outcomes(self.tables[j][labels, condition, :-1], random)
         return x
-
-    def profile(self, features: int) -> Profile:
-        means = [mean_level(table[:, -1, :-1]) for table in self.tables]
-        return Profile("probability", np.array(means).T.reshape(len(self.prior), features))
-
-    def graph(self, context: Context) -> Graph:
-        # Each subtree stands together, so that arcs stay short and nodes stay put as links are added.
-        order = [0][: len(self.counts)]
-        for parent, child in self.links:
-            order.insert(order.index(parent) + 1, child)
-        note = f"A feature depends on the class and at most one other: {counted(len(self.parents), 'link')}."
-        return Graph(order, self.parents, self.table_of(context), note)
 
 
 def _codes(x: Array, sizes: Array) -> Array:
-    """Features × items, with a gap as one past the last value."""
+    """Category codes as features × items, with a missing value coded one past the last category."""
     return np.ascontiguousarray(np.where(np.isnan(x), sizes.astype(np.float32), x).T, np.int32)

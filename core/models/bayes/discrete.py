@@ -8,17 +8,17 @@ import numpy as np
 from core.base.frozen import Array, Matrix, dense, with_values
 from core.features.group import Schema
 from core.models.bayes.likelihoods import (
-    Counted,
+    CountedExample,
     Factors,
     Likelihood,
-    Seen,
-    choose,
+    Observed,
+    draw_outcomes,
     finite,
     mean_level,
     observed,
     sum_observed,
-    sum_of_others,
-    without_gaps,
+    sum_of_absent,
+    zero_missing,
 )
 from core.models.expression import Quantity
 from core.models.portable import Portable
@@ -37,7 +37,7 @@ class Multinomial(Likelihood, tag="multinomial"):
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         return self._sum(x, y, weights)[None]
 
-    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+    def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
         return [self._added(after, counted, "count(f, y*)", *observed(self.select(counted.x)))]
 
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
@@ -90,7 +90,7 @@ class Multinomial(Likelihood, tag="multinomial"):
 
 
 class Bernoulli(Likelihood, tag="bernoulli"):
-    """Each feature is on or off, and being off is evidence too: P(on | y) = (count + k) / (N + 2k)."""
+    """On/off features, where being off is evidence too: P(on | y) = (count + k) / (N + 2k)."""
 
     name = "bernoulli"
     only_counts = True
@@ -102,7 +102,7 @@ class Bernoulli(Likelihood, tag="bernoulli"):
     def parameters(self) -> dict[str, Array]:
         return {self.name: self.counts[0], "observed": self.counts[1]}
 
-    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+    def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
         x = self.select(counted.x)
         features, values = observed(x)
         known = np.flatnonzero(~np.isnan(dense(x)[0]))
@@ -117,8 +117,8 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         return np.asarray(random.random((len(labels), len(self.features))) < self.table[labels])
 
     @staticmethod
-    def _on(x: Matrix) -> tuple[Matrix, Seen]:
-        x, seen = without_gaps(x)
+    def _on(x: Matrix) -> tuple[Matrix, Observed]:
+        x, seen = zero_missing(x)
         return (x > 0 if isinstance(x, np.ndarray) else with_values(x, 1.0 * (x.data > 0))), seen
 
     def estimate(self) -> Array:
@@ -149,7 +149,7 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         features, values = observed(x)
         on = self.table[:, features].T
         probabilities = np.where(values[:, None] > 0, on, 1 - on)
-        return Factors(features, log(probabilities), probabilities, sum_of_others(self.logs[1], x))
+        return Factors(features, log(probabilities), probabilities, sum_of_absent(self.logs[1], x))
 
 
 class Categorical(Likelihood, tag="categorical"):
@@ -158,13 +158,13 @@ class Categorical(Likelihood, tag="categorical"):
     name = "categorical"
 
     offsets: Array
-    """Where each feature's values begin among the cells, and where the last one's end."""
+    """Index of each feature's first cell, followed by the total number of cells."""
 
     def select(self, x: Matrix) -> Array:
         return dense(super().select(x))
 
     def _cells(self, x: Array) -> Array:
-        """A gap goes to a spare cell after the last."""
+        """The cell index of each value in `x`. A missing value gets a spare cell after the last."""
         return np.where(np.isnan(x), self.offsets[-1], x + self.offsets[:-1]).astype(np.intp)
 
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
@@ -173,7 +173,7 @@ class Categorical(Likelihood, tag="categorical"):
         each = None if weights is None else np.repeat(weights, x.shape[1])
         return np.bincount(flat.ravel(), each, classes * (cells + 1)).reshape(1, classes, -1)[..., :-1]
 
-    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+    def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
         x = self.select(counted.x)
         cells = self._cells(x)[0, observed(x)[0]]
         place, name = (counted.label, cells), self._namer(cells, counted)
@@ -187,7 +187,7 @@ class Categorical(Likelihood, tag="categorical"):
 
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
         tables = np.split(self.table[labels], self.offsets[1:-1], axis=1)
-        return np.column_stack([choose(table, random) for table in tables])
+        return np.column_stack([draw_outcomes(table, random) for table in tables])
 
     @property
     def free_entries(self) -> int:
@@ -195,10 +195,10 @@ class Categorical(Likelihood, tag="categorical"):
 
     @property
     def profile(self) -> Array:
-        return np.array([mean_level(own) for own in np.split(self.table, self.offsets[1:-1], axis=1)]).T
+        return np.array([mean_level(table) for table in np.split(self.table, self.offsets[1:-1], axis=1)]).T
 
     def denominators(self) -> tuple[Array, Array]:
-        """For each cell, its feature's N by class, and its |X|."""
+        """For each cell, its feature's total count N in each class, and its feature's number of values."""
         sizes = np.diff(self.offsets)
         running = np.pad(self.counts[0].cumsum(axis=1), ((0, 0), (1, 0)))
         return np.repeat(np.diff(running[:, self.offsets]), sizes, axis=1), np.repeat(sizes, sizes)

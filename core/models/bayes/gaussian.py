@@ -9,14 +9,14 @@ from core.base.frozen import Array, Matrix, dense, with_values
 from core.features.group import Schema
 from core.features.moments import powers
 from core.models.bayes.likelihoods import (
-    Counted,
+    CountedExample,
     Factors,
     Likelihood,
-    Seen,
+    Observed,
     observed,
     sum_observed,
-    sum_of_others,
-    without_gaps,
+    sum_of_absent,
+    zero_missing,
 )
 from core.models.expression import Expression, Quantity
 from core.models.portable import Portable
@@ -29,11 +29,13 @@ class Gaussian(Likelihood, tag="gaussian"):
     name = "gaussian"
 
     shift: Array
+    """The origin from which each feature is measured in `counts`."""
     spread: Array
-    """Counts are kept in units of each feature's own spread, so a change of units changes no prediction."""
+    """The unit in which each feature is measured in `counts`, so that its own units do not matter."""
     floor: float
+    """The least variance, as a share of the feature's overall variance."""
     sample: bool = False
-    """A variance is divided by n − 1, and not by n."""
+    """Whether variances are divided by n − 1, and not by n."""
 
     @property
     def convention(self) -> str:
@@ -44,10 +46,10 @@ class Gaussian(Likelihood, tag="gaussian"):
         n = self.counts[0]
         return np.where(n > self.sample, n - self.sample, 1)
 
-    def _standard(self, x: Matrix) -> tuple[Matrix, Seen]:
+    def _standard(self, x: Matrix) -> tuple[Matrix, Observed]:
         if isinstance(x, np.ndarray):
-            return without_gaps((x - self.shift) / self.spread)
-        return without_gaps(with_values(x, x.data / self.spread[x.indices]))
+            return zero_missing((x - self.shift) / self.spread)
+        return zero_missing(with_values(x, x.data / self.spread[x.indices]))
 
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         if weights is not None or not isinstance(x, np.ndarray):
@@ -55,12 +57,12 @@ class Gaussian(Likelihood, tag="gaussian"):
             linear, squared = self._sum(z, y, weights), self._sum(z * z, y, weights)
             return np.stack([self._observations(seen, y, weights), linear, squared])
         by_class = np.split(x, y.searchsorted(np.arange(1, self.counts.shape[1])))
-        sums = np.stack([powers(own, self.shift) for own in by_class], axis=1)
+        sums = np.stack([powers(members, self.shift) for members in by_class], axis=1)
         return np.asarray(sums / self.spread ** np.arange(3)[:, None, None])
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
-        """The means, and the variances before the floor, both in units of the spread."""
+        """Each class's means and unfloored variances, measured from `shift` in units of `spread`."""
         n, total, squares = self.counts
         mean = total / np.where(n > 0, n, 1)
         variance = squares / np.where(n > 0, n, 1) - mean**2
@@ -72,12 +74,12 @@ class Gaussian(Likelihood, tag="gaussian"):
         return {"means": mean * self.spread + self.shift, "variances": variance * self.spread**2}
 
     def estimate(self) -> Array:
-        """The means, then the variances. A class with no example yet gets the whole training part's."""
+        """The means followed by the variances. A class with no example yet gets the overall variance."""
         mean, variance = self._moments
         floored = np.where(self.counts[0] > 0, np.maximum(variance, self.floor), 1)
         return np.hstack([mean * self.spread + self.shift, floored * self.spread**2])
 
-    def updates(self, after: Likelihood, counted: Counted) -> list[Update]:
+    def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
         values = dense(self.select(counted.x))[0].astype(float)
         known = np.flatnonzero(~np.isnan(values))
         place, old, new = (counted.label, known), self.parameters(), after.parameters()
@@ -135,10 +137,10 @@ class Gaussian(Likelihood, tag="gaussian"):
         return np.asarray(squared + sum_observed(self.log_density(self.shift), seen))
 
     def added_to(self, whole: Portable) -> Portable:
-        return replace(whole, bells=self._by_feature(np.stack([self.means.T, self.variances.T], axis=1)))
+        return replace(whole, gaussians=self._by_feature(np.stack([self.means.T, self.variances.T], axis=1)))
 
     def factors(self, x: Matrix) -> Factors:
         features, values = observed(x)
         logs = self.log_density(values, features).T
-        absent = None if isinstance(x, np.ndarray) else sum_of_others(self.log_density(0.0), x)
+        absent = None if isinstance(x, np.ndarray) else sum_of_absent(self.log_density(0.0), x)
         return Factors(features, logs, np.exp(logs), absent)

@@ -1,4 +1,4 @@
-"""How Naive Bayes models P(f | y) for some of its features. Counts are kept apart from their smoothing."""
+"""The interface of Naive Bayes's likelihoods, each of which models P(f | y) for one kind of feature."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
@@ -19,27 +19,29 @@ from core.models.step import Update
 
 
 class Factors(NamedTuple):
-    """One item's factors in the product."""
+    """The factors P(f | y) that one likelihood contributes for one item."""
 
     features: Array
-    """Positions in this likelihood's own features."""
+    """Index of each factor's feature, among this likelihood's own features."""
     logs: Array
-    """Features × classes: what each adds to the log joint."""
+    """What each factor adds to each class's log joint, as features × classes."""
     probabilities: Array
     absent: Array | None = None
-    """By class: what all the features that a sparse item lacks add together."""
+    """For a sparse item, what all the features that it lacks add to each class's log joint."""
 
 
-class AllBut(NamedTuple):
-    gaps: Matrix
+class AllExcept(NamedTuple):
+    """The observed cells of a sparse matrix, given as a mask of its few missing ones."""
+
+    missing: Matrix
 
 
-Seen = Array | AllBut | None
-"""The cells that have a value: marked in a dense matrix, all but a sparse one's gaps, or simply all."""
+Observed = Array | AllExcept | None
+"""Which cells are not missing: a mask for a dense matrix, `AllExcept` for a sparse one, or None for all."""
 
 
-class Counted(NamedTuple):
-    """One example, as a likelihood counts it."""
+class CountedExample(NamedTuple):
+    """The one example that a step counts, with what is needed to write the update out."""
 
     x: Matrix
     label: int
@@ -47,40 +49,47 @@ class Counted(NamedTuple):
     schema: Schema
 
     def times(self, amount: Expression) -> Expression:
+        """Multiply an expression by the example's weight, unless that is 1."""
         return amount if self.weight.value == 1 else self.weight * amount
 
 
 class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
+    """The distribution P(f | y) of some features. It stores raw counts, and smooths them on reading."""
+
     name: ClassVar[str]
     only_counts: ClassVar[bool] = False
-    """Its statistics are whole numbers if the features are."""
+    """Whether its statistics are plain counts, and so are exact for integer features."""
 
     features: Array
-    """The columns of the feature matrix that it models."""
+    """Indices of the columns of the feature matrix that it models."""
     counts: Array
-    """Statistics × classes × cells. They add up over examples."""
+    """Its sufficient statistics, which add up over examples, as statistics × classes × cells."""
     k: float = 1.0
     hand_set: Array | None = msgspec.field(default=None, name="given")
-    """Like `table`: entries set by hand, and NaN elsewhere."""
+    """Entries of `table` that were typed in, with NaN for the rest, or None if there are none."""
 
     def select(self, x: Matrix) -> Matrix:
+        """The columns of a feature matrix that this likelihood models."""
         if len(self.features) == x.shape[1]:
             return x
         if isinstance(x, np.ndarray):
             return x.take(self.features, axis=1)
-        own = x[:, self.features]
-        return dense(own) if len(self.features) <= 16 else own  # so that each cue has a row of its own
+        columns = x[:, self.features]
+        return (
+            dense(columns) if len(self.features) <= 16 else columns
+        )  # so that each cue has a row of its own
 
     @abstractmethod
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
-        """What these examples add to `counts`. They come class by class."""
+        """What these examples add to `counts`. They must be sorted by class."""
 
     @abstractmethod
-    def estimate(self) -> Array: ...
+    def estimate(self) -> Array:
+        """The parameters that follow from the counts, as classes × cells."""
 
     @cached_property
     def table(self) -> Array:
-        """The parameters, classes × cells."""
+        """The parameters in use, as classes × cells: `estimate`, overridden by any that were typed in."""
         return (
             self.estimate()
             if self.hand_set is None
@@ -88,19 +97,19 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
         )
 
     def cells(self, schema: Schema) -> list[tuple[str, str]]:
-        """The feature and the value that each column of `table` is about."""
+        """The feature name and value that each column of `table` describes."""
         return [(schema.names[j], "1") for j in self.features.tolist()]
 
     @abstractmethod
     def log_likelihood(self, x: Matrix) -> Array:
-        """Items × classes, with gaps left out."""
+        """log P(x | y) as items × classes. Missing values are skipped."""
 
     @abstractmethod
     def factors(self, x: Matrix) -> Factors: ...
 
     @abstractmethod
     def added_to(self, whole: Portable) -> Portable:
-        """With the parts that give `log_likelihood`."""
+        """Add this likelihood's parameters to the model's form for code export."""
 
     def _by_feature(self, parts: Iterable[Array]) -> dict[int, Array]:
         return dict(zip(self.features.tolist(), parts, strict=True))
@@ -108,51 +117,53 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
     def _sum(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         return sum_by_class(x if weights is None else scaled_rows(x, weights), y, self.counts.shape[1])
 
-    def _observations(self, seen: Seen, y: Array, weights: Array | None) -> Array:
-        """Classes × features: how many examples have a value."""
+    def _observations(self, seen: Observed, y: Array, weights: Array | None) -> Array:
+        """The number of examples in which each feature is not missing, as classes × features."""
         if isinstance(seen, np.ndarray):
             return self._sum(seen, y, weights)
         every = np.repeat(np.bincount(y, weights, self.counts.shape[1])[:, None], len(self.features), axis=1)
-        return every if seen is None else every - self._sum(seen.gaps, y, weights)
+        return every if seen is None else every - self._sum(seen.missing, y, weights)
 
     def parameters(self) -> dict[str, Array]:
-        """What counting changes. The table follows from it."""
+        """The named arrays that counting an example changes."""
         return {self.name: self.counts[0]}
 
     @abstractmethod
-    def updates(self, after: "Likelihood", counted: Counted) -> list[Update]:
-        """How one example changes its class's parameters."""
+    def updates(self, after: "Likelihood", counted: CountedExample) -> list[Update]:
+        """The updates by which one example turns this likelihood into `after`."""
 
     @abstractmethod
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
-        """Its features for one new item of each label."""
+        """Draw this likelihood's features for one new item of each label."""
 
     @property
     def free_entries(self) -> int:
-        """How many of one class's parameters are free, given that a distribution sums to 1."""
+        """The number of free parameters per class, given that each distribution sums to 1."""
         return int(self.table.shape[1])
 
     @property
     def profile(self) -> Array:
-        """Classes × its features: one number that tells how a class goes with each."""
+        """A typical value of each feature in each class, as classes × features, for class pictures."""
         return self.table
 
-    def _added(self, after: "Likelihood", counted: Counted, symbol: str, cells: Array, f: Array) -> Update:
-        """count ← count + f(x), in the cells that the example touches."""
+    def _added(
+        self, after: "Likelihood", counted: CountedExample, symbol: str, cells: Array, f: Array
+    ) -> Update:
+        """The update count ← count + f(x), for the cells that the example touches."""
         place = counted.label, cells
         count = Quantity(symbol, self.counts[0][place])
         rule = count + counted.times(Quantity("f(x)", f))
         return Update(self.name, place, count, rule, after.counts[0][place], self._namer(cells, counted))
 
-    def _namer(self, cells: Array, counted: Counted, prefix: str = "") -> Callable[[int], str]:
+    def _namer(self, cells: Array, counted: CountedExample, prefix: str = "") -> Callable[[int], str]:
         return lambda entry: prefix + self._cell_name(cells.item(entry), counted.schema)
 
     def _cell_name(self, cell: int, schema: Schema) -> str:
         return schema.names[int(self.features[cell])]
 
 
-def choose(probabilities: Array, random: np.random.Generator) -> Array:
-    """Draws one outcome from each row."""
+def draw_outcomes(probabilities: Array, random: np.random.Generator) -> Array:
+    """Draw one column index from each row of probabilities."""
     if not probabilities.shape[1]:
         return np.full(len(probabilities), np.nan)
     running = probabilities.cumsum(axis=1)
@@ -161,25 +172,29 @@ def choose(probabilities: Array, random: np.random.Generator) -> Array:
 
 
 def mean_level(table: Array) -> Array:
-    """With two values this is P(on | y); with more, the mean bin on a scale from 0 to 1."""
+    """Each row's expected category, scaled from 0 for the first to 1 for the last."""
     return np.asarray(table @ np.linspace(0, 1, table.shape[1]))
 
 
-def without_gaps(x: Matrix) -> tuple[Matrix, Seen]:
-    """Zeros in the gaps, and which cells had a value."""
+def zero_missing(x: Matrix) -> tuple[Matrix, Observed]:
+    """Replace missing values with 0, and also return which cells were observed."""
     if not isinstance(x, np.ndarray):
-        gaps = gaps_in(x)
-        return (x, None) if gaps is None else (only(x, ~gaps), AllBut(only(with_values(x, 1.0 * gaps), gaps)))
+        missing = gaps_in(x)
+        return (
+            (x, None)
+            if missing is None
+            else (only(x, ~missing), AllExcept(only(with_values(x, 1.0 * missing), missing)))
+        )
     if not np.isnan(x.max(initial=0)):
         return x, None
     seen = ~np.isnan(x)
     return np.where(seen, x, 0), seen
 
 
-def sum_observed(terms: Array, seen: Seen) -> Array:
-    """The sum of a term per class and feature, over the features that have a value."""
-    if isinstance(seen, AllBut):
-        return np.asarray(terms.sum(axis=1) - seen.gaps @ terms.T)
+def sum_observed(terms: Array, seen: Observed) -> Array:
+    """For each item and class, the sum of `terms` (classes × features) over the observed features."""
+    if isinstance(seen, AllExcept):
+        return np.asarray(terms.sum(axis=1) - seen.missing @ terms.T)
     return np.asarray(terms.sum(axis=1) if seen is None else seen @ terms.T)
 
 
@@ -188,13 +203,14 @@ def finite(logs: Array) -> Array:
 
 
 def observed(x: Matrix) -> tuple[Array, Array]:
+    """The indices and values of a single item's features that are stored and not missing."""
     index, values = entries(x, 0)
     known = ~np.isnan(values)
     return np.arange(x.shape[1])[index][known], values[known]
 
 
-def sum_of_others(terms: Array, x: Matrix) -> Array | None:
-    """What the features that a sparse row does not store add together."""
+def sum_of_absent(terms: Array, x: Matrix) -> Array | None:
+    """For each class, the sum of `terms` over the features that a sparse item lacks. None if it is dense."""
     if isinstance(x, np.ndarray):
         return None
     return np.asarray(np.delete(terms, x.indices, axis=1).sum(axis=1))

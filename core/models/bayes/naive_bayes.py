@@ -2,8 +2,8 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from typing import Any, Self
+from functools import cached_property
+from typing import Self
 
 import msgspec
 import numpy as np
@@ -17,29 +17,31 @@ from core.features.conversions import InputForm
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments
 from core.models.bayes.discrete import Bernoulli, Categorical, Multinomial
-from core.models.bayes.fractions import exact_factors
 from core.models.bayes.gaussian import Gaussian
-from core.models.bayes.generative import BINS, LAPLACE, SMOOTH_PRIOR, Generative, K, described, gap_notes
-from core.models.bayes.likelihoods import Counted
-from core.models.bayes.naive_displays import as_weights, is_linear, mixed_profile, star
+from core.models.bayes.generative import (
+    BINS,
+    LAPLACE,
+    SMOOTH_PRIOR,
+    BayesModel,
+    K,
+    missing_notes,
+    names_and_values,
+)
+from core.models.bayes.likelihoods import CountedExample
 from core.models.bayes.smoothing import accuracies
-from core.models.bayes.table_slots import table_slots, unbroken
-from core.models.bayes.tables import Block, likelihood_block
-from core.models.bayes.working import bayes_rule
-from core.models.displays import Display, Gaussians, Geometry, Graph, Profile, weights_display
 from core.models.examples import Examples
-from core.models.explanation import Explanation
 from core.models.expression import Quantity
-from core.models.hand_set import HandSet, Slots
-from core.models.model import Candidate, Context, DataTraits, Plan, Shortlist
+from core.models.hand_set import NOTHING_SET, HandSet, Slot, Slots, slots_of
+from core.models.model import Plan
 from core.models.portable import Portable
-from core.models.scores import Verdicts, log, shares
+from core.models.scores import ScoreKind, Verdicts, log, shares
+from core.models.spec import Candidate, DataTraits, Shortlist, Spec
 from core.models.step import Step, Update, example_weight, introduction
-from core.models.terms import Likelihoods, Terms
+from core.models.terms import LikelihoodStyle, Terms
 
 
 def posterior(prior: Array, likelihoods: Array) -> Array:
-    """Bayes' rule, from P(y) and a row of P(f | y) for each feature. The model does the same in logs."""
+    """Bayes' rule, from the prior P(y) and a row of P(f | y) per feature. The model does the same in logs."""
     joint = prior * likelihoods.prod(axis=0)
     evidence = joint.sum()
     return np.asarray(joint / evidence)
@@ -61,7 +63,7 @@ VARIANCE = Setting(
     choices=("population", "sample"), when=FLOOR.when,
 )  # fmt: skip
 _INPUT_FORMS = {"multinomial": InputForm("counts"), "bernoulli": InputForm("binary")}
-_SUITS = {
+_FEATURE_TYPES = {
     "multinomial": int(FeatureType.COUNT),
     "bernoulli": int(FeatureType.BINARY),
     "categorical": int(FeatureType.CATEGORY),
@@ -78,39 +80,64 @@ _CANDIDATES: dict[Kind, list[Candidate]] = {
         ("presence,letters", {"k": 0.1, "likelihood": "bernoulli"}),
     ],
 }
+_HOW_TO_SET = (
+    "Type a decimal, a fraction or a percentage. Each table must sum to 1, and one blank in it takes the "
+    "rest. A table left blank is counted from the data."
+)
+
 _BLOCK = 4096
-"""Sums of fractions depend on how they are grouped, so examples are always counted in the same blocks."""
+"""Examples are always summed in blocks of this size, since floating-point sums depend on their grouping."""
 
 
 def _whole_numbers(examples: Examples) -> bool:
+    """Whether the examples are unweighted sparse integers, whose sums are exact in any order."""
     if examples.weights is not None or isinstance(examples.x, np.ndarray):
         return False
     values = examples.x.data
     return bool((values == values.round()).all() and np.abs(values).sum() < 2**53)
 
 
-class NaiveBayes(Generative, tag="naive-bayes"):
-    name = "naive-bayes"
-    title = "Naive Bayes"
-    help = "Counts how often each feature occurs in each class, and multiplies the evidence."
-    retunable = ("k",)
-    settable = True
-    number_note = (
-        "To count a number’s values instead of fitting a bell curve, choose Column ▸ Holds categories."
-    )
-    declared = (
-        LIKELIHOOD,
-        K,
-        SMOOTH_PRIOR,
-        VARIANCE,
-        FLOOR,
-        dataclasses.replace(BINS, when=("likelihood", ("categorical",))),
+def _suggest(traits: DataTraits) -> dict[str, Value]:
+    # Many pixels and words never occur in some class, and would veto it with a narrow bell curve.
+    suited: dict[str, Value] = {} if traits.kind == "table" else {"variance-floor": 0.2}
+    if traits.kind == "image":  # a class is one average picture, which only a heavy lesson moves
+        suited["taught-weight"] = max(30, traits.rows // 100)
+    return suited
+
+
+def _shortlist(kind: Kind, rows: int) -> Shortlist:
+    quick = (1, 3, 4) if kind == "text" else ()
+    return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1, quick=quick)
+
+
+class NaiveBayes(BayesModel, tag="naive-bayes"):
+    """Naive Bayes, with a multinomial, Bernoulli, categorical or Gaussian likelihood for each feature.
+
+    McCallum and Nigam (1998), “A comparison of event models for naive Bayes text classification”.
+    """
+
+    spec = Spec(
+        name="naive-bayes",
+        title="Naive Bayes",
+        help="Counts how often each feature occurs in each class, and multiplies the evidence.",
+        score_kind=ScoreKind.LOG_JOINT,
+        settings=(
+            LIKELIHOOD,
+            K,
+            SMOOTH_PRIOR,
+            VARIANCE,
+            FLOOR,
+            dataclasses.replace(BINS, when=("likelihood", ("categorical",))),
+        ),
+        suggest=_suggest,
+        shortlist=_shortlist,
+        footprint=lambda settings: 40 if settings["likelihood"] in ("auto", "multinomial") else 100,
     )
 
     class_counts: Array
     likelihoods: tuple[AnyLikelihood, ...]
     settled: tuple[Array, ...]
-    """Each likelihood's counts at the end of the last whole block."""
+    """Each likelihood's counts after the last complete block of examples, from which training resumes."""
     hand_set_prior: Array | None = msgspec.field(default=None, name="given_prior")
 
     @cached_property
@@ -147,18 +174,21 @@ class NaiveBayes(Generative, tag="naive-bayes"):
                 settled = counts
         return replace(
             self,
-            class_counts=examples.tallied(self.class_counts, self.step, until),
+            class_counts=examples.class_counts_after(self.class_counts, self.step, until),
             likelihoods=tuple(replace(p, counts=c) for p, c in zip(self.likelihoods, counts, strict=True)),
             settled=settled,
             step=until,
         )
 
+    @classmethod
+    def can_retune(cls, name: str) -> bool:
+        return name == "k"
+
     def retuned(self, name: str, value: Value) -> Self:
-        """The same counts under another k."""
         likelihoods = tuple(replace(likelihood, k=float(value)) for likelihood in self.likelihoods)
         return replace(self, likelihoods=likelihoods, settings={**self.settings, "k": float(value)})
 
-    def retuned_accuracies(
+    def sweep(
         self, name: str, values: Sequence[Value], samples: Sequence[tuple[Matrix, Array]]
     ) -> dict[Value, list[float]]:
         ks = [float(k) for k in values if k]
@@ -174,44 +204,22 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         return _INPUT_FORMS.get(settings["likelihood"], InputForm("measured"))
 
     @classmethod
-    def footprint(cls, settings: Settings) -> int:
-        return 40 if settings["likelihood"] in ("auto", "multinomial") else 100
-
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        # Many pixels and words never occur in some class, and would veto it with a narrow bell curve.
-        suited: dict[str, Value] = {} if traits.kind == "table" else {"variance-floor": 0.2}
-        if traits.kind == "image":  # a class is one average picture, which only a heavy lesson moves
-            suited["taught-weight"] = max(30, traits.rows // 100)
-        return suited
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        quick = (1, 3, 4) if kind == "text" else ()
-        return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1, quick=quick)
-
-    @classmethod
-    def offered(cls, settings: Settings, real_numbers: bool) -> tuple[Setting, ...]:
-        idle = not real_numbers and settings["likelihood"] == "auto"
-        return tuple(setting for setting in cls.declared if not (idle and setting in (FLOOR, VARIANCE)))
-
-    @classmethod
     def slots(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Slots:
-        return table_slots(examples, settings["likelihood"], hand_set)
+        schema, likelihood, rows = examples.schema, settings["likelihood"], [Slot("prior")]
+        for j, (name, kind) in enumerate(zip(schema.names, schema.types.tolist(), strict=True)):
+            if j in schema.levels or likelihood == "categorical":
+                rows += [Slot("categorical", name, v) for v in schema.levels.get(j, ("absent", "present"))]
+            elif likelihood == "gaussian" or (likelihood == "auto" and kind == FeatureType.REAL):
+                rows += [Slot("gaussian", name, "mean"), Slot("gaussian", name, "variance")]
+            elif likelihood == "bernoulli" or (likelihood == "auto" and kind == FeatureType.BINARY):
+                rows.append(Slot("bernoulli", name))
+            else:
+                rows.append(Slot("multinomial", name))
+        return slots_of(hand_set, rows, examples.classes, _HOW_TO_SET)
 
     @classmethod
-    def usable(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> tuple[HandSet, str]:
-        if not (hand_set.prior or hand_set.tables):
-            return hand_set, ""
-        return unbroken(cls.slots(examples, settings, hand_set), hand_set)
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "P(y | x) ∝ P(y) ∏ P(f_i | y)"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        common, classes = cls.common(examples, settings), examples.classes
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
+        common, classes = cls.base_fields(examples, settings), examples.classes
         likelihoods = tuple(
             _with_hand_set(p, examples, hand_set)
             for p in _blank_likelihoods(examples, common["settings"], hand_set)
@@ -223,8 +231,8 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         slow = any(isinstance(p, Categorical | Gaussian) for p in self.likelihoods)
         return Plan(len(examples), examples.noun, len(examples), _BLOCK, scoring_cost=2.5 if slow else 1.5)
 
-    def upcoming(self, examples: Examples) -> Array:
-        return np.array([examples.at(self.step)])
+    def next_examples(self, examples: Examples) -> Array:
+        return examples.batch(self.step)
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         classes, row = len(self.prior), dense(x)[0]
@@ -241,7 +249,7 @@ class NaiveBayes(Generative, tag="naive-bayes"):
                 notes.append("The multinomial coefficient cancels, so it is left out.")
         order = np.argsort(np.concatenate(features), kind="stable")
         used, scores, table = (np.concatenate(parts)[order] for parts in (features, logs, probabilities))
-        names, values = described(used, row, schema)
+        names, values = names_and_values(used, row, schema)
         if absent:
             used, names, values = (
                 np.append(used, -1),
@@ -249,9 +257,9 @@ class NaiveBayes(Generative, tag="naive-bayes"):
                 (*values, None),
             )
             scores, table = np.vstack([scores, sum(absent)]), np.vstack([table, np.full(classes, np.nan)])
-        notes += gap_notes(row, schema)
+        notes += missing_notes(row, schema)
         return Terms(
-            style=Likelihoods(densities=self._gaussian is not None),
+            style=LikelihoodStyle(densities=self.gaussian is not None),
             base_name="prior",
             base=log(self.prior),
             base_factors=self.prior,
@@ -264,13 +272,13 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         )
 
     def parameters(self) -> dict[str, Array]:
-        own = {name: value for p in self.likelihoods for name, value in p.parameters().items()}
-        return {"classes": self.class_counts, **own}
+        counts = {name: value for p in self.likelihoods for name, value in p.parameters().items()}
+        return {"classes": self.class_counts, **counts}
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         example = examples.at(self.step)
         label, weight = int(examples.y[example]), example_weight(examples, example)
-        counted = Counted(examples.x[example : example + 1], label, weight, examples.schema)
+        counted = CountedExample(examples.x[example : example + 1], label, weight, examples.schema)
         pairs = sorted(
             zip(self.likelihoods, after.likelihoods, strict=True), key=lambda p: -len(p[0].features)
         )
@@ -285,37 +293,17 @@ class NaiveBayes(Generative, tag="naive-bayes"):
         )
 
     @property
-    def _gaussian(self) -> Gaussian | None:
+    def gaussian(self) -> Gaussian | None:
         return next((p for p in self.likelihoods if isinstance(p, Gaussian)), None)
 
     def conventions(self) -> list[str]:
         counted = [p for p in self.likelihoods if p.hand_set is None or np.isnan(p.hand_set).any()]
         notes = [f"{LAPLACE[p.name]}; {self.smoothing_note}." for p in counted if p.name in LAPLACE]
-        if self._gaussian:
-            notes.append(f"Gaussian: a density, which may exceed 1. {self._gaussian.convention}")
+        if self.gaussian:
+            notes.append(f"Gaussian: a density, which may exceed 1. {self.gaussian.convention}")
         if any(p.hand_set is not None and not np.isnan(p.hand_set).all() for p in self.likelihoods):
             notes.append("Entries set by hand are used as typed, with no smoothing.")
         return [*notes, self.prior_note if self.hand_set_prior is None else "The prior is set by hand."]
-
-    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
-        kinds = {j: p.name for p in self.likelihoods for j in p.features.tolist()}
-        item = context.examples.schema, dense(x)[0], explanation.terms
-        exact = partial(exact_factors, lambda: [self.all_tables(context)], kinds, {}, *item)
-        repeated = {j for j, kind in kinds.items() if kind == Multinomial.name}
-        return bayes_rule(explanation, notation, self.conventions(), exact, repeated)
-
-    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
-        return super().other_conventions(examples) | {
-            "where a variance is divided by n − 1": {"variance": "sample"},
-            "where a variance is divided by n": {"variance": "population"},
-        }
-
-    def blocks(self, schema: Schema) -> list[Block]:
-        prior = self.prior_block(self.class_counts, self.hand_set_prior is not None)
-        return [prior, *(likelihood_block(p, schema) for p in self.likelihoods if p is not self._gaussian)]
-
-    def free_entries(self, schema: Schema) -> int:
-        return sum(likelihood.free_entries for likelihood in self.likelihoods)
 
     def draw(self, labels: Array, features: int, random: np.random.Generator) -> Array:
         x = np.full((len(labels), features), np.nan)
@@ -323,64 +311,41 @@ class NaiveBayes(Generative, tag="naive-bayes"):
             x[:, likelihood.features] = likelihood.draw(labels, self.class_counts, random)
         return x
 
-    def profile(self, features: int) -> Profile:
-        return mixed_profile(self.likelihoods, (len(self.prior), features))
-
-    def graph(self, context: Context) -> Graph:
-        profile = partial(self.profile, len(context.examples.schema))
-        return star(context.examples, profile, self.table_of(context), self._gaussian)
-
-    def geometry(self, examples: Examples) -> Geometry:
-        if not (own := self._gaussian):
-            return Geometry()
-        note = f"{own.convention} A constant feature is left out."
-        counted = examples.order()[: self.step]
-        return Geometry(
-            gaussians=Gaussians(own.features, own.means, own.variances, self.prior, counted, note)
-        )
-
-    def displays(self, context: Context) -> list[Display[Any]]:
-        found = super().displays(context)
-        if gaussians := self.geometry(context.examples).gaussians:
-            tip = "Each number’s bell curve in each class, over the examples counted so far."
-            found.insert(1, Display("Bell curves", tip, Gaussians, lambda: gaussians))
-        if is_linear(self.likelihoods):
-            found.append(weights_display(partial(as_weights, self.likelihoods, self.prior, context.examples)))
-        return found
-
     def reveals(self, noun: str) -> list[str]:
         return [
             "Each feature’s counts, or its mean and variance, in each class. "
             f"For a class of one {noun}, they are that {noun}’s own values."
         ]
 
-    def for_export(self) -> Self:
+    def without_training_state(self) -> Self:
         return replace(self, settled=tuple(likelihood.counts for likelihood in self.likelihoods))
 
 
 def _blank_likelihoods(examples: Examples, settings: Settings, hand_set: HandSet) -> Iterator[AnyLikelihood]:
+    """Yield a likelihood with zero counts for each kind of feature that the examples have."""
     schema, classes, k = examples.schema, len(examples.classes), settings["k"]
     kinds = schema.types
     if settings["likelihood"] != "auto":
-        kinds = np.where(kinds == FeatureType.CATEGORY, kinds, _SUITS[settings["likelihood"]])
-    if len(own := np.flatnonzero(kinds == _SUITS["multinomial"])):
-        yield Multinomial(features=own, counts=np.zeros((1, classes, len(own))), k=k)
-    if len(own := np.flatnonzero(kinds == _SUITS["bernoulli"])):
-        yield Bernoulli(features=own, counts=np.zeros((2, classes, len(own))), k=k)
-    if len(own := np.flatnonzero(kinds == _SUITS["categorical"])):
-        offsets = np.cumsum([0, *(len(schema.levels[j]) for j in own.tolist())])
-        yield Categorical(offsets, features=own, counts=np.zeros((1, classes, offsets[-1])), k=k)
-    if (real := kinds == _SUITS["gaussian"]).any():
+        kinds = np.where(kinds == FeatureType.CATEGORY, kinds, _FEATURE_TYPES[settings["likelihood"]])
+    if len(columns := np.flatnonzero(kinds == _FEATURE_TYPES["multinomial"])):
+        yield Multinomial(features=columns, counts=np.zeros((1, classes, len(columns))), k=k)
+    if len(columns := np.flatnonzero(kinds == _FEATURE_TYPES["bernoulli"])):
+        yield Bernoulli(features=columns, counts=np.zeros((2, classes, len(columns))), k=k)
+    if len(columns := np.flatnonzero(kinds == _FEATURE_TYPES["categorical"])):
+        offsets = np.cumsum([0, *(len(schema.levels[j]) for j in columns.tolist())])
+        yield Categorical(offsets, features=columns, counts=np.zeros((1, classes, offsets[-1])), k=k)
+    if (real := kinds == _FEATURE_TYPES["gaussian"]).any():
         mean, spread = moments(examples.x, examples.row_weights)
         spread[(spread == 0) & np.array([name in hand_set.tables for name in schema.names])] = 1
-        if len(own := np.flatnonzero(real & (spread > 0))):  # a constant tells nothing
-            shift = mean[own] * isinstance(examples.x, np.ndarray)
-            counts = np.zeros((3, classes, len(own)))
+        if len(columns := np.flatnonzero(real & (spread > 0))):  # a constant tells nothing
+            shift = mean[columns] * isinstance(examples.x, np.ndarray)
+            counts = np.zeros((3, classes, len(columns)))
             floor, sample = settings["variance-floor"], settings["variance"] == "sample"
-            yield Gaussian(shift, spread[own], floor, sample, features=own, counts=counts, k=k)
+            yield Gaussian(shift, spread[columns], floor, sample, features=columns, counts=counts, k=k)
 
 
 def _with_hand_set(likelihood: AnyLikelihood, examples: Examples, hand_set: HandSet) -> AnyLikelihood:
+    """A copy of a likelihood in which the probabilities that were typed in override the counted ones."""
     if not hand_set.tables:
         return likelihood
     cells = [

@@ -1,1 +1,1 @@
-"""Models whose score is a dot product: the perceptron, the bandit and logistic regression."""
+"""Linear models, whose score is a dot product: the perceptron, the bandit and logistic regression."""

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from core.base.frozen import Array, dense, replace
+from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
-from core.models.displays import Curve
 from core.models.examples import Examples
 from core.models.expression import Expression, Quantity, constant
-from core.models.hand_set import HandSet
-from core.models.linear.weights import HAS_BIAS, PASSES, Linear, add
-from core.models.model import DataTraits, Plan
+from core.models.hand_set import NOTHING_SET, HandSet
+from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear, add
+from core.models.model import Plan
 from core.models.scores import ScoreKind
+from core.models.spec import DataTraits, Spec
 from core.models.step import ClassName, Step, Update, example_weight
 
 EXPLORE = Setting(
@@ -22,67 +23,72 @@ EXPLORE = Setting(
 )  # fmt: skip
 
 
-class Round(NamedTuple):
+class Play(NamedTuple):
+    """The outcome of one round: the best guess, the class that was picked, and whether it was right."""
+
     guess: int
     pick: int
-    chance: float
-    """This is the probability with which the policy makes that pick."""
+    probability: float
+    """The probability with which the policy makes that pick."""
     rewarded: bool
 
 
 def play(
     weights: Array, row: tuple[Any, Array], truth: int, uniform: float, settings: Settings, weight: float = 1
-) -> Round:
-    """The rule. `uniform` is a random draw from 0 to 1, and the truth is used for the reward alone."""
+) -> Play:
+    """Play one round and update `weights` in place. `uniform` is a random draw between 0 and 1.
+
+    The true class is used only to decide the reward.
+    """
     features, f = row
     gamma, classes = settings["explore"], len(weights)
     guess = int((weights[:, features] @ f + weights[:, -1]).argmax())
     pick = min(int(uniform / gamma * classes), classes - 1) if uniform < gamma else guess
-    chance = (1 - gamma) * (pick == guess) + gamma / classes
+    probability = (1 - gamma) * (pick == guess) + gamma / classes
     rewarded = pick == truth
     add(weights[guess], features, f, settings["bias"], -weight)
     if rewarded:
-        add(weights[pick], features, f, settings["bias"], weight / chance)
-    return Round(guess, pick, chance, rewarded)
+        add(weights[pick], features, f, settings["bias"], weight / probability)
+    return Play(guess, pick, probability, rewarded)
 
 
-REWARD = Curve("Average reward", "reward", is_share=True)
+def _suggest(traits: DataTraits) -> dict[str, Value]:
+    if traits.rows > 100_000:
+        return {"passes": 1}
+    return {"passes": 5} if traits.generated or traits.rows > 2000 else {}
 
 
-class Bandit(Linear, tag="bandit"):
-    name = "bandit"
-    title = "Bandit (reward only)"
-    help = "Picks a class, sometimes at random, and hears only whether the pick was right."
-    score_kind = ScoreKind.ACTIVATION
-    declared = (PASSES, EXPLORE, HAS_BIAS)
+class Bandit(SettableLinear, tag="bandit"):
+    """The Banditron.
+
+    Kakade, Shalev-Shwartz and Tewari (2008), “Efficient bandit algorithms for online multiclass prediction”.
+    """
+
+    spec = Spec(
+        name="bandit",
+        title="Bandit (reward only)",
+        help="Picks a class, sometimes at random, and hears only whether the pick was right.",
+        score_kind=ScoreKind.ACTIVATION,
+        settings=(PASSES, EXPLORE, HAS_BIAS),
+        suggest=_suggest,
+        footprint=lambda settings: 20,
+        order_matters=lambda settings: True,
+    )
+
     vector_per_class = True
 
     mistakes: tuple[int, ...] = ()
-    """These are the unrewarded picks in each pass begun."""
+    """Number of unrewarded picks in each pass that has begun."""
 
     @classmethod
-    def footprint(cls, settings: Settings) -> int:
-        return 20
-
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        if traits.rows > 100_000:
-            return {"passes": 1}
-        return {"passes": 5} if traits.generated or traits.rows > 2000 else {}
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "ŷ = argmax_y w_y · f(x)"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
         weights = cls.initial_weights(examples, settings, hand_set)
-        return cls(weights, len(examples.classes) == 2, **cls.common(examples, settings))
+        return cls(weights, len(examples.classes) == 2, **cls.base_fields(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(int(self.number("passes")) * len(examples), "round", per_pass=len(examples), stride=500)
 
-    def _round(self, weights: Array, examples: Examples, step: int, example: int) -> Round:
+    def _round(self, weights: Array, examples: Examples, step: int, example: int) -> Play:
         pass_, place = divmod(step, len(examples))
         uniform = float(_uniform_draws(examples.seed, pass_, len(examples))[place])
         truth = int(examples.y[example])
@@ -90,24 +96,26 @@ class Bandit(Linear, tag="bandit"):
 
     def learn(self, examples: Examples, until: int) -> Self:
         weights, mistakes = self.weights.copy(), list(self.mistakes)
-        for start, stretch in examples.stretches(self.step, until):
+        for start, stretch in examples.by_pass(self.step, until):
             if start % len(examples) == 0:
                 mistakes.append(0)
             for step, example in enumerate(stretch.tolist(), start):
                 mistakes[-1] += not self._round(weights, examples, step, example).rewarded
         return replace(self, weights=weights, mistakes=tuple(mistakes), step=until)
 
-    def upcoming(self, examples: Examples) -> Array:
-        return np.array([examples.at(self.step)])
+    def next_examples(self, examples: Examples) -> Array:
+        return examples.batch(self.step)
 
-    def errs_next(self, examples: Examples) -> bool:
-        return not self._round(self.weights.copy(), examples, self.step, examples.at(self.step)).rewarded
+    def next_mistake(self, examples: Examples) -> int:
+        weights, last = self.weights.copy(), self.plan(examples).steps
+        for step in range(self.step, last):
+            report("Looking for the next mistake", step / last)
+            if not self._round(weights, examples, step, examples.at(step)).rewarded:
+                return step + 1
+        return last
 
     def mistakes_by_pass(self) -> tuple[int, ...]:
         return self.mistakes
-
-    def curves(self) -> dict[Curve, float]:
-        return {REWARD: 1 - sum(self.mistakes) / self.step if self.step else 0.0}
 
     def predicting_weights(self) -> Array:
         if not self.binary:
@@ -116,13 +124,15 @@ class Bandit(Linear, tag="bandit"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         example = examples.at(self.step)
-        guess, pick, chance, rewarded = self._round(self.weights.copy(), examples, self.step, example)
+        guess, pick, probability, rewarded = self._round(self.weights.copy(), examples, self.step, example)
         f: Expression = Quantity("f(x)", self.written(np.append(dense(examples.x[[example]])[0], 1)))
         if examples.weight(example) != 1:
             f = example_weight(examples, example) * f
         gamma = Quantity("γ", self.number("explore"), meaning="how often it explores")
         random_pick = gamma / Quantity("K", len(self.weights), meaning="the number of classes")
-        p = Quantity("P(pick)", chance, constant(1) - gamma + random_pick if pick == guess else random_pick)
+        p = Quantity(
+            "P(pick)", probability, constant(1) - gamma + random_pick if pick == guess else random_pick
+        )
         names, updates = self.written_names(examples.schema), []
         for row in dict.fromkeys((pick, guess) if rewarded else (guess,)):
             rule: Expression

@@ -20,7 +20,7 @@ from core.models.expression import (
     sigma,
     written,
 )
-from core.models.linear.lbfgs import Search, direction
+from core.models.linear.lbfgs import LbfgsState, direction
 from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner
 from core.models.linear.weights import Linear
@@ -31,35 +31,35 @@ _MOST_ROWS = 200
 
 
 class AdaptiveFactors(NamedTuple):
-    """What scales an adaptive step, besides the learning rate."""
+    """The factors besides the learning rate that scale an adaptive gradient step."""
 
     damping: float
     decay: float
     clip: float
 
 
-class Gradient:
-    """The quantities that lead to the gradient on some examples. Vectors have the bias first."""
+class GradientStep:
+    """Writes out the gradient on some examples, and the step that follows it. Vectors have the bias first."""
 
     penalty_meaning = "the weight penalty"
 
     def __init__(self, model: Linear, examples: Examples, rows: Array | None, objective: Objective) -> None:
-        """`rows` are a batch's positions among the examples, or None for all of them."""
+        """`rows` holds the indices of the batch's examples, or is None if the step uses them all."""
         self._model, self._examples, self._rows, self._objective = model, examples, rows, objective
         self.w = Quantity("w", self.shown(model.weights))
 
     def shown(self, matrix: Array) -> Array:
-        """Weights, or a move of them, as they are written: one vector for two classes."""
+        """Rearrange a weight matrix for display: the bias first, and a single vector for two classes."""
         return self._model.written(matrix[0] if self._model.binary else matrix)
 
     def stored(self, shown: Array) -> Array:
-        """The inverse of `shown`."""
+        """Rearrange displayed weights back into the model's own layout."""
         matrix = np.zeros_like(self._model.weights)
         matrix[:, self._model.written_order] = shown
         return matrix
 
     def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
-        """z, the probabilities, the errors and the gradient, from the values that training computed."""
+        """The quantities z, probability, error and gradient, holding the values that training computed."""
         objective, binary = self._objective, self._model.binary
         errors = objective.errors(z)
         truth = (np.arange(len(self._examples.classes))[:, None] == objective.y)[int(binary) :].astype(float)
@@ -75,7 +75,7 @@ class Gradient:
             activation,
             chance,
             error,
-            Quantity("g", self.shown(gradient), self._rule(error), "the gradient"),
+            Quantity("g", self.shown(gradient), self.gradient_rule(error), "the gradient"),
         )
 
     def activation(self, z: Array) -> Quantity:
@@ -85,7 +85,7 @@ class Gradient:
         return Quantity("z", self._per_example(z), dots, "the activation")
 
     def _per_example(self, values: Array) -> Any:
-        """From weight vectors × examples, with no axis that has only one entry."""
+        """Transpose an array of weight vectors × examples, and drop any axis of length 1."""
         return np.squeeze(values.T)[()]
 
     def _meaning_of_target(self) -> str:
@@ -93,7 +93,8 @@ class Gradient:
             return f"1 for “{self._examples.classes[1]}” and 0 for “{self._examples.classes[0]}”"
         return "1 for the example’s own class and 0 for the others"
 
-    def _rule(self, error: Quantity) -> Expression:
+    def gradient_rule(self, error: Quantity) -> Expression:
+        """The formula for the gradient in terms of the errors, including the penalty."""
         objective, size = self._objective, len(self._objective.y)
 
         def total(errors: Array) -> Array:
@@ -117,7 +118,7 @@ class Gradient:
         return mean - penalty / whole * Quantity("w′", self.shown(spared), meaning="w with its bias set to 0")
 
     def first_example(self, z: Quantity, chance: Quantity, error: Quantity) -> Sentence:
-        """Where a batch is too long to write out, this gives the numbers of one example."""
+        """A sentence with the first example's numbers, if the batch is too long to write out in full."""
         if written(z.value, 3) is not None:
             return ()
         first, label = (0, 0), self._objective.y[0]
@@ -130,13 +131,13 @@ class Gradient:
         return "The first is ", name, f", with {figures} and error {number(values[2])}."
 
     def tables(self, z: Quantity, chance: Quantity, error: Quantity) -> list[Section]:
-        """A row for each example."""
+        """A table of the batch, with each example's z, probability and error."""
         objective, examples, size = self._objective, self._examples, len(self._objective.y)
         figures = [np.reshape(each.value, (size, -1)) for each in (z, chance, error)]
         narrow, rows = len(examples.schema) < LONGEST_VECTOR, []
         for i in range(min(size, _MOST_ROWS)):
             label = int(objective.y[i])
-            own = 0 if self._model.binary else label
+            column = 0 if self._model.binary else label
             f = self._model.written(np.append(dense(objective.x[i : i + 1])[0], 1)) if narrow else None
             rows.append(
                 [
@@ -144,7 +145,7 @@ class Gradient:
                     examples.classes[label],
                     *([] if f is None else [written(f, 5) or ""]),
                     *([] if objective.weights is None else [short(objective.weights[i])]),
-                    *(written(each[i, 0] if self._model.binary else each[i], 4) or short(each[i, own])
+                    *(written(each[i, 0] if self._model.binary else each[i], 4) or short(each[i, column])
                       for each in figures),
                 ]
             )  # fmt: skip
@@ -166,7 +167,7 @@ class Gradient:
         after: Linear,
         preconditioner: Preconditioner | None = None,
     ) -> Step:
-        """`working` begins with what `worked_out` gave."""
+        """Assemble the `Step` for w ← `rule`. `working` must begin with the quantities from `worked_out`."""
         names = self._model.written_names(self._examples.schema)
         width = len(names)
 
@@ -183,8 +184,8 @@ class Gradient:
         sentences = tuple(filter(None, ((opening,), self.first_example(*working[:3]))))
         return Step(sentences=sentences, working=working, updates=(update,), tables=tables)
 
-    def iteration(self, search: Search, precondition: Preconditioner, after: Linear) -> Step:
-        """One step of L-BFGS."""
+    def iteration(self, search: LbfgsState, precondition: Preconditioner, after: Linear) -> Step:
+        """The `Step` for one iteration of L-BFGS."""
         working = self.worked_out(search.activations, search.gradient)
 
         def turned(slope: Array) -> Array:
@@ -205,11 +206,12 @@ class Gradient:
         return [Section("The matrix M", ("", *names), rows)]
 
     def direction(self, template: str, turn: Callable[[Array], Array], g: Quantity, meaning: str) -> Quantity:
-        """The gradient, turned by a matrix that is applied without being written."""
+        """The quantity d = `turn`(g): the gradient times a matrix that is too large to write out."""
         return defined("d", opaque(template, lambda shown: self.shown(turn(self.stored(shown))), g), meaning)
 
 
 def adaptive_rate(rate: float, factors: AdaptiveFactors) -> Quantity:
+    """The step size η of an adaptive step, as the product of the learning rate and its other factors."""
     alpha = Quantity("α", rate, meaning="the learning rate")
     noise = Quantity("κ", factors.damping, meaning="less than 1 where a small batch is mostly noise")
     decay = Quantity("δ", factors.decay, meaning="the share of the run that is left")

@@ -1,4 +1,7 @@
-"""L-BFGS, one iteration at a time, so that each can be a step of the timeline."""
+"""L-BFGS, one iteration at a time, so that each iteration can be a step of the timeline.
+
+Liu and Nocedal (1989), “On the limited memory BFGS method for large scale optimization”.
+"""
 
 from collections.abc import Callable
 
@@ -10,40 +13,47 @@ from core.models.linear.preconditioner import Preconditioner
 _FLAT_ENOUGH = 0.1
 
 
-class Search(Frozen):
+class LbfgsState(Frozen):
+    """What L-BFGS carries from one iteration to the next: the objective's value and gradient, and its
+    history.
+    """
+
     value: float
     gradient: Array
     activations: Array
-    """They are kept for every example, so that trying a step costs no product with the features."""
+    """Every example's z, kept so that the line search needs no product with the features."""
     preconditioner: Preconditioner | None = None
-    """It is kept only where it is refitted as the search goes on."""
+    """The preconditioner if it has been refitted during the run, or None for the global one."""
     moves: tuple[Array, ...] = ()
-    """The latest changes of the weights."""
+    """The latest changes of the weights, usually written s."""
     turns: tuple[Array, ...] = ()
-    """How the gradient fell with each."""
+    """The fall of the gradient over each move, usually written y."""
     curvatures: tuple[float, ...] = ()
-    """Each move · its turn."""
+    """The product s · y for each move."""
 
 
-def direction(search: Search, precondition: Preconditioner) -> Array:
-    """The two-loop recursion: the gradient, times the inverse curvature that the latest moves imply."""
+def direction(search: LbfgsState, precondition: Preconditioner) -> Array:
+    """The search direction: the gradient times the estimated inverse Hessian, by the two-loop recursion."""
     pairs = list(zip(search.moves, search.turns, search.curvatures, strict=True))
-    heading, amounts = search.gradient.copy(), []
+    ascent, amounts = search.gradient.copy(), []
     for move, turn, curvature in reversed(pairs):
-        amounts.append(np.vdot(move, heading) / curvature)
-        heading -= amounts[-1] * turn
-    heading = precondition(heading)
+        amounts.append(np.vdot(move, ascent) / curvature)
+        ascent -= amounts[-1] * turn
+    ascent = precondition(ascent)
     if not pairs:
-        return 4 * heading  # the curvature of the log-likelihood is at most a quarter
+        return 4 * ascent  # the curvature of the log-likelihood is at most a quarter
     _, turn, curvature = pairs[-1]
-    heading *= curvature / (np.vdot(turn, precondition(turn)) or curvature)
+    ascent *= curvature / (np.vdot(turn, precondition(turn)) or curvature)
     for (move, turn, curvature), amount in zip(pairs, reversed(amounts), strict=True):
-        heading += (amount - np.vdot(turn, heading) / curvature) * move
-    return heading
+        ascent += (amount - np.vdot(turn, ascent) / curvature) * move
+    return ascent
 
 
 def line_search(slope_at: Callable[[float], float], first_slope: float) -> float:
-    """How far to go to be near the top of a concave function. The last distance tried is the one returned."""
+    """The step length that nearly maximises a concave function, found from its slope along the line.
+
+    The last length passed to `slope_at` is always the one returned.
+    """
     low, low_slope, high, high_slope, distance = 0.0, first_slope, np.inf, 0.0, 1.0
     rising = None
     for _ in range(60):

@@ -1,5 +1,6 @@
 """Logistic regression: climb the log-likelihood of the labels."""
 
+import dataclasses
 import math
 from typing import Self
 
@@ -8,75 +9,124 @@ import numpy as np
 from core.base.formatting import counted
 from core.base.frozen import Array, replace
 from core.base.progress import report
-from core.base.settings import Settings, Value
+from core.base.settings import Setting, Settings, Value
 from core.data.items import Kind
 from core.features.moments import LARGEST
 from core.models.examples import Examples
 from core.models.expression import Quantity, call, constant
-from core.models.hand_set import HandSet
-from core.models.linear.gradient_step import AdaptiveFactors, Gradient, adaptive_rate
-from core.models.linear.landscape import Loss
-from core.models.linear.lbfgs import Search
-from core.models.linear.logistic_settings import CANDIDATES, DECLARED, suited
+from core.models.hand_set import NOTHING_SET, HandSet
+from core.models.linear.gradient_step import AdaptiveFactors, GradientStep, adaptive_rate
+from core.models.linear.lbfgs import LbfgsState
 from core.models.linear.objective import Objective
-from core.models.linear.preconditioner import Preconditioner, overall
-from core.models.linear.weights import Linear, activations
-from core.models.model import DataTraits, Plan, Shortlist
-from core.models.problems import Problem, quantity_lines
+from core.models.linear.preconditioner import Preconditioner, global_preconditioner
+from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear, activations
+from core.models.model import Plan
 from core.models.scores import ScoreKind, sigmoid
+from core.models.spec import Candidate, DataTraits, Shortlist, Spec
 from core.models.step import Step
 
 
 def gradient(w: Array, f: Array, y: Array, decay: float = 0) -> Array:
-    """The rule for two classes, of which `Objective` is the fast and general form. A step is w ← w + α g.
+    """The gradient g of the mean log-likelihood for two classes. A step is w ← w + α g.
 
-    `f` has a row per example, ending in the bias's 1, and y* is 1 or 0. The penalty spares the bias.
+    `f` has a row per example, ending in a 1 for the bias, and `y` is 1 or 0. The penalty `decay` spares the
+    bias. Training uses `Objective`, which is the fast and multiclass form of this.
     """
     z = f @ w
     error = y - sigmoid(z)
     return np.asarray(error @ f / len(y) - decay * np.append(w[:-1], 0))
 
 
+_GRADIENT = ("solver", ("gradient",))
+SOLVER = Setting(
+    "solver", "Solver", "lbfgs", "Gradient takes a small step on each batch; L-BFGS goes to the optimum.",
+    choices=("gradient", "lbfgs"),
+)  # fmt: skip
+PENALTY = Setting(
+    "penalty", "Weight penalty", 1.0, "λ in log-likelihood − λ/2 · |w|²; more keeps the weights small.",
+    0, 1e9, stops=(0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000),
+)  # fmt: skip
+RATE = Setting(
+    "rate", "Learning rate", 1.0, "α, the size of each gradient step.", 1e-9, 1000,
+    stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10), when=_GRADIENT,
+)  # fmt: skip
+BATCH = Setting(
+    "batch", "Batch size", 32, "How many examples each gradient step averages over.", 1, 10_000_000,
+    stops=(1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096), when=_GRADIENT,
+)  # fmt: skip
+ADAPTIVE = Setting(
+    "adaptive", "Adapt the steps", True,
+    "Fits each step to the features’ spread and shrinks it over time; off is the textbook’s plain step.",
+    when=_GRADIENT,
+)  # fmt: skip
+
+_PENALTIES = {"tf-idf": 0.001, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
+
+_CANDIDATES: dict[Kind, list[Candidate]] = {
+    "table": [
+        ("columns", {}),
+        ("columns", {"penalty": 3.0}),
+        ("columns,products", {"penalty": 3.0}),
+        ("columns,products", {"penalty": 0.3}),
+    ],
+    "image": [("strokes", {}), ("pixels", {})],
+    "text": [("tf-idf", {"penalty": 0.3}), ("tf-idf", {}), ("tf-idf", {"unit-length": True})],
+}
+
+
+def _suggest(traits: DataTraits) -> dict[str, Value]:
+    by_batches = traits.kind == "image" or traits.generated or traits.textbook
+    suggested: dict[str, Value] = {
+        "solver": "gradient" if by_batches else "lbfgs",
+        "penalty": _PENALTIES.get(traits.features[0], PENALTY.default),
+    }
+    if traits.features[0] == "tf-idf" and not traits.chosen.get("unit-length"):
+        # Plain TF-IDF validates better on mail. Its values are smaller, so it needs larger weights.
+        suggested |= {"unit-length": False, "penalty": 0.0001}
+    if traits.homework:
+        suggested["penalty"] = 0.0
+    if traits.chosen.get("solver", suggested["solver"]) == "gradient":
+        rows = max(traits.rows, 1)
+        batch = 32 if rows <= 5000 else 64 if rows <= 30_000 else 256 if rows <= 200_000 else 1024
+        passes = (200 if traits.generated else 1000) * batch / rows
+        suggested |= {"batch": batch, "passes": int(min(max(passes, 5), 100))}
+        suggested["rate"] = 0.1 if traits.textbook else 1.0 if by_batches else 2.0
+    return suggested
+
+
 _LARGEST_SHIFT = 10.0
-"""An adaptive step changes no activation in its batch by more than this."""
+"""The most by which one adaptive step may change any activation in its batch."""
 
 
-class Logistic(Linear, tag="logistic"):
-    name = "logistic"
-    title = "Logistic regression"
-    help = "Finds the weights under which the training labels are most probable."
-    score_kind = ScoreKind.LOG_ODDS
-    declared = DECLARED
+class Logistic(SettableLinear, tag="logistic"):
+    """Logistic regression with an L2 penalty, trained by mini-batch gradient ascent or by L-BFGS.
 
-    search: Search | None = None
+    Cox (1958), “The regression analysis of binary sequences”.
+    """
 
-    @classmethod
-    def footprint(cls, settings: Settings) -> int:
-        return 240 if settings["solver"] == "lbfgs" else 50
+    spec = Spec(
+        name="logistic",
+        title="Logistic regression",
+        help="Finds the weights under which the training labels are most probable.",
+        score_kind=ScoreKind.LOG_ODDS,
+        settings=(SOLVER, dataclasses.replace(PASSES, default=200), PENALTY, RATE, BATCH, ADAPTIVE, HAS_BIAS),
+        suggest=_suggest,
+        shortlist=lambda kind, rows: Shortlist(_CANDIDATES[kind], rank=0, quick=[0]),
+        footprint=lambda settings: 240 if settings["solver"] == "lbfgs" else 50,
+        order_matters=lambda settings: bool(settings["solver"] == "gradient"),
+    )
 
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        return suited(traits)
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(CANDIDATES[kind], rank=0, quick=[0])
-
-    @classmethod
-    def order_matters(cls, settings: Settings) -> bool:
-        return bool(settings["solver"] == "gradient")
+    search: LbfgsState | None = None
+    """The state of L-BFGS between iterations, or None when it is not running."""
 
     @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "P(+1 | x) = σ(w · f(x))" if classes == 2 else "P(y | x) = softmax(w_y · f(x))"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
         weights = cls.initial_weights(examples, settings, hand_set)
-        return cls(weights, len(examples.classes) == 2, **cls.common(examples, settings))
+        return cls(weights, len(examples.classes) == 2, **cls.base_fields(examples, settings))
 
     @property
     def by_batches(self) -> bool:
+        """Whether the solver is mini-batch gradient ascent, and not L-BFGS."""
         return self.settings["solver"] == "gradient"
 
     def plan(self, examples: Examples) -> Plan:
@@ -102,32 +152,27 @@ class Logistic(Linear, tag="logistic"):
         return model
 
     def _iterated(self, examples: Examples) -> Self:
-        whole = self._objective(examples)
+        whole = self.objective(examples)
         weights, onward = whole.iterate(
             self.weights, *whole.resumed(examples, self.weights, self.search, self.step)
         )
         return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
 
-    def _objective(self, examples: Examples, batch: Array | None = None) -> Objective:
+    def objective(self, examples: Examples, batch: Array | None = None) -> Objective:
         return Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
 
-    def _preconditioner(self, examples: Examples) -> Preconditioner:
-        return examples.derived(overall, self.number("penalty"), bool(self.settings["bias"]))
-
-    def _batch(self, examples: Examples, step: int) -> Array:
-        size = int(self.number("batch"))
-        pass_, place = divmod(step, math.ceil(len(examples) / size))
-        return examples.order(pass_)[place * size : (place + 1) * size]
+    def preconditioner(self, examples: Examples) -> Preconditioner:
+        return examples.derived(global_preconditioner, self.number("penalty"), bool(self.settings["bias"]))
 
     def _move(
         self, weights: Array, examples: Examples, step: int, plan: Plan
     ) -> tuple[Array, AdaptiveFactors | None]:
-        """What one batch adds to the weights."""
-        objective = self._objective(examples, self._batch(examples, step))
+        """The change that one batch makes to the weights and, if adaptive, the factors that scaled it."""
+        objective = self.objective(examples, examples.batch(step, int(self.number("batch"))))
         _, slope = objective(weights)
         if not self.settings["adaptive"]:
             return np.clip(weights + self.number("rate") * slope, -LARGEST, LARGEST) - weights, None
-        precondition = self._preconditioner(examples)
+        precondition = self.preconditioner(examples)
         size, taken = min(self.number("batch"), len(examples)), len(objective.y)
         # A small batch in many dimensions is mostly noise, and a pass's short last batch counts for less.
         noise, decay = 1 + precondition.dimensions / (4 * size), 1 - step / plan.steps
@@ -135,25 +180,25 @@ class Logistic(Linear, tag="logistic"):
         clip = max(1, np.abs(activations(objective.x, move)).max() / _LARGEST_SHIFT)
         return move / clip, AdaptiveFactors(taken / size / noise, decay, clip)
 
-    def upcoming(self, examples: Examples) -> Array:
-        return self._batch(examples, self.step) if self.by_batches else np.zeros(0, int)
+    def next_examples(self, examples: Examples) -> Array:
+        return examples.batch(self.step, int(self.number("batch"))) if self.by_batches else np.zeros(0, int)
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         describe = self._describe_batch if self.by_batches else self._describe_iteration
         return describe(examples, after)
 
     def _describe_batch(self, examples: Examples, after: Self) -> Step:
-        batch, plan = self.upcoming(examples), self.plan(examples)
-        objective = self._objective(examples, batch)
+        batch, plan = self.next_examples(examples), self.plan(examples)
+        objective = self.objective(examples, batch)
         shown, start = (
-            Gradient(self, examples.positive_second, batch, objective),
+            GradientStep(self, examples.positive_second, batch, objective),
             objective.begin(self.weights),
         )
         working = shown.worked_out(start.activations, start.gradient)
         where = f"Pass {self.step // plan.per_pass + 1} of {self.settings['passes']}"
         opening = f"{where}, a batch of {counted(len(batch), examples.noun)}."
         if factors := self._move(self.weights, examples, self.step, plan)[1]:
-            precondition = self._preconditioner(examples)
+            precondition = self.preconditioner(examples)
             meaning = "the gradient, corrected by a matrix M for the features’ means and covariance"
             d = shown.direction("M %s", precondition, working[-1], meaning)
             eta = adaptive_rate(self.number("rate"), factors)
@@ -164,40 +209,9 @@ class Logistic(Linear, tag="logistic"):
         return shown.step(opening, working, rule, after)
 
     def _describe_iteration(self, examples: Examples, after: Self) -> Step:
-        whole = self._objective(examples)
-        shown = Gradient(self, examples.positive_second, None, whole)
+        whole = self.objective(examples)
+        shown = GradientStep(self, examples.positive_second, None, whole)
         return shown.iteration(*whole.resumed(examples, self.weights, self.search, self.step), after)
 
-    def step_problems(self, examples: Examples) -> dict[str, Problem]:
-        if not self.by_batches or self.settings["adaptive"] or not self.binary:
-            return {}
-        return self.weights_problem(examples, lambda step: quantity_lines(step.working))
-
-    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
-        summed = self.number("rate") * (len(self.upcoming(examples)) if len(examples) else 1)
-        return {
-            "with no penalty": {"penalty": 0.0},
-            "where the gradient is summed over the batch, and not averaged": {"rate": summed},
-        }
-
-    def loss(self) -> Loss:
-        penalty = self.number("penalty")
-        name = "the mean of −log P(y | x)" + (", plus λ |w|² / 2N" if penalty else "")
-        return Loss(name, lambda m: np.maximum(-m, 0) + np.log1p(np.exp(-np.abs(m))), penalty)
-
-    def for_export(self) -> Self:
+    def without_training_state(self) -> Self:
         return replace(self, search=None)
-
-    def outcome(self, examples: Examples) -> str:
-        if not self.step:
-            return ""
-        if not self.number("penalty") and (self.predict(examples.x).labels == examples.y).all():
-            return "Cannot converge: the classes are separable, so with no penalty the weights grow for ever."
-        if self.finished:
-            return f"Converged: at the optimum after {counted(self.step, 'iteration')}."
-        value, slope = self._objective(examples)(self.weights)
-        if self.by_batches and value < -1.1 * math.log(len(examples.classes)):
-            return "Not converged: the weights do worse than all zeros would. Try a smaller learning rate."
-        if np.vdot(slope, self._preconditioner(examples)(slope)) < 1e-3:
-            return "Converged: the log-likelihood has levelled off."
-        return "Not converged: more passes would still raise the log-likelihood."

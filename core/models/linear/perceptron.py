@@ -1,30 +1,25 @@
 """The perceptron: on a mistake, move the weights towards the example."""
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, dense, replace
-from core.base.settings import Setting, Settings, Value
+from core.base.settings import Setting, Settings
 from core.data.items import Kind
-from core.models.displays import Display, Written
 from core.models.examples import Examples
-from core.models.hand_set import HandSet
-from core.models.linear import mira
-from core.models.linear.landscape import Loss
-from core.models.linear.screening import sweep
-from core.models.linear.separable import separable
-from core.models.linear.trace import Visit, described_visit, trace
-from core.models.linear.weights import HAS_BIAS, PASSES, Linear
-from core.models.model import Context, DataTraits, Plan, Shortlist
-from core.models.problems import Line, Problem, quantity_lines
+from core.models.hand_set import NOTHING_SET, HandSet
+from core.models.linear.perceptron_step import Visit, describe_visit
+from core.models.linear.screening import visit_mistakes
+from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear
+from core.models.model import Plan
 from core.models.scores import ScoreKind, Verdicts, sides
+from core.models.spec import Shortlist, Spec
 from core.models.step import Step
 
 
 def correct(w: Array, f: Array, truth: int, guess: int) -> None:
-    """The update after a mistake. `w` has a row per class, or one for two classes, where y* is ±1."""
+    """Update the weights in place after a mistake. `w` has a row per class, or one row for two classes."""
     if len(w) == 1:
         w += f if truth else -f  # w ← w + y*·f(x)
     else:  # add f(x) to the true class, and subtract it from the guess
@@ -33,17 +28,25 @@ def correct(w: Array, f: Array, truth: int, guess: int) -> None:
         wrong -= f
 
 
+def mira_step(margin: float, squared_length: float, vectors: int, cap: float) -> float:
+    """MIRA's step size τ = min(C, (1 − margin) / (vectors · |f|²)), the smallest that gives margin 1.
+
+    `vectors` is the number of weight vectors that move, each of which gains τ·|f|² of margin.
+    """
+    return min(cap, (1 - margin) / (vectors * squared_length)) if squared_length else 0.0
+
+
 class Rule(NamedTuple):
-    """Guess from z = w · f(x), and correct the weights if the guess is wrong."""
+    """The perceptron's learning rule: guess from z = w · f(x), and correct the weights if that is wrong."""
 
     binary: bool
     zero_positive: bool
     cap: float | None
-    """This is MIRA's C, and None for the plain perceptron."""
+    """MIRA's largest step C, or None for the plain perceptron."""
     rate: float = 1
 
     def apply(self, w: Array, f: Array, truth: int, weight: float = 1) -> tuple[int, float] | None:
-        """Changes `w` on a mistake, and then returns the wrong guess and the size of the step.
+        """Learn from one example, changing `w` in place. Returns None, or after a mistake (guess, step size).
 
         An example's weight scales its step, or under MIRA its cap.
         """
@@ -60,7 +63,7 @@ class Rule(NamedTuple):
             correct(w, f if size == 1 else size * f, truth, guess)
             return guess, size
         margin = -abs(z) if self.binary else z[truth] - z[guess]
-        tau = mira.step_size(float(margin), float(f.dot(f)), 1 if self.binary else 2, weight * self.cap)
+        tau = mira_step(float(margin), float(f.dot(f)), 1 if self.binary else 2, weight * self.cap)
         correct(w, tau * f, truth, guess)
         return guess, tau
 
@@ -86,43 +89,56 @@ ZERO_POSITIVE = Setting(
     True,
     "With two classes, whether an activation of 0 means the positive one.",
 )
+MIRA = Setting(
+    "mira", "MIRA steps", False, "Scales each update to fix the mistake with margin 1 and no more."
+)
+CAP = Setting(
+    "cap", "Step cap C", 1.0, "The largest step that MIRA may take, which limits the harm of a wrong label.",
+    1e-9, 1e9, stops=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 100), when=("mira", (True,)),
+)  # fmt: skip
+
 _STRIDE = 1000
 
 
-class Perceptron(Linear, tag="perceptron"):
-    name = "perceptron"
-    title = "Perceptron"
-    help = "Adds an example to its weights whenever it gets that example wrong."
-    score_kind = ScoreKind.ACTIVATION
-    declared = (PASSES, AVERAGED, HAS_BIAS, RATE, mira.MIRA, mira.CAP, ZERO_POSITIVE)
+def _shortlist(kind: Kind, rows: int) -> Shortlist:
+    features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
+    return Shortlist([(features, {"averaged": True})], rank=3)
+
+
+class Perceptron(SettableLinear, tag="perceptron"):
+    """The perceptron, with optional averaging and MIRA steps.
+
+    Rosenblatt (1958), “The perceptron: a probabilistic model for information storage and organization in the
+    brain”. Averaging: Freund and Schapire (1999), “Large margin classification using the perceptron
+    algorithm”. MIRA: Crammer and Singer (2003), “Ultraconservative online algorithms for multiclass
+    problems”.
+    """
+
+    spec = Spec(
+        name="perceptron",
+        title="Perceptron",
+        help="Adds an example to its weights whenever it gets that example wrong.",
+        score_kind=ScoreKind.ACTIVATION,
+        settings=(PASSES, AVERAGED, HAS_BIAS, RATE, MIRA, CAP, ZERO_POSITIVE),
+        suggest=lambda traits: {"passes": 5} if traits.generated or traits.rows > 100_000 else {},
+        shortlist=_shortlist,
+        footprint=lambda settings: 35 if settings["averaged"] else 20,
+        order_matters=lambda settings: True,
+    )
 
     lag: Array | None
-    """Σ (examples seen before an update) × the update. The average is weights − lag / step."""
+    """For averaging, the sum of each update times the number of steps before it, and otherwise None.
+
+    The averaged weights are `weights − lag / step`.
+    """
     mistakes: tuple[int, ...] = ()
-    """They are counted in each pass begun."""
+    """Number of mistakes in each pass that has begun."""
 
     @classmethod
-    def footprint(cls, settings: Settings) -> int:
-        return 35 if settings["averaged"] else 20
-
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        return {"passes": 5} if traits.generated or traits.rows > 100_000 else {}
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
-        return Shortlist([(features, {"averaged": True})], rank=3)
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "ŷ = sign(w · f(x))" if classes == 2 else "ŷ = argmax_y w_y · f(x)"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
         weights = cls.initial_weights(examples, settings, hand_set)
         lag = np.zeros_like(weights) if settings["averaged"] else None
-        return cls(weights, len(examples.classes) == 2, lag, **cls.common(examples, settings))
+        return cls(weights, len(examples.classes) == 2, lag, **cls.base_fields(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(
@@ -132,7 +148,7 @@ class Perceptron(Linear, tag="perceptron"):
     def learn(self, examples: Examples, until: int) -> Self:
         weights, lag = self.weights.copy(), None if self.lag is None else self.lag.copy()
         mistakes, step, finished = list(self.mistakes), self.step, self.finished
-        for start, stretch in examples.stretches(step, step if finished else until):
+        for start, stretch in examples.by_pass(step, step if finished else until):
             if start % len(examples) == 0:
                 mistakes.append(0)
             mistakes[-1] += len(_run(weights, lag, examples, start, stretch, self.settings))
@@ -154,11 +170,8 @@ class Perceptron(Linear, tag="perceptron"):
             return self.verdicts(scores, sides(scores[:, self.positive] >= 0, self.positive))
         return self.verdicts(scores)
 
-    def upcoming(self, examples: Examples) -> Array:
-        return np.array([examples.at(self.step)])
-
-    def errs_next(self, examples: Examples) -> bool:
-        return self._visit(self.weights.copy(), examples, self.step).size is not None
+    def next_examples(self, examples: Examples) -> Array:
+        return examples.batch(self.step)
 
     def mistakes_by_pass(self) -> tuple[int, ...]:
         return self.mistakes
@@ -166,13 +179,13 @@ class Perceptron(Linear, tag="perceptron"):
     def next_mistake(self, examples: Examples) -> int:
         last = self.plan(examples).steps
         for step in range(self.step, end := min(last, self.step + 2 * len(examples)), _STRIDE):
-            for start, stretch in examples.stretches(step, min(step + _STRIDE, end)):
+            for start, stretch in examples.by_pass(step, min(step + _STRIDE, end)):
                 for seen, _, _ in _run(self.weights.copy(), None, examples, start, stretch, self.settings):
                     return seen + 1
         return last
 
-    def _visit(self, weights: Array, examples: Examples, step: int) -> Visit:
-        """Changes `weights` by the example of one step, and tells what happened."""
+    def visit(self, weights: Array, examples: Examples, step: int) -> Visit:
+        """Apply one step's example to `weights` in place, and return what happened."""
         example, examples = examples.at(step), examples.positive_second
         f = np.append(dense(examples.x[example : example + 1])[0], self.number("bias"))
         z, truth = weights @ f, int(examples.y[example])
@@ -181,62 +194,14 @@ class Perceptron(Linear, tag="perceptron"):
         return Visit(example, f, z, truth, guess, size)
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
-        visit = self._visit(self.weights.copy(), examples, self.step)
-        return described_visit(self, after, examples.positive_second, visit)
-
-    def step_problems(self, examples: Examples) -> dict[str, Problem]:
-        def activations(step: Step) -> list[Line]:
-            if self.binary:
-                return quantity_lines(step.working[:1])
-            z = self._visit(self.weights.copy(), examples, self.step).z
-            return [
-                Line.of(f"z of {name}", own, "w · f(x)")
-                for name, own in zip(examples.classes, z, strict=True)
-            ]
-
-        return {} if self.settings["averaged"] else self.weights_problem(examples, activations)
-
-    def other_conventions(self, examples: Examples) -> dict[str, dict[str, Value]]:
-        tie = not self.settings["zero-positive"]
-        return {
-            f"where z = 0 predicts {'+1' if tie else '−1'}": {"zero-positive": tie},
-            "with a learning rate of 1": {"rate": 1.0},
-            "where the update is α (y* − ŷ) f(x), which doubles it": {
-                "rate": 2 * float(self.settings.get("rate", 1))
-            },
-        }
-
-    def displays(self, context: Context) -> list[Display[Any]]:
-        def traced() -> Written:
-            return Written("A row per example", trace(self, context, self._visit), grows=True)
-
-        own = Display("Trace", "Training up to the playhead, a row per example.", Written, traced)
-        return [*super().displays(context), *([own] if len(context.examples) else [])]
-
-    def loss(self) -> Loss:
-        return Loss(
-            "the mean of max(0, −y z), which is 0 where no example is wrong", lambda m: np.maximum(-m, 0)
-        )
-
-    def companion(self) -> Self | None:
-        return None if self.lag is None else replace(self, lag=None)
-
-    def outcome(self, examples: Examples) -> str:
-        if not self.mistakes:
-            return ""
-        if 0 in self.mistakes:
-            return f"Converged: pass {self.mistakes.index(0) + 1} made no mistake."
-        last = f"the last pass made {counted(self.mistakes[-1], 'mistake')}"
-        possible = separable(examples, bool(self.settings["bias"]))
-        if possible is False:
-            return f"Cannot converge: no straight boundary separates the training classes, and {last}."
-        return f"Not converged: {last}." + (" More passes would get there." if possible else "")
+        visit = self.visit(self.weights.copy(), examples, self.step)
+        return describe_visit(self, after, examples.positive_second, visit)
 
 
 def _run(
     weights: Array, lag: Array | None, examples: Examples, start: int, stretch: Array, settings: Settings
 ) -> list[tuple[int, int, float]]:
-    """Trains in place. For each mistake: how many examples came before it, the guess and the step's size."""
+    """Train in place on the examples in `stretch`. Returns (step, guess, step size) for each mistake."""
     examples, mistakes = examples.positive_second, []
     rule, scales = Rule.of(examples, settings), examples.weights_of(stretch)
 
@@ -255,5 +220,5 @@ def _run(
         return mistake
 
     longest = (rule.cap or rule.rate) * (1 if scales is None else scales.max(initial=1))
-    sweep(weights, examples, stretch, settings["bias"], longest, visit)
+    visit_mistakes(weights, examples, stretch, settings["bias"], longest, visit)
     return mistakes

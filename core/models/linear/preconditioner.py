@@ -1,4 +1,4 @@
-"""Makes a gradient step independent of the features' units, offsets and overlaps.
+"""Preconditioning, which makes a gradient step independent of the features' units, offsets and correlations.
 
 Only the step changes: the weights still belong to the features as shown, and the optimum is the same.
 """
@@ -14,15 +14,17 @@ _SAMPLE = 3000
 _TYPICAL_CURVATURE = 0.02  # p·(1 − p) near the optimum
 _SHRINKAGE = 0.05
 _RARE = 20
-"""Words whose variance is under this many times the mean all get about the same step."""
+"""Words whose variance is below this multiple of the mean variance all get about the same step size."""
 
 
 class Preconditioner(Frozen):
+    """Called on a gradient, returns the step that centred and whitened features would have taken."""
+
     mean: Array
     inverse: Array
-    """Of the features' covariance, with the penalty's share: a matrix, or its diagonal for many features."""
+    """The inverse of the features' penalised covariance, or only its diagonal if there are many."""
     dimensions: float
-    """The mean squared length of an example, as the step sees it."""
+    """The mean squared length of an example after whitening."""
     bias: bool
 
     def __call__(self, gradient: Array) -> Array:
@@ -33,8 +35,8 @@ class Preconditioner(Frozen):
         return step
 
 
-def overall(examples: Examples, penalty: float, bias: bool) -> Preconditioner:
-    """From all the examples alike."""
+def global_preconditioner(examples: Examples, penalty: float, bias: bool) -> Preconditioner:
+    """A preconditioner fitted to the mean and covariance of all the examples."""
     x, weights = examples.x, examples.row_weights
     mean, deviation = moments(x, weights)
     if not bias:  # without a bias to absorb it, the mean is part of each feature's size
@@ -50,8 +52,8 @@ def overall(examples: Examples, penalty: float, bias: bool) -> Preconditioner:
     return _whitening(mean, sample / len(sample) ** 0.5, scale, bias)
 
 
-def local(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> Preconditioner:
-    """From the examples that are still in doubt, which alone bend the log-likelihood."""
+def local_preconditioner(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> Preconditioner:
+    """A preconditioner fitted with each example weighted by its curvature, so to those still in doubt."""
     x, total = examples.x, float(curvatures.sum()) + 1e-12
     if examples.row_weights is not None:  # the curvatures are relative to the mean weight
         penalty /= float(examples.row_weights.mean())
@@ -63,7 +65,7 @@ def local(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> 
         ridge = max(penalty / total, _RARE * variance.sum() / max(len(variance), 1), 1e-12)
         return Preconditioner(mean, 1 / np.sqrt((variance + ridge) * ridge), 0.0, bias)
     if x.shape[1] > _WIDEST_FULL:
-        return examples.derived(overall, penalty, bias)
+        return examples.derived(global_preconditioner, penalty, bias)
     # Evenly spaced draws in proportion to the curvature.
     draws = np.cumsum(curvatures).searchsorted((np.arange(_SAMPLE) + 0.5) / _SAMPLE * total)
     rows, times = np.unique(np.minimum(draws, len(x) - 1), return_counts=True)
@@ -81,7 +83,7 @@ def _scale(variance: Array, ridge: float) -> Array:
 
 
 def _whitening(mean: Array, centred: Array, scale: Array, bias: bool) -> Preconditioner:
-    """`centred` is weighted so that its product with itself is the covariance."""
+    """The full-matrix preconditioner for rows scaled so that `centred.T @ centred` is their covariance."""
     standard = centred / scale
     covariance = standard.T @ standard
     curvature = (1 - _SHRINKAGE) * covariance

@@ -1,1 +1,1 @@
-"""The support vector machine. `svm.py` has the lecture's rule, and a file follows for each kernel."""
+"""The support vector machine. `svm.py` has the lecture's rule and the models; the rest are their solvers."""

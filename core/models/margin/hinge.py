@@ -7,16 +7,16 @@ import numpy as np
 from core.base.formatting import number
 from core.base.frozen import Array
 from core.models.expression import Quantity, call, constant
-from core.models.linear.gradient_step import Gradient
+from core.models.linear.gradient_step import GradientStep
 from core.models.linear.objective import Objective
 from core.models.step import Sentence
 
 ROUNDING = 0.5
-"""The hinge becomes a parabola over this stretch of y z, just inside the margin."""
+"""The width of the range of y z, just inside the margin, over which the hinge is smoothed to a parabola."""
 
 
 def rounded_hinge(margins: Array) -> tuple[Array, Array]:
-    """The loss at each y z, and how steeply it falls there, from 0 to 1."""
+    """The smoothed hinge loss at each margin y z, and its negated slope, which lies between 0 and 1."""
     short_by = 1 - margins
     pull = np.clip(short_by / ROUNDING, 0, 1)
     short_by -= pull * (ROUNDING / 2)
@@ -25,14 +25,14 @@ def rounded_hinge(margins: Array) -> tuple[Array, Array]:
 
 
 class Hinge(Objective):
-    """Its likelihood is minus the mean loss, summed over the machines."""
+    """The objective of the linear machine: minus the mean smoothed hinge loss, minus the penalty."""
 
     # On validation, a longer memory or a finer tolerance changed no accuracy by a tenth of a point.
     tolerance: ClassVar[float] = 1e-3
     memory: ClassVar[int] = 4
 
     def signed(self, values: Array) -> Array:
-        """Machines × examples, times each example's y."""
+        """Multiply an array of machines × examples by each example's y, which is ±1 in each machine."""
         if self.binary:
             return np.asarray(values * (2 * self.y - 1))
         turned = -values
@@ -52,7 +52,7 @@ class Hinge(Objective):
         return self.weighted((bent.mean(axis=0) + 0.001) / ROUNDING)
 
 
-class HingeGradient(Gradient):
+class HingeStep(GradientStep):
     penalty_meaning = "1 / C"
 
     def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
@@ -75,7 +75,7 @@ class HingeGradient(Gradient):
             activation,
             margin,
             error,
-            Quantity("g", self.shown(gradient), self._rule(error), "the gradient"),
+            Quantity("g", self.shown(gradient), self.gradient_rule(error), "the gradient"),
         )
 
     def first_example(self, z: Quantity, chance: Quantity, error: Quantity) -> Sentence:

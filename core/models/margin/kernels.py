@@ -1,4 +1,4 @@
-"""How alike two items are: their dot product, or the RBF kernel exp(−γ |a − b|²)."""
+"""Kernels, which measure how alike two items are: the dot product, and the RBF kernel exp(−γ |a − b|²)."""
 
 from typing import Any
 
@@ -11,21 +11,21 @@ from core.models.examples import squared_lengths
 
 _CACHED_BYTES = 400_000_000
 _TILE = 96
-"""So many rows are computed at a time."""
+"""Number of kernel rows computed at a time."""
 _LEAST_EXPONENT = -60
-"""Anything smaller would be a subnormal number in single precision, which is slow."""
+"""The floor on the kernel's exponent, which avoids slow subnormal numbers in single precision."""
 
 
-def usual_gamma(x: Matrix, weights: Array | None = None) -> float:
-    """At this γ, two typical examples have a kernel of e⁻²."""
+def default_gamma(x: Matrix, weights: Array | None = None) -> float:
+    """One over the sum of the features' variances, at which two typical examples have a kernel of e⁻²."""
     return 1 / (float((moments(x, weights)[1] ** 2).sum()) or 1)
 
 
 class Kernel:
-    """The kernel between any items and these stored ones. With no γ it is the dot product."""
+    """Computes the kernel between items and some stored examples: RBF, or the dot product if γ is None."""
 
     def __init__(self, stored: Matrix, gamma: float | None, quick: bool = False) -> None:
-        """A quick one works in single precision, wherever that loses little."""
+        """With `quick`, single precision is used wherever that loses little accuracy."""
         self.gamma, self._origin = gamma, None
         if gamma and isinstance(stored, np.ndarray) and len(stored):
             # Far from zero, |a|² − 2 a·b + |b|² would lose the distance in rounding.
@@ -41,7 +41,7 @@ class Kernel:
         return x.astype(float, copy=False) if self._origin is None else x - self._origin
 
     def __call__(self, x: Matrix) -> Array:
-        """Items × stored examples."""
+        """The kernel matrix, as items × stored examples."""
         x = self._prepared(x)
         if not self.gamma:
             return dense(x @ self._stored)
@@ -52,10 +52,10 @@ class Kernel:
 
 
 class KernelRows:
-    """The rows of an RBF kernel matrix that is too large to hold. Some are kept, to be used again.
+    """Computes rows of an RBF kernel matrix that is too large to hold, and caches the latest ones.
 
     Dense features are rounded to whole multiples of a small unit. Their squared distances are then exact, so
-    no bit depends on which rows were computed together, and a run replays whatever has been kept.
+    no bit depends on which rows were computed together, and a run replays the same whatever is cached.
     """
 
     def __init__(self, x: Matrix, gamma: float) -> None:
@@ -74,6 +74,7 @@ class KernelRows:
         self._gamma, self._may_vanish = gamma * longest / length**2, 4 * gamma * longest > -_LEAST_EXPONENT
 
     def among(self, rows: Array, columns: Array | slice = slice(None)) -> Array:
+        """The block of the kernel matrix at these rows and columns."""
         if not isinstance(self._x, np.ndarray):
             return np.asarray(self._sparse(self._x[rows])[:, columns])
         exponents = self._x[rows] @ self._stored[:, columns]
@@ -83,21 +84,22 @@ class KernelRows:
         return np.asarray(np.exp(exponents, out=exponents))
 
     def weighted_sum(self, rows: Array, weights: Array) -> Array:
+        """The sum of these rows of the kernel matrix, each times its weight."""
         total = np.zeros(self._x.shape[0])
         for start in range(0, len(rows), 4 * _TILE):
             report("Training")
-            own = slice(start, start + 4 * _TILE)
-            found = self._rows(rows[own].tolist())
+            tile_rows = slice(start, start + 4 * _TILE)
+            found = self._rows(rows[tile_rows].tolist())
             part = np.zeros_like(found[0])
-            for row, weight in zip(found, weights[own].tolist(), strict=True):
+            for row, weight in zip(found, weights[tile_rows].tolist(), strict=True):
                 part += weight * row
             total += part
         return total
 
     def _rows(self, wanted: list[int]) -> list[Array]:
-        """Those that were wanted longest ago give way."""
+        """Fetch rows through the cache, evicting the least recently used."""
         kept = self._kept
-        found = {row: own for row in wanted if (own := kept.pop(row, None)) is not None}
+        found = {row: values for row in wanted if (values := kept.pop(row, None)) is not None}
         missing = [row for row in wanted if row not in found]
         for start in range(0, len(missing), _TILE):
             tile = missing[start : start + _TILE]
@@ -108,4 +110,5 @@ class KernelRows:
         return [found[row] for row in wanted]
 
     def forget(self) -> None:
+        """Empty the cache."""
         self._kept = {}

@@ -11,20 +11,28 @@ from core.base.progress import report
 from core.models.examples import entries, squared_lengths
 
 FEW_FEATURES = 8
-"""Up to here a k-d tree finds neighbours quickly, however many examples there are."""
+"""With at most this many features, a k-d tree is fast for any number of examples."""
 _FEW_EXAMPLES = 64
-"""A k-d tree orders equal distances in its own way, so tables small enough to work by hand are scanned."""
+"""Tables up to this size are always scanned, since a k-d tree breaks ties unlike a hand calculation."""
 _TIED = 1e-12
-"""Two distances are equal if they differ by less than this share."""
+"""Relative tolerance within which two distances count as equal."""
 _COMMON_WORDS = 128
 _TEXTS = 16  # whose rare words are looked up at a time
 _CELLS = 1_000_000  # items × examples, ranked at a time
 
 Finder = Callable[[Matrix, int], Array]
-"""It gives items × k positions, nearest first."""
+"""Given items and k, returns the indices of each item's k nearest stored examples, nearest first."""
 
 
-def unit(x: Matrix) -> Matrix:
+DISTANCES: dict[str, Callable[[Array, Array], Array]] = {
+    "euclidean": lambda stored, item: np.linalg.norm(stored - item, axis=1),
+    "manhattan": lambda stored, item: np.abs(stored - item).sum(axis=1),
+    "cosine": lambda stored, item: 1 - stored @ item,
+}
+"""Functions that give the distance from each stored row to one item. The cosine needs unit lengths."""
+
+
+def unit_length(x: Matrix) -> Matrix:
     lengths = np.sqrt(squared_lengths(x))
     lengths[lengths == 0] = 1
     if isinstance(x, np.ndarray):
@@ -32,14 +40,14 @@ def unit(x: Matrix) -> Matrix:
     return with_values(x, x.data / np.repeat(lengths, np.diff(x.indptr)))
 
 
-def suits_a_tree(x: Matrix, cosine: bool) -> bool:
+def suits_kd_tree(x: Matrix, cosine: bool) -> bool:
     return isinstance(x, np.ndarray) and 0 < x.shape[1] <= FEW_FEATURES and not cosine
 
 
 def finder(stored: Matrix, distance: str) -> Finder:
-    """For the cosine, stored examples and items alike must have unit length."""
+    """Build the fastest search over these stored examples. The cosine needs all rows at unit length."""
     cosine, manhattan = distance == "cosine", distance == "manhattan"
-    by_tree = suits_a_tree(stored, cosine) and len(stored) > _FEW_EXAMPLES
+    by_tree = suits_kd_tree(stored, cosine) and len(stored) > _FEW_EXAMPLES
     if by_tree:
         search = _tree(stored, power=1 if manhattan else 2)
     else:
@@ -74,8 +82,8 @@ def _manhattan(stored: Matrix) -> Finder:
         assert by_word is not None
         words, values = entries(x, row)
         holders = by_word[words]
-        own = np.repeat(values, np.diff(holders.indptr))
-        saved = np.abs(own) + np.abs(holders.data) - np.abs(own - holders.data)
+        repeated = np.repeat(values, np.diff(holders.indptr))
+        saved = np.abs(repeated) + np.abs(holders.data) - np.abs(repeated - holders.data)
         return np.asarray(sizes + np.abs(values).sum() - np.bincount(holders.indices, saved, len(sizes)))
 
     def search(x: Matrix, k: int) -> Array:
@@ -84,17 +92,17 @@ def _manhattan(stored: Matrix) -> Finder:
         else:
             distances = np.array([from_text(x, row) for row in range(x.shape[0])])
         furthest = np.partition(distances, k - 1)[:, k - 1, None]
-        rows, rivals = np.nonzero(distances <= furthest + _TIED * np.abs(furthest))
-        return _nearest_rivals(rows, rivals, distances[rows, rivals], k, floor=0)
+        rows, candidates = np.nonzero(distances <= furthest + _TIED * np.abs(furthest))
+        return _k_nearest(rows, candidates, distances[rows, candidates], k, floor=0)
 
     return search
 
 
 def _scan(stored: Matrix, cosine: bool) -> Finder:
-    """|a − b|² = |a|² − 2 (a · b − |b|²/2), so one matrix product ranks every example.
+    """A brute-force Euclidean or cosine search that ranks every example with one matrix product.
 
-    That form can lose a small difference between large squares. So each closeness is taken as the top of its
-    margin of error, and wherever margins overlap, the distances themselves are worked out.
+    It uses |a − b|² = |a|² − 2 (a · b − |b|²/2), which can lose a small difference between large squares. So
+    each result has a margin of error, and exact distances are computed wherever margins overlap.
     """
     exact, precise = stored, stored.dtype == np.float64
     # A table's numbers may lie far from zero, where every margin would be wide.
@@ -119,19 +127,23 @@ def _scan(stored: Matrix, cosine: bool) -> Finder:
             found[start : start + size] = nearest[:, :k]
             if len(doubtful := np.flatnonzero((lower[:, :-1] <= upper[:, 1:]).any(axis=1))):
                 part[np.arange(len(part))[:, None], nearest] = upper
-                rows, rivals = np.nonzero(part[doubtful] >= lower[doubtful, :k].min(axis=1, keepdims=True))
-                items = doubtful[rows]
-                gaps = (
-                    1 - part[items, rivals] if cosine else _squared_distances(x, start + items, exact, rivals)
+                rows, candidates = np.nonzero(
+                    part[doubtful] >= lower[doubtful, :k].min(axis=1, keepdims=True)
                 )
-                found[start + doubtful] = _nearest_rivals(rows, rivals, gaps, k, floor=cosine)
+                items = doubtful[rows]
+                distances = (
+                    1 - part[items, candidates]
+                    if cosine
+                    else _squared_distances(x, start + items, exact, candidates)
+                )
+                found[start + doubtful] = _k_nearest(rows, candidates, distances, k, floor=cosine)
         return found
 
     return search
 
 
 def _largest(closeness: Array, k: int) -> tuple[Array, Array]:
-    """The positions of each row's k largest values, and those values, which are left as −∞."""
+    """The indices and values of each row's k largest entries, which are overwritten with −∞."""
     rows, found = np.arange(len(closeness)), np.empty((len(closeness), k), np.intp)
     values = np.empty(found.shape, closeness.dtype)
     for rank in range(k):
@@ -144,21 +156,21 @@ def _largest(closeness: Array, k: int) -> tuple[Array, Array]:
 def _squared_distances(x: Matrix, items: Array, stored: Matrix, examples: Array) -> Array:
     pieces = np.array_split(np.arange(len(items)), 1 + len(items) // 4096)
     return np.concatenate(
-        [squared_lengths(x[items[own]].astype(float) - stored[examples[own]]) for own in pieces]
+        [squared_lengths(x[items[piece]].astype(float) - stored[examples[piece]]) for piece in pieces]
     )
 
 
-def _nearest_rivals(rows: Array, rivals: Array, distances: Array, k: int, floor: float) -> Array:
-    """The k nearest for each row. Of distances that differ only by rounding, the earlier example wins."""
+def _k_nearest(rows: Array, candidates: Array, distances: Array, k: int, floor: float) -> Array:
+    """The k nearest candidates of each row, from flat lists. A near tie goes to the earlier example."""
     order = np.lexsort((distances, rows))
-    rivals, distances = rivals[order], distances[order]
+    candidates, distances = candidates[order], distances[order]
     apart = (np.diff(distances) > _TIED * (floor + distances[1:])) | (np.diff(rows) > 0)
-    rivals = rivals[np.lexsort((rivals, np.append(0, np.cumsum(apart))))]
-    return np.asarray(rivals[rows.searchsorted(np.arange(rows[-1] + 1))[:, None] + np.arange(k)])
+    candidates = candidates[np.lexsort((candidates, np.append(0, np.cumsum(apart))))]
+    return np.asarray(candidates[rows.searchsorted(np.arange(rows[-1] + 1))[:, None] + np.arange(k)])
 
 
 def _sparse_products(stored: Matrix) -> Callable[[Matrix], Array]:
-    """The commonest words make most of the work, and go faster as a dense block."""
+    """A function for `x @ stored.T` on sparse texts, which handles the commonest words as a dense block."""
     by_word = stored.T.tocsr()
     common = np.argsort(-np.diff(by_word.indptr), kind="stable")[:_COMMON_WORDS]
     block, rare = dense(by_word[common]), np.ones(stored.shape[1], bool)
@@ -169,14 +181,14 @@ def _sparse_products(stored: Matrix) -> Callable[[Matrix], Array]:
         kept = np.flatnonzero(rare[x.indices])
         ends = kept.searchsorted(x.indptr)
         for start in range(0, len(total), _TEXTS):
-            own = ends[start : start + _TEXTS + 1]
-            words = kept[own[0] : own[-1]]
+            bounds = ends[start : start + _TEXTS + 1]
+            words = kept[bounds[0] : bounds[-1]]
             holders = by_word[x.indices[words]]
             terms = holders.data * np.repeat(x.data[words], np.diff(holders.indptr))
             # A text's words, taken as one row with repeated columns, add up when it is made dense.
             part = total[start : start + _TEXTS]
             part += sparse.csr_array(
-                (terms, holders.indices, holders.indptr[own - own[0]]), part.shape
+                (terms, holders.indices, holders.indptr[bounds - bounds[0]]), part.shape
             ).toarray()
         return total
 

@@ -8,36 +8,31 @@ import numpy as np
 from core.base.frozen import Array, Matrix
 from core.base.settings import Settings
 from core.models.examples import Examples
-from core.models.network.activations import ACTIVATIONS
-from core.models.network.backpropagation import as_layers
+from core.models.network.backpropagation import ACTIVATIONS, as_layers
 
-MEAN_KEPT, SQUARE_KEPT, EPSILON = 0.9, 0.999, 1e-8
-"""These are β₁, β₂ and ε, as Kingma and Ba chose them for Adam."""
-LONGEST = 1e15
-"""Training stops before the weights grow longer than this, so that no score can overflow."""
+BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
+"""Adam's constants, from Kingma and Ba (2015), “Adam: a method for stochastic optimization”."""
+LARGEST_NORM = 1e15
+"""Training stops before the length of the weight vector passes this, so that no score can overflow."""
 _LEAST_LOG = -30
 _FLUSH_EVERY, _NEGLIGIBLE = 64, 1e-20
-"""Numbers that only decay end up subnormal, which a processor multiplies a hundred times as slowly."""
+"""How often tiny numbers are set to 0, and what counts as tiny. Subnormal numbers are very slow."""
 
 
 class Passes(NamedTuple):
-    """One batch's way forward and back. Each array has a column for each example."""
+    """The arrays of one batch's forward and backward pass, each with a column per example."""
 
     inputs: list[Array]
-    """They are what each layer reads, after a first row of ones. A sparse batch has no rows in the first."""
+    """Each layer's inputs, below a row of ones for the bias. For a sparse batch the first has only the ones.
+    """
     outputs: list[Array]
-    """They are each hidden layer's h, and then the probabilities."""
+    """Each hidden layer's outputs h, and then the probabilities."""
     deltas: list[Array]
-    """They are divided by the number of examples, so that their sums are means."""
+    """Each layer's errors δ, divided by the batch size so that summing them gives a mean."""
 
 
-def batch_at(examples: Examples, size: int, step: int) -> Array:
-    pass_, place = divmod(step, math.ceil(len(examples) / size))
-    return examples.order(pass_)[place * size : (place + 1) * size]
-
-
-def narrowed(x: Matrix) -> tuple[Array, Matrix]:
-    """The rows of the first layer that a sparse matrix needs, the bias first, and its columns for them."""
+def used_columns(x: Matrix) -> tuple[Array, Matrix]:
+    """Drop a sparse batch's empty columns. Returns the first layer's rows to keep, and the smaller batch."""
     used = np.zeros(x.shape[1] + 1, bool)
     used[0] = used[1:][x.indices] = True
     rows = np.flatnonzero(used)
@@ -47,28 +42,28 @@ def narrowed(x: Matrix) -> tuple[Array, Matrix]:
 
 
 def precision_for(x: Matrix) -> Any:
-    """Single precision is twice as fast, and will do unless a feature's square could overflow it."""
+    """The float type to train in: float32, which is twice as fast, unless the features could overflow it."""
     values = x if isinstance(x, np.ndarray) else x.data
     return np.float32 if max(values.max(initial=0), -values.min(initial=0)) < 1e6 else np.float64
 
 
 def _in_precision(examples: Examples, precision: Any) -> tuple[Matrix, Array | None]:
-    """The features, and each example's weight over the mean weight."""
+    """The features, and the examples' weights divided by their mean, converted to this float type."""
     x, weights = examples.x, examples.weights
     x = np.ascontiguousarray(x, precision) if isinstance(x, np.ndarray) else x.astype(precision)
     return x, None if weights is None else (weights / weights.mean()).astype(precision)
 
 
 def adam_factors(step: int, steps: int) -> tuple[float, float]:
-    """The share of the run that is left, and the correction for moments that started at 0."""
-    return 1 - step / steps, math.sqrt(1 - SQUARE_KEPT ** (step + 1)) / (1 - MEAN_KEPT ** (step + 1))
+    """Two factors of Adam's step size: a linear decay over the run, and the bias correction."""
+    return 1 - step / steps, math.sqrt(1 - BETA_2 ** (step + 1)) / (1 - BETA_1 ** (step + 1))
 
 
 class Descent:
-    """A copy of the weights, and of Adam's moments, that training changes in place."""
+    """Trains a network in place, on a private copy of its weights and of Adam's moments."""
 
     def __init__(self, examples: Examples, sizes: tuple[int, ...], settings: Settings, state: Array) -> None:
-        """`state` has the weights as its first row. Under Adam, m and v follow."""
+        """Row 0 of `state` holds the weights. Under Adam, rows 1 and 2 hold the moments m and v."""
         self.state, self.examples, self.sizes = state.copy(), examples, sizes
         self.activation, self.rate = ACTIVATIONS[settings["activation"]], settings["rate"]
         self.size, self.penalty = settings["batch"], settings["penalty"]
@@ -86,10 +81,10 @@ class Descent:
             layer[0] = 0
         self.gradients = [np.zeros(0)] * self._sparse + as_layers(self._gradient, sizes[self._sparse :])
         self.rows: Array | slice = slice(None)
-        """These rows of the first layer are the ones in its gradient."""
+        """Indices of the first layer's rows that `gradients[0]` covers."""
         self._passes: dict[int, Passes] = {}
 
-    def _room(self, count: int) -> Passes:
+    def _allocate(self, count: int) -> Passes:
         precision, (features, *hidden, outputs) = self.state.dtype, self.sizes
         inputs = [np.ones((count, 1 if self._sparse else features + 1), precision).T]
         inputs += [np.ones((units + 1, count), precision) for units in hidden]
@@ -98,8 +93,8 @@ class Descent:
         return self._passes[count]
 
     def backpropagate(self, batch: Array) -> Passes:
-        """Fills `gradients` with the batch's mean gradient, less the penalty's."""
-        inputs, outputs, deltas = passes = self._passes.get(len(batch)) or self._room(len(batch))
+        """Run a batch forward and back, leaving the gradient of the penalised objective in `gradients`."""
+        inputs, outputs, deltas = passes = self._passes.get(len(batch)) or self._allocate(len(batch))
         layers, gradients, function = self._layers, self.gradients, self.activation.function
         if self._sparse:
             x, first = self._words(batch)
@@ -127,29 +122,33 @@ class Descent:
         return passes
 
     def _words(self, batch: Array) -> tuple[Matrix, Array]:
-        """The batch and the first layer. Only a plain step's penalty reaches the words that are absent."""
+        """A sparse batch and the first layer, cut down to the batch's words unless the penalty needs them
+        all.
+        """
         if self.decay and len(self.state) == 1:
             return self._x[batch], self._layers[0]
-        self.rows, x = narrowed(self._x[batch])
+        self.rows, x = used_columns(self._x[batch])
         return x, self._layers[0].take(self.rows, axis=0)
 
     def run(self, start: int, stop: int, steps: int) -> int:
-        """Takes these steps of a run. It gives `stop`, or the first step that made the weights too long."""
+        """Take the steps from `start` up to `stop`. Returns `stop`, or the step at which the weights
+        diverged.
+        """
         move = _plain if len(self.state) == 1 else _adam
         first = [row[: self._dense_from].reshape(-1, self.sizes[1]) for row in self.state]
         with np.errstate(over="ignore", invalid="ignore"):
             for step in range(start, stop):
-                self.backpropagate(batch_at(self.examples, self.size, step))
+                self.backpropagate(self.examples.batch(step, self.size))
                 rate = self.rate if move is _plain else self.rate * math.prod(adam_factors(step, steps))
                 move(rate, self._gradient, *self._dense)
                 squared_length = self._dense[0].dot(self._dense[0])
                 if self._sparse:
                     moved = [each[self.rows] for each in first]
                     move(rate, self.gradients[0], *moved)
-                    for each, own in zip(first, moved, strict=True):
-                        each[self.rows] = own
+                    for each, updated in zip(first, moved, strict=True):
+                        each[self.rows] = updated
                     squared_length += np.vdot(moved[0], moved[0])
-                if not squared_length < LONGEST**2:
+                if not squared_length < LARGEST_NORM**2:
                     return step
                 if move is _adam and not step % _FLUSH_EVERY:
                     for each in self._dense:
@@ -158,7 +157,7 @@ class Descent:
 
 
 def _link(z: Array) -> Array:
-    """Turns the scores into probabilities, in place."""
+    """Turn scores into probabilities in place: the sigmoid for one output, and the softmax for several."""
     if len(z) > 1:
         z -= np.maximum.reduce(z)
     np.maximum(z, _LEAST_LOG, out=z)
@@ -173,19 +172,19 @@ def _link(z: Array) -> Array:
 
 
 def _plain(rate: float, g: Array, w: Array) -> None:
-    """w ← w + α g. Like `_adam`, it uses g up as room to work in."""
+    """The gradient step w ← w + α g, in place. It overwrites g."""
     g *= rate
     w += g
 
 
 def _adam(rate: float, g: Array, w: Array, m: Array, v: Array) -> None:
-    """w ← w + η m / (√v + ε), where m and v are running means of g and g²."""
-    g *= 1 - MEAN_KEPT
-    m *= MEAN_KEPT
+    """Adam's step w ← w + η m / (√v + ε), in place, where m and v are running means of g and g²."""
+    g *= 1 - BETA_1
+    m *= BETA_1
     m += g
     g *= g
-    g *= (1 - SQUARE_KEPT) / (1 - MEAN_KEPT) ** 2
-    v *= SQUARE_KEPT
+    g *= (1 - BETA_2) / (1 - BETA_1) ** 2
+    v *= BETA_2
     v += g
     np.sqrt(v, g)
     g += EPSILON

@@ -1,88 +1,139 @@
 """A neural network: hidden layers learn the features on which the last one is a logistic regression."""
 
+import dataclasses
 import math
+import re
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, replace
-from core.base.settings import Settings, Value
-from core.base.worksheet import Section, short
+from core.base.settings import Setting, Settings, Value
 from core.data.items import Kind
-from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.models.displays import Display, Layers
 from core.models.examples import Examples, entries
-from core.models.explanation import Explanation
-from core.models.expression import LONGEST_VECTOR
-from core.models.hand_set import HandSet, Slots
-from core.models.linear.working import dot_products
-from core.models.model import DISCRIMINATIVE, Context, DataTraits, Model, Plan, Shortlist
+from core.models.hand_set import NOTHING_SET, HandSet, Slots
+from core.models.linear.logistic import BATCH, PENALTY, RATE
+from core.models.linear.weights import PASSES
+from core.models.model import Model, Plan
 from core.models.network import units
-from core.models.network.activations import ACTIVATIONS, Activation
-from core.models.network.backpropagation import as_layers, effective_weights, forward, weight_count
-from core.models.network.descent import Descent, batch_at, precision_for
-from core.models.network.settings import DECLARED, suited
-from core.models.network.steps import described_step
+from core.models.network.backpropagation import (
+    ACTIVATIONS,
+    Activation,
+    as_layers,
+    effective_weights,
+    forward,
+    weight_count,
+)
+from core.models.network.descent import Descent, precision_for
+from core.models.network.network_step import describe_batch
 from core.models.portable import Portable
-from core.models.problems import Problem, next_weights
 from core.models.scores import ScoreKind, Verdicts
+from core.models.spec import DataTraits, Shortlist, Spec
 from core.models.step import Step
-from core.models.terms import Products, Terms
-from core.models.working import decision
+from core.models.terms import Terms
+
+MOST_UNITS = 1024
+
+
+def _layer_sizes(typed: str) -> str:
+    found = re.fullmatch(r"[(\[]?\s*(\d{1,9}(?:[\s,;]+\d{1,9}){0,2})[\s,]*[)\]]?", typed)
+    sizes = [int(size) for size in re.findall(r"\d+", found[1])] if found else [0]
+    if not 1 <= min(sizes) <= max(sizes) <= MOST_UNITS:
+        raise InputError(
+            f"hidden must give the sizes of one to three layers, each from 1 to {MOST_UNITS:,}, "
+            f"such as 16 or 8,4, not “{typed}”."
+        )
+    return ",".join(map(str, sizes))
+
+
+HIDDEN = Setting(
+    "hidden", "Hidden units", "32", "The size of each hidden layer, such as 16, or 8,4 for two layers.",
+    choices=("2", "4", "8", "16", "32", "64", "8,8", "32,32"), parse=_layer_sizes,
+)  # fmt: skip
+ACTIVATION = Setting(
+    "activation", "Activation", "relu", "What a hidden unit makes of its weighted sum.",
+    choices=("relu", "tanh", "sigmoid"),
+)  # fmt: skip
+SOLVER = Setting(
+    "solver", "Solver", "adam", "Gradient is the textbook’s plain step; Adam fits the step to each weight.",
+    choices=("gradient", "adam"),
+)  # fmt: skip
+_SETTINGS = (
+    HIDDEN,
+    ACTIVATION,
+    SOLVER,
+    dataclasses.replace(RATE, default=0.01, when=None),
+    dataclasses.replace(BATCH, when=None),
+    PASSES,
+    PENALTY,
+)
+
+
+def _suggest(traits: DataTraits) -> dict[str, Value]:
+    """Defaults by kind and size of data, chosen on the validation parts of bundled and benchmark sets."""
+    rows, by_hand = max(traits.rows, 1), traits.generated or traits.textbook
+    plain = traits.chosen.get("solver", "gradient" if by_hand else "adam") == "gradient"
+    batch = (
+        1 if traits.textbook else 10 if plain else 32 if rows <= 2000 else 128 if rows <= 100_000 else 1024
+    )
+    steps = 3000 if plain else 300 if traits.kind == "text" else 800
+    suggested: dict[str, Value] = {
+        "solver": "gradient" if plain else "adam",
+        "batch": batch,
+        "passes": int(min(max(steps * batch / rows, 3 if rows > 100_000 else 6), 200)),
+        "rate": 0.5 if traits.textbook else 0.2 if plain else 0.01,
+        "penalty": 0.0 if by_hand or traits.kind == "text" else 1.0,
+    }
+    if traits.textbook:
+        return suggested | {"hidden": "2", "activation": "sigmoid"}
+    if traits.generated:
+        return suggested | {"hidden": "8,8", "activation": "tanh"}
+    return suggested | {"hidden": "32" if traits.kind == "table" else "64"}
+
 
 MOST_WEIGHTS = 20_000_000
 _EFFECTIVE = "These weights hold for this item only: they follow from how strongly each unit responds to it."
 _ADAM_START = 0.3
-"""Adam's steps are small and even, so it does better from smaller weights."""
+"""Scale of the initial weights under Adam, whose small even steps do better from smaller weights."""
+
+
+def _shortlist(kind: Kind, rows: int) -> Shortlist:
+    features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
+    return Shortlist([(features, {})], rank=4, quick=[0])
 
 
 class Network(Model, tag="network"):
-    name = "network"
-    title = "Neural network"
-    help = "Learns its own features in hidden layers, by passing each error backwards."
-    score_kind = ScoreKind.LOG_ODDS
-    declared = DECLARED
-    settable = True
-    why_no_samples = DISCRIMINATIVE
+    """A multilayer perceptron, trained by backpropagation with plain gradient steps or Adam.
+
+    Rumelhart, Hinton and Williams (1986), “Learning representations by back-propagating errors”.
+    """
+
+    spec = Spec(
+        name="network",
+        title="Neural network",
+        help="Learns its own features in hidden layers, by passing each error backwards.",
+        score_kind=ScoreKind.LOG_ODDS,
+        settings=_SETTINGS,
+        suggest=_suggest,
+        shortlist=_shortlist,
+        order_matters=lambda settings: True,
+    )
 
     sizes: tuple[int, ...]
-    """They count the features, each hidden layer's units, and the outputs, of which two classes share one."""
+    """The number of features, of units in each hidden layer, and of outputs. Two classes share one output."""
     state: Array
-    """Its first row holds every weight, layer by layer. Under Adam, the running means m and v follow."""
+    """Row 0 holds every weight, layer by layer. Under Adam, rows 1 and 2 hold the moments m and v."""
     binary: bool
-
-    @classmethod
-    def input_form(cls, settings: Settings) -> InputForm:
-        return InputForm("numbers", comparable=True)
-
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        return suited(traits)
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
-        return Shortlist([(features, {})], rank=4, quick=[0])
-
-    @classmethod
-    def order_matters(cls, settings: Settings) -> bool:
-        return True
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        hidden = f"h = {ACTIVATIONS[settings['activation']].symbol}(W f(x))"
-        return f"{hidden},  P = σ(w · h)" if classes == 2 else f"{hidden},  P = softmax(w_y · h)"
 
     @classmethod
     def slots(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Slots:
         return units.slots(examples, _sizes(examples, settings), hand_set)
 
     @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
         sizes, adam = _sizes(examples, settings), settings["solver"] == "adam"
         if (count := weight_count(sizes)) > MOST_WEIGHTS:
             raise InputError(
@@ -99,7 +150,7 @@ class Network(Model, tag="network"):
             # Plain steps are for checking by hand, so they start from two decimals.
             layer[1:] = drawn * _ADAM_START if adam else drawn.astype(float).round(2)
         units.set_by_hand(layers, examples, sizes, hand_set)
-        return cls(sizes, state, len(examples.classes) == 2, **cls.common(examples, settings))
+        return cls(sizes, state, len(examples.classes) == 2, **cls.base_fields(examples, settings))
 
     @property
     def activation(self) -> Activation:
@@ -107,7 +158,7 @@ class Network(Model, tag="network"):
 
     @cached_property
     def layers(self) -> list[Array]:
-        """Predictions are always made in double precision."""
+        """The weights as one matrix per layer, in double precision."""
         return as_layers(self.state[0].astype(float, copy=False), self.sizes)
 
     def plan(self, examples: Examples) -> Plan:
@@ -133,19 +184,14 @@ class Network(Model, tag="network"):
     def parameters(self) -> dict[str, Array]:
         return {f"layer {number}": layer for number, layer in enumerate(self.layers, 1)}
 
-    def upcoming(self, examples: Examples) -> Array:
-        return batch_at(examples, int(self.number("batch")), self.step)
+    def next_examples(self, examples: Examples) -> Array:
+        return examples.batch(self.step, int(self.number("batch")))
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
-        return described_step(self._descent(examples), after.state, self.step, self.plan(examples))
+        return describe_batch(self._descent(examples), after.state, self.step, self.plan(examples))
 
-    def outcome(self, examples: Examples) -> str:
-        if self.finished:
-            return "Stopped: the weights were growing without bound. Try a smaller learning rate."
-        return ""
-
-    def _by_class(self, outputs: Array) -> Array:
-        """Of two classes, the negative one scores 0."""
+    def by_class(self, outputs: Array) -> Array:
+        """Expand the outputs to one score per class. Of two classes, the negative one scores 0."""
         if not self.binary:
             return outputs
         both = np.zeros((*outputs.shape[:-1], 2))
@@ -153,79 +199,27 @@ class Network(Model, tag="network"):
         return both
 
     def predict(self, x: Matrix) -> Verdicts:
-        return self.verdicts(self._by_class(forward(self.layers, self.activation, x)[1][-1]))
+        return self.verdicts(self.by_class(forward(self.layers, self.activation, x)[1][-1]))
 
     def portable(self) -> Portable:
-        first, *later = *self.layers[:-1], self._by_class(self.layers[-1])
+        first, *later = *self.layers[:-1], self.by_class(self.layers[-1])
         weights, activation = dict(enumerate(first[1:])), str(self.settings["activation"])
         return Portable(first[0], weights=weights, layers=tuple(later), activation=activation)
 
-    def _on_present(self, x: Matrix) -> tuple[Array, Array, list[Array]]:
-        """One row's features and their values, with the layers cut down to those."""
+    def restricted_to(self, x: Matrix) -> tuple[Array, Array, list[Array]]:
+        """One item's feature indices and values, and the layers with the rows of other features removed."""
         index, values = entries(x, 0)
         features = np.arange(self.sizes[0])[index]
         return features, values, [self.layers[0][np.append(0, features + 1)], *self.layers[1:]]
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        features, values, layers = self._on_present(x)
-        merged = self._by_class(effective_weights(layers, self.activation, values))
-        return Terms(
-            style=Products(),
-            base_name="bias",
-            base=merged[0],
-            base_factors=merged[0],
-            names=tuple(schema.names[j] for j in features.tolist()),
-            values=tuple(values.tolist()),
-            scores=values[:, None] * merged[1:] + 0.0,
-            features=features,
-            factors=merged[1:],
-            notes=(_EFFECTIVE,),
+        features, values, layers = self.restricted_to(x)
+        merged = self.by_class(effective_weights(layers, self.activation, values))
+        return replace(
+            Terms.dot_product(schema, features, values, merged[1:], merged[0]), notes=(_EFFECTIVE,)
         )
 
-    def working(self, context: Context, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
-        _, values, layers = self._on_present(x)
-        names = units.names(context.examples, self.sizes)
-        owners = [self.positive] if self.binary else list(range(len(explanation.classes)))
-        return [
-            units.forward_pass(layers, self.activation, values, names, context.standardised),
-            decision(explanation),
-            dot_products(explanation, owners, []),
-        ]
-
-    def given(self, context: Context) -> list[Section]:
-        if max(self.sizes) >= LONGEST_VECTOR:
-            return []
-        names = units.names(context.examples, self.sizes)
-        return [
-            Section(
-                f"Weights into layer {depth + 1}",
-                ("", "bias", *names[depth]),
-                [(name, *map(short, w)) for name, w in zip(names[depth + 1], layer.T, strict=True)],
-            )
-            for depth, layer in enumerate(self.layers)
-        ]
-
-    def step_problems(self, examples: Examples) -> dict[str, Problem]:
-        return next_weights(self.describe_step(examples, self.learn(examples, self.step + 1)))
-
-    def summary(self, schema: Schema, classes: int) -> str:
-        hidden = " and ".join(map(str, self.sizes[1:-1]))
-        return f"{counted(weight_count(self.sizes), 'weight')}, with {hidden} hidden units."
-
-    def displays(self, context: Context) -> list[Display[Any]]:
-        def respond(x: Matrix) -> list[Array]:
-            inputs, sums = forward(self.layers, self.activation, x)
-            chances = self.verdicts(self._by_class(sums[-1])).probabilities
-            assert chances is not None
-            return [*inputs[1:], chances[:, [self.positive]] if self.binary else chances]
-
-        def diagram() -> Layers:
-            note = f"A hidden unit is {self.activation.symbol} of its weighted sum."
-            return Layers(units.names(context.examples, self.sizes), self.layers, respond, note)
-
-        return [Display("Network", "Every unit, with the weights between them.", Layers, diagram)]
-
-    def for_export(self) -> Self:
+    def without_training_state(self) -> Self:
         return replace(self, state=self.state[:1])
 
     def reveals(self, noun: str) -> list[str]:

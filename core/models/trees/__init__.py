@@ -1,1 +1,1 @@
-"""Decision trees, alone and in numbers. Whatever grew a tree, it predicts and shows itself as `Nodes`."""
+"""The decision tree, the random forest and gradient boosting. All of them predict through `Nodes`."""

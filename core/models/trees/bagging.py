@@ -1,4 +1,4 @@
-"""Grows a forest's trees: several side by side, a level at a time, so that numpy gets long arrays."""
+"""Grows a forest's trees several at once, level by level, so that numpy works on long arrays."""
 
 from typing import NamedTuple
 
@@ -8,30 +8,33 @@ from core.base.frozen import Array
 from core.base.progress import report
 from core.models.scores import x_log_x
 from core.models.tree_nodes import Nodes
-from core.models.trees.bins import GAP, Bins, Cuts
+from core.models.trees.bins import MISSING_BIN, Bins, Cuts
 
 _TIE = 1e-9
 _ENTRIES = 400_000
-"""So many pairs of a drawn example and a feature are sorted at once."""
+"""The most (drawn example, feature) pairs that are sorted at once."""
 
 
-class Limits(NamedTuple):
+class TreeLimits(NamedTuple):
     depth: int
     leaf_size: int
     tried: int
-    """The number of features that a split chooses from."""
+    """Number of random features that each split chooses from."""
 
 
 class _Level(NamedTuple):
+    """The nodes at one depth of the trees being grown, and the examples in them."""
+
     counts: Array
-    """Classes × nodes."""
+    """Number of draws of each class at each node, as classes × nodes."""
     rows: Array
-    """The examples in these nodes. One entry stands for up to four draws of an example."""
+    """Each entry's example. One entry stands for up to four draws of the same example."""
     nodes: Array
     tags: Array
-    """Each is 4 × the example's class, plus the draws that it stands for beyond the first."""
+    """For each entry, 4 × its class + (its number of draws − 1)."""
 
     def only(self, kept: Array) -> "_Level":
+        """The level restricted to the nodes marked in `kept`, renumbered."""
         if kept.all():
             return self
         members = np.flatnonzero(kept.take(self.nodes))
@@ -40,9 +43,9 @@ class _Level(NamedTuple):
 
 
 def grow(
-    bins: Bins, y: Array, classes: int, samples: Array, limits: Limits, random: np.random.Generator
+    bins: Bins, y: Array, classes: int, samples: Array, limits: TreeLimits, random: np.random.Generator
 ) -> Nodes:
-    """A tree for each row of `samples`, which lists the examples that were drawn for it."""
+    """Grow one tree for each row of `samples`, which holds the example indices of a bootstrap sample."""
     c_log_c, features = x_log_x(np.arange(samples.shape[1] + 1.0)), len(bins.codes)
     (rows, nodes, tags), width = _entries(samples, y), len(samples)
     levels, tallies = list[Cuts](), []
@@ -79,7 +82,9 @@ def grow(
 
 
 def _entries(samples: Array, y: Array) -> tuple[Array, Array, Array]:
-    """Joins an example's successive draws, which saves a third of the work."""
+    """Merge repeated draws of an example into one entry. Returns the `rows`, `nodes` and `tags` of a
+    `_Level`.
+    """
     places = np.arange(samples.size)
     fresh = (np.diff(samples, axis=1, prepend=-1) != 0).ravel()
     firsts = np.flatnonzero((places - np.maximum.accumulate(places * fresh)) & 3 == 0)
@@ -88,34 +93,34 @@ def _entries(samples: Array, y: Array) -> tuple[Array, Array, Array]:
 
 
 def _put(cuts: Cuts, where: Array, found: Cuts) -> None:
-    for own, new in zip(cuts, found, strict=True):
-        own[where] = new
+    for old, new in zip(cuts, found, strict=True):
+        old[where] = new
 
 
-def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: Limits, c_log_c: Array) -> Cuts:
-    """`choices` has a column of features for each node. Of equal gains, the earlier choice wins."""
+def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: TreeLimits, c_log_c: Array) -> Cuts:
+    """Each node's best cut among the features in its column of `choices`. Ties go to the earlier feature."""
     best, least = Cuts.none(choices.shape[1]), np.full(choices.shape[1], np.inf)
     at_once = max(_ENTRIES // len(level.rows), 1)
     for start in range(0, len(choices), at_once):
         report("Growing trees")
         cuts, entropy = _search(bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c)
         better = entropy < least - _TIE
-        _put(best, better, Cuts(*(own[better] for own in cuts)))
+        _put(best, better, Cuts(*(field[better] for field in cuts)))
         least[better] = entropy[better]
     return best
 
 
 def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: Array) -> tuple[Cuts, Array]:
-    """Each node's best cut among these choices, and the entropy that it leaves, summed over the examples.
+    """Each node's best cut among these features, and the total entropy that remains after it.
 
     A run is one feature at one node, and a cell is one of the run's bins that holds any example.
     """
     tried, width = choices.shape
-    cells, table = _tallied(bins, level, choices)
+    cells, table = _cell_counts(bins, level, choices)
     runs, codes = cells >> 8, cells.astype(np.uint8)
     ends = np.append(np.flatnonzero(runs[1:] != runs[:-1]), len(cells) - 1)
     totals, nodes = level.counts.astype(np.int32), runs // tried
-    gaps, has_gaps = table.take(ends, axis=1), codes[ends] == GAP
+    missing, has_missing = table.take(ends, axis=1), codes[ends] == MISSING_BIN
     table[:, ends[:-1] + 1] -= totals.repeat(tried, axis=1)[
         :, :-1
     ]  # so that the sums start afresh in each run
@@ -129,22 +134,22 @@ def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: 
         )
         return np.where(np.minimum(*sizes) >= leaf_size, left, np.inf)
 
-    left, gaps_below = entropy(below, above), np.zeros(len(cells), bool)
-    if has_gaps.any():
-        again = np.flatnonzero(has_gaps.take(runs) & (codes < GAP))
-        moved = gaps.take(runs[again], axis=1)
+    left, missing_below = entropy(below, above), np.zeros(len(cells), bool)
+    if has_missing.any():
+        again = np.flatnonzero(has_missing.take(runs) & (codes < MISSING_BIN))
+        moved = missing.take(runs[again], axis=1)
         other = entropy(below.take(again, axis=1) + moved, above.take(again, axis=1) - moved)
-        gaps_below[again], left[again] = other < left[again] - _TIE, np.minimum(left[again], other)
+        missing_below[again], left[again] = other < left[again] - _TIE, np.minimum(left[again], other)
     starts = np.append(0, ends[tried - 1 : -1 : tried] + 1)
     least = np.minimum.reduceat(left, starts)
     tied = np.flatnonzero(left <= (least + _TIE).take(nodes))
     best = tied[tied.searchsorted(starts)]
     feature, following = choices[runs[best] % tried, np.arange(width)], codes.take(best + 1, mode="clip")
-    return Cuts(feature, codes[best], following, gaps_below[best], has_gaps[runs[best]]), least
+    return Cuts(feature, codes[best], following, missing_below[best], has_missing[runs[best]]), least
 
 
-def _tallied(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
-    """The cells in order, each as run × 256 + bin, and their counts as classes × cells."""
+def _cell_counts(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
+    """The occupied cells in order, each coded as run × 256 + bin, and their counts as classes × cells."""
     (tried, width), classes = choices.shape, len(level.counts)
     bits = (classes - 1).bit_length()
     low = 8 + bits + 2

@@ -1,4 +1,4 @@
-"""The examples as a forest and boosting read them: each feature's values in a few ordered bins."""
+"""Feature values grouped into ordered bins, on which a forest and boosting search for splits."""
 
 from typing import NamedTuple
 
@@ -9,49 +9,55 @@ from core.base.progress import report
 from core.models.examples import Examples
 from core.models.tree_nodes import LEAF, Nodes, between
 
-GAP = 255
-"""The last bin of every feature holds its gaps."""
+MISSING_BIN = 255
+"""The code of the bin that holds a feature's missing values."""
 RARE = 10
-"""The class shares of a category with fewer examples than this, and than 2% of all, are mostly chance."""
+"""Categories with fewer examples than this, and than 2% of all, are pooled: their class shares are noise."""
 
 
 class Cuts(NamedTuple):
-    """The test at each of some nodes. One whose feature is LEAF is not split."""
+    """The tests at some nodes, in terms of bins. A node whose feature is LEAF is not split."""
 
     feature: Array
     below: Array
-    """The last bin on the first branch."""
+    """The highest bin that takes the first branch."""
     above: Array
-    """The first bin on the second branch that holds any of the node's examples."""
-    gaps_below: Array
-    met_gaps: Array
+    """The lowest bin that takes the second branch and holds any of the node's examples."""
+    missing_below: Array
+    saw_missing: Array
 
     @classmethod
     def none(cls, count: int) -> "Cuts":
-        below, above = np.full((2, count), GAP, np.uint8)
+        below, above = np.full((2, count), MISSING_BIN, np.uint8)
         return cls(np.full(count, LEAF), below, above, *np.zeros((2, count), bool))
 
 
 class Bins(NamedTuple):
+    """The binned training features, with what is needed to turn a cut between bins back into a threshold."""
+
     codes: Array
-    """Features × examples."""
+    """The bin of every value, as features × examples."""
     low: Array
+    """The least value in each bin, as features × 256."""
     high: Array
-    """Like `low`, it is features × 256: the least and the greatest value in each bin."""
+    """The greatest value in each bin, as features × 256."""
     places: dict[int, Array]
 
     def goes_above(self, cuts: Cuts, nodes: Array, rows: Array) -> Array:
         """Whether each of these examples takes the second branch at its node."""
         codes = self.codes.take((np.maximum(cuts.feature, 0) * self.codes.shape[1]).take(nodes) + rows)
-        if not cuts.gaps_below.any():
+        if not cuts.missing_below.any():
             return np.asarray(codes > cuts.below.take(nodes))
         # Adding 1 to a byte turns the last bin into the first.
-        return np.asarray(codes + cuts.gaps_below.take(nodes) > (cuts.below + cuts.gaps_below).take(nodes))
+        return np.asarray(
+            codes + cuts.missing_below.take(nodes) > (cuts.below + cuts.missing_below).take(nodes)
+        )
 
     def assembled(self, levels: list[Cuts], sizes: Array, values: Array) -> tuple[Nodes, Array]:
-        """Gives trees that were grown side by side, and the order in which their nodes now stand.
+        """Convert trees grown level by level into `Nodes`. Also returns the new order of the nodes.
 
-        The first level holds the roots, and each other the two children of every test in the one before.
+        The first level holds the roots, and each later one the two children of every test in the level
+        before.
         """
         cuts, trees = (
             Cuts(*map(np.concatenate, zip(*levels, strict=True))),
@@ -70,20 +76,22 @@ class Bins(NamedTuple):
             "first": np.where(is_test, moved[first], LEAF),
             "feature": cuts.feature.astype(np.int32),
             "threshold": np.where(is_test, between(*bounds), 0),
-            "gap": (is_test & np.where(cuts.met_gaps, ~cuts.gaps_below, larger_above)).astype(np.int8),
-            "met_gaps": is_test & cuts.met_gaps,
+            "missing_branch": (
+                is_test & np.where(cuts.saw_missing, ~cuts.missing_below, larger_above)
+            ).astype(np.int8),
+            "saw_missing": is_test & cuts.saw_missing,
             "size": sizes.astype(np.int32),
             "value": values,
         }
-        in_order = {name: own.take(order, axis=0) for name, own in by_node.items()}
+        in_order = {name: array.take(order, axis=0) for name, array in by_node.items()}
         return Nodes(roots=moved[: len(trees[0])].copy(), places=self.places, **in_order), order
 
 
 def category_places(examples: Examples) -> dict[int, Array]:
-    """Puts each feature's categories in order, so that one threshold can part them into two sets.
+    """Rank each feature's categories, so that a threshold on the rank divides them into two sets.
 
-    With two classes they stand by their class share, and with more by their shares' first principal
-    component. Rare categories share one place, or a column of names would be learnt by heart.
+    With two classes they are ranked by class share, and with more by the first principal component of their
+    shares. Rare categories share one rank, or a column of names would be memorised.
     """
     classes, places = len(examples.classes), {}
     for feature, levels in examples.schema.levels.items():
@@ -103,10 +111,10 @@ def category_places(examples: Examples) -> dict[int, Array]:
 
 
 def binned(examples: Examples, most: int) -> Bins:
-    """A feature with up to `most` values has a bin for each."""
+    """Put each feature into at most `most` bins. A feature with few enough values gets a bin for each."""
     places, features = examples.derived(category_places), examples.x.shape[1]
-    codes = np.full((features, len(examples)), GAP, np.uint8)
-    low, high = np.full((2, max(features, 1), GAP + 1), np.inf)
+    codes = np.full((features, len(examples)), MISSING_BIN, np.uint8)
+    low, high = np.full((2, max(features, 1), MISSING_BIN + 1), np.inf)
     for feature in range(features):
         report("Putting values in bins", feature / features)
         column = np.ascontiguousarray(examples.x[:, feature])
@@ -123,7 +131,7 @@ def binned(examples: Examples, most: int) -> Bins:
 
 
 def _bin_starts(counts: Array, most: int) -> Array:
-    """The bins hold about as many examples each, but a very common value uses up only one of them."""
+    """Index of the first value in each of about `most` equal-frequency bins, from each value's count."""
     if len(counts) <= most:
         return np.arange(len(counts))
     for _ in range(3):

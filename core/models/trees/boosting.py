@@ -1,33 +1,28 @@
 """Gradient boosting: each round fits shallow trees to what is still wrong, and takes a Newton step."""
 
-from functools import cached_property, partial
-from typing import Any, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from core.base.formatting import counted, number
 from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
-from core.base.settings import Setting, Settings, Value
-from core.data.items import Kind
-from core.models.displays import ColumnCurves, Display, Geometry, TreeDiagram, TreeSet, Written
+from core.base.settings import Setting, Settings
 from core.models.examples import Examples
-from core.models.hand_set import HandSet
-from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.model import Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, finite_softmax
+from core.models.spec import Shortlist, Spec
 from core.models.step import Step
 from core.models.tree_nodes import Nodes
 from core.models.trees.bins import category_places
-from core.models.trees.column_curves import column_curves
-from core.models.trees.diagrams import Contents, diagram
+from core.models.trees.boosting_step import LEAST_CURVATURE, BoostingRound
 from core.models.trees.ensemble import Ensemble
-from core.models.trees.histograms import grow, laid_out
-from core.models.trees.round_step import LEAST_CURVATURE, Round, still_wrong
+from core.models.trees.histograms import grow, histogram_layout
 
 
 def leaf_value(residual: Array, curvature: Array, rate: float, penalty: float) -> Array:
-    """rate × Σ(y − p) / (Σ p(1 − p) + λ), from those two sums over a leaf's examples."""
+    """A leaf's Newton step, rate × Σ(y − p) / (Σ p(1 − p) + λ), from those two sums over its examples."""
     return np.asarray(rate * residual / (curvature + penalty))
 
 
@@ -48,44 +43,41 @@ PENALTY = Setting(
     stops=(0, 0.1, 0.3, 1, 3, 10, 30, 100),
 )  # fmt: skip
 _PAIRS = 1_000_000
-"""The trees of a round are grown side by side, up to this many pairs of a tree and an example."""
+"""The most (tree, example) pairs when the trees of one round are grown together."""
 
 
 class Boosting(Ensemble, tag="boosting"):
-    """A node's value is what it adds to the score of its tree's class."""
+    """Gradient-boosted trees on the log loss. A node's value is what it adds to the score of its tree's
+    class.
 
-    name = "boosting"
-    title = "Gradient boosting"
-    help = "Adds up shallow trees, each fitted to what the earlier ones still get wrong."
-    score_kind = ScoreKind.LOG_ODDS
-    declared = (TREES, DEPTH, RATE, PENALTY)
+    Friedman (2001), “Greedy function approximation: a gradient boosting machine”. The penalised Newton step
+    follows Chen and Guestrin (2016), “XGBoost: a scalable tree boosting system”.
+    """
 
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        return {"penalty": 0.0} if traits.homework else {}
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(rank=2, quick=[0]) if kind == "table" else Shortlist()
-
-    @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "P(y | x) = softmax(z_0 + Σ leaves)" if classes > 2 else "P(+ | x) = σ(z_0 + Σ leaves)"
+    spec = Spec(
+        name="boosting",
+        title="Gradient boosting",
+        help="Adds up shallow trees, each fitted to what the earlier ones still get wrong.",
+        score_kind=ScoreKind.LOG_ODDS,
+        settings=(TREES, DEPTH, RATE, PENALTY),
+        suggest=lambda traits: {"penalty": 0.0} if traits.homework else {},
+        shortlist=lambda kind, rows: Shortlist(rank=2, quick=[0]) if kind == "table" else Shortlist(),
+    )
 
     @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
-        """It starts at the classes' shares. One with no examples counts as half of one, to stay finite."""
+    def start(cls, examples: Examples, settings: Settings) -> Self:
+        """Start from the log class shares. An empty class counts as half an example, to keep them finite."""
         counts = np.bincount(examples.y, examples.weights, len(examples.classes))
         counts = np.where(counts > 0, counts, 0.5)
         return cls(
             base=np.log(counts / (counts[1 - examples.positive] if len(counts) == 2 else counts.sum())),
             nodes=Nodes.none(1, examples.derived(category_places)),
-            **cls.common(examples, settings),
+            **cls.base_fields(examples, settings),
         )
 
     @cached_property
     def labels(self) -> Array:
-        """The class of each tree of a round. Of two classes, only the positive one has trees."""
+        """The class of each tree in a round. Of two classes, only the positive one has trees."""
         return np.array([self.positive]) if len(self.base) == 2 else np.arange(len(self.base))
 
     @property
@@ -99,12 +91,12 @@ class Boosting(Ensemble, tag="boosting"):
         return Plan(rounds, "round", scoring_cost=max(2 * tests / (len(examples.schema) + 40), 1))
 
     def learn(self, examples: Examples, until: int) -> Self:
-        layout, z, grown = examples.derived(laid_out), self._trained_scores(examples).copy(), []
+        layout, z, grown = examples.derived(histogram_layout), self._trained_scores(examples).copy(), []
         depth, rate, penalty = int(self.number("depth")), self.number("rate"), self.number("penalty")
         truth, at_once = examples.y == self.labels[:, None], max(_PAIRS // len(examples), 1)
         for step in range(self.step, until):
             report("Growing trees", step / self.number("trees"))
-            p = self._chances(z)
+            p = self._probabilities(z)
             residuals, curvatures = truth - p, np.maximum(p * (1 - p), LEAST_CURVATURE)
             if examples.weights is not None:
                 residuals, curvatures = residuals * examples.weights, curvatures * examples.weights
@@ -114,25 +106,25 @@ class Boosting(Ensemble, tag="boosting"):
                 z[some] += values.take(leaves)
                 grown.append(replace(trees, value=values))
             if not step:
-                self.check_room(sum(map(len, grown)), len(z))
+                self.check_memory(sum(map(len, grown)), len(z))
         model = self.with_trees(grown)
-        _remember(examples, model, z)
+        _cache_scores(examples, model, z)
         return model
 
-    def _chances(self, z: Array) -> Array:
+    def _probabilities(self, z: Array) -> Array:
         if len(z) > 1:
             return finite_softmax(z.T).T
         return np.asarray(1 / (1 + np.exp(-np.maximum(z, -700))))
 
     def _added(self, z: Array, trees: Nodes, x: Array) -> Array:
-        """Labels × items. The rounds are added one by one, as in training, so that no bit differs."""
+        """Add some trees' outputs to the scores `z` (labels × items), round by round as in training."""
         blocks, done = [], 0
         for leaves in trees.leaves(x):
             items = leaves.shape[1]
-            own = z[:, done : done + items].copy()
+            scores = z[:, done : done + items].copy()
             for values in trees.value.take(leaves).reshape(len(leaves) // len(z), len(z), items):
-                own += values
-            blocks.append(own)
+                scores += values
+            blocks.append(scores)
             done += items
         return np.hstack(blocks)
 
@@ -140,8 +132,12 @@ class Boosting(Ensemble, tag="boosting"):
         return self._added(self.base[self.labels, None].repeat(len(x), axis=1), self.nodes, x)
 
     def _trained_scores(self, examples: Examples) -> Array:
-        """The examples' scores, carried on from those of the latest earlier step that is remembered."""
-        known = [(m, z) for m, z in examples.derived(_remembered) if m.step <= self.step and self._extends(m)]
+        """The scores of the training examples, continued from the latest cached step to save walking every
+        tree.
+        """
+        known = [
+            (m, z) for m, z in examples.derived(_score_cache) if m.step <= self.step and self._extends(m)
+        ]
         if not known:
             z = self._scores(examples.x)
         else:
@@ -149,10 +145,11 @@ class Boosting(Ensemble, tag="boosting"):
             if model.step == self.step:
                 return z
             z = self._added(z, self.nodes.trees(len(model.nodes.roots), len(self.nodes.roots)), examples.x)
-        _remember(examples, self, z)
+        _cache_scores(examples, self, z)
         return z
 
     def _extends(self, earlier: "Boosting") -> bool:
+        """Whether this model is `earlier` with more trees added."""
         nodes = earlier.nodes
         return np.array_equal(earlier.base, self.base) and all(
             np.array_equal(getattr(nodes, name), getattr(self.nodes, name)[: len(nodes)])
@@ -167,77 +164,35 @@ class Boosting(Ensemble, tag="boosting"):
         scores[:, self.labels] = z.T
         return self.verdicts(scores)
 
+    def training_verdicts(self, examples: Examples) -> Verdicts:
+        """The same as `predict(examples.x)`, but from the scores that training has cached."""
+        return self._verdicts(self._trained_scores(examples))
+
     def portable(self) -> Portable:
         return Portable(self.base, trees=self.nodes, tree_labels=tuple(self.labels.tolist()) * self.step)
 
     def contributions(self, nodes: Array, trees: Array) -> Array:
-        own = self.labels[trees % len(self.labels), None] == np.arange(len(self.base))
-        return np.asarray(self.nodes.value[nodes] * own)
+        is_trees_class = self.labels[trees % len(self.labels), None] == np.arange(len(self.base))
+        return np.asarray(self.nodes.value[nodes] * is_trees_class)
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         z = self._trained_scores(examples)
         trees = after.nodes.trees(len(self.nodes.roots), len(after.nodes.roots))
-        verdicts = self._verdicts(z), self._verdicts(after._trained_scores(examples))
+        verdicts = self._verdicts(z), after.training_verdicts(examples)
         settings = self.number("rate"), self.number("penalty")
-        return Round(examples, after.step, trees, self.labels, self._chances(z), *verdicts, *settings).step()
-
-    def outcome(self, examples: Examples) -> str:
-        return f"Finished after {counted(self.step, 'round')}." if self.step else ""
-
-    def geometry(self, examples: Examples) -> Geometry:
-        def residuals() -> Array:
-            return 1 - self._verdicts(self._trained_scores(examples)).chances_of(examples.y)
-
-        return Geometry(residuals=residuals if len(examples) else None)
-
-    def displays(self, context: Context) -> list[Display[Any]]:
-        examples = context.examples
-        trees = TreeSet(
-            len(self.nodes.roots), partial(self._title, examples), partial(self._diagram, examples)
-        )
-        tip = "Any one of the trees whose leaves are added up."
-        displays: list[Display[Any]] = [Display("Trees", tip, TreeSet, lambda: trees)]
-        if self.number("depth") == 1 and (self.nodes.first >= 0).any():
-            curves = partial(column_curves, self.nodes, self.labels, self.base, examples)
-            tip = "What each column adds to the score, at each of its values."
-            displays.insert(0, Display("Curves", tip, ColumnCurves, curves))
-        if len(examples):
-
-            def wrong() -> Written:
-                section = still_wrong(examples, self._verdicts(self._trained_scores(examples)))
-                return Written(section.title, [section])
-
-            displays.append(
-                Display("Still wrong", "The residuals that the next round will fit.", Written, wrong)
-            )
-        return displays
-
-    def _title(self, examples: Examples, place: int) -> str:
-        step, own = divmod(place, len(self.labels))
-        return f"Round {step + 1:,} of {self.step:,}, for “{examples.classes[self.labels[own]]}”"
-
-    def _diagram(self, examples: Examples, place: int) -> TreeDiagram:
-        tree, label = self.tree(place), self.labels[place % len(self.labels)]
-        largest = np.abs(tree.value).max() or 1
-
-        def contents(node: int) -> Contents:
-            value, bar = float(tree.value[node, 0]), np.zeros(len(self.base))
-            if value > 0 or len(bar) == 2:
-                bar[label if value > 0 else 1 - label] = abs(value) / largest
-            return Contents("+" * (value > 0) + number(value, 4), counted(tree.size[node], "item"), bar)
-
-        note = "A leaf shows what it adds to the score, and a bar shows which class that favours."
-        return diagram(tree, examples.schema, contents, note)
+        return BoostingRound(
+            examples, after.step, trees, self.labels, self._probabilities(z), *verdicts, *settings
+        ).step()
 
     def is_sound(self, features: int, classes: int) -> bool:
-        return self.holds_together(features, classes, 1)
+        return self.trees_are_sound(features, classes, 1)
 
 
-def _remembered(examples: Examples) -> list[tuple[Boosting, Array]]:
-    """A few recent models with their scores of the examples, so that a step need not walk every tree."""
+def _score_cache(examples: Examples) -> list[tuple[Boosting, Array]]:
+    """An empty cache for a few recent models, each with its scores of the training examples."""
     return []
 
 
-def _remember(examples: Examples, model: Boosting, z: Array) -> None:
-    recent = examples.derived(_remembered)
+def _cache_scores(examples: Examples, model: Boosting, z: Array) -> None:
+    recent = examples.derived(_score_cache)
     recent[:] = [*recent[-3:], (model, z)]

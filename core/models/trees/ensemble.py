@@ -1,4 +1,4 @@
-"""What a forest and boosting share: trees whose answers are added up, a few more at each step."""
+"""What a forest and boosting share: a set of trees whose outputs are added up, growing at each step."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -13,20 +13,20 @@ from core.base.frozen import Array, Matrix, replace
 from core.base.settings import Settings
 from core.features.conversions import InputForm
 from core.features.group import Schema
-from core.models.model import DISCRIMINATIVE, Model
+from core.models.model import Model
 from core.models.terms import Terms
 from core.models.tree_nodes import WIDEST, Nodes
-from core.models.trees.questions import as_read
+from core.models.trees.questions import shown_value
 
 MOST_BYTES = 800_000_000
-"""A model's trees may take up this much memory."""
+"""The most memory that one model's trees may take."""
 
 
 class Ensemble(Model, kw_only=True):
-    why_no_samples = DISCRIMINATIVE
+    """Base class of the models whose scores are a sum over trees."""
 
     base: Array
-    """These are the scores before any tree."""
+    """Each class's score before there are any trees."""
     nodes: Nodes
 
     @classmethod
@@ -44,11 +44,14 @@ class Ensemble(Model, kw_only=True):
         return self.nodes.trees(place, place + 1)
 
     def with_trees(self, grown: Sequence[Nodes]) -> Self:
+        """The model with these trees appended, and its step advanced to match."""
         nodes = self.nodes.followed_by(grown)
         return replace(self, nodes=nodes, step=len(nodes.roots) // self.trees_per_step)
 
-    def check_room(self, nodes: int, trees: int) -> None:
-        """Refuses early, if trees of this size would come to too much by the end of the run."""
+    def check_memory(self, nodes: int, trees: int) -> None:
+        """Raise `InputError` if the whole run would pass MOST_BYTES, given that `trees` trees have `nodes`
+        nodes.
+        """
         size = nodes * (self.nodes.value.shape[1] * 8 + 44)
         if size / trees * self.number("trees") * self.trees_per_step > MOST_BYTES:
             raise InputError(
@@ -61,15 +64,15 @@ class Ensemble(Model, kw_only=True):
 
     @abstractmethod
     def contributions(self, nodes: Array, trees: Array) -> Array:
-        """Nodes × classes: what each of these trees would add to the scores, if it ended at this node."""
+        """What each tree would add to the scores if it ended at the given node, as nodes × classes."""
 
     @property
     def offset(self) -> Array:
-        """The trees' contributions are added to this."""
+        """The scores to which the trees' contributions are added."""
         return self.base
 
     def terms(self, x: Matrix, schema: Schema) -> Terms:
-        """Each test on a path is credited with the change that it makes."""
+        """One term per feature: the total change in score at that feature's tests on the item's paths."""
         paths = self.nodes.paths(x)
         levels, trees = np.nonzero(paths[1:] != paths[:-1])
         tests, children = paths[levels, trees], paths[levels + 1, trees]
@@ -81,22 +84,15 @@ class Ensemble(Model, kw_only=True):
             base_name="before any test",
             base=self.offset + self.contributions(paths[0], np.arange(paths.shape[1])).sum(axis=0),
             names=tuple(schema.names[j] for j in features.tolist()),
-            values=tuple(map(partial(as_read, schema), features.tolist(), x[0, features].tolist())),
+            values=tuple(map(partial(shown_value, schema), features.tolist(), x[0, features].tolist())),
             scores=scores,
             features=features,
             notes=(f"{passed} Each test’s change to the score is credited to its feature.",),
         )
 
-    def summary(self, schema: Schema, classes: int) -> str:
-        if not self.step:
-            return "No trees yet."
-        trees, leaves = counted(len(self.nodes.roots), "tree"), np.count_nonzero(self.nodes.first < 0)
-        noun = "leaf" if leaves == 1 else "leaves"
-        return f"{trees} with {leaves:,} {noun}, to a depth of {self.nodes.depth()}."
-
     def reveals(self, noun: str) -> list[str]:
         return [f"Every tree’s tests and leaves. A small leaf can describe a single {noun}."]
 
-    def holds_together(self, features: int, classes: int, outputs: int) -> bool:
+    def trees_are_sound(self, features: int, classes: int, outputs: int) -> bool:
         counted_right = len(self.nodes.roots) == self.step * self.trees_per_step
         return self.base.shape == (classes,) and counted_right and self.nodes.is_sound(features, outputs)

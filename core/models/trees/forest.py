@@ -1,8 +1,7 @@
 """A random forest: trees on bootstrap samples, with a random few features to choose from at each split."""
 
 import math
-from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -11,24 +10,21 @@ from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
 from core.base.worksheet import Section
-from core.data.items import Kind
-from core.models.displays import Display, TreeDiagram, TreeSet
 from core.models.examples import Examples
 from core.models.expression import Quantity, defined, opaque
-from core.models.hand_set import HandSet
-from core.models.model import Context, DataTraits, Plan, Shortlist
+from core.models.model import Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
+from core.models.spec import DataTraits, Shortlist, Spec
 from core.models.step import APPENDED, Step, Update
 from core.models.tree_nodes import Nodes
-from core.models.trees.bagging import Limits, grow
-from core.models.trees.bins import GAP, binned, category_places
-from core.models.trees.diagrams import class_shares, diagram
+from core.models.trees.bagging import TreeLimits, grow
+from core.models.trees.bins import MISSING_BIN, binned, category_places
 from core.models.trees.ensemble import Ensemble
 
 
 def bootstrap(weights: Array, draws: int, random: np.random.Generator) -> Array:
-    """Examples drawn with replacement, each with a chance in proportion to its weight."""
+    """Indices of examples drawn with replacement, with probabilities proportional to their weights."""
     ends = weights.cumsum()
     return np.asarray(ends[:-1].searchsorted(np.sort(random.random(draws)) * ends[-1], side="right"))
 
@@ -57,40 +53,39 @@ TRIED = Setting(
 MOST_DRAWS = 50_000
 _BATCHES = (25, 20, 10, 5, 4, 2, 1)
 _BATCH_DRAWS = 100_000
-"""Trees are grown side by side, in the largest batch that has at most this many draws."""
+"""The most bootstrap draws in one batch of trees that are grown together."""
 _LISTED = 200
 
 
+def _suggest(traits: DataTraits) -> dict[str, Value]:
+    if traits.kind == "text":
+        return {"depth": 50}
+    return {"leaf-size": 3} if traits.kind == "table" and traits.rows > 500 else {}
+
+
 class Forest(Ensemble, tag="forest"):
-    """A node's value is its class shares."""
+    """A random forest. Each step adds one tree, and a node's value is its class shares.
 
-    name = "forest"
-    title = "Random forest"
-    help = "Lets many trees vote, each grown on a random sample with a random choice of features."
-    score_kind = ScoreKind.SHARE
-    declared = (TREES, DEPTH, LEAF_SIZE, TRIED)
+    Breiman (2001), “Random forests”.
+    """
 
-    @classmethod
-    def suggest(cls, traits: DataTraits) -> dict[str, Value]:
-        if traits.kind == "text":
-            return {"depth": 50}
-        return {"leaf-size": 3} if traits.kind == "table" and traits.rows > 500 else {}
-
-    @classmethod
-    def shortlist(cls, kind: Kind, rows: int) -> Shortlist:
-        return Shortlist(rank=3) if kind == "table" else Shortlist()
+    spec = Spec(
+        name="forest",
+        title="Random forest",
+        help="Lets many trees vote, each grown on a random sample with a random choice of features.",
+        score_kind=ScoreKind.SHARE,
+        settings=(TREES, DEPTH, LEAF_SIZE, TRIED),
+        suggest=_suggest,
+        shortlist=lambda kind, rows: Shortlist(rank=3) if kind == "table" else Shortlist(),
+    )
 
     @classmethod
-    def formula(cls, settings: Settings, classes: int) -> str:
-        return "P(y | x) = mean share of y in the leaves"
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Self:
+    def start(cls, examples: Examples, settings: Settings) -> Self:
         classes = len(examples.classes)
         return cls(
             base=shares(np.bincount(examples.y, examples.weights, classes)),
             nodes=Nodes.none(classes, examples.derived(category_places)),
-            **cls.common(examples, settings),
+            **cls.base_fields(examples, settings),
         )
 
     def plan(self, examples: Examples) -> Plan:
@@ -98,7 +93,7 @@ class Forest(Ensemble, tag="forest"):
         return Plan(trees, "tree", scoring_cost=max(20 * trees / (len(examples.schema) + 40), 1))
 
     def learn(self, examples: Examples, until: int) -> Self:
-        """A batch depends only on its number, so it is the same wherever training stops."""
+        # A batch of trees depends only on its number, so it is the same wherever training stops.
         size = next(size for size in _BATCHES if size * min(len(examples), MOST_DRAWS) <= _BATCH_DRAWS)
         limits, grown = self._limits(examples), []
         latest = examples.derived(_latest_batch, limits)
@@ -108,18 +103,18 @@ class Forest(Ensemble, tag="forest"):
                 samples = np.array([_sample(examples, tree) for tree in range(first, first + size)])
                 random = np.random.default_rng((examples.seed, 4, first))
                 batch = grow(
-                    examples.derived(binned, GAP), examples.y, len(self.base), samples, limits, random
+                    examples.derived(binned, MISSING_BIN), examples.y, len(self.base), samples, limits, random
                 )
-                self.check_room(len(batch), size)
+                self.check_memory(len(batch), size)
                 latest.clear()
                 latest[first] = batch
             grown.append(batch.trees(max(self.step - first, 0), until - first))
         return self.with_trees(grown)
 
-    def _limits(self, examples: Examples) -> Limits:
+    def _limits(self, examples: Examples) -> TreeLimits:
         features = len(examples.schema)
         tried = min(int(self.number("tried")) or math.isqrt(features), features)
-        return Limits(int(self.number("depth")), int(self.number("leaf-size")), tried)
+        return TreeLimits(int(self.number("depth")), int(self.number("leaf-size")), tried)
 
     def predict(self, x: Matrix) -> Verdicts:
         if not self.step:
@@ -147,7 +142,7 @@ class Forest(Ensemble, tag="forest"):
         is_leaf, classes, verdicts = tree.first < 0, len(self.base), tree.value.argmax(axis=1)[leaves]
         tally = np.bincount(leaves * classes + y, times, len(tree) * classes).reshape(-1, classes)[is_leaf]
         counts = Quantity("counts", tally, meaning="the draws of each class in each leaf")
-        rule = opaque("%s / Σ %s", lambda own, _: shares(own), counts, counts)
+        rule = opaque("%s / Σ %s", lambda drawn_counts, _: shares(drawn_counts), counts, counts)
         unseen = Quantity(
             "unseen", np.count_nonzero(times == 0), meaning="the number of examples never drawn"
         )
@@ -190,28 +185,16 @@ class Forest(Ensemble, tag="forest"):
             tables=sample,
         )
 
-    def outcome(self, examples: Examples) -> str:
-        return f"Finished: {counted(self.step, 'tree')} vote{'s' * (self.step == 1)}."
-
-    def displays(self, context: Context) -> list[Display[Any]]:
-        examples = context.examples
-
-        def drawn(place: int) -> TreeDiagram:
-            tree, note = self.tree(place), "A node shows how many draws reach it, and their classes."
-            return diagram(tree, examples.schema, partial(class_shares, tree, examples.classes), note)
-
-        trees = TreeSet(self.step, lambda place: f"Tree {place + 1:,} of {self.step:,}", drawn)
-        return [Display("Trees", "Any one of the trees that vote.", TreeSet, lambda: trees)]
-
     def is_sound(self, features: int, classes: int) -> bool:
-        return self.holds_together(features, classes, classes)
+        return self.trees_are_sound(features, classes, classes)
 
 
 def _sample(examples: Examples, tree: int) -> Array:
+    """The bootstrap sample of one tree, which depends only on the seed and the tree's number."""
     weights = np.ones(len(examples)) if examples.weights is None else examples.weights
     return bootstrap(weights, min(len(examples), MOST_DRAWS), np.random.default_rng((examples.seed, 3, tree)))
 
 
-def _latest_batch(examples: Examples, limits: Limits) -> dict[int, Nodes]:
-    """It keeps the trees that were grown ahead of the run, under the number of their first."""
+def _latest_batch(examples: Examples, limits: TreeLimits) -> dict[int, Nodes]:
+    """An empty cache for trees grown ahead of the run, keyed by the number of the batch's first tree."""
     return {}

@@ -1,8 +1,8 @@
-"""Grows boosting's trees a level at a time, from the sums of y − p and of p(1 − p) in each bin.
+"""Grows boosting's trees level by level, from histograms of the residuals y − p and curvatures p(1 − p).
 
-The search rounds each example's two numbers to whole ones, and packs them into the halves of one integer. One
-pass then adds up both, and a node's sums are exactly its parent's less its sibling's. The leaves' values come
-from the numbers before rounding.
+The search rounds each example's two numbers to integers, and packs them into the halves of one int64. One
+pass then adds up both, and a node's sums are exactly its parent's minus its sibling's. The leaves' values
+come from the numbers before rounding.
 """
 
 from typing import NamedTuple
@@ -14,57 +14,61 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.tree_nodes import LEAF, Nodes
-from core.models.trees.bins import GAP, Bins, Cuts, binned
+from core.models.trees.bins import MISSING_BIN, Bins, Cuts, binned
 
 MOST_BINS, ALL_BINS = 128, 8192
-"""A feature has at most the first number of bins, and fewer if together they would exceed the second."""
+"""The most bins for one feature, and for all features together."""
 _TIE = 1e-6
-"""Scores within this share of each other are equal, and the first feature and lowest threshold win."""
+"""Relative tolerance within which split scores are equal. The first feature and lowest threshold then win."""
 _LOW_HALF = 2**32 - 1
 
 
-class Layout(NamedTuple):
-    """All the features' bins in one row of slots."""
+class HistogramLayout(NamedTuple):
+    """Maps every feature's bins to slots of one long histogram, so that a sparse product fills it."""
 
     bins: Bins
     members: Matrix
-    """Examples × slots. Each feature's fullest bin is left empty: its sums are what the others leave."""
+    """Sparse mask of examples × slots. Each feature's fullest bin is left out, and found by subtraction."""
     by_slot: Matrix
-    """It is the transpose."""
+    """The transpose of `members`."""
     starts: Array
+    """The first slot of each feature."""
     fullest: Array
-    """Like `starts`, it gives one slot of each feature."""
+    """The slot of each feature's fullest bin."""
     scan: Array
-    """The slots as they are added up. A feature with gaps comes twice: with its gaps last, and then first."""
+    """The slots in the order of the running sum. A feature with missing values has them last, then first."""
     scan_starts: Array
     feature: Array
     code: Array
-    gaps_first: Array
-    gap_slot: Array
-    """The last four describe each entry of `scan`. This is where its feature's gaps stand in it, or −1."""
+    missing_first: Array
+    missing_slot: Array
+    """For each entry of `scan`, the position in `scan` of its feature's missing values, or −1."""
 
 
-def laid_out(examples: Examples) -> Layout:
+def histogram_layout(examples: Examples) -> HistogramLayout:
     features = examples.x.shape[1]
     bins = binned(examples, min(max(ALL_BINS // features, 8), MOST_BINS))
-    counts = np.array([np.bincount(codes, minlength=GAP + 1) for codes in bins.codes])
+    counts = np.array([np.bincount(codes, minlength=MISSING_BIN + 1) for codes in bins.codes])
     feature, code = np.nonzero(counts)
     slots = ((counts > 0).cumsum() - 1).reshape(counts.shape)
     starts, fullest = feature.searchsorted(np.arange(features)), counts.argmax(axis=1)
-    rows, own = np.nonzero(fullest.astype(np.uint8) != bins.codes.T)
-    columns, offsets = slots[own, bins.codes[own, rows]], rows.searchsorted(np.arange(len(examples) + 1))
+    rows, row_features = np.nonzero(fullest.astype(np.uint8) != bins.codes.T)
+    columns, offsets = (
+        slots[row_features, bins.codes[row_features, rows]],
+        rows.searchsorted(np.arange(len(examples) + 1)),
+    )
     parts = np.ones(len(rows), np.int64), columns.astype(np.int32), offsets.astype(np.int32)
     members = sparse.csr_array(parts, (len(examples), len(code)))
 
     runs = []
     for span in np.split(np.arange(len(code)), starts[1:]):
-        runs += [span, np.roll(span, 1)] if code[span[-1]] == GAP and len(span) > 2 else [span]
+        runs += [span, np.roll(span, 1)] if code[span[-1]] == MISSING_BIN and len(span) > 2 else [span]
     scan, lengths = np.concatenate(runs), np.array([len(run) for run in runs])
     scan_starts, scan_ends = lengths.cumsum() - lengths, lengths.cumsum() - 1
-    gaps_last = code[scan[scan_ends]] == GAP
-    gaps_first = (code[scan[scan_starts]] == GAP) & ~gaps_last
-    gap_slot = np.where(gaps_last, scan_ends, np.where(gaps_first, scan_starts, -1))
-    return Layout(
+    missing_last = code[scan[scan_ends]] == MISSING_BIN
+    missing_first = (code[scan[scan_starts]] == MISSING_BIN) & ~missing_last
+    missing_slot = np.where(missing_last, scan_ends, np.where(missing_first, scan_starts, -1))
+    return HistogramLayout(
         bins=bins,
         members=members,
         by_slot=members.T.tocsr(),
@@ -74,20 +78,20 @@ def laid_out(examples: Examples) -> Layout:
         scan_starts=scan_starts,
         feature=feature[scan],
         code=code[scan].astype(np.uint8),
-        gaps_first=gaps_first.repeat(lengths),
-        gap_slot=gap_slot.repeat(lengths),
+        missing_first=missing_first.repeat(lengths),
+        missing_slot=missing_slot.repeat(lengths),
     )
 
 
 class Grown(NamedTuple):
     nodes: Nodes
-    """Each node's value is its two sums."""
+    """The trees. Each node's value is its sum of residuals and its sum of curvatures."""
     leaves: Array
-    """Trees × examples."""
+    """The leaf of each training example, as trees × examples."""
 
 
-def grow(layout: Layout, residuals: Array, curvatures: Array, depth: int, penalty: float) -> Grown:
-    """A tree for each row of the residuals."""
+def grow(layout: HistogramLayout, residuals: Array, curvatures: Array, depth: int, penalty: float) -> Grown:
+    """Grow one regression tree for each row of `residuals`, which is trees × examples."""
     trees, examples = residuals.shape
     scale = 2**30 / np.maximum(np.abs(residuals).sum(axis=1), curvatures.sum(axis=1))[:, None]
     packed = np.rint(residuals * scale).astype(np.int64) << 32
@@ -119,8 +123,8 @@ def grow(layout: Layout, residuals: Array, curvatures: Array, depth: int, penalt
     return Grown(nodes, order.argsort().take(at))
 
 
-def _running(layout: Layout, sums: Array, totals: Array) -> Array:
-    """From nodes × slots to the sums at or below each entry of the scan."""
+def _running(layout: HistogramLayout, sums: Array, totals: Array) -> Array:
+    """Turn each node's histogram into running sums within each feature, in the order of `layout.scan`."""
     sums[:, layout.fullest] = totals[:, None] - np.add.reduceat(sums, layout.starts, axis=1)
     running = sums.take(layout.scan, axis=1)
     running[:, layout.scan_starts[1:]] -= totals[:, None]  # so that the sums start afresh
@@ -128,17 +132,24 @@ def _running(layout: Layout, sums: Array, totals: Array) -> Array:
 
 
 def _of_children(
-    layout: Layout, parents: Array, totals: Array, packed: Array, at: Array, first: int
+    layout: HistogramLayout, parents: Array, totals: Array, packed: Array, at: Array, first: int
 ) -> Array:
-    """Only the smaller child of each pair is added up. The children's numbers start at `first`."""
+    """The running sums of the next level's nodes, whose numbers start at `first`.
+
+    Only the smaller of two siblings is summed. The other is its parent minus it.
+    """
     sizes, slots = np.bincount(at.ravel(), minlength=first + len(totals))[first:], layout.members.shape[1]
     smaller = 2 * np.arange(len(parents)) + (sizes[1::2] < sizes[::2])
     wanted = np.zeros(first + len(totals), bool)
     wanted[first + smaller] = True
     chosen = np.flatnonzero(wanted.take(at))
-    own = layout.members[chosen % at.shape[1]]
-    own.indices += ((at.take(chosen) - first) // 2 * slots).astype(np.int32).repeat(np.diff(own.indptr))
-    spread = sparse.csc_array((own.data, own.indices, own.indptr), (len(parents) * slots, len(chosen)))
+    members = layout.members[chosen % at.shape[1]]
+    members.indices += (
+        ((at.take(chosen) - first) // 2 * slots).astype(np.int32).repeat(np.diff(members.indptr))
+    )
+    spread = sparse.csc_array(
+        (members.data, members.indices, members.indptr), (len(parents) * slots, len(chosen))
+    )
     running = np.empty((len(totals), parents.shape[1]), np.int64)
     running[smaller] = added = _running(
         layout, (spread @ packed.take(chosen)).reshape(-1, slots), totals[smaller]
@@ -148,7 +159,7 @@ def _of_children(
 
 
 def _score(packed: Array, penalties: Array) -> Array:
-    """G² / (H + λ)."""
+    """The split score G² / (H + λ), from packed sums of residuals G and curvatures H."""
     score, curvature = (packed >> 32).astype(np.float32), packed.astype(np.int32).astype(np.float32)
     curvature += penalties
     score *= score
@@ -156,8 +167,10 @@ def _score(packed: Array, penalties: Array) -> Array:
     return score
 
 
-def _best_cuts(layout: Layout, running: Array, totals: Array, penalties: Array) -> tuple[Cuts, Array]:
-    """Each node's cut, and the sums of its first branch."""
+def _best_cuts(
+    layout: HistogramLayout, running: Array, totals: Array, penalties: Array
+) -> tuple[Cuts, Array]:
+    """Each node's best cut, and the packed sums of the examples on its first branch."""
     scores = _score(running, penalties)
     scores += _score(totals[:, None] - running, penalties)
     top, nodes = scores.max(axis=1), np.arange(len(totals))
@@ -167,23 +180,23 @@ def _best_cuts(layout: Layout, running: Array, totals: Array, penalties: Array) 
     split = gains & (below & _LOW_HALF > 0) & (below != totals)
     later = np.minimum(best[:, None] + np.arange(1, MOST_BINS + 2), running.shape[1] - 1)
     following = later[nodes, (running[nodes[:, None], later] != below[:, None]).argmax(axis=1)]
-    gaps, first = layout.gap_slot[best], layout.gaps_first[best]
-    before_gaps = running[nodes, np.maximum(gaps - 1, 0)]
-    met_gaps = (gaps >= 0) & np.where(first, running[nodes, gaps] != 0, before_gaps != totals)
+    missing, first = layout.missing_slot[best], layout.missing_first[best]
+    before_missing = running[nodes, np.maximum(missing - 1, 0)]
+    saw_missing = (missing >= 0) & np.where(first, running[nodes, missing] != 0, before_missing != totals)
     cuts = Cuts(
         feature=np.where(split, layout.feature[best], LEAF),
-        below=np.where(split, layout.code[best], GAP),
+        below=np.where(split, layout.code[best], MISSING_BIN),
         above=layout.code[following],
-        gaps_below=split & first,
-        met_gaps=met_gaps,
+        missing_below=split & first,
+        saw_missing=saw_missing,
     )
     return cuts, below
 
 
 def _summed(levels: list[Cuts], leaves: Array, amounts: tuple[Array | None, ...]) -> Array:
-    """Nodes × amounts: each one's sum over the node's examples."""
+    """Sum each of `amounts` over the examples under every node, as nodes × amounts. None counts them."""
     stop = sum(len(level.feature) for level in levels)
-    sums = np.column_stack([np.bincount(leaves, own, stop) for own in amounts])
+    sums = np.column_stack([np.bincount(leaves, amount, stop) for amount in amounts])
     for children, parents in zip(levels[:0:-1], levels[-2::-1], strict=True):
         start = stop - len(children.feature)
         tests = start - len(parents.feature) + np.flatnonzero(parents.feature >= 0)

@@ -1,4 +1,4 @@
-"""Finding the test that tells most about the class."""
+"""The search for the split of largest information gain, with two branches or one for each category."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,62 +6,66 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, Matrix
+from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.scores import x_log_x
 from core.models.tree_nodes import between
 
 TIE = 1e-9
-"""Gains within this much per example are equal, and the first feature and lowest threshold win."""
-NO_GAPS = -1
+"""Gains per example within this tolerance are equal. The first feature and lowest threshold then win."""
+NO_MISSING = -1
+"""The missing-value branch of a split whose examples had no missing value."""
 
 
-class Split(NamedTuple):
+class NodeSplit(NamedTuple):
+    """A candidate test at one node of a tree, with its gain."""
+
     gain: float
-    """This is the entropy removed, in nats, summed over the examples."""
+    """The information gain in nats, multiplied by the total weight of the node's examples."""
     feature: int
     threshold: float
-    """It is infinite if the test only parts gaps from values, and NaN if each category has a branch."""
-    gap_side: int = NO_GAPS
-    """This is the branch that gaps take: 0 below a threshold, and 1 above it."""
+    """Infinite if the test only asks whether the value is missing, and NaN if each category has a branch."""
+    missing_branch: int = NO_MISSING
+    """The branch that missing values take: 0 for below the threshold, and 1 for above it."""
 
 
-NO_SPLIT = Split(-1.0, -1, 0.0)
+NO_SPLIT = NodeSplit(-1.0, -1, 0.0)
 
 
-def best_split(examples: Examples, rows: Array, leaf_size: int) -> Split:
+def best_split(examples: Examples, rows: Array, leaf_size: int) -> NodeSplit:
+    """The best two-way split of the examples at `rows`, leaving at least `leaf_size` on each side."""
     y = examples.y[rows]
     counts = np.bincount(y, minlength=len(examples.classes))
     if len(rows) < 2 * leaf_size or counts.max() == len(rows):
         return NO_SPLIT
     report("Growing the tree")
-    if examples.weights is None and (tally := examples.derived(_tally)):
+    if examples.weights is None and (tally := examples.derived(_value_index)):
         return _by_counting(tally, rows, counts, leaf_size)
     x = examples.x if len(rows) == len(examples) else examples.x[rows]
-    return by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
+    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
 
 
 def _c_log_c(most: int) -> Array:
     return x_log_x(np.arange(most + 1.0))
 
 
-def by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> Split:
-    """A feature with gaps is tried twice: with its gaps above every value, and with them below."""
+def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> NodeSplit:
+    """Find the best threshold by sorting each feature. Missing values are tried on either side."""
     n, best = len(y), NO_SPLIT
     tie = TIE * (n if weights is None else weights.sum())
     low, high = x.min(axis=0), x.max(axis=0)
-    gappy = np.isnan(low)
-    tried = np.repeat(np.arange(x.shape[1]), np.where(gappy, 2, low < high))
+    has_missing = np.isnan(low)
+    tried = np.repeat(np.arange(x.shape[1]), np.where(has_missing, 2, low < high))
     second = np.append(False, tried[1:] == tried[:-1])[: len(tried)]
-    gap_sides = np.where(gappy[tried], 1 - second, NO_GAPS)
+    missing_branches = np.where(has_missing[tried], 1 - second, NO_MISSING)
     running_gains = _counted_gains(y, counts) if weights is None else _weighted_gains(y, weights, counts)
     width = max(1, 50_000 // n)
     for start in range(0, len(tried), width):
         report("Growing the tree")
-        features, sides = tried[start : start + width], gap_sides[start : start + width]
+        features, sides = tried[start : start + width], missing_branches[start : start + width]
         columns = np.ascontiguousarray(x[:, features].T)
-        if gappy[features].any():
+        if has_missing[features].any():
             np.copyto(columns, np.where(sides == 1, np.inf, -np.inf)[:, None], where=np.isnan(columns))
         order = columns.argsort(axis=1)
         values = np.take_along_axis(columns, order, axis=1)
@@ -70,12 +74,12 @@ def by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_si
         if (top := float(gains.max())) > max(best.gain + tie, -0.5):
             j, i = divmod(int((gains > top - tie).argmax()), n + 1 - 2 * leaf_size)
             threshold = float(between(values[j, i + leaf_size - 1], values[j, i + leaf_size]))
-            best = Split(max(top, 0.0), int(features[j]), threshold, int(sides[j]))
+            best = NodeSplit(max(top, 0.0), int(features[j]), threshold, int(sides[j]))
     return best
 
 
 def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
-    """For each order of the examples, the gain of moving the first 1, 2, 3… of them below the threshold.
+    """A function from sort orders of the examples to the gain of a threshold after each position.
 
     Moving an example changes one class's count on each side, so a running sum gives all the gains.
     """
@@ -95,17 +99,17 @@ def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
 
 
 def _weighted_gains(y: Array, weights: Array, counts: Array) -> Callable[[Array], Array]:
-    """As `_counted_gains`, where the change that an example makes depends on the weights moved before it."""
+    """The same as `_counted_gains`, for weighted examples."""
     totals, labels = np.bincount(y, weights, len(counts)), y.astype(np.min_scalar_type(len(counts)))
     earlier_classes, own_class = np.repeat(np.cumsum(totals) - totals, counts), np.repeat(totals, counts)
     whole = totals.sum()
 
     def running(order: Array) -> Array:
         by_class, in_order = labels.take(order).argsort(axis=1, kind="stable"), weights.take(order)
-        own = np.take_along_axis(in_order, by_class, axis=1)
-        below = own.cumsum(axis=1) - earlier_classes
+        weight = np.take_along_axis(in_order, by_class, axis=1)
+        below = weight.cumsum(axis=1) - earlier_classes
         above, changes = own_class - below, np.empty(order.shape)
-        change = x_log_x(below) - x_log_x(below - own) + x_log_x(above) - x_log_x(above + own)
+        change = x_log_x(below) - x_log_x(below - weight) + x_log_x(above) - x_log_x(above + weight)
         np.put_along_axis(changes, by_class, change, axis=1)
         moved = in_order.cumsum(axis=1)
         return np.asarray(changes.cumsum(axis=1) + x_log_x(whole) - x_log_x(moved) - x_log_x(whole - moved))
@@ -113,17 +117,17 @@ def _weighted_gains(y: Array, weights: Array, counts: Array) -> Callable[[Array]
     return running
 
 
-class _Tally(NamedTuple):
-    """For features that are mostly 0 and otherwise small whole numbers. A bin is a feature with a value."""
+class _ValueIndex(NamedTuple):
+    """An index of features that are mostly 0 and else small integers. A bin is a (feature, value) pair."""
 
     cells: Matrix
-    """For each example, the bins that it falls in, as bin × classes + its class. Zeros are left out."""
+    """Sparse mask of each example's bins, at column bin × classes + its class. Zeros have no bin."""
     feature: Array
     value: Array
-    """Of each bin. A feature's values come in falling order."""
+    """The value of each bin. Within a feature, values fall."""
 
 
-def _tally(examples: Examples) -> _Tally | None:
+def _value_index(examples: Examples) -> _ValueIndex | None:
     x, classes = examples.x, len(examples.classes)
     if not x.size or x.min() < 0 or x.max() > 10_000 or np.count_nonzero(present := x != 0) > x.size / 3:
         return None
@@ -137,11 +141,11 @@ def _tally(examples: Examples) -> _Tally | None:
     feature, falling = np.divmod(np.flatnonzero(used), span)
     cells = (np.cumsum(used) - 1)[keys] * classes + examples.y[rows]
     parts = np.ones(len(cells), bool), cells, rows.searchsorted(np.arange(len(x) + 1))
-    return _Tally(sparse.csr_array(parts, (len(x), len(feature) * classes)), feature, span - 1 - falling)
+    return _ValueIndex(sparse.csr_array(parts, (len(x), len(feature) * classes)), feature, span - 1 - falling)
 
 
-def _by_counting(tally: _Tally, rows: Array, counts: Array, leaf_size: int) -> Split:
-    """Looks only at the values that are not 0, such as the words that each text holds."""
+def _by_counting(tally: _ValueIndex, rows: Array, counts: Array, leaf_size: int) -> NodeSplit:
+    """Find the best split of sparse counts, such as words, by looking only at the values that are not 0."""
     n, c_log_c = len(rows), _c_log_c(len(rows))
     table = np.bincount(tally.cells[rows].indices, minlength=tally.cells.shape[1]).reshape(-1, len(counts))
     bins = np.flatnonzero(table @ np.ones(len(counts), table.dtype))
@@ -159,4 +163,74 @@ def _by_counting(tally: _Tally, rows: Array, counts: Array, leaf_size: int) -> S
     chosen = tied[features[tied] == features[tied[0]]][-1]
     last = chosen + 1 == len(bins) or features[chosen + 1] != features[chosen]
     threshold = float(between(0 if last else tally.value[bins[chosen + 1]], tally.value[bins[chosen]]))
-    return Split(max(top, 0.0), int(features[chosen]), threshold)
+    return NodeSplit(max(top, 0.0), int(features[chosen]), threshold)
+
+
+def best_multiway_split(examples: Examples, rows: Array, leaf_size: int) -> NodeSplit:
+    """The best split when a category may have a branch per value, as in ID3. A number still gets two."""
+    if not len(rows) or (examples.y[rows] == examples.y[rows[0]]).all():
+        return NO_SPLIT
+    splits = [_by_category(examples, rows, feature, leaf_size) for feature in examples.schema.levels]
+    splits.append(best_split(examples.derived(_without_categories), rows, leaf_size))
+    return _ranked(splits, examples, rows)[0]
+
+
+def best_split_per_column(examples: Examples, rows: Array, leaf_size: int) -> list[NodeSplit]:
+    """The best split of these examples on each column that can split them, largest gain first."""
+    y, weights, splits = examples.y[rows], examples.weights_of(rows), []
+    counts = np.bincount(y, minlength=len(examples.classes))
+    for feature in range(len(examples.schema)):
+        report("Trying the rival splits", feature / len(examples.schema))
+        if feature in examples.schema.levels:
+            splits.append(_by_category(examples, rows, feature, leaf_size))
+        else:
+            split = _by_sorting(examples.x[rows, feature, None], y, weights, counts, leaf_size)
+            splits.append(split._replace(feature=feature))
+    best: dict[str, NodeSplit] = {}
+    for split in _ranked([split for split in splits if split.gain >= 0], examples, rows):
+        best.setdefault(examples.schema.column(split.feature), split)
+    return list(best.values())
+
+
+def _ranked(splits: list[NodeSplit], examples: Examples, rows: Array) -> list[NodeSplit]:
+    """Sort splits by falling gain. Among those tied for the top, the first feature wins."""
+    tie = TIE * (len(rows) if examples.weights is None else examples.weights[rows].sum())
+    top = max((split.gain for split in splits), default=0)
+    return sorted(splits, key=lambda split: (-min(split.gain, top - tie), split.feature))
+
+
+def _without_categories(examples: Examples) -> Examples:
+    """The examples with every categorical feature set to 0, so that no threshold is put on it."""
+    x = examples.x.copy()
+    x[:, list(examples.schema.levels)] = 0
+    return replace(examples, x=x)
+
+
+def _by_category(examples: Examples, rows: Array, feature: int, leaf_size: int) -> NodeSplit:
+    """The split with a branch for each of a feature's values. Missing values join the best-fitting branch."""
+    branches, classes = len(examples.schema.levels[feature]), len(examples.classes)
+    codes = np.nan_to_num(examples.x[rows, feature], nan=branches).astype(np.intp)
+    cells = np.bincount(
+        codes * classes + examples.y[rows], examples.weights_of(rows), (branches + 1) * classes
+    )
+    table, sizes = cells.reshape(-1, classes), np.bincount(codes, minlength=branches + 1)
+    if not branches:
+        return NO_SPLIT
+    side = NO_MISSING
+    if sizes[-1]:
+        side = int((_total_entropy(table[:-1] + table[-1]) - _total_entropy(table[:-1])).argmin())
+        table[side], sizes[side] = table[side] + table[-1], sizes[side] + sizes[-1]
+    table, sizes = table[:-1], sizes[:-1]
+    if np.count_nonzero(sizes) < 2 or sizes[sizes > 0].min() < leaf_size:
+        return NO_SPLIT
+    return NodeSplit(
+        max(float(_total_entropy(table.sum(axis=0)) - _total_entropy(table).sum()), 0.0),
+        feature,
+        np.nan,
+        side,
+    )
+
+
+def _total_entropy(counts: Array) -> Array:
+    """The entropy of the class counts along the last axis, multiplied by their sum."""
+    return np.asarray(x_log_x(counts.sum(axis=-1)) - x_log_x(counts).sum(axis=-1))

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.base.frozen import Array, Matrix, dense
 from core.data.items import Items, Table
-from core.models.displays import WeightVectors
 from core.models.explanation import Explanation
+from core.presenters.displays import WeightVectors
 from core.training.frame import Frame
 
 
@@ -39,7 +39,7 @@ def read(frame: Frame, x: Matrix, item: Items | None = None) -> Probed:
     if len(neighbours) > 1:  # a far support vector adds next to nothing, and its spoke would only clutter
         sizes = np.abs(explanation.terms.scores).max(axis=1)
         neighbours = neighbours[sizes >= sizes.max() / 20]
-    vectors = frame.model.geometry(frame.setup.examples).vectors
+    vectors = frame.presenter.geometry().vectors
     return Probed(explanation, angle(vectors, x, explanation.label) if vectors else None, neighbours)
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array, dense, replace
-from core.models.displays import Gaussians, WeightVectors
 from core.models.model import Model
+from core.presenters.displays import Gaussians, WeightVectors
 from core.training.classifier import Classifier
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, Plane
@@ -70,11 +70,11 @@ def scene(
 ) -> Scene:
     """In about this long. Regions are taken from the earlier scene where the model draws the same ones."""
     model, deadline = frame.model, time.perf_counter() + seconds
-    geometry = model.geometry(frame.setup.examples)
+    geometry = frame.presenter.geometry()
 
     def same(a: Model, b: Model) -> bool:
         """Whether two models of this run are known to draw the same regions."""
-        ours, theirs = (each.geometry(frame.setup.examples).vectors for each in (a, b))
+        ours, theirs = (frame.setup.presenter(each).geometry().vectors for each in (a, b))
         return a is b or bool(ours and theirs and np.array_equal(ours.by_class, theirs.by_class))
 
     comparable = (
@@ -98,7 +98,7 @@ def scene(
     ghost = regions_of(previous).borders if previous and previous.step and not same(previous, model) else None
     if ghost is not None and np.array_equal(ghost, own.borders):
         ghost = None
-    raw = regions_of(companion).borders if (companion := model.companion()) else None
+    raw = regions_of(geometry.companion).borders if geometry.companion else None
     classifier = frame.classifier
     marks = arrows(geometry.vectors, classifier, plane), ellipses(geometry.gaussians, classifier, plane)
     wrong = most_wrong(geometry.residuals(), frame.setup.example_rows) if geometry.residuals else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
-from core.models.problems import Line, Problem
+from core.presenters.problems import Problem, WorkedLine
 from core.views.exercises.posing import Posed
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
@@ -62,13 +62,13 @@ def _same_class(text: str, name: str) -> bool:
     return len({own.strip().casefold().replace("−", "-") for own in (text, name)}) == 1
 
 
-def agrees(text: str, line: Line) -> bool:
+def agrees(text: str, line: WorkedLine) -> bool:
     if isinstance(line.value, str):
         return _same_class(text, line.value)
     return all(map(Typed.stands_for, _numbers(text, line), line.value))
 
 
-def _numbers(text: str, line: Line) -> list[Typed]:
+def _numbers(text: str, line: WorkedLine) -> list[Typed]:
     tidy = re.sub(r"\s*([/%])\s*", r"\1 ", text.lower().replace("−", "-").strip().strip("[]()")).replace(
         "/ ", "/"
     )

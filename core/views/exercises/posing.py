@@ -8,12 +8,16 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import counted, listed, quoted
+from core.base.frozen import replace
 from core.base.settings import worded
 from core.base.worksheet import Section, Worksheet, short
 from core.data.items import Images, Items, Table
 from core.editing import typed
+from core.models import abilities
+from core.models.abilities import next_examples
 from core.models.model import Model
-from core.models.problems import Problem, about_a_prediction
+from core.presenters import shown_settings
+from core.presenters.problems import Problem, about_a_prediction
 from core.training.exercise import Exercise
 from core.training.frame import Frame
 from core.training.preparation import Setup, prepare
@@ -48,7 +52,7 @@ def problems(setup: Setup, model: Model, item: Items | None) -> dict[str, Proble
 
 def _about_the_step(setup: Setup, model: Model) -> dict[str, Problem]:
     over = model.finished or model.step >= model.plan(setup.examples).steps
-    return {} if over else model.step_problems(setup.examples)
+    return {} if over else setup.presenter(model).step_problems()
 
 
 def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str, Problem]:
@@ -57,7 +61,7 @@ def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str,
     classifier = setup.classifier(model)
     explanation = classifier.explain(item)
     return about_a_prediction(
-        explanation, model.lines_to_scores(setup.context, classifier.features(item), explanation)
+        explanation, setup.presenter(model).lines_to_scores(classifier.features(item), explanation)
     )
 
 
@@ -77,7 +81,7 @@ def pose(setup: Setup, exercise: Exercise) -> Posed:
         subject, full = _item(item), working(Frame(setup, setup.classifier(model)), item)
     givens = [
         *subject,
-        *(model.given(setup.context) or _set_by_hand(setup)),
+        *(setup.presenter(model).given() or _set_by_hand(setup)),
         *_data(setup, model),
         _recipe(setup),
     ]
@@ -86,14 +90,13 @@ def pose(setup: Setup, exercise: Exercise) -> Posed:
 
 def _variants(setup: Setup, model: Model, exercise: Exercise) -> Iterator[tuple[str, Problem]]:
     """A student who is given the model starts from it, so only one who counts is trained again."""
-    for phrase, settings in model.other_conventions(setup.examples).items():
+    for phrase, settings in setup.presenter(model).other_conventions().items():
         if all(setup.settings[name] == value for name, value in settings.items()):
             continue
         own, other = setup, model
         with suppress(InputError):
-            if model.given(setup.context):
-                for name, value in settings.items():
-                    other = other.retuned(name, value)
+            if setup.presenter(model).given():
+                other = replace(model, settings=model.settings | settings)
             else:
                 own = prepare(setup.dataset, setup.split, setup.recipe.with_settings(settings), setup)
                 other = fit(own, exercise.step)
@@ -102,7 +105,7 @@ def _variants(setup: Setup, model: Model, exercise: Exercise) -> Iterator[tuple[
 
 
 def _next_step(setup: Setup, model: Model) -> list[Section]:
-    rows = [f"{setup.examples.row_number(each):,}" for each in model.upcoming(setup.examples).tolist()]
+    rows = [f"{setup.examples.row_number(each):,}" for each in next_examples(model, setup.examples).tolist()]
     which = (
         f"row {rows[0]}" if len(rows) == 1 else "rows " + listed(rows, 12).replace("“", "").replace("”", "")
     )
@@ -119,7 +122,7 @@ def _item(item: Items) -> list[Section]:
 def _set_by_hand(setup: Setup) -> list[Section]:
     if not setup.recipe.hand_set:
         return []
-    slots = setup.model_class.slots(setup.examples, setup.settings, setup.recipe.hand_set)
+    slots = abilities.slots(setup.model_class, setup.examples, setup.settings, setup.recipe.hand_set)
     rows = [
         (
             slot.title,
@@ -141,7 +144,7 @@ def _data(setup: Setup, model: Model) -> list[Section]:
         (str(row + 1), *(typed.cell(dataset, row, j) or "" for j in range(len(headers)))) for row in rows
     ]
     plan = model.plan(setup.examples)
-    partly = plan.per_pass == plan.steps > model.step and not model.given(setup.context)
+    partly = plan.per_pass == plan.steps > model.step and not setup.presenter(model).given()
     notes = [f"The model has learnt from only {counted(model.step, plan.unit)} so far."] * partly
     return [Section("Training data", ("row", *headers), cells, notes=notes)] * bool(rows)
 
@@ -149,7 +152,7 @@ def _data(setup: Setup, model: Model) -> list[Section]:
 def _recipe(setup: Setup) -> Section:
     model, values, recipe = setup.model_class, setup.settings, setup.recipe
     declared = (
-        *model.offered(values, "number" in setup.dataset.layout.columns.values()),
+        *shown_settings(model, values, "number" in setup.dataset.layout.columns.values()),
         *[CUTOFF] * bool(values["cutoff"]),
     )
     notes = [f"{each.label}: {worded(values[each.name])}." for each in declared if each.applies(values)]
@@ -157,4 +160,6 @@ def _recipe(setup: Setup) -> Section:
         f"{quoted(true)} called {quoted(said)} costs {short(cost)}." for true, said, cost in recipe.costs
     ]
     notes += [] if recipe.threshold is None else [f"Threshold: {short(recipe.threshold)}."]
-    return Section(model.title, notes=notes + ["Features are standardised."] * setup.context.standardised)
+    return Section(
+        model.spec.title, notes=notes + ["Features are standardised."] * setup.extractor.standardises
+    )

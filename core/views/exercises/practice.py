@@ -11,7 +11,7 @@ from core.base.frozen import Array, replace
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.models.hand_set import BIAS, HandSet
-from core.models.problems import NEXT_WEIGHTS, VERDICT
+from core.presenters.problems import NEXT_WEIGHTS, VERDICT
 from core.readers.in_memory import dataset_from
 from core.training.exercise import Exercise
 from core.training.experiment import Experiment, train

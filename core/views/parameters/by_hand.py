@@ -15,6 +15,7 @@ from core.base.worksheet import as_typed
 from core.data.dataset import Dataset, sorted_classes
 from core.data.numbers import parse_number
 from core.features.group import FeatureType
+from core.models import abilities
 from core.models.hand_set import Entries, HandSet, Slots, from_entries
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
@@ -29,7 +30,7 @@ def slots(setup: Setup, hand_set: HandSet, new_words: Sequence[str] = ()) -> Slo
     word_type = FeatureType.BINARY if setup.recipe.features[0] == "presence" else FeatureType.COUNT
     types = np.append(schema.types, np.full(len(words), word_type, np.int8))
     examples = replace(setup.examples, schema=replace(schema, names=(*schema.names, *words), types=types))
-    return setup.model_class.slots(examples, setup.settings, hand_set)
+    return abilities.slots(setup.model_class, examples, setup.settings, hand_set)
 
 
 def parse(typed: str) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.displays import Landscape
+from core.presenters.displays import Landscape
 
 BANDS = 14
 _COMPUTED, _DRAWN = 33, 385

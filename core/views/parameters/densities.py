@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array, dense
-from core.models.displays import Gaussians
 from core.models.examples import Examples
+from core.presenters.displays import Gaussians
 
 MOST_CURVES = 12
 """More classes than this cannot be told apart in one plot."""

@@ -6,15 +6,17 @@ from core.base.formatting import number
 from core.base.frozen import Array
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
+from core.models.abilities import Generative
 from core.models.model import Model
+from core.presenters import presenter_class
 
 
 def refusal(model: Model) -> str:
     """Why a model that draws no samples cannot."""
-    able = " or ".join(each.title for each in MODELS.values() if each.sample is not Model.sample)
+    able = " or ".join(each.spec.title for each in MODELS.values() if issubclass(each, Generative))
+    reason = presenter_class(type(model)).why_no_samples
     return (
-        f"This model {model.why_no_samples}. Drawing an item takes P(x | y), which a generative model has: "
-        f"choose {able}."
+        f"This model {reason}. Drawing an item takes P(x | y), which a generative model has: choose {able}."
     )
 
 

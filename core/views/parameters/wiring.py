@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.frozen import Array, dense
 from core.data.items import Items, Table
-from core.models.displays import Layers
+from core.presenters.displays import Layers
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, number_columns
 

@@ -31,18 +31,20 @@ def fill_beside_menu(controller: Controller, menu: QMenu) -> None:
     menu.addSeparator()
     for name, model in MODELS.items():
         other = recipe.changed(model=name).deciding()
-        menu.addAction(literal(model.title), partial(staging.set_beside, replace(other, hand_set=HandSet())))
+        menu.addAction(
+            literal(model.spec.title), partial(staging.set_beside, replace(other, hand_set=HandSet()))
+        )
     menu.addSeparator()
     menu.addAction("Nothing", partial(staging.set_beside, None)).setEnabled(bool(staging.beside))
 
 
 def caption(timeline: Timeline, figures: Snapshot, other: Setup | None) -> str:
     """Names a run's step and its figure there. Of one model, it names the settings that differ."""
-    setup, criterion, name = timeline.setup, figures.criterion, timeline.setup.model_class.title
+    setup, criterion, name = timeline.setup, figures.criterion, timeline.setup.model_class.spec.title
     if other and other.model_class is setup.model_class:
         own = (
             each
-            for each in setup.model_class.declared
+            for each in setup.model_class.spec.settings
             if setup.settings[each.name] != other.settings[each.name]
         )
         name = ", ".join(f"{each.label} {worded(setup.settings[each.name])}" for each in own) or name
@@ -99,13 +101,15 @@ class Beside:
             return
         setup, other = first.scene.frame.setup, self.timeline.setup if self.timeline else None
         self.titles[0].setText(
-            caption(player.timeline, player.figures, other) if player.figures else setup.model_class.title
+            caption(player.timeline, player.figures, other)
+            if player.figures
+            else setup.model_class.spec.title
         )
         if self._asked != (setup, recipe):
             self._asked, self.timeline = (setup, recipe), None
             self._drawing.cancel()
             self.picture.show_scene(None)
-            self.titles[1].setText(f"{MODELS[recipe.model].title} · training…")
+            self.titles[1].setText(f"{MODELS[recipe.model].spec.title} · training…")
             self._training.ask(partial(run_beside, setup, recipe), self._trained, self._fail)
         elif other and not isinstance(first.scene.plane, ColumnPlane) and not _same_features(setup, other):
             self._drawing.cancel()

@@ -12,6 +12,7 @@ from core.data.items import Texts
 from core.data.split import Split
 from core.editing import changes, typed
 from core.models import MODELS
+from core.presenters import presenter_class
 from gui.pages.data.columns import ColumnMenu
 from gui.pages.data.item_cells import ItemCells
 from gui.pages.data.panel import ItemsPanel
@@ -62,7 +63,7 @@ class RowsPanel(ItemsPanel):
         how = _LABELLING if NO_CLASS in dataset.classes else _HOW
         notes = [self.count(dataset, split), how] if len(dataset) else [how]
         if len(dataset) and sheet.numeric and recipe.textbook:
-            notes.append(MODELS[recipe.model].number_note)
+            notes.append(presenter_class(MODELS[recipe.model]).number_note)
         self.notes.setText(" ".join(filter(None, notes)))
 
     def _arrange_texts(self, texts: Texts, sheet: ItemCells) -> int:

@@ -97,7 +97,9 @@ class Comparison(Study[Row | Unsuitable]):
         self._card.heading.setText(f"Ranked on validation, by {by}".upper())
         self.button.setEnabled(not self.obstacle())
         self.unpin.setVisible(bool(self.controller.pins))
-        skipped = (f"{MODELS[r.model].title}: {r.reason}" for r in self.results if isinstance(r, Unsuitable))
+        skipped = (
+            f"{MODELS[r.model].spec.title}: {r.reason}" for r in self.results if isinstance(r, Unsuitable)
+        )
         self.note.setText(" ".join((self.obstacle() or self._conclusion(rows), *skipped)))
         self.scope.show_scope(self.controller.frame.setup if self.controller.frame and rows else None)
 
@@ -114,7 +116,7 @@ class Comparison(Study[Row | Unsuitable]):
         return f"{doubt if close > 1 else ''}Click a row to adopt its recipe."
 
     def _cells(self, row: Row) -> list[Cell | str]:
-        used, title = row.recipe == self.controller.settled, MODELS[row.recipe.model].title
+        used, title = row.recipe == self.controller.settled, MODELS[row.recipe.model].spec.title
         criterion, scores = row.recipe.criterion, row.scores
         return [
             Cell(f"{title} · in use", title, theme.colour("accent"), bold=True) if used else title,
@@ -130,7 +132,7 @@ class Comparison(Study[Row | Unsuitable]):
         recipe = self._bars.rows[position].recipe
         controller, before = self.controller, self.controller.recipe
         had_threshold = before.has_rule and not before.costs
-        controller.set_recipe(recipe, f"Adopt {MODELS[recipe.model].title}")
+        controller.set_recipe(recipe, f"Adopt {MODELS[recipe.model].spec.title}")
         dropped = {
             "the decision threshold": had_threshold and not recipe.has_rule,
             "the costs": before.costs and not recipe.costs,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from core.base.formatting import number
-from core.models.displays import Gaussians
+from core.presenters.displays import Gaussians
 from core.training.frame import Frame
 from core.views.parameters.densities import Densities, densities
 from gui.base import theme

@@ -11,6 +11,7 @@ from core.data.tokenisers import LATEST, words
 from core.editing import columns, typed
 from core.editing.blank import blank_table
 from core.editing.changes import class_name
+from core.models.abilities import SettableByHand
 from core.models.hand_set import HandSet, Slot, Slots, slots_of
 from core.readers.paste import parse_pasted
 from core.training.frame import Frame
@@ -88,7 +89,7 @@ class HandView(View):
         return attempt
 
     def work(self, frame: Frame, make: object) -> Callable[[], Slots]:
-        if frame.setup.dataset.kind != "text" or not frame.model.settable:
+        if frame.setup.dataset.kind != "text" or not isinstance(frame.model, SettableByHand):
             self._words = []
         return partial(by_hand.slots, frame.setup, self.controller.recipe.hand_set, tuple(self._words))
 

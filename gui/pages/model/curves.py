@@ -7,7 +7,7 @@ import pyqtgraph as pg
 
 from core.base.formatting import clipped, number
 from core.base.worksheet import fixed
-from core.models.displays import ColumnCurve, ColumnCurves
+from core.presenters.displays import ColumnCurve, ColumnCurves
 from core.training.frame import Frame
 from gui.base import theme
 from gui.pages.model.listing import Listing
@@ -63,7 +63,7 @@ class CurvesView(View):
         self._card.heading.setText(names[feature].upper())
         self._draw(curve, whose)
         self.plot.title_axes(names[feature], f"adds to z of {clipped(whose, 16)}")
-        rows = zip((*curve.stretches, "missing"), map(fixed, (*curve.adds, curve.gap)), strict=True)
+        rows = zip((*curve.stretches, "missing"), map(fixed, (*curve.adds, curve.missing)), strict=True)
         self.steps.show_rows(("value", "adds"), list(rows), numeric=(1,), stretch=0)
 
     def _draw(self, curve: ColumnCurve, whose: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from textwrap import wrap
 
 from core.base.worksheet import Section, plain
-from core.models.displays import CLASS_NODE, Graph
+from core.presenters.displays import CLASS_NODE, Graph
 from core.training.frame import Frame
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.view import View

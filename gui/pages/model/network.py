@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.formatting import number
 from core.base.frozen import Array
 from core.base.worksheet import fixed
-from core.models.displays import Layers
+from core.presenters.displays import Layers
 from core.training.frame import Frame
 from core.views.parameters.wiring import Place, Unit, Wiring, wiring
 from gui.base import theme

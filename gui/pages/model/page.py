@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from core.models import MODELS
+from core.models.abilities import SettableByHand
 from core.models.hand_set import Slots
 from core.training.frame import Frame
 from gui.pages.model.bells import BellsView
@@ -47,13 +48,12 @@ def _offers(frame: Frame) -> tuple[dict[str, Offer], str]:
     """The model's displays that suit the data, by their views' keys, and a sentence on its size."""
     offers = {
         view.key: Offer(Option(display.title or view.title, display.tip or view.tip), view, display.make)
-        for display in frame.model.displays(frame.setup.context)
+        for display in frame.presenter.displays()
         for view in VIEWS
         if view.shows is display.kind and view.suits(frame)
     }
-    extractor = frame.classifier.extractor
-    size = frame.model.summary(extractor.schema, len(frame.classifier.classes))
-    return offers | _offer_of(SamplesView), f"{size} {extractor.narrowing}".strip()
+    summary = f"{frame.presenter.summary()} {frame.classifier.extractor.narrowing}".strip()
+    return offers | _offer_of(SamplesView), summary
 
 
 class ModelPage(Page):
@@ -81,7 +81,9 @@ class ModelPage(Page):
             self._without_model()
 
     def _by_hand(self) -> dict[str, Offer]:
-        editable = MODELS[self.controller.recipe.model].settable and not self.controller.exported
+        editable = (
+            issubclass(MODELS[self.controller.recipe.model], SettableByHand) and not self.controller.exported
+        )
         return _offer_of(HandView) if editable else {}
 
     def _offer(self, frame: Frame, found: tuple[dict[str, Offer], str]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from core.base.formatting import number
 from core.base.frozen import Array
 from core.features.image.strokes import Strokes
-from core.models.displays import Profile
+from core.presenters.displays import Profile
 from core.training.frame import Frame
 from core.views.parameters.pictures import patterns, pictured_group, pictures
 from gui.base import theme

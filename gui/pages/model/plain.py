@@ -3,7 +3,7 @@
 from functools import cache
 
 from core.data.items import Images
-from core.models.displays import StoredExamples, Written
+from core.presenters.displays import StoredExamples, Written
 from core.training.frame import Frame
 from core.views.summary import summary
 from gui.pages.model.view import View

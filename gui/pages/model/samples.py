@@ -8,6 +8,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.features.conversions import Narrow
+from core.models.abilities import Generative
 from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
@@ -34,10 +35,9 @@ class Drawn(NamedTuple):
 def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
     model, classes, extractor = frame.model, frame.classifier.classes, frame.classifier.extractor
     random, schema = np.random.default_rng([frame.setup.recipe.seed, seed]), extractor.schema
-    drawn = model.sample(len(schema), classes.index(name) if name in classes else None, _COUNT, random)
-    if drawn is None:
+    if not isinstance(model, Generative):
         return None
-    labels, x = drawn
+    labels, x = model.sample(len(schema), classes.index(name) if name in classes else None, _COUNT, random)
     if pictured_group(extractor) is not None:
         return Drawn(labels, pictures(extractor, sampling.as_shades(x, schema)))
     cells = extractor.cells[extractor.origins]

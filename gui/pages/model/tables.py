@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from core.base.formatting import number, probability
-from core.models.bayes.tables import Estimate, Tables
+from core.presenters.probability_tables import Estimate, Tables
 from core.training.frame import Frame
 from gui.base import theme
 from gui.pages.model.listing import Listing

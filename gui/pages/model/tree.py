@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from core.base.errors import InputError
 from core.data.items import Items
-from core.models.displays import TreeDiagram, TreeSet
+from core.presenters.displays import TreeDiagram, TreeSet
 from core.training.frame import Frame
 from gui.pages.model.diagram import Diagram, Edge, Node
 from gui.pages.model.view import View

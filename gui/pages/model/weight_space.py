@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from core.base.formatting import clipped, number
 from core.base.worksheet import fixed
-from core.models.displays import Landscape
+from core.presenters.displays import Landscape
 from core.training.frame import Frame
 from core.views.parameters.contours import BANDS, Contours, contours
 from gui.base import theme

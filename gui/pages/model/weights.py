@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QHeaderView
 
 from core.base.formatting import number
-from core.models.displays import Profile, Weights
+from core.presenters.displays import Profile, Weights
 from core.training.frame import Frame
 from gui.base import theme
 from gui.pages.model.bars import Bars

@@ -8,6 +8,7 @@ from core.base.frozen import Array, replace
 from core.data.items import Table
 from core.editing.painting import tidy
 from core.models import MODELS
+from core.models.abilities import SettableByHand
 from core.models.explanation import Explanation
 from core.models.hand_set import BIAS, HandSet
 from core.models.scores import ScoreKind
@@ -63,12 +64,12 @@ class PictureCard(Card):
     @staticmethod
     def _weights(frame: Frame) -> Array | None:
         """The one weight vector and its bias, where the model reads two columns just as they are."""
-        vectors, dataset = frame.model.geometry(frame.setup.examples).vectors, frame.setup.dataset
+        vectors, dataset = frame.presenter.geometry().vectors, frame.setup.dataset
         plain = (
             frame.classifier.extractor.schema.names == tuple(dataset.layout.columns)
             and dataset.noun == "point"
         )
-        shared = vectors and vectors.shared is not None and plain and not frame.setup.context.standardised
+        shared = vectors and vectors.shared is not None and plain and not frame.setup.extractor.standardises
         return vectors.by_class[vectors.shared] if vectors and shared else None
 
     def _offered(self, frame: Frame, row: Table, explanation: Explanation) -> list[str]:
@@ -136,7 +137,10 @@ class PictureCard(Card):
         (frame, row, _), controller = self._shown, self._controller
         if symbol == "f":
             controller.set_probe(self._column_plane(frame, row).items(to[None]))
-        elif MODELS[controller.recipe.model].settable and (w := self._weights(frame)) is not None:
+        elif (
+            issubclass(MODELS[controller.recipe.model], SettableByHand)
+            and (w := self._weights(frame)) is not None
+        ):
             weights = dict(zip((*self._axes(frame), BIAS), (*to.tolist(), float(w[2])), strict=True))
             hand_set = HandSet(weights={frame.classifier.classes[frame.classifier.positive]: weights})
             controller.set_recipe(replace(controller.recipe, hand_set=hand_set), "Move w", gesture, step=0)

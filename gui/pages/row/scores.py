@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.formatting import number, percent, probability
 from core.models.explanation import Explanation
 from core.models.scores import ScoreKind, softmax
-from core.models.working import from_log
+from core.presenters.prediction import from_log
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.painting import elided

@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 
 from core.base import frozen
 from core.base.settings import Setting, Value, worded
+from core.models.abilities import can_retune
 from core.selection import tuning
 from core.selection.tuning import Trial
 from core.training.preparation import Setup
@@ -58,7 +59,7 @@ class Sweep(Trials):
     def _run_if_quick(self) -> None:
         """The first sweep needs no click, if it takes only a moment."""
         if self.isVisible() and not self._opened and (frame := self.controller.frame):
-            self._opened, retunes = True, self.setting.key() in frame.model.retunable
+            self._opened, retunes = True, can_retune(type(frame.model), str(self.setting.key()))
             if 0 < frame.setup.train.x.size <= (_QUICKLY_RETUNED if retunes else _QUICKLY_TRAINED):
                 self.run()
 

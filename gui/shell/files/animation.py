@@ -62,7 +62,7 @@ def _frame(run: Run, slide: Slide, ink: Tokens, font: QFont) -> Image.Image:
             QSvgRenderer(drawing.encode()).render(painter, box)
             left += plot.width + _MARGIN
         painter.setPen(ink.text)
-        heading = f"{run.timeline.latest.title} · {slide.title}\n{isolated(slide.sentence)}"
+        heading = f"{run.timeline.latest.spec.title} · {slide.title}\n{isolated(slide.sentence)}"
         below = QRectF(2 * _MARGIN, height + 2 * _MARGIN, width - 4 * _MARGIN, _CAPTION)
         painter.drawText(below, Qt.TextFlag.TextWordWrap, heading)
     size = image.width(), image.height()

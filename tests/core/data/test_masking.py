@@ -7,7 +7,7 @@ import core
 from core.data import bundled
 from core.data.masking import MASKS
 from core.files.lessons import lessons
-from core.models.displays import Profile
+from core.presenters.displays import Profile
 
 
 @pytest.fixture(scope="module")

@@ -233,7 +233,7 @@ def test_never_settles():
         return np.ptp([snapshot.accuracy[0] for snapshot in last_pass])
 
     lesson = claims("never-settles", 1, "more than 20 points", "Every pass")
-    assert lesson.classifier.model.outcome(frame(lesson).setup.examples).startswith("Cannot converge")
+    assert frame(lesson).presenter.outcome().startswith("Cannot converge")
     assert min(lesson.classifier.model.mistakes) > 0
     assert swing(lesson) > 0.2
     assert swing(claims("never-settles", 2, "within 2 points")) < 0.02
@@ -276,10 +276,10 @@ def test_gradient_ascent():
 
 def test_margin():
     def supports(lesson):
-        return lesson.classifier.model.geometry(lesson.setup().examples).support().tolist()
+        return frame(lesson).presenter.geometry().support().tolist()
 
     lesson = claims("margin", 1, "(0.4, 0.8)", "−2.2", "√5", "α = 0.4")
-    w = lesson.classifier.model.geometry(lesson.setup().examples).vectors.by_class[1]
+    w = frame(lesson).presenter.geometry().vectors.by_class[1]
     assert (w, 2 / np.hypot(*w[:2]), supports(lesson)) == (approx([0.4, 0.8, -2.2]), approx(5**0.5), [0, 2])
     assert w[:2] == approx(0.4 * (np.array([2, 3]) - [1, 1]))
     hard, soft = claims("margin", 2, "2 of these 60"), claims("margin", 3, "14 of them")
@@ -365,7 +365,7 @@ def test_instance_based():
     lesson = claims("instance-based", 1, "180 training points", "over 95%", "3 weights", "below 80%")
     line = beside(lesson)
     assert accuracy(line) < 0.8 < 0.95 < accuracy(lesson)
-    kept, fitted = (e.classifier.model.summary(e.classifier.extractor.schema, 2) for e in (lesson, line))
+    kept, fitted = (frame(e).presenter.summary() for e in (lesson, line))
     assert "keeps 180 examples" in kept
     assert fitted.startswith("3 weights")
 

@@ -18,7 +18,7 @@ from core.files.run import run_page
 from core.files.sharing import Output, account, shared
 from core.models import MODELS
 from core.models.hand_set import HandSet
-from core.models.problems import VERDICT
+from core.presenters.problems import VERDICT
 from core.training.exercise import Exercise
 from core.training.experiment import train
 from core.training.recipe import Recipe

@@ -125,7 +125,7 @@ def check_probabilities(timeline):
     setup = timeline.setup
     for step in some_steps(timeline):
         verdicts = setup.classifier(timeline.model_at(step)).predict_features(setup.validation.x)
-        assert verdicts.kind is timeline.latest.score_kind
+        assert verdicts.kind is timeline.latest.spec.score_kind
         if (chances := verdicts.probabilities) is not None:
             assert ((chances >= 0) & (chances <= 1)).all()
             np.testing.assert_allclose(chances.sum(axis=1), 1)
@@ -133,7 +133,7 @@ def check_probabilities(timeline):
 
 
 def trained_on(setup, examples):
-    model = setup.model_class.start(examples, setup.settings, setup.by_hand[0])
+    model = setup.model_class.start(examples, setup.settings)
     return model.learn(examples, model.plan(examples).steps)
 
 
@@ -158,7 +158,7 @@ def check_positive_class(timeline):
         assert classifier.positive == positive
         if verdicts.kind in (ScoreKind.ACTIVATION, ScoreKind.LOG_ODDS):
             assert not verdicts.scores[:, 1 - positive].any()
-        if not classifier.model.ignores_items:
+        if not classifier.model.spec.ignores_items:
             assert (verdicts.labels == own.train.y).mean() > 0.65
         cutoff = float(np.median(np.nan_to_num(verdicts.lead(positive)))) or 1e-9
         strict = replace(classifier, rule=DecisionRule("cutoff", positive, cutoff))

@@ -12,6 +12,7 @@ from core.features import conversions
 from core.features.extractor import GROUPS
 from core.files.storage import open_saved, save
 from core.models import MODELS
+from core.models.abilities import MistakeDriven, next_examples, next_mistake
 from core.training.experiment import Experiment, set_up
 from core.training.frame import diagnosis, frame_at
 from core.training.preparation import prepare
@@ -54,7 +55,7 @@ def cases():
     """Every model with two and three classes, with its other algorithms, and on every feature at once."""
     for kind in SMALL:
         features = tuple(name for name, group in GROUPS.items() if group.kind == kind)
-        for model in (*MODELS, Centres.name):
+        for model in (*MODELS, Centres.spec.name):
             yield kind, 2, model, (), ()
             yield kind, 3, model, (), ()
             yield kind, 3, model, features, ()
@@ -100,7 +101,7 @@ def name_of(case):
 @pytest.fixture(scope="module", autouse=True)
 def with_toy(short_curves):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(MODELS, Centres.name, Centres)
+        patch.setitem(MODELS, Centres.spec.name, Centres)
         patch.setattr(conversions, "SPARSE_FROM", 0)
         yield
 
@@ -121,7 +122,7 @@ def timeline(request):
 
 def test_it_learns(timeline):
     assert timeline.complete
-    if not timeline.latest.ignores_items:
+    if not timeline.latest.spec.ignores_items:
         assert timeline.snapshots[-1].accuracy[0] > timeline.baseline + 0.15
 
 
@@ -147,7 +148,7 @@ def test_what_is_shown_is_what_was_computed(timeline):
     contract.check_export(timeline)
     if timeline.setup.recipe.reads_columns:
         model = timeline.latest
-        names_no_columns = model.ignores_items or contract.keeps_examples(model)
+        names_no_columns = model.spec.ignores_items or contract.keeps_examples(model)
         assert contract.check_reasons(timeline) or names_no_columns
     if len(timeline.setup.dataset.classes) == 2:
         contract.check_positive_class(timeline)
@@ -176,10 +177,15 @@ def test_replay_equals_a_straight_run(timeline):
 def test_it_finds_the_next_mistake_and_says_how_training_ended(timeline):
     examples = timeline.setup.examples
     start = timeline.model_at(timeline.last_step // 3)
-    found = min(start.next_mistake(examples), timeline.last_step)
+    found = min(next_mistake(start, examples), timeline.last_step)
     assert found > start.step or start.step == timeline.last_step
     if found < timeline.last_step:
-        assert timeline.model_at(found - 1).errs_next(examples)
+        before, after = timeline.model_at(found - 1), timeline.model_at(found)
+        if isinstance(start, MistakeDriven):
+            counts = [sum(model.mistakes_by_pass()) for model in (start, before, after)]
+            assert counts[0] == counts[1] == counts[2] - 1
+        elif len(batch := next_examples(before, examples)):
+            assert (before.predict(examples.x[batch]).labels != examples.y[batch]).any()
     assert "nan" not in diagnosis(timeline).split()
 
 

@@ -1,5 +1,7 @@
 """Each check of the contract fails on the fault that it guards against."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -23,8 +25,10 @@ PLAIN = {"solver": "gradient", "adaptive": False, "passes": 2, "penalty": 30}
 
 
 def rule_without_its_penalty(patch):
-    rule = gradient_step.Gradient._rule
-    patch.setattr(gradient_step.Gradient, "_rule", lambda self, error: rule(self, error).operands[0])
+    rule = gradient_step.GradientStep.gradient_rule
+    patch.setattr(
+        gradient_step.GradientStep, "gradient_rule", lambda self, error: rule(self, error).operands[0]
+    )
 
 
 def rule_without_its_decay(patch):
@@ -53,13 +57,13 @@ def gap_taken_for_the_mean(patch):
 
 
 def scores_called_shares(patch):
-    patch.setattr(Centres, "score_kind", ScoreKind.SHARE)
+    patch.setattr(Centres, "spec", dataclasses.replace(Centres.spec, score_kind=ScoreKind.SHARE))
 
 
 def weights_ignored(patch):
-    objective = Logistic._objective
+    objective = Logistic.objective
     patch.setattr(
-        Logistic, "_objective", lambda self, own, *rest: objective(self, replace(own, weights=None), *rest)
+        Logistic, "objective", lambda self, own, *rest: objective(self, replace(own, weights=None), *rest)
     )
 
 

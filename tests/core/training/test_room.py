@@ -42,4 +42,4 @@ def test_a_footprint_is_near_what_training_and_scoring_take(model, settings):
     fit(setup).predict(setup.train.x)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert 0.5 < peak / (100 * 4001 * setup.model_class.footprint(setup.settings)) < 1.5
+    assert 0.5 < peak / (100 * 4001 * setup.model_class.spec.footprint(setup.settings)) < 1.5

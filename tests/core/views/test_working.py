@@ -12,8 +12,8 @@ import pytest
 from core.base.worksheet import Section, chance, fixed, latex, markdown, plain
 from core.data.bundled import load_bundled
 from core.models import MODELS
-from core.models.linear.trace import MOST_ROWS
-from core.models.working import from_log
+from core.presenters.perceptron import MOST_ROWS
+from core.presenters.prediction import from_log
 from core.training.experiment import set_up
 from core.training.frame import frame_at
 from core.training.recipe import Recipe

@@ -59,7 +59,7 @@ def test_a_confusion_matrix_is_one_click_from_launch(user, qtbot):
 def test_every_model_shows_its_matrix_and_curves(user, kind):
     page = user.open(SMALL[kind](45), "Evaluate")
     for model in MODELS.values():
-        user.choose("model", model.title)
+        user.choose("model", model.spec.title)
         assert counts(page.results) == metrics(user).confusion.tolist()
         assert f"baseline {percent(metrics(user).baseline)}" in user.reads(page)
         assert ("no better than always" in user.reads(page)) == (
@@ -67,7 +67,9 @@ def test_every_model_shows_its_matrix_and_curves(user, kind):
         )
         user.click("Curves")
         assert page.curves.roc.points[[0, -1]].tolist() == [[0, 0], [1, 1]]
-        assert ("no probabilities" in user.reads(page)) == (model.name in ("perceptron", "bandit", "svm"))
+        assert ("no probabilities" in user.reads(page)) == (
+            model.spec.name in ("perceptron", "bandit", "svm")
+        )
         user.click("Confusion")
 
 
@@ -219,7 +221,7 @@ def test_compare_ranks_adopts_and_pins(user):
     figures = [float(row[3].rstrip("%")) for row in table.texts()]
     assert (len(figures), figures) == (len(MODELS), sorted(figures, reverse=True))
     user.click("Pin this run")
-    tree = [row[0] for row in table.texts()].index(MODELS["tree"].title)
+    tree = [row[0] for row in table.texts()].index(MODELS["tree"].spec.title)
     click_cell(user, table, tree)
     assert table.texts()[tree][0].endswith("in use")
     assert table.texts()[tree][3] == percent(metrics(user).accuracy)
@@ -233,7 +235,7 @@ def test_adopting_a_row_says_that_the_threshold_is_dropped(user):
     page = user.open(overlapping(), "Evaluate", settings={"cutoff": 1.5})
     user.click("Compare")
     table = page.comparison.table
-    click_cell(user, table, [row[0] for row in table.texts()].index(MODELS["tree"].title))
+    click_cell(user, table, [row[0] for row in table.texts()].index(MODELS["tree"].spec.title))
     assert user.controller.settings["cutoff"] == 0 and "dropped the decision threshold" in user.reads()
 
 

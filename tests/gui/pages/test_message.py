@@ -300,7 +300,7 @@ def test_neighbours_and_a_trees_path(user):
     QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(10, 10))
     user.settle()
     assert user.find("editor").toPlainText() == "lunch now"
-    user.choose(user.tab.findChild(QComboBox, "model"), MODELS["tree"].title)
+    user.choose(user.tab.findChild(QComboBox, "model"), MODELS["tree"].spec.title)
     headers, _, step, _ = user.find("arithmetic").texts()
     assert (headers[0], step[2:4], verdict(user)) == ("test", ["0%", "100%"], "safe")
 
@@ -309,7 +309,7 @@ def test_every_view_of_every_model_fits_the_smallest_window(user):
     page = user.open(SAMPLES, features=("counts", "cues"))
     area = next(area for area in user.tab.findChildren(QScrollArea) if area.isAncestorOf(page))
     for model in MODELS.values():
-        user.choose(user.tab.findChild(QComboBox, "model"), model.title)
+        user.choose(user.tab.findChild(QComboBox, "model"), model.spec.title)
         for view in page.evidence.switch.buttons.values():
             if view.isVisible():
                 user.click(view)

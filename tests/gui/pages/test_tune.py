@@ -33,7 +33,7 @@ def validation(user):
 def test_a_sweep_takes_one_click_and_goes_with_its_model(user, kind):
     page = user.open(SMALL[kind](30), "Tune", model="perceptron")
     for model in ("naive-bayes", "knn", "tree"):
-        user.choose("model", MODELS[model].title)
+        user.choose("model", MODELS[model].spec.title)
         assert page.sweep.table.texts() == []
         user.click(page.sweep.button)
         assert validation(user) in [row[2] for row in page.sweep.table.texts()]

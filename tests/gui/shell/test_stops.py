@@ -24,7 +24,7 @@ def state(user):
     return (
         user.find("note").toPlainText(),
         controller.page,
-        controller.frame.model.name,
+        controller.frame.model.spec.name,
         controller.frame.step,
     )
 

@@ -98,7 +98,7 @@ def test_three_tabs_each_train_when_first_shown(user, qtbot):
     assert [tabs.tabText(i) for i in range(tabs.count())] == ["Points", "Digits", "Email"]
     user.controller.player.set_speed(FLAT_OUT)
     user.settle()
-    assert user.find("plane").scene.frame.model.name == "perceptron"
+    assert user.find("plane").scene.frame.model.spec.name == "perceptron"
     assert user.window.tabs[1].controller.frame is None
     for part in ("canvas", "editor"):
         tabs.setCurrentIndex(tabs.currentIndex() + 1)

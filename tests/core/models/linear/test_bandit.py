@@ -1,7 +1,8 @@
 import numpy as np
 from pytest import approx
 
-from core.models.linear.bandit import REWARD, play
+from core.models.linear.bandit import play
+from core.presenters.linear import REWARD
 from core.training.experiment import set_up
 from core.training.timeline import fit
 from tests.datasets import homework, matrix
@@ -30,6 +31,6 @@ def test_a_wrong_pick_tells_nothing_of_the_true_class():
 def test_its_reward_nears_the_most_that_exploring_allows():
     y = np.arange(300) % 3
     x = np.random.default_rng(0).normal(3 * np.eye(3)[y], 0.3)
-    model = fit(set_up(matrix(x, y), homework("bandit", explore=0.3, passes=10)))
-    assert model.curves()[REWARD] == approx(0.8, abs=0.04)
+    model = fit(setup := set_up(matrix(x, y), homework("bandit", explore=0.3, passes=10)))
+    assert setup.presenter(model).curves()[REWARD] == approx(0.8, abs=0.04)
     assert (model.predict(x).labels == y).all()

@@ -66,4 +66,4 @@ def test_a_run_that_blows_up_stops_and_says_so():
     setup = set_up(data, homework("network", activation="relu", hidden="8,8", rate=1000, penalty=1000))
     model = fit(setup)
     assert np.isfinite(model.predict(setup.train.x).scores).all()
-    assert "smaller learning rate" in model.outcome(setup.examples)
+    assert "smaller learning rate" in setup.presenter(model).outcome()

@@ -153,7 +153,7 @@ def test_the_curves_of_depth_1_are_the_terms(classes):
         for place, feature in enumerate(curves.features):
             curve = curves.curve(place, len(curves.labels) - 1)
             if np.isnan(x[feature]):
-                height = curve.gap
+                height = curve.missing
             elif feature in schema.levels:
                 height = curve.adds[curve.stretches.index(terms.values[place])]
             else:
@@ -176,7 +176,8 @@ def test_trees_that_would_fill_the_memory_are_refused(model, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "place", "value"), [("first", 0, 0), ("feature", 0, 9), ("gap", 0, 2), ("roots", 1, 1)]
+    ("name", "place", "value"),
+    [("first", 0, 0), ("feature", 0, 9), ("missing_branch", 0, 2), ("roots", 1, 1)],
 )
 def test_broken_trees_are_not_sound(name, place, value):
     model = trained(small_table(), homework("forest", trees=2)).model

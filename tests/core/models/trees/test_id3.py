@@ -31,7 +31,7 @@ def test_play_tennis():
         "Outlook?",
         {"Overcast": "Yes", "Rain": "Wind?", "Sunny": "Humidity?"},
     )
-    assert frame.model.summary(setup.examples.schema, 2) == "3 tests and 5 leaves, to a depth of 2."
+    assert frame.presenter.summary() == "3 tests and 5 leaves, to a depth of 2."
     sunny = next(own for own in displayed(frame, "Rival splits").sections if "Outlook = Sunny" in own.title)
     assert [(row[0], row[2]) for row in sunny.rows] == [
         ("Humidity", "0.9710"), ("Temperature", "0.5710"), ("Wind", "0.0200"),

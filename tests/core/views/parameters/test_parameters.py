@@ -46,11 +46,11 @@ def test_the_likelihood_of_a_large_count_does_not_underflow():
 def test_parameters_are_counted_beside_the_joint_table():
     dataset = table("AAABBB", f=list("uvwuvw"), g=list("uvuvuu"), h=list("uuvvuv"))
     naive, linked = (trained(dataset, homework(model)) for model in ("naive-bayes", "bayes-net"))
-    assert naive.model.summary(schema(naive), 2) == (
+    assert naive.presenter.summary() == (
         f"{1 + 2 * (2 + 1 + 1)} free parameters. The full joint table would need {2 * 3 * 2 * 2 - 1}."
     )
     values = {child: (3, 2, 2)[parent] for child, parent in linked.model.parents.items()}
-    assert linked.model.summary(schema(linked), 2).startswith(f"{1 + 2 * (2 + values[1] + values[2])} free")
+    assert linked.presenter.summary().startswith(f"{1 + 2 * (2 + values[1] + values[2])} free")
 
 
 @pytest.mark.parametrize("features", ["counts", "presence"])

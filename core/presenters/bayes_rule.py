@@ -9,16 +9,22 @@ import numpy as np
 from core.base.formatting import equals, probability, superscript
 from core.base.frozen import Array
 from core.base.worksheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
-from core.models import problems
-from core.models.bayes.tables import Tables
+from core.features.group import Schema
 from core.models.explanation import Explanation
-from core.models.working import FEW_FACTORS, from_log, verdict_lines
+from core.models.terms import Terms
+from core.presenters.prediction import FEW_FACTORS, from_log, verdict_lines
+from core.presenters.probability_tables import Tables
+from core.presenters.problems import WorkedLine
 
 NOTATIONS = {
     "Products": "Multiplies the probabilities, as decimals.",
     "Logs": "Adds their logarithms, as the model itself does.",
     "Fractions": "Multiplies exact fractions, for a small table.",
 }
+
+
+_MOST_FACTORS = 60
+_MOST_DIGITS = 60
 
 
 def bayes_rule(
@@ -28,7 +34,11 @@ def bayes_rule(
     exact: Callable[[], list[list[Fraction]] | None],
     repeated: Collection[int],
 ) -> list[Section]:
-    """`exact` gives the factors as fractions, and a `repeated` feature's factor is raised to its count."""
+    """Write out one prediction's joints, evidence and posteriors in one of NOTATIONS.
+
+    `exact` returns the factors as fractions, if it can. The features in `repeated` are counts, whose factors
+    are written as powers.
+    """
     notes = [*notes, *explanation.notes]
     if notation == "Logs":
         return _in_logs(explanation, ["Logarithms are natural.", *notes])
@@ -39,15 +49,15 @@ def bayes_rule(
     return _in_products(explanation, repeated, notes)
 
 
-def joint_lines(explanation: Explanation, tables: Tables) -> list[problems.Line]:
-    """For each class: the prior, each factor with the counts behind it, and their product."""
+def joint_lines(explanation: Explanation, tables: Tables) -> list[WorkedLine]:
+    """An exercise's working for each class: the prior, each factor with its counts, and their product."""
     terms, lines = explanation.terms, []
     rows = {
         (event.feature, event.value): row for row, event in enumerate(tables.events) if not event.condition
     }
     for y, label in enumerate(explanation.classes):
         prior = tables.estimate(0, y)
-        own = [problems.Line.of(prior.name, prior.value, "" if prior.by_hand else prior.fraction, y)]
+        factors = [WorkedLine.of(prior.name, prior.value, "" if prior.by_hand else prior.fraction, y)]
         for j, name, value, log in zip(
             terms.features, terms.names, terms.values, terms.scores[:, y], strict=True
         ):
@@ -56,12 +66,12 @@ def joint_lines(explanation: Explanation, tables: Tables) -> list[problems.Line]
                 tables.estimate(rows[j, value], y) if isinstance(value, str) and (j, value) in rows else None
             )
             counts = found.fraction if found and not found.by_hand else ""
-            own.append(problems.Line.of(f"P({shown} | {label})", math.exp(log), counts, y))
-        few = len(own) <= FEW_FACTORS
+            factors.append(WorkedLine.of(f"P({shown} | {label})", math.exp(log), counts, y))
+        few = len(factors) <= FEW_FACTORS
         product = " × ".join(from_log(log) for log in (terms.base[y], *terms.scores[:, y])) * few
         lines += [
-            *own[: None if few else 1],
-            problems.Line.of(f"P({label}, x)", math.exp(explanation.scores[y]), product, y),
+            *factors[: None if few else 1],
+            WorkedLine.of(f"P({label}, x)", math.exp(explanation.scores[y]), product, y),
         ]
     return lines
 
@@ -161,7 +171,7 @@ def _joints(
 
 
 def _chained(factors: list[Cell], operator: str) -> list[Part]:
-    """A negative log is subtracted, as it would be on paper."""
+    """Join factors with an operator. A sum writes “− a” and not “+ −a”, as one would on paper."""
     if operator != " + ":
         return joined(factors, operator)
     return [" + ".join(map(plain, factors)).replace("+ −", "− ")]
@@ -181,3 +191,48 @@ def _probabilities(explanation: Explanation) -> Array:
 
 def _log_evidence(scores: Array) -> float:
     return float(np.logaddexp.reduce(scores))
+
+
+def exact_factors(
+    made: Callable[[], Sequence[Tables]],
+    kinds: dict[int, str],
+    parents: dict[int, int],
+    schema: Schema,
+    item: Array,
+    terms: Terms,
+) -> list[list[Fraction]] | None:
+    """The prior and each term's factor as fractions by class, or None if they are too many or irrational.
+
+    `made` returns the tables to look them up in, and `kinds` names each feature's Naive Bayes likelihood.
+    """
+    named = set(terms.features.tolist())
+    absent = [j for j, kind in kinds.items() if -1 in named and j not in named and kind != "multinomial"]
+    groups = [absent if j < 0 else [j] for j in terms.features.tolist()]
+    powers = {j: item[j] if kinds.get(j) == "multinomial" else 1 for group in groups for j in group}
+    irrational = any(kinds.get(j) == "gaussian" or power % 1 for j, power in powers.items())
+    if irrational or sum(powers.values()) > _MOST_FACTORS:
+        return None
+
+    tables = made()
+    labels = range(len(tables[0].classes))
+    places = {
+        (e.feature, e.value, e.condition): (each, i) for each in tables for i, e in enumerate(each.events)
+    }
+
+    def value(j: int) -> str:
+        if j in schema.levels:
+            return schema.levels[j][int(item[j])]
+        return "1" if kinds[j] == "bernoulli" else ""
+
+    def factor(j: int, label: int) -> Fraction:
+        linked = j in parents and not np.isnan(item[parents[j]])
+        each, row = places[j, value(j), f"{schema.names[parents[j]]} = {value(parents[j])}" if linked else ""]
+        p = each.estimate(row, label).exact
+        return 1 - p if kinds.get(j) == "bernoulli" and not item[j] > 0 else p ** int(powers[j])
+
+    factors = [[tables[0].estimate(0, label).exact for label in labels]]
+    factors += [
+        [math.prod((factor(j, y) for j in each), start=Fraction(1)) for y in labels] for each in groups
+    ]
+    digits = max(sum(math.log10(row[label].denominator) for row in factors) for label in labels)
+    return factors if digits <= _MOST_DIGITS else None

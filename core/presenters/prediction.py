@@ -1,4 +1,4 @@
-"""The parts of a written-out prediction that hold for any model: the sum of its terms, and the decision."""
+"""The parts of a written-out prediction that any model can use: the sum of its terms, and the decision."""
 
 import math
 
@@ -11,7 +11,7 @@ from core.models.explanation import Explanation
 from core.models.scores import ScoreKind
 
 FEW_FACTORS = 12
-"""A sum or a product up to this long is written out on a line."""
+"""The most terms that a sum or product may have and still be written out on one line."""
 
 
 def sum_of_terms(explanation: Explanation) -> Section:
@@ -29,7 +29,7 @@ def sum_of_terms(explanation: Explanation) -> Section:
 
 
 def decision(explanation: Explanation) -> Section:
-    """From the scores to the verdict, by whichever link the kind of score calls for."""
+    """The section that leads from the scores to the verdict: by a sign, a sigmoid, a softmax or a vote."""
     if explanation.probabilities is None:
         return _step(explanation)
     if explanation.kind is ScoreKind.SHARE:
@@ -38,24 +38,26 @@ def decision(explanation: Explanation) -> Section:
 
 
 def verdict_lines(explanation: Explanation) -> list[tuple[str]]:
-    """A threshold takes the place of the highest probability, so its comparison is written out."""
+    """The line that states the verdict, after any comparison with a threshold or of expected costs."""
     verdict = (f"verdict: {explanation.verdict}",)
-    classes, chances, costs = explanation.classes, explanation.probabilities, explanation.rule.costs
+    classes, probabilities, costs = explanation.classes, explanation.probabilities, explanation.rule.costs
     relation = ">" if explanation.label == explanation.positive else "≤"
-    if chances is not None and costs is not None:
+    if probabilities is not None and costs is not None:
         lines = []
         for said, name in enumerate(classes):
             terms = [
-                f"{short(chances[y])} × {short(costs[y, said])}" for y in range(len(classes)) if y != said
+                f"{short(probabilities[y])} × {short(costs[y, said])}"
+                for y in range(len(classes))
+                if y != said
             ]
             worked = f"{' + '.join(terms)} = " if 0 < len(terms) <= FEW_FACTORS else ""
             lines.append(
-                (f"expected cost of saying {name} = {worked}{short(float(chances @ costs[:, said]))}",)
+                (f"expected cost of saying {name} = {worked}{short(float(probabilities @ costs[:, said]))}",)
             )
         return [*lines, verdict]
-    if chances is not None and explanation.rule.threshold is not None:
-        own = f"P({classes[explanation.positive]} | x) = {short(chances[explanation.positive])}"
-        return [(f"{own} {relation} {short(explanation.rule.threshold)}, the threshold",), verdict]
+    if probabilities is not None and explanation.rule.threshold is not None:
+        stated = f"P({classes[explanation.positive]} | x) = {short(probabilities[explanation.positive])}"
+        return [(f"{stated} {relation} {short(explanation.rule.threshold)}, the threshold",), verdict]
     if not explanation.rule.cutoff:
         return [verdict]
     odds = f"log-odds of {explanation.classes[explanation.positive]} = {short(explanation.margin)}"
@@ -101,7 +103,7 @@ def _exp(z: float) -> str:
 
 
 def from_log(log: float) -> str:
-    """exp(log) to four digits, however far beyond a float's range it lies."""
+    """Format exp(log) to four digits, even if it is far too small or too large for a float."""
     if log == -math.inf or -11 < log < 20:
         return probability(math.exp(log), 4)
     if abs(log) > 1e9:  # the digits before the power would be only rounding

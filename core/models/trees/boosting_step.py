@@ -1,4 +1,4 @@
-"""One round of boosting, worked out: the residuals, each leaf's Newton step, and what is still wrong."""
+"""One round of boosting, written out: the residuals, each leaf's Newton step, and what is still wrong."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,55 +13,32 @@ from core.models.expression import Expression, Quantity
 from core.models.scores import Verdicts
 from core.models.step import APPENDED, Step, Update
 from core.models.tree_nodes import Nodes
-from core.models.trees.diagrams import conditions
-from core.models.trees.questions import Question
+from core.models.trees.questions import Question, conditions
 
 LEAST_CURVATURE = 1e-6
-"""p(1 − p) counts as at least this, so that a step with no penalty stays finite."""
+"""The floor on p(1 − p), which keeps a step finite when there is no penalty."""
 _LISTED = 200
 _FEW_LEAVES = 2
 
 
-def _listed(misses: Array) -> tuple[Array, list[str]]:
-    """Every example in order, or else those that are most wrong, with a note that says so."""
+def largest_residuals(misses: Array) -> tuple[Array, list[str]]:
+    """Indices of the examples to list: all of them, or if too many the worst, with a note that says so."""
     if len(misses) <= _LISTED:
         return np.arange(len(misses)), []
     return np.argsort(-misses, kind="stable")[:_LISTED], [f"The {_LISTED} largest residuals are listed."]
 
 
-def still_wrong(examples: Examples, verdicts: Verdicts) -> Section:
-    """Each example's residual: that of the positive class if there are two, and otherwise of its own."""
-    y, two = examples.y, len(examples.classes) == 2
-    labels = np.full(len(y), examples.positive) if two else y
-    p, truth = verdicts.chances_of(labels), labels == y
-    shown, notes = _listed(np.abs(truth - p))
-    rows = [
-        (
-            f"{examples.row_number(i):,}",
-            examples.classes[y[i]],
-            str(int(truth[i])),
-            chance(p[i]),
-            fixed(truth[i] - p[i]),
-        )
-        for i in shown.tolist()
-    ]
-    wrong = verdicts.labels != y
-    whose = f"“{examples.classes[examples.positive]}”" if two else "the example’s own class"
-    notes = [f"p is the probability of {whose}. A row in bold gets the wrong verdict.", *notes]
-    title = f"Still wrong: {np.count_nonzero(wrong):,} of {counted(len(y), examples.noun)}"
-    stressed = set(np.flatnonzero(wrong[shown]).tolist())
-    return Section(title, ("row", "class", "y", "p", "residual y − p"), rows, notes=notes, stressed=stressed)
-
-
 @dataclass(frozen=True, eq=False)
-class Round:
+class BoostingRound:
+    """The trees and predictions of one round, from which `step` writes the round out."""
+
     examples: Examples
     number: int
     trees: Nodes
     labels: Array
-    """They give the class of each tree."""
+    """The class whose score each tree adds to."""
     p: Array
-    """Trees × examples: the probability of the tree's class, before the round."""
+    """The probability of each tree's class before the round, as trees × examples."""
     before: Verdicts
     after: Verdicts
     rate: float
@@ -77,17 +54,17 @@ class Round:
 
     @cached_property
     def _amounts(self) -> tuple[Array, Array]:
-        """Each example's residual and curvature, for each tree."""
+        """The residuals y − p and the curvatures p(1 − p), each as trees × examples."""
         residuals = (self.examples.y == self.labels[:, None]) - self.p
         return residuals, np.maximum(self.p * (1 - self.p), LEAST_CURVATURE)
 
     @cached_property
     def _sums(self) -> Array:
-        """G and H, for each leaf."""
+        """The weighted sums of residuals (G) and of curvatures (H) in each leaf."""
         weights = 1 if self.examples.weights is None else self.examples.weights
         sums = [
-            np.bincount(self._reached.ravel(), (weights * own).ravel(), len(self.trees))
-            for own in self._amounts
+            np.bincount(self._reached.ravel(), (weights * amounts).ravel(), len(self.trees))
+            for amounts in self._amounts
         ]
         return np.array(sums)[:, self._leaves]
 
@@ -100,7 +77,7 @@ class Round:
 
     def step(self) -> Step:
         examples, values = self.examples, self.trees.value[self._leaves]
-        was, now = (np.count_nonzero(own.labels != examples.y) for own in (self.before, self.after))
+        was, now = (np.count_nonzero(verdicts.labels != examples.y) for verdicts in (self.before, self.after))
         fitted = f"{len(self.labels):,} trees" if len(self.labels) > 1 else "a tree"
         if len(self.trees) == 3 and len(self.labels) == 1:
             fitted = f"“{' '.join(filter(None, Question.at(self.trees, 0, examples.schema).asked()))}?”"
@@ -125,9 +102,9 @@ class Round:
         examples, y = self.examples, self.examples.y
         trees, places = y if len(self.labels) > 1 else 0 * y, np.arange(len(y))
         p, residual, curvature, leaves = (
-            own[trees, places] for own in (self.p, *self._amounts, self._reached)
+            array[trees, places] for array in (self.p, *self._amounts, self._reached)
         )
-        later, (shown, notes) = self.after.chances_of(self.labels[trees]), _listed(np.abs(residual))
+        later, (shown, notes) = self.after.chances_of(self.labels[trees]), largest_residuals(np.abs(residual))
         rows = [
             (
                 f"{examples.row_number(i):,}",
@@ -150,11 +127,11 @@ class Round:
     def _leaf_table(self) -> Section:
         rows = []
         for place, leaf in enumerate(self._leaves[:_LISTED].tolist()):
-            own = int(self.trees.roots.searchsorted(leaf, side="right")) - 1
+            tree = int(self.trees.roots.searchsorted(leaf, side="right")) - 1
             path = conditions(
-                self.trees.trees(own, own + 1), self.examples.schema, leaf - self.trees.roots[own]
+                self.trees.trees(tree, tree + 1), self.examples.schema, leaf - self.trees.roots[tree]
             )
-            whose = f"for {self.examples.classes[self.labels[own]]}: " if len(self.labels) > 1 else ""
+            whose = f"for {self.examples.classes[self.labels[tree]]}: " if len(self.labels) > 1 else ""
             figures = *self._sums[:, place], self.trees.value[leaf, 0]
             rows.append((str(place + 1), whose + path, *map(fixed, figures)))
         notes = [f"The first {_LISTED} leaves are listed."] if len(self._leaves) > _LISTED else []

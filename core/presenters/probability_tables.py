@@ -1,4 +1,4 @@
-"""A generative model's probabilities, each with the counts behind it."""
+"""A generative model's tables of probabilities, each entry with the counts behind it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ from core.base.worksheet import Section, as_typed
 from core.features.group import Schema
 from core.models.bayes.discrete import Bernoulli, Categorical
 from core.models.bayes.likelihoods import Likelihood
-from core.models.displays import CLASS_NODE
 from core.models.scores import log
+from core.presenters.displays import CLASS_NODE
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class Estimate:
 
     @property
     def most_likely(self) -> float:
-        """The maximum-likelihood estimate; NaN with nothing counted."""
+        """The maximum-likelihood estimate count / total, or NaN if nothing was counted."""
         return self.count / self.total if self.total else np.nan
 
     @property
     def fraction(self) -> str:
-        """With the numbers put in, and then reduced."""
+        """The estimate's formula with its numbers put in, followed by the reduced fraction."""
         if self.by_hand:
             return "set by hand"
         count, total, k = (number(value, 6) for value in (self.count, self.total, self.k))
@@ -60,7 +60,7 @@ class Estimate:
         return f"L(θ) = θ^{{{heads}}} (1 − θ)^{{{tails}}}"
 
     def likelihood(self, theta: Array) -> Array:
-        """L(θ) as a share of its peak, since L itself underflows for any real amount of data."""
+        """The binomial likelihood L(θ) divided by its maximum, since L itself would underflow."""
         heads, tails = self.count, max(self.total - self.count, 0)
 
         def logs(at: Array) -> Array:
@@ -69,7 +69,7 @@ class Estimate:
         return np.asarray(np.exp(logs(theta) - logs(np.nan_to_num(np.array(self.most_likely)))))
 
     def span(self) -> tuple[float, float]:
-        """The stretch of θ that holds the curve's bump and both estimates."""
+        """The range of θ to plot, which covers the likelihood's peak and the smoothed estimate."""
         if self.total <= 30:
             return 0.0, 1.0
         peak = self.most_likely
@@ -78,13 +78,13 @@ class Estimate:
 
 
 class Event(NamedTuple):
-    """What one row of the tables gives the probability of."""
+    """The outcome whose probability one row of the tables gives, such as a feature having a value."""
 
     feature: int
     name: str
     value: str = ""
     condition: str = ""
-    """In a Bayesian network, this is the value of the feature's other parent."""
+    """In a Bayesian network, the value of the parent feature that the row assumes."""
 
     def written(self, label: str) -> str:
         if self.feature == CLASS_NODE:
@@ -95,7 +95,7 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """Every table, one below the other, the prior first. The arrays are events × classes."""
+    """All of a model's probability tables stacked into one, the prior first. Arrays are events × classes."""
 
     classes: tuple[str, ...]
     note: str
@@ -109,8 +109,11 @@ class Tables:
 
     def of_feature(self, feature: int, title: str) -> Section:
         rows = [
-            (" | ".join(filter(None, (event.value or event.name, event.condition))), *map(probability, own))
-            for event, own in zip(self.events, self.probabilities, strict=True)
+            (
+                " | ".join(filter(None, (event.value or event.name, event.condition))),
+                *map(probability, by_class),
+            )
+            for event, by_class in zip(self.events, self.probabilities, strict=True)
             if event.feature == feature
         ]
         return Section(title, ("value", *self.classes), rows)
@@ -122,7 +125,7 @@ class Tables:
 
 
 class Block(NamedTuple):
-    """Some rows of the tables. The rest broadcast to `probabilities`, which is classes × events."""
+    """Some rows of `Tables`. `probabilities` is classes × events, and the other numbers broadcast to it."""
 
     events: list[Event]
     probabilities: Array
@@ -160,7 +163,7 @@ def likelihood_block(likelihood: Likelihood, schema: Schema) -> Block:
 def linked_block(
     counts: Array, table: Array, feature: int, parent: int | None, schema: Schema, k: float
 ) -> Block:
-    """A Bayesian network's counts and table are classes × the parent's values and a gap × its own."""
+    """The rows for one feature of a Bayesian network: one per value, for each value of its parent."""
     if parent is None:
         conditions, counts, table = [""], counts.sum(axis=1, keepdims=True), table[:, -1:]
     else:

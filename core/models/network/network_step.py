@@ -6,6 +6,7 @@ table follows the batch's first example through the units.
 
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,22 +22,22 @@ from core.models.expression import (
     constant,
     defined,
     opaque,
+    plain_text,
     sigma,
 )
 from core.models.model import Plan
 from core.models.network import units
 from core.models.network.backpropagation import as_layers
-from core.models.network.descent import EPSILON, MEAN_KEPT, SQUARE_KEPT, Descent, adam_factors, batch_at
+from core.models.network.descent import BETA_1, BETA_2, EPSILON, Descent, adam_factors
 from core.models.scores import softmax
 from core.models.step import ClassName, Step, Update
 
-_RAISED = "¹²³⁴"
-Written = tuple[list[Quantity], list[Update]]
+_Arithmetic = tuple[list[Quantity], list[Update]]
 
 
-def described_step(descent: Descent, after: Array, step: int, plan: Plan) -> Step:
-    """`descent` stands before the step, and `after` is the state that followed."""
-    shown = _Batch(descent, after, batch_at(descent.examples, descent.size, step))
+def describe_batch(descent: Descent, after: Array, step: int, plan: Plan) -> Step:
+    """The `Step` for one batch. `descent` holds the state before the step, and `after` the state after it."""
+    shown = _Batch(descent, after, descent.examples.batch(step, descent.size))
     small = max(descent.sizes) < LONGEST_VECTOR and isinstance(shown.x, np.ndarray)
     by_unit = small and len(shown.rows) == len(after) == 1
     working, updates = _by_unit(shown) if by_unit else _by_layer(shown, step, plan.steps)
@@ -66,7 +67,7 @@ class _Batch:
         self.rate = Quantity("α", descent.rate, meaning="the learning rate")
 
     def output_error(self, z: Quantity, symbol: str, shaped: Callable[[Array], Any]) -> list[Quantity]:
-        """The probabilities, and the last layer's δ."""
+        """The quantities p (the output probabilities) and δ (the output layer's error)."""
         descent, examples = self.descent, self.descent.examples.positive_second
         meaning = "1 for the example’s own class and 0 for the others"
         if len(examples.classes) == 2:
@@ -100,24 +101,30 @@ class _Batch:
         layers = zip(self.before[0], self.names[1:], self.outputs, self.deltas, strict=True)
         for layer, names, h, delta in layers:
             sums, reads = _weighted_sums(layer, reads)[0], h[:1]
-            rows += [(name, *map(short, own)) for name, *own in zip(names, sums, h[0], delta[0], strict=True)]
+            rows += [
+                (name, *map(short, figures))
+                for name, *figures in zip(names, sums, h[0], delta[0], strict=True)
+            ]
         note = f"These are the numbers of row {self.descent.examples.row_number(self.rows[0]):,}"
         note += ", the first of the batch." if len(self.rows) > 1 else "."
         return [Section("Forward and back", ("unit", "weighted sum", "output", "δ"), rows, notes=[note])]
 
 
-def _by_unit(batch: _Batch) -> Written:
+def _by_unit(batch: _Batch) -> _Arithmetic:
+    """The working and the updates for one example, with an equation for every unit."""
     activation, layers, outputs = batch.descent.activation, batch.before[0], batch.descent.sizes[-1]
-    marks = [[name[1:] for name in layer] for layer in batch.names[1:-1]]
+    numbers = count(1)
+    marks = [[f"_{{{next(numbers)}}}" for _ in layer] for layer in batch.names[1:-1]]
     marks.append([f"_{{out{unit + 1 if outputs > 1 else ''}}}" for unit in range(outputs)])
     weights = [
-        [Quantity(f"w{mark}", column) for mark, column in zip(own, layer.T, strict=True)]
-        for own, layer in zip(marks, layers, strict=True)
+        [Quantity(f"w{mark}", column) for mark, column in zip(per_unit, layer.T, strict=True)]
+        for per_unit, layer in zip(marks, layers, strict=True)
     ]
     reads = [Quantity("f(x)", np.append(1, batch.x[0]), meaning="1 for the bias, and then the features")]
     hidden = []
-    for names, values, own in zip(batch.names[1:-1], batch.outputs, weights, strict=False):
-        links = (call(activation.symbol, activation.function, w @ reads[-1]) for w in own)
+    for subscripts, values, per_unit in zip(marks[:-1], batch.outputs, weights, strict=False):
+        names = [f"h{mark}" for mark in subscripts]
+        links = (call(activation.symbol, activation.function, w @ reads[-1]) for w in per_unit)
         hidden.append(list(map(Quantity, names, values[0], links)))
         reads.append(Quantity(f"[1, {', '.join(names)}]", np.append(1, values[0])))
     scores = [defined(f"z{w.symbol[1:] * (outputs > 1)}", w @ reads[-1]) for w in weights[-1]]
@@ -127,20 +134,20 @@ def _by_unit(batch: _Batch) -> Written:
 
     errors = [[delta] if outputs == 1 else list(map(Quantity, (f"δ{m}" for m in marks[-1]), delta.value))]
     for number in reversed(range(len(hidden))):
-        own = []
+        per_unit = []
         for unit, (mark, h) in enumerate(zip(marks[number], hidden[number], strict=True)):
             leaving = _squeezed(layers[number + 1][unit + 1])
             onward = Quantity(
-                f"v{mark}", leaving, meaning=f"what {h.symbol} is weighted by in the next layer"
+                f"v{mark}", leaving, meaning=f"what {plain_text(h.symbol)} is weighted by in the next layer"
             )
             passed = onward @ delta if np.ndim(leaving) else onward * delta
-            own.append(
+            per_unit.append(
                 Quantity(f"δ{mark}", batch.deltas[number][0, unit], activation.written_slope(h) * passed)
             )
-        together = Quantity(f"[{', '.join(each.symbol for each in own)}]", batch.deltas[number][0])
-        delta = own[0] if len(own) == 1 else together
-        working += own
-        errors.insert(0, own)
+        together = Quantity(f"[{', '.join(each.symbol for each in per_unit)}]", batch.deltas[number][0])
+        delta = per_unit[0] if len(per_unit) == 1 else together
+        working += per_unit
+        errors.insert(0, per_unit)
 
     updates = []
     for number in reversed(range(len(layers))):
@@ -153,43 +160,42 @@ def _by_unit(batch: _Batch) -> Written:
     return working, updates
 
 
-def _by_layer(batch: _Batch, step: int, steps: int) -> Written:
+def _by_layer(batch: _Batch, step: int, steps: int) -> _Arithmetic:
+    """The working and the updates for a batch, with a matrix equation for every layer."""
     descent, activation, last = batch.descent, batch.descent.activation, len(batch.outputs) - 1
     # Of a text's first layer, only the rows of the batch's words take part.
     rows: list[Array | slice] = [descent.rows, *[slice(None)] * last]
     x = batch.x if isinstance(descent.rows, slice) else batch.x[:, descent.rows[1:] - 1]
     weights = [
-        Quantity(f"W{mark}", layer[own], meaning=f"the biases and weights of layer {number}")
-        for number, (mark, layer, own) in enumerate(zip(_RAISED, batch.before[0], rows, strict=False), 1)
+        Quantity(f"W^{number}", layer[used_rows], meaning=f"the biases and weights of layer {number}")
+        for number, (layer, used_rows) in enumerate(zip(batch.before[0], rows, strict=True), 1)
     ]
     reads = [Quantity("f(x)", x)]
-    for mark, w, h in zip(_RAISED, weights[:-1], batch.outputs, strict=False):
+    for number, (w, h) in enumerate(zip(weights[:-1], batch.outputs, strict=False), 1):
         link = call(activation.symbol, activation.function, opaque("%s %s", _weighted_sums, w, reads[-1]))
-        reads.append(Quantity(f"h{mark}", h, link))
+        reads.append(Quantity(f"h^{number}", h, link))
     z = defined("z", opaque("%s %s", _weighted_sums, weights[-1], reads[-1]))
-    p, *deltas = batch.output_error(z, f"δ{_RAISED[last]}", np.asarray)
+    p, *deltas = batch.output_error(z, f"δ^{last + 1}", np.asarray)
     for number in reversed(range(last)):
-        passed = opaque("%sᵀ %s", lambda w, delta: delta @ w[1:].T, weights[number + 1], deltas[0])
+        passed = opaque("%s^T %s", lambda w, delta: delta @ w[1:].T, weights[number + 1], deltas[0])
         slope = activation.written_slope(reads[number + 1])
-        deltas.insert(0, Quantity(f"δ{_RAISED[number]}", batch.deltas[number], slope * passed))
+        deltas.insert(0, Quantity(f"δ^{number + 1}", batch.deltas[number], slope * passed))
     working, updates, rate = [*reads[1:], z, p, *reversed(deltas)], [], batch.rate
     if adam := len(batch.after) > 1:
         working.append(rate := _adam_rate(rate, step, steps))
 
     n = Quantity("n", len(batch.rows), meaning="the number of examples in the batch")
     for number in reversed(range(last + 1)):
-        w, own = weights[number], rows[number]
+        w, used_rows = weights[number], rows[number]
         mean = opaque("Σ %s %s", _outer_sums, deltas[number], reads[number]) / n
-        working.append(
-            g := Quantity(f"g{_RAISED[number]}", descent.gradients[number], batch.penalised(mean, w))
-        )
+        working.append(g := Quantity(f"g^{number + 1}", descent.gradients[number], batch.penalised(mean, w)))
         move: Expression = g
         if adam:
-            m, v = _adam_means(batch, number, own, g)
+            m, v = _adam_means(batch, number, used_rows, g)
             move = m / (call("√", np.sqrt, v) + Quantity("ε", EPSILON, meaning="10⁻⁸"))
             working += [m, v]
-        result, name = batch.after[0][number][own], partial(batch.weight_name, number, own)
-        updates.append(Update(f"layer {number + 1}", own, w, w + rate * move, result, name))
+        result, name = batch.after[0][number][used_rows], partial(batch.weight_name, number, used_rows)
+        updates.append(Update(f"layer {number + 1}", used_rows, w, w + rate * move, result, name))
     return working, updates
 
 
@@ -202,10 +208,10 @@ def _adam_rate(rate: Quantity, step: int, steps: int) -> Quantity:
 
 def _adam_means(batch: _Batch, layer: int, rows: Array | slice, g: Quantity) -> list[Quantity]:
     means = []
-    for row, symbol, kept, latest in ((1, "m", MEAN_KEPT, g), (2, "v", SQUARE_KEPT, g * g)):
-        old = Quantity(f"{symbol}{_RAISED[layer]}_{{old}}", batch.before[row][layer][rows])
+    for row, symbol, kept, latest in ((1, "m", BETA_1, g), (2, "v", BETA_2, g * g)):
+        old = Quantity(f"{symbol}^{layer + 1}_{{old}}", batch.before[row][layer][rows])
         rule = constant(kept) * old + constant(round(1 - kept, 9)) * latest
-        means.append(Quantity(f"{symbol}{_RAISED[layer]}", batch.after[row][layer][rows], rule))
+        means.append(Quantity(f"{symbol}^{layer + 1}", batch.after[row][layer][rows], rule))
     return means
 
 

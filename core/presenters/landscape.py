@@ -7,27 +7,29 @@ import numpy as np
 
 from core.base.frozen import Array, dense
 from core.base.progress import report
-from core.models.displays import Landscape
 from core.models.examples import Examples
-from core.models.model import Model
+from core.models.linear.weights import Linear
+from core.presenters.displays import Landscape
 
 _MOST_EXAMPLES = 2000
 _EVERY_STEP, _LATER_STEPS = 400, 600
-"""A long run's path has each of its first steps, and this many of the rest."""
+"""A path samples each of a run's first _EVERY_STEP steps, and _LATER_STEPS of the rest."""
 
 
 class Loss(NamedTuple):
+    """A two-class loss, for drawing over the weights."""
+
     name: str
-    """It completes “The loss is …”."""
+    """The loss in words. It completes “The loss is …”."""
     of_margins: Callable[[Array], Array]
-    """It gives each example's loss from its y z, where y is ±1."""
+    """Returns each example's loss from its margin y z, where y is ±1."""
     penalty: float = 0
-    """This is λ, by which λ |w|² / 2N is added."""
+    """The penalty λ, which adds λ |w|² / 2N to the mean loss."""
 
 
-def whole_path(examples: Examples, model: Model, weights_of: Callable[[Model], Array]) -> tuple[Array, Array]:
-    """Some steps of the run that this untrained model begins, and the weights at each."""
-    last, steps, path = model.plan(examples).steps, [0], [weights_of(model)]
+def whole_path(examples: Examples, model: Linear) -> tuple[Array, Array]:
+    """Replay a whole run from an untrained model. Returns a sample of its steps, and the weights at each."""
+    last, steps, path = model.plan(examples).steps, [0], [model.weights[0]]
     later = np.geomspace(_EVERY_STEP, max(last, _EVERY_STEP), _LATER_STEPS).round().astype(int).tolist()
     for stop in sorted({min(stop, last) for stop in (*range(1, _EVERY_STEP), *later)}):
         if model.finished:
@@ -35,14 +37,14 @@ def whole_path(examples: Examples, model: Model, weights_of: Callable[[Model], A
         report("Replaying")
         model = model.learn(examples, stop)
         steps.append(model.step)
-        path.append(weights_of(model))
+        path.append(model.weights[0])
     return np.array(steps), np.array(path)
 
 
 def landscape(
     examples: Examples, loss: Loss, names: list[str], run: tuple[Array, Array], step: int, present: Array
 ) -> Landscape:
-    """Weights stand in the order of the features, with the bias last."""
+    """The loss surface, with the path of `run` up to `step`, where the weights are `present`."""
     (steps, path), examples = run, examples.positive_second
     kept = np.random.default_rng(0).permutation(len(examples))[:_MOST_EXAMPLES]
     signed = np.column_stack([dense(examples.x[kept]), np.ones(len(kept))]) * (2 * examples.y[kept, None] - 1)
