@@ -54,7 +54,7 @@ def test_a_numeric_arff_class_is_refused_until_another_is_chosen(opened):
     content = "@relation r\n@attribute k {a,b}\n@attribute class numeric\n@data\n" + "".join(
         f"{'ab'[n % 2]},{n * 1.5}\n" for n in range(20)
     )
-    with pytest.raises(Correctable, match="predicts classes, not amounts"):
+    with pytest.raises(Correctable, match="predicts classes, so cut it into bands"):
         opened(content, "r.arff")
     assert opened(content, "r.arff", label="k").dataset.classes == ("a", "b")
 
