@@ -80,7 +80,12 @@ def _predict(parser: Parser) -> str:
     parser.add_argument("--columns", metavar="A,B", type=_names, help="the only columns to write")
     parser.add_argument("--unsure", metavar="P", type=float, default=0, help="mark verdicts less sure than P")
     parser.add_argument("--reasons", metavar="N", type=_count, default=3, help="reasons for each item (3)")
+    _refit(parser)
     return "FILE INPUT"
+
+
+def _refit(parser: Parser) -> None:
+    parser.add_argument("--refit", action="store_true", help="first fit the recipe on every labelled item")
 
 
 def _explain(parser: Parser) -> str:
@@ -124,6 +129,7 @@ def _export(parser: Parser) -> str:
     parser.add_argument("--table", metavar="T", default="items", help="for SQL, the table to score (items)")
     parser.add_argument("--dialect", choices=DIALECTS, default="sqlite", help="for SQL (sqlite)")
     _keep_rare(parser.add_argument)
+    _refit(parser)
     return "FILE --out NAME.py|NAME.sql"
 
 

@@ -31,6 +31,7 @@ from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment, built_in
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
+from core.training.refitting import refit_note, refitted
 from core.training.timeline import fit
 from core.views.reasons import against_typical
 from core.views.split import split_sentences
@@ -165,6 +166,7 @@ def evaluate(arguments: Namespace) -> Answer:
 def predict(arguments: Namespace) -> Answer:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
+    experiment = _put_to_use(experiment, arguments)
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
     if arguments.out:
         with guarded(arguments.out, experiment, *loading.places_read(arguments)):
@@ -177,6 +179,14 @@ def predict(arguments: Namespace) -> Answer:
             yield from printing.prediction_lines(predictions, arguments.reasons)
 
     return Answer(lambda: printing.predictions_value(predictions), lines)
+
+
+def _put_to_use(saved: Experiment, arguments: Namespace) -> Experiment:
+    if not arguments.refit:
+        return saved
+    experiment = refitted(saved)
+    tell(refit_note(experiment))
+    return experiment
 
 
 def explain(arguments: Namespace) -> Answer:
@@ -268,6 +278,7 @@ def review(arguments: Namespace) -> Answer:
 def export(arguments: Namespace) -> Answer:
     saved = open_saved(arguments.file)
     loading.check_out(arguments, saved, (".py", ".sql"))
+    saved = _put_to_use(saved, arguments)
     revealed = write_export(saved, arguments.out, arguments.table, arguments.dialect, arguments.keep_rare)
     lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
     return Answer(lambda: {"out": arguments.out}, lambda: lines)

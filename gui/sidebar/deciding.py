@@ -93,7 +93,7 @@ class DecidingForm(QWidget):
             lines[_MOST_LISTED:] = [f"And {counted(more, 'other cost')}."]
         rule = frame.classifier.rule if frame and frame.setup.recipe.has_rule == recipe.has_rule else None
         derived = rule.threshold if rule and rule.source in ("folds", "weights", "costs") else None
-        self._threshold.setPlaceholderText("none" if derived is None else number(derived, 4))
+        self._threshold.setPlaceholderText("none" if derived is None else number(derived, 2))
         if frame and rule and derived is not None:
             lines.append(rule.sentence(frame.classifier.classes))
         self._rule.setText(

@@ -39,6 +39,19 @@ def test_train_names_its_recipe_its_positive_class_and_its_metric(shell):
     assert shell.json("train iris --out b.perceptory")["positive"] is None
 
 
+def test_a_refit_gives_what_training_on_everything_gives_and_changes_no_file(shell):
+    shell.json("train seeds.csv --model logistic --out a.perceptory")
+    shell.json("train seeds.csv --model logistic --split 100/0/0 --out all.perceptory")
+    before, expected = Path("a.perceptory").read_bytes(), shell.json("predict all.perceptory seeds.csv")
+    assert shell.json("predict a.perceptory seeds.csv") != expected
+    assert shell.json("predict a.perceptory seeds.csv --refit") == expected
+    assert "refitted on all 10 labelled rows" in shell.err
+    shell.text("export a.perceptory --refit --out seeds.py")
+    found = runpy.run_path("seeds.py")["predict"]({"width": "1.0", "soil": "clay"})
+    assert found["probabilities"] == pytest.approx(expected[0]["probabilities"])
+    assert Path("a.perceptory").read_bytes() == before
+
+
 def test_a_figure_that_needs_probabilities_is_null_without_them(shell):
     shell.json("train iris --model perceptron --out a.perceptory")
     assert shell.json("evaluate a.perceptory")["log_loss"] is None
