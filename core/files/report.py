@@ -35,7 +35,8 @@ _MOST_CLASSES = 40
 _MOST_SHUFFLED, _MOST_DRIVERS, _MOST_REASONS = 60, 15, 6
 _WITHHELD = (
     "Words and categories that only one item holds are withheld, as they could name a person. "
-    "The verdicts here are those of the model without them, to which such a category is a missing value."
+    "The verdicts here are those of the model without them, "
+    "which reads such a category as missing or as “(other)”."
 )
 
 

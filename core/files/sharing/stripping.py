@@ -51,7 +51,8 @@ def _without_left_out(items: Items, experiment: Experiment) -> Items:
     """These items without the columns whose role in the experiment keeps them from being features."""
     if isinstance(items, Images):
         return items
-    left_out = experiment.dataset.roles.keys() - experiment.recipe.used_columns(experiment.dataset)
+    dataset, recipe = experiment.dataset, experiment.recipe
+    left_out = {*dataset.roles, recipe.group}.difference(recipe.used_columns(dataset))
     return items.with_table(Table(tuple(c for c in items.table.columns if c.name not in left_out)))
 
 

@@ -179,6 +179,15 @@ def test_the_messages_of_one_customer_count_as_one(tmp_path):
     assert "only one customer" in account(experiment, Output.MODEL).left_out
 
 
+def test_so_do_the_rows_of_a_group_that_the_user_names_in_every_spelling(tmp_path):
+    villages = [(secret(n // 6), secret(n // 6).upper())[n % 2] if n < 30 else "Leeds" for n in range(60)]
+    rows = [(secret(100 + n // 6), villages[n], n % 7, "ab"[n % 2]) for n in range(60)]
+    experiment = core.train(loaded(tmp_path, ("lot", "village", "size", "label"), rows), group="lot")
+    assert not leaking(outputs(experiment, tmp_path))
+    assert core.predict(core.open_saved(tmp_path / "m.perceptory"), [{"village": "Leeds", "size": 1}])
+    assert "m.sql" in leaking(outputs(experiment, tmp_path, pages=False, keep_rare=True))
+
+
 @pytest.mark.parametrize("model", ["naive-bayes", "logistic", "tree", "knn"])
 def test_a_model_whose_every_word_or_category_is_rare_is_still_shared(model, tmp_path):
     for cell in ("{0} {0}a {0}b {0}c {0}d {0}e", "{0}"):
