@@ -26,7 +26,8 @@ class SplitterChoice(Choice):
         keys = [(kind, column) for kind, column in suggested if column or not SPLITTERS[kind].needs_column]
         for kind, splitter in SPLITTERS.items():
             keys += [(kind, column) for column in splitter.suitable_columns(dataset)[:_MOST_COLUMNS]]
-        titles = {(AUTO, ""): "Automatic"} | {key: _title(*key) for key in [*keys, current] if key[0] != AUTO}
+        automatic = "Automatic" + f": by {keys[0][1]}" * bool(keys[0][1] and not plan.textbook)
+        titles = {(AUTO, ""): automatic} | {key: _title(*key) for key in [*keys, current] if key[0] != AUTO}
         self.offer(list(titles.items()), current)
 
     def applied_to(self, recipe: Recipe) -> Recipe:

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import msgspec
+
 import perceptory
 from core.data.split import Part
 from core.editing.changes import appended
 from core.files.storage import open_saved, save
+from gui.shell.importing import ImportDialog
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -59,3 +62,14 @@ def test_a_row_that_is_added_to_a_sealed_group_is_sealed(user):
     assert "1 row joined the sealed test part" in user.reads()
     user.press("Ctrl+Z")
     assert controller.split.parts.tolist() == split.parts.tolist()
+
+
+def test_the_import_preview_says_and_changes_how_items_are_kept_apart(user):
+    dialog = ImportDialog(CASES / "repeated-customers/train.csv", user.window)
+    dialog.show()
+    user.qtbot.waitUntil(lambda: dialog.reading is not None)
+    assert user.find("splitter", dialog).currentText() == "Automatic: by customer_id"
+    user.choose("splitter", "By time: month", dialog)
+    user.open(dialog.reading.dataset, **msgspec.structs.asdict(dialog.recipe))
+    dialog.reject()
+    assert (user.controller.split.kind, user.controller.split.column) == ("time", "month")

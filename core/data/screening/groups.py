@@ -146,8 +146,8 @@ def _by_constant_columns(dataset: Dataset, features: list[str]) -> Iterator[dict
     """Columns that have many shared values, and within whose values two other columns never change."""
     table = dataset.items.table
     columns = [table[name] for name in features[:_MOST_COLUMNS]]
-    unread = [name for name in dataset.left_out if name not in table and name in dataset.source_table.names]
-    candidates = [_coded(dataset, name) for name in unread[:10]]
+    unused = [name for name in dataset.left_out if name in table or name in dataset.source_table.names]
+    candidates = [_coded(dataset, name) for name in unused[:10]]
     candidates += sorted(columns, key=lambda column: not _is_code(column))
     for column in candidates:
         head = column.values[:_SAMPLE]

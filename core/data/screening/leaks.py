@@ -12,6 +12,8 @@ from core.data.roles import ColumnRole
 FEWEST_ROWS = 50
 """In a smaller table, chance and textbook examples produce the same patterns."""
 _SAMPLE = 5_000
+_FEW_VALUES = 20
+"""A number with more values is an amount. In repeated rows each has one class, which proves nothing."""
 
 
 def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
@@ -106,7 +108,9 @@ def _tells_label(values: Array, labels: Array, ordered: bool) -> str:
     if count < max(12, len(known) / 2) or classes < 2 or sizes.max() > count - 3:
         return ""
     distinct, codes = np.unique(values, return_inverse=True)
-    if len(distinct) <= count / 4:  # each value stands for its commonest class
+    if len(distinct) <= (
+        min(count / 4, _FEW_VALUES) if ordered else count / 4
+    ):  # each value stands for its commonest class
         pairs, together = np.unique_counts(codes * len(sizes) + labels)
         right = int(
             np.maximum.reduceat(together, np.searchsorted(pairs, np.arange(len(distinct)) * len(sizes))).sum()

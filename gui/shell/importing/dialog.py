@@ -21,6 +21,7 @@ from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
 from gui.widgets.progress import ProgressBar
+from gui.widgets.splitter_choice import SplitterChoice
 
 _MOST_WARNINGS = 40
 _USES = {"text": "The text", "both": "The text and the columns", "columns": "The columns"}
@@ -54,7 +55,9 @@ class ImportDialog(QDialog):
         self.use.chosen.connect(self._set_use)
         self._uses = QWidget()
         self._uses.setLayout(column(label("Learn from"), self.use, spacing=3))
-        options = Card("Read as", (scrolling(column(self._uses, (self.form, 1), spacing=10)), 1))
+        self.splitter = SplitterChoice()
+        apart = column(label("Keep apart"), self.splitter, spacing=3)
+        options = Card("Read as", (scrolling(column(self._uses, self.form, apart, None, spacing=10)), 1))
         options.header.addWidget(self._reset)
         options.setFixedWidth(theme.pixels(250))
         self._warnings = column(spacing=7)
@@ -83,9 +86,10 @@ class ImportDialog(QDialog):
     @property
     def recipe(self) -> Recipe:
         """The recipe with which the data opens."""
+        recipe = self.splitter.applied_to(Recipe())
         if self.use.key() == "both" and self._preview and has_both(self._preview):
-            return Recipe(features=(*Recipe().completed("text").features, "columns"))
-        return Recipe()
+            return replace(recipe, features=(*Recipe().completed("text").features, "columns"))
+        return recipe
 
     def accept(self) -> None:
         if self.reading:
@@ -145,6 +149,9 @@ class ImportDialog(QDialog):
         self.reading, first = reading, self._preview is None
         self.summary.setText(_summary(reading))
         self._show(reading.preview)
+        chosen = self.splitter.applied_to(Recipe())
+        gone = {chosen.group, chosen.time} - {"", *reading.dataset.column_names}
+        self.splitter.show_recipe(reading.dataset, Recipe() if gone else chosen)
         self._open.setEnabled(True)
         if first:
             self._open.setFocus()
