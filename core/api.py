@@ -17,6 +17,7 @@ from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
 from core.features.image.strokes import API_NAMES
+from core.features.novelty import novelties_by_row
 from core.files.export import write_export
 from core.files.lookup import (
     Place,
@@ -31,7 +32,6 @@ from core.models.explanation import by_class
 from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
 from core.readers.in_memory import class_names, dataset_from, inputs_from
-from core.readers.tables.novelty import novelties_by_row
 from core.selection.importance import Importance, by_importance, importances
 from core.selection.review import findings
 from core.selection.search import AUTO, search

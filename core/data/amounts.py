@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from statistics import median
 
 from core.data.numbers import CURRENCY, DecimalMark, is_gap, is_number, parse_number
 
@@ -25,6 +26,8 @@ _DIMENSIONS: tuple[dict[str, float], ...] = (
     {"w": 1, "kw": 1e3},
     {"km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "m/s": 3.6},
 )
+EITHER_WAY = re.compile(r"[^\w.,]*[1-9]\d{0,2}[.,]\d{3}[^\w.,]*")
+"""A number such as 1,234, whose mark may be that of decimals or of thousands."""
 _AMOUNT = re.compile(r"([<>≤≥]?)=? ?(.*?\d[.%]?\)?)(\+?) ?((?:[^\W\d]|°)[\w/°.]{0,11})?")
 
 
@@ -40,6 +43,20 @@ def split_amount(cell: str) -> tuple[str, str, str, str] | None:
     money = CURRENCY.search(number.lower())
     currency = money[0].strip("+-( ") if money else ""
     return limit, CURRENCY_CODES.get(currency, currency), number, unit
+
+
+def number_in(cell: str) -> str:
+    """The cell without a unit or a limit."""
+    amount = None if cell[:1].isdigit() and cell[-1].isdigit() else split_amount(cell)
+    return amount[2] if amount else cell
+
+
+def points_mark_thousands(cells: Sequence[str]) -> bool:
+    """Beside whole numbers in the hundreds that never reach 1000, 2.749 is the next size up."""
+    numbers = [(text, abs(value)) for text in map(number_in, cells) if (value := parse_number(text))]
+    pointed, whole = ([value for text, value in numbers if ("." in text) == has] for has in (True, False))
+    regular = all(EITHER_WAY.fullmatch(text) for text, _ in numbers if "." in text)
+    return bool(regular and pointed and whole and max(whole) < 1000 and median(whole) > 3 * median(pointed))
 
 
 def unit_key(unit: str) -> str:

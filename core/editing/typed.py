@@ -15,6 +15,7 @@ from core.data.screening import screened
 from core.data.spelling import tidy, unify
 from core.data.split import Part, Split
 from core.editing.changes import appended, relabelled
+from core.features.novelty import Expected
 from core.features.text.counting import measure
 from core.readers.column_names import label_rank, names_id
 from core.readers.formats.delimited import is_markdown
@@ -22,11 +23,11 @@ from core.readers.formats.header import find_table
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.paste import parse_pasted, type_column, type_labels, type_like
-from core.readers.results import Expected
 from core.readers.tables.datasets import conventions_of
 from core.readers.tables.fields import fields_of
 from core.readers.tables.labels import label_column
 from core.readers.tables.roles import choose_label
+from core.readers.tables.typed_columns import as_kind
 
 Block = Sequence[Sequence[str]]
 _MAIL_FIELDS = {"from": "sender", "subject": "subject", "text": "body"}
@@ -203,7 +204,7 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     limits.CLASSES.check(len(classes.type.categories), f"The label “{label}”")
     whole = Dataset.of(
         dataset.name,
-        Table(tuple(field.as_kind() for field in own)),
+        Table(tuple(map(as_kind, own))),
         [as_text(classes.cell(row)) for row in range(len(grid))],
         label=dataset.label if label in grid.unnamed else label,
         conventions=conventions_of([field for field in own if field.is_wholly_numeric], log),

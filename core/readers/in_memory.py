@@ -12,18 +12,19 @@ from core.base.frozen import Array, replace
 from core.data.columns import Number
 from core.data.dataset import Dataset, sorted_classes
 from core.data.items import Column, Images, Items, Kind, Message, SparseTable, Table, Texts
+from core.features.novelty import Expected, empty_columns, novelties
 from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Collection, Expected, Inputs, LoadResult
+from core.readers.results import Collection, Inputs, LoadResult
 from core.readers.tables.checks import checked
 from core.readers.tables.datasets import joined_texts, tabulate
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match, model_column
-from core.readers.tables.novelty import empty_columns, novelties
+from core.readers.tables.typed_columns import as_kind
 
 _FEW = 100  # rows
 _WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int64, np.int32, np.uint8}
@@ -45,7 +46,7 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
         others = (field for name, field in fields.items() if name not in text)
         table = Table(
             tuple(
-                f.as_kind("number" if f.is_stored else None if f.spelt_type else "category") for f in others
+                as_kind(f, "number" if f.is_stored else None if f.spelt_type else "category") for f in others
             )
         )
         items: Items = joined_texts([fields[name] for name in text]).with_table(table) if text else table

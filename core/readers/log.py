@@ -8,8 +8,9 @@ from core.base.formatting import counted, quoted
 from core.base.frozen import replace
 from core.data.dataset import Conventions, Dataset
 from core.data.roles import ColumnRole
+from core.features.novelty import Expected
 from core.readers.options import Options
-from core.readers.results import PREVIEW_ROWS, Expected, Heading, LoadResult, Preview, Skipped, by_class
+from core.readers.results import PREVIEW_ROWS, Heading, LoadResult, Preview, Skipped, by_class
 
 
 @dataclass

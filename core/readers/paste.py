@@ -8,14 +8,15 @@ from core.data.columns.base import ColumnKind
 from core.data.items import Column
 from core.data.numbers import is_number
 from core.data.spelling import tidy
+from core.features.novelty import Expected
 from core.readers.cells import Cells
 from core.readers.formats.delimited import split_text
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Expected
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import model_labels
 from core.readers.tables.matching import model_column
+from core.readers.tables.typed_columns import as_kind
 
 
 def parse_pasted(text: str, width: int | None = 0) -> list[list[str]]:
@@ -55,7 +56,7 @@ def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:
 
 def type_column(name: str, cells: Sequence[str], kind: ColumnKind | None = None) -> Column:
     """Types a new column. Unless `kind` is given, it holds numbers or dates if every cell is one or a gap."""
-    return lone_field(name, Cells(cells), ReadLog(GUESS, strict=True)).as_kind(kind)
+    return as_kind(lone_field(name, Cells(cells), ReadLog(GUESS, strict=True)), kind)
 
 
 def type_like(name: str, cells: Sequence[str], expected: Expected) -> Column:

@@ -13,9 +13,10 @@ from core.base.frozen import replace
 from core.base.limits import TooLarge
 from core.base.memory import release_freed_memory
 from core.data.provenance import Source
+from core.features.novelty import Expected
 from core.readers.log import ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Collection, Correctable, Expected, Inputs, LoadResult
+from core.readers.results import Collection, Correctable, Inputs, LoadResult
 
 
 def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:

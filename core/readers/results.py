@@ -1,52 +1,19 @@
-"""What a reader is told of a trained model, and what it gives back: the data, and how it was understood."""
+"""What a reader gives back: the data, and how it was understood."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
 
 from core.base.errors import InputError
 from core.base.frozen import Array, Frozen
-from core.data.dataset import Dataset, Layout
+from core.data.dataset import Dataset
 from core.data.items import Items
-from core.features.table import number_ranges
 from core.readers.options import Options, Role
 
 PREVIEW_ROWS = 100
-
-
-@dataclass(frozen=True)
-class Expected:
-    """What training knew, which every later input is read to suit."""
-
-    layout: Layout
-    classes: tuple[str, ...] = ()
-    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """The least and the greatest value of each number column."""
-    needs_columns: bool = True
-    """Unless a model reads them, the columns beside a text may be missing from a file."""
-    pooled: frozenset[str] = frozenset()
-    """In these columns, every category that is not listed counts as one."""
-
-    @cached_property
-    def codes(self) -> dict[str, dict[str, float]]:
-        """Gives each column's categories their positions, and an empty cell NaN."""
-        return {
-            column: {name: code for code, name in enumerate(names)} | {"": math.nan}
-            for column, names in self.categories.items()
-        }
-
-    @classmethod
-    def like(cls, dataset: Dataset) -> "Expected":
-        """Describes more items for this dataset, such as pasted rows or a separate test part."""
-        columns = dataset.items.table.columns
-        categories = {column.name: column.type.categories for column in columns if column.type.categories}
-        return cls(dataset.layout, dataset.classes, categories, number_ranges(columns), needs_columns=False)
 
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):

@@ -10,10 +10,9 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.data.items import Column, Table
 from core.data.split import Part
+from core.features.novelty import Expected, novelties
 from core.files.lookup import expected_by
 from core.readers.paste import type_like
-from core.readers.results import Expected
-from core.readers.tables.novelty import novelties
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, saved_as
 from gui.widgets.date_field import DateField
@@ -35,10 +34,11 @@ class RowForm(QWidget):
         self._controller, self._across = controller, across
         self.fields: dict[str, QLineEdit | Choice] = {}
         self.table = Table(())
-        """The form has a field for each of these columns."""
+        """A row has all of these columns, and the form a field for each that the model reads."""
         self.row: Table | None = None
         """It is None while every field is empty."""
         self.faults: dict[str, str] = {}
+        self._laid_out: tuple[str, ...] = ()
         self._known: dict[str, list[str]] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -55,6 +55,11 @@ class RowForm(QWidget):
         """Lays out empty fields for a dataset's columns."""
         self.table, self.row = table, None
         self._lay_out()
+
+    def follow_recipe(self) -> None:
+        """Lays the fields out again if the model now reads other columns."""
+        if self._laid_out != self._used_columns():
+            self._lay_out()
 
     def load(self, row: Table | None) -> None:
         """Fills the fields. This is not an edit."""
@@ -90,8 +95,13 @@ class RowForm(QWidget):
         frame = self._controller.frame
         return expected_by(frame.classifier) if frame else None
 
+    def _used_columns(self) -> tuple[str, ...]:
+        dataset = self._controller.dataset
+        return () if dataset is None else self._controller.recipe.used_columns(dataset)
+
     def _lay_out(self) -> None:
-        columns, wanted = self.table.columns, self.search.text().casefold()
+        self._laid_out, wanted = self._used_columns(), self.search.text().casefold()
+        columns = [self.table[name] for name in self._laid_out if name in self.table]
         matching = [column for column in columns if wanted in column.name.casefold()]
         self.search.setVisible(len(columns) > 12 or bool(wanted))
         empty(self._grid)
@@ -147,13 +157,8 @@ class RowForm(QWidget):
             self._set(typed)
 
     def _chosen(self, name: str, value: str) -> None:
-        self._set(
-            Column(
-                name,
-                np.array([0 if value else np.nan]),
-                self.table[name].type.with_categories([value] * bool(value)),
-            )
-        )
+        own = self.table[name].type.with_categories([value] if value else [])
+        self._set(Column(name, np.array([0 if value else np.nan]), own))
 
     def _set(self, changed: Column) -> None:
         before = self.table.gaps(1) if self.row is None else self.row

@@ -12,6 +12,9 @@ from core.data.columns.base import FEWEST_ROWS, MISSING, OTHER, ColumnType, Feat
 from core.data.numbers import DecimalMark
 from core.data.spelling import plain
 
+MOST_POOLED = 1 / 3
+"""Categories of one row each are pooled by default only if they hold at most this share of the rows."""
+
 
 class Category(ColumnType, tag="category", frozen=True):
     """Values are positions in `categories`. `core.data.spelling` matches a cell with a known category."""
@@ -55,9 +58,12 @@ class Category(ColumnType, tag="category", frozen=True):
         if not self.declared:
             codes, counts = np.unique(values[~gaps].astype(int), return_counts=True)
             ranked = sorted(zip((-counts).tolist(), (self.categories[code] for code in codes), strict=True))
-            common = [category for count, category in ranked if -count >= rules.min_category_rows]
+            # Where many rows have a value of their own, as with tickets, a pool would stand for no kind.
+            is_tail = rules.min_category_rows > 2 or (counts == 1).sum() <= MOST_POOLED * counts.sum()
+            fewest = rules.min_category_rows if is_tail else 1
+            common = [category for count, category in ranked if -count >= fewest]
             kept = tuple(sorted(common[: rules.max_categories]))
-            pools = rules.min_category_rows > 1 and (len(kept) < len(ranked) or OTHER in kept)
+            pools = fewest > 1 and (len(kept) < len(ranked) or OTHER in kept)
         marks_missing = rules.missing_as_value and bool(FEWEST_ROWS <= gaps.sum() < len(values))
         # A category that is itself called “(other)” or “(missing)” joins that level.
         taken = [OTHER] * pools + [MISSING] * marks_missing

@@ -49,6 +49,25 @@ class Number(ColumnType, tag="number", frozen=True):
         """Whether its amounts are taken as written, in units or currencies that cannot be converted."""
         return len(self.currencies) > 1 or (not self.unit and set(self.factors.values()) == {1})
 
+    def on_one_scale(
+        self, values: Array, percents: Array, span: tuple[float, float]
+    ) -> tuple[Array, Array, str]:
+        """Among percentages, a bare 10 is 10% and a bare 0.1 is as well. The range tells which is meant.
+
+        `percents` are the rows with a percent sign. Returns the values, the rows that were written unlike
+        the column, and how those are read, which is empty if they stay as they are.
+        """
+        if self.unit == "%":
+            rows = np.setdiff1d(np.flatnonzero(~np.isnan(values)), percents)
+            scaled, meaning = values[rows] / 100, "10 is 10%"
+        else:
+            rows, scaled, meaning = percents, (values[percents] * 100).round(12), "10% is 10"
+        if far_outside(scaled, span).sum() >= far_outside(values[rows], span).sum():
+            return values, rows, ""
+        values = values.copy()
+        values[rows] = scaled
+        return values, rows, meaning
+
     def remark(self, cells: Sequence[str]) -> str:
         """What the user should know of how these cells are read, to follow the column's name."""
         amounts = {cell: amount for cell in cells if (amount := split_amount(cell))}
@@ -105,11 +124,20 @@ def _units(written: Counter[str], amounts: int) -> tuple[str, dict[str, float]]:
 
 
 def _are_multipliers(written: Counter[str], units: Counter[str], in_units: bool) -> bool:
-    """Alone, “K” may be kelvins and “m” metres, and one “12B” among numbers is a slip."""
+    """Alone, “K” may be kelvins and “m” metres, and “12B” is a flat."""
     if sum(units[key] for key in MULTIPLIERS) < 0.95 * units.total():
         return False
-    mixed = len(units) > 1 or (not in_units and "m" not in written)
+    mixed = len(units) > 1 or (not in_units and written.keys().isdisjoint("mbB"))
     return "k" in written or (mixed and units.total() >= 3)
+
+
+def far_outside(values: Array, span: tuple[float, float]) -> Array:
+    """Marks the values that lie beyond a range by more than its own width."""
+    low, high = span
+    width = high - low
+    # A value in too large a unit, such as 5.2 for 5,200, stays near the range on that measure.
+    shrunk = (values > 0) & (values < low / 20) & (low > width / 100)
+    return np.asarray((values < low - width) | (values > high + width) | shrunk)
 
 
 def missing_code(values: Array) -> float | None:

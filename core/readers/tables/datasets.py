@@ -24,6 +24,7 @@ from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_fi
 from core.readers.tables.labels import check_label, label_column, labelled, read_weights
 from core.readers.tables.roles import choose_label, choose_roles, holds_codes, require_features
 from core.readers.tables.source import source_table
+from core.readers.tables.typed_columns import as_kind, as_type
 
 
 def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
@@ -122,7 +123,7 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
             if field.code_length > 2:
                 log.warn(f"{quoted(field.name)} has leading zeros. If it holds codes, make it a category.")
         elif roles[field.name] == "date":
-            columns.append(field.as_dates())
+            columns.append(as_kind(field, "date"))
         elif roles[field.name] == "category":
             limits.CATEGORIES.check(field.distinct, f"The column {quoted(field.name)}")
             columns.append(field.as_categories())
@@ -140,7 +141,7 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
 
 def _with_units(field: Field, log: ReadLog) -> list[Column]:
     """A column of numbers and, if its amounts are in unlike units or currencies, a column of those."""
-    column = field.as_numbers()
+    column = as_kind(field, "number")
     if not isinstance(column.type, Number):
         return [column]
     if remark := column.type.remark(field.spread):
@@ -150,7 +151,7 @@ def _with_units(field: Field, log: ReadLog) -> list[Column]:
     name = f"{field.name} unit"
     while name in field.grid.names:
         name += "′"
-    units = replace(field.as_derived(Unit(amounts=field.name)), name=name)
+    units = replace(as_type(field, Unit(amounts=field.name)), name=name)
     log.warn(
         f"{quoted(field.name)} mixes {listed(units.type.categories)}, which are not converted. "
         f"Each amount’s unit stands beside it, as the category {quoted(name)}."

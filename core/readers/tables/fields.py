@@ -1,4 +1,4 @@
-"""One column of a grid: what it looks like, and its values as numbers or categories."""
+"""One column of a grid: what its cells look like, and its values as categories."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -7,38 +7,32 @@ from itertools import islice
 
 import numpy as np
 
-from core.base import limits
-from core.base.errors import InputError
-from core.base.formatting import counted, listed, number, quoted
-from core.base.frozen import Array, replace
-from core.data.amounts import split_amount
-from core.data.columns import TYPES, Category, ColumnType, Date, Number
-from core.data.columns.base import ColumnKind
-from core.data.columns.date import Days
-from core.data.columns.number import missing_code
+from core.base.formatting import listed, quoted
+from core.base.frozen import Array
+from core.data.amounts import EITHER_WAY, number_in, points_mark_thousands, split_amount
+from core.data.columns import TYPES, Category, ColumnType, Number
+from core.data.columns.number import far_outside
 from core.data.dataset import sorted_classes
 from core.data.items import Column
 from core.data.numbers import GAPS, DecimalMark, decimal_mark, is_gap, is_number, parse_number
-from core.data.spelling import truth, unify
+from core.data.spelling import unify
 from core.readers import column_names
 from core.readers.cells import Cells, NumberCells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
 from core.readers.numbers import Parsed, Reader, parse_column
-from core.readers.tables.novelty import far_outside
 
 _SAMPLE = 300
 _FEW_AMOUNTS = 12
 """Up to this many different amounts, such as “36 months” and “60 months”, are categories."""
 _OTHER: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
-_EITHER_WAY = re.compile(r"[^\w.,]*[1-9]\d{0,2}[.,]\d{3}[^\w.,]*")
 # Chinese, Japanese and Thai put no spaces between words, so two letters count as one.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\S+")
 
 
 class Field:
     def __init__(self, grid: Grid, name: str, cells: Cells, log: ReadLog) -> None:
-        self.grid, self.name, self.cells, self._log = grid, name, cells, log
+        self.grid, self.name, self.cells, self.log = grid, name, cells, log
         self.decimal: DecimalMark = grid.decimal or "."
 
     @cached_property
@@ -51,31 +45,31 @@ class Field:
         """Lists the first cells whose value depends on the decimal mark, without their unit."""
         stored = self.cells.stored or isinstance(self.cells, NumberCells)
         cells = _first_filled(self.cells.written()) if stored else self.sample
-        return [_number_in(cell) for cell in cells if "." in cell or "," in cell]
+        return [number_in(cell) for cell in cells if "." in cell or "," in cell]
 
     @property
     def is_stored(self) -> bool:
         """Says whether the source stores every cell as a number or a gap, and none as text."""
         return not any(self.cells.written())
 
-    def _read(self, reader: Callable[[DecimalMark], Reader]) -> Parsed:
+    def read(self, reader: Callable[[DecimalMark], Reader]) -> Parsed:
         """Tries the other decimal mark too, if the cells that do not fit call for it."""
         parsed = parse_column(self.cells, self.decimal, reader(self.decimal))
-        if len(parsed.strays) and (self.grid.decimal or not self._log.options.decimal):
+        if len(parsed.strays) and (self.grid.decimal or not self.log.options.decimal):
             other = _OTHER[self.decimal]
-            if decimal_mark(_number_in(self.cells[row]) for row in parsed.strays[:_SAMPLE].tolist()) == other:
+            if decimal_mark(number_in(self.cells[row]) for row in parsed.strays[:_SAMPLE].tolist()) == other:
                 retried = parse_column(self.cells, other, reader(other))
                 if not len(retried.strays):
-                    self._log.warn(f"{quoted(self.name)} is read with “{other}” as its decimal mark.")
+                    self.log.warn(f"{quoted(self.name)} is read with “{other}” as its decimal mark.")
                     if not self.grid.decimal:
-                        self._log.in_force["decimal"] = None  # no one mark is true of the file
+                        self.log.in_force["decimal"] = None  # no one mark is true of the file
                     return retried
         return parsed
 
     @cached_property
     def _plain(self) -> Parsed:
         """The numbers that have neither a unit nor a limit."""
-        return self._read(lambda decimal: partial(parse_number, decimal=decimal))
+        return self.read(lambda decimal: partial(parse_number, decimal=decimal))
 
     @cached_property
     def spread(self) -> list[str]:
@@ -87,23 +81,23 @@ class Field:
         return [spellings[code] for code in codes[np.union1d(rows, self._plain.strays[:10])].tolist()]
 
     @cached_property
-    def _amounts(self) -> Number | None:
+    def amounts(self) -> Number | None:
         """How to read the cells that have a unit or a limit, if the column is one of amounts."""
         varied = len(self._plain.strays) and len(set(self.spread)) > _FEW_AMOUNTS
         return Number.of_amounts(self.spread) if varied else None
 
     @cached_property
-    def _parsed(self) -> Parsed:
-        return self._read(self._amounts.reader) if self._amounts else self._plain
+    def parsed(self) -> Parsed:
+        return self.read(self.amounts.reader) if self.amounts else self._plain
 
     @property
     def numbers(self) -> Array:
-        return self._parsed.values
+        return self.parsed.values
 
     @property
     def strays(self) -> Array:
         """Lists the rows that hold neither a number nor a gap."""
-        return self._parsed.strays
+        return self.parsed.strays
 
     @cached_property
     def spellings(self) -> tuple[list[str], Array]:
@@ -130,7 +124,7 @@ class Field:
         )
         if 2 * sum(split_amount(cell) is not None for cell in cells) <= len(cells) or self.spelt_type:
             return False
-        values, strays = self._parsed[:2]
+        values, strays = self.parsed[:2]
         if not len(strays):
             return True
         numbers = values[~np.isnan(values)]
@@ -149,7 +143,8 @@ class Field:
         return lengths.pop() if len(lengths) == 1 and any(cell[0] == "0" for cell in self.sample) else 0
 
     @cached_property
-    def _different(self) -> list[str]:
+    def different(self) -> list[str]:
+        """Each different cell that is not a gap."""
         return [cell for cell in map(str.strip, self.spellings[0]) if not is_gap(cell)]
 
     @cached_property
@@ -158,7 +153,7 @@ class Field:
         first = self.sample[: 3 if all(map(is_number, self.sample[:3])) else 50]
         if not any(each.recognised(self.name, [c for c in first if not is_gap(c)]) for each in TYPES):
             return None
-        return next(filter(None, (each.recognised(self.name, self._different) for each in TYPES)), None)
+        return next(filter(None, (each.recognised(self.name, self.different) for each in TYPES)), None)
 
     @property
     def is_date(self) -> bool:
@@ -210,154 +205,22 @@ class Field:
         gapless = len(values) > 0 and np.ptp(values) + 1 == self.distinct
         return self.distinct > max(5, len(values) / 2) or (self.distinct > 30 and not gapless)
 
-    def as_kind(self, kind: ColumnKind | None = None) -> Column:
-        """Types a new column. With no `kind`, one cell that is no number or date makes it categories."""
-        if kind is None and self.spelt_type:
-            own, _ = self.spelt_type.suited_to(self.name, self._different, self._log.options.date_order)
-            kind = None if None in map(own.reader(self.decimal), self._different) else "date"
-        if kind == "number" or (kind is None and self.is_wholly_numeric):
-            return self.as_numbers()
-        return self.as_dates() if kind == "date" else self.as_categories()
-
-    def as_numbers(self) -> Column:
-        """Types a new column as numbers. Dates become days since 1970."""
-        if self.spelt_type and not all(map(is_number, self.sample)):
-            if self.is_date:
-                self._log.warn(f"The dates in {quoted(self.name)} are read as days since 1970.")
-            return self.as_type(Days() if self.is_date else self.spelt_type)
-        own = self._amounts or Number.of_amounts(self.spread)
-        parsed = self._parsed if self._amounts or not len(self.strays) else self._read(own.reader)
-        if 2 * len(parsed.percents) > np.count_nonzero(~np.isnan(parsed.values)):
-            own = replace(own, unit="%")
-        if (code := missing_code(parsed.values)) is not None:
-            self._log.mark_adjustable("keep_codes")
-            if not self._log.options.keep_codes:
-                own = replace(own, missing_code=code)
-                self._log.warn(
-                    f"In {quoted(self.name)}, {number(code, 9)} is taken as a code for a missing value. "
-                    "If it is a real one, keep such codes (--keep-codes)."
-                )
-        return self._number_column(own, parsed, None, trained=False)
-
-    def as_dates(self) -> Column:
-        """Types a new column as dates, or as times if its cells are spelt so."""
-        column = self.as_type(self.spelt_type or Date())
-        if self.sample and np.isnan(column.values).all():
-            raise InputError(f"{quoted(self.name)} holds no dates. It has {quoted(self.sample[0])}.")
-        return column
-
-    def as_type(self, own: ColumnType, span: tuple[float, float] | None = None) -> Column:
-        """Reads the cells as a known type of ordered values. `span` is their range in training."""
-        if isinstance(own, Number):
-            parsed = self._read(own.reader)
-            if len(parsed.strays) and own.is_plain and self.is_date:
-                return replace(self.as_numbers(), type=own)
-            if own.currencies and (new := {*Number.of_amounts(self.sample).currencies} - {*own.currencies}):
-                self._log.warn(
-                    f"{quoted(self.name)} has amounts in {listed(sorted(new))}, but training had only "
-                    f"{listed(own.currencies)}. They are not converted."
-                )
-            return self._number_column(own, self._with_flags(parsed, span), span, trained=True)
-        own, warning = own.suited_to(self.name, self._different, self._log.options.date_order)
-        if warning:
-            self._log.warn(warning)
-        if warning or self._log.options.date_order:
-            self._log.mark_adjustable("date_order")
-        read, (spellings, codes) = own.reader(self.decimal), self.spellings
-        values = np.array([None if is_gap(cell) else read(cell) for cell in spellings], float)
-        unread = [value != value and not is_gap(spellings[i]) for i, value in enumerate(values.tolist())]
-        self._report_strays(np.flatnonzero(np.array(unread, bool)[codes]), own)
-        return Column(self.name, values[codes], own)
-
-    def _with_flags(self, parsed: Parsed, span: tuple[float, float] | None) -> Parsed:
-        """True is 1 in any number column, and a column of 0 and 1 may come back as yes and no."""
-        if not len(strays := parsed.strays):
-            return parsed
-        spellings, codes = self.spellings
-        binary = span is not None and {*span} <= {0, 1}
-        flags = [truth(s) if binary or s.lower() in ("true", "false") else None for s in spellings]
-        values = parsed.values.copy()
-        values[strays] = np.array(flags, float)[codes[strays]]
-        return parsed._replace(values=values, strays=strays[np.isnan(values[strays])])
-
-    def _report_strays(self, strays: Array, own: ColumnType) -> None:
-        if len(strays) and self._log.strict:
-            raise InputError(
-                f"The column {quoted(self.name)} must hold {own.noun}s, but it has {self.cite(strays[0])}, "
-                f"which is not a {own.noun}."
-            )
-        if len(strays):
-            self._log.warn(
-                f"{quoted(self.name)} is read as {own.noun}s, with a gap for "
-                f"{counted(len(strays), 'other value')}, such as {self.cite(strays[0])}."
-            )
-
-    def _number_column(
-        self, own: Number, parsed: Parsed, span: tuple[float, float] | None, trained: bool
-    ) -> Column:
-        self._report_strays(parsed.strays, own)
-        if (huge := np.abs(parsed.values) > limits.LARGEST_NUMBER).any():
-            raise InputError(
-                f"The column {quoted(self.name)} has {self.cite(int(huge.argmax()))}, "
-                f"but it must hold numbers that are finite and at most {limits.LARGEST_NUMBER:g} in size."
-            )
-        values = self._on_one_scale(parsed, own.unit == "%", span, trained)
-        if own.missing_code is not None:
-            values = np.where(values == own.missing_code, np.nan, values)
-        return Column(self.name, values, own)
-
-    def _on_one_scale(
-        self, parsed: Parsed, in_percent: bool, span: tuple[float, float] | None, trained: bool
-    ) -> Array:
-        """Among percentages, a bare 10 is 10% and a bare 0.1 is as well. The range tells which is meant."""
-        values, percents = parsed.values, parsed.percents
-        if in_percent:
-            rows, factor, meaning = (
-                np.setdiff1d(np.flatnonzero(~np.isnan(values)), percents),
-                0.01,
-                "10 is 10%",
-            )
-            span = span or (None if trained else (np.nanmin(values[percents]), np.nanmax(values[percents])))
-        else:
-            rows, factor, meaning = percents, 100, "10% is 10"
-        if not len(rows) or span is None:
-            return values
-        scaled = values[rows] / 100 if factor < 1 else (values[rows] * 100).round(12)
-        if far_outside(scaled, span).sum() < far_outside(values[rows], span).sum():
-            values = values.copy()
-            values[rows] = scaled
-        elif factor > 1 or self.is_stored:
-            return values
-        else:
-            meaning = "0.1 is 10%"
-        has, sure = ("had", "10%") if factor < 1 else ("had no", "10")
-        self._log.warn(
-            f"{quoted(self.name)} {has} percent signs{' in training' if trained else ''}, so "
-            f"{self.cite(rows[0])} and its like are read as if {meaning}. Write them as {sure} to be sure."
-        )
-        return values
-
     def as_categories(self, known: Collection[str] = ()) -> Column:
         spellings, codes = self.spellings
         declared = None if known else self.grid.categories.get(self.name)
         if declared is None:
             counts = np.bincount(codes, minlength=len(spellings))
-            named = unify(spellings, counts, self._log.conventions.merge, known)
-            report_merges(spellings, named, f"In {quoted(self.name)}", self._log)
+            named = unify(spellings, counts, self.log.conventions.merge, known)
+            report_merges(spellings, named, f"In {quoted(self.name)}", self.log)
         else:
             named = spellings
-        categories = declared or sorted_classes(filter(None, named))
-        position = {category: i for i, category in enumerate(categories)}
-        values = np.array([position.get(name, np.nan) for name in named], float)[codes]
-        return Column(self.name, values, Category(categories, declared is not None))
+        return self.with_names(named, Category(declared or (), declared is not None))
 
-    def as_derived(self, own: ColumnType) -> Column:
-        """The categories that this type reads out of the cells, such as the units of amounts."""
-        spellings, codes = self.spellings
-        names = list(map(own.reader(self.decimal), spellings))
-        categories = tuple(sorted({*names} - {""}))
+    def with_names(self, names: list[str], own: ColumnType) -> Column:
+        """A column of categories, from the name of each of `spellings`. An empty name is a gap."""
+        categories = own.categories or sorted_classes(filter(None, names))
         position = {category: i for i, category in enumerate(categories)}
-        values = np.array([position.get(name, np.nan) for name in names], float)[codes]
+        values = np.array([position.get(name, np.nan) for name in names], float)[self.spellings[1]]
         return Column(self.name, values, own.with_categories(categories))
 
     def word_among_numbers(self) -> str | None:
@@ -368,12 +231,6 @@ class Field:
 
     def cite(self, row: int) -> str:
         return f"{quoted(self.cells[row])} in {self.grid.place(row)}"
-
-
-def _number_in(cell: str) -> str:
-    """The cell without a unit or a limit."""
-    amount = None if cell[:1].isdigit() and cell[-1].isdigit() else split_amount(cell)
-    return amount[2] if amount else cell
 
 
 def _first_filled(cells: Iterable[str]) -> list[str]:
@@ -417,10 +274,10 @@ def _settle_decimal(fields: list[Field], log: ReadLog) -> DecimalMark:
     cells = [cell for field in fields for cell in field.marked]
     decimal = log.options.decimal or decimal_mark(cells)
     if decimal is None:
-        doubtful, saved = next(filter(_EITHER_WAY.fullmatch, cells), ""), log.conventions.decimal
+        doubtful, saved = next(filter(EITHER_WAY.fullmatch, cells), ""), log.conventions.decimal
         # Semicolons are what spreadsheets use where the comma is taken.
         semicolons = log.in_force.get("separator") == ";"
-        thousands = not saved and any(map(_has_points_for_thousands, fields))
+        thousands = not saved and any(points_mark_thousands(field.sample) for field in fields if field.marked)
         decimal = "," if ("," in doubtful and semicolons) or thousands else saved or "."
         if saved and doubtful and log.in_force.get("separator") == (";" if saved == "." else ","):
             # The separator speaks against the mark of training, so the training ranges decide.
@@ -438,26 +295,9 @@ def _settle_decimal(fields: list[Field], log: ReadLog) -> DecimalMark:
     return decimal
 
 
-def _has_points_for_thousands(field: Field) -> bool:
-    """Beside whole numbers in the hundreds that never reach 1000, 2.749 is the next size up."""
-    if not field.marked or not all("." in cell and _EITHER_WAY.fullmatch(cell) for cell in field.marked):
-        return False
-    numbers = [abs(value) for cell in field.sample if (value := parse_number(_number_in(cell))) is not None]
-    pointed = [abs(parse_number(cell) or 0) for cell in field.marked]
-    whole = [value for value in numbers if value not in pointed]
-    return bool(whole and max(whole) < 1000 and np.median(whole) > 3 * np.median(pointed))
-
-
 def _count_far(fields: list[Field], decimal: DecimalMark, log: ReadLog) -> int:
     """Counts the cells that this mark would put far outside their column's training range."""
     assert log.expected
     spans = {fields[0].grid.named(name): span for name, span in log.expected.ranges.items()}
-    return sum(
-        int(
-            far_outside(
-                np.array([parse_number(cell, decimal) for cell in field.marked], float), spans[field.name]
-            ).sum()
-        )
-        for field in fields
-        if field.name in spans
-    )
+    read = {f.name: [parse_number(cell, decimal) for cell in f.marked] for f in fields if f.name in spans}
+    return sum(int(far_outside(np.array(read[name], float), spans[name]).sum()) for name in read)

@@ -21,6 +21,7 @@ from core.readers import column_names
 from core.readers.log import ReadLog
 from core.readers.tables.checks import checked
 from core.readers.tables.fields import Field
+from core.readers.tables.typed_columns import as_kind
 
 
 def check_label(label: Field, last: Field, log: ReadLog) -> None:
@@ -73,7 +74,9 @@ def label_column(field: Field, log: ReadLog) -> Column:
         if not field.is_numeric:
             raise InputError(f"Bands cut numbers, but the label {quoted(field.name)} does not hold numbers.")
         names = bands.band_names(cuts)
-        return Column(field.name, bands.band_positions(field.as_numbers().values, cuts), Category(names))
+        return Column(
+            field.name, bands.band_positions(as_kind(field, "number").values, cuts), Category(names)
+        )
     column = field.as_categories(known)
     if column.type.declared:
         return column

@@ -5,8 +5,10 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.formatting import counted, listed
 from core.base.frozen import replace
+from core.data.columns import Category
 from core.data.dataset import Layout
 from core.data.items import Column, Items, Table, Texts
+from core.features.novelty import empty_columns, novelties
 from core.readers.cells import Cells
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
@@ -15,7 +17,7 @@ from core.readers.tables import pixels
 from core.readers.tables.datasets import joined_texts
 from core.readers.tables.fields import Field, fields_of, lone_field
 from core.readers.tables.labels import model_labels
-from core.readers.tables.novelty import empty_columns, novelties
+from core.readers.tables.typed_columns import as_type
 
 _KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
 
@@ -53,12 +55,10 @@ def model_column(field: Field, name: str, log: ReadLog) -> Column:
     """Types a field as the model's column of this name was typed."""
     assert log.expected
     own = log.expected.layout.type_of(name)
-    if own.is_ordered:
-        column = field.as_type(own, log.expected.ranges.get(name))
-    elif own.is_plain:
+    if own == Category():
         column = field.as_categories(log.expected.categories.get(name, ()))
     else:
-        column = field.as_derived(own)
+        column = as_type(field, own, log.expected.ranges.get(name))
     return replace(column, name=name)
 
 

@@ -132,6 +132,7 @@ class MessagePage(Page):
         shown = self.controller.recipe.reads_columns and bool(form.table.columns)
         self._beside.setVisible(shown)
         if shown:
+            form.follow_recipe()
             form.show_problems()
             self._fields.setFixedHeight(form.height_of(_FORM_LINES))
         elif form.faults:

@@ -80,6 +80,7 @@ class RowPage(Page):
         if row_ is not form.row:
             form.load(row_)
             self.remark.setText(_HOW)
+        form.follow_recipe()
         form.show_problems()
         self._few = (
             dataset is not None and 0 < len(form.table.columns) <= _FEW and len(dataset.classes) <= _FEW + 2

@@ -132,6 +132,13 @@ def test_missing_is_a_level_and_a_flag_and_rare_categories_are_pooled():
     assert "town is missing" in claims[1]
 
 
+def test_a_column_in_which_many_rows_are_alone_is_pooled_only_on_request():
+    tickets = table("ab" * 30, ticket=[f"T{n}" for n in [*range(30), *[100, 101, 102] * 10]])
+    for settings, levels in (({}, 33), ({"min-category-rows": 3}, 4)):
+        classifier = core.train(tickets, settings=settings, split=(100, 0, 0)).classifier
+        assert len(classifier.extractor.measured.levels[0]) == levels
+
+
 @pytest.mark.parametrize("recipe", [Recipe(textbook=True), Recipe(settings=AS_IN_LECTURES)])
 def test_textbook_work_has_one_feature_for_each_column_as_it_stands(recipe):
     schema = set_up(towns(), replace(recipe, split=(100, 0, 0))).extractor.measured

@@ -1,24 +1,50 @@
-"""What a model meets in an input that it never met in training: unseen categories, and far values."""
+"""What training knew, and what an input holds beyond that: unseen categories, and far values."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from core.base.formatting import listed, number, quoted
 from core.base.frozen import Array
 from core.data.columns.base import OTHER
+from core.data.columns.number import far_outside
+from core.data.dataset import Dataset, Layout
 from core.data.items import Column, Items, Table
-from core.readers.results import Expected
+from core.features.table import number_ranges
 
 
-def far_outside(values: Array, span: tuple[float, float]) -> Array:
-    """Marks the values that lie beyond a range by more than its own width."""
-    low, high = span
-    width = high - low
-    # A value in too large a unit, such as 5.2 for 5,200, stays near the range on that measure.
-    shrunk = (values > 0) & (values < low / 20) & (low > width / 100)
-    return np.asarray((values < low - width) | (values > high + width) | shrunk)
+@dataclass(frozen=True)
+class Expected:
+    """What training knew, which every later input is read to suit."""
+
+    layout: Layout
+    classes: tuple[str, ...] = ()
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """The least and the greatest value of each number column."""
+    needs_columns: bool = True
+    """Unless a model reads them, the columns beside a text may be missing from a file."""
+    pooled: frozenset[str] = frozenset()
+    """In these columns, every category that is not listed counts as one."""
+
+    @cached_property
+    def codes(self) -> dict[str, dict[str, float]]:
+        """Gives each column's categories their positions, and an empty cell NaN."""
+        return {
+            column: {name: code for code, name in enumerate(names)} | {"": math.nan}
+            for column, names in self.categories.items()
+        }
+
+    @classmethod
+    def like(cls, dataset: Dataset) -> "Expected":
+        """Describes more items for this dataset, such as pasted rows or a separate test part."""
+        columns = dataset.items.table.columns
+        categories = {column.name: column.type.categories for column in columns if column.type.categories}
+        return cls(dataset.layout, dataset.classes, categories, number_ranges(columns), needs_columns=False)
 
 
 def novelties(items: Items, expected: Expected) -> list[str]:
