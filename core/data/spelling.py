@@ -15,7 +15,7 @@ _WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])(?:\.0+)?(?:e\+0+)?", 
 _YES = ("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "истина")
 _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "ложь")
 _TYPOGRAPHY = str.maketrans("’‘ʼ“”‐‑–—", "'''\"\"----", "\u200e\u200f\u0640\xad")
-_VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u05b0-\u05bd\u05c1\u05c2\u05c7]")
+VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u05b0-\u05bd\u05c1\u05c2\u05c7]")
 """Arabic and Hebrew are written with or without these."""
 _GENOTYPE = re.compile(r"(?:([a-z])\1+)+", re.IGNORECASE)
 TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
@@ -30,7 +30,7 @@ def tidy(cell: str) -> str:
 def folded(cell: str) -> str:
     """Gives one key to names that differ only in case, spaces, typography or a closing full stop."""
     text = " ".join(unicodedata.normalize("NFKC", tidy(cell)).split())
-    text = text if text.isascii() else _VOWEL_MARKS.sub("", text.translate(_TYPOGRAPHY))
+    text = text if text.isascii() else VOWEL_MARKS.sub("", text.translate(_TYPOGRAPHY))
     if re.fullmatch(r"\+[0-9]+", text):
         return text[1:]
     return (text.removesuffix(".") or text).casefold()
@@ -102,7 +102,7 @@ def _merging_key(names: set[str]) -> Callable[[str], str] | None:
 
 def _differ_in_meaning(spellings: list[str]) -> bool:
     """So do the genotypes AA, Aa and aa, the units mW and MW, and one word under different vowel marks."""
-    if len({marks for name in spellings if (marks := tuple(_VOWEL_MARKS.findall(name)))}) > 1:
+    if len({marks for name in spellings if (marks := tuple(VOWEL_MARKS.findall(name)))}) > 1:
         return True
     name = spellings[0].removesuffix(".")
     if len({each.removesuffix(".") for each in spellings}) == 1 or not name.isalpha():

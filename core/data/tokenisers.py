@@ -2,7 +2,8 @@
 
 Tokeniser 1 takes runs of letters and digits in lower case, and each `$` and `!`. Tokeniser 2 does the same
 with ASCII. Beyond it, it folds the ways to encode a word into one, takes each emoji as a word, and cuts
-scripts without spaces into letters. Both cut the text as typed, so that every word has a place of its own.
+scripts without spaces into letters. Tokeniser 3 also drops the optional vowel marks of Arabic and Hebrew.
+All cut the text as typed, so that every word has a place of its own.
 """
 
 import unicodedata
@@ -12,12 +13,14 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from core.data.spelling import VOWEL_MARKS
+
 if TYPE_CHECKING:
     from regex import Pattern
 
-Tokeniser = Literal[1, 2]
+Tokeniser = Literal[1, 2, 3]
 FIRST: Tokeniser = 1
-LATEST: Tokeniser = 2
+LATEST: Tokeniser = 3
 
 # U+0640, the tatweel, only stretches an Arabic word.
 _INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\u0640]"
@@ -40,9 +43,13 @@ _EMOJI = (
 _RUN = rf"(?:[a-zA-Z]++|(?!{_EMOJI}){_ALPHANUMERIC})(?:[a-zA-Z]++|(?!{_EMOJI}){_ALPHANUMERIC}|{_ATTACHED})*+"
 _WORD = f"{_RUN}|{_LETTER}|{_SIGN}|{_EMOJI}"
 _LETTER_PAIR = f"({_LETTER})(?=({_LETTER}))"
-PATTERNS = {"word": _WORD, "letter pair": _LETTER_PAIR, "emoji": _EMOJI, "invisible": _INVISIBLE}
-"""An exported model needs these to cut a text as tokeniser 2 does."""
 _IN_A_WORD = rf"[\p{{Alphabetic}}\p{{N}}{_UNSPACED}{_ATTACHED}{_SIGN}{_PICTURE}]"
+
+
+def patterns(tokeniser: Tokeniser) -> dict[str, str]:
+    """What an exported model needs to cut a text as this tokeniser does, from the second on."""
+    invisible = _INVISIBLE if tokeniser < 3 else f"[{_INVISIBLE}{VOWEL_MARKS.pattern}]"
+    return {"word": _WORD, "letter pair": _LETTER_PAIR, "emoji": _EMOJI, "invisible": invisible}
 
 
 def words(text: str, tokeniser: Tokeniser) -> list[str]:
@@ -53,7 +60,7 @@ def words(text: str, tokeniser: Tokeniser) -> list[str]:
         blanked = _blanked(text)
         lowered = blanked if blanked.isascii() else unicodedata.normalize("NFC", blanked.lower())
     else:
-        return list(map(_folded, compiled(_WORD).findall(text)))
+        return [_folded(word, tokeniser) for word in compiled(_WORD).findall(text)]
     return lowered.replace("$", " $ ").replace("!", " ! ").split()
 
 
@@ -72,7 +79,7 @@ def letter_pairs(text: str, tokeniser: Tokeniser) -> Iterator[tuple[str, int, in
     """Yields each two letters that touch in a script without spaces, with their start and stop."""
     if is_unspaced(beyond_ascii(text), tokeniser):
         for match in compiled(_LETTER_PAIR).finditer(text):
-            yield _folded(match[1]) + _folded(match[2]), match.start(), match.end(2)
+            yield _folded(match[1], tokeniser) + _folded(match[2], tokeniser), match.start(), match.end(2)
 
 
 def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
@@ -94,11 +101,13 @@ def _is_plain(text: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _folded(word: str) -> str:
+def _folded(word: str, tokeniser: Tokeniser) -> str:
     """Gives the one spelling that stands for every case, width and encoding of a word."""
     if compiled(_EMOJI).match(word):
         return word.replace("\ufe0f", "").replace("\ufe0e", "")
-    folded = unicodedata.normalize("NFKD", compiled(_INVISIBLE).sub("", word)).casefold()
+    folded = unicodedata.normalize(
+        "NFKD", compiled(patterns(tokeniser)["invisible"]).sub("", word)
+    ).casefold()
     # Turkish pairs I with ı and İ with i. Nothing says which language a text is in, so all four become i.
     dotted = folded.replace("ı", "i").replace("i\u0307", "i")
     return unicodedata.normalize("NFKC", dotted).replace(" ", "")

@@ -12,8 +12,9 @@ from core.base.formatting import listed
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.base.settings import Settings, Value
+from core.data.columns import Category
 from core.data.dataset import Dataset
-from core.data.items import Items, Table
+from core.data.items import Column, Items, Table
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
@@ -254,7 +255,11 @@ def typical_row(train: Table, recipe: Recipe, dataset: Dataset, extractor: Extra
     if not recipe.reads_columns or len(names) > MOST_TYPICAL_COLUMNS:
         return None
     used = Table(tuple(column for column in train.columns if column.name in names))
-    return extractor.with_parts(used).typical() if len(used) else None
+    if not len(used):
+        return None
+    # No weekday is typical. Against the commonest, that one could never be a reason.
+    parts = (Column(name, np.array([np.nan]), Category()) for name in extractor.parts)
+    return Table((*used.typical().columns, *parts))
 
 
 def prepare(

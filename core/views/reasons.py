@@ -84,14 +84,11 @@ def typical_terms(classifier: Classifier, items: Items, found: Credits, row: int
         place = row
     cells = {name: items.table[name].cell(place) for name in usual}
     differs = [cells[name] != cell for name, cell in usual.items()]
-    # Where a date is missing, its parts all give the same reason.
-    merged: dict[str, tuple[TermValue, Array]] = {}
-    for name, change in compress(zip(usual, found.changes[row], strict=True), differs):
-        reason = parts[name].stated(cells[name]) if name in parts else stated(name, cells[name])
-        value, earlier = merged.get(reason, ("missing" if usual[name] is None else usual[name], 0))
-        merged[reason] = value, earlier + change
-    names, values, base = list(merged), [value for value, _ in merged.values()], found.start[row]
-    scores = np.reshape([change for _, change in merged.values()], (-1, len(base)))
+    names, values = list[str](), list[TermValue]()
+    for name, cell in compress(usual.items(), differs):
+        names.append(parts[name].stated(cells[name]) if name in parts else stated(name, cells[name]))
+        values.append("any" if name in parts else "missing" if cell is None else cell)
+    base, scores = found.start[row], found.changes[row, differs]
     if isinstance(items, Texts):
         text = _mixed(items.take(np.array([place])), classifier.typical, np.zeros((1, len(usual)), bool))
         own, extractor = classifier.explain(text).terms, classifier.extractor

@@ -134,7 +134,9 @@ def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:
         }:
             found[f"MASKS_{place + 1}"] = dict(sorted(masks.items()))
     if bags[0].tokeniser != tokenisers.FIRST:
-        found["PATTERNS"] = {name: _spelt_out(own) for name, own in tokenisers.PATTERNS.items()}
+        found["PATTERNS"] = {
+            name: _spelt_out(own) for name, own in tokenisers.patterns(bags[0].tokeniser).items()
+        }
     return found
 
 

@@ -107,3 +107,9 @@ def test_a_message_without_its_text_is_recounted_from_its_words():
     )
     assert bags(counted.recounted(LATEST)) == [{"fine": 3, "好": 1, "吃": 1, "好吃": 1}, {"a": 1}]
     assert counted.recounted(LATEST).messages == (None, None)
+
+
+def test_a_word_with_vowel_marks_is_the_word_without_them_except_to_an_earlier_model():
+    marked, bare = "مُدَرِّس שָׁלוֹם", "مدرس שלום"
+    assert tokens(marked, LATEST) == bare.split()
+    assert set(tokens(marked, 2)).isdisjoint(bare.split())

@@ -109,6 +109,14 @@ def test_a_weekday_is_a_reason_in_words_and_the_reasons_add_up(folder, model):
         assert len(set(found.terms.names)) == len(found.terms.names)
 
 
+def test_the_commonest_weekday_can_be_a_reason_too():
+    days = [f"2024-01-{day:02}" for day in (*range(1, 29), 6, 13)] * 3
+    weekend = ["ba"[datetime.fromisoformat(day).weekday() == 5] for day in days]
+    experiment = core.train(core.from_items({"sold": days}, weekend), model="logistic", split=(100, 0, 0))
+    reasons = dict(core.explain(experiment, {"sold": "2024-01-20"}).reasons)
+    assert reasons["sold is a Saturday"]["a"] - reasons["sold is a Saturday"]["b"] > 2
+
+
 def test_a_small_table_gets_no_more_parts_of_a_date_than_it_can_learn():
     days = [f"2024-01-{day:02}" for day in range(1, 15)]
     experiment = core.train(core.from_items([[day] for day in days], "ab" * 7), split=(100, 0, 0))

@@ -1,9 +1,13 @@
 import threading
+from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QCalendarWidget, QFileDialog
 
+import core
 from core.data.columns import Category, Number
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
@@ -97,3 +101,29 @@ def test_a_saved_plot_replaces_no_file_unasked_and_leaves_no_thread(user, tmp_pa
     qtbot.waitUntil(lambda: earlier.stat().st_size > 4)  # Windows cannot replace a file that is being read
     qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
     assert earlier.read_bytes().startswith(b"\x89PNG")
+
+
+WEEKDAYS = Path(__file__).parents[2] / "cases" / "weekday.csv"
+
+
+def test_a_date_is_typed_in_any_spelling_or_picked_and_its_weekday_is_a_reason(user):
+    page = user.open(core.load(WEEKDAYS), model="logistic")
+    user.enter("order_date", "6 Jan 2024")
+    user.click("Against typical")
+    assert user.find("verdict").text() == "yes"
+    assert "order_date is a Saturday" in [cells[0] for cells in page.arithmetic.table.texts()]
+    user.enter("order_date", "2024-02-30")
+    assert "“order_date” takes a date, such as 2024-01-31." in user.reads()
+    user.enter("order_date", "2024-01-06")
+    user.find("order_date").pick.trigger()
+    days = user.find("order_date").findChild(QCalendarWidget).findChild(QAbstractItemView)
+    for key in (Qt.Key.Key_Left, Qt.Key.Key_Return):
+        QTest.keyClick(days, key)
+    user.settle()
+    assert (user.find("order_date").text(), user.find("verdict").text()) == ("2024-01-05", "no")
+
+
+def test_the_form_offers_only_the_columns_that_the_model_reads(user):
+    page = user.open(SHAPES, columns=("size",), split=(100, 0, 0))
+    assert list(page.form.fields) == ["size"]
+    assert user.find("verdict").text() != ""

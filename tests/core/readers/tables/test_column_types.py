@@ -10,6 +10,7 @@ import pytest
 
 import core
 from core.data.spelling import unify
+from core.editing import columns, typed
 from core.files.lookup import inputs_for
 
 CASES = Path(__file__).parents[3] / "cases"
@@ -207,3 +208,14 @@ def test_a_needed_column_that_is_wholly_empty_is_named(write):
     assert not inputs_for(experiment, write("b.csv", "employer,income,age\nself,,40\nprivate,45,50")).cautions
     with pytest.warns(core.InputWarning, match="No row has a value in “income”"):
         core.predict(experiment, [{"employer": "self", "income": None, "age": age} for age in (40, 50)])
+
+
+def test_dates_are_edited_and_retyped_as_they_are_shown():
+    dataset = core.load(CASES / "day-first" / "train.csv")
+    split, first = core.train(dataset).split, np.array([0])
+    dataset, _ = typed.written(dataset, split, first, 0, [["2/11/2023 8:05"]])
+    assert typed.cell(dataset, 0, 0) == "2023-11-02 08:05"
+    with pytest.raises(core.InputError, match="“soon” is not a date"):
+        typed.written(dataset, split, first, 0, [["soon"]])
+    back = columns.as_kind(columns.as_kind(dataset, 0, "category"), 0, "date")
+    assert back.items["sold"].values.tolist() == dataset.items["sold"].values.tolist()

@@ -233,3 +233,16 @@ def test_an_amount_is_cut_into_bands_that_can_be_retyped(importing):
     at.choose("Label", "rooms")
     assert not at.find("Cut the label into bands").isChecked()
     assert all(name.isdecimal() for name in at.dataset.classes)
+
+
+def test_the_order_of_dates_and_a_code_for_missing_can_be_corrected(user, tmp_path):
+    rows = (f"0{n % 8 + 1}/0{n % 3 + 4}/2024,{n if n % 9 else -999},{'ab'[n % 2]}" for n in range(30))
+    (tmp_path / "sales.csv").write_text("\n".join(["sold,size,class", *rows]))
+    importer = Importer(user, tmp_path / "sales.csv")
+    assert importer.dialog.reading.preview.columns[0].role == "date"
+    assert [column.cell(0) for column in importer.dataset.items.columns] == ["2024-01-04", None]
+    importer.choose("Order of dates", "Day first")
+    importer.click("Keep codes such as −999")
+    assert [column.cell(0) for column in importer.dataset.items.columns] == ["2024-04-01", -999]
+    importer.give_role(0, "Category")
+    assert importer.dataset.items["sold"].cell(0) == "01/04/2024"
