@@ -25,7 +25,6 @@ from core.training.recipe import Recipe
 from core.views.ledger import Ledger
 from core.views.reasons import AgainstTypical
 from core.views.split import split_sentences
-from core.views.summary import summary
 
 _WIDEST_CONFUSION = 20  # classes
 _CELL = 50  # characters
@@ -276,7 +275,7 @@ def finding_lines(found: Sequence[Finding], dataset: Dataset) -> Iterator[str]:
             each.label or "",
             each.verdict,
             "" if each.probability is None else percent(each.probability),
-            clipped(summary(dataset.items if each.label else dataset.unlabelled.items, each.row), 70),
+            clipped((dataset.items if each.label else dataset.unlabelled.items).summary(each.row), 70),
         )
         for each in found
     )

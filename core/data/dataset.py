@@ -183,9 +183,9 @@ class Dataset(Frozen):
         """What to call one item."""
         if self.counted:
             return "item"
-        if isinstance(self.items, Table):
-            return "point" if list(self.layout.columns.values()) == ["number", "number"] else "row"
-        return "drawing" if self.kind == "image" else "email" if self.layout.mail else "text"
+        layout = self.layout
+        is_point = self.kind == "table" and list(layout.columns.values()) == ["number", "number"]
+        return "point" if is_point else "email" if layout.mail else self.items.noun
 
     @property
     def known_places(self) -> Array:

@@ -8,7 +8,6 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.identity import fingerprints
 from core.data.items import Table
 
 MOST_WEIGHT = 1e15
@@ -70,7 +69,7 @@ def divided_counts(dataset: Dataset) -> Dataset:
 
 def _crossed_share(table: Table, labels: Array) -> float:
     """The share of rows that also occur with another class, or 0 if any occurs twice with the same class."""
-    _, cases, sizes = np.unique(fingerprints(table), return_inverse=True, return_counts=True)
+    _, cases, sizes = np.unique(table.fingerprints, return_inverse=True, return_counts=True)
     if not len(labels) or len(np.unique(cases * (labels.max() + 1) + labels)) < len(labels):
         return 0
     return float(np.mean(sizes[cases] > 1))

@@ -10,7 +10,7 @@ from core.base.frozen import replace
 from core.data.columns import Category, Number
 from core.data.columns.base import ColumnKind
 from core.data.dataset import Dataset, sorted_classes
-from core.data.items import Column, Images, Items, Table, Texts
+from core.data.items import Column, Items, Table
 from core.editing.typed import as_text, column_at, headers
 from core.readers.paste import type_column
 
@@ -21,11 +21,10 @@ def _at(dataset: Dataset, position: int) -> Column:
     return column
 
 
-def _reshaped(dataset: Dataset, change: Callable[[Table | Texts], Iterable[Column]]) -> Dataset:
+def _reshaped(dataset: Dataset, change: Callable[[Items], Iterable[Column]]) -> Dataset:
     """Changes the columns of the labelled and the unlabelled items alike."""
 
     def changed(items: Items) -> Items:
-        assert not isinstance(items, Images)
         return items.with_table(Table(tuple(change(items))))
 
     waiting = dataset.unlabelled
@@ -52,11 +51,11 @@ def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None
     own = Number() if values is None else Category(tuple(values), declared=bool(values))
     column = Column(_free_name(dataset, name), np.zeros(0), own)
     dataset = replace(dataset, source_table=dataset.source_table.making_way_for(column.name))
-    return _reshaped(dataset, lambda items: items.table.columns + Table((column,)).gaps(len(items)).columns)
+    return _reshaped(dataset, lambda items: items.table.columns + Table((column,)).blank(len(items)).columns)
 
 
 def without_column(dataset: Dataset, name: str) -> Dataset:
-    if isinstance(dataset.items, Table) and len(dataset.items.columns) == 1:
+    if dataset.items.needs_a_column and len(dataset.items.table.columns) == 1:
         raise InputError("A table needs at least one column. Add another first.")
     return _reshaped(dataset, lambda items: (c for c in items.table.columns if c.name != name))
 

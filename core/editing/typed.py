@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.frozen import Array, replace
 from core.data.columns import Number
 from core.data.dataset import NO_CLASS, Dataset
-from core.data.items import Column, Images, Items, Message, Table, Texts
+from core.data.items import Column, Items, Message, Table, Texts
 from core.data.numbers import is_gap, is_number
 from core.data.screening import screened
 from core.data.spelling import tidy, unify
@@ -99,7 +99,7 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
         dataset = relabelled(dataset, rows, type_labels(labels, expected))
         limits.CLASSES.check(sum(map(bool, dataset.classes)), "The data")
     items, first = dataset.items, len(text_fields(dataset.items))
-    if not isinstance(items, Images) and cells:
+    if cells:
         table = Table(
             tuple(
                 _with_cells(column, rows, cells[j], expected) if j in cells else column
@@ -115,11 +115,11 @@ def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block
 
 
 def _blank_items(dataset: Dataset, count: int) -> Dataset:
-    if isinstance(items := dataset.items, Table):
-        return Dataset.of("", items.gaps(count), [NO_CLASS] * count)
-    if not isinstance(items, Texts):
-        raise InputError("A new drawing is added on the Try page, with Teach as.")
-    return Dataset.of("", measure([Message("")] * count, items.mail), [NO_CLASS] * count)
+    items = dataset.items
+    if items.is_pictured:
+        raise InputError(f"A new {items.noun} is added on the Try page, with Teach as.")
+    blank = measure([Message("")] * count, items.mail) if isinstance(items, Texts) else items.blank(count)
+    return Dataset.of("", blank, [NO_CLASS] * count)
 
 
 def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Expected) -> Column:
@@ -167,7 +167,7 @@ def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) ->
     )
     if not block:
         raise InputError("The clipboard holds no cells.")
-    if not dataset.classes and not left and len(block[0]) > 1 and dataset.kind != "image":
+    if not dataset.classes and not left and len(block[0]) > 1 and not dataset.items.is_pictured:
         return _as_whole(dataset, split, block)
     if len(block) > 1 and list(block[0]) == headers(dataset)[left : left + len(block[0])]:
         block = block[1:]

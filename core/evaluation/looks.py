@@ -9,7 +9,7 @@ import numpy as np
 from core.base.formatting import counted
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.identity import contained, fingerprints
+from core.data.identity import contained
 from core.data.items import Texts
 from core.data.seal import Look, Seal
 from core.data.split import Part, Split
@@ -120,7 +120,7 @@ def _contents(dataset: Dataset, rows: Array) -> bytes:
     """A text's fingerprint leaves out its sender and the order of its words, which a model may read."""
     items = dataset.items
     messages = [items.messages[row] for row in rows.tolist()] if isinstance(items, Texts) else []
-    return fingerprints(items)[rows].tobytes() + dataset.labels[rows].tobytes() + ascii(messages).encode()
+    return items.fingerprints[rows].tobytes() + dataset.labels[rows].tobytes() + ascii(messages).encode()
 
 
 def note_outside_window(experiment: Experiment) -> str:

@@ -13,8 +13,8 @@ from core.base.errors import InputError
 from core.base.formatting import counted, listed
 from core.base.frozen import Array
 from core.data.dataset import Dataset
-from core.data.identity import among, contained, fingerprints
-from core.data.items import Table, Texts
+from core.data.identity import among, contained
+from core.data.items import Table
 from core.data.split import Part, Split
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
@@ -202,11 +202,11 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
 def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Classifier) -> tuple[str, ...]:
     items = dataset.items
     # A splitter has kept copied rows together, so the equal rows that remain are equal by chance.
-    by_chance = split.units is not None and isinstance(items, Table)
+    by_chance = split.units is not None and items.equal_by_chance
     if by_chance or not len(rows) or split.parts[rows[0]] == Part.TRAIN:
         return ()
-    unread = isinstance(items, Texts) and items.table.columns and not classifier.extractor.cells.any()
-    prints = fingerprints(frozen.replace(items, table=Table(())) if unread else items)
+    unread = not items.needs_a_column and items.table.columns and not classifier.extractor.cells.any()
+    prints = (items.with_table(Table(())) if unread else items).fingerprints
     return _repeats(contained(prints[rows], prints[split.rows(Part.TRAIN)]), dataset.noun)
 
 
@@ -229,7 +229,7 @@ def with_test_part(dataset: Dataset, other: Dataset, recipe: Recipe) -> Dataset:
     if dataset.standard_test is not None:
         dataset = dataset.take(np.flatnonzero(~dataset.standard_test))
     copied = np.zeros(len(other), bool)
-    if dataset.kind != "table" or not recipe.is_textbook_work:
+    if not (dataset.items.equal_by_chance and recipe.is_textbook_work):
         copied = copied_from(dataset, other.items, recipe.completed(dataset.kind).split_plan(dataset).columns)
     # A new class or a copy would alter what is fitted, which the test part must never do.
     kept = other.take(np.flatnonzero(~unknown & ~copied))

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from core.base import sparse
 from core.base.frozen import are_positions, replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Kind, Message, Table, Texts
+from core.data.items import Items, Kind
 from core.data.source import NO_ROW
 from core.data.split import UNPLACED, Part, Split
 from core.features.text.bags import TfIdf
@@ -49,7 +48,7 @@ def check(experiment: Experiment) -> None:
     _check_stops(experiment)
     _check_lookups(classifier)
     with np.errstate(all="ignore"):
-        explanation = classifier.explain_features(classifier.features(_blank(dataset.items)))
+        explanation = classifier.explain_features(classifier.features(dataset.items.blank(1)))
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
 
 
@@ -136,32 +135,9 @@ def _check_source(dataset: Dataset) -> None:
 
 
 def _check_items(items: Items) -> None:
-    rows = len(items)
     for column in items.table.columns:
-        known = np.zeros(0) if column.type.is_ordered else column.values[~np.isnan(column.values)]
-        coded = are_positions(known.astype(np.intp), len(known), len(column.type.categories))
-        _require(column.values.shape == (rows,) and coded, f"the column “{column.name}” is broken")
-    if isinstance(items, Texts):
-        counted = isinstance(items.counts, sparse.csr_array) and items.cues.ndim == 2
-        sizes = (*items.counts.shape, len(items.cues), len(items.senders))
-        _require(counted and sizes == (rows, len(items.vocabulary), rows, rows), "the word counts are broken")
-    elif isinstance(items, Images):
-        sized = (
-            items.shapes.shape == (rows, 2) and items.shapes.dtype.kind in "iu" and (items.shapes > 0).all()
-        )
-        filled = items.pixels.shape == (items.shapes.prod(axis=1, dtype=np.int64).sum(),)
-        _require(sized and filled and items.pixels.dtype == np.uint8, "the pictures do not fit their sizes")
-
-
-def _blank(items: Items) -> Items:
-    """One item of the same shape with nothing in it: a trial that touches no test item."""
-    if isinstance(items, Table):
-        return items.gaps(1)
-    if isinstance(items, Texts):
-        cues = np.zeros((1, items.cues.shape[1]), np.float32)
-        blank = Texts((), sparse.csr_array((1, 0), dtype=np.int32), cues, ("",), (Message(""),), items.mail)
-        return blank.with_table(items.table.gaps(1))
-    return Images.of(np.zeros((1, 16, 16), np.uint8))
+        _require(column.is_sound(len(items)), f"the column “{column.name}” is broken")
+    _require(items.is_sound(), f"the {items.described} are broken")
 
 
 def _require(condition: object, complaint: str) -> None:

@@ -17,7 +17,6 @@ from core.base.errors import InputError
 from core.base.frozen import replace
 from core.base.progress import report
 from core.data.dataset import Dataset
-from core.data.identity import fingerprints
 from core.data.items import Images, Texts
 from core.data.source import SourceColumn
 from core.data.split import Split
@@ -52,7 +51,7 @@ def write_labelled(dataset: Dataset, path: str | Path) -> None:
 def _recounted(whole: Dataset) -> Dataset:
     """Join the items of a table of counts into its rows again. One that was changed gets a row of its own."""
     rows = whole.known_source_rows
-    keys = np.column_stack([rows, whole.labels, fingerprints(whole.items.table).view(np.int64)])
+    keys = np.column_stack([rows, whole.labels, whole.items.table.fingerprints.view(np.int64)])
     _, firsts, groups = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     order, name = np.argsort(firsts), whole.column_for("weight")
     joined = replace(whole.take(firsts[order]), weights=np.bincount(groups, whole.weights)[order])

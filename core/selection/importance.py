@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.frozen import Array, replace
-from core.data.items import Images, Table, Texts
+from core.data.items import Items, Table
 from core.data.split import Part
 from core.selection.trials import require_metric, stage
 from core.training.criteria import Z, bootstrap
@@ -29,7 +29,7 @@ class Importance(NamedTuple):
 def obstacle(experiment: Experiment) -> str:
     if experiment.exported:
         return "An exported model has no items whose columns could be shuffled."
-    if isinstance(experiment.dataset.items, Images):
+    if experiment.dataset.items.is_pictured:
         return "Pictures have no columns to shuffle. Each verdict’s pixel evidence shows what matters to it."
     if experiment.split.sizes()[1] < 2:
         return (
@@ -47,13 +47,12 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
     random = np.random.default_rng([recipe.seed, 5])
     rows = np.sort(random.permutation(experiment.split.rows(Part.VALIDATION))[:MOST_ITEMS])
     items, criterion = dataset.items.take(rows), recipe.criterion
-    assert isinstance(items, Table | Texts)
     orders = [random.permutation(len(rows)) for _ in range(shuffles)]
     units = experiment.split.units_of(rows)
     resamples = bootstrap(rows if units is None else units, shuffles * _RESAMPLES, random)
     by_shuffle = [resamples[start : start + _RESAMPLES] for start in range(0, len(resamples), _RESAMPLES)]
 
-    def merits(shown: Table | Texts, samples: Iterable[Array]) -> Array:
+    def merits(shown: Items, samples: Iterable[Array]) -> Array:
         marked = classifier.marked(dataset.labels[rows], classifier.predict(shown), dataset.weights_of(rows))
         figures = np.array([criterion(marked), *(criterion(marked.take(sample)) for sample in samples)])
         return -figures if criterion.is_loss else figures
@@ -77,7 +76,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
         yield Importance(title, mean, (mean - reach, mean + reach))
 
 
-def _shuffled(items: Table | Texts, name: str | None, order: Array) -> Table | Texts:
+def _shuffled(items: Items, name: str | None, order: Array) -> Items:
     """With no name, the texts are shuffled."""
     if name is None:
         return items.take(order).with_table(items.table)

@@ -13,7 +13,7 @@ from core.base.frozen import Array, replace
 from core.base.settings import Setting, Settings, Value
 from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
-from core.data.items import Kind
+from core.data.items import KINDS, Kind
 from core.data.split import Part, Shares, Split
 from core.features.extractor import GROUPS, STANDARDIZE
 from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
@@ -55,16 +55,6 @@ MOST_COST = 1e9
 Cost = tuple[str, str, float]
 """It gives a true class, the class for which that is mistaken, and what the mistake costs."""
 
-_DEFAULTS: dict[Kind, tuple[str, str]] = {
-    "table": ("columns", "logistic"),
-    "image": ("strokes", "logistic"),
-    "text": ("counts", "naive-bayes"),
-}
-_MEASURABLE: dict[Kind, tuple[Kind, ...]] = {
-    "table": ("table",),
-    "image": ("image",),
-    "text": ("text", "table"),
-}
 _TEXTBOOK: dict[str, Value] = {
     "shuffle": False,
     "standardize": False,
@@ -113,7 +103,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     def completed(self, kind: Kind) -> "Recipe":
         """Checked, with its model and features named and its settings in their own types."""
-        features, model = _DEFAULTS[kind]
+        features, model = KINDS[kind].default_features, KINDS[kind].default_model
         recipe = replace(
             self, model=self.model or model, features=tuple(dict.fromkeys(self.features)) or (features,)
         )
@@ -247,7 +237,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def _check(self, kind: Kind) -> None:
         if self.model not in MODELS:
             raise InputError(f"There is no model “{self.model}”. The models are: {', '.join(MODELS)}.")
-        suitable = [name for name, group in GROUPS.items() if group.kind in _MEASURABLE[kind]]
+        measurable = (kind, "table") if kind == "text" else (kind,)  # columns may stand beside a text
+        suitable = [name for name, group in GROUPS.items() if group.kind in measurable]
         for name in self.features:
             if name not in suitable:
                 wordy = kind == "table" and name in GROUPS and GROUPS[name].kind == "text"

@@ -9,7 +9,6 @@ from core.models.model import Model
 _FEWER_FEATURES: dict[Kind, str] = {
     "text": "Raise min-documents (“Fewest texts per word”)",
     "table": "Ignore some columns",
-    "image": "Choose fewer features",
 }
 
 
@@ -19,7 +18,7 @@ def check_room(model: type[Model], settings: Settings, examples: Examples, kind:
         raise TooLarge(
             f"{model.spec.title} would need {size / MODEL_SIZE.scale:.1f} GB for {classes:,} classes × "
             f"{features:,} features, and the limit is {MODEL_SIZE}. "
-            f"{_FEWER_FEATURES[kind]}, or merge classes."
+            f"{_FEWER_FEATURES.get(kind, 'Choose fewer features')}, or merge classes."
         )
     if classes * len(examples) > SCORES.most:
         raise TooLarge(

@@ -5,7 +5,6 @@ import numpy as np
 
 from core.base.frozen import replace
 from core.data.dataset import Dataset
-from core.data.identity import fingerprints
 from core.data.items import Items, Texts
 from core.training.exercise import Exercise
 from core.training.experiment import BUILT_IN_KINDS
@@ -66,4 +65,4 @@ def _question_and_answers(exercise: Exercise | None) -> object:
 def _contents(item: Items | None) -> object:
     """A text's fingerprint leaves out its sender, the order of its words, and whether the sender is known."""
     message = (item.messages, item.cues.tobytes()) if isinstance(item, Texts) else None
-    return None if item is None else (fingerprints(item).tolist(), message)
+    return None if item is None else (item.fingerprints.tolist(), message)

@@ -80,7 +80,7 @@ def column_notes(dataset: Dataset, recipe: Recipe) -> list[ColumnNote]:
             notes.append(ColumnNote(name, words, "Restore" * can_return, replace(role, restored=True)))
         else:
             words = f"{'Kept' if role.kind == 'strong' else 'Restored'} {quoted(name)}, though {role.reason}."
-            can_leave = len(used) > 1 or dataset.kind != "table"
+            can_leave = len(used) > 1 or not dataset.items.needs_a_column
             can_leave &= not recipe.columns and not recipe.is_textbook_work
             out = ColumnRole("leak" if role.kind == "strong" else role.kind, role.reason)
             notes.append(ColumnNote(name, words, "Leave out" * can_leave, out))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from core.base import frozen
 from core.data.dataset import NO_CLASS, Dataset
-from core.data.identity import fingerprints
 from core.data.items import Kind
 from core.data.split import Split
 from core.splitting.parts import placed, split
@@ -92,4 +91,4 @@ def _edited(dataset: Dataset, recipe: Recipe) -> bool:
 
 
 def _contents(dataset: Dataset) -> object:
-    return fingerprints(dataset.items).tobytes(), dataset.labels.tobytes(), dataset.classes, dataset.layout
+    return dataset.items.fingerprints.tobytes(), dataset.labels.tobytes(), dataset.classes, dataset.layout

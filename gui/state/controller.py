@@ -14,7 +14,7 @@ from core.base.formatting import counted
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.identity import among
-from core.data.items import Images, Items, Kind, Texts
+from core.data.items import Items, Kind, Texts
 from core.data.seal import Seal
 from core.data.split import Part, Split
 from core.models import MODELS
@@ -312,7 +312,7 @@ class Controller(QObject):
         self._replace(choices, watch, patient, step)
         # Teaching or deleting one picture copies them all.
         old, new = (None if each.dataset is None else each.dataset.items for each in (before, choices))
-        size = old.pixels.nbytes if isinstance(old, Images) and old is not new else 0
+        size = 0 if old is None or old is new else old.picture_bytes
         undo, redo = partial(self._replace, before), partial(self._replace, choices)
         self.history.record(label, undo, redo, gesture, size, choices.recipe.data != before.recipe.data)
 

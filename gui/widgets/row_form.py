@@ -161,7 +161,7 @@ class RowForm(QWidget):
         self._set(Column(name, np.array([0 if value else np.nan]), own))
 
     def _set(self, changed: Column) -> None:
-        before = self.table.gaps(1) if self.row is None else self.row
+        before = self.table.blank(1) if self.row is None else self.row
         columns = tuple(changed if each.name == changed.name else each for each in before.columns)
         self.row = Table(columns) if any(each.cell(0) is not None for each in columns) else None
         self.show_problems()

@@ -46,15 +46,15 @@ def find_groups(dataset: Dataset) -> dict[str, ColumnRole]:
         for name in dataset.column_names[:_MOST_COLUMNS]
         if name not in (dataset.label, dataset.column_for("weight"), *dataset.text_columns)
         and dataset.layout.columns.get(name) != "date"
-        and (dataset.kind != "table" or features != [name])
+        and not (dataset.items.needs_a_column and features == [name])
     ]
     named = sorted((rank, name) for name in names if (rank := _rank(dataset, name)) is not None)
     if named:
         (_, name), *others = named
         ids = {other: ColumnRole("left-out", "an ID") for _, other in others if other in features}
-        keep_one = dataset.kind == "table" and set(features) <= {name, *ids}
+        keep_one = dataset.items.needs_a_column and set(features) <= {name, *ids}
         return {name: ColumnRole("group", f"it names the {group_noun(name)}")} | ({} if keep_one else ids)
-    if dataset.kind == "image":
+    if dataset.items.is_pictured:
         return {}
     for name in names:
         is_text = dataset.layout.columns.get(name, "category") == "category"

@@ -67,7 +67,7 @@ def find_individuals(dataset: Dataset) -> dict[str, ColumnRole]:
         name: personal_details(name, _cells(dataset, name, rows, kinds[name] == "number"))
         for name in features
     }
-    if dataset.kind == "table" and all(found.values()):
+    if dataset.items.needs_a_column and all(found.values()):
         return {}
     return {name: ColumnRole("left-out", f"it holds {details}") for name, details in found.items() if details}
 

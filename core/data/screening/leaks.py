@@ -38,7 +38,7 @@ def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
 
     whole, parts = _spell_the_label(fixed, labels)
     leaks = whole | leaks
-    if len(dataset) < FEWEST_ROWS or (dataset.kind == "table" and len(leaks) == len(columns)):
+    if len(dataset) < FEWEST_ROWS or (dataset.items.needs_a_column and len(leaks) == len(columns)):
         leaks, strong = {}, strong | leaks
     roles = {name: ColumnRole("strong", reason) for name, reason in (parts | strong).items()}
     roles |= {name: ColumnRole("leak", reason) for name, reason in leaks.items()}

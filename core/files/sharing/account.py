@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.base.formatting import counted
 from core.base.frozen import replace
+from core.data.items import KINDS
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.features.table import Columns
@@ -14,8 +15,6 @@ from core.features.text.cues import Cues
 from core.files.sharing.rare import holder_noun, rare_in
 from core.files.sharing.transform import shared, withholds
 from core.training.experiment import Experiment
-
-_VALUES = {"text": "words", "table": "values", "image": "measurements"}
 
 
 class Output(Enum):
@@ -117,8 +116,8 @@ def _of_an_exercise(experiment: Experiment) -> str:
 
 def _of_a_page(experiment: Experiment, output: Output) -> Iterator[str]:
     data, noun = experiment.dataset, experiment.dataset.noun
-    kinds = {group.kind for group in experiment.classifier.extractor.groups}
-    values = " and ".join(name for kind, name in _VALUES.items() if kind in kinds)
+    shown_of_items = {KINDS[group.kind].evidence for group in experiment.classifier.extractor.groups}
+    values = " and ".join(sorted(shown_of_items, reverse=True))
     if output is Output.REPORT and not experiment.exported:
         yield f"Up to four {noun}s, by number, each with its class and the {values} that decided its verdict."
         if data.kind == "table" and list(data.layout.columns.values()).count("number") > 1:

@@ -97,5 +97,5 @@ def _holders(experiment: Experiment) -> Holders:
     dataset = experiment.dataset
     if group := _group_column(experiment):
         return Holders(group_codes(dataset, group))
-    columns = experiment.recipe.used_columns(dataset) if dataset.kind == "table" else ()
+    columns = experiment.recipe.used_columns(dataset) if dataset.items.equal_by_chance else ()
     return Holders(exact_copies(dataset, columns))

@@ -4,13 +4,11 @@ import numpy as np
 
 from core.base.frozen import replace
 from core.data.dataset import Dataset
-from core.data.items import Images, Items, Table, Texts
+from core.data.items import Items, Table
 from core.data.split import Split
 from core.features.extractor import Extractor
 from core.models.abilities import without_training_state
 from core.training.experiment import Experiment
-
-_NO_ROWS = np.zeros(0, np.intp)
 
 
 def without_items(experiment: Experiment) -> Experiment:
@@ -49,8 +47,6 @@ def without_left_out(experiment: Experiment) -> Experiment:
 
 def _without_left_out(items: Items, experiment: Experiment) -> Items:
     """These items without the columns whose role in the experiment keeps them from being features."""
-    if isinstance(items, Images):
-        return items
     dataset, recipe = experiment.dataset, experiment.recipe
     left_out = {*dataset.roles, recipe.group}.difference(recipe.used_columns(dataset))
     return items.with_table(Table(tuple(c for c in items.table.columns if c.name not in left_out)))
@@ -58,11 +54,7 @@ def _without_left_out(items: Items, experiment: Experiment) -> Items:
 
 def _emptied(items: Items, extractor: Extractor) -> Items:
     """Words and categories that training never had go with the items, as do unread columns."""
-    items = items.take(_NO_ROWS)
-    if isinstance(items, Images):
-        return items
-    if isinstance(items, Texts):
-        items = replace(items, vocabulary=(), counts=items.counts[:, :0])
+    items = items.blank(0)
     columns = (
         replace(column, type=column.type.with_categories(extractor.known_categories.get(column.name, ())))
         for column in (items.table.columns if extractor.cells.any() else ())

@@ -13,7 +13,7 @@ from core.base.formatting import quoted
 from core.base.frozen import replace
 from core.data.columns.base import OTHER
 from core.data.dataset import Dataset
-from core.data.items import Column, Images, Table
+from core.data.items import Column, Table
 from core.features.extractor import Extractor, side_by_side
 from core.files.sharing.rare import Rare, rare_in
 from core.training.experiment import Experiment
@@ -50,8 +50,8 @@ def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
 
 def _without_rare(experiment: Experiment, rare: Rare) -> Shared:
     dataset = _without_quotations(experiment.dataset)
-    if any(rare.categories.values()) and not isinstance(items := dataset.items, Images):
-        pooled = experiment.classifier.extractor.pooled
+    if any(rare.categories.values()):
+        items, pooled = dataset.items, experiment.classifier.extractor.pooled
         columns = (
             _unnamed(each, rare.categories.get(each.name, set()), each.name in pooled)
             for each in items.table.columns

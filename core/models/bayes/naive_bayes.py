@@ -107,7 +107,7 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
     quick = (1, 3, 4) if kind == "text" else ()
-    return Shortlist(_CANDIDATES[kind], rank=4 if kind == "image" else 1, quick=quick)
+    return Shortlist(_CANDIDATES.get(kind, ()), rank=4 if kind == "image" else 1, quick=quick)
 
 
 class NaiveBayes(BayesModel, tag="naive-bayes"):

@@ -111,7 +111,7 @@ class Logistic(SettableLinear, tag="logistic"):
         score_kind=ScoreKind.LOG_ODDS,
         settings=(SOLVER, dataclasses.replace(PASSES, default=200), PENALTY, RATE, BATCH, ADAPTIVE, HAS_BIAS),
         suggest=_suggest,
-        shortlist=lambda kind, rows: Shortlist(_CANDIDATES[kind], rank=0, quick=[0]),
+        shortlist=lambda kind, rows: Shortlist(_CANDIDATES.get(kind, ()), rank=0, quick=[0]),
         footprint=lambda settings: 240 if settings["solver"] == "lbfgs" else 50,
         order_matters=lambda settings: bool(settings["solver"] == "gradient"),
     )

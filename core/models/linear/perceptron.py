@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.frozen import Array, Matrix, dense, replace
 from core.base.settings import Setting, Settings
-from core.data.items import Kind
+from core.data.items import KINDS, Kind
 from core.models.examples import Examples
 from core.models.hand_set import NOTHING_SET, HandSet
 from core.models.linear.perceptron_step import Visit, describe_visit
@@ -101,8 +101,7 @@ _STRIDE = 1000
 
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
-    features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
-    return Shortlist([(features, {"averaged": True})], rank=3)
+    return Shortlist([(KINDS[kind].vector_features, {"averaged": True})], rank=3)
 
 
 class Perceptron(SettableLinear, tag="perceptron"):

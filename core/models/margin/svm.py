@@ -77,7 +77,7 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
     slow = kind == "table" and rows > _MOST_COMPARED_BY_KERNEL
-    return Shortlist(_CANDIDATES[kind][: 1 if slow else None], rank=2, quick=[0] * (kind == "image"))
+    return Shortlist(_CANDIDATES.get(kind, [])[: 1 if slow else None], rank=2, quick=[0] * (kind == "image"))
 
 
 def _footprint(settings: Settings) -> int:

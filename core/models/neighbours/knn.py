@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, are_positions, dense, replace
 from core.base.settings import Setting, Settings, Value
-from core.data.items import Kind
+from core.data.items import KINDS, Kind
 from core.features.group import Schema
 from core.models.examples import Examples
 from core.models.expression import Quantity
@@ -49,8 +49,8 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
     if kind == "image":
         return Shortlist([("strokes", {}), ("pixels", {"neighbours": 1})], rank=1)
-    features, ks = ("columns", (5, 15, 1)) if kind == "table" else ("tf-idf", (5, 15))
-    return Shortlist([(features, {"neighbours": k}) for k in ks], rank=5)
+    ks = (5, 15, 1) if kind == "table" else (5, 15)
+    return Shortlist([(KINDS[kind].vector_features, {"neighbours": k}) for k in ks], rank=5)
 
 
 class NearestNeighbours(Model, tag="knn"):

@@ -11,7 +11,7 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.frozen import Array, Matrix, replace
 from core.base.settings import Setting, Settings, Value
-from core.data.items import Kind
+from core.data.items import KINDS, Kind
 from core.features.group import Schema
 from core.models.examples import Examples, entries
 from core.models.hand_set import NOTHING_SET, HandSet, Slots
@@ -101,8 +101,7 @@ _ADAM_START = 0.3
 
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
-    features = {"table": "columns", "image": "strokes", "text": "tf-idf"}[kind]
-    return Shortlist([(features, {})], rank=4, quick=[0])
+    return Shortlist([(KINDS[kind].vector_features, {})], rank=4, quick=[0])
 
 
 class Network(Model, tag="network"):

@@ -7,7 +7,7 @@ from core.base.formatting import counted, listed
 from core.base.frozen import replace
 from core.data.columns import Category
 from core.data.dataset import Layout
-from core.data.items import Column, Items, Table, Texts
+from core.data.items import KINDS, Column, Items, Table, Texts
 from core.features.novelty import empty_columns, novelties
 from core.readers.cells import Cells
 from core.readers.grid import Grid
@@ -19,8 +19,6 @@ from core.readers.tables.fields import Field, fields_of, lone_field
 from core.readers.tables.labels import model_labels
 from core.readers.tables.typed_columns import as_type
 
-_KINDS = {"table": "rows of a table", "text": "texts", "image": "pictures"}
-
 
 def match(source: Grid | Collection, log: ReadLog) -> Inputs:
     """Types an input as the training data was typed, and points out what training never had."""
@@ -30,7 +28,7 @@ def match(source: Grid | Collection, log: ReadLog) -> Inputs:
     if isinstance(source, Collection):
         if source.items.kind != layout.kind:
             raise InputError(
-                f"It holds {_KINDS[source.items.kind]}, but the model reads {_KINDS[layout.kind]}."
+                f"It holds {source.items.described}, but the model reads {KINDS[layout.kind].described}."
             )
         items, columns = source.items, source.columns
         label = lone_field("class", Cells(source.labels), log) if source.labels else None

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.dataset import Dataset
-from core.data.identity import among, fingerprints
+from core.data.identity import among
 from core.data.items import Images, Items, SparseTable, Table, Texts
 from core.splitting.copies.clusters import first_with_key
 from core.splitting.copies.pictures import near_pictures
@@ -28,35 +28,30 @@ def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
 
     Rows of a table are never duplicates here, since in a textbook table equal rows are separate observations.
     """
-    items = dataset.items
-    if isinstance(items, Table):
-        return np.arange(len(items))
-    if isinstance(items, Texts) and items.table.columns:
-        items = replace(items, table=_only(items.table, columns))
-    return first_with_key(fingerprints(items))
+    if dataset.items.equal_by_chance:
+        return np.arange(len(dataset))
+    return first_with_key(_only(dataset.items, columns).fingerprints)
 
 
 def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
     """The `duplicates`, and equal rows whose `columns` are too detailed for them to be equal by chance."""
     items = dataset.items
-    if not isinstance(items, Table):
+    if not items.equal_by_chance:
         return duplicates(dataset, columns)
     if not columns or dataset.counted:
         return np.arange(len(dataset))
     if isinstance(items, SparseTable) and len(columns) > _WIDE:
         projection = items.select(tuple(columns)) @ np.random.default_rng(0).random(len(columns))
         return first_with_key(projection.view(np.uint64))
-    return copied_rows(_only(items, columns))
+    return copied_rows(_only(items, columns).table)
 
 
 def copied_from(dataset: Dataset, other: Items, columns: Collection[str]) -> Array:
     """Which of the other items are exact copies of items of the dataset."""
-    if not isinstance(other, Images) and not isinstance(dataset.items, Images):
-        columns = [name for name in columns if name in other.table]
-        other = other.with_table(_only(other.table, columns))
-        dataset = replace(dataset, items=dataset.items.with_table(_only(dataset.items.table, columns)))
+    columns = [name for name in columns if name in other.table]
+    other, dataset = _only(other, columns), replace(dataset, items=_only(dataset.items, columns))
     copied = among(other, dataset.items)
-    if isinstance(other, Table) and copied.any():
+    if other.equal_by_chance and copied.any():
         both = dataset.joined(Dataset.of("", other, [dataset.classes[0]] * len(other)))
         return np.asarray(exact_copies(both, columns)[len(dataset) :] < len(dataset))
     return copied
@@ -66,7 +61,7 @@ def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:
     """The `exact_copies`, joined by texts and pictures that are nearly the same."""
     report("Looking for copies")
     items, exact = dataset.items, exact_copies(dataset, columns)
-    if isinstance(items, Table) or len(items) < 2:
+    if len(items) < 2 or not isinstance(items, Images | Texts):
         return exact
     if isinstance(items, Images):
         near = near_pictures(items, dataset.labels)[exact]
@@ -82,8 +77,8 @@ def _is_long(texts: Texts) -> Array:
     return np.asarray(np.diff(texts.counts.indptr) >= 8)
 
 
-def _only(table: Table, columns: Collection[str]) -> Table:
-    wanted = set(columns)
+def _only(items: Items, columns: Collection[str]) -> Items:
+    wanted, table = set(columns), items.table
     if len(wanted) == len(table.columns):
-        return table
-    return Table(tuple(column for column in table.columns if column.name in wanted))
+        return items
+    return items.with_table(Table(tuple(column for column in table.columns if column.name in wanted)))

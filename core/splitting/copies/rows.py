@@ -8,7 +8,6 @@ import math
 import numpy as np
 
 from core.base.frozen import Array
-from core.data.identity import fingerprints
 from core.data.items import Table
 from core.splitting.copies.clusters import first_with_key
 
@@ -18,13 +17,13 @@ _SAMPLE_CELLS = 2_000_000
 
 
 def copied_rows(table: Table) -> Array:
-    first, apart = first_with_key(fingerprints(table)), np.arange(len(table))
+    first, apart = first_with_key(table.fingerprints), np.arange(len(table))
     if (first == apart).all():
         return apart
     most = max(1000, _SAMPLE_CELLS // len(table.columns))
     if len(table) > most:
         table = table.take(np.random.default_rng(0).choice(len(table), most, replace=False))
-    equal = _equal_pairs(fingerprints(table))
+    equal = _equal_pairs(table.fingerprints)
     return first if _pairs_by_chance(table) <= _BY_CHANCE * max(equal, 1) else apart
 
 
@@ -36,7 +35,7 @@ def _pairs_by_chance(table: Table) -> float:
     """
     pairs = math.comb(len(table), 2)
     weights = np.random.default_rng(0).integers(2**63, size=len(table.columns), dtype=np.uint64) * 2 + 1
-    cells = [fingerprints(Table((column,))) * w for column, w in zip(table.columns, weights, strict=True)]
+    cells = [Table((column,)).fingerprints * w for column, w in zip(table.columns, weights, strict=True)]
     rows = np.sum(cells, axis=0)
     equal = _equal_pairs(rows)
     agreement = [_equal_pairs(column) / pairs for column in cells]

@@ -103,7 +103,7 @@ class MessagePage(Page):
     def _source(self) -> Draft | Texts:
         if self._bag is not None:
             return self._bag
-        cells = self.form.table.gaps(1) if self.form.row is None else self.form.row
+        cells = self.form.table.blank(1) if self.form.row is None else self.form.row
         return self.editor.message(), self._mail, self.editor.known.isChecked(), cells
 
     def refresh(self) -> None:

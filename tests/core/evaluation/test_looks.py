@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.base.frozen import replace
-from core.data.identity import among, fingerprints, first_ids
+from core.data.identity import among, first_ids
 from core.data.seal import Seal
 from core.editing.columns import as_categories
 from core.evaluation.looks import exposure, look_at, note_outside_window
@@ -22,8 +22,8 @@ OLD = Path(__file__).parents[1] / "files" / "formats" / "1" / "tree.perceptory"
 @pytest.mark.parametrize("kind", SMALL)
 def test_an_item_has_one_fingerprint_wherever_it_stands(kind):
     items, order = SMALL[kind](30).items, np.arange(30)[::-3]
-    assert len(set(fingerprints(items).tolist())) == 30
-    assert fingerprints(items.take(order)).tolist() == fingerprints(items)[order].tolist()
+    assert len(set(items.fingerprints.tolist())) == 30
+    assert items.take(order).fingerprints.tolist() == items.fingerprints[order].tolist()
 
 
 def test_fingerprints_go_by_contents_and_not_by_codes():
