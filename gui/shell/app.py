@@ -1,20 +1,18 @@
 """What the window needs of its process."""
 
-import ctypes
 import gc
-import platform
 import sys
 from functools import cache
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.base import preferences
+from gui.shell.memory import TabSweeper, manage_memory
 from gui.shell.window import Window
 
-_M_ARENA_MAX = -8
 _windows: list[Window] = []
 
 
@@ -35,6 +33,7 @@ def open_window() -> Window:
     _prepare_process()
     preferences.apply()
     window = Window()
+    TabSweeper(window)
     _windows.append(window)
     window.destroyed.connect(lambda: _windows.remove(window))
     window.show()
@@ -44,13 +43,14 @@ def open_window() -> Window:
 def run(path: str | None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Perceptory")
+    # Collection need not walk the modules. This comes before the window, as a frozen tab is never freed.
+    gc.freeze()
     window = open_window()
     sys.excepthook = _to_banner
     if sys.platform == "darwin":
         application.installEventFilter(FinderOpens(window))
     if path:
         window.files.open(path)
-    gc.freeze()  # what start-up made lives for good, so collecting need not walk it
     return application.exec()
 
 
@@ -62,22 +62,7 @@ def _prepare_process() -> None:
     threadpool_limits(1)
     # Pure-Python work on a lane would otherwise hold the interpreter for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
-    if platform.libc_ver()[0] == "glibc":
-        # Each lane would otherwise get a heap of its own, and keep the most that it ever needed.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    # Collection on a worker would free Qt objects there, which crashes.
-    gc.disable()
-    timer = QTimer(QApplication.instance(), interval=1000)
-    timer.timeout.connect(_collect)
-    timer.start()
-
-
-def _collect() -> None:
-    """Follows the garbage collector's own schedule, but on the GUI thread."""
-    for generation, (count, threshold) in enumerate(zip(gc.get_count(), (700, 5, 5), strict=True)):
-        if count <= threshold:
-            break
-        gc.collect(generation)
+    manage_memory()
 
 
 def _to_banner(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -43,6 +43,8 @@ class Exercises:
 
     def _ask(self, tab: Tab) -> None:
         def offer(found: dict[str, Exercise]) -> None:
+            if tab not in self._window.tabs:
+                return
             if not found:
                 controller.tell(f"There is nothing to ask yet. {_HOW}")
                 return
@@ -52,12 +54,16 @@ class Exercises:
             answers = {"Set it": lambda: controller.staging.set_exercise(found[str(asks.key())])}
             Question(tab, "Set an exercise", text, answers, row(label("Ask for"), (asks, 1)))
 
+        def fail(error: Exception) -> None:
+            if tab in self._window.tabs:
+                controller.complain(error)
+
         controller = tab.controller
         tab.finish_typing()
         if controller.exported:
             controller.tell("An exported model holds no data to set an exercise on.")
         else:
-            self._lane.ask(partial(_askable, controller.capture()), offer, controller.complain)
+            self._lane.ask(partial(_askable, controller.capture()), offer, fail)
 
     def _fill(self) -> None:
         from core.views.exercises.practice import SUBJECTS

@@ -27,6 +27,12 @@ class LessonsMenu:
             menu.addAction(title, window.on_tab(run)).setShortcut(keys)
         self._others, self._this = menu.addMenu("Add another &tab as a stop"), menu.addMenu("This &stop")
         menu.aboutToShow.connect(self._fill)
+        window.tab_closed.connect(lambda _: self._forget_tabs())
+
+    def _forget_tabs(self) -> None:
+        """Removes the commands that refer to tabs, which would keep a closed one in memory."""
+        self._others.clear()
+        self._this.clear()
 
     def _fill(self) -> None:
         if not self._listed:
@@ -36,8 +42,7 @@ class LessonsMenu:
                 self._menu.insertMenu(self._line, inner)
                 for lesson in members:
                     inner.addAction(literal(lesson.title), partial(self.open, lesson))
-        self._others.clear()
-        self._this.clear()
+        self._forget_tabs()
         if tab := self._window.current:
             fill_stop_menu(tab.guide, self._this, tab)
             for other in self._window.tabs:

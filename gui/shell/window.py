@@ -23,8 +23,7 @@ class Window(Workspace):
         )
         for starter in EXAMPLES:
             self.add_tab(starter.work(), starter.title, starter.page, show=False)
-        self._first, *hidden = self.tabs
-        self._ahead = [(tab, piece) for tab in hidden for piece in tab.preparations()]
+        self._ahead = [(tab, piece) for tab in self.tabs[1:] for piece in tab.preparations()]
         self._builder = QTimer(self, interval=150)
         self._builder.timeout.connect(self._work_ahead)
         self._builder.start()
@@ -51,7 +50,7 @@ class Window(Workspace):
         self._ahead = [
             (tab, piece) for tab, piece in self._ahead if tab in tabs and not tab.controller.started
         ]
-        working = any(tab.controller.busy for tab in tabs if tab is not self._first)
+        working = any(tab.controller.busy for tab in tabs[1:])
         if not self._ahead or not self.isVisible():
             self._builder.stop()
         elif not working and not QApplication.mouseButtons():

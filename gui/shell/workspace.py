@@ -85,7 +85,8 @@ class Workspace(QMainWindow):
         return tab
 
     def close_tab(self, tab: Tab) -> None:
-        if self.may_close([tab], lambda: self.close_tab(tab)):
+        """Asks about unsaved work first. The close may be put off, and the tab may have gone by then."""
+        if tab in self.tabs and self.may_close([tab], lambda: self.close_tab(tab)):
             self.discard(tab)
 
     def discard(self, tab: Tab) -> None:
