@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from core.base.formatting import number
-from core.models.scores import sigmoid
+from core.models.scores import sigmoid, softmax
 
 LONGEST_VECTOR = 6
 """The most entries that a vector may have and still be written out."""
@@ -137,6 +137,11 @@ def opaque(template: str, function: Callable[..., Any], *operands: Expression) -
 
 def sigma(z: Expression) -> Operation:
     return call("σ", sigmoid, z)
+
+
+def softmax_of(z: Expression) -> Operation:
+    """The softmax of a vector of scores, or of each row of a matrix."""
+    return call("softmax", lambda scores: softmax(np.atleast_2d(scores)).reshape(np.shape(scores)), z)
 
 
 def written(value: Any, digits: int) -> str | None:

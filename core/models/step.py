@@ -160,6 +160,13 @@ def example_weight(examples: Examples, example: int) -> Quantity:
     return Quantity("1", 1.0) if weight == 1 else Quantity("c", weight, meaning="this example’s weight")
 
 
+def target_meaning(examples: Examples) -> str:
+    """Words for what the target y* of a gradient step is. Of two classes, the positive must be second."""
+    if len(examples.classes) == 2:
+        return f"1 for “{examples.classes[1]}” and 0 for “{examples.classes[0]}”"
+    return "1 for the example’s own class and 0 for the others"
+
+
 def _change(name: str, before: float, after: float, digits: int) -> str:
     """Write “name: before → after”, with enough digits to tell the two values apart."""
     digits = next((n for n in range(digits, 7) if number(before, n) != number(after, n)), 7)

@@ -10,7 +10,6 @@ from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
 from core.models.examples import Examples
 from core.models.expression import Expression, Quantity, constant
-from core.models.hand_set import NOTHING_SET, HandSet
 from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear, add
 from core.models.model import Plan
 from core.models.scores import ScoreKind
@@ -79,11 +78,6 @@ class Bandit(SettableLinear, tag="bandit"):
 
     mistakes: tuple[int, ...] = ()
     """Number of unrewarded picks in each pass that has begun."""
-
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
-        weights = cls.initial_weights(examples, settings, hand_set)
-        return cls(weights, len(examples.classes) == 2, **cls.base_fields(examples, settings))
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(int(self.number("passes")) * len(examples), "round", per_pass=len(examples), stride=500)

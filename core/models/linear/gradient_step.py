@@ -13,19 +13,18 @@ from core.models.expression import (
     LONGEST_VECTOR,
     Expression,
     Quantity,
-    call,
     constant,
     defined,
     opaque,
     sigma,
+    softmax_of,
     written,
 )
 from core.models.linear.lbfgs import LbfgsState, direction
 from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner
 from core.models.linear.weights import Linear
-from core.models.scores import softmax
-from core.models.step import ClassName, Sentence, Step, Update
+from core.models.step import ClassName, Sentence, Step, Update, target_meaning
 
 _MOST_ROWS = 200
 
@@ -45,7 +44,8 @@ class GradientStep:
 
     def __init__(self, model: Linear, examples: Examples, rows: Array | None, objective: Objective) -> None:
         """`rows` holds the indices of the batch's examples, or is None if the step uses them all."""
-        self._model, self._examples, self._rows, self._objective = model, examples, rows, objective
+        self._model, self._rows, self._objective = model, rows, objective
+        self._training, self._examples = examples, examples.positive_second
         self.w = Quantity("w", self.shown(model.weights))
 
     def shown(self, matrix: Array) -> Array:
@@ -64,11 +64,11 @@ class GradientStep:
         errors = objective.errors(z)
         truth = (np.arange(len(self._examples.classes))[:, None] == objective.y)[int(binary) :].astype(float)
         activation = self.activation(z)
-        target = Quantity("y*", self._per_example(truth), meaning=self._meaning_of_target())
+        target = Quantity("y*", self._per_example(truth), meaning=target_meaning(self._examples))
         if binary:
             chance = Quantity("σ(z)", self._per_example(truth - errors), sigma(activation))
         else:
-            link = call("softmax", lambda z: softmax(np.atleast_2d(z)).reshape(np.shape(z)), activation)
+            link = softmax_of(activation)
             chance = Quantity("P", self._per_example(truth - errors), link, "each class’s probability")
         error = Quantity("error", self._per_example(errors), target - chance)
         return (
@@ -87,11 +87,6 @@ class GradientStep:
     def _per_example(self, values: Array) -> Any:
         """Transpose an array of weight vectors × examples, and drop any axis of length 1."""
         return np.squeeze(values.T)[()]
-
-    def _meaning_of_target(self) -> str:
-        if self._model.binary:
-            return f"1 for “{self._examples.classes[1]}” and 0 for “{self._examples.classes[0]}”"
-        return "1 for the example’s own class and 0 for the others"
 
     def gradient_rule(self, error: Quantity) -> Expression:
         """The formula for the gradient in terms of the errors, including the penalty."""
@@ -169,11 +164,7 @@ class GradientStep:
     ) -> Step:
         """Assemble the `Step` for w ← `rule`. `working` must begin with the quantities from `worked_out`."""
         names = self._model.written_names(self._examples.schema)
-        width = len(names)
-
-        def entry_name(entry: int) -> str:
-            owner = "" if self._model.binary else f"{self._examples.classes[entry // width]}: "
-            return owner + names[entry % width]
+        width, entry_name = len(names), self._model.entry_namer(self._examples)
 
         def tables() -> list[Section]:
             matrix = self._matrix(preconditioner, names) if preconditioner and width <= LONGEST_VECTOR else []
@@ -184,8 +175,11 @@ class GradientStep:
         sentences = tuple(filter(None, ((opening,), self.first_example(*working[:3]))))
         return Step(sentences=sentences, working=working, updates=(update,), tables=tables)
 
-    def iteration(self, search: LbfgsState, precondition: Preconditioner, after: Linear) -> Step:
-        """The `Step` for one iteration of L-BFGS."""
+    def iteration(self, state: LbfgsState | None, after: Linear) -> Step:
+        """The `Step` for one iteration of L-BFGS, from the state that the model holds."""
+        search, precondition = self._objective.resumed(
+            self._training, self._model.weights, state, self._model.step
+        )
         working = self.worked_out(search.activations, search.gradient)
 
         def turned(slope: Array) -> Array:

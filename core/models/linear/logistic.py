@@ -8,13 +8,11 @@ import numpy as np
 
 from core.base.formatting import counted
 from core.base.frozen import Array, replace
-from core.base.progress import report
-from core.base.settings import Setting, Settings, Value
+from core.base.settings import Setting, Value
 from core.data.items import Kind
 from core.features.moments import LARGEST
 from core.models.examples import Examples
 from core.models.expression import Quantity, call, constant
-from core.models.hand_set import NOTHING_SET, HandSet
 from core.models.linear.gradient_step import AdaptiveFactors, GradientStep, adaptive_rate
 from core.models.linear.lbfgs import LbfgsState
 from core.models.linear.objective import Objective
@@ -119,11 +117,6 @@ class Logistic(SettableLinear, tag="logistic"):
     search: LbfgsState | None = None
     """The state of L-BFGS between iterations, or None when it is not running."""
 
-    @classmethod
-    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
-        weights = cls.initial_weights(examples, settings, hand_set)
-        return cls(weights, len(examples.classes) == 2, **cls.base_fields(examples, settings))
-
     @property
     def by_batches(self) -> bool:
         """Whether the solver is mini-batch gradient ascent, and not L-BFGS."""
@@ -140,23 +133,12 @@ class Logistic(SettableLinear, tag="logistic"):
     def learn(self, examples: Examples, until: int) -> Self:
         if until <= self.step or self.finished:
             return self
-        if self.by_batches:
-            weights, plan = self.weights, self.plan(examples)
-            for step in range(self.step, until):
-                weights = weights + self._move(weights, examples, step, plan)[0]
-            return replace(self, weights=weights, step=until)
-        model = self
-        while model.step < until and not model.finished:
-            report("Training")
-            model = model._iterated(examples)
-        return model
-
-    def _iterated(self, examples: Examples) -> Self:
-        whole = self.objective(examples)
-        weights, onward = whole.iterate(
-            self.weights, *whole.resumed(examples, self.weights, self.search, self.step)
-        )
-        return replace(self, weights=weights, search=onward, step=self.step + 1, finished=onward is None)
+        if not self.by_batches:
+            return self.objective(examples).maximised(self, self.search, examples, until)
+        weights, plan = self.weights, self.plan(examples)
+        for step in range(self.step, until):
+            weights = weights + self._move(weights, examples, step, plan)[0]
+        return replace(self, weights=weights, step=until)
 
     def objective(self, examples: Examples, batch: Array | None = None) -> Objective:
         return Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
@@ -184,16 +166,12 @@ class Logistic(SettableLinear, tag="logistic"):
         return examples.batch(self.step, int(self.number("batch"))) if self.by_batches else np.zeros(0, int)
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
-        describe = self._describe_batch if self.by_batches else self._describe_iteration
-        return describe(examples, after)
-
-    def _describe_batch(self, examples: Examples, after: Self) -> Step:
+        if not self.by_batches:
+            return GradientStep(self, examples, None, self.objective(examples)).iteration(self.search, after)
         batch, plan = self.next_examples(examples), self.plan(examples)
         objective = self.objective(examples, batch)
-        shown, start = (
-            GradientStep(self, examples.positive_second, batch, objective),
-            objective.begin(self.weights),
-        )
+        shown = GradientStep(self, examples, batch, objective)
+        start = objective.begin(self.weights)
         working = shown.worked_out(start.activations, start.gradient)
         where = f"Pass {self.step // plan.per_pass + 1} of {self.settings['passes']}"
         opening = f"{where}, a batch of {counted(len(batch), examples.noun)}."
@@ -207,11 +185,6 @@ class Logistic(SettableLinear, tag="logistic"):
         if np.abs(rule.evaluate()).max(initial=0) > LARGEST:
             rule = call("clip", lambda w, most: np.clip(w, -most, most), rule, constant(LARGEST))
         return shown.step(opening, working, rule, after)
-
-    def _describe_iteration(self, examples: Examples, after: Self) -> Step:
-        whole = self.objective(examples)
-        shown = GradientStep(self, examples.positive_second, None, whole)
-        return shown.iteration(*whole.resumed(examples, self.weights, self.search, self.step), after)
 
     def without_training_state(self) -> Self:
         return replace(self, search=None)

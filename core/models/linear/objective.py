@@ -1,15 +1,19 @@
 """The objective that logistic regression maximises, and one L-BFGS iteration on it."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
 from core.base.frozen import Array, Matrix, replace
+from core.base.progress import report
 from core.models.examples import Examples
 from core.models.linear import lbfgs
 from core.models.linear.lbfgs import LbfgsState
 from core.models.linear.preconditioner import Preconditioner, global_preconditioner, local_preconditioner
+from core.models.linear.weights import Linear
+
+M = TypeVar("M", bound=Linear)
 
 _REFITS = (4, 12, 28, 60, 124)
 """The iterations at which L-BFGS refits its preconditioner."""
@@ -108,6 +112,18 @@ class Objective:
         return search, search.preconditioner or examples.derived(
             global_preconditioner, self.penalty, self.bias
         )
+
+    def maximised(self, model: M, search: LbfgsState | None, examples: Examples, until: int) -> M:
+        """Run L-BFGS up to the step `until`, on a linear model whose field `search` holds this state."""
+        while model.step < until and not model.finished:
+            report("Training")
+            weights, search = self.iterate(
+                model.weights, *self.resumed(examples, model.weights, search, model.step)
+            )
+            model = replace(
+                model, weights=weights, search=search, step=model.step + 1, finished=search is None
+            )
+        return model
 
     def iterate(
         self, weights: Array, search: LbfgsState, precondition: Preconditioner

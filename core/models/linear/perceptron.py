@@ -125,7 +125,7 @@ class Perceptron(SettableLinear, tag="perceptron"):
         order_matters=lambda settings: True,
     )
 
-    lag: Array | None
+    lag: Array | None = None
     """For averaging, the sum of each update times the number of steps before it, and otherwise None.
 
     The averaged weights are `weights − lag / step`.
@@ -135,9 +135,8 @@ class Perceptron(SettableLinear, tag="perceptron"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
-        weights = cls.initial_weights(examples, settings, hand_set)
-        lag = np.zeros_like(weights) if settings["averaged"] else None
-        return cls(weights, len(examples.classes) == 2, lag, **cls.base_fields(examples, settings))
+        model = super().start(examples, settings, hand_set)
+        return replace(model, lag=np.zeros_like(model.weights)) if settings["averaged"] else model
 
     def plan(self, examples: Examples) -> Plan:
         return Plan(

@@ -84,12 +84,7 @@ def _mira_step(
 
 
 def _averaging(model: Linear, after: Linear, examples: Examples) -> Update:
-    rows, names = 0 if model.binary else slice(None), model.written_names(examples.schema)
-
-    def entry_name(entry: int) -> str:
-        owner = "" if model.binary else f"{examples.classes[entry // len(names)]}: "
-        return f"mean of {owner}{names[entry % len(names)]}"
-
+    rows, entry_name = 0 if model.binary else slice(None), model.entry_namer(examples, "mean of ")
     before, result = (model.written(each.predicting_weights()[rows]) for each in (model, after))
     mean = Quantity("w̄", before, meaning="the mean of the weights so far, with which it predicts")
     latest = Quantity("w_{new}", model.written(after.weights[rows]), meaning="w after this step")

@@ -1,7 +1,8 @@
 """What all linear models share: a matrix of weights, and the scores z = w · f(x)."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from core.base.frozen import Array, Matrix, replace
 from core.base.settings import Setting, Settings
 from core.features.group import Schema
 from core.models.examples import Examples, entries
-from core.models.hand_set import BIAS, HandSet, Slot, Slots, slots_of
+from core.models.hand_set import BIAS, NOTHING_SET, HandSet, Slot, Slots, slots_of
 from core.models.model import Model
 from core.models.portable import Portable
 from core.models.scores import Verdicts
@@ -106,6 +107,12 @@ class Linear(Model):
         """Reorder weight or feature vectors into `written_order`."""
         return vectors.take(self.written_order, axis=-1)
 
+    def entry_namer(self, examples: Examples, prefix: str = "") -> Callable[[int], str]:
+        """A function that names a weight, and its class, by its index among all the weights as written."""
+        names = self.written_names(examples.schema)
+        owners = [""] if self.binary else [f"{name}: " for name in examples.classes]
+        return lambda entry: prefix + owners[entry // len(names)] + names[entry % len(names)]
+
     def written_names(self, schema: Schema) -> tuple[str, ...]:
         """The names of the weights, in `written_order`."""
         return ("bias", *schema.names) if self.settings["bias"] else schema.names
@@ -132,8 +139,8 @@ class SettableLinear(Linear):
         return slots_of(hand_set, [Slot("weight", name) for name in names], owners, note)
 
     @classmethod
-    def initial_weights(cls, examples: Examples, settings: Settings, hand_set: HandSet) -> Array:
-        """The weight matrix at step 0: zero, except for the weights that were typed in."""
+    def start(cls, examples: Examples, settings: Settings, hand_set: HandSet = NOTHING_SET) -> Self:
+        """Start with all weights at zero, except for those that were typed in."""
         vectors = 1 if len(examples.classes) == 2 and not cls.vector_per_class else len(examples.classes)
         weights = np.zeros((vectors, len(examples.schema) + 1))
         if hand_set.weights:
@@ -141,4 +148,4 @@ class SettableLinear(Linear):
             columns = {name: j for j, name in enumerate((*examples.schema.names, BIAS))}
             for (slot, owner), weight in sheet.entries.items():
                 weights[sheet.owners.index(owner), columns[slot.feature]] = weight
-        return weights
+        return cls(weights, len(examples.classes) == 2, **cls.base_fields(examples, settings))

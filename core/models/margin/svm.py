@@ -144,23 +144,11 @@ class LinearSvm(Svm, Linear, tag="svm"):
         return Plan(_ITERATIONS if len(examples) else 0, "iteration", per_pass=1, stride=1, open_ended=True)
 
     def learn(self, examples: Examples, until: int) -> Self:
-        if self.dual:
-            dual, moves = self.problem(examples).advance(self.dual, self.step, until)
-            weights, finished = (
-                np.column_stack([dual.signed @ examples.x, dual.biases]),
-                bool(dual.settled.all()),
-            )
-            return replace(self, weights=weights, dual=dual, step=self.step + len(moves), finished=finished)
-        model, hinge = self, self.hinge(examples)
-        while model.step < until and not model.finished:
-            report("Training")
-            weights, onward = hinge.iterate(
-                model.weights, *hinge.resumed(examples, model.weights, model.search, model.step)
-            )
-            model = replace(
-                model, weights=weights, search=onward, step=model.step + 1, finished=onward is None
-            )
-        return model
+        if not self.dual:
+            return self.hinge(examples).maximised(self, self.search, examples, until)
+        dual, moves = self.problem(examples).advance(self.dual, self.step, until)
+        weights, finished = np.column_stack([dual.signed @ examples.x, dual.biases]), bool(dual.settled.all())
+        return replace(self, weights=weights, dual=dual, step=self.step + len(moves), finished=finished)
 
     def parameters(self) -> dict[str, Array]:
         if not self.dual:
@@ -178,10 +166,7 @@ class LinearSvm(Svm, Linear, tag="svm"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         if not (self.dual and after.dual):
-            hinge = self.hinge(examples)
-            return HingeStep(self, examples.positive_second, None, hinge).iteration(
-                *hinge.resumed(examples, self.weights, self.search, self.step), after
-            )
+            return HingeStep(self, examples, None, self.hinge(examples)).iteration(self.search, after)
         problem, weights = self.problem(examples), (self.weights[:, :-1], after.weights[:, :-1])
         move = problem.move_between(self.dual, after.dual, self.step)
         return describe_move(examples, problem, self.dual, after.dual, move, weights)

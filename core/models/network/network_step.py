@@ -24,13 +24,13 @@ from core.models.expression import (
     opaque,
     plain_text,
     sigma,
+    softmax_of,
 )
 from core.models.model import Plan
 from core.models.network import units
 from core.models.network.backpropagation import as_layers
 from core.models.network.descent import BETA_1, BETA_2, EPSILON, Descent, adam_factors
-from core.models.scores import softmax
-from core.models.step import ClassName, Step, Update
+from core.models.step import ClassName, Step, Update, target_meaning
 
 _Arithmetic = tuple[list[Quantity], list[Update]]
 
@@ -69,11 +69,10 @@ class _Batch:
     def output_error(self, z: Quantity, symbol: str, shaped: Callable[[Array], Any]) -> list[Quantity]:
         """The quantities p (the output probabilities) and δ (the output layer's error)."""
         descent, examples = self.descent, self.descent.examples.positive_second
-        meaning = "1 for the example’s own class and 0 for the others"
-        if len(examples.classes) == 2:
-            meaning = f"1 for “{examples.classes[1]}” and 0 for “{examples.classes[0]}”"
-        target = Quantity("y*", shaped(descent.targets.T[examples.y[self.rows]]), meaning=meaning)
-        link = sigma(z) if descent.sizes[-1] == 1 else call("softmax", _softmax, z)
+        target = Quantity(
+            "y*", shaped(descent.targets.T[examples.y[self.rows]]), meaning=target_meaning(examples)
+        )
+        link = sigma(z) if descent.sizes[-1] == 1 else softmax_of(z)
         p = Quantity("p", shaped(self.outputs[-1]), link)
         error = target - p
         if descent.relative is not None:
@@ -221,10 +220,6 @@ def _weighted_sums(layer: Array, reads: Matrix) -> Array:
 
 def _outer_sums(deltas: Array, reads: Matrix) -> Array:
     return np.vstack([deltas.sum(axis=0), reads.T @ deltas])
-
-
-def _softmax(z: Array) -> Array:
-    return softmax(np.atleast_2d(z)).reshape(np.shape(z))
 
 
 def _squeezed(values: Array) -> Any:
