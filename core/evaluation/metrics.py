@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.base.formatting import counted, listed, percent
+from core.base.formatting import listed, percent
 from core.base.frozen import Array
 from core.training.criteria import ACCURACY, CRITERIA, Marked, wilson
 
@@ -167,7 +167,7 @@ class Metrics:
         if self.accuracy <= self.baseline:
             return f"The model is no better than {always}."
         if self.interval[0] <= self.baseline:
-            return f"With only {counted(self.rows, 'item')}, the model is not clearly better than {always}."
+            return f"With so few items to score it on, the model is not clearly better than {always}."
         return ""
 
     def _imbalance(self) -> str:

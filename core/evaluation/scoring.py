@@ -115,7 +115,7 @@ class Evaluation:
         if criterion.merit(figure) <= criterion.merit(baseline):
             return f"The model is no better than {guess}."
         if not criterion.clearly_beats(interval, baseline):
-            return f"With only {counted(len(self), 'item')}, the model is not clearly better than {guess}."
+            return f"With so few items to score it on, the model is not clearly better than {guess}."
         return ""
 
     @cached_property

@@ -1,5 +1,6 @@
 """What was done to keep a figure honest: how the items were split, and which columns were left out."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,8 @@ from core.data.dataset import Dataset
 from core.data.roles import ColumnRole
 from core.data.split import Part, Split
 from core.splitting.parts import splitter_of
+from core.splitting.splitters.splitter import MOST_BARS
 from core.training.recipe import Recipe
-
-MOST_BARS = 120
 
 
 class SplitPicture(NamedTuple):
@@ -20,6 +20,8 @@ class SplitPicture(NamedTuple):
 
     counts: Array
     """The number of items in each bar and part, of shape (bars, 3)."""
+    sizes: tuple[int, int, int]
+    """The number of items in each part, including those that no bar shows."""
     ticks: list[tuple[float, str]]
     """Labels, each with its place along the axis from 0 to 1."""
     caption: str
@@ -31,17 +33,19 @@ def split_picture(dataset: Dataset, split: Split) -> SplitPicture:
     known = ~np.isnan(positions)
     positions, parts = positions[known], split.parts[known]
     if not len(positions):
-        return SplitPicture(np.zeros((1, 3), int), [], "")
+        return SplitPicture(np.zeros((1, 3), int), split.sizes(), [], "")
     low, width = positions.min(), np.ptp(positions) or 1
-    bars = min(len(np.unique(positions)), MOST_BARS)
-    places = (positions - low) / width
-    counts = np.bincount(np.rint(places * (bars - 1)).astype(int) * 3 + parts, minlength=3 * bars)
+    # Evenly spaced positions, such as days, fill every bar alike.
+    steps = len(np.unique(positions))
+    per_bar = math.ceil(steps / MOST_BARS)
+    bars, places = math.ceil(steps / per_bar), np.rint((positions - low) / width * (steps - 1)).astype(int)
+    counts = np.bincount(places // per_bar * 3 + parts, minlength=3 * bars).reshape(bars, 3)
 
     marked = [positions.min(), positions.max()]
     if split.kind == "time":
         marked += [positions[parts == part].min() for part in (Part.VALIDATION, Part.TEST) if part in parts]
     ticks = [(float((at - low) / width), splitter.axis_label(at)) for at in marked]
-    return SplitPicture(counts.reshape(bars, 3), [tick for tick in ticks if tick[1]], splitter.axis_title())
+    return SplitPicture(counts, split.sizes(), [tick for tick in ticks if tick[1]], splitter.axis_title())
 
 
 def split_sentences(dataset: Dataset, split: Split) -> list[str]:

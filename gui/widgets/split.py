@@ -15,7 +15,7 @@ from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label, restyle
 from gui.widgets.layout import column, empty, row
 
-PART_COLOURS = {"train": "faint", "validation": "accent", "test": "warning"}
+PART_COLOURS = {"train": "faint", "validation": "accent", "test": "border"}
 _MOST_NOTES = 30
 
 
@@ -47,7 +47,7 @@ class SplitChart(QWidget):
 
     def _paint_key(self, painter: QPainter, picture: SplitPicture, line: int) -> None:
         left = 0.0
-        for (part, token), count in zip(PART_COLOURS.items(), picture.counts.sum(axis=0), strict=True):
+        for (part, token), count in zip(PART_COLOURS.items(), picture.sizes, strict=True):
             if count:
                 painter.fillRect(QRectF(left, line / 2 - 5, 10, 10), theme.colour(token))
                 text = f"{count:,} {part}"

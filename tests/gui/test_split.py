@@ -19,7 +19,7 @@ def test_the_headline_and_the_picture_follow_the_splitter(user):
     page = user.go("Data")
     user.click("Split", page)
     assert "all the rows of one customer share a part" in user.reads(page)
-    assert page.split.chart.picture.counts.sum(axis=0).tolist() == list(user.controller.split.sizes())
+    assert (page.split.chart.picture.counts > 0).sum(axis=1).tolist() == [1] * 100
 
     user.choose("splitter", "By time: month", page)
     assert "scored on the latest rows" in user.reads(page)

@@ -1,5 +1,6 @@
 """The split by group: all the rows of one customer, patient or sample share a part."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from core.base.formatting import counted, quoted
 from core.base.frozen import Array
 from core.data.screening.groups import group_codes, group_noun
 from core.data.split import Split
-from core.splitting.splitters.splitter import Splitter
+from core.splitting.splitters.splitter import MOST_BARS, Splitter
 
 _LARGEST_UNIT = 0.05
 """Groups that hold copies of one item are joined, up to this share of the items. A stock phrase that many
@@ -44,10 +45,14 @@ class ByGroup(Splitter):
         return np.array([root(group) for group in range(len(joined))])[groups]
 
     def positions(self, split: Split) -> Array:
-        return self.by_part(split, self.groups)
+        """The groups stand part by part. Of many, only every second or third is drawn, each in its own bar."""
+        _, ranks = np.unique(split.parts.astype(np.int64) << 40 | self.groups, return_inverse=True)
+        places, skipped = np.divmod(ranks, math.ceil((ranks.max(initial=0) + 1) / MOST_BARS))
+        return np.where(skipped, np.nan, places)
 
     def axis_title(self) -> str:
-        return f"{counted(self.groups.max(initial=-1) + 1, group_noun(self.column))}, each wholly in one part"
+        count, noun = self.groups.max(initial=-1) + 1, group_noun(self.column)
+        return f"A bar for each {noun}" + f", in a sample of the {count:,}" * bool(count > MOST_BARS)
 
     def explanation(self) -> str:
         noun, items = group_noun(self.column), f"{self.dataset.noun}s"

@@ -14,6 +14,8 @@ from core.splitting.dealing import stratified_by_rarest
 
 Fold = tuple[Array, Array]
 """The rows to train on, and the rows that are held out."""
+MOST_BARS = 120
+"""The picture of a split has at most this many bars."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Splitter(ABC):
         column: The column that the splitter goes by, if it needs one.
 
     Example:
+        >>> import numpy as np
         >>> from core.data.bundled import load_bundled
         >>> from core.splitting.splitters.at_random import AtRandom
         >>> rows = np.arange(150)
@@ -92,9 +95,3 @@ class Splitter(ABC):
     def scope(self, rows: Array, trained: Array) -> str:
         """What a figure on these held-out rows is a figure of, to follow the word “on”."""
         return f"{counted(len(rows), self.dataset.noun)} that it has not seen"
-
-    @staticmethod
-    def by_part(split: Split, units: Array) -> Array:
-        """Positions that put each unit at one place, with the parts one after the other."""
-        _, positions = np.unique(split.parts.astype(np.int64) << 40 | units, return_inverse=True)
-        return positions.astype(float)

@@ -60,9 +60,13 @@ class Headline(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.accuracy, self.interval, self.baseline = label(role="large"), Elided(role="muted"), label()
+        self.accuracy, self.interval, self.baseline = (
+            label(role="large"),
+            Elided(role="muted"),
+            label(role="muted"),
+        )
         self.scope = Elided(role="muted")
-        details = column(self.scope, row(self.interval, self.baseline, None, spacing=10), spacing=0)
+        details = column(self.scope, row(self.interval, self.baseline, None, spacing=4), spacing=0)
         self.setLayout(row(self.accuracy, details, spacing=10))
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
@@ -76,7 +80,7 @@ class Headline(QWidget):
             self.accuracy.setText(f"{figure} right" if plain else f"{title} {figure}")
             self.scope.setText(f"on {evaluation.scope}")
             self.interval.setText(f"95% interval {criterion.span(interval)}")
-            self.baseline.setText(f"baseline {criterion.write(baseline)}")
+            self.baseline.setText(f"· baseline {criterion.write(baseline)}")
             name(self.accuracy, criterion.title, f"{criterion.title}: {criterion.formula}")
             name(self.interval, "95% interval", FORMULAS["95% interval"] if plain else RESAMPLED)
             name(self.baseline, "Baseline", FORMULAS["Baseline"] if plain else GUESSED)

@@ -210,7 +210,7 @@ def _summary(reading: LoadResult) -> str:
     if dataset.unlabelled:
         parts.append(f"{len(dataset.unlabelled):,} unlabelled")
     if dataset.kind == "table":
-        parts.append(f"{counted(len(dataset.layout.columns), 'column')} to learn from")
+        parts.append(f"{counted(len(Recipe().used_columns(dataset)), 'column')} to learn from")
     if dataset.standard_test is not None:
         parts.append(f"{int(dataset.standard_test.sum()):,} in its own test part")
     parts += [
