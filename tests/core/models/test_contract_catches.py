@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from core.base.frozen import replace
+from core.data.columns.base import Feature
 from core.models.examples import Examples
 from core.models.linear import gradient_step, logistic
 from core.models.linear.logistic import Logistic
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.scores import ScoreKind
 from core.models.trees.questions import Question
-from core.training import claims, classifier
+from core.training import classifier
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
@@ -53,7 +54,8 @@ def gap_taken_for_a_value_in_a_tree(patch):
 
 
 def gap_taken_for_the_mean(patch):
-    patch.setattr(claims, "_cell_and_claim", lambda schema, j, *_: (1.0, f"{schema.names[j]} = 1"))
+    stated = Feature.stated
+    patch.setattr(Feature, "stated", lambda self, cell: stated(self, 1.0 if cell is None else cell))
 
 
 def scores_called_shares(patch):
