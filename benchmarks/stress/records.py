@@ -4,7 +4,6 @@ from contextlib import contextmanager
 from unittest import mock
 
 from core.base.errors import InputError
-from core.data.identity import fingerprints
 from core.files.storage import open_saved
 from core.training.experiment import built_in
 from gui.base.problems import data_folder
@@ -17,7 +16,7 @@ from gui.state.history import History
 def contents(dataset):
     """Gives a value that is equal for datasets with the same columns, items and labels."""
     parts = (dataset.items, dataset.unlabelled.items) if dataset.unlabelled else (dataset.items,)
-    items = (fingerprints(part).tobytes() for part in parts)
+    items = (part.fingerprints.tobytes() for part in parts)
     return hash((*items, *dataset.layout.columns, dataset.labels.tobytes(), dataset.classes))
 
 
