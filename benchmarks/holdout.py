@@ -22,6 +22,7 @@ import perceptory
 from core.splitting.copies import copy_clusters
 from core.training.experiment import train as trained
 from core.training.recipe import Recipe
+from core.training.refitting import refitted
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
@@ -76,6 +77,20 @@ def drift(random):
     table[random.choice(["when", "OrderDate", "timestamp"])] = dates.strftime("%Y-%m-%d")
     table["label"] = classes(random, 3 * (x[:, 0] * np.cos(angle) + x[:, 1] * np.sin(angle)) + wander)
     return table[day < days], table[day >= days]
+
+
+def regimes(random):
+    """Readings wander, and the class holds for days on end, so neighbouring rows are nearly the same."""
+    days = random.integers(900, 2000)
+    count = days + days // 5
+    x = np.zeros((count, 8))
+    for day in range(1, count):
+        x[day] = 0.9 * x[day - 1] + random.normal(0, 0.44, 8)
+    spells = np.repeat(random.logistic(size=count // 10 + 1), 10)[:count]
+    table = measurements(random, x).assign(label=np.where(x[:, 0] + spells > 0, "high", "low"))
+    dates = pd.Timestamp("2019-01-01") + pd.to_timedelta(np.arange(count), "D")
+    table.insert(0, random.choice(["day", "Datum", "recorded_on"]), dates.strftime("%d %b %Y"))
+    return table[:days], table[days:]
 
 
 def plain(random):
@@ -166,7 +181,7 @@ def nudged_pictures(random):
 
 
 GENERATORS = (
-    *(named_subjects, unnamed_subjects, replicates, drift, repeated_rows),
+    *(named_subjects, unnamed_subjects, replicates, drift, regimes, repeated_rows),
     *(known_afterwards, row_numbers, label_in_flags, templates, replies, filter_tags, nudged_pictures),
 )
 
@@ -182,7 +197,7 @@ def written(data, path):
 
 
 def gaps(generator, seed):
-    """Validation accuracy less accuracy on fresh items: by default, with k-NN, and by a random split."""
+    """Validation accuracy less accuracy on fresh items: for each column of the printed table."""
     with tempfile.TemporaryDirectory() as folder:
         pair = generator(np.random.default_rng(seed))
         train, fresh = (written(data, Path(folder, name)) for data, name in zip(pair, "ab", strict=True))
@@ -191,7 +206,11 @@ def gaps(generator, seed):
         experiments.append(
             trained(dataset, Recipe(model="knn", textbook=True, settings={"standardize": True}))
         )
-        return [perceptory.evaluate(e).accuracy - perceptory.evaluate(e, fresh).accuracy for e in experiments]
+        pairs = [*zip(experiments, experiments, strict=True), (experiments[0], refitted(experiments[0]))]
+        return [
+            perceptory.evaluate(shown).accuracy - perceptory.evaluate(used, fresh).accuracy
+            for shown, used in pairs
+        ]
 
 
 def rule_made_tables():
@@ -242,7 +261,7 @@ def main():
     warnings.simplefilter("ignore")
 
     print("Points by which the shown accuracy exceeds that on fresh items: the mean, and its mean size")
-    print(f"{'':20}{'default':>14}{'k-NN':>14}{'k-NN, random':>14}")
+    print(f"{'':20}{'default':>14}{'k-NN':>14}{'k-NN, random':>14}{'refitted':>14}")
     for generator in GENERATORS:
         if arguments.only in generator.__name__:
             found = 100 * np.array([gaps(generator, seed) for seed in range(arguments.seeds)])

@@ -45,7 +45,7 @@ class ByGroup(Splitter):
         return np.array([root(group) for group in range(len(joined))])[groups]
 
     def positions(self, split: Split) -> Array:
-        """The groups stand part by part. Of many, only every second or third is drawn, each in its own bar."""
+        """Each group has a bar of its own, part by part. Of many groups, an even sample is drawn."""
         _, ranks = np.unique(split.parts.astype(np.int64) << 40 | self.groups, return_inverse=True)
         places, skipped = np.divmod(ranks, math.ceil((ranks.max(initial=0) + 1) / MOST_BARS))
         return np.where(skipped, np.nan, places)
