@@ -56,9 +56,8 @@ def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
     """The settings that have an effect under this recipe, with the likeliest to matter first."""
     model = MODELS[recipe.model]
     scaled = recipe.can_standardise(settings)
-    of_features = (
-        s for s in recipe.feature_settings() if not recipe.is_textbook_work or s not in Columns.settings
-    )
+    idle = Columns.settings if recipe.is_textbook_work or model.spec.ignores_items else ()
+    of_features = (setting for setting in recipe.feature_settings() if setting not in idle)
     own = (*model.spec.settings, *of_features, *([STANDARDIZE] if scaled else []))
     usable = (s for s in own if s.applies(settings) and (s.stops or s.choices or isinstance(s.default, bool)))
     return sorted(usable, key=lambda setting: (not setting.stops, setting.name != "penalty"))

@@ -1,9 +1,10 @@
 """A line in which a date is typed in any spelling, or picked from a calendar. It may stay empty."""
 
-from PySide6.QtCore import QDate, QPoint, QRectF, Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
+from PySide6.QtCore import QDate, QPoint, Qt
+from PySide6.QtGui import QIcon, QKeySequence, QTextCharFormat
+from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QToolButton, QWidgetAction
 
+from core.data.columns import Date
 from gui.base import theme
 
 
@@ -12,7 +13,8 @@ class DateField(QLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pick = self.addAction(_calendar_icon(), QLineEdit.ActionPosition.TrailingPosition)
+        self.pick = self.addAction(theme.icon("calendar", "muted"), QLineEdit.ActionPosition.TrailingPosition)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("2024-00-00 00:00") + theme.pixels(48))
         self.pick.setToolTip("Pick a day from a calendar (Alt+Down).")
         self.pick.setShortcut(QKeySequence("Alt+Down"))
         self.pick.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -23,8 +25,15 @@ class DateField(QLineEdit):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         calendar.setAccessibleName(f"Calendar for {self.accessibleName()}")
         calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
-        if (shown := self._shown_day()).isValid():
-            calendar.setSelectedDate(shown)
+        for day in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):  # red would be taken for a class's colour
+            calendar.setWeekdayTextFormat(day, QTextCharFormat())
+        calendar.setMinimumSize(theme.pixels(260), theme.pixels(200))
+        for name, arrow in (("prevmonth", "‹"), ("nextmonth", "›")):  # Qt's own arrows are always black
+            if button := calendar.findChild(QToolButton, f"qt_calendar_{name}"):
+                button.setIcon(QIcon())
+                button.setText(arrow)
+        if shown := self._shown():
+            calendar.setSelectedDate(QDate.fromString(shown[:10], Qt.DateFormat.ISODate))
         for chosen in (calendar.clicked, calendar.activated):
             chosen.connect(self._picked)
             chosen.connect(menu.close)
@@ -34,22 +43,11 @@ class DateField(QLineEdit):
         menu.popup(self.mapToGlobal(QPoint(0, self.height())))
         calendar.setFocus()
 
-    def _shown_day(self) -> QDate:
-        return QDate.fromString(self.text()[:10], Qt.DateFormat.ISODate)
+    def _shown(self) -> str:
+        """The typed date as 2024-01-31, with any time after it. Empty unless the text has one reading."""
+        seconds = Date().reader(".")(self.text())
+        return "" if seconds is None else Date().cell(seconds)
 
     def _picked(self, day: QDate) -> None:
-        time = self.text()[10:] if self._shown_day().isValid() else ""
-        self.setText(day.toString(Qt.DateFormat.ISODate) + time)
+        self.setText(day.toString(Qt.DateFormat.ISODate) + self._shown()[10:])
         self.textEdited.emit(self.text())
-
-
-def _calendar_icon() -> QIcon:
-    picture = QPixmap(64, 64)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(theme.colour("muted"), 5))
-        painter.drawRoundedRect(QRectF(8, 12, 48, 44), 6, 6)
-        for line in ((8, 27, 56, 27), (22, 4, 22, 16), (42, 4, 42, 16)):
-            painter.drawLine(*line)
-    return QIcon(picture)

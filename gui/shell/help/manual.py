@@ -12,7 +12,19 @@ from gui.widgets.layout import GAP, row
 
 CHAPTERS = (
     *("tour", "teacher", "student", "analyst"),
-    *("data", "defaults", "files", "sharing", "models", "pictures", "text", "command-line", "api", "format"),
+    *(
+        "data",
+        "columns",
+        "defaults",
+        "files",
+        "sharing",
+        "models",
+        "pictures",
+        "text",
+        "command-line",
+        "api",
+        "format",
+    ),
 )
 
 

@@ -114,7 +114,7 @@ def test_a_date_is_typed_in_any_spelling_or_picked_and_its_weekday_is_a_reason(u
     assert "order_date is a Saturday" in [cells[0] for cells in page.arithmetic.table.texts()]
     user.enter("order_date", "2024-02-30")
     assert "“order_date” takes a date, such as 2024-01-31." in user.reads()
-    user.enter("order_date", "2024-01-06")
+    user.enter("order_date", "January 6th, 2024")
     user.find("order_date").pick.trigger()
     days = user.find("order_date").findChild(QCalendarWidget).findChild(QAbstractItemView)
     for key in (Qt.Key.Key_Left, Qt.Key.Key_Return):
