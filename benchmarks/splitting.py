@@ -22,7 +22,7 @@ from scipy.io import arff
 
 from core.readers import read
 from core.readers.formats.delimited import split_text
-from core.readers.formats.mbox import split_mbox
+from core.readers.formats.mail import split_mbox
 from core.readers.log import ReadLog
 from core.readers.options import GUESS
 

@@ -23,7 +23,7 @@ from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.features.text.counting import measure
 from core.readers import Options, read
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.training.experiment import train
 from core.training.recipe import Recipe
 

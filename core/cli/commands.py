@@ -21,7 +21,7 @@ from core.files.predictions import Predictions
 from core.files.report import report as page
 from core.files.sharing import Account, Output, account
 from core.files.storage import export_model, is_saved, open_saved, save
-from core.readers.results import Skipped
+from core.readers.log import Skipped
 from core.selection import comparison, tuning
 from core.selection.crosschecks import without_strong_columns
 from core.selection.importance import by_importance, importances

@@ -28,9 +28,9 @@ from core.readers.cells import Cells, cells_of
 from core.readers.in_memory import inputs_from, inputs_like, read_frame
 from core.readers.log import ReadLog
 from core.readers.options import GUESS
+from core.readers.tables.datasets import source_table
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import read_weights
-from core.readers.tables.source import source_table
 from core.training.classifier import Classifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe

@@ -16,7 +16,7 @@ from core.base.progress import report
 from core.data.items import Items
 from core.files.spreadsheet import write_csv
 from core.models.scores import Verdicts
-from core.readers.results import Inputs
+from core.readers.log import Inputs
 from core.training.classifier import Classifier
 from core.views.reasons import Credits, credits, paths_per_item, typical_terms
 

@@ -1,9 +1,21 @@
-"""Users' files: `read` gives labelled data, and `read_inputs` gives items for a trained model."""
+"""Users' files: `read` gives labelled data, and `read_inputs` gives items for a trained model.
 
+Importing any one reader runs this file, so the others are imported only when a path is read.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.base.errors import InputError
+from core.base.frozen import replace
+from core.base.limits import TooLarge
+from core.base.memory import release_freed_memory
+from core.data.provenance import Source
 from core.features.novelty import Expected
-from core.readers.options import Options, Role
-from core.readers.paths import read, read_inputs
-from core.readers.results import Correctable, Heading, Inputs, LoadResult, Preview
+from core.readers.log import Collection, Correctable, Heading, Inputs, LoadResult, Preview, ReadLog
+from core.readers.options import GUESS, Options, Role
 
 __all__ = [
     "Correctable",
@@ -17,3 +29,49 @@ __all__ = [
     "read",
     "read_inputs",
 ]
+
+
+def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
+    """Reads labelled data. Raises InputError, or Correctable if other options may do."""
+    from core.readers.formats.detect import load
+    from core.readers.tables.datasets import classified, tabulate
+
+    path, log = Path(path), ReadLog(options)
+    with _blamed(path, log):
+        source = load(path, log)
+        name = _name(path)
+        dataset = (
+            classified(name, source, log) if isinstance(source, Collection) else tabulate(name, source, log)
+        )
+    del source
+    release_freed_memory()
+    return log.result(replace(dataset, sources=(Source.of(path, log.files),)))
+
+
+def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:
+    """Reads items for a trained model, by the conventions of its training data."""
+    from core.readers.formats.detect import load
+    from core.readers.tables.matching import match
+
+    path, log = Path(path), ReadLog(options, expected)
+    with _blamed(path, log):
+        return replace(match(load(path, log), log), files=tuple(log.files))
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.resolve().name if path.name in ("", "..") else path.name).decode(errors="replace")
+
+
+@contextmanager
+def _blamed(path: Path, log: ReadLog) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        message = f"{_name(path)}: {error}"
+        if log.in_force:
+            raise Correctable(message, log.preview()) from None
+        raise type(error)(message) from None
+    except OSError as error:
+        raise InputError(f"{_name(path)}: It cannot be read: {error.strerror}.") from None
+    except MemoryError:
+        raise TooLarge(f"{_name(path)}: There is not enough memory to open it.") from None

@@ -13,10 +13,10 @@ from core.base.formatting import listed, quoted
 from core.data.numbers import DecimalMark
 from core.data.spelling import folded, tidy
 from core.readers.cells import Cells, distinct_cells
-from core.readers.log import ReadLog
+from core.readers.log import PREVIEW_ROWS, Heading, ReadLog
 from core.readers.options import Role
-from core.readers.results import PREVIEW_ROWS, Heading
 
+_BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
 Record = tuple[int, list[str]]
 """A row is its line number and its cells."""
 
@@ -44,9 +44,6 @@ def unbatched(records: Iterable[Record | Batch]) -> Iterator[Record]:
             yield from zip(record.lines, map(list, rows), strict=True)
         else:
             yield record
-
-
-_BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
 
 
 @dataclass

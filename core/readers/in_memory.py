@@ -17,11 +17,9 @@ from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
 from core.readers.grid import Grid
-from core.readers.log import ReadLog
+from core.readers.log import Collection, Inputs, LoadResult, ReadLog
 from core.readers.options import GUESS, Options
-from core.readers.results import Collection, Inputs, LoadResult
-from core.readers.tables.checks import checked
-from core.readers.tables.datasets import joined_texts, tabulate
+from core.readers.tables.datasets import checked, joined_texts, tabulate
 from core.readers.tables.fields import fields_of
 from core.readers.tables.matching import match, model_column
 from core.readers.tables.typed_columns import as_kind
@@ -87,7 +85,8 @@ def read_frame(frame: Any, options: Options = GUESS, labels: Sequence[str] | Non
 def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inputs:
     """Makes items for a trained model. A word in a number column is refused."""
     layout = expected.layout
-    if layout.kind == "text" and not layout.table_columns and type(values) is list and _all_text(values):
+    reads_only_text = layout.kind == "text" and not layout.table_columns
+    if reads_only_text and type(values) is list and all(isinstance(value, str) for value in values):
         return Inputs(_texts(values, layout.mail), None, {})
     source = _source(values, expected)
     log = ReadLog(GUESS, expected, strict=True)
@@ -178,10 +177,6 @@ def _source(values: Any, expected: Expected | None) -> Columns | Items:
     return Images.of(list(map(_picture, values))) if kind == "image" else _from_rows(values, expected)
 
 
-def _all_text(values: list[Any]) -> bool:
-    return all(isinstance(value, str) for value in values)
-
-
 def _texts(bodies: Iterable[Any], mail: bool) -> Texts:
     return measure([Message(as_cell(str(body))) for body in bodies], mail)
 
@@ -264,9 +259,8 @@ def class_names(labels: Any) -> list[str]:
         labels = zip(*columns.values(), strict=True)
     values = listed_values(labels)
     for place, value in enumerate(values, 1):
-        if not isinstance(value, str | int) and _dimensions(
-            value
-        ):  # a column vector has a list for each label
+        # A column vector has a list for each label.
+        if not isinstance(value, str | int) and _dimensions(value):
             if len(value) != 1:
                 raise InputError(f"Item {place:,} has {len(value):,} labels, but an item has one class.")
             values[place - 1] = value[0]

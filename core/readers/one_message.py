@@ -1,7 +1,11 @@
-"""One message for the editor, from a file or from pasted text."""
+"""One message for the editor: from a file, from pasted text, or one of the model-written samples."""
 
 import re
+from email.parser import BytesHeaderParser
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from core.base.errors import InputError
 from core.base.limits import LINE_LENGTH, Limit
@@ -50,3 +54,20 @@ def message_from_file(path: Path) -> Message:
 def _checked(message: Message) -> Message:
     EDITOR_LENGTH.check(len(message.body) + len(message.subject), "The message")
     return message
+
+
+class SampleEmail(NamedTuple):
+    group: str
+    title: str
+    message: Message
+
+
+@cache
+def sample_emails() -> tuple[SampleEmail, ...]:
+    samples = []
+    for file in sorted((files("resources") / "samples").iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".eml"):
+            raw = file.read_bytes()
+            head = BytesHeaderParser().parsebytes(raw)
+            samples.append(SampleEmail(head["Keywords"], head["Comments"], parse_message(raw)))
+    return tuple(samples)

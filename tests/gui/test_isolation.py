@@ -11,7 +11,7 @@ from core.cli import run
 from core.files.predictions import Predictions
 from core.files.report import report
 from core.files.storage import save
-from core.readers.results import Inputs
+from core.readers.log import Inputs
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.widgets import pictures

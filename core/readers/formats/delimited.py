@@ -15,9 +15,8 @@ from core.base.formatting import quoted
 from core.data.numbers import is_number
 from core.data.spelling import folded
 from core.readers.cells import STRING
-from core.readers.formats.encoding import Text, lines
+from core.readers.formats.encoding import Text, check_lines, lines
 from core.readers.formats.header import LABEL_FIRST, find_table
-from core.readers.formats.sizes import check_lines
 from core.readers.grid import Batch, Grid, Record, unbatched
 from core.readers.log import ReadLog
 

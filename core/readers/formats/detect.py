@@ -9,20 +9,16 @@ from core.base.errors import InputError
 from core.data.spelling import folded
 from core.readers.formats import encoding, idx, picture, workbook
 from core.readers.formats.arff import read_arff
-from core.readers.formats.class_folders import Entry
 from core.readers.formats.delimited import labelled_lines, read_delimited
-from core.readers.formats.encoding import lines
-from core.readers.formats.file_tree import File, contents, is_archive, on_disk
+from core.readers.formats.encoding import check_lines, lines
+from core.readers.formats.file_tree import Entry, File, contents, is_archive, on_disk
 from core.readers.formats.folder import FOREIGN_SUFFIXES, read_folder, read_pictures
 from core.readers.formats.frames import read_parquet
-from core.readers.formats.json_records import read_json
+from core.readers.formats.json_records import check_json, read_json
 from core.readers.formats.libsvm import looks_like_libsvm, read_libsvm
-from core.readers.formats.mail import read_mail
-from core.readers.formats.mbox import looks_like_mail
-from core.readers.formats.sizes import check_json, check_lines
+from core.readers.formats.mail import looks_like_mail, read_mail
 from core.readers.grid import Grid, gather
-from core.readers.log import ReadLog
-from core.readers.results import Collection
+from core.readers.log import Collection, ReadLog
 
 _FOREIGN = {
     b"%PDF-": "a PDF document",
@@ -83,7 +79,9 @@ def _read_file(file: File, log: ReadLog) -> Grid | Collection:
 
 
 def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
-    code = encoding.settle_encoding(data, log)
+    log.mark_adjustable("encoding")
+    code = log.options.encoding or encoding.detect(data)
+    log.decide("encoding", code, "ASCII" if data.isascii() and code == "Windows-1252" else None)
     start = encoding.decode(data[:4000], code, "ignore").lstrip()
     delimited = suffix in (".csv", ".tsv")
     if _MARKUP.match(start):

@@ -163,10 +163,8 @@ def _unflowed(text: str, delete_space: bool) -> str:
 def _codec(label: str) -> str | None:
     """Returns the codec for a charset's label, as browsers read it: “iso-8859-1” means Windows-1252."""
     known = webencodings.lookup(label)
-    if known is None or known.name in (
-        "replacement",
-        "x-user-defined",
-    ):  # UTF-7 and others that only mail uses
+    # Browsers refuse UTF-7 and others that only mail uses.
+    if known is None or known.name in ("replacement", "x-user-defined"):
         name = normalize_encoding(label.lower())
         return name if name in aliases.values() else aliases.get(name)
     if label.lower() in ("us-ascii", "ascii"):  # the default of programs that do not know what they send

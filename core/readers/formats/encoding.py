@@ -1,6 +1,7 @@
 """Turns bytes into text, in an encoding that chardet detects or the user gives."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -9,12 +10,13 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.progress import report
-from core.readers.log import ReadLog
 
 Text = Callable[[], Iterator[str]]
 """Each call gives a text from the top, in runs of whole lines."""
 
 BLOCK = 1_000_000  # characters
+_TITLES = 100  # lines that may stand round a table
+_BLANK_LINE = re.compile(r"\n[ \t\r,;|]*(?=\n)")
 
 
 def detect(data: bytes, if_binary: str | None = None) -> str:
@@ -36,13 +38,6 @@ def detect(data: bytes, if_binary: str | None = None) -> str:
     return encoding
 
 
-def settle_encoding(data: bytes, log: ReadLog) -> str:
-    log.mark_adjustable("encoding")
-    encoding = log.options.encoding or detect(data)
-    log.decide("encoding", encoding, "ASCII" if data.isascii() and encoding == "Windows-1252" else None)
-    return encoding
-
-
 def blocks(data: bytes, encoding: str) -> Iterator[str]:
     """Yields the text in runs of whole lines. The first is short, since guesses look only at that."""
     source = io.BytesIO(data)
@@ -59,6 +54,19 @@ def blocks(data: bytes, encoding: str) -> Iterator[str]:
 def lines(text: Text) -> Iterator[str]:
     """Yields lines with their ends. Unlike `splitlines`, it splits only at real line ends."""
     return chain.from_iterable(io.StringIO(block, newline="") for block in text())
+
+
+def check_lines(text: Text, line_count: int, width: int = 1) -> None:
+    """Refuse a text with too many rows before parsing it. Blank lines and quoted line ends are no rows."""
+    if line_count <= min(limits.ROWS.most, limits.CELLS.most // width):
+        return
+    rows, quoted = -_TITLES, 0
+    for block in text():
+        pieces = (block if "\n" in block else block.replace("\r", "\n")).split('"')
+        outside = "x".join(pieces[quoted::2])
+        quoted = (quoted + len(pieces) - 1) % 2
+        rows += outside.count("\n") - len(_BLANK_LINE.findall(outside))
+        limits.check_table(rows, width)
 
 
 def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:

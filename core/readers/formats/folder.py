@@ -10,14 +10,12 @@ from core.base.formatting import listed, quoted
 from core.base.progress import report
 from core.data.items import Images, Message
 from core.data.spelling import tidy
+from core.features.text.counting import measure
 from core.readers.formats import idx, picture, workbook
-from core.readers.formats.class_folders import Entry, arranged, standard_test
 from core.readers.formats.encoding import decode
-from core.readers.formats.file_tree import File
-from core.readers.formats.mail import read_mail
-from core.readers.formats.mbox import looks_like_mail
-from core.readers.log import ReadLog
-from core.readers.results import Collection
+from core.readers.formats.file_tree import Entry, File, arranged, standard_test
+from core.readers.formats.mail import looks_like_mail, read_mail
+from core.readers.log import Collection, ReadLog
 
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
 T = TypeVar("T")
@@ -129,8 +127,6 @@ def read_pictures(entries: Sequence[Entry], log: ReadLog) -> Collection:
 
 def read_texts(entries: Sequence[Entry], log: ReadLog, by_lines: bool = False) -> Collection:
     """Reads a text per file, with its folder as the class, or a text per line, with its file as the class."""
-    from core.features.text.counting import measure
-
     log.format = "Texts"
     log.mark_adjustable("encoding")
     found: list[tuple[Entry, str, str, str]] = []

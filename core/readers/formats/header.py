@@ -12,9 +12,8 @@ from core.data.numbers import is_gap, is_number
 from core.data.spelling import folded
 from core.readers.column_names import is_usual, names_text
 from core.readers.grid import Batch, Grid, Record, gather, unbatched
-from core.readers.log import ReadLog
+from core.readers.log import Heading, ReadLog
 from core.readers.options import Role
-from core.readers.results import Heading
 
 LABEL_FIRST = "If each line starts with its label, split it at the first space (--separator first-space)."
 
@@ -79,9 +78,8 @@ def _orange_header(head: list[Record]) -> tuple[dict[int, Role], int | None]:
         return {}, None
     types, flags = head[1][1], [next(iter(cell.split()), "") for cell in head[2][1]]
     label = next((j for j, flag in enumerate(flags) if flag in ("class", "c")), None)
-    listed = [
-        kind in _ORANGE_TYPES or " " in kind or not kind for kind in types
-    ]  # a type may list its values
+    # A type may list its values.
+    listed = [kind in _ORANGE_TYPES or " " in kind or not kind for kind in types]
     # A row of data could hold “c” or “m”, but hardly under nothing but types.
     if (
         label is None

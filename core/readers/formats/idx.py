@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from core.base.frozen import Array
 from core.data.items import Images
 from core.readers.formats.file_tree import File
 from core.readers.formats.picture import as_ink
-from core.readers.log import ReadLog
-from core.readers.results import Collection
+from core.readers.log import Collection, ReadLog
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _TEST = re.compile(r"t10k|test", re.IGNORECASE)
@@ -70,9 +70,7 @@ def read_idx(files: Sequence[File], beside: Sequence[File], log: ReadLog) -> Col
         labels += _labels(file, beside, len(stack), log)
         places += [f"{file.name}, picture {number + 1}" for number in range(len(stack))]
         tests += [bool(_TEST.search(file.name))] * len(stack)
-    images = stacks[0]
-    for more in stacks[1:]:
-        images = images.joined(more)
+    images = reduce(Images.joined, stacks)
     return Collection(images, labels, {"picture": places}, np.array(tests) if len(set(tests)) == 2 else None)
 
 

@@ -5,17 +5,23 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
+from core.base.json_outline import outline
 from core.base.progress import report
 from core.readers.cells import NUMBER_TYPES, Number, as_cell
 from core.readers.column_names import is_usual
+from core.readers.formats.encoding import BLOCK
 from core.readers.formats.header import find_table
 from core.readers.grid import Grid, gather
 from core.readers.log import ReadLog
 
 _BETWEEN = re.compile(r"\s*")
+_ALL_BUT_MARKS = bytes(set(range(256)) - set(b"[]{},"))
+_ROWS_AS_LISTS = re.compile(rb"[^{]{0,10}?\[\s*[\[\"]")  # the first of which may be a header
 
 
 def read_json(text: str, log: ReadLog) -> Grid:
@@ -141,3 +147,25 @@ def _cell(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_cell, value))}]"
     return json.dumps(value, default=str) if isinstance(value, bool | dict) else as_cell(value)
+
+
+def check_json(data: bytes) -> None:
+    """Refuse JSON with too many rows or cells before parsing it.
+
+    The rows are the documents, the values of the outermost one, or those of a list or column in that.
+    """
+    limits.PARSED_SIZE.check(len(data))
+    header = int(bool(_ROWS_AS_LISTS.match(data)))
+    depth, documents, cells, lengths = 0, 0, 0, {1: 0, 2: 0}
+    for piece in outline(data[start : start + BLOCK] for start in range(0, len(data), BLOCK)):
+        marks = np.frombuffer(piece.translate(None, _ALL_BUT_MARKS) or b" ", np.uint8)
+        commas, opening = marks == ord(","), np.isin(marks, list(b"[{"))
+        depths = depth + np.cumsum(opening) - np.cumsum(np.isin(marks, list(b"]}")))
+        depth, cells = int(depths[-1]), cells + int(commas.sum())
+        documents += int((opening & (depths == 1)).sum())
+        for level, length in lengths.items():
+            own, starts = commas & (depths == level), np.flatnonzero(opening & (depths == level))
+            length += int(own[: starts[0] if len(starts) else None].sum())
+            limits.ROWS.check(max(documents, length) - header)
+            lengths[level] = 1 + int(own[starts[-1] :].sum()) if len(starts) else length
+        limits.CELLS.check(cells)

@@ -1,7 +1,9 @@
 """Mail from any number of files, with the class from the folder, the file or Gmail labels."""
 
+import codecs
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,14 +12,48 @@ from core.base.errors import InputError
 from core.base.formatting import listed
 from core.base.progress import report
 from core.data.items import Message
-from core.readers.formats.class_folders import Entry, standard_test
+from core.features.text.counting import measure
 from core.readers.formats.eml import Email
-from core.readers.formats.mbox import is_mbox, split_mbox
-from core.readers.log import ReadLog
+from core.readers.formats.file_tree import Entry, File, standard_test
+from core.readers.log import PREVIEW_ROWS, Collection, Heading, ReadLog
 from core.readers.options import ClassSource
-from core.readers.results import PREVIEW_ROWS, Collection, Heading
 
+# Not every writer escapes a body line that starts with “From ”, so a divider needs a time and a header next.
+_DIVIDER = re.compile(rb"\nFrom (?:[^\n]{0,300}\d:\d\d[^\n]{0,60}|\S{0,200} *\r?)\n(?=[!-9;-~]{1,100} ?:)")
+_ESCAPED = re.compile(rb"\n>(>*From )")
+_HEADER = re.compile(rb"[A-Za-z][A-Za-z0-9_.-]* ?:")
+_USUAL = re.compile(
+    rb"^(from|to|subject|received|return-path|delivered-to|message-id|mime-version) ?:",
+    re.IGNORECASE | re.MULTILINE,
+)
 SOURCES: dict[ClassSource, str] = {"folder": "the folder", "file": "the file", "gmail": "Gmail labels"}
+
+
+def looks_like_mail(head: bytes) -> bool:
+    head = head.removeprefix(codecs.BOM_UTF8).lstrip()
+    if head.startswith(b"From "):
+        head = head.partition(b"\n")[2]
+    return bool(_HEADER.match(head) and _USUAL.search(re.split(rb"\n\r?\n", head, maxsplit=1)[0]))
+
+
+def _is_mbox(file: File, head: bytes) -> bool:
+    return file.suffix != ".eml" and head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"From ")
+
+
+def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Yields each message with its dividing line. One is held at a time, so a mailbox may be huge."""
+    held = b""
+    for chunk in chunks:
+        start, searched = 0, max(len(held) - 1000, 0)
+        held += chunk
+        for divider in _DIVIDER.finditer(held, searched):
+            if held[start : divider.start()].removeprefix(codecs.BOM_UTF8).strip():
+                yield _ESCAPED.sub(rb"\n\1", held[start : divider.start()])
+            start = divider.start() + 1
+        held = held[start:]
+        limits.LINE_LENGTH.check(len(held))
+    if held.strip():
+        yield _ESCAPED.sub(rb"\n\1", held)
 
 
 @dataclass(slots=True)
@@ -30,8 +66,6 @@ class _Mail:
 
 
 def read_mail(entries: Sequence[Entry], log: ReadLog) -> Collection:
-    from core.features.text.counting import measure
-
     log.format = "Mail"
     mails = list(_all_mail(entries))
     first = [(mail.place, mail.message) for mail in mails[:PREVIEW_ROWS] if mail.message]
@@ -75,7 +109,7 @@ def _mail_of(entry: Entry) -> Iterator[tuple[_Mail, int]]:
         yield _Mail(entry, entry.file.path, (), None, entry.problem), entry.file.size
         return
     limits.MAILBOX_SIZE.check(entry.file.size)
-    if is_mbox(entry.file, entry.file.head()):
+    if _is_mbox(entry.file, entry.file.head()):
         raws = split_mbox(entry.file.chunks(limits.MAILBOX_SIZE))
     else:
         raws = iter([entry.file.read(limits.LINE_LENGTH)])

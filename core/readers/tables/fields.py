@@ -17,10 +17,9 @@ from core.data.items import Column
 from core.data.numbers import GAPS, DecimalMark, decimal_mark, is_gap, is_number, parse_number
 from core.data.spelling import unify
 from core.readers import column_names
-from core.readers.cells import Cells, NumberCells
+from core.readers.cells import Cells, NumberCells, Parsed, Reader, parse_column
 from core.readers.grid import Grid
 from core.readers.log import ReadLog
-from core.readers.numbers import Parsed, Reader, parse_column
 
 _SAMPLE = 300
 _FEW_AMOUNTS = 12

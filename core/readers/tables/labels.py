@@ -1,25 +1,20 @@
 """From the labels as written to a dataset's classes."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from core.base import limits
 from core.base.errors import InputError
-from core.base.formatting import counted, listed, quoted
+from core.base.formatting import quoted
 from core.base.frozen import Array, replace
 from core.data import bands, false_classes
 from core.data.columns import Category
-from core.data.dataset import NO_CLASS, Dataset, sorted_classes
-from core.data.items import Column, Items
+from core.data.dataset import sorted_classes
+from core.data.items import Column
 from core.data.numbers import is_gap
-from core.data.source import SourceTable
 from core.data.spelling import truth
-from core.data.weights import check_weights, divided_counts, likely_weight_column
+from core.data.weights import check_weights
 from core.readers import column_names
 from core.readers.log import ReadLog
-from core.readers.tables.checks import checked
 from core.readers.tables.fields import Field
 from core.readers.tables.typed_columns import as_kind
 
@@ -87,9 +82,8 @@ def label_column(field: Field, log: ReadLog) -> Column:
         counts = {name: size for name, size in zip(names, sizes, strict=True) if name not in meant}
         meant |= false_classes.among_known(counts, known) if known else _mended(field.name, counts, log)
     classes = sorted_classes(filter(None, (meant.get(name, name) for name in names)))
-    position = {name: code for code, name in enumerate(classes)}
-    codes = np.array([*(position.get(meant.get(name, name), np.nan) for name in names), np.nan])
-    return Column(field.name, codes[np.nan_to_num(column.values, nan=-1).astype(np.intp)], Category(classes))
+    merged = replace(column, type=Category(tuple(meant.get(name, name) for name in names)))
+    return Column(field.name, merged.coded(classes), Category(classes))
 
 
 def _mended(label: str, counts: dict[str, int], log: ReadLog) -> dict[str, str]:
@@ -115,83 +109,3 @@ def model_labels(field: Field, log: ReadLog) -> list[str]:
         rename = {old: new for old, new in rename.items() if old not in taken}
     names = [*(rename.get(name, name).strip() for name in column.type.categories), ""]
     return [names[code] for code in np.nan_to_num(column.values, nan=-1).astype(int).tolist()]
-
-
-def labelled(
-    name: str,
-    items: Items,
-    labels: Column,
-    source: SourceTable,
-    place: Callable[[int], str],
-    log: ReadLog,
-    **details: Any,
-) -> Dataset:
-    """Makes a dataset. Items with no label are kept apart, and a class that is left out is skipped."""
-    log.mark_adjustable("rename")
-    written = log.choices["rename"] = labels.type.categories
-    rename = log.options.rename
-    if unknown := set(rename) - set(written):
-        raise InputError(
-            f"There is no class {listed(sorted(unknown))}. The classes are {listed(written, 12)}."
-        )
-    renamed = [rename.get(label, label).strip() for label in written]
-    codes = np.nan_to_num(labels.values, nan=-1).astype(np.intp)
-    reasons = _reasons_to_skip(items, labels, details.get("weights"), rename)
-    kept = ~np.any(list(reasons.values()), axis=0)
-    reasons["its class is left out"] = kept & np.array([*(not label for label in renamed), False])[codes]
-    classes = sorted_classes(filter(None, (renamed[code] for code in np.unique(codes[kept & (codes >= 0)]))))
-    limits.CLASSES.check(len(classes), f"The label {quoted(labels.name)}")
-    present = {renamed[code] for code in np.unique(codes[codes >= 0])}
-    if unused := [label for label in renamed if label and label not in present]:
-        log.warn(f"No item has the {'band' if log.options.bands else 'declared class'} {listed(unused)}.")
-    position = {label: i for i, label in enumerate(classes)}
-    final: Array = np.array([*(position.get(label, -1) for label in renamed), len(classes)], np.int32)[codes]
-    for reason, skipped in reasons.items():
-        final[skipped] = -1
-        for row in np.flatnonzero(skipped).tolist():
-            log.skip(place(row), reason, (*written, "")[codes[row]])
-    if len(classes) < 2:
-        found = f"only one class, {quoted(classes[0])}" if classes else "no values"
-        merged = next((w for w in log.warnings if w.startswith(f"In {quoted(labels.name)}, spellings")), "")
-        remedy = f" {merged} To keep them apart, turn merging off (--no-merge)." if merged else ""
-        raise InputError(
-            f"The label {quoted(labels.name)} has {found}. A classifier needs at least two classes.{remedy}"
-        )
-    counts = np.bincount(codes[(final >= 0) & (codes >= 0)], minlength=len(written)).tolist()
-    log.written_counts = dict(zip(written, counts, strict=True))
-    dataset = Dataset(name, items, final, classes, labels.name, **{"conventions": log.conventions, **details})
-    source = replace(source, label=labels.name, classes=(*classes, NO_CLASS), labels=final)
-    dataset = replace(dataset, source_table=source, source_rows=np.arange(len(final)))
-    if (final < 0).any():
-        dataset = dataset.take(np.flatnonzero(final >= 0))
-    if (codes < 0).any():
-        dataset = replace(dataset, classes=(*classes, NO_CLASS)).without_blank_class()
-    log.unlabelled = list(map(place, dataset.unlabelled.places.tolist()))
-    if count := len(log.unlabelled):
-        where = log.unlabelled[0] + (f" and {count - 1:,} more" if count > 1 else "")
-        log.warn(f"Found {counted(count, dataset.noun)} with no label ({where}), kept apart from the split.")
-    dataset = checked(dataset, log)
-    if column := likely_weight_column(dataset):
-        log.warn(
-            f"{quoted(column)} seems to say how many items each row stands for. "
-            f"If it does, make it the weight (--weight {column})."
-        )
-    if (divided := divided_counts(dataset)) is not dataset:
-        counts = np.bincount(codes[divided.known_source_rows], minlength=len(written)).tolist()
-        log.written_counts = dict(zip(written, counts, strict=True))
-        log.warn(f"The {len(dataset):,} rows are counts, so the split divides the items that they count.")
-    return replace(divided, warnings=log.all_warnings())
-
-
-def _reasons_to_skip(
-    items: Items, labels: Column, weights: Array | None, rename: dict[str, str]
-) -> dict[str, Array]:
-    """Marks the rows that are no items, by the reason. A class that the user renamed is never a total."""
-    columns = items.table.columns
-    numbers = [column.values for column in columns if column.type.kind == "number"]
-    numbers += [] if weights is None else [weights]
-    totals = np.zeros(len(items), bool)
-    for column in (labels, *columns):
-        if names := [name * (name not in rename) for name in column.type.categories]:
-            totals |= false_classes.total_rows(names, column.values, numbers, column is labels)
-    return {"a total of other rows": totals, "its weight is 0": ~totals & (weights == 0)}

@@ -11,8 +11,7 @@ from core.data.items import KINDS, Column, Items, Table, Texts
 from core.features.novelty import empty_columns, novelties
 from core.readers.cells import Cells
 from core.readers.grid import Grid
-from core.readers.log import ReadLog
-from core.readers.results import Collection, Inputs
+from core.readers.log import Collection, Inputs, ReadLog
 from core.readers.tables import pixels
 from core.readers.tables.datasets import joined_texts
 from core.readers.tables.fields import Field, fields_of, lone_field

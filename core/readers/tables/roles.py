@@ -128,11 +128,6 @@ def holds_codes(field: Field) -> bool:
     return field.code_length >= 5 and field.distinct <= limits.CATEGORIES.most // 10
 
 
-def require_features(roles: dict[str, Role]) -> None:
-    if set(roles.values()) <= {"ignore"}:
-        raise InputError("No column is left to learn from, beside the label.")
-
-
 def _unusable(field: Field) -> str | None:
     an_id = "an ID, which says nothing about new items"
     if field.grid.roles.get(field.name) == "ignore":

@@ -13,7 +13,7 @@ from core.data.columns.number import missing_code
 from core.data.items import Column
 from core.data.numbers import is_gap, is_number
 from core.data.spelling import truth
-from core.readers.numbers import Parsed
+from core.readers.cells import Parsed
 from core.readers.tables.fields import Field
 
 Span = tuple[float, float] | None

@@ -12,8 +12,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.base.frozen import Array
 from core.data.items import Message
 from core.data.split import Part
-from core.readers.one_message import EDITOR_LENGTH, is_email, message_from_file, message_from_text
-from core.readers.samples import sample_emails
+from core.readers.one_message import (
+    EDITOR_LENGTH,
+    is_email,
+    message_from_file,
+    message_from_text,
+    sample_emails,
+)
 from gui.state.controller import Controller
 from gui.widgets.dialogs import choose_file
 from gui.widgets.labels import literal

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.data.items import Message, Table, Texts
 from core.features.text.counting import measure
 from core.features.text.cues import vouched
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.training.frame import Frame
 from core.views.boundary.plane import same_columns
 from core.views.text.details import Usage, term_details, word_details

@@ -6,7 +6,7 @@ from core.data.tokenisers import words
 from core.features.text.counting import measure
 from core.features.text.cues import CUES
 from core.features.text.signs import addresses
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit

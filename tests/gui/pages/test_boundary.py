@@ -9,7 +9,7 @@ from core.base.formatting import signed
 from core.data.dataset import Dataset
 from core.data.split import Part
 from core.features.text.counting import measure
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.views.working import working
 from gui.shell.starters import BLANKS
 from gui.widgets.working import WorkingDialog

@@ -11,7 +11,7 @@ from core.editing.blank import blank_texts
 from core.features.text.counting import measure
 from core.files.sharing import without_items
 from core.models import MODELS
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.base import theme

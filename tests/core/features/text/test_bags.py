@@ -13,7 +13,7 @@ from core.features.extractor import Extractor
 from core.features.text.bags import TEXT_GROUPS, Counts, Frequency, Letters, Pairs, Presence, TfIdf
 from core.features.text.counting import measure
 from core.features.text.words import placed_tokens, placed_words
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 
 BODIES = [sample.message.body for sample in sample_emails()]
 TRAIN, UNSEEN = BODIES[::2], BODIES[1::2]

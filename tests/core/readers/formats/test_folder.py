@@ -10,7 +10,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.progress import Cancelled, watching
 from core.readers import Correctable, Options, read
-from core.readers.formats.mbox import split_mbox
+from core.readers.formats.mail import split_mbox
 from tests.core.readers.samples import (
     CASES,
     bodies,

@@ -19,7 +19,7 @@ JSON = {
 @pytest.mark.parametrize("form", JSON)
 def test_rows_of_json(opened, monkeypatch, form):
     monkeypatch.setattr(limits, "ROWS", limits.Limit(100, "rows"))
-    monkeypatch.setattr("core.readers.formats.sizes.BLOCK", 64)
+    monkeypatch.setattr("core.readers.formats.json_records.BLOCK", 64)
     assert len(opened(JSON[form](100), "data.json").dataset) == 100
     with pytest.raises(InputError, match="more than 100 rows"):
         opened(JSON[form](101) + "not JSON", "data.json")

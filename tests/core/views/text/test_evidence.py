@@ -12,7 +12,7 @@ from core.features.text.counting import measure
 from core.features.text.cues import cue_values
 from core.models import MODELS
 from core.models.decision import DecisionRule
-from core.readers.samples import sample_emails
+from core.readers.one_message import sample_emails
 from core.training.experiment import set_up
 from core.training.frame import Frame
 from core.training.recipe import Recipe
