@@ -18,11 +18,14 @@ def migrate(contents: Contents, version: int) -> Contents:
         _keep_format_1_training(contents)
         _rename_stroke_features(contents)
     if version < 3:
+        _mark_bundled_lesson(contents)
         _keep_deciding(contents)
         _one_decision_rule(contents["classifier"])
         _sources_as_records(contents, version)
         _type_columns(contents)
         _keep_column_features(contents)
+        _key_views(contents)
+        _key_exercises(contents)
     return contents
 
 
@@ -58,6 +61,17 @@ def _keep_format_1_training(contents: Contents) -> None:
         recipe.get("given", {}).get("weights", {}).pop(classes[0], None)
 
 
+def _mark_bundled_lesson(contents: Contents) -> None:
+    """The bundled lessons' stops have no split, whereas a stop that a user adds in the window has one."""
+    stops = contents.get("stops")
+    if not stops or stops[0].get("split"):
+        return
+    states = [stop for stop in stops if not stop.get("split")]
+    for state in states if stops[contents.get("stop", 0)].get("split") else [contents, *states]:
+        for recipe in filter(None, map(state.get, ("recipe", "pending", "beside"))):
+            recipe["bundled"] = not _is_textbook_work(recipe)
+
+
 def _keep_deciding(contents: Contents) -> None:
     """Before format 3, the data had no say in the positive class, the metric or the threshold."""
     for recipe in _recipes(contents):
@@ -77,7 +91,7 @@ def _keep_deciding(contents: Contents) -> None:
 
 
 def _is_textbook_work(recipe: Contents) -> bool:
-    return any(map(recipe.get, ("data", "textbook", "homework")))
+    return any(map(recipe.get, ("data", "bundled", "textbook", "homework")))
 
 
 def _one_decision_rule(classifier: Contents) -> None:
@@ -172,5 +186,138 @@ def _keep_column_features(contents: Contents) -> None:
         items = (datasets[data] if isinstance(data, int) else data or {}).get("items", {})
         for recipe in filter(None, map(state.get, ("recipe", "pending", "beside"))):
             features = recipe.get("features") or ["columns"] * (items.get("type") == "table")
-            if "columns" in features and not any(map(recipe.get, ("data", "textbook", "homework"))):
+            if "columns" in features and not any(
+                map(recipe.get, ("data", "bundled", "textbook", "homework"))
+            ):
                 recipe["settings"] |= AS_IN_LECTURES
+
+
+# What format 2 called each control of a stop's view, with its key. A table's name ended in " cell".
+_STRIP_CONTROLS = {"Training strip": "strip", "Speed": "strip.speed", "Curves": "strip.curve"}
+_PAGE_CONTROLS = {
+    "Try": {
+        "Against typical": "try.against-typical", "Picture": "try.picture", "Notation": "try.notation",
+        "Strike out": "try.strike-out", "Neighbours cell": "try.neighbours", "Cues cell": "try.cues",
+    },
+    "Boundary": {
+        "Across": "boundary.across", "Up": "boundary.up", "Groups": "boundary.groups",
+        "Other orders": "boundary.other-runs",
+    },
+    "Model": {
+        "Class": "model.class", "Against": "model.against", "On pixels": "model.on-pixels",
+        "The class to draw": "model.sample-class", "Samples cell": "model.samples",
+        "Probabilities cell": "model.probabilities", "The selected node’s table cell": "model.node",
+        "Means cell": "model.means", "Each class’s mean and variance cell": "model.variances",
+        "Weights cell": "model.weights", "The most telling words cell": "model.words",
+        "Columns cell": "model.columns", "What each value adds cell": "model.steps",
+        "The arithmetic cell": "model.sheet", "The stored examples cell": "model.memory",
+        "The weights into the selected unit cell": "model.unit", "The path cell": "model.path",
+        "Parameters set by hand cell": "model.by-hand",
+    },
+    "Evaluate": {
+        "Part": "evaluate.part", "Positive class": "evaluate.positive", "Shares": "evaluate.shares",
+        "Confusion matrix cell": "evaluate.matrix", "Test confusion matrix cell": "evaluate.matrix",
+        "Items cell": "evaluate.items", "Metrics by class cell": "evaluate.classes",
+        "Comparison cell": "evaluate.comparison",
+    },
+    "Tune": {
+        "Setting to sweep": "tune.setting", "Scored on": "tune.scored-on", "Folds": "tune.folds",
+        "Sweep cell": "tune.results", "Cross-validation cell": "tune.results",
+        "Learning curve cell": "tune.results", "What each feature adds cell": "tune.results",
+        "Importance cell": "tune.results",
+    },
+    "Data": {
+        "Which items to show": "data.filter", "Items cell": "data.items", "Classes cell": "data.classes",
+        "The feature matrix cell": "data.features", "Suspect labels cell": "data.suspects",
+        "Cells cell": "data.cells", "Count, TF, IDF and TF-IDF cell": "data.words",
+    },
+}  # fmt: skip
+# Of each row of buttons, format 2 saved the one that was on, as True under its title.
+_WRITTEN = ("Class shares", "Trace", "Support vectors", "Rival splits", "Still wrong")
+_BUTTON_ROWS = {
+    "try.evidence": ("Neighbours", "Arithmetic", "Working", "Running total", "Cues", "Threshold"),
+    "try.tool": ("Pen", "Pixels", "Erase"),
+    "boundary.tool": ("Probe", "Add", "Spray", "Move", "Erase"),
+    "model.view": (
+        "Pictures", "Words", "Bell curves", "Tables", "Network", "Tree", "Trees", "Weights", "Memory",
+        "Curves", "Weight space", "Sample", "Set by hand", *_WRITTEN,
+    ),
+    "evaluate.view": ("Confusion", "Curves", "Compare", "Test"),
+    "tune.view": ("Setting", "Cross-validation", "Learning curve", "Features", "Importance"),
+    "data.view": ("Items", "Features", "Queue", "Suspects"),
+    "data.side": ("Classes", "Words"),
+}  # fmt: skip
+# These lists offer the data's own columns or classes, whose names are their keys.
+_LISTS_OF_NAMES = (
+    "boundary.across", "boundary.up", "model.class", "model.against", "model.sample-class",
+    "evaluate.positive",
+)  # fmt: skip
+_FOLDS = {f"{count} folds": str(count) for count in (3, 5, 10)}
+# Any option that is not listed here has its title for a key, in lower case and with hyphens for spaces.
+_OPTIONS = {
+    "strip.speed": {"Auto speed": "0.0", "Flat out": "inf"}
+    | {f"{steps:,} a second": str(steps) for steps in (1, 3, 10, 30, 100, 1000)},
+    "strip.curve": {"Mistakes per pass": "mistakes", "Average reward": "reward"},
+    "boundary.across": {"Principal plane": ""},
+    "model.view": {"Bell curves": "bells", "Set by hand": "by-hand"} | dict.fromkeys(_WRITTEN, "written"),
+    "model.sample-class": {"Any class": ""},
+    "evaluate.part": {"Train": "0", "Validation": "1", "5 folds": "folds"},
+    "tune.scored-on": {"Validation": "0"} | _FOLDS,
+    "tune.folds": _FOLDS,
+    "tune.setting": {
+        "Smoothing k": "k", "Smooth the prior too": "smooth-prior", "Average the weights": "averaged",
+        "Learning rate": "rate", "Learning rate α": "rate", "MIRA steps": "mira", "Step cap C": "cap",
+        "z = 0 predicts +1": "zero-positive", "Weight penalty": "penalty", "Penalty λ": "penalty",
+        "Batch size": "batch", "Adapt the steps": "adaptive", "Cost C": "c", "Kernel’s γ": "gamma",
+        "Hidden units": "hidden", "Entropy in": "unit", "Features per split": "tried", "Rounds": "trees",
+        "Exploration γ": "explore", "Standardise": "standardize", "Centre and straighten": "centre",
+        "On above": "threshold", "Fewest texts per word": "min-documents", "Damp repeats": "damp",
+    },
+    "data.filter": {
+        "All items": "", "Training only": "train", "Validation only": "validation", "Test only": "test",
+        "Unlabelled only": "class:",
+    },
+}  # fmt: skip
+
+
+def _key_views(contents: Contents) -> None:
+    """Format 2 saved a view by the titles of its controls and their options.
+
+    It also saved the Try page's form, which the probe holds, and the class chosen in an exercise.
+    """
+    for stop in contents.get("stops", ()):
+        page, old, view = stop.get("page", "Try"), stop.get("view", {}), {}
+        for key, titles in _BUTTON_ROWS.items():
+            on = [title for title in titles if old.get(title) is True]
+            # The strip's list of curves had the same name as this button, and was saved over it.
+            on += ["Curves"] if "Curves" in titles and "Curves" in old else []
+            if on and key.startswith(f"{page.lower()}."):
+                view[key] = _option_key(key, on[0])
+        for name, key in (_PAGE_CONTROLS.get(page, {}) | _STRIP_CONTROLS).items():
+            if isinstance(value := old.get(name), str):
+                view[key] = value.replace(":", "::", 1) if name.endswith(" cell") else _option_key(key, value)
+            elif value is not None and name != "Curves":
+                view[key] = value
+        if stop.get("exercise") and old.get("verdict"):
+            stop["exercise"]["answers"] = {"verdict": _unfenced(old["verdict"])}
+        stop["view"] = view
+
+
+def _option_key(control: str, title: str) -> str:
+    if title in _OPTIONS.get(control, {}):
+        return _OPTIONS[control][title]
+    if control == "data.filter":
+        return f"class:{_unfenced(title).removeprefix('Class ')}"
+    return _unfenced(title) if control in _LISTS_OF_NAMES else title.lower().replace(" ", "-")
+
+
+def _unfenced(title: str) -> str:
+    """Takes away the marks that a list puts round right-to-left text."""
+    return title.replace("\u2068", "").replace("\u2069", "")
+
+
+def _key_exercises(contents: Contents) -> None:
+    """Format 2 saved a question by its title, such as "The next weights" or "The gain of Outlook"."""
+    for exercise in filter(None, (state.get("exercise") for state in _states(contents))):
+        kind, of, subject = exercise["asks"].removeprefix("The ").partition(" of ")
+        exercise["asks"] = f"{kind}:{subject}" if of else kind.replace(" ", "-")

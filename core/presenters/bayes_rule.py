@@ -17,9 +17,9 @@ from core.presenters.probability_tables import Tables
 from core.presenters.problems import WorkedLine
 
 NOTATIONS = {
-    "Products": "Multiplies the probabilities, as decimals.",
-    "Logs": "Adds their logarithms, as the model itself does.",
-    "Fractions": "Multiplies exact fractions, for a small table.",
+    "products": ("Products", "Multiplies the probabilities, as decimals."),
+    "logs": ("Logs", "Adds their logarithms, as the model itself does."),
+    "fractions": ("Fractions", "Multiplies exact fractions, for a small table."),
 }
 
 
@@ -40,9 +40,9 @@ def bayes_rule(
     are written as powers.
     """
     notes = [*notes, *explanation.notes]
-    if notation == "Logs":
+    if notation == "logs":
         return _in_logs(explanation, ["Logarithms are natural.", *notes])
-    if notation == "Fractions":
+    if notation == "fractions":
         if factors := exact():
             return _in_fractions(explanation, factors, notes)
         notes.insert(0, "Exact fractions need a small table of whole counts, so these are decimals.")

@@ -236,6 +236,8 @@ class Geometry(NamedTuple):
 class Curve(NamedTuple):
     """The description of a figure that the training strip can plot against the steps."""
 
+    key: str
+    """Names the curve in a lesson's stop."""
     title: str
     label: str
     is_share: bool

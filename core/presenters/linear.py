@@ -33,7 +33,7 @@ from core.presenters.presenter import DISCRIMINATIVE, Presenter
 from core.presenters.problems import NEXT_WEIGHTS, Problem, WorkedLine, quantity_lines, update_line
 
 L = TypeVar("L", bound=Linear)
-REWARD = Curve("Average reward", "reward", is_share=True)
+REWARD = Curve("reward", "Average reward", "reward", is_share=True)
 
 
 class LinearPresenter(Presenter[L]):

@@ -54,8 +54,8 @@ class Presenter(Generic[M]):
     standardised: bool
     untrained: Callable[[], M]
 
-    notations: ClassVar[dict[str, str]] = {}
-    """The ways in which `working` can be written, as titles with their tooltips. Empty if there is one."""
+    notations: ClassVar[dict[str, tuple[str, str]]] = {}
+    """The ways in which `working` can be written, each with a title and a tooltip. Empty if there is one."""
     number_note: ClassVar[str] = ""
     """A note for the Data page on how the model reads numeric columns, where that could surprise."""
     why_no_samples: ClassVar[str] = "cannot draw items"

@@ -15,7 +15,20 @@ from core.presenters.prediction import FEW_FACTORS, from_log, verdict_lines
 
 Answer = tuple[float, ...] | str
 """A number or a vector, as a tuple, or the name of a class."""
-NEXT_WEIGHTS, VERDICT = "The next weights", "The verdict"
+NEXT_WEIGHTS, VERDICT = "next-weights", "verdict"
+_TITLES = {
+    NEXT_WEIGHTS: "The next weights",
+    VERDICT: "The verdict",
+    "joint": "The joint of",
+    "posterior": "The posterior of",
+    "gain": "The gain of",
+}
+
+
+def title_of(key: str) -> str:
+    """Word a problem's key. The key is its kind, then any class or column after a colon: "gain:Outlook"."""
+    kind, _, subject = key.partition(":")
+    return f"{_TITLES.get(kind, kind)} {subject}".strip()
 
 
 class WorkedLine(NamedTuple):
@@ -73,7 +86,7 @@ def about_a_prediction(explanation: Explanation, lines: list[WorkedLine]) -> dic
         joints = []
         for y, name in enumerate(classes):
             *working, joint = (line for line in lines if line.label == y)
-            found[f"The joint of {name}"] = Problem(f"Work out P({name}, x) for this item.", working, [joint])
+            found[f"joint:{name}"] = Problem(f"Work out P({name}, x) for this item.", working, [joint])
             joints.append(from_log(explanation.scores[y]))
         evidence = WorkedLine.of("evidence", np.exp(explanation.scores).sum(), " + ".join(joints))
     if probabilities is not None and np.isfinite(explanation.scores).any():
@@ -83,9 +96,7 @@ def about_a_prediction(explanation: Explanation, lines: list[WorkedLine]) -> dic
                 filter(None, (f"P({name} | x)", _link(explanation, y), chance(probabilities[y])))
             )
             answer = WorkedLine(f"P({name} | x)", (float(probabilities[y]),), worked)
-            found[f"The posterior of {name}"] = Problem(
-                f"Work out {answer.name} for this item.", working, [answer]
-            )
+            found[f"posterior:{name}"] = Problem(f"Work out {answer.name} for this item.", working, [answer])
     said = WorkedLine(
         "verdict", explanation.verdict, "; ".join(line for (line,) in verdict_lines(explanation))
     )

@@ -74,7 +74,7 @@ class TreePresenter(Presenter[Tree]):
         for split in sorted(splits, key=lambda split: split.feature):
             asked, lines = _gain_lines(examples, rows, split, tree.unit)
             prompt = f"Work out the gain of {asked}, in {tree.unit.name}, for the split of {among}."
-            problems[f"The gain of {asked}"] = Problem(prompt, lines[:-1], lines[-1:])
+            problems[f"gain:{asked}"] = Problem(prompt, lines[:-1], lines[-1:])
         return problems
 
     def other_conventions(self) -> dict[str, dict[str, Value]]:

@@ -10,9 +10,9 @@ from core.presenters.displays import Curve
 from core.training.criteria import Criterion
 from core.training.timeline import Snapshot, Timeline
 
-ACCURACY = Curve("Accuracy", "accuracy", is_share=True)
-LOG_LIKELIHOOD = Curve("Log-likelihood", "log-likelihood", is_share=False)
-MISTAKES = Curve("Mistakes per pass", "mistakes", is_share=False)
+ACCURACY = Curve("accuracy", "Accuracy", "accuracy", is_share=True)
+LOG_LIKELIHOOD = Curve("log-likelihood", "Log-likelihood", "log-likelihood", is_share=False)
+MISTAKES = Curve("mistakes", "Mistakes per pass", "mistakes", is_share=False)
 
 Series = tuple[Array, Array]
 """Steps, and the values at them."""
@@ -20,7 +20,7 @@ Series = tuple[Array, Array]
 
 def chosen(criterion: Criterion) -> Curve:
     """The curve of a recipe's metric."""
-    return Curve(criterion.title, criterion.noun, is_share=not criterion.is_loss)
+    return Curve(criterion.name, criterion.title, criterion.noun, is_share=not criterion.is_loss)
 
 
 def measures(timeline: Timeline) -> list[Curve]:

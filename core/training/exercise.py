@@ -6,7 +6,7 @@ from core.data.items import Items
 
 class Exercise(Frozen, kw_only=True):
     asks: str
-    """This is the title of one of the model's problems."""
+    """The key of one of the model's problems, such as "verdict" or "posterior:spam"."""
     step: int | None = None
     """The student is given the model at this step, or else the finished one."""
     item: Items | None = None

@@ -10,7 +10,7 @@ from core.training.exercise import Exercise
 from core.training.recipe import Recipe
 
 View = dict[str, str | bool]
-"""What each of the page's switches, lists and tables stands at, by its accessible name."""
+"""What each of the page's switches, lists and tables stands at, by its key, such as "model.view"."""
 MOST_STOPS = 200
 
 

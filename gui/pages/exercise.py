@@ -42,7 +42,7 @@ class ExercisePage(Page):
             "Check", self._mark, "Takes decimals or fractions, such as 0.25 or 1/4.", "primary"
         )
         self._clear = button(
-            "Clear", self._clear_answers, "Empties the answers, which are saved with the tab."
+            "Clear", self._staging.clear_answers, "Empties the answers, which are saved with the tab."
         )
         self._reveal = button("Reveal", self._toggle, "Shows the solution, and brings back every page.")
         self._reveal.setObjectName("reveal")
@@ -53,6 +53,7 @@ class ExercisePage(Page):
         asked.body.addLayout(row(self._check, self._clear, self._reveal, None, self._another))
         self.setLayout(row((Card("Given", (self.givens, 1)), 1), (asked, 1), spacing=GAP))
         self.follow(controller.choices_changed)
+        self._staging.answers_replaced.connect(self._refill)
 
     def refresh(self) -> None:
         choices, exercise, concealed = (
@@ -110,8 +111,7 @@ class ExercisePage(Page):
     def _answer(self, line: str, text: str) -> None:
         self._staging.set_answers(self._staging.answers | {line: text})
 
-    def _clear_answers(self) -> None:
-        self._staging.set_answers({})
+    def _refill(self) -> None:
         if self.posed:
             self._pose(self.posed)
 

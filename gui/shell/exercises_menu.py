@@ -42,6 +42,8 @@ class Exercises:
         )
 
     def _ask(self, tab: Tab) -> None:
+        from core.presenters.problems import title_of
+
         def offer(found: dict[str, Exercise]) -> None:
             if tab not in self._window.tabs:
                 return
@@ -49,7 +51,7 @@ class Exercises:
                 controller.tell(f"There is nothing to ask yet. {_HOW}")
                 return
             asks = Choice("Question", characters=24)
-            asks.offer([(title, title) for title in found])
+            asks.offer([(key, title_of(key)) for key in found])
             text = f"Every page then hides the answer until it is revealed. {_HOW}"
             answers = {"Set it": lambda: controller.staging.set_exercise(found[str(asks.key())])}
             Question(tab, "Set an exercise", text, answers, row(label("Ask for"), (asks, 1)))

@@ -26,6 +26,8 @@ class Staging(QObject):
     """It was set, ended, revealed or hidden again."""
     beside_changed = Signal()
     answered = Signal()
+    answers_replaced = Signal()
+    """They were cleared, or brought back by undo."""
 
     def __init__(self, saved: Experiment | None, document: Document, history: History) -> None:
         super().__init__(document)
@@ -66,6 +68,16 @@ class Staging(QObject):
         if self.exercise and filled != self.answers:
             self._answers[self.exercise] = filled
             self.answered.emit()
+
+    def clear_answers(self) -> None:
+        if self.answers:
+            undo, redo = partial(self._replace_answers, self.answers), partial(self._replace_answers, {})
+            self._history.record("Clear the answers", undo, redo)
+            redo()
+
+    def _replace_answers(self, answers: dict[str, str]) -> None:
+        self.set_answers(answers)
+        self.answers_replaced.emit()
 
     def reveal(self, shown: bool) -> None:
         self._revealed = shown

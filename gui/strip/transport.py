@@ -13,7 +13,7 @@ from gui.base import theme
 from gui.base.keys import spelt
 from gui.state.controller import Controller
 from gui.state.player import AUTO, FLAT_OUT
-from gui.widgets.controls import Choice, button
+from gui.widgets.controls import Choice, button, saved_as
 from gui.widgets.labels import restyle
 from gui.widgets.layout import row
 
@@ -69,7 +69,7 @@ class Transport(QWidget):
         super().__init__()
         self._controller = controller
         self._look: object = None
-        self._first = curves.ACCURACY
+        self._curves = [curves.ACCURACY]
         self.buttons = {
             key: button(move.title, partial(move.run, controller), f"{move.tip} ({spelt(move.shortcut)}).")
             for key, move in MOVES.items()
@@ -83,6 +83,8 @@ class Transport(QWidget):
         self.measure = Choice("Curves", "What the curves show.")
         self.speed.setObjectName("speed")
         self.measure.setObjectName("measure")
+        saved_as(self.speed, "strip.speed")
+        saved_as(self.measure, "strip.curve")
         self.speed.chosen.connect(controller.player.set_speed)
         self._row = row(*self.buttons.values(), self.speed, None, self.measure, spacing=5)
         self.setLayout(self._row)
@@ -90,8 +92,7 @@ class Transport(QWidget):
 
     @property
     def curve(self) -> Curve:
-        chosen = self.measure.key()
-        return chosen if isinstance(chosen, Curve) else curves.ACCURACY
+        return self._curves[max(self.measure.currentIndex(), 0)]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -101,8 +102,8 @@ class Transport(QWidget):
         self.speed.offer(list(SPEEDS.items()), player.speed)
         if player.timeline or not self.measure.count():
             offered = curves.measures(player.timeline) if player.timeline else [curves.ACCURACY]
-            newly_chosen, self._first = None if offered[0] == self._first else offered[0], offered[0]
-            self.measure.offer([(measure, measure.title) for measure in offered], newly_chosen)
+            newly_chosen, self._curves = None if offered[0] == self._curves[0] else offered[0].key, offered
+            self.measure.offer([(curve.key, curve.title) for curve in offered], newly_chosen)
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))

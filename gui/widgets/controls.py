@@ -120,7 +120,7 @@ class Segments(QWidget):
 
     chosen = Signal(str)
 
-    def __init__(self, options: Mapping[str, Option | str], role: str = "") -> None:
+    def __init__(self, options: Mapping[str, Option], role: str = "") -> None:
         super().__init__()
         self.buttons: dict[str, QPushButton] = {}
         self._options: list[tuple[str, Option]] = []
@@ -138,9 +138,8 @@ class Segments(QWidget):
         self._group.buttonToggled.connect(self._fold)
         self.set(options)
 
-    def set(self, given: Mapping[str, Option | str]) -> None:
+    def set(self, options: Mapping[str, Option]) -> None:
         """Offers these options, in this order. The one that is on stays on, if it is among them."""
-        options = {key: Option(key, each) if isinstance(each, str) else each for key, each in given.items()}
         if list(options.items()) == self._options:
             return
         self._options = list(options.items())

@@ -15,14 +15,17 @@ from core.views.working import working
 from gui.base import theme
 from gui.base.problems import describe
 from gui.state.controller import Controller
-from gui.widgets.controls import Choice, Segments, button
+from gui.widgets.controls import Choice, Option, Segments, button, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.page import Page
 from gui.widgets.worksheet import SheetText, SheetView
 
-THIS_INPUT, THIS_STEP = "This input", "This step"
-_SUBJECTS = {THIS_INPUT: "The prediction for the input.", THIS_STEP: "The latest step of training."}
+THIS_INPUT, THIS_STEP = "input", "step"
+_SUBJECTS = {
+    THIS_INPUT: Option("This input", "The prediction for the input."),
+    THIS_STEP: Option("This step", "The latest step of training."),
+}
 _HINTS = {
     THIS_INPUT: "Give an input or pick an item, and every step of its prediction appears here.",
     THIS_STEP: "Press Step, and every number of that step appears here.",
@@ -31,8 +34,8 @@ _HINTS = {
 
 def _write_out(
     frame: Frame, subject: str, item: Items | None, notation: str
-) -> tuple[dict[str, str], Worksheet]:
-    """The subjects on offer with their tips, and the worksheet of this one."""
+) -> tuple[dict[str, Option], Worksheet]:
+    """The subjects on offer, and the worksheet of this one."""
     more = {each.title: each for each in frame.presenter.displays() if each.kind is Written}
     sheet: Worksheet = ()
     if subject in more:
@@ -41,7 +44,7 @@ def _write_out(
         sheet = frame.last_step.worksheet() if frame.last_step else ()
     elif item is not None:
         sheet = working(frame, item, notation)
-    return _SUBJECTS | {title: each.tip for title, each in more.items()}, sheet
+    return _SUBJECTS | {title: Option(title, each.tip) for title, each in more.items()}, sheet
 
 
 class WorkingDialog(QDialog):
@@ -72,7 +75,8 @@ class WorkingDialog(QDialog):
 
     def refresh(self) -> None:
         frame, subject = self._controller.frame, self.subject.current()
-        self.notation.set(frame.presenter.notations if frame and subject == THIS_INPUT else {})
+        notations = frame.presenter.notations if frame and subject == THIS_INPUT else {}
+        self.notation.set({key: Option(*each) for key, each in notations.items()})
         if frame:
             work = partial(_write_out, frame, subject, self._item(), self.notation.current())
             self._lane.ask(work, self._present, self._fail, patient=True)
@@ -80,7 +84,7 @@ class WorkingDialog(QDialog):
             self._lane.cancel()
             self._present((_SUBJECTS, ()))
 
-    def _present(self, found: tuple[dict[str, str], Worksheet]) -> None:
+    def _present(self, found: tuple[dict[str, Option], Worksheet]) -> None:
         subjects, sheet = found
         self.subject.set(subjects)
         self._show(sheet, "" if sheet else _HINTS.get(self.subject.current(), ""))
@@ -114,6 +118,7 @@ class WorkingCard(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.text, self.notation = SheetText("The working in full"), Choice("Notation", characters=7)
+        saved_as(self.notation, "try.notation")
         self._lane, self._shown = self.lane(), _NOTHING
         card = Card("The working", (self.text, 1), spacing=4)
         card.header.addWidget(self.notation)
@@ -127,7 +132,8 @@ class WorkingCard(Page):
 
     def refresh(self) -> None:
         frame, item = self._shown
-        self.notation.offer([(title, title) for title in (frame.presenter.notations if frame else ())])
+        notations = frame.presenter.notations if frame else {}
+        self.notation.offer([(key, title) for key, (title, _) in notations.items()])
         self.notation.setVisible(bool(self.notation.count()))
         if frame and item is not None:
             self._lane.ask(

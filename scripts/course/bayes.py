@@ -22,9 +22,7 @@ def three_words() -> Draft:
             "With Now unobserved, its factor drops out of both products, and P(spam) rises to 0.9231.",
             probe=row({"Cash": "yes", "Free": "yes", "Now": None}),
         )
-        .exercise(
-            "This email has none of the three.", "The posterior of spam", row(dict.fromkeys(tables, "no"))
-        )
+        .exercise("This email has none of the three.", "posterior:spam", row(dict.fromkeys(tables, "no")))
     )
 
 
@@ -95,14 +93,14 @@ def gaussian() -> Draft:
             "A bell curve for each class",
             """Numbers cannot be counted like words, so each class gets a mean and a variance for each column.
             The men’s height has the mean 5.855.""",
-            view={"Bell curves": True, **NO_STRIP},
+            view={"model.view": "bells", **NO_STRIP},
         )
         .stop(
             "Densities in place of counts",
             """Each factor is the curve’s height at the item’s value. The joints are 6.197·10^{−9} for male
             and 0.0005378 for female: six feet is tall, but the weight and the foot outvote it.""",
             page="Try",
-            view={"Picture": "Scores", **NO_STRIP},
+            view={"try.picture": "scores", **NO_STRIP},
         )
         .stop(
             "n or n − 1",

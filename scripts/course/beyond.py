@@ -30,7 +30,7 @@ def backpropagation() -> Draft:
             dataset,
             probe=row({"x₁": 1, "x₂": 2}),
             step=0,
-            view={"Picture": "Curve", **NO_STRIP},
+            view={"try.picture": "curve", **NO_STRIP},
         )
         .stop(
             "Forward",
@@ -66,20 +66,22 @@ def id3() -> Draft:
     dataset = table("PlayTennis", ("Outlook", "Temperature", "Humidity", "Wind"), rows, credit)
     recipe = homework("tree", {"branches": "all", "unit": "bits"})
     return (
-        Draft("ID3’s gains", recipe, dataset, page="Model", step=1, view={"Rival splits": True, **NO_STRIP})
+        Draft(
+            "ID3’s gains", recipe, dataset, page="Model", step=1, view={"model.view": "written", **NO_STRIP}
+        )
         .stop(
             "Ask what tells most",
             """Nine Yes and five No have an entropy of 0.940 bits. Outlook removes 0.247 of it, Humidity
             0.152, Wind 0.048 and Temperature 0.029. So Outlook is the root.""",
         )
-        .exercise("The next split is among the five rainy days.", "The gain of Temperature")
+        .exercise("The next split is among the five rainy days.", "gain:Temperature")
         .stop(
             "The whole tree",
             "Humidity decides under Sunny, and Wind under Rain. Every leaf is pure.",
             exercise=None,
             step=None,
             page="Model",
-            view={"Tree": True, **NO_STRIP},
+            view={"model.view": "tree", **NO_STRIP},
         )
     )
 

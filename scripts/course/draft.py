@@ -19,7 +19,7 @@ from core.training.recipe import Recipe
 from core.training.stop import Stop, View
 from core.training.timeline import fit
 
-NO_STRIP: View = {"Training strip": False}
+NO_STRIP: View = {"strip": False}
 
 
 class Draft:
@@ -35,6 +35,7 @@ class Draft:
         paragraphs = (" ".join(paragraph.split()) for paragraph in cleandoc(text).split("\n\n"))
         recipe = state.pop("recipe", self._last.recipe)
         recipe = (recipe.changed(model=model) if model else recipe).with_settings(settings or {})
+        recipe = recipe if recipe.is_textbook_work else replace(recipe, bundled=True)
         self._last = replace(
             self._last, note="\n".join((f"## {heading}", *paragraphs)), recipe=recipe, **state
         )

@@ -38,7 +38,7 @@ def bayes_rule() -> Draft:
         )
         .exercise(
             "This email has a link too, but its sender is unknown.",
-            "The posterior of spam",
+            "posterior:spam",
             row({"known sender": "no", "has a link": "yes"}),
             recipe=recipe,
         )
@@ -54,7 +54,7 @@ def counting() -> Draft:
         table("Counting", ("known sender", "FREE"), rows),
         row({"known sender": "yes", "FREE": "1"}),
     )
-    view = {"Tables": True, "Probabilities cell": "1:P(FREE = 0 | class)", **NO_STRIP}
+    view = {"model.view": "tables", "model.probabilities": "1::P(FREE = 0 | class)", **NO_STRIP}
     return (
         Draft(
             "2 · Counting", homework("naive-bayes", {"k": 0}), dataset, probe=probe, page="Model", view=view
@@ -68,7 +68,7 @@ def counting() -> Draft:
             "From counts to a verdict",
             "With k = 0, a known sender with one FREE has P(spam) = 0.250.",
             page="Try",
-            view={"Notation": "Fractions", **NO_STRIP},
+            view={"try.notation": "fractions", **NO_STRIP},
         )
         .stop(
             "Smoothing",
@@ -81,7 +81,7 @@ def counting() -> Draft:
 
 def maximum_likelihood() -> Draft:
     dataset = table("Maximum likelihood", ("item",), [("email", label) for label in ("spam", "spam", "safe")])
-    view = {"Tables": True, "Probabilities cell": "2:P(class)", **NO_STRIP}
+    view = {"model.view": "tables", "model.probabilities": "2::P(class)", **NO_STRIP}
     recipe = homework("naive-bayes", {"k": 0, "smooth-prior": True})
     return (
         Draft("3 · Maximum likelihood", recipe, dataset, page="Model", view=view)
@@ -113,7 +113,7 @@ def logs() -> Draft:
             recipe,
             texts("Logs", (), ("safe", "spam")),
             probe=text("prize" + " zebra" * 400),
-            view={"Working": True, "Notation": "Logs"},
+            view={"try.evidence": "working", "try.notation": "logs"},
         )
         .stop(
             "Add logs, never multiply",
@@ -134,7 +134,13 @@ def tf_idf() -> Draft:
     titles = [(first, "original"), (f"{first} Vol. 2", "sequel"), (f"{first} Vol. 3", "sequel")]
     recipe = homework("perceptron", features=("tf-idf",))
     return (
-        Draft("5 · TF-IDF", recipe, texts("TF-IDF", titles), page="Data", view={"Words": True, **NO_STRIP})
+        Draft(
+            "5 · TF-IDF",
+            recipe,
+            texts("TF-IDF", titles),
+            page="Data",
+            view={"data.side": "words", **NO_STRIP},
+        )
         .stop(
             "A word in every text says nothing",
             """Each TF in the first title is 1/4. All four words have IDF = log(3/3) = 0, so its vector is
@@ -144,7 +150,7 @@ def tf_idf() -> Draft:
             "Rare words weigh most",
             """In the second title each TF is 1/6. “Vol” has an IDF of 0.4055 and “2” has 1.0986, so they get
             0.0676 and 0.1831. Add a title with none of these words, and “galaxy” starts to count.""",
-            view={"Words": True, "Items cell": "0:" + titles[1][0], **NO_STRIP},
+            view={"data.side": "words", "data.items": "0::" + titles[1][0], **NO_STRIP},
         )
     )
 
@@ -153,7 +159,7 @@ def sigmoid() -> Draft:
     recipe = homework("logistic", hand_set=HandSet(weights={"+1": {BIAS: -3, "f₁": 4, "f₂": 2}}))
     dataset = no_rows("Sigmoid", ("-1", "+1"), {"f₁": None, "f₂": None})
     return (
-        Draft("6 · Sigmoid", recipe, dataset, probe=row({"f₁": 2, "f₂": 0}), view={"Picture": "Curve"})
+        Draft("6 · Sigmoid", recipe, dataset, probe=row({"f₁": 2, "f₂": 0}), view={"try.picture": "curve"})
         .stop(
             "From a score to a probability",
             """With w = [−3, 4, 2] and f = [1, 2, 0], the bias first, the dot product is z = 5. The sigmoid
@@ -164,7 +170,7 @@ def sigmoid() -> Draft:
             "At f_1 = 0.75, z = 0 and both classes get 0.5. This is where the curve is steepest.",
             probe=row({"f₁": 0.75, "f₂": 0}),
         )
-        .exercise("The weights are the same.", "The posterior of +1", row({"f₁": 1, "f₂": -1}))
+        .exercise("The weights are the same.", "posterior:+1", row({"f₁": 1, "f₂": -1}))
     )
 
 
@@ -197,7 +203,7 @@ def multiclass_perceptron() -> Draft:
             recipe,
             dataset,
             page="Model",
-            view={"Trace": True, **NO_STRIP},
+            view={"model.view": "written", **NO_STRIP},
             step=2,
         )
         .stop(
@@ -212,7 +218,7 @@ def multiclass_perceptron() -> Draft:
             exercise=None,
             step=None,
             page="Model",
-            view={"Trace": True, **NO_STRIP},
+            view={"model.view": "written", **NO_STRIP},
         )
     )
 
@@ -221,7 +227,7 @@ def dot_product() -> Draft:
     hand_set = HandSet(weights={"+1": {"f₁": 3, "f₂": 4}})
     dataset = table("Dot product", ("f₁", "f₂"), [(4, 3, "-1")]).with_classes(["+1"])
     recipe = homework("perceptron", {"passes": 1, "bias": False}, hand_set=hand_set)
-    view = {"Picture": "Vectors", **NO_STRIP}
+    view = {"try.picture": "vectors", **NO_STRIP}
     return (
         Draft("9 · Dot product", recipe, dataset, probe=row({"f₁": 4, "f₂": 3}), step=0, view=view)
         .stop(

@@ -26,7 +26,7 @@ def perceptron() -> Draft:
             exercise=None,
             step=None,
             page="Model",
-            view={"Trace": True, **NO_STRIP},
+            view={"model.view": "written", **NO_STRIP},
         )
     )
 
@@ -55,7 +55,11 @@ def many_lines() -> Draft:
     recipe = Recipe(model="perceptron", settings={"standardize": False}, split=(100, 0, 0))
     return (
         Draft(
-            "Many separating lines", recipe, points, page="Boundary", view={"Other orders": True, **NO_STRIP}
+            "Many separating lines",
+            recipe,
+            points,
+            page="Boundary",
+            view={"boundary.other-runs": True, **NO_STRIP},
         )
         .stop(
             "The first line that works",
@@ -96,7 +100,7 @@ def gradient_ascent() -> Draft:
             "Gradient ascent and the learning rate",
             recipe,
             page="Model",
-            view={"Weight space": True, **NO_STRIP},
+            view={"model.view": "weight-space", **NO_STRIP},
         )
         .stop(
             "Small steps",

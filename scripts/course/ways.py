@@ -43,7 +43,7 @@ def choosing_k() -> Draft:
             """The validation figure flatters, since k was chosen on it. The test part has played no role, so
             open it now for an honest figure.""",
             page="Evaluate",
-            view={"Test": True, **NO_STRIP},
+            view={"evaluate.view": "test", **NO_STRIP},
         )
     )
 
@@ -130,7 +130,7 @@ def feedback() -> Draft:
             "Without labels",
             """From the positions alone, k-means finds groups that match the classes for over 90% of the
             points. But nothing says which group is which class.""",
-            view={"Groups": True, **NO_STRIP},
+            view={"boundary.groups": True, **NO_STRIP},
         )
     )
 

@@ -90,7 +90,9 @@ def test_a_tree_names_a_gap_as_a_gap(user):
 def test_a_presenter_gives_a_model_its_own_curve_and_view(toy, user, monkeypatch):
     class CentresPresenter(Presenter):
         def curves(self):
-            return {Curve("Spread of the centres", "spread", False): float(self.model.centres.std())}
+            return {
+                Curve("spread", "Spread of the centres", "spread", False): float(self.model.centres.std())
+            }
 
         def displays(self):
             names, classes = self.examples.schema.names, self.examples.classes

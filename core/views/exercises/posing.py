@@ -17,7 +17,7 @@ from core.models import abilities
 from core.models.abilities import next_examples
 from core.models.model import Model
 from core.presenters import shown_settings
-from core.presenters.problems import Problem, about_a_prediction
+from core.presenters.problems import Problem, about_a_prediction, title_of
 from core.training.exercise import Exercise
 from core.training.frame import Frame
 from core.training.preparation import Setup, prepare
@@ -41,7 +41,7 @@ class Posed:
 
 
 def problems(setup: Setup, model: Model, item: Items | None) -> dict[str, Problem]:
-    """All that can be asked about the next step and about the item, by title."""
+    """All that can be asked about the next step and about the item, by key."""
     if len(setup.train) > MOST_ITEMS or len(setup.dataset.classes) > MOST_CLASSES or isinstance(item, Images):
         raise InputError(
             f"An exercise is worked by hand, so it takes a table or texts, with up to {MOST_ITEMS:,} "
@@ -68,8 +68,9 @@ def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str,
 def pose(setup: Setup, exercise: Exercise) -> Posed:
     model, item = fit(setup, exercise.step), exercise.item
     if not (problem := problems(setup, model, item).get(exercise.asks)):
+        asked = quoted(title_of(exercise.asks).lower())
         raise InputError(
-            f"This exercise asks for {quoted(exercise.asks.lower())}, which this data and recipe do not "
+            f"This exercise asks for {asked}, which this data and recipe do not "
             "have. Undo the change, or end the exercise."
         )
     solved = Section("Solution", lines=[(line.worked,) for line in (*problem.working, *problem.answers)])

@@ -64,7 +64,7 @@ def _naive_bayes(random: Random) -> Draft:
         replace(column, values=column.values[[row]]) for column, row in zip(table.columns, rows, strict=True)
     )
     label = _one_of(random, dataset.classes) if k else dataset.classes[dataset.labels[rows[0]]]
-    asks = f"The {_one_of(random, ('joint', 'posterior', 'posterior'))} of {label}"
+    asks = f"{_one_of(random, ('joint', 'posterior', 'posterior'))}:{label}"
     return Draft(dataset, "naive-bayes", {"k": k}, Exercise(asks=asks, item=replace(table, columns=cells)))
 
 
@@ -93,9 +93,7 @@ def _knn(random: Random) -> Draft:
         nearest = np.sort(np.linalg.norm(places[1:] - places[0], 2 if distance == "euclidean" else 1, axis=1))
         if nearest[2] < nearest[3]:  # no rule for ties is needed
             break
-    exercise = Exercise(
-        asks=_one_of(random, (VERDICT, "The posterior of A")), item=_points(places[:1], "A").items
-    )
+    exercise = Exercise(asks=_one_of(random, (VERDICT, "posterior:A")), item=_points(places[:1], "A").items)
     return Draft(
         _points(places[1:], _dealt(random, ("A", "B"), 6)),
         "knn",
@@ -106,7 +104,7 @@ def _knn(random: Random) -> Draft:
 
 def _id3(random: Random) -> Draft:
     dataset = _categories(random)
-    exercise = Exercise(asks=f"The gain of {_one_of(random, list(dataset.layout.columns))}", step=0)
+    exercise = Exercise(asks=f"gain:{_one_of(random, list(dataset.layout.columns))}", step=0)
     return Draft(dataset, "tree", {"branches": "all", "unit": "bits"}, exercise)
 
 

@@ -6,6 +6,7 @@ from core.data.dataset import Dataset
 from core.data.split import Split
 from core.views.split import SplitPicture, split_picture, split_sentences
 from gui.state.controller import Controller
+from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import column, row, scrolling
 from gui.widgets.page import Page
@@ -23,6 +24,7 @@ class SplitPanel(Page):
         self._lane, self._shown = self.lane(), object()
         self.words, self.chart, self.notes = label(wrap=True), SplitChart(), ColumnNotes(controller)
         self.choice = SplitterChoice()
+        saved_as(self.choice, "")  # the recipe holds it
         self.choice.setMinimumContentsLength(22)
         self.choice.chosen.connect(self._choose)
         self._notes = scrolling(column(self.notes, None))

@@ -45,7 +45,7 @@ def _write_exercise(solved: bool, experiment: Experiment, _keep_rare: bool, path
 def _axes(tab: Tab) -> list[str]:
     """The columns that the Boundary page shows, on which a run is drawn."""
     view = view_of([tab.pages["Boundary"]] if "Boundary" in tab.pages else [])
-    return [str(view[key]) for key in ("Across", "Up") if key in view]
+    return [str(view[key]) for key in ("boundary.across", "boundary.up") if key in view]
 
 
 class Exporter:

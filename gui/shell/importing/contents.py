@@ -7,7 +7,7 @@ from core.data.items import Images
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.shell.importing.rows import RowsTable
-from gui.widgets.controls import Segments
+from gui.widgets.controls import Option, Segments
 from gui.widgets.items import thumbnail
 from gui.widgets.layout import Card
 from gui.widgets.table import Table
@@ -25,18 +25,18 @@ class ContentsCard(Card):
         self.pictures.setAccessibleName("Pictures as read")
         self._stack = QStackedWidget()
         self._views: dict[str, QWidget] = {
-            "Pictures": self.pictures,
-            "Rows": self.rows,
-            "Skipped": self.skipped,
+            "pictures": self.pictures,
+            "rows": self.rows,
+            "skipped": self.skipped,
         }
         for view in self._views.values():
             self._stack.addWidget(view)
         super().__init__("Contents", (self._stack, 1))
         self._tabs = Segments(
             {
-                "Pictures": "Some of the pictures, as the model will get them.",
-                "Rows": "Some of the rows, as they stand in the file.",
-                "Skipped": "Every item that was left out, and why.",
+                "pictures": Option("Pictures", "Some of the pictures, as the model will get them."),
+                "rows": Option("Rows", "Some of the rows, as they stand in the file."),
+                "skipped": Option("Skipped", "Every item that was left out, and why."),
             },
             "pill",
         )
@@ -53,17 +53,17 @@ class ContentsCard(Card):
 
         self.skipped.show_cells(("where", "class", "why"), len(skipped), cell, stretch=2)
         self._show_pictures(reading)
-        filled = {"Pictures": self.pictures.count() > 0, "Rows": True, "Skipped": bool(skipped)}
-        offered = [title for title in filled if filled[title]]
+        filled = {"pictures": self.pictures.count() > 0, "rows": True, "skipped": bool(skipped)}
+        offered = [key for key in filled if filled[key]]
         self._tabs.offer(offered if len(offered) > 1 else ())
-        self._tabs.buttons["Skipped"].setText(f"Skipped ({len(skipped):,})")
+        self._tabs.buttons["skipped"].setText(f"Skipped ({len(skipped):,})")
         stays = self._shown_before and self._tabs.current() in offered
         self._turn_to(self._tabs.current() if stays else offered[0])
         self._shown_before = True
 
-    def _turn_to(self, title: str) -> None:
-        self._tabs.select(title)
-        self._stack.setCurrentWidget(self._views[title])
+    def _turn_to(self, key: str) -> None:
+        self._tabs.select(key)
+        self._stack.setCurrentWidget(self._views[key])
 
     def _show_pictures(self, reading: LoadResult | None) -> None:
         self.pictures.clear()

@@ -15,8 +15,8 @@ from gui.shell.lessons.views import ViewSetter, view_of
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 
-STRIP = "Training strip"
-"""A view holds False under this name while the strip is folded away."""
+STRIP = "strip"
+"""A view holds False under this key while the strip is folded away."""
 _CHANGED = "This stop shows your changes. Lessons ▸ This stop ▸ Return shows it as it was written."
 
 
@@ -99,7 +99,7 @@ class Guide(QObject):
             self._controller.tell(_CHANGED)
         self.strip_folded = stop.view.get(STRIP) is False
         self.entered.emit(stop.page)
-        self.setter.show({name: value for name, value in stop.view.items() if name != STRIP})
+        self.setter.show({key: value for key, value in stop.view.items() if key != STRIP})
 
     def reset(self) -> None:
         """Enters the present stop as it was written, and drops the changes that were made there."""

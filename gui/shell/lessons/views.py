@@ -1,72 +1,92 @@
-"""A stop's view is what the switches, lists and tables in sight stand at. Pages know nothing of it."""
+"""A stop's view is what the switches, lists and tables in sight stand at, by the keys from `saved_as`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QTableView, QWidget
 
 from core.training.stop import View
 from gui.state.controller import Controller
-from gui.widgets.controls import Segments
+from gui.widgets.controls import SAVED_AS, Choice, Segments
 
-Control = QAbstractButton | QComboBox | QTableView
+Control = Segments | QAbstractButton | Choice | QTableView
 _MOST_ROWS = 5000
 """A selected row is looked for among this many."""
 
 
-def _controls(roots: Sequence[QWidget]) -> Iterator[Control]:
+def _controls(roots: Sequence[QWidget], *, hidden_too: bool = False) -> list[Control]:
+    """Lists the enabled controls that have keys, those in sight first."""
+    in_sight: list[Control] = []
+    hidden: list[Control] = []
     for root in roots:
-        switches = [each for each in root.findChildren(QAbstractButton) if each.isCheckable()]
-        found: list[Control] = [*switches, *root.findChildren(QComboBox), *root.findChildren(QTableView)]
+        found: list[Control] = [*root.findChildren(Segments), *root.findChildren(QAbstractButton)]
+        found += [*root.findChildren(Choice), *root.findChildren(QTableView)]
         for each in found:
-            in_sight = each.isVisibleTo(root) and each.window() is root.window()
-            if isinstance(row := each.parent(), Segments):  # a button may be folded away for lack of room
-                in_sight = row.isVisibleTo(root) and any(each is row.buttons[k] for k in row.offered())
-            if in_sight and each.accessibleName() and each.isEnabled():
-                yield each
+            if each.property(SAVED_AS) and each.isEnabled():
+                (in_sight if each.isVisibleTo(root) else hidden).append(each)
+    return in_sight + hidden if hidden_too else in_sight
 
 
 def view_of(roots: Sequence[QWidget]) -> View:
-    return {_key(each): value for each in _controls(roots) if (value := _read(each)) is not None}
-
-
-def _key(control: Control) -> str:
-    """A table may have the same name as the button that shows it."""
-    return control.accessibleName() + " cell" * isinstance(control, QTableView)
+    return {each.property(SAVED_AS): value for each in _controls(roots) if (value := _read(each)) is not None}
 
 
 def _read(control: Control) -> str | bool | None:
-    """Of a row of buttons, only the one that is on counts. A table's cell is named as "column:first cell"."""
-    if isinstance(control, QComboBox):
-        return control.currentText()
+    """Gives the key of the option that is chosen, or a table's selected cell as "column:row:first cell"."""
+    if isinstance(control, Segments):
+        return control.current() or None
+    if isinstance(control, Choice):
+        return str(control.key()) if control.count() else None
     if isinstance(control, QAbstractButton):
-        return control.isChecked() if control.isChecked() or not control.group() else None
+        return control.isChecked()
     cell = control.currentIndex()
     chosen = cell.isValid() and control.selectionModel().hasSelection()
-    return f"{cell.column()}:{str(cell.siblingAtColumn(0).data()).strip()}" if chosen else None
+    return f"{cell.column()}:{cell.row()}:{_first_cell(control, cell.row())}" if chosen else None
 
 
-def _write(control: Control, value: str | bool) -> bool:
-    """Says whether the control offers this value yet."""
+def _write(control: Control, value: str | bool, last_try: bool) -> bool:
+    """Sets the control as a user would, and says whether it offers this value yet."""
+    if isinstance(control, QTableView):
+        return _select(control, str(value), last_try)
     if isinstance(control, QAbstractButton):
         if control.isChecked() != bool(value):
             control.click()
         return True
-    if isinstance(control, QComboBox):
-        if (place := control.findText(str(value))) >= 0:
-            control.setCurrentIndex(place)
-        return place >= 0
-    (column, _, first), cells = str(value).partition(":"), control.model()
+    keys = list(map(str, control.offered()))
+    if value not in keys:
+        return False
+    if isinstance(control, Choice):
+        control.setCurrentIndex(keys.index(str(value)))
+    elif control.current() != value:
+        control.buttons[str(value)].click()
+    return True
+
+
+def _select(table: QTableView, cell: str, last_try: bool) -> bool:
+    """Finds the row by its first cell, since rows move, and else by its place, since cells are reworded."""
+    column, _, rest = cell.partition(":")
+    place, _, first = rest.partition(":")
+    cells = table.model()
+    rows = range(min(cells.rowCount(), _MOST_ROWS))
     columns = [j for j in range(cells.columnCount()) if str(j) == column]
-    for row in range(min(cells.rowCount(), _MOST_ROWS)) if columns else ():
-        if str(cells.index(row, 0).data()).strip() == first:
-            control.setCurrentIndex(cells.index(row, columns[0]))
-            return True
-    return False
+    in_place = [i for i in rows if str(i) == place]
+    named = (i for i in (*in_place, *rows) if _first_cell(table, i) == first)
+    row = next(named, in_place[0] if in_place and last_try else None)
+    if row is None or not columns:
+        return False
+    table.setCurrentIndex(cells.index(row, columns[0]))
+    return True
+
+
+def _first_cell(table: QTableView, row: int) -> str:
+    return str(table.model().index(row, 0).data()).strip()
 
 
 class ViewSetter(QObject):
-    """Pages offer some controls only once their lanes have answered, so it tries until the tab is at rest."""
+    """Pages offer some controls only once their lanes have answered, so it tries until the tab is at rest.
+
+    Its last try also reaches controls that are out of sight, such as those that a page has folded away.
+    """
 
     def __init__(self, controller: Controller, roots: Callable[[], Sequence[QWidget]]) -> None:
         super().__init__(controller)
@@ -85,13 +105,15 @@ class ViewSetter(QObject):
 
     def _try(self) -> None:
         controller = self._controller
-        if not controller.player.stale and not self._set_offered() and not (self.wanted and controller.busy):
+        if controller.player.stale or self._set_one(last_try=False) or (self.wanted and controller.busy):
+            return
+        if not self._set_one(last_try=True):
             self._timer.stop()
 
-    def _set_offered(self) -> bool:
+    def _set_one(self, last_try: bool) -> bool:
         """Sets the first control that it can, since that may bring others into sight or take them away."""
-        for each in _controls(self._roots()) if self.wanted else ():
-            if (key := _key(each)) in self.wanted and _write(each, self.wanted[key]):
+        for each in _controls(self._roots(), hidden_too=last_try) if self.wanted else ():
+            if (key := each.property(SAVED_AS)) in self.wanted and _write(each, self.wanted[key], last_try):
                 del self.wanted[key]
                 return True
         return False

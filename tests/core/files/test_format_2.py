@@ -46,10 +46,11 @@ def test_a_stop_with_no_saved_split_keeps_its_parts_and_its_features():
     setup = set_up(second.dataset, second.recipe)
     assert (first.note, second.note, second.step) == ("Watch it learn.", "Now a tree.", 3)
     assert np.array_equal(setup.split.parts, first.split.parts)
+    assert not any(state.recipe.is_textbook_work for state in (saved, first, second))
     assert setup.extractor.measured.levels == saved.classifier.extractor.measured.levels
 
 
 def test_an_exercise_is_still_posed():
     saved = opened("exercise")
-    assert (saved.exercise.asks, saved.exercise.practice) == ("The posterior of ripe", ("Naive Bayes", 7))
+    assert (saved.exercise.asks, saved.exercise.practice) == ("posterior:ripe", ("Naive Bayes", 7))
     assert pose(saved.setup(), saved.exercise).solution

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.base.frozen import replace
 from core.base.worksheet import markdown
 from core.data.split import Part
 from core.editing.changes import appended
@@ -90,12 +89,7 @@ def weights(lesson):
 
 
 def as_scripted(stop):
-    """Leaves out what opening a format 2 file writes into a recipe that is not marked as textbook work."""
-    recipe = stop.recipe
-    if not recipe.is_textbook_work:
-        recipe = recipe.with_settings({"choose-threshold": False, "real-shares": False})
-        recipe = replace(recipe, positive="", metric=recipe.criterion.name)
-    return stop.note, recipe, stop.view
+    return stop.note, stop.recipe, stop.view, stop.exercise and stop.exercise.asks
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -104,6 +98,7 @@ def test_each_lesson_has_its_own_test_and_is_what_its_script_makes(name):
     lesson, draft = opened(name), DRAFTS[name]()
     assert [as_scripted(stop) for stop in lesson.stops] == [as_scripted(stop) for stop in draft.stops]
     assert len(lesson.stops) > 1 and lesson.stops[lesson.stop].data is lesson.dataset
+    assert all(state.recipe.is_textbook_work for state in (lesson, *lesson.stops))
     assert not lesson.setup().by_hand[1]
 
 
@@ -135,8 +130,8 @@ def test_maximum_likelihood():
 def test_logs():
     lesson, short = claims("logs", 1, "−2763.1", "gets 0"), claims("logs", 2, "4.5", "98.9%", "tie")
     assert "underflows to 0" in written(lesson)
-    assert "| zebra | 400 | −2763.1021 | −2763.1021 |" in written(lesson, "Logs")
-    assert "= 4.4998" in written(short, "Logs")
+    assert "| zebra | 400 | −2763.1021 | −2763.1021 |" in written(lesson, "logs")
+    assert "= 4.4998" in written(short, "logs")
     assert round(chance(lesson, "spam"), 3) == round(chance(short, "spam"), 3) == 0.989
     assert chance(lesson, "spam", messages("zebra")) == 0.5
 

@@ -120,9 +120,7 @@ def posed_on(dataset, recipe, asks, item=None, step=None):
 @pytest.fixture
 def counting():
     data = table(["spam"] * 3 + ["safe"] * 2, known=["no", "no", "yes", "yes", "yes"], free=[*"21201"])
-    return posed_on(
-        data, homework("naive-bayes", k=1), "The posterior of spam", rows(known=["yes"], free=["1"])
-    )
+    return posed_on(data, homework("naive-bayes", k=1), "posterior:spam", rows(known=["yes"], free=["1"]))
 
 
 @pytest.mark.parametrize("typed", ["0.4", "2/5", " 4 / 10 ", "40%", "0,400", ".4", "4e-1", "0.401"])
@@ -155,13 +153,11 @@ def test_the_first_line_that_differs_is_shown_with_its_counts(counting):
 
 def test_an_answer_under_another_convention_is_named(counting):
     start = replace(homework("perceptron"), hand_set=HandSet(weights={"+": {BIAS: -3, "a": 1}}))
-    step = posed_on(table("+-", a=[3, 0]), start, "The next weights", step=0)
-    gain = posed_on(
-        play_tennis(), homework("tree", branches="all", unit="bits"), "The gain of Outlook", step=0
-    )
-    tie = posed_on(table("ab", x=[1, 4]), homework("knn", neighbours=2), "The verdict", rows(x=[3]))
+    step = posed_on(table("+-", a=[3, 0]), start, "next-weights", step=0)
+    gain = posed_on(play_tennis(), homework("tree", branches="all", unit="bits"), "gain:Outlook", step=0)
+    tie = posed_on(table("ab", x=[1, 4]), homework("knn", neighbours=2), "verdict", rows(x=[3]))
     people = table("aabb", x=[0, 2, 3, 7])
-    bell = posed_on(people, homework("naive-bayes"), "The joint of a", rows(x=[1]))
+    bell = posed_on(people, homework("naive-bayes"), "joint:a", rows(x=[1]))
     for posed, right, other, phrase in (
         (counting, "0.4", "1/4", "with no smoothing"),
         (counting, "0.4", "0.372", "where the prior is smoothed too"),
@@ -178,7 +174,7 @@ def test_an_answer_under_another_convention_is_named(counting):
 
 def test_the_fields_of_a_step_do_not_tell_whether_it_is_a_mistake():
     data = table("ABC", a=[1, 0, 1], b=[0, 1, 1])
-    right, wrong = (posed_on(data, homework("perceptron"), "The next weights", step=step) for step in (0, 1))
+    right, wrong = (posed_on(data, homework("perceptron"), "next-weights", step=step) for step in (0, 1))
     names = [[line.name for line in (*own.problem.working, *own.problem.answers)] for own in (right, wrong)]
     assert names[0] == names[1]
     assert not np.any([line.value for line in right.problem.answers]) and any(wrong.problem.answers[0].value)
@@ -194,7 +190,7 @@ def test_every_problem_of_every_model_is_posed_and_takes_its_own_answer(model, k
     )
     for step in (0, 2):
         offered = problems(setup, fit(setup, step), item)
-        assert "The verdict" in offered
+        assert "verdict" in offered
         for asks in list(offered)[::3]:
             posed = pose(setup, Exercise(asks=asks, step=step, item=item))
             lines = (*posed.problem.working, *posed.problem.answers)
@@ -205,7 +201,7 @@ def test_every_problem_of_every_model_is_posed_and_takes_its_own_answer(model, k
 def test_an_exercise_is_saved_without_its_answer_and_printed_with_and_without_it(tmp_path):
     name = "<script>a</script>"
     data = table([name, "b", "b"], **{name: ["<i>", "<i>", "y"]})
-    exercise = Exercise(asks="The posterior of b", item=rows(**{name: ["<i>"]}))
+    exercise = Exercise(asks="posterior:b", item=rows(**{name: ["<i>"]}))
     save(replace(train(data, homework("naive-bayes")), exercise=exercise), tmp_path / "a.perceptory")
     sheet, solution = (
         exercise_page(open_saved(tmp_path / "a.perceptory"), solved) for solved in (False, True)
@@ -219,4 +215,4 @@ def test_an_exercise_is_saved_without_its_answer_and_printed_with_and_without_it
 
 def test_an_exercise_that_no_longer_fits_says_so():
     with pytest.raises(InputError, match="the gain of outlook"):
-        posed_on(play_tennis(), Recipe(model="knn"), "The gain of Outlook", step=0)
+        posed_on(play_tennis(), Recipe(model="knn"), "gain:Outlook", step=0)

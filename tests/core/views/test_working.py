@@ -29,7 +29,7 @@ def laplace(count, total, k, values):
 
 
 def exact_joints(frame, item):
-    return list(working(frame, item, "Fractions")[0].rows[-1][2:])
+    return list(working(frame, item, "fractions")[0].rows[-1][2:])
 
 
 @pytest.mark.parametrize("smooth_prior", [False, True])
@@ -55,7 +55,7 @@ def test_naive_bayes_on_tables_agrees_with_fractions(k, smooth_prior):
         item = rows(**{name: [value] for name, value in asked.items()})
         assert exact_joints(frame, item) == joints
         assert np.exp(frame.classifier.predict(item).scores[0]) == pytest.approx(list(map(float, joints)))
-        for notation in ("Products", "Logs", "Fractions"):
+        for notation in ("products", "logs", "fractions"):
             posteriors = working(frame, item, notation)[-1]
             if not sum(joints):
                 assert "no posterior" in posteriors.notes[0]
@@ -159,7 +159,7 @@ def test_a_long_trace_ends_at_the_playhead():
 def test_every_model_is_worked_to_its_verdict(model, kind):
     dataset = SMALL[kind](30)
     frame, item = trained(dataset, Recipe(model=model)), dataset.items.take(np.array([7]))
-    for notation in ("Products", "Logs", "Fractions"):
+    for notation in ("products", "logs", "fractions"):
         sheet = working(frame, item, notation)
         assert f"verdict: {frame.classifier.explain(item).verdict}\n" in markdown(sheet)
         assert all(len(row) == len(section.header) for section in sheet for row in section.rows)

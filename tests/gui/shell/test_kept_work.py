@@ -252,6 +252,8 @@ def test_an_exercises_answers_are_saved(user, clerk, path, subject):
     assert user.controller.staging.concealed and not user.tab.document.modified
     user.click("Clear")
     assert not any(answers(user)) and user.tab.document.modified
+    user.press("Ctrl+Z")
+    assert answers(user) == given
 
 
 def test_an_answer_in_a_lesson_stays_at_its_stop_and_keeps_the_lesson_open(user, clerk):
@@ -298,6 +300,7 @@ def test_looks_follow_the_items_to_other_tabs_and_to_the_next_launch(user, clerk
     for tab in later.window.tabs:
         later.window.discard(tab)
     later.window.close()
+    later.window.deleteLater()
 
 
 def test_a_saved_look_is_not_counted_twice_and_other_data_has_none(user, clerk, tmp_path, path):
