@@ -46,7 +46,7 @@ class Presenter(Generic[M]):
     >>> presenter.summary()
     '2 parameters.'
     >>> presenter.displays()[0].make().sections[0].rows
-    [('1', '1'), ('2', '2')]
+    [('row 1', '1'), ('row 2', '2')]
     """
 
     model: M
@@ -144,7 +144,7 @@ def _array_table(name: str, values: Array) -> Section:
     matrix = np.reshape(values, (len(np.atleast_1d(values)), -1)) if np.size(values) else np.zeros((0, 0))
     matrix = matrix.T if matrix.shape[1] > max(len(matrix), _MOST_COLUMNS) else matrix
     shown = matrix[:_MOST_ROWS, :_MOST_COLUMNS]
-    header = ("", *(str(column + 1) for column in range(shown.shape[1])))
-    rows = [(str(row + 1), *map(short, numbers)) for row, numbers in enumerate(shown)]
+    columns = [f"column {j + 1}" for j in range(shown.shape[1])] if shown.shape[1] > 1 else ["value"]
+    rows = [(f"row {row + 1}", *map(short, numbers)) for row, numbers in enumerate(shown)]
     notes = [f"These are {shown.size:,} of its {matrix.size:,} numbers."] if shown.size < matrix.size else []
-    return Section(name, header, rows, notes=notes)
+    return Section(name, (name, *columns), rows, notes=notes)
