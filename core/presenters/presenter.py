@@ -142,7 +142,7 @@ class Presenter(Generic[M]):
 def _array_table(name: str, values: Array) -> Section:
     """The first rows and columns of an array as a numbered table. A wide array is transposed."""
     matrix = np.reshape(values, (len(np.atleast_1d(values)), -1)) if np.size(values) else np.zeros((0, 0))
-    matrix = matrix.T if matrix.shape[1] > max(len(matrix), _MOST_COLUMNS) else matrix
+    matrix = matrix.T if matrix.shape[1] > len(matrix) else matrix
     shown = matrix[:_MOST_ROWS, :_MOST_COLUMNS]
     columns = [f"column {j + 1}" for j in range(shown.shape[1])] if shown.shape[1] > 1 else ["value"]
     rows = [(f"row {row + 1}", *map(short, numbers)) for row, numbers in enumerate(shown)]
