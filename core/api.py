@@ -32,9 +32,9 @@ from core.models.explanation import by_class
 from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
 from core.readers.in_memory import class_names, dataset_from, inputs_from
+from core.selection.comparison import AUTO, search
 from core.selection.importance import Importance, by_importance, importances
 from core.selection.review import findings
-from core.selection.search import AUTO, search
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.refitting import refitted

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from core.selection.search import AUTO
+from core.selection.comparison import AUTO
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

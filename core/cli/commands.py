@@ -23,10 +23,10 @@ from core.files.sharing import Account, Output, account
 from core.files.storage import export_model, is_saved, open_saved, save
 from core.readers.log import Skipped
 from core.selection import comparison, tuning
+from core.selection.comparison import AUTO, search
 from core.selection.crosschecks import without_strong_columns
 from core.selection.importance import by_importance, importances
 from core.selection.review import findings
-from core.selection.search import AUTO, search
 from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment, built_in
 from core.training.preparation import Setup, prepare

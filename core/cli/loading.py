@@ -28,7 +28,7 @@ from core.files.storage import SUFFIX, is_saved
 from core.readers import Inputs, LoadResult, Options, Role
 from core.readers.in_memory import inputs_from
 from core.readers.options import GUESS
-from core.selection.search import AUTO
+from core.selection.comparison import AUTO
 from core.training.experiment import BUILT_IN, Experiment, set_up
 from core.training.preparation import Setup
 from core.training.recipe import Cost, Recipe

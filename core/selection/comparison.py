@@ -24,6 +24,8 @@ from core.training.preparation import Setup, prepare
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, Recipe
 from core.training.timeline import fit
 
+AUTO = "auto"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -127,3 +129,33 @@ def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...]
         if leader is None or tried.merit > leader.merit:
             leader = tried
     return leader.row() if leader else Unsuitable(recipes[0].model, reason)
+
+
+def search(setup: Setup, same_features: bool = False) -> Attempt:
+    """The quick search behind `--model auto`: the best on validation of Compare's likeliest recipes.
+
+    Of two that validate alike, the likelier wins.
+    """
+    require_validation(setup)
+    lists = {
+        name: model.spec.shortlist(setup.dataset.kind, len(setup.train)) for name, model in MODELS.items()
+    }
+    recipes = [
+        recipe
+        for name in sorted(lists, key=lambda name: lists[name].rank)
+        for recipe in candidates(setup, name, same_features, quick=True)
+        if affordable(setup, recipe)
+    ]
+    measured, leader, refusals = {setup.recipe.features: setup}, None, []
+    for done, recipe in enumerate(recipes):
+        try:
+            with stage(f"Trying {MODELS[recipe.model].spec.title}", done, len(recipes)):
+                tried = attempt(recipe, setup, measured)
+        except InputError as error:
+            refusals.append(error)
+            continue
+        if leader is None or tried.merit > leader.merit:
+            leader = tried
+    if leader is None:
+        raise refusals[0]
+    return leader

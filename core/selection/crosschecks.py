@@ -6,7 +6,7 @@ from core.base.formatting import listed
 from core.base.frozen import replace
 from core.data.split import Part
 from core.selection.trials import validated
-from core.splitting.dealing import stratified
+from core.splitting.splitters.splitter import stratified
 from core.training.preparation import Setup, prepare
 from core.training.timeline import fit
 

@@ -11,9 +11,8 @@ from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
 from core.data.split import UNPLACED, Part, Shares, Split
 from core.splitting.copies import copy_clusters, duplicates, exact_copies
-from core.splitting.dealing import stratified
 from core.splitting.splitters import SPLITTERS
-from core.splitting.splitters.splitter import Fold, Splitter
+from core.splitting.splitters.splitter import Fold, Splitter, stratified
 
 AUTO = "auto"
 

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QBoxLayout
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.models import MODELS
-from core.selection.comparison import Row
-from core.selection.search import search
+from core.selection.comparison import Row, search
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from gui.state.controller import Controller

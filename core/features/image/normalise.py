@@ -9,7 +9,6 @@ from core.base.frozen import Array
 from core.base.progress import report
 from core.base.settings import Setting
 from core.data.items import Images
-from core.features.image.pen import MARGIN, even_pen
 
 SIDE = 16
 CENTRE = Setting(
@@ -21,13 +20,17 @@ CENTRE = Setting(
 )
 
 _FINE = 2 * SIDE  # the pen is evened out at twice the final resolution
-_BOX = _FINE - 2 * MARGIN
+_MARGIN = 2
+"""A picture needs this many pixels of paper on each side, since a stroke's edge can move that far."""
+_BOX = _FINE - 2 * _MARGIN
 _CHUNK = 100_000  # pixels at a time, which stay in the processor's cache
 _PAPER = 0.1  # of a picture's darkest ink; anything fainter is the grain of the paper
 _MAX_SLANT = 0.5  # about 27°, so that "/" does not become "|"
 _REACH = 1.75  # standard deviations of the ink from the centre to the edge of the box
 _STRETCH = 0.75  # how far a narrow glyph goes towards a square, from 0 to 1
 _MAX_STRETCH = 2.0  # so that "-" and "1" stay lines
+_PEN_WIDTH = 3.6  # pixels
+_GAIN = 1.4  # a thin line is darkest only where it crosses itself, and the rest must become full ink too
 
 
 def grids(images: Images, centre: bool) -> Array:
@@ -96,8 +99,8 @@ def _centred(stack: Array) -> Array:
     down = _resampler(_cuts(rows, middle, _spread(tall, wide)), height)
     across = _resampler(_cuts(columns, centre, _spread(wide, tall)), upright.shape[2])
     fine = np.zeros((count, _FINE, _FINE), np.float32)
-    fine[:, MARGIN:-MARGIN, MARGIN:-MARGIN] = down @ upright @ across.transpose(0, 2, 1)
-    grid: Array = np.clip(_HALVE @ even_pen(fine) @ _HALVE.T, 0, 1)
+    fine[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = down @ upright @ across.transpose(0, 2, 1)
+    grid: Array = np.clip(_HALVE @ _even_pen(fine) @ _HALVE.T, 0, 1)
     return grid
 
 
@@ -184,3 +187,49 @@ def _resampler(cuts: Array, size: int) -> Array:
 _STEPS = np.linspace(-1, 1, _BOX + 1, dtype=np.float32)
 _CUTS = np.stack([np.ones_like(_STEPS), _STEPS, np.minimum(_STEPS, 0) ** 3, np.maximum(_STEPS, 0) ** 3])
 _HALVE = _resampler(np.arange(0, _FINE + 1, 2, dtype=np.float32), _FINE)
+
+
+def _even_pen(stack: Array) -> Array:
+    """Redraws square float32 pictures of any darkness in ink of 1, with a pen of the standard width."""
+    count, side, _ = stack.shape
+    ink = stack.reshape(count, -1)
+    ink = np.minimum(ink * (_GAIN / np.maximum(ink.max(axis=1, keepdims=True), 1e-6)), 1)
+    growth = (_PEN_WIDTH - _pen_width(ink, side)) / 2
+    for step in range(_MARGIN):
+        for change, amount in ((_thickened, growth - step), (_thinned, -growth - step)):
+            rows = np.flatnonzero(amount > 0)
+            if len(rows):
+                before = ink[rows]
+                ink[rows] = before + (change(before, side) - before) * np.minimum(amount[rows, None], 1)
+    return np.reshape(ink, stack.shape)
+
+
+def _pen_width(ink: Array, side: int) -> Array:
+    """Estimates the pen's width: a long stroke's area is its width times half its outline."""
+    across, down = ink[:, 1 : -side + 1] - ink[:, :-side], ink[:, side:] - ink[:, :-side]
+    outline = np.sqrt(across * across + down * down).sum(axis=1)
+    width: Array = 2 * ink.sum(axis=1) / np.maximum(outline, 1e-6)
+    return width
+
+
+def _thickened(ink: Array, side: int) -> Array:
+    return _among_neighbours(np.maximum, ink, side)
+
+
+def _thinned(ink: Array, side: int) -> Array:
+    """Takes a pixel off each edge of the ink, but keeps lines that are too thin to survive that."""
+    eroded = _among_neighbours(np.minimum, ink, side)
+    thinned: Array = eroded + ink - _thickened(eroded, side)
+    return thinned
+
+
+def _among_neighbours(pick: np.ufunc, ink: Array, side: int) -> Array:
+    """Gives each pixel the greatest or least value in the 3×3 square round it.
+
+    The margins keep rows and pictures apart, so the whole stack is treated as one line of pixels.
+    """
+    flat, result = ink.ravel(), ink.flatten()
+    for step in (1, side):
+        pick(result[step:], flat[:-step], out=result[step:])
+        pick(result[:-step], flat[step:], out=result[:-step])
+    return result.reshape(ink.shape)

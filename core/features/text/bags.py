@@ -13,10 +13,10 @@ from core.base.entries import one_row
 from core.base.errors import InputError
 from core.base.frozen import Array, Matrix, replace, with_values
 from core.base.settings import Setting, Settings
+from core.data.bundled import MASKS
 from core.data.holders import Holders
 from core.data.items import Message, Texts
-from core.data.masking import MASKS
-from core.data.tally import tally
+from core.data.items.texts import tally
 from core.data.tokenisers import FIRST, Tokeniser, tokens, words
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.text.cues import Cues

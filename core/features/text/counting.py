@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.data.items import Message, Texts
-from core.data.tally import tally
+from core.data.items.texts import tally
 from core.data.tokenisers import LATEST, Tokeniser, tokens
 from core.features.text.cues import CUES
 from core.features.text.signs import addresses

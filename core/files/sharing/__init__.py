@@ -4,7 +4,6 @@ Every such output is made from `shared(experiment)`, and described by `account`.
 """
 
 from core.files.sharing.account import Account, Output, account
-from core.files.sharing.stripping import without_items, without_left_out
-from core.files.sharing.transform import Shared, shared
+from core.files.sharing.transform import Shared, shared, without_items, without_left_out
 
 __all__ = ["Account", "Output", "Shared", "account", "shared", "without_items", "without_left_out"]

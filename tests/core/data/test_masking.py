@@ -5,7 +5,7 @@ import pytest
 
 import core
 from core.data import bundled
-from core.data.masking import MASKS
+from core.data.bundled import MASKS
 from core.files.lessons import lessons
 from core.presenters.displays import Profile
 

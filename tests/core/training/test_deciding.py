@@ -12,7 +12,7 @@ from core.data.split import Part
 from core.evaluation import scoring
 from core.files.report import report
 from core.selection import comparison
-from core.selection.search import search
+from core.selection.comparison import search
 from core.training.experiment import set_up, train
 from core.training.frame import Frame
 from core.training.preparation import prepare
