@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from statistics import median
 
+from core.base.sql import ASCII_LOWER
 from core.data.numbers import CURRENCY, DecimalMark, is_gap, is_number, parse_number
 
 MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
@@ -63,6 +64,13 @@ def unit_key(unit: str) -> str:
     """One key for “day”, “Days” and “days.”."""
     key = unicodedata.normalize("NFKC", unit).lower().rstrip(".")
     return key[:-1] if len(key) > 3 and key.endswith("s") and key[-2].isalpha() else key
+
+
+def unit_spellings(key: str) -> list[str]:
+    """The usual spellings that have this `unit_key`, with A to Z in lower case, for SQL to look up."""
+    typed = key.translate(str.maketrans("μ23", "µ²³"))
+    forms = (key, f"{key}s", typed, *(each.translate(ASCII_LOWER) for each in (key.upper(), key.title())))
+    return [form for form in dict.fromkeys(forms) if unit_key(form) == key]
 
 
 def read_amount(cell: str, decimal: DecimalMark, factors: dict[str, float]) -> float | None:

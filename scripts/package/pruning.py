@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 _UNUSED = (
-    *("tkinter", "ssl", "_ssl", "_hashlib", "sqlite3", "readline", "curses", "pygments", "markdown_it"),
+    *("tkinter", "ssl", "_ssl", "_hashlib", "readline", "curses", "pygments", "markdown_it"),
     *(
         "scipy.stats",
         "scipy.integrate",

@@ -34,7 +34,7 @@ class Category(ColumnType, tag="category", frozen=True):
         return partial(plain)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        return cell.text
+        return cell.as_written
 
     def cell(self, value: float) -> str:
         return self.categories[int(value)]

@@ -67,9 +67,12 @@ class Clock(ColumnType, tag="clock", frozen=True):
         return partial(read_clock)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        hour, minute, second = cell.let(*map(cell.digits, range(3)))
+        hour, minute, second = cell.let(hour=cell.digits(0), minute=cell.digits(1), second=cell.digits(2))
         midnight = f"{hour} = 24 AND {minute} = 0"
-        return str(case({midnight: 0}, sql_seconds_of_day(cell, hour, minute, second) / 3600))
+        is_no_time = f"{minute} IS NULL AND NOT {cell.has('m')}"
+        return str(
+            case({is_no_time: "NULL", midnight: 0}, sql_seconds_of_day(cell, hour, minute, second) / 3600)
+        )
 
     def cell(self, value: float) -> str:
         minutes, second = divmod(round(value * 3600), 60)

@@ -170,13 +170,16 @@ class Date(ColumnType, tag="date", frozen=True):
         if self.time_inside:
             raise cell.refusal("dates whose time does not follow the day")
         colon = cell.position(":")
-        starts = {cell.has(start): n for n, own in enumerate(_MONTH_STARTS, 1) for start in own.split()}
+        has_seconds = f"{cell.piece(f'{colon} + 3', 1)} = ':'"
+        names = {" OR ".join(map(cell.has, own.split())): n for n, own in enumerate(_MONTH_STARTS, 1)}
         first, second, third, named, *clock = cell.let(
-            *map(cell.digits, range(3)),
-            case(starts),
-            case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} - 2", 2))}, 0),
-            case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} + 1", 2))}),
-            case({f"{cell.piece(f'{colon} + 3', 1)} = ':'": cell.digits(0, cell.piece(f"{colon} + 4", 2))}),
+            first=cell.digits(0),
+            second=cell.digits(1),
+            third=cell.digits(2),
+            named_month=case(names),
+            hours=case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} - 2", 2))}, 0),
+            minutes=case({f"{colon} > 2": cell.digits(0, cell.piece(f"{colon} + 1", 2))}),
+            seconds=case({has_seconds: cell.digits(0, cell.piece(f"{colon} + 4", 2))}),
         )
         second_or_1, third_or_1 = (Sql(f"COALESCE({each}, 1)") for each in (second, third))
         short = dict(zip(self.order or "", (first, second, third), strict=False))
@@ -193,19 +196,19 @@ class Date(ColumnType, tag="date", frozen=True):
             f"{first} >= 1e11": first // 1000,
             f"{first} >= 1e8": first,
         }
-        year, month_number, day, time, counted = cell.let(
-            *(case({shape: fields[i] for shape, fields in shapes.items()}) for i in range(3)),
-            sql_seconds_of_day(cell, *clock),
-            case(counts),
+        year, month_number, day = (case({test: own[i] for test, own in shapes.items()}) for i in range(3))
+        year, month_number, day, time = cell.let(
+            year=year, month=month_number, day=day, time=sql_seconds_of_day(cell, *clock)
         )
-        year += case({f"{year} <= {_LAST_SHORT_YEAR % 100}": 2000, f"{year} < 100": 1900}, 0)
+        century = case({f"{year} <= {_LAST_SHORT_YEAR % 100}": 2000, f"{year} < 100": 1900}, 0)
+        (year,) = cell.let(full_year=year + century)
         years = year + (month_number - 3) // 12  # these start on 1 March, as in `month`
         days = years * 365 + years // 4 - years // 100 + years // 400 + day - 719469
         days += ((month_number + 9) % 12 * 153 + 2) // 5
         plausible = f"{year} BETWEEN {YEARS[0]} AND {YEARS[1]} AND {day} <= 31"
-        seconds, wanted, counted = cell.let(case({plausible: days * DAY + time}), month_number - 1, counted)
+        (moment,) = cell.let(moment=case({plausible: days * DAY + time}))
         # 30 February would otherwise come out as a day in March.
-        return str(case({f"{month(seconds)} = {wanted}": seconds}, counted))
+        return str(case({f"{month(moment)} = {month_number - 1}": moment}, case(counts)))
 
     def cell(self, value: float) -> str:
         moment = datetime(1970, 1, 1) + timedelta(seconds=round(value))
@@ -245,7 +248,9 @@ class Days(ColumnType, tag="days", frozen=True):
         return partial(read_days, order=self.dates.order or "", decimal=decimal)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        return f"COALESCE({cell.number(cell.text)}, {Sql(self.dates.sql(cell, decimal)) / DAY})"
+        (days,) = cell.let(days=cell.ungrouped(cell.text, decimal))
+        written = f"COALESCE({cell.number(days)}, {Sql(self.dates.sql(cell, decimal)) / DAY})"
+        return str(case({cell.is_stored_number: cell.stored_number}, written))
 
     def cell(self, value: float) -> float | str:
         return self.dates.cell(value * DAY) if abs(value) < 120_000 else value

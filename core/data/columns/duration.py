@@ -59,16 +59,24 @@ class Duration(ColumnType, tag="duration", frozen=True):
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
         if self.in_words:
             raise cell.refusal("durations in words")
-        colon, has_days = cell.position(":"), cell.has("day")
+        colon = cell.position(":")
         has_hours = f"{cell.piece(f'{colon} + 3', 1)} = ':'"
-        last = cell.piece(f"{colon} + CASE WHEN {has_hours} THEN 4 ELSE 1 END", 30)
-        first, second, third, seconds = cell.let(
-            *map(cell.digits, range(3)),
-            case({f"{colon} > 0": cell.number(f"REPLACE({last}, ',', '.')")}, cell.number(cell.text)),
+        last = cell.piece(f"{colon} + CASE WHEN {has_hours} THEN 4 ELSE 1 END", 40)
+        last = f"CASE WHEN {colon} > 0 THEN {last} ELSE {cell.text} END"
+        first, second, third, tail = cell.let(
+            first=cell.digits(0),
+            second=cell.digits(1),
+            third=cell.digits(2),
+            tail=cell.replaced(last, {",": ".", "' day to second": ""}),
         )
-        sign = case({f"{cell.text} LIKE '-%'": -1}, 1)
+        seconds, sign = cell.number(tail), case({f"{cell.position('-')} > 0": -1}, 1)
+        within_day = second * 3600 + third * 60 + seconds
         forms = {
-            has_days: sign * first * 86400 + second * 3600 + third * 60 + seconds,
+            cell.is_stored_number: cell.stored_number,
+            cell.has("' day to second"): sign * (first * 86400 + within_day),  # as Spark writes an INTERVAL
+            f"{cell.has('day')} AND {colon} = 0": sign * first * 86400,
+            # PostgreSQL gives the days and the time a sign each, as in “-1 days -02:00:00”.
+            cell.has("day"): sign * first * 86400 + case({cell.has(" -"): -1}, 1) * within_day,
             f"{colon} = 0": seconds,
             has_hours: sign * (first * 3600 + second * 60 + seconds),
         }

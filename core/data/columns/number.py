@@ -4,18 +4,32 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from core.base.formatting import listed, quoted
-from core.base.frozen import Array, replace
+from core.base.frozen import Array
 from core.base.sql import Sql, SqlCell, case
-from core.data.amounts import MULTIPLIERS, SIDES, conversions, read_amount, split_amount, unit_key
+from core.data.amounts import (
+    CURRENCY_CODES,
+    MULTIPLIERS,
+    SIDES,
+    conversions,
+    read_amount,
+    split_amount,
+    unit_key,
+    unit_spellings,
+)
 from core.data.columns.base import ColumnType
 from core.data.numbers import DecimalMark
+from core.data.spelling import TRUTH
 
 MOST_UNITS = 6
 """With more units than this that cannot be converted, a column's cells are codes and not amounts."""
+_CURRENCIES = "$€£¥₹₩₽₺₪฿"
+_SIGNS = f" +-−–()<>=≤≥{_CURRENCIES}\xa0\u202f"
+"""These may stand around any amount."""
 _CODE = re.compile(r"-?9{3,}(\.(0|9+|25))?|-99(\.(0|9+))?")
 
 
@@ -81,20 +95,41 @@ class Number(ColumnType, tag="number", frozen=True):
             remarks.append(f"has limits such as {quoted(limit)}, read as {'half of ' * below}the limit")
         return " and ".join(remarks) + "." if remarks else ""
 
+    @property
+    def _known_factors(self) -> dict[str, float]:
+        return self.factors or ({unit_key(self.unit): 1.0} if self.unit else {"k": 1000.0})
+
     def reader(self, decimal: DecimalMark) -> "partial[float | None]":
-        factors = self.factors or ({unit_key(self.unit): 1.0} if self.unit else {"k": 1000.0})
-        return partial(read_amount, decimal=decimal, factors=factors)
+        return partial(read_amount, decimal=decimal, factors=self._known_factors)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        value: str | Sql = cell.stored
-        if replace(self, missing_code=None) != _PLAIN:
-            by_length = sorted(self.factors.items(), key=lambda pair: -len(pair[0]))
-            ends = {f"{cell.ends(unit)} OR {cell.ends(unit + 's')}": factor for unit, factor in by_length}
-            below = f"{cell.has('<')} OR {cell.has('≤')}"
-            amount, factor = cell.let(
-                cell.amount(decimal), case({f"{cell.position('%')} > 0": 0.01} | ends, 1)
-            )
-            value = amount * factor / case({f"({below}) AND {amount} > 0": 2}, 1)
+        """The text is cut into the digits, and the rest: a sign, a limit, a currency and a unit."""
+        units = {each: factor for key, factor in self._known_factors.items() for each in unit_spellings(key)}
+        codes = [code for code, sign in CURRENCY_CODES.items() if sign in self.currencies]
+        words = sorted([*codes, *(each for each in self.currencies if each[1:])], key=len, reverse=True)
+        # The 2 of “m2” is no digit of the amount.
+        powers = {each: unit_spellings(each)[-1] for each in units if re.fullmatch("[a-z]+[23]", each)}
+        text = cell.trimmed(cell.replaced(cell.text, dict.fromkeys(words, "$") | powers), ".", "TRAILING")
+        letters = "".join(sorted(set("".join(units)) - set("0123456789.")))
+        (digits,) = cell.let(digits=cell.trimmed(text, _SIGNS + letters))
+        is_binary = cell.span is not None and {*cell.span} <= {0, 1}
+        flags = TRUTH if is_binary else {"true": True, "false": False}
+        spelt = {cell.among(cell.text, [w for w in flags if flags[w] == bit]): f"'{bit}'" for bit in (1, 0)}
+        plain, rest = cell.let(
+            plain=case(spelt, cell.ungrouped(digits, decimal)), rest=f"REPLACE({text}, {digits}, '')"
+        )
+        by_unit = "".join(f" WHEN {cell.literal(unit)} THEN {Sql.of(units[unit])}" for unit in units)
+        factor = Sql(f"CASE {cell.trimmed(rest, _SIGNS)} WHEN '' THEN 1{by_unit} END")
+        negative, below = (" OR ".join(cell.has(mark, rest) for mark in marks) for marks in ("-−–(", "<≤"))
+        written = cell.number(plain) * factor * case({negative: -1, below: 0.5}, 1)
+        nothing = {f"{cell.trimmed(rest, f' {_CURRENCIES}')} = '-' AND {rest} <> '-' AND {plain} = ''": 0}
+        value = case(
+            {cell.is_stored_number: cell.stored_number} | (nothing if self.currencies else {}), written
+        )
+        if self.unit == "%":
+            (value,) = cell.let(amount=value)
+            as_is, as_share = (_sql_far_outside(each, cell.span or (0, 1)) for each in (value, value / 100))
+            value = case({f"{cell.has('%')} OR {as_is} AND NOT {as_share}": value / 100}, value)
         return str(value) if self.missing_code is None else f"NULLIF({value}, {Sql.of(self.missing_code)})"
 
     def written(self, value: float, decimal: DecimalMark = ".", digits: int = 15) -> str:
@@ -131,13 +166,20 @@ def _are_multipliers(written: Counter[str], units: Counter[str], in_units: bool)
     return "k" in written or (mixed and units.total() >= 3)
 
 
-def far_outside(values: Array, span: tuple[float, float]) -> Array:
-    """Marks the values that lie beyond a range by more than its own width."""
+def far_outside(values: Any, span: tuple[float, float]) -> Any:
+    """Whether a value, or each in an array, lies beyond a range by more than its own width."""
     low, high = span
     width = high - low
     # A value in too large a unit, such as 5.2 for 5,200, stays near the range on that measure.
     shrunk = (values > 0) & (values < low / 20) & (low > width / 100)
-    return np.asarray((values < low - width) | (values > high + width) | shrunk)
+    return (values < low - width) | (values > high + width) | shrunk
+
+
+def _sql_far_outside(value: Sql, span: tuple[float, float]) -> str:
+    low, high = span
+    width = high - low
+    shrunk = f" OR {value} > 0 AND {value} < {Sql.of(low / 20)}" if low > width / 100 else ""
+    return f"({value} NOT BETWEEN {Sql.of(low - width)} AND {Sql.of(high + width)}{shrunk})"
 
 
 def missing_code(values: Array) -> float | None:

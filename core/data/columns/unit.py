@@ -3,9 +3,9 @@
 from functools import partial
 
 from core.base.sql import SqlCell, case
-from core.data.amounts import CURRENCY_CODES, unit_of
+from core.data.amounts import CURRENCY_CODES, unit_of, unit_spellings
 from core.data.columns.category import Category
-from core.data.numbers import DecimalMark
+from core.data.numbers import CURRENCY, NUMBER_GAPS, DecimalMark
 
 
 class Unit(Category, tag="unit", frozen=True):
@@ -19,8 +19,13 @@ class Unit(Category, tag="unit", frozen=True):
         return partial(unit_of)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        spellings = {unit: unit for unit in self.categories}
-        spellings |= {code: sign for code, sign in CURRENCY_CODES.items() if sign in spellings}
-        longest_first = sorted(spellings, key=lambda spelling: -len(spelling))
-        known = {cell.has(each): cell.literal(spellings[each]) for each in longest_first}
-        return str(case(known | {f"{cell.number(cell.text)} IS NULL": cell.text}))
+        (rest,) = cell.let(rest=cell.trimmed(cell.text, "0123456789 .,'’+-−()%<>=≤≥\xa0\u202f"))
+        choices = {cell.among(cell.text, sorted(NUMBER_GAPS)): "''"}
+        for unit in sorted(self.categories, key=len, reverse=True):
+            if CURRENCY.search(f"1 {unit}"):  # it may have a suffix after the number, as in $5k
+                spellings = [unit, *(code for code, sign in CURRENCY_CODES.items() if sign == unit)]
+                test = " OR ".join(f"{cell.position(each, rest)} = 1" for each in spellings)
+            else:
+                test = cell.among(rest, unit_spellings(unit))
+            choices[test] = cell.literal(unit)
+        return str(case(choices, rest))

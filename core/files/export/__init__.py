@@ -30,8 +30,6 @@ def write_export(
     with guarded(path, experiment):
         check_exportable(experiment)  # before the model is trained again
         public = shared(experiment, keep_rare).experiment
-        code = (
-            python_module(public) if output is Output.PYTHON else sql_query(public.classifier, table, dialect)
-        )
+        code = python_module(public) if output is Output.PYTHON else sql_query(public, table, dialect)
         write_text(Path(path), code)
     return account(experiment, output, keep_rare)

@@ -5,20 +5,19 @@ import math
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from core.data import spelling, tokenisers
-from core.data.columns import Number
 from core.data.columns.base import FLAG, MISSING, OTHER
 from core.data.numbers import is_gap
 from core.features.text.bags import Bag, TfIdf
 from core.files.export.embedding import Embedded
 from core.files.export.features import Feature, cells_read, portable_form, prefix, traced
-from core.files.lookup import expected_of
+from core.files.export.reading import Reading, readings
 from core.files.templating import render_code
 from core.models.portable import Portable
 from core.models.scores import TIED
@@ -94,14 +93,15 @@ def _made(feature: Feature) -> dict[str, Any]:
 
 def _reading(experiment: Experiment, features: list[Feature], code: Embedded) -> dict[str, Any]:
     """How each column is read, and what else is made of it."""
-    expected, cells = expected_of(experiment), cells_read(experiment.classifier.extractor, features)
-    layout, found = expected.layout, defaultdict[str, Any](dict)
-    decimal = layout.conventions.decimal or "."
+    cells = cells_read(experiment.classifier.extractor, features)
+    columns = (feature.column for feature in cells.values())
+    read = readings(experiment, columns, "Python", _read_in_python)
+    found = defaultdict[str, Any](dict)
     for name, feature in cells.items():
-        column, own = feature.column, layout.type_of(feature.column)
-        found["READERS"][column] = layout.source_of(column), code.reference(own.reader(decimal))
-        if isinstance(own, Number):
-            found["NUMBERS"][column] = own.unit == "%", expected.ranges.get(column), own.missing_code
+        column, reading = feature.column, read[feature.column]
+        own = reading.type
+        decimal = reading.decimal if own.is_ordered else "."
+        found["READERS"][column] = reading.source, decimal, code.reference(reading.reader())
         if not own.is_ordered:
             spare = OTHER if feature.pools else None, MISSING if feature.marks_missing else None
             found["CATEGORIES"][column] = feature.categories, *spare
@@ -114,14 +114,16 @@ def _reading(experiment: Experiment, features: list[Feature], code: Embedded) ->
         elif feature.scale:
             found["SCALES"][name] = column, *feature.scale
     if "CATEGORIES" in found:
-        found["MERGE"] = layout.conventions.merge
+        found["MERGE"] = experiment.classifier.layout.conventions.merge
         code.reference(spelling.known_name)
     if found:
-        found["DECIMAL"] = decimal
         code.reference(is_gap)
-        code.reference(spelling.truth)
     code.reference(spelling.folded)
     return found
+
+
+def _read_in_python(reading: Reading, cells: Sequence[str]) -> Iterator[Any]:
+    return map(reading.reader(), cells)
 
 
 def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.base.formatting import counted
 from core.base.frozen import replace
+from core.data.columns import Number
 from core.data.items import KINDS
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
@@ -95,6 +96,8 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
         yield f"The names of the columns{categories}."
     if output is not Output.SQL and any(isinstance(group, Columns) and group.ranges for group in groups):
         yield "The least and the greatest training value of each number column."
+    elif any(isinstance(own, Number) and own.unit == "%" for own in classifier.layout.types.values()):
+        yield "The least and the greatest training value of each column of percentages."
     if any(feature.scale for feature in classifier.extractor.column_features.values()):
         yield "The first and the last date of each date column in training."
     if experiment.recipe.hand_set:

@@ -198,7 +198,8 @@ def test_names_stay_names(model, tmp_path):
     for dialect in DIALECTS:
         core.export(experiment, tmp_path / "model.sql", table=second, dialect=dialect)
         (query,) = sqlglot.parse((tmp_path / "model.sql").read_text("utf-8"), dialect)
-        assert {each.name for each in query.find_all(sqlglot.exp.Table)} - {""} == {second}
+        steps = {each.alias for each in query.find_all(sqlglot.exp.CTE)}
+        assert {each.name for each in query.find_all(sqlglot.exp.Table)} - {"", *steps} == {second}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import sqlglot
 
 from core.base.errors import InputError
-from core.base.sql import Sql, SqlCell
+from core.base.sql import Sql, SqlCell, chained
 from core.data.columns import TYPES, Date, Number
 from core.data.columns.clock import Clock
 from core.data.columns.date import Days
@@ -36,6 +36,7 @@ SPELLINGS = [
     (Date(), "Saturday, September 21st, 2024 at 12:10 a.m.", at(2024, 9, 21, 0, 10)),
     (Date(), "Tue, 3 Jan 2023 10:22:11 +0100 (CET)", at(2023, 1, 3, 10, 22, 11)),
     (Date(), "14. März 2022", at(2022, 3, 14)),
+    (Date(), "14. MÄRZ 2022", at(2022, 3, 14)),
     (Date(), "1 de agosto de 2022", at(2022, 8, 1)),
     (Date(), "2023-11", at(2023, 11, 1)),
     (Date(), "11/2023", at(2023, 11, 1)),
@@ -63,6 +64,7 @@ SPELLINGS = [
     (Clock(), "9pm", 21),
     (Clock(), "24:00", 0),
     (Clock(), "25:00", None),
+    (Clock(), "#DIV/0!", None),
     (Duration(), "00:21:50", 1310),
     (Duration(), "100:00:01", 360_001),
     (Duration(), "3:45.25", 225.25),
@@ -78,6 +80,16 @@ SPELLINGS = [
     (GRAMS, "1,200g", 1200),
     (GRAMS, "2 lbs", 907.18474),
     (GRAMS, "15", 15),
+    (GRAMS, "15 months", None),
+    (Number.of_amounts(["20 m²"]), "75 m2", 75),
+    (Number.of_amounts(["20 кг"]), "75 КГ", 75),
+    (Number(), "(1,234.50)", -1234.5),
+    (Number(), "1,00,000", 100_000),
+    (Number(), "−2.5E-3", -0.0025),
+    (Number(), "3,5", None),
+    (Number(), "12B", None),
+    (Number(currencies=("$",)), " $ - ", 0),
+    (Number(currencies=("$",)), "-USD 5", -5),
     (GRAMS, "< 5 mg", 0.0025),
     (Number.of_amounts(["866", "5.5k"]), "$1.25M", 1_250_000),
     (Number(unit="%"), "12.5%", 0.125),
@@ -92,11 +104,8 @@ SPELLINGS = [
 
 def in_database(own, text, dialect):
     cell = SqlCell("x", "item.x", dialect, "step")
-    steps = [{"value": own.sql(cell, ".")}]
-    query = ""
-    for step in (*cell.steps, *steps):
-        source = f" FROM ({query}) AS earlier" if query else ""
-        query = f"SELECT {', '.join(f'{e} AS {name}' for name, e in step.items())}{source}"
+    value = own.sql(cell, ".")
+    query = chained({f"step_{n}": step for n, step in enumerate(cell.steps)}, [value], dialect)
     if dialect not in ("sqlite", "duckdb"):
         return sqlglot.parse_one(query, dialect)
     database = sqlite3.connect(":memory:") if dialect == "sqlite" else DUCKDB
