@@ -97,7 +97,7 @@ def alias(prefix: str, name: str) -> str:
     return "_".join([prefix, *re.findall("[a-z0-9]+", name.lower()[:30])])
 
 
-def chained(steps: Mapping[str, Step], results: Sequence[str], dialect: str) -> str:
+def chained(steps: dict[str, Step], results: Sequence[str], dialect: str) -> str:
     """A WITH query whose steps each read the one before, and whose last gives `results`.
 
     An expression can use a name from any earlier step. What nothing uses is left out.

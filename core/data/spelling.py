@@ -65,7 +65,7 @@ def _among_known(
     spellings: Sequence[str], known: Collection[str], merging: Callable[[str], str] | None
 ) -> dict[str, str]:
     """Tries ever looser likenesses. One that fits two known names settles nothing."""
-    likenesses: list[Callable[[str], object]] = [str, plain, *([merging] if merging else []), _value]
+    likenesses: list[Callable[[str], object]] = [str, plain, *([merging] if merging else []), numeric_value]
     if all(truth(name) is not None for name in known):
         likenesses.append(truth)
     matches: dict[str, str] = {}
@@ -79,7 +79,7 @@ def _among_known(
     return matches
 
 
-def _value(name: str) -> float | None:
+def numeric_value(name: str) -> float | None:
     """A spreadsheet turns the code 01730 into 1730. Longer codes than a float can hold are left alone."""
     if len(name) > 15:
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Self
 
-from core.base.sql import SqlCell, case
+from core.base.sql import Sql, SqlCell, case
 from core.data.columns.base import ColumnType, mostly
 from core.data.numbers import DecimalMark
 
@@ -71,7 +71,7 @@ class Duration(ColumnType, tag="duration", frozen=True):
         )
         seconds, sign = cell.number(tail), case({f"{cell.position('-')} > 0": -1}, 1)
         within_day = second * 3600 + third * 60 + seconds
-        forms = {
+        forms: dict[str, Sql | str] = {
             cell.is_stored_number: cell.stored_number,
             cell.has("' day to second"): sign * (first * 86400 + within_day),  # as Spark writes an INTERVAL
             f"{cell.has('day')} AND {colon} = 0": sign * first * 86400,

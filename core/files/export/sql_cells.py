@@ -14,8 +14,8 @@ from core.base.formatting import quoted
 from core.base.sql import ASCII_LOWER, BLANKS, Sql, SqlCell, Step, alias, case, chained, identifier
 from core.data.columns import Feature
 from core.data.columns.base import FLAG
-from core.data.numbers import GAPS, GRAMMARS, parse_number
-from core.data.spelling import TRUTH, folded, unify
+from core.data.numbers import GAPS
+from core.data.spelling import TRUTH, folded, numeric_value, unify
 from core.files.export.reading import Reading, readings
 from core.training.experiment import Experiment
 
@@ -129,8 +129,7 @@ def _level(experiment: Experiment, feature: Feature, reading: Reading, cell: Sql
         by_key[_key(spelling)].add(level)
     exact = {own: level for own, level in spelt.items() if len(by_key[_key(own)]) > 1}
     keyed = {key: min(found) for key, found in by_key.items() if len(found) == 1}
-    short = (own for own, level in spelt.items() if level != other and len(own) < 16)
-    values = {value for own in short for mark in GRAMMARS if (value := parse_number(own, mark)) is not None}
+    values = {v for own, level in spelt.items() if level != other and (v := numeric_value(own)) is not None}
     codes = levels([repr(value).removesuffix(".0") for value in sorted(values) if math.isfinite(value)])
 
     (text,) = cell.let(name=cell.replaced(f"COALESCE({text}, '')", {"\xa0": " "}))
