@@ -16,7 +16,6 @@ from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
-from core.features.image.strokes import API_NAMES
 from core.features.novelty import novelties_by_row
 from core.files.export import write_export
 from core.files.lookup import (
@@ -245,7 +244,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         tuple(novel.get(0, ())),
         by_class(classes, terms.base),
         [
-            Term(API_NAMES.get(name, name), by_class(classes, scores))
+            Term(name, by_class(classes, scores))
             for name, scores in zip(terms.names, terms.scores, strict=True)
         ],
         by_class(classes, reasons.base),

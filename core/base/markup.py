@@ -1,9 +1,17 @@
-"""The few marks that a note may use. All else stays text, so a note can neither link nor load anything."""
+"""Subscripts and superscripts in formulas, and the few marks that a note may use.
 
+`_` and `^` lower and raise the next character or {group}. In a note all other marks stay text, so that it can
+neither link nor load anything.
+"""
+
+import html
 import re
 
 from core.base.bidi import escaped, inert
 
+_SCRIPT = re.compile(r"([_^])(?:\{([^}]+)\}|(&\w+;|.))")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-−0123456789T", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ")
 _HEADING = re.compile(r"(#{1,3}) +(?=\S)")
 _BULLET = re.compile(r"[-*] +(?=\S)")
 # The marks are narrow on purpose, so that y*, 2*3*4 and file_name stay as they were typed.
@@ -17,6 +25,34 @@ _MARK = re.compile(
     r"|(?<=[\w)\]|])\^(?P<short_sup>[-−]?\d+|[^\W_]\b)"
 )
 HELP = "# Heading, *italic*, **bold**, x_1 or x_{ij}, e^2 or e^{−z}, and - for a list."
+
+
+def plain_text(formula: str) -> str:
+    """Write a formula in Unicode. A subscript that is not a number goes in brackets.
+
+    >>> plain_text("h_{12} = W^1 w_{y*} H^{−1}")
+    'h₁₂ = W¹ w[y*] H⁻¹'
+    """
+
+    def script(match: re.Match[str]) -> str:
+        text = match[2] or match[3]
+        if match[1] == "^":
+            return match[0] if text.strip("-−0123456789T") else text.translate(_SUPERSCRIPTS)
+        return text.translate(_SUBSCRIPTS) if text.isdecimal() else f"[{text}]"
+
+    return _SCRIPT.sub(script, formula)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def formula_html(formula: str) -> str:
+    def script(match: re.Match[str]) -> str:
+        tag = "sub" if match[1] == "_" else "sup"
+        return f"<{tag}>{match[2] or match[3]}</{tag}>"
+
+    return _SCRIPT.sub(script, html.escape(formula, quote=False))
 
 
 def as_html(note: str) -> str:

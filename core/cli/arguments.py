@@ -194,7 +194,7 @@ def _recipe(parser: Parser) -> None:
         help="the cost of one kind of mistake, where others cost 1; repeats")  # fmt: skip
     add("--threshold", metavar="P", type=float, help="the probability that the positive class must exceed")
     add("--test-data", metavar="PATH", help="a separate file as the test part")
-    add("--textbook", action="store_true", help="start from the raw textbook forms, as homework does")
+    add("--textbook", action="store_true", help="take the settings of a homework tab")
     add("--known-sender", metavar="ADDRESS", action="append", default=[], help="for the cues; repeats")
     _reading(parser)
 

@@ -9,7 +9,6 @@ from core.cli.terminal import table
 from core.data.dataset import Dataset
 from core.evaluation.metrics import Metrics
 from core.evaluation.scoring import Evaluation
-from core.features.image.strokes import API_NAMES
 from core.files.predictions import Predictions
 from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, by_class
@@ -212,8 +211,7 @@ def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[st
         **verdict_value(classes, explanation.verdict, explanation.scores, explanation.probabilities),
         "base": by_class(classes, terms.base),
         "terms": [
-            {"name": API_NAMES.get(name, name), "value": value, "scores": by_class(classes, adds)}
-            for name, value, adds in named
+            {"name": name, "value": value, "scores": by_class(classes, adds)} for name, value, adds in named
         ],
         "typical": by_class(classes, reasons.terms.base),
         "reasons": [

@@ -13,7 +13,7 @@ from core.base.entries import stored
 from core.base.frozen import Array, Frozen, Matrix, dense
 from core.base.settings import Setting
 from core.data.columns.base import FLAG, Feature
-from core.data.items import Images, Items, Message, Table
+from core.data.items import Items, Message, Table
 from core.data.tokenisers import LATEST, Tokeniser
 from core.features.conversions import Bin, Binarise, Conversions, Narrow, OneHot, Rescale
 from core.features.group import FeatureType, Group, Schema, Span
@@ -43,7 +43,7 @@ STANDARDIZE = Setting(
 
 def groups_for(items: Items) -> list[type[Group]]:
     """Lists the groups that can measure these items. A text also takes those of the columns beside it."""
-    kinds = [items.kind, *(["table"] if items.kind != "table" and items.table.columns else [])]
+    kinds = dict.fromkeys([items.kind, "table"] if items.table.columns else [items.kind])
     return [group for kind in kinds for group in GROUPS.values() if group.kind == kind]
 
 
@@ -226,7 +226,7 @@ class Extractor(Frozen):
         unseen = set(self.unseen_words(dict(placed)))
         return tuple(span for word, span in placed if word in unseen)
 
-    def pixel_shares(self, item: Images, features: Array) -> Array:
+    def pixel_shares(self, item: Items, features: Array) -> Array:
         """How each of these features is shared among the 256 pixels; −1 stands for no feature."""
         shares = np.zeros((len(self.measured) + 1, 256))
         for start, group, schema in self._placed():

@@ -1,10 +1,10 @@
 """Brings the contents of an older saved file up to the present format, as plain JSON values."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from core.base.formatting import quoted
-from core.features.image.strokes import API_NAMES
 from core.features.table import AS_IN_LECTURES
 from core.training.problem import usual_positive
 
@@ -20,6 +20,7 @@ def migrate(contents: Contents, version: int) -> Contents:
     if version < 3:
         _mark_bundled_lesson(contents)
         _keep_deciding(contents)
+        _keep_textbook_penalties(contents)
         _one_decision_rule(contents["classifier"])
         _sources_as_records(contents, version)
         _type_columns(contents)
@@ -91,7 +92,24 @@ def _keep_deciding(contents: Contents) -> None:
 
 
 def _is_textbook_work(recipe: Contents) -> bool:
-    return any(map(recipe.get, ("data", "bundled", "textbook", "homework")))
+    return any(map(recipe.get, ("data", "bundled", "textbook")))
+
+
+def _keep_textbook_penalties(contents: Contents) -> None:
+    """Only homework went without a penalty. A recipe from `--textbook` had the usual one."""
+    for recipe in _recipes(contents):
+        if recipe.pop("homework", False) or not recipe.get("textbook"):
+            continue
+        settings, features = recipe.setdefault("settings", {}), next(iter(recipe.get("features", ())), "")
+        on_pictures = features in ("strokes", "pixels", "on-off", "shape")
+        penalties = {"columns": 0.3, "strokes": 0.3, "frequency": 0.0001}
+        penalties["tf-idf"] = 0.001 if settings.get("unit-length") else 0.0001
+        usual = {
+            "logistic": {"penalty": penalties.get(features, 1.0)},
+            "svm": {"c": 3.0 if on_pictures and settings.get("kernel", "rbf") == "rbf" else 1.0},
+            "boosting": {"penalty": 1.0},
+        }
+        recipe["settings"] = usual.get(recipe.get("model", ""), {}) | settings
 
 
 def _one_decision_rule(classifier: Contents) -> None:
@@ -119,8 +137,14 @@ def _seal_from_looks(contents: Contents) -> None:
 
 
 def _rename_stroke_features(contents: Contents) -> None:
-    """Parameters that were set by hand go by their features' names."""
-    given, plain = contents["recipe"].get("given", {}), {old: new for new, old in API_NAMES.items()}
+    """Parameters that were set by hand go by their features' names, which gave an edge as an arrow."""
+    sides = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
+    plain = {
+        f"edge {arrow} at row {row}, column {column}": f"{side} edge, row {row} col {column}"
+        for arrow, side in zip("→↗↑↖←↙↓↘", sides, strict=True)
+        for row, column in product(range(1, 7), repeat=2)
+    }
+    given = contents["recipe"].get("given", {})
     for by_feature in (given.get("tables", {}), *given.get("weights", {}).values()):
         for name in plain.keys() & by_feature.keys():
             by_feature[plain[name]] = by_feature.pop(name)
@@ -186,9 +210,7 @@ def _keep_column_features(contents: Contents) -> None:
         items = (datasets[data] if isinstance(data, int) else data or {}).get("items", {})
         for recipe in filter(None, map(state.get, ("recipe", "pending", "beside"))):
             features = recipe.get("features") or ["columns"] * (items.get("type") == "table")
-            if "columns" in features and not any(
-                map(recipe.get, ("data", "bundled", "textbook", "homework"))
-            ):
+            if "columns" in features and not _is_textbook_work(recipe):
                 recipe["settings"] |= AS_IN_LECTURES
 
 

@@ -5,7 +5,6 @@ user's text.
 """
 
 import operator
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,8 +18,6 @@ from core.models.scores import sigmoid, softmax
 LONGEST_VECTOR = 6
 """The most entries that a vector may have and still be written out."""
 _SUM, _PRODUCT, _ATOM = range(3)
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SUPERSCRIPTS = str.maketrans("−0123456789T", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ")
 
 
 class Expression(ABC):
@@ -150,22 +147,6 @@ def written(value: Any, digits: int) -> str | None:
         return None
     parts = (number(v if abs(v) > 1e-12 else 0, digits).replace(",", "") for v in np.ravel(value).tolist())
     return f"[{', '.join(parts)}]" if shape else next(parts)
-
-
-def plain_text(symbols: str) -> str:
-    """Convert the `_` and `^` notation to Unicode. A subscript that is not a number goes in brackets.
-
-    >>> plain_text("h_{12} = W^1 w_{y*} H^{−1}")
-    'h₁₂ = W¹ w[y*] H⁻¹'
-    """
-
-    def script(match: re.Match[str]) -> str:
-        text = match[2] or match[3]
-        if match[1] == "^":
-            return match[0] if text.strip("−0123456789T") else text.translate(_SUPERSCRIPTS)
-        return text.translate(_SUBSCRIPTS) if text.isdecimal() else f"[{text}]"
-
-    return re.sub(r"([_^])(?:\{([^}]+)\}|(.))", script, symbols)
 
 
 def _infix(

@@ -19,7 +19,6 @@ class DataTraits(NamedTuple):
     """Number of training items."""
     generated: bool
     textbook: bool
-    homework: bool
     chosen: Settings
     """The settings that the user has chosen."""
 

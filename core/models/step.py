@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.base.formatting import clipped, number
+from core.base.markup import plain_text
 from core.base.worksheet import Section
 from core.models.examples import Examples
-from core.models.expression import Expression, Operation, Quantity, plain_text, written
+from core.models.expression import Expression, Operation, Quantity, written
 
 APPENDED = "appended"
 """The `Update.place` of an update that appends entries to a parameter."""

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.base.formatting import counted, number, superscript
+from core.base.formatting import counted, number
 from core.base.frozen import Array, Matrix, dense
+from core.base.markup import superscript
 from core.base.settings import Setting, Settings, Value
 from core.base.worksheet import Section
 from core.features.group import FeatureType

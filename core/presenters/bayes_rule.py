@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from core.base.formatting import equals, probability, superscript
+from core.base.formatting import equals, probability
 from core.base.frozen import Array
+from core.base.markup import superscript
 from core.base.worksheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
 from core.features.group import Schema
 from core.models.explanation import Explanation

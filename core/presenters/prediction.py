@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from core.base.formatting import number, probability, superscript
+from core.base.formatting import number, probability
 from core.base.frozen import Array
+from core.base.markup import superscript
 from core.base.worksheet import Section, chance, fixed, short
 from core.models.explanation import Explanation
 from core.models.scores import ScoreKind

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.base.markup import plain_text
 from core.base.worksheet import chance, operand, short
 from core.models.explanation import Explanation
-from core.models.expression import Quantity, plain_text, written
+from core.models.expression import Quantity, written
 from core.models.scores import TIED, ScoreKind
 from core.models.step import Step, Update, equation
 from core.models.terms import ProductStyle

@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix, dense, replace
 from core.base.progress import report
 from core.data.dataset import Layout
-from core.data.items import Images, Items, Table, Texts
+from core.data.items import Items, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.decision import DecisionRule
@@ -86,7 +86,7 @@ class Classifier(Frozen):
         x = self.extractor.convert(measured)
         explanation = self._in_full(x, self.terms(item, 0, measured, x))
         features = explanation.terms.features
-        if isinstance(item, Images):
+        if item.is_pictured:
             return replace(explanation, pixel_shares=self.extractor.pixel_shares(item, features))
         if isinstance(item, Texts) and (message := item.messages[0]):
             return replace(

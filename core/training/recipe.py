@@ -88,9 +88,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     """If any are named, only these columns of a table are used."""
     known_senders: tuple[str, ...] = ()
     textbook: bool = False
-    """Defaults are the raw textbook forms, not whatever classifies best."""
-    homework: bool = False
-    """As on the window's homework tabs, the defaults also leave out the penalty."""
+    """As on a homework tab, the defaults are the textbook's plain forms, with no penalty."""
     positive: str = ""
     """Of two classes, this one is +1. If it is empty, `settled` takes the one that suits the data."""
     metric: str = ""
@@ -142,7 +140,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_textbook_work(self) -> bool:
         """Bundled sets, lessons and homework do just what the lecture does. Other data is the user's own."""
-        return bool(self.data) or self.bundled or self.textbook or self.homework
+        return bool(self.data) or self.bundled or self.textbook
 
     @property
     def needs_probabilities(self) -> bool:
@@ -332,9 +330,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
         generated = self.data in GENERATORS
-        traits = DataTraits(
-            kind, self.features, training_rows, generated, self.textbook, self.homework, self.settings
-        )
+        traits = DataTraits(kind, self.features, training_rows, generated, self.textbook, self.settings)
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
         suited = {"standardize": not generated} | MODELS[self.model].spec.suggest(traits)
         if self.textbook:

@@ -52,13 +52,11 @@ def credits(classifier: Classifier, items: Items) -> Credits:
 
 def _with_parts(classifier: Classifier, items: Items) -> Items:
     """A date's weekday, month and hour are each credited apart, as if they were columns."""
-    assert isinstance(items, Table | Texts)
     return items.with_table(classifier.extractor.with_parts(items.table))
 
 
 def _mixed(items: Items, typical: Table, own: Array) -> Items:
     """Each item once for each row of `own`, which marks the columns that keep the item's value."""
-    assert isinstance(items, Table | Texts)
     repeated = items.take(np.arange(len(items)).repeat(len(own)))
 
     def mixed(usual: Column, kept: Array) -> Column:

@@ -9,7 +9,7 @@ from core.editing import blank
 from core.training.recipe import Recipe
 from gui.state.choices import Choices
 
-_HOMEWORK = Recipe(textbook=True, homework=True, split=(100, 0, 0), model="naive-bayes")
+_HOMEWORK = Recipe(textbook=True, split=(100, 0, 0), model="naive-bayes")
 
 
 class Starter(NamedTuple):

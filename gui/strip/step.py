@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from core.base.bidi import escaped
+from core.base.markup import formula_html
 from core.models.step import ClassName, Step
 from gui.state.controller import Controller
 from gui.widgets.controls import button
-from gui.widgets.formula import Formula, markup
+from gui.widgets.formula import Formula
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column, scrolling
 
@@ -43,7 +44,7 @@ class StepCard(Card):
         self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in step.sentences))
         self.formula.set(step.brief.rule, self._fitted(step.brief.lines))
         self.formula.setVisible(bool(self.formula.text()))
-        self.working.setText("<br>".join(map(markup, step.brief.working)))
+        self.working.setText("<br>".join(map(formula_html, step.brief.working)))
         self.working.setVisible(bool(step.brief.working))
         self.in_full.setEnabled(bool(frame and frame.last_step))
 

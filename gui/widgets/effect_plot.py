@@ -79,9 +79,8 @@ class EffectPlot(Plot):
             self.ticks("bottom", [(at, clipped(name, each)) for at, name in enumerate(names)])
         elif effect.write and np.ptp(effect.x):
             most = max(letters // (len(effect.write(effect.x[-1])) + 5), 2)
-            self.ticks(
-                "bottom", [(x, effect.write(x)) for x in round_ticks(*effect.x[[0, -1]], min(most, 8))]
-            )
+            places = round_ticks(effect.x[0], effect.x[-1], min(most, 8))
+            self.ticks("bottom", [(x, effect.write(x)) for x in places])
         else:
             self.ticks("bottom", None)
 

@@ -1,7 +1,5 @@
-"""Formulas, in the notation of `Step.rule`: `_` and `^` lower and raise the next character or {group}."""
+"""A formula on screen, with the subscripts and superscripts of `core.base.markup`."""
 
-import html
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -9,17 +7,10 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QPainter, QPaintEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.base.bidi import escaped
+from core.base.markup import formula_html
 from gui.base import theme
 
 _PADDING = 7
-
-
-def markup(formula: str) -> str:
-    def script(match: re.Match[str]) -> str:
-        tag = "sub" if match[1] == "_" else "sup"
-        return f"<{tag}>{match[2] or match[3]}</{tag}>"
-
-    return re.sub(r"([_^])(?:\{([^}]*)\}|(&\w+;|.))", script, html.escape(formula, quote=False))
 
 
 class Formula(QWidget):
@@ -48,7 +39,7 @@ class Formula(QWidget):
         rule, *lines = self._content
         before = self.sizeHint().height()
         self._document.setDefaultFont(font)
-        rows = "<br>".join(filter(None, [markup(rule), *map(escaped, lines)]))
+        rows = "<br>".join(filter(None, [formula_html(rule), *map(escaped, lines)]))
         self._document.setHtml(f"<div align='center' style='white-space: pre'>{rows}</div>")
         self._document.setTextWidth(-1)
         self._document.setTextWidth(self._document.idealWidth())

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 
 from core.base.frozen import Array
+from core.data.items import Items
 from gui.base import theme
 
 
@@ -15,16 +16,22 @@ def rgba_image(pixels: Array) -> QImage:
     return QImage(data.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
 
-def ink_image(picture: Array) -> QImage:
-    """A picture whose ink is 255, in the text colour on nothing."""
-    pixels = np.empty((*picture.shape, 4), np.uint8)
-    ink = theme.colour("text")
-    pixels[..., :3], pixels[..., 3] = (ink.red(), ink.green(), ink.blue()), picture
+def picture_image(picture: Array) -> QImage:
+    """A colour picture as it is, or a drawing whose ink is 255 in the text colour on nothing."""
+    pixels = np.full((*picture.shape[:2], 4), 255, np.uint8)
+    if picture.ndim == 3:
+        pixels[..., :3] = picture
+    else:
+        ink = theme.colour("text")
+        pixels[..., :3], pixels[..., 3] = (ink.red(), ink.green(), ink.blue()), picture
     return rgba_image(pixels)
 
 
-def thumbnail(picture: Array, side: int = 28) -> QPixmap:
+def thumbnail(items: Items, row: int, side: int) -> QPixmap | None:
+    """An item's picture within a square, or None if its kind has no pictures."""
+    if (picture := items.picture(row)) is None:
+        return None
     mode = Qt.TransformationMode.SmoothTransformation
-    scaled = ink_image(picture).scaled(2 * side, 2 * side, Qt.AspectRatioMode.KeepAspectRatio, mode)
+    scaled = picture_image(picture).scaled(2 * side, 2 * side, Qt.AspectRatioMode.KeepAspectRatio, mode)
     scaled.setDevicePixelRatio(2)
     return QPixmap.fromImage(scaled)

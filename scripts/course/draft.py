@@ -61,9 +61,7 @@ def at_stop(stop: Stop) -> Experiment:
 
 
 def homework(model: str, settings: dict[str, Value] | None = None, **more: Any) -> Recipe:
-    return Recipe(
-        model=model, settings=settings or {}, split=(100, 0, 0), textbook=True, homework=True, **more
-    )
+    return Recipe(model=model, settings=settings or {}, split=(100, 0, 0), textbook=True, **more)
 
 
 def table(

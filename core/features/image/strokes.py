@@ -14,13 +14,11 @@ ARROWS = "→↗↑↖←↙↓↘"
 CELLS = 6
 _CHUNK = 64  # grids at a time, which stay in the processor's cache
 _SIDES = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
-API_NAMES = {
-    f"{side} edge, row {row + 1} col {column + 1}": f"edge {arrow} at row {row + 1}, column {column + 1}"
-    for side, arrow in zip(_SIDES, ARROWS, strict=True)
+_NAMES = tuple(
+    f"{side} edge, row {row + 1} col {column + 1}"
+    for side in _SIDES
     for row, column in np.ndindex(CELLS, CELLS)
-}
-"""People read the side of the stroke on which an edge lies. The API's and the JSON's terms have its arrow."""
-_NAMES = tuple(API_NAMES)
+)
 
 
 class Strokes(GridGroup, tag="strokes"):

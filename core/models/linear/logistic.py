@@ -81,7 +81,7 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
     if traits.features[0] == "tf-idf" and not traits.chosen.get("unit-length"):
         # Plain TF-IDF validates better on mail. Its values are smaller, so it needs larger weights.
         suggested |= {"unit-length": False, "penalty": 0.0001}
-    if traits.homework:
+    if traits.textbook:
         suggested["penalty"] = 0.0
     if traits.chosen.get("solver", suggested["solver"]) == "gradient":
         rows = max(traits.rows, 1)

@@ -72,7 +72,7 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
     if traits.kind == "image":
         rbf = traits.chosen.get("kernel", "rbf") == "rbf"
         suited |= {"kernel": "rbf", "c": 3.0 if rbf else 1.0}
-    return suited | ({"c": 1000.0} if traits.homework else {})
+    return suited | ({"c": 1000.0} if traits.textbook else {})
 
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:

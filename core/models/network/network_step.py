@@ -13,6 +13,7 @@ import numpy as np
 
 from core.base.formatting import counted, probability
 from core.base.frozen import Array, Matrix, dense
+from core.base.markup import plain_text
 from core.base.worksheet import Section, short
 from core.models.expression import (
     LONGEST_VECTOR,
@@ -22,7 +23,6 @@ from core.models.expression import (
     constant,
     defined,
     opaque,
-    plain_text,
     sigma,
     softmax_of,
 )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 from core.base.frozen import Array
+from core.base.markup import plain_text
 from core.models.examples import Examples
-from core.models.expression import plain_text
 from core.models.hand_set import HandSet, Slot, Slots, slots_of
 
 UNIT_BIAS = "(unit’s bias)"

@@ -60,7 +60,7 @@ class Boosting(Ensemble, tag="boosting"):
         help="Adds up shallow trees, each fitted to what the earlier ones still get wrong.",
         score_kind=ScoreKind.LOG_ODDS,
         settings=(TREES, DEPTH, RATE, PENALTY),
-        suggest=lambda traits: {"penalty": 0.0} if traits.homework else {},
+        suggest=lambda traits: {"penalty": 0.0} if traits.textbook else {},
         shortlist=lambda kind, rows: Shortlist(rank=2, quick=[0]) if kind == "table" else Shortlist(),
     )
 

@@ -11,7 +11,7 @@ from core.base.formatting import counted, listed, quoted
 from core.base.frozen import replace
 from core.base.settings import worded
 from core.base.worksheet import Section, Worksheet, short
-from core.data.items import Images, Items, Table
+from core.data.items import Items, Table
 from core.editing import typed
 from core.models import abilities
 from core.models.abilities import next_examples
@@ -24,7 +24,6 @@ from core.training.preparation import Setup, prepare
 from core.training.recipe import CUTOFF
 from core.training.timeline import fit
 from core.views.boundary.plane import same_columns
-from core.views.summary import summary
 from core.views.working import working
 
 MOST_ITEMS, MOST_CLASSES = 2000, 10
@@ -42,7 +41,11 @@ class Posed:
 
 def problems(setup: Setup, model: Model, item: Items | None) -> dict[str, Problem]:
     """All that can be asked about the next step and about the item, by key."""
-    if len(setup.train) > MOST_ITEMS or len(setup.dataset.classes) > MOST_CLASSES or isinstance(item, Images):
+    if (
+        len(setup.train) > MOST_ITEMS
+        or len(setup.dataset.classes) > MOST_CLASSES
+        or (item and item.is_pictured)
+    ):
         raise InputError(
             f"An exercise is worked by hand, so it takes a table or texts, with up to {MOST_ITEMS:,} "
             f"training items in {MOST_CLASSES} classes."
@@ -116,7 +119,7 @@ def _next_step(setup: Setup, model: Model) -> list[Section]:
 def _item(item: Items) -> list[Section]:
     columns = item.table.columns
     cells = [[typed.as_text(column.cell(0)) or "unobserved" for column in columns]] if columns else []
-    text = [] if isinstance(item, Table) else [(summary(item, 0),)]
+    text = [] if isinstance(item, Table) else [(item.summary(0),)]
     return [Section("The item", [column.name for column in columns], cells, text)]
 
 
@@ -136,7 +139,7 @@ def _set_by_hand(setup: Setup) -> list[Section]:
 
 def _data(setup: Setup, model: Model) -> list[Section]:
     dataset, rows = setup.dataset, np.sort(setup.train.rows).tolist()
-    if len(rows) > _MOST_LISTED or isinstance(dataset.items, Images):
+    if len(rows) > _MOST_LISTED or dataset.items.is_pictured:
         return [
             Section("Training data", notes=[f"Its {counted(len(rows), dataset.noun)} are on the Data page."])
         ]

@@ -123,7 +123,7 @@ def practice(subject: str, number: int) -> Experiment:
         raise InputError(f"There is no practice problem {number} on {quoted(subject)}.")
     draft = SUBJECTS[subject](np.random.default_rng([number, list(SUBJECTS).index(subject)]))
     recipe = Recipe(model=draft.model, settings=draft.settings, hand_set=draft.hand_set)
-    recipe = replace(recipe, split=(100, 0, 0), textbook=True, homework=True)
+    recipe = replace(recipe, split=(100, 0, 0), textbook=True)
     trained = train(replace(draft.dataset, name=f"{subject} problem {number}"), recipe)
     exercise = replace(draft.exercise, practice=(subject, number))
     return replace(trained, exercise=exercise, probe=exercise.item, page="Try")

@@ -4,8 +4,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from core.data.dataset import Dataset
-from core.data.items import Images
-from core.views.summary import summary
 from gui.base import theme
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label
@@ -24,13 +22,13 @@ class HoverCard(Card):
         self.hide()
 
     def show_item(self, dataset: Dataset, item: int, validation: bool, at: QPoint) -> None:
-        items, pictured = dataset.items, isinstance(dataset.items, Images)
+        items, pictured = dataset.items, dataset.items.is_pictured
         self.title.setText(
             f"{dataset.classes[dataset.labels[item]]} · {'validation' if validation else 'train'}"
         )
-        if isinstance(items, Images):
-            self.picture.setPixmap(thumbnail(items[item], theme.pixels(72)))
-        self.text.setText(summary(items, item))
+        if picture := thumbnail(items, item, theme.pixels(72)):
+            self.picture.setPixmap(picture)
+        self.text.setText(items.summary(item))
         self.picture.setVisible(pictured)
         self.text.setVisible(not pictured)
         width = theme.pixels(110 if pictured or dataset.noun == "point" else 230) + 20

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHeaderView
 
 from core.base.frozen import Array
 from core.data.dataset import Dataset
-from core.data.items import Images
 from core.data.split import Part, Split
 from core.editing import changes
 from core.editing.unlabelled import labelled_rows
@@ -38,8 +37,7 @@ class DrawingsPanel(ItemsPanel):
         return np.asarray(self.rows[places[places < len(self.rows)]])
 
     def list_items(self, dataset: Dataset, split: Split) -> None:
-        pictures, rows = dataset.items, self.rows
-        assert isinstance(pictures, Images)
+        pictures, rows, noun = dataset.items, self.rows, dataset.noun.capitalize()
         longest = max(
             (self.fontMetrics().horizontalAdvance(name[:12]) for name in dataset.classes), default=0
         )
@@ -58,8 +56,8 @@ class DrawingsPanel(ItemsPanel):
                 return ""
             row = int(rows[i * across + j])
             part = Part(split.parts[row]).name.lower()
-            tip = f"Drawing {labelled[row] + 1:,}: {name}, in {part}" if name else "It has no class yet."
-            picture = thumbnail(pictures[row], theme.pixels(_SIDE))
+            tip = f"{noun} {labelled[row] + 1:,}: {name}, in {part}" if name else "It has no class yet."
+            picture = thumbnail(pictures, row, theme.pixels(_SIDE))
             return Cell(name or "?", colour=colours[dataset.labels[row]], tip=tip, bold=True, picture=picture)
 
         self.table.cells.source = source

@@ -7,7 +7,6 @@ from core.data.dataset import NO_CLASS, Dataset
 from core.data.split import Part, Split
 from core.editing import typed
 from core.editing.unlabelled import labelled_rows
-from core.views.summary import summary
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.table import Cell
@@ -58,7 +57,7 @@ class ItemCells:
             part = Part(self._split.parts[row]).name.lower() if self._labelled[row] >= 0 else "unlabelled"
             return Cell("taught" if taught else part, colour=theme.colour("faint"))
         if (text := typed.cell(dataset, row, j)) is None:
-            words = summary(dataset.items, row) if j == self.body_column else ""
+            words = dataset.items.summary(row) if j == self.body_column else ""
             return Cell(words, colour=theme.colour("muted"), tip="Only this text’s word counts are kept.")
         if j == self.label_column:
             return Cell(text, colour=self._colours[dataset.labels[row]], bold=True)

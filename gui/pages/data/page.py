@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QShowEvent
 
+from core.data.items import KINDS
 from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
 from gui.pages.data.drawings import DrawingsPanel
@@ -33,7 +34,7 @@ _SIDES = {
 class DataPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.items = DrawingsPanel(controller) if controller.kind == "image" else RowsPanel(controller)
+        self.items = (DrawingsPanel if KINDS[controller.kind].is_pictured else RowsPanel)(controller)
         self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
         self.words, self.split = WordsPanel(controller), SplitPanel(controller)
         self.queue, self.gain, self.suspects = Queue(controller), Gain(controller), Suspects(controller)

@@ -7,11 +7,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QShowEvent
 
 from core.base.formatting import counted, percent
-from core.data.items import Images
 from core.editing.changes import relabelled
 from core.selection.review import FOLDS, Finding, suspects
 from core.training.preparation import Setup
-from core.views.summary import summary
 from gui.pages.data.class_keys import ClassKeys
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
@@ -61,8 +59,7 @@ class Suspects(Study[Finding]):
             assert dataset is not None
             each, items = found[place], dataset.items
             if column == 1:
-                picture = thumbnail(items[each.row], 22) if isinstance(items, Images) else None
-                return Cell(summary(items, each.row), picture=picture)
+                return Cell(items.summary(each.row), picture=thumbnail(items, each.row, 22))
             if column == 2:
                 now = dataset.classes[dataset.labels[each.row]]
                 return Cell(

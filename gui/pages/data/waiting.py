@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QTextBrowser, QWidget
 from core.base.bidi import escaped
 from core.base.formatting import addend
 from core.base.frozen import Array
-from core.data.items import Images, Message, Table, Texts
+from core.data.items import Message, Table, Texts
 from core.editing.typed import as_text
 from core.features.text.words import WORDED
 from core.views.ledger import Ledger
@@ -18,7 +18,7 @@ from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets import table
 from gui.widgets.controls import saved_as
-from gui.widgets.items import ink_image, rgba_image
+from gui.widgets.items import picture_image, rgba_image
 from gui.widgets.layout import row
 
 _LONGEST = 5000  # characters of a text
@@ -42,11 +42,11 @@ class WaitingView(QWidget):
         item = waiting.item
         self.text.setVisible(isinstance(item, Texts))
         self.cells.setVisible(bool(item.table.columns))
-        self.pictures.setVisible(isinstance(item, Images))
+        self.pictures.setVisible(item.is_pictured)
         if isinstance(item, Texts):
             self.text.setHtml(self._tinted(item.readable(0), waiting.words))
-        if isinstance(item, Images):
-            self.pictures.setPixmap(self._pictured(item[0], waiting.ledger))
+        if (picture := item.picture(0)) is not None:
+            self.pictures.setPixmap(self._pictured(picture, waiting.ledger))
         self._list(item.table, None if waiting.words else waiting.ledger)
 
     def _tint(self, ledger: Ledger, strength: float) -> QColor:
@@ -85,7 +85,7 @@ class WaitingView(QWidget):
 
     def _pictured(self, picture: Array, ledger: Ledger | None) -> QPixmap:
         """The picture, and beside it the evidence for each of the two likeliest classes."""
-        images: list[QImage] = [ink_image(picture)]
+        images: list[QImage] = [picture_image(picture)]
         if ledger:
             adds = np.nan_to_num(ledger.explanation.pixel_map(ledger.favoured, ledger.other))
             strengths = (adds / (np.abs(adds).max() or 1) * 1.8).ravel().tolist()

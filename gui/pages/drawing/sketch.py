@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from core.base.frozen import Array
 from core.features.image.normalise import SIDE
-from gui.widgets.items import ink_image
+from gui.widgets.items import picture_image
 
 PEN_WIDTH = 0.04
 ERASER_WIDTH = 0.1
@@ -77,7 +77,7 @@ def _fitted(picture: Array | None, side: int) -> QImage:
     image = QImage(side, side, QImage.Format.Format_Alpha8)
     image.fill(0)
     if picture is not None:
-        source = ink_image(picture)
+        source = picture_image(picture)
         size = source.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
         scaled = source.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
         with QPainter(image) as painter:

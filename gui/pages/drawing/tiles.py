@@ -15,7 +15,7 @@ from core.features.image.normalise import SIDE
 from gui.base import theme
 from gui.pages.drawing.sight import Neighbour
 from gui.state.legend import Legend
-from gui.widgets.items import ink_image, rgba_image
+from gui.widgets.items import picture_image, rgba_image
 from gui.widgets.labels import tooltip
 from gui.widgets.painting import elided
 from gui.widgets.saving import saves_as_picture
@@ -159,7 +159,7 @@ class Neighbours(Tile):
                 painter.setBrush(theme.colour("accent_wash" if place == self._selected else "card"))
                 painter.drawRoundedRect(box, 5, 5)
                 if picture is not None:
-                    image = ink_image(picture)
+                    image = picture_image(picture)
                     fitted = QRectF(
                         QPointF(),
                         image.size().scaled(

@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QListView
 
 from core.base.formatting import counted, percent, signed
 from core.base.frozen import Array
-from core.data.items import Images, Table
+from core.data.items import Table
 from core.evaluation.scoring import Evaluation
-from core.views.summary import first_cells, summary
 from gui.base import theme
 from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
@@ -23,7 +22,7 @@ _SIDE = 36  # pixels, of a thumbnail
 
 def _values(items: Table, row: int) -> str:
     """Without the columns' names, which would fill so narrow a card."""
-    return f"{row + 1}: {' · '.join(first_cells(items, row).values())}"
+    return f"{row + 1}: {' · '.join(items.first_cells(row).values())}"
 
 
 class Listing(Card):
@@ -58,7 +57,7 @@ class Listing(Card):
             f"{counted(count, evaluation.dataset.noun)}, most confident first" if count else ""
         )
         self.nothing.setText("No item falls in this cell." if cell else "No mistakes.")
-        pictures = isinstance(evaluation.dataset.items, Images)
+        pictures = evaluation.dataset.items.is_pictured
         self._views.show_view(self.nothing if not count else self.gallery if pictures else self.table)
         self._fill(evaluation, self._listed, mixed=cell is None)
 
@@ -83,11 +82,9 @@ class Listing(Card):
                 return (
                     Cell(sure, value, tip=tip) if right else Cell(said, colour=legend.colour(said), tip=tip)
                 )
-            if isinstance(items, Images):
-                return Cell(
-                    f"{true} → {said}" if mixed else sure, tip=tip, picture=thumbnail(items[item], side)
-                )
-            text = summary(items, item)
+            if picture := thumbnail(items, item, side):
+                return Cell(f"{true} → {said}" if mixed else sure, tip=tip, picture=picture)
+            text = items.summary(item)
             return Cell(_values(items, item) if isinstance(items, Table) else text, tip=f"{text}\n{tip}")
 
         sureness = "lead" if verdicts.probabilities is None else "sure"

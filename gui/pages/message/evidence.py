@@ -7,7 +7,6 @@ from core.base.formatting import addend, number
 from core.base.frozen import replace
 from core.features.text.signs import addresses
 from core.training.preparation import Setup
-from core.views.summary import summary
 from core.views.text.details import cue_rows
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.running import RunningCard
@@ -121,7 +120,7 @@ class Evidence(QWidget):
         assert terms.example_labels is not None
         for rank, distance in enumerate(terms.values[: len(terms.example_labels)]):
             name = reading.explanation.classes[terms.example_labels[rank]]
-            text = summary(setup.dataset.items, rows[rank]) if rows else "The text is not kept."
+            text = setup.dataset.items.summary(rows[rank]) if rows else "The text is not kept."
             cells.append(
                 [
                     Cell(name, colour=self._controller.legend.colour(name), bold=True),

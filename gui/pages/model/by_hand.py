@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.items import KINDS
 from core.data.tokenisers import LATEST, words
 from core.editing import columns, typed
 from core.editing.blank import blank_table
@@ -98,7 +99,7 @@ class HandView(View):
         kind = self.controller.kind
         self.new_feature.setPlaceholderText("words, such as cash free" if kind == "text" else "name")
         for widget in (self._feature_heading, self.new_feature, self.add_feature):
-            widget.setVisible(kind != "image")
+            widget.setVisible(not KINDS[kind].is_pictured)
         for widget in (self.new_values, self.remove):
             widget.setVisible(kind == "table")
         self.table.setVisible(bool(frame))

@@ -2,10 +2,8 @@
 
 from functools import cache
 
-from core.data.items import Images
 from core.presenters.displays import StoredExamples, Written
 from core.training.frame import Frame
-from core.views.summary import summary
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -55,14 +53,12 @@ class MemoryView(View):
         self.notes.setText(result.note)
         dataset, rows = frame.setup.dataset, frame.setup.example_rows[result.examples]
         items, colours = dataset.items, [self.controller.legend.colour(name) for name in dataset.classes]
-        pictures = (
-            cache(lambda row: thumbnail(items[row], 26)) if isinstance(items, Images) else lambda row: None
-        )
+        pictures = cache(lambda row: thumbnail(items, row, 26))
 
         def cell(place: int, column: int) -> Cell | str:
             row, y = int(rows[place]), dataset.labels[rows[place]]
             if column == 2:
-                return Cell(summary(items, row), picture=pictures(row))
+                return Cell(items.summary(row), picture=pictures(row))
             return Cell(dataset.classes[y], colour=colours[y], bold=True) if column else f"{row + 1:,}"
 
         content = "values" if dataset.kind == "table" else dataset.noun

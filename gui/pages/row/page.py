@@ -10,7 +10,6 @@ from core.models.explanation import Explanation
 from core.training.frame import Frame
 from core.views.boundary.plane import open_rows, same_columns
 from core.views.reasons import against_typical
-from core.views.summary import summary
 from gui.base import theme
 from gui.pages.row.picture import PictureCard
 from gui.state.controller import Controller
@@ -126,7 +125,7 @@ class RowPage(Page):
         self.arithmetic.table.details = None
         if frame and neighbours is not None and len(frame.setup.example_rows):
             rows, items = frame.setup.example_rows[neighbours], frame.setup.dataset.items
-            self.arithmetic.table.details = lambda term: summary(items, rows[term])
+            self.arithmetic.table.details = lambda term: items.summary(rows[term])
 
     def _edited(self) -> None:
         self.remark.setText(_HOW)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.data.items import KINDS
 from gui.pages.tune.studies import Amounts, Drivers, Features, Folds
 from gui.pages.tune.sweep import Sweep
 from gui.state.controller import Controller
@@ -30,7 +31,7 @@ class TunePage(Page):
         self.views, self._stack = Segments(_VIEWS), Stack(*studies)
         saved_as(self.views, "tune.view")
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
-        self.views.buttons["importance"].setVisible(controller.kind != "image")
+        self.views.buttons["importance"].setVisible(not KINDS[controller.kind].is_pictured)
         self.follow(self.views.chosen)
 
     def refresh(self) -> None:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from core.data.items import Images
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.shell.importing.rows import RowsTable
@@ -67,11 +66,12 @@ class ContentsCard(Card):
 
     def _show_pictures(self, reading: LoadResult | None) -> None:
         self.pictures.clear()
-        if not reading or not isinstance(images := reading.dataset.items, Images):
+        if not reading or not reading.dataset.items.is_pictured:
             return
         dataset, side = reading.dataset, theme.pixels(_SIDE)
         self.pictures.setIconSize(QSize(side, side))
         self.pictures.setGridSize(QSize(side + 22, side + theme.pixels(30)))
         for row in range(0, len(dataset), -(-len(dataset) // _PICTURES)):
             name = dataset.classes[dataset.labels[row]]
-            self.pictures.addItem(QListWidgetItem(thumbnail(images[row], side), name))
+            if picture := thumbnail(dataset.items, row, side):
+                self.pictures.addItem(QListWidgetItem(picture, name))

@@ -1,7 +1,7 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from core.base.markup import as_html, first_line
+from core.base.markup import as_html, first_line, formula_html, plain_text
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,9 @@ def test_a_note_can_neither_link_nor_load():
 
 def test_the_first_line_names_a_note():
     assert first_line("\n## The *first* x_1\nmore") == "The first x1"
+
+
+def test_a_formula_has_the_same_scripts_as_html_and_as_plain_text():
+    formula = "h_{12} = W^1 w_y < H^{−1}"
+    assert formula_html(formula) == "h<sub>12</sub> = W<sup>1</sup> w<sub>y</sub> &lt; H<sup>−1</sup>"
+    assert plain_text(formula) == "h₁₂ = W¹ w[y] < H⁻¹"

@@ -153,3 +153,10 @@ def test_a_bundled_set_can_be_labelled(shell):
     shell.text("train iris --out iris.perceptory")
     verdicts = shell.json("predict iris.perceptory iris")
     assert (len(verdicts), verdicts[0]["label"]) == (150, "setosa")
+
+
+@pytest.mark.parametrize(("model", "name", "value"), [("logistic", "penalty", 0), ("svm", "c", 1000)])
+def test_textbook_takes_a_homework_tabs_settings_and_keeps_the_shares(shell, model, name, value):
+    assert shell.run(f"train iris --textbook --model {model} --out lecture.perceptory") == 0
+    saved = open_saved("lecture.perceptory")
+    assert (saved.recipe.settings[name], saved.split.sizes()) == (value, (90, 30, 30))

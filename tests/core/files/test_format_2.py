@@ -5,11 +5,13 @@ The table has blanks, units, a code for missing, dates read as numbers, and over
 
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 
 import core
+from core.base.archive import CONTENTS
 from core.training.experiment import set_up
 from core.training.timeline import fit
 from core.views.exercises.posing import pose
@@ -54,3 +56,16 @@ def test_an_exercise_is_still_posed():
     saved = opened("exercise")
     assert (saved.exercise.asks, saved.exercise.practice) == ("posterior:ripe", ("Naive Bayes", 7))
     assert pose(saved.setup(), saved.exercise).solution
+
+
+@pytest.mark.parametrize(("homework", "penalty"), [(False, 0.3), (True, 0)])
+def test_an_untrained_textbook_recipe_keeps_its_penalty(tmp_path, homework, penalty):
+    beside = {"model": "logistic", "features": ["columns"], "textbook": True, "homework": homework}
+    path = tmp_path / "beside.perceptory"
+    with ZipFile(FOLDER / "lesson.perceptory") as old, ZipFile(path, "w") as new:
+        for entry in old.namelist():
+            data = old.read(entry)
+            new.writestr(
+                entry, json.dumps(json.loads(data) | {"beside": beside}) if entry == CONTENTS else data
+            )
+    assert core.open_saved(path).beside.resolved("table", 100)["penalty"] == penalty

@@ -47,9 +47,9 @@ def test_each_of_three_classes_has_its_own_machine():
 def test_the_bulk_solvers_end_near_the_optimum(monkeypatch):
     monkeypatch.setattr(dual, "BLOCK", 32)
     x, y = overlapping(4, 300)
-    model = train(matrix(x, y), homework("svm", kernel="rbf", gamma=0.4, solver="bulk")).classifier.model
+    model = train(matrix(x, y), homework("svm", kernel="rbf", gamma=0.4, solver="bulk", c=1)).classifier.model
     assert model.predict(x).scores[:, 1] == approx(SVC(gamma=0.4).fit(x, y).decision_function(x), abs=0.06)
-    w = train(matrix(x, y), homework("svm", solver="bulk")).classifier.model.weights[0]
+    w = train(matrix(x, y), homework("svm", solver="bulk", c=1)).classifier.model.weights[0]
     peer, sides = SVC(kernel="linear").fit(x, y), 2 * y - 1
     assert cost(w[:-1], x @ w[:-1] + w[-1], sides, 1) < 1.05 * cost(
         peer.coef_[0], peer.decision_function(x), sides, 1
