@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from core.base.frozen import Tagged
 from core.models.abilities import HasVariants
+from core.models.additive.additive import Additive
 from core.models.baseline import Baseline
 from core.models.bayes.bayes_net import BayesNet
 from core.models.bayes.naive_bayes import NaiveBayes
@@ -24,6 +25,7 @@ _ALL: tuple[type[Model], ...] = (
     BayesNet,
     Perceptron,
     Logistic,
+    Additive,
     Svm,
     Network,
     NearestNeighbours,

@@ -29,6 +29,7 @@ class Examples(Frozen):
         positive: With two classes, the index of the one that counts as +1.
         rows: Each example's row in the dataset, or None if they are its rows in order.
         row_weights: The part of `weights` that came with the data. Means and spreads use only these.
+        units: A number that the rows of one group, or the copies of one item, share. None if there is none.
     """
 
     x: Matrix
@@ -42,6 +43,7 @@ class Examples(Frozen):
     positive: int = 1
     rows: Array | None = None
     row_weights: Array | None = None
+    units: Array | None = None
 
     def __len__(self) -> int:
         return len(self.y)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from core.base.settings import Setting, Settings
+from core.models.additive.additive import Additive
 from core.models.baseline import Baseline
 from core.models.bayes.bayes_net import BayesNet
 from core.models.bayes.naive_bayes import NaiveBayes
@@ -17,6 +18,7 @@ from core.models.network.network import Network
 from core.models.trees.boosting import Boosting
 from core.models.trees.forest import Forest
 from core.models.trees.tree import Tree
+from core.presenters.additive import AdditivePresenter
 from core.presenters.baseline import BaselinePresenter
 from core.presenters.bayes import BayesNetPresenter, NaiveBayesPresenter
 from core.presenters.ensembles import BoostingPresenter, ForestPresenter
@@ -36,6 +38,7 @@ PRESENTERS: dict[type, type[Presenter[Any]]] = {
     Linear: LinearPresenter,
     Perceptron: PerceptronPresenter,
     Logistic: LogisticPresenter,
+    Additive: AdditivePresenter,
     Bandit: BanditPresenter,
     Svm: SvmPresenter,
     LinearSvm: LinearSvmPresenter,

@@ -182,13 +182,13 @@ class ColumnCurve(NamedTuple):
     """What one feature adds to one class's score, as a function of its value."""
 
     edges: Array
-    """The thresholds at which a number's curve steps, in order. Empty for a category."""
-    stretches: Sequence[str]
-    """Labels of the intervals before, between and after the edges, or of the categories."""
-    adds: Array
-    """The contribution to the score in each of `stretches`."""
-    missing: float
-    """The contribution of a missing value."""
+    """The values after which a number's curve can jump, in order. Empty for a category."""
+    adds: Callable[[Array], Array]
+    """Returns the contribution of each value. A category goes by its position, and NaN is a missing value."""
+    margins: Callable[[Array], Array] | None = None
+    """Returns half the width of the 95% interval at each known value."""
+    is_stepped: bool = True
+    """Whether the curve is level between its edges."""
 
 
 class ColumnCurves(NamedTuple):
@@ -197,11 +197,19 @@ class ColumnCurves(NamedTuple):
     features: Sequence[int]
     labels: Sequence[int]
     """The classes that have a score, and so curves, of their own."""
-    ranges: Array
-    """Each curve's highest value minus its lowest, as features × labels."""
+    sizes: Array
+    """How much each curve matters, as features × labels. The note says how that is measured."""
     curve: Callable[[int, int], ColumnCurve]
     """Returns one curve, given an index into `features` and an index into `labels`."""
     note: str
+    refitted: int | None = None
+    """The index into `features` of the one curve that the last step changed."""
+    earlier: Callable[[Model, int, Array], Array] | None = None
+    """Returns what an earlier model's curve of that feature adds, given an index into `labels` and values."""
+
+
+def curves_display(make: Callable[[], ColumnCurves]) -> Display[ColumnCurves]:
+    return Display("Curves", "What each column adds to the score, at each of its values.", ColumnCurves, make)
 
 
 class StoredExamples(NamedTuple):

@@ -1,7 +1,6 @@
 """How a forest and boosting are shown: tree by tree, and for boosting by its residuals and column curves."""
 
 from functools import partial
-from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +9,7 @@ from core.base.formatting import counted, number
 from core.base.frozen import Array
 from core.base.settings import Settings
 from core.base.worksheet import Section, chance, fixed
+from core.features.moments import LARGEST
 from core.models.examples import Examples
 from core.models.scores import Verdicts
 from core.models.tree_nodes import Nodes
@@ -25,6 +25,7 @@ from core.presenters.displays import (
     TreeDiagram,
     TreeSet,
     Written,
+    curves_display,
 )
 from core.presenters.presenter import DISCRIMINATIVE, Presenter
 from core.presenters.trees import Contents, class_shares, diagram
@@ -77,8 +78,7 @@ class BoostingPresenter(EnsemblePresenter[Boosting]):
         displays: list[Display[Any]] = [Display("Trees", tip, TreeSet, lambda: trees)]
         if model.number("depth") == 1 and (model.nodes.first >= 0).any():
             curves = partial(column_curves, model.nodes, model.labels, model.base, examples)
-            tip = "What each column adds to the score, at each of its values."
-            displays.insert(0, Display("Curves", tip, ColumnCurves, curves))
+            displays.insert(0, curves_display(curves))
         if len(examples):
             tip = "The residuals that the next round will fit."
             displays.append(Display("Still wrong", tip, Written, self._residual_table))
@@ -149,24 +149,26 @@ def column_curves(stumps: Nodes, labels: Array, base: Array, examples: Examples)
 
     def curve(feature: int, label: int) -> ColumnCurve:
         tests = roots[split & (owners == label) & (stumps.feature[roots] == feature)]
-        thresholds, edges = stumps.threshold[tests], np.zeros(0)
-        if feature in stumps.places:
-            values = np.sort(stumps.places[feature])
-            stretches = [schema.levels[feature][c] for c in stumps.places[feature].argsort(kind="stable")]
-        else:
-            edges = np.unique(thresholds[np.isfinite(thresholds)])
-            values, stretches = np.append(edges, np.finfo(float).max), _stretches(edges)
-        branches = np.vstack([values[:, None] > thresholds, stumps.missing_branch[tests]])
-        adds = (stumps.value[stumps.first[tests] + branches, 0] - stumps.value[tests, 0]).sum(axis=1)
-        return ColumnCurve(edges, stretches, adds[:-1], float(adds[-1]))
+        thresholds, places = stumps.threshold[tests], stumps.places.get(feature)
+
+        def adds(values: Array) -> Array:
+            known = ~np.isnan(values)[:, None]
+            ranks = values if places is None else places[np.nan_to_num(values).astype(int)]
+            branches = np.where(known, ranks[:, None] > thresholds, stumps.missing_branch[tests])
+            return np.asarray(
+                (stumps.value[stumps.first[tests] + branches, 0] - stumps.value[tests, 0]).sum(axis=1)
+            )
+
+        return ColumnCurve(np.unique(thresholds[np.isfinite(thresholds) & (places is None)]), adds)
 
     ranges = np.zeros((len(schema), len(labels)))
     for feature, label in set(
         zip(stumps.feature[roots[split]].tolist(), owners[split].tolist(), strict=True)
     ):
         drawn = curve(feature, label)
-        ranges[feature, label] = np.ptp([*drawn.adds, drawn.missing])
-    note = "The score is the sum of every column’s curve, added to what it is before any test"
+        values = range(len(schema.levels[feature])) if feature in schema.levels else [*drawn.edges, LARGEST]
+        ranges[feature, label] = np.ptp(drawn.adds(np.array([*values, np.nan])))
+    note = "A size is a curve’s height. The score is the sum of the curves, plus what it is before any test"
     if len(labels) == 1:
         note += f", {number(base[labels[0]] + stumps.value[roots].sum(), 4)}"
     return ColumnCurves(
@@ -176,10 +178,3 @@ def column_curves(stumps: Nodes, labels: Array, base: Array, examples: Examples)
         lambda row, label: curve(features[row], label),
         f"{note}.",
     )
-
-
-def _stretches(edges: Array) -> list[str]:
-    limits = [number(edge, 6) for edge in edges.tolist()]
-    if not limits:
-        return ["any value"]
-    return [f"≤ {limits[0]}", *(f"{low} to {high}" for low, high in pairwise(limits)), f"> {limits[-1]}"]

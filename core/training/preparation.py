@@ -300,7 +300,7 @@ def prepare(
         measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells, weights
     )
     extractor = Extractor(plain.groups, conversions)
-    train = Sample(rows[0], x, labels, weights)
+    train = Sample(rows[0], x, labels, weights, split.units_of(rows[0]))
     held_out = extractor.convert(measured.matrices[1])
     validation = Sample(
         rows[1], held_out, dataset.labels[rows[1]], dataset.weights_of(rows[1]), split.units_of(rows[1])
@@ -348,6 +348,7 @@ def examples_of(
         positive=recipe.positive_class(dataset.classes),
         rows=train.rows,
         row_weights=train.weights,
+        units=train.units,
     )
 
 

@@ -38,7 +38,7 @@ UNLIKE_COPIES = {
     ),
     "knn": "A neighbour of weight 2 has two votes, but takes one place among the nearest.",
     "forest": "Its samples are drawn at random.",
-    **dict.fromkeys(("logistic", "svm"), "The solver stops within 1e-6, and the check asks for 1e-7."),
+    **dict.fromkeys(("logistic", "additive", "svm"), "The solver stops within 1e-6, not the 1e-7 asked for."),
 }
 AS_COPIES = {f"check_sample_weight_equivalence_on_{form}_data" for form in ("dense", "sparse")}
 

@@ -2,38 +2,38 @@
 
 from collections.abc import Callable
 
-import numpy as np
-import pyqtgraph as pg
-
 from core.base.formatting import clipped, number
-from core.base.worksheet import fixed
-from core.presenters.displays import ColumnCurve, ColumnCurves
+from core.presenters.displays import ColumnCurves
 from core.training.frame import Frame
-from gui.base import theme
+from core.views.parameters.curves import DrawnCurve, drawn_curve
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
-from gui.widgets.layout import GAP, Card, row
-from gui.widgets.plot import Plot, pen
+from gui.widgets.effect_plot import EffectPlot
+from gui.widgets.labels import label
+from gui.widgets.layout import GAP, Card, column, row
 from gui.widgets.table import Table
 
-_NAMED_BARS = 8
+Drawn = tuple[ColumnCurves, int, int, DrawnCurve]
+"""The curves, the chosen feature and class as indices into them, and that curve."""
 
 
 class CurvesView(View):
+    """Shows the chosen column's curve. A single step forward or back chooses the column that it refitted."""
+
     key = "curves"
     shows = ColumnCurves
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing, self.plot = Listing("Columns"), Plot("The column’s curve")
+        self.listing, self.plot = Listing("Columns"), EffectPlot("The column’s curve")
         saved_as(self.listing.table, "model.columns")
-        self.steps = Table("What each value adds", 22)
+        self.steps, self.legend = Table("What each value adds", 22), label(role="muted", wrap=True)
         saved_as(self.steps, "model.steps")
-        self._card = Card(" ", row((self.plot, 3), (self.steps, 2), spacing=GAP))
-        self.setLayout(row((self.listing, 1), (self._card, 2), spacing=GAP))
-        self._place = (0, 0)
+        self._card = Card(" ", row((column((self.plot, 1), self.legend), 2), (self.steps, 1), spacing=GAP))
+        self.setLayout(row((self.listing, 2), (self._card, 5), spacing=GAP))
+        self._place, self._step = (0, 0), -2
         self.listing.selected.connect(self._select)
 
     def _select(self) -> None:
@@ -41,48 +41,38 @@ class CurvesView(View):
             self._place = place
             self.changed.emit()
 
-    def work(
-        self, frame: Frame, make: Callable[[], ColumnCurves]
-    ) -> Callable[[], tuple[ColumnCurves, int, int, ColumnCurve]]:
-        place, column = self._place
+    def work(self, frame: Frame, make: Callable[[], ColumnCurves]) -> Callable[[], Drawn]:
+        (chosen, score), probe, stepped = (
+            self._place,
+            self.controller.probe,
+            abs(frame.step - self._step) == 1,
+        )
 
-        def draw() -> tuple[ColumnCurves, int, int, ColumnCurve]:
+        def draw() -> Drawn:
             own = make()
-            feature, label = min(place, len(own.features) - 1), min(column, len(own.labels) - 1)
-            return own, feature, label, own.curve(feature, label)
+            place = (
+                own.refitted if stepped and own.refitted is not None else min(chosen, len(own.features) - 1)
+            )
+            whose = min(score, len(own.labels) - 1)
+            return own, place, whose, drawn_curve(frame, own, place, whose, probe)
 
         return draw
 
-    def present(self, frame: Frame, result: tuple[ColumnCurves, int, int, ColumnCurve]) -> None:
-        (curves, feature, label, curve), classes = result, frame.classifier.classes
+    def present(self, frame: Frame, result: Drawn) -> None:
+        (curves, place, score, drawn), classes = result, frame.classifier.classes
         names = [frame.classifier.extractor.schema.names[j] for j in curves.features]
-        headers = [classes[own] for own in curves.labels] if len(curves.labels) > 1 else ["range"]
-        self.listing.set(("column", *headers), names, curves.ranges, lambda value, _: number(value))
-        self.listing.notes.setText(f"A number is the height of a curve. {curves.note}")
-        whose = classes[curves.labels[label]]
-        self._card.heading.setText(names[feature].upper())
-        self._draw(curve, whose)
-        self.plot.title_axes(names[feature], f"adds to z of {clipped(whose, 16)}")
-        rows = zip((*curve.stretches, "missing"), map(fixed, (*curve.adds, curve.missing)), strict=True)
-        self.steps.show_rows(("value", "adds"), list(rows), numeric=(1,), stretch=0)
-
-    def _draw(self, curve: ColumnCurve, whose: str) -> None:
-        colour, edges, adds = self.controller.legend.colour(whose), curve.edges, curve.adds
-        self.plot.clear()
-        if len(edges):
-            margin = np.ptp(edges) / 6 or abs(edges[0]) / 2 or 1
-            edges = np.array([edges[0] - margin, *edges, edges[-1] + margin])
-            wash = theme.faded(colour, 0.18)
-            self.plot.plot(edges, adds, stepMode="center", fillLevel=0, brush=wash, pen=None)
-            self.plot.plot(edges.repeat(2)[1:-1], adds.repeat(2), pen=pen(colour, 2))
-            self.plot.ticks("bottom", None)
-        else:
-            edges = np.array([-0.5, len(adds) - 0.5])
-            self.plot.addItem(
-                pg.BarGraphItem(x=np.arange(len(adds)), height=adds, width=0.7, brush=colour, pen=None)
-            )
-            named = curve.stretches if len(adds) <= _NAMED_BARS else ()
-            self.plot.ticks("bottom", [(at, clipped(name, 48 // len(adds))) for at, name in enumerate(named)])
-        low, high = min(adds.min(), 0), max(adds.max(), 0)
-        spare = (high - low) / 12 or 1
-        self.plot.setRange(xRange=(edges[0], edges[-1]), yRange=(low - spare, high + spare), padding=0)
+        headers = [classes[own] for own in curves.labels] if len(curves.labels) > 1 else ["size"]
+        if abs(frame.step - self._step) == 1 and place == curves.refitted:
+            self._place = (place, score)
+            self.listing.select(self._place)
+        self._step = frame.step
+        self.listing.set(("column", *headers), names, curves.sizes, lambda value, _: number(value))
+        self.listing.notes.setText(curves.note)
+        whose = classes[curves.labels[score]]
+        self._card.heading.setText(names[place].upper())
+        self.plot.show_effect(drawn.effect, self.controller.legend.colour(whose))
+        self.plot.title_axes(drawn.axis, f"adds to z of {clipped(whose, 16)}")
+        self.legend.setText(drawn.key)
+        self.steps.show_rows(
+            ("value", "adds", "±")[: len(drawn.rows[0])], drawn.rows, numeric=(1, 2), stretch=0
+        )

@@ -51,6 +51,12 @@ class Listing(Card):
         """The selected value's row and column in `values`."""
         return self._place if len(self.order) else None
 
+    def select(self, place: tuple[int, int]) -> None:
+        """Select the value at this row and column of `values`, and scroll to it."""
+        self._place = place
+        self._keep_place()
+        self.table.scrollTo(self.table.currentIndex())
+
     def sort_by(self, column: int) -> None:
         """Names from A and numbers from the largest; asked again, the other way; then as at first."""
         self._sort = None if self._sort == (column, True) else (column, self._sort == (column, False))

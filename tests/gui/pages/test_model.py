@@ -16,7 +16,7 @@ LEFT = Qt.MouseButton.LeftButton
 OWN_VIEW = {
     "baseline": "Class shares", "naive-bayes": "Tables", "bayes-net": "Network", "perceptron": "Trace",
     "logistic": "Weights", "knn": "Memory", "tree": "Tree", "bandit": "Weights",
-    "svm": "Weights", "network": "Network", "forest": "Trees", "boosting": "Trees",
+    "svm": "Weights", "network": "Network", "forest": "Trees", "boosting": "Trees", "additive": "Weights",
 }  # fmt: skip
 
 
@@ -46,7 +46,7 @@ def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
         assert own in tour(user, page)
 
 
-@pytest.mark.parametrize("model", ["naive-bayes", "bayes-net", "perceptron", "tree"])
+@pytest.mark.parametrize("model", ["naive-bayes", "bayes-net", "perceptron", "additive", "tree"])
 def test_an_exported_model_can_be_looked_into(user, model):
     page = user.open(without_items(train(small_table(), Recipe(model=model))), "Model")
     assert "Set by hand" not in tour(user, page)
