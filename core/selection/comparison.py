@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.base.errors import InputError
 from core.base.frozen import replace
+from core.data.items import KINDS
 from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.models.hand_set import HandSet
@@ -73,7 +74,6 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
     """Extra feature groups that are switched on stay on."""
     present, kind = setup.recipe, setup.dataset.kind
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
-    usual = Recipe().completed(kind).features
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())
@@ -81,8 +81,12 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
         plain = _as_baseline(plain)
     recipes = [present] if present.model == model and not quick else []
     shortlist = MODELS[model].spec.shortlist(kind, len(setup.train))
-    listed = shortlist.candidates or [(",".join(usual), {})]
-    for groups, chosen in [listed[place] for place in shortlist.quick] if quick else listed:
+    listed = shortlist.candidates or [(KINDS[kind].default_features, {})]
+    listed = [listed[place] for place in shortlist.quick] if quick else listed
+    default_model, default_features = present.default_choice(kind)
+    if model == default_model and default_features != (KINDS[kind].default_features,):
+        listed = [(",".join(default_features), {}), *listed]
+    for groups, chosen in listed:
         features = present.features if same_features else tuple(dict.fromkeys((*groups.split(","), *extras)))
         recipe = plain.changed(model=model, features=features).with_settings(chosen)
         if recipe not in recipes:

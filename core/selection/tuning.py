@@ -107,6 +107,7 @@ def _swept(setup: Setup, name: str) -> Setting:
             needs = " or ".join(str(value).lower() for value in needed)
             raise InputError(f"{name} has an effect only when {other} is {needs}.")
     advice = f"Choose from: {', '.join(offered)}." if offered else "It has nothing to tune."
+    advice = recipe.model_advice(name, setup.dataset.kind) + advice
     raise InputError(f"“{name}” cannot be swept for {recipe.model} on {', '.join(recipe.features)}. {advice}")
 
 

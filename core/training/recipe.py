@@ -55,6 +55,8 @@ MOST_COST = 1e9
 Cost = tuple[str, str, float]
 """It gives a true class, the class for which that is mistaken, and what the mistake costs."""
 
+_FOR_OWN_DATA: dict[Kind, tuple[str, tuple[str, ...]]] = {}
+"""Where a user's own data has a stronger default than the lecture's: the model, and its features."""
 _TEXTBOOK: dict[str, Value] = {
     "shuffle": False,
     "standardize": False,
@@ -101,21 +103,34 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     def completed(self, kind: Kind) -> "Recipe":
         """Checked, with its model and features named and its settings in their own types."""
-        features, model = KINDS[kind].default_features, KINDS[kind].default_model
-        recipe = replace(
-            self, model=self.model or model, features=tuple(dict.fromkeys(self.features)) or (features,)
-        )
+        model, features = self.default_choice(kind)
+        if self.model not in ("", model):
+            model, features = self.model, (KINDS[kind].default_features,)
+        recipe = replace(self, model=model, features=tuple(dict.fromkeys(self.features)) or features)
         recipe._check(kind)
         declared = {setting.name: setting for setting in recipe.declared()}
         if unknown := self.settings.keys() - declared.keys():
             raise InputError(
                 f"“{min(unknown)}” is not a setting of {recipe.model} on {', '.join(recipe.features)}. "
-                f"Its settings are: {', '.join(declared)}."
+                f"{recipe.model_advice(min(unknown), kind)}Its settings are: {', '.join(declared)}."
             )
         settings = {name: declared[name].check(value) for name, value in self.settings.items()}
         recipe = replace(recipe, settings=settings)
         recipe._check_deciding()
         return recipe
+
+    def default_choice(self, kind: Kind) -> tuple[str, tuple[str, ...]]:
+        """The model and the features that are taken if the recipe names neither."""
+        in_lectures = KINDS[kind].default_model, (KINDS[kind].default_features,)
+        return in_lectures if self.is_textbook_work else _FOR_OWN_DATA.get(kind, in_lectures)
+
+    def model_advice(self, setting: str, kind: Kind) -> str:
+        """A sentence that names the `--model` to give for a setting of other models, or else ""."""
+        having = [name for name, each in MODELS.items() if any(s.name == setting for s in each.spec.settings)]
+        if not having or self.model in having:
+            return ""
+        having.sort(key=lambda name: name != KINDS[kind].default_model)
+        return f"For {setting}, give {' or '.join(f'--model {name}' for name in having[:3])}. "
 
     def _check_deciding(self) -> None:
         if self.metric and self.metric not in CRITERIA:
