@@ -1,9 +1,22 @@
 """A trained model's scores as plain numbers, from which code in another language can be written."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from core.base.frozen import Array
 from core.models.tree_nodes import Nodes
+
+
+class PortableCurve(NamedTuple):
+    """A number x adds slopes × (x − centre), and the offsets of the first bin whose edge is at least x."""
+
+    centre: float
+    slopes: list[float]
+    """One for each class."""
+    edges: list[float]
+    """The last bin has none."""
+    offsets: list[list[float]]
+    """Bins × classes."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +29,7 @@ class Portable:
     base: Array
     weights: dict[int, Array] = field(default_factory=dict)
     """Linear terms: the feature's value is multiplied by this vector, which has an entry per class."""
+    curves: dict[int, PortableCurve] = field(default_factory=dict)
     switches: dict[int, Array] = field(default_factory=dict)
     """On/off terms: row 1 is added if the feature is above 0, and otherwise row 0."""
     gaussians: dict[int, Array] = field(default_factory=dict)

@@ -125,7 +125,7 @@ class AdditivePresenter(Presenter[Additive]):
                 continue
             value, edges = row[j : j + 1], model.edges[model.span(j)]
             line = value[0], model.centres[j], model.slopes[j, score]
-            where = bin_names(edges)[edges.searchsorted(row[j])] if j in model.bent else ""
+            where = bin_names(edges)[bins_of(value, edges, False)[0]] if j in model.bent else ""
             offset, adds = model.offsets_at(j, value)[0, score], model.adds(j, value)[0, score]
             rows.append((schema.names[j], *map(short, line), where, fixed(offset), fixed(adds)))
         whose = quoted(explanation.classes[self._labels[score]])

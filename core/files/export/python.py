@@ -47,6 +47,8 @@ def python_module(experiment: Experiment) -> str:
     for part in ("weights", "switches", "gaussians", "tables"):
         if by_feature := getattr(portable, part):
             data[part.upper()] = {names[j]: own for j, own in by_feature.items()}
+    if portable.curves:
+        data["CURVES"] = {names[j]: tuple(curve) for j, curve in portable.curves.items()}
     if portable.parents:
         data["PARENTS"] = {names[child]: names[parent] for child, parent in portable.parents.items()}
     if portable.layers:

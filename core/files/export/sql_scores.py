@@ -100,6 +100,10 @@ class Scores:
             ruled_out = first_of([(f"{value} > 0", double(weight))], "0")
             filled = value if "gap" in self.features[j].steps else f"COALESCE({value}, 0)"
             yield ruled_out if math.isinf(weight) else f"{filled} * {double(weight)}"
+        elif (curve := portable.curves.get(j)) and (curve.slopes[y] or any(row[y] for row in curve.offsets)):
+            *bins, last = (double(row[y]) for row in curve.offsets)
+            offset = first_of(zip((f"{value} <= {double(e)}" for e in curve.edges), bins, strict=True), last)
+            yield f"COALESCE(({value} - {double(curve.centre)}) * {double(curve.slopes[y])} + {offset}, 0)"
         elif j in portable.switches:
             off, on = map(double, portable.switches[j][:, y])
             yield first_of([(f"{value} > 0", on), (f"{value} <= 0", off)], "0")

@@ -13,7 +13,15 @@ from core.features.conversions import most_telling
 from core.features.group import FeatureType
 from core.features.moments import moments
 from core.models.additive.backfitting import Fitted, Refit
-from core.models.additive.bins import FEWEST_IN_BIN, BinnedColumn, bin_names, bins_of, edges_of, values_of
+from core.models.additive.bins import (
+    FEWEST_IN_BIN,
+    BinnedColumn,
+    bin_names,
+    bins_of,
+    edges_of,
+    reach,
+    values_of,
+)
 from core.models.additive.lines import LOGISTIC_BYTES, logistic_lines
 from core.models.additive.refit_step import RefitStep, lines_step
 from core.models.examples import entries
@@ -32,6 +40,7 @@ from core.models.model import (
     Terms,
     Verdicts,
 )
+from core.models.portable import Portable, PortableCurve
 from core.models.spec import Shortlist
 from core.models.trees.questions import shown_value
 
@@ -291,6 +300,20 @@ class Additive(Model, tag="additive"):
 
     def parameters(self) -> dict[str, Array]:
         return {"base": self.base, "slopes": self.slopes, "offsets": self.offsets}
+
+    def portable(self) -> Portable:
+        curves, tables, bent = {}, {}, set(self.bent)
+        for j in sorted(bent.union(np.flatnonzero(self.slopes.any(axis=1)).tolist())):
+            span = self.span(j)
+            offsets = self.by_class(self.offsets[span] if j in bent else 0 * self.base[None])
+            if self.is_category(j):
+                tables[j] = offsets
+            else:
+                edges, slopes = reach(self.edges[span][: len(offsets) - 1]), self.by_class(self.slopes[j])
+                curves[j] = PortableCurve(
+                    self.centres.item(j), slopes.tolist(), edges.tolist(), offsets.tolist()
+                )
+        return Portable(self.by_class(self.base), curves=curves, tables=tables)
 
     def without_training_state(self) -> Self:
         return replace(self, z=None)

@@ -37,7 +37,7 @@ def bin_edges(values: Array, most: int) -> Array:
     candidates = np.unique(list(map(_roundest, lows, highs)))
     edges, taken = [], 0
     for edge, below in zip(
-        candidates.tolist(), values.searchsorted(candidates, "right").tolist(), strict=True
+        candidates.tolist(), values.searchsorted(reach(candidates), "right").tolist(), strict=True
     ):
         if min(below - taken, len(values) - below) >= FEWEST_IN_BIN:
             edges.append(edge)
@@ -60,9 +60,17 @@ def bin_names(edges: Array, write: Callable[[float], str] = lambda edge: number(
     return [f"≤ {limits[0]}", *(f"> {low} and ≤ {high}" for low, high in pairwise(limits)), f"> {limits[-1]}"]
 
 
+def reach(edges: Array) -> Array:
+    """The edges as they are compared: a hair higher, so that rounding cannot move a value off a round edge.
+
+    A database may hold 0.1 in single precision, or work out 7% as 0.07000000000000001.
+    """
+    return np.asarray(edges + np.minimum(1e-7 * np.abs(edges), 1e-4))
+
+
 def bins_of(values: Array, edges: Array, is_category: bool) -> Array:
     """Each value's bin, counted from 0. A missing value gets the number after the last bin."""
-    return np.fmin(values, len(edges)).astype(np.intp) if is_category else edges.searchsorted(values)
+    return np.fmin(values, len(edges)).astype(np.intp) if is_category else reach(edges).searchsorted(values)
 
 
 def values_of(x: Matrix, feature: int) -> Array:

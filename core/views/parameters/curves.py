@@ -13,7 +13,7 @@ from core.base.worksheet import fixed
 from core.data.columns.base import FLAG, Feature
 from core.data.items import Items
 from core.features.group import FeatureType
-from core.models.additive.bins import bin_names, values_of
+from core.models.additive.bins import bin_names, reach, values_of
 from core.presenters.displays import ColumnCurve, ColumnCurves
 from core.presenters.effects import Effect
 from core.training.frame import Frame
@@ -131,6 +131,6 @@ def _line(curve: ColumnCurve, values: Array, own: float) -> Effect:
         bars = len(x)
     else:
         inner = edges[(edges >= low) & (edges < high)]
-        x, bars = np.unique([*np.linspace(low, high, 81), *inner, *np.nextafter(inner, np.inf)]), 40
+        x, bars = np.unique([*np.linspace(low, high, 81), *inner, *np.nextafter(reach(inner), np.inf)]), 40
     item = None if np.isnan(own) else (float(own), float(curve.adds(np.array([own]))[0]))
     return Effect(x, curve.adds(x), counts=np.histogram(values, bars, (low, high))[0], item=item)

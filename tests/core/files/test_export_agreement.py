@@ -12,6 +12,7 @@ import pytest
 import core
 from benchmarks.databases import ENGINES, disagreements, file_table, trained
 from benchmarks.untidy import Column, Table, awkward_tables, untidy_table
+from core.base.frozen import replace
 from core.data.columns import TYPES
 from core.files.sharing import shared
 
@@ -38,6 +39,27 @@ def test_untidy_tables_with_every_type_of_column(seed, model, tmp_path):
     experiment = trained(table, tmp_path, model)
     layout, features = experiment.classifier.layout, experiment.classifier.extractor.column_features
     assert {type(layout.type_of(each.column)) for each in features.values()} == set(TYPES)
+    assert_agreement(experiment, table, tmp_path)
+
+
+def test_a_value_on_a_round_edge_keeps_its_bin_however_a_database_rounds_it(tmp_path):
+    steps = [n % 40 for n in range(600)]
+    tenths = Column([f"{n / 10}" for n in steps], "float", [n / 10 for n in steps])
+    for column in (tenths, Column([f"{n}%" for n in steps])):
+        table = Table({"x": column}, ["ab"[n % 2] for n in steps], 600, {"label": "class"})
+        experiment = core.train(core.load(table.write(tmp_path / "train.csv", 600)), model="additive")
+        assert experiment.classifier.model.bent
+        assert_agreement(experiment, table, tmp_path)
+
+
+def test_curves_of_every_type_of_column(tmp_path):
+    table = untidy_table(3)
+    # Made to bend, since these columns tell too little of the class to earn it.
+    experiment = core.train(trained(table, tmp_path, "tree").dataset, model="additive")
+    model = experiment.classifier.model
+    bent = replace(model, offsets=np.random.default_rng(0).normal(size=model.offsets.shape) / 3)
+    experiment = replace(experiment, classifier=replace(experiment.classifier, model=bent))
+    assert len(bent.portable().curves) > 10
     assert_agreement(experiment, table, tmp_path)
 
 
