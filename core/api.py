@@ -38,7 +38,7 @@ from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.refitting import refitted
 from core.training.timeline import fit
-from core.views.reasons import against_typical
+from core.views.reasons import against_average, in_points
 
 ByClass = dict[str, float]
 DataFrame = Any
@@ -65,7 +65,10 @@ class Arithmetic(Prediction, frozen=True):
     terms: list[Term]
     typical: ByClass
     reasons: list[Term]
-    """They add up to the scores too, from those of a typical item."""
+    """They add up to the scores too, from `typical`, which holds the mean scores of the training items."""
+    typical_probabilities: ByClass | None
+    points: list[Term] | None
+    """The same reasons in percentage points, which lead from `typical_probabilities` to `probabilities`."""
 
 
 class Review(NamedTuple):
@@ -233,9 +236,8 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     if len(made) != 1:
         raise InputError(f"One item is explained at a time, but the DataFrame has {len(made):,} rows.")
     found = experiment.classifier.explain(made)
-    reasons = (
-        against_typical(experiment.classifier, made).terms if experiment.classifier.typical else found.terms
-    )
+    reasons = against_average(experiment.classifier, made).terms
+    start, points = in_points(reasons)
     classes, terms, chances = found.classes, found.terms, found.probabilities
     return Arithmetic(
         found.verdict,
@@ -249,6 +251,10 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         ],
         by_class(classes, reasons.base),
         [Term(reasons.reason(term), by_class(classes, scores)) for term, scores in enumerate(reasons.scores)],
+        None if start is None else by_class(classes, start),
+        None
+        if points is None
+        else [Term(reasons.reason(n), by_class(classes, p)) for n, p in enumerate(points)],
     )
 
 

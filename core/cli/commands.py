@@ -33,7 +33,7 @@ from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.refitting import refit_note, refitted
 from core.training.timeline import fit
-from core.views.reasons import against_typical
+from core.views.reasons import against_average
 from core.views.split import split_sentences
 
 
@@ -196,7 +196,7 @@ def explain(arguments: Namespace) -> Answer:
         raise InputError(f"There is no item {arguments.item}: the input has {counted(len(items), 'item')}.")
     explanation = experiment.classifier.explain(items, arguments.item - 1)
     noun = "word" if items.kind == "text" and not items.table.columns else "feature"
-    reasons = against_typical(experiment.classifier, items, arguments.item - 1)
+    reasons = against_average(experiment.classifier, items, arguments.item - 1)
     return Answer(
         lambda: printing.explanation_value(explanation, reasons),
         lambda: printing.explanation_lines(explanation, reasons, noun, arguments.terms),

@@ -22,7 +22,7 @@ from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.views.ledger import Ledger
-from core.views.reasons import AgainstTypical
+from core.views.reasons import AgainstAverage, in_points
 from core.views.split import split_sentences
 
 _WIDEST_CONFUSION = 20  # classes
@@ -206,6 +206,7 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
 
 def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[str, object]:
     classes, terms = explanation.classes, explanation.terms
+    start, points = in_points(reasons.terms)
     named = zip(terms.names, terms.values, terms.scores, strict=True)
     return {
         **verdict_value(classes, explanation.verdict, explanation.scores, explanation.probabilities),
@@ -214,8 +215,13 @@ def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[st
             {"name": name, "value": value, "scores": by_class(classes, adds)} for name, value, adds in named
         ],
         "typical": by_class(classes, reasons.terms.base),
+        "typical_probabilities": None if start is None else by_class(classes, start),
         "reasons": [
-            {"name": reasons.terms.reason(term), "scores": by_class(classes, adds)}
+            {
+                "name": reasons.terms.reason(term),
+                "scores": by_class(classes, adds),
+                "points": None if points is None else by_class(classes, points[term]),
+            }
             for term, adds in enumerate(reasons.terms.scores)
         ],
         "notes": explanation.notes,
@@ -231,8 +237,8 @@ def explanation_lines(explanation: Explanation, reasons: Explanation, noun: str,
     yield from table(ledger.headers(), ledger.rows(most))
     if closing := [line for line in (ledger.conclusion, *explanation.notes) if line]:
         yield from ("", *closing)
-    if isinstance(reasons.terms.style, AgainstTypical):
-        yield "\nThe same, against a typical row:\n"
+    if isinstance(reasons.terms.style, AgainstAverage):
+        yield "\nThe same, against the average item:\n"
         yield from table(Ledger.of(reasons).headers(), Ledger.of(reasons).rows(most))
 
 

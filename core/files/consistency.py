@@ -38,18 +38,29 @@ def check(experiment: Experiment) -> None:
     two_sided = size == 2 and rule.positive == classifier.positive
     _require(rule.is_plain or two_sided or (size != 2 and rule.costs is not None), "its rule does not fit")
     _require(correction is None or correction.shape == (size,), "its class shares do not fit")
-    if classifier.typical is not None:
-        _check_items(classifier.typical)
-        known = all(
-            c.name in dataset.items.table or c.name in classifier.extractor.parts
-            for c in classifier.typical.columns
-        )
-        _require(known and len(classifier.typical) == 1, "its typical row does not fit the columns")
+    _check_reasons(classifier, dataset)
     _check_stops(experiment)
     _check_lookups(classifier)
     with np.errstate(all="ignore"):
         explanation = classifier.explain_features(classifier.features(dataset.items.blank(1)))
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
+
+
+def _check_reasons(classifier: Classifier, dataset: Dataset) -> None:
+    """What an exported model measures its reasons against."""
+    average, classes = classifier.average, len(classifier.classes)
+    names = list(average.names if average else ())
+    if (typical := average.typical if average else classifier.typical) is not None:
+        _check_items(typical)
+        _require(len(typical) == 1, "its typical row is broken")
+        names += [column.name for column in typical.columns]
+    known = all(name in dataset.items.table or name in classifier.extractor.parts for name in names)
+    _require(known, "its typical row or its average does not fit the columns")
+    if average:
+        shapes = average.scores.shape, average.contributions.shape
+        _require(
+            shapes == ((classes,), (len(average.names), classes)), "its average does not fit the classes"
+        )
 
 
 def _fits(split: Split, dataset: Dataset) -> bool:

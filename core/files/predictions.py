@@ -1,9 +1,10 @@
 """A verdict for every item of a file or folder, with its strongest reasons, as a spreadsheet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +18,12 @@ from core.data.items import Items
 from core.files.spreadsheet import write_csv
 from core.models.scores import Verdicts
 from core.readers.log import Inputs
-from core.training.classifier import Classifier
-from core.views.reasons import Credits, credits, paths_per_item, typical_terms
+from core.training.classifier import Average, Classifier
+from core.views.contributions import average_of, chunk_size
+from core.views.reasons import Reasons
 
 REASONS = 3
-TYPICAL = "none beyond a typical row’s"
+NO_REASON = "none beyond the average item’s"
 _KEPT_SCORES = 2_000_000
 
 
@@ -59,30 +61,32 @@ class Block:
         return measured, self.classifier.extractor.convert(measured)
 
     @cached_property
-    def _by_typical(self) -> bool:
-        """A model that keeps its examples gives those as its reasons."""
-        own = self.classifier.typical and self.classifier.explain(self.items).terms
-        return bool(own and own.examples is None)
+    def _average(self) -> Average | None:
+        """None if the model's own terms are its reasons, as the examples that k-NN keeps are."""
+        classifier = self.classifier
+        by_columns = (
+            classifier.extractor.cells.any() and classifier.explain(self.items).terms.examples is None
+        )
+        return average_of(classifier) if by_columns else None
 
     @cached_property
-    def _credits(self) -> Callable[[int], tuple[Items, Credits]]:
-        @lru_cache(maxsize=1)
-        def from_row(start: int) -> tuple[Items, Credits]:
-            some = items.take(np.arange(start, min(start + at_once, len(items))))
-            return some, credits(classifier, some)
-
-        classifier, items, at_once = self.classifier, self.items, self._at_once
-        return from_row
-
-    @property
-    def _at_once(self) -> int:
-        return 1 + self.classifier.block_size // paths_per_item(self.classifier)
+    def _worded(self) -> dict[tuple[int, int], list[str] | None]:
+        """The reasons of the latest chunk of items, by the row and the number of reasons asked for."""
+        return {}
 
     def reasons(self, row: int, most: int = REASONS) -> list[str]:
-        """What adds most for the verdict against the runner-up, beyond what a typical row has."""
-        place = row % self._at_once
-        typical = self._by_typical and typical_terms(self.classifier, *self._credits(row - place), place)
-        terms = typical or self.classifier.terms(self.items, row, *self._features)
+        """What adds most for an item's verdict. Those of the following items are worked out with them."""
+        if self._average and (row, most) not in self._worded:
+            rows = np.arange(row, min(row + chunk_size(self.classifier), len(self)))
+            found = Reasons(self.classifier, self._average, self.items.take(rows), self.verdicts.take(rows))
+            self._worded.clear()
+            self._worded.update(zip(zip(rows.tolist(), repeat(most)), found.strongest(most), strict=True))
+        worded = self._worded.get((row, most))
+        return self._own_reasons(row, most) if worded is None else worded or [NO_REASON]
+
+    def _own_reasons(self, row: int, most: int) -> list[str]:
+        """The model's own terms that add most for the verdict, against the runner-up."""
+        terms = self.classifier.terms(self.items, row, *self._features)
         explanation = self.classifier.explained(self.verdicts, row, terms)
         margins = explanation.margins(explanation.label, explanation.runner_up)
         # Columns are few, and the terms of one column must be added before any is passed over.
@@ -92,9 +96,7 @@ class Block:
         for term in strongest:
             adds[terms.reason(term)] += float(margins[term])
         ranked = sorted((pair for pair in adds.items() if pair[1] > 0), key=lambda pair: -pair[1])
-        return [isolated(f"{name} ({add:+.3g})") for name, add in ranked[:most]] or [TYPICAL] * bool(
-            typical and not ranked
-        )
+        return [isolated(f"{name} ({add:+.3g})") for name, add in ranked[:most]]
 
 
 @dataclass(frozen=True, eq=False)

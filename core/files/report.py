@@ -27,7 +27,7 @@ from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.training.timeline import Timeline
 from core.views.ledger import Ledger
-from core.views.reasons import against_typical
+from core.views.reasons import against_average
 from core.views.split import column_notes, split_sentences
 
 _MOST_CLASSES = 40
@@ -156,7 +156,7 @@ def _explained(evaluation: Evaluation) -> Iterator[tuple[str, Table]]:
     picked |= dict.fromkeys(evaluation.listing()[:1].tolist(), "The surest mistake")
     for at, why in picked.items():
         row = int(evaluation.rows[at])
-        found = against_typical(evaluation.classifier, dataset.items, row)
+        found = against_average(evaluation.classifier, dataset.items, row)
         ledger = Ledger(found, found.label, found.runner_up)
         sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
         sentence = (

@@ -52,7 +52,10 @@ def _write(experiment: Experiment, path: str | Path, from_window: bool) -> None:
         check(experiment)
     except (InputError, ValueError) as error:
         raise InputError(f"{refusal}: {error}") from error
-    experiment = replace(experiment, stops=shared(experiment.stops, experiment.dataset))
+    classifier = replace(experiment.classifier, training=None)
+    experiment = replace(
+        experiment, stops=shared(experiment.stops, experiment.dataset), classifier=classifier
+    )
     header = json.dumps({"format": FORMAT, "window": from_window})
     with replacing(path) as file:
         entries = archive.pack(file, experiment, 1, {HEADER: header.encode()})
@@ -88,7 +91,7 @@ def open_saved(path: str | Path) -> Experiment:
             experiment = archive.unpack(zipped, migrate(archive.contents(zipped), version), Experiment)
             experiment = replace(experiment, stops=resolved(experiment.stops, experiment.dataset))
             check(experiment)
-    return experiment.with_typical_row() if version == 1 else experiment
+    return experiment if experiment.exported else experiment.with_training_items()
 
 
 def _check_signature(file: IO[bytes], path: str | Path) -> None:

@@ -95,6 +95,14 @@ class Generative(Protocol):
 
 
 @runtime_checkable
+class SumOverFeatures(Protocol):
+    """A model whose scores are a constant plus one term for each feature. Its reasons have a closed form."""
+
+    def by_feature(self, x: Array) -> Array:
+        """What each feature of a dense `x` adds to each class's score, as items × features × classes."""
+
+
+@runtime_checkable
 class Exportable(Protocol):
     """A model that can be written as stand-alone Python or SQL."""
 

@@ -125,6 +125,25 @@ def finite_softmax(scores: Array) -> Array:
 _LEAST_LOG, _ALMOST_ONE = np.array(-700.0), np.array(np.nextafter(1.0, 0.0))
 
 
+def probability_changes(kind: ScoreKind, base: Array, terms: Array) -> Array:
+    """Share out among some terms the change that they make to the probabilities, so that the shares add up.
+
+    `base` has a score for each class, and `terms` and the result are items × terms × classes. The change in
+    log P is shared out first, and the logarithmic mean of P before and after turns that into a change in P
+    (Montgomery's decomposition). With two classes, each term's share is in proportion to its log-odds.
+    """
+    if kind is ScoreKind.SHARE:
+        return terms
+    before, after = (
+        scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        for scores in (base[None], base + np.einsum("itc->ic", terms))
+    )
+    distance = np.maximum(np.abs(after - before), 1e-300)
+    mean = np.exp(np.maximum(before, after)) * -np.expm1(-distance) / distance
+    shared = np.einsum("itc,ic->it", terms, mean / mean.sum(axis=1, keepdims=True))
+    return np.asarray(mean[:, None] * (terms - shared[:, :, None]))
+
+
 def sigmoid(z: Array) -> Array:
     """σ(z) = 1 / (1 + exp(−z)), in a form that cannot overflow."""
     return np.asarray(np.exp(-np.logaddexp(0, -z)))

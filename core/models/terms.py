@@ -18,6 +18,8 @@ class TermStyle:
     """What the value column shows beside the base term."""
     two_class_total = "z"
     """The name of the sum when two classes share one score."""
+    factors_add_up = False
+    """Whether the factors of several terms have a meaningful sum, as changes in a probability do."""
 
     def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
         """Column titles for a term's name, value and factors, when comparing the two classes in `names`."""

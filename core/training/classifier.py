@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,29 @@ from core.training.criteria import Marked
 BLOCK_CELLS = 4_000_000
 
 
+class TrainingItems(Frozen):
+    """The items that a model learnt from, as rows of the whole dataset. This is never saved."""
+
+    items: Items
+    rows: Array
+    weights: Array | None
+    """The weight of each of `items`, or None if all count once."""
+    columns: tuple[str, ...]
+    """The columns that the model reads."""
+
+
+class Average(Frozen):
+    """Means over the training items, against which reasons are measured. No item can be read from them."""
+
+    names: tuple[str, ...]
+    """The columns, and the parts of dates, that can be reasons."""
+    scores: Array
+    contributions: Array
+    """What each of `names` adds to each class's score."""
+    typical: Table | None
+    """One row of medians and commonest categories. A model that is a sum over its columns needs none."""
+
+
 class Classifier(Frozen):
     layout: Layout
     classes: tuple[str, ...]
@@ -31,8 +55,16 @@ class Classifier(Frozen):
     rule: DecisionRule = DecisionRule()
     correction: Array | None = None
     """After training with class weights: what takes the probabilities back to the real class shares."""
+    training: TrainingItems | None = None
+    average: Average | None = None
+    """Only in an exported model, which has no `training` to work it out from."""
     typical: Table | None = None
-    """It is one row, of the training part's medians and commonest categories."""
+    """Only in a model that was exported in format 2: the row that its reasons are measured against."""
+
+    @cached_property
+    def memo(self) -> dict[type, Any]:
+        """What has since been worked out from this classifier is kept here, by its type."""
+        return {}
 
     @property
     def positive(self) -> int:

@@ -17,7 +17,7 @@ from core.models.model import Model
 from core.splitting.parts import split
 from core.training.classifier import Classifier
 from core.training.exercise import Exercise
-from core.training.preparation import Setup, prepare, typical_row
+from core.training.preparation import Setup, prepare, training_items
 from core.training.recipe import Recipe
 from core.training.stop import Stop
 from core.training.timeline import fit
@@ -91,11 +91,10 @@ class Experiment(Frozen):
         recipe = replace(self.recipe, metric=metric or self.recipe.metric)
         return replace(self, recipe=recipe.completed(self.dataset.kind))
 
-    def with_typical_row(self) -> "Experiment":
-        """Format 1 saved none."""
-        trained = self.dataset.items.table.take(self.split.rows(Part.TRAIN))
-        typical = typical_row(trained, self.recipe, self.dataset, self.classifier.extractor)
-        return replace(self, classifier=replace(self.classifier, typical=typical))
+    def with_training_items(self) -> "Experiment":
+        """Point the classifier of an opened file to its training items."""
+        training = training_items(self.dataset, self.split.rows(Part.TRAIN), self.recipe)
+        return replace(self, classifier=replace(self.classifier, training=training, typical=None))
 
     def setup(self) -> Setup:
         """The setup from which training arrives at this experiment's model."""

@@ -12,9 +12,8 @@ from core.base.formatting import listed
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.base.settings import Settings, Value
-from core.data.columns import Category
 from core.data.dataset import Dataset
-from core.data.items import Column, Items, Table
+from core.data.items import Items
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
 from core.features.extractor import GROUPS, Extractor, side_by_side
@@ -30,15 +29,12 @@ from core.presenters.presenter import Presenter
 from core.splitting import parts as splitting
 from core.splitting.splitters.splitter import Fold
 from core.training import thresholds
-from core.training.classifier import Classifier
+from core.training.classifier import Classifier, TrainingItems
 from core.training.correction import balanced_weights, correction_for, effective_weights, rule_by_weights
 from core.training.criteria import Marked
 from core.training.fitting import trained
 from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES, Recipe
 from core.training.room import check_room
-
-MOST_TYPICAL_COLUMNS = 100
-"""The cost of reasons against a typical row grows with the square of the columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +129,7 @@ class Setup:
 
     def classifier(self, model: Model) -> Classifier:
         layout, classes = self.dataset.layout, self.dataset.classes
-        return Classifier(layout, classes, self.extractor, model, self.rule, self._correction, self.typical)
+        return Classifier(layout, classes, self.extractor, model, self.rule, self._correction, self._training)
 
     @property
     def rule(self) -> DecisionRule:
@@ -236,8 +232,8 @@ class Setup:
         return self.recipe.cost_matrix(self.dataset.classes)
 
     @cached_property
-    def typical(self) -> Table | None:
-        return typical_row(self.measurements.items[0].table, self.recipe, self.dataset, self.extractor)
+    def _training(self) -> TrainingItems:
+        return training_items(self.dataset, self.train.rows, self.recipe)
 
     @cached_property
     def class_counts(self) -> Array:
@@ -250,16 +246,9 @@ class Setup:
         )
 
 
-def typical_row(train: Table, recipe: Recipe, dataset: Dataset, extractor: Extractor) -> Table | None:
-    names = set(recipe.used_columns(dataset))
-    if not recipe.reads_columns or len(names) > MOST_TYPICAL_COLUMNS:
-        return None
-    used = Table(tuple(column for column in train.columns if column.name in names))
-    if not len(used):
-        return None
-    # No weekday is typical. Against the commonest, that one could never be a reason.
-    parts = (Column(name, np.array([np.nan]), Category()) for name in extractor.parts)
-    return Table((*used.typical().columns, *parts))
+def training_items(dataset: Dataset, rows: Array, recipe: Recipe) -> TrainingItems:
+    columns = recipe.used_columns(dataset) if recipe.reads_columns else ()
+    return TrainingItems(dataset.items, rows, dataset.weights, columns)
 
 
 def prepare(

@@ -82,11 +82,26 @@ class Ledger:
 
     def rows(self, most: int) -> list[list[str]]:
         """The base, the strongest terms, the rest as one, and the total."""
-        ranked, gap = self.ranked(), [""] * (len(self.headers()) - 2)
+        ranked = self.ranked()
         rows = [self.cells(term) for term in (*self.base, *ranked[:most])]
         if len(ranked) > most:
-            rows.append([counted(len(ranked) - most, "other term"), *gap, addend(self.rest(ranked[:most]))])
-        return [*rows, [self.total_name, *gap, addend(self.total)]]
+            rows.append([counted(len(ranked) - most, "other term"), *self.rest_cells(ranked[:most])])
+        return [*rows, self.total_cells()]
+
+    def rest_cells(self, shown: list[int]) -> list[str]:
+        """The cells, after its name, of the row that sums all the other terms."""
+        factors = self.explanation.terms.factors
+        summed = None if factors is None else np.delete(factors, shown, axis=0).sum(axis=0)
+        return [*self._summed_cells(summed), addend(self.rest(shown))]
+
+    def total_cells(self) -> list[str]:
+        return [self.total_name, *self._summed_cells(self.explanation.probabilities), addend(self.total)]
+
+    def _summed_cells(self, factors: Array | None) -> list[str]:
+        style = self.explanation.terms.style
+        if factors is None or not style.factors_add_up:
+            return [""] * (len(self.headers()) - 2)
+        return ["", *style.factor_cells(factors[self.favoured], factors[self.other])]
 
     def _value(self, term: int, value: TermValue) -> str:
         """A row's own number stands first, where the model reads it standardised or filled in."""

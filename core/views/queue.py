@@ -15,7 +15,7 @@ from core.splitting.parts import always_trained
 from core.training.classifier import Classifier
 from core.training.frame import Frame
 from core.views.ledger import Ledger
-from core.views.reasons import against_typical
+from core.views.reasons import against_average
 from core.views.text.evidence import WordEvidence
 
 AHEAD = 6
@@ -76,7 +76,7 @@ def _seen(place: int, item: Items, classifier: Classifier | None, picked: bool) 
         words = WordEvidence.of(classifier, item)
         _ = words.tints  # they are worked out here, so that the window need not wait for them
         return Waiting(place, item, words.ledger, words, picked)
-    return Waiting(place, item, Ledger.of(against_typical(classifier, item)), None, picked)
+    return Waiting(place, item, Ledger.of(against_average(classifier, item)), None, picked)
 
 
 def progress(frame: Frame) -> Evaluation | None:

@@ -1,115 +1,165 @@
-"""Reasons against a typical item: what each of a row's own values changes, so that a usual one is no reason.
+"""Reasons against the average item: how far each of a row's values moves its scores from the training mean.
 
-The typical row is turned into the item one column at a time, and each column is credited with the change in
-the scores. That is done from the first column and from the last, and the two are averaged. The credits
-therefore add up exactly, for any model.
+A reason is a column's contribution, minus that column's mean contribution in training. So the reasons add up
+exactly to the item's scores minus the mean scores, and a value that most items share can still be one.
+Where a score is a sum over the columns, they are the Shapley values of Lundberg and Lee (2017).
 """
 
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
-from core.base.frozen import Array, replace
-from core.data.items import Column, Items, Table, Texts
+from core.base.bidi import isolated
+from core.base.formatting import signed
+from core.base.frozen import Array
+from core.data.columns.base import Feature
+from core.data.items import Items, Table
 from core.models.explanation import Explanation
-from core.models.terms import Terms, TermStyle, TermValue
-from core.training.claims import stated
-from core.training.classifier import Classifier
+from core.models.scores import Verdicts, probability_changes
+from core.models.terms import Terms, TermStyle
+from core.training.classifier import Average, Classifier
+from core.views.contributions import average_of, contributions, mixed
+
+_ROUNDING = 1e-12
+"""A reason this small is only the rounding of a mean."""
 
 
-class AgainstTypical(TermStyle):
+class AgainstAverage(TermStyle):
+    """The style for reasons. If the model has probabilities, the factors are the changes in those."""
+
+    factors_add_up = True
+
+    def __init__(self, has_probabilities: bool) -> None:
+        self._has_probabilities = has_probabilities
+
     def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
-        return ["reason", "typical"]
+        return ["reason", "", *[f"% {names[0]}"] * self._has_probabilities]
 
-    def reason(self, name: str, value: TermValue) -> str:
-        return name
-
-
-class Credits(NamedTuple):
-    start: Array
-    """Items × classes: the scores with every column at its typical value."""
-    changes: Array
-    """Items × columns × classes."""
+    def factor_cells(self, ours: float, theirs: float) -> list[str]:
+        return [signed(100 * ours, 1)]
 
 
-def paths_per_item(classifier: Classifier) -> int:
-    """How many rows are scored to credit the columns of one."""
-    return 2 * (len(classifier.typical.columns) + 1) if classifier.typical else 1
+class Reasons:
+    """The reasons of a block of items: one for each column, and for each part of a date.
 
+    Attributes:
+        scores: What each reason adds, as items × reasons × classes. Not finite where a class is ruled out.
+    """
 
-def credits(classifier: Classifier, items: Items) -> Credits:
-    assert classifier.typical
-    count = len(classifier.typical.columns)
-    forwards = np.arange(count) < np.arange(count + 1)[:, None]
-    items = _with_parts(classifier, items)
-    scores = classifier.predict(_mixed(items, classifier.typical, np.vstack([forwards, ~forwards]))).scores
-    scores = scores.reshape(len(items), 2, count + 1, -1)
-    with np.errstate(invalid="ignore"):  # a class may be ruled out on the way
-        steps = np.diff(scores, axis=2)
-        return Credits(scores[:, 0, 0], (steps[:, 0] - steps[:, 1]) / 2)
+    def __init__(self, classifier: Classifier, average: Average, items: Items, verdicts: Verdicts) -> None:
+        self._classifier, self._average, self._items, self._verdicts = classifier, average, items, verdicts
+        self._table = classifier.extractor.with_parts(items.table)
+        self.scores = contributions(classifier, items, average.typical) - average.contributions
+        for name, part in classifier.extractor.parts.items():  # a missing date is one reason
+            missing, own = np.isnan(self._table[name].values), average.names.index(name)
+            self.scores[missing, average.names.index(part.column)] += self.scores[missing, own]
+            self.scores[missing, own] = 0
+        self._is_finite = np.isfinite(self.scores).all(axis=(1, 2)) & np.isfinite(verdicts.scores).all(axis=1)
 
-
-def _with_parts(classifier: Classifier, items: Items) -> Items:
-    """A date's weekday, month and hour are each credited apart, as if they were columns."""
-    return items.with_table(classifier.extractor.with_parts(items.table))
-
-
-def _mixed(items: Items, typical: Table, own: Array) -> Items:
-    """Each item once for each row of `own`, which marks the columns that keep the item's value."""
-    repeated = items.take(np.arange(len(items)).repeat(len(own)))
-
-    def mixed(usual: Column, kept: Array) -> Column:
-        column = repeated.table[usual.name]
-        # A column of gaps may come with any type.
-        both = (column if column.type.kind == usual.type.kind else replace(column, type=usual.type)).joined(
-            usual
+    def terms(self, row: int) -> Terms | None:
+        """One item's reasons, with the words of its text if it has one. None if a class is ruled out."""
+        if not self._is_finite[row]:
+            return None
+        acting = np.flatnonzero(np.abs(self.scores[row]).max(axis=1) > _ROUNDING).tolist()
+        columns = (self._table[self._average.names[reason]] for reason in acting)
+        names = [self._feature(column.name).stated(column.cell(row)) for column in columns]
+        base_name, base, scores = "the average item", self._average.scores, self.scores[row, acting]
+        if not isinstance(self._items, Table):
+            words, adds = self._words(row)
+            names, scores = names + words, np.vstack([scores, adds])
+            base_name, base = "average columns, no words", self._verdicts.scores[row] - scores.sum(axis=0)
+        kind = self._verdicts.kind
+        start = Verdicts.of(kind, base[None], self._classifier.positive).probabilities
+        return Terms(
+            style=AgainstAverage(kind.has_probabilities),
+            base_name=base_name,
+            base=base,
+            base_factors=None if start is None else start[0],
+            names=tuple(names),
+            values=(None,) * len(names),
+            scores=scores,
+            factors=None if start is None else probability_changes(kind, base, scores[None])[0],
+            features=np.full(len(names), -1),
         )
-        return replace(both, values=np.where(np.tile(kept, len(items)), both.values[:-1], both.values[-1]))
 
-    return repeated.with_table(repeated.table.filled_from(Table(tuple(map(mixed, typical.columns, own.T)))))
+    def _feature(self, name: str) -> Feature:
+        return self._classifier.extractor.parts.get(name) or Feature(name, name)
+
+    def _words(self, row: int) -> tuple[list[str], Array]:
+        """The model's own terms for a text's words, as they are beside typical columns."""
+        classifier, typical = self._classifier, self._average.typical
+        assert typical
+        none_own = np.zeros((1, len(typical.columns)), bool)
+        own = classifier.explain(
+            mixed(classifier, self._items.take(np.array([row])), typical, none_own)
+        ).terms
+        is_word = np.append(~classifier.extractor.cells[classifier.extractor.origins], False)[own.features]
+        return list(compress(own.names, is_word)), own.scores[is_word]
+
+    def strongest(self, most: int) -> list[list[str] | None]:
+        """For each item, the reasons that add most for its verdict, in words. None as for `terms`."""
+        if not isinstance(self._items, Table):
+            return [self._strongest_of(row, most) for row in range(len(self._items))]
+        scores = (
+            self.scores if self._is_finite.all() else np.where(self._is_finite[:, None, None], self.scores, 0)
+        )
+        order, gains = self._ranked(self._average.scores, scores, self._verdicts.labels, most)
+        words = np.full(order.shape, "", object)
+        for reason in np.flatnonzero(np.bincount(order.ravel())).tolist():
+            name, chosen = self._average.names[reason], np.nonzero((order == reason) & (gains > _ROUNDING))
+            stated, cell = self._feature(name).stated, self._table[name].type.cell
+            values, places = np.unique(self._table[name].values[chosen[0]], return_inverse=True)
+            claims = [isolated(stated(cell(value) if value == value else None)) for value in values.tolist()]
+            words[chosen] = np.array(claims, object)[places] + self._amounts(gains[chosen])
+        return [
+            [*filter(None, own)] if ok else None
+            for own, ok in zip(words.tolist(), self._is_finite, strict=True)
+        ]
+
+    def _strongest_of(self, row: int, most: int) -> list[str] | None:
+        if not (terms := self.terms(row)):
+            return None
+        (order,), (gains,) = self._ranked(terms.base, terms.scores[None], self._verdicts.labels[[row]], most)
+        claims = np.array([isolated(terms.names[term]) for term in order], object)
+        return [*(claims + self._amounts(gains))[gains > _ROUNDING]]
+
+    def _ranked(self, base: Array, scores: Array, labels: Array, most: int) -> tuple[Array, Array]:
+        """Each item's strongest reasons, and what they add to its label's probability or else its lead."""
+        kind, rows = self._verdicts.kind, np.arange(len(labels))
+        if kind.has_probabilities:
+            gains = probability_changes(kind, base, scores)[rows, :, labels]
+        else:
+            others = base + scores.sum(axis=1)
+            others[rows, labels] = -np.inf
+            gains = scores[rows, :, labels] - scores[rows, :, others.argmax(axis=1)]
+        order = np.argsort(-gains, axis=1, kind="stable")[:, :most]
+        return order, np.take_along_axis(gains, order, axis=1)
+
+    def _amounts(self, gains: Array) -> Array:
+        """Each gain as it follows its reason, such as " (+12.4 points)"."""
+        if not self._verdicts.kind.has_probabilities:
+            return np.array([f" ({gain:+.3g})" for gain in gains.tolist()], object)
+        points, places = np.unique((100 * gains).round(1), return_inverse=True)
+        written = [f" (+{each:.1f} points)" if each else " (< 0.1 points)" for each in points.tolist()]
+        return np.asarray(np.array(written, object)[places])
 
 
-def typical_terms(classifier: Classifier, items: Items, found: Credits, row: int) -> Terms | None:
-    """There are none if a class is ruled out on the way, since its change would be infinite."""
-    assert classifier.typical
-    if not np.isfinite(found.changes[row]).all():
-        return None
-    usual = {column.name: column.cell(0) for column in classifier.typical.columns}
-    if parts := classifier.extractor.parts:
-        items, place = _with_parts(classifier, items.take(np.array([row]))), 0
-    else:
-        place = row
-    cells = {name: items.table[name].cell(place) for name in usual}
-    differs = [cells[name] != cell for name, cell in usual.items()]
-    names, values = list[str](), list[TermValue]()
-    for name, cell in compress(usual.items(), differs):
-        names.append(parts[name].stated(cells[name]) if name in parts else stated(name, cells[name]))
-        values.append("any" if name in parts else "missing" if cell is None else cell)
-    base, scores = found.start[row], found.changes[row, differs]
-    if isinstance(items, Texts):
-        text = _mixed(items.take(np.array([place])), classifier.typical, np.zeros((1, len(usual)), bool))
-        own, extractor = classifier.explain(text).terms, classifier.extractor
-        words = np.append(~extractor.cells[extractor.origins], False)[own.features]
-        names += compress(own.names, words)
-        values += [""] * int(words.sum())
-        base, scores = base - own.scores[words].sum(axis=0), np.vstack([scores, own.scores[words]])
-    return Terms(
-        style=AgainstTypical(),
-        base_name="a typical row" if isinstance(items, Table) else "typical columns, before the words",
-        base=base,
-        names=tuple(names),
-        values=tuple(values),
-        scores=scores,
-        features=np.full(len(names), -1),
-    )
+def in_points(reasons: Terms) -> tuple[Array, Array] | tuple[None, None]:
+    """The probabilities at the mean scores, and the percentage points that each reason adds to them."""
+    if (
+        not isinstance(reasons.style, AgainstAverage)
+        or reasons.base_factors is None
+        or reasons.factors is None
+    ):
+        return None, None
+    return reasons.base_factors, 100 * reasons.factors
 
 
-def against_typical(classifier: Classifier, items: Items, row: int = 0) -> Explanation:
-    """Where there is no typical row, as for a text or a picture, the model's own terms are the reasons."""
+def against_average(classifier: Classifier, items: Items, row: int = 0) -> Explanation:
+    """Explain one item by its reasons. For a picture, or a text alone, those are the model's own terms."""
     item = items.take(np.array([row]))
-    own = classifier.explain(item)
-    terms = classifier.typical and typical_terms(classifier, item, credits(classifier, item), 0)
-    if not terms:
-        return own
-    return classifier.explained(classifier.predict(item), 0, terms)
+    if average := average_of(classifier):
+        verdicts = classifier.predict(item)
+        if terms := Reasons(classifier, average, item, verdicts).terms(0):
+            return classifier.explained(verdicts, 0, terms)
+    return classifier.explain(item)

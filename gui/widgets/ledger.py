@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from core.base.formatting import addend
 from core.views.ledger import Ledger
 from gui.base import theme
 from gui.state.legend import Legend
@@ -75,9 +74,8 @@ class LedgerView(QAbstractScrollArea):
         """The headers, the rows in sight and the total, as they read."""
         if not self.ledger:
             return []
-        headers = self.ledger.headers()
-        total = [self.ledger.total_name, *[""] * (len(headers) - 2), addend(self.ledger.total)]
-        return [headers, *(self._cells(self.ledger, term) for term in self._in_sight()), total]
+        rows = (self._cells(self.ledger, term) for term in self._in_sight())
+        return [self.ledger.headers(), *rows, self.ledger.total_cells()]
 
     @property
     def _pitch(self) -> int:
@@ -94,11 +92,11 @@ class LedgerView(QAbstractScrollArea):
     def _cells(self, ledger: Ledger, term: int) -> list[str]:
         if term != REST:
             return ledger.cells(term)
-        listed, blanks = [each for each in self.rows() if each >= 0], [""] * (len(ledger.headers()) - 2)
         if self._expanded:
-            return ["Only the strongest ▴", *blanks, ""]
+            return ["Only the strongest ▴", *[""] * (len(ledger.headers()) - 1)]
+        listed = [each for each in self.rows() if each >= 0]
         others = len(self._ranked) - len(listed)
-        return [f"{others:,} other {ledger.headers()[0]}s ▸", *blanks, addend(ledger.rest(listed))]
+        return [f"{others:,} other {ledger.headers()[0]}s ▸", *ledger.rest_cells(listed)]
 
     def _contents(self) -> Rows:
         if not (ledger := self.ledger):

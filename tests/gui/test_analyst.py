@@ -153,13 +153,17 @@ def test_a_wrong_label_heads_the_suspects_and_is_corrected_in_place(user):
     assert (user.controller.dataset.labels == whole.labels).all()
 
 
-def test_reasons_against_a_typical_row_leave_out_what_is_usual(user):
+def test_reasons_lead_from_the_average_row_to_the_verdict_in_percentage_points(user):
     loans = ["yes", *["no"] * 7]
     page = user.open(table("aaaabbbb", loan=loans, mass=range(8)), model="logistic", split=(100, 0, 0))
-    user.enter("mass", "7")
+    user.enter("mass", "5")
     verdict = page.verdict.figure.text()
-    user.click("Against typical")
-    assert page.arithmetic.table.ledger.explanation.terms.names == ("mass = 7",)
+    user.click("Against average")
+    header, *lines, total = page.arithmetic.table.texts()
+    assert [line[0] for line in lines] == ["the average item", "loan = no", "mass = 5"]
+    (found,) = core.predict(user.controller.experiment(), [{"loan": "no", "mass": 5}])
+    assert (header[2], total[2]) == ("% b", f"{100 * found.probabilities['b']:+.1f}")
+    assert abs(sum(float(line[2].replace("−", "-")) for line in lines) - float(total[2])) < 0.2
     assert page.verdict.figure.text() == verdict
 
 

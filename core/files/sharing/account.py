@@ -16,6 +16,7 @@ from core.features.text.cues import Cues
 from core.files.sharing.rare import holder_noun, rare_in
 from core.files.sharing.transform import shared, withholds
 from core.training.experiment import Experiment
+from core.views.contributions import average_of
 
 
 class Output(Enum):
@@ -105,8 +106,9 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
     if output is not Output.MODEL:
         yield "The name of each class."
         return
-    if classifier.typical:
-        yield "A typical row: each column’s median or commonest category in training."
+    if average := average_of(classifier):
+        typical = ", and its median or commonest category there" if average.typical else ""
+        yield f"Each column’s mean contribution to the scores in training{typical}."
     if data.conventions.rename:
         yield "The names that classes had before they were renamed or left out."
     yield "The recipe, the data’s name, and each class’s name and size."

@@ -23,6 +23,7 @@ from core.models.abilities import without_training_state
 from core.training.experiment import Experiment
 from core.training.preparation import Setup, prepare
 from core.training.timeline import fit
+from core.views.contributions import average_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,7 @@ def _without_quotations(dataset: Dataset) -> Dataset:
 def without_items(experiment: Experiment) -> Experiment:
     """The model alone. Its dataset is built afresh, so that no new field of datasets can slip in."""
     data, classifier = experiment.dataset, experiment.classifier
+    model = without_training_state(classifier.model)
     items = _emptied(_without_left_out(data.items, experiment), classifier.extractor)
     empty = Dataset(
         data.name,
@@ -127,7 +129,7 @@ def without_items(experiment: Experiment) -> Experiment:
         empty,
         Split(np.zeros(0, np.int8)),
         replace(experiment.recipe, known_senders=()),
-        replace(classifier, layout=empty.layout, model=without_training_state(classifier.model)),
+        replace(classifier, layout=empty.layout, model=model, training=None, average=average_of(classifier)),
         experiment.note,
         trained_on=experiment.training_counts,
         trained_weights=None if data.weights is None else experiment.class_totals,

@@ -75,6 +75,9 @@ class Multinomial(Likelihood, tag="multinomial"):
             scores[x @ (self.table == 0).T.astype(float) > 0] = -np.inf
         return scores
 
+    def by_feature(self, x: Array) -> Array:
+        return np.asarray(x[:, :, None] * np.where(x[:, :, None] > 0, self.logs.T, 0))
+
     def added_to(self, whole: Portable) -> Portable:
         return replace(whole, weights=self._by_feature(self.logs.T))
 
@@ -140,6 +143,10 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         scores = total(*map(finite, self.logs))
         scores[total(*(np.isinf(logs).astype(float) for logs in self.logs)) > 0] = -np.inf
         return scores
+
+    def by_feature(self, x: Array) -> Array:
+        on, off = self.logs
+        return np.where(x[:, :, None] > 0, on.T, off.T)
 
     def added_to(self, whole: Portable) -> Portable:
         on, off = self.logs
@@ -219,6 +226,9 @@ class Categorical(Likelihood, tag="categorical"):
     def log_likelihood(self, x: Matrix) -> Array:
         cells = self._cells(x)
         return np.stack([logs[cells].sum(axis=1) for logs in self.logs], axis=1)
+
+    def by_feature(self, x: Array) -> Array:
+        return np.asarray(self.logs.T[self._cells(x)])
 
     def added_to(self, whole: Portable) -> Portable:
         return replace(whole, tables=self._by_feature(np.split(self.logs.T, self.offsets[1:])[:-1]))

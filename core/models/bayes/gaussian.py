@@ -136,6 +136,9 @@ class Gaussian(Likelihood, tag="gaussian"):
         squared = z @ (mean * precision).T - 0.5 * ((z * z) @ precision.T)
         return np.asarray(squared + sum_observed(self.log_density(self.shift), seen))
 
+    def by_feature(self, x: Array) -> Array:
+        return self.log_density(x[:, None]).swapaxes(1, 2)
+
     def added_to(self, whole: Portable) -> Portable:
         return replace(whole, gaussians=self._by_feature(np.stack([self.means.T, self.variances.T], axis=1)))
 

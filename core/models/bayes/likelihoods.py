@@ -105,6 +105,10 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
         """log P(x | y) as items × classes. Missing values are skipped."""
 
     @abstractmethod
+    def by_feature(self, x: Array) -> Array:
+        """log P(f | y) as items × features × classes. It may be anything where a value is missing."""
+
+    @abstractmethod
     def factors(self, x: Matrix) -> Factors: ...
 
     @abstractmethod

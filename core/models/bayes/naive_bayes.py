@@ -152,6 +152,13 @@ class NaiveBayes(BayesModel, tag="naive-bayes"):
             log_joint += likelihood.log_likelihood(likelihood.select(x))
         return self.verdicts(log_joint)
 
+    def by_feature(self, x: Array) -> Array:
+        logs = np.zeros((*x.shape, len(self.prior)))
+        for likelihood in self.likelihoods:
+            logs[:, likelihood.features] = likelihood.by_feature(likelihood.select(x))
+        logs[np.isnan(x)] = 0
+        return logs
+
     def portable(self) -> Portable:
         whole = Portable(log(self.prior))
         for likelihood in self.likelihoods:

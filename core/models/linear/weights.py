@@ -80,6 +80,9 @@ class Linear(Model):
     def predict(self, x: Matrix) -> Verdicts:
         return self.verdicts(self.scores(x))
 
+    def by_feature(self, x: Array) -> Array:
+        return np.asarray(x[:, :, None] * self._columns[0])
+
     def reveals(self, noun: str) -> list[str]:
         return [
             f"A weight for each feature. A rare feature’s weight hints at the class of the {noun}s that "

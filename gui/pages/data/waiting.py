@@ -80,7 +80,7 @@ class WaitingView(QWidget):
             tint = self._tint(ledger, own / largest) if ledger and own else None
             value = table.Cell(as_text(column.cell(0)) or "missing", background=tint)
             rows.append([table.Cell(column.name), value, table.Cell(addend(own) if own else "")])
-        headers = ("column", "value", "against a typical row")[: 3 if ledger else 2]
+        headers = ("column", "value", "against the average")[: 3 if ledger else 2]
         self.cells.show_rows(headers, rows, numeric={2}, stretch=1)
 
     def _pictured(self, picture: Array, ledger: Ledger | None) -> QPixmap:

@@ -9,7 +9,8 @@ from core.data.split import Part
 from core.models.explanation import Explanation
 from core.training.frame import Frame
 from core.views.boundary.plane import open_rows, same_columns
-from core.views.reasons import against_typical
+from core.views.contributions import has_average
+from core.views.reasons import against_average
 from gui.base import theme
 from gui.pages.row.picture import PictureCard
 from gui.state.controller import Controller
@@ -24,15 +25,15 @@ from gui.widgets.verdict import VerdictCard
 from gui.widgets.working import WorkingCard
 
 _HOW = "Leave a field empty to leave that column unobserved."
-_TYPICAL = "Credits each column with what it changes from a typical row, so that a usual value is no reason."
+_AVERAGE = "Shows how far each value moves this row from the average training row, in percentage points."
 _USUAL = "A typical row: the training part’s medians and commonest categories."
 _FEW = 4  # columns
 
 
-def _explained(frame: Frame, item: Table, typical: bool) -> tuple[Explanation, Explanation]:
+def _explained(frame: Frame, item: Table, as_reasons: bool) -> tuple[Explanation, Explanation]:
     """Gives the reasons to list, and the model's own terms."""
     own = frame.classifier.explain(item)
-    return against_typical(frame.classifier, item) if typical else own, own
+    return against_average(frame.classifier, item) if as_reasons else own, own
 
 
 class RowPage(Page):
@@ -56,10 +57,10 @@ class RowPage(Page):
         self._few = False
         self.verdict = VerdictCard(controller.legend, most_bars=4)
         self.arithmetic = ArithmeticCard(controller)
-        self.typical = button("Against typical", self.invalidate, _TYPICAL, "flat")
-        self.typical.setCheckable(True)
-        saved_as(self.typical, "try.against-typical")
-        self.arithmetic.header.insertWidget(1, self.typical)
+        self.average = button("Against average", self.invalidate, _AVERAGE, "flat")
+        self.average.setCheckable(True)
+        saved_as(self.average, "try.against-typical")
+        self.arithmetic.header.insertWidget(1, self.average)
         self._left = column((self._entry, 1), (self.picture, 1000), spacing=GAP)
         self._middle = column(self.verdict, (self.arithmetic, 1), spacing=GAP)
         self._whole = row((self._left, 2), (self._middle, 3), (self.working, 4), spacing=GAP)
@@ -84,9 +85,9 @@ class RowPage(Page):
         self._few = (
             dataset is not None and 0 < len(form.table.columns) <= _FEW and len(dataset.classes) <= _FEW + 2
         )
-        self.typical.setVisible(bool(frame and frame.classifier.typical))
+        self.average.setVisible(bool(frame and has_average(frame.classifier)))
         if frame and row_ is not None and not form.faults and same_columns(row_, frame.setup.dataset.items):
-            work = partial(_explained, frame, row_, self.typical.isChecked())
+            work = partial(_explained, frame, row_, self.average.isChecked())
             self._explaining.ask(work, partial(self._show, frame, row_), patient=True)
         else:
             self._explaining.cancel()

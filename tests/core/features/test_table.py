@@ -11,7 +11,7 @@ from core.features.table import AS_IN_LECTURES
 from core.files.lookup import inputs_for
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
-from core.views.reasons import against_typical
+from core.views.reasons import against_average
 from tests.core.files.test_export import agrees_in_python, in_sql
 from tests.datasets import rows, table
 
@@ -104,7 +104,7 @@ def test_a_weekday_is_a_reason_in_words_and_the_reasons_add_up(folder, model):
     )
     items = inputs_for(experiment, folder / "new.csv").items
     for row in (0, len(items) - 1, int(np.isnan(items["sold"].values).argmax())):
-        found = against_typical(experiment.classifier, items, row)
+        found = against_average(experiment.classifier, items, row)
         assert found.terms.base + found.terms.scores.sum(axis=0) == pytest.approx(found.scores)
         assert len(set(found.terms.names)) == len(found.terms.names)
 

@@ -50,7 +50,7 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
     assert [line[1] for line in lines] == [
         experiment.classifier.explain(data.items, i).verdict for i in range(30)
     ]
-    assert any(line[-1] not in ("", predictions.TYPICAL) for line in lines) == (model != "baseline")
+    assert any(line[-1] not in ("", predictions.NO_REASON) for line in lines) == (model != "baseline")
 
 
 @pytest.mark.parametrize("kind", SMALL)

@@ -109,7 +109,7 @@ WEEKDAYS = Path(__file__).parents[2] / "cases" / "weekday.csv"
 def test_a_date_is_typed_in_any_spelling_or_picked_and_its_weekday_is_a_reason(user):
     page = user.open(core.load(WEEKDAYS), model="logistic")
     user.enter("order_date", "6 Jan 2024")
-    user.click("Against typical")
+    user.click("Against average")
     assert user.find("verdict").text() == "yes"
     assert "order_date is a Saturday" in [cells[0] for cells in page.arithmetic.table.texts()]
     user.enter("order_date", "2024-02-30")
