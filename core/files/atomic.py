@@ -52,8 +52,8 @@ def write_bytes(path: str | Path, data: bytes) -> None:
         file.write(data)
 
 
-def write_text(path: str | Path, text: str, encoding: str = "utf-8") -> None:
-    write_bytes(path, text.encode(encoding, "replace"))
+def write_text(path: str | Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", "replace"))
 
 
 def check_writable(path: str | Path) -> None:

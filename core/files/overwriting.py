@@ -30,13 +30,13 @@ _NOT_OURS = "Only Perceptory’s own unchanged output is replaced there. Choose 
 
 
 @contextmanager
-def guarded(out: Place, experiment: Experiment, *inputs: Place, force: bool = False) -> Iterator[None]:
+def guarded(out: Place, experiment: Experiment, *inputs: Place) -> Iterator[None]:
     """Wrap the writing of an output of the experiment, for which the `inputs` were read too.
 
     It first refuses as `check_output` does. Afterwards, an output that could be taken for data is listed in
     its folder, so that a rerun may replace it and no reading of that folder learns from it.
     """
-    check_output(out, experiment, *inputs, force=force)
+    check_output(out, experiment, *inputs)
     yield
     sources = _sources(experiment)
     places = [*inputs, *(source.path for source in sources)]

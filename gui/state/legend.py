@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPixmap
 
 from gui.base import theme
 
@@ -21,6 +21,12 @@ class Legend:
 
     def colour(self, name: str) -> QColor:
         return theme.class_colour(self._slots[name]) if name in self._slots else theme.colour("faint")
+
+    def swatch(self, name: str) -> QPixmap:
+        """A narrow bar of the class's colour, to stand beside a text."""
+        bar = QPixmap(4, theme.pixels(14))
+        bar.fill(self.colour(name))
+        return bar
 
     def marker(self, name: str) -> str:
         return theme.MARKERS[self._slots.get(name, 0) % len(theme.MARKERS)]

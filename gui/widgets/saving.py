@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-from core.files.atomic import replacing
+from core.files.atomic import write_bytes
 from core.files.spreadsheet import csv_text
 from gui.state.lanes import Lane
 from gui.widgets import pictures
@@ -69,11 +69,7 @@ def _save_picture(widget: QWidget, title: str, suffix: str, draw: Callable[[QWid
 
 
 def _save(widget: QWidget, title: str, suffix: str, content: Callable[[], bytes]) -> None:
-    def write(path: Path) -> None:
-        with replacing(path) as file:
-            file.write(content())
-
     def chosen(path: Path) -> None:
-        _in_background(widget, partial(write, path), lambda _: None)
+        _in_background(widget, lambda: write_bytes(path, content()), lambda _: None)
 
     choose_target(widget, "Save", f"{title}.{suffix}", suffix.upper(), chosen)

@@ -8,6 +8,7 @@ from core.base import sparse
 from core.base.errors import InputError
 from core.base.frozen import Array, dense
 from core.data.columns import Feature as ColumnFeature
+from core.data.items import KINDS
 from core.features.conversions import Bin, Binarise, Rescale
 from core.features.extractor import Extractor, side_by_side
 from core.features.table import Columns, Products
@@ -52,7 +53,7 @@ def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
         elif isinstance(group, Columns | Products):
             cells = group.pairs if isinstance(group, Products) else zip(group.schema().names)
             sources += ((columns, "") for columns in cells)
-        elif group.kind == "image":
+        elif KINDS[group.kind].is_pictured:
             raise InputError(
                 "Only models of tables and of text can be written as code, not those of pictures."
             )

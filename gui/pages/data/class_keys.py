@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QCompleter, QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from gui.base import theme
@@ -56,9 +56,8 @@ class ClassKeys(QWidget):
         for place, made in enumerate(self._buttons):
             made.setVisible(place < len(self._offered))
             if place < len(self._offered):
-                own, swatch = self._offered[place], QPixmap(4, theme.pixels(14))
-                swatch.fill(self._legend.colour(own))
-                made.setIcon(QIcon(swatch))
+                own = self._offered[place]
+                made.setIcon(QIcon(self._legend.swatch(own)))
                 title = f"{KEYS[place].upper()} · {own}"  # long names often differ only at their ends
                 made.setText(
                     literal(made.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room))

@@ -2,27 +2,37 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QListView, QSizePolicy
 
 from core.base.formatting import counted, percent, signed
 from core.base.frozen import Array
-from core.data.items import Table
 from core.evaluation.scoring import Evaluation
 from gui.base import theme
-from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack
-from gui.widgets.table import Cell
+from gui.widgets.table import Cell, Table
 
 _SIDE = 36  # pixels, of a thumbnail
 
 
-def _values(items: Table, row: int) -> str:
-    """Without the columns' names, which would fill so narrow a card."""
-    return f"{row + 1}: {' · '.join(items.first_cells(row).values())}"
+class SnugTable(Table):
+    def __init__(self, title: str, row_height: int = 24) -> None:
+        super().__init__(title, row_height)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(4 * row_height + 8)
+
+    def fit_columns(self, needed: list[int]) -> None:
+        """The first column takes what the others leave. If that is too little, figures lose their margins."""
+        room = self.viewport().width()
+        widths = [
+            width - 8 * (sum(needed) > room) if column in self.cells.numeric else min(width, room // 3)
+            for column, width in enumerate(needed)
+        ][1:]
+        for column, width in enumerate([max(room - sum(widths), 40), *widths]):
+            self.setColumnWidth(column, width)
 
 
 class Listing(Card):
@@ -85,7 +95,9 @@ class Listing(Card):
             if picture := thumbnail(items, item, side):
                 return Cell(f"{true} → {said}" if mixed else sure, tip=tip, picture=picture)
             text = items.summary(item)
-            return Cell(_values(items, item) if isinstance(items, Table) else text, tip=f"{text}\n{tip}")
+            # A row goes without its columns' names, which would fill so narrow a card.
+            values = f"{item + 1}: {' · '.join(items.table.first_cells(item).values())}"
+            return Cell(values if items.kind == "table" else text, tip=f"{text}\n{tip}")
 
         sureness = "lead" if verdicts.probabilities is None else "sure"
         headers = (evaluation.dataset.noun, *(["called"] if mixed else []), sureness)

@@ -9,9 +9,8 @@ from core.base.formatting import percent
 from core.evaluation.metrics import FORMULAS, Metrics
 from core.evaluation.scoring import Evaluation
 from gui.base import theme
-from gui.pages.evaluate.listing import Listing
+from gui.pages.evaluate.listing import Listing, SnugTable
 from gui.pages.evaluate.matrix import Matrix
-from gui.pages.evaluate.snug import SnugTable
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import Elided, label, name

@@ -16,8 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
 from gui.base import theme
-from gui.pages.message import tinting
-from gui.pages.message.marks import Marks, Run, Units
+from gui.pages.message.marks import Marks, Run, Tints, Units, carried
 from gui.widgets.keys import ARROWS, ENTER
 from gui.widgets.labels import tooltip
 
@@ -39,7 +38,7 @@ class Field(QPlainTextEdit):
         self.details: Callable[[str, int], str] = lambda name, offset: ""
         self._marks: Marks | None = None
         self.runs: list[Run] = []
-        self._tints = tinting.Tints()
+        self._tints = Tints()
         self.document().contentsChange.connect(self._carry)
         self.setProperty("role", "bare")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -92,7 +91,7 @@ class Field(QPlainTextEdit):
         return self.cursorRect(cursor)
 
     def _carry(self, position: int, removed: int, added: int) -> None:
-        self.runs = tinting.carried(self.runs, position, removed, added)
+        self.runs = carried(self.runs, position, removed, added)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         block, area = self.firstVisibleBlock(), event.rect()

@@ -19,6 +19,7 @@ from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
+from gui.widgets.items import rgba_image
 from gui.widgets.keys import ARROWS
 from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, Card, row
@@ -134,8 +135,7 @@ def _tinted(values: Array, below: QColor, above: QColor) -> QImage:
     """Values run from −1 to 1, and 0 is the colour of the card."""
     paper, low, high = (np.array(each.getRgb()) for each in (theme.colour("card"), below, above))
     inks = np.where(values[..., None] > 0, high, low)
-    data = (paper + 0.7 * np.abs(values)[..., None] * (inks - paper)).astype(np.uint8)
-    return QImage(data.tobytes(), data.shape[1], data.shape[0], QImage.Format.Format_RGBX8888).copy()
+    return rgba_image(paper + 0.7 * np.abs(values)[..., None] * (inks - paper))
 
 
 class NetworkView(View):

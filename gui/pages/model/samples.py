@@ -13,8 +13,7 @@ from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
 from gui.base import theme
-from gui.pages.model.gallery import Gallery, Tile, reach, shaded
-from gui.pages.model.pictures import RINGS, shows_strokes
+from gui.pages.model.pictures import RINGS, Gallery, Tile, reach, shaded, shows_strokes
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as

@@ -12,7 +12,7 @@ from core.selection import tuning
 from core.selection.tuning import Trial
 from core.training.preparation import Setup
 from gui.pages.tune.charts import TrialChart
-from gui.pages.tune.layout import FOLDS, Trials
+from gui.pages.tune.studies import FOLDS, Trials
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, saved_as
 
