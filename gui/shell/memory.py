@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+from typing import cast
 from weakref import WeakSet
 
 from PySide6.QtCore import QTimer
@@ -41,7 +42,7 @@ class TabSweeper(QTimer):
 
     def __init__(self, window: Workspace) -> None:
         super().__init__(window, singleShot=True)
-        self._closed = WeakSet[Tab]()
+        self._window, self._closed = window, WeakSet[Tab]()
         self.timeout.connect(self._sweep)
         window.tab_closed.connect(self._add)
 
@@ -51,6 +52,8 @@ class TabSweeper(QTimer):
 
     def _sweep(self) -> None:
         gc.collect()
+        # Qt's style sheet cache keeps a kilobyte for each deleted viewport or popup. This empties it.
+        self._window.style().unpolish(cast(QApplication, QApplication.instance()))
         if _GLIBC:
             _GLIBC.malloc_trim(0)  # glibc otherwise keeps every free page that lies below one in use
         if self._closed:  # work that was under way still holds one
