@@ -1,7 +1,9 @@
 """Immutable values with read-only arrays: safe to hand to another thread, and to save."""
 
 from abc import ABC, ABCMeta, abstractmethod
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, dataclass_transform
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast, dataclass_transform
 
 import msgspec
 import numpy as np
@@ -47,10 +49,24 @@ class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
 
 
 S = TypeVar("S", bound=msgspec.Struct)
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def replace(value: S, /, **changes: Any) -> S:
     return msgspec.structs.replace(value, **changes)
+
+
+def memoised(function: F) -> F:
+    """Cache a function's results in its first argument, an immutable value, so that they go when it does."""
+
+    @wraps(function)
+    def cached(value: object, *arguments: object, **named: object) -> object:
+        results, key = vars(value).setdefault("_results", {}), (function, *arguments, *named.values())
+        if key not in results:
+            results[key] = function(value, *arguments, **named)
+        return results[key]
+
+    return cast(F, cached)
 
 
 def dense(matrix: Matrix) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
-from core.base.frozen import Array, replace
+from core.base.frozen import Array, memoised, replace
 from core.data.dataset import Dataset
 from core.data.items import Table
 from core.data.provenance import Place as Place
@@ -81,15 +81,9 @@ def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
     return Expected(layout, classifier.classes, extractor.known_categories, ranges, pooled=extractor.pooled)
 
 
+@memoised
 def expected_of(experiment: Experiment) -> Expected:
-    if Expected not in experiment.memo:
-        experiment.memo[Expected] = _expected_of(experiment)
-    expected: Expected = experiment.memo[Expected]
-    return expected
-
-
-def _expected_of(experiment: Experiment) -> Expected:
-    """A model from a format 1 file has no ranges of its own, so they are taken from its training part."""
+    """What an experiment's model needs of an input. One from format 1 takes its ranges from its items."""
     expected = expected_by(experiment.classifier, experiment.recipe.used_columns(experiment.dataset))
     items = experiment.dataset.items
     if expected.ranges or not isinstance(items, Table) or "number" not in expected.layout.columns.values():

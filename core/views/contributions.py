@@ -7,7 +7,7 @@ typical row is turned into the item one column at a time, and each is credited w
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, dense, replace
+from core.base.frozen import Array, dense, memoised, replace
 from core.base.progress import report
 from core.data.items import Column, Items, SparseTable, Table
 from core.features.table import Columns
@@ -101,12 +101,10 @@ def has_average(classifier: Classifier) -> bool:
     )
 
 
+@memoised
 def average_of(classifier: Classifier) -> Average | None:
     """What reasons are measured against. None for a model that reads no columns, or too many."""
-    if Average not in classifier.memo:
-        classifier.memo[Average] = classifier.average or _of_training(classifier) or _of_typical(classifier)
-    average: Average | None = classifier.memo[Average]
-    return average
+    return classifier.average or _of_training(classifier) or _of_typical(classifier)
 
 
 def _of_training(classifier: Classifier) -> Average | None:

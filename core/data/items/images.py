@@ -1,9 +1,8 @@
 """Drawings: grey pictures of ink on paper."""
 
-from collections.abc import Hashable
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -53,11 +52,6 @@ class Images(BaseItems, tag="image"):
         if len(self) and (self.shapes == self.shapes[0]).all():
             return self.pixels.reshape(len(self), *self.shapes[0])
         return None
-
-    @cached_property
-    def memo(self) -> dict[Hashable, Any]:
-        """Normalised forms of these pictures, which several features share."""
-        return {}
 
     def take(self, rows: Array) -> "Images":
         return Images.of([self[row] for row in rows.tolist()] if self.stack is None else self.stack[rows])

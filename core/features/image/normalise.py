@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from core.base.frozen import Array
+from core.base.frozen import Array, memoised
 from core.base.progress import report
 from core.base.settings import Setting
 from core.data.items import Images
@@ -33,21 +33,16 @@ _PEN_WIDTH = 3.6  # pixels
 _GAIN = 1.4  # a thin line is darkest only where it crosses itself, and the rest must become full ink too
 
 
+@memoised
 def grids(images: Images, centre: bool) -> Array:
     """Gives a read-only float32 array of pictures × 16 × 16, from 0 for paper to 1 for ink."""
-    key = ("grids", centre)
-    if key not in images.memo:
-        images.memo[key] = _each(images, _centred if centre else _shrunk, (SIDE, SIDE))
-    result: Array = images.memo[key]
-    return result
+    return _each(images, _centred if centre else _shrunk, (SIDE, SIDE))
 
 
+@memoised
 def aspect_ratios(images: Images) -> Array:
     """Gives the width over the height of the box round each picture's ink as drawn, or 0 if it is blank."""
-    if "aspect ratios" not in images.memo:
-        images.memo["aspect ratios"] = _each(images, _aspect_ratio, ())
-    result: Array = images.memo["aspect ratios"]
-    return result
+    return _each(images, _aspect_ratio, ())
 
 
 def _each(images: Images, step: Callable[[Array], Array], shape: tuple[int, ...]) -> Array:

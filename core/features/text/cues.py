@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, Matrix, replace
+from core.base.frozen import Array, Matrix, memoised, replace
 from core.base.progress import report
 from core.base.settings import Settings
 from core.data.holders import Holders
@@ -60,11 +60,10 @@ CUES = (
 """The cues stand in the order of the columns of `Texts.cues`, which saved files hold."""
 
 
+@memoised
 def cue_values(items: Texts) -> Array:
     """Gives the messages × cues matrix. The search is slow, so it waits until a recipe needs it."""
-    if "cues" not in items.memo:
-        items.memo["cues"] = _looked_for(items) if np.isnan(items.cues).any() else items.cues
-    return np.asarray(items.memo["cues"])
+    return _looked_for(items) if np.isnan(items.cues).any() else items.cues
 
 
 def _looked_for(items: Texts) -> Array:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.base.formatting import counted
-from core.base.frozen import replace
+from core.base.frozen import memoised, replace
 from core.data.columns import Number
 from core.data.items import KINDS
 from core.data.split import Part
@@ -65,6 +65,7 @@ def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> 
     return Account(holds, left_out)
 
 
+@memoised
 def _cost(experiment: Experiment) -> str:
     """Compares the shared model with the experiment's own, on the validation items as they were read."""
     said, criterion = "The model is trained again without them", experiment.recipe.criterion
@@ -72,10 +73,8 @@ def _cost(experiment: Experiment) -> str:
         return "The model knows nothing else, so without them it gives every item the same class."
     if not len(experiment.split.rows(Part.VALIDATION)):
         return f"{said}. There is no validation part to score it on."
-    if Account not in experiment.memo:
-        both = (experiment, replace(experiment, classifier=shared(experiment).experiment.classifier))
-        experiment.memo[Account] = [criterion.write(criterion(evaluate(each).marked)) for each in both]
-    own, without = experiment.memo[Account]
+    both = (experiment, replace(experiment, classifier=shared(experiment).experiment.classifier))
+    own, without = (criterion.write(criterion(evaluate(each).marked)) for each in both)
     figure = f"still {own}" if without == own else f"{without}, against {own} with them"
     return f"{said}, and its validation {criterion.noun} is {figure}."
 

@@ -1,11 +1,10 @@
 """A number per feature, drawn where that feature lies in the picture."""
 
 from functools import cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.base.frozen import Array
+from core.base.frozen import Array, memoised
 from core.data.items import Images
 from core.features.extractor import Extractor
 from core.features.image.grid import GridGroup, OnOff, Pixels
@@ -15,7 +14,6 @@ from core.training.preparation import Setup
 
 _CELL = 15  # pixels across one region of stroke directions
 _PATTERN_PICTURES = 4000
-_covariances: WeakKeyDictionary[Setup, Array] = WeakKeyDictionary()
 
 
 def pictured_group(extractor: Extractor) -> int | None:
@@ -56,11 +54,14 @@ def patterns(setup: Setup, weights: Array) -> Array:
 
     Weights on edges make no picture by themselves. This covariance shows the digit that they respond to.
     """
-    if setup not in _covariances:
-        group, items = setup.extractor.groups[0], setup.measurements.items[0]
-        assert isinstance(group, GridGroup) and isinstance(items, Images)
-        some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)
-        ink = grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)
-        count = max(len(ink), 1)
-        _covariances[setup] = setup.train.x[some].T @ (ink - ink.sum(axis=0) / count) / count
-    return np.asarray(weights @ _covariances[setup]).reshape(-1, SIDE, SIDE)
+    return np.asarray(weights @ _covariances(setup)).reshape(-1, SIDE, SIDE)
+
+
+@memoised
+def _covariances(setup: Setup) -> Array:
+    group, items = setup.extractor.groups[0], setup.measurements.items[0]
+    assert isinstance(group, GridGroup) and isinstance(items, Images)
+    some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)
+    ink = grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)
+    count = max(len(ink), 1)
+    return np.asarray(setup.train.x[some].T @ (ink - ink.sum(axis=0) / count) / count)
