@@ -67,7 +67,7 @@ MOST_REFITTED = 200
 """Of more features than this, only the most telling are refitted. The others keep their straight lines."""
 _CHOOSING_PASSES = 4
 """After these a curve keeps its penalty, so that training is sure to settle."""
-_SETTLED = (0.5, 2e-4)
+_SETTLED = (0.5, 1e-3)
 """Training ends with a pass that changes the log-likelihood by less than this amount plus this share."""
 
 

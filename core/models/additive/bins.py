@@ -63,7 +63,7 @@ def bin_names(edges: Array, write: Callable[[float], str] = lambda edge: number(
 def reach(edges: Array) -> Array:
     """The edges as they are compared: a hair higher, so that rounding cannot move a value off a round edge.
 
-    A database may hold 0.1 in single precision, or work out 7% as 0.07000000000000001.
+    One file may hold 0.1 in single precision, and in another 1100 g may come to 1.1000000000000001 kg.
     """
     return np.asarray(edges + np.minimum(1e-7 * np.abs(edges), 1e-4))
 
@@ -80,7 +80,9 @@ def values_of(x: Matrix, feature: int) -> Array:
 def shared_units(examples: Examples) -> Array | None:
     """Each example's group or cluster of copies, or None if nearly every example stands alone."""
     units = examples.units
-    return units if units is not None and len(np.unique(units)) < 0.99 * len(units) else None
+    return (
+        units if units is not None and np.count_nonzero(np.bincount(units + 1)) < 0.99 * len(units) else None
+    )
 
 
 def edges_of(examples: Examples, feature: int, most: int) -> Array:

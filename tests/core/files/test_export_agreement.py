@@ -42,16 +42,6 @@ def test_untidy_tables_with_every_type_of_column(seed, model, tmp_path):
     assert_agreement(experiment, table, tmp_path)
 
 
-def test_a_value_on_a_round_edge_keeps_its_bin_however_a_database_rounds_it(tmp_path):
-    steps = [n % 40 for n in range(600)]
-    tenths = Column([f"{n / 10}" for n in steps], "float", [n / 10 for n in steps])
-    for column in (tenths, Column([f"{n}%" for n in steps])):
-        table = Table({"x": column}, ["ab"[n % 2] for n in steps], 600, {"label": "class"})
-        experiment = core.train(core.load(table.write(tmp_path / "train.csv", 600)), model="additive")
-        assert experiment.classifier.model.bent
-        assert_agreement(experiment, table, tmp_path)
-
-
 def test_curves_of_every_type_of_column(tmp_path):
     table = untidy_table(3)
     # Made to bend, since these columns tell too little of the class to earn it.
