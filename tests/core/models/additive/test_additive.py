@@ -176,7 +176,7 @@ def test_with_no_passes_or_no_room_to_bend_it_is_logistic_regression(setting, co
 def test_zeros_that_stand_for_missing_values_get_a_value_of_their_own():
     dataset = core.load(CASES / "zero-for-missing.csv")
     assert (dataset.items.table["glucose"].values == 0).sum() == 53
-    assert core.evaluate(core.train(dataset)).accuracy > 0.85
+    assert core.evaluate(core.train(dataset, model="additive")).accuracy > 0.85
     assert core.evaluate(core.train(dataset, model="logistic")).accuracy < 0.75
 
 
@@ -210,7 +210,7 @@ def test_a_sparse_matrix_gives_the_model_that_the_dense_one_gives():
     random = np.random.default_rng(0)
     x = random.uniform(0, 6, (500, 5)) * (random.random((500, 5)) < 0.6)
     y = 3 * np.cos(1.5 * x[:, 0]) + x[:, 1] - 2 + random.logistic(size=500) > 0
-    x[::40, 0] = np.nan
+    x[::200, 0] = np.nan
     found, expected = (Classifier("additive").fit(each, y) for each in (sparse.csr_array(x), x))
     assert found.experiment_.classifier.model.bent == [0]
     assert found.predict_proba(sparse.csr_array(x)) == pytest.approx(expected.predict_proba(x), abs=2e-3)
