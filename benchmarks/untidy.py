@@ -293,7 +293,7 @@ def awkward_tables():
         "long names": _cycled({cyrillic[:29]: number}, [cyrillic + "один", cyrillic + "два"]),
         "classes that differ in case": _cycled({"x": number}, ["Aa", "aa"]),
         "the query's own names": _cycled(
-            dict.fromkeys(("item", "scored", "value", "score_1", "features", "P(no)"), number),
+            dict.fromkeys(("item", "input_row", "value", "score_1", "features", "P(no)"), number),
             label="verdict",
         ),
         "a variable of Spark's": _cycled({"x": Column(["${x}", "${env:HOME}"])}, ["${a}", "${env:HOME}"]),

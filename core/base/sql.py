@@ -97,10 +97,11 @@ def alias(prefix: str, name: str) -> str:
     return "_".join([prefix, *re.findall("[a-z0-9]+", name.lower()[:30])])
 
 
-def chained(steps: dict[str, Step], results: Sequence[str], dialect: str) -> str:
+def chained(steps: dict[str, Step], results: Sequence[str], dialect: str, source: str = "") -> str:
     """A WITH query whose steps each read the one before, and whose last gives `results`.
 
-    An expression can use a name from any earlier step. What nothing uses is left out.
+    The first reads `source`, if there is one. An expression can use a name from any earlier step, and what
+    nothing uses is left out.
     """
     most = 1664 if dialect == "postgres" else 2000 if dialect == "sqlite" else None
     known = {name for step in steps.values() for name in step}
@@ -122,7 +123,7 @@ def chained(steps: dict[str, Step], results: Sequence[str], dialect: str) -> str
             wanted = names_in([*carried, *made.values()])
     # OFFSET 0 keeps a planner from working a step out again wherever it is read.
     fence = {"sqlite": " LIMIT 1 OFFSET 0", "postgres": " OFFSET 0"}.get(dialect, "")
-    parts, source = [], ""
+    parts, source = [], source and f"FROM {source}"
     for title, selected in reversed(selections.items()):
         parts.append(f"{title} AS (SELECT{_listed(selected)}\n{source}{fence})")
         source = f"FROM {title}"

@@ -117,7 +117,7 @@ def _training_values(dataset: Dataset, reading: Reading) -> dict[str, Any]:
         floats = cells.cast(DataType.float64())
         plain = np.array(floats.to_pylist(), float) if floats.null_count else floats.to_numpy()
         rows = np.flatnonzero(plain != column.values)
-    texts: list[str] = cells.take(rows).to_pylist() if len(rows) else []
+    texts = list(cells.take(rows).to_pylist()) if len(rows) else []
     row_of = {text: row for text, row in zip(texts, rows.tolist(), strict=True) if text}
     different = list(row_of)
     by_shape = {text.translate(_SHAPE): text for text in different[_CHECKED:]}

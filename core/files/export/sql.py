@@ -36,7 +36,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
             "SQL is written for Naive Bayes, linear models and trees. Export this one as Python."
         )
     columns = list(headings(experiment, dialect).values())
-    row, scored = _apart(["item", "scored"], columns, dialect, "the_")
+    row, scored = _apart(["input_row", "scored_row"], columns, dialect, "the_")
     steps, cells = cell_steps(experiment, cells_read(classifier.extractor, features), row, dialect)
     deciding, scores = _Deciding(classifier, portable, dialect, steps), Scores(portable, features, cells)
     results = deciding.results([scores.of_class(y) for y in range(len(classifier.classes))])
@@ -45,21 +45,8 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
     titles = _apart(
         ["verdict", *(f"{figure}({name})" for name in classifier.classes)], columns, dialect, "new "
     )
-    if dialect == "sqlite":
-        # SQLite has no lateral join, but a function that gives a table may read the row beside it.
-        packed = ", ".join(f"json_array({', '.join(some)})" for some in _batches(results))
-        inner = chained(steps, [f"json_array(json_array({packed}))"], dialect)
-        paths = ("$[{}][{}]".format(*divmod(place, _MOST_ARGUMENTS)) for place in range(len(results)))
-        results = [f"json_extract({scored}.value, '{path}')" for path in paths]
-        joined = f", json_each((\n{inner}\n)) AS {scored}"
-    else:
-        joined = f" CROSS JOIN LATERAL (\n{chained(steps, results, dialect)}\n) AS {scored}"
-        results = [f"{scored}.{name}" for name in results]
-    chosen = "".join(
-        f",\n  {own} AS {identifier(title, dialect)}" for own, title in zip(results, titles, strict=True)
-    )
     source = ".".join(identifier(part, dialect) for part in table.split("."))
-    query = f"SELECT\n  {row}.*{chosen}\nFROM {source} AS {row}{joined}\n"
+    query = _select(steps, dict(zip(titles, results, strict=True)), source, row, scored, dialect)
 
     heading = (
         f"-- {classifier.model.spec.title}, exported by Perceptory.\n"
@@ -70,7 +57,30 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
         heading += "-- Run SET jit = off first, or PostgreSQL may spend far longer compiling than scoring.\n"
     if dialect == "duckdb" and len(query) > 1_000_000:
         heading += "-- Run PRAGMA disable_optimizer first, or DuckDB may plan this for many minutes.\n"
-    return heading + query
+    return f"{heading}{query}\n"
+
+
+def _select(
+    steps: dict[str, Step], added: dict[str, str], source: str, row: str, scored: str, dialect: str
+) -> str:
+    """The whole query. The steps call the table `row`, and `added` has their results by heading."""
+    titles, results = [identifier(title, dialect) for title in added], list(added.values())
+    if dialect in ("duckdb", "spark"):
+        # These plan a lateral join badly, so the row passes through the steps as one value.
+        whole = {"whole_rows": {row: f"STRUCT({row}.*)" if dialect == "spark" else row}}
+        chosen = map("{} AS {}".format, results, titles)
+        return chained(whole | steps, [f"{row}.*", *chosen], dialect, f"{source} AS {row}")
+    if dialect == "postgres":
+        joined = f" CROSS JOIN LATERAL (\n{chained(steps, results, dialect)}\n)"
+        results = [f"{scored}.{name}" for name in results]
+    else:
+        # SQLite has no lateral join, but a function that gives a table may read the row beside it.
+        packed = ", ".join(f"json_array({', '.join(some)})" for some in _batches(results))
+        joined = f", json_each((\n{chained(steps, [f'json_array(json_array({packed}))'], dialect)}\n))"
+        paths = ("$[{}][{}]".format(*divmod(place, _MOST_ARGUMENTS)) for place in range(len(results)))
+        results = [f"json_extract({scored}.value, '{path}')" for path in paths]
+    listed = "".join(map(",\n  {} AS {}".format, results, titles))
+    return f"SELECT\n  {row}.*{listed}\nFROM {source} AS {row}{joined} AS {scored}"
 
 
 def _apart(names: Sequence[str], columns: Sequence[str], dialect: str, prefix: str) -> list[str]:
