@@ -14,6 +14,7 @@ Step = dict[str, str]
 BLANKS = " \t\n\r\xa0"
 ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 """SQLite can change the case of no other letters."""
+_GROUP_MARKS = {".": ",", ",": "."}
 _PLAIN_NUMBER = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[+-]?[0-9]+)?$"
 
 
@@ -226,14 +227,16 @@ class SqlCell:
     def piece(self, start: str, length: int) -> str:
         return f"SUBSTR({self.text}, {start}, {length})"
 
+    def regrouped(self, text: Sql, decimal: str) -> str:
+        """A number with one mark for thousands, where it may have had spaces or apostrophes."""
+        return self.replaced(text, dict.fromkeys(" \xa0\u202f'’", _GROUP_MARKS[decimal]))
+
     def ungrouped(self, text: Sql, decimal: str) -> Sql:
-        """A number in Python's spelling, from one that may have a decimal comma and marks for thousands."""
-        group = "," if decimal == "." else "."
-        marks = dict.fromkeys(" \xa0\u202f'’", group)
-        (marked,) = self.let(marked=self.replaced(text, marks))
-        in_threes = f"{marked} || '{decimal}' LIKE '_%{group}___{decimal}%' AND {marked} NOT LIKE '0%'"
-        plain = self.replaced(marked, {group: ""} | ({} if decimal == "." else {",": "."}))
-        return case({f"{marked} NOT LIKE '%{group}%' OR {in_threes}": plain})
+        """A number in Python's spelling, from one that may have a decimal comma and a mark for thousands."""
+        group = _GROUP_MARKS[decimal]
+        in_threes = f"{text} || '{decimal}' LIKE '_%{group}___{decimal}%' AND {text} NOT LIKE '0%'"
+        plain = self.replaced(text, {group: ""} | ({} if decimal == "." else {",": "."}))
+        return case({f"{text} NOT LIKE '%{group}%' OR {in_threes}": plain})
 
     def number(self, text: Sql | str) -> Sql:
         """The plain number that this text in lower case is, or NULL."""

@@ -12,6 +12,7 @@ MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
 SIDES = frozenset(("cr", "dr"))
 """Credit and debit, as a statement marks its amounts."""
 CURRENCY_CODES = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+POWERS = str.maketrans("23", "²³")
 _DIMENSIONS: tuple[dict[str, float], ...] = (
     {"mcg": 1e-6, "μg": 1e-6, "mg": 1e-3, "g": 1, "gram": 1, "kg": 1e3, "kgs": 1e3, "t": 1e6}
     | {"oz": 28.349523125, "lb": 453.59237, "lbs": 453.59237},
@@ -68,7 +69,7 @@ def unit_key(unit: str) -> str:
 
 def unit_spellings(key: str) -> list[str]:
     """The usual spellings that have this `unit_key`, with A to Z in lower case, for SQL to look up."""
-    typed = key.translate(str.maketrans("μ23", "µ²³"))
+    typed = key.translate(POWERS).replace("μ", "µ")  # the Greek letter, and the micro sign of keyboards
     forms = (key, f"{key}s", typed, *(each.translate(ASCII_LOWER) for each in (key.upper(), key.title())))
     return [form for form in dict.fromkeys(forms) if unit_key(form) == key]
 

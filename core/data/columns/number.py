@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from core.base.sql import Sql, SqlCell, case
 from core.data.amounts import (
     CURRENCY_CODES,
     MULTIPLIERS,
+    POWERS,
     SIDES,
     conversions,
     read_amount,
@@ -103,34 +104,34 @@ class Number(ColumnType, tag="number", frozen=True):
         return partial(read_amount, decimal=decimal, factors=self._known_factors)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        """The text is cut into the digits, and the rest: a sign, a limit, a currency and a unit."""
         units = {each: factor for key, factor in self._known_factors.items() for each in unit_spellings(key)}
-        codes = [code for code, sign in CURRENCY_CODES.items() if sign in self.currencies]
-        words = sorted([*codes, *(each for each in self.currencies if each[1:])], key=len, reverse=True)
-        # The 2 of “m2” is no digit of the amount.
-        powers = {each: unit_spellings(each)[-1] for each in units if re.fullmatch("[a-z]+[23]", each)}
-        text = cell.trimmed(cell.replaced(cell.text, dict.fromkeys(words, "$") | powers), ".", "TRAILING")
-        letters = "".join(sorted(set("".join(units)) - set("0123456789.")))
-        (digits,) = cell.let(digits=cell.trimmed(text, _SIGNS + letters))
-        is_binary = cell.span is not None and {*cell.span} <= {0, 1}
-        flags = TRUTH if is_binary else {"true": True, "false": False}
-        spelt = {cell.among(cell.text, [w for w in flags if flags[w] == bit]): f"'{bit}'" for bit in (1, 0)}
-        plain, rest = cell.let(
-            plain=case(spelt, cell.ungrouped(digits, decimal)), rest=f"REPLACE({text}, {digits}, '')"
-        )
+        digits, rest = self._sql_pieces(cell, decimal, units)
         by_unit = "".join(f" WHEN {cell.literal(unit)} THEN {Sql.of(units[unit])}" for unit in units)
         factor = Sql(f"CASE {cell.trimmed(rest, _SIGNS)} WHEN '' THEN 1{by_unit} END")
         negative, below = (" OR ".join(cell.has(mark, rest) for mark in marks) for marks in ("-−–(", "<≤"))
-        written = cell.number(plain) * factor * case({negative: -1, below: 0.5}, 1)
-        nothing = {f"{cell.trimmed(rest, f' {_CURRENCIES}')} = '-' AND {rest} <> '-' AND {plain} = ''": 0}
-        value = case(
-            {cell.is_stored_number: cell.stored_number} | (nothing if self.currencies else {}), written
-        )
+        forms: dict[str, str | int] = {cell.is_stored_number: cell.stored_number}
+        if self.currencies:  # an accountant writes zero as “$ -”
+            forms[f"{digits} = '' AND {rest} <> '-' AND {cell.trimmed(rest, f' {_CURRENCIES}')} = '-'"] = 0
+        value = case(forms, cell.number(digits) * factor * case({negative: -1, below: 0.5}, 1))
         if self.unit == "%":
             (value,) = cell.let(amount=value)
             as_is, as_share = (_sql_far_outside(each, cell.span or (0, 1)) for each in (value, value / 100))
-            value = case({f"{cell.has('%')} OR {as_is} AND NOT {as_share}": value / 100}, value)
+            value = case({f"{cell.has('%', rest)} OR {as_is} AND NOT {as_share}": value / 100}, value)
         return str(value) if self.missing_code is None else f"NULLIF({value}, {Sql.of(self.missing_code)})"
+
+    def _sql_pieces(self, cell: SqlCell, decimal: DecimalMark, units: Collection[str]) -> tuple[Sql, Sql]:
+        """The cell's digits as a plain number, and the rest of it: a sign, a limit, a currency and a unit."""
+        codes = [code for code, sign in CURRENCY_CODES.items() if sign in self.currencies]
+        words = sorted([*codes, *(each for each in self.currencies if each[1:])], key=len, reverse=True)
+        # The 2 of “m2” is no digit of the amount.
+        powers = {each: each.translate(POWERS) for each in units if each[-1] in "23"}
+        text = cell.trimmed(cell.replaced(cell.text, dict.fromkeys(words, "$") | powers), ".", "TRAILING")
+        letters = "".join(sorted(set("".join(units)) - set("0123456789.")))
+        (core,) = cell.let(core=cell.trimmed(text, _SIGNS + letters))
+        grouped, rest = cell.let(grouped=cell.regrouped(core, decimal), rest=f"REPLACE({text}, {core}, '')")
+        flags = TRUTH if cell.span and {*cell.span} <= {0, 1} else {"true": True, "false": False}
+        bits = {cell.among(grouped, [w for w in flags if flags[w] == bit]): f"'{bit}'" for bit in (1, 0)}
+        return cell.let(digits=case(bits, cell.ungrouped(grouped, decimal)))[0], rest
 
     def written(self, value: float, decimal: DecimalMark = ".", digits: int = 15) -> str:
         if self.unit == "%":
