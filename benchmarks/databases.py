@@ -1,7 +1,7 @@
 """Exported code beside the app: the Python module, and SQL on SQLite, DuckDB, PostgreSQL and a local Spark.
 
     pip install -e ".[dev,databases]"
-    python -m benchmarks.databases [DATA_FOLDER] [--only postgres] [--seeds 12]
+    python -m benchmarks.databases [DATA_FOLDER] [--only postgres] [--seeds 14]
 
 It starts and stops both servers itself, and needs Java and PostgreSQL's `pg_config`. It scores the tables of
 `benchmarks.untidy`, stored once as text and once in the database's own types, and then `adult/` and
@@ -31,6 +31,7 @@ from benchmarks.untidy import Column, Table, awkward_tables, untidy_table
 from core.files.sharing import shared
 
 MODELS = {
+    "additive": {},
     "logistic": {},
     "naive-bayes": {},
     "tree": {},
@@ -244,7 +245,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("--only", choices=ENGINES, nargs="+", default=list(ENGINES))
-    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--seeds", type=int, default=14)
     arguments, failed = parser.parse_args(), False
     for name in arguments.only:
         rows, wrong = Counter(), Counter()
