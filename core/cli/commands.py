@@ -98,7 +98,9 @@ def train(arguments: Namespace) -> Answer:
     def lines() -> Iterator[str]:
         yield ("Chose " if searched else "") + printing.recipe_line(experiment.recipe)
         model = experiment.classifier.model
-        yield from filter(None, (setup.extractor.narrowing, setup.presenter(model).outcome()))
+        yield from filter(
+            None, (setup.extractor.narrowing, setup.chosen_note, setup.presenter(model).outcome())
+        )
         yield from (" ".join(split_sentences(setup.dataset, setup.split)), _deciding_line(experiment), "")
         yield from printing.accuracy_lines(parts)
         yield from printing.remarks(parts["validation"].warnings)

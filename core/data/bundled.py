@@ -5,13 +5,18 @@ A mask is itself a word, and each word has its own, so every count stays as it w
 """
 
 import codecs
+import csv
 import zipfile
 from importlib.resources import files
+
+import numpy as np
 
 from core.base import archive
 from core.base.frozen import replace
 from core.data.dataset import Dataset
-from core.data.items import Texts
+from core.data.items import Message, Texts
+from core.data.items.texts import tally
+from core.data.tokenisers import tokens
 
 TITLES = {
     "iris": "Iris flowers",
@@ -20,7 +25,9 @@ TITLES = {
     "mnist": "MNIST digits",
     "handwriting": "Handwriting",
     "spam": "SpamAssassin",
+    "mail": "Mail, old and new",
 }
+_TODAY_CREDIT = "The messages of today are model-written and model-labelled, and their senders are invented."
 # The words are in ROT13, and a new one goes at the end, since saved files hold their numbers.
 _EXPLICIT = """
     frk frkhny frkl frkhnyyl frkrf frknubyvpf cbea cbeab serrcbeafrpergf kkk kkkzngpu shpx shpxvat fuvg
@@ -37,10 +44,34 @@ MASKS = {word: f"masked{n}" for n, word in enumerate(codecs.decode(_EXPLICIT, "r
 def load_bundled(name: str) -> Dataset:
     if name == "spam":
         return _masked(_stored(name))
+    if name == "mail":
+        return _masked(_with_mail_of_today(_stored("spam")))
     if name != "handwriting":
         return _stored(name)
     scanned, redrawn = _stored("mnist"), _stored("pen-digits")
     return replace(scanned.joined(redrawn), name=TITLES[name], credit=f"{scanned.credit}\n\n{redrawn.credit}")
+
+
+def mail_of_today() -> dict[Message, str]:
+    """The model-written messages that `mail` adds to `spam`, each with its class."""
+    with (files("resources") / "datasets" / "mail-of-today.csv").open(encoding="utf-8") as file:
+        return {
+            Message(row["body"], row["subject"], row["sender"]): row["class"] for row in csv.DictReader(file)
+        }
+
+
+def _with_mail_of_today(spam: Dataset) -> Dataset:
+    old, today = spam.items, mail_of_today()
+    assert isinstance(old, Texts)
+    vocabulary, counts = tally((tokens(message.text, old.tokeniser) for message in today), len(today))
+    cues = np.full((len(today), old.cues.shape[1]), np.nan, np.float32)  # to be looked for in the text
+    cues[:, -1] = False  # nobody vouches for the senders
+    senders = tuple(message.sender for message in today)
+    new = replace(
+        old, vocabulary=vocabulary, counts=counts, cues=cues, senders=senders, messages=tuple(today)
+    )
+    both = spam.joined(Dataset.of("", new, list(today.values())))
+    return replace(both, name=TITLES["mail"], credit=f"{_TODAY_CREDIT}\n\n{spam.credit}")
 
 
 def _masked(mail: Dataset) -> Dataset:

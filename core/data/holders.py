@@ -1,8 +1,9 @@
 """Counts how many different items hold a word or a category, where copies of an item count as one."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -17,13 +18,21 @@ T = TypeVar("T", bound=Hashable)
 class Holders:
     numbers: Array
     """A whole number from 0 for each item. Items that count as one have the same."""
+    public: Array | None = None
+    """Marks the items that anyone can read. Whatever they hold counts as being held by many."""
+
+    def take(self, rows: Array) -> "Holders":
+        return Holders(self.numbers[rows], None if self.public is None else self.public[rows])
 
     def count(self, counts: Matrix) -> Array:
         """For each column of a sparse items × terms matrix, the number of holders that have the term."""
         items = len(self.numbers)
         shape = int(self.numbers.max(initial=0)) + 1, items
         by_holder = sparse.csr_array((np.ones(items), (self.numbers, np.arange(items))), shape) @ counts
-        return np.bincount(by_holder.indices, minlength=counts.shape[1])
+        holders = np.bincount(by_holder.indices, minlength=counts.shape[1])
+        if self.public is not None:
+            holders[counts[np.flatnonzero(self.public)].indices] += 1
+        return holders
 
     def count_codes(self, codes: Array, size: int) -> Array:
         """The same for a category column's codes, which run from 0 to `size` − 1, with NaN for missing."""
@@ -32,7 +41,8 @@ class Holders:
             sparse.csr_array((np.ones(len(rows)), (rows, codes[rows].astype(int))), (len(codes), size))
         )
 
-    def rare(self, values: Iterable[T]) -> set[T]:
+    def rare(self, values: Sequence[T]) -> set[T]:
         """Given one value for each item, the values that only one holder has."""
         pairs = set(zip(values, self.numbers.tolist(), strict=True))
-        return {value for value, count in Counter(value for value, _ in pairs).items() if count == 1}
+        lone = {value for value, count in Counter(value for value, _ in pairs).items() if count == 1}
+        return lone if self.public is None else lone.difference(compress(values, self.public))

@@ -290,11 +290,13 @@ def fit_conversions(
     standardised: Array,
     cells: Array,
     weights: Array | None = None,
+    column_weight: float = 1,
 ) -> tuple[Conversions, Matrix]:
     """Gives the conversions that make the input form, and `x` after them.
 
     `standardised` marks measured features, and `cells` those that come from a table and so may have gaps.
-    Means, spreads and bins count each row by its weight.
+    Means, spreads and bins count each row by its weight. The numbers from `cells` are multiplied by
+    `column_weight`.
     """
     conversions: Conversions = ()
 
@@ -313,7 +315,8 @@ def fit_conversions(
     if input_form.form in ("numbers", "counts") and (
         (cells.any() and not input_form.keeps_gaps) or standardised.any()
     ):
-        add(Rescale.fit(x, standardised, cells & (not schema.sparse), weights))
+        rescale = Rescale.fit(x, standardised, cells & (not schema.sparse), weights)
+        add(replace(rescale, scale=np.where(cells, rescale.scale / column_weight, rescale.scale)))
     if input_form.form == "binary" and (schema.types != FeatureType.BINARY).any():
         add(Binarise.fit(x, schema, weights))
     if input_form.form == "levels":

@@ -22,10 +22,13 @@ from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
 from core.features.table import TABLE_GROUPS, Columns, source_of
 from core.features.text.bags import TEXT_GROUPS, Bag
+from core.features.text.ngrams import Phrases, Spelling
 from core.features.text.words import placed_words
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
-GROUPS: dict[str, type[Group]] = {group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS)}
+GROUPS: dict[str, type[Group]] = {
+    group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS, Phrases, Spelling)
+}
 
 _MOST_RENAMED = 5000
 """Naming more features than this afresh would be too slow for each row."""
@@ -39,6 +42,12 @@ STANDARDIZE = Setting(
     "standardize", "Standardise", True,
     "Shifts and scales each number to mean 0 and deviation 1 on train, so that units do not matter.",
 )  # fmt: skip
+COLUMN_WEIGHT = Setting(
+    "column-weight", "Weight of columns", 1.0,
+    "Scales the columns beside a text. Below 1, the penalty holds their weights down more than the words’.",
+    0.001, 1000, stops=(0.01, 0.03, 0.1, 0.3, 1, 3),
+)  # fmt: skip
+_RUNS_IN_A_LONG_TEXT = 2000
 
 
 def groups_for(items: Items) -> list[type[Group]]:
@@ -76,7 +85,8 @@ class Extractor(Frozen):
     def _schemas(self) -> list[Schema]:
         return [group.schema() for group in self.groups]
 
-    def _placed(self) -> Iterator[tuple[int, Group, Schema]]:
+    def placed_groups(self) -> Iterator[tuple[int, Group, Schema]]:
+        """Each group, after the position of its first measured feature and before its schema."""
         start = 0
         for group, schema in zip(self.groups, self._schemas, strict=True):
             yield start, group, schema
@@ -96,14 +106,18 @@ class Extractor(Frozen):
         return Schema(
             tuple(names),
             np.concatenate([schema.types for schema in self._schemas]),
-            {start + j: levels for start, _, schema in self._placed() for j, levels in schema.levels.items()},
+            {
+                start + j: levels
+                for start, _, schema in self.placed_groups()
+                for j, levels in schema.levels.items()
+            },
             sparse=any(schema.sparse for schema in self._schemas),
         )
 
     @cached_property
     def column_features(self) -> dict[int, Feature]:
         """The measured features that each come from one column, by their positions."""
-        groups = ((start, group) for start, group, _ in self._placed() if isinstance(group, Columns))
+        groups = ((start, group) for start, group, _ in self.placed_groups() if isinstance(group, Columns))
         return {j: feature for start, group in groups for j, feature in enumerate(group.features, start)}
 
     @cached_property
@@ -188,7 +202,11 @@ class Extractor(Frozen):
         """The most numbers that an item's features can take up, words aside."""
         if any(isinstance(step, Narrow) for step in self.conversions) or not self._bags:
             return len(self.schema) if self._bags else max(len(self.schema), len(self.measured))
-        return int(self.cells[self.origins].sum())
+        return int(self.cells[self.origins].sum()) + _RUNS_IN_A_LONG_TEXT * self.reads_letter_runs
+
+    @property
+    def reads_letter_runs(self) -> bool:
+        return any(isinstance(group, Spelling) for group in self.groups)
 
     @property
     def narrowing(self) -> str:
@@ -200,8 +218,13 @@ class Extractor(Frozen):
 
     def spans(self, message: Message, features: Array) -> tuple[tuple[Span, ...], ...]:
         """Where each of these features lies in the message; −1 stands for no feature."""
-        found = {start + j: s for start, group, _ in self._placed() for j, s in group.spans(message).items()}
         origins = np.append(self.origins, -1)[features]
+        found = {
+            start + j: spans
+            for start, group, schema in self.placed_groups()
+            if ((start <= origins) & (origins < start + len(schema))).any()
+            for j, spans in group.spans(message).items()
+        }
         return tuple(tuple(found.get(origin, ())) for origin in origins.tolist())
 
     @cached_property
@@ -229,7 +252,7 @@ class Extractor(Frozen):
     def pixel_shares(self, item: Items, features: Array) -> Array:
         """How each of these features is shared among the 256 pixels; −1 stands for no feature."""
         shares = np.zeros((len(self.measured) + 1, 256))
-        for start, group, schema in self._placed():
+        for start, group, schema in self.placed_groups():
             if (own := group.pixel_shares(item)) is not None:
                 shares[start : start + len(schema)] = own
         return np.asarray(shares[np.append(self.origins, -1)[features]])

@@ -21,6 +21,7 @@ def migrate(contents: Contents, version: int) -> Contents:
         _mark_bundled_lesson(contents)
         _keep_deciding(contents)
         _keep_textbook_penalties(contents)
+        _keep_text_penalties(contents)
         _one_decision_rule(contents["classifier"])
         _sources_as_records(contents, version)
         _type_columns(contents)
@@ -110,6 +111,21 @@ def _keep_textbook_penalties(contents: Contents) -> None:
             "boosting": {"penalty": 1.0},
         }
         recipe["settings"] = usual.get(recipe.get("model", ""), {}) | settings
+
+
+def _keep_text_penalties(contents: Contents) -> None:
+    """On a user's texts, logistic regression had a fixed penalty, and left any columns unscaled."""
+    on_text = {"counts", "presence", "frequency", "tf-idf", "letters", "pairs", "cues"}
+    for recipe in _recipes(contents):
+        features, settings = recipe.get("features", ()), recipe.setdefault("settings", {})
+        if recipe.get("model") != "logistic" or on_text.isdisjoint(features) or _is_textbook_work(recipe):
+            continue
+        penalties = {"columns": 0.3, "frequency": 0.0001}
+        if features[0] == "tf-idf":
+            penalties["tf-idf"] = 0.001 if settings.setdefault("unit-length", False) else 0.0001
+        settings.setdefault("penalty", penalties.get(features[0], 1.0))
+        if not {"columns", "products"}.isdisjoint(features):
+            settings["column-weight"] = 1.0
 
 
 def _one_decision_rule(classifier: Contents) -> None:

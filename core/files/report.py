@@ -16,7 +16,7 @@ from core.evaluation.ranking import calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
-from core.files.sharing import shared
+from core.files.sharing import shared, with_unknown_words_unnamed
 from core.files.svg import Line, Plot, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
@@ -123,7 +123,9 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
         drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
-        explained=list(_explained(evaluate(public, part) if withheld else shown)) if shown else [],
+        explained=list(_explained(evaluate(public, part) if withheld else shown, public is not experiment))
+        if shown
+        else [],
         withheld=_WITHHELD if withheld else "",
     )
 
@@ -146,7 +148,7 @@ def _driver_table(drivers: list[Importance], criterion: Criterion) -> Table:
     return Table(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
 
 
-def _explained(evaluation: Evaluation) -> Iterator[tuple[str, Table]]:
+def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, Table]]:
     """The surest right verdict for each of two classes, the closest call, and the surest mistake."""
     dataset, order = evaluation.dataset, np.argsort(-evaluation.confidence, kind="stable")
     right = order[(evaluation.truth == evaluation.predicted)[order]]
@@ -157,6 +159,8 @@ def _explained(evaluation: Evaluation) -> Iterator[tuple[str, Table]]:
     for at, why in picked.items():
         row = int(evaluation.rows[at])
         found = against_average(evaluation.classifier, dataset.items, row)
+        if withholds:
+            found = with_unknown_words_unnamed(found, evaluation.classifier.extractor, dataset.items, row)
         ledger = Ledger(found, found.label, found.runner_up)
         sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
         sentence = (

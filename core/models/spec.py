@@ -21,6 +21,8 @@ class DataTraits(NamedTuple):
     textbook: bool
     chosen: Settings
     """The settings that the user has chosen."""
+    own_data: bool = False
+    """Whether the items are a user's own, and the work is no lesson or homework."""
 
 
 Candidate = tuple[str, dict[str, Value]]

@@ -17,6 +17,7 @@ from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, impossibilities
 from core.models.scores import Verdicts
 from core.models.terms import Terms
+from core.training.by_word import gathered_by_word, term_spans
 from core.training.claims import in_own_values, with_absent_words_summed
 from core.training.correction import corrected, with_correction_term
 from core.training.criteria import Marked
@@ -112,18 +113,19 @@ class Classifier(Frozen):
     def predict(self, items: Items) -> Verdicts:
         return Verdicts.joined(list(self.predict_blocks(items)))
 
-    def explain(self, items: Items, row: int = 0) -> Explanation:
+    def explain(self, items: Items, row: int = 0, by_word: bool = True) -> Explanation:
+        """Without `by_word`, each pair of words and each run of letters keeps a term of its own."""
         item = items if len(items) == 1 else items.take(np.array([row]))
         measured = self.measure(item)
         x = self.extractor.convert(measured)
-        explanation = self._in_full(x, self.terms(item, 0, measured, x))
+        explanation = self._in_full(x, self.terms(item, 0, measured, x, by_word))
         features = explanation.terms.features
         if item.is_pictured:
             return replace(explanation, pixel_shares=self.extractor.pixel_shares(item, features))
         if isinstance(item, Texts) and (message := item.messages[0]):
             return replace(
                 explanation,
-                spans=self.extractor.spans(message, features),
+                spans=term_spans(explanation.terms, self.extractor, message),
                 unseen=self.extractor.unseen(message),
             )
         return explanation
@@ -137,14 +139,18 @@ class Classifier(Frozen):
             terms = with_correction_term(terms, self.model.spec.score_kind, self.correction)
         return self.explained(self.predict_features(x), 0, terms)
 
-    def terms(self, items: Items, row: int, measured: Matrix, x: Matrix) -> Terms:
+    def terms(self, items: Items, row: int, measured: Matrix, x: Matrix, by_word: bool = True) -> Terms:
         """The model's own terms for one item, from the features of them all, before and after conversion."""
         own = dense(measured[row : row + 1])[0] if self.extractor.cells.any() else None
         schema = self.extractor.schema if own is None else self.extractor.schema_beside(own)
         terms = self.model.terms(x[row : row + 1], schema)
         if isinstance(items, Texts) and isinstance(x, np.ndarray):
             terms = with_absent_words_summed(terms, self.extractor)
-        return terms if own is None else in_own_values(terms, self.extractor, items.table, row, own)
+        if own is not None:
+            terms = in_own_values(terms, self.extractor, items.table, row, own)
+        if by_word and isinstance(items, Texts) and self.extractor.reads_letter_runs:
+            terms = gathered_by_word(terms, self.extractor, items.readable(row))
+        return terms
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:
         notes = [*impossibilities(self.classes, verdicts.scores[row], terms), *terms.notes]

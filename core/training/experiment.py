@@ -24,7 +24,7 @@ from core.training.timeline import fit
 
 BUILT_IN = {name: generator.title for name, generator in GENERATORS.items()} | TITLES
 BUILT_IN_KINDS: dict[str, Kind] = dict.fromkeys(BUILT_IN, "table")
-BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text"}
+BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text", "mail": "text"}
 
 
 class Experiment(Frozen):
@@ -111,10 +111,12 @@ def built_in(recipe: Recipe) -> Dataset:
 
 
 def set_up(dataset: Dataset, recipe: Recipe) -> Setup:
+    if dataset.bundled:  # `mail` has defaults of its own, which go by its name
+        recipe = replace(recipe, bundled=True, data="mail" if dataset.name == TITLES["mail"] else recipe.data)
     recipe = recipe.completed(dataset.kind)
     recipe.check_classes(dataset.classes)
     group, time = (name and dataset.column_named(name) for name in (recipe.group, recipe.time))
-    recipe = replace(recipe, group=group, time=time, bundled=recipe.bundled or dataset.bundled)
+    recipe = replace(recipe, group=group, time=time)
     return prepare(dataset, split(dataset, recipe.split_plan(dataset)), recipe)
 
 

@@ -1,6 +1,6 @@
 """Everything that training needs, made from a dataset and a recipe. The test part is never touched."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,12 @@ from core.base.errors import InputError
 from core.base.formatting import listed
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
-from core.base.settings import Settings, Value
+from core.base.settings import Settings, Value, worded
 from core.data.dataset import Dataset
-from core.data.items import Items
+from core.data.items import Items, Texts
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
-from core.features.extractor import GROUPS, Extractor, side_by_side
+from core.features.extractor import COLUMN_WEIGHT, GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
 from core.models.abilities import SettableByHand, slots
@@ -28,12 +28,12 @@ from core.presenters import presenter_class
 from core.presenters.presenter import Presenter
 from core.splitting import parts as splitting
 from core.splitting.splitters.splitter import Fold
-from core.training import thresholds
+from core.training import penalty, thresholds
 from core.training.classifier import Classifier, TrainingItems
 from core.training.correction import balanced_weights, correction_for, effective_weights, rule_by_weights
 from core.training.criteria import Marked
 from core.training.fitting import trained
-from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES, Recipe
+from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES, TODAY_WEIGHT, Recipe
 from core.training.room import check_room
 
 
@@ -92,6 +92,8 @@ class Setup:
     """This is the replay of a format 1 file, which repeats its taught items and fills every gap."""
     saved: Classifier | None = None
     """In the replay of a saved experiment, what was chosen on folds is taken from this classifier."""
+    chosen: dict[str, Value] = field(default_factory=dict)
+    """Those of the `settings` that were chosen on folds of the training part."""
 
     @property
     def example_rows(self) -> Array:
@@ -101,6 +103,12 @@ class Setup:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         return self.recipe.used_columns(self.dataset)
+
+    @property
+    def chosen_note(self) -> str:
+        """A sentence on the `chosen` settings, or "" if there are none."""
+        values = " and ".join(f"{name} = {worded(value)}" for name, value in self.chosen.items())
+        return values and f"Chosen on folds of the training part: {values}."
 
     @property
     def model_class(self) -> type[Model]:
@@ -203,10 +211,9 @@ class Setup:
         return splitting.scope(self.dataset, self.split, Part.VALIDATION)
 
     def on_rows(self, train: Array, validation: Array) -> "Setup":
-        """The same recipe, with its features fitted afresh on these training rows."""
-        parts = np.full(len(self.dataset), Part.TEST, np.int8)  # the part that is never read
-        parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
-        return prepare(self.dataset, frozen.replace(self.split, parts=parts), self.recipe)
+        """The same recipe and `chosen` settings, with its features fitted afresh on these training rows."""
+        split = _of_rows(self.split, train, validation)
+        return prepare(self.dataset, split, self.recipe.with_settings(self.chosen))
 
     @property
     def _corrects(self) -> bool:
@@ -276,6 +283,12 @@ def prepare(
         dataset, rows, recipe, settings, earlier.measurements if earlier and same_items else None
     )
 
+    if earlier and same_items and earlier.dataset is dataset and _trains_alike(earlier.recipe, recipe):
+        chosen = earlier.chosen
+    else:
+        chosen = _chosen_on_folds(dataset, split, recipe, settings)
+    settings |= chosen
+
     input_form, labels = MODELS[recipe.model].input_form(settings), dataset.labels[rows[0]]
     if format_1_rules:
         input_form = replace(input_form, keeps_gaps=False)
@@ -286,8 +299,9 @@ def prepare(
     standardised = mixed & numeric & bool(input_form.comparable and settings["standardize"])
     weights = dataset.weights_of(rows[0])
     conversions, x = fit_conversions(
-        measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells, weights
-    )
+        measured.matrices[0], labels, plain.measured, input_form, standardised, plain.cells, weights,
+        float(settings.get(COLUMN_WEIGHT.name, 1)),
+    )  # fmt: skip
     extractor = Extractor(plain.groups, conversions)
     train = Sample(rows[0], x, labels, weights, split.units_of(rows[0]))
     held_out = extractor.convert(measured.matrices[1])
@@ -297,8 +311,38 @@ def prepare(
 
     examples = examples_of(train, dataset, extractor.schema, recipe, settings, format_1_rules)
     return Setup(
-        dataset, split, recipe, settings, measured, extractor, train, validation, examples, format_1_rules
-    )
+        dataset, split, recipe, settings, measured, extractor, train, validation, examples, format_1_rules,
+        chosen=chosen,
+    )  # fmt: skip
+
+
+def _of_rows(split: Split, train: Array, validation: Array) -> Split:
+    parts = np.full(len(split.parts), Part.TEST, np.int8)  # the part that is never read
+    parts[train], parts[validation] = Part.TRAIN, Part.VALIDATION
+    return frozen.replace(split, parts=parts)
+
+
+def _trains_alike(one: Recipe, other: Recipe) -> bool:
+    """Whether two recipes differ at most in how their model is judged, and how it reaches a verdict."""
+    first, second = (frozen.replace(recipe.deciding(), metric="") for recipe in (one, other))
+    return first == second
+
+
+def _chosen_on_folds(dataset: Dataset, split: Split, recipe: Recipe, settings: Settings) -> dict[str, Value]:
+    """The best values of the settings that the recipe leaves to folds. The validation part has no say."""
+    names, rows = recipe.left_to_folds, split.rows(Part.TRAIN)
+    if not names or len(rows) < penalty.FEWEST_ITEMS:
+        return {}
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[: penalty.MOST_IN_FOLDS])
+    plain = recipe.with_settings(dict.fromkeys(names, 1.0) | {CLASS_WEIGHT.name: "none"})
+    folds: list[penalty.HeldOutFold] = []
+    for train, held_out in splitting.folds(dataset, split, rows, penalty.FOLDS, recipe.split_plan(dataset)):
+        own = prepare(dataset, _of_rows(split, train, held_out), plain)
+        scored, is_column = own.validation, own.extractor.cells[own.extractor.origins]
+        folds.append(penalty.HeldOutFold(own.examples, scored.x, scored.y, scored.weights, is_column))
+        if sum(len(fold.y) for fold in folds) >= penalty.ENOUGH_HELD_OUT:
+            break
+    return penalty.best_on(folds, settings, names) if folds else {}
 
 
 def examples_of(
@@ -311,7 +355,11 @@ def examples_of(
 ) -> Examples:
     """A taught item weighs more than the others. In format 1 it was `repeated` that many times instead."""
     weights = train.weights
-    taught = np.zeros(0, bool) if dataset.taught is None else dataset.taught[train.rows]
+    taught = np.zeros(len(train), bool) if dataset.taught is None else dataset.taught[train.rows]
+    if TODAY_WEIGHT.name in settings and isinstance(dataset.items, Texts):
+        # Of the bundled mail, only today's has its text.
+        has_text = np.array([message is not None for message in dataset.items.messages], bool)
+        weights = np.where(has_text[train.rows] & ~taught, float(settings[TODAY_WEIGHT.name]), 1.0)
     # If every item is taught, there is nothing for them to outweigh.
     if taught.any() and not taught.all() and settings["taught-weight"] != 1:
         weights = np.where(taught, float(settings["taught-weight"]), 1.0) * (
@@ -352,10 +400,11 @@ def _measure(
         *recipe.hand_set.tables,
         *(name for weights in recipe.hand_set.weights.values() for name in weights),
     }
-    own = {setting.name: settings[setting.name] for setting in recipe.feature_settings()}
+    own = {each.name: settings[each.name] for each in recipe.feature_settings() if each is not COLUMN_WEIGHT}
     columns = dataset.layout.table_columns if recipe.reads_columns else ()
     own |= {
         "columns": recipe.used_columns(dataset),
+        "classes": len(dataset.classes),
         "known-senders": recipe.known_senders,
         "words": sorted(name for name in hand_set.difference(columns) if not name.startswith("(")),
     }

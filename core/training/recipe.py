@@ -15,7 +15,7 @@ from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import KINDS, Kind
 from core.data.split import Part, Shares, Split
-from core.features.extractor import GROUPS, STANDARDIZE
+from core.features.extractor import COLUMN_WEIGHT, GROUPS, STANDARDIZE
 from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
 from core.models import MODELS
 from core.models.hand_set import HandSet
@@ -30,6 +30,11 @@ SHUFFLE = Setting(
 )
 TAUGHT_WEIGHT = Setting(
     "taught-weight", "Taught examples count", 30, "How many ordinary examples each taught one counts for.",
+    1, 1000, stops=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500),
+)  # fmt: skip
+TODAY_WEIGHT = Setting(
+    "today-weight", "Today’s mail counts", 20,
+    "How many messages of 2002 each message of today counts for in training.",
     1, 1000, stops=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500),
 )  # fmt: skip
 CUTOFF = Setting(
@@ -65,6 +70,7 @@ _TEXTBOOK: dict[str, Value] = {
     "min-documents": 1,
     "adaptive": False,
     "taught-weight": 1,
+    "today-weight": 1,
 }
 
 
@@ -121,6 +127,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     def default_choice(self, kind: Kind) -> tuple[str, tuple[str, ...]]:
         """The model and the features that are taken if the recipe names neither."""
+        if self.data == "mail" and not self.textbook:  # at unit length, long old messages swamp no new ones
+            return "naive-bayes", ("phrases",)
         in_lectures = KINDS[kind].default_model, (KINDS[kind].default_features,)
         return in_lectures if self.is_textbook_work else _FOR_OWN_DATA.get(kind, in_lectures)
 
@@ -325,7 +333,24 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return GENERATORS[self.data].settings if self.data in GENERATORS else ()
 
     def feature_settings(self) -> tuple[Setting, ...]:
-        return tuple(dict.fromkeys(setting for name in self.features for setting in GROUPS[name].settings))
+        own = tuple(dict.fromkeys(setting for name in self.features for setting in GROUPS[name].settings))
+        return (*own, COLUMN_WEIGHT) if self._is_logistic_on_text and self.reads_columns else own
+
+    @property
+    def _is_logistic_on_text(self) -> bool:
+        return self.model == "logistic" and any(GROUPS[name].kind == "text" for name in self.features)
+
+    @property
+    def left_to_folds(self) -> list[str]:
+        """The settings that are chosen on folds of the training part, since the user has not given them."""
+        if (
+            self.is_textbook_work
+            or not self._is_logistic_on_text
+            or self.settings.get("solver") == "gradient"
+        ):
+            return []
+        wanted = ["penalty", *[COLUMN_WEIGHT.name] * self.reads_columns]
+        return [name for name in wanted if name not in self.settings]
 
     def can_standardise(self, settings: Settings) -> bool:
         """Whether the `standardize` setting has an effect."""
@@ -339,13 +364,17 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             *self.feature_settings(),
             STANDARDIZE,
             *MODELS[self.model].spec.settings,
+            *[TODAY_WEIGHT] * (self.data == "mail"),
         )
         return (*own, SHUFFLE, TAUGHT_WEIGHT, CLASS_WEIGHT, REAL_SHARES, CHOOSE_THRESHOLD, CUTOFF)
 
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
         generated = self.data in GENERATORS
-        traits = DataTraits(kind, self.features, training_rows, generated, self.textbook, self.settings)
+        is_own = not self.is_textbook_work
+        traits = DataTraits(
+            kind, self.features, training_rows, generated, self.textbook, self.settings, is_own
+        )
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
         suited = {"standardize": not generated} | MODELS[self.model].spec.suggest(traits)
         if self.textbook:

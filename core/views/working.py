@@ -18,12 +18,12 @@ from core.training.frame import Frame
 def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
     """`notation` is one of the model's `notations`, if it has any."""
     setup, classifier = frame.setup, frame.classifier
-    x, explanation = classifier.features(item), classifier.explain(item)
+    x, explanation = classifier.features(item), classifier.explain(item, by_word=False)
     if classifier.correction is None:
         own = frame.presenter.working(x, explanation, notation)
     else:
         # The model works out its own probabilities, and the verdict has to wait for their correction.
-        weighted = replace(classifier, rule=DecisionRule(), correction=None).explain(item)
+        weighted = replace(classifier, rule=DecisionRule(), correction=None).explain(item, by_word=False)
         own = [
             dataclasses.replace(
                 section, lines=[line for line in section.lines if line not in verdict_lines(weighted)]

@@ -48,7 +48,7 @@ def _divided(matrix: Matrix, by_row: Array) -> Matrix:
     )
 
 
-def _documents(counts: Matrix) -> Array:
+def documents(counts: Matrix) -> Array:
     """Counts the texts that hold each term."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
@@ -89,7 +89,7 @@ class Bag(Group, kw_only=True):
     @classmethod
     def _vocabulary(cls, items: Texts, settings: Settings) -> tuple[str, ...]:
         terms, counts = cls._terms(items)
-        common = np.flatnonzero(_documents(counts) >= settings.get(MIN_DOCUMENTS.name, 1))
+        common = np.flatnonzero(documents(counts) >= settings.get(MIN_DOCUMENTS.name, 1))
         named = cls._named(settings.get("words", ()), items.tokeniser)
         return tuple(sorted({*map(terms.__getitem__, common.tolist()), *named}))
 
@@ -176,7 +176,7 @@ class TfIdf(Bag, tag="tf-idf"):
     help = (
         "Each word’s share of the text, times log(texts / texts that hold it), so that rare words weigh more."
     )
-    settings = (MIN_DOCUMENTS, DAMP, UNIT_LENGTH)
+    settings: ClassVar[tuple[Setting, ...]] = (MIN_DOCUMENTS, DAMP, UNIT_LENGTH)
 
     idf: Array
     damp: bool
@@ -186,7 +186,7 @@ class TfIdf(Bag, tag="tf-idf"):
     def fit(cls, items: Texts, settings: Settings) -> Self:
         counter = Counts.fit(items, settings)
         # A word that only a hand-set parameter names is treated as being in one text.
-        idf = np.log(max(len(items), 1) / np.maximum(_documents(counter.counts(items)), 1))
+        idf = np.log(max(len(items), 1) / np.maximum(documents(counter.counts(items)), 1))
         damp, unit_length = (bool(settings.get(s.name, s.default)) for s in (DAMP, UNIT_LENGTH))
         return cls(idf, damp, unit_length, vocabulary=counter.vocabulary, tokeniser=counter.tokeniser)
 
@@ -217,7 +217,7 @@ class Letters(Bag, tag="letters"):
 
     @classmethod
     def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
-        used = np.flatnonzero(_documents(items.counts))
+        used = np.flatnonzero(documents(items.counts))
         terms, spelling = tally((triples(items.vocabulary[j]) for j in used.tolist()), len(used))
         return terms, items.counts[:, used] @ spelling
 
@@ -232,8 +232,23 @@ class Letters(Bag, tag="letters"):
         return not self.positions.keys().isdisjoint(triples(word))
 
 
-def _pairs(message: Message, tokeniser: Tokeniser) -> list[str]:
-    return [" ".join(two) for field in WORDED for two in pairwise(words(getattr(message, field), tokeniser))]
+def word_pairs(items: Texts) -> tuple[Sequence[str], Matrix]:
+    """The distinct pairs of neighbouring words, and their counts. A text that is only counts has none."""
+
+    def pairs_in(message: Message | None) -> list[str]:
+        fields = (words(getattr(message, field), items.tokeniser) for field in WORDED if message)
+        return [" ".join(two) for own in fields for two in pairwise(own)]
+
+    if "pairs" not in items.memo:
+        items.memo["pairs"] = tally(map(pairs_in, items.messages), len(items))
+    terms, counts = items.memo["pairs"]
+    return terms, counts
+
+
+def placed_pairs(message: Message, tokeniser: Tokeniser) -> Iterable[tuple[str, Span]]:
+    for (first, start), (second, end) in pairwise(placed_words(message, tokeniser)):
+        if start.field == end.field:
+            yield f"{first} {second}", Span(start.field, start.start, end.stop)
 
 
 class Pairs(Bag, tag="pairs"):
@@ -245,16 +260,12 @@ class Pairs(Bag, tag="pairs"):
 
     @classmethod
     def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
-        if "pairs" not in items.memo:
-            messages = [message for message in items.messages if message]
-            if len(messages) < len(items):
-                raise InputError(
-                    "Word pairs need the order of the words, but this data keeps only their counts. "
-                    "Leave out the “pairs” features, or use data that has its texts."
-                )
-            items.memo["pairs"] = tally((_pairs(each, items.tokeniser) for each in messages), len(items))
-        terms, counts = items.memo["pairs"]
-        return terms, counts
+        if not all(items.messages):
+            raise InputError(
+                "Word pairs need the order of the words, but this data keeps only their counts. "
+                "Leave out the “pairs” features, or use data that has its texts."
+            )
+        return word_pairs(items)
 
     @classmethod
     def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
@@ -262,9 +273,7 @@ class Pairs(Bag, tag="pairs"):
         return ()
 
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
-        for (first, start), (second, end) in pairwise(placed_words(message, self.tokeniser)):
-            if start.field == end.field:
-                yield f"{first} {second}", Span(start.field, start.start, end.stop)
+        return placed_pairs(message, self.tokeniser)
 
     @cached_property
     def _words(self) -> frozenset[str]:

@@ -4,6 +4,21 @@ Every such output is made from `shared(experiment)`, and described by `account`.
 """
 
 from core.files.sharing.account import Account, Output, account
-from core.files.sharing.transform import Shared, shared, without_items, without_left_out
+from core.files.sharing.transform import (
+    Shared,
+    shared,
+    with_unknown_words_unnamed,
+    without_items,
+    without_left_out,
+)
 
-__all__ = ["Account", "Output", "Shared", "account", "shared", "without_items", "without_left_out"]
+__all__ = [
+    "Account",
+    "Output",
+    "Shared",
+    "account",
+    "shared",
+    "with_unknown_words_unnamed",
+    "without_items",
+    "without_left_out",
+]

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.formatting import counted
+from core.base.frozen import Array
+from core.data.bundled import mail_of_today
 from core.data.holders import Holders
 from core.data.items import Texts
 from core.data.screening.groups import group_codes, group_noun
 from core.data.split import Part
 from core.features.group import Group
 from core.splitting.copies import exact_copies
+from core.splitting.parts import always_trained
 from core.training.claims import stated
 from core.training.experiment import Experiment
 
@@ -58,7 +61,7 @@ def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, se
     forgotten = defaultdict[str, set[str]](set)
     if isinstance(items, Texts):
         rows = experiment.split.rows(Part.TRAIN)
-        train, holders = items.take(rows), Holders(_holders(experiment).numbers[rows])
+        train, holders = items.take(rows), _holders(experiment).take(rows)
         for place, group in enumerate(groups):
             groups[place], terms = group.without_rare(train, holders, experiment.recipe.hand_set.names)
             forgotten[group.term] |= terms
@@ -95,7 +98,22 @@ def holder_noun(experiment: Experiment) -> str:
 def _holders(experiment: Experiment) -> Holders:
     """All the items of one group, such as a customer, count as one holder. So do the copies of an item."""
     dataset = experiment.dataset
+    added = added_to_textbook_work(experiment)
+    public = ~added if added.any() else None
     if group := _group_column(experiment):
-        return Holders(group_codes(dataset, group))
+        return Holders(group_codes(dataset, group), public)
     columns = experiment.recipe.used_columns(dataset) if dataset.items.equal_by_chance else ()
-    return Holders(exact_copies(dataset, columns))
+    return Holders(exact_copies(dataset, columns), public)
+
+
+def added_to_textbook_work(experiment: Experiment) -> Array:
+    """Marks the texts that the user has taught in textbook work, or typed into a bundled set."""
+    dataset, recipe = experiment.dataset, experiment.recipe
+    added = np.zeros(len(dataset), bool)
+    if recipe.is_textbook_work and isinstance(dataset.items, Texts):
+        if recipe.data:
+            bundled = {None, *mail_of_today()}
+            added[:] = [message not in bundled for message in dataset.items.messages]
+        else:
+            added |= always_trained(dataset)
+    return added

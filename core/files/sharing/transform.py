@@ -15,11 +15,14 @@ from core.base.formatting import quoted
 from core.base.frozen import replace
 from core.data.columns.base import OTHER
 from core.data.dataset import Dataset
-from core.data.items import Column, Items, Table
+from core.data.items import Column, Items, Table, Texts
 from core.data.split import Split
+from core.data.tokenisers import tokens
 from core.features.extractor import Extractor, side_by_side
-from core.files.sharing.rare import Rare, rare_in
+from core.features.text.ngrams import Phrases
+from core.files.sharing.rare import Rare, added_to_textbook_work, rare_in
 from core.models.abilities import without_training_state
+from core.models.explanation import Explanation
 from core.training.experiment import Experiment
 from core.training.preparation import Setup, prepare
 from core.training.timeline import fit
@@ -39,8 +42,13 @@ class Shared:
 
 
 def withholds(experiment: Experiment, keep_rare: bool = False) -> bool:
-    """Whether rare things are left out. Textbook work is shared as it is, so that it matches the lecture."""
-    return not (keep_rare or experiment.recipe.is_textbook_work or experiment.exported)
+    """Whether rare things are left out.
+
+    Textbook work is shared as it is, so that it matches the lecture, unless the user has added texts to it.
+    """
+    if keep_rare or experiment.exported:
+        return False
+    return not experiment.recipe.is_textbook_work or bool(added_to_textbook_work(experiment).any())
 
 
 def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
@@ -51,6 +59,18 @@ def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
         experiment.memo[Shared] = _without_rare(experiment, rare_in(experiment))
     made: Shared = experiment.memo[Shared]
     return made
+
+
+def with_unknown_words_unnamed(
+    explanation: Explanation, extractor: Extractor, items: Items, row: int
+) -> Explanation:
+    """A word that the shared model does not know can still be a reason, by the letter runs in it."""
+    if not (isinstance(items, Texts) and extractor.reads_letter_runs):
+        return explanation
+    known = {word for group in extractor.groups if isinstance(group, Phrases) for word in group.positions}
+    unknown = set(tokens(items.readable(row).text, extractor.tokeniser)) - known
+    names = ("(a rare word)" if name.strip("“”") in unknown else name for name in explanation.terms.names)
+    return replace(explanation, terms=replace(explanation.terms, names=tuple(names), claims=()))
 
 
 def _without_rare(experiment: Experiment, rare: Rare) -> Shared:

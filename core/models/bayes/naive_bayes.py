@@ -102,6 +102,11 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
     suited: dict[str, Value] = {} if traits.kind == "table" else {"variance-floor": 0.2}
     if traits.kind == "image":  # a class is one average picture, which only a heavy lesson moves
         suited["taught-weight"] = max(30, traits.rows // 100)
+    if traits.features[0] in (
+        "phrases",
+        "spelling",
+    ):  # a text's values are fractions, which k = 1 would drown
+        suited[K.name] = 0.1
     return suited
 
 

@@ -57,6 +57,13 @@ ADAPTIVE = Setting(
     "Fits each step to the features’ spread and shrinks it over time; off is the textbook’s plain step.",
     when=_GRADIENT,
 )  # fmt: skip
+TOLERANCE = Setting(
+    "tolerance", "Tolerance", Objective.tolerance,
+    "L-BFGS stops when an iteration improves the objective by less than this fraction.", 0, 1,
+    when=("solver", ("lbfgs",)),
+)  # fmt: skip
+ROUGH_TOLERANCE = 1e-3
+"""For texts. Going on to the usual tolerance takes four times as long, and validates no better."""
 
 _PENALTIES = {"tf-idf": 0.001, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
 
@@ -78,7 +85,11 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
         "solver": "gradient" if by_batches else "lbfgs",
         "penalty": _PENALTIES.get(traits.features[0], PENALTY.default),
     }
-    if traits.features[0] == "tf-idf" and not traits.chosen.get("unit-length"):
+    if traits.features[0] in ("phrases", "spelling"):
+        suggested |= {"penalty": 0.03, "tolerance": ROUGH_TOLERANCE}
+    elif traits.features[0] == "tf-idf" and traits.chosen.get("unit-length", traits.own_data):
+        suggested |= {"penalty": 0.03} if traits.own_data else {}
+    elif traits.features[0] == "tf-idf":
         # Plain TF-IDF validates better on mail. Its values are smaller, so it needs larger weights.
         suggested |= {"unit-length": False, "penalty": 0.0001}
     if traits.textbook:
@@ -107,7 +118,16 @@ class Logistic(SettableLinear, tag="logistic"):
         title="Logistic regression",
         help="Finds the weights under which the training labels are most probable.",
         score_kind=ScoreKind.LOG_ODDS,
-        settings=(SOLVER, dataclasses.replace(PASSES, default=200), PENALTY, RATE, BATCH, ADAPTIVE, HAS_BIAS),
+        settings=(
+            SOLVER,
+            dataclasses.replace(PASSES, default=200),
+            PENALTY,
+            RATE,
+            BATCH,
+            ADAPTIVE,
+            HAS_BIAS,
+            TOLERANCE,
+        ),
         suggest=_suggest,
         shortlist=lambda kind, rows: Shortlist(_CANDIDATES.get(kind, ()), rank=0, quick=[0]),
         footprint=lambda settings: 240 if settings["solver"] == "lbfgs" else 50,
@@ -141,7 +161,10 @@ class Logistic(SettableLinear, tag="logistic"):
         return replace(self, weights=weights, step=until)
 
     def objective(self, examples: Examples, batch: Array | None = None) -> Objective:
-        return Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
+        objective = Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
+        return dataclasses.replace(
+            objective, tolerance=float(self.settings.get(TOLERANCE.name, TOLERANCE.default))
+        )
 
     def preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(global_preconditioner, self.number("penalty"), bool(self.settings["bias"]))

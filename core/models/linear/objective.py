@@ -26,8 +26,6 @@ class Objective:
     Activations here are weight vectors × examples, since numpy reduces along a short last axis slowly.
     """
 
-    tolerance: ClassVar[float] = 1e-7
-    """L-BFGS stops when an iteration improves the objective by less than this fraction."""
     memory: ClassVar[int] = 10
     """Number of past moves that L-BFGS remembers."""
 
@@ -40,6 +38,8 @@ class Objective:
     """Each example's weight divided by the mean weight of the training part, or None if unweighted."""
     penalty: float = 0
     """The penalty λ on the summed loss. `decay` is λ divided by the total weight of the examples."""
+    tolerance: float = 1e-7
+    """L-BFGS stops when an iteration improves the objective by less than this fraction."""
 
     @classmethod
     def on(cls, examples: Examples, batch: Array | None, penalty: float, bias: bool) -> Self:

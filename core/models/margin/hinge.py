@@ -1,5 +1,6 @@
 """The linear machine's bulk solver: L-BFGS on the weights, with the hinge's corner rounded off."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -24,11 +25,12 @@ def rounded_hinge(margins: Array) -> tuple[Array, Array]:
     return short_by, pull
 
 
+@dataclass(frozen=True)
 class Hinge(Objective):
     """The objective of the linear machine: minus the mean smoothed hinge loss, minus the penalty."""
 
     # On validation, a longer memory or a finer tolerance changed no accuracy by a tenth of a point.
-    tolerance: ClassVar[float] = 1e-3
+    tolerance: float = 1e-3
     memory: ClassVar[int] = 4
 
     def signed(self, values: Array) -> Array:

@@ -62,7 +62,7 @@ def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str,
     if item is None or (isinstance(item, Table) and not same_columns(item, setup.dataset.items)):
         return {}
     classifier = setup.classifier(model)
-    explanation = classifier.explain(item)
+    explanation = classifier.explain(item, by_word=False)
     return about_a_prediction(
         explanation, setup.presenter(model).lines_to_scores(classifier.features(item), explanation)
     )

@@ -11,6 +11,8 @@ from core.base.frozen import Matrix
 from core.data.items import Texts
 from core.features.group import FeatureType
 from core.features.text.cues import Cues
+from core.models.scores import difference
+from core.training.by_word import WordTerms
 from core.training.preparation import Setup
 from core.views.text.evidence import WordEvidence
 
@@ -53,7 +55,9 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
         )
     if not terms:
         return "\n".join([*lines, "It has no term of its own in this verdict."])
-    if len(terms) == 1 and evidence.explanation.terms.names[terms[0]] == word:
+    if isinstance(gathered := evidence.explanation.terms, WordTerms) and word in gathered.words:
+        lines += _parts(evidence, gathered, word)
+    elif len(terms) == 1 and evidence.explanation.terms.names[terms[0]] == word:
         lines += _factors(evidence, terms[0])
     else:
         lines += [
@@ -91,6 +95,18 @@ def cue_rows(evidence: WordEvidence) -> list[CueRow]:
             CueRow(cue.name, shown, float(evidence.ledger.adds[terms].sum()), next(iter(terms), None))
         )
     return rows
+
+
+def _parts(evidence: WordEvidence, gathered: WordTerms, word: str) -> list[str]:
+    """The word's share of each feature that lies in it, strongest first."""
+    ledger, shares = evidence.ledger, gathered.shares[[gathered.words.index(word)]]
+    scores = gathered.parts.scores[shares.indices]
+    adds = shares.data * difference(scores[:, ledger.favoured], scores[:, ledger.other])
+    ranked = np.argsort(-np.abs(adds), kind="stable")
+    lines = [f"{gathered.parts.names[shares.indices[j]]}: {addend(adds[j])}" for j in ranked[:_MOST_TERMS]]
+    if len(rest := ranked[_MOST_TERMS:]):
+        lines.append(f"{counted(len(rest), 'other part')}: {addend(adds[rest].sum())}")
+    return lines
 
 
 def _factors(evidence: WordEvidence, term: int) -> list[str]:

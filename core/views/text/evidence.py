@@ -12,9 +12,11 @@ from core.data.items import Message, Texts
 from core.features.group import Span
 from core.features.text.bags import Bag, Letters, Pairs
 from core.features.text.cues import Cues
+from core.features.text.ngrams import Ngrams
 from core.features.text.words import WORDED, placed_words
 from core.models.explanation import Explanation
 from core.models.scores import ScoreKind
+from core.training.by_word import WordTerms
 from core.training.classifier import Classifier
 from core.views.ledger import Ledger
 
@@ -57,7 +59,8 @@ class WordEvidence:
         # A pair lies over two words, and each of them holds it.
         holders, terms = np.append(first, last[last > first]), np.append(terms, terms[last > first])
         groups = classifier.extractor.groups
-        only_words = all(isinstance(g, Bag) and not isinstance(g, Letters | Pairs) for g in groups)
+        pieces = Letters | Pairs if isinstance(explanation.terms, WordTerms) else Letters | Pairs | Ngrams
+        only_words = all(isinstance(group, Bag) and not isinstance(group, pieces) for group in groups)
         ledger = Ledger.of(explanation, "word" if only_words else "feature")
         return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
 

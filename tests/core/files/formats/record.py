@@ -23,7 +23,7 @@ from tests.datasets import SMALL
 RECIPES = {
     "baseline": ("table", Recipe(model="baseline")),
     "naive-bayes-table": ("table", Recipe(model="naive-bayes")),
-    "naive-bayes-text": ("text", Recipe(features=("counts", "presence", "cues"))),
+    "naive-bayes-text": ("text", Recipe(model="naive-bayes", features=("counts", "presence", "cues"))),
     "naive-bayes-binary": ("table", Recipe(model="naive-bayes", settings={"likelihood": "bernoulli"})),
     "bayes-net": ("table", Recipe(model="bayes-net")),
     "perceptron": (
@@ -34,7 +34,8 @@ RECIPES = {
     "logistic-image": ("image", Recipe(features=("strokes", "shape"))),
     "knn": ("text", Recipe(model="knn", features=("tf-idf",))),
     "tree": ("text", Recipe(model="tree", features=("frequency", "letters"))),
-    "pairs": ("text", Recipe(features=("counts", "pairs"))),
+    "pairs": ("text", Recipe(model="naive-bayes", features=("counts", "pairs"))),
+    "logistic-text": ("text", Recipe(model="logistic", features=("phrases", "spelling"))),
     "svm-linear": ("text", Recipe(model="svm", features=("tf-idf",))),
     "svm-rbf": ("table", Recipe(model="svm", settings={"kernel": "rbf"})),
     "network": ("table", Recipe(model="network", settings={"hidden": "4,3"})),

@@ -1,0 +1,164 @@
+"""TF-IDF of words, of word pairs and of the runs of letters within words: the default for a user's texts."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, compress, pairwise
+from typing import ClassVar, Self
+
+import numpy as np
+
+from core.base import sparse
+from core.base.frozen import Array, Matrix
+from core.base.settings import Settings
+from core.data.items import Message, Texts
+from core.data.items.texts import tally
+from core.data.tokenisers import Tokeniser, tokens, words
+from core.features.group import Schema, Span
+from core.features.text.bags import MIN_DOCUMENTS, TfIdf, documents, placed_pairs, word_pairs
+from core.features.text.words import WORDED, placed_tokens
+
+MOST_TERMS, MOST_WEIGHTS = 200_000, 2_000_000
+"""A group keeps the commonest terms up to the first limit, and terms × classes stay within the second."""
+MOST_RUN_ENTRIES = 20_000_000
+"""The training texts may hold this many runs in all. Past it, the commonest runs, which tell least, go."""
+
+
+class Ngrams(TfIdf):
+    """TF-IDF, always damped and at unit length, whose terms an explanation gathers by word."""
+
+    settings = (MIN_DOCUMENTS,)
+
+    @classmethod
+    def fit(cls, items: Texts, settings: Settings) -> Self:
+        terms, holders = cls._held(items)
+        most = min(MOST_TERMS, MOST_WEIGHTS // settings.get("classes", 2))
+        common = np.flatnonzero(holders >= settings.get(MIN_DOCUMENTS.name, 1))
+        common = common[np.argsort(-holders[common], kind="stable")[:most]]
+        # A word that only a hand-set parameter names is treated as being in one text.
+        kept = dict.fromkeys(cls._named(settings.get("words", ()), items.tokeniser), 1)
+        kept |= zip(map(terms.__getitem__, common.tolist()), holders[common].tolist(), strict=True)
+        vocabulary = tuple(sorted(kept))
+        idf = np.log(max(len(items), 1) / np.array([kept[term] for term in vocabulary], float))
+        return cls(idf, damp=True, unit_length=True, vocabulary=vocabulary, tokeniser=items.tokeniser)
+
+    @classmethod
+    @abstractmethod
+    def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
+        """The terms, and how many texts hold each. The number is 0 for a term that is not worth keeping."""
+
+    @abstractmethod
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
+        """Yields a word of the message with features that lie in it, for each place where they do."""
+
+
+class Phrases(Ngrams, tag="phrases"):
+    name = "phrases"
+    title = "Words and pairs"
+    help = "TF-IDF of each word, and of each pair of neighbouring words that two training texts hold."
+    term = "term"
+
+    @classmethod
+    def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
+        pairs, counts = word_pairs(items)
+        return (*items.vocabulary, *pairs), sparse.hstack([items.counts, counts], format="csr")
+
+    @classmethod
+    def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
+        terms, counts = cls._terms(items)
+        holders = documents(counts)
+        is_pair = np.arange(len(terms)) >= len(items.vocabulary)
+        return terms, np.where(is_pair & (holders < 2), 0, holders)
+
+    def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
+        return chain(placed_tokens(message, self.tokeniser), placed_pairs(message, self.tokeniser))
+
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
+        known = self.positions
+        for word in tokens(message.text, self.tokeniser):
+            if word in known:
+                yield word, (known[word],)
+        for field in WORDED:
+            for pair in pairwise(words(getattr(message, field), self.tokeniser)):
+                if (feature := known.get(" ".join(pair))) is not None:
+                    yield from ((word, (feature,)) for word in pair)
+
+
+def letter_runs(word: str) -> list[str]:
+    """The runs of two to five letters in a word. `_` stands for its edge, and counts as a letter.
+
+    >>> letter_runs("hi")
+    ['_h', 'hi', 'i_', '_hi', 'hi_', '_hi_']
+    """
+    padded = f"_{word[: Spelling.longest_word]}_"
+    return [padded[at : at + n] for n in Spelling.run_lengths for at in range(len(padded) - n + 1)]
+
+
+class Spelling(Ngrams, tag="spelling"):
+    """Runs are found once for each distinct word. A text's counts are then a product of two matrices."""
+
+    name = "spelling"
+    title = "Letter runs"
+    help = "TF-IDF of each run of two to five letters within words, which links “refund” with “refunded”."
+    term = "letter run"
+    run_lengths: ClassVar[tuple[int, ...]] = (2, 3, 4, 5)
+    longest_word: ClassVar[int] = 30
+    """Only this many letters of a word give runs. A longer word is a code or a link."""
+
+    @classmethod
+    def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
+        texts_by_word = documents(items.counts)
+        used = np.flatnonzero(texts_by_word)
+        runs, spelling = tally((letter_runs(items.vocabulary[j]) for j in used.tolist()), len(used))
+        at_most = np.minimum(texts_by_word[used] @ spelling.sign(), len(items))
+        at_most[at_most < 2] = 0
+        rarest_first = np.argsort(at_most, kind="stable")
+        kept = at_most > 0
+        kept[rarest_first[np.cumsum(at_most[rarest_first]) > MOST_RUN_ENTRIES]] = False
+        holders = documents(items.counts[:, used] @ spelling[:, np.flatnonzero(kept)])
+        return list(compress(runs, kept)), np.where(holders < 2, 0, holders)
+
+    @classmethod
+    def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
+        return ()
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {run: j for j, run in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _features_of(self) -> Callable[[str], tuple[int, ...]]:
+        known = self.positions
+
+        @lru_cache(maxsize=100_000)
+        def features_of(word: str) -> tuple[int, ...]:
+            return tuple(known[run] for run in letter_runs(word) if run in known)
+
+        return features_of
+
+    def schema(self) -> Schema:
+        """A run is written as “…fun…” or “_re…”, so that it cannot be taken for a word."""
+        names = (f"…{run}…".replace("…_", "_").replace("_…", "_") for run in self.vocabulary)
+        return Schema.uniform(tuple(names), self.feature_type)
+
+    def counts(self, items: Texts) -> Matrix:
+        items = items.recounted(self.tokeniser)
+        used = np.flatnonzero(documents(items.counts))
+        by_word = [self._features_of(items.vocabulary[j]) for j in used.tolist()]
+        features = np.fromiter(chain.from_iterable(by_word), np.int32)
+        ends = np.cumsum([0, *map(len, by_word)], dtype=np.int32)
+        spelling = sparse.csr_array(
+            (np.ones(len(features)), features, ends), (len(used), len(self.vocabulary))
+        )
+        # Turning the matrix over and back puts each row in order, faster than sorting it.
+        return (items.counts[:, used] @ spelling).tocsc().tocsr()
+
+    def knows(self, word: str) -> bool:
+        return bool(self._features_of(word))
+
+    def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
+        for word, span in placed_tokens(message, self.tokeniser):
+            yield from ((self.vocabulary[feature], span) for feature in self._features_of(word))
+
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
+        return ((word, self._features_of(word)) for word in tokens(message.text, self.tokeniser))

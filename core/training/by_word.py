@@ -1,0 +1,90 @@
+"""Gathers a text's terms by word, where a model reads runs of letters, hundreds of which lie in a sentence.
+
+A word gets its own term, half of each pair that it is in, and the runs in its spelling. A run that several
+words hold is shared among them by how often each has it. So the words add up to what the terms did.
+"""
+
+from collections import Counter, defaultdict
+from itertools import chain, compress
+
+import numpy as np
+
+from core.base import sparse
+from core.base.frozen import Matrix, with_values
+from core.data.items import Message
+from core.data.tokenisers import tokens
+from core.features.extractor import Extractor
+from core.features.group import Span
+from core.features.text.ngrams import Ngrams
+from core.features.text.words import placed_tokens
+from core.models.terms import Terms
+
+
+class WordTerms(Terms, kw_only=True):
+    """Terms of which the first are one for each word. Such a term's feature is the first that lies in it."""
+
+    words: tuple[str, ...]
+    parts: Terms
+    """The model's own terms, before they were gathered."""
+    shares: Matrix
+    """The share of each of those terms that each word gets, as words × parts."""
+
+
+def gathered_by_word(terms: Terms, extractor: Extractor, message: Message) -> Terms:
+    """Terms that lie in no word, such as a column's, stay as they are, after those of the words."""
+    if not terms.style.per_feature:
+        return terms
+    words, shares = _shares(terms, extractor, message)
+    if not words:
+        return terms
+    is_other = np.bincount(shares.indices, minlength=len(terms.names)) == 0
+    times = Counter(tokens(message.text, extractor.tokeniser))
+    counts = [float(times[word]) for word in words]
+    columns = {feature.name for feature in extractor.column_features.values()}
+    names = [f"“{word}”" if word in columns else word for word in words]
+    return WordTerms(
+        base_name=terms.base_name,
+        base=terms.base,
+        names=(*names, *compress(terms.names, is_other)),
+        values=(*counts, *compress(terms.values, is_other)),
+        scores=np.vstack([shares @ terms.scores, terms.scores[is_other]]),
+        features=np.append(terms.features[shares.indices[shares.indptr[:-1]]], terms.features[is_other]),
+        notes=terms.notes,
+        cells=terms.cells and (*counts, *compress(terms.cells, is_other)),
+        claims=terms.claims and (*names, *compress(terms.claims, is_other)),
+        words=words,
+        parts=terms,
+        shares=shares,
+    )
+
+
+def _shares(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple[str, ...], Matrix]:
+    """The words in which any of the terms lie, and the share of each term that each of them gets."""
+    term_of = np.full(len(extractor.measured), -1)
+    own = np.flatnonzero(terms.features >= 0)
+    term_of[extractor.origins[terms.features[own]]] = own
+    positions: dict[str, int] = {}
+    holders, parts = [], []
+    for start, group, _ in extractor.placed_groups():
+        if isinstance(group, Ngrams):
+            found = list(group.features_by_word(message))
+            places = np.array([positions.setdefault(word, len(positions)) for word, _ in found], np.intp)
+            holders.append(places.repeat([len(features) for _, features in found]))
+            parts.append(term_of[start + np.fromiter(chain.from_iterable(own for _, own in found), np.intp)])
+    holder, part = np.concatenate(holders), np.concatenate(parts)
+    used, holder = np.unique(holder[part >= 0], return_inverse=True)
+    part = part[part >= 0]
+    times = sparse.csr_array((np.ones(len(part)), (holder, part)), (len(used), len(terms.names)))
+    words = list(positions)
+    return tuple(words[j] for j in used), with_values(times, times.data / np.bincount(part)[times.indices])
+
+
+def term_spans(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple[Span, ...], ...]:
+    """Where each term lies in the message."""
+    if not isinstance(terms, WordTerms):
+        return extractor.spans(message, terms.features)
+    places = defaultdict(list)
+    for word, span in placed_tokens(message, extractor.tokeniser):
+        places[word].append(span)
+    others = extractor.spans(message, terms.features[len(terms.words) :])
+    return *(tuple(places[word]) for word in terms.words), *others
