@@ -33,7 +33,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
         raise InputError("SQL cannot cut a text into words as the model does. Export it as Python instead.")
     if portable.layers or portable.parents:
         raise InputError(
-            "SQL is written for Naive Bayes, trees, and linear and additive models. Export this one as Python."
+            "SQL is written for Naive Bayes, trees, linear and additive models. Export this one as Python."
         )
     columns = list(headings(experiment, dialect).values())
     row, scored = _apart(["input_row", "scored_row"], columns, dialect, "the_")
