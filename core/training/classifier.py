@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -61,11 +60,6 @@ class Classifier(Frozen):
     """Only in an exported model, which has no `training` to work it out from."""
     typical: Table | None = None
     """Only in a model that was exported in format 2: the row that its reasons are measured against."""
-
-    @cached_property
-    def memo(self) -> dict[type, Any]:
-        """What has since been worked out from this classifier is kept here, by its type."""
-        return {}
 
     @property
     def positive(self) -> int:

@@ -1,8 +1,6 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
 import dataclasses
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -57,11 +55,6 @@ class Experiment(Frozen):
     """The Boundary page shows this recipe's model beside the tab's own."""
     trained_weights: tuple[float, ...] | None = None
     """Only in an exported model that learnt from weighted items: the sum of each class's weights."""
-
-    @cached_property
-    def memo(self) -> dict[type, Any]:
-        """What has since been worked out from this experiment is kept here, by its type."""
-        return {}
 
     @property
     def exported(self) -> bool:

@@ -1,17 +1,16 @@
 """Texts and emails, with their word counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, count
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from core.base import sparse
 from core.base.entries import one_row
-from core.base.frozen import Array, Matrix, replace
+from core.base.frozen import Array, Matrix, memoised, replace
 from core.base.hashing import text_digests
 from core.base.progress import report
 from core.data.items.base import LINE_LENGTH, BaseItems, one_line
@@ -58,11 +57,6 @@ class Texts(BaseItems, tag="text"):
     def __len__(self) -> int:
         return len(self.messages)
 
-    @cached_property
-    def memo(self) -> dict[Hashable, Any]:
-        """What has since been found in these texts."""
-        return {}
-
     def with_table(self, table: Table) -> "Texts":
         return replace(self, table=table)
 
@@ -77,21 +71,20 @@ class Texts(BaseItems, tag="text"):
 
     def recounted(self, tokeniser: Tokeniser) -> "Texts":
         """The same messages as that tokeniser counts them."""
-        if tokeniser == self.tokeniser:
-            return self
-        if tokeniser not in self.memo:
-            # The tokenisers agree on ASCII, so only the other messages are read again.
-            beyond = self.counts @ np.array([not word.isascii() for word in self.vocabulary], np.int32)
-            rows = np.flatnonzero(
-                [not m.text.isascii() if m else n > 0 for m, n in zip(self.messages, beyond, strict=True)]
-            )
-            documents = (tokens(self.readable(row).text, tokeniser) for row in rows.tolist())
-            vocabulary, counts = tally(documents, len(rows))
-            marked = replace(self, tokeniser=tokeniser)
-            fresh = replace(marked.take(rows), vocabulary=vocabulary, counts=counts)
-            self.memo[tokeniser] = marked.overwritten(rows, fresh)
-        recounted: Texts = self.memo[tokeniser]
-        return recounted
+        return self if tokeniser == self.tokeniser else self._recounted(tokeniser)
+
+    @memoised
+    def _recounted(self, tokeniser: Tokeniser) -> "Texts":
+        # The tokenisers agree on ASCII, so only the other messages are read again.
+        beyond = self.counts @ np.array([not word.isascii() for word in self.vocabulary], np.int32)
+        rows = np.flatnonzero(
+            [not m.text.isascii() if m else n > 0 for m, n in zip(self.messages, beyond, strict=True)]
+        )
+        documents = (tokens(self.readable(row).text, tokeniser) for row in rows.tolist())
+        vocabulary, counts = tally(documents, len(rows))
+        marked = replace(self, tokeniser=tokeniser)
+        fresh = replace(marked.take(rows), vocabulary=vocabulary, counts=counts)
+        return marked.overwritten(rows, fresh)
 
     def overwritten(self, rows: Array, other: "Texts") -> "Texts":
         """The same texts, with the other's in place of these rows."""

@@ -11,7 +11,7 @@ import numpy as np
 from core.base import sparse
 from core.base.entries import one_row
 from core.base.errors import InputError
-from core.base.frozen import Array, Matrix, replace, with_values
+from core.base.frozen import Array, Matrix, memoised, replace, with_values
 from core.base.settings import Setting, Settings
 from core.data.bundled import MASKS
 from core.data.holders import Holders
@@ -232,6 +232,7 @@ class Letters(Bag, tag="letters"):
         return not self.positions.keys().isdisjoint(triples(word))
 
 
+@memoised
 def word_pairs(items: Texts) -> tuple[Sequence[str], Matrix]:
     """The distinct pairs of neighbouring words, and their counts. A text that is only counts has none."""
 
@@ -239,10 +240,7 @@ def word_pairs(items: Texts) -> tuple[Sequence[str], Matrix]:
         fields = (words(getattr(message, field), items.tokeniser) for field in WORDED if message)
         return [" ".join(two) for own in fields for two in pairwise(own)]
 
-    if "pairs" not in items.memo:
-        items.memo["pairs"] = tally(map(pairs_in, items.messages), len(items))
-    terms, counts = items.memo["pairs"]
-    return terms, counts
+    return tally(map(pairs_in, items.messages), len(items))
 
 
 def placed_pairs(message: Message, tokeniser: Tokeniser) -> Iterable[tuple[str, Span]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.formatting import counted
-from core.base.frozen import Array
+from core.base.frozen import Array, memoised
 from core.data.bundled import mail_of_today
 from core.data.holders import Holders
 from core.data.items import Texts
@@ -34,21 +34,19 @@ class Rare:
         return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
+@memoised
 def rare_in(experiment: Experiment) -> Rare:
     """What only one item holds. Whatever the user has named, in a parameter set by hand, is never rare."""
     if experiment.exported:  # it has no items to count
         return Rare(experiment.classifier.extractor.groups, {}, {})
-    if Rare not in experiment.memo:
-        groups, terms = _rare_terms(experiment)
-        categories = _rare_categories(experiment)
-        known = {noun: len(own) for noun, own in terms.items()}
-        known["category"] = sum(
-            len(categories.get(column, set()).intersection(names))
-            for column, names in experiment.classifier.extractor.known_categories.items()
-        )
-        experiment.memo[Rare] = Rare(groups, categories, {noun: n for noun, n in known.items() if n})
-    rare: Rare = experiment.memo[Rare]
-    return rare
+    groups, terms = _rare_terms(experiment)
+    categories = _rare_categories(experiment)
+    known = {noun: len(own) for noun, own in terms.items()}
+    known["category"] = sum(
+        len(categories.get(column, set()).intersection(names))
+        for column, names in experiment.classifier.extractor.known_categories.items()
+    )
+    return Rare(groups, categories, {noun: n for noun, n in known.items() if n})
 
 
 def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, set[str]]]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.formatting import quoted
-from core.base.frozen import replace
+from core.base.frozen import memoised, replace
 from core.data.columns.base import OTHER
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Table, Texts
@@ -53,12 +53,7 @@ def withholds(experiment: Experiment, keep_rare: bool = False) -> bool:
 
 def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
     """The experiment without what only one item holds, and without the cells that its notes quote."""
-    if not withholds(experiment, keep_rare):
-        return Shared(experiment)
-    if Shared not in experiment.memo:
-        experiment.memo[Shared] = _without_rare(experiment, rare_in(experiment))
-    made: Shared = experiment.memo[Shared]
-    return made
+    return _without_rare(experiment) if withholds(experiment, keep_rare) else Shared(experiment)
 
 
 def with_unknown_words_unnamed(
@@ -73,8 +68,9 @@ def with_unknown_words_unnamed(
     return replace(explanation, terms=replace(explanation.terms, names=tuple(names), claims=()))
 
 
-def _without_rare(experiment: Experiment, rare: Rare) -> Shared:
-    dataset = _without_quotations(experiment.dataset)
+@memoised
+def _without_rare(experiment: Experiment) -> Shared:
+    rare, dataset = rare_in(experiment), _without_quotations(experiment.dataset)
     if any(rare.categories.values()):
         items, pooled = dataset.items, experiment.classifier.extractor.pooled
         columns = (
