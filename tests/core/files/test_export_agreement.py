@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 import core
@@ -33,7 +34,7 @@ def of_one_column(cells, **options):
     return Table({"x": Column(cells)}, ["ab"[n > 29] for n in range(60)], 60, {"label": "class", **options})
 
 
-@pytest.mark.parametrize(("seed", "model"), [(0, "logistic"), (1, "naive-bayes"), (5, "tree")])
+@pytest.mark.parametrize(("seed", "model"), [(0, "logistic"), (1, "additive"), (5, "tree")])
 def test_untidy_tables_with_every_type_of_column(seed, model, tmp_path):
     table = untidy_table(seed)
     experiment = trained(table, tmp_path, model)
@@ -111,6 +112,27 @@ def test_percentages_may_be_stored_without_their_sign(tmp_path):
     assert "training value of each column of percentages" in " ".join(
         core.export(experiment, tmp_path / "a.sql")
     )
+
+
+def test_a_workbooks_stored_dates_numbers_and_flags_are_no_reason_to_refuse(tmp_path):
+    table, book = untidy_table(3, rows=80), openpyxl.Workbook()
+    stored = {name: values for name, (_, values) in table.stored(natively=True).items()}
+    for row in [list(stored), *zip(*stored.values(), strict=True)]:
+        book.active.append([None if cell != cell else cell for cell in row])
+    book.save(tmp_path / "book.xlsx")
+    experiment = core.train(core.load(tmp_path / "book.xlsx", **table.options), model="logistic")
+    core.export(experiment, tmp_path / "model.sql", keep_rare=True)
+    with ENGINES["sqlite"]() as run:
+        _, rows = run(table.stored(natively=True), (tmp_path / "model.sql").read_text("utf-8"))
+    wanted = [each.probabilities for each in core.predict(experiment, tmp_path / "book.xlsx")]
+    np.testing.assert_allclose([row[-1] for row in rows], [[*own.values()][-1] for own in wanted], atol=1e-6)
+
+
+def test_a_table_too_wide_for_the_database_is_refused(tmp_path):
+    wide = core.from_items(np.random.default_rng(0).normal(size=(10, 900)), ["a", "b"] * 5)
+    experiment = core.train(wide, model="naive-bayes")
+    with pytest.raises(core.InputError, match="1,800 columns at once, and postgres allows 1,664"):
+        core.export(experiment, tmp_path / "model.sql", dialect="postgres")
 
 
 def query(table, folder, dialect):
