@@ -20,7 +20,6 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 import core
-from core.estimator import Classifier
 
 WEKA = (
     "breast-cancer", "contact-lenses", "credit-g", "diabetes", "glass", "ionosphere", "iris", "iris.2D",
@@ -34,7 +33,7 @@ GENERATED = {
     "linear, 60 × 8": (60, 8, 0),
     "linear, 180 × 8": (180, 8, 0),
     "linear, 2,000 × 8": (2000, 8, 0),
-    "linear, 100 × 1,000": (100, 1000, 0),
+    "linear, 100 × 300": (100, 300, 0),
     "two bent columns, 180 × 8": (180, 8, 1),
     "two bent columns, 2,000 × 8": (2000, 8, 1),
 }
@@ -110,10 +109,11 @@ def generated():
             z = x @ random.normal(size=columns) * 2 / columns**0.5 + bend * (
                 x[:, 0] ** 2 - 1 + np.sin(2 * x[:, 1])
             )
-            y = z + random.logistic(size=len(z)) > 0
-            pairs.append(
-                [Classifier(model).fit(x[:rows], y[:rows]).score(x[rows:], y[rows:]) for model in MODELS]
-            )
+            y = (z + random.logistic(size=len(z)) > 0).astype(int)
+            data = core.from_items(x[:rows], y[:rows])
+            trained = (core.train(data, model=model, split=(100, 0, 0)) for model in MODELS)
+            verdicts = ([each.label for each in core.predict(own, x[rows:])] for own in trained)
+            pairs.append([np.mean(y[rows:].astype(str) == labels) for labels in verdicts])
         compared(name, pairs)
 
 

@@ -17,6 +17,8 @@ _DOUBLING_COST = 0.35
 """The log evidence that it takes to move the penalty one place further from logistic regression."""
 _CHANGE_COST = 0.3
 """The log evidence that it takes to change a penalty at all, so that it cannot swing between two values."""
+_MOST_STIFFENING = 2
+"""The most by which a curve's penalty grows in a step. From a good fit, flattening looks too cheap."""
 _CELLS_AT_ONCE = 500_000
 
 
@@ -119,6 +121,8 @@ class Refit:
         some = np.array_split(candidates, min(blocks, len(candidates)))
         merit = np.concatenate([quadratic.solved(each).evidence(inflation) for each in some])
         merit += _CHANGE_COST * (candidates * smoothing == present) - _DOUBLING_COST * np.arange(len(merit))
+        if present < np.inf and self.column.stiffness is not None:
+            merit[candidates * smoothing > present * _MOST_STIFFENING] = -np.inf
         if present == np.inf:
             straight = quadratic.straight().evidence(inflation)[0] + np.log(columns + 1) / 2
             if merit.max() < straight:

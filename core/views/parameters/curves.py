@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import number, round_ticks
+from core.base.formatting import number, round_ticks, signed
 from core.base.frozen import Array, dense
 from core.base.worksheet import fixed
 from core.data.columns.base import FLAG, Feature
@@ -18,7 +18,7 @@ from core.presenters.displays import ColumnCurve, ColumnCurves
 from core.presenters.effects import Effect
 from core.training.frame import Frame
 
-_MOST_BARS = 24
+_MOST_BARS = 15
 _MOST_WHOLE = 120
 """Whole numbers that span no more than this are drawn one by one."""
 _TAIL = 0.005
@@ -63,11 +63,12 @@ def drawn_curve(
                 [x for x in round_ticks(points[0], points[-1], 20) if points[0] <= x <= points[-1]]
             )
             names = list(map(write, listed))
-    key, columns = [], [names, map(fixed, curve.adds(listed))]
+    figure = signed if curve.margins else fixed  # more decimals would be lost in the margin
+    key, columns = [], [names, map(figure, curve.adds(listed))]
     if curve.margins:
         margins = curve.margins(np.append(points, listed))
         effect = effect._replace(margin=margins[: len(points)])
-        columns.append(map(fixed, margins[len(points) :]))
+        columns.append(f"{each:.2f}" for each in margins[len(points) :])
         key.append(f"The {'whiskers are' if levels else 'band is'} a 95% interval.")
     if place == curves.refitted and curves.earlier and frame.previous:
         effect = effect._replace(before=curves.earlier(frame.previous, label, points))
@@ -77,11 +78,11 @@ def drawn_curve(
     key += [f"The {len(points)} commonest are drawn."] * (len(points) < len(levels or ()))
     rows = list(zip(*columns, strict=True))
     # Where training had many missing values, a level or a flag of their own says what they add.
-    if not any(
-        each.column == name and (each.part == FLAG or each.marks_missing)
-        for each in extractor.column_features.values()
-    ):
-        rows.append(("missing", fixed(curve.adds(np.array([np.nan]))[0]), "")[: len(columns)])
+    siblings = (
+        each for each in extractor.column_features.values() if feature and each.column == feature.column
+    )
+    if not any(each.part == FLAG or each.marks_missing for each in siblings):
+        rows.append(("missing", figure(curve.adds(np.array([np.nan]))[0]), "")[: len(columns)])
     return DrawnCurve(effect, name, rows, " ".join(key))
 
 
@@ -102,7 +103,7 @@ def _bars(
     counts, codes = np.bincount(values.astype(int), minlength=len(levels)), np.arange(len(levels))
     adds = curve.adds(codes.astype(float))
     listed = codes if in_order or len(levels) < 3 else np.argsort(-adds, kind="stable")
-    commonest = np.lexsort((-counts, codes != own))[:_MOST_BARS]
+    commonest = codes if in_order else np.lexsort((-counts, codes != own))[:_MOST_BARS]
     shown = listed[np.isin(listed, commonest)]
     item = next(((float(at), float(adds[shown[at]])) for at in np.flatnonzero(shown == own)), None)
     effect = Effect(

@@ -6,13 +6,14 @@ from core.base.formatting import clipped, number
 from core.presenters.displays import ColumnCurves
 from core.training.frame import Frame
 from core.views.parameters.curves import DrawnCurve, drawn_curve
+from gui.base import theme
 from gui.pages.model.listing import Listing
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.effect_plot import EffectPlot
 from gui.widgets.labels import label
-from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.table import Table
 
 Drawn = tuple[ColumnCurves, int, int, DrawnCurve]
@@ -28,10 +29,11 @@ class CurvesView(View):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.listing, self.plot = Listing("Columns"), EffectPlot("The column’s curve")
+        self.listing.search.setMaximumWidth(theme.pixels(96))
         saved_as(self.listing.table, "model.columns")
         self.steps, self.legend = Table("What each value adds", 22), label(role="muted", wrap=True)
         saved_as(self.steps, "model.steps")
-        self._card = Card(" ", row((column((self.plot, 1), self.legend), 2), (self.steps, 1), spacing=GAP))
+        self._card = Card(" ", (row((self.plot, 5), (self.steps, 3), spacing=GAP), 1), self.legend)
         self.setLayout(row((self.listing, 2), (self._card, 5), spacing=GAP))
         self._place, self._step = (0, 0), -2
         self.listing.selected.connect(self._select)

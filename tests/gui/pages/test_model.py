@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+import core
+from core.base.formatting import signed
 from core.files.sharing import without_items
 from core.models import MODELS
 from core.models.hand_set import HandSet
@@ -130,6 +134,45 @@ def test_a_round_of_boosting_by_hand_and_any_of_its_trees(user):
     assert page.views["curves"].steps.texts()[:2] == [["≤ 2.5", "−0.4054"], ["> 2.5", "0.3488"]]
     user.click("Still wrong")
     assert [row[3] for row in page.views["written"].sheet.table.texts()] == ["0.5000"] * 2 + ["0.6801"] * 3
+
+
+def test_an_additive_curve_is_drawn_in_its_units_with_the_item_and_follows_a_single_step(user):
+    random = np.random.default_rng(0)
+    age, town = random.integers(20, 70, 500), random.choice(["Leeds", "York", "Hull"], 500)
+    labels = ((age - 45) ** 2 / 100 - 2 + (town == "York") + random.logistic(size=500) > 0).astype(int)
+    dataset = table(labels, town=town.tolist(), age=age.astype(float))
+    user.open(dataset, "Try", model="additive", split=(100, 0, 0))
+    user.enter("age", "25")
+    view = user.go("Model").views["curves"]
+    assert view.plot.effect.categories[0] == "York" and view.plot.effect.counts[0] == (town == "York").sum()
+
+    def term(years):
+        row = table([0], town=["York"], age=[float(years)]).items
+        return user.controller.frame.classifier.explain(row).terms.scores[1, 1]
+
+    user.controller.player.seek(2)
+    user.settle()
+    straight = [term(years) for years in range(20, 70)]
+    user.controller.player.seek(3)
+    user.settle()
+    effect = view.plot.effect
+    assert "Pass 1 refits “age”" in user.reads() and view.listing.place() == (1, 0)
+    assert (
+        effect.x.tolist() == list(range(20, 70)) and effect.counts.tolist() == np.bincount(age)[20:].tolist()
+    )
+    assert effect.before == pytest.approx(straight)
+    assert effect.y == pytest.approx([term(years) for years in range(20, 70)])
+    assert effect.item == pytest.approx((25, term(25))) and term(25) > term(45) + 2
+    assert ["45", signed(term(45)), f"{effect.margin[25]:.2f}"] in view.steps.texts()
+
+
+def test_a_curve_over_dates_is_labelled_with_dates(user):
+    dataset = core.load(Path(__file__).parents[2] / "cases" / "weekday.csv")
+    view = user.open(dataset, "Model", model="additive").views["curves"]
+    assert view.steps.texts()[0][0] == "1 Jan 2024"
+    view.listing.select((1, 0))
+    user.settle()
+    assert [row[0] for row in view.steps.texts() if row[1].startswith("+")][:2] == ["Saturday", "Sunday"]
 
 
 def test_pictures_compare_any_two_classes(user):
