@@ -30,7 +30,7 @@ RECIPES = {
         "image",
         Recipe(model="perceptron", features=("on-off", "pixels"), settings={"averaged": True}),
     ),
-    "logistic-table": ("table", Recipe(features=("columns", "products"))),
+    "logistic-table": ("table", Recipe(model="logistic", features=("columns", "products"))),
     "logistic-image": ("image", Recipe(features=("strokes", "shape"))),
     "knn": ("text", Recipe(model="knn", features=("tf-idf",))),
     "tree": ("text", Recipe(model="tree", features=("frequency", "letters"))),
@@ -43,6 +43,7 @@ RECIPES = {
     "boosting": ("table", Recipe(model="boosting", settings={"trees": 5})),
     "id3": ("table", Recipe(model="tree", settings={"branches": "all"})),
     "bandit": ("table", Recipe(model="bandit")),
+    "additive": ("table", Recipe(model="additive")),
 }
 
 
