@@ -121,23 +121,20 @@ class Refit:
         some = np.array_split(candidates, min(blocks, len(candidates)))
         merit = np.concatenate([quadratic.solved(each).evidence(inflation) for each in some])
         merit += _CHANGE_COST * (candidates * smoothing == present) - _DOUBLING_COST * np.arange(len(merit))
-        if present < np.inf and self.column.stiffness is not None:
-            merit[candidates * smoothing > present * _MOST_STIFFENING] = -np.inf
         if present == np.inf:
             straight = quadratic.straight().evidence(inflation)[0] + np.log(columns + 1) / 2
             if merit.max() < straight:
                 return np.inf
+        elif self.column.stiffness is not None:
+            merit[candidates * smoothing > present * _MOST_STIFFENING] = -np.inf
         return float(candidates[merit.argmax()] * smoothing)
 
     def move(self, penalty: float) -> Move:
         """The Newton step under this penalty, halved until it gains a fair part of what it promises."""
         column, now = self.column, self.quadratic
         best = now.under(penalty)
-        base, slope, offsets = (
-            best.line[0, :, 0],
-            best.line[0, :, 1] - now.slope,
-            best.offsets[0] - now.offsets,
-        )
+        base, slope = best.line[0].T
+        slope, offsets = slope - now.slope, best.offsets[0] - now.offsets
         z = np.column_stack([offsets + base[:, None], base]).take(column.bins, axis=1)
         if column.standard is not None:
             z += slope[:, None] * column.standard
@@ -146,6 +143,7 @@ class Refit:
             bent = 0 if penalty == np.inf else penalty * column.roughness(now.offsets + share * offsets)
             return float(bent + now.ridge * np.sum((now.slope + share * slope) ** 2)) / 2
 
+        # The cost is quadratic, so its central difference is its exact slope.
         promise = np.vdot(self._weighted, z) - (cost(1) - cost(-1)) / 2
         start = self.fitted.likelihood - cost(0)
         for share in (0.5**halvings for halvings in range(30)):

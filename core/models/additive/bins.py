@@ -14,7 +14,7 @@ from core.models.examples import Examples
 
 FEWEST_IN_BIN = 5
 _LEEWAY = 2
-"""An edge may pass this many values on either side of its place, to reach a rounder number."""
+"""To reach a rounder number, an edge may pass this many values, or a quarter of a bin if that is more."""
 
 
 def bin_edges(values: Array, most: int) -> Array:
@@ -29,11 +29,12 @@ def bin_edges(values: Array, most: int) -> Array:
     """
     values = np.sort(values)
     cuts = np.flatnonzero(values[1:] > values[:-1]) + 1
+    leeway = max(_LEEWAY, len(cuts) // most // 4)
     if len(cuts) >= most:
         shares = np.arange(1, most // 2 + 1) / (most // 2 + 1)
         by_rows = cuts.searchsorted(shares * len(values)).clip(max=len(cuts) - 1)
         cuts = cuts[np.union1d(by_rows, (shares[: (most - 1) // 2] * len(cuts)).astype(int))]
-    lows, highs = (values.take(cuts + shift, mode="clip").tolist() for shift in (-1 - _LEEWAY, _LEEWAY))
+    lows, highs = (values.take(cuts + shift, mode="clip").tolist() for shift in (-1 - leeway, leeway))
     candidates = np.unique(list(map(_roundest, lows, highs)))
     edges, taken = [], 0
     for edge, below in zip(
