@@ -220,11 +220,11 @@ def disagreements(experiment, table, folder, name, run, keep_rare=True):
 def file_table(path):
     """A CSV file as a table, whose plain numbers and booleans a database would store as such."""
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="") as file:
-        columns = {name: list(cells) for name, *cells in zip(*csv.reader(file), strict=True)}
+        columns = {name: list(cells) for name, *cells in zip(*filter(None, csv.reader(file)), strict=True)}
     label = core.load(path).label
     labels, made = columns.pop(label), {name: Column(cells) for name, cells in columns.items()}
     for name, cells in columns.items():
-        if all(re.fullmatch(r"[\d.]*", cell) for cell in cells):
+        if all(re.fullmatch(r"( ?[\d.]+)?", cell) for cell in cells):
             made[name] = Column(cells, "double", [float(cell) if cell else None for cell in cells])
         elif set(cells) == {"True", "False"}:
             made[name] = Column(cells, "boolean", [cell == "True" for cell in cells])
@@ -238,7 +238,8 @@ def trials(data, seeds):
     for name, table in awkward_tables().items():
         yield from (("awkward", name, table, model) for model in ("logistic", "tree"))
     for path in (data / "titanic" / "train.csv", data / "adult" / "train.csv.gz") if data else ():
-        yield from (("public", path.parent.name, file_table(path), model) for model in MODELS)
+        table = file_table(path)
+        yield from (("public", path.parent.name, table, model) for model in ("additive", "boosting"))
 
 
 def main():
