@@ -1,9 +1,9 @@
 """Accuracy on text, and the time from a key to its explanation.
 
-    python -m benchmarks.text [DATA_FOLDER] [--only accuracy | latency]
+    python -m benchmarks.text [DATA_FOLDER] [--only mail | default | others | latency]
 
-DATA_FOLDER holds `sms-spam.tsv.gz` and `languages.csv.gz`. `everyday.csv` is model-written and
-model-labelled; its `check` half played no part in any choice.
+DATA_FOLDER holds `sms-spam.tsv.gz`, `languages.csv.gz`, `sentiment/` and `banking77/`. `inbox.csv` is
+model-written and model-labelled. It was written before `mail`, from another brief, and guides no choice.
 """
 
 import argparse
@@ -15,10 +15,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean, median
 
+import numpy as np
+
 from core.base.frozen import replace
 from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
-from core.data.items import Message
+from core.data.items import Column, Message, Table
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
 from core.features.text.counting import measure
@@ -60,20 +62,62 @@ def scored(dataset: Dataset, recipe: Recipe, part: Part) -> tuple[float, float]:
 
 def spam() -> None:
     dataset = load_bundled("spam")
-    show("spam, default recipe, validation", scored(dataset, Recipe(), Part.VALIDATION)[0], 97)
-    recipes = (Recipe(model="logistic", features=("tf-idf",), seed=seed) for seed in SEEDS)
+    show("spam, default recipe, validation", scored(dataset, Recipe(data="spam"), Part.VALIDATION)[0], 97)
+    recipes = (Recipe(data="spam", model="logistic", features=("tf-idf",), seed=seed) for seed in SEEDS)
     accuracy, flagged = map(mean, zip(*(scored(dataset, r, Part.TEST) for r in recipes), strict=True))
     show("spam, logistic on tf-idf, test, seeds 0–4", accuracy, 98.7)
     show("  safe mail flagged", flagged, 0.6, at_most=True)
 
-    classifier = train(dataset).classifier
-    with (Path(__file__).parent / "everyday.csv").open(newline="", encoding="utf-8") as file:
+
+def mail() -> None:
+    """The Email tab's model, on the separate test set and on the test part of its own data."""
+    dataset = load_bundled("mail")
+    experiment = train(dataset, Recipe(data="mail"))
+    with (Path(__file__).parent / "inbox.csv").open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    verdicts = classifier.predict(measure([Message(row["body"], row["subject"]) for row in rows], mail=True))
-    for part in ("tune", "check"):
-        pairs = zip(rows, verdicts.labels, strict=True)
-        right = [dataset.classes[label] == row["class"] for row, label in pairs if row["part"] == part]
-        show(f"{len(right)} everyday messages, {part} half", 100 * mean(right), 500 / 6)
+    inbox = measure([Message(row["body"], row["subject"]) for row in rows], mail=True)
+    truth = np.array([dataset.classes.index(row["label"]) for row in rows])
+    before = train(load_bundled("spam"), Recipe(data="spam"))
+    for name, trained in (("mail", experiment), ("spam", before)):
+        right = trained.classifier.predict(inbox).labels == truth
+        show(f"{name}, on the {len(rows)} messages of inbox.csv", 100 * right.mean(), 85)
+        lost = ~right[truth == 0]
+        show(f"  good mail lost, {lost.sum()} of {len(lost)}", 100 * lost.mean(), 10, at_most=True)
+    tested = evaluate(experiment, Part.TEST)
+    is_old = np.array([dataset.items.messages[row] is None for row in tested.rows])
+    right = tested.truth == tested.predicted
+    show(f"mail, test part: {is_old.sum():,} from SpamAssassin", 100 * right[is_old].mean(), 97)
+    show(f"  {(~is_old).sum()} of today", 100 * right[~is_old].mean(), 85)
+
+
+def sureness(dataset: Dataset, recipe: Recipe, seeds: range) -> tuple[float, float]:
+    """In percent, on the test part: the accuracy, and the mean probability of the verdicts."""
+    results = [evaluate(train(dataset, replace(recipe, seed=seed)), Part.TEST) for seed in seeds]
+    return (
+        100 * mean((each.truth == each.predicted).mean() for each in results),
+        100 * mean(each.verdicts.probabilities.max(axis=1).mean() for each in results),
+    )
+
+
+def default(work: str, dataset: Dataset, target: float = 0, seeds: range = SEEDS) -> None:
+    """The default for a user's texts. Without a target, it must match Naive Bayes on word counts."""
+    accuracy, confidence = sureness(dataset, Recipe(), seeds)
+    before = sureness(dataset, Recipe(model="naive-bayes"), seeds)
+    show(f"{work}, default recipe, test, {len(seeds)} seeds", accuracy, target or before[0])
+    show(f"  mean confidence {confidence:.2f}%, off by", abs(confidence - accuracy), 3, "", at_most=True)
+    print("  Naive Bayes: {:.2f}% right, and {:.2f}% sure".format(*before))
+
+
+def with_columns(reviews: Dataset) -> None:
+    """Generated columns stand beside the reviews: twenty of noise, and then also one that tells."""
+    random, texts = np.random.default_rng(1), reviews.items
+    noise = [Column(f"noise {n}", random.normal(size=len(texts))) for n in range(20)]
+    stars = Column("stars", 1.5 * reviews.labels + random.normal(size=len(texts)))
+    recipe = Recipe(features=("phrases", "spelling", "columns"))
+    for name, columns in (("20 columns of noise", noise), ("those and a telling one", [*noise, stars])):
+        dataset = replace(reviews, items=texts.with_table(Table(tuple(columns))))
+        unweighed = sureness(dataset, recipe.with_settings({"column-weight": 1}), SEEDS)[0]
+        show(f"  beside {name}, against a weight of 1", sureness(dataset, recipe, SEEDS)[0], unweighed)
 
 
 def winner(work: str, dataset: Dataset, target: float) -> None:
@@ -88,8 +132,6 @@ def winner(work: str, dataset: Dataset, target: float) -> None:
         target,
     )
     print(" ", dict(Counter(f"{r.model} on {','.join(r.features)} {r.settings}" for r in recipes)))
-    usual = mean(scored(dataset, Recipe(seed=seed), Part.TEST)[0] for seed in SEEDS)
-    print(f"  with the default recipe: {usual:.2f}%")
 
 
 def latency() -> None:
@@ -107,7 +149,7 @@ def latency() -> None:
     window.resize(1440, 900)
     for tab in reversed(window.tabs):
         window.discard(tab)
-    window.add_tab(Choices(Recipe(data="spam")), "Email", "Try")
+    window.add_tab(Choices(Recipe(data="mail")), "Email", "Try")
     tab = window.current
 
     def wait(until) -> None:
@@ -138,15 +180,27 @@ def latency() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="?")
-    parser.add_argument("--only", choices=("accuracy", "latency"))
+    parser.add_argument("--only", choices=("mail", "default", "others", "latency"))
     arguments = parser.parse_args()
-    if arguments.only != "latency":
+    data, only = arguments.data, arguments.only
+    if only in (None, "mail"):
+        mail()
+    if only in (None, "others"):
         spam()
-    if arguments.only != "latency" and arguments.data:
-        winner("SMS spam", read(arguments.data / "sms-spam.tsv.gz").dataset, 98.5)
-        options = Options(label="language", text=("text",))
-        winner("Twelve languages", read(arguments.data / "languages.csv.gz", options).dataset, 98)
-    if arguments.only != "accuracy":
+    if data:
+        sms = read(data / "sms-spam.tsv.gz").dataset
+        languages = read(data / "languages.csv.gz", Options(label="language", text=("text",))).dataset
+    if data and only in (None, "default"):
+        default("SMS spam", sms)
+        default("Twelve languages", languages)
+        default("IMDb", read(data / "sentiment/imdb_labelled.txt.gz").dataset)
+        default("Amazon", reviews := read(data / "sentiment/amazon_cells_labelled.txt.gz").dataset)
+        with_columns(reviews)
+        default("banking77", read(data / "banking77/train.csv.gz").dataset, 88, range(3))
+    if data and only in (None, "others"):
+        winner("SMS spam", sms, 98.5)
+        winner("Twelve languages", languages, 98)
+    if only in (None, "latency"):
         latency()
 
 

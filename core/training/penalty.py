@@ -22,7 +22,7 @@ FEWEST_ITEMS = 50
 """With fewer training texts, the folds' choice would be mostly luck, and the usual values are taken."""
 FOLDS, ENOUGH_HELD_OUT, MOST_IN_FOLDS = 5, 1000, 10_000
 """Folds are added until so many items are scored. They are made from a sample of at most so many."""
-_RANGES = {PENALTY.name: (1e-5, 10), COLUMN_WEIGHT.name: (0.01, 1)}
+_RANGES = {PENALTY.name: (1e-4, 10), COLUMN_WEIGHT.name: (0.01, 1)}
 _STEP = 3
 """Each value that is tried is this many times its neighbour."""
 

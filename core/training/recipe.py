@@ -33,7 +33,7 @@ TAUGHT_WEIGHT = Setting(
     1, 1000, stops=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500),
 )  # fmt: skip
 TODAY_WEIGHT = Setting(
-    "today-weight", "Today’s mail counts", 20,
+    "today-weight", "Today’s mail counts", 10,
     "How many messages of 2002 each message of today counts for in training.",
     1, 1000, stops=(1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500),
 )  # fmt: skip
