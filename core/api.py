@@ -16,6 +16,7 @@ from core.data.items import Items
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
+from core.evaluation.ranking import top_rows
 from core.features.novelty import novelties_by_row
 from core.files.export import write_export
 from core.files.lookup import (
@@ -27,6 +28,7 @@ from core.files.lookup import (
     labelled_for,
     read_for,
 )
+from core.files.predictions import Block
 from core.models.explanation import by_class
 from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
@@ -51,6 +53,11 @@ class Prediction(msgspec.Struct, frozen=True):
     probabilities: ByClass | None
     warnings: tuple[str, ...]
     """Each names a value of this item that is far outside the training range, or an unseen category."""
+
+
+class Ranked(Prediction, frozen=True):
+    item: int
+    """Its place among the items that were given, from 1."""
 
 
 class Term(NamedTuple):
@@ -210,24 +217,28 @@ def evaluate(
     return scoring.evaluate(experiment, Part[part.upper()]).metrics
 
 
-def predict(experiment: Experiment, items: Place | Iterable[Any], *, refit: bool = False) -> list[Prediction]:
+def predict(
+    experiment: Experiment, items: Place | Iterable[Any], *, refit: bool = False, top: int | None = None
+) -> list[Prediction]:
     """For a file, a folder, a bundled set, or a list of items as `from_items` takes them.
 
     With `refit`, the same recipe is first fitted on every labelled item, the test part included.
+    With `top`, only so many are returned, the likeliest to be positive first, each with its `item` number.
     """
     experiment = refitted(experiment) if refit else experiment
     made, novel = items_for(experiment, items)
     classes, verdicts = experiment.classifier.classes, experiment.classifier.predict(made)
     chances = verdicts.probabilities
-    return [
-        Prediction(
-            classes[label],
-            by_class(classes, verdicts.scores[row]),
-            None if chances is None else by_class(classes, chances[row]),
-            tuple(novel.get(row, ())),
-        )
-        for row, label in enumerate(verdicts.labels.tolist())
-    ]
+
+    def fields(row: int) -> tuple[str, ByClass, ByClass | None, tuple[str, ...]]:
+        probabilities = None if chances is None else by_class(classes, chances[row])
+        scores = by_class(classes, verdicts.scores[row])
+        return classes[verdicts.labels[row]], scores, probabilities, tuple(novel.get(row, ()))
+
+    if top is None:
+        return [Prediction(*fields(row)) for row in range(len(made))]
+    leads = Block(experiment.classifier, made, verdicts).leads
+    return [Ranked(*fields(row), row + 1) for row in top_rows(classes, leads, top).tolist()]
 
 
 def explain(experiment: Experiment, item: Any) -> Arithmetic:

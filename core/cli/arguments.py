@@ -80,6 +80,9 @@ def _predict(parser: Parser) -> str:
     parser.add_argument("--columns", metavar="A,B", type=_names, help="the only columns to write")
     parser.add_argument("--unsure", metavar="P", type=float, default=0, help="mark verdicts less sure than P")
     parser.add_argument("--reasons", metavar="N", type=_count, default=3, help="reasons for each item (3)")
+    parser.add_argument(
+        "--top", metavar="N", type=_count, help="only the N likeliest to be positive, in order"
+    )
     _refit(parser)
     return "FILE INPUT"
 

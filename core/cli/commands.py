@@ -170,6 +170,8 @@ def predict(arguments: Namespace) -> Answer:
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
     experiment = _put_to_use(experiment, arguments)
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
+    if arguments.top is not None:
+        predictions = predictions.top(arguments.top)
     if arguments.out:
         with guarded(arguments.out, experiment, *loading.places_read(arguments)):
             predictions.write_csv(arguments.out, arguments.reasons, arguments.columns, arguments.unsure)

@@ -179,9 +179,12 @@ def verdict_value(
 
 
 def predictions_value(predictions: Predictions) -> Iterator[dict[str, object]]:
-    for block, row in predictions.each():
+    for number, (block, row) in zip(predictions.numbers, predictions.each(), strict=True):
         chances = block.figures[row] if predictions.has_probabilities else None
-        yield verdict_value(block.classifier.classes, block.labels[row], block.verdicts.scores[row], chances)
+        value = verdict_value(
+            block.classifier.classes, block.labels[row], block.verdicts.scores[row], chances
+        )
+        yield value if predictions.places is None else value | {"item": number}
 
 
 def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
@@ -198,7 +201,7 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
             percent(block.figures[row, block.verdicts.labels[row]]) if likely else "",
             "; ".join(block.reasons(row, reasons)) if reasons else "",
         )
-        for number, (name, (block, row)) in enumerate(zip(names, predictions.each(), strict=True), 1)
+        for number, name, (block, row) in zip(predictions.numbers, names, predictions.each(), strict=True)
     )
     header = "item", title, "verdict", "probability" if likely else "", "reasons" if reasons else ""
     return table(header, rows, words=(1, 2, 4))

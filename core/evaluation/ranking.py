@@ -1,9 +1,12 @@
 """ROC, precision–recall and calibration: how good the scores are, whatever the threshold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
+from core.base.errors import InputError
 from core.base.formatting import counted, percent
 from core.base.frozen import Array
 from core.evaluation.metrics import ratio, tally
@@ -77,9 +80,20 @@ def ranking(evaluation: Evaluation, label: int | None = None) -> Ranking:
     return Ranking.of(is_own, evaluation.verdicts.lead(label), evaluation.weights)
 
 
+def top_rows(classes: Sequence[str], leads: Array, count: int) -> Array:
+    """The positions of the items likeliest to be positive, the likeliest first. Ties keep their order."""
+    if len(classes) != 2:
+        raise InputError(
+            f"The top items are the likeliest to be positive, which needs two classes, not {len(classes)}."
+        )
+    if not isinstance(count, Integral) or count < 1:
+        raise InputError("The number of top items must be a whole number from 1.")
+    return np.argsort(-leads, kind="stable")[:count]
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """For each tenth of the probability scale that has items: what was claimed, and what came true."""
+    """For each bin of probabilities that has items: what was claimed, and what came true."""
 
     claimed: Array
     observed: Array
@@ -88,10 +102,17 @@ class Calibration:
 
     @classmethod
     def of(
-        cls, happened: Array, probabilities: Array, bins: int = 10, weights: Array | None = None
+        cls,
+        happened: Array,
+        probabilities: Array,
+        bins: int = 10,
+        weights: Array | None = None,
+        equal_counts: bool = False,
     ) -> "Calibration":
+        """Bins are equally wide, or with `equal_counts` hold equally many items, as suits a rare class."""
         weights = np.ones(len(happened)) if weights is None else weights
-        places = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
+        edges = np.linspace(0, 1, bins + 1)[1:-1]
+        places = np.searchsorted(np.quantile(probabilities, edges) if equal_counts else edges, probabilities)
         sizes, claimed, observed = (
             tally(places, weights * each, bins) for each in (1, probabilities, happened)
         )

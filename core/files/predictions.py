@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
@@ -15,6 +15,7 @@ from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.data.items import Items
+from core.evaluation.ranking import top_rows
 from core.files.spreadsheet import write_csv
 from core.models.scores import Verdicts
 from core.readers.log import Inputs
@@ -46,6 +47,11 @@ class Block:
     def figures(self) -> Array:
         """The probabilities, or the scores of a model that has none."""
         return self.verdicts.scores if self.verdicts.probabilities is None else self.verdicts.probabilities
+
+    @property
+    def leads(self) -> Array:
+        """How far the positive class is ahead, which ranks the items."""
+        return self.verdicts.lead(min(self.classifier.positive, len(self.classifier.classes) - 1))
 
     @cached_property
     def sureness(self) -> Array:
@@ -109,6 +115,8 @@ class Predictions:
     """It counts the items that got each verdict."""
     kept: tuple[Verdicts, ...]
     """The verdicts of the first blocks are kept, as far as they are small. The rest are found again."""
+    places: Array | None = None
+    """If these are only some of a file's items, the position of each in the file."""
 
     @classmethod
     def of(cls, classifier: Classifier, inputs: Inputs) -> "Predictions":
@@ -185,7 +193,18 @@ class Predictions:
         """Of these items only, in this order."""
         listed, inputs = rows.tolist(), self.inputs
         columns = {name: [cells[row] for row in listed] for name, cells in inputs.columns.items()}
-        return Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))
+        taken = Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))
+        return replace(taken, places=rows)
+
+    def top(self, count: int) -> "Predictions":
+        """Of the items likeliest to be positive, the likeliest first."""
+        leads = np.concatenate([block.leads for block in self.blocks()])
+        return self.take(top_rows(self.classifier.classes, leads, count))
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        """Each item's place in the file, from 1."""
+        return range(1, len(self) + 1) if self.places is None else (self.places + 1).tolist()
 
 
 def _chosen(column: str, header: list[str]) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""An experiment as one self-contained HTML page: its recipe, its figures and its plots."""
+"""An experiment as one self-contained HTML page: its summary, then its figures, and last its recipe."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,12 +12,12 @@ from core.base.formatting import counted, number, percent, probability, quoted
 from core.data.split import Part
 from core.evaluation.looks import exposure, note_outside_window
 from core.evaluation.metrics import FORMULAS, Metrics
-from core.evaluation.ranking import calibration, ranking
+from core.evaluation.ranking import ranking
 from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
 from core.files.sharing import shared, with_unknown_words_unnamed
-from core.files.svg import Line, Plot, of_run, plot
+from core.files.svg import Line, Plot, of_picture, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import Importance, by_importance, importances
@@ -29,6 +29,8 @@ from core.training.timeline import Timeline
 from core.views.ledger import Ledger
 from core.views.reasons import against_average
 from core.views.split import column_notes, split_sentences
+from core.views.summary.pictures import Picture
+from core.views.summary.sentences import EFFECTS, Summary, summarise
 
 _MOST_CLASSES = 40
 """A wider confusion matrix cannot be read on a page."""
@@ -58,6 +60,11 @@ class Details(NamedTuple):
 
 
 class Results(NamedTuple):
+    summary: Summary
+    pictured: Sequence[tuple[str, str, Sequence[tuple[Plot, str]]]]
+    """The summary's sections of pictures, each with a title and a remark."""
+    changes: Sequence[str]
+    training: tuple[Plot, str] | None
     accuracy: Table
     sealed: str
     """It says whether the test part has been opened."""
@@ -85,7 +92,7 @@ def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool =
         title=f"{experiment.classifier.model.spec.title} on {experiment.dataset.name}",
         note=experiment.note,
         dataset=public.dataset,
-        facts=recipe_facts(experiment),
+        facts=[fact for fact in recipe_facts(experiment) if fact[0] != "Column"],  # the summary has those
         results=None if experiment.exported else _results(experiment, public, counted_look),
         formulas=FORMULAS,
     )
@@ -114,12 +121,17 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
     withheld = (
         public.classifier is not experiment.classifier or public.dataset.items is not experiment.dataset.items
     )
+    *_, summary = summarise(setup, experiment.classifier, public)
     return Results(
+        summary=summary,
+        pictured=_pictured(summary),
+        changes=[*(note.words for note in column_notes(public.dataset, public.recipe)), *summary.changes],
+        training=_training(experiment, setup),
         accuracy=Table(criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows),
         sealed=seen.note if counted_look or not seen.size else note_outside_window(experiment),
         doubtful=seen.doubtful,
         unsealed=_details(name.capitalize(), shown) if shown else None,
-        figures=[*_training(experiment, setup), *_curves(shown, name)] if shown else [],
+        figures=list(_curves(shown, name)) if shown else [],
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
         drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
@@ -128,6 +140,23 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         else [],
         withheld=_WITHHELD if withheld else "",
     )
+
+
+def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[Plot, str]]]]:
+    """Profit is drawn only where the recipe gives the costs of mistakes."""
+
+    def figures(*pictures: Picture | None) -> list[tuple[Plot, str]]:
+        return [(of_picture(each), f"{each.title}: {each.sentence}") for each in pictures if each]
+
+    gains = summary.gains
+    acting = gains and (
+        gains.gain(gains.usual_top),
+        gains.stakes and gains.profit(gains.usual_top, *gains.stakes),
+    )
+    return [
+        ("What drives it", EFFECTS, figures(*summary.drivers)),
+        ("Acting on its answers", "", figures(*acting or (), summary.calibration)),
+    ]
 
 
 def _drivers(experiment: Experiment) -> list[Importance]:
@@ -249,25 +278,22 @@ def _tables(metrics: Metrics) -> Iterator[Table]:
         yield Table("Outcomes", headings, [row])
 
 
-def _training(experiment: Experiment, setup: Setup) -> Iterator[tuple[Plot, str]]:
-    if step := experiment.classifier.model.step:
-        yield of_run(Timeline.begin(setup).advanced(step)), f"{setup.recipe.criterion.title} during training."
+def _training(experiment: Experiment, setup: Setup) -> tuple[Plot, str] | None:
+    if not (step := experiment.classifier.model.step):
+        return None
+    return of_run(Timeline.begin(setup).advanced(step)), f"{setup.recipe.criterion.title} during training."
 
 
 def _curves(evaluation: Evaluation, part: str) -> Iterator[tuple[Plot, str]]:
     classes = evaluation.classifier.classes
     if len(classes) == 2 and (curve := ranking(evaluation)).defined:
         about = f"with “{classes[evaluation.classifier.positive]}” as positive"
-        lines = [Line(part, curve.false_positive_rate, curve.recall, "main"), _diagonal("chance")]
+        lines = [
+            Line(part, curve.false_positive_rate, curve.recall, "main"),
+            Line("chance", (0, 1), (0, 1), "guide"),
+        ]
         caption = f"ROC, {about}: area {probability(curve.area, 4)}."
         yield plot(lines, "false-positive rate", "recall"), caption
         lines = [Line(part, curve.recall, curve.precision, "main")]
         caption = f"Precision–recall, {about}: average precision {probability(curve.average_precision, 4)}."
         yield plot(lines, "recall", "precision"), caption
-    if bins := calibration(evaluation):
-        lines = [Line(part, bins.claimed, bins.observed, "main dots"), _diagonal("calibrated")]
-        yield plot(lines, "probability claimed", "share right"), f"Calibration. {bins.summary}"
-
-
-def _diagonal(name: str) -> Line:
-    return Line(name, (0, 1), (0, 1), "guide")

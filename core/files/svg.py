@@ -1,14 +1,16 @@
 """Line plots, laid out as the elements of an SVG picture for a template to write."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from core.base.formatting import number, round_ticks
+from core.base.formatting import clipped, number, round_ticks
 from core.base.frozen import Array
+from core.presenters.effects import Effect
 from core.training.timeline import Timeline
+from core.views.summary.pictures import Picture
 
 _WIDTH, _HEIGHT = 400, 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 376, 30, 256
@@ -21,6 +23,15 @@ class Line(NamedTuple):
     y: Array | Sequence[float]
     style: str
     """Classes in the page's style sheet. With “dots”, every point is marked."""
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]]
+
+
+SHARES = Axis(0, 1, [(fifths / 5, f"{fifths / 5:.0%}") for fifths in range(6)])
 
 
 class Mark(NamedTuple):
@@ -40,15 +51,15 @@ def plot(
     lines: Sequence[Line],
     x_label: str,
     y_label: str,
-    last: int | None = None,
+    axis: Axis = SHARES,
     span: tuple[float, float] = (0, 1),
     write: Callable[[float], str] = "{:.0%}".format,
 ) -> Plot:
-    """Upward runs a figure within the span. Across runs a share, or a count up to `last`."""
+    """Upward runs a figure within the span. A line with no name is left out of the key."""
     low, *_, high = ticks = round_ticks(*span, 5)
 
     def place(x: float, y: float) -> tuple[float, float]:
-        across, up = x / (last or 1), (min(max(y, low), high) - low) / (high - low)
+        across, up = (x - axis.low) / (axis.high - axis.low), (min(max(y, low), high) - low) / (high - low)
         return round(_LEFT + across * (_RIGHT - _LEFT), 1), round(_BOTTOM - up * (_BOTTOM - _TOP), 1)
 
     parts = []
@@ -58,8 +69,7 @@ def plot(
             Mark("path", {"class": "grid", "d": f"M{_LEFT} {y}H{_RIGHT}"}),
             text(_LEFT - 6, y + 4, write(share), "end"),
         ]
-    for tick in np.unique(np.linspace(0, last, 5).round()) if last else np.linspace(0, 1, 6):
-        parts.append(text(place(tick, 0)[0], _BOTTOM + 16, f"{tick:,.0f}" if last else f"{tick:.0%}"))
+    parts += [text(place(at, 0)[0], _BOTTOM + 16, words) for at, words in axis.ticks]
     for position, line in enumerate(lines):
         points = [place(x, y) for x, y in zip(line.x, line.y, strict=True) if not math.isnan(x + y)]
         points = points[: -1 : len(points) // _MOST_POINTS + 1] + points[-1:]
@@ -67,8 +77,9 @@ def plot(
         parts.append(Mark("polyline", {**style, "points": " ".join(f"{x},{y}" for x, y in points)}))
         if "dots" in line.style:
             parts += [Mark("circle", {**style, "cx": x, "cy": y, "r": 3}) for x, y in points]
-        key = _LEFT + 108 * position
-        parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), text(key + 21, 16, line.name, "start")]
+        if line.name:
+            key = _LEFT + 108 * position
+            parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), text(key + 21, 16, line.name, "start")]
     parts.append(text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
     parts.append(text(-(_TOP + _BOTTOM) / 2, 12, y_label, transform="rotate(-90)"))
     return Plot(f"{y_label} against {x_label}", parts)
@@ -88,7 +99,36 @@ def of_run(timeline: Timeline) -> Plot:
     settled = [y for line in lines for y in line.y[1:] if math.isfinite(y)] or [0]
     span = (0, max(settled) or 1) if criterion.is_loss else (0.5 * (min(settled) >= 0.5), 1)
     write = "{:.0%}".format if criterion.in_percent else number
-    return plot(lines, f"steps, of one {timeline.plan.unit} each", criterion.noun, max(step, 1), span, write)
+    last = max(step, 1)
+    axis = Axis(0, last, [(at, f"{at:,.0f}") for at in np.unique(np.linspace(0, last, 5).round())])
+    return plot(lines, f"steps, of one {timeline.plan.unit} each", criterion.noun, axis, span, write)
+
+
+def of_picture(picture: Picture) -> Plot:
+    """One of the summary's curves or bar charts."""
+    effect = picture.effect
+    if effect.categories:
+        return Plot(picture.title, list(_bars(effect, picture.write)))
+    x, y, grey = effect.x, effect.y, effect.y if effect.before is None else effect.before
+    ticks = [(at, (effect.write or number)(at)) for at in round_ticks(x[0], x[-1], 5) if x[0] <= at <= x[-1]]
+    lines = [Line("", x, grey, "guide"), Line("", x, y, "main")]
+    lines += [Line("", effect.item[:1], effect.item[1:], "main dots")] if effect.item else []
+    low, high = min(*y, *grey, effect.level), max(*y, *grey, effect.level)
+    drawn = plot(lines, *picture.axes, Axis(x[0], x[-1], ticks), (low, max(high, low + 0.01)), picture.write)
+    return drawn._replace(name=picture.title)
+
+
+def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
+    """A line for each category: its name, a bar from 0, and its figure."""
+    left, pitch = 130, (_HEIGHT - _TOP) / len(effect.y)
+    for place, (name, figure) in enumerate(zip(effect.categories, effect.y.tolist(), strict=True)):
+        y, length = round(_TOP + pitch * place), round(figure / (effect.y.max() or 1) * (_RIGHT - 20 - left))
+        yield text(left - 6, y + 4, clipped(name, 20), "end")
+        yield Mark(
+            "path",
+            {"class": "bar", "d": f"M{left} {y}h{length}", "style": f"stroke-width: {0.6 * pitch:.0f}"},
+        )
+        yield text(left + length + 6, y + 4, write(figure), "start")
 
 
 def across(step: int, last: int) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.data.numbers import is_gap, parse_number
+from core.evaluation.ranking import top_rows
 from core.files.predictions import Block, Predictions
 
 VERDICT, FIGURE, REASONS, CELLS = range(4)
@@ -21,6 +22,8 @@ class Wanted(NamedTuple):
     column: int = -1
     """The list is sorted by this column. With −1, it keeps the input's order."""
     falling: bool = False
+    top: int = 0
+    """Only this many are listed, of the items likeliest to be positive. With 0, all are."""
 
 
 class VerdictList(NamedTuple):
@@ -29,11 +32,17 @@ class VerdictList(NamedTuple):
     figures: Array
     """Each is the verdict's probability, or else its score."""
     sureness: Array
+    leads: Array
 
     @classmethod
     def of(cls, predictions: Predictions) -> "VerdictList":
         parts = [
-            (each.verdicts.labels, each.figures[np.arange(len(each)), each.verdicts.labels], each.sureness)
+            (
+                each.verdicts.labels,
+                each.figures[np.arange(len(each)), each.verdicts.labels],
+                each.sureness,
+                each.leads,
+            )
             for each in predictions.blocks()
         ]
         return cls(predictions, *map(np.concatenate, zip(*parts, strict=True)))
@@ -46,6 +55,8 @@ class VerdictList(NamedTuple):
         if sought := wanted.containing.casefold():
             kept &= [sought in "\n".join(cells).casefold() for cells in zip(*columns, strict=True)] or False
         rows = np.flatnonzero(kept)
+        if wanted.top:
+            rows = rows[top_rows(self.predictions.classifier.classes, self.leads[rows], wanted.top)]
         if wanted.column in (VERDICT, FIGURE):
             keys = (self.labels if wanted.column == VERDICT else self.figures)[rows]
         elif wanted.column >= CELLS:

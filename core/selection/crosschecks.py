@@ -35,7 +35,10 @@ def split_at_random(setup: Setup) -> str:
     rows = np.flatnonzero(setup.split.parts != Part.TEST)
     shares = len(setup.train), len(setup.validation)
     parts = stratified(setup.dataset.labels[rows], rows, shares, setup.recipe.seed)
-    figure = _figure(setup.on_rows(rows[parts == Part.TRAIN], rows[parts == Part.VALIDATION]))
+    figure = setup.examples.cached(
+        "split at random",
+        lambda: _figure(setup.on_rows(rows[parts == Part.TRAIN], rows[parts == Part.VALIDATION])),
+    )
     return f"A random split would have claimed {figure}."
 
 

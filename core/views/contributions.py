@@ -32,7 +32,7 @@ def contributions(classifier: Classifier, items: Items, typical: Table | None) -
     if len(names) == len(owners) and (owners == features).all():
         return adds
     summing = sparse.csr_array((np.ones(len(owners)), (owners, features)), (len(names), len(owners)))
-    summed = summing @ adds.swapaxes(0, 1).reshape(len(owners), -1)
+    summed = summing @ adds.swapaxes(0, 1).reshape(len(owners), len(items) * adds.shape[2])
     return np.asarray(summed.reshape(len(names), len(items), -1).swapaxes(0, 1))
 
 

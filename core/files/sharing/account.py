@@ -126,6 +126,7 @@ def _of_a_page(experiment: Experiment, output: Output) -> Iterator[str]:
         yield f"Up to four {noun}s, by number, each with its class and the {values} that decided its verdict."
         if data.kind == "table" and list(data.layout.columns.values()).count("number") > 1:
             yield f"A plot of the {noun}s, from which each one’s class and two of its values can be read."
+        yield "The effect of the leading columns or words, with their commonest categories or their ranges."
         yield "The model’s figures and curves, the names of the columns, and notes on how the data was read."
     elif output in (Output.RUN_PAGE, Output.ANIMATION):
         shown = "arithmetic" if output is Output.RUN_PAGE else "sentence"

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from core.base import limits
 from core.base.formatting import percent, signed
 from core.base.frozen import Array
 from core.files.verdict_list import CELLS, FIGURE, REASONS, VERDICT, VerdictList, Wanted
@@ -40,15 +41,25 @@ class VerdictTable(QWidget):
         )
         self.band = QSpinBox(minimum=0, maximum=100, prefix="Unsure below ", suffix="%")
         self.band.setSpecialValueText("No unsure band")
-        self.band.setKeyboardTracking(False)
-        WheelGuard(self.band)
+        self.top = QSpinBox(minimum=0, maximum=limits.ROWS.most, prefix="Top ")
+        self.top.setSpecialValueText("No top N")
+        for box in (self.band, self.top):
+            box.setKeyboardTracking(False)
+            WheelGuard(box)
+        name(
+            self.top,
+            "Top N",
+            "Type a number, to list only so many items, the likeliest to be positive first.",
+        )
         name(self.search, "Search", "Lists only the items in which some cell holds this.")
         name(
             self.band,
             "Unsure band",
             "Type a percentage. An item whose likeliest class falls short is unsure.",
         )
-        self.setLayout(column(row(self.which, self.band, (self.search, 1), self.count), (self.table, 1)))
+        self.setLayout(
+            column(row(self.which, self.top, self.band, (self.search, 1), self.count), (self.table, 1))
+        )
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -58,6 +69,7 @@ class VerdictTable(QWidget):
             self.which.chosen,
             self.search.textEdited,
             self.band.valueChanged,
+            self.top.valueChanged,
         ):
             signal.connect(self._arrange)
         self.table.verticalScrollBar().valueChanged.connect(self._explain)
@@ -70,6 +82,7 @@ class VerdictTable(QWidget):
         self._found, self._reasons = found, {}
         self._explaining.cancel()
         self.band.setVisible(bool(found and found.predictions.has_probabilities))
+        self.top.setVisible(bool(found and len(found.predictions.classifier.classes) == 2))
         self._list(np.zeros(0, np.intp))
         self._arrange()
 
@@ -83,7 +96,12 @@ class VerdictTable(QWidget):
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         verdict, unsure = ("", self.unsure) if key == _UNSURE else (str(key), 0)
         wanted = Wanted(
-            verdict, unsure, self.search.text().strip(), header.sortIndicatorSection(), descending
+            verdict,
+            unsure,
+            self.search.text().strip(),
+            header.sortIndicatorSection(),
+            descending,
+            self.top.value(),
         )
         self._sorting.ask(partial(found.rows, wanted), self._list)
 

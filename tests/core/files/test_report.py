@@ -13,7 +13,10 @@ from core.files.report import report
 from core.models import MODELS
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, small_table, small_texts, table
+from core.views.summary.sentences import summarise
+from tests.datasets import SMALL, small_table, table
+
+PICTURED = ("What drives it", "Acting on its answers", "Curves")
 
 
 def headings(page):
@@ -26,17 +29,26 @@ def headings(page):
 def test_the_page_stands_alone_with_recipe_figures_and_plots(kind, model):
     experiment = train(SMALL[kind](30), Recipe(model=model))
     page = report(experiment)
-    drawn = ["Drivers", "Boundary"] * (kind == "table")
-    assert headings(page) == ["Recipe", "Accuracy", *drawn, "Explained items", "Validation", "Curves"]
+    drawn = ["Importance", "Boundary"] * (kind == "table")
+    advice = ["What was left out or changed", "What to try next"]
+    assert [title for title in headings(page) if title not in PICTURED] == [
+        "Summary", *advice, "Accuracy", *drawn, "Explained items", "Validation", "Recipe",
+    ]  # fmt: skip
     assert f"<th>Validation</th><td>6</td><td>{percent(evaluate(experiment).metrics.accuracy)}" in page
     assert LexborHTMLParser(page).css("svg polyline.main")
     assert not re.search(r"src=|href=|url\(|@import|<script|\bnan\b", page)
 
 
-def test_two_classes_get_roc_and_precision_recall():
-    captions = [node.text() for node in LexborHTMLParser(report(train(small_texts()))).css("figcaption")]
-    assert [re.split("[ ,.]", text)[0] for text in captions] == [
-        "Accuracy", "ROC", "Precision–recall", "Calibration",
+def test_it_opens_with_the_summary_and_two_classes_get_their_curves():
+    experiment = train(small_table(150, classes=2), Recipe(costs=(("kind 1", "kind 0", 5.0),)))
+    *_, summary = summarise(experiment.setup(), experiment.classifier)
+    page = LexborHTMLParser(report(experiment))
+    assert page.css_first("section p").text() == summary.headline
+    assert all(sentence in page.text() for sentence in (*summary.quality, *summary.changes, *summary.advice))
+    captions = [node.text() for node in page.css("figcaption")]
+    assert captions[: len(summary.drivers)] == [f"{each.title}: {each.sentence}" for each in summary.drivers]
+    assert [re.split("[ ,.:]", text)[0] for text in captions[len(summary.drivers) :]] == [
+        "Gain", "Profit", "Calibration", "The", "ROC", "Precision–recall", "Cost",
     ]  # fmt: skip
 
 
@@ -51,7 +63,7 @@ def test_the_test_part_shows_only_once_opened_and_never_in_a_plot():
     first, second = (report(replace(each, seal=seal)) for each in (experiment, changed))
     assert first != second
     assert re.findall("<svg.*</svg>", first) == re.findall("<svg.*</svg>", second)
-    assert headings(first)[-1] == "Test"
+    assert headings(first)[-2] == "Test"
     assert "opened 2 times, under 2 different models" in first
 
 

@@ -1,0 +1,136 @@
+"""The summary as a whole: how good the model is, what was done to the data, and what to try next."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from core.base.errors import InputError
+from core.base.formatting import counted, percent, quoted
+from core.evaluation.scoring import Evaluation, evaluate_sample
+from core.selection.crosschecks import split_at_random, without_strong_columns
+from core.selection.review import FOLDS, out_of_fold
+from core.training.classifier import Classifier
+from core.training.criteria import ACCURACY
+from core.training.experiment import Experiment
+from core.training.preparation import Setup
+from core.views.split import SplitPicture, split_picture, split_sentences
+from core.views.summary.drivers import drivers
+from core.views.summary.pictures import Gains, Picture, calibration_picture, class_name
+
+EFFECTS = "Each shows what the model says when only that one thing changes. That need not be a cause."
+_WIDE_INTERVAL, _OVERFITTING = 0.15, 0.05
+_NEAR_CHANCE = 0.6  # an AUC
+_TRAINING_SAMPLE = 2000
+
+
+class Summary(NamedTuple):
+    headline: str
+    quality: list[str]
+    warnings: tuple[str, ...]
+    gains: Gains | None
+    calibration: Picture | None
+    split: SplitPicture
+    changes: list[str]
+    """What was done to the items. `core.views.split.column_notes` gives the columns that were left out."""
+    advice: list[str]
+    drivers: tuple[Picture, ...] = ()
+
+
+def summarise(setup: Setup, classifier: Classifier, public: Experiment | None = None) -> Iterator[Summary]:
+    """Yield the summary several times, each fuller than the last, so that its quick parts can be shown first.
+
+    Whatever quotes a cell or a word comes from `public`, if it is given. The test part is never scored.
+    """
+    found = _held_out(setup, classifier)
+    dataset, split = public.dataset if public else setup.dataset, setup.split
+    changes = [
+        *split_sentences(dataset, split),
+        *dataset.warnings,
+        classifier.extractor.narrowing,
+        setup.chosen_note,
+    ]
+    rule = classifier.rule.sentence(classifier.classes)
+    summary = Summary(
+        _headline(found),
+        list(filter(None, (_against_baseline(found), _mistakes(found), rule))),
+        found.warnings,
+        Gains.of(found),
+        calibration_picture(found),
+        split_picture(dataset, split),
+        list(filter(None, changes)),
+        list(_advice(setup, classifier, found)),
+    )
+    yield summary
+    for picture in drivers(public.classifier if public else classifier, dataset):
+        yield (summary := summary._replace(drivers=(*summary.drivers, picture)))
+    if len(setup.validation):
+        second_figures = split_at_random(setup), without_strong_columns(setup, found.metrics.accuracy)
+        yield summary._replace(quality=[*summary.quality, *filter(None, second_figures)])
+
+
+def _held_out(setup: Setup, classifier: Classifier) -> Evaluation:
+    """The validation part, or else folds of the training part, or else the training part itself."""
+    if not len(setup.validation) and len(setup.train) >= 2 * FOLDS:
+        with suppress(InputError):
+            return setup.examples.cached("out of fold", lambda: out_of_fold(setup))
+    return evaluate_sample(setup, classifier, setup.validation if len(setup.validation) else setup.train)
+
+
+def _headline(found: Evaluation) -> str:
+    criterion, classifier = found.criterion, found.classifier
+    figure = criterion.write(found.chosen.value)
+    if criterion is ACCURACY:
+        return f"It is right {figure} of the time, on {found.scope}."
+    is_of_one = criterion.name == "f1" and len(classifier.classes) == 2
+    which = f" for {class_name(found.dataset, classifier.positive)}" * is_of_one
+    return f"Its {criterion.noun}{which} is {figure}, on {found.scope}."
+
+
+def _against_baseline(found: Evaluation) -> str:
+    criterion, (_, interval, baseline) = found.criterion, found.chosen
+    guess = f"Giving every {found.dataset.noun} one answer would score"
+    if criterion is ACCURACY:
+        guess = f"Always answering {quoted(found.dataset.classes[found.metrics.majority])} would score"
+    luck = f"Allowing for luck, the model scores {criterion.span(interval)}."
+    return f"{guess} {criterion.write(baseline)}. {luck}"
+
+
+def _mistakes(found: Evaluation) -> str:
+    metrics, names = found.metrics, list(map(quoted, found.dataset.classes))
+    if len(names) == 2:
+        tp, _, fp, fn = metrics.outcomes()
+        share = f" ({percent(tp / (tp + fn))})" if tp + fn else ""
+        alarms, positive = counted(round(fp), "false alarm"), class_name(found.dataset, metrics.positive)
+        return f"It finds {tp:,.0f} of the {tp + fn:,.0f} cases of {positive}{share}, with {alarms}."
+    wrong = metrics.confusion * ~np.eye(len(names), dtype=bool)
+    true, said = divmod(int(wrong.argmax()), len(names))
+    how_many = counted(round(wrong.max()), found.dataset.noun)
+    return f"Its commonest mistake is to take {names[true]} for {names[said]} ({how_many})." * bool(
+        wrong.any()
+    )
+
+
+def _advice(setup: Setup, classifier: Classifier, found: Evaluation) -> Iterator[str]:
+    dataset, criterion, (figure, interval, _) = setup.dataset, found.criterion, found.chosen
+    items = f"{dataset.noun}s"
+    trained = criterion(setup.train.thinned(_TRAINING_SAMPLE).marked_by(classifier))
+    if criterion.merit(trained) - max(map(criterion.merit, interval)) > _OVERFITTING:
+        yield (
+            f"Label more {items}, or try a simpler model: it scores {criterion.write(trained)} on its "
+            f"training {items}, but {criterion.write(figure)} on others."
+        )
+    elif not criterion.is_loss and interval[1] - interval[0] > _WIDE_INTERVAL:
+        yield f"Label more {items}: with so few to check it on, the figure is uncertain."
+    elif found.metrics.auc < _NEAR_CHANCE:
+        yield f"Check the labels, and add whatever else is known of the {items}: these tell little."
+    if waiting := len(dataset.unlabelled):
+        yield f"Label the most useful of the {counted(waiting, dataset.noun)} with no class, in Data ▸ Queue."
+    if len(dataset.classes) == 2 and classifier.rule.is_plain and found.verdicts.kind.has_probabilities:
+        _, _, fp, fn = found.metrics.outcomes()
+        if fn > 1.25 * fp:
+            yield "It makes more misses than false alarms. If a miss costs more, set the costs of mistakes."
+    if setup.split.sizes()[2]:
+        yield "When you have settled on a model, Evaluate ▸ Test checks it once on the sealed test part."
+    yield f"File ▸ Predict a file applies it to new {items}, each with its reasons."
