@@ -120,7 +120,7 @@ def of_picture(picture: Picture) -> Plot:
 
 def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
     """A line for each category: its name, a bar from 0, and its figure."""
-    left, pitch = 130, (_HEIGHT - _TOP) / len(effect.y)
+    left, pitch = 130, (_HEIGHT - _TOP) / max(len(effect.y), 8)
     for place, (name, figure) in enumerate(zip(effect.categories, effect.y.tolist(), strict=True)):
         y, length = round(_TOP + pitch * place), round(figure / (effect.y.max() or 1) * (_RIGHT - 20 - left))
         yield text(left - 6, y + 4, clipped(name, 20), "end")

@@ -72,7 +72,8 @@ def _column_effect(
     low, high = (
         f"{_where(seen, tried[at], names[at])} ({percent(y[at])})" for at in (y.argmin(), y.argmax())
     )
-    sentence = f"The {what} is highest {high} and lowest {low}."
+    is_partial = not seen.type.is_ordered and len(grid) < len(np.unique(known))
+    sentence = f"{'Of the commonest values, the' if is_partial else 'The'} {what} is highest {high} and lowest {low}."
     if seen.type.is_ordered and len(grid) > MOST_BARS:
         counts = np.histogram(known, min(len(grid) - 1, 20), (grid[0], grid[-1]))[0]
         effect = Effect(grid, y[: len(grid)], counts=counts, write=seen.type.brief, level=level)

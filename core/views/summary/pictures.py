@@ -86,7 +86,8 @@ class Gains(NamedTuple):
         """Where each find is worth `worth`, and each false alarm costs `cost`."""
         profits = worth * self.found - cost * (self.acted - self.found)
         effect, best = self._curve(profits, top), int(profits.argmax())
-        sentence = f"The top {top:,} make a profit of {number(float(np.interp(top, self.acted, profits)))}. "
+        sentence = f"At {number(worth, 6)} a find and {number(cost, 6)} a false alarm, "
+        sentence += f"the top {top:,} make a profit of {number(float(np.interp(top, self.acted, profits)))}. "
         if best:
             sentence += f"The most is {number(profits[best])}, from the top {self.acted[best]:,.0f}."
         else:

@@ -85,6 +85,7 @@ def _headline(found: Evaluation) -> str:
         return f"It is right {figure} of the time, on {found.scope}."
     is_of_one = criterion.name == "f1" and len(classifier.classes) == 2
     which = f" for {class_name(found.dataset, classifier.positive)}" * is_of_one
+    which += f" per {found.dataset.noun}" * (criterion.name == "cost")
     return f"Its {criterion.noun}{which} is {figure}, on {found.scope}."
 
 

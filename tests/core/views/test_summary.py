@@ -118,7 +118,7 @@ def test_gain_and_profit_count_the_top_of_the_ranked_list(churn):
     assert gains.gain(9).effect.y[1:] == pytest.approx(ranked.cumsum() / total)
     profits = np.where(ranked, 5, -2).cumsum()
     assert gains.profit(9, 5, 2).sentence == (
-        f"The top 9 make a profit of {profits[8]}. "
+        f"At 5 a find and 2 a false alarm, the top 9 make a profit of {profits[8]}. "
         f"The most is {profits.max()}, from the top {profits.argmax() + 1}."
     )
     assert gains.profit(9, 0, 1).sentence.endswith("It is best to act on none.")
@@ -126,7 +126,10 @@ def test_gain_and_profit_count_the_top_of_the_ranked_list(churn):
 
 def test_the_stakes_are_the_recipes_costs():
     experiment = core.train(customers(), model="logistic", costs={("Yes", "No"): 7, ("No", "Yes"): 2})
-    assert summary_of(experiment).gains.stakes == (7, 2)
+    (truth, said, _), summary = outcomes(experiment), summary_of(experiment)
+    cost = np.mean((truth != said) * np.where(truth == "Yes", 7, 2))
+    assert summary.headline.startswith(f"Its cost per row is {cost:.3g}, on 60 rows")
+    assert summary.gains.stakes == (7, 2)
 
 
 def test_calibration_is_that_of_the_positive_class():
@@ -167,10 +170,11 @@ def test_an_effect_is_the_mean_chance_when_every_training_row_has_that_value(mod
     ("case", "title", "words"),
     [
         ("weekday.csv", "order_date weekday", "highest for “S"),
+        ("many-categories.csv", "town", "Of the commonest values, the chance"),
         ("missing-tells.csv", "employer", "lowest where it is missing"),
     ],
 )
-def test_a_weekday_or_a_missing_value_can_be_what_drives_it(case, title, words):
+def test_a_weekday_a_town_or_a_missing_value_can_be_what_drives_it(case, title, words):
     drivers = {each.title: each.sentence for each in summary_of(core.train(CASES / case)).drivers[:2]}
     assert words in drivers[title]
 
