@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.formatting import counted, number
 from core.base.frozen import Array, Matrix, dense
+from core.base.markup import superscript
 from core.base.settings import Settings
 from core.base.worksheet import Section, short
 from core.models.examples import Examples
@@ -20,19 +21,20 @@ from core.presenters.landscape import Loss
 from core.presenters.linear import LinearPresenter
 from core.presenters.prediction import decision
 from core.presenters.presenter import DISCRIMINATIVE, KEEPS_EXAMPLES, Presenter
+from core.presenters.problems import WorkedLine, summed_scores
 
 S = TypeVar("S", bound=LinearSvm | KernelSvm)
 _MOST_ROWS = 1000
 
 
 class SvmPresenter(Presenter[S]):
-    """What the presenters of the linear and the RBF machine share."""
+    """What the presenters of the linear and the kernel machine share."""
 
     why_no_samples = DISCRIMINATIVE
 
     @classmethod
     def formula(cls, settings: Settings, classes: int) -> str:
-        if settings["kernel"] == "rbf":
+        if settings["kernel"] != "linear":
             return f"ŷ = {'sign' if classes == 2 else 'argmax'}(Σ α_i y_i K(x, x_i) + b)"
         return LinearPresenter.formula(settings, classes)
 
@@ -105,9 +107,9 @@ class KernelSvmPresenter(SvmPresenter[KernelSvm]):
     why_no_code = KEEPS_EXAMPLES
 
     def summary(self) -> str:
-        return (
-            f"{counted(len(self.model.support), 'support vector')}, with γ = {number(self.model.gamma, 4)}."
-        )
+        model = self.model
+        kernel = f"degree {model.degree}" if model.degree else f"γ = {number(model.gamma, 4)}"
+        return f"{counted(len(model.support), 'support vector')}, with {kernel}."
 
     def displays(self) -> list[Display[Any]]:
         return self._support_display()
@@ -123,17 +125,41 @@ class KernelSvmPresenter(SvmPresenter[KernelSvm]):
         rows: list[tuple[str, ...]] = [("bias", "", "", "", "", short(model.biases[label]))]
         for rank, k in enumerate(order.tolist()):
             if coefficient := model.coefficients[k, label]:
-                apart, similarity = dense(model.vectors[k : k + 1])[0] - item, float(terms.values[rank] or 0)
-                figures = apart @ apart, similarity, coefficient, terms.scores[rank, label]
+                vector, similarity = dense(model.vectors[k : k + 1])[0], float(terms.values[rank] or 0)
+                compared = vector @ item if model.degree else (vector - item) @ (vector - item)
+                figures = compared, similarity, coefficient, terms.scores[rank, label]
                 name = self.example_name(model.support[k], terms.names[rank])
                 rows.append((name, classes[model.labels[k]], *map(short, figures)))
         rows.append(("z", "", "", "", "", short(explanation.scores[label])))
-        header = ("support vector", "class", "|x − xᵢ|²", "K", "α y", "α y K")
+        header = ("support vector", "class", "x · xᵢ" if model.degree else "|x − xᵢ|²", "K", "α y", "α y K")
         title = (
             "Support vectors" if len(classes) == 2 else f"The machine of {classes[label]} against the rest"
         )
-        notes = [*explanation.notes, *["Distances are between standardised features."] * self.standardised]
+        notes = [*explanation.notes, *["K compares standardised features."] * self.standardised]
         return [Section(title, header, rows, (), notes, {len(rows) - 1}), decision(explanation)]
+
+    def given(self) -> list[Section]:
+        model = self.model
+        if not 0 < max(model.vectors.shape) <= LONGEST_VECTOR or len(model.biases) != 2:
+            return []
+        vectors = zip(model.support, dense(model.vectors), model.coefficients[:, model.positive], strict=True)
+        rows = [(self.example_name(k, ""), written(x, 6) or "", short(ay)) for k, x, ay in vectors]
+        lines = [(f"b = {short(model.biases[model.positive])}",)]
+        return [Section("Support vectors", ("", "xᵢ", "α y"), rows, lines)] if rows else []
+
+    def lines_to_scores(self, x: Matrix, explanation: Explanation) -> list[WorkedLine]:
+        model, terms, item = self.model, explanation.terms, dense(x)[0]
+        if not self.given() or terms.examples is None:
+            return summed_scores(explanation)
+        lines = []
+        for k, example in enumerate(model.support):
+            pair = [written(each, 6) for each in (item, dense(model.vectors)[k])]
+            worked = f"exp(−{short(model.gamma)} × |{pair[0]} − {pair[1]}|²)"
+            if model.degree:
+                worked = f"({pair[0]} · {pair[1]} + 1){superscript(model.degree)}"
+            similarity = float(terms.values[terms.examples.tolist().index(example)] or 0)
+            lines.append(WorkedLine.of(f"K with {self.example_name(example, '')}", similarity, worked))
+        return [*lines, *summed_scores(explanation)]
 
 
 def _support_vectors(

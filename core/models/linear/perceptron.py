@@ -44,6 +44,8 @@ class Rule(NamedTuple):
     cap: float | None
     """MIRA's largest step C, or None for the plain perceptron."""
     rate: float = 1
+    zero_mistake: bool = False
+    """Whether it updates when y z ≤ 0, so that a tie with another class always counts as a wrong guess."""
 
     def apply(self, w: Array, f: Array, truth: int, weight: float = 1) -> tuple[int, float] | None:
         """Learn from one example, changing `w` in place. Returns None, or after a mistake (guess, step size).
@@ -52,10 +54,13 @@ class Rule(NamedTuple):
         """
         if self.binary:
             z = w[0].dot(f)
-            guess = 1 if z > 0 or (z == 0 and self.zero_positive) else 0
+            at_zero = 1 - truth if self.zero_mistake else int(self.zero_positive)
+            guess = int(z > 0) if z else at_zero
         else:
             z = w.dot(f)
             guess = int(z.argmax())
+            if self.zero_mistake and guess == truth:
+                guess = next((rival for rival in range(truth + 1, len(z)) if z[rival] == z[truth]), truth)
         if guess == truth:
             return None
         if self.cap is None:
@@ -70,7 +75,8 @@ class Rule(NamedTuple):
     @classmethod
     def of(cls, examples: Examples, settings: Settings) -> "Rule":
         cap = settings["cap"] if settings["mira"] else None
-        return cls(len(examples.classes) == 2, settings["zero-positive"], cap, settings.get("rate", 1))
+        rate, zero_mistake = settings.get("rate", 1), settings.get("zero-mistake", False)
+        return cls(len(examples.classes) == 2, settings["zero-positive"], cap, rate, zero_mistake)
 
 
 RATE = Setting(
@@ -88,6 +94,9 @@ ZERO_POSITIVE = Setting(
     "z = 0 predicts +1",
     True,
     "With two classes, whether an activation of 0 means the positive one.",
+)
+ZERO_MISTAKE = Setting(
+    "zero-mistake", "z = 0 is a mistake", False, "Updates whenever y z ≤ 0, so also after a tie."
 )
 MIRA = Setting(
     "mira", "MIRA steps", False, "Scales each update to fix the mistake with margin 1 and no more."
@@ -118,7 +127,7 @@ class Perceptron(SettableLinear, tag="perceptron"):
         title="Perceptron",
         help="Adds an example to its weights whenever it gets that example wrong.",
         score_kind=ScoreKind.ACTIVATION,
-        settings=(PASSES, AVERAGED, HAS_BIAS, RATE, MIRA, CAP, ZERO_POSITIVE),
+        settings=(PASSES, AVERAGED, HAS_BIAS, RATE, MIRA, CAP, ZERO_POSITIVE, ZERO_MISTAKE),
         suggest=lambda traits: {"passes": 5} if traits.generated or traits.rows > 100_000 else {},
         shortlist=_shortlist,
         footprint=lambda settings: 35 if settings["averaged"] else 20,

@@ -14,8 +14,8 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.frozen import Array, Frozen
-from core.models.examples import Examples
-from core.models.margin.kernels import Kernel, KernelRows
+from core.models.examples import Examples, squared_lengths
+from core.models.margin.kernels import LARGEST_POWER, Kernel, KernelRows, polynomial
 from core.models.model import Plan
 
 MOST_FOR_PAIRS = 5000
@@ -143,22 +143,27 @@ def class_signs(examples: Examples) -> Array:
 class DualProblem:
     """The fixed data of a training run (kernel, signs and bounds), with the solvers that advance a `Dual`."""
 
-    def __init__(self, examples: Examples, c: float, gamma: float | None, by_pairs: bool) -> None:
+    def __init__(self, examples: Examples, c: float, gamma: float, degree: int, by_pairs: bool) -> None:
+        """`gamma` and `degree` choose the kernel, as in `Kernel`."""
         if len(examples) > (most := MOST_FOR_PAIRS if by_pairs else MOST_FOR_KERNEL):
-            what, remedy = (
-                ("The pairs solver", "bulk solver") if by_pairs else ("The RBF kernel", "linear one")
-            )
+            what, remedy = ("The pairs solver", "bulk solver") if by_pairs else ("This kernel", "linear one")
             raise InputError(
                 f"{what} takes at most {most:,} training examples, and there are {len(examples):,}. "
                 f"Choose the {remedy}, or train on a smaller share."
             )
-        self.x, self.gamma, self.by_pairs, self.sides = examples.x, gamma, by_pairs, class_signs(examples)
+        if degree and (polynomial(squared_lengths(examples.x), degree) > LARGEST_POWER / 2).any():
+            raise InputError(
+                f"These features are too large to raise to the power {degree}. "
+                "Standardise them, or choose a lower degree."
+            )
+        self.x, self.by_pairs, self.sides = examples.x, by_pairs, class_signs(examples)
+        self._gamma, self._degree = gamma, degree
         self.limits = self.sides * (c if examples.weights is None else c * examples.weights)
         self._tolerance = TOLERANCE[by_pairs]
 
     @cached_property
     def kernel(self) -> Array:
-        return Kernel(self.x, self.gamma)(self.x)
+        return Kernel(self.x, self._gamma, self._degree)(self.x)
 
     @cached_property
     def _half_diagonal(self) -> Array:
@@ -166,8 +171,7 @@ class DualProblem:
 
     @cached_property
     def _rows(self) -> KernelRows:
-        assert self.gamma
-        return KernelRows(self.x, self.gamma)
+        return KernelRows(self.x, self._gamma, self._degree)
 
     def plan(self, scoring_cost: float = 1) -> Plan:
         machines, size = self.sides.shape

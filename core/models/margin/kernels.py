@@ -1,4 +1,4 @@
-"""Kernels, which measure how alike two items are: the dot product, and the RBF kernel exp(−γ |a − b|²)."""
+"""Kernels, which measure how alike two items are: a · b, (a · b + 1)^d, and the RBF exp(−γ |a − b|²)."""
 
 from typing import Any
 
@@ -14,6 +14,14 @@ _TILE = 96
 """Number of kernel rows computed at a time."""
 _LEAST_EXPONENT = -60
 """The floor on the kernel's exponent, which avoids slow subnormal numbers in single precision."""
+LARGEST_POWER = 1e100
+"""The cap on the polynomial kernel, which keeps every score finite."""
+
+
+def polynomial(dot_products: Array, degree: int) -> Array:
+    """The polynomial kernel (a · b + 1)^d."""
+    most = LARGEST_POWER ** (1 / degree)
+    return np.asarray(np.clip(dot_products.astype(float) + 1, -most, most) ** degree)
 
 
 def default_gamma(x: Matrix, weights: Array | None = None) -> float:
@@ -22,11 +30,14 @@ def default_gamma(x: Matrix, weights: Array | None = None) -> float:
 
 
 class Kernel:
-    """Computes the kernel between items and some stored examples: RBF, or the dot product if γ is None."""
+    """Computes the kernel between items and some stored examples.
 
-    def __init__(self, stored: Matrix, gamma: float | None, quick: bool = False) -> None:
+    It is the RBF kernel if γ is above 0, the polynomial one if the degree is, and else the dot product.
+    """
+
+    def __init__(self, stored: Matrix, gamma: float, degree: int, quick: bool = False) -> None:
         """With `quick`, single precision is used wherever that loses little accuracy."""
-        self.gamma, self._origin = gamma, None
+        self.gamma, self.degree, self._origin = gamma, degree, None
         if gamma and isinstance(stored, np.ndarray) and len(stored):
             # Far from zero, |a|² − 2 a·b + |b|² would lose the distance in rounding.
             self._origin = np.median(stored[:: 1 + len(stored) // 101].astype(float), axis=0)
@@ -44,7 +55,8 @@ class Kernel:
         """The kernel matrix, as items × stored examples."""
         x = self._prepared(x)
         if not self.gamma:
-            return dense(x @ self._stored)
+            products = dense(x @ self._stored)
+            return polynomial(products, self.degree) if self.degree else products
         exponents = dense((x * (2 * self.gamma)).astype(self._precision, copy=False) @ self._stored)
         exponents -= (self.gamma * self._lengths).astype(self._precision)
         exponents -= (self.gamma * squared_lengths(x)).astype(self._precision)[:, None]
@@ -52,16 +64,20 @@ class Kernel:
 
 
 class KernelRows:
-    """Computes rows of an RBF kernel matrix that is too large to hold, and caches the latest ones.
+    """Computes rows of a kernel matrix that is too large to hold, and caches the latest ones.
 
-    Dense features are rounded to whole multiples of a small unit. Their squared distances are then exact, so
-    no bit depends on which rows were computed together, and a run replays the same whatever is cached.
+    Dense features are rounded to whole multiples of a small unit. Their distances and dot products are then
+    exact, so no bit depends on which rows were computed together, and a run replays whatever is cached.
     """
 
-    def __init__(self, x: Matrix, gamma: float) -> None:
-        self._x, self._kept = x, dict[int, Array]()
+    def __init__(self, x: Matrix, gamma: float, degree: int) -> None:
+        self._x, self._degree, self._kept = x, degree, dict[int, Array]()
         if not isinstance(x, np.ndarray):
-            self._sparse = Kernel(x, gamma)
+            self._sparse = Kernel(x, gamma, degree)
+            return
+        if degree:
+            self._unit = (float(squared_lengths(x).max(initial=0)) or 1) ** 0.5 / 2**24
+            self._x = np.rint(x.astype(float) / self._unit)
             return
         centred = x - x.mean(axis=0, dtype=float)
         longest = float(squared_lengths(centred).max(initial=0)) or 1
@@ -77,6 +93,8 @@ class KernelRows:
         """The block of the kernel matrix at these rows and columns."""
         if not isinstance(self._x, np.ndarray):
             return np.asarray(self._sparse(self._x[rows])[:, columns])
+        if self._degree:
+            return polynomial(self._x[rows] @ self._x[columns].T * self._unit**2, self._degree)
         exponents = self._x[rows] @ self._stored[:, columns]
         exponents *= self._gamma
         if self._may_vanish:

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.formatting import counted, number
 from core.base.frozen import Array, Matrix, are_positions, replace
+from core.base.markup import superscript
 from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
 from core.data.items import Kind
@@ -41,8 +42,9 @@ _MOST_COMPARED_BY_KERNEL = 8000
 """Compare skips the RBF kernel on larger tables, since its time grows with the square of the rows."""
 
 KERNEL = Setting(
-    "kernel", "Kernel", "linear", "Linear draws a straight boundary; RBF bends it round the support vectors.",
-    choices=("linear", "rbf"),
+    "kernel", "Kernel", "linear",
+    "Linear draws a straight boundary, polynomial a curve, and RBF bends it round the support vectors.",
+    choices=("linear", "polynomial", "rbf"),
 )  # fmt: skip
 C = Setting(
     "c", "Cost C", 1.0, "What falling short of the margin costs. A very large C gives the hard margin.",
@@ -52,6 +54,10 @@ GAMMA = Setting(
     "gamma", "Kernel’s γ", 0.0,
     "γ in K(a, b) = exp(−γ |a − b|²). At 0 it is one over the sum of the features’ variances.", 0, 1e9,
     stops=(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30), when=("kernel", ("rbf",)),
+)  # fmt: skip
+DEGREE = Setting(
+    "degree", "Degree d", 2, "The power d in K(a, b) = (a · b + 1)ᵈ.", 1, 10,
+    stops=(1, 2, 3, 4, 5, 6), when=("kernel", ("polynomial",)),
 )  # fmt: skip
 SOLVER = Setting(
     "solver", "Solver", "pairs",
@@ -81,7 +87,7 @@ def _shortlist(kind: Kind, rows: int) -> Shortlist:
 
 
 def _footprint(settings: Settings) -> int:
-    return 0 if settings["kernel"] == "rbf" else 400 if settings["solver"] == "bulk" else 20
+    return 0 if settings["kernel"] != "linear" else 400 if settings["solver"] == "bulk" else 20
 
 
 class Svm(Model, tag="svm"):
@@ -95,7 +101,7 @@ class Svm(Model, tag="svm"):
         title="Support vector machine",
         help="Finds the boundary with the widest margin, which rests on a few support vectors.",
         score_kind=ScoreKind.ACTIVATION,
-        settings=(KERNEL, C, GAMMA, SOLVER),
+        settings=(KERNEL, C, GAMMA, DEGREE, SOLVER),
         suggest=_suggest,
         shortlist=_shortlist,
         footprint=_footprint,
@@ -103,7 +109,7 @@ class Svm(Model, tag="svm"):
 
     @classmethod
     def variant(cls, settings: Settings) -> type[Model]:
-        return KernelSvm if settings["kernel"] == "rbf" else LinearSvm
+        return LinearSvm if settings["kernel"] == "linear" else KernelSvm
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings) -> Model:  # type: ignore[override]
@@ -133,7 +139,7 @@ class LinearSvm(Svm, Linear, tag="svm"):
         return replace(model, dual=model.problem(examples).start()) if model.by_pairs else model
 
     def problem(self, examples: Examples) -> DualProblem:
-        return examples.derived(DualProblem, self.number("c"), None, True)
+        return examples.derived(DualProblem, self.number("c"), 0.0, 0, True)
 
     def hinge(self, examples: Examples) -> Hinge:
         return Hinge.on(examples, None, 1 / self.number("c"), bias=True)
@@ -176,9 +182,10 @@ class LinearSvm(Svm, Linear, tag="svm"):
 
 
 class KernelSvm(Svm, tag="svm"):
-    """The machine with the RBF kernel: z = Σ α y K(x, xᵢ) + b, summed over the support vectors."""
+    """The machine with a polynomial or RBF kernel: z = Σ α y K(x, xᵢ) + b, over the support vectors."""
 
     gamma: float
+    """The RBF kernel's γ, or 0 under the polynomial kernel."""
     vectors: Matrix
     support: Array
     """Indices of the support vectors among the training examples."""
@@ -191,14 +198,21 @@ class KernelSvm(Svm, tag="svm"):
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings) -> Self:
-        gamma, nothing = settings["gamma"] or default_gamma(examples.x, examples.row_weights), np.zeros(0)
+        gamma, nothing = 0.0, np.zeros(0)
+        if settings["kernel"] == "rbf":
+            gamma = settings["gamma"] or default_gamma(examples.x, examples.row_weights)
         blank = cls(
             gamma, nothing, nothing, nothing, nothing, nothing, None, **cls.base_fields(examples, settings)
         )
         return blank._with_dual(examples, blank.problem(examples).start(), 0)
 
+    @property
+    def degree(self) -> int:
+        """The polynomial kernel's degree, or 0 under the RBF kernel."""
+        return 0 if self.gamma else int(self.number("degree"))
+
     def problem(self, examples: Examples) -> DualProblem:
-        return examples.derived(DualProblem, self.number("c"), self.gamma, self.by_pairs)
+        return examples.derived(DualProblem, self.number("c"), self.gamma, self.degree, self.by_pairs)
 
     def _with_dual(self, examples: Examples, dual: Dual, step: int) -> Self:
         """The model whose support vectors and coefficients are those of this state of the solver."""
@@ -245,12 +259,12 @@ class KernelSvm(Svm, tag="svm"):
 
     @cached_property
     def _exact(self) -> Kernel:
-        return Kernel(self.vectors, self.gamma)
+        return Kernel(self.vectors, self.gamma, self.degree)
 
     def predict(self, x: Matrix) -> Verdicts:
         # Many pictures are scored in single precision, which is all that their features have.
         quick = x.shape[0] > 100 and x.dtype == np.float32
-        kernel = Kernel(self.vectors, self.gamma, quick=True) if quick else self._exact
+        kernel = Kernel(self.vectors, self.gamma, self.degree, quick=True) if quick else self._exact
         scores, size = np.empty((x.shape[0], len(self.biases))), 1 + _CELLS // max(len(self.support), 1)
         for start in range(0, len(scores), size):
             report("Comparing with the support vectors", start / len(scores))
@@ -261,6 +275,8 @@ class KernelSvm(Svm, tag="svm"):
         (similarity,) = self._exact(x)
         scores = similarity[:, None] * self.coefficients + 0.0
         order = np.argsort(-np.abs(scores).max(axis=1, initial=0), kind="stable")
+        rbf = f"exp(−{number(self.gamma, 4)} × squared distance)"
+        kernel = f"(dot product + 1){superscript(self.degree)}" if self.degree else rbf
         return Terms(
             style=NeighbourStyle("support vector", "similarity"),
             base_name="bias",
@@ -271,7 +287,7 @@ class KernelSvm(Svm, tag="svm"):
             features=np.full(len(order), -1),
             examples=self.support[order],
             example_labels=self.labels[order],
-            notes=(f"Each adds α y K, where K = exp(−{number(self.gamma, 4)} × squared distance).",),
+            notes=(f"Each adds α y K, where K = {kernel}.",),
         )
 
     def without_training_state(self) -> Self:
@@ -280,7 +296,7 @@ class KernelSvm(Svm, tag="svm"):
     def reveals(self, noun: str) -> list[str]:
         return [
             f"The features and class of {counted(len(self.support), 'training ' + noun)}: "
-            "the RBF kernel needs its support vectors. Choose the linear kernel to keep them private."
+            "this kernel needs its support vectors. Choose the linear kernel to keep them private."
         ]
 
     def is_sound(self, features: int, classes: int) -> bool:

@@ -40,13 +40,17 @@ def forward(layers: Sequence[Array], activation: Activation, x: Array) -> tuple[
     return inputs, sums
 
 
-def gradient(layers: Sequence[Array], activation: Activation, x: Array, y: Array) -> list[Array]:
+def gradient(
+    layers: Sequence[Array], activation: Activation, x: Array, y: Array, squared: bool = False
+) -> list[Array]:
     """Backpropagation: the gradient g of log P(y | x) for each layer. A plain step is W ← W + α g.
 
     `y` is 1 at the output of the example's class, and 0 at any other. `Descent` is the fast form of this.
+    With `squared`, every output o is a sigmoid, and g is the gradient of −½ Σ (y − o)².
     """
     inputs, sums = forward(layers, activation, x)
-    deltas = [y - (sigmoid(sums[-1]) if len(y) == 1 else softmax(sums[-1][None])[0])]
+    o = sigmoid(sums[-1]) if len(y) == 1 or squared else softmax(sums[-1][None])[0]
+    deltas = [o * (1 - o) * (y - o) if squared else y - o]
     for w, h in zip(layers[:0:-1], inputs[:0:-1], strict=True):
         deltas.insert(0, activation.slope(h) * (w[1:] @ deltas[0]))
     return [np.outer(np.append(1, h), delta) for h, delta in zip(inputs, deltas, strict=True)]

@@ -67,6 +67,7 @@ class Descent:
         self.state, self.examples, self.sizes = state.copy(), examples, sizes
         self.activation, self.rate = ACTIVATIONS[settings["activation"]], settings["rate"]
         self.size, self.penalty = settings["batch"], settings["penalty"]
+        self.squared = settings.get("loss") == "squared"
         self.decay = self.penalty / examples.total_weight
         self._x, self.relative = examples.derived(_in_precision, state.dtype)
         self._y, self._sparse = examples.positive_second.y, not isinstance(self._x, np.ndarray)
@@ -106,7 +107,10 @@ class Descent:
             function(outputs[i - 1], outputs[i - 1])
             np.dot(layers[i].T, inputs[i], outputs[i])
 
-        delta = np.subtract(self.targets.take(self._y.take(batch), 1), _link(outputs[-1]), deltas[-1])
+        o = _link(outputs[-1], is_softmax=len(outputs[-1]) > 1 and not self.squared)
+        delta = np.subtract(self.targets.take(self._y.take(batch), 1), o, deltas[-1])
+        if self.squared:
+            delta *= o * (1 - o)
         delta *= 1 / len(batch) if self.relative is None else self.relative.take(batch) / len(batch)
         for i in range(len(layers) - 1, 0, -1):
             np.dot(inputs[i], delta.T, gradients[i])
@@ -156,12 +160,12 @@ class Descent:
         return stop
 
 
-def _link(z: Array) -> Array:
-    """Turn scores into probabilities in place: the sigmoid for one output, and the softmax for several."""
-    if len(z) > 1:
+def _link(z: Array, is_softmax: bool) -> Array:
+    """Turn scores into outputs in place, by their softmax or else by the sigmoid of each."""
+    if is_softmax:
         z -= np.maximum.reduce(z)
     np.maximum(z, _LEAST_LOG, out=z)
-    if len(z) > 1:
+    if is_softmax:
         np.exp(z, z)
         z /= np.add.reduce(z)
     else:

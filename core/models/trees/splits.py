@@ -1,4 +1,7 @@
-"""The search for the split of largest information gain, with two branches or one for each category."""
+"""The search for the best split, with two branches or one for each category.
+
+A `criterion` is "entropy" for the information gain, "gini" for the fall in the Gini index, or "gain-ratio".
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -22,7 +25,7 @@ class NodeSplit(NamedTuple):
     """A candidate test at one node of a tree, with its gain."""
 
     gain: float
-    """The information gain in nats, multiplied by the total weight of the node's examples."""
+    """The criterion's figure, with entropy in nats, multiplied by the total weight of the node's examples."""
     feature: int
     threshold: float
     """Infinite if the test only asks whether the value is missing, and NaN if each category has a branch."""
@@ -33,33 +36,39 @@ class NodeSplit(NamedTuple):
 NO_SPLIT = NodeSplit(-1.0, -1, 0.0)
 
 
-def best_split(examples: Examples, rows: Array, leaf_size: int) -> NodeSplit:
+def best_split(examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy") -> NodeSplit:
     """The best two-way split of the examples at `rows`, leaving at least `leaf_size` on each side."""
     y = examples.y[rows]
     counts = np.bincount(y, minlength=len(examples.classes))
     if len(rows) < 2 * leaf_size or counts.max() == len(rows):
         return NO_SPLIT
     report("Growing the tree")
-    if examples.weights is None and (tally := examples.derived(_value_index)):
+    if criterion == "entropy" and examples.weights is None and (tally := examples.derived(_value_index)):
         return _by_counting(tally, rows, counts, leaf_size)
     x = examples.x if len(rows) == len(examples) else examples.x[rows]
-    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size)
+    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size, criterion)
 
 
 def _c_log_c(most: int) -> Array:
     return x_log_x(np.arange(most + 1.0))
 
 
-def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int) -> NodeSplit:
+def _by_sorting(
+    x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int, criterion: str
+) -> NodeSplit:
     """Find the best threshold by sorting each feature. Missing values are tried on either side."""
-    n, best = len(y), NO_SPLIT
-    tie = TIE * (n if weights is None else weights.sum())
+    n, best, is_gini = len(y), NO_SPLIT, criterion == "gini"
+    if weights is None and not is_gini:
+        weights, running_gains = np.ones(n), _counted_gains(y, counts)
+    else:
+        weights = np.ones(n) if weights is None else weights
+        running_gains = _weighted_gains(y, weights, counts, is_gini)
+    tie, allowed = TIE * weights.sum(), slice(leaf_size - 1, n - leaf_size)
     low, high = x.min(axis=0), x.max(axis=0)
     has_missing = np.isnan(low)
     tried = np.repeat(np.arange(x.shape[1]), np.where(has_missing, 2, low < high))
     second = np.append(False, tried[1:] == tried[:-1])[: len(tried)]
     missing_branches = np.where(has_missing[tried], 1 - second, NO_MISSING)
-    running_gains = _counted_gains(y, counts) if weights is None else _weighted_gains(y, weights, counts)
     width = max(1, 50_000 // n)
     for start in range(0, len(tried), width):
         report("Growing the tree")
@@ -70,12 +79,25 @@ def _by_sorting(x: Array, y: Array, weights: Array | None, counts: Array, leaf_s
         order = columns.argsort(axis=1)
         values = np.take_along_axis(columns, order, axis=1)
         gains = np.where(values[:, 1:] > values[:, :-1], running_gains(order)[:, :-1], -1)
-        gains = gains[:, leaf_size - 1 : n - leaf_size]
+        gains = gains[:, allowed]
+        if criterion == "gain-ratio":
+            gains = _as_ratios(gains, weights.take(order).cumsum(axis=1)[:, allowed], weights.sum())
         if (top := float(gains.max())) > max(best.gain + tie, -0.5):
             j, i = divmod(int((gains > top - tie).argmax()), n + 1 - 2 * leaf_size)
             threshold = float(between(values[j, i + leaf_size - 1], values[j, i + leaf_size]))
             best = NodeSplit(max(top, 0.0), int(features[j]), threshold, int(sides[j]))
     return best
+
+
+def _as_ratios(gains: Array, below: Array, whole: float) -> Array:
+    """Keep each feature's threshold of largest gain, as C4.5 does, and give it its gain ratio.
+
+    Choosing thresholds by their ratio would favour those that cut off a single example.
+    """
+    best = gains > np.maximum(gains.max(axis=1, keepdims=True) - TIE * whole, -0.5)
+    first = best & (best.cumsum(axis=1) == 1)
+    split_entropy = (x_log_x(np.array(whole)) - x_log_x(below) - x_log_x(whole - below)) / whole
+    return np.where(first, gains / np.maximum(split_entropy, TIE), -1)
 
 
 def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
@@ -98,8 +120,8 @@ def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
     return running
 
 
-def _weighted_gains(y: Array, weights: Array, counts: Array) -> Callable[[Array], Array]:
-    """The same as `_counted_gains`, for weighted examples."""
+def _weighted_gains(y: Array, weights: Array, counts: Array, is_gini: bool) -> Callable[[Array], Array]:
+    """The same as `_counted_gains`, for weighted examples, and by either measure of impurity."""
     totals, labels = np.bincount(y, weights, len(counts)), y.astype(np.min_scalar_type(len(counts)))
     earlier_classes, own_class = np.repeat(np.cumsum(totals) - totals, counts), np.repeat(totals, counts)
     whole = totals.sum()
@@ -109,6 +131,12 @@ def _weighted_gains(y: Array, weights: Array, counts: Array) -> Callable[[Array]
         weight = np.take_along_axis(in_order, by_class, axis=1)
         below = weight.cumsum(axis=1) - earlier_classes
         above, changes = own_class - below, np.empty(order.shape)
+        if is_gini:  # a side's impurity times its size n is n − Σ count² / n
+            np.put_along_axis(changes, by_class, weight * (2 * below - weight), axis=1)
+            first = changes.cumsum(axis=1) / in_order.cumsum(axis=1)
+            np.put_along_axis(changes, by_class, weight * (2 * above + weight), axis=1)
+            second = changes[:, ::-1].cumsum(axis=1) / in_order[:, ::-1].cumsum(axis=1)
+            return np.asarray(first + np.roll(second[:, ::-1], -1, axis=1) - totals @ totals / whole)
         change = x_log_x(below) - x_log_x(below - weight) + x_log_x(above) - x_log_x(above + weight)
         np.put_along_axis(changes, by_class, change, axis=1)
         moved = in_order.cumsum(axis=1)
@@ -166,25 +194,31 @@ def _by_counting(tally: _ValueIndex, rows: Array, counts: Array, leaf_size: int)
     return NodeSplit(max(top, 0.0), int(features[chosen]), threshold)
 
 
-def best_multiway_split(examples: Examples, rows: Array, leaf_size: int) -> NodeSplit:
+def best_multiway_split(
+    examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy"
+) -> NodeSplit:
     """The best split when a category may have a branch per value, as in ID3. A number still gets two."""
     if not len(rows) or (examples.y[rows] == examples.y[rows[0]]).all():
         return NO_SPLIT
-    splits = [_by_category(examples, rows, feature, leaf_size) for feature in examples.schema.levels]
-    splits.append(best_split(examples.derived(_without_categories), rows, leaf_size))
+    splits = [
+        _by_category(examples, rows, feature, leaf_size, criterion) for feature in examples.schema.levels
+    ]
+    splits.append(best_split(examples.derived(_without_categories), rows, leaf_size, criterion))
     return _ranked(splits, examples, rows)[0]
 
 
-def best_split_per_column(examples: Examples, rows: Array, leaf_size: int) -> list[NodeSplit]:
+def best_split_per_column(
+    examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy"
+) -> list[NodeSplit]:
     """The best split of these examples on each column that can split them, largest gain first."""
     y, weights, splits = examples.y[rows], examples.weights_of(rows), []
     counts = np.bincount(y, minlength=len(examples.classes))
     for feature in range(len(examples.schema)):
         report("Trying the rival splits", feature / len(examples.schema))
         if feature in examples.schema.levels:
-            splits.append(_by_category(examples, rows, feature, leaf_size))
+            splits.append(_by_category(examples, rows, feature, leaf_size, criterion))
         else:
-            split = _by_sorting(examples.x[rows, feature, None], y, weights, counts, leaf_size)
+            split = _by_sorting(examples.x[rows, feature, None], y, weights, counts, leaf_size, criterion)
             splits.append(split._replace(feature=feature))
     best: dict[str, NodeSplit] = {}
     for split in _ranked([split for split in splits if split.gain >= 0], examples, rows):
@@ -206,7 +240,7 @@ def _without_categories(examples: Examples) -> Examples:
     return replace(examples, x=x)
 
 
-def _by_category(examples: Examples, rows: Array, feature: int, leaf_size: int) -> NodeSplit:
+def _by_category(examples: Examples, rows: Array, feature: int, leaf_size: int, criterion: str) -> NodeSplit:
     """The split with a branch for each of a feature's values. Missing values join the best-fitting branch."""
     branches, classes = len(examples.schema.levels[feature]), len(examples.classes)
     codes = np.nan_to_num(examples.x[rows, feature], nan=branches).astype(np.intp)
@@ -216,19 +250,23 @@ def _by_category(examples: Examples, rows: Array, feature: int, leaf_size: int) 
     table, sizes = cells.reshape(-1, classes), np.bincount(codes, minlength=branches + 1)
     if not branches:
         return NO_SPLIT
-    side = NO_MISSING
+    side, impurity = NO_MISSING, _total_gini if criterion == "gini" else _total_entropy
     if sizes[-1]:
-        side = int((_total_entropy(table[:-1] + table[-1]) - _total_entropy(table[:-1])).argmin())
+        side = int((impurity(table[:-1] + table[-1]) - impurity(table[:-1])).argmin())
         table[side], sizes[side] = table[side] + table[-1], sizes[side] + sizes[-1]
     table, sizes = table[:-1], sizes[:-1]
     if np.count_nonzero(sizes) < 2 or sizes[sizes > 0].min() < leaf_size:
         return NO_SPLIT
-    return NodeSplit(
-        max(float(_total_entropy(table.sum(axis=0)) - _total_entropy(table).sum()), 0.0),
-        feature,
-        np.nan,
-        side,
-    )
+    gain = max(float(impurity(table.sum(axis=0)) - impurity(table).sum()), 0.0)
+    if criterion == "gain-ratio":
+        gain /= max(float(_total_entropy(table.sum(axis=1)) / table.sum()), TIE)
+    return NodeSplit(gain, feature, np.nan, side)
+
+
+def _total_gini(counts: Array) -> Array:
+    """The Gini index of the class counts along the last axis, multiplied by their sum."""
+    sizes = counts.sum(axis=-1)
+    return np.asarray(sizes - (counts**2).sum(axis=-1) / np.maximum(sizes, 1e-300))
 
 
 def _total_entropy(counts: Array) -> Array:

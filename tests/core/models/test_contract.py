@@ -27,7 +27,7 @@ MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories}
 VARIANTS = {
     "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
     + [{"k": 0}, {"likelihood": "gaussian", "variance": "sample"}],
-    "perceptron": [{"averaged": True, "rate": 0.1}, {"mira": True, "bias": False}],
+    "perceptron": [{"averaged": True, "rate": 0.1}, {"mira": True, "bias": False, "zero-mistake": True}],
     "logistic": [
         {"solver": "lbfgs"},
         {"solver": "gradient", "passes": 5, "batch": 8},
@@ -36,7 +36,8 @@ VARIANTS = {
     "knn": [{"distance": "euclidean"}, {"distance": "manhattan"}, {"distance": "cosine"}],
     "svm": [
         {"kernel": kernel, "solver": solver} for kernel in ("linear", "rbf") for solver in ("pairs", "bulk")
-    ],
+    ]
+    + [{"kernel": "polynomial", "solver": "bulk"}],
     "network": [
         {
             "solver": "gradient",

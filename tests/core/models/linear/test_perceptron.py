@@ -14,7 +14,7 @@ from core.training.timeline import Timeline, fit
 from tests.datasets import homework, matrix, small_pictures, small_texts, table
 
 
-def plain_loop(examples, passes, bias=True, zero_positive=True, mira=False, cap=1.0):
+def plain_loop(examples, passes, bias=True, zero_positive=True, mira=False, cap=1.0, zero_mistake=False):
     """The lecture's algorithm in plain Python: the weights after each example, and whether it erred."""
     x, binary = dense(examples.x).tolist(), len(examples.classes) == 2
     w = [[0.0] * (len(x[0]) + 1) for _ in range(1 if binary else len(examples.classes))]
@@ -22,6 +22,11 @@ def plain_loop(examples, passes, bias=True, zero_positive=True, mira=False, cap=
         f, truth = [*x[example], float(bias)], examples.y[example]
         z = [sum(a * b for a, b in zip(row, f, strict=True)) for row in w]
         guess = int(z[0] >= 0 if zero_positive else z[0] > 0) if binary else z.index(max(z))
+        rivals = [other for other in range(len(z)) if other != truth]
+        if zero_mistake and binary:
+            guess = truth if (2 * truth - 1) * z[0] > 0 else 1 - truth
+        elif zero_mistake and z[truth] <= max(z[other] for other in rivals):
+            guess = max(rivals, key=z.__getitem__)
         signs = {} if guess == truth else {0: 2 * int(truth) - 1} if binary else {truth: 1, guess: -1}
         length, tau = sum(value * value for value in f), 1
         if mira and signs and length:
@@ -50,6 +55,15 @@ def test_small_tables_under_every_convention(bias, zero_positive, averaged, shuf
         size = random.integers(classes, 12)
         dataset = matrix(random.integers(-2, 3, (size, 3)), random.permutation(size) % classes)
         assert_follows_the_plain_loop(set_up(dataset, recipe), **conventions)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_tie_can_count_as_a_mistake(classes):
+    random = np.random.default_rng(0)
+    x = random.integers(-1, 2, (300, 3))
+    recipe = homework("perceptron", passes=3, zero_mistake=True, averaged=True)
+    for data in (matrix(x, x[:, :classes].argmax(axis=1)), small_texts(60, classes)):
+        assert_follows_the_plain_loop(set_up(data, recipe), zero_mistake=True)
 
 
 @pytest.mark.parametrize(("classes", "wrong", "whole"), list(product([2, 4], [0, 0.02, 0.3], [False, True])))

@@ -36,6 +36,29 @@ def test_pairs_end_at_scikit_learns_optimum(kernel, seed, c):
     assert set(model.dual.support()) == set(peer.support_)
 
 
+@pytest.mark.parametrize(
+    ("degree", "solver", "within"), [(2, "pairs", 5e-3), (3, "pairs", 5e-3), (2, "bulk", 0.2)]
+)
+def test_the_polynomial_kernel_ends_at_scikit_learns_optimum(degree, solver, within):
+    x, y = overlapping(degree)
+    recipe = homework("svm", kernel="polynomial", degree=degree, c=0.1, solver=solver)
+    peer = SVC(kernel="poly", degree=degree, gamma=1, coef0=1, C=0.1, tol=1e-9).fit(x, y)
+    scores = train(matrix(x, y), recipe).classifier.model.predict(x).scores[:, 1]
+    assert scores == approx(peer.decision_function(x), abs=within, rel=within / 10)
+
+
+def test_the_quadratic_kernel_solves_xor_with_equal_multipliers():
+    data = table(["-1", "+1", "+1", "-1"], a=[-1, -1, 1, 1], b=[-1, 1, -1, 1])
+    model = train(data, homework("svm", kernel="polynomial")).classifier.model
+    assert np.abs(model.dual.signed[0]) == approx([1 / 8] * 4, abs=1e-6)
+    assert model.predict(np.array([[2.0, 3.0]])).scores[0, 1] == approx(-6, abs=1e-5)
+
+
+def test_features_that_overflow_the_polynomial_kernel_are_refused():
+    with pytest.raises(InputError, match="too large to raise to the power 10"):
+        train(table("ab", x=[1, 1e9]), homework("svm", kernel="polynomial", degree=10))
+
+
 def test_each_of_three_classes_has_its_own_machine():
     x, y = overlapping(3, classes=3)
     model = train(matrix(x, y), homework("svm", kernel="rbf", c=2, gamma=0.3)).classifier.model
@@ -56,9 +79,10 @@ def test_the_bulk_solvers_end_near_the_optimum(monkeypatch):
     )
 
 
-def test_blocks_replay_whichever_rows_were_kept(monkeypatch):
+@pytest.mark.parametrize("kernel", ["rbf", "polynomial"])
+def test_blocks_replay_whichever_rows_were_kept(monkeypatch, kernel):
     monkeypatch.setattr(dual, "BLOCK", 32)
-    recipe = homework("svm", kernel="rbf", solver="bulk")
+    recipe = homework("svm", kernel=kernel, solver="bulk", c=1)
     roomy = fit(set_up(matrix(*overlapping(5, 203)), recipe))
     monkeypatch.setattr(kernels, "_CACHED_BYTES", 5000)
     assert (
