@@ -38,12 +38,10 @@ class Centres(Model, tag="centres"):
 
     def describe_step(self, examples, after):
         i = examples.at(self.step)
-        y, c, f = (
-            examples.y[i],
-            Quantity("c", examples.weight(i)),
-            Quantity("f(x)", dense(examples.x[[i]])[0]),
-        )
-        total, n = Quantity("sum", self.sums[y]), Quantity("n", self.counts[y])
+        y, c = examples.y[i], Quantity("c", examples.weight(i), "example’s weight")
+        f = Quantity("f(x)", dense(examples.x[[i]])[0], "features")
+        total = Quantity("S", self.sums[y], "sum", entry_name=examples.schema.names.__getitem__)
+        n = Quantity("n", self.counts[y], "count")
         updates = (
             Update("sums", y, total, total + c * f, after.sums[y]),
             Update("counts", y, n, n + c, after.counts[y]),

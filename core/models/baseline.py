@@ -60,14 +60,11 @@ class Baseline(Model, tag="baseline"):
     def describe_step(self, examples: Examples, after: Self) -> Step:
         example = examples.at(self.step)
         label, leader = examples.y[example], ClassName(examples.classes[most_common(after.counts)])
-        count = Quantity("count(y*)", self.counts[label])
+        count = Quantity("n", self.counts[label], f"count of {examples.classes[label]}")
+        rule = count + example_weight(examples, example)
         return Step(
             sentences=(introduction(examples, self.step), ("The most common class so far is ", leader, ".")),
-            updates=(
-                Update(
-                    "counts", label, count, count + example_weight(examples, example), after.counts[label]
-                ),
-            ),
+            updates=(Update("counts", label, count, rule, after.counts[label]),),
         )
 
     def predict(self, x: Matrix) -> Verdicts:

@@ -23,6 +23,8 @@ class DataTraits(NamedTuple):
     """The settings that the user has chosen."""
     own_data: bool = False
     """Whether the items are a user's own, and the work is no lesson or homework."""
+    plain: bool = False
+    """Whether these are generated points on which a model starts with its lecture's plain rule."""
 
 
 Candidate = tuple[str, dict[str, Value]]

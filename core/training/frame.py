@@ -47,7 +47,6 @@ def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame
     model = previous.learn(setup.examples, step) if replayed else timeline.model_at(step)
     rows = setup.example_rows[next_examples(previous, setup.examples)]
     described = previous.describe_step(setup.examples, model)
-    _ = described.brief  # it is worked out here, so that the window need not wait for it
     return Frame(setup, setup.classifier(model), previous, described, rows)
 
 

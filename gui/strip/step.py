@@ -1,79 +1,76 @@
-"""“This step”: the latest update, written out with its real numbers."""
+"""“This step”: the latest update in words, as the lecture's rule, and with its numbers."""
 
-import re
-from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from core.base.bidi import escaped
-from core.base.markup import formula_html
-from core.models.step import ClassName, Step
+from core.views.step import StepView, opening_view, step_view
 from gui.state.controller import Controller
+from gui.strip.step_board import StepBoard
 from gui.widgets.controls import button
-from gui.widgets.formula import Formula
-from gui.widgets.labels import label
-from gui.widgets.layout import Card, column, scrolling
+from gui.widgets.layout import Card
 
-_JOINT = re.compile(r"(?<=\]) (?=[+−] )| (?== )")
-_BEFORE_CHANGE = re.compile(r"(?<=:) (?=\S+ → \S+$)")
-"""A change is broken only after its name, which may hold an equals sign of its own."""
+_FINISHED = ("Training has finished, and this was its last step.",)
 
 
 class StepCard(Card):
     def __init__(self, controller: Controller) -> None:
-        self.sentences, self.formula = label(wrap=True), Formula(size=14)
-        self.working = label(role="muted", wrap=True)
-        self.formula.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._area = scrolling(column(self.sentences, self.formula, self.working, None, spacing=4))
-        super().__init__("This step", (self._area, 1), spacing=3)
-        self._controller = controller
+        self.board = StepBoard(controller.legend)
+        self.board.setObjectName("this-step")
+        self.plain = button(
+            "Use the lecture’s rule",
+            self._use_plain_rule,
+            "Trains again with a slower rule, whose every step can be redone by hand. Undo goes back.",
+        )
+        self.plain.setObjectName("plain-rule")
+        super().__init__("This step", (self.board, 1), self.plain, spacing=6)
+        self._controller, self._lane = controller, controller.lane(self)
+        self._shown: object = None
         self.in_full = button(
             "In full…", self._open, "Every number of this step, to read or to copy.", "flat"
         )
         self.in_full.setObjectName("step-in-full")
         self.header.addWidget(self.in_full)
-        self.sentences.setObjectName("this-step")
-        for text in (self.sentences, self.working):
-            text.setTextFormat(Qt.TextFormat.RichText)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plain.hide()
 
     def refresh(self) -> None:
-        frame = self._controller.frame
-        step = frame.last_step if frame and frame.last_step else Step(sentences=((self._instead(),),))
-        self.sentences.setText(" ".join("".join(map(self._marked, parts)) for parts in step.sentences))
-        self.formula.set(step.brief.rule, self._fitted(step.brief.lines))
-        self.formula.setVisible(bool(self.formula.text()))
-        self.working.setText("<br>".join(map(formula_html, step.brief.working)))
-        self.working.setVisible(bool(step.brief.working))
-        self.in_full.setEnabled(bool(frame and frame.last_step))
+        controller, frame = self._controller, self._controller.frame
+        finished, instead = controller.player.at_end, self._instead()
+        if self._shown == (shown := (frame, finished, instead)):
+            return
+        self._shown = shown
+        self.in_full.setVisible(bool(frame and frame.last_step))
+        if frame and not instead:
+            step = frame.last_step
+            work = partial(step_view, frame, step) if step else partial(opening_view, frame)
+            self._lane.ask(work, partial(self._present, finished), patient=True)
+        else:
+            self._lane.cancel()
+            self._present(False, StepView(((instead,),)))
+
+    def _present(self, finished: bool, view: StepView) -> None:
+        self.plain.setVisible(bool(view.plain_rule))
+        self.board.set(view._replace(sentences=(_FINISHED, *view.sentences)) if finished else view)
+
+    def _use_plain_rule(self) -> None:
+        recipe = self._controller.recipe.with_settings(self.board.view.plain_rule or {})
+        self._controller.set_recipe(recipe, "Use the lecture’s rule", step=1)
 
     def _open(self) -> None:
         from gui.widgets.working import THIS_STEP, WorkingDialog
 
         WorkingDialog(self._controller, self, lambda: self._controller.probe, THIS_STEP).show()
 
-    def _fitted(self, lines: Sequence[str]) -> Sequence[str]:
-        """One line, broken at its joints, reads better than several shrunk."""
-        if max(map(self.fontMetrics().horizontalAdvance, lines), default=0) < self.width() - 50:
-            return lines
-        if "→" in lines[0]:
-            return _BEFORE_CHANGE.split(lines[0])
-        return _JOINT.split(lines[0]) if len(lines) == 1 else lines
-
     def _instead(self) -> str:
+        """Why there is no step to show, or an empty string if there is one."""
         controller = self._controller
         if controller.exported:
             return "The steps that trained this model were not exported with it."
-        if controller.frame and controller.frame.step:
-            return "Replaying the run…"
         if not controller.frame:
             return "Getting ready…" if controller.player.stale else "There is no run yet."
+        if controller.frame.step:
+            return "" if controller.frame.last_step else "Replaying the run…"
         if controller.player.at_end:
             return "There is nothing to train on, so the model stays as it starts."
-        return "Nothing has been learnt yet. Press Step or Play."
-
-    def _marked(self, part: str) -> str:
-        if not isinstance(part, ClassName):
-            return escaped(part)
-        return f"<b style='color: {self._controller.legend.colour(part).name()}'>{escaped(part[:40])}</b>"
+        return "Training…" if controller.player.playing else ""

@@ -10,6 +10,7 @@ from core.base.bidi import escaped
 from core.base.markup import formula_html
 from gui.base import theme
 
+FAMILIES = ["STIX Two Text", "Cambria", "Georgia", "DejaVu Serif", "serif"]
 _PADDING = 7
 
 
@@ -34,7 +35,7 @@ class Formula(QWidget):
         return "\n".join(filter(None, self._content))
 
     def _lay_out(self) -> None:
-        font = QFont(["STIX Two Text", "Cambria", "Georgia", "DejaVu Serif", "serif"], italic=True)
+        font = QFont(FAMILIES, italic=True)
         font.setPixelSize(theme.pixels(self._size))
         rule, *lines = self._content
         before = self.sizeHint().height()

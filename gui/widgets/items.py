@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QColor, QImage, QPixmap
 
 from core.base.frozen import Array
 from core.data.items import Items
@@ -14,6 +14,19 @@ def rgba_image(pixels: Array) -> QImage:
     data = np.ascontiguousarray(pixels, np.uint8)
     height, width, _ = data.shape
     return QImage(data.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+
+
+def reach(values: Array) -> float:
+    """The size that gets full colour. A few extreme values would otherwise wash out the rest."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    return float(np.quantile(sizes, 0.98)) if len(sizes) else 1.0
+
+
+def shaded(values: Array, full: float, above: QColor, below: QColor) -> QImage:
+    pixels = np.empty((*values.shape, 4), np.uint8)
+    pixels[...] = np.where((values >= 0)[..., None], above.getRgb(), below.getRgb())  # type: ignore[call-overload]
+    pixels[..., 3] = np.minimum(np.abs(values) / full, 1) * pixels[..., 3]
+    return rgba_image(pixels)
 
 
 def picture_image(picture: Array) -> QImage:

@@ -223,7 +223,7 @@ class Additive(Model, tag="additive"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         if not self.step:
-            return lines_step(examples, self.parameters(), after.parameters())
+            return lines_step(examples, self.starts, self.parameters(), after.parameters())
         j, passes = self.feature_at(after.step), (after.step - 2) // len(self.refitted) + 1
         refit = self.refit(examples, j, self.fitted(examples))
         bins = examples.schema.levels.get(j) or bin_names(self.edges[self.span(j)])

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,33 +13,41 @@ from core.base.worksheet import Section, fixed
 from core.models.additive.backfitting import Refit, targets
 from core.models.examples import Examples
 from core.models.expression import Quantity, defined, opaque
-from core.models.step import ClassName, Sentence, Step, Update
+from core.models.step import ClassName, Sentence, Step, Update, by_solver
 
 Parameters = dict[str, Array]
 _MOST_ROWS = 300
 
 
-def lines_step(examples: Examples, before: Parameters, after: Parameters) -> Step:
-    """The first step, in which every parameter takes its value from logistic regression."""
+def lines_step(examples: Examples, starts: Array, before: Parameters, after: Parameters) -> Step:
+    """The first step, in which every parameter takes its value from logistic regression.
+
+    `starts` gives the index of each feature's first offset.
+    """
     classes, names = _scored_classes(examples), examples.schema.names
 
-    def taken(parameter: str, symbol: str, meaning: str, **naming: Any) -> Update:
-        old, new = _shown(before[parameter]), _shown(after[parameter])
-        fitted = Quantity(f"{symbol}*", new, meaning=f"{meaning} in logistic regression")
-        return Update(parameter, _place(slice(None), classes), Quantity(symbol, old), fitted, new, **naming)
+    def taken(parameter: str, symbol: str, name: str, entries: Sequence[str]) -> Update:
+        place = ..., 0 if len(classes) == 1 else slice(None)
+        old, new = before[parameter][place], after[parameter][place]
+        target = Quantity(symbol, old, name, entry_name=partial(_entry, entries, classes))
+        return Update(parameter, place, target, Quantity(f"{symbol}*", new, f"fitted {name}"), new)
 
+    values = [
+        f"{name} = {examples.schema.levels[j][at]}" if j in examples.schema.levels else name
+        for j, name in enumerate(names)
+        for at in range(starts[j + 1] - starts[j])
+    ]
     updates = (
-        taken("slopes", "w", "each number’s slope", entry_name=lambda entry: _entry(names, classes, entry)),
-        taken("offsets", "o", "each category’s value"),
-        Update(
-            "base", slice(None), Quantity("b", before["base"]), Quantity("b*", after["base"]), after["base"]
-        ),
+        taken("slopes", "w", "slope", names),
+        taken("offsets", "o", "value", values),
+        taken("base", "b", "base", ["base"]),
     )
     sentence = (
-        f"Logistic regression on all {counted(len(examples), examples.noun)} gives each number a straight "
-        "line, and each category a value."
+        f"A solver fitted logistic regression to all {counted(len(examples), examples.noun)}. That gives "
+        "each number a straight line, and each category a value."
     )
-    return Step(sentences=((sentence,),), updates=updates)
+    shown = tuple(update for update in updates[:2] if np.any(update.result))
+    return Step(sentences=((sentence,),), updates=updates, shown=tuple(map(by_solver, shown or updates[2:])))
 
 
 class RefitStep:
@@ -52,37 +61,41 @@ class RefitStep:
     def step(self, pass_: int, feature: int, span: slice, before: Parameters, after: Parameters) -> Step:
         move, now, classes = self._move, self._refit.quadratic, self._classes
         g = Quantity(
-            "g", _shown(now.errors.T), meaning="the sum of the errors y − p in each bin, missing last"
+            "g", _shown(now.errors.T), "sum of truth − probability in each bin", meaning="missing last"
         )
-        h = Quantity("h", _shown(now.curvatures.T), meaning="the sum of p (1 − p) in each bin, missing last")
-        t = Quantity(
-            "t", move.share, meaning="the share of the step that is taken, halved until the fit gains"
-        )
+        h = Quantity("h", _shown(now.curvatures.T), "sum of probability × (1 − probability) in each bin")
+        t = Quantity("t", move.share, "step size", meaning="halved from 1 until the fit gains")
 
-        def moved(parameter: str, place: Any, symbol: str, meaning: str, change: Quantity) -> Update:
-            target = Quantity(symbol, before[parameter][place], meaning=meaning)
-            rule, names = target + t * change, self._bins if parameter == "offsets" else [self._name]
-            return Update(
-                parameter, place, target, rule, after[parameter][place], lambda at: _entry(names, classes, at)
-            )
+        def moved(parameter: str, place: Any, symbol: str, name: str, change: Quantity) -> Update:
+            entry_name = partial(_entry, self._bins if parameter == "offsets" else [self._name], classes)
+            target = Quantity(symbol, before[parameter][place], name, entry_name=entry_name)
+            return Update(parameter, place, target, target + t * change, after[parameter][place])
 
         whole = 0 if len(classes) == 1 else slice(None)
-        updates = [moved("base", whole, "b", "the base", Quantity("Δb", move.base[whole]))]
+        updates = [moved("base", whole, "b", "base", Quantity("d_b", move.base[whole], "base’s Newton step"))]
         working: tuple[Quantity, ...] = (t,)
         if not self._is_category:
-            slope = Quantity("Δw", move.slope[whole], meaning="the Newton step for the slope")
-            updates.insert(0, moved("slopes", (feature, whole), "w", "the slope of the column’s line", slope))
+            slope = Quantity("d_w", move.slope[whole], "slope’s Newton step")
+            updates.insert(0, moved("slopes", (feature, whole), "w", "slope", slope))
         if self._penalty < np.inf:
             on = "the categories’ values" if self._is_category else "the differences of neighbouring offsets"
-            penalty = Quantity("λ", self._penalty, meaning=f"the penalty on {on}, chosen by the evidence")
+            penalty = Quantity("λ", self._penalty, "penalty", meaning=f"on {on}, chosen by the evidence")
             rule = opaque(
                 f"{'shrink' if self._is_category else 'smooth'}(%s / %s, %s)", self._newton, g, h, penalty
             )
-            change = defined("Δo", rule, "the Newton step: each bin’s g / h, held back by the penalty")
-            updates.insert(0, moved("offsets", (span, whole), "o", "the offset of each bin", change))
+            change = defined(
+                "d_o", rule, "offsets’ Newton step", "each bin’s ratio, held back by the penalty"
+            )
+            updates.insert(0, moved("offsets", (span, whole), "o", "offset", change))
             working = (change, penalty, t)
-        sentences = (f"Pass {pass_} refits {quoted(self._name)}.",), self._finding()
-        return Step(sentences=sentences, working=working, updates=tuple(updates), tables=self._table)
+        sentences = (f"Pass {pass_}: a solver refits {quoted(self._name)} to the errors.",), self._finding()
+        return Step(
+            sentences=sentences,
+            working=working,
+            updates=tuple(updates),
+            shown=(by_solver(updates[0]),),
+            tables=self._table,
+        )
 
     def _newton(self, g: Array, h: Array, penalty: float) -> Array:
         now, shape = self._refit.quadratic, (-1, len(self._classes))
@@ -137,10 +150,6 @@ def _scored_classes(examples: Examples) -> tuple[str, ...]:
 def _shown(by_score: Array) -> Array:
     """Drop the last axis, that of the scores, if there is only one score."""
     return by_score[..., 0] if by_score.shape[-1] == 1 else by_score
-
-
-def _place(rows: Any, classes: Sequence[str]) -> tuple[Any, Any]:
-    return rows, 0 if len(classes) == 1 else slice(None)
 
 
 def _entry(names: Sequence[str], classes: Sequence[str], entry: int) -> str:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from core.base.formatting import counted
+from core.base.formatting import counted, quoted
 from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.base.settings import Settings
@@ -23,7 +23,7 @@ from core.models.bayes.generative import (
 )
 from core.models.bayes.likelihoods import draw_outcomes
 from core.models.examples import Examples
-from core.models.expression import Quantity, opaque
+from core.models.expression import Quantity, call, opaque
 from core.models.model import Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, log, shares, x_log_x
@@ -32,19 +32,19 @@ from core.models.step import APPENDED, Step, Update
 from core.models.terms import LikelihoodStyle, Terms
 
 
-def information(joint: Array) -> float:
-    """Conditional mutual information of two features, from their counts as classes × values × values.
+def information_terms(joint: Array) -> tuple[Array, Array]:
+    """The two factors in each term of the conditional mutual information, from counts as classes × a × b.
 
-    I(a; b | y) = Σ P(y, a, b) log [P(a, b | y) / (P(a | y) P(b | y))]
+    I(a; b | y) = Σ P(y, a, b) log [P(a, b | y) / (P(a | y) P(b | y))]. The ratio in an empty cell is 1.
     """
     p = joint / max(joint.sum(), 1e-300)
     p_ya, p_yb = p.sum(axis=2, keepdims=True), p.sum(axis=1, keepdims=True)
-    p_y, seen = p_ya.sum(axis=1, keepdims=True), p > 0
-    return float(p[seen] @ np.log((p * p_y)[seen] / (p_ya * p_yb)[seen]))
+    ratio = np.divide(p * p_ya.sum(axis=1, keepdims=True), p_ya * p_yb, out=np.ones(p.shape), where=p > 0)
+    return p.ravel(), ratio.ravel()
 
 
 def conditional_information(codes: Array, y: Array, sizes: Array, weights: Array | None = None) -> Array:
-    """The matrix of `information` for all pairs of features, each over the rows where both are present."""
+    """The mutual information of all pairs of features, each over the rows where both are present."""
     starts = np.cumsum(sizes) - sizes
     owner = np.repeat(np.arange(len(sizes)), sizes)
     level = np.arange(len(owner)) - starts[owner]
@@ -218,28 +218,40 @@ class BayesNet(BayesModel, tag="bayes-net"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         if not self.step:
-            count = Quantity("count(y)", np.zeros(len(self.class_counts)))
-            rule = opaque("Σ 1[y* = y]", lambda: np.bincount(examples.y, examples.weights, len(count.value)))
-            opening = f"Counts all {counted(len(examples), examples.noun)}, by class and by value."
+            classes, names = len(self.class_counts), examples.classes.__getitem__
+            count = Quantity("n", np.zeros(classes), "class’s count", entry_name=names)
+            counting = opaque("count", lambda: np.bincount(examples.y, examples.weights, classes))
+            rule = Quantity("n", self.class_counts, "count") / Quantity("N", examples.total_weight, "total")
+            prior = Quantity("P", shares(self.class_counts), "class’s share", rule, entry_name=names)
+            opening = f"It counts all {counted(len(examples), examples.noun)}, by class and by value."
             return Step(
                 sentences=((opening,), ("With no links yet, this is Naive Bayes.",)),
-                updates=(
-                    Update("classes", ..., count, rule, self.class_counts, examples.classes.__getitem__),
-                ),
+                updates=(Update("classes", ..., count, counting, self.class_counts),),
+                shown=(prior,),
                 tables=lambda: [Section("From counts to probabilities", notes=self.conventions())],
             )
         link = self.links[self.step - 1]
-        parent, child = (examples.schema.names[j] for j in link)
-        joint = Quantity("P(y, a, b)", self.counts[link[1]][:, :-1, :-1], meaning="taken from their counts")
-        rule = opaque("Σ %s log(P(a, b | y) / (P(a | y) P(b | y)))", information, joint)
-        strength = Quantity("I(a ; b | y)", self.strengths[self.step - 1], rule, "in nats")
+        parent, child = (quoted(examples.schema.names[j]) for j in link)
+        joint = self.counts[link[1]][:, :-1, :-1]
+        p, ratio = information_terms(joint)
+
+        def cell_name(cell: int) -> str:
+            label, *values = np.unravel_index(cell, joint.shape)
+            levels = (examples.schema.levels[j][value] for j, value in zip(link, values, strict=True))
+            return f"{examples.classes[label]}: {'; '.join(levels)}"
+
+        share = Quantity("P", p, "share", meaning="of the examples with this class and these two values")
+        lift = Quantity("r", ratio, "ratio", meaning="of that share to what independence would give")
+        rule, value = share @ call("ln", np.log, lift), self.strengths[self.step - 1]
+        strength = Quantity("I", value, "mutual information", rule, entry_name=cell_name)
         return Step(
             sentences=(
-                (f"Link {self.step} of {len(self.links)}: “{child}” now depends on “{parent}”.",),
-                ("It is the strongest link that keeps a tree.",),
+                (f"Link {self.step} of {len(self.links)}: {child} now depends on {parent}.",),
+                ("Of the links that keep a tree, these two features tell most about each other.",),
             ),
             working=(strength,),
-            updates=(Update("links", APPENDED, Quantity("strength", 0.0), strength, strength.value),),
+            updates=(Update("links", APPENDED, Quantity("s", 0.0, "link’s strength"), strength, value),),
+            shown=(strength,),
         )
 
     def conventions(self) -> list[str]:

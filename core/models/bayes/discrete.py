@@ -38,7 +38,11 @@ class Multinomial(Likelihood, tag="multinomial"):
         return self._sum(x, y, weights)[None]
 
     def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
-        return [self._added(after, counted, "count(f, y*)", *observed(self.select(counted.x)))]
+        words, counts = observed(self.select(counted.x))
+        return [self._added(after, counted, words, counted.times(Quantity("f(x)", counts, "in this one")))]
+
+    def consequence(self, updates: list[Update]) -> Quantity:
+        return self._smoothed(updates[0], self.counts[0][updates[0].place[0]].sum(), len(self.features))
 
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
         # A multinomial says nothing about length, so each class takes the mean length of its examples.
@@ -109,12 +113,15 @@ class Bernoulli(Likelihood, tag="bernoulli"):
         x = self.select(counted.x)
         features, values = observed(x)
         known = np.flatnonzero(~np.isnan(dense(x)[0]))
-        place, name = (counted.label, known), self._namer(known, counted, "N of ")
-        total = Quantity("N(f)", self.counts[1][place], meaning="the examples of this class with no gap in f")
+        place, on = (counted.label, known), Quantity("f(x)", (values > 0).astype(float), "on in this one")
+        total = Quantity("N", self.counts[1][place], "class total", entry_name=self._namer(known, counted))
         return [
-            self._added(after, counted, "count(on, y*)", features, (values > 0).astype(float)),
-            Update("observed", place, total, total + counted.weight, after.counts[1][place], name),
+            self._added(after, counted, features, counted.times(on)),
+            Update("observed", place, total, total + counted.weight, after.counts[1][place]),
         ]
+
+    def consequence(self, updates: list[Update]) -> Quantity:
+        return self._smoothed(updates[0], self.counts[1][updates[0].place], 2)
 
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
         return np.asarray(random.random((len(labels), len(self.features))) < self.table[labels])
@@ -182,10 +189,11 @@ class Categorical(Likelihood, tag="categorical"):
 
     def updates(self, after: Likelihood, counted: CountedExample) -> list[Update]:
         x = self.select(counted.x)
-        cells = self._cells(x)[0, observed(x)[0]]
-        place, name = (counted.label, cells), self._namer(cells, counted)
-        count = Quantity("count(v, y*)", self.counts[0][place], meaning="the count of each feature’s value")
-        return [Update(self.name, place, count, count + counted.weight, after.counts[0][place], name)]
+        return [self._added(after, counted, self._cells(x)[0, observed(x)[0]], counted.weight)]
+
+    def consequence(self, updates: list[Update]) -> Quantity:
+        (totals, outcomes), place = self.denominators(), updates[0].place
+        return self._smoothed(updates[0], totals[place], outcomes[place[1]])
 
     def _cell_name(self, cell: int, schema: Schema) -> str:
         position = int(self.offsets.searchsorted(cell, side="right")) - 1

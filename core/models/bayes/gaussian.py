@@ -18,7 +18,7 @@ from core.models.bayes.likelihoods import (
     sum_of_absent,
     zero_missing,
 )
-from core.models.expression import Expression, Quantity
+from core.models.expression import Quantity, squared
 from core.models.portable import Portable
 from core.models.step import Update
 
@@ -54,8 +54,8 @@ class Gaussian(Likelihood, tag="gaussian"):
     def count(self, x: Matrix, y: Array, weights: Array | None) -> Array:
         if weights is not None or not isinstance(x, np.ndarray):
             z, seen = self._standard(x)
-            linear, squared = self._sum(z, y, weights), self._sum(z * z, y, weights)
-            return np.stack([self._observations(seen, y, weights), linear, squared])
+            linear, squares = self._sum(z, y, weights), self._sum(z * z, y, weights)
+            return np.stack([self._observations(seen, y, weights), linear, squares])
         by_class = np.split(x, y.searchsorted(np.arange(1, self.counts.shape[1])))
         sums = np.stack([powers(members, self.shift) for members in by_class], axis=1)
         return np.asarray(sums / self.spread ** np.arange(3)[:, None, None])
@@ -83,28 +83,27 @@ class Gaussian(Likelihood, tag="gaussian"):
         values = dense(self.select(counted.x))[0].astype(float)
         known = np.flatnonzero(~np.isnan(values))
         place, old, new = (counted.label, known), self.parameters(), after.parameters()
-        f = Quantity("f(x)", values[known])
-        n = Quantity("N", after.counts[0][place], meaning="the examples of this class so far, gaps aside")
-        mean = Quantity("μ", old["means"][place], meaning="the mean, before this step")
-        moved = Quantity("μ′", new["means"][place], meaning="the mean, after this step")
-        variance = Quantity(
-            "σ²", old["variances"][place], meaning="the variance, before its floor is applied"
-        )
-
-        def update(name: str, target: Quantity, rule: Expression) -> Update:
-            namer = self._namer(known, counted, f"{name} of ")
-            return Update(f"{name}s", place, target, rule, new[f"{name}s"][place], namer)
-
-        spread = variance + counted.times((f - mean) * (f - moved) - variance) / n
+        seen, old_mean, names = self.counts[0][place], old["means"][place], self._namer(known, counted)
+        f = Quantity("f(x)", values[known], "features")
+        n = Quantity("N", after.counts[0][place], "class total")
+        total, deviations = seen * old_mean, self._divisors[place] * old["variances"][place]
+        squares = Quantity("Q", deviations + total * old_mean, "squares so far")
+        mean_rule = (Quantity("S", total, "sum so far") + counted.times(f)) / n
+        # The new mean is taken from its rule, so that the variance of one example comes out as exactly 0.
+        mean = Quantity("μ", mean_rule.evaluate(), "mean", entry_name=names)
+        spread = (squares + counted.times(squared(f))) / n - squared(mean)
         if self.sample:
             assert isinstance(after, Gaussian)
-            before = Quantity("D", self._divisors[place], meaning="N − 1 before this step, or 1 if that is 0")
-            divisor = Quantity("D′", after._divisors[place], meaning="the same, after this step")
-            spread = (before * variance + counted.times((f - mean) * (f - moved))) / divisor
+            meaning = "one less than the class total, or else 1"
+            spread = spread * n / Quantity("D", after._divisors[place], "divisor", meaning=meaning)
+        variance = Quantity("σ²", old["variances"][place], "variance", entry_name=names)
         return [
-            update("mean", mean, mean + counted.times(f - mean) / n),
-            update("variance", variance, spread),
+            Update("means", place, replace(mean, value=old_mean), mean_rule, new["means"][place]),
+            Update("variances", place, variance, spread, new["variances"][place]),
         ]
+
+    def consequence(self, updates: list[Update]) -> Update:
+        return updates[1]
 
     @property
     def profile(self) -> Array:
@@ -133,8 +132,8 @@ class Gaussian(Likelihood, tag="gaussian"):
     def log_likelihood(self, x: Matrix) -> Array:
         z, seen = self._standard(x)
         mean, precision = (self.means - self.shift) / self.spread, self.spread**2 / self.variances
-        squared = z @ (mean * precision).T - 0.5 * ((z * z) @ precision.T)
-        return np.asarray(squared + sum_observed(self.log_density(self.shift), seen))
+        squares = z @ (mean * precision).T - 0.5 * ((z * z) @ precision.T)
+        return np.asarray(squares + sum_observed(self.log_density(self.shift), seen))
 
     def by_feature(self, x: Array) -> Array:
         return self.log_density(x[:, None]).swapaxes(1, 2)

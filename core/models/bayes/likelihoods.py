@@ -1,5 +1,6 @@
 """The interface of Naive Bayes's likelihoods, each of which models P(f | y) for one kind of feature."""
 
+import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -134,7 +135,11 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
 
     @abstractmethod
     def updates(self, after: "Likelihood", counted: CountedExample) -> list[Update]:
-        """The updates by which one example turns this likelihood into `after`."""
+        """The updates by which one example turns this likelihood into `after`, the main one first."""
+
+    @abstractmethod
+    def consequence(self, updates: list[Update]) -> Update | Quantity:
+        """The second rule on the card, given the `updates` that led to this likelihood."""
 
     @abstractmethod
     def draw(self, labels: Array, class_counts: Array, random: np.random.Generator) -> Array:
@@ -151,16 +156,25 @@ class Likelihood(Frozen, tag_field="likelihood", kw_only=True):
         return self.table
 
     def _added(
-        self, after: "Likelihood", counted: CountedExample, symbol: str, cells: Array, f: Array
+        self, after: "Likelihood", counted: CountedExample, cells: Array, amount: Expression
     ) -> Update:
-        """The update count ← count + f(x), for the cells that the example touches."""
+        """The update n ← n + amount, for the cells that the example touches."""
         place = counted.label, cells
-        count = Quantity(symbol, self.counts[0][place])
-        rule = count + counted.times(Quantity("f(x)", f))
-        return Update(self.name, place, count, rule, after.counts[0][place], self._namer(cells, counted))
+        count = Quantity("n", self.counts[0][place], "count", entry_name=self._namer(cells, counted))
+        return Update(self.name, place, count, count + amount, after.counts[0][place])
 
-    def _namer(self, cells: Array, counted: CountedExample, prefix: str = "") -> Callable[[int], str]:
-        return lambda entry: prefix + self._cell_name(cells.item(entry), counted.schema)
+    def _smoothed(self, added: Update, totals: Array, outcomes: Array | int) -> Quantity:
+        """The probabilities that follow from the counts which an update left in this likelihood."""
+        n = dataclasses.replace(added.target, value=added.result)
+        k, total = Quantity("k", self.k, "smoothing"), Quantity("N", totals, "class total")
+        rule = (n + k) / (total + k * Quantity("V", outcomes, "possible values"))
+        is_counted = self.hand_set is None and (totals + self.k > 0).all()
+        return Quantity(
+            "P", self.table[added.place], "likelihood", rule if is_counted else None, "", n.entry_name
+        )
+
+    def _namer(self, cells: Array, counted: CountedExample) -> Callable[[int], str]:
+        return lambda entry: self._cell_name(cells.item(entry), counted.schema)
 
     def _cell_name(self, cell: int, schema: Schema) -> str:
         return schema.names[int(self.features[cell])]

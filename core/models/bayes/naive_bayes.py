@@ -36,7 +36,7 @@ from core.models.model import Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, log, shares
 from core.models.spec import Candidate, DataTraits, Shortlist, Spec
-from core.models.step import Step, Update, example_weight, introduction
+from core.models.step import Picture, Step, Update, example_weight, introduction
 from core.models.terms import LikelihoodStyle, Terms
 
 
@@ -294,13 +294,29 @@ class NaiveBayes(BayesModel, tag="naive-bayes"):
         pairs = sorted(
             zip(self.likelihoods, after.likelihoods, strict=True), key=lambda p: -len(p[0].features)
         )
-        updates = [update for was, now in pairs for update in was.updates(now, counted)]
-        count = Quantity("count(y*)", self.class_counts[label])
-        updates.append(Update("classes", label, count, count + weight, after.class_counts[label]))
-        grown = f"That class’s count grows from {number(count.value)} to {number(after.class_counts[label])}."
+        changes = [(now, was.updates(now, counted)) for was, now in pairs]
+        name, count = examples.classes[label], Quantity("count", self.class_counts[label], "class’s count")
+        grown = Update("classes", label, count, count + weight, after.class_counts[label])
+        rules = (
+            (updates[0], now.consequence(updates)) for now, updates in changes if np.size(updates[0].result)
+        )
+
+        def pictures() -> list[list[Picture]]:
+            before, later = np.zeros((2, len(examples.schema)))
+            for was, now in pairs:
+                before[was.features], later[now.features] = was.profile[label], now.profile[label]
+            this = Picture(f"this {examples.noun}", dense(counted.x)[0], "and")
+            return [[Picture(f"average {name}", before), this, Picture("new average", later, "→")]]
+
+        told = f"It is added to that class’s figures, and the class’s count grows to {number(grown.result)}."
         return Step(
-            sentences=(introduction(examples, self.step), (grown,)),
-            updates=tuple(update for update in updates if np.size(update.result)),
+            sentences=(introduction(examples, self.step), (told,)),
+            updates=(
+                *(update for _, updates in changes for update in updates if np.size(update.result)),
+                grown,
+            ),
+            shown=next(rules, ()),
+            pictures=pictures,
             tables=lambda: [Section("From counts to probabilities", notes=self.conventions())],
         )
 

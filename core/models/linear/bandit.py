@@ -10,6 +10,7 @@ from core.base.progress import report
 from core.base.settings import Setting, Settings, Value
 from core.models.examples import Examples
 from core.models.expression import Expression, Quantity, constant
+from core.models.linear.perceptron_step import moved_weights, weight_vector
 from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear, add
 from core.models.model import Plan
 from core.models.scores import ScoreKind
@@ -119,28 +120,39 @@ class Bandit(SettableLinear, tag="bandit"):
     def describe_step(self, examples: Examples, after: Self) -> Step:
         example = examples.at(self.step)
         guess, pick, probability, rewarded = self._round(self.weights.copy(), examples, self.step, example)
-        f: Expression = Quantity("f(x)", self.written(np.append(dense(examples.x[[example]])[0], 1)))
-        if examples.weight(example) != 1:
-            f = example_weight(examples, example) * f
-        gamma = Quantity("γ", self.number("explore"), meaning="how often it explores")
-        random_pick = gamma / Quantity("K", len(self.weights), meaning="the number of classes")
-        p = Quantity(
-            "P(pick)", probability, constant(1) - gamma + random_pick if pick == guess else random_pick
+        f: Expression = Quantity(
+            "f(x)", self.written(np.append(dense(examples.x[[example]])[0], 1)), "features"
         )
-        names, updates = self.written_names(examples.schema), []
+        if (weight := examples.weight(example)) != 1:
+            f = example_weight(examples, example) * f
+        gamma = Quantity("γ", self.number("explore"), "share of picks made at random")
+        chance = gamma / Quantity("K", len(self.weights), "number of classes")
+        p = Quantity(
+            "p", probability, "chance of the pick", constant(1) - gamma + chance if pick == guess else chance
+        )
+        updates, moves = [], {}
         for row in dict.fromkeys((pick, guess) if rewarded else (guess,)):
+            gains, loses = rewarded and row == pick, row == guess
             rule: Expression
-            rule = w = Quantity("w_ŷ" if row == guess else "w_{pick}", self.written(self.weights[row]))
-            rule = rule - f if row == guess else rule
-            rule = rule + f / p if rewarded and row == pick else rule
-            place, result = (row, self.written_order), self.written(after.weights[row])
-            updates.append(Update("weights", place, w, rule, result, names.__getitem__))
-        how = "picks its best guess, " if pick == guess else "explores, and picks "
-        heard = "Reward 1." if rewarded else "Reward 0, so the true class stays unknown."
+            rule = w = weight_vector(self, examples, row, "w_{guess}" if loses else "w_{pick}")
+            rule = rule - f if loses else rule
+            rule = rule + f / p if gains else rule
+            updates.append(
+                Update("weights", (row, self.written_order), w, rule, self.written(after.weights[row]))
+            )
+            moves[row] = weight * (gains / probability - loses)
+        best, picked = (ClassName(examples.classes[each]) for each in (guess, pick))
+        how = ", and it picks that." if pick == guess else ", but it explores and picks "
+        opening = (f"Round {after.step:,}: its best guess is ", best, how, *(picked, ".") * (pick != guess))
+        heard = "It is told only “wrong”. As in every round, the guess loses the features."
+        if rewarded:
+            heard = "It is told “right”, so the pick gains the features. The guess always loses them."
         return Step(
-            sentences=((f"Round {after.step:,} {how}", ClassName(examples.classes[pick]), "."), (heard,)),
+            sentences=(opening, (heard,)),
             working=(p,) if rewarded else (),
             updates=tuple(updates),
+            shown=tuple(updates),
+            pictures=lambda: [moved_weights(self, after, examples, row, by) for row, by in moves.items()],
         )
 
 

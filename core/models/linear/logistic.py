@@ -13,7 +13,7 @@ from core.data.items import Kind
 from core.features.moments import LARGEST
 from core.models.examples import Examples
 from core.models.expression import Quantity, call, constant
-from core.models.linear.gradient_step import AdaptiveFactors, GradientStep, adaptive_rate
+from core.models.linear.gradient_step import PLAIN_RULE, AdaptiveFactors, GradientStep, adaptive_rate
 from core.models.linear.lbfgs import LbfgsState
 from core.models.linear.objective import Objective
 from core.models.linear.preconditioner import Preconditioner, global_preconditioner
@@ -100,6 +100,8 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
         passes = (200 if traits.generated else 1000) * batch / rows
         suggested |= {"batch": batch, "passes": int(min(max(passes, 5), 100))}
         suggested["rate"] = 0.1 if traits.textbook else 1.0 if by_batches else 2.0
+        if traits.plain:
+            suggested |= PLAIN_RULE | {"passes": 5}
     return suggested
 
 
@@ -190,24 +192,32 @@ class Logistic(SettableLinear, tag="logistic"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         if not self.by_batches:
-            return GradientStep(self, examples, None, self.objective(examples)).iteration(self.search, after)
+            return GradientStep(self, examples, None, self.objective(examples)).iteration(
+                self.search, after, after.search
+            )
         batch, plan = self.next_examples(examples), self.plan(examples)
         objective = self.objective(examples, batch)
         shown = GradientStep(self, examples, batch, objective)
         start = objective.begin(self.weights)
         working = shown.worked_out(start.activations, start.gradient)
-        where = f"Pass {self.step // plan.per_pass + 1} of {self.settings['passes']}"
-        opening = f"{where}, a batch of {counted(len(batch), examples.noun)}."
+        pass_, place = divmod(self.step, plan.per_pass)
+        size = counted(len(batch), examples.noun)
+        opening = f"Pass {pass_ + 1}: the weights move so that a batch of {size} fits better."
         if factors := self._move(self.weights, examples, self.step, plan)[1]:
             precondition = self.preconditioner(examples)
-            meaning = "the gradient, corrected by a matrix M for the features’ means and covariance"
+            meaning = "M is a matrix that allows for the features’ means and covariance"
             d = shown.direction("M %s", precondition, working[-1], meaning)
             eta = adaptive_rate(self.number("rate"), factors)
+            opening += " A fast solver suited the step to the features’ spread, and shrinks it over the run."
             return shown.step(opening, (*working, d, eta), shown.w + eta * d, after, precondition)
-        rule = shown.w + Quantity("α", self.number("rate"), meaning="the learning rate") * working[-1]
+        rate = Quantity("α", self.number("rate"), "learning rate")
+        opening += " Each example pulls on them in proportion to its error."
+        rule = shown.w + rate * working[-1]
         if np.abs(rule.evaluate()).max(initial=0) > LARGEST:
             rule = call("clip", lambda w, most: np.clip(w, -most, most), rule, constant(LARGEST))
-        return shown.step(opening, working, rule, after)
+            return shown.step(opening, working, rule, after)
+        where = f"Pass {pass_ + 1}, {examples.noun} {place * int(self.number('batch')) + 1:,}"
+        return shown.by_hand(shown.step(opening, working, rule, after), where, rate, after)
 
     def without_training_state(self) -> Self:
         return replace(self, search=None)

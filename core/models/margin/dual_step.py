@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from core.base.formatting import counted
+from core.base.formatting import counted, number
 from core.base.frozen import Array, dense
+from core.base.settings import Value
 from core.models.examples import Examples
-from core.models.expression import (
-    Expression,
-    Quantity,
-    call,
-    constant,
-    defined,
-    opaque,
-)
-from core.models.margin.dual import LEAST_ETA, Dual, DualProblem, Machine, Move, Pair
-from core.models.step import ClassName, Sentence, Step, Update
+from core.models.expression import Expression, Phrase, Quantity, call, constant, defined, opaque
+from core.models.margin.dual import LEAST_ETA, MOST_FOR_PAIRS, Dual, DualProblem, Machine, Move, Pair
+from core.models.step import ClassName, Sentence, Step, Update, by_solver, example_pictures
+
+_PICTURES = 3
+_ROWS = ("first row", "second row")
+
+
+def plain_rule(examples: Examples) -> dict[str, Value]:
+    """Chooses the solver whose steps can be redone by hand, unless it would refuse so many examples."""
+    return {"solver": "pairs"} if len(examples) <= MOST_FOR_PAIRS else {}
 
 
 def describe_move(
@@ -26,74 +28,82 @@ def describe_move(
     weights: tuple[Array, Array] | None,
 ) -> Step:
     """The `Step` for a move of the multipliers. For a linear kernel, `weights` holds w before and after."""
-    machine = move.machine
+    machine, moved = move.machine, move.examples
     sentences: list[Sentence] = []
     if len(before.signed) > 1:
         sentences.append((ClassName(examples.classes[machine]), " against the rest."))
-    old, new = (np.abs(each.signed[machine]) for each in (before, after))
+    old, new = (np.abs(each.signed[machine, moved]) for each in (before, after))
+    alpha = Quantity("α", old, "multiplier", entry_name=lambda at: f"row {examples.row_number(moved[at]):,}")
+    b, rule = Quantity("b", before.biases[machine], "bias"), _bias_rule(problem, after, machine)
+    bias = Update("biases", machine, b, rule, after.biases[machine])
     working: tuple[Quantity, ...] = ()
     updates = []
-    if not len(move.examples):
+    if not len(moved):
         sentences.append(("One side has no example, so only the bias is set.",))
     elif move.pair:
-        i, j = move.examples.tolist()
-        first, second = (f"{examples.row_number(k):,}" for k in (i, j))
-        names = [ClassName(examples.classes[examples.y[k]]) for k in (i, j)]
-        sentences.append(
-            (f"It adjusts i, row {first} (", names[0], f"), and j, row {second} (", names[1], ").")
+        first, second = (
+            (f"{examples.row_number(k):,} (", ClassName(examples.classes[examples.y[k]]), ")") for k in moved
         )
-        working = _step_size(problem, before, machine, move.pair)
-        t = working[-1]
-        for mark, k in (("i", i), ("j", j)):
-            alpha, y = Quantity(f"α_{mark}", old[k]), Quantity(f"y_{mark}", problem.sides[machine, k])
-            updates.append(
-                Update("alphas", (machine, k), alpha, alpha + y * t if k == i else alpha - y * t, new[k])
-            )
+        sentences.append(("Rows ", *first, " and ", *second, " are the pair whose multipliers move."))
+        sentences.append((f"The bias then becomes {number(bias.result)}.",))
+        working = _step_size(problem, before, machine, move.pair, weights[0][machine] if weights else None)
+        t, way = working[-1], Quantity("s", problem.sides[machine, moved] * [1, -1], "up or down")
+        updates.append(Update("alphas", (machine, moved), alpha, alpha + way * t, new))
         if weights:
-            w, (a, b) = Quantity("w", weights[0][machine]), dense(examples.x[move.examples]).astype(float)
-            rule = w + t * (Quantity("f(x_i)", a) - Quantity("f(x_j)", b))
-            updates.append(
-                Update("weights", machine, w, rule, weights[1][machine], examples.schema.names.__getitem__)
-            )
+            w = Quantity("w", weights[0][machine], "weights", entry_name=examples.schema.names.__getitem__)
+            i, j = map(Quantity, ("f(x_i)", "f(x_j)"), dense(examples.x[moved]).astype(float), _ROWS)
+            updates.append(Update("weights", machine, w, w + t * (i - j), weights[1][machine]))
     else:
-        moved = move.examples
-        sentences.append((f"The bulk solver adjusts {counted(len(moved), 'multiplier')}, pair after pair.",))
-        alpha = Quantity("α", old[moved])
-        change = Quantity(
-            "Δ", new[moved] - old[moved], meaning="what those pairs add up to, for each example"
+        told = (
+            f"A fast solver took the {examples.noun}s that fit the margin worst, and adjusted them pair "
+            f"after pair. {counted(len(moved), 'multiplier')} moved. Each says how much its row counts."
         )
+        sentences.append((told,))
+        updates.append(by_solver(Update("alphas", (machine, moved), alpha, alpha, new)))
+    most_moved = moved[np.argsort(-np.abs(new - old), kind="stable")[:_PICTURES]]
+    return Step(
+        sentences=tuple(sentences),
+        working=working,
+        updates=(*updates, bias),
+        shown=tuple(updates) or (by_solver(bias),),
+        reasons=working,
+        pictures=lambda: example_pictures(examples, most_moved, "moved: a "),
+        plain_rule={} if problem.by_pairs else plain_rule(examples),
+    )
 
-        def row_name(entry: int) -> str:
-            return f"row {examples.row_number(moved[entry]):,}"
 
-        updates.append(Update("alphas", (machine, moved), alpha, alpha + change, new[moved], row_name))
-    b, rule = Quantity("b", before.biases[machine]), _bias_rule(problem, after, machine)
-    updates.append(Update("biases", machine, b, rule, after.biases[machine]))
-    return Step(sentences=tuple(sentences), working=working, updates=tuple(updates))
-
-
-def _step_size(problem: DualProblem, before: Dual, machine: int, pair: Pair) -> tuple[Quantity, ...]:
+def _step_size(
+    problem: DualProblem, before: Dual, machine: int, pair: Pair, w: Array | None
+) -> tuple[Quantity, ...]:
     """The quantities that give an SMO step its size t: the two errors, the curvature η, and t itself."""
-    kernel, errors = problem.kernel, list[Quantity]()
-    for mark, k in zip("ij", pair[:2], strict=True):
-        y = Quantity(
-            f"y_{mark}", problem.sides[machine, k], meaning="" if errors else "the example’s side, ±1"
-        )
-        z = Quantity(f"z_{mark}", y.value - before.residuals[machine, k] + before.biases[machine])
-        errors.append(defined(f"E_{mark}", z - y, "" if errors else "the error, before this step"))
-    ii, jj, ij = (kernel[place] for place in ((pair.i, pair.i), (pair.j, pair.j), (pair.i, pair.j)))
-    apart = Quantity("K_{ii}", ii) + Quantity("K_{jj}", jj) - constant(2) * Quantity("K_{ij}", ij)
+    errors, (i, j), bias = [], dense(problem.x[[pair.i, pair.j]]).astype(float), before.biases[machine]
+    for mark, k, f, name in zip("ij", pair[:2], (i, j), _ROWS, strict=True):
+        side = problem.sides[machine, k]
+        score: Expression = constant(side - before.residuals[machine, k] + bias)
+        if w is not None:
+            score = constant(w) @ constant(f) + bias
+        rule = Phrase("score − side", score - side, meaning="a row’s side is 1 or −1, by its class")
+        errors.append(defined(f"E_{mark}", rule, f"error of {name}"))
+    apart: Expression
+    if w is None:
+        ii, jj, ij = problem.kernel[[pair.i, pair.j, pair.i], [pair.i, pair.j, pair.j]]
+        apart = Quantity("K_{ii}", ii, "kernel of the first row with itself")
+        apart += Quantity("K_{jj}", jj, "the same of the second")
+        apart -= constant(2) * Quantity("K_{ij}", ij, "kernel of the two rows")
+    else:
+        apart = Phrase("sum of squared differences", constant(i - j) @ constant(i - j))
     floored = call("max", max, apart, constant(LEAST_ETA)) if pair.eta <= LEAST_ETA else apart
-    eta = Quantity("η", pair.eta, floored, "the squared distance between the two, as the kernel K sees it")
+    eta = Quantity("η", pair.eta, "squared distance", floored)
     above, below = problem.machine(before, machine).room(pair.i, pair.j)
-    room = Quantity("room", min(above, below), meaning="how far both can move before an α reaches 0 or C")
-    return *errors, eta, Quantity("t", pair.size, call("min", min, (errors[1] - errors[0]) / eta, room))
+    room = Quantity("R", min(above, below), "room", meaning="until a multiplier reaches 0 or the cost")
+    size = call("min", min, (errors[1] - errors[0]) / eta, room)
+    return *errors, eta, Quantity("t", pair.size, "step size", size)
 
 
 def _bias_rule(problem: DualProblem, after: Dual, index: int) -> Expression:
     machine, limits = problem.machine(after, index), problem.limits[index]
     on_margin = ((machine.signed > machine.low) & (machine.signed < machine.high)).any()
-    over = "the examples with 0 < α < C" if on_margin else "those that bound it"
-    residuals = Quantity("y − Σ α y K", machine.residuals, meaning=f"taken after this step, over {over}")
+    over = "the examples on the margin" if on_margin else "those that bound it"
+    residuals = Quantity("r", machine.residuals, "side minus score without the bias", meaning=f"over {over}")
     template = "mean(%s)" if on_margin else "middle(%s)"
     return opaque(template, lambda values: Machine(machine.signed, values, limits).bias(), residuals)

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from core.base.formatting import number
 from core.base.frozen import Array
+from core.base.settings import Value
 from core.models.expression import Quantity, call, constant
 from core.models.linear.gradient_step import GradientStep
 from core.models.linear.objective import Objective
-from core.models.step import Sentence
+from core.models.margin.dual_step import plain_rule
 
 ROUNDING = 0.5
 """The width of the range of y z, just inside the margin, over which the hinge is smoothed to a parabola."""
@@ -55,30 +55,23 @@ class Hinge(Objective):
 
 
 class HingeStep(GradientStep):
-    penalty_meaning = "1 / C"
+    penalty_meaning = "one over the cost C"
 
     def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
         objective = self._objective
         assert isinstance(objective, Hinge)
         activation = self.activation(z)
-        y = Quantity("y", self._per_example(objective.signed(np.ones_like(z))), meaning="the side, ±1")
-        margin = Quantity("y z", self._per_example(objective.signed(z)), y * activation)
-        width = Quantity(
-            "h", ROUNDING, meaning=f"{number(ROUNDING)}, over which the hinge’s corner is rounded"
-        )
+        y = Quantity("y", self._per_example(objective.signed(np.ones_like(z))), "side", meaning="1 or −1")
+        margin = Quantity("m", self._per_example(objective.signed(z)), "margin", y * activation)
+        width = Quantity("h", ROUNDING, "width over which the hinge’s corner is rounded")
         pull = call(
             "max",
             np.maximum,
             constant(0),
             call("min", np.minimum, constant(1), (constant(1) - margin) / width),
         )
-        error = Quantity("error", self._per_example(objective.errors(z)), y * pull)
-        return (
-            activation,
-            margin,
-            error,
-            Quantity("g", self.shown(gradient), self.gradient_rule(error), "the gradient"),
-        )
+        error = Quantity("δ", self._per_example(objective.errors(z)), "error", y * pull)
+        return activation, margin, error, self.gradient(gradient, error)
 
-    def first_example(self, z: Quantity, chance: Quantity, error: Quantity) -> Sentence:
-        return ("The bulk solver moves the weights directly, with the hinge’s corner rounded.",)
+    def plain_rule(self) -> dict[str, Value]:
+        return plain_rule(self._examples)

@@ -172,7 +172,9 @@ class LinearSvm(Svm, Linear, tag="svm"):
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
         if not (self.dual and after.dual):
-            return HingeStep(self, examples, None, self.hinge(examples)).iteration(self.search, after)
+            return HingeStep(self, examples, None, self.hinge(examples)).iteration(
+                self.search, after, after.search
+            )
         problem, weights = self.problem(examples), (self.weights[:, :-1], after.weights[:, :-1])
         move = problem.move_between(self.dual, after.dual, self.step)
         return describe_move(examples, problem, self.dual, after.dual, move, weights)

@@ -17,7 +17,7 @@ from core.models.model import Model, Plan
 from core.models.neighbours.search import DISTANCES, FEW_FEATURES, Finder, finder, suits_kd_tree, unit_length
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.spec import DataTraits, Shortlist, Spec
-from core.models.step import APPENDED, Step, Update, introduction
+from core.models.step import APPENDED, Step, Update, example_pictures, introduction
 from core.models.terms import NeighbourStyle, Terms
 
 
@@ -147,16 +147,16 @@ class NearestNeighbours(Model, tag="knn"):
         return {"examples": dense(self.x[: self.step])}
 
     def describe_step(self, examples: Examples, after: Self) -> Step:
-        f = Quantity("f(x)", dense(examples.x[self.next_examples(examples)])[0])
-        length = Quantity(
-            "|f|", float(np.linalg.norm(f.value)), meaning="its length, which the cosine ignores"
-        )
-        stored = dense(self.x[self.step : self.step + 1])[0]
-        rule, place = f / length if self._cosine and length.value else f, Quantity("memory", 0 * stored)
+        example, stored = self.next_examples(examples), dense(self.x[self.step : self.step + 1])[0]
+        f = Quantity("f(x)", dense(examples.x[example])[0], "features")
+        length = Quantity("L", float(np.linalg.norm(f.value)), "length", meaning="which the cosine ignores")
+        rule = f / length if self._cosine and length.value else f
+        memory = Quantity("m", 0 * stored, "memory", entry_name=examples.schema.names.__getitem__)
         kept = f"Nothing is fitted: it is stored, which makes {counted(after.step, 'example')} in memory."
         return Step(
             sentences=(introduction(examples, self.step), (kept,)),
-            updates=(Update("examples", APPENDED, place, rule, stored, examples.schema.names.__getitem__),),
+            updates=(Update("examples", APPENDED, memory, rule, stored),),
+            pictures=lambda: example_pictures(examples, example, "stored as "),
         )
 
     def without_training_state(self) -> Self:

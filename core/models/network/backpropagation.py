@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.expression import Expression, call, constant
+from core.models.expression import SIGMOID, Expression, call, constant, squared
 from core.models.scores import sigmoid, softmax
 
 
@@ -29,6 +29,8 @@ class Activation(NamedTuple):
     at_zero: float
     gain: float
     """The standard deviation of the initial weights, times the square root of the number of inputs."""
+    meaning: str = ""
+    """The function's definition, if a calculator lacks it."""
 
 
 def forward(layers: Sequence[Array], activation: Activation, x: Array) -> tuple[list[Array], list[Array]]:
@@ -110,12 +112,13 @@ ACTIVATIONS = {
         secant=lambda a: 1.0 * _step(a),
         at_zero=0,
         gain=2**0.5,
+        meaning="ReLU(…) is max(0, …)",
     ),
     "tanh": Activation(
         symbol="tanh",
         function=np.tanh,
         slope=lambda h: 1 - h * h,
-        written_slope=lambda h: constant(1) - h * h,
+        written_slope=lambda h: constant(1) - squared(h),
         secant=_tanh_secant,
         at_zero=0,
         gain=1,
@@ -128,5 +131,6 @@ ACTIVATIONS = {
         secant=lambda a: _tanh_secant(a / 2) / 4,  # since σ(a) − ½ = tanh(a / 2) / 2, with nothing to cancel
         at_zero=0.5,
         gain=2,
+        meaning=SIGMOID,
     ),
 }

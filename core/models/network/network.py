@@ -28,7 +28,7 @@ from core.models.network.backpropagation import (
     weight_count,
 )
 from core.models.network.descent import Descent, precision_for
-from core.models.network.network_step import describe_batch
+from core.models.network.network_step import PLAIN_RULE, describe_batch
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts
 from core.models.spec import DataTraits, Shortlist, Spec
@@ -89,6 +89,10 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
     }
     if traits.textbook:
         return suggested | {"hidden": "2", "activation": "sigmoid"}
+    if traits.plain:
+        # Five units are the most whose sum can be written out on the card.
+        steps_by_hand = PLAIN_RULE | {"rate": 0.1, "passes": min(max(10_000 // rows, 3), 60)} if plain else {}
+        return suggested | steps_by_hand | {"hidden": "5", "activation": "tanh"}
     if traits.generated:
         return suggested | {"hidden": "8,8", "activation": "tanh"}
     return suggested | {"hidden": "32" if traits.kind == "table" else "64"}

@@ -1,6 +1,6 @@
 """One round of boosting, written out: the residuals, each leaf's Newton step, and what is still wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,14 +11,14 @@ from core.base.worksheet import Section, chance, fixed
 from core.models.examples import Examples
 from core.models.expression import Expression, Quantity
 from core.models.scores import Verdicts
-from core.models.step import APPENDED, Step, Update
+from core.models.step import APPENDED, Step, Update, example_pictures
 from core.models.tree_nodes import Nodes
 from core.models.trees.questions import Question, conditions
 
 LEAST_CURVATURE = 1e-6
 """The floor on p(1 − p), which keeps a step finite when there is no penalty."""
 _LISTED = 200
-_FEW_LEAVES = 2
+_PICTURES = 3
 
 
 def largest_residuals(misses: Array) -> tuple[Array, list[str]]:
@@ -70,10 +70,10 @@ class BoostingRound:
 
     def _rule(self, residual: Array, curvature: Array) -> tuple[Quantity, Quantity, Expression]:
         weighed = "" if self.examples.weights is None else ", each times its weight"
-        g = Quantity("G", residual, meaning=f"Σ (y − p) over a leaf’s examples{weighed}")
-        h = Quantity("H", curvature, meaning=f"Σ p(1 − p) over them{weighed}, with no term below 10⁻⁶")
-        rate = Quantity("α", self.rate, meaning="the learning rate")
-        return g, h, rate * g / (h + Quantity("λ", self.penalty, meaning="the penalty"))
+        g = Quantity("G", residual, "residuals", meaning=f"the leaf’s sum of truth − probability{weighed}")
+        h = Quantity("H", curvature, "curvature", meaning="its sum of probability × (1 − probability)")
+        rate = Quantity("α", self.rate, "learning rate")
+        return g, h, rate * g / (h + Quantity("λ", self.penalty, "penalty"))
 
     def step(self) -> Step:
         examples, values = self.examples, self.trees.value[self._leaves]
@@ -81,20 +81,21 @@ class BoostingRound:
         fitted = f"{len(self.labels):,} trees" if len(self.labels) > 1 else "a tree"
         if len(self.trees) == 3 and len(self.labels) == 1:
             fitted = f"“{' '.join(filter(None, Question.at(self.trees, 0, examples.schema).asked()))}?”"
-        sentences = [
-            f"Round {self.number:,} fits {fitted} to the residuals y − p.",
-            f"Still wrong: {now:,} of {counted(len(examples), examples.noun)}, from {was:,}.",
-        ]
-        shown: slice | int = slice(None)
-        if len(values) > _FEW_LEAVES:
-            shown = int(np.abs(values).argmax())
-            sentences.append(f"Of {len(values):,} leaves, this one moves most:")
-        g, h, rule = self._rule(*self._sums[:, shown])
-        target, every = Quantity("v", 0 * values), self._rule(*self._sums[:, :, None])[2]
+        sentences = (
+            (f"Round {self.number:,} fits {fitted} to what is still wrong, and each leaf adds to a score.",),
+            (f"Now {now:,} of {counted(len(examples), examples.noun)} are wrong, from {was:,}.",),
+        )
+        g, h, rule = self._rule(*self._sums)
+        v = Quantity("v", values[:, 0], "leaf’s value", rule, entry_name=self._path)
+        worst = np.argsort(-np.abs(self._amounts[0]).max(axis=0), kind="stable")[:_PICTURES]
         return Step(
-            sentences=tuple((sentence,) for sentence in sentences),
-            working=(g, h, Quantity("v", values[shown, 0], rule, "what a leaf adds to the score")),
-            updates=(Update("leaves", APPENDED, target, every, values, lambda leaf: f"leaf {leaf + 1}"),),
+            sentences=sentences,
+            working=(g, h),
+            updates=(
+                Update("leaves", APPENDED, replace(v, value=0 * v.value, definition=None), rule, v.value),
+            ),
+            shown=(v,),
+            pictures=lambda: example_pictures(examples, worst, "worst: a "),
             tables=lambda: [self._example_table(), self._leaf_table()],
         )
 
@@ -124,15 +125,23 @@ class BoostingRound:
         wrong = set(np.flatnonzero((self.after.labels != y)[shown]).tolist())
         return Section("Residuals", header, rows, notes=notes, stressed=wrong)
 
+    def _path(self, place: int) -> str:
+        """The conditions that lead to a leaf, after its tree's class if there are several trees."""
+        leaf = int(self._leaves[place])
+        tree = int(self.trees.roots.searchsorted(leaf, side="right")) - 1
+        path = conditions(
+            self.trees.trees(tree, tree + 1), self.examples.schema, leaf - self.trees.roots[tree]
+        )
+        return f"for {self.examples.classes[self.labels[tree]]}: {path}" if len(self.labels) > 1 else path
+
     def _leaf_table(self) -> Section:
-        rows = []
-        for place, leaf in enumerate(self._leaves[:_LISTED].tolist()):
-            tree = int(self.trees.roots.searchsorted(leaf, side="right")) - 1
-            path = conditions(
-                self.trees.trees(tree, tree + 1), self.examples.schema, leaf - self.trees.roots[tree]
+        rows = [
+            (
+                str(place + 1),
+                self._path(place),
+                *map(fixed, (*self._sums[:, place], self.trees.value[leaf, 0])),
             )
-            whose = f"for {self.examples.classes[self.labels[tree]]}: " if len(self.labels) > 1 else ""
-            figures = *self._sums[:, place], self.trees.value[leaf, 0]
-            rows.append((str(place + 1), whose + path, *map(fixed, figures)))
+            for place, leaf in enumerate(self._leaves[:_LISTED].tolist())
+        ]
         notes = [f"The first {_LISTED} leaves are listed."] if len(self._leaves) > _LISTED else []
         return Section("Leaves", ("leaf", "path", "G", "H", "v"), rows, notes=notes)

@@ -141,17 +141,20 @@ class Forest(Ensemble, tag="forest"):
         leaves = tree.all_leaves(examples.x[seen])[0]
         is_leaf, classes, verdicts = tree.first < 0, len(self.base), tree.value.argmax(axis=1)[leaves]
         tally = np.bincount(leaves * classes + y, times, len(tree) * classes).reshape(-1, classes)[is_leaf]
-        counts = Quantity("counts", tally, meaning="the draws of each class in each leaf")
+        counts = Quantity("counts", tally, "draws of each class in each leaf")
         rule = opaque("%s / Σ %s", lambda drawn_counts, _: shares(drawn_counts), counts, counts)
-        unseen = Quantity(
-            "unseen", np.count_nonzero(times == 0), meaning="the number of examples never drawn"
+        unseen = Quantity("u", np.count_nonzero(times == 0), "never drawn")
+        right = Quantity("r", np.count_nonzero((verdicts == y)[times == 0]), "right of those")
+        working = (defined("A", right / unseen, "this tree’s accuracy"),) if unseen.value else ()
+        first = examples.x[:1]
+        earlier = Quantity("S", self.predict(first).scores[0] * self.step, "earlier votes")
+        mean = (earlier + Quantity("v", tree.value[leaves[0]], "this tree’s")) / Quantity(
+            "T", after.step, "trees"
         )
-        right = Quantity(
-            "right",
-            np.count_nonzero((verdicts == y)[times == 0]),
-            meaning="how many of those this tree gets right",
+        name = f"probability for row {examples.row_number(0):,}"
+        voted = Quantity(
+            "P", after.predict(first).scores[0], name, mean, entry_name=examples.classes.__getitem__
         )
-        meaning = "this tree’s out-of-bag accuracy"
 
         def sample() -> list[Section]:
             rows = [
@@ -171,17 +174,18 @@ class Forest(Ensemble, tag="forest"):
         def entry(place: int) -> str:
             return f"leaf {place // classes + 1}, {examples.classes[place % classes]}"
 
+        leaf_shares = Quantity("shares", 0 * tally, "class shares in each leaf", entry_name=entry)
         different = counted(int(np.count_nonzero(times)), f"different {examples.noun}")
+        questions = counted(len(tree) // 2, "question")
         features = f"{self._limits(examples).tried} of {counted(len(examples.schema), 'feature')}"
         return Step(
             sentences=(
-                (f"Tree {after.step:,} grows on {counted(len(drawn), 'draw')}, of {different}.",),
-                (f"It makes {counted(len(tree) // 2, 'test')}, each chosen from {features}.",),
+                (f"Tree {after.step:,} grows on {counted(len(drawn), 'random draw')}, of {different}.",),
+                (f"It asks {questions}, each chosen from {features}, and joins the vote.",),
             ),
-            working=(defined("accuracy", right / unseen, meaning),) if unseen.value else (),
-            updates=(
-                Update("leaves", APPENDED, Quantity("shares", 0 * tally), rule, tree.value[is_leaf], entry),
-            ),
+            working=(voted, *working),
+            updates=(Update("leaves", APPENDED, leaf_shares, rule, tree.value[is_leaf]),),
+            shown=(voted, *working),
             tables=sample,
         )
 

@@ -1,20 +1,20 @@
 """One split of a decision tree, written out: its entropies, its gain, and the gains of the other columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from core.base.formatting import number
+from core.base.formatting import number, quoted
 from core.base.frozen import Array
 from core.base.worksheet import Section, fixed
 from core.models.examples import Examples
-from core.models.expression import Expression, Quantity, call, defined, opaque
+from core.models.expression import Expression, Operation, Phrase, Quantity, constant, defined, opaque
 from core.models.step import APPENDED, Update
 from core.models.trees.questions import Question
 from core.models.trees.splits import NodeSplit
 
-_FEW_BRANCHES = 8
+_FEW_BRANCHES, _FEW_CLASSES = 8, 12
 _MOST_ALTERNATIVES = 40
 
 
@@ -29,7 +29,7 @@ class EntropyUnit(NamedTuple):
 
 
 UNITS = {
-    "nats": EntropyUnit("nats", 1.0, "entropy", "log"),
+    "nats": EntropyUnit("nats", 1.0, "entropy", "ln"),
     "bits": EntropyUnit("bits", float(np.log(2)), "entropy₂", "log₂"),
 }
 
@@ -37,42 +37,53 @@ UNITS = {
 def describe_split(
     counts: Array,
     children: Array,
-    names: list[str],
+    answers: Sequence[str],
     gain: float,
     unit: EntropyUnit,
     entropy: Callable[[Array], float],
 ) -> tuple[tuple[Quantity, ...], tuple[Update, ...]]:
     """The working and the updates of one split. `gain` is in nats per example, as the search found it."""
 
-    def in_unit(each: Array) -> float:
-        return entropy(each) / unit.nats
+    meaning = f"{unit.function} is minus the sum of share × {unit.logarithm}(share), in {unit.name}"
 
-    parent = Quantity("counts", counts, meaning="the examples of each class before the split")
-    n = Quantity("n", counts.sum())
-    meaning = f"−Σ p {unit.logarithm} p over the shares, in {unit.name}"
-    entropies = [defined("H", call(unit.function, in_unit, parent), meaning)]
-    rule: Expression = entropies[0]
-    if len(children) > _FEW_BRANCHES:
-        parts = [Quantity("counts_v", children, meaning="the examples of each class on branch v")]
-        rule -= opaque(
-            "Σ n_v / n H(%s)", lambda rows: sum(r.sum() * in_unit(r) for r in rows) / n.value, *parts
-        )
-    else:
-        parts = [Quantity(f"counts_{{{name}}}", each) for name, each in zip(names, children, strict=True)]
-        for name, part in zip(names, parts, strict=True):
-            if size := part.value.sum():
-                entropies.append(defined(f"H_{{{name}}}", call(unit.function, in_unit, part)))
-                rule -= Quantity(f"n_{{{name}}}", size) / n * entropies[-1]
-    rules: list[Expression] = [*parts]
-    if len(parts) > 1:
-        rules[0] = parent
-        for part in parts[1:]:
-            rules[0] -= part
-    updates = tuple(
-        Update("counts", APPENDED, Quantity(part.symbol, 0 * part.value), each, part.value)
-        for part, each in zip(parts, rules, strict=True)
+    def entropy_of(class_counts: Array) -> Phrase:
+        def in_unit(*each: float) -> float:
+            return entropy(np.array(each)) / unit.nats
+
+        listing = f"{unit.function}([{', '.join(['%s'] * len(counts))}])"
+        numbers = tuple(map(constant, class_counts))
+        arithmetic = Operation(in_unit, numbers, listing, listing if len(counts) <= _FEW_CLASSES else None)
+        return Phrase(f"{unit.function}(class counts)", arithmetic, meaning=meaning)
+
+    before = defined("H", entropy_of(counts), "entropy before")
+    sizes, is_binary = children.sum(axis=1), sorted(answers) == ["no", "yes"]
+    marks = answers if is_binary else [str(place + 1) for place in range(len(answers))]
+    taken, branches = np.flatnonzero(sizes).tolist(), list[Quantity]()
+    mean: Expression = opaque(
+        "mean by size", lambda: sum(sizes[b] * entropy(children[b]) for b in taken) / sizes.sum() / unit.nats
     )
-    return (*parts, *entropies, Quantity("gain", gain / unit.nats, rule)), updates
+    if len(taken) <= _FEW_BRANCHES:
+        branches = [
+            defined(f"H_{{{marks[b]}}}", entropy_of(children[b]), f"branch {quoted(answers[b])}")
+            for b in taken
+        ]
+        first, *others = (constant(sizes[b]) * each for b, each in zip(taken, branches, strict=True))
+        words = f"mean of {', '.join(['%s'] * len(branches))} by size"
+        mean = Phrase(words, sum(others, first) / sizes.sum(), *branches)
+    after = defined("H_{after}", mean, "entropy after")
+    new = Quantity(
+        "counts",
+        0 * children,
+        "class counts in the new leaves",
+        entry_name=lambda at: answers[at // len(counts)],
+    )
+    update = Update("counts", APPENDED, new, Quantity("C", children, "class counts on each branch"), children)
+    return (
+        before,
+        *branches,
+        after,
+        Quantity("gain", gain / unit.nats, "information gain", before - after),
+    ), (update,)
 
 
 def alternative_splits(

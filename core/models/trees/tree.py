@@ -17,7 +17,7 @@ from core.models.model import Model, Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.spec import Candidate, DataTraits, Shortlist, Spec
-from core.models.step import Step
+from core.models.step import Picture, Step
 from core.models.terms import PathStyle, Terms
 from core.models.tree_nodes import WIDEST, Nodes, branch
 from core.models.trees.questions import Question, conditions, shown_value
@@ -249,24 +249,33 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
         node, children = self.best_leaf(), after.counts[len(self.counts) :]
         question = Question(examples.schema, int(self.feature[node]), float(self.threshold[node]))
         answers, asked = list(question.answers()), " ".join(filter(None, question.asked()))
-        names, sizes = answers, [number(size, 4) for size in children.sum(axis=1)]
-        parts = " and ".join(sizes)
-        if np.isnan(question.threshold):  # a symbol never holds the user's text
-            names = [str(place + 1) for place in range(len(answers))]
-            parts = f"{len(answers):,} branches, numbered in this order: {listed(answers, 8)}"
+        parts = f"{len(answers):,} branches: {listed(answers, 8)}"
+        if not np.isnan(question.threshold):
+            sizes = zip(children.sum(axis=1), answers, strict=True)
+            parts = " and ".join(f"{number(size)} “{answer}”" for size, answer in sizes)
         side = self._missing_branches[node]
         missing = (
-            "" if side == NO_MISSING or np.isinf(question.threshold) else f" Gaps go with “{answers[side]}”."
+            ""
+            if side == NO_MISSING or np.isinf(question.threshold)
+            else f" Missing values go with “{answers[side]}”."
         )
         counts = self.counts[node]
         working, updates = describe_split(
-            counts, children, names, self.gain[node] / counts.sum(), self.unit, entropy
+            counts, children, answers, self.gain[node] / counts.sum(), self.unit, entropy
         )
+
+        def pictures() -> list[list[Picture]]:
+            leaves = after.leaves(examples.x) - len(self.counts)
+            taken = np.flatnonzero(children.any(axis=1))[:3]
+            return [[Picture(f"average “{answers[b]}”", examples.x[leaves == b].mean(axis=0)) for b in taken]]
+
         return Step(
             sentences=(
-                (f"Split {after.step:,}, at depth {self.depth[node]}: {asked}?",),
+                (f"Split {after.step:,} asks “{asked}?”, the question that tells most about the class.",),
                 (f"It parts {self._size(node, examples.noun)} into {parts}.{missing}",),
             ),
+            shown=working[-1:],
+            pictures=pictures,
             working=working,
             updates=updates,
             tables=lambda: [after.alternatives_table(examples, after.step)],

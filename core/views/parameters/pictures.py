@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from core.base.frozen import Array, memoised
+from core.base.frozen import Array, dense, memoised
 from core.data.items import Images
 from core.features.extractor import Extractor
 from core.features.image.grid import GridGroup, OnOff, Pixels
@@ -14,6 +14,7 @@ from core.training.preparation import Setup
 
 _CELL = 15  # pixels across one region of stroke directions
 _PATTERN_PICTURES = 4000
+_RIDGE = 0.03
 
 
 def pictured_group(extractor: Extractor) -> int | None:
@@ -57,11 +58,32 @@ def patterns(setup: Setup, weights: Array) -> Array:
     return np.asarray(weights @ _covariances(setup)).reshape(-1, SIDE, SIDE)
 
 
+def as_ink(setup: Setup, values: Array) -> Array:
+    """For each vector, the picture that would have those features, by least squares on the training part.
+
+    The map is linear, so a drawing's features look like the drawing, and the picture of a sum is exactly the
+    sum of the pictures.
+    """
+    return np.asarray(values @ _decoder(setup)).reshape(-1, SIDE, SIDE)
+
+
 @memoised
 def _covariances(setup: Setup) -> Array:
+    x, ink = _features_and_ink(setup)
+    count = max(len(ink), 1)
+    return np.asarray(x.T @ (ink - ink.sum(axis=0) / count) / count)
+
+
+@memoised
+def _decoder(setup: Setup) -> Array:
+    x, ink = _features_and_ink(setup)
+    gram = x.T.astype(float) @ x
+    return np.linalg.solve(gram + _RIDGE * (gram.diagonal().mean() or 1) * np.eye(len(gram)), x.T @ ink)
+
+
+def _features_and_ink(setup: Setup) -> tuple[Array, Array]:
+    """The features and the pixels of an even sample of the training pictures."""
     group, items = setup.extractor.groups[0], setup.measurements.items[0]
     assert isinstance(group, GridGroup) and isinstance(items, Images)
     some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)
-    ink = grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)
-    count = max(len(ink), 1)
-    return np.asarray(setup.train.x[some].T @ (ink - ink.sum(axis=0) / count) / count)
+    return dense(setup.train.x[some]), grids(items, group.centre)[some].reshape(-1, SIDE * SIDE)

@@ -19,7 +19,7 @@ from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
-from gui.widgets.items import rgba_image
+from gui.widgets.items import reach, shaded
 from gui.widgets.labels import Elided, ink, label, name
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.painting import elided
@@ -47,19 +47,6 @@ class Tile(NamedTuple):
     image: QImage
     caption: str = ""
     colour: QColor | None = None
-
-
-def reach(values: Array) -> float:
-    """The size that gets full colour. A few extreme values would otherwise wash out the rest."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    return float(np.quantile(sizes, 0.98)) if len(sizes) else 1.0
-
-
-def shaded(values: Array, full: float, above: QColor, below: QColor) -> QImage:
-    pixels = np.empty((*values.shape, 4), np.uint8)
-    pixels[...] = np.where((values >= 0)[..., None], above.getRgb(), below.getRgb())  # type: ignore[call-overload]
-    pixels[..., 3] = np.minimum(np.abs(values) / full, 1) * pixels[..., 3]
-    return rgba_image(pixels)
 
 
 class Gallery(QWidget):

@@ -13,10 +13,11 @@ from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
 from gui.base import theme
-from gui.pages.model.pictures import RINGS, Gallery, Tile, reach, shaded, shows_strokes
+from gui.pages.model.pictures import RINGS, Gallery, Tile, shows_strokes
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
+from gui.widgets.items import reach, shaded
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
 from gui.widgets.table import Cell, Table

@@ -12,11 +12,12 @@ from core.files.sharing import without_items
 from core.models.decision import DecisionRule
 from core.models.expression import Quantity
 from core.models.scores import ScoreKind
-from core.models.step import APPENDED
+from core.models.step import APPENDED, Update, unfolded
 from core.training.experiment import Experiment
 from core.training.frame import frame_at
 from core.training.preparation import prepare
 from core.training.timeline import fit
+from core.views.step import opening_view, step_view
 
 
 def some_steps(timeline):
@@ -38,7 +39,7 @@ _BY_HAND = {
     "min": np.minimum,
     "max": np.maximum,
     "clip": lambda w, most: np.clip(w, -most, most),
-    "log": np.log,
+    "ln": np.log,
     "tanh": np.tanh,
     "ReLU": lambda a: max(a, 0),
     "sign": np.sign,
@@ -49,7 +50,15 @@ _BY_HAND = {
 
 def read_and_do(text):
     """Does a line of arithmetic from its text alone, as a student would."""
-    for shown, python in {"×": "*", "−": "-", "·": "@", "σ": "sigma", "[": "array([", "]": "])"}.items():
+    for shown, python in {
+        "×": "*",
+        "−": "-",
+        "·": "@",
+        "σ": "sigma",
+        "²": "**2",
+        "[": "array([",
+        "]": "])",
+    }.items():
         text = text.replace(shown, python)
     with np.errstate(over="ignore"):
         return eval(text.replace("₂", "2"), dict(_BY_HAND))
@@ -67,9 +76,16 @@ def check_steps(timeline):
         frame = frame_at(timeline, step)
         described = frame.last_step
         parameters = {name: np.array(value, float) for name, value in frame.previous.parameters().items()}
-        for quantity in described.quantities():
+        shown = [each.rule if isinstance(each, Update) else each for each in described.shown]
+        rules = [update.rule for update in described.updates]
+        for quantity in unfolded([*described.working, *described.reasons, *rules, *shown]):
             if isinstance(quantity, Quantity) and quantity.definition:
                 check_expression(quantity.definition, quantity.value)
+        for update in (each for each in described.shown if isinstance(each, Update)):
+            check_expression(update.rule, update.result)
+            if update.place is not APPENDED:
+                assert_close(update.target.value, parameters[update.parameter][update.place])
+                assert_close(update.result, frame.model.parameters()[update.parameter][update.place])
         for update in described.updates:
             check_expression(update.rule, update.result)
             own, value = parameters[update.parameter], update.rule.evaluate()
@@ -82,7 +98,43 @@ def check_steps(timeline):
             assert_close(parameters[name], value)
         sheet = described.worksheet()
         assert all(len(row) == len(section.header) for section in sheet for row in section.rows)
-        assert described.brief.rule or not described.updates
+        check_card(step_view(frame, described))
+    check_symbols(opening_view(frame_at(timeline, 0)))
+
+
+def check_card(view):
+    """A calculator gets each result from the card's own rounded numbers, and no symbol lacks a name."""
+    assert view.rules
+    rows = [cells for rule in view.rules for _, cells in rule.rows if "sum" not in cells]
+    for line in (*("".join(cells) for cells in rows), *(equation for _, equation in view.working)):
+        *earlier, result = (part.strip() for part in line.split("="))
+        if len(earlier) in (1, 3) and not re.search("[a-zδ]", result.replace("e−", "").replace("e+", "")):
+            np.testing.assert_allclose(
+                read_and_do(earlier[-1]), read_and_do(result), 0.01, 2e-5, err_msg=line
+            )
+    assert all(len(cells) == 2 * len(rule.columns) for rule in view.rules for _, cells in rule.rows)
+    check_symbols(view)
+    for before, change, after in (row for row in view.pictures if row[-1].sign == "="):
+        assert_close(before.values + {"+": 1, "−": -1}[change.sign] * change.values, after.values)
+
+
+def check_symbols(view):
+    """Each symbol has one name, and with the symbols taken out only words, numbers and signs are left."""
+    names = {}
+    columns = [(symbol, name.removeprefix("new ")) for rule in view.rules for symbol, name in rule.columns]
+    for symbol, name in (*columns, *((equation.split(" = ")[0], name) for name, equation in view.working)):
+        assert not symbol or (name and names.setdefault(symbol, name) == name), symbol
+    for symbol, words in view.key:
+        assert not symbol or words.startswith(names.setdefault(symbol, words)), symbol
+    functions = [words.split("(")[0] for symbol, words in view.key if not symbol and "(…)" in words]
+    for formula in (*(rule.rule for rule in view.rules), *(equation for _, equation in view.working)):
+        left, _, right = formula.replace("←", "=").partition(" = ")
+        assert left != right
+        text = re.sub(r"\d(\.\d+)?e[−+]\d+", "", formula)
+        for symbol in sorted([*names, *functions], key=len, reverse=True):
+            text = re.sub(rf"(?<![a-z]){re.escape(symbol)}(?![a-z_])", " ", text)
+        letters = re.findall(r"[^\W\d²₂]+", text)
+        assert all(len(word) > 2 or word in ("of", "by", "ln") for word in letters), (formula, letters)
 
 
 def holds(claim, table, row):

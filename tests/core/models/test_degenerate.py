@@ -12,6 +12,7 @@ from core.training.experiment import set_up
 from core.training.frame import diagnosis, frame_at
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
+from core.views.step import opening_view, step_view
 from tests.datasets import matrix, small_pictures, small_table, small_texts, table, texts
 
 pytestmark = pytest.mark.usefixtures("short_curves")
@@ -50,7 +51,10 @@ def exercise(dataset, recipe, items):
     timeline = timeline.advanced(timeline.plan.steps)
     assert "nan" not in diagnosis(timeline).split()
     for step in (0, 1, timeline.last_step):
-        classifier = frame_at(timeline, step).classifier
+        frame = frame_at(timeline, step)
+        if timeline.last_step:
+            assert (step_view(frame, frame.last_step) if step else opening_view(frame)).sentences
+        classifier = frame.classifier
         verdicts, explanation = classifier.predict(items), classifier.explain(items, len(items) - 1)
         assert (verdicts.scores < np.inf).all()
         assert verdicts.probabilities is None or np.allclose(verdicts.probabilities.sum(axis=1), 1)

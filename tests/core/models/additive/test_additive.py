@@ -255,8 +255,8 @@ def test_a_step_changes_one_curve_and_its_sentence_counts_true():
     assert changed.any(axis=(0, 2)).tolist() == [name == "wave" for name in examples.schema.names]
     said = " ".join(map("".join, before.describe_step(examples, after).sentences))
     pattern = (
-        r"Pass 1 refits “wave”. Of (\d+) rows with wave > (\S+) and ≤ (\S+), it expected (\S+) to be 1 "
-        r"and found (\d+). Their score (rises|falls) by (\S+)\."
+        r"Pass 1: a solver refits “wave” to the errors. Of (\d+) rows with wave > (\S+) and ≤ (\S+), "
+        r"it expected (\S+) to be 1 and found (\d+). Their score (rises|falls) by (\S+)\."
     )
     rows, low, high, expected, found, way, change = re.fullmatch(pattern, said).groups()
     inside = (examples.x[:, 0] > float(low)) & (examples.x[:, 0] <= float(high))

@@ -121,7 +121,9 @@ def test_the_next_mistake_is_the_plain_loops():
 def test_training_goes_on_from_weights_set_by_hand():
     recipe = replace(homework("perceptron"), hand_set=HandSet(weights={"B": {BIAS: -1, "a": 2, "b": 0.5}}))
     timeline = Timeline.begin(set_up(table("AB", a=[1, 0], b=[2, 1]), recipe)).advanced(1)
-    assert frame_at(timeline, 1).last_step.brief.lines == ["[−1, 2, 0.5] + (−1 × [1, 1, 2]) = [−2, 1, −1.5]"]
+    assert frame_at(timeline, 1).last_step.updates[0].lines(3, 3) == [
+        "[−1, 2, 0.5] + (−1 × [1, 1, 2]) = [−2, 1, −1.5]"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from core.models.trees import boosting, ensemble, forest
 from core.models.trees.tree import gain
 from core.training.experiment import set_up
 from core.training.timeline import fit
+from core.views.step import written_out
 from tests.core.models.contract import trained_on
 from tests.datasets import homework, matrix, messages, rows, small_table, small_texts, table
 from tests.frames import displayed, trained
@@ -45,7 +46,7 @@ def test_one_round_of_boosting_by_hand():
     assert model.nodes.threshold[0] == 2.5
     assert model.predict(setup.train.x).probabilities[:, 1] == approx([0.5] * 2 + [0.6801] * 3, abs=5e-5)
     step = start.describe_step(setup.examples, model)
-    assert step.brief.rule == "v = α G / (H + λ)"
+    assert written_out(step).rules[0].rule == "v = α G / (H + λ)"
     residuals, leaves = step.tables()
     assert residuals.rows[0] == ("1", "0", "0.6000", "−0.6000", "0.2400", "1", "−0.4054", "0.5000")
     assert leaves.rows == [
