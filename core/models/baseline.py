@@ -14,7 +14,7 @@ from core.models.model import Model, Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.spec import Spec
-from core.models.step import ClassName, Step, Update, example_weight, introduction
+from core.models.step import ClassName, Step, Update, example_pictures, example_weight, introduction
 from core.models.terms import PathStyle, Terms
 
 
@@ -65,6 +65,7 @@ class Baseline(Model, tag="baseline"):
         return Step(
             sentences=(introduction(examples, self.step), ("The most common class so far is ", leader, ".")),
             updates=(Update("counts", label, count, rule, after.counts[label]),),
+            pictures=lambda: example_pictures(examples, examples.batch(self.step), "counted as "),
         )
 
     def predict(self, x: Matrix) -> Verdicts:

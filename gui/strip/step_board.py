@@ -175,7 +175,7 @@ def _rule(worked: WorkedRule) -> list[QTextDocument]:
     heads = (f"{_formula(symbol, 14)}<br>{_muted(name, 30)}" for symbol, name in worked.columns)
     rows = ["<td></td>" + "".join(f"<td></td><td align='center'>{head}</td>" for head in heads)]
     for name, (*cells, result) in worked.rows:
-        named = f"<span style='font-size: 13px; white-space: pre'>{escaped(clipped(name, 44))}</span>"
+        named = f"<span style='font-size: 13px'>{escaped(clipped(name, 140))}</span>"
         rows += [f"<td colspan='{span}'>{named}</td>"] if above else []
         cells = [*(escaped(cell.strip()) for cell in cells), f"<b>{result}</b>"]
         numbers = "".join(f"<td align='center' style='white-space: pre'>{cell}</td>" for cell in cells)

@@ -16,7 +16,7 @@ from core.models.model import Plan
 from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts, shares
 from core.models.spec import DataTraits, Shortlist, Spec
-from core.models.step import APPENDED, Step, Update
+from core.models.step import APPENDED, Step, Update, example_pictures
 from core.models.tree_nodes import Nodes
 from core.models.trees.bagging import TreeLimits, grow
 from core.models.trees.bins import MISSING_BIN, binned, category_places
@@ -186,6 +186,7 @@ class Forest(Ensemble, tag="forest"):
             working=(voted, *working),
             updates=(Update("leaves", APPENDED, leaf_shares, rule, tree.value[is_leaf]),),
             shown=(voted, *working),
+            pictures=lambda: example_pictures(examples, np.arange(1), "voted on: a "),
             tables=sample,
         )
 
