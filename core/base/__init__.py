@@ -1,1 +1,1 @@
-"""What knows nothing of classifiers: immutable values, settings, limits, progress and formatting."""
+"""Utilities that know nothing of classifiers: immutable values, settings, limits and formatting."""

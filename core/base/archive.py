@@ -1,4 +1,4 @@
-"""Frozen values as a zip of JSON and `.npy` arrays. Reading one never runs code or writes anywhere."""
+"""Saves immutable values as a zip of JSON and `.npy` arrays. Loading runs no code and writes no file."""
 
 import io
 import json
@@ -20,10 +20,10 @@ from core.base.progress import report
 T = TypeVar("T")
 CONTENTS = "contents.json"
 HEADER = "perceptory.json"
-"""In a saved file: its format, and whether the window wrote it."""
+"""Name of the zip entry that gives a saved file's format, and whether the window wrote it."""
 _CSR = ("data", "indices", "indptr")
 _PIECE = 1 << 20
-"""Bytes packed or unpacked between two chances to cancel."""
+"""Bytes compressed or decompressed between two checks for cancellation."""
 _FREE_VALUES = 5_000_000  # which any file may hold, as they parse in a second or two
 _VALUES_PER_ITEM = 10  # for an email: its object, its four fields and its sender
 
@@ -31,7 +31,7 @@ _VALUES_PER_ITEM = 10  # for an email: its object, its four fields and its sende
 def pack(
     file: IO[bytes], value: object, level: int = 6, extras: Mapping[str, bytes] | None = None
 ) -> list[zipfile.ZipInfo]:
-    """Arrays stay out of the JSON, which could not hold −∞ or NaN. Returns the entries written."""
+    """Write `value` to a zip, with each array as an `.npy` entry beside the JSON. Return the entries."""
     arrays: dict[int, tuple[str, Array]] = {}
 
     def name(array: Any) -> Any:
@@ -65,7 +65,7 @@ def pack(
 
 
 def _worth_packing(data: memoryview) -> bool:
-    """Long runs of measurements take longer to pack than to train on, and do not even halve."""
+    """Whether to compress an entry. A large one is stored as it is unless a sample of it halves."""
     sample = data[len(data) // 2 :][:65_536]
     return len(data) < _PIECE or len(zlib.compress(sample, 1)) < 0.5 * len(sample)
 
@@ -76,9 +76,9 @@ def contents(archive: zipfile.ZipFile, entry: str = CONTENTS) -> Any:
 
 
 def _check_values(archive: zipfile.ZipFile, entry: str) -> None:
-    """Refuses JSON that packs far more values than a real file can, since each takes 60 bytes or more.
+    """Refuse JSON with far more values than a real file can have, before parsing exhausts memory.
 
-    Real values are either words, which take room even when packed, or come with rows of an array.
+    Real values are either words, which take room even when compressed, or come with rows of an array.
     """
     info = archive.getinfo(entry)
     arrays = sum(other.file_size for other in archive.infolist() if other.filename.endswith(".npy"))
@@ -91,7 +91,7 @@ def _check_values(archive: zipfile.ZipFile, entry: str) -> None:
 
 
 def unpack(archive: zipfile.ZipFile, tree: Any, kind: type[T]) -> T:
-    """Checks `tree`, which came from `contents`, against `kind` while it fetches the arrays."""
+    """Build a validated value of type `kind` from the JSON `tree`, loading the arrays that it names."""
 
     @cache
     def array(entry: str) -> Array:
@@ -119,7 +119,7 @@ def _read(archive: zipfile.ZipFile, entry: str) -> bytes:
 
 
 def _pieces(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
-    """One whole read would unpack far past the size that the entry declares."""
+    """Stream a zip entry in chunks. A single read could decompress far past the entry's declared size."""
     info = archive.getinfo(entry)
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(f"{entry} is packed by an unknown method")
@@ -130,7 +130,7 @@ def _pieces(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
 
 
 def _array(data: bytes) -> Array:
-    """Unlike np.load, this allocates nothing on the header's word."""
+    """Parse `.npy` bytes as a numeric array. Unlike `np.load`, never allocate what a header claims."""
     stream = io.BytesIO(data)
     np.lib.format.read_magic(stream)
     shape, fortran, dtype = np.lib.format.read_array_header_1_0(stream)

@@ -1,4 +1,4 @@
-"""Keeps users' text from reordering, or steering, the text around it. Every output passes through here."""
+"""Sanitises users' text for output, so that it cannot reorder the text around it or control a terminal."""
 
 import html
 import re
@@ -12,16 +12,16 @@ _PHRASE = re.compile(f"{_LETTER}(?:(?:[-\\d.,!?'_\u200c\u200d]| (?! )){{0,24}}{_
 
 
 def inert(text: str) -> str:
-    """Without direction overrides or carriage returns, and with a mark in place of each control character."""
+    """Remove direction overrides and carriage returns, and replace other control characters with “�”."""
     return text if text.isprintable() else _CONTROLS.sub("�", _OVERRIDES.sub("", text))
 
 
 def isolated(text: str) -> str:
-    """Inert, and with each right-to-left phrase fenced in, so that the numbers beside it keep their order."""
+    """Make text `inert`, and wrap right-to-left phrases in Unicode isolates so that numbers keep order."""
     text = inert(text)
     return text if text.isascii() else _PHRASE.sub("\u2068\\g<0>\u2069", text)
 
 
 def escaped(text: str) -> str:
-    """For HTML, SVG or Qt's rich text."""
+    """Sanitise and escape text for HTML, SVG or Qt's rich text."""
     return html.escape(isolated(text))

@@ -1,4 +1,4 @@
-"""Work on the stored entries of a sparse matrix."""
+"""Helpers that work directly on the stored entries of a CSR matrix."""
 
 from copy import copy
 from functools import lru_cache
@@ -10,7 +10,7 @@ from core.base.frozen import Array, Matrix
 
 
 def stored(x: Matrix) -> Matrix:
-    """Gives a sparse matrix that stores every cell of a dense one, zeros and gaps included."""
+    """Convert a dense matrix to CSR that stores every cell, even zeros and NaN. CSR is returned as it is."""
     if not isinstance(x, np.ndarray):
         return x
     rows, width = x.shape
@@ -20,18 +20,18 @@ def stored(x: Matrix) -> Matrix:
 
 
 def only(x: Matrix, kept: Array) -> Matrix:
-    """Gives the matrix with just the marked entries."""
+    """Filter a CSR matrix by a boolean mask over its stored entries."""
     ends = np.append(0, np.cumsum(kept)).astype(x.indptr.dtype)[x.indptr]
     return sparse.csr_array((x.data[kept], x.indices[kept], ends), x.shape)
 
 
 def gaps_in(x: Matrix) -> Array | None:
-    """Marks the entries that are NaN, if there are any."""
+    """Boolean mask of the stored entries that are NaN, or None if none is."""
     return np.isnan(x.data) if np.isnan(x.data.sum()) else None
 
 
 def one_row(values: Array, columns: Array, width: int) -> Matrix:
-    """The columns must rise. SciPy's own checks of a new matrix take longer than scoring a text does."""
+    """Build a one-row CSR matrix from values and ascending column indices, skipping SciPy's slow checks."""
     row = copy(_empty_row(width))
     row.data, row.indices, row.indptr = values, columns, np.array([0, len(columns)], columns.dtype)
     row.has_canonical_format = True

@@ -1,4 +1,4 @@
-"""The one error that is the user's to fix, and the one warning."""
+"""The exception and the warning for problems with a user's input."""
 
 
 class InputError(ValueError):

@@ -1,4 +1,4 @@
-"""Numbers and names as people read them, the same in the window, the terminal and the report."""
+"""Formats numbers and names for display, alike in the window, the terminal and the report."""
 
 import math
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def percent(share: float | None) -> str:
-    """Never 0% or 100% unless it is exactly that."""
+    """Format a share as a percentage with one decimal, never rounding it to 0% or 100%."""
     if share is None or math.isnan(share):
         return "undefined"
     if share in (0, 1):
@@ -15,7 +15,7 @@ def percent(share: float | None) -> str:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To this many significant digits, but whole numbers in full."""
+    """Format a number to `digits` significant digits, without rounding its whole part."""
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):
@@ -25,30 +25,30 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def probability(value: float, digits: int = 3) -> str:
-    """Like `number`, but never rounded up to 1."""
+    """Format a probability like `number`, but write "> 0.999" where it would round up to 1."""
     text = number(value, digits)
     return f"> 0.{'9' * digits}" if text == "1" and value < 1 else text
 
 
 def equals(figure: str) -> str:
-    """Puts an equals sign before a figure, unless that is written as a bound."""
+    """Prefix a formatted number with "= ", unless it starts with < or >."""
     return figure if figure.startswith((">", "<")) else f"= {figure}"
 
 
 def signed(value: float, decimals: int = 2) -> str:
-    """With its sign, and in fixed decimals so that a column lines up."""
+    """Format a number with a + or − sign and fixed decimals, so that a column lines up."""
     if math.isfinite(value) and abs(value) < 1e6:
         return f"{value + 0.0:+,.{decimals}f}".replace("-", "−")
     return ("+" if value > 0 else "") + number(value)
 
 
 def addend(value: float) -> str:
-    """Like `signed`, but a small amount is never rounded to nothing."""
+    """Format a term of a sum like `signed`, with more digits if it would round to zero."""
     return signed(value) if not 0 < abs(value) < 0.005 else ("+" if value > 0 else "") + number(value, 1)
 
 
 def bound(limit: float, value: float, digits: int = 4) -> str:
-    """A limit, with as many digits as it takes for the value to lie on its true side of what is written."""
+    """Format the threshold `limit` with enough digits that `value` still falls on the same side of it."""
     for shown in range(digits, 18):
         text = number(limit, shown)
         if (value > float(text.replace("−", "-").replace(",", ""))) == (value > limit):
@@ -64,7 +64,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    """The words of a column's name in lower case, whether it is written as order_date or as OrderDate."""
+    """Split a column name such as order_date or OrderDate into lower-case words."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
@@ -73,7 +73,7 @@ def clipped(text: str, most: int) -> str:
 
 
 def quoted(text: str) -> str:
-    """The user's text, short and printable enough for a message."""
+    """Put a user's text in quotation marks for a message, clipped to 60 printable characters."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[:61])
     return f"“{clipped(text, 60)}”"
 
@@ -85,7 +85,7 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
-    """Evenly spaced round numbers, from the last that is at most `low` to the first that reaches `high`."""
+    """Evenly spaced, round axis ticks that cover the range from `low` to `high`."""
     power = 10.0 ** math.floor(math.log10((high - low) / most))
     step = next(
         step for step in (power, 2 * power, 5 * power, 10 * power) if (high - low) / step <= most + 1e-9

@@ -15,7 +15,7 @@ else:
     Array = np.ndarray
 
     class Matrix(ABC):  # noqa: B024 (a saved field can name only one class, so this stands for both)
-        """One row per item: a dense array, or a CSR array for text."""
+        """A matrix with one row per item: either a dense array or a sparse CSR array."""
 
         @classmethod
         def __subclasshook__(cls, kind):
@@ -23,7 +23,7 @@ else:
 
 
 class Tagged(ABC):
-    """Stands in a saved field for a family of structs, whose member is looked up when a file is opened."""
+    """Base of a family of saved structs. On loading, `member` picks the subclass from the saved fields."""
 
     @classmethod
     @abstractmethod
@@ -36,7 +36,7 @@ class _Meta(msgspec.StructMeta, ABCMeta):
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 class Frozen(msgspec.Struct, metaclass=_Meta, frozen=True, eq=False, dict=True):
-    """Takes ownership of the arrays that it is given."""
+    """Base of immutable structs. Arrays passed to the constructor are made read-only, not copied."""
 
     def __post_init__(self) -> None:
         for value in msgspec.structs.astuple(self):
@@ -57,7 +57,7 @@ def replace(value: S, /, **changes: Any) -> S:
 
 
 def memoised(function: F) -> F:
-    """Cache a function's results in its first argument, an immutable value, so that they go when it does."""
+    """Decorator that caches results on the first argument, an immutable value, for as long as that lives."""
 
     @wraps(function)
     def cached(value: object, *arguments: object, **named: object) -> object:
@@ -75,11 +75,11 @@ def dense(matrix: Matrix) -> Array:
 
 
 def are_positions(values: Array, count: int, bound: int) -> bool:
-    """Whether these are `count` whole numbers from 0 up to, but not including, the bound."""
+    """Whether `values` is an array of `count` integer indices in `range(bound)`."""
     whole = values.shape == (count,) and values.dtype.kind in "iu"
     return whole and bool(((values >= 0) & (values < bound)).all())
 
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:
-    """A sparse matrix with other values in the same places."""
+    """A CSR matrix with the same sparsity pattern as `matrix`, and `values` as its stored entries."""
     return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)

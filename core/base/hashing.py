@@ -19,7 +19,7 @@ def text_digests(texts: Iterable[str]) -> Array:
 
 
 def mixed(numbers: Array) -> Array:
-    """Scramble uint64 numbers in place, so that near values get unrelated results."""
+    """Hash uint64 numbers in place, so that close values get unrelated results."""
     for _ in range(2):
         numbers ^= numbers >> np.uint64(32)
         numbers *= ODD

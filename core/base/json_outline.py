@@ -1,10 +1,10 @@
-"""The punctuation of a JSON text, which tells what parsing it would cost before any memory is taken."""
+"""Scans the structure of JSON text, so that the memory for parsing it can be estimated beforehand."""
 
 from collections.abc import Iterable, Iterator
 
 
 def outline(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Yields what stands outside the strings, for each piece of the text."""
+    """Yield each chunk of a JSON text with its string literals removed."""
     in_string, escape = 0, b""
     for piece in pieces:
         piece = escape + piece

@@ -1,4 +1,4 @@
-"""How much can be opened. Each limit is checked before the memory for it is taken."""
+"""Size limits on input. Each is checked before the memory for it is allocated."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ class Limit:
     most: int
     unit: str
     scale: int = 1
-    """How many of what is counted make one unit."""
+    """Divisor that converts `most` to `unit`, such as 10⁹ for bytes shown as GB."""
 
     def __str__(self) -> str:
         return f"{self.most // self.scale:,} {self.unit}"
@@ -24,7 +24,7 @@ class Limit:
 
 
 class TooLarge(InputError):
-    """Past a limit."""
+    """The input exceeds a size limit."""
 
 
 _GB, _MB = 10**9, 10**6
@@ -47,7 +47,7 @@ MODEL_SIZE = Limit(2 * _GB, "GB", _GB)  # what training holds for classes × fea
 PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)
 
 LARGEST_NUMBER = 1e50
-"""So that squares of products of columns stay finite."""
+"""The largest magnitude allowed in a cell, so that squares of products of columns stay finite."""
 
 
 def check_table(rows: int, columns: int) -> None:

@@ -1,7 +1,7 @@
-"""Subscripts and superscripts in formulas, and the few marks that a note may use.
+"""Renders subscripts and superscripts in formulas, and the small subset of Markdown in lessons' notes.
 
-`_` and `^` lower and raise the next character or {group}. In a note all other marks stay text, so that it can
-neither link nor load anything.
+`_` and `^` lower and raise the next character or {group}. All other markup in a note stays text, so that it
+can neither link nor load anything.
 """
 
 import html
@@ -56,7 +56,7 @@ def formula_html(formula: str) -> str:
 
 
 def as_html(note: str) -> str:
-    """Gives one heading, paragraph or list item for each line that is not blank."""
+    """Convert a note's markup to HTML, with one heading, paragraph or list item per non-blank line."""
     blocks = []
     for line in filter(None, map(str.strip, note.splitlines())):
         if found := _HEADING.match(line):
@@ -70,7 +70,7 @@ def as_html(note: str) -> str:
 
 
 def first_line(note: str) -> str:
-    """Gives the line that names a note in a list, without its marks."""
+    """A note's first non-blank line without its markup, for use as its title."""
     line = next(filter(None, map(str.strip, note.splitlines())), "")
     line = line[found.end() :] if (found := _HEADING.match(line)) else line
     return inert(_MARK.sub(lambda mark: mark[mark.lastgroup or 0], line[:500]))

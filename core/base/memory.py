@@ -5,6 +5,6 @@ import sys
 
 
 def release_freed_memory() -> None:
-    """glibc keeps the many small blocks of a large table's cells, though no matrix can fit between them."""
+    """Ask glibc to return freed heap memory, such as a large table's cells, to the operating system."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

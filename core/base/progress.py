@@ -1,4 +1,4 @@
-"""How long work tells its caller where it is, and how the caller stops it."""
+"""Progress reports from long computations, and their cancellation."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ class Cancelled(BaseException):
 
 
 def report(activity: str, fraction: float | None = None) -> None:
-    """Called from long loops, several times a second."""
+    """Send progress to the current watcher, if any, which may raise `Cancelled`. Call it in long loops."""
     if watcher := _watcher.get():
         watcher(activity, fraction)
 

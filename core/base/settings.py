@@ -1,4 +1,4 @@
-"""A setting is declared once; the form, `--set`, tuning and the saved file all come from that."""
+"""Declarations of hyperparameters, from which the form, `--set`, tuning and saving all derive."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -14,7 +14,7 @@ Settings = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Setting:
-    """The type of `default` is the type of the setting."""
+    """A hyperparameter: its name, label, default, help and allowed values. Its type is that of `default`."""
 
     name: str
     label: str
@@ -24,17 +24,17 @@ class Setting:
     high: float = math.inf
     choices: tuple[str, ...] = ()
     stops: tuple[float, ...] = ()
-    """The sensible values of a number: where its slider stops, and what a sweep tries."""
+    """Sensible values of a numeric setting, used as its slider's positions and as a sweep's grid."""
     when: tuple[str, tuple[Value, ...]] | None = None
-    """Another setting, and those of its values under which this one has an effect."""
+    """The condition under which this setting has an effect: another setting's name, and its values."""
     parse: Callable[[str], str] | None = None
-    """A text with this may be typed freely, and its `choices` are only what a sweep tries."""
+    """Validator for a free-text setting. If given, `choices` are only the values that a sweep tries."""
 
     def applies(self, settings: Settings) -> bool:
         return self.when is None or settings.get(self.when[0]) in self.when[1]
 
     def check(self, value: Value) -> Value:
-        """The value in this setting's own type, from a value or from typed text."""
+        """Convert a value or typed text to this setting's type. Raise InputError if it is not allowed."""
         text = str(value).strip().lower()
         if isinstance(self.default, bool):
             if text not in ("true", "false"):
@@ -60,7 +60,7 @@ class Setting:
 
 
 def worded(value: Value) -> str:
-    """A setting's value inside a sentence."""
+    """Format a setting's value for a sentence, with booleans as "on" and "off"."""
     return (
         ("off", "on")[value]
         if isinstance(value, bool)

@@ -1,4 +1,4 @@
-"""Pieces of SQL that mean the same in SQLite, DuckDB, PostgreSQL and Spark."""
+"""Builds SQL expressions that behave alike in SQLite, DuckDB, PostgreSQL and Spark."""
 
 import re
 import string
@@ -10,23 +10,23 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 
 Step = dict[str, str]
-"""One SELECT in a chain of them: expressions, by the names under which later steps read them."""
+"""One SELECT in a chain of them: SQL expressions, by the aliases under which later steps read them."""
 BLANKS = " \t\n\r\xa0"
 ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-"""SQLite can change the case of no other letters."""
+"""Translation table that lower-cases only A to Z, as SQLite's LOWER does."""
 _GROUP_MARKS = {".": ",", ",": "."}
 _PLAIN_NUMBER = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[+-]?[0-9]+)?$"
 
 
 @dataclass(frozen=True)
 class Sql:
-    """An expression whose value is a double. Arithmetic on it works as it does on a Python float."""
+    """A SQL expression of type double. Python's arithmetic operators build larger expressions from it."""
 
     text: str
 
     @classmethod
     def of(cls, value: "Sql | str | float") -> "Sql":
-        """A number gets an exponent, which makes it a double and not an integer or a decimal."""
+        """Wrap SQL text or a number. A number gets an exponent, so that SQL treats it as a double."""
         if isinstance(value, Sql | str):
             return cls(str(value))
         written = repr(value).removesuffix(".0") + "e0" * ("e" not in repr(value))
@@ -55,7 +55,7 @@ class Sql:
 
 
 def case(choices: Mapping[str, Sql | str | float], otherwise: Sql | str | float = "NULL") -> Sql:
-    """The result of the first condition that holds."""
+    """Build a SQL CASE expression from a mapping of conditions to results."""
     lines = [f"WHEN {condition} THEN {Sql.of(result)}" for condition, result in choices.items()]
     if not lines:
         return Sql.of(otherwise)
@@ -66,7 +66,7 @@ def case(choices: Mapping[str, Sql | str | float], otherwise: Sql | str | float 
 
 
 def literal(text: str, dialect: str) -> str:
-    """The text in quotes. A character that cannot be seen is written by its number."""
+    """Quote text as a SQL string literal, with invisible characters written as CHR(code)."""
     from sqlglot import exp
 
     def written(piece: str) -> str:
@@ -94,15 +94,15 @@ def cast(value: str, kind: str, dialect: str) -> str:
 
 
 def alias(prefix: str, name: str) -> str:
-    """A name that needs no quotes and that every database keeps whole. The prefix makes it unique."""
+    """Make a short SQL alias that needs no quotes, from a unique prefix and the ASCII words of `name`."""
     return "_".join([prefix, *re.findall("[a-z0-9]+", name.lower()[:30])])
 
 
 def chained(steps: dict[str, Step], results: Sequence[str], dialect: str, source: str = "") -> str:
-    """A WITH query whose steps each read the one before, and whose last gives `results`.
+    """Build a WITH query in which each step selects from the one before, and the last selects `results`.
 
-    The first reads `source`, if there is one. An expression can use a name from any earlier step, and what
-    nothing uses is left out.
+    The first step reads `source`, if given. An expression can use an alias from any earlier step, and unused
+    expressions are dropped.
     """
     most = 1664 if dialect == "postgres" else 2000 if dialect == "sqlite" else None
     known = {name for step in steps.values() for name in step}
@@ -137,23 +137,23 @@ def _listed(expressions: Sequence[str]) -> str:
 
 @dataclass
 class SqlCell:
-    """One cell of the row that a query scores, with the means to take its text apart.
+    """Builds the SQL that parses one column's cell in an exported query.
 
-    The database may store it as text or in a type of its own, and the same expression must read both.
+    The database may store the cell as text or in a native type, and the same expression must read both.
     """
 
     column: str
     reference: str
-    """The column as the query names it."""
+    """The SQL that refers to the column."""
     dialect: str
     prefix: str
-    """It starts the names that `let` gives, and differs for every column."""
+    """Prefix of the aliases that `let` makes, unique to this column."""
     span: tuple[float, float] | None = None
-    """The least and the greatest value in training, of a column of numbers."""
+    """The minimum and maximum in training, for a numeric column."""
     steps: list[Step] = field(default_factory=list)
 
     def let(self, **expressions: Sql | str) -> list[Sql]:
-        """Work these expressions out in a new step, and return the names by which later ones read them."""
+        """Add a query step that computes these expressions, and return their aliases for later steps."""
         self.steps.append({f"{self.prefix}_{name}": str(each) for name, each in expressions.items()})
         return list(map(Sql, self.steps[-1]))
 
@@ -171,7 +171,7 @@ class SqlCell:
         return f"{text} IN ({listed})" if choices[1:] else f"{text} = {listed}"
 
     def trimmed(self, text: Sql | str, characters: str, side: str = "BOTH") -> str:
-        """The text without any of these characters at its ends, or only at its TRAILING end."""
+        """SQL that strips these characters from both ends of `text`, or only from its TRAILING end."""
         if self.dialect == "sqlite":
             return f"{'TRIM' if side == 'BOTH' else 'RTRIM'}({text}, {self.literal(characters)})"
         return f"TRIM({side} {self.literal(characters)} FROM {text})"
@@ -192,12 +192,12 @@ class SqlCell:
 
     @cached_property
     def text(self) -> Sql:
-        """The cell as text in lower case."""
+        """SQL for the cell as trimmed, lower-case text."""
         return self.let(text=f"LOWER({self.as_written})")[0]
 
     @property
     def is_stored_number(self) -> str:
-        """Whether the database stores the cell as a number, to which no decimal mark applies."""
+        """SQL condition that the database stores the cell in a numeric type, and not as text."""
         return {
             "sqlite": "typeof({}) IN ('integer', 'real')",
             "duckdb": "typeof({}) SIMILAR TO '.*INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*'",
@@ -207,20 +207,20 @@ class SqlCell:
 
     @property
     def stored_number(self) -> str:
-        """The value of a cell that `is_stored_number`. Through text, a 4-byte float keeps its decimals."""
+        """SQL for a numeric cell as a double. Casting through text keeps a 4-byte float's decimals."""
         if self.dialect == "sqlite":
             return f"CAST({self.reference} AS REAL)"
         value = cast(cast(self.reference, "text", self.dialect), "double", self.dialect)
         return f"NULLIF({value}, {cast(self.literal('NaN'), 'double', self.dialect)})"
 
     def has(self, letters: str, text: Sql | None = None) -> str:
-        """Whether the cell, or this text, holds these lower-case letters in any case."""
+        """SQL condition that the cell, or `text`, contains the substring `letters`, ignoring case."""
         forms = dict.fromkeys((letters, letters.upper().translate(ASCII_LOWER)))
         tests = " OR ".join(f"{self.position(form, text)} > 0" for form in forms)
         return f"({tests})" if len(forms) > 1 else tests
 
     def position(self, mark: str, text: Sql | None = None) -> str:
-        """Where the cell, or this text, first has the mark, from 1, or 0 if nowhere."""
+        """SQL for the 1-based position of `mark` in the cell, or in `text`; 0 if it is absent."""
         function = "STRPOS" if self.dialect == "postgres" else "INSTR"
         return f"{function}({text or self.text}, {self.literal(mark)})"
 
@@ -228,18 +228,18 @@ class SqlCell:
         return f"SUBSTR({self.text}, {start}, {length})"
 
     def regrouped(self, text: Sql, decimal: str) -> str:
-        """A number with one mark for thousands, where it may have had spaces or apostrophes."""
+        """SQL that replaces spaces and apostrophes in a number by the usual thousands separator."""
         return self.replaced(text, dict.fromkeys(" \xa0\u202f'’", _GROUP_MARKS[decimal]))
 
     def ungrouped(self, text: Sql, decimal: str) -> Sql:
-        """A number in Python's spelling, from one that may have a decimal comma and a mark for thousands."""
+        """SQL that removes a number's thousands separators and turns a decimal comma into a point."""
         group = _GROUP_MARKS[decimal]
         in_threes = f"{text} || '{decimal}' LIKE '_%{group}___{decimal}%' AND {text} NOT LIKE '0%'"
         plain = self.replaced(text, {group: ""} | ({} if decimal == "." else {",": "."}))
         return case({f"{text} NOT LIKE '%{group}%' OR {in_threes}": plain})
 
     def number(self, text: Sql | str) -> Sql:
-        """The plain number that this text in lower case is, or NULL."""
+        """SQL that casts lower-case text to a double, or gives NULL if it is not a plain number."""
         if self.dialect == "sqlite":
             is_number = f"CAST({text} AS NUMERIC) = {text}"  # the comparison converts only a whole number
         else:
@@ -249,11 +249,11 @@ class SqlCell:
 
     @cached_property
     def _no_digits(self) -> Sql:
-        """The cell's other characters, which SQLite trims away for want of regular expressions."""
+        """SQL for the cell with its digits removed. SQLite, which has no regular expressions, trims by it."""
         return self.let(no_digits=self.replaced(self.text, dict.fromkeys(string.digits, "")))[0]
 
     def digits(self, place: int, text: str = "") -> Sql:
-        """The run of digits at this place, from 0, in the cell or in a piece of it. NULL if there is none."""
+        """SQL for the value of digit run number `place`, from 0, in the cell or in `text`; else NULL."""
         text = text or str(self.text)
         if self.dialect == "sqlite":
             for _ in range(place):

@@ -1,4 +1,4 @@
-"""Text and tables as LaTeX that pdfLaTeX compiles with no package."""
+"""Writes text and tables as LaTeX that pdfLaTeX compiles with no package."""
 
 import math
 import re
@@ -43,7 +43,7 @@ class Cell(NamedTuple):
 
 
 def text(plain: str) -> str:
-    """Escapes a text, and spells its Greek letters, operators, superscripts and subscripts as commands."""
+    """Escape text for LaTeX, writing Greek letters, operators, superscripts and subscripts as commands."""
     pieces = []
     for level, run in groupby(inert(plain), _level):
         if level:
@@ -55,21 +55,21 @@ def text(plain: str) -> str:
 
 
 def _level(character: str) -> str:
-    """Returns ^ for a superscript, _ for a subscript, and otherwise nothing."""
+    """Return "^" for a superscript character, "_" for a subscript, and otherwise ""."""
     return _LEVELS.get(unicodedata.decomposition(character).partition(" ")[0], "")
 
 
 def _in_text(letter: str) -> str:
-    """`letter` is one character, or one with an accent such as the bar of a mean."""
+    """LaTeX for one character, which may carry a combining accent such as the bar of a mean."""
     if accent := _ACCENTS.get(letter[1:]):
         return rf"\ensuremath{{\{accent}{{{_in_text(letter[0])}}}}}"
     return _TEXT.get(letter, letter)
 
 
 def table(rows: Sequence[Sequence[Cell]]) -> str:
-    """Lays out rows, of which the first is the header, in as many tables as keep them within the page.
+    """Lay out rows, of which the first is the header, as LaTeX tables that fit the page.
 
-    Long cells wrap. Columns that still do not fit go on in another table, which repeats the first column.
+    Long cells wrap. Columns that still do not fit continue in another table, which repeats the first column.
     """
     columns = list(zip(*rows, strict=True))
     natural = [max(_width(cell.reads) for cell in column) for column in columns]
@@ -89,7 +89,7 @@ def table(rows: Sequence[Sequence[Cell]]) -> str:
 
 
 def _width(reads: str) -> float:
-    """Capitals and signs are about half as wide again as a digit."""
+    """Estimate the printed width of text, in widths of a digit. Capitals and signs count as wider."""
     return sum(1 if c.isascii() and not c.isupper() and c not in "=+<>%&#@mw" else 1.6 for c in reads)
 
 
@@ -103,7 +103,7 @@ def _side_by_side(widths: Sequence[float]) -> list[list[int]]:
 
 
 def _tabulars(rows: Sequence[Sequence[Cell]], group: list[int], wrapped: dict[int, float]) -> Iterator[str]:
-    """Yields one table for each page, since a tabular cannot break across pages."""
+    """Yield one `tabular` of the columns in `group` for each page, since one cannot break across pages."""
 
     def line(row: Sequence[Cell]) -> str:
         cells = (r"\raggedright " * (j in wrapped) + row[j].source for j in group)

@@ -1,3 +1,3 @@
-"""The release's number. The package's metadata and the bundles take it from here."""
+"""The version number. The package's metadata and the bundles take it from here."""
 
 VERSION = "0.2.0"

@@ -1,4 +1,4 @@
-"""A calculation written out, as plain data that copies as Markdown or LaTeX."""
+"""A written-out calculation, as plain data that can be rendered as Markdown or LaTeX."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from core.base.formatting import number
 
 Part = str | Fraction
 Line = Sequence[Part]
-"""Text with exact fractions in it."""
+"""A line of text, as a sequence of strings and exact fractions."""
 Cell = Part | Line
 
 
@@ -24,22 +24,22 @@ class Section:
     lines: Sequence[Line] = ()
     """Equations, below the table."""
     notes: Sequence[str] = ()
-    """The conventions that apply here."""
+    """Remarks on the conventions that the calculation follows."""
     stressed: Collection[int] = ()
-    """The rows that matter most: a total, or a mistake."""
+    """Indices of the rows to emphasise, such as a total or a mistake."""
 
 
 Worksheet = Sequence[Section]
 
 
 def as_typed(value: float) -> Fraction:
-    """The short fraction that a float stands for: 1/10 for 0.1, and 1/3 for 0.333…"""
+    """Convert a float to the simple fraction that it stands for: 1/10 for 0.1, and 1/3 for 0.333…"""
     simple = Fraction(value).limit_denominator(10**6)
     return simple if float(simple) == value else Fraction(repr(float(value)))
 
 
 def fixed(value: float) -> str:
-    """To four decimals, as a student would round it, but never to a 0 that it is not."""
+    """Format a number to four decimals, or to four significant digits if it would round to zero."""
     if not math.isfinite(value) or 0 < abs(value) < 0.00005 or abs(value) >= 1e9:
         return number(value, 4)
     return f"{value + 0.0:.4f}".replace("-", "−")
@@ -50,7 +50,7 @@ def chance(value: float) -> str:
 
 
 def short(value: float) -> str:
-    """With no needless zeros, and no thousands separator to confuse a vector."""
+    """Format a number without trailing zeros, or thousands separators that would confuse a vector."""
     return number(float(value) if abs(value) > 1e-12 else 0.0, 6).replace(",", "")
 
 
@@ -83,7 +83,7 @@ def markdown(sheet: Worksheet) -> str:
 
 
 def latex(sheet: Worksheet) -> str:
-    """A fragment that needs no package."""
+    """Render a worksheet as a LaTeX fragment that needs no package."""
 
     def text(cell: Cell) -> str:
         return "".join(map(_latex_part, _parts(cell)))

@@ -1,4 +1,4 @@
-"""An amount as people write it: a number, with perhaps a limit and a currency before it and a unit after."""
+"""Parses amounts such as "<$5k" or "850 g": a number with an optional limit sign, currency and unit."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from core.data.numbers import CURRENCY, DecimalMark, is_gap, is_number, parse_nu
 
 MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
 SIDES = frozenset(("cr", "dr"))
-"""Credit and debit, as a statement marks its amounts."""
+"""The suffixes with which a bank statement marks credits and debits."""
 CURRENCY_CODES = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
 POWERS = str.maketrans("23", "²³")
 _DIMENSIONS: tuple[dict[str, float], ...] = (
@@ -29,12 +29,12 @@ _DIMENSIONS: tuple[dict[str, float], ...] = (
     {"km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "m/s": 3.6},
 )
 EITHER_WAY = re.compile(r"[^\w.,]*[1-9]\d{0,2}[.,]\d{3}[^\w.,]*")
-"""A number such as 1,234, whose mark may be that of decimals or of thousands."""
+"""Matches a number such as 1,234, whose separator may be that of decimals or of thousands."""
 _AMOUNT = re.compile(r"([<>≤≥]?)=? ?(.*?\d[.%]?\)?)(\+?) ?((?:[^\W\d]|°)[\w/°.]{0,11})?")
 
 
 def split_amount(cell: str) -> tuple[str, str, str, str] | None:
-    """The limit's sign, the currency, the number as written, and the unit. Only the number must be there."""
+    """Split a cell into (limit sign, currency, number, unit) as text. None if it holds no number."""
     text = unicodedata.normalize("NFKC", cell).strip() if len(cell) < 60 else ""
     if is_number(text):
         limit, number, unit = "", text, ""
@@ -48,13 +48,13 @@ def split_amount(cell: str) -> tuple[str, str, str, str] | None:
 
 
 def number_in(cell: str) -> str:
-    """The cell without a unit or a limit."""
+    """The numeric part of a cell, without its unit or limit sign. Any other cell is returned as it is."""
     amount = None if cell[:1].isdigit() and cell[-1].isdigit() else split_amount(cell)
     return amount[2] if amount else cell
 
 
 def points_mark_thousands(cells: Sequence[str]) -> bool:
-    """Beside whole numbers in the hundreds that never reach 1000, 2.749 is the next size up."""
+    """Whether a column's points are thousands separators, as in 2.749 beside 850 and 920."""
     numbers = [(text, abs(value)) for text in map(number_in, cells) if (value := parse_number(text))]
     pointed, whole = ([value for text, value in numbers if ("." in text) == has] for has in (True, False))
     regular = all(EITHER_WAY.fullmatch(text) for text, _ in numbers if "." in text)
@@ -62,7 +62,7 @@ def points_mark_thousands(cells: Sequence[str]) -> bool:
 
 
 def unit_key(unit: str) -> str:
-    """One key for “day”, “Days” and “days.”."""
+    """Normalise a unit's spelling, so that “day”, “Days” and “days.” compare equal."""
     key = unicodedata.normalize("NFKC", unit).lower().rstrip(".")
     return key[:-1] if len(key) > 3 and key.endswith("s") and key[-2].isalpha() else key
 
@@ -75,7 +75,7 @@ def unit_spellings(key: str) -> list[str]:
 
 
 def read_amount(cell: str, decimal: DecimalMark, factors: dict[str, float]) -> float | None:
-    """The number, times its unit's factor. Below a limit, as in <0.5, it is half of that limit."""
+    """Parse an amount and multiply it by its unit's factor, or return None. "<0.5" reads as 0.25."""
     if (value := parse_number(cell, decimal)) is not None:
         return value
     if not (amount := split_amount(cell)):
@@ -88,14 +88,14 @@ def read_amount(cell: str, decimal: DecimalMark, factors: dict[str, float]) -> f
 
 
 def unit_of(cell: str) -> str:
-    """An amount's currency, or else its unit, if it has one. Any other cell is taken to be a unit itself."""
+    """An amount's currency, or else its unit. A cell that is no amount is itself taken as a unit."""
     if amount := split_amount(cell):
         return amount[1] or unit_key(amount[3])
     return "" if is_gap(cell) else cell.strip().lower()
 
 
 def conversions(unit: str, beside: Collection[str]) -> dict[str, float]:
-    """The factors that turn other units into this one. The units `beside` it tell metres from minutes."""
+    """Factors that convert other units to `unit`. The units `beside` it tell metres from minutes."""
     dimensions = [sizes for sizes in _DIMENSIONS if unit in sizes]
     sizes = max(dimensions, key=lambda sizes: len(sizes.keys() & beside), default={unit: 1})
     return {other: size / sizes[unit] for other, size in sizes.items()}

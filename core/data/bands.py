@@ -16,7 +16,7 @@ _BAND = re.compile(rf"< {_NUMBER}|({_NUMBER}) to < {_NUMBER}|>= ({_NUMBER})")
 
 
 def parse_cuts(text: str) -> tuple[float, ...]:
-    """Read cuts as they are typed, such as "10, 20"."""
+    """Parse comma-separated cut points, such as "10, 20"."""
     try:
         return tuple(map(float, text.replace("−", "-").split(",")))
     except ValueError:
@@ -46,7 +46,7 @@ def band_positions(values: Array, cuts: Sequence[float]) -> Array:
 
 
 def lowest_value(name: str) -> float | None:
-    """Where the band of this name starts, or None if it is not a band's name."""
+    """The lower edge of the band with this name, or None if it is not a band's name."""
     return float(band[1] or band[2] or "-inf") if (band := _BAND.fullmatch(name)) else None
 
 

@@ -1,4 +1,4 @@
-"""Labelled items, and those that await a label."""
+"""The `Dataset` of labelled and unlabelled items, and the layout that later inputs must follow."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -19,24 +19,24 @@ from core.data.roles import ColumnRole
 from core.data.source import NO_ROW, SourceTable
 
 NO_CLASS = ""
-"""Unlabelled items have this class while they stand among the others, as in a sheet that is being edited."""
+"""The class name of unlabelled items while they are mixed with labelled ones, as during editing."""
 
 
 class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
     """How the training data was written. Every later input is read by the same conventions."""
 
     decimal: Literal[".", ","] | None = None
-    """The mark is None if no cell called for one."""
+    """The decimal mark, or None if no cell showed one."""
     rename: dict[str, str] = {}
-    """These classes were given new names. An empty name leaves the class out."""
+    """New names for classes, by their names in the source. An empty name drops the class."""
     merge: bool = True
     """Whether names that differ only in case or spaces are one class or category."""
     bands: tuple[float, ...] = ()
-    """A numeric label is cut into classes at these values."""
+    """The cut points at which a numeric label is divided into classes."""
 
 
 class Layout(msgspec.Struct, frozen=True):
-    """What other files must look like to go through the same model."""
+    """The kind of item, columns and conventions that an input must have to be scored by a model."""
 
     kind: Kind
     label: str
@@ -44,19 +44,18 @@ class Layout(msgspec.Struct, frozen=True):
     mail: bool = False
     conventions: Conventions = Conventions()
     types: dict[str, AnyType] = {}
-    """The types that are more than a plain number or category, without any categories."""
+    """The type of each column that is not a plain number or category, with its categories removed."""
 
     def type_of(self, column: str) -> ColumnType:
         return self.types.get(column) or (Category() if self.columns.get(column) == "category" else Number())
 
     def source_of(self, column: str) -> str:
-        """The input's column that is read for this one. It is another for a column of amounts' units."""
+        """The input column that is read for `column`: itself, or for a unit column, its amounts'."""
         source = self.types[column].source(column) if column in self.types else column
         return source if source in self.columns else column
 
     @property
     def input_columns(self) -> list[str]:
-        """The columns that an input must have."""
         return [column for column in self.columns if self.source_of(column) == column]
 
     @property
@@ -65,7 +64,7 @@ class Layout(msgspec.Struct, frozen=True):
 
     @property
     def table_columns(self) -> list[str]:
-        """The columns that are not text, whether or not they stand beside a text."""
+        """Names of the columns that are not free text."""
         return [name for name, kind in self.columns.items() if kind != "text"]
 
 
@@ -74,9 +73,9 @@ class Unlabelled(Frozen):
 
     items: Items = Table(())
     places: Array = np.zeros(0, np.intp)
-    """Each item's place among the source's rows of data, from 0."""
+    """Each item's position among the source's data rows, from 0."""
     source_rows: Array | None = None
-    """As in `Dataset`."""
+    """Each item's row in the dataset's `source_table`, or NO_ROW."""
     weights: Array | None = None
 
     def __len__(self) -> int:
@@ -87,7 +86,7 @@ class Dataset(Frozen):
     name: str
     items: Items
     labels: Array
-    """int32 positions in `classes`."""
+    """int32: each item's index in `classes`."""
     classes: tuple[str, ...]
     label: str = "class"
     """The name of the label column."""
@@ -96,7 +95,7 @@ class Dataset(Frozen):
     warnings: tuple[str, ...] = ()
     credit: str = ""
     bundled: bool = False
-    """A program loaded it by a bundled set's name, so training on it is textbook work."""
+    """Whether it was loaded by a bundled set's name, which makes training on it textbook work."""
     standard_test: Array | None = None
     """bool: the items of a test part that came with the data."""
     taught: Array | None = None
@@ -104,11 +103,11 @@ class Dataset(Frozen):
     conventions: Conventions = Conventions()
     unlabelled: Unlabelled = Unlabelled()
     places: Array | None = None
-    """Each labelled item's place among the source's rows of data, unless those are simply 0, 1, 2…"""
+    """Each labelled item's position among the source's data rows. None means 0, 1, 2…"""
     ids: Array | None = None
-    """uint64: a number for each item, which follows it through edits. The window gives these."""
+    """uint64: an identifier for each item, which survives edits. The window assigns these."""
     sources: tuple[Source, ...] = ()
-    """The items were read from these files or folders, which no output may replace."""
+    """The files or folders from which the items were read, which no output may overwrite."""
     roles: dict[str, ColumnRole] = {}
     """The roles of the source's columns, by name. The label and plain features have none."""
     source_table: SourceTable = SourceTable()
@@ -116,14 +115,14 @@ class Dataset(Frozen):
     source_rows: Array | None = None
     """Each labelled item's row in `source_table`, which follows it through edits, or NO_ROW."""
     weights: Array | None = None
-    """How many items each one counts for, in training and in the figures. Every weight is above 0."""
+    """Each item's sample weight, used in training and in the metrics. Every weight is above 0."""
 
     picked: Array | None = None
     """bool: the items that the labelling queue picked for being hard, and that are thus no fair sample."""
 
     @classmethod
     def of(cls, name: str, items: Items, labels: Sequence[str], **details: Any) -> "Dataset":
-        """From each item's class name."""
+        """Build a dataset from items and each item's class name."""
         classes = sorted_classes(labels)
         position = {label: i for i, label in enumerate(classes)}
         codes = np.fromiter(map(position.__getitem__, labels), np.int32, len(labels))
@@ -154,7 +153,7 @@ class Dataset(Frozen):
         return list(dict.fromkeys([*self.source_table.names, *self.layout.columns]))
 
     def column_named(self, typed: str) -> str:
-        """The column that a user means by a name in any case, or by a number from 1. Otherwise, `typed`."""
+        """Resolve a column name in any case, or a number from 1, to the exact name. Else return `typed`."""
         names = self.column_names
         if typed in names:
             return typed
@@ -167,7 +166,7 @@ class Dataset(Frozen):
         return column not in self.roles or self.roles[column].is_feature
 
     def column_for(self, kind: str) -> str:
-        """The name of the first column with this role, or "" if there is none."""
+        """The name of the first column whose role is of this `kind`, or "" if there is none."""
         return next((name for name, role in self.roles.items() if role.kind == kind), "")
 
     def with_roles(self, roles: Mapping[str, ColumnRole]) -> "Dataset":
@@ -175,12 +174,12 @@ class Dataset(Frozen):
 
     @property
     def left_out(self) -> dict[str, str]:
-        """The reason why each column that is no feature was left out, unless the user left it out."""
+        """The reason for each column that was left out of the features automatically, by its name."""
         return {name: role.reason for name, role in self.roles.items() if role.reason and not role.is_feature}
 
     @property
     def noun(self) -> str:
-        """What to call one item."""
+        """What to call one item, such as "row", "point" or "email"."""
         if self.counted:
             return "item"
         layout = self.layout
@@ -189,7 +188,7 @@ class Dataset(Frozen):
 
     @property
     def known_places(self) -> Array:
-        """The places, in rising order. An item that was added later has one after all of the source's."""
+        """Each labelled item's position in the source, ascending. Items added later come after the rest."""
         return np.arange(len(self)) if self.places is None else self.places
 
     @property
@@ -206,14 +205,14 @@ class Dataset(Frozen):
         return np.full(len(self), NO_ROW) if self.source_rows is None else self.source_rows
 
     def source_column(self, name: str) -> tuple[list[str], Array]:
-        """The distinct cells of a column of `source_table`, and each labelled item's position among them.
+        """The distinct cells of a column of `source_table`, and each labelled item's index among them.
 
         The cell is "" where the user added the item or edited the cell: `items` has its value then.
         """
         return self.source_table[name].coded(self.known_source_rows)
 
     def has_source_label(self) -> Array:
-        """Whether each labelled item still has the class that its cell in the source spells."""
+        """Boolean mask of the labelled items whose class is still the one read from the source."""
         table, rows = self.source_table, self.known_source_rows
         same = np.zeros(len(self), bool)
         if table.label == self.label:
@@ -230,11 +229,11 @@ class Dataset(Frozen):
 
     @cached_property
     def known_ids(self) -> Array:
-        """The ids, or those that the items would be given."""
+        """Each item's id, computed from its contents if none have been assigned."""
         return first_ids(self.items) if self.ids is None else self.ids
 
     def identified(self) -> "Dataset":
-        """Gives the dataset with ids, so that its items can be told apart after any edit."""
+        """A copy with ids assigned, so that its items can be tracked through edits."""
         return replace(self, ids=self.known_ids) if self.ids is None else self
 
     def class_counts(self) -> dict[str, int]:
@@ -245,11 +244,11 @@ class Dataset(Frozen):
         return None if self.weights is None else self.weights[rows]
 
     def with_classes(self, classes: Iterable[str]) -> "Dataset":
-        """The same items, with these classes known as well."""
+        """A copy whose list of classes also includes these, even if no item has them."""
         return self.reclassed({name: name for name in (*self.classes, *classes)})
 
     def reclassed(self, names: Mapping[str, str]) -> "Dataset":
-        """`names` gives the new name of every class that stays or is added."""
+        """Rename, merge or add classes. `names` maps every class that stays or is added to its new name."""
         classes = sorted_classes(names.values())
         moved = np.array(
             [classes.index(names[old]) if old in names else -1 for old in self.classes], np.int32
@@ -271,7 +270,7 @@ class Dataset(Frozen):
         )
 
     def without_blank_class(self) -> "Dataset":
-        """Gives the dataset with the items of NO_CLASS as its unlabelled ones."""
+        """Move the items of NO_CLASS out of the labelled items and into `unlabelled`."""
         if NO_CLASS not in self.classes:
             return self
         blank = self.labels == self.classes.index(NO_CLASS)
@@ -286,7 +285,7 @@ class Dataset(Frozen):
         return labelled.reclassed({name: name for name in self.classes if name})
 
     def joined(self, other: "Dataset") -> "Dataset":
-        """With the other's items, which are of the same kind, after its own."""
+        """Append another dataset's items, which must be of the same kind, and merge the classes."""
         first, second = self.with_classes(other.classes), other.with_classes(self.classes)
 
         end = max(self.known_places.max(initial=-1), self.unlabelled.places.max(initial=-1)) + 1
@@ -316,7 +315,7 @@ class Dataset(Frozen):
 
 
 def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
-    """By value if all are numbers or bands, so that −1 comes before +1 and 9 before 10; else as text."""
+    """Sort distinct class names by value if all are numbers or bands, and otherwise as text."""
     distinct = sorted(set(names))
     if all(re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", name) for name in distinct):
         distinct.sort(key=float)

@@ -1,7 +1,7 @@
-"""Values of a label's column that are no classes of their own.
+"""Detects label values that look like classes but are not.
 
-They are markers of a missing label, other spellings of yes and no, the same tags in another order,
-and the rows of totals that a spreadsheet puts among the data.
+They are markers of a missing label, other spellings of yes and no, the same tags in another order, and the
+rows of totals that a spreadsheet puts among the data.
 """
 
 import re
@@ -14,7 +14,7 @@ from core.base.formatting import listed, quoted
 from core.base.frozen import Array
 
 Truth = Callable[[str], bool | None]
-"""Reads a name as yes or no, and gives None for any other name."""
+"""A function that reads a name as yes or no, and gives None for any other name."""
 
 _MISSING = re.compile(r"#?n/?a|n\.a\.|<na>|nan|null|\\n|[-–—]+|#[\w/¡]+[!?]|\((blank|empty)\)", re.IGNORECASE)
 _MISSING_BESIDE_YES_AND_NO = ("none", "nil", "missing", ".")
@@ -58,7 +58,7 @@ def mended(counts: Mapping[str, int], truth: Truth) -> tuple[dict[str, str], lis
 
 
 def among_known(names: Iterable[str], known: Collection[str]) -> dict[str, str]:
-    """As `mended`, for the labels of items that a model with the `known` classes is scored on."""
+    """Map missing markers and totals to "", and reordered tags to the matching `known` class of a model."""
     by_tags, meant = {_tags(name): name for name in known}, {}
     for name in set(names) - set(known):
         if _MISSING.fullmatch(name) or _names_total(name, known):
@@ -79,7 +79,7 @@ def _missing_markers(names: Collection[str], truth: Truth) -> list[str]:
 
 
 def _is_code(marker: str, others: list[str]) -> bool:
-    """NA is a class beside EU and AS, “nan” among the codes of languages, and “-” beside “+”."""
+    """Whether a missing-value marker is a real class here, as NA is beside EU and AS, or “-” beside “+”."""
     alike = sum(len(name) == len(marker) and name.isupper() == marker.isupper() for name in others)
     is_sign = not marker.strip("-") and "+" in others
     return is_sign or (2 * alike >= len(others) and alike >= (1 if marker == "NA" else 5))
@@ -139,7 +139,7 @@ def total_rows(names: Sequence[str], codes: Array, numbers: Iterable[Array], is_
 
 
 def _add_up(values: Array, totals: Array) -> Array:
-    """Whether each total is the sum of the ordinary rows since the start, or since some earlier total."""
+    """For each row marked in `totals`, whether it sums the other rows since the start or an earlier total."""
     running = np.nancumsum(np.where(totals, 0, values))[totals]
     since = np.tril(running[:, None] - np.append(0, running[:-1]))
     return np.asarray((np.isclose(values[totals, None], since, rtol=1e-4, atol=0) & (since != 0)).any(axis=1))

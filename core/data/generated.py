@@ -1,4 +1,4 @@
-"""Two-dimensional sets made from a seed."""
+"""Synthetic two-dimensional datasets, such as blobs and moons, generated from a seed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

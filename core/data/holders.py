@@ -1,4 +1,4 @@
-"""Counts how many different items hold a word or a category, where copies of an item count as one."""
+"""Counts the distinct items that contain a word or a category, where copies of an item count as one."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -17,9 +17,9 @@ T = TypeVar("T", bound=Hashable)
 @dataclass(frozen=True, eq=False)
 class Holders:
     numbers: Array
-    """A whole number from 0 for each item. Items that count as one have the same."""
+    """A holder number from 0 for each item. Items that count as one, such as copies, share a number."""
     public: Array | None = None
-    """Marks the items that anyone can read. Whatever they hold counts as being held by many."""
+    """Boolean mask of the items that are public, so that what they contain never counts as rare."""
 
     def take(self, rows: Array) -> "Holders":
         return Holders(self.numbers[rows], None if self.public is None else self.public[rows])
@@ -35,7 +35,7 @@ class Holders:
         return holders
 
     def count_codes(self, codes: Array, size: int) -> Array:
-        """The same for a category column's codes, which run from 0 to `size` − 1, with NaN for missing."""
+        """For each of `size` categories, the number of holders that have it. `codes` has NaN for missing."""
         rows = np.flatnonzero(~np.isnan(codes))
         return self.count(
             sparse.csr_array((np.ones(len(rows)), (rows, codes[rows].astype(int))), (len(codes), size))

@@ -1,4 +1,4 @@
-"""When two items are the same one. The seal and the warning about repeated items both go by this."""
+"""Recognises the same item across datasets and edits, for the test seal and the warning about repeats."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from core.data.items import Items, Table
 
 
 def among(items: Items, others: Items) -> Array:
-    """Says of each item whether the others hold it too. Only the columns that both have are compared."""
+    """Boolean mask of the items that also occur in `others`, comparing only the columns that both have."""
     names = [column.name for column in items.table.columns if column.name in others.table]
     if not names and items.needs_a_column:
         return np.zeros(len(items), bool)
@@ -21,12 +21,12 @@ def _narrowed(items: Items, names: list[str]) -> Items:
 
 
 def contained(numbers: Array, others: Array) -> Array:
-    """Does what `np.isin` does, several times faster on a million fingerprints."""
+    """Boolean mask of the numbers that occur in `others`, like `np.isin` but faster on large arrays."""
     return _found(numbers, np.sort(others))
 
 
 def first_ids(items: Items) -> Array:
-    """Fingerprints in which equal items differ too, by how many of their kind come before them."""
+    """A unique id for each item: its fingerprint, offset by the number of equal items before it."""
     prints = items.fingerprints
     order = np.argsort(prints, kind="stable")
     earlier = np.empty(len(prints), np.uint64)
@@ -35,7 +35,7 @@ def first_ids(items: Items) -> Array:
 
 
 def joined_ids(ids: Array, added: Array) -> Array:
-    """Gives both lists as one. An added id that is taken becomes another, and the same one each time."""
+    """Concatenate two arrays of ids, deterministically rehashing any added id that is already taken."""
     added, ordered = added.copy(), np.sort(ids)
     while (taken := _found(added, ordered)).any():
         added[taken] = mixed(added[taken] + ODD)

@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets write them."""
+"""Parses numbers as people and spreadsheets write them."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from typing import Literal
 
 DecimalMark = Literal[".", ","]
 GAPS = frozenset(("", "?"))
-"""These cells are gaps in any column."""
+"""The cells that mean a missing value in any column."""
 NUMBER_GAPS = GAPS | {
     *("na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
@@ -31,17 +31,17 @@ _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".",
 
 
 def unguarded(cell: str) -> str:
-    """Removes the apostrophe that we, and spreadsheets, put before text that looks like a formula."""
+    """Remove the apostrophe that spreadsheets and our exports put before text that looks like a formula."""
     return cell[guard.end() :] if cell[:1] == "'" and (guard := _GUARD.match(cell)) else cell
 
 
 def is_gap(cell: str) -> bool:
-    """Says whether this would be a gap among numbers. Among words, “NA” and “None” are words."""
+    """Whether a cell, such as “NA” or “-”, means a missing value in a numeric column."""
     return unguarded(cell).strip().lower() in NUMBER_GAPS
 
 
 def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
-    """Returns None if it is not a number. This is stricter than `float`, which takes “1_000” and “nan”."""
+    """Parse a number that may have a currency, a percent sign or thousands separators. None if it is not."""
     if len(cell) > 400:
         return None
     text = unicodedata.normalize("NFKC", unguarded(cell)).strip().lower().replace("−", "-").replace("–", "-")
@@ -66,7 +66,7 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
-    """Returns the mark that more of these cells need, or None if they read either way, as “1,234” does."""
+    """Infer the decimal mark from cells. None if they parse equally well either way, as “1,234” does."""
     lead = sum(
         (parse_number(cell, ".") is not None) - (parse_number(cell, ",") is not None)
         for cell in cells

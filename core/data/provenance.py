@@ -20,7 +20,7 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, path: Place, files: Iterable[Place]) -> "Source":
-        """Links are resolved, as they may later point elsewhere."""
+        """Record a path and fingerprint its files, resolving symbolic links in case they change."""
         paths = (os.path.realpath(f) if os.path.islink(f) else os.path.abspath(f) for f in set(files))
         return cls(os.path.realpath(path), {file: fingerprint(file) for file in sorted(paths)})
 

@@ -1,4 +1,4 @@
-"""What a column is for, when it is more or less than a feature."""
+"""The roles that a column can have besides being a feature: group, time, weight, leak or left out."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ class ColumnRole(msgspec.Struct, frozen=True, omit_defaults=True):
     reason: str = ""
     """Why it has the role, to follow the column's name and a colon. Empty if the user gave the role."""
     restored: bool = False
-    """The user made the column a feature all the same."""
+    """Whether the column is a feature despite its role, as when the user has asked for it."""
 
     @property
     def is_feature(self) -> bool:

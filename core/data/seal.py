@@ -1,4 +1,4 @@
-"""The record of which items and test figures have been in sight. It goes by `Dataset.ids`."""
+"""Guards the test set, by recording which items and test figures the user has seen."""
 
 from collections import Counter
 
@@ -9,12 +9,12 @@ from core.data.identity import contained
 
 
 class Look(Frozen):
-    """One showing of a test figure."""
+    """A record of one occasion on which a test figure was shown."""
 
     items: Array
     """The ids of the test items that were scored."""
     model: str
-    """A digest of all that made the model."""
+    """A digest of everything that determined the model."""
     answers: str
     """A digest of the test items' contents and classes, as they then stood."""
 
@@ -27,12 +27,12 @@ class Seal(Frozen):
     """The sorted ids of the items that have stood outside the test part, or were shown in another way."""
     looks: tuple[Look, ...] = ()
     unrecorded_looks: int | None = None
-    """A format 1 file that was saved in the window counted this many looks, and recorded no items."""
+    """The number of looks counted by a format 1 file, which did not record the items scored."""
     unrecorded_change: bool = False
-    """In that file, the recipe had changed since the first look."""
+    """Whether, in a format 1 file, the recipe had changed since the first look."""
 
     def showing(self, ids: Array) -> "Seal":
-        """Gives the seal after these items have come into sight."""
+        """A copy of the seal in which the items with these ids are recorded as seen."""
         new = ids[~contained(ids, self.seen)]
         return replace(self, seen=np.sort(np.concatenate([self.seen, new]))) if len(new) else self
 
@@ -42,7 +42,7 @@ class Seal(Frozen):
         return replace(self, looks=(*self.looks, replace(look, items=next(same, look.items))))
 
     def including(self, other: "Seal") -> "Seal":
-        """Gives the seal with whatever the other records and this one lacks. A look in both counts once."""
+        """Merge another seal's seen items and looks into this one's. A look in both counts once."""
         seal, own = self.showing(other.seen), Counter((look.model, look.answers) for look in self.looks)
         for look in other.looks:
             own[look.model, look.answers] -= 1
@@ -51,7 +51,7 @@ class Seal(Frozen):
         return seal
 
     def looks_at(self, ids: Array) -> list[Look]:
-        """Gives the looks that scored any of these items."""
+        """The looks that scored any of the items with these ids."""
         parts = {id(look.items): look.items for look in self.looks}
         touched = {key for key, items in parts.items() if contained(items, ids).any()}
         return [look for look in self.looks if id(look.items) in touched]

@@ -23,7 +23,7 @@ NO_ROW = -1
 
 
 class Block(Frozen):
-    """The cells that one file has in one column."""
+    """The raw cells of one column from one source file, stored compactly."""
 
     size: int
     data: Array
@@ -34,7 +34,7 @@ class Block(Frozen):
 
     @classmethod
     def of(cls, cells: "arrow.ChunkedArray | Array") -> "Block":
-        """Pack text, which then takes about half of its size in a CSV. Numbers are kept as they are."""
+        """Store text cells as compressed Parquet, and numbers as they are."""
         from arro3 import core as arrow
         from arro3.io import write_parquet
 
@@ -119,7 +119,6 @@ class SourceTable(Frozen):
 
     columns: tuple[SourceColumn, ...] = ()
     size: int = 0
-    """The number of source rows."""
     label: str = ""
     classes: tuple[str, ...] = ()
     labels: Array = np.zeros(0, np.int32)
@@ -141,7 +140,7 @@ class SourceTable(Frozen):
         return replace(self, columns=tuple(columns))
 
     def renamed(self, old: str, new: str) -> "SourceTable":
-        """Follow a column that the user renamed."""
+        """A copy in which the column `old` is called `new`."""
         if old == new:
             return self
         table = self.making_way_for(new)

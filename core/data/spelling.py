@@ -1,4 +1,4 @@
-"""Labels and categories that are written in more than one way."""
+"""Merges the different spellings of one label or category."""
 
 import re
 import unicodedata
@@ -16,19 +16,19 @@ _YES = ("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro",
 _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "ложь")
 _TYPOGRAPHY = str.maketrans("’‘ʼ“”‐‑–—", "'''\"\"----", "\u200e\u200f\u0640\xad")
 VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u05b0-\u05bd\u05c1\u05c2\u05c7]")
-"""Arabic and Hebrew are written with or without these."""
+"""Matches the optional vowel marks of Arabic and Hebrew."""
 _GENOTYPE = re.compile(r"(?:([a-z])\1+)+", re.IGNORECASE)
 TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 def tidy(cell: str) -> str:
-    """Removes the differences that cannot be seen, and the apostrophe that guards against formulas."""
+    """Clean a cell of invisible differences, outer spaces and the apostrophe that guards against formulas."""
     text = unicodedata.normalize("NFC", unguarded(cell)).replace("\xa0", " ").replace("\0", "")
     return text.strip().strip("\ufeff\u200b")
 
 
 def folded(cell: str) -> str:
-    """Gives one key to names that differ only in case, spaces, typography or a closing full stop."""
+    """A comparison key that ignores case, spacing, typography and a closing full stop."""
     text = " ".join(unicodedata.normalize("NFKC", tidy(cell)).split())
     text = text if text.isascii() else VOWEL_MARKS.sub("", text.translate(_TYPOGRAPHY))
     if re.fullmatch(r"\+[0-9]+", text):
@@ -37,12 +37,12 @@ def folded(cell: str) -> str:
 
 
 def truth(cell: str) -> bool | None:
-    """Reads yes and no in their usual spellings. Any other cell gives None."""
+    """Parse yes or no in their usual spellings as True or False. Any other cell gives None."""
     return TRUTH.get(folded(plain(cell)))
 
 
 def unify(spellings: Sequence[str], counts: Array, merge: bool, known: Collection[str] = ()) -> list[str]:
-    """Names each spelling by a known name, or else by the commonest of its kind. A gap's name is empty."""
+    """Map each spelling to a `known` name, or else to its commonest variant. A missing value maps to ""."""
     names = [plain(spelling) for spelling in spellings]
     key = _merging_key({*names, *known}) if merge else None
     if key:
@@ -56,7 +56,7 @@ def unify(spellings: Sequence[str], counts: Array, merge: bool, known: Collectio
 
 
 def known_name(spelling: str, known: Collection[str], merge: bool) -> str | None:
-    """The known name that one cell spells, as `unify` finds it."""
+    """The `known` name that a cell is a spelling of, by the rules of `unify`, or None."""
     key = _merging_key({plain(spelling), *known}) if merge else None
     return _among_known([spelling], known, key).get(spelling)
 
@@ -64,7 +64,7 @@ def known_name(spelling: str, known: Collection[str], merge: bool) -> str | None
 def _among_known(
     spellings: Sequence[str], known: Collection[str], merging: Callable[[str], str] | None
 ) -> dict[str, str]:
-    """Tries ever looser likenesses. One that fits two known names settles nothing."""
+    """Match spellings to known names by ever looser comparisons, skipping any that fits two names."""
     likenesses: list[Callable[[str], object]] = [str, plain, *([merging] if merging else []), numeric_value]
     if all(truth(name) is not None for name in known):
         likenesses.append(truth)
@@ -80,7 +80,7 @@ def _among_known(
 
 
 def numeric_value(name: str) -> float | None:
-    """A spreadsheet turns the code 01730 into 1730. Longer codes than a float can hold are left alone."""
+    """A name's value as a number, so that 01730 matches 1730. None for words and for very long codes."""
     if len(name) > 15:
         return None
     return parse_number(name, ",") if (value := parse_number(name)) is None else value
@@ -101,7 +101,7 @@ def _merging_key(names: set[str]) -> Callable[[str], str] | None:
 
 
 def _differ_in_meaning(spellings: list[str]) -> bool:
-    """So do the genotypes AA, Aa and aa, the units mW and MW, and one word under different vowel marks."""
+    """Whether variants of one name must stay apart, as the genotypes Aa and aa or the units mW and MW do."""
     if len({marks for name in spellings if (marks := tuple(VOWEL_MARKS.findall(name)))}) > 1:
         return True
     name = spellings[0].removesuffix(".")

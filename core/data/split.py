@@ -1,4 +1,4 @@
-"""Train fits parameters, validation picks settings, and test is looked at last."""
+"""The assignment of a dataset's items to the training, validation and test parts."""
 
 from enum import IntEnum
 
@@ -21,9 +21,9 @@ class Split(Frozen):
     parts: Array
     """int8: each item's Part."""
     kind: str = "random"
-    """The name of the splitter that made it."""
+    """The name of the splitter that made the split."""
     column: str = ""
-    """The column that the splitter went by."""
+    """The group or time column that the splitter used, if any."""
     units: Array | None = None
     """int32: a number for each item, which is the same for copies of one item and for rows of one group.
 
@@ -46,7 +46,7 @@ class Split(Frozen):
         return replace(self, parts=self.parts[rows], units=self.units_of(rows))
 
     def extended(self, count: int) -> "Split":
-        """Add so many items at the end. They train, unless placing finds that they belong elsewhere."""
+        """Append `count` new items, which are in the training part until they are placed."""
         parts = np.append(self.parts, np.full(count, Part.TRAIN, np.int8))
         units = None if self.units is None else np.append(self.units, np.full(count, UNPLACED, np.int32))
         return replace(self, parts=parts, units=units)

@@ -47,13 +47,13 @@ _IN_A_WORD = rf"[\p{{Alphabetic}}\p{{N}}{_UNSPACED}{_ATTACHED}{_SIGN}{_PICTURE}]
 
 
 def patterns(tokeniser: Tokeniser) -> dict[str, str]:
-    """What an exported model needs to cut a text as this tokeniser does, from the second on."""
+    """The regular expressions with which an exported model reproduces tokeniser 2 or later."""
     invisible = _INVISIBLE if tokeniser < 3 else f"[{_INVISIBLE}{VOWEL_MARKS.pattern}]"
     return {"word": _WORD, "letter pair": _LETTER_PAIR, "emoji": _EMOJI, "invisible": invisible}
 
 
 def words(text: str, tokeniser: Tokeniser) -> list[str]:
-    """Lists the words in reading order. In a script without spaces, each letter is one."""
+    """Split a text into normalised words, in order. In a script without spaces, each letter is a word."""
     if text.isascii():
         lowered = text.encode().translate(_BLANKING).decode()
     elif tokeniser == FIRST or _is_plain(text):
@@ -65,7 +65,7 @@ def words(text: str, tokeniser: Tokeniser) -> list[str]:
 
 
 def places(text: str, tokeniser: Tokeniser) -> tuple[list[int], list[int]]:
-    """Finds where each of `words` starts, and where each stops. No two overlap."""
+    """The start offsets and the stop offsets in `text` of the words that `words` finds. None overlap."""
     if tokeniser == FIRST or _is_plain(text):
         codes = np.frombuffer(f" {_blanked(text)} ".encode("utf-32-le"), np.uint32)
         inked, alone = codes != ord(" "), (codes == ord("$")) | (codes == ord("!"))
@@ -76,14 +76,14 @@ def places(text: str, tokeniser: Tokeniser) -> tuple[list[int], list[int]]:
 
 
 def letter_pairs(text: str, tokeniser: Tokeniser) -> Iterator[tuple[str, int, int]]:
-    """Yields each two letters that touch in a script without spaces, with their start and stop."""
+    """Yield each pair of adjacent letters in a script without spaces, with its start and stop offsets."""
     if is_unspaced(beyond_ascii(text), tokeniser):
         for match in compiled(_LETTER_PAIR).finditer(text):
             yield _folded(match[1], tokeniser) + _folded(match[2], tokeniser), match.start(), match.end(2)
 
 
 def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
-    """Lists everything that is counted: the words, and then the letter pairs."""
+    """All the tokens that are counted in a text: its words, and then its letter pairs."""
     found = words(text, tokeniser)
     if not text.isascii():
         found += [pair for pair, _, _ in letter_pairs(text, tokeniser)]
@@ -91,18 +91,18 @@ def tokens(text: str, tokeniser: Tokeniser) -> list[str]:
 
 
 def is_unspaced(text: str, tokeniser: Tokeniser) -> bool:
-    """Tells whether the text holds a script that this tokeniser cuts into letters."""
+    """Whether the text contains a script without spaces, which this tokeniser splits into letters."""
     return tokeniser != FIRST and not text.isascii() and bool(compiled(_UNSPACED).search(text))
 
 
 def _is_plain(text: str) -> bool:
-    """Tells whether all that lies beyond ASCII is punctuation, so that the faster tokeniser 1 will do."""
+    """Whether the text's only non-ASCII characters are punctuation, so the faster tokeniser 1 will do."""
     return text.isascii() or not compiled(_IN_A_WORD).search(beyond_ascii(text))
 
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str, tokeniser: Tokeniser) -> str:
-    """Gives the one spelling that stands for every case, width and encoding of a word."""
+    """Normalise a word's case, width and Unicode encoding."""
     if compiled(_EMOJI).match(word):
         return word.replace("\ufe0f", "").replace("\ufe0e", "")
     folded = unicodedata.normalize(
@@ -122,7 +122,7 @@ def compiled(pattern: str) -> "Pattern[str]":
 
 @cache
 def _separates(character: str) -> bool:
-    """Accents and vowel signs belong to their letter, but the marks that style an emoji do not."""
+    """Whether a character separates words. Letters, digits, accents, "$" and "!" do not."""
     accent = unicodedata.category(character) in ("Mn", "Mc") and not "\ufe00" <= character <= "\ufe0f"
     return not (character.isalnum() or accent or character in "$!")
 
@@ -136,7 +136,7 @@ def beyond_ascii(text: str) -> str:
 
 
 def _blanked(text: str) -> str:
-    """Puts a space for each separator, and lower-cases A to Z. Bytes translate far faster than a str."""
+    """Replace each word separator with a space, and lower-case A to Z, keeping the text's length."""
     blanked = text.encode(errors="replace").translate(_BLANKING).decode()
     for separator in filter(_separates, set(beyond_ascii(text))):
         blanked = blanked.replace(separator, " ")

@@ -1,4 +1,4 @@
-"""Row weights: which values are sound, how to notice a column that holds them, and tables of counts."""
+"""Validates row weights, detects a column that holds them, and expands tables of counts into items."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,7 @@ _COUNTS = re.compile(
 _WEIGHTS = re.compile(r"(sample|sampling|survey|row|case|instance)[ _.]?(weight|wt)s?", re.IGNORECASE)
 _LEAST_ROWS = 8
 _MOST_DIVIDED = 20_000
-"""A table of counts is divided into about this many items at most, which then keep a weight."""
+"""Roughly the most items that a table of counts expands into. Beyond that, the items keep weights."""
 
 
 def check_weights(weights: Array, describe: Callable[[int], str]) -> None:

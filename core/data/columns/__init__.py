@@ -28,7 +28,7 @@ for _module in pkgutil.iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
 TYPES = sorted(_subclasses(ColumnType), key=lambda each: each.__name__)
-"""If a column's cells suit several types, it gets the first."""
+"""Every column type, in the order in which they are tried on a column's cells."""
 
 if TYPE_CHECKING:
     AnyType: TypeAlias = ColumnType

@@ -1,4 +1,4 @@
-"""What every type of column provides."""
+"""The interface of a column type, and the description of a feature made from a column."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,15 +14,15 @@ from core.data.numbers import DecimalMark
 ColumnKind = Literal["number", "category", "date"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 MISSING, OTHER = "(missing)", "(other)"
-"""The levels that stand for a missing value, and for the pooled categories."""
+"""Names of the levels that stand for a missing value, and for the pooled rare categories."""
 FLAG = "missing"
-"""The part of a column that is 1 where its value is missing."""
+"""The `Feature.part` of a missing-value indicator, which is 1 where the column has no value."""
 FEWEST_ROWS = 5
-"""A flag needs this many missing values in training, and a part this many rows for each of its levels."""
+"""Training rows needed for a missing-value indicator, and for each level of a derived category."""
 
 
 class FeatureRules(NamedTuple):
-    """The settings that bear on the features of a column."""
+    """The settings that decide which features are made from a column."""
 
     missing_as_value: bool
     min_category_rows: int
@@ -30,13 +30,13 @@ class FeatureRules(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A category that follows from a column's value, such as the weekday of a date."""
+    """A categorical feature derived from a column's value, such as the weekday of a date."""
 
     levels: tuple[str, ...]
     position: Callable[[Any], Any]
-    """From a value to a position in `levels`, by arithmetic alone, so that it runs on arrays and in SQL."""
+    """Maps a value to an index in `levels`, by arithmetic alone, so that it runs on arrays and in SQL."""
     phrase: str
-    """What a reason says after the column's name, with {} for the level."""
+    """Template for what an explanation says after the column's name, with {} for the level."""
 
 
 class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -45,18 +45,17 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     column: str
     kind: ColumnKind = "number"
-    """The kind of the column."""
     part: str = ""
     """A key of the type's `parts`, or FLAG. It is empty for the column's own value."""
     phrase: str = "= {}"
     categories: tuple[str, ...] | None = None
     """The categories that have a level of their own. None if the feature is a number."""
     pools: bool = False
-    """Every other category takes the level OTHER."""
+    """Whether all categories outside `categories` share the level OTHER."""
     marks_missing: bool = False
-    """A missing value takes the level MISSING."""
+    """Whether a missing value takes the level MISSING."""
     scale: tuple[float, float, float] | None = None
-    """(low, high, step): the value is held between low and high, and counted in steps from low."""
+    """(low, high, step): the value is clipped to [low, high], and measured in steps from low."""
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -64,12 +63,12 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def spare_levels(self) -> tuple[float, float]:
-        """The positions in `levels` of any other category and of a missing value. NaN leaves a gap."""
+        """Indices in `levels` for an unlisted category and for a missing value; NaN if it has no level."""
         count = len(self.categories or ())
         return count if self.pools else np.nan, count + self.pools if self.marks_missing else np.nan
 
     def stated(self, cell: float | str | None) -> str:
-        """A reason, such as "age = 31" or "order_date is a Saturday"."""
+        """Describe a value for an explanation, such as "age = 31" or "order_date is a Saturday"."""
         if cell is None:
             return f"{self.column} is missing"
         if self.part == FLAG:
@@ -78,10 +77,16 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="type"):
-    """A column holds floats, with NaN for a missing value, and its type says what they mean.
+    """Says how a column's cells are parsed into floats, shown, made into features and exported.
 
-    A subclass is tagged with its name. Its fields are what training found out about the column's spelling,
-    and are saved, so that every later input is read alike.
+    A column holds floats, with NaN for a missing value. A subclass is tagged with its name. Its fields
+    record what training found out about the column's format, and are saved, so that later inputs are read
+    alike. It must define `noun`, `example`, `reader` and `sql`, and `recognised` to be detected.
+
+    >>> from core.data.columns.clock import Clock
+    >>> clock = Clock.recognised("start", ["9:15", "5:30 pm"])
+    >>> clock.reader(".")("5:30 pm"), clock.cell(17.5)
+    (17.5, '17:30')
     """
 
     kind: ClassVar[ColumnKind] = "number"
@@ -90,7 +95,7 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
     """What to call one value, such as "date"."""
     example: ClassVar[str]
     is_ordered: ClassVar[bool] = True
-    """Its values can be sorted and averaged."""
+    """Whether its values can be sorted and averaged."""
     parts: ClassVar[dict[str, Part]] = {}
 
     @property
@@ -105,58 +110,61 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
 
     @property
     def is_plain(self) -> bool:
-        """Whether its `kind` says all that reading a cell takes."""
+        """Whether it is a plain number or category, with no format or unit that must be remembered."""
         return False
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
-        """The type of a column with these distinct cells, if their spelling shows that it is this one."""
+        """Detect this type from a column's `name` and distinct `cells`. Return an instance, or None."""
         return None
 
     def suited_to(self, name: str, cells: Sequence[str], order: DateOrder | None) -> tuple[Self, str]:
-        """The type that reads these distinct cells of one input, and a warning if that takes a guess."""
+        """Adapt the type to one input's distinct `cells`, given the date `order` that the user chose.
+
+        Return the adapted type and a warning, which is empty unless that took a guess.
+        """
         return self, ""
 
     def source(self, name: str) -> str:
-        """The input's column from whose cells the column of this name is read."""
+        """Name of the input column whose cells are read for the column `name`. Usually it is the same."""
         return name
 
     def reader(self, decimal: DecimalMark) -> "partial[Any]":
-        """A function from a cell to its value, or to None if the cell has none.
+        """Return a function that parses a cell, given the `decimal` mark. It gives None if it cannot.
 
         Its source is copied into exported Python, so it may use nothing but the standard library.
         """
         raise NotImplementedError
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        """An expression for what `reader` gives. If SQL cannot give that, raise `cell.refusal`."""
+        """Return SQL that parses `cell` as `reader` does. If SQL cannot, raise `cell.refusal`."""
         raise NotImplementedError
 
     def cell(self, value: float) -> float | str:
-        """The value as a reason or a row states it. `reader` reads it back."""
+        """Convert a stored value to the number or text that a row shows, and that `reader` can parse."""
         return value
 
     def written(self, value: float, decimal: DecimalMark = ".", digits: int = 15) -> str:
-        """The value as it would be typed."""
+        """Format a value as a user would type it."""
         return str(self.cell(value))
 
     def brief(self, value: float) -> str:
-        """The value as an axis or a sentence gives it."""
+        """Format a value briefly, for an axis or a sentence."""
         return self.written(value, digits=10)
 
     def typical(self, values: Array) -> tuple[float, Self]:
-        """The middle one of these values, of which none is missing, with a type that holds it."""
+        """The median of non-missing values, or a category's mode, with a type that can represent it."""
         return float(np.median(values)) if len(values) else np.nan, self
 
     def with_categories(self, categories: Sequence[str]) -> Self:
-        """The same type with other categories, if it has any."""
+        """A copy of a categorical type with these categories. Other types return themselves."""
         return self
 
     def own_feature(self, name: str, known: Array) -> Feature:
         return Feature(name, name, self.kind)
 
     def features(self, name: str, values: Array, rules: FeatureRules) -> list[Feature]:
-        """The features of a column with these training values: its own value, its parts, and a flag."""
+        """The features of a column with these training values: its value, its `parts`, and a missing flag."""
         gaps = np.isnan(values)
         known = values[~gaps] if gaps.any() else values
         features = [self.own_feature(name, known)]
@@ -171,5 +179,5 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
 
 
 def mostly(read: Callable[[str], object], cells: Sequence[str]) -> bool:
-    """Whether more than four in five of these cells can be read."""
+    """Whether `read` parses more than 80% of the cells."""
     return sum(read(cell) is not None for cell in cells) > 0.8 * len(cells)

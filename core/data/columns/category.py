@@ -1,4 +1,4 @@
-"""A column of names from a list, such as towns."""
+"""The categorical column type, for names from a list, such as towns."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,7 +17,7 @@ MOST_POOLED = 1 / 3
 
 
 class Category(ColumnType, tag="category", frozen=True):
-    """Values are positions in `categories`. `core.data.spelling` matches a cell with a known category."""
+    """A categorical column, whose values are indices into `categories`."""
 
     kind = "category"
     noun, example = "category", "red"

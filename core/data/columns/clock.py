@@ -19,7 +19,7 @@ _LENGTHS = {"duration", "length", "elapsed", "lap", "pace", "runtime", "wait", "
 
 
 def seconds_of_day(text: str) -> int | None:
-    """The whole seconds since midnight of a time in lower case."""
+    """Parse a lower-case time such as "5:30 pm" as whole seconds since midnight, or return None."""
     if not (found := _CLOCK.fullmatch(" ".join(text.split()))):
         return None
     hour, minute, second = (int(digits or 0) for digits in found.groups()[:3])
@@ -31,7 +31,7 @@ def seconds_of_day(text: str) -> int | None:
 
 
 def read_clock(cell: str) -> float | None:
-    """The hours since midnight."""
+    """Parse a time of day as hours since midnight, or return None."""
     seconds = seconds_of_day(cell.lower().replace("24:00", "00:00", cell.strip() in ("24:00", "24:00:00")))
     return None if seconds is None else seconds / 3600
 
@@ -41,7 +41,7 @@ def whole_hour(hours: Any) -> Any:
 
 
 def sql_seconds_of_day(cell: SqlCell, hour: Sql, minute: Sql, second: Sql) -> Sql:
-    """What `seconds_of_day` gives, from the numbers of a time. Those that it lacks are NULL."""
+    """SQL for a time's seconds since midnight, allowing for am and pm. Minute and second may be NULL."""
     pm, am = (f"({cell.has(half + 'm')} OR {cell.has(half + '.m')})" for half in "pa")
     hours = case({f"{pm} AND {hour} < 12": hour + 12, f"{am} AND {hour} = 12": 0}, hour)
     minute, second = (Sql(f"COALESCE({each}, 0)") for each in (minute, second))
@@ -49,14 +49,14 @@ def sql_seconds_of_day(cell: SqlCell, hour: Sql, minute: Sql, second: Sql) -> Sq
 
 
 class Clock(ColumnType, tag="clock", frozen=True):
-    """Values are hours since midnight. The hour is a category too, since 23:00 lies next to 00:00."""
+    """A column of times of day, as hours since midnight. The hour is a category too, since it wraps round."""
 
     noun, example = "time", "17:30"
     parts: ClassVar = {"hour": Part(HOURS, whole_hour, "is in the hour {}")}
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
-        """Times that end before six in the morning, or run past midnight, are durations."""
+        """Detect times of day. Columns that stay below 6:00, or go past 24:00, are left to be durations."""
         if not mostly(read_clock, cells):
             return None
         hours = [read_clock(cell) for cell in cells if ":" in cell and read_duration(cell) is not None]

@@ -17,7 +17,7 @@ from core.data.numbers import DecimalMark, is_number, parse_number
 
 DAY = 86400
 YEARS = (1600, 2299)
-"""Other years, as in 9999-12-31, stand for no date."""
+"""The range of accepted years. Dates outside it, such as 9999-12-31, are read as missing."""
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -45,7 +45,7 @@ _ALL_NUMBERS = re.compile(r"\D*(\d\d?)([-/.])\s?(\d\d?)[-/.]\s?(\d{4}|\d\d)(?!\d
 
 
 def read_date(cell: str, order: str) -> float | None:
-    """Whole seconds since 1970. The time is that of the clock as written, whatever its zone."""
+    """Parse a date and any time as whole seconds since 1970, ignoring its time zone, or return None."""
     text = cell.strip()[:100]
     try:
         if _ISO.fullmatch(text):
@@ -65,7 +65,7 @@ def read_date(cell: str, order: str) -> float | None:
 
 @lru_cache(maxsize=100_000)
 def _day(text: str, order: str) -> datetime:
-    """Months' names are looked up here, since `strptime` would read them in the computer's language."""
+    """Parse a date without a time. Month names are looked up here, since `strptime` depends on the locale."""
     numbers, shape = [], ""
     for word in re.findall(r"\d+|[^\W\d]+", text):
         months = [str(n) for n, starts in enumerate(_MONTH_STARTS, 1) if word.startswith((*starts.split(),))]
@@ -80,7 +80,7 @@ def _day(text: str, order: str) -> datetime:
 
 
 def _from_digits(text: str) -> datetime:
-    """A year, a spreadsheet's count of days, 20240131, or Unix time in seconds or milliseconds."""
+    """Parse bare digits as a year, an Excel serial day, YYYYMMDD, or Unix time in seconds or milliseconds."""
     if len(text) in (4, 8):
         return datetime.strptime(text, "%Y" if len(text) == 4 else "%Y%m%d")
     if len(text) not in (5, 9, 10, 12, 13):
@@ -90,12 +90,12 @@ def _from_digits(text: str) -> datetime:
 
 
 def weekday(seconds: Any) -> Any:
-    """From 0 for Monday. 1970 began on a Thursday."""
+    """The day of the week of a Unix time, from 0 for Monday."""
     return (seconds // DAY + 3) % 7
 
 
 def month(seconds: Any) -> Any:
-    """From 0 for January. Years are counted from 1 March, so that a leap day comes last."""
+    """The month of a Unix time, from 0 for January. Years start on 1 March here, so leap days come last."""
     day_of_century = ((seconds // DAY + 719468) * 4 + 3) % 146097 // 4
     day_of_year = (day_of_century * 4 + 3) % 1461 // 4
     return ((day_of_year * 5 + 2) // 153 + 2) % 12
@@ -106,7 +106,7 @@ def hour(seconds: Any) -> Any:
 
 
 def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
-    """The orders that read the most of the cells such as 03/04/2024, the likeliest first."""
+    """The orders of day, month and year that parse the most cells such as 03/04/2024, likeliest first."""
     found = {each[0]: each for each in map(_ALL_NUMBERS.match, cells) if each}
     if not found:
         return []
@@ -122,7 +122,7 @@ def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
 
 
 class Date(ColumnType, tag="date", frozen=True):
-    """Values are seconds since 1970."""
+    """A column of dates, stored as seconds since 1970."""
 
     kind = "date"
     noun, example = "date", "2024-01-31"
@@ -135,11 +135,11 @@ class Date(ColumnType, tag="date", frozen=True):
     order: DateOrder | None = None
     """How 03/04/05 is read. If training had no such cell it is None, and exported code reads none."""
     time_inside: bool = False
-    """Training had cells in which the time does not simply follow the day."""
+    """Whether training had cells whose time is not at the end, which SQL export cannot read."""
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
-        """Bare digits, such as 20240131, are dates only under a name that says so."""
+        """Detect dates. Bare digits, such as 20240131, count only if the column's name says that they do."""
         some = cells[:: 1 + len(cells) // 1000]
         named = not {"date", "datetime", "timestamp"}.isdisjoint(name_words(name))
         long_digits = named and all(cell.isdecimal() and len(cell) in (8, 10, 13) for cell in some)
@@ -148,7 +148,7 @@ class Date(ColumnType, tag="date", frozen=True):
         return cls() if mostly(cls(next(iter(likely_orders(some)), None)).reader("."), some) else None
 
     def suited_to(self, name: str, cells: Sequence[str], order: DateOrder | None) -> tuple[Self, str]:
-        """The order is the user's; or else training's, unless the cells rule it out; or the likeliest."""
+        """Choose the date order: the user's; else training's, if the cells allow it; else the likeliest."""
         likely, warning = likely_orders(cells), ""
         if order is None and likely and self.order not in likely:
             order = likely[0]
@@ -166,7 +166,7 @@ class Date(ColumnType, tag="date", frozen=True):
         return partial(read_date, order=self.order or "")
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
-        """The cell is read as text, which every database makes of a DATE with the year first."""
+        """SQL that parses the cell as seconds since 1970. A native DATE is first cast to text."""
         if self.time_inside:
             raise cell.refusal("dates whose time does not follow the day")
         colon = cell.position(":")
@@ -222,19 +222,19 @@ class Date(ColumnType, tag="date", frozen=True):
         return float(np.quantile(values, 0.5, method="lower")) if len(values) else np.nan, self
 
     def own_feature(self, name: str, known: Array) -> Feature:
-        """Elapsed days. They stop at the ends of training, since a trend need not go on beyond them."""
+        """The feature of days elapsed, clipped to the training range, since a trend need not go beyond it."""
         first, last = (float(known.min() // DAY * DAY), float(known.max())) if len(known) else (0, 0)
         return Feature(f"{name} in days since {self.cell(first)}", name, self.kind, scale=(first, last, DAY))
 
 
 def read_days(cell: str, order: str, decimal: DecimalMark) -> float | None:
-    """Days since 1970, from a date or from that number."""
+    """Parse a date, or a plain count of days, as days since 1970."""
     seconds = None if cell.strip().isdecimal() else read_date(cell, order)
     return parse_number(cell, decimal) if seconds is None else seconds / DAY
 
 
 class Days(ColumnType, tag="days", frozen=True):
-    """Dates that the user wants read as one number. Values are days since 1970."""
+    """A column of dates that the user wants treated as one plain number, the days since 1970."""
 
     noun, example = Date.noun, Date.example
 

@@ -18,7 +18,7 @@ _SECONDS = re.compile(r"-?\d+(\.\d+)?")
 
 
 def read_duration(cell: str) -> float | None:
-    """The seconds. Two numbers around a colon are minutes and seconds, and a bare number is seconds."""
+    """Parse a duration as seconds, or return None. "3:45" is 225, and a bare number is seconds."""
     text = re.sub(r"(?<=\d),(?=\d)", ".", cell.strip().lower()[:100])
     if _SECONDS.fullmatch(text):
         return float(text)
@@ -34,16 +34,16 @@ def read_duration(cell: str) -> float | None:
 
 
 class Duration(ColumnType, tag="duration", frozen=True):
-    """Values are seconds."""
+    """A column of durations, stored as seconds."""
 
     noun, example = "duration", "1:21:50"
 
     in_words: bool = False
-    """Training had cells such as 1h 30m."""
+    """Whether training had cells such as 1h 30m."""
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
-        """Cells that all have a single unit, such as “90 min”, are left to be read as amounts."""
+        """Detect durations. Cells that all have a single unit, such as “90 min”, are left to be amounts."""
         if not mostly(read_duration, cells):
             return None
         read = [cell for cell in cells if read_duration(cell) is not None]

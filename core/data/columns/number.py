@@ -30,7 +30,7 @@ MOST_UNITS = 6
 """With more units than this that cannot be converted, a column's cells are codes and not amounts."""
 _CURRENCIES = "$€£¥₹₩₽₺₪฿"
 _SIGNS = f" +-−–()<>=≤≥{_CURRENCIES}\xa0\u202f"
-"""These may stand around any amount."""
+"""Characters that may stand before or after any amount."""
 _CODE = re.compile(r"-?9{3,}(\.(0|9+|25))?|-99(\.(0|9+))?")
 
 
@@ -40,16 +40,16 @@ class Number(ColumnType, tag="number", frozen=True):
     unit: str = ""
     """The unit of the values, such as “kg”. With “%”, they are shares of 1."""
     factors: dict[str, float] = {}
-    """What an amount in another unit, or with a suffix such as “k”, is multiplied by."""
+    """The multiplier for each other unit, or for each suffix such as “k”."""
     currencies: tuple[str, ...] = ()
     has_limits: bool = False
-    """Training had cells such as <0.5."""
+    """Whether training had cells such as <0.5."""
     missing_code: float | None = None
-    """This number, such as −999, stands for a missing value."""
+    """A sentinel number, such as −999, that stands for a missing value."""
 
     @classmethod
     def of_amounts(cls, cells: Sequence[str]) -> "Number":
-        """Finds the units in which these cells, a fair sample of a column, are written."""
+        """Infer the unit, conversion factors and currencies from a sample of a column's cells."""
         amounts = list(filter(None, map(split_amount, cells)))
         unit, factors = _units(Counter(unit for *_, unit in amounts if unit), len(amounts))
         currencies = tuple(sorted({currency for _, currency, *_ in amounts} - {""}))
@@ -67,10 +67,10 @@ class Number(ColumnType, tag="number", frozen=True):
     def on_one_scale(
         self, values: Array, percents: Array, span: tuple[float, float]
     ) -> tuple[Array, Array, str]:
-        """Among percentages, a bare 10 is 10% and a bare 0.1 is as well. The range tells which is meant.
+        """Reconcile percentages and bare numbers, rescaling the odd ones if that brings them near `span`.
 
-        `percents` are the rows with a percent sign. Returns the values, the rows that were written unlike
-        the column, and how those are read, which is empty if they stay as they are.
+        `percents` are the rows with a percent sign. Return the values, the rows that were written unlike the
+        column, and a phrase on how those are read, which is empty if they stay as they are.
         """
         if self.unit == "%":
             rows = np.setdiff1d(np.flatnonzero(~np.isnan(values)), percents)
@@ -84,7 +84,7 @@ class Number(ColumnType, tag="number", frozen=True):
         return values, rows, meaning
 
     def remark(self, cells: Sequence[str]) -> str:
-        """What the user should know of how these cells are read, to follow the column's name."""
+        """A note on how these cells' units and limits are read, to follow the column's name. May be empty."""
         amounts = {cell: amount for cell in cells if (amount := split_amount(cell))}
         remarks = []
         if self.unit not in ("", "%"):
@@ -120,7 +120,7 @@ class Number(ColumnType, tag="number", frozen=True):
         return str(value) if self.missing_code is None else f"NULLIF({value}, {Sql.of(self.missing_code)})"
 
     def _sql_pieces(self, cell: SqlCell, decimal: DecimalMark, units: Collection[str]) -> tuple[Sql, Sql]:
-        """The cell's digits as a plain number, and the rest of it: a sign, a limit, a currency and a unit."""
+        """SQL for the cell's digits as a plain number, and for the rest: sign, limit, currency and unit."""
         codes = [code for code, sign in CURRENCY_CODES.items() if sign in self.currencies]
         words = sorted([*codes, *(each for each in self.currencies if each[1:])], key=len, reverse=True)
         # The 2 of “m2” is no digit of the amount.
@@ -143,7 +143,7 @@ _PLAIN = Number()
 
 
 def _units(written: Counter[str], amounts: int) -> tuple[str, dict[str, float]]:
-    """A column's unit and the factors of others, from how many of its amounts are written with each."""
+    """Choose a column's unit and the factors for other units, from how often each unit is written."""
     units = Counter(map(unit_key, written.elements()))
     in_units = units.total() >= 0.8 * amounts
     if units and _are_multipliers(written, units, in_units):
@@ -160,7 +160,7 @@ def _units(written: Counter[str], amounts: int) -> tuple[str, dict[str, float]]:
 
 
 def _are_multipliers(written: Counter[str], units: Counter[str], in_units: bool) -> bool:
-    """Alone, “K” may be kelvins and “m” metres, and “12B” is a flat."""
+    """Whether suffixes such as K, M and B mean thousands and so on, and not kelvins, metres or flat 12B."""
     if sum(units[key] for key in MULTIPLIERS) < 0.95 * units.total():
         return False
     mixed = len(units) > 1 or (not in_units and written.keys().isdisjoint("mbB"))
@@ -168,7 +168,7 @@ def _are_multipliers(written: Counter[str], units: Counter[str], in_units: bool)
 
 
 def far_outside(values: Any, span: tuple[float, float]) -> Any:
-    """Whether a value, or each in an array, lies beyond a range by more than its own width."""
+    """Whether each value lies outside `span` by more than the span's width, or is 20 times too small."""
     low, high = span
     width = high - low
     # A value in too large a unit, such as 5.2 for 5,200, stays near the range on that measure.
@@ -184,7 +184,7 @@ def _sql_far_outside(value: Sql, span: tuple[float, float]) -> str:
 
 
 def missing_code(values: Array) -> float | None:
-    """A row of nines that lies far beyond all other values, such as −999 among temperatures."""
+    """Find a sentinel for missing values: nines far beyond all other values, as −999 among temperatures."""
     for end in np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0):
         if not _CODE.fullmatch(repr(float(end))):
             continue

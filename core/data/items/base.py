@@ -11,9 +11,16 @@ LINE_LENGTH = 160  # characters
 
 
 class BaseItems(Frozen):
-    """Any number of items of one kind. The fields of a subclass are what gets saved.
+    """A collection of items of one kind, such as rows or texts. A subclass's fields are what gets saved.
 
-    A subclass also has a `table` of the columns that stand beside its items, which may have no columns.
+    A subclass sets the class variables below and implements the abstract methods. It also has a `table` of
+    the columns that accompany its items, which may have no columns.
+
+    >>> import numpy as np
+    >>> from core.data.items import Column, Table
+    >>> rows = Table((Column("age", np.array([31.0, 58.0])),))
+    >>> rows.joined(rows.blank(1)).take(np.array([2, 0]))["age"].values.tolist()
+    [nan, 31.0]
     """
 
     kind: ClassVar[Kind]
@@ -22,11 +29,11 @@ class BaseItems(Frozen):
     described: ClassVar[str]
     """What to call them in a message, such as "rows of a table"."""
     evidence: ClassVar[str]
-    """What the reasons for a verdict show of an item, such as "words"."""
+    """What to call the parts of an item that an explanation lists, such as "words"."""
     default_features: ClassVar[str]
-    """The group of features that a recipe uses if it names none."""
+    """The feature group that a recipe uses if it names none."""
     vector_features: ClassVar[str]
-    """The group of features that suits models of weights and distances."""
+    """The feature group that suits linear and distance-based models."""
     default_model: ClassVar[str] = "logistic"
     needs_a_column: ClassVar[bool] = False
     """Whether nothing is left to learn from when every column is left out."""
@@ -40,31 +47,31 @@ class BaseItems(Frozen):
 
     @abstractmethod
     def take(self, rows: Array) -> "BaseItems":
-        """The items at these positions, in that order."""
+        """Select the items at the indices `rows`, in that order."""
 
     @abstractmethod
     def joined(self, other: Any) -> "BaseItems":
-        """These items, followed by the others of the same kind."""
+        """Append the items of `other`, which are of the same kind."""
 
     @abstractmethod
     def blank(self, count: int) -> "BaseItems":
-        """So many empty items with the same columns. They hold none of these items' contents."""
+        """Make `count` empty items with the same columns as these, and none of their contents."""
 
     @property
     @abstractmethod
     def fingerprints(self) -> Array:
-        """A uint64 for each item, made from its contents alone, so that it is the same in any dataset."""
+        """A uint64 hash of each item's contents alone, so that it is the same in any dataset."""
 
     def is_sound(self) -> bool:
-        """Whether the fields other than columns fit each other, as those of a damaged file may not."""
+        """Whether the fields other than columns are consistent, as those of a damaged file may not be."""
         return True
 
     def with_table(self, table: Any) -> Self:
-        """The same items beside another table's columns. A kind that holds no columns stays as it is."""
+        """Replace the columns that accompany the items. A kind that holds no columns returns itself."""
         return self
 
     def summary(self, row: int) -> str:
-        """One item in a line of text."""
+        """Describe the item at index `row` in one line of text."""
         return f"{self.noun} {row + 1:,}"
 
     def picture(self, row: int) -> Array | None:
@@ -73,7 +80,7 @@ class BaseItems(Frozen):
 
     @property
     def picture_bytes(self) -> int:
-        """The memory that the pictures take, all of which an edit copies."""
+        """The bytes of memory that the pictures take, all of which an edit copies."""
         return 0
 
 

@@ -13,7 +13,7 @@ from core.data.items.table import Table
 
 
 class Images(BaseItems, tag="image"):
-    """Pictures of any sizes, laid end to end. 0 is paper and 255 is ink."""
+    """Greyscale pictures of any sizes, stored in one flat array. 0 is paper and 255 is ink."""
 
     kind = "image"
     noun, described, evidence = "drawing", "pictures", "measurements"
@@ -22,13 +22,13 @@ class Images(BaseItems, tag="image"):
     table: ClassVar[Table] = Table(())
 
     pixels: Array
-    """uint8, flat."""
+    """uint8: the pixels of all pictures, flattened and concatenated."""
     shapes: Array
     """int32: each picture's height and width."""
 
     @classmethod
     def of(cls, pictures: Array | list[Array]) -> "Images":
-        """From a uint8 stack (pictures × height × width), or a list of 2-D uint8 arrays."""
+        """Build from a uint8 stack (pictures × height × width), or from a list of 2-D uint8 arrays."""
         if isinstance(pictures, np.ndarray):
             return cls(
                 pictures.reshape(-1), np.tile(np.array(pictures.shape[1:], np.int32), (len(pictures), 1))
@@ -48,7 +48,7 @@ class Images(BaseItems, tag="image"):
 
     @cached_property
     def stack(self) -> Array | None:
-        """All pictures as one 3-D array, if they have one size."""
+        """All pictures as one 3-D array, or None if their sizes differ."""
         if len(self) and (self.shapes == self.shapes[0]).all():
             return self.pixels.reshape(len(self), *self.shapes[0])
         return None

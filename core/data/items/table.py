@@ -20,7 +20,7 @@ _TYPICAL_OF = 2000  # rows
 class Column(Frozen):
     name: str
     values: Array
-    """float64, with NaN for a gap. The type says what the numbers mean."""
+    """float64, with NaN for a missing value. The type says what the numbers mean."""
     type: AnyType = Number()
 
     def cell(self, row: int) -> float | str | None:
@@ -28,7 +28,7 @@ class Column(Frozen):
         return None if np.isnan(value) else self.type.cell(value)
 
     def coded(self, categories: tuple[str, ...], other: float = np.nan, gap: float = np.nan) -> Array:
-        """Positions in another list of categories, with `other` for a category that it lacks."""
+        """Recode the values as indices into `categories`, using `other` if unlisted and `gap` if missing."""
         if categories is self.type.categories and np.isnan(gap):
             return self.values
         position = {category: i for i, category in enumerate(categories)}
@@ -36,7 +36,7 @@ class Column(Frozen):
         return codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
 
     def hashes(self) -> Array:
-        """A uint64 for each cell, which does not depend on how the categories are numbered."""
+        """A uint64 hash of each cell, which does not depend on how the categories are numbered."""
         missing = np.isnan(self.values)
         if self.type.is_ordered:
             known = (self.values + 0.0).view(np.uint64)  # adding zero turns −0 into 0
@@ -46,7 +46,7 @@ class Column(Frozen):
         return np.where(missing, ODD, known)
 
     def is_sound(self, rows: int) -> bool:
-        """Whether it has so many cells, and every category's number has a name."""
+        """Whether the column has `rows` values, and every category code is valid."""
         codes = np.zeros(0) if self.type.is_ordered else self.values[~np.isnan(self.values)]
         named = are_positions(codes.astype(np.intp), len(codes), len(self.type.categories))
         return self.values.shape == (rows,) and named
@@ -90,7 +90,7 @@ class Table(BaseItems, tag="table"):
         return Table(tuple(replace(column, values=np.full(count, np.nan)) for column in self.columns))
 
     def first_cells(self, row: int) -> dict[str, str]:
-        """The first dozen cells of a row as they are shown, by their columns' names."""
+        """A row's first twelve cells, formatted for display, by column name."""
         cells = {column.name: column.cell(row) for column in self.columns[:12]}
         return {
             name: "?" if cell is None else cell if isinstance(cell, str) else number(cell, 4)
@@ -108,10 +108,7 @@ class Table(BaseItems, tag="table"):
         return found
 
     def typical(self) -> "Table":
-        """One row, of each number's median and each category column's most common value.
-
-        A column that is mostly gaps has a gap.
-        """
+        """A one-row table of each column's median or mode. A column that is mostly missing stays missing."""
 
         def middle(column: Column) -> Column:
             values = column.values[:: 1 + len(self) // _TYPICAL_OF]
@@ -178,7 +175,7 @@ class SparseTable(Table, tag="sparse-table"):
         return replace(self, matrix=self.matrix[rows])
 
     def select(self, names: Sequence[str]) -> Matrix:
-        """The matrix of these columns."""
+        """The sparse matrix of just the named columns."""
         return self.matrix if names == self.names else self.matrix[:, [self._positions[n] for n in names]]
 
 

@@ -28,7 +28,7 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
-        """The subject and the body, whose words count alike."""
+        """The subject and the body as one text."""
         return f"{self.subject}\n{self.body}" if self.subject else self.body
 
 
@@ -43,16 +43,16 @@ class Texts(BaseItems, tag="text"):
     counts: Matrix
     """CSR, int32: messages × vocabulary."""
     cues: Array
-    """float32: messages × cues, with NaN for those that can still be looked for in the text."""
+    """float32: each message's hand-written spam cues. NaN means that one is still to be found in the text."""
     senders: tuple[str, ...]
-    """A lower-case address, an anonymous number, or empty."""
+    """Each message's sender: a lower-case address, an anonymous number, or ""."""
     messages: tuple[Message | None, ...]
-    """None where only the counts are kept."""
+    """Each message's text, or None where only its word counts are kept."""
     mail: bool = False
     tokeniser: Tokeniser = FIRST
     """The tokeniser that made the counts. A file that names none was counted by the first."""
     table: Table = Table(())
-    """These columns stand beside the texts, with a row for each."""
+    """Extra columns that accompany the texts, with a row for each."""
 
     def __len__(self) -> int:
         return len(self.messages)
@@ -70,7 +70,7 @@ class Texts(BaseItems, tag="text"):
         return self.messages[row] or Message(" ".join(f"{word} " * n for word, n in self.bag(row).items()))
 
     def recounted(self, tokeniser: Tokeniser) -> "Texts":
-        """The same messages as that tokeniser counts them."""
+        """The same messages, with their words counted by another tokeniser."""
         return self if tokeniser == self.tokeniser else self._recounted(tokeniser)
 
     @memoised
@@ -87,7 +87,7 @@ class Texts(BaseItems, tag="text"):
         return marked.overwritten(rows, fresh)
 
     def overwritten(self, rows: Array, other: "Texts") -> "Texts":
-        """The same texts, with the other's in place of these rows."""
+        """A copy in which the texts at `rows` are replaced by those of `other`."""
         order = np.arange(len(self))
         order[rows] = len(self) + np.arange(len(rows))
         return self.joined(other).take(order)
@@ -103,7 +103,7 @@ class Texts(BaseItems, tag="text"):
         )
 
     def joined(self, other: "Texts") -> "Texts":
-        """These texts and then the other's, with the tokeniser and the columns of these."""
+        """Append the other's texts, keeping this collection's tokeniser and columns."""
         other = other.recounted(self.tokeniser)
         cells = self.table.blank(len(other)).filled_from(other.table)
         position = {word: i for i, word in enumerate(self.vocabulary)}
@@ -141,7 +141,7 @@ class Texts(BaseItems, tag="text"):
 
     @cached_property
     def fingerprints(self) -> Array:
-        """Texts with the same words, in any order, have the same fingerprint if their columns are equal."""
+        """A hash of each text's word counts and columns. The order of the words does not affect it."""
         used = np.flatnonzero(np.bincount(self.counts.indices))
         words = np.zeros(len(self.vocabulary), np.uint64)
         words[used] = text_digests(self.vocabulary[word] for word in used.tolist())
@@ -162,7 +162,7 @@ class Texts(BaseItems, tag="text"):
 
 
 def tally(documents: Iterable[list[str]], total: int) -> tuple[tuple[str, ...], Matrix]:
-    """Gives the distinct terms in order of appearance, and the documents × terms matrix of their counts."""
+    """Count terms. Return the vocabulary in order of appearance, and the documents × terms count matrix."""
     if total == 1:
         (own,) = map(Counter, documents)
         return tuple(own), one_row(

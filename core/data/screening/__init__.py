@@ -15,7 +15,7 @@ from core.data.screening.times import find_time
 
 
 def screened(dataset: Dataset, named: Collection[str] = ()) -> Dataset:
-    """Add the roles that the data calls for. The `named` columns, which the user asked for, stay features."""
+    """Detect personal, group, leaking and time columns, and give them roles. `named` ones stay features."""
     for find in (find_individuals, find_groups, find_leaks, find_time):
         report("Checking the columns")
         roles = find(dataset)

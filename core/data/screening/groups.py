@@ -20,7 +20,7 @@ _THINGS = (
     *("subject", "household", "family", "member", "account", "player", "driver", "donor", "visitor"),
     *("animal", "mouse", "rat", "specimen", "sample", "device", "machine", "engine", "vehicle", "session"),
 )
-"""These words may also head a count or an ordinary category, so the values must look like IDs."""
+"""Words that name a group column only if its values look like IDs, since they may also head a count."""
 _ONLY_WITH_ID = ("order", "visit", "case", "loan", "policy", "contract", "group", "trial", "recording")
 _SHORT = {"cust": "customer", "subj": "subject", "pat": "patient", "emp": "employee", "acct": "account"}
 _ID = re.compile(r"(.*?) ?(id|uuid|key|code|no|nr|num|number|ref|#)")
@@ -31,7 +31,7 @@ _FEATURES = {
     *("neighbourhood", "neighborhood", "zip", "zipcode", "postcode", "postal", "route"),
     *("product", "item", "sku", "brand", "make", "model", "type", "category", "plan", "job", "occupation"),
 }
-"""New rows mostly come from the same stores, towns and products, so these stay features."""
+"""Words for columns that stay features, since new rows mostly share the same stores, towns and products."""
 _NUMBERED = re.compile(r"(.+?)[-_ ./#]+(?:[^\W\d_]{0,9} ?\d{1,3}|[^\W\d_])(?:\.\w{2,4})?")
 """A stem and a counter, as in S01_1, S01-b or S01_rep2.tif."""
 _FEWEST_GROUPS, _FEWEST_UNNAMED_GROUPS = 5, 30
@@ -39,7 +39,7 @@ _MOST_COLUMNS, _SAMPLE = 200, 20_000
 
 
 def find_groups(dataset: Dataset) -> dict[str, ColumnRole]:
-    """The group column, if there is one. Other columns that name the rows' subjects are left out."""
+    """Assign the group role to a column that names the rows' subjects, and leave out other such IDs."""
     features = [name for name in dataset.layout.table_columns if dataset.is_feature(name)]
     names = [
         name
@@ -143,7 +143,7 @@ def _stems(cells: list[str], rows: int) -> list[str]:
 
 
 def _by_constant_columns(dataset: Dataset, features: list[str]) -> Iterator[dict[str, ColumnRole]]:
-    """Columns that have many shared values, and within whose values two other columns never change."""
+    """Yield group roles for columns with many repeated values, within which two others are constant."""
     table = dataset.items.table
     columns = [table[name] for name in features[:_MOST_COLUMNS]]
     unused = [name for name in dataset.left_out if name in table or name in dataset.source_table.names]
@@ -172,7 +172,7 @@ def _coded(dataset: Dataset, name: str) -> Column:
 
 
 def _is_code(column: Column) -> bool:
-    """A category, a number that is named as an ID, or whole numbers that leave few out."""
+    """Whether a column holds codes, not amounts: categories, a named ID, or nearly consecutive integers."""
     if not column.type.is_ordered or _subject(column.name)[1]:
         return True
     distinct = np.unique(column.values[:_SAMPLE][~np.isnan(column.values[:_SAMPLE])])

@@ -55,11 +55,11 @@ _THING_HEADING = re.compile(
     r"\b(?:town|city|place|county|street|station|school|hospital|store|shop|company|brand|product|item"
     r"|model|team|species|variety|cultivar|breed|title|ship|storm)\b"
 )
-"""Such things are often named after people."""
+"""Matches headings of things that are often named after people, such as streets and schools."""
 
 
 def find_individuals(dataset: Dataset) -> dict[str, ColumnRole]:
-    """The columns that name individuals, which are left out. A table never loses every column."""
+    """Assign the left-out role to columns that identify people, unless no column would remain."""
     features = [name for name in dataset.layout.table_columns if dataset.is_feature(name)]
     rows = np.arange(0, len(dataset), 1 + len(dataset) // _SAMPLE)
     kinds = dataset.layout.columns
@@ -73,7 +73,7 @@ def find_individuals(dataset: Dataset) -> dict[str, ColumnRole]:
 
 
 def _cells(dataset: Dataset, name: str, rows: Array, is_number: bool) -> list[str]:
-    """The filled cells of these rows as text, or none for numbers that are plainly amounts."""
+    """The non-empty cells of these rows as text. The list is empty for numbers that are plainly amounts."""
     column = dataset.items.table[name]
     if not is_number:
         return [str(cell) for cell in map(column.cell, rows.tolist()) if cell is not None]
@@ -89,9 +89,9 @@ def _cells(dataset: Dataset, name: str, rows: Array, is_number: bool) -> list[st
 
 
 def personal_details(heading: str, cells: Sequence[str]) -> str:
-    """Says what a column holds if it names individuals, such as "phone numbers". Otherwise returns "".
+    """Name the personal data that a column holds, such as "phone numbers", or return "" for none.
 
-    `cells` is a sample of the column's filled cells, as written.
+    `cells` is a sample of the column's non-empty cells, as written.
     """
     values = list(dict.fromkeys(cells))
     if len(values) < 2:
@@ -145,7 +145,7 @@ def _given_names() -> frozenset[str]:
 
 
 def _is_dialled(cell: str) -> bool:
-    """Amounts, such as a phone bill, have fewer digits or a fraction."""
+    """Whether a cell could be a phone number: it has 7 to 18 digits, and is not a decimal amount."""
     return 7 <= sum(map(str.isdigit, cell)) <= 18 and not re.fullmatch(r"-?\d+[.,]\d+", cell)
 
 
@@ -154,14 +154,14 @@ def _is_address(cell: str) -> bool:
 
 
 def _are_identifiers(heading: str, values: list[str]) -> bool:
-    """Under a heading such as “mother”, plain numbers may as well be heights or incomes."""
+    """Whether a column holds personal IDs. Under a heading such as “mother”, plain numbers do not count."""
     if re.fullmatch(_PERSON, heading):
         return len(values) > 4 and _mostly(re.compile(r"[^\W\d_]+[_-]?\d+").fullmatch, values)
     return len(values) > 4 and bool(_IDENTIFIER_HEADING.fullmatch(heading))
 
 
 def _mostly(test: Callable[[str], object], values: Sequence[str]) -> bool:
-    """Whether four in five pass. The first few are tried first, since a table may have 10,000 columns."""
+    """Whether 80% of the values pass `test`. For speed, give up if none of the first five does."""
     return any(map(test, values[:5])) and sum(map(bool, map(test, values))) >= 0.8 * len(values)
 
 
@@ -170,5 +170,5 @@ def _heading(name: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """In lower case and without accents."""
+    """Lower-case a text and strip its accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))

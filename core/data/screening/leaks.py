@@ -10,14 +10,14 @@ from core.data.items import Column
 from core.data.roles import ColumnRole
 
 FEWEST_ROWS = 50
-"""In a smaller table, chance and textbook examples produce the same patterns."""
+"""Rows needed to call a column a leak. In fewer, chance and textbook examples give the same patterns."""
 _SAMPLE = 5_000
 _FEW_VALUES = 20
-"""A number with more values is an amount. In repeated rows each has one class, which proves nothing."""
+"""The most distinct values at which a numeric column is tested as a category against the label."""
 
 
 def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
-    """Leaks, which are left out, and very strong columns, which stay. A table never loses every column."""
+    """Assign roles to columns that leak the label, and to very strong ones. One column always remains."""
     table, labels, kinds = dataset.items.table, dataset.labels, dataset.layout.columns
     columns = [column for column in table.columns if dataset.is_feature(column.name)]
     sample = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
@@ -46,7 +46,7 @@ def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
 
 
 def _numbers_the_rows(values: Array) -> bool:
-    """Whole numbers that all differ and leave few out, in any order. Sorted ones may leave more out."""
+    """Whether a column looks like a row number: distinct, nearly consecutive integers in any order."""
     if len(values) < 20 or (values[:20] % 1 != 0).any() or len(set(values[:1000])) < len(values[:1000]):
         return False
     steps = np.diff(values)
@@ -55,7 +55,7 @@ def _numbers_the_rows(values: Array) -> bool:
 
 
 def _only_class(labels: Array, marked: Array, least: float) -> int | None:
-    """The one class that has the marked items, if they are `least` of it and chance would not do that."""
+    """The class that holds nearly all marked items, if they are a share `least` of it and not by chance."""
     if not marked.any():
         return None
     counts, sizes = np.bincount(labels[marked]), np.bincount(labels)
@@ -67,7 +67,7 @@ def _only_class(labels: Array, marked: Array, least: float) -> int | None:
 
 
 def _follows_from_label(values: Array, labels: Array) -> bool:
-    """Whether each class has one value, apart from a few blanks, and not all have the same."""
+    """Whether a column is constant within each class, apart from a few blanks, but not overall."""
     known = ~np.isnan(values)
     if known.sum() < max(12, 0.8 * len(values)):
         return False
@@ -77,7 +77,10 @@ def _follows_from_label(values: Array, labels: Array) -> bool:
 
 
 def _spell_the_label(columns: list[Column], labels: Array) -> tuple[dict[str, str], dict[str, str]]:
-    """Of columns that follow from the label: those that are the label in another form, and its parts."""
+    """Of columns that the label determines, find those that encode it and those that only do so together.
+
+    Return both sets, each as a mapping from a column's name to the reason.
+    """
     classes = np.unique(labels)
     if not columns or len(classes) > len(labels) / 3:
         return {}, {}
@@ -100,7 +103,7 @@ def _spell_the_label(columns: list[Column], labels: Array) -> tuple[dict[str, st
 
 
 def _tells_label(values: Array, labels: Array, ordered: bool) -> str:
-    """Says how nearly the column alone tells the label, if it is near enough to be suspect."""
+    """A warning if this column alone predicts the label almost perfectly, and otherwise ""."""
     known = ~np.isnan(values)
     values, labels = values[known], labels[known]
     sizes = np.bincount(labels, minlength=1)

@@ -34,6 +34,6 @@ def find_time(dataset: Dataset) -> dict[str, ColumnRole]:
 
 
 def _is_in_order(values: Array) -> bool:
-    """Rising or falling, apart from a few rows that were entered late."""
+    """Whether the values are sorted either way, apart from a few rows that were entered late."""
     steps = np.diff(values)
     return bool(min((steps < 0).sum(), (steps > 0).sum()) <= 0.05 * np.count_nonzero(steps))
