@@ -1,1 +1,1 @@
-"""Features: what a model is told about an item."""
+"""Feature extraction: turns items into the numeric matrix that a model reads."""

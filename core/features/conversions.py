@@ -1,4 +1,4 @@
-"""Turns measured features into the form that a model asks for. Every conversion is fitted on train."""
+"""Preprocessing that converts raw features to a model's input form. Each step is fitted on training data."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -18,22 +18,21 @@ from core.features.moments import moments, quantiles, sum_by_class
 SPARSE_FROM = 10_000_000
 """With more cells than this, a one-hot matrix is kept sparse if at most a third of it is filled."""
 MOST_SPREAD = 20_000_000
-"""Gaps may take up this many entries of a sparse one-hot matrix. Each takes one for every category."""
+"""The most entries that missing values may fill in a sparse one-hot matrix, at one per category."""
 
 
 @dataclass(frozen=True)
 class InputForm:
-    """What a model asks for."""
+    """The form in which a model needs its features, which decides how they are preprocessed."""
 
     form: Literal["measured", "numbers", "counts", "binary", "levels"]
-    """As measured, with categories and gaps; numbers with no gaps; the same, never negative; on or off; or
-    one of a few values each."""
+    """In turn: raw, with categories and NaN; numeric; non-negative; 0 or 1; or discretised into levels."""
     comparable: bool = False
-    """The model adds unlike features together, so it cares whether they are standardised."""
+    """Whether the model is sensitive to the features' scales, so that standardising matters."""
     widest: int | None = None
-    """The most features that it can use. Such a model gets a dense matrix."""
+    """The most features that the model can use. If this is set, the model gets a dense matrix."""
     keeps_gaps: bool = False
-    """The model deals with gaps in its numbers, so they are not filled with the training mean."""
+    """Whether the model handles missing values itself, so that they are not imputed with the mean."""
     bins: int = 5
     most_levels: int = limits.CATEGORIES.most + 2
 
@@ -46,20 +45,20 @@ class Conversion(Frozen, tag_field="conversion"):
         return schema
 
     def describe_beside(self, schema: Schema, row: Array) -> Schema:
-        """As `describe`, but no limit is rounded so far that this row would seem to lie on its other side."""
+        """Describe the output features, writing thresholds precisely enough to be true of `row`."""
         return self.describe(schema)
 
     def origins(self) -> Array | None:
-        """For each feature that comes out, the one that went in; None if they correspond one to one."""
+        """For each output feature, the index of its input feature; None if they correspond one to one."""
         return None
 
 
 class Narrow(Conversion, tag="narrow"):
-    """Keeps some of the features, as a dense matrix."""
+    """Feature selection: keeps the features at the indices `kept`, as a dense matrix."""
 
     kept: Array
     precise: bool = False
-    """Numbers stand among the words, so single precision would not do."""
+    """Whether to keep double precision, as numeric columns among the word counts need."""
 
     def apply(self, x: Matrix) -> Array:
         if isinstance(x, np.ndarray):
@@ -77,9 +76,9 @@ class Narrow(Conversion, tag="narrow"):
 
 
 def most_telling(x: Matrix, y: Array, widest: int, cells: Array, certain: Array) -> Array:
-    """Chooses the features whose variance the class explains best, after those that are `certain`.
+    """Indices of the `widest` features whose variance the class explains best, the `certain` ones first.
 
-    A word counts by its presence, and any of the `cells` of a table by its value.
+    A word counts by its presence, and a feature marked in `cells` as a table's column by its value.
     """
     if x.shape[1] <= widest or not len(y):
         return np.arange(min(x.shape[1], widest))
@@ -95,14 +94,14 @@ def most_telling(x: Matrix, y: Array, widest: int, cells: Array, certain: Array)
 
 
 class OneHot(Conversion, tag="one-hot"):
-    """One on/off feature per category. A gap, or a category that training never saw, stays a gap."""
+    """One-hot encoding of categorical features. A missing or unseen category stays NaN."""
 
     source: Array
     level: Array
-    """−1 for a feature that passes through."""
+    """The category code that each output feature indicates, or −1 if it is passed through unchanged."""
     sparse: bool = False
     spreads_gaps: bool = True
-    """Otherwise a gap only leaves all of its column's features off."""
+    """Whether a missing category makes all of its indicators NaN. Otherwise they are all 0."""
 
     @classmethod
     def of(cls, schema: Schema) -> "OneHot":
@@ -163,7 +162,7 @@ class OneHot(Conversion, tag="one-hot"):
 
 
 class Rescale(Conversion, tag="rescale"):
-    """Fills gaps with the training mean, then gives (x − shift) / scale."""
+    """Imputes missing values with the training mean, then computes (x − shift) / scale."""
 
     fill: Array
     shift: Array
@@ -189,10 +188,7 @@ class Rescale(Conversion, tag="rescale"):
 
 
 class Binarise(Conversion, tag="binarise"):
-    """A count is on above zero; any other number is on above its training mean.
-
-    In a sparse table, zero is always off.
-    """
+    """Thresholds features to 0 or 1: counts at zero, and other numbers at their training mean."""
 
     thresholds: Array
 
@@ -217,7 +213,7 @@ class Binarise(Conversion, tag="binarise"):
 
 
 class Bin(Conversion, tag="bin"):
-    """Each feature becomes a category: its own values if they are few, or else bins of equal frequency."""
+    """Discretises each feature: into its own values if they are few, or else into equal-frequency bins."""
 
     points: tuple[tuple[float, ...], ...]
     """Each feature's values, or the upper edges of all its bins but the last."""
@@ -292,11 +288,10 @@ def fit_conversions(
     weights: Array | None = None,
     column_weight: float = 1,
 ) -> tuple[Conversions, Matrix]:
-    """Gives the conversions that make the input form, and `x` after them.
+    """Fit the preprocessing steps that give `input_form`. Return them with the transformed `x`.
 
-    `standardised` marks measured features, and `cells` those that come from a table and so may have gaps.
-    Means, spreads and bins count each row by its weight. The numbers from `cells` are multiplied by
-    `column_weight`.
+    `standardised` masks the features to standardise, and `cells` those from a table's columns, which may be
+    missing and are multiplied by `column_weight`. Means, spreads and bins use the rows' `weights`.
     """
     conversions: Conversions = ()
 
@@ -330,7 +325,7 @@ def fit_conversions(
 
 
 def _narrowing(x: Matrix, y: Array, schema: Schema, widest: int, cells: Array, one_hot: bool) -> Conversions:
-    """Leads to a dense matrix of the most telling features, without ever making all of them dense."""
+    """The conversions that select the `widest` best features as a dense matrix, without densifying all."""
     wide = OneHot.of(schema if one_hot else replace(schema, types=np.zeros(len(schema)), levels={}))
     is_dense = isinstance(x, np.ndarray)
     if is_dense and len(wide.source) <= widest:

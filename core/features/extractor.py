@@ -1,4 +1,4 @@
-"""From items to the matrix that a model reads, and from a feature back to its place in the item."""
+"""The pipeline from items to a model's input matrix, and from a feature back to its place in the item."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
@@ -31,7 +31,7 @@ GROUPS: dict[str, type[Group]] = {
 }
 
 _MOST_RENAMED = 5000
-"""Naming more features than this afresh would be too slow for each row."""
+"""With more features than this, `schema_beside` does not rename them for each row, as it is too slow."""
 
 if TYPE_CHECKING:
     AnyGroup: TypeAlias = Group
@@ -51,7 +51,7 @@ _RUNS_IN_A_LONG_TEXT = 2000
 
 
 def groups_for(items: Items) -> list[type[Group]]:
-    """Lists the groups that can measure these items. A text also takes those of the columns beside it."""
+    """The feature groups that apply to these items, including those for any columns beside a text."""
     kinds = dict.fromkeys([items.kind, "table"] if items.table.columns else [items.kind])
     return [group for kind in kinds for group in GROUPS.values() if group.kind == kind]
 
@@ -65,7 +65,7 @@ def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
 
 
 class Extractor(Frozen):
-    """Fitted on train. The groups measure an item, and the conversions give the model's form."""
+    """A fitted feature pipeline: `groups` compute raw features, and `conversions` preprocess them."""
 
     groups: tuple[AnyGroup, ...]
     conversions: Conversions = ()
@@ -86,7 +86,7 @@ class Extractor(Frozen):
         return [group.schema() for group in self.groups]
 
     def placed_groups(self) -> Iterator[tuple[int, Group, Schema]]:
-        """Each group, after the position of its first measured feature and before its schema."""
+        """Yield (index of its first raw feature, group, schema) for each feature group."""
         start = 0
         for group, schema in zip(self.groups, self._schemas, strict=True):
             yield start, group, schema
@@ -116,7 +116,7 @@ class Extractor(Frozen):
 
     @cached_property
     def column_features(self) -> dict[int, Feature]:
-        """The measured features that each come from one column, by their positions."""
+        """The description of each raw feature that comes from a single table column, by its index."""
         groups = ((start, group) for start, group, _ in self.placed_groups() if isinstance(group, Columns))
         return {j: feature for start, group in groups for j, feature in enumerate(group.features, start)}
 
@@ -132,26 +132,26 @@ class Extractor(Frozen):
 
     @cached_property
     def pooled(self) -> frozenset[str]:
-        """The columns in which every category without a level of its own counts as one."""
+        """Names of the columns whose rare and unseen categories are pooled as "(other)"."""
         return frozenset(each.column for each in self.column_features.values() if each.pools)
 
     @cached_property
     def parts(self) -> dict[str, Feature]:
-        """The features that are a part of a column, such as a date's weekday, by their names."""
+        """The features derived from a column, such as a date's weekday, by name."""
         return {each.name: each for each in self.column_features.values() if each.part not in ("", FLAG)}
 
     def with_parts(self, table: Table) -> Table:
-        """The table with a column for each of `parts`."""
+        """Add a column to the table for each derived feature in `parts`, such as a date's weekday."""
         added = tuple(source_of(each, table) for name, each in self.parts.items() if name not in table)
         return Table((*table.columns, *added)) if added else table
 
     @cached_property
     def schema(self) -> Schema:
-        """The features as the model gets them."""
+        """The names and types of the features after preprocessing, as the model gets them."""
         return reduce(lambda schema, conversion: conversion.describe(schema), self.conversions, self.measured)
 
     def schema_beside(self, measured: Array) -> Schema:
-        """As `schema`, with the limits in its names written finely enough to be true of this table row."""
+        """The `schema`, with thresholds in its names precise enough to be true of the raw row `measured`."""
         if len(self.schema) > _MOST_RENAMED or not any(
             isinstance(s, Bin | Binarise) for s in self.conversions
         ):
@@ -163,7 +163,7 @@ class Extractor(Frozen):
 
     @cached_property
     def filled(self) -> Array:
-        """Marks the measured features in which a gap is taken as the training mean."""
+        """Boolean mask of the raw features whose missing values are imputed with the training mean."""
         fills = any(isinstance(step, Rescale) for step in self.conversions)
         spread = all(step.spreads_gaps for step in self.conversions if isinstance(step, OneHot))
         return np.asarray(fills & (spread | (self.measured.types != FeatureType.CATEGORY)))
@@ -175,7 +175,7 @@ class Extractor(Frozen):
 
     @cached_property
     def origins(self) -> Array:
-        """For each of the model's features, the measured feature that it comes from."""
+        """For each of the model's input features, the index of the raw feature that it comes from."""
         origins = np.arange(len(self.measured))
         for conversion in self.conversions:
             if (step := conversion.origins()) is not None:
@@ -184,22 +184,22 @@ class Extractor(Frozen):
 
     @cached_property
     def owners(self) -> Array:
-        """For each measured feature, its group's position in `groups`."""
+        """For each raw feature, the index in `groups` of the group that computes it."""
         return np.repeat(np.arange(len(self.groups)), [len(schema) for schema in self._schemas])
 
     @cached_property
     def cells(self) -> Array:
-        """Marks the measured features that come from a table's columns."""
+        """Boolean mask of the raw features that come from a table's columns."""
         return np.array([group.kind == "table" for group in self.groups])[self.owners]
 
     @cached_property
     def words(self) -> Array:
-        """Marks the measured features that count a word, or some other piece of a text."""
+        """Boolean mask of the raw features that count a word, or some other piece of a text."""
         return np.array([isinstance(group, Bag) for group in self.groups])[self.owners]
 
     @cached_property
     def dense_width(self) -> int:
-        """The most numbers that an item's features can take up, words aside."""
+        """An estimate of the most values that one item's features occupy in memory, not counting words."""
         if any(isinstance(step, Narrow) for step in self.conversions) or not self._bags:
             return len(self.schema) if self._bags else max(len(self.schema), len(self.measured))
         return int(self.cells[self.origins].sum()) + _RUNS_IN_A_LONG_TEXT * self.reads_letter_runs
@@ -210,14 +210,14 @@ class Extractor(Frozen):
 
     @property
     def narrowing(self) -> str:
-        """Says so, if the model could not use every feature."""
+        """A sentence saying that the model uses only some of the features, or "" if it uses them all."""
         kept = len(np.unique(self.origins))
         if kept < len(self.measured) and any(isinstance(step, Narrow) for step in self.conversions):
             return f"This model uses only the {kept:,} most telling of {len(self.measured):,} features."
         return ""
 
     def spans(self, message: Message, features: Array) -> tuple[tuple[Span, ...], ...]:
-        """Where each of these features lies in the message; −1 stands for no feature."""
+        """The text spans in the message that produced each of these features. Index −1 gives none."""
         origins = np.append(self.origins, -1)[features]
         found = {
             start + j: spans
@@ -233,24 +233,23 @@ class Extractor(Frozen):
 
     @property
     def tokeniser(self) -> Tokeniser:
-        """The tokeniser that cuts every text for this model."""
         return self._bags[0].tokeniser if self._bags else LATEST
 
     def unseen_words(self, words: Iterable[str]) -> list[str]:
-        """Lists, once each, the words that are ignored because training never saw them."""
+        """The distinct words among these that the model ignores because training never saw them."""
         unseen = list(dict.fromkeys(words)) if self._bags else []
         for bag in self._bags:
             unseen = list(filterfalse(bag.knows, unseen))
         return unseen
 
     def unseen(self, message: Message) -> tuple[Span, ...]:
-        """Where the ignored words lie."""
+        """The spans of the message's words that training never saw."""
         placed = placed_words(message, self.tokeniser)
         unseen = set(self.unseen_words(dict(placed)))
         return tuple(span for word, span in placed if word in unseen)
 
     def pixel_shares(self, item: Items, features: Array) -> Array:
-        """How each of these features is shared among the 256 pixels; −1 stands for no feature."""
+        """Each feature's attribution to the 256 pixels, of shape (features, 256). Index −1 gives zeros."""
         shares = np.zeros((len(self.measured) + 1, 256))
         for start, group, schema in self.placed_groups():
             if (own := group.pixel_shares(item)) is not None:

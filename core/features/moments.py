@@ -1,4 +1,4 @@
-"""Means, spreads and sums of a feature matrix's columns."""
+"""Column statistics of a feature matrix: means, standard deviations, quantiles and sums by class."""
 
 from collections.abc import Iterator
 
@@ -10,15 +10,12 @@ from core.base.frozen import Array, Matrix
 
 LARGEST = 1e100
 LEAST_SPREAD = 1e-40
-"""Within these, no square of a feature overflows, standardised or not."""
+"""A smaller standard deviation counts as 0. With LARGEST, this keeps squared features finite."""
 _CACHED_CELLS = 32_000
 
 
 def moments(x: Matrix, weights: Array | None = None) -> tuple[Array, Array]:
-    """Each column's mean and standard deviation, gaps left out. A constant's deviation is exactly 0.
-
-    With `weights`, each row counts as if it were repeated that many times.
-    """
+    """Each column's weighted mean and standard deviation, ignoring NaN. A constant's deviation is 0."""
     rows, width = x.shape
     if rows == 0:
         return np.zeros(width), np.zeros(width)
@@ -66,7 +63,7 @@ def _weighted_powers(x: Array, centre: Array, weights: Array) -> Array:
 
 
 def powers(x: Array, centre: Array) -> Array:
-    """Σ 1, Σ (x − centre) and Σ (x − centre)² for each column, gaps left out."""
+    """Σ 1, Σ (x − centre) and Σ (x − centre)² for each column, ignoring NaN."""
     sums = np.zeros((3, x.shape[1]))
     for block in row_blocks(x):
         offsets, ones = block.astype(float), np.ones(len(block))
@@ -85,7 +82,7 @@ def powers(x: Array, centre: Array) -> Array:
 
 
 def quantiles(values: Array, shares: Array, weights: Array | None) -> Array:
-    """The lower quantiles of the values, each of which counts as if it were repeated by its weight."""
+    """Weighted lower quantiles of `values` at the probabilities `shares`."""
     if weights is None:
         return np.asarray(np.quantile(values, shares, method="lower"))
     order = np.argsort(values)
@@ -94,13 +91,13 @@ def quantiles(values: Array, shares: Array, weights: Array | None) -> Array:
 
 
 def row_blocks(x: Array) -> Iterator[Array]:
-    """Each small enough to stay in the processor's cache."""
+    """Split a matrix into blocks of rows that fit in the processor's cache."""
     size = max(1, _CACHED_CELLS // max(x.shape[1], 1))
     return (x[start : start + size] for start in range(0, len(x), size))
 
 
 def sum_by_class(x: Matrix, y: Array, classes: int) -> Array:
-    """Classes × features. Quickest if the rows come class by class."""
+    """Sum the rows of `x` by class, giving shape (classes, features). It is fastest if `y` is sorted."""
     if isinstance(x, np.ndarray):
         # Single precision adds whole numbers exactly up to 2²⁴.
         exact = np.float32 if x.dtype == bool and len(x) < 2**24 else float

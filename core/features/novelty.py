@@ -1,4 +1,4 @@
-"""What training knew, and what an input holds beyond that: unseen categories, and far values."""
+"""Warns of inputs unlike the training data: unseen categories, and values far outside its ranges."""
 
 import math
 from collections import defaultdict
@@ -19,21 +19,21 @@ from core.features.table import number_ranges
 
 @dataclass(frozen=True)
 class Expected:
-    """What training knew, which every later input is read to suit."""
+    """The layout, classes, categories and ranges of training, against which later inputs are read."""
 
     layout: Layout
     classes: tuple[str, ...] = ()
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """The least and the greatest value of each number column."""
+    """The minimum and maximum of each numeric column."""
     needs_columns: bool = True
-    """Unless a model reads them, the columns beside a text may be missing from a file."""
+    """Whether an input must have the columns beside a text, because the model reads them."""
     pooled: frozenset[str] = frozenset()
-    """In these columns, every category that is not listed counts as one."""
+    """Names of the columns in which all unlisted categories are pooled as "(other)"."""
 
     @cached_property
     def codes(self) -> dict[str, dict[str, float]]:
-        """Gives each column's categories their positions, and an empty cell NaN."""
+        """For each categorical column, a mapping from category to index, with NaN for an empty cell."""
         return {
             column: {name: code for code, name in enumerate(names)} | {"": math.nan}
             for column, names in self.categories.items()
@@ -41,19 +41,19 @@ class Expected:
 
     @classmethod
     def like(cls, dataset: Dataset) -> "Expected":
-        """Describes more items for this dataset, such as pasted rows or a separate test part."""
+        """What to expect of more items for this dataset, such as pasted rows or a separate test part."""
         columns = dataset.items.table.columns
         categories = {column.name: column.type.categories for column in columns if column.type.categories}
         return cls(dataset.layout, dataset.classes, categories, number_ranges(columns), needs_columns=False)
 
 
 def novelties(items: Items, expected: Expected) -> list[str]:
-    """Returns one warning for each column that holds something new."""
+    """One warning for each column with an unseen category or a value far outside the training range."""
     return [_warning(column, rows, expected) for column, rows in _novel_rows(items, expected)]
 
 
 def empty_columns(table: Table) -> list[str]:
-    """Warns of columns that the model reads, but that no row fills. One row's gap is only a gap."""
+    """A warning about any columns that are missing in every row. A single row never gives one."""
     empty = [column.name for column in table.columns if len(table) > 1 and np.isnan(column.values).all()]
     return [
         f"No row has a value in {listed(empty, 12)}, which the model reads. "
@@ -62,7 +62,7 @@ def empty_columns(table: Table) -> list[str]:
 
 
 def novelties_by_row(items: Items, expected: Expected) -> dict[int, list[str]]:
-    """Returns the warnings of each row that has any."""
+    """Warnings about unseen categories and far values, by the index of each row that has any."""
     found = defaultdict(list)
     for column, rows in _novel_rows(items, expected):
         _, first, kinds = np.unique(column.values[rows], return_index=True, return_inverse=True)

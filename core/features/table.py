@@ -37,7 +37,7 @@ AS_IN_LECTURES: dict[str, Value] = {
     MAX_CATEGORIES.name: 500,
 }
 POOLING_FROM = 50
-"""With fewer training rows, a category that one row has is too large a share of them to pool by default."""
+"""The number of training rows from which rare categories are pooled by default."""
 
 
 def _chosen(items: Items, settings: Settings) -> list[Column]:
@@ -73,7 +73,7 @@ def _is_binary(values: Array) -> bool:
 
 
 def number_ranges(columns: Iterable[Column]) -> dict[str, tuple[float, float]]:
-    """Returns the least and the greatest value of each number column that has any."""
+    """The minimum and maximum of each numeric column that has any values."""
     ranges = {
         column.name: (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
         for column in columns
@@ -92,9 +92,9 @@ def idle_settings(table: Table) -> set[Setting]:
 
 
 def source_of(feature: Feature, table: Table) -> Column:
-    """The column that a feature is measured on. A part, such as a date's weekday, is made into one.
+    """The column from which a feature is computed. A derived one, such as a weekday, is made on demand.
 
-    A table may hold a part beside its column, so that the two can be varied apart. That is then taken.
+    If the table already holds the derived column, so that the two can be varied apart, that is returned.
     """
     if feature.part and feature.name in table:
         return table[feature.name]
@@ -130,7 +130,7 @@ class Columns(Group, tag="columns"):
     features: tuple[Feature, ...]
     types: Array
     ranges: dict[str, tuple[float, float]] = {}
-    """The training part's ranges are kept so that a value far outside them can be pointed out."""
+    """Each numeric column's training range, kept in order to warn of values far outside it."""
     is_sparse: bool = False
 
     @classmethod
@@ -153,7 +153,7 @@ class Columns(Group, tag="columns"):
 
     @classmethod
     def _fit_sparse(cls, table: SparseTable, names: tuple[str, ...]) -> Self:
-        """Finds the same types and ranges as a dense table has, from the stored entries alone."""
+        """Fit on a sparse table's stored entries, finding the types and ranges that its dense form has."""
         x = table.select(names)
         ones, gaps, filled = (
             np.bincount(x.indices[marked], minlength=len(names))

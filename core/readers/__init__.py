@@ -32,7 +32,7 @@ __all__ = [
 
 
 def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
-    """Reads labelled data. Raises InputError, or Correctable if other options may do."""
+    """Read a file or folder as a labelled dataset. Raise InputError, or Correctable if options may help."""
     from core.readers.formats.detect import load
     from core.readers.tables.datasets import classified, tabulate
 
@@ -49,7 +49,7 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
 
 
 def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:
-    """Reads items for a trained model, by the conventions of its training data."""
+    """Read items for a trained model to score, by the conventions of its training data."""
     from core.readers.formats.detect import load
     from core.readers.tables.matching import match
 

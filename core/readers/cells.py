@@ -1,4 +1,4 @@
-"""One column's cells before anything is decided about what they mean, and those cells as numbers."""
+"""Storage for one column's raw cells, and their fast parsing as numbers."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -35,7 +35,7 @@ class DateCell(str):
 
 
 def as_cell(value: Any) -> str:
-    """Returns a value from a workbook, a DataFrame or Python as a cell. Any missing value is empty."""
+    """Convert a value from a workbook, a DataFrame or Python to cell text. A missing value becomes ""."""
     if isinstance(value, str):
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
     if isinstance(value, bytes):
@@ -52,7 +52,7 @@ def as_cell(value: Any) -> str:
 
 
 class Cells(Sequence[str]):
-    """Cells in Arrow arrays, since a Python string for each would take five times the memory."""
+    """One column's raw text cells, kept in Arrow arrays, which take a fifth of the memory of strings."""
 
     def __init__(self, cells: Sequence[str] = ()) -> None:
         self.chunks: list[arrow.Array] = []
@@ -83,13 +83,13 @@ class Cells(Sequence[str]):
         raise IndexError(row)
 
     def written(self) -> Iterator[str]:
-        """Yields the cells that are text in their source."""
+        """Yield the cells that the source stores as text, skipping those that it stores as numbers."""
         for position, chunk in enumerate(self.chunks):
             cells = _strings(chunk)
             yield from compress(cells, ~self.stored[position]) if position in self.stored else cells
 
     def coded(self) -> tuple[list[str], Array]:
-        """Returns the different cells in order of appearance, and each cell's position among them."""
+        """The distinct cells in order of appearance, and each cell's index among them."""
         whole = arrow.ChunkedArray(self.chunks or [arrow.Array([], STRING)]).combine_chunks()
         codes = whole.cast(_CODED)
         return distinct_cells(codes), arrow.dictionary_indices(codes).to_numpy()
@@ -100,13 +100,13 @@ def distinct_cells(chunk: arrow.Array) -> list[str]:
 
 
 def _strings(chunk: arrow.Array) -> Iterator[str]:
-    """Converts a few cells at a time, since most guesses look only at the first."""
+    """Yield an Arrow array's cells as strings, converting lazily since most callers need only a few."""
     for start in range(0, len(chunk), 500):
         yield from chunk.slice(start, min(500, len(chunk) - start)).to_pylist()
 
 
 class NumberCells(Cells):
-    """A column that its source stores wholly as numbers, with NaN for a gap. It is never parsed."""
+    """A column that its source stores wholly as numbers, with NaN for missing. It is never parsed."""
 
     def __init__(self, values: Array) -> None:
         super().__init__()
@@ -127,7 +127,7 @@ class NumberCells(Cells):
 
 
 def cells_of(values: Sequence[Any] | Array) -> Cells:
-    """Returns a column of Python or NumPy values as cells."""
+    """Wrap a column of Python or NumPy values as `Cells`."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return NumberCells(np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values)
     if set(map(type, values)) <= {float, np.float64, type(None)}:
@@ -137,23 +137,23 @@ def cells_of(values: Sequence[Any] | Array) -> Cells:
 
 class Parsed(NamedTuple):
     values: Array
-    """Every cell that is not a number has NaN."""
+    """Each cell's value, or NaN if it is not a number."""
     strays: Array
-    """These rows hold neither a number nor a gap."""
+    """Indices of the cells that are neither numbers nor missing."""
     percents: Array
-    """These rows end in a percent sign."""
+    """Indices of the cells that have a percent sign."""
     is_plain: bool = True
-    """No number has a currency, a unit or anything else that Arrow does not read."""
+    """Whether every cell is a plain number or missing, with no currency, unit or the like."""
 
 
 def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
-    """Arrow converts the plain numbers, and only the other cells are parsed one by one."""
+    """Parse a column as numbers. Arrow converts the plain ones, and `read` is called for the rest."""
     if isinstance(cells, NumberCells):
         return Parsed(cells.values.astype(float), np.zeros(0, np.intp), np.zeros(0, np.intp))
 
     @cache
     def value_of(cell: str) -> float:
-        """NaN for a gap, and NaN with its sign set for anything else that is no number."""
+        """Parse one cell: NaN if it is missing, and NaN with its sign bit set if it is not a number."""
         return np.nan if is_gap(cell) else -np.nan if (value := read(cell)) is None else value
 
     column, start, percents, is_plain = np.empty(len(cells)), 0, list[int](), True
@@ -181,5 +181,5 @@ def _floats(chunk: arrow.Array) -> Array:
 
 
 def _with_points(chunk: arrow.Array) -> arrow.Array:
-    """A cell that has a point already is blanked, since its point marks thousands."""
+    """Replace decimal commas by points. A cell with a point, which marks thousands, is blanked."""
     return arrow.Array(["" if "." in cell else cell.replace(",", ".") for cell in chunk.to_pylist()], STRING)

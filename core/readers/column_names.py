@@ -1,4 +1,4 @@
-"""What people call their columns."""
+"""Guesses what a column is for from its name: a label, a text, an amount or an ID."""
 
 from core.base.formatting import name_words
 
@@ -24,7 +24,7 @@ def _words(name: str) -> str:
 
 
 def label_rank(name: str) -> int | None:
-    """Ranks a name from 0, for one that surely means the label, to 2, for one that may. Others get None."""
+    """How surely a column name means the label, from 0 for surely to 2 for perhaps. None if it does not."""
     words = _words(name)
     for rank, names in enumerate(_LABELS):
         if words in names:
@@ -37,7 +37,7 @@ def names_text(name: str) -> bool:
 
 
 def names_amount(name: str) -> bool:
-    """Says whether the name is that of an amount which people often want to predict."""
+    """Whether a column name, such as “price”, is that of an amount that people often want to predict."""
     return not _AMOUNTS.isdisjoint(_words(name).split())
 
 
@@ -47,5 +47,5 @@ def names_id(name: str) -> bool:
 
 
 def is_usual(name: str) -> bool:
-    """Says whether this cell is much more likely to name a column than to be a value."""
+    """Whether a cell is a common column name, such as “label” or “id”, and so suggests a header."""
     return _words(name) in (*_LABELS[0], "text", "message", "sentiment", "category", "id")

@@ -1,4 +1,4 @@
-"""Any table before its columns are understood: names, and cells as written."""
+"""The raw table that every tabular format is read into: column names, and cells as written."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from core.readers.options import Role
 
 _BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
 Record = tuple[int, list[str]]
-"""A row is its line number and its cells."""
+"""One row of a file: its line number and its cells."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Batch:
     columns: list[Any]
 
     def may_hold(self, *rows: Sequence[str]) -> bool:
-        """Says whether any of these rows may be in the batch. A column without its cell rules a row out."""
+        """Whether any of these rows might be in the batch, judging by each column's distinct cells."""
         for j in reversed(range(len(self.columns))):
             cells = set(map(str.strip, distinct_cells(self.columns[j])))
             if not (rows := tuple(row for row in rows if row[j].strip() in cells)):
@@ -52,15 +52,15 @@ class Grid:
     columns: list[Cells]
     lines: Sequence[int]
     unnamed: set[str]
-    """These columns have no name in the file, and are called “column 3”."""
+    """The columns that have no name in the file, and so are called “column 3” or the like."""
     unit: str = "line"
     decimal: DecimalMark | None = None
-    """The mark is set only where the format fixes it."""
+    """The decimal mark, if the format fixes it."""
     label: str | None = None
-    """The label's column is set only where the format declares it."""
+    """The label's column, if the format declares it."""
     roles: dict[str, Role] = field(default_factory=dict)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The roles and the categories are those that the file declares."""
+    """The categories of each column, where the file declares them."""
     header: Sequence[str] = ()
     """The names as the file has them."""
 
@@ -75,7 +75,7 @@ class Grid:
         return f"{self.unit} {self.lines[row]}"
 
     def named(self, name: str) -> str | None:
-        """Returns the column with this name, or else the only one that differs from it in case or spaces."""
+        """The column with this name, or else the only one that matches ignoring case and spaces, or None."""
         alike = self._by_folded_name.get(folded(name), [])
         return name if name in alike else alike[0] if len(alike) == 1 else None
 
@@ -87,7 +87,7 @@ class Grid:
         return groups
 
     def find(self, column: str) -> str:
-        """Finds a column by its name, or by its number from 1."""
+        """Resolve a column's name, or its number from 1, to its exact name, or raise InputError."""
         if name := self.named(column):
             return name
         if column.isdecimal() and 1 <= int(column) <= len(self.names):
@@ -98,7 +98,7 @@ class Grid:
 def gather(
     header: Sequence[str], records: Iterable[Record | Batch], log: ReadLog, unit: str = "line"
 ) -> Grid:
-    """Makes a grid from rows that are all as wide as the header."""
+    """Build a grid from rows that are all as wide as the header."""
     limits.COLUMNS.check(len(header))
     names, unnamed = _names(header, log)
     columns, lines = [Cells() for _ in names], array("q")
@@ -122,7 +122,6 @@ def gather(
 
 
 def gather_columns(header: Sequence[str], columns: list[Cells], log: ReadLog) -> Grid:
-    """Makes a grid from a source that is stored by columns."""
     names, unnamed = _names(header, log)
     log.columns, log.lines = [Heading(name) for name in names], range(1, len(columns[0]) + 1)
     log.rows = list(islice(zip(*columns, strict=True), PREVIEW_ROWS))

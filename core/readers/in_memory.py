@@ -1,4 +1,4 @@
-"""Python's own values as items. Rows and DataFrames become cells, and are typed as a file's are."""
+"""Reads lists, arrays and DataFrames as items. Their columns are typed just as a file's are."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
@@ -26,15 +26,15 @@ from core.readers.tables.typed_columns import as_kind
 
 _FEW = 100  # rows
 _WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int64, np.int32, np.uint8}
-"""These types need no parsing, and only the wide ones can hold a number past the limit."""
+"""Types of numbers that need no parsing. Only the wide ones can exceed the limit on a number's size."""
 _FORMS = {"table": "a dictionary or a sequence of cells", "text": "a string", "image": "a 2-D array"}
 
 Columns = dict[str, Any]
-"""Each column's values are a list or a NumPy array."""
+"""A table in memory: each column's list or NumPy array of values, by name."""
 
 
 def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled: bool = False) -> Dataset:
-    """Makes training data. All columns are kept. Strings stay categories, unless they are dates."""
+    """Build a training dataset from Python values and labels. Strings are categories, unless dates."""
     log = ReadLog(Options(merge=False), strict=True)
     source = _source(values, None)
     if isinstance(source, dict):
@@ -68,7 +68,7 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
 
 
 def read_frame(frame: Any, options: Options = GUESS, labels: Sequence[str] | None = None) -> LoadResult:
-    """Reads a DataFrame with the guesses that its file would get. Any `labels` are taken as they are."""
+    """Read a DataFrame as a dataset, guessing as for a file. Any `labels` given are used as they are."""
     if (columns := frame_columns(frame)) is None:
         raise InputError("Data is a path, a bundled set's name or a DataFrame. For lists, use from_items.")
     if not len(grid := _grid(columns)):
@@ -83,7 +83,7 @@ def read_frame(frame: Any, options: Options = GUESS, labels: Sequence[str] | Non
 
 
 def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inputs:
-    """Makes items for a trained model. A word in a number column is refused."""
+    """Convert Python values to items for a trained model. A word in a numeric column is refused."""
     layout = expected.layout
     reads_only_text = layout.kind == "text" and not layout.table_columns
     if reads_only_text and type(values) is list and all(isinstance(value, str) for value in values):
@@ -106,7 +106,7 @@ def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inpu
 
 
 def _already_typed(name: str, cells: Sequence[Any], expected: Expected) -> Column | None:
-    """Returns the column if the typing step would leave each of its cells as it is."""
+    """Fast path: build the model's column from cells that need no parsing, or return None if any does."""
     own = expected.layout.type_of(name)
     if own.kind == "category":
         codes = list(map(expected.codes.get(name, {}).get, map(as_cell, cells)))
@@ -119,7 +119,7 @@ def _already_typed(name: str, cells: Sequence[Any], expected: Expected) -> Colum
 
 
 def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
-    """Types a dataset again for a model, since it was made without what training knew."""
+    """Convert a dataset's items and labels to the column types and classes that a model expects."""
     labels = np.array(dataset.classes, object)[dataset.labels].tolist()
     # A dataset whose classes were renamed when it was read is not renamed a second time.
     options = (
@@ -144,7 +144,7 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
 
 
 def _source(values: Any, expected: Expected | None) -> Columns | Items:
-    """A model says which kind of item it needs. Without one, the first item decides."""
+    """Convert Python values to named columns or to items, of the model's kind or else of the first's."""
     kind = expected.layout.kind if expected else None
     if (columns := frame_columns(values)) is not None:
         return columns
@@ -219,7 +219,7 @@ def _from_rows(values: list[Any], expected: Expected | None) -> Columns:
 
 
 def _positions(width: int, expected: Expected | None) -> list[str]:
-    """Names the cells of a row that has no names of its own."""
+    """Column names for unnamed rows of this width: the model's, or else “column 1”, “column 2”…"""
     if expected is None:
         return [f"column {j + 1}" for j in range(width)]
     _check_width(width, len(expected.layout.input_columns), 1)
@@ -247,7 +247,7 @@ def _grid(columns: Columns) -> Grid:
 
 
 def _flags_as_numbers(values: Sequence[Any]) -> Sequence[Any]:
-    """True and False are the numbers 1 and 0 when a model is trained on values in memory."""
+    """Convert True and False to 1 and 0, in a column that holds no strings."""
     kinds = set(map(type, values)) if getattr(values, "dtype", np.dtype(object)).kind in "bO" else set()
     if kinds.isdisjoint((bool, np.bool_)) or any(issubclass(kind, str | bytes) for kind in kinds):
         return values

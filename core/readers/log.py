@@ -21,31 +21,31 @@ PREVIEW_ROWS = 100
 
 class Skipped(msgspec.Struct, frozen=True, gc=False):
     where: str
-    """This is a line, or a file's name."""
+    """The item's line, or its file's name."""
     reason: str
     label: str = ""
-    """The item's class is given if it is known."""
+    """The item's class, if it is known."""
 
 
 class Heading(msgspec.Struct, frozen=True):
     name: str
     role: Role | Literal["label", "weight"] | None = None
-    """The role is None where there is nothing to choose."""
+    """The column's role, or None if there is nothing for the user to choose."""
 
 
 class Preview(msgspec.Struct, frozen=True):
     format: str
     options: Options
-    """The options in force include the guesses."""
+    """The options in force, both given and guessed."""
     adjustable: frozenset[str]
-    """These are the names of the options that bear on this file."""
+    """Names of the options that apply to this file."""
     choices: dict[str, tuple[str, ...]]
-    """The file offers these values for `sheet`, `file`, `class_from`, `gmail_labels`, `text` and `rename`."""
+    """The possible values of `sheet`, `file`, `class_from`, `gmail_labels`, `text` and `rename`."""
     columns: tuple[Heading, ...]
     rows: tuple[tuple[str, ...], ...]
-    """The first rows are kept as they stand in the file."""
+    """The first rows, as they stand in the file."""
     lines: tuple[int, ...]
-    """Each of those rows starts on this line."""
+    """The line number on which each of `rows` starts."""
 
 
 class LoadResult(Frozen):
@@ -53,13 +53,13 @@ class LoadResult(Frozen):
 
     dataset: Dataset
     guesses: dict[str, str]
-    """For each option that was guessed, this gives the guess in words."""
+    """A description of each guess, by the name of the option that was guessed."""
     preview: Preview
     skipped: tuple[Skipped, ...]
     written_counts: dict[str, int]
-    """The kept items are counted by class, under the names that they had before any renaming."""
+    """The number of kept items in each class, by its name before any renaming."""
     unlabelled: Sequence[str] = ()
-    """Each says where an item with no label stands."""
+    """The location of each item that has no label, such as "line 12"."""
 
     @property
     def options(self) -> Options:
@@ -70,27 +70,26 @@ class LoadResult(Frozen):
         return self.dataset.warnings
 
     def skipped_by_class(self) -> dict[str, int]:
-        """Counts the skipped items by class. Those of no known class are counted under ""."""
+        """The number of skipped items in each class, with "" for those of no known class."""
         return Counter(item.label for item in self.skipped)
 
 
 class Inputs(Frozen):
-    """Items for a trained model."""
+    """Items read for a trained model to score, with any labels, original columns and warnings."""
 
     items: Items
     labels: tuple[str, ...] | None
-    """An item without a class has "". The whole is None if the input has no classes."""
+    """Each item's class, or "" for none. None if the input has no classes at all."""
     columns: dict[str, Sequence[str]]
-    """These are the input's own columns as written, or its file names, with one cell per item."""
+    """The input's own columns as written, or its file names, with one cell per item."""
     cautions: tuple[str, ...] = ()
-    """Each tells of something that may make a verdict wrong."""
+    """Warnings of things that may make a prediction wrong."""
     remarks: tuple[str, ...] = ()
-    """Each tells of something harmless, such as a column that the model does not use."""
+    """Notes on harmless things, such as a column that the model does not use."""
     skipped: tuple[Skipped, ...] = ()
     preview: Preview | None = None
-    """Items that did not come from a file have no preview."""
+    """The preview of the file, or None if the items did not come from one."""
     files: tuple[str, ...] = ()
-    """The paths of the files on the disk that were read."""
 
     def __len__(self) -> int:
         return len(self.items)
@@ -101,7 +100,7 @@ class Inputs(Frozen):
 
 
 class Correctable(InputError):
-    """The file could not be read this way, but other options may do."""
+    """A reading error that other options may cure. It carries a preview of the file."""
 
     def __init__(self, message: str, preview: Preview) -> None:
         super().__init__(message)
@@ -114,25 +113,24 @@ class Collection:
 
     items: Items
     labels: list[str]
-    """An item with no class has an empty label."""
+    """Each item's class name, or "" if it has none."""
     columns: dict[str, Sequence[str]]
-    """These columns tell the items apart, and the first says where each is."""
+    """Columns that identify the items. The first gives each one's location, such as its file."""
     standard_test: Array | None = None
 
 
 @dataclass
 class ReadLog:
-    """One log is passed to every step that reads an input."""
+    """The shared state of reading one input: its options, and the guesses, warnings and skips so far."""
 
     options: Options
-    """The user gave these options, and the rest are guessed."""
+    """The options that the user gave. The rest are guessed."""
     expected: Expected | None = None
-    """It is set when the input is read for a trained model."""
+    """What the trained model expects, or None when training data is being read."""
     strict: bool = False
-    """A word in a number column is refused, where a file would get a gap and a warning."""
+    """Whether a word in a numeric column is an error, and not a missing value with a warning."""
     format: str = ""
     files: list[str] = field(default_factory=list)
-    """The paths of the files on the disk that were read."""
     in_force: dict[str, Any] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -147,7 +145,7 @@ class ReadLog:
 
     @property
     def conventions(self) -> Conventions:
-        """An option that is given again replaces what training saved."""
+        """The conventions saved in training, overridden by any options given now."""
         saved = self.expected.layout.conventions if self.expected else Conventions()
         options = self.options
         return Conventions(
@@ -167,18 +165,18 @@ class ReadLog:
 
     @property
     def model_classes(self) -> tuple[str, ...]:
-        """The model's classes may also be written by the names that they had before renaming."""
+        """The trained model's class names, and the names that they had before renaming."""
         return (
             tuple(dict.fromkeys((*self.expected.classes, *self.conventions.rename))) if self.expected else ()
         )
 
     def mark_adjustable(self, *names: str) -> None:
-        """Notes that these options bear on the file."""
+        """Record that these options apply to the file, so that the preview offers them."""
         for option in names:
             self.in_force.setdefault(option, getattr(self.options, option))
 
     def decide(self, option: str, value: object, words: str | None = None) -> None:
-        """Notes the value in force, which is a guess unless it was given."""
+        """Record the value used for an option, and log it as a guess unless the user gave it."""
         self.in_force[option] = value
         if getattr(self.options, option) in (None, ()):
             self.guesses[option] = words or str(value)

@@ -1,4 +1,4 @@
-"""One message for the editor: from a file, from pasted text, or one of the model-written samples."""
+"""Reads one message for the editor: from a file, from pasted text, or from the model-written samples."""
 
 import re
 from email.parser import BytesHeaderParser
@@ -21,7 +21,7 @@ _TRANSFER = re.compile(
 
 
 def is_email(text: str) -> bool:
-    """An email opens with header lines, among them From or Subject, and then a blank line."""
+    """Whether text opens with email headers, among them From or Subject, and then a blank line."""
     head = _HEAD.match(text[:100_000])
     return bool(head and re.search(r"^(?:from|subject) ?:", head[1], re.IGNORECASE | re.MULTILINE))
 

@@ -1,4 +1,4 @@
-"""Cells that are pasted or typed. They pass through the same typing step as a file's."""
+"""Parses cells that are pasted or typed, in the same way as a file's."""
 
 import io
 import re
@@ -42,7 +42,7 @@ def parse_pasted(text: str, width: int | None = 0) -> list[list[str]]:
 
 
 def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:
-    """Wide gaps are tried first, so that a cell may hold a space of its own."""
+    """Split lines at runs of spaces, trying wide runs first. None unless that gives even rows."""
     lines = [line for line in lines if not re.fullmatch(r"[-=+ ]{3,}", line)]
     for gap in (" {2,}", " +") if '"' not in "".join(lines) else ():
         rows = [re.split(gap, line) for line in lines]
@@ -55,18 +55,18 @@ def _lined_up(lines: list[str], width: int | None) -> list[list[str]] | None:
 
 
 def type_column(name: str, cells: Sequence[str], kind: ColumnKind | None = None) -> Column:
-    """Types a new column. Unless `kind` is given, it holds numbers or dates if every cell is one or a gap."""
+    """Parse cells as a new column of this `kind`, or by default as numbers or dates if they all are."""
     return as_kind(lone_field(name, Cells(cells), ReadLog(GUESS, strict=True)), kind)
 
 
 def type_like(name: str, cells: Sequence[str], expected: Expected) -> Column:
-    """Types more cells of an existing column. A word in a number column is refused."""
+    """Parse more cells of an existing column by its type. A word in a numeric column is refused."""
     log = ReadLog(GUESS, expected, strict=True)
     return model_column(lone_field(name, Cells(cells), log), name, log)
 
 
 def type_labels(cells: Sequence[str], expected: Expected) -> list[str]:
-    """Names the class of each cell as the dataset spells it. A gap gives an empty name."""
+    """Match each cell to a class name as the dataset spells it. A missing value gives ""."""
     # The sheet shows the classes after any renaming, so a name that is typed there is taken at its word.
     log = ReadLog(Options(rename={name: name for name in expected.classes}), expected)
     return model_labels(lone_field(expected.layout.label, Cells(cells), log), log)

@@ -1,1 +1,1 @@
-"""Divides a dataset into parts and folds, so that a figure on held-out items holds on new ones."""
+"""Divides a dataset into parts and folds without leakage, so that held-out scores are true of new items."""

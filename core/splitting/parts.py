@@ -19,7 +19,7 @@ AUTO = "auto"
 
 @dataclass(frozen=True)
 class SplitPlan:
-    """What a recipe says about the split."""
+    """A recipe's choices for splitting a dataset: the shares, the seed, the splitter and its column."""
 
     shares: Shares = (60, 20, 20)
     seed: int = 0
@@ -27,13 +27,13 @@ class SplitPlan:
     column: str = ""
     """The column to split by. If it is empty, the dataset's column of that role is taken."""
     columns: tuple[str, ...] = ()
-    """The columns that the model reads. Copies are equal in these."""
+    """The columns that the model reads, in which rows must be equal to be copies."""
     textbook: bool = False
-    """As in a lecture, the split is random unless another is asked for, and only duplicates stay together."""
+    """Whether to split as a lecture does: at random by default, keeping only duplicates together."""
 
 
 def split(dataset: Dataset, plan: SplitPlan) -> Split:
-    """Divide the items. A test part that came with the data is kept, and taught items always train."""
+    """Assign the items to train, validation and test. A given test part is kept; taught items train."""
     if plan.textbook and plan.kind in (AUTO, "random"):
         return _textbook_split(dataset, plan)
     copies, notes = copy_clusters(dataset, plan.columns), []
@@ -70,19 +70,19 @@ def _textbook_split(dataset: Dataset, plan: SplitPlan) -> Split:
 
 
 def _given_test_part(dataset: Dataset, plan: SplitPlan) -> tuple[Array, Shares]:
-    """Which items came as a test part, and the shares in which the others are divided."""
+    """Mask of the test items that came with the data, and the shares for dividing the others."""
     if dataset.standard_test is None:
         return np.zeros(len(dataset), bool), plan.shares
     return dataset.standard_test, (plan.shares[0], plan.shares[1], 0)
 
 
 def always_trained(dataset: Dataset) -> Array:
-    """Which items are never held out, because the user added them in order to teach the model."""
+    """Boolean mask of the items that the user added to teach the model, which are never held out."""
     return np.zeros(len(dataset), bool) if dataset.taught is None else dataset.taught
 
 
 def _never_held_out(dataset: Dataset, splitter: Splitter) -> Array:
-    """Taught items, and those picked for being hard unless their group or their date has to place them."""
+    """Mask of the items that must train: taught ones, and in a random split those the queue picked."""
     return np.asarray(always_trained(dataset) | (dataset.known_picked & (not splitter.needs_column)))
 
 
@@ -110,7 +110,7 @@ def splitter_of(dataset: Dataset, split: Split) -> Splitter:
 
 
 def scope(dataset: Dataset, split: Split, part: Part) -> str:
-    """What a figure on this part is a figure of, such as “90 customers that it has not seen”."""
+    """A phrase for the items on which a part is scored, such as “90 customers that it has not seen”."""
     rows = split.rows(part)
     if part == Part.TRAIN:
         return f"{counted(len(rows), dataset.noun)} that it was trained on"
@@ -118,9 +118,9 @@ def scope(dataset: Dataset, split: Split, part: Part) -> str:
 
 
 def folds(dataset: Dataset, split: Split, rows: Array, count: int, plan: SplitPlan) -> list[Fold]:
-    """Divide these rows into at most `count` folds, in the way in which the split was made.
+    """Make at most `count` cross-validation folds of these rows, in the way in which the split was made.
 
-    No fold scores an item that was picked for being hard.
+    No fold scores an item that the labelling queue picked for being hard.
     """
     splitter = splitter_of(dataset, split)
     fixed = _never_held_out(dataset, splitter)[rows]

@@ -1,1 +1,1 @@
-"""These modules turn a picture into features."""
+"""Features of pictures."""

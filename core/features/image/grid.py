@@ -1,4 +1,4 @@
-"""These feature groups read the 16×16 grid cell by cell. All picture groups share their base class."""
+"""Pixel features of the 16×16 grid, and the base class of all feature groups for pictures."""
 
 from typing import ClassVar, Self
 
@@ -22,7 +22,7 @@ _PIXELS = tuple(f"pixel at row {row + 1}, column {column + 1}" for row, column i
 
 
 class GridGroup(Group):
-    """A picture group learns nothing from the training pictures: its fields are its settings."""
+    """Base of the feature groups for pictures. Fitting learns nothing, and only records the settings."""
 
     kind: ClassVar[Kind] = "image"
     settings: ClassVar[tuple[Setting, ...]] = (CENTRE,)

@@ -1,4 +1,4 @@
-"""Brings any picture to the 16×16 grid, in one way for training data, the canvas and files."""
+"""Normalises any picture to the 16×16 grid, alike for training data, the canvas and files."""
 
 from collections.abc import Callable, Iterator
 
@@ -35,13 +35,13 @@ _GAIN = 1.4  # a thin line is darkest only where it crosses itself, and the rest
 
 @memoised
 def grids(images: Images, centre: bool) -> Array:
-    """Gives a read-only float32 array of pictures × 16 × 16, from 0 for paper to 1 for ink."""
+    """Normalise pictures to a read-only float32 array (pictures, 16, 16), from 0 for paper to 1 for ink."""
     return _each(images, _centred if centre else _shrunk, (SIDE, SIDE))
 
 
 @memoised
 def aspect_ratios(images: Images) -> Array:
-    """Gives the width over the height of the box round each picture's ink as drawn, or 0 if it is blank."""
+    """Width over height of each picture's ink bounding box as drawn, or 0 if it is blank."""
     return _each(images, _aspect_ratio, ())
 
 
@@ -58,7 +58,7 @@ def _each(images: Images, step: Callable[[Array], Array], shape: tuple[int, ...]
 
 
 def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
-    """Yields small stacks of pictures of one size, each with its rows in `images`."""
+    """Yield batches of equally sized pictures, each as (indices in `images`, stack)."""
     sizes = images.shapes[:, 0].astype(np.int64) << 32 | images.shapes[:, 1]
     for size in np.unique(sizes):
         alike = np.flatnonzero(sizes == size)
@@ -72,7 +72,7 @@ def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
 
 
 def _shrunk(stack: Array) -> Array:
-    """Scales each picture to the grid as it was drawn, in the middle of a square sheet."""
+    """Pad each picture to a square and resize it to the grid, without cropping or straightening it."""
     _, height, width = stack.shape
     steps = np.linspace(-0.5, 0.5, SIDE + 1, dtype=np.float32) * max(height, width)
     down, across = _resampler(height / 2 + steps, height), _resampler(width / 2 + steps, width)
@@ -116,7 +116,7 @@ def _positions(size: int) -> Array:
 
 
 def _moments(profile: Array) -> tuple[Array, Array]:
-    """Gives the mean and standard deviation of the ink's position along one axis."""
+    """The mean and standard deviation of the ink's position along one axis."""
     positions = _positions(profile.shape[1])
     shares = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-6)
     mean = np.vecdot(shares, positions)
@@ -125,14 +125,14 @@ def _moments(profile: Array) -> tuple[Array, Array]:
 
 
 def _extent(profile: Array) -> tuple[Array, Array]:
-    """Finds where the ink starts and stops along one axis."""
+    """The start and stop index of the ink along one axis."""
     inked = profile > 0
     start, stop = inked.argmax(axis=1), profile.shape[1] - inked[:, ::-1].argmax(axis=1)
     return start.astype(np.float32), stop.astype(np.float32)
 
 
 def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
-    """Measures slant as the slope of the regression of the ink's x on its y."""
+    """Each picture's slant: the slope of the regression of the ink's x on its y."""
     _, height, width = ink.shape
     covariance = np.vecdot(ink @ (_positions(width) - width / 2), _positions(height) - middle[:, None])
     slant: Array = covariance / np.maximum(rows.sum(axis=1), 1e-6) / tall**2
@@ -140,7 +140,7 @@ def _slant(ink: Array, rows: Array, middle: Array, tall: Array) -> Array:
 
 
 def _sheared(ink: Array, shifts: Array) -> Array:
-    """Moves each row of pixels left by its shift, on a sheet wide enough to hold them all."""
+    """Shear pictures by shifting each row of pixels left, on a canvas wide enough to hold them."""
     count, height, width = ink.shape
     room = int(_MAX_SLANT * height) + 1  # the same in any batch, or rounding would depend on the others
     padded = np.zeros((count * height, width + 4 * room + 1), np.float32)
@@ -154,7 +154,7 @@ def _sheared(ink: Array, shifts: Array) -> Array:
 
 
 def _spread(own: Array, other: Array) -> Array:
-    """Gives half the length that is to fill the box along one axis, from the ink's two deviations."""
+    """Half the width of the crop along one axis, from the ink's standard deviation on it and on the other."""
     longer = np.maximum(own, other)
     half: Array = _REACH * longer / np.minimum((longer / own) ** _STRETCH, _MAX_STRETCH)
     return half
@@ -173,7 +173,7 @@ def _cuts(profile: Array, centre: Array, half: Array) -> Array:
 
 
 def _resampler(cuts: Array, size: int) -> Array:
-    """Gives the cells × pixels weights that average the pixels between each cut and the next."""
+    """The cells × pixels matrix that averages the pixels between each cut and the next."""
     covered = (cuts[..., None] - np.arange(size, dtype=np.float32)).clip(0, 1)
     weights: Array = np.diff(covered, axis=-2) / np.diff(cuts)[..., None]
     return weights
@@ -185,7 +185,7 @@ _HALVE = _resampler(np.arange(0, _FINE + 1, 2, dtype=np.float32), _FINE)
 
 
 def _even_pen(stack: Array) -> Array:
-    """Redraws square float32 pictures of any darkness in ink of 1, with a pen of the standard width."""
+    """Normalise the darkness and the stroke width of a stack of square pictures."""
     count, side, _ = stack.shape
     ink = stack.reshape(count, -1)
     ink = np.minimum(ink * (_GAIN / np.maximum(ink.max(axis=1, keepdims=True), 1e-6)), 1)
@@ -200,7 +200,7 @@ def _even_pen(stack: Array) -> Array:
 
 
 def _pen_width(ink: Array, side: int) -> Array:
-    """Estimates the pen's width: a long stroke's area is its width times half its outline."""
+    """Estimate the stroke width as twice the ink's area over the length of its outline."""
     across, down = ink[:, 1 : -side + 1] - ink[:, :-side], ink[:, side:] - ink[:, :-side]
     outline = np.sqrt(across * across + down * down).sum(axis=1)
     width: Array = 2 * ink.sum(axis=1) / np.maximum(outline, 1e-6)
@@ -212,7 +212,7 @@ def _thickened(ink: Array, side: int) -> Array:
 
 
 def _thinned(ink: Array, side: int) -> Array:
-    """Takes a pixel off each edge of the ink, but keeps lines that are too thin to survive that."""
+    """Erode the ink by one pixel, but keep lines that are too thin to survive that."""
     eroded = _among_neighbours(np.minimum, ink, side)
     thinned: Array = eroded + ink - _thickened(eroded, side)
     return thinned

@@ -1,4 +1,4 @@
-"""Takes a few measurements of a drawing as a whole."""
+"""Features of a drawing's overall shape, such as its loops and symmetry."""
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Shape(GridGroup, tag="shape"):
         return features
 
     def pixel_shares(self, item: Images) -> Array:
-        """Only the amounts of ink have a place; the rest belong to the drawing as a whole."""
+        """Attribute the ink features to the inked pixels. Features of the whole shape get no pixels."""
         ink = np.zeros((len(_NAMES), SIDE * SIDE))
         ink[-len(_REGIONS) :] = _REGIONS * grids(item, self.centre).ravel()
         totals = ink.sum(axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""Makes histograms of edge direction over a coarse grid of overlapping cells."""
+"""Histograms of edge direction over a coarse grid of overlapping cells, in the manner of HOG."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from core.features.image.grid import GridGroup
 from core.features.image.normalise import SIDE, grids
 
 ARROWS = "→↗↑↖←↙↓↘"
-"""An edge is named by the way from paper into ink: ↑ is the underside of a horizontal stroke."""
+"""The eight edge directions, each pointing from paper into ink: ↑ is the underside of a stroke."""
 CELLS = 6
 _CHUNK = 64  # grids at a time, which stay in the processor's cache
 _SIDES = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
@@ -38,7 +38,7 @@ class Strokes(GridGroup, tag="strokes"):
         return features
 
     def pixel_shares(self, item: Images) -> Array:
-        """A pixel's share is what its edge gave to the feature. Without edges, the whole region shares it."""
+        """Attribute each feature to the pixels whose edges voted for it, or to its whole cell if none did."""
         votes = (_edges(grids(item, self.centre)) * _POOL.T).astype(float)
         votes = np.where(votes.any(axis=2, keepdims=True), votes, _POOL.T).reshape(len(_NAMES), -1)
         shares: Array = votes / votes.sum(axis=1, keepdims=True)
@@ -46,7 +46,7 @@ class Strokes(GridGroup, tag="strokes"):
 
 
 def _histograms(stack: Array) -> Array:
-    """Pools the edges into cells. The square root keeps one strong edge from drowning the faint ones."""
+    """Sum edge strengths by cell and direction, and take square roots so that faint edges still count."""
     pooled = (_edges(stack) @ _POOL).transpose(1, 0, 2).reshape(len(stack), -1)
     histograms: Array = np.sqrt(pooled)
     return histograms
@@ -64,7 +64,7 @@ def _edges(stack: Array) -> Array:
 
 
 def _pool(blur: float = 0.5, inset: float = 1.8) -> Array:
-    """Gives bell-shaped pixels × cells weights, so that an edge fades from one cell into the next."""
+    """The pixels × cells matrix of Gaussian pooling weights, so that an edge fades between cells."""
     centres, spacing = np.linspace(inset, SIDE - inset, CELLS, retstep=True)
     distances = (np.arange(SIDE)[:, None] + 0.5 - centres) / (blur * spacing)
     weights = np.where(np.abs(distances) < 3, np.exp(-(distances**2) / 2), 0)

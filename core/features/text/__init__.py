@@ -1,1 +1,1 @@
-"""These modules turn a text into features."""
+"""Features of texts."""

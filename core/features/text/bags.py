@@ -1,4 +1,4 @@
-"""Makes features of a text's words: counts, presence, frequency, TF-IDF, letter triples and word pairs."""
+"""Bag-of-words features: counts, presence, frequency, TF-IDF, letter triples and word pairs."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -42,19 +42,19 @@ UNIT_LENGTH = Setting(
 
 
 def _divided(matrix: Matrix, by_row: Array) -> Matrix:
-    """Divides each row by its own number. A row of zeros stays as it is."""
+    """Divide each row of a CSR matrix by its entry in `by_row`. A row of zeros stays as it is."""
     return with_values(
         matrix, matrix.data / np.repeat(np.where(by_row > 0, by_row, 1), np.diff(matrix.indptr))
     )
 
 
 def documents(counts: Matrix) -> Array:
-    """Counts the texts that hold each term."""
+    """Each term's document frequency: the number of texts that contain it."""
     return np.bincount(counts.indices, minlength=counts.shape[1])
 
 
 class Bag(Group, kw_only=True):
-    """A bag counts a text's terms wherever they stand. A term that training never saw is ignored."""
+    """Base of the bag-of-words feature groups, which ignore word order and terms unseen in training."""
 
     kind = "text"
     settings: ClassVar[tuple[Setting, ...]] = (MIN_DOCUMENTS,)
@@ -62,7 +62,7 @@ class Bag(Group, kw_only=True):
 
     vocabulary: tuple[str, ...]
     tokeniser: Tokeniser = FIRST
-    """The training texts were counted by this tokeniser, and so is every later input."""
+    """The tokeniser used for the training texts, and therefore for every later input."""
 
     @classmethod
     def fit(cls, items: Texts, settings: Settings) -> Self:
@@ -70,20 +70,20 @@ class Bag(Group, kw_only=True):
 
     @classmethod
     def _terms(cls, items: Texts) -> tuple[Sequence[str], Matrix]:
-        """Gives the distinct terms, and the texts × terms matrix of their counts."""
+        """The texts' distinct terms, and the texts × terms matrix of their counts."""
         return items.vocabulary, items.counts
 
     @classmethod
     def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
-        """Picks the names of hand-set parameters that join the vocabulary, whether or not a text has them."""
+        """Pick the names of hand-set parameters that join the vocabulary, even if no text has them."""
         return (name for name in names if name in tokens(name, tokeniser))
 
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
-        """Gives each occurrence of a term in the message, with its place."""
+        """Each occurrence of a term in the message, with its span."""
         return placed_tokens(message, self.tokeniser)
 
     def knows(self, word: str) -> bool:
-        """Tells whether the word can add to any of these features."""
+        """Whether the word contributes to any feature of this group."""
         return word in self.positions
 
     @classmethod
@@ -95,7 +95,7 @@ class Bag(Group, kw_only=True):
 
     @cached_property
     def positions(self) -> dict[str, int]:
-        """A word that training saw only under its mask counts as that mask."""
+        """Each term's feature index. An explicit word maps to its mask's index if only that is known."""
         own = {term: j for j, term in enumerate(self.vocabulary)}
         return own | {word: own[mask] for word, mask in MASKS.items() if mask in own and word not in own}
 
@@ -103,7 +103,7 @@ class Bag(Group, kw_only=True):
         return Schema.uniform(self.vocabulary, self.feature_type)
 
     def counts(self, items: Texts) -> Matrix:
-        """Gives the counts of this vocabulary's terms, with a row for each text."""
+        """The texts × vocabulary matrix of term counts."""
         terms, counts = self._terms(items.recounted(self.tokeniser))
         if len(items) == 1:
             own: dict[int, int] = {}
@@ -204,7 +204,7 @@ class TfIdf(Bag, tag="tf-idf"):
 
 
 def triples(word: str) -> list[str]:
-    """Gives each letter with its two neighbours. `_` stands for the edge of the word."""
+    """A word's character trigrams, with `_` marking its start and end."""
     padded = f"_{word}_"
     return [padded[i : i + 3] for i in range(len(word))]
 
@@ -222,7 +222,7 @@ class Letters(Bag, tag="letters"):
         return terms, items.counts[:, used] @ spelling
 
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
-        """A triple lies at its middle letter, or over the whole word if folding changed the word's length."""
+        """Yield each trigram with the span of its middle letter, or of its word if folding resized that."""
         for word, span in placed_tokens(message, self.tokeniser):
             as_typed = span.stop - span.start == len(word)
             for i, triple in enumerate(triples(word), span.start):
@@ -234,7 +234,7 @@ class Letters(Bag, tag="letters"):
 
 @memoised
 def word_pairs(items: Texts) -> tuple[Sequence[str], Matrix]:
-    """The distinct pairs of neighbouring words, and their counts. A text that is only counts has none."""
+    """The distinct word bigrams and the texts × bigrams counts. A text kept only as counts has none."""
 
     def pairs_in(message: Message | None) -> list[str]:
         fields = (words(getattr(message, field), items.tokeniser) for field in WORDED if message)
@@ -267,7 +267,7 @@ class Pairs(Bag, tag="pairs"):
 
     @classmethod
     def _named(cls, names: Iterable[str], tokeniser: Tokeniser) -> Iterable[str]:
-        """A name of two words may be a cue's, such as “sender known”, so none becomes a pair."""
+        """Add no hand-set names to the vocabulary, since one such as “sender known” may be a cue's."""
         return ()
 
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:

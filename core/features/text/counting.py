@@ -1,4 +1,4 @@
-"""Counts each message's words once, so that any word feature can be had without reading it again."""
+"""Tokenises and counts messages once, so that no word feature needs to read them again."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from core.features.text.signs import addresses
 def measure(
     messages: Sequence[Message], mail: bool = False, sender_known: bool = False, tokeniser: Tokeniser = LATEST
 ) -> Texts:
-    """`sender_known` vouches for every sender, whatever training says."""
+    """Build `Texts` from messages by counting their words. `sender_known` marks every sender as known."""
     vocabulary, counts = tally((tokens(message.text, tokeniser) for message in messages), len(messages))
     cues = np.full((len(messages), len(CUES)), np.nan, np.float32)
     cues[:, -1] = sender_known

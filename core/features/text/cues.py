@@ -1,4 +1,4 @@
-"""Makes features of the hand-made signs of spam, each with its value and its place in the message."""
+"""Hand-written spam features, such as capitals and links, each with its value and its text spans."""
 
 import hashlib
 from collections import Counter
@@ -57,19 +57,19 @@ CUES = (
     ),
     Cue("sender known", FeatureType.BINARY, lambda m: [Span("sender", 0, len(m.sender))]),
 )
-"""The cues stand in the order of the columns of `Texts.cues`, which saved files hold."""
+"""All cues, in the order of the columns of `Texts.cues`. Saved files depend on this order."""
 
 
 @memoised
 def cue_values(items: Texts) -> Array:
-    """Gives the messages × cues matrix. The search is slow, so it waits until a recipe needs it."""
+    """The messages × cues matrix of cue values, computed on first use because the search is slow."""
     return _looked_for(items) if np.isnan(items.cues).any() else items.cues
 
 
 def _looked_for(items: Texts) -> Array:
-    """The word counts say which messages are worth the two slow searches.
+    """Search every message for the cues, using its word counts to skip the two slowest searches.
 
-    They are always the first tokeniser's counts, so that a message has the same cues for every model.
+    The counts are always the first tokeniser's, so that a message has the same cues for every model.
     """
     items = items.recounted(FIRST)
     vocabulary, counts, messages = items.vocabulary, items.counts, items.messages
@@ -102,12 +102,12 @@ def _looked_for(items: Texts) -> Array:
 
 
 def vouched(item: Texts) -> bool:
-    """Tells whether the first message was measured with its sender marked as known."""
+    """Whether the first message's sender was explicitly marked as known."""
     return bool(item.cues[0, -1])
 
 
 def _digest(sender: str) -> str:
-    """A hash stands for each address, so that a shared model does not list its owner's correspondents."""
+    """Hash a sender's address, so that a shared model does not list its owner's correspondents."""
     return hashlib.sha256(sender.encode()).hexdigest()[:16]
 
 
@@ -122,9 +122,9 @@ class Cues(Group, tag="cues"):
 
     mail: bool
     listed: tuple[str, ...]
-    """These are the hashes of the senders that the user lists as known."""
+    """Hashes of the senders that the user lists as known."""
     sent: dict[str, int]
-    """This counts the training messages of each sender, by hash."""
+    """The number of training messages from each sender, by the sender's hash."""
 
     @classmethod
     def fit(cls, items: Texts, settings: Settings) -> Self:
@@ -149,7 +149,7 @@ class Cues(Group, tag="cues"):
         return self._values(items, own=1)
 
     def _values(self, items: Texts, own: int) -> Matrix:
-        """A sender is known by its other messages, so a training message does not count its own."""
+        """The cue matrix. A sender is known if listed, or seen in more than `own` training messages."""
         values, listed = cue_values(items).astype(float), set(self.listed)
         known = [sender in listed or self.sent.get(sender, 0) > own for sender in map(_digest, items.senders)]
         values[:, -1] = np.maximum(values[:, -1], known)

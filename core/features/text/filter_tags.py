@@ -14,11 +14,11 @@ _WORDS = (
 )
 _SCORE = r"[\s:?!=]*(?:score[\s:=]*)?\(?[\d./%]*\)?"
 _TAG = re.compile(rf"(?i:[\[{{<*+=#(]+\s*{_WORDS}{_SCORE}\s*[\]}}>*+=#)]+)\s*|^SPAM[:?]\s*")
-"""Such as ***SPAM***, [Suspected Spam], {Spam?} and [SPAM 7.5]."""
+"""Matches a spam filter's tag, such as ***SPAM***, [Suspected Spam], {Spam?} or [SPAM 7.5]."""
 
 
 def without_filter_tags(texts: Texts) -> tuple[Texts, int]:
-    """The texts without such tags, and how many had one. A text with no subject may start with one."""
+    """Strip tags such as [SPAM] from subjects and the starts of bodies. Also return how many had one."""
     cleaned = {
         row: clean
         for row, message in enumerate(texts.messages)

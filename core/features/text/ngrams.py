@@ -19,9 +19,9 @@ from core.features.text.bags import MIN_DOCUMENTS, TfIdf, documents, placed_pair
 from core.features.text.words import WORDED, placed_tokens
 
 MOST_TERMS, MOST_WEIGHTS = 200_000, 2_000_000
-"""A group keeps the commonest terms up to the first limit, and terms × classes stay within the second."""
+"""Limits on a group's vocabulary, and on terms × classes. The commonest terms are kept."""
 MOST_RUN_ENTRIES = 20_000_000
-"""The training texts may hold this many runs in all. Past it, the commonest runs, which tell least, go."""
+"""The most nonzero counts of letter runs over all training texts. Past it, the commonest runs go."""
 
 
 class Ngrams(TfIdf):
@@ -45,11 +45,11 @@ class Ngrams(TfIdf):
     @classmethod
     @abstractmethod
     def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
-        """The terms, and how many texts hold each. The number is 0 for a term that is not worth keeping."""
+        """Candidate terms with their document frequencies, which are 0 for terms not worth keeping."""
 
     @abstractmethod
     def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
-        """Yields a word of the message with features that lie in it, for each place where they do."""
+        """Yield each occurrence of a word in the message, with the indices of features that it is part of."""
 
 
 class Phrases(Ngrams, tag="phrases"):
@@ -95,7 +95,7 @@ def letter_runs(word: str) -> list[str]:
 
 
 class Spelling(Ngrams, tag="spelling"):
-    """Runs are found once for each distinct word. A text's counts are then a product of two matrices."""
+    """TF-IDF of the character n-grams within words, which are found once for each distinct word."""
 
     name = "spelling"
     title = "Letter runs"
@@ -137,7 +137,7 @@ class Spelling(Ngrams, tag="spelling"):
         return features_of
 
     def schema(self) -> Schema:
-        """A run is written as “…fun…” or “_re…”, so that it cannot be taken for a word."""
+        """Name each letter run as “…fun…” or “_re…”, so that it cannot be taken for a word."""
         names = (f"…{run}…".replace("…_", "_").replace("_…", "_") for run in self.vocabulary)
         return Schema.uniform(tuple(names), self.feature_type)
 

@@ -54,7 +54,7 @@ class Link(NamedTuple):
 
 
 def addresses(field: str) -> list[str]:
-    """Lists the distinct addresses in a From or To field, in lower case."""
+    """The distinct e-mail addresses in a From or To field, in lower case."""
     return list(dict.fromkeys(_ADDRESS.findall(field.lower()))) if "@" in field else []
 
 
@@ -74,7 +74,7 @@ def share_of_capitals(text: str) -> float:
 
 
 def money(text: str, in_words: bool = True) -> list[Stretch]:
-    """Finds amounts such as “$5” and “5 €”, and with `in_words` also “5 dollars”."""
+    """Find the spans of amounts such as “$5” and “5 €”, and with `in_words` also “5 dollars”."""
     units = [match for sign, price in _PRICES.items() if sign in text for match in price.finditer(text)]
     ends: dict[int, int] = {}
     for unit in [*units, *(_CURRENCY.finditer(text) if in_words else ())]:
@@ -94,7 +94,7 @@ def links(text: str) -> list[Link]:
 
 
 def suspicious(text: str, found: list[Link]) -> Iterator[Stretch]:
-    """Finds links to a numeric host, and those whose text names another site: `a.example <https://b.example>`."""
+    """Yield the spans of links that go to a numeric host, or whose visible text names another site."""
     for start, stop, host in found:
         if text.endswith(("<", "]("), 0, start):
             before = text[max(start - 200, 0) : start - 1].removesuffix(" ")
@@ -111,7 +111,7 @@ def _site(host: str) -> list[str]:
 
 
 def disguised(text: str, with_digits: bool = True) -> list[Stretch]:
-    """Finds “ca$h”, and with `with_digits` also “v1agra”. They must stand alone, unlike codes in a link."""
+    """Find the spans of obfuscated words such as “ca$h”, and with `with_digits` also “v1agra”."""
     found = set()
     for pattern in [*_INNER_SYMBOLS, _INNER_DIGIT] if with_digits else _INNER_SYMBOLS:
         for hit in pattern.finditer(text):
@@ -124,14 +124,14 @@ def disguised(text: str, with_digits: bool = True) -> list[Stretch]:
 
 
 def _is_disguise(word: str) -> bool:
-    """Product names, such as “Shop4Less” and “mp3s”, are spelt that way in earnest."""
+    """Whether a word hides letters as digits or symbols, unlike product names such as “Shop4Less”."""
     if "mp3" in word.lower() or not (word[1:].islower() or word.isupper()):
         return False
     return bool(SPELT_WITH_DIGITS.fullmatch(word.lower().replace("$", "0").replace("@", "0")))
 
 
 def greeting(body: str, recipients: str) -> list[Stretch]:
-    """Finds the recipient's name, if the body opens with it."""
+    """The span of the recipient's name in the body's opening greeting, as a list of one or none."""
     match = _GREETING.match(body) if recipients else None
     # “Dear someone@example.com” is what a program writes when it has no name.
     if not match or "@" in match[0]:

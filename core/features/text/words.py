@@ -10,13 +10,13 @@ from core.data.tokenisers import Tokeniser, letter_pairs, places, words
 from core.features.group import Span
 
 WORDED: tuple[Literal["subject", "body"], ...] = ("subject", "body")
-"""Only these fields' words count. Addresses would give the label away."""
+"""The fields of a message whose words are counted. Addresses would give the label away."""
 _STRETCH = re.compile(r".{1,1500}[^ \n]*", re.DOTALL)
 
 
 @lru_cache(maxsize=1)  # every view of one explanation asks for the same message
 def placed_words(message: Message, tokeniser: Tokeniser) -> tuple[tuple[str, Span], ...]:
-    """Gives each word in reading order, with its place. No two places overlap."""
+    """Each word of the subject and body with its span, in reading order. No two spans overlap."""
     placed: list[tuple[str, Span]] = []
     for field in WORDED:
         for stretch in _STRETCH.finditer(getattr(message, field)):
@@ -33,7 +33,7 @@ def _placed(field: str, offset: int, text: str, tokeniser: Tokeniser) -> tuple[t
 
 
 def placed_tokens(message: Message, tokeniser: Tokeniser) -> tuple[tuple[str, Span], ...]:
-    """Gives the placed words, and then the letter pairs, each of which lies over two of them."""
+    """Each word with its span, and then each letter pair of a script without spaces with its span."""
     return placed_words(message, tokeniser) + tuple(
         (pair, Span(field, start, stop))
         for field in WORDED

@@ -35,11 +35,11 @@ class _Attribute:
     role: Role
     values: dict[str, None] | None = None
     date: str | None = None
-    """A date attribute has a pattern, as Java writes them."""
+    """The Java date pattern of a date attribute, or None for other attributes."""
 
     @property
     def absent(self) -> str:
-        """A sparse row means this value by leaving the attribute out. Weka counts dates from 1970."""
+        """The value implied when a sparse row omits this attribute. Weka counts dates from 1970."""
         if self.date:
             return "1970-01-01T00:00:00"
         return next(iter(self.values)) if self.values else "" if self.role == "text" else "0"

@@ -49,12 +49,12 @@ def read_delimited(text: Text, line_count: int, log: ReadLog) -> Grid:
 
 
 def split_text(text: str, log: ReadLog) -> Iterator[Record]:
-    """Splits a text that is in memory, such as the clipboard's, into rows."""
+    """Parse delimited text from memory, such as the clipboard's, into rows of cells."""
     return unbatched(_split(lambda: iter([text]), log))
 
 
 def is_markdown(opening: list[str]) -> bool:
-    """A Markdown table has a rule of dashes and bars under its header."""
+    """Whether the opening lines hold a Markdown table, by the rule of dashes under its header."""
     return any(
         "|" in above and _MARKDOWN_RULE.fullmatch(line[:5000]) for above, line in pairwise(opening[:12])
     )
@@ -105,7 +105,7 @@ def _sample(lines: Iterator[str]) -> list[str]:
 
 
 def _detect(sample: list[str], log: ReadLog) -> str:
-    """Chooses the separator that cuts the rows most evenly. A single column gets a tab, which it lacks."""
+    """Guess the separator as the one that gives the most even rows. A single column gets a tab."""
     names = set(map(folded, log.model_columns))
     if any(folded(line.strip().strip('"')) in names for line in sample[: 12 if log.for_text else 1]):
         return "\t"
@@ -128,7 +128,7 @@ def _detect(sample: list[str], log: ReadLog) -> str:
 
 
 def _evenness(sample: list[str], separator: str, quote: str = '"') -> float:
-    """Returns the largest share of the rows that have one width, above 1, with or without quoting."""
+    """Score a separator by the largest share of rows that it splits into the same number of cells."""
     if separator == " ":
         ways = [[cells for _, cells in _words(sample)]]
     else:
@@ -142,7 +142,7 @@ def _evenness(sample: list[str], separator: str, quote: str = '"') -> float:
 
 
 def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tuple[str | None, str | None]:
-    """Chooses the quote and escape characters. Spreadsheets quote cells, but other files hold bare quotes."""
+    """Guess the quote and escape characters. The quote is None if quotes are just part of the text."""
     wanted = log.options.quotes
     if wanted is False:
         log.mark_adjustable("quotes")
@@ -166,7 +166,7 @@ def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tup
 
 
 def _is_single_quoted(sample: list[str], separator: str) -> bool:
-    """Apostrophes are quotes only if they enclose a cell in most lines, or make uneven rows even."""
+    """Whether apostrophes quote cells: they enclose one in most lines, or make uneven rows even."""
     rows = [[cell.strip() for cell in line.split(separator)] for line in sample]
     if any(cell.startswith('"') for row in rows for cell in row):
         return False
@@ -200,7 +200,7 @@ def _quotes_are_bare(text: Text, sample: list[str], separator: str, log: ReadLog
 
 
 def _lines_are_rows(text: Text, sample: list[str], separator: str) -> bool:
-    """Says whether the lines are of one width as they stand, and most have no neatly quoted cell."""
+    """Whether each line is a row even if quotes are ignored: widths agree, and few cells are quoted."""
     widths = Counter(line.count(separator) for line in lines(text) if line.strip())
     titles = widths.pop(0, 0)
     even = max(widths.values(), default=0) >= 0.98 * widths.total() and titles <= 4 + 0.02 * widths.total()
@@ -209,7 +209,7 @@ def _lines_are_rows(text: Text, sample: list[str], separator: str) -> bool:
 
 
 def _joining_line(records: Iterator[Record | Batch], sample: list[str], separator: str) -> int | None:
-    """Finds the first line whose quote swallows lines that could be rows. Every record is read."""
+    """The first line number whose quote swallows later lines that could be rows of their own, or None."""
     seen = Counter(cell.strip() for line in sample for cell in line.split(separator))
 
     def has_value(line: str) -> bool:
@@ -234,7 +234,7 @@ class _Misquoted(InputError):
 def _cells(
     text: Text, separator: str, quote: str | None, escape: str | None, head: int = _HEAD
 ) -> Iterator[Record | Batch]:
-    """Python's `csv` reads both ends of the text, where titles and totals stand, and any untidy block."""
+    """Parse delimited text into rows: tidy blocks by the fast Arrow reader, and the rest by `csv`."""
     blocks, padded = text(), _is_padded(text, separator, quote)
     ahead = deque(islice(blocks, 3))
     line, fed, batched, width = 1, 0, 0, 0
@@ -291,7 +291,7 @@ def _is_padded(text: Text, separator: str, quote: str | None) -> bool:
 def _batch(
     block: str, line: int, width: int, separator: str, quote: str | None, padded: bool
 ) -> Batch | None:
-    """Splits a block with the compiled reader, if every line of it is a full row with neat quotes."""
+    """Parse a block with the fast Arrow reader. Return None unless all its rows are full and tidy."""
     from arro3.io import read_csv
 
     if width < 2 or not separator.isascii() or quote == "'" or "\0" in block:
@@ -319,7 +319,7 @@ def _batch(
 
 
 def _without_nulls(cells: arrow.Array) -> arrow.Array:
-    """The compiled reader gives a null for an empty cell."""
+    """Replace the nulls that the Arrow reader gives for empty cells by empty strings."""
     return arrow.Array([cell or "" for cell in cells.to_pylist()], STRING) if cells.null_count else cells
 
 

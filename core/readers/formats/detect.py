@@ -1,4 +1,4 @@
-"""Chooses the reader for a path. What a file holds counts for more than its name."""
+"""Detects a file's format and calls its reader. The contents count for more than the extension."""
 
 import re
 from functools import partial
@@ -116,14 +116,14 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
 
 
 def _opens_with_classes(opening: list[str], log: ReadLog) -> bool:
-    """A text may well start with a class's name, so the model must have been trained on lines like these."""
+    """Whether lines start with a class name, for a model that was trained on lines of that form."""
     firsts, classes = [line.partition(" ")[0] for line in opening], set(map(folded, log.model_classes))
     known = sum(folded(first) in classes for first in firsts)
     return log.model_columns == ("column 2", "column 1") and len(firsts) > 2 and known > 0.8 * len(firsts)
 
 
 def _is_prose(opening: list[str], log: ReadLog) -> bool:
-    """Commas and spaces in sentences are no separators, unless the first line names the model's columns."""
+    """Whether each line is one whole text: there is no header naming the model's columns, and no tabs."""
     names = {name.strip(' "').casefold() for name in re.split(r"[,;|\t]", "".join(opening[:1]))}
     named = any(column.casefold() in names for column in log.model_columns)
     return not named and not all("\t" in line for line in opening)

@@ -1,4 +1,4 @@
-"""One email's sender, recipients, subject and body. Other headers would give the label away."""
+"""Parses an email's sender, recipients, subject and body. Other headers would give the label away."""
 
 import codecs
 import csv
@@ -52,7 +52,7 @@ class Email:
 
     @property
     def gmail_labels(self) -> tuple[str, ...]:
-        """Google Takeout writes a message's labels into its head."""
+        """The labels that Google Takeout writes into the X-Gmail-Labels header."""
         rows = csv.reader(
             (" ".join(line.split()) for line in self._header("x-gmail-labels")), skipinitialspace=True
         )
@@ -60,7 +60,7 @@ class Email:
 
     @property
     def is_deleted(self) -> bool:
-        """Thunderbird only marks a message that is deleted or moved, until the folder is compacted."""
+        """Whether Thunderbird has flagged the message as deleted, pending compaction of its folder."""
         status = "".join(self._header("x-mozilla-status")[:1])
         return bool(re.fullmatch("[0-9a-fA-F]{4}", status) and int(status, 16) & _MOZILLA_DELETED)
 
@@ -73,7 +73,7 @@ def parse_message(raw: bytes) -> Message:
 
 
 def _with_valid_head(raw: bytes) -> bytes:
-    """Mends the header lines, since the parser takes the first broken one for the start of the body."""
+    """Repair malformed header lines, which the parser would take for the start of the body."""
     lines = re.split(rb"\n\r?\n|\r\r", raw, maxsplit=1)[0].splitlines(keepends=True)
     # A typed message may lack the blank line before its body, so what follows the last header is left alone.
     end = 0
@@ -102,7 +102,7 @@ def _header_text(value: str) -> str:
 
 
 def html_text(html: str) -> str:
-    """Returns the words that a reader would see, with each link's site after its text, in angle brackets."""
+    """Extract the visible text of HTML, with each link's site after its text, in angle brackets."""
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(html)
@@ -119,7 +119,7 @@ def html_text(html: str) -> str:
 
 
 def _texts(part: email.message.Message) -> Iterator[str]:
-    """Yields the text that a mail program would show. Of alternatives, plain text is preferred."""
+    """Yield the text of each MIME part that a mail program would show, preferring plain text to HTML."""
     payload = part.get_payload()
     if part.get_content_disposition() == "attachment":
         return
@@ -148,7 +148,7 @@ def _texts(part: email.message.Message) -> Iterator[str]:
 
 
 def _unflowed(text: str, delete_space: bool) -> str:
-    """Joins each line that ends in a space to the next, if that is quoted as deeply (RFC 3676)."""
+    """Unwrap format=flowed text (RFC 3676), joining each line that ends in a space to the next."""
     pieces, open_quote = list[str](), None
     for line in text.split("\n"):
         quote = line[: len(line) - len(line.lstrip(">"))]
@@ -161,7 +161,7 @@ def _unflowed(text: str, delete_space: bool) -> str:
 
 
 def _codec(label: str) -> str | None:
-    """Returns the codec for a charset's label, as browsers read it: “iso-8859-1” means Windows-1252."""
+    """The Python codec for a charset label, as browsers read it: “iso-8859-1” means Windows-1252."""
     known = webencodings.lookup(label)
     # Browsers refuse UTF-7 and others that only mail uses.
     if known is None or known.name in ("replacement", "x-user-defined"):
@@ -173,5 +173,5 @@ def _codec(label: str) -> str | None:
 
 
 def _decoded(data: bytes, label: str = "") -> str:
-    """A charset that is undeclared or unknown is detected."""
+    """Decode bytes by their charset label, detecting the encoding if the label is absent or unknown."""
     return decode(data, _codec(label) or ("ascii" if data.isascii() else detect(data, "cp1252")), "replace")

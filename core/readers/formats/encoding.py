@@ -12,7 +12,7 @@ from core.base.formatting import quoted
 from core.base.progress import report
 
 Text = Callable[[], Iterator[str]]
-"""Each call gives a text from the top, in runs of whole lines."""
+"""A re-readable text: each call iterates over it from the start, in blocks of whole lines."""
 
 BLOCK = 1_000_000  # characters
 _TITLES = 100  # lines that may stand round a table
@@ -39,7 +39,7 @@ def detect(data: bytes, if_binary: str | None = None) -> str:
 
 
 def blocks(data: bytes, encoding: str) -> Iterator[str]:
-    """Yields the text in runs of whole lines. The first is short, since guesses look only at that."""
+    """Decode bytes lazily into blocks of whole lines. The first is short, since guesses read only that."""
     source = io.BytesIO(data)
     with _explained(encoding):
         stream, size = io.TextIOWrapper(source, encoding, newline=""), BLOCK // 16
@@ -52,7 +52,7 @@ def blocks(data: bytes, encoding: str) -> Iterator[str]:
 
 
 def lines(text: Text) -> Iterator[str]:
-    """Yields lines with their ends. Unlike `splitlines`, it splits only at real line ends."""
+    """Yield lines with their endings. Unlike `splitlines`, split only at CR and LF."""
     return chain.from_iterable(io.StringIO(block, newline="") for block in text())
 
 
@@ -70,7 +70,7 @@ def check_lines(text: Text, line_count: int, width: int = 1) -> None:
 
 
 def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:
-    """Returns the whole text, with every line end as a line feed."""
+    """Decode bytes as text with LF line endings, detecting the encoding if none is given."""
     encoding = encoding or detect(data)
     with _explained(encoding):
         return io.TextIOWrapper(io.BytesIO(data), encoding, errors).read().removeprefix("\ufeff")

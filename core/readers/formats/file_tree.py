@@ -1,4 +1,4 @@
-"""The files behind a path, and the classes that their folders give them. Nothing is unpacked to disk."""
+"""Lists the files in a folder or archive, and the classes that their folders imply. Nothing is extracted."""
 
 import bz2
 import gzip
@@ -46,7 +46,7 @@ _IMAP_ESCAPE = re.compile(r"&([A-Za-z0-9+,]*)-")
 @dataclass(frozen=True)
 class File:
     parts: tuple[str, ...]
-    """These are the parts of its path within what was opened."""
+    """The components of its path within the folder or archive that was opened."""
     size: int
     opener: Callable[[], IO[bytes]]
     on_disk: str
@@ -58,7 +58,7 @@ class File:
 
     @property
     def name(self) -> str:
-        """Returns the name without the ending of its compression."""
+        """The file's name without a compression suffix such as .gz."""
         name = self.parts[-1]
         return name.rpartition(".")[0] if name.lower().endswith(_PACKED) else name
 
@@ -114,7 +114,7 @@ def is_archive(head: bytes) -> bool:
 
 @contextmanager
 def contents(source: Path | File, log: ReadLog) -> Iterator[list[File]]:
-    """Lists by name the files of an archive, or of a folder and the archives that lie in it."""
+    """List the files of an archive, or of a folder and the archives in it, sorted by path."""
     with ExitStack() as stack:
         unpacker = _Unpacker(stack, log)
         with _explained():
@@ -129,14 +129,14 @@ def contents(source: Path | File, log: ReadLog) -> Iterator[list[File]]:
 
 
 def _in_place_of(archive: File, members: list[File]) -> list[File]:
-    """Puts an archive's files where it lies. If any is loose, they get a folder with the archive's name."""
+    """Give an archive's members paths in its own folder, or in one of its name if any is top-level."""
     loose = any(len(file.parts) == 1 for file in members)
     folder = (*archive.parts[:-1], archive.stem) if loose else archive.parts[:-1]
     return [replace(file, parts=folder + file.parts) for file in members]
 
 
 class _Unpacker:
-    """Counts what is unpacked, across all archives."""
+    """Lists the members of zip and tar archives, enforcing the size limits across all of them."""
 
     def __init__(self, stack: ExitStack, log: ReadLog) -> None:
         self._stack, self._log, self._size, self._files = stack, log, 0, 0
@@ -187,7 +187,7 @@ class _Unpacker:
 
 
 def _zip_name(member: zipfile.ZipInfo, log: ReadLog) -> str:
-    """A name that is not flagged as UTF-8 is in code page 437 by the standard, but in UTF-8 from a Mac."""
+    """Decode a zip member's name. Unless flagged as UTF-8, it is cp437, or UTF-8 if from a Mac."""
     if member.flag_bits & _UTF8_NAME or member.filename.isascii():
         return member.filename
     encoding = log.options.name_encoding or ("utf-8" if member.create_system == _UNIX else "cp437")
@@ -220,7 +220,7 @@ def _no_file() -> IO[bytes]:
 
 
 def _matters(file: File) -> bool:
-    """Hidden files do not matter, but a Maildir's folders start with a dot too."""
+    """Whether a file may be data: it is no system litter, and not hidden, except in a Maildir folder."""
     after = (*file.parts[1:], "")
     hidden = any(
         a.startswith(".") and b not in ("cur", "new") for a, b in zip(file.parts, after, strict=True)
@@ -248,14 +248,14 @@ def _explained() -> Iterator[None]:
 class Entry:
     file: File
     folder: str = ""
-    """This folder gives the file's class. A loose file has none."""
+    """The folder name that gives the file's class, or "" if it has none."""
     test: bool = False
     problem: str = ""
-    """Why the file is no item, although it could be read."""
+    """Why the file is skipped although it is readable, such as "marked as deleted"."""
 
 
 def arranged(files: Sequence[File], items: Sequence[File]) -> list[Entry]:
-    """The class is the first folder in which the items' paths differ, past any “train” and “test”."""
+    """Give each file its class: the first folder in which the items' paths differ, past train and test."""
     # A class may well be called “new”, but not in the company of “cur”, or of names like a Maildir's.
     maildir = any(file.parts[-2:-1] == ("cur",) or _delivered(file) for file in items)
     paths = [_folders(file, maildir) for file in items]
@@ -300,7 +300,7 @@ def _folders(file: File, maildir: bool) -> tuple[str, ...]:
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    """IMAP writes a folder's name in a modified UTF-7, in which “Entw&APw-rfe” is “Entwürfe”."""
+    """Decode one escape of IMAP's modified UTF-7, in which “Entw&APw-rfe” is “Entwürfe”."""
     text = f"+{escape[1].replace(',', '/')}-".encode().decode("utf-7", "replace") if escape[1] else "&"
     return escape[0] if "\ufffd" in text else text
 

@@ -1,4 +1,4 @@
-"""Folders and archives: one folder per class of pictures, mail or texts; or tables; or IDX files."""
+"""Reads a folder or archive: of pictures, mail or texts with a folder per class; of tables; or of IDX."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -33,7 +33,7 @@ _NOUNS = {"picture": "a picture", "mail": "an email", "text": "a text"}
 
 
 def read_folder(files: list[File], log: ReadLog) -> Collection | File:
-    """Returns the items of the folder, or the one table in it that is to be read."""
+    """Read a folder's pictures, mail or texts as a collection, or return the table file to read instead."""
     sorts = []
     for position, file in enumerate(files):
         report("Looking at the files", position / len(files))
@@ -126,7 +126,7 @@ def read_pictures(entries: Sequence[Entry], log: ReadLog) -> Collection:
 
 
 def read_texts(entries: Sequence[Entry], log: ReadLog, by_lines: bool = False) -> Collection:
-    """Reads a text per file, with its folder as the class, or a text per line, with its file as the class."""
+    """Read a text per file, with its folder as the class, or `by_lines`, with its file as the class."""
     log.format = "Texts"
     log.mark_adjustable("encoding")
     found: list[tuple[Entry, str, str, str]] = []
@@ -149,7 +149,7 @@ def read_texts(entries: Sequence[Entry], log: ReadLog, by_lines: bool = False) -
 
 
 def _each(entries: Sequence[Entry], parse: Callable[[bytes], T], log: ReadLog) -> Iterator[tuple[Entry, T]]:
-    """One bad file does not stop the rest, unless it is the only one."""
+    """Yield each entry with its parsed file, skipping and logging failures. Raise if none can be read."""
     size, any_read, problem = 0, False, InputError("It is empty.")
     for position, entry in enumerate(entries):
         report("Reading files", position / len(entries))

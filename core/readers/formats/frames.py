@@ -21,7 +21,7 @@ _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 
 
 def frame_columns(frame: Any) -> dict[str, Any] | None:
-    """Returns each column's values by name, without pandas' index, or None if this is no DataFrame."""
+    """A DataFrame's columns of values by name, without pandas' index. None if it is no DataFrame."""
     if isinstance(frame, arrow.Table | arrow.RecordBatch):
         return {
             name: _values(frame[name]) for name in frame.column_names if not _PANDAS_INDEX.fullmatch(name)
@@ -50,12 +50,12 @@ def is_series(value: Any) -> bool:
 
 
 def listed_values(values: Any) -> list[Any]:
-    """Lists any iterable. An Arrow array would otherwise give its own scalars, and not Python's."""
+    """Convert any iterable, including an Arrow array, to a list of Python values."""
     return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
 
 
 def named_cells(row: Any, wanted: Sequence[str] = ()) -> dict[str, Any] | None:
-    """Returns a row's cells by name, or None if its columns can be told only by their order."""
+    """A row's cells as a dictionary by column name, or None if it has only positions to go by."""
     if isinstance(row, Mapping):
         return {str(name): cell for name, cell in row.items()}
     if hasattr(row, "keys"):  # a pandas Series, or a row from a database

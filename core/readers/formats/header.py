@@ -73,7 +73,7 @@ def find_table(records: Iterable[Record | Batch], log: ReadLog, unit: str = "lin
 
 
 def _orange_header(head: list[Record]) -> tuple[dict[int, Role], int | None]:
-    """Orange puts types and flags in two rows under the names. Returns the roles and the label's place."""
+    """Parse Orange's three-row header. Return the roles by column index, and the label's index or None."""
     if len(head) < 3:
         return {}, None
     types, flags = head[1][1], [next(iter(cell.split()), "") for cell in head[2][1]]
@@ -96,12 +96,12 @@ def _orange_header(head: list[Record]) -> tuple[dict[int, Role], int | None]:
 
 
 def _survey_header(head: list[Record]) -> int:
-    """Qualtrics puts its questions and their IDs under the names. Returns the position of the IDs, or 0."""
+    """The index of the row of question IDs that Qualtrics puts under the header, or 0 if none."""
     return next((i for i, (_, cells) in enumerate(head) if cells[0].startswith('{"ImportId"')), 0)
 
 
 def _uncommented(names: list[str], width: int) -> list[str]:
-    """NumPy writes its header as a comment. One of another width than the rows is only a comment."""
+    """Strip the “#” from a header that NumPy wrote as a comment. Return [] if it does not fit the rows."""
     if names[0] == "#" and len(names) == width + 1:
         return names[1:]
     return [names[0].removeprefix("# "), *names[1:]] if len(names) == width else []
@@ -126,7 +126,7 @@ def _given(head: list[Record], line: int, unit: str) -> tuple[int | None, int]:
 
 
 def _first_wide(head: list[Record]) -> int:
-    """Titles and notes fill fewer cells than the table does, or a blank line sets them apart."""
+    """The index of the table's first row, past any titles and notes above it."""
     filled = [len(_filled(cells)) for _, cells in head]
     usual, width = _commonest(filled[len(head) // 3 :]), _commonest(len(cells) for _, cells in head)
 
@@ -147,7 +147,7 @@ def _first_wide(head: list[Record]) -> int:
 
 
 def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int]:
-    """Returns the positions of the header, if there is one, and of the first row of data."""
+    """Guess the index of the header row, which may be None, and that of the first row of data."""
     first = _first_wide(head)
     width = _commonest(len(cells) for _, cells in head[first:])
     places = sorted({*range(width)[:_LOOKED_AT], *range(width)[-_LOOKED_AT:]})
@@ -174,7 +174,7 @@ def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int
 
 
 def _shares_words(row: list[str], below: list[list[str]]) -> bool:
-    """A row of data with a slip in it still has a class or a category that other rows have."""
+    """Whether a row looks like data, because one of its cells recurs in the same column below."""
     return any(not is_gap(cell) and any(other[i] == cell for other in below) for i, cell in enumerate(row))
 
 
@@ -188,7 +188,7 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
 
 
 def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
-    """Says whether a first row that has no words above numbers is a header all the same."""
+    """Whether the first row is a header, in a table that has no words above numeric columns to show it."""
     top, columns = rows[0], list(zip(*rows[1:], strict=True))
     if len(top) == 1 and (length := len(top[0].split())) > 1:  # the first of a column of texts
         return length <= 3 and names_text(top[0])
@@ -207,7 +207,7 @@ def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
 
 
 def _counts_up(names: list[str], below: Sequence[str]) -> bool:
-    """Columns may be named 0, 1, 2… or after years."""
+    """Whether a row of numbers is a header of consecutive column names, such as 0, 1, 2 or years."""
     if not all(name.isdecimal() and len(name) < 5 for name in names):
         return False
     numbers = list(map(int, names[:_LOOKED_AT]))

@@ -21,7 +21,7 @@ _TEST = re.compile(r"t10k|test", re.IGNORECASE)
 
 
 def dimensions(head: bytes) -> int:
-    """Returns 3 for pictures, 1 for labels, and 0 if this is not IDX."""
+    """The number of dimensions in an IDX header: 3 for pictures, 1 for labels, and 0 if it is not IDX."""
     return head[3] if len(head) >= 4 and head[:2] == b"\0\0" and head[2] in _TYPES and head[3] <= 4 else 0
 
 
@@ -47,7 +47,7 @@ def parse_idx(data: bytes) -> Array:
 
 
 def partner(file: File, beside: Sequence[File]) -> File | None:
-    """Finds the labels of these pictures, or the pictures of these labels."""
+    """Find by name the label file that goes with an IDX picture file, or the other way round."""
     ours = _key(file)
     return next((other for other in beside if _key(other) == (ours[0], not ours[1])), None)
 
@@ -59,7 +59,7 @@ def _key(file: File) -> tuple[tuple[str, ...], bool]:
 
 
 def read_idx(files: Sequence[File], beside: Sequence[File], log: ReadLog) -> Collection:
-    """Several files of pictures make one set, in which those named as a test stay the test part."""
+    """Read IDX picture files and their labels as one collection. Those named as a test stay the test."""
     log.format = "IDX pictures"
     files = sorted(files, key=lambda file: bool(_TEST.search(file.name)))
     stacks, labels, places, tests = [], [], [], []

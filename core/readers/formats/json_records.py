@@ -85,7 +85,7 @@ def _records(value: Any, log: ReadLog) -> list[Any]:
 
 
 def _by_columns(parts: list[dict[str, Any]]) -> bool:
-    """pandas writes an object for each column. A column has one type of value, but a record mixes them."""
+    """Whether these JSON objects are a table's columns, as pandas writes them, and not its rows."""
     if all(key.isdecimal() for key in parts[0]):
         return True
     types = [{type(value) for value in part.values() if value is not None} for part in parts]
@@ -97,7 +97,7 @@ def _by_columns(parts: list[dict[str, Any]]) -> bool:
 
 
 def _record_lists(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """Finds the lists of records. A web service may wrap them, as in “result.records”."""
+    """Yield each list of records in a JSON object, with its dotted path, such as “result.records”."""
     # Several objects and nothing else are themselves the records, under their keys.
     wrapper = len(value) == 1 or not all(isinstance(part, dict) for part in value.values())
     for key, part in value.items():
@@ -127,7 +127,7 @@ def from_objects(rows: list[tuple[int, Any]], unit: str, log: ReadLog) -> Grid:
 
 
 def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    """A nested record, or a list of numbers, becomes columns such as “size.width” and “pixels.12”."""
+    """Flatten nested objects and lists of numbers into cells named like “size.width” and “pixels.12”."""
     for key, value in record.items():
         if (
             isinstance(value, list)

@@ -41,7 +41,7 @@ def _is_mbox(file: File, head: bytes) -> bool:
 
 
 def split_mbox(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Yields each message with its dividing line. One is held at a time, so a mailbox may be huge."""
+    """Split an mbox stream into raw messages, each with its From line, holding only one at a time."""
     held = b""
     for chunk in chunks:
         start, searched = 0, max(len(held) - 1000, 0)
@@ -155,7 +155,7 @@ def _classes(mails: list[_Mail], log: ReadLog) -> list[str]:
 def _as_in_training(
     mails: list[_Mail], folders: list[str], files: list[str], classes: tuple[str, ...]
 ) -> list[str]:
-    """Takes the classes from whichever source gives the model's own."""
+    """Label each message from whichever of its tags, folder or file name gives the model's `classes`."""
     others = [name for name in classes if name.startswith("not ") and name[4:] in classes]
     tagged = [
         next((name for name in classes if name in mail.tags), "".join(others[:1]) if mail.tags else "")

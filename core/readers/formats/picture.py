@@ -1,4 +1,4 @@
-"""Picture files, and the one convention for all pictures: 0 is paper and 255 is ink."""
+"""Reads picture files as grey arrays in which 0 is paper and 255 is ink."""
 
 import io
 import warnings
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"}
 SUFFIXES |= {".pnm", ".jfif", ".jpe"}
 LONGEST_SIDE = 256
-"""Larger pictures are reduced, which still leaves far more detail than any feature uses."""
+"""Pictures are reduced to this many pixels a side, which is far more than any feature uses."""
 
 _SMALLEST_PHOTO = 64  # pixels a side
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 
 
 def read_picture(data: bytes) -> Array:
-    """Returns a 2-D uint8 array, the same whether the ink was dark, light or on nothing."""
+    """Decode an image as 2-D uint8 ink on paper of 0, whether it was dark, light or on transparency."""
     from PIL import Image, ImageOps
 
     try:
@@ -43,7 +43,7 @@ def read_picture(data: bytes) -> Array:
 
 
 def as_ink(stack: Array, log: ReadLog) -> Array:
-    """Turns a stack on any scale of grey into bytes, with paper at 0."""
+    """Rescale a stack of grey pictures to uint8, inverting it if need be so that the paper is 0."""
     low, high = float(stack.min()), float(stack.max())
     if stack.dtype != np.uint8 or (low, high) != (0, 255):
         stack = stack.astype(np.float32)
@@ -59,7 +59,7 @@ def as_ink(stack: Array, log: ReadLog) -> Array:
 
 
 def _border(pictures: Array) -> Array:
-    """Returns the outermost pixels of one picture, or of each in a stack."""
+    """The outermost pixels of one picture, or of each in a stack."""
     edges = pictures[..., 0, :], pictures[..., -1, :], pictures[..., :, 0], pictures[..., :, -1]
     return np.concatenate(edges, axis=-1)
 
@@ -76,7 +76,7 @@ def _grey(picture: "Image") -> Array:
 
 
 def _on_paper(picture: "Image") -> "Image":
-    """Bare strokes get the paper that shows them best. A sheet with clear corners is filled out."""
+    """Flatten a picture's transparency, onto a contrasting background if it holds only strokes."""
     from PIL import Image
 
     grey, alpha = picture.split()
@@ -89,7 +89,7 @@ def _on_paper(picture: "Image") -> "Image":
 
 
 def _inked(grey: Array) -> Array:
-    """The paper is what lies along the edges, and the ink is what differs most from it."""
+    """Convert grey levels to uint8 ink, as the difference from the paper along the picture's edges."""
     photo = min(grey.shape) >= _SMALLEST_PHOTO and np.ptp(_border(grey)) > 0
     ink = _without_desk(grey - _lighting(grey)) if photo else grey - np.median(_border(grey))
     if -ink.min() > ink.max():
@@ -101,7 +101,7 @@ def _inked(grey: Array) -> Array:
 
 
 def _lighting(grey: Array) -> Array:
-    """Fits a plane to the edges, since light fades across a page. What lies far from it has little weight."""
+    """Estimate the uneven lighting of a photographed page, by a robust fit of a plane to its edges."""
     planes = np.stack([np.ones(grey.shape), *np.indices(grey.shape)])
     places, shades = _border(planes).T, _border(grey)
     errors = shades - np.median(shades)
@@ -113,7 +113,7 @@ def _lighting(grey: Array) -> Array:
 
 
 def _without_desk(ink: Array) -> Array:
-    """What runs along most of a side is the desk under the page, provided that something else is drawn."""
+    """Erase regions along most of a side, such as the desk under a page, if something else is drawn."""
     from scipy import ndimage
 
     parts, _ = ndimage.label(np.abs(ink) > 0.25 * np.abs(ink).max())
@@ -124,7 +124,7 @@ def _without_desk(ink: Array) -> Array:
 
 
 def _evenly_lit(ink: Array) -> Array:
-    """A shadow is much broader than a stroke, and fainter than a solid shape."""
+    """Subtract shadows from the ink: regions much broader than a stroke, and fainter than a solid shape."""
     from scipy import ndimage
 
     broad = ndimage.grey_opening(ink, max(ink.shape) // 5)

@@ -92,7 +92,7 @@ def _uncalculated(data: bytes, sheet: str) -> dict[int, set[int]]:
 
 
 def _check_size(data: bytes) -> None:
-    """calamine lays out the whole rectangle round a sheet's cells, however few of them are filled."""
+    """Refuse a workbook whose sheets span too many cells, before calamine allocates them all."""
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         limits.PARSED_SIZE.check(sum(part.file_size for part in book.infolist()))
         for name in book.namelist():
@@ -119,7 +119,7 @@ def _check_xlsx(chunks: Iterator[bytes]) -> None:
 
 
 def _check_ods(chunks: Iterator[bytes]) -> None:
-    """A row or a cell may stand for many, and all the sheets are laid out at once."""
+    """Refuse an ODS file whose sheets together span too many cells, counting repeated rows and cells."""
     earlier = height = width = row = column = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -176,7 +176,7 @@ def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Record]:
-    """A cell that is merged over several rows gives its value to each of them."""
+    """Yield a sheet's numbered rows. A cell merged over several rows gives its value to each."""
     if not sheet.start:
         return
     merged: dict[int, dict[int, int]] = {}

@@ -1,1 +1,1 @@
-"""The typing step: from a grid of cells to number and category columns, texts, pictures and labels."""
+"""Type inference: turns a grid of raw cells into typed columns, texts, pictures and labels."""

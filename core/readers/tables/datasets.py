@@ -89,7 +89,7 @@ def _show_roles(grid: Grid, roles: dict[str, Role], log: ReadLog) -> None:
 
 
 def conventions_of(numbers: list[Field], log: ReadLog) -> Conventions:
-    """Records what typing decided for these number columns, so that later inputs are read alike."""
+    """The reading conventions to save for later inputs, with the decimal mark of these numeric columns."""
     return replace(log.conventions, decimal=log.options.decimal or decimal_in_use(numbers))
 
 
@@ -124,7 +124,7 @@ def _labelled(
     log: ReadLog,
     **details: Any,
 ) -> Dataset:
-    """Makes a dataset. Items with no label are kept apart, and a class that is left out is skipped."""
+    """Build a dataset from items and labels: rename classes, skip totals, and set unlabelled items apart."""
     log.mark_adjustable("rename")
     written = log.choices["rename"] = labels.type.categories
     rename = log.options.rename
@@ -184,7 +184,7 @@ def _labelled(
 def _reasons_to_skip(
     items: Items, labels: Column, weights: Array | None, rename: dict[str, str]
 ) -> dict[str, Array]:
-    """Marks the rows that are no items, by the reason. A class that the user renamed is never a total."""
+    """Masks of the rows to skip, such as totals, by reason. A class that was renamed is never a total."""
     columns = items.table.columns
     numbers = [column.values for column in columns if column.type.kind == "number"]
     numbers += [] if weights is None else [weights]
@@ -227,7 +227,7 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
 
 
 def _with_units(field: Field, log: ReadLog) -> list[Column]:
-    """A column of numbers and, if its amounts are in unlike units or currencies, a column of those."""
+    """Parse a numeric column. If it mixes units or currencies, add a categorical column of those."""
     column = as_kind(field, "number")
     if not isinstance(column.type, Number):
         return [column]
@@ -247,7 +247,7 @@ def _with_units(field: Field, log: ReadLog) -> list[Column]:
 
 
 def _beside(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
-    """A column beside a text may never be used, so one that cannot be typed is only left out."""
+    """Type the columns that accompany a text, leaving out with a warning any that cannot be typed."""
     columns: list[Column] = []
     for field in fields:
         try:
@@ -283,7 +283,7 @@ def _same_floats(stored: Array, typed: Array) -> bool:
 
 
 def checked(dataset: Dataset, log: ReadLog) -> Dataset:
-    """Give the columns their roles, and log a warning of whatever is worth a second look."""
+    """Screen a new dataset: strip spam tags, assign column roles, and warn of leaks and other oddities."""
     report("Checking the data")
     if isinstance(dataset.items, Texts):
         texts, tagged = without_filter_tags(dataset.items)
@@ -322,7 +322,7 @@ def _warn_of_leaks(dataset: Dataset, log: ReadLog) -> None:
 
 
 def _warn_of_clashes(dataset: Dataset, log: ReadLog) -> None:
-    """Copies need no warning, since they share a part. But if their labels differ, one is wrong."""
+    """Warn of items that are exact copies of an earlier item but have a different label."""
     first = exact_copies(dataset, list(filter(dataset.is_feature, dataset.layout.table_columns)))
     if clashes := int((dataset.labels[first] != dataset.labels).sum()):
         verb = "repeats" if clashes == 1 else "repeat"

@@ -1,4 +1,4 @@
-"""One column of a grid: what its cells look like, and its values as categories."""
+"""Inspects one raw column of a grid, in order to guess its type and role."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -36,23 +36,23 @@ class Field:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Guesses go by the first cells that are not gaps."""
+        """The first 300 non-missing cells, on which guesses are based."""
         return _first_filled(self.cells)
 
     @cached_property
     def marked(self) -> list[str]:
-        """Lists the first cells whose value depends on the decimal mark, without their unit."""
+        """The first numbers that contain a point or a comma, without their units."""
         stored = self.cells.stored or isinstance(self.cells, NumberCells)
         cells = _first_filled(self.cells.written()) if stored else self.sample
         return [number_in(cell) for cell in cells if "." in cell or "," in cell]
 
     @property
     def is_stored(self) -> bool:
-        """Says whether the source stores every cell as a number or a gap, and none as text."""
+        """Whether the source stores every non-missing cell as a number, and none as text."""
         return not any(self.cells.written())
 
     def read(self, reader: Callable[[DecimalMark], Reader]) -> Parsed:
-        """Tries the other decimal mark too, if the cells that do not fit call for it."""
+        """Parse the column as numbers, retrying with the other decimal mark if the failures call for it."""
         parsed = parse_column(self.cells, self.decimal, reader(self.decimal))
         if len(parsed.strays) and (self.grid.decimal or not self.log.options.decimal):
             other = _OTHER[self.decimal]
@@ -67,12 +67,12 @@ class Field:
 
     @cached_property
     def _plain(self) -> Parsed:
-        """The numbers that have neither a unit nor a limit."""
+        """The column parsed as bare numbers, in which a cell with a unit or a limit sign fails."""
         return self.read(lambda decimal: partial(parse_number, decimal=decimal))
 
     @cached_property
     def spread(self) -> list[str]:
-        """Cells from all over the column, unless it holds only plain numbers and gaps."""
+        """A sample of cells from all over the column, or [] if it holds only plain numbers."""
         if self._plain.is_plain:
             return []
         spellings, codes = self.spellings
@@ -81,7 +81,7 @@ class Field:
 
     @cached_property
     def amounts(self) -> Number | None:
-        """How to read the cells that have a unit or a limit, if the column is one of amounts."""
+        """The `Number` type that reads the column's units and limits, or None if it is not of amounts."""
         varied = len(self._plain.strays) and len(set(self.spread)) > _FEW_AMOUNTS
         return Number.of_amounts(self.spread) if varied else None
 
@@ -95,7 +95,7 @@ class Field:
 
     @property
     def strays(self) -> Array:
-        """Lists the rows that hold neither a number nor a gap."""
+        """Indices of the cells that are neither numbers nor missing."""
         return self.parsed.strays
 
     @cached_property
@@ -117,7 +117,7 @@ class Field:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """A numeric column may have a few slips. A short scale such as 2, 3, 4, “more” is not numeric."""
+        """Whether the column is numeric, allowing a few typos but not a scale such as 2, 3, 4, “more”."""
         cells = [cell for cell in self.sample[:50] if not is_gap(cell)] or list(
             islice((cell for cell in self.cells if not is_gap(cell)), 50)
         )
@@ -137,18 +137,18 @@ class Field:
 
     @cached_property
     def code_length(self) -> int:
-        """Counts the digits of codes such as 01730, which have one length and may start with 0."""
+        """The fixed length of digit codes with leading zeros, such as 01730, or 0 if it holds none."""
         lengths = {len(cell) if cell.isdecimal() else 0 for cell in self.sample}
         return lengths.pop() if len(lengths) == 1 and any(cell[0] == "0" for cell in self.sample) else 0
 
     @cached_property
     def different(self) -> list[str]:
-        """Each different cell that is not a gap."""
+        """The column's distinct non-missing cells."""
         return [cell for cell in map(str.strip, self.spellings[0]) if not is_gap(cell)]
 
     @cached_property
     def spelt_type(self) -> ColumnType | None:
-        """The type that the cells' spelling shows, such as a date's. Numbers and categories show none."""
+        """The type recognised from the cells' format, such as a date. None for numbers and categories."""
         first = self.sample[: 3 if all(map(is_number, self.sample[:3])) else 50]
         if not any(each.recognised(self.name, [c for c in first if not is_gap(c)]) for each in TYPES):
             return None
@@ -160,7 +160,7 @@ class Field:
 
     @cached_property
     def words(self) -> float:
-        """Counts the words in the average cell."""
+        """The mean number of words in a cell."""
         return sum(len(_WORD.findall(cell[:2000])) for cell in self.sample) / max(len(self.sample), 1)
 
     @cached_property
@@ -189,7 +189,7 @@ class Field:
 
     @property
     def may_be_id(self) -> bool:
-        """A file with no header may open with long whole numbers that hardly repeat."""
+        """Whether it is a headerless file's first column, and holds long integers that hardly repeat."""
         first = self.grid.headless and self.name == self.grid.names[0] and len(self.cells) >= 20
         long = first and ((self.numbers >= 1000) & (self.numbers % 1 == 0)).all()
         return bool(long and self.distinct > 0.9 * len(self.cells))
@@ -216,14 +216,14 @@ class Field:
         return self.with_names(named, Category(declared or (), declared is not None))
 
     def with_names(self, names: list[str], own: ColumnType) -> Column:
-        """A column of categories, from the name of each of `spellings`. An empty name is a gap."""
+        """Build a categorical column, given the category of each distinct spelling, or "" for missing."""
         categories = own.categories or sorted_classes(filter(None, names))
         position = {category: i for i, category in enumerate(categories)}
         values = np.array([position.get(name, np.nan) for name in names], float)[self.spellings[1]]
         return Column(self.name, values, own.with_categories(categories))
 
     def word_among_numbers(self) -> str | None:
-        """Cites the cell that keeps a column of mostly numbers from being numeric."""
+        """Quote and locate the cell that keeps a column of mostly numbers from being numeric, if any."""
         if self.is_numeric or 2 * sum(map(is_number, self.sample)) <= len(self.sample):
             return None
         return self.cite(self.strays[0]) if len(self.strays) else None
@@ -247,7 +247,7 @@ def report_merges(spellings: list[str], named: list[str], where: str, log: ReadL
 
 
 def fields_of(grid: Grid, log: ReadLog) -> dict[str, Field]:
-    """Returns the grid's columns by name, with one decimal mark settled for them all."""
+    """Wrap the grid's columns as fields, by name, with one decimal mark settled for them all."""
     fields = {
         name: Field(grid, name, cells, log) for name, cells in zip(grid.names, grid.columns, strict=True)
     }
@@ -265,7 +265,7 @@ def lone_field(name: str, cells: Cells, log: ReadLog) -> Field:
 
 
 def decimal_in_use(fields: Iterable[Field]) -> DecimalMark | None:
-    """Returns the mark of these number columns, if any of their cells has one."""
+    """The decimal mark of these numeric columns, or None if none of their cells has one."""
     return next((field.decimal for field in islice(fields, 200) if field.marked), None)
 
 
@@ -295,7 +295,7 @@ def _settle_decimal(fields: list[Field], log: ReadLog) -> DecimalMark:
 
 
 def _count_far(fields: list[Field], decimal: DecimalMark, log: ReadLog) -> int:
-    """Counts the cells that this mark would put far outside their column's training range."""
+    """Count the cells that this decimal mark would put far outside their column's training range."""
     assert log.expected
     spans = {fields[0].grid.named(name): span for name, span in log.expected.ranges.items()}
     read = {f.name: [parse_number(cell, decimal) for cell in f.marked] for f in fields if f.name in spans}

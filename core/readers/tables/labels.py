@@ -1,4 +1,4 @@
-"""From the labels as written to a dataset's classes."""
+"""Turns the label column's raw cells into classes."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from core.readers.tables.typed_columns import as_kind
 
 
 def check_label(label: Field, last: Field, log: ReadLog) -> None:
-    """Offers bands if the label is an amount, or if the guess passed over an amount in the last column."""
+    """Warn or refuse if the label, or a last column that was passed over, is continuous. Suggest bands."""
     if label.is_numeric and (label.distinct > 2 or log.options.bands):
         _offer_bands(label, log)
     given = log.options.label is not None
@@ -56,14 +56,14 @@ def check_label(label: Field, last: Field, log: ReadLog) -> None:
 
 
 def _offer_bands(field: Field, log: ReadLog) -> str:
-    """Records cuts that would suit the column, and returns them as a message words them."""
+    """Log suggested cut points for a numeric column, and return a phrase that gives the --bands option."""
     cuts = bands.written_cuts(bands.suggested_cuts(field.numbers))
     log.choices["bands"] = field.name, cuts
     return f"such as --bands{'=' if cuts.startswith('-') else ' '}{cuts}"
 
 
 def label_column(field: Field, log: ReadLog) -> Column:
-    """Types the labels. For a trained model, each is spelt as the model's class is."""
+    """Parse the label cells as a column of classes, matched to the trained model's if there is one."""
     known, cuts = log.model_classes, log.conventions.bands
     if cuts and not (known and (set(field.sample) <= set(known) or not field.is_numeric)):
         if not field.is_numeric:
@@ -94,14 +94,14 @@ def _mended(label: str, counts: dict[str, int], log: ReadLog) -> dict[str, str]:
 
 
 def read_weights(field: Field, labelled: Array) -> Array:
-    """A row that has no label may also have no weight, and then counts once."""
+    """Parse and validate a column of row weights. An unlabelled row with no weight gets 1."""
     weights = np.where(np.isnan(field.numbers) & ~labelled, 1, field.numbers)
     check_weights(weights, lambda row: f"The weight column {quoted(field.name)} has {field.cite(row)}")
     return weights
 
 
 def model_labels(field: Field, log: ReadLog) -> list[str]:
-    """Names each item's class as the model does. An item without one gets an empty name."""
+    """Each item's class name as the trained model spells it, or "" if it has none."""
     column, rename = label_column(field, log), log.conventions.rename
     if not log.options.rename and log.expected:
         # A name that was given up in training may since have been given to a new class.

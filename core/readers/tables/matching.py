@@ -1,4 +1,4 @@
-"""Types an input to suit a trained model, whether it came from a file or from memory."""
+"""Matches an input's columns to those of a trained model, whether it came from a file or from memory."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from core.readers.tables.typed_columns import as_type
 
 
 def match(source: Grid | Collection, log: ReadLog) -> Inputs:
-    """Types an input as the training data was typed, and points out what training never had."""
+    """Convert a grid or collection to items as training data was, warning of what training never had."""
     assert log.expected
     layout, unused = log.expected.layout, list[str]()
     label: Field | None
@@ -49,7 +49,7 @@ def match(source: Grid | Collection, log: ReadLog) -> Inputs:
 
 
 def model_column(field: Field, name: str, log: ReadLog) -> Column:
-    """Types a field as the model's column of this name was typed."""
+    """Parse a field with the type of the model's column `name`."""
     assert log.expected
     own = log.expected.layout.type_of(name)
     if own == Category():
@@ -60,7 +60,7 @@ def model_column(field: Field, name: str, log: ReadLog) -> Column:
 
 
 def _typed(fields: dict[str, Field], log: ReadLog) -> Table:
-    """The model's columns, as far as there are fields to read them from."""
+    """Parse the fields as a table of the model's columns, omitting those that the input lacks."""
     assert log.expected
     layout = log.expected.layout
     sources = {name: fields.get(layout.source_of(name)) for name in layout.table_columns}
@@ -71,7 +71,7 @@ def _typed(fields: dict[str, Field], log: ReadLog) -> Table:
 
 
 def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field | None, list[str]]:
-    """Returns the items, the label's column if there is one, and the columns that are not used."""
+    """Read a grid for a model. Return its items, its label field or None, and its unused columns."""
     fields = fields_of(grid, log)
     given = log.options.label
     name = grid.find(given) if given else grid.label or (None if grid.headless else grid.named(layout.label))
@@ -109,7 +109,7 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
 
 
 def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
-    """Finds the input's column for each of the model's."""
+    """The name of the input column for each of the model's: matched by name, or else by order."""
     wanted = layout.input_columns
     found = [grid.named(column) for column in wanted]
     nameless_model = all(column.startswith("column ") for column in wanted)
@@ -126,7 +126,7 @@ def _table_columns(grid: Grid, layout: Layout, log: ReadLog) -> list[str]:
 def _columns_beside(
     grid: Grid, layout: Layout, texts: list[Field], label: str | None, log: ReadLog
 ) -> dict[str, str]:
-    """Finds the input's column for each of those beside the model's text, unless it holds texts alone."""
+    """Map the columns that accompany the model's text to the input's. Empty if it has only texts."""
     assert log.expected
     if set(grid.names) <= {label, *(field.name for field in texts)}:
         return {}
@@ -137,7 +137,7 @@ def _columns_beside(
 
 
 def _completed(texts: Texts, log: ReadLog) -> Table:
-    """Gives the columns beside the texts, with gaps for those that the input lacks."""
+    """The table of columns that accompany the texts, with missing values for any that the input lacks."""
     assert log.expected
     layout, gaps = log.expected.layout, np.full(len(texts), np.nan)
     if missing := [name for name in layout.table_columns if name not in texts.table]:

@@ -24,7 +24,7 @@ _SHEET, _PEN = 112, 9  # for strokes, which are drawn at twice the size that is 
 
 
 def find_picture(grid: Grid, fields: dict[str, Field], log: ReadLog) -> list[Field]:
-    """Returns the columns that make up the picture, or none if the rows are not pictures."""
+    """The columns that make up each row's picture, or [] if the rows are not pictures."""
     wanted = log.options.pixels
     given = given_roles(grid, log)
     label = log.options.label and grid.find(log.options.label)
@@ -52,7 +52,7 @@ def find_picture(grid: Grid, fields: dict[str, Field], log: ReadLog) -> list[Fie
 
 
 def _without_extras(fields: list[Field], size: int) -> list[Field]:
-    """The label, and an ID, may stand before the pixels or after them."""
+    """Drop label and ID columns from either end, until only the `size` pixel columns remain."""
     while len(fields) > size:
         first_is_extra = _unlike_pixel(fields[0], fields[1:]) > _unlike_pixel(fields[-1], fields[-2::-1])
         fields = fields[1:] if first_is_extra else fields[:-1]
@@ -60,7 +60,7 @@ def _without_extras(fields: list[Field], size: int) -> list[Field]:
 
 
 def _unlike_pixel(field: Field, inward: list[Field]) -> tuple[bool, bool, float]:
-    """A corner is mostly paper, like its neighbour, while a label takes a few whole values evenly."""
+    """A sort key that is higher the less an outermost column looks like a picture's corner pixel."""
     named = column_names.label_rank(field.name) is not None or column_names.names_id(field.name)
     if named or not field.is_numeric:
         return True, named, 1
@@ -71,7 +71,7 @@ def _unlike_pixel(field: Field, inward: list[Field]) -> tuple[bool, bool, float]
 
 
 def _is_grey(fields: list[Field]) -> bool:
-    """Grey levels are numbers on one scale: a usual one, or one with much paper at an end."""
+    """Whether the columns look like grey levels: in a usual range, or often at one extreme, as paper is."""
     if not all(field.is_numeric for field in fields):
         return False
     values = np.array([field.numbers[:200] for field in fields])

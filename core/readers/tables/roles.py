@@ -1,4 +1,4 @@
-"""Which column is the label, which hold text, and which are left out."""
+"""Guesses which column is the label, which hold text, and which to leave out."""
 
 from core.base import limits
 from core.base.errors import InputError
@@ -78,7 +78,7 @@ def _could_be_label(field: Field) -> bool:
 
 
 def _is_stray(field: Field) -> bool:
-    """A stray column is empty, or is a nameless one into which a few cells have spilled."""
+    """Whether a column is empty, or is unnamed and holds only a few cells that spilled into it."""
     if not field.sample:
         return True
     nameless = field.name in field.grid.unnamed or field.name.startswith("Unnamed: ")
@@ -86,7 +86,7 @@ def _is_stray(field: Field) -> bool:
 
 
 def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
-    """Chooses a role for each column other than the label."""
+    """Decide for each non-label column whether it is a number, category, date or text, or is ignored."""
     grid = fields[0].grid
     given = given_roles(grid, log)
     left_out = {
@@ -116,7 +116,7 @@ def choose_roles(fields: list[Field], log: ReadLog) -> dict[str, Role]:
 
 
 def _typed(field: Field) -> Role:
-    """The file's word on a column's type stands, but a format may declare its dates as numbers."""
+    """Choose a column's type: the file's declared one, unless its “numbers” are dates, or else a guess."""
     declared = field.grid.roles.get(field.name)
     if declared in (None, "number") and field.spelt_type:
         return field.spelt_type.kind
@@ -124,7 +124,7 @@ def _typed(field: Field) -> Role:
 
 
 def holds_codes(field: Field) -> bool:
-    """Postcodes such as 01730 are categories. Shorter numbers with a leading zero may be months or times."""
+    """Whether a column's numbers are categorical codes: five or more digits with leading zeros."""
     return field.code_length >= 5 and field.distinct <= limits.CATEGORIES.most // 10
 
 
@@ -152,7 +152,7 @@ def _is_text(field: Field) -> bool:
 
 
 def _likely_texts(fields: list[Field], given: dict[str, Role]) -> list[str]:
-    """Chooses the columns of prose, unless they are only names or remarks beside the real features."""
+    """Guess the columns of text to classify. None if the prose is only remarks beside the real features."""
     fields = [field for field in fields if not field.spelt_type]
     prose = [field for field in fields if field.name not in given and _is_text(field)]
     if len(fields) > 1:  # full names and addresses have several words too

@@ -20,7 +20,7 @@ Span = tuple[float, float] | None
 
 
 def as_kind(field: Field, kind: ColumnKind | None = None) -> Column:
-    """Types a new column. With no `kind`, one cell that is no number or date makes it categories."""
+    """Parse a field as a column of this `kind`. With none given, any odd cell makes it categorical."""
     if kind is None and field.spelt_type:
         own, _ = field.spelt_type.suited_to(field.name, field.different, field.log.options.date_order)
         kind = None if None in map(own.reader(field.decimal), field.different) else "date"
@@ -58,7 +58,7 @@ def _as_numbers(field: Field) -> Column:
 
 
 def as_type(field: Field, own: ColumnType, span: Span = None) -> Column:
-    """Reads the cells as a known type. `span` is the range of its values in training."""
+    """Parse a field as a column of the known type `own`. `span` is its range of values in training."""
     if isinstance(own, Number):
         return _as_trained_numbers(field, own, span)
     spellings, codes = field.spellings

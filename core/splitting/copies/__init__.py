@@ -18,13 +18,13 @@ from core.splitting.copies.rows import copied_rows
 from core.splitting.copies.texts import near_texts
 
 _LARGEST_CLUSTER = 0.2
-"""Similar items that make up more than this share of the data are a kind of item, and no copies."""
+"""The largest share of the data that near copies can be. A larger cluster is just a kind of item."""
 _WIDE = 200
-"""Equal rows of a sparse table with more columns than this are copies, as texts with equal words are."""
+"""The number of columns above which equal rows of a sparse table always count as copies."""
 
 
 def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
-    """Identical texts or pictures. If the model reads `columns` beside the texts, those must be equal too.
+    """For each text or picture, the index of the first identical one that is also equal in `columns`.
 
     Rows of a table are never duplicates here, since in a textbook table equal rows are separate observations.
     """
@@ -34,7 +34,7 @@ def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
 
 
 def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
-    """The `duplicates`, and equal rows whose `columns` are too detailed for them to be equal by chance."""
+    """For each item, the index of its first exact copy. Table rows equal by chance are not copies."""
     items = dataset.items
     if not items.equal_by_chance:
         return duplicates(dataset, columns)
@@ -47,7 +47,7 @@ def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
 
 
 def copied_from(dataset: Dataset, other: Items, columns: Collection[str]) -> Array:
-    """Which of the other items are exact copies of items of the dataset."""
+    """Boolean mask of the `other` items that are exact copies of items of the dataset."""
     columns = [name for name in columns if name in other.table]
     other, dataset = _only(other, columns), replace(dataset, items=_only(dataset.items, columns))
     copied = among(other, dataset.items)
@@ -58,7 +58,7 @@ def copied_from(dataset: Dataset, other: Items, columns: Collection[str]) -> Arr
 
 
 def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:
-    """The `exact_copies`, joined by texts and pictures that are nearly the same."""
+    """For each item, the index of the first item in its cluster of exact and near copies."""
     report("Looking for copies")
     items, exact = dataset.items, exact_copies(dataset, columns)
     if len(items) < 2 or not isinstance(items, Images | Texts):

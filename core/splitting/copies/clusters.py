@@ -1,4 +1,4 @@
-"""From equal keys, or from similar pairs, to clusters that are numbered by their first item."""
+"""Clusters items by equal keys or by similar pairs. A cluster is numbered by its first item."""
 
 import numpy as np
 

@@ -15,9 +15,9 @@ from core.features.image.normalise import SIDE, grids
 from core.splitting.copies.clusters import leader_clusters
 
 _NEIGHBOURS = 30
-"""A picture's usual distance is that to this nearest neighbour, or to the median one of its class."""
+"""The rank of the neighbour whose distance is a picture's yardstick, unless its class's is less."""
 _SURELY_NEAR, _NEAR = 1 / 8, 1 / 2.5
-"""Distances as shares of the usual one. The wider applies only to data that evidently holds many copies."""
+"""Thresholds for a copy, as shares of a picture's usual distance. The wider needs many evident copies."""
 _MANY_COPIES = 0.1
 _BLUR = 0.7  # pixels
 _CELL = 1000  # pictures
@@ -59,7 +59,7 @@ def _nearest(vectors: Array) -> tuple[Array, Array]:
 
 
 def _cells(vectors: Array) -> Iterator[tuple[Array, Array]]:
-    """Blocks of pictures, each with the pictures among which its neighbours are sought.
+    """Yield blocks of picture indices, each with its candidates for an approximate neighbour search.
 
     Random pictures serve as centres. A block holds pictures that have the same nearest centre, and is
     searched against all that have this centre among their nearest three.
@@ -73,7 +73,7 @@ def _cells(vectors: Array) -> Iterator[tuple[Array, Array]]:
 
 
 def _class_medians(vectors: Array, labels: Array) -> Array:
-    """Each picture's median distance to a sample of its class. It keeps a uniform class from being a copy."""
+    """Each picture's median distance to a sample of its own class."""
     medians = np.ones(len(vectors))
     for label in np.unique(labels):
         rows = np.flatnonzero(labels == label)

@@ -14,12 +14,12 @@ from core.data.items import Texts
 from core.splitting.copies.clusters import first_with_key, leader_clusters
 
 _BANDS, _HASHES_PER_BAND = 24, 4
-"""A pair whose index is 0.7 becomes a candidate with a chance of 1 − (1 − 0.7⁴)²⁴, or 99.9%."""
+"""MinHash banding. A pair with Jaccard index 0.7 is a candidate with chance 1 − (1 − 0.7⁴)²⁴, or 99.9%."""
 _SIMILAR, _MANY_WORDS = 0.7, 8
-"""Texts that share many words are near copies from this index up. Shorter ones must share all of theirs."""
+"""The Jaccard index for near copies, and the shared words that it needs. Shorter texts must match fully."""
 _FEWEST_WORDS = 3
 _IGNORED = re.compile(r"\d|^(re|fwd?|aw|wg|sv|tr)$")
-"""Numbers and codes vary between copies of a template, and a reply adds a prefix to the subject."""
+"""Matches the words that differ between copies: numbers, codes, and the prefixes of replies."""
 _PAIRS_AT_ONCE = 50_000
 
 

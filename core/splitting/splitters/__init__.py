@@ -1,4 +1,4 @@
-"""One class for each way to keep items apart. A new one needs only its own module in this package."""
+"""The splitters: random, by group and by time. A new one needs only its own module in this package."""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""The stratified random split, for items that have nothing to do with each other."""
+"""The stratified random split, for independent items."""
 
 import numpy as np
 

@@ -45,7 +45,7 @@ class ByGroup(Splitter):
         return np.array([root(group) for group in range(len(joined))])[groups]
 
     def positions(self, split: Split) -> Array:
-        """Each group has a bar of its own, part by part. Of many groups, an even sample is drawn."""
+        """Each item's bar in the chart of the split: one per group, or NaN if its group is not sampled."""
         _, ranks = np.unique(split.parts.astype(np.int64) << 40 | self.groups, return_inverse=True)
         places, skipped = np.divmod(ranks, math.ceil((ranks.max(initial=0) + 1) / MOST_BARS))
         return np.where(skipped, np.nan, places)

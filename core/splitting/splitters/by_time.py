@@ -32,7 +32,7 @@ class ByTime(Splitter):
         return self.dataset.items.table[self.column].values
 
     def assign(self, rows: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
-        """Rows of one moment share a part. A copy goes with its original, and a row with no time trains."""
+        """Assign parts in time order. Ties and copies share a part, and a row with no time trains."""
         earliest = np.full(units.max(initial=0) + 1, np.inf)
         np.minimum.at(earliest, units[rows], np.nan_to_num(self.times[rows], nan=-np.inf))
         _, moments, sizes = np.unique(earliest[units[rows]], return_inverse=True, return_counts=True)

@@ -1,4 +1,4 @@
-"""The interface of a way to keep items apart."""
+"""The interface of a splitter, and stratified sampling that keeps related items together."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from core.data.split import Split
 Fold = tuple[Array, Array]
 """The rows to train on, and the rows that are held out."""
 MOST_BARS = 120
-"""The picture of a split has at most this many bars."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ class Splitter(ABC):
     kind: ClassVar[str]
     """Its name in `--split-by`, and the role of the column that it goes by."""
     title: ClassVar[str]
-    """Completes the words “Split…”."""
+    """A phrase that follows the word “Split”, such as "by group"."""
     needs_column: ClassVar[bool] = True
     precedence: ClassVar[int]
     """Where the data allows several splitters, the one with the lowest number is chosen."""
@@ -56,15 +55,15 @@ class Splitter(ABC):
         return [name for name in dataset.column_names if name not in taken] if cls.needs_column else []
 
     def units(self, copies: Array) -> Array:
-        """Each item's unit, given each item's cluster of copies."""
+        """Number each item's unit, the set that must share its part, given each item's cluster of copies."""
         return copies
 
     def assign(self, rows: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
-        """The part of each of the rows, as a position in `shares`."""
+        """Assign each of `rows` to a part, as an index into `shares`, keeping each unit whole."""
         return stratified_by_rarest(self.dataset.labels[rows], units[rows], shares, seed)
 
     def objection(self, rows: Array, parts: Array, shares: tuple[float, ...]) -> str:
-        """Why these parts would not do, to follow “since”. The next splitter is then tried."""
+        """A reason to reject this assignment and try the next splitter, to follow “since”; "" if none."""
         return ""
 
     def folds(self, rows: Array, units: Array, count: int, seed: int) -> list[Fold]:
@@ -72,32 +71,32 @@ class Splitter(ABC):
         return [(rows[assigned != fold], rows[assigned == fold]) for fold in np.unique(assigned)]
 
     def parts_for_new(self, rows: Array, split: Split) -> Array:
-        """The parts of new or edited items that share a unit with no other. Most stay where they are."""
+        """Choose parts for new or edited items that share a unit with no other. By default they stay."""
         return np.asarray(split.parts[rows])
 
     @abstractmethod
     def positions(self, split: Split) -> Array:
-        """Where each item stands along the axis of the split's picture, or NaN."""
+        """Each item's coordinate on the axis of the chart that shows the split, or NaN to leave it out."""
 
     def axis_label(self, position: float) -> str:
-        """The label of a position on that axis. An axis with no scale has none."""
+        """The tick label for a position on the chart of the split, or "" if its axis has no scale."""
         return ""
 
     @abstractmethod
     def axis_title(self) -> str:
-        """What the bars of the split's picture stand for."""
+        """The axis title of the chart of the split, which says what its bars stand for."""
 
     @abstractmethod
     def explanation(self) -> str:
-        """One sentence on how the items are kept apart."""
+        """One sentence for the user on how the items were split."""
 
     def scope(self, rows: Array, trained: Array) -> str:
-        """What a figure on these held-out rows is a figure of, to follow the word “on”."""
+        """A phrase for the held-out `rows`, such as "30 rows that it has not seen", to follow “on”."""
         return f"{counted(len(rows), self.dataset.noun)} that it has not seen"
 
 
 def stratified(labels: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
-    """Each item's part. Every class is shuffled and cut in these shares, and no unit is divided.
+    """Assign each item a part by stratified random sampling in these shares, keeping units whole.
 
     A unit is a set of items that must share a part. It counts as being of its first item's class.
     """
@@ -125,10 +124,10 @@ def stratified(labels: Array, units: Array, shares: tuple[float, ...], seed: int
 
 
 def stratified_by_rarest(labels: Array, units: Array, shares: tuple[float, ...], seed: int) -> Array:
-    """Like `stratified`, for units that may be large and hold several classes.
+    """Assign parts by stratified sampling of units, each of which counts as being of its rarest class.
 
-    A unit counts as being of its rarest class, so that a rare class is spread over the parts. Every class
-    ends up in the first part, and no part that has a share stays empty if the first can spare a unit.
+    That spreads a rare class over the parts. Every class ends up in the first part, and no part that has a
+    share stays empty if the first can spare a unit.
     """
     _, units = np.unique(units, return_inverse=True)
     if units.max(initial=-1) + 1 == len(units):
