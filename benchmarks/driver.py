@@ -19,6 +19,9 @@ from core.training.experiment import Experiment
 from core.training.recipe import Recipe
 from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
+from gui.strip.transport import MOVES
+from gui.widgets.controls import Segments
+from gui.widgets.more import More
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -63,10 +66,38 @@ class Driver:
         return self.tab.page
 
     def find(self, name, within=None):
-        """A visible widget, by object name, accessible name or button text."""
+        """A widget, by object name, accessible name or button text. What is folded away is opened first."""
+        while True:
+            try:
+                return self.in_sight(name, within)
+            except LookupError:
+                if not self.unfold(name):
+                    raise
+
+    def unfold(self, name=None):
+        """Opens the strip, the step or one More button, and says whether there was one to open."""
+        if not (tab := self.tab):
+            return False
+        closed = [each for each in tab.findChildren(More) if each.isVisible() and not each.isChecked()]
+        in_step = [each.objectName() for each in tab.strip.step.findChildren(QWidget)]
+        moves = [*MOVES, *(move.title for move in MOVES.values())]
+        if tab.strip.folded and name in ("speed", "measure", *moves):
+            tab.folds.set({"strip": True})
+        elif name in in_step and tab.strip.step.isHidden() and tab.arrangement.offers_step:
+            tab.arrangement.toggle_step()
+        elif closed:
+            closed[0].click()
+        else:
+            return False
+        self.settle()
+        return True
+
+    def in_sight(self, name, within=None):
         if isinstance(name, QWidget):
             return name
         shown = [w for w in (within or self.tab).findChildren(QWidget) if w.isVisible()]
+        for switch in [each for each in shown if isinstance(each, Segments)]:
+            shown += [switch.buttons[key] for key in switch.offered()]  # some may have folded into its menu
         for matches in (
             lambda w: w.objectName() == name,
             lambda w: isinstance(w, QAbstractButton) and w.text() == name,
@@ -85,6 +116,8 @@ class Driver:
         """From a combo box's list, by the keyboard."""
         box = self.find(name, within)
         assert isinstance(box, QComboBox)
+        if box.findText(title) < 0 <= box.findText("More models…"):
+            self.click("more-recipe")
         index = box.findText(title)
         assert index >= 0, [box.itemText(i) for i in range(box.count())]
         box.showPopup()

@@ -208,7 +208,7 @@ def editing(user):
     for model in MODELS:
         view = user.open("moons", "Boundary", model=model, settings={"size": 500}).view
         user.controller.player.set_speed(FLAT_OUT)
-        user.click("Add")
+        user.click("Add points")
         paints, waits = Paints(view), []
         for i in range(9):
             start = time.perf_counter()

@@ -17,6 +17,7 @@ ON_A_MAC = {
     "F8": "Ctrl+Shift+R",
     "F9": "Meta+Ctrl+S",
     "Shift+F9": "Meta+Ctrl+T",
+    "Ctrl+F9": "Meta+Ctrl+P",
     "F11": "Meta+Ctrl+F",
     "Ctrl+Tab": "Meta+Tab",
     "Ctrl+Shift+Tab": "Meta+Shift+Tab",

@@ -14,6 +14,16 @@ def stored() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
+def flag(key: str, default: bool) -> bool:
+    return bool(stored().value(key, default, bool))
+
+
+def number(key: str) -> int:
+    """The whole number stored under `key`, or 0 if there is none."""
+    text = str(stored().value(key))
+    return int(text) if text.isdecimal() else 0
+
+
 def theme_name() -> str:
     name = str(stored().value("theme"))
     return name if name in THEMES else THEMES[0]
@@ -21,8 +31,7 @@ def theme_name() -> str:
 
 def text_size() -> int:
     """Gives a position in TEXT_SCALES."""
-    size = str(stored().value("text-size"))
-    return min(int(size), len(TEXT_SCALES) - 1) if size.isdecimal() else 0
+    return min(number("text-size"), len(TEXT_SCALES) - 1)
 
 
 def set_theme(name: str) -> None:

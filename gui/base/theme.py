@@ -55,17 +55,19 @@ _SIZES = {"tiny": 11, "small": 12, "base": 13, "large": 18, "huge": 30}  # pixel
 
 class _Events(QObject):
     changed = Signal()
+    applied = Signal()
+    """The user chose a theme or a text size, which has ended any magnification."""
 
 
 events = cache(_Events)
 tokens = LIGHT
-scale = 1.0
-"""All text is scaled by this, so that it can be made larger for a projector."""
+scale = chosen_scale = 1.0
+"""All text is scaled by `scale`: the size that the user chose, magnified while a card fills the window."""
 
 
 def apply(dark: bool, text_scale: float = 1.0) -> None:
-    global tokens, scale
-    tokens, scale = DARK if dark else LIGHT, text_scale
+    global tokens, scale, chosen_scale
+    tokens, scale, chosen_scale = DARK if dark else LIGHT, text_scale, text_scale
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if application.style().name() != "fusion":
@@ -76,16 +78,29 @@ def apply(dark: bool, text_scale: float = 1.0) -> None:
         if window.property("dressed"):
             dress(window)
     events().changed.emit()
+    events().applied.emit()
+
+
+def magnify(widget: QWidget, factor: float) -> None:
+    """Enlarge the text within `widget`, and all text that is painted by hand. A factor of 1 ends that."""
+    global scale
+    scale = chosen_scale * factor
+    widget.setStyleSheet(f"* {{ font-size: {pixels(_SIZES['base'])}px; }}{_sheet()}" if factor > 1 else "")
+    events().changed.emit()
 
 
 def dress(window: QWidget) -> None:
     """Gives a window the style sheet. Set on the application, it would restyle a part at each nesting."""
-    sizes = {name: pixels(size) for name, size in _SIZES.items()}
-    sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
-    icons = str(files("resources") / "icons").replace("\\", "/")
     window.setProperty("dressed", True)
-    if (filled := sheet.substitute(asdict(tokens), icons=icons, **sizes)) != window.styleSheet():
-        window.setStyleSheet(filled)
+    if (sheet := _sheet()) != window.styleSheet():
+        window.setStyleSheet(sheet)
+
+
+def _sheet() -> str:
+    sizes = {name: pixels(size) for name, size in _SIZES.items()}
+    template = Template((files("resources") / "style.qss").read_text("utf-8"))
+    icons = str(files("resources") / "icons").replace("\\", "/")
+    return template.substitute(asdict(tokens), icons=icons, **sizes)
 
 
 def pixels(size: float) -> int:

@@ -120,9 +120,25 @@ class Menus:
         self.view.addSeparator()
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
-        add_action(self.view, "Show or hide the &recipe", self._window.on_tab(Tab.toggle_recipe), "F9")
-        add_action(self.view, "Show or hide the &strip", self._window.on_tab(Tab.toggle_strip), "Shift+F9")
-        fill = self._window.on_tab(lambda tab: tab.stage.toggle())
+        add_action(
+            self.view,
+            "Show or hide the &recipe",
+            self._window.on_tab(lambda tab: tab.arrangement.toggle_recipe()),
+            "F9",
+        )
+        add_action(
+            self.view,
+            "Show or hide the &strip",
+            self._window.on_tab(lambda tab: tab.arrangement.toggle_strip()),
+            "Shift+F9",
+        )
+        add_action(
+            self.view,
+            "Show or hide the s&tep",
+            self._window.on_tab(lambda tab: tab.arrangement.toggle_step()),
+            "Ctrl+F9",
+        )
+        fill = self._window.on_tab(lambda tab: tab.stage.toggle(tab.page))
         add_action(self.view, "Fill the &window with this card", fill, "Ctrl+Shift+F")
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 

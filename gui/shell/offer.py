@@ -14,7 +14,6 @@ from core.training.recipe import Recipe
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
-from gui.widgets.labels import tooltip
 
 FEW_LABELS = range(10, 201)
 """With so few, a validation part is too small to trust, and too dear to keep from training."""
@@ -39,18 +38,10 @@ class Offer(Banner):
         self._accept = button("Use it", self._use, "Changes the recipe. Undo takes it back.", "primary")
         self._line = cast(QBoxLayout, self.layout())
         self._line.insertWidget(1, self._accept)
-        self.brief = False
         self.dismiss.clicked.connect(self._dismiss)
         controller.choices_changed.connect(self._consider)
         controller.player.changed.connect(self._consider)
         controller.staging.exercise_changed.connect(self._consider)
-
-    def be_brief(self, brief: bool) -> None:
-        """A brief offer fits beside the page buttons, and has its full words as a tooltip."""
-        self.brief = brief
-        self.message.setWordWrap(not brief)
-        self._line.setContentsMargins(12, 0 if brief else 6, 6, 0 if brief else 6)
-        self._consider()
 
     def _consider(self) -> None:
         controller, recipe = self._controller, self._controller.recipe
@@ -67,7 +58,7 @@ class Offer(Banner):
         if question != self._question:
             self._question, self._found = question, None
             self._lane.cancel()
-        offered, words, gist, action = None, "", "", ""
+        offered, words, action = None, "", ""
         if (
             dataset is None
             or not split
@@ -81,7 +72,6 @@ class Offer(Banner):
             pass
         elif len(dataset) in FEW_LABELS and split.sizes()[1] and dataset.standard_test is None:
             offered, action = replace(recipe, split=(100, 0, 0)), "Train on all"
-            gist = f"Only {split.sizes()[0]:,} are trained on"
             words = (
                 f"Only {split.sizes()[0]:,} of your {counted(len(dataset), 'label')} are trained on. "
                 "Train on all of them, and Evaluate takes its figure from folds."
@@ -91,33 +81,31 @@ class Offer(Banner):
             and split.sizes()[1]
             and split.sizes()[0] * max(len(dataset.classes), 10) <= MOST_SEARCHED
         ):
-            (offered, words, gist), action = self._better(), "Use it"
-        shown = gist if self.brief else words
-        if (offered, shown) != (self._offered, self.message.text()):
+            (offered, words), action = self._better(), "Use it"
+        if (offered, words) != (self._offered, self.message.text()):
             self._offered = offered
             self._accept.setText(action)
             self._accept.setAccessibleName(action)
-            self.setToolTip(tooltip(words) if self.brief else "")
-            self.tell(shown)
+            self.tell(words)
 
-    def _better(self) -> tuple[Recipe | None, str, str]:
-        """Gives a clearly better recipe, with the words that offer it in full and in brief."""
+    def _better(self) -> tuple[Recipe | None, str]:
+        """Gives a clearly better recipe, with the words that offer it."""
         player, criterion = self._controller.player, self._controller.settled.criterion
         if player.stale or not player.timeline or not player.timeline.complete:
-            return None, "", ""
+            return None, ""
         if criterion.name not in self._searched:
             self._searched.add(criterion.name)
             self._lane.ask(partial(_searched, player.timeline.setup), self._keep, lambda error: None)
         found, last = self._found, player.timeline.snapshots[-1]
         if not found or not criterion.clearly_beats(found.scores.interval, last.chosen[1]):
-            return None, "", ""
+            return None, ""
         figure = criterion.write(found.scores.validation)
         words = (
             f"{MODELS[found.recipe.model].spec.title} ({found.recipe.described}) has a validation "
             f"{criterion.noun} of {figure}, against {criterion.write(last.chosen[1])} now, "
             f"on {player.timeline.setup.scope}."
         )
-        return found.recipe, words, f"Another recipe: {figure}"
+        return found.recipe, words
 
     def _keep(self, found: Row) -> None:
         self._found = found

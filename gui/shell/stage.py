@@ -1,114 +1,144 @@
-"""One card or plot in the place of the whole page, for a projector. The strip stays below it."""
+"""One card or plot enlarged to fill the tab, for a projector, with the transport buttons below it."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QCursor, QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QWidget
+import math
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCursor, QHideEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
+
+from gui.base import theme
+from gui.strip import Strip
 from gui.widgets.controls import button
-from gui.widgets.layout import Card, column, row
+from gui.widgets.layout import GAP, UNBOUNDED, Card, column, row
 
-_UNBOUNDED = 2**24 - 1
+_LARGEST_SCALE = 2.2
 
 
-class _Place(QWidget):
-    """Keeps the lent widget's place in its layout."""
+class _Placeholder(QWidget):
+    """Keeps a widget's place in its layout while the widget is on the stage."""
 
     vanished = Signal()
+
+    def __init__(self, widget: QWidget, destination: QBoxLayout, stretch: int = 0) -> None:
+        super().__init__()
+        self.widget, self._bounds = widget, (widget.minimumSize(), widget.maximumSize())
+        hidden = widget.isHidden()
+        self.setSizePolicy(widget.sizePolicy())
+        _swap(widget, self)
+        destination.insertWidget(0, widget, stretch)
+        for each in (self, widget):
+            each.setHidden(hidden)
+
+    def give_back(self) -> None:
+        hidden = self.widget.isHidden()
+        self.blockSignals(True)
+        self.widget.setMinimumSize(self._bounds[0])
+        self.widget.setMaximumSize(self._bounds[1])
+        _swap(self, self.widget)
+        self.widget.setHidden(hidden)
+        self.setParent(None)
+        self.deleteLater()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.vanished.emit()
 
 
+def _swap(old: QWidget, new: QWidget) -> None:
+    parent = old.parentWidget()
+    layout = parent.layout() if parent else None
+    assert layout
+    layout.replaceWidget(old, new)
+
+
 class Stage(QWidget):
-    """It lies over the page, which stays visible beneath, and so goes on following the playhead."""
+    """It lies over the rest of the tab, which stays visible beneath and so goes on following the playhead."""
 
     changed = Signal()
 
-    def __init__(self, tab: QWidget, covered: QWidget) -> None:
+    def __init__(self, tab: QWidget, covered: QWidget, strip: Strip, banner: QWidget) -> None:
         super().__init__(tab, visible=False, autoFillBackground=True)
-        self._covered = covered
-        self._lent: tuple[QWidget, _Place] | None = None
-        self._frame = Card()
-        self._back = button("Back to the page (Esc)", self.leave, role="flat")
-        self._column = column(row(None, self._back), (self._frame, 1), spacing=2)
+        self._covered, self._strip, self._banner = covered, strip, banner
+        self._placeholders: list[_Placeholder] = []
+        self.magnification = 1.0
+        self._frame, self._magnified, self._cards = Card(), QWidget(), row()
+        self._cards.addWidget(self._frame)
+        self._magnified.setLayout(self._cards)
+        self._back = button("Back to the page (Esc)", self.leave)
+        self._foot = row(None, self._back)
+        self._column = column((self._magnified, 1), self._foot, margin=GAP)
+        self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._column)
         self._escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), tab, self.leave)
         self._escape.setEnabled(False)
-        covered.installEventFilter(self)
+        theme.events().applied.connect(self._magnify)
 
     @property
     def filled(self) -> bool:
-        return self._lent is not None
+        return bool(self._placeholders)
 
-    def toggle(self) -> None:
-        """Takes the card that has the focus, or the one under the pointer, or else the page's largest."""
+    def toggle(self, page: QWidget) -> None:
+        """Leave, or else take the card that has the focus, is under the pointer, or is the page's largest."""
         cards = [card for card in self._covered.findChildren(Card) if card.isVisible()]
-        cards.sort(key=lambda card: -card.width() * card.height())
+        cards.sort(key=lambda card: card.width() * card.height())
         near = [QApplication.focusWidget(), QApplication.widgetAt(QCursor.pos())]
-        chosen = [
-            card for each in near if each for card in reversed(cards) if card.isAncestorOf(each)
-        ] + cards
+        chosen = [card for each in near if each for card in cards if card.isAncestorOf(each)]
+        chosen = [card for card in chosen if card is not self._strip]  # it has the focus while stepping
+        chosen += [card for card in reversed(cards) if page.isAncestorOf(card)]
         if self.filled or not chosen:
             self.leave()
         else:
             self.fill(chosen[0])
 
     def fill(self, widget: QWidget) -> None:
+        """Take this widget, or give it back if it is here already."""
         again = self.isAncestorOf(widget)
         self.leave()
         parent = widget.parentWidget()
-        if again or not parent or not (layout := parent.layout()):
+        if again or not parent or not parent.layout():
             return
-        place = _Place()
-        place.setSizePolicy(widget.sizePolicy())
-        place.setMaximumSize(widget.maximumSize())
-        self._bounds = widget.minimumSize(), widget.maximumSize()
-        layout.replaceWidget(widget, place)
-        place.show()
-        place.vanished.connect(self.leave, Qt.ConnectionType.QueuedConnection)
+        self._former_size = widget.size()
+        self._least_size = widget.minimumSizeHint().expandedTo(widget.minimumSize() / 4) / theme.scale
         self._frame.setHidden(isinstance(widget, Card))
-        (self._column if isinstance(widget, Card) else self._frame.body).addWidget(widget, 1)
-        self._lent = widget, place
+        lent = _Placeholder(widget, self._cards if isinstance(widget, Card) else self._frame.body, 1)
+        lent.vanished.connect(self.leave, Qt.ConnectionType.QueuedConnection)
+        self._placeholders = [lent, _Placeholder(self._banner, self._column)]
+        if self._strip.isVisible() and widget is not self._strip:
+            self._placeholders.append(_Placeholder(self._strip.remarks, self._foot, 1000))
+            self._placeholders.append(_Placeholder(self._strip.transport, self._foot))
+        widget.setMinimumWidth(0)
+        widget.setMaximumSize(UNBOUNDED, UNBOUNDED)
         self._switch(True)
-        widget.show()
         (self._back if widget.focusPolicy() == Qt.FocusPolicy.NoFocus else widget).setFocus()
 
     def leave(self) -> None:
-        if lent := self._lent:
-            (widget, place), self._lent = lent, None
-            parent = place.parentWidget()
-            layout = parent.layout() if parent else None
-            assert layout
-            widget.setMinimumSize(self._bounds[0])
-            widget.setMaximumSize(self._bounds[1])
-            place.vanished.disconnect()
-            layout.replaceWidget(place, widget)
-            place.setParent(None)
-            place.deleteLater()
+        placeholders, self._placeholders = self._placeholders, []
+        for each in reversed(placeholders):
+            each.give_back()
+        if placeholders:
             self._switch(False)
-            widget.show()
 
     def _switch(self, filled: bool) -> None:
         self._covered.setEnabled(not filled)  # so that the keyboard cannot wander beneath
         self._escape.setEnabled(filled)
+        self.setGeometry(self._covered.geometry())
         self.setVisible(filled)
+        self.raise_()
+        self._magnify()
         self.changed.emit()
-        self._cover()
 
-    def _cover(self) -> None:
-        if self._lent:
-            self.setGeometry(self._covered.geometry())
-            self.raise_()
-            self._lent[0].setMinimumWidth(0)  # a page may fix its cards' widths whenever it is resized
-            self._lent[0].setMaximumSize(_UNBOUNDED, _UNBOUNDED)
+    def _magnify(self) -> None:
+        """Enlarge the text as much as the card's area has grown, provided that the card still fits."""
+        former, self.magnification = self.magnification, 1.0
+        if self.filled:
+            width, height = self.width() - 2 * GAP, self.height() - 3 * GAP - self._back.sizeHint().height()
+            growth = math.sqrt(width * height / (self._former_size.width() * self._former_size.height()))
+            fitting = min(
+                width / max(self._least_size.width(), 1), height / max(self._least_size.height(), 1)
+            )
+            self.magnification = max(min(growth, min(fitting, _LARGEST_SCALE) / theme.chosen_scale), 1)
+        if self.filled or former > 1:
+            theme.magnify(self._magnified, self.magnification)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if watched is self._covered and event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
-            self._cover()
-        return False
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            self._cover()
-        return super().event(event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._magnify()

@@ -1,37 +1,54 @@
 """What the recipe's three cards share."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSlider, QWidget
+from collections.abc import Collection, Sequence
 
-from core.base.settings import Value
+from PySide6.QtWidgets import QApplication, QSlider
+
+from core.base.settings import Setting, Value
 from gui.state.controller import Controller
-from gui.widgets.controls import button
 from gui.widgets.layout import Card
+from gui.widgets.more import More
 from gui.widgets.settings_form import SettingsForm
 
 
+class RecipeForm(SettingsForm):
+    """Some of the recipe's settings. Those at their defaults wait under `more`."""
+
+    def __init__(self, controller: Controller, more: More) -> None:
+        super().__init__()
+        self._controller, self._more = controller, more
+        self.changed.connect(self._set)
+
+    def offer(self, settings: Sequence[Setting], main: Collection[str] = ()) -> None:
+        """The settings that `main` names are always in sight."""
+        controller, values = self._controller, self._controller.settings
+        training_rows = controller.split.sizes()[0] if controller.split else 0
+        defaults = controller.recipe.defaults(controller.kind, training_rows)
+        changed = {each.name for each in defaults if values[each.name] != each.default}
+        self.show_settings(settings, values)
+        for setting, field in self.fields.items():
+            if setting.name not in main:
+                self._more.tuck(field, offered=setting.applies(values), changed=setting.name in changed)
+        self.setVisible(not all(field.isHidden() for field in self.fields.values()))
+
+    def _set(self, name: str, value: Value) -> None:
+        sliding = isinstance(QApplication.focusWidget(), QSlider)
+        self._controller.set_settings({name: value}, gesture=name if sliding else None)
+
+
 class RecipeCard(Card):
-    def __init__(self, controller: Controller, title: str) -> None:
+    def __init__(self, controller: Controller, title: str, more: More) -> None:
         super().__init__(title, spacing=7)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.controller, self.form = controller, SettingsForm()
-        self.form.changed.connect(self._set)
+        self.controller, self.more = controller, more
         controller.choices_changed.connect(self.refresh)
+        more.changed.connect(self.refresh)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
-    def fold(self, part: QWidget, title: str, tip: str) -> None:
-        """Adds a button to the header, which shows or hides the card's rarer settings."""
-        self._folded, self._title = part, title
-        self._toggle = button(f"{title} ▸", lambda: self.unfold(part.isHidden()), tip, "flat")
-        self._toggle.setObjectName(title.lower())
-        self.header.addWidget(self._toggle)
-
-    def unfold(self, shown: bool) -> None:
-        self._folded.setVisible(shown)
-        self._toggle.setText(f"{self._title} {'▾' if shown else '▸'}")
-
-    def _set(self, name: str, value: Value) -> None:
-        sliding = isinstance(QApplication.focusWidget(), QSlider)
-        self.controller.set_settings({name: value}, gesture=name if sliding else None)
+    def add_section(self, key: str, title: str, tip: str) -> More:
+        """Add a button to the header, for a group of settings that stays folded even under More."""
+        section = More(key, tip, title, within=self.more)
+        section.changed.connect(self.refresh)
+        self.header.addWidget(section)
+        return section

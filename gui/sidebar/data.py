@@ -10,15 +10,18 @@ from core.features.extractor import GROUPS
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS
 from core.training.recipe import Recipe
 from gui.base import theme
-from gui.sidebar.card import RecipeCard
+from gui.sidebar.card import RecipeCard, RecipeForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name, tooltip
-from gui.widgets.layout import column, row
+from gui.widgets.layout import row
+from gui.widgets.more import More
 from gui.widgets.splitter_choice import SplitterChoice
 
 
 class SplitBar(QWidget):
+    """A bar divided in proportion to the sizes of the training, validation and test parts."""
+
     def __init__(self) -> None:
         super().__init__()
         self.sizes = (0, 0, 0)
@@ -40,8 +43,8 @@ class SplitBar(QWidget):
 
 
 class DataCard(RecipeCard):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "1 · Data")
+    def __init__(self, controller: Controller, more: More) -> None:
+        super().__init__(controller, "1 · Data", more)
         self._choice = Choice("Dataset", "The labelled items to learn from. File ▸ Open adds your own.")
         self._choice.setObjectName("dataset")
         self._choice.chosen.connect(self._choose)
@@ -54,22 +57,20 @@ class DataCard(RecipeCard):
         self._positive = Choice("Positive class", "Which of the two classes is +1, and scores z.", 4)
         self._positive.setObjectName("positive")
         self._positive.chosen.connect(self._choose_positive)
-        self._sides = QWidget()
-        self._sides.setLayout(row(label("Positive class"), (self._positive, 1), spacing=6))
         self._splitter = SplitterChoice()
         self._splitter.chosen.connect(self._choose_splitter)
         self._leak = label(role="warning", wrap=True)
-        self._more = QWidget(visible=False)
-        self._more.setLayout(
-            column(
-                row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6),
-                row(label("Keep apart"), (self._splitter, 1), spacing=6),
-                self._sides,
-                self.form,
-            )
+        tip = "The split, the seed, the positive class and a generated set’s size."
+        self._section = self.add_section("split", "Size and split", tip)
+        self._form = RecipeForm(controller, self._section)
+        self._rows = {key: QWidget() for key in ("shares", "splitter", "positive")}
+        self._rows["shares"].setLayout(
+            row(label("Split"), self._shares, label("Seed"), self._seed, spacing=6)
         )
-        self.fold(self._more, "Adjust", "The split, the seed, the positive class and a generated set’s size.")
-        for widget in (self._choice, self._size, self._bar, self._parts, self._leak, self._more):
+        self._rows["splitter"].setLayout(row(label("Keep apart"), (self._splitter, 1), spacing=6))
+        self._rows["positive"].setLayout(row(label("Positive class"), (self._positive, 1), spacing=6))
+        summary = (self._choice, self._size, self._bar, self._parts, self._leak)
+        for widget in (*summary, *self._rows.values(), self._form):
             self.body.addWidget(widget)
         controller.record_changed.connect(self.refresh)
         self.refresh()
@@ -92,14 +93,14 @@ class DataCard(RecipeCard):
         self._shares.setText("/".join(f"{share:g}" for share in recipe.split))
         self._seed.setText(str(recipe.seed))
         # Another size or noise would generate new points in place of the edited ones.
-        self.form.show_settings(() if own else recipe.data_settings(), controller.settings)
+        self._form.offer(() if own else recipe.data_settings())
+        self._tuck_rows()
         if dataset is None or not split:
             self._size.setText("Loading…")
             return
         self._splitter.show_recipe(dataset, recipe)
         self._leak.setText(recipe.leak_warning(dataset))
         self._leak.setVisible(bool(self._leak.text()))
-        self._sides.setVisible(len(dataset.classes) == 2)
         if len(dataset.classes) == 2:
             positive = dataset.classes[controller.settled.positive_class(dataset.classes)]
             self._positive.offer([(each, each) for each in dataset.classes], positive)
@@ -119,6 +120,15 @@ class DataCard(RecipeCard):
         waiting = f"\n{len(dataset.unlabelled):,} unlabelled" if dataset.unlabelled else ""
         by = f"\nSplit by {quoted(split.column)}" if split.column else ""
         self._parts.setText(f"{train:,} train · {validation:,} validation{tested}{waiting}{by}")
+
+    def _tuck_rows(self) -> None:
+        recipe, dataset, usual = self.controller.recipe, self.controller.dataset, Recipe()
+        tuck, rows = self._section.tuck, self._rows
+        self.more.tuck(self._section)
+        tuck(rows["shares"], changed=(recipe.split, recipe.seed) != (usual.split, usual.seed))
+        tuck(rows["splitter"], changed=recipe.split_by != usual.split_by)
+        two_classes = dataset is not None and len(dataset.classes) == 2
+        tuck(rows["positive"], offered=two_classes, changed=bool(recipe.positive))
 
     def _choose(self, data: str) -> None:
         recipe = self.controller.recipe

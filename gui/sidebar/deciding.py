@@ -11,19 +11,22 @@ from core.training import thresholds
 from core.training.criteria import ACCURACY, CRITERIA
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES
 from gui.base import theme
+from gui.sidebar.card import RecipeForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label, name, tooltip
 from gui.widgets.layout import column, row
-from gui.widgets.settings_form import SettingsForm
+from gui.widgets.more import More
 
 _MOST_LISTED = 4
 
 
 class DecidingForm(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    """Its rows wait under `section`, except those that differ from their defaults."""
+
+    def __init__(self, controller: Controller, section: More) -> None:
         super().__init__()
-        self._controller, self._weights = controller, SettingsForm()
+        self._controller, self._section, self._weights = controller, section, RecipeForm(controller, section)
         self._metric = Choice("Metric", characters=9)
         self._metric.setObjectName("metric")
         self._true = Choice("True class", "The class that the item really has.", 2)
@@ -32,16 +35,24 @@ class DecidingForm(QWidget):
         self._cost = self._field(
             "Cost", "What this mistake costs. Others cost 1, and the cheapest verdict wins.", "1"
         )
-        self._bar, self._costs, self._rule = QWidget(), QWidget(), label(role="muted", wrap=True)
-        self._bar.setLayout(row((Elided("Threshold"), 1), self._threshold))
+        self._threshold_row, self._cost_rows, self._rule = (
+            QWidget(),
+            QWidget(),
+            label(role="muted", wrap=True),
+        )
+        self._threshold_row.setLayout(row((Elided("Threshold"), 1), self._threshold))
         self._clear = button("Clear", controller.clear_rule, "Takes away the threshold or the costs.", "flat")
         mistake = row((self._true, 1), label("called"), (self._said, 1), spacing=5)
-        self._costs.setLayout(column(row((Elided("Cost of a mistake"), 1), self._cost), mistake, spacing=4))
-        judged = row((Elided("Judge by"), 1), self._metric)
+        self._cost_rows.setLayout(
+            column(row((Elided("Cost of a mistake"), 1), self._cost), mistake, spacing=4)
+        )
+        self._metric_row = QWidget()
+        self._metric_row.setLayout(row((Elided("Judge by"), 1), self._metric))
         rule = row((self._rule, 1), self._clear, spacing=2)
-        self.setLayout(column(judged, self._weights, self._bar, self._costs, rule, spacing=7))
+        self.setLayout(
+            column(self._metric_row, self._weights, self._threshold_row, self._cost_rows, rule, spacing=7)
+        )
         self._metric.chosen.connect(self._judge)
-        self._weights.changed.connect(lambda setting, value: controller.set_settings({setting: value}))
         self._true.chosen.connect(self.refresh)
         self._said.chosen.connect(self.refresh)
         controller.frame_changed.connect(self._show_rule)
@@ -53,13 +64,6 @@ class DecidingForm(QWidget):
         field.editingFinished.connect(lambda: self._typed(field) if field.isModified() else None)
         return field
 
-    @property
-    def in_use(self) -> bool:
-        recipe, weights = self._controller.settled, self._controller.settings[CLASS_WEIGHT.name]
-        return (
-            recipe.needs_probabilities or recipe.criterion is not ACCURACY or weights != CLASS_WEIGHT.default
-        )
-
     def refresh(self) -> None:
         recipe, dataset = self._controller.settled, self._controller.dataset
         classes = () if dataset is None else dataset.classes
@@ -70,9 +74,11 @@ class DecidingForm(QWidget):
             likely and len(classes) == 2 and recipe.metric in thresholds.METRICS and not recipe.has_rule
         )
         shown = [CLASS_WEIGHT, *[REAL_SHARES] * likely, *[CHOOSE_THRESHOLD] * can_choose]
-        self._weights.show_settings(shown, self._controller.settings)
-        self._bar.setVisible(likely and len(classes) == 2)
-        self._costs.setVisible(likely and len(classes) > 1)
+        self._weights.offer(shown)
+        tuck = self._section.tuck
+        tuck(self._metric_row, changed=recipe.criterion is not ACCURACY)
+        tuck(self._threshold_row, offered=likely and len(classes) == 2, changed=recipe.threshold is not None)
+        tuck(self._cost_rows, offered=likely and len(classes) > 1, changed=bool(recipe.costs))
         if len(classes) > 1:
             first = None if self._true.key() in classes else classes[recipe.positive_class(classes)]
             self._true.offer([(each, each) for each in classes], first)
@@ -83,7 +89,7 @@ class DecidingForm(QWidget):
         self._show_rule()
 
     def _show_rule(self) -> None:
-        """The costs, and a threshold that the user did not type."""
+        """Write out the costs, and any threshold that was derived from costs, class weights or folds."""
         recipe, frame = self._controller.recipe, self._controller.frame
         likely = MODELS[recipe.model].spec.score_kind.has_probabilities
         lines = [
@@ -96,10 +102,12 @@ class DecidingForm(QWidget):
         self._threshold.setPlaceholderText("none" if derived is None else number(derived, 2))
         if frame and rule and derived is not None:
             lines.append(rule.sentence(frame.classifier.classes))
-        self._rule.setText(
-            "\n".join(lines) if likely else "Costs and thresholds need a model with probabilities."
-        )
-        self._rule.setVisible(bool(self._rule.text()))
+        if not likely:
+            lines = ["Costs and thresholds need a model with probabilities."] * self._section.is_open
+        self._rule.setText("\n".join(lines))
+        self._rule.setVisible(bool(lines))
+        parts = (self._metric_row, self._weights, self._threshold_row, self._cost_rows, self._rule)
+        self.setVisible(not all(part.isHidden() for part in parts))
 
     @property
     def _mistake(self) -> tuple[str, str]:

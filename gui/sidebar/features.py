@@ -7,25 +7,27 @@ from core.base.frozen import replace
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.features.table import Columns, idle_settings
 from core.models import MODELS
-from gui.sidebar.card import RecipeCard
+from gui.sidebar.card import RecipeCard, RecipeForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import label, literal, name, tooltip
 from gui.widgets.layout import column, empty
+from gui.widgets.more import More
 
 
 class FeaturesCard(RecipeCard):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "2 · Features")
+    def __init__(self, controller: Controller, more: More) -> None:
+        super().__init__(controller, "2 · Features", more)
+        self._form = RecipeForm(controller, more)
         self._choice = Choice("Features")
         self._choice.setObjectName("features")
         self._choice.chosen.connect(self._choose)
         self._extras: dict[str, QCheckBox] = {}
         self._boxes, self._count = column(), label(role="muted", wrap=True)
-        self._all_columns = button("Use all columns", self._widen, "Trains on every column again.")
+        self._all_columns = button("Use all columns", self._use_all_columns, "Trains on every column again.")
         self.body.addWidget(self._choice)
         self.body.addLayout(self._boxes)
-        for widget in (self.form, self._count, self._all_columns):
+        for widget in (self._form, self._count, self._all_columns):
             self.body.addWidget(widget)
         controller.frame_changed.connect(self._describe)
         self.refresh()
@@ -51,6 +53,7 @@ class FeaturesCard(RecipeCard):
         for key, box in self._extras.items():
             box.setChecked(key in recipe.features)
             box.setEnabled(key not in main)
+            self.more.tuck(box, changed=box.isChecked())
         mixed = any(GROUPS[key].mixed_units for key in recipe.features)
         idle = (
             set(Columns.settings)
@@ -60,7 +63,7 @@ class FeaturesCard(RecipeCard):
         shown = [each for each in recipe.feature_settings() if each not in idle]
         if mixed and MODELS[recipe.model].input_form(settings).comparable:
             shown.append(STANDARDIZE)
-        self.form.show_settings(shown, settings)
+        self._form.offer(shown)
         self._all_columns.setVisible(bool(recipe.columns))
         self._describe()
 
@@ -91,5 +94,5 @@ class FeaturesCard(RecipeCard):
         features = tuple(dict.fromkeys([*main, *extras]))
         self.controller.set_recipe(self.controller.recipe.changed(features=features), "Change the features")
 
-    def _widen(self) -> None:
+    def _use_all_columns(self) -> None:
         self.controller.set_recipe(replace(self.controller.recipe, columns=()), "Use all columns")

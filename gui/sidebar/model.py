@@ -1,32 +1,50 @@
 """The model and its settings."""
 
+from PySide6.QtCore import QTimer
+
 from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.presenters import presenter_class, shown_settings
 from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
-from gui.sidebar.card import RecipeCard
+from gui.sidebar.card import RecipeCard, RecipeForm
 from gui.sidebar.deciding import DecidingForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.formula import Formula
-from gui.widgets.labels import tooltip
+from gui.widgets.labels import label, tooltip
+from gui.widgets.more import More
+
+RARER_MODELS = {"baseline", "bayes-net", "bandit", "adaboost", "additive"}
+"""The list of models offers these only under More."""
+MAIN_SETTINGS = {
+    "naive-bayes": ("k",),
+    "bayes-net": ("k",),
+    "perceptron": ("passes",),
+    "logistic": ("rate", "penalty"),
+    "svm": ("kernel", "c"),
+    "network": ("hidden", "rate"),
+    "knn": ("neighbours",),
+    "tree": ("depth",),
+    "bandit": ("explore",),
+}
+"""The settings that each model's lecture has. A model that is not listed shows its first two."""
+_MORE_MODELS = "more"
 
 
 class ModelCard(RecipeCard):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, "3 · Model")
+    def __init__(self, controller: Controller, more: More) -> None:
+        super().__init__(controller, "3 · Model", more)
         self._choice, self._formula = Choice("Model"), Formula()
         self._choice.setObjectName("model")
         self._choice.chosen.connect(self._choose)
         self._tune = button(
             "Tune on validation", lambda: controller.page_requested.emit("Tune"), "Opens the Tune page."
         )
-        self._deciding, self._was_in_use = DecidingForm(controller), False
-        self._deciding.hide()
-        self.fold(
-            self._deciding, "Decide", "The metric, class weights, a threshold and the cost of mistakes."
-        )
-        for widget in (self._choice, self._deciding, self._formula, self.form, self._tune):
+        tip = "The metric, class weights, a threshold and the cost of mistakes."
+        self._section = self.add_section("deciding", "Metric and costs", tip)
+        self._deciding, self._form = DecidingForm(controller, self._section), RecipeForm(controller, more)
+        self._summary = label(role="muted", wrap=True)
+        for widget in (self._choice, self._summary, self._deciding, self._formula, self._form, self._tune):
             self.body.addWidget(widget)
         self.body.addStretch()
         self.refresh()
@@ -34,13 +52,17 @@ class ModelCard(RecipeCard):
     def refresh(self) -> None:
         controller, dataset = self.controller, self.controller.dataset
         model, values = MODELS[controller.recipe.model], controller.settings
-        self._choice.offer([(key, each.spec.title) for key, each in MODELS.items()], model.spec.name)
+        hidden = set() if self.more.is_open else RARER_MODELS - {model.spec.name}
+        options = [(key, each.spec.title) for key, each in MODELS.items() if key not in hidden]
+        self._choice.offer(options + [(_MORE_MODELS, "More models…")] * bool(hidden), model.spec.name)
+        self._summary.setText(model.spec.help)
+        self._summary.setHidden(self.more.is_open)
         self._choice.setToolTip(tooltip(model.spec.help))
         self._formula.set(
             presenter_class(model).formula(values, 2 if dataset is None else len(dataset.classes))
         )
         taught = dataset is not None and dataset.taught is not None and bool(dataset.taught.any())
-        bearing = {
+        relevant = {
             SHUFFLE: model.spec.order_matters(values),
             TAUGHT_WEIGHT: taught,
             CUTOFF: bool(values["cutoff"]),
@@ -52,16 +74,19 @@ class ModelCard(RecipeCard):
             real_numbers = "number" in dataset.layout.columns.values()
         shown = [
             *shown_settings(model, values, real_numbers),
-            *(each for each, bears in bearing.items() if bears),
+            *(each for each, applies in relevant.items() if applies),
         ]
-        self.form.show_settings(shown, values)
+        main = MAIN_SETTINGS.get(model.spec.name, [each.name for each in model.spec.settings[:2]])
+        self._form.offer(shown, main)
         self._deciding.refresh()
-        if self._deciding.in_use > self._was_in_use:
-            self.unfold(True)
-        self._was_in_use = self._deciding.in_use
-        self._tune.setVisible(any(setting.stops for setting in model.spec.settings))
+        self.more.tuck(self._section)
+        self.more.tuck(self._tune, offered=any(setting.stops for setting in model.spec.settings))
 
     def _choose(self, model: str) -> None:
+        if model == _MORE_MODELS:
+            self.more.setChecked(True)
+            QTimer.singleShot(0, self._choice, self._choice.showPopup)
+            return
         self.controller.set_recipe(
             self.controller.recipe.changed(model=model), f"Use {MODELS[model].spec.title}"
         )

@@ -31,6 +31,8 @@ class Player(QObject):
     changed = Signal()
     """Anything else that the training strip shows has changed."""
     failed = Signal(object)
+    stepped = Signal()
+    """The user moved by one step or to a mistake, and so wants to read that step."""
 
     def __init__(self, parent: QObject, lane: Callable[[], Lane]) -> None:
         super().__init__(parent)
@@ -50,6 +52,8 @@ class Player(QObject):
         """The user, or a saved file, put the playhead where it is."""
         self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
         self._goal: int | None = None
+        self._mistake: tuple[int, bool] | None = None
+        """The step to which Next mistake led, and whether it began again from the start to find it."""
         self._position, self._clock, self._generation = 0.0, 0.0, 0
         self._ticker = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._redraw_pause = QTimer(self, interval=_REDRAW_PAUSE, singleShot=True)
@@ -89,6 +93,18 @@ class Player(QObject):
     def busy(self) -> bool:
         """A run that plays is busy even between two requests to its lane."""
         return self.playing or self._redraw_pause.isActive()
+
+    @property
+    def notice(self) -> str:
+        """Why Next mistake did something other than go on to the next mistake, if it did."""
+        frame = self.frame
+        if not frame or not self._mistake or self._mistake[0] != frame.step or self.stale:
+            return ""
+        if frame.rows is not None and not len(frame.rows):
+            return "This model learns from all the examples at once, so it took one step."
+        if self.at_end or frame.model.finished:
+            return "The run ends here, so there is no later mistake."
+        return "The run had ended, so this is its first mistake." if self._mistake[1] else ""
 
     def hold(self) -> None:
         """Stops all work on a run that is about to be replaced."""
@@ -134,17 +150,35 @@ class Player(QObject):
             self._set_playing(False)
             self._pump()
 
+    def move(self, steps: int) -> None:
+        self.seek(self.step + steps)
+        self.stepped.emit()
+
     def next_mistake(self) -> None:
-        if self.timeline and self.frame and not self.stale:
-            self.pause()
-            self._training.ask(partial(next_mistake, self.frame.model, self.frame.setup.examples), self.seek)
+        """Go to the next step that learns from a mistake. From the end of the run, go to its first."""
+        timeline, frame = self.timeline, self.frame
+        if not timeline or not frame or self.stale:
+            return
+        again = self.at_end or frame.model.finished
+
+        def search() -> int:
+            return next_mistake(timeline.model_at(0) if again else frame.model, frame.setup.examples)
+
+        def go(step: int) -> None:
+            self.seek(step)
+            self._mistake = step, again
+            self.changed.emit()
+
+        self.pause()
+        self._training.ask(search, go)
+        self.stepped.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed, self._position = speed, self.step
         self.changed.emit()
 
     def _set_playing(self, playing: bool) -> None:
-        self.playing = playing
+        self.playing, self._mistake = playing, None
         if playing:
             self._ticker.start()
         else:

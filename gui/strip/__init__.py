@@ -1,48 +1,71 @@
-"""The training strip: the transport, the curves that are the timeline, and the present step written out."""
+"""The training strip: the transport buttons, and the curves that serve as the timeline."""
 
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from gui.base import theme
+from gui.base.keys import spelt
 from gui.state.controller import Controller
+from gui.strip.options import Options
 from gui.strip.remarks import Remarks
 from gui.strip.run_plot import RunPlot
 from gui.strip.step import StepCard
 from gui.strip.transport import Transport
-from gui.widgets.layout import GAP, Card, row, side_width
+from gui.widgets.controls import button
+from gui.widgets.labels import name
+from gui.widgets.layout import Card, row
 from gui.widgets.pacing import Pacer
 
 
-class Strip(QWidget):
+class Strip(Card):
+    """It can fold to one line. It also keeps `step` up to date, which the tab places beside the page."""
+
+    fold_toggled = Signal()
+
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self.transport, self.curves = Transport(controller), RunPlot(controller)
-        self.remarks, self.step = Remarks(controller), StepCard(controller)
-        self.transport.measure.chosen.connect(self.refresh)
-        timeline = Card("", self.transport, (self.curves, 1), self.remarks, spacing=2)
-        timeline.body.setContentsMargins(14, 10, 14, 6)
-        self.setLayout(row((timeline, 1), self.step, spacing=GAP))
-        self._pacer = Pacer(controller.player, self._refresh_in_sight, self)
+        self.transport, self.curves, self.step = (
+            Transport(controller),
+            RunPlot(controller),
+            StepCard(controller),
+        )
+        self.remarks, self.options = Remarks(controller), Options(controller)
+        self._fold = button("", role="more")
+        self._foot = row((self.remarks, 1), self.options.more, self._fold, spacing=2)
+        super().__init__("", self.transport, (self.curves, 1), self._foot, self.options)
+        self.setAccessibleName("Training")
+        self.folded: bool | None = None
+        self._fold.setObjectName("fold-strip")
+        self._fold.clicked.connect(self.fold_toggled)
+        self.options.changed.connect(self.refresh)
+        self._pacer = Pacer(controller.player, self.refresh, self)
         for signal in (controller.player.changed, controller.record_changed, theme.events().changed):
             signal.connect(self._pacer.ask)
-        self.refresh()
 
-    def fit(self, height: int) -> None:
-        """To a tab of this height."""
-        self.setFixedHeight(max(round(height * 0.255), theme.pixels(60) + 120))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.step.setFixedWidth(side_width(self.width()))
+    def set_folded(self, folded: bool) -> None:
+        if folded == self.folded:
+            return
+        self.folded = folded
+        direction = QBoxLayout.Direction
+        self.body.setDirection(direction.LeftToRight if folded else direction.TopToBottom)
+        self.body.setStretchFactor(self._foot, int(folded))
+        self.body.setSpacing(12 if folded else 2)
+        self.body.setContentsMargins(14, 6 if folded else 10, 14, 6)
+        title = "Show training" if folded else "Fold"
+        self._fold.setText(f"{title} {'▴' if folded else '▾'}")
+        name(self._fold, title, f"Opens the training strip, or folds it to one line ({spelt('Shift+F9')}).")
+        self.curves.set_compact(folded)
+        self.options.more.setHidden(folded)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def _refresh_in_sight(self) -> None:
-        if self.isVisible():
-            self.refresh()
-
     def refresh(self) -> None:
+        if not self.isVisible():
+            return
         self.transport.refresh()
-        self.curves.refresh(self.transport.curve)
+        self.options.refresh(offered=not self.folded)
+        self.curves.refresh(self.options.curve)
         self.remarks.refresh()
-        self.step.refresh()
+        if self.step.isVisible():
+            self.step.refresh()

@@ -9,6 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from core.base.formatting import counted, number, percent
 from core.base.frozen import Array
@@ -21,6 +22,7 @@ from gui.base import theme
 from gui.state.controller import Controller
 from gui.strip.transport import MOVES
 from gui.widgets.labels import name
+from gui.widgets.painting import LEFT
 from gui.widgets.plot import Plot, pen
 from gui.widgets.wheel import WheelGuard
 
@@ -31,6 +33,8 @@ _KEYS = {
 
 
 class RunPlot(Plot):
+    _compact = False
+
     def __init__(self, controller: Controller) -> None:
         super().__init__("Training curves")
         self._controller, self._player = controller, controller.player
@@ -52,6 +56,14 @@ class RunPlot(Plot):
         WheelGuard(self)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+
+    def set_compact(self, compact: bool) -> None:
+        """A compact plot fits on one line: it has no axes, and gives only its main figure."""
+        self._compact = compact
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        for side in ("left", "bottom"):
+            self.showAxis(side, not compact)
+        self.restyle()
 
     def refresh(self, measure: Curve) -> None:
         timeline, pins = self._player.timeline, self._controller.pins
@@ -103,10 +115,11 @@ class RunPlot(Plot):
 
     def restyle(self) -> None:
         super().restyle()
+        self.setMinimumHeight(0 if self._compact else theme.pixels(56) + 24)
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
         readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")
-        self.getPlotItem().layout.setContentsMargins(0, 9, readout + 10, 0)
+        self.getPlotItem().layout.setContentsMargins(0, 0 if self._compact else 9, readout + 10, 0)
 
     def _scale(self, measure: Curve, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])
@@ -148,6 +161,13 @@ class RunPlot(Plot):
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         timeline, box = self._player.timeline, self.getViewBox().sceneBoundingRect()
         painter.setFont(theme.font(12, bold=True))
+        if self._compact:
+            main = [text for text, token in self.readout if token == "accent"]
+            painter.setPen(theme.colour("accent"))
+            painter.drawText(
+                box.translated(box.width() + 8, 0), LEFT | Qt.TextFlag.TextDontClip, "".join(main)
+            )
+            return
         for place, (text, token) in enumerate(self.readout):
             painter.setPen(theme.colour(token))
             painter.drawText(int(box.right()) + 8, int(box.top()) + theme.pixels(10 + 18 * place), text)
@@ -191,17 +211,17 @@ class RunPlot(Plot):
 
 
 def _is_chosen(timeline: Timeline, measure: Curve) -> bool:
-    """The baseline and the best step belong to the curve of the recipe's metric."""
+    """Whether this is the curve of the recipe's metric, to which the baseline and the best step belong."""
     return measure == curves.chosen(timeline.setup.recipe.criterion)
 
 
 def _settled(steps: Array, values: Array) -> Array:
-    """Without the first few steps, whose wild values would flatten the rest of the curve."""
+    """A curve's values after its first few steps, which are wild and would flatten the rest."""
     return np.asarray(values[steps >= 0.03 * steps[-1] - 10])
 
 
 def _span(timeline: Timeline) -> int:
-    """A run of unknown length gets room as it grows."""
+    """The number of steps that the plot spans. For a run of unknown length it doubles as the run grows."""
     if timeline.complete or not timeline.plan.open_ended:
         return max(timeline.last_step, 1)
     return min(timeline.plan.steps, max(16, 1 << timeline.latest.step.bit_length()))

@@ -1,24 +1,25 @@
-"""Start, back, play, step, next mistake and end, with the speed and the choice of curve."""
+"""The buttons that move the playhead: Start, Back, Play, Step, Next mistake and End."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from core.presenters.displays import Curve
-from core.training import curves
 from gui.base import theme
 from gui.base.keys import spelt
 from gui.state.controller import Controller
 from gui.state.player import AUTO, FLAT_OUT
-from gui.widgets.controls import Choice, button, saved_as
+from gui.widgets.controls import button
 from gui.widgets.labels import restyle
 from gui.widgets.layout import row
 
 SPEEDS = (
-    {AUTO: "Auto speed"} | {n: f"{n:,} a second" for n in (1, 3, 10, 30, 100, 1000)} | {FLAT_OUT: "Flat out"}
+    {AUTO: "Auto speed"}
+    | {n: f"{n:,} a second" for n in (1, 3, 10, 30, 100, 1000)}
+    | {FLAT_OUT: "Full speed"}
 )
 
 
@@ -47,9 +48,9 @@ def _change_speed(notches: int, controller: Controller) -> None:
 
 MOVES = {
     "start": Move("Start", "Shift+F6", "Goes back to before any training", lambda c: c.player.seek(0)),
-    "back": Move("Back", "F6", "Goes back one step", lambda c: c.player.seek(c.player.step - 1)),
+    "back": Move("Back", "F6", "Goes back one step", lambda c: c.player.move(-1)),
     "play": Move("Play", "F5", "Plays or pauses training", _play_or_pause),
-    "step": Move("Step", "F7", "Trains one step", lambda c: c.player.seek(c.player.step + 1)),
+    "step": Move("Step", "F7", "Trains one step", lambda c: c.player.move(1)),
     "mistake": Move(
         "Next mistake",
         "F8",
@@ -67,69 +68,66 @@ SPEED_MOVES = (
 class Transport(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller = controller
+        self._controller, self._only_play = controller, False
         self._look: object = None
-        self._curves = [curves.ACCURACY]
+        self._full_width = 0
         self.buttons = {
             key: button(move.title, partial(move.run, controller), f"{move.tip} ({spelt(move.shortcut)}).")
             for key, move in MOVES.items()
         }
         for key, each in self.buttons.items():
             each.setObjectName(key)
-        self.buttons["play"].setProperty("role", "primary")
-        self.speed = Choice(
-            "Speed", "Steps a second. Auto is slow enough to follow on points, else flat out."
-        )
-        self.measure = Choice("Curves", "What the curves show.")
-        self.speed.setObjectName("speed")
-        self.measure.setObjectName("measure")
-        saved_as(self.speed, "strip.speed")
-        saved_as(self.measure, "strip.curve")
-        self.speed.chosen.connect(controller.player.set_speed)
-        self._row = row(*self.buttons.values(), self.speed, None, self.measure, spacing=5)
+        self._row = row(*self.buttons.values(), None, spacing=5)
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._row)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    @property
-    def curve(self) -> Curve:
-        return self._curves[max(self.measure.currentIndex(), 0)]
+    def show_only_play(self, only_play: bool) -> None:
+        self._only_play = only_play
+        for key, each in self.buttons.items():
+            each.setVisible(key == "play" or not only_play)
+        self.refresh()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._full_width, self._row.sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self._full_width if self._only_play else 0, self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
         player = self._controller.player
-        self.speed.offer(list(SPEEDS.items()), player.speed)
-        if player.timeline or not self.measure.count():
-            offered = curves.measures(player.timeline) if player.timeline else [curves.ACCURACY]
-            newly_chosen, self._curves = None if offered[0] == self._curves[0] else offered[0].key, offered
-            self.measure.offer([(curve.key, curve.title) for curve in offered], newly_chosen)
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
         for key, each in self.buttons.items():
             each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))
-        titles = {box: box.currentText() for box in (self.speed, self.measure)}
-        if (look := (player.playing, titles, self.width(), theme.tokens, theme.scale)) != self._look:
+        look = (player.playing, self._only_play, self.width(), theme.tokens, theme.scale)
+        if look != self._look:
             self._look = look
-            for box, title in titles.items():
-                box.setFixedWidth(QFontMetrics(theme.font()).horizontalAdvance(title) + 46)
-            for brevity in range(4):
-                self._dress(player.playing, brevity)
-                if self._row.sizeHint().width() <= self.width():
+            for brevity in range(3):
+                self._label_buttons(player.playing, brevity)
+                if not brevity:
+                    self._full_width = self._row.sizeHint().width()
+                if self._only_play or self._row.sizeHint().width() <= self.width():
                     break
+            self.updateGeometry()
 
-    def _dress(self, playing: bool, brevity: int) -> None:
-        """The tighter the room, the fewer the words. Last goes the speed, which the Train menu also sets."""
-        for key in ("start", "back", "step", "end"):
-            self.buttons[key].setIcon(theme.icon(key))
-            self.buttons[key].setText("" if brevity else MOVES[key].title)
-        self.buttons["mistake"].setText("Mistake" if brevity > 1 else MOVES["mistake"].title)
-        play, title = self.buttons["play"], "Pause" if playing else "Play"
-        play.setIcon(theme.icon(title.lower(), "on_accent"))
-        play.setText("" if brevity > 1 else title)
-        play.setAccessibleName(title)
-        play.setFixedWidth(38 + (0 if brevity > 1 else theme.pixels(42)))
-        self.speed.setVisible(brevity < 3)
-        for each in self.buttons.values():
+    def _label_buttons(self, playing: bool, brevity: int) -> None:
+        """With too little room the icons go first. With even less, Start and End keep only their icons."""
+        for key, each in self.buttons.items():
+            icon_only = brevity > 1 and key in ("start", "end")
+            has_icon = key != "mistake" and (icon_only or not brevity)
+            each.setIcon(theme.icon(key) if has_icon else QIcon())
+            each.setText("" if icon_only else MOVES[key].title)
             restyle(each, "tight", bool(brevity))
-            each.setFixedHeight(self.speed.sizeHint().height())
+        play, title = self.buttons["play"], "Pause" if playing else "Play"
+        restyle(play, "role", "" if self._only_play else "primary")
+        play.setIcon(theme.icon(title.lower(), "text" if self._only_play else "on_accent"))
+        play.setText("Pause")  # the longer title sets the width, so that the buttons after it stay put
+        play.setMinimumWidth(play.sizeHint().width())
+        play.setText(title)
+        play.setAccessibleName(title)
+        for each in self.buttons.values():
+            each.setFixedHeight(play.sizeHint().height())
         self._row.invalidate()

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 )
 
 from core.base.bidi import isolated
-from gui.base import theme
 from gui.widgets.labels import literal, name
 from gui.widgets.layout import row
 from gui.widgets.wheel import WheelGuard
@@ -115,7 +114,7 @@ class Option(NamedTuple):
 class Segments(QWidget):
     """A row of buttons, each with a key, of which one is on. `chosen` is for the user's choices only.
 
-    Where large text leaves no room for the row, the buttons that are off fold into a menu.
+    Where there is no room for the row, the buttons that are off fold into a menu.
     """
 
     chosen = Signal(str)
@@ -127,7 +126,7 @@ class Segments(QWidget):
         self._offered: Collection[str] = ()
         self._role, self._group, self._row = role, QButtonGroup(self), row(spacing=4)
         self._more = menu_button("", self._list, "The other choices.", role)
-        self._more.setAccessibleName("More")
+        self._more.setAccessibleName("Other choices")
         self._more.setFixedWidth(30)
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._row.setAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -189,13 +188,13 @@ class Segments(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         whole, widest = self.sizeHint(), max(size.width() for size in self._sizes())
-        return whole.boundedTo(QSize(widest + 34, whole.height())) if theme.scale > 1 else whole
+        return whole.boundedTo(QSize(widest + 34, whole.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fold()
 
     def _fold(self) -> None:
-        tight = theme.scale > 1 and self.isVisible() and self.width() < self.sizeHint().width()
+        tight = self.isVisible() and self.width() < self.sizeHint().width()
         room = (
             self.width()
             - 30

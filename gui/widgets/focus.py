@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSplitter, QWidget
 
 
 class FocusRing(QFrame):
@@ -40,6 +40,10 @@ def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
         return
     elif isinstance(part, QScrollArea):
         yield from _stops(part.widget())
+    elif isinstance(part, QSplitter):
+        for place in range(part.count()):
+            yield from _stops(part.handle(place))
+            yield from _stops(part.widget(place))
     elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part
     else:

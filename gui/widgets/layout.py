@@ -16,20 +16,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.base import theme
 from gui.widgets.filling import fill_window, offer_filling
 from gui.widgets.labels import Elided
 
 GAP = 12
 """Between cards."""
+UNBOUNDED = 2**24 - 1
+"""The maximum size of a widget that has none."""
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """With a stretch factor, if in a pair. None is empty space that stretches."""
 Box = TypeVar("Box", bound=QBoxLayout)
-
-
-def side_width(page_width: int) -> int:
-    """Of the cards at the right, so that the page's and the strip's line up."""
-    return max(round(page_width * 0.31), min(theme.pixels(310), round(page_width * 0.36)))
 
 
 def fill(box: Box, parts: Sequence[Part], spacing: int) -> Box:
@@ -57,6 +53,13 @@ def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return box
 
 
+def holder(layout: QLayout) -> QWidget:
+    """A plain widget that holds a layout, so that its parts can be placed or hidden as one."""
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
 class Stack(QStackedWidget):
     """Shows one view at a time. Each has a holder, which keeps its place while it fills the window."""
 
@@ -68,10 +71,8 @@ class Stack(QStackedWidget):
             self.add(view)
 
     def add(self, view: QWidget) -> None:
-        holder = QWidget()
-        holder.setLayout(row(view))
         self._views.append(view)
-        self.addWidget(holder)
+        self.addWidget(holder(row(view)))
 
     @property
     def view(self) -> QWidget:
@@ -82,7 +83,7 @@ class Stack(QStackedWidget):
 
     def minimumSizeHint(self) -> QSize:
         """A view that is out of sight asks for no room."""
-        return holder.minimumSizeHint() if (holder := self.currentWidget()) else QSize()
+        return shown.minimumSizeHint() if (shown := self.currentWidget()) else QSize()
 
 
 def empty(layout: QLayout) -> None:
@@ -97,9 +98,8 @@ def empty(layout: QLayout) -> None:
 
 def scrolling(layout: QLayout) -> QScrollArea:
     """For what may be taller than its place."""
-    content = QWidget()
+    content = holder(layout)
     content.setObjectName("scrolled")
-    content.setLayout(layout)
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)

@@ -1,6 +1,6 @@
 """What every page has in common."""
 
-from PySide6.QtCore import QObject, QSize, SignalInstance
+from PySide6.QtCore import QObject, QSize, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,12 +12,18 @@ from gui.state.lanes import Lane
 class Page(QWidget):
     """Follows the playhead and the theme, but does no work while it is out of sight."""
 
+    aside_changed = Signal()
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
         self._outdated = True
         self.room = QSize(1000, 500)
         """The tab gives a page this much. A page arranges itself by it, since its own size follows."""
+        self.beside_step = False
+        """Whether the step stands beside the page."""
+        self.aside, self.wants_aside = QWidget(self, visible=False), False
+        """The tab shows this part of the page in the column at the right, below any step."""
         self.follow(controller.frame_changed, theme.events().changed)
 
     def refresh(self) -> None:
@@ -26,6 +32,16 @@ class Page(QWidget):
 
     def arrange(self) -> None:
         """Fits the page's parts to its room, which has changed."""
+
+    @property
+    def cramped(self) -> bool:
+        """Whether the step leaves room only for the page's main part."""
+        return self.beside_step and self.room.width() < theme.pixels(820)
+
+    def show_aside(self, wanted: bool) -> None:
+        if wanted != self.wants_aside:
+            self.wants_aside = wanted
+            self.aside_changed.emit()
 
     def finish_typing(self) -> None:
         """Hands the controller any input that it does not have yet, before a save or a move to a stop."""
@@ -45,6 +61,7 @@ class Page(QWidget):
     def retire(self) -> None:
         """The tab now holds another kind of data, of which this page must hear nothing."""
         self.hide()
+        self.aside.setParent(self)  # which hides it
         self.controller.lanes.release(self)
         for each in (self, *self.findChildren(QObject)):
             self.controller.disconnect(each)

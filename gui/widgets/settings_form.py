@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
 from core.base.settings import Setting, Settings, Value
 from gui.base import theme
@@ -37,7 +37,7 @@ class Field(QWidget):
             self.setLayout(row((Elided(setting.label), 1), self._control))
         else:
             self._control = self._number()
-            self.setLayout(column(row((Elided(setting.label), 1), self._control), self._slider, spacing=0))
+            self.setLayout(column(row(Elided(setting.label), (self._control, 1)), self._slider, spacing=0))
         self._control.setObjectName(setting.name)
         for widget in (self, self._control, self._slider):
             name(widget, setting.label, setting.help)
@@ -45,7 +45,8 @@ class Field(QWidget):
     def _number(self) -> QLineEdit:
         typed = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         typed.setProperty("role", "value")
-        typed.setFixedWidth(theme.pixels(72))
+        typed.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        typed.setMinimumWidth(theme.pixels(56))
         typed.editingFinished.connect(lambda: self._emit(typed.text()) if typed.isModified() else None)
         self._slider.valueChanged.connect(lambda place: self._emit(self.setting.stops[place]))
         return typed
@@ -74,18 +75,18 @@ class SettingsForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._fields: dict[Setting, Field] = {}
+        self.fields: dict[Setting, Field] = {}
         self._column = column(spacing=7)
         self.setLayout(self._column)
 
     def show_settings(self, settings: Sequence[Setting], values: Settings) -> None:
-        if list(settings) != list(self._fields):
+        if list(settings) != list(self.fields):
             empty(self._column)
-            self._fields = {setting: Field(setting) for setting in settings}
-            for field in self._fields.values():
+            self.fields = {setting: Field(setting) for setting in settings}
+            for field in self.fields.values():
                 field.changed.connect(self.changed)
                 self._column.addWidget(field)
-        for setting, field in self._fields.items():
+        for setting, field in self.fields.items():
             field.show_value(values[setting.name])
             field.setVisible(setting.applies(values))
         self.setVisible(bool(settings))

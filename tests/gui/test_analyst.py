@@ -15,7 +15,6 @@ from core.editing.changes import relabelled
 from core.models import MODELS
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from gui.base import theme
 from tests.datasets import matrix, small_pictures, small_table, small_texts, table
 from tests.gui.shell.files.clerk import Clerk
 from tests.gui.user import LEFT
@@ -35,7 +34,6 @@ def partly_labelled(whole, labelled):
 
 def test_a_cost_becomes_the_metric_and_reaches_the_verdicts_the_curves_and_the_report(user, tmp_path):
     page = user.open(overlapping(), "Evaluate", model="logistic")
-    user.click("decide")
     user.enter("Cost", "5")
     expected = core.evaluate(core.train(overlapping(), model="logistic", costs={("yes", "no"): 5}))
     (_, alarms), (misses, _) = expected.confusion
@@ -83,16 +81,11 @@ def test_a_clearly_better_recipe_is_offered_on_the_users_own_data(user):
     assert user.tab.offer.isHidden()
 
 
-def test_with_large_text_an_offer_takes_no_height_from_the_page(user):
-    page = user.open(small_texts(60), "Evaluate")
+def test_few_labels_bring_an_offer_to_train_on_all(user):
+    user.open(small_texts(60), "Evaluate")
     assert "Only 36 of your 60 labels" in user.tab.offer.message.text()
-    theme.apply(False, 1.3)
-    user.settle()
-    assert user.tab.offer.message.text() == "Only 36 are trained on"
-    assert "of your 60 labels" in user.tab.offer.toolTip()
-    room = page.room.height()
     user.click("Train on all")
-    assert user.tab.offer.isHidden() and page.room.height() - room <= 4
+    assert user.tab.offer.isHidden() and user.controller.split.sizes() == (60, 0, 0)
 
 
 def test_one_key_labels_the_item_of_least_margin_and_the_model_follows(user, tmp_path):

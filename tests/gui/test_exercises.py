@@ -119,7 +119,7 @@ def test_an_exercise_is_set_saved_reopened_solved_and_printed(user, tmp_path):
     user.click("Reveal")
     assert "Outlook?" in user.find("this-step").text()
     user.click("End the exercise")
-    assert user.find("arithmetic").isVisible() and open_saved(path).exercise
+    assert user.find("verdict").isVisible() and open_saved(path).exercise
     user.press("Ctrl+Z")
     assert user.find("Reveal").isVisible()
 

@@ -42,7 +42,7 @@ def test_every_stop_finds_its_view_and_fits_the_window(user, name):
 
 def test_lessons_open_on_their_subjects(user):
     assert "0.4 × 0.1 × 0.12 = 0.0048" in open_lesson(user, "bayes-rule").working.text.toPlainText()
-    assert user.tab.strip.isHidden()
+    assert not user.tab.strip.isVisible()
     user.press("Ctrl+W")
     assert open_lesson(user, "sigmoid").picture.curve.isVisible() and user.tab.page.picture.curve.z == 5
     user.press("Ctrl+W")
@@ -130,7 +130,7 @@ def test_a_card_that_fills_the_window_gives_way_when_its_page_moves_on(user):
 
 def test_a_model_beside_goes_with_its_kind_of_data_and_comes_back_with_it(user, tmp_path):
     user.open("moons", "Boundary")
-    pick(user, "Beside", "Decision tree")
+    pick(user, "Compare with", "Decision tree")
     user.choose("dataset", "SpamAssassin")
     core.save(user.controller.capture().to_save(), tmp_path / "work.perceptory")
     assert open_saved(tmp_path / "work.perceptory").beside is None
@@ -140,7 +140,7 @@ def test_a_model_beside_goes_with_its_kind_of_data_and_comes_back_with_it(user, 
 
 def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
     page = user.open("moons", "Boundary", model="forest", settings={"trees": 20})
-    pick(user, "Beside", "Gradient boosting")
+    pick(user, "Compare with", "Gradient boosting")
     beside = page.beside.picture
     assert (beside.scene.frame.step, beside.scatter, beside.shown) == (
         100,
@@ -152,18 +152,18 @@ def test_two_models_stand_side_by_side_under_one_playhead(user, tmp_path):
         user.click("step")
     alone = core.evaluate(core.train("moons", model="boosting", settings={"trees": 10})).accuracy
     assert f"Gradient boosting · validation {percent(alone)} · 10 rounds" in user.reads()
-    pick(user, "Beside", "This recipe")
+    pick(user, "Compare with", "This recipe")
     user.enter("depth", "1")
     assert "Depth 1 ·" in user.reads() and "Depth 20 ·" in user.reads()
     Clerk(user).choose("Save", tmp_path / "a.perceptory")
     assert user.open(open_saved(tmp_path / "a.perceptory"), "Boundary").beside.picture.scene
-    pick(user, "Beside", "Nothing")
-    assert user.find("probe-verdict").isVisible()
+    pick(user, "Compare with", "Nothing")
+    assert not user.tab.page.beside.picture.isVisible()
 
 
 def test_a_model_with_other_features_is_not_drawn_on_the_principal_plane(user):
     page = user.open(SMALL["text"](), "Boundary", features=("letters",))
-    pick(user, "Beside", "This recipe")
+    pick(user, "Compare with", "This recipe")
     assert page.beside.picture.scene
     user.controller.set_recipe(replace(user.controller.recipe, features=("counts",)))
     user.settle()

@@ -33,7 +33,6 @@ class Witness:
         for dialog in ("getSaveFileName", "getOpenFileName"):
             monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(self.target), ""))
         user.open(numbered(), "Data", model="perceptron", settings={"passes": 2})
-        user.click("adjust")
         self.browse()
 
     def file(self, title, name):
@@ -133,7 +132,6 @@ class Witness:
         self.user.window.files.open(path)
         self.clerk.settle()
         self.user.controller.player.set_speed(float("inf"))
-        self.user.click("adjust")
 
     def predict(self):
         dataset, rows = self.user.controller.dataset, self.chance.sample(range(20), 3)

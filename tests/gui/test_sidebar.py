@@ -43,7 +43,6 @@ def test_a_recipe_that_cannot_train_leaves_no_result_standing(user):
 
 def test_the_split_s_shares_and_seed(user):
     user.open("iris")
-    user.click("adjust")
     user.enter("split", "80/20/0")
     assert "120 train · 30 validation" in user.reads()
     first = user.controller.split.rows(Part.VALIDATION)
@@ -55,7 +54,6 @@ def test_the_split_s_shares_and_seed(user):
 
 def test_a_generated_set_takes_a_size_and_classes(user):
     user.open("blobs", "Boundary")
-    user.click("adjust")
     user.enter("size", "500")
     user.enter("classes", "10")
     assert "500 points · 10 classes" in user.reads()
@@ -105,7 +103,7 @@ def test_two_hundred_rapid_changes_leave_exactly_the_last_one_s_result(user):
 def test_the_original_of_an_edited_set_opens_beside_it(user):
     view, edited = user.open("moons", "Boundary").view, user.tab
     size = len(user.controller.dataset)
-    user.click("Add")
+    user.click("Add points")
     user.drag(view, [view.rect().center()])
     user.choose("dataset", "Moons")
     assert [len(tab.controller.dataset) for tab in user.window.tabs] == [size + 1, size]

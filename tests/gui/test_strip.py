@@ -127,7 +127,8 @@ def test_the_transport_fits_at_every_text_size_with_the_recipe_shown_or_folded(u
             transport = user.tab.strip.transport
             controls = [each for each in transport.buttons.values() if each.objectName() != "play"]
             assert all(each.width() >= each.sizeHint().width() for each in controls)
-            assert transport.rect().contains(transport.measure.geometry())
+            assert transport.rect().contains(transport.buttons["end"].geometry())
+            assert transport.buttons["step"].text() == "Step"
             shown.append("3 · MODEL" in user.reads())
             user.press("F9")
         assert shown == [scale == 1, scale > 1]
@@ -135,7 +136,7 @@ def test_the_transport_fits_at_every_text_size_with_the_recipe_shown_or_folded(u
         theme.apply(False)
 
 
-def test_the_tab_key_goes_from_the_recipe_through_the_page_to_the_strip(user):
+def test_the_tab_key_goes_from_the_recipe_through_the_page_and_the_strip_to_the_step(user):
     user.open("blobs", "Boundary")
     user.choose("model", "Perceptron")
     user.find("model").setFocus()
@@ -143,7 +144,7 @@ def test_the_tab_key_goes_from_the_recipe_through_the_page_to_the_strip(user):
     for _ in range(25):
         user.press("Tab")
         visited.append(user.window.focusWidget().accessibleName())
-    wanted = ["Passes", "Bias", "Tune on validation", "Boundary", "The plane", "In full…", "Start"]
+    wanted = ["Passes", "More settings", "Boundary", "The plane", "Start", "Size of the step"]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted
 
 

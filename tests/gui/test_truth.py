@@ -55,7 +55,7 @@ def test_a_homework_step_of_logistic_regression_is_the_textbooks(user):
 
 
 def test_an_examples_activation_is_labelled_as_before_or_after_its_update(user):
-    page = user.open("blobs", "Boundary", model="perceptron")
+    user.open("blobs", "Boundary", model="perceptron")
     for move in ("start", "mistake", "mistake", "mistake"):
         user.click(move)
     frame = user.controller.frame
@@ -64,14 +64,14 @@ def test_an_examples_activation_is_labelled_as_before_or_after_its_update(user):
     assert f"Before the update, z = {signed(before).lstrip('+')}" in user.find("this-step").text().replace(
         "= +", "= "
     )
-    assert f"AFTER THE STEP\n{user.find('probe-verdict').text()}\nz = {signed(after)}" in user.reads(page)
+    user.click("Hide the step")
+    assert f"AFTER THE STEP\n{user.find('probe-verdict').text()}\nz = {signed(after)}" in user.reads()
 
 
 def test_the_positive_class_is_chosen_in_the_sidebar(user):
     user.open("blobs", "Evaluate", model="logistic", settings={"cutoff": 1})
     items, before = user.controller.dataset.items, user.controller.frame.classifier
     assert "With “B” as the positive class" in user.reads()
-    user.click("adjust")
     user.choose("positive", "A")
     after = user.controller.frame.classifier
     assert "With “A” as the positive class" in user.reads()

@@ -5,7 +5,7 @@ from functools import partial
 
 from core.base.frozen import Array, replace
 from core.training.frame import Frame
-from core.views.boundary.other_runs import ORDERS, final_borders
+from core.views.boundary.other_runs import final_borders
 from core.views.boundary.plane import Scatter, number_columns, on_columns
 from core.views.boundary.scene import Scene, scene
 from gui.base import theme
@@ -15,9 +15,9 @@ from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
 from gui.pages.boundary.tools import REACH, Brush
 from gui.state.controller import Controller
-from gui.widgets.controls import button, saved_as
+from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label
-from gui.widgets.layout import GAP, Card, row, side_width
+from gui.widgets.layout import Card, row
 from gui.widgets.page import Page
 from gui.widgets.plane.key import ClassKey
 from gui.widgets.plane.layers import MOST_MARKERS
@@ -26,27 +26,25 @@ from gui.widgets.plane.view import PlaneView
 _HURRIED, _QUICK, _THOROUGH = 0.006, 0.025, 4.0
 """A scene takes about so many seconds during fast play, after a change, and at rest."""
 _REST = 60  # milliseconds without a step, after which a rough scene is refined
-"""Seconds for a scene: while things move, and once they rest."""
 
 
 class BoundaryPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.view, self.toolbar = PlaneView(controller.legend), Toolbar(controller)
-        self.caption, self.key = label(role="muted", wrap=True), Elided(role="muted")
+        self.caption, self.key = label(role="muted", wrap=True), Elided(role="muted", lines=2)
         self._narrow = button("Train on these two", self._train_on_axes, "Leaves out every other column.")
         self._brush = Brush(controller, self.view)
         self.probe = Probe(controller, self.view, self._ready, self)
         self.beside, self._classes = Beside(controller, self.view, self), ClassKey(controller.legend)
-        tip = f"Trains again in {ORDERS} other orders, and draws where each run ends."
-        self.other_runs = button("Other orders", self._follow_others, tip, "flat")
-        self.other_runs.setCheckable(True)
-        saved_as(self.other_runs, "boundary.other-runs")
+        self.toolbar.other_runs.clicked.connect(self._follow_others)
+        self.toolbar.other_runs.clicked.connect(self.invalidate)
         panes = row(*((pane, 1) for pane in self.beside.panes), spacing=0)
-        self._panes, legend = panes, row(self._classes, (self.key, 1), self.other_runs)
+        self._panes, legend = panes, row(self._classes, (self.key, 1))
         plane = Card("", self.toolbar, (panes, 1), legend, row((self.caption, 1), self._narrow), spacing=5)
         plane.body.setContentsMargins(14, 12, 14, 8)
-        self.setLayout(row((plane, 1), self.probe.cards, spacing=GAP))
+        self.setLayout(row(plane))
+        self.aside.setLayout(self.probe.cards)
 
         self._slicing, self._drawing, self._polishing = self.lane(), self.lane(), self.lane()
         self._ordering, self._ordered = self.lane(), object()
@@ -57,7 +55,6 @@ class BoundaryPage(Page):
         self._asked_at = 0.0
         self._placed: object = None
         self._playing = False
-        """When the latest scene was asked for."""
         self.follow(controller.choices_changed, controller.probe_changed, self.toolbar.changed)
         self.follow(controller.staging.beside_changed)
         controller.player.changed.connect(self._follow_figures)
@@ -71,6 +68,7 @@ class BoundaryPage(Page):
         frame = self.controller.frame
         self._follow_data()
         self._make_room()
+        self.toolbar.show_extras()
         axes = self.toolbar.axes
         if not frame or (axes and not set(axes) <= set(number_columns(frame.setup.dataset))):
             self._blank()
@@ -88,8 +86,7 @@ class BoundaryPage(Page):
         two = bool(self.controller.staging.beside)
         self._panes.setStretch(1, two)
         self._panes.setSpacing(8 * two)
-        for card in (self.probe.verdict, self.probe.arithmetic):
-            card.setHidden(two or self.controller.staging.concealed)
+        self.probe.offer_cards()
         self.beside.follow()
 
     def _follow_figures(self) -> None:
@@ -97,7 +94,7 @@ class BoundaryPage(Page):
             self.beside.follow()
 
     def _follow_others(self) -> None:
-        drawn = self.view.scene if self.other_runs.isChecked() else None
+        drawn = self.view.scene if self.toolbar.other_runs.isChecked() else None
         asked = drawn and (drawn.frame.setup, drawn.plane, drawn.regions.window)
         if asked != self._ordered:
             self._ordered = asked
@@ -124,6 +121,7 @@ class BoundaryPage(Page):
             toolbar.axes,
             toolbar.class_name,
             toolbar.tools.current(),
+            toolbar.more.is_open,
         )
         if dataset is None or not split or state == self._placed:
             return
@@ -136,9 +134,7 @@ class BoundaryPage(Page):
         self.view.reach = REACH.get(brush.tool, 0)
         self.view.titles = toolbar.axes or ("first component", "second component")
         empty = not len(dataset) and not controller.exported and dataset.noun == "point"
-        self.view.message = (
-            "Click here with Add or Spray. The menu beside them picks the class." if empty else ""
-        )
+        self.view.message = "Click here to add points. The menu above picks their class." if empty else ""
         self.probe.take_up(brush.tool == "probe")
         if toolbar.axes and not toolbar.groups.isChecked():
             self._show_scatter(on_columns(dataset, split, toolbar.axes))
@@ -215,7 +211,7 @@ class BoundaryPage(Page):
         parts = ["filled: train", "hollow: validation"]
         if drawn and self.view.groups is None:
             marks = {
-                f"coloured lines: {len(self.view.others)} other orders": bool(self.view.others),
+                f"coloured lines: {len(self.view.others)} reshuffled runs": bool(self.view.others),
                 "ring: this step": len(self.view.current) > 0,
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
@@ -230,7 +226,6 @@ class BoundaryPage(Page):
         self.key.setText(" · ".join(parts))
         self.caption.setText(made.caption if made else "")
         self.caption.setVisible(bool(self.caption.text()))
-        self.other_runs.setVisible(bool(drawn and len(drawn.frame.setup.train) and self.toolbar.axes))
         self._narrow.setVisible(bool(made and made.others and not self.controller.exported))
 
     def _train_on_axes(self) -> None:
@@ -238,6 +233,5 @@ class BoundaryPage(Page):
             self.controller.set_recipe(replace(self.controller.recipe, columns=axes), "Train on two columns")
 
     def arrange(self) -> None:
-        for card in (self.probe.verdict, self.probe.arithmetic):
-            card.setFixedWidth(side_width(self.room.width()))
+        self.probe.offer_cards()
         self.probe.pacer.ask()

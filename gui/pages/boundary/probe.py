@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QPoint
 from core.base.frozen import Array
 from core.data.items import Items, Table
 from core.editing.painting import tidy
+from core.models.scores import ScoreKind
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, same_columns
 from core.views.boundary.probe import Probed, read
@@ -17,16 +18,17 @@ from gui.pages.boundary.hover import HoverCard
 from gui.pages.boundary.slices import Slice
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
+from gui.widgets.controls import button
 from gui.widgets.layout import GAP, column
 from gui.widgets.pacing import Pacer
 from gui.widgets.page import Page
-from gui.widgets.plane.decision import Decision
+from gui.widgets.plane.decision import Curve
 from gui.widgets.plane.picture import NOWHERE
 from gui.widgets.plane.view import PlaneView
 from gui.widgets.verdict import VerdictCard
 
 _SNAP = 8  # pixels
-_PLACED, _FOLLOWING = "Verdict at the probe", "This step’s example, after the step"
+_PLACED, _FOLLOWING = "Verdict at the tested point", "This step’s example, after the step"
 Ready = Callable[[], tuple[Frame, Slice] | None]
 """Gives the frame and its slice, unless either is still being made."""
 
@@ -41,7 +43,9 @@ class Probe(QObject):
         """On the principal plane: a point, or the row of an item."""
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
         self.arithmetic = ArithmeticCard(controller, conclusion=False)
-        self.decision = Decision(controller.legend)
+        self.decision = Curve()
+        self._clear = button("Clear", self._put_away, "Stops testing this point.", "flat")
+        self.verdict.header.addWidget(self._clear)
         self.verdict.body.addWidget(self.decision, 1)
         self.decision.hide()
         self.cards = column(self.verdict, (self.arithmetic, 3), spacing=GAP)
@@ -55,6 +59,21 @@ class Probe(QObject):
         """While another tool is in hand, the probe stays put and nothing is pointed out."""
         self._in_hand = in_hand
         self._hover.hide()
+
+    @property
+    def _placed(self) -> bool:
+        return self.spot is not None or isinstance(self._controller.probe, Table)
+
+    def offer_cards(self) -> None:
+        """Beside the step, the cards appear only for a point that the user is testing."""
+        staging, page = self._controller.staging, self._page
+        self._clear.setVisible(self._placed)
+        page.show_aside(not (staging.beside or staging.concealed) and (self._placed or not page.beside_step))
+
+    def _put_away(self) -> None:
+        self.spot = None
+        self._controller.set_probe(None)
+        self._view.setFocus()
 
     def blank(self) -> None:
         self._lane.cancel()
@@ -93,7 +112,8 @@ class Probe(QObject):
             self.read()
 
     def read(self) -> None:
-        if self._controller.staging.beside:  # its cards have given way to the second model
+        self.offer_cards()
+        if not self._page.wants_aside:
             self.blank()
             return
         if not (ready := self._ready()):
@@ -134,5 +154,10 @@ class Probe(QObject):
         self.arithmetic.show_explanation(
             explanation, noun="word" if self._controller.kind == "text" else "feature"
         )
-        self.decision.show_reading(reading if self._page.room.height() > theme.pixels(270) else None)
+        # Scores that are shares of votes have no curve from score to decision.
+        has_curve = explanation and explanation.kind is not ScoreKind.SHARE and len(explanation.classes) > 1
+        has_room = not self._page.beside_step and self._page.room.height() > theme.pixels(200)
+        self.decision.setVisible(bool(has_curve and has_room))
+        if explanation and has_curve:
+            self.decision.show_explanation(explanation, self._controller.legend)
         self.cards.setStretch(0, 0 if self.decision.isHidden() else 2)

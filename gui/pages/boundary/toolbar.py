@@ -7,13 +7,15 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.data.dataset import Dataset
+from core.views.boundary.other_runs import ORDERS
 from core.views.boundary.plane import number_columns
 from gui.pages.boundary.beside import fill_beside_menu
 from gui.pages.boundary.tools import TOOLS
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Segments, button, menu_button, saved_as
 from gui.widgets.labels import literal
-from gui.widgets.layout import row
+from gui.widgets.layout import column, row
+from gui.widgets.more import More
 from gui.widgets.plane.layers import marker
 from gui.widgets.teach import ask_class_name
 
@@ -37,23 +39,32 @@ class Toolbar(QWidget):
         self.up = Choice("Up", "The column up the side.", 10)
         saved_as(self.up, "boundary.up")
         self.groups = button(
-            "Groups", self.changed.emit, "Colours the points by k-means, which sees no labels."
+            "k-means", self.changed.emit, "Colours the points by k-means, which sees no labels."
         )
         self.groups.setCheckable(True)
         saved_as(self.groups, "boundary.groups")
-        self.fit = button("Fit", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans.")
+        self.fit = button(
+            "Show all", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans."
+        )
         tip = "Puts a second model on the same points, under the same playhead."
-        self._beside = menu_button("Beside", partial(fill_beside_menu, controller), tip)
-        self._beside.setEnabled(not controller.exported)
-        for signal in (self.tools.chosen, self.across.chosen, self.up.chosen):
+        self._beside = menu_button("Compare with", partial(fill_beside_menu, controller), tip)
+        tip = f"Trains again on {ORDERS} other orders of the examples, and draws where each run ends."
+        self.other_runs = button("Reshuffled runs", tip=tip)
+        self.other_runs.setCheckable(True)
+        saved_as(self.other_runs, "boundary.other-runs")
+        self.more = More("plane", "Spraying, moving and erasing points, a second model, and k-means.")
+        for signal in (self.tools.chosen, self.across.chosen, self.up.chosen, self.more.changed):
             signal.connect(self._chosen)
-        parts = self.tools, self._class, self.across, self.up, None, self._beside, self.groups, self.fit
-        self.setLayout(row(*parts, spacing=4))
+        tools = row(self.tools, self._class, self.across, self.up, None, self.more, spacing=4)
+        extras = (self._beside, self.groups, self.other_runs, self.fit)
+        for each in extras:
+            each.setProperty("role", "flat")
+        self.setLayout(column(tools, row(*extras, None, spacing=4), spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     @property
     def axes(self) -> tuple[str, str] | None:
-        """None for the principal plane."""
+        """The columns along the bottom and up the side, or None for the principal plane."""
         return (str(self.across.key()), str(self.up.key())) if self.across.key() else None
 
     def show_dataset(self, dataset: Dataset) -> None:
@@ -72,11 +83,22 @@ class Toolbar(QWidget):
         if self.class_name not in dataset.classes:
             self.class_name = next(iter(dataset.classes), "")
         self.tools.setVisible(paintable)
-        self._class.setVisible(paintable)
+        tool = self.tools.current()
+        self.tools.offer(TOOLS if self.more.is_open else {"probe", "add", tool})
+        self.more.tuck(self._class, offered=paintable, changed=tool in ("add", "spray"))
         self.across.setVisible(not paintable)
         self.up.setVisible(not paintable and bool(self.axes))
         self._class.setText(literal(self.class_name[:8] or "Class"))
         self._class.setIcon(self._icon(self.class_name))
+
+    def show_extras(self) -> None:
+        """Show the second row's buttons that can act, if More is open or they are in use."""
+        controller, tuck = self._controller, self.more.tuck
+        trainable = bool(controller.split and controller.split.sizes()[0] and not controller.exported)
+        tuck(self._beside, offered=not controller.exported, changed=bool(controller.staging.beside))
+        tuck(self.groups, offered=trainable, changed=self.groups.isChecked())
+        tuck(self.other_runs, offered=trainable and bool(self.axes), changed=self.other_runs.isChecked())
+        tuck(self.fit)
 
     def _offer_up(self) -> None:
         self.up.offer([(name, name) for name in self._columns if name != self.across.key()])

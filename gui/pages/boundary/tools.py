@@ -14,9 +14,9 @@ from gui.widgets.plane.view import PlaneView
 
 TOOLS = {
     "probe": Option(
-        "Probe", "Click or drag to see the arithmetic anywhere. Shift-drag pans, and the wheel zooms."
+        "Test a point", "Click or drag to see the arithmetic there. Shift-drag pans, and the wheel zooms."
     ),
-    "add": Option("Add", "Click to add a training point of the chosen class."),
+    "add": Option("Add points", "Click to add a training point of the chosen class."),
     "spray": Option("Spray", "Hold to spray training points of the chosen class."),
     "move": Option("Move", "Drag a point. Dragging the background pans."),
     "erase": Option("Erase", "Drag over points to erase them."),

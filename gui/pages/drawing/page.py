@@ -20,6 +20,7 @@ from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button, menu_button, saved_as
 from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import GAP, Card, column, row, scrolling
+from gui.widgets.more import More
 from gui.widgets.page import Page
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
@@ -64,8 +65,12 @@ class DrawingPage(Page):
         clear.setObjectName("clear")
         teach = teach_button(self.controller, lambda: self._pad.item)
         self._undo = button("Undo", self.controller.history.undo, role="flat")
-        self._surface = Square(self.canvas, least=200, centred=True)
-        card = Card("Draw", (self._surface, 1), row(tools, clear, None, teach, spacing=4))
+        self._surface = Square(self.canvas, least=160, centred=True)
+        self._more = More("canvas", "Tools to set single pixels and to erase.")
+        self._more.changed.connect(self.invalidate)
+        self._tools = tools
+        buttons = row(clear, teach, None, self._more, spacing=4)
+        card = Card("Draw", (self._surface, 1), buttons, tools)
         card.header.setSpacing(0)
         card.header.addWidget(self._undo)
         card.header.addWidget(
@@ -95,6 +100,7 @@ class DrawingPage(Page):
         return card
 
     def refresh(self) -> None:
+        self._more.tuck(self._tools, changed=self._tools.current() != "pen")
         self.canvas.caption.setText(" · ".join(filter(None, (self._taught, self._pad.drawing.caption))))
         if self._pad.item is None:
             self._looking.cancel()
@@ -145,7 +151,7 @@ class DrawingPage(Page):
 
     def _show_history(self) -> None:
         done = self.controller.history.done
-        self._undo.setEnabled(bool(done))
+        self._undo.setVisible(bool(done))
         self._undo.setToolTip(tooltip(f"Undo: {done[-1].label}" if done else ""))
 
     def _describe_pixel(self, place: int) -> str:
@@ -156,11 +162,21 @@ class DrawingPage(Page):
             else ""
         )
 
+    def arrange(self) -> None:
+        for card in (self._pictures, self.arithmetic):
+            card.setHidden(self.cramped)
+        self._shape_cards()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._shape_cards()
+
+    def _shape_cards(self) -> None:
         """The canvas and the pictures are square, so each card gets the shape that they fill."""
         least = self._easel.minimumSizeHint()
         side = self.height() - least.height() + self._surface.minimumHeight()
-        easel = max(min(side + _CARD_SIDES, round(0.42 * self.width())), least.width())
+        easel = max(
+            min(side + _CARD_SIDES, round((0.6 if self.cramped else 0.42) * self.width())), least.width()
+        )
         _divide(self._halves, easel, self.width())
         tile = ((self.width() - easel - 2 * GAP) * 5 // 8 - _CARD_SIDES - GAP) // 2
         pictures = self._pictures.minimumSizeHint().height() - self.evidence.minimumHeight() + tile

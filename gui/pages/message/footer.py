@@ -26,17 +26,17 @@ class Footer(QWidget):
         self._words: tuple[str, ...] = ()
         self.flip, self._heading = label(wrap=True), label("WHAT WOULD FLIP IT", "heading")
         self.flip.setObjectName("flip")
-        self._strike = QCheckBox("Strike out")
-        saved_as(self._strike, "try.strike-out")
-        name(self._strike, "Strike out", "Marks these words in the text, without changing it.")
-        self._strike.toggled.connect(self.struck_changed)
+        self.strike = QCheckBox("Strike out")
+        saved_as(self.strike, "try.strike-out")
+        name(self.strike, "Strike out", "Marks these words in the text, without changing it.")
+        self.strike.toggled.connect(self.struck_changed)
         self._swatches, self._towards = [label("■"), label("■")], [Elided(role="muted"), Elided(role="muted")]
         self._marks = Elided(role="muted")
         key = (row(*pair, spacing=4) for pair in zip(self._swatches, self._towards, strict=True))
         self.setLayout(
             column(
                 row(*key, self._marks, None, spacing=12),
-                row(self._heading, None, self._strike),
+                row(self._heading, None, self.strike),
                 self.flip,
                 spacing=3,
             )
@@ -44,7 +44,7 @@ class Footer(QWidget):
 
     @property
     def struck(self) -> frozenset[str]:
-        return frozenset(self._words if self._strike.isChecked() else ())
+        return frozenset(self._words if self.strike.isChecked() else ())
 
     def show_reading(self, reading: WordEvidence | None) -> None:
         tinted = bool(reading and reading.explanation.terms.examples is None)
@@ -59,7 +59,7 @@ class Footer(QWidget):
             "┈ never seen in training" + ("   ▁ a cue" if reading.cues else "") if reading else ""
         )
         additive = bool(reading and reading.additive)
-        for each in (self._heading, self._strike, self.flip):
+        for each in (self._heading, self.flip):
             each.setVisible(additive)
         self.flip.setFixedHeight(2 * theme.pixels(17))  # so that the editor does not jump as one types
         if reading and additive:

@@ -1,9 +1,10 @@
 """Type a message, and see what each word adds to the verdict."""
 
 from functools import partial
+from typing import cast
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.data.items import Message, Table, Texts
 from core.features.text.counting import measure
@@ -21,6 +22,7 @@ from gui.pages.message.open_menu import OpenMenu
 from gui.state.controller import Controller
 from gui.widgets.controls import button, menu_button
 from gui.widgets.layout import GAP, Card, column, row, scrolling
+from gui.widgets.more import More
 from gui.widgets.page import Page
 from gui.widgets.row_form import RowForm
 from gui.widgets.teach import teach_button
@@ -89,11 +91,18 @@ class MessagePage(Page):
         clear = button("Clear", self._clear, "Empties every field.")
         clear.setObjectName("clear")
         teach = teach_button(self.controller, lambda: _measured(self._source()))
-        tools = row(samples, open_file, clear, None, self.editor.known, teach, spacing=6)
+        self._open_file = open_file
+        self._more = More("message", "Opening a file, striking out words, and other views of the evidence.")
+        for signal in (self._more.changed, self.evidence.switch.chosen, self.footer.strike.toggled):
+            signal.connect(self.arrange)
+        tools = row(samples, open_file, clear, teach, self.editor.known, None, self._more, spacing=6)
         self._fields, self._beside = scrolling(column(self.form, None)), QWidget()
         self._beside.setLayout(column(self.form.search, self._fields, self.form.problem, spacing=6))
         left = Card("", tools, self._beside, (self.editor, 1), self.footer, spacing=6)
-        self.setLayout(row((left, 11), (column(self.verdict, (self.evidence, 1), spacing=8), 9), spacing=GAP))
+        self._results = QWidget()
+        self._results.setLayout(column(self.verdict, (self.evidence, 1), spacing=8))
+        self.aside.setLayout(column())
+        self.setLayout(row((left, 11), (self._results, 9), spacing=GAP))
 
     @property
     def _mail(self) -> bool:
@@ -197,7 +206,7 @@ class MessagePage(Page):
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
         self.footer.show_reading(reading)
-        self.verdict.fit(self.room.height())
+        self.arrange()
         self._select(self._selected)
 
     def _mark(self) -> None:
@@ -241,7 +250,17 @@ class MessagePage(Page):
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
 
     def arrange(self) -> None:
-        self.verdict.fit(self.room.height())
+        """With little room, only the verdict stays with the editor, and it moves below the step."""
+        holder = self.aside if self.cramped else self._results
+        if self.verdict.parent() in (self.aside, self._results) and not holder.isAncestorOf(self.verdict):
+            cast(QBoxLayout, holder.layout()).insertWidget(0, self.verdict)
+        self._results.setHidden(self.cramped)
+        self.show_aside(self.cramped)
+        self.verdict.fit(0 if self.cramped else self.room.height())
+        switch, strike, tuck = self.evidence.switch, self.footer.strike, self._more.tuck
+        tuck(self._open_file)
+        tuck(switch, changed=switch.current() != switch.offered()[0])
+        tuck(strike, offered=bool(self.reading and self.reading.additive), changed=strike.isChecked())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Other files are left to the window, which opens them as datasets."""

@@ -1,6 +1,6 @@
 """Takes a tab from stop to stop, and makes a stop of what the tab shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -11,12 +11,13 @@ from core.base.frozen import replace
 from core.files.lessons import Lesson
 from core.training.stop import MOST_STOPS, Stop
 from core.training.stop_changes import same_dataset
+from gui.shell.folds import STEP_PAGES, Folds, step_beside
 from gui.shell.lessons.views import ViewSetter, view_of
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 
-STRIP = "strip"
-"""A view holds False under this key while the strip is folded away."""
+STRIP, STEP = "strip", "step"
+"""A view says under these keys whether the strip is open, and whether the step stands beside the page."""
 _CHANGED = "This stop shows your changes. Lessons ▸ This stop ▸ Return shows it as it was written."
 
 
@@ -25,6 +26,11 @@ class Neighbours(NamedTuple):
 
     before: Lesson | None = None
     after: Lesson | None = None
+
+
+def _is_about_a_step(stop: Stop) -> bool:
+    """Whether to show the step at a stop whose view does not say."""
+    return stop.step is not None or (stop.page != "Try" and not stop.beside)
 
 
 class Guide(QObject):
@@ -38,12 +44,16 @@ class Guide(QObject):
     lesson_requested = Signal(object, bool)
     """The way leads on to this lesson, at its last stop or else its first."""
 
-    def __init__(self, controller: Controller, parts: Callable[[], Sequence[QWidget]]) -> None:
+    def __init__(
+        self, controller: Controller, folds: Folds, parts: Callable[[], tuple[QWidget, QWidget]]
+    ) -> None:
         """`parts` gives the page and the strip, whose controls make up the view."""
         super().__init__(controller)
         self._controller, self._parts, self.stops = controller, parts, controller.stops
         self.setter, self.neighbours = ViewSetter(controller, parts), Neighbours()
-        self.strip_folded = False
+        self._folds = folds
+        self.authoring = not self.stops.all
+        """Whether the author's controls are in sight. A lesson opens for reading, without them."""
 
     def beyond(self, by: int) -> Lesson | None:
         """Gives the lesson that a move of one stop leads to, if it leaves this one."""
@@ -97,9 +107,11 @@ class Guide(QObject):
         self._controller.enter(Choices.at(stop), stop)
         if stop.original:
             self._controller.tell(_CHANGED)
-        self.strip_folded = stop.view.get(STRIP) is False
+        steps = {step_beside(page): page == "Boundary" for page in STEP_PAGES}
+        steps[step_beside(stop.page)] = bool(stop.view.get(STEP, _is_about_a_step(stop)))
+        self._folds.set({"strip": stop.view.get(STRIP) is not False, **steps})
         self.entered.emit(stop.page)
-        self.setter.show({key: value for key, value in stop.view.items() if key != STRIP})
+        self.setter.show({key: value for key, value in stop.view.items() if key not in (STRIP, STEP)})
 
     def reset(self) -> None:
         """Enters the present stop as it was written, and drops the changes that were made there."""
@@ -119,7 +131,12 @@ class Guide(QObject):
     def present(self) -> Stop:
         """Gives the tab as it is now, with no note."""
         self.reading.emit()
-        view = view_of(self._parts()) | ({STRIP: False} if self.strip_folded else {})
+        page, strip = self._parts()
+        view = view_of([page]) | {STRIP: False}
+        if self._folds.is_open("strip"):
+            # The strip outlives a stop, so what is under its More must be saved too.
+            view = view_of([page]) | view_of([strip], hidden_too=True)
+            view[STEP] = self._folds.is_open(step_beside(self._controller.page))
         return replace(self._controller.as_stop(), view=view)
 
     def add(self, stop: Stop | None = None) -> None:
@@ -137,7 +154,12 @@ class Guide(QObject):
             self.stops.add(stop, stay=True)
             self.go(self.stops.place + 1)
             history.join()
+        self.authoring = True
         self.added.emit()
+
+    def start_authoring(self) -> None:
+        self.authoring = True
+        self.stops.changed.emit()
 
     def update(self) -> None:
         """Writes the present state in the place of the present stop."""

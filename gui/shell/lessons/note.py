@@ -13,10 +13,9 @@ from gui.shell.lessons.guide import Guide
 from gui.widgets.controls import button, menu_button
 from gui.widgets.dialogs import Question
 from gui.widgets.labels import literal, name, restyle
-from gui.widgets.layout import GAP, Card, column, fill, row
+from gui.widgets.layout import GAP, UNBOUNDED, Card, column, fill, row
 
 _MOST_LINES = 7
-_UNBOUNDED = 2**20  # pixels
 
 
 def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
@@ -39,8 +38,11 @@ def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
             guide.remove()
 
     stops = guide.stops
+    menu.addAction("&Return to this stop", reset).setEnabled(bool(stops.all))
+    if not guide.authoring:
+        menu.addAction("Edit this &lesson", guide.start_authoring)
+        return
     for title, run, possible in (
-        ("&Return to this stop", reset, stops.all),
         ("&Update this stop to the present state", guide.update, stops.all),
         ("Move this stop &earlier", partial(stops.shift, -1), stops.place > 0),
         ("Move this stop &later", partial(stops.shift, 1), stops.place < len(stops.all) - 1),
@@ -63,7 +65,7 @@ class NoteCard(Card):
         self.text.document().setDocumentMargin(0)
         self.previous = button("Previous", partial(guide.move, -1))
         self.next = button("Next", partial(guide.move, 1), role="primary")
-        self.place = menu_button("Stops", self._fill_stops, "Lists the stops, and changes this one.", "flat")
+        self.place = menu_button("Stops", self._fill_stops, "Lists the stops.", "flat")
         self.edit = button("Edit", self._toggle, markup.HELP, "flat")
         self.add = button("Add stop", guide.add, "Adds the present state after this stop.", "flat")
         for key, each in {"previous": self.previous, "next": self.next, "stops": self.place}.items():
@@ -86,7 +88,7 @@ class NoteCard(Card):
         self._box.setDirection(direction.TopToBottom if beside else direction.LeftToRight)
         self._controls.setDirection(direction.BottomToTop if beside else direction.TopToBottom)
         self.setMinimumWidth(theme.pixels(220) if beside else 0)
-        self.setMaximumWidth(theme.pixels(220) if beside else _UNBOUNDED)
+        self.setMaximumWidth(theme.pixels(220) if beside else UNBOUNDED)
         self._fit()
 
     def start_editing(self) -> None:
@@ -120,7 +122,8 @@ class NoteCard(Card):
         self._show_text()
         self.edit.setText("Done" if self._editing else "Edit")
         self.edit.setAccessibleName(self.edit.text())
-        self.edit.setVisible(bool(stops.note or stops.all))
+        self.edit.setVisible(guide.authoring and bool(stops.note or stops.all))
+        self.add.setVisible(guide.authoring)
         self.place.setText(f"{stops.place + 1} of {len(stops.all)}")
         self.place.setVisible(bool(stops.all))
         for each, by, word, keys in (
@@ -164,7 +167,7 @@ class NoteCard(Card):
         if self.beside:
             self.text.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded)
             self.text.setMinimumHeight(line)
-            self.text.setMaximumHeight(_UNBOUNDED)
+            self.text.setMaximumHeight(UNBOUNDED)
             return
         # A bar that came and went by itself would narrow the text, and so make it taller still.
         long = height > _MOST_LINES * line

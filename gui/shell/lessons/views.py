@@ -27,8 +27,9 @@ def _controls(roots: Sequence[QWidget], *, hidden_too: bool = False) -> list[Con
     return in_sight + hidden if hidden_too else in_sight
 
 
-def view_of(roots: Sequence[QWidget]) -> View:
-    return {each.property(SAVED_AS): value for each in _controls(roots) if (value := _read(each)) is not None}
+def view_of(roots: Sequence[QWidget], *, hidden_too: bool = False) -> View:
+    controls = _controls(roots, hidden_too=hidden_too)
+    return {each.property(SAVED_AS): value for each in controls if (value := _read(each)) is not None}
 
 
 def _read(control: Control) -> str | bool | None:

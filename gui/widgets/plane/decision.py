@@ -1,4 +1,4 @@
-"""From score to decision: the probe's place on the step or the sigmoid, and its angle to w."""
+"""From score to decision: the probe's place on the step or the sigmoid."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -7,12 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import number
 from core.models.explanation import Explanation
-from core.models.scores import ScoreKind, sigmoid
-from core.views.boundary.probe import Probed
+from core.models.scores import sigmoid
 from gui.base import theme
 from gui.state.legend import Legend
-from gui.widgets.labels import Elided, tooltip
-from gui.widgets.layout import column
+from gui.widgets.labels import tooltip
 from gui.widgets.plane.overlays import stroke
 from gui.widgets.saving import saves_as_picture
 
@@ -75,26 +73,3 @@ class Curve(QWidget):
             painter.setPen(stroke("card", 1.5))
             painter.setBrush(self.colour)
             painter.drawEllipse(place(z, height), 6, 6)
-
-
-class Decision(QWidget):
-    def __init__(self, legend: Legend) -> None:
-        self.curve, self.angle = Curve(), Elided(role="muted")
-        super().__init__()
-        self.setLayout(column((self.curve, 1), self.angle, spacing=2))
-        self._legend = legend
-        self.angle.setObjectName("angle")
-
-    def show_reading(self, reading: Probed | None) -> None:
-        """It is hidden for a model whose scores are shares, which has no such curve."""
-        if not reading or reading.explanation.kind is ScoreKind.SHARE or len(reading.explanation.classes) < 2:
-            self.hide()
-            return
-        self.show()
-        explanation, angle = reading.explanation, reading.angle
-        self.curve.show_explanation(explanation, self._legend)
-        self.angle.setVisible(angle is not None)
-        if angle:
-            product = f"{number(angle.weights)} × {number(angle.features)} × cos {angle.degrees:.0f}°"
-            zeros = np.isnan(angle.degrees)
-            self.angle.setText("A vector of zeros has no angle." if zeros else f"|w| |f| cos θ = {product}")

@@ -27,7 +27,6 @@ def test_the_probe_shows_the_arithmetic_where_it_is_put(user):
     assert point == pytest.approx([2, 1], abs=0.03)
     assert page.probe.arithmetic.table.texts()[-1][-1] == signed(weights @ [*point, 1])
     assert user.find("probe-verdict").text() == "B"
-    assert "cos" in user.find("angle").text()
     assert user.go("Try").form.fields["x₁"].text() == f"{point[0]:g}"
 
 
@@ -60,7 +59,7 @@ def test_painting_edits_the_training_part_and_undo_takes_it_back(user):
         return view.scene.frame.classifier.predict_features(corner).labels[0]
 
     assert verdict() == 1
-    user.click("Add")
+    user.click("Add points")
     user.drag(view, [at(view, 3.5, 2)])
     assert user.controller.split.parts.tolist() == [*parts, Part.TRAIN]
     assert verdict() == 0
@@ -92,7 +91,7 @@ def test_a_blank_sheet_is_sprayed_with_the_keyboard_alone(user):
     user.window.start(next(starter for starter in BLANKS if starter.page == "Boundary"))
     user.settle()
     view = user.find("plane")
-    assert "Add or Spray" in view.message
+    assert "Click here to add" in view.message
     QTest.keyClick(user.find("Spray"), Qt.Key.Key_Space)
     for key in (Qt.Key.Key_Left, Qt.Key.Key_Space, Qt.Key.Key_Up, Qt.Key.Key_Space):
         QTest.keyClick(view, key)
@@ -110,7 +109,7 @@ def test_zoom_keeps_the_place_under_the_pointer_and_fit_returns(user):
     assert view.shown.across < home.across / 1.5
     assert (QPointF(at(view, 1, 1)) - pointer).manhattanLength() <= 2
     assert view.scene.regions.window == view.shown
-    user.click("Fit")
+    user.click("Show all")
     assert view.shown == home
 
 
@@ -160,8 +159,9 @@ def test_a_text_on_the_principal_plane_is_shown_explained_and_opened(user):
 
 def test_the_full_arithmetic_follows_each_step_s_example_until_the_probe_is_placed(user):
     page = user.open("blobs", "Boundary", model="perceptron")
+    user.click("Hide the step")
     user.click("In full…")
-    dialog = page.findChild(WorkingDialog)
+    dialog = page.aside.findChild(WorkingDialog)
     for _ in range(2):
         user.click("back")
         frame = user.controller.frame
@@ -178,10 +178,10 @@ def test_a_new_sheet_takes_a_point_at_the_first_click(user):
 
 def test_groups_are_found_without_labels(user):
     view = user.open("blobs", "Boundary", settings={"noise": 0.2, "classes": 3}).view
-    user.click("Groups")
+    user.click("k-means")
     assert len(set(zip(view.groups, view.scatter.labels, strict=True))) == 3
     assert "3 groups that k-means found" in user.reads()
-    user.click("Groups")
+    user.click("k-means")
     assert view.groups is None
 
 

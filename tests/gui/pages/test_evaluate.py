@@ -226,7 +226,6 @@ def test_compare_ranks_adopts_and_pins(user):
     assert table.texts()[tree][0].endswith("in use")
     assert table.texts()[tree][3] == percent(metrics(user).accuracy)
     assert [pin.title for pin in user.controller.pins] == ["Logistic regression"]
-    user.click("Adjust ▸")
     user.enter("seed", "1")
     assert table.texts() == []
 

@@ -26,7 +26,7 @@ OWN_VIEW = {
 
 def tour(user, page):
     """Paints every view on offer, and gives their titles."""
-    offered = {key: button for key, button in page.switch.buttons.items() if button.isVisible()}
+    offered = {key: page.switch.buttons[key] for key in page.switch.offered()}
     for key, button in offered.items():
         user.click(button)
         assert page.views[key].isVisible(), user.reads()

@@ -75,6 +75,7 @@ def test_a_table_copies_as_inert_csv_and_a_plot_saves_as_a_picture(user, qtbot, 
     pick("arithmetic", "Copy as CSV")
     qtbot.waitUntil(lambda: "<i>,'=1+1," in QApplication.clipboard().text())
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "curves"), ""))
+    user.click("Show training")
     pick("curves", "Save as PNG…")
     pick("curves", "Save as SVG…")
     qtbot.waitUntil(lambda: (tmp_path / "curves.png").exists() and (tmp_path / "curves.svg").exists())

@@ -124,7 +124,7 @@ def each_stop(user, path):
         if place:
             user.click("next")
         assert not user.tab.guide.setter.wanted, "a control or an option has gone: migrate its key"
-        yield view_of((user.tab.page, user.tab.strip)) | {"strip": not user.tab.guide.strip_folded}
+        yield view_of((user.tab.page, user.tab.strip)) | {"strip": user.tab.folds.is_open("strip")}
     assert not user.tab.document.modified and not user.tab.guide.changed
     user.window.discard(user.tab)
 

@@ -49,7 +49,6 @@ def points():
 def test_the_wheel_changes_no_control_that_lacks_the_focus(user, data):
     user.open("iris")
     user.open(data())
-    user.click("adjust")
     choices = user.controller.choices
     for page in PAGES:
         user.go(page)
@@ -99,7 +98,6 @@ def test_edited_points_are_not_generated_anew_even_after_reopening(user, clerk, 
     clerk.choose("Save", tmp_path / "work.perceptory")
     user.press("Ctrl+W")
     clerk.choose("Open…", tmp_path / "work.perceptory")
-    user.click("adjust")
     with pytest.raises(LookupError):
         user.find("noise")
     user.enter("seed", "4")
