@@ -283,13 +283,16 @@ def prepare(
         dataset, rows, recipe, settings, earlier.measurements if earlier and same_items else None
     )
 
+    labels, chosen = dataset.labels[rows[0]], dict[str, Value]()
     if earlier and same_items and earlier.dataset is dataset and _trains_alike(earlier.recipe, recipe):
         chosen = earlier.chosen
-    else:
+    elif recipe.left_to_folds and len(labels) >= penalty.FEWEST_ITEMS:
+        as_measured = Examples(measured.matrices[0], labels, dataset.classes, measured.extractor.measured)
+        check_room(MODELS[recipe.model], settings, as_measured, dataset.kind)
         chosen = _chosen_on_folds(dataset, split, recipe, settings)
     settings |= chosen
 
-    input_form, labels = MODELS[recipe.model].input_form(settings), dataset.labels[rows[0]]
+    input_form = MODELS[recipe.model].input_form(settings)
     if format_1_rules:
         input_form = replace(input_form, keeps_gaps=False)
     plain = measured.extractor
@@ -331,8 +334,6 @@ def _trains_alike(one: Recipe, other: Recipe) -> bool:
 def _chosen_on_folds(dataset: Dataset, split: Split, recipe: Recipe, settings: Settings) -> dict[str, Value]:
     """The best values of the settings that the recipe leaves to folds. The validation part has no say."""
     names, rows = recipe.left_to_folds, split.rows(Part.TRAIN)
-    if not names or len(rows) < penalty.FEWEST_ITEMS:
-        return {}
     rows = np.sort(np.random.default_rng(0).permutation(rows)[: penalty.MOST_IN_FOLDS])
     plain = recipe.with_settings(dict.fromkeys(names, 1.0) | {CLASS_WEIGHT.name: "none"})
     folds: list[penalty.HeldOutFold] = []

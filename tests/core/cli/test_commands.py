@@ -94,7 +94,7 @@ def test_every_model_explains_what_it_predicts(shell, model, training, data):
 
 
 def test_an_impossible_class_scores_null(shell):
-    shell.text(f"{MAIL} --set k=0")
+    shell.text(f"{MAIL} --model naive-bayes --set k=0")
     found = shell.json("explain m.perceptory --message 'Free money'")
     assert (found["label"], found["scores"]["safe"], found["probabilities"]["safe"]) == ("spam", None, 0)
     assert [term["name"] for term in found["terms"]] == ["free", "money"]

@@ -210,6 +210,7 @@ def test_names_stay_names(model, tmp_path):
         {"model": "naive-bayes", "features": ["presence"]},
         {"model": "logistic", "features": ["tf-idf", "pairs"]},
         {"model": "logistic", "features": ["letters"]},
+        {},
         {"model": "additive"},
         {"model": "perceptron", "features": ["frequency"]},
         {"model": "svm", "features": ["tf-idf"]},

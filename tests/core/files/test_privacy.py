@@ -10,8 +10,11 @@ import pytest
 
 import core
 from core.base.frozen import replace
+from core.data.items import Message
 from core.data.split import Part
+from core.editing.teaching import taught
 from core.features.extractor import GROUPS
+from core.features.text.counting import measure
 from core.files.exercise_sheet import exercise_page
 from core.files.report import report
 from core.files.run import run_page
@@ -20,8 +23,10 @@ from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.presenters.problems import VERDICT
 from core.training.exercise import Exercise
-from core.training.experiment import train
+from core.training.experiment import Experiment, train
+from core.training.preparation import prepare
 from core.training.recipe import Recipe
+from core.training.timeline import fit
 
 WORDS = {"spam": "win free cash prize claim call now", "ham": "lunch today meeting notes thanks call now"}
 
@@ -223,3 +228,34 @@ def test_an_exercise_lists_its_rows_without_the_left_out_columns(patients):
     item = patients.items.take(experiment.split.rows(Part.VALIDATION)[:1])
     page = exercise_page(replace(experiment, exercise=Exercise(asks=VERDICT, item=item)), True)
     assert "Leeds" in page and "Anna" not in page and "7700900" not in page
+
+
+@pytest.mark.parametrize("split", [(60, 20, 20), (100, 0, 0)])
+def test_the_default_for_texts_names_no_rare_word_by_its_letters(messages, split, tmp_path):
+    experiment = core.train(messages, split=split)
+    written = outputs(experiment, tmp_path)
+    assert not leaking(written) and "(a rare word)" in written["report"]
+    assert SECRETS.search(report(experiment, keep_rare=True))
+
+
+def test_letter_runs_that_only_copies_of_one_text_hold_are_left_out(tmp_path):
+    rows = [("call Xylqvist now", "spam")] * 3 + [(f"call me at {n} now", "ham") for n in range(5)]
+    experiment = core.train(loaded(tmp_path, ("text", "label"), rows), split=(100, 0, 0))
+    assert "ylqv" in outputs(experiment, tmp_path, pages=False, keep_rare=True)["m.py"]
+    assert not any("ylqv" in text for text in outputs(experiment, tmp_path).values())
+
+
+@pytest.mark.parametrize("name", ["mail", "spam"])
+def test_a_message_taught_on_bundled_mail_keeps_its_rare_words_to_itself(name, tmp_path):
+    plain = core.train(name)
+    assert shared(plain).experiment is plain
+    message = measure([Message(f"Lunch with {secret(1)} on 07700900123", sender="a@example.com")], mail=True)
+    lesson = taught(plain.dataset, plain.split, message, "safe", None)
+    setup = prepare(lesson.dataset, lesson.split, plain.recipe)
+    experiment = Experiment.of(setup, fit(setup))
+    assert not leaking(outputs(experiment, tmp_path, pages=False))
+    own, kept = (
+        set(e.classifier.extractor.schema.names) for e in (experiment, shared(experiment).experiment)
+    )
+    assert own - kept == {secret(1), "07700900123"}
+    assert account(experiment, Output.MODEL).left_out.startswith("Left out: 2 ")

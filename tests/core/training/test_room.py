@@ -22,8 +22,14 @@ def test_too_many_classes_by_features_are_refused_with_a_remedy_that_works():
     dataset, whole = many_classes(1000, 60_000), (100, 0, 0)
     for model in ("naive-bayes", "logistic"):
         with pytest.raises(core.InputError, match=r"1,000 classes × 60,001 features.*Raise min-documents"):
-            core.train(dataset, model=model, split=whole)
-    assert core.train(dataset, settings={"min-documents": 2}, split=whole).classifier.model.step == 2000
+            core.train(dataset, model=model, features=["counts"], split=whole)
+    fewer = core.train(dataset, model="naive-bayes", settings={"min-documents": 2}, split=whole)
+    assert fewer.classifier.model.step == 2000
+
+
+def test_the_default_for_texts_keeps_few_enough_terms_for_any_number_of_classes():
+    setup = set_up(many_classes(1000, 60_000), Recipe(settings={"penalty": 1}, split=(100, 0, 0)))
+    assert setup.untrained().weights.shape == (1000, 2 * 2000 + 1)
 
 
 def test_too_many_scores_are_refused(monkeypatch):
@@ -37,7 +43,8 @@ def test_too_many_scores_are_refused(monkeypatch):
     [("naive-bayes", {}), ("perceptron", {"passes": 1}), ("logistic", {"solver": "gradient", "passes": 1})],
 )
 def test_a_footprint_is_near_what_training_and_scoring_take(model, settings):
-    setup = set_up(many_classes(100, 4000), Recipe(model=model, settings=settings, split=(100, 0, 0)))
+    recipe = Recipe(model=model, features=("counts",), settings=settings, split=(100, 0, 0))
+    setup = set_up(many_classes(100, 4000), recipe)
     tracemalloc.start()
     fit(setup).predict(setup.train.x)
     peak = tracemalloc.get_traced_memory()[1]

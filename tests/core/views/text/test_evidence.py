@@ -38,12 +38,13 @@ def trained(model, features, split=(100, 0, 0)):
 
 def by_hand(text, **settings):
     dataset = Dataset.of("", measure([Message("cash cash now"), Message("lunch now")]), ["spam", "safe"])
-    setup = set_up(dataset, Recipe(split=(100, 0, 0), settings=settings))
+    setup = set_up(dataset, Recipe(model="naive-bayes", split=(100, 0, 0), settings=settings))
     return WordEvidence.of(setup.classifier(fit(setup)), measure([Message(text)])), Usage.of(setup)
 
 
 @pytest.mark.parametrize(
-    "features", ["counts", "presence", "tf-idf cues", "letters counts", "counts pairs", "cues"]
+    "features",
+    ["counts", "presence", "tf-idf cues", "letters counts", "counts pairs", "cues", "phrases spelling cues"],
 )
 @pytest.mark.parametrize("model", MODELS)
 def test_the_running_total_ends_at_the_score(model, features):
@@ -78,7 +79,7 @@ def test_each_word_adds_its_log_odds():
 
 def read(texts, text, features):
     dataset = Dataset.of("", measure(list(map(Message, texts))), ["bad", "good"])
-    setup = set_up(dataset, Recipe(split=(100, 0, 0), features=features))
+    setup = set_up(dataset, Recipe(model="naive-bayes", split=(100, 0, 0), features=features))
     evidence = WordEvidence.of(setup.classifier(fit(setup)), measure([Message(text)]))
     return (
         evidence,
