@@ -16,7 +16,7 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 
 def run(argv: Sequence[str]) -> int:
-    """The exit status: 0 for success, 1 for bad input, 2 for a misused option, 130 after Ctrl+C."""
+    """Run a command. Return 0 on success, 1 for bad input, 2 for a misused option, or 130 after Ctrl+C."""
     # Windows would give a pipe or a file its legacy code page, which lacks “−” and most alphabets.
     encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
     for stream in (sys.stdout, sys.stderr):

@@ -116,7 +116,7 @@ def setup(arguments: Namespace) -> Setup:
 
 
 def _cost(typed: str, classes: tuple[str, ...]) -> Cost:
-    """A class's name may itself hold a comma or an equals sign."""
+    """Parse a --cost value, TRUE,PREDICTED=N, where a class's name may itself hold a comma or “=”."""
     names, _, amount = typed.rpartition("=")
     pairs = [(names[:at].strip(), names[at + 1 :].strip()) for at, mark in enumerate(names) if mark == ","]
     try:
@@ -129,7 +129,7 @@ def _cost(typed: str, classes: tuple[str, ...]) -> Cost:
 
 
 def _announced(found: LoadResult, as_json: bool) -> Dataset:
-    """Before any training, since a wrong guess may be why it fails."""
+    """Print the reader's main guesses and its warnings, and return the dataset."""
     announce(found.guesses, as_json)
     warn(found.warnings)
     return found.dataset
@@ -171,7 +171,7 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
 
 
 def check_out(arguments: Namespace, read: Experiment | None = None, extensions: tuple[str, ...] = ()) -> None:
-    """Refuses, before the work, an output that would replace data. With no extensions, it is a saved file."""
+    """Refuse an --out path that would replace data, cannot be written, or has the wrong extension."""
     out = arguments.out
     if out is None:
         return

@@ -1,4 +1,4 @@
-"""How each result is given: as the values behind `--json`, and as lines for people."""
+"""Formats each command's result, as a value for `--json` and as lines for people."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -68,7 +68,7 @@ def remarks(warnings: Sequence[str]) -> Iterator[str]:
 
 
 def typed(value: Value) -> str:
-    """As `--set` takes it."""
+    """Format a setting's value as `--set` takes it."""
     return str(value).lower().removesuffix(".0")
 
 
@@ -77,7 +77,7 @@ def _settings(settings: Mapping[str, Value]) -> str:
 
 
 def recipe_line(recipe: Recipe) -> str:
-    """With the settings that have an effect."""
+    """Describe a recipe in one line: its model, its features, and the settings that have an effect."""
     idle = {"taught-weight": recipe.settings.get("taught-weight"), "cutoff": 0, "class-weight": "none"}
     idle |= dict.fromkeys(("choose-threshold", "real-shares"), not recipe.is_textbook_work)
     used = [s.name for s in recipe.declared() if s.name in recipe.settings and s.applies(recipe.settings)]
@@ -109,7 +109,7 @@ def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
 
 
 def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
-    """The chosen metric with its interval and baseline. If that is not accuracy, the accuracy follows it."""
+    """Yield a table of each part's chosen metric, with its interval, its baseline and the accuracy."""
     parts = {name: part for name, part in parts.items() if len(part)}
     criterion = next((part.criterion for part in parts.values()), ACCURACY)
     rows = (
@@ -131,7 +131,7 @@ def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
 
 
 def scope_lines(setup: Setup) -> Iterator[str]:
-    """How the items were kept apart, and what the validation figures are figures of."""
+    """Yield sentences on how the data was split, and on which items the validation scores are for."""
     leak = setup.recipe.leak_warning(setup.dataset)
     yield " ".join(split_sentences(setup.dataset, setup.split))
     if len(setup.validation):
@@ -143,7 +143,7 @@ def split_value(experiment: Experiment) -> dict[str, object]:
 
 
 def deciding_line(recipe: Recipe, classes: tuple[str, ...], rule: DecisionRule | None = None) -> str:
-    """Names the metric and the positive class, and the rule for the verdict if a model has one."""
+    """A line that names the metric, the positive class, and the decision rule if there is one."""
     positive = quoted(classes[recipe.positive_class(classes)])
     judged = f"Judged by {recipe.criterion.noun}" + f", with {positive} as positive" * (len(classes) == 2)
     return f"{judged}. {rule.sentence(classes) if rule else ''}".strip()
@@ -254,7 +254,7 @@ def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, criterion: C
 
 
 def scores_value(scores: Scores | Trial, criterion: Criterion) -> dict[str, object]:
-    """`train` and `validation` are accuracies, whichever metric was chosen."""
+    """The JSON for a trial: train and validation accuracy, and the chosen metric under "metric"."""
     own = {
         "name": criterion.name,
         "train": scores.train,

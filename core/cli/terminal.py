@@ -17,7 +17,7 @@ _ALIGNED = 20_000  # lines of a table at a time
 
 
 class Answer(NamedTuple):
-    """A command's result, for programs and for people. Only the one that is wanted gets made."""
+    """A command's result, as one function that makes its JSON value and one that makes its lines."""
 
     value: Callable[[], object]
     lines: Callable[[], Iterable[str]]
@@ -39,14 +39,14 @@ def _json(value: object) -> str:
 
 
 def tell(remark: str, stream: TextIO | None = None) -> None:
-    """At once, on standard error unless told otherwise, and over any progress bar."""
+    """Print a remark at once, clearing any progress bar. It goes to standard error by default."""
     if sys.stderr.isatty():
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)
     print(isolated(remark), file=stream or sys.stderr, flush=True)
 
 
 def _strict(value: Any) -> Any:
-    """JSON has no −∞ or NaN."""
+    """Replace NaN and infinities, which JSON lacks, by None throughout a nested value."""
     if isinstance(value, dict):
         return {key: _strict(part) for key, part in value.items()}
     if isinstance(value, list | tuple):
@@ -57,7 +57,7 @@ def _strict(value: Any) -> Any:
 def table(
     header: Sequence[str], rows: Iterable[Sequence[object]], words: Sequence[int] = (0,)
 ) -> Iterator[str]:
-    """Aligned lines, never cut or wrapped. Columns in `words` stand left, and figures right."""
+    """Yield a table's aligned lines. The columns listed in `words` align left, and the others right."""
     from rich.cells import cell_len
 
     lines, widths = chain([header], rows), [0] * len(header)

@@ -1,4 +1,4 @@
-"""Changes to a dataset’s items and classes. None moves another item between parts."""
+"""Edits to a dataset’s items and classes. No edit moves any other item to another part of the split."""
 
 from collections.abc import Sequence
 
@@ -13,25 +13,25 @@ Rows = Sequence[int] | Array
 
 
 def appended(dataset: Dataset, split: Split, other: Dataset) -> tuple[Dataset, Split]:
-    """With the other's items at the end, in the training part."""
+    """Append the other dataset's items, and assign them to the training part."""
     return dataset.joined(other), split.extended(len(other))
 
 
 def removed(dataset: Dataset, split: Split, rows: Rows) -> tuple[Dataset, Split]:
-    """Without these items. Their classes stay known, even if nothing is left in them."""
+    """Remove the items at `rows`. Their classes are kept, even if they are now empty."""
     kept = np.delete(np.arange(len(dataset)), np.asarray(rows, np.intp))
     return dataset.take(kept), split.take(kept)
 
 
 def swapped(dataset: Dataset, split: Split, first: int, second: int) -> tuple[Dataset, Split]:
-    """Two items change places, and each keeps its part. A perceptron's answer depends on the order."""
+    """Swap two items' places in the order of the data. Each keeps its part of the split."""
     order = np.arange(len(dataset))
     order[[first, second]] = second, first
     return dataset.take(order), split.take(order)
 
 
 def relabelled(dataset: Dataset, rows: Rows, names: Sequence[str]) -> Dataset:
-    """With a class name for each of these rows. A class that this empties is forgotten."""
+    """Give each of `rows` the class in `names`, and drop any class that this leaves empty."""
     names = [name.strip() for name in names]
     wider = dataset.with_classes(names)
     position = {name: i for i, name in enumerate(wider.classes)}
@@ -47,14 +47,14 @@ def class_name(typed: str) -> str:
 
 
 def without_emptied_classes(before: Dataset, after: Dataset) -> Dataset:
-    """So that a mistyped class, once corrected, does not linger. One that never had items stays."""
+    """Drop the classes that had items `before` an edit and have none `after`, such as a corrected typo."""
     had = before.class_counts()
     kept = [name for name, count in after.class_counts().items() if count or not had.get(name)]
     return after.reclassed({name: name for name in kept})
 
 
 def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:
-    """Renaming a class to another's name merges the two."""
+    """Rename a class, merging it into any class that already has the new name."""
     new = class_name(new)
     # Later files will still use the old name.
     earlier = {written: new if name == old else name for written, name in dataset.conventions.rename.items()}
@@ -64,6 +64,6 @@ def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:
 
 
 def without_class(dataset: Dataset, split: Split, name: str) -> tuple[Dataset, Split]:
-    """Without a class and all of its items."""
+    """Remove a class and all of its items."""
     dataset, split = removed(dataset, split, np.flatnonzero(dataset.labels == dataset.classes.index(name)))
     return dataset.reclassed({other: other for other in dataset.classes if other != name}), split

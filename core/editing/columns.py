@@ -22,7 +22,7 @@ def _at(dataset: Dataset, position: int) -> Column:
 
 
 def _reshaped(dataset: Dataset, change: Callable[[Items], Iterable[Column]]) -> Dataset:
-    """Changes the columns of the labelled and the unlabelled items alike."""
+    """Apply a change of columns to both the labelled and the unlabelled items."""
 
     def changed(items: Items) -> Items:
         return items.with_table(Table(tuple(change(items))))
@@ -33,7 +33,7 @@ def _reshaped(dataset: Dataset, change: Callable[[Items], Iterable[Column]]) -> 
 
 
 def _swapped(dataset: Dataset, old: str, new: Column) -> Dataset:
-    """The new column has a cell for every item, so any unlabelled ones must stand among the others."""
+    """Replace the column named `old` by `new`, in a dataset that has no separate unlabelled items."""
     assert not dataset.unlabelled
     return _reshaped(dataset, lambda items: (new if c.name == old else c for c in items.table.columns))
 
@@ -47,7 +47,7 @@ def _free_name(dataset: Dataset, typed: str) -> str:
 
 
 def with_column(dataset: Dataset, name: str, values: Sequence[str] | None = None) -> Dataset:
-    """Adds an empty column: of numbers, or of categories with these values declared."""
+    """Add an empty column: numeric, or categorical with `values` as its declared categories."""
     own = Number() if values is None else Category(tuple(values), declared=bool(values))
     column = Column(_free_name(dataset, name), np.zeros(0), own)
     dataset = replace(dataset, source_table=dataset.source_table.making_way_for(column.name))
@@ -72,7 +72,7 @@ def renamed_column(dataset: Dataset, position: int, name: str) -> Dataset:
 
 
 def as_label(dataset: Dataset, position: int) -> Dataset:
-    """Makes a column the class, and puts the old class in its place as a column."""
+    """Make a column the label, and put the old label in its place as an ordinary column."""
     column = _at(as_categories(dataset, position), position)
     limits.CLASSES.check(len(column.type.categories), f"“{column.name}”")
     old = type_column(dataset.label, [dataset.classes[label] for label in dataset.labels.tolist()])
@@ -89,7 +89,7 @@ def as_label(dataset: Dataset, position: int) -> Dataset:
 
 
 def as_kind(dataset: Dataset, position: int, kind: ColumnKind) -> Dataset:
-    """Reads a column's cells again as numbers, dates or categories."""
+    """Convert the column at `position` to numbers, dates or categories, by parsing its cells again."""
     column = _at(dataset, position)
     if column.type.kind == kind:
         return dataset
@@ -100,7 +100,7 @@ def as_kind(dataset: Dataset, position: int, kind: ColumnKind) -> Dataset:
 
 
 def as_categories(dataset: Dataset, position: int, declared: Sequence[str] = ()) -> Dataset:
-    """Declared values count in Laplace's |X| even if no row has them."""
+    """Convert a column to categories. Those `declared` count in Laplace smoothing even if no row has them."""
     column = _at(dataset, position)
     distinct, codes = np.unique(column.values[known := ~np.isnan(column.values)], return_inverse=True)
     limits.CATEGORIES.check(len(distinct), f"“{column.name}”")

@@ -28,6 +28,6 @@ def moved(dataset: Dataset, axes: tuple[str, str], row: int, point: Array) -> Da
 
 
 def tidy(points: Array, pixel: tuple[float, float]) -> Array:
-    """To no more decimals than a pixel can tell apart, so that the arithmetic stays short."""
+    """Round points to the precision of one screen `pixel`, so that the arithmetic shown stays short."""
     decimals = np.ceil(-np.log10(pixel) - 0.3).astype(int)
     return np.stack([points[..., axis].round(decimals[axis]) + 0.0 for axis in (0, 1)], axis=-1)

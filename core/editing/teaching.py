@@ -1,4 +1,4 @@
-"""What teaching one item does to a dataset."""
+"""“Teach as”: adds one item with its class to the training part, with extra weight."""
 
 from typing import NamedTuple
 
@@ -23,13 +23,13 @@ class Taught(NamedTuple):
     dataset: Dataset
     split: Split
     row: int
-    """The item now stands in this row."""
+    """The taught item's row in the new dataset."""
     done: str
-    """A sentence that says what was done."""
+    """A sentence for the user on what was done."""
 
 
 def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | None) -> Taught:
-    """`row` is where the dataset already holds the item, if it does. No item is ever copied."""
+    """Teach `item` as the class `name`. If the dataset already holds it, at `row`, that one is used."""
     waiting = dataset.unlabelled
     if row is None and waiting and len(places := waiting.places[among(waiting.items, item)]):
         dataset, split = labelled(dataset, split, int(places[0]), name)
@@ -57,7 +57,7 @@ def taught(dataset: Dataset, split: Split, item: Items, name: str, row: int | No
 
 
 def light_weight(dataset: Dataset, split: Split) -> int:
-    """Gives the most that each taught item may count for without swamping the other training items."""
+    """The largest weight that taught items can have without swamping the other training items."""
     count = taught_count(dataset)
     divisor = max(_ONE_OF_TRAINING, _ONE_OF_CLASS * len(dataset.classes), _ALL_OF_TRAINING * count)
     return max((split.sizes()[0] - count) // divisor, 1)

@@ -1,4 +1,4 @@
-"""A dataset as a sheet of cells to type into: its columns or texts, and then the class."""
+"""Presents a dataset as an editable sheet of cells: its texts and columns, and then the class."""
 
 from collections.abc import Sequence
 
@@ -39,14 +39,14 @@ def headers(dataset: Dataset) -> list[str]:
 
 
 def text_fields(items: Items) -> dict[str, str]:
-    """Gives the sheet's columns of text, which come first, each with its field of a message."""
+    """The sheet's text columns, as a mapping from heading to `Message` field. Empty for other items."""
     if not isinstance(items, Texts):
         return {}
     return _MAIL_FIELDS if items.mail else {"text": "body"}
 
 
 def column_at(dataset: Dataset, position: int) -> Column | None:
-    """Gives the column of numbers or categories at a position of the sheet, if one stands there."""
+    """The table column at this position in the sheet, or None if a text or the class is there."""
     columns, place = dataset.items.table.columns, position - len(text_fields(dataset.items))
     return columns[place] if 0 <= place < len(columns) else None
 
@@ -59,7 +59,7 @@ def source_names(dataset: Dataset, position: int) -> tuple[str, ...]:
 
 
 def cell(dataset: Dataset, row: int, column: int, digits: int = 15) -> str | None:
-    """Returns a cell as it would be typed, or None for a text of which only the word counts are kept."""
+    """A cell's text as it would be typed, or None for a text of which only the word counts are kept."""
     items = dataset.items
     if own := column_at(dataset, column):
         value = float(own.values[row])
@@ -74,13 +74,13 @@ def as_text(value: float | str | None) -> str:
 
 
 def names_in(text: str) -> list[str]:
-    """Lists the different names between commas."""
+    """Split comma-separated text into its distinct, non-empty names."""
     names = text.split(",")
     return list(dict.fromkeys(filter(None, unify(names, np.ones(len(names)), merge=False))))
 
 
 def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block) -> tuple[Dataset, Split]:
-    """The block's rows go over `rows`, from column `left`. Any further ones become new training items."""
+    """Write a block of cells over `rows`, from column `left`. Extra rows become new training items."""
     width, over = len(headers(dataset)), min(len(rows), len(block))
     if left + len(block[0]) > width:
         raise InputError(
@@ -157,7 +157,7 @@ def _with_texts(texts: Texts, rows: Array, cells: dict[int, tuple[str, ...]]) ->
 
 
 def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) -> tuple[Dataset, Split]:
-    """Writes the clipboard's cells as `written` does. A new table takes its columns from what is pasted."""
+    """Paste clipboard text over `rows`, from column `left`. A new table takes its columns from it."""
     # The commas of a text separate nothing.
     prose = isinstance(dataset.items, Texts) and "\t" not in text
     prose = prose and not is_markdown(text.splitlines())
@@ -175,7 +175,7 @@ def pasted(dataset: Dataset, split: Split, rows: Array, left: int, text: str) ->
 
 
 def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[Dataset, Split]:
-    """The class is the column so named; or else the last of a table, or the shortest beside texts."""
+    """Fill an empty dataset from a pasted table, guessing its header and its label column."""
     log = ReadLog(GUESS)
     grid = find_table(enumerate(block, 1), log, "row")
     fields = fields_of(grid, log)
@@ -214,7 +214,7 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:
-    """D1, D2, D3 only number the rows. A bare 1, 2, 3 may be a feature, unless its heading says otherwise."""
+    """Whether a column only numbers the rows: D1, D2, D3, or 1, 2, 3 under a heading such as “ID”."""
     prefix = cells[0].strip().removesuffix("1")
     counts = [cell.strip() for cell in cells] == [f"{prefix}{n}" for n in range(1, len(cells) + 1)]
     named = prefix[:1].isalpha() or names_id(name) or name.lower() in _ROW_TITLES

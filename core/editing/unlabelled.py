@@ -13,7 +13,7 @@ Edit = Callable[[Dataset, Split], tuple[Dataset, Split]]
 
 
 def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
-    """Gives all the items in the source's order. An unlabelled one will train once it has a class."""
+    """Merge the unlabelled items in among the labelled, in the source's order, under an empty class."""
     if not (waiting := dataset.unlabelled):
         return dataset, split
     blank = Dataset.of("", waiting.items, [NO_CLASS] * len(waiting), weights=waiting.weights)
@@ -26,19 +26,19 @@ def together(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
 
 
 def apart(whole: Dataset, split: Split) -> tuple[Dataset, Split]:
-    """Undoes `together`, by setting aside the items that have no class."""
+    """Move the items with an empty class back into `unlabelled`, undoing `together`."""
     if NO_CLASS not in whole.classes:
         return whole, split
     return whole.without_blank_class(), split.take(labelled_rows(whole) >= 0)
 
 
 def edited(dataset: Dataset, split: Split, edit: Edit) -> tuple[Dataset, Split]:
-    """Makes an edit whose rows count the unlabelled items too, and which may give or take away a class."""
+    """Apply an edit to the labelled and unlabelled items as one sheet, then separate them again."""
     return apart(*edit(*together(dataset, split)))
 
 
 def labelled_rows(whole: Dataset) -> Array:
-    """Gives the row that each item of the sheet has among the labelled ones, or −1."""
+    """Each sheet row's index among the labelled items, or −1 if it is unlabelled."""
     labelled = np.array([bool(name) for name in whole.classes], bool)[whole.labels]
     return np.where(labelled, np.cumsum(labelled) - 1, -1)
 

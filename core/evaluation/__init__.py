@@ -1,1 +1,1 @@
-"""Predictions beside the truth, and the figures that follow."""
+"""Evaluation of predictions against true labels: metrics, curves, calibration and thresholds."""

@@ -22,11 +22,11 @@ _SCORED = 32  # training items
 
 @dataclass(frozen=True)
 class Exposure:
-    """What has been seen of one test part."""
+    """How much of a test part the user has seen, and how often its figure has been shown."""
 
     size: int = 0
     seen: int = 0
-    """This many of its items were in sight other than through a look."""
+    """The number of test items that have been shown, other than through a test figure."""
     looks: tuple[Look, ...] = ()
     unrecorded_looks: int | None = None
     unrecorded_change: bool = False
@@ -50,7 +50,7 @@ class Exposure:
 
     @property
     def doubtful(self) -> bool:
-        """What was seen may have guided the choice of model."""
+        """Whether the test figure may be optimistic, since what was seen may have guided the choices."""
         unknown_models = bool(self.unrecorded_looks) and self.times > 1
         return bool(self.seen) or self.models > 1 or self.unrecorded_change or unknown_models
 
@@ -61,7 +61,7 @@ class Exposure:
 
     @property
     def note(self) -> str:
-        """The sentences that stand beside every test figure."""
+        """The sentences shown beside a test figure, on how often the test part has been seen."""
         if not self.size:
             return ""
         sentences = [self._openings()]
@@ -100,7 +100,7 @@ def exposure(experiment: Experiment) -> Exposure:
 
 
 def look_at(experiment: Experiment) -> Look:
-    """Describes the look that showing this experiment's test figure would be."""
+    """Build the record that showing this experiment's test figure would add to its seal."""
     dataset, split, classifier = experiment.dataset, experiment.split, experiment.classifier
     train, test = split.rows(Part.TRAIN), split.rows(Part.TEST)
     # Training is deterministic, so equal examples, recipes and steps give equal models.
@@ -117,7 +117,7 @@ def look_at(experiment: Experiment) -> Look:
 
 
 def _contents(dataset: Dataset, rows: Array) -> bytes:
-    """A text's fingerprint leaves out its sender and the order of its words, which a model may read."""
+    """The bytes that identify these rows for hashing: fingerprints, labels and any full messages."""
     items = dataset.items
     messages = [items.messages[row] for row in rows.tolist()] if isinstance(items, Texts) else []
     return items.fingerprints[rows].tobytes() + dataset.labels[rows].tobytes() + ascii(messages).encode()

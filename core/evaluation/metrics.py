@@ -33,7 +33,7 @@ def ratio(above: Any, below: Any) -> Array:
 
 
 def tally(positions: Array, weights: Array | None, size: int) -> Array:
-    """Counts the items at each position by their weights, as integers if the weights are whole."""
+    """A weighted `np.bincount` of `size` bins, which gives integers if the weights are whole."""
     counts = np.bincount(positions, weights, size)
     whole = weights is not None and not (weights % 1).any() and weights.sum() < 2**53
     return counts.astype(np.int64) if whole else counts
@@ -44,7 +44,7 @@ def macro(by_class: Array) -> float:
 
 
 class Outcomes(NamedTuple):
-    """One class, called positive, against the rest."""
+    """True and false positives and negatives, for one class against the rest."""
 
     tp: float
     tn: float
@@ -60,13 +60,13 @@ class Outcomes(NamedTuple):
 class Metrics:
     classes: tuple[str, ...]
     confusion: Array
-    """Rows are true classes, and columns are predicted. An item counts by its weight."""
+    """The weighted confusion matrix. Rows are true classes, and columns are predicted."""
     majority: int
-    """The baseline's answer."""
+    """The index of the commonest training class, which the baseline always predicts."""
     positive: int = 1
-    """With two classes, this one is +1."""
+    """The index of the positive class of two."""
     marked: Marked | None = None
-    """The figures that a confusion matrix cannot give come from this."""
+    """The predictions themselves, for the metrics that a confusion matrix cannot give."""
 
     @classmethod
     def of(
@@ -86,7 +86,6 @@ class Metrics:
 
     @cached_property
     def support(self) -> Array:
-        """How many items each class has."""
         return np.asarray(self.confusion.sum(axis=1))
 
     @property
@@ -149,7 +148,7 @@ class Metrics:
 
     @property
     def macro(self) -> tuple[float, float, float]:
-        """Precision, recall and F1."""
+        """Macro-averaged precision, recall and F1."""
         return macro(self.precision), macro(self.recall), macro(self.f1)
 
     def outcomes(self, positive: int | None = None) -> Outcomes:

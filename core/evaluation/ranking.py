@@ -16,10 +16,10 @@ from core.training.criteria import effective_size
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Point i calls an item positive if its score is among the i highest distinct scores."""
+    """True and false positives at every threshold, from which ROC and precision–recall curves are drawn."""
 
     scores: Array
-    """Distinct and falling: one fewer than there are points."""
+    """The distinct scores, descending. Point i of a curve calls the i highest of them positive."""
     tp: Array
     fp: Array
 
@@ -31,7 +31,7 @@ class Ranking:
 
     @property
     def defined(self) -> bool:
-        """There are items on both sides."""
+        """Whether there are both positive and negative items, without which there is no ROC curve."""
         return bool(self.tp[-1] and self.fp[-1])
 
     @property
@@ -48,7 +48,7 @@ class Ranking:
 
     @property
     def area(self) -> float:
-        """Under the ROC curve."""
+        """The area under the ROC curve, or NaN if it is undefined."""
         return float(np.trapezoid(self.recall, self.false_positive_rate)) if self.defined else np.nan
 
     @property
@@ -56,11 +56,11 @@ class Ranking:
         return float(np.diff(self.recall) @ self.precision[1:]) if self.tp[-1] else np.nan
 
     def point(self, cutoff: float) -> int:
-        """Where a threshold that scores must exceed falls on the curves."""
+        """The index of the curves' point for the rule that a positive's score must exceed `cutoff`."""
         return int(np.count_nonzero(self.scores > cutoff))
 
     def cutoff(self, point: int) -> float:
-        """A short number between the scores on either side of a point, or of the nearest finite one."""
+        """A round score threshold that gives this point on the curves."""
         finite = self.scores[np.isfinite(self.scores)]
         if not len(finite):
             return 0.0
@@ -74,7 +74,7 @@ class Ranking:
 
 
 def ranking(evaluation: Evaluation, label: int | None = None) -> Ranking:
-    """One of the classifier's classes, or else its positive one, against the rest."""
+    """The ROC data for the class `label` against the rest, by default for the positive class."""
     label = evaluation.classifier.positive if label is None else label
     is_own = evaluation.truth == evaluation.positions[label]
     return Ranking.of(is_own, evaluation.verdicts.lead(label), evaluation.weights)
@@ -93,7 +93,7 @@ def top_rows(classes: Sequence[str], leads: Array, count: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """For each bin of probabilities that has items: what was claimed, and what came true."""
+    """A calibration curve: mean predicted probability and observed frequency in each non-empty bin."""
 
     claimed: Array
     observed: Array
@@ -109,7 +109,7 @@ class Calibration:
         weights: Array | None = None,
         equal_counts: bool = False,
     ) -> "Calibration":
-        """Bins are equally wide, or with `equal_counts` hold equally many items, as suits a rare class."""
+        """Bin probabilities into equal widths or, as suits a rare class, with `equal_counts` by quantile."""
         weights = np.ones(len(happened)) if weights is None else weights
         edges = np.linspace(0, 1, bins + 1)[1:-1]
         places = np.searchsorted(np.quantile(probabilities, edges) if equal_counts else edges, probabilities)
@@ -123,7 +123,7 @@ class Calibration:
 
     @property
     def summary(self) -> str:
-        """For the calibration of a model's own answers."""
+        """A remark for the user that compares the mistakes that the model expects with those it makes."""
         items = self.sizes.sum()
         claimed, right = float(self.claimed @ self.sizes / items), float(self.observed @ self.sizes / items)
         noise = 2 * np.sqrt(max(claimed * (1 - claimed), 1 / self.effective_size) / self.effective_size)
@@ -137,7 +137,7 @@ class Calibration:
 
 
 def calibration(evaluation: Evaluation) -> Calibration | None:
-    """How sure the model is of its answers, against how often they are right. None without probabilities."""
+    """The calibration of the model's confidence in its predicted classes. None without probabilities."""
     verdicts = evaluation.verdicts
     if verdicts.probabilities is None or not len(evaluation):
         return None

@@ -1,4 +1,4 @@
-"""A classifier's verdicts on labelled items, beside the truth."""
+"""Scores a classifier on labelled items: a part of its own data, or another dataset."""
 
 import math
 from collections.abc import Sequence
@@ -36,16 +36,16 @@ class Figure(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     dataset: Dataset
-    """Its classes include all of the classifier's."""
+    """The scored data, whose classes include all of the classifier's."""
     rows: Array
     classifier: Classifier
     verdicts: Verdicts
-    """In the classifier's classes."""
+    """The predictions, whose labels are indices into the classifier's classes."""
     counts: Sequence[float]
-    """They give the training items of each class, which are all that the baseline knows."""
+    """The total training weight of each class, from which the baseline is chosen."""
     recipe: Recipe
     scope: str
-    """What the figures are figures of, to follow “on”, such as “90 customers that it has not seen”."""
+    """A phrase for the scored items, to follow “on”, such as “90 customers that it has not seen”."""
     units: Array | None = None
     notes: tuple[str, ...] = ()
 
@@ -70,12 +70,12 @@ class Evaluation:
 
     @cached_property
     def positions(self) -> Array:
-        """Where each of the classifier's classes stands among the dataset's."""
+        """The index of each of the classifier's classes among the dataset's."""
         return np.array([self.dataset.classes.index(name) for name in self.classifier.classes])
 
     @cached_property
     def predicted(self) -> Array:
-        """Like `truth`, in the dataset's classes."""
+        """Each item's predicted class, as an index into the dataset's classes."""
         return np.asarray(self.positions[self.verdicts.labels])
 
     @cached_property
@@ -91,7 +91,7 @@ class Evaluation:
 
     @cached_property
     def chosen(self) -> Figure:
-        """The figure of the recipe's metric."""
+        """The recipe's metric, with its confidence interval and its baseline."""
         criterion, marked = self.criterion, self.marked
         baseline = criterion.baseline(
             marked.truth, self.counts, marked.positive, marked.costs, marked.weights
@@ -123,12 +123,12 @@ class Evaluation:
         return self.verdicts.lead(self.verdicts.labels)
 
     def worked_out(self) -> "Evaluation":
-        """With its slow figures cached, for a reader that must not wait."""
+        """Compute the metrics now, so that the GUI thread never has to."""
         _ = self.metrics, self.confidence, self.chosen
         return self
 
     def listing(self, cell: tuple[int, int] | None = None) -> Array:
-        """Positions of a (true, predicted) cell’s items, or of all mistakes, the most confident first."""
+        """Indices of the items in one confusion-matrix cell, or of all mistakes, most confident first."""
         if cell is None:
             chosen = np.flatnonzero(self.truth != self.predicted)
         else:
@@ -211,7 +211,7 @@ def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Cl
 
 
 def _repeats(repeated: Array, noun: str) -> tuple[str, ...]:
-    """Warns of scored items that equal a training item, whatever their classes."""
+    """A warning of how many scored items also occur in training, or nothing if none does."""
     if not (count := int(repeated.sum())):
         return ()
     which = f"{count:,} of these {counted(len(repeated), noun)}" if len(repeated) > 1 else f"This {noun}"
@@ -220,7 +220,7 @@ def _repeats(repeated: Array, noun: str) -> tuple[str, ...]:
 
 
 def with_test_part(dataset: Dataset, other: Dataset, recipe: Recipe) -> Dataset:
-    """With the other's items as its standard test part, in place of any that it had."""
+    """Append `other` to the dataset as its fixed test part, leaving out copies and unknown classes."""
     if other.kind != dataset.kind:
         raise InputError(
             f"{other.name} holds {other.kind} data, but this experiment reads {dataset.kind} data."
@@ -248,7 +248,7 @@ def with_test_part(dataset: Dataset, other: Dataset, recipe: Recipe) -> Dataset:
 
 
 def _strangers(classes: tuple[str, ...], other: Dataset) -> tuple[Array, str]:
-    """Which of the other's items have none of these classes, and some words about them."""
+    """A mask of the other's items whose class is not among `classes`, and a phrase that describes them."""
     unknown = ~np.array([name in classes for name in other.classes], bool)[other.labels]
     names = listed([other.classes[label] for label in np.unique(other.labels[unknown])], 5)
     if len(other) and unknown.all():

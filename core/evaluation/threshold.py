@@ -1,4 +1,4 @@
-"""What a decision threshold costs on validation, in each of the two kinds of mistake."""
+"""Counts false positives and false negatives on validation, over a range of decision thresholds."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from core.training.frame import Frame
 
 _ROUND = np.array([float(f"{digits}e{power}") for power in range(-4, 9) for digits in (1, 1.5, 2, 3, 5, 7)])
 _STOPS = 14
-"""On either side of zero."""
+"""The most cutoffs on each side of zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,15 +21,15 @@ class Costs:
     cutoffs: Array
     """Rising round numbers that span the validation scores, with 0 and the threshold in force."""
     mistakes: Array
-    """Classes × cutoffs: how many items of that class get the other verdict."""
+    """The number of misclassified items of each class at each cutoff, of shape (classes, cutoffs)."""
     sizes: tuple[int, ...]
     in_odds: bool
-    """The cutoffs are log-odds, not activations."""
+    """Whether the cutoffs are log-odds, and not activations."""
     in_force: float
 
     @classmethod
     def of(cls, frame: Frame) -> "Costs | None":
-        """None unless there are two classes and a validation part."""
+        """Count the frame's validation mistakes by cutoff. None without two classes and validation items."""
         validation = frame.setup.validation
         if len(frame.classifier.classes) != 2 or not len(validation):
             return None
@@ -54,7 +54,7 @@ class Costs:
         )
 
     def title(self, label: int) -> str:
-        """Of the mistakes made on one class."""
+        """A name for the mistakes made on items of one class, such as "Spam let through"."""
         own, other = self.classes[label], self.classes[1 - label]
         if "spam" in (own.lower(), other.lower()):
             return "Spam let through" if own.lower() == "spam" else "Good mail lost"

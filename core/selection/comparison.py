@@ -31,10 +31,9 @@ AUTO = "auto"
 @dataclass(frozen=True)
 class Row:
     recipe: Recipe
-    """Its model, features and settings are what `--model`, `--features` and `--set` take."""
     scores: Scores
     seconds: float
-    """This is the time to train, once the features are measured."""
+    """The training time, not counting the computation of features."""
 
     @property
     def merit(self) -> float:
@@ -52,7 +51,7 @@ class Unsuitable:
 
 
 def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuitable]:
-    """One result for each model, the baseline included. The setup's own recipe is among those tried."""
+    """Yield each model's best validation result over a few recipes, or the reason why it cannot run."""
     require_validation(setup)
     kind, rows = setup.dataset.kind, len(setup.train)
     in_order = sorted(MODELS, key=lambda name: MODELS[name].spec.shortlist(kind, rows).rank)
@@ -65,13 +64,13 @@ def compare(setup: Setup, same_features: bool = False) -> Iterator[Row | Unsuita
 
 
 def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
-    """Best first. A model that only ties with the baseline stands below it."""
+    """Sort the usable results best first. A model that only ties with the baseline stands below it."""
     rows = (result for result in results if isinstance(result, Row))
     return sorted(rows, key=lambda row: (-row.merit, not row.is_baseline))
 
 
 def candidates(setup: Setup, model: str, same_features: bool = False, quick: bool = False) -> list[Recipe]:
-    """Extra feature groups that are switched on stay on."""
+    """The recipes at which to try a model: its shortlist, with the setup's extra feature groups kept."""
     present, kind = setup.recipe, setup.dataset.kind
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
@@ -95,7 +94,7 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
 
 
 def _as_baseline(recipe: Recipe) -> Recipe:
-    """Deciding as `Criterion.baseline` does, so that its row shows the same baseline as other pages."""
+    """Strip a recipe of what moves its decisions, so that the baseline scores as on other pages."""
     own = (CLASS_WEIGHT.name, CHOOSE_THRESHOLD.name)
     settings = {name: value for name, value in recipe.settings.items() if name not in own}
     return replace(recipe, settings=settings).deciding(costs=recipe.costs if recipe.metric == "cost" else ())
@@ -112,7 +111,7 @@ class Attempt(NamedTuple):
 
 
 def attempt(recipe: Recipe, setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Attempt:
-    """`measured` keeps a setup for each choice of features, so that none is measured twice."""
+    """Train and validate one recipe. `measured` caches a setup for each choice of features."""
     require_metric(recipe)
     own = prepare(setup.dataset, setup.split, recipe, measured.get(recipe.features, setup))
     measured.setdefault(recipe.features, own)

@@ -1,4 +1,4 @@
-"""Second figures that put a validation figure in its place. Each trains the recipe once more."""
+"""Sanity checks of a validation score, each of which trains a variant of the recipe."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ NEAR_PERFECT = 0.97
 
 
 def without_strong_columns(setup: Setup, accuracy: float) -> str:
-    """Beside a near-perfect validation accuracy, give the figure without the columns that look too good."""
+    """If `accuracy` is nearly perfect, retrain without suspiciously strong columns and word the score."""
     dataset, recipe = setup.dataset, setup.recipe
     used = setup.columns if recipe.reads_columns else ()
     strong = [name for name in used if name in dataset.roles and dataset.roles[name].kind == "strong"]
@@ -29,7 +29,7 @@ def without_strong_columns(setup: Setup, accuracy: float) -> str:
 
 
 def split_at_random(setup: Setup) -> str:
-    """Beside a split by group or by time, say what a random split of the same items would have claimed."""
+    """For a split by group or time, a sentence with the score that a random split gives. Otherwise ""."""
     if setup.split.kind == "random" or not len(setup.validation):
         return ""
     rows = np.flatnonzero(setup.split.parts != Part.TEST)

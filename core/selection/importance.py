@@ -1,4 +1,4 @@
-"""What the chosen metric loses on validation when one column is shuffled among the items."""
+"""Permutation importance: what the metric loses on validation when one column is shuffled."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -15,15 +15,15 @@ from core.training.experiment import Experiment
 
 SHUFFLES, MOST_ITEMS = 10, 5000
 _RESAMPLES = 5
-"""Each shuffle is also scored on this many resamples of the items, which give the interval."""
+"""The bootstrap samples on which each shuffle is also scored, for the confidence interval."""
 
 
 class Importance(NamedTuple):
     name: str
     importance: float
-    """It is the mean over the shuffles, and above 0 where the model needs the column."""
+    """The mean loss in the metric over the shuffles, which is above 0 if the model needs the column."""
     interval: tuple[float, float]
-    """At 95%, it allows for the luck of the shuffles and for that of the validation items."""
+    """The 95% interval, allowing for chance in both the shuffles and the validation items."""
 
 
 def obstacle(experiment: Experiment) -> str:
@@ -39,7 +39,7 @@ def obstacle(experiment: Experiment) -> str:
 
 
 def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Importance]:
-    """For each column that the model reads. A text counts as one column."""
+    """Yield the permutation importance of each column that the model reads. A text counts as one."""
     if reason := obstacle(experiment):
         raise InputError(reason)
     require_metric(experiment.recipe)
@@ -77,7 +77,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
 
 
 def _shuffled(items: Items, name: str | None, order: Array) -> Items:
-    """With no name, the texts are shuffled."""
+    """Permute the column `name` by `order`, or permute the texts if `name` is None."""
     if name is None:
         return items.take(order).with_table(items.table)
     column = items.table[name]

@@ -28,17 +28,17 @@ _MOST_DISTRUSTED = 0.05
 
 class Finding(NamedTuple):
     row: int
-    """This is its position among the unlabelled items, or among the labelled ones if it has a label."""
+    """The item's index among the unlabelled items, or among the labelled ones if it has a label."""
     item: int
-    """This is its place among the source's rows of data, from 1."""
+    """The item's position among the source's data rows, from 1."""
     label: str | None
     verdict: str
     probability: float | None
-    """It is the verdict's, if the model gives probabilities."""
+    """The predicted class's probability, if the model gives any."""
 
 
 def margins(verdicts: Verdicts) -> Array:
-    """By how much each item's best class leads the second best. Where that is least, a label teaches most."""
+    """Each item's margin: how far its best class leads the second best. A small one means doubt."""
     figures = verdicts.scores if verdicts.probabilities is None else verdicts.probabilities
     if figures.shape[1] < 2:
         return np.zeros(len(figures))
@@ -52,7 +52,7 @@ def scattered(places: Array) -> Array:
 
 
 def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> list[Finding]:
-    """The unlabelled items of smallest margin. Ties are spread over the file, and not taken from its top."""
+    """Uncertainty sampling: the `count` unlabelled items nearest to the decision boundary."""
     if not (waiting := dataset.unlabelled):
         return []
     verdicts = classifier.predict(waiting.items)
@@ -68,10 +68,7 @@ def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> lis
 
 
 def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
-    """Each item outside the test part gets its verdict from a model that was trained without it.
-
-    No model is trained on the `distrusted` rows.
-    """
+    """Cross-validated predictions for all items outside the test part. `distrusted` rows never train."""
     dealt, blocks = folds(setup, FOLDS), []
     for done, (train, held_out) in enumerate(dealt):
         with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
@@ -95,10 +92,10 @@ def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
 
 
 def suspects(setup: Setup, count: int) -> list[Finding]:
-    """The labels that models trained without them believe least.
+    """Find the `count` labels most likely to be wrong, by out-of-fold predictions.
 
-    A flexible model learns wrong labels too, and then doubts their rightly labelled neighbours. So the
-    folds are trained a second time, without the likeliest suspects of the first.
+    A flexible model learns wrong labels too, and then doubts their rightly labelled neighbours. So the folds
+    are trained a second time, without the likeliest suspects of the first.
     """
 
     def by_belief(held: Evaluation) -> Array:
@@ -129,7 +126,7 @@ def _finding(
 
 
 def findings(experiment: Experiment, unlabelled: int | None, suspect: int | None) -> list[Finding]:
-    """Exactly one of the two counts is given."""
+    """Find so many `unlabelled` items worth labelling, or so many `suspect` labels. Give one count."""
     counts = [count for count in (unlabelled, suspect) if count is not None]
     if len(counts) != 1 or not isinstance(counts[0], Integral) or counts[0] < 0:
         raise InputError("Ask for a whole number of unlabelled items, or else of suspect labels.")

@@ -24,7 +24,7 @@ _MOST_PRODUCT_CELLS = 20_000_000
 
 @contextmanager
 def stage(activity: str, done: float, total: float) -> Iterator[None]:
-    """One of several jobs. Whatever it reports is passed on as the progress of the whole."""
+    """Context for one of several jobs, in which progress is reported as `done` out of `total`."""
     outer = copy_context()
     report(activity, done / total)
     with watching(lambda _activity, _fraction: outer.run(report, activity, done / total)):
@@ -38,10 +38,10 @@ class Scores(NamedTuple):
     validation: float
     interval: tuple[float, float]
     items: int
-    """This is the size of the validation part."""
+    """The number of validation items."""
     accuracy: tuple[float, float]
     baseline: float
-    """This is what a model that knows only the classes' shares gets on validation."""
+    """The validation metric of a model that knows only the classes' shares."""
     effective_size: float
     """The size of the validation part when copies, or the rows of a group, count as one."""
 
@@ -60,7 +60,7 @@ def validated(setup: Setup, classifier: Classifier) -> float:
 
 
 def scored(setup: Setup) -> Scores:
-    """Trains to the end first."""
+    """Train the setup's model to the end, and score it on the training and validation parts."""
     return scores_of(setup, setup.classifier(fit(setup)))
 
 
@@ -78,7 +78,7 @@ def require_validation(setup: Setup) -> None:
 
 
 def affordable(setup: Setup, recipe: Recipe) -> bool:
-    """Products grow with the square of the columns, so on a large table they are tried only if in use."""
+    """Whether a recipe is cheap enough to try: it must not add product features to a large table."""
     added = "products" in recipe.features and "products" not in setup.recipe.features
     numbers = list(setup.dataset.layout.columns.values()).count("number")
     return not added or len(setup.train) * numbers**2 / 2 <= _MOST_PRODUCT_CELLS

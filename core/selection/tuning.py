@@ -34,13 +34,13 @@ from core.training.recipe import Recipe
 from core.training.timeline import fit
 
 _MOST_EXAMPLES_SEEN = 300_000
-"""A sweep of passes stops where one run would see more examples than this."""
+"""The most examples that one run may see in a sweep over the number of passes."""
 _MOST_COLUMNS = 40
 LEARNING_POINTS = 10
 
 
 class Trial(NamedTuple):
-    """A value, followed by the fields of its `Scores`."""
+    """One point of a study: the value that was tried, followed by the fields of its `Scores`."""
 
     value: Value
     train: float
@@ -64,7 +64,7 @@ def sweepable(recipe: Recipe, settings: Settings) -> list[Setting]:
 
 
 def values(setting: Setting, present: Value, training_rows: int) -> list[Value]:
-    """A sensible range, which includes the present value."""
+    """The default values over which to sweep a setting, including its present one."""
     if isinstance(setting.default, bool):
         return [False, True]
     if not setting.stops:
@@ -77,7 +77,7 @@ def values(setting: Setting, present: Value, training_rows: int) -> list[Value]:
 def sweep(
     setup: Setup, name: str, over: Sequence[Value] | None = None, fold_count: int = 0
 ) -> Iterator[Trial]:
-    """On validation or, given a number of folds, by cross-validation. Impossible values are skipped."""
+    """Yield a trial for each usable value of a setting, scored on validation or on `fold_count` folds."""
     require_metric(setup.recipe)
     setting = _swept(setup, name)
     tried = [
@@ -123,7 +123,7 @@ def _refits(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial |
 
 
 def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Trial | None]:
-    """For a setting that the model can change after training once."""
+    """Yield a trial for each value of a setting that the model can change without training again."""
     model, samples = fit(setup), (setup.train, setup.validation)
     pairs = [(sample.x, sample.y) for sample in samples]
     plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
@@ -146,7 +146,7 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
 
 
 def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
-    """Folds as one: the mean training figure, and that of the held-out items, with each counted once."""
+    """Combine the trials of several folds into one, weighting each by its held-out items."""
     if len(trials) == 1:
         return trials[0]
     items = sum(trial.items for trial in trials)
@@ -165,7 +165,7 @@ def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
 
 
 def best(trials: Iterable[Trial], present: Value | None = None, criterion: Criterion = ACCURACY) -> Trial:
-    """The best on validation. A tie goes to the present value, or else to the middle one."""
+    """The trial that validates best. A tie goes to the `present` value, or else to the middle one."""
     trials = list(trials)
     if not trials:
         raise InputError("None of these values can be used with this data.")
@@ -175,7 +175,7 @@ def best(trials: Iterable[Trial], present: Value | None = None, criterion: Crite
 
 
 def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
-    """Over all but the test part. A trial's value is the fold's number."""
+    """Cross-validate on all but the test part, yielding a trial for each fold, numbered from 1."""
     require_metric(setup.recipe)
     dealt = folds(setup, fold_count)
     for done, (train, held_out) in enumerate(dealt):
@@ -185,7 +185,7 @@ def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
 
 
 def learning_curve(setup: Setup) -> Iterator[Trial]:
-    """On ever more of the training part, in its class shares. A trial's value is the number of items."""
+    """Yield trials on ever larger stratified subsets of the training part. The value is their size."""
     require_validation(setup)
     require_metric(setup.recipe)
     rows, labels = setup.train.rows, setup.train.y
@@ -208,17 +208,17 @@ class Contribution(NamedTuple):
 
     name: str
     used: bool
-    """By the present recipe."""
+    """Whether the present recipe uses it."""
     with_it: float
     without_it: float
     other: Recipe | None
     """The recipe that drops it if it is used, and adds it if not. None if nothing would be left."""
     gain: float
-    """It is above 0 where the feature helps."""
+    """The improvement in the metric from having it, which is above 0 if it helps."""
 
 
 def contributions(setup: Setup) -> Iterator[Contribution]:
-    """Without its only group a model has the baseline’s figure. Impossible groups are skipped."""
+    """Ablation study: yield the validation metric with and without each feature group and column."""
     require_validation(setup)
     require_metric(setup.recipe)
     changes = [change for change in _changes(setup) if not change[2] or affordable(setup, change[2])]

@@ -21,17 +21,17 @@ from core.models.terms import Terms
 
 
 class WordTerms(Terms, kw_only=True):
-    """Terms of which the first are one for each word. Such a term's feature is the first that lies in it."""
+    """A prediction's terms, summed into one for each word, followed by any that belong to no word."""
 
     words: tuple[str, ...]
     parts: Terms
     """The model's own terms, before they were gathered."""
     shares: Matrix
-    """The share of each of those terms that each word gets, as words × parts."""
+    """The share of each original term that each word gets, of shape (words, parts)."""
 
 
 def gathered_by_word(terms: Terms, extractor: Extractor, message: Message) -> Terms:
-    """Terms that lie in no word, such as a column's, stay as they are, after those of the words."""
+    """Sum a text's terms into one for each word. Terms of no word, such as a column's, follow unchanged."""
     if not terms.style.per_feature:
         return terms
     words, shares = _shares(terms, extractor, message)
@@ -80,7 +80,7 @@ def _shares(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple
 
 
 def term_spans(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple[Span, ...], ...]:
-    """Where each term lies in the message."""
+    """The text spans in the message that each term stands for."""
     if not isinstance(terms, WordTerms):
         return extractor.spans(message, terms.features)
     places = defaultdict(list)

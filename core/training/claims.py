@@ -14,7 +14,7 @@ from core.models.terms import Terms, TermValue
 
 
 def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, measured: Array) -> Terms:
-    """`measured` is the row's features before any conversion, where a gap is still NaN."""
+    """Reword a row's terms with its original cell values. `measured` is its raw features, with any NaN."""
     schema, features = extractor.measured, terms.features.tolist()
     origins = np.append(np.where(extractor.cells[extractor.origins], extractor.origins, -1), -1)[
         terms.features
@@ -38,7 +38,7 @@ def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, me
 
 
 def with_absent_words_summed(terms: Terms, extractor: Extractor) -> Terms:
-    """A tree can ask about a word that the text lacks, which must not be given as a reason by its name."""
+    """Merge the terms of words that the text lacks, as a tree may test, into one called "absent words"."""
     words = np.append(extractor.words[extractor.origins], False)[terms.features]
     absent = words & np.array([value == 0 for value in terms.values], bool)
     if not terms.style.per_feature or terms.factors is not None or not absent.any():

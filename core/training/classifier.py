@@ -41,10 +41,11 @@ class Average(Frozen):
     names: tuple[str, ...]
     """The columns, and the parts of dates, that can be reasons."""
     scores: Array
+    """The mean score of each class."""
     contributions: Array
-    """What each of `names` adds to each class's score."""
+    """The mean contribution of each of `names` to each class's score."""
     typical: Table | None
-    """One row of medians and commonest categories. A model that is a sum over its columns needs none."""
+    """A row of medians and modes, or None for an additive model, which needs none."""
 
 
 class Classifier(Frozen):
@@ -54,16 +55,16 @@ class Classifier(Frozen):
     model: AnyModel
     rule: DecisionRule = DecisionRule()
     correction: Array | None = None
-    """After training with class weights: what takes the probabilities back to the real class shares."""
+    """Log offsets for each class, which undo the class weights in the probabilities."""
     training: TrainingItems | None = None
     average: Average | None = None
-    """Only in an exported model, which has no `training` to work it out from."""
+    """The training means for explanations. Set only in an exported model, which has no `training`."""
     typical: Table | None = None
-    """Only in a model that was exported in format 2: the row that its reasons are measured against."""
+    """The reference row for explanations. Set only in a model that was exported in format 2."""
 
     @property
     def positive(self) -> int:
-        """With two classes, this one is +1. The threshold and the curves are about it."""
+        """The index of the positive class of two, to which the threshold and the curves refer."""
         return self.model.positive
 
     def marked(
@@ -72,11 +73,11 @@ class Classifier(Frozen):
         return Marked(truth, verdicts, self.positive, self.rule.given_costs, weights, units)
 
     def predict_features(self, x: Matrix) -> Verdicts:
-        """From features that the extractor has already made."""
+        """Predict from a matrix of preprocessed features, applying the decision rule."""
         return self.rule.applied(self.scored(x))
 
     def scored(self, x: Matrix) -> Verdicts:
-        """The scores and probabilities as they are shown. The labels are those of the highest score."""
+        """Score preprocessed features, with any class-weight correction but without the decision rule."""
         verdicts = self.model.predict(x)
         return verdicts if self.correction is None else corrected(verdicts, self.correction, self.positive)
 
@@ -90,7 +91,7 @@ class Classifier(Frozen):
 
     @cached_property
     def block_size(self) -> int:
-        """So many items at a time keep their features and their scores within a few tens of megabytes."""
+        """The number of items to predict at a time, so that memory stays within tens of megabytes."""
         width = max(self.extractor.dense_width, 4 * len(self.classes))
         return int(np.clip(BLOCK_CELLS // width, 16, 20_000))
 
@@ -108,7 +109,7 @@ class Classifier(Frozen):
         return Verdicts.joined(list(self.predict_blocks(items)))
 
     def explain(self, items: Items, row: int = 0, by_word: bool = True) -> Explanation:
-        """Without `by_word`, each pair of words and each run of letters keeps a term of its own."""
+        """Explain the prediction for the item at `row`. With `by_word`, n-gram terms are summed by word."""
         item = items if len(items) == 1 else items.take(np.array([row]))
         measured = self.measure(item)
         x = self.extractor.convert(measured)
@@ -125,7 +126,7 @@ class Classifier(Frozen):
         return explanation
 
     def explain_features(self, x: Matrix) -> Explanation:
-        """For one row of features that belongs to no item, such as a point on a plane."""
+        """Explain the prediction for one row of preprocessed features, such as a point on a plane."""
         return self._in_full(x, self.model.terms(x, self.extractor.schema))
 
     def _in_full(self, x: Matrix, terms: Terms) -> Explanation:
@@ -134,7 +135,7 @@ class Classifier(Frozen):
         return self.explained(self.predict_features(x), 0, terms)
 
     def terms(self, items: Items, row: int, measured: Matrix, x: Matrix, by_word: bool = True) -> Terms:
-        """The model's own terms for one item, from the features of them all, before and after conversion."""
+        """The additive terms of one item's scores. `measured` and `x` are raw and preprocessed features."""
         own = dense(measured[row : row + 1])[0] if self.extractor.cells.any() else None
         schema = self.extractor.schema if own is None else self.extractor.schema_beside(own)
         terms = self.model.terms(x[row : row + 1], schema)

@@ -18,11 +18,11 @@ TERM = "real class shares"
 NOTE = f"Training weighed the classes equally. The term “{TERM}” undoes that in the probabilities."
 _POWERS = np.linspace(0, 1, 51)
 _BEYOND_CHANCE = 3.3
-"""A gain in log-likelihood from one fitted number, which chance passes once in a hundred times."""
+"""The gain in log-likelihood at which one fitted parameter is significant at the 1% level."""
 
 
 def balanced_weights(totals: Array) -> Array:
-    """n / (classes × the class's count), as training weighs them. A class with no items has weight 1."""
+    """Balanced class weights, n / (classes × the class's total). A class with no items has weight 1."""
     share = totals.sum() / np.count_nonzero(totals)
     return np.asarray(np.divide(share, totals, out=np.ones(len(totals)), where=totals > 0))
 
@@ -45,13 +45,13 @@ def effective_weights(class_weights: Array, labels: Array, chances: Array, weigh
 
 
 def correction_for(class_weights: Array, kind: ScoreKind, positive: int) -> Array:
-    """Where the negative class of two scores 0, it still does after the correction."""
+    """The log offsets, −ln w, that undo class weights. For two-class log-odds, the negative's is 0."""
     logs = -np.log(class_weights)
     return np.asarray(logs - logs[1 - positive] if kind is ScoreKind.LOG_ODDS and len(logs) == 2 else logs)
 
 
 def rule_by_weights(correction: Array, positive: int) -> DecisionRule:
-    """On the corrected probabilities, this rule gives the verdicts that the weighted model gave."""
+    """The decision rule that, on corrected probabilities, reproduces the class-weighted model's labels."""
     costs = np.exp(-correction)[:, None] * (1 - np.eye(len(correction)))
     return DecisionRule("weights", positive, costs=costs)
 
@@ -65,7 +65,7 @@ def corrected(verdicts: Verdicts, correction: Array, positive: int) -> Verdicts:
 
 
 def with_correction_term(terms: Terms, kind: ScoreKind, correction: Array) -> Terms:
-    """With one more term, so that the terms add up to the corrected scores."""
+    """Append a term for the class-weight correction, so that the terms add up to the corrected scores."""
     adds, factors = correction, np.full(len(correction), np.nan)
     if kind is ScoreKind.SHARE:
         weighted = terms.base + terms.scores.sum(axis=0)

@@ -12,21 +12,21 @@ from core.base.frozen import Array
 from core.models.scores import ScoreKind, Verdicts, least_cost, shares
 
 Z = 1.959963984540054
-"""95% of a bell curve lies within this many deviations."""
+"""The standard normal quantile for a two-sided 95% interval."""
 _LEAST_PROBABILITY = float(np.finfo(float).eps)
-"""Without this floor, one confident mistake would make the log loss infinite."""
+"""The floor on probabilities, without which one confident mistake makes the log loss infinite."""
 _RESAMPLES, _MOST_RESAMPLED = 60, 5000
 RESAMPLED = f"± 1.96 deviations of the figure, over {_RESAMPLES} resamples of the items"
 GUESSED = "the figure of giving every item one answer, chosen from the classes’ shares in training"
 
 
 def effective_size(weights: Array) -> float:
-    """The number of equal items that would make a mean as precise as these do: (Σ w)² / Σ w², after Kish."""
+    """Kish's effective sample size of weighted items: (Σ w)² / Σ w²."""
     return float(weights.sum() ** 2 / (weights @ weights)) if len(weights) else 0
 
 
 def bootstrap(units: Array, count: int, random: np.random.Generator, share: float = 1) -> list[Array]:
-    """So many samples of positions, each made by drawing this share of the units, whole and with repeats."""
+    """Draw `count` cluster-bootstrap samples of item indices, each from this `share` of the units."""
     order, sizes = np.argsort(units, kind="stable"), np.unique_counts(units).counts
     ends, samples = sizes.cumsum(), []
     for chosen in random.integers(len(sizes), size=(count, max(1, round(share * len(sizes))))):
@@ -36,17 +36,17 @@ def bootstrap(units: Array, count: int, random: np.random.Generator, share: floa
 
 
 class Marked(NamedTuple):
-    """Verdicts beside the truth. A true class that the model does not know is −1."""
+    """Predictions with their true labels, from which metrics are computed. An unknown class is −1."""
 
     truth: Array
     verdicts: Verdicts
     positive: int
     costs: Array | None
-    """True × predicted classes. With None, every mistake costs 1."""
+    """The cost matrix, true × predicted classes. None means that every mistake costs 1."""
     weights: Array | None = None
-    """How many items each one counts for, in every metric. With None, each counts once."""
+    """Each item's sample weight. None means that each counts once."""
     units: Array | None = None
-    """Items with the same number here are copies, or rows of one group. Intervals count them as one."""
+    """Each item's cluster of copies or group. Confidence intervals count a cluster as one item."""
 
     def take(self, rows: Array) -> "Marked":
         weights, units = (None if each is None else each[rows] for each in (self.weights, self.units))
@@ -54,18 +54,17 @@ class Marked(NamedTuple):
         return self._replace(truth=self.truth[rows], verdicts=verdicts, weights=weights, units=units)
 
     def mean(self, values: Array) -> float:
-        """The mean of one value for each item, by the items' weights."""
         return float(np.average(values, weights=self.weights))
 
     @property
     def effective_size(self) -> float:
-        """The number of independent items that the figures rest on."""
+        """The effective sample size, allowing for weights and for clusters of related items."""
         if self.units is not None:
             return effective_size(np.bincount(self.units, self.weights))
         return len(self.truth) if self.weights is None else effective_size(self.weights)
 
     def by_class(self) -> tuple[Array, Array, Array]:
-        """For each class: its items that were found, all its items, and the items that were given it."""
+        """Three weighted counts for each class: its true positives, its items, and its predictions."""
         classes, labels = self.verdicts.scores.shape[1], self.verdicts.labels
         weights = np.ones(len(labels)) if self.weights is None else self.weights
         found = np.bincount(labels, weights * (labels == self.truth), classes + 1)
@@ -102,7 +101,7 @@ def auc(marked: Marked) -> float:
 
 
 def _area(is_own: Array, scores: Array, weights: Array | None) -> float:
-    """The chance that an item of the class outscores one that is not, where a tie counts half."""
+    """The area under the ROC curve: the chance that a positive outscores a negative, with ties as half."""
     if is_own.all() or not is_own.any():
         return math.nan
     _, ranks = np.unique(scores, return_inverse=True)
@@ -126,7 +125,7 @@ def cost(marked: Marked) -> float:
 
 
 def wilson(share: float, items: float) -> tuple[float, float]:
-    """The 95% interval around a share of this many items."""
+    """The 95% Wilson score interval for a proportion observed in this many items."""
     if not items:
         return math.nan, math.nan
     centre = share + Z**2 / (2 * items)
@@ -140,14 +139,14 @@ class Criterion:
     name: str
     title: str
     noun: str
-    """This is its name inside a sentence."""
+    """The metric's name inside a sentence."""
     formula: str
     function: Callable[[Marked], float]
     is_loss: bool = False
-    """Less is better, and there is no upper bound. Every other metric lies between 0 and 1."""
+    """Whether lower is better, with no upper bound. Every other metric lies between 0 and 1."""
     in_percent: bool = True
     flags_all: bool = False
-    """Of two classes, its baseline always answers with the positive one, and not with the commoner one."""
+    """Whether its two-class baseline always predicts the positive class, and not the commoner one."""
 
     def __call__(self, marked: Marked) -> float:
         return float(self.function(marked)) if len(marked.truth) else math.nan
@@ -160,7 +159,7 @@ class Criterion:
         costs: Array | None,
         weights: Array | None = None,
     ) -> float:
-        """The figure of giving every item the same answer, from these counts of the classes in training."""
+        """The metric of the best constant prediction, chosen from the training `counts` of the classes."""
         chances, answer = shares(np.array([counts], float)), None
         if self.function is cost and costs is not None:
             answer = least_cost(chances, costs)
@@ -170,7 +169,7 @@ class Criterion:
         return self(Marked(truth, guess.take(np.zeros(len(truth), np.intp)), positive, costs, weights))
 
     def merit(self, figure: float) -> float:
-        """More is better, and an undefined figure is the worst of all."""
+        """Convert a value of this metric to a sort key where higher is better, and NaN is worst."""
         return -math.inf if math.isnan(figure) else -figure if self.is_loss else figure
 
     def write(self, figure: float) -> str:
@@ -181,7 +180,7 @@ class Criterion:
         return f"{figure:.3f}" if figure < 0.9995 else "> 0.999"
 
     def change(self, difference: float) -> str:
-        """A difference of two shares is in points."""
+        """Format a signed difference in this metric, in percentage points if it is a percentage."""
         return signed(100 * difference, 1) if self.in_percent else signed(difference, 3)
 
     @property
@@ -189,7 +188,7 @@ class Criterion:
         return f"{'points of ' * self.in_percent}{self.noun} {'added' if self.is_loss else 'lost'}"
 
     def span(self, interval: tuple[float, float]) -> str:
-        """With as many decimals as it takes for neither end of a share to be rounded to 0% or 100%."""
+        """Format an interval as "low to high", with enough decimals not to round to 0% or 100%."""
         if math.isnan(interval[0]):
             return "undefined"
         ends = list(map(self.write, interval))
@@ -200,7 +199,7 @@ class Criterion:
         return " to ".join(ends)
 
     def interval(self, marked: Marked) -> tuple[float, float]:
-        """The 95% interval is Wilson's for accuracy, and otherwise comes from resampling the items."""
+        """The metric's 95% confidence interval: Wilson's for accuracy, and otherwise by the bootstrap."""
         figure = self(marked)
         if self is ACCURACY or math.isnan(figure):
             return wilson(figure, marked.effective_size)
@@ -215,7 +214,7 @@ class Criterion:
         return max(figure - reach, 0.0), figure + reach if self.is_loss else min(figure + reach, 1.0)
 
     def clearly_beats(self, interval: tuple[float, float], other: float) -> bool:
-        """Whether all of a figure's interval is better than the other figure."""
+        """Whether the whole confidence interval is better than the value `other`."""
         return min(map(self.merit, interval)) > self.merit(other)
 
 
@@ -246,4 +245,4 @@ _ALL = (
 )  # fmt: skip
 CRITERIA = {criterion.name: criterion for criterion in _ALL}
 F1_AGAINST_FLAGGING_ALL = replace(CRITERIA["f1"], flags_all=True)
-"""Never naming a rare class has an F1 of 0, which noise would beat. So a user's data gets this one."""
+"""F1 for a user's own data. Its baseline predicts all positive, since any noise beats an F1 of 0."""

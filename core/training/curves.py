@@ -15,16 +15,16 @@ LOG_LIKELIHOOD = Curve("log-likelihood", "Log-likelihood", "log-likelihood", is_
 MISTAKES = Curve("mistakes", "Mistakes per pass", "mistakes", is_share=False)
 
 Series = tuple[Array, Array]
-"""Steps, and the values at them."""
+"""One plotted line: the training steps, and the values at them."""
 
 
 def chosen(criterion: Criterion) -> Curve:
-    """The curve of a recipe's metric."""
+    """The training curve that plots this metric."""
     return Curve(criterion.name, criterion.title, criterion.noun, is_share=not criterion.is_loss)
 
 
 def measures(timeline: Timeline) -> list[Curve]:
-    """Those that this model has, with the chosen metric's first."""
+    """The training curves that can be plotted for this run, with the chosen metric's first."""
     last = timeline.snapshots[-1]
     has = {
         chosen(last.criterion): last.criterion.name != "log-loss" or not np.isnan(last.chosen[0]),

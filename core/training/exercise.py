@@ -8,9 +8,9 @@ class Exercise(Frozen, kw_only=True):
     asks: str
     """The key of one of the model's problems, such as "verdict" or "posterior:spam"."""
     step: int | None = None
-    """The student is given the model at this step, or else the finished one."""
+    """The training step of the model that the student is given, or None for the finished model."""
     item: Items | None = None
     practice: tuple[str, int] | None = None
-    """A generated exercise has its subject and its number."""
+    """The subject and the number of a generated exercise, or None if a teacher set it."""
     answers: dict[str, str] = {}
     """What the student has filled in, by the name of each line of the working."""

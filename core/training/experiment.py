@@ -29,9 +29,9 @@ class Experiment(Frozen):
     dataset: Dataset
     split: Split
     recipe: Recipe
-    """With every setting written out, so that no later change of a default can alter it."""
+    """The recipe with every setting written out, so that no later change of a default can alter it."""
     classifier: Classifier
-    """It holds the finished model, or the one at the step that the user chose."""
+    """The finished model with its preprocessing, or the one at the step that the user chose."""
     note: str = ""
     seal: Seal = Seal()
     page: str = ""
@@ -39,22 +39,22 @@ class Experiment(Frozen):
     probe: Items | None = None
     """The input on the Try page."""
     trained_on: tuple[int, ...] | None = None
-    """Only in an exported model, whose dataset is empty: how many items of each class it learnt from."""
+    """The number of training items in each class. Set only in an exported model, which has no items."""
     pending: Recipe | None = None
     """The user's recipe, if it had no model when this was saved. The baseline then stands in for it."""
     new_row: dict[int, str] = {}
     """The cells typed so far, by column, of a new item that has no class yet."""
     format_1_rules: bool = False
-    """It was trained by the release that wrote format 1, whose rules its replay must follow."""
+    """Whether it was trained by the release that wrote format 1, whose rules its replay must follow."""
     stops: tuple[Stop, ...] = ()
-    """They make it a lesson. `note` is then the present stop's."""
+    """The stops of a lesson, if it is one. `note` is then the present stop's."""
     stop: int = 0
-    """The place of the present stop."""
+    """The index of the present stop."""
     exercise: Exercise | None = None
     beside: Recipe | None = None
-    """The Boundary page shows this recipe's model beside the tab's own."""
+    """The recipe of a second model, which the Boundary page shows for comparison."""
     trained_weights: tuple[float, ...] | None = None
-    """Only in an exported model that learnt from weighted items: the sum of each class's weights."""
+    """Each class's total training weight. Set only in an exported model that learnt from weights."""
 
     @property
     def exported(self) -> bool:
@@ -80,17 +80,17 @@ class Experiment(Frozen):
         return cls(setup.dataset, setup.split, recipe, classifier, format_1_rules=setup.format_1_rules)
 
     def judged_by(self, metric: str | None) -> "Experiment":
-        """With None, it keeps its own metric."""
+        """A copy that is evaluated by the named metric, or by its own if that is None."""
         recipe = replace(self.recipe, metric=metric or self.recipe.metric)
         return replace(self, recipe=recipe.completed(self.dataset.kind))
 
     def with_training_items(self) -> "Experiment":
-        """Point the classifier of an opened file to its training items."""
+        """Link the classifier of a freshly opened file to its training items, which explanations need."""
         training = training_items(self.dataset, self.split.rows(Part.TRAIN), self.recipe)
         return replace(self, classifier=replace(self.classifier, training=training, typical=None))
 
     def setup(self) -> Setup:
-        """The setup from which training arrives at this experiment's model."""
+        """Rebuild the training setup from which this experiment's model can be replayed."""
         setup = prepare(self.dataset, self.split, self.recipe, format_1_rules=self.format_1_rules)
         return dataclasses.replace(setup, saved=self.classifier)
 

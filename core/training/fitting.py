@@ -7,7 +7,7 @@ from core.models.model import Model
 
 
 def trained(model: Model, examples: Examples, until: int | None = None, activity: str = "Training") -> Model:
-    """`model` is the one at step 0. Progress is reported under the name `activity`."""
+    """Train an untrained model to the end, or to step `until`, reporting progress as `activity`."""
     plan = model.plan(examples)
     last = plan.steps if until is None else min(until, plan.steps)
     leap = max(last, 1) if isinstance(model, Rewindable) else 20 * plan.stride

@@ -23,7 +23,7 @@ class Frame:
     previous: Model | None = None
     last_step: Step | None = None
     rows: Array | None = None
-    """These are the dataset's rows that this step looked at."""
+    """The dataset's rows that the last training step looked at."""
 
     @property
     def model(self) -> Model:
@@ -72,7 +72,7 @@ def clearly_best(timeline: Timeline) -> Snapshot | None:
 
 
 def diagnosis(timeline: Timeline) -> str:
-    """A plain note on a complete run: converged, cannot converge, overfitting."""
+    """A short note on a finished run, such as that it converged, cannot converge, or overfits."""
     notes = [timeline.setup.presenter(timeline.latest).outcome()]
     if best := timeline.best:
         setup, criterion = timeline.setup, best.criterion

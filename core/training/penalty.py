@@ -19,12 +19,12 @@ from core.models.linear.logistic import PENALTY, ROUGH_TOLERANCE, TOLERANCE, Log
 from core.training.fitting import trained
 
 FEWEST_ITEMS = 50
-"""With fewer training texts, the folds' choice would be mostly luck, and the usual values are taken."""
+"""The training texts needed for cross-validation. With fewer, the default values are used."""
 FOLDS, ENOUGH_HELD_OUT, MOST_IN_FOLDS = 5, 1000, 10_000
-"""Folds are added until so many items are scored. They are made from a sample of at most so many."""
+"""The most folds, the held-out items after which no more are run, and the most items sampled for them."""
 _RANGES = {PENALTY.name: (1e-4, 10), COLUMN_WEIGHT.name: (0.01, 1)}
 _STEP = 3
-"""Each value that is tried is this many times its neighbour."""
+"""The ratio between neighbouring values of the search."""
 
 
 @dataclass(eq=False)
@@ -36,12 +36,12 @@ class HeldOutFold:
     y: Array
     weights: Array | None
     is_column: Array
-    """Marks the features that come from the columns beside the text."""
+    """Boolean mask of the features that come from the columns beside the text."""
     latest: Array | None = None
     """The weights of the latest fit, from which the next one starts."""
 
     def losses(self, settings: Settings) -> tuple[float, float]:
-        """The summed log loss of the held-out items, and their total weight."""
+        """Fit with these settings. Return the held-out items' summed log loss, and their total weight."""
         examples, x, scale = self.examples, self.x, np.ones(len(self.is_column) + 1)
         if self.is_column.any():
             scale[:-1][self.is_column] = settings[COLUMN_WEIGHT.name]
@@ -73,7 +73,7 @@ def best_on(folds: list[HeldOutFold], settings: Settings, names: list[str]) -> d
 
 
 def _minimum(loss: Callable[[float], float], start: float, low: float, high: float) -> float:
-    """Walks downhill from `start`, and takes the vertex of the parabola through the three lowest points.
+    """Minimise `loss` on a log scale, by walking downhill from `start` and fitting a parabola.
 
     The result is rounded to one digit, so that it can be read and typed.
     """

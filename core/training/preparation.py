@@ -39,15 +39,14 @@ from core.training.room import check_room
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some of a dataset's items, as features."""
+    """A subset of a dataset's items, with their preprocessed features `x` and labels `y`."""
 
     rows: Array
     x: Matrix
     y: Array
     weights: Array | None = None
-    """The dataset's own weights of these items."""
     units: Array | None = None
-    """The split's units of these items."""
+    """Each item's cluster of copies or group, as the split numbers them."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -67,10 +66,10 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """The slow half of a setup, which outlives a change of model."""
+    """The raw features of the training and validation parts, which are reused when the model changes."""
 
     items: tuple[Items, Items]
-    """They are those of the training part and of the validation part."""
+    """The training items and the validation items."""
     key: object
     extractor: Extractor
     matrices: tuple[Matrix, Matrix]
@@ -82,16 +81,16 @@ class Setup:
     split: Split
     recipe: Recipe
     settings: dict[str, Value]
-    """Every setting is here, with its value."""
+    """The value of every setting, with the defaults filled in."""
     measurements: Measurements
     extractor: Extractor
     train: Sample
     validation: Sample
     examples: Examples
     format_1_rules: bool = False
-    """This is the replay of a format 1 file, which repeats its taught items and fills every gap."""
+    """Whether this replays a format 1 file, which repeats taught items and imputes all missing values."""
     saved: Classifier | None = None
-    """In the replay of a saved experiment, what was chosen on folds is taken from this classifier."""
+    """The saved classifier being replayed, if any, which supplies what was chosen on folds."""
     chosen: dict[str, Value] = field(default_factory=dict)
     """Those of the `settings` that were chosen on folds of the training part."""
 
@@ -132,7 +131,7 @@ class Setup:
         )
 
     def presenter(self, model: Model) -> Presenter[Any]:
-        """What pages draw of a model that was trained on this setup."""
+        """The presenter that supplies the pages' views of a model that was trained on this setup."""
         return presenter_class(type(model))(model, self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:
@@ -141,7 +140,7 @@ class Setup:
 
     @property
     def rule(self) -> DecisionRule:
-        """The rule that the recipe gives, or else one that follows from its class weights or its metric."""
+        """The decision rule: the recipe's costs or threshold, or one from its class weights or metric."""
         positive, has_two = self.examples.positive, len(self.dataset.classes) == 2
         if self._costs is not None:
             return DecisionRule("costs", positive, costs=self._costs)
@@ -157,7 +156,7 @@ class Setup:
 
     @property
     def has_own_rule(self) -> bool:
-        """Whether the verdict would be at other than even odds, even if the recipe gave no rule."""
+        """Whether class weights or a tuned threshold move the decision even if the recipe gives no rule."""
         return self._corrects or self.chooses_threshold
 
     @property
@@ -184,10 +183,10 @@ class Setup:
         return DecisionRule("folds", positive, best)
 
     def _held_out(self, activity: str) -> tuple[Array, Array, Array]:
-        """The labels, probabilities and weights of training items, each scored by a fit without its fold.
+        """Out-of-fold labels, probabilities and weights of the training items.
 
-        Callers keep what they make of these in `examples.remembered`. Before Python 3.12, a cached property
-        would hold a lock on every setup for as long as the folds train.
+        Callers keep their results in `examples.cached`. Before Python 3.12, a cached property would hold a
+        lock on every setup for as long as the folds train.
         """
         classes = len(self.dataset.classes)
         rows, chances = np.zeros(0, np.intp), np.zeros((0, classes))
@@ -207,11 +206,11 @@ class Setup:
 
     @cached_property
     def scope(self) -> str:
-        """What a validation figure is a figure of, such as “90 customers that it has not seen”."""
+        """A phrase for the validation items, such as “90 customers that it has not seen”."""
         return splitting.scope(self.dataset, self.split, Part.VALIDATION)
 
     def on_rows(self, train: Array, validation: Array) -> "Setup":
-        """The same recipe and `chosen` settings, with its features fitted afresh on these training rows."""
+        """A setup with the same recipe, but these training and validation rows and refitted features."""
         split = _of_rows(self.split, train, validation)
         return prepare(self.dataset, split, self.recipe.with_settings(self.chosen))
 
@@ -261,7 +260,7 @@ def training_items(dataset: Dataset, rows: Array, recipe: Recipe) -> TrainingIte
 def prepare(
     dataset: Dataset, split: Split, recipe: Recipe, earlier: Setup | None = None, format_1_rules: bool = False
 ) -> Setup:
-    """Reuses what it can from an earlier setup."""
+    """Fit the features and build the training examples, reusing what it can from an `earlier` setup."""
     if not dataset.classes:
         raise InputError("There is nothing to learn from yet. Add some labelled items.")
     recipe = recipe.completed(dataset.kind).settled(dataset, split)
@@ -332,7 +331,7 @@ def _trains_alike(one: Recipe, other: Recipe) -> bool:
 
 
 def _chosen_on_folds(dataset: Dataset, split: Split, recipe: Recipe, settings: Settings) -> dict[str, Value]:
-    """The best values of the settings that the recipe leaves to folds. The validation part has no say."""
+    """Choose the settings that the recipe leaves open, by cross-validation within the training part."""
     names, rows = recipe.left_to_folds, split.rows(Part.TRAIN)
     rows = np.sort(np.random.default_rng(0).permutation(rows)[: penalty.MOST_IN_FOLDS])
     plain = recipe.with_settings(dict.fromkeys(names, 1.0) | {CLASS_WEIGHT.name: "none"})
@@ -354,7 +353,10 @@ def examples_of(
     settings: Settings,
     repeated: bool = False,
 ) -> Examples:
-    """A taught item weighs more than the others. In format 1 it was `repeated` that many times instead."""
+    """Build the examples that a model trains on, with their row, class and taught-item weights.
+
+    With `repeated`, as in format 1, a taught item is repeated instead of being weighted.
+    """
     weights = train.weights
     taught = np.zeros(len(train), bool) if dataset.taught is None else dataset.taught[train.rows]
     if TODAY_WEIGHT.name in settings and isinstance(dataset.items, Texts):

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from core.base.frozen import Array
 
 POSITIVE_BELOW, F1_BELOW = 0.25, 0.1
-"""A class with less than the first share of the items is positive, and below the second F1 is the metric."""
+"""The shares of the items below which a class is made positive, and below which F1 is the metric."""
 FEWEST_RARE = 5
-"""With fewer items than this in a class, a validation part may hold none, and folds cannot be dealt."""
+"""The items that a rare class needs for F1 to be the default. With fewer, a fold may hold none."""
 _AFFIRMATIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "+ve", "+1"}
 
 
 def usual_positive(classes: Sequence[str]) -> int:
-    """The lecture's convention: the second of two classes, except that a plus wins against a minus."""
+    """The index of the conventional positive class: the second of two, except that “+” beats “−”."""
     first, second = map(_plain, classes)
     return 0 if (first, second) in (("+", "-"), ("+ve", "-ve")) else 1
 
 
 def suited_positive(classes: Sequence[str], totals: Array) -> int:
-    """Of two classes: the one whose name says yes, or else the rare one, or else the usual one."""
+    """Choose the positive class of two: the one whose name means yes, else the rare one, else the usual."""
     names = [_plain(name) for name in classes]
     # A 1 says yes beside 0 or −1, but beside 2 it only counts.
     says_yes = [
@@ -32,7 +32,7 @@ def suited_positive(classes: Sequence[str], totals: Array) -> int:
 
 
 def suited_metric(positive: int, counts: Array, totals: Array) -> str:
-    """`counts` are each class's items, and `totals` the sums of their weights."""
+    """Choose F1 for a rare positive class, or else accuracy, from each class's items and total weight."""
     is_rare = len(totals) == 2 and totals[positive] < F1_BELOW * totals.sum()
     return "f1" if is_rare and counts[positive] >= FEWEST_RARE else "accuracy"
 

@@ -17,10 +17,10 @@ def can_refit(experiment: Experiment) -> bool:
 
 
 def refitted(experiment: Experiment) -> Experiment:
-    """The same features, model and settings, trained on the validation and test parts as well.
+    """Retrain the same features, model and settings on all labelled items, validation and test included.
 
-    The positive class and the metric stay. A threshold that was chosen on folds is chosen again.
-    The result has no held-out items, so the original's figures are the estimate of how well it does.
+    The positive class and the metric stay. A threshold that was chosen on folds is chosen again. The result
+    has no held-out items, so the original's figures are the estimate of how well it does.
     """
     if experiment.exported:
         raise InputError("An exported model has no items to refit on. Refit the saved experiment instead.")
@@ -37,7 +37,7 @@ def refit_note(experiment: Experiment) -> str:
 
 
 def _stopping_step(experiment: Experiment, wider: Setup) -> int | None:
-    """A model that the user took from part of the way through its run is refitted to the same share of it."""
+    """The step at which to stop refitting, for a model stopped early: the same share of the longer run."""
     model = experiment.classifier.model
     if model.finished:
         return None

@@ -9,7 +9,7 @@ from core.training.preparation import Measurements, Sample, Setup, examples_of
 from core.training.timeline import Timeline, fit
 
 Start = tuple[Timeline | None, Frame]
-"""The frame may lie ahead of the timeline, which can then catch up. An exported model has no timeline."""
+"""A run's timeline and the frame to show, which may be ahead of it. An exported model has no timeline."""
 
 
 def from_start(setup: Setup) -> Start:
@@ -18,12 +18,12 @@ def from_start(setup: Setup) -> Start:
 
 
 def from_end(setup: Setup, step: int | None = None) -> Start:
-    """Trains straight to the end, or else to this step."""
+    """Begin a run with the model already trained to the end, or to `step`, and the timeline at its start."""
     return Timeline.begin(setup), Frame(setup, setup.classifier(fit(setup, step)))
 
 
 def from_saved(saved: Experiment) -> Start:
-    """The frame holds the saved model itself, so its predictions are the saved ones."""
+    """Begin a run at a saved experiment's own model, so that its predictions are the saved ones."""
     if saved.exported:
         return None, Frame(_without_training(saved), saved.classifier)
     setup = saved.setup()

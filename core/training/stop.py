@@ -10,7 +10,7 @@ from core.training.exercise import Exercise
 from core.training.recipe import Recipe
 
 View = dict[str, str | bool]
-"""What each of the page's switches, lists and tables stands at, by its key, such as "model.view"."""
+"""The state of a page's switches, lists and tables, by their keys, such as "model.view"."""
 MOST_STOPS = 200
 
 
@@ -18,11 +18,11 @@ class Stop(Frozen, kw_only=True):
     note: str = ""
     recipe: Recipe
     data: Dataset | int | None = None
-    """None stands for the built-in set that the recipe names. A number comes only from `shared`."""
+    """The stop's dataset, or None for the recipe's built-in set. In a file, a repeat is an index."""
     split: Split | None = None
-    """With None, the recipe makes it."""
+    """The stop's split, or None to make it from the recipe."""
     step: int | None = None
-    """The playhead, or None for the finished model."""
+    """The training step to show, or None for the finished model."""
     page: str = "Try"
     view: View = {}
     probe: Items | None = None
@@ -43,12 +43,12 @@ class Stop(Frozen, kw_only=True):
 
 
 def with_originals(stops: Sequence[Stop]) -> list[Stop]:
-    """Gives each stop, and after it the stop as it was written, if that differs."""
+    """List the stops, each followed by its original version if a user has changed it."""
     return [each for stop in stops for each in (stop, stop.original) if each]
 
 
 def shared(stops: Sequence[Stop], own: Dataset) -> tuple[Stop, ...]:
-    """Gives each dataset once. A repeat becomes its place among the distinct ones, where `own` is at 0."""
+    """Deduplicate the stops' datasets for saving. A repeat becomes an index, where 0 stands for `own`."""
     places = {id(own): 0}
 
     def share(data: Dataset | int) -> Dataset | int:
@@ -61,7 +61,7 @@ def shared(stops: Sequence[Stop], own: Dataset) -> tuple[Stop, ...]:
 
 
 def resolved(stops: Sequence[Stop], own: Dataset) -> tuple[Stop, ...]:
-    """Undoes `shared`."""
+    """Replace the dataset indices in saved stops by the datasets themselves, undoing `shared`."""
     datasets = [own]
 
     def resolve(data: Dataset | int) -> Dataset:

@@ -45,7 +45,7 @@ def same_dataset(first: Dataset | None, second: Dataset | None) -> bool:
 
 
 def _same_recipe(written: Stop, state: Stop) -> bool:
-    """A choice that one recipe writes out and the other leaves to its default is no difference."""
+    """Whether two stops' recipes are the same once their defaults are filled in."""
     if written.recipe.data != state.recipe.data:
         return False
     dataset, split = state.dataset, state.split
@@ -63,6 +63,6 @@ def _question_and_answers(exercise: Exercise | None) -> object:
 
 
 def _contents(item: Items | None) -> object:
-    """A text's fingerprint leaves out its sender, the order of its words, and whether the sender is known."""
+    """A value for comparing items: their fingerprints, and for texts their full messages and cues."""
     message = (item.messages, item.cues.tobytes()) if isinstance(item, Texts) else None
     return None if item is None else (item.fingerprints.tolist(), message)

@@ -6,12 +6,12 @@ from core.base.frozen import Array
 from core.models.scores import TIED, sigmoid
 
 METRICS = ("f1", "balanced-accuracy")
-"""These are seldom best at even odds. Accuracy is, and the other metrics need no threshold chosen."""
+"""The metrics for which a threshold is tuned, since they are seldom best at a probability of 0.5."""
 FOLDS = 5
 FEWEST_IN_CLASS = 3
-"""If the training part has fewer items of a class, no threshold is chosen."""
+"""The training items that each class needs for a threshold to be tuned."""
 ENOUGH_IN_CLASS = 300
-"""Once this many items of each class are scored, the remaining folds are not trained."""
+"""The held-out items of each class after which the remaining folds are skipped."""
 _BELOW_HALF = sorted({float(f"{chance:.2g}") for chance in sigmoid(np.arange(-20, 0, 0.05))} - {0.5})
 _CANDIDATES = np.array([*_BELOW_HALF, 0.5, *(round(1 - chance, 12) for chance in reversed(_BELOW_HALF))])
 """Round probabilities, about evenly spaced in log-odds, so that the chosen one can be read and typed."""
@@ -20,10 +20,10 @@ _AS_GOOD = 1e-4
 
 
 def best_threshold(metric: str, is_positive: Array, chances: Array, weights: Array) -> float:
-    """`chances` are the items' probabilities of the positive class. Both classes must be among them.
+    """The threshold that maximises `metric`, given the items' probabilities of the positive class.
 
-    With few positive items the metric is a jagged curve whose highest point is partly luck, so the curve
-    is smoothed first. Of thresholds that do equally well, the nearest to one half is taken.
+    With few positive items the metric is a jagged curve whose peak is partly luck, so the curve is smoothed
+    first. Of thresholds that do equally well, the nearest to one half is taken. Both classes must be present.
     """
     hits, false_alarms = (_weight_above(chances[side], weights[side]) for side in (is_positive, ~is_positive))
     positives, negatives = weights[is_positive].sum(), weights[~is_positive].sum()

@@ -1,4 +1,4 @@
-"""The only training loop, and the timeline that lets a run be rewound."""
+"""The timeline of a training run, which records its curves and lets it be rewound."""
 
 import time
 from bisect import bisect_right
@@ -19,31 +19,31 @@ from core.training.fitting import trained
 from core.training.preparation import Sample, Setup
 
 MEMORY_BUDGET = 150_000_000
-"""Bytes of keyframes in one timeline. Past it, every other keyframe is dropped."""
+"""The most bytes of keyframes in one timeline. Past it, every other keyframe is dropped."""
 CURVE_POINTS = 1000
 CURVE_ITEMS = (2000, 5000)
-"""Until the last step, curves are measured on at most this many training and validation items."""
+"""The most training and validation items on which curves are measured before the last step."""
 _MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
 _LAST_MEASURING_BUDGET = 2e10  # past it, as for k-NN on much data, even the last keeps to the training sample
 
 
 def fit(setup: Setup, until: int | None = None) -> Model:
-    """Straight to the end, or to a step, with no curves."""
+    """Train the setup's model to the end, or to step `until`, without recording curves."""
     return trained(setup.untrained(), setup.examples, until)
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The curves at one step. Pairs are train and validation, with NaN for a figure that does not exist."""
+    """The metrics at one training step. Pairs are (train, validation), with NaN where undefined."""
 
     step: int
     accuracy: tuple[float, float]
     log_likelihood: tuple[float, float]
     """The mean of log P(true class)."""
     own: dict[Curve, float]
-    """These are the values of the model's own curves."""
+    """The values of curves that are particular to the model."""
     chosen: tuple[float, float]
-    """These are the figures of the recipe's metric."""
+    """The values of the recipe's metric."""
     criterion: Criterion
 
 
@@ -63,7 +63,7 @@ def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snap
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """A run as far as it is trained. Any earlier step comes back bit for bit, by replay from a keyframe."""
+    """A training run so far. Any earlier step can be restored exactly, by replay from a keyframe."""
 
     setup: Setup
     plan: Plan
@@ -75,7 +75,7 @@ class Timeline:
     keyframes: tuple[Model, ...]
     stride: int
     baseline: float
-    """This is the chosen metric's figure for a model that knows only the classes' shares."""
+    """The chosen metric for a model that knows only the classes' shares."""
     budget: int = MEMORY_BUDGET
 
     @classmethod
@@ -96,11 +96,11 @@ class Timeline:
 
     @property
     def last_step(self) -> int:
-        """As far as is known: a run may finish early."""
+        """The run's final step if it is complete, or else the planned one."""
         return self.latest.step if self.complete else self.plan.steps
 
     def advanced(self, until: int, seconds: float = inf) -> "Timeline":
-        """Trained on up to a step, or for about this long."""
+        """Continue training up to step `until`, or for about this many seconds."""
         timeline, deadline = self, time.perf_counter() + seconds
         while timeline.latest.step < until and not timeline.complete:
             report("Training", None if self.plan.open_ended else timeline.latest.step / self.plan.steps)
@@ -110,7 +110,7 @@ class Timeline:
         return timeline
 
     def _one_leg(self, until: int) -> "Timeline":
-        """On to the next mark or keyframe."""
+        """Train to the next snapshot, the next keyframe or `until`, whichever is first, and record it."""
         step = self.latest.step
         mark = self.marks[bisect_right(self.marks, step)]
         keyframe = step - step % self.stride + self.stride if self.stride else mark
@@ -126,7 +126,7 @@ class Timeline:
         return timeline
 
     def model_at(self, step: int, known: Model | None = None) -> Model:
-        """`known` is another model of this run, from which the replay may be shorter."""
+        """Restore the model at a step, by replay from a keyframe or from a nearer `known` model."""
         if step >= self.latest.step:
             return self.latest
         if isinstance(self.latest, Rewindable):
@@ -148,7 +148,7 @@ class Timeline:
 
     @property
     def best(self) -> Snapshot | None:
-        """The step that validates best by the chosen metric; the latest, if several tie."""
+        """The snapshot with the best validation metric, the latest if tied. None without validation."""
         best = max(reversed(self.snapshots), key=lambda taken: taken.criterion.merit(taken.chosen[1]))
         return None if np.isnan(best.chosen[1]) else best
 
@@ -159,7 +159,7 @@ def _cost(setup: Setup, plan: Plan, sample: Sample) -> float:
 
 
 def _marks(plan: Plan, count: int) -> tuple[int, ...]:
-    """Every step if that is affordable; otherwise closer together at the start, where most happens."""
+    """Choose up to `count` steps for snapshots, closer together at the start, where most happens."""
     if plan.steps <= count:
         return tuple(range(plan.steps + 1))
     early = np.geomspace(1, plan.steps, count if plan.open_ended else count // 3)
@@ -168,7 +168,7 @@ def _marks(plan: Plan, count: int) -> tuple[int, ...]:
 
 
 def _bytes(model: Model, neighbour: Model) -> int:
-    """What a keyframe adds to the one before it, with which it may share arrays."""
+    """Estimate the memory that a keyframe takes, apart from arrays that it shares with its neighbour."""
     shared = {id(array) for array in _arrays(neighbour)}
     return (
         sum({id(array): array.nbytes for array in _arrays(model) if id(array) not in shared}.values()) + 1000
