@@ -1,1 +1,1 @@
-"""What is written and opened again: the saved file, predictions, the report and lessons."""
+"""Everything that is written to disk or opened again: saved experiments, predictions, reports and exports."""

@@ -1,4 +1,4 @@
-"""Every file is written here: whole, or not at all."""
+"""Atomic file writing: a file is replaced whole, or not at all."""
 
 import errno
 import glob
@@ -25,7 +25,7 @@ _CAUSES = {
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[IO[bytes]]:
-    """A draft that takes the path's place only once it is complete and on the disk."""
+    """Open a temporary file that atomically replaces `path` once the block ends without an error."""
     with _explained(path):
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as stream:  # a pipe or a device must be written to, not replaced
@@ -57,7 +57,7 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def check_writable(path: str | Path) -> None:
-    """Fails now as `replacing` would later, so that long work is not spent on a mistyped folder."""
+    """Raise InputError now if the path could not be written, before long work is spent on it."""
     with _explained(path):
         if os.path.isdir(path):
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
@@ -79,7 +79,7 @@ def _draft(target: Path) -> Path:
 
 @contextmanager
 def _in_use_if_refused() -> Iterator[None]:
-    """Windows says only "permission denied" of a file that another program has open."""
+    """On Windows, report a PermissionError as the file being open in another program."""
     try:
         yield
     except PermissionError as error:
@@ -87,7 +87,7 @@ def _in_use_if_refused() -> Iterator[None]:
 
 
 def _sweep(target: Path) -> None:
-    """A kill leaves its draft behind, hidden and perhaps large. A fresh one may be another writer's."""
+    """Delete the target's temporary files that are over an hour old, as a killed process leaves them."""
     with suppress(OSError):
         for draft in target.parent.glob(f".{glob.escape(target.name[:40])}.{'[0-9a-f]' * 8}.partial"):
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:

@@ -1,4 +1,4 @@
-"""Items on two of their columns or on the principal plane, over a model's regions, as SVG elements."""
+"""Draws a scatter plot over a model's decision regions as SVG, on two columns or principal components."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -30,7 +30,7 @@ class Chart:
 
     @classmethod
     def of(cls, setup: Setup, preferred: list[str] | None = None) -> "Chart | None":
-        """On the first two number columns that the model reads, if it reads two."""
+        """A chart on two numeric columns that the model reads, `preferred` ones first. None if too few."""
         dataset, used = setup.dataset, set(setup.columns)
         numbers = [name for name in number_columns(dataset) if name in used]
         axes = list(dict.fromkeys(name for name in (*(preferred or ()), *numbers) if name in numbers))
@@ -60,7 +60,7 @@ class Chart:
         return np.asarray((self.window.to_pixels(points) + np.array([LEFT, TOP])).round(1))
 
     def regions(self, classifier: Classifier) -> list[Mark]:
-        """A path for each class, made of its runs along the grid's rows, and one for the borders."""
+        """SVG paths for the decision regions: one filled path for each class, and one for the borders."""
         found = regions(classifier, self.plane, self.window)
         pitch, paths = 2 * found.spacing, dict[int, str]()
         grid = found.labels[1 : HEIGHT // found.spacing : 2, 1 : WIDTH // found.spacing : 2]

@@ -15,7 +15,7 @@ from core.training.stop import MOST_STOPS, Stop, with_originals
 
 
 def check(experiment: Experiment) -> None:
-    """Raises ValueError, or whatever the model raises on its first prediction."""
+    """Validate that an experiment's data, split, recipe and model agree. Raise an error if they do not."""
     dataset, classifier = experiment.dataset, experiment.classifier
     _check_dataset(dataset)
     _require(_fits(experiment.split, dataset), "the split does not fit the items")
@@ -47,7 +47,7 @@ def check(experiment: Experiment) -> None:
 
 
 def _check_reasons(classifier: Classifier, dataset: Dataset) -> None:
-    """What an exported model measures its reasons against."""
+    """Validate the training average and typical row that an exported model's explanations use."""
     average, classes = classifier.average, len(classifier.classes)
     names = list(average.names if average else ())
     if (typical := average.typical if average else classifier.typical) is not None:
@@ -100,7 +100,7 @@ def _check_staging(state: Experiment | Stop, kind: Kind) -> None:
 
 
 def _check_lookups(classifier: Classifier) -> None:
-    """One trial prediction reads only a few entries of these tables."""
+    """Validate the IDF and the model's arrays in full, since a trial prediction reads only a little."""
     for group in classifier.extractor.groups:
         if isinstance(group, TfIdf):
             _require(group.idf.shape == (len(group.vocabulary),), "the IDF does not fit the vocabulary")

@@ -33,13 +33,13 @@ _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9.]+)?")
 class _Column(NamedTuple):
     heading: str
     cells: Callable[[range], list[str]]
-    """Gives the cells of a run of items."""
+    """A function that returns the column's cells for a range of items."""
     stored_as: str = ""
-    """As in `SourceColumn`."""
+    """"number", "date" or "text", if the source's format told them apart."""
 
 
 def write_labelled(dataset: Dataset, path: str | Path) -> None:
-    """Write every item in the source's order, with or without a class. A name in .xlsx gives a workbook."""
+    """Write all items, labelled or not, in the source's order: as CSV, or a workbook for .xlsx."""
     whole, _ = together(dataset, Split(np.zeros(len(dataset), np.int8)))
     if isinstance(whole.items, Texts) and not all(whole.items.messages):
         raise InputError("This data keeps only its texts’ word counts, so there are no texts to write.")
@@ -49,7 +49,7 @@ def write_labelled(dataset: Dataset, path: str | Path) -> None:
 
 
 def _recounted(whole: Dataset) -> Dataset:
-    """Join the items of a table of counts into its rows again. One that was changed gets a row of its own."""
+    """Collapse identical items back into the rows of a table of counts, summing their weights."""
     rows = whole.known_source_rows
     keys = np.column_stack([rows, whole.labels, whole.items.table.fingerprints.view(np.int64)])
     _, firsts, groups = np.unique(keys, axis=0, return_index=True, return_inverse=True)
@@ -72,7 +72,7 @@ def _rows(whole: Dataset, for_workbook: bool) -> Iterator[Sequence[object]]:
 
 
 def _columns(whole: Dataset) -> list[_Column]:
-    """The source's columns in order, and then the dataset's others. A label that was last stays last."""
+    """The columns to write: the source's in order, then added ones. A label that was last stays last."""
     present, source = _present_cells(whole), whole.source_table
     if whole.conventions.bands and whole.label in source.names:  # the source holds amounts, and not classes
         present[f"{whole.label} band"] = present.pop(whole.label)

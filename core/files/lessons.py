@@ -12,7 +12,7 @@ INDEX = "index.json"
 
 class Lesson(msgspec.Struct, frozen=True):
     name: str
-    """Of its file."""
+    """The name of its file, without the extension."""
     group: str
     title: str
 
@@ -22,5 +22,5 @@ class Lesson(msgspec.Struct, frozen=True):
 
 
 def lessons() -> list[Lesson]:
-    """In the order of the menu."""
+    """List the bundled lessons, in the order of the menu."""
     return msgspec.json.decode((files("resources") / "lessons" / INDEX).read_bytes(), type=list[Lesson])

@@ -1,4 +1,4 @@
-"""Where data comes from when it is named: a bundled set, or a file read to suit an existing experiment."""
+"""Loads the data that a user names: a bundled set, or a file read to suit an existing experiment."""
 
 import dataclasses
 import os
@@ -37,12 +37,12 @@ from core.training.recipe import Recipe
 
 
 def is_bundled(name: object) -> bool:
-    """A file or folder of the same name comes first."""
+    """Whether this is a bundled set's name, and no file or folder has the same name."""
     return isinstance(name, str) and name in BUILT_IN and not os.path.exists(name)
 
 
 def bundled_set(recipe: Recipe) -> Dataset:
-    """The recipe is checked first, since a generated set is made from its seed."""
+    """Validate the recipe, and load or generate the built-in dataset that it names."""
     return built_in(recipe.completed(BUILT_IN_KINDS[recipe.data]))
 
 
@@ -54,7 +54,7 @@ def check_data_path(path: Place) -> None:
 
 
 def read_for(source: Any, features: Collection[str], options: Options = GUESS) -> LoadResult:
-    """Reads a path or a DataFrame to train on. If the features are of words, free text is not left out."""
+    """Read a path or a DataFrame for training. If `features` are of words, free text becomes the text."""
     if is_path := isinstance(source, str | os.PathLike):
         check_data_path(source)
     reader = read if is_path else read_frame
@@ -71,7 +71,7 @@ def read_for(source: Any, features: Collection[str], options: Options = GUESS) -
 
 
 def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
-    """Says what a model needs of an input. If `used` names any columns, the others are not needed."""
+    """The columns, categories and ranges that a classifier expects. `used`, if given, limits the columns."""
     layout, extractor = classifier.layout, classifier.extractor
     reads_columns = any(group.kind == "table" for group in extractor.groups)
     needed = {*layout.text_columns, *((used or layout.columns) if reads_columns else ())}
@@ -83,7 +83,7 @@ def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
 
 @memoised
 def expected_of(experiment: Experiment) -> Expected:
-    """What an experiment's model needs of an input. One from format 1 takes its ranges from its items."""
+    """The columns, categories and ranges that an experiment's model expects of an input."""
     expected = expected_by(experiment.classifier, experiment.recipe.used_columns(experiment.dataset))
     items = experiment.dataset.items
     if expected.ranges or not isinstance(items, Table) or "number" not in expected.layout.columns.values():
@@ -98,7 +98,7 @@ def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) ->
 
 
 def labelled_for(experiment: Experiment, source: object, options: Options = GUESS) -> Dataset:
-    """Types a dataset, a path or a DataFrame as the training data was, to score the model on."""
+    """Read a dataset, a path or a DataFrame as labelled data on which to score the experiment's model."""
     if isinstance(source, Dataset):
         inputs = inputs_like(source, expected_of(experiment))
         return _labelled(inputs, source.name, experiment.dataset, weights=source.weights)
@@ -130,7 +130,7 @@ def _labelled(
     weights: Array | None = None,
     table: SourceTable | None = None,
 ) -> Dataset:
-    """Unless `weights` are given, they come from the input's column that is named as in training."""
+    """Build a dataset of the inputs that have a class, with `weights` or else those of the weight column."""
     name = Path(path).name
     if inputs.labels is None:
         raise InputError(

@@ -12,7 +12,10 @@ Contents = dict[str, Any]
 
 
 def migrate(contents: Contents, version: int) -> Contents:
-    """A field that is new in a format needs an entry here only if its default would change an older file."""
+    """Upgrade a saved file's JSON from format `version` to the present one, in place.
+
+    A field that is new in a format needs an entry here only if its default would change an older file.
+    """
     if version < 2:
         _seal_from_looks(contents)
         _keep_format_1_training(contents)
@@ -32,12 +35,12 @@ def migrate(contents: Contents, version: int) -> Contents:
 
 
 def written_by_window(contents: Contents) -> bool:
-    """Formats 1 and 2 do not say what wrote them, but only the window saves the page that it shows."""
+    """Whether the window saved this format 1 or 2 file, as only the window records a page."""
     return bool(contents.get("page"))
 
 
 def _states(contents: Contents) -> list[Contents]:
-    """The experiment and each stop of its lesson. All have a recipe, and may have a probe and an exercise."""
+    """The experiment and each stop of its lesson, all of which have a recipe."""
     return [contents, *contents.get("stops", ())]
 
 
@@ -52,7 +55,7 @@ def _datasets(contents: Contents) -> Iterator[Contents]:
 
 
 def _keep_format_1_training(contents: Contents) -> None:
-    """In format 1 the second class was always the positive one, and only its weight vector was read."""
+    """Preserve format 1's rules: the second class is positive, and only its hand-set weights count."""
     contents["format_1_rules"] = True
     recipe, classes = contents["recipe"], tuple(contents["classifier"]["classes"])
     if len(classes) != 2:
@@ -64,7 +67,7 @@ def _keep_format_1_training(contents: Contents) -> None:
 
 
 def _mark_bundled_lesson(contents: Contents) -> None:
-    """The bundled lessons' stops have no split, whereas a stop that a user adds in the window has one."""
+    """Mark a bundled lesson's recipes as bundled. Its stops, unlike a user's, have no split."""
     stops = contents.get("stops")
     if not stops or stops[0].get("split"):
         return
@@ -75,7 +78,7 @@ def _mark_bundled_lesson(contents: Contents) -> None:
 
 
 def _keep_deciding(contents: Contents) -> None:
-    """Before format 3, the data had no say in the positive class, the metric or the threshold."""
+    """Write out the old positive class, metric and threshold, which format 3 would choose from the data."""
     for recipe in _recipes(contents):
         # Textbook work still has the old defaults, but the trained recipe has every choice written out.
         if recipe is contents["recipe"] or not _is_textbook_work(recipe):
@@ -97,7 +100,7 @@ def _is_textbook_work(recipe: Contents) -> bool:
 
 
 def _keep_textbook_penalties(contents: Contents) -> None:
-    """Only homework went without a penalty. A recipe from `--textbook` had the usual one."""
+    """Write out the penalty that `--textbook` recipes had before format 3. Only homework had none."""
     for recipe in _recipes(contents):
         if recipe.pop("homework", False) or not recipe.get("textbook"):
             continue
@@ -114,7 +117,7 @@ def _keep_textbook_penalties(contents: Contents) -> None:
 
 
 def _keep_text_penalties(contents: Contents) -> None:
-    """On a user's texts, logistic regression had a fixed penalty, and left any columns unscaled."""
+    """Write out the fixed penalty and column weight that logistic regression had on a user's texts."""
     on_text = {"counts", "presence", "frequency", "tf-idf", "letters", "pairs", "cues"}
     for recipe in _recipes(contents):
         features, settings = recipe.get("features", ()), recipe.setdefault("settings", {})
@@ -129,7 +132,7 @@ def _keep_text_penalties(contents: Contents) -> None:
 
 
 def _one_decision_rule(classifier: Contents) -> None:
-    """A cutoff, a threshold and costs were three fields, of which the first two needed two classes."""
+    """Merge the old fields for a cutoff, a threshold and costs into one decision rule."""
     cutoff, threshold, costs = (classifier.pop(key, None) for key in ("cutoff", "least_probability", "costs"))
     rule = {"positive": classifier["model"].get("positive", 1)}
     if costs is not None:
@@ -142,7 +145,7 @@ def _one_decision_rule(classifier: Contents) -> None:
 
 
 def _seal_from_looks(contents: Contents) -> None:
-    """Format 1 counted looks, but recorded neither their items and models nor other splits."""
+    """Convert format 1's bare count of looks at the test part into a seal."""
     looks = contents.pop("looks", {})
     # Only in the window could anything have gone unrecorded.
     if looks.get("count") or written_by_window(contents):
@@ -153,7 +156,7 @@ def _seal_from_looks(contents: Contents) -> None:
 
 
 def _rename_stroke_features(contents: Contents) -> None:
-    """Parameters that were set by hand go by their features' names, which gave an edge as an arrow."""
+    """Rename hand-set stroke parameters from format 1's arrows to words, such as "left edge"."""
     sides = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
     plain = {
         f"edge {arrow} at row {row}, column {column}": f"{side} edge, row {row} col {column}"
@@ -167,7 +170,7 @@ def _rename_stroke_features(contents: Contents) -> None:
 
 
 def _sources_as_records(contents: Contents, version: int) -> None:
-    """Format 2 has bare paths, but not from Python, and format 1 has none. Data is named after its source.
+    """Convert bare source paths to records, or use the dataset's name where no path was saved.
 
     Data that the window saved in format 2 with no path was typed in, unless it has the name of a file.
     """
@@ -179,7 +182,7 @@ def _sources_as_records(contents: Contents, version: int) -> None:
 
 
 def _objects(value: Any) -> Iterator[Contents]:
-    """Every JSON object at any depth. A list that starts with a plain value, such as a word, holds none."""
+    """Yield every JSON object at any depth, skipping lists that start with a plain value."""
     if isinstance(value, dict):
         yield value
     for inner in value.values() if isinstance(value, dict) else value:
@@ -190,7 +193,7 @@ def _objects(value: Any) -> Iterator[Contents]:
 
 
 def _type_columns(contents: Contents) -> None:
-    """A column had categories or none, and the conventions held its unit. Only a warning told of dates."""
+    """Give each column a type, from the categories, units and warnings that older formats saved."""
     for table in _objects(contents):
         for column in table["columns"] if table.get("type") == "table" else ():
             categories, declared = column.pop("categories", None), column.pop("declared", False)
@@ -210,7 +213,7 @@ def _type_columns(contents: Contents) -> None:
 
 
 def _keep_column_features(contents: Contents) -> None:
-    """Each column was one feature, in which a missing value and the 501st category were gaps."""
+    """Preserve the old column features: one for each column, with no level for missing or rare values."""
     for group in contents["classifier"]["extractor"]["groups"]:
         if group["group"] == "columns":
             schema = group.pop("columns")
@@ -319,10 +322,7 @@ _OPTIONS = {
 
 
 def _key_views(contents: Contents) -> None:
-    """Format 2 saved a view by the titles of its controls and their options.
-
-    It also saved the Try page's form, which the probe holds, and the class chosen in an exercise.
-    """
+    """Convert each stop's view from format 2's control titles to stable keys."""
     for stop in contents.get("stops", ()):
         page, old, view = stop.get("page", "Try"), stop.get("view", {}), {}
         for key, titles in _BUTTON_ROWS.items():
@@ -350,12 +350,12 @@ def _option_key(control: str, title: str) -> str:
 
 
 def _unfenced(title: str) -> str:
-    """Takes away the marks that a list puts round right-to-left text."""
+    """Remove the Unicode isolates that a list puts round right-to-left text."""
     return title.replace("\u2068", "").replace("\u2069", "")
 
 
 def _key_exercises(contents: Contents) -> None:
-    """Format 2 saved a question by its title, such as "The next weights" or "The gain of Outlook"."""
+    """Convert each exercise's question from format 2's title, such as "The gain of Outlook", to a key."""
     for exercise in filter(None, (state.get("exercise") for state in _states(contents))):
         kind, of, subject = exercise["asks"].removeprefix("The ").partition(" of ")
         exercise["asks"] = f"{kind}:{subject}" if of else kind.replace(" ", "-")

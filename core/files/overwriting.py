@@ -25,7 +25,7 @@ _TYPES = {
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json", ".jsonl", ".arff", ".parquet", ".libsvm", ".svm"),
     *(".eml", ".mbox", ".png", ".jpg", ".jpeg", ".bmp", ".gif", ".svg", ".zip", ".gz", ".bz2", ".xz", ".tar"),
 }
-"""These extensions promise a type of file. Any other, such as `.out`, may hold anything."""
+"""The extensions that promise a type of file. Any other, such as `.out`, may hold anything."""
 _NOT_OURS = "Only Perceptory’s own unchanged output is replaced there. Choose another name, or delete it."
 
 
@@ -88,7 +88,7 @@ def _sources(experiment: Experiment) -> list[Source]:
 
 
 def _own_sources(dataset: Dataset) -> tuple[Source, ...]:
-    """An exported model has no items, and must hold no path, so it knows its source only by name."""
+    """A dataset's recorded sources. An exported model, which holds no path, has only its data's name."""
     return dataset.sources or (() if len(dataset) else (Source(dataset.name),))
 
 
@@ -129,7 +129,7 @@ def _in_folder(out: Place, folder: Place) -> bool:
 
 
 def _saved_from_window(path: Place) -> bool:
-    """Any file that is not a saved one, or is too damaged to say, gives False."""
+    """Whether the file is an experiment that the window saved. False if it is too damaged to say."""
     try:
         with zipfile.ZipFile(path) as zipped:
             header = archive.contents(zipped, archive.HEADER)

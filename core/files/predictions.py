@@ -30,7 +30,7 @@ _KEPT_SCORES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some successive items of an input, with their verdicts. Its rows count from its own first item."""
+    """A batch of consecutive items of an input, with their predictions. Its rows count from 0."""
 
     classifier: Classifier
     items: Items
@@ -50,7 +50,7 @@ class Block:
 
     @property
     def leads(self) -> Array:
-        """How far the positive class is ahead, which ranks the items."""
+        """Each item's margin for the positive class, by which the items are ranked."""
         return self.verdicts.lead(min(self.classifier.positive, len(self.classifier.classes) - 1))
 
     @cached_property
@@ -68,7 +68,7 @@ class Block:
 
     @cached_property
     def _average(self) -> Average | None:
-        """None if the model's own terms are its reasons, as the examples that k-NN keeps are."""
+        """The training average for reasons, or None if the model's own terms serve, as k-NN's do."""
         classifier = self.classifier
         by_columns = (
             classifier.extractor.cells.any() and classifier.explain(self.items).terms.examples is None
@@ -77,11 +77,11 @@ class Block:
 
     @cached_property
     def _worded(self) -> dict[tuple[int, int], list[str] | None]:
-        """The reasons of the latest chunk of items, by the row and the number of reasons asked for."""
+        """A cache of the latest chunk's reasons, by the row and the number of reasons asked for."""
         return {}
 
     def reasons(self, row: int, most: int = REASONS) -> list[str]:
-        """What adds most for an item's verdict. Those of the following items are worked out with them."""
+        """The `most` strongest reasons for one item's prediction, in words. The next items' are cached."""
         if self._average and (row, most) not in self._worded:
             rows = np.arange(row, min(row + chunk_size(self.classifier), len(self)))
             found = Reasons(self.classifier, self._average, self.items.take(rows), self.verdicts.take(rows))
@@ -107,14 +107,14 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Only a block's features are ever in memory, however long the input is."""
+    """A classifier's predictions for a whole input, computed in blocks so that memory stays bounded."""
 
     classifier: Classifier
     inputs: Inputs
     counts: Counter[str]
-    """It counts the items that got each verdict."""
+    """The number of items predicted as each class."""
     kept: tuple[Verdicts, ...]
-    """The verdicts of the first blocks are kept, as far as they are small. The rest are found again."""
+    """The cached predictions of the first blocks. Those of the rest are computed again on demand."""
     places: Array | None = None
     """If these are only some of a file's items, the position of each in the file."""
 
@@ -148,7 +148,7 @@ class Predictions:
         return ((block, row) for block in self.blocks() for row in range(len(block)))
 
     def summary(self) -> str:
-        """How many items got each of the commonest verdicts."""
+        """A phrase that counts the items, and those given each of the commonest classes."""
         counts = self.counts
         named = [f"{count:,} “{name}”" for name, count in counts.most_common(10)]
         return (
@@ -156,7 +156,7 @@ class Predictions:
         )
 
     def header(self, reasons: int = REASONS, unsure: float = 0) -> list[str]:
-        """The input's columns come first. A model without probabilities gives its scores."""
+        """The output's column names: the input's, then the verdict, probabilities or scores, and reasons."""
         figure = "P" if self.has_probabilities else "score"
         added = ["verdict", *(f"{figure}({name})" for name in self.classifier.classes)]
         added += ["unsure"] * bool(unsure) + ["reasons"] * bool(reasons)
@@ -165,7 +165,7 @@ class Predictions:
     def rows(
         self, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
     ) -> Iterator[Sequence[object]]:
-        """The header first. A column may be chosen under another name, as `NAME=COLUMN`."""
+        """Yield the header and then a row for each item. `columns` picks some, or renames as NAME=COLUMN."""
         if unsure and not (self.has_probabilities and 0 < unsure <= 1):
             raise InputError(
                 "The unsure band is a probability from 0 to 1, and needs a model that gives them."
@@ -190,14 +190,14 @@ class Predictions:
         write_csv(path, self.rows(reasons, columns, unsure))
 
     def take(self, rows: Array) -> "Predictions":
-        """Of these items only, in this order."""
+        """The predictions for only these items, in this order."""
         listed, inputs = rows.tolist(), self.inputs
         columns = {name: [cells[row] for row in listed] for name, cells in inputs.columns.items()}
         taken = Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))
         return replace(taken, places=rows)
 
     def top(self, count: int) -> "Predictions":
-        """Of the items likeliest to be positive, the likeliest first."""
+        """The predictions for the `count` items likeliest to be positive, the likeliest first."""
         leads = np.concatenate([block.leads for block in self.blocks()])
         return self.take(top_rows(self.classifier.classes, leads, count))
 
@@ -217,7 +217,7 @@ def _chosen(column: str, header: list[str]) -> tuple[str, int]:
 
 
 def _apart(names: list[str], taken: list[str]) -> list[str]:
-    """The input may itself be an earlier prediction, or have a column called “verdict”."""
+    """Prefix all `names` with "new" until none clashes with a column of the input, in `taken`."""
     while not set(names).isdisjoint(taken):
         names = [f"new {name}" for name in names]
     return names

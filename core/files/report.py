@@ -33,7 +33,7 @@ from core.views.summary.pictures import Picture
 from core.views.summary.sentences import EFFECTS, Summary, summarise
 
 _MOST_CLASSES = 40
-"""A wider confusion matrix cannot be read on a page."""
+"""The most classes for which a confusion matrix is shown, since a wider one cannot be read."""
 _MOST_SHUFFLED, _MOST_DRIVERS, _MOST_REASONS = 60, 15, 6
 _WITHHELD = (
     "Words and categories that only one item holds are withheld, as they could name a person. "
@@ -67,24 +67,25 @@ class Results(NamedTuple):
     training: tuple[Plot, str] | None
     accuracy: Table
     sealed: str
-    """It says whether the test part has been opened."""
+    """A note on whether the test part has been opened."""
     doubtful: bool
     unsealed: Details | None
-    """This is the validation part, or the training part if there is none. The figures show it too."""
+    """The details of the validation part, or of the training part if there is none."""
     figures: Sequence[tuple[Plot, str]]
     test: Details | None
     drivers: Table | None
     boundary: tuple[Plot, str] | None
     explained: Sequence[tuple[str, Table]]
-    """Each has a sentence on the item, and its reasons."""
+    """Sample predictions, each as a sentence on the item and a table of its reasons."""
     withheld: str
-    """It says so if those items are explained without their rare words and categories."""
+    """A note that rare words and categories are withheld from those samples, or "" if they are not."""
 
 
 def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool = False) -> str:
-    """The test part appears only if it has been opened, and never in a plot. The window counts that look.
+    """Render an experiment as an HTML report, which has the test part only if that has been opened.
 
-    The figures are the experiment's own. Whatever quotes an item or a cell comes from its shared form.
+    `counted_look` says that the window has counted this showing of it. The figures are the experiment's own,
+    but whatever quotes an item or a cell comes from its shared form.
     """
     public = shared(experiment, keep_rare).experiment
     return render(
@@ -143,7 +144,7 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
 
 
 def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[Plot, str]]]]:
-    """Profit is drawn only where the recipe gives the costs of mistakes."""
+    """The summary's plots in sections, each with a title and a remark. Profit needs the recipe's costs."""
 
     def figures(*pictures: Picture | None) -> list[tuple[Plot, str]]:
         return [(of_picture(each), f"{each.title}: {each.sentence}") for each in pictures if each]
@@ -160,7 +161,7 @@ def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[Plot, str]]]]
 
 
 def _drivers(experiment: Experiment) -> list[Importance]:
-    """There are none for pictures, for very many columns, or with no validation part."""
+    """The columns' permutation importances. Empty for pictures, very wide tables, or no validation part."""
     with suppress(InputError):
         if (
             0 < len(experiment.dataset.items.table.columns) <= _MOST_SHUFFLED
@@ -178,7 +179,7 @@ def _driver_table(drivers: list[Importance], criterion: Criterion) -> Table:
 
 
 def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, Table]]:
-    """The surest right verdict for each of two classes, the closest call, and the surest mistake."""
+    """Yield explanations of sample items: sure right answers, the closest call and the surest mistake."""
     dataset, order = evaluation.dataset, np.argsort(-evaluation.confidence, kind="stable")
     right = order[(evaluation.truth == evaluation.predicted)[order]]
     firsts = np.sort(np.unique(evaluation.truth[right], return_index=True)[1])[:2]

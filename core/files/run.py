@@ -20,7 +20,7 @@ from core.training.frame import Frame, frame_at
 from core.training.timeline import Timeline
 
 MOST_STEPS, MOST_SLICES = 600, 60
-"""A longer run is shown at so many of its steps. The principal plane is slower to draw, and gets fewer."""
+"""The most steps that get a slide: for a table, and for the principal plane, which is slower to draw."""
 _MOST_CHARACTERS = 4_000_000
 _MOST_ROWS, _MOST_RINGS = 10, 64
 
@@ -42,14 +42,14 @@ class Run:
 
     @classmethod
     def of(cls, experiment: Experiment, axes: list[str], keep_rare: bool = False) -> "Run":
-        """It goes to the end of training, wherever the experiment's own model stands."""
+        """Replay the experiment's whole training, with a chart on these `axes` or the principal plane."""
         check_replayable(experiment)
         timeline = Timeline.begin(setup := shared(experiment, keep_rare).setup()).advanced(2**62)
         chart = Chart.of(setup, axes) or (Chart.principal(setup) if len(setup.train) > 1 else None)
         return cls(timeline, chart, svg.of_run(timeline))
 
     def steps(self, most: int) -> list[int]:
-        """Every step if there are few enough, and otherwise closer together at the start."""
+        """Choose about `most` steps to show: all if they are few, or else closer together at the start."""
         last = self.timeline.last_step
         most = most if self.timeline.setup.dataset.kind == "table" else min(most, MOST_SLICES)
         share = np.linspace(0, 1, most + 1)
@@ -115,7 +115,7 @@ def _shortened(section: Section) -> Section:
 
 
 def run_page(experiment: Experiment, axes: list[str], keep_rare: bool = False) -> str:
-    """A page that would be too large is made again with fewer steps."""
+    """Render a training run as an HTML slideshow, dropping steps if the page would be too large."""
     run = Run.of(experiment, axes, keep_rare)
     slides = list(run.slides(run.steps(MOST_STEPS)))
     while len(page := _page(experiment, run, slides)) > _MOST_CHARACTERS and len(slides) > 2:
@@ -125,7 +125,7 @@ def run_page(experiment: Experiment, axes: list[str], keep_rare: bool = False) -
 
 
 def _page(experiment: Experiment, run: Run, slides: list[Slide]) -> str:
-    """Regions that several steps share are written once."""
+    """Render the slides as HTML, writing decision regions that several steps share only once."""
     pictures = {id(slide.regions): slide.regions for slide in slides}
     places = {key: place for place, key in enumerate(pictures)}
     return render(

@@ -38,7 +38,7 @@ def write_rows(path: str | Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 def write_csv(path: str | Path, rows: Iterator[Sequence[object]]) -> None:
-    """A block of rows at a time. A name that ends in .tsv gets tabs."""
+    """Write a header and rows as UTF-8 CSV, or with tabs if the name ends in .tsv."""
     header, plain, delimiter = next(rows), True, "\t" if Path(path).suffix.lower() == ".tsv" else ","
     lines = chain([header], rows)
     with replacing(path) as file, SpooledTemporaryFile(_UNSPOOLED) as body:
@@ -52,7 +52,7 @@ def write_csv(path: str | Path, rows: Iterator[Sequence[object]]) -> None:
 
 
 def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
-    """None is an empty cell. Text that would be taken for a formula gets a leading apostrophe."""
+    """Format rows as CSV, with None as empty, and an apostrophe before text that looks like a formula."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(map(_inert, row) for row in rows)
     return text.getvalue()

@@ -1,4 +1,4 @@
-"""The saved file: one experiment or exported model, under a format number. docs/format.md describes it."""
+"""Saves and opens experiments and exported models. docs/format.md describes the file."""
 
 import json
 import zipfile
@@ -22,7 +22,7 @@ from core.training.stop import resolved, shared
 SUFFIX = folders.SAVED_SUFFIX
 FORMAT = 3
 MOST_BYTES = 4_000_000_000
-"""Unpacked, in all."""
+"""The most bytes to which a saved file may decompress."""
 MOST_JSON_BYTES = 1_000_000_000
 _MOST_HEADER_BYTES = 100_000
 
@@ -41,7 +41,7 @@ def save(experiment: Experiment, path: str | Path, *, force: bool = False) -> No
 
 
 def save_from_window(experiment: Experiment, path: str | Path) -> None:
-    """Writes where the user has agreed to, and marks the file so that no command replaces it unasked."""
+    """Save to a path that the user confirmed, marking the file so that commands do not overwrite it."""
     check_not_source(path, experiment.dataset)
     _write(experiment, path, from_window=True)
 
@@ -132,7 +132,7 @@ def _check_size(entries: list[zipfile.ZipInfo], refusal: str) -> None:
 
 @contextmanager
 def _as_damage(path: str | Path, cause: str = "") -> Iterator[None]:
-    """zipfile, json, numpy and scipy each fail in many ways of their own on a broken file."""
+    """Turn any exception in the block into an InputError that says that the file is damaged."""
     try:
         yield
     except MemoryError:

@@ -22,7 +22,7 @@ class Line(NamedTuple):
     x: Array | Sequence[float]
     y: Array | Sequence[float]
     style: str
-    """Classes in the page's style sheet. With “dots”, every point is marked."""
+    """The line's CSS classes. With “dots”, every point is marked."""
 
 
 class Axis(NamedTuple):
@@ -55,7 +55,7 @@ def plot(
     span: tuple[float, float] = (0, 1),
     write: Callable[[float], str] = "{:.0%}".format,
 ) -> Plot:
-    """Upward runs a figure within the span. A line with no name is left out of the key."""
+    """Lay out a line plot whose vertical axis covers `span`. A line with no name is not in the legend."""
     low, *_, high = ticks = round_ticks(*span, 5)
 
     def place(x: float, y: float) -> tuple[float, float]:
@@ -90,7 +90,7 @@ def text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> 
 
 
 def of_run(timeline: Timeline) -> Plot:
-    """The chosen metric at each step so far."""
+    """Plot the training curves: the chosen metric at each step so far, with its baseline."""
     criterion, step = timeline.setup.recipe.criterion, timeline.latest.step
     snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
     steps, (train, validation) = [s.step for s in snapshots], zip(*(s.chosen for s in snapshots), strict=True)
@@ -105,7 +105,7 @@ def of_run(timeline: Timeline) -> Plot:
 
 
 def of_picture(picture: Picture) -> Plot:
-    """One of the summary's curves or bar charts."""
+    """Plot one of the summary's curves or bar charts."""
     effect = picture.effect
     if effect.categories:
         return Plot(picture.title, list(_bars(effect, picture.write)))
@@ -119,7 +119,7 @@ def of_picture(picture: Picture) -> Plot:
 
 
 def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
-    """A line for each category: its name, a bar from 0, and its figure."""
+    """Yield the marks of a horizontal bar chart: each category's name, its bar and its value."""
     left, pitch = 130, (_HEIGHT - _TOP) / max(len(effect.y), 8)
     for place, (name, figure) in enumerate(zip(effect.categories, effect.y.tolist(), strict=True)):
         y, length = round(_TOP + pitch * place), round(figure / (effect.y.max() or 1) * (_RIGHT - 20 - left))
@@ -132,5 +132,5 @@ def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
 
 
 def across(step: int, last: int) -> float:
-    """Where a step lies in the plot of a run."""
+    """The x coordinate of a step in the plot of a run."""
     return round(_LEFT + step / max(last, 1) * (_RIGHT - _LEFT), 1)

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 
 def render(template: str, **values: object) -> str:
-    """A whole page extends `page.html`, which has the style sheet, and takes its macros from `parts.html`."""
+    """Render an HTML template, escaping every value. Pages extend `page.html` and use `parts.html`."""
     return _environment().get_template(template).render(values)
 
 
 def render_code(template: str, **values: object) -> str:
-    """Nothing is escaped, so users' text must come as literals of the code's language."""
+    """Render a code template with no escaping, so users' text must already be written as literals."""
     return _environment().overlay(autoescape=False, finalize=None).get_template(template).render(values)
 
 
@@ -42,5 +42,5 @@ def _environment() -> "Environment":
 
 
 def _fenced(value: object) -> object:
-    """Markup, such as a macro's output, has been through here already."""
+    """Sanitise a string for output and isolate its right-to-left text. Markup passes through unchanged."""
     return isolated(value) if isinstance(value, str) and not hasattr(value, "__html__") else value

@@ -11,26 +11,26 @@ from core.evaluation.ranking import top_rows
 from core.files.predictions import Block, Predictions
 
 VERDICT, FIGURE, REASONS, CELLS = range(4)
-"""These are the list's columns. The input's own follow from `CELLS` on."""
+"""Indices of the list's columns. The input's own follow from `CELLS` on."""
 
 
 class Wanted(NamedTuple):
     verdict: str = ""
     below: float = 0
-    """Only items whose likeliest class has a lower probability are listed. With 0, all are."""
+    """List only the items whose likeliest class has a lower probability than this. 0 lists all."""
     containing: str = ""
     column: int = -1
-    """The list is sorted by this column. With −1, it keeps the input's order."""
+    """The column to sort by, or −1 for the input's order."""
     falling: bool = False
     top: int = 0
-    """Only this many are listed, of the items likeliest to be positive. With 0, all are."""
+    """List only this many items, those likeliest to be positive. 0 lists all."""
 
 
 class VerdictList(NamedTuple):
     predictions: Predictions
     labels: Array
     figures: Array
-    """Each is the verdict's probability, or else its score."""
+    """Each item's probability for its predicted class, or else its score."""
     sureness: Array
     leads: Array
 
@@ -72,7 +72,7 @@ class VerdictList(NamedTuple):
 
 
 def _keys(cells: Sequence[str]) -> Array:
-    """Numbers are sorted as numbers, with their gaps last."""
+    """Sort keys for cells: their values if all are numbers, with missing last, or else alphabetical ranks."""
     values = {cell: np.nan if is_gap(cell) else parse_number(cell) for cell in set(cells)}
     if None in values.values():
         values = {cell: place for place, cell in enumerate(sorted(values, key=str.casefold))}

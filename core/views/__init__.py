@@ -1,1 +1,1 @@
-"""What the pages show, as data."""
+"""The data behind the window's pages, computed without Qt."""

@@ -15,9 +15,9 @@ from core.models.abilities import SumOverFeatures
 from core.training.classifier import Average, Classifier
 
 MOST_WALKED_COLUMNS = 100
-"""The cost of walking from the typical row grows with the square of the columns."""
+"""The most columns for walking from the typical row, whose cost grows with their square."""
 MOST_SCORED = 20_000
-"""The average is taken over as many training items as cost this many predictions of a row."""
+"""The budget for computing the training average, in predictions of one row."""
 _TEXT_COST = 10  # predictions of a row
 
 
@@ -52,7 +52,7 @@ def _owners(classifier: Classifier) -> tuple[tuple[str, ...], Array]:
 
 
 def _walked(classifier: Classifier, items: Items, typical: Table) -> Array:
-    """The mean of two walks from the typical row: one starts with the first column, and one with the last."""
+    """Contributions from turning the typical row into each item column by column, averaged both ways."""
     count = len(typical.columns)
     forwards = np.arange(count) < np.arange(count + 1)[:, None]
     scores = classifier.predict(mixed(classifier, items, typical, np.vstack([forwards, ~forwards]))).scores
@@ -62,7 +62,7 @@ def _walked(classifier: Classifier, items: Items, typical: Table) -> Array:
 
 
 def mixed(classifier: Classifier, items: Items, typical: Table, own: Array) -> Items:
-    """Each item once for each row of `own`, which marks the columns that keep the item's value."""
+    """Blend each item with the typical row, once for each mask in `own` of the columns that it keeps."""
     repeated = items.take(np.arange(len(items)).repeat(len(own)))
     table = classifier.extractor.with_parts(repeated.table)
 
@@ -92,7 +92,7 @@ def _cost(classifier: Classifier) -> int:
 
 
 def has_average(classifier: Classifier) -> bool:
-    """Whether reasons are measured against an average. It is quick, as it does not work that out."""
+    """Whether reasons can be measured against a training average, without computing it."""
     if not (training := classifier.training):
         return bool(classifier.average or classifier.typical)
     any_width = _is_sum(classifier) and not isinstance(training.items, SparseTable)
@@ -103,7 +103,7 @@ def has_average(classifier: Classifier) -> bool:
 
 @memoised
 def average_of(classifier: Classifier) -> Average | None:
-    """What reasons are measured against. None for a model that reads no columns, or too many."""
+    """The training means against which reasons are measured. None with no columns, or with too many."""
     return classifier.average or _of_training(classifier) or _of_typical(classifier)
 
 
@@ -120,7 +120,7 @@ def _of_training(classifier: Classifier) -> Average | None:
 
 
 def _of_typical(classifier: Classifier) -> Average | None:
-    """A model that was exported in format 2 knows only its typical row, which then stands for the average."""
+    """An average made from the typical row, which is all that a model exported in format 2 has."""
     typical = classifier.typical
     if typical is None or classifier.extractor.cells.all():
         return None if typical is None else _mean(classifier, typical, np.ones(1), typical)
@@ -129,7 +129,7 @@ def _of_typical(classifier: Classifier) -> Average | None:
 
 
 def _mean(classifier: Classifier, items: Items, weights: Array, typical: Table | None) -> Average | None:
-    """Items for which a class is ruled out have no finite scores, and are left out."""
+    """Average the items' scores and contributions by weight, skipping items with an infinite score."""
     names = tuple(column.name for column in typical.columns) if typical else _owners(classifier)[0]
     totals, mass, size = np.zeros((1 + len(names), len(classifier.classes))), 0.0, chunk_size(classifier)
     for rows in np.split(np.arange(len(items)), range(size, len(items), size)):

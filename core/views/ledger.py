@@ -1,4 +1,4 @@
-"""An explanation as the rows of a table that adds up: one class against another."""
+"""Lays out an explanation as a table of terms that add up, for one class against another."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from core.models.scores import ScoreKind, difference
 from core.models.terms import TermValue
 
 BASE = -1
-"""In place of a term's position: the bias or the prior."""
+"""The term index that stands for the bias or the prior."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Ledger:
 
     @classmethod
     def of(cls, explanation: Explanation, noun: str = "feature") -> "Ledger":
-        """Two classes always stand positive against negative, so that signs do not flip with the verdict."""
+        """Tabulate the positive class against the negative or, of more, the verdict against the runner-up."""
         if len(explanation.classes) == 2:
             return cls(explanation, explanation.positive, 1 - explanation.positive, noun)
         return cls(explanation, explanation.label, explanation.runner_up, noun)
@@ -35,7 +35,7 @@ class Ledger:
 
     @cached_property
     def adds(self) -> Array:
-        """By term, and then the base, so that BASE indexes it."""
+        """What each term adds for the favoured class against the other, with the base's amount last."""
         base = self.explanation.terms.base
         return np.append(
             self.explanation.margins(self.favoured, self.other),
@@ -48,16 +48,16 @@ class Ledger:
 
     @property
     def ordered(self) -> bool:
-        """The terms are a path or a ranking, and their order means something."""
+        """Whether the terms have an order of their own, as a tree's path or a list of neighbours does."""
         return not self.explanation.terms.style.per_feature
 
     @property
     def base(self) -> list[int]:
-        """The row of the bias or the prior, if there is one."""
+        """A list of just BASE if the model has a bias or a prior, and otherwise an empty one."""
         return [BASE] if self.explanation.terms.base_name else []
 
     def ranked(self) -> list[int]:
-        """The terms, strongest first."""
+        """The terms' indices, strongest first, or in their own order if they have one."""
         sizes = np.abs(self.adds[:-1])
         return list(range(len(sizes))) if self.ordered else np.argsort(-sizes, kind="stable").tolist()
 
@@ -81,7 +81,7 @@ class Ledger:
         return [name, self._value(term, value), *shown, addend(self.adds[term])]
 
     def rows(self, most: int) -> list[list[str]]:
-        """The base, the strongest terms, the rest as one, and the total."""
+        """The table's rows as text: the base, the `most` strongest terms, the rest as one, and the total."""
         ranked = self.ranked()
         rows = [self.cells(term) for term in (*self.base, *ranked[:most])]
         if len(ranked) > most:
@@ -104,7 +104,7 @@ class Ledger:
         return ["", *style.factor_cells(factors[self.favoured], factors[self.other])]
 
     def _value(self, term: int, value: TermValue) -> str:
-        """A row's own number stands first, where the model reads it standardised or filled in."""
+        """Format a term's value, as "original → scaled" if the model reads it standardised."""
         cells = self.explanation.terms.cells
         cell = cells[term] if cells and term != BASE else None
         if isinstance(cell, float) and isinstance(value, float) and cell != value:
@@ -112,7 +112,7 @@ class Ledger:
         return _written(value)
 
     def rest(self, shown: list[int]) -> float:
-        """What all the other terms add."""
+        """The summed contribution of all the terms that are not `shown`."""
         with np.errstate(invalid="ignore"):  # two classes may each be ruled out
             return float(np.delete(self.adds[:-1], shown).sum())
 
@@ -129,7 +129,7 @@ class Ledger:
 
     @property
     def conclusion(self) -> str:
-        """From the total to a probability, where that takes one step."""
+        """The line that turns a two-class total into a probability, such as "P(spam) = σ(1.20) = 76.9%"."""
         probabilities, in_odds = self.explanation.probabilities, self.explanation.kind.logarithmic
         if probabilities is None or not in_odds or len(probabilities) != 2 or not np.isfinite(self.total):
             return ""

@@ -19,23 +19,23 @@ from core.views.reasons import against_average
 from core.views.text.evidence import WordEvidence
 
 AHEAD = 6
-"""So many are made ready, so that the next is at hand while the model is trained again."""
+"""The number of items prepared in advance, so that the next is ready while the model retrains."""
 FEWEST_MEASURED, ENOUGH_MEASURED = 10, 50
-"""Progress is measured on labelled items that were not picked for being hard. These are counts of those."""
+"""Labelled items not picked as hard: the fewest on which to measure progress, and enough to."""
 
 
 class Waiting(NamedTuple):
     place: int
     item: Items
     ledger: Ledger | None
-    """There is none before a model has two classes to choose from."""
+    """The table that explains its prediction, or None until a model has two classes."""
     words: WordEvidence | None
     picked: bool
     """Whether it comes up because the model is unsure of it. Otherwise it was drawn at random."""
 
 
 def upcoming(dataset: Dataset, classifier: Classifier | None, passed: Collection[int]) -> list[Waiting]:
-    """The items at the `passed` places are left out."""
+    """The next unlabelled items to offer for labelling, skipping those at the `passed` places."""
     waiting = dataset.unlabelled
     if len(kept := np.flatnonzero(~np.isin(waiting.places, list(passed)))) < len(waiting):
         waiting = Unlabelled(waiting.items.take(kept), waiting.places[kept])

@@ -21,7 +21,7 @@ from core.training.classifier import Average, Classifier
 from core.views.contributions import average_of, contributions, mixed
 
 _ROUNDING = 1e-12
-"""A reason this small is only the rounding of a mean."""
+"""The size below which a reason is only the rounding error of a mean."""
 
 
 class AgainstAverage(TermStyle):
@@ -97,7 +97,7 @@ class Reasons:
         return list(compress(own.names, is_word)), own.scores[is_word]
 
     def strongest(self, most: int) -> list[list[str] | None]:
-        """For each item, the reasons that add most for its verdict, in words. None as for `terms`."""
+        """Each item's `most` strongest reasons for its verdict, in words; None if a class is ruled out."""
         if not isinstance(self._items, Table):
             return [self._strongest_of(row, most) for row in range(len(self._items))]
         scores = (

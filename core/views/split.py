@@ -1,4 +1,4 @@
-"""What was done to keep a figure honest: how the items were split, and which columns were left out."""
+"""Describes for the user how the items were split, and which columns were left out."""
 
 import math
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def split_picture(dataset: Dataset, split: Split) -> SplitPicture:
 
 
 def split_sentences(dataset: Dataset, split: Split) -> list[str]:
-    """Say how the items were kept apart."""
+    """Sentences on how the items were split, how many were copies, and which classes are unscored."""
     splitter = splitter_of(dataset, split)
     sentences = [splitter.explanation(), split.note]
     copies = 0 if split.units is None else len(split.units) - len(np.unique(split.units))

@@ -54,7 +54,7 @@ class StepView(NamedTuple):
 
 
 class _Rule(NamedTuple):
-    """An update, or else the definition of a quantity."""
+    """A formula that the card shows: a parameter's update, or the definition of a quantity."""
 
     target: Quantity
     formula: Expression

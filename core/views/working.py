@@ -16,7 +16,7 @@ from core.training.frame import Frame
 
 
 def working(frame: Frame, item: Items, notation: str = "") -> list[Section]:
-    """`notation` is one of the model's `notations`, if it has any."""
+    """Write out the full arithmetic of one item's prediction, in one of the model's `notations` if any."""
     setup, classifier = frame.setup, frame.classifier
     x, explanation = classifier.features(item), classifier.explain(item, by_word=False)
     if classifier.correction is None:

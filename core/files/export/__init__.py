@@ -1,4 +1,4 @@
-"""A model with its preprocessing, as code that runs without Perceptory."""
+"""Exports a model with its preprocessing as Python or SQL that runs without Perceptory."""
 
 from os import PathLike
 from pathlib import Path

@@ -10,7 +10,7 @@ from typing import Any
 
 
 class Code(str):
-    """Text that stands in a literal as code, and not in quotes."""
+    """A string whose `repr` has no quotes, so that it appears as code inside a generated literal."""
 
     __slots__ = ()
 
@@ -28,7 +28,7 @@ class Embedded:
         self._found: dict[str, tuple[object, str]] = {}
 
     def reference(self, function: Callable[..., Any]) -> Code:
-        """An expression for the function in the exported module."""
+        """Add a function's source to the export, and return the expression that refers to it there."""
         if isinstance(function, partial):
             given = "".join(f", {key}={value!r}" for key, value in function.keywords.items())
             return Code(f"partial({self.reference(function.func)}{given})")

@@ -21,19 +21,19 @@ from core.presenters import presenter_class
 
 class Feature(NamedTuple):
     name: str
-    """No two features have the same."""
+    """The feature's unique name in the exported code."""
     columns: tuple[str, ...]
-    """It is the product of these cells, by their names in `cells_read`. A word has none."""
+    """The names, as in `cells_read`, of the cells whose product it is. Empty for a word."""
     term: str
-    """A word goes by this before any step."""
+    """The name of the word that it counts, or "" for a column."""
     by_category: dict[str | None, float] | None
-    """For a category column, it gives the feature's value for each category, and under None for a gap."""
+    """For a categorical column: the feature's value for each category, and under None if missing."""
     steps: dict[str, Any]
-    """A number or a word goes through these, in their order."""
+    """The preprocessing steps of a number or a word, in order, each with its parameter."""
 
 
 def prefix(bag: Bag, extractor: Extractor) -> str:
-    """Words are told apart from columns, and from the same words in another group."""
+    """The prefix for a text group's feature names in exported code, or "" if it is the only group."""
     return f"{bag.name}: " if extractor.groups[1:] else ""
 
 
@@ -79,7 +79,7 @@ def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
 
 
 def _outcomes(extractor: Extractor, portable: Portable) -> dict[int, Array]:
-    """Runs every category, and last a gap, through the model's own conversions."""
+    """The value of each categorical feature after preprocessing, for every category and then missing."""
     if not (levels := extractor.measured.levels):
         return {}
     codes = np.arange(max(map(len, levels.values())) + 1.0)

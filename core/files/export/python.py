@@ -1,4 +1,4 @@
-"""A model as one Python module. Its code is `resources/templates/model.py.jinja`, and this gives its data."""
+"""Exports a model as one Python module, by filling in the template `model.py.jinja` with its data."""
 
 import json
 import math
@@ -73,7 +73,7 @@ def python_module(experiment: Experiment) -> str:
 
 
 def _literal(value: Any) -> str:
-    """A dictionary gets a line for each entry. `repr` keeps users' text from being read as code."""
+    """Write a value as a Python literal, with a line for each entry of a dictionary."""
     if isinstance(value, Mapping) and value:
         return "{\n" + "".join(f"    {key!r}: {_line(own)},\n" for key, own in value.items()) + "}"
     return _line(value)
@@ -84,7 +84,7 @@ def _line(value: Any) -> str:
 
 
 def _made(feature: Feature) -> dict[str, Any]:
-    """A word that the model reads just as it is counted needs no entry."""
+    """A feature's entry in the exported FEATURES table. It is empty for a plain word count."""
     if feature.by_category is not None:
         values = {key: None if math.isnan(v) else v for key, v in feature.by_category.items() if v}
         return {"category": feature.columns[0], "values": values}
@@ -94,7 +94,7 @@ def _made(feature: Feature) -> dict[str, Any]:
 
 
 def _reading(experiment: Experiment, features: list[Feature], code: Embedded) -> dict[str, Any]:
-    """How each column is read, and what else is made of it."""
+    """The exported module's tables for parsing columns, such as READERS and CATEGORIES, by name."""
     cells = cells_read(experiment.classifier.extractor, features)
     columns = (feature.column for feature in cells.values())
     read = readings(experiment, columns, "Python", _read_in_python)
@@ -146,7 +146,7 @@ def _wording(experiment: Experiment, bags: list[Bag]) -> dict[str, Any]:
 
 @cache
 def _spelt_out(pattern: str) -> str:
-    """The standard library's `re` knows no Unicode properties, so each class is written as its ranges."""
+    """Rewrite a pattern's Unicode property classes as explicit ranges, which the standard `re` can use."""
     every = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
     def ranges(match: Any) -> str:
@@ -158,7 +158,7 @@ def _spelt_out(pattern: str) -> str:
 
 
 def _trees(portable: Portable, names: list[str]) -> str:
-    """As JSON, which loads far faster than so many literals would."""
+    """The model's trees as JSON text, which loads far faster than Python literals. Empty if it has none."""
     if not (trees := portable.trees):
         return ""
     written = []

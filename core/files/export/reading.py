@@ -22,7 +22,7 @@ from core.files.lookup import expected_of
 from core.training.experiment import Experiment
 
 _CHECKED = 5000
-"""This many different cells of a column are checked. Of the rest, one of each shape is."""
+"""The number of a column's distinct cells that are all checked. Of the rest, one of each shape is."""
 _SHAPE = str.maketrans("123456789", "0" * 9)
 
 
@@ -30,9 +30,8 @@ _SHAPE = str.maketrans("123456789", "0" * 9)
 class Reading:
     column: str
     source: str
-    """The input's column whose cells are read."""
     type: ColumnType
-    """Its categories are those that the model knows."""
+    """The column's type, with the categories that the model knows."""
     decimal: DecimalMark
     span: tuple[float, float] | None
 
@@ -48,7 +47,7 @@ class Reading:
 def read_number(
     cell: str, in_percent: bool, span: tuple[float, float] | None, missing_code: float | None, **spelling: Any
 ) -> float | None:
-    """An amount or a yes or no, on the scale that training had. A code for “missing” gives NaN."""
+    """Parse an amount, or yes or no, on the scale that training had. A code for “missing” gives NaN."""
     value = read_amount(cell, **spelling)
     if value is None:
         return (
@@ -71,10 +70,10 @@ def readings(
     language: str,
     read: Callable[[Reading, Sequence[str]], Iterable[Any]],
 ) -> dict[str, Reading]:
-    """How to read these columns. `read` runs the exported code of one on cells from the training data.
+    """Work out how exported code parses each column, checking it with `read` on the training cells.
 
-    The app reads a column as a whole, and exported code one cell at a time. Where the two differ, the
-    export is refused.
+    The app reads a column as a whole, and exported code one cell at a time. Where the two differ, the export
+    is refused.
     """
     expected, found = expected_of(experiment), {}
     layout, known = expected.layout, experiment.classifier.extractor.known_categories

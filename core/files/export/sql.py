@@ -17,7 +17,7 @@ from core.training.experiment import Experiment
 
 DIALECTS = ("sqlite", "duckdb", "postgres", "spark")
 _MOST_ARGUMENTS = 100
-"""A function in SQLite takes no more than this."""
+"""The most arguments that a function takes in SQLite."""
 
 
 def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
@@ -63,7 +63,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
 def _select(
     steps: dict[str, Step], added: dict[str, str], source: str, row: str, scored: str, dialect: str
 ) -> str:
-    """The whole query. The steps call the table `row`, and `added` has their results by heading."""
+    """Assemble the final SELECT, which returns each row of `source` with the `added` result columns."""
     titles, results = [identifier(title, dialect) for title in added], list(added.values())
     if dialect in ("duckdb", "spark"):
         # These plan a lateral join badly, so the row passes through the steps as one value.
@@ -84,7 +84,7 @@ def _select(
 
 
 def _apart(names: Sequence[str], columns: Sequence[str], dialect: str, prefix: str) -> list[str]:
-    """Names that the database tells from each other and from the table's columns.
+    """Make result names unique, by the database's rules, among themselves and the table's columns.
 
     As in a file of predictions, all get the prefix if the table has one of them. One that is too long, or
     that the database takes for an earlier one, ends in a number.
@@ -115,7 +115,7 @@ class _Deciding:
         self.kind = classifier.model.spec.score_kind
 
     def results(self, scores: list[str]) -> list[str]:
-        """The names of the verdict, and of each class's probability or, if there is none, its score."""
+        """Add the decision steps. Return the aliases of the verdict and each class's probability or score."""
         if self.kind is ScoreKind.LOG_JOINT:
             scores = [self._extreme("max", [score, double(IMPOSSIBLE)]) for score in scores]
         scores = self._each("score", [cast(score, "double", self.dialect) for score in scores])
@@ -136,7 +136,7 @@ class _Deciding:
         return [self._one("verdict", self._verdict(scores, chances)), *chances]
 
     def _each(self, title: str, expressions: Sequence[str]) -> list[str]:
-        """Adds a step with a value for each class, and returns their names."""
+        """Add a query step with an expression for each class, and return their aliases."""
         step = self.steps[f"{title}_by_class"] = {f"{title}_{y}": own for y, own in enumerate(expressions)}
         return list(step)
 
@@ -149,7 +149,7 @@ class _Deciding:
         return self._each(title, [f"{amount} / {whole}" for amount in amounts])
 
     def _extreme(self, which: str, terms: Sequence[str]) -> str:
-        """The "max" or the "min" of the terms."""
+        """SQL for the "max" or the "min" of the terms."""
         if len(terms) > _MOST_ARGUMENTS:
             terms = [self._extreme(which, some) for some in _batches(terms)]
         function = which.upper() if self.dialect == "sqlite" else {"max": "GREATEST", "min": "LEAST"}[which]

@@ -24,11 +24,11 @@ _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     *(str.lower, str.upper, str.title, str.capitalize, folded),
     lambda name: name[:-1] if name.endswith(".") else f"{name}.",
 )
-"""A category may come in these forms, whether or not training had them."""
+"""Variants in which a category is recognised in SQL, whether or not training had them."""
 
 
 def stored_name(name: str, dialect: str) -> str:
-    """What a database keeps of a column's name. Two columns that are alike in this cannot be told apart."""
+    """A column name as the database compares it: truncated in PostgreSQL, and elsewhere in lower case."""
     return name.encode()[:63].decode(errors="ignore") if dialect == "postgres" else name.lower()
 
 
@@ -44,7 +44,7 @@ def headings(experiment: Experiment, dialect: str) -> dict[str, str]:
 def cell_steps(
     experiment: Experiment, features: dict[str, Feature], row: str, dialect: str
 ) -> tuple[dict[str, Step], dict[str, str]]:
-    """The steps that read the table called `row`, and what the last of them calls each feature."""
+    """The query steps that compute the features from the table `row`, and the alias of each feature."""
     found = readings(experiment, (each.column for each in features.values()), "SQL", read_in_sqlite)
     heading_of, taken = headings(experiment, dialect), dict[str, str]()
     cells, values = {}, {}
@@ -70,7 +70,7 @@ def cell_steps(
 
 
 def read_in_sqlite(reading: Reading, texts: Sequence[str]) -> list[Any]:
-    """The values that a column's SQL gives to these cells. The other dialects are written to do the same."""
+    """Run a column's parsing SQL on these cells in an in-memory SQLite database, and return the values."""
     import sqlite3
 
     cell = SqlCell(reading.column, "item.cell", "sqlite", "cell", reading.span)
@@ -85,7 +85,7 @@ def read_in_sqlite(reading: Reading, texts: Sequence[str]) -> list[Any]:
 
 
 def _measured(experiment: Experiment, feature: Feature, reading: Reading, cell: SqlCell, value: Sql) -> Sql:
-    """A category becomes its position among the levels, or −1 where the model takes it as a gap."""
+    """SQL for one feature of a parsed cell. A category becomes its level's index, or −1 for missing."""
     if feature.part == FLAG:
         return case({f"{value} IS NULL": 1}, 0)
     if feature.part:
@@ -101,10 +101,10 @@ def _measured(experiment: Experiment, feature: Feature, reading: Reading, cell: 
 
 
 def _level(experiment: Experiment, feature: Feature, reading: Reading, cell: SqlCell, text: Sql) -> Sql:
-    """Looks a cell up among the spellings that the app takes for each category.
+    """SQL that maps a cell to its category's index, accepting the spellings that the app does.
 
-    It is tried as it is, then by a key that ignores case and the like, and last as a number, since a
-    database may store the code 01730 as 1730 or 1730.0.
+    It is tried as it is, then by a key that ignores case and the like, and last as a number, since a database
+    may store the code 01730 as 1730 or 1730.0.
     """
     known, dataset = feature.categories or (), experiment.dataset
     other, missing = (-1 if math.isnan(place) else int(place) for place in feature.spare_levels)
@@ -149,7 +149,7 @@ def _level(experiment: Experiment, feature: Feature, reading: Reading, cell: Sql
 
 
 def _key(spelling: str) -> str:
-    """The key that the query makes of a cell."""
+    """Normalise a spelling just as the generated SQL normalises a cell before looking it up."""
     for old, new in _LOOKALIKES.items():
         spelling = spelling.replace(old, new)
     return spelling.translate(ASCII_LOWER).rstrip(".")

@@ -14,9 +14,9 @@ from core.models.portable import Portable
 from core.models.tree_nodes import Nodes, branch
 
 IMPOSSIBLE = -1e300
-"""It stands for the log of 0, since not every database has an infinity."""
+"""The stand-in for the log of 0, since not every database has an infinity."""
 _LONGEST_SUM = 40
-"""Databases limit an expression's depth, so a longer sum is put in brackets."""
+"""The most terms in a sum before it is split into brackets, since databases limit expression depth."""
 
 
 def double(value: float) -> str:
@@ -30,7 +30,7 @@ def total(terms: Sequence[str]) -> str:
 
 
 def first_of(choices: Iterable[tuple[str, str]], otherwise: str) -> str:
-    """A CASE on one line, since indenting would double the size of a forest."""
+    """A SQL CASE of (condition, result) pairs on one line, as indenting would double a forest's size."""
     tests = "".join(f"WHEN {condition} THEN {result} " for condition, result in choices)
     return f"CASE {tests}ELSE {otherwise} END" if tests else otherwise
 
@@ -45,7 +45,7 @@ class Scores:
     portable: Portable
     features: list[Feature]
     cells: dict[str, str]
-    """What the query calls each cell that the features are made from."""
+    """The SQL alias of each cell from which the features are made."""
 
     def of_class(self, y: int) -> str:
         return total([double(self.portable.base[y]), *self._terms(y), *self._trees(y)])
@@ -66,7 +66,7 @@ class Scores:
         return value
 
     def _terms(self, y: int) -> Iterator[str]:
-        """All that one category column adds is worked out here, so that the database only looks it up."""
+        """Yield the SQL terms of the score of class `y`. Each categorical column is a single lookup."""
         by_column: dict[str, Array] = defaultdict(lambda: np.zeros(1))
         for j, feature in enumerate(self.features):
             if feature.by_category is None:
@@ -94,7 +94,7 @@ class Scores:
         return adds
 
     def _number_terms(self, j: int, y: int) -> Iterator[str]:
-        """What feature `j`, which is no category, adds to the score of class `y`."""
+        """Yield SQL for what the numeric feature `j` adds to the score of class `y`."""
         portable, value = self.portable, self._value(self.features[j])
         if j in portable.weights and (weight := portable.weights[j][y]):
             ruled_out = first_of([(f"{value} > 0", double(weight))], "0")
@@ -121,7 +121,7 @@ class Scores:
                 yield self._tree(trees.trees(place, place + 1), 0 if labels else y)
 
     def _tree(self, tree: Nodes, output: int) -> str:
-        """A test's most nested branch goes on in the same CASE, since parsers limit the nesting."""
+        """A tree's output as nested CASE expressions, flattened where possible since parsers limit depth."""
         written: dict[int, tuple[list[tuple[str, str]], str]] = {}
         nesting = [0] * len(tree)
         for node in reversed(range(len(tree))):
@@ -140,7 +140,7 @@ class Scores:
         return first_of(*written[0])
 
     def _conditions(self, feature: Feature, threshold: float, gap: int) -> dict[int, str]:
-        """The condition for each branch that a row can take."""
+        """The SQL condition for each branch of a tree's node, by the branch's index."""
         if feature.by_category is not None:
             ways = branch(np.array([*feature.by_category.values()]), np.array(threshold), np.array(gap))
             places, cell = np.append(np.arange(len(ways) - 1), -1), self.cells[feature.columns[0]]

@@ -1,4 +1,4 @@
-"""What leaves the user's hands: an exported model, its code, a report, or a run.
+"""Privacy for outputs that are shared: an exported model, its code, a report, or a run.
 
 Every such output is made from `shared(experiment)`, and described by `account`.
 """

@@ -46,7 +46,7 @@ class Account(NamedTuple):
 
 
 def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> Account:
-    """What an output would reveal. It may train the model again, so the window asks in the background."""
+    """Describe what an output would reveal of the data. It may train the model again, and so be slow."""
     rare, holds, left_out = rare_in(experiment), [], ""
     lone = f"{rare} that only one {holder_noun(experiment)} in training holds"
     if output is Output.EXERCISE:  # its items are the very thing that it is meant to show
@@ -67,7 +67,7 @@ def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> 
 
 @memoised
 def _cost(experiment: Experiment) -> str:
-    """Compares the shared model with the experiment's own, on the validation items as they were read."""
+    """A sentence on what leaving out the rare words and categories does to the validation metric."""
     said, criterion = "The model is trained again without them", experiment.recipe.criterion
     if not len(shared(experiment).experiment.classifier.extractor.measured):
         return "The model knows nothing else, so without them it gives every item the same class."

@@ -29,14 +29,14 @@ class Rare:
     """How many rare things the model knows, by what they are called. Empty if it knows none."""
 
     def __str__(self) -> str:
-        """Such as "3,912 words and 4 categories"."""
+        """Count the rare things in words, such as "3,912 words and 4 categories"."""
         parts = [counted(count, noun) for noun, count in self.known.items()]
         return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 @memoised
 def rare_in(experiment: Experiment) -> Rare:
-    """What only one item holds. Whatever the user has named, in a parameter set by hand, is never rare."""
+    """Find the words, senders and categories that only one item has, except those in hand-set parameters."""
     if experiment.exported:  # it has no items to count
         return Rare(experiment.classifier.extractor.groups, {}, {})
     groups, terms = _rare_terms(experiment)
@@ -67,7 +67,7 @@ def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, se
 
 
 def _rare_categories(experiment: Experiment) -> dict[str, set[str]]:
-    """Every labelled item is counted, or a small table would lose ordinary categories to its split."""
+    """Each column's categories that only one holder has, among all labelled items and not just training."""
     dataset, recipe = experiment.dataset, experiment.recipe
     used = set(recipe.used_columns(dataset) if recipe.reads_columns else ()) - recipe.hand_set.tables.keys()
     columns = [
@@ -94,7 +94,7 @@ def holder_noun(experiment: Experiment) -> str:
 
 
 def _holders(experiment: Experiment) -> Holders:
-    """All the items of one group, such as a customer, count as one holder. So do the copies of an item."""
+    """Number the items so that those of one group, such as a customer, or copies count as one holder."""
     dataset = experiment.dataset
     added = added_to_textbook_work(experiment)
     public = ~added if added.any() else None
@@ -105,7 +105,7 @@ def _holders(experiment: Experiment) -> Holders:
 
 
 def added_to_textbook_work(experiment: Experiment) -> Array:
-    """Marks the texts that the user has taught in textbook work, or typed into a bundled set."""
+    """Boolean mask of the texts that the user has taught in textbook work, or typed into a bundled set."""
     dataset, recipe = experiment.dataset, experiment.recipe
     added = np.zeros(len(dataset), bool)
     if recipe.is_textbook_work and isinstance(dataset.items, Texts):

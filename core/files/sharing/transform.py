@@ -32,34 +32,31 @@ from core.views.contributions import average_of
 @dataclass(frozen=True, eq=False)
 class Shared:
     experiment: Experiment
-    """Its model may be written out, and its items may be explained by that model."""
+    """The experiment in a form whose model may be exported, and whose items may be explained."""
     retrained: Setup | None = None
     """The setup from which its model was trained again, if it had to be."""
 
     def setup(self) -> Setup:
-        """The setup from which training arrives at the shared model."""
+        """The training setup from which the shared model can be replayed."""
         return self.retrained or self.experiment.setup()
 
 
 def withholds(experiment: Experiment, keep_rare: bool = False) -> bool:
-    """Whether rare things are left out.
-
-    Textbook work is shared as it is, so that it matches the lecture, unless the user has added texts to it.
-    """
+    """Whether sharing drops rare words and categories. Textbook work keeps them, unless texts were added."""
     if keep_rare or experiment.exported:
         return False
     return not experiment.recipe.is_textbook_work or bool(added_to_textbook_work(experiment).any())
 
 
 def shared(experiment: Experiment, keep_rare: bool = False) -> Shared:
-    """The experiment without what only one item holds, and without the cells that its notes quote."""
+    """Make an experiment safe to share: retrain it without rare terms, and cut cells out of its notes."""
     return _without_rare(experiment) if withholds(experiment, keep_rare) else Shared(experiment)
 
 
 def with_unknown_words_unnamed(
     explanation: Explanation, extractor: Extractor, items: Items, row: int
 ) -> Explanation:
-    """A word that the shared model does not know can still be a reason, by the letter runs in it."""
+    """Rename the terms for words that the shared model does not know as "(a rare word)"."""
     if not (isinstance(items, Texts) and extractor.reads_letter_runs):
         return explanation
     known = {word for group in extractor.groups if isinstance(group, Phrases) for word in group.positions}
@@ -88,7 +85,7 @@ def _without_rare(experiment: Experiment) -> Shared:
 
 
 def _unnamed(column: Column, rare: set[str], pools: bool) -> Column:
-    """The column with these categories pooled or else missing, as its model reads an unknown one."""
+    """Replace a column's `rare` categories by "(other)" if it `pools`, or else by missing values."""
     if not rare:
         return column
     kept = (*(name for name in column.type.categories if name not in rare and name != OTHER), OTHER)
@@ -127,7 +124,7 @@ def _without_quotations(dataset: Dataset) -> Dataset:
 
 
 def without_items(experiment: Experiment) -> Experiment:
-    """The model alone. Its dataset is built afresh, so that no new field of datasets can slip in."""
+    """Strip an experiment down to its model, in a fresh dataset so that no new field can leak into it."""
     data, classifier = experiment.dataset, experiment.classifier
     model = without_training_state(classifier.model)
     items = _emptied(_without_left_out(data.items, experiment), classifier.extractor)
@@ -153,7 +150,7 @@ def without_items(experiment: Experiment) -> Experiment:
 
 
 def without_left_out(experiment: Experiment) -> Experiment:
-    """The experiment without the columns that are no features, for a page that lists whole items."""
+    """Remove the columns that are not features from an experiment, for a page that lists whole items."""
     data, exercise = experiment.dataset, experiment.exercise
     if exercise and exercise.item is not None:
         exercise = replace(exercise, item=_without_left_out(exercise.item, experiment))
@@ -162,14 +159,14 @@ def without_left_out(experiment: Experiment) -> Experiment:
 
 
 def _without_left_out(items: Items, experiment: Experiment) -> Items:
-    """These items without the columns whose role in the experiment keeps them from being features."""
+    """Remove from these items the columns that the experiment leaves out of its features."""
     dataset, recipe = experiment.dataset, experiment.recipe
     left_out = {*dataset.roles, recipe.group}.difference(recipe.used_columns(dataset))
     return items.with_table(Table(tuple(c for c in items.table.columns if c.name not in left_out)))
 
 
 def _emptied(items: Items, extractor: Extractor) -> Items:
-    """Words and categories that training never had go with the items, as do unread columns."""
+    """An empty collection like `items`, with only the columns and categories that the model knows."""
     items = items.blank(0)
     columns = (
         replace(column, type=column.type.with_categories(extractor.known_categories.get(column.name, ())))

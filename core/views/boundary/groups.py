@@ -1,4 +1,4 @@
-"""k-means: what can be found without labels."""
+"""k-means clustering, to show what can be found without labels."""
 
 from dataclasses import dataclass
 
@@ -14,14 +14,14 @@ _STARTS, _ROUNDS, _MOST_FITTED = 5, 50, 5000
 @dataclass(frozen=True, eq=False)
 class Groups:
     members: Array
-    """Each item's group."""
+    """Each item's cluster."""
     count: int
     agreement: float
-    """The share of items whose class is the most common one in their group."""
+    """Purity: the share of items whose class is the most common one in their cluster."""
 
 
 def find_groups(x: Array, fitted: Array, labels: Array, count: int) -> Groups:
-    """The centres come from the `fitted` rows alone, and the labels only score the result."""
+    """Cluster items by k-means fitted on the rows masked by `fitted`. The labels only score the result."""
     train = x[fitted][:: 1 + int(fitted.sum()) // _MOST_FITTED]
     count = min(max(count, 2), MOST_GROUPS, len(train))
     if not count:

@@ -12,7 +12,7 @@ ORDERS = 12
 
 
 def in_other_orders(setup: Setup) -> list[Setup]:
-    """The split stays, and only the seed of the training changes."""
+    """Setups that train on the same split, each with its examples shuffled by another seed."""
     shuffled = setup.recipe.with_settings({"shuffle": True})
     recipes = (replace(shuffled, seed=(shuffled.seed + n) % 2**63) for n in range(1, ORDERS + 1))
     return [prepare(setup.dataset, setup.split, recipe, setup) for recipe in recipes]
@@ -36,7 +36,7 @@ def run_beside(setup: Setup, beside: Recipe) -> Timeline:
 
 
 def matching_step(step: int, own: Timeline, other: Timeline) -> int:
-    """Runs that count alike stand at the same step, and others at the same share of their length."""
+    """The step of the `other` run to show beside `step`: the same one, or the same share of its length."""
     if step >= own.last_step:
         return other.last_step
     alike = own.plan.unit == other.plan.unit or own.plan.steps == other.plan.steps

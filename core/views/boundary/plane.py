@@ -16,21 +16,21 @@ MOST_POINTS = 100_000
 
 class Plane(Protocol):
     def features(self, classifier: Classifier, points: Array) -> Matrix:
-        """What the model reads at each of these places."""
+        """The model's input features at each of these points on the plane."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """Training and validation items on a plane. Test items never are."""
+    """The training and validation items as points on a plane. Test items are never shown."""
 
     points: Array
     rows: Array
-    """In the dataset, ascending."""
+    """Each point's row in the dataset, ascending."""
     labels: Array
     validation: Array
     classes: tuple[str, ...]
     hidden: int = 0
-    """Items left out for a gap, or for being too many."""
+    """The number of items left out for a missing value, or for being too many."""
 
     @classmethod
     def of(cls, dataset: Dataset, split: Split, rows: Array, points: Array) -> "Scatter":
@@ -75,7 +75,7 @@ def same_columns(item: Items | None, table: Items) -> bool:
 class ColumnPlane:
     axes: tuple[str, str]
     through: Table
-    """One row, at whose values the other columns are held."""
+    """The one row at whose values the other columns are held."""
 
     def items(self, points: Array) -> Table:
         along = dict(zip(self.axes, np.ascontiguousarray(points.T), strict=True))

@@ -1,4 +1,4 @@
-"""The plane along which the training items spread most. It is found without labels."""
+"""Principal component analysis: the plane along which the training items spread most."""
 
 from dataclasses import dataclass, replace
 
@@ -18,12 +18,12 @@ from core.views.boundary.plane import Scatter
 
 MOST_DIMENSIONS = 500
 MOST_ITEMS = (3000, 1000)
-"""Training and validation items that are placed."""
+"""The most training and validation items that are projected."""
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Measured features as comparable coordinates, and back again.
+    """Maps raw features to comparably scaled coordinates for PCA, and back again.
 
     Categories are one-hot, and a table's numbers standardised. Words are weighted by rarity and each text is
     scaled to length 1, or the first component would only measure how long a text is.
@@ -32,11 +32,11 @@ class Space:
     schema: Schema
     one_hot: OneHot | None
     kept: Array
-    """The columns that vary most. The others stay at `fill`, or are absent from a text."""
+    """Indices of the features that vary most. The others stay at `fill`, or are absent from a text."""
     fill: Array
     weights: Array
     length: float | None
-    """That of a typical text."""
+    """The median length of a text's weighted vector, or None if the features are dense."""
 
     @classmethod
     def fit(cls, x: Matrix, schema: Schema, standardise: bool) -> "Space":
@@ -64,7 +64,7 @@ class Space:
         return np.asarray(np.where(np.isnan(kept), self.fill[self.kept], kept) * self.weights)
 
     def measured(self, coordinates: Array, whole: bool) -> Matrix:
-        """The nearest thing that could have been measured. `whole` rounds what is on or off, or counted."""
+        """Map coordinates back to the nearest valid raw features. `whole` rounds binary ones and counts."""
         values = coordinates / self.weights
         if self.length is not None:
             values = np.maximum(values * self.length, 0)
@@ -88,12 +88,12 @@ class Space:
 
 @dataclass(frozen=True, eq=False)
 class MixedSpace:
-    """Words and columns, each in a space of its own. All the columns together weigh as much as the text."""
+    """A `Space` for words and one for columns, side by side. The columns together weigh as the text does."""
 
     words: Space
     columns: Space
     cells: Array
-    """It marks the features that are columns."""
+    """Boolean mask of the features that come from columns."""
 
     @classmethod
     def fit(cls, x: Matrix, schema: Schema, cells: Array) -> "MixedSpace":
@@ -117,7 +117,7 @@ class PrincipalPlane:
     space: Space | MixedSpace
     mean: Array
     components: Array
-    """2 × dimensions."""
+    """The first two principal components, of shape (2, dimensions)."""
     explained: float
     """The share of the variance that lies in the plane."""
     whole: bool
@@ -136,7 +136,7 @@ class Projection:
     plane: PrincipalPlane
     scatter: Scatter
     coordinates: Array
-    """Of the scatter's items, in all dimensions."""
+    """The scatter's items in the full space, before projection."""
 
 
 def project(setup: Setup) -> Projection:

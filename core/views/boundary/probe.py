@@ -1,4 +1,4 @@
-"""The arithmetic at one place on the plane."""
+"""Explains the prediction at one point on the plane."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,12 +13,12 @@ from core.training.frame import Frame
 
 
 class Angle(NamedTuple):
-    """w · f(x) = |w| |f(x)| cos θ, with the bias as one more feature."""
+    """The lengths of w and f(x), and the angle θ in w · f(x) = |w| |f(x)| cos θ. The bias is a feature."""
 
     weights: float
     features: float
     degrees: float
-    """It is NaN if either vector is all zeros."""
+    """The angle θ, or NaN if either vector is all zeros."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +26,11 @@ class Probed:
     explanation: Explanation
     angle: Angle | None
     neighbours: Array
-    """These are rows of the dataset."""
+    """The dataset's rows of the neighbours or support vectors behind the prediction."""
 
 
 def read(frame: Frame, x: Matrix, item: Items | None = None) -> Probed:
-    """`item` is the one whose features these are, if there is one."""
+    """Explain the prediction at the features `x`, which belong to `item` if one is given."""
     explanation = (
         frame.classifier.explain(item) if isinstance(item, Table) else frame.classifier.explain_features(x)
     )
@@ -44,7 +44,7 @@ def read(frame: Frame, x: Matrix, item: Items | None = None) -> Probed:
 
 
 def angle(vectors: WeightVectors, x: Matrix, label: int) -> Angle:
-    """To the one weight vector of two classes, or else to the verdict's."""
+    """The angle from `x` to the weight vector of class `label`, or to the single one of two classes."""
     w = vectors.by_class[label if vectors.shared is None else vectors.shared]
     f = np.append(dense(x)[0], vectors.bias)
     lengths = float(np.linalg.norm(w)), float(np.linalg.norm(f))

@@ -1,4 +1,4 @@
-"""The class of every place in a window. Only places near a border are looked at closely."""
+"""Computes a classifier's decision regions in a window, refining the grid only near their borders."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -15,9 +15,9 @@ from core.training.classifier import Classifier
 from core.views.boundary.plane import Plane
 
 COARSEST, FINEST = 32, 2
-"""Pixels between the places that are classified."""
+"""The widest and the narrowest spacing of the grid, in pixels."""
 _EVERYWHERE = 8
-"""Down to this spacing the whole window is classified, so that small islands are found."""
+"""The finest spacing at which the whole window is classified, so that small islands are found."""
 _LINE = 4
 """The spacing of the grid on which borders are traced."""
 _HALVINGS = 5
@@ -48,11 +48,11 @@ class Regions:
     window: Window
     spacing: int
     labels: Array
-    """The verdict at every `spacing` pixels."""
+    """The predicted class at every `spacing` pixels."""
     confidence: Array | None
-    """On the same grid: 0 where the verdict has only its even share of probability, 1 where it has all."""
+    """On the same grid: the predicted class's probability, rescaled so that an even share is 0."""
     borders: Array
-    """Segments × 2 ends × 2, on the plane."""
+    """The decision boundary as line segments on the plane, of shape (segments, 2 ends, 2)."""
 
     @property
     def rough(self) -> bool:
@@ -89,7 +89,7 @@ class _Sampler:
 def regions(
     classifier: Classifier, plane: Plane, window: Window, seconds: float = inf, smooth: bool = False
 ) -> Regions:
-    """As fine as can be made in about this long. Smooth regions have no islands, so fewer places will do."""
+    """Compute the decision regions as finely as `seconds` allows. `smooth` ones need fewer samples."""
     sample, spacing, deadline = _Sampler(classifier, plane, window), COARSEST, time.perf_counter() + seconds
     shape = (-(-window.height // spacing) + 1, -(-window.width // spacing) + 1)
     started = time.perf_counter()
@@ -129,7 +129,7 @@ def _blended(grid: Array) -> Array:
 
 
 def _unsure(labels: Array, everywhere: bool) -> Array:
-    """On the grid twice as fine: the new places in or around a cell whose corners disagree."""
+    """A mask, on the grid twice as fine, of the new points in or around cells whose corners disagree."""
     corner = labels[:-1, :-1]
     mixed = (
         (corner != labels[1:, :-1]) | (corner != labels[:-1, 1:]) | (corner != labels[1:, 1:]) | everywhere
@@ -144,7 +144,7 @@ def _unsure(labels: Array, everywhere: bool) -> Array:
 def level_lines(
     classifier: Classifier, plane: Plane, window: Window, spacing: int, levels: Sequence[float]
 ) -> Array:
-    """Where the positive class's score has each of these values. It must vary smoothly between the places."""
+    """Contour lines, as segments, where the positive class's score equals each of `levels`."""
     shape = (-(-window.height // spacing) + 1, -(-window.width // spacing) + 1)
     sample = _Sampler(classifier, plane, window)
     found = sample.verdicts(_pixels(np.ones(shape, bool), spacing))
@@ -157,7 +157,7 @@ def level_lines(
 
 
 def _crossed(labels: Array, spacing: int) -> tuple[list[Array], Array, Array]:
-    """For the level and the upright edges whose ends disagree: where each starts, and the way to its end."""
+    """Find the grid edges whose ends differ in class. Return their indices, start pixels and directions."""
     level, upright = np.zeros((2, *labels.shape), bool)
     level[:, :-1], upright[:-1] = labels[:, :-1] != labels[:, 1:], labels[:-1] != labels[1:]
     starts = [np.flatnonzero(level), np.flatnonzero(upright)]
@@ -166,7 +166,7 @@ def _crossed(labels: Array, spacing: int) -> tuple[list[Array], Array, Array]:
 
 
 def _borders(sample: _Sampler, labels: Array, spacing: int, halvings: int) -> Array:
-    """Marching squares, with each crossing found by bisection."""
+    """Trace the decision boundary as segments by marching squares, finding each crossing by bisection."""
     starts, near, step = _crossed(labels, spacing)
     own = labels.ravel()[np.concatenate(starts)]
     for _ in range(halvings if len(near) else 0):

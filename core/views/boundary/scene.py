@@ -16,14 +16,14 @@ from core.views.boundary.regions import Regions, Window, level_lines, regions
 
 MOST_RESIDUALS, LEAST_RESIDUAL = 200, 0.1
 _MOST_MARKED = 10
-"""With more classes than this, an arrow or an ellipse for each would hide the regions."""
+"""The most classes that each get an arrow or an ellipse. More would hide the regions."""
 
 
 class Arrow(NamedTuple):
     """A weight vector as it acts on the plane: z = weights · (x, y) + bias."""
 
     label: int | None
-    """It is None for the one vector of a two-class model."""
+    """The vector's class, or None for the one vector of a two-class model."""
     weights: Array
     bias: float
 
@@ -39,7 +39,7 @@ class Residuals(NamedTuple):
 
     rows: Array
     sizes: Array
-    """Each is 1 − P(true class)."""
+    """1 − P(true class) for each of those items."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +48,16 @@ class Scene:
     plane: Plane
     regions: Regions
     ghost: Array | None
-    """These are the borders before this step, if it moved them."""
+    """The decision boundary before this step, if the step moved it."""
     raw: Array | None
-    """These are the borders of the model's companion."""
+    """The decision boundary of the model's companion, such as an averaged perceptron's raw weights."""
     arrows: tuple[Arrow, ...]
     ellipses: tuple[Ellipse, ...]
     residuals: Residuals | None
     margins: Array | None
-    """These are the borders at which z is −1 or +1."""
+    """The margin lines, on which z is −1 or +1."""
     support: Array | None
-    """These are the dataset's rows of the support vectors."""
+    """The dataset's rows of the support vectors."""
 
 
 def scene(
@@ -68,7 +68,7 @@ def scene(
     earlier: Scene | None = None,
     playing: bool = False,
 ) -> Scene:
-    """In about this long. Regions are taken from the earlier scene where the model draws the same ones."""
+    """Compute what the Boundary page draws in about `seconds`, reusing unchanged `earlier` regions."""
     model, deadline = frame.model, time.perf_counter() + seconds
     geometry = frame.presenter.geometry()
 
@@ -111,14 +111,14 @@ def scene(
 
 
 def most_wrong(sizes: Array, rows: Array) -> Residuals:
-    """Where too many tie for the last place, as before the first step, none of those is kept."""
+    """Pick the training items with the largest residuals, leaving out any that tie for the last place."""
     least = np.partition(sizes, -MOST_RESIDUALS)[-MOST_RESIDUALS] if len(sizes) > MOST_RESIDUALS else 0
     kept = sizes > max(least, LEAST_RESIDUAL)
     return Residuals(rows[kept], sizes[kept])
 
 
 def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) -> tuple[Arrow, ...]:
-    """There are none where the features bend the plane, since a weight vector then has no direction on it."""
+    """The model's weight vectors as arrows on the plane. There are none if the features are nonlinear."""
     if not vectors or not isinstance(plane, ColumnPlane) or len(classifier.classes) > _MOST_MARKED:
         return ()
     x = dense(plane.features(classifier, np.array([[0.0, 0], [1, 0], [0, 1], [-2, 3]])))

@@ -13,13 +13,13 @@ from core.views.exercises.posing import Posed
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")
 _SHARE, _MOST = 0.01, 0.005
-"""Rounding on the way may leave a decimal off by this share of the value, but by no more than this."""
+"""The rounding error allowed in a decimal answer: as a share of the true value, and at most."""
 
 
 class Typed(NamedTuple):
     value: float
     rounding: float | None
-    """This is half of its last decimal place, and None for a fraction or a whole number, which is exact."""
+    """Half of its last decimal place, or None for a fraction or a whole number, which is exact."""
 
     def stands_for(self, true: float) -> bool:
         slack = (
@@ -32,11 +32,11 @@ class Marking(NamedTuple):
     right: bool
     message: str
     line: int | None = None
-    """This is the place of the first line that differs, among the working and then the answers."""
+    """The index of the first wrong line, among the working and then the answers."""
 
 
 def mark(posed: Posed, typed: Sequence[str]) -> Marking:
-    """`typed` has a text for each line of the working, which may be blank, and then for each answer."""
+    """Mark a student's answers. `typed` has each line of working, which may be blank, then each answer."""
     problem = posed.problem
     lines, answers = [*problem.working, *problem.answers], typed[len(problem.working) :]
     wrong = [

@@ -35,12 +35,12 @@ class Posed:
     problem: Problem
     givens: Worksheet
     variants: dict[str, Problem]
-    """This is the same problem under other conventions, each of which completes “It is right …”."""
+    """The same problem under other conventions, by a phrase that completes “That is right …”."""
     solution: Worksheet
 
 
 def problems(setup: Setup, model: Model, item: Items | None) -> dict[str, Problem]:
-    """All that can be asked about the next step and about the item, by key."""
+    """Every problem that can be set about the next training step or the item's prediction, by key."""
     if (
         len(setup.train) > MOST_ITEMS
         or len(setup.dataset.classes) > MOST_CLASSES
@@ -93,7 +93,7 @@ def pose(setup: Setup, exercise: Exercise) -> Posed:
 
 
 def _variants(setup: Setup, model: Model, exercise: Exercise) -> Iterator[tuple[str, Problem]]:
-    """A student who is given the model starts from it, so only one who counts is trained again."""
+    """Yield the exercise as it comes out under each other textbook convention, with a phrase for that."""
     for phrase, settings in setup.presenter(model).other_conventions().items():
         if all(setup.settings[name] == value for name, value in settings.items()):
             continue

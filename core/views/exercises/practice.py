@@ -38,7 +38,7 @@ def _one_of(random: Random, options: Sequence[Any]) -> Any:
 
 
 def _dealt(random: Random, values: Sequence[str], size: int) -> list[str]:
-    """Every value occurs at least twice."""
+    """Draw `size` of the values at random, such that each occurs at least twice."""
     return [
         str(each)
         for each in random.permutation([*values, *values, *random.choice(values, size - 2 * len(values))])
@@ -118,7 +118,7 @@ SUBJECTS: dict[str, Callable[[Random], Draft]] = {
 
 
 def practice(subject: str, number: int) -> Experiment:
-    """The same subject and number always give the same exercise."""
+    """Generate a practice exercise. The same subject and number always give the same one."""
     if subject not in SUBJECTS or number < 0:
         raise InputError(f"There is no practice problem {number} on {quoted(subject)}.")
     draft = SUBJECTS[subject](np.random.default_rng([number, list(SUBJECTS).index(subject)]))

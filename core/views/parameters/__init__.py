@@ -1,1 +1,1 @@
-"""A model opened up: its tables, weights and pictures, as data for the Model page."""
+"""A model's parameters as tables, plots and pictures, for the Model page."""

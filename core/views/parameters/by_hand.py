@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def slots(setup: Setup, hand_set: HandSet, new_words: Sequence[str] = ()) -> Slots:
-    """The model's sheet, with rows for words that the vocabulary will have once they are set."""
+    """The grid of parameters that can be set by hand, with extra rows for `new_words`."""
     schema = setup.extractor.schema
     words = [word for word in new_words if word not in schema.names]
     word_type = FeatureType.BINARY if setup.recipe.features[0] == "presence" else FeatureType.COUNT
@@ -34,7 +34,7 @@ def slots(setup: Setup, hand_set: HandSet, new_words: Sequence[str] = ()) -> Slo
 
 
 def parse(typed: str) -> float:
-    """From 0.4, 0,4, 2/5 or 40%."""
+    """Parse a typed number such as 0.4, 0,4, 2/5 or 40%, or raise InputError."""
     parts = [parse_number(part, "," if "," in part else ".") for part in typed.split("/")]
     above, below = (*parts, 1.0)[:2]
     if len(parts) > 2 or above is None or not below:
@@ -46,14 +46,17 @@ def parse(typed: str) -> float:
 
 
 def written(value: float) -> str:
-    """As it would be typed."""
+    """Format a number as a user would type it: a short decimal, or else a simple fraction."""
     short = number(value, 9).replace(",", "")
     exact = as_typed(value)
     return short if parse(short) == value or exact.denominator > 10**6 else str(exact)
 
 
 def checked(typed: Entries, sheet: Slots, earlier: HandSet) -> HandSet:
-    """A distribution with one blank gets the remainder there. The other kind of model's entries are kept."""
+    """Validate typed parameters, filling a distribution's one blank so that it sums to 1.
+
+    The `earlier` entries for the other kind of model, weights or probabilities, are kept.
+    """
     complete = dict(typed)
     for name, places in sheet.distributions():
         blanks = [place for place in places if place not in typed]
@@ -77,7 +80,7 @@ def checked(typed: Entries, sheet: Slots, earlier: HandSet) -> HandSet:
 
 
 def renamed(recipe: Recipe, old: str, new: str, what: Literal["class", "column"]) -> Recipe:
-    """So that what was set by hand follows a class or a column to its new name."""
+    """Rename a class or a column throughout a recipe's hand-set parameters, columns and costs."""
 
     def keys(named: dict[str, T], meant: str) -> dict[str, T]:
         return {new if name == old and meant == what else name: value for name, value in named.items()}
@@ -99,7 +102,7 @@ def renamed(recipe: Recipe, old: str, new: str, what: Literal["class", "column"]
 
 
 def with_class_renamed(recipe: Recipe, before: Dataset, old: str, new: str) -> Recipe:
-    """A new name may make the other of two classes the positive one, and the threshold then changes sign."""
+    """Rename a class in a recipe, mirroring the threshold if the other class becomes the positive one."""
     changed, names = renamed(recipe, old, new, "class"), [new if c == old else c for c in before.classes]
     after = sorted_classes(names)
     turned = after[changed.positive_class(after)] != names[recipe.positive_class(before.classes)]

@@ -1,4 +1,4 @@
-"""The loss over two weights, in bands of equal height, as a map shows a valley."""
+"""A contour map of the loss over two weights."""
 
 from typing import NamedTuple
 
@@ -9,14 +9,14 @@ from core.presenters.displays import Landscape
 
 BANDS = 14
 _COMPUTED, _DRAWN = 33, 385
-"""The loss is computed at this many places along each side, and blended between them up to the second."""
+"""The points along each side at which the loss is computed, and to which it is interpolated."""
 _LISTED = 200
 
 
 class Contours(NamedTuple):
     landscape: Landscape
     corners: Array
-    """These are the least and the greatest of the two weights on the map."""
+    """The minimum and maximum of the two weights on the map."""
     bands: Array
     """Each place's band, from 0 at the lowest loss. The rows go up the second weight."""
     levels: Array

@@ -20,17 +20,17 @@ from core.training.frame import Frame
 
 _MOST_BARS = 15
 _MOST_WHOLE = 120
-"""Whole numbers that span no more than this are drawn one by one."""
+"""The widest range of integers that is drawn value by value."""
 _TAIL = 0.005
-"""This share of the training values may lie beyond each end of the plot."""
+"""The share of the training values that may lie beyond each end of the plot."""
 
 
 class DrawnCurve(NamedTuple):
     effect: Effect
     axis: str
-    """The name of what is on the horizontal axis."""
+    """The title of the horizontal axis."""
     rows: list[tuple[str, ...]]
-    """Some values, each with what it adds and, if the model can tell, the margin of that."""
+    """A table of sample values, each with its contribution and any margin of error."""
     key: str
     """Sentences on what the marks mean."""
 

@@ -1,4 +1,4 @@
-"""One Gaussian feature's bell curves, over the histogram of the examples counted so far."""
+"""One feature's Gaussian density for each class, over the histogram of the examples counted so far."""
 
 from typing import NamedTuple
 
@@ -9,12 +9,12 @@ from core.models.examples import Examples
 from core.presenters.displays import Gaussians
 
 MOST_CURVES = 12
-"""More classes than this cannot be told apart in one plot."""
+"""The most classes that can be told apart in one plot."""
 
 
 class Densities(NamedTuple):
     labels: Array
-    """These are the classes that are drawn."""
+    """The classes that are drawn."""
     edges: Array
     histograms: Array
     """Classes × bins, as densities, so that they share the curves' scale."""
@@ -23,10 +23,7 @@ class Densities(NamedTuple):
 
 
 def densities(gaussians: Gaussians, examples: Examples, position: int, chosen: int = 0) -> Densities:
-    """`position` counts among the Gaussian features.
-
-    Of many classes, the chosen one and the commonest are drawn.
-    """
+    """Histograms and fitted densities of Gaussian feature `position`, for `chosen` and the large classes."""
     ranked = np.argsort(-gaussians.prior, kind="stable").tolist()
     drawn = np.sort(list(dict.fromkeys([chosen, *ranked]))[:MOST_CURVES])
     means, variances = gaussians.means[drawn, position, None], gaussians.variances[drawn, position, None]

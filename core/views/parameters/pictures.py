@@ -1,4 +1,4 @@
-"""A number per feature, drawn where that feature lies in the picture."""
+"""Draws a value for each feature, such as a weight, where that feature lies in the picture."""
 
 from functools import cache
 
@@ -18,7 +18,7 @@ _RIDGE = 0.03
 
 
 def pictured_group(extractor: Extractor) -> int | None:
-    """The position of the group whose features have places; pixels are preferred to strokes."""
+    """The index of the feature group that can be drawn as a picture: pixels, or else strokes, or None."""
     for kinds in ((Pixels, OnOff), (Strokes,)):
         for position, group in enumerate(extractor.groups):
             if isinstance(group, kinds):
@@ -27,7 +27,7 @@ def pictured_group(extractor: Extractor) -> int | None:
 
 
 def pictures(extractor: Extractor, values: Array) -> Array:
-    """From rows × the model's features to rows × height × width."""
+    """Lay out each row of per-feature values as a picture, giving shape (rows, height, width)."""
     position = pictured_group(extractor)
     assert position is not None
     measured = np.zeros((len(values), len(extractor.measured)))
@@ -40,7 +40,7 @@ def pictures(extractor: Extractor, values: Array) -> Array:
 
 @cache
 def _edge_map() -> Array:
-    """Each pixel's feature, or −1. A region is a ring of eight edges, as if its middle were ink."""
+    """The stroke feature that each pixel of the drawing shows, or −1. A cell is a ring of eight edges."""
     down, across = np.indices((_CELL, _CELL)) - _CELL // 2
     angles = np.arange(len(ARROWS))[:, None, None] * 2 * np.pi / len(ARROWS)
     upstream = down * np.sin(angles) - across * np.cos(angles)  # how far against each arrow a pixel lies

@@ -1,4 +1,4 @@
-"""Items that a generative model has drawn, as cells, words or shades."""
+"""Formats items sampled from a generative model as cells, words or pixels."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from core.presenters import presenter_class
 
 
 def refusal(model: Model) -> str:
-    """Why a model that draws no samples cannot."""
+    """A message that says why this model cannot generate samples, and which models can."""
     able = " or ".join(each.spec.title for each in MODELS.values() if issubclass(each, Generative))
     reason = presenter_class(type(model)).why_no_samples
     return (
@@ -28,13 +28,13 @@ def as_cells(item: Array, schema: Schema) -> list[str]:
 
 
 def as_words(item: Array, schema: Schema, random: np.random.Generator, most: int = 40) -> list[str]:
-    """In a random order, since the model knows none. A long text is cut short."""
+    """Expand sampled word counts into a shuffled list of at most `most` words."""
     amounts = np.where(schema.types == FeatureType.REAL, 0, np.nan_to_num(item).clip(0, 10_000).round())
     words = random.permutation(np.repeat(np.arange(len(item)), amounts.astype(int)))
     return [schema.names[j] for j in words[:most].tolist()]
 
 
 def as_shades(x: Array, schema: Schema) -> Array:
-    """From 0 for paper upwards, with bins spread between 0 and 1."""
+    """Convert sampled features to ink levels from 0 for paper, with bins spread between 0 and 1."""
     steps = np.array([max(len(schema.levels.get(j, ())) - 1, 1) for j in range(len(schema))])
     return np.asarray(np.nan_to_num(x).clip(0) / steps)

@@ -11,21 +11,21 @@ from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, number_columns
 
 MOST_INPUTS, MOST_UNITS, MOST_EDGES = 12, 96, 120
-"""Past these, a layer shows those with the most weight."""
+"""The most inputs, units and edges drawn in a layer. Those with the most weight are chosen."""
 SIDE = 32
-"""A unit's picture has this many places along each side."""
+"""The side of a unit's picture, in pixels."""
 
 Place = tuple[int, int]
-"""It gives a layer, and a unit's position in it."""
+"""A unit's address: its layer, and its index in that layer."""
 
 
 class Unit(NamedTuple):
     position: int
     name: str
     picture: Array | None
-    """On two columns, this is the unit's output over the plane, with the top row first."""
+    """The unit's output over the plane, with the top row first, if the model reads two columns."""
     output: float | None
-    """This is its output for the item being tried."""
+    """The unit's output for the item being tried."""
 
 
 class Edge(NamedTuple):
@@ -40,7 +40,7 @@ class Wiring(NamedTuple):
     selected: Place
     inputs: list[str]
     weights: Array
-    """They lead into the selected unit, from its `inputs`, of which the first is the bias."""
+    """The weights into the selected unit from its `inputs`, of which the first is the bias."""
     note: str
 
 
@@ -82,7 +82,7 @@ def wiring(frame: Frame, network: Layers, item: Items | None, selected: Place | 
 
 
 def _largest(values: Array, most: int) -> Array:
-    """Their positions, in order."""
+    """Indices of the `most` largest values, in ascending order of index."""
     return np.sort(np.argsort(-values, kind="stable")[:most])
 
 

@@ -1,4 +1,4 @@
-"""What there is to say about one word or term of a reading."""
+"""Tooltips and tables for single words, terms and cues in a text's explanation."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Usage:
 
 
 def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
-    """Its counts, its probabilities or weight, and what it adds."""
+    """Describe one word of a text: its counts by class, its probabilities or weight, and what it adds."""
     ledger, word, terms = evidence.ledger, evidence.words[position], evidence.terms_of(position)
     times = evidence.words.count(word)
     lines = [f"“{word[:60]}”: {counted(times, 'time')} here"]
@@ -83,7 +83,7 @@ class CueRow(NamedTuple):
 
 
 def cue_rows(evidence: WordEvidence) -> list[CueRow]:
-    """Every cue, even one with no term: a count of zero adds nothing."""
+    """A row for each spam cue, with its value and its contribution, which may be zero."""
     extractor, features = evidence.classifier.extractor, evidence.explanation.terms.features
     group = next(group for group in extractor.groups if isinstance(group, Cues))
     measured = [extractor.measured.names[extractor.origins[features[term]]] for term in evidence.cues]
@@ -98,7 +98,7 @@ def cue_rows(evidence: WordEvidence) -> list[CueRow]:
 
 
 def _parts(evidence: WordEvidence, gathered: WordTerms, word: str) -> list[str]:
-    """The word's share of each feature that lies in it, strongest first."""
+    """Lines that give a word's share of each pair and letter run in it, strongest first."""
     ledger, shares = evidence.ledger, gathered.shares[[gathered.words.index(word)]]
     scores = gathered.parts.scores[shares.indices]
     adds = shares.data * difference(scores[:, ledger.favoured], scores[:, ledger.other])

@@ -1,4 +1,4 @@
-"""What would flip it: a few words whose removal changes the verdict."""
+"""Counterfactuals for a text: a few words whose removal changes the verdict."""
 
 from dataclasses import dataclass
 
@@ -21,9 +21,9 @@ _NAMED = 6
 @dataclass(frozen=True)
 class Flip:
     words: tuple[str, ...]
-    """Strongest first."""
+    """The words to remove, strongest first."""
     verdict: str
-    """Without them."""
+    """The predicted class without them."""
     probability: float | None
 
     @property
@@ -81,7 +81,7 @@ def _without(message: Message, ranks: dict[str, Array], removed: int) -> Message
 
 
 def _variants(evidence: WordEvidence, messages: tuple[Message, ...]) -> Texts:
-    """The cues are looked for afresh, unless the item has no text to find them in."""
+    """Build items from edited versions of the message, keeping its sender and its columns."""
     item = evidence.item
     fresh = measure(messages, item.mail, vouched(item), evidence.classifier.extractor.tokeniser)
     cues = fresh.cues if evidence.has_text else cue_values(item).repeat(len(messages), axis=0)

@@ -13,7 +13,7 @@ class Word(NamedTuple):
     word: str
     times: int
     tf: float
-    """NaN, like `idf`, for a word that training never saw, which is ignored."""
+    """The term frequency. Like `idf`, it is NaN for a word that training never saw."""
     idf: float
 
     @property
@@ -22,7 +22,7 @@ class Word(NamedTuple):
 
 
 def word_table(setup: Setup, row: int) -> list[Word]:
-    """The most frequent first."""
+    """The words of the text at `row`, each with its count, TF and IDF, the most frequent first."""
     texts, training = setup.dataset.items, setup.measurements.items[0]
     assert isinstance(texts, Texts) and isinstance(training, Texts)
     weigh = TfIdf.fit(training, setup.settings)
