@@ -159,6 +159,7 @@ def fingerprint(dataset):
 SHORT_RUNS = {
     "forest": {"trees": 7},
     "boosting": {"trees": 4, "depth": 2},
+    "adaboost": {"trees": 8},
     "network": {"hidden": "6", "passes": 25},
     "logistic": {"passes": 25},
 }

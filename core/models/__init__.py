@@ -15,6 +15,7 @@ from core.models.margin.svm import Svm
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.network.network import Network
+from core.models.trees.adaboost import AdaBoost
 from core.models.trees.boosting import Boosting
 from core.models.trees.forest import Forest
 from core.models.trees.tree import Tree
@@ -31,6 +32,7 @@ _ALL: tuple[type[Model], ...] = (
     NearestNeighbours,
     Tree,
     Forest,
+    AdaBoost,
     Boosting,
     Bandit,
 )

@@ -15,9 +15,11 @@ from core.models.margin.svm import KernelSvm, LinearSvm, Svm
 from core.models.model import Model
 from core.models.neighbours.knn import NearestNeighbours
 from core.models.network.network import Network
+from core.models.trees.adaboost import AdaBoost
 from core.models.trees.boosting import Boosting
 from core.models.trees.forest import Forest
 from core.models.trees.tree import Tree
+from core.presenters.adaboost import AdaBoostPresenter
 from core.presenters.additive import AdditivePresenter
 from core.presenters.baseline import BaselinePresenter
 from core.presenters.bayes import BayesNetPresenter, NaiveBayesPresenter
@@ -47,6 +49,7 @@ PRESENTERS: dict[type, type[Presenter[Any]]] = {
     NearestNeighbours: NeighboursPresenter,
     Tree: TreePresenter,
     Forest: ForestPresenter,
+    AdaBoost: AdaBoostPresenter,
     Boosting: BoostingPresenter,
 }
 

@@ -237,6 +237,8 @@ class Geometry(NamedTuple):
     """For a model with margins at z = ±1, returns the indices of the examples that are support vectors."""
     residuals: Callable[[], Array] | None = None
     """For a model that fits residuals, returns each training example's 1 − P(true class)."""
+    weights: Callable[[], Array] | None = None
+    """For a model that reweights its examples, returns their weights, which add up to 1."""
     companion: Model | None = None
     """A second model whose borders are drawn faintly, such as the latest weights behind an average."""
 

@@ -68,6 +68,8 @@ class LinearPresenter(Presenter[L]):
             notes.append(f"“{classes[1]}” is the positive class, +1, and “{classes[0]}” is −1.")
         if model.binary and not thresholded:
             notes.append(f"z = 0 predicts {'+1' if model.settings.get('zero-positive') else '−1'}.")
+        if model.settings.get("zero-mistake"):
+            notes.append("In training a tie is always a mistake: it updates whenever y z ≤ 0.")
         if model.settings.get("averaged"):
             notes.append("It predicts with the mean of the weights after every example seen.")
         if self.standardised:

@@ -5,13 +5,13 @@ from typing import Any
 
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix
-from core.base.settings import Settings
+from core.base.settings import Settings, Value
 from core.base.worksheet import Section, operand, short
 from core.models.explanation import Explanation
 from core.models.expression import LONGEST_VECTOR
 from core.models.network import units
 from core.models.network.backpropagation import ACTIVATIONS, forward, weight_count
-from core.models.network.network import Network
+from core.models.network.network import LOSS, Network
 from core.presenters.displays import Display, Layers
 from core.presenters.linear import dot_products
 from core.presenters.prediction import FEW_FACTORS, decision
@@ -75,6 +75,8 @@ class NetworkPresenter(Presenter[Network]):
                     worked = f"{total} = {a}" if last else f"{symbol}({total}) = {symbol}({a}) = {h}"
                     lines.append((f"{rows[-1][0]} = {worked}",))
         notes = ["A unit’s weighted sum is its bias, plus each weight times its input."]
+        if self.model.settings.get("loss") == "squared" and not self.model.binary:
+            notes.append("Training fits each σ(z) alone. The softmax makes the probabilities add up to 1.")
         notes += ["Features are standardised on the training part."] * self.standardised
         return Section("Forward pass", ("unit", "weighted sum", "output"), rows, lines, notes)
 
@@ -90,6 +92,9 @@ class NetworkPresenter(Presenter[Network]):
             )
             for depth, layer in enumerate(self.model.layers)
         ]
+
+    def other_conventions(self) -> dict[str, dict[str, Value]]:
+        return {f"under the {name} loss": {"loss": name} for name in LOSS.choices}
 
     def step_problems(self) -> dict[str, Problem]:
         after = self.model.learn(self.examples, self.model.step + 1)

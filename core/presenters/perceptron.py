@@ -64,9 +64,11 @@ class PerceptronPresenter(LinearPresenter[Perceptron]):
         return {} if model.settings["averaged"] else self.weights_problem(activations)
 
     def other_conventions(self) -> dict[str, dict[str, Value]]:
-        tie, rate = not self.model.settings["zero-positive"], float(self.model.settings.get("rate", 1))
+        rate = float(self.model.settings.get("rate", 1))
         return {
-            f"where z = 0 predicts {'+1' if tie else '−1'}": {"zero-positive": tie},
+            "where z = 0 predicts +1": {"zero-positive": True, "zero-mistake": False},
+            "where z = 0 predicts −1": {"zero-positive": False, "zero-mistake": False},
+            "where z = 0 is always a mistake": {"zero-mistake": True},
             "with a learning rate of 1": {"rate": 1.0},
             "where the update is α (y* − ŷ) f(x), which doubles it": {"rate": 2 * rate},
         }
@@ -123,7 +125,7 @@ def _trace(presenter: PerceptronPresenter) -> list[Section]:
                 *map(str, (step + 1, step // len(examples) + 1, examples.row_number(seen.example))),
                 *([_vector(model.written(seen.f))] if narrow else []),
                 short(seen.z[0]) if model.binary else _vector(seen.z),
-                classes[seen.guess],
+                "tie" if model.settings.get("zero-mistake") and seen.is_tied() else classes[seen.guess],
                 classes[seen.truth],
                 ", ".join(changes) or "none",
                 *state(),

@@ -23,6 +23,11 @@ _TITLES = {
     "joint": "The joint of",
     "posterior": "The posterior of",
     "gain": "The gain of",
+    "gain-ratio": "The gain ratio of",
+    "gini": "The weighted Gini index of",
+    "vote": "The next stump’s vote",
+    "next-centres": "The centres of k-means after one round",
+    "final-centres": "The final centres of k-means",
 }
 
 

@@ -11,12 +11,11 @@ from core.base.frozen import Array
 from core.base.settings import Settings, Value
 from core.base.worksheet import short
 from core.features.group import Schema
-from core.models.examples import Examples
-from core.models.tree_nodes import Nodes, branch
+from core.models.tree_nodes import Nodes
 from core.models.trees.questions import Question, conditions
-from core.models.trees.split_step import UNITS, EntropyUnit
-from core.models.trees.splits import NodeSplit, best_split_per_column
-from core.models.trees.tree import Tree, entropy
+from core.models.trees.split_step import UNITS, Criterion, branch_counts
+from core.models.trees.splits import best_split_per_column
+from core.models.trees.tree import Tree
 from core.presenters.displays import Branch, Display, TreeDiagram, TreeNode, Written
 from core.presenters.presenter import DISCRIMINATIVE, Presenter
 from core.presenters.problems import Problem, WorkedLine
@@ -66,43 +65,49 @@ class TreePresenter(Presenter[Tree]):
         return f"Finished after {counted(tree.step, 'split')}: no mixed leaf can be split within the limits."
 
     def step_problems(self) -> dict[str, Problem]:
-        tree, examples, problems = self.model, self.examples, {}
+        tree, examples, criterion, problems = self.model, self.examples, self.model.criterion, {}
         node = tree.best_leaf()
         rows = np.flatnonzero(tree.leaves(examples.x) == node)
         among = conditions(tree.nodes, examples.schema, node)
-        splits = best_split_per_column(examples, rows, int(tree.number("leaf-size")))
+        splits = best_split_per_column(examples, rows, int(tree.number("leaf-size")), criterion.name)
         for split in sorted(splits, key=lambda split: split.feature):
-            asked, lines = _gain_lines(examples, rows, split, tree.unit)
-            prompt = f"Work out the gain of {asked}, in {tree.unit.name}, for the split of {among}."
-            problems[f"gain:{asked}"] = Problem(prompt, lines[:-1], lines[-1:])
+            question = Question(examples.schema, split.feature, split.threshold)
+            asked = " ".join(filter(None, question.asked()))
+            *working, answer = _split_lines(branch_counts(examples, rows, split), question, criterion)
+            unit = f", in {criterion.unit.name}," * (criterion.name != "gini")
+            prompt = f"Work out the {answer.name} of {asked}{unit} for the split of {among}."
+            key = "gain" if criterion.name == "entropy" else criterion.name
+            problems[f"{key}:{asked}"] = Problem(prompt, working, [answer])
         return problems
 
     def other_conventions(self) -> dict[str, dict[str, Value]]:
         return {f"in {name}": {"unit": name} for name in UNITS}
 
 
-def _gain_lines(
-    examples: Examples, rows: Array, split: NodeSplit, unit: EntropyUnit
-) -> tuple[str, list[WorkedLine]]:
-    """A split's test in words, and the lines by which a student finds its gain. The gain is the last line."""
+def _split_lines(children: Array, question: Question, criterion: Criterion) -> list[WorkedLine]:
+    """The lines by which a student finds a split's gain, its gain ratio or its weighted Gini index."""
 
-    def line(name: str, members: Array) -> tuple[float, WorkedLine]:
-        counts = np.bincount(examples.y[members], examples.weights_of(members))
-        shares = (f"{short(count)}/{short(counts.sum())}" for count in counts[counts > 0])
-        worked = "−" + " − ".join(f"{p} {unit.logarithm} {p}" for p in shares)
-        return counts.sum(), WorkedLine.of(name, entropy(counts) / unit.nats, worked)
+    def line(name: str, counts: Array) -> WorkedLine:
+        shares = [f"{short(count)}/{short(counts.sum())}" for count in counts[counts > 0]]
+        worked = "−" + " − ".join(f"{p} {criterion.unit.logarithm} {p}" for p in shares)
+        if criterion.name == "gini":
+            worked = "1" + "".join(f" − ({p})²" for p in shares)
+        return WorkedLine.of(name, criterion.impurity(counts), worked)
 
-    question = Question(examples.schema, split.feature, split.threshold)
-    taken = branch(examples.x[rows, split.feature], np.array(split.threshold), np.array(split.missing_branch))
-    size, whole = line("entropy before", rows)
-    parts = [
-        line(f"entropy of “{name}”", rows[taken == way])
-        for way, name in enumerate(question.answers())
-        if way in taken
-    ]
-    rest = "".join(f" − {short(n)}/{short(size)} × {short(float(part.value[0]))}" for n, part in parts)
-    gain = WorkedLine.of("gain", split.gain / size / unit.nats, short(float(whole.value[0])) + rest)
-    return " ".join(filter(None, question.asked())), [whole, *(part for _, part in parts), gain]
+    taken = {name: own for name, own in zip(question.answers(), children, strict=False) if own.any()}
+    branches = [line(f"{criterion.noun} of “{name}”", own) for name, own in taken.items()]
+    whole, after = short(children.sum()), criterion.after(children)
+    parts = [f"{short(own.sum())}/{whole} × {short(criterion.impurity(own))}" for own in taken.values()]
+    if criterion.name == "gini":
+        return [*branches, WorkedLine.of("weighted Gini index", after, " + ".join(parts))]
+    before, own = (criterion.impurity(children.sum(axis=axis)) for axis in (0, 1))
+    gain = round(before - after, 12)
+    lines = [line("entropy before", children.sum(axis=0)), *branches]
+    lines.append(WorkedLine.of("gain", gain, " − ".join([short(before), *parts])))
+    if criterion.name == "gain-ratio":
+        lines.append(line("entropy of the split", children.sum(axis=1)))
+        lines.append(WorkedLine.of("gain ratio", gain / own, f"{short(gain)} / {short(own)}"))
+    return lines
 
 
 class Contents(NamedTuple):

@@ -31,6 +31,12 @@ class Visit(NamedTuple):
     size: float | None
     """The multiple of f(x) by which the weights moved, or None if the guess was right."""
 
+    def is_tied(self) -> bool:
+        """Whether the true class shares the top score."""
+        if len(self.z) == 1:
+            return bool(self.z[0] == 0)
+        return self.guess != self.truth and bool(self.z[self.guess] == self.z[self.truth])
+
     def moves(self) -> list[tuple[int, float]]:
         """The row of each weight vector that changed, with the multiple of f(x) that was added to it."""
         if self.size is None:
@@ -88,13 +94,15 @@ def describe_visit(model: Linear, after: Linear, examples: Examples, visit: Visi
     said: Sentence = "said ", ClassName(examples.classes[visit.guess])
     if updates and model.settings.get("zero-mistake") and top == (0 if binary else visit.z[visit.truth]):
         said = ("is a tie",)
-    opening = (
+    opening: Sentence = (
         f"Pass {pass_ + 1}, {examples.noun} {place + 1:,} is ",
         ClassName(examples.classes[visit.truth]),
         f". Its {'' if binary else 'top '}score of {number(top)} ",
         *said,
         ": a mistake, so the weights move." if updates else ": right, so the weights stay.",
     )
+    if model.settings.get("zero-mistake") and visit.is_tied():
+        opening = (*opening[:2], ". The score is a tie, which counts as a mistake, so the weights move.")
 
     def pictures() -> list[list[Picture]]:
         if updates:

@@ -61,9 +61,14 @@ SOLVER = Setting(
     "solver", "Solver", "adam", "Gradient is the textbook’s plain step; Adam fits the step to each weight.",
     choices=("gradient", "adam"),
 )  # fmt: skip
+LOSS = Setting(
+    "loss", "Loss", "log", "Log is the cross-entropy. Squared is ½ (y − o)², with a sigmoid output o.",
+    choices=("log", "squared"),
+)  # fmt: skip
 _SETTINGS = (
     HIDDEN,
     ACTIVATION,
+    LOSS,
     SOLVER,
     dataclasses.replace(RATE, default=0.01, when=None),
     dataclasses.replace(BATCH, when=None),

@@ -52,10 +52,11 @@ def describe_batch(descent: Descent, after: Array, step: int, plan: Plan) -> Ste
             working, updates = unit_working, unit_updates
         chance = batch.outputs[-1][0, label if descent.sizes[-1] > 1 else 0]
         chance = 1 - chance if len(examples.classes) == 2 and label != examples.positive else chance
+        given = "an output" if descent.squared and descent.sizes[-1] > 1 else "a probability"
         sentence = (
             f"Pass {pass_ + 1}, {examples.noun} {place * descent.size + 1:,} is ",
             ClassName(examples.classes[label]),
-            f", to which it gave a probability of {probability(float(chance))}. The error is passed back, "
+            f", to which it gave {given} of {probability(float(chance))}. The error is passed back, "
             f"and every unit’s weights move. Here is hidden unit {unit + 1}.",
         )
     else:
@@ -100,12 +101,16 @@ class _Batch:
         return call(activation.symbol, activation.function, weighted_sum, meaning=activation.meaning)
 
     def output_error(self, z: Quantity, shaped: Callable[[Array], Any]) -> list[Quantity]:
-        """The quantities p (the output probabilities) and δ (the output layer's error)."""
+        """The quantities p (the outputs, which under the squared loss are o) and δ (their error)."""
         descent, examples = self.descent, self.descent.examples.positive_second
         p = Quantity("p", shaped(self.outputs[-1]), "probabilities", softmax_of(z))
         if descent.sizes[-1] == 1:
             p = Quantity("p", p.value, f"probability of {examples.classes[-1]}", sigma(z))
+        if descent.squared:
+            p = Quantity("o", p.value, "output", sigma(z))
         error = target(examples, shaped(descent.targets.T[examples.y[self.rows]])) - p
+        if descent.squared:
+            error = p * (constant(1) - p) * error
         if descent.relative is not None:
             error = Quantity("c", shaped(descent.relative[self.rows, None]), "example’s weight") * error
         return [p, Quantity("δ", shaped(self.deltas[-1]), "output’s error", error)]

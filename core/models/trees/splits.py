@@ -36,7 +36,7 @@ class NodeSplit(NamedTuple):
 NO_SPLIT = NodeSplit(-1.0, -1, 0.0)
 
 
-def best_split(examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy") -> NodeSplit:
+def best_split(examples: Examples, rows: Array, leaf_size: int, criterion: str) -> NodeSplit:
     """The best two-way split of the examples at `rows`, leaving at least `leaf_size` on each side."""
     y = examples.y[rows]
     counts = np.bincount(y, minlength=len(examples.classes))
@@ -194,9 +194,7 @@ def _by_counting(tally: _ValueIndex, rows: Array, counts: Array, leaf_size: int)
     return NodeSplit(max(top, 0.0), int(features[chosen]), threshold)
 
 
-def best_multiway_split(
-    examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy"
-) -> NodeSplit:
+def best_multiway_split(examples: Examples, rows: Array, leaf_size: int, criterion: str) -> NodeSplit:
     """The best split when a category may have a branch per value, as in ID3. A number still gets two."""
     if not len(rows) or (examples.y[rows] == examples.y[rows[0]]).all():
         return NO_SPLIT
@@ -207,9 +205,7 @@ def best_multiway_split(
     return _ranked(splits, examples, rows)[0]
 
 
-def best_split_per_column(
-    examples: Examples, rows: Array, leaf_size: int, criterion: str = "entropy"
-) -> list[NodeSplit]:
+def best_split_per_column(examples: Examples, rows: Array, leaf_size: int, criterion: str) -> list[NodeSplit]:
     """The best split of these examples on each column that can split them, largest gain first."""
     y, weights, splits = examples.y[rows], examples.weights_of(rows), []
     counts = np.bincount(y, minlength=len(examples.classes))

@@ -1,4 +1,4 @@
-"""A decision tree, grown best split first by information gain."""
+"""A decision tree, grown best split first by information gain, its ratio, or the Gini index."""
 
 from functools import cached_property, partial
 from typing import Any, Self
@@ -21,7 +21,7 @@ from core.models.step import Picture, Step
 from core.models.terms import PathStyle, Terms
 from core.models.tree_nodes import WIDEST, Nodes, branch
 from core.models.trees.questions import Question, conditions, shown_value
-from core.models.trees.split_step import UNITS, EntropyUnit, alternative_splits, describe_split
+from core.models.trees.split_step import UNITS, Criterion, alternative_splits, describe_split
 from core.models.trees.splits import (
     NO_MISSING,
     NO_SPLIT,
@@ -43,6 +43,17 @@ def gain(*children: Array) -> float:
     return entropy(parent) - sum(float(child.sum() / parent.sum()) * entropy(child) for child in children)
 
 
+def gini(counts: Array) -> float:
+    """The Gini index 1 − Σ p² of some class counts, which may take the place of the entropy."""
+    p = counts / counts.sum()
+    return float(1 - p @ p)
+
+
+CRITERION = Setting(
+    "criterion", "Split by", "entropy",
+    "The fall in entropy, the fall in the Gini index, or the first divided by the split’s own entropy.",
+    choices=("entropy", "gini", "gain-ratio"),
+)  # fmt: skip
 DEPTH = Setting(
     "depth", "Depth", 8, "The most tests on any path from the root to a leaf.", 1, 100,
     stops=(1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 30),
@@ -58,7 +69,7 @@ BRANCHES = Setting(
 )  # fmt: skip
 UNIT = Setting(
     "unit", "Entropy in", "nats", "Nats use the natural logarithm, and bits base 2. The tree is the same.",
-    choices=tuple(UNITS),
+    choices=tuple(UNITS), when=("criterion", ("entropy", "gain-ratio")),
 )  # fmt: skip
 MOST_SPLITS = 5000
 MOST_NODES = 20_000
@@ -86,7 +97,7 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
         title="Decision tree",
         help="Asks one question about a feature at a time, choosing those that tell most about the class.",
         score_kind=ScoreKind.SHARE,
-        settings=(DEPTH, LEAF_SIZE, BRANCHES, UNIT),
+        settings=(DEPTH, CRITERION, LEAF_SIZE, BRANCHES, UNIT),
         suggest=_suggest,
         shortlist=_shortlist,
     )
@@ -235,8 +246,10 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
         return {"counts": self.counts}
 
     @property
-    def unit(self) -> EntropyUnit:
-        return UNITS[str(self.settings.get("unit", UNIT.default))]
+    def criterion(self) -> Criterion:
+        name, unit = (str(self.settings.get(each.name, each.default)) for each in (CRITERION, UNIT))
+        nats = UNITS[unit].nats
+        return Criterion(name, UNITS[unit], gini if name == "gini" else lambda counts: entropy(counts) / nats)
 
     @classmethod
     def can_retune(cls, name: str) -> bool:
@@ -259,9 +272,8 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
             if side == NO_MISSING or np.isinf(question.threshold)
             else f" Missing values go with “{answers[side]}”."
         )
-        counts = self.counts[node]
         working, updates = describe_split(
-            counts, children, answers, self.gain[node] / counts.sum(), self.unit, entropy
+            self.counts[node], children, answers, self.gain[node], self.criterion
         )
 
         def pictures() -> list[list[Picture]]:
@@ -286,11 +298,8 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
         node = int(self._tests[step - 1])
         rows = np.flatnonzero(self.rewound(step - 1).leaves(examples.x) == node)
         title = f"Split {step:,}, of {conditions(self.nodes, examples.schema, node)}"
-        splits, counts = (
-            best_split_per_column(examples, rows, int(self.number("leaf-size"))),
-            self.counts[node],
-        )
-        return alternative_splits(title, splits, examples, counts.sum(), entropy(counts), self.unit)
+        splits = best_split_per_column(examples, rows, int(self.number("leaf-size")), self.criterion.name)
+        return alternative_splits(title, splits, examples, rows, self.criterion)
 
     def reveals(self, noun: str) -> list[str]:
         return [f"The tree’s tests and leaves. A small leaf can describe a single {noun}."]
@@ -318,7 +327,8 @@ def _leaves(examples: Examples, members: list[Array], depth: int, settings: Sett
     growing = depth < settings["depth"]
     multiway = settings.get("branches") == "all"
     search = best_multiway_split if multiway else best_split
-    splits = [search(examples, rows, settings["leaf-size"]) if growing else NO_SPLIT for rows in members]
+    leaf_size, criterion = settings["leaf-size"], settings.get("criterion", CRITERION.default)
+    splits = [search(examples, rows, leaf_size, criterion) if growing else NO_SPLIT for rows in members]
     return {
         "counts": np.array(
             [

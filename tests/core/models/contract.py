@@ -36,6 +36,7 @@ _BY_HAND = {
     "softmax": lambda z: np.exp(z - z.max()) / np.exp(z - z.max()).sum(),
     "entropy": lambda counts: -sum(p * math.log(p) for p in counts / counts.sum() if p),
     "entropy2": lambda counts: -sum(p * math.log2(p) for p in counts / counts.sum() if p),
+    "gini": lambda counts: 1 - sum(p * p for p in counts / counts.sum()),
     "min": np.minimum,
     "max": np.maximum,
     "clip": lambda w, most: np.clip(w, -most, most),

@@ -71,6 +71,10 @@ def cases():
             yield kind, 3, "naive-bayes", features, (("likelihood", likelihood),)
     yield "tickets", 3, "tree", ("presence", "columns"), (("branches", "all"),)
     yield "table", 2, "tree", (), (("branches", "all"), ("unit", "bits"))
+    for criterion in ("gini", "gain-ratio"):
+        yield "table", 3, "tree", (), (("criterion", criterion), ("branches", "all"))
+    for classes, batch in ((2, 8), (3, 1)):
+        yield "table", classes, "network", (), (("loss", "squared"), ("solver", "gradient"), ("batch", batch))
 
 
 @cache

@@ -35,8 +35,10 @@ ODD = {
     "blank pictures": Dataset.of("blank", Images.of(np.zeros((4, 8, 8), np.uint8)), "ABAB"),
 }
 RECIPES = [
-    *((model, {"trees": 2} if model in ("forest", "boosting") else {}) for model in MODELS),
+    *((model, {"trees": 2} if model in ("forest", "boosting", "adaboost") else {}) for model in MODELS),
     ("tree", {"branches": "all"}),
+    ("tree", {"criterion": "gini"}),
+    ("tree", {"branches": "all", "criterion": "gain-ratio"}),
     ("boosting", {"trees": 3, "penalty": 0, "rate": 2}),
     *(("naive-bayes", {"likelihood": name, "k": 0}) for name in ("categorical", "bernoulli", "gaussian")),
     *((model, {"standardize": False}) for model in ("perceptron", "logistic", "knn")),

@@ -41,6 +41,7 @@ RECIPES = {
     "network": ("table", Recipe(model="network", settings={"hidden": "4,3"})),
     "forest": ("table", Recipe(model="forest", settings={"trees": 5})),
     "boosting": ("table", Recipe(model="boosting", settings={"trees": 5})),
+    "adaboost": ("table", Recipe(model="adaboost", settings={"trees": 5})),
     "id3": ("table", Recipe(model="tree", settings={"branches": "all"})),
     "bandit": ("table", Recipe(model="bandit")),
     "additive": ("table", Recipe(model="additive")),

@@ -5,7 +5,7 @@ from pytest import approx
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.models.hand_set import HandSet
-from core.models.network.backpropagation import forward
+from core.models.network.backpropagation import forward, gradient
 from core.training.experiment import set_up, train
 from core.training.recipe import Recipe
 from core.training.timeline import fit
@@ -53,6 +53,28 @@ def test_a_step_follows_the_finite_difference_gradient(activation, hidden, class
     nudges = 1e-6 * np.eye(start.state.size)[:, None]
     slopes = [(objective(start.state + nudge) - objective(start.state - nudge)) / 2e-6 for nudge in nudges]
     assert (start.learn(setup.examples, 1).state - start.state)[0] == approx(slopes, abs=1e-6)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_squared_loss_steps_down_its_finite_difference_gradient(classes):
+    x, y = np.random.default_rng(1).normal(size=(6, 3)), np.arange(6) % classes
+    setup = set_up(matrix(x, y), homework("network", loss="squared", batch=6, rate=1))
+    start, outputs = setup.untrained(), slice(classes == 2, None)
+    targets = np.eye(classes)[y][:, outputs]
+
+    def loss(state):
+        o = 1 / (1 + np.exp(-replace(start, state=state).predict(x).scores[:, outputs]))
+        return ((targets - o) ** 2).sum() / 2 / 6
+
+    nudges = 1e-6 * np.eye(start.state.size)[:, None]
+    slopes = [(loss(start.state - nudge) - loss(start.state + nudge)) / 2e-6 for nudge in nudges]
+    assert (start.learn(setup.examples, 1).state - start.state)[0] == approx(slopes, abs=1e-6)
+    plain = [
+        gradient(start.layers, start.activation, *pair, squared=True) for pair in zip(x, targets, strict=True)
+    ]
+    assert np.mean([np.concatenate([g.ravel() for g in each]) for each in plain], axis=0) == approx(
+        slopes, abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("typed", ["0", "8,4,2,1", "many", "2000", ""])

@@ -17,11 +17,13 @@ def noisy(classes, size=300):
 
 @pytest.mark.parametrize("classes", [2, 4])
 @pytest.mark.parametrize(("depth", "leaf_size", "splits"), [(3, 1, 100), (20, 15, 100), (20, 1, 9)])
-def test_it_grows_scikit_learns_tree(classes, depth, leaf_size, splits):
+@pytest.mark.parametrize("criterion", ["entropy", "gini"])
+def test_it_grows_scikit_learns_tree(classes, depth, leaf_size, splits, criterion):
     x, y = noisy(classes)
-    model = fit(set_up(matrix(x, y), homework("tree", depth=depth, leaf_size=leaf_size)), splits)
+    recipe = homework("tree", depth=depth, leaf_size=leaf_size, criterion=criterion)
+    model = fit(set_up(matrix(x, y), recipe), splits)
     peer = DecisionTreeClassifier(
-        criterion="entropy",
+        criterion=criterion,
         max_depth=depth,
         min_samples_leaf=leaf_size,
         max_leaf_nodes=splits + 1,
@@ -32,6 +34,21 @@ def test_it_grows_scikit_learns_tree(classes, depth, leaf_size, splits):
         np.sort(p, axis=0) for p in (model.predict(x).probabilities, peer.fit(x, y).predict_proba(x))
     )
     assert ours == approx(theirs)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_gain_ratio_compares_each_columns_threshold_of_largest_gain(seed):
+    random = np.random.default_rng(seed)
+    x, y = random.normal(size=(30, 4)), random.integers(3, size=30)
+
+    def gain_and_ratio(below):
+        left = sum(side.mean() * entropy(np.bincount(y[side])) for side in (below, ~below))
+        gain = entropy(np.bincount(y)) - left
+        return gain, gain / entropy([below.sum(), (~below).sum()])
+
+    ratios = [max(gain_and_ratio(column <= v) for v in np.sort(column)[:-1])[1] for column in x.T]
+    model = fit(set_up(matrix(x, y), homework("tree", criterion="gain-ratio")), 0)
+    assert (model.feature[0], model.gain[0] / 30) == (np.argmax(ratios), approx(max(ratios)))
 
 
 @pytest.mark.parametrize(("size", "levels"), [(12, 2), (40, 3), (3000, 2), (3000, 50)])
