@@ -37,6 +37,7 @@ MODELS = {
     "tree": {},
     "svm": {},
     "boosting": {"trees": 10},
+    "adaboost": {"trees": 10},
     "forest": {"trees": 5},
 }
 """Spark plans a query in its driver, where the text of a hundred deep trees takes gigabytes."""

@@ -45,6 +45,7 @@ IN_SQL = [
     {"model": "tree", "settings": {"branches": "all"}},
     {"model": "forest", "settings": {"trees": 5}},
     {"model": "boosting", "settings": {"trees": 6}},
+    {"model": "adaboost", "settings": {"trees": 6}},
 ]
 IN_PYTHON = [
     *IN_SQL,

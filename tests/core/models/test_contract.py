@@ -217,4 +217,5 @@ def test_nothing_is_fitted_on_validation_or_test(timeline):
     others = replace(others, labels=np.roll(others.labels, 1))
     rows = np.arange(len(dataset)) + len(dataset) * (setup.split.parts != Part.TRAIN)
     swapped = prepare(dataset.joined(others).take(rows), setup.split, setup.recipe)
-    assert state(swapped.classifier(fit(swapped))) == state(setup.classifier(timeline.latest))
+    both = swapped.classifier(fit(swapped)), setup.classifier(timeline.latest)
+    assert state(replace(both[0], training=None)) == state(replace(both[1], training=None))

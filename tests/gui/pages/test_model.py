@@ -21,6 +21,7 @@ OWN_VIEW = {
     "baseline": "Class shares", "naive-bayes": "Tables", "bayes-net": "Network", "perceptron": "Trace",
     "logistic": "Weights", "knn": "Memory", "tree": "Tree", "bandit": "Weights",
     "svm": "Weights", "network": "Network", "forest": "Trees", "boosting": "Trees", "additive": "Weights",
+    "adaboost": "Stumps",
 }  # fmt: skip
 
 
