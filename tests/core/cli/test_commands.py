@@ -86,7 +86,7 @@ def test_every_model_explains_what_it_predicts(shell, model, training, data):
         shell.json(f"explain m.perceptory {data} --item 2"),
     )
     assert (found["label"], found["scores"]) == (predicted["label"], pytest.approx(predicted["scores"]))
-    assert (found["probabilities"] is None) == (model in ("perceptron", "bandit", "svm"))
+    assert (found["probabilities"] is None) == (model in ("perceptron", "bandit", "svm", "adaboost"))
     for name, score in found["scores"].items():
         assert found["base"][name] + sum(t["scores"][name] for t in found["terms"]) == pytest.approx(score)
     assert f"Verdict: {predicted['label']}" in shell.text(f"explain m.perceptory {data} --item 2 --terms 1")

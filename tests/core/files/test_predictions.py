@@ -45,7 +45,7 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
     found = predicted(experiment, data.items, name=[f"é {row}" for row in range(30)])
     found.write_csv(tmp_path / "out.csv")
     header, *lines = csv.reader((tmp_path / "out.csv").read_text("utf-8").splitlines())
-    figure = "score" if model in ("perceptron", "bandit", "svm") else "P"
+    figure = "score" if model in ("perceptron", "bandit", "svm", "adaboost") else "P"
     assert header == ["\ufeffname", "verdict", *(f"{figure}({name})" for name in data.classes), "reasons"]
     assert [line[1] for line in lines] == [
         experiment.classifier.explain(data.items, i).verdict for i in range(30)

@@ -68,7 +68,7 @@ def test_every_model_shows_its_matrix_and_curves(user, kind):
         user.click("Curves")
         assert page.curves.roc.points[[0, -1]].tolist() == [[0, 0], [1, 1]]
         assert ("no probabilities" in user.reads(page)) == (
-            model.spec.name in ("perceptron", "bandit", "svm")
+            model.spec.name in ("perceptron", "bandit", "svm", "adaboost")
         )
         user.click("Confusion")
 
