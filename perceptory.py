@@ -1,4 +1,7 @@
-"""Perceptory in Python: everything that `core` offers, and `Classifier`, a scikit-learn estimator."""
+"""Perceptory in Python: functions that train and explain classifiers, and a scikit-learn `Classifier`.
+
+The examples in their docstrings begin with `iris = perceptory.train("iris")`.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +14,7 @@ else:
     __all__ = core.__all__
 
     def __getattr__(name):
-        """The estimator is imported on first use, so that nothing else needs scikit-learn."""
+        """Import a public name on first use, so that only the estimator needs scikit-learn."""
         if name == "Classifier":
             from core.estimator import Classifier
 

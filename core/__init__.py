@@ -33,7 +33,7 @@ __all__ = [
 if not TYPE_CHECKING:  # the type checker would take any misspelt name for one of these
 
     def __getattr__(name):
-        """On first use, since importing any module of `core` runs this file."""
+        """Import a public name on first use, since importing any module of `core` runs this file."""
         if name not in __all__:
             raise AttributeError(f"module 'core' has no attribute {name!r}")
         return getattr(import_module("core.files.storage" if name in _STORAGE else "core.api"), name)

@@ -1,4 +1,4 @@
-"""The functions that `core` offers to Python programs. docs/api.md describes them."""
+"""The public Python functions, which `perceptory` offers. docs/api.md is their manual."""
 
 import operator
 import os
@@ -44,20 +44,22 @@ from core.views.reasons import against_average, in_points
 
 ByClass = dict[str, float]
 DataFrame = Any
-"""One of pandas, polars or Arrow, none of which has to be installed."""
+"""A DataFrame of pandas, polars or Arrow, none of which has to be installed."""
 
 
 class Prediction(msgspec.Struct, frozen=True):
+    """One item's predicted `label`, with its scores and any probabilities by class."""
+
     label: str
     scores: ByClass
     probabilities: ByClass | None
     warnings: tuple[str, ...]
-    """Each names a value of this item that is far outside the training range, or an unseen category."""
+    """Notes on this item's unseen categories, and on its values far outside the training range."""
 
 
 class Ranked(Prediction, frozen=True):
     item: int
-    """Its place among the items that were given, from 1."""
+    """The item's position among those that were given, from 1."""
 
 
 class Term(NamedTuple):
@@ -66,13 +68,13 @@ class Term(NamedTuple):
 
 
 class Arithmetic(Prediction, frozen=True):
-    """For each class, base + the terms' scores = scores."""
+    """A prediction with its explanation. For each class, `base` plus the `terms` gives `scores`."""
 
     base: ByClass
     terms: list[Term]
     typical: ByClass
     reasons: list[Term]
-    """They add up to the scores too, from `typical`, which holds the mean scores of the training items."""
+    """Terms that add up to the scores from `typical`, the mean scores of the training items."""
     typical_probabilities: ByClass | None
     points: list[Term] | None
     """The same reasons in percentage points, which lead from `typical_probabilities` to `probabilities`."""
@@ -80,14 +82,22 @@ class Arithmetic(Prediction, frozen=True):
 
 class Review(NamedTuple):
     item: int
-    """This is its place among the source's rows of data, from 1."""
+    """The item's position among the source's data rows, from 1."""
     label: str | None
     verdict: str
     probability: float | None
 
 
 def load(source: Place | DataFrame, **options: Any) -> Dataset:
-    """Reads a file, a folder, a bundled set or a DataFrame. What looks wrong is in its `warnings`."""
+    """Read labelled data as a `Dataset`, whose `warnings` say what looks wrong.
+
+    Args:
+        source: The path of a file or folder, the name of a bundled set, or a DataFrame.
+        options: The reading options of docs/api.md, such as `label` or `text`. The rest are guessed.
+
+    >>> perceptory.load("iris").classes
+    ('setosa', 'versicolor', 'virginica')
+    """
     if is_bundled(source):
         if options:
             raise InputError(f"{source} is a bundled set, which takes no options for reading.")
@@ -107,9 +117,16 @@ def load(source: Place | DataFrame, **options: Any) -> Dataset:
 def from_items(
     items: Iterable[Any], labels: Iterable[object], *, text: Sequence[str] = (), unlabelled: bool = False
 ) -> Dataset:
-    """Makes data from a DataFrame, from rows, from strings, or from pictures as 2-D arrays.
+    """Make a `Dataset` from values in memory.
 
-    `text` names the columns that hold text. With `unlabelled`, items with no label are kept apart.
+    Args:
+        items: A DataFrame, rows as dictionaries or sequences, strings, or pictures as 2-D arrays.
+        labels: Each item's class.
+        text: The names of the columns that hold free text.
+        unlabelled: Whether to keep items with a missing label apart, instead of raising an error.
+
+    >>> perceptory.from_items(["free money", "lunch today"], ["spam", "safe"]).kind
+    'text'
     """
     return dataset_from(items, labels, [text] if isinstance(text, str) else text, unlabelled)
 
@@ -130,7 +147,29 @@ def train(
     costs: Mapping[tuple[object, object], float] | None = None,
     threshold: float | None = None,
 ) -> Experiment:
-    """Whatever is left out takes the default that suits the data."""
+    """Split the data, fit a model on its training part, and return the `Experiment`.
+
+    Whatever is left out takes the default that suits the data.
+
+    Args:
+        data: A `Dataset`, or anything that `load` takes.
+        model: A model's name, such as "tree", or "auto" to search for the best on validation.
+        features: The names of the feature groups, such as "counts" or "pairs".
+        settings: Hyperparameters by name, such as {"depth": 3}.
+        split: The percentages of the items for training, validation and test.
+        split_by: How items are kept apart: "auto", "random", "group" or "time".
+        group: A column, such as a customer's ID, whose rows of one value must share a part.
+        time: A column of dates, by which the latest rows are held out.
+        seed: The seed of the split and of the order of the examples.
+        positive: The positive class of two.
+        metric: "accuracy", "balanced-accuracy", "f1", "auc", "log-loss" or "cost".
+        costs: The cost of each kind of mistake, by (true, predicted) class. Other mistakes cost 1.
+        threshold: The probability that the positive class must exceed in order to be predicted.
+
+    >>> tree = perceptory.train("iris", model="tree", settings={"depth": 3})
+    >>> perceptory.evaluate(tree).accuracy > 0.9
+    True
+    """
     try:  # into the types that a saved file holds, from NumPy's for instance
         train_share, validation_share, test_share = map(float, split)
         seed = int(operator.index(seed))
@@ -172,14 +211,29 @@ def _deciding(costs: Mapping[tuple[object, object], float], threshold: float | N
 
 
 def importance(experiment: Experiment, *, metric: str | None = None) -> list[Importance]:
-    """What the metric loses on validation when each column is shuffled, the most important first."""
+    """Rank the columns by permutation importance on validation, as (name, importance, interval).
+
+    Args:
+        metric: The metric whose loss from shuffling a column is measured. By default, the experiment's.
+
+    >>> perceptory.importance(iris)[0].name.startswith("petal")
+    True
+    """
     return by_importance(importances(experiment.judged_by(metric)))
 
 
 def review(
     experiment: Experiment, *, unlabelled: int | None = None, suspect: int | None = None
 ) -> list[Review]:
-    """So many of the unlabelled items most worth labelling, or of the labels most likely to be wrong."""
+    """List the items that are most worth a person's time, as (item, label, verdict, probability).
+
+    Args:
+        unlabelled: How many unlabelled items to list, those that the model is least sure of first.
+        suspect: Instead, how many labelled items to list, those likeliest to be mislabelled first.
+
+    >>> len(perceptory.review(iris, suspect=3))
+    3
+    """
     return [Review(*each[1:]) for each in findings(experiment, unlabelled, suspect)]
 
 
@@ -192,10 +246,17 @@ def export(
     keep_rare: bool = False,
     refit: bool = False,
 ) -> list[str]:
-    """Writes the model with its preprocessing as a Python module, or as SQL, by the name's ending.
+    """Write the model as code that runs without Perceptory. Return sentences on what the file reveals.
 
-    As with `export_model`, rare words and categories are left out unless `keep_rare` is set, and the
-    sentences that are returned say what the file reveals. `refit` is as for `predict`.
+    Args:
+        path: A name that ends in .py for a Python module, or in .sql for a query.
+        table: The table that the query scores. Write `schema.table` to name a schema.
+        dialect: The query's dialect: "sqlite", "duckdb", "postgres" or "spark".
+        keep_rare: Whether to keep the words and categories that only one item has, which may name a person.
+        refit: Whether to train again first on every labelled item, the test part included.
+
+    >>> perceptory.export(iris, "iris.sql", table="flowers")[-1]
+    'The name of each class.'
     """
     return write_export(
         refitted(experiment) if refit else experiment, path, table, dialect, keep_rare
@@ -205,7 +266,15 @@ def export(
 def evaluate(
     experiment: Experiment, data: Dataset | Place | DataFrame | None = None, *, part: str = "validation"
 ) -> Metrics:
-    """On all of other labelled data, or else on one part of the experiment's own."""
+    """Score the model, and return metrics such as `accuracy`, `interval`, `auc` and `confusion`.
+
+    Args:
+        data: Other labelled data to score it on: a `Dataset`, a path or a DataFrame.
+        part: Without `data`, the part of the experiment's own: "train", "validation" or "test".
+
+    >>> perceptory.evaluate(iris, part="train").rows
+    90
+    """
     if data is not None:
         other = labelled_for(experiment, data)
         _warn(other.warnings, 3)
@@ -220,10 +289,15 @@ def evaluate(
 def predict(
     experiment: Experiment, items: Place | Iterable[Any], *, refit: bool = False, top: int | None = None
 ) -> list[Prediction]:
-    """For a file, a folder, a bundled set, or a list of items as `from_items` takes them.
+    """Predict each item's class. A prediction has `label`, `scores`, `probabilities` and `warnings`.
 
-    With `refit`, the same recipe is first fitted on every labelled item, the test part included.
-    With `top`, only so many are returned, the likeliest to be positive first, each with its `item` number.
+    Args:
+        items: A file, a folder, a bundled set's name, or items in memory as `from_items` takes them.
+        refit: Whether to train again first on every labelled item, the test part included.
+        top: Return only this many, the likeliest to be positive first, each with its `item` number.
+
+    >>> perceptory.predict(iris, [[5.1, 3.5, 1.4, 0.2]])[0].label
+    'setosa'
     """
     experiment = refitted(experiment) if refit else experiment
     made, novel = items_for(experiment, items)
@@ -242,7 +316,16 @@ def predict(
 
 
 def explain(experiment: Experiment, item: Any) -> Arithmetic:
-    """For one item in memory: a row, a string or a picture."""
+    """Predict one item's class, with the `base` and the `terms` that add up to each class's score.
+
+    Args:
+        item: A row, a string or a picture, in memory.
+
+    >>> why = perceptory.explain(iris, [5.1, 3.5, 1.4, 0.2])
+    >>> total = why.base["setosa"] + sum(term.scores["setosa"] for term in why.terms)
+    >>> abs(total - why.scores["setosa"]) < 1e-9
+    True
+    """
     made, novel = items_for(experiment, [item] if frame_columns(item) is None else item)
     if len(made) != 1:
         raise InputError(f"One item is explained at a time, but the DataFrame has {len(made):,} rows.")
@@ -270,7 +353,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
 
 
 def items_for(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
-    """Returns the items as the model reads them, and the warnings of each."""
+    """Read an input as items for the experiment's model. Also return the warnings by row."""
     expected = expected_of(experiment)
     if isinstance(items, str) and is_bundled(items):
         return load(items).items, {}

@@ -41,11 +41,11 @@ _RENUMBERING = (
     "sklearn.ensemble._stacking",
     "sklearn.ensemble._bagging",
 )
-"""The modules whose ensembles give their members the labels as 0, 1, 2…"""
+"""The scikit-learn modules whose ensembles renumber the labels as 0, 1, 2… for their members."""
 
 
 def _has_probabilities(estimator: "Classifier") -> bool:
-    """Every default model has them."""
+    """Whether the estimator's model gives probabilities, as every default model does."""
     fitted = getattr(estimator, "experiment_", None)
     model = fitted.classifier.model if fitted else MODELS.get(estimator.model)
     return model is None or model.spec.score_kind.has_probabilities
@@ -64,7 +64,7 @@ def _may_be_renumbered(classes: Array) -> bool:
 
 
 def _labels(y: Any) -> Array:
-    """scikit-learn turns pandas' nullable integers and booleans into floats, which would name a class 1.0."""
+    """Validate the labels, undoing scikit-learn's cast of pandas' nullable integers and booleans to float."""
     labels = column_or_1d(y, warn=True)
     check_classification_targets(labels)
     kind = getattr(np.ravel(getattr(y, "dtypes", ""))[0], "kind", "")
@@ -74,7 +74,7 @@ def _labels(y: Any) -> Array:
 
 
 def _weighted(data: Dataset, sample_weight: Any, count: int) -> Dataset:
-    """Gives the items their weights, and drops those of weight zero."""
+    """Attach validated sample weights to a dataset, and drop the items of weight zero."""
     given = np.full(count, sample_weight) if np.isscalar(sample_weight) else sample_weight
     weights = check_array(given, ensure_2d=False, dtype=float, input_name="sample_weight")
     if weights.shape != (count,):
@@ -85,7 +85,15 @@ def _weighted(data: Dataset, sample_weight: Any, count: int) -> Dataset:
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """It trains on every item that it is given. Its parameters are those of `perceptory.train`."""
+    """Any of Perceptory's models as a scikit-learn classifier, which trains on every item given.
+
+    The parameters `model`, `features`, `settings`, `seed`, `positive`, `metric`, `costs` and `threshold` are
+    described in `perceptory.train`. After `fit`, `experiment_` can be explained, saved or exported.
+
+    >>> tree = perceptory.Classifier("tree", settings={"depth": 1}).fit([[0], [1], [8], [9]], [0, 0, 1, 1])
+    >>> tree.predict([[2], [7]]).tolist()
+    [0, 1]
+    """
 
     def __init__(
         self,
@@ -109,9 +117,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.threshold = threshold
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """X is a DataFrame, a 2-D array, a sparse matrix, some strings, or some pictures as 2-D arrays.
+        """Train on `X` and the labels `y`, counting each item by its `sample_weight`.
 
-        A DataFrame's columns are typed as `perceptory.load` types them. An item counts for its weight.
+        `X` is a 2-D array, a sparse matrix, strings, pictures as 2-D arrays, or a DataFrame, whose columns
+        are typed as `perceptory.load` types them.
         """
         validate_data(self, X, y, skip_check_array=True)
         y = _labels(y)
@@ -140,7 +149,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return read_frame(X, labels=names).dataset.with_classes(names)
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        """A DataFrame keeps its columns' names and types, and is matched by name as everywhere else."""
+        """Validate `X` as scikit-learn does, but leave DataFrames, strings and pictures unconverted."""
         if frame_columns(X) is not None:
             return validate_data(self, X, reset=reset, skip_check_array=True)
         first = next(iter(X), None) if isinstance(X, Sequence) or getattr(X, "ndim", 0) in (1, 3) else None
@@ -170,7 +179,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @available_if(lambda self: not _has_probabilities(self))
     def decision_function(self, X: Any) -> Array:
-        """The activations, or with two classes how far the second leads beyond the threshold."""
+        """Each class's score or, of two classes, the second one's margin beyond the threshold."""
         verdicts, classifier = self._verdicts(X), self.experiment_.classifier
         if len(self.classes_) != 2:
             return verdicts.scores[:, self._order]
@@ -178,7 +187,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return beyond if self._order[1] == classifier.positive else -beyond
 
     def set_params(self, **params: Any) -> Self:
-        """One setting can be named as `settings__depth`, so that a grid can go over it."""
+        """Set parameters. One setting can be named as `settings__depth`, so that a grid can search it."""
         nested = {
             name.removeprefix(_NESTED): params.pop(name) for name in list(params) if name.startswith(_NESTED)
         }

@@ -83,6 +83,15 @@ class Unlabelled(Frozen):
 
 
 class Dataset(Frozen):
+    """Items with their class labels, and what is known of where they came from.
+
+    Get one from `load` or `from_items`. Programs may read `len()`, `kind`, `classes`, `class_counts()`,
+    `warnings` and `len(dataset.unlabelled)`.
+
+    >>> perceptory.load("iris").class_counts()
+    {'setosa': 50, 'versicolor': 50, 'virginica': 50}
+    """
+
     name: str
     items: Items
     labels: Array

@@ -32,9 +32,13 @@ def is_saved(path: str | Path) -> bool:
 
 
 def save(experiment: Experiment, path: str | Path, *, force: bool = False) -> None:
-    """Writes the whole experiment. Whatever goes wrong, a file already at the path stays whole.
+    """Save the whole experiment, with its data, as a file that `open_saved` and the window can open.
 
-    It never replaces the experiment's data, and replaces a file saved from the window only with `force`.
+    Args:
+        path: Where to write. A failure leaves an earlier file whole, and the data's source is never replaced.
+        force: Whether to replace a file that was saved from the window.
+
+    >>> perceptory.save(iris, "iris.perceptory")
     """
     check_output(path, experiment, force=force)
     _write(experiment, path, from_window=False)
@@ -65,11 +69,17 @@ def _write(experiment: Experiment, path: str | Path, from_window: bool) -> None:
 def export_model(
     experiment: Experiment, path: str | Path, *, keep_rare: bool = False, force: bool = False
 ) -> list[str]:
-    """Saves the model without the items that it learnt from, and returns sentences on what the file reveals.
+    """Save the model without its training items. Return sentences on what the file still reveals.
 
-    Unless `keep_rare` is set, a model of the user's own data is first trained again without the words and
-    categories that only one item holds. The last sentence then gives its validation figure.
-    `force` is as in `save`.
+    Args:
+        path: Where to write, as for `save`.
+        keep_rare: Whether to keep the words and categories that only one item has. Otherwise a model of
+            the user's own data is trained again without them, and the last sentence gives its new figure.
+        force: Whether to replace a file that was saved from the window.
+
+    >>> reveals = perceptory.export_model(iris, "model.perceptory")
+    >>> len(perceptory.open_saved("model.perceptory").dataset)
+    0
     """
     check_output(path, experiment, force=force)
     save(sharing.without_items(sharing.shared(experiment, keep_rare).experiment), path, force=force)
@@ -77,6 +87,12 @@ def export_model(
 
 
 def open_saved(path: str | Path) -> Experiment:
+    """Open the experiment or exported model at `path`. Raise InputError if it is damaged or too new.
+
+    >>> perceptory.save(iris, "iris.perceptory")
+    >>> len(perceptory.open_saved("iris.perceptory").dataset)
+    150
+    """
     try:
         file = Path(path).open("rb")  # noqa: SIM115 (only opening fails for a cause other than damage)
     except OSError as error:

@@ -26,6 +26,15 @@ BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text", "ma
 
 
 class Experiment(Frozen):
+    """A trained model together with its data, its split and the recipe that made it.
+
+    Get one from `train` or `open_saved`. Programs may read `dataset`, `note`, and `exported`, which is true
+    of a model that was saved without its items.
+
+    >>> len(iris.dataset), iris.exported
+    (150, False)
+    """
+
     dataset: Dataset
     split: Split
     recipe: Recipe
