@@ -97,6 +97,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     known_senders: tuple[str, ...] = ()
     textbook: bool = False
     """As on a homework tab, the defaults are the textbook's plain forms, with no penalty."""
+    plain: bool = False
+    """As on the Points tab, a model on generated points starts with the rule that is done by hand."""
     positive: str = ""
     """Of two classes, this one is +1. If it is empty, `settled` takes the one that suits the data."""
     metric: str = ""
@@ -371,9 +373,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def defaults(self, kind: Kind, training_rows: int) -> tuple[Setting, ...]:
         """The declared settings, each with the default that suits this data."""
         generated = self.data in GENERATORS
-        is_own = not self.is_textbook_work
+        is_own, plain = not self.is_textbook_work, self.plain and generated
         traits = DataTraits(
-            kind, self.features, training_rows, generated, self.textbook, self.settings, is_own
+            kind, self.features, training_rows, generated, self.textbook, self.settings, is_own, plain
         )
         # Generated points share one scale, and their arithmetic is easier to follow as they are.
         suited = {"standardize": not generated} | MODELS[self.model].spec.suggest(traits)

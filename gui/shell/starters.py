@@ -23,7 +23,7 @@ class Starter(NamedTuple):
 
 
 EXAMPLES = (
-    Starter("Points", "Boundary", Recipe(data="blobs", model="perceptron")),
+    Starter("Points", "Boundary", Recipe(data="blobs", model="perceptron", plain=True)),
     Starter("Digits", "Try", Recipe(data="handwriting")),
     Starter("Email", "Try", Recipe(data="spam")),
 )

@@ -132,7 +132,7 @@ class DataCard(RecipeCard):
 
     def _choose(self, data: str) -> None:
         recipe = self.controller.recipe
-        fresh = Recipe(data=data, seed=recipe.seed)
+        fresh = Recipe(data=data, seed=recipe.seed, plain=recipe.plain or not recipe.data_settings())
         if BUILT_IN_KINDS[data] == self.controller.kind and not recipe.textbook:
             # The same model on other data is the usual comparison.
             kind = BUILT_IN_KINDS[data]  # no bundled text has columns beside it

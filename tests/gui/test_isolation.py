@@ -68,8 +68,8 @@ def test_the_window_isolates_and_saves_valid_svg(user):
     page = user.open(odd_data(), "Boundary", model="perceptron", settings={"standardize": False})
     for move in ("start", "mistake", "mistake"):
         user.click(move)
-    shown = user.tab.strip.step.formula._document.toPlainText()
-    assert f"\u2068{HEBREW}\u2069: " in shown
+    shown = user.find("this-step").text()
+    assert f"\u2068{HEBREW}\u2069" in shown
     assert f"\u2068{HEBREW}\u2069" in markdown(user.controller.frame.last_step.worksheet())
     assert OVERRIDE not in user.find("this-step").text()
     drawing = ElementTree.fromstring(pictures.svg(page))

@@ -45,7 +45,8 @@ def test_next_mistake_stops_at_the_next_update_and_writes_it_out(user):
     assert np.array_equal(straight(user, first).weights, straight(user, second - 1).weights)
     assert "a mistake" in user.find("this-step").text()
     x1, x2, bias = straight(user, second).weights[0]
-    assert f"= [{bias:g}, {x1:.3g}, {x2:.3g}]".replace("-", "−") in user.tab.strip.step.formula.text()
+    rows = user.find("this-step").view.rules[0].rows
+    assert [cells[-1] for _, cells in rows] == [f"{w:.3g}".replace("-", "−") for w in (bias, x1, x2)]
 
 
 def test_dragging_along_the_curves_rewinds_the_verdict_and_the_figures(user):

@@ -1,8 +1,5 @@
 """What the window says of a step or a verdict, worked out again from what it displays."""
 
-import html
-import re
-
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QDialog
@@ -43,14 +40,13 @@ def test_a_homework_step_of_logistic_regression_is_the_textbooks(user):
     w, f = 0.1 * -0.5 * np.ones(3), np.array([1, 3, 2])
     z = w @ f
     g = (1 - sigmoid(z)) * f
-    card = user.tab.strip.step
-    rule, *worked = card.formula.text().split("\n")
-    assert rule == "w ← w + α g"
-    assert vector(re.findall(r"\[(.*?)\]", " ".join(worked))[-1]) == pytest.approx(w + 0.1 * g, rel=5e-3)
-    lines = html.unescape(card.working.text()).split("<br>")
-    assert [line.split(" = ")[0] for line in lines] == ["z", "σ(z)", "error", "g"]
-    assert [line.split(" = ")[-1] for line in lines[:3]] == list(map(number, (z, sigmoid(z), 1 - sigmoid(z))))
-    assert vector(lines[3].split("[")[-1][:-1]) == pytest.approx(g, rel=5e-3)
+    view = user.find("this-step").view
+    (rule,) = view.rules
+    assert rule.rule == "w ← w + α δ f(x)"
+    assert vector(", ".join(cells[-1] for _, cells in rule.rows)) == pytest.approx(w + 0.1 * g, rel=5e-3)
+    assert [(name, line.split(" = ")[-1]) for name, line in view.working] == [
+        ("score", number(z)), ("probability of B", number(sigmoid(z))), ("error", number(1 - sigmoid(z))),
+    ]  # fmt: skip
     assert "λ" not in in_full(user, "step-in-full")
 
 
@@ -61,9 +57,7 @@ def test_an_examples_activation_is_labelled_as_before_or_after_its_update(user):
     frame = user.controller.frame
     x = frame.setup.train.x[np.flatnonzero(frame.setup.train.rows == frame.rows[0])]
     before, after = (model.predict(x).scores[0, 1] for model in (frame.previous, frame.model))
-    assert f"Before the update, z = {signed(before).lstrip('+')}" in user.find("this-step").text().replace(
-        "= +", "= "
-    )
+    assert f"score of {number(before)} said" in user.find("this-step").text()
     user.click("Hide the step")
     assert f"AFTER THE STEP\n{user.find('probe-verdict').text()}\nz = {signed(after)}" in user.reads()
 
@@ -127,7 +121,7 @@ def test_a_model_that_the_window_has_never_heard_of_is_shown_rightly(toy, user, 
         header, *_, total = user.find("arithmetic").texts()
         assert (header[1:], total[0], total[-1]) == (["value", "adds"], "z", signed(adds.sum()))
     assert f"σ({number(adds.sum(), 6).replace(',', '')})" in in_full(user, "In full…")
-    assert "sum ← sum + c f(x)" in in_full(user, "step-in-full")
+    assert "S ← S + c f(x)" in in_full(user, "step-in-full")
 
     page = user.go("Model")
     assert tour(user, page) == ["Parameters", "Sample"]
