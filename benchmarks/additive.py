@@ -70,51 +70,53 @@ def adult(folder):
         )
 
 
-def compared(name, pairs, overlap=0.0):
-    """Print both accuracies, and the mean difference with its 95% interval.
+def compared(name, figures, overlap=0.0):
+    """Print each model's accuracy and log loss, with the 95% interval of each mean difference.
 
-    Splits of one table share rows, so their variance is raised by `overlap`, as Nadeau and Bengio (2003) do.
+    `figures` is splits × models × the two measures. Splits of one table share rows, so their variance is
+    raised by `overlap`, as Nadeau and Bengio (2003) do.
     """
-    logistic, additive = 100 * np.array(pairs).T
-    gain = additive - logistic
-    margin = 2.09 * gain.std(ddof=1) * np.sqrt(1 / len(gain) + overlap)
-    print(
-        f"{name:<30}{logistic.mean():8.2f}{additive.mean():8.2f}{gain.mean():+8.2f} ± {margin:.2f}",
-        flush=True,
+    figures = np.array(figures) * (100, 1)
+    means, gains = figures.mean(axis=0), figures[:, 1] - figures[:, 0]
+    margins = 2.09 * gains.std(axis=0, ddof=1) * np.sqrt(1 / len(gains) + overlap)
+    show(name, means, margins)
+    return means
+
+
+def show(name, means, margins=(np.nan, np.nan)):
+    cells = (
+        f"{first:9.{digits}f}{second:9.{digits}f} ± {margin:5.{digits}f}"
+        for (first, second), margin, digits in zip(means.T, margins, (2, 3), strict=True)
     )
-    return logistic.mean(), additive.mean()
+    print(f"{name:<30}", *cells, flush=True)
+
+
+def figures_of(data, **recipe):
+    """Each model's accuracy and log loss on the validation part."""
+    trained = (core.train(data, model=model, **recipe) for model in MODELS)
+    return [(each.accuracy, each.log_loss) for each in map(core.evaluate, trained)]
 
 
 def weka(folder):
     shares, means = (100 - 100 * HELD_OUT, 100 * HELD_OUT, 0), []
     for name in WEKA:
         data = core.load(folder / f"{name}.arff")
-        pairs = [
-            [
-                core.evaluate(core.train(data, model=model, split=shares, seed=seed)).accuracy
-                for model in MODELS
-            ]
-            for seed in range(SPLITS)
-        ]
-        means.append(compared(name, pairs, HELD_OUT / (1 - HELD_OUT)))
-    print(f"{'mean':<30}", *(f"{mean:8.2f}" for mean in np.mean(means, axis=0)), sep="")
+        figures = [figures_of(data, split=shares, seed=seed) for seed in range(SPLITS)]
+        means.append(compared(name, figures, HELD_OUT / (1 - HELD_OUT)))
+    show("mean", np.mean(means, axis=0))
 
 
 def generated():
     for name, (rows, columns, bend) in GENERATED.items():
-        pairs = []
+        figures = []
         for seed in range(1000, 1000 + SPLITS):
             random = np.random.default_rng(seed)
             x = random.normal(size=(rows + 2000, columns))
-            z = x @ random.normal(size=columns) * 2 / columns**0.5 + bend * (
-                x[:, 0] ** 2 - 1 + np.sin(2 * x[:, 1])
-            )
-            y = (z + random.logistic(size=len(z)) > 0).astype(int)
-            data = core.from_items(x[:rows], y[:rows])
-            trained = (core.train(data, model=model, split=(100, 0, 0)) for model in MODELS)
-            verdicts = ([each.label for each in core.predict(own, x[rows:])] for own in trained)
-            pairs.append([np.mean(y[rows:].astype(str) == labels) for labels in verdicts])
-        compared(name, pairs)
+            z = x @ random.normal(size=columns) * 2 / columns**0.5
+            z += bend * (x[:, 0] ** 2 - 1 + np.sin(2 * x[:, 1]))
+            data = core.from_items(x, z + random.logistic(size=len(z)) > 0)
+            figures.append(figures_of(data, split=(100 * rows / len(x), 100 * 2000 / len(x), 0)))
+        compared(name, figures)
 
 
 def main():
@@ -126,7 +128,7 @@ def main():
     with threadpool_limits(1):
         if arguments.adult:
             adult(arguments.adult)
-        print(f"{'Held-out accuracy, %':<30}{'logistic':>8}{'additive':>9}")
+        print("Held-out accuracy (%), then log loss: logistic, additive, and the margin of their difference")
         generated()
         if arguments.weka:
             weka(arguments.weka)

@@ -1,11 +1,12 @@
 """Whole processes on large tables, beside pandas with scikit-learn.
 
-    python -m benchmarks.tables [--only numbers|categories] [--rounds 3] [--keep FOLDER]
+    python -m benchmarks.tables [--only numbers|curves|categories] [--rounds 3] [--keep FOLDER]
 
-To train is to start Python, read a CSV, hold out 40%, fit logistic regression, score the training and
-validation parts, and save. To predict is to open what was saved, read the same CSV, and write it again with
-each row's verdict and probabilities. Ours are the commands `train` and `predict --reasons 0`. The sides take
-turns, on one thread each, and the figures are medians. Peak memory is measured on Linux and macOS.
+To train is to start Python, read a CSV, hold out 40%, fit a model, score the training and validation parts,
+and save. Theirs is logistic regression, and ours the default, which bends every column of `curves`. To
+predict is to open what was saved, read the same CSV, and write it again with each row's verdict and
+probabilities. Ours are the commands `train` and `predict --reasons 0`. The sides take turns, on one thread
+each, and the figures are medians. Peak memory is measured on Linux and macOS.
 """
 
 import argparse
@@ -20,14 +21,16 @@ from statistics import median
 from typing import NamedTuple
 
 MAIN = str(Path(__file__).parents[1] / "main.py")
+TABLES = ("numbers", "curves", "categories")
 
 # Each table is made in a process of its own, since a child's peak memory starts from its parent's.
 MAKE = """
 import sys, numpy as np, pandas as pd
 random = np.random.default_rng(0)
-if sys.argv[1] == "numbers":
+if sys.argv[1] != "categories":
     values = random.normal(size=(1_000_000, 20)).round(5)
     table, z = pd.DataFrame(values).add_prefix("x"), values @ random.normal(size=20)
+    z += np.cos(2 * values).sum(axis=1) * (sys.argv[1] == "curves")
 else:
     codes = random.integers(500, size=(4, 300_000))
     table = pd.DataFrame({name: np.char.add(name, own.astype(str)) for name, own in zip("abcd", codes)})
@@ -122,12 +125,12 @@ def measure(name: str, folder: Path, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("numbers", "categories"))
+    parser.add_argument("--only", choices=TABLES)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder in which the tables are made once, and kept")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for name in [arguments.only] if arguments.only else ("numbers", "categories"):
+        for name in [arguments.only] if arguments.only else TABLES:
             measure(name, arguments.keep or Path(scratch), arguments.rounds)
 
 

@@ -60,7 +60,10 @@ MOST_COST = 1e9
 Cost = tuple[str, str, float]
 """It gives a true class, the class for which that is mistaken, and what the mistake costs."""
 
-_FOR_OWN_DATA: dict[Kind, tuple[str, tuple[str, ...]]] = {"text": ("logistic", ("phrases", "spelling"))}
+_FOR_OWN_DATA: dict[Kind, tuple[str, tuple[str, ...]]] = {
+    "table": ("additive", ("columns",)),
+    "text": ("logistic", ("phrases", "spelling")),
+}
 """Where a user's own data has a stronger default than the lecture's: the model, and its features."""
 _TEXTBOOK: dict[str, Value] = {
     "shuffle": False,

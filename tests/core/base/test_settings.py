@@ -20,11 +20,12 @@ def test_typed_text_takes_each_settings_own_type():
         (Recipe(model="oracle"), "no model “oracle”"),
         (Recipe(features=("counts",)), "not a feature of table data"),
         (Recipe(split=(50, 20, 20)), "add up to 100"),
-        (Recipe(settings={"k": 1}), "“k” is not a setting of logistic"),
-        (Recipe(settings={"passes": 2.5}), "passes must be a whole number from 1"),
+        (Recipe(settings={"k": 1}), "“k” is not a setting of additive"),
+        (Recipe(settings={"passes": 2.5}), "passes must be a whole number from 0"),
         (Recipe(settings={"penalty": "nan"}), "penalty must be a number"),
-        (Recipe(settings={"bias": 1}), "true or false"),
-        (Recipe(settings={"solver": "newton"}), "one of gradient, lbfgs"),
+        (Recipe(model="logistic", settings={"bias": 1}), "true or false"),
+        (Recipe(model="logistic", settings={"solver": "newton"}), "one of gradient, lbfgs"),
+        (Recipe(settings={"solver": "gradient"}), "For solver, give --model logistic"),
     ],
 )
 def test_a_bad_recipe_names_its_fault(recipe, message):

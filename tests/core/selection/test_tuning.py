@@ -82,8 +82,8 @@ def test_an_impossible_value_is_skipped():
 @pytest.mark.parametrize(
     ("recipe", "name", "message"),
     [
-        (Recipe(), "depth", "Choose from: penalty, passes"),
-        (Recipe(), "rate", "only when solver is gradient"),
+        (Recipe(), "depth", "give --model tree.*Choose from: penalty, smoothing"),
+        (Recipe(model="logistic"), "rate", "only when solver is gradient"),
         (Recipe(split=(80, 0, 20)), "penalty", "validation part is empty"),
     ],
 )

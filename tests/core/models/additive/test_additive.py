@@ -173,10 +173,19 @@ def test_with_no_passes_or_no_room_to_bend_it_is_logistic_regression(setting, co
     assert np.abs(chances[2] - chances[0]).max() > 0.3
 
 
+def test_it_is_the_default_only_for_a_users_own_table():
+    x, y = np.arange(20.0)[:, None], np.arange(20) > 9
+    own = core.train(core.from_items(x, y)), Classifier().fit(x, y).experiment_
+    assert [each.recipe.model for each in own] == ["additive"] * 2
+    in_lectures = core.train("penguins"), core.train(core.load("penguins"))
+    assert [each.recipe.model for each in in_lectures] == ["logistic"] * 2
+    assert Recipe(textbook=True).completed("table").model == "logistic"
+
+
 def test_zeros_that_stand_for_missing_values_get_a_value_of_their_own():
     dataset = core.load(CASES / "zero-for-missing.csv")
     assert (dataset.items.table["glucose"].values == 0).sum() == 53
-    assert core.evaluate(core.train(dataset, model="additive")).accuracy > 0.85
+    assert core.evaluate(core.train(dataset)).accuracy > 0.85
     assert core.evaluate(core.train(dataset, model="logistic")).accuracy < 0.75
 
 
