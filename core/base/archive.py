@@ -24,7 +24,7 @@ HEADER = "perceptory.json"
 _CSR = ("data", "indices", "indptr")
 _PIECE = 1 << 20
 """Bytes compressed or decompressed between two checks for cancellation."""
-_FREE_VALUES = 5_000_000  # which any file may hold, as they parse in a second or two
+FREE_VALUES = 5_000_000  # which any file may hold, as they parse in a second or two
 _VALUES_PER_ITEM = 10  # for an email: its object, its four fields and its sender
 
 
@@ -82,8 +82,8 @@ def _check_values(archive: zipfile.ZipFile, entry: str) -> None:
     """
     info = archive.getinfo(entry)
     arrays = sum(other.file_size for other in archive.infolist() if other.filename.endswith(".npy"))
-    left = _FREE_VALUES + 2 * info.compress_size + min(arrays // 2, _VALUES_PER_ITEM * limits.ROWS.most)
-    for marks in outline(_pieces(archive, entry)) if info.file_size > _FREE_VALUES // 3 else ():
+    left = FREE_VALUES + 2 * info.compress_size + min(arrays // 2, _VALUES_PER_ITEM * limits.ROWS.most)
+    for marks in outline(_pieces(archive, entry)) if info.file_size > FREE_VALUES // 3 else ():
         # A list or an object takes three times the memory of a word, and padding counts too.
         left -= marks.count(b",") + 3 * (marks.count(b"[") + marks.count(b"{")) + len(marks) // 16
         if left < 0:

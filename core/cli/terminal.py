@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from core.base.bidi import isolated
 from core.base.progress import watching
 
-_REDRAW = 0.15  # seconds
+REDRAW_INTERVAL = 0.15  # seconds
 _ALIGNED = 20_000  # lines of a table at a time
 
 
@@ -93,7 +93,7 @@ def progress_shown() -> Iterator[None]:
 
     def draw(activity: str, fraction: float | None) -> None:
         nonlocal drawn
-        if time.monotonic() - drawn > _REDRAW:
+        if time.monotonic() - drawn > REDRAW_INTERVAL:
             drawn = time.monotonic()
             for task in bar.task_ids:  # a task cannot go back to having no total
                 bar.remove_task(task)

@@ -43,12 +43,12 @@ MASKS = {word: f"masked{n}" for n, word in enumerate(codecs.decode(_EXPLICIT, "r
 
 def load_bundled(name: str) -> Dataset:
     if name == "spam":
-        return _masked(_stored(name))
+        return _masked(load_unmasked(name))
     if name == "mail":
-        return _masked(_with_mail_of_today(_stored("spam")))
+        return _masked(_with_mail_of_today(load_unmasked("spam")))
     if name != "handwriting":
-        return _stored(name)
-    scanned, redrawn = _stored("mnist"), _stored("pen-digits")
+        return load_unmasked(name)
+    scanned, redrawn = load_unmasked("mnist"), load_unmasked("pen-digits")
     return replace(scanned.joined(redrawn), name=TITLES[name], credit=f"{scanned.credit}\n\n{redrawn.credit}")
 
 
@@ -81,7 +81,7 @@ def _masked(mail: Dataset) -> Dataset:
     return replace(mail, items=replace(mail.items, vocabulary=vocabulary), credit=credit)
 
 
-def _stored(name: str) -> Dataset:
+def load_unmasked(name: str) -> Dataset:
     with (
         (files("resources") / "datasets" / f"{name}.zip").open("rb") as file,
         zipfile.ZipFile(file) as bundle,

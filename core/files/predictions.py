@@ -25,7 +25,7 @@ from core.views.reasons import Reasons
 
 REASONS = 3
 NO_REASON = "none beyond the average item’s"
-_KEPT_SCORES = 2_000_000
+MOST_KEPT_SCORES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ class Predictions:
         counts, kept = Counter[str](), list[Verdicts]()
         for verdicts in classifier.predict_blocks(inputs.items):
             counts.update(map(classifier.classes.__getitem__, verdicts.labels.tolist()))
-            if len(kept) * classifier.block_size * len(classifier.classes) < _KEPT_SCORES:
+            if len(kept) * classifier.block_size * len(classifier.classes) < MOST_KEPT_SCORES:
                 kept.append(verdicts)
         return cls(classifier, inputs, counts, tuple(kept))
 

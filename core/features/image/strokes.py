@@ -39,7 +39,7 @@ class Strokes(GridGroup, tag="strokes"):
 
     def pixel_shares(self, item: Images) -> Array:
         """Attribute each feature to the pixels whose edges voted for it, or to its whole cell if none did."""
-        votes = (_edges(grids(item, self.centre)) * _POOL.T).astype(float)
+        votes = (edge_strengths(grids(item, self.centre)) * _POOL.T).astype(float)
         votes = np.where(votes.any(axis=2, keepdims=True), votes, _POOL.T).reshape(len(_NAMES), -1)
         shares: Array = votes / votes.sum(axis=1, keepdims=True)
         return shares
@@ -47,12 +47,12 @@ class Strokes(GridGroup, tag="strokes"):
 
 def _histograms(stack: Array) -> Array:
     """Sum edge strengths by cell and direction, and take square roots so that faint edges still count."""
-    pooled = (_edges(stack) @ _POOL).transpose(1, 0, 2).reshape(len(stack), -1)
+    pooled = (edge_strengths(stack) @ _POOL).transpose(1, 0, 2).reshape(len(stack), -1)
     histograms: Array = np.sqrt(pooled)
     return histograms
 
 
-def _edges(stack: Array) -> Array:
+def edge_strengths(stack: Array) -> Array:
     """Splits each Sobel gradient between the two directions beside it, giving directions × grids × pixels.
 
     The part along one direction is √2 times the lesser of the projections on its two neighbours, if positive.

@@ -9,7 +9,7 @@ from core.base.progress import report
 from core.features.moments import moments
 from core.models.examples import squared_lengths
 
-_CACHED_BYTES = 400_000_000
+CACHE_BYTES = 400_000_000
 _TILE = 96
 """Number of kernel rows computed at a time."""
 _LEAST_EXPONENT = -60
@@ -123,7 +123,7 @@ class KernelRows:
             tile = missing[start : start + _TILE]
             found.update(zip(tile, map(np.copy, self.among(np.array(tile))), strict=True))
         kept.update(found)
-        for row in list(kept)[: -_CACHED_BYTES // found[wanted[0]].nbytes]:
+        for row in list(kept)[: -CACHE_BYTES // found[wanted[0]].nbytes]:
             kept.pop(row, None)
         return [found[row] for row in wanted]
 

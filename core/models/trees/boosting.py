@@ -42,7 +42,7 @@ PENALTY = Setting(
     "penalty", "Penalty λ", 1.0, "Shrinks the values of leaves that hold little evidence.", 0, 1e6,
     stops=(0, 0.1, 0.3, 1, 3, 10, 30, 100),
 )  # fmt: skip
-_PAIRS = 1_000_000
+MOST_PAIRS = 1_000_000
 """The most (tree, example) pairs when the trees of one round are grown together."""
 
 
@@ -93,7 +93,7 @@ class Boosting(Ensemble, tag="boosting"):
     def learn(self, examples: Examples, until: int) -> Self:
         layout, z, grown = examples.derived(histogram_layout), self._trained_scores(examples).copy(), []
         depth, rate, penalty = int(self.number("depth")), self.number("rate"), self.number("penalty")
-        truth, at_once = examples.y == self.labels[:, None], max(_PAIRS // len(examples), 1)
+        truth, at_once = examples.y == self.labels[:, None], max(MOST_PAIRS // len(examples), 1)
         for step in range(self.step, until):
             report("Growing trees", step / self.number("trees"))
             p = self._probabilities(z)

@@ -56,7 +56,7 @@ def test_wide_letters_line_up():
 @pytest.mark.parametrize("is_terminal", [False, True])
 def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, is_terminal):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
-    monkeypatch.setattr(terminal, "_REDRAW", -1)
+    monkeypatch.setattr(terminal, "REDRAW_INTERVAL", -1)
     monkeypatch.setenv("TERM", "xterm")
     with terminal.progress_shown():
         report("Counting words", 0.5)

@@ -16,7 +16,7 @@ def mail():
 
 
 def test_no_explicit_word_is_in_the_bundled_mail_or_a_lesson_and_the_counts_are_as_stored(mail):
-    stored = bundled._stored("spam").items
+    stored = bundled.load_unmasked("spam").items
     assert MASKS.keys() <= set(stored.vocabulary)
     assert (mail.dataset.items.counts != stored.counts).nnz == 0
     assert len(set(mail.dataset.items.vocabulary)) == len(stored.vocabulary)
@@ -27,7 +27,7 @@ def test_no_explicit_word_is_in_the_bundled_mail_or_a_lesson_and_the_counts_are_
 def test_a_typed_word_counts_as_its_mask_in_the_app_and_in_an_export(mail, tmp_path):
     word, mask = next(iter(MASKS.items()))
     typed = f"{word} {word} {mask} today"
-    (unmasked,) = core.predict(core.train(bundled._stored("spam")), [f"{word} {word} {word} today"])
+    (unmasked,) = core.predict(core.train(bundled.load_unmasked("spam")), [f"{word} {word} {word} today"])
     found = core.explain(mail, typed)
     assert found.scores == pytest.approx(unmasked.scores)
     assert [term.name for term in found.terms] == [mask, "today"]

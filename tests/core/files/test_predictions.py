@@ -63,7 +63,7 @@ def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind
         Extractor, "measure", lambda self, items: sizes.append(len(items)) or measure(self, items)
     )
     monkeypatch.setattr(classifier, "BLOCK_CELLS", 1)
-    monkeypatch.setattr(predictions, "_KEPT_SCORES", 1)
+    monkeypatch.setattr(predictions, "MOST_KEPT_SCORES", 1)
     found = predicted(replace(experiment, classifier=replace(experiment.classifier)), data.items, name=names)
     for ours, theirs in zip(found.rows(), whole, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-5)

@@ -161,7 +161,7 @@ def test_a_shortened_array_is_refused_or_still_predicts(path, name):
 
 @pytest.mark.parametrize("value", [b"0,", b"[],", b'"\\"",', b" "])
 def test_a_small_file_that_packs_endless_values_is_refused_unparsed(path, monkeypatch, value):
-    monkeypatch.setattr("core.base.archive._FREE_VALUES", 10_000)
+    monkeypatch.setattr("core.base.archive.FREE_VALUES", 10_000)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as zipped:
         zipped.writestr("perceptory.json", '{"format": 1}')
         zipped.writestr("contents.json", b"[" + value * 1_000_000 + b"not JSON")
@@ -170,7 +170,7 @@ def test_a_small_file_that_packs_endless_values_is_refused_unparsed(path, monkey
 
 
 def test_a_real_file_of_repeated_texts_packs_as_well_but_opens(path, monkeypatch):
-    monkeypatch.setattr("core.base.archive._FREE_VALUES", 1_000)
+    monkeypatch.setattr("core.base.archive.FREE_VALUES", 1_000)
     texts = ['\\"[{,}] win' * 9 + "\\", "[,,] lunch"] * 10_000
     core.save(core.train(core.from_items(texts, "ab" * 10_000)), path)
     assert len(open_saved(path).dataset) == 20_000

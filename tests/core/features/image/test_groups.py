@@ -7,7 +7,7 @@ from core.features.extractor import IMAGE_GROUPS
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.normalise import grids
 from core.features.image.shape import Shape
-from core.features.image.strokes import ARROWS, CELLS, Strokes, _edges
+from core.features.image.strokes import ARROWS, CELLS, Strokes, edge_strengths
 from tests.drawings import picture
 
 
@@ -35,7 +35,7 @@ def test_a_pixel_is_on_above_the_threshold(threshold):
 def test_the_eight_directions_add_up_to_the_sobel_gradient():
     stack = grids(drawn("5"), True)
     angles = np.radians(45 * np.arange(8))
-    rightward, upward = np.array([np.cos(angles), np.sin(angles)]) @ _edges(stack)[:, 0]
+    rightward, upward = np.array([np.cos(angles), np.sin(angles)]) @ edge_strengths(stack)[:, 0]
     sobel = [ndimage.sobel(stack[0], axis, mode="constant").ravel() / 4 for axis in (0, 1)]
     assert rightward == pytest.approx(sobel[1], abs=1e-5)
     assert upward == pytest.approx(-sobel[0], abs=1e-5)

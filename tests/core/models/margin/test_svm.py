@@ -84,7 +84,7 @@ def test_blocks_replay_whichever_rows_were_kept(monkeypatch, kernel):
     monkeypatch.setattr(dual, "BLOCK", 32)
     recipe = homework("svm", kernel=kernel, solver="bulk", c=1)
     roomy = fit(set_up(matrix(*overlapping(5, 203)), recipe))
-    monkeypatch.setattr(kernels, "_CACHED_BYTES", 5000)
+    monkeypatch.setattr(kernels, "CACHE_BYTES", 5000)
     assert (
         fit(set_up(matrix(*overlapping(5, 203)), recipe)).dual.signed.tobytes() == roomy.dual.signed.tobytes()
     )

@@ -85,7 +85,7 @@ def test_boosting_gives_scikit_learns_probabilities():
 
 def test_a_rounds_trees_are_the_same_side_by_side_as_one_by_one(monkeypatch):
     together = trained(small_table(), homework("boosting", trees=3)).model.nodes
-    monkeypatch.setattr(boosting, "_PAIRS", 1)
+    monkeypatch.setattr(boosting, "MOST_PAIRS", 1)
     apart = trained(small_table(), homework("boosting", trees=3)).model.nodes
     assert np.array_equal(together.value, apart.value)
 

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 
+import arro3.io
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.limits import Limit
 from core.readers import Correctable, Options, read
-from core.readers.formats import delimited, encoding
+from core.readers.formats import encoding
 from core.readers.paste import parse_pasted, type_column
 from tests.core.readers.samples import bodies, cells, labels, warned
 from tests.datasets import fingerprint
@@ -277,14 +278,19 @@ def test_the_compiled_reader_gives_the_cells_that_csv_gives(tmp_path_factory, un
     lines = ["x,word,k", *(untidy.get(n, f"{n % 97}.5,w{n % 7},{'ab'[n % 2]}") for n in range(1500))]
     path = tmp_path_factory.getbasetemp() / "blocks.csv"
     path.write_bytes(end.join(lines).encode())
-    batches, compiled = [], delimited._batch
+    batches, read_csv = [], arro3.io.read_csv
+
+    def recorded(*arguments, **options):
+        batches.append(list(read_csv(*arguments, **options)))
+        return batches[-1]
+
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(arro3.io, "read_csv", recorded)
+        plain = read(path, Options(skip_ragged=True))  # a text of so few blocks is left to `csv`
+        assert not batches
         patch.setattr(encoding, "BLOCK", 800)
-        patch.setattr(delimited, "_batch", lambda *block: batches.append(compiled(*block)) or batches[-1])
         quick = read(path, Options(skip_ragged=True))
-        patch.setattr(delimited, "_batch", lambda *_: None)
-        plain = read(path, Options(skip_ragged=True))
-    assert any(batches)
+    assert batches
     assert (fingerprint(quick.dataset), quick.skipped) == (fingerprint(plain.dataset), plain.skipped)
 
 
