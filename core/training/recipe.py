@@ -58,13 +58,13 @@ CHOOSE_THRESHOLD = Setting(
 )  # fmt: skip
 MOST_COST = 1e9
 Cost = tuple[str, str, float]
-"""It gives a true class, the class for which that is mistaken, and what the mistake costs."""
+"""The cost of one kind of mistake: (true class, predicted class, cost)."""
 
 _FOR_OWN_DATA: dict[Kind, tuple[str, tuple[str, ...]]] = {
     "table": ("additive", ("columns",)),
     "text": ("logistic", ("phrases", "spelling")),
 }
-"""Where a user's own data has a stronger default than the lecture's: the model, and its features."""
+"""The default model and features for a user's own data, where they differ from the lecture's."""
 _TEXTBOOK: dict[str, Value] = {
     "shuffle": False,
     "standardize": False,
@@ -78,7 +78,10 @@ _TEXTBOOK: dict[str, Value] = {
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
-    """Whatever is left out takes the default that suits the data."""
+    """The choices that define an experiment: model, features, settings, split and decision rule.
+
+    Whatever is left out takes the default that suits the data.
+    """
 
     model: str = ""
     features: tuple[str, ...] = ()
@@ -94,26 +97,26 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     data: str = ""
     """The name of the bundled or generated set, if it is one."""
     bundled: bool = False
-    """The items came with Perceptory, as a lesson's do, although `data` does not name them."""
+    """Whether the items came with Perceptory, as a lesson's do, although `data` does not name them."""
     columns: tuple[str, ...] = ()
-    """If any are named, only these columns of a table are used."""
+    """The only columns of a table to use. If it is empty, all suitable ones are used."""
     known_senders: tuple[str, ...] = ()
     textbook: bool = False
-    """As on a homework tab, the defaults are the textbook's plain forms, with no penalty."""
+    """Whether the defaults are the textbook's plain forms with no penalty, as on a homework tab."""
     plain: bool = False
     """As on the Points tab, a model on generated points starts with the rule that is done by hand."""
     positive: str = ""
-    """Of two classes, this one is +1. If it is empty, `settled` takes the one that suits the data."""
+    """The name of the positive class of two. If it is empty, `settled` chooses one."""
     metric: str = ""
-    """What the model is judged by. If it is empty, `settled` takes the one that suits the data."""
+    """The name of the evaluation metric. If it is empty, `settled` chooses one."""
     costs: tuple[Cost, ...] = ()
-    """If there are any, a verdict is the class of least expected cost. Other mistakes cost 1."""
+    """Misclassification costs, if the class of least expected cost is wanted. Unlisted ones are 1."""
     threshold: float | None = None
-    """Of two classes, the positive one is the verdict if its probability exceeds this."""
+    """The probability that the positive class of two must exceed in order to be predicted."""
     hand_set: HandSet = msgspec.field(default=HandSet(), name="given")
 
     def completed(self, kind: Kind) -> "Recipe":
-        """Checked, with its model and features named and its settings in their own types."""
+        """Validate the recipe, fill in its default model and features, and convert its settings' types."""
         model, features = self.default_choice(kind)
         if self.model not in ("", model):
             model, features = self.model, (KINDS[kind].default_features,)
@@ -167,7 +170,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def is_textbook_work(self) -> bool:
-        """Bundled sets, lessons and homework do just what the lecture does. Other data is the user's own."""
+        """Whether this is a bundled set, lesson or homework, which use the lecture's plain defaults."""
         return bool(self.data) or self.bundled or self.textbook
 
     @property
@@ -176,7 +179,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def criterion(self) -> Criterion:
-        """The metric of a `settled` recipe."""
+        """The evaluation metric that the recipe names, or accuracy if it names none."""
         if self.metric == "f1" and not self.is_textbook_work:
             return F1_AGAINST_FLAGGING_ALL
         return CRITERIA[self.metric or "accuracy"]
@@ -187,7 +190,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return bool(self._rules())
 
     def settled(self, dataset: Dataset, split: Split) -> "Recipe":
-        """With the positive class and the metric named. The test part has no say in either."""
+        """Fill in the positive class and the metric that suit the data, without reading the test part."""
         classes = dataset.classes
         if self.is_textbook_work or not classes:
             return replace(self, metric=self.metric or "accuracy")
@@ -206,9 +209,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         )
 
     def following(self, earlier: "Recipe") -> "Recipe":
-        """After a change to the `settled` earlier recipe, where the user gave or took away a rule.
+        """Adjust the positive class and the metric after the user changed the `earlier` decision rule.
 
-        A new threshold or cutoff is about the class that was positive. Costs bring their metric with them.
+        A new threshold or cutoff keeps the class that was positive. Adding or removing costs resets the
+        metric.
         """
         recipe = self
         if self.is_textbook_work:
@@ -223,13 +227,13 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def deciding(
         self, cutoff: float = 0, threshold: float | None = None, costs: tuple[Cost, ...] = ()
     ) -> "Recipe":
-        """With one rule for the verdict in place of any other, or else with none."""
+        """Replace the decision rule by this cutoff, threshold or costs. With no arguments, remove it."""
         settings = {name: value for name, value in self.settings.items() if name != "cutoff"}
         settings |= {"cutoff": cutoff} if cutoff else {}
         return replace(self, settings=settings, threshold=threshold, costs=costs)
 
     def in_place_of(self, earlier: "Recipe") -> tuple["Recipe", str]:
-        """Drops a rule for the verdict that the change has displaced, and gives a sentence that says so."""
+        """Drop a decision rule that an edit of `earlier` has displaced. Also return a sentence on that."""
         was = "costs" if earlier.costs else "decision threshold"
         if (
             self.needs_probabilities
@@ -251,7 +255,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return {name: rule for name, rule in rules.items() if rule is not None}
 
     def cost_matrix(self, classes: tuple[str, ...]) -> Array | None:
-        """True × predicted. It is None if no cost names two of these classes."""
+        """The matrix of costs, true × predicted. None if no cost names two of these classes."""
         known = [cost for cost in self.costs if cost[0] in classes and cost[1] in classes]
         if not known:
             return None
@@ -289,7 +293,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def described(self) -> str:
-        """The features, and the model's settings that were chosen."""
+        """A short description for the user: the feature groups, and the model's chosen settings."""
         if MODELS[self.model].spec.ignores_items:
             return "the most common class"
         own = (setting.name for setting in MODELS[self.model].spec.settings if setting.name in self.settings)
@@ -315,7 +319,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return self.columns or tuple(name for name in dataset.layout.table_columns if name not in withheld)
 
     def leak_warning(self, dataset: Dataset) -> str:
-        """The words that stand beside every figure that a leaking column feeds, or "" if none does."""
+        """A warning to show beside scores if the model reads a leaking column, and otherwise ""."""
         used = self.used_columns(dataset) if self.reads_columns else ()
         leaks = [name for name, role in dataset.roles.items() if role.kind == "leak" and name in used]
         return f"Inflated by the leak{'s' * (len(leaks) > 1)} {listed(leaks, 3)}" if leaks else ""
@@ -327,7 +331,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return SplitPlan(self.split, self.seed, kind, named.get(kind, ""), columns, self.is_textbook_work)
 
     def splitting(self, kind: str, column: str = "") -> "Recipe":
-        """With this splitter, and the column that it goes by, in place of any other."""
+        """A copy that splits by this kind of splitter, and by this column if the splitter needs one."""
         return replace(self, split_by=kind, group=column * (kind == "group"), time=column * (kind == "time"))
 
     def splits_like(self, other: "Recipe") -> bool:
@@ -395,7 +399,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return {s.name: self.settings.get(s.name, s.default) for s in self.defaults(kind, training_rows)}
 
     def positive_class(self, classes: tuple[str, ...]) -> int:
-        """The position of the class that is named, or else of the usual one."""
+        """The index of the positive class: the one that the recipe names, or else the conventional one."""
         if len(classes) != 2:
             return min(1, len(classes) - 1)
         return classes.index(self.positive) if self.positive in classes else usual_positive(classes)
@@ -409,14 +413,14 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
                 raise InputError(f"There is no class {quoted(name)}. The classes are {listed(classes)}.")
 
     def with_positive(self, name: str, classes: tuple[str, ...]) -> "Recipe":
-        """A threshold is the positive class's, so it changes sign with that class and keeps its verdicts."""
+        """Make `name` the positive class, mirroring any threshold so that the predictions stay the same."""
         changed = replace(self, positive=name)
         return (
             changed.mirrored() if changed.positive_class(classes) != self.positive_class(classes) else changed
         )
 
     def mirrored(self) -> "Recipe":
-        """With the threshold as the other of two classes would state it."""
+        """Restate the threshold or cutoff for the other of two classes: 1 − threshold, or −cutoff."""
         if self.threshold is not None:
             return replace(self, threshold=round(1 - self.threshold, 15))
         cutoff = float(self.settings.get("cutoff", 0))
@@ -426,7 +430,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return replace(self, settings={**self.settings, **settings})
 
     def changed(self, **changes: object) -> "Recipe":
-        """With another model, features or data, keeping the chosen settings that still mean the same."""
+        """Change fields such as the model or features, dropping the settings that no longer apply."""
         recipe = replace(self, **changes)
         kept = {setting.name for setting in recipe.declared() if setting in self.declared()}
         return replace(
