@@ -17,7 +17,12 @@ from core.features.extractor import Extractor
 from core.features.group import Span
 from core.features.text.ngrams import Ngrams
 from core.features.text.words import placed_tokens
-from core.models.terms import Terms
+from core.models.terms import Terms, TermStyle
+
+
+class WordStyle(TermStyle):
+    def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
+        return [noun, "count" if noun == "word" else "value"]
 
 
 class WordTerms(Terms, kw_only=True):
@@ -43,6 +48,7 @@ def gathered_by_word(terms: Terms, extractor: Extractor, message: Message) -> Te
     columns = {feature.name for feature in extractor.column_features.values()}
     names = [f"“{word}”" if word in columns else word for word in words]
     return WordTerms(
+        style=WordStyle(),
         base_name=terms.base_name,
         base=terms.base,
         names=(*names, *compress(terms.names, is_other)),

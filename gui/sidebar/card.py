@@ -11,6 +11,12 @@ from gui.widgets.more import More
 from gui.widgets.settings_form import SettingsForm
 
 
+def chosen_on_folds(controller: Controller) -> dict[str, Value]:
+    """The settings that the latest training chose, of those that the recipe still leaves to folds."""
+    chosen = frame.setup.chosen if (frame := controller.player.frame) else {}
+    return {name: chosen[name] for name in controller.recipe.left_to_folds if name in chosen}
+
+
 class RecipeForm(SettingsForm):
     """Some of the recipe's settings. Those at their defaults wait under `more`."""
 
@@ -21,7 +27,7 @@ class RecipeForm(SettingsForm):
 
     def offer(self, settings: Sequence[Setting], main: Collection[str] = ()) -> None:
         """The settings that `main` names are always in sight."""
-        controller, values = self._controller, self._controller.settings
+        controller, values = self._controller, self._controller.settings | chosen_on_folds(self._controller)
         training_rows = controller.split.sizes()[0] if controller.split else 0
         defaults = controller.recipe.defaults(controller.kind, training_rows)
         changed = {each.name for each in defaults if values[each.name] != each.default}
@@ -42,6 +48,13 @@ class RecipeCard(Card):
         self.controller, self.more = controller, more
         controller.choices_changed.connect(self.refresh)
         more.changed.connect(self.refresh)
+        self._chosen: dict[str, Value] = {}
+        controller.frame_changed.connect(self._follow_folds)
+
+    def _follow_folds(self) -> None:
+        if (chosen := chosen_on_folds(self.controller)) != self._chosen:
+            self._chosen = chosen
+            self.refresh()
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -137,6 +137,9 @@ class DataCard(RecipeCard):
             # The same model on other data is the usual comparison.
             kind = BUILT_IN_KINDS[data]  # no bundled text has columns beside it
             features = tuple(name for name in recipe.features if GROUPS[name].kind == kind)
+            usual = fresh.default_choice(kind)
+            if (recipe.model, features) == (usual[0], recipe.default_choice(kind)[1]):
+                features = usual[1]  # `spam` and `mail` are each measured in their own way
             kept = recipe.changed(data=data, features=features)
             fresh = replace(
                 fresh,

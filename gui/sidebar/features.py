@@ -43,8 +43,9 @@ class FeaturesCard(RecipeCard):
         options: list[tuple[object, str]] = [
             ((group.name,), f"Only {group.name}" if group.name in extras else group.title) for group in groups
         ]
-        if len(main) > 1:
-            options.append((main, " + ".join(GROUPS[key].title for key in main)))
+        for several in dict.fromkeys((recipe.default_choice(kind)[1], main)):
+            if len(several) > 1:
+                options.append((several, " + ".join(GROUPS[key].title for key in several)))
         self._choice.offer(options, main)
         self._choice.setToolTip(tooltip("\n".join(GROUPS[key].help for key in main)))
         if extras != list(self._extras):

@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QTimer
 
+from core.base.frozen import replace
 from core.features.extractor import GROUPS
 from core.models import MODELS
 from core.presenters import presenter_class, shown_settings
-from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT
-from gui.sidebar.card import RecipeCard, RecipeForm
+from core.training.recipe import CUTOFF, SHUFFLE, TAUGHT_WEIGHT, TODAY_WEIGHT, Recipe
+from gui.sidebar.card import RecipeCard, RecipeForm, chosen_on_folds
 from gui.sidebar.deciding import DecidingForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
@@ -44,7 +45,12 @@ class ModelCard(RecipeCard):
         self._section = self.add_section("deciding", "Metric and costs", tip)
         self._deciding, self._form = DecidingForm(controller, self._section), RecipeForm(controller, more)
         self._summary = label(role="muted", wrap=True)
-        for widget in (self._choice, self._summary, self._deciding, self._formula, self._form, self._tune):
+        self._by_folds = label(
+            "The penalty was chosen on folds of the training part.", role="muted", wrap=True
+        )
+        self._to_folds = button("Choose on folds", self._leave_to_folds, "Finds the best penalty again.")
+        above = (self._choice, self._summary, self._deciding, self._formula)
+        for widget in (*above, self._form, self._by_folds, self._to_folds, self._tune):
             self.body.addWidget(widget)
         self.body.addStretch()
         self.refresh()
@@ -65,6 +71,7 @@ class ModelCard(RecipeCard):
         relevant = {
             SHUFFLE: model.spec.order_matters(values),
             TAUGHT_WEIGHT: taught,
+            TODAY_WEIGHT: TODAY_WEIGHT.name in values,
             CUTOFF: bool(values["cutoff"]),
         }
         real_numbers = controller.kind != "text" or any(
@@ -78,9 +85,20 @@ class ModelCard(RecipeCard):
         ]
         main = MAIN_SETTINGS.get(model.spec.name, [each.name for each in model.spec.settings[:2]])
         self._form.offer(shown, main)
+        self._by_folds.setVisible("penalty" in chosen_on_folds(controller))
+        self._to_folds.setVisible(self._left_to_folds() != controller.recipe and not controller.exported)
         self._deciding.refresh()
         self.more.tuck(self._section)
         self.more.tuck(self._tune, offered=any(setting.stops for setting in model.spec.settings))
+
+    def _left_to_folds(self) -> Recipe:
+        """The recipe without the given values of those settings that folds can choose."""
+        recipe = self.controller.recipe
+        by_folds = replace(recipe, settings={}).left_to_folds
+        return replace(recipe, settings={k: v for k, v in recipe.settings.items() if k not in by_folds})
+
+    def _leave_to_folds(self) -> None:
+        self.controller.set_recipe(self._left_to_folds(), "Choose the penalty on folds")
 
     def _choose(self, model: str) -> None:
         if model == _MORE_MODELS:

@@ -98,7 +98,7 @@ class Spelling(Ngrams, tag="spelling"):
     """TF-IDF of the character n-grams within words, which are found once for each distinct word."""
 
     name = "spelling"
-    title = "Letter runs"
+    title = "Spelling"
     help = "TF-IDF of each run of two to five letters within words, which links “refund” with “refunded”."
     term = "letter run"
     run_lengths: ClassVar[tuple[int, ...]] = (2, 3, 4, 5)

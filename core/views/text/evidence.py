@@ -108,6 +108,8 @@ class WordEvidence:
         """By word, from −1 for the ledger's other class to 1 for its favoured one."""
         largest = np.abs(self.adds[np.isfinite(self.adds)]).max(initial=0)
         least = _FULL_TINT if self.explanation.kind is ScoreKind.LOG_JOINT else 0
+        if isinstance(self.classifier.extractor.groups[0], Ngrams):  # a word's value is then far below 1
+            least /= 3
         return np.asarray(np.clip(self.adds / (max(largest, least) or 1), -1, 1))
 
     @cached_property

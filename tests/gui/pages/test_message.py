@@ -15,6 +15,7 @@ from core.readers.one_message import sample_emails
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.base import theme
+from tests.datasets import small_texts
 
 LEFT, ALL = Qt.MouseButton.LeftButton, (100, 0, 0)
 EML = "From: shop@example.com\nTo: you@example.com\nSubject: =?utf-8?q?Caf=C3=A9?=\n\ncash cash\n"
@@ -115,7 +116,7 @@ def test_the_email_tab_from_its_sample_to_a_bundled_message(user):
 
 
 def test_colours_belong_to_classes_and_follow_the_typing(user):
-    user.open(TINY, split=ALL)
+    user.open(TINY, split=ALL, model="naive-bayes")
     colours = {"cash": "spam", "lunch": "safe"}
     for text, expected in (("cash cash lunch zzz", "spam"), ("lunch lunch cash zzz", "safe")):
         write(user, text)
@@ -170,7 +171,7 @@ def test_a_long_text_is_tinted_wherever_it_is_scrolled_to(user):
 
 
 def test_words_and_rows_select_each_other(user):
-    page = user.open(TINY, split=ALL)
+    page = user.open(TINY, split=ALL, model="naive-bayes")
     write(user, "lunch cash cash zzz")
     editor, table = user.find("editor"), user.find("arithmetic")
     assert "2 in spam, 0 in safe" in hover(editor, over(editor, "cash"))
@@ -184,7 +185,7 @@ def test_words_and_rows_select_each_other(user):
 
 
 def test_the_running_total_and_what_would_flip_it(user):
-    page = user.open(TINY, split=ALL)
+    page = user.open(TINY, split=ALL, model="naive-bayes")
     write(user, "cash cash lunch")
     user.click("Running total")
     cash, lunch = np.log(2.1), np.log(0.35)
@@ -241,7 +242,7 @@ def test_cues_have_rows_places_and_a_switch(user, monkeypatch):
 
 
 def test_the_threshold_changes_the_verdict_and_shows_its_cost(user):
-    user.open(SAMPLES, split=(50, 50, 0))
+    user.open(SAMPLES, split=(50, 50, 0), model="naive-bayes")
     write(user, "the")
     user.click("Threshold")
     for key, expected in ((Qt.Key.Key_Home, "spam"), (Qt.Key.Key_End, "safe")):
@@ -332,8 +333,31 @@ def test_an_exported_model_explains_with_no_training_texts(user, model):
     [(TINY, "cash lunch", "safe"), (TINY, "...", "safe"), (dataset(only="cash"), "cash", "only")],
 )
 def test_impossible_classes_no_words_and_one_class(user, data, text, expected):
-    user.open(data, split=ALL, settings={"k": 0})
+    user.open(data, split=ALL, model="naive-bayes", settings={"k": 0})
     write(user, text)
     user.click("Running total")
     assert verdict(user) == expected
     assert np.isfinite(user.tab.page.evidence.running.plot.curve.yData).all()
+
+
+def test_a_users_texts_are_explained_by_word_with_the_penalty_that_folds_chose(user):
+    page = user.open(small_texts(120))
+    write(user, "prizes and cash, cash")
+    chosen = user.controller.frame.model.settings["penalty"]
+    assert verdict(user) == "spam" and set(page.reading.explanation.terms.names) <= {"prizes", "and", "cash"}
+    editor = user.find("editor")
+    assert "other parts: +" in hover(editor, over(editor, "prizes"))
+    assert float(user.find("penalty").text()) == chosen != 0.03 and "chosen on folds" in user.reads()
+
+    user.enter("penalty", "2")
+    assert user.controller.frame.model.settings["penalty"] == 2 and "chosen on folds" not in user.reads()
+    user.click("Choose on folds")
+    assert float(user.find("penalty").text()) == user.controller.frame.model.settings["penalty"] == chosen
+
+
+def test_the_mail_of_today_lets_a_receipt_through_that_the_old_mail_stops(user):
+    user.open("spam")
+    pick(user, "Samples", "Hard cases", "A real receipt")
+    assert verdict(user) == "spam"
+    user.choose("dataset", "Mail, old and new")
+    assert user.controller.recipe.features == ("phrases",) and verdict(user) == "safe"
