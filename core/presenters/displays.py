@@ -70,17 +70,17 @@ class Profile:
     def _against(self, ours: Array, theirs: Array) -> Array:
         return difference(log(ours), log(theirs)) if self.kind == "probability" else ours - theirs
 
-    def telling(self, label: int, most: int) -> list[tuple[int, float]]:
+    def telling(self, label: int, most: int, among: Array | bool = True) -> list[tuple[int, float]]:
         """The features that most favour a class over the mean of the others, as (index, strength).
 
         A log ratio is ranked after multiplying by √P(word | class), since a rare word gets a large one by
-        chance.
+        chance. `among` marks the features that may be listed.
         """
         if len(self.values) < 2:
             return []
         ours = self.values[label]
         strength = self._against(ours, np.delete(self.values, label, axis=0).mean(axis=0))
-        speaking = np.flatnonzero(strength > 1e-12)
+        speaking = np.flatnonzero((strength > 1e-12) & among)
         merit = strength[speaking] * (np.sqrt(ours[speaking]) if self.kind == "probability" else 1)
         ranked = speaking[np.lexsort((-ours[speaking], -merit))[:most]]  # infinite ratios go by frequency
         shown = np.exp(np.minimum(strength, 700)) if self.kind == "probability" else strength

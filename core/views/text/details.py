@@ -50,7 +50,7 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
     if usage.counts.nnz:
         pair = zip(ledger.names, (ledger.favoured, ledger.other), strict=True)
         lines.append(
-            "In training: "
+            ("In training, by weight: " if "today-weight" in usage.setup.settings else "In training: ")
             + ", ".join(f"{usage.count(word, i):,} in {name}" for name, i in dict(pair).items())
         )
     if not terms:

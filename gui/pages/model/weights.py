@@ -130,8 +130,11 @@ class WordsView(View):
 
     def work(self, frame: Frame, make: Callable[[], Profile]) -> Callable[[], tuple[str, Telling]]:
         def rank() -> tuple[str, Telling]:
-            own = make()
-            return own.kind, [own.telling(y, _WORDS) for y in range(len(own.values))]
+            own, extractor = make(), frame.classifier.extractor
+            # A telling word brings a dozen telling letter runs, which would crowd out the other words.
+            is_run = np.array([group.name == "spelling" for group in extractor.groups])[extractor.owners]
+            among = ~is_run[extractor.origins] | is_run.all()
+            return own.kind, [own.telling(y, _WORDS, among) for y in range(len(own.values))]
 
         return rank
 

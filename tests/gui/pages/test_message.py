@@ -353,6 +353,10 @@ def test_a_users_texts_are_explained_by_word_with_the_penalty_that_folds_chose(u
     assert user.controller.frame.model.settings["penalty"] == 2 and "chosen on folds" not in user.reads()
     user.click("Choose on folds")
     assert float(user.find("penalty").text()) == user.controller.frame.model.settings["penalty"] == chosen
+    user.go("Model")
+    table = user.find("The most telling words").model()
+    listed = {table.index(row, 2).data() for row in range(table.rowCount())}
+    assert "prize" in listed and not any("…" in word for word in filter(None, listed))
 
 
 def test_the_mail_of_today_lets_a_receipt_through_that_the_old_mail_stops(user):
