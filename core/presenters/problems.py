@@ -132,7 +132,9 @@ def quantity_lines(quantities: Iterable[Quantity]) -> list[WorkedLine]:
     """A line of working for each of these quantities that is short enough to type."""
     return [
         WorkedLine(
-            plain_text(each.symbol), tuple(np.ravel(each.value).tolist()), plain_text(equation(each, 5))
+            f"{each.name} {plain_text(each.symbol)}",
+            tuple(np.ravel(each.value).tolist()),
+            plain_text(equation(each, 5)),
         )
         for each in quantities
         if written(each.value, 5) is not None

@@ -77,7 +77,7 @@ class StepBoard(QWidget):
         for extra, least in ((working, _LEGIBLE_ZOOM), ([], _SMALLEST_ZOOM)):
             columns = [[told, *pictures, *rules, *extra]]
             if self.width() > 1.6 * self.height() and rules:
-                columns = [[told, *pictures, *extra], rules]
+                columns = [[told, *pictures], [*rules, *extra]] if pictures else [[told, *extra], rules]
             zoom = _LARGEST_ZOOM * theme.scale
             while True:
                 blocks, zoom = self._placed(columns, zoom), zoom * _ZOOM_STEP
@@ -194,6 +194,6 @@ def _working(view: StepView) -> QTextDocument:
         )
         lines.append(f"{_muted(name, 40)}&nbsp; {_formula(f'{symbol} = {formula}')}{figures}")
     key = [f"{_formula(symbol, 14)}&nbsp;" * bool(symbol) + _muted(words) for symbol, words in view.key]
-    key += [_muted("Pictures show features as ink, with red below zero.")] if view.pictures else []
+    key += [_muted("Each picture is at full contrast, and red is below zero.")] if view.pictures else []
     paragraphs = (f"<p style='margin: 0 0 5px 0; font-size: 14px'>{line}</p>" for line in lines)
     return _document(f"{''.join(paragraphs)}<div>{'<br>'.join(key)}</div>", "working")

@@ -57,7 +57,7 @@ def test_an_examples_activation_is_labelled_as_before_or_after_its_update(user):
     frame = user.controller.frame
     x = frame.setup.train.x[np.flatnonzero(frame.setup.train.rows == frame.rows[0])]
     before, after = (model.predict(x).scores[0, 1] for model in (frame.previous, frame.model))
-    assert f"score of {number(before)} said" in user.find("this-step").text()
+    assert f"Before the step, its score of {number(before)} said" in user.find("this-step").text()
     user.click("Hide the step")
     assert f"AFTER THE STEP\n{user.find('probe-verdict').text()}\nz = {signed(after)}" in user.reads()
 

@@ -150,7 +150,8 @@ class Logistic(SettableLinear, tag="logistic"):
             return Plan(passes, "iteration", per_pass=1, stride=1, open_ended=True)
         batches = math.ceil(len(examples) / self.number("batch"))
         stride = max(1, min(32, int(4096 / self.number("batch")), 1_000_000 // self.weights.size))
-        return Plan(passes * batches, "batch", per_pass=batches, stride=stride)
+        unit = "example" if self.number("batch") == 1 else "batch"
+        return Plan(passes * batches, unit, per_pass=batches, stride=stride)
 
     def learn(self, examples: Examples, until: int) -> Self:
         if until <= self.step or self.finished:

@@ -97,7 +97,7 @@ def describe_visit(model: Linear, after: Linear, examples: Examples, visit: Visi
     opening: Sentence = (
         f"Pass {pass_ + 1}, {examples.noun} {place + 1:,} is ",
         ClassName(examples.classes[visit.truth]),
-        f". Its {'' if binary else 'top '}score of {number(top)} ",
+        f". Before the step, its {'' if binary else 'top '}score of {number(top)} ",
         *said,
         ": a mistake, so the weights move." if updates else ": right, so the weights stay.",
     )

@@ -175,7 +175,8 @@ class Network(Model, tag="network"):
         per_example = examples.x.size / max(len(examples), 1) * self.sizes[1] + later
         stride = int(min(max(2e7 / (self.number("batch") * per_example), 1 + self.state.size / 100_000), 64))
         cost = 1 + (self.sizes[1] + later / 20) / max(len(examples.classes), 8)
-        return Plan(int(self.number("passes")) * batches, "batch", batches, stride, scoring_cost=cost)
+        unit = "example" if self.number("batch") == 1 else "batch"
+        return Plan(int(self.number("passes")) * batches, unit, batches, stride, scoring_cost=cost)
 
     def _descent(self, examples: Examples) -> Descent:
         return Descent(examples, self.sizes, self.settings, self.state)
