@@ -13,6 +13,7 @@ from core.base.frozen import replace
 from core.base.settings import Value
 from core.data.dataset import Dataset
 from core.data.items import Items
+from core.data.provenance import FilePath
 from core.data.split import Part, Shares
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
@@ -20,7 +21,6 @@ from core.evaluation.ranking import top_rows
 from core.features.novelty import novelties_by_row
 from core.files.export import write_export
 from core.files.lookup import (
-    Place,
     bundled_set,
     check_data_path,
     expected_of,
@@ -28,7 +28,7 @@ from core.files.lookup import (
     labelled_for,
     read_for,
 )
-from core.files.predictions import Block
+from core.files.predictions import PredictionBlock
 from core.models.explanation import by_class
 from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
@@ -88,7 +88,7 @@ class Review(NamedTuple):
     probability: float | None
 
 
-def load(source: Place | DataFrame, **options: Any) -> Dataset:
+def load(source: FilePath | DataFrame, **options: Any) -> Dataset:
     """Read labelled data as a `Dataset`, whose `warnings` say what looks wrong.
 
     Args:
@@ -132,7 +132,7 @@ def from_items(
 
 
 def train(
-    data: Dataset | Place | DataFrame,
+    data: Dataset | FilePath | DataFrame,
     *,
     model: str = "",
     features: Sequence[str] = (),
@@ -239,7 +239,7 @@ def review(
 
 def export(
     experiment: Experiment,
-    path: Place,
+    path: FilePath,
     *,
     table: str = "items",
     dialect: str = "sqlite",
@@ -264,7 +264,7 @@ def export(
 
 
 def evaluate(
-    experiment: Experiment, data: Dataset | Place | DataFrame | None = None, *, part: str = "validation"
+    experiment: Experiment, data: Dataset | FilePath | DataFrame | None = None, *, part: str = "validation"
 ) -> Metrics:
     """Score the model, and return metrics such as `accuracy`, `interval`, `auc` and `confusion`.
 
@@ -287,7 +287,7 @@ def evaluate(
 
 
 def predict(
-    experiment: Experiment, items: Place | Iterable[Any], *, refit: bool = False, top: int | None = None
+    experiment: Experiment, items: FilePath | Iterable[Any], *, refit: bool = False, top: int | None = None
 ) -> list[Prediction]:
     """Predict each item's class. A prediction has `label`, `scores`, `probabilities` and `warnings`.
 
@@ -311,7 +311,7 @@ def predict(
 
     if top is None:
         return [Prediction(*fields(row)) for row in range(len(made))]
-    leads = Block(experiment.classifier, made, verdicts).leads
+    leads = PredictionBlock(experiment.classifier, made, verdicts).leads
     return [Ranked(*fields(row), row + 1) for row in top_rows(classes, leads, top).tolist()]
 
 
@@ -352,7 +352,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     )
 
 
-def items_for(experiment: Experiment, items: Place | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
+def items_for(experiment: Experiment, items: FilePath | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:
     """Read an input as items for the experiment's model. Also return the warnings by row."""
     expected = expected_of(experiment)
     if isinstance(items, str) and is_bundled(items):

@@ -9,7 +9,7 @@ from functools import cached_property
 from core.base.errors import InputError
 from core.base.formatting import quoted
 
-Step = dict[str, str]
+QueryStep = dict[str, str]
 """One SELECT in a chain of them: SQL expressions, by the aliases under which later steps read them."""
 BLANKS = " \t\n\r\xa0"
 ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -98,7 +98,7 @@ def alias(prefix: str, name: str) -> str:
     return "_".join([prefix, *re.findall("[a-z0-9]+", name.lower()[:30])])
 
 
-def chained(steps: dict[str, Step], results: Sequence[str], dialect: str, source: str = "") -> str:
+def chained(steps: dict[str, QueryStep], results: Sequence[str], dialect: str, source: str = "") -> str:
     """Build a WITH query in which each step selects from the one before, and the last selects `results`.
 
     The first step reads `source`, if given. An expression can use an alias from any earlier step, and unused
@@ -150,7 +150,7 @@ class SqlCell:
     """Prefix of the aliases that `let` makes, unique to this column."""
     span: tuple[float, float] | None = None
     """The minimum and maximum in training, for a numeric column."""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[QueryStep] = field(default_factory=list)
 
     def let(self, **expressions: Sql | str) -> list[Sql]:
         """Add a query step that computes these expressions, and return their aliases for later steps."""

@@ -36,7 +36,7 @@ _PAGE_WIDTH, _PAGE_HEIGHT, _COLUMN_SPACE = 66, 40, 2.5
 _SMALLEST_WRAP = 16
 
 
-class Cell(NamedTuple):
+class TexCell(NamedTuple):
     source: str
     reads: str
     """What the cell shows, as plain text, from which its width is estimated."""
@@ -66,7 +66,7 @@ def _in_text(letter: str) -> str:
     return _TEXT.get(letter, letter)
 
 
-def table(rows: Sequence[Sequence[Cell]]) -> str:
+def table(rows: Sequence[Sequence[TexCell]]) -> str:
     """Lay out rows, of which the first is the header, as LaTeX tables that fit the page.
 
     Long cells wrap. Columns that still do not fit continue in another table, which repeats the first column.
@@ -102,10 +102,12 @@ def _side_by_side(widths: Sequence[float]) -> list[list[int]]:
     return groups
 
 
-def _tabulars(rows: Sequence[Sequence[Cell]], group: list[int], wrapped: dict[int, float]) -> Iterator[str]:
+def _tabulars(
+    rows: Sequence[Sequence[TexCell]], group: list[int], wrapped: dict[int, float]
+) -> Iterator[str]:
     """Yield one `tabular` of the columns in `group` for each page, since one cannot break across pages."""
 
-    def line(row: Sequence[Cell]) -> str:
+    def line(row: Sequence[TexCell]) -> str:
         cells = (r"\raggedright " * (j in wrapped) + row[j].source for j in group)
         # The empty group keeps a row that starts with [ or * from being read as an option of the last \\.
         return "{}" + " & ".join(cells) + (r" \tabularnewline" if group[-1] in wrapped else r" \\")

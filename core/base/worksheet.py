@@ -10,10 +10,10 @@ from core.base import tex
 from core.base.bidi import isolated
 from core.base.formatting import number
 
-Part = str | Fraction
-Line = Sequence[Part]
+Piece = str | Fraction
+Line = Sequence[Piece]
 """A line of text, as a sequence of strings and exact fractions."""
-Cell = Part | Line
+Cell = Piece | Line
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def operand(value: float) -> str:
     return f"({short(value)})" if value < -1e-12 else short(value)
 
 
-def joined(parts: Sequence[Cell], separator: str) -> list[Part]:
+def joined(parts: Sequence[Cell], separator: str) -> list[Piece]:
     return [piece for part in parts for piece in (separator, *_parts(part))][1:]
 
 
@@ -88,12 +88,12 @@ def latex(sheet: Worksheet) -> str:
     def text(cell: Cell) -> str:
         return "".join(map(_latex_part, _parts(cell)))
 
-    def measured(cell: Cell) -> tex.Cell:
+    def measured(cell: Cell) -> tex.TexCell:
         # A fraction is as wide as the longer of its two numbers.
         reads = (
             part if isinstance(part, str) else max(str(part).split("/"), key=len) for part in _parts(cell)
         )
-        return tex.Cell(text(cell), "".join(reads))
+        return tex.TexCell(text(cell), "".join(reads))
 
     def table(section: Section) -> str:
         return tex.table([list(map(measured, row)) for row in (section.header, *section.rows)])
@@ -115,7 +115,7 @@ def _document(
     return "\n\n".join(blocks) + "\n"
 
 
-def _latex_part(part: Part) -> str:
+def _latex_part(part: Piece) -> str:
     if isinstance(part, Fraction):
         return str(part) if part.denominator == 1 else rf"$\frac{{{part.numerator}}}{{{part.denominator}}}$"
     return tex.text(part)

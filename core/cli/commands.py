@@ -10,7 +10,7 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import replace
 from core.cli import loading, printing
-from core.cli.terminal import Answer, table, tell
+from core.cli.terminal import Result, table, tell
 from core.data.split import Part
 from core.evaluation import looks, scoring
 from core.files.atomic import write_text
@@ -37,7 +37,7 @@ from core.views.reasons import against_average
 from core.views.split import split_sentences
 
 
-def inspect(arguments: Namespace) -> Answer:
+def inspect(arguments: Namespace) -> Result:
     if is_saved(arguments.data):
         return _inspect_saved(open_saved(arguments.data))
     found = None if loading.bundled(arguments) else loading.reading(arguments)
@@ -57,10 +57,10 @@ def inspect(arguments: Namespace) -> Answer:
     if arguments.json:
         loading.announce(guesses, as_json=True)
     extra = {"skipped": msgspec.to_builtins(skipped)} if arguments.skipped else {}
-    return Answer(lambda: printing.dataset_value(dataset) | extra, lines)
+    return Result(lambda: printing.dataset_value(dataset) | extra, lines)
 
 
-def _inspect_saved(saved: Experiment) -> Answer:
+def _inspect_saved(saved: Experiment) -> Result:
     def lines() -> Iterator[str]:
         yield f"{printing.recipe_line(saved.recipe)}\n{_deciding_line(saved)}\n"
         if saved.exported:
@@ -74,10 +74,10 @@ def _inspect_saved(saved: Experiment) -> Answer:
             yield f"\nNote: {saved.note}"
 
     about = printing.recipe_value(saved.recipe) | printing.deciding_value(saved)
-    return Answer(lambda: printing.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
+    return Result(lambda: printing.dataset_value(saved.dataset) | about | {"exported": saved.exported}, lines)
 
 
-def train(arguments: Namespace) -> Answer:
+def train(arguments: Namespace) -> Result:
     loading.check_out(arguments)
     setup = loading.setup(arguments)
     searched = search(setup, bool(arguments.features)) if arguments.model == AUTO else None
@@ -108,7 +108,7 @@ def train(arguments: Namespace) -> Answer:
 
     chosen = printing.recipe_value(experiment.recipe) | printing.deciding_value(experiment)
     chosen |= printing.split_value(experiment)
-    return Answer(
+    return Result(
         lambda: {name: printing.evaluation_value(part) for name, part in parts.items()} | chosen, lines
     )
 
@@ -139,7 +139,7 @@ def _notice(heading: str, revealed: Account, arguments: Namespace) -> list[str]:
     return lines
 
 
-def evaluate(arguments: Namespace) -> Answer:
+def evaluate(arguments: Namespace) -> Result:
     if arguments.test and arguments.data:
         raise InputError("Give either DATA or --test: each chooses what the model is scored on.")
     experiment = open_saved(arguments.file)
@@ -162,10 +162,10 @@ def evaluate(arguments: Namespace) -> Answer:
         yield from printing.remarks(found.warnings)
         yield from (f"\n{note}" for note in sealed.values())
 
-    return Answer(lambda: (printing.evaluation_value(found) or {}) | sealed, lines)
+    return Result(lambda: (printing.evaluation_value(found) or {}) | sealed, lines)
 
 
-def predict(arguments: Namespace) -> Answer:
+def predict(arguments: Namespace) -> Result:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
     experiment = _put_to_use(experiment, arguments)
@@ -182,7 +182,7 @@ def predict(arguments: Namespace) -> Answer:
         else:
             yield from printing.prediction_lines(predictions, arguments.reasons)
 
-    return Answer(lambda: printing.predictions_value(predictions), lines)
+    return Result(lambda: printing.predictions_value(predictions), lines)
 
 
 def _put_to_use(saved: Experiment, arguments: Namespace) -> Experiment:
@@ -193,7 +193,7 @@ def _put_to_use(saved: Experiment, arguments: Namespace) -> Experiment:
     return experiment
 
 
-def explain(arguments: Namespace) -> Answer:
+def explain(arguments: Namespace) -> Result:
     experiment = open_saved(arguments.file)
     items = loading.inputs(experiment, arguments).items
     if not 1 <= arguments.item <= len(items):
@@ -201,13 +201,13 @@ def explain(arguments: Namespace) -> Answer:
     explanation = experiment.classifier.explain(items, arguments.item - 1)
     noun = "word" if items.kind == "text" and not items.table.columns else "feature"
     reasons = against_average(experiment.classifier, items, arguments.item - 1)
-    return Answer(
+    return Result(
         lambda: printing.explanation_value(explanation, reasons),
         lambda: printing.explanation_lines(explanation, reasons, noun, arguments.terms),
     )
 
 
-def tune(arguments: Namespace) -> Answer:
+def tune(arguments: Namespace) -> Result:
     loading.check_out(arguments)
     setup, name = loading.setup(arguments), arguments.over
     trials = list(tuning.sweep(setup, name, arguments.values, arguments.folds))
@@ -232,7 +232,7 @@ def tune(arguments: Namespace) -> Answer:
         yield from saved
 
     figures = [{"value": t.value, **printing.scores_value(t, criterion)} for t in trials]
-    return Answer(lambda: {"setting": name, "best": best.value, "trials": figures}, lines)
+    return Result(lambda: {"setting": name, "best": best.value, "trials": figures}, lines)
 
 
 def _retrained(setup: Setup, recipe: Recipe) -> Experiment:
@@ -240,7 +240,7 @@ def _retrained(setup: Setup, recipe: Recipe) -> Experiment:
     return Experiment.of(setup, fit(setup))
 
 
-def compare(arguments: Namespace) -> Answer:
+def compare(arguments: Namespace) -> Result:
     setup = loading.setup(arguments)
     results = list(comparison.compare(setup, same_features=bool(arguments.features)))
     loading.warn(
@@ -249,7 +249,7 @@ def compare(arguments: Namespace) -> Answer:
     if arguments.json and (leak := setup.recipe.leak_warning(setup.dataset)):
         loading.warn((f"{leak}.",))
     ranking = comparison.ranked(results)
-    return Answer(
+    return Result(
         lambda: [printing.row_value(row) for row in ranking],
         lambda: [
             *printing.scope_lines(setup),
@@ -260,39 +260,39 @@ def compare(arguments: Namespace) -> Answer:
     )
 
 
-def importance(arguments: Namespace) -> Answer:
+def importance(arguments: Namespace) -> Result:
     saved = open_saved(arguments.file).judged_by(arguments.metric)
     found = by_importance(importances(saved))
-    return Answer(
+    return Result(
         lambda: [each._asdict() for each in found],
         lambda: printing.importance_lines(found, saved.recipe.criterion),
     )
 
 
-def review(arguments: Namespace) -> Answer:
+def review(arguments: Namespace) -> Result:
     saved = open_saved(arguments.file)
     found = findings(saved, arguments.unlabelled, arguments.suspect)
     keys = ("item", "label", "verdict", "probability")
-    return Answer(
+    return Result(
         lambda: [{key: getattr(each, key) for key in keys} for each in found],
         lambda: printing.finding_lines(found, saved.dataset),
     )
 
 
-def export(arguments: Namespace) -> Answer:
+def export(arguments: Namespace) -> Result:
     saved = open_saved(arguments.file)
     loading.check_out(arguments, saved, (".py", ".sql"))
     saved = _put_to_use(saved, arguments)
     revealed = write_export(saved, arguments.out, arguments.table, arguments.dialect, arguments.keep_rare)
     lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
-    return Answer(lambda: {"out": arguments.out}, lambda: lines)
+    return Result(lambda: {"out": arguments.out}, lambda: lines)
 
 
-def report(arguments: Namespace) -> Answer:
+def report(arguments: Namespace) -> Result:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".html", ".htm"))
     with guarded(arguments.out, experiment):
         write_text(arguments.out, page(experiment, keep_rare=arguments.keep_rare))
     revealed = account(experiment, Output.REPORT, arguments.keep_rare)
     lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
-    return Answer(lambda: {"out": arguments.out}, lambda: lines)
+    return Result(lambda: {"out": arguments.out}, lambda: lines)

@@ -165,8 +165,13 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
         return Inputs(measure([message], layout.mail), None, {"text": [message.body]})
     row = dict.fromkeys(expected.layout.columns, "") | {layout.text_columns[0]: message.text} | cells
     found = inputs_from([row], expected)
-    gaps = [name for name in wanted if name not in cells]
-    warn((*found.warnings, *([f"No --cell gives {listed(gaps, 12)}, so each is a gap."] if gaps else [])))
+    missing = [name for name in wanted if name not in cells]
+    warn(
+        (
+            *found.warnings,
+            *([f"No --cell gives {listed(missing, 12)}, so each is missing."] if missing else []),
+        )
+    )
     return found
 
 

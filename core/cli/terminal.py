@@ -16,14 +16,14 @@ REDRAW_INTERVAL = 0.15  # seconds
 _ALIGNED = 20_000  # lines of a table at a time
 
 
-class Answer(NamedTuple):
+class Result(NamedTuple):
     """A command's result, as one function that makes its JSON value and one that makes its lines."""
 
     value: Callable[[], object]
     lines: Callable[[], Iterable[str]]
 
 
-def show(answer: Answer, as_json: bool) -> None:
+def show(answer: Result, as_json: bool) -> None:
     if not as_json:
         sys.stdout.writelines(isolated(line) + "\n" for line in answer.lines())
     elif isinstance(value := answer.value(), Iterator):  # a long list is written as it is made

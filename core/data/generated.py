@@ -22,7 +22,7 @@ NOISE = Setting(
 CLASSES = Setting("classes", "Classes", 2, "How many classes to generate.", 2, 10, stops=tuple(range(2, 11)))
 
 # A shape takes each point's class, the number of classes, and a random stream; it gives x₁ + i·x₂.
-Shape = Callable[[Array, int, np.random.Generator], Array]
+PointMaker = Callable[[Array, int, np.random.Generator], Array]
 
 
 def _blobs(labels: Array, classes: int, random: np.random.Generator) -> Array:
@@ -52,7 +52,7 @@ def _spiral(labels: Array, classes: int, random: np.random.Generator) -> Array:
 @dataclass(frozen=True)
 class Generator:
     title: str
-    shape: Shape
+    shape: PointMaker
     settings: tuple[Setting, ...]
 
     def make(self, settings: Settings, seed: int) -> Dataset:

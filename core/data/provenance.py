@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-Place = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 _START = 4096  # bytes
 
 
@@ -19,13 +19,13 @@ class Source(msgspec.Struct, frozen=True, omit_defaults=True):
     """The full path and the fingerprint of each file that was read. Formats 1 and 2 list none."""
 
     @classmethod
-    def of(cls, path: Place, files: Iterable[Place]) -> "Source":
+    def of(cls, path: FilePath, files: Iterable[FilePath]) -> "Source":
         """Record a path and fingerprint its files, resolving symbolic links in case they change."""
         paths = (os.path.realpath(f) if os.path.islink(f) else os.path.abspath(f) for f in set(files))
         return cls(os.path.realpath(path), {file: fingerprint(file) for file in sorted(paths)})
 
 
-def fingerprint(path: Place) -> str:
+def fingerprint(path: FilePath) -> str:
     """A file's size and a checksum of its start, by which it is recognised elsewhere. "" if unreadable."""
     if not os.path.isfile(path):  # opening a pipe would wait for ever
         return ""

@@ -22,7 +22,7 @@ NO_ROW = -1
 """The source row of an item that the user added."""
 
 
-class Block(Frozen):
+class SourceBlock(Frozen):
     """The raw cells of one column from one source file, stored compactly."""
 
     size: int
@@ -33,7 +33,7 @@ class Block(Frozen):
     """The source row of its first cell."""
 
     @classmethod
-    def of(cls, cells: "arrow.ChunkedArray | Array") -> "Block":
+    def of(cls, cells: "arrow.ChunkedArray | Array") -> "SourceBlock":
         """Store text cells as compressed Parquet, and numbers as they are."""
         from arro3 import core as arrow
         from arro3.io import write_parquet
@@ -80,7 +80,7 @@ class SourceColumn(Frozen):
     """The name by which the dataset knows the column."""
     heading: str
     """The name as the file has it, which may be empty or occur twice."""
-    blocks: tuple[Block, ...]
+    blocks: tuple[SourceBlock, ...]
     """One block for each file that has this column."""
     stored_as: str = ""
     """In a format that tells numbers from text, such as a workbook: "number", "date" or "text"."""

@@ -93,14 +93,14 @@ def most_telling(x: Matrix, y: Array, widest: int, cells: Array, certain: Array)
     return np.sort(np.lexsort((-explained, ~certain))[:widest])
 
 
-class OneHot(Conversion, tag="one-hot"):
+class OneHot(Conversion, tag="one-hot", rename={"spreads_missing": "spreads_gaps"}):
     """One-hot encoding of categorical features. A missing or unseen category stays NaN."""
 
     source: Array
     level: Array
     """The category code that each output feature indicates, or −1 if it is passed through unchanged."""
     sparse: bool = False
-    spreads_gaps: bool = True
+    spreads_missing: bool = True
     """Whether a missing category makes all of its indicators NaN. Otherwise they are all 0."""
 
     @classmethod
@@ -117,12 +117,12 @@ class OneHot(Conversion, tag="one-hot"):
         cells = x.shape[0] * len(plain.source)
         if isinstance(x, np.ndarray) and cells <= SPARSE_FROM:
             return plain
-        gaps = np.isnan(dense(x[:, categories])).sum(axis=0)
-        spread = int(gaps @ [len(schema.levels[j]) for j in categories])
+        missing = np.isnan(dense(x[:, categories])).sum(axis=0)
+        spread = int(missing @ [len(schema.levels[j]) for j in categories])
         entries = x.size + (spread if spread <= MOST_SPREAD else 0)
         if isinstance(x, np.ndarray) and 3 * entries > cells:
             return plain
-        return replace(plain, sparse=True, spreads_gaps=spread <= MOST_SPREAD)
+        return replace(plain, sparse=True, spreads_missing=spread <= MOST_SPREAD)
 
     def apply(self, x: Matrix) -> Matrix:
         if self.sparse:
@@ -135,13 +135,13 @@ class OneHot(Conversion, tag="one-hot"):
         sizes = np.bincount(self.source, minlength=x.shape[1])
         passes = np.bincount(self.source, self.level < 0, x.shape[1]) > 0
         coded = ~passes[x.indices]
-        gaps = coded & np.isnan(x.data)
-        coded &= ~gaps
+        missing = coded & np.isnan(x.data)
+        coded &= ~missing
         columns = (np.cumsum(sizes) - sizes).astype(x.indices.dtype)[x.indices]
         columns[coded] += x.data[coded].astype(columns.dtype)
         values, ends = np.where(coded, 1.0, x.data), x.indptr
-        if gaps.any():
-            times = np.where(gaps, sizes[x.indices] * self.spreads_gaps, 1)
+        if missing.any():
+            times = np.where(missing, sizes[x.indices] * self.spreads_missing, 1)
             starts = np.append(0, np.cumsum(times)).astype(ends.dtype)
             values, columns = np.repeat(values, times), np.repeat(columns - starts[:-1], times)
             columns += np.arange(len(columns), dtype=columns.dtype)
@@ -177,7 +177,9 @@ class Rescale(Conversion, tag="rescale"):
 
     def apply(self, x: Matrix) -> Matrix:
         if not isinstance(x, np.ndarray):
-            values = x.data if (gaps := gaps_in(x)) is None else np.where(gaps, self.fill[x.indices], x.data)
+            values = (
+                x.data if (missing := gaps_in(x)) is None else np.where(missing, self.fill[x.indices], x.data)
+            )
             if self.shift.any() or (self.scale != 1).any():
                 values = (values - self.shift[x.indices]) / self.scale[x.indices]
             return with_values(x, values)
@@ -331,7 +333,7 @@ def _narrowing(x: Matrix, y: Array, schema: Schema, widest: int, cells: Array, o
     if is_dense and len(wide.source) <= widest:
         return (wide,) if one_hot else ()
     if one_hot:
-        x = replace(wide, sparse=True, spreads_gaps=False).apply(x)
+        x = replace(wide, sparse=True, spreads_missing=False).apply(x)
     # Beside thousands of words, a column would be lost for not rising or falling with the class.
     certain = cells[wide.source] & (wide.level < 0) & (not is_dense)
     kept = most_telling(x, y, widest, cells[wide.source], certain)

@@ -165,7 +165,7 @@ class Extractor(Frozen):
     def filled(self) -> Array:
         """Boolean mask of the raw features whose missing values are imputed with the training mean."""
         fills = any(isinstance(step, Rescale) for step in self.conversions)
-        spread = all(step.spreads_gaps for step in self.conversions if isinstance(step, OneHot))
+        spread = all(step.spreads_missing for step in self.conversions if isinstance(step, OneHot))
         return np.asarray(fills & (spread | (self.measured.types != FeatureType.CATEGORY)))
 
     @property

@@ -32,9 +32,9 @@ def _sparse_moments(x: Matrix, weights: Array | None) -> tuple[Array, Array]:
     seen = np.full(width, x.shape[0] if weights is None else weights.sum())
     columns, values = x.indices.astype(np.intp), x.data
     by_entry = np.ones(len(values)) if weights is None else np.repeat(weights, np.diff(x.indptr))
-    if (gaps := gaps_in(x)) is not None:
-        seen = seen - np.bincount(columns[gaps], by_entry[gaps], width)
-        columns, values, by_entry = columns[~gaps], values[~gaps], by_entry[~gaps]
+    if (missing := gaps_in(x)) is not None:
+        seen = seen - np.bincount(columns[missing], by_entry[missing], width)
+        columns, values, by_entry = columns[~missing], values[~missing], by_entry[~missing]
     some = np.where(seen > 0, seen, 1)
     mean = np.bincount(columns, by_entry * values, width) / some
     absent = np.maximum(seen - np.bincount(columns, by_entry, width), 0)
@@ -70,9 +70,9 @@ def powers(x: Array, centre: Array) -> Array:
         offsets -= centre
         total = ones @ offsets
         if np.isnan(total.sum()):
-            gaps = np.isnan(offsets)
-            offsets[gaps] = 0
-            sums[0] -= ones @ gaps
+            missing = np.isnan(offsets)
+            offsets[missing] = 0
+            sums[0] -= ones @ missing
             total = ones @ offsets
         offsets *= offsets
         sums[1] += total

@@ -95,8 +95,8 @@ def _warning(column: Column, rows: Array, expected: Expected) -> str:
         unseen = [column.type.categories[int(code)] for code in np.unique(column.values[rows])]
         if column.name in expected.pooled:
             return f"{where} the model has not learnt {listed(unseen)}, so it reads {quoted(OTHER)} instead."
-        taken = "them as gaps" if unseen[1:] else "it as a gap"
-        return f"{where} the model has not seen {listed(unseen)}, and takes {taken}."
+        taken = "them" if unseen[1:] else "it"
+        return f"{where} the model has not seen {listed(unseen)}, and takes {taken} as missing."
     own = expected.layout.type_of(column.name)
     first, low, high = (
         number(value, 6) if own.is_plain else own.written(float(value), digits=6)

@@ -86,8 +86,8 @@ def idle_settings(table: Table) -> set[Setting]:
     """The settings that can have little or no effect on these columns, and so need not be offered."""
     columns = () if isinstance(table, SparseTable) else table.columns
     most = max((len(column.type.categories) for column in columns), default=0)
-    has_gaps = any(np.isnan(column.values[:10_000]).any() for column in columns[:200])
-    needs = {MISSING_AS_VALUE: has_gaps, MIN_CATEGORY_ROWS: most > 10, MAX_CATEGORIES: most > 500}
+    has_missing = any(np.isnan(column.values[:10_000]).any() for column in columns[:200])
+    needs = {MISSING_AS_VALUE: has_missing, MIN_CATEGORY_ROWS: most > 10, MAX_CATEGORIES: most > 500}
     return {setting for setting, needed in needs.items() if not needed}
 
 
@@ -155,11 +155,11 @@ class Columns(Group, tag="columns"):
     def _fit_sparse(cls, table: SparseTable, names: tuple[str, ...]) -> Self:
         """Fit on a sparse table's stored entries, finding the types and ranges that its dense form has."""
         x = table.select(names)
-        ones, gaps, filled = (
+        ones, missing, filled = (
             np.bincount(x.indices[marked], minlength=len(names))
             for marked in (x.data == 1, np.isnan(x.data), x.data != 0)
         )
-        binary = (ones > 0) & (ones + gaps == filled) & (filled < len(table))
+        binary = (ones > 0) & (ones + missing == filled) & (filled < len(table))
         types = np.where(binary, FeatureType.BINARY, FeatureType.REAL).astype(np.int8)
         ends = (
             (dense(end(axis=0)).ravel().tolist() for end in (x.nanmin, x.nanmax)) if len(table) else ((), ())

@@ -13,7 +13,7 @@ from core.base.formatting import counted, quoted
 from core.base.frozen import Array, memoised, replace
 from core.data.dataset import Dataset
 from core.data.items import Table
-from core.data.provenance import Place as Place
+from core.data.provenance import FilePath as FilePath
 from core.data.provenance import Source
 from core.data.roles import ColumnRole
 from core.data.source import SourceTable
@@ -46,7 +46,7 @@ def bundled_set(recipe: Recipe) -> Dataset:
     return built_in(recipe.completed(BUILT_IN_KINDS[recipe.data]))
 
 
-def check_data_path(path: Place) -> None:
+def check_data_path(path: FilePath) -> None:
     if is_saved(Path(path)):
         raise InputError(f"{path} is a saved experiment, but data is needed here.")
     if not os.path.exists(path) and os.fspath(path).isalpha():
@@ -92,7 +92,7 @@ def expected_of(experiment: Experiment) -> Expected:
     return dataclasses.replace(expected, ranges=number_ranges(trained.columns))
 
 
-def inputs_for(experiment: Experiment, path: Place, options: Options = GUESS) -> Inputs:
+def inputs_for(experiment: Experiment, path: FilePath, options: Options = GUESS) -> Inputs:
     check_data_path(path)
     return read_inputs(path, expected_of(experiment), options)
 
@@ -111,7 +111,7 @@ def labelled_for(experiment: Experiment, source: object, options: Options = GUES
     return _labelled(inputs_for(experiment, source, weighted), source, experiment.dataset, options)
 
 
-def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Dataset:
+def labelled_like(dataset: Dataset, path: FilePath, options: Options = GUESS) -> Dataset:
     """Reads more data with this one's columns, such as a separate test part."""
     check_data_path(path)
     inputs = read_inputs(path, Expected.like(dataset), options)
@@ -124,7 +124,7 @@ def labelled_like(dataset: Dataset, path: Place, options: Options = GUESS) -> Da
 
 def _labelled(
     inputs: Inputs,
-    path: Place,
+    path: FilePath,
     like: Dataset,
     options: Options = GUESS,
     weights: Array | None = None,

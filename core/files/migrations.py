@@ -8,10 +8,10 @@ from core.base.formatting import quoted
 from core.features.table import AS_IN_LECTURES
 from core.training.problem import usual_positive
 
-Contents = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def migrate(contents: Contents, version: int) -> Contents:
+def migrate(contents: JsonObject, version: int) -> JsonObject:
     """Upgrade a saved file's JSON from format `version` to the present one, in place.
 
     A field that is new in a format needs an entry here only if its default would change an older file.
@@ -34,27 +34,27 @@ def migrate(contents: Contents, version: int) -> Contents:
     return contents
 
 
-def written_by_window(contents: Contents) -> bool:
+def written_by_window(contents: JsonObject) -> bool:
     """Whether the window saved this format 1 or 2 file, as only the window records a page."""
     return bool(contents.get("page"))
 
 
-def _states(contents: Contents) -> list[Contents]:
+def _states(contents: JsonObject) -> list[JsonObject]:
     """The experiment and each stop of its lesson, all of which have a recipe."""
     return [contents, *contents.get("stops", ())]
 
 
-def _recipes(contents: Contents) -> Iterator[Contents]:
+def _recipes(contents: JsonObject) -> Iterator[JsonObject]:
     for state in _states(contents):
         yield from filter(None, map(state.get, ("recipe", "pending", "beside")))
 
 
-def _datasets(contents: Contents) -> Iterator[Contents]:
+def _datasets(contents: JsonObject) -> Iterator[JsonObject]:
     yield contents["dataset"]
     yield from (stop["data"] for stop in contents.get("stops", ()) if isinstance(stop.get("data"), dict))
 
 
-def _keep_format_1_training(contents: Contents) -> None:
+def _keep_format_1_training(contents: JsonObject) -> None:
     """Preserve format 1's rules: the second class is positive, and only its hand-set weights count."""
     contents["format_1_rules"] = True
     recipe, classes = contents["recipe"], tuple(contents["classifier"]["classes"])
@@ -66,7 +66,7 @@ def _keep_format_1_training(contents: Contents) -> None:
         recipe.get("given", {}).get("weights", {}).pop(classes[0], None)
 
 
-def _mark_bundled_lesson(contents: Contents) -> None:
+def _mark_bundled_lesson(contents: JsonObject) -> None:
     """Mark a bundled lesson's recipes as bundled. Its stops, unlike a user's, have no split."""
     stops = contents.get("stops")
     if not stops or stops[0].get("split"):
@@ -77,7 +77,7 @@ def _mark_bundled_lesson(contents: Contents) -> None:
             recipe["bundled"] = not _is_textbook_work(recipe)
 
 
-def _keep_deciding(contents: Contents) -> None:
+def _keep_deciding(contents: JsonObject) -> None:
     """Write out the old positive class, metric and threshold, which format 3 would choose from the data."""
     for recipe in _recipes(contents):
         # Textbook work still has the old defaults, but the trained recipe has every choice written out.
@@ -95,11 +95,11 @@ def _keep_deciding(contents: Contents) -> None:
                 recipe["positive"] = classes[usual_positive(classes)]
 
 
-def _is_textbook_work(recipe: Contents) -> bool:
+def _is_textbook_work(recipe: JsonObject) -> bool:
     return any(map(recipe.get, ("data", "bundled", "textbook")))
 
 
-def _keep_textbook_penalties(contents: Contents) -> None:
+def _keep_textbook_penalties(contents: JsonObject) -> None:
     """Write out the penalty that `--textbook` recipes had before format 3. Only homework had none."""
     for recipe in _recipes(contents):
         if recipe.pop("homework", False) or not recipe.get("textbook"):
@@ -116,7 +116,7 @@ def _keep_textbook_penalties(contents: Contents) -> None:
         recipe["settings"] = usual.get(recipe.get("model", ""), {}) | settings
 
 
-def _keep_text_penalties(contents: Contents) -> None:
+def _keep_text_penalties(contents: JsonObject) -> None:
     """Write out the fixed penalty and column weight that logistic regression had on a user's texts."""
     on_text = {"counts", "presence", "frequency", "tf-idf", "letters", "pairs", "cues"}
     for recipe in _recipes(contents):
@@ -131,7 +131,7 @@ def _keep_text_penalties(contents: Contents) -> None:
             settings["column-weight"] = 1.0
 
 
-def _one_decision_rule(classifier: Contents) -> None:
+def _one_decision_rule(classifier: JsonObject) -> None:
     """Merge the old fields for a cutoff, a threshold and costs into one decision rule."""
     cutoff, threshold, costs = (classifier.pop(key, None) for key in ("cutoff", "least_probability", "costs"))
     rule = {"positive": classifier["model"].get("positive", 1)}
@@ -144,7 +144,7 @@ def _one_decision_rule(classifier: Contents) -> None:
     classifier["rule"] = rule
 
 
-def _seal_from_looks(contents: Contents) -> None:
+def _seal_from_looks(contents: JsonObject) -> None:
     """Convert format 1's bare count of looks at the test part into a seal."""
     looks = contents.pop("looks", {})
     # Only in the window could anything have gone unrecorded.
@@ -155,7 +155,7 @@ def _seal_from_looks(contents: Contents) -> None:
         }
 
 
-def _rename_stroke_features(contents: Contents) -> None:
+def _rename_stroke_features(contents: JsonObject) -> None:
     """Rename hand-set stroke parameters from format 1's arrows to words, such as "left edge"."""
     sides = ("left", "lower-left", "bottom", "lower-right", "right", "upper-right", "top", "upper-left")
     plain = {
@@ -169,7 +169,7 @@ def _rename_stroke_features(contents: Contents) -> None:
             by_feature[plain[name]] = by_feature.pop(name)
 
 
-def _sources_as_records(contents: Contents, version: int) -> None:
+def _sources_as_records(contents: JsonObject, version: int) -> None:
     """Convert bare source paths to records, or use the dataset's name where no path was saved.
 
     Data that the window saved in format 2 with no path was typed in, unless it has the name of a file.
@@ -181,7 +181,7 @@ def _sources_as_records(contents: Contents, version: int) -> None:
         dataset["sources"] = [{"path": path} for path in paths]
 
 
-def _objects(value: Any) -> Iterator[Contents]:
+def _objects(value: Any) -> Iterator[JsonObject]:
     """Yield every JSON object at any depth, skipping lists that start with a plain value."""
     if isinstance(value, dict):
         yield value
@@ -192,7 +192,7 @@ def _objects(value: Any) -> Iterator[Contents]:
             yield from _objects(inner)
 
 
-def _type_columns(contents: Contents) -> None:
+def _type_columns(contents: JsonObject) -> None:
     """Give each column a type, from the categories, units and warnings that older formats saved."""
     for table in _objects(contents):
         for column in table["columns"] if table.get("type") == "table" else ():
@@ -200,7 +200,7 @@ def _type_columns(contents: Contents) -> None:
             if categories is not None:
                 column["type"] = {"type": "category", "categories": categories, "declared": declared}
     for dataset in _datasets(contents):
-        units, types = dataset.get("conventions", {}).pop("units", {}), dict[str, Contents]()
+        units, types = dataset.get("conventions", {}).pop("units", {}), dict[str, JsonObject]()
         parts = (dataset["items"], dataset.get("unlabelled", {}).get("items", {}))
         for column in (c for items in parts for c in items.get("table", items).get("columns", ())):
             name = column["name"]
@@ -212,7 +212,7 @@ def _type_columns(contents: Contents) -> None:
             contents["classifier"]["layout"]["types"] = types
 
 
-def _keep_column_features(contents: Contents) -> None:
+def _keep_column_features(contents: JsonObject) -> None:
     """Preserve the old column features: one for each column, with no level for missing or rare values."""
     for group in contents["classifier"]["extractor"]["groups"]:
         if group["group"] == "columns":
@@ -321,7 +321,7 @@ _OPTIONS = {
 }  # fmt: skip
 
 
-def _key_views(contents: Contents) -> None:
+def _key_views(contents: JsonObject) -> None:
     """Convert each stop's view from format 2's control titles to stable keys."""
     for stop in contents.get("stops", ()):
         page, old, view = stop.get("page", "Try"), stop.get("view", {}), {}
@@ -354,7 +354,7 @@ def _unfenced(title: str) -> str:
     return title.replace("\u2068", "").replace("\u2069", "")
 
 
-def _key_exercises(contents: Contents) -> None:
+def _key_exercises(contents: JsonObject) -> None:
     """Convert each exercise's question from format 2's title, such as "The gain of Outlook", to a key."""
     for exercise in filter(None, (state.get("exercise") for state in _states(contents))):
         kind, of, subject = exercise["asks"].removeprefix("The ").partition(" of ")

@@ -15,7 +15,7 @@ from pathlib import Path
 from core.base import archive, folders
 from core.base.errors import InputError
 from core.data.dataset import Dataset
-from core.data.provenance import Place, Source, fingerprint
+from core.data.provenance import FilePath, Source, fingerprint
 from core.files.atomic import write_text
 from core.files.migrations import written_by_window
 from core.training.experiment import Experiment
@@ -30,7 +30,7 @@ _NOT_OURS = "Only Perceptory’s own unchanged output is replaced there. Choose 
 
 
 @contextmanager
-def guarded(out: Place, experiment: Experiment, *inputs: Place) -> Iterator[None]:
+def guarded(out: FilePath, experiment: Experiment, *inputs: FilePath) -> Iterator[None]:
     """Wrap the writing of an output of the experiment, for which the `inputs` were read too.
 
     It first refuses as `check_output` does. Afterwards, an output that could be taken for data is listed in
@@ -46,7 +46,9 @@ def guarded(out: Place, experiment: Experiment, *inputs: Place) -> Iterator[None
             _list_as_output(Path(os.path.realpath(out)))
 
 
-def check_output(out: Place, experiment: Experiment | None, *inputs: Place, force: bool = False) -> None:
+def check_output(
+    out: FilePath, experiment: Experiment | None, *inputs: FilePath, force: bool = False
+) -> None:
     """Refuse an output that would replace an input, the experiment's data, or work saved from the window.
 
     `force` allows only the last of these.
@@ -68,13 +70,13 @@ def check_output(out: Place, experiment: Experiment | None, *inputs: Place, forc
         )
 
 
-def check_not_source(out: Place, dataset: Dataset) -> None:
+def check_not_source(out: FilePath, dataset: Dataset) -> None:
     """Refuse to replace a file that the dataset was read from, even if the user has agreed to."""
     if _holds_bytes(out):
         _check_sources(out, _own_sources(dataset))
 
 
-def check_extension(out: Place, own: Iterable[str]) -> None:
+def check_extension(out: FilePath, own: Iterable[str]) -> None:
     """Refuses a name that ends like another type of file than those with the `own` extensions."""
     if (suffix := Path(out).suffix.lower()) in _TYPES.difference(own):
         raise InputError(
@@ -92,12 +94,12 @@ def _own_sources(dataset: Dataset) -> tuple[Source, ...]:
     return dataset.sources or (() if len(dataset) else (Source(dataset.name),))
 
 
-def _check_sources(out: Place, sources: Iterable[Source]) -> None:
+def _check_sources(out: FilePath, sources: Iterable[Source]) -> None:
     if any(_was_read(out, source) for source in sources):
         raise InputError(f"{out} holds the data that this experiment was made from. Choose another name.")
 
 
-def _was_read(out: Place, source: Source) -> bool:
+def _was_read(out: FilePath, source: Source) -> bool:
     """Whether the file is one of the source's: in its old place, moved, renamed, or in a copied folder."""
     real, own_fingerprint = Path(os.path.realpath(out)), fingerprint(out)
     own_name, is_output = _name(str(real)), folders.is_own_output(real)
@@ -115,7 +117,7 @@ def _was_read(out: Place, source: Source) -> bool:
     return False
 
 
-def _in_folder(out: Place, folder: Place) -> bool:
+def _in_folder(out: FilePath, folder: FilePath) -> bool:
     """Whether reading the folder would come upon the file, directly or through a link."""
     real = Path(os.path.realpath(out))
     if not os.path.isdir(folder) or _is_saved(real) or folders.is_own_output(real):
@@ -128,7 +130,7 @@ def _in_folder(out: Place, folder: Place) -> bool:
     return False
 
 
-def _saved_from_window(path: Place) -> bool:
+def _saved_from_window(path: FilePath) -> bool:
     """Whether the file is an experiment that the window saved. False if it is too damaged to say."""
     try:
         with zipfile.ZipFile(path) as zipped:
@@ -146,15 +148,15 @@ def _list_as_output(path: Path) -> None:
     write_text(path.parent / folders.OUTPUT_LIST, json.dumps(present | {path.name: folders.digest(path)}))
 
 
-def _holds_bytes(path: Place) -> bool:
+def _holds_bytes(path: FilePath) -> bool:
     return os.path.isfile(path) and os.path.getsize(path) > 0
 
 
-def _is_saved(path: Place) -> bool:
+def _is_saved(path: FilePath) -> bool:
     return Path(path).suffix.lower() == folders.SAVED_SUFFIX
 
 
-def _same_file(one: Place, other: Place) -> bool:
+def _same_file(one: FilePath, other: FilePath) -> bool:
     return os.path.exists(other) and os.path.samefile(one, other)
 
 

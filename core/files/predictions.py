@@ -29,7 +29,7 @@ MOST_KEPT_SCORES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class PredictionBlock:
     """A batch of consecutive items of an input, with their predictions. Its rows count from 0."""
 
     classifier: Classifier
@@ -135,15 +135,15 @@ class Predictions:
     def has_probabilities(self) -> bool:
         return self.kept[0].probabilities is not None
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[PredictionBlock]:
         classifier = self.classifier
         for number, start in enumerate(range(0, len(self), classifier.block_size)):
             items = classifier.block(self.inputs.items, start)
-            yield Block(
+            yield PredictionBlock(
                 classifier, items, self.kept[number] if self.kept[number:] else classifier.predict(items)
             )
 
-    def each(self) -> Iterator[tuple[Block, int]]:
+    def each(self) -> Iterator[tuple[PredictionBlock, int]]:
         """Yields each item's block, with its row there."""
         return ((block, row) for block in self.blocks() for row in range(len(block)))
 

@@ -42,7 +42,7 @@ _WITHHELD = (
 )
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -56,7 +56,7 @@ class Details(NamedTuple):
     classes: Sequence[str]
     confusion: Sequence[Sequence[tuple[int, float]]]
     """Each cell is a count and the strength of its tint."""
-    tables: Sequence[Table]
+    tables: Sequence[ReportTable]
 
 
 class Results(NamedTuple):
@@ -65,7 +65,7 @@ class Results(NamedTuple):
     """The summary's sections of pictures, each with a title and a remark."""
     changes: Sequence[str]
     training: tuple[Plot, str] | None
-    accuracy: Table
+    accuracy: ReportTable
     sealed: str
     """A note on whether the test part has been opened."""
     doubtful: bool
@@ -73,9 +73,9 @@ class Results(NamedTuple):
     """The details of the validation part, or of the training part if there is none."""
     figures: Sequence[tuple[Plot, str]]
     test: Details | None
-    drivers: Table | None
+    drivers: ReportTable | None
     boundary: tuple[Plot, str] | None
-    explained: Sequence[tuple[str, Table]]
+    explained: Sequence[tuple[str, ReportTable]]
     """Sample predictions, each as a sentence on the item and a table of its reasons."""
     withheld: str
     """A note that rare words and categories are withheld from those samples, or "" if they are not."""
@@ -128,7 +128,9 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         pictured=_pictured(summary),
         changes=[*(note.words for note in column_notes(public.dataset, public.recipe)), *summary.changes],
         training=_training(experiment, setup),
-        accuracy=Table(criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows),
+        accuracy=ReportTable(
+            criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows
+        ),
         sealed=seen.note if counted_look or not seen.size else note_outside_window(experiment),
         doubtful=seen.doubtful,
         unsealed=_details(name.capitalize(), shown) if shown else None,
@@ -171,14 +173,14 @@ def _drivers(experiment: Experiment) -> list[Importance]:
     return []
 
 
-def _driver_table(drivers: list[Importance], criterion: Criterion) -> Table:
+def _driver_table(drivers: list[Importance], criterion: Criterion) -> ReportTable:
     change = criterion.change
     rows = [(name, change(amount), " to ".join(map(change, interval))) for name, amount, interval in drivers]
     title = f"On validation: {criterion.worsening} when a column is shuffled"
-    return Table(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
+    return ReportTable(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
 
 
-def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, Table]]:
+def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, ReportTable]]:
     """Yield explanations of sample items: sure right answers, the closest call and the surest mistake."""
     dataset, order = evaluation.dataset, np.argsort(-evaluation.confidence, kind="stable")
     right = order[(evaluation.truth == evaluation.predicted)[order]]
@@ -198,7 +200,7 @@ def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, T
             f"and was called {quoted(found.verdict)}{sure}. "
             f"Its reasons are against {quoted(ledger.names[1])}."
         )
-        yield sentence, Table(why, ledger.headers(), ledger.rows(_MOST_REASONS))
+        yield sentence, ReportTable(why, ledger.headers(), ledger.rows(_MOST_REASONS))
 
 
 def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
@@ -256,18 +258,18 @@ def _details(title: str, evaluation: Evaluation) -> Details:
     )
 
 
-def _every_metric(evaluation: Evaluation) -> Table:
+def _every_metric(evaluation: Evaluation) -> ReportTable:
     figures = [each.write(each(evaluation.marked)) for each in CRITERIA.values()]
-    return Table("Every metric", ("", *(each.title for each in CRITERIA.values())), [("", *figures)])
+    return ReportTable("Every metric", ("", *(each.title for each in CRITERIA.values())), [("", *figures)])
 
 
-def _tables(metrics: Metrics) -> Iterator[Table]:
+def _tables(metrics: Metrics) -> Iterator[ReportTable]:
     figures = zip(
         metrics.classes, metrics.support, metrics.precision, metrics.recall, metrics.f1, strict=True
     )
     rows = [(name, f"{items:,}", *map(percent, shares)) for name, items, *shares in figures]
     rows.append(("Macro average", "", *map(percent, metrics.macro)))
-    yield Table("By class", ("Class", "Items", "Precision", "Recall", "F1"), rows)
+    yield ReportTable("By class", ("Class", "Items", "Precision", "Recall", "F1"), rows)
     if len(metrics.classes) == 2:
         outcomes = metrics.outcomes()
         row = (
@@ -276,7 +278,7 @@ def _tables(metrics: Metrics) -> Iterator[Table]:
             percent(outcomes.false_positive_rate),
         )
         headings = ("Positive class", "TP", "TN", "FP", "FN", "False-positive rate")
-        yield Table("Outcomes", headings, [row])
+        yield ReportTable("Outcomes", headings, [row])
 
 
 def _training(experiment: Experiment, setup: Setup) -> tuple[Plot, str] | None:

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.frozen import Array
 from core.data.numbers import is_gap, parse_number
 from core.evaluation.ranking import top_rows
-from core.files.predictions import Block, Predictions
+from core.files.predictions import PredictionBlock, Predictions
 
 VERDICT, FIGURE, REASONS, CELLS = range(4)
 """Indices of the list's columns. The input's own follow from `CELLS` on."""
@@ -67,7 +67,7 @@ class VerdictList(NamedTuple):
 
     def reasons(self, rows: Array) -> dict[int, str]:
         classifier, items = self.predictions.classifier, self.predictions.inputs.items.take(rows)
-        block = Block(classifier, items, classifier.predict(items))
+        block = PredictionBlock(classifier, items, classifier.predict(items))
         return {row: "; ".join(block.reasons(place)) for place, row in enumerate(rows.tolist())}
 
 

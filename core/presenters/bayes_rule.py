@@ -9,7 +9,7 @@ import numpy as np
 from core.base.formatting import equals, probability
 from core.base.frozen import Array
 from core.base.markup import superscript
-from core.base.worksheet import Cell, Line, Part, Section, chance, fixed, joined, plain, short
+from core.base.worksheet import Cell, Line, Piece, Section, chance, fixed, joined, plain, short
 from core.features.group import Schema
 from core.models.explanation import Explanation
 from core.models.terms import Terms
@@ -171,7 +171,7 @@ def _joints(
     return Section(f"{name.capitalize()}s", header, [*rows, (name, "", *joints)], lines, notes, {len(rows)})
 
 
-def _chained(factors: list[Cell], operator: str) -> list[Part]:
+def _chained(factors: list[Cell], operator: str) -> list[Piece]:
     """Join factors with an operator. A sum writes “− a” and not “+ −a”, as one would on paper."""
     if operator != " + ":
         return joined(factors, operator)

@@ -22,7 +22,7 @@ NUMBER_TYPES = (Real, Decimal)
 Reader = Callable[[str], float | None]
 
 
-class Number(str):
+class StoredNumber(str):
     """A cell that its source stores as a number, so that no decimal mark or unit applies to it."""
 
     __slots__ = ()
@@ -48,7 +48,7 @@ def as_cell(value: Any) -> str:
         return ""
     if isinstance(value, bool) or not isinstance(value, NUMBER_TYPES):
         return str(value)
-    return Number(value if isinstance(value, Integral) else repr(float(value)).removesuffix(".0"))
+    return StoredNumber(value if isinstance(value, Integral) else repr(float(value)).removesuffix(".0"))
 
 
 class Cells(Sequence[str]):
@@ -57,15 +57,15 @@ class Cells(Sequence[str]):
     def __init__(self, cells: Sequence[str] = ()) -> None:
         self.chunks: list[arrow.Array] = []
         self.stored: dict[int, Array] = {}
-        """For each chunk that holds any `Number`, a mask of those cells."""
+        """For each chunk that holds any `StoredNumber`, a mask of those cells."""
         self.has_date_cells = False
         self.extend(cells)
 
     def extend(self, cells: Sequence[str]) -> None:
         types = set(map(type, cells))
         self.has_date_cells |= DateCell in types
-        if Number in types:
-            self.stored[len(self.chunks)] = np.array([type(cell) is Number for cell in cells])
+        if StoredNumber in types:
+            self.stored[len(self.chunks)] = np.array([type(cell) is StoredNumber for cell in cells])
         if cells:
             self.chunks.append(arrow.Array(cells, STRING))
 

@@ -29,7 +29,7 @@ _WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int
 """Types of numbers that need no parsing. Only the wide ones can exceed the limit on a number's size."""
 _FORMS = {"table": "a dictionary or a sequence of cells", "text": "a string", "image": "a 2-D array"}
 
-Columns = dict[str, Any]
+NamedColumns = dict[str, Any]
 """A table in memory: each column's list or NumPy array of values, by name."""
 
 
@@ -130,7 +130,7 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
     as_it_is = isinstance(items, SparseTable) and dataset.layout.columns == layout.columns
     if as_it_is or items.kind != layout.kind or not (items.table.columns and layout.table_columns):
         return match(Collection(items, labels, {}), log)
-    columns: Columns = {
+    columns: NamedColumns = {
         c.name: c.values if isinstance(c.type, Number) else [c.cell(row) for row in range(len(dataset))]
         for c in items.table.columns
     }
@@ -143,7 +143,7 @@ def inputs_like(dataset: Dataset, expected: Expected) -> Inputs:
     return match(grid, log)
 
 
-def _source(values: Any, expected: Expected | None) -> Columns | Items:
+def _source(values: Any, expected: Expected | None) -> NamedColumns | Items:
     """Convert Python values to named columns or to items, of the model's kind or else of the first's."""
     kind = expected.layout.kind if expected else None
     if (columns := frame_columns(values)) is not None:
@@ -204,7 +204,7 @@ def _picture(value: Any) -> Array:
     return grey.astype(np.uint8)
 
 
-def _from_rows(values: list[Any], expected: Expected | None) -> Columns:
+def _from_rows(values: list[Any], expected: Expected | None) -> NamedColumns:
     wanted = expected.layout.input_columns if expected else []
     rows = [named_cells(value, wanted) for value in values]
     names = dict.fromkeys(name for row in rows for name in row or ())
@@ -231,14 +231,14 @@ def _check_width(cells: int, columns: int, item: int) -> None:
         raise InputError(f"Item {item:,} has {cells:,} cells, but there are {columns:,} columns.")
 
 
-def _length(columns: Columns) -> int:
+def _length(columns: NamedColumns) -> int:
     sizes = set(map(len, columns.values()))
     if len(sizes) != 1:
         raise InputError("The columns differ in length." if sizes else "The items have no columns.")
     return sizes.pop()
 
 
-def _grid(columns: Columns) -> Grid:
+def _grid(columns: NamedColumns) -> Grid:
     # A DataFrame made from an array calls its columns 0, 1, 2… in pandas, and “column_0” in polars.
     numbered = all(name in (str(j), f"column_{j}") for j, name in enumerate(columns))
     nameless = set(columns) if numbered else set()

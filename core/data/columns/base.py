@@ -29,7 +29,7 @@ class FeatureRules(NamedTuple):
     max_categories: int
 
 
-class Part(NamedTuple):
+class ColumnPart(NamedTuple):
     """A categorical feature derived from a column's value, such as the weekday of a date."""
 
     levels: tuple[str, ...]
@@ -96,7 +96,7 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
     example: ClassVar[str]
     is_ordered: ClassVar[bool] = True
     """Whether its values can be sorted and averaged."""
-    parts: ClassVar[dict[str, Part]] = {}
+    parts: ClassVar[dict[str, ColumnPart]] = {}
 
     @property
     def categories(self) -> tuple[str, ...]:
@@ -165,15 +165,15 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
 
     def features(self, name: str, values: Array, rules: FeatureRules) -> list[Feature]:
         """The features of a column with these training values: its value, its `parts`, and a missing flag."""
-        gaps = np.isnan(values)
-        known = values[~gaps] if gaps.any() else values
+        missing = np.isnan(values)
+        known = values[~missing] if missing.any() else values
         features = [self.own_feature(name, known)]
         for key, part in self.parts.items():
             seen = np.unique(part.position(known)).astype(int)
             if len(seen) > 1 and len(known) >= FEWEST_ROWS * len(seen):
                 levels = tuple(part.levels[position] for position in seen)
                 features.append(Feature(f"{name} {key}", name, self.kind, key, part.phrase, levels))
-        if rules.missing_as_value and gaps.sum() >= FEWEST_ROWS and len(known):
+        if rules.missing_as_value and missing.sum() >= FEWEST_ROWS and len(known):
             features.append(Feature(f"{name} missing", name, self.kind, FLAG))
         return features
 

@@ -53,10 +53,10 @@ class Category(ColumnType, tag="category", frozen=True):
 
         A category that only validation or test has must not change |X| in Laplace's formula.
         """
-        gaps = np.isnan(values)
+        missing = np.isnan(values)
         kept, pools = self.categories, False
         if not self.declared:
-            codes, counts = np.unique(values[~gaps].astype(int), return_counts=True)
+            codes, counts = np.unique(values[~missing].astype(int), return_counts=True)
             ranked = sorted(zip((-counts).tolist(), (self.categories[code] for code in codes), strict=True))
             # Where many rows have a value of their own, as with tickets, a pool would stand for no kind.
             is_tail = rules.min_category_rows > 2 or (counts == 1).sum() <= MOST_POOLED * counts.sum()
@@ -64,7 +64,7 @@ class Category(ColumnType, tag="category", frozen=True):
             common = [category for count, category in ranked if -count >= fewest]
             kept = tuple(sorted(common[: rules.max_categories]))
             pools = fewest > 1 and (len(kept) < len(ranked) or OTHER in kept)
-        marks_missing = rules.missing_as_value and bool(FEWEST_ROWS <= gaps.sum() < len(values))
+        marks_missing = rules.missing_as_value and bool(FEWEST_ROWS <= missing.sum() < len(values))
         # A category that is itself called “(other)” or “(missing)” joins that level.
         taken = [OTHER] * pools + [MISSING] * marks_missing
         kept = tuple(category for category in kept if category not in taken)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 from core.base.formatting import name_words
 from core.base.sql import Sql, SqlCell, case
-from core.data.columns.base import ColumnType, Part, mostly
+from core.data.columns.base import ColumnPart, ColumnType, mostly
 from core.data.columns.duration import read_duration
 from core.data.numbers import DecimalMark
 
@@ -52,7 +52,7 @@ class Clock(ColumnType, tag="clock", frozen=True):
     """A column of times of day, as hours since midnight. The hour is a category too, since it wraps round."""
 
     noun, example = "time", "17:30"
-    parts: ClassVar = {"hour": Part(HOURS, whole_hour, "is in the hour {}")}
+    parts: ClassVar = {"hour": ColumnPart(HOURS, whole_hour, "is in the hour {}")}
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:

@@ -11,7 +11,7 @@ import numpy as np
 from core.base.formatting import name_words, quoted
 from core.base.frozen import Array, replace
 from core.base.sql import Sql, SqlCell, case
-from core.data.columns.base import ColumnType, DateOrder, Feature, Part, mostly
+from core.data.columns.base import ColumnPart, ColumnType, DateOrder, Feature, mostly
 from core.data.columns.clock import HOURS, seconds_of_day, sql_seconds_of_day
 from core.data.numbers import DecimalMark, is_number, parse_number
 
@@ -127,9 +127,9 @@ class Date(ColumnType, tag="date", frozen=True):
     kind = "date"
     noun, example = "date", "2024-01-31"
     parts: ClassVar = {
-        "weekday": Part(WEEKDAYS, weekday, "is a {}"),
-        "month": Part(MONTHS, month, "is in {}"),
-        "hour": Part(HOURS, hour, "is in the hour {}"),
+        "weekday": ColumnPart(WEEKDAYS, weekday, "is a {}"),
+        "month": ColumnPart(MONTHS, month, "is in {}"),
+        "hour": ColumnPart(HOURS, hour, "is in the hour {}"),
     }
 
     order: DateOrder | None = None

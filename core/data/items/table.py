@@ -27,12 +27,12 @@ class Column(Frozen):
         value = float(self.values[row])
         return None if np.isnan(value) else self.type.cell(value)
 
-    def coded(self, categories: tuple[str, ...], other: float = np.nan, gap: float = np.nan) -> Array:
-        """Recode the values as indices into `categories`, using `other` if unlisted and `gap` if missing."""
-        if categories is self.type.categories and np.isnan(gap):
+    def coded(self, categories: tuple[str, ...], other: float = np.nan, missing: float = np.nan) -> Array:
+        """Recode the values as indices into `categories`, with `other` if unlisted and `missing` for NaN."""
+        if categories is self.type.categories and np.isnan(missing):
             return self.values
         position = {category: i for i, category in enumerate(categories)}
-        codes = np.array([*(position.get(own, other) for own in self.type.categories), gap], float)
+        codes = np.array([*(position.get(own, other) for own in self.type.categories), missing], float)
         return codes[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
 
     def hashes(self) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from core.base import sparse
 from core.base.errors import InputError
 from core.base.frozen import Array, dense
-from core.data.columns import Feature as ColumnFeature
+from core.data.columns import Feature
 from core.data.items import KINDS
 from core.features.conversions import Bin, Binarise, Rescale
 from core.features.extractor import Extractor, side_by_side
@@ -19,7 +19,7 @@ from core.models.portable import Portable
 from core.presenters import presenter_class
 
 
-class Feature(NamedTuple):
+class ExportedFeature(NamedTuple):
     name: str
     """The feature's unique name in the exported code."""
     columns: tuple[str, ...]
@@ -37,15 +37,15 @@ def prefix(bag: Bag, extractor: Extractor) -> str:
     return f"{bag.name}: " if extractor.groups[1:] else ""
 
 
-def cells_read(extractor: Extractor, features: list[Feature]) -> dict[str, ColumnFeature]:
+def cells_read(extractor: Extractor, features: list[ExportedFeature]) -> dict[str, Feature]:
     """The columns, and the parts of columns, that the features are made from."""
     pairs = (pair for group in extractor.groups if isinstance(group, Products) for pair in group.pairs)
-    factors = {name: ColumnFeature(name, name) for pair in pairs for name in pair}
+    factors = {name: Feature(name, name) for pair in pairs for name in pair}
     known = factors | {feature.name: feature for feature in extractor.column_features.values()}
     return {name: known[name] for feature in features for name in feature.columns}
 
 
-def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
+def traced(extractor: Extractor, portable: Portable) -> list[ExportedFeature]:
     sources: list[tuple[tuple[str, ...], str]] = []
     for group in extractor.groups:
         if isinstance(group, Bag):
@@ -72,9 +72,9 @@ def traced(extractor: Extractor, portable: Portable) -> list[Feature]:
             known: dict[str | None, float] = dict(
                 zip(extractor.measured.levels[origin], values, strict=False)
             )
-            features.append(Feature(name, columns, term, {**known, None: values[-1]}, {}))
+            features.append(ExportedFeature(name, columns, term, {**known, None: values[-1]}, {}))
         else:
-            features.append(Feature(name, columns, term, None, _steps(extractor, j, bool(columns))))
+            features.append(ExportedFeature(name, columns, term, None, _steps(extractor, j, bool(columns))))
     return features
 
 
@@ -97,11 +97,11 @@ def _outcomes(extractor: Extractor, portable: Portable) -> dict[int, Array]:
     return dict(zip(wanted.tolist(), dense(x[:, wanted]).T, strict=True))
 
 
-def _steps(extractor: Extractor, j: int, has_gaps: bool) -> dict[str, Any]:
+def _steps(extractor: Extractor, j: int, may_be_missing: bool) -> dict[str, Any]:
     steps: dict[str, Any] = {}
     for step in extractor.conversions:
         if isinstance(step, Rescale):
-            steps |= {"gap": float(step.fill[j])} if has_gaps else {}
+            steps |= {"fill": float(step.fill[j])} if may_be_missing else {}
             steps |= {"minus": float(step.shift[j])} if step.shift[j] else {}
             steps |= {"over": float(step.scale[j])} if step.scale[j] != 1 else {}
         elif isinstance(step, Binarise):

@@ -16,7 +16,7 @@ from core.data.columns.base import FLAG, MISSING, OTHER
 from core.data.numbers import is_gap
 from core.features.text.bags import Bag, TfIdf
 from core.files.export.embedding import Embedded
-from core.files.export.features import Feature, cells_read, portable_form, prefix, traced
+from core.files.export.features import ExportedFeature, cells_read, portable_form, prefix, traced
 from core.files.export.reading import Reading, readings
 from core.files.templating import render_code
 from core.models.portable import Portable
@@ -83,7 +83,7 @@ def _line(value: Any) -> str:
     return repr(value.tolist() if isinstance(value, np.ndarray) else value)
 
 
-def _made(feature: Feature) -> dict[str, Any]:
+def _made(feature: ExportedFeature) -> dict[str, Any]:
     """A feature's entry in the exported FEATURES table. It is empty for a plain word count."""
     if feature.by_category is not None:
         values = {key: None if math.isnan(v) else v for key, v in feature.by_category.items() if v}
@@ -93,7 +93,7 @@ def _made(feature: Feature) -> dict[str, Any]:
     return {"word": feature.term, **feature.steps} if feature.steps or feature.name != feature.term else {}
 
 
-def _reading(experiment: Experiment, features: list[Feature], code: Embedded) -> dict[str, Any]:
+def _reading(experiment: Experiment, features: list[ExportedFeature], code: Embedded) -> dict[str, Any]:
     """The exported module's tables for parsing columns, such as READERS and CATEGORIES, by name."""
     cells = cells_read(experiment.classifier.extractor, features)
     columns = (feature.column for feature in cells.values())
@@ -168,9 +168,11 @@ def _trees(portable: Portable, names: list[str]) -> str:
             *(own.tolist() for own in (tree.feature, tree.threshold, tree.first, tree.missing_branch)),
             strict=True,
         )
-        for (j, threshold, first, gap), value in zip(tests, tree.value.tolist(), strict=True):
+        for (j, threshold, first, if_missing), value in zip(tests, tree.value.tolist(), strict=True):
             nodes.append(
-                value if first < 0 else [names[j], None if math.isnan(threshold) else threshold, first, gap]
+                value
+                if first < 0
+                else [names[j], None if math.isnan(threshold) else threshold, first, if_missing]
             )
         label = portable.tree_labels[place] if portable.tree_labels else None
         written.append(f"[{json.dumps(label)}, [\n" + ",\n".join(map(json.dumps, nodes)) + "\n]]")

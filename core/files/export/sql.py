@@ -6,10 +6,10 @@ from itertools import count
 
 from core.base.errors import InputError
 from core.base.formatting import quoted
-from core.base.sql import Step, cast, chained, identifier, literal
+from core.base.sql import QueryStep, cast, chained, identifier, literal
 from core.files.export.features import cells_read, portable_form, traced
 from core.files.export.sql_cells import cell_steps, headings, stored_name
-from core.files.export.sql_scores import IMPOSSIBLE, Scores, double, first_of, total
+from core.files.export.sql_scores import IMPOSSIBLE, SqlScores, double, first_of, total
 from core.models.portable import Portable
 from core.models.scores import TIED, ScoreKind
 from core.training.classifier import Classifier
@@ -38,7 +38,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
     columns = list(headings(experiment, dialect).values())
     row, scored = _apart(["input_row", "scored_row"], columns, dialect, "the_")
     steps, cells = cell_steps(experiment, cells_read(classifier.extractor, features), row, dialect)
-    deciding, scores = _Deciding(classifier, portable, dialect, steps), Scores(portable, features, cells)
+    deciding, scores = _Deciding(classifier, portable, dialect, steps), SqlScores(portable, features, cells)
     results = deciding.results([scores.of_class(y) for y in range(len(classifier.classes))])
 
     figure = "P" if classifier.model.spec.score_kind.has_probabilities else "score"
@@ -50,7 +50,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
 
     heading = (
         f"-- {classifier.model.spec.title}, exported by Perceptory.\n"
-        "-- A column may hold text, written as in training, or have a type of its own. NULL is a gap.\n"
+        "-- A column may hold text, written as in training, or have a type of its own. NULL is missing.\n"
         "-- The steps called reading take each cell apart. What the model learnt is in score_by_class.\n"
     )
     if dialect == "postgres":
@@ -61,7 +61,7 @@ def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
 
 
 def _select(
-    steps: dict[str, Step], added: dict[str, str], source: str, row: str, scored: str, dialect: str
+    steps: dict[str, QueryStep], added: dict[str, str], source: str, row: str, scored: str, dialect: str
 ) -> str:
     """Assemble the final SELECT, which returns each row of `source` with the `added` result columns."""
     titles, results = [identifier(title, dialect) for title in added], list(added.values())
@@ -109,7 +109,7 @@ class _Deciding:
     """Adds the steps that lead from the classes' scores to the verdict and the probabilities."""
 
     def __init__(
-        self, classifier: Classifier, portable: Portable, dialect: str, steps: dict[str, Step]
+        self, classifier: Classifier, portable: Portable, dialect: str, steps: dict[str, QueryStep]
     ) -> None:
         self.classifier, self.portable, self.dialect, self.steps = classifier, portable, dialect, steps
         self.kind = classifier.model.spec.score_kind

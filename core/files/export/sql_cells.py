@@ -11,7 +11,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import quoted
-from core.base.sql import ASCII_LOWER, BLANKS, Sql, SqlCell, Step, alias, case, chained, identifier
+from core.base.sql import ASCII_LOWER, BLANKS, QueryStep, Sql, SqlCell, alias, case, chained, identifier
 from core.data.columns import Feature
 from core.data.columns.base import FLAG
 from core.data.numbers import GAPS
@@ -43,7 +43,7 @@ def headings(experiment: Experiment, dialect: str) -> dict[str, str]:
 
 def cell_steps(
     experiment: Experiment, features: dict[str, Feature], row: str, dialect: str
-) -> tuple[dict[str, Step], dict[str, str]]:
+) -> tuple[dict[str, QueryStep], dict[str, str]]:
     """The query steps that compute the features from the table `row`, and the alias of each feature."""
     found = readings(experiment, (each.column for each in features.values()), "SQL", read_in_sqlite)
     heading_of, taken = headings(experiment, dialect), dict[str, str]()
@@ -62,7 +62,7 @@ def cell_steps(
         for name, own in features.items()
     }
     count = max((len(cell.steps) for cell in cells.values()), default=0)
-    steps: dict[str, Step] = {f"reading_{number + 1}": {} for number in range(count)}
+    steps: dict[str, QueryStep] = {f"reading_{number + 1}": {} for number in range(count)}
     for cell in cells.values():
         for step, own in zip(steps.values(), cell.steps, strict=False):
             step |= own

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.frozen import Array
 from core.base.sql import Sql
-from core.files.export.features import Feature
+from core.files.export.features import ExportedFeature
 from core.models.portable import Portable
 from core.models.tree_nodes import Nodes, branch
 
@@ -41,19 +41,19 @@ def _looked_up(code: str, results: Iterable[str], otherwise: str) -> str:
 
 
 @dataclass
-class Scores:
+class SqlScores:
     portable: Portable
-    features: list[Feature]
+    features: list[ExportedFeature]
     cells: dict[str, str]
     """The SQL alias of each cell from which the features are made."""
 
     def of_class(self, y: int) -> str:
         return total([double(self.portable.base[y]), *self._terms(y), *self._trees(y)])
 
-    def _value(self, feature: Feature) -> str:
+    def _value(self, feature: ExportedFeature) -> str:
         value = " * ".join(self.cells[name] for name in feature.columns)
         for step, by in feature.steps.items():
-            if step == "gap":
+            if step == "fill":
                 value = f"COALESCE({value}, {double(by)})"
             elif step in ("minus", "over"):
                 value = f"({value} {'-' if step == 'minus' else '/'} {double(by)})"
@@ -98,7 +98,7 @@ class Scores:
         portable, value = self.portable, self._value(self.features[j])
         if j in portable.weights and (weight := portable.weights[j][y]):
             ruled_out = first_of([(f"{value} > 0", double(weight))], "0")
-            filled = value if "gap" in self.features[j].steps else f"COALESCE({value}, 0)"
+            filled = value if "fill" in self.features[j].steps else f"COALESCE({value}, 0)"
             yield ruled_out if math.isinf(weight) else f"{filled} * {double(weight)}"
         elif (curve := portable.curves.get(j)) and (curve.slopes[y] or any(row[y] for row in curve.offsets)):
             *bins, last = (double(row[y]) for row in curve.offsets)
@@ -139,10 +139,12 @@ class Scores:
             written[node] = tests + rest, otherwise
         return first_of(*written[0])
 
-    def _conditions(self, feature: Feature, threshold: float, gap: int) -> dict[int, str]:
+    def _conditions(self, feature: ExportedFeature, threshold: float, if_missing: int) -> dict[int, str]:
         """The SQL condition for each branch of a tree's node, by the branch's index."""
         if feature.by_category is not None:
-            ways = branch(np.array([*feature.by_category.values()]), np.array(threshold), np.array(gap))
+            ways = branch(
+                np.array([*feature.by_category.values()]), np.array(threshold), np.array(if_missing)
+            )
             places, cell = np.append(np.arange(len(ways) - 1), -1), self.cells[feature.columns[0]]
             return {
                 way: f"{cell} IN ({', '.join(map(str, places[ways == way]))})"
@@ -152,5 +154,7 @@ class Scores:
         tests = {0: f"{value} IS NOT NULL"}
         if math.isfinite(threshold):
             tests = {0: f"{value} <= {double(threshold)}", 1: f"{value} > {double(threshold)}"}
-        tests[gap] = f"{tests[gap]} OR {value} IS NULL" if gap in tests else f"{value} IS NULL"
+        tests[if_missing] = (
+            f"{tests[if_missing]} OR {value} IS NULL" if if_missing in tests else f"{value} IS NULL"
+        )
         return tests

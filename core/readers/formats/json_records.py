@@ -12,7 +12,7 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.json_outline import outline
 from core.base.progress import report
-from core.readers.cells import NUMBER_TYPES, Number, as_cell
+from core.readers.cells import NUMBER_TYPES, StoredNumber, as_cell
 from core.readers.column_names import is_usual
 from core.readers.formats.encoding import BLOCK
 from core.readers.formats.header import find_table
@@ -42,7 +42,7 @@ def read_json(text: str, log: ReadLog) -> Grid:
 
 def _documents(text: str) -> Iterator[tuple[int, Any]]:
     # Numbers stay as they were written, like the cells of any other table.
-    decoder = json.JSONDecoder(parse_float=Number, parse_int=Number, strict=False)
+    decoder = json.JSONDecoder(parse_float=StoredNumber, parse_int=StoredNumber, strict=False)
     line, start, end = 1, 0, 0
     while (space := _BETWEEN.match(text, end)) and space.end() < len(text):
         line += text.count("\n", start, space.end())
@@ -133,7 +133,8 @@ def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]
             isinstance(value, list)
             and len(value) > 1
             and all(
-                isinstance(part, (Number, *NUMBER_TYPES)) and not isinstance(part, bool) for part in value
+                isinstance(part, (StoredNumber, *NUMBER_TYPES)) and not isinstance(part, bool)
+                for part in value
             )
         ):
             value = {str(position): part for position, part in enumerate(value, 1)}

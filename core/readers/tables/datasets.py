@@ -18,7 +18,7 @@ from core.data.dataset import NO_CLASS, Conventions, Dataset, sorted_classes
 from core.data.items import Column, Items, Message, Table, Texts
 from core.data.roles import ColumnRole
 from core.data.screening import screened
-from core.data.source import Block, SourceColumn, SourceTable
+from core.data.source import SourceBlock, SourceColumn, SourceTable
 from core.data.spelling import tidy
 from core.data.weights import divided_counts, likely_weight_column
 from core.features.text.counting import measure
@@ -218,11 +218,11 @@ def _table(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
                 log.warn(f"{quoted(field.name)} is read as categories, since it has {word}.")
             if holds_codes(field) and field.name not in log.options.columns:
                 log.warn(f"{quoted(field.name)} is read as categories, since its numbers have leading zeros.")
-    # R writes every gap as NA, but among words it may as well be North America.
+    # R writes every missing value as NA, but among words it may as well be North America.
     if any("NA" in field.sample for field in fields if roles[field.name] == "number") and (
         worded := [column.name for column in columns if "NA" in column.type.categories]
     ):
-        log.warn(f"“NA” is a gap among numbers, but a category of its own in {listed(worded)}.")
+        log.warn(f"“NA” is a missing value among numbers, but a category of its own in {listed(worded)}.")
     return Table(tuple(columns))
 
 
@@ -267,11 +267,13 @@ def source_table(columns: Mapping[str, Cells], typed: Table, headings: Mapping[s
     kept = []
     for name, cells in columns.items():
         if not isinstance(cells, NumberCells):
-            block = Block.of(arrow.ChunkedArray(cells.chunks, STRING))
+            block = SourceBlock.of(arrow.ChunkedArray(cells.chunks, STRING))
         elif name in typed and _same_floats(cells.values, typed[name].values):
-            block = Block.of(typed[name].values)  # one array serves both, in memory and in the saved file
+            block = SourceBlock.of(
+                typed[name].values
+            )  # one array serves both, in memory and in the saved file
         else:
-            block = Block.of(cells.values.copy())
+            block = SourceBlock.of(cells.values.copy())
         stored_as = "number" if name in numeric else "text" if numeric else ""
         stored_as = "date" if cells.has_date_cells else stored_as
         kept.append(SourceColumn(name, headings.get(name, name), (block,), stored_as))
@@ -302,9 +304,9 @@ def checked(dataset: Dataset, log: ReadLog) -> Dataset:
     if rare := [name for name, count in dataset.class_counts().items() if count == 1]:
         log.warn(f"There is only one {dataset.noun} of {'each of ' if rare[1:] else ''}{listed(rare)}.")
     columns = dataset.items.table.columns
-    gaps = {column.name: count for column in columns if (count := int(np.isnan(column.values).sum()))}
-    if gaps:
-        log.warn(f"Found {counted(sum(gaps.values()), 'gap')}, in {listed(gaps)}.")
+    missing = {column.name: count for column in columns if (count := int(np.isnan(column.values).sum()))}
+    if missing:
+        log.warn(f"Found {counted(sum(missing.values()), 'missing value')}, in {listed(missing)}.")
     return dataset
 
 

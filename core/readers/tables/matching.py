@@ -139,10 +139,10 @@ def _columns_beside(
 def _completed(texts: Texts, log: ReadLog) -> Table:
     """The table of columns that accompany the texts, with missing values for any that the input lacks."""
     assert log.expected
-    layout, gaps = log.expected.layout, np.full(len(texts), np.nan)
+    layout, nans = log.expected.layout, np.full(len(texts), np.nan)
     if missing := [name for name in layout.table_columns if name not in texts.table]:
-        log.warn(f"No {listed(missing, 12)} stands beside the text, so each is taken as a gap.")
-    blank = (Column(name, gaps, layout.type_of(name)) for name in layout.table_columns)
+        log.warn(f"No {listed(missing, 12)} stands beside the text, so each is taken as missing.")
+    blank = (Column(name, nans, layout.type_of(name)) for name in layout.table_columns)
     return Table(tuple(blank)).filled_from(texts.table)
 
 

@@ -16,7 +16,7 @@ from core.data.spelling import truth
 from core.readers.cells import Parsed
 from core.readers.tables.fields import Field
 
-Span = tuple[float, float] | None
+ValueRange = tuple[float, float] | None
 
 
 def as_kind(field: Field, kind: ColumnKind | None = None) -> Column:
@@ -57,7 +57,7 @@ def _as_numbers(field: Field) -> Column:
     return _number_column(field, own, parsed, span)
 
 
-def as_type(field: Field, own: ColumnType, span: Span = None) -> Column:
+def as_type(field: Field, own: ColumnType, span: ValueRange = None) -> Column:
     """Parse a field as a column of the known type `own`. `span` is its range of values in training."""
     if isinstance(own, Number):
         return _as_trained_numbers(field, own, span)
@@ -75,7 +75,7 @@ def as_type(field: Field, own: ColumnType, span: Span = None) -> Column:
     return Column(field.name, values[codes], own)
 
 
-def _as_trained_numbers(field: Field, own: Number, span: Span) -> Column:
+def _as_trained_numbers(field: Field, own: Number, span: ValueRange) -> Column:
     parsed = field.read(own.reader)
     if len(strays := parsed.strays):
         if own.is_plain and field.is_date:
@@ -93,7 +93,7 @@ def _as_trained_numbers(field: Field, own: Number, span: Span) -> Column:
     return _number_column(field, own, parsed, span)
 
 
-def _number_column(field: Field, own: Number, parsed: Parsed, span: Span) -> Column:
+def _number_column(field: Field, own: Number, parsed: Parsed, span: ValueRange) -> Column:
     _report_strays(field, parsed.strays, own)
     values, in_percent = parsed.values, own.unit == "%"
     if (huge := np.abs(values) > limits.LARGEST_NUMBER).any():
@@ -123,6 +123,6 @@ def _report_strays(field: Field, strays: Array, own: ColumnType) -> None:
         )
     if len(strays):
         field.log.warn(
-            f"{quoted(field.name)} is read as {own.noun}s, with a gap for "
+            f"{quoted(field.name)} is read as {own.noun}s, with a missing value for "
             f"{counted(len(strays), 'other value')}, such as {field.cite(strays[0])}."
         )

@@ -15,11 +15,11 @@ MOST_INPUTS, MOST_UNITS, MOST_EDGES = 12, 96, 120
 SIDE = 32
 """The side of a unit's picture, in pixels."""
 
-Place = tuple[int, int]
+NeuronIndex = tuple[int, int]
 """A unit's address: its layer, and its index in that layer."""
 
 
-class Unit(NamedTuple):
+class Neuron(NamedTuple):
     position: int
     name: str
     picture: Array | None
@@ -29,22 +29,22 @@ class Unit(NamedTuple):
 
 
 class Edge(NamedTuple):
-    source: Place
-    target: Place
+    source: NeuronIndex
+    target: NeuronIndex
     weight: float
 
 
 class Wiring(NamedTuple):
-    layers: list[list[Unit]]
+    layers: list[list[Neuron]]
     edges: list[Edge]
-    selected: Place
+    selected: NeuronIndex
     inputs: list[str]
     weights: Array
     """The weights into the selected unit from its `inputs`, of which the first is the bias."""
     note: str
 
 
-def wiring(frame: Frame, network: Layers, item: Items | None, selected: Place | None) -> Wiring:
+def wiring(frame: Frame, network: Layers, item: Items | None, selected: NeuronIndex | None) -> Wiring:
     sizes = [len(names) for names in network.names]
     if not selected or not 0 < selected[0] < len(sizes) or selected[1] >= sizes[selected[0]]:
         selected = (len(sizes) - 1, 0)
@@ -56,7 +56,7 @@ def wiring(frame: Frame, network: Layers, item: Items | None, selected: Place | 
     outputs = None if x is None else [dense(x), *network.respond(x)]
     layers = [
         [
-            Unit(
+            Neuron(
                 unit,
                 network.names[layer][unit],
                 pictures[layer][:, unit].reshape(SIDE, SIDE) if pictures else None,

@@ -14,7 +14,7 @@ from core.base.frozen import Array
 from core.base.worksheet import fixed
 from core.presenters.displays import Layers
 from core.training.frame import Frame
-from core.views.parameters.wiring import Place, Unit, Wiring, wiring
+from core.views.parameters.wiring import Neuron, NeuronIndex, Wiring, wiring
 from gui.base import theme
 from gui.pages.model.view import View
 from gui.state.controller import Controller
@@ -37,7 +37,7 @@ class Units(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.wiring: Wiring | None = None
-        self.selected: Place | None = None
+        self.selected: NeuronIndex | None = None
         self.class_colours: list[QColor] = []
         """With one output, they are the negative class's and the positive class's."""
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -45,7 +45,7 @@ class Units(QWidget):
         name(self, "The network’s units", "Click a unit, or use the arrow keys, for its weights.")
         saves_as_picture(self, "Network")
 
-    def boxes(self) -> dict[Place, QRectF]:
+    def boxes(self) -> dict[NeuronIndex, QRectF]:
         layers, boxes = self.wiring.layers if self.wiring else [], {}
         margin = min(theme.pixels(100), self.width() / 5)
         for depth, units in enumerate(layers):
@@ -83,7 +83,7 @@ class Units(QWidget):
                 for unit in units:
                     self._paint_unit(painter, drawn, depth, unit, boxes[depth, unit.position])
 
-    def _paint_unit(self, painter: QPainter, drawn: Wiring, depth: int, unit: Unit, box: QRectF) -> None:
+    def _paint_unit(self, painter: QPainter, drawn: Wiring, depth: int, unit: Neuron, box: QRectF) -> None:
         last = depth == len(drawn.layers) - 1
         values = np.array([[unit.output or 0.0]]) if unit.picture is None else unit.picture
         below, above = theme.colour("error"), theme.colour("accent")

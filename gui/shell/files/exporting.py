@@ -66,7 +66,7 @@ class Exporter:
             self._choose(tab, f"{stem(tab)}.sql", "SQL query", write, experiment, keep_rare, step_note)
 
         hint = label(
-            "The query reads typed columns with the model’s names, and NULL for a gap.", "muted", True
+            "The query reads typed columns with the model’s names, and NULL if missing.", "muted", True
         )
         form = QWidget()
         form.setLayout(column(row(label("Table"), (table, 1), label("Database"), dialect), hint))

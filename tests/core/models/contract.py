@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from core.base.frozen import dense, replace
-from core.files.predictions import Block
+from core.files.predictions import PredictionBlock
 from core.files.sharing import without_items
 from core.models.decision import DecisionRule
 from core.models.expression import Quantity
@@ -161,7 +161,11 @@ def holds(claim, table, row):
 def check_reasons(timeline):
     """Every term and every reason is true of the raw row, gaps included. It gives the number checked."""
     classifier, items = timeline.setup.classifier(timeline.latest), timeline.setup.dataset.items
-    table, predictions, checked = items.table, Block(classifier, items, classifier.predict(items)), 0
+    table, predictions, checked = (
+        items.table,
+        PredictionBlock(classifier, items, classifier.predict(items)),
+        0,
+    )
     gaps = np.isnan([column.values for column in table.columns]).any(axis=0)
     for row in [*np.flatnonzero(gaps), 0, 1, 2]:
         terms = classifier.explain(items, row).terms

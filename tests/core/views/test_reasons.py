@@ -9,7 +9,7 @@ import core
 from core.base.frozen import replace
 from core.cli import run
 from core.data.split import Part
-from core.files.predictions import Block
+from core.files.predictions import PredictionBlock
 from core.models import MODELS
 from core.models.scores import ScoreKind, probability_changes, softmax
 from tests.datasets import matrix, play_tennis, small_table, small_tickets, table
@@ -121,7 +121,7 @@ def test_the_monthly_contract_that_most_customers_have_is_named_as_a_reason(mode
 def test_a_block_of_rows_gets_the_reasons_that_each_has_alone(model):
     experiment = core.train(small_table(60), model=model)
     classifier, items = experiment.classifier, experiment.dataset.items
-    block = Block(classifier, items, classifier.predict(items))
+    block = PredictionBlock(classifier, items, classifier.predict(items))
     for row in range(0, 60, 5):
         found = core.explain(experiment, {column.name: column.cell(row) for column in items.columns})
         if found.points:

@@ -68,7 +68,7 @@ def test_gaps_and_slips_among_numbers(opened):
     reading = opened(table("x,kind", ["", "NA", "#DIV/0!", "about 3", *AMOUNTS[4:]], KINDS))
     assert cells(reading.dataset.items)["x"] == [None] * 4 + AMOUNTS[4:]
     assert warned(reading, "“about 3” in line 5")
-    assert warned(reading, "4 gaps")
+    assert warned(reading, "4 missing values")
 
 
 def test_a_scale_that_ends_in_a_word_is_a_category(opened):
