@@ -3,7 +3,15 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QHelpEvent, QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QInputDialog, QScrollArea, QToolTip
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QInputDialog,
+    QScrollArea,
+    QTableView,
+    QToolTip,
+)
 
 from core.data.dataset import Dataset
 from core.data.items import Message
@@ -354,7 +362,7 @@ def test_a_users_texts_are_explained_by_word_with_the_penalty_that_folds_chose(u
     user.click("Choose on folds")
     assert float(user.find("penalty").text()) == user.controller.frame.model.settings["penalty"] == chosen
     user.go("Model")
-    table = user.find("The most telling words").model()
+    table = user.find("The most telling words").findChild(QTableView).model()
     listed = {table.index(row, 2).data() for row in range(table.rowCount())}
     assert "prize" in listed and not any("…" in word for word in filter(None, listed))
 
