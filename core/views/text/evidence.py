@@ -1,4 +1,4 @@
-"""An explanation laid over the words of its text."""
+"""Maps a text's explanation onto its words, for highlighting."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,22 +26,22 @@ _FULL_TINT = 3.0
 
 @dataclass(frozen=True, eq=False)
 class WordEvidence:
-    """`start` + the sum of `adds` = the ledger's total."""
+    """What each word of a text adds to its prediction. `start` plus the sum of `adds` is the total."""
 
     classifier: Classifier
     item: Texts
     message: Message
-    """For an item that keeps only counts: its words, each as often as it occurs."""
+    """The text or, for an item that keeps only counts, its words, each as often as it occurs."""
     ledger: Ledger
     words: tuple[str, ...]
     spans: tuple[Span, ...]
     starts: Array
     """Where each word starts, with the body straight after the subject."""
     holders: Array
-    """With `terms`: pairs of a word's position and a term that lies in that word."""
+    """Word indices, each paired with the entry of `terms` that lies in that word."""
     terms: Array
     cues: tuple[int, ...]
-    """The terms that are cues."""
+    """Indices of the terms that are spam cues."""
 
     @classmethod
     def of(cls, classifier: Classifier, item: Texts) -> "WordEvidence":
@@ -74,12 +74,12 @@ class WordEvidence:
 
     @property
     def additive(self) -> bool:
-        """The score is a sum over words, unlike a vote of neighbours or a path through a tree."""
+        """Whether the score is a sum over words, unlike a vote of neighbours or a path through a tree."""
         return not self.ledger.ordered
 
     @cached_property
     def adds(self) -> Array:
-        """By word. A term is shared equally among the words in which it lies."""
+        """Each word's contribution to the total. A term is shared equally among the words that it covers."""
         shares = self.ledger.adds[self.terms] / np.bincount(self.terms)[self.terms]
         return _settled(np.bincount(self.holders, shares, len(self.words)))
 
@@ -93,19 +93,19 @@ class WordEvidence:
 
     @property
     def start(self) -> float:
-        """The prior or bias, with the cues, the columns and the absent words."""
+        """The part of the total that no word adds: the prior or bias, cues, columns and absent words."""
         with np.errstate(invalid="ignore"):
             return float(_settled(np.delete(self.ledger.adds, self.terms).sum()))
 
     @property
     def running_total(self) -> Array:
-        """Before any word, and then after each."""
+        """The cumulative score before any word, and then after each."""
         with np.errstate(invalid="ignore"):
             return _settled(np.cumsum(np.append(self.start, self.adds)))
 
     @cached_property
     def tints(self) -> Array:
-        """By word, from −1 for the ledger's other class to 1 for its favoured one."""
+        """Each word's highlight strength, from −1 for the other class to 1 for the favoured one."""
         largest = np.abs(self.adds[np.isfinite(self.adds)]).max(initial=0)
         least = _FULL_TINT if self.explanation.kind is ScoreKind.LOG_JOINT else 0
         if isinstance(self.classifier.extractor.groups[0], Ngrams):  # a word's value is then far below 1
@@ -114,7 +114,7 @@ class WordEvidence:
 
     @cached_property
     def unseen(self) -> Array:
-        """By word: training never saw it."""
+        """Boolean mask of the words that training never saw."""
         unseen = np.zeros(len(self.words), bool)
         unseen[self.starts.searchsorted(_offsets(self.message, self.explanation.unseen))] = True
         return unseen
@@ -169,5 +169,5 @@ def _cue_terms(classifier: Classifier, explanation: Explanation) -> tuple[int, .
 
 
 def _settled(sums: Array) -> Array:
-    """With k = 0 both classes can be ruled out, and two impossibilities cancel."""
+    """Replace NaN, as from ∞ − ∞ when both classes are ruled out, by 0."""
     return np.where(np.isnan(sums), 0.0, sums)
