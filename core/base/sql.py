@@ -144,7 +144,6 @@ class SqlCell:
 
     column: str
     reference: str
-    """The SQL that refers to the column."""
     dialect: str
     prefix: str
     """Prefix of the aliases that `let` makes, unique to this column."""

@@ -55,7 +55,6 @@ def text(plain: str) -> str:
 
 
 def _level(character: str) -> str:
-    """Return "^" for a superscript character, "_" for a subscript, and otherwise ""."""
     return _LEVELS.get(unicodedata.decomposition(character).partition(" ")[0], "")
 
 

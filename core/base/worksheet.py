@@ -24,7 +24,6 @@ class Section:
     lines: Sequence[Line] = ()
     """Equations, below the table."""
     notes: Sequence[str] = ()
-    """Remarks on the conventions that the calculation follows."""
     stressed: Collection[int] = ()
     """Indices of the rows to emphasise, such as a total or a mistake."""
 

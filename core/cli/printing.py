@@ -68,7 +68,6 @@ def remarks(warnings: Sequence[str]) -> Iterator[str]:
 
 
 def typed(value: Value) -> str:
-    """Format a setting's value as `--set` takes it."""
     return str(value).lower().removesuffix(".0")
 
 

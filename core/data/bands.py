@@ -16,7 +16,6 @@ _BAND = re.compile(rf"< {_NUMBER}|({_NUMBER}) to < {_NUMBER}|>= ({_NUMBER})")
 
 
 def parse_cuts(text: str) -> tuple[float, ...]:
-    """Parse comma-separated cut points, such as "10, 20"."""
     try:
         return tuple(map(float, text.replace("−", "-").split(",")))
     except ValueError:
@@ -41,7 +40,6 @@ def band_names(cuts: Sequence[float]) -> tuple[str, ...]:
 
 
 def band_positions(values: Array, cuts: Sequence[float]) -> Array:
-    """The position of each value's band, or NaN for a missing value."""
     return np.where(np.isnan(values), np.nan, np.digitize(values, cuts))
 
 

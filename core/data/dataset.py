@@ -26,7 +26,6 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True):
     """How the training data was written. Every later input is read by the same conventions."""
 
     decimal: Literal[".", ","] | None = None
-    """The decimal mark, or None if no cell showed one."""
     rename: dict[str, str] = {}
     """New names for classes, by their names in the source. An empty name drops the class."""
     merge: bool = True
@@ -64,7 +63,6 @@ class Layout(msgspec.Struct, frozen=True):
 
     @property
     def table_columns(self) -> list[str]:
-        """Names of the columns that are not free text."""
         return [name for name, kind in self.columns.items() if kind != "text"]
 
 
@@ -75,7 +73,6 @@ class Unlabelled(Frozen):
     places: Array = np.zeros(0, np.intp)
     """Each item's position among the source's data rows, from 0."""
     source_rows: Array | None = None
-    """Each item's row in the dataset's `source_table`, or NO_ROW."""
     weights: Array | None = None
 
     def __len__(self) -> int:
@@ -100,7 +97,6 @@ class Dataset(Frozen):
     label: str = "class"
     """The name of the label column."""
     text_columns: tuple[str, ...] = ()
-    """The columns that were joined into each text."""
     warnings: tuple[str, ...] = ()
     credit: str = ""
     bundled: bool = False
@@ -253,7 +249,6 @@ class Dataset(Frozen):
         return None if self.weights is None else self.weights[rows]
 
     def with_classes(self, classes: Iterable[str]) -> "Dataset":
-        """A copy whose list of classes also includes these, even if no item has them."""
         return self.reclassed({name: name for name in (*self.classes, *classes)})
 
     def reclassed(self, names: Mapping[str, str]) -> "Dataset":

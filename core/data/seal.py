@@ -51,7 +51,6 @@ class Seal(Frozen):
         return seal
 
     def looks_at(self, ids: Array) -> list[Look]:
-        """The looks that scored any of the items with these ids."""
         parts = {id(look.items): look.items for look in self.looks}
         touched = {key for key, items in parts.items() if contained(items, ids).any()}
         return [look for look in self.looks if id(look.items) in touched]

@@ -51,7 +51,6 @@ class SourceBlock(Frozen):
         return cls(len(cells), np.frombuffer(file.getvalue(), np.uint8), is_text=True)
 
     def chunks(self) -> "list[arrow.Array]":
-        """Unpack the cells as Arrow arrays of strings."""
         if not self.is_text:
             numbers = self.data.astype(str).tolist()
             return [_strings(["" if cell == "nan" else cell.removesuffix(".0") for cell in numbers])]
@@ -77,11 +76,9 @@ class SourceBlock(Frozen):
 
 class SourceColumn(Frozen):
     name: str
-    """The name by which the dataset knows the column."""
     heading: str
     """The name as the file has it, which may be empty or occur twice."""
     blocks: tuple[SourceBlock, ...]
-    """One block for each file that has this column."""
     stored_as: str = ""
     """In a format that tells numbers from text, such as a workbook: "number", "date" or "text"."""
     edited: Array = np.zeros(0, np.intp)
@@ -140,7 +137,6 @@ class SourceTable(Frozen):
         return replace(self, columns=tuple(columns))
 
     def renamed(self, old: str, new: str) -> "SourceTable":
-        """A copy in which the column `old` is called `new`."""
         if old == new:
             return self
         table = self.making_way_for(new)

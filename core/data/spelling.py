@@ -16,7 +16,6 @@ _YES = ("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro",
 _NO = ("0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "ложь")
 _TYPOGRAPHY = str.maketrans("’‘ʼ“”‐‑–—", "'''\"\"----", "\u200e\u200f\u0640\xad")
 VOWEL_MARKS = re.compile("[\u064b-\u0652\u0670\u05b0-\u05bd\u05c1\u05c2\u05c7]")
-"""Matches the optional vowel marks of Arabic and Hebrew."""
 _GENOTYPE = re.compile(r"(?:([a-z])\1+)+", re.IGNORECASE)
 TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 

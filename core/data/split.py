@@ -21,7 +21,6 @@ class Split(Frozen):
     parts: Array
     """int8: each item's Part."""
     kind: str = "random"
-    """The name of the splitter that made the split."""
     column: str = ""
     """The group or time column that the splitter used, if any."""
     units: Array | None = None

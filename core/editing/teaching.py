@@ -23,7 +23,6 @@ class Taught(NamedTuple):
     dataset: Dataset
     split: Split
     row: int
-    """The taught item's row in the new dataset."""
     done: str
     """A sentence for the user on what was done."""
 

@@ -64,7 +64,6 @@ class Metrics:
     majority: int
     """The index of the commonest training class, which the baseline always predicts."""
     positive: int = 1
-    """The index of the positive class of two."""
     marked: Marked | None = None
     """The predictions themselves, for the metrics that a confusion matrix cannot give."""
 
@@ -148,7 +147,6 @@ class Metrics:
 
     @property
     def macro(self) -> tuple[float, float, float]:
-        """Macro-averaged precision, recall and F1."""
         return macro(self.precision), macro(self.recall), macro(self.f1)
 
     def outcomes(self, positive: int | None = None) -> Outcomes:

@@ -48,7 +48,6 @@ class Ranking:
 
     @property
     def area(self) -> float:
-        """The area under the ROC curve, or NaN if it is undefined."""
         return float(np.trapezoid(self.recall, self.false_positive_rate)) if self.defined else np.nan
 
     @property

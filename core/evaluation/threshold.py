@@ -11,7 +11,6 @@ from core.training.frame import Frame
 
 _ROUND = np.array([float(f"{digits}e{power}") for power in range(-4, 9) for digits in (1, 1.5, 2, 3, 5, 7)])
 _STOPS = 14
-"""The most cutoffs on each side of zero."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from core.features.group import FeatureType, Schema
 from core.features.moments import moments, quantiles, sum_by_class
 
 SPARSE_FROM = 10_000_000
-"""With more cells than this, a one-hot matrix is kept sparse if at most a third of it is filled."""
+"""The number of cells above which a one-hot matrix that is at most a third full is kept sparse."""
 MOST_SPREAD = 20_000_000
 """The most entries that missing values may fill in a sparse one-hot matrix, at one per category."""
 

@@ -31,7 +31,7 @@ GROUPS: dict[str, type[Group]] = {
 }
 
 _MOST_RENAMED = 5000
-"""With more features than this, `schema_beside` does not rename them for each row, as it is too slow."""
+"""The most features that `schema_beside` renames for each row. More would be too slow."""
 
 if TYPE_CHECKING:
     AnyGroup: TypeAlias = Group

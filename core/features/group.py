@@ -26,7 +26,6 @@ class Schema(Frozen):
 
     names: tuple[str, ...]
     types: Array
-    """int8 FeatureType values."""
     levels: dict[int, tuple[str, ...]] = {}
     """For each CATEGORY feature, the names of its values 0, 1, 2…"""
     indicators: dict[int, tuple[str, str]] = {}

@@ -82,7 +82,6 @@ def powers(x: Array, centre: Array) -> Array:
 
 
 def quantiles(values: Array, shares: Array, weights: Array | None) -> Array:
-    """Weighted lower quantiles of `values` at the probabilities `shares`."""
     if weights is None:
         return np.asarray(np.quantile(values, shares, method="lower"))
     order = np.argsort(values)

@@ -25,7 +25,6 @@ class Expected:
     classes: tuple[str, ...] = ()
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """The minimum and maximum of each numeric column."""
     needs_columns: bool = True
     """Whether an input must have the columns beside a text, because the model reads them."""
     pooled: frozenset[str] = frozenset()

@@ -73,7 +73,6 @@ def _is_binary(values: Array) -> bool:
 
 
 def number_ranges(columns: Iterable[Column]) -> dict[str, tuple[float, float]]:
-    """The minimum and maximum of each numeric column that has any values."""
     ranges = {
         column.name: (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
         for column in columns

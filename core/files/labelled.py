@@ -33,7 +33,6 @@ _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9.]+)?")
 class _Column(NamedTuple):
     heading: str
     cells: Callable[[range], list[str]]
-    """A function that returns the column's cells for a range of items."""
     stored_as: str = ""
     """"number", "date" or "text", if the source's format told them apart."""
 

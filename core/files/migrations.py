@@ -350,7 +350,6 @@ def _option_key(control: str, title: str) -> str:
 
 
 def _unfenced(title: str) -> str:
-    """Remove the Unicode isolates that a list puts round right-to-left text."""
     return title.replace("\u2068", "").replace("\u2069", "")
 
 

@@ -112,7 +112,6 @@ class Predictions:
     classifier: Classifier
     inputs: Inputs
     counts: Counter[str]
-    """The number of items predicted as each class."""
     kept: tuple[Verdicts, ...]
     """The cached predictions of the first blocks. Those of the rest are computed again on demand."""
     places: Array | None = None
@@ -144,7 +143,6 @@ class Predictions:
             )
 
     def each(self) -> Iterator[tuple[PredictionBlock, int]]:
-        """Yields each item's block, with its row there."""
         return ((block, row) for block in self.blocks() for row in range(len(block)))
 
     def summary(self) -> str:
@@ -190,7 +188,6 @@ class Predictions:
         write_csv(path, self.rows(reasons, columns, unsure))
 
     def take(self, rows: Array) -> "Predictions":
-        """The predictions for only these items, in this order."""
         listed, inputs = rows.tolist(), self.inputs
         columns = {name: [cells[row] for row in listed] for name, cells in inputs.columns.items()}
         taken = Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))

@@ -55,7 +55,7 @@ class Details(NamedTuple):
     warnings: Sequence[str]
     classes: Sequence[str]
     confusion: Sequence[Sequence[tuple[int, float]]]
-    """Each cell is a count and the strength of its tint."""
+    """The confusion matrix, in which each cell is a count with the strength of its tint."""
     tables: Sequence[ReportTable]
 
 

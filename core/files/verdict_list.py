@@ -20,7 +20,6 @@ class Wanted(NamedTuple):
     """List only the items whose likeliest class has a lower probability than this. 0 lists all."""
     containing: str = ""
     column: int = -1
-    """The column to sort by, or −1 for the input's order."""
     falling: bool = False
     top: int = 0
     """List only this many items, those likeliest to be positive. 0 lists all."""

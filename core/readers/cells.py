@@ -127,7 +127,6 @@ class NumberCells(Cells):
 
 
 def cells_of(values: Sequence[Any] | Array) -> Cells:
-    """Wrap a column of Python or NumPy values as `Cells`."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return NumberCells(np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values)
     if set(map(type, values)) <= {float, np.float64, type(None)}:
@@ -137,11 +136,9 @@ def cells_of(values: Sequence[Any] | Array) -> Cells:
 
 class Parsed(NamedTuple):
     values: Array
-    """Each cell's value, or NaN if it is not a number."""
     strays: Array
     """Indices of the cells that are neither numbers nor missing."""
     percents: Array
-    """Indices of the cells that have a percent sign."""
     is_plain: bool = True
     """Whether every cell is a plain number or missing, with no currency, unit or the like."""
 

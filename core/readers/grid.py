@@ -55,12 +55,9 @@ class Grid:
     """The columns that have no name in the file, and so are called “column 3” or the like."""
     unit: str = "line"
     decimal: DecimalMark | None = None
-    """The decimal mark, if the format fixes it."""
     label: str | None = None
-    """The label's column, if the format declares it."""
     roles: dict[str, Role] = field(default_factory=dict)
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The categories of each column, where the file declares them."""
     header: Sequence[str] = ()
     """The names as the file has them."""
 
@@ -98,7 +95,6 @@ class Grid:
 def gather(
     header: Sequence[str], records: Iterable[Record | Batch], log: ReadLog, unit: str = "line"
 ) -> Grid:
-    """Build a grid from rows that are all as wide as the header."""
     limits.COLUMNS.check(len(header))
     names, unnamed = _names(header, log)
     columns, lines = [Cells() for _ in names], array("q")

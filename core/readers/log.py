@@ -24,7 +24,6 @@ class Skipped(msgspec.Struct, frozen=True, gc=False):
     """The item's line, or its file's name."""
     reason: str
     label: str = ""
-    """The item's class, if it is known."""
 
 
 class Heading(msgspec.Struct, frozen=True):
@@ -43,9 +42,7 @@ class Preview(msgspec.Struct, frozen=True):
     """The possible values of `sheet`, `file`, `class_from`, `gmail_labels`, `text` and `rename`."""
     columns: tuple[Heading, ...]
     rows: tuple[tuple[str, ...], ...]
-    """The first rows, as they stand in the file."""
     lines: tuple[int, ...]
-    """The line number on which each of `rows` starts."""
 
 
 class LoadResult(Frozen):
@@ -70,7 +67,6 @@ class LoadResult(Frozen):
         return self.dataset.warnings
 
     def skipped_by_class(self) -> dict[str, int]:
-        """The number of skipped items in each class, with "" for those of no known class."""
         return Counter(item.label for item in self.skipped)
 
 
@@ -88,7 +84,6 @@ class Inputs(Frozen):
     """Notes on harmless things, such as a column that the model does not use."""
     skipped: tuple[Skipped, ...] = ()
     preview: Preview | None = None
-    """The preview of the file, or None if the items did not come from one."""
     files: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -113,7 +108,6 @@ class Collection:
 
     items: Items
     labels: list[str]
-    """Each item's class name, or "" if it has none."""
     columns: dict[str, Sequence[str]]
     """Columns that identify the items. The first gives each one's location, such as its file."""
     standard_test: Array | None = None
@@ -124,7 +118,6 @@ class ReadLog:
     """The shared state of reading one input: its options, and the guesses, warnings and skips so far."""
 
     options: Options
-    """The options that the user gave. The rest are guessed."""
     expected: Expected | None = None
     """What the trained model expects, or None when training data is being read."""
     strict: bool = False

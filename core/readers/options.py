@@ -16,13 +16,9 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     label: str | None = None
     bands: tuple[float, ...] = ()
-    """The cut points at which a numeric label is divided into classes."""
     weight: str | None = None
-    """The column of sample weights."""
     text: tuple[str, ...] = ()
-    """The columns that are joined into each text."""
     date: tuple[str, ...] = ()
-    """The columns that hold dates or times."""
     columns: dict[str, Role] = {}
     encoding: str | None = None
     name_encoding: str | None = None
@@ -39,7 +35,6 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     header: int | None = None
     """The line number of the header, from 1, or 0 if there is none."""
     sheet: str | None = None
-    """The workbook sheet to read, by its name or its number."""
     file: str | None = None
     """Which of several tables in a folder or an archive to read."""
     skip_ragged: bool = False

@@ -34,7 +34,6 @@ class Finding(NamedTuple):
     label: str | None
     verdict: str
     probability: float | None
-    """The predicted class's probability, if the model gives any."""
 
 
 def margins(verdicts: Verdicts) -> Array:

@@ -38,7 +38,6 @@ class Scores(NamedTuple):
     validation: float
     interval: tuple[float, float]
     items: int
-    """The number of validation items."""
     accuracy: tuple[float, float]
     baseline: float
     """The validation metric of a model that knows only the classes' shares."""

@@ -208,7 +208,6 @@ class Contribution(NamedTuple):
 
     name: str
     used: bool
-    """Whether the present recipe uses it."""
     with_it: float
     without_it: float
     other: Recipe | None

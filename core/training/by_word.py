@@ -86,7 +86,6 @@ def _shares(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple
 
 
 def term_spans(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple[Span, ...], ...]:
-    """The text spans in the message that each term stands for."""
     if not isinstance(terms, WordTerms):
         return extractor.spans(message, terms.features)
     places = defaultdict(list)

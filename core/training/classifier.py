@@ -30,9 +30,7 @@ class TrainingItems(Frozen):
     items: Items
     rows: Array
     weights: Array | None
-    """The weight of each of `items`, or None if all count once."""
     columns: tuple[str, ...]
-    """The columns that the model reads."""
 
 
 class Average(Frozen):
@@ -41,7 +39,6 @@ class Average(Frozen):
     names: tuple[str, ...]
     """The columns, and the parts of dates, that can be reasons."""
     scores: Array
-    """The mean score of each class."""
     contributions: Array
     """The mean contribution of each of `names` to each class's score."""
     typical: Table | None

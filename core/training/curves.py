@@ -19,7 +19,6 @@ Series = tuple[Array, Array]
 
 
 def chosen(criterion: Criterion) -> Curve:
-    """The training curve that plots this metric."""
     return Curve(criterion.name, criterion.title, criterion.noun, is_share=not criterion.is_loss)
 
 

@@ -73,10 +73,7 @@ def best_on(folds: list[HeldOutFold], settings: Settings, names: list[str]) -> d
 
 
 def _minimum(loss: Callable[[float], float], start: float, low: float, high: float) -> float:
-    """Minimise `loss` on a log scale, by walking downhill from `start` and fitting a parabola.
-
-    The result is rounded to one digit, so that it can be read and typed.
-    """
+    """Minimise `loss` on a log scale, by walking downhill and fitting a parabola. Round to one digit."""
 
     @cache
     def at(place: int) -> float:

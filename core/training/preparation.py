@@ -69,7 +69,6 @@ class Measurements:
     """The raw features of the training and validation parts, which are reused when the model changes."""
 
     items: tuple[Items, Items]
-    """The training items and the validation items."""
     key: object
     extractor: Extractor
     matrices: tuple[Matrix, Matrix]
@@ -92,11 +91,10 @@ class Setup:
     saved: Classifier | None = None
     """The saved classifier being replayed, if any, which supplies what was chosen on folds."""
     chosen: dict[str, Value] = field(default_factory=dict)
-    """Those of the `settings` that were chosen on folds of the training part."""
+    """The settings whose values were chosen by cross-validation on the training part."""
 
     @property
     def example_rows(self) -> Array:
-        """Each example's row in the dataset."""
         return self.train.rows if self.examples.rows is None else self.examples.rows
 
     @cached_property
@@ -105,7 +103,6 @@ class Setup:
 
     @property
     def chosen_note(self) -> str:
-        """A sentence on the `chosen` settings, or "" if there are none."""
         values = " and ".join(f"{name} = {worded(value)}" for name, value in self.chosen.items())
         return values and f"Chosen on folds of the training part: {values}."
 
@@ -131,7 +128,6 @@ class Setup:
         )
 
     def presenter(self, model: Model) -> Presenter[Any]:
-        """The presenter that supplies the pages' views of a model that was trained on this setup."""
         return presenter_class(type(model))(model, self.examples, self.extractor.standardises, self.untrained)
 
     def classifier(self, model: Model) -> Classifier:

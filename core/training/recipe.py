@@ -78,10 +78,7 @@ _TEXTBOOK: dict[str, Value] = {
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
-    """The choices that define an experiment: model, features, settings, split and decision rule.
-
-    Whatever is left out takes the default that suits the data.
-    """
+    """An experiment's model, features, settings, split and decision rule. Omitted ones suit the data."""
 
     model: str = ""
     features: tuple[str, ...] = ()
@@ -92,7 +89,6 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     group: str = ""
     """The column that names each row's group. It is no feature."""
     time: str = ""
-    """The column that says when each row happened."""
     seed: int = 0
     data: str = ""
     """The name of the bundled or generated set, if it is one."""
@@ -104,7 +100,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     textbook: bool = False
     """Whether the defaults are the textbook's plain forms with no penalty, as on a homework tab."""
     plain: bool = False
-    """As on the Points tab, a model on generated points starts with the rule that is done by hand."""
+    """Whether a model on generated points starts with the plain rule that is done by hand, as on Points."""
     positive: str = ""
     """The name of the positive class of two. If it is empty, `settled` chooses one."""
     metric: str = ""
@@ -134,7 +130,6 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return recipe
 
     def default_choice(self, kind: Kind) -> tuple[str, tuple[str, ...]]:
-        """The model and the features that are taken if the recipe names neither."""
         if self.data == "mail" and not self.textbook:  # at unit length, long old messages swamp no new ones
             return "naive-bayes", ("phrases",)
         in_lectures = KINDS[kind].default_model, (KINDS[kind].default_features,)
@@ -179,14 +174,12 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def criterion(self) -> Criterion:
-        """The evaluation metric that the recipe names, or accuracy if it names none."""
         if self.metric == "f1" and not self.is_textbook_work:
             return F1_AGAINST_FLAGGING_ALL
         return CRITERIA[self.metric or "accuracy"]
 
     @property
     def has_rule(self) -> bool:
-        """Whether a cutoff, a threshold or costs are given."""
         return bool(self._rules())
 
     def settled(self, dataset: Dataset, split: Split) -> "Recipe":
@@ -209,11 +202,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         )
 
     def following(self, earlier: "Recipe") -> "Recipe":
-        """Adjust the positive class and the metric after the user changed the `earlier` decision rule.
-
-        A new threshold or cutoff keeps the class that was positive. Adding or removing costs resets the
-        metric.
-        """
+        """Adjust the positive class and the metric after the user changed the `earlier` decision rule."""
         recipe = self
         if self.is_textbook_work:
             return recipe
@@ -362,7 +351,6 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return [name for name in wanted if name not in self.settings]
 
     def can_standardise(self, settings: Settings) -> bool:
-        """Whether the `standardize` setting has an effect."""
         mixed = any(GROUPS[name].mixed_units for name in self.features)
         return mixed and MODELS[self.model].input_form(settings).comparable
 
@@ -395,7 +383,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return tuple(dataclasses.replace(s, default=suited.get(s.name, s.default)) for s in self.declared())
 
     def resolved(self, kind: Kind, training_rows: int) -> dict[str, Value]:
-        """The value of every setting."""
+        """The value of every setting, with the defaults that suit this data filled in."""
         return {s.name: self.settings.get(s.name, s.default) for s in self.defaults(kind, training_rows)}
 
     def positive_class(self, classes: tuple[str, ...]) -> int:

@@ -39,7 +39,6 @@ class Snapshot:
     step: int
     accuracy: tuple[float, float]
     log_likelihood: tuple[float, float]
-    """The mean of log P(true class)."""
     own: dict[Curve, float]
     """The values of curves that are particular to the model."""
     chosen: tuple[float, float]

@@ -22,8 +22,6 @@ FEWEST_ROWS = 5
 
 
 class FeatureRules(NamedTuple):
-    """The settings that decide which features are made from a column."""
-
     missing_as_value: bool
     min_category_rows: int
     max_categories: int
@@ -53,7 +51,6 @@ class Feature(msgspec.Struct, frozen=True, omit_defaults=True):
     pools: bool = False
     """Whether all categories outside `categories` share the level OTHER."""
     marks_missing: bool = False
-    """Whether a missing value takes the level MISSING."""
     scale: tuple[float, float, float] | None = None
     """(low, high, step): the value is clipped to [low, high], and measured in steps from low."""
 
@@ -95,7 +92,6 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
     """What to call one value, such as "date"."""
     example: ClassVar[str]
     is_ordered: ClassVar[bool] = True
-    """Whether its values can be sorted and averaged."""
     parts: ClassVar[dict[str, ColumnPart]] = {}
 
     @property
@@ -157,7 +153,6 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
         return float(np.median(values)) if len(values) else np.nan, self
 
     def with_categories(self, categories: Sequence[str]) -> Self:
-        """A copy of a categorical type with these categories. Other types return themselves."""
         return self
 
     def own_feature(self, name: str, known: Array) -> Feature:

@@ -27,7 +27,7 @@ from core.data.numbers import DecimalMark
 from core.data.spelling import TRUTH
 
 MOST_UNITS = 6
-"""With more units than this that cannot be converted, a column's cells are codes and not amounts."""
+"""The most inconvertible units in a column of amounts. With more, its cells are taken for codes."""
 _CURRENCIES = "$€£¥₹₩₽₺₪฿"
 _SIGNS = f" +-−–()<>=≤≥{_CURRENCIES}\xa0\u202f"
 """Characters that may stand before or after any amount."""

@@ -10,7 +10,6 @@ from core.data.numbers import CURRENCY, NUMBER_GAPS, DecimalMark
 
 class Unit(Category, tag="unit", frozen=True):
     amounts: str = ""
-    """The name of the column of amounts."""
 
     def source(self, name: str) -> str:
         return self.amounts

@@ -31,7 +31,6 @@ class BaseItems(Frozen):
     evidence: ClassVar[str]
     """What to call the parts of an item that an explanation lists, such as "words"."""
     default_features: ClassVar[str]
-    """The feature group that a recipe uses if it names none."""
     vector_features: ClassVar[str]
     """The feature group that suits linear and distance-based models."""
     default_model: ClassVar[str] = "logistic"

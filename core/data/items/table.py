@@ -175,7 +175,6 @@ class SparseTable(Table, tag="sparse-table"):
         return replace(self, matrix=self.matrix[rows])
 
     def select(self, names: Sequence[str]) -> Matrix:
-        """The sparse matrix of just the named columns."""
         return self.matrix if names == self.names else self.matrix[:, [self._positions[n] for n in names]]
 
 

@@ -28,7 +28,6 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
-        """The subject and the body as one text."""
         return f"{self.subject}\n{self.body}" if self.subject else self.body
 
 

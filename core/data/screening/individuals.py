@@ -170,5 +170,4 @@ def _heading(name: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """Lower-case a text and strip its accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))

@@ -125,7 +125,6 @@ def _moments(profile: Array) -> tuple[Array, Array]:
 
 
 def _extent(profile: Array) -> tuple[Array, Array]:
-    """The start and stop index of the ink along one axis."""
     inked = profile > 0
     start, stop = inked.argmax(axis=1), profile.shape[1] - inked[:, ::-1].argmax(axis=1)
     return start.astype(np.float32), stop.astype(np.float32)

@@ -103,7 +103,6 @@ class Bag(Group, kw_only=True):
         return Schema.uniform(self.vocabulary, self.feature_type)
 
     def counts(self, items: Texts) -> Matrix:
-        """The texts × vocabulary matrix of term counts."""
         terms, counts = self._terms(items.recounted(self.tokeniser))
         if len(items) == 1:
             own: dict[int, int] = {}

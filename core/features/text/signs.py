@@ -54,7 +54,6 @@ class Link(NamedTuple):
 
 
 def addresses(field: str) -> list[str]:
-    """The distinct e-mail addresses in a From or To field, in lower case."""
     return list(dict.fromkeys(_ADDRESS.findall(field.lower()))) if "@" in field else []
 
 

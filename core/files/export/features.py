@@ -21,7 +21,6 @@ from core.presenters import presenter_class
 
 class ExportedFeature(NamedTuple):
     name: str
-    """The feature's unique name in the exported code."""
     columns: tuple[str, ...]
     """The names, as in `cells_read`, of the cells whose product it is. Empty for a word."""
     term: str

@@ -17,7 +17,6 @@ from core.training.experiment import Experiment
 
 DIALECTS = ("sqlite", "duckdb", "postgres", "spark")
 _MOST_ARGUMENTS = 100
-"""The most arguments that a function takes in SQLite."""
 
 
 def sql_query(experiment: Experiment, table: str, dialect: str) -> str:
@@ -149,7 +148,6 @@ class _Deciding:
         return self._each(title, [f"{amount} / {whole}" for amount in amounts])
 
     def _extreme(self, which: str, terms: Sequence[str]) -> str:
-        """SQL for the "max" or the "min" of the terms."""
         if len(terms) > _MOST_ARGUMENTS:
             terms = [self._extreme(which, some) for some in _batches(terms)]
         function = which.upper() if self.dialect == "sqlite" else {"max": "GREATEST", "min": "LEAST"}[which]

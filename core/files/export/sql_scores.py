@@ -140,7 +140,6 @@ class SqlScores:
         return first_of(*written[0])
 
     def _conditions(self, feature: ExportedFeature, threshold: float, if_missing: int) -> dict[int, str]:
-        """The SQL condition for each branch of a tree's node, by the branch's index."""
         if feature.by_category is not None:
             ways = branch(
                 np.array([*feature.by_category.values()]), np.array(threshold), np.array(if_missing)

@@ -29,7 +29,6 @@ class Rare:
     """How many rare things the model knows, by what they are called. Empty if it knows none."""
 
     def __str__(self) -> str:
-        """Count the rare things in words, such as "3,912 words and 4 categories"."""
         parts = [counted(count, noun) for noun, count in self.known.items()]
         return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 

@@ -37,7 +37,6 @@ class Shared:
     """The setup from which its model was trained again, if it had to be."""
 
     def setup(self) -> Setup:
-        """The training setup from which the shared model can be replayed."""
         return self.retrained or self.experiment.setup()
 
 
@@ -159,7 +158,6 @@ def without_left_out(experiment: Experiment) -> Experiment:
 
 
 def _without_left_out(items: Items, experiment: Experiment) -> Items:
-    """Remove from these items the columns that the experiment leaves out of its features."""
     dataset, recipe = experiment.dataset, experiment.recipe
     left_out = {*dataset.roles, recipe.group}.difference(recipe.used_columns(dataset))
     return items.with_table(Table(tuple(c for c in items.table.columns if c.name not in left_out)))

@@ -49,7 +49,6 @@ def read_delimited(text: Text, line_count: int, log: ReadLog) -> Grid:
 
 
 def split_text(text: str, log: ReadLog) -> Iterator[Record]:
-    """Parse delimited text from memory, such as the clipboard's, into rows of cells."""
     return unbatched(_split(lambda: iter([text]), log))
 
 
@@ -319,7 +318,6 @@ def _batch(
 
 
 def _without_nulls(cells: arrow.Array) -> arrow.Array:
-    """Replace the nulls that the Arrow reader gives for empty cells by empty strings."""
     return arrow.Array([cell or "" for cell in cells.to_pylist()], STRING) if cells.null_count else cells
 
 

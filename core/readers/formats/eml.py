@@ -52,7 +52,6 @@ class Email:
 
     @property
     def gmail_labels(self) -> tuple[str, ...]:
-        """The labels that Google Takeout writes into the X-Gmail-Labels header."""
         rows = csv.reader(
             (" ".join(line.split()) for line in self._header("x-gmail-labels")), skipinitialspace=True
         )

@@ -59,7 +59,6 @@ def as_ink(stack: Array, log: ReadLog) -> Array:
 
 
 def _border(pictures: Array) -> Array:
-    """The outermost pixels of one picture, or of each in a stack."""
     edges = pictures[..., 0, :], pictures[..., -1, :], pictures[..., :, 0], pictures[..., :, -1]
     return np.concatenate(edges, axis=-1)
 

@@ -143,7 +143,6 @@ class Field:
 
     @cached_property
     def different(self) -> list[str]:
-        """The column's distinct non-missing cells."""
         return [cell for cell in map(str.strip, self.spellings[0]) if not is_gap(cell)]
 
     @cached_property

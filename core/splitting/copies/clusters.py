@@ -6,7 +6,6 @@ from core.base.frozen import Array
 
 
 def first_with_key(keys: Array) -> Array:
-    """For each item, the position of the first item that has the same key."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return np.asarray(first[inverse])
 

@@ -44,7 +44,6 @@ def _vectors(images: Images) -> Array:
 
 
 def _nearest(vectors: Array) -> tuple[Array, Array]:
-    """Each picture's nearest neighbours and their distances, nearest first."""
     count = min(_NEIGHBOURS, len(vectors) - 1)
     neighbours, distances = np.zeros((len(vectors), count), np.intp), np.ones((len(vectors), count))
     for rows, others in _cells(vectors):
@@ -73,7 +72,6 @@ def _cells(vectors: Array) -> Iterator[tuple[Array, Array]]:
 
 
 def _class_medians(vectors: Array, labels: Array) -> Array:
-    """Each picture's median distance to a sample of its own class."""
     medians = np.ones(len(vectors))
     for label in np.unique(labels):
         rows = np.flatnonzero(labels == label)

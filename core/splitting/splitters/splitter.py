@@ -38,7 +38,7 @@ class Splitter(ABC):
     """
 
     kind: ClassVar[str]
-    """Its name in `--split-by`, and the role of the column that it goes by."""
+    """The splitter's name in `--split-by`, which is also the role of the column that it goes by."""
     title: ClassVar[str]
     """A phrase that follows the word “Split”, such as "by group"."""
     needs_column: ClassVar[bool] = True

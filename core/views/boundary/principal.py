@@ -18,7 +18,6 @@ from core.views.boundary.plane import Scatter
 
 MOST_DIMENSIONS = 500
 MOST_ITEMS = (3000, 1000)
-"""The most training and validation items that are projected."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,6 @@ class Angle(NamedTuple):
     weights: float
     features: float
     degrees: float
-    """The angle θ, or NaN if either vector is all zeros."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,9 +20,8 @@ class Contours(NamedTuple):
     bands: Array
     """Each place's band, from 0 at the lowest loss. The rows go up the second weight."""
     levels: Array
-    """The loss at the top of each band but the last."""
+    """The loss at each contour line, from the lowest."""
     losses: Array
-    """The loss at each of the path's last places."""
 
 
 def contours(landscape: Landscape) -> Contours:

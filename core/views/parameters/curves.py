@@ -28,7 +28,6 @@ _TAIL = 0.005
 class DrawnCurve(NamedTuple):
     effect: Effect
     axis: str
-    """The title of the horizontal axis."""
     rows: list[tuple[str, ...]]
     """A table of sample values, each with its contribution and any margin of error."""
     key: str

@@ -9,12 +9,10 @@ from core.models.examples import Examples
 from core.presenters.displays import Gaussians
 
 MOST_CURVES = 12
-"""The most classes that can be told apart in one plot."""
 
 
 class Densities(NamedTuple):
     labels: Array
-    """The classes that are drawn."""
     edges: Array
     histograms: Array
     """Classes × bins, as densities, so that they share the curves' scale."""

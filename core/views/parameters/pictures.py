@@ -82,7 +82,6 @@ def _decoder(setup: Setup) -> Array:
 
 
 def _features_and_ink(setup: Setup) -> tuple[Array, Array]:
-    """The features and the pixels of an even sample of the training pictures."""
     group, items = setup.extractor.groups[0], setup.measurements.items[0]
     assert isinstance(group, GridGroup) and isinstance(items, Images)
     some = slice(None, None, 1 + len(items) // _PATTERN_PICTURES)

@@ -13,7 +13,6 @@ from core.views.boundary.plane import ColumnPlane, number_columns
 MOST_INPUTS, MOST_UNITS, MOST_EDGES = 12, 96, 120
 """The most inputs, units and edges drawn in a layer. Those with the most weight are chosen."""
 SIDE = 32
-"""The side of a unit's picture, in pixels."""
 
 NeuronIndex = tuple[int, int]
 """A unit's address: its layer, and its index in that layer."""
@@ -25,7 +24,6 @@ class Neuron(NamedTuple):
     picture: Array | None
     """The unit's output over the plane, with the top row first, if the model reads two columns."""
     output: float | None
-    """The unit's output for the item being tried."""
 
 
 class Edge(NamedTuple):

@@ -83,7 +83,6 @@ class CueRow(NamedTuple):
 
 
 def cue_rows(evidence: WordEvidence) -> list[CueRow]:
-    """A row for each spam cue, with its value and its contribution, which may be zero."""
     extractor, features = evidence.classifier.extractor, evidence.explanation.terms.features
     group = next(group for group in extractor.groups if isinstance(group, Cues))
     measured = [extractor.measured.names[extractor.origins[features[term]]] for term in evidence.cues]

@@ -21,9 +21,8 @@ _NAMED = 6
 @dataclass(frozen=True)
 class Flip:
     words: tuple[str, ...]
-    """The words to remove, strongest first."""
     verdict: str
-    """The predicted class without them."""
+    """The predicted class once the words are removed."""
     probability: float | None
 
     @property
