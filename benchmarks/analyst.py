@@ -18,12 +18,12 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 import core
+from benchmarks.agreement import agrees_in_python, agrees_in_sql
 from benchmarks.desk import seated
 from core.selection.comparison import compare, ranked
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from gui.pages.data.class_keys import KEYS
-from tests.core.files import test_export
 
 SETS = (
     "adult/train.csv.gz", "bank.csv.gz", "titanic/train.csv", "banking77/train.csv.gz", "sms-spam.tsv.gz",
@@ -123,18 +123,14 @@ def exports(data):
             "network",
         ):
             experiment = core.train(dataset, model=model)
-            times = {
-                "Python": timed(test_export.agrees_in_python, experiment, dataset.items, rows, folder)[1]
-            }
+            times = {"Python": timed(agrees_in_python, experiment, dataset.items, rows, folder)[1]}
             for dialect in ("sqlite", "duckdb") * (model != "network"):
-                times[dialect] = timed(test_export.agrees_in_sql, experiment, dataset.items, dialect, folder)[
-                    1
-                ]
+                times[dialect] = timed(agrees_in_sql, experiment, dataset.items, dialect, folder)[1]
             yield f"{name}, {model}: agrees in " + ", ".join(f"{way} ({s:.0f} s)" for way, s in times.items())
     messages = core.load(data / "sms-spam.tsv.gz")
     for model in ("naive-bayes", "logistic", "svm", "network", "forest", "boosting"):
         bodies = [each.body for each in messages.items.messages]
-        test_export.agrees_in_python(core.train(messages, model=model), messages.items, bodies, folder)
+        agrees_in_python(core.train(messages, model=model), messages.items, bodies, folder)
         yield f"SMS, {model}: agrees in Python"
 
 

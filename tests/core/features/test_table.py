@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import core
+from benchmarks.agreement import agrees_in_python, in_sql
 from core.base.frozen import replace
 from core.features.table import AS_IN_LECTURES
 from core.files.lookup import inputs_for
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.views.reasons import against_average
-from tests.core.files.test_export import agrees_in_python, in_sql
 from tests.datasets import rows, table
 
 START = datetime(2023, 1, 2)
