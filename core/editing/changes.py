@@ -10,6 +10,8 @@ from core.data.dataset import Dataset
 from core.data.split import Split
 
 Rows = Sequence[int] | Array
+_PAIRS = {"1": "0", "+1": "-1", "+": "-", "yes": "no", "true": "false", "positive": "negative"}
+_OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
 
 
 def appended(dataset: Dataset, split: Split, other: Dataset) -> tuple[Dataset, Split]:
@@ -51,6 +53,28 @@ def without_emptied_classes(before: Dataset, after: Dataset) -> Dataset:
     had = before.class_counts()
     kept = [name for name, count in after.class_counts().items() if count or not had.get(name)]
     return after.reclassed({name: name for name in kept})
+
+
+def opposite(name: str) -> str:
+    """The class that a problem with only this one most likely has too, such as 0 for 1."""
+    other = _OPPOSITES.get(name.lower().replace("−", "-"), f"not {name}")
+    return other.capitalize() if name.istitle() and " " not in other else other
+
+
+def stand_in_class(dataset: Dataset) -> str | None:
+    """The class without items that `with_two_classes` added, if there is one."""
+    used = [name for name, count in dataset.class_counts().items() if count]
+    return (
+        opposite(used[0]) if len(used) == 1 and {*dataset.classes} == {used[0], opposite(used[0])} else None
+    )
+
+
+def with_two_classes(before: Dataset, after: Dataset) -> Dataset:
+    """While a typed problem has one class, its opposite stands in as the second, until another is typed."""
+    stand_in = stand_in_class(before)
+    kept = [name for name, count in after.class_counts().items() if count or name != stand_in]
+    kept += [opposite(kept[0])] if len(kept) == 1 else []
+    return after if {*kept} == {*after.classes} else after.reclassed({name: name for name in kept})
 
 
 def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:

@@ -193,6 +193,9 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
         bodies = [" ".join(parts) for parts in zip(*columns.values(), strict=True)]
         left = len(headers(dataset)) - 2
         return written(dataset, split, np.zeros(0, int), left, list(zip(bodies, labels, strict=True)))
+    if (named or "y").lower() == "y" and all(map(_are_coordinates, columns.values())):
+        table, labels = Table(tuple(as_kind(fields[name]) for name in columns)), [NO_CLASS] * len(grid)
+        return Dataset.of(dataset.name, table, labels), Split(np.full(len(grid), Part.TRAIN, np.int8))
     label = named or list(columns)[-1]
     if not named and fields[label].is_continuous:
         label = choose_label(grid, {name: fields[name] for name in columns}, log).name
@@ -211,6 +214,11 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
     )
     warnings = (*dataset.warnings, *log.all_warnings())
     return screened(replace(whole, warnings=warnings)), Split(np.full(len(whole), Part.TRAIN, np.int8))
+
+
+def _are_coordinates(cells: list[str]) -> bool:
+    """Numbers that mostly differ are no classes. A table of only such columns is a problem for k-means."""
+    return all(map(is_number, cells)) and len(set(cells)) > max(3, len(cells) / 2)
 
 
 def _numbers_the_rows(name: str, cells: list[str]) -> bool:

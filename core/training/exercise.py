@@ -2,6 +2,7 @@
 
 from core.base.frozen import Frozen
 from core.data.items import Items
+from core.models.k_means import Start
 
 
 class Exercise(Frozen, kw_only=True):
@@ -10,6 +11,8 @@ class Exercise(Frozen, kw_only=True):
     step: int | None = None
     """The training step of the model that the student is given, or None for the finished model."""
     item: Items | None = None
+    k_means: Start | None = None
+    """A question on k-means has the centres from which it starts."""
     practice: tuple[str, int] | None = None
     """The subject and the number of a generated exercise, or None if a teacher set it."""
     answers: dict[str, str] = {}

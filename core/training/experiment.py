@@ -11,6 +11,7 @@ from core.data.generated import GENERATORS
 from core.data.items import Items, Kind
 from core.data.seal import Seal
 from core.data.split import Part, Split
+from core.models.k_means import Start
 from core.models.model import Model
 from core.splitting.parts import split
 from core.training.classifier import Classifier
@@ -62,6 +63,8 @@ class Experiment(Frozen):
     exercise: Exercise | None = None
     beside: Recipe | None = None
     """The recipe of a second model, which the Boundary page shows for comparison."""
+    k_means: Start | None = None
+    """How the Boundary page starts k-means, if the user has chosen."""
     trained_weights: tuple[float, ...] | None = None
     """Each class's total training weight. Set only in an exported model that learnt from weights."""
 

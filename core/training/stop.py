@@ -6,6 +6,7 @@ from core.base.frozen import Frozen, replace
 from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.split import Split
+from core.models.k_means import Start
 from core.training.exercise import Exercise
 from core.training.recipe import Recipe
 
@@ -30,6 +31,7 @@ class Stop(Frozen, kw_only=True):
     """The cells typed so far, by column, of a new item that has no class yet."""
     exercise: Exercise | None = None
     beside: Recipe | None = None
+    k_means: Start | None = None
     original: "Stop | None" = None
     """The stop as it was written, without its note, if a user's changes have since been kept in it."""
 

@@ -27,7 +27,7 @@ def with_changes(written: Stop, state: Stop, from_recipe: bool = False) -> Stop:
         and (not (split and written.split) or np.array_equal(split.parts, written.split.parts))
         and _same_recipe(written, state)
         and _contents(state.probe) == _contents(written.probe)
-        and (state.new_row, state.beside) == (written.new_row, written.beside)
+        and (state.new_row, state.beside, state.k_means) == (written.new_row, written.beside, written.k_means)
         and _question_and_answers(state.exercise) == _question_and_answers(written.exercise)
     )
     if unchanged:
@@ -59,7 +59,13 @@ def _same_recipe(written: Stop, state: Stop) -> bool:
 
 
 def _question_and_answers(exercise: Exercise | None) -> object:
-    return exercise and (exercise.asks, exercise.step, _contents(exercise.item), exercise.answers)
+    return exercise and (
+        exercise.asks,
+        exercise.step,
+        _contents(exercise.item),
+        exercise.k_means,
+        exercise.answers,
+    )
 
 
 def _contents(item: Items | None) -> object:

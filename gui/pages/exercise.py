@@ -9,7 +9,7 @@ from core.base.formatting import counted
 from core.presenters.problems import WorkedLine
 from core.training.exercise import Exercise
 from core.views.exercises.marking import mark
-from core.views.exercises.posing import Posed, pose
+from core.views.exercises.posing import Posed, pose, pose_k_means
 from gui.base import theme
 from gui.base.problems import describe
 from gui.state.choices import Choices
@@ -23,6 +23,8 @@ from gui.widgets.worksheet import SheetText
 
 
 def _posed(choices: Choices, exercise: Exercise) -> Posed:
+    if exercise.k_means:
+        return pose_k_means(*choices.made().data, exercise)
     return pose(choices.setup(None), exercise)
 
 

@@ -22,10 +22,10 @@ MAIN_SETTINGS = {
     "bayes-net": ("k",),
     "perceptron": ("passes",),
     "logistic": ("rate", "penalty"),
-    "svm": ("kernel", "c"),
+    "svm": ("kernel", "degree", "c"),
     "network": ("hidden", "rate"),
     "knn": ("neighbours",),
-    "tree": ("depth",),
+    "tree": ("depth", "criterion"),
     "bandit": ("explore",),
 }
 """The settings that each model's lecture has. A model that is not listed shows its first two."""

@@ -33,6 +33,9 @@ class Capture:
         """Trains the model if need be, which may take long or fail."""
         if self.ready:
             return replace(self.ready, **self.record)
+        exercise = self.record["exercise"]
+        if exercise and exercise.k_means and not self.choices.made().data[0].classes:
+            return self._with_baseline(quickly=False)  # k-means needs no model
         setup = self.choices.setup(self.earlier)
         return replace(Experiment.of(setup, fit(setup, self.step)), **self.record)
 

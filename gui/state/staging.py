@@ -1,11 +1,13 @@
-"""What a teacher has put on in one tab: an exercise, and a second model to stand beside the first."""
+"""What a teacher has put on in one tab: an exercise, a second model, and a start for k-means."""
 
+from collections.abc import Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from core.base.frozen import replace
+from core.models.k_means import Start
 from core.training.exercise import Exercise
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
@@ -19,12 +21,14 @@ CONCEALED = "This would give the exercise away. Reveal its answer first, on the 
 class _State(NamedTuple):
     exercise: Exercise | None = None
     beside: Recipe | None = None
+    k_means: Start | None = None
 
 
 class Staging(QObject):
     exercise_changed = Signal()
     """It was set, ended, revealed or hidden again."""
     beside_changed = Signal()
+    k_means_changed = Signal()
     answered = Signal()
     answers_replaced = Signal()
     """They were cleared, or brought back by undo."""
@@ -38,7 +42,8 @@ class Staging(QObject):
 
     def enter(self, state: Experiment | Stop | None) -> None:
         """An exercise always begins with its answer hidden."""
-        self._state, self._revealed = _State(state.exercise, state.beside) if state else _State(), False
+        self._state = _State(state.exercise, state.beside, state.k_means) if state else _State()
+        self._revealed = False
         if self.exercise:
             self._answers[self.exercise] = self.exercise.answers
 
@@ -51,13 +56,17 @@ class Staging(QObject):
         return self._state.beside
 
     @property
+    def k_means(self) -> Start | None:
+        return self._state.k_means
+
+    @property
     def concealed(self) -> bool:
         return self.exercise is not None and not self._revealed
 
     def record(self) -> dict[str, Any]:
         """Gives the fields of an experiment or a stop that these are saved in."""
         exercise = self.exercise and replace(self.exercise, answers=self.answers)
-        return {"exercise": exercise, "beside": self.beside}
+        return {"exercise": exercise, "beside": self.beside, "k_means": self.k_means}
 
     @property
     def answers(self) -> dict[str, str]:
@@ -89,14 +98,17 @@ class Staging(QObject):
     def set_beside(self, recipe: Recipe | None) -> None:
         self._put(self._state._replace(beside=recipe), "Choose the model beside")
 
+    def set_k_means(self, start: Start, gesture: Hashable = None) -> None:
+        self._put(self._state._replace(k_means=start), "Start k-means", gesture)
+
     def clear(self) -> bool:
         """Takes everything off, as before another kind of data, and says whether there was anything."""
         if staged := any(self._state):
             self._put(_State(), "Clear the stage")
         return staged
 
-    def _put(self, state: _State, label: str) -> None:
-        self._history.record(label, partial(self._become, self._state), partial(self._become, state), None)
+    def _put(self, state: _State, label: str, gesture: Hashable = None) -> None:
+        self._history.record(label, partial(self._become, self._state), partial(self._become, state), gesture)
         self._become(state)
 
     def _become(self, state: _State) -> None:
@@ -104,7 +116,8 @@ class Staging(QObject):
         if state.exercise is not before.exercise:
             self._document.touch()
             self.reveal(False)
+        if (state.beside, state.k_means) != (before.beside, before.k_means) and self._document.stored:
+            self._document.touch()
         if state.beside != before.beside:
-            if self._document.stored:
-                self._document.touch()
             self.beside_changed.emit()
+        self.k_means_changed.emit()

@@ -22,6 +22,8 @@ class Page(QWidget):
         """The tab gives a page this much. A page arranges itself by it, since its own size follows."""
         self.beside_step = False
         """Whether the step stands beside the page."""
+        self.hides_run = False
+        """Whether the page shows no model for now, so that the strip and the step would only distract."""
         self.aside, self.wants_aside = QWidget(self, visible=False), False
         """The tab shows this part of the page in the column at the right, below any step."""
         self.follow(controller.frame_changed, theme.events().changed)

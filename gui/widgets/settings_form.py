@@ -11,7 +11,7 @@ from gui.widgets.controls import Choice, Slider
 from gui.widgets.labels import Elided, literal, name
 from gui.widgets.layout import column, empty, row
 
-_TITLES = {"lbfgs": "L-BFGS", "rbf": "RBF", "relu": "ReLU"}
+_TITLES = {"lbfgs": "L-BFGS", "rbf": "RBF", "relu": "ReLU", "gain-ratio": "Gain ratio"}
 
 
 class Field(QWidget):

@@ -56,7 +56,7 @@ class Draft:
 def at_stop(stop: Stop) -> Experiment:
     dataset = built_in(stop.recipe) if stop.dataset is None else stop.dataset
     setup = set_up(dataset, stop.recipe)
-    kept = {name: getattr(stop, name) for name in ("note", "page", "probe", "exercise", "beside")}
+    kept = {name: getattr(stop, name) for name in ("note", "page", "probe", "exercise", "beside", "k_means")}
     return replace(Experiment.of(setup, fit(setup, stop.step)), **kept)
 
 

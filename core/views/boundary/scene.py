@@ -58,6 +58,8 @@ class Scene:
     """The margin lines, on which z is −1 or +1."""
     support: Array | None
     """The dataset's rows of the support vectors."""
+    weights: tuple[Array, Array] | None
+    """These are the rows of the training items, and their weights as multiples of the mean."""
 
 
 def scene(
@@ -107,7 +109,9 @@ def scene(
         support = frame.setup.example_rows[geometry.support()]
         if len(classifier.classes) == 2 and model.step:
             margins = level_lines(classifier, plane, window, max(own.spacing, 20 if playing else 8), (-1, 1))
-    return Scene(frame, plane, own, ghost, raw, *marks, residuals=wrong, margins=margins, support=support)
+    rows = frame.setup.example_rows
+    weights = (rows, geometry.weights() * len(rows)) if geometry.weights else None
+    return Scene(frame, plane, own, ghost, raw, *marks, wrong, margins, support, weights)
 
 
 def most_wrong(sizes: Array, rows: Array) -> Residuals:

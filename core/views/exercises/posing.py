@@ -11,10 +11,13 @@ from core.base.formatting import counted, listed, quoted
 from core.base.frozen import replace
 from core.base.settings import worded
 from core.base.worksheet import Section, Worksheet, short
+from core.data.dataset import Dataset
 from core.data.items import Items, Table
+from core.data.split import Split
 from core.editing import typed
 from core.models import abilities
 from core.models.abilities import next_examples
+from core.models.k_means import Start
 from core.models.model import Model
 from core.presenters import shown_settings
 from core.presenters.problems import Problem, about_a_prediction, title_of
@@ -24,6 +27,7 @@ from core.training.preparation import Setup, prepare
 from core.training.recipe import CUTOFF
 from core.training.timeline import fit
 from core.views.boundary.plane import same_columns
+from core.views.exercises import k_means
 from core.views.working import working
 
 MOST_ITEMS, MOST_CLASSES = 2000, 10
@@ -68,15 +72,35 @@ def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str,
     )
 
 
-def pose(setup: Setup, exercise: Exercise) -> Posed:
-    model, item = fit(setup, exercise.step), exercise.item
-    if not (problem := problems(setup, model, item).get(exercise.asks)):
+def _asked(exercise: Exercise, found: dict[str, Problem]) -> tuple[Problem, Section]:
+    """The exercise's problem among those found, and the lines of its solution."""
+    if not (problem := found.get(exercise.asks)):
         asked = quoted(title_of(exercise.asks).lower())
         raise InputError(
             f"This exercise asks for {asked}, which this data and recipe do not "
             "have. Undo the change, or end the exercise."
         )
-    solved = Section("Solution", lines=[(line.worked,) for line in (*problem.working, *problem.answers)])
+    return problem, Section(
+        "Solution", lines=[(line.worked,) for line in (*problem.working, *problem.answers)]
+    )
+
+
+def pose_k_means(dataset: Dataset, split: Split, exercise: Exercise) -> Posed:
+    """Like `pose`, for data that may have no classes, and so no setup."""
+    run = k_means.run_by_hand(dataset, split, exercise.k_means or Start())
+    problem, solved = _asked(exercise, k_means.problems(run) if run else {})
+    assert run
+    steps = range(1, 3 if exercise.asks == k_means.NEXT_CENTRES else len(run.titles))
+    return Posed(
+        problem, k_means.givens(run), {}, [solved, *(part for n in steps for part in run.working(n))]
+    )
+
+
+def pose(setup: Setup, exercise: Exercise) -> Posed:
+    if exercise.k_means:
+        return pose_k_means(setup.dataset, setup.split, exercise)
+    model, item = fit(setup, exercise.step), exercise.item
+    problem, solved = _asked(exercise, problems(setup, model, item))
     if exercise.asks in _about_the_step(setup, model) or item is None:
         after = model.learn(setup.examples, model.step + 1)
         subject, told = _next_step(setup, model), model.describe_step(setup.examples, after).worksheet()

@@ -1,6 +1,7 @@
 """Small seeded exercises, with numbers that suit a pencil. Their columns and classes are model-written."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,16 @@ from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.frozen import Array, replace
 from core.base.settings import Value
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.models.hand_set import BIAS, HandSet
+from core.models.k_means import Start
+from core.models.network.units import UNIT_BIAS
 from core.presenters.problems import NEXT_WEIGHTS, VERDICT
 from core.readers.in_memory import dataset_from
 from core.training.exercise import Exercise
 from core.training.experiment import Experiment, train
 from core.training.recipe import Recipe
+from core.views.exercises.k_means import FINAL_CENTRES, NEXT_CENTRES
 
 Random = np.random.Generator
 _THEMES = {
@@ -102,10 +106,57 @@ def _knn(random: Random) -> Draft:
     )
 
 
-def _id3(random: Random) -> Draft:
-    dataset = _categories(random)
-    exercise = Exercise(asks=f"gain:{_one_of(random, list(dataset.layout.columns))}", step=0)
-    return Draft(dataset, "tree", {"branches": "all", "unit": "bits"}, exercise)
+def _split(random: Random, criterion: str) -> Draft:
+    dataset, key = _categories(random), "gain" if criterion == "entropy" else criterion
+    exercise = Exercise(asks=f"{key}:{_one_of(random, list(dataset.layout.columns))}", step=0)
+    return Draft(dataset, "tree", {"branches": "all", "unit": "bits", "criterion": criterion}, exercise)
+
+
+def _tied_perceptron(random: Random) -> Draft:
+    """Half of the time the first row lies on the boundary."""
+    draft = _linear(random, "perceptron", {"zero-mistake": True}, 1.0)
+    weights, row = draft.hand_set.weights["+1"], draft.dataset.items.table
+    if random.random() < 0.5:
+        weights[BIAS] = 0.0 - sum(weights[name] * float(row[name].values[0]) for name in ("x₁", "x₂"))
+    return draft
+
+
+def _backpropagation(random: Random) -> Draft:
+    inputs = {"h₁": ("x₁", "x₂"), "h₂": ("x₁", "x₂"), "1": ("(h₁)", "(h₂)")}
+    weights = {
+        unit: {name: int(random.integers(-5, 6)) / 10 for name in (UNIT_BIAS, *names)}
+        for unit, names in inputs.items()
+    }
+    dataset = _points(random.integers(-1, 3, (4, 2)), _dealt(random, ("0", "1"), 4))
+    settings = {"loss": "squared", "rate": _one_of(random, (0.5, 1.0)), "passes": 5}
+    return Draft(dataset, "network", settings, Exercise(asks=NEXT_WEIGHTS, step=0), HandSet(weights=weights))
+
+
+def _polynomial(random: Random) -> Draft:
+    """XOR on a rectangle, whose multipliers are all equal. The item lies off both axes."""
+    corners = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)]) * random.integers(1, 3, 2)
+    item = _points(random.choice([-3, -2, -1, 1, 2, 3], (1, 2)), "A").items
+    dataset = _points(corners, np.repeat(random.permutation(["-1", "+1"]), 2).tolist())
+    return Draft(dataset, "svm", {"kernel": "polynomial"}, Exercise(asks=VERDICT, item=item))
+
+
+def _adaboost(random: Random) -> Draft:
+    """Three runs of alternating classes along a line. With the middle one longest, every stump has a test."""
+    first, last = random.integers(1, 4, 2)
+    runs = first, max(first, last) + random.integers(3), last
+    labels = np.repeat(_one_of(random, (["-1", "+1", "-1"], ["+1", "-1", "+1"])), runs)
+    dataset = dataset_from([{"x": x} for x in range(1, len(labels) + 1)], labels.tolist())
+    exercise = Exercise(asks=_one_of(random, ("vote", NEXT_WEIGHTS)), step=int(random.integers(2)))
+    return Draft(dataset, "adaboost", {"trees": 3}, exercise)
+
+
+def _k_means(random: Random) -> Draft:
+    points = np.column_stack(np.divmod(random.choice(81, 7, replace=False), 9)) * 1.0
+    dataset = Dataset.of("", _points(points, ["A", "B"] * 3 + ["A"]).items, [NO_CLASS] * 7)
+    start = Start(2, 0, ("x₁", "x₂"), tuple(map(tuple, points[:2].tolist())))
+    exercise = Exercise(asks=_one_of(random, (NEXT_CENTRES, FINAL_CENTRES)), k_means=start)
+    # An experiment needs a class and a model, although k-means reads neither.
+    return Draft(dataset.without_blank_class().with_classes([NO_CLASS]), "baseline", {}, exercise)
 
 
 SUBJECTS: dict[str, Callable[[Random], Draft]] = {
@@ -113,8 +164,16 @@ SUBJECTS: dict[str, Callable[[Random], Draft]] = {
     "Perceptron": _perceptron,
     "Logistic regression": _logistic,
     "k-NN": _knn,
-    "ID3": _id3,
+    "ID3": partial(_split, criterion="entropy"),
+    "Gini index": partial(_split, criterion="gini"),
+    "Gain ratio": partial(_split, criterion="gain-ratio"),
+    "Perceptron, ties as mistakes": _tied_perceptron,
+    "Backpropagation": _backpropagation,
+    "Polynomial kernel": _polynomial,
+    "AdaBoost": _adaboost,
+    "k-means": _k_means,
 }
+"""A subject's place seeds its problems, so a new one goes last."""
 
 
 def practice(subject: str, number: int) -> Experiment:
@@ -126,4 +185,4 @@ def practice(subject: str, number: int) -> Experiment:
     recipe = replace(recipe, split=(100, 0, 0), textbook=True)
     trained = train(replace(draft.dataset, name=f"{subject} problem {number}"), recipe)
     exercise = replace(draft.exercise, practice=(subject, number))
-    return replace(trained, exercise=exercise, probe=exercise.item, page="Try")
+    return replace(trained, exercise=exercise, probe=exercise.item, k_means=exercise.k_means, page="Try")

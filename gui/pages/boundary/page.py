@@ -10,6 +10,7 @@ from core.views.boundary.plane import Scatter, number_columns, on_columns
 from core.views.boundary.scene import Scene, scene
 from gui.base import theme
 from gui.pages.boundary.beside import Beside
+from gui.pages.boundary.k_means import KMeansCard
 from gui.pages.boundary.probe import Probe
 from gui.pages.boundary.slices import Request, Slice
 from gui.pages.boundary.toolbar import Toolbar
@@ -17,7 +18,7 @@ from gui.pages.boundary.tools import REACH, Brush
 from gui.state.controller import Controller
 from gui.widgets.controls import button
 from gui.widgets.labels import Elided, label
-from gui.widgets.layout import Card, row
+from gui.widgets.layout import GAP, Card, row
 from gui.widgets.page import Page
 from gui.widgets.plane.key import ClassKey
 from gui.widgets.plane.layers import MOST_MARKERS
@@ -43,7 +44,9 @@ class BoundaryPage(Page):
         self._panes, legend = panes, row(self._classes, (self.key, 1))
         plane = Card("", self.toolbar, (panes, 1), legend, row((self.caption, 1), self._narrow), spacing=5)
         plane.body.setContentsMargins(14, 12, 14, 8)
-        self.setLayout(row(plane))
+        self.k_means = KMeansCard(controller, self.view, self)
+        self.k_means.shown.connect(self._show_groups)
+        self.setLayout(row((plane, 1), self.k_means, spacing=GAP))
         self.aside.setLayout(self.probe.cards)
 
         self._slicing, self._drawing, self._polishing = self.lane(), self.lane(), self.lane()
@@ -56,7 +59,7 @@ class BoundaryPage(Page):
         self._placed: object = None
         self._playing = False
         self.follow(controller.choices_changed, controller.probe_changed, self.toolbar.changed)
-        self.follow(controller.staging.beside_changed)
+        self.follow(controller.staging.beside_changed, controller.staging.k_means_changed)
         controller.player.changed.connect(self._follow_figures)
         theme.events().changed.connect(self.view.redraw)
         theme.events().changed.connect(self.beside.picture.redraw)
@@ -70,10 +73,15 @@ class BoundaryPage(Page):
         self._make_room()
         self.toolbar.show_extras()
         axes = self.toolbar.axes
-        if not frame or (axes and not set(axes) <= set(number_columns(frame.setup.dataset))):
+        self.k_means.follow(self.hides_run, axes or ())
+        if (
+            not frame
+            or self.hides_run
+            or (axes and not set(axes) <= set(number_columns(frame.setup.dataset)))
+        ):
             self._blank()
             return
-        request = Request(frame.setup, axes, self.controller.probe, self.toolbar.groups.isChecked())
+        request = Request(frame.setup, axes, self.controller.probe)
         if not (self._request and request.matches(self._request)):
             self._request = request
             self._slicing.ask(partial(Slice.of, request), self._sliced, patient=bool(axes))
@@ -83,6 +91,9 @@ class BoundaryPage(Page):
 
     def _make_room(self) -> None:
         """A second model takes the place of the probe's cards."""
+        if self.hides_run != self.toolbar.groups.isChecked():
+            self.hides_run = not self.hides_run
+            self.aside_changed.emit()
         two = bool(self.controller.staging.beside)
         self._panes.setStretch(1, two)
         self._panes.setSpacing(8 * two)
@@ -122,6 +133,7 @@ class BoundaryPage(Page):
             toolbar.class_name,
             toolbar.tools.current(),
             toolbar.more.is_open,
+            toolbar.groups.isChecked(),
         )
         if dataset is None or not split or state == self._placed:
             return
@@ -133,9 +145,10 @@ class BoundaryPage(Page):
         brush.axes = toolbar.axes or ("", "")
         self.view.reach = REACH.get(brush.tool, 0)
         self.view.titles = toolbar.axes or ("first component", "second component")
-        empty = not len(dataset) and not controller.exported and dataset.noun == "point"
+        empty = not (len(dataset) or dataset.unlabelled or controller.exported) and dataset.noun == "point"
         self.view.message = "Click here to add points. The menu above picks their class." if empty else ""
         self.probe.take_up(brush.tool == "probe")
+        self.k_means.can_drag = brush.tool == "probe"
         if toolbar.axes and not toolbar.groups.isChecked():
             self._show_scatter(on_columns(dataset, split, toolbar.axes))
 
@@ -149,12 +162,16 @@ class BoundaryPage(Page):
             self.view.show_scene(None)
             self.view.fit()
 
+    def _show_groups(self, scatter: Scatter, groups: Array) -> None:
+        self._show_scatter(scatter, groups)
+        self._describe()
+
     def _blank(self) -> None:
         for lane in (self._slicing, self._drawing, self._polishing):
             lane.cancel()
         self._request = self._slice = None
         self.view.show_scene(None)
-        if self.controller.dataset is None or not self.toolbar.axes:
+        if self.controller.dataset is None or not (self.toolbar.axes or self.k_means.stage):
             self._placed = None
             self.view.show_scatter(None)
         self.probe.blank()
@@ -165,8 +182,8 @@ class BoundaryPage(Page):
         if made.request.axes == self.toolbar.axes:
             self._slice = made
             current = made.request.setup.dataset is self.controller.dataset
-            if current and (made.groups or self.view.groups is not None or not made.request.axes):
-                self._show_scatter(made.scatter, made.groups.members if made.groups else None)
+            if current and not made.request.axes:
+                self._show_scatter(made.scatter)
             self._draw()
 
     def _ready(self) -> tuple[Frame, Slice] | None:
@@ -208,10 +225,12 @@ class BoundaryPage(Page):
 
     def _describe(self) -> None:
         drawn, made = self.view.scene, self._slice
-        parts = ["filled: train", "hollow: validation"]
+        grouped = self.k_means.stage
+        parts = ["filled: train", "hollow: validation", *["numbered ring: centre"] * bool(grouped)]
         if drawn and self.view.groups is None:
             marks = {
                 f"coloured lines: {len(self.view.others)} reshuffled runs": bool(self.view.others),
+                "size: weight in the next round": bool(self.view.weights),
                 "ring: this step": len(self.view.current) > 0,
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
@@ -224,7 +243,7 @@ class BoundaryPage(Page):
         if made and made.scatter.hidden:
             parts.append(f"{made.scatter.hidden:,} not shown")
         self.key.setText(" · ".join(parts))
-        self.caption.setText(made.caption if made else "")
+        self.caption.setText(grouped.caption if grouped else made.caption if made else "")
         self.caption.setVisible(bool(self.caption.text()))
         self._narrow.setVisible(bool(made and made.others and not self.controller.exported))
 

@@ -68,7 +68,8 @@ class Probe(QObject):
         """Beside the step, the cards appear only for a point that the user is testing."""
         staging, page = self._controller.staging, self._page
         self._clear.setVisible(self._placed)
-        page.show_aside(not (staging.beside or staging.concealed) and (self._placed or not page.beside_step))
+        has_room = not (staging.beside or staging.concealed or page.hides_run)
+        page.show_aside(has_room and (self._placed or not page.beside_step))
 
     def _put_away(self) -> None:
         self.spot = None

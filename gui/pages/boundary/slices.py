@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.base.formatting import counted, percent
 from core.data.items import Items, Table
 from core.training.preparation import Setup
-from core.views.boundary.groups import Groups, find_groups
 from core.views.boundary.plane import ColumnPlane, Plane, Scatter, on_columns, same_columns
 from core.views.boundary.principal import PrincipalPlane, project
 
@@ -17,11 +14,9 @@ class Request:
     setup: Setup
     axes: tuple[str, str] | None
     probe: Items | None
-    grouped: bool
 
     def matches(self, other: "Request") -> bool:
-        same = (self.setup, self.axes, self.grouped) == (other.setup, other.axes, other.grouped)
-        return same and self._held() == other._held()
+        return (self.setup, self.axes, self._held()) == (other.setup, other.axes, other._held())
 
     def _held(self) -> list[object]:
         """The probe's values in the columns that are not axes."""
@@ -35,27 +30,18 @@ class Slice:
     request: Request
     plane: Plane
     scatter: Scatter
-    groups: Groups | None
 
     @classmethod
     def of(cls, request: Request) -> "Slice":
         setup, probe = request.setup, request.probe
-        plane: Plane
         if request.axes:
             train = setup.measurements.items[0]
             assert isinstance(train, Table)
             through = probe if isinstance(probe, Table) and same_columns(probe, train) else train.typical()
-            plane = ColumnPlane(request.axes, through)
             scatter = on_columns(setup.dataset, setup.split, request.axes)
-            spread = (
-                scatter.points.std(axis=0) if len(scatter.points) and setup.settings["standardize"] else 1
-            )
-            coordinates = scatter.points / np.where(spread, spread, 1)
-        else:
-            projection = project(setup)
-            plane, scatter, coordinates = projection.plane, projection.scatter, projection.coordinates
-        grouping = (coordinates, ~scatter.validation, scatter.labels, len(scatter.classes))
-        return cls(request, plane, scatter, find_groups(*grouping) if request.grouped else None)
+            return cls(request, ColumnPlane(request.axes, through), scatter)
+        projection = project(setup)
+        return cls(request, projection.plane, projection.scatter)
 
     @property
     def others(self) -> int:
@@ -65,11 +51,6 @@ class Slice:
 
     @property
     def caption(self) -> str:
-        if self.groups:
-            return (
-                f"Colours: {counted(self.groups.count, 'group')} that k-means found without labels. "
-                f"They match the classes (the shapes) for {percent(self.groups.agreement)} of the points."
-            )
         caveat = "so a point’s region may not be its verdict."
         if isinstance(self.plane, PrincipalPlane):
             share = percent(self.plane.explained)

@@ -38,9 +38,7 @@ class Toolbar(QWidget):
         saved_as(self.across, "boundary.across")
         self.up = Choice("Up", "The column up the side.", 10)
         saved_as(self.up, "boundary.up")
-        self.groups = button(
-            "k-means", self.changed.emit, "Colours the points by k-means, which sees no labels."
-        )
+        self.groups = button("k-means", self.changed.emit, "Finds groups step by step, without the classes.")
         self.groups.setCheckable(True)
         saved_as(self.groups, "boundary.groups")
         self.fit = button(
@@ -76,7 +74,10 @@ class Toolbar(QWidget):
             first = numbers[0] if 1 < len(numbers) <= 8 else PRINCIPAL
             self.across.offer([*named, (PRINCIPAL, "Principal plane")], first)
             self._offer_up()
-        if not paintable:
+        only_unlabelled = bool(dataset.unlabelled and not len(dataset))
+        if only_unlabelled:
+            self.groups.setChecked(True)
+        if not paintable or only_unlabelled:
             self.tools.select("probe")
         elif not len(dataset) and not self.class_name:  # a new sheet has nothing to probe
             self.tools.select("add")
@@ -96,7 +97,7 @@ class Toolbar(QWidget):
         controller, tuck = self._controller, self.more.tuck
         trainable = bool(controller.split and controller.split.sizes()[0] and not controller.exported)
         tuck(self._beside, offered=not controller.exported, changed=bool(controller.staging.beside))
-        tuck(self.groups, offered=trainable, changed=self.groups.isChecked())
+        tuck(self.groups, offered=trainable or self.groups.isChecked(), changed=self.groups.isChecked())
         tuck(self.other_runs, offered=trainable and bool(self.axes), changed=self.other_runs.isChecked())
         tuck(self.fit)
 

@@ -75,7 +75,9 @@ class Brush(QObject):
         view, window = self._view, self._view.shown
         if self.tool == "erase":
             near = view.near(self._at, REACH["erase"])
-            return removed(dataset, split, view.scatter.rows[near]) if view.scatter and len(near) else None
+            rows = view.scatter.rows[near] if view.scatter else near
+            rows = rows[rows < len(dataset)]  # under k-means, unlabelled points are in sight too
+            return removed(dataset, split, rows) if len(rows) else None
         spread = (
             self._random.normal(0, REACH["spray"] / 2, (2, 2)) if self.tool == "spray" else np.zeros((1, 2))
         )

@@ -116,7 +116,10 @@ class ItemsPanel(QWidget):
         if dataset is None or not split:
             return False
         try:
-            self.controller.edit(*unlabelled.apart(*edit(*self.sheet())), action, recipe=recipe)
+            edited, split = unlabelled.apart(*edit(*self.sheet()))
+            if self.controller.recipe.textbook:
+                edited = changes.with_two_classes(dataset, edited)
+            self.controller.edit(edited, split, action, recipe=recipe)
         except InputError as error:
             self.banner.complain(error)
             return False

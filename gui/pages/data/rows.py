@@ -24,7 +24,7 @@ from gui.widgets.editable import copied_cells
 from gui.widgets.table import Cell
 
 _LONGEST_LINE = 2000  # characters; a longer text, or one of several lines, is edited in a window
-_HOW = "Type in the last row, or paste from a spreadsheet. A new item joins once it has a class."
+_HOW = "Type in the last row, or paste from a spreadsheet. An item joins once it has a class, or ? for none."
 _LABELLING = "Type a class beside an unlabelled item, and it joins the training part."
 
 
@@ -47,9 +47,11 @@ class ItemCells:
         self.numeric = {j for j, column in columns if column.type.kind == "number"}
 
     def title(self, i: int) -> str:
-        """Only labelled items are numbered, as every other page numbers them."""
+        """Only labelled items are numbered, as every other page numbers them, unless none has a class."""
         if i == len(self._rows):
             return "new"
+        if self._dataset.classes == (NO_CLASS,):
+            return f"{i + 1:,}"
         return f"{row + 1:,}" if (row := self._labelled[self._rows[i]]) >= 0 else "?"
 
     def mark(self, i: int) -> QPixmap | None:
@@ -119,6 +121,10 @@ class RowsPanel(ItemsPanel):
         recipe = self.controller.recipe
         how = _LABELLING if NO_CLASS in dataset.classes else _HOW
         notes = [self.count(dataset, split), how] if len(dataset) else [how]
+        if recipe.textbook and (other := changes.stand_in_class(dataset)):
+            notes.append(f"With one class so far, “{other}” stands in for the other.")
+        if dataset.classes == (NO_CLASS,) and sheet.numeric:
+            notes.append("With no classes, the Boundary page runs k-means.")
         if len(dataset) and sheet.numeric and recipe.textbook:
             notes.append(presenter_class(MODELS[recipe.model]).number_note)
         self.notes.setText(" ".join(filter(None, notes)))

@@ -58,12 +58,12 @@ def _diameter(count: int) -> float:
 
 
 def outlined(
-    painter: QPainter, pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]]
+    painter: QPainter, pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]], sizes: Array
 ) -> None:
-    """Draws the markers of `dotted` as shapes, which a saved picture can enlarge."""
+    """Draws the markers of `dotted` as shapes, each at a multiple of the usual size, the largest first."""
     painter.save()
-    for (x, y), style in zip(pixels.tolist(), styles.tolist(), strict=True):
-        _draw_marker(painter, QPointF(x, y), _diameter(len(pixels)), *looks[style])
+    for i in np.argsort(-sizes, kind="stable").tolist():
+        _draw_marker(painter, QPointF(*pixels[i]), sizes[i] * _diameter(len(pixels)), *looks[styles[i]])
     painter.restore()
 
 

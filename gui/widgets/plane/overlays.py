@@ -60,6 +60,20 @@ def cross(painter: QPainter, at: Array) -> None:
     segments(painter, at + arms, stroke("accent", 2))
 
 
+def centres(painter: QPainter, path: Array, colour: Callable[[int], QColor]) -> None:
+    """Numbered discs at the centres of k-means, each with its trail. `path` is rounds × centres × 2."""
+    painter.setFont(theme.font(12, bold=True))
+    for k, trail in enumerate(np.clip(path, -_FAR, _FAR).swapaxes(0, 1)):
+        segments(painter, np.stack([trail[:-1], trail[1:]], axis=1), stroke(colour(k), 2.5))
+        rings(painter, trail[:-1], 2, stroke(colour(k), 2.5))
+        box = QRectF(*(trail[-1] - theme.pixels(10)), theme.pixels(20), theme.pixels(20))
+        painter.setPen(stroke(colour(k), 3))
+        painter.setBrush(theme.colour("card", 0.85))
+        painter.drawEllipse(box)
+        painter.setPen(theme.colour("text"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(k + 1))
+
+
 def borders(painter: QPainter, scene: Scene, window: Window, others: Sequence[Array]) -> None:
     for other in others:
         segments(painter, window.to_pixels(other), stroke(theme.colour("accent", 0.55), 1.1))

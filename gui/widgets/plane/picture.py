@@ -23,6 +23,11 @@ from gui.state.legend import Legend
 from gui.widgets.plane import layers, overlays
 
 NOWHERE = np.zeros((0, 2))
+_MOST_SPOKES = 400
+
+
+def _group_colour(group: int) -> QColor:
+    return theme.class_colour(9 - group) if group >= 0 else theme.colour("muted")
 
 
 class PlanePicture(QWidget):
@@ -33,6 +38,11 @@ class PlanePicture(QWidget):
         self.scene: Scene | None = None
         self.scatter: Scatter | None = None
         self.groups: Array | None = None
+        """Each point's group under k-means, or −1 before it has one."""
+        self.centres: list[Array] = []
+        """The centres of k-means at its start, and after each round so far."""
+        self.weights: tuple[Array, Array] | None = None
+        """As in `Scene`. A point's area is in proportion to its weight."""
         self.titles, self.message = ("", ""), ""
         self.probe, self.current, self.neighbours = NOWHERE, NOWHERE, NOWHERE
         """Points of the plane."""
@@ -57,14 +67,14 @@ class PlanePicture(QWidget):
     def show_scene(self, scene: Scene | None) -> None:
         if not (scene and self.scene and scene.regions is self.scene.regions):
             self._tint = None
-        self.scene = scene
+        self.scene, self.weights = scene, self.weights if scene else None
         self.update()
 
     def mark_scene(self, scene: Scene, current: bool = True) -> None:
         """Shows it with its marks on the points, unless those are of newer data."""
         scatter, rows, wrong, ringed = self.scatter, scene.frame.rows, scene.residuals, scene.support
         self.current = self.wrong = self.support = NOWHERE
-        self.residuals = np.zeros(0)
+        self.residuals, self.weights = np.zeros(0), scene.weights if current else None
         if scatter and current:
             self.current = NOWHERE if rows is None else scatter.of_rows(rows)
             self.support = NOWHERE if ringed is None else scatter.of_rows(ringed)
@@ -120,24 +130,37 @@ class PlanePicture(QWidget):
 
     def _paint_points(self, painter: QPainter, scatter: Scatter) -> None:
         is_svg = painter.paintEngine().type() == QPaintEngine.Type.SVG
-        if is_svg and len(scatter.points) <= layers.MOST_MARKERS:
-            layers.outlined(painter, *self._markers(scatter))
+        if (is_svg or self.weights) and len(scatter.points) <= layers.MOST_MARKERS:
+            layers.outlined(painter, *self._markers(scatter), self.sizes(scatter)[self._in_sight(scatter)])
             return
         if self._points is None:
             size = self.width(), self.height()
             self._points = layers.dotted(*self._markers(scatter), size, self.devicePixelRatioF())
         painter.drawImage(0, 0, self._points)
 
+    def sizes(self, scatter: Scatter) -> Array:
+        """Each point's diameter, as a multiple of the usual one. A few weighted points are drawn larger."""
+        sizes = np.ones(len(scatter.rows))
+        if self.weights:
+            rows, weights = self.weights
+            _, shown, weighted = np.intersect1d(scatter.rows, rows, return_indices=True)
+            sizes[shown] = np.sqrt(weights[weighted]).clip(0.4, 4) * (2 if len(rows) <= 40 else 1)
+        return sizes
+
+    def _in_sight(self, scatter: Scatter) -> Array:
+        pixels = self.shown.to_pixels(scatter.points)
+        return np.asarray(((pixels > -8) & (pixels < (self.width() + 8, self.height() + 8))).all(axis=1))
+
     def _markers(self, scatter: Scatter) -> tuple[Array, Array, list[tuple[str, QColor, bool]]]:
         """The place and the style of each point in sight, and what each style looks like.
 
         A marker is always the class's. Its colour is the class's too, or else the group's.
         """
-        shades = 1 if self.groups is None else int(self.groups.max(initial=0)) + 1
+        shades = 1 if self.groups is None else int(self.groups.max(initial=0)) + 2
         looks = [
             (
                 self._legend.marker(name),
-                colour if self.groups is None else theme.class_colour(9 - group),
+                colour if self.groups is None else _group_colour(group - 1),
                 hollow,
             )
             for name, colour in zip(scatter.classes, self._colours(scatter.classes), strict=True)
@@ -145,11 +168,11 @@ class PlanePicture(QWidget):
             for hollow in (False, True)
         ]
         styles = (
-            2 * (scatter.labels * shades + (0 if self.groups is None else self.groups)) + scatter.validation
+            2 * (scatter.labels * shades + (0 if self.groups is None else self.groups + 1))
+            + scatter.validation
         )
-        pixels = self.shown.to_pixels(scatter.points)
-        inside = (pixels > -8).all(axis=1) & (pixels < (self.width() + 8, self.height() + 8)).all(axis=1)
-        return pixels[inside], styles[inside], looks
+        inside = self._in_sight(scatter)
+        return self.shown.to_pixels(scatter.points[inside]), styles[inside], looks
 
     def _paint_marks(self, painter: QPainter, scene: Scene | None) -> None:
         window = self.shown
@@ -165,6 +188,12 @@ class PlanePicture(QWidget):
                 overlays.rings(painter, current, 12, overlays.stroke("text", 1.8))
             else:
                 overlays.rings(painter, current, 7, overlays.stroke("muted", 1))
+        if self.centres and self.scatter and self.groups is not None:
+            path, points = window.to_pixels(np.array(self.centres)), window.to_pixels(self.scatter.points)
+            for k, centre in enumerate(path[-1] if len(points) <= _MOST_SPOKES else ()):
+                spokes = np.stack(np.broadcast_arrays(centre, points[self.groups == k]), axis=1)
+                overlays.segments(painter, spokes, overlays.stroke(theme.faded(_group_colour(k), 0.35), 1))
+            overlays.centres(painter, path, _group_colour)
         for at in window.to_pixels(self.probe):
             neighbours = window.to_pixels(self.neighbours)
             spokes = np.stack([np.broadcast_to(at, neighbours.shape), neighbours], axis=1)

@@ -12,12 +12,13 @@ from core.data.split import Part
 from core.editing.changes import appended
 from core.evaluation.scoring import evaluate
 from core.files.lessons import lessons
+from core.models.k_means import Start
 from core.selection import tuning
 from core.training.experiment import train
 from core.training.frame import Frame
 from core.training.preparation import prepare
 from core.training.timeline import Timeline, fit
-from core.views.boundary.groups import find_groups
+from core.views.boundary.groups import Cloud, Run
 from core.views.boundary.other_runs import in_other_orders
 from core.views.exercises.posing import pose
 from core.views.parameters import sampling
@@ -383,7 +384,9 @@ def test_generative():
 
 def test_feedback():
     lesson, bandit = claims("feedback", 1, "passes 90%"), claims("feedback", 2, "more mistakes")
-    train_part = claims("feedback", 3, "over 90% of the points").setup().train
+    grouped = claims("feedback", 3, "over 90% of the points")
     assert accuracy(lesson) > 0.9
     assert sum(bandit.classifier.model.mistakes) > sum(lesson.classifier.model.mistakes)
-    assert find_groups(train_part.x, np.ones(len(train_part), bool), train_part.y, 3).agreement > 0.9
+    axes = tuple(grouped.dataset.layout.columns)
+    run = Run.of(Cloud.on_columns(grouped.dataset, grouped.split, axes, axes, standardise=False), Start())
+    assert float(run.stage(None).caption.split("for ")[1].split("%")[0]) > 90

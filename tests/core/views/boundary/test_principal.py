@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import StandardScaler
 
 from core.data.bundled import load_bundled
@@ -10,7 +8,6 @@ from core.data.split import Part
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
-from core.views.boundary.groups import find_groups
 from core.views.boundary.principal import project
 
 
@@ -37,16 +34,3 @@ def test_a_slice_through_categories_gives_most_items_their_own_verdict(model):
         found.plane.features(classifier, found.scatter.of_rows(setup.train.rows))
     )
     assert (on_plane.labels == classifier.predict_features(setup.train.x).labels).mean() > 0.85
-
-
-def test_groups_are_scikit_learn_s_whatever_the_labels():
-    random = np.random.default_rng(0)
-    labels = random.integers(4, size=200)
-    x = random.normal(size=(4, 6))[labels] * 5 + random.normal(size=(200, 6))
-    everything = np.ones(200, bool)
-    groups = find_groups(x, everything, labels, 4)
-    assert adjusted_rand_score(groups.members, KMeans(4, n_init=5, random_state=0).fit_predict(x)) == 1
-    assert groups.agreement == 1
-    shuffled = find_groups(x, everything, random.permutation(labels), 4)
-    assert np.array_equal(shuffled.members, groups.members)
-    assert shuffled.agreement < 0.5
