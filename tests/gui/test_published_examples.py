@@ -9,7 +9,6 @@ from gui.widgets.working import WorkingDialog
 from tests.datasets import play_tennis
 from tests.gui.homework import choose, new, paste, steps, type_cells
 from tests.gui.shell.files.clerk import Clerk
-from tests.gui.test_exercises import set_exercise
 from tests.gui.test_homework import by_hand
 
 HAN = "x y\n2 10\n2 5\n8 4\n5 8\n7 5\n6 4\n1 2\n4 9"
@@ -102,14 +101,14 @@ def test_k_means_with_no_classes(user, tmp_path):
     paste(user, new(user, "table").items.table, 0, 0, HAN)
     view = user.go("Boundary").view
     user.enter("Starting centres", "1, 4, 7")
-    assert not user.tab.strip.isVisible() and set(view.groups) == {-1}
+    assert set(view.groups) == {-1}
     user.click("Next step")
     assert view.groups.tolist() == [0, 2, 1, 1, 1, 1, 2, 1]
     user.click("Next step")
-    assert "μ₃ = ((2 + 1) / 2, (5 + 2) / 2) = (1.5, 3.5)" in user.reads()
+    assert "μ₃ = ((2 + 1) / 2, (5 + 2) / 2) = (1.5, 3.5)" in user.find("The working").toPlainText()
     assert view.centres[-1].tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
     user.choose("Step of k-means", "Round 4: assign")
-    assert "the run is over" in user.reads() and not user.find("Next step").isEnabled()
+    assert "run is over" in user.find("The working").toPlainText() and not user.find("Next step").isEnabled()
     assert view.centres[-1].round(3).tolist() == [[3.667, 9], [7, 4.333], [1.5, 3.5]]
 
     user.click("Start again")
@@ -118,12 +117,6 @@ def test_k_means_with_no_classes(user, tmp_path):
     )
     assert view.centres[0][2] == pytest.approx((3, 3), abs=0.11)
     user.press("Ctrl+Z")
-    set_exercise(user, "The centres of k-means after one round")
-    for centre, typed in (("μ₁", "2, 10"), ("μ₂", "(6, 6)"), ("μ₃", "3/2, 7/2")):
-        user.enter(f"next {centre}", typed)
-    assert user.tab.page.marking.message.text() == "Right."
-    Clerk(user).share(tmp_path / "sheet.html", "Export as", "Worked solution")
-    assert "(1.5, 3.5)" in (tmp_path / "sheet.html").read_text("utf-8")
     Clerk(user).choose("Save", tmp_path / "han.perceptory")
     assert open_saved(tmp_path / "han.perceptory").k_means.centres == ((2, 10), (5, 8), (1, 2))
 

@@ -1,5 +1,6 @@
 """One round of AdaBoost, written out: the stump's error, its vote, and the examples' new weights."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,11 @@ def describe_round(examples: Examples, stump: Round, before: Array, after: Array
         told = f"{opening} is no better than chance, so it gets no vote and training stops."
         return Step(sentences=((told,),), working=(error, alpha), updates=(update,), shown=(alpha,))
 
-    raised, lowered = (call("exp", np.exp, power) for power in (alpha, Phrase("−%s", alpha * -1, alpha)))
+    vote = replace(alpha, definition=None)  # or the card would work it out a second time
+    raised, lowered = (
+        call("exp", np.exp, vote),
+        call("exp", np.exp, Phrase("−%s", constant(-stump.alpha), vote)),
+    )
     kept = (constant(1) - error) * lowered if classes == 2 else constant(1) - error
     scale = defined("Z", error * raised + kept, "sum to divide by")
 

@@ -96,7 +96,7 @@ class KMeansCard(Card):
             self._asked, self._run = asked, cache(run)
             self._go(self._step)
         if columns:
-            self._view.titles = axes[:2] if axes else (*columns, "")[:2]
+            self._view.titles = ((axes or columns)[0], (*(axes or columns), "")[1])
 
     def _go(self, step: int | None) -> None:
         """With None it goes to the end, and stays there as the points change. An exercise shows the start."""

@@ -73,11 +73,11 @@ class BoundaryPage(Page):
         self._make_room()
         self.toolbar.show_extras()
         axes = self.toolbar.axes
-        self.k_means.follow(self.hides_run, axes or ())
+        self.k_means.follow(self.hides_run, tuple(filter(None, axes or ())))
         if (
             not frame
             or self.hides_run
-            or (axes and not set(axes) <= set(number_columns(frame.setup.dataset)))
+            or (axes and not set(axes) <= {"", *number_columns(frame.setup.dataset)})
         ):
             self._blank()
             return

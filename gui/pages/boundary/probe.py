@@ -11,7 +11,7 @@ from core.data.items import Items, Table
 from core.editing.painting import tidy
 from core.models.scores import ScoreKind
 from core.training.frame import Frame
-from core.views.boundary.plane import ColumnPlane, same_columns
+from core.views.boundary.plane import ColumnPlane, on_axes, same_columns
 from core.views.boundary.probe import Probed, read
 from gui.base import theme
 from gui.pages.boundary.hover import HoverCard
@@ -133,7 +133,7 @@ class Probe(QObject):
         """A title, the point, and the item there. Until it is placed, it follows each step's example."""
         spot, tried, items = self.spot, self._controller.probe, frame.setup.dataset.items
         if made.request.axes and isinstance(tried, Table) and same_columns(tried, items):
-            return _PLACED, np.array([[tried[axis].values[0] for axis in made.request.axes]]), tried
+            return _PLACED, on_axes(tried, made.request.axes), tried
         if isinstance(spot, np.ndarray) or not len(made.scatter.rows):
             at = spot[None] if isinstance(spot, np.ndarray) else np.zeros((1, 2))
             return _PLACED, at, made.plane.items(at) if isinstance(made.plane, ColumnPlane) else None

@@ -63,15 +63,16 @@ class Toolbar(QWidget):
     @property
     def axes(self) -> tuple[str, str] | None:
         """The columns along the bottom and up the side, or None for the principal plane."""
-        return (str(self.across.key()), str(self.up.key())) if self.across.key() else None
+        return (str(self.across.key()), str(self.up.key() or "")) if self.across.key() else None
 
     def show_dataset(self, dataset: Dataset) -> None:
         paintable = dataset.noun == "point" and not self._controller.exported
         numbers = number_columns(dataset)
         numbers = [name for name in numbers if name in self._controller.recipe.columns] or numbers
         if numbers != self._columns or not self.across.count():
-            self._columns, named = numbers, [(name, name) for name in numbers] * (len(numbers) > 1)
-            first = numbers[0] if 1 < len(numbers) <= 8 else PRINCIPAL
+            has_axes = len(numbers) > 1 or len(numbers) == len(dataset.layout.columns)
+            self._columns, named = numbers, [(name, name) for name in numbers] * has_axes
+            first = numbers[0] if 0 < len(named) <= 8 else PRINCIPAL
             self.across.offer([*named, (PRINCIPAL, "Principal plane")], first)
             self._offer_up()
         only_unlabelled = bool(dataset.unlabelled and not len(dataset))
@@ -88,7 +89,7 @@ class Toolbar(QWidget):
         self.tools.offer(TOOLS if self.more.is_open else {"probe", "add", tool})
         self.more.tuck(self._class, offered=paintable, changed=tool in ("add", "spray"))
         self.across.setVisible(not paintable)
-        self.up.setVisible(not paintable and bool(self.axes))
+        self.up.setVisible(not paintable and bool(self.axes and self.axes[1]))
         self._class.setText(literal(self.class_name[:8] or "Class"))
         self._class.setIcon(self._icon(self.class_name))
 

@@ -66,7 +66,7 @@ def centres(painter: QPainter, path: Array, colour: Callable[[int], QColor]) -> 
     for k, trail in enumerate(np.clip(path, -_FAR, _FAR).swapaxes(0, 1)):
         segments(painter, np.stack([trail[:-1], trail[1:]], axis=1), stroke(colour(k), 2.5))
         rings(painter, trail[:-1], 2, stroke(colour(k), 2.5))
-        box = QRectF(*(trail[-1] - theme.pixels(10)), theme.pixels(20), theme.pixels(20))
+        box = QRectF(*(QPointF(*(trail[-1] + theme.pixels(10) * side)) for side in (-1, 1)))
         painter.setPen(stroke(colour(k), 3))
         painter.setBrush(theme.colour("card", 0.85))
         painter.drawEllipse(box)
