@@ -88,6 +88,5 @@ def renamed_class(dataset: Dataset, old: str, new: str) -> Dataset:
 
 
 def without_class(dataset: Dataset, split: Split, name: str) -> tuple[Dataset, Split]:
-    """Remove a class and all of its items."""
     dataset, split = removed(dataset, split, np.flatnonzero(dataset.labels == dataset.classes.index(name)))
     return dataset.reclassed({other: other for other in dataset.classes if other != name}), split

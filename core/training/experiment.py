@@ -45,7 +45,6 @@ class Experiment(Frozen):
     note: str = ""
     seal: Seal = Seal()
     page: str = ""
-    """The page that the window showed."""
     probe: Items | None = None
     """The input on the Try page."""
     trained_on: tuple[int, ...] | None = None
@@ -59,7 +58,6 @@ class Experiment(Frozen):
     stops: tuple[Stop, ...] = ()
     """The stops of a lesson, if it is one. `note` is then the present stop's."""
     stop: int = 0
-    """The index of the present stop."""
     exercise: Exercise | None = None
     beside: Recipe | None = None
     """The recipe of a second model, which the Boundary page shows for comparison."""
@@ -74,7 +72,6 @@ class Experiment(Frozen):
 
     @property
     def training_counts(self) -> tuple[int, ...]:
-        """The number of training items in each class."""
         labels = self.dataset.labels[self.split.rows(Part.TRAIN)]
         return self.trained_on or tuple(np.bincount(labels, minlength=len(self.dataset.classes)).tolist())
 
@@ -108,7 +105,6 @@ class Experiment(Frozen):
 
 
 def built_in(recipe: Recipe) -> Dataset:
-    """The bundled or generated set that the recipe names."""
     if recipe.data not in GENERATORS:
         return load_bundled(recipe.data)
     settings = {s.name: s.check(recipe.settings.get(s.name, s.default)) for s in recipe.data_settings()}

@@ -25,7 +25,6 @@ class Scatter:
 
     points: Array
     rows: Array
-    """Each point's row in the dataset, ascending."""
     labels: Array
     validation: Array
     classes: tuple[str, ...]
@@ -40,7 +39,6 @@ class Scatter:
         return cls(points[known], rows, dataset.labels[rows], validation, dataset.classes, hidden)
 
     def of_rows(self, rows: Array) -> Array:
-        """The points of those rows that are shown."""
         if not len(self.rows):
             return self.points
         places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
