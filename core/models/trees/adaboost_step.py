@@ -66,7 +66,7 @@ def describe_round(examples: Examples, stump: Round, before: Array, after: Array
         call("exp", np.exp, Phrase("−%s", constant(-stump.alpha), vote)),
     )
     kept = (constant(1) - error) * lowered if classes == 2 else constant(1) - error
-    scale = defined("Z", error * raised + kept, "sum to divide by")
+    scale = defined("Z", error * raised + kept, "total")
 
     exponents = np.where(is_wrong, stump.alpha, -stump.alpha if classes == 2 else 0)
     meaning = f"the vote after a mistake, and else {'minus the vote' if classes == 2 else 0}"

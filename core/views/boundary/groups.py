@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.errors import InputError
-from core.base.formatting import counted, percent
+from core.base.formatting import counted, number, percent
 from core.base.frozen import Array
 from core.base.markup import plain_text
 from core.base.worksheet import Section, operand, short
@@ -80,7 +80,7 @@ class Cloud:
                 centres = np.array([re.split(r"[\s,;]+", point.strip()) for point in points], float)
             else:
                 numbers = re.split(r"[\s,;]+", re.sub("rows?|and", "", text).strip())
-                centres = self.x[[rows.index(int(number) - 1) for number in numbers]]
+                centres = self.x[[rows.index(int(each) - 1) for each in numbers]]
             if centres.shape[1] == len(self.columns) and (np.abs(centres) < LARGEST).all():
                 return self.starting_at(centres)
         except ValueError:
@@ -157,7 +157,7 @@ class Run:
         told = f"{counted(len(changed), 'point')} changed group." if step > 1 else "A tie goes to the first."
         shown = np.arange(len(x)) if len(x) <= MOST_LISTED else changed[:MOST_LISTED]
         rows = [
-            (f"{row + 1:,}", point(x[i]), *(f"{d:.3g}" for d in distances[i]), centre_name(groups[i]))
+            (f"{row + 1:,}", point(x[i]), *(number(d, 3) for d in distances[i]), centre_name(groups[i]))
             for i, row in zip(shown, self.cloud.scatter.rows[self.fitted[shown]], strict=True)
         ]
         header = ("row", "point", *(f"to {centre_name(k)}" for k in range(len(centres))), "joins")

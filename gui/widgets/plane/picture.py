@@ -27,7 +27,7 @@ _MOST_SPOKES = 400
 
 
 def _group_colour(group: int) -> QColor:
-    return theme.class_colour(9 - group) if group >= 0 else theme.colour("muted")
+    return theme.class_colour((8 - group) % 10) if group >= 0 else theme.colour("muted")
 
 
 class PlanePicture(QWidget):
