@@ -229,9 +229,9 @@ def untidy_table(seed, rows=240):
         cells, values = [], []
         for label in labels:
             text, value = cell(0.15 * label / classes + 0.85 * random.random())
-            is_gap = random.random() < 0.08
-            cells.append(random.choice(gaps) if is_gap else text)
-            values.append(random.choice(nothing) if is_gap else convert(value))
+            is_missing = random.random() < 0.08
+            cells.append(random.choice(gaps) if is_missing else text)
+            values.append(random.choice(nothing) if is_missing else convert(value))
         columns[maker.__name__.replace("_", " ")] = Column(cells, kind, None if kind == "text" else values)
     options = {"label": "class", "columns": {"codes": "category", "days as numbers": "number"}}
     return Table(columns, ["abc"[y] for y in labels], rows * 3 // 4, options, ";" if decimal == "," else ",")

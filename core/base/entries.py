@@ -25,7 +25,7 @@ def only(x: Matrix, kept: Array) -> Matrix:
     return sparse.csr_array((x.data[kept], x.indices[kept], ends), x.shape)
 
 
-def gaps_in(x: Matrix) -> Array | None:
+def missing_entries(x: Matrix) -> Array | None:
     """Boolean mask of the stored entries that are NaN, or None if none is."""
     return np.isnan(x.data) if np.isnan(x.data.sum()) else None
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from statistics import median
 
 from core.base.sql import ASCII_LOWER
-from core.data.numbers import CURRENCY, DecimalMark, is_gap, is_number, parse_number
+from core.data.numbers import CURRENCY, DecimalMark, is_missing, is_number, parse_number
 
 MULTIPLIERS = {"k": 1e3, "m": 1e6, "mn": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
 SIDES = frozenset(("cr", "dr"))
@@ -91,7 +91,7 @@ def unit_of(cell: str) -> str:
     """An amount's currency, or else its unit. A cell that is no amount is itself taken as a unit."""
     if amount := split_amount(cell):
         return amount[1] or unit_key(amount[3])
-    return "" if is_gap(cell) else cell.strip().lower()
+    return "" if is_missing(cell) else cell.strip().lower()
 
 
 def conversions(unit: str, beside: Collection[str]) -> dict[str, float]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 DecimalMark = Literal[".", ","]
-GAPS = frozenset(("", "?"))
+MISSING_MARKERS = frozenset(("", "?"))
 """The cells that mean a missing value in any column."""
-NUMBER_GAPS = GAPS | {
+MISSING_AMONG_NUMBERS = MISSING_MARKERS | {
     *("na", "n/a", "n.a.", "nan", "-nan", "null", "none", "nil", "missing", "<na>", "\\n"),
     *("-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *("#nv", "#n/d", "#n/b", "#wert!", "#valeur!", "#valor!", "#¡valor!", "#valore!", "#¡div/0!", "#bezug!"),
@@ -35,9 +35,9 @@ def unguarded(cell: str) -> str:
     return cell[guard.end() :] if cell[:1] == "'" and (guard := _GUARD.match(cell)) else cell
 
 
-def is_gap(cell: str) -> bool:
+def is_missing(cell: str) -> bool:
     """Whether a cell, such as “NA” or “-”, means a missing value in a numeric column."""
-    return unguarded(cell).strip().lower() in NUMBER_GAPS
+    return unguarded(cell).strip().lower() in MISSING_AMONG_NUMBERS
 
 
 def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:

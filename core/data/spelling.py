@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 import numpy as np
 
 from core.base.frozen import Array
-from core.data.numbers import GAPS, parse_number, unguarded
+from core.data.numbers import MISSING_MARKERS, parse_number, unguarded
 
 _WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}|([+-]?[0-9])(?:\.0+)?(?:e\+0+)?", re.IGNORECASE)
 # Spreadsheets write TRUE and FALSE in the user's language.
@@ -118,4 +118,4 @@ def plain(spelling: str) -> str:
         name = "-" + name[1:]
     if whole := _WHOLE.fullmatch(name):
         return whole[1] or whole[2]
-    return "" if name in GAPS else name
+    return "" if name in MISSING_MARKERS else name

@@ -10,7 +10,7 @@ from core.base.frozen import Array, replace
 from core.data.columns import Number
 from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Column, Items, Message, Table, Texts
-from core.data.numbers import is_gap, is_number
+from core.data.numbers import is_missing, is_number
 from core.data.screening import screened
 from core.data.spelling import tidy, unify
 from core.data.split import Part, Split
@@ -29,7 +29,7 @@ from core.readers.tables.labels import label_column
 from core.readers.tables.roles import choose_label
 from core.readers.tables.typed_columns import as_kind
 
-Block = Sequence[Sequence[str]]
+CellRows = Sequence[Sequence[str]]
 _MAIL_FIELDS = {"from": "sender", "subject": "subject", "text": "body"}
 _ROW_TITLES = ("day", "example", "instance", "sample", "doc", "docid", "document")
 
@@ -79,7 +79,7 @@ def names_in(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, unify(names, np.ones(len(names)), merge=False))))
 
 
-def written(dataset: Dataset, split: Split, rows: Array, left: int, block: Block) -> tuple[Dataset, Split]:
+def written(dataset: Dataset, split: Split, rows: Array, left: int, block: CellRows) -> tuple[Dataset, Split]:
     """Write a block of cells over `rows`, from column `left`. Extra rows become new training items."""
     width, over = len(headers(dataset)), min(len(rows), len(block))
     if left + len(block[0]) > width:
@@ -133,7 +133,9 @@ def _with_cells(column: Column, rows: Array, cells: Sequence[str], expected: Exp
         except InputError:
             read = column.type.reader(expected.layout.conventions.decimal or ".")
             if not (
-                word := next((c for c in cells if not is_gap(c) and not is_number(c) and read(c) is None), "")
+                word := next(
+                    (c for c in cells if not is_missing(c) and not is_number(c) and read(c) is None), ""
+                )
             ):
                 raise
             raise InputError(

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from core.base import limits, sparse
-from core.base.entries import gaps_in, stored
+from core.base.entries import missing_entries, stored
 from core.base.errors import InputError
 from core.base.formatting import bound, number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace, with_values
@@ -31,7 +31,7 @@ class InputForm:
     """Whether the model is sensitive to the features' scales, so that standardising matters."""
     widest: int | None = None
     """The most features that the model can use. If this is set, the model gets a dense matrix."""
-    keeps_gaps: bool = False
+    keeps_missing: bool = False
     """Whether the model handles missing values itself, so that they are not imputed with the mean."""
     bins: int = 5
     most_levels: int = limits.CATEGORIES.most + 2
@@ -178,7 +178,9 @@ class Rescale(Conversion, tag="rescale"):
     def apply(self, x: Matrix) -> Matrix:
         if not isinstance(x, np.ndarray):
             values = (
-                x.data if (missing := gaps_in(x)) is None else np.where(missing, self.fill[x.indices], x.data)
+                x.data
+                if (missing := missing_entries(x)) is None
+                else np.where(missing, self.fill[x.indices], x.data)
             )
             if self.shift.any() or (self.scale != 1).any():
                 values = (values - self.shift[x.indices]) / self.scale[x.indices]
@@ -310,7 +312,7 @@ def fit_conversions(
     elif one_hot:
         add(OneHot.fit(x, schema))
     if input_form.form in ("numbers", "counts") and (
-        (cells.any() and not input_form.keeps_gaps) or standardised.any()
+        (cells.any() and not input_form.keeps_missing) or standardised.any()
     ):
         rescale = Rescale.fit(x, standardised, cells & (not schema.sparse), weights)
         add(replace(rescale, scale=np.where(cells, rescale.scale / column_weight, rescale.scale)))

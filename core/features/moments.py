@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.base import sparse
-from core.base.entries import gaps_in
+from core.base.entries import missing_entries
 from core.base.frozen import Array, Matrix
 
 LARGEST = 1e100
@@ -32,7 +32,7 @@ def _sparse_moments(x: Matrix, weights: Array | None) -> tuple[Array, Array]:
     seen = np.full(width, x.shape[0] if weights is None else weights.sum())
     columns, values = x.indices.astype(np.intp), x.data
     by_entry = np.ones(len(values)) if weights is None else np.repeat(weights, np.diff(x.indptr))
-    if (missing := gaps_in(x)) is not None:
+    if (missing := missing_entries(x)) is not None:
         seen = seen - np.bincount(columns[missing], by_entry[missing], width)
         columns, values, by_entry = columns[~missing], values[~missing], by_entry[~missing]
     some = np.where(seen > 0, seen, 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.frozen import Array
-from core.data.numbers import is_gap, parse_number
+from core.data.numbers import is_missing, parse_number
 from core.evaluation.ranking import top_rows
 from core.files.predictions import PredictionBlock, Predictions
 
@@ -72,7 +72,7 @@ class VerdictList(NamedTuple):
 
 def _keys(cells: Sequence[str]) -> Array:
     """Sort keys for cells: their values if all are numbers, with missing last, or else alphabetical ranks."""
-    values = {cell: np.nan if is_gap(cell) else parse_number(cell) for cell in set(cells)}
+    values = {cell: np.nan if is_missing(cell) else parse_number(cell) for cell in set(cells)}
     if None in values.values():
         values = {cell: place for place, cell in enumerate(sorted(values, key=str.casefold))}
     return np.array([values[cell] for cell in cells], float)

@@ -13,7 +13,7 @@ from arro3 import core as arrow
 
 from core.base.frozen import Array
 from core.base.progress import report
-from core.data.numbers import DecimalMark, is_gap
+from core.data.numbers import DecimalMark, is_missing
 
 STRING, FLOAT = arrow.DataType.string(), arrow.DataType.float64()
 _CODED = arrow.DataType.dictionary(arrow.DataType.int32(), STRING)
@@ -151,7 +151,7 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
     @cache
     def value_of(cell: str) -> float:
         """Parse one cell: NaN if it is missing, and NaN with its sign bit set if it is not a number."""
-        return np.nan if is_gap(cell) else -np.nan if (value := read(cell)) is None else value
+        return np.nan if is_missing(cell) else -np.nan if (value := read(cell)) is None else value
 
     column, start, percents, is_plain = np.empty(len(cells)), 0, list[int](), True
     for position, chunk in enumerate(cells.chunks):
@@ -164,7 +164,7 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
             texts = chunk.take(rest).to_pylist()
             values[rest] = list(map(value_of, texts))
             percents += (start + row for row, text in zip(rest.tolist(), texts, strict=True) if "%" in text)
-            is_plain = is_plain and all(map(is_gap, set(texts)))
+            is_plain = is_plain and all(map(is_missing, set(texts)))
             value_of.cache_clear()
         start += len(chunk)
     strays = np.flatnonzero(np.isnan(column) & np.signbit(column))

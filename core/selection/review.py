@@ -68,15 +68,15 @@ def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> lis
 
 def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
     """Cross-validated predictions for all items outside the test part. `distrusted` rows never train."""
-    dealt, blocks = folds(setup, FOLDS), []
-    for done, (train, held_out) in enumerate(dealt):
-        with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
+    fold_rows, blocks = folds(setup, FOLDS), []
+    for done, (train, held_out) in enumerate(fold_rows):
+        with stage(f"Fold {done + 1} of {len(fold_rows)}", done, len(fold_rows)):
             own = setup.on_rows(train[~np.isin(train, distrusted)], held_out)
             classifier = own.classifier(fit(own))
             blocks.append(classifier.predict_features(own.validation.x))
-    rows, counts = np.concatenate([held_out for _, held_out in dealt]), setup.class_counts.tolist()
+    rows, counts = np.concatenate([held_out for _, held_out in fold_rows]), setup.class_counts.tolist()
     dataset, split = setup.dataset, setup.split
-    others = "earlier folds" if split.kind == "time" else f"other {counted(len(dealt) - 1, 'fold')}"
+    others = "earlier folds" if split.kind == "time" else f"other {counted(len(fold_rows) - 1, 'fold')}"
     return Evaluation(
         dataset,
         rows,

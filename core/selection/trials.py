@@ -19,7 +19,7 @@ from core.training.recipe import Recipe
 from core.training.timeline import fit
 
 MOST_FOLDS = 20
-_MOST_PRODUCT_CELLS = 20_000_000
+MOST_PRODUCT_CELLS = 20_000_000
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def affordable(setup: Setup, recipe: Recipe) -> bool:
     """Whether a recipe is cheap enough to try: it must not add product features to a large table."""
     added = "products" in recipe.features and "products" not in setup.recipe.features
     numbers = list(setup.dataset.layout.columns.values()).count("number")
-    return not added or len(setup.train) * numbers**2 / 2 <= _MOST_PRODUCT_CELLS
+    return not added or len(setup.train) * numbers**2 / 2 <= MOST_PRODUCT_CELLS
 
 
 def folds(setup: Setup, count: int) -> Sequence[tuple[Array, Array]]:

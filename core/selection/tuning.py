@@ -177,9 +177,9 @@ def best(trials: Iterable[Trial], present: Value | None = None, criterion: Crite
 def cross_validate(setup: Setup, fold_count: int = 5) -> Iterator[Trial]:
     """Cross-validate on all but the test part, yielding a trial for each fold, numbered from 1."""
     require_metric(setup.recipe)
-    dealt = folds(setup, fold_count)
-    for done, (train, held_out) in enumerate(dealt):
-        with stage(f"Fold {done + 1} of {len(dealt)}", done, len(dealt)):
+    fold_rows = folds(setup, fold_count)
+    for done, (train, held_out) in enumerate(fold_rows):
+        with stage(f"Fold {done + 1} of {len(fold_rows)}", done, len(fold_rows)):
             trial = Trial(done + 1, *scored(setup.on_rows(train, held_out)))
         yield trial
 

@@ -289,7 +289,7 @@ def prepare(
 
     input_form = MODELS[recipe.model].input_form(settings)
     if format_1_rules:
-        input_form = replace(input_form, keeps_gaps=False)
+        input_form = replace(input_form, keeps_missing=False)
     plain = measured.extractor
     mixed = np.array([group.mixed_units for group in plain.groups])[plain.owners]
     types = plain.measured.types

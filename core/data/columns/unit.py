@@ -5,7 +5,7 @@ from functools import partial
 from core.base.sql import SqlCell, case
 from core.data.amounts import CURRENCY_CODES, unit_of, unit_spellings
 from core.data.columns.category import Category
-from core.data.numbers import CURRENCY, NUMBER_GAPS, DecimalMark
+from core.data.numbers import CURRENCY, MISSING_AMONG_NUMBERS, DecimalMark
 
 
 class Unit(Category, tag="unit", frozen=True):
@@ -19,7 +19,7 @@ class Unit(Category, tag="unit", frozen=True):
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
         (rest,) = cell.let(rest=cell.trimmed(cell.text, "0123456789 .,'’+-−()%<>=≤≥\xa0\u202f"))
-        choices = {cell.among(cell.text, sorted(NUMBER_GAPS)): "''"}
+        choices = {cell.among(cell.text, sorted(MISSING_AMONG_NUMBERS)): "''"}
         for unit in sorted(self.categories, key=len, reverse=True):
             if CURRENCY.search(f"1 {unit}"):  # it may have a suffix after the number, as in $5k
                 spellings = [unit, *(code for code, sign in CURRENCY_CODES.items() if sign == unit)]

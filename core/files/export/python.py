@@ -13,7 +13,7 @@ import numpy as np
 
 from core.data import spelling, tokenisers
 from core.data.columns.base import FLAG, MISSING, OTHER
-from core.data.numbers import is_gap
+from core.data.numbers import is_missing
 from core.features.text.bags import Bag, TfIdf
 from core.files.export.embedding import Embedded
 from core.files.export.features import ExportedFeature, cells_read, portable_form, prefix, traced
@@ -119,7 +119,7 @@ def _reading(experiment: Experiment, features: list[ExportedFeature], code: Embe
         found["MERGE"] = experiment.classifier.layout.conventions.merge
         code.reference(spelling.known_name)
     if found:
-        code.reference(is_gap)
+        code.reference(is_missing)
     code.reference(spelling.folded)
     return found
 

@@ -14,7 +14,7 @@ from core.base.formatting import quoted
 from core.base.sql import ASCII_LOWER, BLANKS, QueryStep, Sql, SqlCell, alias, case, chained, identifier
 from core.data.columns import Feature
 from core.data.columns.base import FLAG
-from core.data.numbers import GAPS
+from core.data.numbers import MISSING_MARKERS
 from core.data.spelling import TRUTH, folded, numeric_value, unify
 from core.files.export.reading import Reading, readings
 from core.training.experiment import Experiment
@@ -122,7 +122,10 @@ def _level(experiment: Experiment, feature: Feature, reading: Reading, cell: Sql
         spelt |= levels(list(map(respell, known)))
     if feature.column in (table := dataset.source_table).names:
         spelt |= levels(table[feature.column].coded(np.arange(table.size))[0])
-    spelt = {own.replace("\xa0", " "): level for own, level in (spelt | levels([".", *GAPS, *known])).items()}
+    spelt = {
+        own.replace("\xa0", " "): level
+        for own, level in (spelt | levels([".", *MISSING_MARKERS, *known])).items()
+    }
 
     by_key = defaultdict[str, set[int]](set)
     for spelling, level in spelt.items():

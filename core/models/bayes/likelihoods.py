@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 import msgspec
 import numpy as np
 
-from core.base.entries import gaps_in, only
+from core.base.entries import missing_entries, only
 from core.base.frozen import Array, Frozen, Matrix, dense, with_values
 from core.features.group import Schema
 from core.features.moments import sum_by_class
@@ -197,7 +197,7 @@ def mean_level(table: Array) -> Array:
 def zero_missing(x: Matrix) -> tuple[Matrix, Observed]:
     """Replace missing values with 0, and also return which cells were observed."""
     if not isinstance(x, np.ndarray):
-        missing = gaps_in(x)
+        missing = missing_entries(x)
         return (
             (x, None)
             if missing is None

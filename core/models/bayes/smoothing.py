@@ -10,7 +10,7 @@ from core.models.bayes.gaussian import Gaussian
 from core.models.bayes.likelihoods import Likelihood
 from core.models.scores import log
 
-_MOST_CELLS = 4_000_000
+BLOCK_CELLS = 4_000_000
 
 
 def accuracies(
@@ -24,12 +24,12 @@ def accuracies(
     Every k must be above zero and have a row in `priors`, and no probability may be set by hand.
     """
     cells = sum(likelihood.counts.size for likelihood in likelihoods)
-    if len(ks) > 1 and len(ks) * cells > _MOST_CELLS:
+    if len(ks) > 1 and len(ks) * cells > BLOCK_CELLS:
         halves = (slice(len(ks) // 2), slice(len(ks) // 2, None))
         return np.vstack([accuracies(likelihoods, priors[half], ks[half], samples) for half in halves])
     priors, stacked = log(priors).ravel(), [_stacked(likelihood, ks) for likelihood in likelihoods]
     right = np.zeros((len(ks), len(samples)))
-    size = max(1, _MOST_CELLS // len(priors))
+    size = max(1, BLOCK_CELLS // len(priors))
     for column, (features, y) in enumerate(samples):
         for start in range(0, len(y), size):
             x = features if len(y) <= size else features[start : start + size]

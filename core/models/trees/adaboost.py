@@ -61,7 +61,7 @@ class AdaBoost(Ensemble, tag="adaboost"):
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
-        return InputForm("numbers", widest=WIDEST, keeps_gaps=True)
+        return InputForm("numbers", widest=WIDEST, keeps_missing=True)
 
     @classmethod
     def start(cls, examples: Examples, settings: Settings) -> Self:

@@ -115,7 +115,7 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
 
     @classmethod
     def input_form(cls, settings: Settings) -> InputForm:
-        form = InputForm("numbers", widest=WIDEST, keeps_gaps=True)
+        form = InputForm("numbers", widest=WIDEST, keeps_missing=True)
         return InputForm("measured", widest=WIDEST) if settings.get("branches") == "all" else form
 
     @classmethod

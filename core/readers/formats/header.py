@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import counted, quoted
-from core.data.numbers import is_gap, is_number
+from core.data.numbers import is_missing, is_number
 from core.data.spelling import folded
 from core.readers.column_names import is_usual, names_text
 from core.readers.grid import Batch, Grid, Record, gather, unbatched
@@ -159,8 +159,8 @@ def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int
     numeric = [i for i, cells in enumerate(zip(*rows[1:], strict=True)) if _mostly_numbers(cells)]
 
     def wordy(row: list[str]) -> bool:
-        cells = [row[i] for i in numeric if not is_gap(row[i])]
-        return 2 * sum(map(is_number, cells)) < len(cells) or all(map(is_gap, row))
+        cells = [row[i] for i in numeric if not is_missing(row[i])]
+        return 2 * sum(map(is_number, cells)) < len(cells) or all(map(is_missing, row))
 
     # Group names may stand above the column names, and units below them.
     above = next((i for i, row in enumerate(rows[:20]) if not wordy(row)), 1)
@@ -175,7 +175,9 @@ def _guess(head: list[Record], expected: Sequence[str]) -> tuple[int | None, int
 
 def _shares_words(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row looks like data, because one of its cells recurs in the same column below."""
-    return any(not is_gap(cell) and any(other[i] == cell for other in below) for i, cell in enumerate(row))
+    return any(
+        not is_missing(cell) and any(other[i] == cell for other in below) for i, cell in enumerate(row)
+    )
 
 
 def _overlap(row: list[str], wanted: set[str]) -> int:
@@ -183,7 +185,7 @@ def _overlap(row: list[str], wanted: set[str]) -> int:
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
-    values = [cell for cell in cells[:40] if not is_gap(cell)]
+    values = [cell for cell in cells[:40] if not is_missing(cell)]
     return bool(values) and 2 * sum(map(is_number, values)) > len(values)
 
 
@@ -198,7 +200,7 @@ def _names_columns(rows: list[list[str]], numeric: list[int]) -> bool:
     words = [i for i in range(len(top)) if i not in numeric and top[i].strip()]
     if any(is_usual(top[i]) and not recurs[i] for i in words):
         return True
-    if numbers := [top[i].strip() for i in numeric if not is_gap(top[i])]:
+    if numbers := [top[i].strip() for i in numeric if not is_missing(top[i])]:
         return _counts_up(numbers, columns[numeric[0]]) and not any(recurs[i] for i in words)
     repetitive = [i for i in words if len(set(columns[i])) <= 0.7 * len(columns[i])]
     if any(len(top[i].split()) > 6 for i in words) and any(recurs):
@@ -213,7 +215,7 @@ def _counts_up(names: list[str], below: Sequence[str]) -> bool:
     numbers = list(map(int, names[:_LOOKED_AT]))
     if len(numbers) < 2 or any(b != a + 1 for a, b in pairwise(numbers)):
         return False
-    unlike = not all(cell.strip().isdecimal() for cell in below if not is_gap(cell))
+    unlike = not all(cell.strip().isdecimal() for cell in below if not is_missing(cell))
     return numbers[0] >= 1900 or (numbers[0] <= 1 and (unlike or len(numbers) > 4))
 
 

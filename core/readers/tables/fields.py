@@ -14,7 +14,7 @@ from core.data.columns import TYPES, Category, ColumnType, Number
 from core.data.columns.number import far_outside
 from core.data.dataset import sorted_classes
 from core.data.items import Column
-from core.data.numbers import GAPS, DecimalMark, decimal_mark, is_gap, is_number, parse_number
+from core.data.numbers import MISSING_MARKERS, DecimalMark, decimal_mark, is_missing, is_number, parse_number
 from core.data.spelling import unify
 from core.readers import column_names
 from core.readers.cells import Cells, NumberCells, Parsed, Reader, parse_column
@@ -106,20 +106,20 @@ class Field:
     def distinct(self) -> int:
         if self.is_numeric:
             return len(np.unique(self.numbers[~np.isnan(self.numbers)]))
-        return len({spelling.strip() for spelling in self.spellings[0]} - GAPS)
+        return len({spelling.strip() for spelling in self.spellings[0]} - MISSING_MARKERS)
 
     @cached_property
     def filled(self) -> int:
         if self.is_numeric:
             return int(np.count_nonzero(~np.isnan(self.numbers)))
         spellings, codes = self.spellings
-        return int(np.array([spelling.strip() not in GAPS for spelling in spellings])[codes].sum())
+        return int(np.array([spelling.strip() not in MISSING_MARKERS for spelling in spellings])[codes].sum())
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column is numeric, allowing a few typos but not a scale such as 2, 3, 4, “more”."""
-        cells = [cell for cell in self.sample[:50] if not is_gap(cell)] or list(
-            islice((cell for cell in self.cells if not is_gap(cell)), 50)
+        cells = [cell for cell in self.sample[:50] if not is_missing(cell)] or list(
+            islice((cell for cell in self.cells if not is_missing(cell)), 50)
         )
         if 2 * sum(split_amount(cell) is not None for cell in cells) <= len(cells) or self.spelt_type:
             return False
@@ -143,13 +143,13 @@ class Field:
 
     @cached_property
     def different(self) -> list[str]:
-        return [cell for cell in map(str.strip, self.spellings[0]) if not is_gap(cell)]
+        return [cell for cell in map(str.strip, self.spellings[0]) if not is_missing(cell)]
 
     @cached_property
     def spelt_type(self) -> ColumnType | None:
         """The type recognised from the cells' format, such as a date. None for numbers and categories."""
         first = self.sample[: 3 if all(map(is_number, self.sample[:3])) else 50]
-        if not any(each.recognised(self.name, [c for c in first if not is_gap(c)]) for each in TYPES):
+        if not any(each.recognised(self.name, [c for c in first if not is_missing(c)]) for each in TYPES):
             return None
         return next(filter(None, (each.recognised(self.name, self.different) for each in TYPES)), None)
 
@@ -232,7 +232,7 @@ class Field:
 
 
 def _first_filled(cells: Iterable[str]) -> list[str]:
-    return list(islice((cell for cell in map(str.strip, cells) if cell not in GAPS), _SAMPLE))
+    return list(islice((cell for cell in map(str.strip, cells) if cell not in MISSING_MARKERS), _SAMPLE))
 
 
 def report_merges(spellings: list[str], named: list[str], where: str, log: ReadLog) -> None:

@@ -10,7 +10,7 @@ from core.data import bands, false_classes
 from core.data.columns import Category
 from core.data.dataset import sorted_classes
 from core.data.items import Column
-from core.data.numbers import is_gap
+from core.data.numbers import is_missing
 from core.data.spelling import truth
 from core.data.weights import check_weights
 from core.readers import column_names
@@ -76,7 +76,7 @@ def label_column(field: Field, log: ReadLog) -> Column:
     if column.type.declared:
         return column
     names, filled = column.type.categories, column.values[~np.isnan(column.values)].astype(int)
-    meant = {name: "" for name in names if field.is_numeric and name not in known and is_gap(name)}
+    meant = {name: "" for name in names if field.is_numeric and name not in known and is_missing(name)}
     if log.conventions.merge and not field.is_continuous:
         sizes = np.bincount(filled, minlength=len(names)).tolist()
         counts = {name: size for name, size in zip(names, sizes, strict=True) if name not in meant}

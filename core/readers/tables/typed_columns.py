@@ -11,7 +11,7 @@ from core.data.columns.base import ColumnKind
 from core.data.columns.date import Days
 from core.data.columns.number import missing_code
 from core.data.items import Column
-from core.data.numbers import is_gap, is_number
+from core.data.numbers import is_missing, is_number
 from core.data.spelling import truth
 from core.readers.cells import Parsed
 from core.readers.tables.fields import Field
@@ -70,7 +70,7 @@ def as_type(field: Field, own: ColumnType, span: ValueRange = None) -> Column:
         field.log.mark_adjustable("date_order")
     read = own.reader(field.decimal)
     values = np.array(list(map(read, spellings)), float)
-    unread = [code for code in np.flatnonzero(np.isnan(values)).tolist() if not is_gap(spellings[code])]
+    unread = [code for code in np.flatnonzero(np.isnan(values)).tolist() if not is_missing(spellings[code])]
     _report_strays(field, np.flatnonzero(np.isin(codes, unread)), own)
     return Column(field.name, values[codes], own)
 

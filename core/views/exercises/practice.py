@@ -41,7 +41,7 @@ def _one_of(random: Random, options: Sequence[Any]) -> Any:
     return options[int(random.integers(len(options)))]
 
 
-def _dealt(random: Random, values: Sequence[str], size: int) -> list[str]:
+def _sampled(random: Random, values: Sequence[str], size: int) -> list[str]:
     """Draw `size` of the values at random, such that each occurs at least twice."""
     return [
         str(each)
@@ -51,8 +51,8 @@ def _dealt(random: Random, values: Sequence[str], size: int) -> list[str]:
 
 def _categories(random: Random) -> Dataset:
     classes, columns = _one_of(random, list(_THEMES.items()))
-    cells = zip(*(_dealt(random, values, 8) for values in columns.values()), strict=True)
-    return dataset_from([dict(zip(columns, row, strict=True)) for row in cells], _dealt(random, classes, 8))
+    cells = zip(*(_sampled(random, values, 8) for values in columns.values()), strict=True)
+    return dataset_from([dict(zip(columns, row, strict=True)) for row in cells], _sampled(random, classes, 8))
 
 
 def _points(points: Array, labels: Sequence[str]) -> Dataset:
@@ -74,7 +74,7 @@ def _naive_bayes(random: Random) -> Draft:
 
 def _linear(random: Random, model: str, settings: dict[str, Value], unit: float) -> Draft:
     points, w = random.integers(-3, 4, (4, 2)), random.integers(-2, 3, 3) * unit
-    labels = _dealt(random, ("-1", "+1"), 4)
+    labels = _sampled(random, ("-1", "+1"), 4)
     if random.random() < 0.7 and (w[0] + points[0] @ w[1:] >= 0) == (labels[0] == "+1"):
         labels = ["+1" if label == "-1" else "-1" for label in labels]  # a mistake teaches more
     hand_set = HandSet(weights={"+1": dict(zip((BIAS, "x₁", "x₂"), w.tolist(), strict=True))})
@@ -99,7 +99,7 @@ def _knn(random: Random) -> Draft:
             break
     exercise = Exercise(asks=_one_of(random, (VERDICT, "posterior:A")), item=_points(places[:1], "A").items)
     return Draft(
-        _points(places[1:], _dealt(random, ("A", "B"), 6)),
+        _points(places[1:], _sampled(random, ("A", "B"), 6)),
         "knn",
         {"neighbours": 3, "distance": distance},
         exercise,
@@ -127,7 +127,7 @@ def _backpropagation(random: Random) -> Draft:
         unit: {name: int(random.integers(-5, 6)) / 10 for name in (UNIT_BIAS, *names)}
         for unit, names in inputs.items()
     }
-    dataset = _points(random.integers(-1, 3, (4, 2)), _dealt(random, ("0", "1"), 4))
+    dataset = _points(random.integers(-1, 3, (4, 2)), _sampled(random, ("0", "1"), 4))
     settings = {"loss": "squared", "rate": _one_of(random, (0.5, 1.0)), "passes": 5}
     return Draft(dataset, "network", settings, Exercise(asks=NEXT_WEIGHTS, step=0), HandSet(weights=weights))
 

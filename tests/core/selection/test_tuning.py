@@ -57,7 +57,7 @@ def test_the_fast_sweep_of_k_equals_training_afresh(kind, features, settings):
 def test_the_fast_sweep_gives_the_same_in_blocks(monkeypatch):
     setup = set_up(mislabelled(small_texts(200)), Recipe())
     whole = list(tuning.sweep(setup, "k"))
-    monkeypatch.setattr(smoothing, "_MOST_CELLS", 150)
+    monkeypatch.setattr(smoothing, "BLOCK_CELLS", 150)
     assert list(tuning.sweep(setup, "k")) == whole
 
 
@@ -103,10 +103,10 @@ def test_a_tie_keeps_the_present_value():
 def test_cross_validation_refits_the_vocabulary_as_a_scikit_learn_pipeline_does():
     dataset = mislabelled(small_texts(40))
     setup, bodies = set_up(dataset, Recipe()), np.array([m.body for m in dataset.items.messages])
-    dealt, trials = folds(setup, 4), list(tuning.cross_validate(setup, 4))
-    held_out = np.concatenate([rows for _, rows in dealt])
+    fold_rows, trials = folds(setup, 4), list(tuning.cross_validate(setup, 4))
+    held_out = np.concatenate([rows for _, rows in fold_rows])
     assert sorted(held_out) == np.flatnonzero(setup.split.parts != Part.TEST).tolist()
-    for (rows, others), trial in zip(dealt, trials, strict=True):
+    for (rows, others), trial in zip(fold_rows, trials, strict=True):
         peer = make_pipeline(CountVectorizer(token_pattern=r"\w+"), MultinomialNB())
         peer.fit(bodies[rows], dataset.labels[rows])
         assert trial.validation == peer.score(bodies[others], dataset.labels[others])
@@ -138,7 +138,7 @@ def test_contributions_find_the_features_that_matter():
 
 
 def test_products_are_not_tried_on_a_large_table(monkeypatch):
-    monkeypatch.setattr("core.selection.trials._MOST_PRODUCT_CELLS", 100)
+    monkeypatch.setattr("core.selection.trials.MOST_PRODUCT_CELLS", 100)
     x = np.random.default_rng(0).normal(size=(100, 2))
     setup = set_up(matrix(x, x[:, 0] * x[:, 1] > 0), Recipe())
     assert {row.recipe.features for row in ranked(compare(setup))} == {("columns",)}
