@@ -26,10 +26,12 @@ def in_own_values(terms: Terms, extractor: Extractor, table: Table, row: int, me
             claims.append(terms.reason(term))
             continue
         cells[term], claim = own[j]
-        if np.isnan(measured[j]):
+        # A tree's “cabin = C124: no” is true of a missing cabin, but hides why.
+        is_missing = np.isnan(measured[j]) or (cells[term] == "missing" and not terms.style.per_feature)
+        if is_missing:
             _, level = extractor.schema.indicators.get(features[term], ("", ""))
             names[term] = f"{claim} (the share of {level})" if level and terms.style.per_feature else claim
-        claims.append(claim if terms.style.per_feature or np.isnan(measured[j]) else names[term])
+        claims.append(claim if terms.style.per_feature or is_missing else names[term])
     filled = [schema.names[j] for j in np.flatnonzero(np.isnan(measured) & extractor.filled)]
     notes = [f"Missing or unknown, so taken as the training mean: {listed(filled)}."] if filled else []
     return replace(
