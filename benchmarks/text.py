@@ -193,8 +193,10 @@ def main() -> None:
     if data and only in (None, "default"):
         default("SMS spam", sms)
         default("Twelve languages", languages)
-        default("IMDb", read(data / "sentiment/imdb_labelled.txt.gz").dataset)
-        default("Amazon", reviews := read(data / "sentiment/amazon_cells_labelled.txt.gz").dataset)
+        many = range(20)  # these test parts have only 200 texts
+        reviews = read(data / "sentiment/amazon_cells_labelled.txt.gz").dataset
+        default("IMDb", read(data / "sentiment/imdb_labelled.txt.gz").dataset, seeds=many)
+        default("Amazon", reviews, seeds=many)
         with_columns(reviews)
         default("banking77", read(data / "banking77/train.csv.gz").dataset, 88, range(3))
     if data and only in (None, "others"):

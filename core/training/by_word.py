@@ -10,7 +10,7 @@ from itertools import chain, compress
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Matrix, with_values
+from core.base.frozen import Matrix
 from core.data.items import Message
 from core.data.tokenisers import tokens
 from core.features.extractor import Extractor
@@ -70,19 +70,20 @@ def _shares(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple
     own = np.flatnonzero(terms.features >= 0)
     term_of[extractor.origins[terms.features[own]]] = own
     positions: dict[str, int] = {}
-    holders, parts = [], []
+    entries = [np.zeros((3, 0), np.intp)]  # rows of a word's position, a count and a term
     for start, group, _ in extractor.placed_groups():
-        if isinstance(group, Ngrams):
-            found = list(group.features_by_word(message))
-            places = np.array([positions.setdefault(word, len(positions)) for word, _ in found], np.intp)
-            holders.append(places.repeat([len(features) for _, features in found]))
-            parts.append(term_of[start + np.fromiter(chain.from_iterable(own for _, own in found), np.intp)])
-    holder, part = np.concatenate(holders), np.concatenate(parts)
-    used, holder = np.unique(holder[part >= 0], return_inverse=True)
-    part = part[part >= 0]
-    times = sparse.csr_array((np.ones(len(part)), (holder, part)), (len(used), len(terms.names)))
+        if isinstance(group, Ngrams) and (found := list(group.features_by_word(message))):
+            holders, features, times = zip(*found, strict=True)
+            places = [positions.setdefault(word, len(positions)) for word in holders]
+            parts = term_of[start + np.fromiter(chain.from_iterable(features), np.intp)]
+            entries.append(np.vstack([np.repeat([places, times], list(map(len, features)), axis=1), parts]))
+    stacked = np.hstack(entries)
+    place, count, part = stacked[:, stacked[2] >= 0]
+    used, place = np.unique(place, return_inverse=True)
+    shares = count / np.bincount(part, count)[part]
     words = list(positions)
-    return tuple(words[j] for j in used), with_values(times, times.data / np.bincount(part)[times.indices])
+    matrix = sparse.csr_array((shares, (place, part)), (len(used), len(terms.names)))
+    return tuple(words[j] for j in used), matrix
 
 
 def term_spans(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple[Span, ...], ...]:

@@ -1,6 +1,7 @@
 """TF-IDF of words, of word pairs and of the runs of letters within words: the default for a user's texts."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress, pairwise
@@ -48,8 +49,8 @@ class Ngrams(TfIdf):
         """Candidate terms with their document frequencies, which are 0 for terms not worth keeping."""
 
     @abstractmethod
-    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
-        """Yield each occurrence of a word in the message, with the indices of features that it is part of."""
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
+        """Yield a word of the message, the indices of features that it is part of, and how often it is."""
 
 
 class Phrases(Ngrams, tag="phrases"):
@@ -73,15 +74,15 @@ class Phrases(Ngrams, tag="phrases"):
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
         return chain(placed_tokens(message, self.tokeniser), placed_pairs(message, self.tokeniser))
 
-    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
         known = self.positions
-        for word in tokens(message.text, self.tokeniser):
+        for word, times in Counter(tokens(message.text, self.tokeniser)).items():
             if word in known:
-                yield word, (known[word],)
+                yield word, (known[word],), times
         for field in WORDED:
-            for pair in pairwise(words(getattr(message, field), self.tokeniser)):
+            for pair, times in Counter(pairwise(words(getattr(message, field), self.tokeniser))).items():
                 if (feature := known.get(" ".join(pair))) is not None:
-                    yield from ((word, (feature,)) for word in pair)
+                    yield from ((word, (feature,), times) for word in pair)
 
 
 def letter_runs(word: str) -> list[str]:
@@ -160,5 +161,6 @@ class Spelling(Ngrams, tag="spelling"):
         for word, span in placed_tokens(message, self.tokeniser):
             yield from ((self.vocabulary[feature], span) for feature in self._features_of(word))
 
-    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int]]]:
-        return ((word, self._features_of(word)) for word in tokens(message.text, self.tokeniser))
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
+        for word, times in Counter(tokens(message.text, self.tokeniser)).items():
+            yield word, self._features_of(word), times

@@ -1,7 +1,7 @@
 """The objective that logistic regression maximises, and one L-BFGS iteration on it."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -26,9 +26,6 @@ class Objective:
     Activations here are weight vectors × examples, since numpy reduces along a short last axis slowly.
     """
 
-    memory: ClassVar[int] = 10
-    """Number of past moves that L-BFGS remembers."""
-
     x: Matrix
     y: Array
     binary: bool
@@ -49,6 +46,11 @@ class Objective:
             x, y, weights = x[batch], y[batch], examples.weights_of(batch)
         relative = None if weights is None else weights * (len(examples) / examples.total_weight)
         return cls(x, y, len(examples.classes) == 2, penalty / examples.total_weight, bias, relative, penalty)
+
+    @property
+    def memory(self) -> int:
+        """Number of past moves that L-BFGS remembers. More are slower, and pay only near the optimum."""
+        return 4 if self.tolerance >= 1e-3 else 10
 
     def weighted(self, by_example: Array) -> Array:
         return by_example if self.weights is None else by_example * self.weights

@@ -1,7 +1,6 @@
 """The linear machine's bulk solver: L-BFGS on the weights, with the hinge's corner rounded off."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -31,7 +30,6 @@ class Hinge(Objective):
 
     # On validation, a longer memory or a finer tolerance changed no accuracy by a tenth of a point.
     tolerance: float = 1e-3
-    memory: ClassVar[int] = 4
 
     def signed(self, values: Array) -> Array:
         """Multiply an array of machines × examples by each example's y, which is ±1 in each machine."""
