@@ -113,7 +113,7 @@ def of_picture(picture: Picture) -> Plot:
     ticks = [(at, (effect.write or number)(at)) for at in round_ticks(x[0], x[-1], 5) if x[0] <= at <= x[-1]]
     lines = [Line("", x, grey, "guide"), Line("", x, y, "main")]
     lines += [Line("", effect.item[:1], effect.item[1:], "main dots")] if effect.item else []
-    low, high = min(*y, *grey, effect.level), max(*y, *grey, effect.level)
+    low, high = min(*y, *grey, 0), max(*y, *grey, *effect.span)
     drawn = plot(lines, *picture.axes, Axis(x[0], x[-1], ticks), (low, max(high, low + 0.01)), picture.write)
     return drawn._replace(name=picture.title)
 
@@ -121,8 +121,9 @@ def of_picture(picture: Picture) -> Plot:
 def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
     """Yield the marks of a horizontal bar chart: each category's name, its bar and its value."""
     left, pitch = 130, (_HEIGHT - _TOP) / max(len(effect.y), 8)
+    longest = max((*effect.y, *effect.span)) or 1
     for place, (name, figure) in enumerate(zip(effect.categories, effect.y.tolist(), strict=True)):
-        y, length = round(_TOP + pitch * place), round(figure / (effect.y.max() or 1) * (_RIGHT - 20 - left))
+        y, length = round(_TOP + pitch * place), round(figure / longest * (_RIGHT - 20 - left))
         yield text(left - 6, y + 4, clipped(name, 20), "end")
         yield Mark(
             "path",

@@ -26,3 +26,5 @@ class Effect(NamedTuple):
     """Writes a value of `x` on the axis, where a plain number would not do, as for a date."""
     level: float = 0
     """The value of `y` that means no effect. Bars grow from it."""
+    span: tuple[float, ...] = ()
+    """Values of `y` that the axis must reach, so that several plots can share a scale."""

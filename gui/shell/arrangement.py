@@ -25,7 +25,7 @@ _ROOMY = 1120
 
 
 class Arrangement(QWidget):
-    """`header` goes in the top row, and `notices` under it. The first notice is the tab's banner."""
+    """`header` goes in the top row, and `banner` under it."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Arrangement(QWidget):
         pages: QWidget,
         note: NoteCard,
         header: Sequence[Part],
-        notices: Sequence[QWidget],
+        banner: QWidget,
     ) -> None:
         super().__init__(tab)
         self._controller, self._folds, self._pages, self._note = controller, folds, pages, note
@@ -53,13 +53,13 @@ class Arrangement(QWidget):
         self._above_strip = Panes("strip", pages, self._strip_pane, edge.BottomEdge, _strip_height)
         self._beside_step = Panes("step", self._above_strip, self._side_pane, edge.RightEdge, _step_width)
         top = row(self._recipe_button, *header, self._step_button)
-        self._middle = column(top, *notices, note, (self._beside_step, 1), spacing=10)
+        self._middle = column(top, banner, note, (self._beside_step, 1), spacing=10)
         self._beside_recipe = Panes(
             "recipe", holder(self._middle), self.sidebar, edge.LeftEdge, _recipe_width
         )
         self._whole = row((self._beside_recipe, 1), spacing=GAP, margin=GAP)
         self.setLayout(self._whole)
-        self.stage = Stage(tab, self, self.strip, notices[0])
+        self.stage = Stage(tab, self, self.strip, banner)
 
         self.stage.changed.connect(self.fit)
         self._above_strip.fold_requested.connect(self.toggle_strip)

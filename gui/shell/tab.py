@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 from core.training.experiment import Experiment
 from gui.shell.activity import Activity, Veil
 from gui.shell.arrangement import Arrangement
-from gui.shell.folds import Folds
+from gui.shell.folds import Folds, job_of
 from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
-from gui.shell.offer import Offer
 from gui.shell.opened_item import OpenedItem
 from gui.state.choices import Choices
 from gui.state.controller import Controller
@@ -32,6 +31,7 @@ PAGES = {
     "Evaluate": Option("Evaluate", "Confusion matrix, metrics, mistakes, comparison and the sealed test."),
     "Tune": Option("Tune", "Settings, folds, the learning curve, and what each feature is worth."),
     "Data": Option("Data", "The items, the classes and the features."),
+    "Summary": Option("Summary", "How good the model is, what drives it, and what to try next."),
 }
 """Saved files name a page by its key here, which stays if its title changes."""
 _TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
@@ -46,7 +46,8 @@ class Tab(QWidget):
         self.setMinimumSize(640, 400)  # whatever its parts ask for, so that the window always fits the screen
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.controller = Controller(source, title, self)
-        self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), "Try")
+        first = "Summary" if self._has_summary else "Try"
+        self.controller.page = next((name for name in (page, self.controller.page) if name in PAGES), first)
         self.document = self.controller.document
         self.banner = Banner()
         self.banner.setParent(self)
@@ -65,6 +66,12 @@ class Tab(QWidget):
     @property
     def page(self) -> Page:
         return self.pages[self.controller.page]
+
+    @property
+    def _has_summary(self) -> bool:
+        """Whether the Summary page comes first. In other tabs only the View menu leads to it."""
+        controller = self.controller
+        return job_of(controller) == "own-data" and not (controller.exported or controller.staging.exercise)
 
     def build(self) -> None:
         self._build_frame()
@@ -88,12 +95,15 @@ class Tab(QWidget):
         if self.layout():
             return
         controller = self.controller
-        self.navigation, self._stack = Segments(PAGES, "pill"), QStackedWidget()
-        self.note, self.offer, self._opened = NoteCard(self.guide), Offer(controller), OpenedItem(controller)
+        self.navigation, self._stack = (
+            Segments({"Summary": PAGES["Summary"]} | PAGES, "pill"),
+            QStackedWidget(),
+        )
+        self.note, self._opened = NoteCard(self.guide), OpenedItem(controller)
         self._note_button = button("Note", self.toggle_note, "Shows or hides this tab’s note.", "flat")
         header = (self.navigation, (self._opened, 1), Activity(controller), self._note_button)
         self.arrangement = Arrangement(
-            self, controller, self.folds, self._stack, self.note, header, (self.banner, self.offer)
+            self, controller, self.folds, self._stack, self.note, header, self.banner
         )
         self.strip, self.stage = self.arrangement.strip, self.arrangement.stage
         self.setLayout(row(self.arrangement))
@@ -120,6 +130,7 @@ class Tab(QWidget):
 
     def show_page(self, name: str) -> None:
         self.stage.leave()
+        self.navigation.offer([key for key in PAGES if key != "Summary" or self._has_summary or key == name])
         self.navigation.select(name)
         if name not in self.pages:
             self.pages[name] = self._page_class(name)(self.controller)

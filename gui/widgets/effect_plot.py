@@ -28,7 +28,7 @@ class EffectPlot(Plot):
         self.effect = effect
         self.clear()
         margin = 0 if effect.margin is None else effect.margin
-        heights = [*(effect.y - margin), *(effect.y + margin), effect.level]
+        heights = [*(effect.y - margin), *(effect.y + margin), effect.level, *effect.span]
         heights += [] if effect.before is None else effect.before.tolist()
         heights += effect.item[1:] if effect.item else []
         low, high = (min(heights), max(heights)) if np.ptp(heights) > 1e-9 else np.add(effect.level, (-1, 1))
@@ -86,7 +86,7 @@ class EffectPlot(Plot):
             return
         metrics = QFontMetrics(theme.font(11))
         if effect.categories:
-            names = (metrics.elidedText(name, _ELIDED, self.width() // 3) for name in effect.categories)
+            names = (metrics.elidedText(name, _ELIDED, self.width() * 4 // 9) for name in effect.categories)
             self.ticks("left", list(enumerate(names)))
         elif np.ptp(effect.x):
             write = effect.write or partial(number, digits=10)

@@ -72,26 +72,27 @@ def test_importance_is_shown_without_a_click(user):
 
 def test_a_clearly_better_recipe_is_offered_on_the_users_own_data(user):
     x = np.random.default_rng(0).normal(size=(400, 2))
-    user.open(matrix(x, x[:, 0] * x[:, 1] > 0), "Evaluate", model="logistic")
-    offered = user.tab.offer.message.text()
+    page = user.open(matrix(x, x[:, 0] * x[:, 1] > 0), "Summary", model="logistic")
+    offered = page.offer.message.text()
     user.click("Use it")
     assert f"accuracy of {percent(core.evaluate(user.controller.experiment()).accuracy)}," in offered
-    assert user.tab.offer.isHidden()
-    user.open("xor", model="perceptron", settings={"size": 400})
-    assert user.tab.offer.isHidden()
+    assert page.offer.isHidden()
+    page = user.open("xor", "Summary", model="perceptron", settings={"size": 400})
+    assert page.offer.isHidden()
 
 
 def test_few_labels_bring_an_offer_to_train_on_all(user):
-    user.open(small_texts(60), "Evaluate")
-    assert "Only 36 of your 60 labels" in user.tab.offer.message.text()
+    page = user.open(small_texts(60), "Summary")
+    assert "Only 36 of your 60 labels" in page.offer.message.text()
     user.click("Train on all")
-    assert user.tab.offer.isHidden() and user.controller.split.sizes() == (60, 0, 0)
+    assert page.offer.isHidden() and user.controller.split.sizes() == (60, 0, 0)
 
 
 def test_one_key_labels_the_item_of_least_margin_and_the_model_follows(user, tmp_path):
     whole = small_texts(60, 3)
-    page = user.open(partly_labelled(whole, 15), "Data")
+    user.open(partly_labelled(whole, 15), "Summary")
     user.click("Train on all")
+    page = user.go("Data")
     user.click("Queue")
     (first,) = core.review(user.controller.experiment(), unlabelled=1)
     assert page.queue.view.text.toPlainText() == whole.items.messages[first.item - 1].body

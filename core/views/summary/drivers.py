@@ -39,10 +39,14 @@ def drivers(classifier: Classifier, dataset: Dataset) -> Iterator[Picture]:
         reasons = np.nan_to_num(reasons, posinf=0, neginf=0)
         sizes = np.average(np.ptp(reasons, axis=2), axis=0, weights=weights)
         seen = classifier.extractor.with_parts(dataset.items.table.take(rows[:5000]))
-        for place in np.argsort(-sizes, kind="stable")[:MOST_PICTURES].tolist():
-            if sizes[place] > _NEGLIGIBLE * sizes.max() + 1e-9:
-                report("Measuring effects")
-                yield _column_effect(classifier, dataset, items, weights, seen[average.names[place]])
+        leading = np.argsort(-sizes, kind="stable")[:MOST_PICTURES]
+        pictures = [
+            _column_effect(classifier, dataset, items, weights, seen[average.names[place]])
+            for place in leading[sizes[leading] > _NEGLIGIBLE * sizes.max() + 1e-9].tolist()
+        ]
+        # On one scale, a slight effect looks slight.
+        span = 0, max((float(each.effect.y.max()) for each in pictures), default=0)
+        yield from (each._replace(effect=each.effect._replace(span=span)) for each in pictures)
 
 
 def _column_effect(
@@ -52,6 +56,7 @@ def _column_effect(
 
     With more than two classes, it is that of the class which the column moves most.
     """
+    report("Measuring effects")
     known = seen.values[~np.isnan(seen.values)]
     grid = _numbers(known) if seen.type.is_ordered else _categories(classifier, seen, known)
     tried = np.append(grid, [np.nan] * (len(seen.values) - len(known) >= FEWEST_ROWS or not len(grid)))
@@ -73,7 +78,8 @@ def _column_effect(
         f"{_where(seen, tried[at], names[at])} ({percent(y[at])})" for at in (y.argmin(), y.argmax())
     )
     is_partial = not seen.type.is_ordered and len(grid) < len(np.unique(known))
-    sentence = f"{'Of the commonest values, the' if is_partial else 'The'} {what} is highest {high} and lowest {low}."
+    opening = "Of the commonest values, the" if is_partial else "The"
+    sentence = f"{opening} {what} is highest {high} and lowest {low}."
     if seen.type.is_ordered and len(grid) > MOST_BARS:
         counts = np.histogram(known, min(len(grid) - 1, 20), (grid[0], grid[-1]))[0]
         effect = Effect(grid, y[: len(grid)], counts=counts, write=seen.type.brief, level=level)
@@ -105,7 +111,7 @@ def _numbers(known: Array) -> Array:
         return distinct
     low, high = np.quantile(known, (0.01, 0.99))
     low, high = (low, high) if high - low > 1e-9 * abs(high) else distinct[[0, -1]]
-    ticks = np.array(round_ticks(low, high, 30))
+    ticks = np.array(round_ticks(low, high, 40))
     ticks = ticks[(ticks >= distinct[0]) & (ticks <= distinct[-1])]
     return ticks if (distinct % 1).any() else np.unique(ticks.round())
 
@@ -124,7 +130,7 @@ def _leading_words(classifier: Classifier, dataset: Dataset, rows: Array) -> Ite
     """For each of the largest classes: the words that add more to its score in its texts than in others."""
     extractor, labels = classifier.extractor, dataset.labels[rows]
     largest = np.argsort(-np.bincount(labels), kind="stable")[: min(MOST_PICTURES, len(set(labels)))].tolist()
-    is_word = np.append(extractor.words[extractor.origins], False)
+    is_word, known = np.append(extractor.words[extractor.origins], False), set(extractor.measured.names)
     adds = {
         label: [Counter[str]() for _ in largest] for label in largest
     }  # by the texts' class, then the score's
@@ -146,7 +152,9 @@ def _leading_words(classifier: Classifier, dataset: Dataset, rows: Array) -> Ite
         strengths = adds[label][place].copy()
         for other in adds.keys() - {label}:
             strengths.subtract({word: add / (len(adds) - 1) for word, add in adds[other][place].items()})
-        if leading := dict((+strengths).most_common(MOST_WORDS)):
+        # A withheld word still has a term, from its runs of letters, but must not be named.
+        ranked = [(word, add) for word, add in strengths.most_common() if add > 0 and word in known]
+        if leading := dict(ranked[:MOST_WORDS]):
             name = class_name(dataset, label)
             effect = Effect(np.arange(len(leading)), np.array([*leading.values()]), [*leading])
             sentence = f"The words that speak most for {name} are {listed(leading)}."

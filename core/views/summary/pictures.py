@@ -67,6 +67,11 @@ class Gains(NamedTuple):
         """A fifth of the items, or as many as are positive if that is fewer."""
         return max(round(min(self.acted[-1] / 5, self.found[-1])), 1)
 
+    @property
+    def usual_stakes(self) -> tuple[float, float]:
+        """The recipe's stakes, or else ones at which acting on every item would about break even."""
+        return self.stakes or (max(round(self.acted[-1] / self.found[-1]) - 1, 1), 1)
+
     def gain(self, top: int) -> Picture:
         items, positives, found = (
             self.acted[-1],
@@ -79,7 +84,7 @@ class Gains(NamedTuple):
             f"As many picked at random (grey) would hold {top * positives / items:,.0f}."
         )
         effect = self._curve(self.found / positives, top)
-        axes = f"{self.noun}s acted on", "share of the cases found"
+        axes = f"{self.noun}s acted on", "cases found"
         return Picture("Gain", sentence, effect._replace(before=effect.x / items), axes)
 
     def profit(self, top: int, worth: float, cost: float) -> Picture:
@@ -120,7 +125,7 @@ def calibration_picture(evaluation: Evaluation) -> Picture | None:
             f"{bins.observed @ bins.sizes:,.0f}. "
             f"On average they are {100 * error:.1f} points from the truth (grey)."
         )
-        axes = "chance that it gives", "share that are cases"
+        axes = "chance that it gives", "true share"
     sizes = bins.sizes * bins.effective_size / bins.sizes.sum()
     margin = Z * np.sqrt(bins.observed * (1 - bins.observed) / sizes)
     effect = Effect(bins.claimed, bins.observed, margin=margin, before=bins.claimed, write=whole_percent)

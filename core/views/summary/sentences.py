@@ -8,6 +8,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import counted, percent, quoted
+from core.data.dataset import Dataset
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import split_at_random, without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
@@ -19,7 +20,7 @@ from core.views.split import SplitPicture, split_picture, split_sentences
 from core.views.summary.drivers import drivers
 from core.views.summary.pictures import Gains, Picture, calibration_picture, class_name
 
-EFFECTS = "Each shows what the model says when only that one thing changes. That need not be a cause."
+EFFECTS = "The model leans on these most. They need not be causes."
 _WIDE_INTERVAL, _OVERFITTING = 0.15, 0.05
 _NEAR_CHANCE = 0.6  # an AUC
 _TRAINING_SAMPLE = 2000
@@ -47,7 +48,7 @@ def summarise(setup: Setup, classifier: Classifier, public: Experiment | None = 
     dataset, split = public.dataset if public else setup.dataset, setup.split
     changes = [
         *split_sentences(dataset, split),
-        *dataset.warnings,
+        *(note for note in dataset.warnings if not _tells_a_role(note, dataset)),
         classifier.extractor.narrowing,
         setup.chosen_note,
     ]
@@ -63,11 +64,17 @@ def summarise(setup: Setup, classifier: Classifier, public: Experiment | None = 
         list(_advice(setup, classifier, found)),
     )
     yield summary
-    for picture in drivers(public.classifier if public else classifier, dataset):
-        yield (summary := summary._replace(drivers=(*summary.drivers, picture)))
+    summary = summary._replace(drivers=tuple(drivers(public.classifier if public else classifier, dataset)))
+    yield summary
     if len(setup.validation):
         second_figures = split_at_random(setup), without_strong_columns(setup, found.metrics.accuracy)
         yield summary._replace(quality=[*summary.quality, *filter(None, second_figures)])
+
+
+def _tells_a_role(note: str, dataset: Dataset) -> bool:
+    """Whether a note from reading says that a column is left out, as `column_notes` does more exactly."""
+    named = any(quoted(name) in note for name, role in dataset.roles.items() if role.reason)
+    return named and "left out" in note.lower()
 
 
 def _held_out(setup: Setup, classifier: Classifier) -> Evaluation:

@@ -12,9 +12,10 @@ from sklearn.metrics import confusion_matrix, f1_score
 import core
 from core.base.frozen import replace
 from core.data.split import Part
+from core.files.sharing import shared
 from core.models import MODELS
 from core.views.summary.sentences import summarise
-from tests.datasets import SMALL, matrix, small_table, small_texts, table
+from tests.datasets import SMALL, matrix, small_table, small_texts, table, texts
 
 CASES = Path(__file__).parents[2] / "cases"
 CHURN = "“churn = Yes”"
@@ -97,6 +98,13 @@ def test_a_split_by_customer_stands_beside_what_a_random_one_would_have_claimed(
 def test_a_near_perfect_figure_stands_beside_the_one_without_its_strong_columns():
     summary = summary_of(core.train(CASES / "label-in-parts.csv", model="logistic"))
     assert summary.quality[-1].startswith("Without “")
+
+
+def test_what_was_changed_is_listed_once_beside_the_columns_that_were_left_out():
+    experiment = core.train(CASES / "known-afterwards.csv", model="logistic")
+    leak, gaps = experiment.dataset.warnings
+    assert "left out as a leak" in leak
+    assert summary_of(experiment).changes == ["Split at random, with each class in its usual share.", gaps]
 
 
 def test_with_no_validation_part_the_figure_comes_from_folds():
@@ -191,6 +199,15 @@ def test_the_leading_words_add_more_in_their_classs_texts_than_in_others():
     assert picture.effect.y == pytest.approx([add for _, add in adds.most_common(5)])
     assert picture.effect.y == pytest.approx([adds[word] for word in picture.effect.categories])
     assert picture.sentence.endswith("“spam” are “{}”.".format("”, “".join(picture.effect.categories)))
+
+
+def test_a_word_that_one_text_holds_leads_on_the_page_but_not_in_what_is_shared():
+    bodies = ["zebrawood " * 9, "zebra one", "zebra two", "wood three", "wood four"]
+    bodies += ["lunch five", "lunch six", "notes seven", "notes eight", "lunch notes"]
+    experiment = core.train(texts([*"aaaaabbbbb"], bodies), split=(100, 0, 0))
+    *_, public = summarise(experiment.setup(), experiment.classifier, shared(experiment).experiment)
+    assert "zebrawood" in summary_of(experiment).drivers[0].sentence
+    assert "“zebra”" in public.drivers[0].sentence and "zebrawood" not in repr(public)
 
 
 def test_advice_follows_the_evidence():

@@ -23,7 +23,7 @@ SHORT_RUN = {"passes": 6}
 
 @pytest.fixture(autouse=True)
 def _no_search_for_a_better_recipe(monkeypatch):
-    monkeypatch.setattr("gui.shell.offer.MOST_SEARCHED", 0)
+    monkeypatch.setattr("gui.pages.summary.offer.MOST_SEARCHED", 0)
 
 
 @cache

@@ -27,6 +27,18 @@ def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path):
     assert [(row["remark"], row["verdict"]) for row in written] == [("<b>first", "a"), ("'=2+2", "b")]
 
 
+def test_the_top_items_are_listed_and_saved_with_the_likeliest_first(user, clerk, tmp_path):
+    user.open(table("aaabbb", mass=range(6)), "Model", model="logistic", split=(100, 0, 0))
+    (path := tmp_path / "new.csv").write_text("mass\n1\n4\n0\n5\n2\n")
+    clerk.choose("Predict a file", path)
+    user.enter("Top N", "3", clerk.dialog)
+    assert [line[-1] for line in clerk.dialog.table.texts()] == ["5", "4", "2"]
+    with clerk.choosing(tmp_path / "out.csv"):
+        clerk.answer("Save as CSV…")
+    written = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [line["mass"] for line in written] == ["5", "4", "2"]
+
+
 def test_predict_and_export_offer_a_refit_on_every_labelled_item(user, clerk, tmp_path):
     user.open(small_table(60), "Model", model="logistic")
     rows, experiment = (
@@ -40,6 +52,7 @@ def test_predict_and_export_offer_a_refit_on_every_labelled_item(user, clerk, tm
     clerk.choose("Predict a file", path)
     clerk.answer("Refit")
     user.qtbot.waitUntil(lambda: "refitted on all 60 labelled rows" in user.reads(clerk.dialog))
+    user.qtbot.waitUntil(lambda: len(clerk.dialog.listing.rows) == 1)
     with clerk.choosing(tmp_path / "out.csv"):
         clerk.answer("Save as CSV…")
     (written,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import cast
 
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.base.formatting import counted
 from core.base.frozen import replace
@@ -26,8 +26,9 @@ def _searched(setup: Setup) -> Row:
 
 
 class Offer(Banner):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__()
+        self.setParent(parent)
         self._controller, self._lane = controller, controller.lane(self)
         self._offered: Recipe | None = None
         self._found: Row | None = None
@@ -42,6 +43,7 @@ class Offer(Banner):
         controller.choices_changed.connect(self._consider)
         controller.player.changed.connect(self._consider)
         controller.staging.exercise_changed.connect(self._consider)
+        self._consider()
 
     def _consider(self) -> None:
         controller, recipe = self._controller, self._controller.recipe
@@ -74,7 +76,7 @@ class Offer(Banner):
             offered, action = replace(recipe, split=(100, 0, 0)), "Train on all"
             words = (
                 f"Only {split.sizes()[0]:,} of your {counted(len(dataset), 'label')} are trained on. "
-                "Train on all of them, and Evaluate takes its figure from folds."
+                "Train on all of them, and the figures come from folds."
             )
         elif (
             len(dataset) > FEW_LABELS[-1]
