@@ -18,14 +18,14 @@ from core.views.summary.pictures import Picture, class_name
 
 MOST_PICTURES, MOST_BARS, MOST_WORDS = 4, 6, 5
 SAMPLED_ROWS, SAMPLED_TEXTS = 200, 40
-"""A column's effect is the mean over this many training items."""
+"""The numbers of training rows, and of texts, over which a column's effect is averaged."""
 _TEXTS_IN_CLASS = 100
 _NEGLIGIBLE = 0.02
-"""A column whose reasons are smaller than this share of the leading column's does not drive the model."""
+"""The share of the leading column's effect below which a column is not shown."""
 
 
 def drivers(classifier: Classifier, dataset: Dataset) -> Iterator[Picture]:
-    """The leading words and columns, from a sample of the training items."""
+    """Yield plots of the words and columns that most affect the model, from a sample of training items."""
     if not (training := classifier.training) or not len(training.rows) or len(classifier.classes) < 2:
         return
     rows = np.random.default_rng(0).permutation(training.rows)

@@ -34,7 +34,7 @@ class Picture(NamedTuple):
     effect: Effect
     axes: tuple[str, str]
     write: Callable[[float], str] = whole_percent
-    """Writes a value on the vertical axis."""
+    """The formatter of values on the vertical axis."""
 
 
 class Gains(NamedTuple):
@@ -53,7 +53,7 @@ class Gains(NamedTuple):
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Gains | None":
-        """None unless there are two classes, and items of both."""
+        """The cumulative gains of an evaluation. None unless there are two classes, and items of both."""
         classifier = evaluation.classifier
         if len(classifier.classes) != 2 or not (curve := ranking(evaluation)).defined:
             return None
@@ -64,7 +64,7 @@ class Gains(NamedTuple):
 
     @property
     def usual_top(self) -> int:
-        """A fifth of the items, or as many as are positive if that is fewer."""
+        """The default number of top items to act on: a fifth, or as many as are positive if fewer."""
         return max(round(min(self.acted[-1] / 5, self.found[-1])), 1)
 
     @property
@@ -88,7 +88,7 @@ class Gains(NamedTuple):
         return Picture("Gain", sentence, effect._replace(before=effect.x / items), axes)
 
     def profit(self, top: int, worth: float, cost: float) -> Picture:
-        """Where each find is worth `worth`, and each false alarm costs `cost`."""
+        """Plot the profit from acting on the top items, given a find's `worth` and a false alarm's `cost`."""
         profits = worth * self.found - cost * (self.acted - self.found)
         effect, best = self._curve(profits, top), int(profits.argmax())
         sentence = f"At {number(worth, 6)} a find and {number(cost, 6)} a false alarm, "
@@ -106,7 +106,7 @@ class Gains(NamedTuple):
 
 
 def calibration_picture(evaluation: Evaluation) -> Picture | None:
-    """Of the positive class's probability or, with more classes, of the verdict's. None without any."""
+    """Plot the calibration of the positive class of two, or else of the verdict. None if there is none."""
     classes, chances = evaluation.classifier.classes, evaluation.verdicts.probabilities
     if chances is None or not (bins := calibration(evaluation)):
         return None

@@ -78,7 +78,7 @@ def _tells_a_role(note: str, dataset: Dataset) -> bool:
 
 
 def _held_out(setup: Setup, classifier: Classifier) -> Evaluation:
-    """The validation part, or else folds of the training part, or else the training part itself."""
+    """Evaluate on the validation part, or else on folds of the training part, or else on that itself."""
     if not len(setup.validation) and len(setup.train) >= 2 * FOLDS:
         with suppress(InputError):
             return setup.examples.cached("out of fold", lambda: out_of_fold(setup))
