@@ -98,7 +98,7 @@ class Arrangement(QWidget):
         """Whether there is training to show. A model set by hand on no items has none."""
         choices = self._controller.choices
         untrained = choices.recipe.hand_set and choices.dataset is not None and not len(choices.dataset)
-        return not (untrained or self._controller.staging.concealed)
+        return not (untrained or self._controller.staging.concealed or (self._page and self._page.hides_run))
 
     @property
     def offers_step(self) -> bool:

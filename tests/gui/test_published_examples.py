@@ -101,7 +101,7 @@ def test_k_means_with_no_classes(user, tmp_path):
     paste(user, new(user, "table").items.table, 0, 0, HAN)
     view = user.go("Boundary").view
     user.enter("Starting centres", "1, 4, 7")
-    assert set(view.groups) == {-1}
+    assert not user.tab.strip.isVisible() and set(view.groups) == {-1}
     user.click("Next step")
     assert view.groups.tolist() == [0, 2, 1, 1, 1, 1, 2, 1]
     user.click("Next step")
