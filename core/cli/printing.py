@@ -21,7 +21,7 @@ from core.training.criteria import ACCURACY, Criterion, wilson
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from core.views.reasons import AgainstAverage, in_points
 from core.views.split import split_sentences
 
@@ -231,17 +231,17 @@ def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[st
 
 
 def explanation_lines(explanation: Explanation, reasons: Explanation, noun: str, most: int) -> Iterator[str]:
-    ledger, chances = Ledger.of(explanation, noun), explanation.probabilities
+    breakdown, chances = Breakdown.of(explanation, noun), explanation.probabilities
     yield f"Verdict: {explanation.verdict}" + (
         "" if chances is None else f" ({percent(chances[explanation.label])})"
     )
-    yield "\nWhat adds for “{}” against “{}”:\n".format(*ledger.names)
-    yield from table(ledger.headers(), ledger.rows(most))
-    if closing := [line for line in (ledger.conclusion, *explanation.notes) if line]:
+    yield "\nWhat adds for “{}” against “{}”:\n".format(*breakdown.names)
+    yield from table(breakdown.headers(), breakdown.rows(most))
+    if closing := [line for line in (breakdown.conclusion, *explanation.notes) if line]:
         yield from ("", *closing)
     if isinstance(reasons.terms.style, AgainstAverage):
         yield "\nThe same, against the average item:\n"
-        yield from table(Ledger.of(reasons).headers(), Ledger.of(reasons).rows(most))
+        yield from table(Breakdown.of(reasons).headers(), Breakdown.of(reasons).rows(most))
 
 
 def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, criterion: Criterion) -> Iterator[str]:

@@ -20,7 +20,7 @@ from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
 from core.splitting.copies import copied_from
 from core.splitting.parts import scope
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.criteria import ACCURACY, Criterion, Marked
 from core.training.experiment import Experiment
 from core.training.preparation import Sample, Setup
@@ -38,7 +38,7 @@ class Evaluation:
     dataset: Dataset
     """The scored data, whose classes include all of the classifier's."""
     rows: Array
-    classifier: Classifier
+    classifier: FittedClassifier
     verdicts: Verdicts
     """The predictions, whose labels are indices into the classifier's classes."""
     counts: Sequence[float]
@@ -153,7 +153,7 @@ def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation
     )
 
 
-def evaluate_sample(setup: Setup, classifier: Classifier, sample: Sample) -> Evaluation:
+def evaluate_sample(setup: Setup, classifier: FittedClassifier, sample: Sample) -> Evaluation:
     """Score the setup's training or validation sample, whose features are already measured."""
     held_out = not len(sample) or setup.split.parts[sample.rows[0]] == Part.VALIDATION
     return Evaluation(
@@ -199,7 +199,9 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     )
 
 
-def _repeats_in_part(dataset: Dataset, split: Split, rows: Array, classifier: Classifier) -> tuple[str, ...]:
+def _repeats_in_part(
+    dataset: Dataset, split: Split, rows: Array, classifier: FittedClassifier
+) -> tuple[str, ...]:
     items = dataset.items
     # A splitter has kept copied rows together, so the equal rows that remain are equal by chance.
     by_chance = split.units is not None and items.equal_by_chance

@@ -8,8 +8,8 @@ import numpy as np
 from core.base.formatting import clipped, number, percent, round_ticks
 from core.base.frozen import Array
 from core.data.items import Table
-from core.files.svg import Mark, Plot, text
-from core.training.classifier import Classifier
+from core.files.svg import Mark, SvgPlot, text
+from core.training.classifier import FittedClassifier
 from core.training.preparation import Setup
 from core.views.boundary.plane import ColumnPlane, Plane, Scatter, number_columns, on_columns
 from core.views.boundary.principal import project
@@ -59,7 +59,7 @@ class Chart:
     def places(self, points: Array) -> Array:
         return np.asarray((self.window.to_pixels(points) + np.array([LEFT, TOP])).round(1))
 
-    def regions(self, classifier: Classifier) -> list[Mark]:
+    def regions(self, classifier: FittedClassifier) -> list[Mark]:
         """SVG paths for the decision regions: one filled path for each class, and one for the borders."""
         found = regions(classifier, self.plane, self.window)
         pitch, paths = 2 * found.spacing, dict[int, str]()
@@ -77,7 +77,7 @@ class Chart:
         marks = [Mark("path", {"class": f"region c{y % COLOURS}", "d": path}) for y, path in paths.items()]
         return [*marks, Mark("path", {"class": "border", "d": border})] if border else marks
 
-    def plot(self, regions: list[Mark]) -> Plot:
+    def plot(self, regions: list[Mark]) -> SvgPlot:
         scatter, window, marks = self.scatter, self.window, list(regions)
         shown = slice(None, None, 1 + len(scatter.rows) // _MOST_POINTS)
         items = self.places(scatter.points[shown]).tolist(), scatter.labels[shown], scatter.validation[shown]
@@ -98,4 +98,4 @@ class Chart:
                 Mark("circle", {"class": f"item c{label}", "cx": LEFT + 4 + label * room, "cy": 12, "r": 4})
             )
             marks.append(text(LEFT + 12 + label * room, 16, clipped(name, int(room / 7) - 1), "start"))
-        return Plot(f"{up} against {across}", marks, LEFT + WIDTH + 8, TOP + HEIGHT + 42)
+        return SvgPlot(f"{up} against {across}", marks, LEFT + WIDTH + 8, TOP + HEIGHT + 42)

@@ -9,7 +9,7 @@ from core.data.source import NO_ROW
 from core.data.split import UNPLACED, Part, Split
 from core.features.text.bags import TfIdf
 from core.splitting.splitters import SPLITTERS
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.experiment import BUILT_IN_KINDS, Experiment
 from core.training.stop import MOST_STOPS, Stop, with_originals
 
@@ -46,7 +46,7 @@ def check(experiment: Experiment) -> None:
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
 
 
-def _check_reasons(classifier: Classifier, dataset: Dataset) -> None:
+def _check_reasons(classifier: FittedClassifier, dataset: Dataset) -> None:
     """Validate the training average and typical row that an exported model's explanations use."""
     average, classes = classifier.average, len(classifier.classes)
     names = list(average.names if average else ())
@@ -99,7 +99,7 @@ def _check_staging(state: Experiment | Stop, kind: Kind) -> None:
         state.beside.completed(kind)
 
 
-def _check_lookups(classifier: Classifier) -> None:
+def _check_lookups(classifier: FittedClassifier) -> None:
     """Validate the IDF and the model's arrays in full, since a trial prediction reads only a little."""
     for group in classifier.extractor.groups:
         if isinstance(group, TfIdf):

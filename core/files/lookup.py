@@ -31,7 +31,7 @@ from core.readers.options import GUESS
 from core.readers.tables.datasets import source_table
 from core.readers.tables.fields import lone_field
 from core.readers.tables.labels import read_weights
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment, built_in
 from core.training.recipe import Recipe
 
@@ -70,7 +70,7 @@ def read_for(source: Any, features: Collection[str], options: Options = GUESS) -
     return found
 
 
-def expected_by(classifier: Classifier, used: Collection[str] = ()) -> Expected:
+def expected_by(classifier: FittedClassifier, used: Collection[str] = ()) -> Expected:
     """The columns, categories and ranges that a classifier expects. `used`, if given, limits the columns."""
     layout, extractor = classifier.layout, classifier.extractor
     reads_columns = any(group.kind == "table" for group in extractor.groups)

@@ -19,7 +19,7 @@ from core.evaluation.ranking import top_rows
 from core.files.spreadsheet import write_csv
 from core.models.scores import Verdicts
 from core.readers.log import Inputs
-from core.training.classifier import Average, Classifier
+from core.training.classifier import Average, FittedClassifier
 from core.views.contributions import average_of, chunk_size
 from core.views.reasons import Reasons
 
@@ -32,7 +32,7 @@ MOST_KEPT_SCORES = 2_000_000
 class PredictionBlock:
     """A batch of consecutive items of an input, with their predictions. Its rows count from 0."""
 
-    classifier: Classifier
+    classifier: FittedClassifier
     items: Items
     verdicts: Verdicts
 
@@ -109,7 +109,7 @@ class PredictionBlock:
 class Predictions:
     """A classifier's predictions for a whole input, computed in blocks so that memory stays bounded."""
 
-    classifier: Classifier
+    classifier: FittedClassifier
     inputs: Inputs
     counts: Counter[str]
     kept: tuple[Verdicts, ...]
@@ -118,7 +118,7 @@ class Predictions:
     """If these are only some of a file's items, the position of each in the file."""
 
     @classmethod
-    def of(cls, classifier: Classifier, inputs: Inputs) -> "Predictions":
+    def of(cls, classifier: FittedClassifier, inputs: Inputs) -> "Predictions":
         report("Measuring features")
         counts, kept = Counter[str](), list[Verdicts]()
         for verdicts in classifier.predict_blocks(inputs.items):

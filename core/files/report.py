@@ -17,7 +17,7 @@ from core.evaluation.scoring import Evaluation, evaluate
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
 from core.files.sharing import shared, with_unknown_words_unnamed
-from core.files.svg import Line, Plot, of_picture, of_run, plot
+from core.files.svg import SvgLine, SvgPlot, of_picture, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import Importance, by_importance, importances
@@ -26,10 +26,10 @@ from core.training.criteria import ACCURACY, CRITERIA, Criterion
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.training.timeline import Timeline
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from core.views.reasons import against_average
 from core.views.split import column_notes, split_sentences
-from core.views.summary.pictures import Picture
+from core.views.summary.pictures import SummaryPlot
 from core.views.summary.sentences import EFFECTS, Summary, summarise
 
 _MOST_CLASSES = 40
@@ -61,20 +61,20 @@ class Details(NamedTuple):
 
 class Results(NamedTuple):
     summary: Summary
-    pictured: Sequence[tuple[str, str, Sequence[tuple[Plot, str]]]]
+    pictured: Sequence[tuple[str, str, Sequence[tuple[SvgPlot, str]]]]
     """The summary's sections of pictures, each with a title and a remark."""
     changes: Sequence[str]
-    training: tuple[Plot, str] | None
+    training: tuple[SvgPlot, str] | None
     accuracy: ReportTable
     sealed: str
     """A note on whether the test part has been opened."""
     doubtful: bool
     unsealed: Details | None
     """The details of the validation part, or of the training part if there is none."""
-    figures: Sequence[tuple[Plot, str]]
+    figures: Sequence[tuple[SvgPlot, str]]
     test: Details | None
     drivers: ReportTable | None
-    boundary: tuple[Plot, str] | None
+    boundary: tuple[SvgPlot, str] | None
     explained: Sequence[tuple[str, ReportTable]]
     """Sample predictions, each as a sentence on the item and a table of its reasons."""
     withheld: str
@@ -145,10 +145,10 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
     )
 
 
-def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[Plot, str]]]]:
+def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[SvgPlot, str]]]]:
     """The summary's plots in sections, each with a title and a remark. Profit needs the recipe's costs."""
 
-    def figures(*pictures: Picture | None) -> list[tuple[Plot, str]]:
+    def figures(*pictures: SummaryPlot | None) -> list[tuple[SvgPlot, str]]:
         return [(of_picture(each), f"{each.title}: {each.sentence}") for each in pictures if each]
 
     gains = summary.gains
@@ -193,14 +193,14 @@ def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, R
         found = against_average(evaluation.classifier, dataset.items, row)
         if withholds:
             found = with_unknown_words_unnamed(found, evaluation.classifier.extractor, dataset.items, row)
-        ledger = Ledger(found, found.label, found.runner_up)
+        breakdown = Breakdown(found, found.label, found.runner_up)
         sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
         sentence = (
             f"{dataset.noun.capitalize()} {row + 1:,} is {quoted(dataset.classes[evaluation.truth[at]])}, "
             f"and was called {quoted(found.verdict)}{sure}. "
-            f"Its reasons are against {quoted(ledger.names[1])}."
+            f"Its reasons are against {quoted(breakdown.names[1])}."
         )
-        yield sentence, ReportTable(why, ledger.headers(), ledger.rows(_MOST_REASONS))
+        yield sentence, ReportTable(why, breakdown.headers(), breakdown.rows(_MOST_REASONS))
 
 
 def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
@@ -281,22 +281,22 @@ def _tables(metrics: Metrics) -> Iterator[ReportTable]:
         yield ReportTable("Outcomes", headings, [row])
 
 
-def _training(experiment: Experiment, setup: Setup) -> tuple[Plot, str] | None:
+def _training(experiment: Experiment, setup: Setup) -> tuple[SvgPlot, str] | None:
     if not (step := experiment.classifier.model.step):
         return None
     return of_run(Timeline.begin(setup).advanced(step)), f"{setup.recipe.criterion.title} during training."
 
 
-def _curves(evaluation: Evaluation, part: str) -> Iterator[tuple[Plot, str]]:
+def _curves(evaluation: Evaluation, part: str) -> Iterator[tuple[SvgPlot, str]]:
     classes = evaluation.classifier.classes
     if len(classes) == 2 and (curve := ranking(evaluation)).defined:
         about = f"with “{classes[evaluation.classifier.positive]}” as positive"
         lines = [
-            Line(part, curve.false_positive_rate, curve.recall, "main"),
-            Line("chance", (0, 1), (0, 1), "guide"),
+            SvgLine(part, curve.false_positive_rate, curve.recall, "main"),
+            SvgLine("chance", (0, 1), (0, 1), "guide"),
         ]
         caption = f"ROC, {about}: area {probability(curve.area, 4)}."
         yield plot(lines, "false-positive rate", "recall"), caption
-        lines = [Line(part, curve.recall, curve.precision, "main")]
+        lines = [SvgLine(part, curve.recall, curve.precision, "main")]
         caption = f"Precision–recall, {about}: average precision {probability(curve.average_precision, 4)}."
         yield plot(lines, "recall", "precision"), caption

@@ -12,7 +12,7 @@ from core.files import svg
 from core.files.chart import Chart
 from core.files.report import recipe_facts
 from core.files.sharing import shared
-from core.files.svg import Mark, Plot
+from core.files.svg import Mark, SvgPlot
 from core.files.templating import render
 from core.selection.trials import stage
 from core.training.experiment import Experiment
@@ -38,7 +38,7 @@ class Slide(NamedTuple):
 class Run:
     timeline: Timeline
     chart: Chart | None
-    curves: Plot
+    curves: SvgPlot
 
     @classmethod
     def of(cls, experiment: Experiment, axes: list[str], keep_rare: bool = False) -> "Run":

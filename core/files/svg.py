@@ -10,14 +10,14 @@ from core.base.formatting import clipped, number, round_ticks
 from core.base.frozen import Array
 from core.presenters.effects import Effect
 from core.training.timeline import Timeline
-from core.views.summary.pictures import Picture
+from core.views.summary.pictures import SummaryPlot
 
 _WIDTH, _HEIGHT = 400, 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 376, 30, 256
 _MOST_POINTS = 600
 
 
-class Line(NamedTuple):
+class SvgLine(NamedTuple):
     name: str
     x: Array | Sequence[float]
     y: Array | Sequence[float]
@@ -40,7 +40,7 @@ class Mark(NamedTuple):
     text: str = ""
 
 
-class Plot(NamedTuple):
+class SvgPlot(NamedTuple):
     name: str
     marks: Sequence[Mark]
     width: int = _WIDTH
@@ -48,13 +48,13 @@ class Plot(NamedTuple):
 
 
 def plot(
-    lines: Sequence[Line],
+    lines: Sequence[SvgLine],
     x_label: str,
     y_label: str,
     axis: Axis = SHARES,
     span: tuple[float, float] = (0, 1),
     write: Callable[[float], str] = "{:.0%}".format,
-) -> Plot:
+) -> SvgPlot:
     """Lay out a line plot whose vertical axis covers `span`. A line with no name is not in the legend."""
     low, *_, high = ticks = round_ticks(*span, 5)
 
@@ -82,20 +82,23 @@ def plot(
             parts += [Mark("path", {**style, "d": f"M{key} 12h16"}), text(key + 21, 16, line.name, "start")]
     parts.append(text((_LEFT + _RIGHT) / 2, _HEIGHT - 8, x_label))
     parts.append(text(-(_TOP + _BOTTOM) / 2, 12, y_label, transform="rotate(-90)"))
-    return Plot(f"{y_label} against {x_label}", parts)
+    return SvgPlot(f"{y_label} against {x_label}", parts)
 
 
 def text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> Mark:
     return Mark("text", {"x": x, "y": y, "text-anchor": anchor, **more}, text)
 
 
-def of_run(timeline: Timeline) -> Plot:
+def of_run(timeline: Timeline) -> SvgPlot:
     """Plot the training curves: the chosen metric at each step so far, with its baseline."""
     criterion, step = timeline.setup.recipe.criterion, timeline.latest.step
     snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
     steps, (train, validation) = [s.step for s in snapshots], zip(*(s.chosen for s in snapshots), strict=True)
-    lines = [Line("train", steps, train, ""), Line("baseline", (0, step), (timeline.baseline,) * 2, "guide")]
-    lines += [Line("validation", steps, validation, "main")] if len(timeline.setup.validation) else []
+    lines = [
+        SvgLine("train", steps, train, ""),
+        SvgLine("baseline", (0, step), (timeline.baseline,) * 2, "guide"),
+    ]
+    lines += [SvgLine("validation", steps, validation, "main")] if len(timeline.setup.validation) else []
     settled = [y for line in lines for y in line.y[1:] if math.isfinite(y)] or [0]
     span = (0, max(settled) or 1) if criterion.is_loss else (0.5 * (min(settled) >= 0.5), 1)
     write = "{:.0%}".format if criterion.in_percent else number
@@ -104,15 +107,15 @@ def of_run(timeline: Timeline) -> Plot:
     return plot(lines, f"steps, of one {timeline.plan.unit} each", criterion.noun, axis, span, write)
 
 
-def of_picture(picture: Picture) -> Plot:
+def of_picture(picture: SummaryPlot) -> SvgPlot:
     """Plot one of the summary's curves or bar charts."""
     effect = picture.effect
     if effect.categories:
-        return Plot(picture.title, list(_bars(effect, picture.write)))
+        return SvgPlot(picture.title, list(_bars(effect, picture.write)))
     x, y, grey = effect.x, effect.y, effect.y if effect.before is None else effect.before
     ticks = [(at, (effect.write or number)(at)) for at in round_ticks(x[0], x[-1], 5) if x[0] <= at <= x[-1]]
-    lines = [Line("", x, grey, "guide"), Line("", x, y, "main")]
-    lines += [Line("", effect.item[:1], effect.item[1:], "main dots")] if effect.item else []
+    lines = [SvgLine("", x, grey, "guide"), SvgLine("", x, y, "main")]
+    lines += [SvgLine("", effect.item[:1], effect.item[1:], "main dots")] if effect.item else []
     low, high = min(*y, *grey, 0), max(*y, *grey, *effect.span)
     drawn = plot(lines, *picture.axes, Axis(x[0], x[-1], ticks), (low, max(high, low + 0.01)), picture.write)
     return drawn._replace(name=picture.title)

@@ -20,7 +20,7 @@ from core.selection.trials import (
     stage,
     validated,
 )
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.preparation import Setup, prepare
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, Recipe
 from core.training.timeline import fit
@@ -104,7 +104,7 @@ class Attempt(NamedTuple):
     merit: float
     seconds: float
     setup: Setup
-    classifier: Classifier
+    classifier: FittedClassifier
 
     def row(self) -> Row:
         return Row(self.setup.recipe, scores_of(self.setup, self.classifier), self.seconds)

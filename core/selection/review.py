@@ -16,7 +16,7 @@ from core.evaluation.scoring import Evaluation
 from core.models.scores import Verdicts, difference
 from core.selection.trials import folds, stage
 from core.splitting.parts import splitter_of
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.training.recipe import CHOOSE_THRESHOLD, REAL_SHARES
@@ -50,7 +50,7 @@ def scattered(places: Array) -> Array:
     return np.asarray((places.astype(np.uint64) + 1) * 2_654_435_761 % 2**32)
 
 
-def worth_labelling(classifier: Classifier, dataset: Dataset, count: int) -> list[Finding]:
+def worth_labelling(classifier: FittedClassifier, dataset: Dataset, count: int) -> list[Finding]:
     """Uncertainty sampling: the `count` unlabelled items nearest to the decision boundary."""
     if not (waiting := dataset.unlabelled):
         return []
@@ -116,7 +116,7 @@ def suspects(setup: Setup, count: int) -> list[Finding]:
 
 
 def _finding(
-    classifier: Classifier, verdicts: Verdicts, at: int, row: int, place: int, label: str | None
+    classifier: FittedClassifier, verdicts: Verdicts, at: int, row: int, place: int, label: str | None
 ) -> Finding:
     said, chances = verdicts.labels[at], verdicts.probabilities
     return Finding(

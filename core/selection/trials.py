@@ -12,7 +12,7 @@ from core.base.frozen import Array
 from core.base.progress import report, watching
 from core.data.split import Part
 from core.models import MODELS
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.criteria import ACCURACY
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
@@ -45,7 +45,7 @@ class Scores(NamedTuple):
     """The size of the validation part when copies, or the rows of a group, count as one."""
 
 
-def scores_of(setup: Setup, classifier: Classifier) -> Scores:
+def scores_of(setup: Setup, classifier: FittedClassifier) -> Scores:
     train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
     by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
     items, baseline = len(setup.validation), setup.baseline(setup.validation)
@@ -54,7 +54,7 @@ def scores_of(setup: Setup, classifier: Classifier) -> Scores:
     )
 
 
-def validated(setup: Setup, classifier: Classifier) -> float:
+def validated(setup: Setup, classifier: FittedClassifier) -> float:
     return setup.recipe.criterion(setup.validation.marked_by(classifier))
 
 

@@ -45,7 +45,7 @@ class Average(Frozen):
     """A row of medians and modes, or None for an additive model, which needs none."""
 
 
-class Classifier(Frozen):
+class FittedClassifier(Frozen):
     layout: Layout
     classes: tuple[str, ...]
     extractor: Extractor

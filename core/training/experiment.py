@@ -14,7 +14,7 @@ from core.data.split import Part, Split
 from core.models.k_means import Start
 from core.models.model import Model
 from core.splitting.parts import split
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.exercise import Exercise
 from core.training.preparation import Setup, prepare, training_items
 from core.training.recipe import Recipe
@@ -40,7 +40,7 @@ class Experiment(Frozen):
     split: Split
     recipe: Recipe
     """The recipe with every setting written out, so that no later change of a default can alter it."""
-    classifier: Classifier
+    classifier: FittedClassifier
     """The finished model with its preprocessing, or the one at the step that the user chose."""
     note: str = ""
     seal: Seal = Seal()

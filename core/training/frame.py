@@ -10,7 +10,7 @@ from core.models.abilities import next_examples
 from core.models.model import Model
 from core.models.step import Step
 from core.presenters.presenter import Presenter
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.criteria import ACCURACY, Z
 from core.training.preparation import Setup
 from core.training.timeline import Snapshot, Timeline
@@ -19,7 +19,7 @@ from core.training.timeline import Snapshot, Timeline
 @dataclass(frozen=True, eq=False)
 class Frame:
     setup: Setup
-    classifier: Classifier
+    classifier: FittedClassifier
     previous: Model | None = None
     last_step: Step | None = None
     rows: Array | None = None

@@ -29,7 +29,7 @@ from core.presenters.presenter import Presenter
 from core.splitting import parts as splitting
 from core.splitting.splitters.splitter import Fold
 from core.training import penalty, thresholds
-from core.training.classifier import Classifier, TrainingItems
+from core.training.classifier import FittedClassifier, TrainingItems
 from core.training.correction import balanced_weights, correction_for, effective_weights, rule_by_weights
 from core.training.criteria import Marked
 from core.training.fitting import trained
@@ -51,7 +51,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def marked_by(self, classifier: Classifier) -> Marked:
+    def marked_by(self, classifier: FittedClassifier) -> Marked:
         return classifier.marked(self.y, classifier.predict_features(self.x), self.weights, self.units)
 
     def thinned(self, most: int) -> "Sample":
@@ -88,7 +88,7 @@ class Setup:
     examples: Examples
     format_1_rules: bool = False
     """Whether this replays a format 1 file, which repeats taught items and imputes all missing values."""
-    saved: Classifier | None = None
+    saved: FittedClassifier | None = None
     """The saved classifier being replayed, if any, which supplies what was chosen on folds."""
     chosen: dict[str, Value] = field(default_factory=dict)
     """The settings whose values were chosen by cross-validation on the training part."""
@@ -130,9 +130,11 @@ class Setup:
     def presenter(self, model: Model) -> Presenter[Any]:
         return presenter_class(type(model))(model, self.examples, self.extractor.standardises, self.untrained)
 
-    def classifier(self, model: Model) -> Classifier:
+    def classifier(self, model: Model) -> FittedClassifier:
         layout, classes = self.dataset.layout, self.dataset.classes
-        return Classifier(layout, classes, self.extractor, model, self.rule, self._correction, self._training)
+        return FittedClassifier(
+            layout, classes, self.extractor, model, self.rule, self._correction, self._training
+        )
 
     @property
     def rule(self) -> DecisionRule:

@@ -12,7 +12,7 @@ from core.base.progress import report
 from core.data.items import Column, Items, SparseTable, Table
 from core.features.table import Columns
 from core.models.abilities import SumOverFeatures
-from core.training.classifier import Average, Classifier
+from core.training.classifier import Average, FittedClassifier
 
 MOST_WALKED_COLUMNS = 100
 """The most columns for walking from the typical row, whose cost grows with their square."""
@@ -21,7 +21,7 @@ MOST_SCORED = 20_000
 _TEXT_COST = 10  # predictions of a row
 
 
-def contributions(classifier: Classifier, items: Items, typical: Table | None) -> Array:
+def contributions(classifier: FittedClassifier, items: Items, typical: Table | None) -> Array:
     """What each column adds to each score, as items × columns × classes. A date's parts count as columns."""
     model = classifier.model
     if not (isinstance(model, SumOverFeatures) and _is_sum(classifier)):
@@ -36,12 +36,12 @@ def contributions(classifier: Classifier, items: Items, typical: Table | None) -
     return np.asarray(summed.reshape(len(names), len(items), -1).swapaxes(0, 1))
 
 
-def _is_sum(classifier: Classifier) -> bool:
+def _is_sum(classifier: FittedClassifier) -> bool:
     groups = [type(group) for group in classifier.extractor.groups]
     return groups == [Columns] and isinstance(classifier.model, SumOverFeatures)
 
 
-def _owners(classifier: Classifier) -> tuple[tuple[str, ...], Array]:
+def _owners(classifier: FittedClassifier) -> tuple[tuple[str, ...], Array]:
     """The names of the columns and parts, and the position among them of each of the model's features."""
     extractor, places = classifier.extractor, dict[str, int]()
     owners = [
@@ -51,7 +51,7 @@ def _owners(classifier: Classifier) -> tuple[tuple[str, ...], Array]:
     return tuple(places), np.array(owners, int)[extractor.origins]
 
 
-def _walked(classifier: Classifier, items: Items, typical: Table) -> Array:
+def _walked(classifier: FittedClassifier, items: Items, typical: Table) -> Array:
     """Contributions from turning the typical row into each item column by column, averaged both ways."""
     count = len(typical.columns)
     forwards = np.arange(count) < np.arange(count + 1)[:, None]
@@ -61,7 +61,7 @@ def _walked(classifier: Classifier, items: Items, typical: Table) -> Array:
         return np.asarray((steps[:, 0] - steps[:, 1]) / 2)
 
 
-def mixed(classifier: Classifier, items: Items, typical: Table, own: Array) -> Items:
+def mixed(classifier: FittedClassifier, items: Items, typical: Table, own: Array) -> Items:
     """Blend each item with the typical row, once for each mask in `own` of the columns that it keeps."""
     repeated = items.take(np.arange(len(items)).repeat(len(own)))
     table = classifier.extractor.with_parts(repeated.table)
@@ -76,14 +76,14 @@ def mixed(classifier: Classifier, items: Items, typical: Table, own: Array) -> I
     return repeated.with_table(table.filled_from(Table(tuple(map(mix, typical.columns, own.T)))))
 
 
-def chunk_size(classifier: Classifier) -> int:
+def chunk_size(classifier: FittedClassifier) -> int:
     """The number of items whose contributions can be found together within a few tens of megabytes."""
     if _is_sum(classifier):
         return 1 + classifier.block_size // max(len(classifier.classes), 2)
     return 1 + classifier.block_size // _cost(classifier)
 
 
-def _cost(classifier: Classifier) -> int:
+def _cost(classifier: FittedClassifier) -> int:
     """Roughly what the contributions of one item cost, as a number of predictions of a row."""
     if _is_sum(classifier):
         return 1 + len(classifier.extractor.schema) * len(classifier.classes) // 200
@@ -91,7 +91,7 @@ def _cost(classifier: Classifier) -> int:
     return walked * (1 if classifier.extractor.cells.all() else _TEXT_COST)
 
 
-def has_average(classifier: Classifier) -> bool:
+def has_average(classifier: FittedClassifier) -> bool:
     """Whether reasons can be measured against a training average, without computing it."""
     if not (training := classifier.training):
         return bool(classifier.average or classifier.typical)
@@ -102,12 +102,12 @@ def has_average(classifier: Classifier) -> bool:
 
 
 @memoised
-def average_of(classifier: Classifier) -> Average | None:
+def average_of(classifier: FittedClassifier) -> Average | None:
     """The training means against which reasons are measured. None with no columns, or with too many."""
     return classifier.average or _of_training(classifier) or _of_typical(classifier)
 
 
-def _of_training(classifier: Classifier) -> Average | None:
+def _of_training(classifier: FittedClassifier) -> Average | None:
     if not (training := classifier.training) or not has_average(classifier):
         return None
     most = max(MOST_SCORED // _cost(classifier), 50)
@@ -119,7 +119,7 @@ def _of_training(classifier: Classifier) -> Average | None:
     return _mean(classifier, items, weights, typical)
 
 
-def _of_typical(classifier: Classifier) -> Average | None:
+def _of_typical(classifier: FittedClassifier) -> Average | None:
     """An average made from the typical row, which is all that a model exported in format 2 has."""
     typical = classifier.typical
     if typical is None or classifier.extractor.cells.all():
@@ -128,7 +128,9 @@ def _of_typical(classifier: Classifier) -> Average | None:
     return Average(tuple(column.name for column in typical.columns), nothing[0], nothing, typical)
 
 
-def _mean(classifier: Classifier, items: Items, weights: Array, typical: Table | None) -> Average | None:
+def _mean(
+    classifier: FittedClassifier, items: Items, weights: Array, typical: Table | None
+) -> Average | None:
     """Average the items' scores and contributions by weight, skipping items with an infinite score."""
     names = tuple(column.name for column in typical.columns) if typical else _owners(classifier)[0]
     totals, mass, size = np.zeros((1 + len(names), len(classifier.classes))), 0.0, chunk_size(classifier)

@@ -12,9 +12,9 @@ from core.data.split import Part
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.review import out_of_fold, scattered, worth_labelling
 from core.splitting.parts import always_trained
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.frame import Frame
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from core.views.reasons import against_average
 from core.views.text.evidence import WordEvidence
 
@@ -27,14 +27,14 @@ FEWEST_MEASURED, ENOUGH_MEASURED = 10, 50
 class Waiting(NamedTuple):
     place: int
     item: Items
-    ledger: Ledger | None
+    breakdown: Breakdown | None
     """The table that explains its prediction, or None until a model has two classes."""
     words: WordEvidence | None
     picked: bool
     """Whether it comes up because the model is unsure of it. Otherwise it was drawn at random."""
 
 
-def upcoming(dataset: Dataset, classifier: Classifier | None, passed: Collection[int]) -> list[Waiting]:
+def upcoming(dataset: Dataset, classifier: FittedClassifier | None, passed: Collection[int]) -> list[Waiting]:
     """The next unlabelled items to offer for labelling, skipping those at the `passed` places."""
     waiting = dataset.unlabelled
     if len(kept := np.flatnonzero(~np.isin(waiting.places, list(passed)))) < len(waiting):
@@ -69,14 +69,14 @@ def _measurable(dataset: Dataset) -> Array:
     return np.asarray(~dataset.known_picked & ~always_trained(dataset))
 
 
-def _seen(place: int, item: Items, classifier: Classifier | None, picked: bool) -> Waiting:
+def _seen(place: int, item: Items, classifier: FittedClassifier | None, picked: bool) -> Waiting:
     if not classifier:
         return Waiting(place, item, None, None, picked)
     if isinstance(item, Texts):
         words = WordEvidence.of(classifier, item)
         _ = words.tints  # they are worked out here, so that the window need not wait for them
-        return Waiting(place, item, words.ledger, words, picked)
-    return Waiting(place, item, Ledger.of(against_average(classifier, item)), None, picked)
+        return Waiting(place, item, words.breakdown, words, picked)
+    return Waiting(place, item, Breakdown.of(against_average(classifier, item)), None, picked)
 
 
 def progress(frame: Frame) -> Evaluation | None:

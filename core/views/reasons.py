@@ -17,7 +17,7 @@ from core.data.items import Items, Table
 from core.models.explanation import Explanation
 from core.models.scores import Verdicts, probability_changes
 from core.models.terms import Terms, TermStyle
-from core.training.classifier import Average, Classifier
+from core.training.classifier import Average, FittedClassifier
 from core.views.contributions import average_of, contributions, mixed
 
 _ROUNDING = 1e-12
@@ -46,7 +46,9 @@ class Reasons:
         scores: What each reason adds, as items × reasons × classes. Not finite where a class is ruled out.
     """
 
-    def __init__(self, classifier: Classifier, average: Average, items: Items, verdicts: Verdicts) -> None:
+    def __init__(
+        self, classifier: FittedClassifier, average: Average, items: Items, verdicts: Verdicts
+    ) -> None:
         self._classifier, self._average, self._items, self._verdicts = classifier, average, items, verdicts
         self._table = classifier.extractor.with_parts(items.table)
         self.scores = contributions(classifier, items, average.typical) - average.contributions
@@ -155,7 +157,7 @@ def in_points(reasons: Terms) -> tuple[Array, Array] | tuple[None, None]:
     return reasons.base_factors, 100 * reasons.factors
 
 
-def against_average(classifier: Classifier, items: Items, row: int = 0) -> Explanation:
+def against_average(classifier: FittedClassifier, items: Items, row: int = 0) -> Explanation:
     """Explain one item by its reasons. For a picture, or a text alone, those are the model's own terms."""
     item = items.take(np.array([row]))
     if average := average_of(classifier):

@@ -7,13 +7,13 @@ from PySide6.QtGui import QResizeEvent
 
 from core.data.items import Items
 from core.models.explanation import Explanation
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from gui.state.controller import Controller
+from gui.widgets.breakdown import BreakdownView
 from gui.widgets.controls import button
 from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided
 from gui.widgets.layout import Card
-from gui.widgets.ledger import LedgerView
 
 
 class ArithmeticCard(Card):
@@ -21,7 +21,7 @@ class ArithmeticCard(Card):
 
     def __init__(self, controller: Controller, conclusion: bool = True) -> None:
         """`conclusion` adds the step from the total to the probability."""
-        self.table = LedgerView(controller.legend)
+        self.table = BreakdownView(controller.legend)
         self.conclusion = Formula(size=14)
         self.notes = Elided(role="muted")
         super().__init__("The arithmetic", (self.table, 1), self.conclusion, self.notes, spacing=4)
@@ -43,13 +43,13 @@ class ArithmeticCard(Card):
         hint: str = "",
     ) -> None:
         """`pair` is one class and the other that it stands against; `noun` is what a term is about."""
-        ledger = None
+        breakdown = None
         if explanation:
-            ledger = Ledger(explanation, *pair, noun) if pair else Ledger.of(explanation, noun)
+            breakdown = Breakdown(explanation, *pair, noun) if pair else Breakdown.of(explanation, noun)
         self.table.hint = hint
-        self.table.set(ledger)
+        self.table.set(breakdown)
         self._entitle()
-        self.conclusion.set("", [ledger.conclusion] if ledger else [])
+        self.conclusion.set("", [breakdown.conclusion] if breakdown else [])
         self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
         self.notes.setText(" ".join(explanation.notes) if explanation else "")
         self.notes.setVisible(bool(self.notes.text()))
@@ -58,8 +58,10 @@ class ArithmeticCard(Card):
 
     def _entitle(self) -> None:
         """In a narrow card, the classes matter more than the title."""
-        ledger = self.table.ledger
-        against = "{} against {}".format(*ledger.names) if ledger and len(set(ledger.names)) == 2 else ""
+        breakdown = self.table.breakdown
+        against = (
+            "{} against {}".format(*breakdown.names) if breakdown and len(set(breakdown.names)) == 2 else ""
+        )
         whole = " · ".join(filter(None, ("THE ARITHMETIC", against)))
         fits = self.heading.fontMetrics().horizontalAdvance(whole) <= self.heading.width()
         self.heading.setText(whole if fits or not against else against)

@@ -127,7 +127,7 @@ def test_rows_and_pictures_wait_in_the_queue_too(user, kind):
     labels = [None if row > 29 else whole.classes[label] for row, label in enumerate(whole.labels)]
     page = user.open(core.from_items(items, labels, unlabelled=True), "Data")
     user.click("Queue")
-    shown, verdict = page.queue.view, page.queue.waiting[0].ledger.explanation.verdict
+    shown, verdict = page.queue.view, page.queue.waiting[0].breakdown.explanation.verdict
     assert len(shown.cells.texts()) == 4 if kind == "table" else not shown.pictures.pixmap().isNull()
     before = user.controller.dataset.class_counts()[verdict]
     QTest.keyClick(page.queue, Qt.Key.Key_Return)

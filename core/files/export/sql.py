@@ -12,7 +12,7 @@ from core.files.export.sql_cells import cell_steps, headings, stored_name
 from core.files.export.sql_scores import IMPOSSIBLE, SqlScores, double, first_of, total
 from core.models.portable import Portable
 from core.models.scores import TIED, ScoreKind
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
 
 DIALECTS = ("sqlite", "duckdb", "postgres", "spark")
@@ -108,7 +108,7 @@ class _Deciding:
     """Adds the steps that lead from the classes' scores to the verdict and the probabilities."""
 
     def __init__(
-        self, classifier: Classifier, portable: Portable, dialect: str, steps: dict[str, QueryStep]
+        self, classifier: FittedClassifier, portable: Portable, dialect: str, steps: dict[str, QueryStep]
     ) -> None:
         self.classifier, self.portable, self.dialect, self.steps = classifier, portable, dialect, steps
         self.kind = classifier.model.spec.score_kind

@@ -9,13 +9,13 @@ from core.base.frozen import Array, Matrix, replace
 from core.data.dataset import Dataset
 from core.data.items import Items, Table
 from core.data.split import Part, Split
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 
 MOST_POINTS = 100_000
 
 
 class Plane(Protocol):
-    def features(self, classifier: Classifier, points: Array) -> Matrix:
+    def features(self, classifier: FittedClassifier, points: Array) -> Matrix:
         """The model's input features at each of these points on the plane."""
 
 
@@ -88,5 +88,5 @@ class ColumnPlane:
             )
         )
 
-    def features(self, classifier: Classifier, points: Array) -> Matrix:
+    def features(self, classifier: FittedClassifier, points: Array) -> Matrix:
         return classifier.features(self.items(points))

@@ -12,7 +12,7 @@ from core.features.extractor import side_by_side
 from core.features.group import FeatureType, Schema
 from core.features.moments import moments
 from core.models import MODELS
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.preparation import Setup
 from core.views.boundary.plane import Scatter
 
@@ -123,7 +123,7 @@ class PrincipalPlane:
     never_negative: bool
     dtype: np.dtype[np.floating]
 
-    def features(self, classifier: Classifier, points: Array) -> Matrix:
+    def features(self, classifier: FittedClassifier, points: Array) -> Matrix:
         x = self.space.measured(self.mean + points @ self.components, self.whole)
         if isinstance(x, np.ndarray):
             x = (np.maximum(x, 0) if self.never_negative else x).astype(self.dtype, copy=False)

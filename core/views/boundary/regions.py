@@ -11,7 +11,7 @@ import numpy as np
 from core.base.frozen import Array
 from core.base.progress import report
 from core.models.scores import Verdicts
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.views.boundary.plane import Plane
 
 COARSEST, FINEST = 32, 2
@@ -61,7 +61,7 @@ class Regions:
 
 @dataclass(frozen=True, eq=False)
 class _Sampler:
-    classifier: Classifier
+    classifier: FittedClassifier
     plane: Plane
     window: Window
 
@@ -87,7 +87,7 @@ class _Sampler:
 
 
 def regions(
-    classifier: Classifier, plane: Plane, window: Window, seconds: float = inf, smooth: bool = False
+    classifier: FittedClassifier, plane: Plane, window: Window, seconds: float = inf, smooth: bool = False
 ) -> Regions:
     """Compute the decision regions as finely as `seconds` allows. `smooth` ones need fewer samples."""
     sample, spacing, deadline = _Sampler(classifier, plane, window), COARSEST, time.perf_counter() + seconds
@@ -142,7 +142,7 @@ def _unsure(labels: Array, everywhere: bool) -> Array:
 
 
 def level_lines(
-    classifier: Classifier, plane: Plane, window: Window, spacing: int, levels: Sequence[float]
+    classifier: FittedClassifier, plane: Plane, window: Window, spacing: int, levels: Sequence[float]
 ) -> Array:
     """Contour lines, as segments, where the positive class's score equals each of `levels`."""
     shape = (-(-window.height // spacing) + 1, -(-window.width // spacing) + 1)

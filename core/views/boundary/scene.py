@@ -9,7 +9,7 @@ import numpy as np
 from core.base.frozen import Array, dense, replace
 from core.models.model import Model
 from core.presenters.displays import Gaussians, WeightVectors
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.frame import Frame
 from core.views.boundary.plane import ColumnPlane, Plane
 from core.views.boundary.regions import Regions, Window, level_lines, regions
@@ -121,7 +121,7 @@ def most_wrong(sizes: Array, rows: Array) -> Residuals:
     return Residuals(rows[kept], sizes[kept])
 
 
-def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) -> tuple[Arrow, ...]:
+def arrows(vectors: WeightVectors | None, classifier: FittedClassifier, plane: Plane) -> tuple[Arrow, ...]:
     """The model's weight vectors as arrows on the plane. There are none if the features are nonlinear."""
     if not vectors or not isinstance(plane, ColumnPlane) or len(classifier.classes) > _MOST_MARKED:
         return ()
@@ -134,7 +134,7 @@ def arrows(vectors: WeightVectors | None, classifier: Classifier, plane: Plane) 
     return tuple(Arrow(label, slopes[:, i], biases[i]) for i, label in labels.items() if slopes[:, i].any())
 
 
-def ellipses(gaussians: Gaussians | None, classifier: Classifier, plane: Plane) -> tuple[Ellipse, ...]:
+def ellipses(gaussians: Gaussians | None, classifier: FittedClassifier, plane: Plane) -> tuple[Ellipse, ...]:
     if not gaussians or not isinstance(plane, ColumnPlane) or len(classifier.classes) > _MOST_MARKED:
         return ()
     names = [classifier.extractor.schema.names[j] for j in gaussians.features.tolist()]

@@ -12,9 +12,9 @@ from core.data.columns.base import FEWEST_ROWS, MISSING
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Table
 from core.presenters.effects import Effect
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.views.contributions import average_of, contributions
-from core.views.summary.pictures import Picture, class_name
+from core.views.summary.pictures import SummaryPlot, class_name
 
 MOST_PICTURES, MOST_BARS, MOST_WORDS = 4, 6, 5
 SAMPLED_ROWS, SAMPLED_TEXTS = 200, 40
@@ -24,7 +24,7 @@ _NEGLIGIBLE = 0.02
 """The share of the leading column's effect below which a column is not shown."""
 
 
-def drivers(classifier: Classifier, dataset: Dataset) -> Iterator[Picture]:
+def drivers(classifier: FittedClassifier, dataset: Dataset) -> Iterator[SummaryPlot]:
     """Yield plots of the words and columns that most affect the model, from a sample of training items."""
     if not (training := classifier.training) or not len(training.rows) or len(classifier.classes) < 2:
         return
@@ -50,8 +50,8 @@ def drivers(classifier: Classifier, dataset: Dataset) -> Iterator[Picture]:
 
 
 def _column_effect(
-    classifier: Classifier, dataset: Dataset, items: Items, weights: Array | None, seen: Column
-) -> Picture:
+    classifier: FittedClassifier, dataset: Dataset, items: Items, weights: Array | None, seen: Column
+) -> SummaryPlot:
     """Friedman's partial dependence: the mean chance when every item is given each value of the column.
 
     With more than two classes, it is that of the class which the column moves most.
@@ -87,7 +87,7 @@ def _column_effect(
         is_in_order = seen.type.is_ordered or seen.name in classifier.extractor.parts
         order = np.arange(len(y)) if is_in_order else np.argsort(-y, kind="stable")
         effect = Effect(np.arange(len(y)), y[order], [names[at] for at in order], level=level)
-    return Picture(seen.name, sentence, effect, ("", ""))
+    return SummaryPlot(seen.name, sentence, effect, ("", ""))
 
 
 def _written(column: Column, value: float) -> str:
@@ -116,7 +116,7 @@ def _numbers(known: Array) -> Array:
     return ticks if (distinct % 1).any() else np.unique(ticks.round())
 
 
-def _categories(classifier: Classifier, column: Column, known: Array) -> Array:
+def _categories(classifier: FittedClassifier, column: Column, known: Array) -> Array:
     """The commonest categories that the model knows, or every one of a date's part."""
     counts = np.bincount(known.astype(int), minlength=len(column.type.categories))
     if column.name in classifier.extractor.parts:
@@ -126,7 +126,7 @@ def _categories(classifier: Classifier, column: Column, known: Array) -> Array:
     return np.argsort(-counts, kind="stable")[: min(MOST_BARS, np.count_nonzero(counts))]
 
 
-def _leading_words(classifier: Classifier, dataset: Dataset, rows: Array) -> Iterator[Picture]:
+def _leading_words(classifier: FittedClassifier, dataset: Dataset, rows: Array) -> Iterator[SummaryPlot]:
     """For each of the largest classes: the words that add more to its score in its texts than in others."""
     extractor, labels = classifier.extractor, dataset.labels[rows]
     largest = np.argsort(-np.bincount(labels), kind="stable")[: min(MOST_PICTURES, len(set(labels)))].tolist()
@@ -158,4 +158,4 @@ def _leading_words(classifier: Classifier, dataset: Dataset, rows: Array) -> Ite
             name = class_name(dataset, label)
             effect = Effect(np.arange(len(leading)), np.array([*leading.values()]), [*leading])
             sentence = f"The words that speak most for {name} are {listed(leading)}."
-            yield Picture(f"Words for {name}", sentence, effect, ("", "adds to the score"), number)
+            yield SummaryPlot(f"Words for {name}", sentence, effect, ("", "adds to the score"), number)

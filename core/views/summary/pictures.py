@@ -28,7 +28,7 @@ def whole_percent(share: float) -> str:
     return f"{share:.0%}" if round(100 * share, 6) % 1 == 0 else f"{share:.1%}"
 
 
-class Picture(NamedTuple):
+class SummaryPlot(NamedTuple):
     title: str
     sentence: str
     effect: Effect
@@ -72,7 +72,7 @@ class Gains(NamedTuple):
         """The recipe's stakes, or else ones at which acting on every item would about break even."""
         return self.stakes or (max(round(self.acted[-1] / self.found[-1]) - 1, 1), 1)
 
-    def gain(self, top: int) -> Picture:
+    def gain(self, top: int) -> SummaryPlot:
         items, positives, found = (
             self.acted[-1],
             self.found[-1],
@@ -85,9 +85,9 @@ class Gains(NamedTuple):
         )
         effect = self._curve(self.found / positives, top)
         axes = f"{self.noun}s acted on", "cases found"
-        return Picture("Gain", sentence, effect._replace(before=effect.x / items), axes)
+        return SummaryPlot("Gain", sentence, effect._replace(before=effect.x / items), axes)
 
-    def profit(self, top: int, worth: float, cost: float) -> Picture:
+    def profit(self, top: int, worth: float, cost: float) -> SummaryPlot:
         """Plot the profit from acting on the top items, given a find's `worth` and a false alarm's `cost`."""
         profits = worth * self.found - cost * (self.acted - self.found)
         effect, best = self._curve(profits, top), int(profits.argmax())
@@ -97,7 +97,7 @@ class Gains(NamedTuple):
             sentence += f"The most is {number(profits[best])}, from the top {self.acted[best]:,.0f}."
         else:
             sentence += "It is best to act on none."
-        return Picture("Profit", sentence, effect, (f"{self.noun}s acted on", "profit"), number)
+        return SummaryPlot("Profit", sentence, effect, (f"{self.noun}s acted on", "profit"), number)
 
     def _curve(self, heights: Array, top: int) -> Effect:
         x = np.linspace(0, self.acted[-1], _MOST_POINTS) if len(heights) > _MOST_POINTS else self.acted
@@ -105,7 +105,7 @@ class Gains(NamedTuple):
         return Effect(x, np.interp(x, self.acted, heights), item=marked, write=number)
 
 
-def calibration_picture(evaluation: Evaluation) -> Picture | None:
+def calibration_picture(evaluation: Evaluation) -> SummaryPlot | None:
     """Plot the calibration of the positive class of two, or else of the verdict. None if there is none."""
     classes, chances = evaluation.classifier.classes, evaluation.verdicts.probabilities
     if chances is None or not (bins := calibration(evaluation)):
@@ -129,4 +129,4 @@ def calibration_picture(evaluation: Evaluation) -> Picture | None:
     sizes = bins.sizes * bins.effective_size / bins.sizes.sum()
     margin = Z * np.sqrt(bins.observed * (1 - bins.observed) / sizes)
     effect = Effect(bins.claimed, bins.observed, margin=margin, before=bins.claimed, write=whole_percent)
-    return Picture("Calibration", sentence, effect, axes) if len(sizes) > 1 else None
+    return SummaryPlot("Calibration", sentence, effect, axes) if len(sizes) > 1 else None

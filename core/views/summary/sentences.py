@@ -12,13 +12,13 @@ from core.data.dataset import Dataset
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import split_at_random, without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment
 from core.training.preparation import Setup
 from core.views.split import SplitPicture, split_picture, split_sentences
 from core.views.summary.drivers import drivers
-from core.views.summary.pictures import Gains, Picture, calibration_picture, class_name
+from core.views.summary.pictures import Gains, SummaryPlot, calibration_picture, class_name
 
 EFFECTS = "The model leans on these most. They need not be causes."
 _WIDE_INTERVAL, _OVERFITTING = 0.15, 0.05
@@ -31,15 +31,17 @@ class Summary(NamedTuple):
     quality: list[str]
     warnings: tuple[str, ...]
     gains: Gains | None
-    calibration: Picture | None
+    calibration: SummaryPlot | None
     split: SplitPicture
     changes: list[str]
     """What was done to the items. `core.views.split.column_notes` gives the columns that were left out."""
     advice: list[str]
-    drivers: tuple[Picture, ...] = ()
+    drivers: tuple[SummaryPlot, ...] = ()
 
 
-def summarise(setup: Setup, classifier: Classifier, public: Experiment | None = None) -> Iterator[Summary]:
+def summarise(
+    setup: Setup, classifier: FittedClassifier, public: Experiment | None = None
+) -> Iterator[Summary]:
     """Yield the summary several times, each fuller than the last, so that its quick parts can be shown first.
 
     Whatever quotes a cell or a word comes from `public`, if it is given. The test part is never scored.
@@ -77,7 +79,7 @@ def _tells_a_role(note: str, dataset: Dataset) -> bool:
     return named and "left out" in note.lower()
 
 
-def _held_out(setup: Setup, classifier: Classifier) -> Evaluation:
+def _held_out(setup: Setup, classifier: FittedClassifier) -> Evaluation:
     """Evaluate on the validation part, or else on folds of the training part, or else on that itself."""
     if not len(setup.validation) and len(setup.train) >= 2 * FOLDS:
         with suppress(InputError):
@@ -120,7 +122,7 @@ def _mistakes(found: Evaluation) -> str:
     )
 
 
-def _advice(setup: Setup, classifier: Classifier, found: Evaluation) -> Iterator[str]:
+def _advice(setup: Setup, classifier: FittedClassifier, found: Evaluation) -> Iterator[str]:
     dataset, criterion, (figure, interval, _) = setup.dataset, found.criterion, found.chosen
     items = f"{dataset.noun}s"
     trained = criterion(setup.train.thinned(_TRAINING_SAMPLE).marked_by(classifier))

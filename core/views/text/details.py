@@ -42,13 +42,13 @@ class Usage:
 
 def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
     """Describe one word of a text: its counts by class, its probabilities or weight, and what it adds."""
-    ledger, word, terms = evidence.ledger, evidence.words[position], evidence.terms_of(position)
+    breakdown, word, terms = evidence.breakdown, evidence.words[position], evidence.terms_of(position)
     times = evidence.words.count(word)
     lines = [f"“{word[:60]}”: {counted(times, 'time')} here"]
     if evidence.unseen[position] and not terms:
         return f"{lines[0]}\nIt is not among the words kept from training, so it is ignored."
     if usage.counts.nnz:
-        pair = zip(ledger.names, (ledger.favoured, ledger.other), strict=True)
+        pair = zip(breakdown.names, (breakdown.favoured, breakdown.other), strict=True)
         lines.append(
             ("In training, by weight: " if "today-weight" in usage.setup.settings else "In training: ")
             + ", ".join(f"{usage.count(word, i):,} in {name}" for name, i in dict(pair).items())
@@ -61,7 +61,8 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
         lines += _factors(evidence, terms[0])
     else:
         lines += [
-            f"{ledger.cells(term)[0]}: {', '.join(_factors(evidence, term))}" for term in terms[:_MOST_TERMS]
+            f"{breakdown.cells(term)[0]}: {', '.join(_factors(evidence, term))}"
+            for term in terms[:_MOST_TERMS]
         ]
     alike = np.allclose(evidence.adds[np.array(evidence.words, object) == word], evidence.adds[position])
     together = f" {'each time' if alike else 'here'}, {addend(evidence.totals[word])} in all"
@@ -72,7 +73,7 @@ def term_details(evidence: WordEvidence, term: int, usage: Usage) -> str:
     name = evidence.explanation.terms.names[term]
     if name in evidence.totals and len(evidence.terms_of(position := evidence.words.index(name))) == 1:
         return word_details(evidence, position, usage)
-    return "\n".join([name, *_factors(evidence, term), _adds(evidence, evidence.ledger.adds[term])])
+    return "\n".join([name, *_factors(evidence, term), _adds(evidence, evidence.breakdown.adds[term])])
 
 
 class CueRow(NamedTuple):
@@ -91,16 +92,16 @@ def cue_rows(evidence: WordEvidence) -> list[CueRow]:
         terms = [term for term, name in zip(evidence.cues, measured, strict=True) if name == cue.name]
         shown = ("no", "yes")[int(value)] if cue.type == FeatureType.BINARY else number(value)
         rows.append(
-            CueRow(cue.name, shown, float(evidence.ledger.adds[terms].sum()), next(iter(terms), None))
+            CueRow(cue.name, shown, float(evidence.breakdown.adds[terms].sum()), next(iter(terms), None))
         )
     return rows
 
 
 def _parts(evidence: WordEvidence, gathered: WordTerms, word: str) -> list[str]:
     """Lines that give a word's share of each pair and letter run in it, strongest first."""
-    ledger, shares = evidence.ledger, gathered.shares[[gathered.words.index(word)]]
+    breakdown, shares = evidence.breakdown, gathered.shares[[gathered.words.index(word)]]
     scores = gathered.parts.scores[shares.indices]
-    adds = shares.data * difference(scores[:, ledger.favoured], scores[:, ledger.other])
+    adds = shares.data * difference(scores[:, breakdown.favoured], scores[:, breakdown.other])
     ranked = np.argsort(-np.abs(adds), kind="stable")
     lines = [f"{gathered.parts.names[shares.indices[j]]}: {addend(adds[j])}" for j in ranked[:_MOST_TERMS]]
     if len(rest := ranked[_MOST_TERMS:]):
@@ -109,10 +110,10 @@ def _parts(evidence: WordEvidence, gathered: WordTerms, word: str) -> list[str]:
 
 
 def _factors(evidence: WordEvidence, term: int) -> list[str]:
-    pairs = zip(evidence.ledger.headers()[1:-1], evidence.ledger.cells(term)[1:-1], strict=True)
+    pairs = zip(evidence.breakdown.headers()[1:-1], evidence.breakdown.cells(term)[1:-1], strict=True)
     return [f"{header} = {cell}" for header, cell in pairs if cell and header != "count"]
 
 
 def _adds(evidence: WordEvidence, adds: float, together: str = "") -> str:
-    towards = f", towards {evidence.ledger.names[int(adds < 0)]}" if adds else ""
+    towards = f", towards {evidence.breakdown.names[int(adds < 0)]}" if adds else ""
     return f"Adds {addend(adds)}{together}{towards}"

@@ -17,8 +17,8 @@ from core.features.text.words import WORDED, placed_words
 from core.models.explanation import Explanation
 from core.models.scores import ScoreKind
 from core.training.by_word import WordTerms
-from core.training.classifier import Classifier
-from core.views.ledger import Ledger
+from core.training.classifier import FittedClassifier
+from core.views.breakdown import Breakdown
 
 _FULL_TINT = 3.0
 """The least log-odds that earns the deepest tint, so that a text of mild words looks mild."""
@@ -28,11 +28,11 @@ _FULL_TINT = 3.0
 class WordEvidence:
     """What each word of a text adds to its prediction. `start` plus the sum of `adds` is the total."""
 
-    classifier: Classifier
+    classifier: FittedClassifier
     item: Texts
     message: Message
     """The text or, for an item that keeps only counts, its words, each as often as it occurs."""
-    ledger: Ledger
+    breakdown: Breakdown
     words: tuple[str, ...]
     spans: tuple[Span, ...]
     starts: Array
@@ -44,7 +44,7 @@ class WordEvidence:
     """Indices of the terms that are spam cues."""
 
     @classmethod
-    def of(cls, classifier: Classifier, item: Texts) -> "WordEvidence":
+    def of(cls, classifier: FittedClassifier, item: Texts) -> "WordEvidence":
         message = item.readable(0)
         explanation = classifier.explain(replace(item, messages=(message,)))
         placed = placed_words(message, classifier.extractor.tokeniser)
@@ -61,12 +61,12 @@ class WordEvidence:
         groups = classifier.extractor.groups
         pieces = Letters | Pairs if isinstance(explanation.terms, WordTerms) else Letters | Pairs | Ngrams
         only_words = all(isinstance(group, Bag) and not isinstance(group, pieces) for group in groups)
-        ledger = Ledger.of(explanation, "word" if only_words else "feature")
-        return cls(classifier, item, message, ledger, words, spans, starts, holders, terms, cues)
+        breakdown = Breakdown.of(explanation, "word" if only_words else "feature")
+        return cls(classifier, item, message, breakdown, words, spans, starts, holders, terms, cues)
 
     @property
     def explanation(self) -> Explanation:
-        return self.ledger.explanation
+        return self.breakdown.explanation
 
     @property
     def has_text(self) -> bool:
@@ -75,12 +75,12 @@ class WordEvidence:
     @property
     def additive(self) -> bool:
         """Whether the score is a sum over words, unlike a vote of neighbours or a path through a tree."""
-        return not self.ledger.ordered
+        return not self.breakdown.ordered
 
     @cached_property
     def adds(self) -> Array:
         """Each word's contribution to the total. A term is shared equally among the words that it covers."""
-        shares = self.ledger.adds[self.terms] / np.bincount(self.terms)[self.terms]
+        shares = self.breakdown.adds[self.terms] / np.bincount(self.terms)[self.terms]
         return _settled(np.bincount(self.holders, shares, len(self.words)))
 
     @cached_property
@@ -95,7 +95,7 @@ class WordEvidence:
     def start(self) -> float:
         """The part of the total that no word adds: the prior or bias, cues, columns and absent words."""
         with np.errstate(invalid="ignore"):
-            return float(_settled(np.delete(self.ledger.adds, self.terms).sum()))
+            return float(_settled(np.delete(self.breakdown.adds, self.terms).sum()))
 
     @property
     def running_total(self) -> Array:
@@ -122,7 +122,7 @@ class WordEvidence:
     def terms_of(self, position: int) -> list[int]:
         """The terms that lie in a word, strongest first."""
         own = np.unique(self.terms[self.holders == position])
-        return list(own[np.argsort(-np.abs(self.ledger.adds[own]), kind="stable")].tolist())
+        return list(own[np.argsort(-np.abs(self.breakdown.adds[own]), kind="stable")].tolist())
 
     def places(self, term: int) -> tuple[Span, ...]:
         return self.explanation.spans[term] if self.has_text else ()
@@ -160,7 +160,7 @@ def _offsets(message: Message, spans: Iterable[Span]) -> Array:
     return np.array([start + subject if field == "body" else start for field, start, _ in spans], np.intp)
 
 
-def _cue_terms(classifier: Classifier, explanation: Explanation) -> tuple[int, ...]:
+def _cue_terms(classifier: FittedClassifier, explanation: Explanation) -> tuple[int, ...]:
     extractor = classifier.extractor
     is_cue = np.array([isinstance(group, Cues) for group in extractor.groups])
     features = explanation.terms.features

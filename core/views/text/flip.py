@@ -41,7 +41,7 @@ def flip(evidence: WordEvidence) -> Flip | None:
     Subtracting their terms would not do, since a removal also changes the frequencies, pairs and cues.
     """
     label = evidence.explanation.label
-    side = 1 if label == evidence.ledger.favoured else -1
+    side = 1 if label == evidence.breakdown.favoured else -1
     support = {word: side * adds for word, adds in evidence.totals.items() if side * adds > 0}
     # One word must stay, since an empty text has no verdict.
     ranked = sorted(support, key=lambda word: -support[word])[: min(MOST_WORDS, len(evidence.totals) - 1)]

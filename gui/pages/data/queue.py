@@ -76,8 +76,8 @@ class Queue(Page):
             return
         first = self.waiting[0]
         caption, likeliest = f"Row {first.place + 1:,} of the source", []
-        if first.ledger:
-            found = first.ledger.explanation
+        if first.breakdown:
+            found = first.breakdown.explanation
             likeliest = [found.classes[y] for y in np.argsort(-found.scores, kind="stable").tolist()]
             chances = found.probabilities
             rivals = (
@@ -87,7 +87,7 @@ class Queue(Page):
             caption += f" · the model says {', then '.join(rivals)}"
             caption += "" if first.picked else " · drawn at random, to measure progress"
         self.caption.setText(caption)
-        self.agree.setEnabled(bool(first.ledger))
+        self.agree.setEnabled(bool(first.breakdown))
         self.keys.offer(dataset.classes, likeliest)
         self.view.show_item(first)
 
@@ -101,8 +101,8 @@ class Queue(Page):
             self.setFocus()
 
     def _agree(self) -> None:
-        if self.waiting and (ledger := self.waiting[0].ledger):
-            self._label(ledger.explanation.verdict)
+        if self.waiting and (breakdown := self.waiting[0].breakdown):
+            self._label(breakdown.explanation.verdict)
 
     def _skip(self) -> None:
         if self.waiting:

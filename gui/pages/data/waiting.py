@@ -11,7 +11,7 @@ from core.base.frozen import Array
 from core.data.items import Message, Table, Texts
 from core.editing.typed import as_text
 from core.features.text.words import WORDED
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from core.views.queue import Waiting
 from core.views.text.evidence import WordEvidence
 from gui.base import theme
@@ -46,12 +46,12 @@ class WaitingView(QWidget):
         if isinstance(item, Texts):
             self.text.setHtml(self._tinted(item.readable(0), waiting.words))
         if (picture := item.picture(0)) is not None:
-            self.pictures.setPixmap(self._pictured(picture, waiting.ledger))
-        self._list(item.table, None if waiting.words else waiting.ledger)
+            self.pictures.setPixmap(self._pictured(picture, waiting.breakdown))
+        self._list(item.table, None if waiting.words else waiting.breakdown)
 
-    def _tint(self, ledger: Ledger, strength: float) -> QColor:
+    def _tint(self, breakdown: Breakdown, strength: float) -> QColor:
         return theme.faded(
-            self._legend.colour(ledger.names[bool(strength < 0)]), 0.55 * min(abs(strength), 1)
+            self._legend.colour(breakdown.names[bool(strength < 0)]), 0.55 * min(abs(strength), 1)
         )
 
     def _tinted(self, message: Message, words: WordEvidence | None) -> str:
@@ -61,15 +61,17 @@ class WaitingView(QWidget):
             parts: list[str] = []
             for (own, start, stop), tint in zip(words.spans, words.tints, strict=True) if words else ():
                 if words and own == field and stop <= len(text):
-                    colour = self._tint(words.ledger, tint).name(QColor.NameFormat.HexArgb)
+                    colour = self._tint(words.breakdown, tint).name(QColor.NameFormat.HexArgb)
                     word = f"<span style='background: {colour}'>{escaped(text[start:stop])}</span>"
                     parts, done = [*parts, escaped(text[done:start]), word], stop
             paragraphs += ["".join(parts) + escaped(text[done:])] * bool(text)
         style = f"white-space: pre-wrap; font-size: {theme.pixels(16)}px"
         return "".join(f"<p style='{style}'>{each}</p>" for each in paragraphs)
 
-    def _list(self, cells: Table, ledger: Ledger | None) -> None:
-        reasons = zip(ledger.explanation.terms.names, ledger.adds.tolist(), strict=False) if ledger else ()
+    def _list(self, cells: Table, breakdown: Breakdown | None) -> None:
+        reasons = (
+            zip(breakdown.explanation.terms.names, breakdown.adds.tolist(), strict=False) if breakdown else ()
+        )
         adds, rows = dict.fromkeys((column.name for column in cells.columns), 0.0), []
         for reason, add in reasons:  # a date has several, such as “sold is a Monday” and “sold is in May”
             if owners := [name for name in adds if reason.startswith((f"{name} = ", f"{name} is "))]:
@@ -77,19 +79,19 @@ class WaitingView(QWidget):
         largest = max(map(abs, adds.values()), default=0) or 1
         for column in cells.columns:
             own = adds[column.name]
-            tint = self._tint(ledger, own / largest) if ledger and own else None
+            tint = self._tint(breakdown, own / largest) if breakdown and own else None
             value = table.Cell(as_text(column.cell(0)) or "missing", background=tint)
             rows.append([table.Cell(column.name), value, table.Cell(addend(own) if own else "")])
-        headers = ("column", "value", "against the average")[: 3 if ledger else 2]
+        headers = ("column", "value", "against the average")[: 3 if breakdown else 2]
         self.cells.show_rows(headers, rows, numeric={2}, stretch=1)
 
-    def _pictured(self, picture: Array, ledger: Ledger | None) -> QPixmap:
+    def _pictured(self, picture: Array, breakdown: Breakdown | None) -> QPixmap:
         """The picture, and beside it the evidence for each of the two likeliest classes."""
         images: list[QImage] = [picture_image(picture)]
-        if ledger:
-            adds = np.nan_to_num(ledger.explanation.pixel_map(ledger.favoured, ledger.other))
+        if breakdown:
+            adds = np.nan_to_num(breakdown.explanation.pixel_map(breakdown.favoured, breakdown.other))
             strengths = (adds / (np.abs(adds).max() or 1) * 1.8).ravel().tolist()
-            colours = [self._tint(ledger, strength).getRgb() for strength in strengths]
+            colours = [self._tint(breakdown, strength).getRgb() for strength in strengths]
             images.append(rgba_image(np.reshape(np.array(colours), (*adds.shape, 4))))
         side = max(min(self.height(), self.width() // len(images)) - 12, 48)
         sheet = QPixmap((side + 12) * len(images), side)

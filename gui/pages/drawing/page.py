@@ -121,7 +121,7 @@ class DrawingPage(Page):
         self.verdict.show_explanation(explanation, short)
         contest = explanation if explanation and len(explanation.classes) > 1 else None
         self.arithmetic.show_explanation(contest, self.pair.of(contest), hint=advice)
-        self.evidence.show_sight(sight, table.ledger, table.selected)
+        self.evidence.show_sight(sight, table.breakdown, table.selected)
 
     def _hints(self) -> tuple[str, str]:
         """For the verdict and for the arithmetic, while there is none."""

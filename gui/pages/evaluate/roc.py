@@ -12,7 +12,7 @@ from core.evaluation.metrics import ratio
 from core.evaluation.ranking import Calibration, Ranking
 from core.evaluation.scoring import Evaluation
 from core.models.scores import sigmoid
-from core.training.classifier import Classifier
+from core.training.classifier import FittedClassifier
 from core.training.recipe import CUTOFF
 from gui.base import theme
 from gui.state.controller import Controller
@@ -105,7 +105,7 @@ class Curves(QWidget):
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderReleased.connect(self._commit)
 
-    def label_among(self, classifier: Classifier) -> int:
+    def label_among(self, classifier: FittedClassifier) -> int:
         """Offers its classes, and gives the position of the one that is chosen."""
         classes, usual = classifier.classes, classifier.classes[classifier.positive]
         kept = self.positive.key() if self.positive.key() in classes and usual == self._usual else usual

@@ -71,9 +71,9 @@ class Evidence(QWidget):
 
     def show_reading(self, shown: tuple[WordEvidence, Setup] | None, hint: str = "") -> None:
         self._shown, reading, frame = shown, shown and shown[0], self._controller.frame
-        ledger = reading.ledger if reading else None
+        breakdown = reading.breakdown if reading else None
         self.arithmetic.show_explanation(
-            ledger.explanation if ledger else None, None, ledger.noun if ledger else "word", hint
+            breakdown.explanation if breakdown else None, None, breakdown.noun if breakdown else "word", hint
         )
         suits = {
             "neighbours": bool(reading and reading.explanation.terms.examples is not None),
@@ -129,7 +129,7 @@ class Evidence(QWidget):
                 ]
             )
         self.neighbours.show_rows(
-            ["class", "text", reading.ledger.headers()[1]], cells, numeric=[2], stretch=1
+            ["class", "text", reading.breakdown.headers()[1]], cells, numeric=[2], stretch=1
         )
 
     def _try_neighbour(self, rank: int) -> None:
@@ -138,7 +138,7 @@ class Evidence(QWidget):
 
     def _show_cues(self, reading: WordEvidence) -> None:
         def adds(amount: float) -> Cell:
-            towards = reading.ledger.names[int(amount < 0)]
+            towards = reading.breakdown.names[int(amount < 0)]
             return (
                 Cell(addend(amount), amount, self._controller.legend.colour(towards)) if amount else Cell("–")
             )

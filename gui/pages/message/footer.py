@@ -49,7 +49,7 @@ class Footer(QWidget):
     def show_reading(self, reading: WordEvidence | None) -> None:
         tinted = bool(reading and reading.explanation.terms.examples is None)
         for swatch, towards, own in zip(
-            self._swatches, self._towards, reading.ledger.names if reading else ("", ""), strict=True
+            self._swatches, self._towards, reading.breakdown.names if reading else ("", ""), strict=True
         ):
             ink(swatch, self._legend.colour(own).name())
             swatch.setVisible(tinted)

@@ -81,7 +81,7 @@ class Marks:
         return _tint(self._colour(strength), strength)
 
     def _colour(self, adds: float) -> QColor:
-        return self.legend.colour(self.reading.ledger.names[int(adds < 0)])
+        return self.legend.colour(self.reading.breakdown.names[int(adds < 0)])
 
     def runs(self, name: str, start: int, stop: int) -> list[Run]:
         """For a stretch of one field, in characters of the whole field. Later runs lie over earlier ones."""
@@ -104,7 +104,7 @@ class Marks:
 
     @cached_property
     def _overlays(self) -> list[tuple[int, Look]]:
-        adds = self.reading.ledger.adds
+        adds = self.reading.breakdown.adds
         overlays = [
             (cue, Look(underline=self._colour(adds[cue]).rgba())) for cue in self.reading.cues if adds[cue]
         ]

@@ -43,7 +43,9 @@ class RunningTotal(Plot):
         x = np.unique(np.linspace(0, len(totals) - 1, _MOST_POINTS).round().astype(int))
         self.curve.setData(x, totals[x], pen=pen("text", 1.6))
         fine = np.linspace(0, x[-1], _MOST_POINTS)
-        for fill, name, side in zip(self._fills, reading.ledger.names, (np.maximum, np.minimum), strict=True):
+        for fill, name, side in zip(
+            self._fills, reading.breakdown.names, (np.maximum, np.minimum), strict=True
+        ):
             brush = theme.faded(self._legend.colour(name), 0.3)
             fill.setData(
                 fine, side(np.interp(fine, x, totals[x]), level), pen=None, fillLevel=level, brush=brush
@@ -51,7 +53,7 @@ class RunningTotal(Plot):
         self._threshold.setPos(level)
         self._threshold.setPen(pen("faint", 1, dashed=True))
         self._cursor.setPen(pen("accent", 1.5))
-        self.title_axes("words read", reading.ledger.total_name)
+        self.title_axes("words read", reading.breakdown.total_name)
         self.setRange(xRange=(0, max(x[-1], 1)), yRange=(low, high), padding=0.02)
         self._name_leaps(reading, totals)
 
@@ -64,7 +66,9 @@ class RunningTotal(Plot):
             if position is not None:
                 falls = bool(reading.adds[position] < 0)
                 item.setFont(theme.font(11, bold=True))
-                item.setText(reading.words[position][:12], self._legend.colour(reading.ledger.names[falls]))
+                item.setText(
+                    reading.words[position][:12], self._legend.colour(reading.breakdown.names[falls])
+                )
                 item.setAnchor(((position + 1) / len(reading.words), 0 if falls else 1))
                 item.setPos(position + 1, totals[position + 1])
 
@@ -106,16 +110,16 @@ class RunningCard(Card):
         super().__init__("The score, word by word", (self.plot, 1), self.summary, spacing=4)
 
     def show_reading(self, reading: WordEvidence, position: int | None) -> None:
-        ledger = reading.ledger
+        breakdown = reading.breakdown
         self.plot.draw(reading)
         self.plot.point(position)
-        others = len(ledger.adds) - 1 > len(np.unique(reading.terms))
+        others = len(breakdown.adds) - 1 > len(np.unique(reading.terms))
         opening = f"The {reading.explanation.terms.base_name or 'start'}" + (
             " and the terms outside words give" if others else " gives"
         )
         order = "" if reading.has_text else " The word order is not kept."
-        start, total = addend(reading.start), addend(ledger.total)
+        start, total = addend(reading.start), addend(breakdown.total)
         self.summary.setText(
             f"{opening} {start}, and the words take it to {total}. "
-            f"Above the line is {ledger.names[0][:40]}.{order}"
+            f"Above the line is {breakdown.names[0][:40]}.{order}"
         )

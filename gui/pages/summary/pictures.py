@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
 
-from core.views.summary.pictures import Gains, Picture
+from core.views.summary.pictures import Gains, SummaryPlot
 from gui.base import theme
 from gui.widgets.controls import saved_as
 from gui.widgets.effect_plot import EffectPlot
@@ -21,11 +21,11 @@ class PictureView(QWidget):
         self.title, self.plot, self.sentence = Elided(role="strong"), EffectPlot("Summary"), label(wrap=True)
         self.setLayout(column(self.title, self.plot, self.sentence, None, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._picture: Picture | None = None
+        self._picture: SummaryPlot | None = None
         WheelGuard(self.plot)
         theme.events().changed.connect(self._draw)
 
-    def show_picture(self, picture: Picture) -> None:
+    def show_picture(self, picture: SummaryPlot) -> None:
         if picture is not self._picture:
             self._picture = picture
             self._draw()
@@ -50,7 +50,7 @@ class PicturesCard(Card):
         self._grid.setSpacing(GAP)
         super().__init__(title, remark, self._grid)
 
-    def show_pictures(self, pictures: Sequence[Picture], is_narrow: bool) -> None:
+    def show_pictures(self, pictures: Sequence[SummaryPlot], is_narrow: bool) -> None:
         self.setVisible(bool(pictures))
         self.views += [PictureView() for _ in pictures[len(self.views) :]]
         for place, view in enumerate(self.views):
@@ -81,7 +81,7 @@ class Stakes(QWidget):
             line.addWidget(box)
         line.addStretch()
 
-    def pictures(self, gains: Gains | None) -> list[Picture]:
+    def pictures(self, gains: Gains | None) -> list[SummaryPlot]:
         """The gain and profit curves. The boxes start afresh when the items or the recipe's costs change."""
         self.setVisible(gains is not None)
         if gains is None:

@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from core.base.bidi import isolated
 from core.files.atomic import replacing
 from core.files.run import Run, Slide
-from core.files.svg import Mark, Plot
+from core.files.svg import Mark, SvgPlot
 from core.files.templating import render
 from core.training.experiment import Experiment
 from gui.base.theme import Tokens
@@ -70,7 +70,7 @@ def _frame(run: Run, slide: Slide, ink: Tokens, font: QFont) -> Image.Image:
     return whole.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
 
-def _with(plot: Plot, marks: Sequence[Mark]) -> Plot:
+def _with(plot: SvgPlot, marks: Sequence[Mark]) -> SvgPlot:
     return plot._replace(marks=[*plot.marks, *marks])
 
 

@@ -18,7 +18,7 @@ from core.training.experiment import set_up
 from core.training.frame import frame_at
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from core.views.working import working
 from tests.datasets import SMALL, homework, messages, rows, table, texts
 from tests.frames import displayed, trained
@@ -197,7 +197,7 @@ def test_words_that_training_never_saw_are_named_as_ignored():
 def test_a_model_without_a_bias_has_no_row_for_one():
     for bias in (False, True):
         frame = trained(table("AB", f=[1, -1]), homework("perceptron", bias=bias))
-        assert len(Ledger.of(frame.classifier.explain(rows(f=[2]))).base) == bias
+        assert len(Breakdown.of(frame.classifier.explain(rows(f=[2]))).base) == bias
 
 
 @pytest.mark.parametrize("model", MODELS)

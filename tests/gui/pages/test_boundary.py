@@ -149,7 +149,7 @@ def test_a_text_on_the_principal_plane_is_shown_explained_and_opened(user):
     user.drag(view, [spot])
     explanation = user.controller.frame.classifier.explain(item)
     assert user.find("probe-verdict").text() == explanation.verdict
-    assert set(page.probe.arithmetic.table.ledger.explanation.terms.names) <= set(item.bag(0))
+    assert set(page.probe.arithmetic.table.breakdown.explanation.terms.names) <= set(item.bag(0))
     assert user.find("In full…").isEnabled()
 
     QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=spot)

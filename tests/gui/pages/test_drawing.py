@@ -272,7 +272,7 @@ def test_nearest_neighbours_are_shown_and_a_training_drawing_is_its_own_nearest(
 def test_a_tree_outlines_the_pixels_that_it_tested(user):
     page = user.open(digits(), model="tree", features=("on-off",), settings={"depth": 4})
     outlined = [f"row {place // 16 + 1}, column {place % 16 + 1}" for place in page.evidence.map.outlined]
-    tests = page.arithmetic.table.ledger.explanation.terms.names
+    tests = page.arithmetic.table.breakdown.explanation.terms.names
     assert outlined
     assert all(place in test for place, test in zip(outlined, tests, strict=True))
 

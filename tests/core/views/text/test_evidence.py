@@ -83,7 +83,7 @@ def read(texts, text, features):
     evidence = WordEvidence.of(setup.classifier(fit(setup)), measure([Message(text)]))
     return (
         evidence,
-        dict(zip(evidence.explanation.terms.names, evidence.ledger.adds, strict=False)),
+        dict(zip(evidence.explanation.terms.names, evidence.breakdown.adds, strict=False)),
         Usage.of(setup),
     )
 
@@ -174,7 +174,7 @@ def test_every_cue_has_a_row(model):
         "yes",
     ]
     assert sum(row.adds for row in rows.values()) == pytest.approx(
-        evidence.ledger.adds[list(evidence.cues)].sum()
+        evidence.breakdown.adds[list(evidence.cues)].sum()
     )
 
 

@@ -16,14 +16,14 @@ BASE = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Ledger:
+class Breakdown:
     explanation: Explanation
     favoured: int
     other: int
     noun: str = "feature"
 
     @classmethod
-    def of(cls, explanation: Explanation, noun: str = "feature") -> "Ledger":
+    def of(cls, explanation: Explanation, noun: str = "feature") -> "Breakdown":
         """Tabulate the positive class against the negative or, of more, the verdict against the runner-up."""
         if len(explanation.classes) == 2:
             return cls(explanation, explanation.positive, 1 - explanation.positive, noun)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from core.views.ledger import Ledger
+from core.views.breakdown import Breakdown
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.focus import FocusRing
@@ -20,7 +20,7 @@ REST = -2
 """In place of a term's position: the row that sums those not listed."""
 
 
-class LedgerView(QAbstractScrollArea):
+class BreakdownView(QAbstractScrollArea):
     """Lists the strongest terms that fit and sums the rest in one row, which opens to list them all."""
 
     term_selected = Signal(int)
@@ -29,7 +29,7 @@ class LedgerView(QAbstractScrollArea):
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
-        self.ledger: Ledger | None = None
+        self.breakdown: Breakdown | None = None
         self.selected: int | None = None
         self.hint = ""
         self.details: Callable[[int], str] | None = None
@@ -42,9 +42,9 @@ class LedgerView(QAbstractScrollArea):
         FocusRing(self)
         saves_as_csv(self, "Arithmetic", self._contents)
 
-    def set(self, ledger: Ledger | None) -> None:
-        old, self.ledger, self._ranked = self.ledger, ledger, ledger.ranked() if ledger else []
-        if not (old and ledger and old.explanation.terms.names == ledger.explanation.terms.names):
+    def set(self, breakdown: Breakdown | None) -> None:
+        old, self.breakdown, self._ranked = self.breakdown, breakdown, breakdown.ranked() if breakdown else []
+        if not (old and breakdown and old.explanation.terms.names == breakdown.explanation.terms.names):
             self.selected = None
         self._changed()
 
@@ -58,9 +58,9 @@ class LedgerView(QAbstractScrollArea):
         self.selection_changed.emit()
 
     def rows(self) -> list[int]:
-        if not self.ledger:
+        if not self.breakdown:
             return []
-        base = self.ledger.base
+        base = self.breakdown.base
         if len(base) + len(self._ranked) <= self._room:
             return base + (sorted(self._ranked) if len(self._ranked) <= 8 else self._ranked)
         if self._expanded:
@@ -72,10 +72,10 @@ class LedgerView(QAbstractScrollArea):
 
     def texts(self) -> list[list[str]]:
         """The headers, the rows in sight and the total, as they read."""
-        if not self.ledger:
+        if not self.breakdown:
             return []
-        rows = (self._cells(self.ledger, term) for term in self._in_sight())
-        return [self.ledger.headers(), *rows, self.ledger.total_cells()]
+        rows = (self._cells(self.breakdown, term) for term in self._in_sight())
+        return [self.breakdown.headers(), *rows, self.breakdown.total_cells()]
 
     @property
     def _pitch(self) -> int:
@@ -89,20 +89,22 @@ class LedgerView(QAbstractScrollArea):
     def _in_sight(self) -> list[int]:
         return self.rows()[self.verticalScrollBar().value() :][: self._room]
 
-    def _cells(self, ledger: Ledger, term: int) -> list[str]:
+    def _cells(self, breakdown: Breakdown, term: int) -> list[str]:
         if term != REST:
-            return ledger.cells(term)
+            return breakdown.cells(term)
         if self._expanded:
-            return ["Only the strongest ▴", *[""] * (len(ledger.headers()) - 1)]
+            return ["Only the strongest ▴", *[""] * (len(breakdown.headers()) - 1)]
         listed = [each for each in self.rows() if each >= 0]
         others = len(self._ranked) - len(listed)
-        return [f"{others:,} other {ledger.headers()[0]}s ▸", *ledger.rest_cells(listed)]
+        return [f"{others:,} other {breakdown.headers()[0]}s ▸", *breakdown.rest_cells(listed)]
 
     def _contents(self) -> Rows:
-        if not (ledger := self.ledger):
+        if not (breakdown := self.breakdown):
             return []
-        rows = [[*ledger.cells(term)[:-1], ledger.adds[term]] for term in (*ledger.base, *self._ranked)]
-        return [[*ledger.headers()], *rows, [*self.texts()[-1][:-1], ledger.total]]
+        rows = [
+            [*breakdown.cells(term)[:-1], breakdown.adds[term]] for term in (*breakdown.base, *self._ranked)
+        ]
+        return [[*breakdown.headers()], *rows, [*self.texts()[-1][:-1], breakdown.total]]
 
     def _changed(self) -> None:
         self.verticalScrollBar().setRange(0, max(len(self.rows()) - self._room, 0))
@@ -117,18 +119,18 @@ class LedgerView(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            if self.ledger:
-                self._paint(painter, self.ledger)
+            if self.breakdown:
+                self._paint(painter, self.breakdown)
             else:
                 painter.setPen(theme.colour("muted"))
                 painter.drawText(
                     self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
                 )
 
-    def _paint(self, painter: QPainter, ledger: Ledger) -> None:
+    def _paint(self, painter: QPainter, breakdown: Breakdown) -> None:
         texts, terms, pitch, width = self.texts(), self._in_sight(), self._pitch, self.viewport().width()
         widths, bars = self._columns(texts, width)
-        sizes = np.abs(ledger.adds[[term for term in terms if term != REST]])
+        sizes = np.abs(breakdown.adds[[term for term in terms if term != REST]])
         largest = sizes[np.isfinite(sizes)].max(initial=0) or 1
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for place, cells in enumerate(texts):
@@ -140,11 +142,11 @@ class LedgerView(QAbstractScrollArea):
             painter.setFont(theme.font(12 if quiet else 13, bold=place == len(texts) - 1))
             painter.setPen(theme.colour("muted" if quiet else "text"))
             self._paint_cells(painter, line, cells, widths)
-            if bars and term is not None and term != REST and (adds := ledger.adds[term]):
+            if bars and term is not None and term != REST and (adds := breakdown.adds[term]):
                 length = float(np.clip(adds / largest, -1, 1)) * (bars / 2 - 6)
                 bar = QRectF(width - bars / 2 + 4, line.center().y() - 5, length, 10).normalized()
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(self._legend.colour(ledger.names[int(adds < 0)]))
+                painter.setBrush(self._legend.colour(breakdown.names[int(adds < 0)]))
                 painter.drawRoundedRect(bar, 3, 3)
         for place, token in ((1, "line"), (len(texts) - 1, "text")):
             painter.fillRect(QRectF(0, place * pitch - 1, width, 1), theme.colour(token))
@@ -211,10 +213,10 @@ class LedgerView(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._changed()
-        if isinstance(event, QHelpEvent) and self.ledger:
+        if isinstance(event, QHelpEvent) and self.breakdown:
             term, text = self._term_at(event.pos().y()), ""
             if term is not None and term != REST:
-                pairs = zip(self.ledger.headers(), self.ledger.cells(term), strict=True)
+                pairs = zip(self.breakdown.headers(), self.breakdown.cells(term), strict=True)
                 text = "\n".join(f"{header}: {cell}" for header, cell in pairs if cell)
                 text = self.details(term) if self.details and term >= 0 else text
             QToolTip.showText(event.globalPos(), tooltip(text), self)
