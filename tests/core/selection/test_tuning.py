@@ -55,7 +55,7 @@ def test_the_fast_sweep_of_k_equals_training_afresh(kind, features, settings):
 
 
 def test_the_fast_sweep_gives_the_same_in_blocks(monkeypatch):
-    setup = set_up(mislabelled(small_texts(200)), Recipe())
+    setup = set_up(mislabelled(small_texts(200)), Recipe(model="naive-bayes"))
     whole = list(tuning.sweep(setup, "k"))
     monkeypatch.setattr(smoothing, "BLOCK_CELLS", 150)
     assert list(tuning.sweep(setup, "k")) == whole
