@@ -20,8 +20,8 @@ from tests.core.models.contract import check_card
 from tests.datasets import SHORT_RUNS, SMALL
 
 POINTS = EXAMPLES[0].recipe
-ROOMS = {(False, 1): (372, 490), (True, 1.5): (490, 450)}
-"""The board's size in a 1280×720 window, by whether the theme is dark and by the scale of the text."""
+ROOMS = {(False, 1): (367, 507), (True, 1.5): (480, 470)}
+"""The board's size at 1280×720 above the button, by whether the theme is dark and by the scale of the text."""
 
 
 def first_views(dataset, recipe):

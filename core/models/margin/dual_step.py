@@ -11,7 +11,6 @@ from core.models.margin.dual import LEAST_ETA, MOST_FOR_PAIRS, Dual, DualProblem
 from core.models.step import ClassName, Sentence, Step, Update, by_solver, example_pictures
 
 _PICTURES = 3
-_ROWS = ("first row", "second row")
 
 
 def plain_rule(examples: Examples) -> dict[str, Value]:
@@ -46,12 +45,13 @@ def describe_move(
         )
         sentences.append(("Rows ", *first, " and ", *second, " are the pair whose multipliers move."))
         sentences.append((f"The bias then becomes {number(bias.result)}.",))
-        working = _step_size(problem, before, machine, move.pair, weights[0][machine] if weights else None)
+        rows, w_before = list(map(alpha.entry_name, range(2))), weights[0][machine] if weights else None
+        working = _step_size(problem, before, machine, move.pair, rows, w_before)
         t, way = working[-1], Quantity("s", problem.sides[machine, moved] * [1, -1], "up or down")
         updates.append(Update("alphas", (machine, moved), alpha, alpha + way * t, new))
         if weights:
             w = Quantity("w", weights[0][machine], "weights", entry_name=examples.schema.names.__getitem__)
-            i, j = map(Quantity, ("f(x_i)", "f(x_j)"), dense(examples.x[moved]).astype(float), _ROWS)
+            i, j = map(Quantity, ("f(x_i)", "f(x_j)"), dense(examples.x[moved]).astype(float), rows)
             updates.append(Update("weights", machine, w, w + t * (i - j), weights[1][machine]))
     else:
         told = (
@@ -73,11 +73,11 @@ def describe_move(
 
 
 def _step_size(
-    problem: DualProblem, before: Dual, machine: int, pair: Pair, w: Array | None
+    problem: DualProblem, before: Dual, machine: int, pair: Pair, rows: list[str], w: Array | None
 ) -> tuple[Quantity, ...]:
     """The quantities that give an SMO step its size t: the two errors, the curvature η, and t itself."""
     errors, (i, j), bias = [], dense(problem.x[[pair.i, pair.j]]).astype(float), before.biases[machine]
-    for mark, k, f, name in zip("ij", pair[:2], (i, j), _ROWS, strict=True):
+    for mark, k, f, name in zip("ij", pair[:2], (i, j), rows, strict=True):
         side = problem.sides[machine, k]
         score: Expression = constant(side - before.residuals[machine, k] + bias)
         if w is not None:
@@ -87,8 +87,8 @@ def _step_size(
     apart: Expression
     if w is None:
         ii, jj, ij = problem.kernel[[pair.i, pair.j, pair.i], [pair.i, pair.j, pair.j]]
-        apart = Quantity("K_{ii}", ii, "kernel of the first row with itself")
-        apart += Quantity("K_{jj}", jj, "the same of the second")
+        apart = Quantity("K_{ii}", ii, f"kernel of {rows[0]} with itself")
+        apart += Quantity("K_{jj}", jj, f"kernel of {rows[1]} with itself")
         apart -= constant(2) * Quantity("K_{ij}", ij, "kernel of the two rows")
     else:
         apart = Phrase("sum of squared differences", constant(i - j) @ constant(i - j))
