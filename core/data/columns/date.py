@@ -41,6 +41,8 @@ _FIELDS |= {"Yn": "Ym", "YM": "Ym", "nY": "mY", "MY": "mY"}
 _FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
 _EXCEL_1970 = 25569
 _LAST_SHORT_YEAR = 2039
+_DIGITS = re.compile(r"[2-5]\d{4}|\d{8}|\d{10}|\d{13}")
+"""A spreadsheet's serial day, YYYYMMDD, or Unix time."""
 _ALL_NUMBERS = re.compile(r"\D*(\d\d?)([-/.])\s?(\d\d?)[-/.]\s?(\d{4}|\d\d)(?!\d)")
 
 
@@ -142,7 +144,7 @@ class Date(ColumnType, tag="date", frozen=True):
         """Detect dates. Bare digits, such as 20240131, count only if the column's name says that they do."""
         some = cells[:: 1 + len(cells) // 1000]
         named = not {"date", "datetime", "timestamp"}.isdisjoint(name_words(name))
-        long_digits = named and all(cell.isdecimal() and len(cell) in (8, 10, 13) for cell in some)
+        long_digits = named and all(map(_DIGITS.fullmatch, some))
         if not long_digits and 2 * sum(map(is_number, some)) > len(some):
             return None
         return cls() if mostly(cls(next(iter(likely_orders(some)), None)).reader("."), some) else None

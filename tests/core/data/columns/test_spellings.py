@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import sqlglot
 
+import core
 from core.base.errors import InputError
 from core.base.sql import Sql, SqlCell, chained
 from core.data.columns import TYPES, Date, Number
@@ -213,3 +214,11 @@ def test_a_column_gets_the_type_that_its_spelling_shows(name, cells, tag):
 def test_only_nines_far_from_all_else_are_a_code_for_missing(others, candidate, times, is_code):
     values = np.append(np.linspace(*others, 40), [candidate] * times + [np.nan])
     assert missing_code(values) == (candidate if is_code else None)
+
+
+@pytest.mark.parametrize(("heading", "kind"), [("order_date", "date"), ("income", "number")])
+def test_a_spreadsheets_serial_days_are_dates_under_a_heading_that_says_so(tmp_path, heading, kind):
+    rows = "".join(f"{45292 + 3 * n},{n % 7},{'ab'[n % 2]}\n" for n in range(30))
+    (path := tmp_path / "serial.csv").write_text(f"{heading},size,label\n{rows}")
+    column = core.load(path).items.table[heading]
+    assert (column.type.kind, column.cell(0)) == (kind, "2024-01-01" if kind == "date" else 45292)
