@@ -127,7 +127,9 @@ def whole_process(name: str, bodies: list[str], labels: list[str], folder: Path)
 
     return Race(
         f"Read a CSV, train, evaluate: {name}",
-        lambda: python(main, "train", path, "--out", folder / "texts.perceptory", "--json"),
+        lambda: python(
+            main, "train", path, "--model", "naive-bayes", "--out", folder / "texts.perceptory", "--json"
+        ),
         lambda: python("-c", PEER_SCRIPT, path),
         lambda ours, theirs: f"{percent(ours['validation']['accuracy'])} v {percent(theirs)}; ours saves too",
     )
