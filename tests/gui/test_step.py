@@ -21,7 +21,7 @@ from tests.datasets import SHORT_RUNS, SMALL
 
 POINTS = EXAMPLES[0].recipe
 ROOMS = {(False, 1): (367, 507), (True, 1.5): (480, 470)}
-"""The board's size at 1280×720 above the button, by whether the theme is dark and by the scale of the text."""
+"""The board's size at 1280×720 above the button, by whether the theme is dark and by text scale."""
 
 
 def first_views(dataset, recipe):
