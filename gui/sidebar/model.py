@@ -16,7 +16,7 @@ from gui.widgets.labels import label, tooltip
 from gui.widgets.more import More
 
 RARER_MODELS = {"baseline", "bayes-net", "bandit", "adaboost", "additive"}
-"""The list of models offers these only under More."""
+"""The list of models offers these only under More, unless one is chosen or is the default."""
 MAIN_SETTINGS = {
     "naive-bayes": ("k",),
     "bayes-net": ("k",),
@@ -58,7 +58,8 @@ class ModelCard(RecipeCard):
     def refresh(self) -> None:
         controller, dataset = self.controller, self.controller.dataset
         model, values = MODELS[controller.recipe.model], controller.settings
-        hidden = set() if self.more.is_open else RARER_MODELS - {model.spec.name}
+        default, _ = controller.recipe.default_choice(controller.kind)
+        hidden = set() if self.more.is_open else RARER_MODELS - {model.spec.name, default}
         options = [(key, each.spec.title) for key, each in MODELS.items() if key not in hidden]
         self._choice.offer(options + [(_MORE_MODELS, "More models…")] * bool(hidden), model.spec.name)
         self._summary.setText(model.spec.help)

@@ -1,7 +1,6 @@
 """A column's training values, grouped into the bins that each get an offset of their own."""
 
 import math
-from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -53,12 +52,12 @@ def _roundest(low: float, high: float) -> float:
     return next((number for number in rounded if low <= number < high), low)
 
 
-def bin_names(edges: Array, write: Callable[[float], str] = lambda edge: number(edge, 12)) -> list[str]:
+def bin_names(edges: Array, digits: int = 12, between: str = "> {} and ≤ {}") -> list[str]:
     """The values that each bin holds, such as "> 30 and ≤ 35"."""
-    limits = list(map(write, edges[:-1].tolist()))
+    limits = [number(edge, digits) for edge in edges[:-1].tolist()]
     if not limits:
         return ["any value"]
-    return [f"≤ {limits[0]}", *(f"> {low} and ≤ {high}" for low, high in pairwise(limits)), f"> {limits[-1]}"]
+    return [f"≤ {limits[0]}", *(between.format(*pair) for pair in pairwise(limits)), f"> {limits[-1]}"]
 
 
 def reach(edges: Array) -> Array:

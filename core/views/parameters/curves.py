@@ -56,7 +56,8 @@ def drawn_curve(
         effect = _line(curve, values, own)._replace(write=write)
         points, name = effect.x, feature.column if feature else name
         if curve.is_stepped:
-            listed, names = np.append(curve.edges, np.inf), bin_names(np.append(curve.edges, np.inf), write)
+            listed = np.append(curve.edges, np.inf)
+            names = bin_names(listed, 6, "{} to {}")  # a lesson's stop finds its row by this name
         else:
             listed = np.array(
                 [x for x in round_ticks(points[0], points[-1], 20) if points[0] <= x <= points[-1]]

@@ -211,7 +211,7 @@ def test_a_recovery_copy_does_not_wait_for_training(user, clerk, path, tmp_path,
     assert fingerprint(copy.dataset) == fingerprint(edited) != held(path)
     released.set()
     user.open(copy)
-    assert user.controller.frame.model.spec.name == "logistic" and user.controller.frame.step
+    assert user.controller.frame.model.spec.name == "additive" and user.controller.frame.step
 
 
 def test_unlabelled_rows_and_a_first_row_without_its_class_are_kept(user, clerk, tmp_path, monkeypatch):
