@@ -15,7 +15,9 @@ _TIED = 1e-9
 
 
 def squared_distances(x: Array, centres: Array) -> Array:
-    return np.column_stack([((x - centre) ** 2).sum(axis=1) for centre in centres])
+    from scipy.spatial.distance import cdist
+
+    return np.asarray(cdist(x, centres, "sqeuclidean"))
 
 
 def nearest(x: Array, centres: Array) -> Array:

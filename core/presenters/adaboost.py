@@ -60,12 +60,12 @@ class AdaBoostPresenter(Presenter[AdaBoost]):
         classes = explanation.classes
         voting = [each for each in self._rounds if each.alpha]
         rows = [
-            (f"{each.number:,}", each.rule(self.examples), classes[each.says(x)[0]], fixed(each.alpha))
+            (f"{each.number:,}. {each.rule(self.examples)}", classes[each.says(x)[0]], fixed(each.alpha))
             for each in voting
         ]
         lines = [(line.worked,) for line in self.lines_to_scores(x, explanation)]
         notes = [f"A vote for “{classes[explanation.positive]}” is added, and any other taken away."]
-        header = ("round", "stump", "says", "vote α")
+        header = ("stump", "says", "vote α")
         return [Section("Votes", header, rows, lines, notes * (len(classes) == 2)), decision(explanation)]
 
     def lines_to_scores(self, x: Matrix, explanation: Explanation) -> list[WorkedLine]:

@@ -142,9 +142,11 @@ class Run:
 
     def working(self, step: int) -> list[Section]:
         groups, centres = self.groups(step)[self.fitted], self.path[step // 2]
+        places = [(f"{centre_name(k)} = {point(centre)}",) for k, centre in enumerate(centres)]
         if not step:
-            lines = [(f"{centre_name(k)} = {point(centre)}",) for k, centre in enumerate(centres)]
-            return [Section("The starting centres", lines=lines, notes=["Drag a centre to start elsewhere."])]
+            return [
+                Section("The starting centres", lines=places, notes=["Drag a centre to start elsewhere."])
+            ]
         x, spread = self.cloud.x[self.fitted], self.cloud.spread
         distances = np.sqrt(squared_distances(x / spread, centres / spread))
         cost = (distances[np.arange(len(x)), groups] ** 2).sum()
@@ -165,6 +167,7 @@ class Run:
         stressed = set(changed.tolist()) if step > 1 and len(x) <= MOST_LISTED else set()
         return [
             Section("Each point joins its nearest centre", lines=lines),
+            *[Section("The final centres", lines=places)] * (not len(changed)),
             *[Section("Distances", header, rows, stressed=stressed)] * bool(rows),
         ]
 
@@ -172,7 +175,11 @@ class Run:
         """The arithmetic that gives one centre at the end of a round, counted from 1."""
         own = self.cloud.x[self.fitted][self.groups(2 * round_)[self.fitted] == k]
         sums = (f"({' + '.join(map(operand, column))}) / {len(own)}" for column in own.T)
-        mean = f"({', '.join(sums)})" if own.size <= 24 else f"the mean of {counted(len(own), 'point')}"
+        mean = (
+            f"({', '.join(sums)})"
+            if own.size <= 24 and len(self.fitted) <= MOST_LISTED
+            else f"the mean of {counted(len(own), 'point')}"
+        )
         result = point(self.path[round_][k])
         return f"{centre_name(k)} " + (
             f"= {mean} = {result}" if len(own) else f"has no points, and stays at {result}"

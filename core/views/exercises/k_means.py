@@ -28,7 +28,9 @@ def problems(run: Run) -> dict[str, Problem]:
 
     def centres(round_: int, words: str) -> list[WorkedLine]:
         return [
-            WorkedLine(f"{words} {centre_name(k)}", tuple(centre.tolist()), run.mean_line(round_, k))
+            WorkedLine(
+                f"{words} {centre_name(k)}", tuple(centre.tolist()), f"{words} {run.mean_line(round_, k)}"
+            )
             for k, centre in enumerate(run.path[round_])
         ]
 

@@ -45,8 +45,12 @@ class KMeansCard(Card):
         reseed = button("New seed", self._reseed, "Starts from other points, drawn at random.")
         restart = button("Start again", partial(self._go, 0))
         self._next = button("Next step", lambda: self._go((self._step or 0) + 1), role="primary")
-        start = row(label("k"), self._count, (self._centres, 1), reseed)
-        super().__init__("k-means", start, row(restart, (self._steps, 1), self._next), (self._working, 1))
+        rows = (
+            row(label("Centres"), self._count, None, reseed),
+            row(label("Start at"), (self._centres, 1)),
+            row(restart, (self._steps, 1), self._next),
+        )
+        super().__init__("k-means", *rows, (self._working, 1))
         self._controller, self._view, self._lane = controller, view, page.lane()
         self.stage: Stage | None = None
         self._run: Callable[[], Run]
