@@ -100,9 +100,11 @@ class Person:
     def go(self, page):
         """Clicks the page's button, or does as the menu would while the button is hidden."""
         self.trail.append(page)
-        button = self.tab.navigation.buttons[page]
-        QTest.mouseClick(button, LEFT) if button.isVisible() else self.tab.show_page(page)
-        return self.tab.page
+        tab = self.tab
+        button = tab.navigation.buttons[page]
+        QTest.mouseClick(button, LEFT) if button.isVisible() else tab.show_page(page)
+        assert tab.controller.page == page, (tab.controller.page, button.isEnabled(), button.size())
+        return tab.page
 
     def bring_up(self, view, segments):
         """Presses one button of the row after another, until the view is in sight."""

@@ -104,6 +104,6 @@ def look(user):
         assert (drawn and drawn.frame.classifier) is (frame and frame.classifier)
     if controller.staging.exercise:
         assert controller.staging.concealed <= (not frame and not tab.strip.isVisible())
-    elif controller.page == "Try" and (shown := tab.page.findChild(QLabel, "verdict").text()):
+    elif controller.page == "Try" and (shown := tab.findChild(QLabel, "verdict").text()):
         assert shown == frame.classifier.explain(controller.probe).verdict
     user.checked["settled screens"] += 1
