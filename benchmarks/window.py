@@ -126,14 +126,14 @@ def at_once():
     """As someone who goes to Digits as soon as the window is up."""
     user = seated(keep_tabs=True)
     user.qtbot.wait(100)
-    switch(user, 1, "Digits, straight after launch")
+    switch(user, 2, "Digits, straight after launch")
     user.leave()
 
 
 def three_tabs(user):
-    """As someone who watches the first run, and moves on a second later."""
+    """As someone who looks at Home, and moves on a second later."""
     user.qtbot.wait(1000)
-    for index, title in ((1, "Digits"), (2, "Email")):
+    for index, title in ((2, "Digits"), (3, "Email")):
         switch(user, index, title)
         user.qtbot.wait(1000)
     tell("Memory with three tabs trained", resident_megabytes(), "MB")

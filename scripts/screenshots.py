@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.desk import seated
 from core.files.lessons import lessons
 from gui.base import theme
-from gui.state.player import FLAT_OUT
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
@@ -41,12 +40,11 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     QApplication([]).setFont(QFont("Inter"))
     user = seated(keep_tabs=True)
-    user.controller.player.set_speed(FLAT_OUT)
-    user.settle()
-    user.choose("speed", "Auto speed")
+    keep(user, "home")
+    user.click("home-points", user.window)
     animate(user)
 
-    user.window.experiments.setCurrentIndex(1)
+    user.window.experiments.setCurrentIndex(2)
     user.settle()
     canvas = user.find("canvas")
     seven = [(0.3, 0.26), (0.48, 0.24), (0.68, 0.23), (0.62, 0.38), (0.53, 0.56), (0.46, 0.78)]
@@ -54,7 +52,7 @@ def main():
     keep(user, "digits")
     user.go("Evaluate")
     keep(user, "evaluate")
-    user.window.experiments.setCurrentIndex(2)
+    user.window.experiments.setCurrentIndex(3)
     keep(user, "email")
 
     user.window.menus.course.open(next(each for each in lessons() if each.name == "backpropagation"))
@@ -63,11 +61,11 @@ def main():
     keep(user, "lesson")
 
     theme.apply(dark=True)
-    user.window.experiments.setCurrentIndex(0)
-    user.controller.player.set_speed(FLAT_OUT)
+    user.window.experiments.setCurrentIndex(1)
     user.choose("dataset", "Moons")
     user.choose("model", "Support vector machine")
     user.choose("kernel", "RBF")
+    user.click("end")
     plane = user.find("plane")
     user.drag(plane, [QPoint(plane.width() * 2 // 5, plane.height() // 3)])
     keep(user, "boundary")

@@ -89,7 +89,7 @@ def opening_view(frame: Frame) -> StepView:
     """What to say before the first step: how the model learns and, if that is quick to find, its rule."""
     model, examples, spec = frame.model, frame.setup.examples, frame.model.spec
     told = f"Nothing has been learnt yet. {spec.title}: {spec.help[0].lower()}{spec.help[1:]}"
-    sentences = (told,), ("Press Step to watch it learn.",)
+    sentences = (told,), ("Press Play to watch it learn.",)
     if model.plan(examples).stride == 1 and examples.x.size > _SMALL_DATA:
         return StepView(sentences)
     first = model.next_mistake(examples) if isinstance(model, MistakeDriven) else 1

@@ -3,9 +3,10 @@
 import gc
 import sys
 from functools import cache
+from importlib import import_module
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -25,11 +26,43 @@ class FinderOpens(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._window.files.open(event.file())
+            self._window.open_when_ready(event.file())
         return isinstance(event, QFileOpenEvent)
 
 
 def open_window() -> Window:
+    window = _show_home()
+    _furnish(window)
+    return window
+
+
+def run(path: str | None) -> int:
+    """Paint Home, and only then import the models and open `path`."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application.setApplicationName("Perceptory")
+    window = _show_home()
+    sys.excepthook = _to_banner
+    if sys.platform == "darwin":
+        application.installEventFilter(FinderOpens(window))
+
+    if path:
+        window.open_when_ready(path)
+
+    def finish() -> None:
+        import_module("gui.shell.welcome")
+        # Collection need not walk the modules. This comes before the tabs, as a frozen one is never freed.
+        gc.freeze()
+        _furnish(window)
+
+    # A window that opens hidden or minimised is never painted, and must not wait for that.
+    timer = QTimer(window, singleShot=True, interval=500)
+    timer.timeout.connect(finish)
+    timer.start()
+    window.home.painted.connect(lambda: timer.isActive() and timer.start(0))
+    return application.exec()
+
+
+def _show_home() -> Window:
     _prepare_process()
     preferences.apply()
     window = Window()
@@ -40,26 +73,16 @@ def open_window() -> Window:
     return window
 
 
-def run(path: str | None) -> int:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
-    application.setApplicationName("Perceptory")
-    # Collection need not walk the modules. This comes before the window, as a frozen tab is never freed.
-    gc.freeze()
-    window = open_window()
-    sys.excepthook = _to_banner
-    if sys.platform == "darwin":
-        application.installEventFilter(FinderOpens(window))
-    if path:
-        window.files.open(path)
-    return application.exec()
+def _furnish(window: Window) -> None:
+    from threadpoolctl import threadpool_limits
+
+    window.furnish()
+    # On few cores, a second BLAS thread lengthens the window's stalls for little gain.
+    threadpool_limits(1)
 
 
 @cache
 def _prepare_process() -> None:
-    from threadpoolctl import threadpool_limits
-
-    # On few cores, a second BLAS thread lengthens the window's stalls for little gain.
-    threadpool_limits(1)
     # Pure-Python work on a lane would otherwise hold the interpreter for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
     manage_memory()

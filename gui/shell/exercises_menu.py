@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QSpinBox
 
 from core.training.exercise import Exercise
 from core.training.experiment import Experiment
+from gui.shell.commands import TabMenu, has_items
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.capture import Capture
@@ -34,9 +35,8 @@ def _askable(capture: Capture) -> dict[str, Exercise]:
 class Exercises:
     def __init__(self, window: Workspace, menu: QMenu) -> None:
         self._window, self._lane = window, window.lane()
-        menu.addAction("Set an &exercise…", window.on_tab(self._ask))
-        self._practice = menu.addMenu("New p&ractice problem")
-        self._practice.aboutToShow.connect(self._fill)
+        TabMenu(window, menu).add("Set an &exercise…", self._ask, shown=has_items)
+        self.list_subjects(menu.addMenu("New p&ractice problem"))
         window.tab_added.connect(
             lambda tab: tab.controller.practice_requested.connect(partial(self.go_on, tab))
         )
@@ -67,16 +67,18 @@ class Exercises:
         else:
             self._lane.ask(partial(_askable, controller.capture()), offer, fail)
 
-    def _fill(self) -> None:
+    def list_subjects(self, menu: QMenu) -> None:
+        """Make `menu` offer a practice problem on each subject, with new numbers each time that it opens."""
+        menu.aboutToShow.connect(partial(self._fill, menu))
+
+    def _fill(self, menu: QMenu) -> None:
         from core.views.exercises.practice import SUBJECTS
 
-        self._practice.clear()
+        menu.clear()
         for subject in SUBJECTS:
-            self._practice.addAction(
-                subject, partial(self.practise, subject, 1 + secrets.randbelow(LAST_NUMBER))
-            )
-        self._practice.addSeparator()
-        self._practice.addAction("By its number…", partial(self._by_number, list(SUBJECTS)))
+            menu.addAction(subject, partial(self.practise, subject, 1 + secrets.randbelow(LAST_NUMBER)))
+        menu.addSeparator()
+        menu.addAction("By its number…", partial(self._by_number, list(SUBJECTS)))
 
     def _by_number(self, subjects: list[str]) -> None:
         subject, number = Choice("Subject", characters=16), QSpinBox(minimum=1, maximum=LAST_NUMBER)
@@ -89,7 +91,7 @@ class Exercises:
         )
 
     def practise(self, subject: str, number: int, leaving: Tab | None = None) -> None:
-        """The tab that is left closes, unless it holds work or a file."""
+        """Open a practice problem in a new tab. The tab `leaving` closes, unless it holds work or a file."""
         from core.views.exercises.practice import practice
 
         def add(made: Experiment) -> None:

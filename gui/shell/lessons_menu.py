@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from core.files.lessons import Lesson, lessons
 from core.training.experiment import Experiment
+from gui.shell.commands import TabMenu, has_items
 from gui.shell.lessons.guide import Neighbours
 from gui.shell.lessons.note import fill_stop_menu
 from gui.shell.tab import Tab
@@ -19,13 +20,14 @@ class LessonsMenu:
         self._window, self._menu, self._lane = window, menu, window.lane()
         self._listed = False
         self._line = menu.addSeparator()
-        for title, keys, run in (
-            ("&Next stop", "Alt+Right", lambda tab: tab.guide.move(1)),
-            ("&Previous stop", "Alt+Left", lambda tab: tab.guide.move(-1)),
-            ("&Add the present state as a stop", "Ctrl+Shift+A", lambda tab: tab.guide.add()),
-        ):
-            menu.addAction(title, window.on_tab(run)).setShortcut(keys)
-        self._others, self._this = menu.addMenu("Add another &tab as a stop"), menu.addMenu("This &stop")
+        for_tab = TabMenu(window, menu)
+        for_tab.add("&Next stop", lambda tab: tab.guide.move(1), "Alt+Right", shown=_is_lesson)
+        for_tab.add("&Previous stop", lambda tab: tab.guide.move(-1), "Alt+Left", shown=_is_lesson)
+        self._this = for_tab.add_menu("This &stop", shown=_is_lesson)
+        for_tab.add(
+            "&Add the present state as a stop", lambda tab: tab.guide.add(), "Ctrl+Shift+A", shown=has_items
+        )
+        self._others = for_tab.add_menu("Add another &tab as a stop", shown=has_items)
         menu.aboutToShow.connect(self._fill)
         window.tab_closed.connect(lambda _: self._forget_tabs())
 
@@ -34,14 +36,21 @@ class LessonsMenu:
         self._others.clear()
         self._this.clear()
 
+    def list_lessons(self, menu: QMenu) -> None:
+        """Put a submenu for each group of lessons at the top of `menu`."""
+        for group, members in groupby(lessons(), lambda lesson: lesson.group):
+            inner = QMenu(literal(group), menu)
+            if menu is self._menu:
+                menu.insertMenu(self._line, inner)
+            else:
+                menu.addMenu(inner)
+            for lesson in members:
+                inner.addAction(literal(lesson.title), partial(self.open, lesson))
+
     def _fill(self) -> None:
         if not self._listed:
             self._listed = True
-            for group, members in groupby(lessons(), lambda lesson: lesson.group):
-                inner = QMenu(literal(group), self._menu)
-                self._menu.insertMenu(self._line, inner)
-                for lesson in members:
-                    inner.addAction(literal(lesson.title), partial(self.open, lesson))
+            self.list_lessons(self._menu)
         self._forget_tabs()
         if tab := self._window.current:
             fill_stop_menu(tab.guide, self._this, tab)
@@ -52,7 +61,7 @@ class LessonsMenu:
             inner.setEnabled(not inner.isEmpty())
 
     def open(self, lesson: Lesson, at_end: bool = False, leaving: Tab | None = None) -> None:
-        """The tab that is left closes, unless it has a file, or the user changed anything at a stop."""
+        """Open a lesson in a new tab, and close `leaving` unless it has a file or the user's changes."""
 
         def add(saved: Experiment) -> None:
             window, course = self._window, [None, *lessons(), None]
@@ -68,6 +77,10 @@ class LessonsMenu:
                 window.discard_if_idle(leaving)
 
         self._lane.ask(lesson.open, add)
+
+
+def _is_lesson(tab: Tab) -> bool:
+    return bool(tab.controller.stops.all)
 
 
 def _add_from(other: Tab, tab: Tab) -> None:

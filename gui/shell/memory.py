@@ -7,9 +7,8 @@ from typing import cast
 from weakref import WeakSet
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -42,11 +41,11 @@ class TabSweeper(QTimer):
 
     def __init__(self, window: Workspace) -> None:
         super().__init__(window, singleShot=True)
-        self._window, self._closed = window, WeakSet[Tab]()
+        self._window, self._closed = window, WeakSet[QWidget]()
         self.timeout.connect(self._sweep)
         window.tab_closed.connect(self._add)
 
-    def _add(self, tab: Tab) -> None:
+    def _add(self, tab: QWidget) -> None:
         self._closed.add(tab)
         self.start(_FIRST_SWEEP)
 

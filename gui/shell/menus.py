@@ -1,16 +1,17 @@
 """The menu bar."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QDialog, QMenu
 
 from gui.base import preferences
-from gui.base.keys import shortcut
+from gui.shell.commands import Keys, TabMenu, add_action
 from gui.shell.exercises_menu import Exercises
 from gui.shell.help.about import About
+from gui.shell.help.explaining import entries_on_screen
 from gui.shell.help.manual import Manual
 from gui.shell.help.shortcuts import Shortcuts
 from gui.shell.lessons_menu import LessonsMenu
@@ -21,29 +22,24 @@ from gui.state.staging import CONCEALED
 from gui.strip.transport import MOVES, SPEED_MOVES, Move
 from gui.widgets.labels import literal
 
-Keys = QKeySequence.StandardKey
-
-
-def add_action(menu: QMenu, text: str, run: Callable[[], object], *shortcuts: str | Keys) -> QAction:
-    action = menu.addAction(text)
-    action.triggered.connect(lambda: run())
-    keys = [QKeySequence.keyBindings(s) if isinstance(s, Keys) else [shortcut(s)] for s in shortcuts]
-    action.setShortcuts(list({key.toString(): key for each in keys for key in each}.values()))
-    return action
-
 
 def _show(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.show()
 
 
+def _can_train(tab: Tab) -> bool:
+    return tab.arrangement.has_run and not tab.controller.exported
+
+
+def _offers(page: str, tab: Tab) -> bool:
+    return page in tab.navigation.offered()
+
+
 class Menus:
-    def __init__(self, window: Workspace) -> None:
+    def __init__(self, window: Workspace, menus: Sequence[QMenu]) -> None:
         self._window = window
-        self.file, self.edit, self.view, self.train, self.lessons, self.help = (
-            window.menuBar().addMenu(title)
-            for title in ("&File", "&Edit", "&View", "&Train", "&Lessons", "&Help")
-        )
+        self.file, self.edit, self.view, self.train, self.lessons, self.help = menus
         self.new = self.file.addMenu("&New")
         self._fill_file()
         self._fill_edit()
@@ -51,12 +47,21 @@ class Menus:
         self.course = LessonsMenu(window, self.lessons)
         self.lessons.addSeparator()
         self.exercises = Exercises(window, self.lessons)
-        add_action(self.help, "&Manual", lambda: _show(Manual(window)), "F1")
+        add_action(self.help, "&Explain the words on this screen", self._explain, "F1")
+        add_action(self.help, "&Manual", lambda: _show(Manual(window)))
         add_action(self.help, "&Shortcuts", lambda: _show(Shortcuts(window.menuBar())), "Ctrl+/")
         add_action(self.help, "&About Perceptory", lambda: _show(About(window)))
+        train = TabMenu(window, self.train)
         for move in (*MOVES.values(), *SPEED_MOVES):
             title = "Play or pause" if move is MOVES["play"] else move.title
-            add_action(self.train, title, self._window.on_tab(partial(self._move, move)), move.shortcut)
+            train.add(title, partial(self._move, move), move.shortcut, enabled=_can_train)
+
+    def _explain(self) -> None:
+        """On Home, which has no words of its own to explain, this opens the tour."""
+        manual = Manual(self._window)
+        if self._window.current:
+            manual.explain(*entries_on_screen(self._window))
+        _show(manual)
 
     @staticmethod
     def _move(move: Move, tab: Tab) -> None:
@@ -68,14 +73,12 @@ class Menus:
     def _fill_file(self) -> None:
         for starter in BLANKS:
             keys = [Keys.New] if starter is BLANKS[0] else []
-            add_action(
-                self.new, f"Empty {starter.title.lower()}", partial(self._window.start, starter), *keys
-            )
+            add_action(self.new, starter.command, partial(self._window.start, starter), *keys)
         self.new.addSeparator()
         for starter in EXAMPLES:
             add_action(self.new, starter.title, partial(self._window.start, starter))
         self.file.addSeparator()
-        add_action(self.file, "&Close tab", self._window.on_tab(self._window.close_tab), "Ctrl+W")
+        TabMenu(self._window, self.file).add("&Close tab", self._window.close_tab, "Ctrl+W")
         add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_edit(self) -> None:
@@ -100,13 +103,16 @@ class Menus:
         self.edit.aboutToShow.connect(partial(describe, True))
         self.edit.aboutToHide.connect(partial(describe, False))
         self.edit.addSeparator()
-        add_action(self.edit, "&Note", self._window.on_tab(Tab.toggle_note), "Ctrl+Shift+N")
+        TabMenu(self._window, self.edit).add("&Note", Tab.toggle_note, "Ctrl+Shift+N")
 
     def _fill_view(self) -> None:
+        for_tab, window = TabMenu(self._window, self.view), self._window
         for place, (page, (title, _)) in enumerate(PAGES.items(), 1):
-            add_action(
-                self.view, title, self._window.on_tab(partial(Tab.show_page, name=page)), f"Ctrl+{place}"
+            for_tab.add(
+                title, partial(Tab.show_page, name=page), f"Ctrl+{place}", shown=partial(_offers, page)
             )
+        self.view.addSeparator()
+        add_action(self.view, "&Home", lambda: window.experiments.setCurrentWidget(window.home), "Ctrl+0")
         add_action(self.view, "&Next tab", partial(self._turn, 1), "Ctrl+Tab")
         add_action(self.view, "&Previous tab", partial(self._turn, -1), "Ctrl+Shift+Tab")
         self.view.addSeparator()
@@ -120,26 +126,26 @@ class Menus:
         self.view.addSeparator()
         add_action(self.view, "&Larger text", partial(self._resize_text, 1), "Ctrl++", "Ctrl+=")
         add_action(self.view, "&Smaller text", partial(self._resize_text, -1), "Ctrl+-")
-        add_action(
-            self.view,
-            "Show or hide the &recipe",
-            self._window.on_tab(lambda tab: tab.arrangement.toggle_recipe()),
-            "F9",
-        )
-        add_action(
-            self.view,
-            "Show or hide the &strip",
-            self._window.on_tab(lambda tab: tab.arrangement.toggle_strip()),
+        self.view.addSeparator()
+        for_tab.add("Show or fold the &recipe", lambda tab: tab.arrangement.toggle_recipe(), "F9", shown=bool)
+        for_tab.add(
+            "Show or fold the training &strip",
+            lambda tab: tab.arrangement.toggle_strip(),
             "Shift+F9",
+            shown=lambda tab: tab.arrangement.has_run,
         )
-        add_action(
-            self.view,
+        for_tab.add(
             "Show or hide the s&tep",
-            self._window.on_tab(lambda tab: tab.arrangement.toggle_step()),
+            lambda tab: tab.arrangement.toggle_step(),
             "Ctrl+F9",
+            shown=lambda tab: tab.arrangement.offers_step,
         )
-        fill = self._window.on_tab(lambda tab: tab.stage.toggle(tab.page))
-        add_action(self.view, "Fill the &window with this card", fill, "Ctrl+Shift+F")
+        for_tab.add(
+            "Fill the &window with this card",
+            lambda tab: tab.stage.toggle(tab.page),
+            "Ctrl+Shift+F",
+            shown=bool,
+        )
         add_action(self.view, "&Full screen", self._toggle_full_screen, "F11")
 
     def _turn(self, places: int) -> None:

@@ -17,19 +17,29 @@ class Starter(NamedTuple):
     page: str
     recipe: Recipe
     dataset: Callable[[], Dataset] | None = None
+    command: str = ""
+    """The menu's words for a blank tab."""
+    step: int | None = None
+    """The step at which the tab waits when it opens. With None, it trains at once."""
 
     def work(self) -> Choices:
         return Choices(self.recipe, self.dataset()).made() if self.dataset else Choices(self.recipe)
 
 
 EXAMPLES = (
-    Starter("Points", "Boundary", Recipe(data="blobs", model="perceptron", plain=True)),
+    Starter("Points", "Boundary", Recipe(data="blobs", model="perceptron", plain=True), step=0),
     Starter("Digits", "Try", Recipe(data="handwriting")),
-    Starter("Email", "Try", Recipe(data="spam")),
+    Starter("Email", "Try", Recipe(data="mail")),
 )
 BLANKS = (
-    Starter("Table", "Data", _HOMEWORK, blank.blank_table),
-    Starter("Texts", "Data", _HOMEWORK, blank.blank_texts),
-    Starter("Sheet of points", "Boundary", replace(_HOMEWORK, model="perceptron"), blank.blank_sheet),
-    Starter("Drawings", "Try", Recipe(split=(100, 0, 0)), blank.blank_drawings),
+    Starter("Table", "Data", _HOMEWORK, blank.blank_table, "Type in a problem"),
+    Starter("Texts", "Data", _HOMEWORK, blank.blank_texts, "Type in texts"),
+    Starter(
+        "Sheet of points",
+        "Boundary",
+        replace(_HOMEWORK, model="perceptron"),
+        blank.blank_sheet,
+        "Place points on a sheet",
+    ),
+    Starter("Drawings", "Try", Recipe(split=(100, 0, 0)), blank.blank_drawings, "Teach it my own drawings"),
 )

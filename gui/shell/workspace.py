@@ -1,23 +1,31 @@
-"""A row of tabs, each one experiment. The menus and the files act on it, and it knows neither."""
+"""Home and a row of tabs, each one experiment. The menus and the files act on it, and it knows neither.
+
+Tabs and models are imported on first use, so that Home can paint before them.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QTabBar
 
-from core.files.overwriting import check_not_source
-from core.training.experiment import Experiment
 from gui.base import theme
-from gui.shell.starters import Starter
-from gui.shell.tab import Tab
-from gui.state.choices import Choices
+from gui.shell.home import Home
 from gui.state.lanes import Lane, Lanes, join_closed
 from gui.widgets.banner import Banner
-from gui.widgets.labels import label, literal, tooltip
-from gui.widgets.layout import column
+from gui.widgets.labels import literal, tooltip
+from gui.widgets.layout import column, holder
 from gui.widgets.tabs import Tabs
+
+if TYPE_CHECKING:
+    from core.training.experiment import Experiment
+    from gui.shell.starters import Starter
+    from gui.shell.tab import Tab
+    from gui.state.choices import Choices
 
 
 class Workspace(QMainWindow):
@@ -29,30 +37,36 @@ class Workspace(QMainWindow):
         super().__init__()
         theme.dress(self)
         self.may_close: Callable[[list[Tab], Callable[[], object]], bool] = lambda tabs, again: True
-        """It is asked before tabs go. It may refuse for now, and later call the function to try again."""
+        """Called before tabs close. It may refuse, and later call its second argument to try again."""
         self.banner = Banner()
         self.experiments = Tabs()
         self.experiments.setObjectName("experiments")
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.experiments.tabBar().setAccessibleName("Experiments")
-        self.experiments.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
-        self._nothing = label("No experiment is open. Choose File ▸ New, File ▸ Open or a lesson.", "empty")
+        self.experiments.tabCloseRequested.connect(
+            lambda index: self.close_tab(cast("Tab", self.experiments.widget(index)))
+        )
+        self.home = Home()
+        self.experiments.addTab(self.home, "Home")
+        for side in QTabBar.ButtonPosition:
+            if close_button := self.experiments.tabBar().tabButton(0, side):
+                close_button.hide()
         self._lanes = Lanes(self.banner.complain)
         self.notices = column(self.banner, spacing=0)
         """What is added here stands above the tabs."""
-        central = QWidget()
-        central.setLayout(column(self.notices, (self.experiments, 1), (self._nothing, 1), spacing=0))
-        self.setCentralWidget(central)
+        self.setCentralWidget(holder(column(self.notices, (self.experiments, 1), spacing=0)))
 
     @property
     def tabs(self) -> list[Tab]:
+        """Every tab but Home."""
         widgets = map(self.experiments.widget, range(self.experiments.count()))
-        return [widget for widget in widgets if isinstance(widget, Tab)]
+        return [cast("Tab", widget) for widget in widgets if widget is not self.home]
 
     @property
     def current(self) -> Tab | None:
+        """The tab in sight, unless that is Home."""
         widget = self.experiments.currentWidget()
-        return widget if isinstance(widget, Tab) else None
+        return None if widget is self.home else cast("Tab", widget)
 
     def lane(self) -> Lane:
         """Gives a lane for work that belongs to no tab. Its errors go to the window's banner."""
@@ -64,14 +78,22 @@ class Workspace(QMainWindow):
 
     def check_target(self, path: Path) -> None:
         """No table, picture or report may replace the file that an open tab's data was read from."""
+        from core.files.overwriting import check_not_source
+
         for tab in self.tabs:
             if (dataset := tab.controller.choices.dataset) is not None:
                 check_not_source(path, dataset)
 
-    def start(self, starter: Starter) -> Tab:
-        return self.add_tab(starter.work(), starter.title, starter.page)
+    def start(self, starter: Starter, show: bool = True) -> Tab:
+        tab = self.add_tab(starter.work(), starter.title, starter.page, show=False)
+        tab.controller.first_step = starter.step
+        if show:
+            self.experiments.setCurrentWidget(tab)
+        return tab
 
     def add_tab(self, source: Choices | Experiment, title: str, page: str = "", show: bool = True) -> Tab:
+        from gui.shell.tab import Tab
+
         tab = Tab(source, title, page)
         self.experiments.addTab(tab, "")
         tab.document.changed.connect(self.retitle)
@@ -104,14 +126,13 @@ class Workspace(QMainWindow):
             self.discard(tab)
 
     def retitle(self) -> None:
-        for index, tab in enumerate(self.tabs):
+        for tab in self.tabs:
+            index = self.experiments.indexOf(tab)
             unsaved = " •" if tab.document.modified else ""
             # Setting even the same text would repaint the whole tab, at every move of a drag.
             if (text := literal(tab.document.title, 28) + unsaved) != self.experiments.tabText(index):
                 self.experiments.setTabText(index, text)
             self.experiments.setTabToolTip(index, tooltip(str(tab.document.path or tab.document.title)))
-        self.experiments.setVisible(bool(self.tabs))
-        self._nothing.setVisible(not self.tabs)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_close(self.tabs, self.close):

@@ -100,6 +100,8 @@ class Controller(QObject):
         self._choices = replace(source, recipe=source.recipe.completed(source.kind))
         self.exported = self._saved if self._saved and self._saved.exported else None
         self.started = self._cancelled = self._preparing = False
+        self.first_step: int | None = None
+        """The step at which the first run waits. With None, it plays."""
         self._ahead: Setup | None = None
         self._settled: tuple[Choices, Recipe] | None = None
         if self.split:
@@ -115,7 +117,10 @@ class Controller(QObject):
             elif self._preparing and self._loading.busy:
                 self.player.hold()
             else:
-                self._adopt(self._choices, watch=True)
+                self._begin()
+
+    def _begin(self) -> None:
+        self._adopt(self._choices, watch=self.first_step is None, step=self.first_step)
 
     def prepare(self) -> None:
         """Loads the data and measures its features before the tab is shown, so that it need only train."""
@@ -131,7 +136,7 @@ class Controller(QObject):
     def _prepared(self, found: tuple[Choices, Setup]) -> None:
         self._choices, self._ahead = found
         if self.started:
-            self._adopt(self._choices, watch=True)
+            self._begin()
 
     def close(self) -> None:
         self.lanes.close()

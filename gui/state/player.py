@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -52,8 +53,8 @@ class Player(QObject):
         """The user, or a saved file, put the playhead where it is."""
         self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
         self._goal: int | None = None
-        self._mistake: tuple[int, bool] | None = None
-        """The step to which Next mistake led, and whether it began again from the start to find it."""
+        self._sought: Literal["", "next", "first"] = ""
+        """Which mistake Next mistake looked for, until the playhead is moved again."""
         self._position, self._clock, self._generation = 0.0, 0.0, 0
         self._ticker = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._redraw_pause = QTimer(self, interval=_REDRAW_PAUSE, singleShot=True)
@@ -98,13 +99,13 @@ class Player(QObject):
     def notice(self) -> str:
         """Why Next mistake did something other than go on to the next mistake, if it did."""
         frame = self.frame
-        if not frame or not self._mistake or self._mistake[0] != frame.step or self.stale:
+        if not frame or not self._sought or self._goal is not None:
             return ""
         if frame.rows is not None and not len(frame.rows):
             return "This model learns from all the examples at once, so it took one step."
         if self.at_end or frame.model.finished:
             return "The run ends here, so there is no later mistake."
-        return "The run had ended, so this is its first mistake." if self._mistake[1] else ""
+        return "The run had ended, so this is its first mistake." if self._sought == "first" else ""
 
     def hold(self) -> None:
         """Stops all work on a run that is about to be replaced."""
@@ -166,7 +167,7 @@ class Player(QObject):
 
         def go(step: int) -> None:
             self.seek(step)
-            self._mistake = step, again
+            self._sought = "first" if again else "next"
             self.changed.emit()
 
         self.pause()
@@ -178,7 +179,7 @@ class Player(QObject):
         self.changed.emit()
 
     def _set_playing(self, playing: bool) -> None:
-        self.playing, self._mistake = playing, None
+        self.playing, self._sought = playing, ""
         if playing:
             self._ticker.start()
         else:

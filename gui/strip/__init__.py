@@ -51,7 +51,7 @@ class Strip(Card):
         self.body.setStretchFactor(self._foot, int(folded))
         self.body.setSpacing(12 if folded else 2)
         self.body.setContentsMargins(14, 6 if folded else 10, 14, 6)
-        title = "Show training" if folded else "Fold"
+        title = "Show training" if folded else "Hide"
         self._fold.setText(f"{title} {'▴' if folded else '▾'}")
         name(self._fold, title, f"Opens the training strip, or folds it to one line ({spelt('Shift+F9')}).")
         self.curves.set_compact(folded)

@@ -21,7 +21,9 @@ class Remarks(QWidget):
     def refresh(self) -> None:
         player = self._controller.player
         exported = "An exported model has no run to rewind." if self._controller.exported else ""
-        self.note.setText(exported or player.notice or player.diagnosis)
+        waiting = player.frame and not (player.step or player.playing or player.at_end or player.stale)
+        untrained = "Nothing has been learnt yet. Press Play." if waiting else ""
+        self.note.setText(exported or untrained or player.notice or player.diagnosis)
         restyle(self.note, "role", "notice" if player.notice else "muted")
         self.best.setVisible(bool(player.best))
         if best := player.best:

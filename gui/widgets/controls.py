@@ -124,6 +124,7 @@ class Segments(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self._options: list[tuple[str, Option]] = []
         self._offered: Collection[str] = ()
+        self._tucked: Collection[str] = ()
         self._role, self._group, self._row = role, QButtonGroup(self), row(spacing=4)
         self._more = menu_button("", self._list, "The other choices.", role)
         self._more.setAccessibleName("Other choices")
@@ -173,6 +174,15 @@ class Segments(QWidget):
             self.updateGeometry()
             self._fold()
 
+    def tuck(self, keys: Collection[str]) -> None:
+        """Keep these buttons out of sight unless they are on. A stop can still choose them."""
+        self._tucked = keys
+        self.updateGeometry()
+        self._fold()
+
+    def _listed(self) -> list[str]:
+        return [key for key in self.offered() if key not in self._tucked or self.buttons[key].isChecked()]
+
     def offered(self) -> list[str]:
         return [key for key in self.buttons if key in self._offered]
 
@@ -180,7 +190,7 @@ class Segments(QWidget):
         return next((key for key, each in self.buttons.items() if each.isChecked()), "")
 
     def _sizes(self) -> list[QSize]:
-        return [self.buttons[key].sizeHint() for key in self.offered()] or [QSize(0, 0)]
+        return [self.buttons[key].sizeHint() for key in self._listed()] or [QSize(0, 0)]
 
     def sizeHint(self) -> QSize:
         sizes = self._sizes()
@@ -194,6 +204,7 @@ class Segments(QWidget):
         self._fold()
 
     def _fold(self) -> None:
+        listed = self._listed()
         tight = self.isVisible() and self.width() < self.sizeHint().width()
         room = (
             self.width()
@@ -203,15 +214,15 @@ class Segments(QWidget):
             else 0
         )
         for key, each in self.buttons.items():
-            if tight and key in self._offered and not each.isChecked():
+            if tight and key in listed and not each.isChecked():
                 room -= each.sizeHint().width() + 4
-            each.setVisible(key in self._offered and (room >= 0 or each.isChecked()))
+            each.setVisible(key in listed and (room >= 0 or each.isChecked()))
         self._more.setVisible(tight)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fold()
 
     def _list(self, menu: QMenu) -> None:
-        for key in self.offered():
+        for key in self._listed():
             if (each := self.buttons[key]).isHidden():
                 menu.addAction(each.text(), each.click)

@@ -86,7 +86,7 @@ class Toolbar(QWidget):
             self.class_name = next(iter(dataset.classes), "")
         self.tools.setVisible(paintable)
         tool = self.tools.current()
-        self.tools.offer(TOOLS if self.more.is_open else {"probe", "add", tool})
+        self.tools.tuck(() if self.more.is_open else ("spray", "move", "erase"))
         self.more.tuck(self._class, offered=paintable, changed=tool in ("add", "spray"))
         self.across.setVisible(not paintable)
         self.up.setVisible(not paintable and bool(self.axes and self.axes[1]))

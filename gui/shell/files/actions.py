@@ -5,22 +5,29 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from core.readers import Correctable
 from core.training.experiment import Experiment
-from gui.shell.files import recent
+from gui.shell import recent
+from gui.shell.commands import TabMenu, add_action, has_items
 from gui.shell.files.closing import CloseGuard
 from gui.shell.files.exporting import Exporter
 from gui.shell.files.jobs import Jobs
 from gui.shell.files.opening import Opener
 from gui.shell.files.recovery import Recovery
 from gui.shell.files.saving import Saver
-from gui.shell.menus import add_action
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.widgets.dialogs import choose_file, choose_folder
+
+
+def _has_exercise(tab: Tab) -> bool:
+    return tab.controller.staging.exercise is not None
+
+
+def _reads_folders(tab: Tab) -> bool:
+    return tab.controller.kind != "table"
 
 
 class FileActions(QObject):
@@ -29,18 +36,19 @@ class FileActions(QObject):
         self._window, self.jobs = window, Jobs()
         self._opener, self._saver = Opener(window, self.jobs), Saver(window, self.jobs)
         self.recovery = Recovery(window, self.jobs)
-        self._for_tabs: list[QAction] = []
         window.notices.addWidget(self.recovery)
         window.notices.addWidget(self.jobs)
         window.may_close = CloseGuard(window, self.jobs, self._saver).may_close
         window.closed.connect(self.jobs.stop)
-        window.experiments.currentChanged.connect(self._enable)
         self._fill(menu)
         self.recovery.offer()
 
     def open(self, path: str | Path) -> None:
         """Opens a saved file, a data file or folder, or the bundled set of that name."""
         self._opener.open(path)
+
+    def choose_file(self) -> None:
+        self._opener.choose_file()
 
     def _fill(self, menu: QMenu) -> None:
         closing = menu.actions()[1:]
@@ -49,31 +57,28 @@ class FileActions(QObject):
         earlier = menu.addMenu("Open &recent")
         earlier.aboutToShow.connect(partial(recent.fill, earlier, self.open))
         menu.addSeparator()
-        self._add(menu, "&Save", self._saver.save, "Ctrl+S")
-        self._add(menu, "Save &as…", self._saver.save_as, "Ctrl+Shift+S")
-        self._add(menu, "&Export model…", self._saver.export)
-        exporter, exports = Exporter(self._saver), menu.addMenu("E&xport as")
-        self._add(exports, "&Python module…", exporter.python)
-        self._add(exports, "&SQL query…", exporter.sql)
-        self._add(exports, "&Labelled data as CSV…", partial(exporter.labelled, ".csv"))
-        self._add(exports, "Labelled data as a work&book…", partial(exporter.labelled, ".xlsx"))
-        exports.addSeparator()
-        self._add(exports, "&Run as a web page…", exporter.run_page)
-        self._add(exports, "Run as an animated &GIF…", exporter.animation)
-        self._add(exports, "&Exercise sheet…", partial(exporter.exercise, False))
-        self._add(exports, "&Worked solution…", partial(exporter.exercise, True))
+        for_tab = TabMenu(self._window, menu)
+        for_tab.add("&Save", self._saver.save, "Ctrl+S")
+        for_tab.add("Save &as…", self._saver.save_as, "Ctrl+Shift+S")
+        for_tab.add("&Export model…", self._saver.export)
+        self._fill_exports(TabMenu(self._window, for_tab.add_menu("E&xport as")))
         menu.addSeparator()
-        self._add(menu, "&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
-        self._add(menu, "Predict a fol&der…", partial(self._predict, choose_folder))
-        self._add(menu, "Repor&t…", self._saver.report)
+        for_tab.add("&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
+        for_tab.add("Predict a fol&der…", partial(self._predict, choose_folder), shown=_reads_folders)
+        for_tab.add("Repor&t…", self._saver.report)
         menu.addActions(closing)  # adding them again moves them to the end
 
-    def _add(self, menu: QMenu, text: str, run: Callable[[Tab], object], *shortcuts: str) -> None:
-        self._for_tabs.append(add_action(menu, text, self._window.on_tab(run), *shortcuts))
-
-    def _enable(self) -> None:
-        for action in self._for_tabs:
-            action.setEnabled(self._window.current is not None)
+    def _fill_exports(self, exports: TabMenu) -> None:
+        exporter = Exporter(self._saver)
+        exports.add("&Python module…", exporter.python)
+        exports.add("&SQL query…", exporter.sql, shown=lambda tab: tab.controller.kind == "table")
+        exports.add("&Labelled data as CSV…", partial(exporter.labelled, ".csv"), shown=has_items)
+        exports.add("Labelled data as a work&book…", partial(exporter.labelled, ".xlsx"), shown=has_items)
+        exports.menu.addSeparator()
+        exports.add("&Run as a web page…", exporter.run_page, shown=has_items)
+        exports.add("Run as an animated &GIF…", exporter.animation, shown=has_items)
+        exports.add("&Exercise sheet…", partial(exporter.exercise, False), shown=_has_exercise)
+        exports.add("&Worked solution…", partial(exporter.exercise, True), shown=_has_exercise)
 
     def _predict(self, choose: Callable[[Workspace, str], Path | None], tab: Tab) -> None:
         from gui.shell.files.predicting import Labelled, VerdictsDialog, labelled

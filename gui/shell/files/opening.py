@@ -11,7 +11,7 @@ from core.base.frozen import replace
 from core.files.storage import SUFFIX, is_saved, open_saved
 from core.training.experiment import BUILT_IN, Experiment
 from core.training.recipe import Recipe
-from gui.shell.files import recent
+from gui.shell import recent
 from gui.shell.files.jobs import Jobs
 from gui.shell.files.saving import conflict_note
 from gui.shell.tab import Tab

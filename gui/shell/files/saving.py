@@ -17,7 +17,7 @@ from core.files.storage import SUFFIX, export_model, save_from_window
 from core.training.experiment import Experiment
 from core.training.refitting import can_refit, refit_note, refitted
 from gui.base.problems import describe
-from gui.shell.files import recent
+from gui.shell import recent
 from gui.shell.files.disclosure import Disclosure
 from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab

@@ -14,7 +14,6 @@ from core.evaluation.scoring import evaluate
 from core.files.sharing import without_items
 from core.models import MODELS
 from core.training.experiment import train
-from gui.state.player import FLAT_OUT
 from tests.datasets import SMALL, matrix, small_table, table
 from tests.gui.user import LEFT, User
 
@@ -46,9 +45,10 @@ def use_file(user, monkeypatch, path, text):
     user.settle()
 
 
-def test_a_confusion_matrix_is_one_click_from_launch(user, qtbot):
+def test_a_confusion_matrix_is_a_few_clicks_from_launch(user, qtbot):
     newcomer = User(qtbot, keep_tabs=True)
-    newcomer.controller.player.set_speed(FLAT_OUT)
+    newcomer.click("home-points", newcomer.window)
+    newcomer.click("end")
     page = newcomer.go("Evaluate")
     assert page.results.matrix.isVisible()
     assert counts(page.results) == metrics(newcomer).confusion.tolist()
@@ -225,7 +225,7 @@ def test_compare_ranks_adopts_and_pins(user):
     click_cell(user, table, tree)
     assert table.texts()[tree][0].endswith("in use")
     assert table.texts()[tree][3] == percent(metrics(user).accuracy)
-    assert [pin.title for pin in user.controller.pins] == ["Logistic regression"]
+    assert [pin.title for pin in user.controller.pins] == ["Additive model"]
     user.enter("seed", "1")
     assert table.texts() == []
 

@@ -74,7 +74,10 @@ def test_closed_tabs_are_freed_while_the_window_is_idle(user, qtbot):
 
 def test_the_tabs_that_the_application_starts_with_are_freed_too(user, qtbot, qapp, monkeypatch):
     def close_them():
-        window = next(w for w in qapp.topLevelWidgets() if type(w) is type(user.window) and w.tabs)
+        window = next(
+            w for w in qapp.topLevelWidgets() if type(w) is type(user.window) and w is not user.window
+        )
+        qtbot.waitUntil(lambda: bool(window.tabs))
         states = [weakref.ref(tab.controller) for tab in window.tabs]
         while window.tabs:
             window.close_tab(window.tabs[0])

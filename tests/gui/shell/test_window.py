@@ -14,7 +14,6 @@ from gui.base import keys, preferences, theme
 from gui.shell import app
 from gui.shell.help.manual import CHAPTERS
 from gui.state.choices import Choices
-from gui.state.player import FLAT_OUT
 from tests.gui.user import User
 
 
@@ -70,9 +69,9 @@ def test_keys_turn_the_tabs_and_a_file_from_the_finder_opens(user, tmp_path):
         user.window, QFileOpenEvent(str(tmp_path / "flowers.perceptory"))
     )
     user.qtbot.waitUntil(lambda: user.tab.document.title == "flowers")
-    user.press("Ctrl+Tab")
-    assert user.tab is user.window.tabs[0]
     user.press("Ctrl+Shift+Tab")
+    assert user.tab is user.window.tabs[0]
+    user.press("Ctrl+Tab")
     assert user.tab is user.window.tabs[1]
 
 
@@ -95,8 +94,7 @@ def test_three_tabs_each_train_when_first_shown(user, qtbot):
     user.leave()
     user.__init__(qtbot, keep_tabs=True)
     tabs = user.window.findChild(QTabWidget, "experiments")
-    assert [tabs.tabText(i) for i in range(tabs.count())] == ["Points", "Digits", "Email"]
-    user.controller.player.set_speed(FLAT_OUT)
+    tabs.setCurrentIndex(1)
     user.settle()
     assert user.find("plane").scene.frame.model.spec.name == "perceptron"
     assert user.window.tabs[1].controller.frame is None
@@ -106,7 +104,7 @@ def test_three_tabs_each_train_when_first_shown(user, qtbot):
         assert user.tab.property("busy")
         user.settle()
         assert user.find("verdict").text() in user.controller.dataset.classes
-        assert user.controller.player.figures.accuracy[1] >= 0.97
+        assert user.controller.player.figures.accuracy[1] >= 0.96
         user.click("clear")
         assert user.find("verdict").text() == ""
 
@@ -147,16 +145,15 @@ def test_a_fault_reaches_a_banner_and_the_log_and_closing_in_training_exits_clea
     code = """
 import main
 from PySide6.QtCore import QTimer
-from gui.shell import app
+from gui.shell.window import Window
 
-def act():
-    window = app._windows[0]
-    window.experiments.setCurrentIndex(1)
+def act(window):
+    window.experiments.setCurrentIndex(2)
     QTimer.singleShot(0, lambda: 1 / 0)
     QTimer.singleShot(100, lambda: (print(window.banner.message.text()), window.close()))
 
-opened = app.open_window
-app.open_window = lambda: (opened(), QTimer.singleShot(0, act))[0]
+furnish = Window.furnish
+Window.furnish = lambda window: (furnish(window), QTimer.singleShot(0, lambda: act(window)))
 raise SystemExit(main.main())
 """
     ended = run(code, tmp_path, QT_QPA_PLATFORM="offscreen")

@@ -76,7 +76,7 @@ class Clerk:
 
     def write_note(self, text):
         if self.user.tab.note.isHidden():
-            self.user.click("Note")
+            self.user.press("Ctrl+Shift+N")
         if self.user.tab.note.text.isReadOnly():
             self.user.click("Edit", self.user.tab.note)
         QTest.keyClicks(self.user.tab.note.text, text)
@@ -94,7 +94,9 @@ class Clerk:
 
     @property
     def titles(self):
-        return [self.window.experiments.tabText(index) for index in range(self.window.experiments.count())]
+        return [
+            self.window.experiments.tabText(self.window.experiments.indexOf(tab)) for tab in self.window.tabs
+        ]
 
     @property
     def reads(self):

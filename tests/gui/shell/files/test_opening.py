@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton
 
 from core.files.storage import save
 from core.training.experiment import train
-from gui.shell.files import recent
+from gui.shell import recent
 from tests.datasets import small_table
 
 

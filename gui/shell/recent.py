@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from gui.base import preferences
-from gui.shell.menus import add_action
 from gui.widgets.labels import literal, tooltip
 
 MOST = 10
@@ -35,7 +34,7 @@ def fill(menu: QMenu, open_path: Callable[[Path], None]) -> None:
     menu.setToolTipsVisible(True)
     for place, path in enumerate(recent := paths(), 1):
         text = f"&{place % 10}  {literal(f'{path.name} ({path.parent.name})')}"
-        add_action(menu, text, partial(open_path, path)).setToolTip(tooltip(str(path)))
+        menu.addAction(text, partial(open_path, path)).setToolTip(tooltip(str(path)))
     menu.addSeparator()
-    clear = add_action(menu, "&Clear the list" if recent else "Nothing yet", partial(_keep, []))
+    clear = menu.addAction("&Clear the list" if recent else "Nothing yet", partial(_keep, []))
     clear.setEnabled(bool(recent))

@@ -1,0 +1,43 @@
+"""The manual's glossary, from which the window takes the sentence that explains each technical word."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    heading: str
+    """The term, and after commas any other words that mean the same."""
+    sentence: str
+
+    @property
+    def term(self) -> str:
+        return self.heading.partition(", ")[0]
+
+
+def manual_folder() -> Path:
+    """A wheel carries the docs inside `resources`; a checkout has them beside it."""
+    resources = Path(str(files("resources")))
+    return resources / "docs" if (resources / "docs").is_dir() else resources.parent / "docs"
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """The glossary's entries, by each of their words in lower case."""
+    text = (manual_folder() / "glossary.md").read_text("utf-8")
+    found = re.findall(r"^### (.+)\n\n((?:.+\n)+)", text, re.MULTILINE)
+    listed = [Entry(heading, " ".join(sentence.split())) for heading, sentence in found]
+    return {word.lower(): entry for entry in listed for word in entry.heading.split(", ")}
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    longest_first = "|".join(map(re.escape, sorted(entries(), key=len, reverse=True)))
+    return re.compile(rf"(?<![\w-])({longest_first})(?:e?s)?(?![\w-])")
+
+
+def entries_in(text: str) -> list[Entry]:
+    """The entries for the words that occur in `text`, singular or plural, in their order there."""
+    return list(dict.fromkeys(entries()[word] for word in _pattern().findall(text.lower())))
