@@ -17,7 +17,7 @@ from core.views.parameters.pictures import as_ink, patterns
 _ROWS = 4
 """The number of entries that are worked out, of a vector that is too long to show whole."""
 _SMALL_DATA = 20_000
-"""With fewer feature values than this, any model takes its first step at once."""
+"""The number of feature values below which any model's first step is quick enough to preview."""
 
 
 class WorkedRule(NamedTuple):
