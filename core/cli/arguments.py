@@ -11,8 +11,8 @@ from core.files.export import DIALECTS
 from core.models import MODELS
 from core.readers.options import ClassSource, Role
 from core.splitting.splitters import SPLITTERS
-from core.training.criteria import CRITERIA
 from core.training.experiment import BUILT_IN
+from core.training.metrics import METRICS
 
 Parser = argparse.ArgumentParser
 _DATA = f"a file, a folder, or a bundled set: {', '.join(BUILT_IN)}"
@@ -137,7 +137,7 @@ def _export(parser: Parser) -> str:
 
 
 def _metric(add: Callable[..., object], default: str) -> None:
-    add("--metric", metavar="NAME", help=f"what to go by: {', '.join(CRITERIA)} ({default})")
+    add("--metric", metavar="NAME", help=f"what to go by: {', '.join(METRICS)} ({default})")
 
 
 def _report(parser: Parser) -> str:

@@ -27,8 +27,8 @@ from core.selection.comparison import AUTO, search
 from core.selection.crosschecks import without_strong_columns
 from core.selection.importance import by_importance, importances
 from core.selection.review import findings
-from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment, built_in
+from core.training.metrics import ACCURACY
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.refitting import refit_note, refitted
@@ -211,8 +211,8 @@ def tune(arguments: Namespace) -> Result:
     loading.check_out(arguments)
     setup, name = loading.setup(arguments), arguments.over
     trials = list(tuning.sweep(setup, name, arguments.values, arguments.folds))
-    criterion = setup.recipe.criterion
-    best = tuning.best(trials, setup.settings[name], criterion)
+    metric = setup.recipe.chosen_metric
+    best = tuning.best(trials, setup.settings[name], metric)
     saved = (
         _keep(_retrained(setup, setup.recipe.with_settings({name: best.value})), arguments)
         if arguments.out
@@ -225,13 +225,13 @@ def tune(arguments: Namespace) -> Result:
             printing.deciding_line(setup.recipe, setup.dataset.classes),
             "",
         )
-        yield from printing.trial_lines(name, trials, best, criterion)
+        yield from printing.trial_lines(name, trials, best, metric)
         on = f"{arguments.folds} folds" if arguments.folds else "validation"
-        figure = criterion.write(best.validation) + ("" if criterion is ACCURACY else f" {criterion.noun}")
+        figure = metric.write(best.validation) + ("" if metric is ACCURACY else f" {metric.noun}")
         yield f"\nBest on {on}: --set {name}={printing.typed(best.value)}, with {figure}."
         yield from saved
 
-    figures = [{"value": t.value, **printing.scores_value(t, criterion)} for t in trials]
+    figures = [{"value": t.value, **printing.scores_value(t, metric)} for t in trials]
     return Result(lambda: {"setting": name, "best": best.value, "trials": figures}, lines)
 
 
@@ -255,7 +255,7 @@ def compare(arguments: Namespace) -> Result:
             *printing.scope_lines(setup),
             printing.deciding_line(setup.recipe, setup.dataset.classes),
             "",
-            *printing.ranking_lines(ranking, setup.recipe.criterion),
+            *printing.ranking_lines(ranking, setup.recipe.chosen_metric),
         ],
     )
 
@@ -265,7 +265,7 @@ def importance(arguments: Namespace) -> Result:
     found = by_importance(importances(saved))
     return Result(
         lambda: [each._asdict() for each in found],
-        lambda: printing.importance_lines(found, saved.recipe.criterion),
+        lambda: printing.importance_lines(found, saved.recipe.chosen_metric),
     )
 
 

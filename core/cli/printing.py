@@ -17,8 +17,8 @@ from core.selection.importance import Importance
 from core.selection.review import Finding
 from core.selection.trials import Scores
 from core.selection.tuning import Trial
-from core.training.criteria import ACCURACY, Criterion, wilson
 from core.training.experiment import Experiment
+from core.training.metrics import ACCURACY, Metric, wilson
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.views.breakdown import Breakdown
@@ -110,20 +110,20 @@ def evaluation_value(evaluation: Evaluation) -> dict[str, object] | None:
 def accuracy_lines(parts: Mapping[str, Evaluation]) -> Iterator[str]:
     """Yield a table of each part's chosen metric, with its interval, its baseline and the accuracy."""
     parts = {name: part for name, part in parts.items() if len(part)}
-    criterion = next((part.criterion for part in parts.values()), ACCURACY)
+    metric = next((part.chosen_metric for part in parts.values()), ACCURACY)
     rows = (
         (
             name,
             f"{len(part):,}",
-            criterion.write(part.chosen.value),
-            criterion.span(part.chosen.interval),
-            criterion.write(part.chosen.baseline),
-            *([] if criterion is ACCURACY else [percent(part.metrics.accuracy)]),
+            metric.write(part.chosen.value),
+            metric.span(part.chosen.interval),
+            metric.write(part.chosen.baseline),
+            *([] if metric is ACCURACY else [percent(part.metrics.accuracy)]),
         )
         for name, part in parts.items()
     )
-    header = "", "items", criterion.noun, "95% interval", "baseline"
-    yield from table((*header, *([] if criterion is ACCURACY else ["accuracy"])), rows)
+    header = "", "items", metric.noun, "95% interval", "baseline"
+    yield from table((*header, *([] if metric is ACCURACY else ["accuracy"])), rows)
     for name, part in parts.items():
         if name in ("validation", "test"):
             yield f"\nThe {name} figure is on {part.scope}."
@@ -144,7 +144,7 @@ def split_value(experiment: Experiment) -> dict[str, object]:
 def deciding_line(recipe: Recipe, classes: tuple[str, ...], rule: DecisionRule | None = None) -> str:
     """A line that names the metric, the positive class, and the decision rule if there is one."""
     positive = quoted(classes[recipe.positive_class(classes)])
-    judged = f"Judged by {recipe.criterion.noun}" + f", with {positive} as positive" * (len(classes) == 2)
+    judged = f"Judged by {recipe.chosen_metric.noun}" + f", with {positive} as positive" * (len(classes) == 2)
     return f"{judged}. {rule.sentence(classes) if rule else ''}".strip()
 
 
@@ -152,7 +152,7 @@ def deciding_value(experiment: Experiment) -> dict[str, object]:
     classifier = experiment.classifier
     return {
         "positive": classifier.classes[classifier.positive] if len(classifier.classes) == 2 else None,
-        "metric": experiment.recipe.criterion.name,
+        "metric": experiment.recipe.chosen_metric.name,
         "threshold": classifier.rule.threshold,
     }
 
@@ -244,18 +244,18 @@ def explanation_lines(explanation: Explanation, reasons: Explanation, noun: str,
         yield from table(Breakdown.of(reasons).headers(), Breakdown.of(reasons).rows(most))
 
 
-def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, criterion: Criterion) -> Iterator[str]:
+def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, metric: Metric) -> Iterator[str]:
     rows = (
-        (typed(t.value), criterion.write(t.train), criterion.write(t.validation), "best" if t is best else "")
+        (typed(t.value), metric.write(t.train), metric.write(t.validation), "best" if t is best else "")
         for t in trials
     )
     return table((setting, "train", "validation", ""), rows)
 
 
-def scores_value(scores: Scores | Trial, criterion: Criterion) -> dict[str, object]:
+def scores_value(scores: Scores | Trial, metric: Metric) -> dict[str, object]:
     """The JSON for a trial: train and validation accuracy, and the chosen metric under "metric"."""
     own = {
-        "name": criterion.name,
+        "name": metric.name,
         "train": scores.train,
         "validation": scores.validation,
         "interval": scores.interval,
@@ -265,13 +265,15 @@ def scores_value(scores: Scores | Trial, criterion: Criterion) -> dict[str, obje
 
 def row_value(row: Row) -> dict[str, object]:
     interval = wilson(row.scores.accuracy[1], row.scores.effective_size)
-    return recipe_value(row.recipe) | scores_value(row.scores, row.recipe.criterion) | {"interval": interval}
+    return (
+        recipe_value(row.recipe) | scores_value(row.scores, row.recipe.chosen_metric) | {"interval": interval}
+    )
 
 
-def importance_lines(found: Iterable[Importance], criterion: Criterion) -> Iterator[str]:
-    change = criterion.change
+def importance_lines(found: Iterable[Importance], metric: Metric) -> Iterator[str]:
+    change = metric.change
     rows = ((each.name, change(each.importance), " to ".join(map(change, each.interval))) for each in found)
-    return table(("column", criterion.worsening, "95% interval"), rows)
+    return table(("column", metric.worsening, "95% interval"), rows)
 
 
 def finding_lines(found: Sequence[Finding], dataset: Dataset) -> Iterator[str]:
@@ -289,19 +291,19 @@ def finding_lines(found: Sequence[Finding], dataset: Dataset) -> Iterator[str]:
     return table(header, rows, words=(1, 2, 4)) if found else iter(["There is nothing to review."])
 
 
-def ranking_lines(ranking: Sequence[Row], criterion: Criterion) -> Iterator[str]:
+def ranking_lines(ranking: Sequence[Row], metric: Metric) -> Iterator[str]:
     rows = (
         (
             row.recipe.model,
-            criterion.write(row.scores.validation),
-            criterion.span(row.scores.interval),
-            criterion.write(row.scores.train),
+            metric.write(row.scores.validation),
+            metric.span(row.scores.interval),
+            metric.write(row.scores.train),
             f"{row.seconds:.2f}",
             ",".join(row.recipe.features),
             _settings(row.recipe.settings),
         )
         for row in ranking
     )
-    validation = "validation" if criterion is ACCURACY else f"validation {criterion.noun}"
+    validation = "validation" if metric is ACCURACY else f"validation {metric.noun}"
     header = "model", validation, "95% interval", "train", "seconds", "features", "settings"
     return table(header, rows, words=(0, 5, 6))

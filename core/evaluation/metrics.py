@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.formatting import listed, percent
 from core.base.frozen import Array
-from core.training.criteria import ACCURACY, CRITERIA, Marked, wilson
+from core.training.metrics import ACCURACY, METRICS, Marked, wilson
 
 FORMULAS = {
     "Accuracy": ACCURACY.formula,
@@ -119,7 +119,7 @@ class Metrics:
         return macro(self.recall)
 
     def _figure(self, name: str) -> float:
-        return CRITERIA[name](self.marked) if self.marked else math.nan
+        return METRICS[name](self.marked) if self.marked else math.nan
 
     @cached_property
     def auc(self) -> float:

@@ -11,7 +11,7 @@ from core.base.formatting import counted, percent
 from core.base.frozen import Array
 from core.evaluation.metrics import ratio, tally
 from core.evaluation.scoring import Evaluation
-from core.training.criteria import effective_size
+from core.training.metrics import effective_size
 
 
 @dataclass(frozen=True, eq=False)

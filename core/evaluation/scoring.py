@@ -21,8 +21,8 @@ from core.models.scores import Verdicts
 from core.splitting.copies import copied_from
 from core.splitting.parts import scope
 from core.training.classifier import FittedClassifier
-from core.training.criteria import ACCURACY, Criterion, Marked
 from core.training.experiment import Experiment
+from core.training.metrics import ACCURACY, Marked, Metric
 from core.training.preparation import Sample, Setup
 from core.training.recipe import Recipe
 
@@ -53,8 +53,8 @@ class Evaluation:
         return len(self.rows)
 
     @property
-    def criterion(self) -> Criterion:
-        return self.recipe.criterion
+    def chosen_metric(self) -> Metric:
+        return self.recipe.chosen_metric
 
     @cached_property
     def leak_warning(self) -> str:
@@ -92,29 +92,25 @@ class Evaluation:
     @cached_property
     def chosen(self) -> Figure:
         """The recipe's metric, with its confidence interval and its baseline."""
-        criterion, marked = self.criterion, self.marked
-        baseline = criterion.baseline(
-            marked.truth, self.counts, marked.positive, marked.costs, marked.weights
-        )
-        return Figure(criterion(self.marked), criterion.interval(self.marked), baseline)
+        metric, marked = self.chosen_metric, self.marked
+        baseline = metric.baseline(marked.truth, self.counts, marked.positive, marked.costs, marked.weights)
+        return Figure(metric(self.marked), metric.interval(self.marked), baseline)
 
     @property
     def warnings(self) -> tuple[str, ...]:
         notes = (*self.notes, *([f"{self.leak_warning}."] if self.leak_warning else []))
-        if self.criterion is ACCURACY or not len(self):
+        if self.chosen_metric is ACCURACY or not len(self):
             return notes + self.metrics.warnings
         return notes + tuple(filter(None, (self._against_baseline(), self.metrics.never_predicted())))
 
     def _against_baseline(self) -> str:
-        criterion, (figure, interval, baseline) = self.criterion, self.chosen
-        guess = (
-            f"a guess from the classes’ shares alone, whose {criterion.noun} is {criterion.write(baseline)}"
-        )
+        metric, (figure, interval, baseline) = self.chosen_metric, self.chosen
+        guess = f"a guess from the classes’ shares alone, whose {metric.noun} is {metric.write(baseline)}"
         if math.isnan(figure):
-            return f"The {criterion.noun} is undefined for this model on these items."
-        if criterion.merit(figure) <= criterion.merit(baseline):
+            return f"The {metric.noun} is undefined for this model on these items."
+        if metric.merit(figure) <= metric.merit(baseline):
             return f"The model is no better than {guess}."
-        if not criterion.clearly_beats(interval, baseline):
+        if not metric.clearly_beats(interval, baseline):
             return f"With so few items to score it on, the model is not clearly better than {guess}."
         return ""
 

@@ -22,8 +22,8 @@ from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import Importance, by_importance, importances
 from core.splitting.parts import scope
-from core.training.criteria import ACCURACY, CRITERIA, Criterion
 from core.training.experiment import Experiment
+from core.training.metrics import ACCURACY, METRICS, Metric
 from core.training.preparation import Setup
 from core.training.timeline import Timeline
 from core.views.breakdown import Breakdown
@@ -103,14 +103,14 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
     seen = exposure(experiment)
     parts = [part for part in Part if part != Part.TEST or seen.times]
     found = {part: evaluation for part in parts if len(evaluation := evaluate(experiment, part))}
-    criterion = experiment.recipe.criterion
+    metric = experiment.recipe.chosen_metric
     rows = [
         (
             part.name.capitalize(),
             f"{len(each):,}",
-            criterion.write(value),
-            criterion.span(interval),
-            criterion.write(base),
+            metric.write(value),
+            metric.span(interval),
+            metric.write(base),
         )
         for part, each in found.items()
         for value, interval, base in [each.chosen]
@@ -128,15 +128,13 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         pictured=_pictured(summary),
         changes=[*(note.words for note in column_notes(public.dataset, public.recipe)), *summary.changes],
         training=_training(experiment, setup),
-        accuracy=ReportTable(
-            criterion.title, ("Part", "Items", criterion.title, "95% interval", "Baseline"), rows
-        ),
+        accuracy=ReportTable(metric.title, ("Part", "Items", metric.title, "95% interval", "Baseline"), rows),
         sealed=seen.note if counted_look or not seen.size else note_outside_window(experiment),
         doubtful=seen.doubtful,
         unsealed=_details(name.capitalize(), shown) if shown else None,
         figures=list(_curves(shown, name)) if shown else [],
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
-        drivers=_driver_table(drivers, criterion) if drivers[1:] else None,
+        drivers=_driver_table(drivers, metric) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
         explained=list(_explained(evaluate(public, part) if withheld else shown, public is not experiment))
         if shown
@@ -173,10 +171,10 @@ def _drivers(experiment: Experiment) -> list[Importance]:
     return []
 
 
-def _driver_table(drivers: list[Importance], criterion: Criterion) -> ReportTable:
-    change = criterion.change
+def _driver_table(drivers: list[Importance], metric: Metric) -> ReportTable:
+    change = metric.change
     rows = [(name, change(amount), " to ".join(map(change, interval))) for name, amount, interval in drivers]
-    title = f"On validation: {criterion.worsening} when a column is shuffled"
+    title = f"On validation: {metric.worsening} when a column is shuffled"
     return ReportTable(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
 
 
@@ -222,7 +220,7 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
     ]
     if len(dataset.classes) == 2:
         facts.append(("Positive class", dataset.classes[experiment.classifier.positive]))
-    facts += [("Judged by", recipe.criterion.title)] if recipe.criterion is not ACCURACY else []
+    facts += [("Judged by", recipe.chosen_metric.title)] if recipe.chosen_metric is not ACCURACY else []
     facts += [
         ("Cost", f"{quoted(true)} called {quoted(said)}: {number(c, 6)}") for true, said, c in recipe.costs
     ]
@@ -259,8 +257,8 @@ def _details(title: str, evaluation: Evaluation) -> Details:
 
 
 def _every_metric(evaluation: Evaluation) -> ReportTable:
-    figures = [each.write(each(evaluation.marked)) for each in CRITERIA.values()]
-    return ReportTable("Every metric", ("", *(each.title for each in CRITERIA.values())), [("", *figures)])
+    figures = [each.write(each(evaluation.marked)) for each in METRICS.values()]
+    return ReportTable("Every metric", ("", *(each.title for each in METRICS.values())), [("", *figures)])
 
 
 def _tables(metrics: Metrics) -> Iterator[ReportTable]:
@@ -284,7 +282,9 @@ def _tables(metrics: Metrics) -> Iterator[ReportTable]:
 def _training(experiment: Experiment, setup: Setup) -> tuple[SvgPlot, str] | None:
     if not (step := experiment.classifier.model.step):
         return None
-    return of_run(Timeline.begin(setup).advanced(step)), f"{setup.recipe.criterion.title} during training."
+    return of_run(
+        Timeline.begin(setup).advanced(step)
+    ), f"{setup.recipe.chosen_metric.title} during training."
 
 
 def _curves(evaluation: Evaluation, part: str) -> Iterator[tuple[SvgPlot, str]]:

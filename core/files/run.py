@@ -73,7 +73,7 @@ class Run:
             ("train", "validation")[: 1 + bool(len(timeline.setup.validation))],
         )
         scored = (
-            f"{part} {figures.criterion.write(value)}"
+            f"{part} {figures.chosen_metric.write(value)}"
             for part, value in zip(parts, figures.chosen, strict=False)
         )
         looked_at = (

@@ -91,7 +91,7 @@ def text(x: float, y: float, text: str, anchor: str = "middle", **more: str) -> 
 
 def of_run(timeline: Timeline) -> SvgPlot:
     """Plot the training curves: the chosen metric at each step so far, with its baseline."""
-    criterion, step = timeline.setup.recipe.criterion, timeline.latest.step
+    metric, step = timeline.setup.recipe.chosen_metric, timeline.latest.step
     snapshots = (*timeline.snapshots, timeline.measure(timeline.latest))
     steps, (train, validation) = [s.step for s in snapshots], zip(*(s.chosen for s in snapshots), strict=True)
     lines = [
@@ -100,11 +100,11 @@ def of_run(timeline: Timeline) -> SvgPlot:
     ]
     lines += [SvgLine("validation", steps, validation, "main")] if len(timeline.setup.validation) else []
     settled = [y for line in lines for y in line.y[1:] if math.isfinite(y)] or [0]
-    span = (0, max(settled) or 1) if criterion.is_loss else (0.5 * (min(settled) >= 0.5), 1)
-    write = "{:.0%}".format if criterion.in_percent else number
+    span = (0, max(settled) or 1) if metric.is_loss else (0.5 * (min(settled) >= 0.5), 1)
+    write = "{:.0%}".format if metric.in_percent else number
     last = max(step, 1)
     axis = Axis(0, last, [(at, f"{at:,.0f}") for at in np.unique(np.linspace(0, last, 5).round())])
-    return plot(lines, f"steps, of one {timeline.plan.unit} each", criterion.noun, axis, span, write)
+    return plot(lines, f"steps, of one {timeline.plan.unit} each", metric.noun, axis, span, write)
 
 
 def of_picture(picture: SummaryPlot) -> SvgPlot:

@@ -37,7 +37,7 @@ class Row:
 
     @property
     def merit(self) -> float:
-        return self.recipe.criterion.merit(self.scores.validation)
+        return self.recipe.chosen_metric.merit(self.scores.validation)
 
     @property
     def is_baseline(self) -> bool:
@@ -118,7 +118,7 @@ def attempt(recipe: Recipe, setup: Setup, measured: dict[tuple[str, ...], Setup]
     began = time.perf_counter()
     classifier = own.classifier(fit(own))
     seconds = time.perf_counter() - began
-    return Attempt(recipe.criterion.merit(validated(own, classifier)), seconds, own, classifier)
+    return Attempt(recipe.chosen_metric.merit(validated(own, classifier)), seconds, own, classifier)
 
 
 def _best_of(recipes: list[Recipe], setup: Setup, measured: dict[tuple[str, ...], Setup]) -> Row | Unsuitable:

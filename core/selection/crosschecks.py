@@ -25,7 +25,7 @@ def without_strong_columns(setup: Setup, accuracy: float) -> str:
         "without strong columns",
         lambda: _figure(prepare(dataset, setup.split, replace(recipe, columns=others))),
     )
-    return f"Without {listed(strong)}, the {recipe.criterion.noun} is {figure}."
+    return f"Without {listed(strong)}, the {recipe.chosen_metric.noun} is {figure}."
 
 
 def split_at_random(setup: Setup) -> str:
@@ -43,4 +43,4 @@ def split_at_random(setup: Setup) -> str:
 
 
 def _figure(setup: Setup) -> str:
-    return setup.recipe.criterion.write(validated(setup, setup.classifier(fit(setup))))
+    return setup.recipe.chosen_metric.write(validated(setup, setup.classifier(fit(setup))))

@@ -10,8 +10,8 @@ from core.base.frozen import Array, replace
 from core.data.items import Items, Table
 from core.data.split import Part
 from core.selection.trials import require_metric, stage
-from core.training.criteria import Z, bootstrap
 from core.training.experiment import Experiment
+from core.training.metrics import Z, bootstrap
 
 SHUFFLES, MOST_ITEMS = 10, 5000
 _RESAMPLES = 5
@@ -46,7 +46,7 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
     dataset, classifier, recipe = experiment.dataset, experiment.classifier, experiment.recipe
     random = np.random.default_rng([recipe.seed, 5])
     rows = np.sort(random.permutation(experiment.split.rows(Part.VALIDATION))[:MOST_ITEMS])
-    items, criterion = dataset.items.take(rows), recipe.criterion
+    items, metric = dataset.items.take(rows), recipe.chosen_metric
     orders = [random.permutation(len(rows)) for _ in range(shuffles)]
     units = experiment.split.units_of(rows)
     resamples = bootstrap(rows if units is None else units, shuffles * _RESAMPLES, random)
@@ -54,12 +54,12 @@ def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Im
 
     def merits(shown: Items, samples: Iterable[Array]) -> Array:
         marked = classifier.marked(dataset.labels[rows], classifier.predict(shown), dataset.weights_of(rows))
-        figures = np.array([criterion(marked), *(criterion(marked.take(sample)) for sample in samples)])
-        return -figures if criterion.is_loss else figures
+        figures = np.array([metric(marked), *(metric(marked.take(sample)) for sample in samples)])
+        return -figures if metric.is_loss else figures
 
     whole, *resampled = merits(items, resamples)
     if np.isnan(whole):
-        raise InputError(f"The {criterion.noun} is undefined on this validation part, which lacks a class.")
+        raise InputError(f"The {metric.noun} is undefined on this validation part, which lacks a class.")
     before = np.column_stack([np.full(shuffles, whole), np.reshape(resampled, (shuffles, -1))])
     names: list[str | None] = [None] * (not classifier.extractor.cells.all())
     names += recipe.used_columns(dataset) if recipe.reads_columns else ()

@@ -13,7 +13,7 @@ from core.base.progress import report, watching
 from core.data.split import Part
 from core.models import MODELS
 from core.training.classifier import FittedClassifier
-from core.training.criteria import ACCURACY
+from core.training.metrics import ACCURACY
 from core.training.preparation import Setup
 from core.training.recipe import Recipe
 from core.training.timeline import fit
@@ -47,7 +47,7 @@ class Scores(NamedTuple):
 
 def scores_of(setup: Setup, classifier: FittedClassifier) -> Scores:
     train, held_out = (sample.marked_by(classifier) for sample in (setup.train, setup.validation))
-    by, accuracy = setup.recipe.criterion, (ACCURACY(train), ACCURACY(held_out))
+    by, accuracy = setup.recipe.chosen_metric, (ACCURACY(train), ACCURACY(held_out))
     items, baseline = len(setup.validation), setup.baseline(setup.validation)
     return Scores(
         by(train), by(held_out), by.interval(held_out), items, accuracy, baseline, held_out.effective_size
@@ -55,7 +55,7 @@ def scores_of(setup: Setup, classifier: FittedClassifier) -> Scores:
 
 
 def validated(setup: Setup, classifier: FittedClassifier) -> float:
-    return setup.recipe.criterion(setup.validation.marked_by(classifier))
+    return setup.recipe.chosen_metric(setup.validation.marked_by(classifier))
 
 
 def scored(setup: Setup) -> Scores:

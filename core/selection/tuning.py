@@ -28,7 +28,7 @@ from core.selection.trials import (
     stage,
     validated,
 )
-from core.training.criteria import ACCURACY, Criterion, effective_size, wilson
+from core.training.metrics import ACCURACY, Metric, effective_size, wilson
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.timeline import fit
@@ -93,7 +93,7 @@ def sweep(
     runs = [(_retunings if quick else _refits)(each, name, tried) for each in setups]
     for trials in zip(*runs, strict=True):
         if all(trials):
-            yield pooled([trial for trial in trials if trial], setup.recipe.criterion)
+            yield pooled([trial for trial in trials if trial], setup.recipe.chosen_metric)
 
 
 def _swept(setup: Setup, name: str) -> Setting:
@@ -126,7 +126,7 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
     """Yield a trial for each value of a setting that the model can change without training again."""
     model, samples = fit(setup), (setup.train, setup.validation)
     pairs = [(sample.x, sample.y) for sample in samples]
-    plain = setup.recipe.criterion is ACCURACY and setup.recipe.deciding() == setup.recipe
+    plain = setup.recipe.chosen_metric is ACCURACY and setup.recipe.deciding() == setup.recipe
     plain = plain and setup.dataset.weights is None
     assert isinstance(model, Retunable)
     found = model.sweep(name, tried, pairs) if plain and isinstance(model, Sweepable) else {}
@@ -145,7 +145,7 @@ def _retunings(setup: Setup, name: str, tried: Sequence[Value]) -> Iterator[Tria
         yield Trial(value, *scores)
 
 
-def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
+def pooled(trials: Sequence[Trial], metric: Metric) -> Trial:
     """Combine the trials of several folds into one, weighting each by its held-out items."""
     if len(trials) == 1:
         return trials[0]
@@ -156,21 +156,21 @@ def pooled(trials: Sequence[Trial], criterion: Criterion) -> Trial:
     shares = np.array([trial.items for trial in defined]) / sum(trial.items for trial in defined)
     baseline = float(shares @ [trial.baseline for trial in defined])
     value, size = trials[0].value, sum(trial.effective_size for trial in trials)
-    if criterion is ACCURACY:
+    if metric is ACCURACY:
         return Trial(value, *accuracy, wilson(right, size), items, accuracy, baseline, size)
     figure = float(shares @ [trial.validation for trial in defined])
     reach = float(np.linalg.norm(shares * [np.ptp(trial.interval) / 2 for trial in defined]))
     train = float(np.mean([trial.train for trial in defined]))
-    return Trial(value, train, figure, criterion.around(figure, reach), items, accuracy, baseline, size)
+    return Trial(value, train, figure, metric.around(figure, reach), items, accuracy, baseline, size)
 
 
-def best(trials: Iterable[Trial], present: Value | None = None, criterion: Criterion = ACCURACY) -> Trial:
+def best(trials: Iterable[Trial], present: Value | None = None, metric: Metric = ACCURACY) -> Trial:
     """The trial that validates best. A tie goes to the `present` value, or else to the middle one."""
     trials = list(trials)
     if not trials:
         raise InputError("None of these values can be used with this data.")
-    top = max(criterion.merit(trial.validation) for trial in trials)
-    tied = [trial for trial in trials if criterion.merit(trial.validation) == top]
+    top = max(metric.merit(trial.validation) for trial in trials)
+    tied = [trial for trial in trials if metric.merit(trial.validation) == top]
     return next((trial for trial in tied if trial.value == present), tied[(len(tied) - 1) // 2])
 
 
@@ -233,7 +233,7 @@ def contributions(setup: Setup) -> Iterator[Contribution]:
             except InputError:
                 continue
         with_it, without_it = (present, changed) if used else (changed, present)
-        gain = without_it - with_it if setup.recipe.criterion.is_loss else with_it - without_it
+        gain = without_it - with_it if setup.recipe.chosen_metric.is_loss else with_it - without_it
         yield Contribution(name, used, with_it, without_it, recipe, gain)
 
 

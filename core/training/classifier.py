@@ -19,7 +19,7 @@ from core.models.terms import Terms
 from core.training.by_word import gathered_by_word, term_spans
 from core.training.claims import in_own_values, with_absent_words_summed
 from core.training.correction import corrected, with_correction_term
-from core.training.criteria import Marked
+from core.training.metrics import Marked
 
 BLOCK_CELLS = 4_000_000
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.base.frozen import Array
 from core.models.abilities import MistakeDriven, mistakes_by_pass
 from core.presenters.displays import Curve
-from core.training.criteria import Criterion
+from core.training.metrics import Metric
 from core.training.timeline import Snapshot, Timeline
 
 ACCURACY = Curve("accuracy", "Accuracy", "accuracy", is_share=True)
@@ -18,15 +18,15 @@ Series = tuple[Array, Array]
 """One plotted line: the training steps, and the values at them."""
 
 
-def chosen(criterion: Criterion) -> Curve:
-    return Curve(criterion.name, criterion.title, criterion.noun, is_share=not criterion.is_loss)
+def chosen(metric: Metric) -> Curve:
+    return Curve(metric.name, metric.title, metric.noun, is_share=not metric.is_loss)
 
 
 def measures(timeline: Timeline) -> list[Curve]:
     """The training curves that can be plotted for this run, with the chosen metric's first."""
     last = timeline.snapshots[-1]
     has = {
-        chosen(last.criterion): last.criterion.name != "log-loss" or not np.isnan(last.chosen[0]),
+        chosen(last.chosen_metric): last.chosen_metric.name != "log-loss" or not np.isnan(last.chosen[0]),
         ACCURACY: True,
         LOG_LIKELIHOOD: not np.isnan(last.log_likelihood[0]),
         MISTAKES: isinstance(timeline.latest, MistakeDriven),
@@ -39,7 +39,7 @@ def of_snapshots(snapshots: Sequence[Snapshot], measure: Curve) -> dict[str, Ser
     if measure in (ACCURACY, LOG_LIKELIHOOD):
         pairs = [taken.accuracy if measure == ACCURACY else taken.log_likelihood for taken in snapshots]
     else:
-        pairs = [taken.chosen for taken in snapshots if chosen(taken.criterion) == measure]
+        pairs = [taken.chosen for taken in snapshots if chosen(taken.chosen_metric) == measure]
     if pairs:
         curves = dict(zip(("train", "validation"), np.array(pairs, float).T, strict=True))
     else:

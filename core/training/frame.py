@@ -11,7 +11,7 @@ from core.models.model import Model
 from core.models.step import Step
 from core.presenters.presenter import Presenter
 from core.training.classifier import FittedClassifier
-from core.training.criteria import ACCURACY, Z
+from core.training.metrics import ACCURACY, Z
 from core.training.preparation import Setup
 from core.training.timeline import Snapshot, Timeline
 
@@ -59,14 +59,14 @@ def clearly_best(timeline: Timeline) -> Snapshot | None:
     best, setup = timeline.best, timeline.setup
     if not best or best.step == timeline.latest.step:
         return None
-    criterion = best.criterion
+    metric = best.chosen_metric
     at_best, at_end = (
         setup.validation.marked_by(setup.classifier(model))
         for model in (timeline.model_at(best.step), timeline.latest)
     )
-    figure = criterion(at_best)  # the curve may have been measured on a sample
-    end_falls_short = max(map(criterion.merit, criterion.interval(at_end))) < criterion.merit(figure)
-    if end_falls_short and criterion.clearly_beats(criterion.interval(at_best), criterion(at_end)):
+    figure = metric(at_best)  # the curve may have been measured on a sample
+    end_falls_short = max(map(metric.merit, metric.interval(at_end))) < metric.merit(figure)
+    if end_falls_short and metric.clearly_beats(metric.interval(at_best), metric(at_end)):
         return replace(best, chosen=(best.chosen[0], figure))
     return None
 
@@ -75,23 +75,23 @@ def diagnosis(timeline: Timeline) -> str:
     """A short note on a finished run, such as that it converged, cannot converge, or overfits."""
     notes = [timeline.setup.presenter(timeline.latest).outcome()]
     if best := timeline.best:
-        setup, criterion = timeline.setup, best.criterion
+        setup, metric = timeline.setup, best.chosen_metric
         (train, validation), items = timeline.snapshots[-1].chosen, len(setup.validation)
-        merit, write = criterion.merit, criterion.write
+        merit, write = metric.merit, metric.write
         # A gap within what the validation part's size can explain is not evidence of anything.
-        if criterion is ACCURACY:
+        if metric is ACCURACY:
             noise = float(np.sqrt(max(validation * (1 - validation), 1 / items) / items))
         else:
-            low, high = criterion.interval(timeline.samples[1].marked_by(setup.classifier(timeline.latest)))
+            low, high = metric.interval(timeline.samples[1].marked_by(setup.classifier(timeline.latest)))
             noise = (high - low) / (2 * Z)
         if merit(best.chosen[1]) - merit(validation) > max(noise, 0.01) and merit(train) > merit(
             best.chosen[0]
         ):
-            rose, fell = ("fell", "rose") if criterion.is_loss else ("rose", "fell")
+            rose, fell = ("fell", "rose") if metric.is_loss else ("rose", "fell")
             fall = f"from {write(best.chosen[1])} to {write(validation)}"
             notes.insert(0, f"Overfitting: training {rose} while validation {fell} {fall}.")
         elif merit(train) - merit(validation) > max(2 * noise, 0.05):
-            only = "" if criterion.is_loss else "only "
+            only = "" if metric.is_loss else "only "
             notes.insert(
                 0, f"Overfitting: {write(train)} on training, but {only}{write(validation)} on validation."
             )

@@ -31,8 +31,8 @@ from core.splitting.splitters.splitter import Fold
 from core.training import penalty, thresholds
 from core.training.classifier import FittedClassifier, TrainingItems
 from core.training.correction import balanced_weights, correction_for, effective_weights, rule_by_weights
-from core.training.criteria import Marked
 from core.training.fitting import trained
+from core.training.metrics import Marked
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES, TODAY_WEIGHT, Recipe
 from core.training.room import check_room
 
@@ -162,7 +162,7 @@ class Setup:
         """Whether a threshold is chosen on folds, where the recipe gives no rule of its own."""
         counts = np.bincount(self.train.y, minlength=len(self.dataset.classes))
         return (
-            self.recipe.metric in thresholds.METRICS
+            self.recipe.metric in thresholds.TUNED_METRICS
             and bool(self.settings[CHOOSE_THRESHOLD.name])
             and CHOOSE_THRESHOLD.applies(self.settings)
             and self.model_class.spec.score_kind.has_probabilities
@@ -245,7 +245,7 @@ class Setup:
 
     def baseline(self, sample: Sample) -> float:
         """The chosen metric on these items, for a model that knows only the classes' shares."""
-        return self.recipe.criterion.baseline(
+        return self.recipe.chosen_metric.baseline(
             sample.y, self.class_counts, self.examples.positive, self._costs, sample.weights
         )
 

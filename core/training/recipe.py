@@ -22,7 +22,7 @@ from core.models.hand_set import HandSet
 from core.models.spec import DataTraits
 from core.splitting.parts import AUTO, SplitPlan
 from core.splitting.splitters import SPLITTERS
-from core.training.criteria import CRITERIA, F1_AGAINST_FLAGGING_ALL, Criterion
+from core.training.metrics import F1_AGAINST_FLAGGING_ALL, METRICS, Metric
 from core.training.problem import suited_metric, suited_positive, usual_positive
 
 SHUFFLE = Setting(
@@ -144,8 +144,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return f"For {setting}, give {' or '.join(f'--model {name}' for name in having[:3])}. "
 
     def _check_deciding(self) -> None:
-        if self.metric and self.metric not in CRITERIA:
-            raise InputError(f"There is no metric {quoted(self.metric)}. They are: {', '.join(CRITERIA)}.")
+        if self.metric and self.metric not in METRICS:
+            raise InputError(f"There is no metric {quoted(self.metric)}. They are: {', '.join(METRICS)}.")
         if len(self._rules()) > 1:
             raise InputError(
                 "Costs, a threshold and a cutoff each decide the verdict. Give only one of them."
@@ -173,10 +173,10 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return bool(self.costs) or self.threshold is not None
 
     @property
-    def criterion(self) -> Criterion:
+    def chosen_metric(self) -> Metric:
         if self.metric == "f1" and not self.is_textbook_work:
             return F1_AGAINST_FLAGGING_ALL
-        return CRITERIA[self.metric or "accuracy"]
+        return METRICS[self.metric or "accuracy"]
 
     @property
     def has_rule(self) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from core.base.frozen import Array
 from core.models.scores import TIED, sigmoid
 
-METRICS = ("f1", "balanced-accuracy")
+TUNED_METRICS = ("f1", "balanced-accuracy")
 """The metrics for which a threshold is tuned, since they are seldom best at a probability of 0.5."""
 FOLDS = 5
 FEWEST_IN_CLASS = 3

@@ -14,8 +14,8 @@ from core.base.progress import report
 from core.models.abilities import Rewindable
 from core.models.model import Model, Plan
 from core.presenters.displays import Curve
-from core.training.criteria import ACCURACY, Criterion, accuracy, log_loss
 from core.training.fitting import trained
+from core.training.metrics import ACCURACY, Metric, accuracy, log_loss
 from core.training.preparation import Sample, Setup
 
 MEMORY_BUDGET = 150_000_000
@@ -43,21 +43,21 @@ class Snapshot:
     """The values of curves that are particular to the model."""
     chosen: tuple[float, float]
     """The values of the recipe's metric."""
-    criterion: Criterion
+    chosen_metric: Metric
 
 
 def snapshot(setup: Setup, model: Model, samples: tuple[Sample, Sample]) -> Snapshot:
-    classifier, criterion = setup.classifier(model), setup.recipe.criterion
+    classifier, metric = setup.classifier(model), setup.recipe.chosen_metric
 
     def figures(sample: Sample) -> tuple[float, float, float]:
         if not len(sample):
             return np.nan, np.nan, np.nan
         marked = sample.marked_by(classifier)
         right = accuracy(marked)
-        return right, 0.0 - log_loss(marked), right if criterion is ACCURACY else criterion(marked)
+        return right, 0.0 - log_loss(marked), right if metric is ACCURACY else metric(marked)
 
     right, likelihood, chosen = zip(*map(figures, samples), strict=True)
-    return Snapshot(model.step, right, likelihood, setup.presenter(model).curves(), chosen, criterion)
+    return Snapshot(model.step, right, likelihood, setup.presenter(model).curves(), chosen, metric)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +148,7 @@ class Timeline:
     @property
     def best(self) -> Snapshot | None:
         """The snapshot with the best validation metric, the latest if tied. None without validation."""
-        best = max(reversed(self.snapshots), key=lambda taken: taken.criterion.merit(taken.chosen[1]))
+        best = max(reversed(self.snapshots), key=lambda taken: taken.chosen_metric.merit(taken.chosen[1]))
         return None if np.isnan(best.chosen[1]) else best
 
 

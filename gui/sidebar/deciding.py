@@ -8,7 +8,7 @@ from core.base.frozen import replace
 from core.data.numbers import parse_number
 from core.models import MODELS
 from core.training import thresholds
-from core.training.criteria import ACCURACY, CRITERIA
+from core.training.metrics import ACCURACY, METRICS
 from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, REAL_SHARES
 from gui.base import theme
 from gui.sidebar.card import RecipeForm
@@ -67,16 +67,18 @@ class DecidingForm(QWidget):
     def refresh(self) -> None:
         recipe, dataset = self._controller.settled, self._controller.dataset
         classes = () if dataset is None else dataset.classes
-        self._metric.offer([(each.name, each.title) for each in CRITERIA.values()], recipe.criterion.name)
-        self._metric.setToolTip(tooltip(f"The curves, Tune and Compare go by {recipe.criterion.formula}."))
+        self._metric.offer([(each.name, each.title) for each in METRICS.values()], recipe.chosen_metric.name)
+        self._metric.setToolTip(
+            tooltip(f"The curves, Tune and Compare go by {recipe.chosen_metric.formula}.")
+        )
         likely = MODELS[recipe.model].spec.score_kind.has_probabilities
         can_choose = (
-            likely and len(classes) == 2 and recipe.metric in thresholds.METRICS and not recipe.has_rule
+            likely and len(classes) == 2 and recipe.metric in thresholds.TUNED_METRICS and not recipe.has_rule
         )
         shown = [CLASS_WEIGHT, *[REAL_SHARES] * likely, *[CHOOSE_THRESHOLD] * can_choose]
         self._weights.offer(shown)
         tuck = self._section.tuck
-        tuck(self._metric_row, changed=recipe.criterion is not ACCURACY)
+        tuck(self._metric_row, changed=recipe.chosen_metric is not ACCURACY)
         tuck(self._threshold_row, offered=likely and len(classes) == 2, changed=recipe.threshold is not None)
         tuck(self._cost_rows, offered=likely and len(classes) > 1, changed=bool(recipe.costs))
         if len(classes) > 1:

@@ -61,4 +61,4 @@ class Options(QWidget):
 
 
 def _ending(last: Snapshot) -> str:
-    return f"{last.criterion.noun} {last.criterion.write(last.chosen[1])}"
+    return f"{last.chosen_metric.noun} {last.chosen_metric.write(last.chosen[1])}"

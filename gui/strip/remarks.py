@@ -27,7 +27,7 @@ class Remarks(QWidget):
         restyle(self.note, "role", "notice" if player.notice else "muted")
         self.best.setVisible(bool(player.best))
         if best := player.best:
-            self.best.setText(f"◆ Use best: {best.criterion.write(best.chosen[1])} at {best.step:,}")
+            self.best.setText(f"◆ Use best: {best.chosen_metric.write(best.chosen[1])} at {best.step:,}")
 
     def _use_best(self) -> None:
         player = self._controller.player

@@ -148,7 +148,7 @@ class RunPlot(Plot):
                 else []
             )
         write: Callable[[float], str] = percent if measure.is_share else number
-        write = timeline.setup.recipe.criterion.write if _is_chosen(timeline, measure) else write
+        write = timeline.setup.recipe.chosen_metric.write if _is_chosen(timeline, measure) else write
         now = curves.of_snapshots([figures], measure) if figures else {}
         lines = [
             (f"{key} {write(values[0])}", "muted" if key == "train" else "accent")
@@ -212,7 +212,7 @@ class RunPlot(Plot):
 
 def _is_chosen(timeline: Timeline, measure: Curve) -> bool:
     """Whether this is the curve of the recipe's metric, to which the baseline and the best step belong."""
-    return measure == curves.chosen(timeline.setup.recipe.criterion)
+    return measure == curves.chosen(timeline.setup.recipe.chosen_metric)
 
 
 def _settled(steps: Array, values: Array) -> Array:

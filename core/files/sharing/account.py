@@ -68,15 +68,15 @@ def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> 
 @memoised
 def _cost(experiment: Experiment) -> str:
     """A sentence on what leaving out the rare words and categories does to the validation metric."""
-    said, criterion = "The model is trained again without them", experiment.recipe.criterion
+    said, metric = "The model is trained again without them", experiment.recipe.chosen_metric
     if not len(shared(experiment).experiment.classifier.extractor.measured):
         return "The model knows nothing else, so without them it gives every item the same class."
     if not len(experiment.split.rows(Part.VALIDATION)):
         return f"{said}. There is no validation part to score it on."
     both = (experiment, replace(experiment, classifier=shared(experiment).experiment.classifier))
-    own, without = (criterion.write(criterion(evaluate(each).marked)) for each in both)
+    own, without = (metric.write(metric(evaluate(each).marked)) for each in both)
     figure = f"still {own}" if without == own else f"{without}, against {own} with them"
-    return f"{said}, and its validation {criterion.noun} is {figure}."
+    return f"{said}, and its validation {metric.noun} is {figure}."
 
 
 def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iterator[str]:

@@ -11,7 +11,7 @@ from core.data.dataset import Dataset
 from core.evaluation.ranking import Calibration, calibration, ranking
 from core.evaluation.scoring import Evaluation
 from core.presenters.effects import Effect
-from core.training.criteria import Z
+from core.training.metrics import Z
 
 _MOST_POINTS = 300
 _ITEMS_IN_BIN = 30

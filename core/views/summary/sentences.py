@@ -13,8 +13,8 @@ from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import split_at_random, without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
 from core.training.classifier import FittedClassifier
-from core.training.criteria import ACCURACY
 from core.training.experiment import Experiment
+from core.training.metrics import ACCURACY
 from core.training.preparation import Setup
 from core.views.split import SplitPicture, split_picture, split_sentences
 from core.views.summary.drivers import drivers
@@ -88,23 +88,23 @@ def _held_out(setup: Setup, classifier: FittedClassifier) -> Evaluation:
 
 
 def _headline(found: Evaluation) -> str:
-    criterion, classifier = found.criterion, found.classifier
-    figure = criterion.write(found.chosen.value)
-    if criterion is ACCURACY:
+    metric, classifier = found.chosen_metric, found.classifier
+    figure = metric.write(found.chosen.value)
+    if metric is ACCURACY:
         return f"It is right {figure} of the time, on {found.scope}."
-    is_of_one = criterion.name == "f1" and len(classifier.classes) == 2
+    is_of_one = metric.name == "f1" and len(classifier.classes) == 2
     which = f" for {class_name(found.dataset, classifier.positive)}" * is_of_one
-    which += f" per {found.dataset.noun}" * (criterion.name == "cost")
-    return f"Its {criterion.noun}{which} is {figure}, on {found.scope}."
+    which += f" per {found.dataset.noun}" * (metric.name == "cost")
+    return f"Its {metric.noun}{which} is {figure}, on {found.scope}."
 
 
 def _against_baseline(found: Evaluation) -> str:
-    criterion, (_, interval, baseline) = found.criterion, found.chosen
+    metric, (_, interval, baseline) = found.chosen_metric, found.chosen
     guess = f"Giving every {found.dataset.noun} one answer would score"
-    if criterion is ACCURACY:
+    if metric is ACCURACY:
         guess = f"Always answering {quoted(found.dataset.classes[found.metrics.majority])} would score"
-    luck = f"Allowing for luck, the model scores {criterion.span(interval)}."
-    return f"{guess} {criterion.write(baseline)}. {luck}"
+    luck = f"Allowing for luck, the model scores {metric.span(interval)}."
+    return f"{guess} {metric.write(baseline)}. {luck}"
 
 
 def _mistakes(found: Evaluation) -> str:
@@ -123,15 +123,15 @@ def _mistakes(found: Evaluation) -> str:
 
 
 def _advice(setup: Setup, classifier: FittedClassifier, found: Evaluation) -> Iterator[str]:
-    dataset, criterion, (figure, interval, _) = setup.dataset, found.criterion, found.chosen
+    dataset, metric, (figure, interval, _) = setup.dataset, found.chosen_metric, found.chosen
     items = f"{dataset.noun}s"
-    trained = criterion(setup.train.thinned(_TRAINING_SAMPLE).marked_by(classifier))
-    if criterion.merit(trained) - max(map(criterion.merit, interval)) > _OVERFITTING:
+    trained = metric(setup.train.thinned(_TRAINING_SAMPLE).marked_by(classifier))
+    if metric.merit(trained) - max(map(metric.merit, interval)) > _OVERFITTING:
         yield (
-            f"Label more {items}, or try a simpler model: it scores {criterion.write(trained)} on its "
-            f"training {items}, but {criterion.write(figure)} on others."
+            f"Label more {items}, or try a simpler model: it scores {metric.write(trained)} on its "
+            f"training {items}, but {metric.write(figure)} on others."
         )
-    elif not criterion.is_loss and interval[1] - interval[0] > _WIDE_INTERVAL:
+    elif not metric.is_loss and interval[1] - interval[0] > _WIDE_INTERVAL:
         yield f"Label more {items}: with so few to check it on, the figure is uncertain."
     elif found.metrics.auc < _NEAR_CHANCE:
         yield f"Check the labels, and add whatever else is known of the {items}: these tell little."

@@ -9,8 +9,8 @@ from core.base.frozen import replace
 from core.base.settings import worded
 from core.models import MODELS
 from core.models.hand_set import HandSet
-from core.training.criteria import ACCURACY
 from core.training.frame import frame_at
+from core.training.metrics import ACCURACY
 from core.training.preparation import Setup
 from core.training.timeline import Snapshot, Timeline
 from core.views.boundary.other_runs import matching_step, run_beside
@@ -40,7 +40,7 @@ def fill_beside_menu(controller: Controller, menu: QMenu) -> None:
 
 def caption(timeline: Timeline, figures: Snapshot, other: Setup | None) -> str:
     """Names a run's step and its figure there. Of one model, it names the settings that differ."""
-    setup, criterion, name = timeline.setup, figures.criterion, timeline.setup.model_class.spec.title
+    setup, metric, name = timeline.setup, figures.chosen_metric, timeline.setup.model_class.spec.title
     if other and other.model_class is setup.model_class:
         own = (
             each
@@ -49,8 +49,8 @@ def caption(timeline: Timeline, figures: Snapshot, other: Setup | None) -> str:
         )
         name = ", ".join(f"{each.label} {worded(setup.settings[each.name])}" for each in own) or name
     part = 1 if len(setup.validation) else 0
-    figure = f"{('train', 'validation')[part]} {criterion.write(figures.chosen[part])}"
-    figure += "" if criterion is ACCURACY else f" ({criterion.noun})"
+    figure = f"{('train', 'validation')[part]} {metric.write(figures.chosen[part])}"
+    figure += "" if metric is ACCURACY else f" ({metric.noun})"
     return f"{name} · {figure} · {counted(figures.step, timeline.plan.unit)}"
 
 

@@ -157,29 +157,29 @@ class Gain(Page):
         self._draw()
 
     def _draw(self) -> None:
-        criterion, dataset = self.controller.settled.criterion, self.controller.dataset
+        metric, dataset = self.controller.settled.chosen_metric, self.controller.dataset
         counts, values = list(self.figures), [figure.value for figure in self.figures.values()]
         self._curve.setData(
             counts, values, pen=pen("accent", 2), symbol="o", symbolBrush=theme.colour("accent")
         )
-        self.plot.title_axes("labels", criterion.noun)
+        self.plot.title_axes("labels", metric.noun)
         words = "A figure appears once there are enough labels."
         if counts:
             up = round_ticks(max(min(values) - 0.02, 0), max(values) + 0.02 * (max(values) != 1), 4)
             across = round_ticks(counts[0], max(counts[-1], counts[0] + 10), 5)
-            self.plot.ticks("left", [(at, f"{at:.0%}" if criterion.in_percent else number(at)) for at in up])
+            self.plot.ticks("left", [(at, f"{at:.0%}" if metric.in_percent else number(at)) for at in up])
             self.plot.ticks("bottom", [(at, f"{at:,.0f}") for at in across])
             self.plot.setRange(xRange=(across[0], across[-1]), yRange=(up[0], up[-1]), padding=0.06)
             words = self._in_words(dataset.noun if dataset is not None else "item")
         self.note.setText(f"{words} {0 if dataset is None else len(dataset.unlabelled):,} left to label.")
 
     def _in_words(self, noun: str) -> str:
-        criterion = self.controller.settled.criterion
+        metric = self.controller.settled.chosen_metric
         (first_count, first), (count, last) = min(self.figures.items()), max(self.figures.items())
-        start = f"From {criterion.write(first.value)} with {first_count:,} to " * (first_count != count)
+        start = f"From {metric.write(first.value)} with {first_count:,} to " * (first_count != count)
         within_noise = start and last.interval[0] <= first.value <= last.interval[1]
         return (
-            f"{start}{criterion.write(last.value)} with {counted(count, 'label')} "
-            f"({criterion.span(last.interval)}), on {counted(self._measured_on, noun)} that the queue "
+            f"{start}{metric.write(last.value)} with {counted(count, 'label')} "
+            f"({metric.span(last.interval)}), on {counted(self._measured_on, noun)} that the queue "
             f"did not pick.{' So few cannot tell that change from noise.' if within_noise else ''}"
         )

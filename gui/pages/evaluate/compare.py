@@ -93,7 +93,7 @@ class Comparison(Study[Row | Unsuitable]):
         cells = [self._cells(row) for row in rows]
         tips = tuple(_HEADERS.values())
         self.table.show_rows(tuple(_HEADERS), cells, numeric={2, 3, 4, 6}, stretch=_BARS, header_tips=tips)
-        by = self.controller.settled.criterion.noun
+        by = self.controller.settled.chosen_metric.noun
         self._card.heading.setText(f"Ranked on validation, by {by}".upper())
         self.button.setEnabled(not self.obstacle())
         self.unpin.setVisible(bool(self.controller.pins))
@@ -110,20 +110,20 @@ class Comparison(Study[Row | Unsuitable]):
             return "Press Compare models to train every suitable model on this split."
         if not self.finished:
             return f"Stopped after {len(self.results)} of {len(MODELS)} models."
-        beats = rows[0].recipe.criterion.clearly_beats
+        beats = rows[0].recipe.chosen_metric.clearly_beats
         close = sum(not beats(rows[0].scores.interval, row.scores.validation) for row in rows)
         doubt = f"The first {close} are within the leader’s interval, so their order may be luck. "
         return f"{doubt if close > 1 else ''}Click a row to adopt its recipe."
 
     def _cells(self, row: Row) -> list[Cell | str]:
         used, title = row.recipe == self.controller.settled, MODELS[row.recipe.model].spec.title
-        criterion, scores = row.recipe.criterion, row.scores
+        metric, scores = row.recipe.chosen_metric, row.scores
         return [
             Cell(f"{title} · in use", title, theme.colour("accent"), bold=True) if used else title,
             Cell(row.recipe.described, colour=theme.colour("muted")),
-            Cell(criterion.write(scores.train), scores.train),
-            Cell(criterion.write(scores.validation), scores.validation, bold=True),
-            criterion.span(scores.interval),
+            Cell(metric.write(scores.train), scores.train),
+            Cell(metric.write(scores.validation), scores.validation, bold=True),
+            metric.span(scores.interval),
             "",
             Cell(f"{row.seconds:.2f} s" if row.seconds >= 0.005 else "< 0.01 s", row.seconds),
         ]

@@ -13,8 +13,8 @@ from core.evaluation.ranking import Calibration, Ranking, calibration, ranking
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
-from core.training.criteria import ACCURACY, GUESSED, RESAMPLED
 from core.training.frame import Frame
+from core.training.metrics import ACCURACY, GUESSED, RESAMPLED
 from gui.base.problems import describe
 from gui.pages.evaluate.compare import Comparison
 from gui.pages.evaluate.results import Results
@@ -72,16 +72,16 @@ class Headline(QWidget):
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.setVisible(bool(evaluation))
         if evaluation:
-            criterion, (value, interval, baseline) = evaluation.criterion, evaluation.chosen
-            plain, figure = criterion is ACCURACY, criterion.write(value)
-            classes, title = evaluation.classifier.classes, criterion.title
-            if criterion.name == "f1" and len(classes) == 2:
+            metric, (value, interval, baseline) = evaluation.chosen_metric, evaluation.chosen
+            plain, figure = metric is ACCURACY, metric.write(value)
+            classes, title = evaluation.classifier.classes, metric.title
+            if metric.name == "f1" and len(classes) == 2:
                 title += f" for {quoted(clipped(classes[evaluation.classifier.positive], 14))}"
             self.accuracy.setText(f"{figure} right" if plain else f"{title} {figure}")
             self.scope.setText(f"on {evaluation.scope}")
-            self.interval.setText(f"95% interval {criterion.span(interval)}")
-            self.baseline.setText(f"· baseline {criterion.write(baseline)}")
-            name(self.accuracy, criterion.title, f"{criterion.title}: {criterion.formula}")
+            self.interval.setText(f"95% interval {metric.span(interval)}")
+            self.baseline.setText(f"· baseline {metric.write(baseline)}")
+            name(self.accuracy, metric.title, f"{metric.title}: {metric.formula}")
             name(self.interval, "95% interval", FORMULAS["95% interval"] if plain else RESAMPLED)
             name(self.baseline, "Baseline", FORMULAS["Baseline"] if plain else GUESSED)
 

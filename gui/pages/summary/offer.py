@@ -92,19 +92,19 @@ class Offer(Banner):
 
     def _better(self) -> tuple[Recipe | None, str]:
         """Gives a clearly better recipe, with the words that offer it."""
-        player, criterion = self._controller.player, self._controller.settled.criterion
+        player, metric = self._controller.player, self._controller.settled.chosen_metric
         if player.stale or not player.timeline or not player.timeline.complete:
             return None, ""
-        if criterion.name not in self._searched:
-            self._searched.add(criterion.name)
+        if metric.name not in self._searched:
+            self._searched.add(metric.name)
             self._lane.ask(partial(_searched, player.timeline.setup), self._keep, lambda error: None)
         found, last = self._found, player.timeline.snapshots[-1]
-        if not found or not criterion.clearly_beats(found.scores.interval, last.chosen[1]):
+        if not found or not metric.clearly_beats(found.scores.interval, last.chosen[1]):
             return None, ""
-        figure = criterion.write(found.scores.validation)
+        figure = metric.write(found.scores.validation)
         words = (
             f"{MODELS[found.recipe.model].spec.title} ({found.recipe.described}) has a validation "
-            f"{criterion.noun} of {figure}, against {criterion.write(last.chosen[1])} now, "
+            f"{metric.noun} of {figure}, against {metric.write(last.chosen[1])} now, "
             f"on {player.timeline.setup.scope}."
         )
         return found.recipe, words

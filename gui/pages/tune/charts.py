@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetrics
 
 from core.base.formatting import number, round_ticks
 from core.selection.tuning import Trial
-from core.training.criteria import ACCURACY, Criterion
+from core.training.metrics import ACCURACY, Metric
 from gui.base import theme
 from gui.widgets.painting import elided
 from gui.widgets.plot import Plot, pen
@@ -24,7 +24,7 @@ class TrialChart(Plot):
 
     def __init__(self, title: str) -> None:
         super().__init__(title, y="accuracy")
-        self.criterion = ACCURACY
+        self.chosen_metric = ACCURACY
 
     def draw(
         self,
@@ -62,7 +62,7 @@ class TrialChart(Plot):
 
     def _frame(self, labels: Sequence[str], low: float, high: float) -> None:
         ticks = round_ticks(min(low, high - 0.01), high)
-        in_percent = self.criterion.in_percent
+        in_percent = self.chosen_metric.in_percent
         self.ticks("left", [(at, f"{100 * at:.4g}%" if in_percent else number(at, 4)) for at in ticks])
         self.ticks(
             "bottom", [(at, labels[at]) for at in range(0, len(labels), len(labels) // _MOST_TICKS + 1)]
@@ -73,7 +73,7 @@ class TrialChart(Plot):
     def _key(self, baseline: float, ringed: bool) -> None:
         entries = [("muted", "● train"), ("accent", "● validation, with its 95% interval")]
         if not math.isnan(baseline):
-            entries.append(("muted", html.escape(f"- - baseline {self.criterion.write(baseline)}")))
+            entries.append(("muted", html.escape(f"- - baseline {self.chosen_metric.write(baseline)}")))
         if ringed:
             entries.append(("text", "◯ best"))
         spans = (
@@ -90,13 +90,13 @@ class Gain(NamedTuple):
 
 
 class GainChart(Plot):
-    def draw(self, found: Sequence[Gain], criterion: Criterion, title: str) -> None:
+    def draw(self, found: Sequence[Gain], metric: Metric, title: str) -> None:
         """The largest effects, for better or worse."""
         self.clear()
         self.title_axes(title, "")
         self.getAxis("left").setGrid(False)
         largest = sorted(found, key=lambda each: -abs(each.amount))[:_MOST_BARS]
-        shown, scale = sorted(largest, key=lambda each: each.amount), 100 if criterion.in_percent else 1
+        shown, scale = sorted(largest, key=lambda each: each.amount), 100 if metric.in_percent else 1
         gains = [scale * each.amount for each in shown]
         if shown:
             brushes = [

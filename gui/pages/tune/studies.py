@@ -13,8 +13,8 @@ from core.base.settings import worded
 from core.selection import importance, tuning
 from core.selection.importance import Importance
 from core.selection.tuning import Contribution, Trial
-from core.training.criteria import ACCURACY, Criterion
 from core.training.experiment import Experiment
+from core.training.metrics import ACCURACY, Metric
 from core.training.preparation import Setup
 from core.training.timeline import fit
 from gui.base import theme
@@ -49,8 +49,8 @@ class Charted(Study[T]):
         self.setLayout(row((charted, chart_share), (figures, 100 - chart_share), spacing=GAP))
 
     @property
-    def criterion(self) -> Criterion:
-        return self.controller.settled.criterion
+    def chosen_metric(self) -> Metric:
+        return self.controller.settled.chosen_metric
 
     def conclusion(self) -> str:
         raise NotImplementedError
@@ -83,13 +83,15 @@ class Trials(Charted[Trial]):
         trials = self.results
         labels = [worded(trial.value) for trial in trials]
         labels += [] if self.finished else list(planned)[len(trials) :]
-        self.chart.criterion = self.criterion
-        self.chart.title_axes(heading, self.criterion.noun)
+        self.chart.chosen_metric = self.chosen_metric
+        self.chart.title_axes(heading, self.chosen_metric.noun)
         self.chart.draw(trials, labels, self.baseline() if trials else np.nan, joined, best)
         rows = [
             [
                 Cell(text, value, theme.colour("accent") if trial is best else None, bold=trial is best)
-                for text, value in zip((name, *map(self.criterion.write, trial[1:3])), trial, strict=False)
+                for text, value in zip(
+                    (name, *map(self.chosen_metric.write, trial[1:3])), trial, strict=False
+                )
             ]
             for name, trial in zip(labels, trials, strict=False)
         ]
@@ -115,7 +117,7 @@ class Folds(Trials):
         return self.controller.recipe, self.count.key()
 
     def baseline(self) -> float:
-        return tuning.pooled(self.results, self.criterion).baseline
+        return tuning.pooled(self.results, self.chosen_metric).baseline
 
     def work(self) -> Callable[[Setup], Iterable[Trial]]:
         return partial(tuning.cross_validate, fold_count=int(str(self.count.key())))
@@ -125,11 +127,11 @@ class Folds(Trials):
         self.show_trials("fold", (str(n + 1) for n in range(int(str(self.count.key())))), joined=False)
 
     def conclusion(self) -> str:
-        whole = tuning.pooled(self.results, self.criterion)
-        figure, interval = self.criterion.write(whole.validation), self.criterion.span(whole.interval)
-        if self.criterion is ACCURACY:
+        whole = tuning.pooled(self.results, self.chosen_metric)
+        figure, interval = self.chosen_metric.write(whole.validation), self.chosen_metric.span(whole.interval)
+        if self.chosen_metric is ACCURACY:
             return f"Over all folds, {figure} of {whole.items:,} are right ({interval})."
-        return f"Over all folds, the mean {self.criterion.noun} is {figure} ({interval})."
+        return f"Over all folds, the mean {self.chosen_metric.noun} is {figure} ({interval})."
 
 
 class Amounts(Trials):
@@ -152,10 +154,10 @@ class Amounts(Trials):
         half = next(
             (t for t in reversed(self.results) if 2 * int(t.value) <= int(last.value)), self.results[0]
         )
-        rising = self.criterion.clearly_beats(last.interval, half.validation)
+        rising = self.chosen_metric.clearly_beats(last.interval, half.validation)
         return (
             f"From {int(half.value):,} to {counted(int(last.value), 'item')}, validation goes from "
-            f"{self.criterion.write(half.validation)} to {self.criterion.write(last.validation)}"
+            f"{self.chosen_metric.write(half.validation)} to {self.chosen_metric.write(last.validation)}"
             + (": more data is likely to help." if rising else ", which is no clear gain.")
         )
 
@@ -175,16 +177,16 @@ class Features(Charted[Contribution]):
 
     def refresh(self) -> None:
         super().refresh()
-        criterion = self.criterion
+        metric = self.chosen_metric
         gains = [Gain(each.name, each.gain, not each.used) for each in self.results]
-        unit = f"{'points of ' * criterion.in_percent}validation {criterion.noun}"
-        self.chart.draw(gains, criterion, f"{unit} that it {'saves' if criterion.is_loss else 'adds'}")
+        unit = f"{'points of ' * metric.in_percent}validation {metric.noun}"
+        self.chart.draw(gains, metric, f"{unit} that it {'saves' if metric.is_loss else 'adds'}")
         rows: list[list[Cell | str]] = [
             [
                 each.name,
                 "yes" if each.used else "no",
-                *(Cell(self.criterion.write(share), share) for share in (each.with_it, each.without_it)),
-                Cell(criterion.change(each.gain) if each.gain else "0", each.gain, bold=True),
+                *(Cell(self.chosen_metric.write(share), share) for share in (each.with_it, each.without_it)),
+                Cell(metric.change(each.gain) if each.gain else "0", each.gain, bold=True),
             ]
             for each in self.results
         ]
@@ -228,9 +230,9 @@ class Drivers(Charted[Importance]):
 
     def refresh(self) -> None:
         super().refresh()
-        found, change = importance.by_importance(self.results), self.criterion.change
+        found, change = importance.by_importance(self.results), self.chosen_metric.change
         gains = [Gain(each.name, each.importance, each.interval[0] <= 0, each.interval) for each in found]
-        self.chart.draw(gains, self.criterion, f"{self.criterion.worsening} when it is shuffled")
+        self.chart.draw(gains, self.chosen_metric, f"{self.chosen_metric.worsening} when it is shuffled")
         rows = [
             [Cell(name), Cell(change(amount), amount, bold=True), Cell(" to ".join(map(change, interval)))]
             for name, amount, interval in found

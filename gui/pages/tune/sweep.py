@@ -80,7 +80,7 @@ class Sweep(Trials):
 
     @property
     def _best(self) -> Trial | None:
-        return tuning.best(self.results, self._present, self.criterion) if self.results else None
+        return tuning.best(self.results, self._present, self.chosen_metric) if self.results else None
 
     def refresh(self) -> None:
         super().refresh()
@@ -97,15 +97,15 @@ class Sweep(Trials):
         self.offer("" if self._picked is None else f"Apply {self.setting.key()} = {worded(self._picked)}")
 
     def conclusion(self) -> str:
-        best, name = tuning.best(self.results, self._present, self.criterion), self.setting.key()
-        write = self.criterion.write
+        best, name = tuning.best(self.results, self._present, self.chosen_metric), self.setting.key()
+        write = self.chosen_metric.write
         if len({trial[1:3] for trial in self.results}) == 1:
             return f"Here {name} makes no difference: every value scores {write(best.validation)}."
         found = f"Best: {name} = {worded(best.value)}, with {write(best.validation)}."
         present = next((trial for trial in self.results if trial.value == self._present), None)
         if present is best or not present:
             return f"{found} It is in use." if present else found
-        clear = self.criterion.clearly_beats(best.interval, present.validation)
+        clear = self.chosen_metric.clearly_beats(best.interval, present.validation)
         doubt = "" if clear else ", which is within chance"
         return f"{found} The present {worded(present.value)} has {write(present.validation)}{doubt}."
 

@@ -10,7 +10,7 @@ from sklearn.calibration import calibration_curve
 
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import Calibration, Ranking
-from core.training.criteria import ACCURACY, wilson
+from core.training.metrics import ACCURACY, wilson
 
 span = ACCURACY.span
 quick = settings(max_examples=40, deadline=None, derandomize=True)

@@ -111,7 +111,7 @@ def test_cross_validation_refits_the_vocabulary_as_a_scikit_learn_pipeline_does(
         peer.fit(bodies[rows], dataset.labels[rows])
         assert trial.validation == peer.score(bodies[others], dataset.labels[others])
     (swept,) = tuning.sweep(setup, "k", [1], fold_count=4)
-    assert swept[1:] == tuning.pooled(trials, setup.recipe.criterion)[1:]
+    assert swept[1:] == tuning.pooled(trials, setup.recipe.chosen_metric)[1:]
 
 
 def test_folds_need_no_validation_part_but_some_items():

@@ -15,7 +15,7 @@ from core.selection.crosschecks import split_at_random
 from core.selection.trials import folds
 from core.splitting.copies import copy_clusters
 from core.splitting.parts import placed
-from core.training.criteria import wilson
+from core.training.metrics import wilson
 from core.views.split import split_picture, split_sentences
 from tests.datasets import texts
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.models import MODELS
-from core.training.criteria import CRITERIA
+from core.training.metrics import METRICS
 from gui.shell.help.glossary import entries, entries_in, manual_folder
 from gui.shell.help.manual import Manual
 from tests.datasets import table
@@ -30,7 +30,7 @@ def test_every_heading_has_one_sentence_and_no_word_has_two_meanings():
 
 
 def test_every_model_and_metric_has_an_entry_and_the_longest_phrase_wins():
-    titles = [model.spec.title for model in MODELS.values()] + [each.title for each in CRITERIA.values()]
+    titles = [model.spec.title for model in MODELS.values()] + [each.title for each in METRICS.values()]
     assert [title for title in titles if not entries_in(title)] == []
     found = entries_in("Two support vectors, 5 passes and no stopping")
     assert [each.term for each in found] == ["Support vector", "Pass"]

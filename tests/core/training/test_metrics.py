@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 import core
 from core.data.split import Part
-from core.training.criteria import CRITERIA
+from core.training.metrics import METRICS
 from core.training.timeline import Timeline
 from tests.datasets import matrix
 
@@ -36,14 +36,14 @@ def test_every_metric_agrees_with_scikit_learn(model, classes):
         "log-loss": oracle.log_loss(truth, chances),
         "cost": np.mean((truth != found.labels) * np.where((truth == 1) & (found.labels == 0), 5, 1)),
     }
-    assert {name: each(ours.marked) for name, each in CRITERIA.items()} == pytest.approx(expected)
+    assert {name: each(ours.marked) for name, each in METRICS.items()} == pytest.approx(expected)
     public = (ours.balanced_accuracy, ours.auc, ours.log_loss, ours.cost)
     assert public == pytest.approx([expected[n] for n in ("balanced-accuracy", "auc", "log-loss", "cost")])
 
 
 def test_an_interval_is_as_wide_as_the_figure_varies_between_samples():
     experiment = core.train(overlapping(2, 12_500), model="logistic", split=(20, 80, 0))
-    marked, auc = core.evaluate(experiment).marked, CRITERIA["auc"]
+    marked, auc = core.evaluate(experiment).marked, METRICS["auc"]
     samples = [marked.take(rows) for rows in np.arange(10_000).reshape(40, -1)]
     widths = [np.diff(auc.interval(sample))[0] for sample in samples[:8]]
     assert np.mean(widths) == pytest.approx(2 * 1.96 * np.std(list(map(auc, samples))), rel=0.25)

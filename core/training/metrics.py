@@ -135,7 +135,7 @@ def wilson(share: float, items: float) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Criterion:
+class Metric:
     name: str
     title: str
     noun: str
@@ -218,31 +218,31 @@ class Criterion:
         return min(map(self.merit, interval)) > self.merit(other)
 
 
-ACCURACY = Criterion("accuracy", "Accuracy", "accuracy", "right answers / all items", accuracy)
+ACCURACY = Metric("accuracy", "Accuracy", "accuracy", "right answers / all items", accuracy)
 _ALL = (
     ACCURACY,
-    Criterion(
+    Metric(
         "balanced-accuracy", "Balanced accuracy", "balanced accuracy",
         "the mean, over the classes, of the share of its items that were found", balanced_accuracy,
     ),
-    Criterion(
+    Metric(
         "f1", "F1", "F1",
         "2 TP / (2 TP + FP + FN), for the positive class of two, or else the mean over the classes", f1,
     ),
-    Criterion(
+    Metric(
         "auc", "AUC", "AUC",
         "the area under the ROC curve; with more than two classes, the mean of each against the rest", auc,
         in_percent=False,
     ),
-    Criterion(
+    Metric(
         "log-loss", "Log loss", "log loss", "the mean of −ln P(true class)", log_loss,
         is_loss=True, in_percent=False,
     ),
-    Criterion(
+    Metric(
         "cost", "Cost", "cost", "the mean cost per item, where a mistake costs 1 unless it was given a cost",
         cost, is_loss=True, in_percent=False,
     ),
 )  # fmt: skip
-CRITERIA = {criterion.name: criterion for criterion in _ALL}
-F1_AGAINST_FLAGGING_ALL = replace(CRITERIA["f1"], flags_all=True)
+METRICS = {metric.name: metric for metric in _ALL}
+F1_AGAINST_FLAGGING_ALL = replace(METRICS["f1"], flags_all=True)
 """F1 for a user's own data. Its baseline predicts all positive, since any noise beats an F1 of 0."""
