@@ -337,7 +337,7 @@ def _key_views(contents: JsonObject) -> None:
             elif value is not None and name != "Curves":
                 view[key] = value
         if stop.get("exercise") and old.get("verdict"):
-            stop["exercise"]["answers"] = {"verdict": _unfenced(old["verdict"])}
+            stop["exercise"]["answers"] = {"answer:1": _unfenced(old["verdict"])}
         stop["view"] = view
 
 

@@ -74,7 +74,12 @@ class AdaBoostPresenter(Presenter[AdaBoost]):
         for y in [explanation.positive] if len(classes) == 2 else range(len(classes)):
             parts = " + ".join(short(vote) for vote in votes[:, y] if vote).replace("+ −", "− ")
             name = "z" if len(classes) == 2 else f"z of {classes[y]}"
-            lines.append(WorkedLine.of(name, explanation.scores[y], parts * (len(votes) <= _MOST_TYPED), y))
+            rule = "z = the votes α of the stumps that say the class" + " − all other votes" * (
+                len(classes) == 2
+            )
+            lines.append(
+                WorkedLine.of(name, explanation.scores[y], parts * (len(votes) <= _MOST_TYPED), y, rule)
+            )
         return lines
 
     def given(self) -> list[Section]:
@@ -97,7 +102,8 @@ class AdaBoostPresenter(Presenter[AdaBoost]):
         if len(examples) <= _MOST_TYPED:
             weights = after.weights(examples)
             worked = f"D′ = D exp(s) / Z = [{', '.join(map(fixed, weights))}]"
-            answer = WorkedLine("next weights", tuple(weights.tolist()), worked)
+            rule = "next D = D exp(α) / Z if the stump is wrong on the row, or else D exp(−α) / Z"
+            answer = WorkedLine("next weights", tuple(weights.tolist()), worked, rule=rule)
             problems[NEXT_WEIGHTS] = Problem(
                 f"{said} every row’s next weight.", [error, alpha, scale], [answer]
             )

@@ -26,6 +26,17 @@ NOTATIONS = {
 
 _MOST_FACTORS = 60
 _MOST_DIGITS = 60
+_PRIOR = "P(class) = the class’s items / all items, with k added to each count if the prior is smoothed"
+_COUNTED = (
+    "P(value | class) = (the class’s items with this value + k) / "
+    "(the class’s items + k × the number of values)"
+)
+_LIKELIHOOD = (
+    "within the class, a word or a category has its smoothed share, (count + k) / (total + k × the number of "
+    "values), and a number has the density exp(−(x − μ)² / 2σ²) / √(2πσ²)"
+)
+_JOINT = "P(class, x) = P(class) × the product of each P(value | class)"
+_SET_BY_HAND = "this probability is set by hand, so read it from what is given"
 
 
 def bayes_rule(
@@ -58,7 +69,8 @@ def joint_lines(explanation: Explanation, tables: Tables) -> list[WorkedLine]:
     }
     for y, label in enumerate(explanation.classes):
         prior = tables.estimate(0, y)
-        factors = [WorkedLine.of(prior.name, prior.value, "" if prior.by_hand else prior.fraction, y)]
+        counts, rule = ("", _SET_BY_HAND) if prior.by_hand else (prior.fraction, _PRIOR)
+        factors = [WorkedLine.of(prior.name, prior.value, counts, y, rule)]
         for j, name, value, log in zip(
             terms.features, terms.names, terms.values, terms.scores[:, y], strict=True
         ):
@@ -67,12 +79,13 @@ def joint_lines(explanation: Explanation, tables: Tables) -> list[WorkedLine]:
                 tables.estimate(rows[j, value], y) if isinstance(value, str) and (j, value) in rows else None
             )
             counts = found.fraction if found and not found.by_hand else ""
-            factors.append(WorkedLine.of(f"P({shown} | {label})", math.exp(log), counts, y))
+            rule = _COUNTED if counts else _SET_BY_HAND if found else _LIKELIHOOD
+            factors.append(WorkedLine.of(f"P({shown} | {label})", math.exp(log), counts, y, rule))
         few = len(factors) <= FEW_FACTORS
         product = " × ".join(from_log(log) for log in (terms.base[y], *terms.scores[:, y])) * few
         lines += [
             *factors[: None if few else 1],
-            WorkedLine.of(f"P({label}, x)", math.exp(explanation.scores[y]), product, y),
+            WorkedLine.of(f"P({label}, x)", math.exp(explanation.scores[y]), product, y, _JOINT),
         ]
     return lines
 

@@ -100,13 +100,14 @@ class NeighboursPresenter(Presenter[NearestNeighbours]):
         for place in model.order[: model.step].argsort() if model.step <= FEW_FACTORS else ():
             stored, name = dense(model.x[place : place + 1]), self.example_name(model.order[place], "")
             far = DISTANCES[distance](stored, item)[0]
-            lines.append(
-                WorkedLine.of(f"distance to {name}", far, _NOTATIONS[distance].worked(item, stored[0]))
-            )
+            worked = _NOTATIONS[distance].worked(item, stored[0])
+            lines.append(WorkedLine.of(f"distance to {name}", far, worked, rule=_NOTATIONS[distance].formula))
         nearest = model.neighbours(x)[0]
         votes = np.bincount(model.y[nearest], model.votes(nearest), model.classes)
+        rule = "only the k nearest rows vote, each for its own class"
         return lines + [
-            WorkedLine.of(f"votes for {name}", votes[y]) for y, name in enumerate(explanation.classes)
+            WorkedLine.of(f"votes for {name}", votes[y], rule=rule)
+            for y, name in enumerate(explanation.classes)
         ]
 
     def other_conventions(self) -> dict[str, dict[str, Value]]:

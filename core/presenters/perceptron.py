@@ -19,6 +19,7 @@ from core.presenters.problems import Problem, WorkedLine, quantity_lines
 
 MOST_ROWS = 1000
 _WIDEST = 12  # a longer vector is not written out
+_MULTICLASS_CHANGE = "the true class’s weights gain α f(x), and the predicted class’s lose it"
 _MOST_CELLS = 200_000
 
 
@@ -59,9 +60,16 @@ class PerceptronPresenter(LinearPresenter[Perceptron]):
             scores = zip(
                 examples.classes, model.visit(model.weights.copy(), examples, model.step).z, strict=True
             )
-            return [WorkedLine.of(f"z of {name}", z, "w · f(x)") for name, z in scores]
+            return [WorkedLine.of(f"z of {name}", z, "w · f(x)", rule="z = w · f(x)") for name, z in scores]
 
-        return {} if model.settings["averaged"] else self.weights_problem(activations)
+        # The step's own rule would tell whether it is a mistake.
+        change = "w ← w + α y f(x), where y is ±1" if model.binary else _MULTICLASS_CHANGE
+        rule = f"after a mistake, {change}; otherwise the weights stay"
+        found = {} if model.settings["averaged"] else self.weights_problem(activations)
+        return {
+            key: problem._replace(answers=[line._replace(rule=rule) for line in problem.answers])
+            for key, problem in found.items()
+        }
 
     def other_conventions(self) -> dict[str, dict[str, Value]]:
         rate = float(self.model.settings.get("rate", 1))

@@ -46,11 +46,15 @@ class WorkedLine(NamedTuple):
     worked: str
     label: int | None = None
     """The class that the line is about, if it is about one."""
+    rule: str = ""
+    """How to work the line out, without this problem's numbers. It is shown as a hint."""
 
     @classmethod
-    def of(cls, name: str, value: float, working: str = "", label: int | None = None) -> "WorkedLine":
+    def of(
+        cls, name: str, value: float, working: str = "", label: int | None = None, rule: str = ""
+    ) -> "WorkedLine":
         parts = dict.fromkeys(filter(None, (name, working, short(value))))
-        return cls(name, (float(value),), " = ".join(parts), label)
+        return cls(name, (float(value),), " = ".join(parts), label, rule)
 
 
 class Problem(NamedTuple):
@@ -61,6 +65,14 @@ class Problem(NamedTuple):
     answers: Sequence[WorkedLine]
     tied: Sequence[str] = ()
     """The classes that tie with the verdict, and so would be right under another rule for ties."""
+
+    def lines(self) -> dict[str, WorkedLine]:
+        """The working and then the answers, by the keys under which a student's entries are saved.
+
+        The keys go by place and not by name, so that rewording a line loses nobody's answer.
+        """
+        groups = {"working": self.working, "answer": self.answers}
+        return {f"{kind}:{n}": line for kind, own in groups.items() for n, line in enumerate(own, 1)}
 
 
 def summed_scores(explanation: Explanation) -> list[WorkedLine]:
@@ -75,9 +87,10 @@ def summed_scores(explanation: Explanation) -> list[WorkedLine]:
             parts = [f"{operand(w)} × {operand(float(f or 0))}" for w, f in pairs]
         parts[:0] = [operand(terms.base[y])] * bool(terms.base_name)
         name = "z" if len(classes) == 2 else f"z of {classes[y]}"
-        lines.append(
-            WorkedLine.of(name, explanation.scores[y], " + ".join(parts) * (len(parts) <= FEW_FACTORS), y)
-        )
+        working = " + ".join(parts) * (len(parts) <= FEW_FACTORS)
+        term = "weight × value" if isinstance(terms.style, ProductStyle) else "contribution"
+        rule = f"z = {terms.base_name + ' + ' if terms.base_name else ''}the sum of each term’s {term}"
+        lines.append(WorkedLine.of(name, explanation.scores[y], working, y, rule))
     return lines
 
 
@@ -94,18 +107,20 @@ def about_a_prediction(explanation: Explanation, lines: list[WorkedLine]) -> dic
             *working, joint = (line for line in lines if line.label == y)
             found[f"joint:{name}"] = Problem(f"Work out P({name}, x) for this item.", working, [joint])
             joints.append(from_log(explanation.scores[y]))
-        evidence = WorkedLine.of("evidence", np.exp(explanation.scores).sum(), " + ".join(joints))
+        rule = "evidence = the sum of every class’s joint P(class, x)"
+        evidence = WorkedLine.of("evidence", np.exp(explanation.scores).sum(), " + ".join(joints), rule=rule)
     if probabilities is not None and np.isfinite(explanation.scores).any():
         for y, name in enumerate(classes):
             working = [*lines, evidence] if explanation.kind is ScoreKind.LOG_JOINT else lines
             worked = " = ".join(
                 filter(None, (f"P({name} | x)", _link(explanation, y), chance(probabilities[y])))
             )
-            answer = WorkedLine(f"P({name} | x)", (float(probabilities[y]),), worked)
+            answer = WorkedLine(
+                f"P({name} | x)", (float(probabilities[y]),), worked, rule=_link_rule(explanation)
+            )
             found[f"posterior:{name}"] = Problem(f"Work out {answer.name} for this item.", working, [answer])
-    said = WorkedLine(
-        "verdict", explanation.verdict, "; ".join(line for (line,) in verdict_lines(explanation))
-    )
+    worked = "; ".join(line for (line,) in verdict_lines(explanation))
+    said = WorkedLine("verdict", explanation.verdict, worked, rule=_verdict_rule(explanation))
     found[VERDICT] = Problem("Which class does the model give this item?", lines, [said], _tied(explanation))
     return found
 
@@ -119,6 +134,32 @@ def _link(explanation: Explanation, y: int) -> str:
     if len(scores) == 2:
         return f"σ({short(explanation.lead(y))})"
     return f"exp({short(scores[y])}) / ({' + '.join(f'exp({short(z)})' for z in scores)})"
+
+
+def _link_rule(explanation: Explanation) -> str:
+    if explanation.kind is ScoreKind.LOG_JOINT:
+        return "P(class | x) = P(class, x) / evidence"
+    if explanation.kind is ScoreKind.SHARE:
+        return "P(class | x) = the class’s share of the votes or examples that decide this item"
+    if len(explanation.classes) == 2:
+        return f"P({explanation.classes[explanation.positive]} | x) = σ(z) = 1 / (1 + exp(−z))"
+    return "P(class | x) = exp(its z) / the sum of exp(z) over all classes"
+
+
+def _verdict_rule(explanation: Explanation) -> str:
+    if explanation.rule.costs is not None:
+        return "the verdict is the class with the lowest expected cost"
+    if explanation.rule.cutoff:
+        return "the verdict is the positive class if it passes the threshold"
+    if explanation.kind is ScoreKind.LOG_JOINT:
+        return "the verdict is the class with the largest joint P(class, x)"
+    if explanation.kind is ScoreKind.SHARE:
+        return "the verdict is the class with the largest share"
+    if len(explanation.classes) == 2:
+        return (
+            f"the verdict is “{explanation.classes[explanation.positive]}” if z > 0, and the other if z < 0"
+        )
+    return "the verdict is the class with the largest z"
 
 
 def _tied(explanation: Explanation) -> list[str]:
@@ -135,6 +176,9 @@ def quantity_lines(quantities: Iterable[Quantity]) -> list[WorkedLine]:
             f"{each.name} {plain_text(each.symbol)}",
             tuple(np.ravel(each.value).tolist()),
             plain_text(equation(each, 5)),
+            rule=plain_text(
+                f"{each.symbol} = {each.definition.symbols()}" if each.definition else each.meaning
+            ),
         )
         for each in quantities
         if written(each.value, 5) is not None
@@ -149,7 +193,7 @@ def update_line(name: str, value: Iterable[float], update: Update | None) -> Wor
         if update
         else f"it stays {written(vector, 5)}"
     )
-    return WorkedLine(name, vector, f"{name}: {rule}")
+    return WorkedLine(name, vector, f"{name}: {rule}", rule=plain_text(update.symbols()) if update else "")
 
 
 def next_weights(step: Step) -> dict[str, Problem]:

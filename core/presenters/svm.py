@@ -151,15 +151,21 @@ class KernelSvmPresenter(SvmPresenter[KernelSvm]):
         model, terms, item = self.model, explanation.terms, dense(x)[0]
         if not self.given() or terms.examples is None:
             return summed_scores(explanation)
-        lines = []
+        lines, rule = (
+            [],
+            "K = (x · row + 1) to the power of the degree" if model.degree else "K = exp(−γ |x − row|²)",
+        )
         for k, example in enumerate(model.support):
             pair = [written(each, 6) for each in (item, dense(model.vectors)[k])]
             worked = f"exp(−{short(model.gamma)} × |{pair[0]} − {pair[1]}|²)"
             if model.degree:
                 worked = f"({pair[0]} · {pair[1]} + 1){superscript(model.degree)}"
             similarity = float(terms.values[terms.examples.tolist().index(example)] or 0)
-            lines.append(WorkedLine.of(f"K with {self.example_name(example, '')}", similarity, worked))
-        return [*lines, *summed_scores(explanation)]
+            lines.append(
+                WorkedLine.of(f"K with {self.example_name(example, '')}", similarity, worked, rule=rule)
+            )
+        rule = "z = bias + Σ α y K, summed over the support vectors"
+        return [*lines, *(line._replace(rule=rule) for line in summed_scores(explanation))]
 
 
 def _support_vectors(

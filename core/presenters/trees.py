@@ -87,26 +87,31 @@ class TreePresenter(Presenter[Tree]):
 def _split_lines(children: Array, question: Question, criterion: Criterion) -> list[WorkedLine]:
     """The lines by which a student finds a split's gain, its gain ratio or its weighted Gini index."""
 
-    def line(name: str, counts: Array) -> WorkedLine:
+    def line(name: str, counts: Array, among: str = "class") -> WorkedLine:
         shares = [f"{short(count)}/{short(counts.sum())}" for count in counts[counts > 0]]
         worked = "−" + " − ".join(f"{p} {criterion.unit.logarithm} {p}" for p in shares)
+        rule = f"entropy = −Σ p {criterion.unit.logarithm} p"
         if criterion.name == "gini":
-            worked = "1" + "".join(f" − ({p})²" for p in shares)
-        return WorkedLine.of(name, criterion.impurity(counts), worked)
+            worked, rule = "1" + "".join(f" − ({p})²" for p in shares), "Gini index = 1 − Σ p²"
+        rule += f", where p is each {among}’s share of the rows"
+        return WorkedLine.of(name, criterion.impurity(counts), worked, rule=rule)
 
     taken = {name: own for name, own in zip(question.answers(), children, strict=False) if own.any()}
     branches = [line(f"{criterion.noun} of “{name}”", own) for name, own in taken.items()]
     whole, after = short(children.sum()), criterion.after(children)
     parts = [f"{short(own.sum())}/{whole} × {short(criterion.impurity(own))}" for own in taken.values()]
+    weighted = f"the sum over the branches of their share of the rows × their {criterion.noun}"
     if criterion.name == "gini":
-        return [*branches, WorkedLine.of("weighted Gini index", after, " + ".join(parts))]
+        return [*branches, WorkedLine.of("weighted Gini index", after, " + ".join(parts), rule=weighted)]
     before, own = (criterion.impurity(children.sum(axis=axis)) for axis in (0, 1))
     gain = round(before - after, 12)
     lines = [line("entropy before", children.sum(axis=0)), *branches]
-    lines.append(WorkedLine.of("gain", gain, " − ".join([short(before), *parts])))
+    rule = f"gain = entropy before − {weighted}"
+    lines.append(WorkedLine.of("gain", gain, " − ".join([short(before), *parts]), rule=rule))
     if criterion.name == "gain-ratio":
-        lines.append(line("entropy of the split", children.sum(axis=1)))
-        lines.append(WorkedLine.of("gain ratio", gain / own, f"{short(gain)} / {short(own)}"))
+        lines.append(line("entropy of the split", children.sum(axis=1), "branch"))
+        rule = "gain ratio = gain / entropy of the split"
+        lines.append(WorkedLine.of("gain ratio", gain / own, f"{short(gain)} / {short(own)}", rule=rule))
     return lines
 
 

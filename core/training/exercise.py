@@ -16,4 +16,4 @@ class Exercise(Frozen, kw_only=True):
     practice: tuple[str, int] | None = None
     """The subject and the number of a generated exercise, or None if a teacher set it."""
     answers: dict[str, str] = {}
-    """What the student has filled in, by the name of each line of the working."""
+    """What the student has filled in, by the keys of `Problem.lines`, such as "answer:1"."""

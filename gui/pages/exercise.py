@@ -8,7 +8,7 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.presenters.problems import WorkedLine
 from core.training.exercise import Exercise
-from core.views.exercises.marking import mark
+from core.views.exercises.marking import Marking, mark
 from core.views.exercises.posing import Posed, pose, pose_k_means
 from gui.base import theme
 from gui.base.problems import describe
@@ -37,6 +37,12 @@ class ExercisePage(Page):
         self.givens, self.solution = SheetText("What is given"), SheetText("The solution")
         self.prompt, self.marking = label(role="strong", wrap=True), Banner()
         self.marking.dismiss.hide()
+        self._wrong: WorkedLine | None = None
+        """The line that the last check found wrong."""
+        self._rule_shown = False
+        self._hint = button("Show the rule", self._give_hint)
+        self._hint.setObjectName("hint")
+        self._hint.hide()
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(4)
         self._form = scrolling(column(self._grid, None))
@@ -52,6 +58,7 @@ class ExercisePage(Page):
         end = button("End the exercise", partial(self._staging.set_exercise, None), role="flat")
         asked = Card("Exercise", self.prompt, (self._form, 1), (self.solution, 1), self.marking)
         asked.header.addWidget(end)
+        asked.body.addLayout(row(self._hint, None))
         asked.body.addLayout(row(self._check, self._clear, self._reveal, None, self._another))
         self.setLayout(row((Card("Given", (self.givens, 1)), 1), (asked, 1), spacing=GAP))
         self.follow(controller.choices_changed)
@@ -80,29 +87,30 @@ class ExercisePage(Page):
     def _pose(self, posed: Posed) -> None:
         problem, self.posed = posed.problem, posed
         self.prompt.setText(problem.prompt)
-        self.marking.tell("")
+        self._tell("")
         empty(self._grid)
-        answers = [self._field(line, "strong") for line in problem.answers]
+        lines, count = list(problem.lines().items()), len(problem.working)
+        answers = [self._field(key, line, "strong") for key, line in lines[count:]]
         if problem.working:
             hint = label(
                 "Fill in any of these too, and Check finds the first that differs.", "muted", wrap=True
             )
             self._grid.addWidget(hint, self._grid.rowCount(), 0, 1, 2)
-        self.fields = [*(self._field(line, "") for line in problem.working), *answers]
+        self.fields = [*(self._field(key, line, "") for key, line in lines[:count]), *answers]
         self.refresh()
 
-    def _field(self, line: WorkedLine, role: str) -> QLineEdit | Choice:
+    def _field(self, key: str, line: WorkedLine, role: str) -> QLineEdit | Choice:
         field: QLineEdit | Choice
-        typed = self._staging.answers.get(line.name, "")
+        typed = self._staging.answers.get(key, "")
         if isinstance(line.value, str):
             field, dataset = Choice(line.name), self.controller.dataset
             saved_as(field, "")  # the exercise holds its answers
             field.offer([(each, each) for each in ("", *(() if dataset is None else dataset.classes))], typed)
-            field.chosen.connect(partial(self._answer, line.name))
+            field.chosen.connect(partial(self._answer, key))
         else:
             wanted = counted(len(line.value), "number") if line.value[1:] else ""
             field = QLineEdit(typed, placeholderText=wanted)
-            field.textChanged.connect(partial(self._answer, line.name))
+            field.textChanged.connect(partial(self._answer, key))
             field.returnPressed.connect(self._mark)
         name(field, line.name)
         field.setFixedWidth(theme.pixels(170))
@@ -110,8 +118,8 @@ class ExercisePage(Page):
         self._grid.addWidget(field, place, 1)
         return field
 
-    def _answer(self, line: str, text: str) -> None:
-        self._staging.set_answers(self._staging.answers | {line: text})
+    def _answer(self, key: str, text: str) -> None:
+        self._staging.set_answers(self._staging.answers | {key: text})
 
     def _refill(self) -> None:
         if self.posed:
@@ -119,23 +127,47 @@ class ExercisePage(Page):
 
     def _fail(self, error: Exception) -> None:
         self.prompt.setText("")
-        self.marking.tell(describe(error), "error")
+        self._tell(describe(error), "error")
 
     def _mark(self) -> None:
         if not self.posed:
             return
         try:
-            right, message, differing = mark(self.posed, list(map(_text, self.fields)))
+            found = mark(self.posed, list(map(_text, self.fields)))
         except InputError as error:
-            right, message, differing = False, str(error), None
-        self.marking.tell(message, "info" if right else "warning")
+            found = Marking(False, str(error))
+        wrong = None if found.line is None else list(self.posed.problem.lines().values())[found.line]
+        again = wrong is not None and wrong is self._wrong
+        self._tell(found.message, "info" if found.right else "warning", wrong)
+        if again and not self._rule_shown:
+            self._give_hint()
         for place, field in enumerate(self.fields):
-            restyle(field, "differs", place == differing)
+            restyle(field, "differs", place == found.line)
+
+    def _tell(self, message: str, level: str = "info", wrong: WorkedLine | None = None) -> None:
+        self.marking.tell(message, level)
+        self._wrong = wrong
+        self._offer_hint(rule_shown=not (wrong and wrong.rule))
+
+    def _offer_hint(self, rule_shown: bool) -> None:
+        self._rule_shown = rule_shown
+        self._hint.setText("Show this line’s answer" if rule_shown else "Show the rule")
+        self._hint.setAccessibleName(self._hint.text())
+        self._hint.setVisible(self._wrong is not None)
+
+    def _give_hint(self) -> None:
+        """Add the wrong line's rule to the message or, if that is there already, show the line worked out."""
+        assert self._wrong
+        if self._rule_shown:
+            self._tell(self._wrong.worked)
+        else:
+            self.marking.tell(f"{self.marking.message.text()}\nThe rule: {self._wrong.rule}.", "warning")
+            self._offer_hint(rule_shown=True)
 
     def _toggle(self) -> None:
         """The strip then shows the step that was asked about."""
         exercise = self._staging.exercise
-        self.marking.tell("")
+        self._tell("")
         self._staging.reveal(self._staging.concealed)
         if exercise and exercise.step is not None:
             self.controller.player.seek(exercise.step + (exercise.item is None))

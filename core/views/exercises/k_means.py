@@ -24,12 +24,18 @@ def problems(run: Run) -> dict[str, Problem]:
     def groups(round_: int) -> WorkedLine:
         numbers = (run.groups(2 * round_)[run.fitted] + 1).tolist()
         name = f"each row’s centre in round {round_}"
-        return WorkedLine(name, tuple(numbers), f"{name} = {numbers}")
+        rule = "each row takes the number of its nearest centre"
+        return WorkedLine(name, tuple(numbers), f"{name} = {numbers}", rule=rule)
 
     def centres(round_: int, words: str) -> list[WorkedLine]:
+        rule = "a centre moves to the mean of the rows that are nearest to it"
+        rule += ", again and again until no row changes its centre" * (words == "final")
         return [
             WorkedLine(
-                f"{words} {centre_name(k)}", tuple(centre.tolist()), f"{words} {run.mean_line(round_, k)}"
+                f"{words} {centre_name(k)}",
+                tuple(centre.tolist()),
+                f"{words} {run.mean_line(round_, k)}",
+                rule=rule,
             )
             for k, centre in enumerate(run.path[round_])
         ]

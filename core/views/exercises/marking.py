@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from math import isfinite
 from typing import NamedTuple
 
 from core.base.errors import InputError
@@ -12,6 +13,7 @@ from core.views.exercises.posing import Posed
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?")
+_LONGEST = 1000
 _SHARE, _MOST = 0.01, 0.005
 """The rounding error allowed in a decimal answer: as a share of the true value, and at most."""
 
@@ -25,14 +27,19 @@ class Typed(NamedTuple):
         slack = (
             1e-5 * abs(true) if self.rounding is None else max(self.rounding, min(_SHARE * abs(true), _MOST))
         )
-        return abs(self.value - true) <= slack * (1 + 1e-9) + 1e-12 * (abs(true) > 1e-9 or not self.value)
+        return isfinite(self.value) and abs(self.value - true) <= slack * (1 + 1e-9) + 1e-12 * (
+            abs(true) > 1e-9 or not self.value
+        )
 
 
 class Marking(NamedTuple):
     right: bool
     message: str
+    """What to tell the student. It names the line to look at again, and never gives its value."""
     line: int | None = None
     """The index of the first wrong line, among the working and then the answers."""
+    convention: str = ""
+    """If a wrong answer is right under another convention, a phrase for that, such as "in nats"."""
 
 
 def mark(posed: Posed, typed: Sequence[str]) -> Marking:
@@ -46,12 +53,15 @@ def mark(posed: Posed, typed: Sequence[str]) -> Marking:
         if not wrong:
             raise InputError(f"{'So far it is right. ' * any(map(str.strip, typed))}Give the answer too.")
     elif _solves(answers, problem):
-        slip = f" But this line differs: {lines[wrong[0]].worked}" if wrong else ""
+        slip = f" But look again at this line: {lines[wrong[0]].name}." if wrong else ""
         return Marking(True, f"Right.{slip}", wrong[0] if wrong else None)
     ways = [phrase for phrase, other in posed.variants.items() if _solves(answers, other)]
     ways += ["under another rule for ties"] * any(_same_class(answers[0], name) for name in problem.tied)
     opening = f"That is right {ways[0]}, but not as it is asked here." if ways else "Not yet."
-    return Marking(False, f"{opening} The first line that differs: {lines[wrong[0]].worked}", wrong[0])
+    message = f"{opening} Look again at this line: {lines[wrong[0]].name}."
+    if not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
+        message += " The slip may be earlier: fill in the working to find it."
+    return Marking(False, message, wrong[0], ways[0] if ways else "")
 
 
 def _solves(answers: Sequence[str], problem: Problem) -> bool:
@@ -69,6 +79,8 @@ def agrees(text: str, line: WorkedLine) -> bool:
 
 
 def _numbers(text: str, line: WorkedLine) -> list[Typed]:
+    if len(text) > _LONGEST:
+        raise InputError(f"{quoted(line.name)} takes at most {_LONGEST:,} characters.")
     tidy = re.sub(r"\s*([/%])\s*", r"\1 ", text.lower().replace("−", "-").strip().strip("[]()")).replace(
         "/ ", "/"
     )
@@ -91,4 +103,4 @@ def _read(number: str, denominator: str | None, percent: str | None) -> Typed:
     if number.lstrip("+-").isdigit() and not percent:
         return Typed(float(value), None)
     # One significant digit is too rough to be taken as a rounding.
-    return Typed(float(value), 0.5 * 10.0 ** int(place) if len(digits) > 1 else 0)
+    return Typed(float(value), float(f"0.5e{place}") if len(digits) > 1 else 0)

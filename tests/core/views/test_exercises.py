@@ -169,6 +169,9 @@ def test_forty_practice_problems_of_each_subject_agree_with_an_oracle(subject):
                 parts = [float(Fraction(part)) for part in answer.strip("[]").split(", ")]
                 assert own.value == pytest.approx(parts, abs=2e-6)
         assert marked(posed, *answers).right
+        assert all(
+            line.rule and not re.search(r"\d\.\d", line.rule) for line in posed.problem.lines().values()
+        )
         seen.add(repr((posed.problem.prompt, posed.givens)))
     assert len(seen) >= (35 if subject in ("Polynomial kernel", "AdaBoost") else 40)
     assert repr(pose((again := practice(subject, 39)).setup(), again.exercise).givens) == repr(posed.givens)
@@ -186,14 +189,16 @@ def counting():
 
 @pytest.mark.parametrize("typed", ["0.4", "2/5", " 4 / 10 ", "40%", "0,400", ".4", "4e-1", "0.401"])
 def test_an_answer_may_be_a_decimal_or_a_fraction(counting, typed):
-    assert marked(counting, typed) == (True, "Right.", None)
+    assert marked(counting, typed) == (True, "Right.", None, "")
 
 
-@pytest.mark.parametrize("typed", ["0.41", "0.39", "0", "401/1000", "-0.4", "40"])
+@pytest.mark.parametrize("typed", ["0.41", "0.39", "0", "401/1000", "-0.4", "40", "1.0e999"])
 def test_a_near_miss_is_wrong(counting, typed):
-    right, message, line = marked(counting, typed)
+    right, message, line, _ = marked(counting, typed)
     assert (right, line) == (False, len(counting.problem.working))
-    assert message == "Not yet. The first line that differs: P(spam | x) = 0.08 / 0.2 = 0.4000"
+    assert message.startswith("Not yet. Look again at this line: P(spam | x).") and not re.search(
+        r"\d", message
+    )
 
 
 @pytest.mark.parametrize("typed", ["much", "1/0", "0.4 0.6", "", "1e9999", "nan"])
@@ -203,10 +208,11 @@ def test_what_is_no_answer_gets_a_message_that_gives_nothing_away(counting, type
     assert "0.4" not in str(refusal.value)
 
 
-def test_the_first_line_that_differs_is_shown_with_its_counts(counting):
-    right, message, line = marked(counting, "0.5", line0="2/5", line1="2/2", line2="1/7")
+def test_the_first_line_that_differs_is_named_without_its_value(counting):
+    right, message, line, _ = marked(counting, "0.5", line0="2/5", line1="2/2", line2="1/7")
     assert (right, line) == (False, 1)
-    assert message.endswith("P(known = yes | safe) = (2 + 1) / (2 + 1 × 2) = 3/4 = 0.75")
+    assert message == "Not yet. Look again at this line: P(known = yes | safe)."
+    assert counting.problem.working[1].worked.endswith("= (2 + 1) / (2 + 1 × 2) = 3/4 = 0.75")
     assert marked(counting, "", line1="1").line == 1
     with pytest.raises(InputError, match="So far it is right"):
         marked(counting, "", line1="3/4")
@@ -236,7 +242,7 @@ def test_an_answer_under_another_convention_is_named(counting):
 def test_the_fields_of_a_step_do_not_tell_whether_it_is_a_mistake():
     data = table("ABC", a=[1, 0, 1], b=[0, 1, 1])
     right, wrong = (posed_on(data, homework("perceptron"), "next-weights", step=step) for step in (0, 1))
-    names = [[line.name for line in (*own.problem.working, *own.problem.answers)] for own in (right, wrong)]
+    names = [[(line.name, line.rule) for line in own.problem.lines().values()] for own in (right, wrong)]
     assert names[0] == names[1]
     assert not np.any([line.value for line in right.problem.answers]) and any(wrong.problem.answers[0].value)
 
@@ -256,7 +262,7 @@ def test_every_problem_of_every_model_is_posed_and_takes_its_own_answer(model, k
             posed = pose(setup, Exercise(asks=asks, step=step, item=item))
             lines = (*posed.problem.working, *posed.problem.answers)
             typed = [own if isinstance(own, str) else " ".join(map(repr, own)) for _, own, *_ in lines]
-            assert mark(posed, typed) == (True, "Right.", None)
+            assert mark(posed, typed) == (True, "Right.", None, "")
 
 
 def test_an_exercise_is_saved_without_its_answer_and_printed_with_and_without_it(tmp_path):
