@@ -21,12 +21,18 @@ _HOW = "To ask about an item, put it on the Try page. To ask about a step, put t
 
 
 def _askable(capture: Capture) -> dict[str, Exercise]:
+    from core.views.exercises import k_means
     from core.views.exercises.posing import problems
 
+    (dataset, split), start = capture.choices.made().data, capture.record["k_means"]
+    uses_k_means = capture.choices.recipe.textbook and (start or dataset.unlabelled)
+    on_groups = k_means.exercises(dataset, split, start) if uses_k_means else {}
+    if on_groups and not dataset.classes:
+        return on_groups
     experiment = capture.trained()
     setup, model, item = experiment.setup(), experiment.classifier.model, experiment.probe
     steps = problems(setup, model, None)
-    return {
+    return on_groups | {
         asks: Exercise(asks=asks, step=capture.step, item=None if asks in steps else item)
         for asks in problems(setup, model, item)
     }

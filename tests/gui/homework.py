@@ -10,7 +10,8 @@ KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}
 
 
 def new(user, what):
-    next(a for a in user.window.menus.new.actions() if a.text() == f"Empty {what}").trigger()
+    title = {"table": "Type in a problem", "texts": "Type in texts"}[what]
+    next(a for a in user.window.menus.new.actions() if a.text() == title).trigger()
     user.controller.player.set_speed(float("inf"))
     user.settle()
     return user.tab.page

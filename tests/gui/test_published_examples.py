@@ -9,6 +9,7 @@ from gui.widgets.working import WorkingDialog
 from tests.datasets import play_tennis
 from tests.gui.homework import choose, new, paste, steps, type_cells
 from tests.gui.shell.files.clerk import Clerk
+from tests.gui.test_exercises import set_exercise
 from tests.gui.test_homework import by_hand
 
 HAN = "x y\n2 10\n2 5\n8 4\n5 8\n7 5\n6 4\n1 2\n4 9"
@@ -117,6 +118,12 @@ def test_k_means_with_no_classes(user, tmp_path):
     )
     assert view.centres[0][2] == pytest.approx((3, 3), abs=0.11)
     user.press("Ctrl+Z")
+    set_exercise(user, "The centres of k-means after one round")
+    for centre, typed in (("μ₁", "2, 10"), ("μ₂", "(6, 6)"), ("μ₃", "3/2, 7/2")):
+        user.enter(f"next {centre}", typed)
+    assert user.tab.page.marking.message.text() == "Right."
+    Clerk(user).share(tmp_path / "sheet.html", "Export as", "Worked solution")
+    assert "(1.5, 3.5)" in (tmp_path / "sheet.html").read_text("utf-8")
     Clerk(user).choose("Save", tmp_path / "han.perceptory")
     assert open_saved(tmp_path / "han.perceptory").k_means.centres == ((2, 10), (5, 8), (1, 2))
 

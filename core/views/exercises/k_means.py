@@ -6,6 +6,7 @@ from core.data.split import Split
 from core.models.expression import LONGEST_VECTOR
 from core.models.k_means import Start
 from core.presenters.problems import Problem, WorkedLine
+from core.training.exercise import Exercise
 from core.views.boundary.groups import MOST_LISTED, Cloud, Run, centre_name, point
 from core.views.boundary.plane import number_columns
 
@@ -18,6 +19,14 @@ def run_by_hand(dataset: Dataset, split: Split, start: Start) -> Run | None:
     if not (0 < len(columns) <= LONGEST_VECTOR and 0 < len(dataset) + len(dataset.unlabelled) <= MOST_LISTED):
         return None
     return Run.of(Cloud.on_columns(dataset, split, columns, columns[:2], standardise=False), start)
+
+
+def exercises(dataset: Dataset, split: Split, start: Start | None) -> dict[str, Exercise]:
+    """What can be asked about this run, by key. Each exercise holds the centres themselves, not a seed."""
+    run = run_by_hand(dataset, split, start or Start())
+    if not run:
+        return {}
+    return {asks: Exercise(asks=asks, k_means=run.cloud.starting_at(run.path[0])) for asks in problems(run)}
 
 
 def problems(run: Run) -> dict[str, Problem]:
