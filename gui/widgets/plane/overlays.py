@@ -64,8 +64,7 @@ def centres(painter: QPainter, path: Array, colour: Callable[[int], QColor]) -> 
     """Numbered discs at the centres of k-means, each with its trail. `path` is rounds × centres × 2."""
     painter.setFont(theme.font(12, bold=True))
     for k, trail in enumerate(np.clip(path, -_FAR, _FAR).swapaxes(0, 1)):
-        segments(painter, np.stack([trail[:-1], trail[1:]], axis=1), stroke(colour(k), 2.5))
-        rings(painter, trail[:-1], 2, stroke(colour(k), 2.5))
+        segments(painter, np.stack([trail[:-1], trail[1:]], axis=1), stroke(theme.faded(colour(k), 0.5), 3))
         box = QRectF(*(QPointF(*(trail[-1] + theme.pixels(10) * side)) for side in (-1, 1)))
         painter.setPen(stroke(colour(k), 3))
         painter.setBrush(theme.colour("card", 0.85))
