@@ -45,18 +45,15 @@ _RENUMBERING = (
 
 
 def _has_probabilities(estimator: "Classifier") -> bool:
-    """Whether the estimator's model gives probabilities, as every default model does."""
     fitted = getattr(estimator, "experiment_", None)
     model = fitted.classifier.model if fitted else MODELS.get(estimator.model)
     return model is None or model.spec.score_kind.has_probabilities
 
 
 def _may_be_renumbered(classes: Array) -> bool:
-    """Whether an ensemble is fitting the caller on labels that may not be the ones that the user gave.
-
-    Renumbered labels look like any others, so only the calls that led here can tell. An ensemble's own
-    `classes_` are the user's, but they are out of sight in a parallel job.
-    """
+    """Whether an ensemble is fitting the caller on labels that may not be the ones that the user gave."""
+    # Renumbered labels look like any others, so only the calls that led here can tell. An ensemble's own
+    # `classes_` are the user's, but they are out of sight in a parallel job.
     frames = [f for f, _ in traceback.walk_stack(None) if f.f_globals.get("__name__") in _RENUMBERING]
     ensembles: list[Any] = [frame.f_locals.get("self") for frame in frames]
     given = [ensemble.classes_ for ensemble in ensembles if hasattr(ensemble, "classes_")]
@@ -74,7 +71,6 @@ def _labels(y: Any) -> Array:
 
 
 def _weighted(data: Dataset, sample_weight: Any, count: int) -> Dataset:
-    """Attach validated sample weights to a dataset, and drop the items of weight zero."""
     given = np.full(count, sample_weight) if np.isscalar(sample_weight) else sample_weight
     weights = check_array(given, ensure_2d=False, dtype=float, input_name="sample_weight")
     if weights.shape != (count,):

@@ -76,10 +76,8 @@ def contents(archive: zipfile.ZipFile, entry: str = CONTENTS) -> Any:
 
 
 def _check_values(archive: zipfile.ZipFile, entry: str) -> None:
-    """Refuse JSON with far more values than a real file can have, before parsing exhausts memory.
-
-    Real values are either words, which take room even when compressed, or come with rows of an array.
-    """
+    """Refuse JSON with far more values than a real file can have, before parsing exhausts memory."""
+    # Real values are either words, which take room even when compressed, or come with rows of an array.
     info = archive.getinfo(entry)
     arrays = sum(other.file_size for other in archive.infolist() if other.filename.endswith(".npy"))
     left = FREE_VALUES + 2 * info.compress_size + min(arrays // 2, _VALUES_PER_ITEM * limits.ROWS.most)

@@ -119,11 +119,9 @@ def _names_total(name: str, others: Collection[str]) -> bool:
 
 
 def total_rows(names: Sequence[str], codes: Array, numbers: Iterable[Array], is_label: bool) -> Array:
-    """Mark the rows that a category column names as totals. `codes` are positions in `names`, or NaN.
-
-    The name alone proves nothing, since an eclipse may be “Total”. Each row with that name must also add up
-    the rows above it in some number column, unless it would be a class of a single item.
-    """
+    """Mark the rows that a category column names as totals. `codes` are positions in `names`, or NaN."""
+    # The name alone proves nothing, since an eclipse may be “Total”. Each row with that name must also add up
+    # the rows above it in some number column, unless it would be a class of a single item.
     known = set(names)
     named = np.isin(codes, [code for code, name in enumerate(names) if _names_total(name, known)])
     rows, proven = np.flatnonzero(named), np.zeros(len(codes), bool)

@@ -86,10 +86,8 @@ def numeric_value(name: str) -> float | None:
 
 
 def _merging_key(names: set[str]) -> Callable[[str], str] | None:
-    """A key that is equal for the names that can merge without loss, or None if no names can.
-
-    Where several letters come in both cases, as in an alphabet, the case is the point.
-    """
+    """A key that is equal for the names that can merge without loss, or None if no names can."""
+    # Where several letters come in both cases, as in an alphabet, the case is the point.
     if sum(len(name) == 1 and name.islower() and name.upper() in names for name in names) > 2:
         return None
     alike: dict[str, list[str]] = {}

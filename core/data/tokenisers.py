@@ -102,7 +102,6 @@ def _is_plain(text: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _folded(word: str, tokeniser: Tokeniser) -> str:
-    """Normalise a word's case, width and Unicode encoding."""
     if compiled(_EMOJI).match(word):
         return word.replace("\ufe0f", "").replace("\ufe0e", "")
     folded = unicodedata.normalize(

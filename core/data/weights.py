@@ -30,11 +30,9 @@ def check_weights(weights: Array, describe: Callable[[int], str]) -> None:
 
 
 def likely_weight_column(dataset: Dataset) -> str:
-    """The number column that seems to say how many items each row stands for, or "".
-
-    In a table of counts, each combination of the other columns has one row for each class. A column named
-    “count” or “weight” in any other table is an ordinary feature.
-    """
+    """The number column that seems to say how many items each row stands for, or ""."""
+    # In a table of counts, each combination of the other columns has one row for each class. A column named
+    # “count” or “weight” in any other table is an ordinary feature.
     columns = dataset.items.table.columns
     numbers = [c for c in columns if dataset.layout.columns[c.name] == "number"] if len(columns) < 100 else []
     for column in numbers if dataset.weights is None else ():

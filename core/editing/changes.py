@@ -70,7 +70,7 @@ def stand_in_class(dataset: Dataset) -> str | None:
 
 
 def with_two_classes(before: Dataset, after: Dataset) -> Dataset:
-    """While a typed problem has one class, its opposite stands in as the second, until another is typed."""
+    """Give a typed problem of one class an empty opposite class, until a real second one is typed."""
     stand_in = stand_in_class(before)
     kept = [name for name, count in after.class_counts().items() if count or name != stand_in]
     kept += [opposite(kept[0])] if len(kept) == 1 else []

@@ -22,7 +22,6 @@ def _at(dataset: Dataset, position: int) -> Column:
 
 
 def _reshaped(dataset: Dataset, change: Callable[[Items], Iterable[Column]]) -> Dataset:
-    """Apply a change of columns to both the labelled and the unlabelled items."""
 
     def changed(items: Items) -> Items:
         return items.with_table(Table(tuple(change(items))))

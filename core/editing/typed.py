@@ -219,7 +219,7 @@ def _as_whole(dataset: Dataset, split: Split, block: list[list[str]]) -> tuple[D
 
 
 def _are_coordinates(cells: list[str]) -> bool:
-    """Numbers that mostly differ are no classes. A table of only such columns is a problem for k-means."""
+    """Whether a table has only numbers that mostly differ, and so is points for k-means with no class."""
     return all(map(is_number, cells)) and len(set(cells)) > max(3, len(cells) / 2)
 
 

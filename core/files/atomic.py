@@ -79,7 +79,6 @@ def _draft(target: Path) -> Path:
 
 @contextmanager
 def _in_use_if_refused() -> Iterator[None]:
-    """On Windows, report a PermissionError as the file being open in another program."""
     try:
         yield
     except PermissionError as error:

@@ -130,11 +130,9 @@ def _pixel_columns(whole: Dataset) -> list[_Column]:
 
 
 def _cell_type(column: _Column, blocks: list[range], decimal: str | None) -> Callable[[str], object]:
-    """Choose how a workbook stores a column's cells, given the source's decimal mark.
-
-    Numbers and dates that the source stored as such stay so. Text becomes numbers only if every cell of the
-    column would still read as it is written, which 007, 1.50 and 9007199254740993 would not.
-    """
+    """Choose how a workbook stores a column's cells, given the source's decimal mark."""
+    # Numbers and dates that the source stored as such stay so. Text becomes numbers only if every cell of the
+    # column would still read as it is written, which 007, 1.50 and 9007199254740993 would not.
     report("Checking the columns")
     cells = (cell for block in blocks for cell in column.cells(block) if cell)
     if column.stored_as == "date":

@@ -12,10 +12,8 @@ JsonObject = dict[str, Any]
 
 
 def migrate(contents: JsonObject, version: int) -> JsonObject:
-    """Upgrade a saved file's JSON from format `version` to the present one, in place.
-
-    A field that is new in a format needs an entry here only if its default would change an older file.
-    """
+    """Upgrade a saved file's JSON from format `version` to the present one, in place."""
+    # A field that is new in a format needs an entry here only if its default would change an older file.
     if version < 2:
         _seal_from_looks(contents)
         _keep_format_1_training(contents)
@@ -40,7 +38,6 @@ def written_by_window(contents: JsonObject) -> bool:
 
 
 def _states(contents: JsonObject) -> list[JsonObject]:
-    """The experiment and each stop of its lesson, all of which have a recipe."""
     return [contents, *contents.get("stops", ())]
 
 
@@ -132,7 +129,6 @@ def _keep_text_penalties(contents: JsonObject) -> None:
 
 
 def _one_decision_rule(classifier: JsonObject) -> None:
-    """Merge the old fields for a cutoff, a threshold and costs into one decision rule."""
     cutoff, threshold, costs = (classifier.pop(key, None) for key in ("cutoff", "least_probability", "costs"))
     rule = {"positive": classifier["model"].get("positive", 1)}
     if costs is not None:
@@ -145,7 +141,6 @@ def _one_decision_rule(classifier: JsonObject) -> None:
 
 
 def _seal_from_looks(contents: JsonObject) -> None:
-    """Convert format 1's bare count of looks at the test part into a seal."""
     looks = contents.pop("looks", {})
     # Only in the window could anything have gone unrecorded.
     if looks.get("count") or written_by_window(contents):
@@ -170,10 +165,8 @@ def _rename_stroke_features(contents: JsonObject) -> None:
 
 
 def _sources_as_records(contents: JsonObject, version: int) -> None:
-    """Convert bare source paths to records, or use the dataset's name where no path was saved.
-
-    Data that the window saved in format 2 with no path was typed in, unless it has the name of a file.
-    """
+    """Convert bare source paths to records, or use the dataset's name where no path was saved."""
+    # Data that the window saved in format 2 with no path was typed in, unless it has the name of a file.
     for dataset in _datasets(contents):
         typed_in = version == 2 and written_by_window(contents) and "." not in dataset["name"]
         by_name = [] if typed_in or contents["recipe"].get("data") else [dataset["name"]]

@@ -247,7 +247,6 @@ def _grid(columns: NamedColumns) -> Grid:
 
 
 def _flags_as_numbers(values: Sequence[Any]) -> Sequence[Any]:
-    """Convert True and False to 1 and 0, in a column that holds no strings."""
     kinds = set(map(type, values)) if getattr(values, "dtype", np.dtype(object)).kind in "bO" else set()
     if kinds.isdisjoint((bool, np.bool_)) or any(issubclass(kind, str | bytes) for kind in kinds):
         return values

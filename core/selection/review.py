@@ -91,11 +91,9 @@ def out_of_fold(setup: Setup, distrusted: Sequence[int] = ()) -> Evaluation:
 
 
 def suspects(setup: Setup, count: int) -> list[Finding]:
-    """Find the `count` labels most likely to be wrong, by out-of-fold predictions.
-
-    A flexible model learns wrong labels too, and then doubts their rightly labelled neighbours. So the folds
-    are trained a second time, without the likeliest suspects of the first.
-    """
+    """Find the `count` labels most likely to be wrong, by out-of-fold predictions."""
+    # A flexible model learns wrong labels too, and then doubts their rightly labelled neighbours. So the
+    # folds are trained a second time, without the likeliest suspects of the first.
 
     def by_belief(held: Evaluation) -> Array:
         return np.lexsort((held.rows, held.verdicts.lead(held.truth)))

@@ -12,7 +12,7 @@ class Exercise(Frozen, kw_only=True):
     """The training step of the model that the student is given, or None for the finished model."""
     item: Items | None = None
     k_means: Start | None = None
-    """A question on k-means has the centres from which it starts."""
+    """The starting centres, for a question on k-means."""
     practice: tuple[str, int] | None = None
     """The subject and the number of a generated exercise, or None if a teacher set it."""
     answers: dict[str, str] = {}

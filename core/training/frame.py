@@ -51,11 +51,9 @@ def frame_at(timeline: Timeline, step: int, known: Model | None = None) -> Frame
 
 
 def clearly_best(timeline: Timeline) -> Snapshot | None:
-    """The step of a complete run that validates best, if it beats the last step by more than noise.
-
-    The highest of many steps is nearly always a little above the last by luck. So each of the two figures
-    has to lie outside the other's 95% interval.
-    """
+    """The step of a complete run that validates best, if it beats the last step by more than noise."""
+    # The highest of many steps is nearly always a little above the last by luck. So each of the two figures
+    # has to lie outside the other's 95% interval.
     best, setup = timeline.best, timeline.setup
     if not best or best.step == timeline.latest.step:
         return None

@@ -181,11 +181,9 @@ class Setup:
         return DecisionRule("folds", positive, best)
 
     def _held_out(self, activity: str) -> tuple[Array, Array, Array]:
-        """Out-of-fold labels, probabilities and weights of the training items.
-
-        Callers keep their results in `examples.cached`. Before Python 3.12, a cached property would hold a
-        lock on every setup for as long as the folds train.
-        """
+        """Out-of-fold labels, probabilities and weights of the training items."""
+        # Callers keep their results in `examples.cached`. Before Python 3.12, a cached property would hold a
+        # lock on every setup for as long as the folds train.
         classes = len(self.dataset.classes)
         rows, chances = np.zeros(0, np.intp), np.zeros((0, classes))
         for train, held_out in self.folds(self.train.rows, thresholds.FOLDS):

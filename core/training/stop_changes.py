@@ -45,7 +45,6 @@ def same_dataset(first: Dataset | None, second: Dataset | None) -> bool:
 
 
 def _same_recipe(written: Stop, state: Stop) -> bool:
-    """Whether two stops' recipes are the same once their defaults are filled in."""
     if written.recipe.data != state.recipe.data:
         return False
     dataset, split = state.dataset, state.split

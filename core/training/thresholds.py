@@ -42,7 +42,6 @@ def best_threshold(metric: str, is_positive: Array, chances: Array, weights: Arr
 
 
 def _weight_above(chances: Array, weights: Array) -> Array:
-    """For each candidate threshold, the total weight of the items that exceed it."""
     order = np.argsort(chances)
     below = np.append(0, np.cumsum(weights[order]))
     return np.asarray(below[-1] - below[chances[order].searchsorted(_CANDIDATES * (1 + TIED), "right")])

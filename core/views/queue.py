@@ -52,10 +52,8 @@ def upcoming(dataset: Dataset, classifier: FittedClassifier | None, passed: Coll
 
 
 def _mixed(dataset: Dataset, hardest: list[int], drawn: list[int]) -> dict[int, bool]:
-    """The next rows in order, each with whether it is picked.
-
-    Until there are enough items to measure progress on, a third of all labels are of items drawn at random.
-    """
+    """The next rows in order, each with whether it is picked."""
+    # Until there are enough items to measure progress on, a third of all labels are of items drawn at random.
     picked, measured = int(dataset.known_picked.sum()), int(_measurable(dataset).sum())
     turns: dict[int, bool] = {}
     for _ in hardest:

@@ -49,10 +49,8 @@ class Category(ColumnType, tag="category", frozen=True):
         return replace(self, categories=tuple(categories))
 
     def features(self, name: str, values: Array, rules: FeatureRules) -> list[Feature]:
-        """One feature, with a level for each category that enough training rows have.
-
-        A category that only validation or test has must not change |X| in Laplace's formula.
-        """
+        """One feature, with a level for each category that enough training rows have."""
+        # A category that only validation or test has must not change |X| in Laplace's formula.
         missing = np.isnan(values)
         kept, pools = self.categories, False
         if not self.declared:

@@ -58,7 +58,6 @@ def _each(images: Images, step: Callable[[Array], Array], shape: tuple[int, ...]
 
 
 def _chunks(images: Images) -> Iterator[tuple[Array, Array]]:
-    """Yield batches of equally sized pictures, each as (indices in `images`, stack)."""
     sizes = images.shapes[:, 0].astype(np.int64) << 32 | images.shapes[:, 1]
     for size in np.unique(sizes):
         alike = np.flatnonzero(sizes == size)
@@ -116,7 +115,6 @@ def _positions(size: int) -> Array:
 
 
 def _moments(profile: Array) -> tuple[Array, Array]:
-    """The mean and standard deviation of the ink's position along one axis."""
     positions = _positions(profile.shape[1])
     shares = profile / np.maximum(profile.sum(axis=1, keepdims=True), 1e-6)
     mean = np.vecdot(shares, positions)
@@ -160,11 +158,9 @@ def _spread(own: Array, other: Array) -> Array:
 
 
 def _cuts(profile: Array, centre: Array, half: Array) -> Array:
-    """Finds where the borders of the box's cells fall in the picture, along one axis.
-
-    They are evenly spaced round the centre of the ink. The outer cells widen to take in any ink beyond,
-    such as the foot of a 7.
-    """
+    """Finds where the borders of the box's cells fall in the picture, along one axis."""
+    # They are evenly spaced round the centre of the ink. The outer cells widen to take in any ink beyond,
+    # such as the foot of a 7.
     start, stop = _extent(profile)
     before, after = np.maximum(centre - half - start, 0), np.maximum(stop - centre - half, 0)
     cuts: Array = np.vecdot(np.stack([centre, half, before, after], axis=1)[:, None], _CUTS.T)
@@ -218,10 +214,8 @@ def _thinned(ink: Array, side: int) -> Array:
 
 
 def _among_neighbours(pick: np.ufunc, ink: Array, side: int) -> Array:
-    """Gives each pixel the greatest or least value in the 3×3 square round it.
-
-    The margins keep rows and pictures apart, so the whole stack is treated as one line of pixels.
-    """
+    """Gives each pixel the greatest or least value in the 3×3 square round it."""
+    # The margins keep rows and pictures apart, so the whole stack is treated as one line of pixels.
     flat, result = ink.ravel(), ink.flatten()
     for step in (1, side):
         pick(result[step:], flat[:-step], out=result[step:])

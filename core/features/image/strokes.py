@@ -53,10 +53,9 @@ def _histograms(stack: Array) -> Array:
 
 
 def edge_strengths(stack: Array) -> Array:
-    """Splits each Sobel gradient between the two directions beside it, giving directions × grids × pixels.
-
-    The part along one direction is √2 times the lesser of the projections on its two neighbours, if positive.
-    """
+    """Splits each Sobel gradient between the two directions beside it, giving directions × grids × pixels."""
+    # The part along one direction is √2 times the lesser of the projections on its two neighbours, if
+    # positive.
     gradients = (_SOBEL_DOWN @ stack @ _SOBEL_ACROSS).reshape(2, -1)
     projections = _DIRECTIONS @ gradients
     parts = np.minimum(projections[:-2], projections[2:])

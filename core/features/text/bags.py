@@ -79,7 +79,6 @@ class Bag(Group, kw_only=True):
         return (name for name in names if name in tokens(name, tokeniser))
 
     def _placed(self, message: Message) -> Iterable[tuple[str, Span]]:
-        """Each occurrence of a term in the message, with its span."""
         return placed_tokens(message, self.tokeniser)
 
     def knows(self, word: str) -> bool:

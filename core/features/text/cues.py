@@ -67,10 +67,8 @@ def cue_values(items: Texts) -> Array:
 
 
 def _looked_for(items: Texts) -> Array:
-    """Search every message for the cues, using its word counts to skip the two slowest searches.
-
-    The counts are always the first tokeniser's, so that a message has the same cues for every model.
-    """
+    """Search every message for the cues, using its word counts to skip the two slowest searches."""
+    # The counts are always the first tokeniser's, so that a message has the same cues for every model.
     items = items.recounted(FIRST)
     vocabulary, counts, messages = items.vocabulary, items.counts, items.messages
     mixed = [word for word in filterfalse(str.isalpha, vocabulary) if not word.isdigit()]

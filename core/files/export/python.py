@@ -73,7 +73,6 @@ def python_module(experiment: Experiment) -> str:
 
 
 def _literal(value: Any) -> str:
-    """Write a value as a Python literal, with a line for each entry of a dictionary."""
     if isinstance(value, Mapping) and value:
         return "{\n" + "".join(f"    {key!r}: {_line(own)},\n" for key, own in value.items()) + "}"
     return _line(value)

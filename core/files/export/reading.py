@@ -100,10 +100,8 @@ def readings(
 
 
 def _training_values(dataset: Dataset, reading: Reading) -> dict[str, Any]:
-    """The column's different cells as they were written, each with the value that it was given.
-
-    Categories need no check, since their spellings are matched by the app's own function.
-    """
+    """The column's different cells as they were written, each with the value that it was given."""
+    # Categories need no check, since their spellings are matched by the app's own function.
     from arro3.core import DataType
 
     if type(reading.type) is Category or reading.source not in dataset.source_table.names:

@@ -101,11 +101,9 @@ def _measured(experiment: Experiment, feature: Feature, reading: Reading, cell: 
 
 
 def _level(experiment: Experiment, feature: Feature, reading: Reading, cell: SqlCell, text: Sql) -> Sql:
-    """SQL that maps a cell to its category's index, accepting the spellings that the app does.
-
-    It is tried as it is, then by a key that ignores case and the like, and last as a number, since a database
-    may store the code 01730 as 1730 or 1730.0.
-    """
+    """SQL that maps a cell to its category's index, accepting the spellings that the app does."""
+    # It is tried as it is, then by a key that ignores case and the like, and last as a number, since a
+    # database may store the code 01730 as 1730 or 1730.0.
     known, dataset = feature.categories or (), experiment.dataset
     other, missing = (-1 if math.isnan(place) else int(place) for place in feature.spare_levels)
     level_of = {"": missing} | {name: place for place, name in enumerate(known)}

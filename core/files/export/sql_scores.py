@@ -94,7 +94,6 @@ class SqlScores:
         return adds
 
     def _number_terms(self, j: int, y: int) -> Iterator[str]:
-        """Yield SQL for what the numeric feature `j` adds to the score of class `y`."""
         portable, value = self.portable, self._value(self.features[j])
         if j in portable.weights and (weight := portable.weights[j][y]):
             ruled_out = first_of([(f"{value} > 0", double(weight))], "0")

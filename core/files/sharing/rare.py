@@ -49,11 +49,9 @@ def rare_in(experiment: Experiment) -> Rare:
 
 
 def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, set[str]]]:
-    """The groups of features without their rare terms, and those terms by what they are called.
-
-    Only training texts are counted. If a validation text could save a word, the words that are dropped
-    would never occur in validation, and the figure there could not show what their loss costs.
-    """
+    """The groups of features without their rare terms, and those terms by what they are called."""
+    # Only training texts are counted. If a validation text could save a word, the words that are dropped
+    # would never occur in validation, and the figure there could not show what their loss costs.
     groups, items = list(experiment.classifier.extractor.groups), experiment.dataset.items
     forgotten = defaultdict[str, set[str]](set)
     if isinstance(items, Texts):

@@ -67,10 +67,9 @@ def read_workbook(data: bytes, log: ReadLog) -> Grid:
 
 
 def _uncalculated(data: bytes, sheet: str) -> dict[int, set[int]]:
-    """Finds the formulas of an xlsx sheet that have no result. Returns their rows by column, each from 1.
-
-    A library that writes formulas leaves their results out, or writes 0 for all and asks for a recalculation.
-    """
+    """Finds the formulas of an xlsx sheet that have no result. Returns their rows by column, each from 1."""
+    # A library that writes formulas leaves their results out, or writes 0 for all and asks for a
+    # recalculation.
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         if "xl/workbook.xml" not in book.namelist():
             return {}

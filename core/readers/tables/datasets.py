@@ -324,7 +324,6 @@ def _warn_of_leaks(dataset: Dataset, log: ReadLog) -> None:
 
 
 def _warn_of_clashes(dataset: Dataset, log: ReadLog) -> None:
-    """Warn of items that are exact copies of an earlier item but have a different label."""
     first = exact_copies(dataset, list(filter(dataset.is_feature, dataset.layout.table_columns)))
     if clashes := int((dataset.labels[first] != dataset.labels).sum()):
         verb = "repeats" if clashes == 1 else "repeat"

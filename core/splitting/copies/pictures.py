@@ -58,11 +58,9 @@ def _nearest(vectors: Array) -> tuple[Array, Array]:
 
 
 def _cells(vectors: Array) -> Iterator[tuple[Array, Array]]:
-    """Yield blocks of picture indices, each with its candidates for an approximate neighbour search.
-
-    Random pictures serve as centres. A block holds pictures that have the same nearest centre, and is
-    searched against all that have this centre among their nearest three.
-    """
+    """Yield blocks of picture indices, each with its candidates for an approximate neighbour search."""
+    # Random pictures serve as centres. A block holds pictures that have the same nearest centre, and is
+    # searched against all that have this centre among their nearest three.
     centres = np.random.default_rng(0).choice(len(vectors), 1 + len(vectors) // _CELL, replace=False)
     closest = np.argsort(-vectors @ vectors[centres].T, axis=1)[:, :3]
     for centre in range(len(centres)):

@@ -28,11 +28,9 @@ def copied_rows(table: Table) -> Array:
 
 
 def _pairs_by_chance(table: Table) -> float:
-    """Estimate how many pairs of rows would be equal if none were copied, as the larger of two figures.
-
-    One takes the columns to be independent. The other allows for related columns: where rows are equal by
-    chance, many more differ in just one column, and the count of those says how many equal ones to expect.
-    """
+    """Estimate how many pairs of rows would be equal if none were copied, as the larger of two figures."""
+    # One takes the columns to be independent. The other allows for related columns: where rows are equal by
+    # chance, many more differ in just one column, and the count of those says how many equal ones to expect.
     pairs = math.comb(len(table), 2)
     weights = np.random.default_rng(0).integers(2**63, size=len(table.columns), dtype=np.uint64) * 2 + 1
     cells = [Table((column,)).fingerprints * w for column, w in zip(table.columns, weights, strict=True)]

@@ -31,10 +31,10 @@ class Cloud:
     columns: tuple[str, ...]
     x: Array
     basis: Array
-    """A point lies on the plane at (x − origin) @ basis."""
+    """The projection onto the plane, on which a point lies at (x − origin) @ basis."""
     origin: Array | float = 0
     spread: Array | float = 1
-    """Each column is divided by this before distances are measured."""
+    """The divisor by which each column is scaled before distances are measured."""
 
     @classmethod
     def on_columns(

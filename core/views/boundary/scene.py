@@ -59,7 +59,7 @@ class Scene:
     support: Array | None
     """The dataset's rows of the support vectors."""
     weights: tuple[Array, Array] | None
-    """These are the rows of the training items, and their weights as multiples of the mean."""
+    """The rows of the training items, and their weights as multiples of the mean."""
 
 
 def scene(

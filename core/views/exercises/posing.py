@@ -73,7 +73,6 @@ def _about_the_item(setup: Setup, model: Model, item: Items | None) -> dict[str,
 
 
 def _asked(exercise: Exercise, found: dict[str, Problem]) -> tuple[Problem, Section]:
-    """The exercise's problem among those found, and the lines of its solution."""
     if not (problem := found.get(exercise.asks)):
         asked = quoted(title_of(exercise.asks).lower())
         raise InputError(
@@ -86,7 +85,7 @@ def _asked(exercise: Exercise, found: dict[str, Problem]) -> tuple[Problem, Sect
 
 
 def pose_k_means(dataset: Dataset, split: Split, exercise: Exercise) -> Posed:
-    """Like `pose`, for data that may have no classes, and so no setup."""
+    """Pose an exercise on k-means, whose data may have no classes and so no training setup."""
     run = k_means.run_by_hand(dataset, split, exercise.k_means or Start())
     problem, solved = _asked(exercise, k_means.problems(run) if run else {})
     assert run

@@ -113,7 +113,7 @@ def _split(random: Random, criterion: str) -> Draft:
 
 
 def _tied_perceptron(random: Random) -> Draft:
-    """Half of the time the first row lies on the boundary."""
+    """Draft a perceptron problem in which, half of the time, the first row lies on the boundary."""
     draft = _linear(random, "perceptron", {"zero-mistake": True}, 1.0)
     weights, row = draft.hand_set.weights["+1"], draft.dataset.items.table
     if random.random() < 0.5:
@@ -133,7 +133,7 @@ def _backpropagation(random: Random) -> Draft:
 
 
 def _polynomial(random: Random) -> Draft:
-    """XOR on a rectangle, whose multipliers are all equal. The item lies off both axes."""
+    """Draft a polynomial-kernel problem: XOR on a rectangle, with the item off both axes."""
     corners = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)]) * random.integers(1, 3, 2)
     item = _points(random.choice([-3, -2, -1, 1, 2, 3], (1, 2)), "A").items
     dataset = _points(corners, np.repeat(random.permutation(["-1", "+1"]), 2).tolist())
@@ -141,7 +141,7 @@ def _polynomial(random: Random) -> Draft:
 
 
 def _adaboost(random: Random) -> Draft:
-    """Three runs of alternating classes along a line. With the middle one longest, every stump has a test."""
+    """Draft an AdaBoost problem: three runs of alternating classes on a line, the middle one longest."""
     first, last = random.integers(1, 4, 2)
     runs = first, max(first, last) + random.integers(3), last
     labels = np.repeat(_one_of(random, (["-1", "+1", "-1"], ["+1", "-1", "+1"])), runs)

@@ -51,10 +51,8 @@ def _edge_map() -> Array:
 
 
 def patterns(setup: Setup, weights: Array) -> Array:
-    """For each weight vector, how each pixel's ink goes with its score over the training pictures.
-
-    Weights on edges make no picture by themselves. This covariance shows the digit that they respond to.
-    """
+    """For each weight vector, how each pixel's ink goes with its score over the training pictures."""
+    # Weights on edges make no picture by themselves. This covariance shows the digit that they respond to.
     return np.asarray(weights @ _covariances(setup)).reshape(-1, SIDE, SIDE)
 
 

@@ -80,7 +80,6 @@ def wiring(frame: Frame, network: Layers, item: Items | None, selected: NeuronIn
 
 
 def _largest(values: Array, most: int) -> Array:
-    """Indices of the `most` largest values, in ascending order of index."""
     return np.sort(np.argsort(-values, kind="stable")[:most])
 
 

@@ -36,10 +36,8 @@ class Flip:
 
 
 def flip(evidence: WordEvidence) -> Flip | None:
-    """Takes out the words that favour the verdict, strongest first, and scores what is left each time.
-
-    Subtracting their terms would not do, since a removal also changes the frequencies, pairs and cues.
-    """
+    """Takes out the words that favour the verdict, strongest first, and scores what is left each time."""
+    # Subtracting their terms would not do, since a removal also changes the frequencies, pairs and cues.
     label = evidence.explanation.label
     side = 1 if label == evidence.breakdown.favoured else -1
     support = {word: side * adds for word, adds in evidence.totals.items() if side * adds > 0}
