@@ -30,5 +30,5 @@ def shortcut(keys: str) -> QKeySequence:
 
 
 def spelt(keys: str) -> str:
-    """Gives a shortcut as this system writes it."""
+    """Spell a shortcut as this operating system displays it."""
     return shortcut(keys).toString(QKeySequence.SequenceFormat.NativeText)

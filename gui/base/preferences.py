@@ -30,7 +30,7 @@ def theme_name() -> str:
 
 
 def text_size() -> int:
-    """Gives a position in TEXT_SCALES."""
+    """The chosen text size, as an index into TEXT_SCALES."""
     return min(number("text-size"), len(TEXT_SCALES) - 1)
 
 

@@ -30,7 +30,7 @@ def log_file() -> Path:
 
 
 def describe(error: BaseException) -> str:
-    """Gives a sentence for a banner. A fault of our own is also logged."""
+    """Turn an exception into a sentence for a banner, and log it if it was unexpected."""
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):

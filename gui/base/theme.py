@@ -1,4 +1,4 @@
-"""Light and dark, from one set of colour tokens."""
+"""The light and dark themes: colours, fonts, icons and the style sheet, made from named colour tokens."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -16,7 +16,7 @@ class Tokens:
     window: str
     card: str
     well: str
-    """This colour lies behind formulas, and fills the empty part of a bar."""
+    """The colour behind formulas, and of the empty part of a bar."""
     line: str
     border: str
     text: str
@@ -49,7 +49,7 @@ DARK = Tokens(
              "#55cbe8", "#f26f6f", "#a98ff7", "#9cc445", "#9aa8be"),
 )  # fmt: skip
 MARKERS = ("o", "t1", "s", "d", "t", "p", "+", "star", "x", "h")
-"""These are pyqtgraph's names for the symbols."""
+"""The classes' marker shapes, by pyqtgraph's names."""
 _SIZES = {"tiny": 11, "small": 12, "base": 13, "large": 18, "huge": 30}  # pixels
 
 
@@ -90,7 +90,7 @@ def magnify(widget: QWidget, factor: float) -> None:
 
 
 def dress(window: QWidget) -> None:
-    """Gives a window the style sheet. Set on the application, it would restyle a part at each nesting."""
+    """Set the theme's style sheet on one window. On the application, it would restyle nested parts often."""
     window.setProperty("dressed", True)
     if (sheet := _sheet()) != window.styleSheet():
         window.setStyleSheet(sheet)
@@ -109,13 +109,13 @@ def pixels(size: float) -> int:
 
 
 def font(size: float = _SIZES["base"], bold: bool = False) -> QFont:
-    """Gives the system font, with aligned numerals."""
+    """The system font at a size that follows the text scale, with numerals of equal width."""
     return QFont(_font(pixels(size), bold))
 
 
 @cache
 def _font(size: int, bold: bool) -> QFont:
-    """Copies share the font engine, which is slow to look up."""
+    """Build a font once for each size and weight, since its engine is slow to look up."""
     chosen = QApplication.font()
     chosen.setPixelSize(size)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

@@ -1,4 +1,4 @@
-"""A tab at one moment, from which a lane can make the experiment to save, export, report on or apply."""
+"""A snapshot of a tab's state, from which a worker builds the experiment to save, export or apply."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -23,14 +23,14 @@ class Capture:
     record: dict[str, Any]
     """The experiment's fields that training does not decide, such as the note."""
     step: int | None
-    """The step at which the user put the playhead. With None, the finished model is wanted."""
+    """The step at which the user put the playhead, or None for the finished model."""
     ready: Experiment | None
     """The experiment at that step, if its model is already trained."""
     earlier: Setup | None
     """A setup whose measured features may be reused."""
 
     def trained(self) -> Experiment:
-        """Trains the model if need be, which may take long or fail."""
+        """Return the experiment, training its model first if need be. That may take long or fail."""
         if self.ready:
             return replace(self.ready, **self.record)
         exercise = self.record["exercise"]
@@ -40,14 +40,14 @@ class Capture:
         return replace(Experiment.of(setup, fit(setup, self.step)), **self.record)
 
     def to_save(self) -> Experiment:
-        """A recipe that cannot be trained must not cost the user their data, so the baseline stands in."""
+        """Return the experiment to save. A baseline stands in for a model that cannot be trained."""
         try:
             return self.trained()
         except (InputError, MemoryError):
             return self._with_baseline(quickly=False)
 
     def to_recover(self) -> Experiment:
-        """Trains nothing, so that a recovery copy never waits for a slow model."""
+        """Return the experiment for a recovery copy, with a baseline if the model is not trained yet."""
         return self.trained() if self.ready else self._with_baseline(quickly=True)
 
     def _with_baseline(self, quickly: bool) -> Experiment:
@@ -62,7 +62,7 @@ class Capture:
         return replace(made, dataset=dataset, split=split, pending=wanted, **self.record)
 
     def step_note(self, experiment: Experiment) -> str:
-        """Gives a sentence that names the step, unless the experiment holds the finished model."""
+        """A sentence that warns that the model is from an earlier step, or "" if it is the finished one."""
         model = experiment.classifier.model
         if self.step is None or model.finished or experiment.pending:
             return ""

@@ -15,17 +15,17 @@ from core.training.stop import Stop
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """A dataset or split that is None has yet to be made from the recipe."""
+    """A tab's recipe, dataset and split. A dataset or split of None is yet to be made from the recipe."""
 
     recipe: Recipe
     dataset: Dataset | None = None
     split: Split | None = None
     edited: bool = False
-    """The items are no longer just those that the recipe would load or generate."""
+    """Whether the items differ from those that the recipe would load or generate."""
     opened: bool = False
-    """The items came from a saved file, so another seed splits them anew and does not generate others."""
+    """Whether the items came from a saved file. A new seed then splits them anew, and generates no others."""
     format_1_rules: bool = False
-    """These are a format 1 file's own choices, which train as they did when it was saved."""
+    """Whether to train by the rules of file format 1, as when the file was saved."""
 
     @classmethod
     def of(cls, saved: Experiment) -> "Choices":
@@ -48,12 +48,12 @@ class Choices:
 
     @property
     def own(self) -> bool:
-        """The items are the user's, so the recipe could not bring them back."""
+        """Whether the items are the user's own or edited, so that the recipe could not make them again."""
         return self.edited or not self.recipe.data
 
     @property
     def data(self) -> tuple[Dataset, Split]:
-        """Gives the dataset and its split, which `made` supplies."""
+        """The dataset and its split. Both must exist already, as they do after `made`."""
         assert self.dataset is not None and self.split
         return self.dataset, self.split
 
@@ -64,11 +64,11 @@ class Choices:
         return replace(self, dataset=dataset.identified(), split=parts)
 
     def setup(self, earlier: Setup | None) -> Setup:
-        """Prepares for training, and reuses what it can from an earlier setup."""
+        """Prepare the data for training, reusing what it can from an earlier setup."""
         return prepare(*self.made().data, self.recipe, earlier, self.format_1_rules)
 
     def under(self, recipe: Recipe) -> "Choices":
-        """Keeps the dataset and the split, unless the new recipe makes them differently."""
+        """Return these choices with another recipe, dropping the dataset or split if that changes them."""
         old = self.recipe
         generator = [setting.name for setting in recipe.data_settings() if not self.edited]
         reshaped = any(recipe.settings.get(name) != old.settings.get(name) for name in generator)
@@ -79,7 +79,7 @@ class Choices:
         return replace(self, recipe=recipe, split=None if resplit else self.split, format_1_rules=False)
 
     def worth_watching(self, recipe: Recipe) -> bool:
-        """Says whether its run should play from the start. After a nudge, a slow run goes to its end."""
+        """Whether a change to `recipe` should play its run from the start, and not jump to the end."""
         if recipe.model != self.recipe.model:
             return True
         same_run = frozen.replace(recipe.deciding(), metric=self.recipe.metric) == self.recipe.deciding()

@@ -19,7 +19,7 @@ class Action:
     gesture: Hashable | None
     size: int = 0
     swaps_data: bool = False
-    """It put one bundled set in another's place."""
+    """Whether the action replaced one bundled dataset with another."""
 
 
 class History(QObject):
@@ -39,7 +39,7 @@ class History(QObject):
         size: int = 0,
         swaps_data: bool = False,
     ) -> None:
-        """Records what has just been done. Successive actions of one gesture are undone together."""
+        """Add an action that was just done to the undo stack. Actions of one `gesture` are merged."""
         if gesture is not None and self.done and self.done[-1].gesture == gesture:
             self.done[-1] = replace(self.done[-1], redo=redo)
         else:
@@ -50,13 +50,13 @@ class History(QObject):
         self.changed.emit()
 
     def join(self) -> None:
-        """Makes the last two actions one, under the label of the later."""
+        """Merge the last two actions into one undo step, under the label of the later."""
         *earlier, first, last = self.done
         undo, redo = partial(_in_turn, last.undo, first.undo), partial(_in_turn, first.redo, last.redo)
         self.done = [*earlier, replace(last, undo=undo, redo=redo)]
 
     def stay_with_data(self) -> None:
-        """Forgets the steps that lead to other data, which must not take the place of what is in a file."""
+        """Drop the undo and redo steps that would swap the data, so that they cannot overwrite a file's."""
         for stack in (self.done, self.undone):
             swaps = [place for place, action in enumerate(stack) if action.swaps_data]
             if swaps:

@@ -1,4 +1,4 @@
-"""The only file that knows about threads. A lane runs one request at a time, off the GUI thread."""
+"""Background workers, each of which runs one request at a time. No other module knows about threads."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -47,13 +47,16 @@ def _raise(error: Exception) -> None:
 
 
 class Lane:
-    """A lane ends with its owner. `changed` hears of every change to `busy` and `progress`."""
+    """A background thread that runs one request at a time, and delivers results on the GUI thread.
+
+    It closes when `owner` is destroyed. `changed` is called at every change to `busy` or `progress`.
+    """
 
     def __init__(
         self, owner: QObject, failed: Failure = _raise, changed: Callable[[], None] = lambda: None
     ) -> None:
         self.progress: tuple[str, float | None] | None = None
-        """It holds the activity and the fraction done, once the work has taken long enough to be noticed."""
+        """The current activity and the fraction done, once the work has taken long enough to be noticed."""
         self._failed, self._changed, self._closed = failed, changed, False
         self._running: _Request | None = None
         self._waiting: _Request | None = None
@@ -74,9 +77,12 @@ class Lane:
         patient: bool = False,
         delay: int = 0,
     ) -> None:
-        """Cancels every earlier request. A patient one lets the running request finish and be delivered
-        first, so that a steady flow of them, as in a drag, still gives answers. The lane is
-        busy during the `delay`, in milliseconds, after which the work starts."""
+        """Run `work` in the background and pass its result to `deliver`, cancelling earlier requests.
+
+        A `patient` request lets the running one finish and be delivered first, so that a steady flow of them,
+        as in a drag, still gives answers. The work starts after `delay` milliseconds, during which the worker
+        is busy.
+        """
         self._queue(_Request(lambda: [work()], deliver, None, failed or self._failed, delay), patient)
 
     def stream(
@@ -86,7 +92,7 @@ class Lane:
         done: Callable[[], None] | None = None,
         failed: Failure | None = None,
     ) -> None:
-        """Delivers each result as it comes."""
+        """Run `work` in the background, pass each result to `deliver` as it comes, and then call `done`."""
         self._queue(_Request(work, deliver, done, failed or self._failed), patient=False)
 
     def cancel(self) -> None:
@@ -127,7 +133,7 @@ class Lane:
             self._executor.submit(self._run)
 
     def _run(self) -> None:
-        """Runs on the worker. It lets go of the request first, so that no Qt object is ever freed here."""
+        """Run the current request on the thread. It is let go first, so that no Qt object is freed there."""
         self._post(partial(self._finish, self._attempt()))
 
     def _attempt(self) -> tuple[list[Any], Exception | None]:
@@ -209,7 +215,7 @@ class Lanes:
 
 
 def join_closed() -> None:
-    """Waits for cancelled work to notice: Qt aborts if the application ends before its threads."""
+    """Wait for the threads of closed workers to end. Qt aborts if the application ends before them."""
     for lane in list(_working):
         if lane._closed:
             lane._executor.shutdown()

@@ -1,4 +1,4 @@
-"""A class has one colour and one marker everywhere in its tab, even as other classes come and go."""
+"""The colour and marker of each class in a tab, which stay the same as other classes come and go."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""What has been seen of the test parts of the user's own data, in any tab and in earlier runs.
+"""A log on disk of which test items and test figures the user has seen, in any tab or earlier launch.
 
 Each entry is a file of its own, so that several windows can add to the log at once. An entry holds the names
 of the columns and the ids of items, which are hashes, and none of their contents.
@@ -28,7 +28,7 @@ class _Entry(Frozen):
 
 
 def add(dataset: Dataset, seal: Seal) -> None:
-    """Records a seal with the new looks or the newly seen items."""
+    """Add an entry to the log, holding the seal's new looks or newly seen items."""
     _folder().mkdir(mode=0o700, exist_ok=True)
     with replacing(_folder() / f"{secrets.token_hex(8)}.zip") as file:
         archive.pack(file, _Entry(tuple(dataset.layout.columns), seal), level=1)
@@ -39,7 +39,7 @@ def entries() -> frozenset[Path]:
 
 
 def recall(dataset: Dataset, paths: Collection[Path]) -> Seal:
-    """Gives all that these entries record of the dataset's items."""
+    """Read these log entries, and merge what they record of the dataset's items into one seal."""
     found, columns, ids = Seal(), dataset.layout.columns.keys(), np.sort(dataset.known_ids)
     for path in paths:
         report("Opening", None)

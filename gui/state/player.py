@@ -1,4 +1,4 @@
-"""The playhead of one tab. It pulls training from a lane, a fraction of a second at a time."""
+"""The playhead of one tab, which plays, pauses and seeks by training on a worker in short slices."""
 
 import math
 import time
@@ -18,19 +18,19 @@ from gui.state.lanes import Lane
 AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
 _SHORT_SLICE = 0.008
-"""While a boundary plays, training that cannot keep up slows the steps down, and not the frames."""
+"""Seconds of training in a request while a boundary is animated, so that frames stay smooth."""
 _LONG_SLICE = 0.12
-"""A flat-out run with no boundary to animate takes these, since showing a frame costs a short slice."""
+"""Seconds of training in a request when there is no boundary to animate."""
 _SLOW_RUN = 8  # seconds, for a run that is meant to be followed by eye
 _QUICK_REPLAY = 1.5
 _REDRAW_PAUSE = 120
-"""The page has this many milliseconds to draw a finished model, before its curves are rebuilt."""
+"""Milliseconds that the page gets to draw a finished model, before its curves are rebuilt."""
 
 
 class Player(QObject):
     frame_changed = Signal()
     changed = Signal()
-    """Anything else that the training strip shows has changed."""
+    """Emitted when anything that the training strip shows has changed, such as the speed or figures."""
     failed = Signal(object)
     stepped = Signal()
     """The user moved by one step or to a mistake, and so wants to read that step."""
@@ -40,17 +40,17 @@ class Player(QObject):
         self.timeline: Timeline | None = None
         self.frame: Frame | None = None
         self.stale = False
-        """The frame is from before the latest change, and its successor is being trained."""
+        """Whether the frame is from before the latest change, while its successor is being trained."""
         self.figures: Snapshot | None = None
-        """They are the playhead's once it rests, and until then those of the last snapshot before it."""
+        """The metrics at the playhead or, until it rests, those of the last snapshot before it."""
         self.diagnosis = ""
         self.best: Snapshot | None = None
         """An earlier step of the complete run that validates clearly better than the last."""
         self.playing = False
         self.speed = AUTO
-        """It is given in steps a second."""
+        """The playback speed in steps a second, or AUTO or FLAT_OUT."""
         self._parked = False
-        """The user, or a saved file, put the playhead where it is."""
+        """Whether the user, or a saved file, put the playhead where it is."""
         self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
         self._goal: int | None = None
         self._sought: Literal["", "next", "first"] = ""
@@ -92,12 +92,12 @@ class Player(QObject):
 
     @property
     def busy(self) -> bool:
-        """A run that plays is busy even between two requests to its lane."""
+        """Whether the run is playing or waiting to redraw, even between two requests to its worker."""
         return self.playing or self._redraw_pause.isActive()
 
     @property
     def notice(self) -> str:
-        """Why Next mistake did something other than go on to the next mistake, if it did."""
+        """A sentence on why Next mistake did not go on to a later mistake, or "" if it did."""
         frame = self.frame
         if not frame or not self._sought or self._goal is not None:
             return ""
@@ -213,7 +213,7 @@ class Player(QObject):
         self._diagnosing.cancel()
 
     def _pump(self) -> None:
-        """Asks for whatever is needed next."""
+        """Request the next piece of work: training towards the goal, catching up, or measuring the frame."""
         timeline, frame = self.timeline, self.frame
         if self._training.busy or self.stale or not timeline or not frame:
             return
@@ -291,7 +291,7 @@ def _advance(timeline: Timeline, frame: Frame, goal: int, seconds: float) -> tup
 
 
 def _catch_up(timeline: Timeline, frame: Frame) -> tuple[Timeline, Frame]:
-    """Trains up to the frame, which keeps its own model (perhaps a saved one) and gains its last step."""
+    """Train one slice towards the frame's step. The frame keeps its own model, which may be a saved one."""
     timeline = timeline.advanced(frame.step, _slice(timeline))
     if timeline.latest.step < frame.step:
         return timeline, frame

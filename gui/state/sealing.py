@@ -20,9 +20,10 @@ from gui.state.lanes import Lane
 
 
 class SealKeeper(QObject):
-    """Every split passes through `follow` before a page can show its items, and undo takes nothing back.
+    """Keeps a tab's seal: the record of which test items and figures were seen, which undo cannot erase.
 
-    What is seen of the user's own test items also goes to the `look_log`, from which other tabs learn of it.
+    Every split must pass through `follow` before a page shows its items. What is seen of the user's own test
+    items also goes to the `look_log`, from which other tabs learn of it.
     """
 
     changed = Signal()
@@ -31,19 +32,19 @@ class SealKeeper(QObject):
         super().__init__(document)
         self.seal, self._document, self._lane, self._warn = seal, document, lane, warn
         self.exposure = Exposure()
-        """It describes the present test part."""
+        """How much of the current test part has been seen."""
         self.is_open = False
-        """The test items may be listed, from a look until the next edit or split."""
+        """Whether the test items may be listed, as they may from a look until the next edit or split."""
         self._data: tuple[Dataset, Split] | None = None
         self._own_data = False
         self._recalled = frozenset[Path]()
         """The entries of the log that have been read for the present test part."""
         self._looked_in = 0
-        """The last look made this revision of the document."""
+        """The revision of the document that the last look at the test part made."""
 
     @property
     def unsaved(self) -> bool:
-        """No file holds the last look."""
+        """Whether the last look at the test part has yet to be saved to a file."""
         return self._looked_in > self._document.saved_revision
 
     def follow(self, dataset: Dataset, split: Split, own_data: bool) -> None:
@@ -61,7 +62,7 @@ class SealKeeper(QObject):
             self.recall()
 
     def recall(self) -> None:
-        """Takes in what other tabs and earlier runs have seen of these items."""
+        """Merge into the seal what the look log says that other tabs and launches saw of these items."""
         if self._own_data and self._data and (entries := look_log.entries()) != self._recalled:
             work = partial(look_log.recall, self._data[0], entries - self._recalled)
             self._lane.ask(work, partial(self._take_in, entries))
@@ -85,7 +86,7 @@ class SealKeeper(QObject):
             self._record(self.seal.showing(ids))
 
     def _log_seen(self, data: tuple[Dataset, Split], shown: Array) -> None:
-        """Only test items are logged, since a tab that opens the same data shows the others again."""
+        """Write any test items among `shown` to the look log, unless they were seen before."""
         sealed = _ids(*data, test=True)
         if len(new := sealed[contained(sealed, shown) & ~contained(sealed, self.seal.seen)]):
             self._log(Seal().showing(new))

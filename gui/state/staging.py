@@ -1,4 +1,4 @@
-"""What a teacher has put on in one tab: an exercise, a second model, and a start for k-means."""
+"""What a teacher has set up in one tab: an exercise, a second model to compare, and a start for k-means."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -26,12 +26,12 @@ class _State(NamedTuple):
 
 class Staging(QObject):
     exercise_changed = Signal()
-    """It was set, ended, revealed or hidden again."""
+    """Emitted when the exercise is set, ended, revealed or hidden again."""
     beside_changed = Signal()
     k_means_changed = Signal()
     answered = Signal()
     answers_replaced = Signal()
-    """They were cleared, or brought back by undo."""
+    """Emitted when the answers are cleared, or brought back by undo."""
 
     def __init__(self, saved: Experiment | None, document: Document, history: History) -> None:
         super().__init__(document)
@@ -41,7 +41,7 @@ class Staging(QObject):
         self.enter(saved)
 
     def enter(self, state: Experiment | Stop | None) -> None:
-        """An exercise always begins with its answer hidden."""
+        """Take the exercise, second model and k-means start from `state`, with the answer hidden."""
         self._state = _State(state.exercise, state.beside, state.k_means) if state else _State()
         self._revealed = False
         if self.exercise:
@@ -64,7 +64,7 @@ class Staging(QObject):
         return self.exercise is not None and not self._revealed
 
     def record(self) -> dict[str, Any]:
-        """Gives the fields of an experiment or a stop that these are saved in."""
+        """The exercise, second model and k-means start, as the fields that an experiment or stop saves."""
         exercise = self.exercise and replace(self.exercise, answers=self.answers)
         return {"exercise": exercise, "beside": self.beside, "k_means": self.k_means}
 
@@ -102,7 +102,7 @@ class Staging(QObject):
         self._put(self._state._replace(k_means=start), "Start k-means", gesture)
 
     def clear(self) -> bool:
-        """Takes everything off, as before another kind of data, and says whether there was anything."""
+        """Remove the exercise, second model and k-means start. Return whether there were any."""
         if staged := any(self._state):
             self._put(_State(), "Clear the stage")
         return staged

@@ -1,4 +1,4 @@
-"""This carries out “Teach as”, and tells the user what it did to validation accuracy."""
+"""The “Teach as” command: adds a labelled item, and reports the effect on validation accuracy."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,13 +19,14 @@ from gui.state.controller import Controller
 
 
 class Teacher(QObject):
-    """It belongs to the controller, so that it can still report on a lesson after the page has changed."""
+    """Adds a taught item to a tab's data and reports the effect, even after the page has changed."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller, self._lane = controller, controller.lane(self)
         self._waiting: tuple[Capture, str] | None = None
-        """It holds the tab before the last lesson and what was done, until the new model is trained."""
+        """The tab as it was before teaching, and a sentence on what was done, until the new model is ready.
+        """
         controller.choices_changed.connect(self._drop)
         controller.frame_changed.connect(self._measure)
 
@@ -72,7 +73,7 @@ class Teacher(QObject):
 
 
 def _lightened(recipe: Recipe, dataset: Dataset, split: Split, lesson: teaching.Taught) -> Recipe:
-    """Lowers the weight to what the data can bear after this lesson, unless the user raised it past that."""
+    """Lower the recipe's weight for taught items to suit the data, unless the user raised it."""
     name, light = TAUGHT_WEIGHT.name, teaching.light_weight(lesson.dataset, lesson.split)
     weight = int(recipe.resolved(dataset.kind, lesson.split.sizes()[0])[name])
     chosen = name in recipe.settings and teaching.taught_count(dataset)

@@ -25,7 +25,7 @@ class Banner(QFrame):
         self.hide()
 
     def tell(self, message: str, level: str = "info") -> None:
-        """The level is info, warning or error. An empty message takes the banner down."""
+        """Show a message at the level info, warning or error. An empty message hides the banner."""
         self.message.setText(clipped(message, _LONGEST))
         self.setAccessibleName(message)
         restyle(self, "level", level)

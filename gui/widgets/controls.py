@@ -36,7 +36,7 @@ def saved_as(control: QWidget, key: str) -> None:
 def button(
     text: str, action: Callable[[], object] | None = None, tip: str = "", role: str = ""
 ) -> QPushButton:
-    """The role is primary, flat or empty."""
+    """Make a push button that calls `action`. Its `role` is "primary", "flat" or empty."""
     made = QPushButton(literal(text), autoDefault=False)
     made.setProperty("role", role)
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -47,7 +47,7 @@ def button(
 
 
 def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "", role: str = "") -> QPushButton:
-    """`fill` adds the menu's actions each time that it opens."""
+    """Make a button that opens a menu, whose actions `fill` adds each time that it opens."""
     made = button(text, tip=tip, role=role)
     made.setProperty("menu", True)
     menu = QMenu(made)
@@ -58,7 +58,7 @@ def menu_button(text: str, fill: Callable[[QMenu], object], tip: str = "", role:
 
 
 class Choice(QComboBox):
-    """A combo box of keys with titles. `chosen` is for the user's choices only."""
+    """A combo box of keys with titles. `chosen` fires only when the user chooses."""
 
     chosen = Signal(object)
 
@@ -73,7 +73,7 @@ class Choice(QComboBox):
         self.currentIndexChanged.connect(self._moved)
 
     def offer(self, options: Sequence[tuple[object, str]], current: object = None) -> None:
-        """With no `current`, the present choice stays if it is still offered."""
+        """Set the (key, title) options and select `current`, or else keep the present choice if offered."""
         current, self._filling = self.key() if current is None else current, True
         if list(options) != self._options:
             self._options = list(options)
@@ -99,7 +99,7 @@ class Choice(QComboBox):
 
 
 class Slider(QSlider):
-    """The wheel moves it only while it has the focus, so that scrolling past it changes nothing."""
+    """A horizontal slider that ignores the mouse wheel unless it has the focus."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
@@ -112,7 +112,7 @@ class Option(NamedTuple):
 
 
 class Segments(QWidget):
-    """A row of buttons, each with a key, of which one is on. `chosen` is for the user's choices only.
+    """A segmented control: a row of keyed buttons, of which one is on. `chosen` fires only for the user.
 
     Where there is no room for the row, the buttons that are off fold into a menu.
     """
@@ -160,7 +160,7 @@ class Segments(QWidget):
             self.select(self.current() if self.current() in options else next(iter(options)))
 
     def select(self, key: str) -> None:
-        """Tab stops at the button that is on, and the arrow keys reach the others. With "", none is on."""
+        """Turn on the button for `key`, or none for "", and make it the one that the Tab key stops at."""
         self._group.setExclusive(False)
         for own, each in self.buttons.items():
             each.setChecked(own == key)
@@ -168,14 +168,14 @@ class Segments(QWidget):
         self._group.setExclusive(True)
 
     def offer(self, keys: Collection[str]) -> None:
-        """The other buttons are hidden."""
+        """Show only the buttons with these keys."""
         if set(keys) != self._offered:
             self._offered = set(keys)
             self.updateGeometry()
             self._fold()
 
     def tuck(self, keys: Collection[str]) -> None:
-        """Keep these buttons out of sight unless they are on. A stop can still choose them."""
+        """Hide the buttons with these keys unless they are on. A lesson's stop can still choose them."""
         self._tucked = keys
         self.updateGeometry()
         self._fold()

@@ -9,7 +9,7 @@ from gui.base import theme
 
 
 class DateField(QLineEdit):
-    """Picking a day counts as typing it, so `textEdited` tells of every change that the user makes."""
+    """A date field with a calendar popup. Picking a day emits `textEdited`, as typing does."""
 
     def __init__(self) -> None:
         super().__init__()

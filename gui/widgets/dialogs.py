@@ -1,4 +1,4 @@
-"""Asking where, and asking whether."""
+"""Dialogs that ask a question, or ask for a file to open or save."""
 
 import os
 from collections.abc import Callable, Collection, Mapping
@@ -21,11 +21,14 @@ class GuardsFiles(Protocol):
     """A window that knows of files which nothing saved from inside it may replace."""
 
     def check_target(self, path: Path) -> None:
-        """Raises InputError if the path is such a file."""
+        """Raise InputError if saving to `path` would replace a protected file."""
 
 
 class Question(QDialog):
-    """The first answer is the default, and Escape cancels. It answers by callback, and never blocks.
+    """A dialog that asks a question without blocking, and calls the function of the chosen answer.
+
+    The first answer is the default, and Escape cancels. Its parent is what it asks about, so that it closes
+    with that.
 
     Its parent is what it asks about, so that it goes if that closes in the meantime.
     """

@@ -22,7 +22,7 @@ class TypedCells(Cells):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.source: Callable[[int, int], str | None] = lambda row, column: None
-        """A cell's text for editing; None if it cannot be edited."""
+        """Returns a cell's text for editing, given its row and column, or None if it is read-only."""
         self.row_title: Callable[[int], str] = lambda row: str(row + 1)
         self.row_mark: Callable[[int], QPixmap | None] = lambda row: None
         self.typed: tuple[int, int, str] | None = None
@@ -50,7 +50,7 @@ class TypedCells(Cells):
 
 
 def _spaced(value: Any, role: int) -> Any:
-    """Or a number would run into the word beside it. A style sheet's padding would drop the cells' tints."""
+    """Pad a cell's displayed text with spaces. A style sheet's padding would drop the cells' tints."""
     return f" {value} " if role == Role.DisplayRole and value else value
 
 
@@ -68,18 +68,18 @@ def copied_cells() -> list[list[str]]:
 
 
 class EditableTable(Table):
-    """Changes nothing itself: its owner hears what was typed, and shows the result."""
+    """A table that reports typing, pasting and deleting as signals, and leaves the change to its owner."""
 
     typed = Signal(int, int, str)
     pasted = Signal(int, int, str)
-    """The clipboard's text, to go from this cell on."""
+    """Carries the row and column at which to paste, and the clipboard's text."""
     deleted = Signal()
     cells: TypedCells
 
     def __init__(self, title: str, row_height: int = 26) -> None:
         super().__init__(title, row_height, TypedCells)
         self.least_width = 0
-        """Of a column, so that there is room to type."""
+        """The minimum width of a column, so that there is room to type."""
         self._lane = Lane(self)
         self.setShowGrid(True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
@@ -89,7 +89,7 @@ class EditableTable(Table):
             # To paint itself, a header would ask about every cell of a selected column.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
         self._typing = False
-        """Tab moves between cells only after typing, so that it can still pass the table by."""
+        """Whether the user has just typed in a cell. Only then does Tab move between cells."""
 
     def block(self) -> tuple[range, range]:
         """The selected rows and columns, or else the current cell's."""
@@ -111,7 +111,7 @@ class EditableTable(Table):
             self.pasted.emit(max(rows.start, 0), max(columns.start, 0), text)
 
     def copy(self) -> None:
-        """Other programs get text with tabs. Our own tables also get the cells, which need no splitting."""
+        """Copy the selected cells as tab-separated text, and as exact cells for Perceptory's own tables."""
         rows, columns = self.block()
         columns = range(columns.start, min(columns.stop, self.cells.data_width)) or columns
         source, shown = self.cells.source, self.cells.cell
@@ -129,13 +129,13 @@ class EditableTable(Table):
         self._lane.ask(write, _to_clipboard)
 
     def finish_typing(self) -> None:
-        """Takes the text of a cell that is being edited, and stays on that cell."""
+        """Commit the cell that is being edited, and stay on it."""
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, Hint.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
-        """The owner hears only now, because its answer may reset the model under an open editor."""
+        """Close the editor, report what was typed, and move on. Reported sooner, it could reset the model."""
         row, column = self.currentIndex().row(), self.currentIndex().column()
         at_foot = row == self.cells.rows - 1
         super().closeEditor(editor, Hint.NoHint)
@@ -149,7 +149,7 @@ class EditableTable(Table):
             self._advance(row, column, -1 if hint == Hint.EditPreviousItem else 1)
 
     def _advance(self, row: int, column: int, step: int) -> bool:
-        """To the next cell that can be edited, in reading order."""
+        """Move to the next (or previous) editable cell in reading order. Return whether there was one."""
         width = len(self.cells.headers)
         start = row * width + column
         for place in range(

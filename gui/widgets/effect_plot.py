@@ -16,11 +16,11 @@ from gui.widgets.plot import Plot, pen
 
 _ELIDED = Qt.TextElideMode.ElideRight
 _HISTOGRAM_HEIGHT = 0.18
-"""The histogram stands beneath the curve or left of the bars, and is this large as a share of them."""
+"""The size of the histogram, as a share of the curve above it or the bars beside it."""
 
 
 class EffectPlot(Plot):
-    """Draws an `Effect`, and keeps it as `effect`. Categories run down the side, so that their names fit."""
+    """A plot of one column's `Effect`: a curve for numbers, or horizontal bars for categories."""
 
     effect: Effect | None = None
 

@@ -1,4 +1,4 @@
-"""How a card or a plot asks to fill the window."""
+"""The “Fill the window” command, which enlarges one card or plot."""
 
 from typing import Protocol, runtime_checkable
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 @runtime_checkable
 class HasStage(Protocol):
     def fill_with(self, widget: QWidget) -> None:
-        """Gives the widget the page's room, or takes that back if it has it already."""
+        """Enlarge the widget to fill the page, or put it back if it is enlarged already."""
 
 
 def fill_window(widget: QWidget) -> None:
@@ -22,7 +22,7 @@ def fill_window(widget: QWidget) -> None:
 
 
 def offer_filling(widget: QWidget) -> None:
-    """Adds it to the widget's context menu."""
+    """Add “Fill the window” to the widget's context menu."""
     action = QAction("Fill the window", widget)
     action.triggered.connect(lambda: fill_window(widget))
     widget.addAction(action)

@@ -1,4 +1,4 @@
-"""Where the keyboard's focus goes next, and where it is."""
+"""Keyboard focus: the tab order, and the ring that marks the focused widget."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSplitter, QWidget
 
 
 class FocusRing(QFrame):
-    """For a widget that is painted by hand, while the Tab key has put the focus there."""
+    """An outline around a custom-painted widget, shown while the Tab key has put the focus there."""
 
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner)
@@ -27,7 +27,7 @@ class FocusRing(QFrame):
 
 
 def order_as_laid_out(root: QWidget) -> None:
-    """Qt's own order is that of creation, and pages and settings come late."""
+    """Set the tab order under `root` to follow the layout, in place of Qt's order of creation."""
     for first, second in pairwise(_stops(root)):
         QWidget.setTabOrder(first, second)
 

@@ -15,7 +15,7 @@ _PADDING = 7
 
 
 class Formula(QWidget):
-    """Centred in a well, and shrunk where it would not fit. `lines` below the rule are plain text."""
+    """A formula, centred on a shaded panel and shrunk to fit, with `lines` of plain text below it."""
 
     def __init__(self, rule: str = "", lines: Sequence[str] = (), size: float = 15) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A picture in a small space."""
+"""Turns pixel arrays and pictured items into Qt images and thumbnails."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,14 +10,14 @@ from gui.base import theme
 
 
 def rgba_image(pixels: Array) -> QImage:
-    """From height × width × 4 bytes."""
+    """Make a QImage from an array of bytes of shape (height, width, 4)."""
     data = np.ascontiguousarray(pixels, np.uint8)
     height, width, _ = data.shape
     return QImage(data.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
 
 def reach(values: Array) -> float:
-    """The size that gets full colour. A few extreme values would otherwise wash out the rest."""
+    """The magnitude that gets full colour in a heat map: the 98th percentile, so as to ignore outliers."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     return float(np.quantile(sizes, 0.98)) if len(sizes) else 1.0
 
@@ -30,7 +30,7 @@ def shaded(values: Array, full: float, above: QColor, below: QColor) -> QImage:
 
 
 def picture_image(picture: Array) -> QImage:
-    """A colour picture as it is, or a drawing whose ink is 255 in the text colour on nothing."""
+    """Make a QImage of a colour picture, or of a drawing in the text colour on a transparent ground."""
     pixels = np.full((*picture.shape[:2], 4), 255, np.uint8)
     if picture.ndim == 3:
         pixels[..., :3] = picture

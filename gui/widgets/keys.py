@@ -8,5 +8,5 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
-"""Steps to the right, and down."""
+"""The (right, down) step of each arrow key."""
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -12,10 +12,10 @@ _KEPT = "keptInSight"
 
 
 class More(QPushButton):
-    """Whether it is open is remembered under `key`, for every tab and between launches.
+    """A toggle button that shows or hides a panel's rarer controls, and is remembered under `key`.
 
-    Its panel passes each rare control to `tuck` as it refreshes, and refreshes when `changed` fires.
-    A More that stands `within` another is open only while that one is too.
+    Its panel passes each rare control to `tuck` as it refreshes, and refreshes when `changed` fires. A More
+    that stands `within` another is open only while that one is too.
     """
 
     changed = Signal()

@@ -1,4 +1,4 @@
-"""Keeps text that follows a run to a pace at which it can be read."""
+"""Throttles text that follows a playing run, so that it can be read."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ _INTERVAL = 120  # milliseconds
 
 
 class Pacer(QObject):
-    """Runs `show` at once, unless steps are coming faster than anyone reads; never late when play stops."""
+    """Calls `show` when asked, but at most every 120 ms while a run plays, and at once when it stops."""
 
     def __init__(self, player: Player, show: Callable[[], None], parent: QObject) -> None:
         super().__init__(parent)

@@ -10,7 +10,7 @@ from gui.state.lanes import Lane
 
 
 class Page(QWidget):
-    """Follows the playhead and the theme, but does no work while it is out of sight."""
+    """The base class of pages. It refreshes with the playhead and the theme, but only while visible."""
 
     aside_changed = Signal()
 
@@ -19,13 +19,16 @@ class Page(QWidget):
         self.controller = controller
         self._outdated = True
         self.room = QSize(1000, 500)
-        """The tab gives a page this much. A page arranges itself by it, since its own size follows."""
+        """The space that the tab gives the page.
+
+        Arrange by this, since the page's own size follows from it.
+        """
         self.beside_step = False
-        """Whether the step stands beside the page."""
+        """Whether the “This step” card is shown beside the page."""
         self.hides_run = False
         """Whether the page shows no model for now, so that the strip and the step would only distract."""
         self.aside, self.wants_aside = QWidget(self, visible=False), False
-        """The tab shows this part of the page in the column at the right, below any step."""
+        """A part of the page that the tab shows in its right-hand column, and whether to show it."""
         self.follow(controller.frame_changed, theme.events().changed)
 
     def refresh(self) -> None:
@@ -37,7 +40,7 @@ class Page(QWidget):
 
     @property
     def cramped(self) -> bool:
-        """Whether the step leaves room only for the page's main part."""
+        """Whether the “This step” card leaves room only for the page's main part."""
         return self.beside_step and self.room.width() < theme.pixels(820)
 
     def show_aside(self, wanted: bool) -> None:
@@ -61,7 +64,7 @@ class Page(QWidget):
         return self.controller.lane(self)
 
     def retire(self) -> None:
-        """The tab now holds another kind of data, of which this page must hear nothing."""
+        """Hide the page, end its workers and disconnect it, because the kind of data has changed."""
         self.hide()
         self.aside.setParent(self)  # which hides it
         self.controller.lanes.release(self)
@@ -75,5 +78,5 @@ class Page(QWidget):
             self.refresh()
 
     def hasHeightForWidth(self) -> bool:
-        """Or wrapped labels would make the tab scroll to a page's preferred height, when less will do."""
+        """Always False, or wrapped labels would make the tab scroll to the page's preferred height."""
         return False

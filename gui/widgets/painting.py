@@ -1,4 +1,4 @@
-"""For text that is painted by hand."""
+"""Alignment flags and eliding, for text in custom-painted widgets."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics

@@ -15,10 +15,10 @@ _KEY_STEP = 20  # pixels
 
 
 class Panes(QSplitter):
-    """The `side` pane keeps its size, and the `main` pane takes the rest.
+    """A splitter of two panes, in which `side` keeps its size and `main` takes the rest.
 
-    Until the user drags the divider, `usual_size` gives the side pane's size from the size of both.
-    `key` names the side pane, in the preferences and in the divider's tooltip.
+    Until the user drags the divider, `usual_size` gives the side pane's size from the size of both. `key`
+    names the side pane, in the preferences and in the divider's tooltip.
     """
 
     fold_requested = Signal()

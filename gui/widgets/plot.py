@@ -12,7 +12,7 @@ from gui.widgets.saving import saves_as_picture
 
 
 def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
-    """From a colour, or the name of a token."""
+    """Make a pen for plot lines, from a colour or the name of a theme colour."""
     width *= QGuiApplication.primaryScreen().devicePixelRatio()  # a cosmetic pen counts device pixels
     made = QPen(theme.colour(colour) if isinstance(colour, str) else colour, width)
     made.setCosmetic(True)
@@ -23,7 +23,7 @@ def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
 
 
 class Plot(pg.PlotWidget):
-    """The mouse does not move it, and its range is to be set by hand: auto-range doubles a frame's cost."""
+    """A themed plot that ignores the mouse. Set its range yourself: auto-range doubles a frame's cost."""
 
     def __init__(self, title: str, x: str = "", y: str = "") -> None:
         pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", segmentedLineMode="on")
@@ -49,13 +49,13 @@ class Plot(pg.PlotWidget):
         return QSize(260, 140)
 
     def title_axes(self, x: str, y: str) -> None:
-        """Plain text, which may be the user's."""
+        """Set the titles of both axes, as plain text."""
         if self._titles != (titles := {"bottom": x, "left": y}):
             self._titles = titles
             self.restyle()
 
     def ticks(self, side: str, ticks: list[tuple[float, str]] | None) -> None:
-        """On the left or the bottom; None leaves them to pyqtgraph."""
+        """Set the (position, label) ticks of the "left" or "bottom" axis. None leaves them to pyqtgraph."""
         if self._ticks.get(side) != ticks:  # an axis is slow to lay out again
             self._ticks[side] = ticks
             self.getAxis(side).setTicks(None if ticks is None else [ticks, []])

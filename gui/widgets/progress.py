@@ -1,11 +1,11 @@
-"""How far a lane's work has come."""
+"""Progress bars for background work."""
 
 from PySide6.QtWidgets import QProgressBar
 
 from gui.state.lanes import Lane
 
 NOTICED_AFTER = 250
-"""Milliseconds. Shorter work shows no sign of itself."""
+"""Milliseconds that work must last before any progress is shown."""
 
 
 class ProgressBar(QProgressBar):
@@ -14,13 +14,13 @@ class ProgressBar(QProgressBar):
         self.setAccessibleName(accessible)
 
     def show_fraction(self, fraction: float | None) -> None:
-        """None is work of unknown length."""
+        """Show the fraction done, or a busy indicator for None."""
         self.setMaximum(0 if fraction is None else 1000)
         self.setValue(round(1000 * (fraction or 0)))
 
 
 class Progress(ProgressBar):
-    """Beside a page's controls. It starts hidden, and empty until the lane reports."""
+    """A short progress bar that shows a worker's progress beside a page's controls. It starts hidden."""
 
     def __init__(self) -> None:
         super().__init__()

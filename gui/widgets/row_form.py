@@ -25,7 +25,10 @@ UNOBSERVED = "unobserved"
 
 
 class RowForm(QWidget):
-    """Its owner finds a place for `search` and `problem`, which stay in sight while the fields scroll."""
+    """A form for entering one table row.
+
+    Its owner places `search` and `problem` outside the scrolling part.
+    """
 
     edited = Signal()
 
@@ -34,9 +37,9 @@ class RowForm(QWidget):
         self._controller, self._across = controller, across
         self.fields: dict[str, QLineEdit | Choice] = {}
         self.table = Table(())
-        """A row has all of these columns, and the form a field for each that the model reads."""
+        """The table that gives the row its columns. The form has a field for each that the model reads."""
         self.row: Table | None = None
-        """It is None while every field is empty."""
+        """The row that the fields hold, or None while all are empty."""
         self.faults: dict[str, str] = {}
         self._laid_out: tuple[str, ...] = ()
         self._known: dict[str, list[str]] = {}
@@ -62,7 +65,7 @@ class RowForm(QWidget):
             self._lay_out()
 
     def load(self, row: Table | None) -> None:
-        """Fills the fields. This is not an edit."""
+        """Fill the fields from a row, without emitting `edited`."""
         self.row, self.faults = row, {}
         dataset = self._controller.dataset
         decimal = "." if dataset is None else dataset.conventions.decimal or "."
@@ -78,7 +81,7 @@ class RowForm(QWidget):
         self.show_problems()
 
     def show_problems(self) -> None:
-        """Names what cannot be read, or else what the model never met in training."""
+        """Warn of fields that cannot be read, or else of values that the model never met in training."""
         expected, problems = self._expected(), list(self.faults.values())
         if not problems and expected and self.row is not None:
             problems = novelties(self.row, expected)
@@ -133,7 +136,7 @@ class RowForm(QWidget):
         return field
 
     def _open_values(self, of: Column) -> list[str]:
-        """A value that only test rows hold stays sealed with them."""
+        """The categories to offer for a column, leaving out those that only the sealed test rows hold."""
         categories, split = of.type.categories, self._controller.split
         if of.type.declared or not split or not split.sizes()[2]:
             return list(categories)
@@ -141,7 +144,7 @@ class RowForm(QWidget):
         return [categories[i] for i in np.flatnonzero(np.bincount(codes[~np.isnan(codes)].astype(int)))]
 
     def _typed(self, name: str, text: str) -> None:
-        """A cell is read as the model's training data was written, or else as the dataset was."""
+        """Parse a field's text as the training data was written, and update the row or show the fault."""
         expected, dataset, own = self._expected(), self._controller.dataset, self.table[name].type
         if not expected or expected.layout.columns.get(name) != own.kind:
             assert dataset is not None

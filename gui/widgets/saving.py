@@ -29,7 +29,10 @@ def saves_as_picture(widget: QWidget, title: str) -> None:
 
 
 def saves_as_csv(widget: QWidget, title: str, rows: Callable[[], Rows]) -> None:
-    """`rows` is called on the GUI thread, and what it returns is gone through on a lane."""
+    """Add Copy and Save as CSV to a widget's context menu.
+
+    `rows` is called on the GUI thread, and what it returns is iterated on a worker.
+    """
 
     def copy(delimiter: str) -> None:
         table = rows()
@@ -58,7 +61,7 @@ def _add(widget: QWidget, text: str, action: Callable[[], object]) -> QAction:
 
 
 def _in_background(widget: QWidget, work: Callable[[], T], deliver: Callable[[T], None]) -> None:
-    """On a lane of its own, which then ends. An error reaches the window's banner by the exception hook."""
+    """Run `work` once on a worker of its own, and deliver the result. Errors reach the window's banner."""
     lane = Lane(widget)
     lane.stream(lambda: [work()], deliver, done=lane.close)
 

@@ -71,7 +71,7 @@ class Field(QWidget):
 
 class SettingsForm(QWidget):
     changed = Signal(str, object)
-    """A setting's name, and its new value or the text typed for it."""
+    """Carries a setting's name, and its new value or the text typed for it."""
 
     def __init__(self) -> None:
         super().__init__()

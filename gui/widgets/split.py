@@ -1,4 +1,4 @@
-"""What keeps a figure honest: the picture of the split, its scope, and the columns that were left out."""
+"""Widgets that describe a split: its chart, what validation covers, and the columns that were left out."""
 
 from functools import partial
 
@@ -85,7 +85,7 @@ class SplitChart(QWidget):
 
 
 class ScopeLabel(Elided):
-    """Says what the validation figures beside it are figures of, and names any leak that feeds them."""
+    """A label that says which items the validation figures are measured on, and warns of any leak."""
 
     def show_scope(self, setup: Setup | None) -> None:
         self.setVisible(setup is not None)

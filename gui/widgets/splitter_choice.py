@@ -10,7 +10,10 @@ _MOST_COLUMNS = 60
 
 
 class SplitterChoice(Choice):
-    """Its keys are pairs of a splitter's kind and a column, as `Recipe.splitting` takes them."""
+    """A combo box of ways to split.
+
+    Its keys are (splitter kind, column), as `Recipe.splitting` takes them.
+    """
 
     def __init__(self) -> None:
         super().__init__(
@@ -19,7 +22,7 @@ class SplitterChoice(Choice):
         self.setObjectName("splitter")
 
     def show_recipe(self, dataset: Dataset, recipe: Recipe) -> None:
-        """The columns that the data suggests come first."""
+        """List the ways to split this dataset, the suggested ones first, and select the recipe's."""
         plan = recipe.split_plan(dataset)
         current = plan.kind, plan.column or dataset.column_for(plan.kind)
         suggested = [(kind, dataset.column_for(kind)) for kind in SPLITTERS]

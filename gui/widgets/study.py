@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 
 class Study(Page, Generic[T]):
-    """A subclass lays out the button, the progress bar and the banner."""
+    """The base class of pages that run many trainings on a worker, and collect the results as they come.
+
+    A subclass defines `work`, and lays out the button, the progress bar and the banner.
+    """
 
     def __init__(self, controller: Controller, action: str, tip: str) -> None:
         super().__init__(controller)
@@ -28,7 +31,7 @@ class Study(Page, Generic[T]):
         controller.activity_changed.connect(self._show_activity)
 
     def work(self) -> Callable[[Setup], Iterable[T]]:
-        """What runs on the lane. It must not touch a widget."""
+        """Return the function that yields the results. It runs on a worker, so it must touch no widget."""
         raise NotImplementedError
 
     def question(self) -> object:
@@ -36,7 +39,7 @@ class Study(Page, Generic[T]):
         return self.controller.recipe
 
     def obstacle(self) -> str:
-        """Why it cannot run at present."""
+        """The reason why the study cannot run now, or "" if it can."""
         if self.controller.exported:
             return "An exported model holds no items to train on."
         return "" if self.controller.dataset else "There are no items to train on yet."
@@ -62,7 +65,7 @@ class Study(Page, Generic[T]):
         self.invalidate()
 
     def check(self) -> None:
-        """Drops the results if they no longer answer what is being asked."""
+        """Drop the results if the data, the split or the question has changed since they were computed."""
         if self._asked != self._conditions(self.question()):
             self._forget()
         self.invalidate()

@@ -24,7 +24,7 @@ _SAMPLED_ROWS, _SIZED_COLUMNS = 30, 60
 class Cell(NamedTuple):
     text: str
     value: object = None
-    """For CSV, where that differs from the text."""
+    """The value to write to CSV, where that differs from the text."""
     colour: QColor | None = None
     tip: str = ""
     bold: bool = False
@@ -44,7 +44,7 @@ class Cells(QAbstractTableModel):
         self.cell: CellAt = lambda row, column: ""
         self.numeric: Collection[int] = ()
         self.data_width = sys.maxsize
-        """Any columns past this many are remarks, which are left out of a copy so that it reads back."""
+        """The number of data columns. Any after them are remarks, which are left out of a copy."""
 
     def at(self, row: int, column: int) -> Cell:
         found = self.cell(row, column)
@@ -86,11 +86,14 @@ _BY_ROLE: dict[int, Callable[[Cell], Any]] = {
 
 
 class Table(QTableView):
-    """`cell` must read only frozen values: when the table is saved, it is called on a lane."""
+    """A read-only table view that gets each visible cell from a function, and can be saved as CSV.
+
+    That function must read only frozen values, since saving calls it on a worker.
+    """
 
     row_selected = Signal(int)
     row_activated = Signal(int)
-    """By a click, or by Enter."""
+    """Carries the row that was clicked, or on which Enter was pressed."""
 
     def __init__(self, title: str, row_height: int = 24, model: type[Cells] = Cells) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -120,8 +123,11 @@ class Table(QTableView):
         stretch: int = 0,
         header_tips: Sequence[str] = (),
     ) -> None:
-        """`numeric` columns align right, and the `stretch` column takes the spare width. If the shape is
-        as before, the selection and the scroll position stay."""
+        """Show `rows` rows, whose contents `cell(row, column)` gives.
+
+        `numeric` columns align right, and the `stretch` column takes the spare width. If the shape is as
+        before, the selection and the scroll position stay.
+        """
         cells = self.cells
         reshaped = (list(headers), rows) != (list(cells.headers), cells.rows)
         if reshaped:
@@ -166,7 +172,7 @@ class Table(QTableView):
         return min(max([heading, *widths]) + 18, theme.pixels(_WIDEST))
 
     def fit_columns(self, needed: list[int]) -> None:
-        """The stretching column gives way too, unless the table would have to scroll all the same."""
+        """Set the columns to these widths, and let the stretch column grow or shrink to fill the view."""
         if 0 <= self._stretch < len(needed):
             own = needed[self._stretch]
             left = self.viewport().width() - sum(needed) + own

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 
 
 class Tabs(QTabWidget):
-    """Each change of text sends a layout request up to here, which QTabWidget answers by repainting all."""
+    """A tab widget that ignores layout requests which change no size, since each would repaint it all."""
 
     _sizes: object = None
 
@@ -14,7 +14,7 @@ class Tabs(QTabWidget):
         self.tabBar().installEventFilter(self)
 
     def eventFilter(self, bar: QObject, event: QEvent) -> bool:
-        """A stray turn of the wheel would bring up another tab, which the next Ctrl+W would close."""
+        """Swallow wheel events on the tab bar, so that a stray turn cannot switch tabs."""
         return event.type() == QEvent.Type.Wheel
 
     def event(self, event: QEvent) -> bool:

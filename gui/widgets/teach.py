@@ -13,13 +13,13 @@ from gui.widgets.labels import literal
 
 
 def ask_class_name(parent: QWidget) -> str:
-    """Gives an empty name if the user types none."""
+    """Ask the user to name a new class. Return "" if they cancel or type nothing."""
     name, accepted = QInputDialog.getText(parent, "New class", "Name of the class:")
     return name.strip() if accepted else ""
 
 
 def teach_button(controller: Controller, item: Callable[[], Items | None]) -> QPushButton:
-    """`item` gives the input as it now stands."""
+    """Make the “Teach as” button, whose menu adds the input that `item` returns to a chosen class."""
 
     def teach(name: str) -> None:
         if name and (taught := item()) is not None:

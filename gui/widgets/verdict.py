@@ -63,7 +63,10 @@ class Bars(QWidget):
 
 
 class Name(Elided):
-    """Drawn by hand, since restyling a label for each new colour is slow. It shrinks before it is cut."""
+    """The predicted class's name in its colour, shrunk before it is cut.
+
+    Painting is faster than restyling.
+    """
 
     colour = QColor()
 
@@ -82,7 +85,10 @@ class Name(Elided):
 
 class VerdictCard(Card):
     def __init__(self, legend: Legend, most_bars: int = 10, key: str = "verdict") -> None:
-        """With more classes than `most_bars`, the likeliest are shown. `key` names the class's label."""
+        """Build the card, with bars for the `most_bars` likeliest classes.
+
+        `key` is the name's object name.
+        """
         self.name = Name(role="verdict")
         self.figure = Elided(role="large")
         self.hint = Elided(role="muted")
@@ -98,11 +104,11 @@ class VerdictCard(Card):
         self.show_explanation(None)
 
     def fit(self, page_height: int) -> None:
-        """With two classes the bars only repeat the figure, so on a low page they give way."""
+        """Hide the bars on a short page if there are only two classes, as they then repeat the figure."""
         self.bars.setVisible(page_height > theme.pixels(460) or len(self.bars.bars) > 2)
 
     def show_explanation(self, explanation: Explanation | None, hint: str = "") -> None:
-        """`hint` says what to do when there is none."""
+        """Show a prediction's class, figure and bars, or `hint` if there is no prediction."""
         self.name.setText(explanation.verdict if explanation else "")
         self.hint.setText("" if explanation else hint)
         self.hint.setVisible(not explanation)

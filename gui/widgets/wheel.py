@@ -1,11 +1,11 @@
-"""The wheel changes no control that lacks the focus, so that scrolling past one is harmless."""
+"""Keeps the mouse wheel from changing a control that lacks the focus."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
 
 class WheelGuard(QObject):
-    """It lives as long as its control, and passes the wheel on to whatever scrolls behind it."""
+    """An event filter that passes the wheel on to whatever scrolls behind an unfocused control."""
 
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)

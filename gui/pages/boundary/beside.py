@@ -39,7 +39,7 @@ def fill_beside_menu(controller: Controller, menu: QMenu) -> None:
 
 
 def caption(timeline: Timeline, figures: Snapshot, other: Setup | None) -> str:
-    """Names a run's step and its figure there. Of one model, it names the settings that differ."""
+    """A pane's title: the model (or the settings that differ from `other`), its metric and its step."""
     setup, metric, name = timeline.setup, figures.chosen_metric, timeline.setup.model_class.spec.title
     if other and other.model_class is setup.model_class:
         own = (
@@ -83,7 +83,7 @@ class Beside:
         self._asked: object = None
 
     def follow(self) -> None:
-        """It is called whenever the first pane has changed."""
+        """Update the second pane to match the first one's data, view and step, training if need be."""
         recipe, first, player = self._controller.staging.beside, self._first, self._controller.player
         for part in (self.picture, *self.titles):
             part.setVisible(bool(recipe))

@@ -1,4 +1,4 @@
-"""The item under the pointer."""
+"""The card that previews the item under the pointer."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QWidget

@@ -31,7 +31,7 @@ _GRASP = 14  # pixels
 
 class KMeansCard(Card):
     shown = Signal(object, object)
-    """It carries the scatter to draw, and each point's group."""
+    """Carries the scatter to draw, and each point's group."""
 
     def __init__(self, controller: Controller, view: PlaneView, page: Page) -> None:
         self._count = Choice("Number of centres", characters=2)
@@ -66,7 +66,7 @@ class KMeansCard(Card):
         view.dragged.connect(self._drag)
 
     def follow(self, is_on: bool, axes: tuple[str, ...]) -> None:
-        """Run again if the points or the start have changed. A typed problem uses all its number columns."""
+        """Show or hide the card, and run k-means again if the points or the start have changed."""
         controller, dataset, split = self._controller, self._controller.dataset, self._controller.split
         self.setVisible(is_on)
         self.setFixedWidth(theme.pixels(400))
@@ -103,7 +103,7 @@ class KMeansCard(Card):
             self._view.titles = ((axes or columns)[0], (*(axes or columns), "")[1])
 
     def _go(self, step: int | None) -> None:
-        """With None it goes to the end, and stays there as the points change. An exercise shows the start."""
+        """Show this step of k-means, or the last for None. An unrevealed exercise always shows the start."""
         self._step, run = step, self._run
         step = 0 if self._controller.staging.concealed else step
         self._lane.ask(lambda: run().stage(step), self._show, self._fail, patient=True)

@@ -1,4 +1,4 @@
-"""Which marker is which class."""
+"""The legend of the plane: each class's marker and name."""
 
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
@@ -11,7 +11,7 @@ from gui.widgets.plane.layers import marker
 
 
 class ClassKey(QWidget):
-    """As many classes as fit on two lines."""
+    """A legend of class markers and names, with as many as fit on two lines."""
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()

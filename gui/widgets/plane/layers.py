@@ -15,7 +15,7 @@ MOST_MARKERS = 4500
 """Beyond this many points, each is a dot."""
 _SHADES = 32
 _TINTS = (0.04, 0.24)
-"""Of the class's colour, at no confidence and at full confidence."""
+"""The strength of a region's tint, at no confidence and at full confidence."""
 
 
 def tinted(regions: Regions, colours: Sequence[QColor]) -> QImage:
@@ -60,7 +60,7 @@ def _diameter(count: int) -> float:
 def outlined(
     painter: QPainter, pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]], sizes: Array
 ) -> None:
-    """Draws the markers of `dotted` as shapes, each at a multiple of the usual size, the largest first."""
+    """Draw the points' markers as vector shapes, scaled by `sizes`, the largest first."""
     painter.save()
     for i in np.argsort(-sizes, kind="stable").tolist():
         _draw_marker(painter, QPointF(*pixels[i]), sizes[i] * _diameter(len(pixels)), *looks[styles[i]])
@@ -74,7 +74,7 @@ def dotted(
     size: tuple[int, int],
     ratio: float,
 ) -> QImage:
-    """`styles` gives each point's position in `looks`: a symbol, a colour, and whether it is hollow."""
+    """Render the points' markers to an image. `styles` indexes `looks`: (symbol, colour, is hollow)."""
     width, height = size
     if len(pixels) > MOST_MARKERS:
         return _dots(pixels, styles, looks, size)
@@ -94,7 +94,7 @@ def dotted(
 
 
 def ringed(painter: QPainter, pixels: Array, ratio: float) -> None:
-    """One ring is drawn and then stamped, since there may be thousands in a frame."""
+    """Draw a ring around each of these pixels, by stamping one image, since there may be thousands."""
     radius = theme.scale * (8.5 if len(pixels) <= 150 else 6)
     side = int(np.ceil((2 * radius + 3) * ratio))
     ring = QPixmap(side, side)
@@ -111,7 +111,7 @@ def ringed(painter: QPainter, pixels: Array, ratio: float) -> None:
 def _dots(
     pixels: Array, styles: Array, looks: Sequence[tuple[str, QColor, bool]], size: tuple[int, int]
 ) -> QImage:
-    """Validation points are the paler."""
+    """Render very many points as dots of two pixels a side, with validation points paler."""
     inks = np.array(
         [(colour.lighter(135) if hollow else colour).rgb() for _, colour, hollow in looks], np.uint32
     )
@@ -128,7 +128,7 @@ def _image(words: Array, form: QImage.Format) -> QImage:
 
 
 def extent(regions: Regions) -> QRectF:
-    """Where its picture lies in its own window: each judged place is the middle of one picture pixel."""
+    """The rectangle, in pixels, that the regions' image covers in the window it was computed for."""
     rows, columns = regions.labels.shape
     return QRectF(
         -regions.spacing / 2, -regions.spacing / 2, columns * regions.spacing, rows * regions.spacing

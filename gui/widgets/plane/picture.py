@@ -42,20 +42,23 @@ class PlanePicture(QWidget):
         self.centres: list[Array] = []
         """The centres of k-means at its start, and after each round so far."""
         self.weights: tuple[Array, Array] | None = None
-        """As in `Scene`. A point's area is in proportion to its weight."""
+        """The training rows and their weights, as in `Scene`.
+
+        A point's area is proportional to its weight.
+        """
         self.titles, self.message = ("", ""), ""
         self.probe, self.current, self.neighbours = NOWHERE, NOWHERE, NOWHERE
-        """Points of the plane."""
+        """The plane coordinates of the probe, this step's examples, and the probe's neighbours."""
         self.wrong, self.residuals = NOWHERE, np.zeros(0)
-        """These are the points that are still wrong, and by how much."""
+        """The points that the model still gets wrong, and the size of each error."""
         self.support = NOWHERE
         self.others: Sequence[Array] = ()
-        """These are the borders at which other runs end."""
+        """The final decision boundaries of other runs, as line segments."""
         self.following = False
-        """The probe is on this step's example, which the ring marks already."""
+        """Whether the probe is on this step's example, which a ring marks already."""
         self.pointer: Array | None = None
         self.reach = 0
-        """The radius of the tool in hand, in pixels."""
+        """The radius of the current tool, in pixels."""
         self._legend = legend
         self._tint: QImage | None = None
         self._points: QImage | None = None
@@ -71,7 +74,7 @@ class PlanePicture(QWidget):
         self.update()
 
     def mark_scene(self, scene: Scene, current: bool = True) -> None:
-        """Shows it with its marks on the points, unless those are of newer data."""
+        """Show a scene, and mark its current, wrong and support points unless the data has since changed."""
         scatter, rows, wrong, ringed = self.scatter, scene.frame.rows, scene.residuals, scene.support
         self.current = self.wrong = self.support = NOWHERE
         self.residuals, self.weights = np.zeros(0), scene.weights if current else None
@@ -120,7 +123,7 @@ class PlanePicture(QWidget):
         return [self._legend.colour(name) for name in classes]
 
     def _paint_regions(self, painter: QPainter, scene: Scene) -> None:
-        """Where they belong, even if the view has moved since they were judged."""
+        """Paint the tinted class regions, in the right place even if the view has since moved."""
         self._tint = self._tint or layers.tinted(scene.regions, self._colours(scene.frame.classifier.classes))
         box = layers.extent(scene.regions)
         corners = np.array([[box.left(), box.top()], [box.right(), box.bottom()]])
@@ -152,9 +155,9 @@ class PlanePicture(QWidget):
         return np.asarray(((pixels > -8) & (pixels < (self.width() + 8, self.height() + 8))).all(axis=1))
 
     def _markers(self, scatter: Scatter) -> tuple[Array, Array, list[tuple[str, QColor, bool]]]:
-        """The place and the style of each point in sight, and what each style looks like.
+        """The pixel position and style index of each visible point, and the look of each style.
 
-        A marker is always the class's. Its colour is the class's too, or else the group's.
+        A marker's shape is its class's. Its colour is the class's too, or else its k-means group's.
         """
         shades = 1 if self.groups is None else int(self.groups.max(initial=0)) + 2
         looks = [
@@ -205,7 +208,7 @@ class PlanePicture(QWidget):
             overlays.rings(painter, self.pointer[None], self.reach / theme.scale, overlays.stroke("muted", 1))
 
     def _round_corners(self, painter: QPainter) -> None:
-        """Clipping to a rounded rectangle would slow all the other drawing."""
+        """Paint over the corners to round them, since clipping is slow, and draw the focus outline."""
         width, height = self.width(), self.height()
         corner = QPainterPath()
         corner.lineTo(8, 0)

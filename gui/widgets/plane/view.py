@@ -1,4 +1,4 @@
-"""The plane under the hand: it pans, zooms, and reports where the pointer or the keyboard's cursor acts."""
+"""The interactive plane: it pans, zooms, and reports where the pointer or the keyboard's cursor acts."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ _DEEPEST_ZOOM = 1000
 
 
 class PlaneView(PlanePicture):
-    """Its signals give places in pixels."""
+    """A plane that pans and zooms by mouse or keyboard, and signals presses, drags and hovers in pixels."""
 
     pressed = Signal(object)
     dragged = Signal(object)
@@ -50,7 +50,7 @@ class PlaneView(PlanePicture):
         saves_as_picture(self, "Boundary")
 
     def near(self, pixel: Array, radius: float) -> Array:
-        """Positions in the scatter, nearest first."""
+        """Indices of the scatter's points within `radius` pixels of `pixel`, nearest first."""
         if not self.scatter:
             return np.zeros(0, np.intp)
         distances = np.hypot(*(self.shown.to_pixels(self.scatter.points) - pixel).T)
@@ -92,7 +92,7 @@ class PlaneView(PlanePicture):
             )
 
     def grip(self, pixel: Array) -> None:
-        """The rest of this drag pans."""
+        """Make the rest of the current drag pan the view, starting from `pixel`."""
         self._grip = pixel
 
     def resizeEvent(self, event: QResizeEvent) -> None:
