@@ -130,5 +130,7 @@ class AdditivePresenter(Presenter[Additive]):
             rows.append((schema.names[j], *map(short, line), where, fixed(offset), fixed(adds)))
         whose = quoted(explanation.classes[self._labels[score]])
         note = f"A number adds w × (x − mean) + offset to the score of {whose}. A missing value adds nothing."
-        curves = Section("Curves", ("feature", "x", "mean", "w", "bin", "offset", "adds"), rows, notes=[note])
+        curves = Section(
+            "Curves", ("feature", "x", "mean", "w", "bin", "offset", "contribution"), rows, notes=[note]
+        )
         return [*[curves] * bool(rows), sum_of_terms(explanation), decision(explanation)]

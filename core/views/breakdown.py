@@ -64,7 +64,7 @@ class Breakdown:
     def headers(self) -> list[str]:
         terms = self.explanation.terms
         own = terms.style.headers(self.noun, self.names)
-        return [*own, *([] if terms.example_labels is None else ["class"]), "adds"]
+        return [*own, *([] if terms.example_labels is None else ["class"]), "contribution"]
 
     def cells(self, term: int) -> list[str]:
         terms, style = self.explanation.terms, self.explanation.terms.style

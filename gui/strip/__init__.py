@@ -54,8 +54,12 @@ class Strip(Card):
         title = "Show training" if folded else "Hide"
         self._fold.setText(f"{title} {'▴' if folded else '▾'}")
         name(self._fold, title, f"Opens the training strip, or folds it to one line ({spelt('Shift+F9')}).")
-        self.curves.set_compact(folded)
         self.options.more.setHidden(folded)
+
+    def usual_height(self, shared: int) -> float:
+        """The strip's height, out of that `shared` with the page. In a low window the curves get one line."""
+        least = self.minimumSizeHint().height()
+        return least if shared < theme.pixels(430) else max(0.3 * shared, least + theme.pixels(60))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from core.base.formatting import counted, number, percent
@@ -54,16 +54,18 @@ class RunPlot(Plot):
             self, "Training curves", "Drag along the curves, or use the arrow keys, to move through training."
         )
         WheelGuard(self)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
 
-    def set_compact(self, compact: bool) -> None:
-        """A compact plot fits on one line: it has no axes, and gives only its main figure."""
-        self._compact = compact
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        for side in ("left", "bottom"):
-            self.showAxis(side, not compact)
-        self.restyle()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """With little height, the plot has no axes and gives only its main figure."""
+        super().resizeEvent(event)
+        if event and (compact := self.height() < theme.pixels(62)) != self._compact:
+            self._compact = compact
+            for side in ("left", "bottom"):
+                self.showAxis(side, not compact)
+            self.restyle()
 
     def refresh(self, measure: Curve) -> None:
         timeline, pins = self._player.timeline, self._controller.pins
@@ -115,7 +117,7 @@ class RunPlot(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        self.setMinimumHeight(0 if self._compact else theme.pixels(56) + 24)
+        self.setMinimumHeight(theme.pixels(24))
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
         readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")

@@ -92,7 +92,7 @@ class Transport(QWidget):
         return QSize(self._full_width, self._row.sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self._full_width if self._only_play else 0, self.sizeHint().height())
+        return QSize(self._row.sizeHint().width() if self._only_play else 0, self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -123,7 +123,8 @@ class Transport(QWidget):
             restyle(each, "tight", bool(brevity))
         play, title = self.buttons["play"], "Pause" if playing else "Play"
         restyle(play, "role", "" if self._only_play else "primary")
-        play.setIcon(theme.icon(title.lower(), "text" if self._only_play else "on_accent"))
+        ink = "text" if self._only_play else "on_accent"
+        play.setIcon(QIcon() if brevity > 1 else theme.icon(title.lower(), ink))
         play.setText("Pause")  # the longer title sets the width, so that the buttons after it stay put
         play.setMinimumWidth(play.sizeHint().width())
         play.setText(title)

@@ -53,7 +53,7 @@ class ArithmeticCard(Card):
         self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
         self.notes.setText(" ".join(explanation.notes) if explanation else "")
         self.notes.setVisible(bool(self.notes.text()))
-        self.in_full.setEnabled(bool(explanation) and self.item() is not None)
+        self.in_full.setVisible(bool(explanation) and self.item() is not None)
         self.shown.emit()
 
     def _entitle(self) -> None:

@@ -46,6 +46,9 @@ class BreakdownView(QAbstractScrollArea):
         old, self.breakdown, self._ranked = self.breakdown, breakdown, breakdown.ranked() if breakdown else []
         if not (old and breakdown and old.explanation.terms.names == breakdown.explanation.terms.names):
             self.selected = None
+        words = [*breakdown.headers(), breakdown.total_name] if breakdown else []
+        words += [breakdown.cells(term)[0] for term in breakdown.base] if breakdown else []
+        self.setAccessibleDescription(", ".join(words))
         self._changed()
 
     def select(self, term: int | None) -> None:
@@ -155,7 +158,7 @@ class BreakdownView(QAbstractScrollArea):
         """The widths of the columns, and of the bars if there is room for them."""
         advance = QFontMetrics(theme.font()).horizontalAdvance
         least = [max(advance(cells[j][:12]) for cells in texts[1:]) + 12 for j in range(1, len(texts[0]))]
-        least[-1] += 4  # the total is bold
+        least[-1] = max(least[-1] + 4, advance(texts[0][-1]))  # the total is bold, and its heading is whole
         wanted = [max(own, advance(title[:18]) + 4) for own, title in zip(least, texts[0][1:], strict=True)]
         named = [cells[0] for cells in texts if any(cells[1:-1])] or [texts[0][0]]
         names = min(max(advance(name[:50]) for name in named) + 6, theme.pixels(220))
@@ -219,6 +222,7 @@ class BreakdownView(QAbstractScrollArea):
                 pairs = zip(self.breakdown.headers(), self.breakdown.cells(term), strict=True)
                 text = "\n".join(f"{header}: {cell}" for header, cell in pairs if cell)
                 text = self.details(term) if self.details and term >= 0 else text
-            QToolTip.showText(event.globalPos(), tooltip(text), self)
-            return True
+            if text:
+                QToolTip.showText(event.globalPos(), tooltip(text), self)
+                return True
         return super().viewportEvent(event)

@@ -51,18 +51,18 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class Elided(QLabel):
-    """A line or two that give way with an ellipsis, and are whole in the tooltip."""
+    """A line or two that give way with an ellipsis, and are whole in the tooltip, above any `hint`."""
 
-    def __init__(self, text: str = "", role: str = "", lines: int = 1) -> None:
+    def __init__(self, text: str = "", role: str = "", lines: int = 1, hint: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self._lines = lines
+        self._lines, self._hint = lines, hint
         self.setProperty("role", role)
         self.setText(text)
 
     def setText(self, text: str) -> None:
         if text != self.text():
             super().setText(text)
-            self.setToolTip(tooltip(text) if len(text) > 12 else "")
+            self.setToolTip(tooltip(f"{text if len(text) > 12 else ''}\n{self._hint}".strip()))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, super().sizeHint().width()), self.fontMetrics().height())

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.base import theme
 from gui.widgets.filling import fill_window, offer_filling
 from gui.widgets.labels import Elided
 
@@ -58,6 +59,12 @@ def holder(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setLayout(layout)
     return made
+
+
+def size_dialog(dialog: QWidget, width: int, height: int) -> None:
+    """Give a dialog this size at normal text, but never more than most of the screen."""
+    wanted = QSize(theme.pixels(width), theme.pixels(height))
+    dialog.resize(wanted.boundedTo(dialog.screen().availableSize() * 0.9))
 
 
 class Stack(QStackedWidget):
@@ -111,7 +118,7 @@ class Card(QFrame):
 
     def __init__(self, title: str = "", *parts: Part, spacing: int = 8) -> None:
         super().__init__()
-        self.heading = Elided(title.upper(), "heading")
+        self.heading = Elided(title.upper(), "heading", hint="Double-click to fill the window.")
         self.header = row((self.heading, 1))
         self.body = column(*([self.header] if title else []), *parts, spacing=spacing)
         self.body.setContentsMargins(14, 12, 14, 12)

@@ -17,7 +17,7 @@ from gui.base.problems import describe
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Option, Segments, button, saved_as
 from gui.widgets.labels import label
-from gui.widgets.layout import GAP, Card, column, row
+from gui.widgets.layout import GAP, Card, column, row, size_dialog
 from gui.widgets.page import Page
 from gui.widgets.worksheet import SheetText, SheetView
 
@@ -66,7 +66,7 @@ class WorkingDialog(QDialog):
         self.view, self.hint = SheetView(), label(role="empty")
         tools = row(self.subject, None, self.notation, None, *self.view.copiers, button("Close", self.close))
         self.setLayout(column(tools, (Card("", (self.view, 1), (self.hint, 1)), 1), spacing=GAP, margin=GAP))
-        self.resize(theme.pixels(980), theme.pixels(560))
+        size_dialog(self, 980, 560)
         signals = (controller.frame_changed, controller.probe_changed, theme.events().changed)
         for signal in (*signals, self.notation.chosen, self.subject.chosen):
             signal.connect(self.refresh)

@@ -41,7 +41,10 @@ class BoundaryPage(Page):
         self.toolbar.other_runs.clicked.connect(self._follow_others)
         self.toolbar.other_runs.clicked.connect(self.invalidate)
         panes = row(*((pane, 1) for pane in self.beside.panes), spacing=0)
-        self._panes, legend = panes, row(self._classes, (self.key, 1))
+        self._show_all = button("Show all", self._fit_view, "Brings all the points back into view.", "more")
+        self._show_all.hide()
+        self._panes, legend = panes, row(self._classes, (self.key, 1), self._show_all)
+        legend.addStrut(self._show_all.sizeHint().height())  # so that the plane stays put when it appears
         plane = Card("", self.toolbar, (panes, 1), legend, row((self.caption, 1), self._narrow), spacing=5)
         plane.body.setContentsMargins(14, 12, 14, 8)
         self.k_means = KMeansCard(controller, self.view, self)
@@ -63,7 +66,7 @@ class BoundaryPage(Page):
         controller.player.changed.connect(self._follow_figures)
         theme.events().changed.connect(self.view.redraw)
         theme.events().changed.connect(self.beside.picture.redraw)
-        self.toolbar.fit.clicked.connect(self.view.fit)
+        self.view.window_changed.connect(lambda: self._show_all.setVisible(self.view.moved))
         self.view.window_changed.connect(self._draw)
         controller.player.changed.connect(self._follow_pause)
 
@@ -246,6 +249,10 @@ class BoundaryPage(Page):
         self.caption.setText(grouped.caption if grouped else made.caption if made else "")
         self.caption.setVisible(bool(self.caption.text()))
         self._narrow.setVisible(bool(made and made.others and not self.controller.exported))
+
+    def _fit_view(self) -> None:
+        self.view.setFocus()
+        self.view.fit()
 
     def _train_on_axes(self) -> None:
         if axes := self.toolbar.axes:

@@ -28,7 +28,7 @@ from gui.widgets.plane.view import PlaneView
 from gui.widgets.verdict import VerdictCard
 
 _SNAP = 8  # pixels
-_PLACED, _FOLLOWING = "Verdict at the tested point", "This step’s example, after the step"
+_PLACED, _FOLLOWING = "Verdict at the tested point", "Verdict after the step"
 Ready = Callable[[], tuple[Frame, Slice] | None]
 """Gives the frame and its slice, unless either is still being made."""
 

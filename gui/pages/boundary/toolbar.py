@@ -41,9 +41,6 @@ class Toolbar(QWidget):
         self.groups = button("k-means", self.changed.emit, "Finds groups step by step, without the classes.")
         self.groups.setCheckable(True)
         saved_as(self.groups, "boundary.groups")
-        self.fit = button(
-            "Show all", tip="Brings all the points into view. The wheel zooms, and Shift-drag pans."
-        )
         tip = "Puts a second model on the same points, under the same playhead."
         self._beside = menu_button("Compare with", partial(fill_beside_menu, controller), tip)
         tip = f"Trains again on {ORDERS} other orders of the examples, and draws where each run ends."
@@ -54,7 +51,7 @@ class Toolbar(QWidget):
         for signal in (self.tools.chosen, self.across.chosen, self.up.chosen, self.more.changed):
             signal.connect(self._chosen)
         tools = row(self.tools, self._class, self.across, self.up, None, self.more, spacing=4)
-        extras = (self._beside, self.groups, self.other_runs, self.fit)
+        extras = (self._beside, self.groups, self.other_runs)
         for each in extras:
             each.setProperty("role", "flat")
         self.setLayout(column(tools, row(*extras, None, spacing=4), spacing=4))
@@ -100,7 +97,6 @@ class Toolbar(QWidget):
         tuck(self._beside, offered=not controller.exported, changed=bool(controller.staging.beside))
         tuck(self.groups, offered=trainable or self.groups.isChecked(), changed=self.groups.isChecked())
         tuck(self.other_runs, offered=trainable and bool(self.axes), changed=self.other_runs.isChecked())
-        tuck(self.fit)
 
     def _offer_up(self) -> None:
         self.up.offer([(name, name) for name in self._columns if name != self.across.key()])

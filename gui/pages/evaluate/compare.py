@@ -70,7 +70,7 @@ class Comparison(Study[Row | Unsuitable]):
         self.table.setItemDelegateForColumn(_BARS, self._bars)
         self.table.row_activated.connect(self._adopt)
         self.pin = button(
-            "Pin this run", controller.pin, "Keeps the present run’s curves behind the next one’s."
+            "Keep curve", controller.pin, "Keeps the present run’s curves behind the next one’s."
         )
         self.unpin = button("Unpin", controller.unpin, "Removes the pinned curves.")
         card = self._card = Card(

@@ -87,7 +87,9 @@ class SealedTest(Page):
             self.advice.setText(_ADVICE)
         else:
             self.title.setText("There is no test part")
-            self.advice.setText("Give it a share of the split in the sidebar, or use a separate file.")
+            self.advice.setText(
+                "Give it a share under More settings ▸ Size and split, or use a separate file."
+            )
         for text in (self.looks, self.looks_when_open):
             text.setText(_UNCOUNTED if controller.exported and self.evaluation else seen.note)
             restyle(text, "role", "warning" if seen.doubtful else "muted")

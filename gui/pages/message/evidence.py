@@ -86,6 +86,7 @@ class Evidence(QWidget):
         self.working.show_item(frame if reading else None, self._controller.probe)
         self.switch.offer([key for key in suits if suits[key]])
         self._draw()
+        self.switch.tuck(() if frame and len(frame.setup.validation) else ("threshold",))
 
     def select(self, term: int | None, position: int | None) -> None:
         self._position = position
@@ -144,7 +145,7 @@ class Evidence(QWidget):
             )
 
         rows: list[list[Cell | str]] = [[cue.name, cue.value, adds(cue.adds)] for cue in cue_rows(reading)]
-        self.cues.show_rows(["cue", "value", "adds"], rows, numeric=[1, 2])
+        self.cues.show_rows(["cue", "value", "contribution"], rows, numeric=[1, 2])
         self._senders.setVisible(reading.classifier.layout.mail)
 
     def _choose_cue(self, place: int) -> None:

@@ -73,8 +73,8 @@ class CurvesView(View):
         whose = classes[curves.labels[score]]
         self._card.heading.setText(names[place].upper())
         self.plot.show_effect(drawn.effect, self.controller.legend.colour(whose))
-        self.plot.title_axes(drawn.axis, f"adds to z of {clipped(whose, 16)}")
+        self.plot.title_axes(drawn.axis, f"contribution to z of {clipped(whose, 16)}")
         self.legend.setText(drawn.key)
         self.steps.show_rows(
-            ("value", "adds", "±")[: len(drawn.rows[0])], drawn.rows, numeric=(1, 2), stretch=0
+            ("value", "contribution", "±")[: len(drawn.rows[0])], drawn.rows, numeric=(1, 2), stretch=0
         )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from core.models import MODELS
-from core.models.abilities import SettableByHand
+from core.models.abilities import Generative, SettableByHand
 from core.models.hand_set import Slots
 from core.training.frame import Frame
 from gui.pages.model.bells import BellsView
@@ -91,6 +91,7 @@ class ModelPage(Page):
         self.switch.set({key: offer.option for key, offer in offers.items()})
         key = self._chosen if self._chosen in offers else next(iter(offers))
         self.switch.select(key)
+        self.switch.tuck(() if isinstance(frame.model, Generative) else (SamplesView.key,))
         view = self._view(key, offers[key].view)
         present = partial(self._present, view, frame, summary)
         self._lane.ask(view.work(frame, offers[key].make), present, self._fail, patient=True)

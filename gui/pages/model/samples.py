@@ -51,7 +51,7 @@ def _draw(frame: Frame, name: object, seed: int) -> Drawn | None:
 
 class SamplesView(View):
     key = "sample"
-    title, tip = "Sample", "Draws new items from the model, if it is generative."
+    title, tip = "Sample", "Draws new items from the model."
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

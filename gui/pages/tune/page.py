@@ -31,7 +31,7 @@ class TunePage(Page):
         self.views, self._stack = Segments(_VIEWS), Stack(*studies)
         saved_as(self.views, "tune.view")
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
-        self.views.buttons["importance"].setVisible(not KINDS[controller.kind].is_pictured)
+        self.views.offer(_VIEWS.keys() - {"importance"} if KINDS[controller.kind].is_pictured else _VIEWS)
         self.follow(self.views.chosen)
 
     def refresh(self) -> None:

@@ -190,7 +190,9 @@ class Features(Charted[Contribution]):
             ]
             for each in self.results
         ]
-        self.table.show_rows(("feature", "in use", "with", "without", "adds"), rows, numeric={2, 3, 4})
+        self.table.show_rows(
+            ("feature", "in use", "with", "without", "contribution"), rows, numeric={2, 3, 4}
+        )
         self._offer(self.table.currentIndex().row())
 
     def _offer(self, position: int) -> None:

@@ -9,7 +9,7 @@ from gui.base import theme
 from gui.base.problems import log_file
 from gui.shell.help.reader import Reader
 from gui.widgets.labels import label
-from gui.widgets.layout import GAP, column, row
+from gui.widgets.layout import GAP, column, row, size_dialog
 
 
 class About(QDialog):
@@ -27,4 +27,4 @@ class About(QDialog):
         self.setLayout(
             column(row(logo, (heading, 1), spacing=GAP), (self.credits, 1), spacing=GAP, margin=GAP)
         )
-        self.resize(820, 620)
+        size_dialog(self, 820, 620)

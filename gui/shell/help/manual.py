@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gui.base import theme
 from gui.shell.help.glossary import Entry, manual_folder
 from gui.shell.help.reader import Reader
-from gui.widgets.layout import GAP, row
+from gui.widgets.layout import GAP, row, size_dialog
 
 CHAPTERS = (
     *("tour", "teacher", "student", "analyst"),
@@ -47,7 +47,7 @@ class Manual(QDialog):
         self.chapters.currentRowChanged.connect(self._show_chapter)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(row(self.chapters, (self.text, 1), spacing=GAP, margin=GAP))
-        self.resize(QSize(1040, 660).boundedTo(parent.size() * 0.95))
+        size_dialog(self, 1040, 660)
         self.chapters.setCurrentRow(0)
 
     def explain(self, near: Sequence[Entry], others: Sequence[Entry]) -> None:

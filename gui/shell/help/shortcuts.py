@@ -4,7 +4,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QMenuBar
 
 from gui.base.keys import spelt
-from gui.widgets.layout import GAP, Card, row
+from gui.widgets.layout import GAP, Card, row, size_dialog
 from gui.widgets.table import Table
 
 _ELSEWHERE = (
@@ -39,4 +39,4 @@ class Shortcuts(QDialog):
         self.table = Table("Shortcuts")
         self.table.show_rows(["where", "what", "keys"], [*rows, *_ELSEWHERE], stretch=1)
         self.setLayout(row(Card("", self.table), margin=GAP))
-        self.resize(760, 620)
+        size_dialog(self, 760, 620)

@@ -36,7 +36,7 @@ class PlaneView(PlanePicture):
 
     def __init__(self, legend: Legend) -> None:
         super().__init__(legend)
-        self._home, self._moved = NOWHERE, False
+        self._home, self.moved = NOWHERE, False
         self._grip: Array | None = None
         self._holding, self._fitted = False, self.shown.across
         self.setMouseTracking(True)
@@ -58,7 +58,7 @@ class PlaneView(PlanePicture):
         return np.asarray(close[distances[close].argsort(kind="stable")])
 
     def fit(self) -> None:
-        self._home, self._moved = self.scatter.points if self.scatter else NOWHERE, False
+        self._home, self.moved = self.scatter.points if self.scatter else NOWHERE, False
         self._frame_home()
 
     def _frame_home(self) -> None:
@@ -79,14 +79,14 @@ class PlaneView(PlanePicture):
 
     def pan(self, by: Array) -> None:
         left, top = self.shown.to_plane(-by)
-        self._moved = True
+        self.moved = True
         self._set_window(replace(self.shown, left=left, top=top))
 
     def zoom(self, factor: float, about: Array) -> None:
         old = self.shown
         if 1 / _DEEPEST_ZOOM < self._fitted * factor / old.across < _DEEPEST_ZOOM:
             left, top = old.to_plane(about - about / factor)
-            self._moved = True
+            self.moved = True
             self._set_window(
                 replace(old, left=left, top=top, across=old.across / factor, down=old.down / factor)
             )
@@ -96,7 +96,7 @@ class PlaneView(PlanePicture):
         self._grip = pixel
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._moved:
+        if self.moved:
             self._set_window(replace(self.shown, width=self.width(), height=self.height()))
         else:
             self._frame_home()

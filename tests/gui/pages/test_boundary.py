@@ -145,12 +145,12 @@ def test_a_text_on_the_principal_plane_is_shown_explained_and_opened(user):
     assert item.messages[0].subject[:12] in user.find("hover").text.text()
 
     user.drag(view, [QPoint(3, view.height() // 2)])
-    assert not user.find("In full…").isEnabled()  # no text lies here
+    assert not page.probe.arithmetic.in_full.isVisible()  # no text lies here
     user.drag(view, [spot])
     explanation = user.controller.frame.classifier.explain(item)
     assert user.find("probe-verdict").text() == explanation.verdict
     assert set(page.probe.arithmetic.table.breakdown.explanation.terms.names) <= set(item.bag(0))
-    assert user.find("In full…").isEnabled()
+    assert page.probe.arithmetic.in_full.isVisible()
 
     QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=spot)
     user.settle()

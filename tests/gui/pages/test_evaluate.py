@@ -220,7 +220,7 @@ def test_compare_ranks_adopts_and_pins(user):
     table = page.comparison.table
     figures = [float(row[3].rstrip("%")) for row in table.texts()]
     assert (len(figures), figures) == (len(MODELS), sorted(figures, reverse=True))
-    user.click("Pin this run")
+    user.click("Keep curve")
     tree = [row[0] for row in table.texts()].index(MODELS["tree"].spec.title)
     click_cell(user, table, tree)
     assert table.texts()[tree][0].endswith("in use")

@@ -45,7 +45,7 @@ def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
         user.controller.set_recipe(Recipe(model=model, features=features))
         user.settle()
         own = "Support vectors" if (kind, model) == ("image", "svm") else OWN_VIEW[model]
-        assert {own, "Sample"} <= set(tour(user, page))
+        assert own in tour(user, page)
         user.controller.player.seek(0)
         user.settle()
         assert own in tour(user, page)
@@ -183,6 +183,13 @@ def test_pictures_compare_any_two_classes(user):
     user.choose("Class", "7", page)
     middle = view.map.tiles[0].image.pixelColor(8, 6)  # on the bar of every “1”
     assert (middle.rgb(), middle.alpha() > 100) == (user.controller.legend.colour("1").rgb(), True)
+
+
+def test_only_a_generative_model_offers_samples(user):
+    page = user.open("blobs", "Model", model="naive-bayes")
+    assert page.switch.buttons["sample"].isVisible()
+    user.choose("model", "Perceptron")
+    assert not page.switch.buttons["sample"].isVisible()
 
 
 def test_telling_words_and_samples_are_of_their_class(user):

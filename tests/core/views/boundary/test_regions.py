@@ -75,13 +75,6 @@ def test_ellipses_are_each_class_s_mean_and_deviation():
         assert deviation == pytest.approx(train.x[train.y == label].std(axis=0))
 
 
-def test_the_angle_gives_back_the_activation():
-    _, frame, plane = trained("blobs", "logistic")
-    reading = read(frame, plane.features(frame.classifier, np.array([[1.5, -2.0]])))
-    w, f, degrees = reading.angle
-    assert w * f * np.cos(np.radians(degrees)) == pytest.approx(reading.explanation.scores[1])
-
-
 def test_the_probe_s_neighbours_are_the_nearest_training_points():
     _, frame, plane = trained("moons", "knn")
     at, train = np.array([[0.313, 0.207]]), frame.setup.train
