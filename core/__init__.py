@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING
 from core.base.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from core.api import evaluate, explain, export, from_items, importance, load, predict, review, train
+    from core.api import (
+        assign,
+        evaluate,
+        explain,
+        export,
+        from_items,
+        importance,
+        load,
+        mark,
+        predict,
+        review,
+        train,
+    )
     from core.data.dataset import Dataset
     from core.files.storage import export_model, open_saved, save
     from core.training.experiment import Experiment
@@ -16,6 +28,7 @@ __all__ = [
     "Experiment",
     "InputError",
     "InputWarning",
+    "assign",
     "evaluate",
     "explain",
     "export",
@@ -23,6 +36,7 @@ __all__ = [
     "from_items",
     "importance",
     "load",
+    "mark",
     "open_saved",
     "predict",
     "review",

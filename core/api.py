@@ -19,6 +19,8 @@ from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import top_rows
 from core.features.novelty import novelties_by_row
+from core.files.atomic import write_text
+from core.files.exercise_sheet import exercise_page
 from core.files.export import write_export
 from core.files.lookup import (
     bundled_set,
@@ -28,6 +30,8 @@ from core.files.lookup import (
     labelled_for,
     read_for,
 )
+from core.files.marks import Marker, Marks
+from core.files.overwriting import check_extension, guarded
 from core.files.predictions import PredictionBlock
 from core.models.explanation import by_class
 from core.readers import Options, read_inputs
@@ -40,6 +44,7 @@ from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.refitting import refitted
 from core.training.timeline import fit
+from core.views.exercises.assignments import gathered, stop_of
 from core.views.reasons import against_average, in_points
 
 ByClass = dict[str, float]
@@ -350,6 +355,43 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         if points is None
         else [Term(reasons.reason(n), by_class(classes, p)) for n, p in enumerate(points)],
     )
+
+
+def assign(
+    title: str, questions: Sequence[str | Experiment], *, hints: bool = True, sheet: FilePath | None = None
+) -> Experiment:
+    """Gather questions into an assignment, to `save` and hand out. It is for homework, and not for exams.
+
+    Args:
+        title: The assignment's name.
+        questions: Each is an experiment with an exercise, or a practice subject such as "ID3", whose numbers
+            then vary with the student's ID.
+        hints: Whether students may check their answers and get hints.
+        sheet: Where to write a page to print. The name ends in .html.
+
+    >>> perceptory.save(perceptory.assign("Week 3", ["Naive Bayes", "ID3"]), "week 3.perceptory")
+    """
+    made = gathered(title, [each if isinstance(each, str) else stop_of(each) for each in questions], hints)
+    if sheet is not None:
+        check_extension(sheet, (".html", ".htm"))
+        with guarded(sheet, made):
+            write_text(os.fspath(sheet), exercise_page(made, solved=False))
+    return made
+
+
+def mark(assignment: FilePath, folder: FilePath, out: FilePath | None = None) -> Marks:
+    """Mark students' files by recomputing every answer. The result has `rows`, `mistakes` and `skipped`.
+
+    Args:
+        assignment: The file that was handed out.
+        folder: The files that were handed in. A damaged, foreign or repeated one is listed in `skipped`.
+        out: Where to write the rows, as CSV, or as a workbook if the name ends in .xlsx.
+
+    >>> perceptory.save(perceptory.assign("Week 3", ["ID3"]), "week 3.perceptory")
+    >>> perceptory.mark("week 3.perceptory", ".").columns
+    ['id', 'name', 'question 1', 'total', 'file', 'remarks']
+    """
+    return Marker(assignment, folder).mark(out)
 
 
 def items_for(experiment: Experiment, items: FilePath | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:

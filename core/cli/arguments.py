@@ -11,6 +11,7 @@ from core.files.export import DIALECTS
 from core.models import MODELS
 from core.readers.options import ClassSource, Role
 from core.splitting.splitters import SPLITTERS
+from core.training.assignment import FOR_HOMEWORK
 from core.training.experiment import BUILT_IN
 from core.training.metrics import METRICS
 
@@ -40,6 +41,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("review", "list the items most worth labelling, or the labels most likely to be wrong", _review),
         ("export", "write a model as a Python module or as SQL, to run without Perceptory", _export),
         ("report", "write one self-contained HTML page about a saved experiment", _report),
+        ("mark", "mark a folder of students’ answers to an assignment, for practice and homework", _mark),
     ):
         parser = commands.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
@@ -145,6 +147,14 @@ def _report(parser: Parser) -> str:
     parser.add_argument("--out", metavar="PAGE.html", required=True, help="where to write the page")
     _keep_rare(parser.add_argument)
     return "FILE --out PAGE.html"
+
+
+def _mark(parser: Parser) -> str:
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="the file that you set in the window")
+    parser.add_argument("folder", metavar="FOLDER", help="the files that students handed in")
+    parser.add_argument("--out", metavar="CSV", help="write the marks here; a name in .xlsx gives a workbook")
+    parser.epilog = FOR_HOMEWORK
+    return "ASSIGNMENT FOLDER --out CSV"
 
 
 def _keep_rare(add: Callable[..., object]) -> None:

@@ -16,6 +16,7 @@ from core.evaluation import looks, scoring
 from core.files.atomic import write_text
 from core.files.export import write_export
 from core.files.lookup import labelled_for
+from core.files.marks import Marker
 from core.files.overwriting import guarded
 from core.files.predictions import Predictions
 from core.files.report import report as page
@@ -286,6 +287,23 @@ def export(arguments: Namespace) -> Result:
     revealed = write_export(saved, arguments.out, arguments.table, arguments.dialect, arguments.keep_rare)
     lines = _notice(f"Wrote {arguments.out}. It holds:", revealed, arguments)
     return Result(lambda: {"out": arguments.out}, lambda: lines)
+
+
+def mark(arguments: Namespace) -> Result:
+    marks = Marker(arguments.assignment, arguments.folder).mark(arguments.out)
+    for file, reason in marks.skipped.items():
+        tell(f"Not marked: {file}: {reason}")
+
+    def lines() -> Iterator[str]:
+        yield marks.summary()
+        if arguments.out:
+            yield f"Wrote {arguments.out}."
+        else:
+            yield from table(marks.columns[:-2], (cells[:-2] for cells in marks.table()[1:]), (0, 1))
+        for heading, mistakes in marks.common_mistakes().items():
+            yield from ("", heading, *(f"  {line}" for line in mistakes))
+
+    return Result(lambda: marks.rows, lines)
 
 
 def report(arguments: Namespace) -> Result:

@@ -15,5 +15,7 @@ class Exercise(Frozen, kw_only=True):
     """The starting centres, for a question on k-means."""
     practice: tuple[str, int] | None = None
     """The subject and the number of a generated exercise, or None if a teacher set it."""
+    question: int = 0
+    """Its number in an assignment, from 1. With `practice`, each student then gets other numbers."""
     answers: dict[str, str] = {}
     """What the student has filled in, by the keys of `Problem.lines`, such as "answer:1"."""

@@ -14,6 +14,7 @@ from core.data.split import Part, Split
 from core.models.k_means import Start
 from core.models.model import Model
 from core.splitting.parts import split
+from core.training.assignment import Assignment
 from core.training.classifier import FittedClassifier
 from core.training.exercise import Exercise
 from core.training.preparation import Setup, prepare, training_items
@@ -65,6 +66,8 @@ class Experiment(Frozen):
     """How the Boundary page starts k-means, if the user has chosen."""
     trained_weights: tuple[float, ...] | None = None
     """Each class's total training weight. Set only in an exported model that learnt from weights."""
+    assignment: Assignment | None = None
+    """Set if the stops are the questions of an assignment."""
 
     @property
     def exported(self) -> bool:

@@ -36,6 +36,19 @@ def with_changes(written: Stop, state: Stop, from_recipe: bool = False) -> Stop:
     return replace(state, data=data, split=split, original=replace(written, note=""), **shown)
 
 
+def same_question(written: Stop, other: Stop) -> bool:
+    """Whether two stops pose the same exercise on equal data by the same recipe, whatever was answered."""
+    return _question(written) == _question(other) and _same_recipe(written, other)
+
+
+def _question(stop: Stop) -> object:
+    data, exercise = stop.dataset, stop.exercise
+    if data is None or exercise is None:
+        return None
+    items = _contents(data.items), _contents(data.unlabelled.items if data.unlabelled else None)
+    return items, data.labels.tolist(), data.classes, _question_and_answers(replace(exercise, answers={}))
+
+
 def same_dataset(first: Dataset | None, second: Dataset | None) -> bool:
     """Whether the two are one dataset, except that the window may have given one of them its ids."""
     if first is None or second is None:

@@ -8,7 +8,7 @@ from core.base.errors import InputError
 from core.base.formatting import counted
 from core.presenters.problems import WorkedLine
 from core.training.exercise import Exercise
-from core.views.exercises.marking import Marking, mark
+from core.views.exercises.marking import Marking, illegible, mark
 from core.views.exercises.posing import Posed, pose, pose_k_means
 from gui.base import theme
 from gui.base.problems import describe
@@ -58,6 +58,13 @@ class ExercisePage(Page):
         end = button("End the exercise", partial(self._staging.set_exercise, None), role="flat")
         asked = Card("Exercise", self.prompt, (self._form, 1), (self.solution, 1), self.marking)
         asked.header.addWidget(end)
+        self._assignment = controller.stops.assignment
+        self._gives_hints = not self._assignment or self._assignment.hints
+        if self._assignment:  # it offers no answers, and takes none until the student has started a copy
+            for control in (end, self._reveal):
+                control.hide()
+            for part in (self._form, self._clear):
+                part.setEnabled(bool(self._assignment.student))
         asked.body.addLayout(row(self._hint, None))
         asked.body.addLayout(row(self._check, self._clear, self._reveal, None, self._another))
         self.setLayout(row((Card("Given", (self.givens, 1)), 1), (asked, 1), spacing=GAP))
@@ -77,12 +84,12 @@ class ExercisePage(Page):
         self.solution.set(self.posed.solution if self.posed and not concealed else ())
         self.solution.setHidden(concealed)
         self._form.setVisible(concealed and bool(self.posed))
-        self._check.setVisible(concealed)
+        self._check.setVisible(concealed and self._gives_hints)
         self._clear.setVisible(concealed)
-        self._check.setEnabled(bool(self.posed))
+        self._check.setEnabled(bool(self.posed) and self._form.isEnabled())
         self._reveal.setText("Reveal" if concealed else "Hide again")
         self._reveal.setAccessibleName(self._reveal.text())
-        self._another.setVisible(bool(exercise and exercise.practice))
+        self._another.setVisible(bool(exercise and exercise.practice and not self._assignment))
 
     def _pose(self, posed: Posed) -> None:
         problem, self.posed = posed.problem, posed
@@ -92,9 +99,8 @@ class ExercisePage(Page):
         lines, count = list(problem.lines().items()), len(problem.working)
         answers = [self._field(key, line, "strong") for key, line in lines[count:]]
         if problem.working:
-            hint = label(
-                "Fill in any of these too, and Check finds the first that differs.", "muted", wrap=True
-            )
+            use = "Check finds the first that differs" if self._gives_hints else "your working is handed in"
+            hint = label(f"Fill in any of these too, and {use}.", "muted", wrap=True)
             self._grid.addWidget(hint, self._grid.rowCount(), 0, 1, 2)
         self.fields = [*(self._field(key, line, "") for key, line in lines[:count]), *answers]
         self.refresh()
@@ -111,6 +117,7 @@ class ExercisePage(Page):
             wanted = counted(len(line.value), "number") if line.value[1:] else ""
             field = QLineEdit(typed, placeholderText=wanted)
             field.textChanged.connect(partial(self._answer, key))
+            field.editingFinished.connect(partial(self._check_legible, field, line))
             field.returnPressed.connect(self._mark)
         name(field, line.name)
         field.setFixedWidth(theme.pixels(170))
@@ -121,6 +128,11 @@ class ExercisePage(Page):
     def _answer(self, key: str, text: str) -> None:
         self._staging.set_answers(self._staging.answers | {key: text})
 
+    def _check_legible(self, field: QLineEdit, line: WorkedLine) -> None:
+        """Without Check, this alone tells a student that an entry could not be marked."""
+        if not self._gives_hints:
+            self._tell(illegible(field.text(), line), "warning")
+
     def _refill(self) -> None:
         if self.posed:
             self._pose(self.posed)
@@ -130,7 +142,7 @@ class ExercisePage(Page):
         self._tell(describe(error), "error")
 
     def _mark(self) -> None:
-        if not self.posed:
+        if not (self.posed and self._gives_hints):
             return
         try:
             found = mark(self.posed, list(map(_text, self.fields)))
@@ -153,7 +165,7 @@ class ExercisePage(Page):
         self._rule_shown = rule_shown
         self._hint.setText("Show this line’s answer" if rule_shown else "Show the rule")
         self._hint.setAccessibleName(self._hint.text())
-        self._hint.setVisible(self._wrong is not None)
+        self._hint.setVisible(self._wrong is not None and not (rule_shown and self._assignment))
 
     def _give_hint(self) -> None:
         """Add the wrong line's rule to the message or, if that is there already, show the line worked out."""

@@ -21,7 +21,7 @@ from gui.widgets.banner import Banner
 from gui.widgets.controls import Option, Segments, button
 from gui.widgets.editable import EditableTable
 from gui.widgets.focus import order_as_laid_out
-from gui.widgets.layout import row, scrolling
+from gui.widgets.layout import column, row, scrolling
 from gui.widgets.page import Page
 
 PAGES = {
@@ -51,6 +51,8 @@ class Tab(QWidget):
         self.document = self.controller.document
         self.banner = Banner()
         self.banner.setParent(self)
+        self.notices = column(spacing=0)
+        """What is added here stands above all else in the tab."""
         self.pages: dict[str, Page] = {}
         self._areas: dict[str, QScrollArea] = {}
         self._kind, self._exercise = self.controller.kind, self.controller.staging.exercise
@@ -106,7 +108,7 @@ class Tab(QWidget):
             self, controller, self.folds, self._stack, self.note, header, self.banner
         )
         self.strip, self.stage = self.arrangement.strip, self.arrangement.stage
-        self.setLayout(row(self.arrangement))
+        self.setLayout(column(self.notices, (self.arrangement, 1), spacing=0))
         self.note.setVisible(bool(controller.note or controller.stops.all))
         for covered in (self._stack, self.strip.curves):
             Veil(controller, covered)

@@ -27,6 +27,7 @@ class Window(Workspace):
 
     def furnish(self) -> None:
         """Fill the menus, and add the example tabs."""
+        from gui.shell.assignments.menu import Assignments
         from gui.shell.files import FileActions
         from gui.shell.help.explaining import Explainer
         from gui.shell.menus import Menus
@@ -34,6 +35,7 @@ class Window(Workspace):
 
         self.menus = Menus(self, self._menus)
         self.files = FileActions(self, self.menus.file)
+        self.assignments = Assignments(self, self.menus.lessons, self.files)
         new_tab = menu_button("New tab", self._fill_new, "Opens another experiment.", "flat")
         self.experiments.setCornerWidget(new_tab)
         new_tab.show()

@@ -40,6 +40,7 @@ class Stops(QObject):
         self._document, self._history, self._state = document, history, _State()
         self._changes: dict[object, Stop] = {}
         """By its key, each stop as the user last left it."""
+        self.assignment = saved.assignment if saved else None
         if saved and saved.stops:
             entries = tuple(_Entry(stop.as_written(), object()) for stop in saved.stops)
             self._changes = {e.key: stop for e, stop in zip(entries, saved.stops, strict=True)}
@@ -102,7 +103,7 @@ class Stops(QObject):
         if stops and stops[self.place].data is None and not stops[self.place].original:
             # The file holds these items in any case, and can then tell that they are still the stop's.
             stops[self.place] = replace(stops[self.place], data=choices.dataset)
-        return {"note": self.note, "stops": tuple(stops), "stop": self.place}
+        return {"note": self.note, "stops": tuple(stops), "stop": self.place, "assignment": self.assignment}
 
     def point_at(self, place: int) -> None:
         """Reading a lesson changes nothing that is worth saving."""

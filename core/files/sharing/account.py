@@ -114,6 +114,10 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
 
 
 def _of_an_exercise(experiment: Experiment) -> str:
+    if experiment.assignment:
+        return (
+            "Any student’s name and ID, and each question with its note and the data that fits on the page."
+        )
     noun = experiment.dataset.noun
     return f"The {noun} that it asks about and, if they fit on the page, all training {noun}s in full."
 

@@ -1,7 +1,7 @@
 """Checks what a student typed, and finds the first line of the working that differs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from math import isfinite
 from typing import NamedTuple
@@ -62,6 +62,50 @@ def mark(posed: Posed, typed: Sequence[str]) -> Marking:
     if not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
         message += " The slip may be earlier: fill in the working to find it."
     return Marking(False, message, wrong[0], ways[0] if ways else "")
+
+
+def mistake_in(posed: Posed, entries: Mapping[str, str], varies: bool) -> str:
+    """Describe what is wrong with a handed-in answer, or return "" if it is right. Only the answer counts.
+
+    Students who make the same mistake get the same words. Where the numbers vary from one student to the
+    next, so do the lines' names, and a line is then described by its rule.
+    """
+    lines, start = posed.problem.lines(), len(posed.problem.working)
+    typed = [entries.get(key, "").strip() for key in lines]
+    if not all(typed[start:]):
+        return "only part of the answer" if any(typed[start:]) else "no answer"
+    for place, line in enumerate(lines.values()):
+        if illegible(typed[place], line):
+            if place >= start:
+                return f"{quoted(typed[place])} cannot be read as the answer"
+            typed[place] = ""
+    found = mark(posed, typed)
+    if found.right or found.line is None:
+        return ""
+    if found.convention:
+        return f"would be right {found.convention}"
+    line = list(lines.values())[found.line]
+    if found.line < start:
+        return (
+            f"first slips in applying “{line.rule}”"
+            if varies and line.rule
+            else f"first slips at {line.name}"
+        )
+    return (
+        "a wrong answer, with no slip in any working given"
+        if varies
+        else f"{line.name} given as {quoted(typed[found.line])}"
+    )
+
+
+def illegible(text: str, line: WorkedLine) -> str:
+    """Say why an entry cannot be read, or return "" if it can be, or is blank."""
+    try:
+        if text.strip():
+            agrees(text, line)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _solves(answers: Sequence[str], problem: Problem) -> bool:

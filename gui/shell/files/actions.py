@@ -34,11 +34,12 @@ class FileActions(QObject):
     def __init__(self, window: Workspace, menu: QMenu) -> None:
         super().__init__(window)
         self._window, self.jobs = window, Jobs()
-        self._opener, self._saver = Opener(window, self.jobs), Saver(window, self.jobs)
+        self._opener, self.saver = Opener(window, self.jobs), Saver(window, self.jobs)
+        self.exporter = Exporter(self.saver)
         self.recovery = Recovery(window, self.jobs)
         window.notices.addWidget(self.recovery)
         window.notices.addWidget(self.jobs)
-        window.may_close = CloseGuard(window, self.jobs, self._saver).may_close
+        window.may_close = CloseGuard(window, self.jobs, self.saver).may_close
         window.closed.connect(self.jobs.stop)
         self._fill(menu)
         self.recovery.offer()
@@ -58,18 +59,18 @@ class FileActions(QObject):
         earlier.aboutToShow.connect(partial(recent.fill, earlier, self.open))
         menu.addSeparator()
         for_tab = TabMenu(self._window, menu)
-        for_tab.add("&Save", self._saver.save, "Ctrl+S")
-        for_tab.add("Save &as…", self._saver.save_as, "Ctrl+Shift+S")
-        for_tab.add("&Export model…", self._saver.export)
+        for_tab.add("&Save", self.saver.save, "Ctrl+S")
+        for_tab.add("Save &as…", self.saver.save_as, "Ctrl+Shift+S")
+        for_tab.add("&Export model…", self.saver.export)
         self._fill_exports(TabMenu(self._window, for_tab.add_menu("E&xport as")))
         menu.addSeparator()
         for_tab.add("&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
         for_tab.add("Predict a fol&der…", partial(self._predict, choose_folder), shown=_reads_folders)
-        for_tab.add("Repor&t…", self._saver.report)
+        for_tab.add("Repor&t…", self.saver.report)
         menu.addActions(closing)  # adding them again moves them to the end
 
     def _fill_exports(self, exports: TabMenu) -> None:
-        exporter = Exporter(self._saver)
+        exporter = self.exporter
         exports.add("&Python module…", exporter.python)
         exports.add("&SQL query…", exporter.sql, shown=lambda tab: tab.controller.kind == "table")
         exports.add("&Labelled data as CSV…", partial(exporter.labelled, ".csv"), shown=has_items)
@@ -90,11 +91,11 @@ class FileActions(QObject):
             def show(found: Labelled | Correctable) -> None:
                 if tab in self._window.tabs:
                     self._window.experiments.setCurrentWidget(tab)
-                    dialog = VerdictsDialog(tab, experiment, source, self._saver, step_note)
+                    dialog = VerdictsDialog(tab, experiment, source, self.saver, step_note)
                     dialog.show_outcome(found)
                     dialog.open()
 
-            work, failed = partial(labelled, experiment, source), partial(self._saver.complain, tab)
+            work, failed = partial(labelled, experiment, source), partial(self.saver.complain, tab)
             self.jobs.run(("predict", tab, source), source.name, work, show, failed)
 
-        self._saver.with_model(tab, label)
+        self.saver.with_model(tab, label)

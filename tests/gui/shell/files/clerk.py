@@ -34,14 +34,15 @@ class Clerk:
             self.settle()
 
     @contextmanager
-    def choosing(self, path):
-        """Types the path into the file dialog that comes up; None cancels it."""
+    def choosing(self, *paths):
+        """Types a path into each file dialog that comes up; None cancels it."""
         answered = []
 
         def answer():
             dialog = QApplication.activeModalWidget()
             if isinstance(dialog, QFileDialog):
-                if answered or path is None:
+                path = paths[len(answered)] if len(answered) < len(paths) else None
+                if path is None:
                     QTest.keyClick(dialog, Qt.Key.Key_Escape)
                 else:
                     field = dialog.findChild(QLineEdit, "fileNameEdit")
@@ -54,7 +55,7 @@ class Clerk:
         timer.start()
         yield
         timer.stop()
-        assert answered == [True]
+        assert len(answered) == len(paths)
 
     def choose(self, title, path, wait=True):
         with self.choosing(path):
