@@ -13,4 +13,4 @@ class ConcealedPage(Page):
         self.setLayout(row(Card("", label(CONCEALED, "empty"))))
 
     def refresh(self) -> None:
-        """It shows nothing that could change."""
+        """Do nothing, since the page's message never changes."""

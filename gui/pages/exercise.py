@@ -177,7 +177,7 @@ class ExercisePage(Page):
             self._offer_hint(rule_shown=True)
 
     def _toggle(self) -> None:
-        """The strip then shows the step that was asked about."""
+        """Reveal or hide the solution, and move the playhead to the step that was asked about."""
         exercise = self._staging.exercise
         self._tell("")
         self._staging.reveal(self._staging.concealed)

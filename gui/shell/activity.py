@@ -32,7 +32,7 @@ class Activity(QWidget):
             self._timer.start()
 
     def _refresh(self) -> None:
-        """Pages show their own long work, so this is only for training."""
+        """Show the activity and its progress while the tab waits for training. Pages show their own work."""
         player = self._controller.player
         waiting = player.stale or (player.frame is not None and player.step != player.frame.step)
         self.setVisible(waiting)

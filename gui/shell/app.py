@@ -1,4 +1,4 @@
-"""What the window needs of its process."""
+"""Sets up the process, and opens the main window."""
 
 import gc
 import sys
@@ -18,7 +18,7 @@ _windows: list[Window] = []
 
 
 class FinderOpens(QObject):
-    """A Mac sends a double-clicked file as an event, where other systems give it as an argument."""
+    """Opens the files that macOS sends as events, where other systems pass them as arguments."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
@@ -37,7 +37,7 @@ def open_window() -> Window:
 
 
 def run(path: str | None) -> int:
-    """Paint Home, and only then import the models and open `path`."""
+    """Run the application and return its exit code. Home is painted before the models are imported."""
     application = QApplication.instance() or QApplication(sys.argv[:1])
     application.setApplicationName("Perceptory")
     window = _show_home()

@@ -21,12 +21,12 @@ def job_of(controller: Controller) -> Job:
 
 
 def step_beside(page: str) -> str:
-    """The name of the step as a part, which is opened and folded for each page separately."""
+    """The `Folds` key for the step card on this page. Each page opens and folds it separately."""
     return f"step-{page}"
 
 
 class Folds(QObject):
-    """The parts are "recipe", "narrow-recipe" for a window with little room, "strip" and `step_beside`."""
+    """Tracks which parts of a tab are open: "recipe", "narrow-recipe", "strip" and each `step_beside`."""
 
     changed = Signal()
 

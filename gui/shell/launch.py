@@ -56,7 +56,7 @@ def _start_qt() -> None:
 
 
 def unhook_imports() -> None:
-    """PySide reads the source of every module that is imported, for the sake of `from __feature__`.
+    """Remove PySide's import hook, which reads the source of every module for `from __feature__`.
 
     Nothing here uses that, and the reading takes an eighth of the time to the first paint.
     """

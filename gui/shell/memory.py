@@ -29,7 +29,7 @@ def manage_memory() -> None:
 
 
 def _collect() -> None:
-    """Follows the garbage collector's own schedule, but on the GUI thread."""
+    """Run the garbage collections that are due by the collector's own thresholds, on the GUI thread."""
     for generation, (count, threshold) in enumerate(zip(gc.get_count(), (700, 5, 5), strict=True)):
         if count <= threshold:
             break

@@ -1,4 +1,4 @@
-"""Beside the page buttons: which of the data's items is on the Try page, and its label."""
+"""The label that says which of the data's items is on the Try page, with its class and part."""
 
 from core.base.formatting import quoted
 from core.data.split import Part

@@ -52,7 +52,7 @@ def _swap(old: QWidget, new: QWidget) -> None:
 
 
 class Stage(QWidget):
-    """It lies over the rest of the tab, which stays visible beneath and so goes on following the playhead."""
+    """An overlay that enlarges one card or plot to fill the tab. The tab keeps updating beneath it."""
 
     changed = Signal()
 
@@ -91,7 +91,7 @@ class Stage(QWidget):
             self.fill(chosen[0])
 
     def fill(self, widget: QWidget) -> None:
-        """Take this widget, or give it back if it is here already."""
+        """Enlarge this widget to fill the tab, or put it back if it is enlarged already."""
         again = self.isAncestorOf(widget)
         self.leave()
         parent = widget.parentWidget()

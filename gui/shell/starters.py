@@ -20,7 +20,7 @@ class Starter(NamedTuple):
     command: str = ""
     """The menu's words for a blank tab."""
     step: int | None = None
-    """The step at which the tab waits when it opens. With None, it trains at once."""
+    """The step at which the tab pauses when it opens, or None to train at once."""
 
     def work(self) -> Choices:
         return Choices(self.recipe, self.dataset()).made() if self.dataset else Choices(self.recipe)

@@ -33,12 +33,12 @@ PAGES = {
     "Data": Option("Data", "The items, the classes and the features."),
     "Summary": Option("Summary", "How good the model is, what drives it, and what to try next."),
 }
-"""Saved files name a page by its key here, which stays if its title changes."""
+"""The title and tooltip of each page, by the key under which saved files name it."""
 _TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
 
 
 class Tab(QWidget):
-    """A tab trains when it is first shown. Each of its pages is built when that is first shown."""
+    """One experiment's tab. It trains when first shown, and builds each page when that is first shown."""
 
     def __init__(self, source: Choices | Experiment, title: str, page: str = "") -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class Tab(QWidget):
         self.guide = Guide(self.controller, self.folds, lambda: (self.page, self.strip))
         self.guide.reading.connect(self.finish_typing)
         self.first_stop = 0 if self.guide.stops.all and not self.guide.changed else None
-        """A lesson opens at this stop. With None, the tab opens as it was saved."""
+        """The stop at which a lesson opens, or None to open the tab as it was saved."""
 
     busy = Property(bool, lambda self: self.controller.busy or self.guide.setter.busy)
 
@@ -122,7 +122,7 @@ class Tab(QWidget):
         self._offer_note()
 
     def _offer_note(self) -> None:
-        """A lesson's note is always in sight, and a first note is begun from the Edit menu."""
+        """Show the Note button only if the tab has a note and is no lesson, whose note is always in sight."""
         self._note_button.setVisible(bool(self.controller.note and not self.controller.stops.all))
 
     def _arrive(self, page: str) -> None:
@@ -149,7 +149,7 @@ class Tab(QWidget):
         return found
 
     def _kind_of(self, page: str) -> str:
-        """While an answer is hidden, the pages that could train or show a model are never built."""
+        """The kind of page to build under this name: "Concealed" if it could give a hidden answer away."""
         staging = self.controller.staging
         if page == "Try":
             return "Exercise" if staging.exercise else _TRY[self.controller.kind]

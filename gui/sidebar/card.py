@@ -1,4 +1,4 @@
-"""What the recipe's three cards share."""
+"""The base class of the recipe's three cards, and the form for their settings."""
 
 from collections.abc import Collection, Sequence
 
@@ -31,7 +31,7 @@ AT_ZERO = Setting(
 
 
 class RecipeForm(SettingsForm):
-    """Some of the recipe's settings. Those at their defaults wait under `more`."""
+    """A form for some of the recipe's settings, which hides those at their defaults under `more`."""
 
     def __init__(self, controller: Controller, more: More) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class RecipeForm(SettingsForm):
         self.changed.connect(self._set)
 
     def offer(self, settings: Sequence[Setting], main: Collection[str] = ()) -> None:
-        """The settings that `main` names are always in sight."""
+        """Show these settings. Those named in `main` stay in sight even while More is closed."""
         controller, values = self._controller, self._controller.settings | chosen_on_folds(self._controller)
         training_rows = controller.split.sizes()[0] if controller.split else 0
         defaults = controller.recipe.defaults(controller.kind, training_rows)

@@ -1,4 +1,4 @@
-"""The dataset and its split."""
+"""The sidebar's card for the dataset and its split."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent

@@ -1,4 +1,4 @@
-"""What the model is judged by, and how its probabilities become a verdict."""
+"""The sidebar's form for the metric, and for how a model's probabilities become a verdict."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -22,7 +22,7 @@ _MOST_LISTED = 4
 
 
 class DecidingForm(QWidget):
-    """Its rows wait under `section`, except those that differ from their defaults."""
+    """A form for the metric, class weights, threshold and costs. Unchanged rows hide under `section`."""
 
     def __init__(self, controller: Controller, section: More) -> None:
         super().__init__()

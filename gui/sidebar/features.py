@@ -1,4 +1,4 @@
-"""Which features are measured, and how."""
+"""The sidebar's card for which features are measured, and how."""
 
 from PySide6.QtWidgets import QCheckBox
 

@@ -1,4 +1,4 @@
-"""The model and its settings."""
+"""The sidebar's card for the model and its settings."""
 
 from PySide6.QtCore import QTimer
 
@@ -16,7 +16,7 @@ from gui.widgets.labels import label, tooltip
 from gui.widgets.more import More
 
 RARER_MODELS = {"baseline", "bayes-net", "bandit", "adaboost", "additive"}
-"""The list of models offers these only under More, unless one is chosen or is the default."""
+"""The models that are listed only under More, unless one is chosen or is the default."""
 MAIN_SETTINGS = {
     "naive-bayes": ("k",),
     "bayes-net": ("k",),
@@ -28,7 +28,7 @@ MAIN_SETTINGS = {
     "tree": ("depth", "criterion"),
     "bandit": ("explore",),
 }
-"""The settings that each model's lecture has. A model that is not listed shows its first two."""
+"""The settings that are always in sight for each model. One that is not listed shows its first two."""
 _MORE_MODELS = "more"
 
 

@@ -18,7 +18,7 @@ from gui.state.history import History
 class _Entry(NamedTuple):
     written: Stop
     key: object
-    """Names the stop while its note is edited or it is moved."""
+    """An identity for the stop, which lasts while its note is edited or it is moved."""
 
 
 class _State(NamedTuple):
@@ -28,7 +28,7 @@ class _State(NamedTuple):
 
 
 class Stops(QObject):
-    """Undo takes back the writing of a lesson.
+    """The stops of a tab's lesson, with undoable commands that add, edit, move and remove them.
 
     Changes made at a stop are held apart from that, so that undoing a note cannot drop a later answer.
     """
@@ -39,7 +39,7 @@ class Stops(QObject):
         super().__init__(document)
         self._document, self._history, self._state = document, history, _State()
         self._changes: dict[object, Stop] = {}
-        """By its key, each stop as the user last left it."""
+        """Each stop as the user last left it, by its key."""
         self.assignment = saved.assignment if saved else None
         if saved and saved.stops:
             entries = tuple(_Entry(stop.as_written(), object()) for stop in saved.stops)
@@ -50,7 +50,7 @@ class Stops(QObject):
 
     @property
     def all(self) -> tuple[Stop, ...]:
-        """Each stop with the changes that were kept in it."""
+        """All the stops, each with the user's changes to it."""
         return self._with_notes(self._changes)
 
     @property
@@ -67,21 +67,24 @@ class Stops(QObject):
         return self._state.note
 
     def holding(self, state: Stop, choices: Choices) -> tuple[Stop, ...]:
-        """Gives the stops as they would be after `keep`."""
+        """Return the stops as they would be with `state` kept in the current one, changing nothing."""
         return self._with_notes(self._kept(state, choices))
 
     def keep(self, state: Stop, choices: Choices) -> None:
-        """Puts the tab's state into the present stop. Each change marked the document when it was made."""
+        """Store the tab's state as the user's changes to the current stop."""
         self._changes = self._kept(state, choices)
 
     def put_back(self, stop: Stop) -> None:
-        """Gives the present stop the changes that this earlier version of it held, which may be none."""
+        """Restore the user's changes at the current stop to those of `stop`, an earlier version of it."""
         self._changes[self._state.entries[self.place].key] = stop
         if self._document.stored or self._document.modified:
             self._document.touch()
 
     def _kept(self, state: Stop, choices: Choices) -> dict[object, Stop]:
-        """An edit of the user's own items also goes to the other stops that showed those items."""
+        """Return the changes with `state` at the current stop.
+
+        Edits of own items reach stops sharing them.
+        """
         changes, before = dict(self._changes), self.current
         if not before:
             return changes
@@ -98,7 +101,7 @@ class Stops(QObject):
         return tuple(replace(changes.get(key, each), note=each.note) for each, key in self._state.entries)
 
     def record(self, state: Stop, choices: Choices) -> dict[str, Any]:
-        """Gives the fields of an experiment that these are saved in."""
+        """The note, the stops and the current position, as the fields that an experiment saves."""
         stops = list(self.holding(state, choices))
         if stops and stops[self.place].data is None and not stops[self.place].original:
             # The file holds these items in any case, and can then tell that they are still the stop's.
@@ -106,7 +109,7 @@ class Stops(QObject):
         return {"note": self.note, "stops": tuple(stops), "stop": self.place, "assignment": self.assignment}
 
     def point_at(self, place: int) -> None:
-        """Reading a lesson changes nothing that is worth saving."""
+        """Make the stop at `place` the current one, without marking the document as modified."""
         self._state = self._state._replace(place=place, note=self.all[place].note)
         self.changed.emit()
 
@@ -119,14 +122,17 @@ class Stops(QObject):
             self._put(_State(entries, self.place, note), "Edit the note", ("note", self.place))
 
     def add(self, stop: Stop, *, stay: bool = False) -> None:
-        """Puts it after the present stop, and points at it unless told to stay. The first takes the note."""
+        """Insert a stop after the current one and go to it, unless `stay`.
+
+        A first stop takes the tab's note.
+        """
         entries = self._state.entries
         place = self.place + bool(entries)
         added = _Entry(stop if entries else replace(stop, note=self.note), object())
         self._arrange((*entries[:place], added, *entries[place:]), place - stay, "Add a stop")
 
     def update(self, stop: Stop) -> None:
-        """Writes it in the place of the present stop, whose note stays and whose kept changes go."""
+        """Replace the current stop with `stop`, keeping its note and dropping the user's changes."""
         self._arrange(
             self._with(_Entry(replace(stop, note=self.note), object())), self.place, "Update the stop"
         )

@@ -19,7 +19,7 @@ from gui.widgets.pacing import Pacer
 
 
 class Strip(Card):
-    """It can fold to one line. It also keeps `step` up to date, which the tab places beside the page."""
+    """The card with the transport buttons and training curves. It also updates the `step` card."""
 
     fold_toggled = Signal()
 

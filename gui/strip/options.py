@@ -16,7 +16,7 @@ from gui.widgets.more import More
 
 
 class Options(QWidget):
-    """The strip places the `more` button."""
+    """The strip's speed and curve controls, shown under its `more` button, which the strip places."""
 
     changed = Signal()
 

@@ -1,4 +1,4 @@
-"""Under the curves: how the run turned out, and a way to its best step."""
+"""The line under the training curves: how the run turned out, and a button to go to its best step."""
 
 from PySide6.QtWidgets import QWidget
 

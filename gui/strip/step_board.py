@@ -43,7 +43,7 @@ class Block(NamedTuple):
 
 
 class StepBoard(QWidget):
-    """Where even small text would not fit, the working and the key are left to “In full…”."""
+    """Draws a training step, zoomed to fit. If it cannot fit legibly, the working and key are left out."""
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
@@ -165,7 +165,7 @@ def _pictures(row: list[Picture]) -> QTextDocument:
 
 
 def _rule(worked: WorkedRule) -> list[QTextDocument]:
-    """The rule, and below it the table of its numbers."""
+    """Build the documents for one update rule: its formula, and the table of its numbers."""
     rule = _document(
         f"<div align='center' style='white-space: pre'>{_formula(worked.rule, 22)}</div>", "rule", 4
     )

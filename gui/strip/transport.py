@@ -114,7 +114,7 @@ class Transport(QWidget):
             self.updateGeometry()
 
     def _label_buttons(self, playing: bool, brevity: int) -> None:
-        """With too little room the icons go first. With even less, Start and End keep only their icons."""
+        """Set the buttons' text and icons. `brevity` 1 drops icons; 2 leaves Start and End as icons only."""
         for key, each in self.buttons.items():
             icon_only = brevity > 1 and key in ("start", "end")
             has_icon = key != "mistake" and (icon_only or not brevity)

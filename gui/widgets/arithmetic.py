@@ -20,14 +20,14 @@ class ArithmeticCard(Card):
     shown = Signal()
 
     def __init__(self, controller: Controller, conclusion: bool = True) -> None:
-        """`conclusion` adds the step from the total to the probability."""
+        """Build the card. With `conclusion`, it also shows the step from the total to the probability."""
         self.table = BreakdownView(controller.legend)
         self.conclusion = Formula(size=14)
         self.notes = Elided(role="muted")
         super().__init__("The arithmetic", (self.table, 1), self.conclusion, self.notes, spacing=4)
         self._controller, self._concludes = controller, conclusion
         self.item: Callable[[], Items | None] = lambda: controller.probe
-        """What “In full…” works out."""
+        """Returns the item whose arithmetic “In full…” opens."""
         self.table.setObjectName("arithmetic")
         self.in_full = button(
             "In full…", self._open, "Every step, to read or to copy as Markdown or LaTeX.", "flat"
@@ -42,7 +42,10 @@ class ArithmeticCard(Card):
         noun: str = "feature",
         hint: str = "",
     ) -> None:
-        """`pair` is one class and the other that it stands against; `noun` is what a term is about."""
+        """Show a prediction's terms, or `hint` if there is none.
+
+        `pair` holds the two classes that are compared, and `noun` says what a term is about, such as a word.
+        """
         breakdown = None
         if explanation:
             breakdown = Breakdown(explanation, *pair, noun) if pair else Breakdown.of(explanation, noun)
@@ -57,7 +60,7 @@ class ArithmeticCard(Card):
         self.shown.emit()
 
     def _entitle(self) -> None:
-        """In a narrow card, the classes matter more than the title."""
+        """Set the heading to the title and the two classes compared, or only the classes if it is narrow."""
         breakdown = self.table.breakdown
         against = (
             "{} against {}".format(*breakdown.names) if breakdown and len(set(breakdown.names)) == 2 else ""

@@ -17,7 +17,7 @@ from gui.widgets.painting import LEFT, RIGHT, elided
 from gui.widgets.saving import Rows, saves_as_csv
 
 REST = -2
-"""In place of a term's position: the row that sums those not listed."""
+"""The term index of the row that sums all the terms not listed."""
 
 
 class BreakdownView(QAbstractScrollArea):
@@ -25,7 +25,7 @@ class BreakdownView(QAbstractScrollArea):
 
     term_selected = Signal(int)
     selection_changed = Signal()
-    """Also to the base row, or to nothing."""
+    """Emitted at any change of selection, including to the base row or to nothing."""
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class BreakdownView(QAbstractScrollArea):
         self.selected: int | None = None
         self.hint = ""
         self.details: Callable[[int], str] | None = None
-        """A term's tooltip."""
+        """Returns the tooltip for a term, given its index."""
         self._legend, self._expanded = legend, False
         self._ranked: list[int] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -52,7 +52,7 @@ class BreakdownView(QAbstractScrollArea):
         self._changed()
 
     def select(self, term: int | None) -> None:
-        """Brings its row into sight."""
+        """Select a term's row and scroll it into sight. None clears the selection."""
         self.selected = term
         if term in (rows := self.rows()):
             bar, place = self.verticalScrollBar(), rows.index(term)
@@ -74,7 +74,7 @@ class BreakdownView(QAbstractScrollArea):
         return [*base, *listed, REST]
 
     def texts(self) -> list[list[str]]:
-        """The headers, the rows in sight and the total, as they read."""
+        """The text of the headers, the visible rows and the total row."""
         if not self.breakdown:
             return []
         rows = (self._cells(self.breakdown, term) for term in self._in_sight())
@@ -86,7 +86,7 @@ class BreakdownView(QAbstractScrollArea):
 
     @property
     def _room(self) -> int:
-        """For rows, between the headers and the total."""
+        """The number of rows that fit between the headers and the total."""
         return max(self.height() // self._pitch - 2, 2)
 
     def _in_sight(self) -> list[int]:

@@ -13,12 +13,12 @@ from gui.widgets.painting import elided
 
 
 def tooltip(text: str) -> str:
-    """Qt would otherwise guess that some text is markup."""
+    """Escape plain text for use as a tooltip, so that Qt cannot take it for markup."""
     return f"<qt>{escaped(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
 def literal(text: str, length: int = 60) -> str:
-    """For a button, a menu or a tab, where a lone & would vanish and a tab would start a shortcut."""
+    """Escape and shorten text for a button, menu or tab, where & and tab characters have a meaning."""
     return isolated(clipped(" ".join(text.split()), length)).replace("&", "&&")
 
 
@@ -28,7 +28,7 @@ def name(widget: QWidget, accessible: str, tip: str = "") -> None:
 
 
 def restyle(widget: QWidget, key: str, value: object) -> None:
-    """Changes a property that the style sheet selects on."""
+    """Set a property that the style sheet selects on, and apply the widget's style again."""
     if widget.property(key) != value:
         widget.setProperty(key, value)
         for each in (widget, *widget.findChildren(QLabel)):
@@ -42,7 +42,10 @@ class _Label(QLabel):
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """Roles: heading, muted, strong, large, warning, and empty for what an empty page says."""
+    """Make a plain-text label.
+
+    Its `role` is heading, muted, strong, large, warning or empty (a placeholder).
+    """
     made = _Label(isolated(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap or role == "empty")
     made.setProperty("role", role)
     if made.wordWrap():

@@ -21,11 +21,11 @@ from gui.widgets.filling import fill_window, offer_filling
 from gui.widgets.labels import Elided
 
 GAP = 12
-"""Between cards."""
+"""The spacing between cards, in pixels."""
 UNBOUNDED = 2**24 - 1
 """The maximum size of a widget that has none."""
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""With a stretch factor, if in a pair. None is empty space that stretches."""
+"""An entry of a row or column: a widget or layout, one with a stretch factor, or None for a spacer."""
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -89,12 +89,12 @@ class Stack(QStackedWidget):
         self.setCurrentIndex(self._views.index(view))
 
     def minimumSizeHint(self) -> QSize:
-        """A view that is out of sight asks for no room."""
+        """The minimum size of the visible view alone."""
         return shown.minimumSizeHint() if (shown := self.currentWidget()) else QSize()
 
 
 def empty(layout: QLayout) -> None:
-    """Deletes all that a layout holds."""
+    """Remove and delete every widget in a layout, including those of nested layouts."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -104,7 +104,7 @@ def empty(layout: QLayout) -> None:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    """For what may be taller than its place."""
+    """Wrap a layout in a scroll area."""
     content = holder(layout)
     content.setObjectName("scrolled")
     area = QScrollArea(widgetResizable=True)
@@ -114,7 +114,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 class Card(QFrame):
-    """A heading, which shares the `header` row with any controls added to it, above a column of parts."""
+    """A framed panel with a heading above a column of parts. Controls can join the heading in `header`."""
 
     def __init__(self, title: str = "", *parts: Part, spacing: int = 8) -> None:
         super().__init__()

@@ -35,7 +35,7 @@ _HINTS = {
 def _write_out(
     frame: Frame, subject: str, item: Items | None, notation: str
 ) -> tuple[dict[str, Option], Worksheet]:
-    """The subjects on offer, and the worksheet of this one."""
+    """Return the subjects that can be written out for a frame, and the worksheet of `subject`."""
     more = {each.title: each for each in frame.presenter.displays() if each.kind is Written}
     sheet: Worksheet = ()
     if subject in more:
@@ -48,7 +48,7 @@ def _write_out(
 
 
 class WorkingDialog(QDialog):
-    """Stays open beside the window, and follows the input and the playhead."""
+    """The “arithmetic in full” dialog, which stays open and follows the input and the playhead."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class WorkingDialog(QDialog):
 
 
 def _flowing(frame: Frame, item: Items, notation: str) -> Worksheet:
-    """A table too wide for a card gives way to the lines that repeat it, and the conventions go last."""
+    """An item's worksheet for a narrow card: wide tables are dropped, and the conventions go last."""
     sheet = working(frame, item, notation)
     notes = Section("Conventions", notes=[note for section in sheet for note in section.notes])
     return [
@@ -113,7 +113,7 @@ _NOTHING: tuple[Frame | None, Items | None] = None, None
 
 
 class WorkingCard(Page):
-    """The same working in a card, for an input with few features."""
+    """A card with the full arithmetic of one prediction, for an input with few features."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -25,7 +25,7 @@ from gui.widgets.plane.layers import MOST_MARKERS
 from gui.widgets.plane.view import PlaneView
 
 _HURRIED, _QUICK, _THOROUGH = 0.006, 0.025, 4.0
-"""A scene takes about so many seconds during fast play, after a change, and at rest."""
+"""The time budget of a scene in seconds: during fast play, after a change, and at rest."""
 _REST = 60  # milliseconds without a step, after which a rough scene is refined
 
 
@@ -93,7 +93,7 @@ class BoundaryPage(Page):
             self.probe.pacer.ask()  # otherwise it follows the scene, which matters more
 
     def _make_room(self) -> None:
-        """A second model takes the place of the probe's cards."""
+        """Lay the page out for k-means or a second model, either of which displaces the probe's cards."""
         if self.hides_run != self.toolbar.groups.isChecked():
             self.hides_run = not self.hides_run
             self.aside_changed.emit()
@@ -124,7 +124,7 @@ class BoundaryPage(Page):
         self._describe()
 
     def _follow_data(self) -> None:
-        """Points on two columns come straight from the dataset, so that they keep up with a drag."""
+        """Update the toolbar, tools and points from the dataset itself, so that they keep up with a drag."""
         controller, dataset, split = self.controller, self.controller.dataset, self.controller.split
         brush, toolbar = self._brush, self.toolbar
         state = (
@@ -207,7 +207,7 @@ class BoundaryPage(Page):
             self._drawing.ask(work, self._drawn, patient=True)
 
     def _follow_pause(self) -> None:
-        """Fast play leaves the ghost out."""
+        """Redraw when play stops, to add the dashed previous boundary that fast play leaves out."""
         if self._playing and not self.controller.player.playing:
             self._asked, self._playing = None, False
             self.invalidate()

@@ -30,7 +30,7 @@ from gui.widgets.verdict import VerdictCard
 _SNAP = 8  # pixels
 _PLACED, _FOLLOWING = "Verdict at the tested point", "Verdict after the step"
 Ready = Callable[[], tuple[Frame, Slice] | None]
-"""Gives the frame and its slice, unless either is still being made."""
+"""A function that returns the frame and its slice, or None while either is being made."""
 
 
 class Probe(QObject):
@@ -40,7 +40,7 @@ class Probe(QObject):
         self._lane, self._hover, self._in_hand = page.lane(), HoverCard(view), True
         self._page = page
         self.spot: Array | int | None = None
-        """On the principal plane: a point, or the row of an item."""
+        """Where the probe is on the principal plane: a point, or the row of an item."""
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
         self.arithmetic = ArithmeticCard(controller, conclusion=False)
         self.decision = Curve()
@@ -56,7 +56,7 @@ class Probe(QObject):
             signal.connect(self._move)
 
     def take_up(self, in_hand: bool) -> None:
-        """While another tool is in hand, the probe stays put and nothing is pointed out."""
+        """Set whether the probe is the current tool. If not, it stays put and shows no hover card."""
         self._in_hand = in_hand
         self._hover.hide()
 
@@ -65,7 +65,10 @@ class Probe(QObject):
         return self.spot is not None or isinstance(self._controller.probe, Table)
 
     def offer_cards(self) -> None:
-        """Beside the step, the cards appear only for a point that the user is testing."""
+        """Show the verdict and arithmetic cards if there is room.
+
+        Beside the step, only for a tested point.
+        """
         staging, page = self._controller.staging, self._page
         self._clear.setVisible(self._placed)
         has_room = not (staging.beside or staging.concealed or page.hides_run)
@@ -81,7 +84,7 @@ class Probe(QObject):
         self._show_reading(NOWHERE, "Verdict", None, None)
 
     def _item_at(self, pixel: Array | None) -> int | None:
-        """Its position in the scatter."""
+        """The index in the scatter of the point under `pixel`, or None."""
         near = self._view.near(pixel, _SNAP) if pixel is not None and self._ready() else NOWHERE
         return int(near[0]) if len(near) and not self._controller.player.stale else None
 
@@ -130,7 +133,7 @@ class Probe(QObject):
         self._lane.ask(work, partial(self._show_reading, at, title, item), patient=True)
 
     def _place(self, frame: Frame, made: Slice) -> tuple[str, Array, Items | None]:
-        """A title, the point, and the item there. Until it is placed, it follows each step's example."""
+        """The probe's title, point and item. Until the user places it, it follows each step's example."""
         spot, tried, items = self.spot, self._controller.probe, frame.setup.dataset.items
         if made.request.axes and isinstance(tried, Table) and same_columns(tried, items):
             return _PLACED, on_axes(tried, made.request.axes), tried
@@ -143,7 +146,7 @@ class Probe(QObject):
         return _PLACED, made.scatter.of_rows(rows), items.take(rows)
 
     def _show_reading(self, at: Array, title: str, item: Items | None, reading: Probed | None) -> None:
-        """Between the items of a principal plane there are features, but no item."""
+        """Show the verdict and arithmetic at a point. `item` is None between items on a principal plane."""
         self.arithmetic.item = lambda: item
         explanation, scatter = reading.explanation if reading else None, self._view.scatter
         self._view.probe = at[np.isfinite(at).all(axis=1)]

@@ -22,11 +22,11 @@ TOOLS = {
     "erase": Option("Erase", "Drag over points to erase them."),
 }
 REACH = {"add": 5, "spray": 28, "move": 10, "erase": 14}
-"""In pixels."""
+"""The radius of each tool, in pixels."""
 
 
 class Brush(QObject):
-    """One press of a tool, with all that it goes on to do, is one step of undo."""
+    """Applies the add, spray, move and erase tools to the data. Each press is one step of undo."""
 
     def __init__(self, controller: Controller, view: PlaneView) -> None:
         super().__init__(view)

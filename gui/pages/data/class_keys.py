@@ -14,7 +14,7 @@ from gui.widgets.labels import literal, name
 from gui.widgets.layout import column
 
 KEYS = "1234567890abcdef"
-"""With more classes than keys, the likeliest ones get them."""
+"""The keys that label an item, one for each class. With more classes than keys, the likeliest get them."""
 
 
 class ClassKeys(QWidget):
@@ -69,7 +69,7 @@ class ClassKeys(QWidget):
         self._dress()
 
     def take(self, event: QKeyEvent) -> bool:
-        """Acts on a key that the panel got, and says whether it was one of these."""
+        """Handle a key press if it chooses a class or starts typing one. Return whether it did."""
         if (key := event.text().lower()) == "/":
             self.other.setFocus()
         elif key and 0 <= KEYS.find(key) < len(self._offered) and not event.isAutoRepeat():

@@ -1,4 +1,4 @@
-"""The classes with their share of each part, and what the data's source and reader had to say."""
+"""The panel that lists the classes with their counts in each part, and the data's warnings and credit."""
 
 import numpy as np
 from PySide6.QtCore import Qt

@@ -1,4 +1,4 @@
-"""What rows and drawings share: which items are in sight, and the edits that apply to any item."""
+"""The base class of the panels that list items: filtering, and the edits that apply to any item."""
 
 from functools import partial
 
@@ -43,7 +43,7 @@ class ItemsPanel(QWidget):
         self.tools.setLayout(self.toolbar)
         self.setLayout(column(self.banner, (self.table, 1), (self.hint, 1), self.notes))
         self.rows: Array = np.zeros(0, int)
-        """These rows of the dataset are listed. Test items are among them only once the test is opened."""
+        """The rows of the sheet that are listed. Test items are among them only once the test is opened."""
         self._shown: tuple[object, ...] = ()
         self._sheet: tuple[object, tuple[Dataset, Split]] | None = None
         self.filter.chosen.connect(lambda: self.refresh())
@@ -110,7 +110,7 @@ class ItemsPanel(QWidget):
         return f"{counted(len(self.rows), dataset.noun)}{waiting}{sealed if size else ''}."
 
     def change(self, action: str, edit: Edit, recipe: Recipe | None = None) -> bool:
-        """Makes an edit of a few items at once, and says whether it was accepted."""
+        """Apply a quick edit to the data on the GUI thread. Return whether it was accepted."""
         dataset, split = self.controller.dataset, self.controller.split
         self.banner.tell("")
         if dataset is None or not split:
@@ -126,7 +126,7 @@ class ItemsPanel(QWidget):
         return True
 
     def change_later(self, action: str, edit: Edit) -> None:
-        """Makes an edit that may take long, on a lane."""
+        """Apply an edit that may take long, by computing it on a worker."""
         dataset, split = self.controller.dataset, self.controller.split
 
         def adopt(result: tuple[Dataset, Split]) -> None:

@@ -30,7 +30,10 @@ class Queue(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.waiting: list[Waiting] = []
-        """The first is on show, and stays so while those behind it are ranked again."""
+        """The unlabelled items, best first.
+
+        The first is on show, and stays while the rest are ranked again.
+        """
         self._lane, self._skipped, self._asked = self.lane(), set[int](), object()
         self.view, self.keys = WaitingView(controller.legend), ClassKeys(controller.legend)
         self.caption, self.hint = label(role="muted", wrap=True), label(role="empty")
@@ -125,7 +128,7 @@ class Queue(Page):
 
 
 class Gain(Page):
-    """The chosen metric against the number of labels, since the queue was opened under this recipe."""
+    """A plot of the chosen metric against the number of labels, as the user works through the queue."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

@@ -29,7 +29,7 @@ _LABELLING = "Type a class beside an unlabelled item, and it joins the training 
 
 
 class ItemCells:
-    """The listed rows, and after them the draft of a new item."""
+    """Supplies the cells of the items table: the listed rows, and then the draft of a new item."""
 
     def __init__(
         self, dataset: Dataset, split: Split, rows: Array, draft: dict[int, str], legend: Legend
@@ -47,7 +47,7 @@ class ItemCells:
         self.numeric = {j for j, column in columns if column.type.kind == "number"}
 
     def title(self, i: int) -> str:
-        """Only labelled items are numbered, as every other page numbers them, unless none has a class."""
+        """A row's header: its number among the labelled items, "?" if unlabelled, or "new" for the draft."""
         if i == len(self._rows):
             return "new"
         if self._dataset.classes == (NO_CLASS,):
@@ -55,7 +55,7 @@ class ItemCells:
         return f"{row + 1:,}" if (row := self._labelled[self._rows[i]]) >= 0 else "?"
 
     def mark(self, i: int) -> QPixmap | None:
-        """The class's colour, since its column is the last and may be out of sight."""
+        """A swatch of the row's class colour for its header, since the class column may be out of sight."""
         return self._marks[int(self._dataset.labels[self._rows[i]])] if i < len(self._rows) else None
 
     def source(self, i: int, j: int) -> str | None:
@@ -168,7 +168,7 @@ class RowsPanel(ItemsPanel):
             self.change_later("Paste", partial(typed.pasted, rows=self.rows[i:], left=j, text=text))
 
     def _delete(self) -> None:
-        """Whole rows go; otherwise the cells are emptied, but a class stays."""
+        """Remove the selected items if whole rows are selected, or else empty the cells except the class."""
         (rows, columns), selected = self.table.block(), self.selected()
         if len(self.rows) in rows:
             self.controller.set_new_row(

@@ -1,4 +1,4 @@
-"""How the items were kept apart, and which columns were left out."""
+"""The panel that shows how the items were split, and which columns were left out."""
 
 from functools import partial
 

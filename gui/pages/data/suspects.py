@@ -41,7 +41,7 @@ class Suspects(Study[Finding]):
         return partial(suspects, count=LISTED)
 
     def _conditions(self, question: object) -> object:
-        """A corrected label leaves the list as it is."""
+        """What the results depend on: the items but not their labels, so a correction keeps the list."""
         dataset = self.controller.dataset
         return None if dataset is None else dataset.items, self.controller.split, question
 

@@ -40,7 +40,7 @@ class Canvas(QWidget):
         self._pad, self._sheet = pad, Sheet()
         self._cells = self._erasing = False
         self._drawn: Drawing | None = None
-        """What the stroke in progress has made so far."""
+        """The drawing as the stroke in progress last left it, or None while the pen is up."""
         self._gesture, self._finger = object(), 0
         self._key_cell: tuple[int, int] | None = None
         self.caption = Elided(role="muted")
@@ -57,14 +57,14 @@ class Canvas(QWidget):
         pad.changed.connect(self.update)
 
     def choose(self, tool: str) -> None:
-        """The eraser takes whole cells if cells were being painted."""
+        """Switch to the pen, pixels or erase tool. After pixels, the eraser takes whole cells."""
         self._erasing = tool == "erase"
         self._cells = self._cells if self._erasing else tool == "pixels"
         self.update()
 
     @property
     def _down(self) -> bool:
-        """Undo, or a picture that has just loaded, ends a stroke too."""
+        """Whether a stroke is in progress. Undo, or a picture that has just loaded, ends one too."""
         return self._drawn is self._pad.drawing
 
     def _press(self, point: Point, erases: bool = False) -> None:

@@ -19,7 +19,7 @@ _MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined wit
 
 
 class Key(QWidget):
-    """Which colour speaks for which class."""
+    """The legend of the evidence map: which colour speaks for which class."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -120,7 +120,7 @@ class Evidence(Square):
         return f"{name.capitalize()}: labelled {label}, at a distance of {distance}."
 
     def _pixel_clicked(self, place: int) -> None:
-        """Picks the term that does the most there."""
+        """Select the term that contributes most at the clicked pixel."""
         if self._breakdown and (shares := _shares(self._breakdown)[:, place]).any():
             sizes = np.abs(self._breakdown.adds[:-1]).clip(1e-12, 1e12)
             self.term_clicked.emit(int((shares * sizes).argmax()))

@@ -1,4 +1,4 @@
-"""The ways onto the canvas other than drawing: a file, the clipboard, a drop, the dataset, the sample."""
+"""The Load menu, which puts a picture on the canvas from a file, the clipboard, a drop or the dataset."""
 
 from functools import partial
 from pathlib import Path

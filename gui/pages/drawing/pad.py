@@ -1,4 +1,4 @@
-"""A tab's drawing. It belongs to the controller, since the undo history outlives any page."""
+"""Holds a tab's drawing. The controller owns it, since the undo history outlives any page."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -32,7 +32,7 @@ class Pad(QObject):
             self._controller.mark_probe_made()
 
     def put(self, drawing: Drawing) -> None:
-        """With no step to undo."""
+        """Set the drawing and make it the probe, without recording an undo step."""
         picture = self._sheet.picture(drawing)
         self.drawing, self.item, self.used = drawing, None if picture is None else Images.of([picture]), True
         self._controller.set_probe(self.item)

@@ -124,7 +124,7 @@ class DrawingPage(Page):
         self.evidence.show_sight(sight, table.breakdown, table.selected)
 
     def _hints(self) -> tuple[str, str]:
-        """For the verdict and for the arithmetic, while there is none."""
+        """The placeholder texts for the verdict and arithmetic cards, while there is no prediction."""
         dataset = self.controller.dataset
         if dataset is not None and not dataset.classes:
             return "Nothing taught yet.", "Draw a symbol, and name it with Teach as."
@@ -171,7 +171,7 @@ class DrawingPage(Page):
         self._shape_cards()
 
     def _shape_cards(self) -> None:
-        """The canvas and the pictures are square, so each card gets the shape that they fill."""
+        """Divide the page among the cards so that the square canvas and pictures fill them."""
         least = self._easel.minimumSizeHint()
         side = self.height() - least.height() + self._surface.minimumHeight()
         easel = max(
@@ -183,7 +183,7 @@ class DrawingPage(Page):
         _divide(self._results, min(pictures, round(0.5 * self.height())), self.height())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """Any other file is left to the window, which opens it as data."""
+        """Accept a dragged picture. Any other file is left to the window, which opens it as data."""
         event.setAccepted(holds_picture(event.mimeData()))
 
     def dropEvent(self, event: QDropEvent) -> None:

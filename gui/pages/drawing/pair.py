@@ -17,7 +17,7 @@ _ARROWS = 56  # pixels that the two buttons take besides their text
 
 
 class Pair(QWidget):
-    """Follows the verdict and its runner-up until the user picks a class for either side."""
+    """Two menus that pick the classes to contrast. They default to the verdict and its runner-up."""
 
     changed = Signal()
 
@@ -51,7 +51,7 @@ class Pair(QWidget):
         return pair
 
     def _caption(self) -> None:
-        """Long names push out the words before they are shortened themselves."""
+        """Set the buttons' text to fit the width, dropping “why” and “and” before shortening the names."""
         metrics, room = QFontMetrics(theme.font(11, bold=True)), self.width() - _ARROWS
         texts = [f"WHY {self._names[0]}", f"AND NOT {self._names[1]}"]
         if metrics.horizontalAdvance("".join(texts)) > room:

@@ -1,4 +1,4 @@
-"""What the model makes of one drawing. Worked out on a lane."""
+"""Computes the model's view of one drawing: its 16×16 grid, its explanation and its neighbours."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from core.training.frame import Frame
 
 class Neighbour(NamedTuple):
     picture: Array | None
-    """None in an exported model, which keeps no pictures."""
+    """The neighbour's pixels, or None in an exported model, which keeps no pictures."""
     name: str
 
 
@@ -26,7 +26,7 @@ class Sight:
 
 
 def look(item: Images, settings: Settings, frame: Frame | None) -> Sight:
-    """The grid needs no model, so it previews a setting before the model has been trained with it."""
+    """Compute a drawing's 16×16 grid and, if there is a model, its explanation and neighbours."""
     group = OnOff if "threshold" in settings else Pixels
     grid = group.fit(item, settings).transform(item).reshape(SIDE, SIDE)
     if not frame:

@@ -22,7 +22,7 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class Stroke:
     points: tuple[Point, ...]
-    """In fractions of the sheet's side, like every length here."""
+    """The stroke's points, in fractions of the canvas's side, like every length in this module."""
     cells: bool = False
     erases: bool = False
 
@@ -30,10 +30,10 @@ class Stroke:
 @dataclass(frozen=True, eq=False)
 class Drawing:
     picture: Array | None = None
-    """From a file or a dataset. It lies under the strokes."""
+    """A picture from a file or a dataset, which lies under the strokes."""
     strokes: tuple[Stroke, ...] = ()
     sample: bool = False
-    """Only there to show what the page does, so the first new stroke replaces it."""
+    """Whether this is the page's opening sample, which the first new stroke replaces."""
     caption: str = ""
 
     def begun(self, stroke: Stroke) -> "Drawing":
@@ -49,7 +49,7 @@ class Drawing:
 
 
 class Sheet:
-    """Inks drawings. It remembers all but the last stroke, which alone changes as the pen moves."""
+    """Renders drawings to images, caching all but the last stroke, which alone changes as the pen moves."""
 
     def __init__(self) -> None:
         self._settled = (Drawing(), QImage())
@@ -65,7 +65,7 @@ class Sheet:
         return _with_strokes(image, drawing.strokes[-1:])
 
     def picture(self, drawing: Drawing) -> Array | None:
-        """What the model is given: an untouched picture as it came, and nothing if there is no ink."""
+        """The pixels to give the model: an untouched picture as it came, or None if there is no ink."""
         pixels = drawing.picture
         if drawing.strokes:
             image = self.ink(drawing, _MODEL_SIDE)
@@ -116,7 +116,7 @@ def _towards(point: QPointF, other: QPointF) -> QPointF:
 
 
 def _paint_cells(painter: QPainter, stroke: Stroke) -> None:
-    """Every cell on the way, however fast the pointer went."""
+    """Fill every grid cell along the stroke, including those that a fast pointer skipped."""
     visited = np.floor(np.array([stroke.points[0], *stroke.points]) * SIDE)
     for start, stop in pairwise(visited):
         for column, row in np.linspace(start, stop, int(np.abs(stop - start).max()) + 1).round() / SIDE:

@@ -27,7 +27,7 @@ class Layer(NamedTuple):
     opacities: Array
     colour: QColor
     dots: bool = False
-    """Round cells tell two layers apart even where their colours are close."""
+    """Whether to draw the cells as circles, which tells apart two layers of similar colour."""
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def framed(painter: QPainter, area: QRectF, token: str = "line") -> Iterator[Non
 
 
 class Square(QWidget):
-    """Keeps its children, of which one shows at a time, as large a square as fits."""
+    """A container that sizes each of its children to the largest square that fits."""
 
     def __init__(self, *children: QWidget, least: int, centred: bool = False) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class Square(QWidget):
 
 
 class Tile(QWidget):
-    """Divided into `across` × `across` places, each of which has a tooltip and can be clicked."""
+    """A square widget of `across` × `across` cells, each of which has a tooltip and can be clicked."""
 
     clicked = Signal(int)
 

@@ -25,7 +25,7 @@ class SnugTable(Table):
         self.setMinimumHeight(4 * row_height + 8)
 
     def fit_columns(self, needed: list[int]) -> None:
-        """The first column takes what the others leave. If that is too little, figures lose their margins."""
+        """Set the column widths so that the table never scrolls sideways. The first takes what is left."""
         room = self.viewport().width()
         widths = [
             width - 8 * (sum(needed) > room) if column in self.cells.numeric else min(width, room // 3)

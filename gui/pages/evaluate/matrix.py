@@ -21,7 +21,7 @@ _CROWDED = 12
 
 class _Centred(Cells):
     numbered = False
-    """Where the names are too long to head their columns."""
+    """Whether the columns are headed by numbers, because the class names are too long."""
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return Align.AlignCenter if column else Align.AlignRight | Align.AlignVCenter
@@ -67,10 +67,10 @@ class _Tiles(QStyledItemDelegate):
 
 
 class Matrix(Table):
-    """Its first column names the true classes."""
+    """The confusion matrix as a table of tinted tiles, with the true classes named in its first column."""
 
     cell_chosen = Signal(int, int)
-    """True and predicted."""
+    """Carries the true and the predicted class of the cell that the user selected."""
     cells: _Centred
 
     def __init__(self, title: str) -> None:
@@ -108,7 +108,7 @@ class Matrix(Table):
         self.show_cells(("", *classes), len(classes), cell)
 
     def needed_width(self, column: int) -> int:
-        """The tiles share the room equally, so no cell is measured."""
+        """Always 0: the tiles share the room equally, so no cell is measured."""
         return 0
 
     def fit_columns(self, needed: list[int]) -> None:
@@ -139,7 +139,7 @@ class Matrix(Table):
 
 
 def _short(share: float, classes: int) -> str:
-    """Small tiles have room only for whole percentages."""
+    """Format a share for a tile: a bare whole percentage when many classes make the tiles small."""
     if math.isnan(share):
         return "–"
     if classes < 6:

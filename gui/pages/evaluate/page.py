@@ -1,4 +1,4 @@
-"""The page's four views, under the accuracy and the baseline."""
+"""The Evaluate page: its Confusion, Curves, Compare and Test views, under the headline figure."""
 
 from dataclasses import replace
 from functools import partial
@@ -56,7 +56,7 @@ def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
 
 
 class Headline(QWidget):
-    """The chosen metric, never without what it is a figure of, its interval and the baseline."""
+    """Shows the chosen metric's value, the items it was measured on, its interval and the baseline."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -138,7 +138,7 @@ class EvaluatePage(Page):
         self._tell(describe(error))
 
     def _offer_parts(self, frame: Frame) -> None:
-        """Validation comes first wherever there is any. With none, folds stand in for it."""
+        """List the parts that can be scored: validation, or folds if there is none, and training."""
         setup = frame.setup
         parts: list[tuple[object, str]] = [(Part.TRAIN, "Train")]
         if len(setup.validation):
@@ -162,7 +162,7 @@ class EvaluatePage(Page):
             self.results.show_evaluation(evaluation)
 
     def _show_activity(self) -> None:
-        """Scoring that takes long enough to report its progress fades the figures that it will replace."""
+        """Show a progress bar and fade the old figures while slow scoring is under way."""
         slow = self._lane.progress is not None and not self.controller.player.playing
         self.progress.read(self._lane)
         if slow == self.progress.isHidden():

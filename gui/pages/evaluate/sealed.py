@@ -50,9 +50,9 @@ class SealedTest(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.evaluation: Evaluation | None = None
-        """It is there only while the test part is open."""
+        """The evaluation on the test part, or None while that is sealed."""
         self._awaited = False
-        """The user asked for a look, and the playhead has yet to arrive."""
+        """Whether the user asked for a look, and the playhead has yet to arrive."""
         self._lane, self.banner = self.lane(), Banner()
         self.title, self.advice = label(role="large"), label(role="muted", wrap=True)
         self.looks, self.looks_when_open = label(wrap=True), label(wrap=True)
@@ -109,7 +109,7 @@ class SealedTest(Page):
         self.other.setEnabled(not busy and bool(controller.exported or controller.dataset))
 
     def _open(self, path: Path | None = None) -> None:
-        """A run that is still playing goes to its end first, so that no look is spent on half a model."""
+        """Score the model on the test part, or on the file at `path`, once any playing run has ended."""
         player = self.controller.player
         if player.playing:
             player.seek(2**62)

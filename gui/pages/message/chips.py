@@ -1,4 +1,4 @@
-"""A message that keeps only its counts, as a bag of coloured word chips."""
+"""Shows a message that keeps only its word counts as a bag of coloured word chips."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,13 +16,13 @@ from gui.widgets.table import Index
 class Chip(NamedTuple):
     word: str
     start: int
-    """Of its first occurrence in the reading's message."""
+    """The offset of the word's first occurrence in the message."""
     strength: float
     unseen: bool
 
 
 class Chips(QListView):
-    """Strongest first. It points and gives details as a field does."""
+    """A message's words as tinted chips, strongest first, with the same clicks and tooltips as its text."""
 
     pointed = Signal(str, int)
 

@@ -68,7 +68,7 @@ class Editor(QWidget):
         return Message(**{key: field.toPlainText() for key, field in shown.items()})
 
     def load(self, message: Message | None, known: bool = False) -> None:
-        """None is an item with no text. It is not an edit."""
+        """Fill the fields without emitting `edited`. None stands for an item with only word counts."""
         self._loading, self._bag = True, message is None
         if message is not None:
             if message.subject and not self.mail:

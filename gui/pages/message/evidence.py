@@ -30,10 +30,10 @@ _VIEWS = {
 
 
 class Evidence(QWidget):
-    """Offers only the views that suit the model, and draws only the one in sight."""
+    """Switches among the views of a text verdict's evidence, offering only those that suit the model."""
 
     term_chosen = Signal(int)
-    """−1 for none."""
+    """Carries the index of the term that the user chose, or −1 for none."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -110,7 +110,7 @@ class Evidence(QWidget):
             self._show_cues(self._shown[0])
 
     def _neighbour_rows(self) -> list[int]:
-        """None of an exported model's, which has no training items."""
+        """The dataset rows of the nearest neighbours. An exported model has none."""
         if not self._shown or not len(self._shown[1].example_rows):
             return []
         return list(self._shown[1].example_rows[self._shown[0].explanation.terms.examples].tolist())

@@ -22,14 +22,14 @@ from gui.widgets.labels import tooltip
 
 _CARET_KEYS = (*ARROWS, Qt.Key.Key_Home, Qt.Key.Key_End)
 _MARGIN = 160
-"""Characters: more than a line holds."""
+"""How many characters beyond the visible text are tinted too. It is more than a line holds."""
 
 
 class Field(QPlainTextEdit):
-    """Only the words in sight are tinted, so a long text costs little more than a short one."""
+    """A text box that tints each word by its contribution. Only the visible words are tinted, for speed."""
 
     pointed = Signal(str, int)
-    """The field's name and a character, which was clicked or reached with the arrow keys."""
+    """Carries the field's name, and the offset of the character that was clicked or reached by key."""
 
     def __init__(self, name: str, title: str, placeholder: str, takes: Callable[[QMimeData], bool]) -> None:
         """`takes` is offered whatever is pasted or dropped, and says whether it has dealt with it."""
@@ -53,7 +53,7 @@ class Field(QPlainTextEdit):
         self.setStyleSheet(f"QPlainTextEdit {{ font-size: {theme.pixels(15)}px; }}")
 
     def set_text(self, text: str) -> None:
-        """As an edit, so that Undo brings back what was there."""
+        """Replace the text as an ordinary edit, so that Undo brings back what was there."""
         if text != self.toPlainText():
             cursor = QTextCursor(self.document())
             cursor.select(QTextCursor.SelectionType.Document)
@@ -109,7 +109,7 @@ class Field(QPlainTextEdit):
         super().paintEvent(event)
 
     def _character_at(self, point: QPoint) -> int:
-        """−1 over empty space. Qt gives the nearest gap, which may be before the character or after it."""
+        """The offset of the character under `point`, or −1 over empty space."""
         cursor = self.cursorForPosition(point)
         block, place = cursor.block(), cursor.positionInBlock()
         local = (
@@ -165,7 +165,7 @@ class Field(QPlainTextEdit):
 
 
 class HeaderField(Field):
-    """One line."""
+    """A one-line message field, for the sender, the recipients or the subject."""
 
     def restyle(self) -> None:
         super().restyle()

@@ -14,7 +14,7 @@ from gui.widgets.labels import Elided, ink, label, name, tooltip
 from gui.widgets.layout import column, row
 
 _PAINTING = 30
-"""Milliseconds to wait: Python work on a lane would slow the window just as it paints the verdict."""
+"""Milliseconds to wait before searching for a flip, so that the verdict can be painted first."""
 
 
 class Footer(QWidget):

@@ -1,4 +1,4 @@
-"""How a reading shows on its text: tinted words, underlined cues, and what is selected or struck out.
+"""Highlights on a message's text: tinted words, underlined cues, and what is selected or struck out.
 
 Marks are painted behind the text. As formats, each change would make Qt lay out a whole paragraph.
 """
@@ -25,7 +25,7 @@ _MOST_PICTURES = 300
 
 
 class Look(NamedTuple):
-    """Colours are ARGB numbers, and 0 is none."""
+    """How to highlight a stretch of text. Colours are ARGB numbers, and 0 is none."""
 
     background: int = 0
     outline: int = 0
@@ -35,11 +35,11 @@ class Look(NamedTuple):
 
 
 Run = tuple[int, int, Look]
-"""From and to, in Qt's UTF-16 units."""
+"""A highlighted stretch of text: its start, its end and its style."""
 
 
 class Units:
-    """Python counts an emoji as one character, and Qt as two."""
+    """Converts offsets in a text between Python's characters and Qt's, which count an emoji as two."""
 
     def __init__(self, text: str) -> None:
         self._wide = [] if text.isascii() else [match.start() for match in _ASTRAL.finditer(text)]
@@ -49,7 +49,7 @@ class Units:
         return offset + bisect_left(self._wide, offset)
 
     def moved(self, runs: list[Run]) -> list[Run]:
-        """From characters to Qt's positions."""
+        """Convert the offsets of these highlights from characters to Qt's positions."""
         return [(self.to_qt(a), self.to_qt(b), look) for a, b, look in runs] if self._wide else runs
 
     def from_qt(self, position: int) -> int:
@@ -73,18 +73,18 @@ class Marks:
     reading: WordEvidence
     legend: Legend
     selected: int | None = None
-    """A term."""
+    """The index of the selected term, whose words are outlined."""
     struck: Collection[str] = field(default_factory=tuple)
 
     def tint(self, strength: float) -> QColor:
-        """From −1 to 1."""
+        """The background colour for a word whose contribution has this strength, from −1 to 1."""
         return _tint(self._colour(strength), strength)
 
     def _colour(self, adds: float) -> QColor:
         return self.legend.colour(self.reading.breakdown.names[int(adds < 0)])
 
     def runs(self, name: str, start: int, stop: int) -> list[Run]:
-        """For a stretch of one field, in characters of the whole field. Later runs lie over earlier ones."""
+        """The highlights for characters `start` to `stop` of one field. Later ones lie over earlier ones."""
         reading = self.reading
         words = reading.words_within(name, start, stop)
         shades = (np.rint(reading.tints[words.start : words.stop] * _SHADES).astype(int) + _SHADES).tolist()
@@ -114,7 +114,7 @@ class Marks:
 
 
 def carried(runs: list[Run], position: int, removed: int, added: int) -> list[Run]:
-    """The runs on either side of an edit, which keep their colours until the new reading arrives."""
+    """Shift highlights to follow an edit of the text, dropping those that the edit touched."""
     shift = added - removed
     return [
         (start, stop, look) if stop <= position else (start + shift, stop + shift, look)
@@ -124,13 +124,13 @@ def carried(runs: list[Run], position: int, removed: int, added: int) -> list[Ru
 
 
 class Tints:
-    """Keeps each line's marks as a picture: a key repaints its whole paragraph, but changes few lines."""
+    """Paints highlights behind text, caching each line's as a picture, since a key changes few lines."""
 
     def __init__(self) -> None:
         self._pictures: dict[Hashable, QPicture] = {}
 
     def paint(self, painter: QPainter, block: QTextBlock, top: float, bottom: float, runs: list[Run]) -> None:
-        """The lines of a paragraph that lie between two heights in it."""
+        """Paint the highlights of a paragraph's lines that lie between the heights `top` and `bottom`."""
         layout, text = block.layout(), block.text()
         lines, units = range(layout.lineCount()), Units(text)
         first, last = (bisect_right(lines, y, key=lambda i: layout.lineAt(i).y()) for y in (top, bottom))
@@ -153,7 +153,7 @@ class Tints:
 
 
 def _paint_marks(painter: QPainter, line: QTextLine, runs: Sequence[Run]) -> None:
-    """`runs` count from the line's start."""
+    """Paint the highlights of one line of text. Their offsets count from the line's start."""
     top, height = 0.5, line.height() - 1
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)

@@ -70,7 +70,7 @@ class OpenMenu:
             self._open(path)
 
     def takes(self, data: QMimeData) -> bool:
-        """Deals with a file, a whole email or too long a text, and leaves any other text to the field."""
+        """Load pasted or dropped data if it is a file, a whole email or too long. Return whether it was."""
         if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
             self._open(Path(files[0]))
         elif is_email(text := data.text()) or len(text) > EDITOR_LENGTH.most:

@@ -29,13 +29,13 @@ from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
 Draft = tuple[Message, bool, bool, Table]
-"""The arguments of `measure`, and the cells beside the text."""
+"""A message as typed: its text, whether it is mail, whether its sender is known, and its other cells."""
 _FORM_LINES = 4
 Result = tuple[Texts | None, tuple[WordEvidence, Usage] | None]
 
 
 def _measured(source: Draft | Texts) -> Texts | None:
-    """An empty message has no verdict, unless some cell beside it is filled."""
+    """Turn a typed draft into an item for the model, or None if its text and cells are all empty."""
     if isinstance(source, Texts):
         return source
     message, mail, known, cells = source
@@ -127,12 +127,12 @@ class MessagePage(Page):
         self._lane.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
 
     def finish_typing(self) -> None:
-        """The controller otherwise gets a message only once the lane has read it."""
+        """Make the typed message the controller's probe now, without waiting for the worker to read it."""
         if self._lane.busy:
             self.controller.set_probe(_measured(self._source()))
 
     def _offer_form(self) -> None:
-        """The form shows only while the recipe reads the columns."""
+        """Update the form for the columns beside the text, and show it only if the recipe reads them."""
         dataset, form = self.controller.dataset, self.form
         if dataset is not None and dataset.items.table is not form.table:
             before = form.row
@@ -181,7 +181,7 @@ class MessagePage(Page):
             self._edited(None if item.messages[0] else item)
 
     def _typed(self) -> None:
-        """Cells that are out of sight belonged to the text as it was."""
+        """Handle an edit of the text, dropping any hidden cells, which belonged to the text as it was."""
         if self._beside.isHidden() and self.form.row is not None:
             self.form.load(None)
         self._edited()
@@ -250,7 +250,7 @@ class MessagePage(Page):
         return term_details(self.reading, term, self._usage) if self.reading and self._usage else ""
 
     def arrange(self) -> None:
-        """With little room, only the verdict stays with the editor, and it moves below the step."""
+        """Fit the page to its room. When cramped, hide the evidence and move the verdict below the step."""
         holder = self.aside if self.cramped else self._results
         if self.verdict.parent() in (self.aside, self._results) and not holder.isAncestorOf(self.verdict):
             cast(QBoxLayout, holder.layout()).insertWidget(0, self.verdict)
@@ -263,7 +263,7 @@ class MessagePage(Page):
         tuck(strike, offered=bool(self.reading and self.reading.additive), changed=strike.isChecked())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """Other files are left to the window, which opens them as datasets."""
+        """Accept a dragged .eml file. Other files are left to the window, which opens them as datasets."""
         event.setAccepted(any(url.toLocalFile().lower().endswith(".eml") for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:

@@ -58,7 +58,7 @@ class RunningTotal(Plot):
         self._name_leaps(reading, totals)
 
     def _name_leaps(self, reading: WordEvidence, totals: Array) -> None:
-        """The strongest word in each stretch, so that the names keep apart."""
+        """Label the curve with the strongest word in each of a few stretches, so that labels keep apart."""
         stretches = np.array_split(np.arange(len(reading.words)), 2 * _NAMED - 1)
         for item, stretch in zip(self._names, stretches[::2], strict=True):
             position = stretch[np.abs(reading.adds[stretch]).argmax()] if len(stretch) else None

@@ -1,4 +1,4 @@
-"""Each Gaussian feature's bell curves over its histogram."""
+"""Each Gaussian feature's fitted density for each class, drawn over its histogram."""
 
 from collections.abc import Callable
 

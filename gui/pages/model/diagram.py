@@ -19,7 +19,7 @@ class Node(NamedTuple):
     key: int
     across: float
     down: int
-    """These two count boxes."""
+    """The node's position across and down, in box widths and heights."""
     text: str
     detail: str = ""
     shares: Sequence[tuple[float, QColor]] = ()
@@ -34,7 +34,10 @@ class Edge(NamedTuple):
 
 
 class Diagram(QWidget):
-    """Lives in `area`. The arrow keys select a box, and a click or Enter activates it."""
+    """A diagram of boxes and arrows in a scroll `area`.
+
+    Arrows select a box; a click or Enter activates it.
+    """
 
     selected = Signal()
     activated = Signal(int)
@@ -42,7 +45,10 @@ class Diagram(QWidget):
     def __init__(
         self, title: str, widths: tuple[int, int], heights: tuple[int, int], below: float = 0
     ) -> None:
-        """The least and the most room for one box and its margins; `below` is room for arcs, in rows."""
+        """Build the diagram. `widths` and `heights` are the least and most pixels for a box and its margins.
+
+        `below` is the room to leave for arcs under the last row, in rows.
+        """
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True)
         self.setObjectName("scrolled")
         self.nodes: dict[int, Node] = {}

@@ -41,7 +41,7 @@ class Listing(Card):
     def set(
         self, headers: Sequence[str], names: Sequence[str], values: Array, write: Callable[[float, int], str]
     ) -> None:
-        """`values` is names × the headers after the first, and `write` takes a value and its column there."""
+        """Show a row of `values` for each name. `write(value, column)` formats each number."""
         if list(headers) != list(self._headers):
             self._sort, self._place = None, (0, 0)
         self._headers, self._names, self._values, self._write = headers, names, values, write
@@ -58,7 +58,7 @@ class Listing(Card):
         self.table.scrollTo(self.table.currentIndex())
 
     def sort_by(self, column: int) -> None:
-        """Names from A and numbers from the largest; asked again, the other way; then as at first."""
+        """Cycle a column's sort order: names from A or numbers from the largest, then reversed, then none."""
         self._sort = None if self._sort == (column, True) else (column, self._sort == (column, False))
         self._arrange()
         self.table.scrollToTop()
@@ -95,7 +95,7 @@ class Listing(Card):
         self._keep_place()
 
     def _keep_place(self) -> None:
-        """The selection follows its value as the rows move, without scrolling after it."""
+        """Select the chosen value again after the rows have moved, without scrolling to it."""
         found = np.flatnonzero(self.order == self._place[0])
         index = self.table.cells.index(int(found[0]) if len(found) else 0, self._place[1] + 1)
         if index != self.table.currentIndex():

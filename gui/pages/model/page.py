@@ -63,7 +63,7 @@ class ModelPage(Page):
         saved_as(self.switch, "model.view")
         self.summary, self.hint = Elided(role="muted", lines=2), label(role="empty")
         self.views: dict[str, View] = {}
-        """Each is made when it is first shown."""
+        """The views that have been built so far, by key. Each is built when it is first shown."""
         self._chosen, self._listing, self._lane = "", self.lane(), self.lane()
         self._stack = Stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))

@@ -104,7 +104,7 @@ def shows_strokes(frame: Frame) -> bool:
 
 
 def _has_patterns(frame: Frame, kind: str) -> bool:
-    """Weights on strokes make no picture by themselves, but what they respond to does."""
+    """Whether these are weights on stroke features, which can be drawn as the pixels they respond to."""
     return kind in ("weight", "pattern") and shows_strokes(frame) and len(frame.setup.train) > 0
 
 

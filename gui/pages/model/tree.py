@@ -84,7 +84,7 @@ class TreeView(View):
 
 
 class TreesView(TreeView):
-    """It follows the newest tree, until an earlier one is chosen."""
+    """Shows one tree of an ensemble: the newest, until the user chooses an earlier one."""
 
     key = "trees"
     shows = TreeSet

@@ -12,16 +12,16 @@ from gui.widgets.controls import Choice
 
 
 class View(QWidget):
-    """Draws one kind of display, whichever model it comes from."""
+    """The base class of the Model page's views. Each draws one kind of display, from any model."""
 
     key: ClassVar[str]
     """Names the view in a lesson's stop. No two views that one model offers may share it."""
     shows: ClassVar[type]
     title: ClassVar[str] = ""
-    """The title and the tip stand in for those of a display that has none."""
+    """The view's title, used (like `tip`) when the display has none of its own."""
     tip: ClassVar[str] = ""
     changed = Signal()
-    """The user has chosen something that takes new work."""
+    """Emitted when the user has chosen something for which the view must be computed again."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class View(QWidget):
         return True
 
     def work(self, frame: Frame, make: Callable[[], Any]) -> Callable[[], Any]:
-        """Reads the view's controls, and gives what a lane is to compute. That must touch no widget."""
+        """Read the view's controls, and return the function that a worker runs. It must touch no widget."""
         return make
 
     def present(self, frame: Frame, result: Any) -> None:

@@ -1,4 +1,4 @@
-"""A model as weights, and a text model's most telling words."""
+"""The views of a model's weights, and of a text model's most telling words."""
 
 from collections.abc import Callable, Sequence
 
@@ -46,7 +46,10 @@ class Bars(QWidget):
         saves_as_picture(self, title)
 
     def set(self, names: Sequence[str], values: Array, below: QColor, above: QColor) -> None:
-        """A few keep their order, so that each bar stays in its place while training plays."""
+        """Show the largest values as bars.
+
+        Up to eight keep their order, so that they stay put in training.
+        """
         order = np.arange(len(values)) if len(values) <= 8 else np.argsort(-np.abs(values), kind="stable")
         self.bars = [(names[j], float(values[j])) for j in order[:_MOST].tolist()]
         self._colours = (below, above)
@@ -100,7 +103,7 @@ class WeightsView(View):
         self.listing.notes.setText(result.note)
 
     def _draw_bars(self) -> None:
-        """It draws the vector that decides between two classes, if there is one, or else the selected one."""
+        """Chart the weights that decide between two classes or, if there are none, the selected class's."""
         if not self._shown:
             return
         (classes, weights), colour = self._shown, self.controller.legend.colour

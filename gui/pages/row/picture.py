@@ -43,7 +43,7 @@ class ScoreBars(QWidget):
         self.setAccessibleName("The scores")
         self._legend, self.caption = legend, ""
         self.bars: list[tuple[str, float, float, str, str]] = []
-        """Each has its class, its width and height as shares, and the texts above and below it."""
+        """Each bar's class, its width and height as shares, and the texts above and below it."""
         self.setMinimumHeight(theme.pixels(80))
         saves_as_picture(self, "Scores")
 
@@ -186,7 +186,7 @@ class PictureCard(Card):
         self._move("f", tidy(window.to_plane(pixel), (window.across, window.down)), None)
 
     def _move(self, symbol: str, to: Array, gesture: object) -> None:
-        """A moved w becomes the weights that training starts from."""
+        """Apply a dragged vector: "f" becomes the probe, and "w" the weights that training starts from."""
         if not self._shown or self._stack.view not in (self.plane, self.vectors):
             return  # the data changed during a drag
         (frame, row, _), controller = self._shown, self._controller

@@ -18,7 +18,7 @@ from gui.widgets.saving import saves_as_picture
 
 class Vectors(QWidget):
     moved = Signal(str, object, object)
-    """It carries w or f, the new vector, and the gesture that the move is part of."""
+    """Carries "w" or "f", the new vector, and the gesture that the move is part of."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -115,5 +115,5 @@ class Vectors(QWidget):
             event.ignore()
 
     def _move(self, symbol: str, to: Array) -> None:
-        """It goes by round notches, so that the arithmetic stays short."""
+        """Emit `moved` with the vector snapped to round numbers, so that the arithmetic stays short."""
         self.moved.emit(symbol, ((to / self._notch).round() * self._notch).round(12) + 0.0, self._gesture)

@@ -1,4 +1,4 @@
-"""Two offers on the user's own data: a clearly better recipe, or training on every label if there are few."""
+"""The banner that suggests a clearly better recipe, or training on every label if there are few."""
 
 from functools import partial
 from typing import cast
@@ -16,9 +16,9 @@ from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 
 FEW_LABELS = range(10, 201)
-"""With so few, a validation part is too small to trust, and too dear to keep from training."""
+"""The numbers of labels at which a validation part is too small to trust, and too dear to hold out."""
 MOST_SEARCHED = 500_000
-"""The search is not asked for, so it is made only up to this many training items × classes, or × 10."""
+"""The limit on the automatic search for a better recipe, in training items × max(classes, 10)."""
 
 
 def _searched(setup: Setup) -> Row:
@@ -34,7 +34,7 @@ class Offer(Banner):
         self._found: Row | None = None
         self._question: object = None
         self._searched: set[str] = set()
-        """Each metric is searched by once, so that editing the data does not set off search after search."""
+        """The metrics that have been searched by. Each is searched once, however often the data is edited."""
         self._dismissed = False
         self._accept = button("Use it", self._use, "Changes the recipe. Undo takes it back.", "primary")
         self._line = cast(QBoxLayout, self.layout())

@@ -61,7 +61,7 @@ class PicturesCard(Card):
 
 
 class Stakes(QWidget):
-    """How many items to act on, what a find is worth, and what a false alarm costs. No recipe changes."""
+    """Boxes for how many items to act on, what a find is worth, and what a false alarm costs."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -20,7 +20,7 @@ _MOST_TICKS, _MOST_BARS = 14, 12
 
 
 class TrialChart(Plot):
-    """Trials stand at even steps, since their values are spaced by ratio, or are not numbers at all."""
+    """A chart of the training and validation metric in each trial, with the trials evenly spaced."""
 
     def __init__(self, title: str) -> None:
         super().__init__(title, y="accuracy")
@@ -34,7 +34,7 @@ class TrialChart(Plot):
         joined: bool,
         best: Trial | None,
     ) -> None:
-        """`labels` has one entry for each trial, including those still to come."""
+        """Plot the trials so far, and ring `best`. `labels` also covers the trials that are still to come."""
         self.clear()
         x = np.arange(len(trials))
         train = [t.train for t in trials]
@@ -91,7 +91,7 @@ class Gain(NamedTuple):
 
 class GainChart(Plot):
     def draw(self, found: Sequence[Gain], metric: Metric, title: str) -> None:
-        """The largest effects, for better or worse."""
+        """Draw the largest gains and losses as horizontal bars, with their intervals."""
         self.clear()
         self.title_axes(title, "")
         self.getAxis("left").setGrid(False)

@@ -1,4 +1,4 @@
-"""The page's studies, of which one shows at a time."""
+"""The Tune page, which shows one of its studies at a time."""
 
 from typing import Any
 

@@ -222,7 +222,7 @@ class Drivers(Charted[Importance]):
         self.lay_out("Importance", self.chart, chart_share=52)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """It trains only once, so it needs no click."""
+        """Run the study as soon as it is shown, since it trains only once."""
         super().showEvent(event)
         if not (self.results or self.running):
             self.run()

@@ -57,7 +57,7 @@ class Sweep(Trials):
         self._run_if_quick()
 
     def _run_if_quick(self) -> None:
-        """The first sweep needs no click, if it takes only a moment."""
+        """Run the first sweep without waiting for a click, if it will take only a moment."""
         if self.isVisible() and not self._opened and (frame := self.controller.frame):
             self._opened, retunes = True, can_retune(type(frame.model), str(self.setting.key()))
             if 0 < frame.setup.train.x.size <= (_QUICKLY_RETUNED if retunes else _QUICKLY_TRAINED):
@@ -91,7 +91,7 @@ class Sweep(Trials):
         self._offer(self.table.currentIndex().row())
 
     def _offer(self, position: int) -> None:
-        """The best value, unless another row is selected."""
+        """Offer to apply the value in the selected row, or else the best one."""
         trial = self.results[position] if 0 <= position < len(self.results) else self._best
         self._picked = trial.value if trial and trial.value != self._present else None
         self.offer("" if self._picked is None else f"Apply {self.setting.key()} = {worded(self._picked)}")

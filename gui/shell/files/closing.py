@@ -1,4 +1,4 @@
-"""Before a tab or the window closes, this asks about unsaved work and lets files finish."""
+"""Asks about unsaved work, and lets writes finish, before a tab or the window closes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ Close = Callable[[], object]
 
 
 class CloseGuard(QObject):
-    """It refuses a close that needs an answer, and makes the close again once every answer is in."""
+    """Holds back a close until unsaved work is asked about and writes have ended, and then retries it."""
 
     def __init__(self, window: Workspace, jobs: Jobs, saver: Saver) -> None:
         super().__init__(window)
@@ -44,7 +44,7 @@ class CloseGuard(QObject):
         return not unsaved
 
     def _again(self, close: Close, given_up: list[Tab]) -> None:
-        """“Don’t save” holds only for this close: after a Cancel, the next one asks afresh."""
+        """Retry a close, skipping the tabs for which the user chose “Don’t save”, for this attempt only."""
 
         def attempt() -> None:
             self._given_up = given_up

@@ -21,7 +21,7 @@ class Copy(NamedTuple):
     title: str
     origin: Path | None
     stamp: Stamp | None
-    """The tab was last saved in `origin`, and left this version there."""
+    """The version of `origin` that the tab last saved."""
 
     @classmethod
     def at(cls, file: Path) -> "Copy":
@@ -70,7 +70,10 @@ class CopyFolder:
         return self.folder / f"{secrets.token_hex(8)}{SUFFIX}"
 
     def release(self) -> None:
-        """Whatever is still in it is offered at the next start."""
+        """Unlock the folder, and delete it if it is empty.
+
+        Copies left in it are offered at the next start.
+        """
         if not self.copies():
             shutil.rmtree(self.folder, ignore_errors=True)
         self._lock.unlock()

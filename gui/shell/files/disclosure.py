@@ -31,7 +31,7 @@ class Disclosure(NamedTuple):
 
     @classmethod
     def of(cls, experiment: Experiment, output: Output) -> "Disclosure":
-        """This may train the model again, so it is for a lane. It refuses an output that cannot be made."""
+        """Work out what an output would reveal, or raise if it cannot be made. This may train the model."""
         if output in (Output.PYTHON, Output.SQL):
             from core.files.export import check_exportable
 
@@ -50,7 +50,7 @@ class Disclosure(NamedTuple):
         form: QWidget | None = None,
         refit: Callable[[], object] | None = None,
     ) -> None:
-        """If the user goes on, `then` is told whether to keep the rare words and categories.
+        """Show the disclosure dialog. If the user goes on, call `then` with whether to keep rare words.
 
         With `refit`, a second button offers to train on every labelled item first.
         """

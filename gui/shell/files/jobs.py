@@ -39,10 +39,10 @@ class _Job(QWidget):
 
 
 class Jobs(QWidget):
-    """Jobs belong to the window, so that a file is still written if its tab closes first."""
+    """The window's background file jobs, each with a progress line. A job goes on if its tab closes."""
 
     ended = Signal(bool)
-    """It carries whether the job succeeded."""
+    """Carries whether the job succeeded."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class Jobs(QWidget):
         failed: Failure,
         writes: bool = False,
     ) -> None:
-        """A job takes over from one with the same key, so an earlier write never lands after a later one."""
+        """Start `work` in the background. It replaces any job with this key, so writes land in order."""
         if key not in self._jobs:
             self._jobs[key] = _Job(title, writes, lambda: self._end(key, False))
             self._lines.addWidget(self._jobs[key])

@@ -1,4 +1,4 @@
-"""Opening by menu, by dropping, and from the command line. Each file gets a new tab, or only a banner."""
+"""Opens files from the menu, a drop or the command line, each in a new tab."""
 
 import os
 from functools import partial
@@ -34,7 +34,7 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._jobs = window, jobs
         self._waiting: list[Path] = []
-        """These data files wait their turn. The first is in the import preview."""
+        """The data files that are queued for import. The first is in the import preview."""
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 

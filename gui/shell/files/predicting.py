@@ -1,4 +1,4 @@
-"""A whole file or folder, labelled by a tab's model."""
+"""Predicts a whole file or folder with a tab's model, and shows the verdicts in a dialog."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -39,7 +39,7 @@ _SOURCE = Qt.ItemDataRole.UserRole
 class Labelled(NamedTuple):
     verdicts: VerdictList
     own: Array
-    """The ids of the experiment's own items that the file holds too, and so brings into sight."""
+    """The ids of the experiment's own items that the file also holds, which now count as seen."""
 
 
 def labelled(experiment: Experiment, source: Path, options: Options = GUESS) -> Labelled | Correctable:
@@ -70,7 +70,7 @@ class ColumnList(QListWidget):
         return list(map(self.item, range(self.count())))
 
     def offer(self, header: list[str]) -> None:
-        """A column that is still offered keeps its tick, its name and its place."""
+        """List these columns. One that was listed before keeps its tick, its name and its place."""
         for entry in self._entries:
             if entry.data(_SOURCE) not in header:
                 self.takeItem(self.row(entry))
@@ -95,7 +95,7 @@ class ColumnList(QListWidget):
 
 
 class VerdictsDialog(QDialog):
-    """The file is read and labelled again on each correction."""
+    """The dialog that lists a file's verdicts and saves them. It predicts again on each correction."""
 
     def __init__(self, tab: Tab, experiment: Experiment, source: Path, saver: Saver, step_note: str) -> None:
         super().__init__(tab)

@@ -23,12 +23,12 @@ from gui.widgets.dialogs import Question
 
 DELAY = 1500  # milliseconds from a change to its copy
 _REST = 3
-"""After a copy, the next waits this many times as long as it took, so large data leaves time for work."""
+"""The pause after a recovery copy, as a multiple of the time that the copy took."""
 _DISK_CHECK = 2000  # milliseconds between looks at the tabs' files
 
 
 class Recovery(Banner):
-    """The banner is in sight only while it has something to offer."""
+    """Keeps recovery copies of unsaved tabs, and is the banner that offers them back after a crash."""
 
     def __init__(self, window: Workspace, jobs: Jobs) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Recovery(Banner):
         self._offered = [copy for folder in self._folders for copy in folder.copies()]
         self._copies: dict[Tab, Copy] = {}
         self._revisions: dict[Tab, int] = {}
-        """Each tab's copy holds this revision of its document."""
+        """The revision of each tab's document that its copy holds."""
         self._warned, self._rested_at = False, 0.0
         self._disk_timer = QTimer(self, interval=_DISK_CHECK)
         self._disk_timer.timeout.connect(self._check_disk)
@@ -63,7 +63,7 @@ class Recovery(Banner):
             self._jobs.run(copy.file, copy.title, read, show, self.complain)
 
     def _restored(self, copy: Copy, saved: Experiment) -> None:
-        """The copy stays where it is, and serves this tab until the work is saved or given up."""
+        """Open a recovery copy in a new tab, which keeps using that copy until it is saved or given up."""
         self._offered.remove(copy)
         tab = self._window.add_tab(saved, copy.title)
         taken = copy.origin and any(other.document.is_at(copy.origin) for other in self._window.tabs)
@@ -88,7 +88,7 @@ class Recovery(Banner):
         tab.document.changed.connect(self._changed)
 
     def _check_disk(self) -> None:
-        """A tab whose file has changed or vanished may hold the only copy of its data."""
+        """Check whether any tab's file has changed or vanished, which would make the tab need a copy."""
         if not self._jobs.writing:
             for tab in self._window.tabs:
                 tab.document.check_disk()

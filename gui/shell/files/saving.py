@@ -44,7 +44,7 @@ class Saver:
         self._window, self._jobs = window, jobs
 
     def save(self, tab: Tab, then: Then = lambda: None) -> None:
-        """`then` is called once the file is written."""
+        """Save a tab to its file, asking first if it has none or it has changed. Then call `then`."""
         document = tab.document
         tab.finish_typing()
         if self._awaited(tab, document.path):  # until that save ends, nobody knows what the disk holds
@@ -74,11 +74,11 @@ class Saver:
         choose_target(tab, "Save as", stem(tab) + SUFFIX, "Saved experiment", write)
 
     def _replace(self, tab: Tab, then: Then, path: Path) -> None:
-        """Writes over whatever is at the path now, to which the user has agreed."""
+        """Save the tab over whatever is at `path` now, to which the user has agreed."""
         self._when_free(tab, path, lambda: self._write(tab, then, path, Stamp.of(path)))
 
     def _awaited(self, tab: Tab, path: Path | None) -> Path | None:
-        """A save follows any write to its path, and the tab's last save, so that the newest lands last."""
+        """The path of a write that this save must wait for: the tab's last save, or any write to `path`."""
         return next(filter(self._jobs.has, (tab.document.target, path)), None)
 
     def _when_free(self, tab: Tab, path: Path | None, write: Then) -> None:
@@ -134,7 +134,7 @@ class Saver:
             self._run_for(tab, tab.document.title, capture.trained, deliver)
 
     def _run_for(self, tab: Tab, title: str, work: Callable[[], T], use: Callable[[T], None]) -> None:
-        """Prepares something to write. It counts as writing, so that the tab's close waits for it."""
+        """Run `work` in the background and pass its result to `use`. Closing the tab waits for it."""
         self._jobs.run(
             object(),
             title,
@@ -151,7 +151,7 @@ class Saver:
         then: Callable[[Experiment, bool, str], object],
         form: QWidget | None = None,
     ) -> None:
-        """Shows what the output would reveal, above any form of its own.
+        """Ask the user to confirm an export, showing what it would reveal above any `form` of its own.
 
         If the user goes on, `then` gets the experiment, whether to keep rare words, and a note on its model.
         """
@@ -231,7 +231,7 @@ class Saver:
         self.tell(tab, describe(error), "error")
 
     def tell(self, tab: Tab, message: str, level: str = "info") -> None:
-        """Tells it in the tab if that is in sight, or else above, so that no failure goes unseen."""
+        """Show a message in the tab's banner, or in the window's if the tab is out of sight."""
         (tab if tab is self._window.current else self._window).banner.tell(message.strip(), level)
 
 

@@ -26,7 +26,7 @@ class VerdictTable(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.rows: Array = np.zeros(0, np.intp)
-        """These items of the input are listed, in this order."""
+        """The indices of the input's items that are listed, in their order on screen."""
         self._legend, self._sorting, self._explaining = (
             controller.legend,
             controller.lane(self),

@@ -1,4 +1,4 @@
-"""Technical words explain themselves: in the tooltip of whatever shows them, and all together on F1."""
+"""Explains technical words from the glossary, in tooltips and all together on F1."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ def _words_of(widget: QWidget, place: QPoint | None = None) -> str:
 
 
 def _shows_users_words(widget: QWidget | None) -> bool:
-    """A column that the user called “weight” has nothing to do with the glossary's."""
+    """Whether a widget shows the user's own names, such as columns, which the glossary must not explain."""
     own = isinstance(widget, RowForm | EditableTable | Name)
     return own or (widget is not None and _shows_users_words(widget.parentWidget()))
 

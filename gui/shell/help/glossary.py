@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 class Entry(NamedTuple):
     heading: str
-    """The term, and after commas any other words that mean the same."""
+    """The term and any synonyms, separated by commas."""
     sentence: str
 
     @property

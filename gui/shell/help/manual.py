@@ -69,7 +69,7 @@ class Manual(QDialog):
             self._show(self._paths[place])
 
     def _show(self, path: Path) -> None:
-        """The pictures are left out, since the real window is just behind."""
+        """Show a Markdown page without its pictures, since the real window is just behind."""
         lines = path.read_text("utf-8").split("\n")
         self.text.show_markdown("\n".join(line for line in lines if not line.startswith("![")))
 

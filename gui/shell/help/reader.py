@@ -1,4 +1,4 @@
-"""Markdown, set with some air."""
+"""A viewer for Markdown, with roomy spacing."""
 
 from PySide6.QtGui import QTextCursor, QTextFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QTextBrowser
@@ -7,7 +7,7 @@ from gui.base import theme
 
 
 class Reader(QTextBrowser):
-    """It opens no link by itself."""
+    """A read-only view of Markdown, which leaves its links for the owner to open."""
 
     def __init__(self, accessible: str) -> None:
         super().__init__(openLinks=False)

@@ -1,4 +1,4 @@
-"""Each class with its items and skipped items. It can be renamed, merged with another, or left out."""
+"""The import preview's table of classes, in which each can be renamed, merged or left out."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _NEW_NAME = 1  # the column that can be edited
 class _Renamable(Cells):
     renamed = Signal(int, str)
     classes = 0
-    """The rows after these count the items of no class."""
+    """The number of rows that are classes. Any rows after them count items of no class."""
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.column() == _NEW_NAME and index.row() < self.classes
@@ -36,7 +36,7 @@ class _Renamable(Cells):
 
 class ClassesTable(Table):
     renamed = Signal(str, str)
-    """A class as written, and its new name."""
+    """Carries a class as the file writes it, and its new name."""
 
     def __init__(self) -> None:
         super().__init__("Classes", model=_Renamable)

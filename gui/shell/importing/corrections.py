@@ -1,4 +1,4 @@
-"""What one correction does to the others. Only the user's own choices are kept, so the rest stays guessed."""
+"""Applies the user's corrections to the import options, and resets any options that they outdate."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def corrected(options: Options, option: str, value: Any) -> Options:
 
 
 def with_bands(options: Options, preview: Preview, typed: str) -> Options:
-    """Cuts the column for which bands were offered, which thereby becomes the label."""
+    """Return options that make classes by cutting a numeric column into bands at the typed values."""
     if not typed:
         return corrected(options, "bands", ())
     column = preview.choices["bands"][0] if "bands" in preview.choices else options.label

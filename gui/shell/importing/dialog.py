@@ -32,11 +32,11 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.path = Path(path)
         self.reading: LoadResult | None = None
-        """What the options now shown gave; None while reading, and after a failure."""
+        """The result of reading with the options now shown, or None while reading and after a failure."""
         self._options = Options()
         self._preview: Preview | None = None
         self._both = False
-        """The model is to read the columns beside the text as well."""
+        """Whether the model is to read the columns as well as the text."""
         self.setWindowTitle(f"Open {self.path.name}")
         self._build()
         self.lane = Lane(self, self._failed, self._show_progress)
@@ -189,7 +189,7 @@ class ImportDialog(QDialog):
         self._warnings.addStretch(1)
 
     def _grow(self) -> None:
-        """From the size of a progress note to that of the preview, about the same centre."""
+        """Enlarge the dialog from its progress size to its preview size, about the same centre."""
         room, frame = self.screen().availableGeometry().adjusted(12, 36, -12, -12), self.geometry()
         centre = frame.center()
         frame.setWidth(min(theme.pixels(1100), room.width()))

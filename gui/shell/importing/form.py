@@ -1,4 +1,4 @@
-"""The options that bear on a file, each showing the value in force."""
+"""The import preview's form of reading options, each showing the value in force."""
 
 from functools import partial
 
@@ -74,9 +74,9 @@ _SWITCHES = {
 
 class OptionsForm(QWidget):
     changed = Signal(str, object)
-    """An option's name, and the user's value for it."""
+    """Carries an option's name, and the user's value for it."""
     bands_chosen = Signal(str)
-    """The cuts as they are typed, or "" for no bands."""
+    """Carries the cuts as they are typed, or "" for no bands."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -139,7 +139,10 @@ class OptionsForm(QWidget):
         self._filling = False
 
     def _show_bands(self, preview: Preview) -> None:
-        """While the label is not cut, the hidden field holds the cuts that ticking the box will give."""
+        """Update the box and field that cut the label into bands.
+
+        Unticked, the field holds suggested cuts.
+        """
         cuts, (offered, suggested) = preview.options.bands, preview.choices.get("bands", ("", ""))
         self._banded.setVisible(bool(cuts or suggested))
         self._banded.setText(f"Cut “{literal(offered or preview.options.label or '', 12)}” into bands")
@@ -177,7 +180,7 @@ class OptionsForm(QWidget):
 
 
 def _offers(option: str, preview: Preview) -> dict[str, str]:
-    """Each value with its title."""
+    """The values that an import option can take, each with its title."""
     match option:
         case "encoding":
             return _ENCODINGS

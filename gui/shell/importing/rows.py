@@ -66,7 +66,7 @@ class _Headings(QHeaderView):
 
 class RowsTable(Table):
     role_chosen = Signal(str, str)
-    """A column's name, and its new role."""
+    """Carries a column's name, and its new role."""
 
     def __init__(self) -> None:
         super().__init__("First rows")

@@ -1,4 +1,4 @@
-"""A stop's view is what the switches, lists and tables in sight stand at, by the keys from `saved_as`."""
+"""Reads and restores a stop's view: the values of the visible controls, by their `saved_as` keys."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,7 @@ from gui.widgets.controls import SAVED_AS, Choice, Segments
 
 Control = Segments | QAbstractButton | Choice | QTableView
 _MOST_ROWS = 5000
-"""A selected row is looked for among this many."""
+"""How many of a table's rows are searched for the one that a stop selects."""
 
 
 def _controls(roots: Sequence[QWidget], *, hidden_too: bool = False) -> list[Control]:
@@ -64,7 +64,7 @@ def _write(control: Control, value: str | bool, last_try: bool) -> bool:
 
 
 def _select(table: QTableView, cell: str, last_try: bool) -> bool:
-    """Finds the row by its first cell, since rows move, and else by its place, since cells are reworded."""
+    """Select a saved table cell, finding its row by first cell or else by position. Say if it was found."""
     column, _, rest = cell.partition(":")
     place, _, first = rest.partition(":")
     cells = table.model()
@@ -84,7 +84,7 @@ def _first_cell(table: QTableView, row: int) -> str:
 
 
 class ViewSetter(QObject):
-    """Pages offer some controls only once their lanes have answered, so it tries until the tab is at rest.
+    """Sets the controls to a stop's saved view, retrying until pages have offered them or the tab is idle.
 
     Its last try also reaches controls that are out of sight, such as those that a page has folded away.
     """

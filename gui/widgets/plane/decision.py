@@ -1,4 +1,4 @@
-"""From score to decision: the probe's place on the step or the sigmoid."""
+"""A small plot that marks the probe's score on the step function or the sigmoid."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -15,7 +15,7 @@ from gui.widgets.plane.overlays import stroke
 from gui.widgets.saving import saves_as_picture
 
 _REACH = 7.0
-"""Of z, to either side. A probe beyond it rests at the end of the curve."""
+"""The plot shows z from minus this to plus this. A probe beyond rests at the end of the curve."""
 
 
 class Curve(QWidget):
@@ -24,7 +24,7 @@ class Curve(QWidget):
         self.setAccessibleName("From score to decision")
         self.z, self.cutoff, self.smooth, self.colour = 0.0, 0.0, False, QColor()
         self.said_yes = True
-        """On a step, a z of exactly the threshold may fall on either side."""
+        """Whether the verdict is the plotted class, which z alone cannot tell when it equals the cutoff."""
         self.setMinimumHeight(theme.pixels(44))
         saves_as_picture(self, "Decision")
 
