@@ -53,7 +53,7 @@ def test_of_equal_rows_only_the_opened_one_is_relabelled(user):
 
 
 def test_one_lesson_does_not_swamp_a_small_set(user):
-    user.open(small_texts(50))
+    user.open(small_texts(50), model="naive-bayes")
     write(user, "lunch agenda for tomorrow, and nothing else")
     for name in ("spam", "safe"):
         pick(user, "teach", name)

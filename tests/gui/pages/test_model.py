@@ -193,7 +193,7 @@ def test_only_a_generative_model_offers_samples(user):
 
 
 def test_telling_words_and_samples_are_of_their_class(user):
-    page = user.open(small_texts(), "Model", settings={"k": 0.01})
+    page = user.open(small_texts(), "Model", model="naive-bayes", settings={"k": 0.01})
     spam = {"free", "cash", "winner", "prize", "offer", "click", "now", "urgent", "bonus", "claim"}
     assert {row[2] for row in page.views["words"].table.texts()[:5]} <= spam
     user.click("Sample")
