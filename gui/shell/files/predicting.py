@@ -99,7 +99,7 @@ class VerdictsDialog(QDialog):
 
     def __init__(self, tab: Tab, experiment: Experiment, source: Path, saver: Saver, step_note: str) -> None:
         super().__init__(tab)
-        self._tab, self._experiment, self._source, self._saver = tab, experiment, source, saver
+        self._tab, self.experiment, self._source, self._saver = tab, experiment, source, saver
         self._options, self._step_note = GUESS, step_note
         self.setWindowTitle(f"Verdicts for {source.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -175,7 +175,7 @@ class VerdictsDialog(QDialog):
 
     @property
     def _note(self) -> str:
-        return refit_note(self._experiment) if self._refit.isChecked() else self._step_note
+        return refit_note(self.experiment) if self._refit.isChecked() else self._step_note
 
     def _correct(self, option: str, value: object) -> None:
         self._options = corrected(self._options, option, value)
@@ -185,7 +185,7 @@ class VerdictsDialog(QDialog):
         source, options, refit = self._source, self._options, self._refit.isChecked()
 
         def work() -> Labelled | Correctable:
-            return labelled(self._refitted() if refit else self._experiment, source, options)
+            return labelled(self._refitted() if refit else self.experiment, source, options)
 
         self._offer(False)
         self.lane.ask(work, self.show_outcome)
@@ -210,7 +210,7 @@ class VerdictsDialog(QDialog):
             self.banner.tell("There is nothing to save. Tick a column, and list at least one item.", "error")
 
     def _chosen(self, path: Path) -> None:
-        experiment, source = self._experiment, self._source
+        experiment, source = self.experiment, self._source
         verdicts = partial(
             _write, self._predictions, self.listing.rows, self.columns.chosen(), self.listing.unsure
         )

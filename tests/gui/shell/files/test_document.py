@@ -124,7 +124,7 @@ def test_files_use_the_finished_model_unless_the_user_moved_the_playhead(user, c
         said.append(clerk.reads)
         clerk.choose("Predict a file", rows)
         said.append(user.reads(clerk.dialog))
-        used = [clerk.dialog._experiment, *map(open_saved, tmp_path.glob(f"{name}*.perceptory"))]
+        used = [clerk.dialog.experiment, *map(open_saved, tmp_path.glob(f"{name}*.perceptory"))]
         clerk.answer("Close")
         (step,) = {experiment.classifier.model.step for experiment in used}
         assert f"Steps trained</th><td>{step:,}<" in (tmp_path / f"{name}.html").read_text("utf-8")

@@ -19,6 +19,7 @@ import gui
 QStandardPaths.writableLocation = lambda _: sys.argv[1]
 application = QApplication([])
 window = gui.open_window()
+window.experiments.setCurrentWidget(window.tabs[0])
 window.current.controller.set_note("nearly lost")
 application.exec()
 """
@@ -27,7 +28,6 @@ application.exec()
 @pytest.fixture(autouse=True)
 def quick_copies(monkeypatch):
     monkeypatch.setattr("gui.shell.files.recovery.DELAY", 1)
-    monkeypatch.setattr("gui.shell.files.recovery._REST", 0)
 
 
 @pytest.fixture

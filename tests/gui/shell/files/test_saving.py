@@ -126,7 +126,7 @@ def test_a_slow_save_never_lands_after_a_later_one_to_another_file(user, clerk, 
     monkeypatch.setattr("gui.shell.files.saving.save_from_window", save_from_window)
     user.controller.set_note("later")
     clerk.choose("Save as", later := path.with_stem("later"), wait=False)
-    user.qtbot.wait(300)
+    assert not user.window.files.jobs.has(later) and not later.exists()  # it has not even begun
     slow_disk.set()
     clerk.settle()
     assert (clerk.titles, open_saved(path).note, open_saved(later).note) == (["later"], "", "later")
