@@ -78,7 +78,7 @@ class Stage(QWidget):
         return bool(self._placeholders)
 
     def toggle(self, page: QWidget) -> None:
-        """Leave, or else take the card that has the focus, is under the pointer, or is the page's largest."""
+        """Leave the stage, or enlarge the card with the focus, under the pointer, or else the largest."""
         cards = [card for card in self._covered.findChildren(Card) if card.isVisible()]
         cards.sort(key=lambda card: card.width() * card.height())
         near = [QApplication.focusWidget(), QApplication.widgetAt(QCursor.pos())]

@@ -33,7 +33,7 @@ class Pair(QWidget):
         self.setLayout(row(*self._buttons, None, spacing=0))
 
     def of(self, explanation: Explanation | None) -> tuple[int, int] | None:
-        """The two classes for this explanation, which the buttons then name."""
+        """Return the indices of the two classes to contrast, and name them on the buttons."""
         self._classes = explanation.classes if explanation else self._classes
         self._picked = [name if name in self._classes else None for name in self._picked]
         pair, names = None, self._picked

@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 
 def manual_folder() -> Path:
-    """A wheel carries the docs inside `resources`; a checkout has them beside it."""
+    """The manual's folder: inside `resources` in a wheel, or beside it in a checkout."""
     resources = Path(str(files("resources")))
     return resources / "docs" if (resources / "docs").is_dir() else resources.parent / "docs"
 
