@@ -1,38 +1,40 @@
-"""Writes resources/lessons. Run as `python -m scripts.build_lessons`."""
+"""Writes resources/lessons. Run as `python -m scripts.build_lessons`, with names to rebuild only those."""
 
+import sys
 from pathlib import Path
 
 import msgspec
 
 from core.files.lessons import INDEX, Lesson
 from core.files.storage import SUFFIX, save
-from scripts.course.bayes import BAYES
-from scripts.course.beyond import BEYOND
-from scripts.course.examples import EXAMPLES
-from scripts.course.lines import LINES
-from scripts.course.ways import WAYS
+from scripts.course import bayes, judging, linear, networks, perceptron, trees, ways
 
 FOLDER = Path(__file__).parent.parent / "resources" / "lessons"
 GROUPS = {
-    "Worked examples": EXAMPLES,
-    "Naive Bayes": BAYES,
-    "Linear models": LINES,
-    "Networks and trees": BEYOND,
-    "Ways to learn": WAYS,
+    "Bayes’ rule and Naive Bayes": bayes.LESSONS,
+    "The perceptron": perceptron.LESSONS,
+    "Logistic regression": linear.LOGISTIC,
+    "Margins and kernels": linear.MARGINS,
+    "Neural networks": networks.LESSONS,
+    "Trees and ensembles": trees.LESSONS,
+    "Judging a model": judging.LESSONS,
+    "Ways to learn": ways.LESSONS,
 }
 
 
-def main() -> None:
-    for stale in FOLDER.glob(f"*{SUFFIX}"):
+def main(only: list[str]) -> None:
+    for stale in [] if only else FOLDER.iterdir():
         stale.unlink()
     index = []
     for group, makers in GROUPS.items():
         for make in makers:
             draft, name = make(), make.__name__.replace("_", "-")
-            save(draft.experiment(), FOLDER / f"{name}{SUFFIX}")
-            index.append(Lesson(name, group, draft.title))
+            index.append(Lesson(name, group, draft.title, make.__doc__, len(draft.stops)))
+            if name in only or not only:
+                save(draft.experiment(), FOLDER / f"{name}{SUFFIX}")
+                (FOLDER / f"{name}.svg").write_bytes(draft.svg().encode())
     (FOLDER / INDEX).write_bytes(msgspec.json.format(msgspec.json.encode(index)) + b"\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -15,6 +15,12 @@ class Lesson(msgspec.Struct, frozen=True):
     """The name of its file, without the extension."""
     group: str
     title: str
+    summary: str
+    stops: int
+
+    def picture(self) -> str:
+        """An SVG drawing, in which `$names` stand for the theme's colours and font."""
+        return (files("resources") / "lessons" / f"{self.name}.svg").read_text("utf-8")
 
     def open(self) -> Experiment:
         with as_file(files("resources") / "lessons" / f"{self.name}{SUFFIX}") as path:
@@ -22,5 +28,5 @@ class Lesson(msgspec.Struct, frozen=True):
 
 
 def lessons() -> list[Lesson]:
-    """List the bundled lessons, in the order of the menu."""
+    """List the bundled lessons, by topic and in the order in which to read them."""
     return msgspec.json.decode((files("resources") / "lessons" / INDEX).read_bytes(), type=list[Lesson])

@@ -196,7 +196,7 @@ class BanditPresenter(LinearPresenter[Bandit]):
         return {REWARD: 1 - sum(self.model.mistakes) / self.model.step if self.model.step else 0.0}
 
 
-def dot_products(explanation: Explanation, notes: list[str]) -> Section:
+def dot_products(explanation: Explanation, notes: list[str], symbol: str = "w") -> Section:
     """A table of each feature's value, weight and product, which add up to the scores."""
     terms, classes = explanation.terms, explanation.classes
     owners = [explanation.positive] if len(classes) == 2 else range(len(classes))
@@ -205,12 +205,14 @@ def dot_products(explanation: Explanation, notes: list[str]) -> Section:
     assert terms.factors is not None
     entries += zip(terms.names, values, terms.factors, strict=True)
     suffixes = [""] if len(classes) == 2 else [f" of {label}" for label in classes]
-    header = ["feature", "f", *(title for suffix in suffixes for title in (f"w{suffix}", f"w × f{suffix}"))]
+    header = ["feature", "f", *(title + suffix for suffix in suffixes for title in (symbol, f"{symbol} × f"))]
     rows = [
         [name, short(f), *(short(cell) for y in owners for cell in (w[y], w[y] * f))]
         for name, f, w in entries
     ]
-    rows.append(["z = w · f", "", *(cell for y in owners for cell in ("", short(explanation.scores[y])))])
+    rows.append(
+        [f"z = {symbol} · f", "", *(cell for y in owners for cell in ("", short(explanation.scores[y])))]
+    )
     lines = [
         (f"z{suffix} = {' + '.join(f'{operand(w[y])} × {operand(f)}' for _, f, w in entries)}",
          f" = {short(explanation.scores[y])}")

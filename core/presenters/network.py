@@ -56,7 +56,7 @@ class NetworkPresenter(Presenter[Network]):
         return ""
 
     def working(self, x: Matrix, explanation: Explanation, notation: str) -> list[Section]:
-        return [self._forward_pass(x), decision(explanation), dot_products(explanation, [])]
+        return [self._forward_pass(x), decision(explanation), dot_products(explanation, [], "effect")]
 
     def _forward_pass(self, x: Matrix) -> Section:
         """A table of each unit's weighted sum and output for one item, with the arithmetic if it is short."""

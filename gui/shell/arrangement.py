@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from gui.base import theme
 from gui.base.keys import spelt
 from gui.shell.folds import STEP_PAGES, Folds, step_beside
-from gui.shell.lessons.note import NoteCard
+from gui.shell.lessons.note import NoteCard, Place
 from gui.shell.stage import Stage
 from gui.sidebar import Sidebar
 from gui.state.controller import Controller
@@ -54,9 +54,9 @@ class Arrangement(QWidget):
         self._beside_step = Panes("step", self._above_strip, self._side_pane, edge.RightEdge, _step_width)
         top = row(self._recipe_button, *header, self._step_button)
         self._middle = column(top, banner, note, (self._beside_step, 1), spacing=10)
-        self._beside_recipe = Panes(
-            "recipe", holder(self._middle), self.sidebar, edge.LeftEdge, _recipe_width
-        )
+        self._left = column((self.sidebar, 1), spacing=GAP)
+        self._left_pane, width = holder(self._left), _lesson_width if folds.job == "lesson" else _recipe_width
+        self._beside_recipe = Panes("recipe", holder(self._middle), self._left_pane, edge.LeftEdge, width)
         self._whole = row((self._beside_recipe, 1), spacing=GAP, margin=GAP)
         self.setLayout(self._whole)
         self.stage = Stage(tab, self, self.strip, banner)
@@ -138,7 +138,10 @@ class Arrangement(QWidget):
         if staged or not page:
             self._give_room()
             return
-        self.sidebar.setVisible(recipe_open)
+        self._left_pane.setVisible(recipe_open)
+        # In a lesson on k-means alone, no model has anything to learn from.
+        only_groups = page.hides_run and not self._controller.choices.dataset
+        self.sidebar.setHidden(only_groups and folds.job == "lesson")
         self._recipe_button.setHidden(recipe_open and not self._narrow)
         self._recipe_button.setText("◂ Recipe" if recipe_open else "Recipe ▸")
         self._fit_strip(strip_open)
@@ -155,7 +158,10 @@ class Arrangement(QWidget):
         page.aside.setVisible(page.wants_aside)
         self._side_pane.setVisible(shown or page.wants_aside)
         needs_height = not self._strip_pane.isHidden() or self._controller.page in ("Try", "Boundary")
-        self._place_note(beside=needs_height and not recipe_open)
+        if recipe_open:
+            self._place_note("above-recipe" if folds.job == "lesson" else "above-page")
+        else:
+            self._place_note("beside-page" if needs_height else "above-page")
         for panes in (self._beside_recipe, self._beside_step, self._above_strip):
             panes.fit()
         self.strip.refresh()
@@ -174,13 +180,14 @@ class Arrangement(QWidget):
             if not self.stage.filled:
                 page.arrange()
 
-    def _place_note(self, beside: bool) -> None:
-        """With the recipe folded, the note takes its place, and leaves the page its whole height."""
-        if beside != self._note.beside:
-            (self._middle if beside else self._whole).removeWidget(self._note)
-            place = 0 if beside else self._middle.indexOf(self._beside_step)
-            (self._whole if beside else self._middle).insertWidget(place, self._note)
-        self._note.stand(beside)
+    def _place_note(self, place: Place) -> None:
+        """A note leaves the page its whole height if it is a lesson's, or if the recipe is folded."""
+        if place != self._note.standing:
+            layouts = {"above-page": self._middle, "beside-page": self._whole, "above-recipe": self._left}
+            layouts[self._note.standing].removeWidget(self._note)
+            index = self._middle.indexOf(self._beside_step) if place == "above-page" else 0
+            layouts[place].insertWidget(index, self._note)
+        self._note.stand(place)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -190,6 +197,10 @@ class Arrangement(QWidget):
 
 def _recipe_width(whole: int) -> float:
     return theme.pixels(264)
+
+
+def _lesson_width(whole: int) -> float:
+    return theme.pixels(304)
 
 
 def _step_width(whole: int) -> float:

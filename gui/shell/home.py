@@ -1,14 +1,11 @@
 """Home: six pictured things to do, and the recent files. It imports no model, so that it can paint first."""
 
-from dataclasses import asdict
 from functools import partial
 from importlib.resources import files
-from string import Template
 
-from PySide6.QtCore import Property, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QShowEvent
-from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import Property, Qt, Signal
+from PySide6.QtGui import QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from core.base.formatting import clipped
 from gui.base import theme
@@ -16,6 +13,7 @@ from gui.shell import recent
 from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import column, empty, holder, row
+from gui.widgets.tile import Tile
 
 CHOICES = {
     "points": ("Watch a model learn", "See a boundary move, step by step."),
@@ -30,53 +28,11 @@ _MOST_RECENT = 4
 _PADDING = 16
 
 
-class Tile(QAbstractButton):
-    def __init__(self, key: str) -> None:
-        title, self._description = CHOICES[key]
-        super().__init__(text=title)
-        self._drawing = Template((files("resources") / "home" / f"{key}.svg").read_text("utf-8"))
-        self.setObjectName(f"home-{key}")
-        self.setAccessibleDescription(self._description)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        lit, wrap = self.underMouse() or self.hasFocus(), Qt.TextFlag.TextWordWrap
-        inner = self.rect().adjusted(_PADDING, 0, -_PADDING, -12)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colour("accent" if lit else "line"), 1.5 if lit else 1))
-            painter.setBrush(theme.colour("card"))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 12, 12)
-            painter.setFont(theme.font())
-            painter.setPen(theme.colour("muted"))
-            painter.drawText(inner, Qt.AlignmentFlag.AlignBottom | wrap, self._description)
-            # All six leave room for the longest description, so that their titles and pictures line up.
-            tallest = max(painter.boundingRect(inner, wrap, text).height() for _, text in CHOICES.values())
-            painter.setFont(theme.font(17, bold=True))
-            painter.setPen(theme.colour("accent" if lit else "text"))
-            title = QRect(
-                inner.left(), inner.bottom() - tallest - theme.pixels(25), inner.width(), self.height()
-            )
-            painter.drawText(title, wrap, self.text())
-            self._paint_picture(painter, QRectF(8, 8, self.width() - 16, title.top() - 18))
-
-    def _paint_picture(self, painter: QPainter, area: QRectF) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour("accent_wash" if self.underMouse() else "well"))
-        painter.drawRoundedRect(area, 8, 8)
-        colours = dict(zip(("blue", "orange", "green"), theme.tokens.classes, strict=False))
-        drawing = self._drawing.substitute(asdict(theme.tokens), font=theme.font().family(), **colours)
-        renderer = QSvgRenderer(drawing.encode())
-        renderer.setAspectRatioMode(Qt.AspectRatioMode.KeepAspectRatio)
-        renderer.render(painter, area.adjusted(4, 4, -4, -4))
+def _tile(key: str) -> Tile:
+    drawing = (files("resources") / "home" / f"{key}.svg").read_text("utf-8")
+    tile = Tile(*CHOICES[key], drawing, [description for _, description in CHOICES.values()])
+    tile.setObjectName(f"home-{key}")
+    return tile
 
 
 class Home(QWidget):
@@ -91,7 +47,7 @@ class Home(QWidget):
         super().__init__()
         self.setObjectName("tab")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.tiles, grid, self._recent = {key: Tile(key) for key in CHOICES}, QGridLayout(), row(spacing=6)
+        self.tiles, grid, self._recent = {key: _tile(key) for key in CHOICES}, QGridLayout(), row(spacing=6)
         grid.setSpacing(_PADDING)
         for place, (key, tile) in enumerate(self.tiles.items()):
             tile.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))

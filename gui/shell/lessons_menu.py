@@ -1,15 +1,18 @@
-"""The Lessons menu: the bundled lessons, the way through them, and the commands that write one."""
+"""The Lessons menu: the page of lessons, the way through them, and the commands that write one."""
 
 from functools import partial
-from itertools import groupby
 
 from PySide6.QtWidgets import QMenu
 
+from core.data.items import Table
 from core.files.lessons import Lesson, lessons
 from core.training.experiment import Experiment
+from core.training.stop import Stop
 from gui.shell.commands import TabMenu, has_items
+from gui.shell.lessons import progress
 from gui.shell.lessons.guide import Neighbours
 from gui.shell.lessons.note import fill_stop_menu
+from gui.shell.lessons.page import LessonsPage
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.widgets.labels import literal
@@ -17,9 +20,11 @@ from gui.widgets.labels import literal
 
 class LessonsMenu:
     def __init__(self, window: Workspace, menu: QMenu) -> None:
-        self._window, self._menu, self._lane = window, menu, window.lane()
-        self._listed = False
-        self._line = menu.addSeparator()
+        self._window, self._lane = window, window.lane()
+        self._page: LessonsPage | None = None
+        self._opened: dict[Lesson, Tab] = {}
+        menu.addAction("All &lessons", self.show_page)
+        menu.addSeparator()
         for_tab = TabMenu(window, menu)
         for_tab.add("&Next stop", lambda tab: tab.guide.move(1), "Alt+Right", shown=_is_lesson)
         for_tab.add("&Previous stop", lambda tab: tab.guide.move(-1), "Alt+Left", shown=_is_lesson)
@@ -35,22 +40,15 @@ class LessonsMenu:
         """Removes the commands that refer to tabs, which would keep a closed one in memory."""
         self._others.clear()
         self._this.clear()
+        self._opened = {lesson: tab for lesson, tab in self._opened.items() if tab in self._window.tabs}
 
-    def list_lessons(self, menu: QMenu) -> None:
-        """Put a submenu for each group of lessons at the top of `menu`."""
-        for group, members in groupby(lessons(), lambda lesson: lesson.group):
-            inner = QMenu(literal(group), menu)
-            if menu is self._menu:
-                menu.insertMenu(self._line, inner)
-            else:
-                menu.addMenu(inner)
-            for lesson in members:
-                inner.addAction(literal(lesson.title), partial(self.open, lesson))
+    def show_page(self) -> None:
+        if not self._page:
+            self._page = LessonsPage()
+            self._page.chosen.connect(self._resume)
+        self._window.show_page(self._page, "Lessons")
 
     def _fill(self) -> None:
-        if not self._listed:
-            self._listed = True
-            self.list_lessons(self._menu)
         self._forget_tabs()
         if tab := self._window.current:
             fill_stop_menu(tab.guide, self._this, tab)
@@ -60,23 +58,38 @@ class LessonsMenu:
         for inner in (self._others, self._this):
             inner.setEnabled(not inner.isEmpty())
 
-    def open(self, lesson: Lesson, at_end: bool = False, leaving: Tab | None = None) -> None:
-        """Open a lesson in a new tab, and close `leaving` unless it has a file or the user's changes."""
+    def _resume(self, lesson: Lesson) -> None:
+        """Go to the lesson's tab if it is open, and else open it at the first stop that is unread."""
+        if tab := self._opened.get(lesson):
+            self._window.experiments.setCurrentWidget(tab)
+        else:
+            self.open(lesson, next(iter(progress.unread(lesson)), 0))
+
+    def open(self, lesson: Lesson, place: int = 0, leaving: Tab | None = None) -> None:
+        """Open a lesson in a new tab, and close `leaving` unless it has a file or the user's work."""
 
         def add(saved: Experiment) -> None:
             window, course = self._window, [None, *lessons(), None]
-            tab, place = window.add_tab(saved, lesson.title, show=False), course.index(lesson)
-            tab.guide.neighbours = Neighbours(course[place - 1], course[place + 1])
-            tab.guide.lesson_requested.connect(lambda goal, at_end: self.open(goal, at_end, tab))
-            if at_end and saved.stops:
-                tab.first_stop = len(saved.stops) - 1
+            tab, index = window.add_tab(saved, lesson.title, show=False), course.index(lesson)
+            self._opened[lesson], tab.first_stop = tab, place
+            tab.guide.neighbours = Neighbours(course[index - 1], course[index + 1])
+            tab.guide.lesson_requested.connect(lambda goal, at: self.open(goal, at, tab))
+            tab.guide.entered.connect(lambda: progress.mark_read(lesson, tab.guide.stops.place))
             window.experiments.setCurrentWidget(tab)
             tab.note.refresh()
-            (tab.note.previous if at_end else tab.note.next).setFocus()
-            if leaving in window.tabs and not any(stop.original for stop in leaving.controller.kept_stops()):
+            (tab.note.previous if leaving and place else tab.note.next).setFocus()
+            if leaving in window.tabs and not any(map(_holds_work, leaving.controller.kept_stops())):
                 window.discard_if_idle(leaving)
 
         self._lane.ask(lesson.open, add)
+
+
+def _holds_work(stop: Stop) -> bool:
+    """Whether the reader did more there than try a setting or a row, as every lesson asks them to."""
+    if not stop.original:
+        return False
+    own_input = stop.probe is not None and not isinstance(stop.probe, Table)
+    return bool(stop.exercise or stop.new_row or own_input or stop.data is not stop.original.data)
 
 
 def _is_lesson(tab: Tab) -> bool:

@@ -78,7 +78,10 @@ class Menus:
         for starter in EXAMPLES:
             add_action(self.new, starter.title, partial(self._window.start, starter))
         self.file.addSeparator()
-        TabMenu(self._window, self.file).add("&Close tab", self._window.close_tab, "Ctrl+W")
+        window, tabs = self._window, self._window.experiments
+        close = add_action(self.file, "&Close tab", lambda: window.close_at(tabs.currentIndex()), "Ctrl+W")
+        close.setEnabled(False)
+        tabs.currentChanged.connect(lambda: close.setEnabled(tabs.currentWidget() is not window.home))
         add_action(self.file, "&Quit", self._window.close, "Ctrl+Q")
 
     def _fill_edit(self) -> None:

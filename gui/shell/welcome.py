@@ -33,10 +33,12 @@ class Welcome(QObject):
             self._show_example(key, self._examples[key])
         elif key == "data":
             self._files.choose_file()
+        elif key == "lesson":
+            self._menus.course.show_page()
         else:
             tile, menu = self._window.home.tiles[key], QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            (self._menus.course.list_lessons if key == "lesson" else self._list_homework)(menu)
+            self._list_homework(menu)
             menu.popup(tile.mapToGlobal(tile.rect().center()) - menu.rect().center() / 2)
 
     def _show_example(self, key: str, starter: Starter) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QTabBar
+from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
 
 from gui.base import theme
 from gui.shell.home import Home
@@ -43,10 +43,10 @@ class Workspace(QMainWindow):
         self.experiments.setObjectName("experiments")
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.experiments.tabBar().setAccessibleName("Experiments")
-        self.experiments.tabCloseRequested.connect(
-            lambda index: self.close_tab(cast("Tab", self.experiments.widget(index)))
-        )
+        self.experiments.tabCloseRequested.connect(self.close_at)
         self.home = Home()
+        self._pages: set[QWidget | None] = {self.home}
+        """What stands in the row of tabs, but is no experiment."""
         self.experiments.addTab(self.home, "Home")
         for side in QTabBar.ButtonPosition:
             if close_button := self.experiments.tabBar().tabButton(0, side):
@@ -58,15 +58,15 @@ class Workspace(QMainWindow):
 
     @property
     def tabs(self) -> list[Tab]:
-        """Every tab but Home."""
+        """Every tab that holds an experiment."""
         widgets = map(self.experiments.widget, range(self.experiments.count()))
-        return [cast("Tab", widget) for widget in widgets if widget is not self.home]
+        return [cast("Tab", widget) for widget in widgets if widget not in self._pages]
 
     @property
     def current(self) -> Tab | None:
-        """The tab in sight, unless that is Home."""
+        """The tab in sight, if it holds an experiment."""
         widget = self.experiments.currentWidget()
-        return None if widget is self.home else cast("Tab", widget)
+        return None if widget in self._pages else cast("Tab", widget)
 
     def lane(self) -> Lane:
         """Gives a lane for work that belongs to no tab. Its errors go to the window's banner."""
@@ -105,6 +105,19 @@ class Workspace(QMainWindow):
             self.experiments.setCurrentWidget(tab)
         self.tab_added.emit(tab)
         return tab
+
+    def show_page(self, page: QWidget, title: str) -> None:
+        """Show a page that is no experiment, in a tab beside Home."""
+        self._pages.add(page)
+        if self.experiments.indexOf(page) < 0:
+            self.experiments.insertTab(self.experiments.indexOf(self.home) + 1, page, title)
+        self.experiments.setCurrentWidget(page)
+
+    def close_at(self, index: int) -> None:
+        if (widget := self.experiments.widget(index)) not in self._pages:
+            self.close_tab(cast("Tab", widget))
+        elif widget is not self.home:
+            self.experiments.removeTab(index)
 
     def close_tab(self, tab: Tab) -> None:
         """Asks about unsaved work first. The close may be put off, and the tab may have gone by then."""

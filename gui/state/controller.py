@@ -324,14 +324,12 @@ class Controller(QObject):
     def _replace(
         self, choices: Choices, watch: bool = False, patient: bool = False, step: int | None = None
     ) -> None:
-        # Trying recipes on a bundled set is play; the user's own data, edits and tables are work.
-        if (
-            self.document.modified
-            or self.document.stored
-            or choices.own
-            or self._choices.own
-            or choices.recipe.hand_set
-        ):
+        # Trying recipes on a bundled set or lesson is play; the user's own data, edits and tables are work.
+        before = self._choices
+        is_work = choices.own or before.own or bool(choices.recipe.hand_set)
+        if self.stops.all and choices.dataset is before.dataset:
+            is_work = choices.recipe.hand_set != before.recipe.hand_set
+        if is_work or self.document.modified or self.document.stored:
             self.document.touch()
         if (choices.recipe.data, choices.kind) != (self.recipe.data, self.kind):
             self.player.clear()

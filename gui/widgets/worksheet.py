@@ -64,7 +64,7 @@ class SheetView(QWidget):
         self.table.show_cells(main.header, len(rows), cell, columns, -1 if wide else 0)
         self.table.setVisible(bool(main.header))
         self._box.setDirection(QBoxLayout.Direction.TopToBottom if wide else QBoxLayout.Direction.LeftToRight)
-        self._box.setStretch(0, 4)
+        self._box.setStretch(0, 4 if len(sheet) > 1 or main.lines else 10)
         self._box.setStretch(1, 5)
         only_notes = len(sheet) == 1 and wide
         self.text.setMaximumHeight(theme.pixels(58 + 22 * len(main.lines)) if only_notes else 2**20)

@@ -1,5 +1,6 @@
 """What a lesson is made from."""
 
+import re
 from collections.abc import Sequence
 from inspect import cleandoc
 from typing import Any
@@ -10,7 +11,7 @@ from core.base.frozen import replace
 from core.base.settings import Value
 from core.data.bundled import load_bundled
 from core.data.columns import Category, Number
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.items import Column, Items, Message, Table, Texts
 from core.features.text.counting import measure
 from core.training.exercise import Exercise
@@ -18,12 +19,24 @@ from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.stop import Stop, View
 from core.training.timeline import fit
+from scripts.course.pictures import Picture, svg
 
 NO_STRIP: View = {"strip": False}
+PREDICT, REMEMBER = "### Predict, then try", "### Remember"
+_UNBROKEN = re.compile(r"\[[^]]{,16}\]|\([^()]{,16}\)|\b\w = (?=[−\d[])(?!\d\*\*)")
+"""Vectors, short brackets and “k = 1”, inside which a line should not break. A label stays as it is."""
+
+
+def _paragraphs(text: str) -> list[str]:
+    lines = (" ".join(paragraph.split()) for paragraph in cleandoc(text).split("\n\n"))
+    return [_UNBROKEN.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), line) for line in lines]
 
 
 class Draft:
-    """Each stop is like the one before it, except for what it changes."""
+    """A lesson being written. Each stop is like the one before it, except for what it changes.
+
+    In a note, *italics* mark a new term, and **bold** is kept for the label of a control.
+    """
 
     def __init__(self, title: str, recipe: Recipe, data: Dataset | None = None, **state: Any) -> None:
         self.title, self.stops = title, list[Stop]()
@@ -32,30 +45,51 @@ class Draft:
     def stop(
         self, heading: str, text: str, model: str = "", settings: dict | None = None, **state: Any
     ) -> "Draft":
-        paragraphs = (" ".join(paragraph.split()) for paragraph in cleandoc(text).split("\n\n"))
         recipe = state.pop("recipe", self._last.recipe)
         recipe = (recipe.changed(model=model) if model else recipe).with_settings(settings or {})
         recipe = recipe if recipe.is_textbook_work else replace(recipe, bundled=True)
-        self._last = replace(
-            self._last, note="\n".join((f"## {heading}", *paragraphs)), recipe=recipe, **state
-        )
+        note = "\n".join((f"## {heading}", *_paragraphs(text)))
+        self._last = replace(self._last, note=note, recipe=recipe, **state)
         self.stops.append(self._last)
         return self
 
     def exercise(self, text: str, asks: str, item: Items | None = None, **state: Any) -> "Draft":
-        exercise = Exercise(asks=asks, item=item, step=state.get("step", self._last.step))
+        step = state.get("step", self._last.step)
+        exercise = Exercise(asks=asks, item=item, step=step, k_means=state.get("k_means"))
+        text += " Work it out on paper, type your answer, and press **Check**."
         return self.stop("Your turn", text, exercise=exercise, page="Try", view={}, probe=item, **state)
+
+    def predict(self, text: str) -> "Draft":
+        """End the last stop on a question and something to do. The next stop gives the outcome."""
+        return self._add_to_note(PREDICT, *_paragraphs(text))
+
+    def remember(self, *points: str) -> "Draft":
+        return self._add_to_note(REMEMBER, *(f"- {point}" for point in points))
+
+    def _add_to_note(self, *lines: str) -> "Draft":
+        self.stops[-1] = replace(self._last, note="\n".join((self.stops[-1].note, *lines)))
+        return self
+
+    def picture(self, draw: Picture) -> "Draft":
+        """Make the lesson's picture from the last stop."""
+        self._picture = draw, self._last
+        return self
+
+    def svg(self) -> str:
+        draw, stop = self._picture
+        return svg(draw(at_stop(stop)))
 
     def experiment(self) -> Experiment:
         """The file opens at its first stop, whose data it holds in any case."""
         opening = at_stop(self.stops[0])
-        first = replace(self.stops[0], data=opening.dataset)
+        first = self.stops[0] if opening.k_means else replace(self.stops[0], data=opening.dataset)
         return replace(opening, stops=(first, *self.stops[1:]))
 
 
 def at_stop(stop: Stop) -> Experiment:
     dataset = built_in(stop.recipe) if stop.dataset is None else stop.dataset
-    setup = set_up(dataset, stop.recipe)
+    # An experiment needs a class, and opening it drops this blank one.
+    setup = set_up(dataset if dataset.classes else dataset.with_classes([NO_CLASS]), stop.recipe)
     kept = {name: getattr(stop, name) for name in ("note", "page", "probe", "exercise", "beside", "k_means")}
     return replace(Experiment.of(setup, fit(setup, stop.step)), **kept)
 

@@ -1,11 +1,13 @@
 """What a teacher shows: lessons, pictures, a filled window, two models, and runs to take away."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 import core
 from core.base.formatting import percent
@@ -29,15 +31,47 @@ def open_lesson(user, name):
     return user.tab.page
 
 
-@pytest.mark.parametrize("name", sorted(LESSONS.keys() - {"generative"}))
-def test_every_stop_finds_its_view_and_fits_the_window(user, name):
-    open_lesson(user, name)
-    for place in range(len(user.controller.stops.all)):
-        if place:
+def labels_in_sight(root):
+    """The text or the name of each widget that can be seen, and is not scrolled away."""
+    seen = [each for each in root.findChildren(QWidget) if not each.visibleRegion().isEmpty()]
+    texts = [each.text() for each in seen if isinstance(each, QAbstractButton | QLabel)]
+    return {*texts, *(each.accessibleName() for each in seen)}
+
+
+@pytest.mark.parametrize("group", dict.fromkeys(lesson.group for lesson in LESSONS.values()))
+def test_every_stop_fits_the_window_and_shows_the_controls_that_its_note_names(user, group):
+    for name in (name for name, lesson in LESSONS.items() if lesson.group == group):
+        open_lesson(user, name)
+        tab, stops = user.tab, user.controller.stops
+        for place, stop in enumerate(stops.all):
+            if stop.recipe.data in ("handwriting", "spam"):  # slow to train, and tested as examples
+                continue
+            if place:
+                user.click(tab.note.next)
+            assert not tab.guide.setter.wanted and not tab.banner.isVisible(), stop.note
+            assert tab.page.visibleRegion().boundingRect() == tab.page.rect(), stop.note
+            assert set(re.findall(r"\*\*(.+?)\*\*", stop.note)) <= labels_in_sight(tab), stop.note
+            assert not tab.note.text.verticalScrollBar().maximum(), stop.note
+            assert "fault of its own" not in user.reads()
+        assert not tab.guide.changed
+        user.window.discard(tab)
+
+
+def test_a_reader_who_does_what_a_note_asks_gets_what_the_next_stop_shows(user):
+    for name, place, act in (
+        ("never-settles", 1, lambda: user.click(user.in_sight("averaged"))),
+        ("xor", 0, lambda: user.click(user.in_sight("Squares and products"))),
+        ("leakage", 0, lambda: user.choose(user.in_sight("splitter"), "By group: patient")),
+        ("regularisation", 0, lambda: user.enter(user.in_sight("seed"), "1")),
+    ):
+        open_lesson(user, name)
+        for _ in range(place):
             user.click("next")
-        assert not user.tab.guide.setter.wanted and not user.tab.banner.isVisible()
-        assert user.tab.page.visibleRegion().boundingRect() == user.tab.page.rect()
-        assert "fault of its own" not in user.reads()
+        act()
+        reached = core.evaluate(user.controller.experiment()).accuracy
+        user.click("next")
+        assert core.evaluate(user.controller.experiment()).accuracy == reached, name
+        user.window.discard(user.tab)
 
 
 def test_lessons_open_on_their_subjects(user):

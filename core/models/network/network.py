@@ -33,7 +33,7 @@ from core.models.portable import Portable
 from core.models.scores import ScoreKind, Verdicts
 from core.models.spec import DataTraits, Shortlist, Spec
 from core.models.step import Step
-from core.models.terms import Terms
+from core.models.terms import ProductStyle, Terms
 
 MOST_UNITS = 1024
 
@@ -104,9 +104,16 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
 
 
 MOST_WEIGHTS = 20_000_000
-_EFFECTIVE = "These weights hold for this item only: they follow from how strongly each unit responds to it."
+_EFFECTIVE = "An effect is no weight of the network. It sums every path to the output, for this item only."
 _ADAM_START = 0.3
 """Scale of the initial weights under Adam, whose small even steps do better from smaller weights."""
+
+
+class _EffectStyle(ProductStyle):
+    two_class_total = "z"
+
+    def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
+        return [noun, "value", "effect"]
 
 
 def _shortlist(kind: Kind, rows: int) -> Shortlist:
@@ -224,9 +231,8 @@ class Network(Model, tag="network"):
     def terms(self, x: Matrix, schema: Schema) -> Terms:
         features, values, layers = self.restricted_to(x)
         merged = self.by_class(effective_weights(layers, self.activation, values))
-        return replace(
-            Terms.dot_product(schema, features, values, merged[1:], merged[0]), notes=(_EFFECTIVE,)
-        )
+        terms = Terms.dot_product(schema, features, values, merged[1:], merged[0])
+        return replace(terms, style=_EffectStyle(), notes=(_EFFECTIVE,))
 
     def without_training_state(self) -> Self:
         return replace(self, state=self.state[:1])

@@ -78,7 +78,7 @@ class Curves(QWidget):
         self.roc = ThresholdPlot("ROC curve", "false-positive rate", "recall")
         self.precision = ThresholdPlot("Precision–recall curve", "recall", "precision")
         self.calibration = SharePlot("Calibration", "probability claimed", "share right")
-        self.area, self.average, self.readout = Elided(role="muted"), Elided(role="muted"), Elided()
+        self.area, self.average, self.readout = Elided(role="muted"), Elided(role="muted"), Elided(lines=2)
         self.verdict = label(role="muted", wrap=True)
         self.positive = Choice(
             "Positive class", "The class that the curves try to find among the others.", 13

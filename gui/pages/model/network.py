@@ -148,6 +148,7 @@ class NetworkView(View):
         saved_as(self.table, "model.unit")
         self.notes = label(role="muted", wrap=True)
         self.card = Card(" ", (self.table, 1))
+        self.card.setMinimumWidth(theme.pixels(165))
         self.setLayout(row((Card("", (self.units, 1), self.notes), 3), (self.card, 1), spacing=GAP))
         self.units.chosen.connect(self.changed)
 

@@ -103,6 +103,10 @@ class RowPage(Page):
         self._whole.setStretch(0, 3 if self._few else 2)
         self._whole.setStretch(1, 4 if narrow else 3)
         self.arithmetic.setHidden(narrow)
+        # Beside the working the card is narrow, and its heading needs the whole of the first row.
+        place = self.arithmetic.body if self._few else self.arithmetic.header
+        if place.indexOf(self.average) < 0:
+            place.insertWidget(1, self.average)
         for card in (self.picture, self.working):
             card.setVisible(self._few)
         self._fields.setMinimumHeight(self.form.sizeHint().height() if self._few else 0)

@@ -113,6 +113,12 @@ class Folds(Trials):
         self.chart = TrialChart("Cross-validation")
         self.lay_out("Cross-validation", self.chart, self.count)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """A lesson's stop shows its result without a click."""
+        super().showEvent(event)
+        if self.controller.stops.all and not (self.results or self.running):
+            self.run()
+
     def question(self) -> object:
         return self.controller.recipe, self.count.key()
 

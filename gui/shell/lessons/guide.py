@@ -41,8 +41,8 @@ class Guide(QObject):
     entered = Signal(object)
     """The tab should show this stop's page."""
     added = Signal()
-    lesson_requested = Signal(object, bool)
-    """The way leads on to this lesson, at its last stop or else its first."""
+    lesson_requested = Signal(object, int)
+    """The way leads on to this lesson, at the stop in this place."""
 
     def __init__(
         self, controller: Controller, folds: Folds, parts: Callable[[], tuple[QWidget, QWidget]]
@@ -64,7 +64,7 @@ class Guide(QObject):
 
     def move(self, by: int) -> None:
         if lesson := self.beyond(by):
-            self.lesson_requested.emit(lesson, by < 0)
+            self.lesson_requested.emit(lesson, lesson.stops - 1 if by < 0 else 0)
         elif self.can_move(by):
             self.go(self.stops.place + by)
 

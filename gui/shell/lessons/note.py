@@ -2,8 +2,9 @@
 
 import math
 from functools import partial
+from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QBoxLayout, QMenu, QTextEdit, QWidget
 
@@ -16,6 +17,7 @@ from gui.widgets.labels import literal, name, restyle
 from gui.widgets.layout import GAP, UNBOUNDED, Card, column, fill, row
 
 _MOST_LINES = 7
+Place = Literal["above-page", "beside-page", "above-recipe"]
 
 
 def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
@@ -51,13 +53,20 @@ def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
         menu.addAction(title, run).setEnabled(bool(possible))
 
 
+class _Text(QTextEdit):
+    def sizeHint(self) -> QSize:
+        """Ask for the height of the whole text."""
+        return QSize(0, math.ceil(self.document().size().height()) + 2 * self.frameWidth())
+
+
 class NoteCard(Card):
-    """Above a page it is as tall as its text, so that the page keeps the rest. It can also stand beside."""
+    """Above the page or the recipe it is as tall as its text. Beside the page it takes the whole height."""
 
     def __init__(self, guide: Guide) -> None:
-        self._guide, self._stops, self.beside, self._editing = guide, guide.stops, False, False
+        self._guide, self._stops, self._editing = guide, guide.stops, False
+        self.standing: Place = "above-page"
         self._shown: object = None
-        self.text = QTextEdit(acceptRichText=False, tabChangesFocus=True)
+        self.text = _Text(acceptRichText=False, tabChangesFocus=True)
         self.text.setObjectName("note")
         self.text.setAccessibleName("Note")
         self.text.setProperty("role", "bare")
@@ -83,12 +92,20 @@ class NoteCard(Card):
             signal.connect(self.refresh)
         self.refresh()
 
-    def stand(self, beside: bool) -> None:
-        self.beside, direction = beside, QBoxLayout.Direction
-        self._box.setDirection(direction.TopToBottom if beside else direction.LeftToRight)
-        self._controls.setDirection(direction.BottomToTop if beside else direction.TopToBottom)
+    def stand(self, place: Place) -> None:
+        """Above the recipe the buttons come first, so that Next stays put from stop to stop."""
+        self.standing, beside, way = place, place == "beside-page", QBoxLayout.Direction
+        one_row = way.TopToBottom if self._guide.authoring else way.RightToLeft
+        whole, controls = {
+            "above-page": (way.LeftToRight, way.TopToBottom),
+            "beside-page": (way.TopToBottom, way.BottomToTop),
+            "above-recipe": (way.BottomToTop, one_row),
+        }[place]
+        self._box.setDirection(whole)
+        self._controls.setDirection(controls)
         self.setMinimumWidth(theme.pixels(220) if beside else 0)
         self.setMaximumWidth(theme.pixels(220) if beside else UNBOUNDED)
+        self._show_text()
         self._fit()
 
     def start_editing(self) -> None:
@@ -119,11 +136,11 @@ class NoteCard(Card):
     def refresh(self) -> None:
         guide, stops = self._guide, self._stops
         self._editing |= not stops.note and not stops.all
-        self._show_text()
         self.edit.setText("Done" if self._editing else "Edit")
         self.edit.setAccessibleName(self.edit.text())
         self.edit.setVisible(guide.authoring and bool(stops.note or stops.all))
         self.add.setVisible(guide.authoring)
+        self.stand(self.standing)
         self.place.setText(f"{stops.place + 1} of {len(stops.all)}")
         self.place.setVisible(bool(stops.all))
         for each, by, word, keys in (
@@ -139,13 +156,13 @@ class NoteCard(Card):
 
     def _show_text(self) -> None:
         note = self._stops.note
-        wanted = (note, True) if self._editing else (note, theme.tokens, theme.scale)
+        wanted = (note, True) if self._editing else (note, theme.tokens, theme.scale, self.standing)
         if wanted != self._shown:
             self._shown = None  # so that filling the box does not count as typing
             self.text.setReadOnly(not self._editing)
             restyle(self.text, "role", "" if self._editing else "bare")
             self.text.document().setDocumentMargin(4 if self._editing else 0)
-            self.text.document().setDefaultStyleSheet(_style())
+            self.text.document().setDefaultStyleSheet(_style(roomy=self.standing != "above-page"))
             self.text.setHtml("" if self._editing else markup.as_html(note))
             if self._editing:
                 self.text.setPlainText(note)
@@ -163,11 +180,12 @@ class NoteCard(Card):
 
     def _fit(self) -> None:
         line, policy = self.text.fontMetrics().lineSpacing() + 1, Qt.ScrollBarPolicy
-        height = math.ceil(self.text.document().size().height()) + 2 * self.text.frameWidth()
-        if self.beside:
+        height = self.text.sizeHint().height()
+        if self.standing != "above-page":
             self.text.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded)
             self.text.setMinimumHeight(line)
             self.text.setMaximumHeight(UNBOUNDED)
+            self.text.updateGeometry()
             return
         # A bar that came and went by itself would narrow the text, and so make it taller still.
         long = height > _MOST_LINES * line
@@ -175,10 +193,12 @@ class NoteCard(Card):
         self.text.setFixedHeight(min(max(height, 3 * line), _MOST_LINES * line))
 
 
-def _style() -> str:
+def _style(roomy: bool) -> str:
+    gap = 7 if roomy else 2
     # Qt sizes a heading by its level alone, unless a keyword is given.
     return (
-        "p, li { margin: 0 0 2px } ul { margin: 0; -qt-list-indent: 0; margin-left: 16px }"
+        f"p, li {{ margin: 0 0 {gap}px; font-size: {theme.pixels(14)}px }}"
+        f"ul {{ margin: 0; -qt-list-indent: 0; margin-left: 16px }}"
         f"h2, h3, h4 {{ margin: 0 0 2px; font-size: medium; font-weight: 600; color: {theme.tokens.accent} }}"
-        f"h2 {{ font-size: large }} h4 {{ color: {theme.tokens.text} }}"
+        f"h2 {{ font-size: large }} h4 {{ margin-top: {gap + 4 * roomy}px }}"
     )

@@ -68,7 +68,8 @@ def test_points_waits_at_step_0_with_one_button_that_stands_out(newcomer):
 def test_home_leads_to_a_lesson_a_problem_and_the_user_s_data(user, tmp_path):
     choose(user, "homework", "Type in a problem")
     assert user.controller.recipe.textbook and user.controller.page == "Data"
-    choose(user, "lesson", "", "")
+    choose(user, "lesson")
+    user.click("Start: Bayes’ rule", user.window)
     user.qtbot.waitUntil(lambda: len(user.window.tabs) == 2)
     assert user.controller.stops.all
     core.save(core.train("iris"), path := tmp_path / "flowers.perceptory")

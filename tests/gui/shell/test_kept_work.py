@@ -146,6 +146,7 @@ def test_another_tab_as_the_first_stop_leaves_the_tabs_own_data_in_the_lesson(us
     own, menu = fingerprint(user.controller.dataset), user.window.menus.lessons
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if "another" in each.text()).menu().actions()[0].trigger()
+    menu.aboutToHide.emit()
     user.settle()
     assert user.controller.recipe.data == "iris"
     user.press("Alt+Left")

@@ -120,17 +120,6 @@ def test_theme_text_size_and_geometry_are_remembered(user, qtbot):
     assert preferences.stored().contains("geometry")
 
 
-def test_a_lesson_opens_in_a_tab_with_its_note(user, qtbot):
-    user.window.menus.lessons.aboutToShow.emit()
-    first = user.window.menus.lessons.actions()[0].menu().actions()[0]
-    first.trigger()
-    qtbot.waitUntil(lambda: bool(user.window.tabs))
-    user.settle()
-    assert user.tab.document.title == first.text()
-    assert len(user.find("note").toPlainText()) > 50
-    assert not user.tab.document.modified
-
-
 def test_help_has_the_manual_the_shortcuts_and_the_credits(user):
     for title in ("Manual", "Shortcuts", "About"):
         choose(user.window.menus.help, title)
