@@ -125,7 +125,8 @@ class DataCard(RecipeCard):
         recipe, dataset, usual = self.controller.recipe, self.controller.dataset, Recipe()
         tuck, rows = self._section.tuck, self._rows
         self.more.tuck(self._section)
-        tuck(rows["shares"], changed=(recipe.split, recipe.seed) != (usual.split, usual.seed))
+        usual_split = (100, 0, 0) if recipe.textbook else usual.split  # homework trains on every row
+        tuck(rows["shares"], changed=(recipe.split, recipe.seed) != (usual_split, usual.seed))
         tuck(rows["splitter"], changed=recipe.split_by != usual.split_by)
         two_classes = dataset is not None and len(dataset.classes) == 2
         tuck(rows["positive"], offered=two_classes, changed=bool(recipe.positive))

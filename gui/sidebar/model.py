@@ -22,6 +22,7 @@ MAIN_SETTINGS = {
     "bayes-net": ("k",),
     "perceptron": ("passes",),
     "logistic": ("rate", "penalty"),
+    "additive": ("smoothing",),
     "svm": ("kernel", "degree", "c"),
     "network": ("hidden", "rate"),
     "knn": ("neighbours",),

@@ -20,14 +20,21 @@ class Remarks(QWidget):
 
     def refresh(self) -> None:
         player = self._controller.player
-        exported = "An exported model has no run to rewind." if self._controller.exported else ""
-        waiting = player.frame and not (player.step or player.playing or player.at_end or player.stale)
-        untrained = "Nothing has been learnt yet. Press Play." if waiting else ""
-        self.note.setText(exported or untrained or player.notice or player.diagnosis)
+        self.note.setText(self._remark())
         restyle(self.note, "role", "notice" if player.notice else "muted")
         self.best.setVisible(bool(player.best))
         if best := player.best:
             self.best.setText(f"◆ Use best: {best.chosen_metric.write(best.chosen[1])} at {best.step:,}")
+
+    def _remark(self) -> str:
+        player, dataset = self._controller.player, self._controller.dataset
+        if self._controller.exported:
+            return "An exported model has no run to rewind."
+        if dataset is not None and not dataset.classes:
+            return "Training starts once there is an item with a class."
+        if player.frame and not (player.step or player.playing or player.at_end or player.stale):
+            return "Nothing has been learnt yet. Press Play."
+        return player.notice or player.diagnosis
 
     def _use_best(self) -> None:
         player = self._controller.player

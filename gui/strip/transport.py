@@ -100,8 +100,9 @@ class Transport(QWidget):
     def refresh(self) -> None:
         player = self._controller.player
         # At either end the buttons stay enabled, or the keyboard's focus would be thrown off them.
+        can_retrain = bool(self._controller.dataset and not self._controller.exported)
         for key, each in self.buttons.items():
-            each.setEnabled(bool(player.timeline) or (key == "play" and not self._controller.exported))
+            each.setEnabled(bool(player.timeline) or (key == "play" and can_retrain))
         look = (player.playing, self._only_play, self.width(), theme.tokens, theme.scale)
         if look != self._look:
             self._look = look

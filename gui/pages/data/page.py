@@ -14,7 +14,7 @@ from gui.pages.data.suspects import Suspects
 from gui.pages.data.words import WordsPanel
 from gui.state.controller import Controller
 from gui.widgets.controls import Option, Segments, saved_as
-from gui.widgets.layout import GAP, Card, Stack, row
+from gui.widgets.layout import GAP, Card, Stack, column, row
 from gui.widgets.page import Page
 
 _VIEWS = {
@@ -44,12 +44,12 @@ class DataPage(Page):
         saved_as(self.side, "data.side")
         self._left = Stack(self.items, self.matrix, self.split, self.queue, self.suspects)
         self._right = Stack(self.classes, self.words, self.gain)
-        left = Card("", row(self.main, (self.items.tools, 1000), None), (self._left, 1))
-        right = self._aside = Card("", self.side, (self._right, 1))
+        left = Card("", self.items.tools, (self._left, 1))
+        right = self._side_card = Card("", self.side, (self._right, 1))
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("words")
-        self.setLayout(row((left, 1), right, spacing=GAP))
+        self.setLayout(column(row(self.main, None), (row((left, 1), right, spacing=GAP), 1)))
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
@@ -61,7 +61,8 @@ class DataPage(Page):
         features = view == "features"
         self._left.setCurrentIndex(list(_VIEWS).index(view))
         self._right.setCurrentIndex(2 if view == "queue" else self.side.current() == "words")
-        self._aside.setVisible(view != "suspects")
+        self.main.tuck(() if dataset is None or len(dataset) else ("features", "split", "suspects"))
+        self.arrange()
         self.side.setVisible(self.controller.kind == "text" and view != "queue")
         if view == "items":
             self.items.refresh()
@@ -75,7 +76,8 @@ class DataPage(Page):
 
     def arrange(self) -> None:
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
-        self._aside.setFixedWidth(min(wanted, round(0.34 * self.room.width())))
+        self._side_card.setFixedWidth(min(wanted, round(0.34 * self.room.width())))
+        self._side_card.setHidden(self.main.current() == "suspects" or self.cramped)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
