@@ -71,7 +71,7 @@ class Tab(QWidget):
 
     @property
     def _has_summary(self) -> bool:
-        """Whether the Summary page comes first. In other tabs only the View menu leads to it."""
+        """Whether the tab offers the Summary page, and opens on it."""
         controller = self.controller
         return job_of(controller) == "own-data" and not (controller.exported or controller.staging.exercise)
 

@@ -365,6 +365,7 @@ class Controller(QObject):
         else:
             self._loading.cancel()
             earlier, self._ahead = self.frame.setup if self.frame else self._ahead, None
+            watch = watch and self.page != "Summary"  # which shows nothing until the model is finished
             begin = starting.from_start if watch else partial(starting.from_end, step=step)
             if dataset.classes:
                 self.player.start(lambda: begin(choices.setup(earlier)), watch, patient)

@@ -85,7 +85,7 @@ class Gains(NamedTuple):
         )
         effect = self._curve(self.found / positives, top)
         axes = f"{self.noun}s acted on", "cases found"
-        return SummaryPlot("Gain", sentence, effect._replace(before=effect.x / items), axes)
+        return SummaryPlot("Gain curve", sentence, effect._replace(before=effect.x / items), axes)
 
     def profit(self, top: int, worth: float, cost: float) -> SummaryPlot:
         """Plot the profit from acting on the top items, given a find's `worth` and a false alarm's `cost`."""

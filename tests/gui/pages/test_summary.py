@@ -4,8 +4,10 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 import core
+from core.training.recipe import Recipe
 from core.views.summary.sentences import summarise
 from gui.base import theme
+from gui.state.choices import Choices
 from tests.core.views.test_summary import customers
 from tests.datasets import SMALL, small_texts
 
@@ -49,6 +51,14 @@ def test_a_left_out_column_is_restored_and_the_figure_is_then_called_inflated(us
     user.click(f"Restore {note.column}")
     assert f"Inflated by the leak “{note.column}”" in page.warnings.text()
     assert page.drivers.views[0].title.text() == note.column
+
+
+def test_a_run_that_would_be_played_slowly_goes_straight_to_its_summary(user):
+    steps, data = [], core.load(CASES / "rare-class.csv")
+    tab = user.window.add_tab(Choices(Recipe(model="perceptron"), data), "Points")
+    tab.controller.frame_changed.connect(lambda: steps.append(tab.controller.frame.step))
+    user.settle()
+    assert set(steps) == {tab.controller.player.timeline.last_step} and tab.page.summary
 
 
 def test_a_model_from_before_the_end_of_training_is_called_so(user):
