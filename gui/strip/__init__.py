@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout
 from gui.base import theme
 from gui.base.keys import spelt
 from gui.state.controller import Controller
-from gui.strip.options import Options
+from gui.strip.options import StripOptions
 from gui.strip.remarks import Remarks
 from gui.strip.run_plot import RunPlot
 from gui.strip.step import StepCard
@@ -29,7 +29,7 @@ class Strip(Card):
             RunPlot(controller),
             StepCard(controller),
         )
-        self.remarks, self.options = Remarks(controller), Options(controller)
+        self.remarks, self.options = Remarks(controller), StripOptions(controller)
         self._fold = button("", role="more")
         self._foot = row((self.remarks, 1), self.options.more, self._fold, spacing=2)
         super().__init__("", self.transport, (self.curves, 1), self._foot, self.options)

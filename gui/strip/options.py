@@ -15,7 +15,7 @@ from gui.widgets.layout import row
 from gui.widgets.more import More
 
 
-class Options(QWidget):
+class StripOptions(QWidget):
     """The strip's speed and curve controls, shown under its `more` button, which the strip places."""
 
     changed = Signal()

@@ -34,7 +34,7 @@ _UNBROKEN = 44
 """Arithmetic with fewer characters than this stays on one line."""
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """A paragraph, a rule or a table, with its place on the board and its own zoom."""
 
     document: QTextDocument
@@ -48,7 +48,7 @@ class StepBoard(QWidget):
     def __init__(self, legend: Legend) -> None:
         super().__init__()
         self._legend, self.view = legend, StepView(())
-        self._blocks: list[Block] = []
+        self._blocks: list[TextBlock] = []
         self._laid_out_for: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAccessibleName("This step")
@@ -63,12 +63,12 @@ class StepBoard(QWidget):
         """All that is drawn, as plain text."""
         return "\n".join(block.document.toPlainText() for block in self.blocks())
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[TextBlock]:
         if self._laid_out_for != (room := (self.size(), theme.tokens, theme.scale)):
             self._laid_out_for, self._blocks = room, self._fitted()
         return self._blocks
 
-    def _fitted(self) -> list[Block]:
+    def _fitted(self) -> list[TextBlock]:
         view = self.view
         told = _document(" ".join("".join(map(self._marked, sentence)) for sentence in view.sentences))
         pictures = list(map(_pictures, view.pictures))
@@ -87,7 +87,7 @@ class StepBoard(QWidget):
                     break
         return blocks
 
-    def _placed(self, columns: list[list[QTextDocument]], zoom: float) -> list[Block]:
+    def _placed(self, columns: list[list[QTextDocument]], zoom: float) -> list[TextBlock]:
         """Stack the documents in columns. One that is too wide at this zoom shrinks by itself."""
         gap, blocks = 4 * _SPACE * zoom, []
         width = max((self.width() + gap) / len(columns) - gap, 1)
@@ -97,7 +97,7 @@ class StepBoard(QWidget):
                 document.setTextWidth(width / zoom)
                 own = width / max(document.size().width(), width / zoom)
                 area = QRectF(number * (width + gap), top, width, document.size().height() * own)
-                blocks.append(Block(document, area, own))
+                blocks.append(TextBlock(document, area, own))
                 top = area.bottom() + _SPACE * zoom
         return blocks
 

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplica
 from core.files.spreadsheet import csv_text
 from gui.base import theme
 from gui.state.lanes import Lane
-from gui.widgets.table import Cells, Index, Role, Table
+from gui.widgets.table import CellModel, Index, Role, Table
 
 Hint = QAbstractItemDelegate.EndEditHint
 Trigger = QAbstractItemView.EditTrigger
 _CELLS = "application/x-perceptory-cells"
 
 
-class TypedCells(Cells):
+class TypedCells(CellModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.source: Callable[[int, int], str | None] = lambda row, column: None

@@ -14,7 +14,7 @@ from gui.widgets.layout import column, empty, row
 _TITLES = {"lbfgs": "L-BFGS", "rbf": "RBF", "relu": "ReLU", "gain-ratio": "Gain ratio"}
 
 
-class Field(QWidget):
+class SettingField(QWidget):
     """One setting's control. The control that holds the value is named after the setting."""
 
     changed = Signal(str, object)
@@ -75,14 +75,14 @@ class SettingsForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fields: dict[Setting, Field] = {}
+        self.fields: dict[Setting, SettingField] = {}
         self._column = column(spacing=7)
         self.setLayout(self._column)
 
     def show_settings(self, settings: Sequence[Setting], values: Settings) -> None:
         if list(settings) != list(self.fields):
             empty(self._column)
-            self.fields = {setting: Field(setting) for setting in settings}
+            self.fields = {setting: SettingField(setting) for setting in settings}
             for field in self.fields.values():
                 field.changed.connect(self.changed)
                 self._column.addWidget(field)

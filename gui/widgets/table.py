@@ -35,7 +35,7 @@ class Cell(NamedTuple):
 CellAt = Callable[[int, int], Cell | str]
 
 
-class Cells(QAbstractTableModel):
+class CellModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.headers: Sequence[str] = ()
@@ -95,7 +95,7 @@ class Table(QTableView):
     row_activated = Signal(int)
     """Carries the row that was clicked, or on which Enter was pressed."""
 
-    def __init__(self, title: str, row_height: int = 24, model: type[Cells] = Cells) -> None:
+    def __init__(self, title: str, row_height: int = 24, model: type[CellModel] = CellModel) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.cells, self._stretch, self._row_height = model(self), 0, row_height

@@ -17,7 +17,7 @@ Bar = tuple[str, float, str, QColor, bool]
 """The class, the bar's share of its track, the figure, the colour, and whether it is the verdict."""
 
 
-class Bars(QWidget):
+class ClassBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bars: list[Bar] = []
@@ -62,7 +62,7 @@ class Bars(QWidget):
                     painter.drawRoundedRect(QRectF(track.x(), track.y(), width, track.height()), 3, 3)
 
 
-class Name(Elided):
+class VerdictName(Elided):
     """The predicted class's name in its colour, shrunk before it is cut.
 
     Painting is faster than restyling.
@@ -89,10 +89,10 @@ class VerdictCard(Card):
 
         `key` is the name's object name.
         """
-        self.name = Name(role="verdict")
+        self.name = VerdictName(role="verdict")
         self.figure = Elided(role="large")
         self.hint = Elided(role="muted")
-        self.bars = Bars()
+        self.bars = ClassBars()
         super().__init__(
             "Verdict", row(self.name, (self.figure, 1), (self.hint, 1), spacing=10), self.bars, spacing=4
         )

@@ -22,7 +22,7 @@ from gui.widgets.controls import button
 from gui.widgets.layout import GAP, column
 from gui.widgets.pacing import Pacer
 from gui.widgets.page import Page
-from gui.widgets.plane.decision import Curve
+from gui.widgets.plane.decision import DecisionCurve
 from gui.widgets.plane.picture import NOWHERE
 from gui.widgets.plane.view import PlaneView
 from gui.widgets.verdict import VerdictCard
@@ -43,7 +43,7 @@ class Probe(QObject):
         """Where the probe is on the principal plane: a point, or the row of an item."""
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
         self.arithmetic = ArithmeticCard(controller, conclusion=False)
-        self.decision = Curve()
+        self.decision = DecisionCurve()
         self._clear = button("Clear", self._put_away, "Stops testing this point.", "flat")
         self.verdict.header.addWidget(self._clear)
         self.verdict.body.addWidget(self.decision, 1)

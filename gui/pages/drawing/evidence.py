@@ -11,7 +11,7 @@ from core.features.image.normalise import SIDE
 from core.views.breakdown import Breakdown
 from gui.base import theme
 from gui.pages.drawing.sight import Sight
-from gui.pages.drawing.tiles import Grid, Layer, Neighbours, Square
+from gui.pages.drawing.tiles import Layer, NeighbourTiles, PixelGrid, Square
 from gui.state.legend import Legend
 from gui.widgets.painting import elided
 
@@ -52,13 +52,13 @@ class Key(QWidget):
                 left += metrics.horizontalAdvance(shown) + 23
 
 
-class Evidence(Square):
+class PixelEvidence(Square):
     """A map of the terms over the pixels, or the neighbours where the terms are neighbours."""
 
     term_clicked = Signal(int)
 
     def __init__(self, legend: Legend) -> None:
-        self.map, self.neighbours = Grid("Evidence by pixel"), Neighbours(legend)
+        self.map, self.neighbours = PixelGrid("Evidence by pixel"), NeighbourTiles(legend)
         super().__init__(self.map, self.neighbours, least=96)
         self.key = Key()
         self._legend = legend

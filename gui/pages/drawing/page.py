@@ -9,12 +9,12 @@ from core.base.formatting import counted
 from core.features.image.normalise import CENTRE, SIDE
 from gui.base import theme
 from gui.pages.drawing.canvas import TOOLS, Canvas
-from gui.pages.drawing.evidence import Evidence
+from gui.pages.drawing.evidence import PixelEvidence
 from gui.pages.drawing.load_menu import LoadMenu, holds_picture
 from gui.pages.drawing.pad import Pad
-from gui.pages.drawing.pair import Pair
+from gui.pages.drawing.pair import ClassPair
 from gui.pages.drawing.sight import Sight, look
-from gui.pages.drawing.tiles import Grid, Layer, Square
+from gui.pages.drawing.tiles import Layer, PixelGrid, Square
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Segments, button, menu_button, saved_as
@@ -34,8 +34,8 @@ class DrawingPage(Page):
         self._pad = controller.findChild(Pad) or Pad(controller)
         self._sources, self._looking = LoadMenu(controller, self._pad, self), self.lane()
         self._sight: Sight | None = None
-        self.canvas, self.seen = Canvas(self._pad), Grid("What it sees")
-        self.pair, self.evidence = Pair(), Evidence(controller.legend)
+        self.canvas, self.seen = Canvas(self._pad), PixelGrid("What it sees")
+        self.pair, self.evidence = ClassPair(), PixelEvidence(controller.legend)
         self.verdict, self.arithmetic = VerdictCard(controller.legend), ArithmeticCard(controller, False)
         self.verdict.body.addStretch(1)
         self._easel, self._pictures = self._canvas_card(), self._pictures_card()

@@ -16,7 +16,7 @@ from gui.widgets.painting import elided
 _ARROWS = 56  # pixels that the two buttons take besides their text
 
 
-class Pair(QWidget):
+class ClassPair(QWidget):
     """Two menus that pick the classes to contrast. They default to the verdict and its runner-up."""
 
     changed = Signal()

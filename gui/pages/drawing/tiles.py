@@ -91,7 +91,7 @@ class Tile(QWidget):
         return super().event(event)
 
 
-class Grid(Tile):
+class PixelGrid(Tile):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self.show_layers()
@@ -136,7 +136,7 @@ class Grid(Tile):
             )
 
 
-class Neighbours(Tile):
+class NeighbourTiles(Tile):
     def __init__(self, legend: Legend) -> None:
         super().__init__("Nearest neighbours")
         self._legend = legend

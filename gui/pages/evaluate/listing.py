@@ -35,7 +35,7 @@ class SnugTable(Table):
             self.setColumnWidth(column, width)
 
 
-class Listing(Card):
+class MistakeList(Card):
     def __init__(self, controller: Controller) -> None:
         self.caption, self.table = Elided(role="muted"), SnugTable("Items")
         saved_as(self.table, "evaluate.items")

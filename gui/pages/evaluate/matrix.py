@@ -12,14 +12,14 @@ from core.evaluation.metrics import Metrics, ratio
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.saving import saves_as_picture
-from gui.widgets.table import Align, Cell, Cells, Index, Role, Table
+from gui.widgets.table import Align, Cell, CellModel, Index, Role, Table
 
 _NARROWEST, _LOWEST = 15, 12  # pixels, of a tile
 _CROWDED = 12
 """With more classes than this, the type is smaller and zeros are left blank."""
 
 
-class _Centred(Cells):
+class _Centred(CellModel):
     numbered = False
     """Whether the columns are headed by numbers, because the class names are too long."""
 

@@ -17,7 +17,7 @@ from core.training.frame import Frame
 from core.training.metrics import ACCURACY, GUESSED, RESAMPLED
 from gui.base.problems import describe
 from gui.pages.evaluate.compare import Comparison
-from gui.pages.evaluate.results import Results
+from gui.pages.evaluate.results import ConfusionView
 from gui.pages.evaluate.roc import Curves
 from gui.pages.evaluate.sealed import SealedTest
 from gui.state.controller import Controller
@@ -95,7 +95,7 @@ class EvaluatePage(Page):
         saved_as(self.views, "evaluate.view")
         self.part = Choice("Part", "The items that the figures are of.", 9)
         saved_as(self.part, "evaluate.part")
-        self.results, self.curves = Results(controller, "Confusion matrix"), Curves(controller)
+        self.results, self.curves = ConfusionView(controller, "Confusion matrix"), Curves(controller)
         self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
         self._notice_card = Card("", (self.notice, 1))

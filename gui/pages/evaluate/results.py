@@ -9,7 +9,7 @@ from core.base.formatting import percent
 from core.evaluation.metrics import FORMULAS, Metrics
 from core.evaluation.scoring import Evaluation
 from gui.base import theme
-from gui.pages.evaluate.listing import Listing, SnugTable
+from gui.pages.evaluate.listing import MistakeList, SnugTable
 from gui.pages.evaluate.matrix import Matrix
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -67,13 +67,13 @@ class Figures(Card):
                 figure.setText(text)
 
 
-class Results(QWidget):
+class ConfusionView(QWidget):
     def __init__(self, controller: Controller, title: str) -> None:
         super().__init__()
         self._controller = controller
         self._evaluation: Evaluation | None = None
         self._cell: tuple[int, int] | None = None
-        self.matrix, self.listing, self.figures = Matrix(title), Listing(controller), Figures(controller)
+        self.matrix, self.listing, self.figures = Matrix(title), MistakeList(controller), Figures(controller)
         saved_as(self.matrix, "evaluate.matrix")
         self.shares = QCheckBox("Shares, %")
         saved_as(self.shares, "evaluate.shares")

@@ -16,7 +16,7 @@ from core.files.lookup import labelled_for, labelled_like
 from core.splitting.parts import split
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
-from gui.pages.evaluate.results import Results
+from gui.pages.evaluate.results import ConfusionView
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button, menu_button
@@ -68,7 +68,7 @@ class SealedTest(Page):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(None, self.open, self.other, self.progress, self.cancel, None)
         words = row(None, (column(self.title, self.advice, self.looks, spacing=10), 2), None)
-        self.results = Results(controller, "Test confusion matrix")
+        self.results = ConfusionView(controller, "Test confusion matrix")
         self._stack = Stack(Card("", None, words, actions, None, spacing=18), self.results)
         self.setLayout(column(self.banner, (self._stack, 1), self.looks_when_open, spacing=6))
         controller.frame_changed.connect(self._follow_model)

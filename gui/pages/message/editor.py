@@ -9,7 +9,7 @@ from core.data.items import Message
 from core.features.group import Span
 from gui.base import theme
 from gui.pages.message.chips import Chips
-from gui.pages.message.field import Field, HeaderField
+from gui.pages.message.field import HeaderField, MessageField
 from gui.pages.message.marks import Marks
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import label, name
@@ -27,11 +27,13 @@ class Editor(QWidget):
 
     def __init__(self, takes: Callable[[QMimeData], bool], details: Callable[[str, int], str]) -> None:
         super().__init__()
-        self.body = Field("body", "Message body", "Type or paste a message, or drop a file here.", takes)
+        self.body = MessageField(
+            "body", "Message body", "Type or paste a message, or drop a file here.", takes
+        )
         self.body.setObjectName("editor")
         self.body.setMinimumHeight(48)
         headers = {"sender": "From", "recipients": "To", "subject": "Subject"}
-        self.fields: dict[str, Field] = {
+        self.fields: dict[str, MessageField] = {
             key: HeaderField(key, title, "", takes) for key, title in headers.items()
         }
         self.fields["body"] = self.body
@@ -52,7 +54,7 @@ class Editor(QWidget):
         self.chips, self._why = Chips(), label(_WHY_CHIPS, "muted", wrap=True)
         self.setLayout(column(self._headers, (self.body, 1), self._why, (self.chips, 1), spacing=6))
         self.mail, self._bag, self._loading = True, False, False
-        views: list[Field | Chips] = [*self.fields.values(), self.chips]
+        views: list[MessageField | Chips] = [*self.fields.values(), self.chips]
         for each in views:
             each.details = details
             each.pointed.connect(self.pointed)

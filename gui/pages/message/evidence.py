@@ -29,7 +29,7 @@ _VIEWS = {
 }
 
 
-class Evidence(QWidget):
+class EvidenceViews(QWidget):
     """Switches among the views of a text verdict's evidence, offering only those that suit the model."""
 
     term_chosen = Signal(int)

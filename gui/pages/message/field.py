@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
 from gui.base import theme
-from gui.pages.message.marks import Marks, Run, Tints, Units, carried
+from gui.pages.message.marks import Highlight, Marks, Tints, Utf16Offsets, carried
 from gui.widgets.keys import ARROWS, ENTER
 from gui.widgets.labels import tooltip
 
@@ -25,7 +25,7 @@ _MARGIN = 160
 """How many characters beyond the visible text are tinted too. It is more than a line holds."""
 
 
-class Field(QPlainTextEdit):
+class MessageField(QPlainTextEdit):
     """A text box that tints each word by its contribution. Only the visible words are tinted, for speed."""
 
     pointed = Signal(str, int)
@@ -37,7 +37,7 @@ class Field(QPlainTextEdit):
         self.name, self._takes = name, takes
         self.details: Callable[[str, int], str] = lambda name, offset: ""
         self._marks: Marks | None = None
-        self.runs: list[Run] = []
+        self.highlights: list[Highlight] = []
         self._tints = Tints()
         self.document().contentsChange.connect(self._carry)
         self.setProperty("role", "bare")
@@ -66,23 +66,28 @@ class Field(QPlainTextEdit):
 
     def reveal(self, offset: int) -> None:
         cursor = self.textCursor()
-        cursor.setPosition(min(Units(self.toPlainText()).to_qt(offset), self.document().characterCount() - 1))
+        cursor.setPosition(
+            min(Utf16Offsets(self.toPlainText()).to_qt(offset), self.document().characterCount() - 1)
+        )
         self.setTextCursor(cursor)
 
     def _mark_in_sight(self) -> None:
         marks, text = self._marks, self.toPlainText()
         if marks and getattr(marks.reading.message, self.name) != text:
             return  # a newer reading is on its way
-        units, area = Units(text), self.viewport().rect()
+        units, area = Utf16Offsets(text), self.viewport().rect()
         first, last = (self.cursorForPosition(at).position() for at in (area.topLeft(), area.bottomRight()))
         # Rounded outwards, so that a little scrolling or typing changes nothing.
         first, last = max(first // _MARGIN - 1, 0) * _MARGIN, (last // _MARGIN + 2) * _MARGIN
         start, stop = units.from_qt(first), units.from_qt(last)
-        before, self.runs = self.runs, units.moved(marks.runs(self.name, start, stop)) if marks else []
+        before, self.highlights = (
+            self.highlights,
+            units.moved(marks.highlights(self.name, start, stop)) if marks else [],
+        )
         # A key seldom changes more than one line's marks.
-        if changed := set(before) ^ set(self.runs):
-            top = self._line_at(min(run[0] for run in changed)).top()
-            bottom = self._line_at(max(run[1] for run in changed)).bottom()
+        if changed := set(before) ^ set(self.highlights):
+            top = self._line_at(min(each[0] for each in changed)).top()
+            bottom = self._line_at(max(each[1] for each in changed)).bottom()
             self.viewport().update(0, top - 2, area.width(), bottom - top + 4)
 
     def _line_at(self, position: int) -> QRect:
@@ -91,19 +96,19 @@ class Field(QPlainTextEdit):
         return self.cursorRect(cursor)
 
     def _carry(self, position: int, removed: int, added: int) -> None:
-        self.runs = carried(self.runs, position, removed, added)
+        self.highlights = carried(self.highlights, position, removed, added)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         block, area = self.firstVisibleBlock(), event.rect()
         with QPainter(self.viewport()) as painter:
-            while self.runs and block.isValid():
+            while self.highlights and block.isValid():
                 box = self.blockBoundingGeometry(block).translated(self.contentOffset())
                 if box.y() > area.bottom():
                     break
                 if box.bottom() >= area.top() and block.length() > 1:
                     painter.setTransform(QTransform.fromTranslate(box.x(), box.y()))
                     self._tints.paint(
-                        painter, block, area.top() - box.y(), area.bottom() - box.y(), self.runs
+                        painter, block, area.top() - box.y(), area.bottom() - box.y(), self.highlights
                     )
                 block = block.next()
         super().paintEvent(event)
@@ -118,12 +123,12 @@ class Field(QPlainTextEdit):
         for line in (block.layout().lineForTextPosition(at) for at in (place, max(place - 1, 0))):
             if line.isValid() and line.naturalTextRect().contains(local):
                 under = line.xToCursor(local.x(), line.CursorPosition.CursorOnCharacter)
-                return Units(self.toPlainText()).from_qt(block.position() + under)
+                return Utf16Offsets(self.toPlainText()).from_qt(block.position() + under)
         return -1
 
     def _at_caret(self) -> int:
         text = self.toPlainText()
-        offset = Units(text).from_qt(self.textCursor().position())
+        offset = Utf16Offsets(text).from_qt(self.textCursor().position())
         return offset if text[offset : offset + 1].isalnum() else offset - 1
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -164,7 +169,7 @@ class Field(QPlainTextEdit):
         return text
 
 
-class HeaderField(Field):
+class HeaderField(MessageField):
     """A one-line message field, for the sender, the recipients or the subject."""
 
     def restyle(self) -> None:

@@ -15,7 +15,7 @@ from core.views.boundary.plane import same_columns
 from core.views.text.details import Usage, term_details, word_details
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.editor import Editor
-from gui.pages.message.evidence import Evidence
+from gui.pages.message.evidence import EvidenceViews
 from gui.pages.message.footer import Footer
 from gui.pages.message.marks import Marks
 from gui.pages.message.open_menu import OpenMenu
@@ -62,7 +62,7 @@ class MessagePage(Page):
         self._untouched, self._lane = True, self.lane()
         self._sources = OpenMenu(controller, self, self._load)
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
-        self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), Evidence(controller)
+        self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), EvidenceViews(controller)
         self.form = RowForm(controller, across=2)
         self._lay_out()
         self.setAcceptDrops(True)

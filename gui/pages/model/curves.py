@@ -7,7 +7,7 @@ from core.presenters.displays import ColumnCurves
 from core.training.frame import Frame
 from core.views.parameters.curves import DrawnCurve, drawn_curve
 from gui.base import theme
-from gui.pages.model.listing import Listing
+from gui.pages.model.listing import SortableTable
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -28,7 +28,7 @@ class CurvesView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing, self.plot = Listing("Columns"), EffectPlot("The column’s curve")
+        self.listing, self.plot = SortableTable("Columns"), EffectPlot("The column’s curve")
         self.listing.search.setMaximumWidth(theme.pixels(96))
         saved_as(self.listing.table, "model.columns")
         self.steps, self.legend = Table("What each value adds", 22), label(role="muted", wrap=True)

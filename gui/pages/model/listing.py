@@ -15,7 +15,7 @@ from gui.widgets.layout import Card
 from gui.widgets.table import Table
 
 
-class Listing(Card):
+class SortableTable(Card):
     selected = Signal()
 
     def __init__(self, title: str) -> None:

@@ -8,9 +8,9 @@ from core.models import MODELS
 from core.models.abilities import Generative, SettableByHand
 from core.models.hand_set import Slots
 from core.training.frame import Frame
-from gui.pages.model.bells import BellsView
 from gui.pages.model.by_hand import HandView
 from gui.pages.model.curves import CurvesView
+from gui.pages.model.densities import DensitiesView
 from gui.pages.model.graph import GraphView
 from gui.pages.model.network import NetworkView
 from gui.pages.model.pictures import PicturesView
@@ -28,26 +28,28 @@ from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
-    PicturesView, WordsView, BellsView, TablesView, GraphView, TreeView, WeightsView, WrittenView, MemoryView,
-    TreesView, CurvesView, NetworkView, WeightSpaceView,
+    PicturesView, WordsView, DensitiesView, TablesView, GraphView, TreeView, WeightsView, WrittenView,
+    MemoryView, TreesView, CurvesView, NetworkView, WeightSpaceView,
 )  # fmt: skip
 
 
-class Offer(NamedTuple):
+class OfferedView(NamedTuple):
     option: Option
     view: type[View]
     make: Callable[[], Any] = lambda: None
 
 
-def _offer_of(view: type[View]) -> dict[str, Offer]:
+def _offer_of(view: type[View]) -> dict[str, OfferedView]:
     """Offers a view that needs no display from the model."""
-    return {view.key: Offer(Option(view.title, view.tip), view)}
+    return {view.key: OfferedView(Option(view.title, view.tip), view)}
 
 
-def _offers(frame: Frame) -> tuple[dict[str, Offer], str]:
+def _offers(frame: Frame) -> tuple[dict[str, OfferedView], str]:
     """The model's displays that suit the data, by their views' keys, and a sentence on its size."""
     offers = {
-        view.key: Offer(Option(display.title or view.title, display.tip or view.tip), view, display.make)
+        view.key: OfferedView(
+            Option(display.title or view.title, display.tip or view.tip), view, display.make
+        )
         for display in frame.presenter.displays()
         for view in VIEWS
         if view.shows is display.kind and view.suits(frame)
@@ -80,13 +82,13 @@ class ModelPage(Page):
         else:
             self._without_model()
 
-    def _by_hand(self) -> dict[str, Offer]:
+    def _by_hand(self) -> dict[str, OfferedView]:
         editable = (
             issubclass(MODELS[self.controller.recipe.model], SettableByHand) and not self.controller.exported
         )
         return _offer_of(HandView) if editable else {}
 
-    def _offer(self, frame: Frame, found: tuple[dict[str, Offer], str]) -> None:
+    def _offer(self, frame: Frame, found: tuple[dict[str, OfferedView], str]) -> None:
         offers, summary = found[0] | self._by_hand(), found[1]
         self.switch.set({key: offer.option for key, offer in offers.items()})
         key = self._chosen if self._chosen in offers else next(iter(offers))

@@ -43,7 +43,7 @@ _WORDING = {
 RINGS = "Each ring is one region, and each side of it an edge that faces that way, with the ink inside."
 
 
-class Tile(NamedTuple):
+class GalleryTile(NamedTuple):
     image: QImage
     caption: str = ""
     colour: QColor | None = None
@@ -52,12 +52,12 @@ class Tile(NamedTuple):
 class Gallery(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.tiles: Sequence[Tile] = ()
+        self.tiles: Sequence[GalleryTile] = ()
         self.setAccessibleName(title)
         self.setMinimumSize(60, 60)
         saves_as_picture(self, title)
 
-    def set(self, tiles: Sequence[Tile]) -> None:
+    def set(self, tiles: Sequence[GalleryTile]) -> None:
         self.tiles = tiles
         self.setAccessibleDescription(", ".join(tile.caption for tile in tiles))
         self.update()
@@ -160,7 +160,9 @@ class PicturesView(View):
         colours, text = [self.controller.legend.colour(name) for name in classes], theme.colour("text")
         full = reach(result.classes) if signed else float(result.classes.max(initial=0)) or 1.0
         tiles = [
-            Tile(shaded(picture, full, colour if signed else text, theme.colour("faint", 0.5)), name, colour)
+            GalleryTile(
+                shaded(picture, full, colour if signed else text, theme.colour("faint", 0.5)), name, colour
+            )
             for picture, name, colour in zip(result.classes, classes, colours, strict=True)
         ]
         self.on_pixels.setVisible(_has_patterns(frame, result.kind))
@@ -171,7 +173,7 @@ class PicturesView(View):
         rings = f" {RINGS}" if shows_strokes(frame) and result.kind != "pattern" else ""
         self.notes.setText(note.format(number(full, 2)) + rings)
         full = reach(result.contrast)
-        self.map.set([Tile(shaded(result.contrast, full, *(colours[y] for y in result.pair)))])
+        self.map.set([GalleryTile(shaded(result.contrast, full, *(colours[y] for y in result.pair)))])
         amount = f"{number(np.exp(full), 2)}× likelier" if result.kind == "probability" else number(full, 2)
         for key, y in zip(self.keys, result.pair, strict=True):
             key.setText(f"■ for {classes[y]}, fullest at {amount}")

@@ -13,7 +13,7 @@ from core.training.frame import Frame
 from core.views.parameters import sampling
 from core.views.parameters.pictures import pictured_group, pictures
 from gui.base import theme
-from gui.pages.model.pictures import RINGS, Gallery, Tile, shows_strokes
+from gui.pages.model.pictures import RINGS, Gallery, GalleryTile, shows_strokes
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
@@ -91,7 +91,7 @@ class SamplesView(View):
         if result.pictures is not None:
             full, text = reach(result.pictures), theme.colour("text")
             images = (shaded(picture, full, text, text) for picture in result.pictures)
-            self.gallery.set(list(map(Tile, images, names, colours)))
+            self.gallery.set(list(map(GalleryTile, images, names, colours)))
             if shows_strokes(frame):
                 note += f" {RINGS} Choose a pixel feature to draw digits."
         else:

@@ -9,7 +9,7 @@ from core.base.formatting import number, probability
 from core.presenters.probability_tables import Estimate, Tables
 from core.training.frame import Frame
 from gui.base import theme
-from gui.pages.model.listing import Listing
+from gui.pages.model.listing import SortableTable
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -85,7 +85,7 @@ class TablesView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing, self.estimate = Listing("Probabilities"), EstimateCard()
+        self.listing, self.estimate = SortableTable("Probabilities"), EstimateCard()
         saved_as(self.listing.table, "model.probabilities")
         self.setLayout(row((self.listing, 3), (self.estimate, 2), spacing=GAP))
         self._tables: Tables | None = None

@@ -12,7 +12,7 @@ from core.base.frozen import Array
 from core.presenters.displays import Profile, Weights
 from core.training.frame import Frame
 from gui.base import theme
-from gui.pages.model.listing import Listing
+from gui.pages.model.listing import SortableTable
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -37,7 +37,7 @@ _MEASURES = {
 }
 
 
-class Bars(QWidget):
+class WeightBars(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.bars: list[tuple[str, float]] = []
@@ -89,7 +89,7 @@ class WeightsView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing, self.bars = Listing("Weights"), Bars("The largest weights")
+        self.listing, self.bars = SortableTable("Weights"), WeightBars("The largest weights")
         saved_as(self.listing.table, "model.weights")
         self.chart = Card("Largest", (self.bars, 1))
         self.setLayout(row((self.listing, 3), (self.chart, 2), spacing=GAP))

@@ -29,7 +29,7 @@ from gui.widgets.labels import label
 from gui.widgets.layout import Card, Stack
 from gui.widgets.page import Page
 from gui.widgets.painting import elided
-from gui.widgets.plane.decision import Curve
+from gui.widgets.plane.decision import DecisionCurve
 from gui.widgets.plane.view import PlaneView
 from gui.widgets.saving import saves_as_picture
 
@@ -86,7 +86,7 @@ class ScoreBars(QWidget):
 
 class PictureCard(Card):
     def __init__(self, controller: Controller, page: Page) -> None:
-        self.plane, self.curve, self.vectors = PlaneView(controller.legend), Curve(), Vectors()
+        self.plane, self.curve, self.vectors = PlaneView(controller.legend), DecisionCurve(), Vectors()
         self.scores, self.caption = ScoreBars(controller.legend), label(role="muted", wrap=True)
         self._views = {
             "plane": self.plane,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.data.items import KINDS
-from gui.pages.tune.studies import Amounts, Drivers, Features, Folds
+from gui.pages.tune.studies import CrossValidation, Drivers, Features, LearningCurve
 from gui.pages.tune.sweep import Sweep
 from gui.state.controller import Controller
 from gui.widgets.controls import Option, Segments, saved_as
@@ -23,8 +23,8 @@ _VIEWS = {
 class TunePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.sweep, self.folds = Sweep(controller), Folds(controller)
-        self.amounts, self.features = Amounts(controller), Features(controller)
+        self.sweep, self.folds = Sweep(controller), CrossValidation(controller)
+        self.amounts, self.features = LearningCurve(controller), Features(controller)
         self.drivers = Drivers(controller)
         studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features, self.drivers)
         self._studies = dict(zip(_VIEWS, studies, strict=True))

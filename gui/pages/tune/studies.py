@@ -101,7 +101,7 @@ class Trials(Charted[Trial]):
         return self.results[-1].baseline
 
 
-class Folds(Trials):
+class CrossValidation(Trials):
     invitation = "Each fold is held out in turn, while the features and the model are fitted on the others."
 
     def __init__(self, controller: Controller) -> None:
@@ -140,7 +140,7 @@ class Folds(Trials):
         return f"Over all folds, the mean {self.chosen_metric.noun} is {figure} ({interval})."
 
 
-class Amounts(Trials):
+class LearningCurve(Trials):
     invitation = "Trains on more and more of the training part, to show whether more data would help."
 
     def __init__(self, controller: Controller) -> None:

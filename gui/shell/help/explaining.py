@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 from core.base.bidi import escaped
 from gui.base import theme
 from gui.base.keys import spelt
-from gui.shell.help.glossary import Entry, entries_in
+from gui.shell.help.glossary import GlossaryEntry, entries_in
 from gui.widgets.editable import EditableTable
 from gui.widgets.row_form import RowForm
-from gui.widgets.verdict import Name
+from gui.widgets.verdict import VerdictName
 
 _MOST_IN_A_TIP = 5
 _MOST_ROWS = 20
@@ -52,7 +52,7 @@ def _words_of(widget: QWidget, place: QPoint | None = None) -> str:
 
 def _shows_users_words(widget: QWidget | None) -> bool:
     """Whether a widget shows the user's own names, such as columns, which the glossary must not explain."""
-    own = isinstance(widget, RowForm | EditableTable | Name)
+    own = isinstance(widget, RowForm | EditableTable | VerdictName)
     return own or (widget is not None and _shows_users_words(widget.parentWidget()))
 
 
@@ -75,7 +75,7 @@ def _in_sight(widget: QWidget) -> Iterator[QWidget]:
             yield from _in_sight(child)
 
 
-def entries_on_screen(window: QWidget) -> tuple[list[Entry], list[Entry]]:
+def entries_on_screen(window: QWidget) -> tuple[list[GlossaryEntry], list[GlossaryEntry]]:
     """The entries for what is under the pointer or has the focus, and those for the rest of the window."""
     near = filter(None, (QApplication.widgetAt(QCursor.pos()), window.focusWidget()))
     first = entries_in(". ".join(_words_of(each) for each in near if each.window() is window))

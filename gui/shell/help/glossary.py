@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     heading: str
     """The term and any synonyms, separated by commas."""
     sentence: str
@@ -24,11 +24,11 @@ def manual_folder() -> Path:
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, GlossaryEntry]:
     """The glossary's entries, by each of their words in lower case."""
     text = (manual_folder() / "glossary.md").read_text("utf-8")
     found = re.findall(r"^### (.+)\n\n((?:.+\n)+)", text, re.MULTILINE)
-    listed = [Entry(heading, " ".join(sentence.split())) for heading, sentence in found]
+    listed = [GlossaryEntry(heading, " ".join(sentence.split())) for heading, sentence in found]
     return {word.lower(): entry for entry in listed for word in entry.heading.split(", ")}
 
 
@@ -38,6 +38,6 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(rf"(?<![\w-])({longest_first})(?:e?s)?(?![\w-])")
 
 
-def entries_in(text: str) -> list[Entry]:
+def entries_in(text: str) -> list[GlossaryEntry]:
     """The entries for the words that occur in `text`, singular or plural, in their order there."""
     return list(dict.fromkeys(entries()[word] for word in _pattern().findall(text.lower())))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gui.base import theme
-from gui.shell.help.glossary import Entry, manual_folder
+from gui.shell.help.glossary import GlossaryEntry, manual_folder
 from gui.shell.help.reader import Reader
 from gui.widgets.layout import GAP, row, size_dialog
 
@@ -50,10 +50,10 @@ class Manual(QDialog):
         size_dialog(self, 1040, 660)
         self.chapters.setCurrentRow(0)
 
-    def explain(self, near: Sequence[Entry], others: Sequence[Entry]) -> None:
+    def explain(self, near: Sequence[GlossaryEntry], others: Sequence[GlossaryEntry]) -> None:
         """List the sentences for the words on the screen, each with a link to its place in the glossary."""
 
-        def listed(entries: Sequence[Entry]) -> list[str]:
+        def listed(entries: Sequence[GlossaryEntry]) -> list[str]:
             return [
                 f"[**{each.term}**](glossary.md#{_letters(each.heading)}): {each.sentence}"
                 for each in entries

@@ -9,12 +9,12 @@ from core.data.dataset import NO_CLASS
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.widgets.keys import ENTER
-from gui.widgets.table import Cell, Cells, Index, Role, Table
+from gui.widgets.table import Cell, CellModel, Index, Role, Table
 
 _NEW_NAME = 1  # the column that can be edited
 
 
-class _Renamable(Cells):
+class _Renamable(CellModel):
     renamed = Signal(int, str)
     classes = 0
     """The number of rows that are classes. Any rows after them count items of no class."""

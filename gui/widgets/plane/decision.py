@@ -18,7 +18,7 @@ _REACH = 7.0
 """The plot shows z from minus this to plus this. A probe beyond rests at the end of the curve."""
 
 
-class Curve(QWidget):
+class DecisionCurve(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("From score to decision")

@@ -55,7 +55,7 @@ def paste(user, text):
 
 def looks(field):
     """The marked stretches of the first paragraph, as Qt itself cuts the text."""
-    for start, stop, look in field.runs:
+    for start, stop, look in field.highlights:
         if stop < field.document().firstBlock().length():
             cursor = QTextCursor(field.document())
             cursor.setPosition(start)
@@ -105,7 +105,7 @@ def test_the_email_tab_from_its_sample_to_a_bundled_message(user):
     pick(user, "Samples", "Everyday", "Lunch plans")
     assert (verdict(user), user.find("Subject").toPlainText()) == ("safe", "Lunch on Thursday?")
     assert [text for text, _ in looks(user.find("Subject"))] == ["Lunch", "on", "Thursday"]
-    assert len(user.find("Subject").runs) == 3
+    assert len(user.find("Subject").highlights) == 3
 
     pick(user, "Samples", "spam")
     chips, bag = user.find("chips"), user.controller.probe.bag(0)
@@ -158,8 +158,8 @@ def test_a_tint_lies_behind_its_own_word_in_either_direction(user, text):
     paste(user, text * 12)
     editor = user.find("editor")
     picture, cursor = editor.viewport().grab().toImage(), editor.textCursor()
-    assert len(editor.runs) == 48
-    for start, stop, look in editor.runs:
+    assert len(editor.highlights) == 48
+    for start, stop, look in editor.highlights:
         for within in (start + 1, stop - 1) if stop - start > 2 else ():  # no caret stands inside an emoji
             cursor.setPosition(within)
             behind = picture.pixelColor(editor.cursorRect(cursor).topLeft() + QPoint(0, 1))

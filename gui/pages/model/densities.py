@@ -7,7 +7,7 @@ from core.presenters.displays import Gaussians
 from core.training.frame import Frame
 from core.views.parameters.densities import Densities, densities
 from gui.base import theme
-from gui.pages.model.listing import Listing
+from gui.pages.model.listing import SortableTable
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -16,13 +16,13 @@ from gui.widgets.plot import Plot, pen
 from gui.widgets.table import Cell, Table
 
 
-class BellsView(View):
+class DensitiesView(View):
     key = "bells"
     shows = Gaussians
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.listing, self.plot = Listing("Means"), Plot("Bell curves", y="density")
+        self.listing, self.plot = SortableTable("Means"), Plot("Bell curves", y="density")
         saved_as(self.listing.table, "model.means")
         self.figures = Table("Each class’s mean and variance", 22)
         saved_as(self.figures, "model.variances")
