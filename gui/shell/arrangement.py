@@ -50,7 +50,7 @@ class Arrangement(QWidget):
         self._side = column((self.strip.step, 1), spacing=GAP)
         self._side_pane, self._strip_pane = holder(self._side), holder(row(self.strip))
         edge = Qt.Edge
-        self._above_strip = Panes("strip", pages, self._strip_pane, edge.BottomEdge, _strip_height)
+        self._above_strip = Panes("strip", pages, self._strip_pane, edge.BottomEdge, self.strip.usual_height)
         self._beside_step = Panes("step", self._above_strip, self._side_pane, edge.RightEdge, _step_width)
         top = row(self._recipe_button, *header, self._step_button)
         self._middle = column(top, banner, note, (self._beside_step, 1), spacing=10)
@@ -66,6 +66,7 @@ class Arrangement(QWidget):
         self._beside_step.fold_requested.connect(partial(self._choose_step, False))
         self._beside_recipe.fold_requested.connect(self.toggle_recipe)
         self.strip.fold_toggled.connect(self.toggle_strip)
+        self.strip.options.changed.connect(self.fit)
         controller.player.stepped.connect(self._reveal_step)
         controller.staging.beside_changed.connect(self._make_room_for_second_model)
         for signal in (folds.changed, controller.choices_changed, theme.events().changed):
@@ -162,9 +163,9 @@ class Arrangement(QWidget):
             self._place_note("above-recipe" if folds.job == "lesson" else "above-page")
         else:
             self._place_note("beside-page" if needs_height else "above-page")
+        self.strip.refresh()
         for panes in (self._beside_recipe, self._beside_step, self._above_strip):
             panes.fit()
-        self.strip.refresh()
 
     def _fit_strip(self, opened: bool) -> None:
         """A lesson's stop that folds the strip is not about training, so even the one line goes."""
@@ -205,7 +206,3 @@ def _lesson_width(whole: int) -> float:
 
 def _step_width(whole: int) -> float:
     return 0.41 * whole
-
-
-def _strip_height(whole: int) -> float:
-    return max(0.28 * whole, theme.pixels(80) + 90)

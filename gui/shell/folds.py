@@ -8,7 +8,7 @@ from gui.base import preferences
 from gui.state.controller import Controller
 
 Job = Literal["learning", "trying", "own-data", "lesson"]
-STEP_PAGES = ("Try", "Boundary", "Model")
+STEP_PAGES = ("Try", "Boundary", "Model", "Data")
 """The pages beside which the step can stand."""
 
 

@@ -39,7 +39,8 @@ class Welcome(QObject):
             tile, menu = self._window.home.tiles[key], QMenu(self._window)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self._list_homework(menu)
-            menu.popup(tile.mapToGlobal(tile.rect().center()) - menu.rect().center() / 2)
+            menu.adjustSize()
+            menu.popup(tile.mapToGlobal(tile.rect().center()) - menu.rect().center())
 
     def _show_example(self, key: str, starter: Starter) -> None:
         """Go to the example's tab, or open another if that has been closed or now holds something else."""

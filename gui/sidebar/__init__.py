@@ -10,7 +10,7 @@ from gui.sidebar.model import ModelCard
 from gui.state.controller import Controller
 from gui.widgets.layout import GAP, column, scrolling
 from gui.widgets.more import More
-from gui.widgets.settings_form import Field
+from gui.widgets.settings_form import SettingField
 
 
 class Sidebar(QWidget):
@@ -39,7 +39,7 @@ class Sidebar(QWidget):
         note = self._controller.stops.note
         named = [each for each in self._area.findChildren(QWidget) if f"**{each.accessibleName()}**" in note]
         for control in named:
-            is_setting = isinstance(control, Field) and control.setting.applies(self._controller.settings)
+            is_setting = isinstance(control, SettingField) and control.setting.applies(self._controller.settings)
             if is_setting or control.objectName() in GROUPS:
                 self._more.tuck(control, changed=True)
         self._area.verticalScrollBar().setValue(self._model.y())

@@ -164,7 +164,7 @@ class RunPlot(Plot):
         timeline, box = self._player.timeline, self.getViewBox().sceneBoundingRect()
         painter.setFont(theme.font(12, bold=True))
         if self._compact:
-            main = [text for text, token in self.readout if token == "accent"]
+            main = [text for text, token in self.readout if token != "faint"][-1:]
             painter.setPen(theme.colour("accent"))
             painter.drawText(
                 box.translated(box.width() + 8, 0), LEFT | Qt.TextFlag.TextDontClip, "".join(main)

@@ -44,12 +44,16 @@ class DataPage(Page):
         saved_as(self.side, "data.side")
         self._left = Stack(self.items, self.matrix, self.split, self.queue, self.suspects)
         self._right = Stack(self.classes, self.words, self.gain)
-        left = Card("", self.items.tools, (self._left, 1))
+        left = Card("", (self._left, 1))
         right = self._side_card = Card("", self.side, (self._right, 1))
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("words")
-        self.setLayout(column(row(self.main, None), (row((left, 1), right, spacing=GAP), 1)))
+        self.setLayout(
+            column(
+                row(self.main, self.items.tools, None, spacing=20), (row((left, 1), right, spacing=GAP), 1)
+            )
+        )
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
 
@@ -76,7 +80,7 @@ class DataPage(Page):
 
     def arrange(self) -> None:
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
-        self._side_card.setFixedWidth(min(wanted, round(0.34 * self.room.width())))
+        self._side_card.setFixedWidth(min(wanted, round(0.39 * self.room.width())))
         self._side_card.setHidden(self.main.current() == "suspects" or self.cramped)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.data.items import Table
 from core.data.split import Part
@@ -15,7 +16,7 @@ from gui.base import theme
 from gui.pages.row.picture import PictureCard
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
-from gui.widgets.controls import button, saved_as
+from gui.widgets.controls import Option, Segments, button, saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
@@ -28,6 +29,16 @@ _HOW = "Leave a field empty to leave that column unobserved."
 _AVERAGE = "Shows how far each value moves this row from the average training row, in percentage points."
 _USUAL = "A typical row: the training part’s medians and commonest categories."
 _FEW = 4  # columns
+_TERMS = {
+    "arithmetic": Option("Arithmetic", "Each feature’s contribution to the score."),
+    "working": Option("Working", "Every step of the prediction, written out."),
+}
+
+
+def _move(card: QWidget, column: QBoxLayout, place: int, stretch: int) -> None:
+    """Put a card into another of the page's columns, unless it is away filling the window."""
+    if card.parent() is column.parentWidget() and column.indexOf(card) < 0:
+        column.insertWidget(place, card, stretch)
 
 
 def _explained(frame: Frame, item: Table, as_reasons: bool) -> tuple[Explanation, Explanation]:
@@ -56,14 +67,21 @@ class RowPage(Page):
         self.picture, self.working = PictureCard(controller, self), WorkingCard(controller)
         self._few = False
         self.verdict = VerdictCard(controller.legend, most_bars=4)
+        self.verdict.body.addStretch()
         self.arithmetic = ArithmeticCard(controller)
         self.average = button("Against average", self.invalidate, _AVERAGE, "flat")
         self.average.setCheckable(True)
         saved_as(self.average, "try.against-typical")
-        self.arithmetic.header.insertWidget(1, self.average)
-        self._left = column((self._entry, 1), (self.picture, 1000), spacing=GAP)
-        self._middle = column(self.verdict, (self.arithmetic, 1), spacing=GAP)
-        self._whole = row((self._left, 2), (self._middle, 3), (self.working, 4), spacing=GAP)
+        self.terms = Segments(_TERMS, "pill")
+        saved_as(self.terms, "try.terms")
+        self.terms.select("working" if controller.recipe.textbook or controller.stops.all else "arithmetic")
+        self.terms.chosen.connect(self.arrange)
+        self.average.clicked.connect(self.terms.buttons["arithmetic"].click)  # a stop may set it unseen
+        self._left, self._middle = column((self._entry, 1), spacing=GAP), column()
+        self._right = column(row(self.terms, None, self.average), (self.arithmetic, 1), (self.working, 1))
+        self._left.addWidget(self.picture, 1000)
+        self._right.insertWidget(0, self.verdict)
+        self._whole = row((self._left, 2), self._middle, (self._right, 3), spacing=GAP)
         self.setLayout(self._whole)
         self.follow(controller.choices_changed, controller.probe_changed)
 
@@ -72,7 +90,7 @@ class RowPage(Page):
         form = self.form
         if dataset is not None and isinstance(dataset.items, Table) and dataset.items is not form.table:
             form.offer(dataset.items)
-            self._example.setEnabled(len(dataset) > 0)
+            self._example.setVisible(len(dataset) > 0)
             if probe is None and not self._sampled and len(dataset):
                 self._load_typical()
                 return
@@ -85,7 +103,6 @@ class RowPage(Page):
         self._few = (
             dataset is not None and 0 < len(form.table.columns) <= _FEW and len(dataset.classes) <= _FEW + 2
         )
-        self.average.setVisible(bool(frame and has_average(frame.classifier)))
         if frame and row_ is not None and not form.faults and same_columns(row_, frame.setup.dataset.items):
             work = partial(_explained, frame, row_, self.average.isChecked())
             self._explaining.ask(work, partial(self._show, frame, row_), patient=True)
@@ -94,22 +111,23 @@ class RowPage(Page):
             self._show(frame, None, None)
 
     def arrange(self) -> None:
-        """In a narrow page, the working takes the place of the table of terms."""
-        narrow = self._few and self.room.width() < theme.pixels(860)
-        holder = self._middle if narrow else self._whole
-        if holder.indexOf(self.working) < 0 and self.working.parent() is self:
-            (self._whole if narrow else self._middle).removeWidget(self.working)
-            holder.addWidget(self.working, 1 if narrow else 4)
-        self._whole.setStretch(0, 3 if self._few else 2)
-        self._whole.setStretch(1, 4 if narrow else 3)
-        self.arithmetic.setHidden(narrow)
-        # Beside the working the card is narrow, and its heading needs the whole of the first row.
-        place = self.arithmetic.body if self._few else self.arithmetic.header
-        if place.indexOf(self.average) < 0:
-            place.insertWidget(1, self.average)
-        for card in (self.picture, self.working):
-            card.setVisible(self._few)
-        self._fields.setMinimumHeight(self.form.sizeHint().height() if self._few else 0)
+        """With few columns there is a picture, which has a column of its own if there is room."""
+        working = self._few and self.terms.current() == "working"
+        table = not (working or self.cramped)  # beside the step, its columns would not fit
+        wide = self._few and (self.room.width() >= theme.pixels(800) or not (working or table))
+        _move(self.picture, self._middle if wide else self._left, -1, 1000)
+        _move(self.verdict, self._left if wide else self._right, -1 if wide else 0, 0)
+        for place, stretch in enumerate((7, 6, 9 * (working or table)) if wide else (3, 0, 4)):
+            self._whole.setStretch(place, stretch)
+        fields = self.form.sizeHint().height()
+        picture_below = self._few and not wide and self.room.height() >= fields + theme.pixels(240)
+        self.picture.setVisible(wide or picture_below)
+        self._fields.setMinimumHeight(fields if picture_below else 0)
+        frame = self.controller.frame
+        self.terms.setVisible(self._few and (working or table))
+        self.working.setVisible(working)
+        self.arithmetic.setVisible(table)
+        self.average.setVisible(bool(table and frame and has_average(frame.classifier)))
         self.remark.setHidden(
             self._few and self.room.height() < theme.pixels(480) and self.remark.text() in (_HOW, _USUAL)
         )

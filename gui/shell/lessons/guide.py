@@ -30,7 +30,7 @@ class Neighbours(NamedTuple):
 
 def _is_about_a_step(stop: Stop) -> bool:
     """Whether to show the step at a stop whose view does not say."""
-    return stop.step is not None or (stop.page != "Try" and not stop.beside)
+    return stop.step is not None or (stop.page in ("Boundary", "Model") and not stop.beside)
 
 
 class Guide(QObject):

@@ -198,7 +198,7 @@ def _style(roomy: bool) -> str:
     # Qt sizes a heading by its level alone, unless a keyword is given.
     return (
         f"p, li {{ margin: 0 0 {gap}px; font-size: {theme.pixels(14)}px }}"
-        f"ul {{ margin: 0; -qt-list-indent: 0; margin-left: 16px }}"
+        f"ul {{ margin: 0; -qt-list-indent: 0; margin-left: {theme.pixels(16)}px }}"
         f"h2, h3, h4 {{ margin: 0 0 2px; font-size: medium; font-weight: 600; color: {theme.tokens.accent} }}"
         f"h2 {{ font-size: large }} h4 {{ margin-top: {gap + 4 * roomy}px }}"
     )

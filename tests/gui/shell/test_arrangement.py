@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from gui.base import theme
-from tests.datasets import small_table
+from gui.base import preferences, theme
+from tests.datasets import SMALL, small_table
 from tests.gui.test_projector import open_lesson
 from tests.gui.user import LEFT
 
@@ -118,3 +118,30 @@ def test_a_lesson_being_read_hides_the_author_s_controls(user):
     assert not any("move" in each.text().lower() for each in menu.actions()[-2:])
     menu.actions()[-1].trigger()
     assert shown(user, "Edit") and shown(user, "Add stop")
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_no_page_is_clipped_on_a_small_screen_or_with_the_largest_text(user, kind):
+    user.open(SMALL[kind](30), model="naive-bayes")
+    user.choose("speed", "Auto speed")
+    user.click("more-strip")
+    try:
+        for scale in (1, preferences.TEXT_SCALES[-1]):
+            theme.apply(False, scale)
+            for page in user.tab.navigation.offered():
+                user.go(page)
+                assert not user.clipped(), (scale, page)
+                user.press("F6")
+                assert not user.clipped(), (scale, page, "beside the step")
+    finally:
+        theme.apply(False)
+
+
+def test_a_row_s_terms_are_shown_once(user):
+    page = user.open("iris")
+    assert page.arithmetic.isVisible() and not page.working.isVisible()
+    user.click("Working")
+    assert page.working.isVisible() and not page.arithmetic.isVisible()
+    user.tab.guide.setter.show({"try.against-typical": True})
+    user.settle()
+    assert page.arithmetic.isVisible() and page.average.isChecked()
