@@ -73,7 +73,7 @@ class Marker:
             raise InputError(f"{assignment} is the copy of {quoted(found.name)}. Give the file that you set.")
         if not self._folder.is_dir():
             raise InputError(f"{folder} is not a folder. Put the students’ files in one.")
-        self._assignment = found
+        self._assignment, self._posed = found, cache(posed_at)
         self._questions = questions_of([stop.as_written() for stop in self._saved.stops])
 
     def check_output(self, out: FilePath) -> None:
@@ -90,38 +90,50 @@ class Marker:
         if out is not None:
             self.check_output(out)
         by_student, skipped = self._collect()
-        titles = {number: f"question {number}" for number in self._questions}
-        columns = ["id", "name", *titles.values(), "total", "file", "remarks"]
-        rows, mistakes = [], {number: Counter[str]() for number in titles}
-        posed = cache(posed_at)  # a question that does not vary is worked out once
+        titles = [f"question {number}" for number in self._questions]
+        columns = ["id", "name", *titles, "total", "file", "remarks"]
+        rows, mistakes = [], {title: Counter[str]() for title in titles}
         for place, (_, files) in enumerate(sorted(by_student.items())):
             report("Marking", place / len(by_student))
             *earlier, latest = sorted(files, key=lambda each: each.modified)
             for each in earlier:
                 skipped[each.file] = (
-                    f"{quoted(each.student.name)} repeats the ID of {latest.file}, which was marked."
+                    f"{quoted(each.student.name)} has the ID of {latest.file}, which was marked."
                 )
-            scores, remarks = [], [f"The latest of {len(files)} files with this ID."] * bool(earlier)
-            for number, written in self._questions.items():
-                question, own = as_set_for(latest.student, written), latest.questions.get(number)
-                typed = own.exercise.answers if own and own.exercise else {}
-                mistake = mistake_in(posed(question), typed, varies=question is not written)
-                scores.append(int(not mistake))
-                if mistake:
-                    mistakes[number][mistake] += 1
-                    remarks.append(f"Question {number}: {mistake}.")
-                if own and not same_question(question, own):
-                    remarks.append(
-                        f"Question {number} is altered in this file, and was marked as it was set."
-                    )
-            who = latest.student.student_id, latest.student.name
+            found = [self._judged(latest, number) for number in self._questions]
+            for title, (mistake, _) in zip(titles, found, strict=True):
+                mistakes[title].update([mistake] if mistake else [])
+            remarks = [f"The latest of {len(files)} files with this ID."] * bool(earlier)
+            remarks += [remark for _, own in found for remark in own]
+            who, scores = (
+                (latest.student.student_id, latest.student.name),
+                [int(not wrong) for wrong, _ in found],
+            )
             cells: list[str | int] = [*who, *scores, sum(scores), latest.file, " ".join(remarks)]
             rows.append(dict(zip(columns, cells, strict=True)))
-        common = {titles[number]: dict(counts.most_common()) for number, counts in mistakes.items()}
+        common = {title: dict(counts.most_common()) for title, counts in mistakes.items()}
         marks = Marks(self._assignment.title, columns, rows, common, dict(sorted(skipped.items())))
         if out is not None:
             self.write(marks, out)
         return marks
+
+    def _judged(self, handed_in: _HandedIn, number: int) -> tuple[str, list[str]]:
+        """The mistake in one answer, which is "" if it is right, and remarks on it for the lecturer."""
+        question, own = (
+            as_set_for(handed_in.student, self._questions[number]),
+            handed_in.questions.get(number),
+        )
+        varies = question is not self._questions[number]
+        posed = posed_at(question) if varies else self._posed(question)
+        entries = own.exercise.answers if own and own.exercise else {}
+        mistake = mistake_in(posed, entries, varies)
+        answers = (text for key, text in sorted(entries.items()) if key.startswith("answer"))
+        given = [text for text in map(quoted, answers) if text not in mistake]
+        typed = f" (answered {', '.join(given)})" * bool(given)
+        remarks = [f"Question {number}: {mistake}{typed}."] * bool(mistake)
+        if own and not same_question(question, own):
+            remarks.append(f"Question {number} is altered in this file, and was marked as it was set.")
+        return mistake, remarks
 
     def _collect(self) -> tuple[dict[str, list[_HandedIn]], dict[str, str]]:
         """Read every file. Return the students' copies by ID, and why each other file is not one."""

@@ -63,6 +63,12 @@ class Staging(QObject):
     def concealed(self) -> bool:
         return self.exercise is not None and not self._revealed
 
+    @property
+    def why_concealed(self) -> str:
+        if self.exercise and self.exercise.question:
+            return "This would give the answer away, so an assignment keeps it hidden."
+        return CONCEALED
+
     def record(self) -> dict[str, Any]:
         """The exercise, second model and k-means start, as the fields that an experiment or stop saves."""
         exercise = self.exercise and replace(self.exercise, answers=self.answers)

@@ -59,7 +59,7 @@ def mark(posed: Posed, typed: Sequence[str]) -> Marking:
     ways += ["under another rule for ties"] * any(_same_class(answers[0], name) for name in problem.tied)
     opening = f"That is right {ways[0]}, but not as it is asked here." if ways else "Not yet."
     message = f"{opening} Look again at this line: {lines[wrong[0]].name}."
-    if not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
+    if not ways and not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
         message += " The slip may be earlier: fill in the working to find it."
     return Marking(False, message, wrong[0], ways[0] if ways else "")
 
@@ -77,7 +77,7 @@ def mistake_in(posed: Posed, entries: Mapping[str, str], varies: bool) -> str:
     for place, line in enumerate(lines.values()):
         if illegible(typed[place], line):
             if place >= start:
-                return f"{quoted(typed[place])} cannot be read as the answer"
+                return "an answer that cannot be read"
             typed[place] = ""
     found = mark(posed, typed)
     if found.right or found.line is None:
@@ -85,17 +85,9 @@ def mistake_in(posed: Posed, entries: Mapping[str, str], varies: bool) -> str:
     if found.convention:
         return f"would be right {found.convention}"
     line = list(lines.values())[found.line]
-    if found.line < start:
-        return (
-            f"first slips in applying “{line.rule}”"
-            if varies and line.rule
-            else f"first slips at {line.name}"
-        )
-    return (
-        "a wrong answer, with no slip in any working given"
-        if varies
-        else f"{line.name} given as {quoted(typed[found.line])}"
-    )
+    if found.line >= start:
+        return "a wrong final answer" if varies else f"{line.name} given as {quoted(typed[found.line])}"
+    return f"first slips in applying “{line.rule}”" if varies and line.rule else f"first slips at {line.name}"
 
 
 def illegible(text: str, line: WorkedLine) -> str:

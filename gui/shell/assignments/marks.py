@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from core.base.formatting import clipped
 from core.base.worksheet import Section
 from core.files.marks import Marker, Marks
 from core.training.assignment import FOR_HOMEWORK
@@ -34,6 +35,10 @@ class MarksDialog(QDialog):
         )
         header, *rows = ([str(cell) for cell in cells] for cells in marks.table())
         self.table.show_rows(header, rows, numeric=range(2, len(header) - 2), stretch=len(header) - 1)
+        remarks = label("Select a student to read the remarks in full.", "muted", wrap=True)
+        self.table.row_selected.connect(
+            lambda place: remarks.setText(clipped(rows[place][-1], 500) or "All right.")
+        )
         common = marks.common_mistakes().items()
         self.mistakes.set(
             [Section(title, lines=[(line,) for line in lines or ["No mistakes."]]) for title, lines in common]
@@ -50,7 +55,9 @@ class MarksDialog(QDialog):
         )
         heading = label(marks.summary(), "strong", wrap=True)
         self.setLayout(
-            column(heading, (self.table, 1), (below, 1), self._banner, buttons, spacing=12, margin=20)
+            column(
+                heading, (self.table, 1), remarks, (below, 1), self._banner, buttons, spacing=12, margin=20
+            )
         )
         self.resize(min(theme.pixels(1000), parent.width()), min(theme.pixels(640), parent.height()))
 

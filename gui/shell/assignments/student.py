@@ -30,7 +30,7 @@ class StudentBar(QWidget):
         self._name = self._field("Your name", assignment.name, 170)
         self._id = self._field("Your ID", assignment.student_id, 110)
         if assignment.student:
-            self._start = button("Correct", self._request, "Another ID gives other numbers where they vary.")
+            self._start = button("Change", self._request, "Another ID gives other numbers where they vary.")
         else:
             self._start = button("Start", self._request, "Makes your own copy to answer.", "primary")
         self._save = button("Save to hand in", self.save_requested.emit, "Hand in the file that this saves.")

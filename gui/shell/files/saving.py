@@ -23,7 +23,6 @@ from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.document import Document, Stamp
-from gui.state.staging import CONCEALED
 from gui.widgets.dialogs import Question, choose_target
 
 T = TypeVar("T")
@@ -120,7 +119,7 @@ class Saver:
     def with_model(self, tab: Tab, use: Callable[[Experiment, str], object]) -> None:
         """Calls `use` with the tab's experiment and the note on its step, once the model is trained."""
         if tab.controller.staging.concealed:
-            self.tell(tab, CONCEALED)
+            self.tell(tab, tab.controller.staging.why_concealed)
             return
         tab.finish_typing()
         capture = tab.controller.capture()
@@ -156,7 +155,7 @@ class Saver:
         If the user goes on, `then` gets the experiment, whether to keep rare words, and a note on its model.
         """
         if tab.controller.staging.concealed and output is not Output.EXERCISE:
-            self.tell(tab, CONCEALED)
+            self.tell(tab, tab.controller.staging.why_concealed)
             return
         tab.finish_typing()
         capture = tab.controller.capture()

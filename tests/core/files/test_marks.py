@@ -81,8 +81,9 @@ def test_marks_and_common_mistakes_follow_from_what_was_typed(blank, capsys):
     assert list(marks.mistakes["question 1"].items()) == [
         ("would be right in nats", 2),
         ("first slips at entropy before", 1),
-        ("“a lot” cannot be read as the answer", 1),
+        ("an answer that cannot be read", 1),
     ]
+    assert rows[4]["remarks"].startswith("Question 1: an answer that cannot be read (answered “a lot”).")
     assert run(["mark", "week.perceptory", "in"]) == 0
     assert "Question 1: 1 of 5 right\n  2 students: would be right in nats" in capsys.readouterr().out
 
@@ -102,7 +103,7 @@ def test_a_damaged_foreign_or_repeated_file_is_listed_and_stops_nothing(blank, t
         "no name",
         "damaged",
         "not a saved",
-        "repeats the ID",
+        "has the ID",
         "another assignment",
         "not an assignment",
     ]
