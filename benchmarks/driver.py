@@ -168,8 +168,8 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
         gc.collect()
-        lanes = [thread for thread in threading.enumerate() if thread.name.startswith("lane")]
-        for thread in lanes:
+        workers = [thread for thread in threading.enumerate() if thread.name.startswith("worker")]
+        for thread in workers:
             thread.join(20)
-        assert not [thread for thread in lanes if thread.is_alive()]
+        assert not [thread for thread in workers if thread.is_alive()]
         assert not faults

@@ -33,7 +33,7 @@ class ExercisePage(Page):
         super().__init__(controller)
         self.posed: Posed | None = None
         self.fields: list[QLineEdit | Choice] = []
-        self._lane, self._staging, self._asked = self.lane(), controller.staging, object()
+        self._worker, self._staging, self._asked = self.worker(), controller.staging, object()
         self.givens, self.solution = SheetText("What is given"), SheetText("The solution")
         self.prompt, self.marking = label(role="strong", wrap=True), Banner()
         self.marking.dismiss.hide()
@@ -79,7 +79,7 @@ class ExercisePage(Page):
         )
         if exercise and choices.split and choices is not self._asked:
             self._asked, self.posed = choices, None
-            self._lane.ask(partial(_posed, choices, exercise), self._pose, self._fail)
+            self._worker.ask(partial(_posed, choices, exercise), self._pose, self._fail)
         self.givens.set(self.posed.givens if self.posed else ())
         self.solution.set(self.posed.solution if self.posed and not concealed else ())
         self.solution.setHidden(concealed)

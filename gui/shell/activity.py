@@ -36,7 +36,7 @@ class Activity(QWidget):
         player = self._controller.player
         waiting = player.stale or (player.frame is not None and player.step != player.frame.step)
         self.setVisible(waiting)
-        reports = [lane.progress for lane in self._controller.lanes if lane.progress]
+        reports = [worker.progress for worker in self._controller.workers if worker.progress]
         activity, fraction = reports[0] if reports else ("Training", None)
         self._text.setText(f"{activity}…")
         self._bar.show_fraction(fraction)

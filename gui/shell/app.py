@@ -83,7 +83,7 @@ def _furnish(window: Window) -> None:
 
 @cache
 def _prepare_process() -> None:
-    # Pure-Python work on a lane would otherwise hold the interpreter for 5 ms at every call into Qt.
+    # Pure-Python work on a worker would otherwise hold the interpreter for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
     manage_memory()
 

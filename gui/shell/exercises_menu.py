@@ -40,7 +40,7 @@ def _askable(capture: Capture) -> dict[str, Exercise]:
 
 class Exercises:
     def __init__(self, window: Workspace, menu: QMenu) -> None:
-        self._window, self._lane = window, window.lane()
+        self._window, self._worker = window, window.worker()
         TabMenu(window, menu).add("Set an &exercise…", self._ask, shown=has_items)
         self.list_subjects(menu.addMenu("New p&ractice problem"))
         window.tab_added.connect(
@@ -71,7 +71,7 @@ class Exercises:
         if controller.exported:
             controller.tell("An exported model holds no data to set an exercise on.")
         else:
-            self._lane.ask(partial(_askable, controller.capture()), offer, fail)
+            self._worker.ask(partial(_askable, controller.capture()), offer, fail)
 
     def list_subjects(self, menu: QMenu) -> None:
         """Make `menu` offer a practice problem on each subject, with new numbers each time that it opens."""
@@ -104,7 +104,7 @@ class Exercises:
             self._window.add_tab(made, made.dataset.name)
             self._window.discard_if_idle(leaving)
 
-        self._lane.ask(partial(practice, subject, number), add)
+        self._worker.ask(partial(practice, subject, number), add)
 
     def go_on(self, tab: Tab) -> None:
         if (exercise := tab.controller.staging.exercise) and exercise.practice:

@@ -20,7 +20,7 @@ from gui.widgets.labels import literal
 
 class LessonsMenu:
     def __init__(self, window: Workspace, menu: QMenu) -> None:
-        self._window, self._lane = window, window.lane()
+        self._window, self._worker = window, window.worker()
         self._page: LessonsPage | None = None
         self._opened: dict[Lesson, Tab] = {}
         menu.addAction("All &lessons", self.show_page)
@@ -81,7 +81,7 @@ class LessonsMenu:
             if leaving in window.tabs and not any(map(_holds_work, leaving.controller.kept_stops())):
                 window.discard_if_idle(leaving)
 
-        self._lane.ask(lesson.open, add)
+        self._worker.ask(lesson.open, add)
 
 
 def _holds_work(stop: Stop) -> bool:

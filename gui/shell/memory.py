@@ -19,7 +19,7 @@ _FIRST_SWEEP, _SLOWEST_SWEEP = 500, 60_000  # milliseconds
 def manage_memory() -> None:
     """Sets up the allocator and the garbage collector. Call it once in a process."""
     if _GLIBC:
-        # Each lane would otherwise get a heap of its own, and keep the most that it ever needed.
+        # Each worker would otherwise get a heap of its own, and keep the most that it ever needed.
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     # Collection on a worker would free Qt objects there, which crashes.
     gc.disable()

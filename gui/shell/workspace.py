@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
 
 from gui.base import theme
 from gui.shell.home import Home
-from gui.state.lanes import Lane, Lanes, join_closed
+from gui.state.workers import Worker, Workers, join_closed
 from gui.widgets.banner import Banner
 from gui.widgets.labels import literal, tooltip
 from gui.widgets.layout import column, holder
@@ -51,7 +51,7 @@ class Workspace(QMainWindow):
         for side in QTabBar.ButtonPosition:
             if close_button := self.experiments.tabBar().tabButton(0, side):
                 close_button.hide()
-        self._lanes = Lanes(self.banner.complain)
+        self._workers = Workers(self.banner.complain)
         self.notices = column(self.banner, spacing=0)
         """What is added here stands above the tabs."""
         self.setCentralWidget(holder(column(self.notices, (self.experiments, 1), spacing=0)))
@@ -68,9 +68,9 @@ class Workspace(QMainWindow):
         widget = self.experiments.currentWidget()
         return None if widget in self._pages else cast("Tab", widget)
 
-    def lane(self) -> Lane:
-        """Gives a lane for work that belongs to no tab. Its errors go to the window's banner."""
-        return self._lanes.add(self)
+    def worker(self) -> Worker:
+        """Gives a worker for work that belongs to no tab. Its errors go to the window's banner."""
+        return self._workers.add(self)
 
     def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
         """Gives a command that acts on the tab in sight, if there is one."""
@@ -153,6 +153,6 @@ class Workspace(QMainWindow):
             return
         for tab in self.tabs:
             tab.controller.close()
-        self._lanes.close()
+        self._workers.close()
         self.closed.emit()
         join_closed()

@@ -30,12 +30,12 @@ from gui.state.capture import Capture
 from gui.state.choices import Choices
 from gui.state.document import Document
 from gui.state.history import History
-from gui.state.lanes import Lane, Lanes
 from gui.state.legend import Legend
 from gui.state.player import Player
 from gui.state.sealing import SealKeeper
 from gui.state.staging import Staging
 from gui.state.stops import Stops
+from gui.state.workers import Worker, Workers
 
 MOST_PINS = 5
 _EXPORTED = "An exported model has no training items, so it cannot be changed or trained again."
@@ -66,17 +66,17 @@ class Controller(QObject):
 
     def __init__(self, source: Choices | Experiment, title: str, parent: QObject) -> None:
         super().__init__(parent)
-        self.lanes = Lanes(self.complain, self.activity_changed.emit)
-        self._loading = self.lane(self)
+        self.workers = Workers(self.complain, self.activity_changed.emit)
+        self._loading = self.worker(self)
         if isinstance(source, Experiment):
             source = frozen.replace(source, dataset=source.dataset.identified())
         self._saved = source if isinstance(source, Experiment) else None
         self.document, self.history, self.legend = Document(title, self), History(self), Legend()
         self.document.changed.connect(self._protect_file)
         seal, warn = self._saved.seal if self._saved else Seal(), partial(self.tell, level="warning")
-        self.sealing = SealKeeper(seal, self.document, self.lane(self), warn)
+        self.sealing = SealKeeper(seal, self.document, self.worker(self), warn)
         self.sealing.changed.connect(self.record_changed)
-        self.player = Player(self, partial(self.lane, self))
+        self.player = Player(self, partial(self.worker, self))
         self.player.frame_changed.connect(self.frame_changed)
         self.player.frame_changed.connect(self._warn)
         self._warned: object = None
@@ -139,7 +139,7 @@ class Controller(QObject):
             self._begin()
 
     def close(self) -> None:
-        self.lanes.close()
+        self.workers.close()
         self.player.hold()
 
     @property
@@ -468,13 +468,13 @@ class Controller(QObject):
         if self.document.stored:
             self.history.stay_with_data()
 
-    def lane(self, owner: QObject) -> Lane:
-        """Gives a lane whose work counts towards `busy`, and whose progress and errors show in the tab."""
-        return self.lanes.add(owner)
+    def worker(self, owner: QObject) -> Worker:
+        """Gives a worker whose work counts towards `busy`, and whose progress and errors show in the tab."""
+        return self.workers.add(owner)
 
     @property
     def busy(self) -> bool:
-        return self.player.busy or any(lane.busy for lane in self.lanes)
+        return self.player.busy or any(worker.busy for worker in self.workers)
 
     def cancel(self) -> None:
         """Stops whatever is taking long."""

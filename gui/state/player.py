@@ -13,7 +13,7 @@ from core.models.abilities import next_mistake
 from core.training.frame import Frame, clearly_best, diagnosis, frame_at
 from core.training.starting import Start
 from core.training.timeline import Snapshot, Timeline
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 
 AUTO, FLAT_OUT = 0.0, math.inf
 _SLICE = 0.04  # seconds of training in one request
@@ -35,7 +35,7 @@ class Player(QObject):
     stepped = Signal()
     """The user moved by one step or to a mistake, and so wants to read that step."""
 
-    def __init__(self, parent: QObject, lane: Callable[[], Lane]) -> None:
+    def __init__(self, parent: QObject, worker: Callable[[], Worker]) -> None:
         super().__init__(parent)
         self.timeline: Timeline | None = None
         self.frame: Frame | None = None
@@ -51,7 +51,7 @@ class Player(QObject):
         """The playback speed in steps a second, or AUTO or FLAT_OUT."""
         self._parked = False
         """Whether the user, or a saved file, put the playhead where it is."""
-        self._training, self._measuring, self._diagnosing = lane(), lane(), lane()
+        self._training, self._measuring, self._diagnosing = worker(), worker(), worker()
         self._goal: int | None = None
         self._sought: Literal["", "next", "first"] = ""
         """Which mistake Next mistake looked for, until the playhead is moved again."""

@@ -16,7 +16,7 @@ from core.data.split import Part, Split
 from core.evaluation.looks import Exposure
 from gui.state import look_log
 from gui.state.document import Document
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 
 
 class SealKeeper(QObject):
@@ -28,9 +28,9 @@ class SealKeeper(QObject):
 
     changed = Signal()
 
-    def __init__(self, seal: Seal, document: Document, lane: Lane, warn: Callable[[str], None]) -> None:
+    def __init__(self, seal: Seal, document: Document, worker: Worker, warn: Callable[[str], None]) -> None:
         super().__init__(document)
-        self.seal, self._document, self._lane, self._warn = seal, document, lane, warn
+        self.seal, self._document, self._worker, self._warn = seal, document, worker, warn
         self.exposure = Exposure()
         """How much of the current test part has been seen."""
         self.is_open = False
@@ -65,7 +65,7 @@ class SealKeeper(QObject):
         """Merge into the seal what the look log says that other tabs and launches saw of these items."""
         if self._own_data and self._data and (entries := look_log.entries()) != self._recalled:
             work = partial(look_log.recall, self._data[0], entries - self._recalled)
-            self._lane.ask(work, partial(self._take_in, entries))
+            self._worker.ask(work, partial(self._take_in, entries))
 
     def _take_in(self, entries: frozenset[Path], found: Seal) -> None:
         self._recalled = entries

@@ -23,7 +23,7 @@ class Teacher(QObject):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._controller, self._lane = controller, controller.lane(self)
+        self._controller, self._worker = controller, controller.worker(self)
         self._waiting: tuple[Capture, str] | None = None
         """The tab as it was before teaching, and a sentence on what was done, until the new model is ready.
         """
@@ -62,12 +62,12 @@ class Teacher(QObject):
 
     def _drop(self) -> None:
         self._waiting = None
-        self._lane.cancel()
+        self._worker.cancel()
 
     def _measure(self) -> None:
         if self._waiting and (after := self._controller.capture()).ready:
             (before, done), self._waiting = self._waiting, None
-            self._lane.ask(
+            self._worker.ask(
                 partial(_effect, before, after), lambda effect: self._controller.tell(f"{done} {effect}")
             )
 

@@ -24,7 +24,7 @@ class StepCard(Card):
         )
         self.plain.setObjectName("plain-rule")
         super().__init__("This step", (self.board, 1), self.plain, spacing=6)
-        self._controller, self._lane = controller, controller.lane(self)
+        self._controller, self._worker = controller, controller.worker(self)
         self._shown: object = None
         self.in_full = button(
             "In full…", self._open, "Every number of this step, to read or to copy.", "flat"
@@ -44,9 +44,9 @@ class StepCard(Card):
         if frame and not instead:
             step = frame.last_step
             work = partial(step_view, frame, step) if step else partial(opening_view, frame)
-            self._lane.ask(work, partial(self._present, finished), patient=True)
+            self._worker.ask(work, partial(self._present, finished), patient=True)
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self._present(False, StepView(((instead,),)))
 
     def _present(self, finished: bool, view: StepView) -> None:

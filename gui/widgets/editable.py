@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplica
 
 from core.files.spreadsheet import csv_text
 from gui.base import theme
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 from gui.widgets.table import CellModel, Index, Role, Table
 
 Hint = QAbstractItemDelegate.EndEditHint
@@ -80,7 +80,7 @@ class EditableTable(Table):
         super().__init__(title, row_height, TypedCells)
         self.least_width = 0
         """The minimum width of a column, so that there is room to type."""
-        self._lane = Lane(self)
+        self._worker = Worker(self)
         self.setShowGrid(True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
@@ -126,7 +126,7 @@ class EditableTable(Table):
             block = [[text(i, j) for j in columns] for i in rows]
             return csv_text(block, "\t"), json.dumps(block).encode()
 
-        self._lane.ask(write, _to_clipboard)
+        self._worker.ask(write, _to_clipboard)
 
     def finish_typing(self) -> None:
         """Commit the cell that is being edited, and stay on it."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.base import theme
 from gui.state.controller import Controller
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 
 
 class Page(QWidget):
@@ -60,14 +60,14 @@ class Page(QWidget):
         if not self._outdated:
             self.refresh()
 
-    def lane(self) -> Lane:
-        return self.controller.lane(self)
+    def worker(self) -> Worker:
+        return self.controller.worker(self)
 
     def retire(self) -> None:
         """Hide the page, end its workers and disconnect it, because the kind of data has changed."""
         self.hide()
         self.aside.setParent(self)  # which hides it
-        self.controller.lanes.release(self)
+        self.controller.workers.release(self)
         for each in (self, *self.findChildren(QObject)):
             self.controller.disconnect(each)
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar
 
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 
 NOTICED_AFTER = 250
 """Milliseconds that work must last before any progress is shown."""
@@ -27,5 +27,5 @@ class Progress(ProgressBar):
         self.setMaximumWidth(120)
         self.hide()
 
-    def read(self, lane: Lane) -> None:
-        self.show_fraction(lane.progress[1] if lane.progress else 0)
+    def read(self, worker: Worker) -> None:
+        self.show_fraction(worker.progress[1] if worker.progress else 0)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.files.atomic import write_bytes
 from core.files.spreadsheet import csv_text
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 from gui.widgets import pictures
 from gui.widgets.dialogs import choose_target
 from gui.widgets.filling import offer_filling
@@ -62,8 +62,8 @@ def _add(widget: QWidget, text: str, action: Callable[[], object]) -> QAction:
 
 def _in_background(widget: QWidget, work: Callable[[], T], deliver: Callable[[T], None]) -> None:
     """Run `work` once on a worker of its own, and deliver the result. Errors reach the window's banner."""
-    lane = Lane(widget)
-    lane.stream(lambda: [work()], deliver, done=lane.close)
+    worker = Worker(widget)
+    worker.stream(lambda: [work()], deliver, done=worker.close)
 
 
 def _save_picture(widget: QWidget, title: str, suffix: str, draw: Callable[[QWidget], bytes]) -> None:

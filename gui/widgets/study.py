@@ -23,7 +23,7 @@ class Study(Page, Generic[T]):
         super().__init__(controller)
         self.results: list[T] = []
         self.finished = False
-        self._action, self._lane, self._asked = action, self.lane(), self._conditions(None)
+        self._action, self._worker, self._asked = action, self.worker(), self._conditions(None)
         self.button = button(action, self._toggle, tip, "primary")
         self.progress, self.banner = Progress(), Banner()
         controller.frame_changed.disconnect(self.invalidate)  # a study trains its own models
@@ -46,7 +46,7 @@ class Study(Page, Generic[T]):
 
     @property
     def running(self) -> bool:
-        return self._lane.busy
+        return self._worker.busy
 
     def run(self) -> None:
         controller = self.controller
@@ -56,7 +56,7 @@ class Study(Page, Generic[T]):
         work, earlier = self.work(), controller.frame.setup if controller.frame else None
         self._forget()
         self._asked = self._conditions(self.question())
-        self._lane.stream(
+        self._worker.stream(
             lambda: work(prepare(dataset, split, recipe, earlier)),
             self._add,
             self._finish,
@@ -75,14 +75,14 @@ class Study(Page, Generic[T]):
 
     def _toggle(self) -> None:
         if self.running:
-            self._lane.cancel()
+            self._worker.cancel()
         else:
             self.run()
 
     def _forget(self) -> None:
         self.results, self.finished = [], False
         self.banner.tell("")
-        self._lane.cancel()
+        self._worker.cancel()
 
     def _add(self, result: T) -> None:
         self.results.append(result)
@@ -93,7 +93,7 @@ class Study(Page, Generic[T]):
         self.invalidate()
 
     def _show_activity(self) -> None:
-        self.progress.read(self._lane)
+        self.progress.read(self._worker)
         if self.running == self.progress.isHidden():
             self.progress.setVisible(self.running)
             self.button.setText("Cancel" if self.running else self._action)

@@ -60,7 +60,7 @@ class WorkingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("The arithmetic in full")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._controller, self._item, self._lane = controller, item, controller.lane(self)
+        self._controller, self._item, self._worker = controller, item, controller.worker(self)
         self.notation, self.subject = Segments({}), Segments(_SUBJECTS)
         self.subject.select(subject)
         self.view, self.hint = SheetView(), label(role="empty")
@@ -70,7 +70,7 @@ class WorkingDialog(QDialog):
         signals = (controller.frame_changed, controller.probe_changed, theme.events().changed)
         for signal in (*signals, self.notation.chosen, self.subject.chosen):
             signal.connect(self.refresh)
-        self.finished.connect(lambda: controller.lanes.release(self))
+        self.finished.connect(lambda: controller.workers.release(self))
         self.refresh()
 
     def refresh(self) -> None:
@@ -79,9 +79,9 @@ class WorkingDialog(QDialog):
         self.notation.set({key: Option(*each) for key, each in notations.items()})
         if frame:
             work = partial(_write_out, frame, subject, self._item(), self.notation.current())
-            self._lane.ask(work, self._present, self._fail, patient=True)
+            self._worker.ask(work, self._present, self._fail, patient=True)
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self._present((_SUBJECTS, ()))
 
     def _present(self, found: tuple[dict[str, Option], Worksheet]) -> None:
@@ -119,7 +119,7 @@ class WorkingCard(Page):
         super().__init__(controller)
         self.text, self.notation = SheetText("The working in full"), Choice("Notation", characters=7)
         saved_as(self.notation, "try.notation")
-        self._lane, self._shown = self.lane(), _NOTHING
+        self._worker, self._shown = self.worker(), _NOTHING
         card = Card("The working", (self.text, 1), spacing=4)
         card.header.addWidget(self.notation)
         self.setLayout(row(card))
@@ -136,9 +136,9 @@ class WorkingCard(Page):
         self.notation.offer([(key, title) for key, (title, _) in notations.items()])
         self.notation.setVisible(bool(self.notation.count()))
         if frame and item is not None:
-            self._lane.ask(
+            self._worker.ask(
                 partial(_flowing, frame, item, str(self.notation.key() or "")), self.text.set, patient=True
             )
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self.text.set(())

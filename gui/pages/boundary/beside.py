@@ -68,7 +68,7 @@ def _drawn(timeline: Timeline, step: int, first: Scene, seconds: float) -> tuple
 class Beside:
     def __init__(self, controller: Controller, first: PlaneView, page: Page) -> None:
         self._controller, self._first = controller, first
-        self._training, self._drawing = page.lane(), page.lane()
+        self._training, self._drawing = page.worker(), page.worker()
         self.picture, self.titles = (
             PlanePicture(controller.legend),
             (Elided(role="strong", lines=2), Elided(role="strong", lines=2)),

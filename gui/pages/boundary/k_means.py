@@ -51,7 +51,7 @@ class KMeansCard(Card):
             row(restart, (self._steps, 1), self._next),
         )
         super().__init__("k-means", *rows, (self._working, 1))
-        self._controller, self._view, self._lane = controller, view, page.lane()
+        self._controller, self._view, self._worker = controller, view, page.worker()
         self.stage: Stage | None = None
         self._run: Callable[[], Run]
         self.can_drag = True
@@ -74,7 +74,7 @@ class KMeansCard(Card):
         columns = tuple(number_columns(dataset)) if dataset is not None and is_typed else axes
         setup = controller.frame.setup if controller.frame and not columns else None
         if not (is_on and dataset is not None and split and (columns or setup)):
-            self._lane.cancel()
+            self._worker.cancel()
             self._asked = ()
             self._show(None)
             return
@@ -106,7 +106,7 @@ class KMeansCard(Card):
         """Show this step of k-means, or the last for None. An unrevealed exercise always shows the start."""
         self._step, run = step, self._run
         step = 0 if self._controller.staging.concealed else step
-        self._lane.ask(lambda: run().stage(step), self._show, self._fail, patient=True)
+        self._worker.ask(lambda: run().stage(step), self._show, self._fail, patient=True)
 
     def _fail(self, error: Exception) -> None:
         self._show(None)

@@ -52,8 +52,8 @@ class BoundaryPage(Page):
         self.setLayout(row((plane, 1), self.k_means, spacing=GAP))
         self.aside.setLayout(self.probe.cards)
 
-        self._slicing, self._drawing, self._polishing = self.lane(), self.lane(), self.lane()
-        self._ordering, self._ordered = self.lane(), object()
+        self._slicing, self._drawing, self._polishing = self.worker(), self.worker(), self.worker()
+        self._ordering, self._ordered = self.worker(), object()
         self._request: Request | None = None
         self._slice: Slice | None = None
         self._subject: object = None
@@ -170,8 +170,8 @@ class BoundaryPage(Page):
         self._describe()
 
     def _blank(self) -> None:
-        for lane in (self._slicing, self._drawing, self._polishing):
-            lane.cancel()
+        for worker in (self._slicing, self._drawing, self._polishing):
+            worker.cancel()
         self._request = self._slice = None
         self.view.show_scene(None)
         if self.controller.dataset is None or not (self.toolbar.axes or self.k_means.stage):

@@ -37,7 +37,7 @@ class Probe(QObject):
     def __init__(self, controller: Controller, view: PlaneView, ready: Ready, page: Page) -> None:
         super().__init__(page)
         self._controller, self._view, self._ready = controller, view, ready
-        self._lane, self._hover, self._in_hand = page.lane(), HoverCard(view), True
+        self._worker, self._hover, self._in_hand = page.worker(), HoverCard(view), True
         self._page = page
         self.spot: Array | int | None = None
         """Where the probe is on the principal plane: a point, or the row of an item."""
@@ -80,7 +80,7 @@ class Probe(QObject):
         self._view.setFocus()
 
     def blank(self) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self._show_reading(NOWHERE, "Verdict", None, None)
 
     def _item_at(self, pixel: Array | None) -> int | None:
@@ -130,7 +130,7 @@ class Probe(QObject):
             x = made.plane.features(classifier, at) if item is None else classifier.features(item)
             return read(frame, x, item)
 
-        self._lane.ask(work, partial(self._show_reading, at, title, item), patient=True)
+        self._worker.ask(work, partial(self._show_reading, at, title, item), patient=True)
 
     def _place(self, frame: Frame, made: Slice) -> tuple[str, Array, Items | None]:
         """The probe's title, point and item. Until the user places it, it follows each step's example."""

@@ -29,7 +29,7 @@ _CLASS = "class:"
 class ItemsPanel(QWidget):
     def __init__(self, controller: Controller, row_height: int = 26) -> None:
         super().__init__()
-        self.controller, self._lane = controller, controller.lane(self)
+        self.controller, self._worker = controller, controller.worker(self)
         self.table, self.banner = EditableTable("Items", row_height), Banner()
         saved_as(self.table, "data.items")
         self.notes, self.hint = label(role="muted", wrap=True), label(role="empty")
@@ -136,7 +136,7 @@ class ItemsPanel(QWidget):
                 self.banner.tell(f"The data changed meanwhile, so “{action}” was left undone.", "warning")
 
         if dataset is not None and split:
-            self._lane.ask(
+            self._worker.ask(
                 partial(unlabelled.edited, dataset, split, edit), adopt, self.banner.complain, patient=True
             )
 

@@ -34,7 +34,7 @@ class Queue(Page):
 
         The first is on show, and stays while the rest are ranked again.
         """
-        self._lane, self._skipped, self._asked = self.lane(), set[int](), object()
+        self._worker, self._skipped, self._asked = self.worker(), set[int](), object()
         self.view, self.keys = WaitingView(controller.legend), ClassKeys(controller.legend)
         self.caption, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.agree = button("Agree (Enter)", self._agree, "Labels it as the model would.")
@@ -60,7 +60,7 @@ class Queue(Page):
             frame = frame or player.frame
             self._asked, passed = asked, {*self._skipped, *(each.place for each in self.waiting[:1])}
             work = partial(upcoming, dataset, frame.classifier if frame else None, passed)
-            self._lane.ask(work, self._ranked, patient=True)
+            self._worker.ask(work, self._ranked, patient=True)
         self._show()
 
     def _ranked(self, found: list[Waiting]) -> None:
@@ -75,7 +75,7 @@ class Queue(Page):
         self.hint.setVisible(not self.waiting)
         if dataset is None or not self.waiting:
             rest = "Every item that is left has been skipped." if self._skipped else _NOTHING
-            self.hint.setText("Finding the next item…" if self._lane.busy else rest)
+            self.hint.setText("Finding the next item…" if self._worker.busy else rest)
             return
         first = self.waiting[0]
         caption, likeliest = f"Row {first.place + 1:,} of the source", []
@@ -134,7 +134,7 @@ class Gain(Page):
         super().__init__(controller)
         self.figures: dict[int, Figure] = {}
         self._measured_on = 0
-        self._lane, self._asked, self._recipe = self.lane(), object(), controller.settled
+        self._worker, self._asked, self._recipe = self.worker(), object(), controller.settled
         self.plot, self.note = Plot("Gain so far", x="labels"), label(role="muted", wrap=True)
         self._curve = pg.PlotDataItem(symbolSize=5, symbolPen=None)
         self.plot.addItem(self._curve)
@@ -143,11 +143,11 @@ class Gain(Page):
     def refresh(self) -> None:
         if self._recipe != self.controller.settled:
             self._recipe, self.figures = self.controller.settled, {}
-            self._lane.cancel()
+            self._worker.cancel()
         frame = self.controller.player.chosen_frame()
         if frame and (asked := (frame.setup, frame.step)) != self._asked:
             self._asked = asked
-            self._lane.ask(
+            self._worker.ask(
                 partial(progress, frame), partial(self._add, frame), lambda error: None, patient=True
             )
         self._draw()

@@ -21,7 +21,7 @@ def _described(dataset: Dataset, split: Split) -> tuple[SplitPicture, list[str]]
 class SplitPanel(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._lane, self._shown = self.lane(), object()
+        self._worker, self._shown = self.worker(), object()
         self.words, self.chart, self.notes = label(wrap=True), SplitChart(), ColumnNotes(controller)
         self.choice = SplitterChoice()
         saved_as(self.choice, "")  # the recipe holds it
@@ -40,7 +40,7 @@ class SplitPanel(Page):
             self._show((None, []))
         elif (dataset, split) != self._shown:
             self.choice.show_recipe(dataset, self.controller.recipe)
-            self._lane.ask(partial(_described, dataset, split), self._show)
+            self._worker.ask(partial(_described, dataset, split), self._show)
         self._shown = dataset, split
 
     def _show(self, described: tuple[SplitPicture | None, list[str]]) -> None:

@@ -21,7 +21,7 @@ _HEADERS = ("word", "count", "TF", "IDF", "TF-IDF")
 class WordsPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller, self._lane = controller, controller.lane(self)
+        self._controller, self._worker = controller, controller.worker(self)
         self.table, self.notes = Table("Count, TF, IDF and TF-IDF", 22), label(role="muted", wrap=True)
         saved_as(self.table, "data.words")
         self.setLayout(column((self.table, 1), self.notes))
@@ -35,9 +35,9 @@ class WordsPanel(QWidget):
             return
         self._asked = asked
         if setup and row is not None:
-            self._lane.ask(partial(word_table, setup, row), partial(self._show, setup))
+            self._worker.ask(partial(word_table, setup, row), partial(self._show, setup))
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self.table.show_rows(_HEADERS, [], numeric=range(1, 5))
             self.notes.setText("Select a text to see its words.")
 

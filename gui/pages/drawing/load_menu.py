@@ -30,7 +30,7 @@ class LoadMenu(QObject):
     def __init__(self, controller: Controller, pad: Pad, page: QWidget) -> None:
         super().__init__(page)
         self._controller, self._pad, self._page = controller, pad, page
-        self._reading, self._random = controller.lane(page), np.random.default_rng()
+        self._reading, self._random = controller.worker(page), np.random.default_rng()
         controller.probe_loaded.connect(self._load_probe)
         controller.choices_changed.connect(self._offer_sample)
         if isinstance(controller.probe, Images):

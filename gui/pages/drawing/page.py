@@ -32,7 +32,7 @@ class DrawingPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._pad = controller.findChild(Pad) or Pad(controller)
-        self._sources, self._looking = LoadMenu(controller, self._pad, self), self.lane()
+        self._sources, self._looking = LoadMenu(controller, self._pad, self), self.worker()
         self._sight: Sight | None = None
         self.canvas, self.seen = Canvas(self._pad), PixelGrid("What it sees")
         self.pair, self.evidence = ClassPair(), PixelEvidence(controller.legend)

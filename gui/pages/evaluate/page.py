@@ -89,7 +89,7 @@ class Headline(QWidget):
 class EvaluatePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._lane, self._asked = self.lane(), object()
+        self._worker, self._asked = self.worker(), object()
         self._parts: list[tuple[object, str]] = []
         self.views, self.headline = Segments(_VIEWS), Headline()
         saved_as(self.views, "evaluate.view")
@@ -120,7 +120,7 @@ class EvaluatePage(Page):
             self._offer_parts(frame)
         self.part.setVisible(frame is not None and view in ("confusion", "curves"))
         if view in ("compare", "test"):
-            self._lane.cancel()
+            self._worker.cancel()
             self._stack.show_view(self.test if view == "test" else self.comparison)
             self.headline.show_evaluation(self.test.evaluation if view == "test" else None)
         elif self.controller.exported:
@@ -131,8 +131,8 @@ class EvaluatePage(Page):
             positive = self.curves.label_among(frame.classifier) if view == "curves" else None
             asked, self._asked = self._asked, (frame.setup, self.part.key(), positive)
             work = partial(_assess, frame, self.part.key(), positive)
-            if self.part.key() != _FOLDS or asked != self._asked or not self._lane.busy:
-                self._lane.ask(work, self._show, self._fail, patient=asked == self._asked)
+            if self.part.key() != _FOLDS or asked != self._asked or not self._worker.busy:
+                self._worker.ask(work, self._show, self._fail, patient=asked == self._asked)
 
     def _fail(self, error: Exception) -> None:
         self._tell(describe(error))
@@ -163,8 +163,8 @@ class EvaluatePage(Page):
 
     def _show_activity(self) -> None:
         """Show a progress bar and fade the old figures while slow scoring is under way."""
-        slow = self._lane.progress is not None and not self.controller.player.playing
-        self.progress.read(self._lane)
+        slow = self._worker.progress is not None and not self.controller.player.playing
+        self.progress.read(self._worker)
         if slow == self.progress.isHidden():
             self.progress.setVisible(slow)
             self.cancel.setVisible(slow)
@@ -177,7 +177,7 @@ class EvaluatePage(Page):
         self._tell("Scoring was cancelled. Choose a view or a part to start it again.")
 
     def _tell(self, notice: str) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self.notice.setText(notice)
         self.headline.show_evaluation(None)
         self._stack.show_view(self._notice_card)

@@ -53,7 +53,7 @@ class SealedTest(Page):
         """The evaluation on the test part, or None while that is sealed."""
         self._awaited = False
         """Whether the user asked for a look, and the playhead has yet to arrive."""
-        self._lane, self.banner = self.lane(), Banner()
+        self._worker, self.banner = self.worker(), Banner()
         self.title, self.advice = label(role="large"), label(role="muted", wrap=True)
         self.looks, self.looks_when_open = label(wrap=True), label(wrap=True)
         self.open = button(
@@ -63,7 +63,7 @@ class SealedTest(Page):
             "Use other data", self._offer_sources, "A labelled file or folder, to test on."
         )
         self.progress = Progress()
-        self.cancel = button("Cancel", self._lane.cancel, role="flat")
+        self.cancel = button("Cancel", self._worker.cancel, role="flat")
         for text in (self.title, self.advice, self.looks):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = row(None, self.open, self.other, self.progress, self.cancel, None)
@@ -101,8 +101,8 @@ class SealedTest(Page):
         self._show_activity()
 
     def _show_activity(self) -> None:
-        busy, controller = self._lane.busy, self.controller
-        self.progress.read(self._lane)
+        busy, controller = self._worker.busy, self.controller
+        self.progress.read(self._worker)
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy)
         self.open.setEnabled(not busy and controller.frame is not None and not controller.player.stale)
@@ -116,7 +116,7 @@ class SealedTest(Page):
         self._awaited = player.frame is not None and player.frame.step != player.step
         if not self._awaited and (experiment := self.controller.experiment()):
             self.banner.tell("")
-            self._lane.ask(partial(_scored, experiment, path), self._opened, self.banner.complain)
+            self._worker.ask(partial(_scored, experiment, path), self._opened, self.banner.complain)
 
     def _opened(self, scored: tuple[Evaluation, Look | None]) -> None:
         (evaluation, look), frame = scored, self.controller.frame
@@ -134,7 +134,7 @@ class SealedTest(Page):
             self._seal()
 
     def _seal(self) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self.banner.tell("")
         self.evaluation, self._awaited = None, False
         self.changed.emit()
@@ -149,7 +149,7 @@ class SealedTest(Page):
             self._open(path)
         elif path and (dataset := self.controller.dataset):
             work = partial(_with_file, dataset, self.controller.recipe, path)
-            self._lane.ask(work, partial(self._adopt, len(dataset.warnings)), self.banner.complain)
+            self._worker.ask(work, partial(self._adopt, len(dataset.warnings)), self.banner.complain)
 
     def _adopt(self, earlier_warnings: int, made: tuple[Dataset, Split]) -> None:
         self.controller.edit(*made, "Use a separate test part")

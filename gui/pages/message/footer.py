@@ -22,7 +22,7 @@ class Footer(QWidget):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._legend, self._lane = controller.legend, controller.lane(self)
+        self._legend, self._worker = controller.legend, controller.worker(self)
         self._words: tuple[str, ...] = ()
         self.flip, self._heading = label(wrap=True), label("WHAT WOULD FLIP IT", "heading")
         self.flip.setObjectName("flip")
@@ -63,9 +63,9 @@ class Footer(QWidget):
             each.setVisible(additive)
         self.flip.setFixedHeight(2 * theme.pixels(17))  # so that the editor does not jump as one types
         if reading and additive:
-            self._lane.ask(partial(flip, reading), self._show_flip, patient=True, delay=_PAINTING)
+            self._worker.ask(partial(flip, reading), self._show_flip, patient=True, delay=_PAINTING)
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self._words = ()
             self.flip.clear()
 

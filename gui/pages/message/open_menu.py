@@ -29,7 +29,7 @@ _MOST_CLASSES = 30
 class OpenMenu:
     def __init__(self, controller: Controller, owner: QWidget, load: Callable[[Message], None]) -> None:
         self._controller, self._owner, self._load = controller, owner, load
-        self._lane = controller.lane(owner)
+        self._worker = controller.worker(owner)
 
     def fill(self, menu: QMenu) -> None:
         dataset = self._controller.dataset
@@ -74,10 +74,10 @@ class OpenMenu:
         if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
             self._open(Path(files[0]))
         elif is_email(text := data.text()) or len(text) > EDITOR_LENGTH.most:
-            self._lane.ask(partial(message_from_text, text), self._load)
+            self._worker.ask(partial(message_from_text, text), self._load)
         else:
             return False
         return True
 
     def _open(self, path: Path) -> None:
-        self._lane.ask(partial(message_from_file, path), self._load)
+        self._worker.ask(partial(message_from_file, path), self._load)

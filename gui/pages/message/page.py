@@ -59,7 +59,7 @@ class MessagePage(Page):
         self._bag: Texts | None = None
         """The item being tried, if it has no text for the editor to hold."""
         self._selected: int | None = None
-        self._untouched, self._lane = True, self.lane()
+        self._untouched, self._worker = True, self.worker()
         self._sources = OpenMenu(controller, self, self._load)
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
         self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), EvidenceViews(controller)
@@ -124,11 +124,11 @@ class MessagePage(Page):
         frame = self.controller.frame
         if frame and (self.form.faults or not same_columns(self.form.table, frame.setup.dataset.items.table)):
             frame = None
-        self._lane.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
+        self._worker.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
 
     def finish_typing(self) -> None:
         """Make the typed message the controller's probe now, without waiting for the worker to read it."""
-        if self._lane.busy:
+        if self._worker.busy:
             self.controller.set_probe(_measured(self._source()))
 
     def _offer_form(self) -> None:
@@ -163,7 +163,7 @@ class MessagePage(Page):
 
     def _load(self, message: Message) -> None:
         self.editor.load(message)
-        self._lane.cancel()
+        self._worker.cancel()
         self._typed()
 
     def _clear(self) -> None:
@@ -177,7 +177,7 @@ class MessagePage(Page):
             self.editor.load(item.messages[0], vouched(item))
             self._offer_form()
             self._load_cells(item.table)
-            self._lane.cancel()
+            self._worker.cancel()
             self._edited(None if item.messages[0] else item)
 
     def _typed(self) -> None:

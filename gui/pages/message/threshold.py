@@ -19,7 +19,7 @@ from gui.widgets.plot import Plot, pen
 class ThresholdView(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._lane, self._gesture = self.lane(), object()
+        self._worker, self._gesture = self.worker(), object()
         self._costs: Costs | None = None
         self.plot, self.rule = Plot("The threshold’s cost"), Elided(role="strong")
         self._curves, self._line = [pg.PlotCurveItem(), pg.PlotCurveItem()], pg.InfiniteLine(0, angle=90)
@@ -50,7 +50,7 @@ class ThresholdView(Page):
 
     def refresh(self) -> None:
         if frame := self.controller.frame:
-            self._lane.ask(partial(Costs.of, frame), self._show, patient=True)
+            self._worker.ask(partial(Costs.of, frame), self._show, patient=True)
 
     def _show(self, costs: Costs | None) -> None:
         self._empty.setVisible(not costs)

@@ -66,7 +66,7 @@ class ModelPage(Page):
         self.summary, self.hint = Elided(role="muted", lines=2), label(role="empty")
         self.views: dict[str, View] = {}
         """The views that have been built so far, by key. Each is built when it is first shown."""
-        self._chosen, self._listing, self._lane = "", self.lane(), self.lane()
+        self._chosen, self._listing, self._worker = "", self.worker(), self.worker()
         self._stack = Stack(Card("", self.hint))
         self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
@@ -96,11 +96,11 @@ class ModelPage(Page):
         self.switch.tuck(() if isinstance(frame.model, Generative) else (SamplesView.key,))
         view = self._view(key, offers[key].view)
         present = partial(self._present, view, frame, summary)
-        self._lane.ask(view.work(frame, offers[key].make), present, self._fail, patient=True)
+        self._worker.ask(view.work(frame, offers[key].make), present, self._fail, patient=True)
 
     def _without_model(self) -> None:
         self._listing.cancel()
-        self._lane.cancel()
+        self._worker.cancel()
         offers = self._by_hand()
         self.switch.set({key: offer.option for key, offer in offers.items()})
         self.switch.select(self._chosen if self._chosen in offers else "")

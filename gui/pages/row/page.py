@@ -53,7 +53,7 @@ class RowPage(Page):
         self.form = RowForm(controller)
         self.form.edited.connect(self._edited)
         self.form.edited.connect(controller.mark_probe_made)
-        self._sampled, self._random, self._explaining = False, np.random.default_rng(0), self.lane()
+        self._sampled, self._random, self._explaining = False, np.random.default_rng(0), self.worker()
         self._example = button(
             "Example", self._load_example, "Fills the form from a validation or training row."
         )

@@ -99,7 +99,7 @@ class PictureCard(Card):
         saved_as(self.choice, "try.picture")
         self.header.addWidget(self.choice)
         self.plane.setObjectName("small-plane")
-        self._controller, self._lane = controller, page.lane()
+        self._controller, self._worker = controller, page.worker()
         self._shown: tuple[Frame, Table, Explanation] | None = None
         self._placed: object = None
         self.choice.chosen.connect(self._draw)
@@ -176,7 +176,7 @@ class PictureCard(Card):
         at = np.array([[plane.through[axis].values[0] for axis in plane.axes]])
         view.probe = at[np.isfinite(at).all(axis=1)]
         view.update()
-        self._lane.ask(partial(scene, frame, plane, view.shown, _SECONDS), view.show_scene, patient=True)
+        self._worker.ask(partial(scene, frame, plane, view.shown, _SECONDS), view.show_scene, patient=True)
         return "Click to try a point." + " The other columns are held at this row’s." * (
             len(plane.through.columns) > 2
         )

@@ -29,7 +29,7 @@ class Offer(Banner):
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__()
         self.setParent(parent)
-        self._controller, self._lane = controller, controller.lane(self)
+        self._controller, self._worker = controller, controller.worker(self)
         self._offered: Recipe | None = None
         self._found: Row | None = None
         self._question: object = None
@@ -59,7 +59,7 @@ class Offer(Banner):
         )
         if question != self._question:
             self._question, self._found = question, None
-            self._lane.cancel()
+            self._worker.cancel()
         offered, words, action = None, "", ""
         if (
             dataset is None
@@ -97,7 +97,7 @@ class Offer(Banner):
             return None, ""
         if metric.name not in self._searched:
             self._searched.add(metric.name)
-            self._lane.ask(partial(_searched, player.timeline.setup), self._keep, lambda error: None)
+            self._worker.ask(partial(_searched, player.timeline.setup), self._keep, lambda error: None)
         found, last = self._found, player.timeline.snapshots[-1]
         if not found or not metric.clearly_beats(found.scores.interval, last.chosen[1]):
             return None, ""

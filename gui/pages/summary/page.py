@@ -18,7 +18,7 @@ class SummaryPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.summary: Summary | None = None
-        self._lane, self._asked = self.lane(), object()
+        self._worker, self._asked = self.worker(), object()
         self.headline, self.warnings = label(role="large", wrap=True), label(role="warning", wrap=True)
         self.quality, self.changes, self.advice = (label(wrap=True) for _ in range(3))
         self.offer, self.stakes = Offer(controller, self), Stakes()
@@ -53,10 +53,10 @@ class SummaryPage(Page):
         elif (asked := (frame.setup, frame.step, player.chosen_step)) != self._asked:
             self._asked = asked
             work = partial(summarise, frame.setup, frame.classifier)
-            self._lane.stream(work, self._show, failed=lambda error: self._tell(describe(error), asked))
+            self._worker.stream(work, self._show, failed=lambda error: self._tell(describe(error), asked))
 
     def _tell(self, notice: str, asked: object = None) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self.summary, self._asked = None, asked
         self.notice.setText(notice)
         self._stack.show_view(self._notice_card)

@@ -15,7 +15,7 @@ from core.views.exercises.practice import SUBJECTS
 from gui.base import theme
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import label, name
@@ -50,8 +50,8 @@ class SettingDialog(QDialog):
             *((f"Practice: {each}", each) for each in SUBJECTS),
         ]
         self._questions = self._offered[: len(own)]
-        self._lane, self.banner = Lane(self), Banner()
-        self.finished.connect(self._lane.close)
+        self._worker, self.banner = Worker(self), Banner()
+        self.finished.connect(self._worker.close)
         self._title, self._table = QLineEdit("Homework"), Table("Questions")
         name(self._title, "Title")
         self._choice = Choice("Question to add", characters=24)
@@ -98,4 +98,4 @@ class SettingDialog(QDialog):
     def _gather(self) -> None:
         questions = [question for _, question in self._questions]
         work = partial(gathered, self._title.text(), questions, self._hints.isChecked())
-        self._lane.ask(work, self.gathered.emit, self.banner.complain)
+        self._worker.ask(work, self.gathered.emit, self.banner.complain)

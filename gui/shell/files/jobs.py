@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.base import theme
-from gui.state.lanes import Failure, Lane
+from gui.state.workers import Failure, Worker
 from gui.widgets.controls import button
 from gui.widgets.labels import Elided
 from gui.widgets.layout import GAP, column, row
@@ -21,7 +21,7 @@ class _Job(QWidget):
         super().__init__()
         self.writes = writes
         self.followers: list[Callable[[], object]] = []
-        self.lane = Lane(self, changed=self._show_progress)
+        self.worker = Worker(self, changed=self._show_progress)
         self._bar, self._activity = ProgressBar(title), Elided(role="muted")
         self._bar.setFixedWidth(theme.pixels(200))
         line = row(Elided(title), (self._activity, 1), self._bar, button("Cancel", cancel), spacing=GAP)
@@ -33,7 +33,7 @@ class _Job(QWidget):
         self.reveal.start()
 
     def _show_progress(self) -> None:
-        activity, fraction = self.lane.progress or ("", None)
+        activity, fraction = self.worker.progress or ("", None)
         self._activity.setText(activity)
         self._bar.show_fraction(fraction)
 
@@ -81,7 +81,7 @@ class Jobs(QWidget):
         if key not in self._jobs:
             self._jobs[key] = _Job(title, writes, lambda: self._end(key, False))
             self._lines.addWidget(self._jobs[key])
-        self._jobs[key].lane.ask(
+        self._jobs[key].worker.ask(
             work,
             lambda result: self._end(key, True, lambda: deliver(result)),
             lambda error: self._end(key, False, lambda: failed(error)),
@@ -94,7 +94,7 @@ class Jobs(QWidget):
 
     def _end(self, key: Hashable, succeeded: bool, conclude: Callable[[], object] = lambda: None) -> None:
         job = self._jobs.pop(key)
-        job.lane.close()
+        job.worker.close()
         job.reveal.stop()
         job.hide()
         job.deleteLater()

@@ -26,7 +26,7 @@ from gui.shell.files.verdict_table import VerdictTable
 from gui.shell.importing.corrections import corrected
 from gui.shell.importing.form import OptionsForm
 from gui.shell.tab import Tab
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.dialogs import choose_target
@@ -131,15 +131,15 @@ class VerdictsDialog(QDialog):
         self.setLayout(column(self._summary, self.banner, (body, 1), buttons, spacing=GAP, margin=16))
         self._refit.setVisible(can_refit(experiment))
         self._refit.toggled.connect(self._label_again)
-        self.lane = Lane(self, self._failed, self._show_progress)
+        self.worker = Worker(self, self._failed, self._show_progress)
         self.form.changed.connect(self._correct)
         self.table.doubleClicked.connect(self._open_in_try)
         self.listing.band.valueChanged.connect(self._offer_columns)
         self.resize(QSize(theme.pixels(1160), theme.pixels(600)).boundedTo(tab.window().size() * 0.92))
 
     def done(self, result: int) -> None:
-        self.lane.close()
-        self._tab.controller.lanes.release(self)
+        self.worker.close()
+        self._tab.controller.workers.release(self)
         super().done(result)
 
     def show_outcome(self, found: Labelled | Correctable) -> None:
@@ -188,11 +188,11 @@ class VerdictsDialog(QDialog):
             return labelled(self._refitted() if refit else self.experiment, source, options)
 
         self._offer(False)
-        self.lane.ask(work, self.show_outcome)
+        self.worker.ask(work, self.show_outcome)
 
     def _show_progress(self) -> None:
-        if self.lane.busy and self.lane.progress:
-            self._remark.setText(f"{self.lane.progress[0]}…")
+        if self.worker.busy and self.worker.progress:
+            self._remark.setText(f"{self.worker.progress[0]}…")
 
     def _offer_columns(self) -> None:
         self.columns.offer(self._predictions.header(REASONS, self.listing.unsure))

@@ -16,7 +16,7 @@ from gui.shell.files.copies import Copy, CopyFolder
 from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
-from gui.state.lanes import join_closed
+from gui.state.workers import join_closed
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.dialogs import Question
@@ -32,7 +32,7 @@ class Recovery(Banner):
 
     def __init__(self, window: Workspace, jobs: Jobs) -> None:
         super().__init__()
-        self._window, self._jobs, self._lane = window, jobs, window.lane()
+        self._window, self._jobs, self._worker = window, jobs, window.worker()
         self._folders = CopyFolder.abandoned()
         self._own: CopyFolder | None = None
         self._offered = [copy for folder in self._folders for copy in folder.copies()]
@@ -94,7 +94,7 @@ class Recovery(Banner):
                 tab.document.check_disk()
 
     def _changed(self) -> None:
-        if not self._lane.busy:
+        if not self._worker.busy:
             for tab in [tab for tab in self._copies if tab not in self._unsaved()]:
                 self._copies.pop(tab).delete()
             self._revisions = {tab: held for tab, held in self._revisions.items() if tab in self._unsaved()}
@@ -127,7 +127,7 @@ class Recovery(Banner):
         file = self._copies[tab].file if tab in self._copies else self._own.free_place()
         copy = self._copies[tab] = Copy(file, document.title, document.path, document.stamp)
         make, began = tab.controller.capture().to_recover, time.monotonic()
-        self._lane.ask(lambda: copy.write(make()), lambda _: self._copied(began), self._not_copied)
+        self._worker.ask(lambda: copy.write(make()), lambda _: self._copied(began), self._not_copied)
 
     def _copied(self, began: float) -> None:
         self._warned = False

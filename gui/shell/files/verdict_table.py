@@ -29,8 +29,8 @@ class VerdictTable(QWidget):
         """The indices of the input's items that are listed, in their order on screen."""
         self._legend, self._sorting, self._explaining = (
             controller.legend,
-            controller.lane(self),
-            controller.lane(self),
+            controller.worker(self),
+            controller.worker(self),
         )
         self._found: VerdictList | None = None
         self._reasons: dict[int, str] = {}

@@ -15,7 +15,7 @@ from gui.shell.importing.classes import ClassesTable
 from gui.shell.importing.contents import ContentsCard
 from gui.shell.importing.corrections import corrected, has_both, with_bands, with_role, with_text
 from gui.shell.importing.form import OptionsForm
-from gui.state.lanes import Lane
+from gui.state.workers import Worker
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label
@@ -39,7 +39,7 @@ class ImportDialog(QDialog):
         """Whether the model is to read the columns as well as the text."""
         self.setWindowTitle(f"Open {self.path.name}")
         self._build()
-        self.lane = Lane(self, self._failed, self._show_progress)
+        self.worker = Worker(self, self._failed, self._show_progress)
         self.resize(theme.pixels(560), theme.pixels(170))
         self._read(self._options)
 
@@ -96,7 +96,7 @@ class ImportDialog(QDialog):
             super().accept()
 
     def done(self, result: int) -> None:
-        self.lane.close()
+        self.worker.close()
         super().done(result)
 
     def _correct(self, option: str, value: object) -> None:
@@ -135,15 +135,15 @@ class ImportDialog(QDialog):
         self._reset.setEnabled(self.corrected)
         self.summary.setText("Nothing trains until you choose Open.")
         self.banner.tell("")
-        self.lane.ask(partial(read, self.path, options), self._succeeded)
+        self.worker.ask(partial(read, self.path, options), self._succeeded)
 
     def _show_progress(self) -> None:
-        activity, fraction = self.lane.progress or ("", None)
-        self._bar.setVisible(self.lane.busy)
+        activity, fraction = self.worker.progress or ("", None)
+        self._bar.setVisible(self.worker.busy)
         self._bar.show_fraction(fraction)
         self._activity.setText(f"{activity}…" if activity else "")
         for outdated in (self.contents, self._findings):  # only once the wait is long enough to be noticed
-            outdated.setEnabled(not self.lane.progress)
+            outdated.setEnabled(not self.worker.progress)
 
     def _succeeded(self, reading: LoadResult) -> None:
         self.reading, first = reading, self._preview is None

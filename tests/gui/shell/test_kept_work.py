@@ -176,7 +176,7 @@ INPUTS = {
 
 
 def make_and_press(user, kind, keys):
-    """Presses the keys before any lane has read the input. Gives the input before and after it was made."""
+    """Presses the keys before any worker has read the input. Gives the input before and after it was made."""
     make, shown = INPUTS[kind]
     user.window.activateWindow()
     user.settle()

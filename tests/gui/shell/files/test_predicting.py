@@ -94,7 +94,7 @@ def test_the_sheet_can_be_chosen(user, clerk, rows):
     dialog = clerk.dialog
     for sheet, verdicts in (("June", ["b"]), ("Costs", []), ("May", ["a"])):
         user.choose("Sheet", sheet, dialog)
-        user.qtbot.waitUntil(lambda: not dialog.lane.busy)
+        user.qtbot.waitUntil(lambda: not dialog.worker.busy)
         user.settle()
         assert [row[0] for row in dialog.table.texts()] == verdicts
         assert user.find("Save as CSV…", dialog).isEnabled() == bool(verdicts)

@@ -25,7 +25,7 @@ class Importer:
 
     def wait(self):
         QApplication.processEvents()
-        self.user.qtbot.waitUntil(lambda: not self.dialog.lane.busy, timeout=60_000)
+        self.user.qtbot.waitUntil(lambda: not self.dialog.worker.busy, timeout=60_000)
         QApplication.processEvents()
 
     def __getattr__(self, action):
@@ -95,7 +95,7 @@ def test_flags_and_skipped_items(importing):
     ]
     assert "1 point with no label (line 6)" in at.reads()
     at.dialog.classes.renamed.emit("dog", "")
-    at.user.qtbot.waitUntil(lambda: not at.dialog.lane.busy)
+    at.user.qtbot.waitUntil(lambda: not at.dialog.worker.busy)
     at.click("Skipped (1)")
     assert [row[1:] for row in at.find("Skipped items").texts()] == [["dog", "its class is left out"]]
     at.click("Merge similar spellings")

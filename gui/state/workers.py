@@ -28,7 +28,7 @@ class _Relay(QObject):
 
 
 _relay = cache(_Relay)
-_working: set["Lane"] = set()
+_working: set["Worker"] = set()
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ def _raise(error: Exception) -> None:
     raise error
 
 
-class Lane:
+class Worker:
     """A background thread that runs one request at a time, and delivers results on the GUI thread.
 
     It closes when `owner` is destroyed. `changed` is called at every change to `busy` or `progress`.
@@ -60,7 +60,7 @@ class Lane:
         self._failed, self._changed, self._closed = failed, changed, False
         self._running: _Request | None = None
         self._waiting: _Request | None = None
-        self._executor = ThreadPoolExecutor(1, "lane")
+        self._executor = ThreadPoolExecutor(1, "worker")
         self._post = _relay().posted.emit
         owner.destroyed.connect(lambda: self.close())
 
@@ -185,37 +185,37 @@ class Lane:
             self._next()
 
 
-class Lanes:
-    """The lanes of one tab or window, each kept with the object that owns it."""
+class Workers:
+    """The workers of one tab or window, each kept with the object that owns it."""
 
     def __init__(self, failed: Failure, changed: Callable[[], None] = lambda: None) -> None:
         self._failed, self._changed = failed, changed
-        self._owned: dict[QObject, list[Lane]] = {}
+        self._owned: dict[QObject, list[Worker]] = {}
 
-    def __iter__(self) -> Iterator[Lane]:
-        return iter([lane for lanes in self._owned.values() for lane in lanes])
+    def __iter__(self) -> Iterator[Worker]:
+        return iter([worker for workers in self._owned.values() for worker in workers])
 
-    def add(self, owner: QObject) -> Lane:
+    def add(self, owner: QObject) -> Worker:
         if owner not in self._owned:
             owner.destroyed.connect(partial(self._owned.pop, owner, None))
-        lane = Lane(owner, self._failed, self._changed)
-        self._owned.setdefault(owner, []).append(lane)
-        return lane
+        worker = Worker(owner, self._failed, self._changed)
+        self._owned.setdefault(owner, []).append(worker)
+        return worker
 
     def release(self, owner: QObject) -> None:
         """Ends the work of a widget that is going away, and of all its children."""
         for each in (owner, *owner.findChildren(QObject)):
-            for lane in self._owned.pop(each, ()):
-                lane.close()
+            for worker in self._owned.pop(each, ()):
+                worker.close()
         self._changed()
 
     def close(self) -> None:
-        for lane in self:
-            lane.close()
+        for worker in self:
+            worker.close()
 
 
 def join_closed() -> None:
     """Wait for the threads of closed workers to end. Qt aborts if the application ends before them."""
-    for lane in list(_working):
-        if lane._closed:
-            lane._executor.shutdown()
+    for worker in list(_working):
+        if worker._closed:
+            worker._executor.shutdown()
