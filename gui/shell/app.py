@@ -12,15 +12,15 @@ from PySide6.QtWidgets import QApplication
 
 from gui.base import preferences
 from gui.shell.memory import TabSweeper, manage_memory
-from gui.shell.window import Window
+from gui.shell.window import MainWindow
 
-_windows: list[Window] = []
+_windows: list[MainWindow] = []
 
 
 class FinderOpens(QObject):
     """Opens the files that macOS sends as events, where other systems pass them as arguments."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
 
@@ -30,7 +30,7 @@ class FinderOpens(QObject):
         return isinstance(event, QFileOpenEvent)
 
 
-def open_window() -> Window:
+def open_window() -> MainWindow:
     window = _show_home()
     _furnish(window)
     return window
@@ -62,10 +62,10 @@ def run(path: str | None) -> int:
     return application.exec()
 
 
-def _show_home() -> Window:
+def _show_home() -> MainWindow:
     _prepare_process()
     preferences.apply()
-    window = Window()
+    window = MainWindow()
     TabSweeper(window)
     _windows.append(window)
     window.destroyed.connect(lambda: _windows.remove(window))
@@ -73,7 +73,7 @@ def _show_home() -> Window:
     return window
 
 
-def _furnish(window: Window) -> None:
+def _furnish(window: MainWindow) -> None:
     from threadpoolctl import threadpool_limits
 
     window.furnish()

@@ -10,7 +10,7 @@ from gui.base import theme
 from gui.base.keys import spelt
 from gui.shell.folds import STEP_PAGES, Folds, step_beside
 from gui.shell.lessons.note import NoteCard, Place
-from gui.shell.stage import Stage
+from gui.shell.stage import CardStage
 from gui.sidebar import Sidebar
 from gui.state.controller import Controller
 from gui.strip import Strip
@@ -59,7 +59,7 @@ class Arrangement(QWidget):
         self._beside_recipe = Panes("recipe", holder(self._middle), self._left_pane, edge.LeftEdge, width)
         self._whole = row((self._beside_recipe, 1), spacing=GAP, margin=GAP)
         self.setLayout(self._whole)
-        self.stage = Stage(tab, self, self.strip, banner)
+        self.stage = CardStage(tab, self, self.strip, banner)
 
         self.stage.changed.connect(self.fit)
         self._above_strip.fold_requested.connect(self.toggle_strip)

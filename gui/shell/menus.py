@@ -19,7 +19,7 @@ from gui.shell.starters import BLANKS, EXAMPLES
 from gui.shell.tab import PAGES, Tab
 from gui.shell.workspace import Workspace
 from gui.state.staging import CONCEALED
-from gui.strip.transport import MOVES, SPEED_MOVES, Move
+from gui.strip.transport import MOVES, SPEED_MOVES, PlayheadMove
 from gui.widgets.labels import literal
 
 
@@ -64,7 +64,7 @@ class Menus:
         _show(manual)
 
     @staticmethod
-    def _move(move: Move, tab: Tab) -> None:
+    def _move(move: PlayheadMove, tab: Tab) -> None:
         if tab.controller.staging.concealed:
             tab.controller.tell(CONCEALED)
         else:

@@ -51,7 +51,7 @@ def _swap(old: QWidget, new: QWidget) -> None:
     layout.replaceWidget(old, new)
 
 
-class Stage(QWidget):
+class CardStage(QWidget):
     """An overlay that enlarges one card or plot to fill the tab. The tab keeps updating beneath it."""
 
     changed = Signal()

@@ -13,7 +13,7 @@ _USUAL_FRAME = QSize(16, 48)
 """Room for a title bar and borders, whose true size is known only once the window is up."""
 
 
-class Window(Workspace):
+class MainWindow(Workspace):
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Perceptory")

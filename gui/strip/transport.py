@@ -23,7 +23,7 @@ SPEEDS = (
 )
 
 
-class Move(NamedTuple):
+class PlayheadMove(NamedTuple):
     title: str
     shortcut: str
     tip: str
@@ -47,21 +47,23 @@ def _change_speed(notches: int, controller: Controller) -> None:
 
 
 MOVES = {
-    "start": Move("Start", "Shift+F6", "Goes back to before any training", lambda c: c.player.seek(0)),
-    "back": Move("Back", "F6", "Goes back one step", lambda c: c.player.move(-1)),
-    "play": Move("Play", "F5", "Plays or pauses training", _play_or_pause),
-    "step": Move("Step", "F7", "Trains one step", lambda c: c.player.move(1)),
-    "mistake": Move(
+    "start": PlayheadMove(
+        "Start", "Shift+F6", "Goes back to before any training", lambda c: c.player.seek(0)
+    ),
+    "back": PlayheadMove("Back", "F6", "Goes back one step", lambda c: c.player.move(-1)),
+    "play": PlayheadMove("Play", "F5", "Plays or pauses training", _play_or_pause),
+    "step": PlayheadMove("Step", "F7", "Trains one step", lambda c: c.player.move(1)),
+    "mistake": PlayheadMove(
         "Next mistake",
         "F8",
         "Trains on to the next example that it gets wrong",
         lambda c: c.player.next_mistake(),
     ),
-    "end": Move("End", "Shift+F7", "Goes to the end of training", lambda c: c.player.seek(2**62)),
+    "end": PlayheadMove("End", "Shift+F7", "Goes to the end of training", lambda c: c.player.seek(2**62)),
 }
 SPEED_MOVES = (
-    Move("Slower", "Ctrl+[", "", partial(_change_speed, -1)),
-    Move("Faster", "Ctrl+]", "", partial(_change_speed, 1)),
+    PlayheadMove("Slower", "Ctrl+[", "", partial(_change_speed, -1)),
+    PlayheadMove("Faster", "Ctrl+]", "", partial(_change_speed, 1)),
 )
 
 

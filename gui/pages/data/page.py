@@ -7,7 +7,7 @@ from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
 from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
-from gui.pages.data.queue import Gain, Queue
+from gui.pages.data.queue import GainCurve, Queue
 from gui.pages.data.rows import RowsPanel
 from gui.pages.data.split import SplitPanel
 from gui.pages.data.suspects import Suspects
@@ -37,7 +37,7 @@ class DataPage(Page):
         self.items = (DrawingsPanel if KINDS[controller.kind].is_pictured else RowsPanel)(controller)
         self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
         self.words, self.split = WordsPanel(controller), SplitPanel(controller)
-        self.queue, self.gain, self.suspects = Queue(controller), Gain(controller), Suspects(controller)
+        self.queue, self.gain, self.suspects = Queue(controller), GainCurve(controller), Suspects(controller)
         self.main = Segments(_VIEWS)
         saved_as(self.main, "data.view")
         self.side = Segments(_SIDES)

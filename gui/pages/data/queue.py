@@ -127,7 +127,7 @@ class Queue(Page):
         self.setFocus()
 
 
-class Gain(Page):
+class GainCurve(Page):
     """A plot of the chosen metric against the number of labels, as the user works through the queue."""
 
     def __init__(self, controller: Controller) -> None:

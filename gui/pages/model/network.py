@@ -31,7 +31,7 @@ _TALLEST = 16
 """A layer with more units than this stands in several columns."""
 
 
-class Units(QWidget):
+class NeuronDiagram(QWidget):
     chosen = Signal()
 
     def __init__(self) -> None:
@@ -144,7 +144,7 @@ class NetworkView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.units, self.table = Units(), Table("The weights into the selected unit", 22)
+        self.units, self.table = NeuronDiagram(), Table("The weights into the selected unit", 22)
         saved_as(self.table, "model.unit")
         self.notes = label(role="muted", wrap=True)
         self.card = Card(" ", (self.table, 1))
