@@ -129,7 +129,7 @@ class ExercisePage(Page):
         self._staging.set_answers(self._staging.answers | {key: text})
 
     def _check_legible(self, field: QLineEdit, line: WorkedLine) -> None:
-        """Without Check, this alone tells a student that an entry could not be marked."""
+        """Warn of an answer that cannot be read, since an assignment has no Check button to say so."""
         if not self._gives_hints:
             self._tell(illegible(field.text(), line), "warning")
 

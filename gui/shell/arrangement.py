@@ -25,7 +25,7 @@ _ROOMY = 1120
 
 
 class Arrangement(QWidget):
-    """`header` goes in the top row, and `banner` under it."""
+    """Lays out a tab's recipe, page, strip and step, with `header` in the top row and `banner` under it."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Arrangement(QWidget):
         self.fit()
 
     def forget_page(self) -> None:
-        """Call this before the page in sight is deleted."""
+        """Let go of the current page. Call this before it is deleted."""
         self._page = None
 
     @property
@@ -168,21 +168,21 @@ class Arrangement(QWidget):
             panes.fit()
 
     def _fit_strip(self, opened: bool) -> None:
-        """A lesson's stop that folds the strip is not about training, so even the one line goes."""
+        """Open or fold the training strip. In a lesson, a folded strip is hidden altogether."""
         self._strip_pane.setVisible(self.has_run and (opened or self._folds.job != "lesson"))
         self.strip.set_folded(not opened)
         self._strip_pane.setMaximumHeight(UNBOUNDED if opened else self.strip.minimumSizeHint().height())
         self._above_strip.handle(1).setEnabled(opened)
 
     def _give_room(self) -> None:
-        """While text is magnified, so is the room, which keeps the page's arrangement as it was."""
+        """Tell the page how much room it has, scaled by any magnification so that its layout stays."""
         if page := self._page:
             page.room = self._pages.size() * self.stage.magnification
             if not self.stage.filled:
                 page.arrange()
 
     def _place_note(self, place: Place) -> None:
-        """A note leaves the page its whole height if it is a lesson's, or if the recipe is folded."""
+        """Place the note: above the recipe in a lesson, in a folded recipe's place, or above the page."""
         if place != self._note.standing:
             layouts = {"above-page": self._middle, "beside-page": self._whole, "above-recipe": self._left}
             layouts[self._note.standing].removeWidget(self._note)

@@ -37,7 +37,7 @@ def _tile(key: str) -> Tile:
 
 class Home(QWidget):
     chosen = Signal(str)
-    """The key of one of `CHOICES`."""
+    """Carries the key in `CHOICES` of the tile that the user chose."""
     file_chosen = Signal(object)
     painted = Signal()
 

@@ -57,7 +57,7 @@ class Menus:
             train.add(title, partial(self._move, move), move.shortcut, enabled=_can_train)
 
     def _explain(self) -> None:
-        """On Home, which has no words of its own to explain, this opens the tour."""
+        """Open the manual on the glossary's words for this screen or, on Home, on the tour."""
         manual = Manual(self._window)
         if self._window.current:
             manual.explain(*entries_on_screen(self._window))

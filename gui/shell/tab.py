@@ -52,7 +52,7 @@ class Tab(QWidget):
         self.banner = Banner()
         self.banner.setParent(self)
         self.notices = column(spacing=0)
-        """What is added here stands above all else in the tab."""
+        """The layout at the top of the tab, to which bars and banners are added."""
         self.pages: dict[str, Page] = {}
         self._areas: dict[str, QScrollArea] = {}
         self._kind, self._exercise = self.controller.kind, self.controller.staging.exercise

@@ -1,4 +1,4 @@
-"""Home and a row of tabs, each one experiment. The menus and the files act on it, and it knows neither.
+"""The window's row of tabs: Home, and one for each experiment. The menus and files act on it.
 
 Tabs and models are imported on first use, so that Home can paint before them.
 """
@@ -53,7 +53,7 @@ class Workspace(QMainWindow):
                 close_button.hide()
         self._workers = Workers(self.banner.complain)
         self.notices = column(self.banner, spacing=0)
-        """What is added here stands above the tabs."""
+        """The layout above the tabs, to which banners and progress lines are added."""
         self.setCentralWidget(holder(column(self.notices, (self.experiments, 1), spacing=0)))
 
     @property
@@ -69,7 +69,7 @@ class Workspace(QMainWindow):
         return None if widget in self._pages else cast("Tab", widget)
 
     def worker(self) -> Worker:
-        """Gives a worker for work that belongs to no tab. Its errors go to the window's banner."""
+        """Make a worker for work that belongs to no tab. Its errors go to the window's banner."""
         return self._workers.add(self)
 
     def on_tab(self, run: Callable[[Tab], object]) -> Callable[[], object]:
@@ -77,7 +77,7 @@ class Workspace(QMainWindow):
         return lambda: (tab := self.current) and run(tab)
 
     def check_target(self, path: Path) -> None:
-        """No table, picture or report may replace the file that an open tab's data was read from."""
+        """Raise InputError if `path` is the file that an open tab's data was read from."""
         from core.files.overwriting import check_not_source
 
         for tab in self.tabs:
@@ -120,7 +120,7 @@ class Workspace(QMainWindow):
             self.experiments.removeTab(index)
 
     def close_tab(self, tab: Tab) -> None:
-        """Asks about unsaved work first. The close may be put off, and the tab may have gone by then."""
+        """Close a tab after asking about unsaved work, which may put the close off until later."""
         if tab in self.tabs and self.may_close([tab], lambda: self.close_tab(tab)):
             self.discard(tab)
 

@@ -1,4 +1,4 @@
-"""One tab's experiment. The only mutable state: pages read it, ask it for changes, and follow its signals."""
+"""The controller of one tab: pages read its state, ask it for changes, and follow its signals."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -53,16 +53,16 @@ class Controller(QObject):
     frame_changed = Signal()
     probe_changed = Signal()
     probe_loaded = Signal()
-    """The probe was set from outside the Try page, which should now show it."""
+    """Emitted when the probe was set from outside the Try page, which should now show it."""
     record_changed = Signal()
     """The looks at the test part, or the pins, have changed."""
     activity_changed = Signal()
     page_requested = Signal(str)
     tab_requested = Signal(object, str)
-    """These choices should open in a new tab, under this title."""
+    """Asks the window to open a new tab, with these `Choices` and this title."""
     practice_requested = Signal()
     told = Signal(str, str)
-    """It carries a message for the tab's banner, or none to take it down, and info, warning or error."""
+    """Carries a message for the tab's banner ("" hides it) and its level: info, warning or error."""
 
     def __init__(self, source: Choices | Experiment, title: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -83,15 +83,15 @@ class Controller(QObject):
         self.player.changed.connect(self.activity_changed)
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
-        """This is the one item being tried."""
+        """The probe: the one item that is being tried on the model."""
         self._probe_made = False
-        """The user has typed or drawn a probe at this stop, so it is not merely a page's sample."""
+        """Whether the user typed or drew the probe at this lesson stop, as against a page's sample."""
         self.stops, self.page = Stops(self._saved, self.document, self.history), ""
         self.staging = Staging(self._saved, self.document, self.history)
         self.staging.exercise_changed.connect(self.frame_changed)
         self.staging.answered.connect(self._mark_input)
         self.new_row: dict[int, str] = {}
-        """It holds the cells typed for a new item, until that has a class."""
+        """The cells typed so far for a new table row, by column, until the row has a class."""
         self.pins: tuple[Pin, ...] = ()
         self._opened: np.uint64 | None = None
         if isinstance(source, Experiment):
@@ -101,7 +101,7 @@ class Controller(QObject):
         self.exported = self._saved if self._saved and self._saved.exported else None
         self.started = self._cancelled = self._preparing = False
         self.first_step: int | None = None
-        """The step at which the first run waits. With None, it plays."""
+        """The step at which the first run pauses, or None to play it."""
         self._ahead: Setup | None = None
         self._settled: tuple[Choices, Recipe] | None = None
         if self.split:
@@ -109,7 +109,7 @@ class Controller(QObject):
         self.legend.learn(self.dataset.classes if self.dataset is not None else ())
 
     def start(self) -> None:
-        """Loads and trains, the first time that it is called."""
+        """Load the data and start training. Later calls do nothing."""
         if not self.started:
             self.started = True
             if self._saved and not self._saved.pending:
@@ -167,7 +167,7 @@ class Controller(QObject):
 
     @property
     def dataset(self) -> Dataset | None:
-        """It is None, like `split`, while either is being made."""
+        """The tab's dataset, or None while it or its split is being made."""
         return self._choices.dataset if self._choices.split else None
 
     @property
@@ -181,15 +181,17 @@ class Controller(QObject):
 
     @property
     def frame(self) -> Frame | None:
-        """The model at the playhead. After a change it is the old one until the new is ready, so a result
-        must take its dataset, classes and settings from `frame.setup`.
+        """The model at the playhead, or None while there is none or an exercise's answer is hidden.
+
+        After a change it is the old frame until the new one is ready, so a result must take its dataset,
+        classes and settings from `frame.setup`.
 
         There is none while an exercise's answer is hidden, so that no page can show it.
         """
         return None if self.staging.concealed else self.player.frame
 
     def capture(self) -> Capture:
-        """Gives the tab as it is now, with the finished model unless the user put the playhead elsewhere."""
+        """Take a snapshot of the tab, with the finished model unless the user moved the playhead."""
         ready, step = self.exported, 0 if self._cancelled else self.player.chosen_step
         if not ready and (frame := self.player.chosen_frame()):
             ready = frozen.replace(Experiment.of(frame.setup, frame.model), classifier=frame.classifier)
@@ -201,7 +203,7 @@ class Controller(QObject):
         return Capture(self._choices, record, step, ready, self.frame.setup if self.frame else None)
 
     def as_stop(self) -> Stop:
-        """Gives the tab as it is now, with no note and no view."""
+        """Return the tab's present state as a lesson stop, with no note and no view."""
         choices = self._choices
         return Stop(
             recipe=choices.recipe.with_settings(self.settings) if choices.split else choices.recipe,
@@ -215,7 +217,7 @@ class Controller(QObject):
         )
 
     def _work_at_stop(self) -> Stop:
-        """Gives `as_stop`, but a probe that the user did not make leaves the stop's own in place."""
+        """Return the tab's state as a stop, keeping the current stop's probe unless the user made one."""
         state, stop = self.as_stop(), self.stops.current
         if stop and not self._probe_made and stop.recipe.data == self.recipe.data:
             return frozen.replace(state, probe=stop.probe)
@@ -226,11 +228,11 @@ class Controller(QObject):
         return self.stops.holding(self._work_at_stop(), self._choices)
 
     def keep_changes(self) -> None:
-        """Puts the user's changes into the present stop, which must be done before another is entered."""
+        """Store the user's changes in the current lesson stop. Call this before entering another."""
         self.stops.keep(self._work_at_stop(), self._choices)
 
     def experiment(self) -> Experiment | None:
-        """Gives the experiment with the model on screen, or None while that is not the present recipe's."""
+        """Return the experiment with the model on screen, or None if that model is missing or stale."""
         if not self.frame or self.player.stale:
             return None
         return self.exported or frozen.replace(
@@ -244,7 +246,7 @@ class Controller(QObject):
         gesture: Hashable = None,
         step: int | None = None,
     ) -> None:
-        """With a `step`, the playhead goes there."""
+        """Change the recipe as one undoable action, and retrain. The playhead goes to `step`, if given."""
         recipe, displaced = recipe.in_place_of(self.recipe)
         recipe = recipe.following(self.settled)
         try:
@@ -263,7 +265,7 @@ class Controller(QObject):
                 self.tell(f"{displaced} Undo goes back.", "warning")
 
     def load(self, recipe: Recipe) -> None:
-        """Loads the recipe's bundled set. It gets a new tab, if this one holds the user's data or a file."""
+        """Load the recipe's bundled dataset, in a new tab if this one holds the user's data or a file."""
         choices, title = Choices(recipe), BUILT_IN[recipe.data]
         if self._choices.own or self.document.stored:
             self.choices_changed.emit()  # so that the Dataset box goes back to this tab's data
@@ -278,7 +280,7 @@ class Controller(QObject):
         self.set_recipe(self.recipe.with_settings(settings), f"Set {', '.join(settings)}", gesture)
 
     def set_cutoff(self, cutoff: float, gesture: Hashable = None) -> None:
-        """With 0 the verdict is at even odds, in place of any other rule."""
+        """Set the score cutoff that decides the verdict, replacing any other rule. 0 means even odds."""
         if cutoff:
             recipe = self.recipe.with_settings({"cutoff": cutoff})
         elif self.frame and self.frame.setup.has_own_rule:
@@ -288,7 +290,7 @@ class Controller(QObject):
         self.set_recipe(recipe, "Set the decision threshold", gesture)
 
     def clear_rule(self) -> None:
-        """Takes away a cutoff, a threshold or costs."""
+        """Remove any cutoff, threshold or costs from the recipe's decision rule."""
         self.set_recipe(self.recipe.deciding(), "Clear the threshold and costs")
 
     def edit(
@@ -299,7 +301,7 @@ class Controller(QObject):
         gesture: Hashable = None,
         recipe: Recipe | None = None,
     ) -> None:
-        """Successive edits with one `gesture`, as in a drag, are undone together."""
+        """Replace the dataset and split, and retrain. Edits with the same `gesture` are undone together."""
         choices = Choices(
             (recipe or self.recipe).completed(dataset.kind), dataset.identified(), split, edited=True
         )
@@ -341,7 +343,7 @@ class Controller(QObject):
         self._adopt(choices, watch, patient, step)
 
     def enter(self, choices: Choices, stop: Stop) -> None:
-        """Takes on the state of a lesson's stop, which is nothing new to save."""
+        """Switch the tab to a lesson stop's state, without marking the document as modified."""
         self.player.clear()
         if choices.dataset is not self._choices.dataset:
             self.legend.learn(())
@@ -391,7 +393,7 @@ class Controller(QObject):
         self.complain(error)
 
     def retrain(self) -> None:
-        """Starts a run that was cancelled again."""
+        """Train again from the start, as after a cancelled run."""
         self.tell("")
         self._adopt(self._choices, watch=True)
 
@@ -421,12 +423,12 @@ class Controller(QObject):
         self.try_item(dataset.items.take(np.array([row])))
 
     def mark_opened(self, dataset: Dataset, row: int) -> None:
-        """Records which item the probe is taken from, since a table may hold equal rows."""
+        """Record which row of the dataset the probe was taken from, since a table may hold equal rows."""
         self._opened = None if dataset.ids is None else dataset.ids[row]
         self.probe_changed.emit()
 
     def row_of(self, item: Items) -> int | None:
-        """Finds the item in the data: the opened one if it is unchanged, or else the same text."""
+        """Find an item's row in the dataset: the opened row if unchanged, or one with the same text."""
         dataset, split = self.dataset, self.split
         if dataset is None or not split or item.kind != dataset.kind:
             return None
@@ -440,7 +442,7 @@ class Controller(QObject):
         return next((row for row in rows if self.sealing.is_open or split.parts[row] != Part.TEST), None)
 
     def pin(self) -> None:
-        """Keeps the present run's curves behind those of the next."""
+        """Pin the current run's training curves, so that they are drawn behind those of later runs."""
         if timeline := self.player.timeline:
             self.pins = (*self.pins, Pin(MODELS[self.recipe.model].spec.title, timeline.snapshots))[
                 -MOST_PINS:
@@ -469,7 +471,7 @@ class Controller(QObject):
             self.history.stay_with_data()
 
     def worker(self, owner: QObject) -> Worker:
-        """Gives a worker whose work counts towards `busy`, and whose progress and errors show in the tab."""
+        """Make a worker whose work counts towards `busy`, and whose progress and errors show in the tab."""
         return self.workers.add(owner)
 
     @property
@@ -477,7 +479,7 @@ class Controller(QObject):
         return self.player.busy or any(worker.busy for worker in self.workers)
 
     def cancel(self) -> None:
-        """Stops whatever is taking long."""
+        """Cancel any loading or first training that is under way, and pause the run."""
         if self.player.stale:
             self._loading.cancel()
             self._cancelled = True

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 
 class Stamp(NamedTuple):
-    """Tells one version of a file from another without reading it."""
+    """A file's size, time and inode, which tell one version from another without reading it."""
 
     size: int
     modified: int
@@ -16,7 +16,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, path: Path) -> "Stamp | None":
-        """Gives None if there is no such file."""
+        """Read the stamp of the file at `path`, or return None if there is no such file."""
         try:
             status = os.stat(path)
         except OSError:
@@ -25,7 +25,7 @@ class Stamp(NamedTuple):
 
 
 class Document(QObject):
-    """Saving, closing, recovery and reopening all ask it whether the screen has more than the disk."""
+    """Tracks a tab's file, its unsaved changes, and whether the file has changed on disk."""
 
     changed = Signal()
 
@@ -33,22 +33,22 @@ class Document(QObject):
         super().__init__(parent)
         self.title = title
         self.path: Path | None = None
-        """Save writes here."""
+        """The file that Save writes to."""
         self.target: Path | None = None
-        """The last save was sent here, and may still be under way."""
+        """The file to which the last save was sent. That save may still be under way."""
         self.stamp: Stamp | None = None
         """The version of the file that this tab was read from, or last wrote."""
         self.conflict = ""
-        """It is "changed" or "vanished" while the disk no longer holds that version."""
+        """"changed" or "vanished" if the file on disk no longer matches `stamp`, and otherwise empty."""
         self.stored = False
-        """The tab has been in a file, or came back from a recovery copy, so any change to it is work."""
+        """Whether the tab was ever in a file or a recovery copy, so that any change to it needs saving."""
         self.revision = 0
-        """Counts the changes that the user would be sorry to lose."""
+        """A counter of the changes that need saving."""
         self.saved_revision = 0
 
     @property
     def modified(self) -> bool:
-        """Closing the tab now would lose something, as far as the last `check_disk` found."""
+        """Whether closing the tab would lose something: unsaved changes, or a file that changed on disk."""
         return self.revision != self.saved_revision or bool(self.conflict)
 
     def is_at(self, path: Path) -> bool:
@@ -60,7 +60,7 @@ class Document(QObject):
         self.changed.emit()
 
     def check_disk(self) -> str:
-        """Looks at the file again, and gives the `conflict`."""
+        """Check whether the file has changed or vanished on disk, and return the updated `conflict`."""
         found = Stamp.of(self.path) if self.path else self.stamp
         conflict = "" if found == self.stamp else "changed" if found else "vanished"
         if conflict != self.conflict:
@@ -69,7 +69,7 @@ class Document(QObject):
         return conflict
 
     def mark_stored(self, path: Path, stamp: Stamp | None, revision: int) -> None:
-        """Records that this version of the file holds that revision of the tab."""
+        """Record that the file at `path`, in version `stamp`, holds this `revision` of the tab."""
         self.title, self.saved_revision = path.stem, revision
         self._place(path, stamp)
 

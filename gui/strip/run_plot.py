@@ -59,7 +59,7 @@ class RunPlot(Plot):
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """With little height, the plot has no axes and gives only its main figure."""
+        """Drop the axes and give only the main figure, when there is little height."""
         super().resizeEvent(event)
         if event and (compact := self.height() < theme.pixels(62)) != self._compact:
             self._compact = compact

@@ -54,7 +54,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class Elided(QLabel):
-    """A line or two that give way with an ellipsis, and are whole in the tooltip, above any `hint`."""
+    """A label of one or two lines that elides long text. Its tooltip has the whole text and any `hint`."""
 
     def __init__(self, text: str = "", role: str = "", lines: int = 1, hint: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)

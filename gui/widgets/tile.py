@@ -15,9 +15,10 @@ _PADDING = 16
 
 
 class Tile(QAbstractButton):
-    """The `drawing` is SVG, in which `$names` stand for the theme's colours and font.
+    """A large button with a picture, a title and a description.
 
-    It leaves room for the longest of `descriptions`, so that tiles which stand together line up.
+    The `drawing` is SVG, in which `$names` stand for the theme's colours and font. The tile leaves room for
+    the longest of `descriptions`, so that tiles which stand together line up.
     """
 
     title_size = 17

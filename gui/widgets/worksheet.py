@@ -13,7 +13,7 @@ from gui.widgets.table import Cell, Table
 
 
 class SheetText(QTextBrowser):
-    """A whole sheet as flowing text, for a narrow card."""
+    """A whole worksheet as flowing text, for a narrow card."""
 
     def __init__(self, accessible: str) -> None:
         super().__init__(openLinks=False)
@@ -28,7 +28,7 @@ class SheetText(QTextBrowser):
 
 
 class SheetView(QWidget):
-    """A sheet's first table, which may be long, beside or above all the rest."""
+    """A view of a worksheet: its first table, which may be long, beside or above the rest as text."""
 
     def __init__(self) -> None:
         super().__init__()

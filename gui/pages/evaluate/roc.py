@@ -26,7 +26,7 @@ _TICKS = [(share, f"{share:.0%}") for share in (0, 0.25, 0.5, 0.75, 1)]
 
 
 class SharePlot(Plot):
-    """One share against another, beside a dashed line to judge it by."""
+    """A plot of one proportion against another, each from 0 to 1, with a dashed reference line."""
 
     def __init__(self, title: str, x: str, y: str) -> None:
         super().__init__(title, x, y)
@@ -51,7 +51,7 @@ class SharePlot(Plot):
 
 class ThresholdPlot(SharePlot):
     dragged = Signal(int)
-    """To this point of the curve."""
+    """Carries the index of the curve's point to which the threshold was dragged."""
     dropped = Signal()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -68,7 +68,10 @@ class ThresholdPlot(SharePlot):
 
 
 class Curves(QWidget):
-    """With two classes the threshold is the recipe’s cutoff. With more, it only shows what it would do."""
+    """The ROC, precision–recall and calibration plots, with a slider for the decision threshold.
+
+    With two classes the slider sets the recipe's cutoff. With more, it only shows what a threshold would do.
+    """
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -106,7 +109,7 @@ class Curves(QWidget):
         self.slider.sliderReleased.connect(self._commit)
 
     def label_among(self, classifier: FittedClassifier) -> int:
-        """Offers its classes, and gives the position of the one that is chosen."""
+        """List the classifier's classes in the Positive box, and return the index of the chosen one."""
         classes, usual = classifier.classes, classifier.classes[classifier.positive]
         kept = self.positive.key() if self.positive.key() in classes and usual == self._usual else usual
         self._usual = usual
@@ -149,7 +152,7 @@ class Curves(QWidget):
             )
 
     def _written(self, cutoff: float) -> str:
-        """With the probability that the recipe and the commands would give for it."""
+        """Format a cutoff, as a probability with its log-odds if the model gives probabilities."""
         if not self._in_odds:
             return number(cutoff)
         return f"{probability(float(sigmoid(np.array(cutoff))))} (log-odds {number(cutoff)})"

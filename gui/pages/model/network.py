@@ -39,7 +39,7 @@ class NeuronDiagram(QWidget):
         self.wiring: Wiring | None = None
         self.selected: NeuronIndex | None = None
         self.class_colours: list[QColor] = []
-        """With one output, they are the negative class's and the positive class's."""
+        """The colours of the output units. With one output, those of the negative and the positive class."""
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(240, 140)
         name(self, "The network’s units", "Click a unit, or use the arrow keys, for its weights.")
@@ -132,7 +132,7 @@ class NeuronDiagram(QWidget):
 
 
 def _tinted(values: Array, below: QColor, above: QColor) -> QImage:
-    """Values run from −1 to 1, and 0 is the colour of the card."""
+    """Render values from −1 to 1 as an image, shading from `below` through the card's colour to `above`."""
     paper, low, high = (np.array(each.getRgb()) for each in (theme.colour("card"), below, above))
     inks = np.where(values[..., None] > 0, high, low)
     return rgba_image(paper + 0.7 * np.abs(values)[..., None] * (inks - paper))

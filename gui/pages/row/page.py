@@ -42,7 +42,7 @@ def _move(card: QWidget, column: QBoxLayout, place: int, stretch: int) -> None:
 
 
 def _explained(frame: Frame, item: Table, as_reasons: bool) -> tuple[Explanation, Explanation]:
-    """Gives the reasons to list, and the model's own terms."""
+    """Explain a row twice: as it is to be listed (against the average if asked), and by the model's terms."""
     own = frame.classifier.explain(item)
     return against_average(frame.classifier, item) if as_reasons else own, own
 
@@ -160,7 +160,7 @@ class RowPage(Page):
         self._edited()
 
     def _load_typical(self) -> None:
-        """The first input, which also puts the Boundary page's slice through the middle of the data."""
+        """Fill the form with a typical training row, which also centres the Boundary page's slice."""
         if self.controller.split:
             rows = self.controller.split.rows(Part.TRAIN)
             self._load(self.form.table.take(rows[:: 1 + len(rows) // 2000]).typical())

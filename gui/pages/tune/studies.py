@@ -114,7 +114,7 @@ class CrossValidation(Trials):
         self.lay_out("Cross-validation", self.chart, self.count)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A lesson's stop shows its result without a click."""
+        """Run the study as soon as it is shown in a lesson, so that the stop needs no click."""
         super().showEvent(event)
         if self.controller.stops.all and not (self.results or self.running):
             self.run()

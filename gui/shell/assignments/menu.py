@@ -92,7 +92,7 @@ class Assignments:
             tab.notices.addWidget(bar)
 
     def _start(self, tab: Tab, name: str, student_id: str) -> None:
-        """The copy opens in a tab with no file, so that saving it cannot replace the lecturer's."""
+        """Open a student's copy in a tab with no file, so that saving cannot replace the original."""
         from core.views.exercises.assignments import copy_for
 
         def add(made: Experiment) -> None:

@@ -38,7 +38,7 @@ def _exercises_in(tab: Tab) -> Iterator[tuple[str, Stop]]:
 
 class SettingDialog(QDialog):
     gathered = Signal(object)
-    """This assignment is ready to be saved."""
+    """Carries the assignment, once it is ready to be saved."""
 
     def __init__(self, window: Workspace) -> None:
         super().__init__(window)

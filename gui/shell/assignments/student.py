@@ -18,7 +18,7 @@ _ALTERED = "You have changed this question, but it is marked as it was set. Undo
 
 class StudentBar(QWidget):
     start_requested = Signal(str, str)
-    """A copy should be made for this name and ID."""
+    """Asks for a copy of the assignment, with the student's name and ID."""
     save_requested = Signal()
     sheet_requested = Signal()
 

@@ -17,7 +17,7 @@ from gui.state.choices import Choices
 from gui.state.controller import Controller
 
 STRIP, STEP = "strip", "step"
-"""A view says under these keys whether the strip is open, and whether the step stands beside the page."""
+"""The keys in a stop's view for whether the strip is open, and whether the step is beside the page."""
 _CHANGED = "This stop shows your changes. Lessons ▸ This stop ▸ Return shows it as it was written."
 
 
@@ -35,19 +35,19 @@ def _is_about_a_step(stop: Stop) -> bool:
 
 class Guide(QObject):
     reading = Signal()
-    """The tab's state is about to be read, so whatever is being typed must be finished."""
+    """Emitted before the tab's state is read, so that whatever is being typed can be finished."""
     entering = Signal()
-    """The tab is about to take another state, of which its present pages must hear nothing."""
+    """Emitted before the tab enters a stop, so that its present pages can be dropped."""
     entered = Signal(object)
-    """The tab should show this stop's page."""
+    """Carries the name of the page to show, once a stop has been entered."""
     added = Signal()
     lesson_requested = Signal(object, int)
-    """The way leads on to this lesson, at the stop in this place."""
+    """Carries the neighbouring lesson to open, and the position of the stop to open it at."""
 
     def __init__(
         self, controller: Controller, folds: Folds, parts: Callable[[], tuple[QWidget, QWidget]]
     ) -> None:
-        """`parts` gives the page and the strip, whose controls make up the view."""
+        """Build the guide. `parts` returns the page and the strip, whose controls make up a stop's view."""
         super().__init__(controller)
         self._controller, self._parts, self.stops = controller, parts, controller.stops
         self.setter, self.neighbours = ViewSetter(controller, parts), Neighbours()
@@ -86,7 +86,7 @@ class Guide(QObject):
         self._enter(place, self.stops.all[place])
 
     def go(self, place: int) -> None:
-        """Keeps the user's changes in the stop that is left. Undo comes back to the page as it was left."""
+        """Go to the stop at `place` as an undoable action, keeping the user's changes in the one left."""
         controller, left, edited = self._controller, self.stops.place, self._controller.choices.edited
         undo, redo = partial(self._move, left, self.present()), partial(self._move, place)
         controller.history.record(f"Go to stop {place + 1}", undo, redo)
@@ -129,7 +129,7 @@ class Guide(QObject):
         self._enter(self.stops.place, stop)
 
     def present(self) -> Stop:
-        """Gives the tab as it is now, with no note."""
+        """Return the tab's state and view as a stop, with no note."""
         self.reading.emit()
         page, strip = self._parts()
         view = view_of([page]) | {STRIP: False}
@@ -140,7 +140,7 @@ class Guide(QObject):
         return replace(self._controller.as_stop(), view=view)
 
     def add(self, stop: Stop | None = None) -> None:
-        """Adds the present state, or goes to a stop that was made from another tab."""
+        """Add a stop for the tab's present state, or add `stop`, made from another tab, and go to it."""
         history = self._controller.history
         if self._controller.exported:
             self._controller.tell("An exported model cannot be trained again, so it can have no stops.")
@@ -167,7 +167,7 @@ class Guide(QObject):
             self.stops.update(self.present())
 
     def remove(self) -> None:
-        """Goes to a neighbouring stop first. One undo takes back both."""
+        """Remove the present stop after moving to a neighbour, as one step of undo."""
         place, history = self.stops.place, self._controller.history
         if len(self.stops.all) > 1:
             self.go(place - 1 if place else 1)

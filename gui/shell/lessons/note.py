@@ -60,7 +60,7 @@ class _Text(QTextEdit):
 
 
 class NoteCard(Card):
-    """Above the page or the recipe it is as tall as its text. Beside the page it takes the whole height."""
+    """The card with the tab's note and the lesson's Previous and Next buttons."""
 
     def __init__(self, guide: Guide) -> None:
         self._guide, self._stops, self._editing = guide, guide.stops, False
@@ -93,7 +93,7 @@ class NoteCard(Card):
         self.refresh()
 
     def stand(self, place: Place) -> None:
-        """Above the recipe the buttons come first, so that Next stays put from stop to stop."""
+        """Lay the card out for its place. Above the recipe, the buttons come first so that they stay put."""
         self.standing, beside, way = place, place == "beside-page", QBoxLayout.Direction
         one_row = way.TopToBottom if self._guide.authoring else way.RightToLeft
         whole, controls = {

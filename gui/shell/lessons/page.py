@@ -76,7 +76,7 @@ class LessonsPage(QWidget):
         self.chosen.emit(lesson)
 
     def refresh(self) -> None:
-        """The main button leads to the first lesson that is begun, or else to the first that is unread."""
+        """Update the reader's progress, and point the main button at the first begun or unread lesson."""
         for tile in self._tiles:
             tile.refresh()
         left = [tile for tile in self._tiles if progress.unread(tile.lesson)]
