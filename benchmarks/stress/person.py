@@ -16,7 +16,7 @@ from benchmarks.stress.hands import ODD, Hands
 from benchmarks.stress.records import Records
 from core.training.recipe import Recipe
 from gui.state.choices import Choices
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 
 COPY_DELAY = 100  # milliseconds from a change to its recovery copy
 _MOST_WORK, _MOST_WAITING = 240, 1200  # seconds of the processor and of the clock that make a hang
@@ -83,7 +83,7 @@ class Person:
             if not (dialogs := self.dialogs()) and not jobs.busy:
                 return
             for dialog in dialogs:
-                self.agree(dialog) if agreeing and isinstance(dialog, Question) else dialog.reject()
+                self.agree(dialog) if agreeing and isinstance(dialog, QuestionDialog) else dialog.reject()
 
     def agree(self, question):
         self.trail.append(f"agreeing to {question.accessibleName()}")

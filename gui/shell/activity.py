@@ -52,15 +52,15 @@ class Veil(QWidget):
         self._timer.timeout.connect(self._cover)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         controller.player.changed.connect(self._changed)
-        controller.frame_changed.connect(self._lift)
+        controller.frame_changed.connect(self._uncover)
 
     def _changed(self) -> None:
         if not (self._player.stale and self._player.frame):
-            self._lift()
+            self._uncover()
         elif not self._timer.isActive():
             self._timer.start()
 
-    def _lift(self) -> None:
+    def _uncover(self) -> None:
         self._timer.stop()
         self.hide()
 

@@ -12,7 +12,7 @@ from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.capture import Capture
 from gui.widgets.controls import Choice
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 from gui.widgets.labels import label, name
 from gui.widgets.layout import row
 
@@ -60,7 +60,7 @@ class Exercises:
             asks.offer([(key, title_of(key)) for key in found])
             text = f"Every page then hides the answer until it is revealed. {_HOW}"
             answers = {"Set it": lambda: controller.staging.set_exercise(found[str(asks.key())])}
-            Question(tab, "Set an exercise", text, answers, row(label("Ask for"), (asks, 1)))
+            QuestionDialog(tab, "Set an exercise", text, answers, row(label("Ask for"), (asks, 1)))
 
         def fail(error: Exception) -> None:
             if tab in self._window.tabs:
@@ -92,7 +92,7 @@ class Exercises:
         name(number, "Number")
         answers = {"Open": lambda: self.practise(str(subject.key()), number.value())}
         text = "The same number gives everyone the same problem."
-        Question(
+        QuestionDialog(
             self._window, "A practice problem", text, answers, row((subject, 1), label("Number"), number)
         )
 

@@ -39,7 +39,9 @@ class Sidebar(QWidget):
         note = self._controller.stops.note
         named = [each for each in self._area.findChildren(QWidget) if f"**{each.accessibleName()}**" in note]
         for control in named:
-            is_setting = isinstance(control, SettingField) and control.setting.applies(self._controller.settings)
+            is_setting = isinstance(control, SettingField) and control.setting.applies(
+                self._controller.settings
+            )
             if is_setting or control.objectName() in GROUPS:
                 self._more.tuck(control, changed=True)
         self._area.verticalScrollBar().setValue(self._model.y())

@@ -49,7 +49,7 @@ class Player(QObject):
         self.playing = False
         self.speed = AUTO
         """The playback speed in steps a second, or AUTO or FLAT_OUT."""
-        self._parked = False
+        self._user_placed = False
         """Whether the user, or a saved file, put the playhead where it is."""
         self._training, self._measuring, self._diagnosing = worker(), worker(), worker()
         self._goal: int | None = None
@@ -58,7 +58,7 @@ class Player(QObject):
         self._position, self._clock, self._generation = 0.0, 0.0, 0
         self._ticker = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._redraw_pause = QTimer(self, interval=_REDRAW_PAUSE, singleShot=True)
-        self._ticker.timeout.connect(self._pump)
+        self._ticker.timeout.connect(self._request_next)
         self._redraw_pause.timeout.connect(self._redrawn)
 
     @property
@@ -74,7 +74,7 @@ class Player(QObject):
     def chosen_step(self) -> int | None:
         """The step short of the end at which the user put the playhead, if they did."""
         finished = self.frame and self.frame.step == self.step and self.frame.model.finished
-        return self.step if self._parked and not (self.stale or self.at_end or finished) else None
+        return self.step if self._user_placed and not (self.stale or self.at_end or finished) else None
 
     def chosen_frame(self) -> Frame | None:
         """The frame of the chosen step, or else of the finished model, if it is trained already."""
@@ -122,7 +122,7 @@ class Player(QObject):
     def start(self, opening: Callable[[], Start], play: bool, patient: bool = False) -> None:
         self.stale, self._goal = True, None
         self._generation += 1
-        self._parked = not play
+        self._user_placed = not play
         self._training.ask(
             opening, partial(self._opened, self._generation, play), self._fail, patient=patient
         )
@@ -132,24 +132,24 @@ class Player(QObject):
         if self.timeline and not self.stale:
             if self.at_end:
                 self._goal = 0
-            self._position, self._clock, self._parked = self.step, time.monotonic(), False
+            self._position, self._clock, self._user_placed = self.step, time.monotonic(), False
             self._set_playing(True)
-            self._pump()
+            self._request_next()
 
     def pause(self) -> None:
         if not self.stale:
-            self._goal, self._parked = None, True
+            self._goal, self._user_placed = None, True
             self._training.cancel()
             self._set_playing(False)
-            self._pump()
+            self._request_next()
 
     def seek(self, step: int) -> None:
         if self.timeline and not self.stale:
             if self.playing:
                 self._training.cancel()
-            self._goal, self._parked = min(max(step, 0), self.timeline.last_step), True
+            self._goal, self._user_placed = min(max(step, 0), self.timeline.last_step), True
             self._set_playing(False)
-            self._pump()
+            self._request_next()
 
     def move(self, steps: int) -> None:
         self.seek(self.step + steps)
@@ -200,10 +200,10 @@ class Player(QObject):
         if play and not self.at_end:
             self.play()
         else:
-            self._pump()
+            self._request_next()
 
     def _redrawn(self) -> None:
-        self._pump()
+        self._request_next()
         self.changed.emit()
 
     def _adopt(self, timeline: Timeline | None, frame: Frame | None) -> None:
@@ -212,14 +212,14 @@ class Player(QObject):
         self._measuring.cancel()
         self._diagnosing.cancel()
 
-    def _pump(self) -> None:
+    def _request_next(self) -> None:
         """Request the next piece of work: training towards the goal, catching up, or measuring the frame."""
         timeline, frame = self.timeline, self.frame
         if self._training.busy or self.stale or not timeline or not frame:
             return
         if self._goal is None and self.playing and self.at_end:
             self._set_playing(False)
-        goal = self._paced(timeline, frame.step) if self._goal is None and self.playing else self._goal
+        goal = self._next_goal(timeline, frame.step) if self._goal is None and self.playing else self._goal
         if goal is not None:
             on_points = _SLICE if self.speed == FLAT_OUT else _SHORT_SLICE
             seconds = _slice(timeline, on_points) if self._goal is None else _SLICE
@@ -232,7 +232,7 @@ class Player(QObject):
         elif not self.playing and not (self.figures and self.figures.step == frame.step):
             self._measuring.ask(partial(timeline.measure, frame.model), self._measured, patient=True)
 
-    def _paced(self, timeline: Timeline, step: int) -> int | None:
+    def _next_goal(self, timeline: Timeline, step: int) -> int | None:
         rate, now = self.speed, time.monotonic()
         if rate == AUTO and timeline.setup.dataset.noun == "point":
             # Most happens in the first steps, so the pace starts slow and grows.
@@ -260,7 +260,7 @@ class Player(QObject):
         else:
             self._show(frame)
         if not self.playing or self.at_end or goal == timeline.last_step:
-            self._pump()
+            self._request_next()
 
     def _show(self, frame: Frame | None) -> None:
         self.frame = frame

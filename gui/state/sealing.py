@@ -39,13 +39,13 @@ class SealKeeper(QObject):
         self._own_data = False
         self._recalled = frozenset[Path]()
         """The entries of the log that have been read for the present test part."""
-        self._looked_in = 0
+        self._look_revision = 0
         """The revision of the document that the last look at the test part made."""
 
     @property
     def unsaved(self) -> bool:
         """Whether the last look at the test part has yet to be saved to a file."""
-        return self._looked_in > self._document.saved_revision
+        return self._look_revision > self._document.saved_revision
 
     def follow(self, dataset: Dataset, split: Split, own_data: bool) -> None:
         before, self._data = self._data, (dataset, split)
@@ -65,12 +65,12 @@ class SealKeeper(QObject):
         """Merge into the seal what the look log says that other tabs and launches saw of these items."""
         if self._own_data and self._data and (entries := look_log.entries()) != self._recalled:
             work = partial(look_log.recall, self._data[0], entries - self._recalled)
-            self._worker.ask(work, partial(self._take_in, entries))
+            self._worker.ask(work, partial(self._merge, entries))
 
-    def _take_in(self, entries: frozenset[Path], found: Seal) -> None:
+    def _merge(self, entries: frozenset[Path], found: Seal) -> None:
         self._recalled = entries
         if (seal := self.seal.including(found)) is not self.seal:
-            self._become(seal)
+            self._set_seal(seal)
 
     def count(self, look: Look, *, opens: bool = False) -> None:
         """Records a test figure before it is shown. If it `opens` the test part, the items are listed too."""
@@ -100,10 +100,10 @@ class SealKeeper(QObject):
 
     def _record(self, seal: Seal) -> None:
         self._document.touch()
-        self._looked_in = self._document.revision
-        self._become(seal)
+        self._look_revision = self._document.revision
+        self._set_seal(seal)
 
-    def _become(self, seal: Seal) -> None:
+    def _set_seal(self, seal: Seal) -> None:
         self.seal = seal
         if self._data:
             self.exposure = Exposure.of(seal, *self._data)

@@ -99,25 +99,27 @@ class Staging(QObject):
         self.exercise_changed.emit()
 
     def set_exercise(self, exercise: Exercise | None) -> None:
-        self._put(self._state._replace(exercise=exercise), f"{'Set' if exercise else 'End'} the exercise")
+        self._change(self._state._replace(exercise=exercise), f"{'Set' if exercise else 'End'} the exercise")
 
     def set_beside(self, recipe: Recipe | None) -> None:
-        self._put(self._state._replace(beside=recipe), "Choose the model beside")
+        self._change(self._state._replace(beside=recipe), "Choose the model beside")
 
     def set_k_means(self, start: Start, gesture: Hashable = None) -> None:
-        self._put(self._state._replace(k_means=start), "Start k-means", gesture)
+        self._change(self._state._replace(k_means=start), "Start k-means", gesture)
 
     def clear(self) -> bool:
         """Remove the exercise, second model and k-means start. Return whether there were any."""
         if staged := any(self._state):
-            self._put(_State(), "Clear the stage")
+            self._change(_State(), "Clear the stage")
         return staged
 
-    def _put(self, state: _State, label: str, gesture: Hashable = None) -> None:
-        self._history.record(label, partial(self._become, self._state), partial(self._become, state), gesture)
-        self._become(state)
+    def _change(self, state: _State, label: str, gesture: Hashable = None) -> None:
+        self._history.record(
+            label, partial(self._set_state, self._state), partial(self._set_state, state), gesture
+        )
+        self._set_state(state)
 
-    def _become(self, state: _State) -> None:
+    def _set_state(self, state: _State) -> None:
         before, self._state = self._state, state
         if state.exercise is not before.exercise:
             self._document.touch()

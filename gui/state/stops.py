@@ -119,7 +119,7 @@ class Stops(QObject):
             if entries:
                 written, key = entries[self.place]
                 entries = self._with(_Entry(replace(written, note=note), key))
-            self._put(_State(entries, self.place, note), "Edit the note", ("note", self.place))
+            self._change(_State(entries, self.place, note), "Edit the note", ("note", self.place))
 
     def add(self, stop: Stop, *, stay: bool = False) -> None:
         """Insert a stop after the current one and go to it, unless `stay`.
@@ -153,13 +153,15 @@ class Stops(QObject):
         return (*entries[: self.place], entry, *entries[self.place + 1 :])
 
     def _arrange(self, entries: tuple[_Entry, ...], place: int, label: str) -> None:
-        self._put(_State(entries, place, entries[place].written.note if entries else self.note), label)
+        self._change(_State(entries, place, entries[place].written.note if entries else self.note), label)
 
-    def _put(self, state: _State, label: str, gesture: Hashable = None) -> None:
-        self._history.record(label, partial(self._become, self._state), partial(self._become, state), gesture)
-        self._become(state)
+    def _change(self, state: _State, label: str, gesture: Hashable = None) -> None:
+        self._history.record(
+            label, partial(self._set_state, self._state), partial(self._set_state, state), gesture
+        )
+        self._set_state(state)
 
-    def _become(self, state: _State) -> None:
+    def _set_state(self, state: _State) -> None:
         self._state = state
         self._document.touch()
         self.changed.emit()

@@ -47,7 +47,7 @@ class Teacher(QObject):
             return
         done = lesson.done
         if (count := teaching.taught_count(lesson.dataset)) > teaching.taught_count(dataset):
-            recipe = _lightened(recipe, dataset, split, lesson)
+            recipe = _with_lighter_weight(recipe, dataset, split, lesson)
             weight = recipe.resolved(dataset.kind, lesson.split.sizes()[0])[TAUGHT_WEIGHT.name]
             if weight != 1 and count < lesson.split.sizes()[0]:
                 done += f" It counts as {weight:,} examples."
@@ -72,7 +72,7 @@ class Teacher(QObject):
             )
 
 
-def _lightened(recipe: Recipe, dataset: Dataset, split: Split, lesson: teaching.Taught) -> Recipe:
+def _with_lighter_weight(recipe: Recipe, dataset: Dataset, split: Split, lesson: teaching.Taught) -> Recipe:
     """Lower the recipe's weight for taught items to suit the data, unless the user raised it."""
     name, light = TAUGHT_WEIGHT.name, teaching.light_weight(lesson.dataset, lesson.split)
     weight = int(recipe.resolved(dataset.kind, lesson.split.sizes()[0])[name])

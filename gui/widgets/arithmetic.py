@@ -51,7 +51,7 @@ class ArithmeticCard(Card):
             breakdown = Breakdown(explanation, *pair, noun) if pair else Breakdown.of(explanation, noun)
         self.table.hint = hint
         self.table.set(breakdown)
-        self._entitle()
+        self._set_heading()
         self.conclusion.set("", [breakdown.conclusion] if breakdown else [])
         self.conclusion.setVisible(bool(self._concludes and self.conclusion.text()))
         self.notes.setText(" ".join(explanation.notes) if explanation else "")
@@ -59,7 +59,7 @@ class ArithmeticCard(Card):
         self.in_full.setVisible(bool(explanation) and self.item() is not None)
         self.shown.emit()
 
-    def _entitle(self) -> None:
+    def _set_heading(self) -> None:
         """Set the heading to the title and the two classes compared, or only the classes if it is narrow."""
         breakdown = self.table.breakdown
         against = (
@@ -70,7 +70,7 @@ class ArithmeticCard(Card):
         self.heading.setText(whole if fits or not against else against)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._entitle()
+        self._set_heading()
 
     def _open(self) -> None:
         from gui.widgets.working import WorkingDialog

@@ -24,7 +24,7 @@ class GuardsFiles(Protocol):
         """Raise InputError if saving to `path` would replace a protected file."""
 
 
-class Question(QDialog):
+class QuestionDialog(QDialog):
     """A dialog that asks a question without blocking, and calls the function of the chosen answer.
 
     The first answer is the default, and Escape cancels. Its parent is what it asks about, so that it closes
@@ -99,10 +99,10 @@ def choose_target(
         _check_target(parent, path)
     except InputError as refusal:
         again = partial(choose_target, parent, title, name, kind, then, also)
-        Question(parent, f"“{path.name}” cannot be replaced", str(refusal), {"Choose another…": again})
+        QuestionDialog(parent, f"“{path.name}” cannot be replaced", str(refusal), {"Choose another…": again})
         return
     if path != chosen and os.path.exists(path):  # the file dialog asked only about the name as typed
-        Question(
+        QuestionDialog(
             parent,
             f"Replace “{path.name}”?",
             "A file of that name is there already.",

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QApplica
 from core.files.spreadsheet import csv_text
 from gui.base import theme
 from gui.state.workers import Worker
-from gui.widgets.table import CellModel, Index, Role, Table
+from gui.widgets.table import CellModel, Index, Role, TableView
 
 Hint = QAbstractItemDelegate.EndEditHint
 Trigger = QAbstractItemView.EditTrigger
@@ -67,7 +67,7 @@ def copied_cells() -> list[list[str]]:
     return json.loads(bytes(content.data(_CELLS).data())) if content and content.hasFormat(_CELLS) else []
 
 
-class EditableTable(Table):
+class EditableTable(TableView):
     """A table that reports typing, pasting and deleting as signals, and leaves the change to its owner."""
 
     typed = Signal(int, int, str)

@@ -28,24 +28,24 @@ class FocusRing(QFrame):
 
 def order_as_laid_out(root: QWidget) -> None:
     """Set the tab order under `root` to follow the layout, in place of Qt's order of creation."""
-    for first, second in pairwise(_stops(root)):
+    for first, second in pairwise(_tab_stops(root)):
         QWidget.setTabOrder(first, second)
 
 
-def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+def _tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
         for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _stops(item.widget() or item.layout())
+            yield from _tab_stops(item.widget() or item.layout())
     elif part is None or part.isHidden() or part.isWindow():
         return
     elif isinstance(part, QScrollArea):
-        yield from _stops(part.widget())
+        yield from _tab_stops(part.widget())
     elif isinstance(part, QSplitter):
         for place in range(part.count()):
-            yield from _stops(part.handle(place))
-            yield from _stops(part.widget(place))
+            yield from _tab_stops(part.handle(place))
+            yield from _tab_stops(part.widget(place))
     elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield part
     else:
         for inner in [part.layout()] if part.layout() else part.children():
-            yield from _stops(inner if isinstance(inner, QWidget | QLayout) else None)
+            yield from _tab_stops(inner if isinstance(inner, QWidget | QLayout) else None)

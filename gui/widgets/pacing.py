@@ -14,18 +14,18 @@ class Pacer(QObject):
 
     def __init__(self, player: Player, show: Callable[[], None], parent: QObject) -> None:
         super().__init__(parent)
-        self._player, self._show, self._owed = player, show, False
+        self._player, self._show, self._pending = player, show, False
         self._timer = QTimer(self, singleShot=True, interval=_INTERVAL)
-        self._timer.timeout.connect(self._pay)
-        player.changed.connect(self._pay)
+        self._timer.timeout.connect(self._show_if_due)
+        player.changed.connect(self._show_if_due)
 
     def ask(self) -> None:
-        self._owed = True
-        self._pay()
+        self._pending = True
+        self._show_if_due()
 
-    def _pay(self) -> None:
+    def _show_if_due(self) -> None:
         moving = self._player.busy or self._player.stale
-        if self._owed and not (moving and self._timer.isActive()):
-            self._owed = False
+        if self._pending and not (moving and self._timer.isActive()):
+            self._pending = False
             self._timer.start()
             self._show()

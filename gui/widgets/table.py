@@ -85,7 +85,7 @@ _BY_ROLE: dict[int, Callable[[Cell], Any]] = {
 }
 
 
-class Table(QTableView):
+class TableView(QTableView):
     """A read-only table view that gets each visible cell from a function, and can be saved as CSV.
 
     That function must read only frozen values, since saving calls it on a worker.

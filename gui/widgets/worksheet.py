@@ -9,7 +9,7 @@ from core.base.worksheet import Section, Worksheet, latex, markdown, plain
 from gui.base import theme
 from gui.widgets.controls import button
 from gui.widgets.layout import GAP, fill
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 
 class SheetText(QTextBrowser):
@@ -33,7 +33,7 @@ class SheetView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sheet: Worksheet = ()
-        self.table, self.text = Table("The arithmetic"), QTextBrowser(openLinks=False)
+        self.table, self.text = TableView("The arithmetic"), QTextBrowser(openLinks=False)
         self.text.setProperty("role", "bare")
         self.text.setAccessibleName("The steps, and the conventions that apply")
         self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), (self.table, self.text), 2 * GAP)

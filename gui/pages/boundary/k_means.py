@@ -26,7 +26,7 @@ from gui.widgets.page import Page
 from gui.widgets.plane.view import PlaneView
 from gui.widgets.worksheet import SheetText
 
-_GRASP = 14  # pixels
+_PICK_RADIUS = 14  # pixels
 
 
 class KMeansCard(Card):
@@ -62,7 +62,7 @@ class KMeansCard(Card):
         self._count.chosen.connect(lambda count: self._start(Start(count)))
         self._centres.editingFinished.connect(self._take_typed)
         self._steps.chosen.connect(self._go)
-        view.pressed.connect(self._grasp)
+        view.pressed.connect(self._pick_centre)
         view.dragged.connect(self._drag)
 
     def follow(self, is_on: bool, axes: tuple[str, ...]) -> None:
@@ -144,11 +144,11 @@ class KMeansCard(Card):
             except InputError as error:
                 self._controller.complain(error)
 
-    def _grasp(self, pixel: Array) -> None:
+    def _pick_centre(self, pixel: Array) -> None:
         self._held = None
         if self.can_drag and len(self._view.centres) == 1:
             distances = np.hypot(*(self._view.shown.to_pixels(self._view.centres[0]) - pixel).T)
-            self._held = (int(distances.argmin()), object()) if distances.min() < _GRASP else None
+            self._held = (int(distances.argmin()), object()) if distances.min() < _PICK_RADIUS else None
 
     def _drag(self, pixel: Array) -> None:
         if self.stage and self._held:

@@ -52,8 +52,8 @@ class BoundaryPage(Page):
         self.setLayout(row((plane, 1), self.k_means, spacing=GAP))
         self.aside.setLayout(self.probe.cards)
 
-        self._slicing, self._drawing, self._polishing = self.worker(), self.worker(), self.worker()
-        self._ordering, self._ordered = self.worker(), object()
+        self._slicing, self._drawing, self._refining = self.worker(), self.worker(), self.worker()
+        self._reshuffling, self._reshuffled = self.worker(), object()
         self._request: Request | None = None
         self._slice: Slice | None = None
         self._subject: object = None
@@ -110,13 +110,13 @@ class BoundaryPage(Page):
     def _follow_others(self) -> None:
         drawn = self.view.scene if self.toolbar.other_runs.isChecked() else None
         asked = drawn and (drawn.frame.setup, drawn.plane, drawn.regions.window)
-        if asked != self._ordered:
-            self._ordered = asked
-            self._ordering.cancel()
+        if asked != self._reshuffled:
+            self._reshuffled = asked
+            self._reshuffling.cancel()
             self._show_others([])
             if drawn:
                 work = partial(final_borders, drawn.frame.setup, drawn.plane, drawn.regions.window)
-                self._ordering.ask(work, self._show_others)
+                self._reshuffling.ask(work, self._show_others)
 
     def _show_others(self, borders: list[Array]) -> None:
         self.view.others = borders
@@ -170,7 +170,7 @@ class BoundaryPage(Page):
         self._describe()
 
     def _blank(self) -> None:
-        for worker in (self._slicing, self._drawing, self._polishing):
+        for worker in (self._slicing, self._drawing, self._refining):
             worker.cancel()
         self._request = self._slice = None
         self.view.show_scene(None)
@@ -200,7 +200,7 @@ class BoundaryPage(Page):
             if (asked := (frame, made, self.view.shown)) == self._asked and self.view.scene:
                 return
             self._asked, self._playing = asked, self.controller.player.playing
-            self._polishing.cancel()
+            self._refining.cancel()
             before, self._asked_at = self._asked_at, time.monotonic()
             seconds = _HURRIED if self._playing and self._asked_at - before < 0.1 else _QUICK
             work = partial(scene, frame, made.plane, self.view.shown, seconds, self.view.scene, self._playing)
@@ -217,7 +217,7 @@ class BoundaryPage(Page):
         self.probe.pacer.ask()
         if drawn.regions.rough and not self._drawing.busy:
             work = partial(scene, drawn.frame, drawn.plane, drawn.regions.window, _THOROUGH)
-            self._polishing.ask(work, self._show_scene, delay=_REST * self._playing)
+            self._refining.ask(work, self._show_scene, delay=_REST * self._playing)
 
     def _show_scene(self, drawn: Scene) -> None:
         if getattr(drawn.plane, "axes", None) == self.toolbar.axes:

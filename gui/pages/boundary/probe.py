@@ -37,14 +37,14 @@ class Probe(QObject):
     def __init__(self, controller: Controller, view: PlaneView, ready: Ready, page: Page) -> None:
         super().__init__(page)
         self._controller, self._view, self._ready = controller, view, ready
-        self._worker, self._hover, self._in_hand = page.worker(), HoverCard(view), True
+        self._worker, self._hover, self._active = page.worker(), HoverCard(view), True
         self._page = page
         self.spot: Array | int | None = None
         """Where the probe is on the principal plane: a point, or the row of an item."""
         self.verdict = VerdictCard(controller.legend, most_bars=0, key="probe-verdict")
         self.arithmetic = ArithmeticCard(controller, conclusion=False)
         self.decision = DecisionCurve()
-        self._clear = button("Clear", self._put_away, "Stops testing this point.", "flat")
+        self._clear = button("Clear", self._clear_probe, "Stops testing this point.", "flat")
         self.verdict.header.addWidget(self._clear)
         self.verdict.body.addWidget(self.decision, 1)
         self.decision.hide()
@@ -55,9 +55,9 @@ class Probe(QObject):
         for signal in (view.pressed, view.dragged, view.nudged):
             signal.connect(self._move)
 
-    def take_up(self, in_hand: bool) -> None:
+    def take_up(self, active: bool) -> None:
         """Set whether the probe is the current tool. If not, it stays put and shows no hover card."""
-        self._in_hand = in_hand
+        self._active = active
         self._hover.hide()
 
     @property
@@ -74,7 +74,7 @@ class Probe(QObject):
         has_room = not (staging.beside or staging.concealed or page.hides_run)
         page.show_aside(has_room and (self._placed or not page.beside_step))
 
-    def _put_away(self) -> None:
+    def _clear_probe(self) -> None:
         self.spot = None
         self._controller.set_probe(None)
         self._view.setFocus()
@@ -90,7 +90,7 @@ class Probe(QObject):
 
     def _show_hovered(self, pixel: Array | None) -> None:
         place, scatter, dataset = self._item_at(pixel), self._view.scatter, self._controller.dataset
-        if place is None or pixel is None or not scatter or dataset is None or not self._in_hand:
+        if place is None or pixel is None or not scatter or dataset is None or not self._active:
             self._hover.hide()
         else:
             at = QPoint(*pixel.astype(int).tolist())
@@ -98,12 +98,12 @@ class Probe(QObject):
 
     def _open_item(self, pixel: Array) -> None:
         place, scatter, dataset = self._item_at(pixel), self._view.scatter, self._controller.dataset
-        if place is not None and scatter and dataset is not None and self._in_hand:
+        if place is not None and scatter and dataset is not None and self._active:
             self._controller.open_item(dataset, int(scatter.rows[place]))
 
     def _move(self, pixel: Array) -> None:
         ready, window = self._ready(), self._view.shown
-        if not ready or not self._in_hand:
+        if not ready or not self._active:
             return
         self._hover.hide()
         point, plane = tidy(window.to_plane(pixel), (window.across, window.down)), ready[1].plane

@@ -35,8 +35,8 @@ class Brush(QObject):
         self._gesture: object = None
         self._at, self._held = np.zeros(2), -1
         self._random = np.random.default_rng(0)
-        self._nozzle = QTimer(self, interval=60)
-        self._nozzle.timeout.connect(self._apply)
+        self._spray_timer = QTimer(self, interval=60)
+        self._spray_timer.timeout.connect(self._apply)
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)
         view.released.connect(self._release)
@@ -46,7 +46,7 @@ class Brush(QObject):
             return
         self._gesture, self._at = object(), pixel
         if self.tool == "spray":
-            self._nozzle.start()
+            self._spray_timer.start()
         if self.tool != "move":
             self._apply()
         elif len(near := self._view.near(pixel, REACH["move"])):
@@ -61,7 +61,7 @@ class Brush(QObject):
             self._apply()
 
     def _release(self) -> None:
-        self._nozzle.stop()
+        self._spray_timer.stop()
         self._gesture, self._held = None, -1
 
     def _apply(self) -> None:

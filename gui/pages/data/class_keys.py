@@ -45,9 +45,9 @@ class ClassKeys(QWidget):
         ranked = list(dict.fromkeys((*likeliest, *classes))) if len(classes) > len(KEYS) else list(classes)
         self._offered = ranked[: len(KEYS) if len(classes) <= len(KEYS) else 8]
         self._names.setStringList(list(classes))
-        self._dress()
+        self._lay_out_buttons()
 
-    def _dress(self) -> None:
+    def _lay_out_buttons(self) -> None:
         metrics, margin = self.fontMetrics(), theme.pixels(34)
         widest = max((metrics.horizontalAdvance(f"0 · {own}") for own in self._offered), default=0) + margin
         least = 3 if len(self._offered) > 8 else 2
@@ -66,7 +66,7 @@ class ClassKeys(QWidget):
                 name(made, own, f"Labels it “{own}” (key {KEYS[place].upper()}).")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._dress()
+        self._lay_out_buttons()
 
     def take(self, event: QKeyEvent) -> bool:
         """Handle a key press if it chooses a class or starts typing one. Return whether it did."""

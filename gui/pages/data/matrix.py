@@ -11,7 +11,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 _MOST_COLUMNS = 2000
 
@@ -19,7 +19,7 @@ _MOST_COLUMNS = 2000
 class MatrixPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.notes = Table("The feature matrix"), label(role="muted", wrap=True)
+        self.table, self.notes = TableView("The feature matrix"), label(role="muted", wrap=True)
         saved_as(self.table, "data.features")
         self.search = QLineEdit(placeholderText="Find a feature")
         self.search.setMaximumWidth(theme.pixels(170))

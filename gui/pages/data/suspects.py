@@ -18,7 +18,7 @@ from gui.widgets.keys import ENTER
 from gui.widgets.labels import label
 from gui.widgets.layout import column, row
 from gui.widgets.study import Study
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 LISTED = 200
 _HEADERS = ("row", "item", "label", "verdict", "probability")
@@ -27,7 +27,7 @@ _HEADERS = ("row", "item", "label", "verdict", "probability")
 class Suspects(Study[Finding]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Find suspects", f"Trains on all but each of {FOLDS} folds, twice.")
-        self.table, self.keys = Table("Suspect labels", 26), ClassKeys(controller.legend)
+        self.table, self.keys = TableView("Suspect labels", 26), ClassKeys(controller.legend)
         saved_as(self.table, "data.suspects")
         self.note = label(role="muted", wrap=True)
         self.agree = button("Take the verdict (Enter)", self._agree, "Replaces the label with the verdict.")

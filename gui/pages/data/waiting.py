@@ -27,7 +27,11 @@ _LONGEST = 5000  # characters of a text
 class WaitingView(QWidget):
     def __init__(self, legend: Legend) -> None:
         super().__init__()
-        self._legend, self.text, self.cells = legend, QTextBrowser(openLinks=False), table.Table("Cells", 22)
+        self._legend, self.text, self.cells = (
+            legend,
+            QTextBrowser(openLinks=False),
+            table.TableView("Cells", 22),
+        )
         saved_as(self.cells, "data.cells")
         self.text.setAccessibleName("The item’s text")
         self.text.setProperty("role", "bare")

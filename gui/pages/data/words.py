@@ -13,7 +13,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import column
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 _HEADERS = ("word", "count", "TF", "IDF", "TF-IDF")
 
@@ -22,7 +22,7 @@ class WordsPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller, self._worker = controller, controller.worker(self)
-        self.table, self.notes = Table("Count, TF, IDF and TF-IDF", 22), label(role="muted", wrap=True)
+        self.table, self.notes = TableView("Count, TF, IDF and TF-IDF", 22), label(role="muted", wrap=True)
         saved_as(self.table, "data.words")
         self.setLayout(column((self.table, 1), self.notes))
         self._asked: tuple[object, ...] = ()

@@ -32,17 +32,17 @@ class DrawingPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._pad = controller.findChild(Pad) or Pad(controller)
-        self._sources, self._looking = LoadMenu(controller, self._pad, self), self.worker()
+        self._sources, self._worker = LoadMenu(controller, self._pad, self), self.worker()
         self._sight: Sight | None = None
         self.canvas, self.seen = Canvas(self._pad), PixelGrid("What it sees")
         self.pair, self.evidence = ClassPair(), PixelEvidence(controller.legend)
         self.verdict, self.arithmetic = VerdictCard(controller.legend), ArithmeticCard(controller, False)
         self.verdict.body.addStretch(1)
-        self._easel, self._pictures = self._canvas_card(), self._pictures_card()
+        self._draw_card, self._pictures = self._canvas_card(), self._pictures_card()
         top = row((self._pictures, 5), (self.verdict, 3), spacing=GAP)
         self._results = column(top, self.arithmetic, spacing=GAP)
         # With very large text the results scroll alone, so that the canvas keeps its buttons in sight.
-        self._halves = row(self._easel, scrolling(self._results), spacing=GAP)
+        self._halves = row(self._draw_card, scrolling(self._results), spacing=GAP)
         self.setLayout(self._halves)
 
         self.follow(self._pad.changed)
@@ -103,11 +103,11 @@ class DrawingPage(Page):
         self._more.tuck(self._tools, changed=self._tools.current() != "pen")
         self.canvas.caption.setText(" · ".join(filter(None, (self._taught, self._pad.drawing.caption))))
         if self._pad.item is None:
-            self._looking.cancel()
+            self._worker.cancel()
             self._deliver(None)
         else:
             work = partial(look, self._pad.item, self._settings, self.controller.frame)
-            self._looking.ask(work, self._deliver, patient=True)
+            self._worker.ask(work, self._deliver, patient=True)
 
     def _deliver(self, sight: Sight | None) -> None:
         self._sight = sight
@@ -145,7 +145,7 @@ class DrawingPage(Page):
         centred = self._settings[CENTRE.name]
         levels = f"on above {self._settings['threshold']:g}" if "threshold" in self._settings else "16×16"
         self._treatment.setText(f"{'Centred' if centred else 'As drawn'}, {levels}")
-        self._easel.heading.setText("DRAW ANYWHERE, ANY SIZE" if centred else "DRAW LARGE AND CENTRED")
+        self._draw_card.heading.setText("DRAW ANYWHERE, ANY SIZE" if centred else "DRAW LARGE AND CENTRED")
         self._taught = _taught_note(controller)
         self.invalidate()
 
@@ -172,7 +172,7 @@ class DrawingPage(Page):
 
     def _shape_cards(self) -> None:
         """Divide the page among the cards so that the square canvas and pictures fill them."""
-        least = self._easel.minimumSizeHint()
+        least = self._draw_card.minimumSizeHint()
         side = self.height() - least.height() + self._surface.minimumHeight()
         easel = max(
             min(side + _CARD_SIDES, round((0.6 if self.cramped else 0.42) * self.width())), least.width()

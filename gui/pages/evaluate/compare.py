@@ -17,7 +17,7 @@ from gui.widgets.layout import Card, column
 from gui.widgets.plot import pen
 from gui.widgets.split import ScopeLabel
 from gui.widgets.study import Study
-from gui.widgets.table import Cell, Index, Table
+from gui.widgets.table import Cell, Index, TableView
 
 _HEADERS = {
     "model": "Click a row to adopt its recipe.",
@@ -64,7 +64,7 @@ class _Bars(QStyledItemDelegate):
 class Comparison(Study[Row | Unsuitable]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Compare models", "Trains every suitable model on this split.")
-        self.table, self.note = Table("Comparison", 26), label(role="muted", wrap=True)
+        self.table, self.note = TableView("Comparison", 26), label(role="muted", wrap=True)
         saved_as(self.table, "evaluate.comparison")
         self._bars, self.scope = _Bars(self.table), ScopeLabel()
         self.table.setItemDelegateForColumn(_BARS, self._bars)

@@ -13,12 +13,12 @@ from gui.widgets.controls import button, saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 _SIDE = 36  # pixels, of a thumbnail
 
 
-class SnugTable(Table):
+class SnugTable(TableView):
     def __init__(self, title: str, row_height: int = 24) -> None:
         super().__init__(title, row_height)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)

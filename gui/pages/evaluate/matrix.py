@@ -12,7 +12,7 @@ from core.evaluation.metrics import Metrics, ratio
 from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.saving import saves_as_picture
-from gui.widgets.table import Align, Cell, CellModel, Index, Role, Table
+from gui.widgets.table import Align, Cell, CellModel, Index, Role, TableView
 
 _NARROWEST, _LOWEST = 15, 12  # pixels, of a tile
 _CROWDED = 12
@@ -66,7 +66,7 @@ class _Tiles(QStyledItemDelegate):
         painter.restore()
 
 
-class Matrix(Table):
+class Matrix(TableView):
     """The confusion matrix as a table of tinted tiles, with the true classes named in its first column."""
 
     cell_chosen = Signal(int, int)

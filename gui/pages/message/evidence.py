@@ -15,7 +15,7 @@ from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Option, Segments, button, saved_as
 from gui.widgets.layout import Card, Stack, column, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 from gui.widgets.working import WorkingCard
 
 _FEW_FEATURES = 40
@@ -42,7 +42,7 @@ class EvidenceViews(QWidget):
         self._position: int | None = None
         self._wanted = ""
         self.arithmetic, self.running = ArithmeticCard(controller), RunningCard(controller.legend)
-        self.neighbours, self.cues = Table("Neighbours"), Table("Cues", row_height=22)
+        self.neighbours, self.cues = TableView("Neighbours"), TableView("Cues", row_height=22)
         saved_as(self.neighbours, "try.neighbours")
         saved_as(self.cues, "try.cues")
         cue_card = Card("Cues", (self.cues, 1))

@@ -39,7 +39,7 @@ class MessageField(QPlainTextEdit):
         self._marks: Marks | None = None
         self.highlights: list[Highlight] = []
         self._tints = Tints()
-        self.document().contentsChange.connect(self._carry)
+        self.document().contentsChange.connect(self._shift_highlights)
         self.setProperty("role", "bare")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(title)
@@ -95,7 +95,7 @@ class MessageField(QPlainTextEdit):
         cursor.setPosition(min(position, self.document().characterCount() - 1))
         return self.cursorRect(cursor)
 
-    def _carry(self, position: int, removed: int, added: int) -> None:
+    def _shift_highlights(self, position: int, removed: int, added: int) -> None:
         self.highlights = carried(self.highlights, position, removed, added)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -162,10 +162,10 @@ class MessageField(QPlainTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         if not self._takes(source):
-            self.insertPlainText(self._fitting(source.text()))
+            self.insertPlainText(self._cleaned(source.text()))
             self.ensureCursorVisible()
 
-    def _fitting(self, text: str) -> str:
+    def _cleaned(self, text: str) -> str:
         return text
 
 
@@ -180,9 +180,9 @@ class HeaderField(MessageField):
         self.setMinimumWidth(60)
 
     def set_text(self, text: str) -> None:
-        super().set_text(self._fitting(text))
+        super().set_text(self._cleaned(text))
 
-    def _fitting(self, text: str) -> str:
+    def _cleaned(self, text: str) -> str:
         return " ".join(text.splitlines())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

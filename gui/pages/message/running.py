@@ -55,9 +55,9 @@ class RunningTotal(Plot):
         self._cursor.setPen(pen("accent", 1.5))
         self.title_axes("words read", reading.breakdown.total_name)
         self.setRange(xRange=(0, max(x[-1], 1)), yRange=(low, high), padding=0.02)
-        self._name_leaps(reading, totals)
+        self._label_strongest_words(reading, totals)
 
-    def _name_leaps(self, reading: WordEvidence, totals: Array) -> None:
+    def _label_strongest_words(self, reading: WordEvidence, totals: Array) -> None:
         """Label the curve with the strongest word in each of a few stretches, so that labels keep apart."""
         stretches = np.array_split(np.arange(len(reading.words)), 2 * _NAMED - 1)
         for item, stretch in zip(self._names, stretches[::2], strict=True):

@@ -14,7 +14,7 @@ from gui.widgets.controls import saved_as
 from gui.widgets.effect_plot import EffectPlot
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 Drawn = tuple[ColumnCurves, int, int, DrawnCurve]
 """The curves, the chosen feature and class as indices into them, and that curve."""
@@ -31,7 +31,7 @@ class CurvesView(View):
         self.listing, self.plot = SortableTable("Columns"), EffectPlot("The column’s curve")
         self.listing.search.setMaximumWidth(theme.pixels(96))
         saved_as(self.listing.table, "model.columns")
-        self.steps, self.legend = Table("What each value adds", 22), label(role="muted", wrap=True)
+        self.steps, self.legend = TableView("What each value adds", 22), label(role="muted", wrap=True)
         saved_as(self.steps, "model.steps")
         self._card = Card(" ", (row((self.plot, 5), (self.steps, 3), spacing=GAP), 1), self.legend)
         self.setLayout(row((self.listing, 2), (self._card, 5), spacing=GAP))

@@ -13,7 +13,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 
 class DensitiesView(View):
@@ -24,7 +24,7 @@ class DensitiesView(View):
         super().__init__(controller)
         self.listing, self.plot = SortableTable("Means"), Plot("Bell curves", y="density")
         saved_as(self.listing.table, "model.means")
-        self.figures = Table("Each class’s mean and variance", 22)
+        self.figures = TableView("Each class’s mean and variance", 22)
         saved_as(self.figures, "model.variances")
         right = Card("", (self.plot, 3), (self.figures, 2))
         self.setLayout(row((self.listing, 1), (right, 1), spacing=GAP))

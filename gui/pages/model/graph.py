@@ -12,7 +12,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 
 class GraphView(View):
@@ -22,7 +22,7 @@ class GraphView(View):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.diagram = Diagram("The network", (90, 140), (62, 110), below=0.5)
-        self.table, self.notes = Table("The selected node’s table"), label(role="muted", wrap=True)
+        self.table, self.notes = TableView("The selected node’s table"), label(role="muted", wrap=True)
         saved_as(self.table, "model.node")
         self.card = Card("Table", (self.table, 1))
         self.setLayout(row((Card("", (self.diagram.area, 1), self.notes), 5), (self.card, 3), spacing=GAP))

@@ -12,14 +12,14 @@ from gui.base import theme
 from gui.widgets.controls import menu_button
 from gui.widgets.labels import label, literal, name
 from gui.widgets.layout import Card
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 
 class SortableTable(Card):
     selected = Signal()
 
     def __init__(self, title: str) -> None:
-        self.table, self.notes = Table(title), label(role="muted", wrap=True)
+        self.table, self.notes = TableView(title), label(role="muted", wrap=True)
         super().__init__(title, (self.table, 1), self.notes)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setMaximumWidth(theme.pixels(170))

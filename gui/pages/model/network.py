@@ -25,7 +25,7 @@ from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.painting import LEFT, RIGHT, elided
 from gui.widgets.saving import saves_as_picture
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 _TALLEST = 16
 """A layer with more units than this stands in several columns."""
@@ -144,7 +144,7 @@ class NetworkView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.units, self.table = NeuronDiagram(), Table("The weights into the selected unit", 22)
+        self.units, self.table = NeuronDiagram(), TableView("The weights into the selected unit", 22)
         saved_as(self.table, "model.unit")
         self.notes = label(role="muted", wrap=True)
         self.card = Card(" ", (self.table, 1))

@@ -16,7 +16,7 @@ from gui.pages.model.network import NetworkView
 from gui.pages.model.pictures import PicturesView
 from gui.pages.model.plain import MemoryView, WrittenView
 from gui.pages.model.samples import SamplesView
-from gui.pages.model.tables import TablesView
+from gui.pages.model.tables import ProbabilitiesView
 from gui.pages.model.tree import TreesView, TreeView
 from gui.pages.model.view import View
 from gui.pages.model.weight_space import WeightSpaceView
@@ -28,8 +28,8 @@ from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
 
 VIEWS: tuple[type[View], ...] = (
-    PicturesView, WordsView, DensitiesView, TablesView, GraphView, TreeView, WeightsView, WrittenView,
-    MemoryView, TreesView, CurvesView, NetworkView, WeightSpaceView,
+    PicturesView, WordsView, DensitiesView, ProbabilitiesView, GraphView, TreeView, WeightsView,
+    WrittenView, MemoryView, TreesView, CurvesView, NetworkView, WeightSpaceView,
 )  # fmt: skip
 
 

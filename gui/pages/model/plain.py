@@ -10,7 +10,7 @@ from gui.widgets.controls import saved_as
 from gui.widgets.items import thumbnail
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 from gui.widgets.worksheet import SheetView
 
 
@@ -43,7 +43,7 @@ class MemoryView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.table, self.notes = Table("The stored examples", 30), label(role="muted", wrap=True)
+        self.table, self.notes = TableView("The stored examples", 30), label(role="muted", wrap=True)
         saved_as(self.table, "model.memory")
         self.card = Card(" ", (self.table, 1), self.notes)
         self.setLayout(row(self.card))

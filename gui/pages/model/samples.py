@@ -20,7 +20,7 @@ from gui.widgets.controls import button, saved_as
 from gui.widgets.items import reach, shaded
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 _COUNT = 20
 
@@ -55,7 +55,7 @@ class SamplesView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.gallery, self.table, self.refusal = Gallery("Samples"), Table("Samples"), label(role="empty")
+        self.gallery, self.table, self.refusal = Gallery("Samples"), TableView("Samples"), label(role="empty")
         saved_as(self.table, "model.samples")
         self.notes, self._seed = label(role="muted", wrap=True), 0
         self.label = self.choice(

@@ -79,7 +79,7 @@ class EstimateCard(Card):
         ink(self.smoothed, theme.tokens.accent if estimate.k else theme.tokens.muted)
 
 
-class TablesView(View):
+class ProbabilitiesView(View):
     key = "tables"
     shows = Tables
 

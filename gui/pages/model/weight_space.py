@@ -18,7 +18,7 @@ from gui.widgets.controls import saved_as
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot, pen
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 _MOST_DOTS = 150
 
@@ -29,7 +29,7 @@ class WeightSpaceView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.plot, self.table = Plot("Weight space"), Table("The path", 22)
+        self.plot, self.table = Plot("Weight space"), TableView("The path", 22)
         saved_as(self.table, "model.path")
         self.notes = label(role="muted", wrap=True)
         self.map, self.path = pg.ImageItem(), pg.PlotCurveItem()

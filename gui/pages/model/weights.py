@@ -20,7 +20,7 @@ from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, row
 from gui.widgets.painting import RIGHT, elided
 from gui.widgets.saving import saves_as_picture
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 _MOST = 40
 Telling = list[list[tuple[int, float]]]
@@ -123,7 +123,7 @@ class WordsView(View):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.table, self.notes = Table("The most telling words"), label(role="muted", wrap=True)
+        self.table, self.notes = TableView("The most telling words"), label(role="muted", wrap=True)
         saved_as(self.table, "model.words")
         self.setLayout(row(Card("The most telling words", (self.table, 1), self.notes)))
 

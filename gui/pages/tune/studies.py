@@ -26,7 +26,7 @@ from gui.widgets.layout import GAP, Card, row
 from gui.widgets.plot import Plot
 from gui.widgets.split import ScopeLabel
 from gui.widgets.study import Study
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 
 T = TypeVar("T")
 FOLDS = [(count, f"{count} folds") for count in (5, 3, 10)]
@@ -37,7 +37,7 @@ class Charted(Study[T]):
     """What the page says before the first run."""
 
     def lay_out(self, title: str, chart: Plot, *controls: QWidget, chart_share: int = 66) -> None:
-        self.table, self.note = Table(title, 22), label(wrap=True)
+        self.table, self.note = TableView(title, 22), label(wrap=True)
         saved_as(self.table, "tune.results")
         self.apply = button("Apply", self.adopt, "Changes the recipe. Undo takes it back.")
         self.apply.hide()

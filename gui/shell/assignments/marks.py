@@ -16,7 +16,7 @@ from gui.widgets.controls import button
 from gui.widgets.dialogs import choose_target
 from gui.widgets.labels import label
 from gui.widgets.layout import Card, column, row
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 from gui.widgets.worksheet import SheetText
 
 _KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
@@ -29,7 +29,7 @@ class MarksDialog(QDialog):
         self.finished.connect(lambda: jobs.after(self, self.deleteLater))
         self._jobs, self._marker, self._marks, self._banner = jobs, marker, marks, Banner()
         self.table, self.mistakes, self.skipped = (
-            Table("Marks"),
+            TableView("Marks"),
             SheetText("Common mistakes"),
             SheetText("Not marked"),
         )

@@ -20,7 +20,7 @@ from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 _HOW = (
     "A practice problem gives each student other numbers. To ask a question of your own, first set it as an "
@@ -52,7 +52,7 @@ class SettingDialog(QDialog):
         self._questions = self._offered[: len(own)]
         self._worker, self.banner = Worker(self), Banner()
         self.finished.connect(self._worker.close)
-        self._title, self._table = QLineEdit("Homework"), Table("Questions")
+        self._title, self._table = QLineEdit("Homework"), TableView("Questions")
         name(self._title, "Title")
         self._choice = Choice("Question to add", characters=24)
         self._choice.offer([(place, title) for place, (title, _) in enumerate(self._offered)])

@@ -9,7 +9,7 @@ from gui.shell.files.jobs import Jobs
 from gui.shell.files.saving import Saver, conflict_note
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 
 Close = Callable[[], object]
 
@@ -33,14 +33,16 @@ class CloseGuard(QObject):
             tab.finish_typing()
             tab.document.check_disk()
         unsaved = [tab for tab in tabs if tab.document.modified and tab not in self._given_up]
-        if unsaved and not any(question.isVisible() for question in self._window.findChildren(Question)):
+        if unsaved and not any(
+            question.isVisible() for question in self._window.findChildren(QuestionDialog)
+        ):
             tab = unsaved[0]
             self._window.experiments.setCurrentWidget(tab)
             answers = {
                 "Save": partial(self._saver.save, tab, again),
                 "Don’t save": partial(self._again, close, [*self._given_up, tab]),
             }
-            Question(tab, f"Save the changes to “{tab.document.title}”?", _at_stake(tab), answers)
+            QuestionDialog(tab, f"Save the changes to “{tab.document.title}”?", _at_stake(tab), answers)
         return not unsaved
 
     def _again(self, close: Close, given_up: list[Tab]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from core.files.sharing import Account, Output, account
 from core.training.experiment import Experiment
 from gui.base import theme
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 from gui.widgets.labels import label, name
 from gui.widgets.layout import Stack, column, row
 
@@ -67,7 +67,7 @@ class Disclosure(NamedTuple):
         text = f"{note} Whoever gets the file can read:".strip()
         answers = {"Export…": lambda: then(keep.isChecked())}
         answers |= {"Refit on all labelled items": refit} if refit else {}
-        Question(parent, _TITLES[self.output], text, answers, parts, *([column(form)] if form else []))
+        QuestionDialog(parent, _TITLES[self.output], text, answers, parts, *([column(form)] if form else []))
 
 
 def _listing(revealed: Account) -> QWidget:

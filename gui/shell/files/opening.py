@@ -18,7 +18,7 @@ from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.choices import Choices
 from gui.state.document import Stamp
-from gui.widgets.dialogs import Question, choose_file, choose_folder
+from gui.widgets.dialogs import QuestionDialog, choose_file, choose_folder
 
 _FILTERS = f"Data and saved experiments (*);;Saved experiments (*{SUFFIX})"
 
@@ -72,7 +72,7 @@ class Opener(QObject):
     def _ask_reload(self, tab: Tab, path: Path) -> None:
         text = f"{conflict_note(tab.document)} Reloading gives up what this tab shows."
         answers = {"Open both": partial(self._read, path), "Reload": partial(self._read, path, tab)}
-        Question(tab, f"“{tab.document.title}” has changed on the disk", text, answers)
+        QuestionDialog(tab, f"“{tab.document.title}” has changed on the disk", text, answers)
 
     def _read(self, path: Path, replaced: Tab | None = None) -> None:
         # The stamp is taken first, so that a change during the reading counts as one after it.

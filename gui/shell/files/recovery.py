@@ -19,10 +19,10 @@ from gui.shell.workspace import Workspace
 from gui.state.workers import join_closed
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 
 DELAY = 1500  # milliseconds from a change to its copy
-_REST = 3
+_PAUSE_FACTOR = 3
 """The pause after a recovery copy, as a multiple of the time that the copy took."""
 _DISK_CHECK = 2000  # milliseconds between looks at the tabs' files
 
@@ -39,7 +39,7 @@ class Recovery(Banner):
         self._copies: dict[Tab, Copy] = {}
         self._revisions: dict[Tab, int] = {}
         """The revision of each tab's document that its copy holds."""
-        self._warned, self._rested_at = False, 0.0
+        self._warned, self._paused_until = False, 0.0
         self._disk_timer = QTimer(self, interval=_DISK_CHECK)
         self._disk_timer.timeout.connect(self._check_disk)
         self._disk_timer.start()
@@ -72,7 +72,7 @@ class Recovery(Banner):
 
     def _ask_discard(self) -> None:
         titles = listed([copy.title for copy in self._offered])
-        Question(
+        QuestionDialog(
             self._window,
             f"Discard the unsaved work in {titles}?",
             "This cannot be undone.",
@@ -98,18 +98,18 @@ class Recovery(Banner):
             for tab in [tab for tab in self._copies if tab not in self._unsaved()]:
                 self._copies.pop(tab).delete()
             self._revisions = {tab: held for tab, held in self._revisions.items() if tab in self._unsaved()}
-            if self._behind() and not self._timer.isActive():
-                self._timer.start(max(DELAY, round(1000 * (self._rested_at - time.monotonic()))))
+            if self._needing_copies() and not self._timer.isActive():
+                self._timer.start(max(DELAY, round(1000 * (self._paused_until - time.monotonic()))))
 
     def _unsaved(self) -> list[Tab]:
         return [tab for tab in self._window.tabs if tab.document.modified]
 
-    def _behind(self) -> list[Tab]:
+    def _needing_copies(self) -> list[Tab]:
         return [tab for tab in self._unsaved() if self._revisions.get(tab) != tab.document.revision]
 
     def _copy_next(self) -> None:
         # The tab that has waited longest goes first, so that steady edits in one cannot starve another.
-        if behind := self._behind():
+        if behind := self._needing_copies():
             waited = list(self._revisions)
             tab = min(behind, key=lambda tab: waited.index(tab) if tab in waited else -1)
             self._revisions.pop(tab, None)
@@ -132,7 +132,7 @@ class Recovery(Banner):
     def _copied(self, began: float) -> None:
         self._warned = False
         now = time.monotonic()
-        self._rested_at = now + _REST * (now - began)
+        self._paused_until = now + _PAUSE_FACTOR * (now - began)
         self._changed()
 
     def _not_copied(self, error: Exception) -> None:

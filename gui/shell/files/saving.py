@@ -23,7 +23,7 @@ from gui.shell.files.jobs import Jobs
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 from gui.state.document import Document, Stamp
-from gui.widgets.dialogs import Question, choose_target
+from gui.widgets.dialogs import QuestionDialog, choose_target
 
 T = TypeVar("T")
 Then = Callable[[], None]
@@ -63,7 +63,7 @@ class Saver:
                     {"Save as…": elsewhere, "Replace": again},
                 )
             title = f"“{document.title}” has {conflict} on the disk"
-            Question(tab, title, conflict_note(document) + advice, answers)
+            QuestionDialog(tab, title, conflict_note(document) + advice, answers)
         else:
             self._write(tab, then, document.path, document.stamp)
 

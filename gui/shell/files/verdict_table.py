@@ -15,7 +15,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
-from gui.widgets.table import Cell, Table
+from gui.widgets.table import Cell, TableView
 from gui.widgets.wheel import WheelGuard
 
 _UNSURE = ("unsure",)
@@ -34,7 +34,7 @@ class VerdictTable(QWidget):
         )
         self._found: VerdictList | None = None
         self._reasons: dict[int, str] = {}
-        self.table, self.count = Table("Verdicts"), label(role="muted")
+        self.table, self.count = TableView("Verdicts"), label(role="muted")
         self.which, self.search = (
             Choice("Which verdicts", characters=12),
             QLineEdit(placeholderText="Search the cells"),

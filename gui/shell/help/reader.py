@@ -21,7 +21,7 @@ class Reader(QTextBrowser):
         self._space_paragraphs()
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                _dress(frame)
+                _style_table(frame)
         cursor.endEditBlock()
 
     def _space_paragraphs(self) -> None:
@@ -37,7 +37,7 @@ class Reader(QTextBrowser):
             block = block.next()
 
 
-def _dress(table: QTextTable) -> None:
+def _style_table(table: QTextTable) -> None:
     look = table.format()
     look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
     look.setBorder(1)

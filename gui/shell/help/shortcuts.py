@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QMenuBar
 
 from gui.base.keys import spelt
 from gui.widgets.layout import GAP, Card, row, size_dialog
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 _ELSEWHERE = (
     ("Any plot or table", "Copy or save it", "Menu key, or right click"),
@@ -36,7 +36,7 @@ class Shortcuts(QDialog):
             for action in menu.actions()
             if not action.shortcut().isEmpty()
         ]
-        self.table = Table("Shortcuts")
+        self.table = TableView("Shortcuts")
         self.table.show_rows(["where", "what", "keys"], [*rows, *_ELSEWHERE], stretch=1)
         self.setLayout(row(Card("", self.table), margin=GAP))
         size_dialog(self, 760, 620)

@@ -9,7 +9,7 @@ from core.data.dataset import NO_CLASS
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.widgets.keys import ENTER
-from gui.widgets.table import Cell, CellModel, Index, Role, Table
+from gui.widgets.table import Cell, CellModel, Index, Role, TableView
 
 _NEW_NAME = 1  # the column that can be edited
 
@@ -34,7 +34,7 @@ class _Renamable(CellModel):
         return True
 
 
-class ClassesTable(Table):
+class ClassesTable(TableView):
     renamed = Signal(str, str)
     """Carries a class as the file writes it, and its new name."""
 
@@ -73,7 +73,7 @@ class ClassesTable(Table):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (*ENTER, Qt.Key.Key_F2, Qt.Key.Key_Space):
-            if self.state() != Table.State.EditingState:
+            if self.state() != TableView.State.EditingState:
                 self._edit(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -9,14 +9,14 @@ from gui.shell.importing.rows import RowsTable
 from gui.widgets.controls import Option, Segments
 from gui.widgets.items import thumbnail
 from gui.widgets.layout import Card
-from gui.widgets.table import Table
+from gui.widgets.table import TableView
 
 _PICTURES, _SIDE = 60, 44
 
 
 class ContentsCard(Card):
     def __init__(self) -> None:
-        self.rows, self.skipped = RowsTable(), Table("Skipped items")
+        self.rows, self.skipped = RowsTable(), TableView("Skipped items")
         self.pictures = QListWidget()
         self.pictures.setViewMode(QListWidget.ViewMode.IconMode)
         self.pictures.setMovement(QListWidget.Movement.Static)

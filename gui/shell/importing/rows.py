@@ -8,7 +8,7 @@ from core.readers import Heading, Preview
 from gui.base import theme
 from gui.widgets.keys import ENTER
 from gui.widgets.painting import elided
-from gui.widgets.table import Align, Cell, Table
+from gui.widgets.table import Align, Cell, TableView
 
 _ROLES = {
     "label": "Label",
@@ -64,7 +64,7 @@ class _Headings(QHeaderView):
         painter.drawText(place, Align.AlignCenter, text)
 
 
-class RowsTable(Table):
+class RowsTable(TableView):
     role_chosen = Signal(str, str)
     """Carries a column's name, and its new role."""
 
@@ -72,7 +72,7 @@ class RowsTable(Table):
         super().__init__("First rows")
         self._headings = _Headings()
         self.setHorizontalHeader(self._headings)
-        self.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
         self.setAccessibleDescription("Press Enter to change the role of the current column.")
         self._headings.sectionClicked.connect(self._offer_roles)
         self.selectionModel().currentColumnChanged.connect(self._mark_current)

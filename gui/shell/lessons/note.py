@@ -12,7 +12,7 @@ from core.base import markup
 from gui.base import theme
 from gui.shell.lessons.guide import Guide
 from gui.widgets.controls import button, menu_button
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 from gui.widgets.labels import literal, name, restyle
 from gui.widgets.layout import GAP, UNBOUNDED, Card, column, fill, row
 
@@ -27,7 +27,7 @@ def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
         guide.reading.emit()
         if guide.changed:
             text = "It will be as it was written, without what you have labelled, typed or set there."
-            Question(parent, "Discard your changes at this stop?", text, {"Discard": guide.reset})
+            QuestionDialog(parent, "Discard your changes at this stop?", text, {"Discard": guide.reset})
         else:
             guide.reset()
 
@@ -35,7 +35,7 @@ def fill_stop_menu(guide: Guide, menu: QMenu, parent: QWidget) -> None:
         guide.reading.emit()
         if guide.holds_only_copy:
             text = "It holds data or changes of yours, which go with it unless another stop has them too."
-            Question(parent, "Remove this stop?", text, {"Remove": guide.remove})
+            QuestionDialog(parent, "Remove this stop?", text, {"Remove": guide.remove})
         else:
             guide.remove()
 

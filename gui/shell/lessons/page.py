@@ -11,7 +11,7 @@ from core.files.lessons import Lesson, lessons
 from gui.base import theme
 from gui.shell.lessons import progress
 from gui.widgets.controls import button
-from gui.widgets.dialogs import Question
+from gui.widgets.dialogs import QuestionDialog
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, column, row, scrolling
 from gui.widgets.tile import Tile
@@ -92,7 +92,9 @@ class LessonsPage(QWidget):
             progress.forget()
             self.refresh()
 
-        Question(self, "Forget your progress?", "Every lesson will be marked as unread.", {"Forget": forget})
+        QuestionDialog(
+            self, "Forget your progress?", "Every lesson will be marked as unread.", {"Forget": forget}
+        )
 
     def _arrange(self) -> None:
         """Put as many lessons in a row as fit."""
