@@ -85,7 +85,7 @@ def compared(name, figures, overlap=0.0):
 
 def show(name, means, margins=(np.nan, np.nan)):
     cells = (
-        f"{first:9.{digits}f}{second:9.{digits}f} ± {margin:5.{digits}f}"
+        f"{first:9.{digits}f}{second:9.{digits}f} ± {margin:5.{digits}f}".replace("±   nan", " " * 7)
         for (first, second), margin, digits in zip(means.T, margins, (2, 3), strict=True)
     )
     print(f"{name:<30}", *cells, flush=True)

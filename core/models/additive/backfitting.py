@@ -113,14 +113,16 @@ class Refit:
             if thin > 0.5 or examples.row_weights is not None:
                 return present
             candidates, smoothing = max(quadratic.ridge, 1e-6) * _SHRINKS, 1
+            # With many classes, columns that tell the same would each seem needless, and all be shrunk.
+            cost = _DOUBLING_COST * len(quadratic.errors)
         elif len(shares) < 3:
             return np.inf
         else:
-            candidates = _BENDS * examples.total_weight / len(examples)
+            candidates, cost = _BENDS * examples.total_weight / len(examples), _DOUBLING_COST
         inflation, blocks = self.inflation(), 1 + len(candidates) * quadratic.errors.size // _CELLS_AT_ONCE
         some = np.array_split(candidates, min(blocks, len(candidates)))
         merit = np.concatenate([quadratic.solved(each).evidence(inflation) for each in some])
-        merit += _CHANGE_COST * (candidates * smoothing == present) - _DOUBLING_COST * np.arange(len(merit))
+        merit += _CHANGE_COST * (candidates * smoothing == present) - cost * np.arange(len(merit))
         if present == np.inf:
             straight = quadratic.straight().evidence(inflation)[0] + np.log(columns + 1) / 2
             if merit.max() < straight:

@@ -157,7 +157,7 @@ def test_an_additive_curve_is_drawn_in_its_units_with_the_item_and_follows_a_sin
     user.controller.player.seek(3)
     user.settle()
     effect = view.plot.effect
-    assert "Pass 1 refits “age”" in user.reads() and view.listing.place() == (1, 0)
+    assert "The grey line is from before this step." in user.reads() and view.listing.place() == (1, 0)
     assert (
         effect.x.tolist() == list(range(20, 70)) and effect.counts.tolist() == np.bincount(age)[20:].tolist()
     )

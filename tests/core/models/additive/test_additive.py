@@ -201,6 +201,17 @@ def test_a_category_that_tells_nothing_is_shrunk_to_nothing():
     assert kept[0] > 0.7 and kept[1] < 0.4
 
 
+def test_many_categories_that_tell_many_classes_apart_are_not_all_shrunk():
+    random = np.random.default_rng(0)
+    labels, usual = random.integers(12, size=400), random.integers(3, size=(20, 12))
+    codes = np.where(random.random((20, 400)) < 0.25, random.integers(3, size=(20, 400)), usual[:, labels])
+    dataset = table(labels, **{f"x{j}": ["uvw"[code] for code in own] for j, own in enumerate(codes)})
+    logistic, additive = (
+        core.evaluate(core.train(dataset, model=m)).log_loss for m in ("logistic", "additive")
+    )
+    assert additive < logistic + 0.02
+
+
 @pytest.mark.parametrize("how", ["repeated", "survey weights", "balanced"])
 def test_rows_that_are_repeated_or_weighted_are_not_mistaken_for_evidence(how):
     random = np.random.default_rng(0)
