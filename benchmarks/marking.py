@@ -1,5 +1,6 @@
 """Times `perceptory mark` on 200 students' files, from the start of the process to the written CSV."""
 
+import os
 import subprocess
 import sys
 import time
@@ -31,7 +32,8 @@ def main() -> None:
             save(replace(copy, stops=stops), folder / f"{student}.perceptory")
         start = time.perf_counter()
         subprocess.run([sys.executable, "main.py", "mark", assignment, folder, "--out", out], check=True)
-        print(f"\n{STUDENTS} files of {QUESTIONS} questions that vary: {time.perf_counter() - start:.1f} s")
+        print(f"\n{STUDENTS} files of {QUESTIONS} questions that vary: {time.perf_counter() - start:.1f} s,")
+        print(f"of which {os.times().children_user + os.times().children_system:.1f} s on the processor")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ from gui.shell.lessons_menu import LessonsMenu
 from gui.shell.starters import BLANKS, EXAMPLES
 from gui.shell.tab import PAGES, Tab
 from gui.shell.workspace import Workspace
-from gui.state.staging import CONCEALED
 from gui.strip.transport import MOVES, SPEED_MOVES, PlayheadMove
 from gui.widgets.labels import literal
 
@@ -66,7 +65,7 @@ class Menus:
     @staticmethod
     def _move(move: PlayheadMove, tab: Tab) -> None:
         if tab.controller.staging.concealed:
-            tab.controller.tell(CONCEALED)
+            tab.controller.tell(tab.controller.staging.why_concealed)
         else:
             move.run(tab.controller)
 

@@ -15,8 +15,6 @@ from core.training.stop import Stop
 from gui.state.document import Document
 from gui.state.history import History
 
-CONCEALED = "This would give the exercise away. Reveal its answer first, on the Try page."
-
 
 class _State(NamedTuple):
     exercise: Exercise | None = None
@@ -67,7 +65,7 @@ class Staging(QObject):
     def why_concealed(self) -> str:
         if self.exercise and self.exercise.question:
             return "This would give the answer away, so an assignment keeps it hidden."
-        return CONCEALED
+        return "This would give the exercise away. Reveal its answer first, on the Try page."
 
     def record(self) -> dict[str, Any]:
         """The exercise, second model and k-means start, as the fields that an experiment or stop saves."""

@@ -77,5 +77,7 @@ def test_without_hints_a_student_hears_only_of_illegible_entries_and_altered_que
     assert "You have changed this question" in user.reads()
     user.click("Next")
     assert "You have changed this question" not in user.reads()
+    user.click("Previous")
+    assert "your changes" not in user.reads()
     clerk.choose("Save", tmp_path / "mine.perceptory")
     assert open_saved(tmp_path / "mine.perceptory").stops[0].exercise.answers == {"answer:1": "7"}

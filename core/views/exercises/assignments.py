@@ -15,7 +15,7 @@ from core.data.dataset import NO_CLASS
 from core.splitting.parts import placed, split
 from core.training.assignment import LONGEST_NAME, Assignment
 from core.training.experiment import Experiment, built_in
-from core.training.preparation import prepare
+from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
 from core.training.stop import MOST_STOPS, Stop
 from core.training.timeline import fit
@@ -81,20 +81,24 @@ def stop_of(experiment: Experiment) -> Stop:
 
 def experiment_at(stop: Stop) -> Experiment:
     """Train the model of a question's stop."""
-    stop, pending = _with_data(stop), None
-    dataset, recipe = stop.dataset, stop.recipe
-    assert dataset is not None and stop.split
-    if stop.exercise and stop.exercise.k_means:  # it needs no classes and no model, but an experiment does
-        dataset = dataset if dataset.classes else dataset.with_classes([NO_CLASS])
-        recipe, pending = Recipe(model="baseline", split=recipe.split), recipe
-    setup = prepare(dataset, stop.split, recipe.completed(dataset.kind))
+    setup, pending = _setup_at(stop), stop.recipe if stop.exercise and stop.exercise.k_means else None
     shown = {name: getattr(stop, name) for name in ("note", "page", "probe", "exercise", "k_means")}
     return replace(Experiment.of(setup, fit(setup, stop.step)), pending=pending, **shown)
 
 
 def posed_at(stop: Stop) -> Posed:
     assert stop.exercise
-    return pose(experiment_at(stop).setup(), stop.exercise)
+    return pose(_setup_at(stop), stop.exercise)
+
+
+def _setup_at(stop: Stop) -> Setup:
+    stop = _with_data(stop)
+    dataset, recipe = stop.dataset, stop.recipe
+    assert dataset is not None and stop.split
+    if stop.exercise and stop.exercise.k_means:  # it needs no classes and no model, but a setup does
+        dataset = dataset if dataset.classes else dataset.with_classes([NO_CLASS])
+        recipe = Recipe(model="baseline", split=recipe.split)
+    return prepare(dataset, stop.split, recipe.completed(dataset.kind))
 
 
 def _with_data(stop: Stop) -> Stop:

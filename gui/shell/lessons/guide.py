@@ -105,7 +105,7 @@ class Guide(QObject):
         self.entering.emit()
         self.stops.point_at(place)
         self._controller.enter(Choices.at(stop), stop)
-        if stop.original:
+        if stop.original and not self.stops.assignment:  # an answer is a change too
             self._controller.tell(_CHANGED)
         steps = {step_beside(page): page == "Boundary" for page in STEP_PAGES}
         steps[step_beside(stop.page)] = bool(stop.view.get(STEP, _is_about_a_step(stop)))
