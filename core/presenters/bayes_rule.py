@@ -127,7 +127,7 @@ def _in_products(explanation: Explanation, repeated: Collection[int], notes: lis
     joints, total = [from_log(score) for score in scores], _log_evidence(scores)
     evidence = from_log(total)
     posteriors = [
-        (f"{joint} / {evidence} = {chance(p)}",)
+        (f"{joint} / {evidence} {equals(chance(p))}",)
         for joint, p in zip(joints, _probabilities(explanation), strict=True)
         if total > -np.inf
     ]
@@ -148,7 +148,7 @@ def _in_logs(explanation: Explanation, notes: list[str]) -> list[Section]:
         odds = f"{joints[yes]} − ({joints[no]}) = {fixed(explanation.margin)}"
         lines.append((f"log-odds of {classes[yes]} against {classes[no]} = {odds}",))
     posteriors = [
-        (f"exp({joint} − ({fixed(total)})) = {chance(p)}",)
+        (f"exp({joint} − ({fixed(total)})) {equals(chance(p))}",)
         for joint, p in zip(joints, _probabilities(explanation), strict=True)
         if total > -np.inf
     ]

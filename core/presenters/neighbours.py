@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.base.formatting import counted
+from core.base.formatting import counted, equals
 from core.base.frozen import Array, Matrix, dense
 from core.base.settings import Settings, Value
 from core.base.worksheet import Section, chance, operand, short
@@ -85,7 +85,7 @@ class NeighboursPresenter(Presenter[NearestNeighbours]):
         tally = np.bincount(terms.example_labels, votes, len(classes))
         total = short(tally.sum())
         shares = [
-            (f"P({classes[y]} | x) = {short(tally[y])} / {total} = {chance(explanation.scores[y])}",)
+            (f"P({classes[y]} | x) = {short(tally[y])} / {total} {equals(chance(explanation.scores[y]))}",)
             for y in np.flatnonzero(tally).tolist()
         ]
         return [

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from core.base.formatting import number, probability
+from core.base.formatting import equals, number, probability
 from core.base.frozen import Array
 from core.base.markup import superscript
 from core.base.worksheet import Section, chance, fixed, short
@@ -80,8 +80,8 @@ def _sigmoid(explanation: Explanation, probabilities: Array) -> Section:
     classes, yes, z = explanation.classes, explanation.positive, explanation.margin
     formula = f"1 / (1 + exp({short(-z)}))"
     lines = [
-        (f"P({classes[yes]} | x) = σ({short(z)}) = {formula} = {chance(probabilities[yes])}",),
-        (f"P({classes[1 - yes]} | x) = 1 − σ({short(z)}) = {chance(probabilities[1 - yes])}",),
+        (f"P({classes[yes]} | x) = σ({short(z)}) = {formula} {equals(chance(probabilities[yes]))}",),
+        (f"P({classes[1 - yes]} | x) = 1 − σ({short(z)}) {equals(chance(probabilities[1 - yes]))}",),
         *verdict_lines(explanation),
     ]
     note = "z is the log-odds. The sigmoid is the softmax of two classes, of which the negative one scores 0."
