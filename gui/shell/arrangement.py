@@ -162,7 +162,7 @@ class Arrangement(QWidget):
         if recipe_open:
             self._place_note("above-recipe" if folds.job == "lesson" else "above-page")
         else:
-            self._place_note("beside-page" if needs_height else "above-page")
+            self._place_note("beside-page" if needs_height or folds.job == "lesson" else "above-page")
         self.strip.refresh()
         for panes in (self._beside_recipe, self._beside_step, self._above_strip):
             panes.fit()
