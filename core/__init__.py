@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         mark,
         predict,
         review,
+        steps,
         train,
     )
     from core.data.dataset import Dataset
@@ -41,6 +42,7 @@ __all__ = [
     "predict",
     "review",
     "save",
+    "steps",
     "train",
 ]
 
@@ -50,7 +52,8 @@ if not TYPE_CHECKING:  # the type checker would take any misspelt name for one o
         """Import a public name on first use, since importing any module of `core` runs this file."""
         if name not in __all__:
             raise AttributeError(f"module 'core' has no attribute {name!r}")
-        return getattr(import_module("core.files.storage" if name in _STORAGE else "core.api"), name)
+        api = import_module("core.api")  # even for a saved file, since it lets results show as HTML
+        return getattr(import_module("core.files.storage") if name in _STORAGE else api, name)
 
     _STORAGE = ("export_model", "open_saved", "save")
 

@@ -31,8 +31,10 @@ from core.files.lookup import (
     read_for,
 )
 from core.files.marks import Marker, Marks
+from core.files.notebook import explanation_html
 from core.files.overwriting import check_extension, guarded
 from core.files.predictions import PredictionBlock
+from core.files.run import check_replayable
 from core.models.explanation import by_class
 from core.readers import Options, read_inputs
 from core.readers.formats.frames import frame_columns
@@ -43,6 +45,7 @@ from core.selection.review import findings
 from core.training.experiment import Experiment, built_in, set_up
 from core.training.recipe import Recipe
 from core.training.refitting import refitted
+from core.training.replay import Replay, Steps
 from core.training.timeline import fit
 from core.views.exercises.assignments import gathered, stop_of
 from core.views.reasons import against_average, in_points
@@ -72,7 +75,7 @@ class Term(NamedTuple):
     scores: ByClass
 
 
-class Arithmetic(Prediction, frozen=True):
+class Arithmetic(Prediction, frozen=True, dict=True):
     """A prediction with its explanation. For each class, `base` plus the `terms` gives `scores`."""
 
     base: ByClass
@@ -83,6 +86,11 @@ class Arithmetic(Prediction, frozen=True):
     typical_probabilities: ByClass | None
     points: list[Term] | None
     """The same reasons in percentage points, which lead from `typical_probabilities` to `probabilities`."""
+
+    def _repr_html_(self) -> str | None:
+        """Show the explanation in a notebook. A copy has only the fields, which are shown as text."""
+        source = vars(self).get("source")
+        return explanation_html(*source) if source else None
 
 
 class Review(NamedTuple):
@@ -151,6 +159,7 @@ def train(
     metric: str | None = None,
     costs: Mapping[tuple[object, object], float] | None = None,
     threshold: float | None = None,
+    textbook: bool = False,
 ) -> Experiment:
     """Split the data, fit a model on its training part, and return the `Experiment`.
 
@@ -170,6 +179,7 @@ def train(
         metric: "accuracy", "balanced-accuracy", "f1", "auc", "log-loss" or "cost".
         costs: The cost of each kind of mistake, by (true, predicted) class. Other mistakes cost 1.
         threshold: The probability that the positive class must exceed in order to be predicted.
+        textbook: Whether to take a homework tab's settings, such as no shuffling and no standardising.
 
     >>> tree = perceptory.train("iris", model="tree", settings={"depth": 3})
     >>> perceptory.evaluate(tree).accuracy > 0.9
@@ -191,6 +201,7 @@ def train(
         group=str(group or ""),
         time=str(time or ""),
         seed=seed,
+        textbook=bool(textbook),
         positive="" if positive is None else class_names([positive])[0],
         data=str(data) if is_bundled(data) else "",
     )
@@ -338,7 +349,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
     reasons = against_average(experiment.classifier, made).terms
     start, points = in_points(reasons)
     classes, terms, chances = found.classes, found.terms, found.probabilities
-    return Arithmetic(
+    arithmetic = Arithmetic(
         found.verdict,
         by_class(classes, found.scores),
         None if chances is None else by_class(classes, chances),
@@ -355,6 +366,23 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         if points is None
         else [Term(reasons.reason(n), by_class(classes, p)) for n, p in enumerate(points)],
     )
+    # What a notebook draws from is no field, so that the fields stay plain data.
+    vars(arithmetic)["source"] = experiment.classifier, made, arithmetic.warnings
+    return arithmetic
+
+
+def steps(experiment: Experiment) -> Steps:
+    """List the steps that trained the model, as a sequence that replays only as far as it is read.
+
+    Each step has its `number`, its `text`, the model's `parameters` by name, whether it `changed` any of
+    them, and `experiment`, which holds the model as it was after that step.
+
+    >>> run = perceptory.steps(perceptory.train("blobs", model="perceptron"))
+    >>> sum(step.changed for step in run), run[-1].parameters["weights"].shape
+    (10, (1, 3))
+    """
+    check_replayable(experiment)
+    return Steps(Replay(experiment), range(1, experiment.classifier.model.step + 1))
 
 
 def assign(

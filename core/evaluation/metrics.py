@@ -1,12 +1,13 @@
 """Everything that follows from a confusion matrix. A 0/0 is NaN, which is worded as “undefined”."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.base.display import Displayable
 from core.base.formatting import listed, percent
 from core.base.frozen import Array
 from core.training.metrics import ACCURACY, METRICS, Marked, wilson
@@ -57,14 +58,14 @@ class Outcomes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Metrics:
+class Metrics(Displayable):
     classes: tuple[str, ...]
     confusion: Array
     """The weighted confusion matrix. Rows are true classes, and columns are predicted."""
     majority: int
     """The index of the commonest training class, which the baseline always predicts."""
     positive: int = 1
-    marked: Marked | None = None
+    marked: Marked | None = field(default=None, repr=False)
     """The predictions themselves, for the metrics that a confusion matrix cannot give."""
 
     @classmethod

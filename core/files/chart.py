@@ -9,15 +9,17 @@ from core.base.formatting import clipped, number, percent, round_ticks
 from core.base.frozen import Array
 from core.data.items import Table
 from core.files.svg import Mark, SvgPlot, text
+from core.presenters.displays import WeightVectors
 from core.training.classifier import FittedClassifier
 from core.training.preparation import Setup
 from core.views.boundary.plane import ColumnPlane, Plane, Scatter, number_columns, on_columns
 from core.views.boundary.principal import project
 from core.views.boundary.regions import Window, regions
+from core.views.boundary.scene import arrows, shafts
 
 LEFT, TOP, WIDTH, HEIGHT = 56, 30, 448, 320
 COLOURS = 10
-_MOST_POINTS = 1500
+_MOST_POINTS, _MOST_RINGS = 1500, 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,8 @@ class Chart:
         size = np.where(high > low, high - low, 1) * 1.16
         left, top = ((low + high) / 2 + size * (-0.5, 0.5)).tolist()
         window = Window(left, top, size[0] / WIDTH, size[1] / HEIGHT, WIDTH, HEIGHT)
-        return cls(plane, axes, f"The boundary. Hollow points are validation items.{caveat}", window, scatter)
+        hollow = " Hollow points are validation items." * bool(scatter.validation.any())
+        return cls(plane, axes, f"The boundary.{hollow}{caveat}", window, scatter)
 
     def places(self, points: Array) -> Array:
         return np.asarray((self.window.to_pixels(points) + np.array([LEFT, TOP])).round(1))
@@ -76,6 +79,25 @@ class Chart:
         border = "".join(f"M{a:g} {b:g}l{c - a:.3g} {d - b:.3g}" for (a, b), (c, d) in ends)
         marks = [Mark("path", {"class": f"region c{y % COLOURS}", "d": path}) for y, path in paths.items()]
         return [*marks, Mark("path", {"class": "border", "d": border})] if border else marks
+
+    def rings(self, rows: Array | None) -> list[Mark]:
+        """A ring around each of the dataset's `rows`, such as those that a step looked at."""
+        places = [] if rows is None else self.places(self.scatter.of_rows(rows))[:_MOST_RINGS].tolist()
+        return [Mark("circle", {"class": "current", "cx": x, "cy": y, "r": 8}) for x, y in places]
+
+    def arrows(self, vectors: WeightVectors | None, classifier: FittedClassifier) -> list[Mark]:
+        """A linear model's weight vectors as arrows named w, each moved into the chart if it lies outside."""
+        marks = []
+        for label, tail, tip in shafts(arrows(vectors, classifier, self.plane), self.window):
+            along = (tip - tail) / (np.hypot(*(tip - tail)) or 1)
+            ends, across = np.array([tail, tip + 18 * along]), along[::-1] * (4, -4)
+            shift = np.maximum(-ends.min(axis=0), 0) - np.maximum(ends.max(axis=0) - (WIDTH, HEIGHT), 0)
+            points = [tail, tip, tip - 9 * along + across, tip - 9 * along - across, tip + 10 * along]
+            *corners, (x, y) = (np.array(points) + shift + (LEFT, TOP)).round(1).tolist()
+            path = "M{} {}L{} {}m0 0L{} {}L{} {}z".format(*np.ravel(corners))
+            style = {"class": "arrow" if label is None else f"arrow c{label % COLOURS}"}
+            marks += [Mark("path", {**style, "d": path}), text(x, y + 4, "w", "middle", **style)]
+        return marks
 
     def plot(self, regions: list[Mark]) -> SvgPlot:
         scatter, window, marks = self.scatter, self.window, list(regions)

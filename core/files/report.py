@@ -90,7 +90,7 @@ def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool =
     public = shared(experiment, keep_rare).experiment
     return render(
         "report.html",
-        title=f"{experiment.classifier.model.spec.title} on {experiment.dataset.name}",
+        title=experiment.title,
         note=experiment.note,
         dataset=public.dataset,
         facts=[fact for fact in recipe_facts(experiment) if fact[0] != "Column"],  # the summary has those
@@ -246,14 +246,17 @@ def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:
 
 def _details(title: str, evaluation: Evaluation) -> Details:
     metrics = evaluation.metrics
-    confusion = [
+    tables = [*metric_tables(metrics), _every_metric(evaluation)]
+    return Details(title, evaluation.warnings, metrics.classes, tinted_confusion(metrics), tables)
+
+
+def tinted_confusion(metrics: Metrics) -> list[list[tuple[int, float]]]:
+    """Each count of the confusion matrix with the strength of its tint. Empty for too many classes."""
+    return [
         [(count, 0.5 * math.sqrt(count / max(support, 1))) for count in row]
         for row, support in zip(metrics.confusion.tolist(), metrics.support, strict=True)
         if len(metrics.classes) <= _MOST_CLASSES
     ]
-    return Details(
-        title, evaluation.warnings, metrics.classes, confusion, [*_tables(metrics), _every_metric(evaluation)]
-    )
 
 
 def _every_metric(evaluation: Evaluation) -> ReportTable:
@@ -261,7 +264,7 @@ def _every_metric(evaluation: Evaluation) -> ReportTable:
     return ReportTable("Every metric", ("", *(each.title for each in METRICS.values())), [("", *figures)])
 
 
-def _tables(metrics: Metrics) -> Iterator[ReportTable]:
+def metric_tables(metrics: Metrics) -> Iterator[ReportTable]:
     figures = zip(
         metrics.classes, metrics.support, metrics.precision, metrics.recall, metrics.f1, strict=True
     )

@@ -14,6 +14,8 @@ from core.files.report import recipe_facts
 from core.files.sharing import shared
 from core.files.svg import Mark, SvgPlot
 from core.files.templating import render
+from core.models.abilities import next_mistake
+from core.models.linear.perceptron import Perceptron
 from core.selection.trials import stage
 from core.training.experiment import Experiment
 from core.training.frame import Frame, frame_at
@@ -22,7 +24,7 @@ from core.training.timeline import Timeline
 MOST_STEPS, MOST_SLICES = 600, 60
 """The most steps that get a slide: for a table, and for the principal plane, which is slower to draw."""
 _MOST_CHARACTERS = 4_000_000
-_MOST_ROWS, _MOST_RINGS = 10, 64
+_MOST_ROWS = 10
 
 
 class Slide(NamedTuple):
@@ -30,7 +32,8 @@ class Slide(NamedTuple):
     sentence: str
     playhead: float
     regions: Sequence[Mark]
-    rings: Sequence[Mark]
+    overlay: Sequence[Mark]
+    """The weight vectors, and rings around the examples that the step looked at."""
     sheet: Worksheet
 
 
@@ -56,6 +59,20 @@ class Run:
         spread = most * share + (last - most) * share**2.5
         return list(range(last + 1)) if last <= most else spread.round().astype(int).tolist()
 
+    def changes(self, most: int) -> list[int]:
+        """Choose about `most` steps that changed the weights, between the start and the end of the run.
+
+        These are a perceptron's mistakes. Every other model changes at each of its steps.
+        """
+        timeline, spread, last = self.timeline, self.steps(most), self.timeline.last_step
+        if not isinstance(timeline.latest, Perceptron):
+            return spread
+        mistakes, kept, model = sum(timeline.latest.mistakes), [0], timeline.model_at(0)
+        for earliest in [0] * mistakes if mistakes < len(spread) else spread[:-1]:
+            model = timeline.model_at(max(earliest, kept[-1]), model)
+            kept.append(min(next_mistake(model, timeline.setup.examples), last))
+        return sorted({*kept, last})
+
     def slides(self, steps: Sequence[int]) -> Iterator[Slide]:
         frame, regions = None, list[Mark]()
         for done, step in enumerate(steps):
@@ -76,11 +93,7 @@ class Run:
             f"{part} {figures.chosen_metric.write(value)}"
             for part, value in zip(parts, figures.chosen, strict=False)
         )
-        looked_at = (
-            chart.places(chart.scatter.of_rows(frame.rows))
-            if chart and frame.rows is not None
-            else np.zeros(0)
-        )
+        vectors = frame.presenter.geometry().vectors
         return Slide(
             " · ".join(
                 (f"{timeline.plan.unit.capitalize()} {frame.step:,} of {timeline.last_step:,}", *scored)
@@ -88,10 +101,7 @@ class Run:
             " ".join(map("".join, told.sentences)) if told else "Nothing has been learnt yet.",
             svg.across(frame.step, timeline.last_step),
             regions,
-            [
-                Mark("circle", {"class": "current", "cx": x, "cy": y, "r": 8})
-                for x, y in looked_at[:_MOST_RINGS].tolist()
-            ],
+            [*chart.arrows(vectors, frame.classifier), *chart.rings(frame.rows)] if chart else [],
             [_shortened(own) for own in (told.worksheet() if told else ()) if own.title != "This step"],
         )
 
@@ -130,7 +140,7 @@ def _page(experiment: Experiment, run: Run, slides: list[Slide]) -> str:
     places = {key: place for place, key in enumerate(pictures)}
     return render(
         "run.html",
-        title=f"{experiment.classifier.model.spec.title} on {experiment.dataset.name}",
+        title=experiment.title,
         note=experiment.note,
         facts=recipe_facts(Experiment.of(run.timeline.setup, run.timeline.latest)),
         credit=experiment.dataset.credit,

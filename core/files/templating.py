@@ -5,8 +5,8 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from core.base.bidi import isolated
-from core.base.formatting import percent, probability
-from core.base.markup import as_html
+from core.base.formatting import percent, probability, signed
+from core.base.markup import as_html, formula_html
 from core.base.worksheet import plain
 
 if TYPE_CHECKING:
@@ -36,8 +36,10 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(marked=as_html, plain=plain)
-    environment.filters.update(percent=percent, probability=probability, thousands="{:,}".format)
+    environment.filters.update(marked=as_html, formula=formula_html, plain=plain)
+    environment.filters.update(
+        signed=signed, percent=percent, probability=probability, thousands="{:,}".format
+    )
     return environment
 
 

@@ -4,6 +4,7 @@ import dataclasses
 
 import numpy as np
 
+from core.base.display import Displayable
 from core.base.frozen import Frozen, replace
 from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
@@ -27,7 +28,7 @@ BUILT_IN_KINDS: dict[str, Kind] = dict.fromkeys(BUILT_IN, "table")
 BUILT_IN_KINDS |= {"mnist": "image", "handwriting": "image", "spam": "text", "mail": "text"}
 
 
-class Experiment(Frozen):
+class Experiment(Frozen, Displayable):
     """A trained model together with its data, its split and the recipe that made it.
 
     Get one from `train` or `open_saved`. Programs may read `dataset`, `note`, and `exported`, which is true
@@ -68,6 +69,14 @@ class Experiment(Frozen):
     """Each class's total training weight. Set only in an exported model that learnt from weights."""
     assignment: Assignment | None = None
     """Set if the stops are the questions of an assignment."""
+
+    def __repr__(self) -> str:
+        """Only the title, since a notebook keeps this text, and the fields hold the test part."""
+        return f"<Experiment: {self.title}>"
+
+    @property
+    def title(self) -> str:
+        return f"{self.classifier.model.spec.title} on {self.dataset.name}"
 
     @property
     def exported(self) -> bool:

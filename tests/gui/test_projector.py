@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
@@ -231,14 +231,18 @@ def test_a_run_is_exported_as_a_gif_and_as_a_page(user, tmp_path):
     clerk = Clerk(user)
     for title, name in (("Run as an animated", "a.gif"), ("Run as a web", "a.html")):
         clerk.share(tmp_path / name, "Export as", title)
-    with Image.open(tmp_path / "a.gif") as gif:
-        corners = []
-        for step in range(gif.n_frames):
-            gif.seek(step)
-            red, _, blue = gif.convert("RGB").getpixel((640, 80))
-            corners.append("+" if blue > red else "-")
+    clerk.menu("Export as", "Run as an animated")
+    user.click("Only the steps that changed the weights", clerk.dialog)
+    with clerk.choosing(tmp_path / "all.gif"):
+        clerk.answer("Export…")
+
+    def corners(name):
+        with Image.open(tmp_path / name) as gif:
+            colours = [frame.convert("RGB").getpixel((640, 80)) for frame in ImageSequence.Iterator(gif)]
+        return "".join("+" if blue > red else "-" for red, _, blue in colours)
+
     # The top right corner is negative under [−1, 0, 0] and [−1, 1, −1], and positive under [0, 3, 2].
-    assert corners == ["-", "-", "+", "+", "+", "-"]
+    assert (corners("a.gif"), corners("all.gif")) == ("-+-", "--+++-")
     assert "[−1, 1, −1]" in (tmp_path / "a.html").read_text("utf-8")
 
 

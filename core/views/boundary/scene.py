@@ -1,5 +1,6 @@
 """Everything that the Boundary page draws of one model."""
 
+import math
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -132,6 +133,23 @@ def arrows(vectors: WeightVectors | None, classifier: FittedClassifier, plane: P
     slopes, biases = (x[1:3] - x[0]) @ weights, x[0] @ weights + vectors.by_class[:, -1]
     labels = {i: i for i in range(len(biases))} if vectors.shared is None else {vectors.shared: None}
     return tuple(Arrow(label, slopes[:, i], biases[i]) for i, label in labels.items() if slopes[:, i].any())
+
+
+def shafts(arrows: tuple[Arrow, ...], window: Window) -> list[tuple[int | None, Array, Array]]:
+    """Each arrow's class, tail and tip in pixels, at right angles to the boundary as that is drawn.
+
+    The one arrow of a two-class model stands on the boundary. Several start from the origin.
+    """
+    middle, reach = np.array([window.width, window.height]) / 2, min(window.width, window.height) / 4.5
+    slopes = [each.weights * (window.across, -window.down) for each in arrows]
+    longest = max((math.hypot(*slope) for slope in slopes), default=0)
+    origin, found = window.to_pixels(np.zeros(2)), []
+    for each, slope in zip(arrows if longest else (), slopes, strict=False):
+        tail = origin if (np.abs(origin - middle) < middle).all() else middle
+        if each.label is None:
+            tail = middle - slope / longest * (each.weights @ window.to_plane(middle) + each.bias) / longest
+        found.append((each.label, tail, tail + slope / longest * reach))
+    return found
 
 
 def ellipses(gaussians: Gaussians | None, classifier: FittedClassifier, plane: Plane) -> tuple[Ellipse, ...]:

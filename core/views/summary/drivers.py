@@ -12,7 +12,7 @@ from core.data.columns.base import FEWEST_ROWS, MISSING
 from core.data.dataset import Dataset
 from core.data.items import Column, Items, Table
 from core.presenters.effects import Effect
-from core.training.classifier import FittedClassifier
+from core.training.classifier import Average, FittedClassifier
 from core.views.contributions import average_of, contributions
 from core.views.summary.pictures import SummaryPlot, class_name
 
@@ -35,9 +35,7 @@ def drivers(classifier: FittedClassifier, dataset: Dataset) -> Iterator[SummaryP
         sampled = rows[: SAMPLED_ROWS if classifier.extractor.cells.all() else SAMPLED_TEXTS]
         items, weights = dataset.items.take(sampled), dataset.weights_of(sampled)
         items = items.with_table(classifier.extractor.with_parts(items.table))
-        reasons = contributions(classifier, items, average.typical) - average.contributions
-        reasons = np.nan_to_num(reasons, posinf=0, neginf=0)
-        sizes = np.average(np.ptp(reasons, axis=2), axis=0, weights=weights)
+        sizes = _sizes_of_reasons(classifier, average, items, weights)
         seen = classifier.extractor.with_parts(dataset.items.table.take(rows[:5000]))
         leading = np.argsort(-sizes, kind="stable")[:MOST_PICTURES]
         pictures = [
@@ -47,6 +45,27 @@ def drivers(classifier: FittedClassifier, dataset: Dataset) -> Iterator[SummaryP
         # On one scale, a slight effect looks slight.
         span = 0, max((float(each.effect.y.max()) for each in pictures), default=0)
         yield from (each._replace(effect=each.effect._replace(span=span)) for each in pictures)
+
+
+def leading_columns(classifier: FittedClassifier, dataset: Dataset) -> list[str]:
+    """The names of a table's columns, by the size of their reasons in a sample of training rows."""
+    if (
+        not (training := classifier.training)
+        or not len(training.rows)
+        or not (average := average_of(classifier))
+    ):
+        return []
+    rows = np.random.default_rng(0).permutation(training.rows)[:SAMPLED_ROWS]
+    sizes = _sizes_of_reasons(classifier, average, dataset.items.take(rows), dataset.weights_of(rows))
+    return [average.names[place] for place in np.argsort(-sizes, kind="stable").tolist()]
+
+
+def _sizes_of_reasons(
+    classifier: FittedClassifier, average: Average, items: Items, weights: Array | None
+) -> Array:
+    reasons = contributions(classifier, items, average.typical) - average.contributions
+    reasons = np.nan_to_num(reasons, posinf=0, neginf=0)
+    return np.asarray(np.average(np.ptp(reasons, axis=2), axis=0, weights=weights))
 
 
 def _column_effect(

@@ -56,8 +56,8 @@ def summarise(
     ]
     rule = classifier.rule.sentence(classifier.classes)
     summary = Summary(
-        _headline(found),
-        list(filter(None, (_against_baseline(found), _mistakes(found), rule))),
+        headline(found),
+        list(filter(None, (against_baseline(found), _mistakes(found), rule))),
         found.warnings,
         Gains.of(found),
         calibration_picture(found),
@@ -87,7 +87,7 @@ def _held_out(setup: Setup, classifier: FittedClassifier) -> Evaluation:
     return evaluate_sample(setup, classifier, setup.validation if len(setup.validation) else setup.train)
 
 
-def _headline(found: Evaluation) -> str:
+def headline(found: Evaluation) -> str:
     metric, classifier = found.chosen_metric, found.classifier
     figure = metric.write(found.chosen.value)
     if metric is ACCURACY:
@@ -98,7 +98,7 @@ def _headline(found: Evaluation) -> str:
     return f"Its {metric.noun}{which} is {figure}, on {found.scope}."
 
 
-def _against_baseline(found: Evaluation) -> str:
+def against_baseline(found: Evaluation) -> str:
     metric, (_, interval, baseline) = found.chosen_metric, found.chosen
     guess = f"Giving every {found.dataset.noun} one answer would score"
     if metric is ACCURACY:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from core.files.atomic import write_text
 from core.files.sharing import Output
+from core.models.linear.perceptron import Perceptron
 from core.training.experiment import Experiment
 from gui.base import theme
 from gui.shell.files.saving import Saver, stem
@@ -80,8 +81,18 @@ class Exporter:
     def animation(self, tab: Tab) -> None:
         from gui.shell.files.animation import write_gif
 
-        write = partial(write_gif, _axes(tab), theme.tokens, theme.font(14 / theme.scale))
-        self._share(tab, Output.ANIMATION, f"{stem(tab)} run.gif", "Animation", write)
+        only_changes = QCheckBox("Only the steps that changed the weights")
+        only_changes.setToolTip("A perceptron learns only from its mistakes. The start and the end are kept.")
+        only_changes.setChecked(True)
+
+        def choose(experiment: Experiment, keep_rare: bool, step_note: str) -> None:
+            look = theme.tokens, theme.font(14 / theme.scale)
+            write = partial(write_gif, _axes(tab), only_changes.isChecked(), *look)
+            self._choose(tab, f"{stem(tab)} run.gif", "Animation", write, experiment, keep_rare, step_note)
+
+        frame = tab.controller.frame
+        has_idle_steps = frame and isinstance(frame.model, Perceptron)
+        self._saver.share(tab, Output.ANIMATION, choose, only_changes if has_idle_steps else None)
 
     def exercise(self, solved: bool, tab: Tab) -> None:
         if tab.controller.staging.exercise:

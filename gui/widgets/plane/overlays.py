@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from core.base.formatting import number
 from core.base.frozen import Array
 from core.views.boundary.regions import Window
-from core.views.boundary.scene import Scene
+from core.views.boundary.scene import Scene, shafts
 from gui.base import theme
 from gui.widgets.painting import elided
 
@@ -95,18 +95,9 @@ def ellipses(painter: QPainter, scene: Scene, window: Window, colour: Callable[[
 
 
 def arrows(painter: QPainter, scene: Scene, window: Window, colour: Callable[[int], QColor]) -> None:
-    """Square to the boundary on the screen. One arrow stands on it; several start from the origin."""
-    middle, reach = np.array([window.width, window.height]) / 2, min(window.width, window.height) / 4.5
-    slopes = [each.weights * (window.across, -window.down) for each in scene.arrows]
-    longest = max((math.hypot(*slope) for slope in slopes), default=0)
-    origin = window.to_pixels(np.zeros(2))
-    for each, slope in zip(scene.arrows if longest else (), slopes, strict=False):
-        tail = origin if (np.abs(origin - middle) < middle).all() else middle
-        if each.label is None:
-            tail = middle - slope / longest * (each.weights @ window.to_plane(middle) + each.bias) / longest
-        ink = theme.colour("text") if each.label is None else colour(each.label)
+    for label, tail, tip in shafts(scene.arrows, window):
         if (np.abs(tail) < _FAR).all():
-            arrow(painter, QLineF(*tail, *(tail + slope / longest * reach)), ink)
+            arrow(painter, QLineF(*tail, *tip), theme.colour("text") if label is None else colour(label))
 
 
 def arrow(painter: QPainter, shaft: QLineF, ink: QColor, symbol: str = "w") -> None:
