@@ -407,7 +407,7 @@ class Controller(QObject):
         self._mark_input()
 
     def _mark_input(self) -> None:
-        """Typing is work in a tab with a file or the user's own data, and play in a bundled set or lesson."""
+        """Mark the document as modified by typing, unless the tab is an unsaved bundled set or lesson."""
         if self.document.stored or self.document.modified or not self.recipe.is_textbook_work:
             self.document.touch()
 

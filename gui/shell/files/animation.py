@@ -22,7 +22,7 @@ _ZOOM, _MARGIN, _CAPTION = 1.3, 12, 64
 
 
 def _styled(mark: Mark, ink: Tokens) -> Mark:
-    """Qt's SVG knows no style sheet of the page's kind, so each class becomes attributes."""
+    """Turn an SVG mark's CSS classes into attributes, since Qt's renderer has no such style sheet."""
     styles = str(mark.attributes.get("class", "")).split()
     own = next((ink.classes[int(style[1:])] for style in styles if style[1:].isdigit()), ink.text)
     letter: dict[str, str | float] = {

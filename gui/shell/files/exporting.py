@@ -20,7 +20,7 @@ from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
 
 Writer = Callable[[Experiment, bool, Path], None]
-"""It takes the experiment, whether to keep its rare words and categories, and where to write."""
+"""A function that writes an export, given the experiment, whether to keep rare words, and the path."""
 _DIALECTS = {"sqlite": "SQLite", "duckdb": "DuckDB", "postgres": "PostgreSQL", "spark": "Spark"}
 _TABLES = {".csv": "CSV", ".xlsx": "Excel workbook"}
 

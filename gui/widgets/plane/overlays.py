@@ -42,7 +42,7 @@ def rings(painter: QPainter, pixels: Array, radius: float, pen: QPen) -> None:
 
 
 def halos(painter: QPainter, pixels: Array, sizes: Array) -> None:
-    """A halo grows and darkens with its size, which is from 0 to 1."""
+    """Draw a ring around each point, larger and darker with its size, which is from 0 to 1."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
     near = (np.abs(pixels) < _FAR).all(axis=1)
     for (x, y), size in zip(pixels[near].tolist(), sizes[near].tolist(), strict=True):
