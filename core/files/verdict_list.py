@@ -29,22 +29,30 @@ class VerdictList(NamedTuple):
     predictions: Predictions
     labels: Array
     figures: Array
-    """Each item's probability for its predicted class, or else its score."""
+    """Each item's probability, or else score: of the positive class of two, or else of its verdict."""
     sureness: Array
     leads: Array
 
     @classmethod
     def of(cls, predictions: Predictions) -> "VerdictList":
+        classifier = predictions.classifier
+        positive = classifier.positive if len(classifier.classes) == 2 else None
         parts = [
             (
                 each.verdicts.labels,
-                each.figures[np.arange(len(each)), each.verdicts.labels],
+                each.figures[np.arange(len(each)), each.verdicts.labels if positive is None else positive],
                 each.sureness,
                 each.leads,
             )
             for each in predictions.blocks()
         ]
         return cls(predictions, *map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def positive(self) -> str:
+        """The name of the positive class, or "" unless there are two classes."""
+        classifier = self.predictions.classifier
+        return classifier.classes[classifier.positive] if len(classifier.classes) == 2 else ""
 
     def rows(self, wanted: Wanted) -> Array:
         columns = list(self.predictions.inputs.columns.values())
@@ -57,7 +65,8 @@ class VerdictList(NamedTuple):
         if wanted.top:
             rows = rows[top_rows(self.predictions.classifier.classes, self.leads[rows], wanted.top)]
         if wanted.column in (VERDICT, FIGURE):
-            keys = (self.labels if wanted.column == VERDICT else self.figures)[rows]
+            figures = self.leads if self.positive else self.figures  # probabilities near 1 round to ties
+            keys = (self.labels if wanted.column == VERDICT else figures)[rows]
         elif wanted.column >= CELLS:
             keys = _keys([columns[wanted.column - CELLS][row] for row in rows.tolist()])
         else:

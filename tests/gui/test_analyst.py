@@ -168,7 +168,7 @@ def test_verdicts_are_filtered_sorted_and_saved_with_two_columns(user, tmp_path)
     found = core.predict(user.controller.experiment(), [{"x0": x, "x1": 0} for x in values])
     clerk.choose("Predict a file", tmp_path / "new.csv")
     dialog = clerk.dialog
-    user.enter("Unsure band", "70", dialog)
+    user.enter("Unsure below", "70", dialog)
     user.choose("Which verdicts", "Unsure only", dialog)
     header = dialog.table.horizontalHeader()
     place = header.rect().center()

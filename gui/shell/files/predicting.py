@@ -62,6 +62,7 @@ class ColumnList(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setSpacing(2)
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         name(self, "Columns to save", "Tick the columns to save. Double-click one to rename it, or drag it.")
 
@@ -118,7 +119,7 @@ class VerdictsDialog(QDialog):
         )
         self._refitted = cache(partial(refitted, experiment))
         everything = counted(len(experiment.dataset), f"labelled {experiment.dataset.noun}")
-        self._refit = QCheckBox(f"Refit on all {everything}")
+        self._refit = QCheckBox(f"First train again on all {everything}")
         name(
             self._refit,
             "Refit",
@@ -134,7 +135,7 @@ class VerdictsDialog(QDialog):
         self.worker = Worker(self, self._failed, self._show_progress)
         self.form.changed.connect(self._correct)
         self.table.doubleClicked.connect(self._open_in_try)
-        self.listing.band.valueChanged.connect(self._offer_columns)
+        self.listing.band.textEdited.connect(self._offer_columns)
         self.resize(QSize(theme.pixels(1160), theme.pixels(600)).boundedTo(tab.window().size() * 0.92))
 
     def done(self, result: int) -> None:
@@ -155,7 +156,7 @@ class VerdictsDialog(QDialog):
         self._predictions = found.verdicts.predictions
         self._tab.controller.sealing.show(found.own)
         self._summary.setText(f"{self._predictions.summary()}. {self._note}".strip())
-        self._remark.setText("Click a heading to sort by it.")
+        self._remark.setText("Click a heading to sort. Items are saved in the order shown.")
         self.banner.tell("\n".join(self._predictions.inputs.warnings), "warning")
         self.listing.show_verdicts(found.verdicts)
         self._offer_columns()

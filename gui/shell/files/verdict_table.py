@@ -4,22 +4,29 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.base import limits
-from core.base.formatting import percent, signed
+from core.base.formatting import clipped, percent, signed
 from core.base.frozen import Array
 from core.files.verdict_list import CELLS, FIGURE, REASONS, VERDICT, VerdictList, Wanted
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name
-from gui.widgets.layout import column, row
+from gui.widgets.layout import GAP, column, holder, row
 from gui.widgets.table import Cell, TableView
-from gui.widgets.wheel import WheelGuard
 
 _UNSURE = ("unsure",)
 _EXPLAINED = 80  # rows from the top of the view
+_POINTS = "“+12 points” means that a value makes the verdict 12 percentage points likelier than on average."
+
+
+def _whole_number(pattern: str, if_empty: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=if_empty)
+    field.setValidator(QRegularExpressionValidator(pattern, field))
+    field.setFixedWidth(theme.pixels(64))
+    return field
 
 
 class VerdictTable(QWidget):
@@ -34,32 +41,23 @@ class VerdictTable(QWidget):
         )
         self._found: VerdictList | None = None
         self._reasons: dict[int, str] = {}
-        self.table, self.count = TableView("Verdicts"), label(role="muted")
+        self.table, self.count = TableView("Verdicts", row_height=40), label(role="muted")
         self.which, self.search = (
             Choice("Which verdicts", characters=12),
             QLineEdit(placeholderText="Search the cells"),
         )
-        self.band = QSpinBox(minimum=0, maximum=100, prefix="Unsure below ", suffix="%")
-        self.band.setSpecialValueText("No unsure band")
-        self.top = QSpinBox(minimum=0, maximum=limits.ROWS.most, prefix="Top ")
-        self.top.setSpecialValueText("No top N")
-        for box in (self.band, self.top):
-            box.setKeyboardTracking(False)
-            WheelGuard(box)
-        name(
-            self.top,
-            "Top N",
-            "Type a number, to list only so many items, the likeliest to be positive first.",
-        )
+        self.top = _whole_number("[0-9]{0,9}", "all")
+        self.band = _whole_number("100|[0-9]{0,2}", "0")
+        name(self.top, "Top", "Lists only this many items, those likeliest to be positive.")
         name(self.search, "Search", "Lists only the items in which some cell holds this.")
-        name(
-            self.band,
-            "Unsure band",
-            "Type a percentage. An item whose likeliest class falls short is unsure.",
-        )
-        self.setLayout(
-            column(row(self.which, self.top, self.band, (self.search, 1), self.count), (self.table, 1))
-        )
+        name(self.band, "Unsure below", "Marks a verdict as unsure if its probability is lower than this.")
+        self._top = holder(row(label("List the top"), self.top))
+        self._band = holder(row(label("Mark as unsure below"), self.band, label("%")))
+        self._key = label(_POINTS, "muted", wrap=True)
+        filters = row(self.which, self._top, self._band, (self.search, 1), self.count, spacing=GAP)
+        self.setLayout(column(filters, (self.table, 1), self._key))
+        self.table.setWordWrap(True)
+        self.top.textEdited.connect(self._rank)
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
@@ -68,23 +66,30 @@ class VerdictTable(QWidget):
             header.sortIndicatorChanged,
             self.which.chosen,
             self.search.textEdited,
-            self.band.valueChanged,
-            self.top.valueChanged,
+            self.band.textEdited,
+            self.top.textEdited,
         ):
             signal.connect(self._arrange)
         self.table.verticalScrollBar().valueChanged.connect(self._explain)
 
     @property
     def unsure(self) -> float:
-        return self.band.value() / 100 if self._found and self._found.predictions.has_probabilities else 0
+        offered = self._found and self._found.predictions.has_probabilities
+        return int(self.band.text() or 0) / 100 if offered else 0
 
     def show_verdicts(self, found: VerdictList | None) -> None:
         self._found, self._reasons = found, {}
         self._explaining.cancel()
-        self.band.setVisible(bool(found and found.predictions.has_probabilities))
-        self.top.setVisible(bool(found and len(found.predictions.classifier.classes) == 2))
+        self._band.setVisible(bool(found and found.predictions.has_probabilities))
+        self._top.setVisible(bool(found and found.positive))
+        self._key.hide()
         self._list(np.zeros(0, np.intp))
+        if found and found.positive and self.table.horizontalHeader().sortIndicatorSection() < 0:
+            self._rank()
         self._arrange()
+
+    def _rank(self) -> None:
+        self.table.horizontalHeader().setSortIndicator(FIGURE, Qt.SortOrder.DescendingOrder)
 
     def _arrange(self) -> None:
         if not (found := self._found):
@@ -101,7 +106,7 @@ class VerdictTable(QWidget):
             self.search.text().strip(),
             header.sortIndicatorSection(),
             descending,
-            self.top.value(),
+            int(self.top.text() or 0),
         )
         self._sorting.ask(partial(found.rows, wanted), self._list)
 
@@ -132,8 +137,9 @@ class VerdictTable(QWidget):
             )
 
         figure = "probability" if predictions.has_probabilities else "score"
-        headers = ["verdict", figure, "strongest reasons", *predictions.inputs.columns]
-        self.table.show_cells(headers, len(rows), cell, numeric={FIGURE}, stretch=-1)
+        figure += f" of {clipped(found.positive, 24)}" if found.positive else ""
+        headers = ["verdict", figure, "strongest reasons for the verdict", *predictions.inputs.columns]
+        self.table.show_cells(headers, len(rows), cell, stretch=-1)
         self.table.horizontalHeader().setStretchLastSection(True)
         if not self.table.currentIndex().isValid():
             self.table.selectRow(0)
@@ -151,4 +157,6 @@ class VerdictTable(QWidget):
 
     def _explained(self, reasons: dict[int, str]) -> None:
         self._reasons.update(reasons)
+        if any(" points)" in each for each in reasons.values()):
+            self._key.show()
         self._list(self.rows)

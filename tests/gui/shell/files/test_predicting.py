@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import core
+from core.base.formatting import percent
 from tests.core.readers.samples import ods
 from tests.datasets import small_table, small_texts, table
 
@@ -18,20 +19,26 @@ def rows(user, tmp_path):
 
 def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path):
     clerk.choose("Predict a file", rows)
-    (verdict, _, reasons, *cells), _ = clerk.dialog.table.texts()
+    _, (verdict, _, reasons, *cells) = clerk.dialog.table.texts()
     assert (verdict, cells) == ("a", ["<b>first", "p", "1"]) and reasons.startswith("mass = 1 (+")
     assert all(part in user.reads(clerk.dialog) for part in ("2 items", "“elsewhere”"))
     with clerk.choosing(tmp_path / "out.csv"):
         clerk.answer("Save as CSV…")
     written = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
-    assert [(row["remark"], row["verdict"]) for row in written] == [("<b>first", "a"), ("'=2+2", "b")]
+    assert [(row["remark"], row["verdict"]) for row in written] == [("'=2+2", "b"), ("<b>first", "a")]
 
 
 def test_the_top_items_are_listed_and_saved_with_the_likeliest_first(user, clerk, tmp_path):
     user.open(table("aaabbb", mass=range(6)), "Model", model="logistic", split=(100, 0, 0))
     (path := tmp_path / "new.csv").write_text("mass\n1\n4\n0\n5\n2\n")
     clerk.choose("Predict a file", path)
-    user.enter("Top N", "3", clerk.dialog)
+    listed = clerk.dialog.table
+    found = core.predict(user.controller.experiment(), [{"mass": mass} for mass in (5, 4, 2, 1, 0)])
+    assert listed.cells.headers[1] == "probability of b"
+    assert [line[1] for line in listed.texts()] == [percent(each.probabilities["b"]) for each in found]
+    listed.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+    QTest.keyClicks(user.find("Top", clerk.dialog), "3")
+    user.settle()
     assert [line[-1] for line in clerk.dialog.table.texts()] == ["5", "4", "2"]
     with clerk.choosing(tmp_path / "out.csv"):
         clerk.answer("Save as CSV…")
@@ -109,6 +116,6 @@ def test_an_item_of_a_folder_opens_in_try(user, clerk, tmp_path):
     QTest.keyClick(clerk.dialog.table, Qt.Key.Key_Down)
     clerk.answer("Open in Try")
     assert (user.find("editor").toPlainText(), user.find("verdict").text()) == (
-        "claim your cash prize",
-        "spam",
+        "agenda for the meeting",
+        "safe",
     )
