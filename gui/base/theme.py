@@ -62,7 +62,7 @@ class _Events(QObject):
 events = cache(_Events)
 tokens = LIGHT
 scale = chosen_scale = 1.0
-"""All text is scaled by `scale`: the size that the user chose, magnified while a card fills the window."""
+"""The text scale in force, and the one that the user chose. They differ while a card is enlarged."""
 
 
 def apply(dark: bool, text_scale: float = 1.0) -> None:

@@ -38,7 +38,6 @@ class ExercisePage(Page):
         self.prompt, self.marking = label(role="strong", wrap=True), Banner()
         self.marking.dismiss.hide()
         self._wrong: WorkedLine | None = None
-        """The line that the last check found wrong."""
         self._rule_shown = False
         self._hint = button("Show the rule", self._give_hint)
         self._hint.setObjectName("hint")

@@ -21,7 +21,7 @@ from gui.widgets.page import Page
 from gui.widgets.panes import Panes
 
 _ROOMY = 1120
-"""In a window narrower than this many pixels of normal text, the recipe starts folded."""
+"""The window width, in pixels at normal text size, below which the recipe starts folded."""
 
 
 class Arrangement(QWidget):

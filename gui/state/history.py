@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 DEPTH = 100
 MEMORY_BUDGET = 300_000_000
-"""Past this many bytes kept only for undo, the oldest steps are forgotten, though never the latest."""
+"""The most bytes kept only for undo. Past it, the oldest steps are dropped, but never the latest."""
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,9 @@ TEXT_SIZE = 15
 _LARGEST_ZOOM, _LEGIBLE_ZOOM, _SMALLEST_ZOOM, _ZOOM_STEP = 1.2, 0.7, 0.2, 0.94
 _PICTURE_SIDE, _SPACE = 88, 6
 _SHORT_NAME = 7
-"""A row's name that is longer than this stands above the row, and not beside it."""
+"""The longest row name that stands beside its row. A longer one stands above it."""
 _UNBROKEN = 44
-"""Arithmetic with fewer characters than this stays on one line."""
+"""The length in characters below which arithmetic is kept on one line."""
 
 
 class TextBlock(NamedTuple):
@@ -60,7 +60,6 @@ class StepBoard(QWidget):
         self.update()
 
     def text(self) -> str:
-        """All that is drawn, as plain text."""
         return "\n".join(block.document.toPlainText() for block in self.blocks())
 
     def blocks(self) -> list[TextBlock]:

@@ -18,7 +18,7 @@ from gui.widgets.layout import column, row
 
 @runtime_checkable
 class GuardsFiles(Protocol):
-    """A window that knows of files which nothing saved from inside it may replace."""
+    """A window that protects some files from being replaced by anything saved from inside it."""
 
     def check_target(self, path: Path) -> None:
         """Raise InputError if saving to `path` would replace a protected file."""

@@ -62,7 +62,7 @@ def _to_clipboard(copied: tuple[str, bytes]) -> None:
 
 
 def copied_cells() -> list[list[str]]:
-    """Gives the clipboard's cells if one of our tables put them there, and otherwise none."""
+    """The cells on the clipboard if one of Perceptory's tables copied them, or else an empty list."""
     content = QApplication.clipboard().mimeData()
     return json.loads(bytes(content.data(_CELLS).data())) if content and content.hasFormat(_CELLS) else []
 

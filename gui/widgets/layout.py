@@ -68,7 +68,7 @@ def size_dialog(dialog: QWidget, width: int, height: int) -> None:
 
 
 class Stack(QStackedWidget):
-    """Shows one view at a time. Each has a holder, which keeps its place while it fills the window."""
+    """A stack that shows one view at a time, and keeps a view's place while that fills the window."""
 
     def __init__(self, *views: QWidget) -> None:
         super().__init__()

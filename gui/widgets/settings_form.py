@@ -15,7 +15,7 @@ _TITLES = {"lbfgs": "L-BFGS", "rbf": "RBF", "relu": "ReLU", "gain-ratio": "Gain 
 
 
 class SettingField(QWidget):
-    """One setting's control. The control that holds the value is named after the setting."""
+    """The labelled control for one setting, whose object name is the setting's name."""
 
     changed = Signal(str, object)
 

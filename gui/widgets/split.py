@@ -20,7 +20,7 @@ _MOST_NOTES = 30
 
 
 class SplitChart(QWidget):
-    """One bar for each group, period or stretch of the file, coloured by part."""
+    """A chart of the split, with a bar for each group, period or stretch of the file, coloured by part."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,7 +97,7 @@ class ScopeLabel(Elided):
 
 
 class ColumnNotes(QWidget):
-    """Each column that is left out or suspect, with its reason and a button that reverses the choice."""
+    """Lists each column that is left out or suspect, with its reason and a button to reverse the choice."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()

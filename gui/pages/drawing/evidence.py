@@ -53,7 +53,7 @@ class Key(QWidget):
 
 
 class PixelEvidence(Square):
-    """A map of the terms over the pixels, or the neighbours where the terms are neighbours."""
+    """Shows a drawing's evidence: a heat map over its pixels, or the pictures of its nearest neighbours."""
 
     term_clicked = Signal(int)
 

@@ -16,7 +16,7 @@ from gui.widgets.table import Align, Cell, CellModel, Index, Role, TableView
 
 _NARROWEST, _LOWEST = 15, 12  # pixels, of a tile
 _CROWDED = 12
-"""With more classes than this, the type is smaller and zeros are left blank."""
+"""The number of classes above which the type is smaller and zeros are left blank."""
 
 
 class _Centred(CellModel):

@@ -32,7 +32,7 @@ class MessageField(QPlainTextEdit):
     """Carries the field's name, and the offset of the character that was clicked or reached by key."""
 
     def __init__(self, name: str, title: str, placeholder: str, takes: Callable[[QMimeData], bool]) -> None:
-        """`takes` is offered whatever is pasted or dropped, and says whether it has dealt with it."""
+        """Build the field. `takes` sees what is pasted or dropped, and returns whether it handled that."""
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
         self.name, self._takes = name, takes
         self.details: Callable[[str, int], str] = lambda name, offset: ""

@@ -28,7 +28,7 @@ from gui.widgets.saving import saves_as_picture
 from gui.widgets.table import TableView
 
 _TALLEST = 16
-"""A layer with more units than this stands in several columns."""
+"""The most units in one column. A layer with more stands in several."""
 
 
 class NeuronDiagram(QWidget):

@@ -40,7 +40,7 @@ class OfferedView(NamedTuple):
 
 
 def _offer_of(view: type[View]) -> dict[str, OfferedView]:
-    """Offers a view that needs no display from the model."""
+    """The offer of a view that needs no display from the model, under the view's key."""
     return {view.key: OfferedView(Option(view.title, view.tip), view)}
 
 

@@ -56,7 +56,7 @@ class Charted(Study[T]):
         raise NotImplementedError
 
     def adopt(self) -> None:
-        """What the Apply button does, in a study that has one."""
+        """Apply the study's result to the recipe, when Apply is pressed. The default does nothing."""
 
     def refresh(self) -> None:
         self.button.setEnabled(not self.obstacle())

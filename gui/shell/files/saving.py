@@ -241,6 +241,6 @@ def _write_report(experiment: Experiment, keep_rare: bool, path: Path) -> None:
 
 
 def stem(tab: Tab) -> str:
-    """Gives the start of a suggested file name, in which a data file's title loses its suffix."""
+    """The base of the file names suggested for a tab: its title, without a data file's suffix."""
     document = tab.document
     return document.title if document.path else Path(document.title.replace("/", " ")).stem

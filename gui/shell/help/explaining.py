@@ -76,7 +76,7 @@ def _in_sight(widget: QWidget) -> Iterator[QWidget]:
 
 
 def entries_on_screen(window: QWidget) -> tuple[list[GlossaryEntry], list[GlossaryEntry]]:
-    """The entries for what is under the pointer or has the focus, and those for the rest of the window."""
+    """The glossary entries for the words under the pointer or focus, and those for the rest of the window."""
     near = filter(None, (QApplication.widgetAt(QCursor.pos()), window.focusWidget()))
     first = entries_in(". ".join(_words_of(each) for each in near if each.window() is window))
     rest = set(entries_in(". ".join(map(_words_of, _in_sight(window))))) - set(first)

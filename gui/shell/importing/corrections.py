@@ -32,7 +32,7 @@ _OUTDATED: dict[str, dict[str, Any]] = {
 
 
 def corrected(options: Options, option: str, value: Any) -> Options:
-    """Sets one option. A column that becomes the label or the weight loses the role that it had."""
+    """Return the import options with one corrected, and those that depended on it reset."""
     options = replace(options, **_OUTDATED.get(option, {}), **{option: value})
     if options.weight is not None and options.weight == options.label:
         options = corrected(options, "weight" if option == "label" else "label", None)

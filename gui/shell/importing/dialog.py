@@ -85,7 +85,6 @@ class ImportDialog(QDialog):
 
     @property
     def recipe(self) -> Recipe:
-        """The recipe with which the data opens."""
         recipe = self.splitter.applied_to(Recipe())
         if self.use.key() == "both" and self._preview and has_both(self._preview):
             return replace(recipe, features=(*Recipe().completed("text").features, "columns"))

@@ -82,7 +82,7 @@ class Guide(QObject):
         return bool(others and (stop.original or (choices.own and not elsewhere)))
 
     def begin(self, place: int) -> None:
-        """Enters a stop, with nothing to undo."""
+        """Enter the stop at `place` without recording an undo step."""
         self._enter(place, self.stops.all[place])
 
     def go(self, place: int) -> None:

@@ -15,7 +15,7 @@ _MOST_ROWS = 5000
 
 
 def _controls(roots: Sequence[QWidget], *, hidden_too: bool = False) -> list[Control]:
-    """Lists the enabled controls that have keys, those in sight first."""
+    """The enabled controls under `roots` that have a `saved_as` key, the visible ones first."""
     in_sight: list[Control] = []
     hidden: list[Control] = []
     for root in roots:
@@ -46,7 +46,7 @@ def _read(control: Control) -> str | bool | None:
 
 
 def _write(control: Control, value: str | bool, last_try: bool) -> bool:
-    """Sets the control as a user would, and says whether it offers this value yet."""
+    """Set a control to a saved value as a user would. Return False if it does not offer that value yet."""
     if isinstance(control, QTableView):
         return _select(control, str(value), last_try)
     if isinstance(control, QAbstractButton):
@@ -112,7 +112,7 @@ class ViewSetter(QObject):
             self._timer.stop()
 
     def _set_one(self, last_try: bool) -> bool:
-        """Sets the first control that it can, since that may bring others into sight or take them away."""
+        """Set one control to its saved value, which may show or hide others. Return whether any was set."""
         for each in _controls(self._roots(), hidden_too=last_try) if self.wanted else ():
             if (key := each.property(SAVED_AS)) in self.wanted and _write(each, self.wanted[key], last_try):
                 del self.wanted[key]

@@ -12,7 +12,7 @@ from core.views.boundary.regions import Regions
 from gui.base import theme
 
 MOST_MARKERS = 4500
-"""Beyond this many points, each is a dot."""
+"""The most points that are drawn as markers. With more, each is a dot."""
 _SHADES = 32
 _TINTS = (0.04, 0.24)
 """The strength of a region's tint, at no confidence and at full confidence."""
