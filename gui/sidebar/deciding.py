@@ -15,7 +15,7 @@ from gui.sidebar.card import RecipeForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label, name, tooltip
-from gui.widgets.layout import column, row
+from gui.widgets.layout import column, holder, row
 from gui.widgets.more import More
 
 _MOST_LISTED = 4
@@ -46,8 +46,7 @@ class DecidingForm(QWidget):
         self._cost_rows.setLayout(
             column(row((Elided("Cost of a mistake"), 1), self._cost), mistake, spacing=4)
         )
-        self._metric_row = QWidget()
-        self._metric_row.setLayout(row((Elided("Judge by"), 1), self._metric))
+        self._metric_row = holder(row((Elided("Judge by"), 1), self._metric))
         rule = row((self._rule, 1), self._clear, spacing=2)
         self.setLayout(
             column(self._metric_row, self._weights, self._threshold_row, self._cost_rows, rule, spacing=7)

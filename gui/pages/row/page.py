@@ -111,7 +111,7 @@ class RowPage(Page):
             self._show(frame, None, None)
 
     def arrange(self) -> None:
-        """With few columns there is a picture, which has a column of its own if there is room."""
+        """Fit the cards to the page's room. A table with few columns also gets a picture."""
         working = self._few and self.terms.current() == "working"
         table = not (working or self.cramped)  # beside the step, its columns would not fit
         wide = self._few and (self.room.width() >= theme.pixels(800) or not (working or table))

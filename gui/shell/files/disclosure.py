@@ -11,7 +11,7 @@ from core.training.experiment import Experiment
 from gui.base import theme
 from gui.widgets.dialogs import QuestionDialog
 from gui.widgets.labels import label, name
-from gui.widgets.layout import Stack, column, row
+from gui.widgets.layout import Stack, column, holder, row
 
 _TITLES = {
     Output.MODEL: "Export the model for sharing",
@@ -77,7 +77,6 @@ def _listing(revealed: Account) -> QWidget:
         bullet.setAlignment(Qt.AlignmentFlag.AlignTop)
         lines.addLayout(row(bullet, (label(sentence, wrap=True), 1)))
     left_out = [label(revealed.left_out, "strong", wrap=True)] if revealed.left_out else []
-    listing = QWidget()
-    listing.setLayout(column(lines, None, *left_out))
+    listing = holder(column(lines, None, *left_out))
     listing.setFixedWidth(theme.pixels(440))
     return listing

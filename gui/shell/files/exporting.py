@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from core.files.atomic import write_text
 from core.files.sharing import Output
@@ -17,7 +17,7 @@ from gui.shell.tab import Tab
 from gui.widgets.controls import Choice
 from gui.widgets.dialogs import choose_target
 from gui.widgets.labels import label, name
-from gui.widgets.layout import column, row
+from gui.widgets.layout import column, holder, row
 
 Writer = Callable[[Experiment, bool, Path], None]
 """A function that writes an export, given the experiment, whether to keep rare words, and the path."""
@@ -69,8 +69,7 @@ class Exporter:
         hint = label(
             "The query reads typed columns with the model’s names, and NULL if missing.", "muted", True
         )
-        form = QWidget()
-        form.setLayout(column(row(label("Table"), (table, 1), label("Database"), dialect), hint))
+        form = holder(column(row(label("Table"), (table, 1), label("Database"), dialect), hint))
         self._saver.share(tab, Output.SQL, choose, form)
 
     def run_page(self, tab: Tab) -> None:

@@ -19,7 +19,7 @@ from gui.state.workers import Worker
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, button
 from gui.widgets.labels import Elided, label
-from gui.widgets.layout import GAP, Card, column, empty, row, scrolling
+from gui.widgets.layout import GAP, Card, column, empty, holder, row, scrolling
 from gui.widgets.progress import ProgressBar
 from gui.widgets.splitter_choice import SplitterChoice
 
@@ -53,8 +53,7 @@ class ImportDialog(QDialog):
         self._reset = button("Guess again", self._guess, "Forget every correction.", "flat")
         self.use = Choice("Learn from", "This file has free text beside other columns.")
         self.use.chosen.connect(self._set_use)
-        self._uses = QWidget()
-        self._uses.setLayout(column(label("Learn from"), self.use, spacing=3))
+        self._uses = holder(column(label("Learn from"), self.use, spacing=3))
         self.splitter = SplitterChoice()
         apart = column(label("Keep apart"), self.splitter, spacing=3)
         options = Card("Read as", (scrolling(column(self._uses, self.form, apart, None, spacing=10)), 1))
@@ -65,8 +64,7 @@ class ImportDialog(QDialog):
         notes.setAccessibleName("Worth a look")
         notes.setFocusPolicy(self.classes.focusPolicy())
         self._classes_card, self._notes_card = Card("Classes", self.classes), Card("Worth a look", notes)
-        self._findings = QWidget()
-        self._findings.setLayout(row((self._classes_card, 6), (self._notes_card, 5), spacing=GAP))
+        self._findings = holder(row((self._classes_card, 6), (self._notes_card, 5), spacing=GAP))
         self._body = QWidget(visible=False)
         right = column((self.contents, 3), (self._findings, 2), spacing=GAP)
         self._body.setLayout(row(options, (right, 1), spacing=GAP))

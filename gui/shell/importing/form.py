@@ -12,7 +12,7 @@ from core.readers.formats.mail import SOURCES
 from gui.base import theme
 from gui.widgets.controls import Choice
 from gui.widgets.labels import label, literal, name
-from gui.widgets.layout import column, row
+from gui.widgets.layout import column, holder, row
 from gui.widgets.wheel import WheelGuard
 
 _ENCODINGS = {
@@ -117,9 +117,7 @@ class OptionsForm(QWidget):
             control.chosen.connect(partial(self._chosen, option))
         name(control, *_FIELDS[option])
         self._marks[option] = label(role="muted")
-        field = QWidget()
-        field.setLayout(column(row(label(_FIELDS[option][0]), None, self._marks[option]), control, spacing=3))
-        return field
+        return holder(column(row(label(_FIELDS[option][0]), None, self._marks[option]), control, spacing=3))
 
     def show_options(self, preview: Preview, given: Options) -> None:
         self._filling, options = True, preview.options
