@@ -59,7 +59,7 @@ class Square(QWidget):
             child.setGeometry((self.width() - side) // 2 if self._centred else 0, 0, side, side)
 
 
-class Tile(QWidget):
+class CellSquare(QWidget):
     """A square widget of `across` × `across` cells, each of which has a tooltip and can be clicked."""
 
     clicked = Signal(int)
@@ -91,7 +91,7 @@ class Tile(QWidget):
         return super().event(event)
 
 
-class PixelGrid(Tile):
+class PixelGrid(CellSquare):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self.show_layers()
@@ -136,7 +136,7 @@ class PixelGrid(Tile):
             )
 
 
-class NeighbourTiles(Tile):
+class NeighbourTiles(CellSquare):
     def __init__(self, legend: Legend) -> None:
         super().__init__("Nearest neighbours")
         self._legend = legend

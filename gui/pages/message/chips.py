@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from gui.base import theme
-from gui.pages.message.marks import Marks
+from gui.pages.message.marks import TextMarks
 from gui.widgets.labels import tooltip
 from gui.widgets.table import Index
 
@@ -30,7 +30,7 @@ class Chips(QListView):
         super().__init__()
         self.setObjectName("chips")
         self.details: Callable[[str, int], str] = lambda name, offset: ""
-        self.marks: Marks | None = None
+        self.marks: TextMarks | None = None
         self.chips: list[Chip] = []
         self._texts, self._marking = QStringListModel(self), False
         self.setModel(self._texts)
@@ -42,7 +42,7 @@ class Chips(QListView):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setSpacing(2)
 
-    def mark(self, marks: Marks) -> None:
+    def mark(self, marks: TextMarks) -> None:
         reading, same = marks.reading, self.marks and self.marks.reading is marks.reading
         self.marks, self._marking = marks, True
         if not same:

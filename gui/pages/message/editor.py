@@ -10,7 +10,7 @@ from core.features.group import Span
 from gui.base import theme
 from gui.pages.message.chips import Chips
 from gui.pages.message.field import HeaderField, MessageField
-from gui.pages.message.marks import Marks
+from gui.pages.message.marks import TextMarks
 from gui.widgets.controls import saved_as
 from gui.widgets.labels import label, name
 from gui.widgets.layout import column, row
@@ -86,7 +86,7 @@ class Editor(QWidget):
             self.mail = mail
             self._arrange()
 
-    def mark(self, marks: Marks | None) -> None:
+    def mark(self, marks: TextMarks | None) -> None:
         if marks and not marks.reading.has_text:
             self.chips.mark(marks)
         else:

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip
 
 from gui.base import theme
-from gui.pages.message.marks import Highlight, Marks, Tints, Utf16Offsets, carried
+from gui.pages.message.marks import Highlight, TextMarks, Tints, Utf16Offsets, carried
 from gui.widgets.keys import ARROWS, ENTER
 from gui.widgets.labels import tooltip
 
@@ -36,7 +36,7 @@ class MessageField(QPlainTextEdit):
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
         self.name, self._takes = name, takes
         self.details: Callable[[str, int], str] = lambda name, offset: ""
-        self._marks: Marks | None = None
+        self._marks: TextMarks | None = None
         self.highlights: list[Highlight] = []
         self._tints = Tints()
         self.document().contentsChange.connect(self._shift_highlights)
@@ -60,7 +60,7 @@ class MessageField(QPlainTextEdit):
             cursor.insertText(text)
             self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def mark(self, marks: Marks | None) -> None:
+    def mark(self, marks: TextMarks | None) -> None:
         self._marks = marks
         self._mark_in_sight()
 

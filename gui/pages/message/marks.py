@@ -73,7 +73,7 @@ def _shades(against: int, towards: int) -> list[HighlightStyle]:
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class TextMarks:
     reading: WordEvidence
     legend: Legend
     selected: int | None = None

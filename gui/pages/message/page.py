@@ -17,7 +17,7 @@ from core.views.text.evidence import WordEvidence
 from gui.pages.message.editor import Editor
 from gui.pages.message.evidence import EvidenceViews
 from gui.pages.message.footer import Footer
-from gui.pages.message.marks import Marks
+from gui.pages.message.marks import TextMarks
 from gui.pages.message.open_menu import OpenMenu
 from gui.state.controller import Controller
 from gui.widgets.controls import button, menu_button
@@ -211,7 +211,7 @@ class MessagePage(Page):
 
     def _mark(self) -> None:
         reading, legend = self.reading, self.controller.legend
-        self.editor.mark(Marks(reading, legend, self._selected, self.footer.struck) if reading else None)
+        self.editor.mark(TextMarks(reading, legend, self._selected, self.footer.struck) if reading else None)
 
     def _select(self, term: int | None, position: int | None = None) -> None:
         self._selected = term

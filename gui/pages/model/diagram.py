@@ -26,7 +26,7 @@ class Node(NamedTuple):
     lit: bool = False
 
 
-class Arrow(NamedTuple):
+class DiagramEdge(NamedTuple):
     parent: int
     child: int
     text: str = ""
@@ -52,7 +52,7 @@ class Diagram(QWidget):
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True)
         self.setObjectName("scrolled")
         self.nodes: dict[int, Node] = {}
-        self.edges: Sequence[Arrow] = ()
+        self.edges: Sequence[DiagramEdge] = ()
         self.current: int | None = None
         self._widths, self._heights, self._below, self._extent = widths, heights, below, (1.0, 1.0)
         self.setAccessibleName(title)
@@ -61,7 +61,7 @@ class Diagram(QWidget):
         self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.area.setWidget(self)
 
-    def set(self, nodes: Sequence[Node], edges: Sequence[Arrow]) -> None:
+    def set(self, nodes: Sequence[Node], edges: Sequence[DiagramEdge]) -> None:
         self.nodes, self.edges = {node.key: node for node in nodes}, edges
         if self.current not in self.nodes:
             self.current = nodes[0].key
@@ -126,7 +126,7 @@ class Diagram(QWidget):
                 if (box := self.box(key)).intersects(QRectF(event.rect()).adjusted(-3, -3, 3, 3)):
                     self._draw_node(painter, node, box)
 
-    def _draw_edge(self, painter: QPainter, edge: Arrow) -> None:
+    def _draw_edge(self, painter: QPainter, edge: DiagramEdge) -> None:
         source, target = self.box(edge.parent), self.box(edge.child)
         start = QPointF(source.center().x(), source.bottom())
         path, colour = QPainterPath(start), theme.colour("accent" if edge.lit else "faint")

@@ -6,7 +6,7 @@ from textwrap import wrap
 from core.base.worksheet import Section, plain
 from core.presenters.displays import CLASS_NODE, Graph
 from core.training.frame import Frame
-from gui.pages.model.diagram import Arrow, Diagram, Node
+from gui.pages.model.diagram import Diagram, DiagramEdge, Node
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -48,7 +48,7 @@ class GraphView(View):
         links = [(CLASS_NODE, j) for j in graph.features] + [
             (parent, j) for j, parent in graph.parents.items()
         ]
-        self.diagram.set(nodes, [Arrow(parent, child, lit=child == current) for parent, child in links])
+        self.diagram.set(nodes, [DiagramEdge(parent, child, lit=child == current) for parent, child in links])
         self.notes.setText(f"{graph.note} Select a node for its table.")
         self.card.heading.setText(table.title)
         rows = [list(map(plain, cells)) for cells in table.rows]

@@ -11,7 +11,7 @@ from core.base.errors import InputError
 from core.data.items import Items
 from core.presenters.displays import TreeDiagram, TreeSet
 from core.training.frame import Frame
-from gui.pages.model.diagram import Arrow, Diagram, Node
+from gui.pages.model.diagram import Diagram, DiagramEdge, Node
 from gui.pages.model.view import View
 from gui.state.controller import Controller
 from gui.widgets.controls import Slider
@@ -49,7 +49,7 @@ class TreeView(View):
             self._setup, self._toggled = frame.setup, set()
         colours = list(map(self.controller.legend.colour, frame.classifier.classes))
         nodes: list[Node] = []
-        edges: list[Arrow] = []
+        edges: list[DiagramEdge] = []
         columns = count()
 
         def lay_out(key: int, depth: int) -> float:
@@ -60,7 +60,7 @@ class TreeView(View):
             nodes.append(Node(key, 0, depth, node.title, detail, bar, lit=key in path))
             shown = node.branches if opened else ()
             below = [lay_out(branch.child, depth + 1) for branch in shown]
-            edges.extend(Arrow(key, child, answer, child in path) for answer, child in shown)
+            edges.extend(DiagramEdge(key, child, answer, child in path) for answer, child in shown)
             across = (below[0] + below[-1]) / 2 if below else next(columns)
             nodes[place] = nodes[place]._replace(across=across)
             return across
