@@ -18,6 +18,7 @@ from core.presenters.linear import LinearPresenter
 from core.presenters.problems import Problem, WorkedLine, quantity_lines
 
 MOST_ROWS = 1000
+_MOST_BY_HAND = 20  # examples, up to which the trace comes first
 _WIDEST = 12  # a longer vector is not written out
 _MULTICLASS_CHANGE = "the true class’s weights gain α f(x), and the predicted class’s lose it"
 _MOST_CELLS = 200_000
@@ -33,6 +34,8 @@ class PerceptronPresenter(LinearPresenter[Perceptron]):
             return Written("A row per example", _trace(self), grows=True)
 
         trace = Display("Trace", "Training up to the playhead, a row per example.", Written, table)
+        if 0 < len(self.examples) <= _MOST_BY_HAND:
+            return [trace, *super().displays()]
         return [*super().displays(), *([trace] if len(self.examples) else [])]
 
     def geometry(self) -> Geometry:

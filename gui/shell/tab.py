@@ -135,7 +135,9 @@ class Tab(QWidget):
         self.navigation.offer([key for key in PAGES if key != "Summary" or self._has_summary or key == name])
         self.navigation.select(name)
         if name not in self.pages:
-            self.pages[name] = self._page_class(name)(self.controller)
+            page = self.pages[name] = self._page_class(name)(self.controller)
+            if self.controller.is_homework and hasattr(page, "show_beside"):
+                page.show_beside(self._page_class("Model")(self.controller))
             self._areas[name] = scrolling(row(self.pages[name]))
             self._stack.addWidget(self._areas[name])
         self.controller.page = name

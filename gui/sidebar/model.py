@@ -30,6 +30,8 @@ MAIN_SETTINGS = {
     "bandit": ("explore",),
 }
 """The settings that are always in sight for each model. One that is not listed shows its first two."""
+_HOMEWORK_SETTINGS = ("rate", "bias", "at-zero")
+"""Also in sight in a typed problem, since courses differ on them and they decide the answer."""
 _MORE_MODELS = "more"
 
 
@@ -86,7 +88,7 @@ class ModelCard(RecipeCard):
             *(each for each, applies in relevant.items() if applies),
         ]
         main = MAIN_SETTINGS.get(model.spec.name, [each.name for each in model.spec.settings[:2]])
-        self._form.offer(shown, main)
+        self._form.offer(shown, [*main, *_HOMEWORK_SETTINGS * controller.is_homework])
         self._by_folds.setVisible("penalty" in chosen_on_folds(controller))
         self._to_folds.setVisible(self._left_to_folds() != controller.recipe and not controller.exported)
         self._deciding.refresh()

@@ -162,6 +162,11 @@ class Controller(QObject):
         return self._settled[1]
 
     @property
+    def is_homework(self) -> bool:
+        """Whether the tab holds a problem that the user types in, to be solved in the textbook's way."""
+        return self.recipe.textbook and not (self.recipe.data or self.staging.exercise or self.stops.all)
+
+    @property
     def kind(self) -> Kind:
         return self._choices.kind
 

@@ -138,7 +138,14 @@ def test_multiclass_perceptron(user):
     user.enter("passes", "1")
     user.click("bias")
     type_cells(user, table, 0, 0, "1\t0\tA\n0\t1\tB\n1\t1\tC\n")
+    assert user.find("The arithmetic").texts()[-1][-3:] == [
+        "[0, −1]",
+        "[−1, 0]",
+        "[1, 1]",
+    ]  # beside the table
     page = user.go("Model")
+    assert page.switch.current() == "written"
+    user.click("Weights")
     assert page.views["weights"].listing.table.texts() == [["x₁", "0", "−1", "1"], ["x₂", "−1", "0", "1"]]
     user.click("Trace")
     assert page.views["written"].sheet.table.texts()[-1][3:] == [

@@ -49,13 +49,21 @@ class DataPage(Page):
         self.classes.heading.setVisible(controller.kind != "text")
         if controller.kind == "text" and controller.recipe.features == ("tf-idf",):
             self.side.select("words")
-        self.setLayout(
-            column(
-                row(self.main, self.items.tools, None, spacing=20), (row((left, 1), right, spacing=GAP), 1)
-            )
-        )
+        self._top = row(self.main, self.items.tools, None, spacing=20)
+        self._body = row((left, 1), right, spacing=GAP)
+        self.setLayout(column(self._top, (self._body, 1)))
+        self._learnt: Page | None = None
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
+
+    def show_beside(self, learnt: Page) -> None:
+        """Show a page with the trained model beside the items, so that a typed problem has its answer."""
+        self._learnt = learnt
+        self.side.set({"model": Option("Answer", "What the model learns from these items.")} | _SIDES)
+        self.side.select("model" if self.side.current() == "classes" else self.side.current())
+        self.side.tuck(() if self.controller.kind == "text" else ("words",))
+        self._top.addWidget(self.side)
+        self._body.addWidget(learnt)
 
     def refresh(self) -> None:
         dataset, view = self.controller.dataset, self.main.current()
@@ -67,7 +75,7 @@ class DataPage(Page):
         self._right.setCurrentIndex(2 if view == "queue" else self.side.current() == "words")
         self.main.tuck(() if dataset is None or len(dataset) else ("features", "split", "suspects"))
         self.arrange()
-        self.side.setVisible(self.controller.kind == "text" and view != "queue")
+        self.side.setVisible((self.controller.kind == "text" or bool(self._learnt)) and view != "queue")
         if view == "items":
             self.items.refresh()
         self.items.tools.setVisible(view == "items" and not self.items.table.isHidden())
@@ -81,7 +89,11 @@ class DataPage(Page):
     def arrange(self) -> None:
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
         self._side_card.setFixedWidth(min(wanted, round(0.39 * self.room.width())))
-        self._side_card.setHidden(self.main.current() == "suspects" or self.cramped)
+        answering = self.side.current() == "model" and self.main.current() == "items"
+        self._side_card.setHidden(self.main.current() == "suspects" or self.cramped or answering)
+        if self._learnt:
+            self._learnt.setFixedWidth(round(0.58 * self.room.width()))
+            self._learnt.setVisible(answering and not self.cramped)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -107,9 +107,7 @@ class ModelPage(Page):
         self.summary.setText("")
         more = ", or choose Set by hand" if offers else ""
         waiting = self.controller.dataset is None or self.controller.player.stale
-        self.hint.setText(
-            "Training…" if waiting else f"There is no model yet. Add items on the Data page{more}."
-        )
+        self.hint.setText("Training…" if waiting else f"There is no model yet. Add items to the data{more}.")
         if self._chosen in offers and isinstance(view := self._view(self._chosen, HandView), HandView):
             view.present(None, Slots())
             self._stack.show_view(view)

@@ -64,9 +64,11 @@ class WeightSpaceView(View):
         span = f"from {number(result.levels[0])} at the innermost line to {number(result.levels[-1])}"
         self.notes.setText(f"{landscape.note} It runs {span}.")
 
+        order = sorted(range(len(landscape.names)), key=lambda j: landscape.names[j] != "bias")
+
         def cell(place: int, column: int) -> str:
-            figures = (*landscape.path[-1 - place, : len(landscape.names)], result.losses[-1 - place])
+            figures = (*landscape.path[-1 - place, order], result.losses[-1 - place])
             return fixed(figures[column - 1]) if column else f"{landscape.steps[-1 - place]:,}"
 
-        headers = ("step", *landscape.names, "loss")
+        headers = ("step", *(landscape.names[j] for j in order), "loss")
         self.table.show_cells(headers, len(result.losses), cell, numeric=range(1, len(headers)))

@@ -73,6 +73,7 @@ def test_columns_and_classes_are_added_and_renamed(user):
     click_cell(user, page.items.table, 0, 2)
     pick(user, "Column", "List its values", "red, green")
     pick(user, "Column", "Rename", "hue")
+    user.click("Classes")
     type_cells(user, page.classes.table, 0, 0, "Z\n")
     assert page.items.table.texts()[0] == ["1", "2", "red", "Z"]
     user.go("Model")
