@@ -67,7 +67,7 @@ class Stops(QObject):
         return self._state.note
 
     def holding(self, state: Stop, choices: Choices) -> tuple[Stop, ...]:
-        """Return the stops as they would be with `state` kept in the current one, changing nothing."""
+        """Return a copy of the lesson's stops in which the current stop holds the tab's present work."""
         return self._with_notes(self._kept(state, choices))
 
     def keep(self, state: Stop, choices: Choices) -> None:

@@ -133,7 +133,10 @@ class Worker:
             self._executor.submit(self._run)
 
     def _run(self) -> None:
-        """Run the current request on the thread. It is let go first, so that no Qt object is freed there."""
+        """Run the current request on the background thread, and post its result to the GUI thread.
+
+        The thread drops its references to the request before it posts, so that no Qt object is freed on it.
+        """
         self._post(partial(self._finish, self._attempt()))
 
     def _attempt(self) -> tuple[list[Any], Exception | None]:

@@ -71,7 +71,10 @@ class Splitter(ABC):
         return [(rows[assigned != fold], rows[assigned == fold]) for fold in np.unique(assigned)]
 
     def parts_for_new(self, rows: Array, split: Split) -> Array:
-        """Choose parts for new or edited items that share a unit with no other. By default they stay."""
+        """Choose the parts of new or edited items that have no group or original to follow.
+
+        By default an edited item keeps its part, and a new one trains.
+        """
         return np.asarray(split.parts[rows])
 
     @abstractmethod

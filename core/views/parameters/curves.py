@@ -113,7 +113,10 @@ def _bars(
 
 
 def _line(curve: ColumnCurve, values: Array, own: float) -> Effect:
-    """The curve over the bulk of the training values or, where there are none, over its edges."""
+    """Plot a number column's curve, with `own`, the current item's value, marked on it.
+
+    It spans the bulk of the training `values` or, in an exported model that has none, the curve's bins.
+    """
     edges = curve.edges
     if len(values):
         ends = [np.quantile(values, _TAIL, method="lower"), np.quantile(values, 1 - _TAIL, method="higher")]
