@@ -61,7 +61,7 @@ class AdditivePresenter(Presenter[Additive]):
 
     def displays(self) -> list[Display[Any]]:
         profile = profile_display(lambda: Profile("weight", self.model.by_class(self.model.slopes).T))
-        curves = [curves_display(self._curves)] * bool(len(self.model.refitted))
+        curves = [curves_display(self._curves)] * bool(len(self.model.refitted) or self.model.bent)
         return [profile, *curves, weights_display(self._slopes)]
 
     def _slopes(self) -> Weights:
@@ -73,7 +73,7 @@ class AdditivePresenter(Presenter[Additive]):
         return Weights([schema.names[j] for j in numbers], headers, self.model.slopes[numbers], sides, note)
 
     def _curves(self) -> ColumnCurves:
-        model, features = self.model, self.model.refitted.tolist()
+        model, features = self.model, sorted({*self.model.refitted.tolist(), *self.model.bent})
         if len(self.examples):
             sample = list(dense(self.examples.x[:: 1 + len(self.examples) // _SAMPLE][:, features]).T)
         else:  # an exported model knows only its bins

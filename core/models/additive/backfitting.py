@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.base.frozen import Array
-from core.models.additive.bins import FEWEST_IN_BIN, BinnedColumn
+from core.models.additive.bins import BinnedColumn
 from core.models.additive.smoothing import Quadratic
 from core.models.examples import Examples
 
@@ -108,9 +108,7 @@ class Refit:
         """
         examples, quadratic, shares = self.examples, self.quadratic, self.column.shares
         if self.column.stiffness is None:
-            # The evidence is understated for categories of very few rows, and for rows that are counts.
-            thin = shares[shares * len(examples) < FEWEST_IN_BIN - 0.5].sum()
-            if thin > 0.5 or examples.row_weights is not None:
+            if examples.row_weights is not None:  # rows that are counts would seem to hold little evidence
                 return present
             candidates, smoothing = max(quadratic.ridge, 1e-6) * _SHRINKS, 1
             # With many classes, columns that tell the same would each seem needless, and all be shrunk.

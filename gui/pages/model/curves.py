@@ -33,7 +33,7 @@ class CurvesView(View):
         saved_as(self.listing.table, "model.columns")
         self.steps, self.legend = TableView("What each value adds", 22), label(role="muted", wrap=True)
         saved_as(self.steps, "model.steps")
-        self._card = Card(" ", (row((self.plot, 5), (self.steps, 3), spacing=GAP), 1), self.legend)
+        self._card = Card(" ", (row((self.plot, 4), (self.steps, 3), spacing=GAP), 1), self.legend)
         self.setLayout(row((self.listing, 2), (self._card, 5), spacing=GAP))
         self._place, self._step = (0, 0), -2
         self.listing.selected.connect(self._select)

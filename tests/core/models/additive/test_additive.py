@@ -212,6 +212,17 @@ def test_many_categories_that_tell_many_classes_apart_are_not_all_shrunk():
     assert additive < logistic + 0.02
 
 
+def test_a_column_of_tiny_categories_keeps_logistic_regressions_values_and_is_still_drawn():
+    random = np.random.default_rng(0)
+    dataset = table(
+        random.integers(2, size=200), ticket=[f"t{n // 2}" for n in range(200)], x=random.random(200)
+    )
+    (_, first), (setup, last) = trained(dataset, 1), trained(dataset)
+    assert last.step > 1 and np.array_equal(last.offsets, first.offsets)
+    curves = setup.presenter(last).displays()[1].make()
+    assert curves.features == [0, 1] and curves.curve(0, 0).margins(np.zeros(1)) > 1
+
+
 @pytest.mark.parametrize("how", ["repeated", "survey weights", "balanced"])
 def test_rows_that_are_repeated_or_weighted_are_not_mistaken_for_evidence(how):
     random = np.random.default_rng(0)
