@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.formatting import listed
+from core.base.formatting import listed, quoted
 from core.base.frozen import replace
 from core.data.split import Part
 from core.selection.trials import validated
@@ -25,11 +25,13 @@ def without_strong_columns(setup: Setup, accuracy: float) -> str:
         "without strong columns",
         lambda: _figure(prepare(dataset, setup.split, replace(recipe, columns=others))),
     )
-    return f"Without {listed(strong)}, the {recipe.chosen_metric.noun} is {figure}."
+    return (
+        f"Without {listed(strong)}, the {recipe.chosen_metric.noun} is {recipe.chosen_metric.write(figure)}."
+    )
 
 
-def split_at_random(setup: Setup) -> str:
-    """For a split by group or time, a sentence with the score that a random split gives. Otherwise ""."""
+def split_at_random(setup: Setup, own: float) -> str:
+    """For a split by group or time, compare its `own` score with a random split's. Otherwise ""."""
     if setup.split.kind == "random" or not len(setup.validation):
         return ""
     rows = np.flatnonzero(setup.split.parts != Part.TEST)
@@ -39,8 +41,13 @@ def split_at_random(setup: Setup) -> str:
         "split at random",
         lambda: _figure(setup.on_rows(rows[parts == Part.TRAIN], rows[parts == Part.VALIDATION])),
     )
-    return f"A random split would have claimed {figure}."
+    metric = setup.recipe.chosen_metric
+    verdict = "which may flatter it" if metric.merit(figure) > metric.merit(own) else "which is no better"
+    return (
+        f"Checked on {setup.dataset.noun}s picked at random, ignoring {quoted(setup.split.column)}, "
+        f"it would score {metric.write(figure)}, {verdict}."
+    )
 
 
-def _figure(setup: Setup) -> str:
-    return setup.recipe.chosen_metric.write(validated(setup, setup.classifier(fit(setup))))
+def _figure(setup: Setup) -> float:
+    return validated(setup, setup.classifier(fit(setup)))

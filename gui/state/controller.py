@@ -61,6 +61,7 @@ class Controller(QObject):
     tab_requested = Signal(object, str)
     """Asks the window to open a new tab, with these `Choices` and this title."""
     practice_requested = Signal()
+    prediction_requested = Signal()
     told = Signal(str, str)
     """Carries a message for the tab's banner ("" hides it) and its level: info, warning or error."""
 

@@ -15,7 +15,7 @@ CASES = Path(__file__).parents[1] / "cases"
 
 def test_the_headline_and_the_picture_follow_the_splitter(user):
     page = user.open(perceptory.load(CASES / "repeated-customers/train.csv"), "Evaluate")
-    assert "on 60 customers that it has not seen" in user.reads(page)
+    assert "on 600 rows from 60 customers that it has not seen" in user.reads(page)
     page = user.go("Data")
     user.click("Split", page)
     assert "all the rows of one customer share a part" in user.reads(page)
@@ -25,7 +25,7 @@ def test_the_headline_and_the_picture_follow_the_splitter(user):
     assert "scored on the latest rows" in user.reads(page)
     assert "later rows, from 1 Jul 2025" in user.reads(user.go("Evaluate"))
     user.press("Ctrl+Z")
-    assert "on 60 customers that it has not seen" in user.reads()
+    assert "on 600 rows from 60 customers that it has not seen" in user.reads()
 
 
 def test_one_click_restores_a_leak_which_then_stays_marked(user, tmp_path):

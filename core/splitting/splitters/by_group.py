@@ -60,6 +60,7 @@ class ByGroup(Splitter):
 
     def scope(self, rows: Array, trained: Array) -> str:
         held_out, noun = np.unique(self.groups[rows]), group_noun(self.column)
+        both = f"{counted(len(rows), self.dataset.noun)} from {counted(len(held_out), noun)}"
         if seen := np.isin(held_out, self.groups[trained]).sum():
-            return f"{counted(len(held_out), noun)}, of which it has seen {seen:,}"
-        return f"{counted(len(held_out), noun)} that it has not seen"
+            return f"{both}, of which it has seen {seen:,}"
+        return f"{both} that it has not seen"

@@ -9,6 +9,7 @@ import numpy as np
 from core.base.errors import InputError
 from core.base.formatting import counted, percent, quoted
 from core.data.dataset import Dataset
+from core.data.screening.groups import group_noun
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import split_at_random, without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
@@ -69,7 +70,10 @@ def summarise(
     summary = summary._replace(drivers=tuple(drivers(public.classifier if public else classifier, dataset)))
     yield summary
     if len(setup.validation):
-        second_figures = split_at_random(setup), without_strong_columns(setup, found.metrics.accuracy)
+        second_figures = (
+            split_at_random(setup, found.chosen.value),
+            without_strong_columns(setup, found.metrics.accuracy),
+        )
         yield summary._replace(quality=[*summary.quality, *filter(None, second_figures)])
 
 
@@ -125,14 +129,15 @@ def _mistakes(found: Evaluation) -> str:
 def _advice(setup: Setup, classifier: FittedClassifier, found: Evaluation) -> Iterator[str]:
     dataset, metric, (figure, interval, _) = setup.dataset, found.chosen_metric, found.chosen
     items = f"{dataset.noun}s"
+    scarce = f"{group_noun(setup.split.column)}s" if setup.split.kind == "group" else items
     trained = metric(setup.train.thinned(_TRAINING_SAMPLE).marked_by(classifier))
     if metric.merit(trained) - max(map(metric.merit, interval)) > _OVERFITTING:
         yield (
-            f"Label more {items}, or try a simpler model: it scores {metric.write(trained)} on its "
+            f"Try a simpler model, or add more {scarce}: it scores {metric.write(trained)} on its "
             f"training {items}, but {metric.write(figure)} on others."
         )
     elif not metric.is_loss and interval[1] - interval[0] > _WIDE_INTERVAL:
-        yield f"Label more {items}: with so few to check it on, the figure is uncertain."
+        yield f"Add more {scarce}: with so few to check it on, the figure is uncertain."
     elif found.metrics.auc < _NEAR_CHANCE:
         yield f"Check the labels, and add whatever else is known of the {items}: these tell little."
     if waiting := len(dataset.unlabelled):

@@ -8,6 +8,7 @@ from gui.base.problems import describe
 from gui.pages.summary.offer import Offer
 from gui.pages.summary.pictures import PicturesCard, Stakes
 from gui.state.controller import Controller
+from gui.widgets.controls import button
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, Stack, column, row, scrolling
 from gui.widgets.page import Page
@@ -25,6 +26,8 @@ class SummaryPage(Page):
         self.chart, self.notes, self.notice = SplitChart(), ColumnNotes(controller), label(role="empty")
         self.drivers = PicturesCard("What drives it", label(EFFECTS, "muted", wrap=True))
         self.acting = PicturesCard("Acting on its answers", self.stakes)
+        tip = "Gives every item of a file a verdict, with its reasons."
+        self.acting.header.addWidget(button("Predict a file…", controller.prediction_requested.emit, tip))
         good = Card("How good it is", self.headline, self.quality, self.warnings, None)
         next_steps = Card("What to try next", self.offer, self.advice, None)
         done = Card(

@@ -40,6 +40,7 @@ class FileActions(QObject):
         window.notices.addWidget(self.recovery)
         window.notices.addWidget(self.jobs)
         window.may_close = CloseGuard(window, self.jobs, self.saver).may_close
+        window.tab_added.connect(self._serve)
         window.closed.connect(self.jobs.stop)
         self._fill(menu)
         self.recovery.offer()
@@ -50,6 +51,9 @@ class FileActions(QObject):
 
     def choose_file(self) -> None:
         self._opener.choose_file()
+
+    def _serve(self, tab: Tab) -> None:
+        tab.controller.prediction_requested.connect(partial(self._predict, choose_file, tab))
 
     def _fill(self, menu: QMenu) -> None:
         closing = menu.actions()[1:]

@@ -47,7 +47,7 @@ def test_the_figure_on_repeated_customers_holds_on_new_ones(model):
 
 
 def test_the_command_says_what_its_figure_is_of(trained):
-    assert "is on 60 customers that it has not seen" in trained("repeated-customers/train.csv")
+    assert "is on 600 rows from 60 customers that it has not seen" in trained("repeated-customers/train.csv")
     assert trained("repeated-customers/train.csv", "--json")["split"] == {
         "kind": "group",
         "column": "customer_id",

@@ -95,7 +95,7 @@ def test_folds_by_time_run_forward():
 def test_intervals_count_groups():
     experiment = perceptory.train(loaded(patient=OWNERS))
     found = evaluate(experiment)
-    assert (len(found), found.scope) == (60, "12 patients that it has not seen")
+    assert (len(found), found.scope) == (60, "60 rows from 12 patients that it has not seen")
     assert found.chosen.interval == pytest.approx(wilson(found.metrics.accuracy, 12))
 
 
@@ -111,7 +111,7 @@ def test_resampled_intervals_do_not_shrink_when_every_row_is_repeated():
 def test_a_random_split_would_have_claimed_more():
     data = loaded(patient=OWNERS, height=OWNERS * 1.37 % 7, floor=OWNERS * 2.9 % 11)
     setup = perceptory.train(data, model="forest").setup()
-    claimed = float(split_at_random(setup).split()[-1].rstrip("%."))
+    claimed = float(split_at_random(setup, 0).partition("%")[0].split()[-1])
     assert claimed > 85 > 100 * evaluate(perceptory.train(data, model="forest")).metrics.accuracy
 
 

@@ -88,11 +88,12 @@ def test_with_more_classes_it_names_the_commonest_mistake():
 
 def test_a_split_by_customer_stands_beside_what_a_random_one_would_have_claimed():
     summary = summary_of(core.train(CASES / "repeated-customers" / "train.csv", model="tree"))
-    assert summary.headline.endswith("on 60 customers that it has not seen.")
+    assert summary.headline.endswith("on 600 rows from 60 customers that it has not seen.")
     assert summary.changes[0].startswith("Split by “customer_id”")
-    opening, claimed = summary.quality[-1].rsplit(" ", 1)
-    assert opening == "A random split would have claimed"
-    assert float(claimed[:-2]) > float(summary.headline.split()[3][:-1]) + 3
+    opening, claimed = summary.quality[-1].removesuffix("%, which may flatter it.").rsplit(" ", 1)
+    assert opening == "Checked on rows picked at random, ignoring “customer_id”, it would score"
+    assert float(claimed) > float(summary.headline.split()[3][:-1]) + 3
+    assert "more customers" in summary.advice[0]
 
 
 def test_a_near_perfect_figure_stands_beside_the_one_without_its_strong_columns():
@@ -227,7 +228,7 @@ def test_advice_follows_the_evidence():
     assert (
         summary_of(core.train(customers(100), model="logistic"))
         .advice[0]
-        .startswith("Label more rows: with so few")
+        .startswith("Add more rows: with so few")
     )
     assert summary_of(core.train(noise, model="logistic", threshold=0.3)).advice == [first, *last]
     unlabelled = summary_of(core.train(CASES / "label-not-known.csv", split=(70, 30, 0))).advice

@@ -76,6 +76,14 @@ def test_predict_and_export_offer_a_refit_on_every_labelled_item(user, clerk, tm
     assert user.controller.split.sizes() == (36, 12, 12)
 
 
+def test_the_summary_leads_to_predicting(user, clerk, tmp_path):
+    user.open(table("ab" * 30, mass=[n % 2 * 40 + n for n in range(60)]), "Summary")
+    (path := tmp_path / "new.csv").write_text("mass\n1\n")
+    with clerk.choosing(path):
+        user.click("Predict a file…")
+    user.qtbot.waitUntil(lambda: "1 item labelled" in user.reads(clerk.dialog))
+
+
 def test_the_input_is_never_replaced(clerk, rows):
     before = rows.read_text()
     clerk.choose("Predict a file", rows)
