@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCursor, QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLayout, QWidget
 
@@ -57,9 +57,9 @@ class CardStage(QWidget):
     changed = Signal()
 
     def __init__(self, tab: QWidget, covered: QWidget, strip: Strip, banner: QWidget) -> None:
+        self._placeholders: list[_Placeholder] = []
         super().__init__(tab, visible=False, autoFillBackground=True)
         self._covered, self._strip, self._banner = covered, strip, banner
-        self._placeholders: list[_Placeholder] = []
         self.magnification = 1.0
         self._frame, self._magnified, self._cards = Card(), QWidget(), row()
         self._cards.addWidget(self._frame)
@@ -106,8 +106,7 @@ class CardStage(QWidget):
         if self._strip.isVisible() and widget is not self._strip:
             self._placeholders.append(_Placeholder(self._strip.remarks, self._foot, 1000))
             self._placeholders.append(_Placeholder(self._strip.transport, self._foot))
-        widget.setMinimumWidth(0)
-        widget.setMaximumSize(UNBOUNDED, UNBOUNDED)
+        self._unbound()
         self._switch(True)
         (self._back if widget.focusPolicy() == Qt.FocusPolicy.NoFocus else widget).setFocus()
 
@@ -139,6 +138,17 @@ class CardStage(QWidget):
             self.magnification = max(min(growth, min(fitting, _LARGEST_SCALE) / theme.chosen_scale), 1)
         if self.filled or former > 1:
             theme.magnify(self._magnified, self.magnification)
+
+    def _unbound(self) -> None:
+        """Lift the limits on the card's size, which its page may set again whenever it refreshes."""
+        if self.filled:
+            self._placeholders[0].widget.setMinimumWidth(0)
+            self._placeholders[0].widget.setMaximumSize(UNBOUNDED, UNBOUNDED)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._unbound()
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._magnify()

@@ -120,9 +120,9 @@ class WorkingCard(Page):
         self.text, self.notation = SheetText("The working in full"), Choice("Notation", characters=7)
         saved_as(self.notation, "try.notation")
         self._worker, self._shown = self.worker(), _NOTHING
-        card = Card("The working", (self.text, 1), spacing=4)
-        card.header.addWidget(self.notation)
-        self.setLayout(row(card))
+        self.card = Card("The working", (self.text, 1), spacing=4)
+        self.card.header.addWidget(self.notation)
+        self.setLayout(row(self.card))
         self.follow(self.notation.chosen)
         controller.frame_changed.disconnect(self.invalidate)  # it follows what its page shows
 

@@ -119,6 +119,7 @@ def test_either_vector_of_the_dot_product_can_be_dragged(user):
 def test_a_click_on_the_small_plane_tries_that_point(user):
     page = user.open("blobs", model="logistic")
     plane = page.picture.plane
+    user.click("Working")
     for point in ((-1, -1), (2, 1)):
         QTest.mouseClick(
             plane, LEFT, pos=QPoint(*plane.shown.to_pixels(np.array(point)).astype(int).tolist())

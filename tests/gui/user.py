@@ -55,6 +55,7 @@ class User(Driver):
 
     def clipped(self):
         """What is cut off: a page that scrolls, or a button or plain label narrower than its text."""
+        self.qtbot.wait(20)  # nested layouts take several turns of the event loop to settle
         found = [] if self.tab.page.visibleRegion().boundingRect() == self.tab.page.rect() else ["the page"]
         for each in filter(QWidget.isVisible, self.tab.findChildren(QWidget)):
             plain_label = isinstance(each, QLabel) and not each.wordWrap() and not isinstance(each, Elided)

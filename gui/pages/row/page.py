@@ -72,6 +72,8 @@ class RowPage(Page):
         self.average = button("Against average", self.invalidate, _AVERAGE, "flat")
         self.average.setCheckable(True)
         saved_as(self.average, "try.against-typical")
+        tip = "Opens the working in a window, to copy as Markdown or LaTeX."
+        self.working.card.header.addWidget(button("In full…", self.arithmetic.in_full.click, tip, "flat"))
         self.terms = Segments(_TERMS, "pill")
         saved_as(self.terms, "try.terms")
         self.terms.select("working" if controller.recipe.textbook or controller.stops.all else "arithmetic")

@@ -123,7 +123,7 @@ def axes(painter: QPainter, window: Window, titles: tuple[str, str]) -> None:
     painter.setPen(theme.colour("muted"))
     width, height, line = window.width, window.height, theme.pixels(16)
     advance, centred = painter.fontMetrics().horizontalAdvance, Qt.AlignmentFlag.AlignCenter
-    across, up = (elided(painter.fontMetrics(), t, width // 3) for t in titles)
+    across, up = (elided(painter.fontMetrics(), t, 2 * width // 3) for t in titles)
     for value, text in _ticks(window.left, window.across * width, width / theme.pixels(90)):
         if 40 < (x := (value - window.left) / window.across) < width - advance(across) - 40:
             painter.drawText(QRectF(x - 50, height - line - 2, 100, line), centred, text)
