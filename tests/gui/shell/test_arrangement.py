@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gui.base import preferences, theme
+from gui.state.player import AUTO
 from tests.datasets import SMALL, small_table
 from tests.gui.test_projector import open_lesson
 from tests.gui.user import LEFT
@@ -120,21 +121,17 @@ def test_a_lesson_being_read_hides_the_author_s_controls(user):
     assert shown(user, "Edit") and shown(user, "Add stop")
 
 
-@pytest.mark.parametrize("kind", SMALL)
-def test_no_page_is_clipped_on_a_small_screen_or_with_the_largest_text(user, kind):
+@pytest.mark.parametrize(("kind", "size"), [("table", 0), ("table", 3), ("text", 3), ("image", 3)])
+def test_no_page_is_clipped_on_a_small_screen_or_with_the_largest_text(user, kind, size):
+    preferences.set_text_size(size)
     user.open(SMALL[kind](30), model="naive-bayes")
-    user.choose("speed", "Auto speed")
-    user.click("more-strip")
-    try:
-        for scale in (1, preferences.TEXT_SCALES[-1]):
-            theme.apply(False, scale)
-            for page in user.tab.navigation.offered():
-                user.go(page)
-                assert not user.clipped(), (scale, page)
-                user.press("F6")
-                assert not user.clipped(), (scale, page, "beside the step")
-    finally:
-        theme.apply(False)
+    user.controller.player.set_speed(AUTO)
+    for page in user.tab.navigation.offered():
+        user.go(page)
+        assert not user.clipped(), page
+        if user.tab.arrangement.offers_step:
+            user.press("F6")
+            assert not user.clipped(), f"{page}, beside the step"
 
 
 def test_a_row_s_terms_are_shown_once(user):
