@@ -102,7 +102,8 @@ def test_a_tie_keeps_the_present_value():
 
 def test_cross_validation_refits_the_vocabulary_as_a_scikit_learn_pipeline_does():
     dataset = mislabelled(small_texts(40))
-    setup, bodies = set_up(dataset, Recipe()), np.array([m.body for m in dataset.items.messages])
+    setup = set_up(dataset, Recipe(model="naive-bayes"))
+    bodies = np.array([message.body for message in dataset.items.messages])
     fold_rows, trials = folds(setup, 4), list(tuning.cross_validate(setup, 4))
     held_out = np.concatenate([rows for _, rows in fold_rows])
     assert sorted(held_out) == np.flatnonzero(setup.split.parts != Part.TEST).tolist()

@@ -147,18 +147,13 @@ def test_categories_are_parted_into_two_sets():
 def test_the_curves_of_depth_1_are_the_terms(classes):
     dataset = small_table(90, classes)
     frame = trained(dataset, homework("boosting", trees=30, depth=1, rate=0.3))
-    curves, schema = displayed(frame, "Curves"), frame.setup.examples.schema
+    curves = displayed(frame, "Curves")
     for row in (0, 1, 5, 7):
         terms, x = frame.classifier.explain(dataset.items, row).terms, frame.setup.train.x[row]
         assert terms.features.tolist() == curves.features
         for place, feature in enumerate(curves.features):
             curve = curves.curve(place, len(curves.labels) - 1)
-            if np.isnan(x[feature]):
-                height = curve.missing
-            elif feature in schema.levels:
-                height = curve.adds[curve.stretches.index(terms.values[place])]
-            else:
-                height = curve.adds[curve.edges.searchsorted(x[feature])]
+            (height,) = curve.adds(x[[feature]])
             assert height == approx(terms.scores[place, -1])
 
 
