@@ -23,7 +23,7 @@ MISSING_AS_VALUE = Setting(
     "Makes “missing” a category of its own, and a flag beside a number, where training has five or more.",
 )  # fmt: skip
 MIN_CATEGORY_ROWS = Setting(
-    "min-category-rows", "Pool below", 2,
+    "min-category-rows", "Fewest rows per category", 2,
     "Categories with fewer training rows are pooled as “(other)”, and so are unseen ones. 1 pools none.",
     1, limits.ROWS.most, stops=(1, 2, 3, 5, 10, 20, 50),
 )  # fmt: skip

@@ -64,6 +64,8 @@ class Breakdown:
     def headers(self) -> list[str]:
         terms = self.explanation.terms
         own = terms.style.headers(self.noun, self.names)
+        if own[1] == "count" and any(isinstance(value, float) and value % 1 for value in terms.values):
+            own[1] = "value"
         return [*own, *([] if terms.example_labels is None else ["class"]), "contribution"]
 
     def cells(self, term: int) -> list[str]:
@@ -122,10 +124,10 @@ class Breakdown:
         if explanation.kind is ScoreKind.LOG_JOINT:
             return "log-odds"
         if explanation.kind is ScoreKind.SHARE:
-            return f"share of {a} − {b}"
+            return f"share of {a} minus share of {b}"
         if len(explanation.classes) == 2:
             return explanation.terms.style.two_class_total if self.favoured == explanation.positive else "−z"
-        return f"score of {a} − {b}"
+        return f"score of {a} minus score of {b}"
 
     @property
     def conclusion(self) -> str:

@@ -103,7 +103,8 @@ class StepBoard(QWidget):
     def _marked(self, part: str) -> str:
         if not isinstance(part, ClassName):
             return escaped(clipped(part, 300))
-        return f"<b style='color: {self._legend.colour(part).name()}'>{escaped(clipped(part, 40))}</b>"
+        shown = {"-": "“−”", "+": "“+”"}.get(part, clipped(part, 40))  # a bare sign is easily missed
+        return f"<b style='color: {self._legend.colour(part).name()}'>{escaped(shown)}</b>"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()

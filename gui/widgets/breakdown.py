@@ -26,11 +26,13 @@ class BreakdownView(QAbstractScrollArea):
     term_selected = Signal(int)
     selection_changed = Signal()
     """Emitted at any change of selection, including to the base row or to nothing."""
+    hovered_changed = Signal()
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
         self.breakdown: Breakdown | None = None
         self.selected: int | None = None
+        self.hovered: int | None = None
         self.hint = ""
         self.details: Callable[[int], str] | None = None
         """Returns the tooltip for a term, given its index."""
@@ -38,6 +40,7 @@ class BreakdownView(QAbstractScrollArea):
         self._ranked: list[int] = []
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
+        self.viewport().setMouseTracking(True)
         self.setAccessibleName("The arithmetic")
         FocusRing(self)
         saves_as_csv(self, "Arithmetic", self._contents)
@@ -45,7 +48,7 @@ class BreakdownView(QAbstractScrollArea):
     def set(self, breakdown: Breakdown | None) -> None:
         old, self.breakdown, self._ranked = self.breakdown, breakdown, breakdown.ranked() if breakdown else []
         if not (old and breakdown and old.explanation.terms.names == breakdown.explanation.terms.names):
-            self.selected = None
+            self.selected = self.hovered = None
         words = [*breakdown.headers(), breakdown.total_name] if breakdown else []
         words += [breakdown.cells(term)[0] for term in breakdown.base] if breakdown else []
         self.setAccessibleDescription(", ".join(words))
@@ -139,7 +142,7 @@ class BreakdownView(QAbstractScrollArea):
         for place, cells in enumerate(texts):
             term = terms[place - 1] if 0 < place <= len(terms) else None
             line = QRectF(0, place * pitch, width, pitch)
-            if term is not None and term == self.selected:
+            if term is not None and term in (self.selected, self.hovered):
                 painter.fillRect(line, theme.colour("accent_wash"))
             quiet = place == 0 or term == REST
             painter.setFont(theme.font(12 if quiet else 13, bold=place == len(texts) - 1))
@@ -216,13 +219,23 @@ class BreakdownView(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._changed()
+        if event.type() in (QEvent.Type.MouseMove, QEvent.Type.Leave):
+            term = self._term_at(event.position().y()) if isinstance(event, QMouseEvent) else None
+            if term != self.hovered:
+                self.hovered = term
+                self.viewport().update()
+                self.hovered_changed.emit()
         if isinstance(event, QHelpEvent) and self.breakdown:
             term, text = self._term_at(event.pos().y()), ""
             if term is not None and term != REST:
-                pairs = zip(self.breakdown.headers(), self.breakdown.cells(term), strict=True)
-                text = "\n".join(f"{header}: {cell}" for header, cell in pairs if cell)
+                widths, _ = self._columns(self.texts(), self.viewport().width())
+                cells = zip(self.breakdown.headers(), self.breakdown.cells(term), widths, strict=True)
+                advance = QFontMetrics(theme.font()).horizontalAdvance
+                cut_off = [(title, cell) for title, cell, room in cells if cell and advance(cell) > room - 3]
+                text = "\n".join(f"{title}: {cell}" for title, cell in cut_off)
                 text = self.details(term) if self.details and term >= 0 else text
             if text:
                 QToolTip.showText(event.globalPos(), tooltip(text), self)
+            if text or (term is not None and term >= 0):  # no other tooltip may cover the rows
                 return True
         return super().viewportEvent(event)

@@ -65,7 +65,7 @@ def pick(user, button, title, answer=None):
 
 
 def in_full(user):
-    if not user.in_sight("In full…"):
+    if "In full…" not in user.reads():
         user.click("Arithmetic")
     user.click("In full…")
     return next(dialog for dialog in user.tab.findChildren(WorkingDialog) if dialog.isVisible())

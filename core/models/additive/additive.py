@@ -56,7 +56,8 @@ SMOOTHING = Setting(
     0.001, 1e6, stops=(0.01, 0.1, 0.3, 1, 3, 10, 30, 100, 1000, 1e6),
 )  # fmt: skip
 BINS = Setting(
-    "bins", "Most bins", 256, "The most offsets that a number’s curve has. With 1, it is a straight line.",
+    "bins", "Most ranges per curve", 256,
+    "The most offsets that a number’s curve has. With 1, it is a straight line.",
     1, 1024, stops=(1, 4, 8, 16, 32, 64, 128, 256, 512),
 )  # fmt: skip
 PASSES = Setting(

@@ -258,7 +258,7 @@ class NaiveBayes(BayesModel, tag="naive-bayes"):
             if factors.absent is not None:
                 absent.append(factors.absent)
             if isinstance(likelihood, Multinomial):
-                notes.append("The multinomial coefficient cancels, so it is left out.")
+                notes.append("Word order counts alike for every class, so it is left out.")
         order = np.argsort(np.concatenate(features), kind="stable")
         used, scores, table = (np.concatenate(parts)[order] for parts in (features, logs, probabilities))
         names, values = names_and_values(used, row, schema)

@@ -147,5 +147,5 @@ def _advice(setup: Setup, classifier: FittedClassifier, found: Evaluation) -> It
         if fn > 1.25 * fp:
             yield "It makes more misses than false alarms. If a miss costs more, set the costs of mistakes."
     if setup.split.sizes()[2]:
-        yield "When you have settled on a model, Evaluate ▸ Test checks it once on the sealed test part."
+        yield "When you have settled on a model, Evaluate ▸ Test checks it once, on items kept unseen."
     yield f"File ▸ Predict a file applies it to new {items}, each with its reasons."

@@ -10,8 +10,12 @@ from core.base.formatting import addend, counted, number
 from core.base.frozen import Matrix
 from core.data.items import Texts
 from core.features.group import FeatureType
+from core.features.text.bags import TfIdf
 from core.features.text.cues import Cues
+from core.models.bayes.discrete import Multinomial
+from core.models.bayes.naive_bayes import NaiveBayes
 from core.models.scores import difference
+from core.models.terms import LikelihoodStyle, ProductStyle
 from core.training.by_word import WordTerms
 from core.training.preparation import Setup
 from core.views.text.evidence import WordEvidence
@@ -74,6 +78,21 @@ def term_details(evidence: WordEvidence, term: int, usage: Usage) -> str:
     if name in evidence.totals and len(evidence.terms_of(position := evidence.words.index(name))) == 1:
         return word_details(evidence, position, usage)
     return "\n".join([name, *_factors(evidence, term), _adds(evidence, evidence.breakdown.adds[term])])
+
+
+def how_terms_arise(evidence: WordEvidence) -> str:
+    """Say what the table's values are, and how a row's figures give its contribution."""
+    classifier, style = evidence.classifier, evidence.explanation.terms.style
+    model, (_, value, *factors) = classifier.model, evidence.breakdown.headers()[:-1]
+    likelihoods = model.likelihoods if isinstance(model, NaiveBayes) else ()
+    if isinstance(style, ProductStyle):
+        rule = f"A word adds {value} × weight."
+    elif isinstance(style, LikelihoodStyle) and any(isinstance(each, Multinomial) for each in likelihoods):
+        rule = f"A word adds {value} × ln({' ÷ '.join(factors)})."
+    else:
+        return ""
+    scaled = any(isinstance(group, TfIdf) for group in classifier.extractor.groups)
+    return rule + " Its value is a TF-IDF: a count, scaled down for common words and long texts." * scaled
 
 
 class CueRow(NamedTuple):

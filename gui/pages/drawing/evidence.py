@@ -87,7 +87,7 @@ class PixelEvidence(Square):
         strengths = (adds / (np.abs(adds[np.isfinite(adds)]).max(initial=0) or 1)).clip(-1, 1)
         # The root keeps the many small terms in sight beside the few large ones.
         layers = [
-            Layer(np.maximum(sign * strengths, 0) ** 0.6, self._legend.colour(name), dots=sign < 0)
+            Layer(np.maximum(sign * strengths, 0) ** 0.4, self._legend.colour(name), dots=sign < 0)
             for sign, name in zip((1, -1), breakdown.names, strict=True)
         ]
         tested = []

@@ -50,6 +50,7 @@ class DrawingPage(Page):
         controller.history.changed.connect(self._show_history)
         self.pair.changed.connect(self._show)
         self.arithmetic.table.selection_changed.connect(self._show)
+        self.arithmetic.table.hovered_changed.connect(self._show)
         self.evidence.term_clicked.connect(self.arithmetic.table.select)
         self.seen.describe = self._describe_pixel
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._sources.paste)
@@ -116,12 +117,14 @@ class DrawingPage(Page):
     def _show(self) -> None:
         sight, table = self._sight, self.arithmetic.table
         explanation = sight.explanation if sight else None
-        self.seen.show_layers(*([Layer(sight.grid, theme.colour("text"))] if sight else []))
         short, advice = self._hints()
         self.verdict.show_explanation(explanation, short)
         contest = explanation if explanation and len(explanation.classes) > 1 else None
         self.arithmetic.show_explanation(contest, self.pair.of(contest), hint=advice)
-        self.evidence.show_sight(sight, table.breakdown, table.selected)
+        pointed = table.selected if table.hovered is None else table.hovered
+        self.evidence.show_sight(sight, table.breakdown, pointed)
+        ink = [Layer(sight.grid, theme.colour("text"))] if sight else []
+        self.seen.show_layers(*ink, selected=() if sight and sight.neighbours else self.evidence.map.selected)
 
     def _hints(self) -> tuple[str, str]:
         """The placeholder texts for the verdict and arithmetic cards, while there is no prediction."""

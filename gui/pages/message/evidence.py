@@ -7,13 +7,14 @@ from core.base.formatting import addend, number
 from core.base.frozen import replace
 from core.features.text.signs import addresses
 from core.training.preparation import Setup
-from core.views.text.details import cue_rows
+from core.views.text.details import cue_rows, how_terms_arise
 from core.views.text.evidence import WordEvidence
 from gui.pages.message.running import RunningCard
 from gui.pages.message.threshold import ThresholdView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Option, Segments, button, saved_as
+from gui.widgets.labels import label
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.table import Cell, TableView
 from gui.widgets.working import WorkingCard
@@ -42,6 +43,8 @@ class EvidenceViews(QWidget):
         self._position: int | None = None
         self._wanted = ""
         self.arithmetic, self.running = ArithmeticCard(controller), RunningCard(controller.legend)
+        self.method, body = label(role="muted", wrap=True), self.arithmetic.body
+        body.insertWidget(body.indexOf(self.arithmetic.conclusion), self.method)
         self.neighbours, self.cues = TableView("Neighbours"), TableView("Cues", row_height=22)
         saved_as(self.neighbours, "try.neighbours")
         saved_as(self.cues, "try.cues")
@@ -75,6 +78,8 @@ class EvidenceViews(QWidget):
         self.arithmetic.show_explanation(
             breakdown.explanation if breakdown else None, None, breakdown.noun if breakdown else "word", hint
         )
+        self.method.setText(how_terms_arise(reading) if reading else "")
+        self.method.setVisible(bool(self.method.text()))
         suits = {
             "neighbours": bool(reading and reading.explanation.terms.examples is not None),
             "arithmetic": True,

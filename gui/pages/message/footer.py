@@ -33,10 +33,12 @@ class Footer(QWidget):
         self._swatches, self._towards = [label("■"), label("■")], [Elided(role="muted"), Elided(role="muted")]
         self._marks = Elided(role="muted")
         key = (row(*pair, spacing=4) for pair in zip(self._swatches, self._towards, strict=True))
+        heading = row(self._heading, None, self.strike)
+        heading.setContentsMargins(0, 8, 0, 0)
         self.setLayout(
             column(
                 row(*key, self._marks, None, spacing=12),
-                row(self._heading, None, self.strike),
+                heading,
                 self.flip,
                 spacing=3,
             )

@@ -108,11 +108,15 @@ def arrow(painter: QPainter, shaft: QLineF, ink: QColor, symbol: str = "w") -> N
     painter.setBrush(ink)
     painter.drawLine(shaft)
     painter.drawPolygon([shaft.p2(), from_tip(10, 155), from_tip(10, -155)])
+    centre = from_tip(14, 0)
+    painter.setPen(stroke(ink, 1))
+    painter.setBrush(theme.colour("card"))
+    painter.drawEllipse(centre, 11 * theme.scale, 11 * theme.scale)  # keeps the symbol clear of the points
     font = QFont(theme.font(15, bold=True))
     font.setItalic(True)
     painter.setFont(font)
     painter.drawText(
-        QRectF(from_tip(12, 0), from_tip(12, 0)).adjusted(-15, -15, 15, 15),
+        QRectF(centre, centre).adjusted(-15, -15, 15, 15),
         Qt.AlignmentFlag.AlignCenter,
         symbol,
     )

@@ -320,3 +320,14 @@ def test_undo_keeps_only_as_many_copies_of_the_pictures_as_its_budget_allows(use
     for _ in range(3):
         user.press("Ctrl+Z")
     assert len(user.controller.dataset) == len(digits()) + 1
+
+
+def test_pointing_at_a_term_outlines_its_pixels_on_both_pictures(user):
+    page = user.open(digits(), settings=SHORT_RUN)
+    draw(user, "7")
+    table = page.arithmetic.table
+    QTest.mouseMove(table.viewport(), QPoint(30, 55))
+    shares = table.breakdown.explanation.pixel_shares[table.rows()[1]]
+    assert shares.argmax() in page.seen.selected and page.seen.selected == page.evidence.map.selected
+    QApplication.sendEvent(table.viewport(), QEvent(QEvent.Type.Leave))
+    assert not page.seen.selected

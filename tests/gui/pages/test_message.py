@@ -373,3 +373,12 @@ def test_the_mail_of_today_lets_a_receipt_through_that_the_old_mail_stops(user):
     assert verdict(user) == "spam"
     user.choose("dataset", "Mail, old and new")
     assert user.controller.recipe.features == ("phrases",) and verdict(user) == "safe"
+
+
+def test_the_stated_rule_gives_each_word_s_contribution(user):
+    page = user.open(SAMPLES, model="naive-bayes", features=("tf-idf",), split=ALL)
+    write(user, "claim your prize")
+    assert "A word adds value × ln(P(w | spam) ÷ P(w | safe)). Its value is a TF-IDF" in user.reads(page)
+    _, _, *words, _ = page.evidence.arithmetic.table.texts()
+    value, spam, safe, adds = np.array([[float(c.replace("−", "-")) for c in row[1:]] for row in words]).T
+    assert adds.any() and adds == pytest.approx(value * np.log(spam / safe), abs=0.02)
