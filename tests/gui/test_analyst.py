@@ -43,7 +43,9 @@ def test_a_cost_becomes_the_metric_and_reaches_the_verdicts_the_curves_and_the_r
     user.go("Try")
     assert "“yes” when its probability exceeds 0.1667" in user.reads()
     Clerk(user).share(tmp_path / "a.html", "Report")
-    assert all(part in (tmp_path / "a.html").read_text("utf-8") for part in (figure, "”: 5", "What drives it"))
+    assert all(
+        part in (tmp_path / "a.html").read_text("utf-8") for part in (figure, "”: 5", "What drives it")
+    )
     user.enter("Probability threshold", "0.4")
     recipe = user.controller.recipe
     assert (recipe.costs, recipe.threshold, "Undo goes back" in user.reads()) == ((), 0.4, True)

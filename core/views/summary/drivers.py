@@ -19,13 +19,17 @@ from core.views.summary.pictures import SummaryPlot, class_name
 MOST_PICTURES, MOST_BARS, MOST_WORDS = 4, 6, 5
 SAMPLED_ROWS, SAMPLED_TEXTS = 200, 40
 """The numbers of training rows, and of texts, over which a column's effect is averaged."""
-_TEXTS_IN_CLASS = 100
+_TEXTS_IN_CLASS, _FEWEST_RANKED = 100, 30
 _NEGLIGIBLE = 0.02
 """The share of the leading column's effect below which a column is not shown."""
 
 
-def drivers(classifier: FittedClassifier, dataset: Dataset) -> Iterator[SummaryPlot]:
-    """Yield plots of the words and columns that most affect the model, from a sample of training items."""
+def drivers(classifier: FittedClassifier, dataset: Dataset, validation: Array) -> Iterator[SummaryPlot]:
+    """Yield plots of the words and columns that most affect the model, from a sample of training items.
+
+    Columns are ranked on the `validation` rows, if there are enough. A column of nearly unique values, such
+    as a ticket number, looks strong on the rows that it has memorised and does little for new ones.
+    """
     if not (training := classifier.training) or not len(training.rows) or len(classifier.classes) < 2:
         return
     rows = np.random.default_rng(0).permutation(training.rows)
@@ -35,7 +39,9 @@ def drivers(classifier: FittedClassifier, dataset: Dataset) -> Iterator[SummaryP
         sampled = rows[: SAMPLED_ROWS if classifier.extractor.cells.all() else SAMPLED_TEXTS]
         items, weights = dataset.items.take(sampled), dataset.weights_of(sampled)
         items = items.with_table(classifier.extractor.with_parts(items.table))
-        sizes = _sizes_of_reasons(classifier, average, items, weights)
+        ranked = np.random.default_rng(0).permutation(validation)[: len(sampled)]
+        ranked = ranked if len(ranked) >= _FEWEST_RANKED else sampled
+        sizes = _sizes_of_reasons(classifier, average, dataset.items.take(ranked), dataset.weights_of(ranked))
         seen = classifier.extractor.with_parts(dataset.items.table.take(rows[:5000]))
         leading = np.argsort(-sizes, kind="stable")[:MOST_PICTURES]
         pictures = [

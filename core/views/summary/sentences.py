@@ -67,7 +67,8 @@ def summarise(
         list(_advice(setup, classifier, found)),
     )
     yield summary
-    summary = summary._replace(drivers=tuple(drivers(public.classifier if public else classifier, dataset)))
+    leading = drivers(public.classifier if public else classifier, dataset, setup.validation.rows)
+    summary = summary._replace(drivers=tuple(leading))
     yield summary
     if len(setup.validation):
         second_figures = (

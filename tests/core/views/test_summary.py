@@ -247,3 +247,11 @@ def test_every_model_is_summarised_without_the_test_part(kind, model):
     changed = replace(experiment, dataset=replace(experiment.dataset, labels=labels))
     assert repr(summary_of(changed)) == repr(summary) and "nan" not in repr(summary)
     assert kind != "table" or bool(summary.drivers) == (model != "baseline")
+
+
+def test_a_column_that_is_only_memorised_does_not_lead():
+    random = np.random.default_rng(0)
+    size = random.normal(size=400)
+    labels = np.where(0.5 * size + random.logistic(size=400) > 0, "yes", "no")
+    data = table(labels, ticket=[f"t{row}" for row in range(400)], size=size)
+    assert summary_of(core.train(data, model="logistic")).drivers[0].title == "size"
