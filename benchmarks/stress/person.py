@@ -98,12 +98,12 @@ class Person:
             self.window.discard(self.chance.choice([tab for tab in tabs if tab is not self.tab]))
 
     def go(self, page):
-        """Clicks the page's button, or does as the menu would while the button is hidden."""
+        """Clicks the page's button, or does as the menu would while the button is hidden or covered."""
         self.trail.append(page)
         tab = self.tab
         button = tab.navigation.buttons[page]
-        QTest.mouseClick(button, LEFT) if button.isVisible() else tab.show_page(page)
-        assert tab.controller.page == page, (tab.controller.page, button.isEnabled(), button.size())
+        QTest.mouseClick(button, LEFT) if button.isVisible() and button.isEnabled() else tab.show_page(page)
+        assert tab.controller.page == page
         return tab.page
 
     def bring_up(self, view, segments):

@@ -118,6 +118,7 @@ class Tab(QWidget):
         controller.stops.changed.connect(self._offer_note)
         controller.staging.exercise_changed.connect(self._follow_exercise)
         self.guide.entering.connect(self._drop_pages)
+        self.guide.added.connect(self.stage.leave)  # or a card that fills the window would cover the new note
         self.guide.entered.connect(self._arrive)
         self._offer_note()
 

@@ -156,7 +156,7 @@ class VerdictsDialog(QDialog):
         self._predictions = found.verdicts.predictions
         self._tab.controller.sealing.show(found.own)
         self._summary.setText(f"{self._predictions.summary()}. {self._note}".strip())
-        self._remark.setText("Click a heading to sort. Items are saved in the order shown.")
+        self._remark.setText("Saved in the file’s order, unless you sort or list the top.")
         self.banner.tell("\n".join(self._predictions.inputs.warnings), "warning")
         self.listing.show_verdicts(found.verdicts)
         self._offer_columns()
@@ -213,7 +213,7 @@ class VerdictsDialog(QDialog):
     def _chosen(self, path: Path) -> None:
         experiment, source = self.experiment, self._source
         verdicts = partial(
-            _write, self._predictions, self.listing.rows, self.columns.chosen(), self.listing.unsure
+            _write, self._predictions, self.listing.rows_to_save, self.columns.chosen(), self.listing.unsure
         )
 
         def write(path: Path) -> None:

@@ -62,6 +62,8 @@ class VerdictTable(QWidget):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
+        self._sorted_by_user = False
+        header.sectionClicked.connect(self._note_sorting)
         for signal in (
             header.sortIndicatorChanged,
             self.which.chosen,
@@ -76,6 +78,14 @@ class VerdictTable(QWidget):
     def unsure(self) -> float:
         offered = self._found and self._found.predictions.has_probabilities
         return int(self.band.text() or 0) / 100 if offered else 0
+
+    @property
+    def rows_to_save(self) -> Array:
+        """The listed items in the file's order, to line up with it, unless another was asked for."""
+        return self.rows if self._sorted_by_user or self.top.text() else np.sort(self.rows)
+
+    def _note_sorting(self) -> None:
+        self._sorted_by_user = True
 
     def show_verdicts(self, found: VerdictList | None) -> None:
         self._found, self._reasons = found, {}

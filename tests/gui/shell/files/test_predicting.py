@@ -25,7 +25,7 @@ def test_verdicts_are_shown_and_saved(user, clerk, rows, tmp_path):
     with clerk.choosing(tmp_path / "out.csv"):
         clerk.answer("Save as CSV…")
     written = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
-    assert [(row["remark"], row["verdict"]) for row in written] == [("'=2+2", "b"), ("<b>first", "a")]
+    assert [(row["remark"], row["verdict"]) for row in written] == [("<b>first", "a"), ("'=2+2", "b")]
 
 
 def test_the_top_items_are_listed_and_saved_with_the_likeliest_first(user, clerk, tmp_path):
@@ -127,3 +127,14 @@ def test_an_item_of_a_folder_opens_in_try(user, clerk, tmp_path):
         "agenda for the meeting",
         "safe",
     )
+
+
+def test_verdicts_are_saved_in_the_files_order_although_they_are_listed_by_rank(user, clerk, tmp_path):
+    user.open(table("aaabbb", mass=range(6)), "Model", model="logistic", split=(100, 0, 0))
+    (path := tmp_path / "new.csv").write_text("mass\n1\n4\n0\n")
+    clerk.choose("Predict a file", path)
+    assert [line[-1] for line in clerk.dialog.table.texts()] == ["4", "1", "0"]
+    with clerk.choosing(tmp_path / "out.csv"):
+        clerk.answer("Save as CSV…")
+    written = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [line["mass"] for line in written] == ["1", "4", "0"]
