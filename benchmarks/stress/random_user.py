@@ -15,6 +15,7 @@ MOVES = {
     roaming.look: 6,
     roaming.add: 3,
     roaming.resize: 4,
+    roaming.enlarge: 3,
     making.label: 4,
     making.add_stop: 3,
     making.change_stop: 5,

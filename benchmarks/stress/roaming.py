@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QComboBox, QLabel, QSlider, QTabBar
 
 from benchmarks.driver import LEFT
 from benchmarks.stress.hands import in_sight
+from gui.base import theme
+from gui.widgets.layout import Card
 
 
 def touch(user):
@@ -33,7 +35,7 @@ def menu(user):
         menus.edit: 25,
         menus.train: 35,
         menus.lessons: 6,
-        menus.view: 3,
+        menus.view: 8,
         menus.help: 1,
     }
     user.hands.pick_from(*user.chance.choices(list(weights), weights.values()))
@@ -52,6 +54,21 @@ def resize(user):
     size = user.chance.randint(900, 1500), user.chance.randint(500, 950)
     user.trail.append(f"resizing to {size}")
     user.window.resize(*size)
+
+
+def enlarge(user):
+    """Fills the window with a card, uses what is there, and goes back, which must restore the text's size."""
+    tab = user.tab
+    if cards := [each for each in in_sight(tab) if isinstance(each, Card)]:
+        card = user.chance.choice(cards)
+        user.trail.append(f"filling the window with {card.accessibleName()}")
+        tab.fill_with(card)
+        for _ in range(3):
+            if user.tab is tab and not user.dialogs():
+                user.hands.touch(tab)
+        if user.tab is tab:
+            tab.stage.leave()
+        assert theme.scale == theme.chosen_scale, "the text stayed magnified"
 
 
 def wheel(user):
