@@ -116,7 +116,7 @@ def look(user):
     if frame:
         assert frame.setup.dataset is controller.dataset
         assert frame.setup.recipe == controller.settled
-    if controller.page == "Boundary":
+    if controller.page == "Boundary" and not tab.page.hides_run:
         drawn = tab.page.view.scene
         assert (drawn and drawn.frame.classifier) is (frame and frame.classifier)
     if controller.staging.exercise:

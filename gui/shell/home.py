@@ -20,7 +20,7 @@ CHOICES = {
     "digit": ("Draw a digit", "See what it reads, and why."),
     "email": ("Type an email", "See which words make it spam."),
     "lesson": ("Take a lesson", "From Bayes’ rule to neural networks."),
-    "homework": ("Check homework", "Type in a problem, and see it worked out."),
+    "homework": ("Check homework", "See your problem worked out."),
     "data": ("Open my data", "A table, a mailbox, texts or pictures."),
 }
 """The title and description of each choice, by the name of its picture in `resources/home`."""
