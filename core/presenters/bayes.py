@@ -84,7 +84,7 @@ class BayesPresenter(Presenter[B], ABC):
         joint = classes * math.prod(values) * 2 ** (len(schema) - len(values)) - 1
         written = f"{joint:,}" if joint < 10**12 else f"about 10{superscript(round(math.log10(joint)))}"
         unbounded = ((schema.types == FeatureType.COUNT) | (schema.types == FeatureType.REAL)).any()
-        caveat = ", even at two values per number" if unbounded else ""
+        caveat = " or more" if unbounded else ""
         size = counted(classes - 1 + classes * self.free_entries(), "free parameter")
         return f"{size}. The full joint table would need {written}{caveat}."
 

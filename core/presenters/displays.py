@@ -31,6 +31,8 @@ class Written(NamedTuple):
 
     heading: str
     sections: Sequence[Section]
+    is_settled: bool = False
+    """Whether a growing table's latest rows change nothing, so that it is best read from the top."""
     grows: bool = False
     """Whether each step adds a row at the bottom, so that the view should scroll to the end."""
 

@@ -80,7 +80,8 @@ class LinearPresenter(Presenter[L]):
 
     def summary(self) -> str:
         vectors, width = len(self.model.weights), len(self.model.written_order)
-        return f"{counted(vectors * width, 'weight')}: {counted(vectors, 'vector')} of {width:,}."
+        each = f": {width:,} for each of {vectors:,} classes" if vectors > 1 else ""
+        return f"The model is {counted(vectors * width, 'weight')}{each}."
 
     def displays(self) -> list[Display[Any]]:
         profile = profile_display(lambda: Profile("weight", self.model.coefficients[:, :-1]))

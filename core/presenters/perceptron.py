@@ -29,9 +29,20 @@ class PerceptronPresenter(LinearPresenter[Perceptron]):
         name = "the mean of max(0, −y z), which is 0 where no example is wrong"
         return Loss(name, lambda m: np.maximum(-m, 0))
 
+    def summary(self) -> str:
+        """For a problem small enough to work by hand, the answer: the weights, and whether they settled."""
+        model = self.model
+        if not (0 < len(self.examples) <= _MOST_BY_HAND and len(self.examples.schema) <= _WIDEST):
+            return super().summary()
+        if not model.binary or model.settings["averaged"]:
+            return self.outcome() or super().summary()
+        weights, names = _vector(model.written(model.weights[0])), ", ".join(self._weight_names)
+        return f"w = {weights}, for [{names}]. {self.outcome()}".strip()
+
     def displays(self) -> list[Display[Any]]:
         def table() -> Written:
-            return Written("A row per example", _trace(self), grows=True)
+            is_settled = len(self.examples) <= _MOST_BY_HAND and 0 in self.model.mistakes
+            return Written("A row per example", _trace(self), is_settled=is_settled, grows=True)
 
         trace = Display("Trace", "Training up to the playhead, a row per example.", Written, table)
         if 0 < len(self.examples) <= _MOST_BY_HAND:

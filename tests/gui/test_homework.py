@@ -177,3 +177,25 @@ def test_words_are_given_probabilities_with_no_texts(user):
     dialog = in_full(user)
     user.click("Fractions", dialog)
     assert "P(spam | x) = 1/10 ÷ 7/50 = 5/7" in steps(dialog)
+
+
+def test_a_typed_problem_has_its_answer_in_sight_and_names_a_row_with_no_numbers(user):
+    user.window.resize(1280, 720)
+    table = new(user, "table").items.table
+    choose(user, "Model", "Perceptron")
+    type_cells(user, table, 0, 0, "2\t1\t+1\n1\t-2\t-1\n-1\t2\t+1\n")
+    trace = user.find("The arithmetic")
+    assert f"w = {trace.texts()[-1][-1]}, for [" in user.reads()
+    assert trace.rowAt(0) == 0
+    assert trace.horizontalHeader().length() <= trace.viewport().width()
+    assert "A number is missing" not in user.reads()
+    type_cells(user, table, 3, 2, "-1\n")
+    assert "A number is missing in row 4." in user.reads()
+
+
+def test_a_plane_of_one_colour_says_why_until_the_weights_move(user):
+    next(a for a in user.window.menus.new.actions() if "Points" in a.text()).trigger()
+    user.settle()
+    assert "all weights are 0" in user.tab.page.key.text()
+    user.click("Next mistake")
+    assert "all weights are 0" not in user.tab.page.key.text()

@@ -258,7 +258,7 @@ class NaiveBayes(BayesModel, tag="naive-bayes"):
             if factors.absent is not None:
                 absent.append(factors.absent)
             if isinstance(likelihood, Multinomial):
-                notes.append("Word order counts alike for every class, so it is left out.")
+                notes.append("The order of the words plays no part: only how often each occurs.")
         order = np.argsort(np.concatenate(features), kind="stable")
         used, scores, table = (np.concatenate(parts)[order] for parts in (features, logs, probabilities))
         names, values = names_and_values(used, row, schema)
@@ -330,7 +330,7 @@ class NaiveBayes(BayesModel, tag="naive-bayes"):
         if self.gaussian:
             notes.append(f"Gaussian: a density, which may exceed 1. {self.gaussian.convention}")
         if any(p.hand_set is not None and not np.isnan(p.hand_set).all() for p in self.likelihoods):
-            notes.append("Entries set by hand are used as typed, with no smoothing.")
+            notes.append("Entries set by hand are used as typed: k smooths only counted ones.")
         return [*notes, self.prior_note if self.hand_set_prior is None else "The prior is set by hand."]
 
     def draw(self, labels: Array, features: int, random: np.random.Generator) -> Array:

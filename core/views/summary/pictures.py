@@ -18,10 +18,14 @@ _ITEMS_IN_BIN = 30
 _ANSWERS = {"yes", "no", "y", "n", "true", "false", "0", "1"}
 
 
+def with_column(name: str, column: str) -> str:
+    """A class's name. One such as “1” or “yes” says little without its column, so it is “churn = yes”."""
+    return f"{column} = {name}" if column and name.casefold() in _ANSWERS else name
+
+
 def class_name(dataset: Dataset, label: int) -> str:
-    """A class in quotes. One such as “1” or “yes” says little without its column: “churn = yes”."""
-    name = dataset.classes[label]
-    return quoted(f"{dataset.label} = {name}" if dataset.label and name.casefold() in _ANSWERS else name)
+    """A class in quotes, with its column if it needs that."""
+    return quoted(with_column(dataset.classes[label], dataset.label))
 
 
 def whole_percent(share: float) -> str:

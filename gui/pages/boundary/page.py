@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 from core.base.frozen import Array, replace
+from core.models.linear.weights import Linear
 from core.training.frame import Frame
 from core.views.boundary.other_runs import final_borders
 from core.views.boundary.plane import Scatter, number_columns, on_columns
@@ -231,6 +232,9 @@ class BoundaryPage(Page):
         grouped = self.k_means.stage
         parts = ["filled: train", "hollow: validation", *["numbered ring: centre"] * bool(grouped)]
         if drawn and self.view.groups is None:
+            model = drawn.frame.model
+            if isinstance(model, Linear) and not model.weights.any():
+                parts.insert(0, "one colour: all weights are 0, so every point gets the same verdict")
             marks = {
                 f"coloured lines: {len(self.view.others)} reshuffled runs": bool(self.view.others),
                 "size: weight in the next round": bool(self.view.weights),

@@ -21,6 +21,7 @@ from gui.pages.data.panel import ItemsPanel
 from gui.state.controller import Controller
 from gui.state.legend import Legend
 from gui.widgets.editable import copied_cells
+from gui.widgets.labels import label
 from gui.widgets.table import Cell
 
 _LONGEST_LINE = 2000  # characters; a longer text, or one of several lines, is edited in a window
@@ -53,6 +54,23 @@ class ItemCells:
         if self._dataset.classes == (NO_CLASS,):
             return f"{i + 1:,}"
         return f"{row + 1:,}" if (row := self._labelled[self._rows[i]]) >= 0 else "?"
+
+    def missing_numbers(self) -> str:
+        """A warning that names the listed, labelled rows in which a number is missing, or "" if none is."""
+        missing = np.zeros(len(self._rows), bool)
+        for column in self._dataset.items.table.columns:
+            if column.type.kind == "number":
+                missing |= np.isnan(column.values[self._rows])
+        places = np.flatnonzero(missing & (self._labelled[self._rows] >= 0)).tolist()
+        if not places:
+            return ""
+        rows = ", ".join(map(self.title, places[:5])) + (
+            f" and {len(places) - 5:,} more" if places[5:] else ""
+        )
+        return (
+            f"A number is missing in {'rows' if places[1:] else 'row'} {rows}. "
+            "A model that needs one, such as the perceptron, takes the column’s mean."
+        )
 
     def mark(self, i: int) -> QPixmap | None:
         """A swatch of the row's class colour for its header, since the class column may be out of sight."""
@@ -93,6 +111,10 @@ class RowsPanel(ItemsPanel):
         self.table.doubleClicked.connect(self._open)
         self.columns = ColumnMenu(self)
         self.toolbar.addWidget(self.columns.button)
+        self.gaps = label(role="warning", wrap=True)
+        self.gaps.hide()
+        if layout := self.layout():
+            layout.addWidget(self.gaps)
 
     def selected(self) -> Array:
         rows = self.table.block()[0]
@@ -128,6 +150,8 @@ class RowsPanel(ItemsPanel):
         if len(dataset) and sheet.numeric and recipe.textbook:
             notes.append(presenter_class(MODELS[recipe.model]).number_note)
         self.notes.setText(" ".join(filter(None, notes)))
+        self.gaps.setText(sheet.missing_numbers() if recipe.textbook else "")
+        self.gaps.setVisible(bool(self.gaps.text()))
 
     def _arrange_texts(self, texts: Texts, sheet: ItemCells) -> int:
         """Hides the sender and the subject where only counts are kept, and gives the first column shown."""

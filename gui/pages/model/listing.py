@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QMenu
 
 from core.base.frozen import Array
@@ -46,6 +47,11 @@ class SortableTable(Card):
             self._sort, self._place = None, (0, 0)
         self._headers, self._names, self._values, self._write = headers, names, values, write
         self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Let an unused search box give way to the title in a narrow card."""
+        super().resizeEvent(event)
+        self.search.setVisible(self.width() >= theme.pixels(360) or bool(self.search.text()))
 
     def place(self) -> tuple[int, int] | None:
         """The selected value's row and column in `values`."""

@@ -4,10 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from core.models import MODELS
 from core.models.abilities import Generative, SettableByHand
 from core.models.hand_set import Slots
 from core.training.frame import Frame
+from gui.base import theme
 from gui.pages.model.by_hand import HandView
 from gui.pages.model.curves import CurvesView
 from gui.pages.model.densities import DensitiesView
@@ -68,9 +72,17 @@ class ModelPage(Page):
         """The views that have been built so far, by key. Each is built when it is first shown."""
         self._chosen, self._listing, self._worker = "", self.worker(), self.worker()
         self._stack = Stack(Card("", self.hint))
-        self.setLayout(column(row(self.switch, (self.summary, 1), spacing=14), (self._stack, 1)))
+        self._top = row(self.switch, (self.summary, 1), spacing=14)
+        self.setLayout(column(self._top, (self._stack, 1)))
         self.switch.chosen.connect(self._choose)
         self.follow(controller.probe_changed, controller.choices_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Put the summary under the switch where it has no room beside it."""
+        super().resizeEvent(event)
+        narrow, ways = self.width() < theme.pixels(640), QBoxLayout.Direction
+        self._top.setDirection(ways.TopToBottom if narrow else ways.LeftToRight)
+        self._top.setSpacing(4 if narrow else 14)
 
     def _choose(self, key: str) -> None:
         self._chosen = key

@@ -34,7 +34,7 @@ class WrittenView(View):
         self.sheet.set(result.sections)
         if result.grows and frame.step != self._step:
             self._step = frame.step
-            self.sheet.table.scrollToBottom()
+            (self.sheet.table.scrollToTop if result.is_settled else self.sheet.table.scrollToBottom)()
 
 
 class MemoryView(View):

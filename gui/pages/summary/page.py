@@ -27,7 +27,9 @@ class SummaryPage(Page):
         self.drivers = PicturesCard("What drives it", label(EFFECTS, "muted", wrap=True))
         self.acting = PicturesCard("Acting on its answers", self.stakes)
         tip = "Gives every item of a file a verdict, with its reasons."
-        self.acting.header.addWidget(button("Predict a file…", controller.prediction_requested.emit, tip))
+        self.acting.header.addWidget(
+            button("Predict a file…", controller.prediction_requested.emit, tip, "primary")
+        )
         good = Card("How good it is", self.headline, self.quality, self.warnings, None)
         next_steps = Card("What to try next", self.offer, self.advice, None)
         done = Card(

@@ -157,7 +157,8 @@ class VerdictsDialog(QDialog):
         self._tab.controller.sealing.show(found.own)
         self._summary.setText(f"{self._predictions.summary()}. {self._note}".strip())
         self._remark.setText("Saved in the file’s order, unless you sort or list the top.")
-        self.banner.tell("\n".join(self._predictions.inputs.warnings), "warning")
+        inputs = self._predictions.inputs
+        self.banner.tell("\n".join(inputs.warnings), "warning" if inputs.cautions else "info")
         self.listing.show_verdicts(found.verdicts)
         self._offer_columns()
         self._offer(True)

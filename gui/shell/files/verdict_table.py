@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from core.base.formatting import clipped, percent, signed
 from core.base.frozen import Array
 from core.files.verdict_list import CELLS, FIGURE, REASONS, VERDICT, VerdictList, Wanted
+from core.views.summary.pictures import with_column
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
@@ -147,7 +148,8 @@ class VerdictTable(QWidget):
             )
 
         figure = "probability" if predictions.has_probabilities else "score"
-        figure += f" of {clipped(found.positive, 24)}" if found.positive else ""
+        if found.positive:
+            figure += f" of {clipped(with_column(found.positive, predictions.classifier.layout.label), 24)}"
         headers = ["verdict", figure, "strongest reasons for the verdict", *predictions.inputs.columns]
         self.table.show_cells(headers, len(rows), cell, stretch=-1)
         self.table.horizontalHeader().setStretchLastSection(True)

@@ -110,8 +110,8 @@ def arrow(painter: QPainter, shaft: QLineF, ink: QColor, symbol: str = "w") -> N
     painter.drawPolygon([shaft.p2(), from_tip(10, 155), from_tip(10, -155)])
     centre = from_tip(14, 0)
     painter.setPen(stroke(ink, 1))
-    painter.setBrush(theme.colour("card"))
-    painter.drawEllipse(centre, 11 * theme.scale, 11 * theme.scale)  # keeps the symbol clear of the points
+    painter.setBrush(theme.colour("card", 0.45))  # so that the points under it show through
+    painter.drawEllipse(centre, 11 * theme.scale, 11 * theme.scale)
     font = QFont(theme.font(15, bold=True))
     font.setItalic(True)
     painter.setFont(font)

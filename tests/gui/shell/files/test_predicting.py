@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 import core
 from core.base.formatting import percent
+from core.base.frozen import replace
 from tests.core.readers.samples import ods
 from tests.datasets import small_table, small_texts, table
 
@@ -138,3 +139,13 @@ def test_verdicts_are_saved_in_the_files_order_although_they_are_listed_by_rank(
         clerk.answer("Save as CSV…")
     written = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert [line["mass"] for line in written] == ["1", "4", "0"]
+
+
+def test_a_probability_of_yes_names_its_column_and_an_unused_column_is_no_warning(user, clerk, tmp_path):
+    dataset = replace(table(["no"] * 3 + ["yes"] * 3, mass=range(6)), label="late")
+    user.open(dataset, "Model", model="logistic", split=(100, 0, 0))
+    (path := tmp_path / "new.csv").write_text("customer,mass\nAB,1\nCD,4\n")
+    clerk.choose("Predict a file", path)
+    assert clerk.dialog.table.cells.headers[1] == "probability of late = yes"
+    assert "does not use “customer”" in clerk.dialog.banner.message.text()
+    assert clerk.dialog.banner.property("level") == "info"
