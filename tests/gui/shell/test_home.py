@@ -132,6 +132,6 @@ def test_menus_offer_what_fits_the_tab(user):
     assert "Next stop" not in offered(menus.lessons)
     exports = next(each.menu() for each in menus.file.actions() if each.text() == "E&xport as")
     assert "SQL query…" in offered(exports) and "Exercise sheet…" not in offered(exports)
-    user.go("Data")
+    user.go("Evaluate")
     user.press("Ctrl+Shift+A")
     assert "Next stop" in offered(menus.lessons) and "Show or hide the step" not in offered(menus.view)
