@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
@@ -143,6 +144,16 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    """Load a sheet, with its merged cells where calamine can read them, which it cannot in ods."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
@@ -158,10 +169,10 @@ def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
         )
         if found is None:
             raise InputError(f"There is no sheet {quoted(name)}. The sheets are {listed(names, 12)}.")
-        chosen = book.get_sheet_by_name(found)
+        chosen = _sheet(book, found)
     else:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        loaded = [book.get_sheet_by_name(own) for own in visible or names]
+        loaded = [_sheet(book, own) for own in visible or names]
         # The first sheet that is more than a cover note is chosen.
         most = max(sheet.height * sheet.width for sheet in loaded)
         chosen = next(
@@ -176,11 +187,14 @@ def _choose_sheet(book: "CalamineWorkbook", log: ReadLog) -> "CalamineSheet":
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Record]:
     """Yield a sheet's numbered rows. A cell merged over several rows gives its value to each."""
+    from python_calamine import MergedCellsNotSupported
+
     if not sheet.start:
         return
     merged: dict[int, dict[int, int]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        merged.setdefault(top, {})[left - sheet.start[1]] = bottom
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            merged.setdefault(top, {})[left - sheet.start[1]] = bottom
     carried: dict[int, tuple[int, str]] = {}
     for index, row in enumerate(sheet.iter_rows()):
         if index % 1000 == 0:

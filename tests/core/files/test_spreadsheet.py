@@ -35,7 +35,7 @@ def test_text_in_a_workbook_stays_text_with_no_guard(tmp_path):
     with (tmp_path / "a.XLSX").open("rb") as file:
         assert {cell.data_type for cell in openpyxl.load_workbook(file).active[1]} == {"s"}
         file.seek(0)
-        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False)
     assert sheet.to_python() == [texts, [1, 2.5, "", "", "inf", "?", "", 0]]
 
 

@@ -134,15 +134,15 @@ def test_a_fault_reaches_a_banner_and_the_log_and_closing_in_training_exits_clea
     code = """
 import main
 from PySide6.QtCore import QTimer
-from gui.shell.window import Window
+from gui.shell.window import MainWindow
 
 def act(window):
     window.experiments.setCurrentIndex(2)
     QTimer.singleShot(0, lambda: 1 / 0)
     QTimer.singleShot(100, lambda: (print(window.banner.message.text()), window.close()))
 
-furnish = Window.furnish
-Window.furnish = lambda window: (furnish(window), QTimer.singleShot(0, lambda: act(window)))
+furnish = MainWindow.furnish
+MainWindow.furnish = lambda window: (furnish(window), QTimer.singleShot(0, lambda: act(window)))
 raise SystemExit(main.main())
 """
     ended = run(code, tmp_path, QT_QPA_PLATFORM="offscreen")
