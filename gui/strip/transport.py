@@ -132,6 +132,6 @@ class Transport(QWidget):
         play.setMinimumWidth(play.sizeHint().width())
         play.setText(title)
         play.setAccessibleName(title)
-        for each in (self, *self.buttons.values()):
-            each.setFixedHeight(play.sizeHint().height())
+        for widget in (self, *self.buttons.values()):
+            widget.setFixedHeight(play.sizeHint().height())
         self._row.invalidate()
