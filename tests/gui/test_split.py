@@ -8,6 +8,7 @@ import perceptory
 from core.data.split import Part
 from core.editing.changes import appended
 from core.files.storage import open_saved, save
+from core.selection.search import search
 from gui.shell.importing import ImportDialog
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -73,3 +74,11 @@ def test_the_import_preview_says_and_changes_how_items_are_kept_apart(user):
     user.open(dialog.reading.dataset, **msgspec.structs.asdict(dialog.recipe))
     dialog.reject()
     assert (user.controller.split.kind, user.controller.split.column) == ("time", "month")
+
+
+def test_a_recipe_that_does_not_beat_the_baseline_is_not_offered(user):
+    page = user.open(perceptory.load(CASES / "time-order.csv"), "Summary")
+    best = search(user.controller.frame.setup).row().scores
+    assert user.controller.player.timeline.snapshots[-1].chosen[1] < best.interval[0]
+    assert best.validation <= best.baseline
+    assert not page.offer.isVisible()

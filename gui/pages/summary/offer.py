@@ -101,6 +101,8 @@ class Offer(Banner):
         found, last = self._found, player.timeline.snapshots[-1]
         if not found or not metric.clearly_beats(found.scores.interval, last.chosen[1]):
             return None, ""
+        if metric.merit(found.scores.validation) <= metric.merit(found.scores.baseline):
+            return None, ""
         figure = metric.write(found.scores.validation)
         words = (
             f"{MODELS[found.recipe.model].spec.title} ({found.recipe.described}) has a validation "
