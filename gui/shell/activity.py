@@ -1,12 +1,11 @@
 """Progress, and a way to cancel, for whatever a tab has been working on long enough to be noticed."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import button
+from gui.widgets.fade import Fade
 from gui.widgets.labels import Elided
 from gui.widgets.layout import row
 from gui.widgets.progress import NOTICED_AFTER, ProgressBar
@@ -42,15 +41,14 @@ class Activity(QWidget):
         self._bar.show_fraction(fraction)
 
 
-class Veil(QWidget):
+class Veil(Fade):
     """Fades a widget while its results are older than the recipe."""
 
     def __init__(self, controller: Controller, covered: QWidget) -> None:
-        super().__init__(covered, visible=False)
-        self._player, self._covered = controller.player, covered
+        super().__init__(covered)
+        self._player = controller.player
         self._timer = QTimer(self, singleShot=True, interval=NOTICED_AFTER)
-        self._timer.timeout.connect(self._cover)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._timer.timeout.connect(self.cover)
         controller.player.changed.connect(self._changed)
         controller.frame_changed.connect(self._uncover)
 
@@ -63,12 +61,3 @@ class Veil(QWidget):
     def _uncover(self) -> None:
         self._timer.stop()
         self.hide()
-
-    def _cover(self) -> None:
-        self.setGeometry(self._covered.rect())
-        self.raise_()
-        self.show()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour("window", 0.65))

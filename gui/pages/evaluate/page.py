@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import clipped, quoted
 from core.data.split import Part
@@ -22,6 +22,7 @@ from gui.pages.evaluate.roc import Curves
 from gui.pages.evaluate.sealed import SealedTest
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, Option, Segments, button, saved_as
+from gui.widgets.fade import Fade
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.page import Page
@@ -103,6 +104,7 @@ class EvaluatePage(Page):
         self.progress, self.cancel = Progress(), button("Cancel", self._cancel, "Stops scoring.", "flat")
         top = row(self.views, None, self.headline, self.progress, self.cancel, self.part, spacing=12)
         self.setLayout(column(top, (self._stack, 1)))
+        self._fade = Fade(self._stack)
         self.headline.hide()
         self.cancel.hide()
         controller.activity_changed.connect(self._show_activity)
@@ -168,9 +170,9 @@ class EvaluatePage(Page):
         if slow == self.progress.isHidden():
             self.progress.setVisible(slow)
             self.cancel.setVisible(slow)
-            for view in (self.results, self.curves):
-                view.setGraphicsEffect(QGraphicsOpacityEffect(view, opacity=0.35) if slow else None)  # type: ignore[arg-type]
+            self._fade.hide()
         if slow:
+            self._fade.cover()
             self.headline.hide()
 
     def _cancel(self) -> None:
