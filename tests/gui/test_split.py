@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import msgspec
-from core.selection.search import search
 
 import perceptory
 from core.data.split import Part
 from core.editing.changes import appended
 from core.files.storage import open_saved, save
+from core.selection.comparison import search
 from gui.shell.importing import ImportDialog
 
 CASES = Path(__file__).parents[1] / "cases"
