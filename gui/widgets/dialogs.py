@@ -71,6 +71,12 @@ def choose_file(parent: QWidget, title: str, filters: str = "") -> Path | None:
     return _remembered(QFileDialog.getOpenFileName(parent, title, str(_folder()), filters)[0])
 
 
+def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:
+    chosen = QFileDialog.getOpenFileNames(parent, title, str(_folder()), filters)[0]
+    _remembered(chosen[0] if chosen else "")
+    return list(map(Path, chosen))
+
+
 def choose_folder(parent: QWidget, title: str) -> Path | None:
     return _remembered(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
 

@@ -27,7 +27,7 @@ def teach_button(controller: Controller, item: Callable[[], Items | None]) -> QP
 
     def fill(menu: QMenu) -> None:
         if controller.dataset is None or item() is None:
-            menu.addAction("Draw or type something first").setEnabled(False)
+            menu.addAction("Give it something to try first").setEnabled(False)
             return
         for name in controller.dataset.classes:
             menu.addAction(literal(name), partial(teach, name))

@@ -1,9 +1,7 @@
 """Where in the picture the evidence for one class against another lies."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Signal
 
 from core.base.formatting import addend
 from core.base.frozen import Array
@@ -13,43 +11,9 @@ from gui.base import theme
 from gui.pages.drawing.sight import Sight
 from gui.pages.drawing.tiles import Layer, NeighbourTiles, PixelGrid, Square
 from gui.state.legend import Legend
-from gui.widgets.painting import elided
+from gui.widgets.pair import Key
 
 _MAIN_SHARE = 0.4  # of a term's strongest pixel, for another to be outlined with it
-
-
-class Key(QWidget):
-    """The legend of the evidence map: which colour speaks for which class."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.entries: list[tuple[str, QColor]] = []
-
-    def set(self, entries: list[tuple[str, QColor]]) -> None:
-        self.entries = entries
-        self.setAccessibleName(", ".join(text for text, _ in entries))
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(60, theme.pixels(18))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setFont(theme.font(12))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            left, metrics = 0, painter.fontMetrics()
-            tight = any(metrics.horizontalAdvance(text) > self.width() // 2 - 18 for text, _ in self.entries)
-            for (text, colour), radius in zip(self.entries, (0, 5), strict=False):
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colour)
-                painter.drawRoundedRect(left, self.height() // 2 - 5, 10, 10, radius, radius)
-                painter.setPen(theme.colour("muted"))
-                brief = text.removeprefix("for ") if tight else text
-                shown = elided(metrics, brief, self.width() // 2 - 18)
-                painter.drawText(
-                    QRectF(left + 14, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
-                )
-                left += metrics.horizontalAdvance(shown) + 23
 
 
 class PixelEvidence(Square):

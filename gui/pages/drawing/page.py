@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy
 
 from core.base.formatting import counted
@@ -10,9 +10,8 @@ from core.features.image.normalise import CENTRE, SIDE
 from gui.base import theme
 from gui.pages.drawing.canvas import TOOLS, Canvas
 from gui.pages.drawing.evidence import PixelEvidence
-from gui.pages.drawing.load_menu import LoadMenu, holds_picture
+from gui.pages.drawing.load_menu import LoadMenu
 from gui.pages.drawing.pad import Pad
-from gui.pages.drawing.pair import ClassPair
 from gui.pages.drawing.sight import Sight, look
 from gui.pages.drawing.tiles import Layer, PixelGrid, Square
 from gui.state.controller import Controller
@@ -22,6 +21,8 @@ from gui.widgets.labels import Elided, tooltip
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.more import More
 from gui.widgets.page import Page
+from gui.widgets.pair import ClassPair
+from gui.widgets.picture_input import accept_pictures
 from gui.widgets.teach import teach_button
 from gui.widgets.verdict import VerdictCard
 
@@ -53,7 +54,6 @@ class DrawingPage(Page):
         self.arithmetic.table.hovered_changed.connect(self._show)
         self.evidence.term_clicked.connect(self.arithmetic.table.select)
         self.seen.describe = self._describe_pixel
-        QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._sources.paste)
         self.setAcceptDrops(True)
         self._show_work()
         self._show_history()
@@ -186,12 +186,11 @@ class DrawingPage(Page):
         _divide(self._results, min(pictures, round(0.5 * self.height())), self.height())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        """Accept a dragged picture. Any other file is left to the window, which opens it as data."""
-        event.setAccepted(holds_picture(event.mimeData()))
+        accept_pictures(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._sources.take(event.mimeData())
-        event.acceptProposedAction()
+        if accept_pictures(event):
+            self._sources.take(event.mimeData())
 
 
 def _divide(box: QBoxLayout, first: int, whole: int) -> None:

@@ -1,9 +1,9 @@
-"""The heading “Why 7 and not 9”, in which either class can be picked."""
+"""The heading “Why 7 and not 9”, in which either class can be picked, and the legend of the two."""
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.models.explanation import Explanation
@@ -78,3 +78,37 @@ class ClassPair(QWidget):
             self._picked[1 - side] = self._picked[side] if name is not None else None
         self._picked[side] = name
         self.changed.emit()
+
+
+class Key(QWidget):
+    """The legend of the evidence map: which colour speaks for which class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[tuple[str, QColor]] = []
+
+    def set(self, entries: list[tuple[str, QColor]]) -> None:
+        self.entries = entries
+        self.setAccessibleName(", ".join(text for text, _ in entries))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, theme.pixels(18))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(theme.font(12))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            left, metrics = 0, painter.fontMetrics()
+            tight = any(metrics.horizontalAdvance(text) > self.width() // 2 - 18 for text, _ in self.entries)
+            for (text, colour), radius in zip(self.entries, (0, 5), strict=False):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour)
+                painter.drawRoundedRect(left, self.height() // 2 - 5, 10, 10, radius, radius)
+                painter.setPen(theme.colour("muted"))
+                brief = text.removeprefix("for ") if tight else text
+                shown = elided(metrics, brief, self.width() // 2 - 18)
+                painter.drawText(
+                    QRectF(left + 14, 0, self.width(), self.height()), Qt.AlignmentFlag.AlignVCenter, shown
+                )
+                left += metrics.horizontalAdvance(shown) + 23
