@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from core.base import limits, sparse
-from core.base.frozen import Array, Tagged
+from core.base.frozen import Array, Packed, Tagged
 from core.base.json_outline import outline
 from core.base.progress import report
 
@@ -37,6 +37,8 @@ def pack(
     def name(array: Any) -> Any:
         if isinstance(array, np.generic):
             return array.item()
+        if isinstance(array, Packed):
+            return array.packed()
         if not isinstance(array, np.ndarray) and isinstance(array, sparse.csr_array):
             return {"shape": array.shape, **{key: name(getattr(array, key)) for key in _CSR}}
         return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
@@ -98,6 +100,8 @@ def unpack(archive: zipfile.ZipFile, tree: Any, kind: type[T]) -> T:
     def fetch(wanted: type, reference: Any) -> Any:
         if issubclass(wanted, Tagged):
             return msgspec.convert(reference, wanted.member(reference), dec_hook=fetch, str_keys=True)
+        if issubclass(wanted, Packed):
+            return wanted.unpacked(reference, array)
         if isinstance(reference, str):
             return array(reference)
         matrix = sparse.csr_array(tuple(array(reference[key]) for key in _CSR), tuple(reference["shape"]))

@@ -30,6 +30,19 @@ class Tagged(ABC):
     def member(cls, fields: dict[str, Any]) -> type: ...
 
 
+class Packed(ABC):
+    """Base of a saved value that is no struct, and so says itself how it is saved."""
+
+    @abstractmethod
+    def packed(self) -> dict[str, Any]:
+        """The value as plain data and arrays."""
+
+    @classmethod
+    @abstractmethod
+    def unpacked(cls, saved: Any, array: Callable[[str], Array]) -> "Packed":
+        """Undo `packed`, or raise ValueError. `saved` has the arrays' names, which `array` loads."""
+
+
 class _Meta(msgspec.StructMeta, ABCMeta):
     pass
 

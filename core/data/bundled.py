@@ -67,9 +67,7 @@ def _with_mail_of_today(spam: Dataset) -> Dataset:
     cues = np.full((len(today), old.cues.shape[1]), np.nan, np.float32)  # to be looked for in the text
     cues[:, -1] = False  # nobody vouches for the senders
     senders = tuple(message.sender for message in today)
-    new = replace(
-        old, vocabulary=vocabulary, counts=counts, cues=cues, senders=senders, messages=tuple(today)
-    )
+    new = Texts(vocabulary, counts, cues, senders, tuple(today), old.mail, old.tokeniser)
     both = spam.joined(Dataset.of("", new, list(today.values())))
     return replace(both, name=TITLES["mail"], credit=f"{_TODAY_CREDIT}\n\n{spam.credit}")
 

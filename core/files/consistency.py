@@ -1,5 +1,7 @@
 """Checks that an experiment's parts fit each other, so that a bad file is neither written nor opened."""
 
+from typing import Any
+
 import numpy as np
 
 from core.base.frozen import are_positions, replace
@@ -7,6 +9,7 @@ from core.data.dataset import Dataset
 from core.data.items import Items, Kind
 from core.data.source import NO_ROW
 from core.data.split import UNPLACED, Part, Split
+from core.features.encoded import Encoded
 from core.features.text.bags import TfIdf
 from core.splitting.splitters import SPLITTERS
 from core.training.classifier import FittedClassifier
@@ -41,8 +44,12 @@ def check(experiment: Experiment) -> None:
     _check_reasons(classifier, dataset)
     _check_stops(experiment)
     _check_lookups(classifier)
+    blank: Any = dataset.items.blank(1)
+    for group in classifier.extractor.groups:
+        if isinstance(group, Encoded):  # a file must open without its encoder
+            blank.vectors.keep(group.encoder, 0, np.zeros(group.width))
     with np.errstate(all="ignore"):
-        explanation = classifier.explain_features(classifier.features(dataset.items.blank(1)))
+        explanation = classifier.explain_features(classifier.features(blank))
     _require(explanation.scores.shape == (len(dataset.classes),), "the model does not fit the classes")
 
 

@@ -16,6 +16,7 @@ from core.data.dataset import Dataset
 from core.data.items import Items, Texts
 from core.data.split import Part, Split
 from core.features.conversions import fit_conversions
+from core.features.encoded import Encoded
 from core.features.extractor import COLUMN_WEIGHT, GROUPS, Extractor, side_by_side
 from core.features.group import FeatureType, Schema
 from core.models import MODELS
@@ -415,5 +416,9 @@ def _measure(
         earlier.items if earlier else (dataset.items.take(rows[0]), dataset.items.take(rows[1]))
     )
     extractor = Extractor(tuple(GROUPS[name].fit(train, own) for name in recipe.features))
+    for group in extractor.groups:
+        # An encoder learns nothing from the test items, and a saved file can then score them without it.
+        if isinstance(group, Encoded) and group.can_encode:
+            group.fill(dataset.items)
     x = side_by_side([group.transform_training(train) for group in extractor.groups])
     return Measurements((train, validation), key, extractor, (x, extractor.measure(validation)))

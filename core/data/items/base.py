@@ -3,8 +3,11 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Literal, Self
 
+import msgspec
+
 from core.base.formatting import clipped
 from core.base.frozen import Array, Frozen
+from core.data.items.vectors import Vectors
 
 Kind = Literal["table", "text", "image"]
 LINE_LENGTH = 160  # characters
@@ -40,6 +43,12 @@ class BaseItems(Frozen):
     """Whether two items can be equal although neither is a copy of the other."""
     is_pictured: ClassVar[bool] = False
     """Whether the items are shown by their `picture`, and explained by a map over it."""
+
+    def __post_init__(self) -> None:
+        """Give each item an empty slot, in a kind that has a field `vectors` and was given none."""
+        super().__post_init__()
+        if "vectors" in self.__struct_fields__ and not self.vectors:  # type: ignore[attr-defined]
+            msgspec.structs.force_setattr(self, "vectors", Vectors.empty(len(self)))
 
     @abstractmethod
     def __len__(self) -> int: ...

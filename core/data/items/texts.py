@@ -15,6 +15,7 @@ from core.base.hashing import text_digests
 from core.base.progress import report
 from core.data.items.base import LINE_LENGTH, BaseItems, one_line
 from core.data.items.table import Table
+from core.data.items.vectors import NO_VECTORS, Vectors
 from core.data.tokenisers import FIRST, Tokeniser, tokens
 
 
@@ -52,6 +53,7 @@ class Texts(BaseItems, tag="text"):
     """The tokeniser that made the counts. A file that names none was counted by the first."""
     table: Table = Table(())
     """Extra columns that accompany the texts, with a row for each."""
+    vectors: Vectors = NO_VECTORS
 
     def __len__(self) -> int:
         return len(self.messages)
@@ -97,6 +99,7 @@ class Texts(BaseItems, tag="text"):
             counts=self.counts[rows],
             cues=self.cues[rows],
             table=self.table.take(rows),
+            vectors=self.vectors.take(rows),
             senders=tuple(self.senders[row] for row in rows.tolist()),
             messages=tuple(self.messages[row] for row in rows.tolist()),
         )
@@ -120,6 +123,7 @@ class Texts(BaseItems, tag="text"):
             counts=sparse.vstack(blocks, format="csr"),
             cues=np.concatenate([self.cues, other.cues]),
             table=self.table.joined(cells),
+            vectors=self.vectors.joined(other.vectors),
             senders=self.senders + other.senders,
             messages=self.messages + other.messages,
         )
@@ -156,7 +160,7 @@ class Texts(BaseItems, tag="text"):
             isinstance(self.counts, sparse.csr_array)
             and self.counts.shape == (rows, len(self.vocabulary))
             and self.cues.ndim == 2
-            and len(self.cues) == len(self.senders) == rows
+            and len(self.cues) == len(self.senders) == len(self.vectors) == rows
         )
 
 

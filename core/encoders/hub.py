@@ -1,0 +1,54 @@
+"""Downloads an encoder's files from the Hugging Face Hub. No other module may touch the network."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from huggingface_hub import constants, hf_hub_download
+from tqdm import tqdm
+
+from core.base.errors import InputError
+from core.base.progress import report
+from core.encoders.catalogue import Encoder, File
+
+_CLIENT_SETTINGS: dict[str, Any] = {
+    "HF_HUB_DISABLE_TELEMETRY": True,
+    "HF_HUB_DISABLE_XET": True,  # Xet runs on threads of its own, where it could not be cancelled
+    "DOWNLOAD_CHUNK_SIZE": 1 << 17,  # the usual 10 MB would make progress jump, and cancelling slow
+}
+
+
+def download(encoder: Encoder, folder: Path) -> Iterator[tuple[File, Path]]:
+    """Download each of the encoder's files into `folder`, sending no token. Yield it with its path."""
+    received = 0
+
+    class Progress(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(file=io.StringIO(), disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal received
+            received += int(n or 0)
+            report("Downloading the encoder", min(received / encoder.size, 1))
+
+    for file in encoder.files:
+        report("Downloading the encoder", min(received / encoder.size, 1))
+        try:
+            # The client has no arguments for these, and a program that calls this one keeps its own values.
+            with patch.multiple(constants, **_CLIENT_SETTINGS):
+                path = hf_hub_download(
+                    encoder.repository,
+                    file.path,
+                    revision=encoder.revision,
+                    local_dir=folder,
+                    cache_dir=folder,
+                    token=False,
+                    tqdm_class=Progress,
+                )
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno:
+                raise
+            raise InputError(f"The “{encoder.name}” encoder could not be downloaded: {error}") from error
+        yield file, Path(path)
