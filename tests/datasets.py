@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from core.base.frozen import replace
+from core.base.frozen import Packed, replace
 from core.data.columns import Category
 from core.data.dataset import Dataset
 from core.data.items import Column, Images, Message, Table, Texts
@@ -145,6 +145,8 @@ def fingerprint(dataset):
     digest = hashlib.sha256()
 
     def absorb(array):
+        if isinstance(array, Packed):
+            return array.packed()
         for part in (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr):
             digest.update(np.ascontiguousarray(part).data)
 
