@@ -140,7 +140,7 @@ class Dataset(Frozen):
     def kind(self) -> Kind:
         return self.items.kind
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         columns: dict[str, ColumnKind | Literal["text"]] = dict.fromkeys(self.text_columns, "text")
         types = {}
@@ -175,7 +175,7 @@ class Dataset(Frozen):
         return next((name for name, role in self.roles.items() if role.kind == kind), "")
 
     def with_roles(self, roles: Mapping[str, ColumnRole]) -> "Dataset":
-        return replace(self, roles={**self.roles, **roles})
+        return replace(self, roles={**self.roles, **roles}) if roles else self
 
     @property
     def left_out(self) -> dict[str, str]:

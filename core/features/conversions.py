@@ -13,7 +13,7 @@ from core.base.errors import InputError
 from core.base.formatting import bound, number
 from core.base.frozen import Array, Frozen, Matrix, dense, replace, with_values
 from core.features.group import FeatureType, Schema
-from core.features.moments import moments, quantiles, sum_by_class
+from core.features.moments import moments, quantiles, row_blocks, sum_by_class
 
 SPARSE_FROM = 10_000_000
 """The number of cells above which a one-hot matrix that is at most a third full is kept sparse."""
@@ -185,9 +185,11 @@ class Rescale(Conversion, tag="rescale"):
             if self.shift.any() or (self.scale != 1).any():
                 values = (values - self.shift[x.indices]) / self.scale[x.indices]
             return with_values(x, values)
-        scaled = np.where(np.isnan(x), self.fill.astype(x.dtype), x)
-        scaled -= self.shift
-        scaled /= self.scale
+        scaled = np.empty(x.shape, x.dtype)
+        for block, out in zip(row_blocks(x), row_blocks(scaled), strict=True):
+            missing = np.isnan(block)
+            filled = np.where(missing, self.fill.astype(x.dtype), block) if missing.any() else block
+            np.divide(np.subtract(filled, self.shift, out=out), self.scale, out=out)
         return scaled
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base.formatting import listed, number, quoted
 from core.base.frozen import Array
+from core.base.limits import LARGEST_NUMBER
 from core.data.columns.base import OTHER
 from core.data.columns.number import far_outside
 from core.data.dataset import Dataset, Layout
@@ -37,6 +38,19 @@ class Expected:
             column: {name: code for code, name in enumerate(names)} | {"": math.nan}
             for column, names in self.categories.items()
         }
+
+    @cached_property
+    def _spans(self) -> Array:
+        """The columns' ranges, as 2 × columns. It is empty unless every column holds plain numbers."""
+        names = self.layout.columns
+        is_plain = not self.layout.types and names.keys() <= self.ranges.keys()
+        return np.array([self.ranges[name] for name in names if is_plain]).reshape(-1, 2).T.copy()
+
+    def is_ordinary(self, rows: Array) -> bool:
+        """Whether an array of rows × columns fits the model as it is, with no cause for a warning."""
+        low, high = self._spans
+        fits = rows.shape[1] == len(low) and float(np.abs(rows).max()) <= LARGEST_NUMBER
+        return fits and not far_outside(rows, (low, high)).any()
 
     @classmethod
     def like(cls, dataset: Dataset) -> "Expected":

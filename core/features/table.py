@@ -1,5 +1,6 @@
 """Features of a table's rows, or of the columns beside a text."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -18,6 +19,7 @@ from core.features.group import FeatureType, Group, Schema
 from core.features.moments import LARGEST
 
 MOST_PRODUCT_COLUMNS = 50
+_TILE = 8192  # rows
 MISSING_AS_VALUE = Setting(
     "missing-as-value", "Learn from missing values", True,
     "Makes “missing” a category of its own, and a flag beside a number, where training has five or more.",
@@ -68,17 +70,21 @@ def _checked(x: Array, schema: Schema) -> Array:
 
 
 def _is_binary(values: Array) -> bool:
+    if not {0, 1}.issuperset(value for value in values[:: 1 + len(values) // 16].tolist() if value == value):
+        return False
     zeros, ones = values == 0, values == 1
     return bool(zeros.any() and ones.any() and (zeros | ones | np.isnan(values)).all())
 
 
 def number_ranges(columns: Iterable[Column]) -> dict[str, tuple[float, float]]:
     ranges = {
-        column.name: (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
+        column.name: column.span
+        if column.is_complete
+        else (float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values)))
         for column in columns
         if column.type.kind == "number" and len(column.values)
     }
-    return {name: span for name, span in ranges.items() if not np.isnan(span[0])}
+    return {name: span for name, span in ranges.items() if not math.isnan(span[0])}
 
 
 def idle_settings(table: Table) -> set[Setting]:
@@ -107,7 +113,7 @@ def source_of(feature: Feature, table: Table) -> Column:
 
 
 def _measured(feature: Feature, table: Table) -> Array:
-    column = source_of(feature, table)
+    column = source_of(feature, table) if feature.part else _find(table, feature.column, feature.kind)
     if feature.part == FLAG:
         return np.isnan(column.values)
     if feature.categories is not None:
@@ -177,9 +183,14 @@ class Columns(Group, tag="columns"):
     def transform(self, items: Items) -> Matrix:
         if self.is_sparse and isinstance(items, SparseTable):
             return items.select(self._schema.names)
-        x = np.empty((len(items), len(self.features)))
-        for j, feature in enumerate(self.features):
-            x[:, j] = _measured(feature, items.table)
+        table, x = items.table, np.empty((len(items), len(self.features)))
+        # Filling one column at a time would pass over all of the memory for each.
+        width = len(self.features) if x.size < _TILE * 16 else 16
+        for j in range(0, len(self.features), width or 1):
+            columns = [_measured(feature, table) for feature in self.features[j : j + width]]
+            for start in range(0, len(x), _TILE):
+                tile = columns if len(x) <= _TILE else [values[start : start + _TILE] for values in columns]
+                x[start : start + _TILE, j : j + width] = np.concatenate(tile).reshape(len(tile), -1).T
         x = _checked(x, self._schema)
         return sparse.csr_array(x) if self.is_sparse else x
 

@@ -36,7 +36,7 @@ NamedColumns = dict[str, Any]
 def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled: bool = False) -> Dataset:
     """Build a training dataset from Python values and labels. Strings are categories, unless dates."""
     log = ReadLog(Options(merge=False), strict=True)
-    source = _source(values, None)
+    source = (not text and _plain_table(values)) or _source(values, None)
     if isinstance(source, dict):
         source = {name: _flags_as_numbers(own) for name, own in source.items()}
         fields = fields_of(grid := _grid(source), log)
@@ -67,6 +67,18 @@ def dataset_from(values: Any, labels: Any, text: Sequence[str] = (), unlabelled:
     return replace(checked(dataset, log), warnings=log.all_warnings())
 
 
+def _is_array_of_numbers(values: Any) -> bool:
+    return type(values) is np.ndarray and values.ndim == 2 and values.dtype.kind in "iuf" and values.size > 0
+
+
+def _plain_table(values: Any) -> Table | None:
+    """Fast path: make a table of an array, unless a number could be too large or a code for missing."""
+    if not _is_array_of_numbers(values):
+        return None
+    table = Table.of_numbers(values, _positions(values.shape[1], None))
+    return table if all(column.span[0] > -99 and column.span[1] < 999 for column in table.columns) else None
+
+
 def read_frame(frame: Any, options: Options = GUESS, labels: Sequence[str] | None = None) -> LoadResult:
     """Read a DataFrame as a dataset, guessing as for a file. Any `labels` given are used as they are."""
     if (columns := frame_columns(frame)) is None:
@@ -88,6 +100,8 @@ def inputs_from(values: Any, expected: Expected, labelled: bool = False) -> Inpu
     reads_only_text = layout.kind == "text" and not layout.table_columns
     if reads_only_text and type(values) is list and all(isinstance(value, str) for value in values):
         return Inputs(_texts(values, layout.mail), None, {})
+    if not labelled and _is_array_of_numbers(values) and expected.is_ordinary(values):
+        return Inputs(Table.of_numbers(values, layout.columns), None, {})
     source = _source(values, expected)
     log = ReadLog(GUESS, expected, strict=True)
     if isinstance(source, SparseTable):
@@ -257,6 +271,9 @@ def class_names(labels: Any) -> list[str]:
     if (columns := frame_columns(labels)) is not None:
         labels = zip(*columns.values(), strict=True)
     values = listed_values(labels)
+    if set(map(type, values)) in ({str}, {int}, {np.str_}, {np.int64}):  # each class is named only once
+        known = {value: str(cell) if (cell := as_cell(value)).strip() else "" for value in set(values)}
+        return list(map(known.__getitem__, values))
     for place, value in enumerate(values, 1):
         # A column vector has a list for each label.
         if not isinstance(value, str | int) and _dimensions(value):

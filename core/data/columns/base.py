@@ -160,15 +160,15 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
 
     def features(self, name: str, values: Array, rules: FeatureRules) -> list[Feature]:
         """The features of a column with these training values: its value, its `parts`, and a missing flag."""
-        missing = np.isnan(values)
-        known = values[~missing] if missing.any() else values
+        missing = np.count_nonzero(is_missing := np.isnan(values))
+        known = values[~is_missing] if missing else values
         features = [self.own_feature(name, known)]
         for key, part in self.parts.items():
             seen = np.unique(part.position(known)).astype(int)
             if len(seen) > 1 and len(known) >= FEWEST_ROWS * len(seen):
                 levels = tuple(part.levels[position] for position in seen)
                 features.append(Feature(f"{name} {key}", name, self.kind, key, part.phrase, levels))
-        if rules.missing_as_value and missing.sum() >= FEWEST_ROWS and len(known):
+        if rules.missing_as_value and missing >= FEWEST_ROWS and len(known):
             features.append(Feature(f"{name} missing", name, self.kind, FLAG))
         return features
 

@@ -1,6 +1,7 @@
 """Rows of a table, held as columns or as one sparse matrix."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -22,6 +23,19 @@ class Column(Frozen):
     values: Array
     """float64, with NaN for a missing value. The type says what the numbers mean."""
     type: AnyType = Number()
+
+    def __post_init__(self) -> None:
+        self.values.setflags(False)  # read-only as in `Frozen`, whose search of the fields takes longer
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest value. Both are NaN if a value is missing, or if there is none."""
+        values = self.values if len(self.values) else [np.nan]
+        return float(np.minimum.reduce(values)), float(np.maximum.reduce(values))
+
+    @property
+    def is_complete(self) -> bool:
+        return not math.isnan(self.span[0])
 
     def cell(self, row: int) -> float | str | None:
         value = float(self.values[row])
@@ -65,6 +79,14 @@ class Table(BaseItems, tag="table"):
     needs_a_column = equal_by_chance = True
 
     columns: tuple[Column, ...]
+
+    @staticmethod
+    def of_numbers(rows: Array, names: Iterable[str]) -> "Table":
+        """Copy an array of rows × columns into plain number columns."""
+        columns = np.empty(rows.shape[::-1])
+        for start in range(0, len(rows), 64):  # a few rows stay in the processor's cache while they are read
+            columns[:, start : start + 64] = rows[start : start + 64].T
+        return Table(tuple(map(Column, names, columns)))
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -123,7 +145,7 @@ class Table(BaseItems, tag="table"):
         return Table(tuple(other._by_name.get(column.name, column) for column in self.columns))
 
     def take(self, rows: Array) -> "Table":
-        return Table(tuple(replace(column, values=column.values[rows]) for column in self.columns))
+        return Table(tuple(Column(column.name, column.values[rows], column.type) for column in self.columns))
 
     def joined(self, other: "Table") -> "Table":
         return Table(tuple(column.joined(other[column.name]) for column in self.columns))

@@ -148,13 +148,11 @@ def _by_constant_columns(dataset: Dataset, features: list[str]) -> Iterator[dict
     columns = [table[name] for name in features[:_MOST_COLUMNS]]
     unused = [name for name in dataset.left_out if name in table or name in dataset.source_table.names]
     candidates = [_coded(dataset, name) for name in unused[:10]]
-    candidates += sorted(columns, key=lambda column: not _is_code(column))
+    candidates += sorted(filter(_is_whole, columns), key=lambda column: not _is_code(column))
     for column in candidates:
-        head = column.values[:_SAMPLE]
         if (
             dataset.layout.columns.get(column.name) == "date"
             or not _FEATURES.isdisjoint(name_words(column.name))
-            or (head % 1 > 0).any()
             or _constant_within(column, [other for other in columns if other is not column]) < 2
         ):
             continue
@@ -169,6 +167,11 @@ def _coded(dataset: Dataset, name: str) -> Column:
     cells, codes = _values(dataset, name)
     blank = np.array([not cell for cell in cells], bool)[codes]
     return Column(name, np.where(blank, np.nan, codes), Category(tuple(cells)))
+
+
+def _is_whole(column: Column) -> bool:
+    heads = column.values[:100], column.values[:_SAMPLE]
+    return not any(np.count_nonzero(np.floor(head) < head) for head in heads)
 
 
 def _is_code(column: Column) -> bool:
@@ -187,7 +190,13 @@ def _constant_within(column: Column, others: list[Column]) -> int:
     if within.sum() < _FEWEST_UNNAMED_GROUPS or (~within).sum() < _FEWEST_UNNAMED_GROUPS - 1:
         return 0
     constant = varying = 0
+    pairs, most = np.flatnonzero(within)[::20], 0.01 * within.sum()
+    first, second = order[pairs], order[pairs + 1]
     for other in others:
+        # Most columns change too often within a twentieth of the pairs.
+        if np.count_nonzero(np.abs(other.values[first] - other.values[second]) > 0) > most:
+            varying += 1
+            continue
         cells = np.nan_to_num(other.values[order], nan=np.inf)
         changes = cells[1:] != cells[:-1]
         if changes[within].mean() > 0.01:

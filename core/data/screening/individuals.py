@@ -77,14 +77,16 @@ def _cells(dataset: Dataset, name: str, rows: Array, is_number: bool) -> list[st
     column = dataset.items.table[name]
     if not is_number:
         return [str(cell) for cell in map(column.cell, rows.tolist()) if cell is not None]
+    heading = _heading(name)
+    is_named = _PHONE_HEADING.search(heading) or _IDENTIFIER_HEADING.fullmatch(heading)
+    if not is_named and column.span[1] < 1e9:
+        return []
     values = column.values[rows]
     values = values[~np.isnan(values)]
     if len(values) and values.min() >= 1e9 and name in dataset.source_table.names:
         # The plus sign of +447700900123 was lost when it was read as a number.
         cells = dataset.source_table[name].cells(dataset.known_source_rows[rows]).to_pylist()
         return list(filter(None, map(str.strip, cells)))
-    heading = _heading(name)
-    is_named = _PHONE_HEADING.search(heading) or _IDENTIFIER_HEADING.fullmatch(heading)
     return [f"{value:.0f}" for value in values] if is_named and not (values % 1).any() else []
 
 
@@ -170,4 +172,6 @@ def _heading(name: str) -> str:
 
 
 def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))

@@ -1,5 +1,7 @@
 """Finds columns that give the label away here, but would not be known for a new item."""
 
+from itertools import compress
+
 import numpy as np
 
 from core.base.formatting import quoted
@@ -11,7 +13,7 @@ from core.data.roles import ColumnRole
 
 FEWEST_ROWS = 50
 """Rows needed to call a column a leak. In fewer, chance and textbook examples give the same patterns."""
-_SAMPLE = 5_000
+_SAMPLE, _GLANCE = 5_000, 400
 _FEW_VALUES = 20
 """The most distinct values at which a numeric column is tested as a category against the label."""
 
@@ -22,7 +24,7 @@ def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
     columns = [column for column in table.columns if dataset.is_feature(column.name)]
     sample = np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLE), replace=False)
     leaks, strong, fixed = {}, {}, []
-    for column in columns:
+    for column in compress(columns, ~_are_ordinary(columns, labels, sample[:_GLANCE])):
         report("Checking the columns")
         values, missing = column.values, np.isnan(column.values)
         if _follows_from_label(values[sample], labels[sample]) and _follows_from_label(values, labels):
@@ -43,6 +45,26 @@ def find_leaks(dataset: Dataset) -> dict[str, ColumnRole]:
     roles = {name: ColumnRole("strong", reason) for name, reason in (parts | strong).items()}
     roles |= {name: ColumnRole("leak", reason) for name, reason in leaks.items()}
     return {column.name: roles[column.name] for column in columns if column.name in roles}
+
+
+def _are_ordinary(columns: list[Column], labels: Array, rows: Array) -> Array:
+    """Mask of the complete number columns that these few random rows show to be neither leaks nor strong.
+
+    In the order of such a column, the label changes too often. With 6% of its rows astray, a strong column
+    would show that many changes less than once in a billion times.
+    """
+    ordinary = np.array([column.type.is_ordered and column.is_complete for column in columns], bool)
+    if len(rows) < _GLANCE or not ordinary.any():
+        return np.zeros(len(columns), bool)
+    values, labels = np.array([column.values[rows] for column in compress(columns, ordinary)]), labels[rows]
+    changes = np.count_nonzero(np.diff(labels[values.argsort()]), axis=1)
+    _, first, own_class = np.unique(labels, return_index=True, return_inverse=True)
+    varies_in_a_class = (values != values[:, first[own_class]]).any(axis=1)
+    spans = np.ptp([column.span for column in compress(columns, ordinary)], axis=1)
+    may_number_rows = (spans >= len(columns[0].values) - 1) & (values == np.floor(values)).all(axis=1)
+    is_mixed = changes > 0.3 * _GLANCE + max(_FEW_VALUES, len(first))
+    ordinary[ordinary] = is_mixed & varies_in_a_class & ~may_number_rows
+    return ordinary
 
 
 def _numbers_the_rows(values: Array) -> bool:

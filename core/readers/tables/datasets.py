@@ -303,7 +303,7 @@ def checked(dataset: Dataset, log: ReadLog) -> Dataset:
         _warn_of_clashes(dataset, log)
     if rare := [name for name, count in dataset.class_counts().items() if count == 1]:
         log.warn(f"There is only one {dataset.noun} of {'each of ' if rare[1:] else ''}{listed(rare)}.")
-    columns = dataset.items.table.columns
+    columns = [column for column in dataset.items.table.columns if not column.is_complete]
     missing = {column.name: count for column in columns if (count := int(np.isnan(column.values).sum()))}
     if missing:
         log.warn(f"Found {counted(sum(missing.values()), 'missing value')}, in {listed(missing)}.")

@@ -13,7 +13,7 @@ from core.data.columns.number import missing_code
 from core.data.items import Column
 from core.data.numbers import is_missing, is_number
 from core.data.spelling import truth
-from core.readers.cells import Parsed
+from core.readers.cells import NumberCells, Parsed
 from core.readers.tables.fields import Field
 
 ValueRange = tuple[float, float] | None
@@ -36,7 +36,8 @@ def as_kind(field: Field, kind: ColumnKind | None = None) -> Column:
 
 def _as_numbers(field: Field) -> Column:
     log = field.log
-    if field.spelt_type and not all(map(is_number, field.sample)):
+    is_written = not isinstance(field.cells, NumberCells)
+    if is_written and field.spelt_type and not all(map(is_number, field.sample)):
         if field.is_date:
             log.warn(f"The dates in {quoted(field.name)} are read as days since 1970.")
         return as_type(field, Days() if field.is_date else field.spelt_type)

@@ -7,17 +7,19 @@ import math
 
 import numpy as np
 
-from core.base.frozen import Array
+from core.base.frozen import Array, memoised
 from core.data.items import Table
 from core.splitting.copies.clusters import first_with_key
 
 _BY_CHANCE = 0.2
 """Equal rows are copies if chance explains less than this share of the equal pairs."""
 _SAMPLE_CELLS = 2_000_000
+_FEW_COLUMNS = 32
 
 
+@memoised
 def copied_rows(table: Table) -> Array:
-    first, apart = first_with_key(table.fingerprints), np.arange(len(table))
+    first, apart = _first_equal(table), np.arange(len(table))
     if (first == apart).all():
         return apart
     most = max(1000, _SAMPLE_CELLS // len(table.columns))
@@ -25,6 +27,18 @@ def copied_rows(table: Table) -> Array:
         table = table.take(np.random.default_rng(0).choice(len(table), most, replace=False))
     equal = _equal_pairs(table.fingerprints)
     return first if _pairs_by_chance(table) <= _BY_CHANCE * max(equal, 1) else apart
+
+
+def _first_equal(table: Table) -> Array:
+    """For each row, the index of the first equal one. A few columns of a wide table rule most rows out."""
+    if len(table.columns) < 2 * _FEW_COLUMNS:
+        return first_with_key(table.fingerprints)
+    random = np.random.default_rng(0)
+    some = random.choice(len(table.columns), _FEW_COLUMNS, replace=False)
+    first = first_with_key(np.asarray(sum(random.random() * table.columns[j].values for j in some)))
+    if len(alike := np.flatnonzero(np.bincount(first)[first] > 1)):
+        first[alike] = alike[first_with_key(table.take(alike).fingerprints)]
+    return first
 
 
 def _pairs_by_chance(table: Table) -> float:
