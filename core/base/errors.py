@@ -10,6 +10,15 @@ class InputError(ValueError):
     """
 
 
+class MissingEncoder(InputError):
+    """An encoder is absent or damaged, or lacks its libraries. The message gives the commands to run."""
+
+    name = ""
+    """The name of the encoder to get, or "" if only libraries are lacking."""
+    problem = ""
+    """The message without its commands, for the window, which gets encoders in its own way."""
+
+
 class InputWarning(UserWarning):
     """An input was used, but something in it, such as an unseen category, may make a prediction wrong.
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import httpx2
 from huggingface_hub import constants, hf_hub_download
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from tqdm import tqdm
 
 from core.base.errors import InputError
@@ -45,10 +47,26 @@ def download(encoder: Encoder, folder: Path) -> Iterator[tuple[File, Path]]:
                     local_dir=folder,
                     cache_dir=folder,
                     token=False,
+                    force_download=True,  # with no network, the client would otherwise retry for half a minute
                     tqdm_class=Progress,
                 )
         except Exception as error:
             if isinstance(error, OSError) and error.errno:
                 raise
-            raise InputError(f"The “{encoder.name}” encoder could not be downloaded: {error}") from error
+            raise InputError(
+                f"The “{encoder.name}” encoder could not be downloaded: {_cause(error)}. Try again, or "
+                f"copy it from a folder that holds its files from {encoder.source}."
+            ) from error
         yield file, Path(path)
+
+
+def _cause(error: BaseException) -> str:
+    while error.__cause__ and not isinstance(error, HfHubHTTPError | httpx2.TransportError):
+        error = error.__cause__
+    if isinstance(error, HfHubHTTPError):
+        return f"the Hugging Face Hub answered with error {error.response.status_code}"
+    if isinstance(error, OfflineModeIsEnabled):
+        return "HF_HUB_OFFLINE is set"
+    if isinstance(error, httpx2.TransportError):
+        return f"there is no connection to the Hugging Face Hub, or it broke ({str(error) or 'timed out'})"
+    return str(error).splitlines()[0].rstrip(".") if str(error) else type(error).__name__

@@ -68,7 +68,7 @@ def _copy(encoder: Encoder, source: Path, draft: Path) -> None:
         places = (source / file.path, source / name, source / encoder.name / file.path)
         path = next(filter(os.path.isfile, places), None)
         if path is None:
-            raise InputError(f"{source} does not hold {name}. It is {file.path} in {encoder.source}.")
+            raise InputError(f"{source} does not hold {name}, one of the files at {encoder.source}.")
         if not os.access(path, os.R_OK):
             raise InputError(f"{path} could not be read: permission denied.")
         if path.stat().st_size != file.size or not _is_copy(

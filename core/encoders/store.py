@@ -14,23 +14,12 @@ from typing import Any, TypeVar, cast
 
 import platformdirs
 
-from core.base.errors import InputError
+from core.base.errors import InputError, MissingEncoder
 from core.encoders.catalogue import Encoder, File
 
 T = TypeVar("T")
 FOLDER_VARIABLE = "PERCEPTORY_ENCODERS"
-
-
-class MissingEncoder(InputError):
-    """An encoder is absent or damaged, or lacks its libraries. The message gives the command to run."""
-
-    def __init__(self, message: str, encoder: Encoder) -> None:
-        super().__init__(message)
-        self.encoder = encoder
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Lets the error cross from one process to another, as under scikit-learn's `n_jobs`."""
-        return type(self), (str(self), self.encoder)
+INSTALLED, DAMAGED, ABSENT = "on this computer", "damaged", "not on this computer"
 
 
 def root() -> Path:
@@ -71,13 +60,16 @@ def library_advice(modules: Iterable[str]) -> str:
     return f"Encoders need libraries that are not installed. Run this{where}: {command}"
 
 
+def state_of(encoder: Encoder, intact: bool) -> str:
+    return INSTALLED if intact else DAMAGED if os.path.exists(folder_of(encoder)) else ABSENT
+
+
 def require(encoder: Encoder) -> None:
     """Raise `MissingEncoder` unless the encoder is usable."""
-    lacks = [library_advice(encoder.libraries)]
     if not is_installed(encoder):
-        lacks.insert(0, _advice(encoder))
-    if any(lacks):
-        raise MissingEncoder("\n".join(filter(None, lacks)), encoder)
+        raise _missing(encoder)
+    if advice := library_advice(encoder.libraries):
+        raise MissingEncoder(advice)
 
 
 def loaded(encoder: Encoder, build: Callable[[dict[str, bytes]], T]) -> T:
@@ -95,7 +87,7 @@ def loaded(encoder: Encoder, build: Callable[[dict[str, bytes]], T]) -> T:
 def _built(encoder: Encoder, build: Callable[..., Any], folder: Path, changed: tuple[int, ...]) -> Any:
     contents = {file.path: _verified(folder, file) for file in encoder.files}
     if not all(contents.values()):
-        raise MissingEncoder(_advice(encoder), encoder)
+        raise _missing(encoder)
     return build(contents)
 
 
@@ -108,12 +100,16 @@ def _verified(folder: Path, file: File) -> bytes:
     return contents if hashlib.sha256(contents).hexdigest() == file.sha256 else b""
 
 
-def _advice(encoder: Encoder) -> str:
-    state = "is damaged" if os.path.exists(folder_of(encoder)) else "is not on this computer"
-    return (
-        f"The “{encoder.name}” encoder {state}, and it is needed to read new items. "
-        f"Get it ({encoder.megabytes}) with: perceptory encoders --get {encoder.name}"
+def _missing(encoder: Encoder) -> MissingEncoder:
+    problem = (
+        f"The “{encoder.name}” encoder ({encoder.megabytes}) is needed to read new items, "
+        f"and it is {state_of(encoder, intact=False)}."
     )
+    libraries = library_advice([*encoder.libraries, "huggingface_hub"])
+    command = f"Get it with: perceptory encoders --get {encoder.name}"
+    error = MissingEncoder("\n".join(filter(None, (problem, libraries, command))))
+    error.name, error.problem = encoder.name, problem
+    return error
 
 
 def remove(encoder: Encoder) -> None:

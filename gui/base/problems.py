@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 
-from core.base.errors import InputError
+from core.base.errors import InputError, MissingEncoder
 
 log = logging.getLogger("perceptory")
 
@@ -31,6 +31,8 @@ def log_file() -> Path:
 
 def describe(error: BaseException) -> str:
     """Turn an exception into a sentence for a banner, and log it if it was unexpected."""
+    if isinstance(error, MissingEncoder) and error.problem:
+        return f"{error.problem} Get it from File ▸ Manage encoders."
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, MemoryError):

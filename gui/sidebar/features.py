@@ -1,15 +1,19 @@
 """The sidebar's card for which features are measured, and how."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox
 
 from core.base.formatting import counted
 from core.base.frozen import replace
+from core.encoders.catalogue import ENCODERS
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.features.table import Columns, idle_settings
 from core.models import MODELS
 from gui.sidebar.card import RecipeCard, RecipeForm
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice, button
+from gui.widgets.encoders import with_encoder
 from gui.widgets.labels import label, literal, name, tooltip
 from gui.widgets.layout import column, empty
 from gui.widgets.more import More
@@ -93,6 +97,21 @@ class FeaturesCard(RecipeCard):
         assert isinstance(main, tuple)
         extras = [key for key, box in self._extras.items() if box.isChecked() and box.isEnabled()]
         features = tuple(dict.fromkeys([*main, *extras]))
+        if needed := next(filter(self._needs_encoder, features), None):
+            self.refresh()  # back to the features in force, in case the user declines
+            with_encoder(self, needed, partial(self._use, features))
+        else:
+            self._use(features)
+
+    def _needs_encoder(self, group: str) -> bool:
+        """Whether choosing this group would mean running an encoder on items that have no vector yet."""
+        dataset = self.controller.choices.dataset
+        if group not in ENCODERS or group in self.controller.recipe.features:
+            return False
+        vectors = getattr(dataset.items, "vectors", None) if dataset else None
+        return not vectors or bool(vectors.missing(ENCODERS[group].digest))
+
+    def _use(self, features: tuple[str, ...]) -> None:
         self.controller.set_recipe(self.controller.recipe.changed(features=features), "Change the features")
 
     def _use_all_columns(self) -> None:

@@ -17,6 +17,7 @@ from core.data.identity import among
 from core.data.items import Items, Kind, Texts
 from core.data.seal import Seal
 from core.data.split import Part, Split
+from core.encoders.catalogue import ENCODERS
 from core.models import MODELS
 from core.training import starting
 from core.training.experiment import BUILT_IN, BUILT_IN_KINDS, Experiment
@@ -26,6 +27,7 @@ from core.training.recipe import Recipe
 from core.training.stop import Stop
 from core.training.timeline import Snapshot
 from gui.base.problems import describe
+from gui.state import encoders
 from gui.state.capture import Capture
 from gui.state.choices import Choices
 from gui.state.document import Document
@@ -81,6 +83,7 @@ class Controller(QObject):
         self.player.frame_changed.connect(self.frame_changed)
         self.player.frame_changed.connect(self._warn)
         self._warned: object = None
+        encoders.events().changed.connect(self._follow_encoders)
         self.player.changed.connect(self.activity_changed)
         self.player.failed.connect(self.complain)
         self.probe: Items | None = None
@@ -402,6 +405,17 @@ class Controller(QObject):
         """Train again from the start, as after a cancelled run."""
         self.tell("")
         self._adopt(self._choices, watch=True)
+
+    def _follow_encoders(self) -> None:
+        """Do again whatever may have failed for want of an encoder that the recipe uses."""
+        if not self.started or ENCODERS.keys().isdisjoint(self.recipe.features):
+            return
+        self.tell("")
+        if self.player.frame or self.player.stale:
+            self.frame_changed.emit()
+            self.probe_changed.emit()
+        else:
+            self._adopt(self._choices, watch=False)
 
     def set_probe(self, item: Items | None) -> None:
         self.probe = item

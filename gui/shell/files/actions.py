@@ -71,7 +71,14 @@ class FileActions(QObject):
         for_tab.add("&Predict a file…", partial(self._predict, choose_file), "Ctrl+P")
         for_tab.add("Predict a fol&der…", partial(self._predict, choose_folder), shown=_reads_folders)
         for_tab.add("Repor&t…", self.saver.report)
+        menu.addSeparator()
+        add_action(menu, "&Manage encoders…", self._list_encoders)
         menu.addActions(closing)  # adding them again moves them to the end
+
+    def _list_encoders(self) -> None:
+        from gui.widgets.encoders import EncoderList
+
+        EncoderList(self._window)
 
     def _fill_exports(self, exports: TabMenu) -> None:
         exporter = self.exporter

@@ -21,7 +21,11 @@ class About(QDialog):
         heading = column(
             label(f"Perceptory {VERSION}", "large"),
             label("Every prediction shows its arithmetic, and every training run can be rewound.", wrap=True),
-            label(f"It never uses the network. Faults are logged in {log_file()}.", "muted", wrap=True),
+            label(
+                f"It goes online only to download an encoder. Faults are logged in {log_file()}.",
+                "muted",
+                wrap=True,
+            ),
             spacing=3,
         )
         self.setLayout(

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from core.base.frozen import dense, replace
+from core.base.frozen import Packed, dense, replace
 from core.data.split import Part
 from core.features import conversions
 from core.features.extractor import GROUPS
@@ -90,6 +90,8 @@ def state(value):
     """Every saved field, with arrays as bytes, so that equal means bit for bit."""
 
     def exact(array):
+        if isinstance(array, Packed):
+            return array.packed()
         array = np.asarray(array) if isinstance(array, np.generic) else dense(array)
         return array.dtype.str, array.shape, array.tobytes()
 
