@@ -29,7 +29,8 @@ class Cell(NamedTuple):
     tip: str = ""
     bold: bool = False
     background: QColor | None = None
-    picture: QPixmap | None = None
+    picture: QPixmap | Callable[[], QPixmap | None] | None = None
+    """A picture, or a function that gives it, which is called only for a cell in sight."""
 
 
 CellAt = Callable[[int, int], Cell | str]
@@ -80,7 +81,7 @@ _BY_ROLE: dict[int, Callable[[Cell], Any]] = {
     Role.ToolTipRole: lambda cell: tooltip(cell.tip or (cell.text[:500] if len(cell.text) > 16 else "")),
     Role.ForegroundRole: lambda cell: cell.colour,
     Role.BackgroundRole: lambda cell: cell.background,
-    Role.DecorationRole: lambda cell: cell.picture,
+    Role.DecorationRole: lambda cell: cell.picture() if callable(cell.picture) else cell.picture,
     Role.FontRole: lambda cell: theme.font(bold=True) if cell.bold else None,
 }
 

@@ -12,11 +12,12 @@ from core.data.dataset import Dataset
 from core.data.screening.groups import group_noun
 from core.evaluation.scoring import Evaluation, evaluate_sample
 from core.selection.crosschecks import split_at_random, without_strong_columns
-from core.selection.review import FOLDS, out_of_fold
+from core.selection.review import out_of_fold
 from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
 from core.training.metrics import ACCURACY
 from core.training.preparation import Setup
+from core.views.readiness import FEWEST_SCORED
 from core.views.split import SplitPicture, split_picture, split_sentences
 from core.views.summary.drivers import drivers
 from core.views.summary.pictures import Gains, SummaryPlot, calibration_picture, class_name
@@ -47,7 +48,8 @@ def summarise(
 
     Whatever quotes a cell or a word comes from `public`, if it is given. The test part is never scored.
     """
-    found = _held_out(setup, classifier)
+    held_out = _held_out(setup, classifier)
+    found = evaluate_sample(setup, classifier, setup.train) if held_out is None else held_out
     dataset, split = public.dataset if public else setup.dataset, setup.split
     changes = [
         *split_sentences(dataset, split),
@@ -66,6 +68,8 @@ def summarise(
         list(filter(None, changes)),
         list(_advice(setup, classifier, found)),
     )
+    if held_out is None and not setup.recipe.is_textbook_work:
+        summary = _without_figures(summary, found)
     yield summary
     leading = drivers(public.classifier if public else classifier, dataset, setup.validation.rows)
     summary = summary._replace(drivers=tuple(leading))
@@ -84,12 +88,30 @@ def _tells_a_role(note: str, dataset: Dataset) -> bool:
     return named and "left out" in note.lower()
 
 
-def _held_out(setup: Setup, classifier: FittedClassifier) -> Evaluation:
-    """Evaluate on the validation part, or else on folds of the training part, or else on that itself."""
-    if not len(setup.validation) and len(setup.train) >= 2 * FOLDS:
+def _held_out(setup: Setup, classifier: FittedClassifier) -> Evaluation | None:
+    """Evaluate on the validation part, or else on folds of the training part if that has enough items."""
+    if len(setup.validation):
+        return evaluate_sample(setup, classifier, setup.validation)
+    if len(setup.train) >= FEWEST_SCORED:
         with suppress(InputError):
             return setup.examples.cached("out of fold", lambda: out_of_fold(setup))
-    return evaluate_sample(setup, classifier, setup.validation if len(setup.validation) else setup.train)
+    return None
+
+
+def _without_figures(summary: Summary, on_train: Evaluation) -> Summary:
+    """Drop the figures, which would flatter the model, since they are of the items that it learnt from."""
+    right, items = int((on_train.truth == on_train.predicted).sum()), f"{on_train.dataset.noun}s"
+    return summary._replace(
+        headline="It is too early to say how often it is right.",
+        quality=[f"It gets {right:,} right of the {on_train.scope}, but that says little about new ones."],
+        warnings=(),
+        gains=None,
+        calibration=None,
+        advice=[
+            f"Add more {items} on the Data page. From {FEWEST_SCORED}, each is checked by a model that was "
+            "trained without it. Those from “Teach as” are always trained on, and do not count."
+        ],
+    )
 
 
 def headline(found: Evaluation) -> str:

@@ -1,5 +1,8 @@
 """The panel that lists the classes with their counts in each part, and the data's warnings and credit."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QMenu, QWidget
@@ -47,7 +50,7 @@ class ClassesPanel(QWidget):
         self.warnings.setVisible(bool(self.warnings.text()))
         self.credit.setText("" if dataset is None else dataset.credit)
         rows = self._counts(dataset, split) if dataset is not None and split else []
-        names = () if dataset is None else dataset.classes
+        names = self._classes
         self.table.cells.source = lambda i, j: names[i] if j == 0 and i < len(names) else None
         self.table.show_rows(("class", "train", "validation", "test"), rows, numeric=(1, 2, 3))
         header = self.table.horizontalHeader()
@@ -67,38 +70,49 @@ class ClassesPanel(QWidget):
         figures = zip((*names, Cell("all")), (*counts.tolist(), counts.sum(axis=0).tolist()), strict=True)
         return [[name, *(Cell(f"{count:,}", count) for count in own)] for name, own in figures]
 
+    @property
+    def _classes(self) -> tuple[str, ...]:
+        return () if (dataset := self._controller.dataset) is None else dataset.classes
+
     def _offer(self, menu: QMenu) -> None:
-        dataset = self._controller.dataset
-        split = self._controller.split
         place = self.table.currentIndex().row()
-        if dataset is None or not split:
-            return
-
-        def add() -> None:
-            if name := ask_class_name(self):
-                self._controller.edit(dataset.with_classes([name]), split, "Add a class")
-
-        menu.addAction("Add a class…", add)
-        if 0 <= place < len(dataset.classes):
-            name = dataset.classes[place]
-            menu.addAction(
-                literal(f"Rename “{name}”"), lambda: self.table.edit(self.table.cells.index(place, 0))
-            )
-            menu.addAction(
-                "Remove it, with all its items",
-                lambda: self._controller.edit(*changes.without_class(dataset, split, name), "Remove a class"),
-            )
+        name = self._classes[place] if 0 <= place < len(self._classes) else None
+        offer_class_edits(
+            menu, self._controller, name, lambda: self.table.edit(self.table.cells.index(place, 0))
+        )
 
     def _rename(self, place: int, _: int, name: str) -> None:
-        dataset, split = self._controller.dataset, self._controller.split
-        if dataset is None or not split:
-            return
-        try:
-            old, new = dataset.classes[place], changes.class_name(name)
-        except InputError as error:
-            self._controller.complain(error)
-            return
-        recipe = with_class_renamed(self._controller.recipe, dataset, old, new)
-        self._controller.edit(
-            changes.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe
-        )
+        if self._classes:
+            rename_class(self._controller, self._classes[place], name)
+
+
+def offer_class_edits(
+    menu: QMenu, controller: Controller, name: str | None, rename: Callable[[], object]
+) -> None:
+    """Add the actions that add a class, and that rename or remove the class `name` if there is one."""
+
+    def add() -> None:
+        if (added := ask_class_name(menu.parentWidget() or menu)) and (
+            dataset := controller.dataset
+        ) is not None:
+            controller.edit(dataset.with_classes([added]), controller.choices.data[1], "Add a class")
+
+    def remove(name: str) -> None:
+        controller.edit(*changes.without_class(*controller.choices.data, name), "Remove a class")
+
+    if controller.dataset is not None:
+        menu.addAction("Add a class…", add)
+        if name:
+            menu.addAction(literal(f"Rename “{name}”"), rename)
+            menu.addAction("Remove it, with all its items", partial(remove, name))
+
+
+def rename_class(controller: Controller, old: str, typed: str) -> None:
+    dataset, split = controller.choices.data
+    try:
+        new = changes.class_name(typed)
+    except InputError as error:
+        controller.complain(error)
+        return
+    recipe = with_class_renamed(controller.recipe, dataset, old, new)
+    controller.edit(changes.renamed_class(dataset, old, new), split, "Rename a class", recipe=recipe)

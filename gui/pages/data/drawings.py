@@ -14,6 +14,7 @@ from core.editing.unlabelled import labelled_rows
 from gui.base import theme
 from gui.pages.data.panel import ItemsPanel
 from gui.state.controller import Controller
+from gui.widgets.editable import EditableTable
 from gui.widgets.items import thumbnail
 from gui.widgets.table import Cell
 
@@ -22,7 +23,7 @@ _SIDE = 34
 
 class DrawingsPanel(ItemsPanel):
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller, _SIDE + 8)
+        super().__init__(controller, EditableTable("Items", _SIDE + 8))
         self._across = 1
         self.table.horizontalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -23,25 +23,27 @@ from gui.widgets.layout import column, row
 from gui.widgets.teach import ask_class_name
 
 _PARTS = {"train": Part.TRAIN, "validation": Part.VALIDATION, "test": Part.TEST}
-_CLASS = "class:"
+CLASS = "class:"
+"""What starts the filter's key for one class."""
 
 
 class ItemsPanel(QWidget):
-    def __init__(self, controller: Controller, row_height: int = 26) -> None:
+    def __init__(self, controller: Controller, table: EditableTable | None = None) -> None:
         super().__init__()
         self.controller, self._worker = controller, controller.worker(self)
-        self.table, self.banner = EditableTable("Items", row_height), Banner()
+        self.table, self.banner = table or EditableTable("Items"), Banner()
         saved_as(self.table, "data.items")
         self.notes, self.hint = label(role="muted", wrap=True), label(role="empty")
         self.filter = Choice("Which items to show", "Shows one class or one part.", 10)
         saved_as(self.filter, "data.filter")
         self.edit_button = menu_button(
-            "Item", self._offer_edits, "Tries, relabels, moves or removes the selection."
+            "Item", self.offer_edits, "Tries, relabels, moves or removes the selection."
         )
         self.tools = QWidget()
         self.toolbar = row(None, self.filter, self.edit_button)
         self.tools.setLayout(self.toolbar)
-        self.setLayout(column(self.banner, (self.table, 1), (self.hint, 1), self.notes))
+        self.body = column(self.banner, (self.table, 1), (self.hint, 1), self.notes)
+        self.setLayout(self.body)
         self.rows: Array = np.zeros(0, int)
         """The rows of the sheet that are listed. Test items are among them only once the test is opened."""
         self._shown: tuple[object, ...] = ()
@@ -87,8 +89,8 @@ class ItemsPanel(QWidget):
         parts = [("train", "Training only"), ("validation", "Validation only")] if split.sizes()[1] else []
         if opened:
             parts.append(("test", "Test only"))
-        classes = [(_CLASS + name, f"Class {name}") for name in dataset.classes]
-        waiting = [(_CLASS + NO_CLASS, "Unlabelled only")] if dataset.unlabelled else []
+        classes = [(CLASS + name, f"Class {name}") for name in dataset.classes]
+        waiting = [(CLASS + NO_CLASS, "Unlabelled only")] if dataset.unlabelled else []
         self.filter.offer([("", "All items"), *parts, *waiting, *classes])
         self._shown = shown
         dataset, split = self.sheet()
@@ -96,7 +98,7 @@ class ItemsPanel(QWidget):
         if key in _PARTS:
             wanted &= (split.parts == _PARTS[key]) & (unlabelled.labelled_rows(dataset) >= 0)
         elif key:
-            wanted &= dataset.labels == dataset.classes.index(key.removeprefix(_CLASS))
+            wanted &= dataset.labels == dataset.classes.index(key.removeprefix(CLASS))
         self.rows = np.flatnonzero(wanted)
         self.list_items(dataset, split)
 
@@ -140,12 +142,12 @@ class ItemsPanel(QWidget):
                 partial(unlabelled.edited, dataset, split, edit), adopt, self.banner.complain, patient=True
             )
 
-    def _offer_edits(self, menu: QMenu) -> None:
+    def offer_edits(self, menu: QMenu) -> None:
         rows, dataset = self.selected(), self.controller.dataset
         if dataset is None or not len(rows):
             menu.addAction("Select an item first").setEnabled(False)
             return
-        menu.addAction("Open on the Try page", partial(self._try, int(rows[0])))
+        menu.addAction("Open on the Try page", partial(self.open_in_try, int(rows[0])))
         classes = menu.addMenu("Set the class")
         for name in dataset.classes[:50]:
             classes.addAction(literal(name), partial(self.relabel, name))
@@ -154,7 +156,7 @@ class ItemsPanel(QWidget):
         self.offer_more(menu, rows)
         menu.addAction(f"Remove {counted(len(rows), dataset.noun)}", self.remove)
 
-    def _try(self, row: int) -> None:
+    def open_in_try(self, row: int) -> None:
         dataset, own = self.controller.dataset, self.labelled_row(row)
         if dataset is None or own is None:
             self.controller.try_item(self.sheet()[0].items.take(np.array([row])))

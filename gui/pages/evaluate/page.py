@@ -15,6 +15,7 @@ from core.selection.crosschecks import without_strong_columns
 from core.selection.review import FOLDS, out_of_fold
 from core.training.frame import Frame
 from core.training.metrics import ACCURACY, GUESSED, RESAMPLED
+from core.views.readiness import FEWEST_SCORED
 from gui.base.problems import describe
 from gui.pages.evaluate.compare import Comparison
 from gui.pages.evaluate.results import ConfusionView
@@ -35,7 +36,7 @@ _VIEWS = {
     "test": Option("Test", "The sealed test part. It opens only when you ask."),
 }
 _FOLDS = "folds"
-_FEWEST_FOLDED = 2 * FOLDS
+_FLATTERING = "The model learnt from these items, so the figures say little about new ones."
 
 
 class _Found(NamedTuple):
@@ -50,6 +51,8 @@ def _assess(frame: Frame, part: object, positive: int | None) -> _Found:
     )
     if part == Part.VALIDATION and (second := without_strong_columns(frame.setup, found.metrics.accuracy)):
         found = replace(found, notes=(*found.notes, second))
+    if part == Part.TRAIN and not frame.setup.recipe.is_textbook_work:
+        found = replace(found, notes=(*found.notes, _FLATTERING))
     evaluation = found.worked_out()
     if positive is None:
         return _Found(evaluation, None)
@@ -145,7 +148,7 @@ class EvaluatePage(Page):
         parts: list[tuple[object, str]] = [(Part.TRAIN, "Train")]
         if len(setup.validation):
             parts.insert(0, (Part.VALIDATION, "Validation"))
-        elif len(setup.train) >= _FEWEST_FOLDED:
+        elif len(setup.train) >= FEWEST_SCORED:
             parts.insert(int(setup.recipe.textbook), (_FOLDS, f"{FOLDS} folds"))
         if parts != self._parts:
             self._parts = parts

@@ -116,6 +116,12 @@ def test_with_no_validation_part_the_figure_comes_from_folds():
     assert float(summary.headline.split()[3][:-1]) < 65
 
 
+def test_with_nothing_held_out_it_claims_no_figure():
+    summary = summary_of(core.train(table("AAABBB", a=[1, 2, 3, 7, 8, 9]), split=(100, 0, 0)))
+    assert "%" not in " ".join([summary.headline, *summary.quality, *summary.advice])
+    assert "6 right of the 6 rows that it was trained on" in summary.quality[0]
+
+
 def test_gain_and_profit_count_the_top_of_the_ranked_list(churn):
     (truth, _, chances), gains = outcomes(churn), summary_of(churn).gains
     ranked = (truth == "Yes")[np.argsort(-chances)]
