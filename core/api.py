@@ -15,6 +15,8 @@ from core.data.dataset import Dataset
 from core.data.items import Items
 from core.data.provenance import FilePath
 from core.data.split import Part, Shares
+from core.encoders import catalogue, store
+from core.encoders.installing import install
 from core.evaluation import scoring
 from core.evaluation.metrics import Metrics
 from core.evaluation.ranking import top_rows
@@ -420,6 +422,29 @@ def mark(assignment: FilePath, folder: FilePath, out: FilePath | None = None) ->
     ['id', 'name', 'question 1', 'total', 'file', 'remarks']
     """
     return Marker(assignment, folder).mark(out)
+
+
+def list_encoders() -> list[dict[str, Any]]:
+    """Describe each pretrained encoder, as `perceptory encoders --json` does. It uses no network.
+
+    >>> [(each["name"], each["licence"]) for each in perceptory.list_encoders()]
+    [('meaning', 'Apache-2.0'), ('photo', 'Apache-2.0')]
+    """
+    return store.listing()
+
+
+def get_encoder(name: str, folder: FilePath | None = None) -> None:
+    """Download an encoder from the Hugging Face Hub, unless it is on this computer already.
+
+    Args:
+        name: "meaning" or "photo". The features of that name can then be used.
+        folder: A folder that holds its files, from which to copy them instead.
+
+    >>> perceptory.get_encoder("photo", folder="stick")
+    Traceback (most recent call last):
+    core.base.errors.InputError: stick is not a folder.
+    """
+    install(catalogue.named(name), None if folder is None else os.fspath(folder))
 
 
 def items_for(experiment: Experiment, items: FilePath | Iterable[Any]) -> tuple[Items, dict[int, list[str]]]:

@@ -149,6 +149,7 @@ def fingerprint(dataset):
             return array.packed()
         for part in (array,) if isinstance(array, np.ndarray) else (array.data, array.indices, array.indptr):
             digest.update(np.ascontiguousarray(part).data)
+        return None
 
     digest.update(
         msgspec.json.encode(

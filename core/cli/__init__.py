@@ -10,7 +10,7 @@ from core.base.errors import InputError
 
 COMMANDS = (
     *("inspect", "train", "evaluate", "predict", "explain", "tune", "compare"),
-    *("importance", "review", "export", "report", "mark"),
+    *("importance", "review", "export", "report", "mark", "encoders"),
 )
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 from core.base.version import VERSION
 from core.data.columns.base import DateOrder
+from core.encoders.catalogue import ENCODERS
 from core.features.extractor import GROUPS
 from core.files.export import DIALECTS
 from core.models import MODELS
@@ -42,6 +43,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         ("export", "write a model as a Python module or as SQL, to run without Perceptory", _export),
         ("report", "write one self-contained HTML page about a saved experiment", _report),
         ("mark", "mark a folder of students’ answers to an assignment, for practice and homework", _mark),
+        ("encoders", "list the pretrained encoders for photographs and meanings, or get one", _encoders),
     ):
         parser = commands.add_parser(
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
@@ -155,6 +157,14 @@ def _mark(parser: Parser) -> str:
     parser.add_argument("--out", metavar="CSV", help="write the marks here; a name in .xlsx gives a workbook")
     parser.epilog = FOR_HOMEWORK
     return "ASSIGNMENT FOLDER --out CSV"
+
+
+def _encoders(parser: Parser) -> str:
+    add, names = parser.add_mutually_exclusive_group().add_argument, " or ".join(ENCODERS)
+    add("--get", metavar="NAME", help=f"download {names} from the Hugging Face Hub")
+    add("--remove", metavar="NAME", help="delete one from this computer")
+    parser.add_argument("--from", dest="source", metavar="FOLDER", help="with --get, copy it from a folder")
+    return "[--get NAME [--from FOLDER]]"
 
 
 def _keep_rare(add: Callable[..., object]) -> None:

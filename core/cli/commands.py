@@ -7,11 +7,13 @@ from collections.abc import Iterator
 import msgspec
 
 from core.base.errors import InputError
-from core.base.formatting import counted
+from core.base.formatting import counted, listed
 from core.base.frozen import replace
 from core.cli import loading, printing
 from core.cli.terminal import Result, table, tell
 from core.data.split import Part
+from core.encoders import catalogue, store
+from core.encoders.installing import install
 from core.evaluation import looks, scoring
 from core.files.atomic import write_text
 from core.files.export import write_export
@@ -304,6 +306,32 @@ def mark(arguments: Namespace) -> Result:
             yield from ("", heading, *(f"  {line}" for line in mistakes))
 
     return Result(lambda: marks.rows, lines)
+
+
+def encoders(arguments: Namespace) -> Result:
+    if arguments.source is not None and arguments.get is None:
+        raise InputError(f"--from needs --get, to say which encoder to copy: {listed(catalogue.ENCODERS)}.")
+    if arguments.get is not None:
+        encoder = catalogue.named(arguments.get)
+        if arguments.source is None and not store.is_intact(encoder):
+            tell(f"Downloading {encoder.megabytes} from {encoder.source}, under {encoder.licence}.")
+        install(encoder, arguments.source)
+    if arguments.remove is not None:
+        store.remove(catalogue.named(arguments.remove))
+    found = store.listing()
+
+    def lines() -> Iterator[str]:
+        rows = (
+            (each.name, store.state_of(each, about["installed"]), each.megabytes, each.licence, each.source)
+            for each, about in zip(catalogue.ENCODERS.values(), found, strict=True)
+        )
+        yield from table(("encoder", "state", "size", "licence", "source"), rows, (0, 1, 3, 4))
+        yield f"\nEncoders are kept in {store.root()}."
+        yield from filter(None, [store.library_advice(*catalogue.ENCODERS.values())])
+        for name in (about["name"] for about in found if not about["installed"]):
+            yield f"To use --features {name}, first run: perceptory encoders --get {name}"
+
+    return Result(lambda: found, lines)
 
 
 def report(arguments: Namespace) -> Result:

@@ -47,7 +47,7 @@ def download(encoder: Encoder, folder: Path) -> Iterator[tuple[File, Path]]:
                     local_dir=folder,
                     cache_dir=folder,
                     token=False,
-                    force_download=True,  # with no network, the client would otherwise retry for half a minute
+                    force_download=True,  # or, with no network, the client retries for half a minute
                     tqdm_class=Progress,
                 )
         except Exception as error:

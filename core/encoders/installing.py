@@ -45,7 +45,7 @@ def install(encoder: Encoder, source: str | Path | None = None) -> None:
 
 
 def _download(encoder: Encoder, scratch: Path, draft: Path) -> None:
-    if advice := store.library_advice(["huggingface_hub"]):
+    if advice := store.library_advice():
         raise InputError(advice)
     from core.encoders import hub
 

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 import platformdirs
 
 from core.base.errors import InputError, MissingEncoder
-from core.encoders.catalogue import Encoder, File
+from core.encoders.catalogue import ENCODERS, Encoder, File
 
 T = TypeVar("T")
 FOLDER_VARIABLE = "PERCEPTORY_ENCODERS"
@@ -39,7 +39,7 @@ def is_installed(encoder: Encoder) -> bool:
 
 def is_usable(encoder: Encoder) -> bool:
     """Whether its files and its libraries are both here. This is quick enough for the GUI thread."""
-    return is_installed(encoder) and not library_advice(encoder.libraries)
+    return is_installed(encoder) and all(map(find_spec, encoder.libraries))
 
 
 def is_intact(encoder: Encoder) -> bool:
@@ -47,9 +47,19 @@ def is_intact(encoder: Encoder) -> bool:
     return all(_verified(folder_of(encoder), file) for file in encoder.files)
 
 
-def library_advice(modules: Iterable[str]) -> str:
-    """A sentence with the command that installs these modules, or "" if they are all installed."""
-    if all(map(find_spec, modules)):
+def listing() -> list[dict[str, Any]]:
+    """Describe every encoder as plain data, with whether an intact copy is on this computer."""
+    facts = ("name", "purpose", "size", "source", "revision", "licence")
+    return [
+        {fact: getattr(each, fact) for fact in facts}
+        | {"hash": each.digest, "folder": str(folder_of(each)), "installed": is_intact(each)}
+        for each in ENCODERS.values()
+    ]
+
+
+def library_advice(*encoders: Encoder) -> str:
+    """A sentence with the command that installs what downloading and running these needs, or "" if none."""
+    if all(map(find_spec, ("huggingface_hub", *(name for each in encoders for name in each.libraries)))):
         return ""
     project = Path(__file__).parents[2]
     is_checkout = (project / "pyproject.toml").is_file()
@@ -68,8 +78,8 @@ def require(encoder: Encoder) -> None:
     """Raise `MissingEncoder` unless the encoder is usable."""
     if not is_installed(encoder):
         raise _missing(encoder)
-    if advice := library_advice(encoder.libraries):
-        raise MissingEncoder(advice)
+    if not is_usable(encoder):
+        raise MissingEncoder(library_advice(encoder))
 
 
 def loaded(encoder: Encoder, build: Callable[[dict[str, bytes]], T]) -> T:
@@ -105,7 +115,7 @@ def _missing(encoder: Encoder) -> MissingEncoder:
         f"The “{encoder.name}” encoder ({encoder.megabytes}) is needed to read new items, "
         f"and it is {state_of(encoder, intact=False)}."
     )
-    libraries = library_advice([*encoder.libraries, "huggingface_hub"])
+    libraries = library_advice(encoder)
     command = f"Get it with: perceptory encoders --get {encoder.name}"
     error = MissingEncoder("\n".join(filter(None, (problem, libraries, command))))
     error.name, error.problem = encoder.name, problem

@@ -75,7 +75,7 @@ class EncoderDialog(_Dialog):
         for each in (self.copy, self.cancel, self.download):
             each.setAutoDefault(True)  # so that Enter presses the button that has the focus
         self.finished.connect(lambda: self._worker.close())
-        self._advice = store.library_advice([*encoder.libraries, "huggingface_hub"])
+        self._advice = store.library_advice(encoder)
         self.banner.tell(self._advice, "warning")
         self._show_progress()
         self._open_with(

@@ -87,7 +87,7 @@ def main() -> None:
     wanted, freezes, packs = arguments.system, arguments.step != "pack", arguments.step != "freeze"
     if freezes and wanted != SYSTEM:
         parser.error(f"the bundle for {wanted} has to be frozen by Python for {wanted}")
-    if freezes and not (find_spec("PyInstaller") and find_spec("spdx")):
+    if freezes and not all(map(find_spec, ("PyInstaller", "spdx", "onnxruntime", "huggingface_hub"))):
         parser.error('install its tools first: pip install -e ".[package]"')
     if packs and wanted == "windows" and not shutil.which("makensis"):
         parser.error("install NSIS first, and put makensis on the path")

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_all, collect_submodules
+from PyInstaller.utils.hooks import collect_all, collect_submodules, copy_metadata
 
 ROOT, WORK = Path(SPECPATH).parents[1], Path(os.environ["PERCEPTORY_WORK"])
 sys.path.insert(0, str(ROOT))
@@ -22,6 +22,7 @@ def data(folder, place):
 # These are imported by name, or from compiled code, where PyInstaller cannot see it.
 detector_data, _, detector_modules = collect_all("chardet", include_py_files=False)
 hidden = [*detector_modules, *(f"sqlglot.dialects.{name}" for name in DIALECTS), "scipy.sparse"]
+hidden += ["huggingface_hub.file_download"]
 for package in ("core", "gui", "selectolax", "arro3", "rich._unicode_data"):
     hidden += collect_submodules(package, filter=lambda name: name != "core.estimator")
 
@@ -29,7 +30,9 @@ found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[*data(ROOT / "resources", Path("resources")), *data(ROOT / "docs", Path("resources/docs"))]
-    + detector_data,
+    + detector_data
+    # The HTTP client reads its own version from there.
+    + [*copy_metadata("httpx2"), *copy_metadata("httpcore2")],
     hiddenimports=hidden,
     # Exported Python gets the source of the functions that read a cell.
     module_collection_mode={"core.data": "pyz+py"},

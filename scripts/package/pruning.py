@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 _UNUSED = (
-    *("tkinter", "ssl", "_ssl", "_hashlib", "readline", "curses", "pygments", "markdown_it"),
+    *("tkinter", "readline", "curses", "pygments", "markdown_it"),
     *(
         "scipy.stats",
         "scipy.integrate",
@@ -20,30 +20,32 @@ _UNUSED = (
         "PIL.ImageQt",
     ),
     *("PIL._imagingft", "PIL._imagingcms", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("hf_xet", *(f"onnxruntime.{name}" for name in ("backend", "quantization", "tools", "transformers"))),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Sql", "DBus", "PrintSupport", "UiTools")),
 )
 _UNUSED_FILES = re.compile(
     r"translations|opengl32sw|Qt6?(Network|Qml|Quick|Pdf|Virtual|EglF)|pyqtgraph.icons.peegee|\.(c|pyx|pxd|pxi|pyi|lib)$"
     r"|plugins.(tls|network|generic|egl|platforms.(lib)?q(eglfs|linuxfb|minimal|vk|vnc|direct2d))"
+    r"|libonnxruntime\.(so|\d.*dylib)"  # the library for C programs, which the Python module does not load
     r"|plugins.platformthemes.libqgtk|plugins.imageformats.(?!(lib)?q(svg|jpeg|gif|ico)\.)"
 )
 _SYSTEM_FOLDERS = ("/lib", "/usr/lib")
 _OFTEN_MISSING = re.compile(
-    r"lib(python|ffi|bz2|lzma|xkbcommon|xcb-(cursor|icccm|image|keysyms|render-util|shape|util|xkb))"
+    r"lib(python|ffi|bz2|lzma|ssl|crypto\.|xkbcommon|xcb-(cursor|icccm|image|keysyms|render-util|shape|util|xkb))"
 )
 """Of Linux's own libraries, only these are taken. The others belong to the desktop and its drivers."""
 
 
-def dependencies(name: str = "perceptory") -> set[str]:
-    """Gives the names of all the distributions that this one needs, without any extras."""
+def dependencies(name: str = "perceptory", extra: str = "") -> set[str]:
+    """Gives the names of all the distributions that this one needs, with at most one of its extras."""
     direct = map(Requirement, metadata.requires(name) or ())
-    names = {canonicalize_name(r.name) for r in direct if not r.marker or r.marker.evaluate({"extra": ""})}
+    names = {canonicalize_name(r.name) for r in direct if not r.marker or r.marker.evaluate({"extra": extra})}
     return names.union(*map(dependencies, names))
 
 
 def unused_modules() -> list[str]:
     """Libraries import others if they can, so a developer's pandas would otherwise be taken along."""
-    ours = {*dependencies(), "perceptory"}
+    ours = {*dependencies(extra="encoders"), "perceptory"}
     strangers = [
         module
         for module, owners in metadata.packages_distributions().items()

@@ -10,6 +10,7 @@ from core.data.columns import Number
 from core.data.items import KINDS
 from core.data.split import Part
 from core.evaluation.scoring import evaluate
+from core.features.encoded import Encoded
 from core.features.table import Columns
 from core.features.text.bags import Bag
 from core.features.text.cues import Cues
@@ -83,6 +84,7 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
     data, classifier = experiment.dataset, experiment.classifier
     groups = classifier.extractor.groups
     yield from classifier.model.reveals(data.noun)
+    yield from _of_vectors(experiment)
     if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
         which = f" that several {data.noun}s hold" if is_pruned else ""
         size = counted(len(vocabulary), "term")
@@ -113,6 +115,17 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
     yield "The recipe, the data’s name, and each class’s name and size."
 
 
+def _of_vectors(experiment: Experiment) -> Iterator[str]:
+    noun = experiment.dataset.noun
+    for group in experiment.classifier.extractor.groups:
+        if isinstance(group, Encoded):
+            even = ", even its rare words," if group.kind == "text" else ""
+            yield (
+                f"Where that gives one {noun}’s features, they include its vector from the “{group.name}” "
+                f"encoder. Much of the {noun}{even} can be recovered from its vector."
+            )
+
+
 def _of_an_exercise(experiment: Experiment) -> str:
     if experiment.assignment:
         return (
@@ -135,6 +148,7 @@ def _of_a_page(experiment: Experiment, output: Output) -> Iterator[str]:
     elif output in (Output.RUN_PAGE, Output.ANIMATION):
         shown = "arithmetic" if output is Output.RUN_PAGE else "sentence"
         yield f"Each step’s {shown}, which can give one {noun}’s number, its class and its {values}."
+        yield from _of_vectors(experiment) if output is Output.RUN_PAGE else ()
         yield f"A plot of the {noun}s, coloured by class, and the training curves."
     yield (
         "The names of the classes."

@@ -22,7 +22,7 @@ class About(QDialog):
             label(f"Perceptory {VERSION}", "large"),
             label("Every prediction shows its arithmetic, and every training run can be rewound.", wrap=True),
             label(
-                f"It goes online only to download an encoder. Faults are logged in {log_file()}.",
+                f"It goes online only when you download an encoder. Faults are logged in {log_file()}.",
                 "muted",
                 wrap=True,
             ),
