@@ -192,13 +192,14 @@ def prediction_lines(predictions: Predictions, reasons: int) -> Iterator[str]:
     titles = predictions.classifier.layout.text_columns if predictions.inputs.items.table.columns else columns
     title = next((name for name in titles if name in columns), "")
     names = columns.get(title, [""] * len(predictions))
+    worded = (own for block in predictions.blocks() for own in block.reasons(reasons))
     rows = (
         (
             number,
             clipped(name, _CELL),
             block.labels[row],
             percent(block.figures[row, block.verdicts.labels[row]]) if likely else "",
-            "; ".join(block.reasons(row, reasons)) if reasons else "",
+            "; ".join(next(worded)) if reasons else "",
         )
         for number, name, (block, row) in zip(predictions.numbers, names, predictions.each(), strict=True)
     )

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
+from arro3 import core as arrow
 
 from core.base.bidi import isolated
 from core.base.errors import InputError
@@ -16,8 +17,9 @@ from core.base.frozen import Array, Matrix
 from core.base.progress import report
 from core.data.items import Items
 from core.evaluation.ranking import top_rows
-from core.files.spreadsheet import write_csv
+from core.files.spreadsheet import write_columns
 from core.models.scores import Verdicts
+from core.readers.cells import Cells, cells_at, text_array
 from core.readers.log import Inputs
 from core.training.classifier import Average, FittedClassifier
 from core.views.contributions import average_of, chunk_size
@@ -75,20 +77,17 @@ class PredictionBlock:
         )
         return average_of(classifier) if by_columns else None
 
-    @cached_property
-    def _worded(self) -> dict[tuple[int, int], list[str] | None]:
-        """A cache of the latest chunk's reasons, by the row and the number of reasons asked for."""
-        return {}
-
-    def reasons(self, row: int, most: int = REASONS) -> list[str]:
-        """The `most` strongest reasons for one item's prediction, in words. The next items' are cached."""
-        if self._average and (row, most) not in self._worded:
-            rows = np.arange(row, min(row + chunk_size(self.classifier), len(self)))
-            found = Reasons(self.classifier, self._average, self.items.take(rows), self.verdicts.take(rows))
-            self._worded.clear()
-            self._worded.update(zip(zip(rows.tolist(), repeat(most)), found.strongest(most), strict=True))
-        worded = self._worded.get((row, most))
-        return self._own_reasons(row, most) if worded is None else worded or [NO_REASON]
+    def reasons(self, most: int = REASONS) -> Iterator[list[str]]:
+        """Yield the `most` strongest reasons for each item's prediction, in words."""
+        if not (average := self._average):
+            yield from (self._own_reasons(row, most) for row in range(len(self)))
+            return
+        size = chunk_size(self.classifier)
+        for start in range(0, len(self), size):
+            rows = np.arange(start, min(start + size, len(self)))
+            found = Reasons(self.classifier, average, self.items.take(rows), self.verdicts.take(rows))
+            for row, worded in enumerate(found.strongest(most), start):
+                yield self._own_reasons(row, most) if worded is None else worded or [NO_REASON]
 
     def _own_reasons(self, row: int, most: int) -> list[str]:
         """The model's own terms that add most for the verdict, against the runner-up."""
@@ -122,7 +121,7 @@ class Predictions:
         report("Measuring features")
         counts, kept = Counter[str](), list[Verdicts]()
         for verdicts in classifier.predict_blocks(inputs.items):
-            counts.update(map(classifier.classes.__getitem__, verdicts.labels.tolist()))
+            counts.update({classifier.classes[k]: n for k, n in Counter(verdicts.labels.tolist()).items()})
             if len(kept) * classifier.block_size * len(classifier.classes) < MOST_KEPT_SCORES:
                 kept.append(verdicts)
         return cls(classifier, inputs, counts, tuple(kept))
@@ -148,7 +147,7 @@ class Predictions:
     def summary(self) -> str:
         """A phrase that counts the items, and those given each of the commonest classes."""
         counts = self.counts
-        named = [f"{count:,} “{name}”" for name, count in counts.most_common(10)]
+        named = [f"{size:,} “{name}”" for name, size in counts.most_common(10)]
         return (
             f"{counted(len(self), 'item')} labelled ({', '.join(named)}{', …' if len(counts) > 10 else ''})"
         )
@@ -160,43 +159,51 @@ class Predictions:
         added += ["unsure"] * bool(unsure) + ["reasons"] * bool(reasons)
         return [*self.inputs.columns, *_apart(added, list(self.inputs.columns))]
 
-    def rows(
-        self, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
-    ) -> Iterator[Sequence[object]]:
-        """Yield the header and then a row for each item. `columns` picks some, or renames as NAME=COLUMN."""
+    def write_csv(
+        self, path: str | Path, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
+    ) -> None:
+        """Write the header and then a row for each item. `columns` picks some, or renames as NAME=COLUMN."""
         if unsure and not (self.has_probabilities and 0 < unsure <= 1):
             raise InputError(
                 "The unsure band is a probability from 0 to 1, and needs a model that gives them."
             )
         header = self.header(reasons, unsure)
-        chosen = [_chosen(column, header) for column in columns or header]
-        places = [place for _, place in chosen]
-        reasons *= len(header) - 1 in places
-        yield [name for name, _ in chosen]
-        cells = zip(*self.inputs.columns.values(), range(len(self)), strict=True)
-        for (*own, number), (block, row) in zip(cells, self.each(), strict=True):
-            if number % 100 == 0:
-                report("Writing verdicts", number / len(self))
-            line = [*own, block.labels[row], *block.figures[row].tolist()]
-            line += ["yes" if block.sureness[row] < unsure else "no"] if unsure else []
-            line += ["; ".join(block.reasons(row, reasons))] if reasons else []
-            yield [line[place] for place in places] if columns else line
+        chosen = [_chosen(column, header) for column in columns or ()] or [
+            *zip(header, count(), strict=False)
+        ]
+        names, places = zip(*chosen, strict=True)
+        write_columns(path, names, self._columns(places, reasons * (len(header) - 1 in places), unsure))
 
-    def write_csv(
-        self, path: str | Path, reasons: int = REASONS, columns: Sequence[str] = (), unsure: float = 0
-    ) -> None:
-        write_csv(path, self.rows(reasons, columns, unsure))
+    def _columns(
+        self, places: Sequence[int], reasons: int, unsure: float
+    ) -> Iterator[list[arrow.Array | Array]]:
+        """Yield each block's part of the columns that have these places in the header."""
+        own, classes = list(self.inputs.columns.values()), text_array(list(self.classifier.classes))
+        for start, block in zip(count(0, self.classifier.block_size), self.blocks(), strict=False):
+            report("Writing verdicts", start / len(self))
+            added = [classes.take(block.verdicts.labels), *block.figures.T]
+            if unsure:
+                added.append(text_array(["no", "yes"]).take((block.sureness < unsure).astype(int)))
+            if reasons:
+                worded, texts = map("; ".join, block.reasons(reasons)), list[str]()
+                while some := list(islice(worded, 100)):
+                    texts += some
+                    report("Writing verdicts", (start + len(texts)) / len(self))
+                added.append(text_array(texts))
+            rows = np.arange(start, start + len(block))
+            yield [cells_at(own[at], rows) if at < len(own) else added[at - len(own)] for at in places]
 
     def take(self, rows: Array) -> "Predictions":
-        listed, inputs = rows.tolist(), self.inputs
-        columns = {name: [cells[row] for row in listed] for name, cells in inputs.columns.items()}
-        taken = Predictions.of(self.classifier, Inputs(inputs.items.take(rows), None, {**columns}))
+        columns = {name: Cells() for name in self.inputs.columns}
+        for name, cells in self.inputs.columns.items():
+            columns[name].add_chunk(cells_at(cells, rows))
+        taken = Predictions.of(self.classifier, Inputs(self.inputs.items.take(rows), None, {**columns}))
         return replace(taken, places=rows)
 
-    def top(self, count: int) -> "Predictions":
-        """The predictions for the `count` items likeliest to be positive, the likeliest first."""
+    def top(self, most: int) -> "Predictions":
+        """The predictions for the `most` items likeliest to be positive, the likeliest first."""
         leads = np.concatenate([block.leads for block in self.blocks()])
-        return self.take(top_rows(self.classifier.classes, leads, count))
+        return self.take(top_rows(self.classifier.classes, leads, most))
 
     @property
     def numbers(self) -> Sequence[int]:

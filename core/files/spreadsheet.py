@@ -5,20 +5,25 @@ import csv
 import io
 import math
 import re
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import SpooledTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+from arro3 import core as arrow
+
 from core.base.errors import InputError
+from core.base.frozen import Array
+from core.base.spool import Spool
 from core.files.atomic import replacing, write_bytes
+from core.readers.cells import coded, float_cells, plain_numbers, text_array, with_cells
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"\s*[+-]([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?%?\s*")
-_UNSPOOLED = 8_000_000  # bytes of CSV that wait in memory, and not in a temporary file
+_COPIED = 1_000_000  # bytes at a time
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # the most that Excel holds
 _COLUMN_WIDTH = 19  # characters, enough for a date with its time
 
@@ -34,21 +39,61 @@ def write_rows(path: str | Path, rows: Iterable[Sequence[object]]) -> None:
 
     Example: `write_rows("marks.xlsx", [["student", "mark"], ["007", 8.5]])`
     """
-    (_write_workbook if is_workbook(path) else write_csv)(path, iter(rows))
+    (_write_workbook if is_workbook(path) else _write_csv)(path, iter(rows))
 
 
-def write_csv(path: str | Path, rows: Iterator[Sequence[object]]) -> None:
-    """Write a header and rows as UTF-8 CSV, or with tabs if the name ends in .tsv."""
-    header, plain, delimiter = next(rows), True, "\t" if Path(path).suffix.lower() == ".tsv" else ","
+def _write_csv(path: str | Path, rows: Iterator[Sequence[object]]) -> None:
+    header, delimiter = next(rows), _delimiter(path)
     lines = chain([header], rows)
-    with replacing(path) as file, SpooledTemporaryFile(_UNSPOOLED) as body:
-        while text := csv_text(islice(lines, 1 + 100_000 // len(header)), delimiter):
-            plain &= text.isascii()
-            body.write(text.encode("utf-8", "replace"))
+    blocks = iter(lambda: csv_text(islice(lines, 1 + 100_000 // len(header)), delimiter), "")
+    _write_utf8(path, (text.encode("utf-8", "replace") for text in blocks))
+
+
+def write_columns(
+    path: str | Path, header: Sequence[str], blocks: Iterable[Sequence[arrow.Array | Array]]
+) -> None:
+    """Write the same CSV file as `write_rows`, many times faster, from blocks of rows given by column.
+
+    A column is an Arrow array of text, or a NumPy array of floats.
+    """
+    delimiter = _delimiter(path)
+    first = csv_text([header], delimiter).encode("utf-8", "replace")
+    _write_utf8(path, chain([first], (_csv_lines(block, delimiter) for block in blocks)))
+
+
+def _delimiter(path: str | Path) -> str:
+    return "\t" if Path(path).suffix.lower() == ".tsv" else ","
+
+
+def _write_utf8(path: str | Path, pieces: Iterable[bytes]) -> None:
+    with replacing(path) as file:
+        body, is_ascii = Spool(), True
+        for piece in pieces:
+            is_ascii &= piece.isascii()
+            body.add(piece)
         # Excel needs the mark to read UTF-8, while other tools take it for part of the first name.
-        file.write(b"" if plain else codecs.BOM_UTF8)
-        body.seek(0)
-        shutil.copyfileobj(body, file)
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        file.writelines(body[start : start + _COPIED] for start in range(0, len(body), _COPIED))
+
+
+def _csv_lines(columns: Sequence[arrow.Array | Array], delimiter: str) -> bytes:
+    from arro3.io import write_csv
+
+    cells = [float_cells(own) if isinstance(own, np.ndarray) else _inert_cells(own) for own in columns]
+    table, lines = arrow.Table.from_arrays(cells, names=[""] * len(cells)), io.BytesIO()
+    write_csv(table, lines, header=False, delimiter=delimiter)
+    # Rows end in CR LF, but a line break within quotes belongs to its cell.
+    pieces = lines.getvalue().split(b'"')
+    pieces[::2] = [piece.replace(b"\n", b"\r\n") for piece in pieces[::2]]
+    return b'"'.join(pieces)
+
+
+def _inert_cells(cells: arrow.Array) -> arrow.Array:
+    words = np.flatnonzero(~np.isfinite(plain_numbers(cells)))
+    distinct, codes = coded(cells.take(words))
+    if not any(map(_FORMULA.match, distinct)):
+        return cells
+    return with_cells(cells, words, text_array([str(_inert(cell)) for cell in distinct]).take(codes))
 
 
 def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:

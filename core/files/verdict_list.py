@@ -76,7 +76,7 @@ class VerdictList(NamedTuple):
     def reasons(self, rows: Array) -> dict[int, str]:
         classifier, items = self.predictions.classifier, self.predictions.inputs.items.take(rows)
         block = PredictionBlock(classifier, items, classifier.predict(items))
-        return {row: "; ".join(block.reasons(place)) for place, row in enumerate(rows.tolist())}
+        return dict(zip(rows.tolist(), map("; ".join, block.reasons()), strict=True))
 
 
 def _keys(cells: Sequence[str]) -> Array:

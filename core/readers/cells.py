@@ -1,6 +1,8 @@
 """Storage for one column's raw cells, and their fast parsing as numbers."""
 
+import io
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
@@ -13,6 +15,7 @@ from arro3 import core as arrow
 
 from core.base.frozen import Array
 from core.base.progress import report
+from core.base.spool import Spool
 from core.data.numbers import DecimalMark, is_missing
 
 STRING, FLOAT = arrow.DataType.string(), arrow.DataType.float64()
@@ -55,7 +58,10 @@ class Cells(Sequence[str]):
     """One column's raw text cells, kept in Arrow arrays, which take a fifth of the memory of strings."""
 
     def __init__(self, cells: Sequence[str] = ()) -> None:
-        self.chunks: list[arrow.Array] = []
+        self._chunks: list[arrow.Array | slice] = []
+        self._starts = [0]
+        self.spool: Spool | None = None
+        """Once this is set, further chunks are kept there, and not in memory."""
         self.stored: dict[int, Array] = {}
         """For each chunk that holds any `StoredNumber`, a mask of those cells."""
         self.has_date_cells = False
@@ -65,34 +71,99 @@ class Cells(Sequence[str]):
         types = set(map(type, cells))
         self.has_date_cells |= DateCell in types
         if StoredNumber in types:
-            self.stored[len(self.chunks)] = np.array([type(cell) is StoredNumber for cell in cells])
+            self.stored[len(self._chunks)] = np.array([type(cell) is StoredNumber for cell in cells])
         if cells:
-            self.chunks.append(arrow.Array(cells, STRING))
+            self.add_chunk(arrow.Array(cells, STRING))
+
+    def add_chunk(self, chunk: arrow.Array) -> None:
+        self._chunks.append(chunk if self.spool is None else self.spool.add(_packed(chunk)))
+        self._starts.append(self._starts[-1] + len(chunk))
+
+    def _chunk(self, position: int) -> arrow.Array:
+        if not isinstance(chunk := self._chunks[position], slice):
+            return chunk
+        assert self.spool
+        return _unpacked(self.spool[chunk])
+
+    @property
+    def chunks(self) -> list[arrow.Array]:
+        return list(map(self._chunk, range(len(self._chunks))))
 
     def __len__(self) -> int:
-        return sum(map(len, self.chunks))
+        return self._starts[-1]
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(map(_strings, self.chunks))
+        return chain.from_iterable(map(_strings, map(self._chunk, range(len(self._chunks)))))
 
     def __getitem__(self, row: Any) -> Any:
-        for chunk in self.chunks:
-            if row < len(chunk):
-                return chunk[int(row)].as_py()
-            row -= len(chunk)
-        raise IndexError(row)
+        position = bisect(self._starts, row) - 1
+        return self._chunk(position)[int(row) - self._starts[position]].as_py()
+
+    def take(self, rows: Array) -> arrow.Array:
+        """The cells of some rows, of which there must be at least one."""
+        first, stop = bisect(self._starts, rows.min()) - 1, bisect(self._starts, rows.max())
+        return _joined(list(map(self._chunk, range(first, stop)))).take(rows - self._starts[first])
 
     def written(self) -> Iterator[str]:
         """Yield the cells that the source stores as text, skipping those that it stores as numbers."""
-        for position, chunk in enumerate(self.chunks):
-            cells = _strings(chunk)
+        for position in range(len(self._chunks)):
+            cells = _strings(self._chunk(position))
             yield from compress(cells, ~self.stored[position]) if position in self.stored else cells
 
     def coded(self) -> tuple[list[str], Array]:
         """The distinct cells in order of appearance, and each cell's index among them."""
-        whole = arrow.ChunkedArray(self.chunks or [arrow.Array([], STRING)]).combine_chunks()
-        codes = whole.cast(_CODED)
-        return distinct_cells(codes), arrow.dictionary_indices(codes).to_numpy()
+        return coded(_joined(self.chunks or [arrow.Array([], STRING)]))
+
+
+def _packed(chunk: arrow.Array) -> bytes:
+    from arro3.io import write_ipc_stream
+
+    write_ipc_stream(arrow.Table.from_arrays([chunk], names=[""]), stream := io.BytesIO(), compression=None)
+    return stream.getvalue()
+
+
+def _unpacked(data: bytes) -> arrow.Array:
+    from arro3.io import read_ipc_stream
+
+    return read_ipc_stream(io.BytesIO(data)).read_next_batch().column(0)
+
+
+def _joined(chunks: list[arrow.Array]) -> arrow.Array:
+    return arrow.ChunkedArray(chunks).combine_chunks() if chunks[1:] else chunks[0]
+
+
+def text_array(texts: list[str]) -> arrow.Array:
+    """Strings as an Arrow array, with “?” for any character that UTF-8 cannot hold."""
+    try:
+        return arrow.Array(texts, STRING)
+    except UnicodeError:
+        return arrow.Array([text.encode(errors="replace").decode() for text in texts], STRING)
+
+
+def cells_at(cells: Sequence[str], rows: Array) -> arrow.Array:
+    return cells.take(rows) if isinstance(cells, Cells) else text_array([cells[row] for row in rows.tolist()])
+
+
+def with_cells(cells: arrow.Array, rows: Array, others: arrow.Array) -> arrow.Array:
+    """Replace the cells of `rows` with `others`."""
+    if not len(rows):
+        return cells
+    places = np.arange(len(cells))
+    places[rows] = len(cells) + np.arange(len(rows))
+    return _joined([cells, others]).take(places)
+
+
+def float_cells(values: Array) -> arrow.Array:
+    """Write numbers as `repr` does. Arrow is faster, and agrees with it wherever it needs no exponent."""
+    values = np.ascontiguousarray(values, float)
+    rest = np.flatnonzero(~((np.abs(values) >= 1e-4) & (np.abs(values) < 1e15)) & (values != 0))
+    return with_cells(arrow.Array(values).cast(STRING), rest, text_array([*map(repr, values[rest].tolist())]))
+
+
+def coded(cells: arrow.Array) -> tuple[list[str], Array]:
+    """The distinct cells in order of appearance, and each cell's index among them."""
+    codes = cells.cast(_CODED)
+    return distinct_cells(codes), arrow.dictionary_indices(codes).to_numpy()
 
 
 def distinct_cells(chunk: arrow.Array) -> list[str]:
@@ -120,6 +191,18 @@ class NumberCells(Cells):
 
     def __getitem__(self, row: Any) -> Any:
         return as_cell(self.values[row])
+
+    def take(self, rows: Array) -> arrow.Array:
+        values = self.values[rows]
+        if values.dtype.kind in "iu":
+            return arrow.Array(values).cast(STRING)
+        whole = np.flatnonzero((values == np.rint(values)) | np.isnan(values))  # these have no decimal point
+        bits, codes = np.unique(
+            values[whole].astype(float).view(np.int64), return_inverse=True
+        )  # −0 is not 0
+        return with_cells(
+            float_cells(values), whole, text_array([*map(as_cell, bits.view(float))]).take(codes)
+        )
 
     def coded(self) -> tuple[list[str], Array]:
         distinct, codes = np.unique(self.values, return_inverse=True)
@@ -157,9 +240,9 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
     for position, chunk in enumerate(cells.chunks):
         report("Reading numbers")
         values = column[start : start + len(chunk)]
-        values[:] = _floats(chunk if decimal == "." else _with_points(chunk))
+        values[:] = plain_numbers(chunk if decimal == "." else _with_points(chunk))
         if decimal != "." and position in cells.stored:
-            values[cells.stored[position]] = _floats(chunk)[cells.stored[position]]
+            values[cells.stored[position]] = plain_numbers(chunk)[cells.stored[position]]
         if len(rest := np.flatnonzero(~np.isfinite(values))):
             texts = chunk.take(rest).to_pylist()
             values[rest] = list(map(value_of, texts))
@@ -172,8 +255,11 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
     return Parsed(column, strays, np.array(percents, np.intp), is_plain)
 
 
-def _floats(chunk: arrow.Array) -> Array:
+def plain_numbers(chunk: arrow.Array) -> Array:
+    """Each cell's value if it is a bare number, such as -1.5e3, and otherwise NaN."""
     floats = chunk.cast(FLOAT)
+    if floats.null_count == len(floats):
+        return np.full(len(floats), np.nan)
     return np.array(floats.to_pylist(), float) if floats.null_count else floats.to_numpy()
 
 

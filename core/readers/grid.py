@@ -102,7 +102,7 @@ def gather(
         if isinstance(block, Batch):
             lines.extend(block.lines)
             for column, chunk in zip(columns, block.columns, strict=True):
-                column.chunks.append(chunk)
+                column.add_chunk(chunk)
         else:
             numbers, rows = zip(*block, strict=True)
             if not lines:

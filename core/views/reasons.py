@@ -5,14 +5,14 @@ exactly to the item's scores minus the mean scores, and a value that most items 
 Where a score is a sum over the columns, they are the Shapley values of Lundberg and Lee (2017).
 """
 
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 
 from core.base.bidi import isolated
 from core.base.formatting import signed
 from core.base.frozen import Array
-from core.data.columns.base import Feature
+from core.data.columns import Feature, Number
 from core.data.items import Items, Table
 from core.models.explanation import Explanation
 from core.models.scores import Verdicts, probability_changes
@@ -106,17 +106,29 @@ class Reasons:
             self.scores if self._is_finite.all() else np.where(self._is_finite[:, None, None], self.scores, 0)
         )
         order, gains = self._ranked(self._average.scores, scores, self._verdicts.labels, most)
-        words = np.full(order.shape, "", object)
-        for reason in np.flatnonzero(np.bincount(order.ravel())).tolist():
-            name, chosen = self._average.names[reason], np.nonzero((order == reason) & (gains > _ROUNDING))
-            stated, cell = self._feature(name).stated, self._table[name].type.cell
-            values, places = np.unique(self._table[name].values[chosen[0]], return_inverse=True)
-            claims = [isolated(stated(cell(value) if value == value else None)) for value in values.tolist()]
-            words[chosen] = np.array(claims, object)[places] + self._amounts(gains[chosen])
+        items, ranks = np.nonzero(gains > _ROUNDING)
+        reasons, words = order[items, ranks], np.empty(len(items), object)
+        by_reason = np.argsort(reasons)
+        for own in np.split(by_reason, np.flatnonzero(np.diff(reasons[by_reason])) + 1) if len(items) else ():
+            words[own] = self._claims(self._average.names[reasons[own[0]]], items[own])
+        worded = (words + self._amounts(gains[items, ranks])).tolist()
+        spans = pairwise(items.searchsorted(np.arange(len(order) + 1)).tolist())
         return [
-            [*filter(None, own)] if ok else None
-            for own, ok in zip(words.tolist(), self._is_finite, strict=True)
+            worded[start:stop] if ok else None
+            for (start, stop), ok in zip(spans, self._is_finite.tolist(), strict=True)
         ]
+
+    def _claims(self, name: str, rows: Array) -> Array:
+        """What these items hold in one column or part of a date, such as "age = 31"."""
+        column, stated = self._table[name], self._feature(name).stated
+        values, places = np.unique(column.values[rows], return_inverse=True)
+        known = values[~np.isnan(values)].tolist()
+        if isinstance(column.type, Number):  # nearly all differ, so only their digits are written each time
+            opening = isolated(stated(""))
+            claims = [f"{opening}{value:.7g}" for value in known]
+        else:
+            claims = [isolated(stated(column.type.cell(value))) for value in known]
+        return np.asarray(np.array([*claims, isolated(stated(None))], object)[places])
 
     def _strongest_of(self, row: int, most: int) -> list[str] | None:
         if not (terms := self.terms(row)):

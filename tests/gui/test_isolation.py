@@ -57,7 +57,7 @@ def test_every_output_of_the_core_isolates(tmp_path, capsys):
     )
     assert run(["explain", str(tmp_path / "odd.perceptory"), str(tmp_path / "new.csv")]) == 0
     found = Predictions.of(experiment.classifier, Inputs(experiment.dataset.items, None, {}))
-    reasons = next(found.blocks()).reasons(1)
+    reasons = list(next(found.blocks()).reasons())[1]
     printed, page = capsys.readouterr().out, report(experiment)
     assert f"\u2068{HEBREW}\u2069" in printed
     assert reasons[0].startswith(f"\u2068{HEBREW}\u2069 = 9 (+")

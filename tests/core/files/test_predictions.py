@@ -19,22 +19,35 @@ def predicted(experiment, items, **columns):
     return Predictions.of(experiment.classifier, Inputs(items, None, columns))
 
 
+def sheet(found, folder, **options):
+    found.write_csv(folder / "out.csv", **options)
+    with (folder / "out.csv").open(encoding="utf-8", newline="") as file:
+        return [[as_number(cell) for cell in line] for line in csv.reader(file)]
+
+
+def as_number(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+
+
 def test_reasons_are_the_words_that_add_most_for_the_verdict():
     experiment = train(
         texts(["spam", "safe"], ["free free free cash", "lunch at noon ok"]), homework("naive-bayes")
     )
     (found,) = predicted(experiment, messages("cash lunch free unheard", "lunch")).blocks()
     assert found.labels == ["spam", "safe"]
-    assert found.reasons(0) == [f"free (+{math.log(4):.3g})", f"cash (+{math.log(2):.3g})"]
-    assert (found.reasons(0, most=1), found.reasons(1)) == (["free (+1.39)"], ["lunch (+0.693)"])
+    assert next(found.reasons()) == [f"free (+{math.log(4):.3g})", f"cash (+{math.log(2):.3g})"]
+    assert list(found.reasons(most=1)) == [["free (+1.39)"], ["lunch (+0.693)"]]
 
 
 def test_a_column_is_one_reason_in_the_units_of_the_input():
     data = table("aaabbb", mass=[3000, 3100, 3200, 5000, 5100, 5200], site=[*"ppqqrr"])
     found = predicted(train(data, Recipe(split=(100, 0, 0))), rows(mass=[5150, 3000], site=["r", "new"]))
-    (found,) = found.blocks()
-    assert [reason.split(" (")[0] for reason in found.reasons(0)] == ["mass = 5150", "site = r"]
-    assert not any("site =" in reason for reason in found.reasons(1))
+    first, second = next(found.blocks()).reasons()
+    assert [reason.split(" (")[0] for reason in first] == ["mass = 5150", "site = r"]
+    assert not any("site =" in reason for reason in second)
 
 
 @pytest.mark.parametrize("kind", SMALL)
@@ -54,10 +67,10 @@ def test_every_model_fills_the_sheet(kind, model, tmp_path):
 
 
 @pytest.mark.parametrize("kind", SMALL)
-def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind, monkeypatch):
+def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind, monkeypatch, tmp_path):
     data = SMALL[kind](50)
     experiment, names = train(data), list(map(str, range(50)))
-    whole = list(predicted(experiment, data.items, name=names).rows())
+    whole = sheet(predicted(experiment, data.items, name=names), tmp_path)
     sizes, measure = [], Extractor.measure
     monkeypatch.setattr(
         Extractor, "measure", lambda self, items: sizes.append(len(items)) or measure(self, items)
@@ -65,12 +78,12 @@ def test_blocks_give_the_same_sheet_and_never_measure_more_than_one_at_once(kind
     monkeypatch.setattr(classifier, "BLOCK_CELLS", 1)
     monkeypatch.setattr(predictions, "MOST_KEPT_SCORES", 1)
     found = predicted(replace(experiment, classifier=replace(experiment.classifier)), data.items, name=names)
-    for ours, theirs in zip(found.rows(), whole, strict=True):
+    for ours, theirs in zip(sheet(found, tmp_path), whole, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-5)
     assert (max(sizes), len(found.kept), found.counts.total()) == (16, 1, 50)
 
 
-def test_added_columns_never_take_the_name_of_an_input_column():
+def test_added_columns_never_take_the_name_of_an_input_column(tmp_path):
     found = predicted(train(table("ab", x=[0, 5])), rows(x=[5]), verdict=["old"])
-    header, line = found.rows(reasons=0)
+    header, line = sheet(found, tmp_path, reasons=0)
     assert (header, line[:2]) == (["verdict", "new verdict", "new P(a)", "new P(b)"], ["old", "b"])

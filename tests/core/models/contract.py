@@ -161,15 +161,12 @@ def holds(claim, table, row):
 def check_reasons(timeline):
     """Every term and every reason is true of the raw row, gaps included. It gives the number checked."""
     classifier, items = timeline.setup.classifier(timeline.latest), timeline.setup.dataset.items
-    table, predictions, checked = (
-        items.table,
-        PredictionBlock(classifier, items, classifier.predict(items)),
-        0,
-    )
+    table, checked = items.table, 0
+    worded = list(PredictionBlock(classifier, items, classifier.predict(items)).reasons(100))
     gaps = np.isnan([column.values for column in table.columns]).any(axis=0)
     for row in [*np.flatnonzero(gaps), 0, 1, 2]:
         terms = classifier.explain(items, row).terms
-        reasons = [reason.rpartition(" (")[0] for reason in predictions.reasons(row, 100)]
+        reasons = [reason.rpartition(" (")[0] for reason in worded[row]]
         claims = [*map(terms.reason, range(len(terms.names))), *reasons]
         for claim in [*claims, *([] if terms.style.per_feature else terms.names)]:
             truth = holds(claim, table, row)

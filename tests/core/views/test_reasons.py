@@ -121,7 +121,7 @@ def test_the_monthly_contract_that_most_customers_have_is_named_as_a_reason(mode
 def test_a_block_of_rows_gets_the_reasons_that_each_has_alone(model):
     experiment = core.train(small_table(60), model=model)
     classifier, items = experiment.classifier, experiment.dataset.items
-    block = PredictionBlock(classifier, items, classifier.predict(items))
+    reasons = list(PredictionBlock(classifier, items, classifier.predict(items)).reasons(2))
     for row in range(0, 60, 5):
         found = core.explain(experiment, {column.name: column.cell(row) for column in items.columns})
         if found.points:
@@ -133,7 +133,7 @@ def test_a_block_of_rows_gets_the_reasons_that_each_has_alone(model):
         written = [
             f"{n} ({gains[n]:+.1f} points)" if found.points else f"{n} ({gains[n]:+.3g})" for n in best
         ]
-        assert block.reasons(row, 2) == written
+        assert reasons[row] == written
 
 
 def test_a_wide_table_has_reasons_under_a_linear_model():
