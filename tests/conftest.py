@@ -32,18 +32,22 @@ def toy(monkeypatch):
 @pytest.fixture(scope="session")
 def downloaded_encoders(pytestconfig):
     """A folder in pytest's cache that holds both encoders, which the first run downloads."""
+    from filelock import FileLock
+
     from core.base.errors import InputError
     from core.encoders.catalogue import ENCODERS
     from core.encoders.installing import install
 
-    folder = pytestconfig.cache.mkdir("encoders")
-    with pytest.MonkeyPatch.context() as patch:
+    folder = pytestconfig.rootpath / ".pytest_cache" / "d" / "encoders"
+    with pytest.MonkeyPatch.context() as patch, FileLock(f"{folder}.lock"):
         patch.setenv("PERCEPTORY_ENCODERS", str(folder))
         try:
             for encoder in ENCODERS.values():
                 install(encoder)
         except InputError as error:
-            (pytest.fail if os.environ.get("PERCEPTORY_NEED_ENCODERS") else pytest.skip)(str(error))
+            if os.environ.get("PERCEPTORY_NEED_ENCODERS"):
+                raise
+            pytest.skip(str(error).partition(" Try again")[0])
     return folder
 
 
@@ -66,3 +70,12 @@ def module_encoders(downloaded_encoders):
 def no_encoders(tmp_path, monkeypatch):
     """Call it to go on as on a computer with no encoders. It returns that computer's empty folder."""
     return lambda: monkeypatch.setenv("PERCEPTORY_ENCODERS", str(tmp_path / "none")) or tmp_path / "none"
+
+
+@pytest.fixture
+def hub(monkeypatch, no_encoders):
+    """A computer with no encoders, whose Hugging Face Hub is a stand-in on loopback."""
+    from tests.hub import serving
+
+    no_encoders()
+    yield from serving(monkeypatch)

@@ -1,10 +1,8 @@
 """Downloads an encoder's files from the Hugging Face Hub. No other module may touch the network."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import httpx2
 from huggingface_hub import constants, hf_hub_download
@@ -15,11 +13,10 @@ from core.base.errors import InputError
 from core.base.progress import report
 from core.encoders.catalogue import Encoder, File
 
-_CLIENT_SETTINGS: dict[str, Any] = {
-    "HF_HUB_DISABLE_TELEMETRY": True,
-    "HF_HUB_DISABLE_XET": True,  # Xet runs on threads of its own, where it could not be cancelled
-    "DOWNLOAD_CHUNK_SIZE": 1 << 17,  # the usual 10 MB would make progress jump, and cancelling slow
-}
+# The client takes no arguments for these.
+constants.HF_HUB_DISABLE_TELEMETRY = True
+constants.HF_HUB_DISABLE_XET = True  # Xet runs on threads of its own, where it could not be cancelled
+constants.DOWNLOAD_CHUNK_SIZE = 1 << 17  # the usual 10 MB would make progress jump, and cancelling slow
 
 
 def download(encoder: Encoder, folder: Path) -> Iterator[tuple[File, Path]]:
@@ -28,28 +25,28 @@ def download(encoder: Encoder, folder: Path) -> Iterator[tuple[File, Path]]:
 
     class Progress(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(file=io.StringIO(), disable=True)
+            super().__init__(disable=True)
 
         def update(self, n: float | None = 1) -> None:
             nonlocal received
             received += int(n or 0)
-            report("Downloading the encoder", min(received / encoder.size, 1))
+            if received > encoder.size:
+                raise ValueError("more arrived than its files hold")
+            report("Downloading the encoder", received / encoder.size)
 
     for file in encoder.files:
-        report("Downloading the encoder", min(received / encoder.size, 1))
+        report("Downloading the encoder", received / encoder.size)
         try:
-            # The client has no arguments for these, and a program that calls this one keeps its own values.
-            with patch.multiple(constants, **_CLIENT_SETTINGS):
-                path = hf_hub_download(
-                    encoder.repository,
-                    file.path,
-                    revision=encoder.revision,
-                    local_dir=folder,
-                    cache_dir=folder,
-                    token=False,
-                    force_download=True,  # or, with no network, the client retries for half a minute
-                    tqdm_class=Progress,
-                )
+            path = hf_hub_download(
+                encoder.repository,
+                file.path,
+                revision=encoder.revision,
+                local_dir=folder,
+                cache_dir=folder,
+                token=False,
+                force_download=True,  # or, with no network, the client retries for half a minute
+                tqdm_class=Progress,
+            )
         except Exception as error:
             if isinstance(error, OSError) and error.errno:
                 raise

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 from core.base import folders
@@ -13,6 +14,7 @@ from core.encoders import store
 from core.encoders.catalogue import Encoder, File
 
 _LFS_POINTER = b"version https://git-lfs"
+_ABANDONED_AFTER = 24 * 3600  # seconds
 
 
 def install(encoder: Encoder, source: str | Path | None = None) -> None:
@@ -25,6 +27,9 @@ def install(encoder: Encoder, source: str | Path | None = None) -> None:
     root = store.root()
     try:
         root.mkdir(parents=True, exist_ok=True)
+        for left in root.glob(f".{encoder.name}-*.partial"):  # as a killed process leaves them
+            if time.time() - left.stat().st_mtime > _ABANDONED_AFTER:
+                shutil.rmtree(left, ignore_errors=True)
         with tempfile.TemporaryDirectory(".partial", f".{encoder.name}-", root) as temporary:
             draft = Path(temporary, encoder.name)
             if source is None:

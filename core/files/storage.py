@@ -41,6 +41,7 @@ def save(experiment: Experiment, path: str | Path, *, force: bool = False) -> No
     >>> perceptory.save(iris, "iris.perceptory")
     """
     check_output(path, experiment, force=force)
+    experiment.encode_the_rest()
     _write(experiment, path, from_window=False)
 
 

@@ -1,10 +1,14 @@
 """A trained experiment: what is saved, and what the commands work on."""
 
 import dataclasses
+import math
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from core.base.display import Displayable
+from core.base.errors import InputError
 from core.base.frozen import Frozen, replace
 from core.data.bundled import TITLES, load_bundled
 from core.data.dataset import Dataset
@@ -12,6 +16,7 @@ from core.data.generated import GENERATORS
 from core.data.items import Items, Kind
 from core.data.seal import Seal
 from core.data.split import Part, Split
+from core.features.encoded import Encoded
 from core.models.k_means import Start
 from core.models.model import Model
 from core.splitting.parts import split
@@ -109,6 +114,18 @@ class Experiment(Frozen, Displayable):
         """Link the classifier of a freshly opened file to its training items, which explanations need."""
         training = training_items(self.dataset, self.split.rows(Part.TRAIN), self.recipe)
         return replace(self, classifier=replace(self.classifier, training=training, typical=None))
+
+    def encode_the_rest(self, most: float = math.inf) -> None:
+        """Compute the vectors of the unlabelled items and the probe, so that a saved file holds them too.
+
+        Nothing is done if the encoder cannot be used, or if more than `most` items would need it.
+        """
+        rest: list[Any] = [items for items in (self.probe, self.dataset.unlabelled.items) if items]
+        for group in self.classifier.extractor.groups:
+            for items in rest:
+                if isinstance(group, Encoded) and len(items.vectors.missing(group.encoder)) <= most:
+                    with suppress(InputError):
+                        group.fill(items)
 
     def setup(self) -> Setup:
         """Rebuild the training setup from which this experiment's model can be replayed."""

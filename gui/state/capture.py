@@ -16,6 +16,9 @@ from core.training.recipe import Recipe
 from core.training.timeline import fit
 from gui.state.choices import Choices
 
+_MOST_ENCODED = 300
+"""The most unlabelled items that a save waits to encode. Those that a page has encoded are always saved."""
+
 
 @dataclass(frozen=True, eq=False)
 class Capture:
@@ -42,9 +45,11 @@ class Capture:
     def to_save(self) -> Experiment:
         """Return the experiment to save. A baseline stands in for a model that cannot be trained."""
         try:
-            return self.trained()
+            experiment = self.trained()
         except (InputError, MemoryError):
             return self._with_baseline(quickly=False)
+        experiment.encode_the_rest(_MOST_ENCODED)
+        return experiment
 
     def to_recover(self) -> Experiment:
         """Return the experiment for a recovery copy, with a baseline if the model is not trained yet."""
