@@ -23,6 +23,7 @@ CHAPTERS = (
         "models",
         "pictures",
         "text",
+        "encoders",
         "command-line",
         "api",
         "format",
