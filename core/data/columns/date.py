@@ -41,13 +41,18 @@ _FIELDS |= {"Yn": "Ym", "YM": "Ym", "nY": "mY", "MY": "mY"}
 _FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
 _EXCEL_1970 = 25569
 _LAST_SHORT_YEAR = 2039
+_PAST_WORDS = {"birth", "birthday", "birthdate", "born", "dob", "death", "died", "founded", "built"}
+"""A column with one of these words in its name holds no date in the future."""
 _DIGITS = re.compile(r"[2-5]\d{4}|\d{8}|\d{10}|\d{13}")
 """A spreadsheet's serial day, YYYYMMDD, or Unix time."""
 _ALL_NUMBERS = re.compile(r"\D*(\d\d?)([-/.])\s?(\d\d?)[-/.]\s?(\d{4}|\d\d)(?!\d)")
 
 
-def read_date(cell: str, order: str) -> float | None:
-    """Parse a date and any time as whole seconds since 1970, ignoring its time zone, or return None."""
+def read_date(cell: str, order: str, last_year: int) -> float | None:
+    """Parse a date and any time as whole seconds since 1970, ignoring its time zone, or return None.
+
+    A two-digit year is one of the hundred years that end with `last_year`.
+    """
     text = cell.strip()[:100]
     try:
         if _ISO.fullmatch(text):
@@ -57,16 +62,17 @@ def read_date(cell: str, order: str) -> float | None:
         elif time := _TIME.search(text := text.lower()):
             if (seconds := seconds_of_day(time[1])) is None:
                 return None
-            moment = _day(f"{text[: time.start()]} {text[time.end() :]}", order) + timedelta(seconds=seconds)
+            day = _day(f"{text[: time.start()]} {text[time.end() :]}", order, last_year)
+            moment = day + timedelta(seconds=seconds)
         else:
-            moment = _day(text, order)
+            moment = _day(text, order, last_year)
     except ValueError:
         return None
     return (moment - datetime(1970, 1, 1)).total_seconds() if YEARS[0] <= moment.year <= YEARS[1] else None
 
 
 @lru_cache(maxsize=100_000)
-def _day(text: str, order: str) -> datetime:
+def _day(text: str, order: str, last_year: int) -> datetime:
     """Parse a date without a time. Month names are looked up here, since `strptime` depends on the locale."""
     numbers, shape = [], ""
     for word in re.findall(r"\d+|[^\W\d]+", text):
@@ -78,7 +84,7 @@ def _day(text: str, order: str) -> datetime:
     if not fields or ("M" not in shape and not re.search(r"\d[-/.年년]", text)):
         raise ValueError(text)
     day = datetime.strptime(" ".join(numbers), " ".join(f"%{field}" for field in fields))
-    return day.replace(year=day.year - 100) if "y" in fields and day.year > _LAST_SHORT_YEAR else day
+    return day.replace(year=last_year - (last_year - day.year) % 100) if "y" in fields else day
 
 
 def _from_digits(text: str) -> datetime:
@@ -119,8 +125,31 @@ def likely_orders(cells: Sequence[str]) -> list[DateOrder]:
         orders.reverse()
     if all(len(each[4]) == 2 for each in found.values()):
         orders.append("ymd")
-    counts = {order: sum(read_date(day, order) is not None for day in found) for order in orders}
+    counts = {
+        order: sum(read_date(day, order, _LAST_SHORT_YEAR) is not None for day in found) for order in orders
+    }
     return [order for order in orders if counts[order] == max(counts.values()) > 0]
+
+
+def likely_last_year(name: str, cells: Sequence[str], order: str) -> int | None:
+    """The last of the hundred years that a column's two-digit years stand for, or None if it has none.
+
+    Births are never in the future. Where the usual 1940 to 2039 would cut a column in two, the century
+    changes in the middle of the longest run of years that no cell has.
+    """
+    is_past = not _PAST_WORDS.isdisjoint(name_words(name))
+    short = [cell for cell in cells[:: 1 + len(cells) // 2000] if not re.search(r"\d{4}", cell)]
+    latest = datetime.now().year if is_past else _LAST_SHORT_YEAR
+    moments = (read_date(cell, order, latest) for cell in short)
+    years = sorted({(datetime(1970, 1, 1) + timedelta(seconds=s)).year for s in moments if s is not None})
+    if not years:
+        return None
+    gaps = np.diff(years, append=years[0] + 100)
+    if is_past:
+        return years[-1] + int(gaps[-1]) // 2
+    if gaps[-1] > 10 or gaps[-1] == gaps.max():
+        return _LAST_SHORT_YEAR
+    return 2000 + (years[gaps.argmax()] + int(gaps.max()) // 2) % 100
 
 
 class Date(ColumnType, tag="date", frozen=True):
@@ -138,6 +167,8 @@ class Date(ColumnType, tag="date", frozen=True):
     """How 03/04/05 is read. If training had no such cell it is None, and exported code reads none."""
     time_inside: bool = False
     """Whether training had cells whose time is not at the end, which SQL export cannot read."""
+    last_year: int | None = None
+    """The latest year that two digits stand for. None if training had no such year, and it is then 2039."""
 
     @classmethod
     def recognised(cls, name: str, cells: Sequence[str]) -> Self | None:
@@ -162,10 +193,12 @@ class Date(ColumnType, tag="date", frozen=True):
                 )
         times = (_TIME.search(cell.lower()) for cell in cells[:1000])
         inside = any(re.search(r":.*\0|\0.*\d", t.string.replace(t[0], "\0")) for t in times if t)
-        return replace(self, order=order or self.order, time_inside=inside), warning
+        order = order or self.order
+        last_year = self.last_year or likely_last_year(name, cells, order or "")
+        return replace(self, order=order, time_inside=inside, last_year=last_year), warning
 
     def reader(self, decimal: DecimalMark) -> "partial[float | None]":
-        return partial(read_date, order=self.order or "")
+        return partial(read_date, order=self.order or "", last_year=self.last_year or _LAST_SHORT_YEAR)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
         """SQL that parses the cell as seconds since 1970. A native DATE is first cast to text."""
@@ -202,7 +235,8 @@ class Date(ColumnType, tag="date", frozen=True):
         year, month_number, day, time = cell.let(
             year=year, month=month_number, day=day, time=sql_seconds_of_day(cell, *clock)
         )
-        century = case({f"{year} <= {_LAST_SHORT_YEAR % 100}": 2000, f"{year} < 100": 1900}, 0)
+        hundreds, last = divmod(self.last_year or _LAST_SHORT_YEAR, 100)
+        century = case({f"{year} <= {last}": 100 * hundreds, f"{year} < 100": 100 * hundreds - 100}, 0)
         (year,) = cell.let(full_year=year + century)
         years = year + (month_number - 3) // 12  # these start on 1 March, as in `month`
         days = years * 365 + years // 4 - years // 100 + years // 400 + day - 719469
@@ -229,9 +263,9 @@ class Date(ColumnType, tag="date", frozen=True):
         return Feature(f"{name} in days since {self.cell(first)}", name, self.kind, scale=(first, last, DAY))
 
 
-def read_days(cell: str, order: str, decimal: DecimalMark) -> float | None:
+def read_days(cell: str, order: str, last_year: int, decimal: DecimalMark) -> float | None:
     """Parse a date, or a plain count of days, as days since 1970."""
-    seconds = None if cell.strip().isdecimal() else read_date(cell, order)
+    seconds = None if cell.strip().isdecimal() else read_date(cell, order, last_year)
     return parse_number(cell, decimal) if seconds is None else seconds / DAY
 
 
@@ -247,7 +281,7 @@ class Days(ColumnType, tag="days", frozen=True):
         return replace(self, dates=dates), warning
 
     def reader(self, decimal: DecimalMark) -> "partial[float | None]":
-        return partial(read_days, order=self.dates.order or "", decimal=decimal)
+        return partial(read_days, **self.dates.reader(decimal).keywords, decimal=decimal)
 
     def sql(self, cell: SqlCell, decimal: DecimalMark) -> str:
         (days,) = cell.let(days=cell.ungrouped(cell.text, decimal))

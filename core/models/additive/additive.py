@@ -349,12 +349,4 @@ def _refitted(examples: Examples) -> Array:
         return np.zeros(0, int)
     telling = most_telling(examples.x, examples.y, MOST_REFITTED, bendable, bendable)
     varies = examples.derived(_moments)[1][telling] > 0
-    kept = telling[varies & (examples.schema.types[telling] != FeatureType.COUNT)].tolist()
-    return np.array([j for j in kept if not (j in examples.schema.levels and _is_thin(examples, j))], int)
-
-
-def _is_thin(examples: Examples, feature: int) -> bool:
-    """Whether over a tenth of the examples are in tiny categories, whose evidence is understated."""
-    codes = values_of(examples.x, feature)
-    sizes = np.bincount(codes[~np.isnan(codes)].astype(int))
-    return bool(sizes[sizes < FEWEST_IN_BIN].sum() > len(examples) / 10)
+    return np.asarray(telling[varies & (examples.schema.types[telling] != FeatureType.COUNT)], int)

@@ -110,7 +110,9 @@ class Refit:
         if self.column.stiffness is None:
             if examples.row_weights is not None:  # rows that are counts would seem to hold little evidence
                 return present
-            candidates, smoothing = max(quadratic.ridge, 1e-6) * _SHRINKS, 1
+            # The evidence for tiny categories is understated, so they get half the penalty that it picks.
+            smoothing = 0.5 if self.column.is_thin else 1
+            candidates = max(quadratic.ridge, 1e-6) * _SHRINKS / smoothing
             # With many classes, columns that tell the same would each seem needless, and all be shrunk.
             cost = _DOUBLING_COST * len(quadratic.errors)
         elif len(shares) < 3:

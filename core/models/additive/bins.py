@@ -128,6 +128,12 @@ class BinnedColumn(NamedTuple):
         lengths = (distances / (distances.sum() or 1) + 1 / max(len(distances), 1)) / 2
         return column._replace(standard=standard, scale=scale, stiffness=1 / lengths)
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether over a tenth of the examples are in bins of fewer than FEWEST_IN_BIN, as tickets are."""
+        sizes = np.bincount(self.bins, minlength=len(self.shares) + 1)[:-1]
+        return bool(sizes[sizes < FEWEST_IN_BIN].sum() > len(self.bins) / 10)
+
     def sums(self, by_example: Array) -> Array:
         """Add up an array of scores × examples by bin. The last sum is that of the missing values."""
         bins = self.bins.astype(np.intp)

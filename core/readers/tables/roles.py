@@ -11,6 +11,8 @@ from core.readers.log import ReadLog
 from core.readers.options import Role
 from core.readers.tables.fields import Field
 
+_FEW_CATEGORIES = 1000
+
 
 def given_roles(grid: Grid, log: ReadLog) -> dict[str, Role]:
     roles = {grid.find(column): role for column, role in log.options.columns.items()}
@@ -125,7 +127,12 @@ def _typed(field: Field) -> Role:
 
 def holds_codes(field: Field) -> bool:
     """Whether a column's numbers are categorical codes: five or more digits with leading zeros."""
-    return field.code_length >= 5 and field.distinct <= limits.CATEGORIES.most // 10
+    return field.code_length >= 5 and _repeats_enough(field)
+
+
+def _repeats_enough(field: Field) -> bool:
+    """Whether a column's values can be categories: they are few, or most have several rows, as towns do."""
+    return field.distinct <= min(max(_FEW_CATEGORIES, field.filled / 3), limits.CATEGORIES.most)
 
 
 def _unusable(field: Field) -> str | None:
@@ -142,7 +149,7 @@ def _unusable(field: Field) -> str | None:
         return an_id
     if field.spelt_type:
         return None
-    if not field.is_numeric and not field.is_prose and field.distinct > limits.CATEGORIES.most // 10:
+    if not field.is_numeric and not field.is_prose and not _repeats_enough(field):
         return f"too many different values for a category, such as {quoted(field.sample[0])}"
     return None
 

@@ -50,6 +50,9 @@ SPELLINGS = [
     (Date("mdy"), "02/11/2023", at(2023, 2, 11)),
     (Date("dmy"), "2.11.23 8:15", at(2023, 11, 2, 8, 15)),
     (Date("ymd"), "23-11-02", at(2023, 11, 2)),
+    (Date("dmy", last_year=1984), "15/3/35", at(1935, 3, 15)),
+    (Date("dmy", last_year=2026), "15/3/26", at(2026, 3, 15)),
+    (Date("dmy", last_year=2090), "15/3/55", at(2055, 3, 15)),
     (Date("dmy"), "2023-02-11", at(2023, 2, 11)),
     (Date("mdy"), "13/02/2023", None),
     (Date(), "02/11/2023", None),
@@ -222,3 +225,22 @@ def test_a_spreadsheets_serial_days_are_dates_under_a_heading_that_says_so(tmp_p
     (path := tmp_path / "serial.csv").write_text(f"{heading},size,label\n{rows}")
     column = core.load(path).items.table[heading]
     assert (column.type.kind, column.cell(0)) == (kind, "2024-01-01" if kind == "date" else 45292)
+
+
+@pytest.mark.parametrize(
+    ("name", "years"),
+    [
+        ("date of birth", range(1931, 2021)),
+        ("DOB", range(1931, 1938)),
+        ("Geburtstag", range(1925, 2005)),
+        ("matures", range(2025, 2056)),
+        ("sold", [1985, 1986, 2019, 2020]),
+    ],
+)
+def test_two_digit_years_fall_in_the_century_that_the_column_implies(name, years):
+    rows = [{name: f"15/3/{year % 100:02}"} for year in years]
+    column = core.from_items(rows, ["ab"[year % 2] for year in years]).items.table[name]
+    assert column.values.tolist() == [at(year, 3, 15) for year in years]
+    # One new cell says nothing of its century, so it is read as in training.
+    for row, value in zip(rows, column.values, strict=True):
+        assert column.type.suited_to(name, [row[name]], None)[0].reader(".")(row[name]) == value

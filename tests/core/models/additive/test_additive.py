@@ -212,15 +212,15 @@ def test_many_categories_that_tell_many_classes_apart_are_not_all_shrunk():
     assert additive < logistic + 0.02
 
 
-def test_a_column_of_tiny_categories_keeps_logistic_regressions_values_and_is_still_drawn():
+@pytest.mark.parametrize(("effect", "least", "most"), [(0, 0, 0.3), (6, 0.8, 1.2)])
+def test_tiny_categories_are_not_memorised_unless_they_tell_the_class(effect, least, most):
     random = np.random.default_rng(0)
-    dataset = table(
-        random.integers(2, size=200), ticket=[f"t{n // 2}" for n in range(200)], x=random.random(200)
-    )
-    (_, first), (setup, last) = trained(dataset, 1), trained(dataset)
-    assert last.step > 1 and np.array_equal(last.offsets, first.offsets)
-    curves = setup.presenter(last).displays()[1].make()
-    assert curves.features == [0, 1] and curves.curve(0, 0).margins(np.zeros(1)) > 1
+    tickets, x = random.integers(300, size=800), random.normal(size=800)
+    labels = (x + effect * random.normal(size=300)[tickets] + random.logistic(size=800) > 0).astype(int)
+    dataset = table(labels, ticket=[f"t{code}" for code in tickets], x=x)
+    at_first, at_last = (trained(dataset, until)[1] for until in (1, None))
+    span = at_last.span(0)
+    assert least < np.std(at_last.offsets[span]) / np.std(at_first.offsets[span]) < most
 
 
 @pytest.mark.parametrize("how", ["repeated", "survey weights", "balanced"])

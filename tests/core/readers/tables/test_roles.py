@@ -133,3 +133,12 @@ def test_repeated_column_names(opened):
 def test_a_column_of_addresses_is_not_the_text_to_classify(opened):
     rows = "".join(f"buyer{n}@example.com,{n % 7},{n % 2}\n" for n in range(30))
     assert opened(f"Email,orders,label\n{rows}").dataset.layout.columns == {"orders": "number"}
+
+
+@pytest.mark.parametrize(("rows_each", "is_kept"), [(4, True), (2, False)])
+@pytest.mark.parametrize("spelling", ["t{}n", "{:05}"])
+def test_over_a_thousand_categories_are_kept_if_most_have_several_rows(opened, rows_each, is_kept, spelling):
+    codes = np.random.default_rng(0).permutation(1200 * rows_each) % 1200
+    towns, sizes = [spelling.format(code) for code in codes], codes % 7
+    dataset = opened(table("town,size,label", towns, sizes, ["ab"[code % 2] for code in codes])).dataset
+    assert (dataset.layout.columns.get("town") == "category") == is_kept
