@@ -34,7 +34,7 @@ from core.training.experiment import Experiment, built_in
 from core.training.metrics import ACCURACY
 from core.training.preparation import Setup, prepare
 from core.training.recipe import Recipe
-from core.training.refitting import refit_note, refitted
+from core.training.refitting import can_refit, refit_note, refitted
 from core.training.timeline import fit
 from core.views.reasons import against_average
 from core.views.split import split_sentences
@@ -190,6 +190,8 @@ def predict(arguments: Namespace) -> Result:
 
 def _put_to_use(saved: Experiment, arguments: Namespace) -> Experiment:
     if not arguments.refit:
+        if saved.split.kind == "time" and can_refit(saved) and not saved.exported:
+            tell("This model has not learnt from your latest rows, which were held out. --refit adds them.")
         return saved
     experiment = refitted(saved)
     tell(refit_note(experiment))

@@ -52,6 +52,14 @@ def test_a_refit_gives_what_training_on_everything_gives_and_changes_no_file(she
     assert Path("a.perceptory").read_bytes() == before
 
 
+def test_predict_says_when_the_model_has_not_learnt_from_the_latest_rows(shell):
+    days = shlex.quote(str(Path(__file__).parents[2] / "cases" / "time-order.csv"))
+    for split, is_said in (("time", True), ("random", False)):
+        shell.json(f"train {days} --model baseline --split-by {split} --out a.perceptory")
+        shell.json(f"predict a.perceptory {days} --reasons 0")
+        assert ("latest rows" in shell.err) == is_said
+
+
 def test_a_figure_that_needs_probabilities_is_null_without_them(shell):
     shell.json("train iris --model perceptron --out a.perceptory")
     assert shell.json("evaluate a.perceptory")["log_loss"] is None

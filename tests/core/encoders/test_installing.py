@@ -166,9 +166,7 @@ def test_a_file_damaged_later_is_never_loaded_and_is_mended_by_getting_it_again(
     assert store.loaded(encoder, dict)[WEIGHTS] == hub.files[WEIGHTS]
     path.write_bytes(spoil(path.read_bytes()))
     os.utime(path, (0, 0))
-    with pytest.raises(
-        MissingEncoder, match=r"is damaged.\n.*: perceptory encoders --get meaning"
-    ):
+    with pytest.raises(MissingEncoder, match=r"is damaged.\n.*: perceptory encoders --get meaning"):
         store.loaded(encoder, dict)
     assert not perceptory.list_encoders()[0]["installed"]
     perceptory.get_encoder("meaning")
