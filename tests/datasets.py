@@ -167,3 +167,25 @@ SHORT_RUNS = {
     "logistic": {"passes": 25},
 }
 """With these settings, a model whose run is long by default still learns the small sets."""
+
+
+QUERIES = {
+    "delivery": (
+        "My parcel has not arrived", "When will the order be delivered?", "The courier never came",
+        "Where is my package?", "Shipping is taking weeks", "I am still waiting for the box",
+    ),
+    "refund": (
+        "I want a refund", "Please give my money back", "Can you reimburse the payment?",
+        "How do I get repaid for this?", "You charged me twice", "Return the fee to my account",
+    ),
+    "login": (
+        "I forgot my password", "The site will not let me sign in", "My username is not recognised",
+        "How do I reset the passcode?", "I am locked out", "The verification code fails",
+    ),
+}  # fmt: skip
+
+
+def queries() -> Dataset:
+    """Customers' questions in three classes, which share meanings but few words."""
+    labels, bodies = zip(*((label, body) for label, own in QUERIES.items() for body in own), strict=True)
+    return texts(labels, bodies)

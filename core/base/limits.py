@@ -45,6 +45,8 @@ CATEGORIES = Limit(10_000, "categories")
 SCORES = Limit(100_000_000, "scores")  # classes × training items
 MODEL_SIZE = Limit(2 * _GB, "GB", _GB)  # what training holds for classes × features
 PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)
+ENCODED_TEXTS = Limit(100_000, "texts")
+ENCODED_WORDS = Limit(3_000_000, "words")  # about ten minutes of encoding
 
 LARGEST_NUMBER = 1e50
 """The largest magnitude allowed in a cell, so that squares of products of columns stay finite."""

@@ -22,12 +22,13 @@ from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
 from core.features.table import TABLE_GROUPS, Columns, source_of
 from core.features.text.bags import TEXT_GROUPS, Bag
+from core.features.text.meaning import Meaning
 from core.features.text.ngrams import Phrases, Spelling
 from core.features.text.words import placed_words
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
 GROUPS: dict[str, type[Group]] = {
-    group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS, Phrases, Spelling)
+    group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS, Phrases, Spelling, Meaning)
 }
 
 _MOST_RENAMED = 5000
@@ -198,15 +199,30 @@ class Extractor(Frozen):
         return np.array([isinstance(group, Bag) for group in self.groups])[self.owners]
 
     @cached_property
+    def meaning(self) -> Meaning | None:
+        return next((group for group in self.groups if isinstance(group, Meaning)), None)
+
+    @cached_property
+    def of_meaning(self) -> Array:
+        """Boolean mask of the model's input features that are a meaning vector's, and so name no word."""
+        return np.array([group is self.meaning for group in self.groups])[self.owners[self.origins]]
+
+    @cached_property
     def dense_width(self) -> int:
         """An estimate of the most values that one item's features occupy in memory, not counting words."""
         if any(isinstance(step, Narrow) for step in self.conversions) or not self._bags:
             return len(self.schema) if self._bags else max(len(self.schema), len(self.measured))
-        return int(self.cells[self.origins].sum()) + _RUNS_IN_A_LONG_TEXT * self.reads_letter_runs
+        always_stored = int((self.cells[self.origins] | self.of_meaning).sum())
+        return always_stored + _RUNS_IN_A_LONG_TEXT * self.reads_letter_runs
 
     @property
     def reads_letter_runs(self) -> bool:
         return any(isinstance(group, Spelling) for group in self.groups)
+
+    @property
+    def is_explained_by_word(self) -> bool:
+        """Whether a text has so many features that an explanation sums their terms for each word."""
+        return self.reads_letter_runs or self.meaning is not None
 
     @property
     def narrowing(self) -> str:

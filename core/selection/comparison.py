@@ -22,7 +22,7 @@ from core.selection.trials import (
 )
 from core.training.classifier import FittedClassifier
 from core.training.preparation import Setup, prepare
-from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, Recipe
+from core.training.recipe import CHOOSE_THRESHOLD, CLASS_WEIGHT, Recipe, reads_meaning
 from core.training.timeline import fit
 
 AUTO = "auto"
@@ -73,6 +73,7 @@ def candidates(setup: Setup, model: str, same_features: bool = False, quick: boo
     """The recipes at which to try a model: its shortlist, with the setup's extra feature groups kept."""
     present, kind = setup.recipe, setup.dataset.kind
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
+    extras = tuple(name for name in extras if name != "meaning" or reads_meaning(model))
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.
     settings = {name: value for name, value in present.settings.items() if name != "cutoff"}
     plain = replace(present, settings=settings, hand_set=HandSet())

@@ -9,7 +9,7 @@ from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix, dense, replace
 from core.base.progress import report
 from core.data.dataset import Layout
-from core.data.items import Items, Table, Texts
+from core.data.items import Items, Message, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.decision import DecisionRule
@@ -29,6 +29,7 @@ class TrainingItems(Frozen):
 
     items: Items
     rows: Array
+    labels: Array
     weights: Array | None
     columns: tuple[str, ...]
 
@@ -106,7 +107,7 @@ class FittedClassifier(Frozen):
         return Verdicts.joined(list(self.predict_blocks(items)))
 
     def explain(self, items: Items, row: int = 0, by_word: bool = True) -> Explanation:
-        """Explain the prediction for the item at `row`. With `by_word`, n-gram terms are summed by word."""
+        """Explain the prediction for the item at `row`. With `by_word`, a text's terms are summed by word."""
         item = items if len(items) == 1 else items.take(np.array([row]))
         measured = self.measure(item)
         x = self.extractor.convert(measured)
@@ -124,7 +125,10 @@ class FittedClassifier(Frozen):
 
     def explain_features(self, x: Matrix) -> Explanation:
         """Explain the prediction for one row of preprocessed features, such as a point on a plane."""
-        return self._in_full(x, self.model.terms(x, self.extractor.schema))
+        terms = self.model.terms(x, self.extractor.schema)
+        if self.extractor.meaning:
+            terms = gathered_by_word(terms, self.extractor, Message(""))
+        return self._in_full(x, terms)
 
     def _in_full(self, x: Matrix, terms: Terms) -> Explanation:
         if self.correction is not None:
@@ -140,7 +144,7 @@ class FittedClassifier(Frozen):
             terms = with_absent_words_summed(terms, self.extractor)
         if own is not None:
             terms = in_own_values(terms, self.extractor, items.table, row, own)
-        if by_word and isinstance(items, Texts) and self.extractor.reads_letter_runs:
+        if by_word and isinstance(items, Texts) and self.extractor.is_explained_by_word:
             terms = gathered_by_word(terms, self.extractor, items.readable(row))
         return terms
 

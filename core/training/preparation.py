@@ -251,7 +251,7 @@ class Setup:
 
 def training_items(dataset: Dataset, rows: Array, recipe: Recipe) -> TrainingItems:
     columns = recipe.used_columns(dataset) if recipe.reads_columns else ()
-    return TrainingItems(dataset.items, rows, dataset.weights, columns)
+    return TrainingItems(dataset.items, rows, dataset.labels, dataset.weights, columns)
 
 
 def prepare(

@@ -17,6 +17,8 @@ from core.data.items import KINDS, Kind
 from core.data.split import Part, Shares, Split
 from core.features.extractor import COLUMN_WEIGHT, GROUPS, STANDARDIZE
 from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
+from core.features.text.bags import Bag
+from core.features.text.meaning import Meaning
 from core.models import MODELS
 from core.models.hand_set import HandSet
 from core.models.spec import DataTraits
@@ -77,6 +79,12 @@ _TEXTBOOK: dict[str, Value] = {
 }
 
 
+def reads_meaning(model: str) -> bool:
+    """Whether a model can use a meaning vector, which takes weighing its numbers together."""
+    spec = MODELS[model].spec
+    return spec.ignores_items or MODELS[model].input_form(spec.resolved({})).comparable
+
+
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     """An experiment's model, features, settings, split and decision rule. Omitted ones suit the data."""
 
@@ -118,6 +126,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             model, features = self.model, (KINDS[kind].default_features,)
         recipe = replace(self, model=model, features=tuple(dict.fromkeys(self.features)) or features)
         recipe._check(kind)
+        if Meaning.name in recipe.features:
+            recipe = replace(recipe, model=self.model)._beside_words()
         declared = {setting.name: setting for setting in recipe.declared()}
         if unknown := self.settings.keys() - declared.keys():
             raise InputError(
@@ -128,6 +138,19 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         recipe = replace(recipe, settings=settings)
         recipe._check_deciding()
         return recipe
+
+    def _beside_words(self) -> "Recipe":
+        """Put the meaning features after word features, which are the default ones if none are named."""
+        model, usual = _FOR_OWN_DATA["text"]
+        if not reads_meaning(model := self.model or model):
+            able = [name for name in MODELS if reads_meaning(name) and not MODELS[name].spec.ignores_items]
+            raise InputError(
+                f"{MODELS[model].spec.title} reads each feature on its own, and one number of a meaning "
+                f"vector says little. Leave out “meaning”, or choose one of: {', '.join(able)}."
+            )
+        others = [name for name in self.features if name != Meaning.name]
+        words = () if any(issubclass(GROUPS[name], Bag) for name in others) else usual
+        return replace(self, model=model, features=(*words, *others, Meaning.name))
 
     def default_choice(self, kind: Kind) -> tuple[str, tuple[str, ...]]:
         if self.data == "mail" and not self.textbook:  # at unit length, long old messages swamp no new ones
@@ -222,7 +245,16 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return replace(self, settings=settings, threshold=threshold, costs=costs)
 
     def in_place_of(self, earlier: "Recipe") -> tuple["Recipe", str]:
-        """Drop a decision rule that an edit of `earlier` has displaced. Also return a sentence on that."""
+        """Drop what an edit of `earlier` has displaced, such as a decision rule, and say so in a sentence."""
+        if Meaning.name in self.features and self.model in MODELS and not reads_meaning(self.model):
+            if Meaning.name not in earlier.features:
+                return self.changed(
+                    model="logistic"
+                ), "Logistic regression is now used, to read the meanings."
+            words = tuple(name for name in self.features if name != Meaning.name)
+            return self.changed(
+                features=words
+            ), "This model cannot read meanings, so it uses the words alone."
         was = "costs" if earlier.costs else "decision threshold"
         if (
             self.needs_probabilities

@@ -14,6 +14,7 @@ from core.models.step import Picture, Sentence, Step, Update, equation, key_to, 
 from core.training.frame import Frame
 from core.views.parameters.pictures import as_ink, patterns
 
+_NO_FEATURES = np.zeros(0, bool)
 _ROWS = 4
 """The number of entries that are worked out, of a vector that is too long to show whole."""
 _SMALL_DATA = 20_000
@@ -82,7 +83,7 @@ def step_view(frame: Frame, step: Step) -> StepView:
 
     rows = filter(None, step.pictures()) if frame.setup.dataset.items.is_pictured else ()
     pictures = tuple(list(map(drawn, row)) for row in rows)
-    return written_out(step, pictures)
+    return written_out(step, pictures, frame.classifier.extractor.of_meaning)
 
 
 def opening_view(frame: Frame) -> StepView:
@@ -102,10 +103,15 @@ def opening_view(frame: Frame) -> StepView:
     )
 
 
-def written_out(step: Step, pictures: tuple[list[Picture], ...] = ()) -> StepView:
-    """A step's rules with their numbers, of which fewer are given if pictures stand for them."""
+def written_out(
+    step: Step, pictures: tuple[list[Picture], ...] = (), unnamed: Array = _NO_FEATURES
+) -> StepView:
+    """A step's rules with their numbers, of which fewer are given if pictures stand for them.
+
+    `unnamed` masks the features that would tell a reader nothing, and are not picked as examples.
+    """
     rules, chosen = _rules(step), dict[int, Array]()
-    tables = [_worked(rule, 1 if pictures else _ROWS, chosen) for rule in rules]
+    tables = [_worked(rule, 1 if pictures else _ROWS, chosen, unnamed) for rule in rules]
     if len(pictures) > 1:
         tables[1:] = [WorkedRule(table.rule) for table in tables[1:]]
     parts = unfolded([*step.reasons, *(rule.formula for rule in rules)])
@@ -134,7 +140,7 @@ def _rules(step: Step) -> list[_Rule]:
     return rules
 
 
-def _worked(rule: _Rule, most_rows: int, chosen: dict[int, Array]) -> WorkedRule:
+def _worked(rule: _Rule, most_rows: int, chosen: dict[int, Array], unnamed: Array) -> WorkedRule:
     """The table of a rule. A dot product gets a row for each of its terms, and then their sum.
 
     `chosen` holds the entries that earlier tables show, by the size of their vectors, for this one to follow.
@@ -149,6 +155,8 @@ def _worked(rule: _Rule, most_rows: int, chosen: dict[int, Array]) -> WorkedRule
     sizes = np.abs(results - olds)
     if len(sizes) and target.entry_name(0) == "bias":
         sizes[0] = 0  # its feature is always 1, which would crowd out the example's own
+    if unnamed.any() and shape and shape[-1] - len(unnamed) in (0, 1):  # a bias comes first
+        sizes.reshape(shape)[..., -len(unnamed) :][..., unnamed] = -1
     entries, rows, columns = chosen.setdefault(len(sizes), _largest(sizes, most_rows)), [], []
     for entry in entries.tolist():
         own, value = _at(formula, entry, shape), results[entry]

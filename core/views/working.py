@@ -59,7 +59,7 @@ def _verdict(explanation: Explanation) -> Section:
 
 
 def _ignored(frame: Frame, item: Items) -> list[Section]:
-    if not isinstance(item, Texts):
+    if not isinstance(item, Texts) or frame.classifier.extractor.meaning:  # an encoder reads every word
         return []
     extractor = frame.classifier.extractor
     unknown = extractor.unseen_words(tokenisers.words(item.readable(0).text, extractor.tokeniser))

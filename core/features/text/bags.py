@@ -1,7 +1,7 @@
 """Bag-of-words features: counts, presence, frequency, TF-IDF, letter triples and word pairs."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, pairwise, repeat
 from typing import ClassVar, Self
@@ -134,6 +134,13 @@ class Bag(Group, kw_only=True):
     def _keeping(self, kept: Array) -> Self:
         return replace(self, vocabulary=tuple(compress(self.vocabulary, kept)))
 
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
+        """Yield a word of the message, the indices of features that it is part of, and how often it is."""
+        known = self.positions
+        for word, times in Counter(tokens(message.text, self.tokeniser)).items():
+            if word in known:
+                yield word, (known[word],), times
+
     def spans(self, message: Message) -> dict[int, list[Span]]:
         known, found = self.positions, defaultdict(list)
         for term, span in self._placed(message):
@@ -225,6 +232,11 @@ class Letters(Bag, tag="letters"):
             as_typed = span.stop - span.start == len(word)
             for i, triple in enumerate(triples(word), span.start):
                 yield triple, Span(span.field, i, i + 1) if as_typed else span
+
+    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
+        known = self.positions
+        for word, times in Counter(tokens(message.text, self.tokeniser)).items():
+            yield word, [known[triple] for triple in triples(word) if triple in known], times
 
     def knows(self, word: str) -> bool:
         return not self.positions.keys().isdisjoint(triples(word))

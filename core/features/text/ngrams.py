@@ -48,10 +48,6 @@ class Ngrams(TfIdf):
     def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
         """Candidate terms with their document frequencies, which are 0 for terms not worth keeping."""
 
-    @abstractmethod
-    def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
-        """Yield a word of the message, the indices of features that it is part of, and how often it is."""
-
 
 class Phrases(Ngrams, tag="phrases"):
     name = "phrases"
@@ -75,10 +71,8 @@ class Phrases(Ngrams, tag="phrases"):
         return chain(placed_tokens(message, self.tokeniser), placed_pairs(message, self.tokeniser))
 
     def features_by_word(self, message: Message) -> Iterator[tuple[str, Sequence[int], int]]:
+        yield from super().features_by_word(message)
         known = self.positions
-        for word, times in Counter(tokens(message.text, self.tokeniser)).items():
-            if word in known:
-                yield word, (known[word],), times
         for field in WORDED:
             for pair, times in Counter(pairwise(words(getattr(message, field), self.tokeniser))).items():
                 if (feature := known.get(" ".join(pair))) is not None:

@@ -19,7 +19,8 @@ from core.data.items import Column, Items, Table, Texts
 from core.data.split import Split
 from core.data.tokenisers import tokens
 from core.features.extractor import Extractor, side_by_side
-from core.features.text.ngrams import Phrases
+from core.features.text.bags import Bag, Letters
+from core.features.text.ngrams import Spelling
 from core.files.sharing.rare import Rare, added_to_textbook_work, rare_in
 from core.models.abilities import without_training_state
 from core.models.explanation import Explanation
@@ -56,9 +57,12 @@ def with_unknown_words_unnamed(
     explanation: Explanation, extractor: Extractor, items: Items, row: int
 ) -> Explanation:
     """Rename the terms for words that the shared model does not know as "(a rare word)"."""
-    if not (isinstance(items, Texts) and extractor.reads_letter_runs):
+    if not (isinstance(items, Texts) and extractor.is_explained_by_word):
         return explanation
-    known = {word for group in extractor.groups if isinstance(group, Phrases) for word in group.positions}
+    bags = (
+        bag for bag in extractor.groups if isinstance(bag, Bag) and not isinstance(bag, Letters | Spelling)
+    )
+    known = {word for bag in bags for word in bag.positions}
     unknown = set(tokens(items.readable(row).text, extractor.tokeniser)) - known
     names = ("(a rare word)" if name.strip("“”") in unknown else name for name in explanation.terms.names)
     return replace(explanation, terms=replace(explanation.terms, names=tuple(names), claims=()))

@@ -49,7 +49,7 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
     breakdown, word, terms = evidence.breakdown, evidence.words[position], evidence.terms_of(position)
     times = evidence.words.count(word)
     lines = [f"“{word[:60]}”: {counted(times, 'time')} here"]
-    if evidence.unseen[position] and not terms:
+    if evidence.unseen[position] and not terms and not evidence.classifier.extractor.meaning:
         return f"{lines[0]}\nIt is not among the words kept from training, so it is ignored."
     if usage.counts.nnz:
         pair = zip(breakdown.names, (breakdown.favoured, breakdown.other), strict=True)
@@ -69,7 +69,8 @@ def word_details(evidence: WordEvidence, position: int, usage: Usage) -> str:
             for term in terms[:_MOST_TERMS]
         ]
     alike = np.allclose(evidence.adds[np.array(evidence.words, object) == word], evidence.adds[position])
-    together = f" {'each time' if alike else 'here'}, {addend(evidence.totals[word])} in all"
+    each = "on average" if evidence.classifier.extractor.meaning else "each time"
+    together = f" {each if alike else 'here'}, {addend(evidence.totals[word])} in all"
     return "\n".join([*lines, _adds(evidence, evidence.adds[position], together * (times > 1))])
 
 
@@ -117,12 +118,15 @@ def cue_rows(evidence: WordEvidence) -> list[CueRow]:
 
 
 def _parts(evidence: WordEvidence, gathered: WordTerms, word: str) -> list[str]:
-    """Lines that give a word's share of each pair and letter run in it, strongest first."""
+    """Lines that give a word's share of the meaning, then of each pair and letter run, strongest first."""
     breakdown, shares = evidence.breakdown, gathered.shares[[gathered.words.index(word)]]
     scores = gathered.parts.scores[shares.indices]
     adds = shares.data * difference(scores[:, breakdown.favoured], scores[:, breakdown.other])
+    of_meaning = evidence.classifier.extractor.of_meaning[gathered.parts.features[shares.indices]]
     ranked = np.argsort(-np.abs(adds), kind="stable")
-    lines = [f"{gathered.parts.names[shares.indices[j]]}: {addend(adds[j])}" for j in ranked[:_MOST_TERMS]]
+    ranked = ranked[~of_meaning[ranked]]
+    lines = [f"Its meaning in this context: {addend(adds[of_meaning].sum())}"] * bool(of_meaning.any())
+    lines += [f"{gathered.parts.names[shares.indices[j]]}: {addend(adds[j])}" for j in ranked[:_MOST_TERMS]]
     if len(rest := ranked[_MOST_TERMS:]):
         lines.append(f"{counted(len(rest), 'other part')}: {addend(adds[rest].sum())}")
     return lines

@@ -12,6 +12,7 @@ from core.data.items import Message, Texts
 from core.features.group import Span
 from core.features.text.bags import Bag, Letters, Pairs
 from core.features.text.cues import Cues
+from core.features.text.meaning import Meaning
 from core.features.text.ngrams import Ngrams
 from core.features.text.words import WORDED, placed_words
 from core.models.explanation import Explanation
@@ -59,8 +60,10 @@ class WordEvidence:
         # A pair lies over two words, and each of them holds it.
         holders, terms = np.append(first, last[last > first]), np.append(terms, terms[last > first])
         groups = classifier.extractor.groups
-        pieces = Letters | Pairs if isinstance(explanation.terms, WordTerms) else Letters | Pairs | Ngrams
-        only_words = all(isinstance(group, Bag) and not isinstance(group, pieces) for group in groups)
+        pieces = Pairs if isinstance(explanation.terms, WordTerms) else Letters | Pairs | Ngrams
+        only_words = all(
+            isinstance(group, Bag | Meaning) and not isinstance(group, pieces) for group in groups
+        )
         breakdown = Breakdown.of(explanation, "word" if only_words else "feature")
         return cls(classifier, item, message, breakdown, words, spans, starts, holders, terms, cues)
 

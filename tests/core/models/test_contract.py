@@ -8,6 +8,7 @@ import pytest
 
 from core.base.frozen import Packed, dense, replace
 from core.data.split import Part
+from core.encoders.catalogue import ENCODERS
 from core.features import conversions
 from core.features.extractor import GROUPS
 from core.files.storage import open_saved, save
@@ -55,7 +56,9 @@ VARIANTS = {
 def cases():
     """Every model with two and three classes, with its other algorithms, and on every feature at once."""
     for kind in SMALL:
-        features = tuple(name for name, group in GROUPS.items() if group.kind == kind)
+        features = tuple(
+            name for name, group in GROUPS.items() if group.kind == kind and name not in ENCODERS
+        )
         for model in (*MODELS, Centres.spec.name):
             yield kind, 2, model, (), ()
             yield kind, 3, model, (), ()
