@@ -47,6 +47,9 @@ def check(experiment: Experiment) -> None:
     blank: Any = dataset.items.blank(1)
     for group in classifier.extractor.groups:
         if isinstance(group, Encoded):  # a file must open without its encoder
+            held: list[Any] = [dataset.items, dataset.unlabelled.items, experiment.probe]
+            fit = all(items.vectors.have_width(group.encoder, group.width) for items in held if items)
+            _require(fit, "the vectors do not fit the encoder")
             blank.vectors.keep(group.encoder, 0, np.zeros(group.width))
     with np.errstate(all="ignore"):
         explanation = classifier.explain_features(classifier.features(blank))

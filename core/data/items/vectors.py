@@ -57,6 +57,9 @@ class Vectors(Packed):
         """All the vectors, as float32 of shape (items, width). None may be missing."""
         return np.array([slot[encoder] for slot in self._slots], np.float32).reshape(len(self), width)
 
+    def have_width(self, encoder: str, width: int) -> bool:
+        return all(len(slot[encoder]) == width for slot in self._slots if encoder in slot)
+
     def packed(self) -> dict[str, Any]:
         saved = {}
         for encoder in self.encoders:
