@@ -1,13 +1,23 @@
+import threading
+from pathlib import Path
+
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from core.base.frozen import replace
 from core.encoders import store
 from core.encoders.catalogue import ENCODERS
+from core.features.text.meaning import Meaning
+from core.files.storage import open_saved
+from gui.sidebar.features import FeaturesCard
 from gui.widgets.encoders import EncoderDialog, EncoderList, EncoderOffer
 from gui.widgets.layout import Card
+from tests.datasets import queries
 
 PHOTO = ENCODERS["photo"]
+RECORDED = Path(__file__).parents[1] / "core" / "files" / "formats" / "3"
 
 
 def press(button):
@@ -90,3 +100,65 @@ def test_the_menu_lists_gets_and_removes_encoders(user, hub):
     press(user.find("Remove", photo_card("on this computer")))
     photo_card("not on this computer")
     assert not list(store.root().iterdir())
+
+
+def meaning_box(user):
+    return user.find("meaning", user.tab.findChild(FeaturesCard))
+
+
+def test_choosing_the_features_asks_for_their_encoder(user, downloaded_encoders, no_encoders, monkeypatch):
+    no_encoders()
+    user.open(queries())
+    user.click(meaning_box(user))
+    press(asked(user).cancel)
+    assert not meaning_box(user).isChecked() and "meaning" not in user.controller.recipe.features
+    user.click(meaning_box(user))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(downloaded_encoders))
+    press(asked(user).copy)
+    user.qtbot.waitUntil(lambda: not asked(user), timeout=20_000)
+    user.settle()
+    assert meaning_box(user).isChecked() and user.controller.frame.classifier.extractor.meaning
+
+
+def test_each_text_is_encoded_once_and_off_the_gui_thread(user, encoders, monkeypatch):
+    threads, encode = [], Meaning.encode
+
+    def counted(group, items, row):
+        threads.append(threading.current_thread())
+        return encode(group, items, row)
+
+    monkeypatch.setattr(Meaning, "encode", counted)
+    data = queries()
+    user.open(data, "Data", features=("meaning",))
+    assert len(threads) == len(data) and threading.main_thread() not in threads
+    user.choose("model", "k nearest neighbours")
+    user.enter("seed", "4")
+    dataset, split = user.controller.choices.data
+    kept = np.arange(1, len(dataset))
+    user.controller.edit(dataset.take(kept), replace(split, parts=split.parts[kept], units=None), "Delete")
+    user.settle()
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    user.click(meaning_box(user))
+    user.click(meaning_box(user))
+    for page in ("Summary", "Evaluate"):
+        user.go(page)
+    assert user.controller.frame.classifier.extractor.meaning and len(threads) == len(data)
+
+
+def test_every_page_opens_without_the_encoder_and_try_goes_on_once_it_is_here(
+    user, downloaded_encoders, no_encoders, monkeypatch
+):
+    no_encoders()
+    user.open(replace(open_saved(RECORDED / "meaning.perceptory"), probe=None), "Summary")
+    for page in ("Summary", "Boundary", "Model", "Evaluate", "Tune", "Data"):
+        user.go(page)
+        assert not user.tab.banner.isVisible() and "is needed" not in user.reads(), page
+    user.go("Try")
+    QTest.keyClicks(user.find("editor"), "my parcel is late")
+    user.qtbot.waitUntil(lambda: "Get it from File ▸ Manage encoders" in user.reads(), timeout=20_000)
+    assert user.find("verdict").text() == ""
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(downloaded_encoders))
+    press(EncoderDialog(user.window, ENCODERS["meaning"]).copy)
+    user.qtbot.waitUntil(lambda: user.find("verdict").text() == "delivery", timeout=20_000)
+    assert "is needed" not in user.reads()

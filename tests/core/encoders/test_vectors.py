@@ -25,6 +25,7 @@ from core.features.text.meaning import Meaning
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
+from tests.core.files.formats.record import ENCODED
 from tests.datasets import QUERIES, queries
 
 ROOT = Path(perceptory.__file__).parent
@@ -219,3 +220,14 @@ def test_using_an_encoder_opens_no_connection_and_leaves_no_trace(folder, encode
         subprocess.run([*tracer, *script], check=True, cwd=ROOT, env=kept | {"HOME": str(home)})
     assert re.findall(r"AF_INET6?, sin6?_port=htons\((\d+)\)", (tmp_path / "log").read_text()) == [port]
     assert not list(home.iterdir())  # where onnxruntime's telemetry would keep an identifier
+
+
+@pytest.mark.parametrize("name", ENCODED)
+def test_the_vectors_in_a_recorded_file_are_those_that_the_encoder_gives_today(encoders, name):
+    """If this fails, a forward pass has changed, and old files would mix two kinds of vector."""
+    saved = perceptory.open_saved(ROOT / "tests/core/files/formats/3" / f"{name}.perceptory")
+    group = next(each for each in saved.classifier.extractor.groups if each.name == name)
+    assert group.encoder == ENCODERS[name].digest
+    recorded, fresh = group.vectors(saved.probe)[0], group.encode(saved.probe, 0)
+    # Quantised weights round differently on another processor.
+    assert np.linalg.norm(recorded - fresh) < 0.2 * np.linalg.norm(fresh)

@@ -17,7 +17,7 @@ from core.features.text.counting import measure
 from core.files.storage import FORMAT, export_model, save
 from core.training.experiment import Experiment, train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL
+from tests.datasets import SMALL, queries
 
 # Between them, these hold every model, feature group and conversion.
 RECIPES = {
@@ -46,12 +46,19 @@ RECIPES = {
     "bandit": ("table", Recipe(model="bandit")),
     "additive": ("table", Recipe(model="additive")),
 }
+ENCODED = {"meaning": (queries, Recipe(features=("meaning",)))}
+"""Recording these needs the encoders on this computer. Opening their files, which hold vectors, does not."""
 
 
 def experiment(name: str) -> Experiment:
-    kind, recipe = RECIPES[name]
-    dataset = SMALL[kind](30)
-    probe = measure([Message("free lunch", "prize")]) if kind == "text" else dataset.items.take(np.array([1]))
+    if name in ENCODED:
+        make, recipe = ENCODED[name]
+        dataset = make()
+    else:
+        kind, recipe = RECIPES[name]
+        dataset = SMALL[kind](30)
+    is_text = dataset.kind == "text"
+    probe = measure([Message("free lunch", "prize")]) if is_text else dataset.items.take(np.array([1]))
     trained = train(dataset.identified(), recipe)
     seal = Seal().showing(trained.dataset.ids[:5]).after(look_at(trained))
     return replace(trained, note="Week 3", seal=seal, page="Try", probe=probe)
@@ -61,7 +68,7 @@ def record(folder: Path, names: list[str]) -> None:
     folder.mkdir(exist_ok=True)
     listing = folder / "scores.json"
     scores = json.loads(listing.read_text()) if names else {}
-    for name in names or RECIPES:
+    for name in names or (*RECIPES, *ENCODED):
         saved = experiment(name)
         save(saved, folder / f"{name}.perceptory", force=True)
         scores[name] = saved.classifier.predict(saved.probe).scores[0].tolist()
