@@ -9,9 +9,10 @@ import numpy as np
 from core.base.frozen import Packed, replace
 from core.data.columns import Category
 from core.data.dataset import Dataset
-from core.data.items import Column, Images, Message, Table, Texts
+from core.data.items import Column, Images, Message, Photo, Photos, Table, Texts
 from core.features.text.counting import measure
 from core.training.recipe import Recipe
+from tests.photographs import COLOURS, photograph
 
 Cells = Sequence[float | str | None] | np.ndarray
 
@@ -129,6 +130,15 @@ def small_pictures(size: int = 90, classes: int = 3, seed: int = 0) -> Dataset:
 
     y = np.arange(size) % classes
     return Dataset.of("pictures", Images.of(np.array([picture(label) for label in y])), ["017"[i] for i in y])
+
+
+def small_photos(size: int = 30, classes: int = 2, seed: int = 0) -> Dataset:
+    fruits = [[*COLOURS][row % classes] for row in range(size)]
+    photos = (
+        Photo.of(photograph(fruit, 1000 * seed + row, (48, 48)), f"{fruit}/{row}.jpg")
+        for row, fruit in enumerate(fruits)
+    )
+    return Dataset.of("photos", Photos.of(photos), fruits)
 
 
 SMALL = {"table": small_table, "text": small_texts, "image": small_pictures}

@@ -44,6 +44,7 @@ CLASSES = Limit(1_000, "classes")
 CATEGORIES = Limit(10_000, "categories")
 SCORES = Limit(100_000_000, "scores")  # classes × training items
 MODEL_SIZE = Limit(2 * _GB, "GB", _GB)  # what training holds for classes × features
+PHOTOS = Limit(100_000, "photographs")
 PICTURE_SIZE = Limit(64_000_000, "megapixels", 10**6)
 ENCODED_TEXTS = Limit(100_000, "texts")
 ENCODED_WORDS = Limit(3_000_000, "words")  # about ten minutes of encoding

@@ -13,13 +13,17 @@ from core.base.entries import stored
 from core.base.frozen import Array, Frozen, Matrix, dense
 from core.base.settings import Setting
 from core.data.columns.base import FLAG, Feature
-from core.data.items import Items, Message, Table
+from core.data.items import KINDS, Items, Kind, Message, Table
 from core.data.tokenisers import LATEST, Tokeniser
+from core.encoders import store
+from core.encoders.catalogue import ENCODERS
 from core.features.conversions import Bin, Binarise, Conversions, Narrow, OneHot, Rescale
 from core.features.group import FeatureType, Group, Schema, Span
 from core.features.image.grid import OnOff, Pixels
 from core.features.image.shape import Shape
 from core.features.image.strokes import Strokes
+from core.features.photo.colours import Colours
+from core.features.photo.patches import EncodedPhoto
 from core.features.table import TABLE_GROUPS, Columns, source_of
 from core.features.text.bags import TEXT_GROUPS, Bag
 from core.features.text.meaning import Meaning
@@ -27,8 +31,10 @@ from core.features.text.ngrams import Phrases, Spelling
 from core.features.text.words import placed_words
 
 IMAGE_GROUPS = (Strokes, Pixels, OnOff, Shape)
+PHOTO_GROUPS = (EncodedPhoto, Colours)
 GROUPS: dict[str, type[Group]] = {
-    group.name: group for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *TEXT_GROUPS, Phrases, Spelling, Meaning)
+    group.name: group
+    for group in (*TABLE_GROUPS, *IMAGE_GROUPS, *PHOTO_GROUPS, *TEXT_GROUPS, Phrases, Spelling, Meaning)
 }
 
 _MOST_RENAMED = 5000
@@ -55,6 +61,12 @@ def groups_for(items: Items) -> list[type[Group]]:
     """The feature groups that apply to these items, including those for any columns beside a text."""
     kinds = dict.fromkeys([items.kind, "table"] if items.table.columns else [items.kind])
     return [group for kind in kinds for group in GROUPS.values() if group.kind == kind]
+
+
+def usual_features(kind: Kind) -> tuple[str, ...]:
+    """The default features of a kind of item. For photographs, they are the encoder's if it is here."""
+    is_encoded = kind == "photo" and store.is_usable(ENCODERS[EncodedPhoto.name])
+    return (EncodedPhoto.name if is_encoded else KINDS[kind].default_features,)
 
 
 def side_by_side(blocks: Sequence[Matrix]) -> Matrix:

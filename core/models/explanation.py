@@ -1,14 +1,25 @@
 """One prediction's arithmetic, as data. Word tints, pixel maps and the arithmetic table are views of it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from core.base.frozen import Array, Frozen
 from core.features.group import Span
+from core.features.photo.patches import REGIONS
 from core.models.decision import DecisionRule
 from core.models.scores import ScoreKind, Verdicts, difference
 from core.models.terms import Terms
+
+
+class PatchMap(NamedTuple):
+    """How far one class is ahead of another, by place in a photograph: `base + patches.sum() == total`."""
+
+    patches: Array
+    """What each patch adds, as rows × columns. The patches are of one size, and cover the whole picture."""
+    base: float
+    total: float
 
 
 class Explanation(Frozen, kw_only=True):
@@ -29,7 +40,7 @@ class Explanation(Frozen, kw_only=True):
     unseen: tuple[Span, ...] = ()
     """For a text, the character ranges of words that are not in the vocabulary."""
     pixel_shares: Array | None = None
-    """For a picture, each term's attribution to pixels, of shape (terms, 256)."""
+    """For a drawing, each term's attribution to pixels, of shape (terms, 256)."""
 
     @property
     def verdict(self) -> str:
@@ -62,6 +73,18 @@ class Explanation(Frozen, kw_only=True):
         total = margins[finite] @ shares[finite]
         vetoes = np.sign(margins[~finite]) @ (shares[~finite] > 0)
         return np.where(vetoes != 0, np.copysign(np.inf, vetoes), total).reshape(16, 16)
+
+    def patch_map(self, favoured: int, other: int) -> PatchMap | None:
+        """A photograph's map of `favoured` against `other`. If there is none, the `notes` say why."""
+        terms = self.terms
+        if terms.patches is None:
+            return None
+        # The terms of the regions come first. Any that follow, such as a correction, are in no patch.
+        base = terms.base + terms.scores[len(REGIONS) :].sum(axis=0)
+        patches, base, total = (
+            each[..., favoured] - each[..., other] for each in (terms.patches, base, self.scores)
+        )
+        return PatchMap(patches, float(base), float(total))
 
 
 def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> list[str]:

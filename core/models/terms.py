@@ -113,6 +113,8 @@ class Terms(Frozen, kw_only=True):
     notes: tuple[str, ...] = ()
     cells: tuple[TermValue, ...] = ()
     """For a table, the raw cell behind each term. `Classifier` fills these in."""
+    patches: Array | None = None
+    """For a photograph with a map, what each patch adds to each class, as rows × columns × classes."""
     claims: tuple[str, ...] = ()
     """For a table, each term as a statement in the row's own units. `Classifier` fills these in."""
 

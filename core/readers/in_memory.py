@@ -8,15 +8,16 @@ import numpy as np
 
 from core.base import limits
 from core.base.errors import InputError
-from core.base.frozen import Array, replace
+from core.base.frozen import replace
 from core.data.columns import Number
 from core.data.dataset import Dataset, sorted_classes
-from core.data.items import Column, Images, Items, Kind, Message, SparseTable, Table, Texts
+from core.data.items import Column, Items, Kind, Message, SparseTable, Table, Texts
 from core.features.novelty import Expected, empty_columns, novelties
 from core.features.text.counting import measure
 from core.readers.cells import as_cell, cells_of
 from core.readers.formats.frames import frame_columns, is_series, listed_values, named_cells
 from core.readers.grid import Grid
+from core.readers.in_memory_pictures import pictures_from
 from core.readers.log import Collection, Inputs, LoadResult, ReadLog
 from core.readers.options import GUESS, Options
 from core.readers.tables.datasets import checked, joined_texts, tabulate
@@ -28,6 +29,7 @@ _FEW = 100  # rows
 _WIDE, _NARROW = {float, int, np.float64}, {type(None), bool, np.float32, np.int64, np.int32, np.uint8}
 """Types of numbers that need no parsing. Only the wide ones can exceed the limit on a number's size."""
 _FORMS = {"table": "a dictionary or a sequence of cells", "text": "a string", "image": "a 2-D array"}
+_FORMS["photo"] = "a PIL image, or an array of height × width × 3"
 
 NamedColumns = dict[str, Any]
 """A table in memory: each column's list or NumPy array of values, by name."""
@@ -178,17 +180,21 @@ def _source(values: Any, expected: Expected | None) -> NamedColumns | Items:
         values = [values]
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise InputError("The items must be a list or a DataFrame.")
+    if kind == "photo" and isinstance(values, np.ndarray) and values.ndim == 3 and values.shape[2] in (3, 4):
+        values = [values]  # one picture in colour, and not many narrow grey ones
     values = listed_values(values)
     if not values and not expected:
         raise InputError("There are no items.")
     if kind is None or (values and named_cells(values[0]) is not None):
         kind = _kind(values[0]) or "table"
     for position, value in enumerate(values, 1):
-        if _kind(value) != kind:
+        if _kind(value) != ("image" if kind == "photo" else kind):
             raise InputError(f"Item {position:,} must be {_FORMS[kind]}.")
     if kind == "text":
         return _texts(values, bool(expected and expected.layout.mail))
-    return Images.of(list(map(_picture, values))) if kind == "image" else _from_rows(values, expected)
+    return (
+        _from_rows(values, expected) if kind == "table" else pictures_from(values, kind if expected else None)
+    )
 
 
 def _texts(bodies: Iterable[Any], mail: bool) -> Texts:
@@ -204,18 +210,8 @@ def _dimensions(value: Any) -> int:
 def _kind(value: Any) -> Kind | None:
     if isinstance(value, str):
         return "text"
-    kinds: dict[int, Kind] = {1: "table", 2: "image"}
+    kinds: dict[int, Kind] = {1: "table", 2: "image", 3: "image"}
     return "table" if named_cells(value) is not None else kinds.get(_dimensions(value))
-
-
-def _picture(value: Any) -> Array:
-    try:
-        grey = np.asarray(value)
-    except ValueError:
-        raise InputError("A picture's rows must all have one length.") from None
-    if not grey.size or grey.dtype.kind not in "iu" or grey.min() < 0 or grey.max() > 255:
-        raise InputError("A picture must hold whole numbers from 0, for paper, to 255, for ink.")
-    return grey.astype(np.uint8)
 
 
 def _from_rows(values: list[Any], expected: Expected | None) -> NamedColumns:

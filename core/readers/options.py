@@ -8,6 +8,7 @@ from core.data.columns.base import DateOrder
 from core.data.numbers import DecimalMark
 
 Role = Literal["number", "category", "date", "text", "ignore"]
+PictureKind = Literal["photographs", "drawings"]
 ClassSource = Literal["folder", "file", "gmail"]
 
 
@@ -41,6 +42,8 @@ class Options(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Skip and list the rows that have too few or too many cells, instead of refusing the file."""
     pixels: bool | None = None
     """Whether to read each row as the pixels of a square picture."""
+    pictures: PictureKind | None = None
+    """Whether picture files are photographs, which stay in colour, or drawings, which are read as ink."""
     merge: bool = True
     """Merge labels, and categories, that are spellings of one name. Otherwise “NA” is a class too."""
     rename: dict[str, str] = {}

@@ -72,6 +72,7 @@ def ranked(results: Iterable[Row | Unsuitable]) -> list[Row]:
 def candidates(setup: Setup, model: str, same_features: bool = False, quick: bool = False) -> list[Recipe]:
     """The recipes at which to try a model: its shortlist, with the setup's extra feature groups kept."""
     present, kind = setup.recipe, setup.dataset.kind
+    same_features |= kind == "photo"  # every model does best on the encoder's features, if it has them
     extras = tuple(name for name in present.features if GROUPS[name].extra or GROUPS[name].kind != kind)
     extras = tuple(name for name in extras if name != "meaning" or reads_meaning(model))
     # A threshold, or parameters set by hand, belong to the model that they were chosen for.

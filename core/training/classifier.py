@@ -9,13 +9,14 @@ from core.base.errors import InputError
 from core.base.frozen import Array, Frozen, Matrix, dense, replace
 from core.base.progress import report
 from core.data.dataset import Layout
-from core.data.items import Items, Message, Table, Texts
+from core.data.items import Images, Items, Message, Photos, Table, Texts
 from core.features.extractor import Extractor
 from core.models import AnyModel
 from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, impossibilities
 from core.models.scores import Verdicts
 from core.models.terms import Terms
+from core.training.by_patch import gathered_by_region
 from core.training.by_word import gathered_by_word, term_spans
 from core.training.claims import in_own_values, with_absent_words_summed
 from core.training.correction import corrected, with_correction_term
@@ -107,13 +108,13 @@ class FittedClassifier(Frozen):
         return Verdicts.joined(list(self.predict_blocks(items)))
 
     def explain(self, items: Items, row: int = 0, by_word: bool = True) -> Explanation:
-        """Explain the prediction for the item at `row`. With `by_word`, a text's terms are summed by word."""
+        """Explain the prediction for the item at `row`. `by_word` sums the terms by word, or by region."""
         item = items if len(items) == 1 else items.take(np.array([row]))
         measured = self.measure(item)
         x = self.extractor.convert(measured)
         explanation = self._in_full(x, self.terms(item, 0, measured, x, by_word))
         features = explanation.terms.features
-        if item.is_pictured:
+        if isinstance(item, Images):
             return replace(explanation, pixel_shares=self.extractor.pixel_shares(item, features))
         if isinstance(item, Texts) and (message := item.messages[0]):
             return replace(
@@ -146,6 +147,8 @@ class FittedClassifier(Frozen):
             terms = in_own_values(terms, self.extractor, items.table, row, own)
         if by_word and isinstance(items, Texts) and self.extractor.is_explained_by_word:
             terms = gathered_by_word(terms, self.extractor, items.readable(row))
+        if by_word and isinstance(items, Photos):
+            terms = gathered_by_region(terms, self.extractor, self.model, items.photos[row])
         return terms
 
     def explained(self, verdicts: Verdicts, row: int, terms: Terms) -> Explanation:

@@ -15,7 +15,7 @@ from core.data.dataset import Dataset
 from core.data.generated import GENERATORS
 from core.data.items import KINDS, Kind
 from core.data.split import Part, Shares, Split
-from core.features.extractor import COLUMN_WEIGHT, GROUPS, STANDARDIZE
+from core.features.extractor import COLUMN_WEIGHT, GROUPS, STANDARDIZE, usual_features
 from core.features.table import AS_IN_LECTURES, MIN_CATEGORY_ROWS, POOLING_FROM
 from core.features.text.bags import Bag
 from core.features.text.meaning import Meaning
@@ -123,7 +123,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         """Validate the recipe, fill in its default model and features, and convert its settings' types."""
         model, features = self.default_choice(kind)
         if self.model not in ("", model):
-            model, features = self.model, (KINDS[kind].default_features,)
+            model, features = self.model, usual_features(kind)
         recipe = replace(self, model=model, features=tuple(dict.fromkeys(self.features)) or features)
         recipe._check(kind)
         if Meaning.name in recipe.features:
@@ -155,7 +155,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def default_choice(self, kind: Kind) -> tuple[str, tuple[str, ...]]:
         if self.data == "mail" and not self.textbook:  # at unit length, long old messages swamp no new ones
             return "naive-bayes", ("phrases",)
-        in_lectures = KINDS[kind].default_model, (KINDS[kind].default_features,)
+        in_lectures = KINDS[kind].default_model, usual_features(kind)
         return in_lectures if self.is_textbook_work else _FOR_OWN_DATA.get(kind, in_lectures)
 
     def model_advice(self, setting: str, kind: Kind) -> str:

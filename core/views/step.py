@@ -75,13 +75,13 @@ class _Cell(Quantity):
 
 
 def step_view(frame: Frame, step: Step) -> StepView:
-    """The step that led to a frame, with its pictures if the items are pictures."""
+    """The step that led to a frame, with its pictures if the items are drawings."""
 
     def drawn(picture: Picture) -> Picture:
         draw = patterns if picture.is_fitted else as_ink
         return picture._replace(values=draw(frame.setup, picture.values)[0])
 
-    rows = filter(None, step.pictures()) if frame.setup.dataset.items.is_pictured else ()
+    rows = filter(None, step.pictures()) if frame.setup.dataset.kind == "image" else ()
     pictures = tuple(list(map(drawn, row)) for row in rows)
     return written_out(step, pictures, frame.classifier.extractor.of_meaning)
 

@@ -9,7 +9,7 @@ from core.base.formatting import clipped
 from core.base.frozen import Array, Frozen
 from core.data.items.vectors import Vectors
 
-Kind = Literal["table", "text", "image"]
+Kind = Literal["table", "text", "image", "photo"]
 LINE_LENGTH = 160  # characters
 
 

@@ -65,7 +65,14 @@ TOLERANCE = Setting(
 ROUGH_TOLERANCE = 1e-3
 """For texts. Going on to the usual tolerance takes four times as long, and validates no better."""
 
-_PENALTIES = {"tf-idf": 0.001, "frequency": 0.0001, "strokes": 0.3, "columns": 0.3}
+_PENALTIES = {
+    "tf-idf": 0.001,
+    "frequency": 0.0001,
+    "strokes": 0.3,
+    "columns": 0.3,
+    "photo": 3.0,
+    "colours": 0.3,
+}
 
 _CANDIDATES: dict[Kind, list[Candidate]] = {
     "table": [

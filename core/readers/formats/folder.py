@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, TypeVar
 
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
+from core.base.frozen import replace
 from core.base.progress import report
-from core.data.items import Images, Message
+from core.data.items import Images, Message, Photos
 from core.data.spelling import tidy
 from core.features.text.counting import measure
 from core.readers.formats import idx, picture, workbook
 from core.readers.formats.encoding import decode
 from core.readers.formats.file_tree import Entry, File, arranged, standard_test
 from core.readers.formats.mail import looks_like_mail, read_mail
+from core.readers.formats.photo import is_photograph, read_photo, sampled
 from core.readers.log import Collection, ReadLog
 
 Sort = Literal["picture", "mail", "text", "table", "idx", "other"]
@@ -118,11 +121,38 @@ def _one_table(tables: list[File], log: ReadLog) -> File:
 
 def read_pictures(entries: Sequence[Entry], log: ReadLog) -> Collection:
     log.format = "Pictures"
-    kept, pictures = zip(*_each(entries, picture.read_picture, log), strict=True)
+    items: Images | Photos
+    if _are_photographs(entries, log):
+        limits.PHOTOS.check(len(entries))
+        kept, photos = zip(*_each(entries, read_photo, log), strict=True)
+        items = Photos.of(replace(photo, name=e.file.path) for photo, e in zip(photos, kept, strict=True))
+    else:
+        kept, drawings = zip(*_each(entries, picture.read_picture, log), strict=True)
+        items = Images.of(list(drawings))
     files = [entry.file.path for entry in kept]
-    return Collection(
-        Images.of(list(pictures)), [e.folder for e in kept], {"file": files}, standard_test(kept)
-    )
+    return Collection(items, [entry.folder for entry in kept], {"file": files}, standard_test(kept))
+
+
+def _are_photographs(entries: Sequence[Entry], log: ReadLog) -> bool:
+    """Whether to read the pictures as photographs: as the model or the user says, or else as most look."""
+    if log.expected:
+        return log.expected.layout.kind == "photo"
+    if log.options.pictures:
+        log.mark_adjustable("pictures")
+        return log.options.pictures == "photographs"
+    votes = []
+    for entry in sampled(entries):
+        report("Looking at the pictures")
+        with suppress(InputError):
+            votes.append(is_photograph(read_photo(entry.file.read())))
+    shaded = 2 * sum(votes) > len(votes)
+    if shaded:
+        words = "photographs, since most have shaded areas (--pictures drawings reads them as ink)"
+    else:
+        words = "drawings, since most are marks on paper (--pictures photographs keeps them in colour)"
+    if votes:
+        log.decide("pictures", "photographs" if shaded else "drawings", words)
+    return shaded
 
 
 def read_texts(entries: Sequence[Entry], log: ReadLog, by_lines: bool = False) -> Collection:

@@ -1,7 +1,9 @@
-"""Reads picture files as grey arrays in which 0 is paper and 255 is ink."""
+"""Opens picture files, and reads drawings as grey arrays in which 0 is paper and 255 is ink."""
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,31 +17,46 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"}
-SUFFIXES |= {".pnm", ".jfif", ".jpe"}
+SUFFIXES |= {".pnm", ".jfif", ".jpe", ".heic", ".heif", ".avif"}
 LONGEST_SIDE = 256
 """Pictures are reduced to this many pixels a side, which is far more than any feature uses."""
 
 _SMALLEST_PHOTO = 64  # pixels a side
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
+_UNREADABLE = {b"hei": "HEIC", b"hev": "HEIC", b"mif": "HEIC", b"msf": "HEIC", b"avi": "AVIF"}
+"""Formats that need decoders of their own, by the start of the brand in the file's header."""
 
 
 def read_picture(data: bytes) -> Array:
     """Decode an image as 2-D uint8 ink on paper of 0, whether it was dark, light or on transparency."""
+    with opened(data, 2 * LONGEST_SIDE) as picture:
+        return as_drawing(picture)
+
+
+def as_drawing(picture: "Image") -> Array:
+    return _inked(_grey(picture))
+
+
+@contextmanager
+def opened(data: bytes, side: int) -> Iterator["Image"]:
+    """Decode a picture file and turn it upright. A large JPEG may be shrunk, down to `side` pixels a side."""
     from PIL import Image, ImageOps
 
+    if data[4:8] == b"ftyp" and (name := _UNREADABLE.get(data[8:11])):
+        raise InputError(f"It is in the {name} format, which cannot be opened here. Export it as JPEG.")
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(io.BytesIO(data), formats=_FORMATS)
             limits.PICTURE_SIZE.check(picture.width * picture.height)
-            picture.draft(None, (2 * LONGEST_SIDE, 2 * LONGEST_SIDE))
-            grey = _grey(ImageOps.exif_transpose(picture))
+            picture.draft(None, (side, side))
+            ImageOps.exif_transpose(picture, in_place=True)
+            yield picture
     except Image.DecompressionBombError:
         raise limits.PICTURE_SIZE.refusal() from None
     except InputError:
         raise
     except Exception:  # Pillow's decoders raise many kinds
         raise InputError("It is not a picture that can be read, or it is damaged.") from None
-    return _inked(grey)
 
 
 def as_ink(stack: Array, log: ReadLog) -> Array:
@@ -52,13 +69,13 @@ def as_ink(stack: Array, log: ReadLog) -> Array:
         stack = np.rint(stack, out=stack).astype(np.uint8)
         if (low, high) != (0, 255):
             log.guesses["grey scale"] = f"{low:g} to {high:g}"
-    if np.median(_border(stack[:1000])) > 200:
+    if np.median(border(stack[:1000])) > 200:
         log.guesses["ink"] = "dark on light"
         stack = 255 - stack
     return np.ascontiguousarray(stack)
 
 
-def _border(pictures: Array) -> Array:
+def border(pictures: Array) -> Array:
     edges = pictures[..., 0, :], pictures[..., -1, :], pictures[..., :, 0], pictures[..., :, -1]
     return np.concatenate(edges, axis=-1)
 
@@ -89,8 +106,8 @@ def _on_paper(picture: "Image") -> "Image":
 
 def _inked(grey: Array) -> Array:
     """Convert grey levels to uint8 ink, as the difference from the paper along the picture's edges."""
-    photo = min(grey.shape) >= _SMALLEST_PHOTO and np.ptp(_border(grey)) > 0
-    ink = _without_desk(grey - _lighting(grey)) if photo else grey - np.median(_border(grey))
+    photo = min(grey.shape) >= _SMALLEST_PHOTO and np.ptp(border(grey)) > 0
+    ink = _without_desk(grey - _lighting(grey)) if photo else grey - np.median(border(grey))
     if -ink.min() > ink.max():
         ink = -ink
     if photo:
@@ -102,7 +119,7 @@ def _inked(grey: Array) -> Array:
 def _lighting(grey: Array) -> Array:
     """Estimate the uneven lighting of a photographed page, by a robust fit of a plane to its edges."""
     planes = np.stack([np.ones(grey.shape), *np.indices(grey.shape)])
-    places, shades = _border(planes).T, _border(grey)
+    places, shades = border(planes).T, border(grey)
     errors = shades - np.median(shades)
     for _ in range(20):
         weights = 1 / np.hypot(errors, np.median(np.abs(errors)) + 1e-3 * np.ptp(shades))
@@ -128,5 +145,5 @@ def _evenly_lit(ink: Array) -> Array:
 
     broad = ndimage.grey_opening(ink, max(ink.shape) // 5)
     flat = ink - np.where(broad < 0.6 * ink.max(), broad, 0)
-    lit: Array = flat - np.median(_border(flat))
+    lit: Array = flat - np.median(border(flat))
     return lit

@@ -11,8 +11,9 @@ from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.dataset import Dataset
 from core.data.identity import among
-from core.data.items import Images, Items, SparseTable, Table, Texts
+from core.data.items import Images, Items, Photos, SparseTable, Table, Texts
 from core.splitting.copies.clusters import first_with_key
+from core.splitting.copies.photos import near_photos
 from core.splitting.copies.pictures import near_pictures
 from core.splitting.copies.rows import copied_rows
 from core.splitting.copies.texts import near_texts
@@ -61,10 +62,12 @@ def copy_clusters(dataset: Dataset, columns: Collection[str]) -> Array:
     """For each item, the index of the first item in its cluster of exact and near copies."""
     report("Looking for copies")
     items, exact = dataset.items, exact_copies(dataset, columns)
-    if len(items) < 2 or not isinstance(items, Images | Texts):
+    if len(items) < 2 or not isinstance(items, Images | Photos | Texts):
         return exact
     if isinstance(items, Images):
         near = near_pictures(items, dataset.labels)[exact]
+    elif isinstance(items, Photos):
+        near = near_photos(items)[exact]
     else:
         near = near_texts(items)[exact]
         if columns:  # a stock phrase, such as “No comment”, does not make its rows alike

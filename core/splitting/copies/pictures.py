@@ -25,7 +25,7 @@ _CELL = 1000  # pictures
 
 def near_pictures(images: Images, labels: Array) -> Array:
     vectors = _vectors(images)
-    neighbours, distances = _nearest(vectors)
+    neighbours, distances = nearest(vectors)
     usual = np.minimum(distances[:, -1], _class_medians(vectors, labels))
     shares = distances / np.maximum(usual, 1e-6)[:, None]
     has_many = (shares[:, 0] < _SURELY_NEAR).mean() >= _MANY_COPIES
@@ -43,7 +43,8 @@ def _vectors(images: Images) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
 
 
-def _nearest(vectors: Array) -> tuple[Array, Array]:
+def nearest(vectors: Array) -> tuple[Array, Array]:
+    """The indices of each unit vector's nearest others, and their distances, nearest first."""
     count = min(_NEIGHBOURS, len(vectors) - 1)
     neighbours, distances = np.zeros((len(vectors), count), np.intp), np.ones((len(vectors), count))
     for rows, others in _cells(vectors):

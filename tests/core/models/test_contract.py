@@ -21,10 +21,10 @@ from core.training.recipe import Recipe
 from core.training.timeline import Timeline, fit
 from tests.core.models import contract
 from tests.core.models.contract import some_steps
-from tests.datasets import SHORT_RUNS, SMALL, many_categories, small_tickets
+from tests.datasets import SHORT_RUNS, SMALL, many_categories, small_photos, small_tickets
 from tests.toy import Centres
 
-MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories}
+MAKERS = SMALL | {"tickets": small_tickets, "categories": many_categories, "photo": small_photos}
 VARIANTS = {
     "naive-bayes": [{"likelihood": name} for name in ("multinomial", "bernoulli", "categorical", "gaussian")]
     + [{"k": 0}, {"likelihood": "gaussian", "variance": "sample"}],
@@ -66,6 +66,8 @@ def cases():
             for settings in VARIANTS.get(model, []):
                 for classes in {"table": (2, 3), "text": (2,), "image": (3,)}[kind]:
                     yield kind, classes, model, (), tuple(settings.items())
+    for number, model in enumerate(MODELS):
+        yield "photo", 2 + number % 2, model, (), ()
     # A sparse matrix may also hold a table's numbers and gaps.
     for kind, features in (("tickets", ("presence", "columns")), ("categories", ())):
         for model in MODELS:

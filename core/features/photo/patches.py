@@ -1,0 +1,68 @@
+"""The grid of patches that covers a photograph, and the encoder's features on that grid."""
+
+from abc import abstractmethod
+from functools import lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from core.base.errors import MissingEncoder
+from core.base.frozen import Array
+from core.data.items import Kind, Photo, Photos
+from core.encoders import store
+from core.encoders.catalogue import ENCODERS
+from core.encoders.photo import PhotoEncoder
+from core.features.encoded import Encoded
+from core.features.group import Group
+
+REGIONS = ("top left", "top", "top right", "left", "middle", "right", "bottom left", "bottom", "bottom right")
+"""The names of the ninths of a picture."""
+_PATCHES, _FEWEST_A_SIDE = 64, 3
+_REMEMBERED = 1000
+"""The number of photographs whose patches are kept for their maps, at 50 kB each."""
+
+
+def grid_for(width: int, height: int) -> tuple[int, int]:
+    """The rows and columns of about 64 patches that cover the whole picture, and are nearly square."""
+    short = max(round((_PATCHES * min(width, height) / max(width, height)) ** 0.5), _FEWEST_A_SIDE)
+    long = max(_PATCHES // short, short)
+    return (short, long) if width > height else (long, short)
+
+
+def region_shares(rows: int, columns: int) -> Array:
+    """The share of each patch's area that lies in each of the REGIONS, as rows × columns × 9."""
+    down, across = (
+        np.eye(3).repeat(count, axis=0).reshape(count, 3, 3).mean(axis=1) for count in (rows, columns)
+    )
+    return np.asarray(np.einsum("ia,jb->ijab", down, across).reshape(rows, columns, len(REGIONS)))
+
+
+class PatchGroup(Group):
+    """Base of the feature groups for photographs, whose features are the mean of the patches' own."""
+
+    kind: ClassVar[Kind] = "photo"
+
+    @abstractmethod
+    def patches(self, photo: Photo) -> Array | None:
+        """Each patch's features, as rows × columns × features, or None if they cannot be computed here."""
+
+
+class EncodedPhoto(Encoded, PatchGroup, tag="photo"):
+    name = "photo"
+    title = "What it shows"
+    help = "A pretrained encoder describes each patch of the photograph by 384 numbers, which are averaged."
+
+    def encode(self, items: Photos, row: int) -> Array:
+        return np.asarray(_encoded(items.photos[row]).mean(axis=(0, 1), dtype=np.float32))
+
+    def patches(self, photo: Photo) -> Array | None:
+        try:
+            return _encoded(photo) if self.can_encode else None
+        except MissingEncoder:  # its files are damaged
+            return None
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _encoded(photo: Photo) -> Array:
+    image, encoder = photo.image(), store.loaded(ENCODERS[EncodedPhoto.name], PhotoEncoder)
+    return encoder.patches(image, *grid_for(*image.size)).astype(np.float16)
