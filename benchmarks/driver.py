@@ -27,11 +27,12 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 class Driver:
-    def __init__(self, qtbot, keep_tabs=False):
-        self.qtbot = qtbot
-        self.window = gui.open_window()
-        self.window.resize(1280, 720)
-        for tab in [] if keep_tabs else reversed(self.window.tabs):
+    def __init__(self, qtbot, keep_tabs=False, window=None):
+        """Opens a window of 1280 × 720, or takes over one that is open as it stands."""
+        self.qtbot, self.window = qtbot, window or gui.open_window()
+        if not window:
+            self.window.resize(1280, 720)
+        for tab in [] if keep_tabs or window else reversed(self.window.tabs):
             self.window.discard(tab)
         self.window.activateWindow()
 
