@@ -3,7 +3,7 @@
     xvfb-run -s "-screen 0 1440x900x24" python -m benchmarks.tour [--only WORD]
 
 It launches the application as `main.py` does. Nothing of the product is imported ahead, so that every import
-falls where a user would meet it. A timer asks for a turn every millisecond, and a block is the wall-clock time
+falls where a user would meet it. A timer asks for a turn every 2 ms, and a block is the wall-clock time
 between two turns. On a busy machine, read the processor times beside it.
 """
 
@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
@@ -47,7 +48,7 @@ class Watch(QObject):
     def __init__(self):
         super().__init__()
         self.turns, self.longest = [], (0, "")
-        self.timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self.timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(lambda: self.turns.append(clocks()))
         QApplication.instance().installEventFilter(self)
 
@@ -64,7 +65,7 @@ class Watch(QObject):
         yield
         wait(50)
         turns, self.turns = self.turns, self.turns[-1:]
-        gaps = [[b - a for a, b in zip(*pair, strict=True)] for pair in zip(turns, turns[1:], strict=False)]
+        gaps = [[b - a for a, b in zip(*pair, strict=True)] for pair in pairwise(turns)]
         wall, process, thread = map(max, zip(*gaps, strict=True))
         self.longest = max(self.longest, (wall, what))
         print(f"{wall:.3f} s (processor: all threads {process:.3f}, GUI {thread:.3f})  {what}", flush=True)
@@ -72,6 +73,8 @@ class Watch(QObject):
 
 class Tour:
     """Each public method is one part of the tour."""
+
+    patience = 3  # seconds of processor time
 
     def __init__(self, folder):
         self.folder, self.watch = folder, Watch()
@@ -184,18 +187,26 @@ class Tour:
             self.window.discard(self.user.tab)
             wait(700)
 
+    def _press(self, button):
+        """Clicks, and waits for the result, or for a few seconds of a study that trains many models."""
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        enough = time.process_time() + self.patience
+        wait(10)
+        while self.user.tab.property("busy") and time.process_time() < enough:
+            wait(10)
+
     def _every_page(self, title):
-        """Opens every page, and every view but the studies, which train many models."""
+        """Opens every page, and every view but Compare."""
         from gui.widgets.controls import Segments
 
-        for page in self.user.tab.navigation.offered():
+        for page in sorted(self.user.tab.navigation.offered(), key=lambda page: page == "Tune"):
             with self.during(f"{title}: {page}"):
-                self.user.go(page)
+                self._press(self.user.tab.navigation.buttons[page])
             switches = [each for each in self.user.tab.page.findChildren(Segments) if each.isVisible()]
             others = switches[0].offered()[1:] if switches and page in ("Model", "Evaluate", "Data") else ()
             for view in (each for each in others if each != "Compare"):
                 with self.during(f"{title}: {page} ▸ {view}"):
-                    self.user.click(switches[0].buttons[view])
+                    self._press(switches[0].buttons[view])
 
 
 def main():

@@ -55,7 +55,7 @@ def clearly_best(timeline: Timeline) -> Snapshot | None:
     # The highest of many steps is nearly always a little above the last by luck. So each of the two figures
     # has to lie outside the other's 95% interval.
     best, setup = timeline.best, timeline.setup
-    if not best or best.step == timeline.latest.step:
+    if not best or best.step in (0, timeline.latest.step):  # an untrained model is no answer
         return None
     metric = best.chosen_metric
     at_best, at_end = (

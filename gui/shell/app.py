@@ -1,20 +1,44 @@
 """Sets up the process, and opens the main window."""
 
 import gc
+import os
 import sys
+import time
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from gui import pages
 from gui.base import preferences
 from gui.shell.memory import TabSweeper, manage_memory
 from gui.shell.window import MainWindow
 
 _windows: list[MainWindow] = []
+_USED_LATER = (
+    *("threadpoolctl", "gui.shell.welcome", "gui.shell.assignments.menu", "gui.shell.importing"),
+    *("gui.shell.files.predicting", "core.views.exercises.practice"),
+)
+"""The modules that the window needs after its first paint, beside its pages."""
+
+
+class _EventPump:
+    """An import hook that finds nothing, but lets the window answer between one module and the next.
+
+    A worker cannot do the importing, as PySide sets up its types on first use, with no lock.
+    """
+
+    _due = 0.0
+
+    def find_spec(self, *_: object) -> None:
+        if time.monotonic() > self._due:
+            self._due = time.monotonic() + 0.01
+            gc.freeze()  # collection need never walk the modules
+            QApplication.processEvents()
 
 
 class FinderOpens(QObject):
@@ -49,10 +73,9 @@ def run(path: str | None) -> int:
         window.open_when_ready(path)
 
     def finish() -> None:
-        import_module("gui.shell.welcome")
-        # Collection need not walk the modules. This comes before the tabs, as a frozen one is never freed.
-        gc.freeze()
-        _furnish(window)
+        _import_the_rest()
+        if window.isVisible():  # it may have been closed meanwhile
+            _furnish(window)
 
     # A window that opens hidden or minimised is never painted, and must not wait for that.
     timer = QTimer(window, singleShot=True, interval=500)
@@ -60,6 +83,19 @@ def run(path: str | None) -> int:
     timer.start()
     window.home.painted.connect(lambda: timer.isActive() and timer.start(0))
     return application.exec()
+
+
+def _import_the_rest() -> None:
+    sys.meta_path.insert(0, pump := _EventPump())
+    try:
+        for name in _USED_LATER:
+            import_module(name)
+        for page in iter_modules(pages.__path__, f"{pages.__name__}."):
+            import_module(page.name)
+    finally:
+        sys.meta_path.remove(pump)
+    gc.freeze()  # before the tabs are made, as a frozen one is never freed
+    QApplication.processEvents()
 
 
 def _show_home() -> MainWindow:
@@ -77,14 +113,16 @@ def _furnish(window: MainWindow) -> None:
     from threadpoolctl import threadpool_limits
 
     window.furnish()
-    # On few cores, a second BLAS thread lengthens the window's stalls for little gain.
-    threadpool_limits(1)
+    threadpool_limits(1)  # for a BLAS that was loaded before `_prepare_process`
 
 
 @cache
 def _prepare_process() -> None:
     # Pure-Python work on a worker would otherwise hold the interpreter for 5 ms at every call into Qt.
     sys.setswitchinterval(0.0005)
+    # On few cores, a second BLAS thread lengthens the window's stalls for little gain. NumPy and SciPy each
+    # bring a BLAS, which reads these when it is loaded.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     manage_memory()
 
 

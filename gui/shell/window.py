@@ -1,6 +1,8 @@
 """The main window. It can paint Home before `furnish` has imported the models and built the rest."""
 
-from PySide6.QtCore import QByteArray, QSize
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, QTimer, SignalInstance
 from PySide6.QtWidgets import QMenu
 
 from gui.base import preferences, theme
@@ -20,6 +22,10 @@ class MainWindow(Workspace):
         self.setWindowIcon(theme.icon("app"))
         self._menus = [self.menuBar().addMenu(title) for title in _MENUS]
         self._waiting: list[str] | None = []
+        self._early_choice: tuple[SignalInstance, object] | None = None
+        """The signal and value of the last thing that was chosen on Home before `furnish`."""
+        for signal in (self.home.chosen, self.home.file_chosen):
+            signal.connect(partial(self._keep_choice, signal))
         self.closed.connect(lambda: preferences.stored().setValue("geometry", self.saveGeometry()))
         geometry = preferences.stored().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -44,6 +50,13 @@ class MainWindow(Workspace):
         waiting, self._waiting = self._waiting or [], None
         for path in waiting:
             self.files.open(path)
+        if self._early_choice:
+            signal, choice = self._early_choice
+            QTimer.singleShot(0, self, partial(signal.emit, choice))
+
+    def _keep_choice(self, signal: SignalInstance, choice: object) -> None:
+        if self._waiting is not None:
+            self._early_choice = signal, choice
 
     def open_when_ready(self, path: str) -> None:
         if self._waiting is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -14,6 +15,7 @@ from core.base.progress import Cancelled, watching
 T = TypeVar("T")
 Failure = Callable[[Exception], None]
 _PROGRESS_INTERVAL = 0.1  # seconds
+_PING_INTERVAL, _PATIENCE, _LONGEST_PAUSE = 0.01, 0.02, 0.3  # seconds
 
 
 class _Relay(QObject):
@@ -25,6 +27,27 @@ class _Relay(QObject):
 
     def _call(self, call: Callable[[], None]) -> None:
         call()
+
+
+class _RightOfWay:
+    """Pauses a worker while the GUI thread is at a long task, such as building a page.
+
+    Threads take turns with the interpreter, so each busy worker would add the task's length to it again.
+    """
+
+    def __init__(self, post: Callable[[object], None]) -> None:
+        self._post, self._pinged, self._answered = post, 0.0, Event()
+        self._answered.set()
+
+    def give(self) -> None:
+        """Ping the GUI thread now and then, and wait for it if its answer is late."""
+        waited = time.monotonic() - self._pinged
+        if self._answered.is_set() and waited > _PING_INTERVAL:
+            self._pinged = time.monotonic()
+            self._answered.clear()
+            self._post(self._answered.set)
+        elif _PATIENCE < waited < _LONGEST_PAUSE:
+            self._answered.wait(_LONGEST_PAUSE - waited)
 
 
 _relay = cache(_Relay)
@@ -62,6 +85,7 @@ class Worker:
         self._waiting: _Request | None = None
         self._executor = ThreadPoolExecutor(1, "worker")
         self._post = _relay().posted.emit
+        self._right_of_way = _RightOfWay(self._post)
         owner.destroyed.connect(lambda: self.close())
 
     @property
@@ -159,6 +183,7 @@ class Worker:
     def _watch(self, request: _Request, activity: str, fraction: float | None) -> None:
         if request.cancelled:
             raise Cancelled
+        self._right_of_way.give()
         if activity and (now := time.monotonic()) - request.last_report > _PROGRESS_INTERVAL:
             request.last_report = now
             self._post(partial(self._progressed, activity, fraction))

@@ -64,7 +64,7 @@ class RunPlot(Plot):
         if event and (compact := self.height() < theme.pixels(62)) != self._compact:
             self._compact = compact
             for side in ("left", "bottom"):
-                self.showAxis(side, not compact)
+                (self.getAxis(side).hide if compact else self.getAxis(side).show)()
             self.restyle()
 
     def refresh(self, measure: Curve) -> None:
@@ -121,7 +121,7 @@ class RunPlot(Plot):
         self.getAxis("bottom").setHeight(theme.pixels(17))
         self.getAxis("left").setWidth(theme.pixels(40))
         readout = QFontMetrics(theme.font(12, bold=True)).horizontalAdvance("validation > 99.9%")
-        self.getPlotItem().layout.setContentsMargins(0, 0 if self._compact else 9, readout + 10, 0)
+        self.centralLayout.setContentsMargins(0, 0 if self._compact else 9, readout + 10, 0)
 
     def _scale(self, measure: Curve, curves: list[Array]) -> None:
         values = np.concatenate([np.zeros(0), *curves])

@@ -5,10 +5,13 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy
 
 from core.base.bidi import escaped
 from gui.base import theme
 from gui.widgets.saving import saves_as_picture
+
+_VIEW_BOX_METHODS = ("addItem", "removeItem", "clear", "setRange", "setXRange", "setYRange", "invertY")
 
 
 def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
@@ -22,22 +25,34 @@ def pen(colour: QColor | str, width: float = 1.5, dashed: bool = False) -> QPen:
     return made
 
 
-class Plot(pg.PlotWidget):
-    """A themed plot that ignores the mouse. Set its range yourself: auto-range doubles a frame's cost."""
+class Plot(pg.GraphicsView):
+    """A themed plot that ignores the mouse. Set its range yourself: auto-range doubles a frame's cost.
+
+    It is only a view box and two axes. pyqtgraph's `PlotWidget` adds some seventy hidden widgets for a menu,
+    which take longer to build and to style than all the rest of a page.
+    """
 
     def __init__(self, title: str, x: str = "", y: str = "") -> None:
         pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", segmentedLineMode="on")
-        super().__init__(background=None, enableMenu=False)
+        super().__init__(background=None)
         self._titles = {"bottom": x, "left": y}
         self._ticks: dict[str, list[tuple[float, str]] | None] = {}
+        self._box = pg.ViewBox(self.centralWidget, enableMouse=False, enableMenu=False)
+        self._box.disableAutoRange()
+        for method in _VIEW_BOX_METHODS:
+            setattr(self, method, getattr(self._box, method))
+        self._axes = {
+            side: pg.AxisItem(side, linkView=self._box, parent=self.centralWidget) for side in self._titles
+        }
+        self.centralLayout.addItem(self._box, 1, 1)  # the row above is free for a key
+        self.centralLayout.addItem(self._axes["left"], 1, 0)
+        self.centralLayout.addItem(self._axes["bottom"], 2, 1)
+        self.centralLayout.setSpacing(0)
+        self.centralLayout.setRowStretchFactor(1, 1)
+        self.centralLayout.setColumnStretchFactor(1, 1)
+        self.centralLayout.setContentsMargins(0, 8, 10, 3)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName(title)
-        self.setStyleSheet("QGraphicsView { background: transparent; }")
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        unused = self.getPlotItem().ctrlMenu
-        unused.setParent(self, unused.windowFlags())  # or it would outlive the plot
-        self.disableAutoRange()
-        self.getPlotItem().layout.setContentsMargins(0, 8, 10, 3)
         self.setMinimumSize(80, 60)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -47,6 +62,17 @@ class Plot(pg.PlotWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(260, 140)
+
+    def getViewBox(self) -> Any:
+        return self._box
+
+    def getAxis(self, side: str) -> Any:
+        return self._axes[side]
+
+    def plot(self, *series: Any, **style: Any) -> Any:
+        """Add a curve, and return it. The arguments are those of pyqtgraph's `PlotDataItem`."""
+        self.addItem(curve := pg.PlotDataItem(*series, **style))
+        return curve
 
     def title_axes(self, x: str, y: str) -> None:
         """Set the titles of both axes, as plain text."""
@@ -62,7 +88,7 @@ class Plot(pg.PlotWidget):
 
     def restyle(self) -> None:
         for side, title in self._titles.items():
-            axis: Any = self.getAxis(side)
+            axis = self.getAxis(side)
             axis.setPen(pen("line", 1))
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(

@@ -24,7 +24,10 @@ class TrialChart(Plot):
 
     def __init__(self, title: str) -> None:
         super().__init__(title, y="accuracy")
-        self.chosen_metric = ACCURACY
+        self.chosen_metric, self._legend = ACCURACY, pg.LabelItem("")
+        self._legend.setMaximumHeight(30)
+        self.centralLayout.addItem(self._legend, 0, 1)
+        self.centralLayout.setRowFixedHeight(0, 30)
 
     def draw(
         self,
@@ -79,7 +82,7 @@ class TrialChart(Plot):
         spans = (
             f'<span style="color: {theme.colour(token).name()}">{text}</span>' for token, text in entries
         )
-        self.setTitle(("&nbsp;" * 5).join(spans), size=f"{theme.pixels(11)}px")
+        self._legend.setText(("&nbsp;" * 5).join(spans), size=f"{theme.pixels(11)}px")
 
 
 class Gain(NamedTuple):

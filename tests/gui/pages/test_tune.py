@@ -116,7 +116,7 @@ def test_the_dashed_line_is_what_the_commonest_class_gets_on_the_items_that_were
 
     def line(study):
         user.click(study.button)
-        (found,) = (item for item in study.chart.getPlotItem().items if isinstance(item, pg.InfiniteLine))
+        (found,) = (item for item in study.chart.getViewBox().addedItems if isinstance(item, pg.InfiniteLine))
         return found.value()
 
     assert line(page.sweep) == pytest.approx(np.mean(labels[parts == Part.VALIDATION] == 0))

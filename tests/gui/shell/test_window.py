@@ -153,6 +153,35 @@ raise SystemExit(main.main())
         assert "ZeroDivisionError" in file.read()
 
 
+def test_home_takes_a_click_during_the_imports_and_scipy_later_gets_one_blas_thread(tmp_path):
+    code = """
+import os, sys, main
+from PySide6.QtCore import QTimer
+from gui.shell.window import MainWindow
+
+def look(window):
+    if "numpy" in sys.modules and "gui.shell.tab" not in sys.modules:
+        window.home.tiles["lesson"].click()
+    elif window.experiments.currentWidget() is not window.home:
+        import scipy.linalg, threadpoolctl
+        print(window.experiments.tabText(window.experiments.currentIndex()))
+        print({pool["num_threads"] for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"})
+        window.close()
+    elif window.tabs:
+        QTimer.singleShot(5000, window.close)
+
+def show(window, show=MainWindow.show):
+    show(window)
+    QTimer(window, timeout=lambda: window.isVisible() and look(window)).start()
+
+MainWindow.show = show
+raise SystemExit(main.main())
+"""
+    ended = run(code, tmp_path, QT_QPA_PLATFORM="offscreen", OPENBLAS_NUM_THREADS="2")
+    assert ended.stdout.splitlines()[0] == "Lessons"
+    assert ended.stdout.splitlines()[1] in ("{1}", "set()")  # macOS's own BLAS is not listed
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 @pytest.mark.parametrize(
     ("prelude", "environment", "advice"),
