@@ -64,7 +64,8 @@ class Chart:
 
     def regions(self, classifier: FittedClassifier) -> list[Mark]:
         """SVG paths for the decision regions: one filled path for each class, and one for the borders."""
-        found = regions(classifier, self.plane, self.window)
+        # On the principal plane a prediction is slow, and the picture is only a slice anyway.
+        found = regions(classifier, self.plane, self.window, smooth=not isinstance(self.plane, ColumnPlane))
         pitch, paths = 2 * found.spacing, dict[int, str]()
         grid = found.labels[1 : HEIGHT // found.spacing : 2, 1 : WIDTH // found.spacing : 2]
         y = TOP

@@ -13,19 +13,19 @@ from core.data.split import Part
 from core.evaluation.looks import exposure, note_outside_window
 from core.evaluation.metrics import FORMULAS, Metrics
 from core.evaluation.ranking import ranking
-from core.evaluation.scoring import Evaluation, evaluate
+from core.evaluation.scoring import Evaluation, evaluate, evaluate_sample
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
 from core.files.sharing import shared, with_unknown_words_unnamed
 from core.files.svg import SvgLine, SvgPlot, of_picture, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
-from core.selection.importance import Importance, by_importance, importances
+from core.selection.importance import MOST_ITEMS, SHUFFLES, Importance, by_importance, importances
 from core.splitting.parts import scope
 from core.training.experiment import Experiment
 from core.training.metrics import ACCURACY, METRICS, Metric
 from core.training.preparation import Setup
-from core.training.timeline import Timeline
+from core.training.timeline import CURVE_ITEMS, Timeline, scored_in_a_second
 from core.views.breakdown import Breakdown
 from core.views.reasons import against_average
 from core.views.split import column_notes, split_sentences
@@ -35,6 +35,8 @@ from core.views.summary.sentences import EFFECTS, Summary, summarise
 _MOST_CLASSES = 40
 """The most classes for which a confusion matrix is shown, since a wider one cannot be read."""
 _MOST_SHUFFLED, _MOST_DRIVERS, _MOST_REASONS = 60, 15, 6
+_FEWEST_SHUFFLES, _FEWEST_SHUFFLED_ITEMS = 3, 200
+"""How far the measuring of importance is cut back for a model that is slow to score, such as k-NN."""
 _WITHHELD = (
     "Words and categories that only one item holds are withheld, as they could name a person. "
     "The verdicts here are those of the model without them, "
@@ -101,12 +103,22 @@ def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool =
 
 def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> Results:
     seen = exposure(experiment)
-    parts = [part for part in Part if part != Part.TEST or seen.times]
-    found = {part: evaluation for part in parts if len(evaluation := evaluate(experiment, part))}
+    setup, classifier = experiment.setup(), experiment.classifier
+    affordable = scored_in_a_second(setup, classifier.model)
+    # The training figure only shows overfitting, for which a sample will do if there is a validation part.
+    sampled = len(setup.validation) and len(setup.train) > max(affordable, CURVE_ITEMS[0])
+    evaluations = {
+        part: evaluate_sample(setup, classifier, setup.train.thinned(CURVE_ITEMS[0]))
+        if sampled and part == Part.TRAIN
+        else evaluate(experiment, part)
+        for part in Part
+        if part != Part.TEST or seen.times
+    }
+    found = {part: evaluation for part, evaluation in evaluations.items() if len(evaluation)}
     metric = experiment.recipe.chosen_metric
     rows = [
         (
-            part.name.capitalize(),
+            part.name.capitalize() + (", a sample" if sampled and part == Part.TRAIN else ""),
             f"{len(each):,}",
             metric.write(value),
             metric.span(interval),
@@ -115,7 +127,7 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         for part, each in found.items()
         for value, interval, base in [each.chosen]
     ]
-    setup, drivers = experiment.setup(), _drivers(experiment)
+    drivers, shuffled = _drivers(experiment, affordable)
     chart = Chart.of(setup, [each.name for each in drivers])
     part = Part.VALIDATION if Part.VALIDATION in found else Part.TRAIN
     shown, name = found.get(part), part.name.lower()
@@ -134,7 +146,7 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         unsealed=_details(name.capitalize(), shown) if shown else None,
         figures=list(_curves(shown, name)) if shown else [],
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
-        drivers=_driver_table(drivers, metric) if drivers[1:] else None,
+        drivers=_driver_table(drivers, metric, shuffled) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
         explained=list(_explained(evaluate(public, part) if withheld else shown, public is not experiment))
         if shown
@@ -160,21 +172,26 @@ def _pictured(summary: Summary) -> list[tuple[str, str, list[tuple[SvgPlot, str]
     ]
 
 
-def _drivers(experiment: Experiment) -> list[Importance]:
-    """The columns' permutation importances. Empty for pictures, very wide tables, or no validation part."""
-    with suppress(InputError):
-        if (
-            0 < len(experiment.dataset.items.table.columns) <= _MOST_SHUFFLED
-            and experiment.recipe.reads_columns
-        ):
-            return by_importance(importances(experiment))
-    return []
+def _drivers(experiment: Experiment, affordable: int) -> tuple[list[Importance], str]:
+    """The columns' permutation importances, from about `affordable` predictions, and what they are of.
+
+    There are none for pictures, very wide tables, or no validation part.
+    """
+    columns, size = len(experiment.dataset.items.table.columns), experiment.split.sizes()[Part.VALIDATION]
+    if 0 < columns <= _MOST_SHUFFLED and size and experiment.recipe.reads_columns:
+        per_column, items = affordable // columns, min(size, MOST_ITEMS)
+        shuffles = int(np.clip(per_column // items, _FEWEST_SHUFFLES, SHUFFLES))
+        items = min(items, max(per_column // shuffles, _FEWEST_SHUFFLED_ITEMS))
+        scope = "validation" if items == size else f"{items:,} validation {experiment.dataset.noun}s"
+        with suppress(InputError):
+            return by_importance(importances(experiment, shuffles, items)), scope
+    return [], ""
 
 
-def _driver_table(drivers: list[Importance], metric: Metric) -> ReportTable:
+def _driver_table(drivers: list[Importance], metric: Metric, scope: str) -> ReportTable:
     change = metric.change
     rows = [(name, change(amount), " to ".join(map(change, interval))) for name, amount, interval in drivers]
-    title = f"On validation: {metric.worsening} when a column is shuffled"
+    title = f"On {scope}: {metric.worsening} when a column is shuffled"
     return ReportTable(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
 
 

@@ -19,10 +19,12 @@ from core.models.linear.perceptron import Perceptron
 from core.selection.trials import stage
 from core.training.experiment import Experiment
 from core.training.frame import Frame, frame_at
-from core.training.timeline import Timeline
+from core.training.timeline import Timeline, scored_in_a_second
 
 MOST_STEPS, MOST_SLICES = 600, 60
 """The most steps that get a slide: for a table, and for the principal plane, which is slower to draw."""
+_FEWEST_SLICES, _PREDICTIONS_PER_SLICE = 12, 8000
+"""A model that is slow to score gets as many slices as take about two seconds, but no fewer than these."""
 _MOST_CHARACTERS = 4_000_000
 _MOST_ROWS = 10
 
@@ -54,7 +56,9 @@ class Run:
     def steps(self, most: int) -> list[int]:
         """Choose about `most` steps to show: all if they are few, or else closer together at the start."""
         last = self.timeline.last_step
-        most = most if self.timeline.setup.dataset.kind == "table" else min(most, MOST_SLICES)
+        if self.timeline.setup.dataset.kind != "table":
+            affordable = scored_in_a_second(self.timeline.setup, self.timeline.latest)
+            most = min(most, MOST_SLICES, max(2 * affordable // _PREDICTIONS_PER_SLICE, _FEWEST_SLICES))
         share = np.linspace(0, 1, most + 1)
         spread = most * share + (last - most) * share**2.5
         return list(range(last + 1)) if last <= most else spread.round().astype(int).tolist()

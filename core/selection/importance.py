@@ -38,14 +38,16 @@ def obstacle(experiment: Experiment) -> str:
     return ""
 
 
-def importances(experiment: Experiment, shuffles: int = SHUFFLES) -> Iterator[Importance]:
+def importances(
+    experiment: Experiment, shuffles: int = SHUFFLES, most_items: int = MOST_ITEMS
+) -> Iterator[Importance]:
     """Yield the permutation importance of each column that the model reads. A text counts as one."""
     if reason := obstacle(experiment):
         raise InputError(reason)
     require_metric(experiment.recipe)
     dataset, classifier, recipe = experiment.dataset, experiment.classifier, experiment.recipe
     random = np.random.default_rng([recipe.seed, 5])
-    rows = np.sort(random.permutation(experiment.split.rows(Part.VALIDATION))[:MOST_ITEMS])
+    rows = np.sort(random.permutation(experiment.split.rows(Part.VALIDATION))[:most_items])
     items, metric = dataset.items.take(rows), recipe.chosen_metric
     orders = [random.permutation(len(rows)) for _ in range(shuffles)]
     units = experiment.split.units_of(rows)

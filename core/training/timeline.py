@@ -25,6 +25,7 @@ CURVE_ITEMS = (2000, 5000)
 """The most training and validation items on which curves are measured before the last step."""
 _MEASURING_BUDGET = 1.2e9  # multiplications for all of a run's snapshots
 _LAST_MEASURING_BUDGET = 2e10  # past it, as for k-NN on much data, even the last keeps to the training sample
+_MULTIPLICATIONS_A_SECOND = 1.5e10
 
 
 def fit(setup: Setup, until: int | None = None) -> Model:
@@ -155,6 +156,12 @@ class Timeline:
 def _cost(setup: Setup, plan: Plan, sample: Sample) -> float:
     """About how many multiplications it takes to score the sample."""
     return float((sample.x.size + 40 * len(sample)) * max(len(setup.dataset.classes), 8) * plan.scoring_cost)
+
+
+def scored_in_a_second(setup: Setup, model: Model) -> int:
+    """Estimate how many items the model scores in a second. It uses no clock, so results repeat."""
+    cost = _cost(setup, model.plan(setup.examples), setup.train)
+    return int(_MULTIPLICATIONS_A_SECOND * len(setup.train) / (1 + cost))
 
 
 def _marks(plan: Plan, count: int) -> tuple[int, ...]:

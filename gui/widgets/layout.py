@@ -27,6 +27,7 @@ UNBOUNDED = 2**24 - 1
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """An entry of a row or column: a widget or layout, one with a stretch factor, or None for a spacer."""
 Box = TypeVar("Box", bound=QBoxLayout)
+W = TypeVar("W", bound=QWidget)
 
 
 def fill(box: Box, parts: Sequence[Part], spacing: int) -> Box:
@@ -77,9 +78,11 @@ class Stack(QStackedWidget):
         for view in views:
             self.add(view)
 
-    def add(self, view: QWidget) -> None:
+    def add(self, view: W) -> W:
+        """Add a view and return it. A page adds each view on first use, so that it opens quickly."""
         self._views.append(view)
         self.addWidget(holder(row(view)))
+        return view
 
     @property
     def view(self) -> QWidget:

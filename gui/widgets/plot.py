@@ -37,13 +37,11 @@ class Plot(pg.GraphicsView):
         super().__init__(background=None)
         self._titles = {"bottom": x, "left": y}
         self._ticks: dict[str, list[tuple[float, str]] | None] = {}
-        self._box = pg.ViewBox(self.centralWidget, enableMouse=False, enableMenu=False)
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self._box.disableAutoRange()
         for method in _VIEW_BOX_METHODS:
             setattr(self, method, getattr(self._box, method))
-        self._axes = {
-            side: pg.AxisItem(side, linkView=self._box, parent=self.centralWidget) for side in self._titles
-        }
+        self._axes = {side: pg.AxisItem(side, linkView=self._box) for side in self._titles}
         self.centralLayout.addItem(self._box, 1, 1)  # the row above is free for a key
         self.centralLayout.addItem(self._axes["left"], 1, 0)
         self.centralLayout.addItem(self._axes["bottom"], 2, 1)

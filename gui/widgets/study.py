@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QTimer
+
 from core.training.preparation import Setup, prepare
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
@@ -26,6 +28,8 @@ class Study(Page, Generic[T]):
         self._action, self._worker, self._asked = action, self.worker(), self._conditions(None)
         self.button = button(action, self._toggle, tip, "primary")
         self.progress, self.banner = Progress(), Banner()
+        self._redraw = QTimer(self, singleShot=True, interval=0)  # once for all results that came together
+        self._redraw.timeout.connect(self.invalidate)
         controller.frame_changed.disconnect(self.invalidate)  # a study trains its own models
         controller.choices_changed.connect(self.check)
         controller.activity_changed.connect(self._show_activity)
@@ -86,10 +90,11 @@ class Study(Page, Generic[T]):
 
     def _add(self, result: T) -> None:
         self.results.append(result)
-        self.invalidate()
+        self._redraw.start()
 
     def _finish(self) -> None:
         self.finished = True
+        self._redraw.stop()
         self.invalidate()
 
     def _show_activity(self) -> None:

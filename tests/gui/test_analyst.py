@@ -66,7 +66,7 @@ def test_importance_is_shown_without_a_click(user):
     page = user.open(overlapping(), "Tune", model="logistic", metric="auc")
     user.click("Importance")
     found = core.importance(core.train(overlapping(), model="logistic", metric="auc"))
-    rows = page.drivers.table.texts()
+    rows = page.study("importance").table.texts()
     assert [(name, float(loss.replace("−", "-"))) for name, loss, _ in rows] == [
         (each.name, pytest.approx(each.importance, abs=5e-4)) for each in found
     ]

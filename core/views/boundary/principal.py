@@ -67,10 +67,11 @@ class Space:
         values = coordinates / self.weights
         if self.length is not None:
             values = np.maximum(values * self.length, 0)
-            few = sparse.csr_array(values.round() if whole else values)
-            return sparse.csr_array(
-                (few.data, self.kept[few.indices], few.indptr), (len(values), len(self.schema))
-            )
+            values = values.round() if whole else values
+            held = np.flatnonzero(values > 0)  # several times as fast as SciPy's own conversion
+            words = np.tile(self.kept, len(values))[held]
+            ends = held.searchsorted(np.arange(len(values) + 1) * len(self.kept))
+            return sparse.csr_array((values.ravel()[held], words, ends), (len(values), len(self.schema)))
         x = np.tile(self.fill, (len(values), 1))
         x[:, self.kept] = values
         if self.one_hot:

@@ -20,15 +20,19 @@ MOST_PICTURES, MOST_BARS, MOST_WORDS = 4, 6, 5
 SAMPLED_ROWS, SAMPLED_TEXTS = 200, 40
 """The numbers of training rows, and of texts, over which a column's effect is averaged."""
 _TEXTS_IN_CLASS, _FEWEST_RANKED = 100, 30
+_PREDICTIONS_PER_ROW = 200  # roughly, to rank the columns and draw their effects
 _NEGLIGIBLE = 0.02
 """The share of the leading column's effect below which a column is not shown."""
 
 
-def drivers(classifier: FittedClassifier, dataset: Dataset, validation: Array) -> Iterator[SummaryPlot]:
+def drivers(
+    classifier: FittedClassifier, dataset: Dataset, validation: Array, affordable: int
+) -> Iterator[SummaryPlot]:
     """Yield plots of the words and columns that most affect the model, from a sample of training items.
 
     Columns are ranked on the `validation` rows, if there are enough. A column of nearly unique values, such
     as a ticket number, looks strong on the rows that it has memorised and does little for new ones.
+    The sample is smaller if it would take more than `affordable` predictions.
     """
     if not (training := classifier.training) or not len(training.rows) or len(classifier.classes) < 2:
         return
@@ -36,7 +40,8 @@ def drivers(classifier: FittedClassifier, dataset: Dataset, validation: Array) -
     if classifier.extractor.words.any():
         yield from _leading_words(classifier, dataset, rows)
     if average := average_of(classifier):
-        sampled = rows[: SAMPLED_ROWS if classifier.extractor.cells.all() else SAMPLED_TEXTS]
+        most = SAMPLED_ROWS if classifier.extractor.cells.all() else SAMPLED_TEXTS
+        sampled = rows[: np.clip(affordable // _PREDICTIONS_PER_ROW, SAMPLED_TEXTS, most)]
         items, weights = dataset.items.take(sampled), dataset.weights_of(sampled)
         items = items.with_table(classifier.extractor.with_parts(items.table))
         ranked = np.random.default_rng(0).permutation(validation)[: len(sampled)]

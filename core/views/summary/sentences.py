@@ -17,6 +17,7 @@ from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
 from core.training.metrics import ACCURACY
 from core.training.preparation import Setup
+from core.training.timeline import scored_in_a_second
 from core.views.readiness import FEWEST_SCORED
 from core.views.split import SplitPicture, split_picture, split_sentences
 from core.views.summary.drivers import drivers
@@ -71,7 +72,8 @@ def summarise(
     if held_out is None and not setup.recipe.is_textbook_work:
         summary = _without_figures(summary, found)
     yield summary
-    leading = drivers(public.classifier if public else classifier, dataset, setup.validation.rows)
+    affordable = scored_in_a_second(setup, classifier.model)
+    leading = drivers(public.classifier if public else classifier, dataset, setup.validation.rows, affordable)
     summary = summary._replace(drivers=tuple(leading))
     yield summary
     if len(setup.validation):

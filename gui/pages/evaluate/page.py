@@ -1,7 +1,7 @@
 """The Evaluate page: its Confusion, Curves, Compare and Test views, under the headline figure."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
@@ -99,11 +99,9 @@ class EvaluatePage(Page):
         saved_as(self.views, "evaluate.view")
         self.part = Choice("Part", "The items that the figures are of.", 9)
         saved_as(self.part, "evaluate.part")
-        self.results, self.curves = ConfusionView(controller, "Confusion matrix"), Curves(controller)
-        self.comparison, self.test = Comparison(controller), SealedTest(controller)
         self.notice = label(role="empty")
         self._notice_card = Card("", (self.notice, 1))
-        self._stack = Stack(self._notice_card, self.results, self.curves, self.comparison, self.test)
+        self._stack = Stack(self._notice_card)
         self.progress, self.cancel = Progress(), button("Cancel", self._cancel, "Stops scoring.", "flat")
         top = row(self.views, None, self.headline, self.progress, self.cancel, self.part, spacing=12)
         self.setLayout(column(top, (self._stack, 1)))
@@ -112,7 +110,27 @@ class EvaluatePage(Page):
         self.cancel.hide()
         controller.activity_changed.connect(self._show_activity)
         self.views.chosen.connect(self._view_chosen)
-        self.follow(self.part.chosen, self.curves.positive.chosen, self.test.changed)
+        self.follow(self.part.chosen)
+
+    @cached_property
+    def results(self) -> ConfusionView:
+        return self._stack.add(ConfusionView(self.controller, "Confusion matrix"))
+
+    @cached_property
+    def curves(self) -> Curves:
+        curves = self._stack.add(Curves(self.controller))
+        self.follow(curves.positive.chosen)
+        return curves
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return self._stack.add(Comparison(self.controller))
+
+    @cached_property
+    def test(self) -> SealedTest:
+        test = self._stack.add(SealedTest(self.controller))
+        self.follow(test.changed)
+        return test
 
     def _view_chosen(self, view: str) -> None:
         if view == "compare" and not (self.comparison.results or self.comparison.running):

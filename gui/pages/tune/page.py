@@ -1,5 +1,6 @@
 """The Tune page, which shows one of its studies at a time."""
 
+from collections.abc import Callable
 from typing import Any
 
 from core.data.items import KINDS
@@ -18,21 +19,26 @@ _VIEWS = {
     "features": Option("Features", "Validation with and without each group of features."),
     "importance": Option("Importance", "What the model loses when each column is shuffled."),
 }
+_STUDIES: dict[str, Callable[[Controller], Study[Any]]] = dict(
+    zip(_VIEWS, (Sweep, CrossValidation, LearningCurve, Features, Drivers), strict=True)
+)
 
 
 class TunePage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.sweep, self.folds = Sweep(controller), CrossValidation(controller)
-        self.amounts, self.features = LearningCurve(controller), Features(controller)
-        self.drivers = Drivers(controller)
-        studies: tuple[Study[Any], ...] = (self.sweep, self.folds, self.amounts, self.features, self.drivers)
-        self._studies = dict(zip(_VIEWS, studies, strict=True))
-        self.views, self._stack = Segments(_VIEWS), Stack(*studies)
+        self._studies: dict[str, Study[Any]] = {}
+        self.views, self._stack = Segments(_VIEWS), Stack()
         saved_as(self.views, "tune.view")
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
         self.views.offer(_VIEWS.keys() - {"importance"} if KINDS[controller.kind].is_pictured else _VIEWS)
         self.follow(self.views.chosen)
 
+    def study(self, view: str) -> Study[Any]:
+        """The study that a view shows, which is built on first use."""
+        if view not in self._studies:
+            self._studies[view] = self._stack.add(_STUDIES[view](self.controller))
+        return self._studies[view]
+
     def refresh(self) -> None:
-        self._stack.show_view(self._studies[self.views.current()])
+        self._stack.show_view(self.study(self.views.current()))

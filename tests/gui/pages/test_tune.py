@@ -34,27 +34,27 @@ def test_a_sweep_takes_one_click_and_goes_with_its_model(user, kind):
     page = user.open(SMALL[kind](30), "Tune", model="perceptron")
     for model in ("naive-bayes", "knn", "tree"):
         user.choose("model", MODELS[model].spec.title)
-        assert page.sweep.table.texts() == []
-        user.click(page.sweep.button)
-        assert validation(user) in [row[2] for row in page.sweep.table.texts()]
+        assert page.study("setting").table.texts() == []
+        user.click(page.study("setting").button)
+        assert validation(user) in [row[2] for row in page.study("setting").table.texts()]
 
 
 def test_the_best_value_is_marked_and_applied_on_request(user):
     page = user.open(crossed(), "Tune", model="tree", settings={"depth": 1})
-    user.click(page.sweep.button)
-    rows = page.sweep.table.texts()
-    (best,) = (row for place, row in enumerate(rows) if page.sweep.table.cells.at(place, 0).bold)
+    user.click(page.study("setting").button)
+    rows = page.study("setting").table.texts()
+    (best,) = (row for place, row in enumerate(rows) if page.study("setting").table.cells.at(place, 0).bold)
     assert float(best[2].rstrip("%")) == max(float(row[2].rstrip("%")) for row in rows)
     assert user.controller.settings["depth"] == 1
     user.click(f"Apply depth = {best[0]}")
     assert validation(user) == best[2]
-    assert page.sweep.table.texts() == rows
+    assert page.study("setting").table.texts() == rows
     assert "It is in use" in user.reads(page)
-    click_row(user, page.sweep.table, 1)
+    click_row(user, page.study("setting").table, 1)
     user.click("Apply depth = 2")
     assert validation(user) == rows[1][2]
     user.choose("Setting to sweep", "Leaf size")
-    assert page.sweep.table.texts() == []
+    assert page.study("setting").table.texts() == []
 
 
 def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monkeypatch):
@@ -66,22 +66,23 @@ def test_results_are_drawn_as_they_arrive_and_can_be_cancelled(user, qtbot, monk
 
     page = user.open(small_table(), "Tune")
     monkeypatch.setattr(tuning, "sweep", endless)
-    QTest.mouseClick(page.sweep.button, LEFT)
-    qtbot.waitUntil(lambda: page.sweep.progress.value() == 250)
-    assert page.sweep.table.texts() == [["0", "100%", "50.0%"]]
+    QTest.mouseClick(page.study("setting").button, LEFT)
+    qtbot.waitUntil(lambda: page.study("setting").progress.value() == 250)
+    qtbot.waitUntil(lambda: bool(page.study("setting").table.texts()))
+    assert page.study("setting").table.texts() == [["0", "100%", "50.0%"]]
     user.click("Cancel", page)
     assert "Stopped before the end" in user.reads(page)
-    assert not page.sweep.progress.isVisible()
+    assert not page.study("setting").progress.isVisible()
 
 
 def test_with_no_validation_part_folds_still_work(user):
     page = user.open(small_table(), "Tune", split=(100, 0, 0))
-    assert page.sweep.method.currentText() == "5 folds"
-    user.click(page.sweep.button)
+    assert page.study("setting").method.currentText() == "5 folds"
+    user.click(page.study("setting").button)
     assert "Best: penalty" in user.reads(page)
     user.click("Cross-validation")
     user.click("Cross-validate")
-    assert [row[0] for row in page.folds.table.texts()] == list("12345")
+    assert [row[0] for row in page.study("cross-validation").table.texts()] == list("12345")
     assert "of 90 are right" in user.reads(page)
 
 
@@ -89,16 +90,16 @@ def test_the_learning_curve_ends_at_the_present_model(user):
     page = user.open(crossed(), "Tune", model="knn")
     user.click("Learning curve")
     user.click("Draw the curve")
-    assert page.amounts.table.texts()[-1][::2] == ["180", validation(user)]
+    assert page.study("learning-curve").table.texts()[-1][::2] == ["180", validation(user)]
 
 
 def test_a_helpful_feature_group_can_be_added(user):
     page = user.open(crossed(), "Tune")
     user.click("Features", page)
     user.click("Measure")
-    name, used, with_it, without_it, _ = page.features.table.texts()[1]
+    name, used, with_it, without_it, _ = page.study("features").table.texts()[1]
     assert (name, used, without_it) == ("Squares and products", "no", validation(user))
-    click_row(user, page.features.table, 1)
+    click_row(user, page.study("features").table, 1)
     user.click("Add Squares and products")
     assert validation(user) == with_it
 
@@ -106,7 +107,7 @@ def test_a_helpful_feature_group_can_be_added(user):
 def test_the_baseline_has_nothing_to_tune(user):
     page = user.open(small_table(), "Tune", model="baseline")
     assert "no setting to tune" in user.reads(page)
-    assert not page.sweep.button.isEnabled()
+    assert not page.study("setting").button.isEnabled()
 
 
 def test_the_dashed_line_is_what_the_commonest_class_gets_on_the_items_that_were_scored(user):
@@ -119,6 +120,6 @@ def test_the_dashed_line_is_what_the_commonest_class_gets_on_the_items_that_were
         (found,) = (item for item in study.chart.getViewBox().addedItems if isinstance(item, pg.InfiniteLine))
         return found.value()
 
-    assert line(page.sweep) == pytest.approx(np.mean(labels[parts == Part.VALIDATION] == 0))
+    assert line(page.study("setting")) == pytest.approx(np.mean(labels[parts == Part.VALIDATION] == 0))
     user.click("Cross-validation")
-    assert line(page.folds) == pytest.approx(np.mean(labels[parts != Part.TEST] == 0))
+    assert line(page.study("cross-validation")) == pytest.approx(np.mean(labels[parts != Part.TEST] == 0))
