@@ -3,8 +3,8 @@
 import gc
 import threading
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -149,6 +149,15 @@ class Driver:
             QTest.mouseMove(widget, point)
         QTest.mouseRelease(widget, LEFT, pos=points[-1])
         self.settle()
+
+    def drop(self, widget, places, at=None):
+        """Drops paths or QUrls on a widget, by way of its window, and does not wait for what follows."""
+        content, window = QMimeData(), widget.window()
+        content.setUrls([place if isinstance(place, QUrl) else QUrl.fromLocalFile(place) for place in places])
+        spot = widget.mapTo(window, at or widget.rect().center())
+        how = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(window.windowHandle(), kind(QPointF(spot), *how))
 
     def wheel(self, widget, notches=-1):
         """Turns the wheel over a widget, without giving it the focus."""

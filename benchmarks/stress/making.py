@@ -1,12 +1,13 @@
 """Moves by which the random user makes what would hurt to lose: labels, stops, notes, messages, answers."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from benchmarks.stress.roaming import finish_work
 from core.views.exercises.practice import SUBJECTS
 from gui.pages.data.class_keys import KEYS
+from gui.shell.starters import PHOTOGRAPHS
 from gui.state.player import FLAT_OUT
 
 
@@ -81,6 +82,26 @@ def write_message(user):
     user.trail.append("writing a message")
     QTest.keyClicks(editor, f" free {(word := user.word())}")
     return word
+
+
+def open_photographs(user):
+    """Opens a folder of photographs, and leaves its preview to later moves."""
+    user.trail.append("opening a folder of photographs")
+    user.window.files.open(user.folder / "fruit")
+
+
+def drop_photographs(user):
+    """Drops pictures, folders, a damaged file or a web address anywhere on the Data or the Try page."""
+    if not _turn_to(user, lambda tab: tab.controller.kind == "photo"):
+        user.window.start(PHOTOGRAPHS)
+    page, chance = user.go(user.chance.choice(["Data", "Data", "Try"])), user.chance
+    odd = [user.folder / "broken.jpg", QUrl("https://example.com/a.jpg")]
+    for _ in range(chance.randint(1, 3)):
+        places = chance.sample([*sorted((user.folder / "fruit").rglob("*")), *odd], chance.randint(1, 4))
+        user.trail.append(f"dropping {len(places)} pictures")
+        spot = QPoint(chance.randrange(page.width()), chance.randrange(page.height()))
+        user.driver.drop(page, places, spot)
+    user.checked["drops"] += 1
 
 
 def answer_fields(user):

@@ -53,7 +53,11 @@ class Person:
 
         with (
             mock.patch.multiple(
-                QFileDialog, getOpenFileName=existing, getSaveFileName=new, getExistingDirectory=lambda *_: ""
+                QFileDialog,
+                getOpenFileName=existing,
+                getOpenFileNames=lambda *_: ([existing()[0]], ""),
+                getSaveFileName=new,
+                getExistingDirectory=lambda *_: "",
             ),
             mock.patch.multiple(QInputDialog, getText=text, getMultiLineText=text),
             mock.patch.multiple("gui.shell.files.recovery", DELAY=COPY_DELAY),

@@ -21,6 +21,8 @@ MOVES = {
     making.change_stop: 5,
     making.answer: 2,
     making.write_message: 1,
+    making.drop_photographs: 4,
+    making.open_photographs: 0.5,
 }
 RISKS = {
     keeping.save: 3,

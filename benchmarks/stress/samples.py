@@ -1,10 +1,12 @@
 """The data that the random user works on. The texts are model-written."""
 
 import numpy as np
+from PIL import Image
 
 import core
 
 ODD_NAMES = ["<b>", "R&D", "=1+1"]
+_FRUITS = {"cherry": (220, 20, 30), "lime": (40, 200, 40), "plum": (70, 40, 220)}
 _TOPICS = {
     "safe": "meeting notes agenda lunch project draft tomorrow thanks the a to your",
     "spam": "free cash winner prize offer click now urgent the a to your",
@@ -53,6 +55,20 @@ def _pictures(size=60):
     return core.from_items(list(pictures), ["-|+"[row % 3] for row in range(size)])
 
 
+def write_photographs(folder, each=6):
+    """Writes a folder for each fruit, of a coloured disc on a mottled ground. Gives the files by class."""
+    random, (down, across), written = np.random.default_rng(0), np.indices((96, 128)), {}
+    for name, colour in _FRUITS.items():
+        (folder / name).mkdir(parents=True)
+        written[name] = [folder / name / f"{number}.jpg" for number in range(each)]
+        for path in written[name]:
+            ground = Image.fromarray(random.integers(30, 230, (12, 16), np.uint8)).convert("RGB")
+            pixels = np.array(ground.resize((128, 96), Image.Resampling.BICUBIC))
+            pixels[np.hypot(down - random.integers(30, 66), across - random.integers(30, 98)) < 24] = colour
+            Image.fromarray(pixels).save(path)
+    return written
+
+
 def _tables():
     """Gives the text of CSV files as people have them. Some rows of each have no label."""
     random, topics = np.random.default_rng(0), list(_TOPICS)
@@ -84,12 +100,14 @@ def _tables():
 
 
 def prepare(folder):
-    """Writes files to open, of which two are broken, and gives every dataset."""
+    """Writes files to open, of which three are broken, and gives every dataset."""
     tables = _tables()
     for name, lines in tables.items():
         (folder / name).write_text("\n".join(lines) + "\n")
     (folder / "broken.csv").write_text('a,b\n1,"2\n3\n4,5,6,7\n')
     (folder / "broken.perceptory").write_bytes(b"PK\3\4 cut short")
     (folder / "mail.eml").write_text("From: a@example.com\nSubject: FREE\n\nClaim it now!\n")
+    write_photographs(folder / "fruit")
+    (folder / "broken.jpg").write_bytes(b"\xff\xd8 cut short")
     made = [*awkward_datasets(classes=18), measurements(), _pictures()]  # more classes only mean long waits
-    return [*made, *(core.load(folder / name) for name in tables)]
+    return [*made, *(core.load(folder / name) for name in (*tables, "fruit"))]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.data.dataset import Dataset
-from core.data.items import Column, Images, Table
+from core.data.items import Column, Images, Photos, Table
 from core.features.text.counting import measure
 
 _NO_LABELS = np.zeros(0, np.int32)
@@ -23,3 +23,7 @@ def blank_texts() -> Dataset:
 
 def blank_drawings() -> Dataset:
     return Dataset("My drawings", Images.of([]), _NO_LABELS, ())
+
+
+def blank_photos() -> Dataset:
+    return Dataset("My photographs", Photos.of([]), _NO_LABELS, ("Class 1", "Class 2"))

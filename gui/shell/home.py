@@ -1,11 +1,11 @@
-"""Home: six pictured things to do, and the recent files. It imports no model, so that it can paint first."""
+"""Home: pictured things to do, and the recent files. It imports no model, so that it can paint first."""
 
 from functools import partial
 from importlib.resources import files
 
 from PySide6.QtCore import Property, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.base.formatting import clipped
 from gui.base import theme
@@ -19,12 +19,13 @@ CHOICES = {
     "points": ("Watch a model learn", "See a boundary move, step by step."),
     "digit": ("Draw a digit", "See what it reads, and why."),
     "email": ("Type an email", "See which words make it spam."),
+    "photos": ("Teach it photographs", "Drop a few on each class."),
     "lesson": ("Take a lesson", "From Bayes’ rule to neural networks."),
     "homework": ("Check homework", "See your problem worked out."),
     "data": ("Open my data", "A table, a mailbox, texts or pictures."),
 }
 """The title and description of each choice, by the name of its picture in `resources/home`."""
-_MOST_RECENT = 4
+_FIRST_LINE, _MOST_RECENT = 4, 4
 _PADDING = 16
 
 
@@ -47,14 +48,14 @@ class Home(QWidget):
         super().__init__()
         self.setObjectName("tab")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.tiles, grid, self._recent = {key: _tile(key) for key in CHOICES}, QGridLayout(), row(spacing=6)
-        grid.setSpacing(_PADDING)
+        self.tiles, self._recent = {key: _tile(key) for key in CHOICES}, row(spacing=6)
+        lines = row(spacing=_PADDING), row(spacing=_PADDING)
         for place, (key, tile) in enumerate(self.tiles.items()):
             tile.clicked.connect(lambda _=False, key=key: self.chosen.emit(key))
-            grid.addWidget(tile, *divmod(place, 3))
+            lines[place >= _FIRST_LINE].addWidget(tile, 1)
         promise = "Every prediction shows its arithmetic, and every training run can be rewound."
         heading = column(label("What would you like to do?", "verdict"), label(promise, wrap=True), spacing=2)
-        self._content = holder(column(heading, (grid, 1), self._recent, spacing=_PADDING))
+        self._content = holder(column(heading, (lines[0], 1), (lines[1], 1), self._recent, spacing=_PADDING))
         self.setLayout(row(None, (column(None, (self._content, 1000), None), 1000), None, margin=_PADDING))
         theme.events().changed.connect(self._resize)
         self._resize()

@@ -31,6 +31,9 @@ EXAMPLES = (
     Starter("Digits", "Try", Recipe(data="handwriting")),
     Starter("Email", "Try", Recipe(data="mail")),
 )
+PHOTOGRAPHS = Starter(
+    "Photographs", "Data", Recipe(split=(100, 0, 0)), blank.blank_photos, "Teach it photographs"
+)
 BLANKS = (
     Starter("Table", "Data", _HOMEWORK, blank.blank_table, "Type in a problem"),
     Starter("Texts", "Data", _HOMEWORK, blank.blank_texts, "Type in texts"),
@@ -42,4 +45,5 @@ BLANKS = (
         "Place points on a sheet",
     ),
     Starter("Drawings", "Try", Recipe(split=(100, 0, 0)), blank.blank_drawings, "Teach it my own drawings"),
+    PHOTOGRAPHS,
 )

@@ -15,6 +15,7 @@ from gui.shell.folds import Folds, job_of
 from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
 from gui.shell.opened_item import OpenedItem
+from gui.shell.photo_offer import PhotoOffer
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
@@ -34,7 +35,7 @@ PAGES = {
     "Summary": Option("Summary", "How good the model is, what drives it, and what to try next."),
 }
 """The title and tooltip of each page, by the key under which saved files name it."""
-_TRY = {"table": "Row", "image": "Drawing", "text": "Message"}
+_TRY = {"table": "Row", "image": "Drawing", "photo": "Photo", "text": "Message"}
 
 
 class Tab(QWidget):
@@ -107,6 +108,9 @@ class Tab(QWidget):
         self.arrangement = Arrangement(
             self, controller, self.folds, self._stack, self.note, header, self.banner
         )
+        if controller.kind == "photo":
+            self.notices.addWidget(offer := PhotoOffer(controller))
+            offer.refresh()
         self.strip, self.stage = self.arrangement.strip, self.arrangement.stage
         self.setLayout(column(self.notices, (self.arrangement, 1), spacing=0))
         self.note.setVisible(bool(controller.note or controller.stops.all))

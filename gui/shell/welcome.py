@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.shell.files import FileActions
 from gui.shell.menus import Menus
-from gui.shell.starters import BLANKS, EXAMPLES, Starter
+from gui.shell.starters import BLANKS, EXAMPLES, PHOTOGRAPHS, Starter
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 
@@ -31,6 +31,8 @@ class Welcome(QObject):
     def _choose(self, key: str) -> None:
         if key in self._examples:
             self._show_example(key, self._examples[key])
+        elif key == "photos":
+            self._window.start(PHOTOGRAPHS)
         elif key == "data":
             self._files.choose_file()
         elif key == "lesson":

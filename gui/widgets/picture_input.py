@@ -12,6 +12,7 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.data.dataset import Dataset
+from core.data.items import Photo
 from core.data.split import Part
 from gui.state.controller import Controller
 from gui.widgets.dialogs import choose_file
@@ -71,6 +72,16 @@ def named_bytes(source: Source) -> tuple[str, bytes]:
         return source.name, source.read_bytes()
     except OSError as error:
         raise InputError(f"{source.name} cannot be opened: {error.strerror}.") from None
+
+
+def photograph_in(source: Source) -> Photo:
+    from core.readers.formats.photo import read_photo
+
+    name, data = named_bytes(source)
+    try:
+        return read_photo(data, name if isinstance(source, Path) else "")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 class PictureMenu(QObject):

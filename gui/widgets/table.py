@@ -37,7 +37,7 @@ CellAt = Callable[[int, int], Cell | str]
 
 
 class CellModel(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
+    def __init__(self, parent: QAbstractItemView) -> None:
         super().__init__(parent)
         self.headers: Sequence[str] = ()
         self.header_tips: Sequence[str] = ()
@@ -163,10 +163,10 @@ class TableView(QTableView):
     def needed_width(self, column: int) -> int:
         width = self.fontMetrics().horizontalAdvance
         bold = QFontMetrics(theme.font(bold=True)).horizontalAdvance
-        rows = range(self.cells.rows)
+        rows, picture = range(self.cells.rows), theme.pixels(self._row_height + 8)
         sample = [self.cells.at(row, column) for row in {*rows[:_SAMPLED_ROWS], *rows[-_SAMPLED_ROWS // 3 :]}]
         widths = (
-            (bold if cell.bold else width)(cell.text[:80]) + (theme.pixels(34) if cell.picture else 0)
+            (bold if cell.bold else width)(cell.text[:80]) + (picture if cell.picture else 0)
             for cell in sample
         )
         heading = width(self.cells.headers[column][: 18 if column in self.cells.numeric else 40])

@@ -26,12 +26,13 @@ class HoverCard(Card):
         self.title.setText(
             f"{dataset.classes[dataset.labels[item]]} · {'validation' if validation else 'train'}"
         )
-        if picture := thumbnail(items, item, theme.pixels(72)):
+        side = 160 if items.kind == "photo" else 72
+        if picture := thumbnail(items, item, theme.pixels(side)):
             self.picture.setPixmap(picture)
         self.text.setText(items.summary(item))
         self.picture.setVisible(pictured)
         self.text.setVisible(not pictured)
-        width = theme.pixels(110 if pictured or dataset.noun == "point" else 230) + 20
+        width = theme.pixels(max(side, 110) if pictured or dataset.noun == "point" else 230) + 20
         self.body.activate()
         self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
         x = at.x() + 14 if at.x() + 14 + width < self._view.width() else at.x() - 14 - width

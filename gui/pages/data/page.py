@@ -2,11 +2,12 @@
 
 from PySide6.QtGui import QShowEvent
 
-from core.data.items import KINDS
 from gui.base import theme
 from gui.pages.data.classes import ClassesPanel
 from gui.pages.data.drawings import DrawingsPanel
 from gui.pages.data.matrix import MatrixPanel
+from gui.pages.data.panel import ItemsPanel
+from gui.pages.data.photos import PhotosPanel
 from gui.pages.data.queue import GainCurve, Queue
 from gui.pages.data.rows import RowsPanel
 from gui.pages.data.split import SplitPanel
@@ -17,6 +18,7 @@ from gui.widgets.controls import Option, Segments, saved_as
 from gui.widgets.layout import GAP, Card, Stack, column, row
 from gui.widgets.page import Page
 
+_PANELS: dict[str, type[ItemsPanel]] = {"image": DrawingsPanel, "photo": PhotosPanel}
 _VIEWS = {
     "items": Option("Items", "The items, to read and edit."),
     "features": Option("Features", "The matrix that the model reads."),
@@ -34,7 +36,7 @@ _SIDES = {
 class DataPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.items = (DrawingsPanel if KINDS[controller.kind].is_pictured else RowsPanel)(controller)
+        self.items = _PANELS.get(controller.kind, RowsPanel)(controller)
         self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
         self.words, self.split = WordsPanel(controller), SplitPanel(controller)
         self.queue, self.gain, self.suspects = Queue(controller), GainCurve(controller), Suspects(controller)
@@ -90,7 +92,9 @@ class DataPage(Page):
         wanted = theme.pixels(370 if self.controller.kind == "text" else 320)
         self._side_card.setFixedWidth(min(wanted, round(0.39 * self.room.width())))
         answering = self.side.current() == "model" and self.main.current() == "items"
-        self._side_card.setHidden(self.main.current() == "suspects" or self.cramped or answering)
+        lists_classes = isinstance(self.items, PhotosPanel) and self.main.current() == "items"
+        needless = self.main.current() == "suspects" or answering or lists_classes
+        self._side_card.setHidden(needless or self.cramped)
         if self._learnt:
             self._learnt.setFixedWidth(round(0.58 * self.room.width()))
             self._learnt.setVisible(answering and not self.cramped)

@@ -10,15 +10,16 @@ from core.base.formatting import counted, percent
 from core.editing.changes import relabelled
 from core.selection.review import FOLDS, Finding, suspects
 from core.training.preparation import Setup
+from gui.base import theme
 from gui.pages.data.class_keys import ClassKeys
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
-from gui.widgets.items import thumbnail
 from gui.widgets.keys import ENTER
 from gui.widgets.labels import label
 from gui.widgets.layout import column, row
 from gui.widgets.study import Study
 from gui.widgets.table import Cell, TableView
+from gui.widgets.thumbnails import Thumbnails
 
 LISTED = 200
 _HEADERS = ("row", "item", "label", "verdict", "probability")
@@ -27,7 +28,9 @@ _HEADERS = ("row", "item", "label", "verdict", "probability")
 class Suspects(Study[Finding]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, "Find suspects", f"Trains on all but each of {FOLDS} folds, twice.")
-        self.table, self.keys = TableView("Suspect labels", 26), ClassKeys(controller.legend)
+        self._side = 96 if controller.kind == "photo" else 22  # pixels, of a thumbnail
+        self.table, self.keys = TableView("Suspect labels", self._side + 4), ClassKeys(controller.legend)
+        self._thumbnails = Thumbnails(self.table, self.worker())
         saved_as(self.table, "data.suspects")
         self.note = label(role="muted", wrap=True)
         self.agree = button("Take the verdict (Enter)", self._agree, "Replaces the label with the verdict.")
@@ -55,11 +58,13 @@ class Suspects(Study[Finding]):
         dataset, legend = self.controller.dataset, self.controller.legend
         found = self.results if self.finished and dataset is not None else []
 
+        side = theme.pixels(self._side)
+
         def cell(place: int, column: int) -> Cell | str:
             assert dataset is not None
             each, items = found[place], dataset.items
             if column == 1:
-                return Cell(items.summary(each.row), picture=thumbnail(items, each.row, 22))
+                return Cell(items.summary(each.row), picture=self._thumbnails.of(items, each.row, side))
             if column == 2:
                 now = dataset.classes[dataset.labels[each.row]]
                 return Cell(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QTextBrowser, QWidget
 from core.base.bidi import escaped
 from core.base.formatting import addend
 from core.base.frozen import Array
-from core.data.items import Message, Table, Texts
+from core.data.items import Images, Message, Photos, Table, Texts
 from core.editing.typed import as_text
 from core.features.text.words import WORDED
 from core.views.breakdown import Breakdown
@@ -20,6 +20,7 @@ from gui.widgets import table
 from gui.widgets.controls import saved_as
 from gui.widgets.items import picture_image, rgba_image
 from gui.widgets.layout import row
+from gui.widgets.photo_map import PhotoMap
 
 _LONGEST = 5000  # characters of a text
 
@@ -40,17 +41,25 @@ class WaitingView(QWidget):
         self.pictures.setMinimumSize(1, 1)
         for view in (self.text, self.cells):
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(row((self.text, 2), (self.cells, 1), (self.pictures, 1)))
+        self.photo, self.map = PhotoMap("The photograph"), PhotoMap("Its map")
+        self.setLayout(
+            row((self.text, 2), (self.cells, 1), (self.pictures, 1), (self.photo, 1), (self.map, 1))
+        )
 
     def show_item(self, waiting: Waiting) -> None:
         item = waiting.item
         self.text.setVisible(isinstance(item, Texts))
         self.cells.setVisible(bool(item.table.columns))
-        self.pictures.setVisible(item.is_pictured)
+        self.pictures.setVisible(isinstance(item, Images))
+        self.photo.setVisible(isinstance(item, Photos))
+        self.map.setVisible(self.map.show_map(waiting.breakdown, self._legend) is not None)
         if isinstance(item, Texts):
             self.text.setHtml(self._tinted(item.readable(0), waiting.words))
-        if (picture := item.picture(0)) is not None:
-            self.pictures.setPixmap(self._pictured(picture, waiting.breakdown))
+        elif isinstance(item, Images):
+            self.pictures.setPixmap(self._pictured(item.picture(0), waiting.breakdown))
+        elif isinstance(item, Photos):
+            for view in (self.photo, self.map):
+                view.show_picture(item.picture(0))
         self._list(item.table, None if waiting.words else waiting.breakdown)
 
     def _tint(self, breakdown: Breakdown, strength: float) -> QColor:

@@ -10,12 +10,12 @@ from core.evaluation.scoring import Evaluation
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
-from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, label, name
 from gui.widgets.layout import Card, Stack
 from gui.widgets.table import Cell, TableView
+from gui.widgets.thumbnails import Thumbnails
 
-_SIDE = 36  # pixels, of a thumbnail
+_SIDE, _PHOTO_SIDE = 36, 112  # pixels, of a thumbnail
 
 
 class SnugTable(TableView):
@@ -45,13 +45,13 @@ class MistakeList(Card):
         self.gallery.setResizeMode(QListView.ResizeMode.Adjust)
         self.gallery.setLayoutMode(QListView.LayoutMode.Batched)
         self.gallery.setStyleSheet("QListView::item { padding: 0; }")
-        name(self.gallery, "Drawings")
+        name(self.gallery, "Pictures")
         self.nothing = label(role="empty")
         self._views = Stack(self.table, self.gallery, self.nothing)
         super().__init__("Mistakes", self.caption, (self._views, 1), spacing=4)
         self.back = button("All mistakes", tip="Lists the mistakes of every cell again.", role="flat")
         self.header.addWidget(self.back)
-        self._controller = controller
+        self._controller, self._thumbnails = controller, Thumbnails(self.gallery, controller.worker(self))
         self._evaluation: Evaluation | None = None
         self._listed: Array = np.zeros(0, int)
         self.table.row_activated.connect(self._open)
@@ -73,7 +73,7 @@ class MistakeList(Card):
 
     def _fill(self, evaluation: Evaluation, listed: Array, mixed: bool) -> None:
         items, classes, verdicts = evaluation.dataset.items, evaluation.dataset.classes, evaluation.verdicts
-        legend, side = self._controller.legend, theme.pixels(_SIDE)
+        legend, side = self._controller.legend, theme.pixels(_PHOTO_SIDE if items.kind == "photo" else _SIDE)
 
         def cell(row: int, column: int) -> Cell:
             at = listed[row]
@@ -92,7 +92,7 @@ class MistakeList(Card):
                 return (
                     Cell(sure, value, tip=tip) if right else Cell(said, colour=legend.colour(said), tip=tip)
                 )
-            if picture := thumbnail(items, item, side):
+            if picture := self._thumbnails.of(items, item, side):
                 return Cell(f"{true} → {said}" if mixed else sure, tip=tip, picture=picture)
             text = items.summary(item)
             # A row goes without its columns' names, which would fill so narrow a card.

@@ -17,6 +17,7 @@ from gui.widgets.controls import Choice
 from gui.widgets.labels import label, name
 from gui.widgets.layout import GAP, column, holder, row
 from gui.widgets.table import Cell, TableView
+from gui.widgets.thumbnails import Thumbnails
 
 _UNSURE = ("unsure",)
 _EXPLAINED = 80  # rows from the top of the view
@@ -42,7 +43,9 @@ class VerdictTable(QWidget):
         )
         self._found: VerdictList | None = None
         self._reasons: dict[int, str] = {}
-        self.table, self.count = TableView("Verdicts", row_height=40), label(role="muted")
+        self._side = 72 if controller.kind == "photo" else 36  # pixels, of a thumbnail
+        self.table, self.count = TableView("Verdicts", self._side + 4), label(role="muted")
+        self._thumbnails = Thumbnails(self.table, controller.worker(self))
         self.which, self.search = (
             Choice("Which verdicts", characters=12),
             QLineEdit(placeholderText="Search the cells"),
@@ -128,13 +131,14 @@ class VerdictTable(QWidget):
             return
         predictions = found.predictions
         cells, classes = list(predictions.inputs.columns.values()), predictions.classifier.classes
-        written = percent if predictions.has_probabilities else signed
+        written, side = percent if predictions.has_probabilities else signed, theme.pixels(self._side)
 
         def cell(at: int, place: int) -> Cell | str:
             item = int(rows[at])
             if place == VERDICT:
                 said = classes[found.labels[item]]
-                return Cell(said, colour=self._legend.colour(said), bold=True)
+                picture = self._thumbnails.of(predictions.inputs.items, item, side)
+                return Cell(said, colour=self._legend.colour(said), bold=True, picture=picture)
             if place == FIGURE:
                 doubt = bool(unsure and found.sureness[item] < unsure)
                 figure = float(found.figures[item])

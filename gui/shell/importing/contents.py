@@ -1,26 +1,30 @@
 """The card that shows what is in the file: its first rows, its pictures, and what was skipped."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListView, QStackedWidget, QWidget
 
 from core.readers import LoadResult, Preview
 from gui.base import theme
 from gui.shell.importing.rows import RowsTable
+from gui.state.workers import Worker
 from gui.widgets.controls import Option, Segments
-from gui.widgets.items import thumbnail
 from gui.widgets.layout import Card
-from gui.widgets.table import TableView
+from gui.widgets.table import Cell, CellModel, TableView
+from gui.widgets.thumbnails import Thumbnails
 
-_PICTURES, _SIDE = 60, 44
+_PICTURES, _SIDE, _PHOTO_SIDE = 60, 44, 80
 
 
 class ContentsCard(Card):
     def __init__(self) -> None:
         self.rows, self.skipped = RowsTable(), TableView("Skipped items")
-        self.pictures = QListWidget()
-        self.pictures.setViewMode(QListWidget.ViewMode.IconMode)
-        self.pictures.setMovement(QListWidget.Movement.Static)
-        self.pictures.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.pictures = QListView(uniformItemSizes=True)
+        self._picture_cells = CellModel(self.pictures)
+        self._thumbnails = Thumbnails(self.pictures, Worker(self.pictures))
+        self.pictures.setModel(self._picture_cells)
+        self.pictures.setViewMode(QListView.ViewMode.IconMode)
+        self.pictures.setMovement(QListView.Movement.Static)
+        self.pictures.setResizeMode(QListView.ResizeMode.Adjust)
         self.pictures.setAccessibleName("Pictures as read")
         self._stack = QStackedWidget()
         self._views: dict[str, QWidget] = {
@@ -52,7 +56,7 @@ class ContentsCard(Card):
 
         self.skipped.show_cells(("where", "class", "why"), len(skipped), cell, stretch=2)
         self._show_pictures(reading)
-        filled = {"pictures": self.pictures.count() > 0, "rows": True, "skipped": bool(skipped)}
+        filled = {"pictures": self._picture_cells.rows > 0, "rows": True, "skipped": bool(skipped)}
         offered = [key for key in filled if filled[key]]
         self._tabs.offer(offered if len(offered) > 1 else ())
         self._tabs.buttons["skipped"].setText(f"Skipped ({len(skipped):,})")
@@ -65,13 +69,16 @@ class ContentsCard(Card):
         self._stack.setCurrentWidget(self._views[key])
 
     def _show_pictures(self, reading: LoadResult | None) -> None:
-        self.pictures.clear()
-        if not reading or not reading.dataset.items.is_pictured:
-            return
-        dataset, side = reading.dataset, theme.pixels(_SIDE)
-        self.pictures.setIconSize(QSize(side, side))
-        self.pictures.setGridSize(QSize(side + 22, side + theme.pixels(30)))
-        for row in range(0, len(dataset), -(-len(dataset) // _PICTURES)):
-            name = dataset.classes[dataset.labels[row]]
-            if picture := thumbnail(dataset.items, row, side):
-                self.pictures.addItem(QListWidgetItem(picture, name))
+        cells = self._picture_cells
+        cells.beginResetModel()
+        cells.rows = 0
+        if reading and (dataset := reading.dataset).items.is_pictured and len(dataset):
+            side = theme.pixels(_PHOTO_SIDE if dataset.kind == "photo" else _SIDE)
+            rows = range(0, len(dataset), -(-len(dataset) // _PICTURES))
+            self.pictures.setGridSize(QSize(side + 22, side + theme.pixels(30)))
+            cells.headers, cells.rows = ("picture",), len(rows)
+            cells.cell = lambda place, _: Cell(
+                dataset.classes[dataset.labels[rows[place]]],
+                picture=self._thumbnails.of(dataset.items, rows[place], side),
+            )
+        cells.endResetModel()

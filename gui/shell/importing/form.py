@@ -10,7 +10,7 @@ from core.readers import Options, Preview
 from core.readers.formats.delimited import SEPARATORS
 from core.readers.formats.mail import SOURCES
 from gui.base import theme
-from gui.widgets.controls import Choice
+from gui.widgets.controls import Choice, Option, Segments
 from gui.widgets.labels import label, literal, name
 from gui.widgets.layout import column, holder, row
 from gui.widgets.wheel import WheelGuard
@@ -48,7 +48,12 @@ _NAME_ENCODINGS = {
     "cp857": "Turkish",
     "cp862": "Hebrew",
 } | {code: _ENCODINGS[code] for code in ("cp874", "gb18030", "big5", "cp932", "cp949")}
+_PICTURES = {
+    "photographs": Option("Photographs", "Keeps the pictures in colour."),
+    "drawings": Option("Drawings", "Reads the pictures as ink on paper, such as digits or symbols."),
+}
 _FIELDS = {
+    "pictures": ("The pictures are", "Whether to keep them in colour, or read them as ink on paper."),
     "file": ("File", "Which of the tables in this folder or archive to read."),
     "sheet": ("Sheet", "Which sheet of the workbook to read."),
     "encoding": ("Encoding", "Try another if accents or symbols look wrong."),
@@ -93,6 +98,8 @@ class OptionsForm(QWidget):
         name(self._banded, "Cut the label into bands", "Make classes of an amount, such as a price.")
         self._banded.clicked.connect(lambda on: self.bands_chosen.emit(self._cuts.text() * on))
         self._cuts.editingFinished.connect(self._cuts_typed)
+        self._pictures = Segments(_PICTURES)
+        self._pictures.chosen.connect(partial(self._chosen, "pictures"))
         self._choices: dict[str, Choice] = {}
         self._marks: dict[str, QLabel] = {}
         self._switches = {option: QCheckBox(title) for option, (title, _) in _SWITCHES.items()}
@@ -111,6 +118,7 @@ class OptionsForm(QWidget):
             "header": self._header,
             "gmail_labels": self._tags,
             "bands": self._cuts,
+            "pictures": self._pictures,
         }
         if (control := special.get(option)) is None:
             control = self._choices[option] = Choice(*_FIELDS[option])
@@ -131,6 +139,7 @@ class OptionsForm(QWidget):
                 self._offer(choice, _offers(option, preview), getattr(options, option), option == "encoding")
         for option, switch in self._switches.items():
             switch.setChecked(bool(getattr(options, option)))
+        self._pictures.select(options.pictures or "")
         self._header.setValue(options.header or 0)
         self._show_tags(preview.choices.get("gmail_labels", ()), options.gmail_labels)
         self._show_bands(preview)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QSpinBox
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QListWidget, QSpinBox
 
 from core.base.progress import report
 from gui.shell.importing import ImportDialog
@@ -171,7 +171,7 @@ def test_another_sheet_forgets_the_first_ones_columns(importing):
 
 def test_gmail_labels_are_ticked(importing):
     at = importing(CASES / "takeout.mbox")
-    tags = at.dialog.form.findChildren(type(at.dialog.contents.pictures))[0]
+    tags = at.dialog.form.findChild(QListWidget)
     QTest.keyClick(tags, Key.Key_Home)
     QTest.keyClick(tags, Key.Key_Space)
     at.wait()
