@@ -17,7 +17,7 @@ from core.features.text.counting import measure
 from core.files.storage import FORMAT, export_model, save
 from core.training.experiment import Experiment, train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, queries
+from tests.datasets import SMALL, queries, small_photos
 
 # Between them, these hold every model, feature group and conversion.
 RECIPES = {
@@ -46,7 +46,10 @@ RECIPES = {
     "bandit": ("table", Recipe(model="bandit")),
     "additive": ("table", Recipe(model="additive")),
 }
-ENCODED = {"meaning": (queries, Recipe(features=("meaning",)))}
+ENCODED = {
+    "meaning": (queries, Recipe(features=("meaning",))),
+    "photo": (lambda: small_photos(12), Recipe(features=("photo", "colours"))),
+}
 """Recording these needs the encoders on this computer. Opening their files, which hold vectors, does not."""
 
 
