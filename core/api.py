@@ -51,6 +51,7 @@ from core.training.replay import Replay, Steps
 from core.training.timeline import fit
 from core.views.exercises.assignments import gathered, stop_of
 from core.views.reasons import against_average, in_points
+from core.views.text.meanings import nearest_texts
 
 ByClass = dict[str, float]
 DataFrame = Any
@@ -77,6 +78,12 @@ class Term(NamedTuple):
     scores: ByClass
 
 
+class Near(NamedTuple):
+    label: str
+    similarity: float
+    text: str
+
+
 class Arithmetic(Prediction, frozen=True, dict=True):
     """A prediction with its explanation. For each class, `base` plus the `terms` gives `scores`."""
 
@@ -88,6 +95,8 @@ class Arithmetic(Prediction, frozen=True, dict=True):
     typical_probabilities: ByClass | None
     points: list[Term] | None
     """The same reasons in percentage points, which lead from `typical_probabilities` to `probabilities`."""
+    nearest: list[Near]
+    """With the `meaning` features, the training texts that are nearest in meaning. Otherwise it is empty."""
 
     def _repr_html_(self) -> str | None:
         """Show the explanation in a notebook. A copy has only the fields, which are shown as text."""
@@ -367,6 +376,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         None
         if points is None
         else [Term(reasons.reason(n), by_class(classes, p)) for n, p in enumerate(points)],
+        [Near(near.label, near.similarity, near.text) for near in nearest_texts(experiment.classifier, made)],
     )
     # What a notebook draws from is no field, so that the fields stay plain data.
     vars(arithmetic)["source"] = experiment.classifier, made, arithmetic.warnings

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 import msgspec
+import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import counted, listed
@@ -38,6 +39,7 @@ from core.training.refitting import can_refit, refit_note, refitted
 from core.training.timeline import fit
 from core.views.reasons import against_average
 from core.views.split import split_sentences
+from core.views.text.meanings import meaning_offer, nearest_texts
 
 
 def inspect(arguments: Namespace) -> Result:
@@ -107,6 +109,8 @@ def train(arguments: Namespace) -> Result:
         yield from (" ".join(split_sentences(setup.dataset, setup.split)), _deciding_line(experiment), "")
         yield from printing.accuracy_lines(parts)
         yield from printing.remarks(parts["validation"].warnings)
+        if offer := meaning_offer(setup):
+            yield f"\n{offer} Try --features meaning."
         yield from ("", *saved)
 
     chosen = printing.recipe_value(experiment.recipe) | printing.deciding_value(experiment)
@@ -206,9 +210,13 @@ def explain(arguments: Namespace) -> Result:
     explanation = experiment.classifier.explain(items, arguments.item - 1)
     noun = "word" if items.kind == "text" and not items.table.columns else "feature"
     reasons = against_average(experiment.classifier, items, arguments.item - 1)
+    nearest = nearest_texts(experiment.classifier, items.take(np.array([arguments.item - 1])))
     return Result(
-        lambda: printing.explanation_value(explanation, reasons),
-        lambda: printing.explanation_lines(explanation, reasons, noun, arguments.terms),
+        lambda: printing.explanation_value(explanation, reasons) | printing.nearest_value(nearest),
+        lambda: [
+            *printing.explanation_lines(explanation, reasons, noun, arguments.terms),
+            *printing.nearest_lines(nearest),
+        ],
     )
 
 

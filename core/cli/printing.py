@@ -24,6 +24,7 @@ from core.training.recipe import Recipe
 from core.views.breakdown import Breakdown
 from core.views.reasons import AgainstAverage, in_points
 from core.views.split import split_sentences
+from core.views.text.meanings import NearText
 
 _WIDEST_CONFUSION = 20  # classes
 _CELL = 50  # characters
@@ -243,6 +244,17 @@ def explanation_lines(explanation: Explanation, reasons: Explanation, noun: str,
     if isinstance(reasons.terms.style, AgainstAverage):
         yield "\nThe same, against the average item:\n"
         yield from table(Breakdown.of(reasons).headers(), Breakdown.of(reasons).rows(most))
+
+
+def nearest_value(nearest: Sequence[NearText]) -> dict[str, object]:
+    return {"nearest": [{"label": n.label, "similarity": n.similarity, "text": n.text} for n in nearest]}
+
+
+def nearest_lines(nearest: Sequence[NearText]) -> Iterator[str]:
+    if nearest:
+        yield "\nThe training texts nearest in meaning:\n"
+        rows = ((f"{near.similarity:.2f}", near.label, clipped(near.text, 80)) for near in nearest)
+        yield from table(("similarity", "class", "text"), rows, words=(1, 2))
 
 
 def trial_lines(setting: str, trials: Iterable[Trial], best: Trial, metric: Metric) -> Iterator[str]:

@@ -22,6 +22,7 @@ from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import MOST_ITEMS, SHUFFLES, Importance, by_importance, importances
 from core.splitting.parts import scope
+from core.training.by_word import IN_CONTEXT
 from core.training.experiment import Experiment
 from core.training.metrics import ACCURACY, METRICS, Metric
 from core.training.preparation import Setup
@@ -214,7 +215,7 @@ def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, R
             f"{dataset.noun.capitalize()} {row + 1:,} is {quoted(dataset.classes[evaluation.truth[at]])}, "
             f"and was called {quoted(found.verdict)}{sure}. "
             f"Its reasons are against {quoted(breakdown.names[1])}."
-        )
+        ) + f" {IN_CONTEXT}" * (IN_CONTEXT in found.notes)
         yield sentence, ReportTable(why, breakdown.headers(), breakdown.rows(_MOST_REASONS))
 
 

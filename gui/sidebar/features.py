@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QCheckBox
 
 from core.base.formatting import counted
 from core.base.frozen import replace
+from core.data.items import Texts
 from core.encoders.catalogue import ENCODERS
 from core.features.extractor import GROUPS, STANDARDIZE, groups_for
 from core.features.table import Columns, idle_settings
+from core.features.text.meaning import Meaning
 from core.models import MODELS
 from gui.sidebar.card import RecipeCard, RecipeForm
 from gui.state.controller import Controller
@@ -41,11 +43,15 @@ class FeaturesCard(RecipeCard):
         kind, dataset = self.controller.kind, self.controller.choices.dataset
         usable = () if dataset is None else groups_for(dataset.items)
         groups = [g for g in GROUPS.values() if g.kind == kind or g in usable or g.name in recipe.features]
+        if dataset is None or (isinstance(dataset.items, Texts) and not all(dataset.items.messages)):
+            groups = [g for g in groups if g is not Meaning or g.name in recipe.features]
         groups.sort(key=lambda group: group.kind != kind)
         extras = [group.name for group in groups if group.extra or group.kind != kind]
         main = tuple(key for key in recipe.features if key not in extras) or recipe.features
         options: list[tuple[object, str]] = [
-            ((group.name,), f"Only {group.name}" if group.name in extras else group.title) for group in groups
+            ((group.name,), f"Only {group.name}" if group.name in extras else group.title)
+            for group in groups
+            if group is not Meaning  # it always stands beside words
         ]
         for several in dict.fromkeys((recipe.default_choice(kind)[1], main)):
             if len(several) > 1:

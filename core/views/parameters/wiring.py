@@ -47,6 +47,7 @@ def wiring(frame: Frame, network: Layers, item: Items | None, selected: NeuronIn
     if not selected or not 0 < selected[0] < len(sizes) or selected[1] >= sizes[selected[0]]:
         selected = (len(sizes) - 1, 0)
     importance = [*(np.abs(layer[1:]).sum(axis=1) for layer in network.weights), np.ones(sizes[-1])]
+    importance[0][frame.classifier.extractor.of_meaning] = -1
     shown = [_largest(own, MOST_UNITS if layer else MOST_INPUTS) for layer, own in enumerate(importance)]
     grid = _grid(frame)
     pictures = None if grid is None else [grid, *network.respond(grid)]
@@ -74,6 +75,8 @@ def wiring(frame: Frame, network: Layers, item: Items | None, selected: NeuronIn
     notes += ["Each picture shows a unit’s output over the plane."] * (grid is not None)
     if len(edges) < sum(matrix[1:].size for matrix in network.weights):
         notes.append("Only the strongest weights and inputs are drawn.")
+    if frame.classifier.extractor.meaning:
+        notes.append("The inputs from the meaning are not drawn, since none stands for a word.")
     layer, unit = selected
     inputs = ["bias", *network.names[layer - 1]]
     return Wiring(layers, edges, selected, inputs, network.weights[layer - 1][:, unit], " ".join(notes))

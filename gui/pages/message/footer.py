@@ -48,7 +48,7 @@ class Footer(QWidget):
     def struck(self) -> frozenset[str]:
         return frozenset(self._words if self.strike.isChecked() else ())
 
-    def show_reading(self, reading: WordEvidence | None) -> None:
+    def show_reading(self, reading: WordEvidence | None, can_flip: bool = True) -> None:
         tinted = bool(reading and reading.explanation.terms.examples is None)
         for swatch, towards, own in zip(
             self._swatches, self._towards, reading.breakdown.names if reading else ("", ""), strict=True
@@ -60,7 +60,7 @@ class Footer(QWidget):
         self._marks.setText(
             "┈ never seen in training" + ("   ▁ a cue" if reading.cues else "") if reading else ""
         )
-        additive = bool(reading and reading.additive)
+        additive = bool(reading and reading.additive and can_flip)
         for each in (self._heading, self.flip):
             each.setVisible(additive)
         self.flip.setFixedHeight(2 * theme.pixels(17))  # so that the editor does not jump as one types

@@ -1,12 +1,14 @@
 """Type a message, and see what each word adds to the verdict."""
 
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
+import numpy as np
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from core.data.items import Message, Table, Texts
+from core.base.frozen import replace
+from core.data.items import Items, Message, Table, Texts
 from core.features.text.counting import measure
 from core.features.text.cues import vouched
 from core.readers.one_message import sample_emails
@@ -14,13 +16,16 @@ from core.training.frame import Frame
 from core.views.boundary.plane import same_columns
 from core.views.text.details import Usage, term_details, word_details
 from core.views.text.evidence import WordEvidence
+from core.views.text.meanings import NearText, nearest_texts
 from gui.pages.message.editor import Editor
 from gui.pages.message.evidence import EvidenceViews
 from gui.pages.message.footer import Footer
 from gui.pages.message.marks import TextMarks
+from gui.pages.message.nearest import NearestTexts
 from gui.pages.message.open_menu import OpenMenu
 from gui.state.controller import Controller
 from gui.widgets.controls import button, menu_button
+from gui.widgets.encoders import EncoderOffer
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.more import More
 from gui.widgets.page import Page
@@ -31,7 +36,13 @@ from gui.widgets.verdict import VerdictCard
 Draft = tuple[Message, bool, bool, Table]
 """A message as typed: its text, whether it is mail, whether its sender is known, and its other cells."""
 _FORM_LINES = 4
-Result = tuple[Texts | None, tuple[WordEvidence, Usage] | None]
+
+
+class Result(NamedTuple):
+    item: Texts | None
+    read: tuple[WordEvidence, Usage] | None = None
+    nearest: tuple[NearText, ...] = ()
+    lacks_encoder: bool = False
 
 
 def _measured(source: Draft | Texts) -> Texts | None:
@@ -43,12 +54,29 @@ def _measured(source: Draft | Texts) -> Texts | None:
     return measure([message], mail, known).with_table(cells) if filled else None
 
 
-def _read(source: Draft | Texts, frame: Frame | None, usage: Usage | None) -> Result:
+def _read(source: Draft | Texts, frame: Frame | None, usage: Usage | None, probe: Items | None) -> Result:
     item = _measured(source)
     if item is None or not frame:
-        return item, None
+        return Result(item)
+    meaning = frame.classifier.extractor.meaning
+    lacks_encoder = bool(meaning and not meaning.can_encode)
+    if meaning and lacks_encoder:
+        item = _with_saved_vector(item, probe, frame.setup.dataset.items)
+        if item.vectors.missing(meaning.encoder):
+            return Result(item, lacks_encoder=True)
     usage = usage if usage and usage.setup is frame.setup else Usage.of(frame.setup)
-    return item, (WordEvidence.of(frame.classifier, item), usage)
+    read = WordEvidence.of(frame.classifier, item), usage
+    return Result(item, read, tuple(nearest_texts(frame.classifier, item)), lacks_encoder)
+
+
+def _with_saved_vector(item: Texts, *places: Items | None) -> Texts:
+    """Give a typed text the meaning vector that is kept for the same text, if any of these hold it."""
+    for texts in places:
+        if isinstance(texts, Texts) and item.messages[0] in texts.messages:
+            return replace(
+                item, vectors=texts.vectors.take(np.array([texts.messages.index(item.messages[0])]))
+            )
+    return item
 
 
 class MessagePage(Page):
@@ -64,6 +92,10 @@ class MessagePage(Page):
         self.editor, self.footer = Editor(self._sources.takes, self._details), Footer(controller)
         self.verdict, self.evidence = VerdictCard(controller.legend, most_bars=3), EvidenceViews(controller)
         self.form = RowForm(controller, across=2)
+        self.nearest, self.get_encoder = (
+            NearestTexts(controller),
+            EncoderOffer("meaning", "Get it…", self.invalidate),
+        )
         self._lay_out()
         self.setAcceptDrops(True)
         self.editor.edited.connect(self._typed)
@@ -98,7 +130,9 @@ class MessagePage(Page):
         tools = row(samples, open_file, clear, teach, self.editor.known, None, self._more, spacing=6)
         self._fields, self._beside = scrolling(column(self.form, None)), QWidget()
         self._beside.setLayout(column(self.form.search, self._fields, self.form.problem, spacing=6))
-        left = Card("", tools, self._beside, (self.editor, 1), self.footer, spacing=6)
+        left = Card(
+            "", tools, self.get_encoder, self._beside, (self.editor, 1), self.footer, self.nearest, spacing=6
+        )
         self._results = QWidget()
         self._results.setLayout(column(self.verdict, (self.evidence, 1), spacing=8))
         self.aside.setLayout(column())
@@ -124,7 +158,8 @@ class MessagePage(Page):
         frame = self.controller.frame
         if frame and (self.form.faults or not same_columns(self.form.table, frame.setup.dataset.items.table)):
             frame = None
-        self._worker.ask(partial(_read, self._source(), frame, self._usage), self._show, patient=True)
+        read = partial(_read, self._source(), frame, self._usage, self.controller.probe)
+        self._worker.ask(read, self._show, patient=True)
 
     def finish_typing(self) -> None:
         """Make the typed message the controller's probe now, without waiting for the worker to read it."""
@@ -191,7 +226,7 @@ class MessagePage(Page):
         self.invalidate()
 
     def _show(self, result: Result) -> None:
-        item, read = result
+        item, read, nearest, lacks_encoder = result
         before = self.reading
         self.reading, self._usage = read or (None, self._usage)
         reading = self.reading
@@ -202,10 +237,13 @@ class MessagePage(Page):
         waiting = (
             "Add some labelled texts, or use Teach as." if self.controller.dataset is not None else "Loading…"
         )
+        waiting = "This text cannot be read without the encoder." if lacks_encoder else waiting
+        self.get_encoder.offer("This model needs the “meaning” encoder to read new texts." * lacks_encoder)
+        self.nearest.show_texts(nearest, read[1].setup.dataset if read else None)
         hint = "Correct the form." if self.form.faults else "Type a message." if item is None else waiting
         self.verdict.show_explanation(reading.explanation if reading else None, hint)
         self.evidence.show_reading((read[0], read[1].setup) if read else None, hint)
-        self.footer.show_reading(reading)
+        self.footer.show_reading(reading, can_flip=not lacks_encoder)
         self.arrange()
         self._select(self._selected)
 

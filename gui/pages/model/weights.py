@@ -96,6 +96,19 @@ class WeightsView(View):
         self._shown: tuple[Sequence[str], Weights] | None = None
         self.listing.selected.connect(self._draw_bars)
 
+    def work(self, frame: Frame, make: Callable[[], Weights]) -> Callable[[], Weights]:
+        def of_named_features() -> Weights:
+            weights, meaning = make(), frame.classifier.extractor.meaning
+            if not meaning:
+                return weights
+            named = slice(-meaning.width)  # a recipe lists the meaning last
+            note = f"The {meaning.width} weights on the meaning are not listed, since none stands for a word."
+            return weights._replace(
+                names=weights.names[named], values=weights.values[named], note=f"{weights.note} {note}"
+            )
+
+        return of_named_features
+
     def present(self, frame: Frame, result: Weights) -> None:
         self._shown = frame.classifier.classes, result
         headers = ("feature", *result.headers)
@@ -136,7 +149,7 @@ class WordsView(View):
             own, extractor = make(), frame.classifier.extractor
             # A telling word brings a dozen telling letter runs, which would crowd out the other words.
             is_run = np.array([group.name == "spelling" for group in extractor.groups])[extractor.owners]
-            among = ~is_run[extractor.origins] | is_run.all()
+            among = (~is_run[extractor.origins] | is_run.all()) & ~extractor.of_meaning
             return own.kind, [own.telling(y, _WORDS, among) for y in range(len(own.values))]
 
         return rank
@@ -163,4 +176,6 @@ class WordsView(View):
             self.table.horizontalHeader().setSectionResizeMode(
                 column, _Mode.Stretch if spread else _Mode.Fixed
             )
+        if frame.classifier.extractor.meaning:
+            note += " Its share of the meaning depends on its context, and is not counted here. Try shows it."
         self.notes.setText(note if rows else "No word speaks for any class yet.")

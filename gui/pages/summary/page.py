@@ -3,12 +3,14 @@
 from functools import partial
 
 from core.views.summary.sentences import EFFECTS, Summary, summarise
+from core.views.text.meanings import meaning_offer
 from gui.base import theme
 from gui.base.problems import describe
 from gui.pages.summary.offer import Offer
 from gui.pages.summary.pictures import PicturesCard, Stakes
 from gui.state.controller import Controller
 from gui.widgets.controls import button
+from gui.widgets.encoders import EncoderOffer
 from gui.widgets.labels import label
 from gui.widgets.layout import GAP, Card, Stack, column, row, scrolling
 from gui.widgets.page import Page
@@ -20,9 +22,11 @@ class SummaryPage(Page):
         super().__init__(controller)
         self.summary: Summary | None = None
         self._worker, self._asked = self.worker(), object()
+        self._offering = self.worker()
         self.headline, self.warnings = label(role="large", wrap=True), label(role="warning", wrap=True)
         self.quality, self.changes, self.advice = (label(wrap=True) for _ in range(3))
         self.offer, self.stakes = Offer(controller, self), Stakes()
+        self.meanings = EncoderOffer("meaning", "Use meanings", self._use_meanings)
         self.chart, self.notes, self.notice = SplitChart(), ColumnNotes(controller), label(role="empty")
         self.drivers = PicturesCard("What drives it", label(EFFECTS, "muted", wrap=True))
         self.acting = PicturesCard("Acting on its answers", self.stakes)
@@ -31,7 +35,7 @@ class SummaryPage(Page):
             button("Predict a file…", controller.prediction_requested.emit, tip, "primary")
         )
         good = Card("How good it is", self.headline, self.quality, self.warnings, None)
-        next_steps = Card("What to try next", self.offer, self.advice, None)
+        next_steps = Card("What to try next", self.meanings, self.offer, self.advice, None)
         done = Card(
             "What was left out or changed",
             row((column(self.notes, self.changes, None), 3), (self.chart, 2), spacing=GAP),
@@ -57,6 +61,7 @@ class SummaryPage(Page):
                 )
         elif (asked := (frame.setup, frame.step, player.chosen_step)) != self._asked:
             self._asked = asked
+            self._offering.ask(partial(meaning_offer, frame.setup), self.meanings.offer)
             work = partial(summarise, frame.setup, frame.classifier)
             self._worker.stream(work, self._show, failed=lambda error: self._tell(describe(error), asked))
 
@@ -82,6 +87,11 @@ class SummaryPage(Page):
         self.notes.setVisible(bool(self.notes.notes))
         self.arrange()
         self._stack.show_view(self._cards)
+
+    def _use_meanings(self) -> None:
+        recipe = self.controller.recipe
+        self.meanings.offer("")
+        self.controller.set_recipe(recipe.changed(features=(*recipe.features, "meaning")), "Use meanings")
 
     @property
     def _is_narrow(self) -> bool:
