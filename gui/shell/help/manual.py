@@ -1,35 +1,20 @@
 """The manual, read from the application's own files."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QTextCursor
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from gui.base import theme
 from gui.shell.help.glossary import GlossaryEntry, manual_folder
 from gui.shell.help.reader import Reader
 from gui.widgets.layout import GAP, row, size_dialog
 
-CHAPTERS = (
-    *("tour", "teacher", "student", "analyst"),
-    *(
-        "data",
-        "columns",
-        "defaults",
-        "files",
-        "sharing",
-        "models",
-        "pictures",
-        "text",
-        "encoders",
-        "command-line",
-        "api",
-        "format",
-        "glossary",
-    ),
-)
+_CONTENTS_ENTRY = re.compile(r"^(?:## (.+)|\| \[(.+?)\]\((.+?)\))", re.MULTILINE)
+"""A section's heading on the contents page, or the title and file of a page that it lists."""
 
 
 class Manual(QDialog):
@@ -38,18 +23,28 @@ class Manual(QDialog):
         self.setWindowTitle("Perceptory manual")
         self.chapters, self.text = QListWidget(), Reader("Manual")
         self.chapters.setAccessibleName("Chapters")
-        self._paths = [manual_folder() / f"{name}.md" for name in CHAPTERS]
-        self.chapters.addItems(
-            [path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self._paths]
-        )
+        self.text.setSearchPaths([str(manual_folder())])
+        self._paths: dict[int, Path] = {}
+        self._list_chapters()
         self.chapters.setFixedWidth(theme.pixels(230))
         self.chapters.setSpacing(3)
         self.chapters.setWordWrap(True)
         self.chapters.currentRowChanged.connect(self._show_chapter)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(row(self.chapters, (self.text, 1), spacing=GAP, margin=GAP))
-        size_dialog(self, 1040, 660)
+        size_dialog(self, 1240, 760)
         self.chapters.setCurrentRow(0)
+
+    def _list_chapters(self) -> None:
+        """List the contents page, and then its sections and pages."""
+        contents = _CONTENTS_ENTRY.findall((manual_folder() / "README.md").read_text("utf-8"))
+        for row_number, (section, title, file) in enumerate([("", "Contents", "README.md"), *contents]):
+            entry = QListWidgetItem(title or section.upper(), self.chapters)
+            if section:
+                entry.setFlags(Qt.ItemFlag.NoItemFlags)
+                entry.setFont(theme.font(11, bold=True))
+            else:
+                self._paths[row_number] = manual_folder() / file
 
     def explain(self, near: Sequence[GlossaryEntry], others: Sequence[GlossaryEntry]) -> None:
         """List the sentences for the words on the screen, each with a link to its place in the glossary."""
@@ -66,21 +61,16 @@ class Manual(QDialog):
         self.text.setFocus()
 
     def _show_chapter(self, place: int) -> None:
-        if place >= 0:
-            self._show(self._paths[place])
-
-    def _show(self, path: Path) -> None:
-        """Show a Markdown page without its pictures, since the real window is just behind."""
-        lines = path.read_text("utf-8").split("\n")
-        self.text.show_markdown("\n".join(line for line in lines if not line.startswith("![")))
+        if place in self._paths:
+            self.text.show_markdown(self._paths[place].read_text("utf-8"))
 
     def _follow(self, link: QUrl) -> None:
-        path = manual_folder() / link.fileName()
-        if path in self._paths:
-            self.chapters.setCurrentRow(self._paths.index(path))
-        elif link.isRelative() and path.is_file():
-            self.chapters.setCurrentRow(-1)
-            self._show(path)
+        """Go to the linked page and heading. For an example file, open its folder on the desktop."""
+        path, places = manual_folder() / link.path(), {path: place for place, path in self._paths.items()}
+        if path in places:
+            self.chapters.setCurrentRow(places[path])
+        elif path.is_file():
+            QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
         if link.hasFragment():
             self._go_to_heading(link.fragment())
 

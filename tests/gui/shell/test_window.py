@@ -12,7 +12,6 @@ import core
 from core.training.recipe import Recipe
 from gui.base import keys, preferences, theme
 from gui.shell import app
-from gui.shell.help.manual import CHAPTERS
 from gui.state.choices import Choices
 from tests.gui.user import User
 
@@ -124,8 +123,7 @@ def test_help_has_the_manual_the_shortcuts_and_the_credits(user):
     for title in ("Manual", "Shortcuts", "About"):
         choose(user.window.menus.help, title)
     manual, shortcuts, about = user.window.findChildren(QDialog)
-    assert manual.chapters.count() == len(CHAPTERS)
-    assert "Boundary" in manual.text.toPlainText()
+    assert manual.text.toPlainText().startswith("Contents")
     assert ["Train", "Next mistake", "F8"] in shortcuts.table.texts()
     assert "CC BY-SA 3.0" in about.credits.toPlainText()
 
