@@ -19,7 +19,7 @@ def test_the_arrow_keys_reach_every_page_and_its_pictures_load_and_fit(user):
         shown.append(manual.text.toPlainText().partition("\n")[0])
         for picture in re.findall(r'<img src="(.+?)"', manual.text.toHtml()):
             assert manual.text.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(picture))
-            assert manual.text.horizontalScrollBar().maximum() == 0
+            user.qtbot.waitUntil(lambda: manual.text.horizontalScrollBar().maximum() == 0)
         QTest.keyClick(manual.chapters, Qt.Key.Key_Down)
     assert sorted(shown) == sorted(text.partition("\n")[0].removeprefix("# ") for text in PAGES.values())
 
