@@ -24,11 +24,18 @@ class PhotoEncoder:
 
     def __init__(self, files: dict[str, bytes]) -> None:
         from safetensors.numpy import load
+        from threadpoolctl import ThreadpoolController
 
+        self._threads = ThreadpoolController()
         self._weights: dict[str, Array] = load(files["model.safetensors"])
 
     def patches(self, image: "Image", rows: int, columns: int) -> Array:
         """Encode the whole of an RGB image, resized to this grid. The result is rows × columns × 384."""
+        # More threads round differently, so that the window and a command would give different vectors.
+        with self._threads.limit(limits=1):
+            return self._forward(image, rows, columns)
+
+    def _forward(self, image: "Image", rows: int, columns: int) -> Array:
         from PIL import Image
 
         resized = image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC)

@@ -15,18 +15,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import perceptory
 from core.base.errors import InputError
 from core.base.progress import Cancelled, watching
 from core.cli import run
 from core.encoders.catalogue import ENCODERS
+from core.features.photo.patches import EncodedPhoto
 from core.features.text.meaning import Meaning
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
 from tests.core.files.formats.record import ENCODED
-from tests.datasets import QUERIES, queries
+from tests.datasets import QUERIES, queries, small_photos
 
 ROOT = Path(perceptory.__file__).parent
 DIGEST = ENCODERS["meaning"].digest
@@ -102,6 +104,15 @@ def test_a_saved_vector_equals_a_fresh_one_bit_for_bit(folder, encoders):
         assert (
             matrix(ours.items)[backwards].tobytes() == group.vectors(theirs.items.take(backwards)).tobytes()
         )
+
+
+def test_a_photograph_s_vector_is_the_same_on_any_number_of_threads(encoders):
+    def vectors(threads):
+        items = small_photos(2).items
+        with threadpool_limits(threads):
+            return EncodedPhoto.fit(items, {}).vectors(items).tobytes()
+
+    assert vectors(1) == vectors(2)
 
 
 def test_a_deleted_item_leaves_no_vector_in_the_file(folder, tmp_path):
