@@ -1,5 +1,6 @@
 """Opens the window, or hands a command to the command line. Only the window imports Qt."""
 
+import gc
 import sys
 
 
@@ -8,6 +9,7 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(word in cli.COMMANDS or word.startswith("-") for word in arguments):
+        gc.set_threshold(100_000)  # a large table makes millions of lists, and no cycles
         return cli.run(arguments)
     from gui.shell.launch import launch
 

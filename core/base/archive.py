@@ -6,7 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -133,10 +133,16 @@ def _pieces(archive: zipfile.ZipFile, entry: str) -> Iterator[bytes]:
 
 def _array(data: bytes) -> Array:
     """Parse `.npy` bytes as a numeric array. Unlike `np.load`, never allocate what a header claims."""
-    stream = io.BytesIO(data)
-    np.lib.format.read_magic(stream)
-    shape, fortran, dtype = np.lib.format.read_array_header_1_0(stream)
+    start = 10 + int.from_bytes(data[8:10], "little")
+    shape, fortran, dtype = _array_header(data[:start])
     if dtype.kind not in "biuf":
         raise ValueError(f"an array holds {dtype}, not numbers")
-    flat = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
+    flat = np.frombuffer(data, dtype, math.prod(shape), start)
     return flat.reshape(shape, order="F" if fortran else "C")
+
+
+@lru_cache(256)  # parsing one is slow, and a wide table has thousands that are alike
+def _array_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    stream = io.BytesIO(header)
+    np.lib.format.read_magic(stream)
+    return np.lib.format.read_array_header_1_0(stream)

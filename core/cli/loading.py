@@ -149,7 +149,7 @@ def inputs(experiment: Experiment, arguments: Namespace) -> Inputs:
     if is_bundled(arguments.input):
         return Inputs(labelled_for(experiment, arguments.input).items, None, {})
     if not typed:
-        found = inputs_for(experiment, arguments.input, options(arguments))
+        found = inputs_for(experiment, arguments.input, options(arguments), spools=True)
         warn(found.warnings)
         return found
     layout = experiment.classifier.layout

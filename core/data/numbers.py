@@ -44,6 +44,8 @@ def parse_number(cell: str, decimal: DecimalMark = ".") -> float | None:
     """Parse a number that may have a currency, a percent sign or thousands separators. None if it is not."""
     if len(cell) > 400:
         return None
+    if not cell.removeprefix("-").strip("0123456789.,"):  # most cells need no tidying
+        return float(cell.translate(_TO_PYTHON[decimal])) if GRAMMARS[decimal].fullmatch(cell) else None
     text = unicodedata.normalize("NFKC", unguarded(cell)).strip().lower().replace("−", "-").replace("–", "-")
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return math.inf

@@ -47,6 +47,8 @@ class SourceBlock(Frozen):
             compression="zstd(1)",
             dictionary_enabled=False,
             encoding="delta_length_byte_array",
+            write_batch_size=16_384,
+            data_page_row_count_limit=limits.ROWS.most,
         )
         return cls(len(cells), np.frombuffer(file.getvalue(), np.uint8), is_text=True)
 

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from core.base.errors import InputError
@@ -28,13 +29,15 @@ def replacing(path: str | Path) -> Iterator[IO[bytes]]:
     """Open a temporary file that atomically replaces `path` once the block ends without an error."""
     with _explained(path):
         if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as stream:  # a pipe or a device must be written to, not replaced
-                yield stream
+            with open(path, "wb") as stream, TemporaryFile() as whole:  # a pipe or a device is not replaced
+                yield whole
+                whole.seek(0)
+                shutil.copyfileobj(whole, stream)
             return
         target = Path(os.path.realpath(path))
         draft = _draft(target)
         try:
-            with draft.open("xb") as file:
+            with draft.open("x+b") as file:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield file

@@ -92,9 +92,11 @@ def expected_of(experiment: Experiment) -> Expected:
     return dataclasses.replace(expected, ranges=number_ranges(trained.columns))
 
 
-def inputs_for(experiment: Experiment, path: FilePath, options: Options = GUESS) -> Inputs:
+def inputs_for(
+    experiment: Experiment, path: FilePath, options: Options = GUESS, spools: bool = False
+) -> Inputs:
     check_data_path(path)
-    return read_inputs(path, expected_of(experiment), options)
+    return read_inputs(path, expected_of(experiment), options, spools)
 
 
 def labelled_for(experiment: Experiment, source: object, options: Options = GUESS) -> Dataset:

@@ -168,11 +168,12 @@ class Predictions:
                 "The unsure band is a probability from 0 to 1, and needs a model that gives them."
             )
         header = self.header(reasons, unsure)
-        chosen = [_chosen(column, header) for column in columns or ()] or [
-            *zip(header, count(), strict=False)
-        ]
-        names, places = zip(*chosen, strict=True)
-        write_columns(path, names, self._columns(places, reasons * (len(header) - 1 in places), unsure))
+        chosen = [_chosen(column, header) for column in columns or ()]
+        names, places = zip(*chosen, strict=True) if chosen else (header, range(len(header)))
+        own = enumerate(self.inputs.columns.values())
+        plain = {place for place, cells in own if isinstance(cells, Cells) and cells.are_plain_numbers}
+        blocks = self._columns(places, reasons * (len(header) - 1 in places), unsure)
+        write_columns(path, names, blocks, numeric={j for j, place in enumerate(places) if place in plain})
 
     def _columns(
         self, places: Sequence[int], reasons: int, unsure: float

@@ -5,25 +5,24 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from arro3 import core as arrow
 
 from core.base.errors import InputError
 from core.base.frozen import Array
-from core.base.spool import Spool
 from core.files.atomic import replacing, write_bytes
 from core.readers.cells import coded, float_cells, plain_numbers, text_array, with_cells
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"\s*[+-]([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?%?\s*")
-_COPIED = 1_000_000  # bytes at a time
+MOVED_AT_ONCE = 1_000_000  # bytes
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # the most that Excel holds
 _COLUMN_WIDTH = 19  # characters, enough for a date with its time
 
@@ -50,15 +49,19 @@ def _write_csv(path: str | Path, rows: Iterator[Sequence[object]]) -> None:
 
 
 def write_columns(
-    path: str | Path, header: Sequence[str], blocks: Iterable[Sequence[arrow.Array | Array]]
+    path: str | Path,
+    header: Sequence[str],
+    blocks: Iterable[Sequence[arrow.Array | Array]],
+    numeric: Collection[int] = (),
 ) -> None:
     """Write the same CSV file as `write_rows`, many times faster, from blocks of rows given by column.
 
-    A column is an Arrow array of text, or a NumPy array of floats.
+    A column is an Arrow array of text, or a NumPy array of floats. `numeric` gives the positions of
+    any texts that are known to be bare numbers, and so need no search for formulas.
     """
     delimiter = _delimiter(path)
     first = csv_text([header], delimiter).encode("utf-8", "replace")
-    _write_utf8(path, chain([first], (_csv_lines(block, delimiter) for block in blocks)))
+    _write_utf8(path, chain([first], (_csv_lines(block, delimiter, numeric) for block in blocks)))
 
 
 def _delimiter(path: str | Path) -> str:
@@ -67,19 +70,33 @@ def _delimiter(path: str | Path) -> str:
 
 def _write_utf8(path: str | Path, pieces: Iterable[bytes]) -> None:
     with replacing(path) as file:
-        body, is_ascii = Spool(), True
+        is_marked = False
         for piece in pieces:
-            is_ascii &= piece.isascii()
-            body.add(piece)
-        # Excel needs the mark to read UTF-8, while other tools take it for part of the first name.
-        file.write(b"" if is_ascii else codecs.BOM_UTF8)
-        file.writelines(body[start : start + _COPIED] for start in range(0, len(body), _COPIED))
+            # Excel needs the mark to read UTF-8, while other tools take it for part of the first name.
+            if not is_marked and (is_marked := not piece.isascii()):
+                _prepend(file, codecs.BOM_UTF8)
+            file.write(piece)
 
 
-def _csv_lines(columns: Sequence[arrow.Array | Array], delimiter: str) -> bytes:
+def _prepend(file: IO[bytes], mark: bytes) -> None:
+    """Insert bytes at the start of a file that is being written, and go back to its end."""
+    for start in reversed(range(0, file.tell(), MOVED_AT_ONCE)):
+        file.seek(start)
+        piece = file.read(MOVED_AT_ONCE)
+        file.seek(start + len(mark))
+        file.write(piece)
+    file.seek(0)
+    file.write(mark)
+    file.seek(0, io.SEEK_END)
+
+
+def _csv_lines(columns: Sequence[arrow.Array | Array], delimiter: str, numeric: Collection[int]) -> bytes:
     from arro3.io import write_csv
 
-    cells = [float_cells(own) if isinstance(own, np.ndarray) else _inert_cells(own) for own in columns]
+    cells = [
+        float_cells(own) if isinstance(own, np.ndarray) else own if j in numeric else _inert_cells(own)
+        for j, own in enumerate(columns)
+    ]
     table, lines = arrow.Table.from_arrays(cells, names=[""] * len(cells)), io.BytesIO()
     write_csv(table, lines, header=False, delimiter=delimiter)
     # Rows end in CR LF, but a line break within quotes belongs to its cell.

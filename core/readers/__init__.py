@@ -48,12 +48,17 @@ def read(path: str | os.PathLike[str], options: Options = GUESS) -> LoadResult:
     return log.result(replace(dataset, sources=(Source.of(path, log.files),)))
 
 
-def read_inputs(path: str | os.PathLike[str], expected: Expected, options: Options = GUESS) -> Inputs:
-    """Read items for a trained model to score, by the conventions of its training data."""
+def read_inputs(
+    path: str | os.PathLike[str], expected: Expected, options: Options = GUESS, spools: bool = False
+) -> Inputs:
+    """Read items for a trained model to score, by the conventions of its training data.
+
+    With `spools`, a large table is kept in temporary files, and memory holds only one column at a time.
+    """
     from core.readers.formats.detect import load
     from core.readers.tables.matching import match
 
-    path, log = Path(path), ReadLog(options, expected)
+    path, log = Path(path), ReadLog(options, expected, spools=spools)
     with _blamed(path, log):
         return replace(match(load(path, log), log), files=tuple(log.files))
 

@@ -5,7 +5,6 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache
 from itertools import chain, compress
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -65,6 +64,8 @@ class Cells(Sequence[str]):
         self.stored: dict[int, Array] = {}
         """For each chunk that holds any `StoredNumber`, a mask of those cells."""
         self.has_date_cells = False
+        self.are_plain_numbers = False
+        """Whether `parse_column` has found every cell to be a bare number, such as -1.5."""
         self.extend(cells)
 
     def extend(self, cells: Sequence[str]) -> None:
@@ -102,7 +103,8 @@ class Cells(Sequence[str]):
     def take(self, rows: Array) -> arrow.Array:
         """The cells of some rows, of which there must be at least one."""
         first, stop = bisect(self._starts, rows.min()) - 1, bisect(self._starts, rows.max())
-        return _joined(list(map(self._chunk, range(first, stop)))).take(rows - self._starts[first])
+        cells, places = _joined(list(map(self._chunk, range(first, stop)))), rows - self._starts[first]
+        return cells.slice(int(places[0]), len(rows)) if (np.diff(rows) == 1).all() else cells.take(places)
 
     def written(self) -> Iterator[str]:
         """Yield the cells that the source stores as text, skipping those that it stores as numbers."""
@@ -171,9 +173,9 @@ def distinct_cells(chunk: arrow.Array) -> list[str]:
 
 
 def _strings(chunk: arrow.Array) -> Iterator[str]:
-    """Yield an Arrow array's cells as strings, converting lazily since most callers need only a few."""
-    for start in range(0, len(chunk), 500):
-        yield from chunk.slice(start, min(500, len(chunk) - start)).to_pylist()
+    """An Arrow array's cells as strings, converted lazily since most callers need only a few."""
+    starts = range(0, len(chunk), 500)
+    return chain.from_iterable(chunk.slice(at, min(500, len(chunk) - at)).to_pylist() for at in starts)
 
 
 class NumberCells(Cells):
@@ -197,12 +199,10 @@ class NumberCells(Cells):
         if values.dtype.kind in "iu":
             return arrow.Array(values).cast(STRING)
         whole = np.flatnonzero((values == np.rint(values)) | np.isnan(values))  # these have no decimal point
-        bits, codes = np.unique(
-            values[whole].astype(float).view(np.int64), return_inverse=True
-        )  # −0 is not 0
-        return with_cells(
-            float_cells(values), whole, text_array([*map(as_cell, bits.view(float))]).take(codes)
-        )
+        # Their bits are compared, since −0 and 0 are written differently.
+        bits, codes = np.unique(values[whole].astype(float).view(np.int64), return_inverse=True)
+        written = text_array([*map(as_cell, bits.view(float))])
+        return with_cells(float_cells(values), whole, written.take(codes))
 
     def coded(self) -> tuple[list[str], Array]:
         distinct, codes = np.unique(self.values, return_inverse=True)
@@ -231,12 +231,8 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
     if isinstance(cells, NumberCells):
         return Parsed(cells.values.astype(float), np.zeros(0, np.intp), np.zeros(0, np.intp))
 
-    @cache
-    def value_of(cell: str) -> float:
-        """Parse one cell: NaN if it is missing, and NaN with its sign bit set if it is not a number."""
-        return np.nan if is_missing(cell) else -np.nan if (value := read(cell)) is None else value
-
     column, start, percents, is_plain = np.empty(len(cells)), 0, list[int](), True
+    is_bare = decimal == "."
     for position, chunk in enumerate(cells.chunks):
         report("Reading numbers")
         values = column[start : start + len(chunk)]
@@ -244,15 +240,21 @@ def parse_column(cells: Cells, decimal: DecimalMark, read: Reader) -> Parsed:
         if decimal != "." and position in cells.stored:
             values[cells.stored[position]] = plain_numbers(chunk)[cells.stored[position]]
         if len(rest := np.flatnonzero(~np.isfinite(values))):
-            texts = chunk.take(rest).to_pylist()
-            values[rest] = list(map(value_of, texts))
+            texts, is_bare = chunk.take(rest).to_pylist(), False
+            known = {text: _value_of(text, read) for text in set(texts)}
+            values[rest] = list(map(known.__getitem__, texts))
             percents += (start + row for row, text in zip(rest.tolist(), texts, strict=True) if "%" in text)
-            is_plain = is_plain and all(map(is_missing, set(texts)))
-            value_of.cache_clear()
+            is_plain = is_plain and all(map(is_missing, known))
         start += len(chunk)
-    strays = np.flatnonzero(np.isnan(column) & np.signbit(column))
+    cells.are_plain_numbers = is_bare
+    strays = np.zeros(0, np.intp) if is_bare else np.flatnonzero(np.isnan(column) & np.signbit(column))
     column[strays] = np.nan
     return Parsed(column, strays, np.array(percents, np.intp), is_plain)
+
+
+def _value_of(cell: str, read: Reader) -> float:
+    """Parse one cell: NaN if it is missing, and NaN with its sign bit set if it is not a number."""
+    return np.nan if is_missing(cell) else -np.nan if (value := read(cell)) is None else value
 
 
 def plain_numbers(chunk: arrow.Array) -> Array:

@@ -10,6 +10,7 @@ from typing import Any
 from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import listed, quoted
+from core.base.spool import Spool
 from core.data.numbers import DecimalMark
 from core.data.spelling import folded, tidy
 from core.readers.cells import Cells, distinct_cells
@@ -17,6 +18,8 @@ from core.readers.log import PREVIEW_ROWS, Heading, ReadLog
 from core.readers.options import Role
 
 _BLOCK = 10_000  # cells, which stay in the processor's cache while rows become columns
+MOST_UNSPOOLED = 4_000_000
+"""The number of cells past which a table is kept in a temporary file, if the log allows that."""
 Record = tuple[int, list[str]]
 """One row of a file: its line number and its cells."""
 
@@ -112,6 +115,10 @@ def gather(
             for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
                 column.extend(cells)
         limits.check_table(len(lines), len(names))
+        if log.spools and len(lines) * len(names) > MOST_UNSPOOLED and columns[0].spool is None:
+            spool = Spool()
+            for column in columns:
+                column.spool = spool
     if not lines or not names:
         raise InputError("It has no rows of data.")
     return Grid(names, columns, lines, unnamed, unit, header=header)

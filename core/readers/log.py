@@ -122,6 +122,8 @@ class ReadLog:
     """What the trained model expects, or None when training data is being read."""
     strict: bool = False
     """Whether a word in a numeric column is an error, and not a missing value with a warning."""
+    spools: bool = False
+    """Whether a large table goes to temporary files, and not to memory. Only one thread may then use it."""
     format: str = ""
     files: list[str] = field(default_factory=list)
     in_force: dict[str, Any] = field(default_factory=dict)

@@ -52,9 +52,11 @@ def split_sentences(dataset: Dataset, split: Split) -> list[str]:
     """Sentences on how the items were split, how many were copies, and which classes are unscored."""
     splitter = splitter_of(dataset, split)
     sentences = [splitter.explanation(), split.note]
-    copies = 0 if split.units is None else len(split.units) - len(np.unique(split.units))
+    copies = 0 if split.units is None else np.count_nonzero(np.diff(np.sort(split.units)) == 0)
     if copies and split.kind != "group":
-        sentences.append(f"Copies share a part: {counted(copies, dataset.noun)} repeated another, or nearly.")
+        sentences.append(
+            f"Copies share a part: {counted(int(copies), dataset.noun)} repeated another, or nearly."
+        )
     unscored = np.setdiff1d(dataset.labels, dataset.labels[split.parts != Part.TRAIN])
     if split.kind == "group" and len(unscored) and (split.parts != Part.TRAIN).any():
         names = listed(dataset.classes[label] for label in unscored)

@@ -72,6 +72,8 @@ class Number(ColumnType, tag="number", frozen=True):
         `percents` are the rows with a percent sign. Return the values, the rows that were written unlike the
         column, and a phrase on how those are read, which is empty if they stay as they are.
         """
+        if self.unit != "%" and not len(percents):
+            return values, percents, ""
         if self.unit == "%":
             rows = np.setdiff1d(np.flatnonzero(~np.isnan(values)), percents)
             scaled, meaning = values[rows] / 100, "10 is 10%"

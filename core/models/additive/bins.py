@@ -12,6 +12,7 @@ from core.features.group import FeatureType
 from core.models.examples import Examples
 
 FEWEST_IN_BIN = 5
+_GRID = 8192  # cells
 _LEEWAY = 2
 """To reach a rounder number, an edge may pass this many values, or a quarter of a bin if that is more."""
 
@@ -70,7 +71,23 @@ def reach(edges: Array) -> Array:
 
 def bins_of(values: Array, edges: Array, is_category: bool) -> Array:
     """Each value's bin, counted from 0. A missing value gets the number after the last bin."""
-    return np.fmin(values, len(edges)).astype(np.intp) if is_category else reach(edges).searchsorted(values)
+    return np.fmin(values, len(edges)).astype(np.intp) if is_category else _searched(reach(edges), values)
+
+
+def _searched(edges: Array, values: Array) -> Array:
+    """`edges.searchsorted(values)`, which a grid answers except in the cells that hold an edge."""
+    if len(values) < _GRID or len(edges) < 8:
+        return edges.searchsorted(values)
+    values, low, scale = values.astype(float, copy=False), edges[0], _GRID / max(edges[-2] - edges[0], 1e-100)
+
+    def cells(x: Array) -> Array:  # NaN falls in the last
+        return np.asarray(np.fmin(np.maximum((x - low) * scale + 1, 0), _GRID + 2), np.intp)
+
+    counts = np.bincount(cells(edges), minlength=_GRID + 3)
+    bins = np.where(counts, -1, counts.cumsum()).take(cells(values))
+    unsure = np.flatnonzero(bins < 0)
+    bins[unsure] = edges.searchsorted(values[unsure])
+    return bins
 
 
 def values_of(x: Matrix, feature: int) -> Array:

@@ -33,6 +33,7 @@ SEPARATORS = {
 
 _SAMPLE = 65_536
 _HEAD = 300  # rows in which the header is looked for, which the compiled reader is never given
+_WIDEST_BATCH = 2000  # columns; a block of wider rows holds too few for the compiled reader to pay
 _MARKDOWN_RULE = re.compile(r"\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?\s*")
 _HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 _ENCLOSED = re.compile(r'\s*"[^"]*"\s*')
@@ -293,7 +294,7 @@ def _batch(
     """Parse a block with the fast Arrow reader. Return None unless all its rows are full and tidy."""
     from arro3.io import read_csv
 
-    if width < 2 or not separator.isascii() or quote == "'" or "\0" in block:
+    if not 2 <= width <= _WIDEST_BATCH or not separator.isascii() or quote == "'" or "\0" in block:
         return None
     if quote and quote in block:
         edge = re.escape(separator) + "\r\n"

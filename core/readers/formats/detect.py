@@ -1,11 +1,14 @@
 """Detects a file's format and calls its reader. The contents count for more than the extension."""
 
+import io
 import re
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from core.base import limits
 from core.base.errors import InputError
+from core.base.spool import FileBytes
 from core.data.spelling import folded
 from core.readers.formats import encoding, idx, picture, workbook
 from core.readers.formats.arff import read_arff
@@ -75,13 +78,20 @@ def _read_file(file: File, log: ReadLog) -> Grid | Collection:
         return read_pictures([Entry(file)], log)
     if file.suffix in (".eml", ".mbox") or (file.suffix not in (".csv", ".tsv") and looks_like_mail(head)):
         return read_mail([Entry(file)], log)
+    with file.open() as stream:
+        if type(stream) is io.BufferedReader:  # it is not packed, so each pass can read it from the disk
+            limits.FILE_SIZE.check(file.size)
+            is_marked = FileBytes(stream, file.size)[-1:] == _DOS_END
+            return _read_text(FileBytes(stream, file.size - is_marked), file.suffix, log)
     return _read_text(file.read().removesuffix(_DOS_END), file.suffix, log)
 
 
-def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
+def _read_text(data: bytes | FileBytes, suffix: str, log: ReadLog) -> Grid:
     log.mark_adjustable("encoding")
-    code = log.options.encoding or encoding.detect(data)
-    log.decide("encoding", code, "ASCII" if data.isascii() and code == "Windows-1252" else None)
+    sample, line_count = encoding.survey(data)
+    code = log.options.encoding or encoding.detect(sample)
+    is_ascii = sample.isascii() and code == "Windows-1252"
+    log.decide("encoding", code, "ASCII" if is_ascii else None)
     start = encoding.decode(data[:4000], code, "ignore").lstrip()
     delimited = suffix in (".csv", ".tsv")
     if _MARKUP.match(start):
@@ -89,10 +99,10 @@ def _read_text(data: bytes, suffix: str, log: ReadLog) -> Grid:
         what = "XML" if start.startswith("<?") and "<html" not in start.lower() else "a web page"
         raise InputError(f"It is {what}, not data. If it was downloaded, look for the link to the raw file.")
     if suffix in (".json", ".jsonl", ".ndjson") or (not delimited and _JSON.match(start)):
-        check_json(data)
+        limits.PARSED_SIZE.check(len(data))
+        check_json(data := data[:])
         return read_json(encoding.decode(data, code), log)
-    text = partial(encoding.blocks, data, code)
-    line_count = data.count(b"\n" if b"\n" in data else b"\r")
+    text = partial(encoding.blocks, data, "ascii" if is_ascii else code)  # which decodes far faster
     check_lines(text, line_count)
     opening = list(
         islice((line[:5000].strip() for line in lines(text) if line.strip()[:1] not in ("", "%")), 20)

@@ -10,13 +10,37 @@ from core.base import limits
 from core.base.errors import InputError
 from core.base.formatting import quoted
 from core.base.progress import report
+from core.base.spool import FileBytes, Reader
 
 Text = Callable[[], Iterator[str]]
 """A re-readable text: each call iterates over it from the start, in blocks of whole lines."""
 
 BLOCK = 1_000_000  # characters
+_MOST_SAMPLED = 16_000_000  # bytes
 _TITLES = 100  # lines that may stand round a table
 _BLANK_LINE = re.compile(r"\n[ \t\r,;|]*(?=\n)")
+
+
+def survey(data: bytes | FileBytes) -> tuple[bytes, int]:
+    """A sample from which to detect the encoding, and the number of line ends.
+
+    After the first block, the sample has only blocks that are not plain ASCII, which suits every encoding.
+    However full it is, it takes in the first block that rules out UTF-8.
+    """
+    stream, sample, is_utf8, line_feeds, returns = io.BufferedReader(Reader(data)), bytearray(), True, 0, 0
+    while block := stream.read(BLOCK) + stream.readline(limits.LINE_LENGTH.most):
+        report("Reading")
+        line_feeds += block.count(b"\n")
+        returns += 0 if line_feeds else block.count(b"\r")
+        if not sample or not block.isascii() or b"\0" in block or b"\x1b" in block:
+            was_utf8, is_utf8 = is_utf8, is_utf8 and block.decode(errors="ignore").encode() == block
+            if (
+                len(sample) < _MOST_SAMPLED
+                or was_utf8 != is_utf8
+                or (sample.isascii() and not block.isascii())
+            ):
+                sample += block
+    return bytes(sample), line_feeds or returns
 
 
 def detect(data: bytes, if_binary: str | None = None) -> str:
@@ -38,16 +62,16 @@ def detect(data: bytes, if_binary: str | None = None) -> str:
     return encoding
 
 
-def blocks(data: bytes, encoding: str) -> Iterator[str]:
+def blocks(data: bytes | FileBytes, encoding: str) -> Iterator[str]:
     """Decode bytes lazily into blocks of whole lines. The first is short, since guesses read only that."""
-    source = io.BytesIO(data)
+    source = Reader(data)
     with _explained(encoding):
-        stream, size = io.TextIOWrapper(source, encoding, newline=""), BLOCK // 16
+        stream, size = io.TextIOWrapper(io.BufferedReader(source), encoding, newline=""), BLOCK // 16
         while block := stream.read(size):
             rest = stream.readline()
             limits.LINE_LENGTH.check(len(block) - block.rfind("\n") + len(rest))
             yield (block if size == BLOCK else block.removeprefix("\ufeff")) + rest
-            report("Reading", source.tell() / len(data))
+            report("Reading", source.position / len(data))
             size = BLOCK
 
 

@@ -108,7 +108,7 @@ def _uncommented(names: list[str], width: int) -> list[str]:
 
 
 def _filled(cells: Sequence[str]) -> list[str]:
-    return [cell for cell in cells if cell.strip()]
+    return list(filter(str.strip, cells))
 
 
 def _commonest(values: Iterable[int]) -> int:

@@ -153,7 +153,6 @@ def _cell(value: Any) -> str:
 def check_json(data: bytes) -> None:
     """Refuse JSON with too many rows or cells before parsing it."""
     # The rows are the documents, the values of the outermost one, or those of a list or column in that.
-    limits.PARSED_SIZE.check(len(data))
     header = int(bool(_ROWS_AS_LISTS.match(data)))
     depth, documents, cells, lengths = 0, 0, 0, {1: 0, 2: 0}
     for piece in outline(data[start : start + BLOCK] for start in range(0, len(data), BLOCK)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -27,6 +27,7 @@ _FEW_AMOUNTS = 12
 _OTHER: dict[DecimalMark, DecimalMark] = {".": ",", ",": "."}
 # Chinese, Japanese and Thai put no spaces between words, so two letters count as one.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|\S+")
+_BARE_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,30})?")
 
 
 class Field:
@@ -118,10 +119,7 @@ class Field:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column is numeric, allowing a few typos but not a scale such as 2, 3, 4, “more”."""
-        cells = [cell for cell in self.sample[:50] if not is_missing(cell)] or list(
-            islice((cell for cell in self.cells if not is_missing(cell)), 50)
-        )
-        if 2 * sum(split_amount(cell) is not None for cell in cells) <= len(cells) or self.spelt_type:
+        if not self._opens_with_amounts() or self.spelt_type:
             return False
         values, strays = self.parsed[:2]
         if not len(strays):
@@ -130,6 +128,14 @@ class Field:
         if len(strays) > 1 and len(np.unique(numbers)) <= min(10, len(numbers) / 2):
             return len(strays) <= 0.01 * len(numbers)
         return len(strays) <= max(1, 0.2 * len(numbers))
+
+    def _opens_with_amounts(self) -> bool:
+        if self.sample and all(map(_BARE_NUMBER.fullmatch, self.sample[:50])):
+            return True
+        cells = [cell for cell in self.sample[:50] if not is_missing(cell)] or list(
+            islice((cell for cell in self.cells if not is_missing(cell)), 50)
+        )
+        return 2 * sum(split_amount(cell) is not None for cell in cells) > len(cells)
 
     @property
     def is_wholly_numeric(self) -> bool:
@@ -232,7 +238,7 @@ class Field:
 
 
 def _first_filled(cells: Iterable[str]) -> list[str]:
-    return list(islice((cell for cell in map(str.strip, cells) if cell not in MISSING_MARKERS), _SAMPLE))
+    return list(islice(filterfalse(MISSING_MARKERS.__contains__, map(str.strip, cells)), _SAMPLE))
 
 
 def report_merges(spellings: list[str], named: list[str], where: str, log: ReadLog) -> None:

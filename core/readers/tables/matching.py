@@ -1,5 +1,7 @@
 """Matches an input's columns to those of a trained model, whether it came from a file or from memory."""
 
+from copy import copy
+
 import numpy as np
 
 from core.base.errors import InputError
@@ -16,6 +18,7 @@ from core.readers.tables import pixels
 from core.readers.tables.datasets import joined_texts
 from core.readers.tables.fields import Field, fields_of, lone_field
 from core.readers.tables.labels import model_labels
+from core.readers.tables.spooled import SpooledColumns, SpooledTable
 from core.readers.tables.typed_columns import as_type
 
 
@@ -64,7 +67,10 @@ def _typed(fields: dict[str, Field], log: ReadLog) -> Table:
     assert log.expected
     layout = log.expected.layout
     sources = {name: fields.get(layout.source_of(name)) for name in layout.table_columns}
-    table = Table(tuple(model_column(field, name, log) for name, field in sources.items() if field))
+    # Whatever the copy of a field caches is freed as soon as its column is typed.
+    columns = (model_column(copy(field), name, log) for name, field in sources.items() if field)
+    is_spooled = any(field.cells.spool is not None for field in fields.values())
+    table = SpooledTable(SpooledColumns(columns)) if is_spooled else Table(tuple(columns))
     if log.expected.needs_columns:
         log.warnings += empty_columns(table)
     return table
@@ -92,7 +98,8 @@ def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field |
     else:
         used = [fields[own] for own in _table_columns(grid, layout, log)]
         items = _typed(dict(zip(layout.input_columns, used, strict=True)), log)
-    rest = [own for own, field in fields.items() if field not in used and field.sample]
+    taken = set(used)
+    rest = [own for own, field in fields.items() if field not in taken and field.sample]
     if (
         name is None
         and len(rest) == 1
