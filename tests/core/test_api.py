@@ -78,7 +78,7 @@ def test_bad_input_names_its_cause(call, cause):
 
 
 def test_parameters_have_the_names_in_the_manual():
-    documented = dict(re.findall(r"`(\w+)\(([^`]+)\)`", MANUAL.read_text("utf-8")))
+    documented = dict(re.findall(r"`(\w+)\(([^`]*)\)`", MANUAL.read_text("utf-8")))
     for name in filter(str.islower, core.__all__):
         promised = re.findall(r"\w+", re.sub(r"=[^,]+", "", documented[name]))
         assert list(inspect.signature(getattr(core, name)).parameters) == promised
