@@ -95,6 +95,8 @@ class Arithmetic(Prediction, frozen=True, dict=True):
     typical_probabilities: ByClass | None
     points: list[Term] | None
     """The same reasons in percentage points, which lead from `typical_probabilities` to `probabilities`."""
+    patches: dict[str, list[list[float]]] | None
+    """For a photograph with a map, what each patch adds to each class's score, row by row from the top."""
     nearest: list[Near]
     """With the `meaning` features, the training texts that are nearest in meaning. Otherwise it is empty."""
 
@@ -144,7 +146,7 @@ def from_items(
     """Make a `Dataset` from values in memory.
 
     Args:
-        items: A DataFrame, rows as dictionaries or sequences, strings, or pictures as 2-D arrays.
+        items: A DataFrame, rows as dictionaries or sequences, strings, or pictures as PIL images or arrays.
         labels: Each item's class.
         text: The names of the columns that hold free text.
         unlabelled: Whether to keep items with a missing label apart, instead of raising an error.
@@ -376,6 +378,7 @@ def explain(experiment: Experiment, item: Any) -> Arithmetic:
         None
         if points is None
         else [Term(reasons.reason(n), by_class(classes, p)) for n, p in enumerate(points)],
+        found.patches_by_class(),
         [Near(near.label, near.similarity, near.text) for near in nearest_texts(experiment.classifier, made)],
     )
     # What a notebook draws from is no field, so that the fields stay plain data.

@@ -10,7 +10,7 @@ from core.encoders.catalogue import ENCODERS
 from core.features.extractor import GROUPS
 from core.files.export import DIALECTS
 from core.models import MODELS
-from core.readers.options import ClassSource, Role
+from core.readers.options import ClassSource, PictureKind, Role
 from core.splitting.splitters import SPLITTERS
 from core.training.assignment import FOR_HOMEWORK
 from core.training.experiment import BUILT_IN
@@ -169,7 +169,7 @@ def _encoders(parser: Parser) -> str:
 
 def _keep_rare(add: Callable[..., object]) -> None:
     add("--keep-rare", action="store_true",
-        help="also share the words and categories that only one item holds")  # fmt: skip
+        help="also share what only one item holds: words, categories, a report’s photographs")  # fmt: skip
 
 
 def _saved(parser: Parser) -> None:
@@ -247,6 +247,7 @@ def _reading(parser: Parser) -> None:
     add("--file", metavar="NAME", dest="member", help="one of several tables in a folder or an archive")
     add("--skip-ragged", action="store_true", help="skip and list rows with too few or too many cells")
     add("--pixels", action=argparse.BooleanOptionalAction, help="whether each row is a square picture")
+    add("--pictures", choices=get_args(PictureKind), help="keep picture files in colour, or read them as ink")
     add("--no-merge", action="store_true", help="take every spelling of a label as its own class")
     add("--rename", metavar="OLD=NEW", type=_pair, action="append", default=[],
         help="rename a class; an empty NEW leaves it out; repeats")  # fmt: skip

@@ -111,6 +111,8 @@ def train(arguments: Namespace) -> Result:
         yield from printing.remarks(parts["validation"].warnings)
         if offer := meaning_offer(setup):
             yield f"\n{offer} Try --features meaning."
+        if experiment.recipe.features == ("colours",):
+            yield f"\n{_photo_offer()}"
         yield from ("", *saved)
 
     chosen = printing.recipe_value(experiment.recipe) | printing.deciding_value(experiment)
@@ -118,6 +120,13 @@ def train(arguments: Namespace) -> Result:
     return Result(
         lambda: {name: printing.evaluation_value(part) for name, part in parts.items()} | chosen, lines
     )
+
+
+def _photo_offer() -> str:
+    encoder = catalogue.ENCODERS["photo"]
+    get = f"Get it ({encoder.megabytes}) with “perceptory encoders --get photo”, and train again."
+    how = "Try --features photo." if store.is_usable(encoder) else get
+    return f"It sees only colours and edges. With the encoder, a few photographs teach it far more. {how}"
 
 
 def _deciding_line(experiment: Experiment) -> str:

@@ -7,6 +7,7 @@ from core.base.frozen import Array
 from core.base.settings import Value
 from core.cli.terminal import table
 from core.data.dataset import Dataset
+from core.data.items import Photos
 from core.evaluation.metrics import Metrics
 from core.evaluation.scoring import Evaluation
 from core.files.predictions import Predictions
@@ -184,6 +185,8 @@ def predictions_value(predictions: Predictions) -> Iterator[dict[str, object]]:
         value = verdict_value(
             block.classifier.classes, block.labels[row], block.verdicts.scores[row], chances
         )
+        if isinstance(block.items, Photos):
+            value["file"] = block.items.photos[row].name
         yield value if predictions.places is None else value | {"item": number}
 
 
@@ -229,6 +232,7 @@ def explanation_value(explanation: Explanation, reasons: Explanation) -> dict[st
             for term, adds in enumerate(reasons.terms.scores)
         ],
         "notes": explanation.notes,
+        **({"patches": patches} if (patches := explanation.patches_by_class()) else {}),
     }
 
 

@@ -17,7 +17,7 @@ from core.base.errors import InputError
 from core.base.frozen import replace
 from core.base.progress import report
 from core.data.dataset import Dataset
-from core.data.items import Images, Texts
+from core.data.items import Images, Photos, Texts
 from core.data.source import SourceColumn
 from core.data.split import Split
 from core.editing import typed
@@ -93,6 +93,8 @@ def _present_cells(whole: Dataset) -> dict[str, Callable[[int], str | None]]:
         typed.source_names(whole, position)[0]: partial(typed.cell, whole, column=position)
         for position in range(len(typed.headers(whole)))
     }
+    if isinstance(photos := whole.items, Photos):
+        cells = {"file": lambda row: photos.photos[row].name or photos.summary(row)} | cells
     if name := whole.column_for("weight"):
         cells[name] = lambda row: typed.as_text(1.0 if whole.weights is None else float(whole.weights[row]))
     return cells

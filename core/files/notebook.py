@@ -5,19 +5,17 @@ import io
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from core.base.display import html_of
 from core.base.formatting import counted, percent, quoted
 from core.base.frozen import Array, memoised
-from core.data.items import Items, Texts
+from core.data.items import Images, Items, Photos, Texts
 from core.data.split import Part
 from core.evaluation.metrics import FORMULAS, Metrics
 from core.evaluation.scoring import evaluate
 from core.features.text.words import WORDED
 from core.files.chart import Chart
 from core.files.report import metric_tables, recipe_facts, tinted_confusion
-from core.files.svg import Mark, SvgPlot
+from core.files.svg import of_grid, of_photo
 from core.files.templating import render
 from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
@@ -97,7 +95,7 @@ def step_html(step: RunStep) -> str:
         title=f"{frame.model.spec.title}: step {step.number:,} of {step.final.classifier.model.step:,}",
         view=view,
         pictures=[
-            [(each.sign, _pixels(each.values, each.caption, "ink", "c6")) for each in row]
+            [(each.sign, of_grid(each.values, each.caption, "ink", "c6")) for each in row]
             for row in view.pictures
         ],
         boundary=boundary,
@@ -114,11 +112,12 @@ def explanation_html(classifier: FittedClassifier, item: Items, warnings: tuple[
         tables["Against the average item"] = Breakdown.of(reasons)
     # Two classes have the colours that they have in a chart. Of more, the verdict is orange.
     colours = ("c0", "c1") if len(found.classes) == 2 and not breakdown.favoured else ("c1", "c0")
-    picture, pixel_map = item.picture(0), None
-    if picture is not None:
-        pixel_map = _pixels(
-            found.pixel_map(breakdown.favoured, breakdown.other), "What each pixel adds", *colours
-        )
+    drawing, figures = None, []
+    if isinstance(item, Images):
+        adds = found.pixel_map(breakdown.favoured, breakdown.other)
+        drawing, figures = _as_png(item[0]), [of_grid(adds, "What each pixel adds", *colours)]
+    elif isinstance(item, Photos):
+        figures = of_photo(item.photos[0], breakdown, colours)
     sure = "" if found.probabilities is None else f" ({percent(found.probabilities[found.label])})"
     return render(
         "notebook/explanation.html",
@@ -129,8 +128,8 @@ def explanation_html(classifier: FittedClassifier, item: Items, warnings: tuple[
         paragraphs=[list(_stretches(words, field)) for field in WORDED if getattr(words.message, field)]
         if words
         else [],
-        picture=None if picture is None else _as_png(picture),
-        pixel_map=pixel_map,
+        drawing=drawing,
+        figures=figures,
         tables=[(title, each.headers(), each.rows(_MOST_TERMS)) for title, each in tables.items()],
     )
 
@@ -147,30 +146,11 @@ def _stretches(words: WordEvidence, field: str) -> Iterator[Stretch]:
     yield Stretch(text[done:_MOST_CHARACTERS] + "…" * (len(text) > _MOST_CHARACTERS))
 
 
-def _pixels(values: Array, name: str, above: str, below: str) -> SvgPlot:
-    """A grid of values as squares in two CSS classes, by their sign. The largest get the full colour."""
-    sizes = np.abs(values)
-    # A few extreme values would wash out the rest, so full colour is reached a little below the largest.
-    strengths = np.minimum(sizes / (0.7 * sizes[np.isfinite(sizes)].max(initial=0) or 1), 1).round(2)
-    marks = [
-        Mark(
-            "path",
-            {
-                "class": f"pixel {above if values[y, x] > 0 else below}",
-                "d": f"M{x} {y}h1v1h-1z",
-                "opacity": strengths[y, x],
-            },
-        )
-        for y, x in np.argwhere(strengths > 0).tolist()
-    ]
-    return SvgPlot(name, marks, values.shape[1], values.shape[0])
-
-
 def _as_png(picture: Array) -> str:
-    """A small copy of a colour picture, or of a drawing as dark ink on white, as a PNG in base 64."""
+    """A small copy of a drawing, as dark ink on white, as a PNG in base 64."""
     from PIL import Image
 
-    image, file = Image.fromarray(picture if picture.ndim == 3 else 255 - picture), io.BytesIO()
+    image, file = Image.fromarray(255 - picture), io.BytesIO()
     image.thumbnail((256, 256))
     image.save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode()

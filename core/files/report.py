@@ -9,6 +9,7 @@ import numpy as np
 
 from core.base.errors import InputError
 from core.base.formatting import counted, number, percent, probability, quoted
+from core.data.items import Photos
 from core.data.split import Part
 from core.evaluation.looks import exposure, note_outside_window
 from core.evaluation.metrics import FORMULAS, Metrics
@@ -17,7 +18,7 @@ from core.evaluation.scoring import Evaluation, evaluate, evaluate_sample
 from core.features.extractor import GROUPS
 from core.files.chart import Chart
 from core.files.sharing import shared, with_unknown_words_unnamed
-from core.files.svg import SvgLine, SvgPlot, of_picture, of_run, plot
+from core.files.svg import SvgLine, SvgPlot, of_photo, of_picture, of_run, plot
 from core.files.templating import render
 from core.models import MODELS
 from core.selection.importance import MOST_ITEMS, SHUFFLES, Importance, by_importance, importances
@@ -78,8 +79,8 @@ class Results(NamedTuple):
     test: Details | None
     drivers: ReportTable | None
     boundary: tuple[SvgPlot, str] | None
-    explained: Sequence[tuple[str, ReportTable]]
-    """Sample predictions, each as a sentence on the item and a table of its reasons."""
+    explained: Sequence[tuple[str, Sequence[SvgPlot], ReportTable]]
+    """Sample predictions, each as a sentence, any photograph and its map, and a table of reasons."""
     withheld: str
     """A note that rare words and categories are withheld from those samples, or "" if they are not."""
 
@@ -97,12 +98,12 @@ def report(experiment: Experiment, counted_look: bool = False, keep_rare: bool =
         note=experiment.note,
         dataset=public.dataset,
         facts=[fact for fact in recipe_facts(experiment) if fact[0] != "Column"],  # the summary has those
-        results=None if experiment.exported else _results(experiment, public, counted_look),
+        results=None if experiment.exported else _results(experiment, public, counted_look, keep_rare),
         formulas=FORMULAS,
     )
 
 
-def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> Results:
+def _results(experiment: Experiment, public: Experiment, counted_look: bool, keep_rare: bool) -> Results:
     seen = exposure(experiment)
     setup, classifier = experiment.setup(), experiment.classifier
     affordable = scored_in_a_second(setup, classifier.model)
@@ -149,7 +150,9 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool) -> 
         test=_details("Test", found[Part.TEST]) if Part.TEST in found else None,
         drivers=_driver_table(drivers, metric, shuffled) if drivers[1:] else None,
         boundary=(chart.plot(chart.regions(experiment.classifier)), chart.caption) if chart else None,
-        explained=list(_explained(evaluate(public, part) if withheld else shown, public is not experiment))
+        explained=list(
+            _explained(evaluate(public, part) if withheld else shown, public is not experiment, keep_rare)
+        )
         if shown
         else [],
         withheld=_WITHHELD if withheld else "",
@@ -196,7 +199,9 @@ def _driver_table(drivers: list[Importance], metric: Metric, scope: str) -> Repo
     return ReportTable(title, ("Column", "Importance", "95% interval"), rows[:_MOST_DRIVERS])
 
 
-def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, ReportTable]]:
+def _explained(
+    evaluation: Evaluation, withholds: bool, with_photos: bool
+) -> Iterator[tuple[str, list[SvgPlot], ReportTable]]:
     """Yield explanations of sample items: sure right answers, the closest call and the surest mistake."""
     dataset, order = evaluation.dataset, np.argsort(-evaluation.confidence, kind="stable")
     right = order[(evaluation.truth == evaluation.predicted)[order]]
@@ -216,7 +221,14 @@ def _explained(evaluation: Evaluation, withholds: bool) -> Iterator[tuple[str, R
             f"and was called {quoted(found.verdict)}{sure}. "
             f"Its reasons are against {quoted(breakdown.names[1])}."
         ) + f" {IN_CONTEXT}" * (IN_CONTEXT in found.notes)
-        yield sentence, ReportTable(why, breakdown.headers(), breakdown.rows(_MOST_REASONS))
+        figures = []
+        if isinstance(dataset.items, Photos):
+            figures = of_photo(dataset.items.photos[row], breakdown, ("c1", "c0"), private=not with_photos)
+            has_map = found.terms.patches is not None
+            sentence += " " + (
+                "Orange speaks for the verdict, and blue against it." if has_map else " ".join(found.notes)
+            )
+        yield sentence, figures, ReportTable(why, breakdown.headers(), breakdown.rows(_MOST_REASONS))
 
 
 def recipe_facts(experiment: Experiment) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
-"""Line plots, laid out as the elements of an SVG picture for a template to write."""
+"""Line plots and maps, laid out as the elements of an SVG picture for a template to write."""
 
+import base64
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,8 +9,10 @@ import numpy as np
 
 from core.base.formatting import clipped, number, round_ticks
 from core.base.frozen import Array
+from core.data.items import Photo
 from core.presenters.effects import Effect
 from core.training.timeline import Timeline
+from core.views.breakdown import Breakdown
 from core.views.summary.pictures import SummaryPlot
 
 _WIDTH, _HEIGHT = 400, 300
@@ -138,3 +141,41 @@ def _bars(effect: Effect, write: Callable[[float], str]) -> Iterator[Mark]:
 def across(step: int, last: int) -> float:
     """The x coordinate of a step in the plot of a run."""
     return round(_LEFT + step / max(last, 1) * (_RIGHT - _LEFT), 1)
+
+
+def of_grid(values: Array, name: str, above: str, below: str, opacity: float = 1) -> SvgPlot:
+    """A grid of values as squares in two CSS classes, by their sign. The largest get the full colour."""
+    sizes = np.abs(values)
+    # A few extreme values would wash out the rest, so full colour is reached a little below the largest.
+    strengths = (
+        opacity * np.minimum(sizes / (0.7 * sizes[np.isfinite(sizes)].max(initial=0) or 1), 1)
+    ).round(2)
+    marks = [
+        Mark(
+            "path",
+            {
+                "class": f"pixel {above if values[y, x] > 0 else below}",
+                "d": f"M{x} {y}h1v1h-1z",
+                "opacity": strengths[y, x],
+            },
+        )
+        for y, x in np.argwhere(strengths > 0).tolist()
+    ]
+    return SvgPlot(name, marks, values.shape[1], values.shape[0])
+
+
+def of_photo(
+    photo: Photo, breakdown: Breakdown, colours: tuple[str, str], private: bool = False
+) -> list[SvgPlot]:
+    """A photograph, and its map laid over it if it has one. Of a `private` one, only the map is drawn."""
+    width, height = photo.image().size
+    source = f"data:image/jpeg;base64,{base64.b64encode(photo.jpeg.data).decode()}"
+    image = Mark("image", {"href": source, "width": width, "height": height})
+    figures = [] if private else [SvgPlot("The photograph", [image], width, height)]
+    if found := breakdown.explanation.patch_map(breakdown.favoured, breakdown.other):
+        grid = of_grid(found.patches, "What each patch adds", *colours, opacity=0.7)
+        stretched = {"transform": f"scale({width / grid.width:g} {height / grid.height:g})"}
+        marks = [] if private else [Mark("image", {**image.attributes, "class": "under"})]
+        marks += [Mark("path", {**mark.attributes, **stretched}) for mark in grid.marks]
+        figures.append(SvgPlot(grid.name, marks, width, height))
+    return figures

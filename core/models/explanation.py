@@ -86,6 +86,15 @@ class Explanation(Frozen, kw_only=True):
         )
         return PatchMap(patches, float(base), float(total))
 
+    def patches_by_class(self) -> dict[str, list[list[float]]] | None:
+        """What each patch of a photograph adds to each class's score, row by row. None if there is no map."""
+        patches = self.terms.patches
+        return (
+            None
+            if patches is None
+            else dict(zip(self.classes, patches.transpose(2, 0, 1).tolist(), strict=True))
+        )
+
 
 def impossibilities(classes: tuple[str, ...], scores: Array, terms: Terms) -> list[str]:
     """Notes that name the term which ruled out each class whose probability is exactly 0."""

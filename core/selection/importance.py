@@ -30,7 +30,7 @@ def obstacle(experiment: Experiment) -> str:
     if experiment.exported:
         return "An exported model has no items whose columns could be shuffled."
     if experiment.dataset.items.is_pictured:
-        return "Pictures have no columns to shuffle. Each verdict’s pixel evidence shows what matters to it."
+        return "Pictures have no columns to shuffle. Each verdict’s map shows what matters to it."
     if experiment.split.sizes()[1] < 2:
         return (
             "Importance is measured on the validation part. Give it a share of the split, such as 60/20/20."

@@ -57,6 +57,11 @@ def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> 
     elif rare.known:
         # A report gives the figures of the experiment's own model.
         left_out = f"Left out: {lone}." + ("" if output is Output.REPORT else f" {_cost(experiment)}")
+    if output is Output.REPORT and experiment.dataset.kind == "photo" and not experiment.exported:
+        if keep_rare:
+            holds.append("Up to four photographs themselves, which could show a person or a place.")
+        else:
+            left_out = "Left out: the photographs themselves. Only their maps are drawn."
     if output in (Output.MODEL, Output.PYTHON, Output.SQL):
         holds += _of_a_model(shared(experiment, keep_rare).experiment, output, bool(left_out))
     else:
@@ -145,7 +150,8 @@ def _of_a_page(experiment: Experiment, output: Output) -> Iterator[str]:
         yield f"Up to four {noun}s, by number, each with its class and the {values} that decided its verdict."
         if data.kind == "table" and list(data.layout.columns.values()).count("number") > 1:
             yield f"A plot of the {noun}s, from which each one’s class and two of its values can be read."
-        yield "The effect of the leading columns or words, with their commonest categories or their ranges."
+        if not data.items.is_pictured:
+            yield "The effect of the leading columns or words, with their commonest categories or ranges."
         yield "The model’s figures and curves, the names of the columns, and notes on how the data was read."
     elif output in (Output.RUN_PAGE, Output.ANIMATION):
         shown = "arithmetic" if output is Output.RUN_PAGE else "sentence"

@@ -28,6 +28,7 @@ class Disclosure(NamedTuple):
     output: Output
     by_default: Account
     with_rare: Account
+    of_photos: bool
 
     @classmethod
     def of(cls, experiment: Experiment, output: Output) -> "Disclosure":
@@ -40,7 +41,12 @@ class Disclosure(NamedTuple):
             from core.files.run import check_replayable
 
             check_replayable(experiment)
-        return cls(output, account(experiment, output), account(experiment, output, keep_rare=True))
+        return cls(
+            output,
+            account(experiment, output),
+            account(experiment, output, keep_rare=True),
+            experiment.dataset.kind == "photo",
+        )
 
     def ask(
         self,
@@ -54,13 +60,13 @@ class Disclosure(NamedTuple):
 
         With `refit`, a second button offers to train on every labelled item first.
         """
-        keep = QCheckBox("Keep rare words and categories")
+        keep = QCheckBox("Include the photographs" if self.of_photos else "Keep rare words and categories")
         if self.by_default.left_out:
             # Both stand in one stack, so that the box does not move when it is ticked.
-            kept = self.with_rare._replace(left_out="Nothing that the model has learnt is left out.")
+            kept = self.with_rare._replace(left_out="Nothing is left out.")
             accounts = Stack(_listing(self.by_default), _listing(kept))
             keep.toggled.connect(accounts.setCurrentIndex)
-            name(keep, keep.text(), "Shares the very model that this tab shows. They can include names.")
+            name(keep, keep.text(), "Shares what this tab shows, which can reveal who a person is.")
             parts = column(accounts, keep, spacing=14)
         else:
             parts = column(_listing(self.by_default))
