@@ -55,6 +55,7 @@ def options(arguments: Namespace) -> Options:
         file=arguments.member,
         skip_ragged=arguments.skip_ragged,
         pixels=arguments.pixels,
+        pictures=arguments.pictures,
         merge=not arguments.no_merge,
         rename=dict(arguments.rename),
         class_from=arguments.class_from,
@@ -136,7 +137,8 @@ def _announced(found: LoadResult, as_json: bool) -> Dataset:
 
 
 def announce(guesses: dict[str, str], as_json: bool) -> None:
-    if chosen := {name: words for name, words in guesses.items() if name in ("label", "text", "class_from")}:
+    main = ("label", "text", "class_from", "pictures")
+    if chosen := {name: words for name, words in guesses.items() if name in main}:
         tell(guess_line(chosen), sys.stderr if as_json else sys.stdout)
 
 

@@ -78,6 +78,8 @@ def _typed(fields: dict[str, Field], log: ReadLog) -> Table:
 
 def _from_grid(grid: Grid, layout: Layout, log: ReadLog) -> tuple[Items, Field | None, list[str]]:
     """Read a grid for a model. Return its items, its label field or None, and its unused columns."""
+    if layout.kind == "photo":
+        raise InputError("It holds a table, but the model reads photographs. Give a picture or a folder.")
     fields = fields_of(grid, log)
     given = log.options.label
     name = grid.find(given) if given else grid.label or (None if grid.headless else grid.named(layout.label))

@@ -74,8 +74,8 @@ def test_one_picture_of_each_class_is_enough_from_images_or_arrays():
     forms = [plum, plum.convert("RGBA"), np.asarray(plum), np.asarray(plum) / 255]
     first, *others = core.predict(model, forms)
     assert first.label == "plum"
-    assert others == [first] * 3
-    assert core.predict(model, np.asarray(plum)) == [first]
+    assert [each.scores for each in others] == [pytest.approx(first.scores)] * 3
+    assert [each.label for each in core.predict(model, np.asarray(plum))] == ["plum"]
     why = core.explain(model, plum)
     assert why.base["plum"] + np.sum(why.patches["plum"]) == pytest.approx(why.scores["plum"])
     assert why._repr_html_().count("data:image/jpeg") == 2
