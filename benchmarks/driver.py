@@ -38,6 +38,9 @@ class Driver:
 
     @property
     def tab(self):
+        """The tab in sight, once any that is opening has come forward."""
+        while any(tab.opening for tab in self.window.tabs):
+            self.qtbot.wait(1)
         return self.window.current
 
     @property

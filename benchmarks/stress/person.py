@@ -35,7 +35,7 @@ class Person:
 
     @property
     def tab(self):
-        return self.window.current
+        return self.driver.tab
 
     @contextmanager
     def seated(self):

@@ -101,8 +101,8 @@ class Exercises:
         from core.views.exercises.practice import practice
 
         def add(made: Experiment) -> None:
-            self._window.add_tab(made, made.dataset.name)
-            self._window.discard_if_idle(leaving)
+            tab = self._window.add_tab(made, made.dataset.name, show=False)
+            self._window.bring_forward(tab, partial(self._window.discard_if_idle, leaving))
 
         self._worker.ask(partial(practice, subject, number), add)
 

@@ -34,6 +34,7 @@ class Folds(QObject):
         super().__init__(controller)
         self.job = job_of(controller)
         self._open = {"recipe": True, "narrow-recipe": False, "strip": self.job in ("learning", "lesson")}
+        self._open["strip"] &= not (controller.is_homework and controller.page == "Data")  # typing needs room
         self._open |= {step_beside(page): page == "Boundary" for page in STEP_PAGES}
         for part, usual in self._open.items():
             self._open[part] = preferences.flag(self._key(part), usual)

@@ -75,7 +75,10 @@ class LessonsMenu:
             tab.guide.neighbours = Neighbours(course[index - 1], course[index + 1])
             tab.guide.lesson_requested.connect(lambda goal, at: self.open(goal, at, tab))
             tab.guide.entered.connect(lambda: progress.mark_read(lesson, tab.guide.stops.place))
-            window.experiments.setCurrentWidget(tab)
+            window.bring_forward(tab, partial(arrive, tab))
+
+        def arrive(tab: Tab) -> None:
+            window = self._window
             tab.note.refresh()
             (tab.note.previous if leaving and place else tab.note.next).setFocus()
             if leaving in window.tabs and not any(map(_holds_work, leaving.controller.kept_stops())):

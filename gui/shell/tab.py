@@ -1,10 +1,9 @@
 """One experiment in the window: its controller, and the pages that show it."""
 
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import Property, Qt
+from PySide6.QtCore import Property, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
 
@@ -61,10 +60,17 @@ class Tab(QWidget):
         self.controller.told.connect(self.banner.tell)
         self.guide = Guide(self.controller, self.folds, lambda: (self.page, self.strip))
         self.guide.reading.connect(self.finish_typing)
+        self._pieces: list[Callable[[], object]] = []
+        self._next_piece = QTimer(self, singleShot=True, interval=5)
+        self._next_piece.timeout.connect(self._do_piece)
         self.first_stop = 0 if self.guide.stops.all and not self.guide.changed else None
         """The stop at which a lesson opens, or None to open the tab as it was saved."""
 
-    busy = Property(bool, lambda self: self.controller.busy or self.guide.setter.busy)
+    busy = Property(bool, lambda self: self.opening or self.controller.busy or self.guide.setter.busy)
+
+    @property
+    def opening(self) -> bool:
+        return bool(self._pieces)
 
     @property
     def page(self) -> Page:
@@ -87,12 +93,19 @@ class Tab(QWidget):
 
     def preparations(self) -> list[Callable[[], object]]:
         """Lists what can be done before the tab is first shown, in pieces too short to be felt."""
-        return [
-            partial(self._page_class, self.controller.page),
-            self._build_frame,
-            self.build,
-            self.controller.prepare,
-        ]
+        # A lesson's stop sets the controls of a page that is in sight, so it cannot be entered ahead.
+        return [self._build_frame, *([self.build] if self.first_stop is None else [])]
+
+    def prepare_then(self, show: Callable[[], object]) -> None:
+        """Do the preparations and then call `show`, each in its own turn of the event loop."""
+        self._pieces = [*self.preparations(), show]
+        self._next_piece.start()
+
+    def _do_piece(self) -> None:
+        piece = self._pieces.pop(0)
+        if self._pieces:
+            self._next_piece.start()
+        piece()
 
     def _build_frame(self) -> None:
         if self.layout():

@@ -11,7 +11,7 @@ from gui.shell.starters import BLANKS, EXAMPLES, PHOTOGRAPHS, Starter
 from gui.shell.tab import Tab
 from gui.shell.workspace import Workspace
 
-_PAUSE = 60  # milliseconds between two pieces of preparation
+_PAUSE = 10  # milliseconds between two pieces of preparation
 
 
 class Welcome(QObject):
@@ -21,6 +21,7 @@ class Welcome(QObject):
         self._examples = dict(zip(("points", "digit", "email"), EXAMPLES, strict=True))
         self._tabs = {key: window.start(starter, show=False) for key, starter in self._examples.items()}
         self._ahead = [(tab, piece) for tab in self._tabs.values() for piece in tab.preparations()]
+        self._ahead += [(tab, tab.controller.prepare) for tab in self._tabs.values()]
         self._timer = QTimer(self, interval=_PAUSE)
         self._timer.timeout.connect(self._work_ahead)
         self._timer.start()
@@ -66,9 +67,15 @@ class Welcome(QObject):
         self._ahead = [(tab, piece) for tab, piece in self._ahead if tab is not closed]
 
     def _work_ahead(self) -> None:
-        """Prepare the hidden tabs a piece at a time, so that the first switch to one is quick."""
+        """Prepare the hidden tabs a piece at a time, so that the first switch to one is quick.
+
+        Their widgets come first. Their data is loaded only while no tab is at work.
+        """
         self._ahead = [(tab, piece) for tab, piece in self._ahead if not tab.controller.started]
         if not self._ahead or not self._window.isVisible():
             self._timer.stop()
-        elif not (any(tab.controller.busy for tab in self._window.tabs) or QApplication.mouseButtons()):
+            return
+        tab, piece = self._ahead[0]
+        must_wait = piece == tab.controller.prepare and any(own.controller.busy for own in self._window.tabs)
+        if not (must_wait or QApplication.mouseButtons()):
             self._ahead.pop(0)[1]()

@@ -88,8 +88,22 @@ class Workspace(QMainWindow):
         tab = self.add_tab(starter.work(), starter.title, starter.page, show=False)
         tab.controller.first_step = starter.step
         if show:
-            self.experiments.setCurrentWidget(tab)
+            self.bring_forward(tab)
         return tab
+
+    def open_tab(self, source: Choices | Experiment, title: str) -> Tab:
+        self.bring_forward(tab := self.add_tab(source, title, show=False))
+        return tab
+
+    def bring_forward(self, tab: Tab, then: Callable[[], object] = lambda: None) -> None:
+        """Show a new tab once it has been built piece by piece, since all at once would stall the window."""
+
+        def show() -> None:
+            if tab in self.tabs and self.isVisible():
+                self.experiments.setCurrentWidget(tab)
+                then()
+
+        tab.prepare_then(show)
 
     def add_tab(self, source: Choices | Experiment, title: str, page: str = "", show: bool = True) -> Tab:
         from gui.shell.tab import Tab

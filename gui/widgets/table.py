@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from core.base.bidi import isolated
 from gui.base import theme
@@ -161,6 +161,8 @@ class TableView(QTableView):
         )
 
     def needed_width(self, column: int) -> int:
+        if self.horizontalHeader().sectionResizeMode(column) == QHeaderView.ResizeMode.Stretch:
+            return 0  # Qt shares out the width
         width = self.fontMetrics().horizontalAdvance
         bold = QFontMetrics(theme.font(bold=True)).horizontalAdvance
         rows, picture = range(self.cells.rows), theme.pixels(self._row_height + 8)

@@ -55,7 +55,7 @@ class ClassBars(QWidget):
                 painter.setPen(theme.colour("text" if verdict else "muted"))
                 painter.drawText(line, LEFT, elided(metrics, name, names))
                 painter.drawText(line, RIGHT, figure)
-                track = line.adjusted(names + 8, pitch * 0.22, -figures - 6, -pitch * 0.22)
+                track = line.adjusted(names + 8, pitch * 0.22, -figures - 10, -pitch * 0.22)
                 painter.setPen(Qt.PenStyle.NoPen)
                 for brush, width in ((theme.colour("well"), track.width()), (colour, share * track.width())):
                     painter.setBrush(brush)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QBoxLayout, QPushButton, QTextBrowser, QWidget
 
 from core.base.bidi import escaped
@@ -10,6 +12,9 @@ from gui.base import theme
 from gui.widgets.controls import button
 from gui.widgets.layout import GAP, fill
 from gui.widgets.table import Cell, TableView
+
+_WIDE = 6  # columns, past which a table takes the whole width
+_NARROWEST_WRAPPED = 84  # pixels
 
 
 class SheetText(QTextBrowser):
@@ -27,13 +32,33 @@ class SheetText(QTextBrowser):
         self.verticalScrollBar().setValue(place)
 
 
+class _WrappingTable(TableView):
+    """A table whose long cells, such as vectors, take several lines where it would scroll sideways."""
+
+    def fit_columns(self, needed: list[int]) -> None:
+        least, room, cells = theme.pixels(_NARROWEST_WRAPPED), self.viewport().width(), self.cells
+        long = [j for j, width in enumerate(needed) if width > least and j in cells.numeric]
+        excess, spare = sum(needed) - room, sum(needed[j] - least for j in long)
+        self.setWordWrap(wraps := len(needed) > _WIDE and 0 < excess <= spare)
+        heights, metrics = [theme.pixels(24)], QFontMetrics(theme.font(bold=True))
+        for j in long if wraps else ():
+            needed[j] -= -(-excess * (needed[j] - least) // spare)
+            texts = (cells.at(i, j).text for i in range(0, cells.rows, 1 + cells.rows // 50))
+            box = 0, 0, needed[j] - 10, 0
+            heights += [
+                metrics.boundingRect(*box, Qt.TextFlag.TextWordWrap, text).height() + 8 for text in texts
+            ]
+        self.verticalHeader().setDefaultSectionSize(max(heights))
+        super().fit_columns(needed)
+
+
 class SheetView(QWidget):
     """A view of a worksheet: its first table, which may be long, beside or above the rest as text."""
 
     def __init__(self) -> None:
         super().__init__()
         self.sheet: Worksheet = ()
-        self.table, self.text = TableView("The arithmetic"), QTextBrowser(openLinks=False)
+        self.table, self.text = _WrappingTable("The arithmetic"), QTextBrowser(openLinks=False)
         self.text.setProperty("role", "bare")
         self.text.setAccessibleName("The steps, and the conventions that apply")
         self._box = fill(QBoxLayout(QBoxLayout.Direction.LeftToRight, self), (self.table, self.text), 2 * GAP)
@@ -50,7 +75,7 @@ class SheetView(QWidget):
         self.sheet = sheet
         main = next((section for section in sheet if section.header), Section(""))
         rows, columns = main.rows, range(1, len(main.header))
-        wide = len(main.header) > 6
+        wide = len(main.header) > _WIDE
         self.table.horizontalHeader().setMinimumSectionSize(
             min(theme.pixels(64), self.width() // 20) if wide else 0
         )

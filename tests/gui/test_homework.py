@@ -199,3 +199,14 @@ def test_a_plane_of_one_colour_says_why_until_the_weights_move(user):
     assert "all weights are 0" in user.tab.page.key.text()
     user.click("Next mistake")
     assert "all weights are 0" not in user.tab.page.key.text()
+
+
+def test_a_typed_problem_and_its_answer_fit_side_by_side(user):
+    table = new(user, "table").items.table
+    type_cells(user, table, 0, 0, "1.25\t2.333\t1\n2.125\t1.75\t-1\n3.5\t4.0625\t1\n4.375\t1.111\t-1\n")
+    variances = user.find("Each class’s mean and variance")
+    assert not [each for each in (table, variances) if each.horizontalScrollBar().maximum()]
+    choose(user, "Model", "Perceptron")
+    trace = user.find("The arithmetic")
+    assert trace.texts()[1][3] == "[1, 1.25, 2.333]"
+    assert not trace.horizontalScrollBar().maximum()

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
 
+import core
 from core.base.formatting import percent
 from core.training.experiment import set_up
 from core.training.timeline import fit
@@ -158,3 +161,9 @@ def test_the_focus_shows_wherever_the_tab_key_puts_it(user):
         with_focus = focused.grab().toImage()
         user.press("Tab")
         assert focused.grab().toImage() != with_focus, focused.accessibleName()
+
+
+def test_the_untrained_step_is_never_offered_as_the_best(user):
+    user.open(core.load(Path(__file__).parents[1] / "cases" / "time-order.csv"))
+    assert user.controller.player.timeline.best.step == 0
+    assert "Use best" not in "".join(each.text() for each in user.tab.findChildren(QPushButton))

@@ -1,11 +1,14 @@
 """The feature matrix, exactly as the model reads it."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.base.formatting import counted, number
-from core.training.preparation import Setup
+from core.base.frozen import Array, dense
+from core.training.preparation import Sample, Setup
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
@@ -48,14 +51,23 @@ class MatrixPanel(QWidget):
             matching = np.array(matching)[np.argsort(-holders[matching], kind="stable")].tolist()
         features, colours, faint = matching[:_MOST_COLUMNS], self._colours, theme.colour("faint")
 
-        def cell(i: int, j: int) -> Cell | str:
-            sample, i = (train, i) if i < len(train) else (setup.validation, i - len(train))
+        def locate(i: int) -> tuple[Sample, int]:
+            return (train, i) if i < len(train) else (setup.validation, i - len(train))
+
+        @lru_cache(maxsize=100)
+        def values(i: int) -> Array:
+            """A whole row, since a sparse matrix is slow to give one cell."""
+            sample, i = locate(i)
+            return dense(sample.x[i : i + 1])[0, features]
+
+        def cell(place: int, j: int) -> Cell | str:
+            sample, i = locate(place)
             if j == 0:
                 return str(sample.rows[i] + 1)
             if j == 1:
                 return Cell(setup.dataset.classes[sample.y[i]], colour=colours[sample.y[i]], bold=True)
             feature = features[j - 2]
-            if np.isnan(value := float(sample.x[i, feature])):
+            if np.isnan(value := float(values(place)[j - 2])):
                 return ""
             if feature in schema.levels:
                 return schema.levels[feature][int(value)]

@@ -1,5 +1,7 @@
 """The items, the feature matrix, the labelling queue or the suspect labels, with a card beside them."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QShowEvent
 
 from gui.base import theme
@@ -37,15 +39,12 @@ class DataPage(Page):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.items = _PANELS.get(controller.kind, RowsPanel)(controller)
-        self.matrix, self.classes = MatrixPanel(), ClassesPanel(controller)
-        self.words, self.split = WordsPanel(controller), SplitPanel(controller)
-        self.queue, self.gain, self.suspects = Queue(controller), GainCurve(controller), Suspects(controller)
+        self.classes = ClassesPanel(controller)
         self.main = Segments(_VIEWS)
         saved_as(self.main, "data.view")
         self.side = Segments(_SIDES)
         saved_as(self.side, "data.side")
-        self._left = Stack(self.items, self.matrix, self.split, self.queue, self.suspects)
-        self._right = Stack(self.classes, self.words, self.gain)
+        self._left, self._right = Stack(self.items), Stack(self.classes)
         left = Card("", (self._left, 1))
         right = self._side_card = Card("", self.side, (self._right, 1))
         self.classes.heading.setVisible(controller.kind != "text")
@@ -57,6 +56,30 @@ class DataPage(Page):
         self._learnt: Page | None = None
         self.follow(controller.choices_changed, controller.record_changed, self.main.chosen, self.side.chosen)
         self.items.table.selectionModel().selectionChanged.connect(self._show_words)
+
+    @cached_property
+    def matrix(self) -> MatrixPanel:
+        return self._left.add(MatrixPanel())
+
+    @cached_property
+    def split(self) -> SplitPanel:
+        return self._left.add(SplitPanel(self.controller))
+
+    @cached_property
+    def queue(self) -> Queue:
+        return self._left.add(Queue(self.controller))
+
+    @cached_property
+    def suspects(self) -> Suspects:
+        return self._left.add(Suspects(self.controller))
+
+    @cached_property
+    def words(self) -> WordsPanel:
+        return self._right.add(WordsPanel(self.controller))
+
+    @cached_property
+    def gain(self) -> GainCurve:
+        return self._right.add(GainCurve(self.controller))
 
     def show_beside(self, learnt: Page) -> None:
         """Show a page with the trained model beside the items, so that a typed problem has its answer."""
@@ -72,9 +95,9 @@ class DataPage(Page):
         waiting = view == "queue" or (dataset is not None and bool(dataset.unlabelled))
         offered = [key for key in _VIEWS if waiting or key != "queue"]
         self.main.offer(offered[: 1 if self.controller.staging.concealed else None])
-        features = view == "features"
-        self._left.setCurrentIndex(list(_VIEWS).index(view))
-        self._right.setCurrentIndex(2 if view == "queue" else self.side.current() == "words")
+        self._left.show_view(self.matrix if view == "features" else getattr(self, view))
+        shows_words = self.side.current() == "words"
+        self._right.show_view(self.gain if view == "queue" else self.words if shows_words else self.classes)
         self.main.tuck(() if dataset is None or len(dataset) else ("features", "split", "suspects"))
         self.arrange()
         self.side.setVisible((self.controller.kind == "text" or bool(self._learnt)) and view != "queue")
@@ -82,10 +105,9 @@ class DataPage(Page):
             self.items.refresh()
         self.items.tools.setVisible(view == "items" and not self.items.table.isHidden())
         self.classes.refresh()
-        frame = self.controller.frame
-        self.matrix.set(
-            frame.setup if frame and features and not self.controller.exported else None, self.controller
-        )
+        if view == "features":
+            frame = None if self.controller.exported else self.controller.frame
+            self.matrix.set(frame.setup if frame else None, self.controller)
         self._show_words()
 
     def arrange(self) -> None:

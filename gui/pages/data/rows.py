@@ -132,7 +132,8 @@ class RowsPanel(ItemsPanel):
         table.cells.source, table.cells.data_width = sheet.source, len(headers)
         table.cells.row_title = sheet.title
         table.cells.row_mark = sheet.mark
-        table.least_width = 110 if len(headers) <= 4 and not texts else 0
+        roomy = 64 if self.controller.is_homework else 110  # homework has its answer beside the table
+        table.least_width = roomy if len(headers) <= 4 and not texts else 0
         self.columns.button.setVisible(bool(dataset.items.table.columns))
         widest = sheet.body_column if texts else sheet.label_column
         table.show_cells(sheet.headers, len(self.rows) + 1, sheet.cell, sheet.numeric, widest)

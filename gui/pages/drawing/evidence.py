@@ -23,7 +23,7 @@ class PixelEvidence(Square):
 
     def __init__(self, legend: Legend) -> None:
         self.map, self.neighbours = PixelGrid("Evidence by pixel"), NeighbourTiles(legend)
-        super().__init__(self.map, self.neighbours, least=96)
+        super().__init__(self.map, self.neighbours, least=72)
         self.key = Key()
         self._legend = legend
         self._breakdown: Breakdown | None = None

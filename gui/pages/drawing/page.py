@@ -87,7 +87,7 @@ class DrawingPage(Page):
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(6)
         columns = (
-            (Elided("WHAT IT SEES", "heading"), Square(self.seen, least=96), self._treatment),
+            (Elided("WHAT IT SEES", "heading"), Square(self.seen, least=72), self._treatment),
             (self.pair, self.evidence, self.evidence.key),
         )
         for across, widgets in enumerate(columns):

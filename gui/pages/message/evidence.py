@@ -1,6 +1,7 @@
 """The views of a verdict's evidence, one at a time."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from core.base.formatting import addend, number
@@ -9,12 +10,13 @@ from core.features.text.signs import addresses
 from core.training.preparation import Setup
 from core.views.text.details import cue_rows, how_terms_arise
 from core.views.text.evidence import WordEvidence
+from gui.base import theme
 from gui.pages.message.running import RunningCard
 from gui.pages.message.threshold import ThresholdView
 from gui.state.controller import Controller
 from gui.widgets.arithmetic import ArithmeticCard
 from gui.widgets.controls import Option, Segments, button, saved_as
-from gui.widgets.labels import label
+from gui.widgets.labels import label, tooltip
 from gui.widgets.layout import Card, Stack, column, row
 from gui.widgets.table import Cell, TableView
 from gui.widgets.working import WorkingCard
@@ -79,7 +81,7 @@ class EvidenceViews(QWidget):
             breakdown.explanation if breakdown else None, None, breakdown.noun if breakdown else "word", hint
         )
         self.method.setText(how_terms_arise(reading) if reading else "")
-        self.method.setVisible(bool(self.method.text()))
+        self._fit_method()
         suits = {
             "neighbours": bool(reading and reading.explanation.terms.examples is not None),
             "arithmetic": True,
@@ -92,6 +94,14 @@ class EvidenceViews(QWidget):
         self.switch.offer([key for key in suits if suits[key]])
         self._draw()
         self.switch.tuck(() if frame and len(frame.setup.validation) else ("threshold",))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_method()
+
+    def _fit_method(self) -> None:
+        """On a short page, the sentence on how terms arise becomes a tooltip, and leaves its room to them."""
+        self.method.setVisible(bool(self.method.text()) and self.height() > theme.pixels(300))
+        self.arithmetic.setToolTip(tooltip(self.method.text()) if self.method.isHidden() else "")
 
     def select(self, term: int | None, position: int | None) -> None:
         self._position = position

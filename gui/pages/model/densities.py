@@ -28,7 +28,7 @@ class DensitiesView(View):
         saved_as(self.figures, "model.variances")
         right = Card("", (self.plot, 3), (self.figures, 2))
         self.setLayout(row((self.listing, 1), (right, 1), spacing=GAP))
-        self._place = (0, 0)
+        self._place, self.optional_plot = (0, 0), self.plot
         self.listing.selected.connect(self._select)
 
     def _select(self) -> None:
@@ -68,5 +68,14 @@ class DensitiesView(View):
         top = max(tallest, min(drawn.curves.max(), 3 * tallest or float("inf")))
         self.plot.setRange(xRange=(drawn.grid[0], drawn.grid[-1]), yRange=(0, 1.05 * top), padding=0)
         self.plot.title_axes(names[position], "density")
-        self.figures.show_rows(("class", "mean", "variance", "deviation"), rows, numeric=(1, 2, 3))
+        self.figures.show_rows(
+            (
+                "class",
+                f"mean of {names[position]}" if self.plot.isHidden() else "mean",
+                "variance",
+                "deviation",
+            ),
+            rows,
+            numeric=(1, 2, 3),
+        )
         self.figures.setMaximumHeight(theme.pixels(22 * len(rows) + 30))

@@ -15,7 +15,7 @@ from gui.state.controller import Controller
 from gui.widgets.controls import saved_as
 from gui.widgets.formula import Formula
 from gui.widgets.labels import Elided, ink, label
-from gui.widgets.layout import GAP, Card, row
+from gui.widgets.layout import GAP, Card, column, holder, row
 from gui.widgets.plot import Plot, pen
 
 
@@ -25,15 +25,8 @@ class EstimateCard(Card):
         self.likeliest, self.smoothed = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.formula, self.plot = Formula(size=13), Plot("The likelihood curve", "θ")
         self.hint = label(role="empty")
-        parts = (
-            self.name,
-            self.count,
-            self.formula,
-            (self.plot, 1),
-            (self.hint, 1),
-            self.likeliest,
-            self.smoothed,
-        )
+        self.likelihood = holder(column(self.formula, (self.plot, 1), spacing=4))
+        parts = (self.name, self.count, (self.likelihood, 1), (self.hint, 1), self.likeliest, self.smoothed)
         super().__init__("", *parts, spacing=4)
         self.curve = self.plot.plot()
         self.marks = [pg.InfiniteLine(), pg.InfiniteLine()]
@@ -89,6 +82,7 @@ class ProbabilitiesView(View):
         saved_as(self.listing.table, "model.probabilities")
         self.setLayout(row((self.listing, 3), (self.estimate, 2), spacing=GAP))
         self._tables: Tables | None = None
+        self.optional_plot = self.estimate.likelihood
         self.listing.selected.connect(self._select)
 
     def work(self, frame: Frame, make: Callable[[], Tables]) -> Callable[[], tuple[Tables, list[str]]]:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.training.frame import Frame
+from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import Choice
 
@@ -26,6 +28,15 @@ class View(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
+        self.optional_plot: QWidget | None = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside a typed problem, stand a view's cards one above the other, without the `optional_plot`."""
+        if self.optional_plot and isinstance(cards := self.layout(), QBoxLayout):
+            cramped = self.controller.is_homework and self.width() < theme.pixels(640)
+            ways = QBoxLayout.Direction
+            cards.setDirection(ways.TopToBottom if cramped else ways.LeftToRight)
+            self.optional_plot.setHidden(cramped)
 
     @staticmethod
     def suits(frame: Frame) -> bool:

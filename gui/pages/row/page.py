@@ -118,8 +118,15 @@ class RowPage(Page):
         table = not (working or self.cramped)  # beside the step, its columns would not fit
         wide = self._few and (self.room.width() >= theme.pixels(800) or not (working or table))
         _move(self.picture, self._middle if wide else self._left, -1, 1000)
-        _move(self.verdict, self._left if wide else self._right, -1 if wide else 0, 0)
-        for place, stretch in enumerate((7, 6, 9 * (working or table)) if wide else (3, 0, 4)):
+        is_short = self.room.height() < theme.pixels(400) and self.room.width() >= theme.pixels(800)
+        beside = is_short and not wide  # the verdict above the arithmetic would make the page scroll
+        _move(
+            self.verdict,
+            self._left if wide else self._middle if beside else self._right,
+            -1 if wide else 0,
+            0,
+        )
+        for place, stretch in enumerate((7, 6, 9 * (working or table)) if wide or beside else (3, 0, 4)):
             self._whole.setStretch(place, stretch)
         fields = self.form.sizeHint().height()
         picture_below = self._few and not wide and self.room.height() >= fields + theme.pixels(240)

@@ -51,7 +51,7 @@ class Opener(QObject):
         window.banner.tell("")
         if not os.path.exists(path):
             if isinstance(place, str) and place in BUILT_IN:
-                window.add_tab(Choices(Recipe(data=place)), BUILT_IN[place])
+                window.open_tab(Choices(Recipe(data=place)), BUILT_IN[place])
             else:
                 recent.remove(path)
                 window.banner.tell(f"{path} could not be opened: there is no such file or folder.", "error")
@@ -83,7 +83,7 @@ class Opener(QObject):
                 self._window.discard(replaced)
             if older := self._tab_at(path):
                 older.document.mark_unsaved()
-            document = self._window.add_tab(saved, path.stem).document
+            document = self._window.open_tab(saved, path.stem).document
             document.mark_stored(path, stamp, document.revision)
             recent.add(path)
 
@@ -100,7 +100,7 @@ class Opener(QObject):
             path = self._waiting.pop(0)
             if accepted and dialog.reading:
                 dataset = dialog.reading.dataset
-                tab = self._window.add_tab(Choices(dialog.recipe, dataset), dataset.name)
+                tab = self._window.open_tab(Choices(dialog.recipe, dataset), dataset.name)
                 if dialog.corrected:  # opening the file again would not bring the corrections back
                     tab.document.touch()
                 recent.add(path)

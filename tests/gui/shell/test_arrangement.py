@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from gui.base import preferences, theme
 from gui.state.player import AUTO
@@ -142,3 +143,13 @@ def test_a_row_s_terms_are_shown_once(user):
     user.tab.guide.setter.show({"try.against-typical": True})
     user.settle()
     assert page.arithmetic.isVisible() and page.average.isChecked()
+
+
+@pytest.mark.parametrize("kind", ["table", "image", "text"])
+def test_try_does_not_scroll_on_a_full_hd_screen_at_200_percent(user, kind):
+    user.window.resize(960, 490)
+    page = user.open("penguins" if kind == "table" else SMALL[kind](30))
+    assert "the page" not in user.clipped()
+    assert user.find("arithmetic").visibleRegion().boundingRect() == user.find("arithmetic").rect()
+    labels = [each for each in page.findChildren(QLabel) if each.isVisible() and each.wordWrap()]
+    assert not [each.text() for each in labels if each.height() < each.heightForWidth(each.width())]

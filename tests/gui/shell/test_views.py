@@ -38,7 +38,7 @@ def savable(root):
 
 def check_keys(root):
     """Hidden controls count too. One that a stop must not save says so with the key ""."""
-    controls = [each for each in savable(root) if each.window() is root.window()]  # not a plot's own menus
+    controls = [each for each in savable(root) if each.window() is root.window()]
     unkeyed = [each.accessibleName() or each for each in controls if each.property(SAVED_AS) is None]
     assert not unkeyed, "call saved_as on each of these"
     saved = [each for each in controls if each.property(SAVED_AS)]
@@ -53,7 +53,12 @@ def test_every_control_that_a_stop_can_save_has_a_key(user, kind):
     user.open(SMALL[kind](30), model="naive-bayes")
     check_keys(user.tab.strip)
     for page in PAGES:
-        check_keys(user.go(page))
+        check_keys(shown := user.go(page))
+        if page in ("Evaluate", "Tune", "Data"):  # which build each view on first use
+            switch = shown.main if page == "Data" else shown.views
+            for view in [key for key in switch.offered() if key != "compare" or kind == "table"]:
+                user.click(switch.buttons[view])
+                check_keys(shown)
 
 
 def test_the_controls_of_an_exercise_and_of_every_view_of_a_model_have_keys(user):

@@ -78,7 +78,7 @@ def test_keys_turn_the_tabs_and_a_file_from_the_finder_opens(user, tmp_path):
 def test_a_tab_that_was_made_ready_ahead_trains_from_its_start(user, finished):
     user.open("moons")
     tab = user.window.add_tab(Choices(Recipe(data="iris")), "Iris", show=False)
-    for piece in tab.preparations():
+    for piece in (*tab.preparations(), tab.controller.prepare):
         piece()
     if finished:
         user.settle()
