@@ -1,5 +1,9 @@
 """The offer of the pretrained encoder, above every page of a tab of photographs that goes without it."""
 
+from typing import cast
+
+from PySide6.QtWidgets import QWidget
+
 from core.encoders import store
 from core.encoders.catalogue import ENCODERS
 from gui.state import encoders
@@ -16,6 +20,7 @@ _MISSING = "This model reads pictures with an encoder that is not on this comput
 class PhotoOffer(EncoderOffer):
     def __init__(self, controller: Controller) -> None:
         super().__init__(_NAME, "Use the encoder", self._use)
+        self.setParent(cast(QWidget, controller.parent()))  # or it would first show as a window of its own
         self._controller = controller
         controller.choices_changed.connect(self.refresh)
         encoders.events().changed.connect(self.refresh)

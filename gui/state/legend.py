@@ -19,6 +19,10 @@ class Legend:
         free = (slot for slot in range(len(names)) if slot not in taken)
         self._slots |= zip([name for name in names if name not in self._slots], free, strict=False)
 
+    def ordered(self, classes: Iterable[str]) -> list[str]:
+        """Sort classes by their colours, so that one keeps its place when it is renamed."""
+        return sorted(classes, key=lambda name: self._slots.get(name, -1))
+
     def colour(self, name: str) -> QColor:
         return theme.class_colour(self._slots[name]) if name in self._slots else theme.colour("faint")
 

@@ -13,6 +13,7 @@ from gui.base import theme
 from gui.state.legend import Legend
 from gui.widgets.items import picture_image
 from gui.widgets.labels import name
+from gui.widgets.pair import Key
 
 _ARROWS = {
     Qt.Key.Key_Left: (0, -1),
@@ -35,8 +36,10 @@ class PhotoMap(QWidget):
         """What each patch adds for the first class, in rows and columns that cover the picture."""
         self.patch: tuple[int, int] | None = None
         """The row and column that the pointer or the arrow keys are on."""
+        self.key = Key()
+        """The map's legend, for the page to place."""
         self.hint, self.view = "", "map"
-        self._image, self._grey, self._colours = QImage(), QImage(), [QColor()] * 2
+        self._image, self._grey = QImage(), QImage()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(96, 96)
         self.setMouseTracking(True)
@@ -51,8 +54,8 @@ class PhotoMap(QWidget):
         """Lay a prediction's map over the picture, if it has one, and return that map."""
         found = breakdown.explanation.patch_map(breakdown.favoured, breakdown.other) if breakdown else None
         adds = found.patches if found else None
-        if breakdown:
-            self._colours = list(map(legend.colour, breakdown.names))
+        names = breakdown.names if breakdown and found else ()
+        self.key.set([(f"for {each}", legend.colour(each)) for each in names])
         if adds is None or self.adds is None or adds.shape != self.adds.shape:
             self.patch = None
         self.adds = adds
@@ -118,13 +121,13 @@ class PhotoMap(QWidget):
         for (down, across), add in np.ndenumerate(adds):
             area, strength = self.area_of(down, across), min(abs(add) / largest, 1)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.faded(self._colours[bool(add < 0)], 0.8 * strength))
+            painter.setBrush(theme.faded(self.key.entries[bool(add < 0)][1], 0.75 * strength))
             painter.drawEllipse(area) if add < 0 else painter.drawRect(area)
             if self.view == "numbers":
-                painter.setFont(theme.font(min(area.width() / 3.6 / theme.scale, 16), bold=True))
-                written = painter.boundingRect(area, _CENTRED, signed(add))
-                painter.fillRect(written.adjusted(-1, 0, 1, 0), QColor(0, 0, 0, 130))
+                painter.setFont(theme.font(min(area.width() / 4 / theme.scale, 16), bold=True))
                 painter.setPen(QColor("white"))
+                written = painter.boundingRect(area, _CENTRED, signed(add))
+                painter.fillRect(written.adjusted(-1, 0, 1, 0), QColor(0, 0, 0, 150))
                 painter.drawText(area, _CENTRED, signed(add))
 
     def _point(self, patch: tuple[int, int] | None) -> None:

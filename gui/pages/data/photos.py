@@ -63,7 +63,7 @@ class PhotosPanel(ItemsPanel):
         pitch, key = theme.pixels(SIDE + 2 * MARGIN), str(self.filter.key())
         across = max((self.width() - theme.pixels(_NAME_WIDTH) - 14) // pitch, 2)
         alone = key.startswith(CLASS)
-        classes = [key.removeprefix(CLASS)] if alone else dataset.classes
+        classes = [key.removeprefix(CLASS)] if alone else self.controller.legend.ordered(dataset.classes)
         most = None if alone else max((self.height() // pitch - 1) // max(len(classes), 1), 1)
         lines, labels = [], dataset.labels[self.rows]
         for name in classes:
@@ -72,7 +72,7 @@ class PhotosPanel(ItemsPanel):
 
     def list_items(self, dataset: Dataset, split: Split) -> None:
         wall, labelled = self.wall, labelled_rows(dataset)
-        here, column = wall.current_class, wall.currentIndex().column()
+        here, column = wall.current_class if wall.lines else "", wall.currentIndex().column()
         lines = self._lines(dataset)
 
         def cell(i: int, j: int) -> Cell | str:
@@ -86,10 +86,10 @@ class PhotosPanel(ItemsPanel):
                     tip="Type a name. Each folder that is dropped here becomes a class.",
                 )
             if tile == Tile.NAME:
-                title = f"{owner or 'No class'}\n{counted(lines[i].count, dataset.noun)}"
+                title = f"{owner or 'No class'}\n{counted(lines[i].size, dataset.noun)}"
                 return Cell(title, colour=self.controller.legend.colour(owner))
             if tile < 0:
-                return "+ Add pictures…" if tile == Tile.ADD else f"Show all {lines[i].count:,}"
+                return "+ Add pictures…" if tile == Tile.ADD else f"Show all {lines[i].size:,}"
             name, part = f"{dataset.noun.capitalize()} {labelled[tile] + 1:,}", Part(split.parts[tile]).name
             text = f"{name}: {owner}, in {part.lower()}" if owner else "It has no class yet."
             return Cell(text, picture=self._thumbnails.of(dataset.items, tile, theme.pixels(SIDE)))

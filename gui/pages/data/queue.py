@@ -78,7 +78,8 @@ class Queue(Page):
             self.hint.setText("Finding the next item…" if self._worker.busy else rest)
             return
         first = self.waiting[0]
-        caption, likeliest = f"Row {first.place + 1:,} of the source", []
+        unit = "Picture" if first.item.is_pictured else "Row"
+        caption, likeliest = f"{unit} {first.place + 1:,} of the source", []
         if first.breakdown:
             found = first.breakdown.explanation
             likeliest = [found.classes[y] for y in np.argsort(-found.scores, kind="stable").tolist()]

@@ -19,7 +19,7 @@ from gui.state.legend import Legend
 from gui.widgets import table
 from gui.widgets.controls import saved_as
 from gui.widgets.items import picture_image, rgba_image
-from gui.widgets.layout import row
+from gui.widgets.layout import column, holder, row
 from gui.widgets.photo_map import PhotoMap
 
 _LONGEST = 5000  # characters of a text
@@ -42,9 +42,9 @@ class WaitingView(QWidget):
         for view in (self.text, self.cells):
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.photo, self.map = PhotoMap("The photograph"), PhotoMap("Its map")
-        self.setLayout(
-            row((self.text, 2), (self.cells, 1), (self.pictures, 1), (self.photo, 1), (self.map, 1))
-        )
+        self._mapped = holder(column((self.map, 1), self.map.key, spacing=2))
+        parts = (self.cells, self.pictures, self.photo, self._mapped)
+        self.setLayout(row((self.text, 2), *((part, 1) for part in parts)))
 
     def show_item(self, waiting: Waiting) -> None:
         item = waiting.item
@@ -52,7 +52,7 @@ class WaitingView(QWidget):
         self.cells.setVisible(bool(item.table.columns))
         self.pictures.setVisible(isinstance(item, Images))
         self.photo.setVisible(isinstance(item, Photos))
-        self.map.setVisible(self.map.show_map(waiting.breakdown, self._legend) is not None)
+        self._mapped.setVisible(self.map.show_map(waiting.breakdown, self._legend) is not None)
         if isinstance(item, Texts):
             self.text.setHtml(self._tinted(item.readable(0), waiting.words))
         elif isinstance(item, Images):
@@ -85,16 +85,16 @@ class WaitingView(QWidget):
         reasons = (
             zip(breakdown.explanation.terms.names, breakdown.adds.tolist(), strict=False) if breakdown else ()
         )
-        adds, rows = dict.fromkeys((column.name for column in cells.columns), 0.0), []
+        adds, rows = dict.fromkeys((own.name for own in cells.columns), 0.0), []
         for reason, add in reasons:  # a date has several, such as “sold is a Monday” and “sold is in May”
             if owners := [name for name in adds if reason.startswith((f"{name} = ", f"{name} is "))]:
                 adds[max(owners, key=len)] += add
         largest = max(map(abs, adds.values()), default=0) or 1
-        for column in cells.columns:
-            own = adds[column.name]
+        for each in cells.columns:
+            own = adds[each.name]
             tint = self._tint(breakdown, own / largest) if breakdown and own else None
-            value = table.Cell(as_text(column.cell(0)) or "missing", background=tint)
-            rows.append([table.Cell(column.name), value, table.Cell(addend(own) if own else "")])
+            value = table.Cell(as_text(each.cell(0)) or "missing", background=tint)
+            rows.append([table.Cell(each.name), value, table.Cell(addend(own) if own else "")])
         headers = ("column", "value", "against the average")[: 3 if breakdown else 2]
         self.cells.show_rows(headers, rows, numeric={2}, stretch=1)
 

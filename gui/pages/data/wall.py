@@ -1,5 +1,6 @@
 """A table with a band of thumbnails for each class, on which pictures can be dropped."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -30,8 +31,8 @@ class Tile(IntEnum):
 class Line(NamedTuple):
     owner: str | None
     """The class, or None in the last line, which starts a new one."""
-    tiles: list[int]
-    count: int
+    tiles: Sequence[int]
+    size: int
     """How many pictures the class has in all of its lines."""
 
 

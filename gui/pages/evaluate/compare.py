@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from core.models import MODELS
 from core.selection.comparison import Row, Unsuitable, compare, ranked
 from core.training.preparation import Setup
+from core.views.readiness import FEWEST_SCORED
 from gui.base import theme
 from gui.state.controller import Controller
 from gui.widgets.controls import button, saved_as
@@ -29,6 +30,15 @@ _HEADERS = {
     "training time": "Once the features are measured.",
 }
 _BARS = 5
+
+
+def _borrows(setup: Setup) -> bool:
+    """Whether the user trains on every item, so that a comparison must hold some out for itself."""
+    return not (len(setup.validation) or setup.recipe.is_textbook_work) and len(setup.train) >= FEWEST_SCORED
+
+
+def _compare(setup: Setup) -> Iterable[Row | Unsuitable]:
+    return compare(setup.on_rows(*setup.folds(setup.train.rows, 4)[-1]) if _borrows(setup) else setup)
 
 
 class _Bars(QStyledItemDelegate):
@@ -82,7 +92,7 @@ class Comparison(Study[Row | Unsuitable]):
         self.follow(controller.record_changed)
 
     def work(self) -> Callable[[Setup], Iterable[Row | Unsuitable]]:
-        return compare
+        return _compare
 
     def question(self) -> object:
         recipe = self.controller.settled  # each row carries the rest of its recipe
@@ -101,7 +111,13 @@ class Comparison(Study[Row | Unsuitable]):
             f"{MODELS[r.model].spec.title}: {r.reason}" for r in self.results if isinstance(r, Unsuitable)
         )
         self.note.setText(" ".join((self.obstacle() or self._conclusion(rows), *skipped)))
-        self.scope.show_scope(self.controller.frame.setup if self.controller.frame and rows else None)
+        setup = self.controller.frame.setup if self.controller.frame and rows else None
+        self.scope.show_scope(setup)
+        if setup and _borrows(setup):
+            self.scope.setText(
+                "There is no validation part, so one fold in four is held out for this ranking."
+            )
+            self.scope.show()
 
     def _conclusion(self, rows: list[Row]) -> str:
         if self.running and not self.finished:

@@ -75,6 +75,8 @@ class MistakeList(Card):
         items, classes, verdicts = evaluation.dataset.items, evaluation.dataset.classes, evaluation.verdicts
         legend, side = self._controller.legend, theme.pixels(_PHOTO_SIDE if items.kind == "photo" else _SIDE)
 
+        gap = "\n" if items.kind == "photo" else " "  # its classes are words, and need a line each
+
         def cell(row: int, column: int) -> Cell:
             at = listed[row]
             item = evaluation.rows[at]
@@ -93,7 +95,7 @@ class MistakeList(Card):
                     Cell(sure, value, tip=tip) if right else Cell(said, colour=legend.colour(said), tip=tip)
                 )
             if picture := self._thumbnails.of(items, item, side):
-                return Cell(f"{true} → {said}" if mixed else sure, tip=tip, picture=picture)
+                return Cell(f"{true}{gap}→ {said}" if mixed else sure, tip=tip, picture=picture)
             text = items.summary(item)
             # A row goes without its columns' names, which would fill so narrow a card.
             values = f"{item + 1}: {' · '.join(items.table.first_cells(item).values())}"
@@ -102,7 +104,9 @@ class MistakeList(Card):
         sureness = "lead" if verdicts.probabilities is None else "sure"
         headers = (evaluation.dataset.noun, *(["called"] if mixed else []), sureness)
         self.gallery.setIconSize(QSize(side, side))
-        self.gallery.setGridSize(QSize(side + theme.pixels(14), side + theme.pixels(22)))
+        self.gallery.setGridSize(
+            QSize(side + theme.pixels(14), side + theme.pixels(22 if gap == " " else 40))
+        )
         self.gallery.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.show_cells(headers, len(listed), cell, numeric={len(headers) - 1})
         self.gallery.doItemsLayout()

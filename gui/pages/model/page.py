@@ -15,6 +15,7 @@ from gui.base import theme
 from gui.pages.model.by_hand import HandView
 from gui.pages.model.curves import CurvesView
 from gui.pages.model.densities import DensitiesView
+from gui.pages.model.examples import ExamplesView
 from gui.pages.model.graph import GraphView
 from gui.pages.model.network import NetworkView
 from gui.pages.model.pictures import PicturesView
@@ -59,7 +60,8 @@ def _offers(frame: Frame) -> tuple[dict[str, OfferedView], str]:
         if view.shows is display.kind and view.suits(frame)
     }
     summary = f"{frame.presenter.summary()} {frame.classifier.extractor.narrowing}".strip()
-    return offers | _offer_of(SamplesView), summary
+    first = _offer_of(ExamplesView) if ExamplesView.suits(frame) else {}
+    return first | offers | _offer_of(SamplesView), summary
 
 
 class ModelPage(Page):

@@ -20,7 +20,6 @@ from gui.widgets.keys import ENTER
 from gui.widgets.labels import Elided, label
 from gui.widgets.layout import GAP, Card, column, row, scrolling
 from gui.widgets.page import Page
-from gui.widgets.pair import Key
 from gui.widgets.photo_map import PhotoMap
 from gui.widgets.picture_input import PictureMenu, Source, accept_pictures, photograph_in
 from gui.widgets.teach import teach_button
@@ -63,7 +62,7 @@ class PhotoPage(Page):
         self._menu, self._worker = PhotoMenu(controller, self), self.worker()
         self._pictured: Items | None = None
         self._explanation: Explanation | None = None
-        self.photo, self.key, self.reading = PhotoMap("The picture and its map"), Key(), Elided(role="muted")
+        self.photo, self.reading = PhotoMap("The picture and its map"), Elided(role="muted")
         self.photo.setObjectName("photo")
         self.photo.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.photo.hint = "Drop a picture here, paste one, or press Enter to open one."
@@ -72,7 +71,7 @@ class PhotoPage(Page):
         clear = button("Clear", self._menu.clear, "Takes the picture away.")
         clear.setObjectName("clear")
         buttons = row(clear, teach_button(controller, lambda: controller.probe), None, self.views, spacing=4)
-        card = Card("Photograph", (self.photo, 1), self.key, self.reading, buttons, spacing=4)
+        card = Card("Photograph", (self.photo, 1), self.photo.key, self.reading, buttons, spacing=4)
         tip = "A picture from a file, the clipboard or the data."
         card.header.addWidget(menu_button("Load", self._menu.fill, tip, "flat"))
         self.verdict, self.sum = VerdictCard(controller.legend, 5), SumCard(controller.legend)
@@ -125,8 +124,6 @@ class PhotoPage(Page):
         self.sum.setVisible(bool(breakdown))
         if breakdown:
             self.sum.show_sum(breakdown, found)
-        names = breakdown.names if breakdown and found else ()
-        self.key.set([(f"for {name}", legend.colour(name)) for name in names])
         self.views.setEnabled(bool(found or not breakdown))
         self._read_patch()
 

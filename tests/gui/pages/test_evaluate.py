@@ -141,8 +141,6 @@ def test_an_empty_validation_part_gives_way_to_folds(user):
     user.settle()
     assert (page.part.currentText(), "on 18 rows" in user.reads(page)) == ("Validation", True)
     user.press("Ctrl+Z")
-    user.click("Compare")
-    assert "validation part is empty" in user.reads(page)
     user.click("Test")
     assert "There is no test part" in user.reads(page)
 
