@@ -79,6 +79,6 @@ def test_one_picture_of_each_class_is_enough_from_images_or_arrays():
     why = core.explain(model, plum)
     assert why.base["plum"] + np.sum(why.patches["plum"]) == pytest.approx(why.scores["plum"])
     assert why._repr_html_().count("data:image/jpeg") == 2
-    assert "step 1 of" in core.steps(model)[1]._repr_html_()
+    assert "step 1 of" in core.steps(model)[0]._repr_html_()
     with pytest.raises(core.InputError, match="0 to 255"):
         core.predict(model, [np.full((9, 9, 3), 300)])
