@@ -5,7 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.fruit import paint
+
 ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "docs" / "examples"
 CONTRACT_EFFECTS = {"monthly": 1.2, "one year": -0.6, "two years": -1.8}
 
 
@@ -35,11 +38,17 @@ def mail_of_today():
 
 def write(name, rows, leave_out=()):
     rows = list(rows)
-    with open(ROOT / "docs" / "examples" / name, "w", encoding="utf-8", newline="") as file:
+    with open(EXAMPLES / name, "w", encoding="utf-8", newline="") as file:
         columns = [each for each in rows[0] if each not in leave_out]
         writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
+
+
+def write_pictures(folder, pictures):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, picture in enumerate(pictures, 1):
+        picture.save(folder / f"{number}.jpg", quality=80)
 
 
 def main():
@@ -53,6 +62,10 @@ def main():
     unlabelled = [each | {"class": ""} for each in mail[250:350]]
     write("messages.csv", [*mail[:250], *unlabelled], ("kind", "sender"))
     write("new-messages.csv", mail[350:380], ("class", "kind", "sender"))
+
+    for fruit in ("apple", "pear"):
+        write_pictures(EXAMPLES / "fruit" / fruit, [paint(fruit, random) for _ in range(8)])
+    write_pictures(EXAMPLES / "new-fruit", [paint(fruit, random) for fruit in ("pear", "apple") * 3])
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def links(path):
 @pytest.mark.parametrize("path", [*PAGES.values(), ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
 def test_links_and_pictures_lead_to_files_and_headings_that_exist(path):
     for target, heading in links(path):
-        assert target.is_file() and (not heading or heading in anchors(target)), (target, heading)
+        assert target.exists() and (not heading or heading in anchors(target)), (target, heading)
         assert target.is_relative_to(path.parent.resolve()), "an installed manual has only its own folder"
 
 

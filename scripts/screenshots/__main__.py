@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from scripts.screenshots.camera import DOCS, Camera
 
-GUIDES = ("tour", "teacher", "student", "analyst", "messages")
+GUIDES = ("tour", "teacher", "student", "analyst", "messages", "photographs")
 
 
 def main():

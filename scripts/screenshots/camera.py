@@ -107,13 +107,13 @@ class Camera:
         )
 
     def click_cell(self, table, row, column):
+        self.window.activateWindow()
+        self.user.qtbot.waitUntil(self.window.isActiveWindow)
         centre = table.visualRect(table.model().index(row, column)).center()
         QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=centre)
 
     def paste(self, table, text):
         """Paste text into the first cell of a table."""
         QApplication.clipboard().setText(text)
-        self.window.activateWindow()
-        self.user.qtbot.waitUntil(self.window.isActiveWindow)
         self.click_cell(table, 0, 0)
         self.user.press("Ctrl+V")

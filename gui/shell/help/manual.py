@@ -65,11 +65,11 @@ class Manual(QDialog):
             self.text.show_markdown(self._paths[place].read_text("utf-8"))
 
     def _follow(self, link: QUrl) -> None:
-        """Go to the linked page and heading. For an example file, open its folder on the desktop."""
+        """Go to the linked page and heading. For an example, open the folder that holds it on the desktop."""
         path, places = manual_folder() / link.path(), {path: place for place, path in self._paths.items()}
         if path in places:
             self.chapters.setCurrentRow(places[path])
-        elif path.is_file():
+        elif link.path() and path.exists():
             QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))
         if link.hasFragment():
             self._go_to_heading(link.fragment())
