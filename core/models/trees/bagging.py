@@ -13,6 +13,8 @@ from core.models.trees.bins import MISSING_BIN, Bins, Cuts
 _TIE = 1e-9
 _ENTRIES = 400_000
 """The most (drawn example, feature) pairs that are sorted at once."""
+_COUNTS = 1_000_000
+"""The most (bin, class) pairs that are scored at once, unless one feature at one node has more."""
 
 
 class TreeLimits(NamedTuple):
@@ -20,6 +22,8 @@ class TreeLimits(NamedTuple):
     leaf_size: int
     tried: int
     """Number of random features that each split chooses from."""
+    nodes: float = np.inf
+    """Growing stops at the level that brings the trees past this many nodes."""
 
 
 class _Level(NamedTuple):
@@ -54,9 +58,10 @@ def grow(
         counts = counts.astype(np.intp).reshape(classes, width)
         cuts, sizes = Cuts.none(width), counts.sum(axis=0)
         mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
-        tallies.append(counts)
+        tallies.append(counts.T.astype(np.int32))
         levels.append(cuts)
-        if len(levels) > limits.depth or not features or not mixed.any():
+        is_full = len(levels) > limits.depth or sum(len(each.feature) for each in levels) > limits.nodes
+        if is_full or not features or not mixed.any():
             break
         level = _Level(counts, rows, nodes, tags).only(mixed)
         # Each node takes its own stretch of one shuffled ring of the features, and more if none of it splits.
@@ -77,8 +82,10 @@ def grow(
             going = np.flatnonzero(split.take(level.nodes))
             rows, nodes, tags = rows.take(going), nodes.take(going), tags.take(going)
         width = 2 * int(np.count_nonzero(split))
-    counts = np.hstack(tallies)
-    return bins.assembled(levels, counts.sum(axis=0), (counts / counts.sum(axis=0)).T)[0]
+    values = np.concatenate(tallies, out=np.empty((sum(map(len, tallies)), classes)))
+    sizes = values.sum(axis=1)
+    values /= sizes[:, None]
+    return bins.assembled(levels, sizes, values)[0]
 
 
 def _entries(samples: Array, y: Array) -> tuple[Array, Array, Array]:
@@ -100,7 +107,13 @@ def _put(cuts: Cuts, where: Array, found: Cuts) -> None:
 def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: TreeLimits, c_log_c: Array) -> Cuts:
     """Each node's best cut among the features in its column of `choices`. Ties go to the earlier feature."""
     best, least = Cuts.none(choices.shape[1]), np.full(choices.shape[1], np.inf)
-    at_once = max(_ENTRIES // len(level.rows), 1)
+    counts = len(level.counts) * min(len(level.rows), (MISSING_BIN + 1) * len(least))
+    if counts > _COUNTS and len(least) > 1:
+        first_half = np.arange(len(least)) < len(least) // 2
+        for half in (first_half, ~first_half):
+            _put(best, half, _best_cuts(bins, level.only(half), choices[:, half], limits, c_log_c))
+        return best
+    at_once = max(min(_ENTRIES // len(level.rows), _COUNTS // counts), 1)
     for start in range(0, len(choices), at_once):
         report("Growing trees")
         cuts, entropy = _search(bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c)

@@ -69,11 +69,21 @@ class Boosting(Ensemble, tag="boosting"):
         """Start from the log class shares. An empty class counts as half an example, to keep them finite."""
         counts = np.bincount(examples.y, examples.weights, len(examples.classes))
         counts = np.where(counts > 0, counts, 0.5)
-        return cls(
+        model = cls(
             base=np.log(counts / (counts[1 - examples.positive] if len(counts) == 2 else counts.sum())),
             nodes=Nodes.none(1, examples.derived(category_places)),
             **cls.base_fields(examples, settings),
         )
+        model.check_memory(examples, model._trial_size)
+        return model
+
+    def _trial_size(self, examples: Examples, most: int) -> int:
+        few = slice(None, None, 1 + len(self.labels) // 4)
+        labels, p = self.labels[few, None], self._probabilities(self.base[self.labels, None])[few]
+        weights = np.ones(len(examples)) if examples.weights is None else examples.weights
+        residuals, curvatures = ((examples.y == labels) - p) * weights, p * (1 - p) * weights
+        layout, depth = examples.derived(histogram_layout), int(self.number("depth"))
+        return len(grow(layout, residuals, curvatures, depth, self.number("penalty"))[0]) // len(labels)
 
     @cached_property
     def labels(self) -> Array:
@@ -105,8 +115,6 @@ class Boosting(Ensemble, tag="boosting"):
                 values = leaf_value(trees.value[:, :1], trees.value[:, 1:], rate, penalty)
                 z[some] += values.take(leaves)
                 grown.append(replace(trees, value=values))
-            if not step:
-                self.check_memory(sum(map(len, grown)), len(z))
         model = self.with_trees(grown)
         _cache_scores(examples, model, z)
         return model

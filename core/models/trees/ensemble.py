@@ -1,18 +1,19 @@
 """What a forest and boosting share: a set of trees whose outputs are added up, growing at each step."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
 import numpy as np
 
-from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.frozen import Array, Matrix, replace
+from core.base.limits import TooLarge
 from core.base.settings import Settings
 from core.features.conversions import InputForm
 from core.features.group import Schema
+from core.models.examples import Examples
 from core.models.model import Model
 from core.models.terms import Terms
 from core.models.tree_nodes import WIDEST, Nodes
@@ -48,15 +49,20 @@ class Ensemble(Model, kw_only=True):
         nodes = self.nodes.followed_by(grown)
         return replace(self, nodes=nodes, step=len(nodes.roots) // self.trees_per_step)
 
-    def check_memory(self, nodes: int, trees: int) -> None:
-        """Raise `InputError` if the whole run would pass MOST_BYTES, given that `trees` trees have `nodes`
-        nodes.
+    def check_memory(self, examples: Examples, trial_size: Callable[[Examples, int], int]) -> None:
+        """Refuse to begin a run whose trees would take more than MOST_BYTES.
+
+        If the largest possible trees would not fit, `trial_size` grows one and counts its nodes. It is told
+        how many are allowed, so that it can stop early.
         """
-        size = nodes * (self.nodes.value.shape[1] * 8 + 44)
-        if size / trees * self.number("trees") * self.trees_per_step > MOST_BYTES:
-            raise InputError(
+        trees = self.number("trees") * self.trees_per_step
+        allowed = int(MOST_BYTES / trees / (self.nodes.value.shape[1] * 8 + 44))
+        possible = min(2 ** (int(self.number("depth")) + 1), 2 * len(examples)) * bool(len(examples.schema))
+        key = ("trial tree", self.spec.name, *self.settings.items())
+        if possible > allowed and examples.cached(key, partial(trial_size, examples, allowed)) > allowed:
+            raise TooLarge(
                 f"These trees would take more than {MOST_BYTES // 10**6} MB, which is the limit. "
-                "Ask for fewer trees, or for less depth."
+                "Ask for fewer trees or for less depth, or merge classes."
             )
 
     def parameters(self) -> dict[str, Array]:

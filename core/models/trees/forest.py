@@ -82,11 +82,16 @@ class Forest(Ensemble, tag="forest"):
     @classmethod
     def start(cls, examples: Examples, settings: Settings) -> Self:
         classes = len(examples.classes)
-        return cls(
+        model = cls(
             base=shares(np.bincount(examples.y, examples.weights, classes)),
             nodes=Nodes.none(classes, examples.derived(category_places)),
             **cls.base_fields(examples, settings),
         )
+        model.check_memory(examples, model._trial_size)
+        return model
+
+    def _trial_size(self, examples: Examples, most: int) -> int:
+        return len(self._grown(examples, range(1), self._limits(examples)._replace(nodes=most)))
 
     def plan(self, examples: Examples) -> Plan:
         trees = int(self.number("trees")) if len(examples) else 0
@@ -100,16 +105,18 @@ class Forest(Ensemble, tag="forest"):
         for first in range(self.step - self.step % size, until, size):
             report("Growing trees", first / self.number("trees"))
             if (batch := latest.get(first)) is None:
-                samples = np.array([_sample(examples, tree) for tree in range(first, first + size)])
-                random = np.random.default_rng((examples.seed, 4, first))
-                batch = grow(
-                    examples.derived(binned, MISSING_BIN), examples.y, len(self.base), samples, limits, random
-                )
-                self.check_memory(len(batch), size)
+                batch = self._grown(examples, range(first, first + size), limits)
                 latest.clear()
                 latest[first] = batch
             grown.append(batch.trees(max(self.step - first, 0), until - first))
         return self.with_trees(grown)
+
+    def _grown(self, examples: Examples, trees: range, limits: TreeLimits) -> Nodes:
+        samples = np.array([_sample(examples, tree) for tree in trees])
+        random = np.random.default_rng((examples.seed, 4, trees.start))
+        return grow(
+            examples.derived(binned, MISSING_BIN), examples.y, len(self.base), samples, limits, random
+        )
 
     def _limits(self, examples: Examples) -> TreeLimits:
         features = len(examples.schema)
@@ -196,8 +203,10 @@ class Forest(Ensemble, tag="forest"):
 
 def _sample(examples: Examples, tree: int) -> Array:
     """The bootstrap sample of one tree, which depends only on the seed and the tree's number."""
-    weights = np.ones(len(examples)) if examples.weights is None else examples.weights
-    return bootstrap(weights, min(len(examples), MOST_DRAWS), np.random.default_rng((examples.seed, 3, tree)))
+    draws, random = min(len(examples), MOST_DRAWS), np.random.default_rng((examples.seed, 3, tree))
+    if examples.weights is None:  # the same draws as under equal weights, with no search
+        return (np.sort(random.random(draws)) * len(examples)).astype(np.intp)
+    return bootstrap(examples.weights, draws, random)
 
 
 def _latest_batch(examples: Examples, limits: TreeLimits) -> dict[int, Nodes]:

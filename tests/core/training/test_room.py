@@ -9,7 +9,7 @@ from core.training import room
 from core.training.experiment import set_up
 from core.training.recipe import Recipe
 from core.training.timeline import fit
-from tests.datasets import small_table, texts
+from tests.datasets import matrix, small_table, texts
 
 
 def many_classes(classes, words):
@@ -50,3 +50,25 @@ def test_a_footprint_is_near_what_training_and_scoring_take(model, settings):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 0.5 < peak / (100 * 4001 * setup.model_class.spec.footprint(setup.settings)) < 1.5
+
+
+def thousand_classes():
+    random, y = np.random.default_rng(0), np.arange(4000) % 1000
+    return matrix(random.normal(size=(1000, 3))[y] + random.normal(size=(4000, 3)), y)
+
+
+@pytest.mark.parametrize(("model", "settings"), [("forest", {}), ("boosting", {"trees": 2000})])
+def test_trees_that_would_not_fit_are_refused_before_the_first_step_in_little_memory(model, settings):
+    setup = set_up(thousand_classes(), Recipe(model=model, settings=settings, split=(100, 0, 0)))
+    tracemalloc.start()
+    with pytest.raises(core.InputError, match="more than 800 MB"):
+        setup.untrained()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+
+
+def test_a_forest_is_not_refused_for_a_size_that_its_trees_could_reach_but_do_not():
+    y = np.arange(20_000) % 50
+    setup = set_up(matrix(y[:, None] + 0.0, y), Recipe(model="forest", bundled=True))
+    assert setup.untrained().step == 0

@@ -8,6 +8,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from core.base.errors import InputError
 from core.base.frozen import replace
 from core.models.trees import boosting, ensemble, forest
+from core.models.trees.bagging import TreeLimits, grow
+from core.models.trees.bins import MISSING_BIN, binned
 from core.models.trees.tree import gain
 from core.training.experiment import set_up
 from core.training.timeline import fit
@@ -181,3 +183,14 @@ def test_broken_trees_are_not_sound(name, place, value):
     broken[place] = value
     assert model.is_sound(4, 3)
     assert not replace(model, nodes=replace(model.nodes, **{name: broken})).is_sound(4, 3)
+
+
+def test_a_tree_with_many_classes_has_the_largest_gain_at_each_split():
+    """With so many classes, a level's nodes are searched a few at a time."""
+    random, y = np.random.default_rng(0), np.arange(3000) % 600
+    x = random.integers(200, size=(3000, 2)).astype(float)
+    examples = set_up(matrix(x, y), homework("forest")).examples
+    limits, everyone = TreeLimits(depth=4, leaf_size=1, tried=2), np.arange(3000)[None]
+    grown = grow(binned(examples, MISSING_BIN), examples.y, 600, everyone, limits, random)
+    tree = fit(set_up(matrix(x, y), homework("tree", depth=4)))
+    np.testing.assert_allclose(grown.value[grown.all_leaves(x)[0]], tree.predict(x).probabilities)
