@@ -1,7 +1,7 @@
 """The margin, the network and the ensembles: their accuracy at the defaults, and their speed beside
 scikit-learn's, through `core.train` on one thread.
 
-    python -m benchmarks.lecture [DATA_FOLDER] [--only WORD]
+    python -m benchmarks.lecture [DATA_FOLDER] [--only PATTERN]
 
 DATA_FOLDER holds `adult/`, `banking77/` and `bank.csv.gz`. Without it, only the bundled sets are used.
 """
@@ -9,6 +9,7 @@ DATA_FOLDER holds `adult/`, `banking77/` and `bank.csv.gz`. Without it, only the
 import argparse
 import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,6 @@ from threadpoolctl import threadpool_limits
 
 import core
 from benchmarks.peers import Race, labels_of, run, training
-from core.base.formatting import percent
 from core.selection.comparison import compare
 
 
@@ -38,37 +38,38 @@ def table_races(name, frame):
     items, labels = frame.iloc[:, :-1], frame.iloc[:, -1].tolist()
     codes = encoded(OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1))
     one_hot = encoded(OneHotEncoder(handle_unknown="ignore"), StandardScaler())
-    chosen = core.train(core.from_items(items, labels), model="network").recipe.settings
-    network = MLPClassifier(
-        32, batch_size=chosen["batch"], learning_rate_init=0.01, max_iter=chosen["passes"]
-    )
+
+    def network():
+        chosen = core.train(core.from_items(items, labels), model="network").recipe.settings
+        peer = MLPClassifier(
+            32, batch_size=chosen["batch"], learning_rate_init=0.01, max_iter=chosen["passes"]
+        )
+        return training(items, labels, make_pipeline(one_hot, peer), model="network")
+
+    yield f"Network: {name}", network
     for work, peer, recipe in (
         ("Boosting", (codes, HistGradientBoostingClassifier()), {"model": "boosting"}),
         ("Forest", (codes, RandomForestClassifier(min_samples_leaf=3)), {"model": "forest"}),
-        ("Network", (one_hot, network), {"model": "network"}),
         ("SVM, linear", (one_hot, LinearSVC()), {"model": "svm"}),
         ("SVM, RBF", (one_hot, SVC()), {"model": "svm", "settings": {"kernel": "rbf"}}),
     ):
-        yield training(f"{work}: {name}", items, labels, make_pipeline(*peer), **recipe)
+        yield f"{work}: {name}", partial(training, items, labels, make_pipeline(*peer), **recipe)
 
 
-def picture_races():
+def picture_race(model, peer):
     """The peer is handed our stroke features, and so is spared the time that they take."""
     digits = core.load("mnist")
     setup = core.train(digits, model="baseline").setup()
     (x, y), held = (setup.train.x, setup.train.y), (setup.validation.x, setup.validation.y)
-    network = MLPClassifier(64, batch_size=128, learning_rate_init=0.01, max_iter=14)
-    for work, model, peer in (("Network", "network", network), ("SVM, RBF", "svm", SVC(C=3))):
-        yield Race(
-            f"{work}: mnist",
-            lambda model=model: core.evaluate(core.train(digits, model=model)).accuracy,
-            lambda peer=peer: peer.fit(x, y).score(*held),
-            lambda *both: " v ".join(map(percent, both)),
-        )
+    return Race(
+        lambda: core.evaluate(core.train(digits, model=model)).accuracy, lambda: peer.fit(x, y).score(*held)
+    )
 
 
 def races(data):
-    yield from picture_races()
+    network = MLPClassifier(64, batch_size=128, learning_rate_init=0.01, max_iter=14)
+    yield "Network: mnist", partial(picture_race, "network", network)
+    yield "SVM, RBF: mnist", partial(picture_race, "svm", SVC(C=3))
     if data:
         yield from table_races("bank", pd.read_csv(data / "bank.csv.gz", sep=None, engine="python"))
         yield from table_races("adult", pd.read_csv(data / "adult" / "train.csv.gz", skipinitialspace=True))
@@ -77,9 +78,8 @@ def races(data):
             [each.body for each in tickets.items.messages],
             make_pipeline(TfidfVectorizer(), LinearSVC()),
         )
-        yield training(
-            "SVM, linear: banking77", texts, labels_of(tickets), peer, model="svm", features=["tf-idf"]
-        )
+        recipe = {"model": "svm", "features": ["tf-idf"]}
+        yield "SVM, linear: banking77", partial(training, texts, labels_of(tickets), peer, **recipe)
 
 
 def accuracies(data):
@@ -113,7 +113,9 @@ def accuracies(data):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
-    parser.add_argument("--only", default="", help="the races whose names hold this word, or “accuracy”")
+    parser.add_argument(
+        "--only", default="", help="the rows whose names match, such as “adult”; or “accuracy”"
+    )
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
     warnings.simplefilter("ignore", core.InputWarning)
@@ -122,10 +124,7 @@ def main():
             for what, figure in accuracies(arguments.data):
                 print(f"{what:<50}{figure:.4f}", flush=True)
         if arguments.only != "accuracy":
-            print(f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}validation accuracy")
-            for race in races(arguments.data):
-                if arguments.only.lower() in race.work.lower():
-                    run(race)
+            run(races(arguments.data), arguments.only)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Whole jobs beside scikit-learn's: the same items, one thread each, taken in turns.
 
-Our side is only ever the public API or a command. Each side splits the items, makes features and trains.
+Our side is only ever the public API or a command. Each side splits the items, makes features, trains and
+scores the validation part. Our search for near copies, which the peer does not make, is also timed alone.
 
-    python -m benchmarks.peers [DATA_FOLDER [MAIL_FOLDER]] [--only WORD]
+    python -m benchmarks.peers [DATA_FOLDER [MAIL_FOLDER]] [--only PATTERN]
 
 DATA_FOLDER holds `usps/` and `sms-spam.tsv.gz`. Without it, the bundled digits and spam are used.
 MAIL_FOLDER is the SpamAssassin corpus, as a second set of texts.
@@ -12,15 +13,15 @@ import argparse
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,22 +35,30 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import _safe_indexing
 from threadpoolctl import threadpool_limits
 
 import core
 from core.base.formatting import percent
 from core.data.dataset import Dataset
+from core.data.split import Part
+from core.splitting.copies.texts import near_texts
 
 ROUNDS = 7
 
 
 class Race(NamedTuple):
-    work: str
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
-    quality: Callable[[Any, Any], str]
-    """From what each side returned."""
+    quality: Callable[[Any, Any], str] = lambda *both: " v ".join(map(percent, both))
+    """Describes the accuracy, from what each side returned."""
     repeats: int = 1
+    near_copies: Callable[[], Any] | None = None
+    """Our search for near copies, by itself."""
+
+
+Row = tuple[str, Callable[[], Race]]
+"""A row's name, and a function that prepares its race."""
 
 
 def processor_time() -> float:
@@ -58,45 +67,57 @@ def processor_time() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def run(race: Race) -> None:
-    quality = race.quality(race.ours(), race.theirs())
-    taken: tuple[list[float], list[float]] = ([], [])
-    while len(taken[0]) < ROUNDS and (len(taken[0]) < 3 or sum(map(sum, taken)) < 6):
-        for work, times in zip((race.ours, race.theirs), taken, strict=True):
-            start = processor_time()
-            for _ in range(race.repeats):
-                work()
-            times.append((processor_time() - start) / race.repeats)
-    ours, theirs = map(median, taken)
-    figures = f"{ours * 1e3:>9.3f}{theirs * 1e3:>10.3f}{theirs / ours:>7.2f}×"
-    print(f"{race.work:<46}{figures}  {quality}", flush=True)
+def run(rows: Iterable[Row], only: str) -> None:
+    print(f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}validation accuracy")
+    for name, prepare in rows:
+        if re.search(only, name, re.IGNORECASE):
+            print(f"{name:<46}{figures(prepare())}", flush=True)
 
 
-def fitted(peer: Any, items: Any, labels: list[str]) -> tuple[Any, Any, list[str]]:
-    """The peer on 60% of the items, with half of the rest to validate on."""
-    x, rest, y, truth = train_test_split(items, labels, train_size=0.6, stratify=labels, random_state=0)
-    return clone(peer).fit(x, y), rest[::2], truth[::2]
+def figures(race: Race) -> str:
+    works = list(filter(None, (race.ours, race.theirs, race.near_copies)))
+    rounds: list[list[float]] = []
+    while len(rounds) <= ROUNDS and np.sum(rounds) < (20 if len(rounds) < 4 else 6):
+        results, marks = [], [processor_time()]
+        for work in works:
+            results.append([work() for _ in range(race.repeats)][-1])
+            marks.append(processor_time())
+        rounds.append(np.diff(marks).tolist())
+    # The first round warms up, and counts only if it took so long that it was the last.
+    ours, theirs, *search = np.median(rounds[1:] or rounds, axis=0) * 1e3 / race.repeats
+    beside = "".join(f"; without {ms:.0f} ms for near copies, {theirs / (ours - ms):.2f}×" for ms in search)
+    return f"{ours:>9.3f}{theirs:>10.3f}{theirs / ours:>7.2f}×  {race.quality(*results[:2])}{beside}"
 
 
-def training(work: str, items: Any, labels: list[str], peer: Any, **recipe: Any) -> Race:
-    """From items in memory to verdicts on the validation part."""
+def search_in(dataset: Dataset) -> Callable[[], Any] | None:
+    """The search for near copies that splitting this dataset makes, if it makes one."""
+    return partial(near_texts, dataset.items) if dataset.kind == "text" else None
+
+
+def training(items: Any, labels: list[str], peer: Any, **recipe: Any) -> Race:
+    """A race from items in memory to verdicts on the validation part."""
+    dataset = core.from_items(items, labels)
+    split = core.train(dataset, model="baseline").split
 
     def ours() -> float:
         return core.evaluate(core.train(core.from_items(items, labels), **recipe)).accuracy
 
     def theirs() -> float:
-        model, x, truth = fitted(peer, items, labels)
-        return model.score(x, truth)
+        # The peer draws a split, for the time that it takes. It then uses ours, so that accuracies compare.
+        train_test_split(np.arange(len(labels)), train_size=0.6, stratify=labels, random_state=0)
+        train, held_out = (
+            [_safe_indexing(each, split.rows(part)) for each in (items, labels)]
+            for part in (Part.TRAIN, Part.VALIDATION)
+        )
+        return clone(peer).fit(*train).score(*held_out)
 
-    return Race(work, ours, theirs, lambda *both: " v ".join(map(percent, both)))
+    return Race(ours, theirs, near_copies=search_in(dataset))
 
 
-def one_item(work: str, items: Any, labels: list[str], peer: Any) -> Race:
-    ours, (theirs, _, _) = core.train(core.from_items(items, labels)), fitted(peer, items, labels)
+def one_item(items: Any, labels: list[str], peer: Any, model: str) -> Race:
+    ours, theirs = core.train(core.from_items(items, labels), model=model), clone(peer).fit(items, labels)
     item = items[:1]
-    return Race(
-        work, partial(core.predict, ours, item), partial(theirs.predict_proba, item), lambda *_: "", 300
-    )
+    return Race(partial(core.predict, ours, item), partial(theirs.predict_proba, item), lambda *_: "", 300)
 
 
 PEER_SCRIPT = """
@@ -113,7 +134,7 @@ print(model.score(*zip(*rest[::2])))
 """
 
 
-def whole_process(name: str, bodies: list[str], labels: list[str], folder: Path) -> Race:
+def whole_process(bodies: list[str], labels: list[str], folder: Path) -> Race:
     path, main = folder / "texts.csv", Path(__file__).parents[1] / "main.py"
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("text", "label"), *zip(bodies, labels, strict=True)])
@@ -126,18 +147,17 @@ def whole_process(name: str, bodies: list[str], labels: list[str], folder: Path)
         return json.loads(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
 
     return Race(
-        f"Read a CSV, train, evaluate: {name}",
         lambda: python(
             main, "train", path, "--model", "naive-bayes", "--out", folder / "texts.perceptory", "--json"
         ),
         lambda: python("-c", PEER_SCRIPT, path),
-        lambda ours, theirs: f"{percent(ours['validation']['accuracy'])} v {percent(theirs)}; ours saves too",
+        lambda ours, theirs: f"{percent(ours['validation']['accuracy'])} v {percent(theirs)}, on two splits",
     )
 
 
-def table_races(name: str, rows: np.ndarray, labels: list[str]) -> Iterator[Race]:
-    def race(work: str, peer: Any, model: str, **settings: Any) -> Race:
-        return training(f"{work}: {name}", rows, labels, peer, model=model, settings=settings)
+def table_races(name: str, rows: np.ndarray, labels: list[str]) -> Iterator[Row]:
+    def race(work: str, peer: Any, model: str, **settings: Any) -> Row:
+        return f"{work}: {name}", partial(training, rows, labels, peer, model=model, settings=settings)
 
     scaled = partial(make_pipeline, StandardScaler())
     averaged = SGDClassifier(
@@ -149,30 +169,31 @@ def table_races(name: str, rows: np.ndarray, labels: list[str]) -> Iterator[Race
     yield race("Logistic regression", scaled(LogisticRegression()), "logistic", penalty=1)
     yield race("k-NN", scaled(KNeighborsClassifier()), "knn")
     yield race("Tree, grown in full", DecisionTreeClassifier(random_state=0), "tree", depth=100)
-    yield one_item(f"One row: {name}", rows, labels, scaled(LogisticRegression()))
+    yield f"One row: {name}", partial(one_item, rows, labels, scaled(LogisticRegression()), "logistic")
 
 
-def text_races(name: str, dataset: Dataset, labels: list[str], folder: Path) -> Iterator[Race]:
+def text_races(name: str, dataset: Dataset, labels: list[str], folder: Path) -> Iterator[Row]:
     bodies = [
         f"{message.subject}\n{message.body}" for message in map(dataset.items.readable, range(len(dataset)))
     ]
 
-    def race(work: str, peer: Any, model: str, **settings: Any) -> Race:
-        pipeline = make_pipeline(CountVectorizer(), peer)
-        return training(f"{work}: {name}", bodies, labels, pipeline, model=model, settings=settings)
+    def race(work: str, peer: Any, model: str, **settings: Any) -> Row:
+        recipe = {"model": model, "features": ["counts"], "settings": settings}
+        return f"{work}: {name}", partial(training, bodies, labels, counting(peer), **recipe)
 
+    counting = partial(make_pipeline, CountVectorizer())
     yield race("Naive Bayes", MultinomialNB(), "naive-bayes")
     yield race("Perceptron, 10 passes", Perceptron(max_iter=10, tol=None), "perceptron")
-    yield race("Logistic regression", LogisticRegression(), "logistic")
-    yield one_item(f"One text: {name}", bodies, labels, make_pipeline(CountVectorizer(), MultinomialNB()))
-    yield whole_process(name, bodies, labels, folder)
+    yield race("Logistic regression", LogisticRegression(), "logistic", penalty=1)
+    yield f"One text: {name}", partial(one_item, bodies, labels, counting(MultinomialNB()), "naive-bayes")
+    yield f"Read a CSV, train, evaluate: {name}", partial(whole_process, bodies, labels, folder)
 
 
 def labels_of(dataset: Dataset) -> list[str]:
     return [dataset.classes[label] for label in dataset.labels]
 
 
-def races(data: Path | None, mail: Path | None, folder: Path) -> Iterator[Race]:
+def races(data: Path | None, mail: Path | None, folder: Path) -> Iterator[Row]:
     digits = core.load(data / "usps" / "train-images-idx3-ubyte.gz" if data else "mnist")
     digits = digits.take(np.arange(min(len(digits), 7291)))
     rows = digits.items.pixels.reshape(len(digits), -1) / 255
@@ -190,14 +211,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("mail", type=Path, nargs="?")
-    parser.add_argument("--only", default="", help="the rows whose names hold this word")
+    parser.add_argument("--only", default="", help="the rows whose names match, such as “tree|k-nn”")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ConvergenceWarning)
-    print(f"{'Processor time':<46}{'ours, ms':>9}{'theirs':>10}{'':>10}validation accuracy")
     with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        for race in races(arguments.data, arguments.mail, Path(folder)):
-            if arguments.only.lower() in race.work.lower():
-                run(race)
+        run(races(arguments.data, arguments.mail, Path(folder)), arguments.only)
 
 
 if __name__ == "__main__":
