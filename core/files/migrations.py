@@ -23,6 +23,7 @@ def migrate(contents: JsonObject, version: int) -> JsonObject:
         _keep_deciding(contents)
         _keep_textbook_penalties(contents)
         _keep_text_penalties(contents)
+        _keep_solvers(contents)
         _one_decision_rule(contents["classifier"])
         _sources_as_records(contents, version)
         _type_columns(contents)
@@ -126,6 +127,14 @@ def _keep_text_penalties(contents: JsonObject) -> None:
         settings.setdefault("penalty", penalties.get(features[0], 1.0))
         if not {"columns", "products"}.isdisjoint(features):
             settings["column-weight"] = 1.0
+
+
+def _keep_solvers(contents: JsonObject) -> None:
+    """Write out the fine tolerance and the unsquared hinge that a user's data had before format 3."""
+    usual: JsonObject = {"logistic": {"tolerance": 1e-7}, "svm": {"squared": False}}
+    for recipe in _recipes(contents):
+        if not _is_textbook_work(recipe):
+            recipe["settings"] = usual.get(recipe.get("model", ""), {}) | recipe.get("settings", {})
 
 
 def _one_decision_rule(classifier: JsonObject) -> None:

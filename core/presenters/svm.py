@@ -59,9 +59,8 @@ class SvmPresenter(Presenter[S]):
         if not model.step:
             return ""
         if not model.dual:
-            converged = (
-                f"Converged after {counted(model.step, 'iteration')}, with the hinge’s corner rounded."
-            )
+            hinge = "hinge squared" if model.settings.get("squared") else "hinge’s corner rounded"
+            converged = f"Converged after {counted(model.step, 'iteration')}, with the {hinge}."
             return converged if model.finished else "Not converged. Try a smaller C."
         if not model.finished:
             return (
@@ -77,10 +76,14 @@ class SvmPresenter(Presenter[S]):
 
 class LinearSvmPresenter(SvmPresenter[LinearSvm], LinearPresenter[LinearSvm]):
     def loss(self) -> Loss:
-        exact = self.model.by_pairs
+        exact, c = self.model.by_pairs, self.model.number("c")
+        if self.model.settings.get("squared") and not exact:
+            return Loss(
+                "the mean squared hinge loss plus |w|² / 2CN", lambda m: np.maximum(1 - m, 0) ** 2, 1 / c
+            )
         name = "hinge loss" if exact else "hinge loss, with its corner rounded,"
         of_margins = (lambda m: np.maximum(1 - m, 0)) if exact else (lambda m: rounded_hinge(m)[0])
-        return Loss(f"the mean {name} plus |w|² / 2CN", of_margins, 1 / self.model.number("c"))
+        return Loss(f"the mean {name} plus |w|² / 2CN", of_margins, 1 / c)
 
     def margin_widths(self) -> Array:
         lengths = np.linalg.norm(self.model.weights[:, :-1], axis=1)

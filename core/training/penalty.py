@@ -15,7 +15,8 @@ from core.base.frozen import Array, Matrix, replace, with_values
 from core.base.settings import Settings, Value
 from core.features.extractor import COLUMN_WEIGHT
 from core.models.examples import Examples
-from core.models.linear.logistic import PENALTY, ROUGH_TOLERANCE, TOLERANCE, Logistic
+from core.models.linear.logistic import PENALTY, TOLERANCE, Logistic
+from core.models.linear.objective import ROUGH_TOLERANCE
 from core.training.fitting import trained
 
 FEWEST_ITEMS = 50

@@ -25,7 +25,8 @@ class Column(Frozen):
     type: AnyType = Number()
 
     def __post_init__(self) -> None:
-        self.values.setflags(False)  # read-only as in `Frozen`, whose search of the fields takes longer
+        # Read-only as in `Frozen`, but without its search of the fields, which a wide table would notice.
+        self.values.setflags(False)  # type: ignore[call-arg]
 
     @cached_property
     def span(self) -> tuple[float, float]:

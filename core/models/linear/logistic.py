@@ -15,7 +15,7 @@ from core.models.examples import Examples
 from core.models.expression import Quantity, call, constant
 from core.models.linear.gradient_step import PLAIN_RULE, AdaptiveFactors, GradientStep, adaptive_rate
 from core.models.linear.lbfgs import LbfgsState
-from core.models.linear.objective import Objective
+from core.models.linear.objective import ROUGH_TOLERANCE, Objective
 from core.models.linear.preconditioner import Preconditioner, global_preconditioner
 from core.models.linear.weights import HAS_BIAS, PASSES, SettableLinear, activations
 from core.models.model import Plan
@@ -58,12 +58,10 @@ ADAPTIVE = Setting(
     when=_GRADIENT,
 )  # fmt: skip
 TOLERANCE = Setting(
-    "tolerance", "Tolerance", Objective.tolerance,
-    "L-BFGS stops when an iteration improves the objective by less than this fraction.", 0, 1,
-    when=("solver", ("lbfgs",)),
+    "tolerance", "Tolerance", 0.0,
+    "L-BFGS stops when an iteration gains less than this fraction. At 0, it suits the number of weights.",
+    0, 1, when=("solver", ("lbfgs",)),
 )  # fmt: skip
-ROUGH_TOLERANCE = 1e-3
-"""For texts. Going on to the usual tolerance takes four times as long, and validates no better."""
 
 _PENALTIES = {
     "tf-idf": 0.001,
@@ -91,6 +89,7 @@ def _suggest(traits: DataTraits) -> dict[str, Value]:
     suggested: dict[str, Value] = {
         "solver": "gradient" if by_batches else "lbfgs",
         "penalty": _PENALTIES.get(traits.features[0], PENALTY.default),
+        "tolerance": TOLERANCE.default if traits.own_data else Objective.tolerance,
     }
     if traits.features[0] in ("phrases", "spelling"):
         suggested |= {"penalty": 0.03, "tolerance": ROUGH_TOLERANCE}
@@ -172,9 +171,9 @@ class Logistic(SettableLinear, tag="logistic"):
 
     def objective(self, examples: Examples, batch: Array | None = None) -> Objective:
         objective = Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
-        return dataclasses.replace(
-            objective, tolerance=float(self.settings.get(TOLERANCE.name, TOLERANCE.default))
-        )
+        if tolerance := float(self.settings.get(TOLERANCE.name, Objective.tolerance)):
+            return dataclasses.replace(objective, tolerance=tolerance)
+        return objective if self.by_batches else objective.suited_to_size(examples)
 
     def preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(global_preconditioner, self.number("penalty"), bool(self.settings["bias"]))

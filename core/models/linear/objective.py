@@ -1,11 +1,12 @@
 """The objective that logistic regression maximises, and one L-BFGS iteration on it."""
 
+import dataclasses
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
 import numpy as np
 
-from core.base.frozen import Array, Matrix, replace
+from core.base.frozen import Array, Matrix, replace, with_values
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.linear import lbfgs
@@ -17,6 +18,9 @@ M = TypeVar("M", bound=Linear)
 
 _REFITS = (4, 12, 28, 60, 124)
 """The iterations at which L-BFGS refits its preconditioner."""
+ROUGH_TOLERANCE = 1e-3
+"""For many weights. Going on to the usual tolerance takes three times as long, and validates no better."""
+MANY_WEIGHTS = 1000
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Objective:
     """The penalty λ on the summed loss. `decay` is λ divided by the total weight of the examples."""
     tolerance: float = 1e-7
     """L-BFGS stops when an iteration improves the objective by less than this fraction."""
+    precision: type = np.float64
+    """The type of the activations."""
 
     @classmethod
     def on(cls, examples: Examples, batch: Array | None, penalty: float, bias: bool) -> Self:
@@ -46,6 +52,15 @@ class Objective:
             x, y, weights = x[batch], y[batch], examples.weights_of(batch)
         relative = None if weights is None else weights * (len(examples) / examples.total_weight)
         return cls(x, y, len(examples.classes) == 2, penalty / examples.total_weight, bias, relative, penalty)
+
+    def suited_to_size(self, examples: Examples) -> Self:
+        """With many weights, stop at the rough tolerance, for which single precision is usually enough."""
+        if len(examples.schema) * (1 if self.binary else len(examples.classes)) < MANY_WEIGHTS:
+            return self
+        rough = dataclasses.replace(self, tolerance=ROUGH_TOLERANCE)
+        if self.penalty < 1e-6 or (x := examples.derived(_in_single_precision)) is None:
+            return rough
+        return dataclasses.replace(rough, x=x, precision=np.float32)
 
     @property
     def memory(self) -> int:
@@ -57,7 +72,7 @@ class Objective:
 
     def activations(self, weights: Array) -> Array:
         z = self.x @ weights[:, :-1].T.astype(self.x.dtype, copy=False)
-        return np.asarray(np.add(z.T, weights[:, -1:], order="C"))
+        return np.asarray(np.add(z.T, weights[:, -1:].astype(self.precision), order="C"))
 
     def _per_example(self, z: Array) -> tuple[Array, Array, Array]:
         """For each example: its true class's activation and the log-sum-exp, both shifted, and its errors."""
@@ -141,9 +156,10 @@ class Objective:
 
         def slope_at(distance: float) -> float:
             nonlocal z, likelihood, errors
-            z = search.activations + distance * shift
+            z = distance * shift
+            z += search.activations
             likelihood, errors = self.likelihood(z)
-            return float(np.vdot(errors, shift)) / len(self.y) - self.decay * (along + distance * length)
+            return dot(errors, shift) / len(self.y) - self.decay * (along + distance * length)
 
         distance = lbfgs.line_search(slope_at, first_slope)
         move = distance * ascent
@@ -159,3 +175,18 @@ class Objective:
             (*search.curvatures, curvature)[kept],
         )
         return moved, LbfgsState(value, gradient, z, search.preconditioner, *history)
+
+
+def dot(a: Array, b: Array) -> float:
+    """Σ a × b over two matrices, which are read in the order in which `a` lies in memory."""
+    return float(np.vdot(a.T, b.T) if a.flags.f_contiguous else np.vdot(a, b))
+
+
+def _in_single_precision(examples: Examples) -> Matrix | None:
+    """The features as float32, or None if some are so large that their differences could be lost."""
+    x = examples.x
+    values = x if isinstance(x, np.ndarray) else x.data
+    if max(values.max(initial=0), -values.min(initial=0)) > 1000:
+        return None
+    single = values.astype(np.float32, copy=False)
+    return single if values is x else with_values(x, single)

@@ -19,7 +19,7 @@ It returns None, or after a mistake the wrong guess and the step size.
 """
 
 _BLOCK = 128
-_SPARSE_BLOCK = 1024
+_SPARSE_BLOCK = 4096
 _WINDOW = 4000  # stored values of a sparse matrix
 _DENSE_MISTAKES = 0.3
 """If more than this share of a block needed the rule, the next block is not screened: it would not pay."""

@@ -1,4 +1,4 @@
-"""The linear machine's bulk solver: L-BFGS on the weights, with the hinge's corner rounded off."""
+"""The linear machine's bulk solver: L-BFGS on the weights, with the hinge squared or its corner rounded."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from core.base.frozen import Array
 from core.base.settings import Value
 from core.models.expression import Quantity, call, constant
 from core.models.linear.gradient_step import GradientStep
-from core.models.linear.objective import Objective
+from core.models.linear.objective import Objective, dot
 from core.models.margin.dual_step import plain_rule
 
 ROUNDING = 0.5
@@ -52,8 +52,41 @@ class Hinge(Objective):
         return self.weighted((bent.mean(axis=0) + 0.001) / ROUNDING)
 
 
+@dataclass(frozen=True)
+class SquaredHinge(Hinge):
+    """The objective in which a shortfall costs half its square, so that its error is the shortfall itself.
+
+    With many overlapping classes, the plain hinge is often least for a machine that says no to everything.
+    """
+
+    tolerance: float = 1e-6
+
+    def activations(self, weights: Array) -> Array:
+        # Nothing here reduces over the machines, so the product may stay in the order in which it was made.
+        z = (self.x @ weights[:, :-1].T.astype(self.x.dtype, order="C")).astype(self.precision, copy=False)
+        z += weights[:, -1].astype(self.precision)
+        return np.asarray(z.T)
+
+    def errors(self, z: Array) -> Array:
+        if self.binary:
+            return self.signed(np.maximum(1 - self.signed(z), 0))
+        errors, own = -1 - z, (self.y, np.arange(len(self.y)))  # as if y were −1 in every machine
+        np.minimum(errors, 0, out=errors)
+        errors[own] = np.maximum(1 - z[own], 0)
+        return np.asarray(errors)
+
+    def likelihood(self, z: Array) -> tuple[float, Array]:
+        weighted = self.weighted(errors := self.errors(z))
+        return -dot(errors, weighted) / (2 * len(self.y)), weighted
+
+    def curvatures(self, z: Array) -> Array:
+        return self.weighted((self.errors(z) != 0).mean(axis=0) + 0.001)
+
+
 class HingeStep(GradientStep):
-    penalty_meaning = "one over the cost C"
+    @property
+    def penalty_meaning(self) -> str:  # type: ignore[override]
+        return f"one over {'twice ' * isinstance(self._objective, SquaredHinge)}the cost C"
 
     def worked_out(self, z: Array, gradient: Array) -> tuple[Quantity, Quantity, Quantity, Quantity]:
         objective = self._objective
@@ -62,11 +95,10 @@ class HingeStep(GradientStep):
         y = Quantity("y", self._per_example(objective.signed(np.ones_like(z))), "side", meaning="1 or −1")
         margin = Quantity("m", self._per_example(objective.signed(z)), "margin", y * activation)
         width = Quantity("h", ROUNDING, "width over which the hinge’s corner is rounded")
+        short_by = constant(1) - margin
+        rounded = call("min", np.minimum, constant(1), short_by / width)
         pull = call(
-            "max",
-            np.maximum,
-            constant(0),
-            call("min", np.minimum, constant(1), (constant(1) - margin) / width),
+            "max", np.maximum, constant(0), short_by if isinstance(objective, SquaredHinge) else rounded
         )
         error = Quantity("δ", self._per_example(objective.errors(z)), "error", y * pull)
         return activation, margin, error, self.gradient(gradient, error)

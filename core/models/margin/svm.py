@@ -17,7 +17,7 @@ from core.models.linear.lbfgs import LbfgsState
 from core.models.linear.weights import Linear
 from core.models.margin.dual import Dual, DualProblem
 from core.models.margin.dual_step import describe_move
-from core.models.margin.hinge import Hinge, HingeStep
+from core.models.margin.hinge import Hinge, HingeStep, SquaredHinge
 from core.models.margin.kernels import Kernel, default_gamma
 from core.models.model import Model, Plan
 from core.models.scores import ScoreKind, Verdicts
@@ -64,6 +64,11 @@ SOLVER = Setting(
     "Pairs adjusts two multipliers a step, up to the exact optimum; bulk is for large or sparse data.",
     choices=("pairs", "bulk"),
 )  # fmt: skip
+SQUARED = Setting(
+    "squared", "Square the shortfalls", False,
+    "The bulk solver then pays C for the square of each shortfall, which suits classes that overlap.",
+    when=("kernel", ("linear",)),
+)  # fmt: skip
 _CANDIDATES: dict[Kind, list[Candidate]] = {
     "table": [("columns", {"kernel": "linear"}), ("columns", {"kernel": "rbf"})],
     "image": [("strokes", {"kernel": "rbf"})],
@@ -74,7 +79,12 @@ _CANDIDATES: dict[Kind, list[Candidate]] = {
 def _suggest(traits: DataTraits) -> dict[str, Value]:
     """Defaults by kind and size of data, chosen on the validation parts of the bundled and benchmark sets."""
     small = traits.rows <= _SMALL and (traits.kind != "text" or traits.textbook)
-    suited: dict[str, Value] = {"solver": "pairs" if small else "bulk"}
+    # A user's own data gets one solver and one loss at every size, or one more row could change the result.
+    squared = (
+        traits.own_data and traits.chosen.get("solver") != "pairs" and traits.chosen.get("squared", True)
+    )
+    by_pairs = small and not (squared or traits.chosen.get("squared"))
+    suited: dict[str, Value] = {"solver": "pairs" if by_pairs else "bulk", "squared": squared}
     if traits.kind == "image":
         rbf = traits.chosen.get("kernel", "rbf") == "rbf"
         suited |= {"kernel": "rbf", "c": 3.0 if rbf else 1.0}
@@ -101,7 +111,7 @@ class Svm(Model, tag="svm"):
         title="Support vector machine",
         help="Finds the boundary with the widest margin, which rests on a few support vectors.",
         score_kind=ScoreKind.ACTIVATION,
-        settings=(KERNEL, C, GAMMA, DEGREE, SOLVER),
+        settings=(KERNEL, C, GAMMA, DEGREE, SOLVER, SQUARED),
         suggest=_suggest,
         shortlist=_shortlist,
         footprint=_footprint,
@@ -142,6 +152,8 @@ class LinearSvm(Svm, Linear, tag="svm"):
         return examples.derived(DualProblem, self.number("c"), 0.0, 0, True)
 
     def hinge(self, examples: Examples) -> Hinge:
+        if self.settings.get(SQUARED.name):
+            return SquaredHinge.on(examples, None, 0.5 / self.number("c"), bias=True).suited_to_size(examples)
         return Hinge.on(examples, None, 1 / self.number("c"), bias=True)
 
     def plan(self, examples: Examples) -> Plan:

@@ -12,6 +12,7 @@ from core.models.examples import entries, squared_lengths
 
 FEW_FEATURES = 8
 """With at most this many features, a k-d tree is fast for any number of examples."""
+_MANY_FEATURES = 50
 _FEW_EXAMPLES = 64
 """Tables up to this size are always scanned, since a k-d tree breaks ties unlike a hand calculation."""
 _TIED = 1e-12
@@ -109,13 +110,18 @@ def _scan(stored: Matrix, cosine: bool) -> Finder:
     shifted = precise and isinstance(stored, np.ndarray) and not cosine
     origin = np.median(stored[:: 1 + len(stored) // 101], axis=0) if shifted else None
     stored = stored if origin is None else stored - origin
+    if shifted and stored.shape[1] >= _MANY_FEATURES and 1e-3 < max(stored.max(), -stored.min()) < 1e3:
+        stored, precise = stored.astype(np.float32), False  # twice as fast, and the margins allow for it
     products = (lambda x: x @ stored.T) if isinstance(stored, np.ndarray) else _sparse_products(stored)
     lengths = squared_lengths(stored)
     error = _TIED if precise else float(np.finfo(stored.dtype).eps) * (8 + stored.shape[1] ** 0.5)
+    floor = 1 if cosine else float(np.finfo(stored.dtype).tiny) / error  # for products that underflow
     offsets = None if cosine else lengths * (0.5 - error)
 
     def search(x: Matrix, k: int) -> Array:
         moved = x if origin is None else x - origin
+        if shifted and not precise:  # an item as far out as these bounds has every example within its margin
+            moved = moved.clip(-1e15, 1e15).astype(np.float32)
         closeness, own_lengths = products(moved), squared_lengths(moved)
         found, size = np.empty((len(closeness), k), np.intp), max(500_000 // closeness[0].nbytes, 1)
         for start in range(0, len(found), size):  # each part stays in the cache
@@ -123,7 +129,7 @@ def _scan(stored: Matrix, cosine: bool) -> Finder:
             if offsets is not None:
                 part -= offsets
             nearest, upper = _largest(part, min(k + 1, part.shape[1]))
-            lower = upper - 2 * error * (lengths[nearest] + own_lengths[start : start + size, None] + cosine)
+            lower = upper - 2 * error * (lengths[nearest] + own_lengths[start : start + size, None] + floor)
             found[start : start + size] = nearest[:, :k]
             if len(doubtful := np.flatnonzero((lower[:, :-1] <= upper[:, 1:]).any(axis=1))):
                 part[np.arange(len(part))[:, None], nearest] = upper

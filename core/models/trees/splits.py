@@ -4,6 +4,7 @@ A `criterion` is "entropy" for the information gain, "gini" for the fall in the 
 """
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,56 @@ def best_split(examples: Examples, rows: Array, leaf_size: int, criterion: str) 
     report("Growing the tree")
     if criterion == "entropy" and examples.weights is None and (tally := examples.derived(_value_index)):
         return _by_counting(tally, rows, counts, leaf_size)
+    width, promising = examples.x.shape[1], None
+    if criterion == "entropy" and examples.weights is None and width > 3 and width * len(rows) > 1000:
+        promising = _promising(examples, rows, counts, leaf_size)
+        if np.count_nonzero(promising) == 1:
+            feature = int(promising.argmax())
+            split = _by_sorting(examples.x[rows, feature, None], y, None, counts, leaf_size, criterion)
+            return split if split is NO_SPLIT else split._replace(feature=feature)
     x = examples.x if len(rows) == len(examples) else examples.x[rows]
-    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size, criterion)
+    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size, criterion, promising)
+
+
+def _rank_keys(examples: Examples) -> tuple[Array, Array]:
+    """For each value, an integer that sorts as it does within its feature, and ends in the class's bits.
+
+    Also returns a mask of the features that have missing values, whose keys mean nothing.
+    """
+    x, bits = examples.x, len(examples.classes).bit_length()
+    keys = np.empty(x.shape, np.uint32 if len(x) << bits < 2**32 else np.uint64)
+    for some in (slice(start, start + 8) for start in range(0, x.shape[1], 8)):
+        report("Growing the tree")
+        ranks = np.array([np.unique_inverse(column).inverse_indices for column in x[:, some].copy().T])
+        keys[:, some] = (ranks << bits | examples.y).T
+    return keys, np.isnan(x.min(axis=0))
+
+
+def _promising(examples: Examples, rows: Array, counts: Array, leaf_size: int) -> Array:
+    """Mask of the features that may hold the best split, judged by gains that are rounded to integers.
+
+    These are the sums of `_counted_gains`, but sorting integers is much faster than ordering numbers.
+    """
+    (all_keys, has_missing), n = examples.derived(_rank_keys), len(rows)
+    bits, c_log_c = len(counts).bit_length(), _c_log_c(n)
+    change, sides = _changes(counts, (c_log_c * (2**29 / c_log_c[-1])).astype(np.int32))
+    places, place_bits = np.arange(n, dtype=all_keys.dtype), n.bit_length()
+    own_keys, best = all_keys.take(rows, axis=0).T, np.empty(len(has_missing), np.int32)
+    width = min(1 + 16_000 // n, len(best))
+    starts, changes = n * np.arange(width)[:, None], np.tile(change, width)
+    for start in range(0, len(best), width):
+        report("Growing the tree")
+        keys = own_keys[start : start + width].copy()
+        keys.sort()
+        by_class = np.sort((keys & (1 << bits) - 1) << place_bits | places) & (1 << place_bits) - 1
+        gains = np.empty(keys.shape, np.int32)
+        gains.ravel()[(by_class.astype(np.intp) + starts[: len(keys)]).ravel()] = changes[: keys.size]
+        gains = (gains.cumsum(axis=1, dtype=np.int32) + sides)[:, :-1]
+        keys >>= bits
+        gains *= keys[:, 1:] > keys[:, :-1]
+        best[start : start + width] = gains[:, leaf_size - 1 : n - leaf_size].max(axis=1)
+    rounding = 4 * len(counts) + 100
+    return np.asarray(has_missing | (best >= best[~has_missing].max(initial=0) - rounding))
 
 
 def _c_log_c(most: int) -> Array:
@@ -54,9 +103,15 @@ def _c_log_c(most: int) -> Array:
 
 
 def _by_sorting(
-    x: Array, y: Array, weights: Array | None, counts: Array, leaf_size: int, criterion: str
+    x: Array,
+    y: Array,
+    weights: Array | None,
+    counts: Array,
+    leaf_size: int,
+    criterion: str,
+    promising: Array | None = None,
 ) -> NodeSplit:
-    """Find the best threshold by sorting each feature. Missing values are tried on either side."""
+    """Find the best threshold by sorting each `promising` feature. Missing values are tried on both sides."""
     n, best, is_gini = len(y), NO_SPLIT, criterion == "gini"
     if weights is None and not is_gini:
         weights, running_gains = np.ones(n), _counted_gains(y, counts)
@@ -70,9 +125,10 @@ def _by_sorting(
     second = np.append(False, tried[1:] == tried[:-1])[: len(tried)]
     missing_branches = np.where(has_missing[tried], 1 - second, NO_MISSING)
     width = max(1, 50_000 // n)
-    for start in range(0, len(tried), width):
+    kept = np.arange(len(tried)) if promising is None else np.flatnonzero(promising[tried])
+    for _, places in groupby(kept.tolist(), lambda place: place // width):
         report("Growing the tree")
-        features, sides = tried[start : start + width], missing_branches[start : start + width]
+        features, sides = tried[some := list(places)], missing_branches[some]
         columns = np.ascontiguousarray(x[:, features].T)
         if has_missing[features].any():
             np.copyto(columns, np.where(sides == 1, np.inf, -np.inf)[:, None], where=np.isnan(columns))
@@ -100,16 +156,21 @@ def _as_ratios(gains: Array, below: Array, whole: float) -> Array:
     return np.where(first, gains / np.maximum(split_entropy, TIE), -1)
 
 
+def _changes(counts: Array, c_log_c: Array) -> tuple[Array, Array]:
+    """The gain's terms: from moving each class's examples in turn, and from the sizes of the sides."""
+    n = len(c_log_c) - 1
+    moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
+    staying = np.repeat(counts, counts) - moved
+    change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
+    return change, (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
+
+
 def _counted_gains(y: Array, counts: Array) -> Callable[[Array], Array]:
     """A function from sort orders of the examples to the gain of a threshold after each position.
 
     Moving an example changes one class's count on each side, so a running sum gives all the gains.
     """
-    n, c_log_c = len(y), _c_log_c(len(y))
-    moved = np.arange(n) - np.repeat(np.cumsum(counts) - counts, counts)
-    staying = np.repeat(counts, counts) - moved
-    change = c_log_c[moved + 1] - c_log_c[moved] + c_log_c[staying - 1] - c_log_c[staying]
-    sides = (c_log_c[n] - c_log_c - c_log_c[::-1])[1:]
+    n, (change, sides) = len(y), _changes(counts, _c_log_c(len(y)))
     labels = y.astype(np.min_scalar_type(len(counts)))  # narrow integers sort in linear time
 
     def running(order: Array) -> Array:

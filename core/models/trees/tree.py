@@ -152,7 +152,7 @@ class Tree(Model, tag="tree", rename={"missing_branch": "gap_side"}):
         branches = len(examples.schema.levels[feature]) if np.isnan(self.threshold[node]) else 2
         members = [rows[taken == each] for each in range(branches)]
         children = _leaves(examples, members, self.depth[node] + 1, self.settings)
-        grown = {name: np.concatenate([self._by_node[name], new]) for name, new in children.items()}
+        grown = {name: np.concatenate([old, children[name]]) for name, old in self._by_node.items()}
         grown["left"][node] = first
         finished = first + branches > MOST_NODES or not (grown["gain"][grown["left"] < 0] >= 0).any()
         return replace(self, **grown, step=self.step + 1, finished=finished)

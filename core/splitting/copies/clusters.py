@@ -6,7 +6,12 @@ from core.base.frozen import Array
 
 
 def first_with_key(keys: Array) -> Array:
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    """For each item, the index of the first with an equal key."""
+    if ((ordered := np.sort(keys))[1:] > ordered[:-1]).all():
+        return np.arange(len(keys))
+    distinct, inverse = np.unique(keys, return_inverse=True)  # asking for the indices too takes a slower sort
+    first = np.full(len(distinct), len(keys))
+    np.minimum.at(first, inverse, np.arange(len(keys)))
     return np.asarray(first[inverse])
 
 

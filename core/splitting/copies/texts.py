@@ -52,14 +52,14 @@ def _telling_words(texts: Texts) -> Matrix:
 def _candidates(words: Matrix) -> tuple[Array, Array]:
     """Pair each text with the first one that has the same minimum hashes, in any of the bands."""
     count, random = words.shape[0], np.random.default_rng(0)
-    pairs = [np.zeros(0, np.intp)]
+    pairs, columns, starts = [np.zeros(0, np.intp)], words.indices.astype(np.intp), words.indptr[:-1]
     for band in range(_BANDS if count else 0):
         report("Looking for copies", band / _BANDS)
         keys = np.zeros(count, np.uint64)
         for _ in range(_HASHES_PER_BAND):
             hashes = random.integers(2**64, size=words.shape[1], dtype=np.uint64)
-            keys += np.minimum.reduceat(hashes[words.indices], words.indptr[:-1])
+            keys += np.minimum.reduceat(hashes.take(columns), starts)
         first = first_with_key(keys)
         later = np.flatnonzero(first != np.arange(count))
         pairs.append(first[later] * count + later)
-    return np.divmod(np.unique(np.concatenate(pairs)), max(count, 1))
+    return np.divmod(np.unique_counts(np.concatenate(pairs)).values, max(count, 1))

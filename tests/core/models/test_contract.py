@@ -38,7 +38,7 @@ VARIANTS = {
     "svm": [
         {"kernel": kernel, "solver": solver} for kernel in ("linear", "rbf") for solver in ("pairs", "bulk")
     ]
-    + [{"kernel": "polynomial", "solver": "bulk"}],
+    + [{"kernel": "polynomial", "solver": "bulk"}, {"kernel": "linear", "solver": "bulk", "squared": False}],
     "network": [
         {
             "solver": "gradient",

@@ -73,3 +73,19 @@ def test_separable_classes_have_no_optimum_without_a_penalty():
 def test_a_wild_learning_rate_gives_no_nan():
     setup = set_up(small_table(), homework("logistic", rate=1000, penalty=1e9))
     assert np.isfinite(fit(setup).predict(setup.train.x).probabilities).all()
+
+
+@pytest.mark.parametrize("unit", [1, 1e60])
+def test_with_many_weights_it_stops_sooner_and_still_near_the_optimum(unit):
+    random, y = np.random.default_rng(0), np.arange(600) % 10
+    x = random.normal(size=(10, 100))[y] / 4 + random.normal(size=(600, 100))
+    x[:, 0] *= unit  # past what single precision can hold
+    settings = {"penalty": 3, "standardize": False}
+    setups = [
+        set_up(matrix(x, y), Recipe(model="logistic", settings=settings | own))
+        for own in ({}, {"tolerance": 1e-9})
+    ]
+    rough, exact = map(fit, setups)
+    losses = [loss(setups[0], model.scores, model.weights[:, :-1]) for model in (rough, exact)]
+    assert rough.step < exact.step / 1.5
+    assert losses[0] == approx(losses[1], rel=5e-3)

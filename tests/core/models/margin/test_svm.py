@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 from pytest import approx
-from sklearn.svm import SVC
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC, LinearSVC
 
 from core.base.errors import InputError
 from core.models.margin import dual, kernels
 from core.models.margin.hinge import Hinge
 from core.models.margin.svm import cost
 from core.training.experiment import set_up, train
+from core.training.recipe import Recipe
 from core.training.timeline import fit
 from tests.datasets import homework, matrix, table
 
@@ -104,3 +106,31 @@ def test_too_many_examples_for_pairs_are_refused(monkeypatch):
     monkeypatch.setattr(dual, "MOST_FOR_PAIRS", 50)
     with pytest.raises(InputError, match="Choose the bulk solver"):
         train(matrix(*overlapping(0)), homework("svm"))
+
+
+@pytest.mark.parametrize(("classes", "width"), [(2, 3), (3, 3), (30, 40)])
+def test_the_squared_hinge_ends_near_scikit_learns_optimum(classes, width):
+    random, y = np.random.default_rng(0), np.arange(300) % classes
+    x = random.normal(size=(classes, width))[y] / 2 + random.normal(size=(300, width))
+    weights = train(matrix(x, y), homework("svm", squared=True, c=0.05)).classifier.model.weights
+    peer = LinearSVC(C=0.05, intercept_scaling=100, dual=False, tol=1e-8).fit(x, y)
+    sides = np.where(np.arange(classes)[classes == 2 :, None] == y, 1, -1)
+
+    def total(w, b):
+        return (w**2).sum() / 2 + 0.05 * (np.maximum(1 - sides * (w @ x.T + b[:, None]), 0) ** 2).sum()
+
+    assert total(weights[:, :-1], weights[:, -1]) == approx(total(peer.coef_, peer.intercept_), rel=2e-3)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_one_more_row_changes_neither_the_accuracy_nor_the_work(kernel):
+    random, y = np.random.default_rng(0), np.arange(2000) % 20
+    x = 0.6 * random.normal(size=(20, 8))[y] + random.normal(size=(2000, 8))
+    recipe = Recipe(model="svm", settings={"kernel": kernel}, split=(100, 0, 0))
+    fewer, more = (train(matrix(x[:rows], y[:rows]), recipe).classifier for rows in (1000, 1001))
+    fresh = matrix(x[1001:], y[1001:])
+    scores = [(each.predict(fresh.items).labels == fresh.labels).mean() for each in (fewer, more)]
+    peer = (LinearSVC() if kernel == "linear" else OneVsRestClassifier(SVC())).fit(x[:1000], y[:1000])
+    assert scores[0] == approx(scores[1], abs=0.01)
+    assert min(scores) > peer.score(x[1001:], y[1001:]) - 0.015
+    assert fewer.model.step == approx(more.model.step, rel=0.3)

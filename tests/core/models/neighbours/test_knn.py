@@ -49,3 +49,15 @@ def test_of_equally_distant_examples_the_earlier_is_nearer(width):
     model = fit(set_up(matrix(x, np.arange(60) % 2), homework("knn", neighbours=4)))
     distances = ((x[:30, None] - x) ** 2).sum(axis=2)
     assert model.nearest(x[:30])[0].tolist() == distances.argsort(axis=1, kind="stable")[:, :4].tolist()
+
+
+@pytest.mark.parametrize("scale", [1, 1e-25, 1e40])
+def test_a_wide_table_has_the_neighbours_of_the_plain_rule(scale):
+    random = np.random.default_rng(0)
+    # Most examples differ by less than single precision can tell.
+    x = random.normal(size=(4, 60)).repeat(50, axis=0) + 1e-9 * random.normal(size=(200, 60))
+    x[:100] = 1e-25 * random.normal(size=(100, 60))
+    y, probes = random.integers(3, size=200), x[::5] + scale * random.normal(size=(40, 60)) * 1e-9
+    model = fit(set_up(matrix(x, y), homework("knn")))
+    distances = np.linalg.norm(probes[:, None] - x, axis=2)
+    assert model.nearest(probes)[1] == approx(np.sort(distances)[:, :5], rel=1e-9, abs=0)

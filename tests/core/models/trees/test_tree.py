@@ -4,6 +4,7 @@ from pytest import approx
 from scipy.stats import entropy
 from sklearn.tree import DecisionTreeClassifier
 
+from core.models.trees.splits import best_split, best_split_per_column
 from core.training.experiment import set_up, train
 from core.training.timeline import fit
 from tests.datasets import homework, matrix, rows, table
@@ -102,3 +103,17 @@ def test_the_explanation_is_the_path():
     assert terms.names == ("width > 3.5", "colour = blue: yes")
     assert terms.base.tolist() == [0.5, 0.25, 0.25]
     assert terms.factors.tolist() == [[0, 0.5, 0.5], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(("leaf_size", "missing"), [(1, 0), (7, 0), (1, 0.02)])
+def test_screening_the_features_leaves_the_split_that_trying_each_finds(leaf_size, missing):
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(400, 40)).round(1), random.integers(5, size=400)
+    x[:, 30:] = -x[:, :10]  # ties between features
+    x[:, ::3][random.random((400, 14)) < missing] = np.nan
+    examples = set_up(matrix(x, y), homework("tree")).examples
+    for size in (30, 31, 50, 100, 200, 400):
+        some = np.sort(random.choice(400, size, replace=False))
+        quick = best_split(examples, some, leaf_size, "entropy")
+        plain = best_split_per_column(examples, some, leaf_size, "entropy")[0]
+        assert (quick.gain, *quick[1:]) == (approx(plain.gain), *plain[1:])
