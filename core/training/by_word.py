@@ -24,7 +24,7 @@ from core.models.terms import Terms, TermStyle
 
 WHOLE_MEANING = "(meaning of the text)"
 """The name of the one term for a meaning vector that cannot be divided among words."""
-IN_CONTEXT = "Each word counts in its context: its term includes its share of the text’s meaning."
+IN_CONTEXT = "Each word’s term is for the word in its context."
 
 
 class WordStyle(TermStyle):
@@ -106,13 +106,13 @@ def _meaning_by_word(
 ) -> tuple[dict[str, Array], tuple[str, ...]]:
     """Each distinct word's part of the meaning features, and notes on how to read them."""
     if times and not meaning.can_encode:
-        return {}, ("Dividing the meaning among the words needs the “meaning” encoder.",)
+        return {}, ("The encoder is needed to divide the meaning among the words.",)
     read, shares, is_cut = meaning.word_shares(message) if times else ([], np.zeros(0), False)
     parts: dict[str, Any] = {}
     for word, share in zip(read, shares, strict=True):
         if word in times:  # an older tokeniser may have cut the text otherwise
             parts[word] = parts.get(word, 0) + share
-    limit = f"The meaning is that of the first {len(read):,} words. Later ones count only as words."
+    limit = f"The meaning is of the first {len(read):,} words only."
     return parts, (*[limit] * is_cut, *[IN_CONTEXT] * bool(parts))
 
 

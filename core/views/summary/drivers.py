@@ -164,6 +164,7 @@ def _leading_words(classifier: FittedClassifier, dataset: Dataset, rows: Array) 
     adds = {
         label: [Counter[str]() for _ in largest] for label in largest
     }  # by the texts' class, then the score's
+    usage = {label: Counter[str]() for label in largest}
     for label in largest:
         report("Finding the leading words")
         texts = dataset.items.take(rows[labels == label][:_TEXTS_IN_CLASS])
@@ -174,6 +175,7 @@ def _leading_words(classifier: FittedClassifier, dataset: Dataset, rows: Array) 
             if not terms.style.per_feature:
                 return
             words = np.flatnonzero(is_word[terms.features] & np.isfinite(terms.scores).all(axis=1))
+            usage[label].update(dict.fromkeys((terms.names[word] for word in words), 1 / len(texts)))
             scores = terms.scores[words]
             leads = (scores - (scores.sum(axis=1, keepdims=True) - scores) / (scores.shape[1] - 1)).clip(0)
             for totals, own in zip(adds[label], leads[:, largest].T / len(texts), strict=True):
@@ -184,6 +186,9 @@ def _leading_words(classifier: FittedClassifier, dataset: Dataset, rows: Array) 
             strengths.subtract({word: add / (len(adds) - 1) for word, add in adds[other][place].items()})
         # A withheld word still has a term, from its runs of letters, but must not be named.
         ranked = [(word, add) for word, add in strengths.most_common() if add > 0 and word in known]
+        if extractor.meaning:  # even “the” takes on its text's meaning, so keep the class's own words
+            others = sum((usage[other] for other in usage.keys() - {label}), Counter[str]())
+            ranked = [(w, add) for w, add in ranked if usage[label][w] * (len(usage) - 1) > 4 * others[w]]
         if leading := dict(ranked[:MOST_WORDS]):
             name = class_name(dataset, label)
             effect = Effect(np.arange(len(leading)), np.array([*leading.values()]), [*leading])

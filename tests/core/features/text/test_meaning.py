@@ -1,6 +1,7 @@
 """`published_vectors.json` is from sentence-transformers/all-MiniLM-L6-v2, unquantised, run with PyTorch."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from core.training.frame import frame_at
 from core.training.recipe import Recipe, reads_meaning
 from core.training.timeline import Timeline
 from core.views.step import step_view
+from core.views.summary.drivers import drivers
 from core.views.text.details import Usage, word_details
 from core.views.text.evidence import WordEvidence
 from core.views.text.flip import flip
@@ -163,6 +165,12 @@ def test_a_step_picks_words_as_its_examples(model):
     frame = frame_at(timeline.advanced(1), 1)
     names = [name for rule in step_view(frame, frame.last_step).rules for name, _ in rule.rows]
     assert names and not any("meaning " in name for name in names)
+
+
+def test_the_summary_names_no_word_that_every_class_uses(trained):
+    plots = list(drivers(trained.classifier, QUERIES, np.zeros(0, int), 10_000))
+    leading = {word for plot in plots for word in re.findall("“(.*?)”", plot.sentence)}
+    assert len(plots) == 3 and leading.isdisjoint({"i", "my", "the"}) and {"refund", "password"} & leading
 
 
 def test_the_nearest_texts_are_the_training_texts_of_greatest_cosine():
