@@ -52,6 +52,36 @@ def hand_in(assignment, folder):
     perceptory.save(copy_for(opened.assignment, opened.stops, "Student", "1"), folder / "1.perceptory")
 
 
+def test_the_figures_in_the_analyst_s_guide_are_those_of_its_example():
+    data = perceptory.load(DOCS / "examples" / "customers.csv")
+    usual, costly = perceptory.train(data), perceptory.train(data, costs={("yes", "no"): 5})
+    metrics = perceptory.evaluate(usual)
+    customer = {
+        "contract": "monthly",
+        "months": 5,
+        "monthly_charge": 90,
+        "support_calls": 3,
+        "region": "north",
+    }
+    for figure in (
+        f"right verdict for {metrics.accuracy:.0%}",
+        f"would score {metrics.baseline:.0%}",
+        f"finds only {metrics.confusion[1, 1]} of the {metrics.confusion[1].sum()}",
+        f"It finds {perceptory.evaluate(costly).confusion[1, 1]} of",
+        f"{perceptory.explain(usual, customer).probabilities['yes']:.0%} chance of leaving",
+    ):
+        assert figure in TEXTS["docs/analyst.md"]
+
+
+@pytest.mark.parametrize("k", [0, 1])
+def test_the_answers_in_the_student_s_guide_are_those_of_its_table(k):
+    guide = TEXTS["docs/student.md"]
+    rows = [line.split() for line in re.search(r"(?s)```text\n.*?\n(.*?)```", guide)[1].splitlines()]
+    data = perceptory.from_items([row[:2] for row in rows], [row[2] for row in rows])
+    trained = perceptory.train(data, model="naive-bayes", settings={"k": k}, split=(100, 0, 0), textbook=True)
+    assert f"{perceptory.explain(trained, ['rain', 'calm']).probabilities['yes']:.1%}" in guide
+
+
 def test_every_block_of_code_is_of_a_kind_that_is_run_or_is_plain_text():
     kinds = {(page, kind) for page, text in TEXTS.items() for kind in re.findall(r"(?s)```(\w*).*?```", text)}
     # test_docstring_examples.py runs the architecture page's modules.
