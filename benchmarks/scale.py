@@ -1,51 +1,35 @@
-"""Loading and training on large files, and how the time grows from a tenth of their size.
+"""How the time and memory of whole commands grow when their input grows tenfold.
 
-    python -m benchmarks.scale [SOURCES] [--only table|mail|digits]
+    python -m benchmarks.scale [SOURCES] [--only rows|columns|categories|classes|mail|digits] [--share 1]
 
-SOURCES holds `mnist/`, with the four IDX files, and `spamassassin/`, with a folder of raw messages per class.
-Each load runs in a process of its own, on one thread, and is timed from the start of Python to the fitted
-default model. Peak memory is measured on Linux and macOS.
+Each command runs with its defaults, in a process of its own, on one thread. Growth is that of processor time
+and of peak memory, beyond what the same command takes on a tiny table. Tables are also trained and predicted
+by pandas with scikit-learn, as in `benchmarks.tables`. It runs on Linux and macOS.
+
+Mail and digits need SOURCES, which holds `mnist/`, with the four IDX files, and `spamassassin/`, with a
+folder of raw messages per class.
 """
 
 import argparse
-import json
-import os
 import re
-import resource
 import struct
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from core.readers import read
+from benchmarks.tables import MAIN, PEER_PREDICT, PEER_TRAIN, Run, Shape, make, run
 from core.readers.formats.file_tree import on_disk
 from core.readers.formats.idx import parse_idx
-from core.training.experiment import train
 
-MOST_GROWTH = 15  # for ten times the items
-
-
-def table(sources: Path, folder: Path, size: int) -> Path:
-    """Eighteen number columns, two of categories, and three classes that depend on them."""
-    random, path = np.random.default_rng(0), folder / "table.csv"
-    weights = random.normal(size=(18, 3))
-    with path.open("w") as file:
-        print(*(f"x{i}" for i in range(18)), "colour", "region", "label", sep=",", file=file)
-        for _ in range(size // 10_000):
-            numbers = random.normal(size=(10_000, 18)).round(5)
-            classes = (numbers @ weights + random.gumbel(size=(10_000, 3))).argmax(axis=1)
-            colours, regions = (
-                random.choice(["red", "green", "blue"], 10_000),
-                random.choice([*"NESW"], 10_000),
-            )
-            for row, colour, region, label in zip(numbers.tolist(), colours, regions, classes, strict=True):
-                file.write(f"{','.join(map(str, row))},{colour},{region},class {label}\n")
-    return path
+TABLES = {
+    "rows": Shape(1_000_000, 20),
+    "columns": Shape(200, 15_000),
+    "categories": Shape(100_000, 4, categories=1_000),
+    "classes": Shape(30_000, 20, classes=100),
+}
+"""The larger table of each pair, by the field of its shape that is a tenth in the smaller."""
 
 
 def mail(sources: Path, folder: Path, size: int) -> Path:
@@ -72,57 +56,67 @@ def digits(sources: Path, folder: Path, size: int) -> Path:
     return folder
 
 
-Maker = Callable[[Path, Path, int], Path]
-LOADS: dict[str, tuple[Maker, int, float, float | None]] = {
-    "table": (table, 1_000_000, 30, 1.5),
-    "mail": (mail, 60_000, 60, 2),
-    "digits": (digits, 70_000, 40, None),
-}
+COLLECTIONS = {"mail": (mail, 60_000), "digits": (digits, 70_000)}
 
 
-def load_and_train(path: Path) -> None:
-    dataset = read(path).dataset
-    reading = time.process_time()
-    train(dataset)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(
-        json.dumps({"items": len(dataset), "reading": reading, "cpu": time.process_time(), "gb": peak / 1e9})
-    )
+def commands(data: Path, folder: Path) -> dict[str, Run]:
+    saved, out = folder / "model.perceptory", folder / "verdicts.csv"
+    runs = {
+        "inspect": run(MAIN, "inspect", data),
+        "train": run(MAIN, "train", data, "--out", saved),
+        "evaluate": run(MAIN, "evaluate", saved),
+        "evaluate on a file": run(MAIN, "evaluate", saved, data),
+        "predict": run(MAIN, "predict", saved, data, "--out", out),
+    }
+    if data.is_file():
+        runs["pandas: train"] = run("-c", PEER_TRAIN, "pandas", data, folder / "peer")
+        runs["pandas: predict"] = run("-c", PEER_PREDICT, "pandas", folder / "peer", data, out)
+    return runs
 
 
-def measure(make: Maker, sources: Path, size: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "benchmarks.scale", str(make(sources, Path(folder), size)), "--load"]
-        start = time.perf_counter()
-        output = subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "1"})
-        return {**json.loads(output), "wall": time.perf_counter() - start}
+def measure(source: Shape | tuple[str, Path, int]) -> dict[str, Run]:
+    """Run every command on a table of this shape, or on a collection given by name, sources and size."""
+    with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory() as outputs:
+        if isinstance(source, Shape):
+            return commands(make(source, Path(inputs) / "table.csv"), Path(outputs))
+        name, sources, size = source
+        # A child's peak memory starts from its parent's, so the files are made in another process.
+        with ProcessPoolExecutor(1) as maker:
+            data = maker.submit(COLLECTIONS[name][0], sources, Path(inputs), size).result()
+        return commands(data, Path(outputs))
 
 
-def show(what: str, figure: float, target: float | None, unit: str) -> None:
-    verdict = (
-        "" if target is None else f"  target {target:g}{unit}  {'met' if figure < target else 'not met'}"
-    )
-    print(f"  {what:<28}{figure:8.2f}{unit}{verdict}", flush=True)
+def show(title: str, tiny: dict[str, Run], tenth: dict[str, Run], whole: dict[str, Run]) -> None:
+    print(f"{title:<32}{'wall, s':>16}{'CPU, s':>16}{'growth':>8}{'peak, GB':>16}{'growth':>8}")
+    for name in whole:
+        line = f"  {name:<30}{tenth[name].wall:8.2f}{whole[name].wall:8.2f}"
+        for figure, noise in (("processor", 0.1), ("gigabytes", 0.005)):
+            least, small, large = (getattr(runs[name], figure) for runs in (tiny, tenth, whole))
+            growth = f"{(large - least) / (small - least):.1f}×" if small - least > noise else "–"
+            line += f"{small:8.2f}{large:8.2f}{growth:>8}"
+        print(line, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, nargs="?")
-    parser.add_argument("--only", choices=LOADS)
-    parser.add_argument("--load", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=[*TABLES, *COLLECTIONS])
+    parser.add_argument("--share", type=float, default=1, help="the share of the rows or items to make")
     arguments = parser.parse_args()
-    if arguments.load:
-        load_and_train(arguments.sources)
-        return
-    for name in [arguments.only] if arguments.only else LOADS if arguments.sources else ["table"]:
-        make, size, seconds, gigabytes = LOADS[name]
-        tenth, whole = measure(make, arguments.sources, size // 10), measure(make, arguments.sources, size)
-        print(f"{name}: {whole['items']:,} items")
-        show("load and train", whole["wall"], seconds, " s")
-        show("processor time", whole["cpu"], None, " s")
-        show("of which loading", whole["reading"], None, " s")
-        show("peak memory", whole["gb"], gigabytes, " GB")
-        show("growth from a tenth", whole["cpu"] / tenth["cpu"], MOST_GROWTH, "×")
+    if arguments.only in COLLECTIONS and not arguments.sources:
+        parser.error(f"{arguments.only} needs SOURCES")
+    tiny = measure(Shape(100, 2))
+    for name in (
+        [arguments.only] if arguments.only else [*TABLES, *(COLLECTIONS if arguments.sources else ())]
+    ):
+        if name in TABLES:
+            shape = TABLES[name]._replace(rows=int(TABLES[name].rows * arguments.share))
+            size = getattr(shape, name)
+            tenth, whole = measure(shape._replace(**{name: size // 10})), measure(shape)
+        else:
+            size = int(COLLECTIONS[name][1] * arguments.share)
+            tenth, whole = (measure((name, arguments.sources, each)) for each in (size // 10, size))
+        show(f"{name}: {size // 10:,} and {size:,}", tiny, tenth, whole)
 
 
 if __name__ == "__main__":
