@@ -12,6 +12,7 @@ from core.base import frozen
 from core.base.errors import InputError
 from core.base.formatting import counted, listed
 from core.base.frozen import Array
+from core.base.limits import SCORES, TooLarge
 from core.data.dataset import Dataset
 from core.data.identity import among, contained
 from core.data.items import Table
@@ -172,6 +173,11 @@ def evaluate_other(experiment: Experiment, other: Dataset) -> Evaluation:
     It is then no test, and its figure says so.
     """
     classifier, recipe, own = experiment.classifier, experiment.recipe, experiment.dataset
+    if len(other) * len(classifier.classes) > SCORES.most:
+        raise TooLarge(
+            f"{len(classifier.classes):,} classes × {len(other):,} items are more than the limit of "
+            f"{SCORES}. Score fewer items at a time."
+        )
     verdicts = classifier.predict(other.items)
     _, strangers = _strangers(classifier.classes, other)
     notes = [f"Counted as mistakes: {strangers}."] if strangers else []

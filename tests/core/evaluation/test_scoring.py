@@ -9,7 +9,7 @@ from core.evaluation.scoring import evaluate, evaluate_other, with_test_part
 from core.models import MODELS
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, matrix, small_table, small_texts, texts
+from tests.datasets import SMALL, matrix, small_table, small_texts, table, texts
 
 
 def noisy(classes=2):
@@ -99,3 +99,9 @@ def test_a_separate_test_part_takes_nothing_from_training():
     )
     assert train(joined).split.rows(Part.TEST).tolist() == [90]
     assert "5 items that this data already had" in joined.warnings[-1]
+
+
+def test_more_scores_than_the_limit_are_refused_before_any_is_computed():
+    experiment = train(table([f"k{n % 1000}" for n in range(2000)], x=range(2000)), Recipe(model="baseline"))
+    with pytest.raises(InputError, match="1,000 classes × 100,001 items are more than the limit"):
+        evaluate_other(experiment, experiment.dataset.take(np.zeros(100_001, int)))
