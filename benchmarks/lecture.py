@@ -61,8 +61,11 @@ def picture_race(model, peer):
     digits = core.load("mnist")
     setup = core.train(digits, model="baseline").setup()
     (x, y), held = (setup.train.x, setup.train.y), (setup.validation.x, setup.validation.y)
+    rows = np.union1d(setup.train.rows, setup.validation.rows)
     return Race(
-        lambda: core.evaluate(core.train(digits, model=model)).accuracy, lambda: peer.fit(x, y).score(*held)
+        lambda: core.evaluate(core.train(digits, model=model)).accuracy,
+        lambda: peer.fit(x, y).score(*held),
+        unmatched={"features": lambda: setup.extractor.measure(digits.items.take(rows))},
     )
 
 

@@ -53,8 +53,8 @@ class Race(NamedTuple):
     quality: Callable[[Any, Any], str] = lambda *both: " v ".join(map(percent, both))
     """Describes the accuracy, from what each side returned."""
     repeats: int = 1
-    near_copies: Callable[[], Any] | None = None
-    """Our search for near copies, by itself."""
+    unmatched: dict[str, Callable[[], Any]] = {}
+    """Parts of our job that the peer does not do, each by itself, by name."""
 
 
 Row = tuple[str, Callable[[], Race]]
@@ -75,7 +75,7 @@ def run(rows: Iterable[Row], only: str) -> None:
 
 
 def figures(race: Race) -> str:
-    works = list(filter(None, (race.ours, race.theirs, race.near_copies)))
+    works = [race.ours, race.theirs, *race.unmatched.values()]
     rounds: list[list[float]] = []
     while len(rounds) <= ROUNDS and np.sum(rounds) < (20 if len(rounds) < 4 else 6):
         results, marks = [], [processor_time()]
@@ -84,14 +84,12 @@ def figures(race: Race) -> str:
             marks.append(processor_time())
         rounds.append(np.diff(marks).tolist())
     # The first round warms up, and counts only if it took so long that it was the last.
-    ours, theirs, *search = np.median(rounds[1:] or rounds, axis=0) * 1e3 / race.repeats
-    beside = "".join(f"; without {ms:.0f} ms for near copies, {theirs / (ours - ms):.2f}×" for ms in search)
+    ours, theirs, *parts = np.median(rounds[1:] or rounds, axis=0) * 1e3 / race.repeats
+    beside = "".join(
+        f"; without {ms:.0f} ms for {name}, {theirs / (ours - ms):.2f}×"
+        for name, ms in zip(race.unmatched, parts, strict=True)
+    )
     return f"{ours:>9.3f}{theirs:>10.3f}{theirs / ours:>7.2f}×  {race.quality(*results[:2])}{beside}"
-
-
-def search_in(dataset: Dataset) -> Callable[[], Any] | None:
-    """The search for near copies that splitting this dataset makes, if it makes one."""
-    return partial(near_texts, dataset.items) if dataset.kind == "text" else None
 
 
 def training(items: Any, labels: list[str], peer: Any, **recipe: Any) -> Race:
@@ -111,7 +109,8 @@ def training(items: Any, labels: list[str], peer: Any, **recipe: Any) -> Race:
         )
         return clone(peer).fit(*train).score(*held_out)
 
-    return Race(ours, theirs, near_copies=search_in(dataset))
+    search = {"near copies": partial(near_texts, dataset.items)} if dataset.kind == "text" else {}
+    return Race(ours, theirs, unmatched=search)
 
 
 def one_item(items: Any, labels: list[str], peer: Any, model: str) -> Race:

@@ -212,8 +212,10 @@ class NumberCells(Cells):
 def cells_of(values: Sequence[Any] | Array) -> Cells:
     if isinstance(values, np.ndarray) and values.dtype.kind in "iuf":
         return NumberCells(np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values)
-    if set(map(type, values)) <= {float, np.float64, type(None)}:
+    if (types := set(map(type, values))) <= {float, np.float64, type(None)}:
         return NumberCells(np.array(values, float))
+    if types == {str} and all(map(str.isascii, values)):
+        return Cells(list(values))
     return Cells(list(map(as_cell, values)))
 
 

@@ -56,9 +56,11 @@ def find_groups(dataset: Dataset) -> dict[str, ColumnRole]:
         return {name: ColumnRole("group", f"it names the {group_noun(name)}")} | ({} if keep_one else ids)
     if dataset.items.is_pictured:
         return {}
+    table = dataset.items.table
     for name in names:
         is_text = dataset.layout.columns.get(name, "category") == "category"
-        if is_text and _stems(_values(dataset, name)[0], len(dataset)):
+        is_few = name in table and len(table[name].type.categories) + 1 < 0.9 * len(dataset)
+        if is_text and not is_few and _stems(_values(dataset, name)[0], len(dataset)):
             return {name: ColumnRole("group", "its values number the repeats of one item")}
     return next(_by_constant_columns(dataset, features), {})
 
@@ -185,7 +187,8 @@ def _is_code(column: Column) -> bool:
 def _constant_within(column: Column, others: list[Column]) -> int:
     """How many other columns are constant within this one's values, but vary freely between them."""
     values = column.values[:_SAMPLE]
-    order = np.argsort(values, kind="stable")
+    is_small = column.span[0] > -(2**15) and column.span[1] < 2**15  # narrow integers sort in linear time
+    order = np.argsort(values.astype(np.int16) if is_small else values, kind="stable")
     within = np.diff(values[order]) == 0
     if within.sum() < _FEWEST_UNNAMED_GROUPS or (~within).sum() < _FEWEST_UNNAMED_GROUPS - 1:
         return 0

@@ -42,7 +42,9 @@ class Objective:
     tolerance: float = 1e-7
     """L-BFGS stops when an iteration improves the objective by less than this fraction."""
     precision: type = np.float64
-    """The type of the activations."""
+    """The type of the activations and the gradients."""
+    rare: float = 20
+    """Which words `local_preconditioner` treats alike."""
 
     @classmethod
     def on(cls, examples: Examples, batch: Array | None, penalty: float, bias: bool) -> Self:
@@ -97,9 +99,14 @@ class Objective:
 
     def penalised(self, weights: Array, likelihood: float, errors: Array) -> tuple[float, Array]:
         """The objective's value and gradient, from the results of `likelihood`."""
-        w, gradient = weights[:, :-1], np.empty_like(weights)
-        gradient[:, :-1] = (errors / len(self.y)).astype(self.x.dtype, copy=False) @ self.x - self.decay * w
-        gradient[:, -1] = errors.mean(axis=1) * self.bias
+        w, gradient = (
+            weights[:, :-1].astype(self.precision, copy=False),
+            np.empty(weights.shape, self.precision),
+        )
+        shares = (errors / len(self.y)).astype(self.x.dtype, copy=False)
+        gradient[:, :-1] = shares @ self.x - self.decay * w
+        is_single = self.precision is np.float32
+        gradient[:, -1] = (shares @ np.ones_like(shares[0]) if is_single else errors.mean(axis=1)) * self.bias
         return likelihood - self.decay / 2 * float(np.vdot(w, w)), gradient
 
     def __call__(self, weights: Array) -> tuple[float, Array]:
@@ -123,7 +130,7 @@ class Objective:
         search = search or self.begin(weights)
         if iteration in _REFITS or not (iteration or isinstance(examples.x, np.ndarray)):
             refitted = local_preconditioner(
-                examples, self.curvatures(search.activations), self.penalty, self.bias
+                examples, self.curvatures(search.activations), self.penalty, self.bias, self.rare
             )
             search = replace(search, preconditioner=refitted)
         return search, search.preconditioner or examples.derived(
@@ -150,7 +157,11 @@ class Objective:
         first_slope = float(np.vdot(ascent, search.gradient))
         if not first_slope > 0:
             return weights, None
-        shift, w, d = self.activations(ascent), weights[:, :-1], ascent[:, :-1]
+        shift, w, d = (
+            self.activations(ascent),
+            weights[:, :-1].astype(self.precision, copy=False),
+            ascent[:, :-1],
+        )
         along, length = float(np.vdot(w, d)), float(np.vdot(d, d))
         z, likelihood, errors = search.activations, 0.0, shift
 

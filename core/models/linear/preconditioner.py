@@ -13,8 +13,6 @@ _WIDEST_FULL = 1000
 _SAMPLE = 3000
 _TYPICAL_CURVATURE = 0.02  # p·(1 − p) near the optimum
 _SHRINKAGE = 0.05
-_RARE = 20
-"""Words whose variance is below this multiple of the mean variance all get about the same step size."""
 
 
 class Preconditioner(Frozen):
@@ -29,9 +27,10 @@ class Preconditioner(Frozen):
 
     def __call__(self, gradient: Array) -> Array:
         step = np.empty_like(gradient)
-        centred = gradient[:, :-1] - gradient[:, -1:] * self.mean
-        step[:, :-1] = centred @ self.inverse if self.inverse.ndim == 2 else centred * self.inverse
-        step[:, -1] = gradient[:, -1] - step[:, :-1] @ self.mean if self.bias else 0
+        mean, inverse = (each.astype(gradient.dtype, copy=False) for each in (self.mean, self.inverse))
+        centred = gradient[:, :-1] - gradient[:, -1:] * mean
+        step[:, :-1] = centred @ inverse if inverse.ndim == 2 else centred * inverse
+        step[:, -1] = gradient[:, -1] - step[:, :-1] @ mean if self.bias else 0
         return step
 
 
@@ -52,8 +51,13 @@ def global_preconditioner(examples: Examples, penalty: float, bias: bool) -> Pre
     return _whitening(mean, sample / len(sample) ** 0.5, scale, bias)
 
 
-def local_preconditioner(examples: Examples, curvatures: Array, penalty: float, bias: bool) -> Preconditioner:
-    """A preconditioner fitted with each example weighted by its curvature, so to those still in doubt."""
+def local_preconditioner(
+    examples: Examples, curvatures: Array, penalty: float, bias: bool, rare: float
+) -> Preconditioner:
+    """A preconditioner fitted with each example weighted by its curvature, so to those still in doubt.
+
+    Words whose variance is below `rare` times the mean variance all get about the same step size.
+    """
     x, total = examples.x, float(curvatures.sum()) + 1e-12
     if examples.row_weights is not None:  # the curvatures are relative to the mean weight
         penalty /= float(examples.row_weights.mean())
@@ -62,7 +66,7 @@ def local_preconditioner(examples: Examples, curvatures: Array, penalty: float, 
         mean = (share @ x) * bias
         variance = np.maximum(share @ examples.derived(_squares) - mean**2, 0)
         # Words occur together, so their own variances overstate how much their steps should differ.
-        ridge = max(penalty / total, _RARE * variance.sum() / max(len(variance), 1), 1e-12)
+        ridge = max(penalty / total, rare * variance.sum() / max(len(variance), 1), 1e-12)
         return Preconditioner(mean, 1 / np.sqrt((variance + ridge) * ridge), 0.0, bias)
     if x.shape[1] > _WIDEST_FULL:
         return examples.derived(global_preconditioner, penalty, bias)

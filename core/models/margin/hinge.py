@@ -60,6 +60,7 @@ class SquaredHinge(Hinge):
     """
 
     tolerance: float = 1e-6
+    rare: float = 200
 
     def activations(self, weights: Array) -> Array:
         # Nothing here reduces over the machines, so the product may stay in the order in which it was made.

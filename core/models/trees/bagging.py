@@ -54,7 +54,11 @@ def grow(
     (rows, nodes, tags), width = _entries(samples, y), len(samples)
     levels, tallies = list[Cuts](), []
     while width:
-        counts = np.bincount((tags >> 2) * width + nodes, (tags & 3) + 1, classes * width)
+        if 4 * classes * width < len(tags):  # counting is faster without weights
+            counts = np.bincount(tags * np.intp(width) + nodes, minlength=4 * classes * width)
+            counts = np.einsum("cdn,d->cn", counts.reshape(classes, 4, width), np.arange(1, 5))
+        else:
+            counts = np.bincount((tags >> 2) * width + nodes, (tags & 3) + 1, classes * width)
         counts = counts.astype(np.intp).reshape(classes, width)
         cuts, sizes = Cuts.none(width), counts.sum(axis=0)
         mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)

@@ -57,7 +57,7 @@ def histogram_layout(examples: Examples) -> HistogramLayout:
         slots[row_features, bins.codes[row_features, rows]],
         rows.searchsorted(np.arange(len(examples) + 1)),
     )
-    parts = np.ones(len(rows), np.int64), columns.astype(np.int32), offsets.astype(np.int32)
+    parts = np.ones(len(rows), bool), columns.astype(np.int32), offsets.astype(np.int32)
     members = sparse.csr_array(parts, (len(examples), len(code)))
 
     runs = []
@@ -71,7 +71,7 @@ def histogram_layout(examples: Examples) -> HistogramLayout:
     return HistogramLayout(
         bins=bins,
         members=members,
-        by_slot=members.T.tocsr(),
+        by_slot=members.T.tocsr().astype(np.int64),
         starts=starts,
         fullest=slots[np.arange(features), fullest],
         scan=scan,
@@ -138,17 +138,17 @@ def _of_children(
 
     Only the smaller of two siblings is summed. The other is its parent minus it.
     """
-    sizes, slots = np.bincount(at.ravel(), minlength=first + len(totals))[first:], layout.members.shape[1]
+    slots = layout.members.shape[1]
+    sizes = np.bincount(at[:, ::16].ravel(), minlength=first + len(totals))[first:]  # a sample is enough
     smaller = 2 * np.arange(len(parents)) + (sizes[1::2] < sizes[::2])
     wanted = np.zeros(first + len(totals), bool)
     wanted[first + smaller] = True
     chosen = np.flatnonzero(wanted.take(at))
-    members = layout.members[chosen % at.shape[1]]
-    members.indices += (
-        ((at.take(chosen) - first) // 2 * slots).astype(np.int32).repeat(np.diff(members.indptr))
-    )
+    members = layout.members[chosen if len(at) == 1 else chosen % at.shape[1]]
+    offsets = ((np.arange(len(wanted), dtype=np.int32) - first) >> 1) * slots
+    members.indices += offsets.take(at.take(chosen)).repeat(np.diff(members.indptr))
     spread = sparse.csc_array(
-        (members.data, members.indices, members.indptr), (len(parents) * slots, len(chosen))
+        (np.ones(members.nnz, np.int64), members.indices, members.indptr), (len(parents) * slots, len(chosen))
     )
     running = np.empty((len(totals), parents.shape[1]), np.int64)
     running[smaller] = added = _running(

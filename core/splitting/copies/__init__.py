@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from core.base.frozen import Array, replace
+from core.base.frozen import Array, Matrix, replace
 from core.base.progress import report
 from core.data.dataset import Dataset
 from core.data.identity import among
@@ -31,7 +31,14 @@ def duplicates(dataset: Dataset, columns: Collection[str] = ()) -> Array:
     """
     if dataset.items.equal_by_chance:
         return np.arange(len(dataset))
-    return first_with_key(_only(dataset.items, columns).fingerprints)
+    items = _only(dataset.items, columns)
+    if isinstance(items, Texts) and not items.table.columns:  # within one vocabulary, no word needs hashing
+        return _first_equal_rows(items.counts)
+    return first_with_key(items.fingerprints)
+
+
+def _first_equal_rows(matrix: Matrix) -> Array:
+    return first_with_key((matrix @ np.random.default_rng(0).random(matrix.shape[1])).view(np.uint64))
 
 
 def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
@@ -42,8 +49,7 @@ def exact_copies(dataset: Dataset, columns: Collection[str]) -> Array:
     if not columns or dataset.counted:
         return np.arange(len(dataset))
     if isinstance(items, SparseTable) and len(columns) > _WIDE:
-        projection = items.select(tuple(columns)) @ np.random.default_rng(0).random(len(columns))
-        return first_with_key(projection.view(np.uint64))
+        return _first_equal_rows(items.select(tuple(columns)))
     return copied_rows(_only(items, columns).table)
 
 
