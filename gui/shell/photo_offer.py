@@ -11,9 +11,7 @@ from gui.state.controller import Controller
 from gui.widgets.encoders import EncoderOffer
 
 _NAME = "photo"
-_BETTER = (
-    "It sees only colours and rough shapes. With a pretrained encoder, a few photographs teach it far more."
-)
+_BETTER = "It sees only colours and rough shapes. A pretrained encoder sees what a picture shows."
 _MISSING = "This model reads pictures with an encoder that is not on this computer. New pictures need it."
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QAbstractItemView
 
+from core.base.errors import InputError
 from core.data.items import Items, Photos
 from gui.base import theme
 from gui.state.workers import Worker
@@ -45,11 +46,7 @@ class Thumbnails(QObject):
 
     def _decode(self) -> None:
         batch, ratio = list(self._wanted.items())[:_AT_ONCE], self._view.devicePixelRatioF()
-        self._worker.ask(
-            lambda: {key: _squared(item, key[1], ratio) for key, item in batch},
-            self._keep,
-            lambda error: None,  # the squares stay blank, and training names the damaged picture
-        )
+        self._worker.ask(lambda: {key: _squared(item, key[1], ratio) for key, item in batch}, self._keep)
 
     def _keep(self, images: dict[Key, QImage]) -> None:
         self._made = dict(list(self._made.items())[-_KEPT:])
@@ -59,7 +56,10 @@ class Thumbnails(QObject):
 
 
 def _squared(item: Items, side: int, ratio: float) -> QImage:
-    picture, size = item.picture(0), round(side * ratio)
+    try:
+        picture, size = item.picture(0), round(side * ratio)
+    except InputError:  # its saved copy is damaged, which training reports
+        return QImage()
     assert picture is not None
     modes = Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
     scaled = picture_image(picture).scaled(size, size, *modes)

@@ -50,6 +50,10 @@ class Tile(QAbstractButton):
             tallest = max(painter.boundingRect(inner, wrap, text).height() for text in self._descriptions)
             painter.drawText(inner.adjusted(0, inner.height() - tallest, 0, 0), wrap, self._description)
             painter.setFont(theme.font(self.title_size, bold=True))
+            fitting = inner.width() / (painter.fontMetrics().horizontalAdvance(self.text()) + 12)
+            painter.setFont(
+                theme.font(self.title_size * min(fitting, 1), bold=True)
+            )  # so as to take one line
             painter.setPen(theme.colour("accent" if lit else "text"))
             title = QRect(
                 inner.left(),

@@ -113,7 +113,7 @@ class PhotosPanel(ItemsPanel):
 
         def keeping_classes(dataset: Dataset, split: Split) -> tuple[Dataset, Split]:
             edited, parts = edit(dataset, split)
-            return edited.with_classes(dataset.classes), parts
+            return edited.with_classes(filter(None, dataset.classes)), parts
 
         return super().change(action, keeping_classes, recipe)
 

@@ -10,6 +10,7 @@ from core.base.formatting import addend
 from core.data.dataset import Dataset
 from core.data.items import Items, Photos
 from core.models.explanation import Explanation
+from core.training.frame import Frame
 from core.views.readiness import still_needed
 from gui.base.problems import describe
 from gui.pages.photo.sum import SumCard
@@ -100,7 +101,12 @@ class PhotoPage(Page):
             self._worker.cancel()
             self._deliver(None, needed)
         else:
-            self._worker.ask(partial(frame.classifier.explain, item), self._deliver, self._fail, patient=True)
+            work, deliver = partial(frame.classifier.explain, item), partial(self._explained, frame)
+            self._worker.ask(work, deliver, self._fail, patient=True)
+
+    def _explained(self, frame: Frame, explanation: Explanation) -> None:
+        self.sum.show_neighbours(explanation, None if self.controller.exported else frame.setup)
+        self._deliver(explanation)
 
     def _fail(self, error: Exception) -> None:
         self._deliver(None, describe(error))
@@ -124,6 +130,8 @@ class PhotoPage(Page):
         self.sum.setVisible(bool(breakdown))
         if breakdown:
             self.sum.show_sum(breakdown, found)
+        if not found:
+            self.arithmetic.notes.hide()  # the sum's card gives them in full
         self.views.setEnabled(bool(found or not breakdown))
         self._read_patch()
 

@@ -1,15 +1,21 @@
-"""The card that adds up a photograph's map: base + for − against = score."""
+"""The card that adds up a photograph's map, base + for − against = score, or shows its neighbours."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout
 
 from core.base.formatting import counted, signed
-from core.models.explanation import PatchMap
+from core.models.explanation import Explanation, PatchMap
+from core.training.preparation import Setup
 from core.views.breakdown import Breakdown
+from gui.base import theme
 from gui.state.legend import Legend
+from gui.widgets.items import thumbnail
 from gui.widgets.labels import Elided, ink, label
-from gui.widgets.layout import Card, holder
+from gui.widgets.layout import Card, column, holder, row
 from gui.widgets.pair import ClassPair
+
+_MOST_NEIGHBOURS = 5
 
 
 def _decimals(terms: list[float], total: float) -> int:
@@ -30,8 +36,23 @@ class SumCard(Card):
             grid.addWidget(figure, place, 0, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(caption, place, 1)
         self._legend, self._sum = legend, holder(grid)
-        super().__init__("", self.pair, self._sum, self.note, spacing=4)
+        self.neighbours = [(label(), Elided(role="muted")) for _ in range(_MOST_NEIGHBOURS)]
+        self._nearest = holder(row(*(column(*each, spacing=0) for each in self.neighbours), None, spacing=4))
+        super().__init__("", self.pair, self._sum, self._nearest, self.note, spacing=4)
         self.setAccessibleName("The map’s sum")
+
+    def show_neighbours(self, explanation: Explanation, setup: Setup | None) -> None:
+        """Show the nearest training photographs, if the model votes by them and `setup` holds them."""
+        examples, side = explanation.terms.examples, theme.pixels(68)
+        rows = setup.example_rows[examples] if setup and examples is not None else ()
+        self._nearest.setVisible(len(rows) > 0)
+        for place, (picture, caption) in enumerate(self.neighbours):
+            picture.setVisible(place < len(rows))
+            caption.setVisible(place < len(rows))
+            if setup and place < len(rows):
+                picture.setPixmap(thumbnail(setup.dataset.items, rows[place], side) or QPixmap())
+                caption.setText(setup.dataset.classes[setup.dataset.labels[rows[place]]])
+                caption.setMaximumWidth(side)
 
     def show_sum(self, breakdown: Breakdown, found: PatchMap | None) -> None:
         """Show the sum of the base and the patches or, without a map, why there is none."""

@@ -168,6 +168,9 @@ def test_try_shows_a_map_whose_patches_add_up_to_the_score(user, folder, fruit):
     user.click("Picture")
     assert is_red(on_the_fruit())
 
+    user.choose("model", "k nearest neighbours")
+    assert "no map" in user.reads(page) and page.sum.neighbours[0][1].text() == "cherry"
+
 
 def test_try_keeps_its_picture_after_a_bad_drop_and_can_teach_and_clear(user, folder, fruit, tmp_path):
     page = user.open(core.load(folder), "Try", split=(100, 0, 0))
@@ -211,6 +214,9 @@ def test_the_offer_switches_to_the_encoder_and_a_file_opens_without_it(
 def test_the_other_pages_show_photographs(user, folder):
     data = relabelled(core.load(folder), [0, 1, 17], ["", "", "lime"]).without_blank_class()
     page = user.open(data, "Data", split=(100, 0, 0))
+    QTest.mouseClick(page.items.wall.viewport(), LEFT, pos=spot(page.items.wall, "cherry", 2))
+    user.press("Delete")
+    assert counts(user)["cherry"] == 3 and len(user.controller.dataset.unlabelled) == 2
     user.click("Queue")
     view = page.queue.view
     assert view.map.isVisible() and "for cherry" in view.map.key.accessibleName()
