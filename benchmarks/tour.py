@@ -14,12 +14,13 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
 TABLES = {"a CSV": (2000, 2), "1,000 classes": (10_000, 1000), "1,000,000 rows": (1_000_000, 2)}
 WRITE_TABLE = """
@@ -135,14 +136,14 @@ class Tour:
                 self.user.qtbot.waitUntil(lambda: (shown := self._dialog()) and shown.reading)
             with self._new_tab(f"{title}: opening and training"):
                 self._dialog().accept()
+                if title == "1,000 classes":  # on which the default model trains for minutes
+                    self._wait_a_while()
+                    self.user.controller.set_recipe(self.user.controller.recipe.changed(model="naive-bayes"))
             self._every_page(title)
             saved = self.folder / f"{title}.perceptory"
             with self.during(f"{title}: saving"):
+                QTimer.singleShot(300, partial(self._answer, saved))
                 self.window.files.saver.save(self.user.tab)
-                self.user.qtbot.waitUntil(lambda: isinstance(self._dialog(), QFileDialog))
-                wait(50)
-                self._dialog().selectFile(str(saved))
-                self._dialog().accept()
                 self.user.qtbot.waitUntil(lambda: self.user.tab.document.stored)
             self._close()
             with self._new_tab(f"{title}: reopening"):
@@ -174,6 +175,12 @@ class Tour:
             None,
         )
 
+    def _answer(self, path):
+        if not isinstance(dialog := self._dialog(), QFileDialog):
+            return QTimer.singleShot(50, partial(self._answer, path))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        return dialog.accept()
+
     @contextmanager
     def _new_tab(self, what):
         count = len(self.window.tabs)
@@ -188,15 +195,18 @@ class Tour:
             wait(700)
 
     def _press(self, button):
-        """Clicks, and waits for the result, or for a few seconds of a study that trains many models."""
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        self._wait_a_while()
+
+    def _wait_a_while(self):
+        """Waits for the tab's work to end, or for a few seconds of a long job."""
         enough = time.process_time() + self.patience
         wait(10)
         while self.user.tab.property("busy") and time.process_time() < enough:
             wait(10)
 
     def _every_page(self, title):
-        """Opens every page, and every view but Compare."""
+        """Opens every page, and every view but those that train many models."""
         from gui.widgets.controls import Segments
 
         for page in sorted(self.user.tab.navigation.offered(), key=lambda page: page == "Tune"):
@@ -204,7 +214,7 @@ class Tour:
                 self._press(self.user.tab.navigation.buttons[page])
             switches = [each for each in self.user.tab.page.findChildren(Segments) if each.isVisible()]
             others = switches[0].offered()[1:] if switches and page in ("Model", "Evaluate", "Data") else ()
-            for view in (each for each in others if each != "Compare"):
+            for view in (each for each in others if each not in ("compare", "suspects")):
                 with self.during(f"{title}: {page} ▸ {view}"):
                     self._press(switches[0].buttons[view])
 

@@ -2,7 +2,8 @@
 
     xvfb-run -s "-screen 0 1440x900x24" python -m benchmarks.window [--only WORD]
 
-The parts are paint, tabs, curves, large, playing and editing. `--only launch` clicks Digits at once.
+The parts are paint, blocks, tabs, curves, playing and editing. Blocks runs `benchmarks.tour`.
+`--only launch` clicks Digits at once.
 """
 
 import argparse
@@ -19,15 +20,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
-import core
 from benchmarks.desk import resident_megabytes, seated
 from core.models import MODELS
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
-from gui.shell.tab import PAGES
 from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
-from gui.widgets.controls import Segments
 
 FIRST_PAINT = """
 import os
@@ -47,7 +45,6 @@ def executed(application, run=QApplication.exec):
 
 QApplication.exec = executed
 """
-LARGE = (("1,000 classes", 10_000, 1000), ("1,000,000 rows", 1_000_000, 2))
 OURS = "import main; main.main()"
 EMPTY = """
 import pyqtgraph
@@ -160,27 +157,6 @@ def curves(user):
     user.window.discard(user.tab)
 
 
-def large(user):
-    """It opens every page, and every view but the studies, which train many models."""
-    random = np.random.default_rng(0)
-    for title, rows, classes in LARGE:
-        labels = np.arange(rows) % classes
-        dataset = core.from_items(
-            random.normal(size=(classes, 4))[labels] + random.normal(size=(rows, 4)), labels
-        )
-        with blocks(f"{title}, training"):
-            user.open(dataset, model="naive-bayes")
-        for page in PAGES:
-            with blocks(f"{title}, {page}"):
-                user.go(page)
-            views = next((each for each in user.tab.page.findChildren(Segments) if each.isVisible()), None)
-            others = views.offered()[1:] if views and page not in ("Boundary", "Tune") else ()
-            for view in (each for each in others if each != "Compare"):
-                with blocks(f"{title}, {page}, {view}"):
-                    user.click(views.buttons[view])
-        user.window.discard(user.tab)
-
-
 def playing(user):
     """A frame counts only if it shows a step that was not shown before."""
     for size, model, settings in (
@@ -228,12 +204,14 @@ def main():
     only = parser.parse_args().only
     if only in "paint":
         first_paint()
+    if only in "blocks":
+        subprocess.run([sys.executable, "-m", "benchmarks.tour"], check=True)
     if only == "launch":
         return at_once()
     user = seated(keep_tabs=True)
     gc.freeze()
     user.settle()
-    for measure in (three_tabs, curves, large, playing, editing):
+    for measure in (three_tabs, curves, playing, editing):
         if only in measure.__name__:
             measure(user)
     return user.leave()

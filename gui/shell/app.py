@@ -11,7 +11,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gui import pages
 from gui.base import preferences
@@ -95,6 +95,8 @@ def _import_the_rest() -> None:
     finally:
         sys.meta_path.remove(pump)
     gc.freeze()  # before the tabs are made, as a frozen one is never freed
+    QApplication.processEvents()
+    QLineEdit(clearButtonEnabled=True)  # the first of these loads Qt's icons, which would hold up a page
     QApplication.processEvents()
 
 

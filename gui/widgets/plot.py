@@ -68,8 +68,8 @@ class Plot(pg.GraphicsView):
         return self._axes[side]
 
     def plot(self, *series: Any, **style: Any) -> Any:
-        """Add a curve, and return it. The arguments are those of pyqtgraph's `PlotDataItem`."""
-        self.addItem(curve := pg.PlotDataItem(*series, **style))
+        """Add a curve, and return it. The arguments are those of pyqtgraph's `PlotCurveItem`."""
+        self.addItem(curve := pg.PlotCurveItem(*series, **{"connect": "finite", **style}))
         return curve
 
     def title_axes(self, x: str, y: str) -> None:

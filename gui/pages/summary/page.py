@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from core.views.summary.pictures import SummaryPlot
 from core.views.summary.sentences import EFFECTS, Summary, summarise
 from core.views.text.meanings import meaning_offer
 from gui.base import theme
@@ -22,7 +23,8 @@ class SummaryPage(Page):
         super().__init__(controller)
         self.summary: Summary | None = None
         self._worker, self._asked = self.worker(), object()
-        self._offering = self.worker()
+        self._offering, self._pacing = self.worker(), self.worker()
+        self._acting: list[SummaryPlot] = []
         self.headline, self.warnings = label(role="large", wrap=True), label(role="warning", wrap=True)
         self.quality, self.changes, self.advice = (label(wrap=True) for _ in range(3))
         self.offer, self.stakes = Offer(controller, self), Stakes()
@@ -72,7 +74,7 @@ class SummaryPage(Page):
         self._stack.show_view(self._notice_card)
 
     def _show(self, summary: Summary) -> None:
-        self.summary, step = summary, self.controller.player.chosen_step
+        before, self.summary, step = self.summary, summary, self.controller.player.chosen_step
         early = (
             [] if step is None else [f"This is the model at step {step:,}, before the end of its training."]
         )
@@ -85,7 +87,10 @@ class SummaryPage(Page):
         self.chart.show_picture(summary.split)
         self.notes.refresh()
         self.notes.setVisible(bool(self.notes.notes))
-        self.arrange()
+        if before and before.split is summary.split:  # a fuller form of the same summary
+            self.arrange()
+        else:
+            self._draw_acting()
         self._stack.show_view(self._cards)
 
     def _use_meanings(self) -> None:
@@ -98,11 +103,14 @@ class SummaryPage(Page):
         return self.room.width() < theme.pixels(860)
 
     def arrange(self) -> None:
-        if self.summary:
-            self.drivers.show_pictures(self.summary.drivers, self._is_narrow)
-            self._draw_acting()
+        """Draw one picture in each turn of the event loop, since all at once would stall the window."""
+        if self.summary and (
+            self.drivers.draw_next(self.summary.drivers, self._is_narrow)
+            or self.acting.draw_next(self._acting, self._is_narrow)
+        ):
+            self._pacing.ask(lambda: None, lambda _: self.arrange(), delay=1)
 
     def _draw_acting(self) -> None:
         if summary := self.summary:
-            pictures = [*self.stakes.pictures(summary.gains), *filter(None, [summary.calibration])]
-            self.acting.show_pictures(pictures, self._is_narrow)
+            self._acting = [*self.stakes.pictures(summary.gains), *filter(None, [summary.calibration])]
+            self.arrange()

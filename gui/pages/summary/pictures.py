@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QWidget
 
 from core.views.summary.pictures import Gains, SummaryPlot
@@ -21,17 +22,16 @@ class PictureView(QWidget):
         self.title, self.plot, self.sentence = Elided(role="strong"), EffectPlot("Summary"), label(wrap=True)
         self.setLayout(column(self.title, self.plot, self.sentence, None, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._picture: SummaryPlot | None = None
+        self.picture: SummaryPlot | None = None
         WheelGuard(self.plot)
         theme.events().changed.connect(self._draw)
 
     def show_picture(self, picture: SummaryPlot) -> None:
-        if picture is not self._picture:
-            self._picture = picture
-            self._draw()
+        self.picture = picture
+        self._draw()
 
     def _draw(self) -> None:
-        if not (picture := self._picture):
+        if not (picture := self.picture):
             return
         self.title.setText(picture.title)
         self.sentence.setText(picture.sentence)
@@ -50,14 +50,19 @@ class PicturesCard(Card):
         self._grid.setSpacing(GAP)
         super().__init__(title, remark, self._grid)
 
-    def show_pictures(self, pictures: Sequence[SummaryPlot], is_narrow: bool) -> None:
+    def draw_next(self, pictures: Sequence[SummaryPlot], is_narrow: bool) -> bool:
+        """Lay out the pictures, and draw the first that is not yet shown. Return whether there was one."""
         self.setVisible(bool(pictures))
-        self.views += [PictureView() for _ in pictures[len(self.views) :]]
+        if len(self.views) < len(pictures):
+            self.views.append(PictureView())
         for place, view in enumerate(self.views):
             self._grid.addWidget(view, *divmod(place, 2 if is_narrow else 4))
             view.setVisible(place < len(pictures))
         for view, picture in zip(self.views, pictures, strict=False):
-            view.show_picture(picture)
+            if view.picture is not picture:
+                view.show_picture(picture)
+                return True
+        return len(self.views) < len(pictures)
 
 
 class Stakes(QWidget):
@@ -88,9 +93,10 @@ class Stakes(QWidget):
             return []
         if (suggested := (gains.acted[-1], gains.stakes)) != self._suggested:
             self._suggested = suggested
-            self.top.setMaximum(max(round(gains.acted[-1]), 1))
-            for box, value in zip((self.worth, self.cost), gains.usual_stakes, strict=True):
-                box.setValue(value)
-            self.top.setValue(gains.usual_top)
+            with QSignalBlocker(self.top), QSignalBlocker(self.worth), QSignalBlocker(self.cost):
+                self.top.setMaximum(max(round(gains.acted[-1]), 1))
+                self.top.setValue(gains.usual_top)
+                for box, value in zip((self.worth, self.cost), gains.usual_stakes, strict=True):
+                    box.setValue(value)
         top = self.top.value()
         return [gains.gain(top), gains.profit(top, self.worth.value(), self.cost.value())]
