@@ -33,6 +33,7 @@ class Seal(Frozen):
 
     def showing(self, ids: Array) -> "Seal":
         """A copy of the seal in which the items with these ids are recorded as seen."""
+        ids = np.sort(ids)  # a million are looked up ten times as fast in order
         new = ids[~contained(ids, self.seen)]
         return replace(self, seen=np.sort(np.concatenate([self.seen, new]))) if len(new) else self
 

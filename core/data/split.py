@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.base.frozen import Array, Frozen, replace
+from core.base.frozen import Array, Frozen, memoised, replace
 
 Shares = tuple[float, float, float]
 UNPLACED = -1
@@ -34,6 +34,7 @@ class Split(Frozen):
     def rows(self, part: Part) -> Array:
         return np.flatnonzero(self.parts == part)
 
+    @memoised
     def sizes(self) -> tuple[int, int, int]:
         train, validation, test = np.bincount(self.parts, minlength=3).tolist()
         return train, validation, test

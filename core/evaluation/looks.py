@@ -35,7 +35,7 @@ class Exposure:
     def of(cls, seal: Seal, dataset: Dataset, split: Split) -> "Exposure":
         if not len(rows := split.rows(Part.TEST)):
             return cls()
-        ids = dataset.known_ids[rows]
+        ids = np.sort(dataset.known_ids[rows])
         seen = int(contained(ids, seal.seen).sum())
         return cls(len(rows), seen, tuple(seal.looks_at(ids)), seal.unrecorded_looks, seal.unrecorded_change)
 

@@ -56,14 +56,14 @@ def number_columns(dataset: Dataset) -> list[str]:
     return [name for name, kind in columns.items() if kind == "number"]
 
 
-def on_axes(table: Table, axes: tuple[str, str]) -> Array:
+def on_axes(table: Table, axes: tuple[str, str], rows: Array | slice = slice(None)) -> Array:
     """Where the rows lie on two columns. A table of one column has no second axis, and lies along zero."""
-    return np.column_stack([table[name].values if name else np.zeros(len(table)) for name in axes])
+    return np.column_stack([(table[name].values if name else np.zeros(len(table)))[rows] for name in axes])
 
 
 def on_columns(dataset: Dataset, split: Split, axes: tuple[str, str]) -> Scatter:
     rows = open_rows(split)
-    return Scatter.of(dataset, split, rows, on_axes(dataset.items.table, axes)[rows])
+    return Scatter.of(dataset, split, rows, on_axes(dataset.items.table, axes, rows))
 
 
 def same_columns(item: Items | None, table: Items) -> bool:

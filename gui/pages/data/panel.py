@@ -107,7 +107,7 @@ class ItemsPanel(QWidget):
         sealed = (
             "; an edit seals the test part again" if opened else f"; {size:,} more are sealed for the test"
         )
-        blank = np.count_nonzero(unlabelled.labelled_rows(dataset)[self.rows] < 0)
+        blank = NO_CLASS in dataset.classes and np.sum(unlabelled.labelled_rows(dataset)[self.rows] < 0)
         waiting = f", {blank:,} of them unlabelled" if blank else ""
         return f"{counted(len(self.rows), dataset.noun)}{waiting}{sealed if size else ''}."
 

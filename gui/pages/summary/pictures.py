@@ -51,10 +51,11 @@ class PicturesCard(Card):
         super().__init__(title, remark, self._grid)
 
     def draw_next(self, pictures: Sequence[SummaryPlot], is_narrow: bool) -> bool:
-        """Lay out the pictures, and draw the first that is not yet shown. Return whether there was one."""
+        """Build one missing view, or else draw one picture that is not yet shown. False if all is done."""
         self.setVisible(bool(pictures))
         if len(self.views) < len(pictures):
             self.views.append(PictureView())
+            return True
         for place, view in enumerate(self.views):
             self._grid.addWidget(view, *divmod(place, 2 if is_narrow else 4))
             view.setVisible(place < len(pictures))
@@ -62,7 +63,7 @@ class PicturesCard(Card):
             if view.picture is not picture:
                 view.show_picture(picture)
                 return True
-        return len(self.views) < len(pictures)
+        return False
 
 
 class Stakes(QWidget):
