@@ -3,7 +3,7 @@
     python -m benchmarks.photos DATA_FOLDER [--only accuracy|map|speed|memory]
 
 DATA_FOLDER holds `flowers.zip`, which has a folder for each class in `train/` and in `test/`. The `photo`
-encoder must be installed. Each figure comes from the commands, run in processes of their own.
+encoder must be installed. Every model is trained by the `train` command, in a process of its own.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+import core
 from core.base.frozen import Array
 from core.data.items import Photos
 from core.files.storage import open_saved
@@ -59,10 +60,11 @@ def trained(flowers: Path, count: int, draw: int, features: str = "photo") -> Pa
 
 
 def accuracy(flowers: Path) -> None:
+    test = core.load(flowers / "test")  # read here, so that it is encoded once for all the draws
     for features in ("photo", "colours"):
         for count, draws in ((10, DRAWS), (50, 1)):
-            models = [trained(flowers, count, draw, features) for draw in range(draws)]
-            found = [command("evaluate", model, flowers / "test")[0]["accuracy"] for model in models]
+            models = [open_saved(trained(flowers, count, draw, features)) for draw in range(draws)]
+            found = [core.evaluate(model, test).accuracy for model in models]
             print(f"{features}, {count} a class: {mean(found):.1%} ({min(found):.1%} to {max(found):.1%})")
 
 
@@ -74,7 +76,7 @@ def hidden(image: Image.Image, grid: tuple[int, ...], patches: Array) -> Image.I
 
 
 def maps(flowers: Path) -> None:
-    """Hide each map's top fifth, and one random fifth, and score the changed pictures from their pixels."""
+    """Hide each map's top fifth, and three random fifths, and score the changed pictures from their pixels."""
     for features in ("photo", "colours"):
         classifier, random = (
             open_saved(trained(flowers, 50, 0, features)).classifier,
@@ -87,15 +89,16 @@ def maps(flowers: Path) -> None:
             shown = found.patch_map(found.label, found.runner_up)
             assert shown
             adds = shown.patches
-            orders = np.argsort(-adds, axis=None), random.permutation(adds.size)
+            orders = np.argsort(-adds, axis=None), *(random.permutation(adds.size) for _ in range(3))
             changed = (hidden(image, adds.shape, order[: round(adds.size / 5)]) for order in orders)
             scores = classifier.predict(Photos.of(map(as_photo, changed))).scores
             drops.append(shown.total - (scores[:, found.label] - scores[:, found.runner_up]))
-        top, chance = np.array(drops).T
+        top, *chance = np.array(drops).T
         print(
-            f"{features}: hiding the top fifth lowers the lead more than a random fifth for "
-            f"{(top > chance).mean():.1%} of {len(top)}; "
-            f"on average by {top.mean():.2f} against {chance.mean():.2f}"
+            f"{features}: the top fifth lowers the lead more than one random fifth in "
+            f"{(top > chance).mean():.1%} of trials, and more than the mean of three for "
+            f"{(top > np.mean(chance, axis=0)).mean():.1%} of {len(top)} photographs. "
+            f"On average the lead falls by {top.mean():.2f}, against {np.mean(chance):.2f}."
         )
 
 
