@@ -173,7 +173,8 @@ def of_photo(
     image = Mark("image", {"href": source, "width": width, "height": height})
     figures = [] if private else [SvgPlot("The photograph", [image], width, height)]
     if found := breakdown.explanation.patch_map(breakdown.favoured, breakdown.other):
-        grid = of_grid(found.patches, "What each patch adds", *colours, opacity=0.7)
+        # Most patches speak a little for the verdict, so squares are drawn, which set the strongest apart.
+        grid = of_grid(found.patches * np.abs(found.patches), "What each patch adds", *colours, opacity=0.7)
         stretched = {"transform": f"scale({width / grid.width:g} {height / grid.height:g})"}
         marks = [] if private else [Mark("image", {**image.attributes, "class": "under"})]
         marks += [Mark("path", {**mark.attributes, **stretched}) for mark in grid.marks]
