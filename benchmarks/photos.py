@@ -76,7 +76,7 @@ def hidden(image: Image.Image, grid: tuple[int, ...], patches: Array) -> Image.I
 
 
 def maps(flowers: Path) -> None:
-    """Hide each map's top fifth, and three random fifths, and score the changed pictures from their pixels."""
+    """Hide the top fifth of each map, and three random fifths, and score the pictures from their pixels."""
     for features in ("photo", "colours"):
         classifier, random = (
             open_saved(trained(flowers, 50, 0, features)).classifier,
