@@ -32,6 +32,7 @@ from core.models import MODELS
 from core.models.scores import Verdicts
 from core.readers.formats.frames import frame_columns
 from core.readers.in_memory import class_names, read_frame
+from core.readers.in_memory_pictures import is_image
 
 _NESTED = "settings__"
 _RENUMBERING = (
@@ -148,8 +149,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Validate `X` as scikit-learn does, but leave DataFrames, strings and pictures unconverted."""
         if frame_columns(X) is not None:
             return validate_data(self, X, reset=reset, skip_check_array=True)
-        first = next(iter(X), None) if isinstance(X, Sequence) or getattr(X, "ndim", 0) in (1, 3) else None
-        if isinstance(first, str | Mapping) or getattr(first, "ndim", 0) == 2:
+        first = next(iter(X), None) if isinstance(X, Sequence) or getattr(X, "ndim", 0) in (1, 3, 4) else None
+        if isinstance(first, str | Mapping) or getattr(first, "ndim", 0) in (2, 3) or is_image(first):
             return X
         # As objects, the numbers in a row stay numbers beside its strings.
         mixed = isinstance(first, Sequence) and any(isinstance(cell, str) for cell in first)

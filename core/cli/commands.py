@@ -217,6 +217,7 @@ def explain(arguments: Namespace) -> Result:
     if not 1 <= arguments.item <= len(items):
         raise InputError(f"There is no item {arguments.item}: the input has {counted(len(items), 'item')}.")
     explanation = experiment.classifier.explain(items, arguments.item - 1)
+    explanation = experiment.classifier.with_photos_named(explanation)
     noun = "word" if items.kind == "text" and not items.table.columns else "feature"
     reasons = against_average(experiment.classifier, items, arguments.item - 1)
     nearest = nearest_texts(experiment.classifier, items.take(np.array([arguments.item - 1])))

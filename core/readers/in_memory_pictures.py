@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def pictures_from(values: list[Any], kind: Kind | None) -> Images | Photos:
     """Read pictures as the `kind` of a model. With no model, grey arrays are drawings and the rest judged."""
-    if kind is None and not all(_is_grey(value) and not _is_image(value) for value in values):
+    if kind is None and not all(_is_grey(value) and not is_image(value) for value in values):
         votes = [is_photograph(as_photo(_image(value))) for value in sampled(values)]
         kind = "photo" if 2 * sum(votes) > len(votes) else "image"
     if kind == "photo":
@@ -25,12 +25,13 @@ def pictures_from(values: list[Any], kind: Kind | None) -> Images | Photos:
     return Images.of([_ink(value) if _is_grey(value) else as_drawing(_image(value)) for value in values])
 
 
-def _is_image(value: Any) -> bool:
+def is_image(value: Any) -> bool:
+    """Whether a value is a PIL image, which is told without importing PIL."""
     return hasattr(value, "getexif")
 
 
 def _is_grey(value: Any) -> bool:
-    return bool(value.mode in ("L", "I") if _is_image(value) else _array(value).ndim == 2)
+    return bool(value.mode in ("L", "I") if is_image(value) else _array(value).ndim == 2)
 
 
 def _array(value: Any) -> Array:
@@ -51,7 +52,7 @@ def _image(value: Any) -> "Image":
     """An upright PIL image, from one or from an array of grey, RGB or RGBA pixels."""
     from PIL import Image, ImageOps
 
-    if _is_image(value):
+    if is_image(value):
         limits.PICTURE_SIZE.check(value.width * value.height, "A picture")
         return ImageOps.exif_transpose(value)
     pixels = _array(value)

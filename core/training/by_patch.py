@@ -31,11 +31,11 @@ class RegionStyle(TermStyle):
 def gathered_by_region(terms: Terms, extractor: Extractor, model: Model, photo: Photo) -> Terms:
     """Restate a photograph's terms by region, with its `patches`. If there is no map, a note says why."""
     if not isinstance(model, Linear):
-        return _without_map(terms, extractor, NOT_LINEAR)
+        return without_map(terms, extractor, NOT_LINEAR)
     groups = [group for group in extractor.groups if isinstance(group, PatchGroup)]
     blocks = [block for group in groups if (block := group.patches(photo)) is not None]
     if len(blocks) < len(groups):
-        return _without_map(terms, extractor, NO_ENCODER)
+        return without_map(terms, extractor, NO_ENCODER)
     features = np.concatenate(blocks, axis=2, dtype=float)
     rows, columns, width = features.shape
     scores = extractor.convert(features.reshape(-1, width)) @ model.coefficients[:, :-1].T
@@ -45,11 +45,11 @@ def gathered_by_region(terms: Terms, extractor: Extractor, model: Model, photo: 
     return replace(_summed(terms, REGIONS, "1/9", regional), patches=patches.reshape(rows, columns, -1))
 
 
-def _without_map(terms: Terms, extractor: Extractor, why: str) -> Terms:
-    """Add the note. An encoder's numbers mean nothing one by one, so their terms are summed into one."""
+def without_map(terms: Terms, extractor: Extractor, *notes: str) -> Terms:
+    """Add the notes, and sum the terms of an encoder's numbers, which mean nothing one by one."""
     if terms.style.per_feature and any(isinstance(group, Encoded) for group in extractor.groups):
         terms = _summed(terms, ("the whole photograph",), "all", terms.scores.sum(axis=0, keepdims=True))
-    return replace(terms, notes=(*terms.notes, why))
+    return replace(terms, notes=(*terms.notes, *notes))
 
 
 def _summed(terms: Terms, names: tuple[str, ...], area: str, scores: Array) -> Terms:

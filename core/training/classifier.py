@@ -16,7 +16,7 @@ from core.models.decision import DecisionRule
 from core.models.explanation import Explanation, impossibilities
 from core.models.scores import Verdicts
 from core.models.terms import Terms
-from core.training.by_patch import gathered_by_region
+from core.training.by_patch import gathered_by_region, without_map
 from core.training.by_word import gathered_by_word, term_spans
 from core.training.claims import in_own_values, with_absent_words_summed
 from core.training.correction import corrected, with_correction_term
@@ -129,7 +129,17 @@ class FittedClassifier(Frozen):
         terms = self.model.terms(x, self.extractor.schema)
         if self.extractor.meaning:
             terms = gathered_by_word(terms, self.extractor, Message(""))
+        if self.layout.kind == "photo":
+            terms = without_map(terms, self.extractor)
         return self._in_full(x, terms)
+
+    def with_photos_named(self, explanation: Explanation) -> Explanation:
+        """Give their file names to the terms that are training photographs, such as nearest neighbours."""
+        terms, training = explanation.terms, self.training
+        if self.layout.kind != "photo" or training is None or terms.examples is None:
+            return explanation
+        files = tuple(map(training.items.summary, training.rows[terms.examples].tolist()))
+        return replace(explanation, terms=replace(terms, names=files + terms.names[len(files) :]))
 
     def _in_full(self, x: Matrix, terms: Terms) -> Explanation:
         if self.correction is not None:

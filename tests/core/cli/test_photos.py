@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import core
+import perceptory
 from core.data.items import Photo, Photos
 from core.editing.teaching import taught
 from core.files.labelled import write_labelled
@@ -38,6 +39,18 @@ def test_verdicts_name_their_files_and_the_map_adds_up(shell, trained):
     assert why["base"]["plum"] + np.sum(why["patches"]["plum"]) == pytest.approx(why["scores"]["plum"])
     assert shell.json("review fruit.perceptory --unlabelled 1")[0]["verdict"] == "lemon"
     assert "unsorted.png" in shell.text("review fruit.perceptory --unlabelled 1")
+
+
+def test_nearest_neighbours_are_named_by_their_files(shell, trained):
+    shell.text("train fruit --model knn --split 100/0/0 --out near.perceptory")
+    nearest = shell.json("explain near.perceptory fruit/lemon/lemon3.jpg")["terms"][0]
+    assert (nearest["name"], nearest["value"]) == ("lemon/lemon3.jpg", pytest.approx(0, abs=1e-2))
+
+
+def test_the_estimator_takes_images_and_a_stack_of_colour_arrays():
+    images = [photograph(fruit, seed) for seed in range(2) for fruit in COLOURS]
+    fitted = perceptory.Classifier().fit(np.array(images), [*COLOURS] * 2)
+    assert fitted.predict(images[:3]).tolist() == [*COLOURS]
 
 
 def test_a_model_reads_new_pictures_as_its_own_kind(shell, trained):
