@@ -88,4 +88,4 @@ def _colour_codes(hsv: Array) -> Array:
     tone = np.where(value < 0.5, 0, np.where(saturation < 0.55, 1, 2))
     coloured = 3 * (np.searchsorted([*_HUES.values()], 360 * hue) % len(_HUES)) + tone
     grey = 3 * len(_HUES) + np.searchsorted([0.2, 0.5, 0.75], value)
-    return np.where((saturation < 0.2) | (value < 0.15), grey, coloured)
+    return np.asarray(np.where((saturation < 0.2) | (value < 0.15), grey, coloured))
