@@ -109,9 +109,14 @@ def _results(experiment: Experiment, public: Experiment, counted_look: bool, kee
     affordable = scored_in_a_second(setup, classifier.model)
     # The training figure only shows overfitting, for which a sample will do if there is a validation part.
     sampled = len(setup.validation) and len(setup.train) > max(affordable, CURVE_ITEMS[0])
+    # Drawings are slow to measure, and the setup has done that already.
+    measured = (
+        {Part.TRAIN: setup.train, Part.VALIDATION: setup.validation} if setup.dataset.kind == "image" else {}
+    )
+    measured |= {Part.TRAIN: setup.train.thinned(CURVE_ITEMS[0])} if sampled else {}
     evaluations = {
-        part: evaluate_sample(setup, classifier, setup.train.thinned(CURVE_ITEMS[0]))
-        if sampled and part == Part.TRAIN
+        part: evaluate_sample(setup, classifier, measured[part])
+        if part in measured
         else evaluate(experiment, part)
         for part in Part
         if part != Part.TEST or seen.times

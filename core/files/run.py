@@ -21,7 +21,7 @@ from core.training.experiment import Experiment
 from core.training.frame import Frame, frame_at
 from core.training.timeline import Timeline, scored_in_a_second
 
-MOST_STEPS, MOST_SLICES = 600, 60
+MOST_STEPS, MOST_SLICES = 600, 32
 """The most steps that get a slide: for a table, and for the principal plane, which is slower to draw."""
 _FEWEST_SLICES, _PREDICTIONS_PER_SLICE = 12, 8000
 """A model that is slow to score gets as many slices as take about two seconds, but no fewer than these."""
