@@ -70,6 +70,7 @@ def growth():
     def trained(dataset):
         return core.train(dataset, model="knn")
 
+    report(core.train("iris", model="knn"))  # so that no figure includes the imports
     for columns in (4, 20):
         for rows in (1000, 10_000, 50_000):
             random, labels = np.random.default_rng(0), np.arange(rows) % 2
