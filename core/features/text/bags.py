@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 from typing import ClassVar, Self
 
 import numpy as np
@@ -42,10 +42,9 @@ UNIT_LENGTH = Setting(
 
 
 def _divided(matrix: Matrix, by_row: Array) -> Matrix:
-    """Divide each row of a CSR matrix by its entry in `by_row`. A row of zeros stays as it is."""
-    return with_values(
-        matrix, matrix.data / np.repeat(np.where(by_row > 0, by_row, 1), np.diff(matrix.indptr))
-    )
+    """Divide each row of a CSR matrix, in place, by its entry in `by_row`. A row of zeros stays as it is."""
+    matrix.data /= np.repeat(np.where(by_row > 0, by_row, 1), np.diff(matrix.indptr))
+    return matrix
 
 
 def documents(counts: Matrix) -> Array:
@@ -95,7 +94,7 @@ class Bag(Group, kw_only=True):
     @cached_property
     def positions(self) -> dict[str, int]:
         """Each term's feature index. An explicit word maps to its mask's index if only that is known."""
-        own = {term: j for j, term in enumerate(self.vocabulary)}
+        own = dict(zip(self.vocabulary, count()))
         return own | {word: own[mask] for word, mask in MASKS.items() if mask in own and word not in own}
 
     def schema(self) -> Schema:
@@ -112,16 +111,20 @@ class Bag(Group, kw_only=True):
             return one_row(
                 np.array([own[j] for j in known], float), np.array(known, np.int32), len(self.vocabulary)
             )
+        # Turning the matrix over and back puts each row in order, faster than sorting it.
+        ordered = self._in_vocabulary(terms, counts).tocsc().tocsr()
+        if len(self.positions) > len(self.vocabulary):  # a text may hold both a word and its mask
+            ordered.sum_duplicates()
+        return ordered
+
+    def _in_vocabulary(self, terms: Sequence[str], counts: Matrix) -> Matrix:
+        """Move each column of CSR counts to its term's feature, and drop unknown terms. Rows are unsorted."""
         moved = np.fromiter(map(self.positions.get, terms, repeat(-1)), np.int32, len(terms))
         columns = moved[counts.indices]
         seen = columns >= 0
         ends = counts.indptr - np.flatnonzero(~seen).searchsorted(counts.indptr).astype(np.int32)
         parts = counts.data[seen].astype(float), columns[seen], ends
-        # Turning the matrix over and back puts each row in order, faster than sorting it.
-        ordered = sparse.csr_array(parts, (len(items), len(self.vocabulary))).tocsc().tocsr()
-        if len(self.positions) > len(self.vocabulary):  # a text may hold both a word and its mask
-            ordered.sum_duplicates()
-        return ordered
+        return sparse.csr_array(parts, (counts.shape[0], len(self.vocabulary)))
 
     def transform(self, items: Texts) -> Matrix:
         return self.counts(items)
@@ -199,13 +202,14 @@ class TfIdf(Bag, tag="tf-idf"):
         return replace(super()._keeping(kept), idf=self.idf[kept])
 
     def transform(self, items: Texts) -> Matrix:
-        counts = self.counts(items)
+        x = self.counts(items)  # changed in place, since it may take hundreds of megabytes
         if self.damp:
-            counts = with_values(counts, 1 + np.log(counts.data))
-        tf = _divided(counts, counts.sum(axis=1))
-        x = with_values(tf, tf.data * self.idf[tf.indices])
+            np.log(x.data, out=x.data)
+            x.data += 1
+        x = _divided(x, x.sum(axis=1))
+        x.data *= self.idf[x.indices]
         x.eliminate_zeros()
-        return _divided(x, np.sqrt(x.power(2).sum(axis=1))) if self.unit_length else x
+        return _divided(x, np.sqrt(with_values(x, x.data**2).sum(axis=1))) if self.unit_length else x
 
 
 def triples(word: str) -> list[str]:

@@ -10,10 +10,10 @@ from typing import ClassVar, Self
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, Matrix
+from core.base.entries import one_row
+from core.base.frozen import Array, Matrix, memoised
 from core.base.settings import Settings
 from core.data.items import Message, Texts
-from core.data.items.texts import tally
 from core.data.tokenisers import Tokeniser, tokens, words
 from core.features.group import Schema, Span
 from core.features.text.bags import MIN_DOCUMENTS, TfIdf, documents, placed_pairs, word_pairs
@@ -89,6 +89,36 @@ def letter_runs(word: str) -> list[str]:
     return [padded[at : at + n] for n in Spelling.run_lengths for at in range(len(padded) - n + 1)]
 
 
+@memoised
+def _runs_by_word(items: Texts) -> tuple[list[str], Matrix]:
+    """The texts' distinct letter runs in order of appearance, and the vocabulary × runs matrix of counts.
+
+    This is `letter_runs` for all the words at once. A run's key is its last letter and the rest's number.
+    """
+    used = np.flatnonzero(documents(items.counts))
+    padded = [f"_{items.vocabulary[j][: Spelling.longest_word]}_" for j in used.tolist()]
+    text, sizes = "".join(padded), np.fromiter(map(len, padded), np.intp)
+    letters = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
+    word, at = np.repeat(used, sizes), np.arange(len(letters))
+    room, run = np.repeat(sizes.cumsum(), sizes) - at, letters
+    found, firsts, total = [], [], 0
+    for length in Spelling.run_lengths:
+        fits = room[at] >= length
+        at = at[fits]
+        keys = run[fits] << 21 | letters[at + length - 1]  # a code point has 21 bits
+        distinct, run = np.unique(keys, return_inverse=True)
+        first = np.full(len(distinct), len(text))
+        np.minimum.at(first, run, at)
+        found.append(np.array([word[at], total + run], np.int32))
+        firsts.append((first, first + length))
+        total += len(distinct)
+    (rows, columns), (starts, stops) = np.hstack(found), np.hstack(firsts)
+    order = np.lexsort((starts, stops - starts, word[starts]))
+    runs = [text[start:stop] for start, stop in zip(starts[order].tolist(), stops[order].tolist(), strict=True)]
+    counts = sparse.csc_array((np.ones(len(rows), np.int32), (rows, columns)), (len(items.vocabulary), total))
+    return runs, counts[:, order]
+
+
 class Spelling(Ngrams, tag="spelling"):
     """TF-IDF of the character n-grams within words, which are found once for each distinct word."""
 
@@ -102,15 +132,13 @@ class Spelling(Ngrams, tag="spelling"):
 
     @classmethod
     def _held(cls, items: Texts) -> tuple[Sequence[str], Array]:
-        texts_by_word = documents(items.counts)
-        used = np.flatnonzero(texts_by_word)
-        runs, spelling = tally((letter_runs(items.vocabulary[j]) for j in used.tolist()), len(used))
-        at_most = np.minimum(texts_by_word[used] @ spelling.sign(), len(items))
+        runs, spelling = _runs_by_word(items)
+        at_most = np.minimum(documents(items.counts) @ spelling.sign(), len(items))
         at_most[at_most < 2] = 0
         rarest_first = np.argsort(at_most, kind="stable")
         kept = at_most > 0
         kept[rarest_first[np.cumsum(at_most[rarest_first]) > MOST_RUN_ENTRIES]] = False
-        holders = documents(items.counts[:, used] @ spelling[:, np.flatnonzero(kept)])
+        holders = np.diff((items.counts.tocsc() @ spelling[:, np.flatnonzero(kept)]).indptr)
         return list(compress(runs, kept)), np.where(holders < 2, 0, holders)
 
     @classmethod
@@ -138,15 +166,14 @@ class Spelling(Ngrams, tag="spelling"):
 
     def counts(self, items: Texts) -> Matrix:
         items = items.recounted(self.tokeniser)
-        used = np.flatnonzero(documents(items.counts))
-        by_word = [self._features_of(items.vocabulary[j]) for j in used.tolist()]
-        features = np.fromiter(chain.from_iterable(by_word), np.int32)
-        ends = np.cumsum([0, *map(len, by_word)], dtype=np.int32)
-        spelling = sparse.csr_array(
-            (np.ones(len(features)), features, ends), (len(used), len(self.vocabulary))
-        )
-        # Turning the matrix over and back puts each row in order, faster than sorting it.
-        return (items.counts[:, used] @ spelling).tocsc().tocsr()
+        if len(items) == 1:  # while a text is typed, its words' features are remembered
+            found = (self._features_of(word) * times for word, times in items.bag(0).items())
+            known, times = np.unique_counts(np.fromiter(chain.from_iterable(found), np.int32))
+            return one_row(times.astype(float), known, len(self.vocabulary))
+        runs, spelling = _runs_by_word(items)
+        # A product by columns needs turning over only once to put each row in order.
+        by_run = items.counts.tocsc() @ self._in_vocabulary(runs, spelling.tocsr()).tocsc()
+        return by_run.tocsr()
 
     def knows(self, word: str) -> bool:
         return bool(self._features_of(word))
