@@ -15,12 +15,15 @@ from core.base.errors import InputError
 from core.base.formatting import counted, listed, quoted
 from core.base.frozen import Array, Matrix
 from core.base.progress import report
-from core.data.items import Items
+from core.data.items import Items, Texts
 from core.evaluation.ranking import top_rows
+from core.features.text.ngrams import Ngrams
 from core.files.spreadsheet import write_columns
+from core.models.linear.weights import Linear
 from core.models.scores import Verdicts
 from core.readers.cells import Cells, cells_at, text_array
 from core.readers.log import Inputs
+from core.training.by_word import strongest_words
 from core.training.classifier import Average, FittedClassifier
 from core.views.contributions import average_of, chunk_size
 from core.views.reasons import Reasons
@@ -28,6 +31,7 @@ from core.views.reasons import Reasons
 REASONS = 3
 NO_REASON = "none beyond the average item’s"
 MOST_KEPT_SCORES = 2_000_000
+_TEXTS_AT_ONCE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +83,10 @@ class PredictionBlock:
 
     def reasons(self, most: int = REASONS) -> Iterator[list[str]]:
         """Yield the `most` strongest reasons for each item's prediction, in words."""
+        if self._is_linear_in_letter_runs:
+            for start in range(0, len(self), _TEXTS_AT_ONCE):
+                yield from self._word_reasons(np.arange(start, min(start + _TEXTS_AT_ONCE, len(self))), most)
+            return
         if not (average := self._average):
             yield from (self._own_reasons(row, most) for row in range(len(self)))
             return
@@ -88,6 +96,28 @@ class PredictionBlock:
             found = Reasons(self.classifier, average, self.items.take(rows), self.verdicts.take(rows))
             for row, worded in enumerate(found.strongest(most), start):
                 yield self._own_reasons(row, most) if worded is None else worded or [NO_REASON]
+
+    @property
+    def _is_linear_in_letter_runs(self) -> bool:
+        extractor = self.classifier.extractor
+        return (
+            isinstance(self.classifier.model, Linear)
+            and extractor.reads_letter_runs
+            and all(isinstance(group, Ngrams) for group in extractor.groups)
+            and not extractor.conversions
+        )
+
+    def _word_reasons(self, rows: Array, most: int) -> Iterator[list[str]]:
+        """The same as `_own_reasons` for each of these texts, but found for all of them at once."""
+        model, texts, x = self.classifier.model, self.items, self._features[1][rows]
+        assert isinstance(model, Linear) and isinstance(texts, Texts)
+        labels, others = self.verdicts.labels[rows], self.verdicts.scores[rows]
+        others[np.arange(len(rows)), labels] = -np.inf
+        ours, theirs = (np.repeat(each, np.diff(x.indptr)) for each in (labels, others.argmax(axis=1)))
+        x.data *= model.coefficients[ours, x.indices] - model.coefficients[theirs, x.indices]
+        messages = [texts.readable(row) for row in rows.tolist()]
+        for words in strongest_words(self.classifier.extractor, messages, x, most):
+            yield [isolated(f"{word} ({add:+.3g})") for word, add in words]
 
     def _own_reasons(self, row: int, most: int) -> list[str]:
         """The model's own terms that add most for the verdict, against the runner-up."""

@@ -6,7 +6,8 @@ words add up to what the terms did.
 """
 
 from collections import Counter, defaultdict
-from itertools import chain, compress
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, pairwise
 from typing import Any
 
 import numpy as np
@@ -82,23 +83,54 @@ def _shares(terms: Terms, extractor: Extractor, message: Message) -> tuple[tuple
     term_of = np.full(len(extractor.measured), -1)
     own = np.flatnonzero(terms.features >= 0)
     term_of[extractor.origins[terms.features[own]]] = own
-    positions: dict[str, int] = {}
-    entries = [np.zeros((3, 0), np.intp)]  # rows of a word's position, a count and a term
-    for start, group, _ in extractor.placed_groups():
-        if not isinstance(group, Bag) or isinstance(group, Pairs):
-            continue
-        if found := list(group.features_by_word(message)):
-            holders, features, times = zip(*found, strict=True)
-            places = [positions.setdefault(word, len(positions)) for word in holders]
-            parts = term_of[start + np.fromiter(chain.from_iterable(features), np.intp)]
-            entries.append(np.vstack([np.repeat([places, times], list(map(len, features)), axis=1), parts]))
-    stacked = np.hstack(entries)
-    place, count, part = stacked[:, stacked[2] >= 0]
-    used, place = np.unique(place, return_inverse=True)
-    shares = count / np.bincount(part, count)[part]
-    words = list(positions)
+    words, _, (place, times, feature) = _occurrences(extractor, [message])
+    kept = term_of[feature] >= 0
+    times, part = times[kept], term_of[feature[kept]]
+    used, place = np.unique(place[kept], return_inverse=True)
+    shares = times / np.bincount(part, times)[part]
     matrix = sparse.csr_array((shares, (place, part)), (len(used), len(terms.names)))
     return tuple(words[j] for j in used), matrix
+
+
+def _occurrences(extractor: Extractor, messages: Iterable[Message]) -> tuple[list[str], Array, Array]:
+    """Find the raw features that each word of each message is part of.
+
+    Returns:
+        The distinct words of one message after another; the index at which each message's words start,
+        and then their total; and three rows, which hold a word's index, a count and a feature.
+    """
+    bags = [(start, group) for start, group, _ in extractor.placed_groups() if isinstance(group, Bag)]
+    words, starts, entries, features = list[str](), [0], list[int](), list[int]()
+    for message in messages:
+        places: defaultdict[str, int] = defaultdict(count(len(words)).__next__)
+        for start, bag in bags:
+            for word, own, times in () if isinstance(bag, Pairs) else bag.features_by_word(message):
+                entries += places[word], times, start, len(own)
+                features += own
+        words += places
+        starts.append(len(words))
+    table = np.array(entries, np.intp).reshape(-1, 4).T
+    found = np.repeat(table[:3], table[3], axis=1)
+    found[2] += np.array(features, np.intp)
+    return words, np.array(starts), found
+
+
+def strongest_words(
+    extractor: Extractor, messages: list[Message], gains: Matrix, most: int
+) -> Iterator[list[tuple[str, float]]]:
+    """Yield each message's `most` words that gain most, with their gains. This is quick for many messages.
+
+    `gains` has a term for each message and raw feature. The terms are shared as in `gathered_by_word`.
+    """
+    words, starts, (place, times, feature) = _occurrences(extractor, messages)
+    owner = np.repeat(np.arange(len(messages)), np.diff(starts))
+    at, totals = (owner[place], feature), np.zeros(len(words))
+    if len(place):
+        in_message = sparse.csr_array((times, at), gains.shape)[at]
+        totals = np.bincount(place, times / in_message * gains[at], len(words))
+    order = np.lexsort((-totals, owner))
+    for start, stop in pairwise(starts.tolist()):
+        yield [(words[j], float(totals[j])) for j in order[start:stop][:most].tolist() if totals[j] > 0]
 
 
 def _meaning_by_word(
