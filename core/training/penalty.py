@@ -41,18 +41,12 @@ class HeldOutFold:
     latest: Array | None = None
     """The weights of the latest fit, from which the next one starts."""
 
-    def __post_init__(self) -> None:
-        # Single precision is enough to compare penalties, and takes half the time.
-        self.examples = replace(self.examples, x=self.examples.x.astype(np.float32))
-
     def losses(self, settings: Settings) -> tuple[float, float]:
         """Fit with these settings. Return the held-out items' summed log loss, and their total weight."""
         examples, x, scale = self.examples, self.x, np.ones(len(self.is_column) + 1)
         if self.is_column.any():
             scale[:-1][self.is_column] = settings[COLUMN_WEIGHT.name]
-            train, x = (
-                with_values(own, own.data * scale[own.indices].astype(own.dtype)) for own in (examples.x, x)
-            )
+            train, x = (with_values(own, own.data * scale[own.indices]) for own in (examples.x, x))
             examples = replace(examples, x=train)
         model = Logistic.start(examples, {**settings, TOLERANCE.name: ROUGH_TOLERANCE})
         if self.latest is not None:

@@ -114,7 +114,9 @@ def _runs_by_word(items: Texts) -> tuple[list[str], Matrix]:
         total += len(distinct)
     (rows, columns), (starts, stops) = np.hstack(found), np.hstack(firsts)
     order = np.lexsort((starts, stops - starts, word[starts]))
-    runs = [text[start:stop] for start, stop in zip(starts[order].tolist(), stops[order].tolist(), strict=True)]
+    runs = [
+        text[start:stop] for start, stop in zip(starts[order].tolist(), stops[order].tolist(), strict=True)
+    ]
     counts = sparse.csc_array((np.ones(len(rows), np.int32), (rows, columns)), (len(items.vocabulary), total))
     return runs, counts[:, order]
 

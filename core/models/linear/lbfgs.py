@@ -32,20 +32,25 @@ class LbfgsState(Frozen):
     """The product s · y for each move."""
 
 
+def dot(a: Array, b: Array) -> float:
+    """Σ a × b over two matrices, which are read in the order in which `a` lies in memory."""
+    return float(np.vdot(a.T, b.T) if a.flags.f_contiguous else np.vdot(a, b))
+
+
 def direction(search: LbfgsState, precondition: Preconditioner) -> Array:
     """The search direction: the gradient times the estimated inverse Hessian, by the two-loop recursion."""
     pairs = list(zip(search.moves, search.turns, search.curvatures, strict=True))
-    ascent, amounts = search.gradient.copy(), []
+    ascent, amounts = search.gradient.copy("K"), []
     for move, turn, curvature in reversed(pairs):
-        amounts.append(np.vdot(move, ascent) / curvature)
+        amounts.append(dot(move, ascent) / curvature)
         ascent -= amounts[-1] * turn
     ascent = precondition(ascent)
     if not pairs:
         return 4 * ascent  # the curvature of the log-likelihood is at most a quarter
     _, turn, curvature = pairs[-1]
-    ascent *= curvature / (np.vdot(turn, precondition(turn)) or curvature)
+    ascent *= curvature / (dot(turn, precondition(turn)) or curvature)
     for (move, turn, curvature), amount in zip(pairs, reversed(amounts), strict=True):
-        ascent += (amount - np.vdot(turn, ascent) / curvature) * move
+        ascent += (amount - dot(turn, ascent) / curvature) * move
     return ascent
 
 

@@ -171,9 +171,10 @@ class Logistic(SettableLinear, tag="logistic"):
 
     def objective(self, examples: Examples, batch: Array | None = None) -> Objective:
         objective = Objective.on(examples, batch, self.number("penalty"), bool(self.settings["bias"]))
-        if tolerance := float(self.settings.get(TOLERANCE.name, Objective.tolerance)):
-            return dataclasses.replace(objective, tolerance=tolerance)
-        return objective if self.by_batches else objective.suited_to_size(examples)
+        tolerance = float(self.settings.get(TOLERANCE.name, Objective.tolerance))
+        if not self.by_batches and (tolerance == 0 or tolerance >= ROUGH_TOLERANCE):
+            objective = objective.suited_to_size(examples)
+        return dataclasses.replace(objective, tolerance=tolerance) if tolerance else objective
 
     def preconditioner(self, examples: Examples) -> Preconditioner:
         return examples.derived(global_preconditioner, self.number("penalty"), bool(self.settings["bias"]))

@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from core.base.frozen import Array, Matrix, replace, with_values
 from core.base.progress import report
 from core.models.examples import Examples
 from core.models.linear import lbfgs
-from core.models.linear.lbfgs import LbfgsState
+from core.models.linear.lbfgs import LbfgsState, dot
 from core.models.linear.preconditioner import Preconditioner, global_preconditioner, local_preconditioner
 from core.models.linear.weights import Linear
 
@@ -69,6 +69,11 @@ class Objective:
         """Number of past moves that L-BFGS remembers. More are slower, and pay only near the optimum."""
         return 4 if self.tolerance >= 1e-3 else 10
 
+    @property
+    def _layout(self) -> Literal["C", "F"]:
+        """The memory order of weights and gradients. Sparse products want a feature's weights together."""
+        return "F" if self.precision is np.float32 and not isinstance(self.x, np.ndarray) else "C"
+
     def weighted(self, by_example: Array) -> Array:
         return by_example if self.weights is None else by_example * self.weights
 
@@ -99,15 +104,13 @@ class Objective:
 
     def penalised(self, weights: Array, likelihood: float, errors: Array) -> tuple[float, Array]:
         """The objective's value and gradient, from the results of `likelihood`."""
-        w, gradient = (
-            weights[:, :-1].astype(self.precision, copy=False),
-            np.empty(weights.shape, self.precision),
-        )
+        w = weights[:, :-1].astype(self.precision, copy=False)
+        gradient = np.empty(weights.shape, self.precision, self._layout)
         shares = (errors / len(self.y)).astype(self.x.dtype, copy=False)
-        gradient[:, :-1] = shares @ self.x - self.decay * w
+        np.subtract(shares @ self.x, self.decay * w, out=gradient[:, :-1])
         is_single = self.precision is np.float32
         gradient[:, -1] = (shares @ np.ones_like(shares[0]) if is_single else errors.mean(axis=1)) * self.bias
-        return likelihood - self.decay / 2 * float(np.vdot(w, w)), gradient
+        return likelihood - self.decay / 2 * dot(w, w), gradient
 
     def __call__(self, weights: Array) -> tuple[float, Array]:
         """The objective's value and gradient at these weights."""
@@ -154,15 +157,11 @@ class Objective:
     ) -> tuple[Array, LbfgsState | None]:
         """Take one L-BFGS step. Returns the new weights, and the new state or None if it has converged."""
         ascent = lbfgs.direction(search, precondition)
-        first_slope = float(np.vdot(ascent, search.gradient))
+        first_slope = dot(ascent, search.gradient)
         if not first_slope > 0:
             return weights, None
-        shift, w, d = (
-            self.activations(ascent),
-            weights[:, :-1].astype(self.precision, copy=False),
-            ascent[:, :-1],
-        )
-        along, length = float(np.vdot(w, d)), float(np.vdot(d, d))
+        shift, d = self.activations(ascent), ascent[:, :-1]
+        along, length = dot(weights[:, :-1].astype(self.precision, copy=False), d), dot(d, d)
         z, likelihood, errors = search.activations, 0.0, shift
 
         def slope_at(distance: float) -> float:
@@ -174,9 +173,10 @@ class Objective:
 
         distance = lbfgs.line_search(slope_at, first_slope)
         move = distance * ascent
-        value, gradient = self.penalised(moved := weights + move, likelihood, errors)
+        moved = np.add(weights, move, order=self._layout)
+        value, gradient = self.penalised(moved, likelihood, errors)
         turn = search.gradient - gradient
-        curvature = float(np.vdot(move, turn))
+        curvature = dot(move, turn)
         if curvature <= 0 or distance * first_slope <= self.tolerance * max(abs(value), 1e-2):
             return moved, None
         kept = slice(-self.memory, None)
@@ -186,11 +186,6 @@ class Objective:
             (*search.curvatures, curvature)[kept],
         )
         return moved, LbfgsState(value, gradient, z, search.preconditioner, *history)
-
-
-def dot(a: Array, b: Array) -> float:
-    """Σ a × b over two matrices, which are read in the order in which `a` lies in memory."""
-    return float(np.vdot(a.T, b.T) if a.flags.f_contiguous else np.vdot(a, b))
 
 
 def _in_single_precision(examples: Examples) -> Matrix | None:

@@ -28,8 +28,12 @@ class Preconditioner(Frozen):
     def __call__(self, gradient: Array) -> Array:
         step = np.empty_like(gradient)
         mean, inverse = (each.astype(gradient.dtype, copy=False) for each in (self.mean, self.inverse))
-        centred = gradient[:, :-1] - gradient[:, -1:] * mean
-        step[:, :-1] = centred @ inverse if inverse.ndim == 2 else centred * inverse
+        centred = np.multiply(gradient[:, -1:], mean, out=step[:, :-1])
+        np.subtract(gradient[:, :-1], centred, out=centred)
+        if inverse.ndim == 2:
+            step[:, :-1] = np.ascontiguousarray(centred) @ inverse
+        else:
+            centred *= inverse
         step[:, -1] = gradient[:, -1] - step[:, :-1] @ mean if self.bias else 0
         return step
 

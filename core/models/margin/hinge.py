@@ -8,7 +8,8 @@ from core.base.frozen import Array
 from core.base.settings import Value
 from core.models.expression import Quantity, call, constant
 from core.models.linear.gradient_step import GradientStep
-from core.models.linear.objective import Objective, dot
+from core.models.linear.lbfgs import dot
+from core.models.linear.objective import Objective
 from core.models.margin.dual_step import plain_rule
 
 ROUNDING = 0.5

@@ -12,7 +12,7 @@ from core.readers import Inputs
 from core.training import classifier
 from core.training.experiment import train
 from core.training.recipe import Recipe
-from tests.datasets import SMALL, homework, messages, rows, table, texts
+from tests.datasets import SMALL, homework, messages, rows, small_texts, table, texts
 
 
 def predicted(experiment, items, **columns):
@@ -40,6 +40,23 @@ def test_reasons_are_the_words_that_add_most_for_the_verdict():
     assert found.labels == ["spam", "safe"]
     assert next(found.reasons()) == [f"free (+{math.log(4):.3g})", f"cash (+{math.log(2):.3g})"]
     assert list(found.reasons(most=1)) == [["free (+1.39)"], ["lunch (+0.693)"]]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_files_reasons_by_word_are_those_of_each_texts_explanation(classes):
+    data = small_texts(40, classes)
+    experiment = train(data, Recipe())
+    bodies = [message.body for message in data.items.messages]
+    items = messages(*[f"{body} {body[:9]}ing" for body in bodies] * 6, "", "zzz", "好 qqq")
+    (found,) = predicted(experiment, items).blocks()
+    reasons = list(found.reasons(most=4))
+    assert experiment.classifier.extractor.reads_letter_runs and len(reasons) == len(items)
+    for row in [*range(0, 240, 17), 240, 241, 242]:
+        explanation = experiment.classifier.explain(items, row)
+        margins = explanation.margins(explanation.label, explanation.runner_up)
+        ranked = sorted(zip(explanation.terms.names, margins, strict=True), key=lambda pair: -pair[1])
+        assert reasons[row] == [f"{word} ({add:+.3g})" for word, add in ranked[:4] if add > 0]
+    assert [*next(predicted(experiment, messages("", "")).blocks()).reasons()] == [[], []]
 
 
 def test_a_column_is_one_reason_in_the_units_of_the_input():
