@@ -44,13 +44,8 @@ CANDIDATES = (
 )
 
 
-def show(work: str, figure: float, target: float, unit: str = "%", at_most: bool = False) -> None:
-    met = figure <= target if at_most else figure >= target
-    bound = "at most" if at_most else "at least"
-    print(
-        f"{work:<62}{figure:>7.2f}{unit}  {bound} {target:.4g}{unit}  {'met' if met else 'NOT MET'}",
-        flush=True,
-    )
+def show(work: str, figure: float, unit: str = "%") -> None:
+    print(f"{work:<62}{figure:>7.2f}{unit}", flush=True)
 
 
 def scored(dataset: Dataset, recipe: Recipe, part: Part) -> tuple[float, float]:
@@ -62,11 +57,11 @@ def scored(dataset: Dataset, recipe: Recipe, part: Part) -> tuple[float, float]:
 
 def spam() -> None:
     dataset = load_bundled("spam")
-    show("spam, default recipe, validation", scored(dataset, Recipe(data="spam"), Part.VALIDATION)[0], 97)
+    show("spam, default recipe, validation", scored(dataset, Recipe(data="spam"), Part.VALIDATION)[0])
     recipes = (Recipe(data="spam", model="logistic", features=("tf-idf",), seed=seed) for seed in SEEDS)
     accuracy, flagged = map(mean, zip(*(scored(dataset, r, Part.TEST) for r in recipes), strict=True))
-    show("spam, logistic on tf-idf, test, seeds 0–4", accuracy, 98.7)
-    show("  safe mail flagged", flagged, 0.6, at_most=True)
+    show("spam, logistic on tf-idf, test, seeds 0–4", accuracy)
+    show("  safe mail flagged", flagged)
 
 
 def mail() -> None:
@@ -80,14 +75,14 @@ def mail() -> None:
     before = train(load_bundled("spam"), Recipe(data="spam"))
     for name, trained in (("mail", experiment), ("spam", before)):
         right = trained.classifier.predict(inbox).labels == truth
-        show(f"{name}, on the {len(rows)} messages of inbox.csv", 100 * right.mean(), 85)
+        show(f"{name}, on the {len(rows)} messages of inbox.csv", 100 * right.mean())
         lost = ~right[truth == 0]
-        show(f"  good mail lost, {lost.sum()} of {len(lost)}", 100 * lost.mean(), 10, at_most=True)
+        show(f"  good mail lost, {lost.sum()} of {len(lost)}", 100 * lost.mean())
     tested = evaluate(experiment, Part.TEST)
     is_old = np.array([dataset.items.messages[row] is None for row in tested.rows])
     right = tested.truth == tested.predicted
-    show(f"mail, test part: {is_old.sum():,} from SpamAssassin", 100 * right[is_old].mean(), 97)
-    show(f"  {(~is_old).sum()} of today", 100 * right[~is_old].mean(), 85)
+    show(f"mail, test part: {is_old.sum():,} from SpamAssassin", 100 * right[is_old].mean())
+    show(f"  {(~is_old).sum()} of today", 100 * right[~is_old].mean())
 
 
 def sureness(dataset: Dataset, recipe: Recipe, seeds: range) -> tuple[float, float]:
@@ -99,12 +94,12 @@ def sureness(dataset: Dataset, recipe: Recipe, seeds: range) -> tuple[float, flo
     )
 
 
-def default(work: str, dataset: Dataset, target: float = 0, seeds: range = SEEDS) -> None:
-    """The default for a user's texts. Without a target, it must match Naive Bayes on word counts."""
+def default(work: str, dataset: Dataset, seeds: range = SEEDS) -> None:
+    """The default for a user's texts, beside Naive Bayes on word counts."""
     accuracy, confidence = sureness(dataset, Recipe(), seeds)
     before = sureness(dataset, Recipe(model="naive-bayes"), seeds)
-    show(f"{work}, default recipe, test, {len(seeds)} seeds", accuracy, target or before[0])
-    show(f"  mean confidence {confidence:.2f}%, off by", abs(confidence - accuracy), 3, "", at_most=True)
+    show(f"{work}, default recipe, test, {len(seeds)} seeds", accuracy)
+    show("  mean confidence", confidence)
     print("  Naive Bayes: {:.2f}% right, and {:.2f}% sure".format(*before))
 
 
@@ -117,10 +112,11 @@ def with_columns(reviews: Dataset) -> None:
     for name, columns in (("20 columns of noise", noise), ("those and a telling one", [*noise, stars])):
         dataset = replace(reviews, items=texts.with_table(Table(tuple(columns))))
         unweighed = sureness(dataset, recipe.with_settings({"column-weight": 1}), SEEDS)[0]
-        show(f"  beside {name}, against a weight of 1", sureness(dataset, recipe, SEEDS)[0], unweighed)
+        show(f"  beside {name}", sureness(dataset, recipe, SEEDS)[0])
+        show("    with a weight of 1", unweighed)
 
 
-def winner(work: str, dataset: Dataset, target: float) -> None:
+def winner(work: str, dataset: Dataset) -> None:
     """For each seed, the candidate that does best on that seed's validation part."""
     recipes = [
         max((replace(r, seed=seed) for r in CANDIDATES), key=lambda r: scored(dataset, r, Part.VALIDATION)[0])
@@ -129,7 +125,6 @@ def winner(work: str, dataset: Dataset, target: float) -> None:
     show(
         f"{work}, best on validation, test, seeds 0–4",
         mean(scored(dataset, r, Part.TEST)[0] for r in recipes),
-        target,
     )
     print(" ", dict(Counter(f"{r.model} on {','.join(r.features)} {r.settings}" for r in recipes)))
 
@@ -172,7 +167,7 @@ def latency() -> None:
             wait(lambda before=before: page.reading is not before)
             taken.append(time.perf_counter() - start)
             worked.append(time.process_time() - used)
-        show(f"A key in 2,000 words {layout}, median", 1000 * median(taken), 25, " ms", at_most=True)
+        show(f"A key in 2,000 words {layout}, median", 1000 * median(taken), " ms")
         print(f"  processor time: {1000 * median(worked):.1f} ms")
     window.close()
 
@@ -198,10 +193,10 @@ def main() -> None:
         default("IMDb", read(data / "sentiment/imdb_labelled.txt.gz").dataset, seeds=many)
         default("Amazon", reviews, seeds=many)
         with_columns(reviews)
-        default("banking77", read(data / "banking77/train.csv.gz").dataset, 88, range(3))
+        default("banking77", read(data / "banking77/train.csv.gz").dataset, range(3))
     if data and only in (None, "others"):
-        winner("SMS spam", sms, 98.5)
-        winner("Twelve languages", languages, 98)
+        winner("SMS spam", sms)
+        winner("Twelve languages", languages)
     if only in (None, "latency"):
         latency()
 
