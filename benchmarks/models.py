@@ -2,7 +2,8 @@
 
     python -m benchmarks.models [DATA_FOLDER] [--only WORD]
 
-It needs only the bundled sets. The parts are accuracy, runs, stalls, seeking, memory, points and million.
+It needs only the bundled sets. The parts are accuracy, runs, stalls, seeking, memory, points,
+growth and million.
 """
 
 import argparse
@@ -118,11 +119,37 @@ def points() -> None:
         at_most(f"500 points, {model}: fit", 1e3 * slowest, 50, " ms")
 
 
-def million() -> None:
+def numbers(rows: int) -> Dataset:
     random = np.random.default_rng(0)
-    x = random.normal(size=(20, 1_000_000))
-    y = (random.normal(size=(3, 20)) @ x + random.normal(size=(3, 1_000_000))).argmax(axis=0).astype(np.int32)
-    dataset = Dataset("million", Table(tuple(Column(f"x{j}", x[j]) for j in range(20))), y, ("A", "B", "C"))
+    weights, x = random.normal(size=(3, 20)), random.normal(size=(20, rows))
+    y = (weights @ x + random.normal(size=(3, rows))).argmax(axis=0).astype(np.int32)
+    return Dataset("numbers", Table(tuple(Column(f"x{j}", x[j]) for j in range(20))), y, ("A", "B", "C"))
+
+
+def growth() -> None:
+    """How training and scoring grow from 3,000 to 30,000 rows of 20 numbers."""
+
+    def cost(rows: int, recipe: Recipe) -> np.ndarray:
+        taken = seconds(lambda: evaluate(train(numbers(rows), recipe)))
+        tracemalloc.start()
+        evaluate(train(numbers(rows), recipe))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return np.array([taken, peak])
+
+    for model, settings in [*((name, {}) for name in MODELS), ("svm", {"kernel": "rbf"})]:
+        recipe = Recipe(model=model, settings=settings)
+        train(numbers(100), recipe)  # loads what the model imports
+        small, large = cost(3000, recipe), cost(30_000, recipe)
+        times, memory = large / small
+        name = " ".join([model, *settings.values()])
+        print(
+            f"{name:<14}{large[0]:>7.2f} s{times:>6.1f}×{large[1] / 1e6:>7.0f} MB{memory:>6.1f}×", flush=True
+        )
+
+
+def million() -> None:
+    dataset = numbers(1_000_000)
     for model in (name for name in MODELS if name != "knn"):  # which refuses so many
         at_most(
             f"1,000,000 × 20, {model}, with curves",
@@ -138,7 +165,7 @@ def main() -> None:
     parser.add_argument("--only", default="")
     only = parser.parse_args().only
     with threadpool_limits(1):
-        for part in (accuracy, runs, stalls, seeking, memory, points, million):
+        for part in (accuracy, runs, stalls, seeking, memory, points, growth, million):
             if only in part.__name__:
                 part()
 
