@@ -151,6 +151,7 @@ def whole_process(bodies: list[str], labels: list[str], folder: Path) -> Race:
         ),
         lambda: python("-c", PEER_SCRIPT, path),
         lambda ours, theirs: f"{percent(ours['validation']['accuracy'])} v {percent(theirs)}, on two splits",
+        unmatched={"near copies": partial(near_texts, core.from_items(bodies, labels).items)},
     )
 
 
