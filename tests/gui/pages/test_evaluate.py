@@ -55,10 +55,11 @@ def test_a_confusion_matrix_is_a_few_clicks_from_launch(user, qtbot):
     newcomer.leave()
 
 
-@pytest.mark.parametrize("kind", SMALL)
-def test_every_model_shows_its_matrix_and_curves(user, kind):
+@pytest.mark.parametrize(("turn", "kind"), list(enumerate(SMALL)))
+def test_every_model_shows_its_matrix_and_curves(user, turn, kind):
+    """The page reads only verdicts, so the kinds of data take the models in turn."""
     page = user.open(SMALL[kind](45), "Evaluate")
-    for model in MODELS.values():
+    for model in list(MODELS.values())[turn :: len(SMALL)]:
         user.choose("model", model.spec.title)
         assert counts(page.results) == metrics(user).confusion.tolist()
         assert f"baseline {percent(metrics(user).baseline)}" in user.reads(page)

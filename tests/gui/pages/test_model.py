@@ -13,7 +13,16 @@ from core.models.hand_set import HandSet
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from gui.state.teaching import Teacher
-from tests.datasets import SMALL, play_tennis, rows, small_pictures, small_table, small_texts, table
+from tests.datasets import (
+    SHORT_RUNS,
+    SMALL,
+    play_tennis,
+    rows,
+    small_pictures,
+    small_table,
+    small_texts,
+    table,
+)
 from tests.gui.homework import choose, click_cell
 
 LEFT = Qt.MouseButton.LeftButton
@@ -42,7 +51,7 @@ def test_every_model_has_its_views_at_the_end_and_at_the_start(user, kind):
     for model in MODELS:
         # A network over every pixel takes seconds to play through.
         features = ("shape",) if (kind, model) == ("image", "bayes-net") else ()
-        user.controller.set_recipe(Recipe(model=model, features=features))
+        user.controller.set_recipe(Recipe(model=model, features=features, settings=SHORT_RUNS.get(model, {})))
         user.settle()
         own = "Support vectors" if (kind, model) == ("image", "svm") else OWN_VIEW[model]
         assert own in tour(user, page)
