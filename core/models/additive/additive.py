@@ -321,9 +321,9 @@ class Additive(Model, tag="additive"):
 
     def reveals(self, noun: str) -> list[str]:
         return [
-            f"Each number’s mean and curve. A curve’s bins have round edges, and each holds at least "
-            f"{FEWEST_IN_BIN} {noun}s, whose classes its offset hints at.",
-            f"A value for each category. A rare one’s hints at the class of the {noun}s that have it.",
+            f"Each number column’s mean and curve. The curve has a value for each range of at least "
+            f"{FEWEST_IN_BIN} {noun}s, which hints at their classes. The ranges have round edges.",
+            f"A value for each category. A rare category’s value hints at the class of its {noun}s.",
         ]
 
     def is_sound(self, features: int, classes: int) -> bool:

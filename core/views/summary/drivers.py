@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.base.formatting import clipped, listed, number, percent, quoted, round_ticks
+from core.base.formatting import listed, number, percent, quoted, round_ticks
 from core.base.frozen import Array, replace
 from core.base.progress import report
 from core.data.columns.base import FEWEST_ROWS, MISSING
@@ -117,7 +117,8 @@ def _column_effect(
         is_in_order = seen.type.is_ordered or seen.name in classifier.extractor.parts
         order = np.arange(len(y)) if is_in_order else np.argsort(-y, kind="stable")
         effect = Effect(np.arange(len(y)), y[order], [names[at] for at in order], level=level)
-    return SummaryPlot(seen.name, sentence, effect, ("", clipped(what, 24)))
+    axis_title = what if len(what) <= 24 else what.split()[0]  # the sentence below names the class
+    return SummaryPlot(seen.name, sentence, effect, ("", axis_title))
 
 
 def _written(column: Column, value: float) -> str:

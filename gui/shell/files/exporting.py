@@ -67,7 +67,7 @@ class Exporter:
             self._choose(tab, f"{stem(tab)}.sql", "SQL query", write, experiment, keep_rare, step_note)
 
         hint = label(
-            "The query reads typed columns with the model’s names, and NULL if missing.", "muted", True
+            "Name the table’s columns as in the training file. NULL is a missing value.", "muted", True
         )
         form = holder(column(row(label("Table"), (table, 1), label("Database"), dialect), hint))
         self._saver.share(tab, Output.SQL, choose, form)
