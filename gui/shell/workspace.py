@@ -44,6 +44,8 @@ class Workspace(QMainWindow):
         self.experiments.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.experiments.tabBar().setAccessibleName("Experiments")
         self.experiments.tabCloseRequested.connect(self.close_at)
+        self._request: object = None
+        """Stands for the latest call of `bring_forward`, whose tab is the one to show."""
         self.home = Home()
         self._pages: set[QWidget | None] = {self.home}
         """What stands in the row of tabs, but is no experiment."""
@@ -99,11 +101,17 @@ class Workspace(QMainWindow):
         """Show a new tab once it has been built piece by piece, since all at once would stall the window."""
 
         def show() -> None:
-            if tab in self.tabs and self.isVisible():
-                self.experiments.setCurrentWidget(tab)
+            if request is self._request and tab in self.tabs and self.isVisible():
+                self.show_tab(tab)
                 then()
 
+        self._request = request = object()
         tab.prepare_then(show)
+
+    def show_tab(self, tab: Tab) -> None:
+        """Show a tab now, in place of any that was about to come forward."""
+        self._request = None
+        self.experiments.setCurrentWidget(tab)
 
     def add_tab(self, source: Choices | Experiment, title: str, page: str = "", show: bool = True) -> Tab:
         from gui.shell.tab import Tab
@@ -116,7 +124,7 @@ class Workspace(QMainWindow):
         )
         self.retitle()
         if show:
-            self.experiments.setCurrentWidget(tab)
+            self.show_tab(tab)
         self.tab_added.emit(tab)
         return tab
 

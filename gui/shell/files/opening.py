@@ -60,7 +60,7 @@ class Opener(QObject):
             if len(self._waiting) == 1:
                 self._preview()
         elif tab := self._tab_at(path):
-            window.experiments.setCurrentWidget(tab)
+            window.show_tab(tab)
             if not self._jobs.writing and tab.document.check_disk():
                 self._ask_reload(tab, path)
         else:
