@@ -104,8 +104,8 @@ class Objective:
 
     def penalised(self, weights: Array, likelihood: float, errors: Array) -> tuple[float, Array]:
         """The objective's value and gradient, from the results of `likelihood`."""
-        w = weights[:, :-1].astype(self.precision, copy=False)
-        gradient = np.empty(weights.shape, self.precision, self._layout)
+        w: Array = weights[:, :-1].astype(self.precision, copy=False)
+        gradient: Array = np.empty(weights.shape, self.precision, self._layout)
         shares = (errors / len(self.y)).astype(self.x.dtype, copy=False)
         np.subtract(shares @ self.x, self.decay * w, out=gradient[:, :-1])
         is_single = self.precision is np.float32

@@ -69,3 +69,9 @@ def test_an_untrained_textbook_recipe_keeps_its_penalty(tmp_path, homework, pena
                 entry, json.dumps(json.loads(data) | {"beside": beside}) if entry == CONTENTS else data
             )
     assert core.open_saved(path).beside.resolved("table", 100)["penalty"] == penalty
+
+
+def test_the_solvers_keep_the_settings_that_they_had():
+    svm = core.open_saved(FOLDER.with_name("2") / "svm-linear.perceptory")
+    assert svm.setup().settings["squared"] is False
+    assert opened("logistic").setup().settings["tolerance"] == 1e-7
