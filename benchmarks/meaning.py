@@ -88,9 +88,6 @@ def main() -> None:
     if arguments.only != "few":
         both_ways("banking77, all 10,003", [(train, test)], 91, **everything)
         both_ways("banking77, 60% of them by the default split", [(train, test)], 91)
-        for name, rows in reviews.items():
-            folds = [(tuple(row for at, row in enumerate(rows) if at % 5 != n), rows[n::5]) for n in range(5)]
-            both_ways(f"{name}, 800 labels, 5 folds", folds, **everything)
 
 
 if __name__ == "__main__":
