@@ -124,7 +124,8 @@ def strongest_words(
     """
     words, starts, (place, times, feature) = _occurrences(extractor, messages)
     owner = np.repeat(np.arange(len(messages)), np.diff(starts))
-    at, totals = (owner[place], feature), np.zeros(len(words))
+    at = owner[place], feature
+    totals: Array = np.zeros(len(words))
     if len(place):
         in_message = sparse.csr_array((times, at), gains.shape)[at]
         totals = np.bincount(place, times / in_message * gains[at], len(words))
