@@ -20,7 +20,7 @@ _SIMILAR, _MANY_WORDS = 0.7, 8
 _FEWEST_WORDS = 3
 _IGNORED = re.compile(r"\d|^(re|fwd?|aw|wg|sv|tr)$")
 """Matches the words that differ between copies: numbers, codes, and the prefixes of replies."""
-_PAIRS_AT_ONCE = 50_000
+_PAIRS_AT_ONCE, _WORDS_AT_ONCE = 50_000, 20_000
 
 
 def near_texts(texts: Texts) -> Array:
@@ -52,13 +52,20 @@ def _telling_words(texts: Texts) -> Matrix:
 def _candidates(words: Matrix) -> tuple[Array, Array]:
     """Pair each text with the first one that has the same minimum hashes, in any of the bands."""
     count, random = words.shape[0], np.random.default_rng(0)
-    pairs, columns, starts = [np.zeros(0, np.intp)], words.indices.astype(np.intp), words.indptr[:-1]
+    pairs, sizes = [np.zeros(0, np.intp)], np.diff(words.indptr)
+    # Texts of similar length are hashed as one block, padded with their last words, which changes no minimum.
+    widths, blocks = np.ceil(1.3 ** np.ceil(np.log(sizes) / np.log(1.3))).astype(int), []
+    for width in np.unique_counts(widths).values:
+        same = np.flatnonzero(widths == width)
+        for rows in np.array_split(same, 1 + len(same) * width // _WORDS_AT_ONCE):
+            places = words.indptr[rows] + np.minimum(np.arange(width)[:, None], sizes[rows] - 1)
+            blocks.append((rows, words.indices[places].astype(np.intp)))
     for band in range(_BANDS if count else 0):
         report("Looking for copies", band / _BANDS)
         keys = np.zeros(count, np.uint64)
-        for _ in range(_HASHES_PER_BAND):
-            hashes = random.integers(2**64, size=words.shape[1], dtype=np.uint64)
-            keys += np.minimum.reduceat(hashes.take(columns), starts)
+        hashes = random.integers(2**64, size=(_HASHES_PER_BAND, words.shape[1]), dtype=np.uint64).T.copy()
+        for rows, columns in blocks:
+            keys[rows] = sum(hashes.take(columns, axis=0).min(axis=0).T)
         first = first_with_key(keys)
         later = np.flatnonzero(first != np.arange(count))
         pairs.append(first[later] * count + later)
