@@ -1,5 +1,6 @@
 """Opens the window, or hands a command to the command line. Only the window imports Qt."""
 
+import atexit
 import gc
 import sys
 
@@ -10,6 +11,7 @@ def main() -> int:
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(word in cli.COMMANDS or word.startswith("-") for word in arguments):
         gc.set_threshold(100_000)  # a large table makes millions of lists, and no cycles
+        atexit.register(gc.freeze)  # looking for cycles on the way out would take a sixth of a small job
         return cli.run(arguments)
     from gui.shell.launch import launch
 
