@@ -110,9 +110,12 @@ class Gains(NamedTuple):
 
 
 def calibration_picture(evaluation: Evaluation) -> SummaryPlot | None:
-    """Plot the calibration of the positive class of two, or else of the verdict. None if there is none."""
+    """Plot the calibration of the positive class of two, or else of the verdict.
+
+    There is none for a model without probabilities, or for too few items to fill one bin.
+    """
     classes, chances = evaluation.classifier.classes, evaluation.verdicts.probabilities
-    if chances is None or not (bins := calibration(evaluation)):
+    if chances is None or len(evaluation) < _ITEMS_IN_BIN or not (bins := calibration(evaluation)):
         return None
     sentence, axes = bins.summary, ("chance that it gives its verdict", "share right")
     if len(classes) == 2:

@@ -173,4 +173,5 @@ def _advice(setup: Setup, classifier: FittedClassifier, found: Evaluation) -> It
             yield "It makes more misses than false alarms. If a miss costs more, set the costs of mistakes."
     if setup.split.sizes()[2]:
         yield "When you have settled on a model, Evaluate ▸ Test checks it once, on items kept unseen."
-    yield f"File ▸ Predict a file applies it to new {items}, each with its reasons."
+    source = "folder" if dataset.kind == "photo" else "file"
+    yield f"File ▸ Predict a {source} applies it to new {items}, each with its reasons."

@@ -32,10 +32,9 @@ class SummaryPage(Page):
         self.chart, self.notes, self.notice = SplitChart(), ColumnNotes(controller), label(role="empty")
         self.drivers = PicturesCard("What drives it", label(EFFECTS, "muted", wrap=True))
         self.acting = PicturesCard("Acting on its answers", self.stakes)
-        tip = "Gives every item of a file a verdict, with its reasons."
-        self.acting.header.addWidget(
-            button("Predict a file…", controller.prediction_requested.emit, tip, "primary")
-        )
+        tip = "Gives each new item a verdict, with its reasons."
+        self._predict = button("Predict a file…", controller.prediction_requested.emit, tip, "primary")
+        self.acting.header.addWidget(self._predict)
         good = Card("How good it is", self.headline, self.quality, self.warnings, None)
         next_steps = Card("What to try next", self.meanings, self.offer, self.advice, None)
         done = Card(
@@ -79,6 +78,7 @@ class SummaryPage(Page):
             [] if step is None else [f"This is the model at step {step:,}, before the end of its training."]
         )
         self.headline.setText(summary.headline)
+        self._predict.setText("Predict a folder…" if self.controller.kind == "photo" else "Predict a file…")
         self.quality.setText(" ".join(summary.quality))
         self.warnings.setText(" ".join([*early, *summary.warnings]))
         self.warnings.setVisible(bool(self.warnings.text()))

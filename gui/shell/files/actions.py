@@ -53,7 +53,7 @@ class FileActions(QObject):
         self._opener.choose_file()
 
     def _serve(self, tab: Tab) -> None:
-        tab.controller.prediction_requested.connect(partial(self._predict, choose_file, tab))
+        tab.controller.prediction_requested.connect(partial(self._predict_as_suited, tab))
 
     def _fill(self, menu: QMenu) -> None:
         closing = menu.actions()[1:]
@@ -91,6 +91,9 @@ class FileActions(QObject):
         exports.add("Run as an animated &GIF…", exporter.animation, shown=has_items)
         exports.add("&Exercise sheet…", partial(exporter.exercise, False), shown=_has_exercise)
         exports.add("&Worked solution…", partial(exporter.exercise, True), shown=_has_exercise)
+
+    def _predict_as_suited(self, tab: Tab) -> None:
+        self._predict(choose_folder if tab.controller.kind == "photo" else choose_file, tab)
 
     def _predict(self, choose: Callable[[Workspace, str], Path | None], tab: Tab) -> None:
         from gui.shell.files.predicting import Labelled, VerdictsDialog, labelled

@@ -156,6 +156,7 @@ def test_calibration_is_that_of_the_positive_class():
         f"Its chances add up to {chances.sum():.0f} cases of {CHURN}, and there are {sum(truth == 'Yes')}. "
         f"On average they are {100 * np.abs(observed - claimed).mean():.1f} points from the truth (grey)."
     )
+    assert summary_of(core.train(customers(100), model="naive-bayes")).calibration is None
 
 
 @pytest.mark.parametrize("model", ["additive", "boosting", "knn"])
