@@ -94,7 +94,7 @@ def test_a_cell_lists_its_items_and_an_item_opens_in_try(user):
 def test_a_thumbnail_opens_in_try(user):
     page = user.open(SMALL["image"](), "Evaluate")
     click_cell(user, page.results.matrix, 2, 3)
-    click_cell(user, user.find("Drawings"), 0)
+    click_cell(user, user.find("Pictures"), 0)
     assert user.find("verdict").text() == "7"
 
 
