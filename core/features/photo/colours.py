@@ -9,7 +9,7 @@ from core.base.progress import report
 from core.base.settings import Settings
 from core.data.items import Photo, Photos
 from core.features.group import FeatureType, Schema
-from core.features.photo.patches import REGIONS, PatchGroup, grid_for, region_shares
+from core.features.photo.patches import REGIONS, PatchGroup, grid_for, mean_of, region_shares
 
 _CELL = 8  # pixels across a patch
 _HUES = {"red": 15, "orange": 40, "yellow": 70, "green": 160, "cyan": 200, "blue": 255, "purple": 295}
@@ -34,31 +34,40 @@ class Colours(PatchGroup, tag="colours"):
         "How much of each colour the photograph and its middle have, and which way each region’s edges run."
     )
 
+    mean: Array
+
     @classmethod
     def fit(cls, items: Photos, settings: Settings) -> Self:
-        return cls()
+        return cls(mean_of(_measured(items)))
 
     def schema(self) -> Schema:
         return Schema.uniform(_NAMES, FeatureType.REAL)
 
     def transform(self, items: Photos) -> Array:
-        x = np.zeros((len(items), len(_NAMES)), np.float32)
-        for row, photo in enumerate(items.photos):
-            if row % 50 == 49:
-                report("Measuring colours", row / len(items))
-            x[row] = _mean(photo)
-        return x
+        return np.asarray(_measured(items) - self.mean)
 
     def patches(self, photo: Photo) -> Array:
-        return _patches(photo)
+        values, weights = _patches(photo)
+        return np.asarray((values - self.mean) * weights)
+
+
+def _measured(items: Photos) -> Array:
+    x = np.zeros((len(items), len(_NAMES)), np.float32)
+    for row, photo in enumerate(items.photos):
+        if row % 50 == 49:
+            report("Measuring colours", row / len(items))
+        x[row] = _features(photo)
+    return x
 
 
 @memoised
-def _mean(photo: Photo) -> Array:
-    return np.asarray(_patches(photo).mean(axis=(0, 1)))
+def _features(photo: Photo) -> Array:
+    values, weights = _patches(photo)
+    return np.asarray((values * weights).mean(axis=(0, 1)))
 
 
-def _patches(photo: Photo) -> Array:
+def _patches(photo: Photo) -> tuple[Array, Array]:
+    """Each patch's value of each feature, and its weight in it: 1 on average, and 0 outside its region."""
     from PIL import Image
 
     image = photo.image()
@@ -75,11 +84,10 @@ def _patches(photo: Photo) -> Array:
     down, across = np.gradient(np.asarray(small.convert("L")) / 255)
     direction = np.rint(np.arctan2(down, across) / np.pi * len(_EDGES)).astype(int) % len(_EDGES)
     edges = histograms(direction, len(_EDGES), np.hypot(down, across).ravel())
-    # A patch has a region's features only if it lies there. Scaled so, their mean is the region's own.
     inside = len(REGIONS) * region_shares(rows, columns)
-    middle = colours * inside[..., [REGIONS.index("middle")]]
-    placed = (inside[..., None] * edges[:, :, None]).reshape(rows, columns, -1)
-    return np.asarray(np.dstack([colours, middle, placed]))
+    middle = inside[..., [REGIONS.index("middle")] * len(_COLOURS)]
+    weights = np.dstack([np.ones(colours.shape), middle, inside.repeat(len(_EDGES), axis=2)])
+    return np.dstack([colours, colours, np.tile(edges, len(REGIONS))]), weights
 
 
 def _colour_codes(hsv: Array) -> Array:

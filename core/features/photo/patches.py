@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from core.base.errors import MissingEncoder
-from core.base.frozen import Array
+from core.base.frozen import Array, replace
+from core.base.settings import Settings
 from core.data.items import Kind, Photo, Photos
 from core.encoders import store
 from core.encoders.catalogue import ENCODERS
@@ -37,8 +38,17 @@ def region_shares(rows: int, columns: int) -> Array:
     return np.asarray(np.einsum("ia,jb->ijab", down, across).reshape(rows, columns, len(REGIONS)))
 
 
+def mean_of(vectors: Array) -> Array:
+    """The mean of the rows, or zeros if there are none."""
+    return np.asarray(vectors.sum(axis=0, dtype=float) / max(len(vectors), 1))
+
+
 class PatchGroup(Group):
-    """Base of the feature groups for photographs, whose features are the mean of the patches' own."""
+    """Base of the feature groups for photographs, whose features are the mean of the patches' own.
+
+    Each group subtracts its `mean` over the training photographs. Otherwise what all photographs have in
+    common would tint every patch towards one class, and the bias would take that back.
+    """
 
     kind: ClassVar[Kind] = "photo"
 
@@ -52,12 +62,22 @@ class EncodedPhoto(Encoded, PatchGroup, tag="photo"):
     title = "What it shows"
     help = "A pretrained encoder describes each patch of the photograph by 384 numbers, which are averaged."
 
+    mean: Array | None = None
+
+    @classmethod
+    def fit(cls, items: Photos, settings: Settings) -> Self:
+        group = super().fit(items, settings)
+        return replace(group, mean=mean_of(group.vectors(items)))
+
+    def transform(self, items: Photos) -> Array:
+        return np.asarray(self.vectors(items) - self.mean)
+
     def encode(self, items: Photos, row: int) -> Array:
         return np.asarray(_encoded(items.photos[row]).mean(axis=(0, 1), dtype=np.float32))
 
     def patches(self, photo: Photo) -> Array | None:
         try:
-            return _encoded(photo) if self.can_encode else None
+            return _encoded(photo) - self.mean if self.can_encode else None
         except MissingEncoder:  # its files are damaged
             return None
 

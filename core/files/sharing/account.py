@@ -90,7 +90,7 @@ def _of_a_model(experiment: Experiment, output: Output, is_pruned: bool) -> Iter
     groups = classifier.extractor.groups
     yield from classifier.model.reveals(data.noun)
     yield from _of_vectors(experiment)
-    if classifier.extractor.meaning:
+    if classifier.extractor.meaning or data.kind == "photo":
         yield f"The mean of the training {data.noun}s’ vectors."
     if vocabulary := {term for group in groups if isinstance(group, Bag) for term in group.vocabulary}:
         which = f" that several {data.noun}s hold" if is_pruned else ""

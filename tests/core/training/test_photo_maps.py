@@ -19,6 +19,10 @@ FRUIT = small_photos(10, 3)
 WIDE = Photos.of([Photo.of(photograph("plum", 99, (200, 70), centre=(0.88, 0.5)))])
 
 
+def colours(classifier):
+    return classifier.extractor.groups[-1].patches(WIDE.photos[0])
+
+
 def check_map(classifier, features):
     """The map against the patches' `features`, put through the model's own scaling and weights."""
     found, weights = classifier.explain(WIDE), classifier.model.coefficients
@@ -44,18 +48,30 @@ def check_map(classifier, features):
 )
 def test_the_map_of_colours_adds_up(model, settings):
     classifier = train(FRUIT, Recipe(model=model, settings=settings, split=(100, 0, 0))).classifier
-    check_map(classifier, Colours().patches(WIDE.photos[0]))
+    check_map(classifier, colours(classifier))
+
+
+def check_base(classifier):
+    mean_scores = classifier.predict(FRUIT.items).scores.mean(axis=0)
+    assert classifier.explain(WIDE).patch_map(2, 0).base == pytest.approx(
+        mean_scores[2] - mean_scores[0], abs=1e-4
+    )
+
+
+def test_the_base_is_the_score_of_the_average_training_photograph():
+    check_base(train(FRUIT, Recipe(split=(100, 0, 0))).classifier)
 
 
 def test_the_map_adds_up_through_standardising(monkeypatch):
     monkeypatch.setattr(Colours, "mixed_units", True)
     classifier = train(FRUIT, Recipe()).classifier
     assert classifier.extractor.standardises
-    check_map(classifier, Colours().patches(WIDE.photos[0]))
+    check_map(classifier, colours(classifier))
 
 
 def test_the_end_of_a_wide_photograph_is_seen_and_mapped():
-    found, shown = check_map(train(FRUIT, Recipe()).classifier, Colours().patches(WIDE.photos[0]))
+    classifier = train(FRUIT, Recipe()).classifier
+    found, shown = check_map(classifier, colours(classifier))
     assert shown.patches.shape == (5, 12)
     assert found.terms.names[found.margins(2, 0).argmax()] == "right"
 
@@ -63,8 +79,8 @@ def test_the_end_of_a_wide_photograph_is_seen_and_mapped():
 def test_colours_and_edges_are_what_their_names_say():
     pixels = np.zeros((64, 64, 3), np.uint8)
     pixels[:, :32], pixels[:, 32:] = (255, 0, 0), (255, 255, 255)
-    features = Colours().transform(Photos.of([Photo.of(Image.fromarray(pixels))]))[0]
-    named = dict(zip(Colours().schema().names, features, strict=True))
+    features = Colours(np.zeros(92)).transform(Photos.of([Photo.of(Image.fromarray(pixels))]))[0]
+    named = dict(zip(Colours(np.zeros(92)).schema().names, features, strict=True))
     assert named["bright red"] == named["white"] == pytest.approx(0.5, abs=0.03)
     assert named["upright edges (top)"] > 0.1
     assert named["upright edges (left)"] == named["level edges (top)"] == named["dark blue"] == 0
@@ -74,9 +90,11 @@ def test_the_encoder_is_the_default_and_its_map_adds_up(encoders, no_encoders, t
     experiment = train(FRUIT, Recipe(split=(100, 0, 0)))
     assert experiment.recipe.features == ("photo",)
     patches = store.loaded(ENCODERS["photo"], PhotoEncoder).patches(WIDE.photos[0].image(), 5, 12)
+    patches = patches - FRUIT.items.vectors.matrix(ENCODERS["photo"].digest, 384).mean(axis=0)
     check_map(experiment.classifier, patches)
-    both = train(FRUIT, Recipe(features=("photo", "colours"))).classifier
-    check_map(both, np.dstack([patches, Colours().patches(WIDE.photos[0])]))
+    both = train(FRUIT, Recipe(features=("photo", "colours"), split=(100, 0, 0))).classifier
+    check_map(both, np.dstack([patches, colours(both)]))
+    check_base(both)
 
     before = experiment.classifier.explain(FRUIT.items, 4)
     core.save(experiment, tmp_path / "fruit.perceptory")
