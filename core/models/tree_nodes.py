@@ -15,6 +15,8 @@ WIDEST = 500
 _BY_NODE = ("first", "feature", "threshold", "missing_branch", "saw_missing", "size", "value")
 _PAIRS = 30_000
 """Number of (tree, item) pairs walked at once, chosen to stay in the processor's cache."""
+_OUTPUTS = 400_000
+"""Number of leaf values, over all trees, that one block of items is sized to give."""
 
 
 def branch(values: Array, thresholds: Array, missing_branches: Array) -> Array:
@@ -133,28 +135,33 @@ class Nodes(Frozen, kw_only=True, rename={"missing_branch": "gap", "saw_missing"
             children[missing] += walk.missing_branch.take(nodes.take(missing))
         return children
 
-    def _leaves(self, x: Array) -> Array:
-        nodes = self.roots.astype(np.intp).repeat(len(x))
+    def _leaves(self, x: Array, roots: Array) -> Array:
+        nodes = roots.astype(np.intp).repeat(len(x))
         leaves, moving = nodes.copy(), np.arange(len(nodes))
         starts, any_missing = (
-            np.tile(np.arange(len(x)) * x.shape[1], len(self.roots)),
+            np.tile(np.arange(len(x)) * x.shape[1], len(roots)),
             bool(np.isnan(x).any()),
         )
         while len(moving) and x.size:
             for _ in range(4):
-                nodes = self._stepped(nodes, x.take(self._walk.feature.take(nodes) + starts), any_missing)
+                places = self._walk.feature.take(nodes)
+                places += starts
+                nodes = self._stepped(nodes, x.take(places), any_missing)
             leaves[moving] = nodes
             going = np.flatnonzero(self.first.take(nodes) >= 0)
             nodes, starts, moving = nodes.take(going), starts.take(going), moving.take(going)
-        return leaves.reshape(len(self.roots), len(x))
+        return leaves.reshape(len(roots), len(x))
 
     def leaves(self, x: Array) -> Iterator[Array]:
         """For each block of items in turn, yield the leaf that each item reaches, as trees × items."""
-        block = max(_PAIRS // max(len(self.roots), 1), 16)
+        trees = max(len(self.roots), 1)
+        block = max(min(_OUTPUTS // (trees * self.value.shape[1] + x.shape[1]), _PAIRS), _PAIRS // trees, 16)
         for start in range(0, max(len(x), 1), block):
             if start:
                 report("Following the trees", start / len(x))
-            yield self._leaves(self.read(x[start : start + block]))
+            items = self.read(x[start : start + block])
+            few = max(_PAIRS // max(len(items), 1), 1)  # the nodes of a few trees stay in the cache too
+            yield np.vstack([self._leaves(items, self.roots[t : t + few]) for t in range(0, trees, few)])
 
     def all_leaves(self, x: Array) -> Array:
         return np.hstack(list(self.leaves(x)))

@@ -107,7 +107,7 @@ def _aspect_ratio(stack: Array) -> Array:
 def _ink(stack: Array) -> Array:
     ink = stack.astype(np.float32)
     ink -= _PAPER * ink.max(axis=(1, 2), keepdims=True)
-    return np.maximum(ink, 0, out=ink)
+    return ink.clip(0, np.inf, out=ink)  # several times as fast as np.maximum with a scalar
 
 
 def _positions(size: int) -> Array:
@@ -140,14 +140,18 @@ def _sheared(ink: Array, shifts: Array) -> Array:
     """Shear pictures by shifting each row of pixels left, on a canvas wide enough to hold them."""
     count, height, width = ink.shape
     room = int(_MAX_SLANT * height) + 1  # the same in any batch, or rounding would depend on the others
-    padded = np.zeros((count * height, width + 4 * room + 1), np.float32)
-    padded[:, 2 * room : 2 * room + width] = ink.reshape(-1, width)
     whole = np.floor(shifts).ravel()
-    windows = sliding_window_view(padded, width + 2 * room + 1, axis=1)
-    moved = windows[np.arange(len(padded)), whole.astype(np.intp) + room]
-    flat = moved.ravel()  # each row starts and ends with paper, so they can be blended end to end
-    flat[:-1] += np.diff(flat) * np.repeat(shifts.ravel() - whole, moved.shape[1])[:-1]
-    return flat.reshape(count, height, -1)
+    # With a pixel of paper before each row, the rows can be blended end to end.
+    rows = np.zeros((count * height + 1, width + 1), np.float32)
+    rows[:-1, 1:] = ink.reshape(-1, width)
+    flat = rows.ravel()[:-width]
+    blended = np.diff(flat)
+    blended *= np.repeat(shifts.ravel() - whole, width + 1)
+    blended += flat[:-1]
+    canvas = np.zeros((count * height, width + 2 * room + 1), np.float32)
+    windows = sliding_window_view(canvas, width + 1, axis=1, writeable=True)
+    windows[np.arange(len(canvas)), room - 1 - whole.astype(np.intp)] = blended.reshape(-1, width + 1)
+    return canvas.reshape(count, height, -1)
 
 
 def _spread(own: Array, other: Array) -> Array:
@@ -169,8 +173,11 @@ def _cuts(profile: Array, centre: Array, half: Array) -> Array:
 
 def _resampler(cuts: Array, size: int) -> Array:
     """The cells × pixels matrix that averages the pixels between each cut and the next."""
-    covered = (cuts[..., None] - np.arange(size, dtype=np.float32)).clip(0, 1)
-    weights: Array = np.diff(covered, axis=-2) / np.diff(cuts)[..., None]
+    # The product is each cut minus each pixel's position, and is faster than broadcasting short rows.
+    pixels = np.array([np.ones(size), -np.arange(size)], np.float32)
+    covered = np.stack([cuts, np.ones_like(cuts)], axis=-1) @ pixels
+    weights: Array = np.diff(covered.clip(0, 1, out=covered), axis=-2)
+    weights /= np.diff(cuts)[..., None]
     return weights
 
 
@@ -180,24 +187,32 @@ _HALVE = _resampler(np.arange(0, _FINE + 1, 2, dtype=np.float32), _FINE)
 
 
 def _even_pen(stack: Array) -> Array:
-    """Normalise the darkness and the stroke width of a stack of square pictures."""
+    """Normalise the darkness and the stroke width of a stack of square pictures, in place."""
     count, side, _ = stack.shape
     ink = stack.reshape(count, -1)
-    ink = np.minimum(ink * (_GAIN / np.maximum(ink.max(axis=1, keepdims=True), 1e-6)), 1)
+    ink *= _GAIN / np.maximum(ink.max(axis=1, keepdims=True), 1e-6)
+    ink.clip(-np.inf, 1, out=ink)
     growth = (_PEN_WIDTH - _pen_width(ink, side)) / 2
     for step in range(_MARGIN):
         for change, amount in ((_thickened, growth - step), (_thinned, -growth - step)):
             rows = np.flatnonzero(amount > 0)
             if len(rows):
                 before = ink[rows]
-                ink[rows] = before + (change(before, side) - before) * np.minimum(amount[rows, None], 1)
+                after = change(before, side)
+                after -= before
+                after *= np.minimum(amount[rows, None], 1)
+                ink[rows] = np.add(before, after, out=after)
     return np.reshape(ink, stack.shape)
 
 
 def _pen_width(ink: Array, side: int) -> Array:
     """Estimate the stroke width as twice the ink's area over the length of its outline."""
-    across, down = ink[:, 1 : -side + 1] - ink[:, :-side], ink[:, side:] - ink[:, :-side]
-    outline = np.sqrt(across * across + down * down).sum(axis=1)
+    flat, squares = ink.ravel(), np.zeros((2, ink.size), np.float32)
+    for differences, step in zip(squares, (1, side), strict=True):
+        np.subtract(flat[step:], flat[:-step], out=differences[:-step])
+    across, down = np.square(squares, out=squares)
+    across += down
+    outline = np.sqrt(across, out=across).reshape(ink.shape)[:, :-side].sum(axis=1)
     width: Array = 2 * ink.sum(axis=1) / np.maximum(outline, 1e-6)
     return width
 
@@ -209,8 +224,10 @@ def _thickened(ink: Array, side: int) -> Array:
 def _thinned(ink: Array, side: int) -> Array:
     """Erode the ink by one pixel, but keep lines that are too thin to survive that."""
     eroded = _among_neighbours(np.minimum, ink, side)
-    thinned: Array = eroded + ink - _thickened(eroded, side)
-    return thinned
+    restored = _thickened(eroded, side)
+    eroded += ink
+    eroded -= restored
+    return eroded
 
 
 def _among_neighbours(pick: np.ufunc, ink: Array, side: int) -> Array:

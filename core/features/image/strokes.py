@@ -59,7 +59,7 @@ def edge_strengths(stack: Array) -> Array:
     gradients = (_SOBEL_DOWN @ stack @ _SOBEL_ACROSS).reshape(2, -1)
     projections = _DIRECTIONS @ gradients
     parts = np.minimum(projections[:-2], projections[2:])
-    return np.maximum(parts, 0, out=parts).reshape(len(ARROWS), len(stack), -1)
+    return parts.clip(0, np.inf, out=parts).reshape(len(ARROWS), len(stack), -1)
 
 
 def _pool(blur: float = 0.5, inset: float = 1.8) -> Array:

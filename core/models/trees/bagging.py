@@ -13,6 +13,8 @@ from core.models.trees.bins import MISSING_BIN, Bins, Cuts
 _TIE = 1e-9
 _ENTRIES = 400_000
 """The most (drawn example, feature) pairs that are sorted at once."""
+_SLOTS_PER_ENTRY = 8
+"""Up to this many (bin, class) pairs for each entry, tallying into a full table is faster than sorting."""
 _COUNTS = 1_000_000
 """The most (bin, class) pairs that are scored at once, unless one feature at one node has more."""
 
@@ -42,8 +44,8 @@ class _Level(NamedTuple):
         if kept.all():
             return self
         members = np.flatnonzero(kept.take(self.nodes))
-        nodes = (kept.cumsum() - 1).take(self.nodes.take(members))
-        return _Level(self.counts[:, kept], self.rows.take(members), nodes, self.tags.take(members))
+        rows, nodes, tags = (each.take(members) for each in self[1:])
+        return _Level(self.counts.compress(kept, axis=1), rows, (kept.cumsum() - 1).take(nodes), tags)
 
 
 def grow(
@@ -54,15 +56,12 @@ def grow(
     (rows, nodes, tags), width = _entries(samples, y), len(samples)
     levels, tallies = list[Cuts](), []
     while width:
-        if 4 * classes * width < len(tags):  # counting is faster without weights
-            counts = np.bincount(tags * np.intp(width) + nodes, minlength=4 * classes * width)
-            counts = np.einsum("cdn,d->cn", counts.reshape(classes, 4, width), np.arange(1, 5))
-        else:
-            counts = np.bincount((tags >> 2) * width + nodes, (tags & 3) + 1, classes * width)
-        counts = counts.astype(np.intp).reshape(classes, width)
+        counts = np.zeros((classes, width + 1), np.int32)
+        np.add.at(counts.ravel(), (tags >> 2) * np.intp(width + 1) + nodes, (tags & 3) + 1)
+        counts[:, width] = 0  # this spare node holds the examples whose own nodes found no split
         cuts, sizes = Cuts.none(width), counts.sum(axis=0)
         mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
-        tallies.append(counts.T.astype(np.int32))
+        tallies.append(counts[:, :width].T)
         levels.append(cuts)
         is_full = len(levels) > limits.depth or sum(len(each.feature) for each in levels) > limits.nodes
         if is_full or not features or not mixed.any():
@@ -71,21 +70,16 @@ def grow(
         # Each node takes its own stretch of one shuffled ring of the features, and more if none of it splits.
         ring, starts = np.tile(random.permutation(features), 2), random.integers(features, size=mixed.sum())
         found = _best_cuts(bins, level, ring[starts + np.arange(limits.tried)[:, None]], limits, c_log_c)
-        tried = limits.tried
-        while tried < features and (stuck := found.feature < 0).any():
+        tried, waiting, rest = limits.tried, np.arange(len(starts)), level
+        while tried < features and (stuck := found.feature[waiting] < 0).any():
             further, tried = np.arange(tried, min(3 * tried, features))[:, None], 3 * tried
-            _put(
-                found,
-                stuck,
-                _best_cuts(bins, level.only(stuck), ring[starts[stuck] + further], limits, c_log_c),
-            )
-        _put(cuts, mixed, found)
-        above, split = bins.goes_above(found, level.nodes, level.rows), found.feature >= 0
-        rows, nodes, tags = level.rows, (2 * split.cumsum() - 2).take(level.nodes) + above, level.tags
-        if not split.all():
-            going = np.flatnonzero(split.take(level.nodes))
-            rows, nodes, tags = rows.take(going), nodes.take(going), tags.take(going)
-        width = 2 * int(np.count_nonzero(split))
+            waiting, rest = waiting[stuck], rest.only(stuck)
+            _put(found, waiting, _best_cuts(bins, rest, ring[starts[waiting] + further], limits, c_log_c))
+        _put(cuts, np.flatnonzero(mixed), found)
+        split = found.feature >= 0
+        rows, tags, width = level.rows, level.tags, 2 * int(np.count_nonzero(split))
+        nodes = np.where(split, 2 * split.cumsum() - 2, width).take(level.nodes)
+        nodes += bins.goes_above(found, level.nodes, level.rows)  # no bin lies above a leaf's cut
     values = np.concatenate(tallies, out=np.empty((sum(map(len, tallies)), classes)))
     sizes = values.sum(axis=1)
     values /= sizes[:, None]
@@ -122,8 +116,8 @@ def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: TreeLimits, c_
         report("Growing trees")
         cuts, entropy = _search(bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c)
         better = entropy < least - _TIE
-        _put(best, better, Cuts(*(field[better] for field in cuts)))
-        least[better] = entropy[better]
+        for old, new in zip((*best, least), (*cuts, entropy), strict=True):
+            np.copyto(old, new, where=better)
     return best
 
 
@@ -136,13 +130,13 @@ def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: 
     cells, table = _cell_counts(bins, level, choices)
     runs, codes = cells >> 8, cells.astype(np.uint8)
     ends = np.append(np.flatnonzero(runs[1:] != runs[:-1]), len(cells) - 1)
-    totals, nodes = level.counts.astype(np.int32), runs // tried
+    totals, nodes = level.counts, runs // tried
     missing, has_missing = table.take(ends, axis=1), codes[ends] == MISSING_BIN
     table[:, ends[:-1] + 1] -= totals.repeat(tried, axis=1)[
         :, :-1
     ]  # so that the sums start afresh in each run
     below = table.cumsum(axis=1, dtype=np.int32)
-    above = totals.take(nodes, axis=1, mode="clip") - below
+    above = totals.take(nodes, axis=1) - below
 
     def entropy(*sides: Array) -> Array:
         sizes = [side.sum(axis=0, dtype=np.int32) for side in sides]
@@ -167,13 +161,30 @@ def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: 
 
 def _cell_counts(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
     """The occupied cells in order, each coded as run × 256 + bin, and their counts as classes × cells."""
+    classes, sizes = len(level.counts), bins.sizes.take(choices.T).ravel()
+    starts, slots = sizes.cumsum() - sizes, int(sizes.sum())
+    if classes * slots > _SLOTS_PER_ENTRY * len(choices) * len(level.rows):
+        return _sorted_cell_counts(bins, level, choices)
+    table, first = np.zeros((classes, slots), np.int32), starts.reshape(-1, len(choices)).T
+    by_class, draws = (level.tags >> 2) * np.intp(slots), (level.tags & 3) + 1
+    for features, offsets in zip(choices, first, strict=True):
+        places = offsets.take(level.nodes)
+        places += by_class
+        places += bins.at(features, level.nodes, level.rows)
+        np.add.at(table.ravel(), places, draws)
+    occupied = np.flatnonzero(np.bitwise_or.reduce(table) > 0)
+    shifts = (np.arange(len(starts)) << 8) - starts
+    cells = occupied + shifts.repeat(np.diff(occupied.searchsorted(starts), append=len(occupied)))
+    return cells, table.take(occupied, axis=1)
+
+
+def _sorted_cell_counts(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
+    """The same as `_cell_counts`, for nodes so small that most of their bins are empty."""
     (tried, width), classes = choices.shape, len(level.counts)
     bits = (classes - 1).bit_length()
     low = 8 + bits + 2
     kind = np.int32 if (tried * width) << low < 2**31 else np.int64  # narrow keys sort faster
-    spots = (choices * bins.codes.shape[1]).take(level.nodes, axis=1, mode="clip")  # the fastest mode
-    spots += level.rows
-    keys = np.left_shift(bins.codes.take(spots), bits + 2, dtype=kind)
+    keys = np.left_shift(bins.at(choices, level.nodes, level.rows), bits + 2, dtype=kind)
     keys += (level.nodes * (tried << low)).astype(kind) + level.tags
     keys += (np.arange(tried, dtype=kind) << low)[:, None]
     keys = keys.ravel()

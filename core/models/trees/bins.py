@@ -42,10 +42,18 @@ class Bins(NamedTuple):
     high: Array
     """The greatest value in each bin, as features × 256."""
     places: dict[int, Array]
+    sizes: Array
+    """The number of codes that each feature may take: all 256 if it has missing values."""
+
+    def at(self, features: Array, nodes: Array, rows: Array) -> Array:
+        """Each example's bin for its node's feature."""
+        spots = (features * self.codes.shape[1]).take(nodes, axis=-1)
+        spots += rows
+        return np.asarray(self.codes.take(spots))
 
     def goes_above(self, cuts: Cuts, nodes: Array, rows: Array) -> Array:
         """Whether each of these examples takes the second branch at its node."""
-        codes = self.codes.take((np.maximum(cuts.feature, 0) * self.codes.shape[1]).take(nodes) + rows)
+        codes = self.at(np.maximum(cuts.feature, 0), nodes, rows)
         if not cuts.missing_below.any():
             return np.asarray(codes > cuts.below.take(nodes))
         # Adding 1 to a byte turns the last bin into the first.
@@ -127,7 +135,7 @@ def binned(examples: Examples, most: int) -> Bins:
         low[feature, : len(starts)] = distinct[starts]
         high[feature, : len(starts)] = distinct[np.append(starts[1:], len(distinct)) - 1]
         codes[feature, known] = distinct[starts[1:]].searchsorted(values, side="right")
-    return Bins(codes, low, high, places)
+    return Bins(codes, low, high, places, codes.max(axis=1, initial=0).astype(np.intp) + 1)
 
 
 def _bin_starts(counts: Array, most: int) -> Array:

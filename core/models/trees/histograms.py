@@ -27,10 +27,12 @@ class HistogramLayout(NamedTuple):
     """Maps every feature's bins to slots of one long histogram, so that a sparse product fills it."""
 
     bins: Bins
-    members: Matrix
-    """Sparse mask of examples × slots. Each feature's fullest bin is left out, and found by subtraction."""
     by_slot: Matrix
-    """The transpose of `members`."""
+    """Sparse mask of slots × examples. Each feature's fullest bin is left out, and found by subtraction."""
+    strips: Array
+    """The same mask as lists of slots, all of one length. An example with many slots has several strips."""
+    owners: Array
+    """The example that each strip belongs to."""
     starts: Array
     """The first slot of each feature."""
     fullest: Array
@@ -59,6 +61,7 @@ def histogram_layout(examples: Examples) -> HistogramLayout:
     )
     parts = np.ones(len(rows), bool), columns.astype(np.int32), offsets.astype(np.int32)
     members = sparse.csr_array(parts, (len(examples), len(code)))
+    strips, owners = _strips(members, filler=slots[0, fullest[0]])
 
     runs = []
     for span in np.split(np.arange(len(code)), starts[1:]):
@@ -70,8 +73,9 @@ def histogram_layout(examples: Examples) -> HistogramLayout:
     missing_slot = np.where(missing_last, scan_ends, np.where(missing_first, scan_starts, -1))
     return HistogramLayout(
         bins=bins,
-        members=members,
         by_slot=members.T.tocsr().astype(np.int64),
+        strips=strips,
+        owners=owners,
         starts=starts,
         fullest=slots[np.arange(features), fullest],
         scan=scan,
@@ -81,6 +85,17 @@ def histogram_layout(examples: Examples) -> HistogramLayout:
         missing_first=missing_first.repeat(lengths),
         missing_slot=missing_slot.repeat(lengths),
     )
+
+
+def _strips(members: Matrix, filler: int) -> tuple[Array, Array]:
+    """Cut each example's slots into strips of one length, padded with `filler`. Also returns their owners."""
+    lengths = np.diff(members.indptr)
+    width = int(np.clip(np.quantile(lengths, 0.9), 1, 16))
+    needed = -(-lengths // width)
+    strips = np.full((needed.sum(), width), filler, np.min_scalar_type(members.shape[1]))
+    shifts = (needed.cumsum() - needed) * width - members.indptr[:-1]
+    strips.ravel()[np.arange(members.nnz) + shifts.repeat(lengths)] = members.indices
+    return strips, np.arange(len(lengths)).repeat(needed)
 
 
 class Grown(NamedTuple):
@@ -98,8 +113,11 @@ def grow(layout: HistogramLayout, residuals: Array, curvatures: Array, depth: in
     packed += np.ceil(curvatures * scale).astype(np.int64)
     totals, penalties = packed.sum(axis=1), (penalty * scale).astype(np.float32) + 1e-3
     running = _running(layout, (layout.by_slot @ packed.T).T, totals)
-    rows, at = np.arange(examples), np.arange(trees).repeat(examples).reshape(trees, examples)
-    levels, done = list[Cuts](), 0
+    by_strip = packed.take(layout.owners, axis=1)
+    at = np.arange(trees, dtype=np.min_scalar_type(trees * 2 ** (depth + 1)))[:, None].repeat(
+        examples, axis=1
+    )
+    levels, done, tree_of = list[Cuts](), 0, np.arange(trees)
     while True:
         report("Growing trees")
         cuts, below = _best_cuts(layout, running, totals, penalties)
@@ -107,25 +125,41 @@ def grow(layout: HistogramLayout, residuals: Array, curvatures: Array, depth: in
         split, width = np.flatnonzero(cuts.feature >= 0), len(totals)
         if not len(split):
             break
-        # An example in a leaf stays there, since no bin lies above a leaf's cut.
-        children = np.arange(done + width)
-        children[done + split] = done + width + 2 * np.arange(len(split))
-        so_far = Cuts(*map(np.concatenate, zip(*levels, strict=True)))
-        at, done = children.take(at) + layout.bins.goes_above(so_far, at, rows), done + width
+        _descend(layout.bins, levels, at, tree_of)
+        done, tree_of = done + width, tree_of[split].repeat(2)
         if len(levels) == depth:
             levels.append(Cuts.none(2 * len(split)))
             break
         totals = np.column_stack([below[split], totals[split] - below[split]]).ravel()
-        running = _of_children(layout, running[split], totals, packed, at, done)
+        running = _of_children(layout, running[split], totals, by_strip, at, done)
         penalties = penalties[split].repeat(2, axis=0)
-    sums = _summed(levels, at.ravel(), (None, residuals.ravel(), curvatures.ravel()))
+    at = at.astype(np.intp)
+    sums = _summed(levels, at.ravel(), (1.0, residuals.ravel(), curvatures.ravel()))
     nodes, order = layout.bins.assembled(levels, sums[:, 0], sums[:, 1:])
     return Grown(nodes, order.argsort().take(at))
 
 
+def _descend(bins: Bins, levels: list[Cuts], at: Array, tree_of: Array) -> None:
+    """Move the examples through the last level's tests, by updating their nodes `at` in place."""
+    cuts, stop = levels[-1], sum(len(level.feature) for level in levels)
+    split, start = np.flatnonzero(cuts.feature >= 0), stop - len(cuts.feature)
+    if len(split) * (at.shape[1] + 30_000) < 40 * at.size:
+        # While the tests are few, putting each to all examples is faster than looking up each example's test.
+        for place, node in enumerate(split.tolist()):
+            own, shift = at[tree_of[node]], cuts.missing_below[node]
+            above = bins.codes[cuts.feature[node]] + shift > cuts.below[node] + shift
+            own += (own == start + node) * (above + at.dtype.type(stop + 2 * place - start - node))
+        return
+    # An example in a leaf stays there, since no bin lies above a leaf's cut.
+    children, nodes = np.arange(stop), at.astype(np.intp)
+    children[start + split] = stop + 2 * np.arange(len(split))
+    so_far = Cuts(*map(np.concatenate, zip(*levels, strict=True)))
+    at[:] = children.take(nodes) + bins.goes_above(so_far, nodes, np.arange(at.shape[1]))
+
+
 def _running(layout: HistogramLayout, sums: Array, totals: Array) -> Array:
     """Turn each node's histogram into running sums within each feature, in the order of `layout.scan`."""
-    sums[:, layout.fullest] = totals[:, None] - np.add.reduceat(sums, layout.starts, axis=1)
+    sums[:, layout.fullest] += totals[:, None] - np.add.reduceat(sums, layout.starts, axis=1)
     running = sums.take(layout.scan, axis=1)
     running[:, layout.scan_starts[1:]] -= totals[:, None]  # so that the sums start afresh
     return running.cumsum(axis=1, out=running)
@@ -136,24 +170,22 @@ def _of_children(
 ) -> Array:
     """The running sums of the next level's nodes, whose numbers start at `first`.
 
-    Only the smaller of two siblings is summed. The other is its parent minus it.
+    Only the smaller of two siblings is summed. The other is its parent minus it. `packed` is trees × strips.
     """
-    slots = layout.members.shape[1]
+    slots = layout.by_slot.shape[0]
     sizes = np.bincount(at[:, ::16].ravel(), minlength=first + len(totals))[first:]  # a sample is enough
     smaller = 2 * np.arange(len(parents)) + (sizes[1::2] < sizes[::2])
     wanted = np.zeros(first + len(totals), bool)
     wanted[first + smaller] = True
-    chosen = np.flatnonzero(wanted.take(at))
-    members = layout.members[chosen if len(at) == 1 else chosen % at.shape[1]]
-    offsets = ((np.arange(len(wanted), dtype=np.int32) - first) >> 1) * slots
-    members.indices += offsets.take(at.take(chosen)).repeat(np.diff(members.indptr))
-    spread = sparse.csc_array(
-        (np.ones(members.nnz, np.int64), members.indices, members.indptr), (len(parents) * slots, len(chosen))
-    )
+    strip_nodes, width = at.take(layout.owners, axis=1), layout.strips.shape[1]
+    chosen = np.flatnonzero(wanted.take(strip_nodes))
+    offsets = ((np.arange(len(wanted)) - first) >> 1) * slots
+    places = offsets.take(strip_nodes.take(chosen)).repeat(width)
+    places += layout.strips.take(chosen if len(at) == 1 else chosen % len(layout.owners), axis=0).ravel()
+    sums = np.zeros((len(parents), slots), np.int64)
+    np.add.at(sums.ravel(), places, packed.take(chosen).repeat(width))
     running = np.empty((len(totals), parents.shape[1]), np.int64)
-    running[smaller] = added = _running(
-        layout, (spread @ packed.take(chosen)).reshape(-1, slots), totals[smaller]
-    )
+    running[smaller] = added = _running(layout, sums, totals[smaller])
     running[smaller ^ 1] = parents - added
     return running
 
@@ -193,10 +225,12 @@ def _best_cuts(
     return cuts, below
 
 
-def _summed(levels: list[Cuts], leaves: Array, amounts: tuple[Array | None, ...]) -> Array:
-    """Sum each of `amounts` over the examples under every node, as nodes × amounts. None counts them."""
+def _summed(levels: list[Cuts], leaves: Array, amounts: tuple[Array | float, ...]) -> Array:
+    """Sum each of `amounts` over the examples under every node, as nodes × amounts."""
     stop = sum(len(level.feature) for level in levels)
-    sums = np.column_stack([np.bincount(leaves, amount, stop) for amount in amounts])
+    sums = np.zeros((stop, len(amounts)), order="F")
+    for column, amount in zip(sums.T, amounts, strict=True):
+        np.add.at(column, leaves, amount)
     for children, parents in zip(levels[:0:-1], levels[-2::-1], strict=True):
         start = stop - len(children.feature)
         tests = start - len(parents.feature) + np.flatnonzero(parents.feature >= 0)

@@ -20,6 +20,7 @@ TIE = 1e-9
 """Gains per example within this tolerance are equal. The first feature and lowest threshold then win."""
 NO_MISSING = -1
 """The missing-value branch of a split whose examples had no missing value."""
+_SORTED_AT_ONCE, _KEYS_AT_ONCE = 50_000, 16_000
 
 
 class NodeSplit(NamedTuple):
@@ -46,15 +47,15 @@ def best_split(examples: Examples, rows: Array, leaf_size: int, criterion: str) 
     report("Growing the tree")
     if criterion == "entropy" and examples.weights is None and (tally := examples.derived(_value_index)):
         return _by_counting(tally, rows, counts, leaf_size)
-    width, promising = examples.x.shape[1], None
+    width = examples.x.shape[1]
     if criterion == "entropy" and examples.weights is None and width > 3 and width * len(rows) > 1000:
-        promising = _promising(examples, rows, counts, leaf_size)
-        if np.count_nonzero(promising) == 1:
-            feature = int(promising.argmax())
-            split = _by_sorting(examples.x[rows, feature, None], y, None, counts, leaf_size, criterion)
-            return split if split is NO_SPLIT else split._replace(feature=feature)
+        features = np.flatnonzero(promising := _promising(examples, rows, counts, leaf_size))
+        if len(features) == 1 or 2 * width * len(rows) <= _SORTED_AT_ONCE:
+            split = _by_sorting(examples.x[rows[:, None], features], y, None, counts, leaf_size, criterion)
+            return split if split is NO_SPLIT else split._replace(feature=int(features[split.feature]))
+        return _by_sorting(examples.x[rows], y, None, counts, leaf_size, criterion, promising)
     x = examples.x if len(rows) == len(examples) else examples.x[rows]
-    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size, criterion, promising)
+    return _by_sorting(x, y, examples.weights_of(rows), counts, leaf_size, criterion)
 
 
 def _rank_keys(examples: Examples) -> tuple[Array, Array]:
@@ -63,12 +64,25 @@ def _rank_keys(examples: Examples) -> tuple[Array, Array]:
     Also returns a mask of the features that have missing values, whose keys mean nothing.
     """
     x, bits = examples.x, len(examples.classes).bit_length()
-    keys = np.empty(x.shape, np.uint32 if len(x) << bits < 2**32 else np.uint64)
+    keys = np.empty(x.shape, np.uint32 if (len(x) + _KEYS_AT_ONCE) << bits < 2**32 else np.uint64)
     for some in (slice(start, start + 8) for start in range(0, x.shape[1], 8)):
         report("Growing the tree")
-        ranks = np.array([np.unique_inverse(column).inverse_indices for column in x[:, some].copy().T])
+        ranks = np.array([_ranks(column) for column in x[:, some].copy().T.astype(float, order="C")])
         keys[:, some] = (ranks << bits | examples.y).T
     return keys, np.isnan(x.min(axis=0))
+
+
+def _ranks(values: Array) -> Array:
+    """For each value, the number of different values below it."""
+    # Sorting numbers that carry their places in their last bits is several times as fast as `argsort`.
+    last_bits = (1 << len(values).bit_length()) - 1
+    marked = (values.view(np.int64) & ~last_bits | np.arange(len(values))).view(float)
+    order = np.sort(marked).view(np.int64) & last_bits
+    if not np.isfinite(values).all() or ((steps := np.diff(values.take(order))) < 0).any():
+        return np.unique_inverse(values).inverse_indices  # some values differ only in those bits
+    ranks = np.zeros(len(values), np.intp)
+    ranks[order[1:]] = (steps > 0).cumsum()
+    return ranks
 
 
 def _promising(examples: Examples, rows: Array, counts: Array, leaf_size: int) -> Array:
@@ -79,21 +93,28 @@ def _promising(examples: Examples, rows: Array, counts: Array, leaf_size: int) -
     (all_keys, has_missing), n = examples.derived(_rank_keys), len(rows)
     bits, c_log_c = len(counts).bit_length(), _c_log_c(n)
     change, sides = _changes(counts, (c_log_c * (2**29 / c_log_c[-1])).astype(np.int32))
-    places, place_bits = np.arange(n, dtype=all_keys.dtype), n.bit_length()
     own_keys, best = all_keys.take(rows, axis=0).T, np.empty(len(has_missing), np.int32)
-    width = min(1 + 16_000 // n, len(best))
-    starts, changes = n * np.arange(width)[:, None], np.tile(change, width)
+    # Some features are laid end to end, so that numpy works on long arrays. The changes of each sum to 0.
+    width = min(1 + _KEYS_AT_ONCE // n, len(best))
+    size, place_bits = width * n, (width * n - 1).bit_length()
+    allowed = np.zeros(n, bool)
+    allowed[leaf_size - 1 : n - leaf_size] = True
+    changes, sides, allowed = (each[None].repeat(width, axis=0).ravel() for each in (change, sides, allowed))
+    places, gains = np.arange(size, dtype=all_keys.dtype), np.empty(size, np.int32)
     for start in range(0, len(best), width):
         report("Growing the tree")
+        start = min(start, len(best) - width)
         keys = own_keys[start : start + width].copy()
         keys.sort()
-        by_class = np.sort((keys & (1 << bits) - 1) << place_bits | places) & (1 << place_bits) - 1
-        gains = np.empty(keys.shape, np.int32)
-        gains.ravel()[(by_class.astype(np.intp) + starts[: len(keys)]).ravel()] = changes[: keys.size]
-        gains = (gains.cumsum(axis=1, dtype=np.int32) + sides)[:, :-1]
+        keys = keys.ravel()
+        by_class = (keys & (1 << bits) - 1) << place_bits | places
+        by_class.reshape(width, n).sort()
+        gains[(by_class & (1 << place_bits) - 1).astype(np.intp)] = changes
+        gains.cumsum(dtype=np.int32, out=gains)
+        gains += sides
         keys >>= bits
-        gains *= keys[:, 1:] > keys[:, :-1]
-        best[start : start + width] = gains[:, leaf_size - 1 : n - leaf_size].max(axis=1)
+        gains *= allowed & np.append(keys[1:] > keys[:-1], False)
+        best[start : start + width] = np.maximum.reduceat(gains, np.arange(0, size, n))
     rounding = 4 * len(counts) + 100
     return np.asarray(has_missing | (best >= best[~has_missing].max(initial=0) - rounding))
 
@@ -124,7 +145,7 @@ def _by_sorting(
     tried = np.repeat(np.arange(x.shape[1]), np.where(has_missing, 2, low < high))
     second = np.append(False, tried[1:] == tried[:-1])[: len(tried)]
     missing_branches = np.where(has_missing[tried], 1 - second, NO_MISSING)
-    width = max(1, 50_000 // n)
+    width = max(1, _SORTED_AT_ONCE // n)
     kept = np.arange(len(tried)) if promising is None else np.flatnonzero(promising[tried])
     for _, places in groupby(kept.tolist(), lambda place: place // width):
         report("Growing the tree")
