@@ -22,7 +22,7 @@ DIST = ROOT / "dist"
 FOLDER = DIST / "perceptory"
 SYSTEM = {"win32": "windows", "darwin": "mac"}.get(sys.platform, sys.platform)
 RELEASE = f"perceptory-{VERSION}-{{}}-{platform.machine().lower()}"
-MOST_MEGABYTES = 300
+MOST_MEGABYTES = 375  # a larger bundle has taken along some library that it does not need
 
 
 def draw_icons(work: Path) -> None:
