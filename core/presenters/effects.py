@@ -14,8 +14,8 @@ class Effect(NamedTuple):
     y: Array
     categories: Sequence[str] = ()
     """The name of each bar. Empty for a curve."""
-    margin: Array | None = None
-    """Half the height of the uncertainty band at each point."""
+    band: tuple[Array, Array] | None = None
+    """The lower and upper ends of the uncertainty band at each point."""
     counts: Array | None = None
     """The data's histogram: rows in equal intervals from the first `x` to the last, or in each category."""
     before: Array | None = None

@@ -124,10 +124,10 @@ class Breakdown:
         if explanation.kind is ScoreKind.LOG_JOINT:
             return "log-odds"
         if explanation.kind is ScoreKind.SHARE:
-            return f"share of {a} minus share of {b}"
+            return f"total share: {a} − {b}"
         if len(explanation.classes) == 2:
             return explanation.terms.style.two_class_total if self.favoured == explanation.positive else "−z"
-        return f"score of {a} minus score of {b}"
+        return f"total: {a} − {b}"
 
     @property
     def conclusion(self) -> str:

@@ -198,4 +198,4 @@ def _digits(formula: Expression, value: Any) -> int:
     if written(value, 3) is None:
         return 3
     with np.errstate(all="ignore"):
-        return next((n for n in range(3, 10) if np.allclose(formula.evaluate(n), value, 0.004, 1e-5)), 6)
+        return next((n for n in range(3, 16) if np.allclose(formula.evaluate(n), value, 0.004, 1e-12)), 6)

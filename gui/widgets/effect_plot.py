@@ -27,8 +27,7 @@ class EffectPlot(Plot):
     def show_effect(self, effect: Effect, colour: QColor, write_y: Callable[[float], str] = number) -> None:
         self.effect = effect
         self.clear()
-        margin = 0 if effect.margin is None else effect.margin
-        heights = [*(effect.y - margin), *(effect.y + margin), effect.level, *effect.span]
+        heights = [*np.ravel(effect.band or effect.y), effect.level, *effect.span]
         heights += [] if effect.before is None else effect.before.tolist()
         heights += effect.item[1:] if effect.item else []
         low, high = (min(heights), max(heights)) if np.ptp(heights) > 1e-9 else np.add(effect.level, (-1, 1))
@@ -64,8 +63,8 @@ class EffectPlot(Plot):
             self.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], y0=floor, height=heights, **look))
 
     def _draw_curve(self, effect: Effect, colour: QColor) -> None:
-        if effect.margin is not None:
-            bounds = (pg.PlotCurveItem(effect.x, effect.y + side * effect.margin) for side in (-1, 1))
+        if effect.band:
+            bounds = (pg.PlotCurveItem(effect.x, edge) for edge in effect.band)
             self.addItem(pg.FillBetweenItem(*bounds, brush=theme.faded(colour, 0.2)))
         if effect.before is not None:
             self.plot(effect.x, effect.before, pen=pen("muted", 1.2))
@@ -74,8 +73,9 @@ class EffectPlot(Plot):
     def _draw_bars(self, effect: Effect, colour: QColor) -> None:
         places, ends, wash = effect.x, effect.y, theme.faded(colour, 0.75)
         self.addItem(pg.BarGraphItem(y=places, x0=effect.level, x1=ends, height=0.7, brush=wash, pen=None))
-        if effect.margin is not None:
-            self.addItem(pg.ErrorBarItem(x=ends, y=places, width=2 * effect.margin, pen=pen("text", 1)))
+        if effect.band:
+            left, right = ends - effect.band[0], effect.band[1] - ends
+            self.addItem(pg.ErrorBarItem(x=ends, y=places, left=left, right=right, pen=pen("text", 1)))
         if effect.before is not None:
             sides = (places[:, None] + (-0.42, 0.42)).ravel()
             self.plot(effect.before.repeat(2), sides, connect="pairs", pen=pen("muted", 2))

@@ -16,7 +16,7 @@ from gui.base import theme
 from gui.shell.starters import EXAMPLES
 from gui.state.legend import Legend
 from gui.strip.step_board import TEXT_SIZE, StepBoard
-from tests.core.models.contract import check_card
+from tests.core.models.contract import check_card, read_and_do
 from tests.datasets import SHORT_RUNS, SMALL
 
 POINTS = EXAMPLES[0].recipe
@@ -54,6 +54,16 @@ def test_every_models_step_is_whole_and_legible_on_points_and_digits(board, mode
                 assert QRectF(board.rect()).adjusted(0, 0, 1, 1).contains(drawn)
                 assert zoom * TEXT_SIZE >= 12
             assert all(words in board.text() for _, words in view.key)
+
+
+def test_a_tiny_difference_is_shown_with_enough_digits_to_give_it(board):
+    setup = set_up(built_in(POINTS), POINTS.changed(model="svm", settings={"kernel": "rbf"}))
+    timeline = Timeline.begin(setup).advanced(2**62)
+    frame = frame_at(timeline, timeline.last_step)
+    view = step_view(frame, frame.last_step)
+    errors = [equation.split(" = ")[-2:] for name, equation in view.working if name.startswith("error")]
+    worked, shown = np.transpose([list(map(read_and_do, each)) for each in errors])
+    assert 0 < abs(shown).min() < 1e-6 and worked == pytest.approx(shown, rel=0.01)
 
 
 def test_a_perceptrons_mistake_is_pictured_as_weights_plus_and_minus_the_drawing():

@@ -91,7 +91,7 @@ def _read_text(data: bytes | FileBytes, suffix: str, log: ReadLog) -> Grid:
     sample, line_count = encoding.survey(data)
     code = log.options.encoding or encoding.detect(sample)
     is_ascii = sample.isascii() and code == "Windows-1252"
-    log.decide("encoding", code, "ASCII" if is_ascii else None)
+    log.decide("encoding", log.options.encoding or ("ASCII" if is_ascii else code))
     start = encoding.decode(data[:4000], code, "ignore").lstrip()
     delimited = suffix in (".csv", ".tsv")
     if _MARKUP.match(start):

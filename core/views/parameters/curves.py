@@ -67,7 +67,8 @@ def drawn_curve(
     key, columns = [], [names, map(figure, curve.adds(listed))]
     if curve.margins:
         margins = curve.margins(np.append(points, listed))
-        effect = effect._replace(margin=margins[: len(points)])
+        reach = margins[: len(points)]
+        effect = effect._replace(band=(effect.y - reach, effect.y + reach))
         columns.append(f"{each:.2f}" for each in margins[len(points) :])
         key.append(f"The {'whiskers are' if levels else 'band is'} a 95% interval.")
     if place == curves.refitted and curves.earlier and frame.previous:

@@ -11,7 +11,7 @@ from core.data.dataset import Dataset
 from core.evaluation.ranking import Calibration, calibration, ranking
 from core.evaluation.scoring import Evaluation
 from core.presenters.effects import Effect
-from core.training.metrics import Z
+from core.training.metrics import wilson
 
 _MOST_POINTS = 300
 _ITEMS_IN_BIN = 30
@@ -134,6 +134,6 @@ def calibration_picture(evaluation: Evaluation) -> SummaryPlot | None:
         )
         axes = "chance that it gives", "true share"
     sizes = bins.sizes * bins.effective_size / bins.sizes.sum()
-    margin = Z * np.sqrt(bins.observed * (1 - bins.observed) / sizes)
-    effect = Effect(bins.claimed, bins.observed, margin=margin, before=bins.claimed, write=whole_percent)
+    low, high = np.transpose(list(map(wilson, bins.observed, sizes)))
+    effect = Effect(bins.claimed, bins.observed, band=(low, high), before=bins.claimed, write=whole_percent)
     return SummaryPlot("Calibration", sentence, effect, axes) if len(sizes) > 1 else None

@@ -16,6 +16,7 @@ from gui.widgets.layout import column, holder, row
 from gui.widgets.wheel import WheelGuard
 
 _ENCODINGS = {
+    "ascii": "Plain text (ASCII)",
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
     "windows-1252": "Western (Windows)",

@@ -152,6 +152,9 @@ def test_calibration_is_that_of_the_positive_class():
     (truth, _, chances), picture = outcomes(experiment), summary_of(experiment).calibration
     observed, claimed = calibration_curve(truth == "Yes", chances, n_bins=4, strategy="quantile")
     assert np.allclose([picture.effect.x, picture.effect.y], [claimed, observed])
+    size = len(truth) // 4
+    intervals = [binomtest(round(share * size), size).proportion_ci(method="wilson") for share in observed]
+    assert np.allclose(np.transpose(picture.effect.band), intervals, atol=1e-3)
     assert picture.sentence == (
         f"Its chances add up to {chances.sum():.0f} cases of {CHURN}, and there are {sum(truth == 'Yes')}. "
         f"On average they are {100 * np.abs(observed - claimed).mean():.1f} points from the truth (grey)."

@@ -173,7 +173,7 @@ def test_an_additive_curve_is_drawn_in_its_units_with_the_item_and_follows_a_sin
     assert effect.before == pytest.approx(straight)
     assert effect.y == pytest.approx([term(years) for years in range(20, 70)])
     assert effect.item == pytest.approx((25, term(25))) and term(25) > term(45) + 2
-    assert ["45", signed(term(45)), f"{effect.margin[25]:.2f}"] in view.steps.texts()
+    assert ["45", signed(term(45)), f"{effect.band[1][25] - effect.y[25]:.2f}"] in view.steps.texts()
 
 
 def test_a_curve_over_dates_is_labelled_with_dates(user):

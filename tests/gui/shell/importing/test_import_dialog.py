@@ -133,6 +133,10 @@ def test_classes_are_merged_and_left_out_by_renaming(importing):
     assert at.dataset.classes == ("bird", "cat")
 
 
+def test_a_file_without_accents_is_called_plain_text(importing):
+    assert importing(PETS).find("Encoding").currentText() == "Plain text (ASCII)"
+
+
 def test_encoding_separator_and_header_are_corrected(importing):
     at = importing("a:b\n1:café\n2:thé\n".encode("mac_roman"))
     assert not at.find("Open").isEnabled()
