@@ -35,7 +35,7 @@ found = Analysis(
     + [*copy_metadata("httpx2"), *copy_metadata("httpcore2")],
     hiddenimports=hidden,
     # Exported Python gets the source of the functions that read a cell.
-    module_collection_mode={"core.data": "pyz+py"},
+    module_collection_mode={"core": "pyz+py"},
     excludes=pruning.unused_modules(),
 )
 found.binaries, found.datas = pruning.needed(found.binaries, found.datas)

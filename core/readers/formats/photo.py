@@ -52,10 +52,20 @@ def is_photograph(photo: Photo) -> bool:
     """Whether a picture has shaded areas, as a photograph does, and not only marks on paper."""
     from PIL import Image
 
-    grey = np.asarray(photo.image().convert("L").resize((_SIDE, _SIDE), Image.Resampling.BOX), float)
+    small = photo.image().resize((_SIDE, _SIDE), Image.Resampling.BOX)
+    grey = np.asarray(small.convert("L"), float)
     from_paper = np.abs(grey - np.median(border(grey)))
     contrast = max(from_paper.max(), 32)
-    return _unlike_paper(grey / contrast) and _shaded_share(grey / contrast, from_paper / contrast) > 0.08
+    is_no_page = _has_patches_of_colour(np.asarray(small, float)) or _unlike_paper(grey / contrast)
+    return is_no_page and _shaded_share(grey / contrast, from_paper / contrast) > 0.08
+
+
+def _has_patches_of_colour(pixels: Array) -> bool:
+    """Whether the tint varies once thin strokes are erased. On a page, a shadow changes only the light."""
+    from scipy import ndimage
+
+    tints = (pixels + 20) / (pixels + 20).sum(axis=2, keepdims=True)
+    return bool(ndimage.median_filter(tints, (11, 11, 1))[_MIDDLE].std(axis=(0, 1)).max() > 0.025)
 
 
 def _shaded_share(grey: Array, from_paper: Array) -> float:

@@ -94,9 +94,16 @@ def crayons(seed):
     return sheet
 
 
+def blurred(seed):
+    """Soft patches of colour, as of a flower out of focus, whose brightness is as smooth as a page's."""
+    colours = np.random.default_rng(seed).integers(0, 256, (3, 3, 3), np.uint8)
+    return Image.fromarray(colours).resize((112, 112), Image.Resampling.BICUBIC)
+
+
 @pytest.mark.parametrize(
     ("make", "kind"),
     [
+        (blurred, "photo"),
         (lambda n: photograph(seed=n), "photo"),
         (lambda n: photograph(seed=n).convert("L"), "photo"),
         (lambda n: photograph(seed=n, size=(32, 32)), "photo"),
