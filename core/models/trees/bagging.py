@@ -53,33 +53,34 @@ def grow(
 ) -> Nodes:
     """Grow one tree for each row of `samples`, which holds the example indices of a bootstrap sample."""
     c_log_c, features = x_log_x(np.arange(samples.shape[1] + 1.0)), len(bins.codes)
-    (rows, nodes, tags), width = _entries(samples, y), len(samples)
+    counts = np.array([np.bincount(y.take(sample), minlength=classes) for sample in samples], np.int32).T
+    level, exists = _Level(counts, *_entries(samples, y)), np.ones(len(samples), bool)
     levels, tallies = list[Cuts](), []
-    while width:
-        counts = np.zeros((classes, width + 1), np.int32)
-        np.add.at(counts.ravel(), (tags >> 2) * np.intp(width + 1) + nodes, (tags & 3) + 1)
-        counts[:, width] = 0  # this spare node holds the examples whose own nodes found no split
-        cuts, sizes = Cuts.none(width), counts.sum(axis=0)
-        mixed = (counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
-        tallies.append(counts[:, :width].T)
-        levels.append(cuts)
-        is_full = len(levels) > limits.depth or sum(len(each.feature) for each in levels) > limits.nodes
+    while exists.any():
+        sizes = level.counts.sum(axis=0)
+        mixed = exists & (level.counts.max(axis=0) < sizes) & (sizes >= 2 * limits.leaf_size)
+        tallies.append(level.counts.compress(exists, axis=1).T)
+        levels.append(Cuts.none(len(tallies[-1])))
+        is_full = len(levels) > limits.depth or sum(map(len, tallies)) > limits.nodes
         if is_full or not features or not mixed.any():
             break
-        level = _Level(counts, rows, nodes, tags).only(mixed)
+        level = level.only(mixed)
         # Each node takes its own stretch of one shuffled ring of the features, and more if none of it splits.
         ring, starts = np.tile(random.permutation(features), 2), random.integers(features, size=mixed.sum())
-        found = _best_cuts(bins, level, ring[starts + np.arange(limits.tried)[:, None]], limits, c_log_c)
         tried, waiting, rest = limits.tried, np.arange(len(starts)), level
-        while tried < features and (stuck := found.feature[waiting] < 0).any():
+        cuts, below = _best_cuts(bins, level, ring[starts + np.arange(tried)[:, None]], limits, c_log_c)
+        while tried < features and (stuck := cuts.feature[waiting] < 0).any():
             further, tried = np.arange(tried, min(3 * tried, features))[:, None], 3 * tried
             waiting, rest = waiting[stuck], rest.only(stuck)
-            _put(found, waiting, _best_cuts(bins, rest, ring[starts[waiting] + further], limits, c_log_c))
-        _put(cuts, np.flatnonzero(mixed), found)
-        split = found.feature >= 0
-        rows, tags, width = level.rows, level.tags, 2 * int(np.count_nonzero(split))
-        nodes = np.where(split, 2 * split.cumsum() - 2, width).take(level.nodes)
-        nodes += bins.goes_above(found, level.nodes, level.rows)  # no bin lies above a leaf's cut
+            found, below[:, waiting] = _best_cuts(
+                bins, rest, ring[starts[waiting] + further], limits, c_log_c
+            )
+            _put(cuts, waiting, found)
+        _put(levels[-1], np.flatnonzero(mixed[exists]), cuts)
+        # Every node gets two children, but they exist only if it found a split.
+        counts = np.stack([below, level.counts - below], axis=2).reshape(classes, -1)
+        nodes = 2 * level.nodes + bins.goes_above(cuts, level.nodes, level.rows)
+        level, exists = level._replace(counts=counts, nodes=nodes), (cuts.feature >= 0).repeat(2)
     values = np.concatenate(tallies, out=np.empty((sum(map(len, tallies)), classes)))
     sizes = values.sum(axis=1)
     values /= sizes[:, None]
@@ -102,27 +103,38 @@ def _put(cuts: Cuts, where: Array, found: Cuts) -> None:
         old[where] = new
 
 
-def _best_cuts(bins: Bins, level: _Level, choices: Array, limits: TreeLimits, c_log_c: Array) -> Cuts:
-    """Each node's best cut among the features in its column of `choices`. Ties go to the earlier feature."""
+def _best_cuts(
+    bins: Bins, level: _Level, choices: Array, limits: TreeLimits, c_log_c: Array
+) -> tuple[Cuts, Array]:
+    """Each node's best cut among the features in its column of `choices`. Ties go to the earlier feature.
+
+    Also returns the class counts on each cut's first branch.
+    """
+    below = np.zeros_like(level.counts)
     best, least = Cuts.none(choices.shape[1]), np.full(choices.shape[1], np.inf)
     counts = len(level.counts) * min(len(level.rows), (MISSING_BIN + 1) * len(least))
     if counts > _COUNTS and len(least) > 1:
         first_half = np.arange(len(least)) < len(least) // 2
         for half in (first_half, ~first_half):
-            _put(best, half, _best_cuts(bins, level.only(half), choices[:, half], limits, c_log_c))
-        return best
+            cuts, below[:, half] = _best_cuts(bins, level.only(half), choices[:, half], limits, c_log_c)
+            _put(best, half, cuts)
+        return best, below
     at_once = max(min(_ENTRIES // len(level.rows), _COUNTS // counts), 1)
     for start in range(0, len(choices), at_once):
         report("Growing trees")
-        cuts, entropy = _search(bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c)
+        cuts, first, entropy = _search(
+            bins, level, choices[start : start + at_once], limits.leaf_size, c_log_c
+        )
         better = entropy < least - _TIE
-        for old, new in zip((*best, least), (*cuts, entropy), strict=True):
+        for old, new in zip((*best, below, least), (*cuts, first, entropy), strict=True):
             np.copyto(old, new, where=better)
-    return best
+    return best, below
 
 
-def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: Array) -> tuple[Cuts, Array]:
-    """Each node's best cut among these features, and the total entropy that remains after it.
+def _search(
+    bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: Array
+) -> tuple[Cuts, Array, Array]:
+    """Each node's best cut among these features, its first branch's counts, and the total entropy left.
 
     A run is one feature at one node, and a cell is one of the run's bins that holds any example.
     """
@@ -156,7 +168,8 @@ def _search(bins: Bins, level: _Level, choices: Array, leaf_size: int, c_log_c: 
     tied = np.flatnonzero(left <= (least + _TIE).take(nodes))
     best = tied[tied.searchsorted(starts)]
     feature, following = choices[runs[best] % tried, np.arange(width)], codes.take(best + 1, mode="clip")
-    return Cuts(feature, codes[best], following, missing_below[best], has_missing[runs[best]]), least
+    cuts = Cuts(feature, codes[best], following, missing_below[best], has_missing[runs[best]])
+    return cuts, below.take(best, axis=1) + missing.take(runs[best], axis=1) * cuts.missing_below, least
 
 
 def _cell_counts(bins: Bins, level: _Level, choices: Array) -> tuple[Array, Array]:
