@@ -19,7 +19,7 @@ from core.data.items import Table
 from core.data.split import Part, Split
 from core.evaluation.metrics import Metrics
 from core.models.scores import Verdicts
-from core.splitting.copies import copied_from
+from core.splitting.copies import copied_from, duplicates
 from core.splitting.parts import scope
 from core.training.classifier import FittedClassifier
 from core.training.experiment import Experiment
@@ -210,7 +210,10 @@ def _repeats_in_part(
     if by_chance or not len(rows) or split.parts[rows[0]] == Part.TRAIN:
         return ()
     unread = not items.needs_a_column and items.table.columns and not classifier.extractor.cells.any()
-    prints = (items.with_table(Table(())) if unread else items).fingerprints
+    if dataset.kind == "text":
+        prints = duplicates(dataset, () if unread else [column.name for column in items.table.columns])
+    else:
+        prints = (items.with_table(Table(())) if unread else items).fingerprints
     return _repeats(contained(prints[rows], prints[split.rows(Part.TRAIN)]), dataset.noun)
 
 
