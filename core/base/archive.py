@@ -24,6 +24,7 @@ HEADER = "perceptory.json"
 _CSR = ("data", "indices", "indptr")
 _PIECE = 1 << 20
 """Bytes compressed or decompressed between two checks for cancellation."""
+_SAMPLE = 16_384  # bytes
 FREE_VALUES = 5_000_000  # which any file may hold, as they parse in a second or two
 _VALUES_PER_ITEM = 10  # for an email: its object, its four fields and its sender
 
@@ -68,8 +69,8 @@ def pack(
 
 def _worth_packing(data: memoryview) -> bool:
     """Whether to compress an entry. A large one is stored as it is unless a sample of it halves."""
-    sample = data[len(data) // 2 :][:65_536]
-    return len(data) < _PIECE or len(zlib.compress(sample, 1)) < 0.5 * len(sample)
+    sample = data[len(data) // 2 :][:_SAMPLE]
+    return len(data) < 8 * _SAMPLE or len(zlib.compress(sample, 1)) < 0.5 * len(sample)
 
 
 def contents(archive: zipfile.ZipFile, entry: str = CONTENTS) -> Any:

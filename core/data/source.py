@@ -27,10 +27,14 @@ class SourceBlock(Frozen):
 
     size: int
     data: Array
-    """Text as the bytes of a compressed Parquet file, or else the numbers that the source stores."""
+    """The bytes of a compressed Parquet file of text, or else numbers."""
     is_text: bool
     start: int = 0
     """The source row of its first cell."""
+    decimals: int | None = None
+    """If text is kept as its numbers, the fewest decimals that one is written with. Some need more."""
+    exceptions: dict[int, str] = {}
+    """The cells that are written otherwise than `decimals` says, by their position."""
 
     @classmethod
     def of(cls, cells: "arrow.ChunkedArray | Array") -> "SourceBlock":
@@ -56,6 +60,8 @@ class SourceBlock(Frozen):
         if not self.is_text:
             numbers = self.data.astype(str).tolist()
             return [_strings(["" if cell == "nan" else cell.removesuffix(".0") for cell in numbers])]
+        if self.decimals is not None:
+            return [self._formatted(self.decimals)]
         try:
             chunks = list(self._unpacked())
         except (InputError, KeyboardInterrupt, MemoryError):
@@ -65,6 +71,19 @@ class SourceBlock(Frozen):
         if sum(len(chunk) - chunk.null_count for chunk in chunks) != self.size:
             raise InputError("The saved copy of the source’s cells is damaged.")
         return chunks
+
+    def _formatted(self, decimals: int) -> "arrow.Array":
+        from arro3 import core as arrow
+
+        values = self.data
+        short = np.flatnonzero((values.round(decimals) == values) | np.isnan(values))
+        others = [f"{value:.{decimals}f}" if value == value else "" for value in values[short].tolist()]
+        others += self.exceptions.values()
+        places = np.arange(self.size)
+        places[short] = self.size + np.arange(len(short))
+        places[list(self.exceptions)] = self.size + np.arange(len(short), len(others))
+        shortest = arrow.Array(np.require(values, requirements="AC")).cast(arrow.DataType.string())
+        return arrow.ChunkedArray([shortest, _strings(others)]).combine_chunks().take(arrow.Array(places))
 
     def _unpacked(self) -> "Iterator[arrow.Array]":
         from arro3 import core as arrow

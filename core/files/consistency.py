@@ -150,7 +150,11 @@ def _check_source(dataset: Dataset) -> None:
         if part.source_rows is not None:
             _require(are_positions(part.source_rows - NO_ROW, len(part), table.size - NO_ROW), complaint)
     for block in (block for column in table.columns for block in column.blocks):
-        fits = block.data.dtype == np.uint8 if block.is_text else block.data.shape == (block.size,)
+        is_packed = block.is_text and block.decimals is None
+        fits = block.data.dtype == np.uint8 if is_packed else block.data.shape == (block.size,)
+        if block.decimals is not None:
+            fits &= block.data.dtype == float and 0 <= block.decimals <= 15
+            fits &= all(0 <= row < block.size for row in block.exceptions)
         _require(fits and 0 <= block.start <= table.size - block.size, complaint)
     _require(are_positions(table.labels + 1, len(table.labels), len(table.classes) + 1), complaint)
 

@@ -18,9 +18,12 @@ from arro3 import core as arrow
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.files.atomic import replacing, write_bytes
+from core.readers.cell_bytes import bytes_of
 from core.readers.cells import coded, float_cells, plain_numbers, text_array, with_cells
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
+_IS_SAFE_START = np.array([bytes([byte]).isalnum() or not byte for byte in range(256)])
+"""For each byte, whether a cell that starts with it is surely no formula."""
 _NUMBER = re.compile(r"\s*[+-]([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?%?\s*")
 MOVED_AT_ONCE = 1_000_000  # bytes
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # the most that Excel holds
@@ -106,6 +109,9 @@ def _csv_lines(columns: Sequence[arrow.Array | Array], delimiter: str, numeric: 
 
 
 def _inert_cells(cells: arrow.Array) -> arrow.Array:
+    offsets, text = bytes_of(cells)
+    if _IS_SAFE_START[text[offsets[:-1]]].all():
+        return cells
     words = np.flatnonzero(~np.isfinite(plain_numbers(cells)))
     distinct, codes = coded(cells.take(words))
     if not any(map(_FORMULA.match, distinct)):

@@ -284,8 +284,8 @@ def _is_padded(text: Text, separator: str, quote: str | None) -> bool:
     if 2 * sum(line.count(f"{separator} ") == line.count(separator) for line in sample) > len(sample):
         return True
     # The lookahead passes over a doubled quote, which stands inside a quoted text.
-    indented = re.compile(rf"(?:^|[{re.escape(separator)}\r\n]) +{quote}(?!{quote}\w)")
-    return bool(quote and any(quote in b and f" {quote}" in b and indented.search(b) for b in text()))
+    indented = re.compile(rf"[{re.escape(separator)}\r\n] +{quote}(?!{quote}\w)")
+    return bool(quote and any(quote in b and indented.search("\n" + b) for b in text()))
 
 
 def _batch(

@@ -30,6 +30,7 @@ from core.readers.options import Role
 from core.readers.tables import pixels
 from core.readers.tables.fields import Field, decimal_in_use, fields_of, lone_field
 from core.readers.tables.labels import check_label, label_column, read_weights
+from core.readers.tables.number_formats import as_formatted
 from core.readers.tables.roles import choose_label, choose_roles, holds_codes
 from core.readers.tables.typed_columns import as_kind, as_type
 from core.splitting.copies import exact_copies
@@ -67,7 +68,12 @@ def tabulate(name: str, grid: Grid, log: ReadLog) -> Dataset:
     conventions = conventions_of([] if picture else [f for f in others if roles[f.name] == "number"], log)
     headings = {} if grid.headless else dict(zip(grid.names, grid.header, strict=False))
     cells = {name: field.cells for name, field in fields.items() if field not in picture}
-    source = source_table(cells, items.table, headings)
+    bare = {
+        column.name: column.values
+        for column in items.table.columns
+        if type(column.type) is Number and fields[column.name].is_bare_as(column.values)
+    }
+    source = source_table(cells, items.table, headings, bare)
     details = {"text_columns": texts, "conventions": conventions, "weights": weights}
     return _labelled(name, items, labels, source, grid.place, log, **details)
 
@@ -262,12 +268,16 @@ def _beside(fields: list[Field], roles: dict[str, Role], log: ReadLog) -> Table:
     return Table(tuple(columns))
 
 
-def source_table(columns: Mapping[str, Cells], typed: Table, headings: Mapping[str, str]) -> SourceTable:
+def source_table(
+    columns: Mapping[str, Cells], typed: Table, headings: Mapping[str, str], bare: Mapping[str, Array] = {}
+) -> SourceTable:
+    """Keep the cells as written. `bare` has the values of the columns that hold only bare numbers."""
     numeric = {name for name, cells in columns.items() if cells.stored or isinstance(cells, NumberCells)}
     kept = []
     for name, cells in columns.items():
         if not isinstance(cells, NumberCells):
-            block = SourceBlock.of(arrow.ChunkedArray(cells.chunks, STRING))
+            formatted = as_formatted(cells, bare[name]) if name in bare else None
+            block = formatted or SourceBlock.of(arrow.ChunkedArray(cells.chunks, STRING))
         elif name in typed and _same_floats(cells.values, typed[name].values):
             block = SourceBlock.of(
                 typed[name].values

@@ -94,6 +94,10 @@ class Field:
     def numbers(self) -> Array:
         return self.parsed.values
 
+    def is_bare_as(self, values: Array) -> bool:
+        """Whether every cell is a bare number or missing, and `values` is just what they were parsed as."""
+        return values is self._plain.values and self._plain.is_plain
+
     @property
     def strays(self) -> Array:
         """Indices of the cells that are neither numbers nor missing."""

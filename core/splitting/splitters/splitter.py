@@ -103,16 +103,20 @@ def stratified(labels: Array, units: Array, shares: tuple[float, ...], seed: int
 
     A unit is a set of items that must share a part. It counts as being of its first item's class.
     """
-    _, leaders, membership, sizes = np.unique(
-        units, return_index=True, return_inverse=True, return_counts=True
-    )
+    if (units[1:] > units[:-1]).all():  # each item is a unit, as in most data, so nothing needs sorting
+        leaders = membership = np.arange(len(units))
+        sizes = np.ones(len(units), int)
+    else:
+        _, leaders, membership, sizes = np.unique_all(units)
     shuffled = np.random.default_rng(seed).permutation(len(leaders))
     fractions = np.array(shares) / sum(shares)
     parts = np.zeros(len(leaders), np.int8)
     owed = np.zeros(len(shares))
+    shuffled_labels = labels[leaders][shuffled]
     for label in np.unique(labels):
-        members = shuffled[labels[leaders[shuffled]] == label]
-        total = int(sizes[members].sum())
+        members = shuffled[shuffled_labels == label]
+        own_sizes = sizes[members]
+        total = int(own_sizes.sum())
         quota = np.floor(fractions * total + 1e-9)
         quota[0] = max(quota[0], 1)  # even a class of one is trained on
         # What rounding withholds from a part in one class is made up in the next.
@@ -121,7 +125,7 @@ def stratified(labels: Array, units: Array, shares: tuple[float, ...], seed: int
             part = np.argmax(np.where(fractions > 0, owed, -np.inf))
             quota[part] += 1
             owed[part] -= 1
-        starts = np.cumsum(sizes[members]) - sizes[members]
+        starts = np.cumsum(own_sizes) - own_sizes
         parts[members] = np.searchsorted(np.cumsum(quota), starts, side="right")
     return parts[membership]
 
@@ -132,9 +136,9 @@ def stratified_by_rarest(labels: Array, units: Array, shares: tuple[float, ...],
     That spreads a rare class over the parts. Every class ends up in the first part, and no part that has a
     share stays empty if the first can spare a unit.
     """
-    _, units = np.unique(units, return_inverse=True)
-    if units.max(initial=-1) + 1 == len(units):
+    if ((ordered := np.sort(units))[1:] > ordered[:-1]).all():
         return stratified(labels, units, shares, seed)
+    _, units = np.unique(units, return_inverse=True)
     by_rarity = np.argsort(np.bincount(labels), kind="stable")
     rarest = np.full(units.max() + 1, len(by_rarity))
     np.minimum.at(rarest, units, np.argsort(by_rarity)[labels])
