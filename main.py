@@ -10,8 +10,11 @@ def main() -> int:
 
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(word in cli.COMMANDS or word.startswith("-") for word in arguments):
+        from core.base.memory import reuse_freed_memory
+
         gc.set_threshold(100_000)  # a large table makes millions of lists, and no cycles
         atexit.register(gc.freeze)  # looking for cycles on the way out would take a sixth of a small job
+        reuse_freed_memory()
         return cli.run(arguments)
     from gui.shell.launch import launch
 

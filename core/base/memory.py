@@ -1,7 +1,16 @@
-"""Gives freed memory back to the system."""
+"""Says when freed memory goes back to the system."""
 
 import ctypes
 import sys
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def reuse_freed_memory() -> None:
+    """Ask glibc to keep freed arrays' memory for the next ones. Fresh pages cost more than most sums do."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_MMAP_THRESHOLD, 64 << 20)
+        set_option(_M_TRIM_THRESHOLD, 256 << 20)
 
 
 def release_freed_memory() -> None:

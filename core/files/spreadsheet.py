@@ -94,18 +94,31 @@ def _prepend(file: IO[bytes], mark: bytes) -> None:
 
 
 def _csv_lines(columns: Sequence[arrow.Array | Array], delimiter: str, numeric: Collection[int]) -> bytes:
-    from arro3.io import write_csv
-
+    """Join the cells into lines by picking them and their separators in order, all in one call of Arrow."""
     cells = [
-        float_cells(own) if isinstance(own, np.ndarray) else own if j in numeric else _inert_cells(own)
+        float_cells(own)
+        if isinstance(own, np.ndarray)
+        else own
+        if j in numeric
+        else _quoted(_inert_cells(own), delimiter, len(columns) == 1)
         for j, own in enumerate(columns)
     ]
-    table, lines = arrow.Table.from_arrays(cells, names=[""] * len(cells)), io.BytesIO()
-    write_csv(table, lines, header=False, delimiter=delimiter)
-    # Rows end in CR LF, but a line break within quotes belongs to its cell.
-    pieces = lines.getvalue().split(b'"')
-    pieces[::2] = [piece.replace(b"\n", b"\r\n") for piece in pieces[::2]]
-    return b'"'.join(pieces)
+    rows, width = len(cells[0]), len(cells)
+    pieces = arrow.ChunkedArray([text_array([delimiter, "\r\n"]), *cells]).combine_chunks()
+    order = np.zeros((rows, 2 * width), np.int32)
+    order[:, ::2], order[:, -1] = 2 + np.arange(rows)[:, None] + rows * np.arange(width), 1
+    return bytes_of(pieces.take(order.ravel()))[1][:-1].tobytes()
+
+
+def _quoted(cells: arrow.Array, delimiter: str, is_alone: bool) -> arrow.Array:
+    """Put quotes round the cells that need them, as the csv module does."""
+    offsets, text = bytes_of(cells)
+    marks = np.flatnonzero(np.logical_or.reduce([text == ord(mark) for mark in f'{delimiter}"\r\n']))
+    needs_quotes = (np.diff(offsets) == 0) & is_alone  # which would otherwise be a blank line
+    needs_quotes[offsets.searchsorted(marks, "right") - 1] = True
+    rows = np.flatnonzero(needs_quotes)
+    quoted = ['"' + cell.replace('"', '""') + '"' for cell in cells.take(rows).to_pylist()]
+    return with_cells(cells, rows, text_array(quoted))
 
 
 def _inert_cells(cells: arrow.Array) -> arrow.Array:
