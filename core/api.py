@@ -224,7 +224,9 @@ def train(
     if model == AUTO:
         found = search(setup, same_features=bool(features))
         return Experiment.of(found.setup, found.classifier.model)
-    return Experiment.of(setup, fit(setup))
+    experiment = Experiment.of(setup, fit(setup))
+    experiment.classifier.keep_features(setup.dataset.items, setup.validation.rows, setup.validation.x)
+    return experiment
 
 
 def _deciding(costs: Mapping[tuple[object, object], float], threshold: float | None) -> dict[str, Any]:

@@ -141,7 +141,7 @@ def evaluate(experiment: Experiment, part: Part = Part.VALIDATION) -> Evaluation
         dataset,
         rows,
         classifier,
-        classifier.predict(dataset.items.take(rows)),
+        classifier.predict_rows(dataset.items, rows),
         experiment.class_totals,
         experiment.recipe,
         scope(dataset, split, part),

@@ -107,6 +107,21 @@ class FittedClassifier(Frozen):
     def predict(self, items: Items) -> Verdicts:
         return Verdicts.joined(list(self.predict_blocks(items)))
 
+    @cached_property
+    def _kept(self) -> list[tuple[Items, Array, Matrix]]:
+        return []
+
+    def keep_features(self, items: Items, rows: Array, x: Matrix) -> None:
+        """Keep these rows' preprocessed features for `predict_rows`, if they fit in one block."""
+        if 0 < len(rows) <= self.block_size:
+            self._kept.append((items, rows, x))
+
+    def predict_rows(self, items: Items, rows: Array) -> Verdicts:
+        for kept_items, kept_rows, x in self._kept:
+            if kept_items is items and np.array_equal(kept_rows, rows):
+                return self.predict_features(x)
+        return self.predict(items.take(rows))
+
     def explain(self, items: Items, row: int = 0, by_word: bool = True) -> Explanation:
         """Explain the prediction for the item at `row`. `by_word` sums the terms by word, or by region."""
         item = items if len(items) == 1 else items.take(np.array([row]))
