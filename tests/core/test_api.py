@@ -96,3 +96,13 @@ def test_an_exported_model_has_no_part_to_be_scored_on(tmp_path):
     core.export_model(core.train("iris"), tmp_path / "iris.perceptory")
     with pytest.raises(core.InputError, match="no items"):
         core.evaluate(core.open_saved(tmp_path / "iris.perceptory"))
+
+
+@pytest.mark.parametrize("part", ["train", "validation", "test"])
+def test_a_model_scores_each_part_alike_before_and_after_saving(part, tmp_path):
+    fresh = core.train("iris", model="logistic")
+    core.save(fresh, tmp_path / "iris.perceptory")
+    saved = core.open_saved(tmp_path / "iris.perceptory")
+    before, after = (core.evaluate(each, part=part) for each in (fresh, saved))
+    assert np.array_equal(before.confusion, after.confusion)
+    assert before.auc == after.auc

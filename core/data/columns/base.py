@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
@@ -175,4 +176,5 @@ class ColumnType(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="typ
 
 def mostly(read: Callable[[str], object], cells: Sequence[str]) -> bool:
     """Whether `read` parses more than 80% of the cells."""
-    return sum(read(cell) is not None for cell in cells) > 0.8 * len(cells)
+    failures = accumulate(read(cell) is None for cell in cells)
+    return len(cells) > 0 and all(len(cells) - count > 0.8 * len(cells) for count in failures)

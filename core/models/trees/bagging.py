@@ -13,7 +13,7 @@ from core.models.trees.bins import MISSING_BIN, Bins, Cuts
 _TIE = 1e-9
 _ENTRIES = 400_000
 """The most (drawn example, feature) pairs that are sorted at once."""
-_SLOTS_PER_ENTRY = 8
+_SLOTS_PER_ENTRY = 2
 """Up to this many (bin, class) pairs for each entry, tallying into a full table is faster than sorting."""
 _COUNTS = 1_000_000
 """The most (bin, class) pairs that are scored at once, unless one feature at one node has more."""

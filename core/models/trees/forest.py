@@ -205,7 +205,7 @@ def _sample(examples: Examples, tree: int) -> Array:
     """The bootstrap sample of one tree, which depends only on the seed and the tree's number."""
     draws, random = min(len(examples), MOST_DRAWS), np.random.default_rng((examples.seed, 3, tree))
     if examples.weights is None:  # the same draws as under equal weights, with no search
-        return (np.sort(random.random(draws)) * len(examples)).astype(np.intp)
+        return np.sort((random.random(draws) * len(examples)).astype(np.int32)).astype(np.intp)
     return bootstrap(examples.weights, draws, random)
 
 

@@ -56,9 +56,9 @@ def test_one_round_of_boosting_by_hand():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("seed", "classes"), [(0, 2), (1, 2), (2, 3)])
-def test_each_boosted_split_is_the_best_newton_step(seed, classes):
-    x, y = gappy(seed, classes)
+@pytest.mark.parametrize(("seed", "classes", "copies"), [(0, 2, 1), (1, 2, 1), (2, 3, 1), (2, 3, 30)])
+def test_each_boosted_split_is_the_best_newton_step(seed, classes, copies):
+    x, y = (each.repeat(copies, axis=0) for each in gappy(seed, classes))
     setup = set_up(matrix(x, y), homework("boosting", trees=3, depth=3, penalty=0.5))
     weights = np.random.default_rng(seed).uniform(0.5, 2, len(y))
     model = trained_on(setup, replace(setup.examples, weights=weights))

@@ -117,3 +117,11 @@ def test_screening_the_features_leaves_the_split_that_trying_each_finds(leaf_siz
         quick = best_split(examples, some, leaf_size, "entropy")
         plain = best_split_per_column(examples, some, leaf_size, "entropy")[0]
         assert (quick.gain, *quick[1:]) == (approx(plain.gain), *plain[1:])
+
+
+def test_screening_tells_apart_values_that_differ_in_their_last_bits():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(400, 5)), random.integers(2, size=400)
+    x[:, 3] = 1 + y * 2.0**-50
+    examples = set_up(matrix(x, y), homework("tree")).examples
+    assert best_split(examples, np.arange(400), 1, "entropy").feature == 3
