@@ -17,7 +17,6 @@ Text = Callable[[], Iterator[str]]
 
 BLOCK = 1_000_000  # characters
 _MOST_SAMPLED = 16_000_000  # bytes
-_PLAIN_SAMPLE = 65_536  # bytes, which are enough where all is plain ASCII
 _TITLES = 100  # lines that may stand round a table
 _BLANK_LINE = re.compile(r"\n[ \t\r,;|]*(?=\n)")
 
@@ -41,8 +40,7 @@ def survey(data: bytes | FileBytes) -> tuple[bytes, int]:
                 or (sample.isascii() and not block.isascii())
             ):
                 sample += block
-    is_plain = sample.isascii() and b"\0" not in sample and b"\x1b" not in sample
-    return bytes(sample[: _PLAIN_SAMPLE if is_plain else None]), line_feeds or returns
+    return bytes(sample), line_feeds or returns
 
 
 def detect(data: bytes, if_binary: str | None = None) -> str:
