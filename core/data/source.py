@@ -82,7 +82,7 @@ class SourceBlock(Frozen):
         places = np.arange(self.size)
         places[short] = self.size + np.arange(len(short))
         places[list(self.exceptions)] = self.size + np.arange(len(short), len(others))
-        shortest = arrow.Array(np.require(values, requirements="AC")).cast(arrow.DataType.string())
+        shortest = arrow.Array(np.require(values, requirements=["A", "C"])).cast(arrow.DataType.string())
         return arrow.ChunkedArray([shortest, _strings(others)]).combine_chunks().take(arrow.Array(places))
 
     def _unpacked(self) -> "Iterator[arrow.Array]":

@@ -169,13 +169,17 @@ def coded(cells: arrow.Array) -> tuple[list[str], Array]:
 
 
 def distinct_cells(chunk: arrow.Array) -> list[str]:
-    return list(arrow.dictionary_dictionary(chunk.cast(_CODED)).to_pylist())
+    return _listed(arrow.dictionary_dictionary(chunk.cast(_CODED)))
+
+
+def _listed(chunk: arrow.Array) -> list[str]:
+    return list(chunk.to_numpy())  # over twice as fast as `to_pylist`
 
 
 def _strings(chunk: arrow.Array) -> Iterator[str]:
     """An Arrow array's cells as strings, converted lazily since most callers need only a few."""
     starts = range(0, len(chunk), 500)
-    return chain.from_iterable(chunk.slice(at, min(500, len(chunk) - at)).to_pylist() for at in starts)
+    return chain.from_iterable(_listed(chunk.slice(at, min(500, len(chunk) - at))) for at in starts)
 
 
 class NumberCells(Cells):

@@ -7,11 +7,12 @@ typical row is turned into the item one column at a time, and each is credited w
 import numpy as np
 
 from core.base import sparse
-from core.base.frozen import Array, dense, memoised, replace
+from core.base.frozen import Array, Matrix, dense, memoised, replace
 from core.base.progress import report
 from core.data.items import Column, Items, SparseTable, Table
 from core.features.table import Columns
 from core.models.abilities import SumOverFeatures
+from core.models.linear.weights import Linear
 from core.training.classifier import Average, FittedClassifier
 
 MOST_WALKED_COLUMNS = 100
@@ -27,13 +28,25 @@ def contributions(classifier: FittedClassifier, items: Items, typical: Table | N
     if not (isinstance(model, SumOverFeatures) and _is_sum(classifier)):
         assert typical
         return _walked(classifier, items, typical)
-    adds, (names, owners) = model.by_feature(dense(classifier.features(items))), _owners(classifier)
+    x, (names, owners) = classifier.features(items), _owners(classifier)
     features = np.arange(len(owners))
+    if isinstance(model, Linear) and not isinstance(x, np.ndarray):
+        return _sparse_linear(model, x, owners, len(names))
+    adds = model.by_feature(dense(x))
     if len(names) == len(owners) and (owners == features).all():
         return adds
     summing = sparse.csr_array((np.ones(len(owners)), (owners, features)), (len(names), len(owners)))
     summed = summing @ adds.swapaxes(0, 1).reshape(len(owners), len(items) * adds.shape[2])
     return np.asarray(summed.reshape(len(names), len(items), -1).swapaxes(0, 1))
+
+
+def _sparse_linear(model: Linear, x: Matrix, owners: Array, columns: int) -> Array:
+    """A linear model's contributions, without passing over the many categories that an item is not in."""
+    weights = model.by_feature(np.ones((1, len(owners))))[0]
+    classes = weights.shape[1]
+    places = owners[:, None] * classes + np.arange(classes)
+    parts = weights.ravel(), places.ravel(), np.arange(len(owners) + 1) * classes
+    return dense(x @ sparse.csr_array(parts, (len(owners), columns * classes))).reshape(-1, columns, classes)
 
 
 def _is_sum(classifier: FittedClassifier) -> bool:

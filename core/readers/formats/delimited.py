@@ -167,6 +167,8 @@ def _quoting(text: Text, sample: list[str], separator: str, log: ReadLog) -> tup
 
 def _is_single_quoted(sample: list[str], separator: str) -> bool:
     """Whether apostrophes quote cells: they enclose one in most lines, or make uneven rows even."""
+    if not any("'" in line for line in sample):
+        return False
     rows = [[cell.strip() for cell in line.split(separator)] for line in sample]
     if any(cell.startswith('"') for row in rows for cell in row):
         return False

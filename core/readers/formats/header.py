@@ -131,8 +131,10 @@ def _first_wide(head: list[Record]) -> int:
     usual, width = _commonest(filled[len(head) // 3 :]), _commonest(len(cells) for _, cells in head)
 
     def is_wide(cells: list[str], count: int) -> bool:
-        is_sparse = len(cells) == width and bool(cells[-1].strip()) and any(map(is_number, cells))
-        return count >= min(usual, 2) and (2 * count >= usual or is_sparse)
+        may_be_sparse = len(cells) == width and bool(cells[-1].strip())
+        return count >= min(usual, 2) and (
+            2 * count >= usual or (may_be_sparse and any(map(is_number, cells)))
+        )
 
     first = next(i for i, count in enumerate(filled) if is_wide(head[i][1], count))
     for i in range(first + 1, min(len(head) - 1, first + 12)):
