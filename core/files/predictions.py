@@ -32,6 +32,7 @@ REASONS = 3
 NO_REASON = "none beyond the average item’s"
 MOST_KEPT_SCORES = 2_000_000
 _TEXTS_AT_ONCE = 200
+_REASONS_AT_ONCE = 500_000  # items × columns × classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ class PredictionBlock:
         if not (average := self._average):
             yield from (self._own_reasons(row, most) for row in range(len(self)))
             return
-        size = chunk_size(self.classifier)
+        size = min(chunk_size(self.classifier), 1 + _REASONS_AT_ONCE // average.contributions.size)
         for start in range(0, len(self), size):
             rows = np.arange(start, min(start + size, len(self)))
             found = Reasons(self.classifier, average, self.items.take(rows), self.verdicts.take(rows))

@@ -183,14 +183,15 @@ def test_words_stand_beside_the_columns():
     assert {"free", "cash", "length = 51"} <= {term.name for term in found.reasons}
 
 
-def test_among_many_categories_a_reason_is_the_effect_of_changing_that_column():
+def test_among_many_categories_a_reason_is_the_effect_of_changing_that_column(monkeypatch):
+    monkeypatch.setattr("core.features.conversions.SPARSE_FROM", 0)
     random = np.random.default_rng(0)
-    rows = [{"town": f"t{town}", "age": age} for town, age in random.integers(400, size=(9000, 2)).tolist()]
+    rows = [{"town": f"t{town}", "age": age} for town, age in random.integers(30, size=(300, 2)).tolist()]
     labelled = [row | {"label": "abc"[(row["age"] + len(row["town"])) % 3]} for row in rows]
     experiment = core.train(core.load(pd.DataFrame(labelled), label="label"), model="logistic")
     assert not isinstance(experiment.classifier.features(experiment.dataset.items), np.ndarray)
-    one, other = (core.explain(experiment, {"town": town, "age": 30}) for town in ("t1", "t200"))
+    one, other = (core.explain(experiment, {"town": town, "age": 30}) for town in ("t1", "t20"))
     assert adds_up(one)
     for name, score in one.scores.items():
-        moved = dict(one.reasons)["town = t1"][name] - dict(other.reasons)["town = t200"][name]
+        moved = dict(one.reasons)["town = t1"][name] - dict(other.reasons)["town = t20"][name]
         assert moved == pytest.approx(score - other.scores[name])
