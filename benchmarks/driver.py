@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 import gui
 from core.training.experiment import Experiment
 from core.training.recipe import Recipe
+from gui.base import theme
 from gui.state.choices import Choices
 from gui.state.player import FLAT_OUT
 from gui.strip.transport import MOVES
@@ -60,6 +61,7 @@ class Driver:
 
     def settle(self):
         QApplication.processEvents()
+        self.qtbot.waitUntil(lambda: not theme.events().restyler.isActive(), timeout=120_000)
         self.qtbot.waitUntil(
             lambda: not any(tab.property("busy") for tab in self.window.tabs), timeout=120_000
         )

@@ -5,9 +5,9 @@ from PySide6.QtGui import QGuiApplication
 
 from gui.base import theme
 from gui.base.problems import data_folder
+from gui.base.theme import TEXT_SCALES
 
 THEMES = ("System", "Light", "Dark")
-TEXT_SCALES = (1.0, 1.15, 1.3, 1.5)
 
 
 def stored() -> QSettings:

@@ -1,5 +1,6 @@
 """The light and dark themes: colours, fonts, icons and the style sheet, made from named colour tokens."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
@@ -9,6 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
+
+from gui.base.restyling import Restyler
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ DARK = Tokens(
 )  # fmt: skip
 MARKERS = ("o", "t1", "s", "d", "t", "p", "+", "star", "x", "h")
 """The classes' marker shapes, by pyqtgraph's names."""
+TEXT_SCALES = (1.0, 1.15, 1.3, 1.5)
+_RULE, _FONT_SIZE = re.compile(r"([^{}]+)\{([^{}]*)\}"), re.compile(r"font-size: \d+px;")
 _SIZES = {"tiny": 11, "small": 12, "base": 13, "large": 18, "huge": 30}  # pixels
 
 
@@ -57,6 +62,11 @@ class _Events(QObject):
     changed = Signal()
     applied = Signal()
     """The user chose a theme or a text size, which has ended any magnification."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.restyler = Restyler()
+        self.restyler.finished.connect(self.changed)  # the hidden widgets now have their new sizes
 
 
 events = cache(_Events)
@@ -74,9 +84,10 @@ def apply(dark: bool, text_scale: float = 1.0) -> None:
         application.setStyle("Fusion")  # the native styles ignore a palette
     application.setPalette(_palette())
     application.setFont(font())
-    for window in application.topLevelWidgets():
-        if window.property("dressed"):
-            dress(window)
+    if windows := [window for window in application.topLevelWidgets() if window.property("scale")]:
+        for window in windows:
+            _select_look(window)
+        events().restyler.restyle(windows)
     events().changed.emit()
     events().applied.emit()
 
@@ -85,22 +96,41 @@ def magnify(widget: QWidget, factor: float) -> None:
     """Enlarge the text within `widget`, and all text that is painted by hand. A factor of 1 ends that."""
     global scale
     scale = chosen_scale * factor
-    widget.setStyleSheet(f"* {{ font-size: {pixels(_SIZES['base'])}px; }}{_sheet()}" if factor > 1 else "")
+    sheet = f"* {{ font-size: {pixels(_SIZES['base'])}px; }}{_sheet(tokens, scale)}"
+    widget.setStyleSheet(sheet if factor > 1 else "")
     events().changed.emit()
 
 
 def dress(window: QWidget) -> None:
-    """Set the theme's style sheet on one window. On the application, it would restyle nested parts often."""
-    window.setProperty("dressed", True)
-    if (sheet := _sheet()) != window.styleSheet():
-        window.setStyleSheet(sheet)
+    """Give a window one style sheet for every theme and text size, among which `_select_look` chooses.
+
+    Qt would answer a new sheet by restyling every widget in one call. A sheet on the application would
+    restyle a widget whenever it, or anything around it, is put in a layout.
+    """
+    sheets = [_sheet(LIGHT, 1), _within("#dark", _FONT_SIZE.sub("", _sheet(DARK, 1)))]
+    for each in TEXT_SCALES[1:]:
+        rules = _RULE.findall(_sheet(LIGHT, each))
+        sizes = "".join(f"{names}{{{size}}}" for names, body in rules for size in _FONT_SIZE.findall(body))
+        sheets.append(_within(f'QMainWindow[scale="{each}"]', sizes))
+    _select_look(window)
+    window.setStyleSheet("".join(sheets))
 
 
-def _sheet() -> str:
-    sizes = {name: pixels(size) for name, size in _SIZES.items()}
+def _select_look(window: QWidget) -> None:
+    window.setObjectName("dark" if tokens is DARK else "light")
+    window.setProperty("scale", str(chosen_scale))
+
+
+def _within(ancestor: str, sheet: str) -> str:
+    """Limit a style sheet's rules to the widgets inside one that matches the selector `ancestor`."""
+    return _RULE.sub(lambda rule: f"{ancestor} {rule[1].replace(',', f', {ancestor} ')}{{{rule[2]}}}", sheet)
+
+
+def _sheet(colours: Tokens, text_scale: float) -> str:
+    sizes = {name: round(size * text_scale) for name, size in _SIZES.items()}
     template = Template((files("resources") / "style.qss").read_text("utf-8"))
     icons = str(files("resources") / "icons").replace("\\", "/")
-    return template.substitute(asdict(tokens), icons=icons, **sizes)
+    return template.substitute(asdict(colours), icons=icons, **sizes)
 
 
 def pixels(size: float) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from core.base.bidi import escaped
@@ -32,6 +32,9 @@ class Plot(pg.GraphicsView):
     which take longer to build and to style than all the rest of a page.
     """
 
+    _is_outdated = False
+    """Whether the theme has changed while the plot was hidden."""
+
     def __init__(self, title: str, x: str = "", y: str = "") -> None:
         pg.setConfigOptions(antialias=True, imageAxisOrder="row-major", segmentedLineMode="on")
         super().__init__(background=None)
@@ -55,7 +58,7 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         saves_as_picture(self, title)
-        theme.events().changed.connect(self.restyle)
+        theme.events().changed.connect(self._follow_theme)
         self.restyle()
 
     def sizeHint(self) -> QSize:
@@ -83,6 +86,16 @@ class Plot(pg.GraphicsView):
         if self._ticks.get(side) != ticks:  # an axis is slow to lay out again
             self._ticks[side] = ticks
             self.getAxis(side).setTicks(None if ticks is None else [ticks, []])
+
+    def _follow_theme(self) -> None:
+        self._is_outdated = not self.isVisible()
+        if not self._is_outdated:
+            self.restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._is_outdated:
+            self._follow_theme()
 
     def restyle(self) -> None:
         for side, title in self._titles.items():

@@ -6,7 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QFileOpenEvent
-from PySide6.QtWidgets import QDialog, QTabWidget
+from PySide6.QtWidgets import QDialog, QLabel, QTabWidget
 
 import core
 from core.training.recipe import Recipe
@@ -117,6 +117,21 @@ def test_theme_text_size_and_geometry_are_remembered(user, qtbot):
     User.__init__(user, qtbot)
     assert (theme.tokens, theme.scale) == (theme.DARK, preferences.TEXT_SCALES[1])
     assert preferences.stored().contains("geometry")
+
+
+def test_a_change_of_theme_and_text_size_reaches_hidden_pages(user):
+    page = user.open("iris", "Data")
+    user.go("Model")
+    choose(user.window.menus.view, "Dark")
+    user.press("Ctrl+=")
+    user.settle()
+    user.go("Data")
+    heading = next(each for each in page.findChildren(QLabel) if each.property("role") == "muted")
+    assert (heading.font().pixelSize(), heading.palette().windowText().color().name()) == (
+        14,
+        theme.DARK.muted,
+    )
+    assert user.window.grab().toImage().pixelColor(4, 400).name() == theme.DARK.window
 
 
 def test_help_has_the_manual_the_shortcuts_and_the_credits(user):
