@@ -18,6 +18,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from platformdirs import user_data_path
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
@@ -30,6 +31,15 @@ random, labels = numpy.random.default_rng(0), numpy.arange(rows) % classes
 numbers = random.normal(size=(classes, 4))[labels] + random.normal(size=(rows, 4))
 table = numpy.column_stack([numbers, random.integers(5, size=rows), labels])[random.permutation(rows)]
 numpy.savetxt(path, table, "%.4f,%.4f,%.4f,%.4f,town %d,kind %d", header="a,b,c,d,town,class", comments="")
+"""
+WRITE_PHOTOS = """
+import sys, pathlib, numpy
+from PIL import Image
+random = numpy.random.default_rng(0)
+for number in range(5000):
+    (folder := pathlib.Path(sys.argv[1], f"kind {number % 5}")).mkdir(parents=True, exist_ok=True)
+    blots = random.integers(200, size=(6, 8, 3)) + 14 * (number % 5) * numpy.array([1, 0, 0])
+    Image.fromarray(blots.clip(0, 255).astype("uint8")).resize((320, 240)).save(folder / f"{number}.jpg")
 """
 
 
@@ -131,30 +141,28 @@ class Tour:
 
     def tables(self):
         for title in TABLES:
-            with self.during(f"{title}: the import preview"):
-                self.window.files.open(self.folder / f"{title}.csv")
-                self.user.qtbot.waitUntil(lambda: (shown := self._dialog()) and shown.reading)
-            with self._new_tab(f"{title}: opening and training"):
-                self._dialog().accept()
-                if title == "1,000 classes":  # on which the default model trains for minutes
-                    self._wait_a_while()
-                    self.user.controller.set_recipe(self.user.controller.recipe.changed(model="naive-bayes"))
-            self._every_page(title)
-            saved = self.folder / f"{title}.perceptory"
-            with self.during(f"{title}: saving"):
-                QTimer.singleShot(300, partial(self._answer, saved))
-                self.window.files.saver.save(self.user.tab)
-                self.user.qtbot.waitUntil(lambda: self.user.tab.document.stored)
-            self._close()
-            with self._new_tab(f"{title}: reopening"):
-                self.window.files.open(saved)
-            self._close()
+            # On 1,000 classes, the default model trains for minutes.
+            changes = {"model": "naive-bayes"} if title == "1,000 classes" else {}
+            self._work_on(title, self.folder / f"{title}.csv", **changes)
+
+    def photographs(self):
+        """Learns from their colours, since the encoder would take ten minutes."""
+        self._work_on("5,000 photographs", self.folder / "photographs", features=("colours",))
+
+    def meanings(self):
+        from core.encoders import store
+        from core.encoders.catalogue import ENCODERS
+
+        if not store.is_usable(ENCODERS["meaning"]):
+            return print("Meanings are left out. First run: perceptory encoders --get meaning")
+        messages = Path(__file__).parents[1] / "docs" / "examples" / "messages.csv"
+        return self._work_on("Meanings", messages, features=("phrases", "spelling", "meaning"))
 
     def themes(self):
         for title in ("Dark theme", "Light theme", "&Larger text", "&Smaller text"):
             with self.during(title.lstrip("&")):
                 next(each for each in self.window.menus.view.actions() if each.text() == title).trigger()
-                wait(500)
+                self.user.settle()
         for tab in self.window.tabs:
             with self.during(f"{tab.document.title}, after that"):
                 self.window.experiments.setCurrentWidget(tab)
@@ -163,11 +171,35 @@ class Tour:
     def manual(self):
         with self.during("Opening the manual"):
             next(each for each in self.window.menus.help.actions() if each.text() == "&Manual").trigger()
-        with self.during("Every chapter"):
+        with self.during("Every chapter, scrolled to its end"):
             for place in range((manual := self._dialog()).chapters.count()):
                 manual.chapters.setCurrentRow(place)
                 wait(50)
+                while (bar := manual.text.verticalScrollBar()).value() < bar.maximum():
+                    bar.setValue(bar.value() + bar.pageStep())
+                    wait(10)
             manual.close()
+
+    def _work_on(self, title, path, **changes):
+        """Opens a file, makes any changes to the recipe, visits every page, saves, and reopens."""
+        with self.during(f"{title}: the import preview"):
+            self.window.files.open(path)
+            self.user.qtbot.waitUntil(lambda: (shown := self._dialog()) and shown.reading)
+        with self._new_tab(f"{title}: opening and training"):
+            self._dialog().accept()
+            if changes:
+                self._wait_a_while()
+                self.user.controller.set_recipe(self.user.controller.recipe.changed(**changes))
+        self._every_page(title)
+        saved = self.folder / f"{title}.perceptory"
+        with self.during(f"{title}: saving"):
+            QTimer.singleShot(300, partial(self._answer, saved))
+            self.window.files.saver.save(self.user.tab)
+            self.user.qtbot.waitUntil(lambda: self.user.tab.document.stored)
+        self._close()
+        with self._new_tab(f"{title}: reopening"):
+            self.window.files.open(saved)
+        self._close()
 
     def _dialog(self):
         return next(
@@ -221,7 +253,7 @@ class Tour:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parts = ("pages", "lessons", "homework", "tables", "themes", "manual")
+    parts = ("pages", "lessons", "homework", "tables", "photographs", "meanings", "themes", "manual")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="what follows the launch")
     chosen = parser.parse_args().only
 
@@ -233,7 +265,10 @@ def main():
         tour.user.leave()
 
     with tempfile.TemporaryDirectory() as folder:
+        os.environ.setdefault("PERCEPTORY_ENCODERS", str(user_data_path("Perceptory", False) / "encoders"))
         os.environ["XDG_DATA_HOME"] = folder
+        if "photographs" in chosen:
+            subprocess.run([sys.executable, "-c", WRITE_PHOTOS, f"{folder}/photographs"], check=True)
         for title, sizes in TABLES.items() if "tables" in chosen else ():
             command = [sys.executable, "-c", WRITE_TABLE, f"{folder}/{title}.csv", *map(str, sizes)]
             subprocess.run(command, check=True)

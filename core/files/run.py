@@ -55,13 +55,18 @@ class Run:
 
     def steps(self, most: int) -> list[int]:
         """Choose about `most` steps to show: all if they are few, or else closer together at the start."""
-        last = self.timeline.last_step
-        if self.timeline.setup.dataset.kind != "table":
+        last, is_table = self.timeline.last_step, self.timeline.setup.dataset.kind == "table"
+        if not is_table:
             affordable = scored_in_a_second(self.timeline.setup, self.timeline.latest)
             most = min(most, MOST_SLICES, max(2 * affordable // _PREDICTIONS_PER_SLICE, _FEWEST_SLICES))
+        if last <= most:
+            return list(range(last + 1))
         share = np.linspace(0, 1, most + 1)
         spread = most * share + (last - most) * share**2.5
-        return list(range(last + 1)) if last <= most else spread.round().astype(int).tolist()
+        if not is_table:  # these are slow to score, so take the nearest steps that have been scored already
+            scored = np.array([each.step for each in self.timeline.snapshots])
+            spread = np.unique(scored[np.abs(scored - spread[:, None]).argmin(axis=1)])
+        return list(map(round, spread.tolist()))
 
     def changes(self, most: int) -> list[int]:
         """Choose about `most` steps that changed the weights, between the start and the end of the run.

@@ -120,14 +120,12 @@ class Breakdown:
 
     @property
     def total_name(self) -> str:
-        explanation, (a, b) = self.explanation, self.names
+        explanation = self.explanation
         if explanation.kind is ScoreKind.LOG_JOINT:
             return "log-odds"
-        if explanation.kind is ScoreKind.SHARE:
-            return f"total share: {a} − {b}"
-        if len(explanation.classes) == 2:
+        if len(explanation.classes) == 2 and explanation.kind is not ScoreKind.SHARE:
             return explanation.terms.style.two_class_total if self.favoured == explanation.positive else "−z"
-        return f"total: {a} − {b}"
+        return f"total for {self.names[0]}"
 
     @property
     def conclusion(self) -> str:
