@@ -153,12 +153,12 @@ def test_every_page_opens_without_the_encoder_and_try_goes_on_once_it_is_here(
     user.open(replace(open_saved(RECORDED / "meaning.perceptory"), probe=None), "Summary")
     for page in ("Summary", "Boundary", "Model", "Evaluate", "Tune", "Data"):
         user.go(page)
-        assert not user.tab.banner.isVisible() and "is needed" not in user.reads(), page
+        assert not user.tab.banner.isVisible() and "Get it from" not in user.reads(), page
     user.go("Try")
     QTest.keyClicks(user.find("editor"), "my parcel is late")
-    user.qtbot.waitUntil(lambda: "Get it from File ▸ Manage encoders" in user.reads(), timeout=20_000)
+    user.qtbot.waitUntil(lambda: "cannot be read without the encoder" in user.reads(), timeout=20_000)
     assert user.find("verdict").text() == ""
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(downloaded_encoders))
     press(EncoderDialog(user.window, ENCODERS["meaning"]).copy)
     user.qtbot.waitUntil(lambda: user.find("verdict").text() == "delivery", timeout=20_000)
-    assert "is needed" not in user.reads()
+    assert "encoder" not in user.reads()

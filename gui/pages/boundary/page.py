@@ -73,6 +73,7 @@ class BoundaryPage(Page):
 
     def refresh(self) -> None:
         frame = self.controller.frame
+        self.key.setMinimumHeight(0)
         self._follow_data()
         self._make_room()
         self.toolbar.show_extras()
@@ -214,6 +215,8 @@ class BoundaryPage(Page):
             self.invalidate()
 
     def _drawn(self, drawn: Scene) -> None:
+        # A shorter key enlarges the plane, whose new scene may lengthen the key again, and so on for ever.
+        self.key.setMinimumHeight(self.key.height())
         self._show_scene(drawn)
         self.probe.pacer.ask()
         if drawn.regions.rough and not self._drawing.busy:

@@ -11,7 +11,8 @@ def test_every_option_of_the_import_preview_can_be_given():
     line = """inspect data --label 1 --text a --text b --number c --category d --ignore e --encoding cp1252
         --separator tab --decimal , --header 0 --sheet 2 --file t.csv --skip-ragged --no-pixels --no-merge
         --rename ham=safe --rename junk= --class-from gmail --gmail-label Spam --no-quotes
-        --bands 1,2 --weight f --name-encoding cp866 --date g --date-order dmy --keep-codes"""
+        --bands 1,2 --weight f --name-encoding cp866 --date g --date-order dmy --keep-codes
+        --pictures drawings"""
     given = options(parse(line.split()))
     assert all(getattr(given, name) != getattr(Options(), name) for name in Options.__struct_fields__)
     assert (given.separator, given.rename) == ("\t", {"ham": "safe", "junk": ""})

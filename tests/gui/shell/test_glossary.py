@@ -4,7 +4,7 @@ import html
 import re
 
 from PySide6.QtCore import QEvent, QPoint, QUrl
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QCursor, QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -53,7 +53,7 @@ def test_the_user_s_own_column_names_are_not_explained(user):
 
 def test_f1_lists_the_words_on_screen_with_the_focused_one_first_and_links_to_the_glossary(user):
     user.open("blobs", "Boundary", model="perceptron")
-    QTest.mouseMove(user.window.windowHandle(), QPoint(700, 5))
+    QCursor.setPos(user.window.mapToGlobal(QPoint(700, 5)))  # away from where another test left it
     user.find("passes").setFocus()
     user.press("F1")
     text = user.window.findChild(Manual).text

@@ -183,8 +183,8 @@ def test_gmail_labels_are_ticked(importing):
 
 
 def test_pictures_are_shown_as_read(importing):
-    pictures = importing(CASES / "digits-mixed").find("Pictures as read")
-    assert [pictures.item(row).text() for row in range(pictures.count())] == ["1"] * 6 + ["7"] * 6
+    pictures = importing(CASES / "digits-mixed").find("Pictures as read").model()
+    assert [pictures.index(row, 0).data() for row in range(pictures.rowCount())] == ["1"] * 6 + ["7"] * 6
 
 
 def test_a_long_read_shows_progress_and_is_cancelled(user, monkeypatch):
