@@ -141,7 +141,7 @@ class Tour:
 
     def tables(self):
         for title in TABLES:
-            # On 1,000 classes, the default model trains for minutes.
+            # On 1,000 classes, the default model trains for long.
             changes = {"model": "naive-bayes"} if title == "1,000 classes" else {}
             self._work_on(title, self.folder / f"{title}.csv", **changes)
 

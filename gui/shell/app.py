@@ -10,8 +10,8 @@ from pkgutil import iter_modules
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtGui import QFileOpenEvent
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
 
 from gui import pages
 from gui.base import preferences
@@ -96,8 +96,6 @@ def _import_the_rest() -> None:
         sys.meta_path.remove(pump)
     gc.freeze()  # before the tabs are made, as a frozen one is never freed
     QApplication.processEvents()
-    QLineEdit(clearButtonEnabled=True)  # the first of these loads Qt's icons, which would hold up a page
-    QApplication.processEvents()
 
 
 def _show_home() -> MainWindow:
@@ -125,6 +123,8 @@ def _prepare_process() -> None:
     # On few cores, a second BLAS thread lengthens the window's stalls for little gain. NumPy and SciPy each
     # bring a BLAS, which reads these when it is loaded.
     os.environ.update(OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    # Qt has the few icons that its dialogs need. A search of the desktop's themes would stall the window.
+    QIcon.setThemeSearchPaths([":/icons"])
     manage_memory()
 
 

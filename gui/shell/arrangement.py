@@ -32,6 +32,7 @@ class Arrangement(QWidget):
         tab: QWidget,
         controller: Controller,
         folds: Folds,
+        sidebar: Sidebar,
         pages: QWidget,
         note: NoteCard,
         header: Sequence[Part],
@@ -40,7 +41,7 @@ class Arrangement(QWidget):
         super().__init__(tab)
         self._controller, self._folds, self._pages, self._note = controller, folds, pages, note
         self._page: Page | None = None
-        self.sidebar, self.strip = Sidebar(controller), Strip(controller)
+        self.sidebar, self.strip = sidebar, Strip(controller)
         self.strip.step.setMinimumSize(240, 100)
         tip = f"Shows the data, the features and the model ({spelt('F9')})."
         self._recipe_button = button("Recipe ▸", self.toggle_recipe, tip, "more")

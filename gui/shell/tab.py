@@ -1,6 +1,7 @@
 """One experiment in the window: its controller, and the pages that show it."""
 
 from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
 
 from PySide6.QtCore import Property, Qt, QTimer
@@ -15,6 +16,7 @@ from gui.shell.lessons.guide import Guide
 from gui.shell.lessons.note import NoteCard
 from gui.shell.opened_item import OpenedItem
 from gui.shell.photo_offer import PhotoOffer
+from gui.sidebar import Sidebar
 from gui.state.choices import Choices
 from gui.state.controller import Controller
 from gui.widgets.banner import Banner
@@ -94,11 +96,23 @@ class Tab(QWidget):
     def preparations(self) -> list[Callable[[], object]]:
         """Lists what can be done before the tab is first shown, in pieces too short to be felt."""
         # A lesson's stop sets the controls of a page that is in sight, so it cannot be entered ahead.
-        return [self._build_frame, *([self.build] if self.first_stop is None else [])]
+        return [lambda: self._sidebar, self._build_frame, *([self.build] if self.first_stop is None else [])]
 
     def prepare_then(self, show: Callable[[], object]) -> None:
         """Do the preparations and then call `show`, each in its own turn of the event loop."""
-        self._pieces = [*self.preparations(), show]
+        self._do_in_turns(*self.preparations(), show)
+
+    def dismantle(self) -> None:
+        """Delete the tab, a page in each turn of the event loop."""
+        if self.layout():
+            self.stage.leave()
+            self.arrangement.forget_page()
+        for page in self.pages.values():
+            page.retire()
+        self._do_in_turns(*(area.deleteLater for area in self._areas.values()), self.deleteLater)
+
+    def _do_in_turns(self, *pieces: Callable[[], object]) -> None:
+        self._pieces = list(pieces)
         self._next_piece.start()
 
     def _do_piece(self) -> None:
@@ -106,6 +120,10 @@ class Tab(QWidget):
         if self._pieces:
             self._next_piece.start()
         piece()
+
+    @cached_property
+    def _sidebar(self) -> Sidebar:
+        return Sidebar(self.controller)
 
     def _build_frame(self) -> None:
         if self.layout():
@@ -119,7 +137,7 @@ class Tab(QWidget):
         self._note_button = button("Note", self.toggle_note, "Shows or hides this tab’s note.", "flat")
         header = (self.navigation, (self._opened, 1), Activity(controller), self._note_button)
         self.arrangement = Arrangement(
-            self, controller, self.folds, self._stack, self.note, header, self.banner
+            self, controller, self.folds, self._sidebar, self._stack, self.note, header, self.banner
         )
         if controller.kind == "photo":
             self.notices.addWidget(offer := PhotoOffer(controller))
@@ -129,7 +147,7 @@ class Tab(QWidget):
         self.note.setVisible(bool(controller.note or controller.stops.all))
         for covered in (self._stack, self.strip.curves):
             Veil(controller, covered)
-        self.navigation.chosen.connect(self.show_page)
+        self.navigation.chosen.connect(self._turn_to)
         controller.page_requested.connect(self.show_page)
         controller.choices_changed.connect(self._follow_kind)
         controller.stops.changed.connect(self._offer_note)
@@ -148,20 +166,31 @@ class Tab(QWidget):
         self.note.show()
         self.show_page(page if page in PAGES else "Try")
 
+    def _turn_to(self, name: str) -> None:
+        """Show the page that the user chose. A new one is built first, and shown in the next turn."""
+        if name in self.pages or self.opening:
+            self.show_page(name)
+        else:
+            self._build_page(name)
+            self._do_in_turns(lambda: self.show_page(self.navigation.current()))
+
     def show_page(self, name: str) -> None:
         self.stage.leave()
         self.navigation.offer([key for key in PAGES if key != "Summary" or self._has_summary or key == name])
         self.navigation.select(name)
         if name not in self.pages:
-            page = self.pages[name] = self._page_class(name)(self.controller)
-            if self.controller.is_homework and hasattr(page, "show_beside"):
-                page.show_beside(self._page_class("Model")(self.controller))
-            self._areas[name] = scrolling(row(self.pages[name]))
-            self._stack.addWidget(self._areas[name])
+            self._build_page(name)
         self.controller.page = name
         self._opened.refresh()
         self.arrangement.show_page(self.page)
         self._stack.setCurrentWidget(self._areas[name])
+
+    def _build_page(self, name: str) -> None:
+        page = self.pages[name] = self._page_class(name)(self.controller)
+        if self.controller.is_homework and hasattr(page, "show_beside"):
+            page.show_beside(self._page_class("Model")(self.controller))
+        self._areas[name] = scrolling(row(page))
+        self._stack.addWidget(self._areas[name])
 
     def _page_class(self, name: str) -> type[Page]:
         kind = self._kind_of(name)

@@ -49,8 +49,7 @@ class Welcome(QObject):
         """Go to the example's tab, or open another if that has been closed or now holds something else."""
         tab = self._tabs.get(key)
         if tab and tab.controller.kind == starter.work().kind:
-            self._window.experiments.setCurrentWidget(tab)
-            tab.show_page(starter.page)
+            self._window.bring_forward(tab, partial(tab.show_page, starter.page))
         else:
             self._tabs[key] = self._window.start(starter)
 

@@ -152,7 +152,7 @@ class Workspace(QMainWindow):
             tab.controller.close()
             self.experiments.removeTab(self.experiments.indexOf(tab))
             self.tab_closed.emit(tab)
-            tab.deleteLater()
+            tab.dismantle()
             self.retitle()
 
     def discard_if_idle(self, tab: Tab | None) -> None:

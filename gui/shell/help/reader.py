@@ -1,15 +1,7 @@
 """A viewer for Markdown, with roomy spacing, and with pictures that fit its width."""
 
-from PySide6.QtCore import QBuffer, QByteArray, Qt, QTimer, QUrl
-from PySide6.QtGui import (
-    QImage,
-    QImageReader,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-    QTextLength,
-    QTextTable,
-)
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
 from gui.base import theme
@@ -25,13 +17,9 @@ class Reader(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName(accessible)
         self.document().setDocumentMargin(_MARGIN)
-        self._unread: list[tuple[QUrl, QByteArray, QImage]] = []
-        """The name and bytes of each picture that is still to be decoded, and the blank in its place."""
-        self._next_picture = QTimer(self, singleShot=True, interval=5)
-        self._next_picture.timeout.connect(self._decode_picture)
 
     def show_markdown(self, text: str) -> None:
-        self._unread.clear()
+        self.document().setLayoutEnabled(False)  # or the whole page would be laid out at once, and twice
         self.setMarkdown(text)
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
@@ -41,32 +29,18 @@ class Reader(QTextBrowser):
             if isinstance(frame, QTextTable):
                 _style_table(frame)
         cursor.endEditBlock()
+        self.document().setLayoutEnabled(True)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """Give a blank of a picture's size for now. Decoding all of a page's would stall the window."""
+        """Shrink a picture to the page's width smoothly, which Qt's own scaling does not do."""
         found = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource.value or not found:
             return found
-        size = QImageReader(_file := QBuffer(found)).size()
-        shrinking = min((self.width() - 4 * _MARGIN) / size.width(), 1)
-        blank = QImage(size * shrinking * self.devicePixelRatio(), QImage.Format.Format_Alpha8)
-        blank.fill(0)
-        blank.setDevicePixelRatio(self.devicePixelRatio())
-        self._unread.append((QUrl(name), found, blank))
-        self._next_picture.start()
-        return blank
-
-    def _decode_picture(self) -> None:
-        """Put a picture in its blank's place, shrunk smoothly, which Qt's own scaling does not do."""
-        if self._unread:
-            name, content, blank = self._unread.pop(0)
-            picture = QImage.fromData(content).scaled(
-                blank.size(), mode=Qt.TransformationMode.SmoothTransformation
-            )
-            picture.setDevicePixelRatio(blank.devicePixelRatio())
-            self.document().addResource(QTextDocument.ResourceType.ImageResource.value, name, picture)
-            self.viewport().update()
-            self._next_picture.start()
+        picture, ratio = QImage.fromData(found), self.devicePixelRatio()
+        width = min(picture.width(), self.width() - 4 * _MARGIN)
+        picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
     def _space_paragraphs(self) -> None:
         block = self.document().begin()
