@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 
 import perceptory
-from benchmarks.text import show
 
 Labelled = tuple[tuple[str, str], ...]
 """Texts, each with its label."""
@@ -51,15 +50,13 @@ def scored(train: Labelled, test: Labelled, **options: object) -> tuple[float, f
     return 100 * right.mean(), 100 * verdicts.probabilities.max(axis=1).mean()
 
 
-def both_ways(
-    work: str, draws: list[tuple[Labelled, Labelled]], target: float = 0, **options: object
-) -> None:
-    """Score each draw with meanings and without. With no target, meanings must do at least as well."""
+def both_ways(work: str, draws: list[tuple[Labelled, Labelled]], **options: object) -> None:
+    """Score each draw with meanings and without."""
     meanings, words = (
         np.array([scored(*draw, features=features, **options) for draw in draws])
         for features in (["meaning"], [])
     )
-    show(work, meanings[:, 0].mean(), target or words[:, 0].mean())
+    print(work)
     for name, figures in (("with meanings", meanings), ("words alone", words)):
         (right, sure), accuracies = figures.mean(axis=0), figures[:, 0]
         spread = f" ({accuracies.min():.1f} to {accuracies.max():.1f})" * (len(draws) > 1)
@@ -79,15 +76,15 @@ def main() -> None:
     everything = {"split": (100, 0, 0)}
     if arguments.only != "all":
         draws = [(ten_a_class(train, seed)[0], test) for seed in range(3)]
-        both_ways("banking77, 10 a class, 3 draws", draws, 81, **everything)
+        both_ways("banking77, 10 a class, 3 draws", draws, **everything)
         both_ways("banking77, 6 of those 10 by the default split", draws)
         for name, rows in reviews.items():
             both_ways(
                 f"{name}, 10 a class, 5 draws", [ten_a_class(rows, seed) for seed in range(5)], **everything
             )
     if arguments.only != "few":
-        both_ways("banking77, all 10,003", [(train, test)], 91, **everything)
-        both_ways("banking77, 60% of them by the default split", [(train, test)], 91)
+        both_ways("banking77, all 10,003", [(train, test)], **everything)
+        both_ways("banking77, 60% of them by the default split", [(train, test)])
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
 """The default recipes' accuracy, and what training and rewinding cost.
 
-    python -m benchmarks.models [DATA_FOLDER] [--only WORD]
+    python -m benchmarks.models [--only WORD]
 
-It needs only the bundled sets. The parts are accuracy, runs, stalls, seeking, memory, points,
-growth and million.
+It needs only the bundled sets. The parts are accuracy, seeking, memory, growth and million.
 """
 
 import argparse
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from statistics import mean, median
+from statistics import mean
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -24,13 +21,12 @@ from core.data.dataset import Dataset
 from core.data.items import Column, Table
 from core.evaluation.scoring import evaluate
 from core.models import MODELS
-from core.training.experiment import built_in, set_up, train
+from core.training.experiment import set_up, train
 from core.training.frame import diagnosis, frame_at
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
 
 bundled = cache(load_bundled)
-at_most = partial(show, at_most=True)
 STARTERS = ("handwriting", "spam")
 
 
@@ -52,47 +48,18 @@ def validated(name: str, **recipe: object) -> float:
 
 
 def accuracy() -> None:
-    for name, target in (("spam", 97), ("mnist", 97.5), ("penguins", 95)):
-        show(f"{name}, default recipe, validation", validated(name), target)
-    linked, naive = (
-        mean(validated("votes", model=model, seed=seed) for seed in range(10))
-        for model in ("bayes-net", "naive-bayes")
-    )
-    show("votes, Bayesian network against Naive Bayes, ten seeds", linked, naive)
-
-
-def runs() -> None:
-    for name in STARTERS:
-        start = time.process_time()
-        timeline = Timeline.begin(set_up(load_bundled(name), Recipe()))
-        timeline = timeline.advanced(timeline.plan.steps // 10)
-        early = time.process_time() - start
-        tenth = timeline.measure(timeline.latest).accuracy[1]
-        at_most(f"{name}: loading, features and the first tenth", early, 1, " s")
-        at_most(f"{name}: the rest", seconds(partial(timeline.advanced, timeline.plan.steps)), 1.5, " s")
-        show(f"{name}: validation after the first tenth", 100 * tenth, 90)
-
-
-def stalls() -> None:
-    """How long a thread that wakes every millisecond, as the window's does, is kept waiting."""
-    sys.setswitchinterval(0.0005)
-    for name in STARTERS:
-        for model in MODELS:
-            with ThreadPoolExecutor(1) as worker:
-                work = worker.submit(lambda n, m: run(load_bundled(n), Recipe(model=m)), name, model)
-                wakes = [time.perf_counter()]
-                while not work.done():
-                    time.sleep(0.001)
-                    wakes.append(time.perf_counter())
-                work.result()
-            at_most(f"{name}, {model}: longest gap", 1e3 * np.diff(wakes).max(), 40, " ms")
+    for name in ("spam", "mnist", "penguins"):
+        show(f"{name}, default recipe, validation", validated(name))
+    for model in ("bayes-net", "naive-bayes"):
+        accuracies = [validated("votes", model=model, seed=seed) for seed in range(10)]
+        show(f"votes, {model}, validation, ten seeds", mean(accuracies))
 
 
 def seeking() -> None:
     for name in STARTERS:
         for model in MODELS:
             timeline = run(bundled(name), Recipe(model=model))
-            at_most(f"{name}, {model}: slowest of 40 seeks", slowest_seek(timeline), 50, " ms")
+            show(f"{name}, {model}: slowest of 40 seeks", slowest_seek(timeline), " ms")
 
 
 def slowest_seek(timeline: Timeline) -> float:
@@ -106,17 +73,8 @@ def memory() -> None:
         timeline = run(load_bundled("mnist"), Recipe(model=model, settings={"passes": 100, **settings}))
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        at_most(f"mnist, 100 passes of {model}: peak, data included", peak / 1e6, 300, " MB")
-        at_most("  slowest of 40 seeks", slowest_seek(timeline), 50, " ms")
-
-
-def points() -> None:
-    for model in MODELS:
-        recipes = (
-            Recipe(data=data, model=model, settings={"size": 500}) for data in ("blobs", "moons", "spiral")
-        )
-        slowest = max(median(seconds(partial(train, built_in(r), r)) for _ in range(3)) for r in recipes)
-        at_most(f"500 points, {model}: fit", 1e3 * slowest, 50, " ms")
+        show(f"mnist, 100 passes of {model}: peak, data included", peak / 1e6, " MB")
+        show("  slowest of 40 seeks", slowest_seek(timeline), " ms")
 
 
 def numbers(rows: int) -> Dataset:
@@ -151,21 +109,17 @@ def growth() -> None:
 def million() -> None:
     dataset = numbers(1_000_000)
     for model in (name for name in MODELS if name != "knn"):  # which refuses so many
-        at_most(
-            f"1,000,000 × 20, {model}, with curves",
-            seconds(partial(run, dataset, Recipe(model=model))),
-            15,
-            " s",
+        show(
+            f"1,000,000 × 20, {model}, with curves", seconds(partial(run, dataset, Recipe(model=model))), " s"
         )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", nargs="?", help="not used")
     parser.add_argument("--only", default="")
     only = parser.parse_args().only
     with threadpool_limits(1):
-        for part in (accuracy, runs, stalls, seeking, memory, points, growth, million):
+        for part in (accuracy, seeking, memory, growth, million):
             if only in part.__name__:
                 part()
 

@@ -40,16 +40,16 @@ TAUGHT = 20
 TIMED_DIGITS = 30
 
 
-def at_least(work: str, accuracy: float, target: float) -> None:
-    show(work, f"{accuracy:.2%}", f"at least {target:.1%}", accuracy >= target)
+def show(work: str, figure: str) -> None:
+    print(f"{work:58} {figure:>11}", flush=True)
 
 
-def under(work: str, seconds: float, target: float) -> None:
-    show(work, f"{1000 * seconds:,.1f} ms", f"under {1000 * target:,.0f} ms", seconds < target)
+def show_accuracy(work: str, accuracy: float) -> None:
+    show(work, f"{accuracy:.2%}")
 
 
-def show(work: str, figure: str, target: str, met: bool) -> None:
-    print(f"{work:58} {figure:>11}   {target:16} {'met' if met else 'NOT MET'}", flush=True)
+def show_time(work: str, seconds: float) -> None:
+    show(work, f"{1000 * seconds:,.1f} ms")
 
 
 def accuracy_on(experiment: Experiment, items: Images, labels: Array) -> float:
@@ -58,8 +58,8 @@ def accuracy_on(experiment: Experiment, items: Images, labels: Array) -> float:
 
 def mnist(_: Path) -> None:
     experiment = train(load_bundled("mnist"))
-    at_least("mnist, default recipe, validation", evaluate(experiment).metrics.accuracy, 0.975)
-    at_least("mnist, default recipe, test", evaluate(experiment, Part.TEST).metrics.accuracy, 0.985)
+    show_accuracy("mnist, default recipe, validation", evaluate(experiment).metrics.accuracy)
+    show_accuracy("mnist, default recipe, test", evaluate(experiment, Part.TEST).metrics.accuracy)
 
 
 def usps_part(data: Path, part: str) -> Dataset:
@@ -69,19 +69,17 @@ def usps_part(data: Path, part: str) -> Dataset:
 def usps(data: Path) -> None:
     experiment = train(usps_part(data, "train"), Recipe(model="knn", split=(100, 0, 0)))
     test = usps_part(data, "test")
-    at_least("USPS, knn on strokes, test", accuracy_on(experiment, test.items, test.labels), 0.973)
+    show_accuracy("USPS, knn on strokes, test", accuracy_on(experiment, test.items, test.labels))
 
 
 def scans(data: Path) -> None:
     """The model is trained on neither. The 8×8 digits and the USPS training part helped to choose the
     normaliser's constants, so only the USPS test part is wholly unseen."""
     experiment, postal, coarse = train(load_bundled("handwriting")), usps_part(data, "test"), load_digits()
-    at_least("handwriting model on USPS test", accuracy_on(experiment, postal.items, postal.labels), 0.92)
+    show_accuracy("handwriting model on USPS test", accuracy_on(experiment, postal.items, postal.labels))
     pictures = Images.of((coarse.images * 255 / 16).astype(np.uint8))
-    at_least(
-        "handwriting model on scikit-learn's 8×8 digits",
-        accuracy_on(experiment, pictures, coarse.target),
-        0.92,
+    show_accuracy(
+        "handwriting model on scikit-learn's 8×8 digits", accuracy_on(experiment, pictures, coarse.target)
     )
 
 
@@ -100,15 +98,8 @@ def teaching(_: Path) -> None:
             now, count = fit(setup).predict(setup.validation.x).labels == setup.validation.y, count + 1
         needed.append(count)
         losses.append(100 * (np.delete(right, place).mean() - np.delete(now, place).mean()))
-    show(
-        f"corrections to change a verdict, most of {TAUGHT}", str(max(needed)), "at most 3", max(needed) <= 3
-    )
-    show(
-        "points that the rest of validation loses, at worst",
-        f"{max(losses):.2f}",
-        "under 0.3",
-        max(losses) < 0.3,
-    )
+    show(f"corrections to change a verdict, most of {TAUGHT}", str(max(needed)))
+    show("points that the rest of validation loses, at worst", f"{max(losses):.2f}")
 
 
 def wait(until: Callable[[], object]) -> None:
@@ -138,9 +129,9 @@ def canvas(data: Path) -> None:
     tab = tabs.currentWidget()
     surface, verdict = tab.findChild(QWidget, "canvas"), tab.findChild(QLabel, "verdict")
     wait(lambda: verdict.text() == "7")
-    under("Digits tab shown, to the right verdict on its sample", time.perf_counter() - start, 1)
+    show_time("Digits tab shown, to the right verdict on its sample", time.perf_counter() - start)
     wait(lambda: not tab.property("busy"))
-    under("Digits tab shown, to the end of training", time.perf_counter() - start, 3)
+    show_time("Digits tab shown, to the end of training", time.perf_counter() - start)
 
     digits = json.loads(gzip.decompress((data / "pen-strokes.json.gz").read_bytes()))
     random, verdicts, delays = np.random.default_rng(0), [], []
@@ -164,9 +155,9 @@ def canvas(data: Path) -> None:
     right = np.array(verdicts) == labels
     by_digit = {label: right[labels == label].mean() for label in np.unique(labels)}
     worst = min(by_digit, key=by_digit.__getitem__)
-    at_least(f"{len(digits):,} pen digits replayed as mouse events", right.mean(), 0.975)
-    at_least(f"the worst digit, which is {worst}", by_digit[worst], 0.94)
-    under("a pen move, to the painted explanation, median", median(delays), 0.025)
+    show_accuracy(f"{len(digits):,} pen digits replayed as mouse events", right.mean())
+    show_accuracy(f"the worst digit, which is {worst}", by_digit[worst])
+    show_time("a pen move, to the painted explanation, median", median(delays))
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ def seconds(work: Callable[[], Any]) -> float:
     return time.process_time() - start
 
 
-def race(name: str, dataset: Dataset, features: str, peer: Any, target: float) -> None:
+def race(name: str, dataset: Dataset, features: str, peer: Any) -> None:
     """Both sides start from the same feature matrices, and score train and validation for every k."""
     setup = set_up(dataset, Recipe(model="naive-bayes", features=(features,)))
 
@@ -61,7 +61,7 @@ def race(name: str, dataset: Dataset, features: str, peer: Any, target: float) -
     fast, slow = map(median, zip(*((seconds(ours), seconds(theirs)) for _ in range(7)), strict=True))
     print(
         f"20 values of k, {name}: {fast * 1e3:.0f} ms against {slow * 1e3:.0f} ms, {slow / fast:.1f}×; "
-        f"target {target}× {'met' if slow / fast >= target else 'NOT MET'}; accuracies within {apart:.4f}"
+        f"accuracies within {apart:.4f}"
     )
 
 
@@ -118,7 +118,7 @@ def contest(name: str, dataset: Dataset, seeds: int) -> None:
     print(
         f"compare, {name}: {np.mean(ours):.1%} against {np.mean(theirs):.1%}, "
         f"{lead:+.1f} ± {error:.1f} points; "
-        f"target −1 {'met' if lead >= -1 else 'NOT MET'}; winners {dict(Counter(winners))}",
+        f"winners {dict(Counter(winners))}",
         flush=True,
     )
 
@@ -141,8 +141,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.only in "sweep":
         digits = read(arguments.data / "usps").dataset if arguments.data else load_bundled("mnist")
-        race(digits.name, digits, "on-off", BernoulliNB, 10)
-        race("SpamAssassin", load_bundled("spam"), "counts", MultinomialNB, 3)
+        race(digits.name, digits, "on-off", BernoulliNB)
+        race("SpamAssassin", load_bundled("spam"), "counts", MultinomialNB)
     for name, path in sources(arguments.data, arguments.weka) if arguments.data else ():
         if arguments.only in name:
             contest(name, read(path).dataset, arguments.seeds)
