@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QMouseEvent
 from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
 
 from gui.base import theme
@@ -54,6 +54,7 @@ class Workspace(QMainWindow):
             if close_button := self.experiments.tabBar().tabButton(0, side):
                 close_button.hide()
         self._workers = Workers(self.banner.complain)
+        self.experiments.tabBar().installEventFilter(self)
         self.notices = column(self.banner, spacing=0)
         """The layout above the tabs, to which banners and progress lines are added."""
         self.setCentralWidget(holder(column(self.notices, (self.experiments, 1), spacing=0)))
@@ -107,6 +108,15 @@ class Workspace(QMainWindow):
 
         self._request = request = object()
         tab.prepare_then(show)
+
+    def eventFilter(self, bar: QObject, event: QEvent) -> bool:
+        """Answer a click on a tab that is not yet built with `bring_forward`."""
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            clicked = self.experiments.widget(cast(QTabBar, bar).tabAt(event.position().toPoint()))
+            if tab := next((tab for tab in self.tabs if tab is clicked and not tab.pages), None):
+                self.bring_forward(tab)
+                return True
+        return False
 
     def show_tab(self, tab: Tab) -> None:
         """Show a tab now, in place of any that was about to come forward."""

@@ -4,14 +4,16 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QFileOpenEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QTabWidget
 
 import core
 from core.training.recipe import Recipe
 from gui.base import keys, preferences, theme
 from gui.shell import app
+from gui.shell.starters import EXAMPLES
 from gui.state.choices import Choices
 from tests.gui.user import User
 
@@ -106,6 +108,12 @@ def test_three_tabs_each_train_when_first_shown(user, qtbot):
         assert user.controller.player.figures.accuracy[1] >= 0.96
         user.click("clear")
         assert user.find("verdict").text() == ""
+
+
+def test_a_click_on_a_tab_that_is_not_yet_built_shows_it(user):
+    tab, bar = user.window.start(EXAMPLES[0], show=False), user.window.experiments.tabBar()
+    QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(1).center())
+    assert user.tab is tab and tab.page.isVisible()
 
 
 def test_theme_text_size_and_geometry_are_remembered(user, qtbot):
