@@ -15,8 +15,8 @@ from statistics import mean
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+import perceptory
 from benchmarks.text import show
-from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Column, Table
 from core.evaluation.scoring import evaluate
@@ -26,7 +26,7 @@ from core.training.frame import diagnosis, frame_at
 from core.training.recipe import Recipe
 from core.training.timeline import Timeline
 
-bundled = cache(load_bundled)
+bundled = cache(perceptory.load)
 STARTERS = ("handwriting", "spam")
 
 
@@ -70,7 +70,7 @@ def slowest_seek(timeline: Timeline) -> float:
 def memory() -> None:
     for model, settings in (("logistic", {}), ("perceptron", {"averaged": True}), ("bandit", {})):
         tracemalloc.start()
-        timeline = run(load_bundled("mnist"), Recipe(model=model, settings={"passes": 100, **settings}))
+        timeline = run(perceptory.load("mnist"), Recipe(model=model, settings={"passes": 100, **settings}))
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         show(f"mnist, 100 passes of {model}: peak, data included", peak / 1e6, " MB")

@@ -22,8 +22,8 @@ from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_limits
 
 import gui
+import perceptory
 from core.base.frozen import Array
-from core.data.bundled import load_bundled
 from core.data.dataset import Dataset
 from core.data.items import Images
 from core.data.split import Part
@@ -57,7 +57,7 @@ def accuracy_on(experiment: Experiment, items: Images, labels: Array) -> float:
 
 
 def mnist(_: Path) -> None:
-    experiment = train(load_bundled("mnist"))
+    experiment = train(perceptory.load("mnist"))
     show_accuracy("mnist, default recipe, validation", evaluate(experiment).metrics.accuracy)
     show_accuracy("mnist, default recipe, test", evaluate(experiment, Part.TEST).metrics.accuracy)
 
@@ -75,7 +75,7 @@ def usps(data: Path) -> None:
 def scans(data: Path) -> None:
     """The model is trained on neither. The 8×8 digits and the USPS training part helped to choose the
     normaliser's constants, so only the USPS test part is wholly unseen."""
-    experiment, postal, coarse = train(load_bundled("handwriting")), usps_part(data, "test"), load_digits()
+    experiment, postal, coarse = train(perceptory.load("handwriting")), usps_part(data, "test"), load_digits()
     show_accuracy("handwriting model on USPS test", accuracy_on(experiment, postal.items, postal.labels))
     pictures = Images.of((coarse.images * 255 / 16).astype(np.uint8))
     show_accuracy(
@@ -85,7 +85,7 @@ def scans(data: Path) -> None:
 
 def teaching(_: Path) -> None:
     """Each misread validation drawing is taught to the untaught model until its verdict changes."""
-    before = train(load_bundled("handwriting"))
+    before = train(perceptory.load("handwriting"))
     dataset, rows = before.dataset, before.split.rows(Part.VALIDATION)
     right = before.classifier.predict(dataset.items.take(rows)).labels == dataset.labels[rows]
     needed, losses = [], []
