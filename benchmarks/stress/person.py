@@ -107,6 +107,7 @@ class Person:
         tab = self.tab
         button = tab.navigation.buttons[page]
         QTest.mouseClick(button, LEFT) if button.isVisible() and button.isEnabled() else tab.show_page(page)
+        self.driver.qtbot.waitUntil(lambda: not tab.opening)  # a new page is shown a turn after it is built
         assert tab.controller.page == page
         return tab.page
 

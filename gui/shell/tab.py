@@ -6,7 +6,7 @@ from importlib import import_module
 
 from PySide6.QtCore import Property, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QScrollArea, QStackedWidget, QWidget
 
 from core.training.experiment import Experiment
 from gui.shell.activity import Activity, Veil
@@ -103,7 +103,9 @@ class Tab(QWidget):
         self._do_in_turns(*self.preparations(), show)
 
     def dismantle(self) -> None:
-        """Delete the tab, a page in each turn of the event loop."""
+        """Delete the tab, a page in each turn of the event loop. Its dialogs cannot be answered meanwhile."""
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
         if self.layout():
             self.stage.leave()
             self.arrangement.forget_page()

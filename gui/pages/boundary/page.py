@@ -61,6 +61,7 @@ class BoundaryPage(Page):
         self._asked: object = None
         self._asked_at = 0.0
         self._placed: object = None
+        self._ghosted: Frame | None = None
         self._playing = False
         self.follow(controller.choices_changed, controller.probe_changed, self.toolbar.changed)
         self.follow(controller.staging.beside_changed, controller.staging.k_means_changed)
@@ -73,7 +74,6 @@ class BoundaryPage(Page):
 
     def refresh(self) -> None:
         frame = self.controller.frame
-        self.key.setMinimumHeight(0)
         self._follow_data()
         self._make_room()
         self.toolbar.show_extras()
@@ -215,8 +215,6 @@ class BoundaryPage(Page):
             self.invalidate()
 
     def _drawn(self, drawn: Scene) -> None:
-        # A shorter key enlarges the plane, whose new scene may lengthen the key again, and so on for ever.
-        self.key.setMinimumHeight(self.key.height())
         self._show_scene(drawn)
         self.probe.pacer.ask()
         if drawn.regions.rough and not self._drawing.busy:
@@ -235,6 +233,8 @@ class BoundaryPage(Page):
         grouped = self.k_means.stage
         parts = ["filled: train", "hollow: validation", *["numbered ring: centre"] * bool(grouped)]
         if drawn and self.view.groups is None:
+            # The key must not depend on the plane's size, or each could resize the other for ever.
+            self._ghosted = drawn.frame if drawn.ghost is not None else self._ghosted
             model = drawn.frame.model
             if isinstance(model, Linear) and not model.weights.any():
                 parts.insert(0, "one colour: all weights are 0, so every point gets the same verdict")
@@ -245,7 +245,7 @@ class BoundaryPage(Page):
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
                 "thin lines: z = ±1": drawn.margins is not None,
-                "dashed: before it": drawn.ghost is not None,
+                "dashed: before it": self._ghosted is drawn.frame,
                 "thin line: unaveraged": drawn.raw is not None,
                 "ellipses: 1σ and 2σ": bool(drawn.ellipses),
             }
