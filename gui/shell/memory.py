@@ -1,26 +1,24 @@
 """Garbage collection on the GUI thread, and the return of closed tabs' memory to the system."""
 
-import ctypes
 import gc
-import platform
 from typing import cast
 from weakref import WeakSet
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.base.memory import GLIBC
 from gui.shell.workspace import Workspace
 
-_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 _FIRST_SWEEP, _SLOWEST_SWEEP = 500, 60_000  # milliseconds
 
 
 def manage_memory() -> None:
     """Sets up the allocator and the garbage collector. Call it once in a process."""
-    if _GLIBC:
+    if GLIBC:
         # Each worker would otherwise get a heap of its own, and keep the most that it ever needed.
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        GLIBC.mallopt(_M_ARENA_MAX, 1)
     # Collection on a worker would free Qt objects there, which crashes.
     gc.disable()
     timer = QTimer(QApplication.instance(), interval=1000)
@@ -53,7 +51,7 @@ class TabSweeper(QTimer):
         gc.collect()
         # Qt's style sheet cache keeps a kilobyte for each deleted viewport or popup. This empties it.
         self._window.style().unpolish(cast(QApplication, QApplication.instance()))
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)  # glibc otherwise keeps every free page that lies below one in use
+        if GLIBC:
+            GLIBC.malloc_trim(0)  # glibc otherwise keeps every free page that lies below one in use
         if self._closed:  # work that was under way still holds one
             self.start(min(2 * self.interval(), _SLOWEST_SWEEP))
