@@ -15,6 +15,8 @@ _SHRINKS = 2.0 ** np.arange(14)
 """The multiples of logistic regression's penalty that a category's values may take."""
 _DOUBLING_COST = 0.35
 """The log evidence that it takes to move the penalty one place further from logistic regression."""
+_THIN_DOUBLING_COST = 2
+"""The same for a column of tiny categories, which is shrunk only when it is clearly noise."""
 _CHANGE_COST = 0.3
 """The log evidence that it takes to change a penalty at all, so that it cannot swing between two values."""
 _MOST_STIFFENING = 2
@@ -111,10 +113,10 @@ class Refit:
             if examples.row_weights is not None:  # rows that are counts would seem to hold little evidence
                 return present
             # The evidence for tiny categories is understated, so they get half the penalty that it picks.
-            smoothing = 0.5 if self.column.is_thin else 1
+            smoothing, cost = (0.5, _THIN_DOUBLING_COST) if self.column.is_thin else (1, _DOUBLING_COST)
             candidates = max(quadratic.ridge, 1e-6) * _SHRINKS / smoothing
             # With many classes, columns that tell the same would each seem needless, and all be shrunk.
-            cost = _DOUBLING_COST * len(quadratic.errors)
+            cost *= len(quadratic.errors)
         elif len(shares) < 3:
             return np.inf
         else:
