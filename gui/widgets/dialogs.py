@@ -29,8 +29,6 @@ class QuestionDialog(QDialog):
 
     The first answer is the default, and Escape cancels. Its parent is what it asks about, so that it closes
     with that.
-
-    Its parent is what it asks about, so that it goes if that closes in the meantime.
     """
 
     def __init__(

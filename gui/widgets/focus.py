@@ -34,8 +34,8 @@ def order_as_laid_out(root: QWidget) -> None:
 
 def _tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _tab_stops(item.widget() or item.layout())
+        for each in _parts_of(part):
+            yield from _tab_stops(each)
     elif part is None or part.isHidden() or part.isWindow():
         return
     elif isinstance(part, QScrollArea):
@@ -49,3 +49,15 @@ def _tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     else:
         for inner in [part.layout()] if part.layout() else part.children():
             yield from _tab_stops(inner if isinstance(inner, QWidget | QLayout) else None)
+
+
+def _parts_of(layout: QLayout) -> list[QWidget | QLayout]:
+    """A layout's widgets and inner layouts, in order.
+
+    It avoids `itemAt`. PySide keeps its wrapper of an item after Qt has deleted the item, and then corrupts
+    memory when a widget that has come to lie at the same address is deleted.
+    """
+    owner = layout.parentWidget()
+    nearby = [*layout.children(), *(owner.children() if owner else ())]
+    places = {layout.indexOf(each): each for each in nearby if isinstance(each, QWidget | QLayout)}
+    return [places[place] for place in sorted(places) if place >= 0]

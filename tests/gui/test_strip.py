@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 import core
 from core.base.formatting import percent
@@ -150,6 +151,8 @@ def test_the_tab_key_goes_from_the_recipe_through_the_page_and_the_strip_to_the_
         visited.append(user.window.focusWidget().accessibleName())
     wanted = ["Passes", "More settings", "Boundary", "The plane", "Start", "Size of the step"]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted
+    # A wrapper of a layout's item outlives the item, and PySide then corrupts memory.
+    assert not [each for each in getAllValidWrappers() if isinstance(each, QWidgetItem)]
 
 
 def test_the_focus_shows_wherever_the_tab_key_puts_it(user):

@@ -36,7 +36,7 @@ def test_home_comes_first_cannot_be_closed_and_has_few_controls(newcomer, tmp_pa
     assert [bar.tabText(i) for i in range(bar.count())] == ["Home", "Points", "Digits", "Email"]
     assert window.home.isVisible() and not any(tab.controller.started for tab in window.tabs)
     newcomer.press("Ctrl+W")
-    buttons = filter(None, (bar.tabButton(0, side) for side in QTabBar.ButtonPosition))
+    buttons = filter(None, [bar.tabButton(0, side) for side in QTabBar.ButtonPosition])
     assert bar.count() == 4 and not any(each.isVisible() for each in buttons)
     for number in range(recent.MOST):
         recent.add(tmp_path / f"{number}.csv")
