@@ -1,10 +1,11 @@
 """An assignment is set, answered by three students and marked, by real input events."""
 
 import csv
+import threading
 
 from PySide6.QtWidgets import QAbstractButton
 
-from core.files.storage import open_saved, save
+from core.files.storage import open_saved, save, save_from_window
 from core.views.exercises.assignments import gathered, stop_of
 from tests.core.files.test_marks import solved, tennis
 from tests.gui.shell.files.clerk import Clerk
@@ -21,6 +22,25 @@ def start(clerk, path, name, student_id):
 
 def buttons(user):
     return {each.text() for each in user.tab.findChildren(QAbstractButton) if each.isVisible()}
+
+
+def test_an_assignment_is_saved_though_its_dialog_is_closed_meanwhile(user, tmp_path, monkeypatch):
+    clerk, path, closed = Clerk(user), tmp_path / "week.perceptory", threading.Event()
+    user.open(tennis())
+    lessons_menu(user, "Set an assignment")
+    monkeypatch.setattr(
+        "gui.shell.assignments.menu.save_from_window",
+        lambda *given: closed.wait(30) and save_from_window(*given),
+    )
+    with clerk.choosing(path):
+        user.click("Save…", clerk.dialog)
+        user.qtbot.waitUntil(lambda: user.window.files.jobs.writing, timeout=30_000)
+    clerk.dialog.reject()
+    user.qtbot.wait(20)
+    closed.set()
+    user.qtbot.waitUntil(path.with_suffix(".html").exists, timeout=30_000)
+    clerk.settle()
+    assert user.tab.document.is_at(path)
 
 
 def test_an_assignment_is_set_answered_and_marked(user, tmp_path):

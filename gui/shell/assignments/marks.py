@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog
 
 from core.base.formatting import clipped
 from core.base.worksheet import Section
@@ -11,6 +11,7 @@ from core.files.marks import Marker, Marks
 from core.training.assignment import FOR_HOMEWORK
 from gui.base import theme
 from gui.shell.files.jobs import Jobs
+from gui.shell.workspace import Workspace
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.dialogs import choose_target
@@ -20,13 +21,15 @@ from gui.widgets.table import TableView
 from gui.widgets.worksheet import SheetText
 
 _KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+_NO_REMARKS = "The selected student got every answer right."
 
 
 class MarksDialog(QDialog):
-    def __init__(self, parent: QWidget, jobs: Jobs, marker: Marker, marks: Marks) -> None:
+    def __init__(self, parent: Workspace, jobs: Jobs, marker: Marker, marks: Marks) -> None:
         super().__init__(parent)
         self.setWindowTitle("Marks")
         self.finished.connect(lambda: jobs.after(self, self.deleteLater))
+        self._window = parent
         self._jobs, self._marker, self._marks, self._banner = jobs, marker, marks, Banner()
         self.table, self.mistakes, self.skipped = (
             TableView("Marks"),
@@ -37,7 +40,7 @@ class MarksDialog(QDialog):
         self.table.show_rows(header, rows, numeric=range(2, len(header) - 2), stretch=len(header) - 1)
         remarks = label("Select a student to read the remarks in full.", "muted", wrap=True)
         self.table.row_selected.connect(
-            lambda place: remarks.setText(clipped(rows[place][-1], 500) or "All right.")
+            lambda place: remarks.setText(clipped(rows[place][-1], 500) or _NO_REMARKS)
         )
         common = marks.common_mistakes().items()
         self.mistakes.set(
@@ -69,5 +72,13 @@ class MarksDialog(QDialog):
     def _write(self, path: Path) -> None:
         write, done = partial(self._marker.write, self._marks, path), f"Wrote {path}."
         self._jobs.run(
-            self, path.name, write, lambda _: self._banner.tell(done), self._banner.complain, writes=True
+            self,
+            path.name,
+            write,
+            lambda _: self._banner_in_sight().tell(done),
+            lambda error: self._banner_in_sight().complain(error),
+            writes=True,
         )
+
+    def _banner_in_sight(self) -> Banner:
+        return self._banner if self.isVisible() else self._window.banner

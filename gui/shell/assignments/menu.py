@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QMenu
+from shiboken6 import isValid
 
 from core.base.errors import InputError
 from core.files.atomic import write_text
@@ -52,12 +53,18 @@ class Assignments:
                 dialog.banner.complain(InputError(f"{path.name} is open in a tab. Choose another name."))
                 return
             write = partial(save_from_window, made, path)
-            self._files.jobs.run(
-                path, path.name, write, lambda _: saved(made, path), dialog.banner.complain, True
-            )
+            self._files.jobs.run(path, path.name, write, lambda _: saved(made, path), failed, writes=True)
+
+        def is_open() -> bool:
+            """Whether the dialog is still there. The user may close it while the file is being written."""
+            return isValid(dialog) and dialog.isVisible()
+
+        def failed(error: Exception) -> None:
+            (dialog if is_open() else self._window).banner.complain(error)
 
         def saved(made: Experiment, path: Path) -> None:
-            dialog.accept()
+            if is_open():
+                dialog.accept()
             self._files.open(path)
             sheet = path.with_suffix(".html")
             if sheet.exists():
