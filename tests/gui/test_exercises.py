@@ -84,7 +84,8 @@ def test_no_page_shows_the_answer_before_the_reveal(user, subject):
     user.go("Try")
     user.click("Reveal")
     assert all(gives_away(in_sight(user), line) for line in lines) and user.tab.strip.isVisible()
-    assert "% right" in user.reads(user.go("Evaluate")) or subject == "k-means"
+    said = "once a model has been trained" if subject == "k-means" else "% right"  # k-means trains none
+    assert said in user.reads(user.go("Evaluate"))
     user.go("Try")
     user.click("Hide again")
     assert not any(gives_away(in_sight(user), line) for line in lines)

@@ -53,7 +53,7 @@ class KMeansCard(Card):
         super().__init__("k-means", *rows, (self._working, 1))
         self._controller, self._view, self._worker = controller, view, page.worker()
         self.stage: Stage | None = None
-        self._run: Callable[[], Run]
+        self._run: Callable[[], Run] | None = None
         self.can_drag = True
         self._asked: tuple[object, ...] = ()
         self._step: int | None = None
@@ -75,8 +75,8 @@ class KMeansCard(Card):
         setup = controller.frame.setup if controller.frame and not columns else None
         if not (is_on and dataset is not None and split and (columns or setup)):
             self._worker.cancel()
-            self._asked = ()
-            self._show(None)
+            self._asked, self._run = (), None
+            self._show_none("k-means needs columns of numbers, or a trained model whose features it can use.")
             return
         standardise, start = bool(controller.settings["standardize"]), controller.staging.k_means or Start()
 
@@ -106,17 +106,19 @@ class KMeansCard(Card):
         """Show this step of k-means, or the last for None. An unrevealed exercise always shows the start."""
         self._step, run = step, self._run
         step = 0 if self._controller.staging.concealed else step
-        self._worker.ask(lambda: run().stage(step), self._show, self._fail, patient=True)
+        if run:
+            self._worker.ask(lambda: run().stage(step), self._show, self._fail, patient=True)
 
     def _fail(self, error: Exception) -> None:
-        self._show(None)
-        self._working.set([Section("No groups", lines=[(describe(error),)])])
+        self._show_none(describe(error))
 
-    def _show(self, stage: Stage | None) -> None:
-        self.stage, self._view.centres = stage, []
-        if not stage:
-            return
-        run, step = stage.run, stage.step
+    def _show_none(self, reason: str) -> None:
+        self.stage, self._view.centres = None, []
+        self._next.setEnabled(False)
+        self._working.set([Section("No groups", lines=[(reason,)])])
+
+    def _show(self, stage: Stage) -> None:
+        self.stage, run, step = stage, stage.run, stage.step
         titles, centres = run.titles[: 1 if self._controller.staging.concealed else None], run.path[0]
         self._count.offer([(k, str(k)) for k in range(1, MOST_GROUPS + 1)], len(centres))
         self._centres.setText(", ".join(map(point, centres)) * (centres.shape[1] <= LONGEST_VECTOR))

@@ -10,6 +10,7 @@ from core.data.dataset import Dataset
 from core.data.split import Part
 from core.features.text.counting import measure
 from core.readers.one_message import sample_emails
+from core.views.exercises.practice import practice
 from core.views.working import working
 from gui.shell.starters import BLANKS
 from gui.widgets.working import WorkingDialog
@@ -183,6 +184,15 @@ def test_groups_are_found_without_labels(user):
     assert "3 groups that k-means found" in user.reads()
     user.click("k-means")
     assert view.groups is None
+
+
+def test_k_means_with_nothing_to_group_says_so(user):
+    user.open(practice("Naive Bayes", 1))  # it has only categories, and its model is hidden
+    user.go("Boundary")
+    user.click("k-means")
+    user.click("Start again")
+    assert "k-means needs columns of numbers" in user.find("The working").toPlainText()
+    assert not user.find("Next step").isEnabled()
 
 
 def test_texts_beside_number_columns_are_shown_on_the_principal_plane(user):
