@@ -12,7 +12,7 @@ from core.base import frozen
 from core.base.errors import InputError
 from core.base.formatting import counted
 from core.base.settings import Value
-from core.data.dataset import Dataset
+from core.data.dataset import NO_CLASS, Dataset
 from core.data.identity import among
 from core.data.items import Items, Kind, Texts
 from core.data.seal import Seal
@@ -73,10 +73,12 @@ class Controller(QObject):
         self._loading = self.worker(self)
         if isinstance(source, Experiment):
             source = frozen.replace(source, dataset=source.dataset.identified())
-        self._saved = source if isinstance(source, Experiment) else None
+        saved = source if isinstance(source, Experiment) else None
+        # A file with no labelled item has a model only because the format needs one.
+        self._saved = saved if saved and saved.dataset.classes != (NO_CLASS,) else None
         self.document, self.history, self.legend = Document(title, self), History(self), Legend()
         self.document.changed.connect(self._protect_file)
-        seal, warn = self._saved.seal if self._saved else Seal(), partial(self.tell, level="warning")
+        seal, warn = saved.seal if saved else Seal(), partial(self.tell, level="warning")
         self.sealing = SealKeeper(seal, self.document, self.worker(self), warn)
         self.sealing.changed.connect(self.record_changed)
         self.player = Player(self, partial(self.worker, self))
@@ -90,8 +92,8 @@ class Controller(QObject):
         """The probe: the one item that is being tried on the model."""
         self._probe_made = False
         """Whether the user typed or drew the probe at this lesson stop, as against a page's sample."""
-        self.stops, self.page = Stops(self._saved, self.document, self.history), ""
-        self.staging = Staging(self._saved, self.document, self.history)
+        self.stops, self.page = Stops(saved, self.document, self.history), ""
+        self.staging = Staging(saved, self.document, self.history)
         self.staging.exercise_changed.connect(self.frame_changed)
         self.staging.answered.connect(self._mark_input)
         self.new_row: dict[int, str] = {}

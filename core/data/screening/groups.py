@@ -132,8 +132,10 @@ def _rank(dataset: Dataset, name: str) -> int | None:
 
 def _stems(cells: list[str], rows: int) -> list[str]:
     """The stem of each value, if the values are stems with a counter. Otherwise the list is empty."""
-    if len(cells) < 0.9 * rows or sum(bool(_NUMBERED.fullmatch(cell)) for cell in cells[:50]) < min(
-        45, len(cells) - 1
+    if (
+        not cells
+        or len(cells) < 0.9 * rows
+        or sum(bool(_NUMBERED.fullmatch(cell)) for cell in cells[:50]) < min(45, len(cells) - 1)
     ):
         return []
     stems = [match[1] if (match := _NUMBERED.fullmatch(cell)) else cell for cell in cells]

@@ -14,7 +14,7 @@ from core.evaluation.scoring import evaluate
 from core.selection.crosschecks import split_at_random
 from core.selection.trials import folds
 from core.splitting.copies import copy_clusters
-from core.splitting.parts import placed
+from core.splitting.parts import SplitPlan, placed, split
 from core.training.metrics import wilson
 from core.views.split import split_picture, split_sentences
 from tests.datasets import texts
@@ -170,3 +170,9 @@ def test_an_item_of_a_test_folder_that_training_holds_too_is_not_tested():
     split = perceptory.train(replace(data, standard_test=np.arange(302) >= 250)).split
     assert split.rows(Part.TEST).tolist() == list(range(250, 300))
     assert split.parts[300:].tolist() == split.parts[:2].tolist()
+
+
+@pytest.mark.parametrize("kind", ["group", "time"])
+def test_data_with_no_labelled_item_yet_can_be_split_by_a_column(kind):
+    empty = loaded().take(np.arange(0))
+    assert split(empty, SplitPlan((60, 20, 20), kind=kind, column="u")).sizes() == (0, 0, 0)
