@@ -146,7 +146,8 @@ def likely_last_year(name: str, cells: Sequence[str], order: str) -> int | None:
         return None
     gaps = np.diff(years, append=years[0] + 100)
     if is_past:
-        return years[-1] + int(gaps[-1]) // 2
+        # Only a column that holds recent years leaves room for those that come after training.
+        return min(years[-1] + int(gaps[-1]) // 2, max(latest, years[-1] + 10))
     if gaps[-1] > 10 or gaps[-1] == gaps.max():
         return _LAST_SHORT_YEAR
     return 2000 + (years[gaps.argmax()] + int(gaps.max()) // 2) % 100

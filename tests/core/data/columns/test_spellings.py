@@ -244,3 +244,10 @@ def test_two_digit_years_fall_in_the_century_that_the_column_implies(name, years
     # One new cell says nothing of its century, so it is read as in training.
     for row, value in zip(rows, column.values, strict=True):
         assert column.type.suited_to(name, [row[name]], None)[0].reader(".")(row[name]) == value
+
+
+@pytest.mark.parametrize(("ages", "new_age"), [(range(19, 37), 82), (range(6), -3)])
+def test_a_later_birth_date_is_in_the_past_unless_training_had_young_children(ages, new_age):
+    year = date.today().year
+    trained, _ = Date().suited_to("dob", [f"15/3/{(year - age) % 100:02}" for age in ages], None)
+    assert trained.reader(".")(f"15/3/{(year - new_age) % 100:02}") == at(year - new_age, 3, 15)
