@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 def pictures_from(values: list[Any], kind: Kind | None) -> Images | Photos:
     """Read pictures as the `kind` of a model. With no model, grey arrays are drawings and the rest judged."""
-    if kind is None and not all(_is_grey(value) and not is_image(value) for value in values):
+    if kind is None and not all(map(_is_grey_array, values)):
         votes = [is_photograph(as_photo(_image(value))) for value in sampled(values)]
         kind = "photo" if 2 * sum(votes) > len(votes) else "image"
     if kind == "photo":
         return Photos.of(as_photo(_image(value)) for value in values)
-    return Images.of([_ink(value) if _is_grey(value) else as_drawing(_image(value)) for value in values])
+    return Images.of([_ink(each) if _is_grey_array(each) else as_drawing(_image(each)) for each in values])
 
 
 def is_image(value: Any) -> bool:
@@ -30,8 +30,8 @@ def is_image(value: Any) -> bool:
     return hasattr(value, "getexif")
 
 
-def _is_grey(value: Any) -> bool:
-    return bool(value.mode in ("L", "I") if is_image(value) else _array(value).ndim == 2)
+def _is_grey_array(value: Any) -> bool:
+    return not is_image(value) and _array(value).ndim == 2
 
 
 def _array(value: Any) -> Array:

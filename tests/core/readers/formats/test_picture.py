@@ -8,6 +8,7 @@ from PIL import Image
 from core.base.errors import InputError
 from core.readers import read
 from core.readers.formats.picture import read_picture
+from core.readers.in_memory_pictures import pictures_from
 from tests.core.readers.samples import encoded, glyph, idx, labels
 
 INK = glyph()
@@ -93,3 +94,9 @@ def test_idx_that_contradicts_itself(write):
         read(pictures)
     with pytest.raises(InputError, match="512 bytes, but it holds 511"):
         read(write("a-images.idx", idx([INK, INK])[:-1]))
+
+
+@pytest.mark.parametrize("mode", ["L", "I", "RGB"])
+@pytest.mark.parametrize("pixels", [INK, 255 - INK], ids=["light on dark", "dark on light"])
+def test_a_pil_image_of_a_drawing_gives_the_same_ink_on_either_paper(mode, pixels):
+    assert np.array_equal(pictures_from([Image.fromarray(pixels).convert(mode)], "image")[0], INK)
