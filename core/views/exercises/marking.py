@@ -22,11 +22,14 @@ class Typed(NamedTuple):
     value: float
     rounding: float | None
     """Half of its last decimal place, or None for a fraction or a whole number, which is exact."""
+    is_rough: bool = False
+    """Whether it has one significant digit, which is too few to be taken as a rounding."""
 
     def stands_for(self, true: float) -> bool:
-        slack = (
-            1e-5 * abs(true) if self.rounding is None else max(self.rounding, min(_SHARE * abs(true), _MOST))
-        )
+        if self.rounding is None:
+            slack = 1e-5 * abs(true)
+        else:
+            slack = max(0 if self.is_rough else self.rounding, min(_SHARE * abs(true), _MOST))
         return isfinite(self.value) and abs(self.value - true) <= slack * (1 + 1e-9) + 1e-12 * (
             abs(true) > 1e-9 or not self.value
         )
@@ -59,7 +62,9 @@ def mark(posed: Posed, typed: Sequence[str]) -> Marking:
     ways += ["under another rule for ties"] * any(_same_class(answers[0], name) for name in problem.tied)
     opening = f"That is right {ways[0]}, but not as it is asked here." if ways else "Not yet."
     message = f"{opening} Look again at this line: {lines[wrong[0]].name}."
-    if not ways and not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
+    if _only_lacks_digits(typed[wrong[0]], lines[wrong[0]]):
+        message += " If you rounded it, give at least two significant digits."
+    elif not ways and not all(map(str.strip, typed[: min(wrong[0], len(problem.working))])):
         message += " The slip may be earlier: fill in the working to find it."
     return Marking(False, message, wrong[0], ways[0] if ways else "")
 
@@ -114,6 +119,14 @@ def agrees(text: str, line: WorkedLine) -> bool:
     return all(map(Typed.stands_for, _numbers(text, line), line.value))
 
 
+def _only_lacks_digits(text: str, line: WorkedLine) -> bool:
+    """Whether a wrong entry would be right if one significant digit counted as a rounding."""
+    return not isinstance(line.value, str) and all(
+        typed._replace(is_rough=False).stands_for(true)
+        for typed, true in zip(_numbers(text, line), line.value, strict=True)
+    )
+
+
 def _numbers(text: str, line: WorkedLine) -> list[Typed]:
     if len(text) > _LONGEST:
         raise InputError(f"{quoted(line.name)} takes at most {_LONGEST:,} characters.")
@@ -138,5 +151,4 @@ def _read(number: str, denominator: str | None, percent: str | None) -> Typed:
     _, digits, place = value.as_tuple()
     if number.lstrip("+-").isdigit() and not percent:
         return Typed(float(value), None)
-    # One significant digit is too rough to be taken as a rounding.
-    return Typed(float(value), float(f"0.5e{place}") if len(digits) > 1 else 0)
+    return Typed(float(value), float(f"0.5e{place}"), is_rough=len(digits) == 1)

@@ -182,7 +182,11 @@ def _recipe(setup: Setup) -> Section:
         *shown_settings(model, values, "number" in setup.dataset.layout.columns.values()),
         *[CUTOFF] * bool(values["cutoff"]),
     )
-    notes = [f"{each.label}: {worded(values[each.name])}." for each in declared if each.applies(values)]
+    notes = [
+        f"{each.label}: {worded(values[each.name])}.{f' {each.help}' * (values[each.name] == 'auto')}"
+        for each in declared
+        if each.applies(values)
+    ]
     notes += [
         f"{quoted(true)} called {quoted(said)} costs {short(cost)}." for true, said, cost in recipe.costs
     ]

@@ -218,6 +218,14 @@ def test_the_first_line_that_differs_is_named_without_its_value(counting):
         marked(counting, "", line1="3/4")
 
 
+def test_an_answer_with_one_significant_digit_is_told_why_it_is_not_enough():
+    twelfth = posed_on(table("a" + "b" * 11, x=["u"] * 12), homework("naive-bayes"), "joint:a", rows(x=["u"]))
+    assert marked(twelfth, "0.083").right
+    for typed, is_rounded in (("0.08", True), ("8%", True), ("0.09", False), ("0.080", False)):
+        right, message, *_ = marked(twelfth, typed)
+        assert not right and ("two significant digits" in message) == is_rounded
+
+
 def test_an_answer_under_another_convention_is_named(counting):
     start = replace(homework("perceptron"), hand_set=HandSet(weights={"+": {BIAS: -3, "a": 1}}))
     step = posed_on(table("+-", a=[3, 0]), start, "next-weights", step=0)
