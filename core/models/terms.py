@@ -16,7 +16,7 @@ class TermStyle:
     """Whether each term is one feature's contribution, so that terms can be ranked or left out."""
     base_value: TermValue = None
     """What the value column shows beside the base term."""
-    two_class_total = "z"
+    two_class_total = "score z"
     """The name of the sum when two classes share one score."""
     factors_add_up = False
     """Whether the factors of several terms have a meaningful sum, as changes in a probability do."""

@@ -123,8 +123,9 @@ class Breakdown:
         explanation = self.explanation
         if explanation.kind is ScoreKind.LOG_JOINT:
             return "log-odds"
-        if len(explanation.classes) == 2 and explanation.kind is not ScoreKind.SHARE:
-            return explanation.terms.style.two_class_total if self.favoured == explanation.positive else "−z"
+        has_one_score = len(explanation.classes) == 2 and explanation.kind is not ScoreKind.SHARE
+        if has_one_score and self.favoured == explanation.positive:
+            return explanation.terms.style.two_class_total
         return f"total for {self.names[0]}"
 
     @property

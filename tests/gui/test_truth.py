@@ -120,7 +120,7 @@ def test_a_model_that_the_window_has_never_heard_of_is_shown_rightly(toy, user, 
     if kind != "image":
         header, *_, total = user.find("arithmetic").texts()
         amount = "count" if kind == "text" else "value"
-        assert (header[1:], total[0], total[-1]) == ([amount, "contribution"], "z", signed(adds.sum()))
+        assert (header[1:], total[0], total[-1]) == ([amount, "contribution"], "score z", signed(adds.sum()))
     assert f"σ({number(adds.sum(), 6).replace(',', '')})" in in_full(user, "In full…")
     assert "S ← S + c f(x)" in in_full(user, "step-in-full")
 

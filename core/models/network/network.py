@@ -110,7 +110,7 @@ _ADAM_START = 0.3
 
 
 class _EffectStyle(ProductStyle):
-    two_class_total = "z"
+    two_class_total = "score z"
 
     def headers(self, noun: str, names: tuple[str, str]) -> list[str]:
         return [noun, "value", "effect"]

@@ -150,6 +150,7 @@ def test_try_shows_a_map_whose_patches_add_up_to_the_score(user, folder, fruit):
     base, towards, against, total = figures(page)
     scores = np.sort(user.controller.frame.classifier.predict(user.controller.probe).scores[0])
     assert base + towards + against == pytest.approx(total)
+    assert page.sum.lines[-1][1].text() == "total for cherry"
     assert total == pytest.approx(scores[-1] - scores[-2], abs=0.005)
 
     read = []
