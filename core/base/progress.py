@@ -14,7 +14,10 @@ class Cancelled(BaseException):
 
 
 def report(activity: str, fraction: float | None = None) -> None:
-    """Send progress to the current watcher, if any, which may raise `Cancelled`. Call it in long loops."""
+    """Send progress to the current watcher, if any, which may raise `Cancelled`. Call it in long loops.
+
+    An empty `activity` leaves the progress that is shown as it is.
+    """
     if watcher := _watcher.get():
         watcher(activity, fraction)
 

@@ -93,7 +93,7 @@ def progress_shown() -> Iterator[None]:
 
     def draw(activity: str, fraction: float | None) -> None:
         nonlocal drawn
-        if time.monotonic() - drawn > REDRAW_INTERVAL:
+        if activity and time.monotonic() - drawn > REDRAW_INTERVAL:
             drawn = time.monotonic()
             for task in bar.task_ids:  # a task cannot go back to having no total
                 bar.remove_task(task)

@@ -22,7 +22,7 @@ def _narrowed(items: Items, names: list[str]) -> Items:
 
 def contained(numbers: Array, others: Array) -> Array:
     """Boolean mask of the numbers that occur in `others`, like `np.isin` but faster on large arrays."""
-    return _found(numbers, np.sort(others))
+    return contained_in_sorted(numbers, np.sort(others))
 
 
 def first_ids(items: Items) -> Array:
@@ -37,12 +37,13 @@ def first_ids(items: Items) -> Array:
 def joined_ids(ids: Array, added: Array) -> Array:
     """Concatenate two arrays of ids, deterministically rehashing any added id that is already taken."""
     added, ordered = added.copy(), np.sort(ids)
-    while (taken := _found(added, ordered)).any():
+    while (taken := contained_in_sorted(added, ordered)).any():
         added[taken] = mixed(added[taken] + ODD)
     return np.concatenate([ids, added])
 
 
-def _found(numbers: Array, ordered: Array) -> Array:
+def contained_in_sorted(numbers: Array, ordered: Array) -> Array:
+    """Boolean mask of the numbers that occur in an array that is sorted already."""
     if not len(ordered):
         return np.zeros(len(numbers), bool)
     return np.asarray(ordered[np.searchsorted(ordered, numbers) % len(ordered)] == numbers)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from core.base.frozen import Array, Frozen, replace
-from core.data.identity import contained
+from core.data.identity import contained, contained_in_sorted
 
 
 class Look(Frozen):
@@ -34,8 +34,11 @@ class Seal(Frozen):
     def showing(self, ids: Array) -> "Seal":
         """A copy of the seal in which the items with these ids are recorded as seen."""
         ids = np.sort(ids)  # a million are looked up ten times as fast in order
-        new = ids[~contained(ids, self.seen)]
-        return replace(self, seen=np.sort(np.concatenate([self.seen, new]))) if len(new) else self
+        new = ids[~contained_in_sorted(ids, self.seen)]
+        # A stable sort only has to merge the two sorted runs.
+        return (
+            replace(self, seen=np.sort(np.concatenate([self.seen, new]), kind="stable")) if len(new) else self
+        )
 
     def after(self, look: Look) -> "Seal":
         # Looks at the same items share one array, which a saved file then holds once.

@@ -9,7 +9,7 @@ import numpy as np
 from core.base.formatting import counted
 from core.base.frozen import Array, replace
 from core.data.dataset import Dataset
-from core.data.identity import contained
+from core.data.identity import contained_in_sorted
 from core.data.items import Texts
 from core.data.seal import Look, Seal
 from core.data.split import Part, Split
@@ -36,7 +36,7 @@ class Exposure:
         if not len(rows := split.rows(Part.TEST)):
             return cls()
         ids = np.sort(dataset.known_ids[rows])
-        seen = int(contained(ids, seal.seen).sum())
+        seen = int(contained_in_sorted(ids, seal.seen).sum())
         return cls(len(rows), seen, tuple(seal.looks_at(ids)), seal.unrecorded_looks, seal.unrecorded_change)
 
     @property

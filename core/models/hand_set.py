@@ -35,8 +35,11 @@ class HandSet(msgspec.Struct, frozen=True, omit_defaults=True):
 NOTHING_SET = HandSet()
 
 
-class Slot(NamedTuple):
-    """One row of the grid: a parameter that has a value for each owner (a class, or a network's unit)."""
+class Slot(msgspec.Struct, frozen=True, gc=False):
+    """One row of the grid: a parameter that has a value for each owner (a class, or a network's unit).
+
+    A text model has one for each word, so the garbage collector is spared from walking them.
+    """
 
     kind: Literal["prior", "categorical", "multinomial", "bernoulli", "gaussian", "weight"]
     feature: str = ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from core.base.formatting import number, probability
@@ -77,8 +78,11 @@ class Estimate:
         return max(min(peak - reach, self.value * 0.9), 0), min(max(peak + reach, self.value * 1.1), 1)
 
 
-class Event(NamedTuple):
-    """The outcome whose probability one row of the tables gives, such as a feature having a value."""
+class Event(msgspec.Struct, frozen=True, gc=False):
+    """The outcome whose probability one row of the tables gives, such as a feature having a value.
+
+    A text model has one for each word, so the garbage collector is spared from walking them.
+    """
 
     feature: int
     name: str
@@ -138,8 +142,8 @@ class Block(NamedTuple):
 
 def stacked(blocks: Sequence[Block], classes: tuple[str, ...], note: str) -> Tables:
     arrays = (
-        np.vstack([np.broadcast_to(block[field], block.probabilities.shape).T for block in blocks])
-        for field in range(1, len(Block._fields))
+        np.vstack([np.broadcast_to(getattr(block, field), block.probabilities.shape).T for block in blocks])
+        for field in Block._fields[1:]
     )
     return Tables(classes, note, [event for block in blocks for event in block.events], *arrays)
 

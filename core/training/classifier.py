@@ -77,6 +77,7 @@ class FittedClassifier(Frozen):
 
     def scored(self, x: Matrix) -> Verdicts:
         """Score preprocessed features, with any class-weight correction but without the decision rule."""
+        report("")  # a worker can be cancelled here, or give way to the window
         verdicts = self.model.predict(x)
         return verdicts if self.correction is None else corrected(verdicts, self.correction, self.positive)
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from core.base.errors import InputError
 from core.base.frozen import Array
 from core.data.dataset import Dataset
-from core.data.identity import contained
+from core.data.identity import contained, contained_in_sorted
 from core.data.seal import Look, Seal
 from core.data.split import Part, Split
 from core.evaluation.looks import Exposure
@@ -80,7 +80,7 @@ class SealKeeper(QObject):
 
     def show(self, ids: Array) -> None:
         """Records that these items came into sight by another route, such as a file that was labelled."""
-        if not contained(ids, self.seal.seen).all():
+        if not contained_in_sorted(ids, self.seal.seen).all():
             if self._data:
                 self._log_seen(self._data, ids)
             self._record(self.seal.showing(ids))
@@ -88,7 +88,7 @@ class SealKeeper(QObject):
     def _log_seen(self, data: tuple[Dataset, Split], shown: Array) -> None:
         """Write any test items among `shown` to the look log, unless they were seen before."""
         sealed = _ids(*data, test=True)
-        if len(new := sealed[contained(sealed, shown) & ~contained(sealed, self.seal.seen)]):
+        if len(new := sealed[contained(sealed, shown) & ~contained_in_sorted(sealed, self.seal.seen)]):
             self._log(Seal().showing(new))
 
     def _log(self, seal: Seal) -> None:

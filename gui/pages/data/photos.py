@@ -156,6 +156,7 @@ class PhotosPanel(ItemsPanel):
         offer_class_edits(menu, self.controller, owner, self._rename)
 
     def _rename(self) -> None:
+        self.wall.finish_typing()
         self._go_to(self.wall.current_class)
         self.wall.edit(self.wall.currentIndex())
 

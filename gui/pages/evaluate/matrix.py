@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.base.formatting import percent
+from core.base.frozen import Array
 from core.evaluation.metrics import Metrics, ratio
 from gui.base import theme
 from gui.state.legend import Legend
@@ -22,6 +23,10 @@ _CROWDED = 12
 class _Centred(CellModel):
     numbered = False
     """Whether the columns are headed by numbers, because the class names are too long."""
+    confusion: Array
+
+    def is_blank(self, row: int, column: int) -> bool:
+        return self.rows > _CROWDED and column > 0 and not self.confusion[row, column - 1]
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         return Align.AlignCenter if column else Align.AlignRight | Align.AlignVCenter
@@ -43,21 +48,24 @@ class _Tiles(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cells, area = index.model(), QRectF(option.rect).adjusted(1, 1, -1, -1)
         assert isinstance(cells, _Centred)
-        cell, chosen = cells.at(index.row(), index.column()), option.state & QStyle.StateFlag.State_Selected
+        row, column, chosen = index.row(), index.column(), option.state & QStyle.StateFlag.State_Selected
+        if (blank := cells.is_blank(row, column)) and not chosen:  # thousands of these can be in sight
+            painter.fillRect(area, theme.tokens.well)
+            return
+        cell = cells.at(row, column)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(theme.colour("text"), 2) if chosen else Qt.PenStyle.NoPen)
         painter.setBrush(cell.background or Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(area, 4, 4)
-        painter.setFont(theme.font(_type_size(area, index.column() > 0), cell.bold))
+        painter.setFont(theme.font(_type_size(area, column > 0), cell.bold))
         painter.setPen(cell.colour or theme.colour("text"))
-        if index.column():
-            blank = cells.rows > _CROWDED and not cell.value
+        if column:
             painter.drawText(area, Align.AlignCenter | Qt.TextFlag.TextDontClip, "" if blank else cell.text)
         else:
             area.adjust(0, -3, -5, 3)
             if cells.numbered:
-                painter.drawText(area, Align.AlignRight | Align.AlignVCenter, str(index.row() + 1))
+                painter.drawText(area, Align.AlignRight | Align.AlignVCenter, str(row + 1))
                 area.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(f"  {cells.rows}"), 0)
             text = painter.fontMetrics().elidedText(
                 cell.text, Qt.TextElideMode.ElideMiddle, int(area.width())
@@ -105,6 +113,7 @@ class Matrix(TableView):
         sheet = f"QHeaderView::section {{ border: none; padding: 2px 0; font-size: {size}px; }}"
         if sheet != self.horizontalHeader().styleSheet():
             self.horizontalHeader().setStyleSheet(sheet)
+        self.cells.confusion = metrics.confusion
         self.show_cells(("", *classes), len(classes), cell)
 
     def needed_width(self, column: int) -> int:

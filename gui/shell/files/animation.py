@@ -60,6 +60,9 @@ class _Frames:
         size = QSize(self._width, self._height + _CAPTION + 2 * _MARGIN) * _ZOOM
         self._fixed = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
         self._fixed.fill(Qt.GlobalColor.transparent)
+        # Every frame is painted in the same two images, as fresh memory costs more than the painting.
+        self._canvas = QImage(size, QImage.Format.Format_RGB32)
+        self._rgb = Image.new("RGB", (size.width(), size.height()))
         with QPainter(self._fixed) as painter:
             for place, plot in enumerate(self._plots):
                 self._draw(painter, place, plot.marks)
@@ -83,9 +86,9 @@ class _Frames:
         QSvgRenderer(drawing.encode()).render(painter, QRectF(*(_ZOOM * length for length in box)))
 
     def _in_full_colour(self, slide: Slide) -> Image.Image:
-        image = QImage(self._fixed.size(), QImage.Format.Format_RGB32)
-        image.fill(self._ink.card)
-        with QPainter(image) as painter:
+        """Paint a slide. The image that is returned holds it until the next call."""
+        self._canvas.fill(self._ink.card)
+        with QPainter(self._canvas) as painter:
             self._draw(painter, 0, slide.regions)
             painter.drawImage(0, 0, self._fixed)
             self._draw(painter, 0, slide.overlay)
@@ -96,9 +99,8 @@ class _Frames:
             heading = f"{self._run.timeline.latest.spec.title} · {slide.title}\n{isolated(slide.sentence)}"
             below = QRectF(2 * _MARGIN, self._height + 2 * _MARGIN, self._width - 4 * _MARGIN, _CAPTION)
             painter.drawText(below, Qt.TextFlag.TextWordWrap, heading)
-        return Image.frombytes(
-            "RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX"
-        )
+        self._rgb.frombytes(self._canvas.constBits(), "raw", "BGRX")
+        return self._rgb
 
 
 def write_gif(

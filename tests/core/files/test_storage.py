@@ -98,7 +98,7 @@ def test_a_cancelled_save_keeps_the_earlier_file(path):
     path.write_bytes(b"earlier")
 
     def cancel(activity, fraction):
-        if fraction > 0.5:
+        if activity == "Writing" and fraction > 0.5:
             raise Cancelled
 
     with pytest.raises(Cancelled), watching(cancel):
@@ -132,7 +132,7 @@ def saver(path, ending):
 
 def test_a_kill_during_a_save_leaves_the_earlier_file_whole(path):
     ending = """
-with watching(lambda _, fraction: fraction > 0.7 and input("halfway\\n")):
+with watching(lambda activity, fraction: activity == "Writing" and fraction > 0.7 and input("halfway\\n")):
     save(changed, sys.argv[1])
 """
     with saver(path, ending) as process:
