@@ -2,10 +2,15 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
 def main() -> int:
+    # A second BLAS thread gains a quarter at best, and waits for its turn if another program is busy.
+    # Training a network then takes seven times as long. NumPy reads these when it is imported.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
     from core import cli
 
     arguments = sys.argv[1:]

@@ -40,7 +40,8 @@ write_gif([], True, theme.LIGHT, theme.font(14), open_saved(saved), False, saved
 def run(*arguments):
     """Run Python to its end, and return the wall-clock and processor times as text."""
     start, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    # A GIF is made in the window, which uses one BLAS thread.
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "OPENBLAS_NUM_THREADS": "1"}
     subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=True, capture_output=True)
     processor = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     return f"{time.perf_counter() - start:.1f} s ({processor:.1f} s on the processor)"
