@@ -35,6 +35,7 @@ def downloaded_encoders(pytestconfig):
     from filelock import FileLock
 
     from core.base.errors import InputError
+    from core.encoders import store
     from core.encoders.catalogue import ENCODERS
     from core.encoders.installing import install
 
@@ -44,6 +45,7 @@ def downloaded_encoders(pytestconfig):
         try:
             for encoder in ENCODERS.values():
                 install(encoder)
+                store.require(encoder)
         except InputError as error:
             if os.environ.get("PERCEPTORY_NEED_ENCODERS"):
                 raise

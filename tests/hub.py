@@ -59,7 +59,7 @@ def serving(monkeypatch):
     for name, encoder in ENCODERS.items():
         own = {file.path: random.Random(file.path).randbytes(600_000) for file in encoder.files}
         files = tuple(File(path, len(body), hashlib.sha256(body).hexdigest()) for path, body in own.items())
-        monkeypatch.setitem(ENCODERS, name, dataclasses.replace(encoder, files=files))
+        monkeypatch.setitem(ENCODERS, name, dataclasses.replace(encoder, files=files, libraries=()))
         contents |= own
     server = Hub(contents)
     template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.address)

@@ -1,3 +1,3 @@
 """The version number. The package's metadata and the bundles take it from here."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -251,7 +251,7 @@ def _reading(parser: Parser) -> None:
     add("--no-merge", action="store_true", help="take every spelling of a label as its own class")
     add("--rename", metavar="OLD=NEW", type=_pair, action="append", default=[],
         help="rename a class; an empty NEW leaves it out; repeats")  # fmt: skip
-    add("--class-from", choices=get_args(ClassSource), help="what gives a message or a picture its class")
+    add("--class-from", choices=get_args(ClassSource), help="what gives a message or a text its class")
     add("--gmail-label", metavar="NAME", action="append", default=[],
         help="one: the class is whether a message has it; repeated: the first that it has")  # fmt: skip
 

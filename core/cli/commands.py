@@ -184,6 +184,8 @@ def evaluate(arguments: Namespace) -> Result:
 def predict(arguments: Namespace) -> Result:
     experiment = open_saved(arguments.file)
     loading.check_out(arguments, experiment, (".csv", ".tsv", ".txt"))
+    if (arguments.columns or arguments.unsure) and not arguments.out:
+        loading.warn(("--columns and --unsure apply only to the file that --out writes.",))
     experiment = _put_to_use(experiment, arguments)
     predictions = Predictions.of(experiment.classifier, loading.inputs(experiment, arguments))
     if arguments.top is not None:
@@ -333,7 +335,7 @@ def encoders(arguments: Namespace) -> Result:
         raise InputError(f"--from needs --get, to say which encoder to copy: {listed(catalogue.ENCODERS)}.")
     if arguments.get is not None:
         encoder = catalogue.named(arguments.get)
-        if arguments.source is None and not store.is_intact(encoder):
+        if arguments.source is None and not store.is_intact(encoder) and not store.library_advice():
             tell(f"Downloading {encoder.megabytes} from {encoder.source}, under {encoder.licence}.")
         install(encoder, arguments.source)
     if arguments.remove is not None:

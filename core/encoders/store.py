@@ -59,8 +59,13 @@ def listing() -> list[dict[str, Any]]:
 
 def library_advice(*encoders: Encoder) -> str:
     """A sentence with the command that installs what downloading and running these needs, or "" if none."""
-    if all(map(find_spec, ("huggingface_hub", *(name for each in encoders for name in each.libraries)))):
+    needed = ("huggingface_hub", *(name for each in encoders for name in each.libraries))
+    if not (missing := {name for name in needed if not find_spec(name)}):
         return ""
+    if missing == {"onnxruntime"} and sys.version_info >= (3, 15):  # where pyproject.toml leaves it out
+        return (
+            "The meaning encoder needs the library onnxruntime. Install Perceptory with Python 3.11 to 3.14."
+        )
     project = Path(__file__).parents[2]
     is_checkout = (project / "pyproject.toml").is_file()
     words = [sys.executable, "-m", "pip", "install"]

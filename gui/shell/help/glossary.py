@@ -19,8 +19,8 @@ class GlossaryEntry(NamedTuple):
 
 def manual_folder() -> Path:
     """The manual's folder: inside `resources` in a wheel, or beside it in a checkout."""
-    resources = Path(str(files("resources")))
-    return resources / "docs" if (resources / "docs").is_dir() else resources.parent / "docs"
+    packaged = files("resources") / "docs"  # in a bundle, only what is inside `resources` has a real path
+    return Path(str(packaged)) if packaged.is_dir() else Path(__file__).parents[3] / "docs"
 
 
 @cache

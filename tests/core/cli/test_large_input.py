@@ -91,3 +91,10 @@ def test_a_full_temporary_folder_is_named(model, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(tempfile, "TemporaryFile", Full)
     assert run(["predict", model, str(tmp_path / "new.csv")]) == 1
     assert f"{tempfile.gettempdir()}: No space left" in capsys.readouterr().err
+
+
+def test_options_of_the_written_file_are_not_silently_ignored_without_one(model, tmp_path, capsys):
+    (source := tmp_path / "new.csv").write_text(table(5, 1), "utf-8")
+    assert "--out" not in predicted(model, source, capsys, "--unsure", "0.9")[1].err
+    assert run(["predict", model, str(source), "--unsure", "0.9"]) == 0
+    assert "apply only to the file that --out writes" in capsys.readouterr().err
