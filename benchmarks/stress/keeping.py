@@ -59,7 +59,9 @@ def type_and_save(user):
     editor.selectAll()
     QTest.keyClicks(editor, text)
     if saved := save(user):
-        assert typed.cell(saved.dataset, row, 0) == text, "the cell that was being typed was not saved"
+        # The first cell of a wall of photographs is the name of a class.
+        kept = saved.dataset.classes if controller.kind == "photo" else [typed.cell(saved.dataset, row, 0)]
+        assert text in kept, f"the cell that was being typed was saved as {kept}"
         user.checked["typed cells"] += 1
 
 

@@ -30,7 +30,9 @@ class Reading(NamedTuple):
         gc.collect()
         objects = gc.get_objects()
         tabs = sum(type(each) is Controller for each in objects)
-        return cls(actions, megabytes, len(objects), len(QApplication.allWidgets()), tabs)
+        return cls(
+            actions, megabytes, len(objects) + gc.get_freeze_count(), len(QApplication.allWidgets()), tabs
+        )
 
     def __str__(self):
         return (

@@ -24,6 +24,10 @@ _MOST_TABS = 4
 _CURVE_POINTS = 24  # measuring a curve's usual thousand would take most of the time of a small run
 
 
+class TabClosed(Exception):
+    """Ends a move whose tab has closed, as the user had asked, once its file was written."""
+
+
 class Person:
     def __init__(self, driver, seed, folder):
         self.driver, self.window, self.folder = driver, driver.window, folder
@@ -108,6 +112,8 @@ class Person:
         button = tab.navigation.buttons[page]
         QTest.mouseClick(button, LEFT) if button.isVisible() and button.isEnabled() else tab.show_page(page)
         self.driver.qtbot.waitUntil(lambda: not tab.opening)  # a new page is shown a turn after it is built
+        if tab not in self.window.tabs:
+            raise TabClosed
         assert tab.controller.page == page
         return tab.page
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.stress import keeping, making, roaming
-from benchmarks.stress.person import Person
+from benchmarks.stress.person import Person, TabClosed
 
 MOVES = {
     roaming.touch: 120,
@@ -55,6 +55,8 @@ class RandomUser(Person):
     def make(self, move):
         try:
             move(self)
+        except TabClosed:
+            self.trail.append("the tab closed")
         except Exception as error:
             self.faults.add(error)
 
