@@ -21,7 +21,7 @@ MOST_PIXELS, LONGEST_SIDE = 320 * 320, 1280
 """The bounds of a stored photograph. One of 4:3 is kept at 370 × 277 pixels, in about 25 kB."""
 
 
-class Photo(Frozen):
+class Photo(Frozen, weakref=True):
     jpeg: Array
     """uint8: the bytes of a JPEG file that holds pixels alone, with no EXIF, position or comment."""
     name: str = ""

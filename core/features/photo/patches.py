@@ -1,8 +1,8 @@
 """The grid of patches that covers a photograph, and the encoder's features on that grid."""
 
 from abc import abstractmethod
-from functools import lru_cache
 from typing import ClassVar, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,7 +20,8 @@ REGIONS = ("top left", "top", "top right", "left", "middle", "right", "bottom le
 """The names of the ninths of a picture."""
 _PATCHES, _FEWEST_A_SIDE = 64, 3
 _REMEMBERED = 1000
-"""The number of photographs whose patches are kept for their maps, at 50 kB each."""
+"""The most photographs whose patches are kept for their maps, at 50 kB each."""
+_patches: WeakKeyDictionary[Photo, Array] = WeakKeyDictionary()
 
 
 def grid_for(width: int, height: int) -> tuple[int, int]:
@@ -82,7 +83,11 @@ class EncodedPhoto(Encoded, PatchGroup, tag="photo"):
             return None
 
 
-@lru_cache(maxsize=_REMEMBERED)
 def _encoded(photo: Photo) -> Array:
-    image, encoder = photo.image(), store.loaded(ENCODERS[EncodedPhoto.name], PhotoEncoder)
-    return encoder.patches(image, *grid_for(*image.size)).astype(np.float16)
+    """A photograph's patches. Those of the latest photographs are kept, for as long as each is in use."""
+    if (patches := _patches.get(photo)) is None:
+        image, encoder = photo.image(), store.loaded(ENCODERS[EncodedPhoto.name], PhotoEncoder)
+        patches = _patches[photo] = encoder.patches(image, *grid_for(*image.size)).astype(np.float16)
+        if len(_patches) > _REMEMBERED and (oldest := _patches.keyrefs()[0]()):
+            _patches.pop(oldest, None)
+    return patches

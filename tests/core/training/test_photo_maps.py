@@ -1,5 +1,8 @@
 """A photograph's map, recomputed from its patches and the model's weights, and the encoder behind it."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -84,6 +87,18 @@ def test_colours_and_edges_are_what_their_names_say():
     assert named["bright red"] == named["white"] == pytest.approx(0.5, abs=0.03)
     assert named["upright edges (top)"] > 0.1
     assert named["upright edges (left)"] == named["level edges (top)"] == named["dark blue"] == 0
+
+
+def test_a_photograph_is_encoded_once_and_forgotten_when_it_is_no_longer_in_use(encoders, monkeypatch):
+    classifier, runs, encode = train(FRUIT, Recipe(split=(100, 0, 0))).classifier, [], PhotoEncoder.patches
+    monkeypatch.setattr(PhotoEncoder, "patches", lambda *given: runs.append(1) or encode(*given))
+    photo = Photo.of(photograph("plum", 98))
+    classifier.predict(Photos.of([photo]))
+    assert classifier.explain(Photos.of([photo])).patch_map(0, 1) and len(runs) == 1
+    held = weakref.ref(photo)
+    del photo, classifier
+    gc.collect()
+    assert held() is None
 
 
 def test_the_encoder_is_the_default_and_its_map_adds_up(encoders, no_encoders, tmp_path):
