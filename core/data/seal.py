@@ -34,6 +34,8 @@ class Seal(Frozen):
     def showing(self, ids: Array) -> "Seal":
         """A copy of the seal in which the items with these ids are recorded as seen."""
         ids = np.sort(ids)  # a million are looked up ten times as fast in order
+        if np.array_equal(ids, self.seen):  # as when a saved file is opened
+            return self
         new = ids[~contained_in_sorted(ids, self.seen)]
         # A stable sort only has to merge the two sorted runs.
         return (

@@ -11,22 +11,31 @@ _TURN = 0.01  # seconds of restyling in one turn of the event loop
 
 
 class Restyler(QTimer):
-    """Restyles the widgets in sight at once, and the thousands of hidden ones over the next moments."""
+    """Restyles the widgets in sight at once, paints them next, and then restyles the hidden thousands."""
 
     finished = Signal()
 
     def __init__(self) -> None:
         super().__init__(interval=5)
         self._waiting: Iterator[QWidget] = iter(())
+        self._unpainted: list[QWidget] = []
         self.timeout.connect(self._restyle_some)
 
     def restyle(self, windows: Sequence[QWidget]) -> None:
+        self._unpainted += windows
+        for window in windows:
+            window.setUpdatesEnabled(False)
         for widget in _descend(windows, QWidget.isVisible):
             _restyle(widget)
         self._waiting = _descend(windows, lambda _: True)
         self.start()
 
     def _restyle_some(self) -> None:
+        if self._unpainted:
+            for window in filter(isValid, self._unpainted):
+                window.setUpdatesEnabled(True)
+            self._unpainted = []
+            return
         deadline = time.monotonic() + _TURN
         for widget in self._waiting:
             _restyle(widget)

@@ -11,7 +11,7 @@ from core.base.memory import GLIBC
 from gui.shell.workspace import Workspace
 
 _M_ARENA_MAX = -8
-_FIRST_SWEEP, _SLOWEST_SWEEP = 500, 60_000  # milliseconds
+_FIRST_SWEEP, _SLOWEST_SWEEP, _BREATH = 500, 60_000, 20  # milliseconds
 
 
 def manage_memory() -> None:
@@ -49,9 +49,12 @@ class TabSweeper(QTimer):
 
     def _sweep(self) -> None:
         gc.collect()
+        QTimer.singleShot(_BREATH, self, self._return_memory)
+        if self._closed:  # work that was under way still holds one
+            self.start(min(2 * self.interval(), _SLOWEST_SWEEP))
+
+    def _return_memory(self) -> None:
         # Qt's style sheet cache keeps a kilobyte for each deleted viewport or popup. This empties it.
         self._window.style().unpolish(cast(QApplication, QApplication.instance()))
         if GLIBC:
             GLIBC.malloc_trim(0)  # glibc otherwise keeps every free page that lies below one in use
-        if self._closed:  # work that was under way still holds one
-            self.start(min(2 * self.interval(), _SLOWEST_SWEEP))

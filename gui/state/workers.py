@@ -1,6 +1,7 @@
 """Background workers, each of which runs one request at a time. No other module knows about threads."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,18 +16,34 @@ from core.base.progress import Cancelled, watching
 T = TypeVar("T")
 Failure = Callable[[Exception], None]
 _PROGRESS_INTERVAL = 0.1  # seconds
-_PING_INTERVAL, _PATIENCE, _LONGEST_PAUSE = 0.01, 0.02, 0.3  # seconds
+_TURN = 0.01  # seconds of deliveries in one turn of the event loop
+_PING_INTERVAL, _PATIENCE, _LONGEST_PAUSE, _REST = 0.01, 0.02, 0.3, 0.5  # seconds
 
 
 class _Relay(QObject):
+    """Makes the calls that workers post, in order, on the GUI thread. Input is answered between long ones."""
+
     posted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], None]] = deque()
+        self._next_turn = QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(self._call_some)
+        self.posted.connect(self._add, Qt.ConnectionType.QueuedConnection)
 
-    def _call(self, call: Callable[[], None]) -> None:
-        call()
+    def _add(self, call: Callable[[], None]) -> None:
+        self._calls.append(call)
+        if not self._next_turn.isActive():
+            self._next_turn.start()
+
+    def _call_some(self) -> None:
+        deadline = time.monotonic() + _TURN
+        while self._calls and time.monotonic() < deadline:
+            call = self._calls.popleft()
+            if self._calls:  # before the call, which may raise, or wait in a dialog
+                self._next_turn.start()
+            call()
 
 
 class _RightOfWay:
@@ -37,17 +54,31 @@ class _RightOfWay:
 
     def __init__(self, post: Callable[[object], None]) -> None:
         self._post, self._pinged, self._answered = post, 0.0, Event()
+        self._began = 0.0
         self._answered.set()
 
     def give(self) -> None:
         """Ping the GUI thread now and then, and wait for it if its answer is late."""
         waited = time.monotonic() - self._pinged
         if self._answered.is_set() and waited > _PING_INTERVAL:
-            self._pinged = time.monotonic()
-            self._answered.clear()
-            self._post(self._answered.set)
+            self._ping()
         elif _PATIENCE < waited < _LONGEST_PAUSE:
             self._answered.wait(_LONGEST_PAUSE - waited)
+
+    def give_first(self) -> None:
+        """Wait until the GUI thread has finished the task that asked for the work.
+
+        Work that comes in a steady flow, as in a drag or a playing run, starts at once.
+        """
+        earlier, self._began = self._began, time.monotonic()
+        if self._began - earlier > _REST:
+            self._ping()
+            self._answered.wait(_LONGEST_PAUSE)
+
+    def _ping(self) -> None:
+        self._pinged = time.monotonic()
+        self._answered.clear()
+        self._post(self._answered.set)
 
 
 _relay = cache(_Relay)
@@ -166,6 +197,7 @@ class Worker:
     def _attempt(self) -> tuple[list[Any], Exception | None]:
         request = self._running
         assert request
+        self._right_of_way.give_first()
         try:
             with watching(partial(self._watch, request)):
                 results = request.results()

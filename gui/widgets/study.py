@@ -66,7 +66,7 @@ class Study(Page, Generic[T]):
             self._finish,
             self.banner.complain,
         )
-        self.invalidate()
+        self._redraw.start()
 
     def check(self) -> None:
         """Drop the results if the data, the split or the question has changed since they were computed."""
@@ -103,4 +103,4 @@ class Study(Page, Generic[T]):
             self.progress.setVisible(self.running)
             self.button.setText("Cancel" if self.running else self._action)
             self.button.setAccessibleName(self.button.text())
-            self.invalidate()
+            self._redraw.start()

@@ -233,7 +233,7 @@ class Categorical(Likelihood, tag="categorical"):
 
     def log_likelihood(self, x: Matrix) -> Array:
         cells = self._cells(x)
-        return np.stack([logs[cells].sum(axis=1) for logs in self.logs], axis=1)
+        return np.array([logs[cells].sum(axis=1) for logs in self.logs]).T
 
     def by_feature(self, x: Array) -> Array:
         return np.asarray(self.logs.T[self._cells(x)])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.base.frozen import Array, Matrix, replace
+from core.base.progress import report
 from core.models.bayes.discrete import Bernoulli
 from core.models.bayes.gaussian import Gaussian
 from core.models.bayes.likelihoods import Likelihood
@@ -32,6 +33,7 @@ def accuracies(
     size = max(1, BLOCK_CELLS // len(priors))
     for column, (features, y) in enumerate(samples):
         for start in range(0, len(y), size):
+            report("")
             x = features if len(y) <= size else features[start : start + size]
             log_joint = np.tile(priors, (x.shape[0], 1))
             for likelihood in stacked:

@@ -1,5 +1,6 @@
 """The feature matrix, exactly as the model reads it."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -49,7 +50,8 @@ class MatrixPanel(QWidget):
         if len(matching) > _MOST_COLUMNS and not isinstance(train.x, np.ndarray):
             holders = np.bincount(train.x.indices, minlength=len(schema))
             matching = np.array(matching)[np.argsort(-holders[matching], kind="stable")].tolist()
-        features, colours, faint = matching[:_MOST_COLUMNS], self._colours, theme.colour("faint")
+        features, colours = matching[:_MOST_COLUMNS], self._colours
+        zero = Cell("0", 0.0, theme.colour("faint"))
 
         def locate(i: int) -> tuple[Sample, int]:
             return (train, i) if i < len(train) else (setup.validation, i - len(train))
@@ -67,11 +69,11 @@ class MatrixPanel(QWidget):
             if j == 1:
                 return Cell(setup.dataset.classes[sample.y[i]], colour=colours[sample.y[i]], bold=True)
             feature = features[j - 2]
-            if np.isnan(value := float(values(place)[j - 2])):
+            if math.isnan(value := float(values(place)[j - 2])):
                 return ""
             if feature in schema.levels:
                 return schema.levels[feature][int(value)]
-            return Cell(number(value, 4), value, None if value else faint)
+            return Cell(number(value, 4), value) if value else zero
 
         headers = ("row", setup.dataset.label, *(schema.names[j] for j in features))
         size = len(train) + len(setup.validation)

@@ -33,6 +33,7 @@ class TunePage(Page):
         self.setLayout(column(row(self.views, None), (self._stack, 1)))
         self.views.offer(_VIEWS.keys() - {"importance"} if KINDS[controller.kind].is_pictured else _VIEWS)
         self.follow(self.views.chosen)
+        self.study(self.views.current())
 
     def study(self, view: str) -> Study[Any]:
         """The study that a view shows, which is built on first use."""

@@ -1,7 +1,8 @@
 import threading
+import time
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 
 from core.base.progress import report
 from gui.state.workers import Worker, join_closed
@@ -58,6 +59,29 @@ def test_a_stream_delivers_what_came_before_its_error(qtbot, worker):
     worker.stream(results, heard.append, lambda: heard.append("done"), lambda error: heard.append(str(error)))
     qtbot.waitUntil(lambda: not worker.busy)
     assert heard == [1, 2, "broken"]
+
+
+def test_other_events_are_answered_between_slow_deliveries(qtbot, worker):
+    heard, posted = [], threading.Event()
+
+    def results():
+        yield from (1, 2)
+        posted.set()
+
+    def deliver(result):
+        heard.append(result)
+        QCoreApplication.instance().postEvent(listener, QEvent(QEvent.Type.User))
+        time.sleep(0.02)  # longer than a turn
+
+    class Listener(QObject):
+        def customEvent(self, event):
+            heard.append("event")
+
+    listener = Listener()
+    worker.stream(results, deliver)
+    assert posted.wait(20)
+    qtbot.waitUntil(lambda: len(heard) == 4)
+    assert heard == [1, "event", 2, "event"]
 
 
 def test_a_delayed_request_keeps_the_worker_busy_until_it_is_delivered(qtbot, worker):
