@@ -209,6 +209,9 @@ class NaiveBayesPresenter(BayesPresenter[NaiveBayes]):
         repeated = {j for j, kind in kinds.items() if kind == Multinomial.name}
         return bayes_rule(explanation, notation, self.model.conventions(), exact, repeated)
 
+    def automatic_settings(self) -> dict[str, str]:
+        return {"likelihood": " and ".join(each.name for each in self.model.likelihoods)}
+
     def other_conventions(self) -> dict[str, dict[str, Value]]:
         return super().other_conventions() | {
             "where a variance is divided by n − 1": {"variance": "sample"},

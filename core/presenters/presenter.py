@@ -127,6 +127,10 @@ class Presenter(Generic[M]):
         """The questions that an exercise can ask about the next training step, by title."""
         return {}
 
+    def automatic_settings(self) -> dict[str, str]:
+        """What the model chose for each setting that may be left at "auto", in words."""
+        return {}
+
     def other_conventions(self) -> dict[str, dict[str, Value]]:
         """Settings that other courses assume, so that marking can recognise an answer made under them.
 

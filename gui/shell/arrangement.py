@@ -135,7 +135,9 @@ class Arrangement(QWidget):
     def fit(self) -> None:
         """Show, hide and size the parts. Nothing moves beneath a card that fills the window."""
         folds, page, staged = self._folds, self._page, self.stage.filled
-        strip_open, recipe_open = folds.is_open("strip"), folds.is_open(self._recipe_part)
+        exercise = self._controller.staging.exercise
+        has_recipe = not (exercise and exercise.k_means)  # k-means reads neither features nor a model
+        strip_open, recipe_open = folds.is_open("strip"), has_recipe and folds.is_open(self._recipe_part)
         self.strip.transport.show_only_play(not (strip_open or staged))
         if staged or not page:
             self._give_room()
@@ -144,7 +146,7 @@ class Arrangement(QWidget):
         # In a lesson on k-means alone, no model has anything to learn from.
         only_groups = page.hides_run and not self._controller.choices.dataset
         self.sidebar.setHidden(only_groups and folds.job == "lesson")
-        self._recipe_button.setHidden(recipe_open and not self._narrow)
+        self._recipe_button.setHidden(not has_recipe or (recipe_open and not self._narrow))
         self._recipe_button.setText("◂ Recipe" if recipe_open else "Recipe ▸")
         self._fit_strip(strip_open)
         offered = self.offers_step and strip_open

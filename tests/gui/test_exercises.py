@@ -91,6 +91,13 @@ def test_no_page_shows_the_answer_before_the_reveal(user, subject):
     assert not any(gives_away(in_sight(user), line) for line in lines)
 
 
+def test_an_exercise_on_k_means_shows_no_recipe_since_it_reads_none(user):
+    user.open(practice("k-means", 1))
+    assert not user.tab.arrangement.sidebar.isVisible()
+    user.click("End the exercise")
+    assert user.tab.arrangement.sidebar.isVisible()
+
+
 def test_nothing_that_holds_the_model_is_written_before_the_reveal(user):
     user.open(practice("Naive Bayes", 1))
     Clerk(user).menu("Report")

@@ -110,7 +110,7 @@ def pose(setup: Setup, exercise: Exercise) -> Posed:
         *subject,
         *(setup.presenter(model).given() or _set_by_hand(setup)),
         *_data(setup, model),
-        _recipe(setup),
+        _recipe(setup, model),
     ]
     return Posed(problem, givens, dict(_variants(setup, model, exercise)), [solved, *full])
 
@@ -176,17 +176,14 @@ def _data(setup: Setup, model: Model) -> list[Section]:
     return [Section("Training data", ("row", *headers), cells, notes=notes)] * bool(rows)
 
 
-def _recipe(setup: Setup) -> Section:
+def _recipe(setup: Setup, fitted: Model) -> Section:
     model, values, recipe = setup.model_class, setup.settings, setup.recipe
+    in_effect = {**values, **setup.presenter(fitted).automatic_settings()}
     declared = (
         *shown_settings(model, values, "number" in setup.dataset.layout.columns.values()),
         *[CUTOFF] * bool(values["cutoff"]),
     )
-    notes = [
-        f"{each.label}: {worded(values[each.name])}.{f' {each.help}' * (values[each.name] == 'auto')}"
-        for each in declared
-        if each.applies(values)
-    ]
+    notes = [f"{each.label}: {worded(in_effect[each.name])}." for each in declared if each.applies(values)]
     notes += [
         f"{quoted(true)} called {quoted(said)} costs {short(cost)}." for true, said, cost in recipe.costs
     ]

@@ -179,6 +179,8 @@ class BoundaryPage(Page):
         if self.controller.dataset is None or not (self.toolbar.axes or self.k_means.stage):
             self._placed = None
             self.view.show_scatter(None)
+            if self.controller.staging.concealed:
+                self.view.message = "The plane is hidden until you reveal the exercise’s answer."
         self.probe.blank()
         self.beside.follow()
         self._describe()

@@ -218,6 +218,12 @@ def test_the_first_line_that_differs_is_named_without_its_value(counting):
         marked(counting, "", line1="3/4")
 
 
+def test_the_givens_name_the_likelihoods_that_auto_chose():
+    mixed = table("aabb", x=["u", "v", "u", "u"], z=[1.5, 2.5, 4.5, 7.5])
+    posed = posed_on(mixed, homework("naive-bayes"), "joint:a", rows(x=["u"], z=[2.0]))
+    assert Sheet(posed).settings["Likelihood"] == "categorical and gaussian"
+
+
 def test_an_answer_with_one_significant_digit_is_told_why_it_is_not_enough():
     twelfth = posed_on(table("a" + "b" * 11, x=["u"] * 12), homework("naive-bayes"), "joint:a", rows(x=["u"]))
     assert marked(twelfth, "0.083").right

@@ -188,7 +188,7 @@ def test_groups_are_found_without_labels(user):
 
 def test_k_means_with_nothing_to_group_says_so(user):
     user.open(practice("Naive Bayes", 1))  # it has only categories, and its model is hidden
-    user.go("Boundary")
+    assert "hidden until you reveal" in user.go("Boundary").view.message
     user.click("k-means")
     user.click("Start again")
     assert "k-means needs columns of numbers" in user.find("The working").toPlainText()
