@@ -13,6 +13,7 @@ from core.data.items import Texts
 from core.data.screening.groups import group_codes, group_noun
 from core.data.split import Part
 from core.features.group import Group
+from core.files.sharing.quotations import without_quotations
 from core.splitting.copies import exact_copies
 from core.splitting.parts import always_trained
 from core.training.claims import stated
@@ -56,7 +57,8 @@ def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, se
     forgotten = defaultdict[str, set[str]](set)
     if isinstance(items, Texts):
         rows = experiment.split.rows(Part.TRAIN)
-        train, holders = items.take(rows), _holders(experiment).take(rows)
+        holders = _holders(experiment).take(rows)
+        train = without_quotations(items.take(rows), holders.public)
         for place, group in enumerate(groups):
             groups[place], terms = group.without_rare(train, holders, experiment.recipe.hand_set.names)
             forgotten[group.term] |= terms

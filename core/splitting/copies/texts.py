@@ -19,7 +19,7 @@ _BANDS, _HASHES_PER_BAND = 24, 4
 _SIMILAR, _MANY_WORDS = 0.7, 8
 """The Jaccard index for near copies, and the shared words that it needs. Shorter texts must match fully."""
 _FEWEST_WORDS = 3
-_DIGIT, _PREFIXES = re.compile(r"\d"), {"re", "fw", "fwd", "aw", "wg", "sv", "tr"}
+_DIGIT, REPLY_PREFIXES = re.compile(r"\d"), {"re", "fw", "fwd", "aw", "wg", "sv", "tr"}
 """Copies differ in their words with digits, and in the prefixes of replies."""
 _PAIRS_AT_ONCE, _WORDS_AT_ONCE, _BANDS_AT_ONCE = 50_000, 10_000, 4
 
@@ -44,7 +44,10 @@ def _telling_words(texts: Texts) -> Matrix:
     """A 0/1 matrix of texts × words, without numbers, and without words that most texts hold."""
     holders = np.bincount(texts.counts.indices, minlength=len(texts.vocabulary))
     telling = np.array(
-        [word not in _PREFIXES if word.isalpha() else not _DIGIT.search(word) for word in texts.vocabulary],
+        [
+            word not in REPLY_PREFIXES if word.isalpha() else not _DIGIT.search(word)
+            for word in texts.vocabulary
+        ],
         bool,
     )
     telling &= holders <= max(10, len(texts) / 2)

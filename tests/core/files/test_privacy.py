@@ -10,6 +10,7 @@ import pytest
 
 import core
 from core.base.frozen import replace
+from core.data.dataset import Dataset
 from core.data.items import Message
 from core.data.split import Part
 from core.editing.teaching import taught
@@ -174,6 +175,27 @@ def test_copies_of_a_message_count_as_one(tmp_path):
     rows = [(f"{WORDS[label]} {n}", label) for n, label in enumerate(["spam", "ham"] * 5)]
     data = loaded(tmp_path, ("text", "label"), rows + [(f"call {secret(1)} about lunch", "ham")] * 3)
     assert not leaking(outputs(core.train(data, split=(100, 0, 0)), tmp_path, pages=False))
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "> the door code for\n> {name} is 07700900001 until Friday",
+        "-----Original Message-----\nThe door code for {name}\nis 07700900001 until Friday.",
+    ],
+)
+@pytest.mark.parametrize("place", [0, 11], ids=["reply first", "reply last"])
+def test_a_reply_that_quotes_a_message_does_not_make_its_words_common(quotation, place, tmp_path):
+    labels = ["spam", "ham"] * 5 + ["ham", "ham"]
+    mail = [Message(" ".join(random.Random(n).sample(WORDS[labels[n]].split(), 4))) for n in range(10)]
+    mail.append(Message(f"The door code for {secret(1)} is 07700900001 until Friday. Biscuits!", secret(2)))
+    own_words = "Lovely, I shall bring biscuits and let everybody else on our floor know about it later"
+    mail.insert(place, Message(f"{own_words}\n{quotation.format(name=secret(1))}", f"RE: {secret(2)}"))
+    labels.insert(place, labels.pop())
+    experiment = core.train(Dataset.of("", measure(mail), labels), split=(100, 0, 0))
+    assert leaking(outputs(experiment, tmp_path, pages=False, keep_rare=True))
+    written = outputs(experiment, tmp_path)
+    assert not leaking(written) and "biscuits" in written["model"]
 
 
 def test_the_messages_of_one_customer_count_as_one(tmp_path):
