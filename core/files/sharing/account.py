@@ -50,6 +50,7 @@ def account(experiment: Experiment, output: Output, keep_rare: bool = False) -> 
     """Describe what an output would reveal of the data. It may train the model again, and so be slow."""
     rare, holds, left_out = rare_in(experiment), [], ""
     lone = f"{rare} that only one {holder_noun(experiment)} in training holds"
+    lone += " (quotations aside)" if rare.has_quotations else ""
     if output is Output.EXERCISE:  # its items are the very thing that it is meant to show
         holds.append(_of_an_exercise(experiment))
     elif rare.known and not withholds(experiment, keep_rare):

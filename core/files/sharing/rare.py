@@ -28,6 +28,8 @@ class Rare:
     """The rare categories of each column, whether or not the model knows them."""
     known: dict[str, int]
     """How many rare things the model knows, by what they are called. Empty if it knows none."""
+    has_quotations: bool = False
+    """Whether some text repeats another's words, which did not count there."""
 
     def __str__(self) -> str:
         parts = [counted(count, noun) for noun, count in self.known.items()]
@@ -39,30 +41,31 @@ def rare_in(experiment: Experiment) -> Rare:
     """Find the words, senders and categories that only one item has, except those in hand-set parameters."""
     if experiment.exported:  # it has no items to count
         return Rare(experiment.classifier.extractor.groups, {}, {})
-    groups, terms = _rare_terms(experiment)
+    groups, terms, has_quotations = _rare_terms(experiment)
     categories = _rare_categories(experiment)
     known = {noun: len(own) for noun, own in terms.items()}
     known["category"] = sum(
         len(categories.get(column, set()).intersection(names))
         for column, names in experiment.classifier.extractor.known_categories.items()
     )
-    return Rare(groups, categories, {noun: n for noun, n in known.items() if n})
+    return Rare(groups, categories, {noun: n for noun, n in known.items() if n}, has_quotations)
 
 
-def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, set[str]]]:
-    """The groups of features without their rare terms, and those terms by what they are called."""
+def _rare_terms(experiment: Experiment) -> tuple[tuple[Group, ...], dict[str, set[str]], bool]:
+    """The groups of features without their rare terms, those terms by name, and whether any text quotes."""
     # Only training texts are counted. If a validation text could save a word, the words that are dropped
     # would never occur in validation, and the figure there could not show what their loss costs.
     groups, items = list(experiment.classifier.extractor.groups), experiment.dataset.items
-    forgotten = defaultdict[str, set[str]](set)
+    forgotten, has_quotations = defaultdict[str, set[str]](set), False
     if isinstance(items, Texts):
         rows = experiment.split.rows(Part.TRAIN)
-        holders = _holders(experiment).take(rows)
-        train = without_quotations(items.take(rows), holders.public)
+        whole, holders = items.take(rows), _holders(experiment).take(rows)
+        train = without_quotations(whole, holders.public)
+        has_quotations = train is not whole
         for place, group in enumerate(groups):
             groups[place], terms = group.without_rare(train, holders, experiment.recipe.hand_set.names)
             forgotten[group.term] |= terms
-    return tuple(groups), forgotten
+    return tuple(groups), forgotten, has_quotations
 
 
 def _rare_categories(experiment: Experiment) -> dict[str, set[str]]:

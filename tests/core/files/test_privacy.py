@@ -196,6 +196,7 @@ def test_a_reply_that_quotes_a_message_does_not_make_its_words_common(quotation,
     assert leaking(outputs(experiment, tmp_path, pages=False, keep_rare=True))
     written = outputs(experiment, tmp_path)
     assert not leaking(written) and "biscuits" in written["model"]
+    assert "(quotations aside)" in account(experiment, Output.MODEL).left_out
 
 
 def test_the_messages_of_one_customer_count_as_one(tmp_path):
