@@ -86,6 +86,7 @@ class Baseline(Model, tag="baseline"):
             values=(),
             scores=np.zeros((0, len(prior))),
             features=np.zeros(0, int),
+            factors=np.zeros((0, len(prior))),
             notes=("The baseline never looks at the item.",),
         )
 
