@@ -372,7 +372,7 @@ class Controller(QObject):
         if dataset is not None and split:
             self.sealing.follow(dataset, split, own_data=not choices.recipe.is_textbook_work)
             self.legend.learn(dataset.classes)
-        if dataset is None or not split or not split.is_placed:
+        if dataset is None or dataset.ids is None or not split or not split.is_placed:
             self.player.hold()
             self._loading.ask(choices.made, partial(self._made, watch, step), self._not_loaded)
         else:

@@ -8,6 +8,7 @@ from core.files.storage import open_saved, save
 from core.training.experiment import train
 from core.training.recipe import Recipe
 from core.training.stop import Stop
+from gui.state.choices import Choices
 from tests.datasets import small_table, small_texts
 from tests.gui.homework import click_cell, pick
 from tests.gui.shell.files.clerk import Clerk
@@ -125,3 +126,15 @@ def test_a_damaged_stop_is_refused(change, cause, tmp_path, monkeypatch):
         save(replace(whole, stops=(stop,)), tmp_path / "a.perceptory")
     with pytest.raises(InputError, match=cause):
         open_saved(tmp_path / "a.perceptory")
+
+
+def test_a_stop_added_before_the_data_was_split_trains_on_the_tabs_own_items(user):
+    user.window.add_tab(Choices(Recipe(), small_table()), "Mine").guide.add()
+    user.settle()
+    add_stop(user, "Second")
+    user.press("Alt+Left")
+    user.choose("model", "Naive Bayes")
+    user.press("Alt+Right")
+    user.press("Alt+Left")
+    assert (user.controller.stops.place, user.controller.recipe.model) == (0, "naive-bayes")
+    assert user.controller.frame.setup.dataset is user.controller.dataset
