@@ -212,10 +212,11 @@ class GradientStep:
         row, name = 0 if model.binary else label, ClassName(examples.classes[label])
         w, result = weight_vector(model, examples, row), model.written(after.weights[row])
         if not model.binary:
-            score = Quantity("z", z.value[label], f"score of {name}", w @ self._f)
+            own_z, own_p, own_error = (np.ravel(each.value)[label] for each in (z, p, error))
+            score = Quantity("z", own_z, f"score of {name}", w @ self._f)
             total = Quantity("Z", np.exp(z.value).sum(), "sum of exp(score) over all classes")
-            p = Quantity("p", p.value[label], f"probability of {name}", call("exp", np.exp, score) / total)
-            error = Quantity("δ", error.value[label], "error", constant(1) - p)
+            p = Quantity("p", own_p, f"probability of {name}", call("exp", np.exp, score) / total)
+            error = Quantity("δ", own_error, "error", constant(1) - p)
         size = rate * error
         if objective.weights is not None:
             size = rate * Quantity("c", objective.weights[0], "example’s weight") * error
