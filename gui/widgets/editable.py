@@ -134,8 +134,15 @@ class EditableTable(TableView):
             self.commitData(editor)
             self.closeEditor(editor, Hint.NoHint)
 
+    def commitData(self, editor: QWidget) -> None:
+        # Qt acts on Enter a turn late. A click may have closed the editor, and so hidden it, meanwhile.
+        if not editor.isHidden():
+            super().commitData(editor)
+
     def closeEditor(self, editor: QWidget, hint: Hint) -> None:
         """Close the editor, report what was typed, and move on. Reported sooner, it could reset the model."""
+        if editor.isHidden():
+            return
         row, column = self.currentIndex().row(), self.currentIndex().column()
         at_foot = row == self.cells.rows - 1
         super().closeEditor(editor, Hint.NoHint)
