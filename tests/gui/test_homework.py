@@ -1,5 +1,7 @@
 """The worked examples, each entered through the window from an empty tab."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.homework import choose, click_cell, in_full, new, paste, pick, steps, type_cells
@@ -210,3 +212,13 @@ def test_a_typed_problem_and_its_answer_fit_side_by_side(user):
     trace = user.find("The arithmetic")
     assert trace.texts()[1][3] == "[1, 1.25, 2.333]"
     assert not trace.horizontalScrollBar().maximum()
+
+
+def test_a_click_straight_after_enter_keeps_the_cell_and_stays_where_it_fell(user, qtlog):
+    table = new(user, "table").items.table
+    type_cells(user, table, 0, 0, "42")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    click_cell(user, table, 0, 2)
+    assert table.texts()[0][0] == "42"
+    assert (table.currentIndex().row(), table.currentIndex().column()) == (0, 2)
+    assert not [record.message for record in qtlog.records if "editor" in record.message]

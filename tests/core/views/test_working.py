@@ -223,3 +223,10 @@ def test_a_latex_table_wraps_long_cells_and_carries_extra_columns_over():
     ]
     assert len(tables) == 2 and all("first" in own for own in tables)
     assert [name for own in tables for name in re.findall(r"c\d+", own)] == names
+
+
+def test_a_gradient_step_on_a_single_class_has_no_error_to_correct():
+    setup = set_up(table("aaa", x=[1, 2, 3.5]), homework("logistic", batch=1, penalty=0.0))
+    step = frame_at(Timeline.begin(setup).advanced(1, 60), 1).last_step
+    assert "to which it gave a probability of 1" in "".join(step.sentences[0])
+    assert not step.shown[0].result.any()
