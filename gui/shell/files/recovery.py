@@ -24,6 +24,7 @@ from gui.widgets.dialogs import QuestionDialog
 DELAY = 1500  # milliseconds from a change to its copy
 _PAUSE_FACTOR = 3
 """The pause after a recovery copy, as a multiple of the time that the copy took."""
+_LONGEST_PAUSE = 30  # seconds, since a copy may have taken long only because the computer slept
 _DISK_CHECK = 2000  # milliseconds between looks at the tabs' files
 
 
@@ -132,7 +133,7 @@ class Recovery(Banner):
     def _copied(self, began: float) -> None:
         self._warned = False
         now = time.monotonic()
-        self._paused_until = now + _PAUSE_FACTOR * (now - began)
+        self._paused_until = now + min(_PAUSE_FACTOR * (now - began), _LONGEST_PAUSE)
         self._changed()
 
     def _not_copied(self, error: Exception) -> None:
