@@ -1,7 +1,9 @@
+import itertools
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -131,3 +133,13 @@ def test_a_copy_that_fails_is_reported(user, clerk, qtbot, monkeypatch):
     user.open("iris", "Model")
     clerk.write_note("at risk")
     qtbot.waitUntil(lambda: "would not survive a crash. The disk is full." in clerk.reads, timeout=30_000)
+
+
+def test_copies_go_on_after_the_computer_slept_during_one(user, clerk, tmp_path, qtbot, monkeypatch):
+    hours = itertools.count(step=3600)  # so every copy seems to take one
+    monkeypatch.setattr("gui.shell.files.recovery.time", SimpleNamespace(monotonic=hours.__next__))
+    user.open("iris", "Model")
+    clerk.write_note("before")
+    qtbot.waitUntil(lambda: notes(tmp_path) == ["before"], timeout=30_000)
+    clerk.write_note(" and after")
+    qtbot.waitUntil(lambda: notes(tmp_path) == ["before and after"], timeout=30_000)
