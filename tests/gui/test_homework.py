@@ -222,3 +222,16 @@ def test_a_click_straight_after_enter_keeps_the_cell_and_stays_where_it_fell(use
     assert table.texts()[0][0] == "42"
     assert (table.currentIndex().row(), table.currentIndex().column()) == (0, 2)
     assert not [record.message for record in qtlog.records if "editor" in record.message]
+
+
+def test_renaming_a_class_again_goes_on_with_the_name_being_typed(user, qtlog):
+    table = user.open("iris", "Data").classes.table
+    click_cell(user, table, 0, 0)
+    name = user.controller.dataset.classes[0]
+    for typed in ("wi", "ld"):
+        pick(user, "Class", f"Rename “{name}”")
+        QTest.keyClicks(table.indexWidget(table.currentIndex()), typed)
+    table.finish_typing()
+    user.settle()
+    assert "wild" in user.controller.dataset.classes
+    assert not [record.message for record in qtlog.records if "editing failed" in record.message]

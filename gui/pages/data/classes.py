@@ -77,9 +77,14 @@ class ClassesPanel(QWidget):
     def _offer(self, menu: QMenu) -> None:
         place = self.table.currentIndex().row()
         name = self._classes[place] if 0 <= place < len(self._classes) else None
-        offer_class_edits(
-            menu, self._controller, name, lambda: self.table.edit(self.table.cells.index(place, 0))
-        )
+        offer_class_edits(menu, self._controller, name, lambda: self._begin_renaming(place))
+
+    def _begin_renaming(self, place: int) -> None:
+        cell = self.table.cells.index(place, 0)
+        if editor := self.table.indexWidget(cell):
+            editor.setFocus()
+        else:
+            self.table.edit(cell)
 
     def _rename(self, place: int, _: int, name: str) -> None:
         if self._classes:
