@@ -12,8 +12,8 @@ from PySide6.QtCore import qInstallMessageHandler
 
 from gui.base.problems import log
 
-_NO_DISPLAY = "This plugin does not support"
-"""Qt says this about what only a real display can do."""
+_OF_THE_MACHINE = ("This plugin does not support", "OpenType support missing")
+"""Qt says these about what only a real display can do, and about a script that has no font here."""
 
 
 class QtWarning(Exception):
@@ -35,7 +35,7 @@ class Faults:
         """Catches exceptions in slots, event handlers, threads and finalisers, and those in a banner."""
 
         def heard(level, context, message):
-            if _NO_DISPLAY not in message:
+            if not any(notice in message for notice in _OF_THE_MACHINE):
                 self.add(QtWarning(f"{message}\n{''.join(traceback.format_stack(limit=5)[:-1])}"))
 
         handler = logging.Handler()
