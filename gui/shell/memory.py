@@ -11,7 +11,7 @@ from core.base.memory import GLIBC
 from gui.shell.workspace import Workspace
 
 _M_ARENA_MAX = -8
-_FIRST_SWEEP, _SLOWEST_SWEEP, _BREATH = 500, 60_000, 20  # milliseconds
+_FIRST_SWEEP, _SLOWEST_SWEEP, _RETURN_DELAY = 500, 60_000, 20  # milliseconds
 
 
 def manage_memory() -> None:
@@ -49,7 +49,7 @@ class TabSweeper(QTimer):
 
     def _sweep(self) -> None:
         gc.collect()
-        QTimer.singleShot(_BREATH, self, self._return_memory)
+        QTimer.singleShot(_RETURN_DELAY, self, self._return_memory)
         if self._closed:  # work that was under way still holds one
             self.start(min(2 * self.interval(), _SLOWEST_SWEEP))
 
