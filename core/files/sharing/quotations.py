@@ -1,5 +1,6 @@
 """Removes what one text repeats from another, so that a quotation does not make a rare word look common."""
 
+import re
 from collections import defaultdict
 from itertools import chain, count
 
@@ -15,10 +16,19 @@ from core.splitting.copies.texts import REPLY_PREFIXES
 
 _PASSAGE = 5
 """The number of consecutive words that make a passage."""
+_ATTRIBUTION = re.compile(
+    r"""
+      ^[>\ ]*(?:From|To|Cc):(.*)      # a header of a forwarded message
+    | ^((?:On\ .*\n)?.*)\bwrote:      # "On Monday, ... wrote:", which may be wrapped
+    | ^(.*):\s*\n>                    # the same in any language, above quoted lines
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+"""A line in which a mail program names whom it quotes. The group that matched holds the name."""
 
 
 def without_quotations(texts: Texts, public: Array | None) -> Texts:
-    """The texts without the passages that an earlier one holds, and without the subjects of replies.
+    """The texts without the passages that an earlier one holds, attributions, and the subjects of replies.
 
     Those in the boolean mask `public` stay whole.
     """
@@ -29,7 +39,7 @@ def without_quotations(texts: Texts, public: Array | None) -> Texts:
     changed, tokeniser = {}, texts.tokeniser
     for row, repeated in enumerate(_repeated_words(messages, tokeniser)):
         message = messages[row]
-        if repeated.any() or _is_reply(message):
+        if repeated.any() or _is_reply(message) or _ATTRIBUTION.search(message.text):
             report("Looking for quotations", row / len(messages))
             changed[row] = _without(message, repeated, tokeniser)
     if not changed:
@@ -63,9 +73,10 @@ def _is_reply(message: Message) -> bool:
 
 
 def _without(message: Message, repeated: Array, tokeniser: Tokeniser) -> Message:
-    """Blank the repeated words. What is left of the subject joins the body."""
+    """Blank the repeated words and the attributions. What is left of the subject joins the body."""
     characters = list(message.text)
     spans = np.transpose(places(message.text, tokeniser))[repeated].tolist()
+    spans += [found.span(found.lastindex or 0) for found in _ATTRIBUTION.finditer(message.text)]
     for start, stop in [*spans, (0, len(message.subject) * _is_reply(message))]:
         characters[start:stop] = " " * (stop - start)
     return replace(message, subject="", body="".join(characters))

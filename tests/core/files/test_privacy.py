@@ -199,6 +199,29 @@ def test_a_reply_that_quotes_a_message_does_not_make_its_words_common(quotation,
     assert "(quotations aside)" in account(experiment, Output.MODEL).left_out
 
 
+@pytest.mark.parametrize(
+    "introduction",
+    [
+        "On Monday, {name} wrote:\nGood news",
+        "On Monday 4 May at 10:00, {name} <\n{name}@example.com> wrote:\n\n> Good news",
+        "Am Montag schrieb {name}:\r\n\r\n> Good news",
+        "-----Original Message-----\nFrom: {name}\nSent: Monday\nTo: Office\n\nGood news",
+        "> > From: Office\n> > Cc: {name}\n> > Good news",
+    ],
+)
+def test_nor_does_the_line_in_which_a_mail_program_names_whom_it_quotes(introduction, tmp_path):
+    labels = ["spam", "ham"] * 5 + ["ham"] * 3
+    mail = [Message(" ".join(random.Random(n).sample(WORDS[labels[n]].split(), 4))) for n in range(10)]
+    mail.append(Message(f"Good news, says {secret(1)}"))
+    mail.append(Message(f"Lovely biscuits\n\n{introduction.format(name=secret(1))}"))
+    mail.append(Message("Biscuits, you say?\nOffice wrote:\nCome along"))
+    experiment = core.train(Dataset.of("", measure(mail), labels), split=(100, 0, 0))
+    assert leaking(outputs(experiment, tmp_path, pages=False, keep_rare=True))
+    written = outputs(experiment, tmp_path, pages=False)
+    assert not leaking(written) and "biscuits" in written["model"]
+    assert ("wrote" in written["model"]) == ("wrote" in introduction)
+
+
 def test_the_messages_of_one_customer_count_as_one(tmp_path):
     labels = ["spam", "ham"] * 20
     rows = [(f"C{n // 4}", f"{WORDS[labels[n]]} {n} from {secret(n // 4)}", labels[n]) for n in range(40)]
