@@ -233,7 +233,8 @@ class BoundaryPage(Page):
     def _describe(self) -> None:
         drawn, made = self.view.scene, self._slice
         grouped = self.k_means.stage
-        parts = ["filled: train", "hollow: validation", *["numbered ring: centre"] * bool(grouped)]
+        parts = ["filled: train", "hollow: validation"] if made and made.scatter.validation.any() else []
+        parts += ["numbered ring: centre"] * bool(grouped)
         if drawn and self.view.groups is None:
             # The key must not depend on the plane's size, or each could resize the other for ever.
             self._ghosted = drawn.frame if drawn.ghost is not None else self._ghosted

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.base.formatting import signed
+from core.base.frozen import replace
 from core.data.dataset import Dataset
 from core.data.split import Part
 from core.features.text.counting import measure
@@ -175,6 +176,14 @@ def test_a_new_sheet_takes_a_point_at_the_first_click(user):
     user.settle()
     user.drag(user.tab.page.view, [QPoint(60, 60)])
     assert len(user.controller.dataset) == 1
+
+
+def test_the_key_explains_hollow_points_only_if_there_are_some(user):
+    page = user.open("iris", "Boundary")
+    assert page.view.scatter.validation.any() and "hollow: validation" in page.key.text()
+    user.controller.set_recipe(replace(user.controller.recipe, split=(100, 0, 0)), "Train on all")
+    user.settle()
+    assert not page.view.scatter.validation.any() and "hollow" not in page.key.text()
 
 
 def test_groups_are_found_without_labels(user):
