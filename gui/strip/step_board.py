@@ -43,7 +43,10 @@ class TextBlock(NamedTuple):
 
 
 class StepBoard(QWidget):
-    """Draws a training step, zoomed to fit. If it cannot fit legibly, the working and key are left out."""
+    """Draws a training step, zoomed to fit.
+
+    If it cannot fit legibly, the working and key are left out, and then the numbers of a fast solver's step.
+    """
 
     def __init__(self, legend: Legend) -> None:
         super().__init__()
@@ -71,9 +74,12 @@ class StepBoard(QWidget):
         view = self.view
         told = _document(" ".join("".join(map(self._marked, sentence)) for sentence in view.sentences))
         pictures = list(map(_pictures, view.pictures))
-        rules = [document for rule in view.rules for document in _rule(rule)]
+        every_rule = [document for rule in view.rules for document in _rule(rule)]
         working = [_working(view)] if view.working or view.key or pictures else []
-        for extra, least in ((working, _LEGIBLE_ZOOM), ([], _SMALLEST_ZOOM)):
+        choices = [(every_rule, working, _LEGIBLE_ZOOM), (every_rule, [], _SMALLEST_ZOOM)]
+        if view.plain_rule:
+            choices[1:] = [(every_rule, [], _LEGIBLE_ZOOM), ([], [], _SMALLEST_ZOOM)]
+        for rules, extra, least in choices:
             columns = [[told, *pictures, *rules, *extra]]
             if self.width() > 1.6 * self.height() and rules:
                 columns = [[told, *pictures], [*rules, *extra]] if pictures else [[told, *extra], rules]

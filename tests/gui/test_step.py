@@ -56,6 +56,15 @@ def test_every_models_step_is_whole_and_legible_on_points_and_digits(board, mode
             assert all(words in board.text() for _, words in view.key)
 
 
+def test_a_solvers_step_keeps_its_words_legible_in_a_small_card(board):
+    board.set(first_views(built_in(Recipe(data="iris")), Recipe(model="logistic"))[-1])
+    board.resize(500, 400)
+    assert "L-BFGS" in board.text() and "Δw" in board.text()
+    board.resize(270, 80)
+    assert "L-BFGS" in board.text() and "Δw" not in board.text()
+    assert all(zoom * TEXT_SIZE >= 10 and area.bottom() <= 80 for _, area, zoom in board.blocks())
+
+
 def test_a_tiny_difference_is_shown_with_enough_digits_to_give_it(board):
     setup = set_up(built_in(POINTS), POINTS.changed(model="svm", settings={"kernel": "rbf"}))
     timeline = Timeline.begin(setup).advanced(2**62)

@@ -248,7 +248,7 @@ class BoundaryPage(Page):
                 "halo: still wrong, by its size": len(self.view.wrong) > 0,
                 "coloured ring: support vector": 0 < len(self.view.support) <= MOST_MARKERS,
                 "thin lines: z = ±1": drawn.margins is not None,
-                "dashed: before it": self._ghosted is drawn.frame,
+                "dashed: before this step": self._ghosted is drawn.frame,
                 "thin line: unaveraged": drawn.raw is not None,
                 "ellipses: 1σ and 2σ": bool(drawn.ellipses),
             }
