@@ -67,8 +67,8 @@ def test_dragging_along_the_curves_rewinds_the_verdict_and_the_figures(user):
 def test_pause_stops_a_slow_run_where_it_is(user, qtbot):
     user.open("blobs", "Boundary", model="perceptron")
     user.choose("speed", "30 a second")
-    user.find("play").click()
-    qtbot.waitUntil(lambda: 2 < user.controller.frame.step < 250, timeout=20_000)
+    (play := user.find("play")).click()
+    qtbot.waitUntil(lambda: play.text() == "Pause" and 2 < user.controller.frame.step < 250, timeout=20_000)
     assert user.tab.property("busy")
     user.click("Pause")
     assert not user.tab.property("busy")
